@@ -1,0 +1,104 @@
+package dev.firn.api;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every failure that Firn reports. The message says what went wrong, where, and what to do:
+ *
+ * <pre>Column REVENU not found (line 3, column 8). Did you mean REVENUE?</pre>
+ *
+ * <p>Each layer that the exception passes adds what it knows. The innermost detail is the most exact, so a detail that
+ * is already set stays.
+ */
+public final class FirnException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final ErrorCode code;
+    private final String problem;
+    private Position position = Position.NONE;
+    private @Nullable String object;
+    private @Nullable String remedy;
+    private @Nullable String excerpt;
+
+    FirnException(ErrorCode code, String problem) {
+        this.code = code;
+        this.problem = problem;
+    }
+
+    /** Returns the stable code. */
+    public ErrorCode code() {
+        return code;
+    }
+
+    /** Returns the SQLSTATE of the code. */
+    public String sqlState() {
+        return code.sqlState();
+    }
+
+    /** Returns what went wrong, without position or remedy. */
+    public String problem() {
+        return problem;
+    }
+
+    /** Returns the place in the SQL text that is at fault. */
+    public Optional<Position> position() {
+        return position.equals(Position.NONE) ? Optional.empty() : Optional.of(position);
+    }
+
+    /** Returns the name of the object or file concerned. */
+    public Optional<String> object() {
+        return Optional.ofNullable(object);
+    }
+
+    /** Returns what the user can do about it. */
+    public Optional<String> remedy() {
+        return Optional.ofNullable(remedy);
+    }
+
+    /** Sets the position, unless one is set. */
+    public FirnException at(Position where) {
+        if (position.equals(Position.NONE)) {
+            position = where;
+        }
+        return this;
+    }
+
+    /** Sets the object's name, unless one is set. */
+    public FirnException on(Object name) {
+        if (object == null) {
+            object = name.toString();
+        }
+        return this;
+    }
+
+    /** Sets the remedy, a whole sentence, unless one is set or the sentence is empty. */
+    public FirnException withRemedy(String sentence) {
+        if (remedy == null && !sentence.isEmpty()) {
+            remedy = sentence;
+        }
+        return this;
+    }
+
+    /** Sets the lines that show the position in its text, unless they are set. */
+    public FirnException withExcerpt(String lines) {
+        if (excerpt == null) {
+            excerpt = lines;
+        }
+        return this;
+    }
+
+    /** Sets the cause. It is for logs: its text is no part of the message. */
+    public FirnException causedBy(Throwable cause) {
+        initCause(cause);
+        return this;
+    }
+
+    @Override
+    public String getMessage() {
+        return problem
+                + position().map(where -> " (" + where + ").").orElse(".")
+                + (remedy == null ? "" : " " + remedy)
+                + (excerpt == null ? "" : "\n" + excerpt);
+    }
+}

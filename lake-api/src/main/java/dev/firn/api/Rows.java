@@ -1,0 +1,45 @@
+package dev.firn.api;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+
+/**
+ * The result of a statement. Rows stream: they can be read once, and an error may surface while they are read. Close
+ * the result to free what it holds.
+ */
+public interface Rows extends Iterable<Row>, AutoCloseable {
+    /** Returns the columns. */
+    List<Field> fields();
+
+    /** Reads the remaining rows into memory, and closes the result. */
+    default List<Row> toList() {
+        try (Rows self = this) {
+            List<Row> rows = new ArrayList<>();
+            self.forEach(rows::add);
+            return rows;
+        }
+    }
+
+    @Override
+    void close();
+
+    /** Returns a result that is already in memory. */
+    static Rows of(List<Field> fields, List<Row> rows) {
+        Iterator<Row> remaining = List.copyOf(rows).iterator();
+        return new Rows() {
+            @Override
+            public List<Field> fields() {
+                return fields;
+            }
+
+            @Override
+            public Iterator<Row> iterator() {
+                return remaining;
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+}
