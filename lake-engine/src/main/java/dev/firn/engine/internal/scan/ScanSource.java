@@ -1,0 +1,17 @@
+package dev.firn.engine.internal.scan;
+
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Relation;
+
+/** A relation that is not yet files: a table at one version, or a part of its changes. */
+public interface ScanSource extends Relation {
+    /**
+     * Finds the files that a scan needs, makes them local for as long as the workspace lives, and says how to read
+     * them. In the scan's pruning conditions, whatever reads no column is already a constant.
+     *
+     * @return a plan with the scan's columns, by position, over relations that the warehouse reads itself or over
+     *     further sources
+     */
+    Plan read(Plan.Scan scan, Workspace workspace);
+}

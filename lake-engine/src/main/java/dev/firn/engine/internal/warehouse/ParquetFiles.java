@@ -1,0 +1,39 @@
+package dev.firn.engine.internal.warehouse;
+
+import dev.firn.api.Field;
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.plan.Relation;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Local Parquet files with one physical schema, as a relation that a warehouse reads itself. After the given columns
+ * come {@link #FILE_INDEX} and {@link #ROW_NUMBER}.
+ *
+ * @param files at least one
+ * @param columns top-level columns by their names in the files, each converted to its type; a semi-structured one holds
+ *     canonical JSON text unless it is listed as nested
+ * @param nested the names of the columns that hold a Parquet variant, struct, list or map
+ */
+public record ParquetFiles(List<Path> files, List<Field> columns, Set<String> nested) implements Relation {
+    /** The index, in {@code files}, of the file that a row is in. */
+    public static final Field FILE_INDEX = new Field("METADATA$FILE_INDEX", SqlType.BIGINT);
+
+    /** A row's position in its file, from 0. */
+    public static final Field ROW_NUMBER = new Field("METADATA$ROW_POSITION", SqlType.BIGINT);
+
+    @Override
+    public String name() {
+        return files.size() + " Parquet files";
+    }
+
+    @Override
+    public List<Field> fields() {
+        List<Field> fields = new ArrayList<>(columns);
+        fields.add(FILE_INDEX);
+        fields.add(ROW_NUMBER);
+        return fields;
+    }
+}

@@ -1,0 +1,55 @@
+package dev.firn.sql.internal.bind;
+
+import dev.firn.api.Name;
+import dev.firn.api.Row;
+import dev.firn.sql.internal.function.Environment;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.internal.syntax.ObjectName;
+import dev.firn.sql.internal.syntax.Option;
+import dev.firn.sql.internal.syntax.StageReference;
+import dev.firn.sql.internal.syntax.Travel;
+import java.util.List;
+import java.util.Optional;
+
+/** What the binder asks of the world outside the statement. */
+public interface Resolver {
+    /** Returns what a name in FROM stands for, or throws. */
+    Resolved table(ObjectName name, Optional<Moment> moment);
+
+    /** Returns the files of a stage as a relation. */
+    Relation staged(StageReference location, List<Option> options);
+
+    /** Returns the rows of a table function that the binder does not know itself, or throws. */
+    Plan tableFunction(ObjectName name, TableArguments arguments);
+
+    /** Returns a function that is not built in: a user's, or a feature's. */
+    Optional<SqlFunction> function(Name name);
+
+    /** Runs a plan whose rows decide the shape of the statement, as those of {@code PIVOT ... IN (ANY)} do. */
+    List<Row> evaluate(Plan plan);
+
+    Environment environment();
+
+    /** A relation or a view. */
+    sealed interface Resolved {
+        /** Returns the qualified name, any tail of which may qualify a column. */
+        Name name();
+    }
+
+    /** Something to scan. */
+    record Table(Name name, Relation relation) implements Resolved {}
+
+    /**
+     * A stored query.
+     *
+     * @param columns the declared names; none to take the query's
+     * @param resolver resolves the query's names, from the view's own schema
+     */
+    record View(Name name, String query, List<String> columns, Resolver resolver) implements Resolved {}
+
+    /** An AT or BEFORE clause, with the value of its point. */
+    record Moment(Travel clause, Expr.Constant point) {}
+}

@@ -1,0 +1,4 @@
+package dev.firn.sql.internal.function;
+
+/** One call of a function, as its definition sees it. */
+public final class Invocation {}

@@ -1,0 +1,61 @@
+package dev.firn.sql.internal.function;
+
+import dev.firn.sql.internal.plan.Expr;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * A function, declared once: its entry in the reference page, and how a call becomes operations.
+ *
+ * @param names the usual name, then any synonyms
+ * @param parameters as the reference shows them; they also fix how many arguments a call may have, with {@code [...]}
+ *     round what is optional and {@code ...} for any number more
+ * @param summary one or two sentences for the reference
+ */
+public record SqlFunction(
+        List<String> names, Kind kind, String parameters, String summary, Function<Invocation, Expr> definition) {
+    /** Where a function may stand. */
+    public enum Kind {
+        SCALAR,
+        /** Over a group, or with OVER. */
+        AGGREGATE,
+        /** With OVER only. */
+        WINDOW
+    }
+
+    /** Declares a scalar function from a usage such as {@code SUBSTR/SUBSTRING(text, start [, length])}. */
+    public static SqlFunction scalar(String usage, String summary, Function<Invocation, Expr> definition) {
+        return of(Kind.SCALAR, usage, summary, definition);
+    }
+
+    public static SqlFunction aggregate(String usage, String summary, Function<Invocation, Expr> definition) {
+        return of(Kind.AGGREGATE, usage, summary, definition);
+    }
+
+    public static SqlFunction window(String usage, String summary, Function<Invocation, Expr> definition) {
+        return of(Kind.WINDOW, usage, summary, definition);
+    }
+
+    private static SqlFunction of(Kind kind, String usage, String summary, Function<Invocation, Expr> definition) {
+        int open = usage.indexOf('(');
+        List<String> names = List.of(usage.substring(0, open).split("(?<=\\w)/"));
+        return new SqlFunction(names, kind, usage.substring(open + 1, usage.length() - 1), summary, definition);
+    }
+
+    public String name() {
+        return names.get(0);
+    }
+
+    /** Tells whether a call may have this many arguments. */
+    public boolean accepts(int count) {
+        int optional = parameters.indexOf('[');
+        return count >= count(optional < 0 ? parameters : parameters.substring(0, optional))
+                && (parameters.contains("...") || count <= count(parameters));
+    }
+
+    private static long count(String list) {
+        return List.of(list.split(",")).stream()
+                .filter(part -> part.chars().anyMatch(Character::isLetter))
+                .count();
+    }
+}

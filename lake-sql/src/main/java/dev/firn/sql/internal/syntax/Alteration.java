@@ -1,0 +1,28 @@
+package dev.firn.sql.internal.syntax;
+
+import java.util.List;
+import java.util.Optional;
+
+/** What an ALTER statement does. */
+public sealed interface Alteration {
+    /** {@code SET options}, and clauses such as CLUSTER BY that stand without SET. */
+    record Set(List<Option> options) implements Alteration {}
+
+    /** {@code UNSET names}. */
+    record Unset(List<Identifier> names) implements Alteration {}
+
+    /** {@code RENAME TO name}. */
+    record Rename(ObjectName name) implements Alteration {}
+
+    /** {@code SWAP WITH name}. */
+    record Swap(ObjectName name) implements Alteration {}
+
+    /** {@code REFRESH ['path']}. */
+    record Refresh(Optional<String> path) implements Alteration {}
+
+    /** {@code ADD FILES (paths)} or {@code REMOVE FILES (paths)}. */
+    record Files(boolean add, List<String> paths) implements Alteration {}
+
+    /** Any other action, such as SUSPEND or DROP CLUSTERING KEY: its leading words, in upper case. */
+    record Other(String words) implements Alteration {}
+}
