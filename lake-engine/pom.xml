@@ -11,4 +11,31 @@
 
   <artifactId>lake-engine</artifactId>
   <description>Runs a plan on a warehouse; scans snapshots and changes; writes data files.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>lake-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>lake-sql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>lake-volume</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>lake-catalog</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+    </dependency>
+  </dependencies>
 </project>
