@@ -1,0 +1,153 @@
+package dev.firn.volume.internal;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.volume.StorageLocation;
+import dev.firn.volume.internal.FileOperation.Kind;
+import dev.firn.volume.internal.cache.Folders;
+import dev.firn.volume.internal.store.Store;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An open storage location. Files are named by full locations, in the form that Iceberg metadata holds and other
+ * engines open: {@code file:///path} or {@code s3://bucket/key}. Safe for use by several threads.
+ */
+public final class Volume {
+    private final StorageLocation location;
+    private final Store store;
+    private final Operations operations;
+    private final FileIO io;
+
+    Volume(StorageLocation location, Store store, Operations operations) {
+        this.location = location;
+        this.store = store;
+        this.operations = operations;
+        this.io = new VolumeFileIO(this, store, operations);
+    }
+
+    /** Returns what this volume was opened from. */
+    public StorageLocation location() {
+        return location;
+    }
+
+    /** Returns the location of the volume's folder, with a closing slash. */
+    public String root() {
+        return location.url().replaceFirst("^s3compat:", "s3:");
+    }
+
+    /** Returns the location of a path below the root. A path that could lead elsewhere is refused. */
+    public String resolve(String relativePath) {
+        return root() + Urls.relative(relativePath);
+    }
+
+    /**
+     * Returns the volume as Iceberg reads and writes it. A written file appears whole and durable when its stream is
+     * closed. Closing the FileIO does nothing.
+     */
+    public FileIO io() {
+        return io;
+    }
+
+    /** Returns the files, at any depth, whose locations start with this text, in order of location. */
+    public List<StoredFile> list(String prefix) {
+        return operations.run(Kind.LIST, prefix, () -> store.list(prefix)).stream()
+                .sorted(Comparator.comparing(StoredFile::location))
+                .toList();
+    }
+
+    /** Returns the file at a location, if there is one. */
+    public Optional<StoredFile> find(String file) {
+        return operations.run(Kind.STAT, file, () -> store.find(file));
+    }
+
+    /** Deletes a file. One that is already gone is no error. */
+    public void delete(String file) {
+        operations.perform(Kind.DELETE, file, () -> store.delete(file));
+    }
+
+    /** Puts files that never change, such as Iceberg's, on the local disk. */
+    public LocalFiles fetch(List<String> files) {
+        return fetch(files, (file, lease) -> fetch(file, null, lease));
+    }
+
+    /**
+     * Puts files on the local disk as they were when listed. If one has changed or gone since, the error has code
+     * {@link ErrorCode#INVALID_STATE} and no remedy.
+     */
+    public LocalFiles fetchListed(List<StoredFile> files) {
+        return fetch(files, (file, lease) -> fetch(file.location(), file.etag(), lease));
+    }
+
+    /** Starts new files that will be published in or below a folder of this volume. */
+    public NewFiles newFiles(String folder) {
+        return new NewFiles(this, Operations.explained(Kind.WRITE, folder, () -> {
+            return Files.createDirectories(store.draft(Urls.asFolder(folder)));
+        }));
+    }
+
+    /** Writes, reads, lists and deletes a small file, and fails if any of the four does. */
+    public void probe() {
+        String file = resolve("firn-probe-" + UUID.randomUUID());
+        byte[] content = file.getBytes(StandardCharsets.UTF_8);
+        try {
+            try (OutputStream out = io.newOutputFile(file).createOrOverwrite()) {
+                out.write(content);
+            }
+            // Read the store itself: the cache would hide a missing permission.
+            try (InputStream in = operations.run(Kind.READ, file, () -> store.open(file))) {
+                if (!Arrays.equals(in.readAllBytes(), content) || list(file).size() != 1) {
+                    throw new IOException("a file just written did not come back");
+                }
+            } finally {
+                delete(file);
+            }
+        } catch (IOException e) {
+            throw Operations.failure(Kind.READ, file, e);
+        }
+    }
+
+    void publish(Map<Path, String> files) {
+        operations.inParallel(List.copyOf(files.entrySet()), file -> {
+            operations.perform(Kind.WRITE, file.getValue(), () -> store.publish(file.getKey(), file.getValue()));
+            return file;
+        });
+    }
+
+    private Path fetch(String file, @Nullable String etag, Path lease) {
+        return operations.run(Kind.READ, file, () -> store.fetch(file, etag, lease));
+    }
+
+    private <T> LocalFiles fetch(List<T> files, BiFunction<T, Path, Path> one) {
+        Optional<Path> lease = Operations.explained(Kind.READ, root(), store::newLease);
+        if (lease.isEmpty()) {
+            return new LocalFiles(
+                    files.stream().map(file -> one.apply(file, Path.of(""))).toList(), () -> {});
+        }
+        Path folder = lease.get();
+        try {
+            return new LocalFiles(
+                    operations.inParallel(files, file -> one.apply(file, folder)), () -> Folders.discard(folder));
+        } catch (RuntimeException e) {
+            Folders.discard(folder);
+            throw e;
+        }
+    }
+
+    @Override
+    public String toString() {
+        return location.url();
+    }
+}

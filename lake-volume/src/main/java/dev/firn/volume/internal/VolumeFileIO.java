@@ -1,0 +1,196 @@
+package dev.firn.volume.internal;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.volume.internal.FileOperation.Kind;
+import dev.firn.volume.internal.cache.Folders;
+import dev.firn.volume.internal.store.Store;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.io.PositionOutputStream;
+import org.apache.iceberg.io.SeekableInputStream;
+
+/** A volume as Iceberg sees it. It belongs to its process and cannot be serialised. */
+final class VolumeFileIO implements FileIO {
+    private static final long serialVersionUID = 1;
+
+    private final Volume volume;
+    private final Store store;
+    private final Operations operations;
+
+    VolumeFileIO(Volume volume, Store store, Operations operations) {
+        this.volume = volume;
+        this.store = store;
+        this.operations = operations;
+    }
+
+    @Override
+    public InputFile newInputFile(String location) {
+        return new Input(location, OptionalLong.empty());
+    }
+
+    @Override
+    public InputFile newInputFile(String location, long length) {
+        return new Input(location, OptionalLong.of(length));
+    }
+
+    @Override
+    public OutputFile newOutputFile(String location) {
+        return new Output(location);
+    }
+
+    @Override
+    public void deleteFile(String location) {
+        volume.delete(location);
+    }
+
+    @Override
+    public Map<String, String> properties() {
+        return Map.of();
+    }
+
+    private final class Input implements InputFile {
+        private final String location;
+        private OptionalLong length;
+
+        Input(String location, OptionalLong length) {
+            this.location = location;
+            this.length = length;
+        }
+
+        @Override
+        public long getLength() {
+            if (length.isEmpty()) {
+                length = OptionalLong.of(operations.run(
+                        Kind.STAT,
+                        location,
+                        () -> store.size(location).orElseThrow(() -> new NoSuchFileException(location))));
+            }
+            return length.getAsLong();
+        }
+
+        @Override
+        public SeekableInputStream newStream() {
+            return operations.run(Kind.READ, location, () -> store.open(location));
+        }
+
+        @Override
+        public String location() {
+            return location;
+        }
+
+        @Override
+        public boolean exists() {
+            return volume.find(location).isPresent();
+        }
+
+        @Override
+        public String toString() {
+            return location;
+        }
+    }
+
+    private final class Output implements OutputFile {
+        private final String location;
+
+        Output(String location) {
+            this.location = location;
+        }
+
+        @Override
+        public PositionOutputStream create() {
+            if (volume.find(location).isPresent()) {
+                throw ErrorCode.STORAGE_FAILURE
+                        .error("Cannot write " + location + ": it exists")
+                        .on(location);
+            }
+            return createOrOverwrite();
+        }
+
+        @Override
+        public PositionOutputStream createOrOverwrite() {
+            return Operations.explained(Kind.WRITE, location, () -> {
+                return new Draft(store.draft(location.substring(0, location.lastIndexOf('/') + 1)), location);
+            });
+        }
+
+        @Override
+        public String location() {
+            return location;
+        }
+
+        @Override
+        public InputFile toInputFile() {
+            return newInputFile(location);
+        }
+
+        @Override
+        public String toString() {
+            return location;
+        }
+    }
+
+    /** Collects a file on the local disk and publishes it when closed, unless a write failed. */
+    private final class Draft extends PositionOutputStream {
+        private final Path file;
+        private final String location;
+        private final OutputStream out;
+        private long position;
+        private boolean broken;
+        private boolean closed;
+
+        Draft(Path file, String location) throws IOException {
+            this.file = file;
+            this.location = location;
+            this.out = new BufferedOutputStream(Files.newOutputStream(file));
+        }
+
+        @Override
+        public long getPos() {
+            return position;
+        }
+
+        @Override
+        public void write(int value) {
+            write(new byte[] {(byte) value}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int count) {
+            try {
+                out.write(bytes, offset, count);
+                position += count;
+            } catch (IOException e) {
+                broken = true;
+                throw Operations.failure(Kind.WRITE, location, e);
+            }
+        }
+
+        @Override
+        public void close() {
+            if (closed) {
+                return;
+            }
+            closed = true;
+            try {
+                out.close();
+                if (broken) {
+                    throw new IOException("an earlier write to it failed");
+                }
+                volume.publish(Map.of(file, location));
+            } catch (IOException e) {
+                throw Operations.failure(Kind.WRITE, location, e);
+            } finally {
+                Folders.discard(file);
+            }
+        }
+    }
+}

@@ -1,0 +1,157 @@
+package dev.firn.volume.internal.store;
+
+import dev.firn.volume.internal.StoredFile;
+import dev.firn.volume.internal.Urls;
+import java.io.File;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemLoopException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import org.apache.iceberg.io.SeekableInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** The local file system. A file is written under a hidden name, synced, and renamed into place. */
+public final class LocalStore implements Store {
+    private static final String DRAFT = ".firn-draft-";
+
+    @Override
+    public List<StoredFile> list(String prefix) throws IOException {
+        int slash = prefix.lastIndexOf('/') + 1;
+        Path folder = Urls.path(prefix.substring(0, slash));
+        String start = prefix.substring(slash);
+        Listing listing = new Listing();
+        if (Files.isDirectory(folder)) {
+            try (DirectoryStream<Path> children = Files.newDirectoryStream(folder)) {
+                for (Path child : children) {
+                    if (name(child).startsWith(start)) {
+                        Files.walkFileTree(child, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, listing);
+                    }
+                }
+            }
+        }
+        return listing.files;
+    }
+
+    @Override
+    public Optional<StoredFile> find(String location) throws IOException {
+        try {
+            BasicFileAttributes attributes = Files.readAttributes(Urls.path(location), BasicFileAttributes.class);
+            return attributes.isRegularFile() ? Optional.of(describe(location, attributes)) : Optional.empty();
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public SeekableInputStream open(String location) throws IOException {
+        return new PathInputStream(Urls.path(location));
+    }
+
+    @Override
+    public Optional<Path> newLease() {
+        return Optional.empty();
+    }
+
+    @Override
+    public Path fetch(String location, @Nullable String etag, Path lease) throws IOException {
+        StoredFile file = find(location)
+                .orElseThrow(() -> etag == null ? new NoSuchFileException(location) : ChangedFileException.deleted());
+        if (etag != null && !etag.equals(file.etag())) {
+            throw ChangedFileException.overwritten();
+        }
+        return Urls.path(location);
+    }
+
+    @Override
+    public Path draft(String folder) throws IOException {
+        return create(Urls.path(folder)).resolve(DRAFT + UUID.randomUUID());
+    }
+
+    @Override
+    public void publish(Path file, String location) throws IOException {
+        Path target = Urls.path(location);
+        Path folder = create(Objects.requireNonNull(target.getParent()));
+        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+            channel.force(true);
+        }
+        Files.move(file, target, StandardCopyOption.ATOMIC_MOVE);
+        sync(folder);
+    }
+
+    @Override
+    public void delete(String location) throws IOException {
+        Files.deleteIfExists(Urls.path(location));
+    }
+
+    /** Makes a folder whose name, and whose parents' names, survive a crash. */
+    private static Path create(Path folder) throws IOException {
+        Path parent = folder.getParent();
+        if (parent != null && !Files.isDirectory(folder)) {
+            create(parent);
+            Files.createDirectories(folder);
+            sync(parent);
+        }
+        return folder;
+    }
+
+    private static void sync(Path folder) throws IOException {
+        // Windows cannot open a folder, and has no need to.
+        if (File.separatorChar == '/') {
+            try (FileChannel channel = FileChannel.open(folder)) {
+                channel.force(true);
+            }
+        }
+    }
+
+    private static StoredFile describe(String location, BasicFileAttributes attributes) {
+        String etag = Long.toHexString(attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS)) + "-"
+                + Long.toHexString(attributes.size());
+        return new StoredFile(
+                location, attributes.size(), etag, attributes.lastModifiedTime().toInstant());
+    }
+
+    private static String name(Path path) {
+        return String.valueOf(path.getFileName());
+    }
+
+    private static final class Listing extends SimpleFileVisitor<Path> {
+        private final List<StoredFile> files = new ArrayList<>();
+
+        @Override
+        public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+            return name(folder).startsWith(DRAFT) ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
+        }
+
+        @Override
+        public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+            if (attributes.isRegularFile() && !name(file).startsWith(DRAFT)) {
+                files.add(describe(Urls.of(file), attributes));
+            }
+            return FileVisitResult.CONTINUE;
+        }
+
+        @Override
+        public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
+            if (failure instanceof NoSuchFileException || failure instanceof FileSystemLoopException) {
+                return FileVisitResult.CONTINUE;
+            }
+            throw failure;
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package dev.firn.volume.internal.store;
+
+import dev.firn.volume.internal.StoredFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.io.SeekableInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** What a storage provider must do. Failures are the JDK's own kinds of {@link IOException}, free of secrets. */
+public interface Store {
+    /** Returns the files whose locations start with this text, in any order. */
+    List<StoredFile> list(String prefix) throws IOException;
+
+    /** Returns the file at a location, if there is one. */
+    Optional<StoredFile> find(String location) throws IOException;
+
+    /** Returns the size of the file at a location, if there is one. */
+    default Optional<Long> size(String location) throws IOException {
+        return find(location).map(StoredFile::size);
+    }
+
+    /** Opens a file for reading. */
+    SeekableInputStream open(String location) throws IOException;
+
+    /** Returns a new folder for {@link #fetch} to put files in, or nothing if they are local already. */
+    Optional<Path> newLease() throws IOException;
+
+    /**
+     * Returns a local path with the file's content.
+     *
+     * @param etag the version wanted, or null for a file that never changes
+     * @throws ChangedFileException if that version is no longer there
+     */
+    Path fetch(String location, @Nullable String etag, Path lease) throws IOException;
+
+    /** Returns an unused local path, in a folder that exists, at which to prepare what will go into this folder. */
+    Path draft(String folder) throws IOException;
+
+    /** Makes a local file the whole and durable content of a location. The local file may be gone afterwards. */
+    void publish(Path file, String location) throws IOException;
+
+    /** Deletes a file, if it is there. */
+    void delete(String location) throws IOException;
+}
