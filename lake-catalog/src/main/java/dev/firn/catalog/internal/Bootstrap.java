@@ -1,0 +1,64 @@
+package dev.firn.catalog.internal;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.CatalogObjects;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.object.Kinds.ExternalVolume;
+import dev.firn.volume.StorageLocation;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Checks a lakehouse's format when it is opened, and stages what a new one starts with. */
+final class Bootstrap {
+    /** Raised by any change to the stored form that an older Firn would misread. */
+    static final int FORMAT_VERSION = 1;
+
+    private static final String FORMAT_KEY = "format";
+
+    private record Format(int version) {}
+
+    private Bootstrap() {}
+
+    /** Returns the default volume. */
+    static CatalogObject<ExternalVolume> run(Transaction transaction, StorageLocation defaultVolume) {
+        CatalogObjects objects = transaction.objects();
+        Optional<Format> format = transaction.staging().get(FORMAT_KEY, Format.class);
+        if (format.isEmpty()) {
+            transaction.staging().put(FORMAT_KEY, new Format(FORMAT_VERSION), "The lakehouse");
+            objects.create(Kinds.DATABASE, Kinds.MAIN, Kinds.Container.PLAIN);
+            objects.create(Kinds.SCHEMA, Kinds.MAIN.child(Kinds.PUBLIC), Kinds.Container.PLAIN);
+            objects.create(Kinds.WAREHOUSE, Kinds.DEFAULT_WAREHOUSE, new Kinds.Warehouse(Map.of()));
+        } else if (format.get().version() > FORMAT_VERSION) {
+            throw ErrorCode.UNSUPPORTED
+                    .error("The lakehouse has storage format " + format.get().version()
+                            + ", and this version of Firn reads formats up to " + FORMAT_VERSION)
+                    .withRemedy("Upgrade Firn.");
+        }
+        return defaultVolume(transaction, defaultVolume);
+    }
+
+    private static CatalogObject<ExternalVolume> defaultVolume(Transaction transaction, StorageLocation location) {
+        CatalogObjects objects = transaction.objects();
+        ExternalVolume wanted = new ExternalVolume(List.of(new Kinds.NamedLocation("default", location)), true);
+        Optional<CatalogObject<ExternalVolume>> found = objects.find(Kinds.EXTERNAL_VOLUME, Kinds.DEFAULT_VOLUME);
+        if (found.isPresent()) {
+            CatalogObject<ExternalVolume> old = found.get();
+            if (old.definition().active().url().equals(location.url())) {
+                if (!old.definition().equals(wanted)) {
+                    objects.update(old.withDefinition(wanted));
+                }
+                return old;
+            }
+            // Tables know their volume by id, so those in the old place keep it under another name.
+            Name retired = Name.of(Kinds.DEFAULT_VOLUME.last() + "_" + old.version());
+            objects.rename(old, retired);
+            if (transaction.tables().users(old.id()).isEmpty()) {
+                objects.drop(objects.require(Kinds.EXTERNAL_VOLUME, retired));
+            }
+        }
+        return objects.create(Kinds.EXTERNAL_VOLUME, Kinds.DEFAULT_VOLUME, wanted);
+    }
+}

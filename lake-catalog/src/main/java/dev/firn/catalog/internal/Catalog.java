@@ -1,0 +1,89 @@
+package dev.firn.catalog.internal;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.catalog.internal.metastore.Metastore;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.staging.Secrets;
+import dev.firn.catalog.internal.staging.StoredJson;
+import dev.firn.catalog.internal.table.MetadataFiles;
+import dev.firn.volume.StorageLocation;
+import dev.firn.volume.internal.Volumes;
+import java.time.Clock;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+
+/** The names and tables of one lakehouse. Thread-safe. Whoever opened the metastore and the volumes closes them. */
+public final class Catalog {
+    private static final int MAX_RUNS = 100;
+    private static final int MAX_PAUSE_MILLIS = 500;
+
+    private final Metastore metastore;
+    private final Volumes volumes;
+    private final Clock clock;
+    private final StoredJson json;
+    private final MetadataFiles metadataFiles = new MetadataFiles();
+
+    private Catalog(Metastore metastore, Volumes volumes, Clock clock, Secrets secrets) {
+        this.metastore = metastore;
+        this.volumes = volumes;
+        this.clock = clock;
+        this.json = new StoredJson(secrets);
+    }
+
+    /**
+     * Opens a lakehouse, and gives an empty one its first objects.
+     *
+     * @param defaultVolume where new tables go that have no volume; tables that exist stay where they are
+     */
+    public static Catalog open(
+            Metastore metastore, Volumes volumes, Clock clock, Secrets secrets, StorageLocation defaultVolume) {
+        Catalog catalog = new Catalog(metastore, volumes, clock, secrets);
+        catalog.autocommit(Kinds.SYSADMIN, transaction -> Bootstrap.run(transaction, defaultVolume));
+        return catalog;
+    }
+
+    /** Starts a transaction. The role owns what it creates. */
+    public Transaction begin(String role) {
+        return new Transaction(this, role);
+    }
+
+    /** Runs work in a transaction of its own and commits it. After a conflict it runs again, from the start. */
+    public <T> T autocommit(String role, Function<Transaction, T> work) {
+        for (int run = 1; ; run++) {
+            try (Transaction transaction = begin(role)) {
+                T result = work.apply(transaction);
+                transaction.commit();
+                return result;
+            } catch (FirnException e) {
+                if (e.code() != ErrorCode.CONFLICT || run == MAX_RUNS) {
+                    throw e;
+                }
+            }
+            long pause = ThreadLocalRandom.current().nextLong(Math.min(10 * run, MAX_PAUSE_MILLIS));
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pause));
+        }
+    }
+
+    public Clock clock() {
+        return clock;
+    }
+
+    public Volumes volumes() {
+        return volumes;
+    }
+
+    Metastore metastore() {
+        return metastore;
+    }
+
+    StoredJson json() {
+        return json;
+    }
+
+    MetadataFiles metadataFiles() {
+        return metadataFiles;
+    }
+}

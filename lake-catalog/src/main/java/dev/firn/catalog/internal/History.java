@@ -1,0 +1,46 @@
+package dev.firn.catalog.internal;
+
+import dev.firn.catalog.internal.staging.Staging;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/** Events that commit with a transaction, are never changed, and go when their retention ends. */
+public final class History {
+    private final Staging staging;
+    private final Clock clock;
+
+    /**
+     * A kind of event. The module that owns a feature declares its topics as constants.
+     *
+     * @param name is stored, so it never changes
+     * @param event a record, stored as an object's definition is
+     */
+    public record Topic<T>(String name, Class<T> event, Duration retention) {}
+
+    History(Staging staging, Clock clock) {
+        this.staging = staging;
+        this.clock = clock;
+    }
+
+    /** Adds an event about the object with this id. */
+    public <T> void append(Topic<T> topic, String objectId, T event) {
+        Instant now = clock.instant();
+        staging.append(prefix(topic, objectId), event, now, now.plus(topic.retention()));
+    }
+
+    /** Returns the events about one object, in the order of their commits. */
+    public <T> List<T> read(Topic<T> topic, String objectId) {
+        return staging.history(prefix(topic, objectId), topic.event(), clock.instant());
+    }
+
+    /** Returns the events about all objects, dropped ones included, in the order of their commits. */
+    public <T> List<T> read(Topic<T> topic) {
+        return staging.history(topic.name() + "/", topic.event(), clock.instant());
+    }
+
+    private static String prefix(Topic<?> topic, String objectId) {
+        return topic.name() + "/" + objectId + "/";
+    }
+}

@@ -1,0 +1,162 @@
+package dev.firn.catalog.internal;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.catalog.internal.metastore.Change;
+import dev.firn.catalog.internal.metastore.Condition;
+import dev.firn.catalog.internal.metastore.Metastore;
+import dev.firn.catalog.internal.metastore.Metastore.Outcome;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.CatalogObjects;
+import dev.firn.catalog.internal.staging.Conflicts;
+import dev.firn.catalog.internal.staging.Staging;
+import dev.firn.catalog.internal.table.Tables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+
+/**
+ * Staged changes to objects, tables and history, which commit together or not at all. It reads its own writes, over a
+ * view of the lakehouse that is fixed by its first read. For one thread at a time; always close it.
+ */
+public final class Transaction implements AutoCloseable {
+    private static final int MAX_ATTEMPTS = 200;
+    private static final int MAX_PAUSE_MILLIS = 100;
+
+    private final Catalog catalog;
+    private final Staging staging;
+    private final CatalogObjects objects;
+    private final Tables tables;
+    private final History history;
+    private boolean ended;
+
+    Transaction(Catalog catalog, String role) {
+        this.catalog = catalog;
+        this.staging = new Staging(catalog.metastore(), catalog.json());
+        this.objects = new CatalogObjects(staging, catalog.clock(), role, this::beforeDrop);
+        this.tables = new Tables(staging, objects, catalog.volumes(), catalog.metadataFiles());
+        this.history = new History(staging, catalog.clock());
+    }
+
+    private void beforeDrop(CatalogObject<?> object) {
+        tables.beforeDrop(object, catalog.clock().instant());
+    }
+
+    public CatalogObjects objects() {
+        checkOpen();
+        return objects;
+    }
+
+    public Tables tables() {
+        checkOpen();
+        return tables;
+    }
+
+    public History history() {
+        checkOpen();
+        return history;
+    }
+
+    Staging staging() {
+        return staging;
+    }
+
+    /** Runs one statement of several. It sees all that was committed before it, and if it throws, it alone is undone. */
+    public <T> T statement(Supplier<T> work) {
+        checkOpen();
+        staging.releaseView();
+        Runnable undoObjects = staging.savepoint();
+        Runnable undoTables = tables.savepoint();
+        try {
+            return work.get();
+        } catch (RuntimeException | Error e) {
+            undoObjects.run();
+            undoTables.run();
+            throw e;
+        } finally {
+            staging.releaseView();
+        }
+    }
+
+    /**
+     * Commits, and ends the transaction whatever the outcome. Table changes that another commit overtook are applied
+     * again where they are still right.
+     *
+     * @throws FirnException with CONFLICT if what this transaction depends on has changed, and with COMMIT_UNKNOWN if
+     *     the outcome cannot be learnt; with any other code, nothing was committed
+     */
+    public void commit() {
+        checkOpen();
+        try {
+            if (staging.changes().isEmpty() && !tables.hasChanges()) {
+                return;
+            }
+            for (int attempt = 1; attempt() == Outcome.REFUSED; attempt++) {
+                if (attempt == MAX_ATTEMPTS) {
+                    throw Conflicts.on("A table of this transaction");
+                }
+                long pause = ThreadLocalRandom.current().nextLong(Math.min(attempt * attempt, MAX_PAUSE_MILLIS));
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pause));
+            }
+        } finally {
+            close();
+        }
+    }
+
+    private Outcome attempt() {
+        staging.releaseView();
+        Optional<String> broken = staging.brokenCondition();
+        if (broken.isPresent()) {
+            throw Conflicts.on(broken.get());
+        }
+        List<Condition> conditions = new ArrayList<>(staging.conditions());
+        List<Change> changes = new ArrayList<>(staging.changes());
+        tables.prepare(conditions, changes);
+        staging.releaseView();
+
+        Metastore metastore = catalog.metastore();
+        String id = UUID.randomUUID().toString();
+        try {
+            return metastore.commit(id, conditions, changes);
+        } catch (RuntimeException failure) {
+            // The commit may have landed, so nothing is deleted, and nothing is sent again.
+            if (landed(metastore, id)) {
+                return Outcome.DONE;
+            }
+            throw failure instanceof FirnException
+                    ? failure
+                    : ErrorCode.STORAGE_FAILURE
+                            .error("The metastore failed, and nothing was committed")
+                            .causedBy(failure);
+        }
+    }
+
+    private static boolean landed(Metastore metastore, String id) {
+        try {
+            return metastore.landed(id);
+        } catch (RuntimeException e) {
+            throw ErrorCode.COMMIT_UNKNOWN
+                    .error("The metastore failed during a commit, and cannot say whether it took effect")
+                    .withRemedy("Look at the data before running the statement again.")
+                    .causedBy(e);
+        }
+    }
+
+    private void checkOpen() {
+        if (ended) {
+            throw ErrorCode.INVALID_TRANSACTION_STATE.error("The transaction has ended");
+        }
+    }
+
+    /** Ends the transaction, discarding whatever was not committed. */
+    @Override
+    public void close() {
+        ended = true;
+        staging.close();
+    }
+}

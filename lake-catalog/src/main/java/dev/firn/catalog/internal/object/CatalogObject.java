@@ -1,0 +1,41 @@
+package dev.firn.catalog.internal.object;
+
+import dev.firn.api.Name;
+import java.time.Instant;
+
+/**
+ * A named object, as it was when it was read.
+ *
+ * @param id its identity, which a rename keeps and a replacement does not
+ * @param version of the stored object; 0 if the reading transaction has changed it
+ * @param kind the {@linkplain ObjectKind#label label} of its kind
+ * @param name in full
+ * @param owner a role
+ * @param comment empty if it has none
+ * @param definition what the kind stores; opaque in a {@code CatalogObject<?>}, until {@link CatalogObjects#as} types it
+ */
+public record CatalogObject<T>(
+        String id, long version, String kind, Name name, Instant createdOn, String owner, String comment, T definition) {
+
+    public boolean is(ObjectKind<?> other) {
+        return kind.equals(other.label());
+    }
+
+    public CatalogObject<T> withDefinition(T changed) {
+        return new CatalogObject<>(id, version, kind, name, createdOn, owner, comment, changed);
+    }
+
+    public CatalogObject<T> withComment(String changed) {
+        return new CatalogObject<>(id, version, kind, name, createdOn, owner, changed, definition);
+    }
+
+    /** Returns the kind and name as they start a sentence: "Table MAIN.PUBLIC.ORDERS". */
+    public String title() {
+        return ObjectKind.title(kind) + " " + name;
+    }
+
+    @Override
+    public String toString() {
+        return title();
+    }
+}

@@ -1,0 +1,304 @@
+package dev.firn.catalog.internal.object;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.api.Name;
+import dev.firn.api.internal.Suggestions;
+import dev.firn.catalog.internal.object.StoredObject.Link;
+import dev.firn.catalog.internal.staging.Conflicts;
+import dev.firn.catalog.internal.staging.Staging;
+import dev.firn.catalog.internal.staging.Staging.Versioned;
+import java.time.Clock;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+
+/** The named objects as one transaction sees and changes them. Every name given here is a full name. */
+public final class CatalogObjects {
+    private static final int MAX_NAME_LENGTH = 255;
+
+    private final Staging staging;
+    private final Clock clock;
+    private final String role;
+    private final Consumer<CatalogObject<?>> beforeDrop;
+
+    /** The last argument lets go of what an object owns, or throws to refuse the drop. */
+    public CatalogObjects(Staging staging, Clock clock, String role, Consumer<CatalogObject<?>> beforeDrop) {
+        this.staging = staging;
+        this.clock = clock;
+        this.role = role;
+        this.beforeDrop = beforeDrop;
+    }
+
+    /** Returns the object with this name, if there is one and it is of this kind. */
+    public <T> Optional<CatalogObject<T>> find(ObjectKind<T> kind, Name name) {
+        return findAny(kind, name).filter(found -> found.is(kind)).map(found -> as(kind, found));
+    }
+
+    /** Returns the object with this name in a kind's name space, whatever its own kind is. */
+    public Optional<CatalogObject<?>> findAny(ObjectKind<?> kind, Name name) {
+        checkParts(kind, name);
+        return container(parentParts(name))
+                .flatMap(parent -> link(parent, kind, name.last()))
+                .flatMap(this::stored)
+                .map(stored -> opaque(stored, name));
+    }
+
+    /** Returns the object, or fails saying which part of the name is wrong. */
+    public <T> CatalogObject<T> require(ObjectKind<T> kind, Name name) {
+        return as(kind, requireAny(kind, name));
+    }
+
+    /** As {@link #findAny}, but fails saying which part of the name is wrong. */
+    public CatalogObject<?> requireAny(ObjectKind<?> kind, Name name) {
+        return findAny(kind, name).orElseThrow(() -> notFound(kind, name));
+    }
+
+    /** Returns the object with this id, if it still exists and is of this kind. */
+    public <T> Optional<CatalogObject<T>> byId(ObjectKind<T> kind, String id) {
+        return byId(id).filter(found -> found.is(kind)).map(found -> as(kind, found));
+    }
+
+    /** Returns the object with this id, if it still exists. */
+    public Optional<CatalogObject<?>> byId(String id) {
+        return stored(id).map(stored -> opaque(stored, fullName(stored.value())));
+    }
+
+    /** Returns an object with its definition typed, or fails if it is of another kind. */
+    public <T> CatalogObject<T> as(ObjectKind<T> kind, CatalogObject<?> object) {
+        if (!object.is(kind)) {
+            throw wrongKind(kind, object);
+        }
+        return new CatalogObject<>(
+                object.id(),
+                object.version(),
+                object.kind(),
+                object.name(),
+                object.createdOn(),
+                object.owner(),
+                object.comment(),
+                staging.json().convert(object.definition(), kind.definition()));
+    }
+
+    /** Returns every object of a kind, in name order. */
+    public <T> List<CatalogObject<T>> list(ObjectKind<T> kind) {
+        return listUnder(kind, StoredObject.ACCOUNT, List.of());
+    }
+
+    /** Returns the objects of a kind inside a database or schema, which must exist, in name order. */
+    public <T> List<CatalogObject<T>> list(ObjectKind<T> kind, Name container) {
+        return listUnder(kind, requireContainer(container.parts()), container.parts());
+    }
+
+    private <T> List<CatalogObject<T>> listUnder(ObjectKind<T> kind, String parent, List<String> path) {
+        if (path.size() + 1 < kind.level().nameParts()) {
+            ObjectKind<?> next = containerKind(path.size() + 1);
+            return children(StoredObject.namesPrefix(parent, next.nameSpace())).stream()
+                    .flatMap(child -> listUnder(kind, child.id(), child.name().parts()).stream())
+                    .toList();
+        }
+        return children(StoredObject.namesPrefix(parent, kind.nameSpace())).stream()
+                .filter(child -> child.is(kind))
+                .map(child -> as(kind, child))
+                .toList();
+    }
+
+    /** Returns the objects of every kind directly inside a database or schema. */
+    public List<CatalogObject<?>> children(CatalogObject<?> container) {
+        return children(StoredObject.childrenPrefix(container.id()));
+    }
+
+    private List<CatalogObject<?>> children(String prefix) {
+        return staging.scan(prefix, Link.class).stream()
+                .<CatalogObject<?>>flatMap(link -> byId(link.id()).stream())
+                .sorted(Comparator.comparing(child -> child.name().last()))
+                .toList();
+    }
+
+    /**
+     * Creates an object that the transaction's role owns. Replacing drops the old object, and all that it holds.
+     *
+     * @return the new object, or nothing if the name is taken and the choice is to skip
+     */
+    public <T> Optional<CatalogObject<T>> create(
+            ObjectKind<T> kind, Name name, T definition, String comment, IfExists ifExists) {
+        Optional<CatalogObject<?>> existing = findAny(kind, name);
+        if (existing.isPresent()) {
+            CatalogObject<?> old = existing.get();
+            if (ifExists == IfExists.FAIL || !old.is(kind)) {
+                throw taken(old);
+            }
+            if (ifExists == IfExists.SKIP) {
+                return Optional.empty();
+            }
+            drop(old);
+        }
+        StoredObject stored = new StoredObject(
+                UUID.randomUUID().toString(),
+                kind.label(),
+                kind.nameSpace(),
+                claimParent(name),
+                name.last(),
+                clock.instant().truncatedTo(ChronoUnit.MICROS),
+                role,
+                comment,
+                staging.json().tree(definition));
+        CatalogObject<?> created = opaque(new Versioned<>(stored, 0), name);
+        store(stored, created.title());
+        return Optional.of(as(kind, created));
+    }
+
+    /** Creates an object with no comment, whose name must be free. */
+    public <T> CatalogObject<T> create(ObjectKind<T> kind, Name name, T definition) {
+        return create(kind, name, definition, "", IfExists.FAIL).orElseThrow();
+    }
+
+    /** Stores an object's definition and comment. The commit fails if the object has changed since it was read. */
+    public <T> void update(CatalogObject<T> object) {
+        StoredObject changed = forChange(object).with(object.comment(), staging.json().tree(object.definition()));
+        staging.put(StoredObject.key(object.id()), changed, object.title());
+    }
+
+    /** Gives an object a free name, which may be in another container. */
+    public void rename(CatalogObject<?> object, Name to) {
+        StoredObject stored = forChange(object);
+        if (to.parts().size() != object.name().parts().size()) {
+            throw ErrorCode.INVALID_STATEMENT.error(object.title() + " cannot be named " + to);
+        }
+        StoredObject moved = stored.movedTo(claimParent(to), to.last());
+        Optional<CatalogObject<?>> holder =
+                staging.get(moved.nameKey(), Link.class).flatMap(link -> byId(link.id()));
+        if (holder.isPresent()) {
+            throw taken(holder.get());
+        }
+        staging.delete(stored.nameKey(), object.title());
+        store(moved, object.title());
+    }
+
+    /** Drops an object, with its table and everything inside it. */
+    public void drop(CatalogObject<?> object) {
+        StoredObject stored = forChange(object);
+        // With the condition in claimParent, this lets no child be born under a container that is being dropped.
+        staging.requireNothingNewer(StoredObject.childrenPrefix(object.id()), object.title());
+        children(object).forEach(this::drop);
+        beforeDrop.accept(object);
+        staging.delete(stored.nameKey(), object.title());
+        staging.delete(StoredObject.key(object.id()), object.title());
+    }
+
+    /** Makes the commit fail if the object has been changed, renamed or dropped since it was read. */
+    public void requireUnchanged(CatalogObject<?> object) {
+        staging.requireVersion(StoredObject.key(object.id()), object.version(), object.title());
+    }
+
+    /** Makes the commit fail if the object has been dropped or replaced. */
+    public void requireExists(CatalogObject<?> object) {
+        staging.requirePresent(StoredObject.key(object.id()), object.title());
+    }
+
+    private StoredObject forChange(CatalogObject<?> object) {
+        requireUnchanged(object);
+        return stored(object.id()).orElseThrow(() -> Conflicts.on(object.title())).value();
+    }
+
+    private void store(StoredObject stored, String subject) {
+        staging.put(stored.nameKey(), new Link(stored.id()), subject);
+        staging.put(StoredObject.key(stored.id()), stored, subject);
+    }
+
+    private String claimParent(Name name) {
+        if (name.last().length() > MAX_NAME_LENGTH) {
+            throw ErrorCode.LIMIT_EXCEEDED.error("A name has at most " + MAX_NAME_LENGTH + " characters");
+        }
+        List<String> path = parentParts(name);
+        String parent = requireContainer(path);
+        if (!path.isEmpty()) {
+            staging.requirePresent(
+                    StoredObject.key(parent), containerKind(path.size()).title() + " " + new Name(path));
+        }
+        return parent;
+    }
+
+    private Optional<String> container(List<String> path) {
+        return path.isEmpty()
+                ? Optional.of(StoredObject.ACCOUNT)
+                : container(path.subList(0, path.size() - 1))
+                        .flatMap(parent -> link(parent, containerKind(path.size()), path.get(path.size() - 1)));
+    }
+
+    private String requireContainer(List<String> path) {
+        return container(path).orElseThrow(() -> notFound(containerKind(path.size()), new Name(path)));
+    }
+
+    private static ObjectKind<?> containerKind(int nameParts) {
+        return nameParts == 1 ? Kinds.DATABASE : Kinds.SCHEMA;
+    }
+
+    private static List<String> parentParts(Name name) {
+        return name.parts().subList(0, name.parts().size() - 1);
+    }
+
+    private Optional<String> link(String parent, ObjectKind<?> kind, String name) {
+        return staging.get(StoredObject.namesPrefix(parent, kind.nameSpace()) + name, Link.class)
+                .map(Link::id);
+    }
+
+    private Optional<Versioned<StoredObject>> stored(String id) {
+        return staging.versioned(StoredObject.key(id), StoredObject.class);
+    }
+
+    private Name fullName(StoredObject object) {
+        return object.parent().equals(StoredObject.ACCOUNT)
+                ? Name.of(object.name())
+                : fullName(stored(object.parent()).orElseThrow().value()).child(object.name());
+    }
+
+    private static CatalogObject<?> opaque(Versioned<StoredObject> read, Name name) {
+        StoredObject stored = read.value();
+        return new CatalogObject<>(
+                stored.id(),
+                read.version(),
+                stored.kind(),
+                name,
+                stored.createdOn(),
+                stored.owner(),
+                stored.comment(),
+                stored.definition());
+    }
+
+    private static void checkParts(ObjectKind<?> kind, Name name) {
+        if (name.parts().size() != kind.level().nameParts()) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error(name + " is not the full name of " + withArticle(kind.label()))
+                    .on(name);
+        }
+    }
+
+    private FirnException notFound(ObjectKind<?> kind, Name name) {
+        String siblings = StoredObject.namesPrefix(requireContainer(parentParts(name)), kind.nameSpace());
+        List<String> names =
+                children(siblings).stream().map(other -> other.name().last()).toList();
+        return ErrorCode.OBJECT_NOT_FOUND
+                .error(kind.title() + " " + name + " does not exist")
+                .on(name)
+                .withRemedy(Suggestions.didYouMean(name.last(), names));
+    }
+
+    private static FirnException taken(CatalogObject<?> holder) {
+        return ErrorCode.OBJECT_EXISTS.error(holder.title() + " already exists").on(holder.name());
+    }
+
+    private static FirnException wrongKind(ObjectKind<?> wanted, CatalogObject<?> object) {
+        return ErrorCode.WRONG_OBJECT_KIND
+                .error(object.name() + " is " + withArticle(object.kind()) + ", not " + withArticle(wanted.label()))
+                .on(object.name());
+    }
+
+    private static String withArticle(String label) {
+        return ("AEIOU".indexOf(label.charAt(0)) >= 0 ? "an " : "a ") + label.toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.firn.catalog.internal.object;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
+
+/**
+ * An object as the metastore holds it. It knows its parent by id and only the last part of its name, so renaming a
+ * container touches nothing inside it.
+ */
+record StoredObject(
+        String id,
+        String kind,
+        String nameSpace,
+        String parent,
+        String name,
+        Instant createdOn,
+        String owner,
+        String comment,
+        JsonNode definition) {
+
+    /** The parent of account-level objects. */
+    static final String ACCOUNT = "account";
+
+    /** What a name, or a use, points at. */
+    record Link(String id) {}
+
+    static String key(String id) {
+        return "object/" + id;
+    }
+
+    static String childrenPrefix(String parent) {
+        return "name/" + parent + "/";
+    }
+
+    static String namesPrefix(String parent, String nameSpace) {
+        return childrenPrefix(parent) + nameSpace + "/";
+    }
+
+    String nameKey() {
+        return namesPrefix(parent, nameSpace) + name;
+    }
+
+    StoredObject movedTo(String newParent, String newName) {
+        return new StoredObject(id, kind, nameSpace, newParent, newName, createdOn, owner, comment, definition);
+    }
+
+    StoredObject with(String newComment, JsonNode newDefinition) {
+        return new StoredObject(id, kind, nameSpace, parent, name, createdOn, owner, newComment, newDefinition);
+    }
+}

@@ -1,0 +1,59 @@
+package dev.firn.catalog.internal.table;
+
+import dev.firn.api.ErrorCode;
+import org.apache.iceberg.LocationProviders;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.LocationProvider;
+
+/**
+ * Lets Iceberg's operations run, and keeps the metadata that they make in memory. It never reports a failed commit, so
+ * Iceberg never retries: only a transaction does that.
+ */
+final class BufferingOperations implements TableOperations {
+    private final FileIO io;
+    private final boolean writable;
+    private TableMetadata current;
+
+    BufferingOperations(TableMetadata start, FileIO io, boolean writable) {
+        this.writable = writable;
+        this.current = start;
+        this.io = io;
+    }
+
+    @Override
+    public TableMetadata current() {
+        return current;
+    }
+
+    @Override
+    public TableMetadata refresh() {
+        return current;
+    }
+
+    @Override
+    public void commit(TableMetadata base, TableMetadata metadata) {
+        if (!writable) {
+            throw ErrorCode.UNSUPPORTED
+                    .error("This Iceberg table is for reading only")
+                    .withRemedy("Write through SQL or the table's own methods.");
+        }
+        current = metadata;
+    }
+
+    @Override
+    public FileIO io() {
+        return io;
+    }
+
+    @Override
+    public String metadataFileLocation(String fileName) {
+        return current.location() + "/metadata/" + fileName;
+    }
+
+    @Override
+    public LocationProvider locationProvider() {
+        return LocationProviders.locationsFor(current.location(), current.properties());
+    }
+}

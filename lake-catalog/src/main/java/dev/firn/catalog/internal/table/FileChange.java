@@ -1,0 +1,146 @@
+package dev.firn.catalog.internal.table;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.BaseRowDelta;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.DeleteFiles;
+import org.apache.iceberg.RowDelta;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotUpdate;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Files that enter and leave a table in one snapshot.
+ *
+ * @param deletedFrom the locations of the data files that the added deletes point into
+ * @param readFilter covers the rows that the change was worked out from; empty for a blind append, which read none
+ * @param summary extra entries for the snapshot's summary
+ */
+public record FileChange(
+        List<DataFile> addedData,
+        List<DataFile> removedData,
+        List<DeleteFile> addedDeletes,
+        List<DeleteFile> removedDeletes,
+        List<String> deletedFrom,
+        Optional<Expression> readFilter,
+        Map<String, String> summary)
+        implements TableChange {
+
+    /** Marks, in its summary, an append whose rows depend on what the table held. */
+    private static final String READ_TABLE = "firn.read-table";
+
+    /** Returns a blind append. */
+    public static FileChange append(List<DataFile> files) {
+        return new FileChange(files, List.of(), List.of(), List.of(), List.of(), Optional.empty(), Map.of());
+    }
+
+    public boolean isEmpty() {
+        return addedData.isEmpty() && !removesRows();
+    }
+
+    private boolean removesRows() {
+        return !removedData.isEmpty() || !addedDeletes.isEmpty();
+    }
+
+    @Override
+    public void applyTo(Table table) {
+        SnapshotUpdate<?> update;
+        if (!removesRows()) {
+            AppendFiles append = table.newAppend();
+            addedData.forEach(append::appendFile);
+            readFilter.ifPresent(filter -> append.set(READ_TABLE, "true"));
+            update = append;
+        } else if (addedData.isEmpty() && addedDeletes.isEmpty() && removedDeletes.isEmpty()) {
+            DeleteFiles delete = table.newDelete().validateFilesExist();
+            removedData.forEach(delete::deleteFile);
+            update = delete;
+        } else {
+            // Others' commits are checked in survives, where this transaction's own snapshots cannot hide them.
+            update = describe(table.newRowDelta(), table.currentSnapshot());
+        }
+        summary.forEach(update::set);
+        update.commit();
+    }
+
+    @Override
+    public boolean survives(TableMetadata read, TableOperations now) {
+        TableMetadata current = now.current();
+        if (read.currentSchemaId() != current.currentSchemaId() || read.formatVersion() != current.formatVersion()) {
+            return false;
+        }
+        if (readFilter.isEmpty()) {
+            return true;
+        }
+        Snapshot from = read.currentSnapshot();
+        Snapshot to = current.currentSnapshot();
+        if (to == null) {
+            return from == null;
+        }
+        if (from != null && !SnapshotUtil.isAncestorOf(to.snapshotId(), from.snapshotId(), current::snapshot)) {
+            return false;
+        }
+        return onlyBlindAppends(current, from == null ? null : from.snapshotId(), to) || validates(from, now);
+    }
+
+    /** A blind append is the same whenever it runs, so it counts as having come after this change. */
+    private static boolean onlyBlindAppends(
+            TableMetadata metadata, @Nullable Long from, Snapshot to) {
+        Long reached = to.snapshotId();
+        for (Snapshot snapshot : SnapshotUtil.ancestorsBetween(to.snapshotId(), from, metadata::snapshot)) {
+            if (!DataOperations.APPEND.equals(snapshot.operation())
+                    || snapshot.summary().containsKey(READ_TABLE)) {
+                return false;
+            }
+            reached = snapshot.parentId();
+        }
+        return Objects.equals(reached, from);
+    }
+
+    private boolean validates(@Nullable Snapshot from, TableOperations now) {
+        Validation validation = new Validation(now);
+        describe(validation, from)
+                .conflictDetectionFilter(readFilter.orElseThrow())
+                .validateNoConflictingDataFiles()
+                .validateNoConflictingDeleteFiles();
+        return validation.passes(now.current());
+    }
+
+    private RowDelta describe(RowDelta delta, @Nullable Snapshot from) {
+        addedData.forEach(delta::addRows);
+        removedData.forEach(delta::removeRows);
+        addedDeletes.forEach(delta::addDeletes);
+        removedDeletes.forEach(delta::removeDeletes);
+        if (from != null) {
+            delta.validateFromSnapshot(from.snapshotId());
+        }
+        return delta.validateDataFilesExist(deletedFrom).validateDeletedFiles();
+    }
+
+    /** Iceberg's conflict checks, without the writing that follows them. */
+    private static final class Validation extends BaseRowDelta {
+        Validation(TableOperations operations) {
+            super("validation", operations);
+        }
+
+        boolean passes(TableMetadata metadata) {
+            try {
+                validate(metadata, metadata.currentSnapshot());
+                return true;
+            } catch (ValidationException e) {
+                return false;
+            }
+        }
+    }
+}

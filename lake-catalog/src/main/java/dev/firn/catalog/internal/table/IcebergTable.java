@@ -1,0 +1,102 @@
+package dev.firn.catalog.internal.table;
+
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.volume.internal.Volume;
+import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+
+/**
+ * One state of a managed table: what was committed when it was loaded, with the changes that its transaction had staged
+ * by then. It never changes, and can still be read after the transaction has ended.
+ */
+public final class IcebergTable {
+    private final CatalogObject<?> owner;
+    private final Home home;
+    private final Base base;
+    private final TableMetadata metadata;
+
+    /** Where a table's files are. */
+    record Home(Name volumeName, Volume volume) {}
+
+    /**
+     * A committed state.
+     *
+     * @param version of the pointer; 0 for a table that has not been committed yet
+     */
+    record Base(TablePointer pointer, long version, TableMetadata metadata) {}
+
+    IcebergTable(CatalogObject<?> owner, Home home, Base base, TableMetadata metadata) {
+        this.owner = owner;
+        this.home = home;
+        this.base = base;
+        this.metadata = metadata;
+    }
+
+    /** Returns the object that owns this table. Its id is the table's identity. */
+    public CatalogObject<?> owner() {
+        return owner;
+    }
+
+    public Name name() {
+        return owner.name();
+    }
+
+    public Volume volume() {
+        return home.volume();
+    }
+
+    public Name volumeName() {
+        return home.volumeName();
+    }
+
+    /** Returns the table's folder, relative to its volume. */
+    public String baseLocation() {
+        return base.pointer().baseLocation();
+    }
+
+    /** Returns the last committed metadata file, by which other engines open the table. */
+    public String metadataLocation() {
+        return base.pointer().metadataLocation();
+    }
+
+    public TableMetadata metadata() {
+        return metadata;
+    }
+
+    public Optional<Snapshot> snapshot() {
+        return Optional.ofNullable(metadata.currentSnapshot());
+    }
+
+    /** Returns the SQL column for each top-level field of the current schema, in the same order. */
+    public List<TableColumn> columns() {
+        return metadata.schema().columns().stream()
+                .map(field -> SchemaMapping.toSql(field, metadata.properties()))
+                .toList();
+    }
+
+    /** Returns this state as Iceberg's API reads it. It refuses to commit. */
+    public Table iceberg() {
+        return over(new BufferingOperations(metadata, volume().io(), false));
+    }
+
+    Base base() {
+        return base;
+    }
+
+    /** Returns this table with a change applied, in memory but for the manifests that Iceberg writes. */
+    IcebergTable after(TableChange change) {
+        TableOperations operations = new BufferingOperations(metadata, volume().io(), true);
+        change.applyTo(over(operations));
+        return new IcebergTable(owner, home, base, operations.current());
+    }
+
+    private Table over(TableOperations operations) {
+        return new BaseTable(operations, name().toString(), report -> {});
+    }
+}

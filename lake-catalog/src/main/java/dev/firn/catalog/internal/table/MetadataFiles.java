@@ -1,0 +1,68 @@
+package dev.firn.catalog.internal.table;
+
+import dev.firn.api.ErrorCode;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes Iceberg metadata files, and remembers the last one of each recently used table. Thread-safe. */
+public final class MetadataFiles {
+    private static final int CACHED_TABLES = 256;
+
+    private final Map<String, TableMetadata> byFolder = new LinkedHashMap<>(16, 0.75f, true);
+
+    TableMetadata read(FileIO io, String location) {
+        TableMetadata cached = cached(location);
+        return cached != null ? cached : remember(TableMetadataParser.read(io, location));
+    }
+
+    /** Writes the file that follows another, which is empty for a new table, and returns what it holds. */
+    TableMetadata write(FileIO io, TableMetadata metadata, String previous) {
+        String location = String.format(
+                Locale.ROOT,
+                "%s/metadata/%05d-%s.metadata.json",
+                metadata.location(),
+                previous.isEmpty() ? 0 : number(previous) + 1,
+                UUID.randomUUID());
+        String json = TableMetadataParser.toJson(metadata);
+        try (OutputStream out = io.newOutputFile(location).createOrOverwrite()) {
+            out.write(json.getBytes(StandardCharsets.UTF_8));
+        } catch (IOException e) {
+            throw ErrorCode.STORAGE_FAILURE
+                    .error("Cannot write " + location)
+                    .on(location)
+                    .causedBy(e);
+        }
+        return remember(TableMetadataParser.fromJson(location, json));
+    }
+
+    private static long number(String location) {
+        int start = location.lastIndexOf('/') + 1;
+        return Long.parseLong(location.substring(start, location.indexOf('-', start)));
+    }
+
+    private synchronized @Nullable TableMetadata cached(String location) {
+        TableMetadata last = byFolder.get(folder(location));
+        return last != null && last.metadataFileLocation().equals(location) ? last : null;
+    }
+
+    private synchronized TableMetadata remember(TableMetadata metadata) {
+        byFolder.put(folder(metadata.metadataFileLocation()), metadata);
+        if (byFolder.size() > CACHED_TABLES) {
+            byFolder.remove(byFolder.keySet().iterator().next());
+        }
+        return metadata;
+    }
+
+    private static String folder(String location) {
+        return location.substring(0, location.lastIndexOf('/'));
+    }
+}

@@ -1,0 +1,39 @@
+package dev.firn.catalog.internal.table;
+
+import dev.firn.api.Name;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Where and how a new table is stored.
+ *
+ * @param volume if empty, the volume of the schema, else of the database, else the default one
+ * @param baseLocation a folder inside the volume; if empty, it is made from the table's name
+ * @param sortedBy the SQL names of the columns that written files are sorted by
+ * @param properties Iceberg table properties
+ */
+public record TableLayout(
+        Optional<Name> volume,
+        Optional<String> baseLocation,
+        int formatVersion,
+        List<PartitionTerm> partitionedBy,
+        List<String> sortedBy,
+        Map<String, String> properties) {
+
+    /** Format version 2 on the inherited volume, neither partitioned nor sorted. */
+    public static final TableLayout DEFAULT =
+            new TableLayout(Optional.empty(), Optional.empty(), 2, List.of(), List.of(), Map.of());
+
+    public TableLayout withPartitionedBy(List<PartitionTerm> terms) {
+        return new TableLayout(volume, baseLocation, formatVersion, terms, sortedBy, properties);
+    }
+
+    public TableLayout withSortedBy(List<String> columns) {
+        return new TableLayout(volume, baseLocation, formatVersion, partitionedBy, columns, properties);
+    }
+
+    public TableLayout withFormatVersion(int version) {
+        return new TableLayout(volume, baseLocation, version, partitionedBy, sortedBy, properties);
+    }
+}

@@ -1,0 +1,253 @@
+package dev.firn.catalog.internal.table;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.metastore.Change;
+import dev.firn.catalog.internal.metastore.Condition;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.CatalogObjects;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.object.Kinds.ExternalVolume;
+import dev.firn.catalog.internal.staging.Conflicts;
+import dev.firn.catalog.internal.staging.Staging;
+import dev.firn.catalog.internal.table.IcebergTable.Base;
+import dev.firn.catalog.internal.table.IcebergTable.Home;
+import dev.firn.volume.internal.Volume;
+import dev.firn.volume.internal.Volumes;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.ValidationException;
+
+/** The Iceberg tables as one transaction sees and changes them. An object of any kind may own one. */
+public final class Tables {
+    private final Staging staging;
+    private final CatalogObjects objects;
+    private final Volumes volumes;
+    private final MetadataFiles files;
+    private Map<String, Staged> staged = new LinkedHashMap<>();
+
+    /** A table's changes in order, and the state that they lead to. */
+    private record Staged(List<TableChange> changes, IcebergTable result) {}
+
+    /** That a table has files in a volume. */
+    private record Use(String ownerId) {}
+
+    /** What is kept of a dropped table, so that its files stay accounted for. */
+    private record Dropped(String kind, Name name, Instant droppedOn, TablePointer table) {}
+
+    public Tables(Staging staging, CatalogObjects objects, Volumes volumes, MetadataFiles files) {
+        this.staging = staging;
+        this.objects = objects;
+        this.volumes = volumes;
+        this.files = files;
+    }
+
+    /** Gives an object an empty table. */
+    public IcebergTable create(CatalogObject<?> owner, List<TableColumn> columns, TableLayout layout) {
+        if (find(owner).isPresent()) {
+            throw new IllegalStateException(owner + " has a table already");
+        }
+        NewTable table = new NewTable(columns, layout);
+        CatalogObject<ExternalVolume> volume =
+                objects.require(Kinds.EXTERNAL_VOLUME, layout.volume().orElseGet(() -> inheritedVolume(owner.name())));
+        checkWritable(volume);
+        Volume store = volumes.open(volume.definition().active());
+        String folder = table.folder(owner.name());
+        TableMetadata metadata = table.metadata(store.resolve(folder));
+        if (!volume.name().equals(Kinds.DEFAULT_VOLUME) && users(volume.id()).isEmpty()) {
+            store.probe();
+        }
+        objects.requireExists(owner);
+        objects.requireUnchanged(volume);
+        staging.put(usesPrefix(volume.id()) + owner.id(), new Use(owner.id()), owner.title());
+        Base base = new Base(new TablePointer(volume.id(), folder, ""), 0, metadata);
+        IcebergTable created = new IcebergTable(owner, new Home(volume.name(), store), base, metadata);
+        staged.put(owner.id(), new Staged(List.of(), created));
+        return created;
+    }
+
+    private Name inheritedVolume(Name table) {
+        List<String> parts = table.parts();
+        return objects.find(Kinds.SCHEMA, new Name(parts.subList(0, 2)))
+                .flatMap(schema -> schema.definition().externalVolume())
+                .or(() -> objects.find(Kinds.DATABASE, Name.of(parts.get(0)))
+                        .flatMap(database -> database.definition().externalVolume()))
+                .orElse(Kinds.DEFAULT_VOLUME);
+    }
+
+    /** Returns the table that an object owns, with this transaction's changes. */
+    public IcebergTable load(CatalogObject<?> owner) {
+        return find(owner).orElseThrow(() -> Conflicts.on(owner.title()));
+    }
+
+    /** As {@link #load}, for an object that may own no table. */
+    public Optional<IcebergTable> find(CatalogObject<?> owner) {
+        Staged own = staged.get(owner.id());
+        return own == null ? committed(owner) : Optional.of(rebased(own).result());
+    }
+
+    private Optional<IcebergTable> committed(CatalogObject<?> owner) {
+        return staging.versioned(TablePointer.key(owner.id()), TablePointer.class)
+                .map(read -> {
+                    CatalogObject<ExternalVolume> volume = volume(read.value());
+                    Volume store = volumes.open(volume.definition().active());
+                    TableMetadata metadata = files.read(store.io(), read.value().metadataLocation());
+                    Base base = new Base(read.value(), read.version(), metadata);
+                    return new IcebergTable(owner, new Home(volume.name(), store), base, metadata);
+                });
+    }
+
+    private CatalogObject<ExternalVolume> volume(TablePointer pointer) {
+        return objects.byId(Kinds.EXTERNAL_VOLUME, pointer.volumeId())
+                .orElseThrow(() -> Conflicts.on("The volume of " + pointer.baseLocation()));
+    }
+
+    /** Fails unless files may be written for a table. */
+    public void checkWritable(IcebergTable table) {
+        checkWritable(volume(table.base().pointer()));
+    }
+
+    private static void checkWritable(CatalogObject<ExternalVolume> volume) {
+        if (!volume.definition().allowWrites()) {
+            throw ErrorCode.INVALID_STATE
+                    .error(volume.title() + " does not allow writes")
+                    .on(volume.name())
+                    .withRemedy("A managed table needs a volume with ALLOW_WRITES = TRUE.");
+        }
+    }
+
+    /**
+     * Stages a change.
+     *
+     * @param read the state that the change was worked out from, which an earlier transaction may have loaded
+     * @return the table with the change
+     */
+    public IcebergTable change(IcebergTable read, TableChange change) {
+        IcebergTable current = load(read.owner());
+        checkWritable(current);
+        checkSurvives(change, read.base(), current);
+        Staged earlier = staged.get(read.owner().id());
+        List<TableChange> changes = new ArrayList<>(earlier == null ? List.of() : earlier.changes());
+        changes.add(change);
+        IcebergTable result = apply(change, current);
+        staged.put(read.owner().id(), new Staged(changes, result));
+        return result;
+    }
+
+    /** Makes the commit fail if anyone else has committed to the table since it was loaded, whatever they did. */
+    public void requireUnmoved(IcebergTable table) {
+        staging.requireVersion(
+                TablePointer.key(table.owner().id()),
+                table.base().version(),
+                table.owner().title());
+    }
+
+    /** Returns staged changes as applied to the committed state in view, which may have moved since. */
+    private Staged rebased(Staged own) {
+        CatalogObject<?> owner = own.result().owner();
+        Base old = own.result().base();
+        if (old.version() == 0
+                || new Condition.AtVersion(TablePointer.key(owner.id()), old.version()).holdsIn(staging.view())) {
+            return own;
+        }
+        IcebergTable table = committed(owner).orElseThrow(() -> Conflicts.on(owner.title()));
+        for (TableChange change : own.changes()) {
+            checkSurvives(change, old, table);
+            table = apply(change, table);
+        }
+        Staged moved = new Staged(own.changes(), table);
+        staged.put(owner.id(), moved);
+        return moved;
+    }
+
+    private static void checkSurvives(TableChange change, Base read, IcebergTable current) {
+        Base now = current.base();
+        if (read.version() != now.version()
+                && !change.survives(
+                        read.metadata(),
+                        new BufferingOperations(now.metadata(), current.volume().io(), false))) {
+            throw Conflicts.on(current.owner().title());
+        }
+    }
+
+    private static IcebergTable apply(TableChange change, IcebergTable table) {
+        try {
+            return table.after(change);
+        } catch (ValidationException e) {
+            throw Conflicts.on(table.owner().title()).causedBy(e);
+        }
+    }
+
+    /** Lets go of the table of an object that is being dropped, and refuses to drop a volume that tables use. */
+    public void beforeDrop(CatalogObject<?> object, Instant now) {
+        if (object.is(Kinds.EXTERNAL_VOLUME)) {
+            checkUnused(object);
+        }
+        String key = TablePointer.key(object.id());
+        Optional<TablePointer> committed = staging.get(key, TablePointer.class);
+        committed.ifPresent(pointer -> {
+            staging.delete(key, object.title());
+            staging.put(
+                    "dropped/" + object.id(), new Dropped(object.kind(), object.name(), now, pointer), object.title());
+        });
+        Optional.ofNullable(staged.remove(object.id()))
+                .map(own -> own.result().base().pointer())
+                .or(() -> committed)
+                .ifPresent(pointer -> staging.delete(usesPrefix(pointer.volumeId()) + object.id(), object.title()));
+    }
+
+    private void checkUnused(CatalogObject<?> volume) {
+        if (volume.name().equals(Kinds.DEFAULT_VOLUME)) {
+            throw ErrorCode.OBJECT_IN_USE
+                    .error(volume.title() + " is built in, and cannot be dropped or replaced")
+                    .on(volume.name());
+        }
+        List<CatalogObject<?>> users = users(volume.id());
+        if (!users.isEmpty()) {
+            String others = users.size() == 1 ? "" : " and " + (users.size() - 1) + " more";
+            throw ErrorCode.OBJECT_IN_USE
+                    .error(volume.title() + " is in use by " + users.get(0).name() + others)
+                    .on(volume.name())
+                    .withRemedy("Drop its tables first.");
+        }
+        staging.requireNothingNewer(usesPrefix(volume.id()), volume.title());
+    }
+
+    /** Returns the objects whose tables are in a volume. */
+    public List<CatalogObject<?>> users(String volumeId) {
+        return staging.scan(usesPrefix(volumeId), Use.class).stream()
+                .<CatalogObject<?>>flatMap(use -> objects.byId(use.ownerId()).stream())
+                .toList();
+    }
+
+    private static String usesPrefix(String volumeId) {
+        return "use/" + volumeId + "/";
+    }
+
+    /** Writes the metadata file of each staged table, and adds what makes it current to a commit. */
+    public void prepare(List<Condition> conditions, List<Change> changes) {
+        for (Staged own : List.copyOf(staged.values())) {
+            IcebergTable table = rebased(own).result();
+            String key = TablePointer.key(table.owner().id());
+            TableMetadata written = files.write(table.volume().io(), table.metadata(), table.metadataLocation());
+            TablePointer pointer = table.base().pointer().at(written.metadataFileLocation());
+            conditions.add(new Condition.AtVersion(key, table.base().version()));
+            changes.add(new Change.Put(key, staging.json().write(pointer)));
+        }
+    }
+
+    /** Returns an action, to be run at most once, that brings back what is staged now. */
+    public Runnable savepoint() {
+        Map<String, Staged> saved = new LinkedHashMap<>(staged);
+        return () -> staged = saved;
+    }
+
+    public boolean hasChanges() {
+        return !staged.isEmpty();
+    }
+}
