@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
  */
 public final class Urls {
     private static final Pattern BUCKET = Pattern.compile("\\w+://([A-Za-z0-9][\\w.-]*)(?:/(.*))?", Pattern.DOTALL);
-    private static final Pattern FILE = Pattern.compile("(?i)file:(?://)?((?:/|\\.\\.?(?:/|$)).*)", Pattern.DOTALL);
+    private static final Pattern FILE = Pattern.compile("(?i)file:(?://)?+((?:/|\\.\\.?(?:/|$)).*)", Pattern.DOTALL);
     private static final Pattern DRIVE = Pattern.compile("^/(?=[A-Za-z]:/)");
 
     private Urls() {}

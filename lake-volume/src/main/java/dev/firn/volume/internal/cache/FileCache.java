@@ -131,7 +131,8 @@ public final class FileCache implements AutoCloseable {
         long slack = capacity / 16;
         // Evicting a little more than needed saves measuring again at the next file.
         long goal = total > capacity ? capacity - slack : capacity;
-        for (Entry entry : all) {
+        // The newest entry stays, as it is about to be read.
+        for (Entry entry : all.subList(0, Math.max(all.size() - 1, 0))) {
             if (total > goal) {
                 Folders.discard(entry.path());
                 total -= entry.size();

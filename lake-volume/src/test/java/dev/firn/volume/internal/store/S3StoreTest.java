@@ -1,0 +1,126 @@
+package dev.firn.volume.internal.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.firn.volume.internal.cache.FileCache;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.GetObjectRequest;
+import software.amazon.awssdk.services.s3.model.GetObjectResponse;
+import software.amazon.awssdk.services.s3.model.PutObjectRequest;
+import software.amazon.awssdk.services.s3.model.PutObjectResponse;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+
+class S3StoreTest {
+    private final Bucket bucket = new Bucket();
+    private FileCache cache;
+    private S3Store store;
+    private Path lease;
+
+    @BeforeEach
+    void open(@TempDir Path folder) throws IOException {
+        cache = new FileCache(folder, 1000);
+        store = new S3Store("the fake", bucket, cache);
+        lease = store.newLease().orElseThrow();
+    }
+
+    @AfterEach
+    void close() {
+        store.close();
+        cache.close();
+    }
+
+    @Test
+    void aFileJustWrittenIsReadWithoutARequest() throws IOException {
+        String manifest = "s3://b/" + new UUID(1, 2) + "-m0.avro";
+        store.publish(Files.writeString(store.draft("s3://b/"), "rows"), manifest);
+        assertThat(bucket.objects).containsValue("rows");
+        assertThat(store.size(manifest)).contains(4L);
+        assertThat(store.fetch(manifest, null, lease)).hasContent("rows");
+        try (InputStream in = store.open(manifest)) {
+            assertThat(in).hasContent("rows");
+        }
+        assertThat(bucket.downloads).isZero();
+    }
+
+    @Test
+    void aStagedFileIsCachedByItsVersion() throws IOException {
+        bucket.objects.put("f", "one");
+        assertThat(store.fetch("s3://b/f", "one", lease)).hasContent("one");
+        assertThat(store.fetch("s3://b/f", "one", lease)).hasContent("one");
+        bucket.objects.put("f", "two");
+        assertThat(store.fetch("s3://b/f", "two", lease)).hasContent("two");
+        assertThat(bucket.downloads).isEqualTo(2);
+    }
+
+    @Test
+    void anotherVersionIsNeitherReturnedNorCached() {
+        bucket.objects.put("f", "two");
+        for (int attempt = 0; attempt < 2; attempt++) {
+            assertThatThrownBy(() -> store.fetch("s3://b/f", "one", lease)).isInstanceOf(ChangedFileException.class);
+        }
+    }
+
+    @Test
+    void aRefusalLosesTheWordsOfTheServer() {
+        assertThatThrownBy(() -> store.fetch("s3://b/other", null, lease))
+                .isInstanceOf(AccessDeniedException.class)
+                .hasMessageNotContaining("AKIA1")
+                .hasNoCause();
+    }
+
+    /** Its objects are their own ETags, and it denies access to any that it lacks. */
+    private static final class Bucket implements S3Client {
+        final Map<String, String> objects = new HashMap<>();
+        int downloads;
+
+        @Override
+        public PutObjectResponse putObject(PutObjectRequest request, Path file) {
+            try {
+                objects.put(request.key(), Files.readString(file));
+                return PutObjectResponse.builder().build();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        @Override
+        public GetObjectResponse getObject(GetObjectRequest request, Path file) {
+            downloads++;
+            String content = objects.get(request.key());
+            if (content == null) {
+                throw S3Exception.builder()
+                        .statusCode(403)
+                        .message("AKIA1 is denied")
+                        .build();
+            }
+            try {
+                Files.writeString(file, content);
+                return GetObjectResponse.builder().eTag('"' + content + '"').build();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        @Override
+        public String serviceName() {
+            return SERVICE_NAME;
+        }
+
+        @Override
+        public void close() {}
+    }
+}
