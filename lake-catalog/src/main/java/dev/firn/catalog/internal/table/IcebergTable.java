@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
@@ -83,6 +84,14 @@ public final class IcebergTable {
     /** Returns this state as Iceberg's API reads it. It refuses to commit. */
     public Table iceberg() {
         return over(new BufferingOperations(metadata, volume().io(), false));
+    }
+
+    /** As {@link #iceberg}, with an earlier snapshot as the current one, and still today's schema. */
+    public Table icebergAt(long snapshotId) {
+        TableMetadata moved = TableMetadata.buildFrom(metadata)
+                .setBranchSnapshot(snapshotId, SnapshotRef.MAIN_BRANCH)
+                .build();
+        return over(new BufferingOperations(moved, volume().io(), false));
     }
 
     Base base() {

@@ -1,0 +1,64 @@
+package dev.firn.engine.internal.table;
+
+import dev.firn.api.Field;
+import dev.firn.engine.internal.scan.ScanSource;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.iceberg.DataFile;
+
+/** The rows that were added to a table, or those that were removed: some slices of files, less the rows of others. */
+final class ChangedRows implements ScanSource {
+    private final TableShape shape;
+    private final List<List<FileSlice>> parts;
+    private final List<List<FileSlice>> less;
+
+    /** No file is twice in one part. */
+    ChangedRows(TableShape shape, List<List<FileSlice>> parts, List<List<FileSlice>> less) {
+        this.shape = shape;
+        this.parts = parts;
+        this.less = less;
+    }
+
+    @Override
+    public String name() {
+        return "changes of " + shape.table().name();
+    }
+
+    @Override
+    public List<Field> fields() {
+        return shape.fields();
+    }
+
+    @Override
+    public int visibleFields() {
+        return shape.visible();
+    }
+
+    @Override
+    public Plan read(Plan.Scan scan, Workspace workspace) {
+        // Rows that cancel are equal, so they pass or fail the scan's conditions together.
+        Predicate<DataFile> wanted = Pruning.mightMatch(shape.table().metadata(), Pruning.filter(shape, scan));
+        if (less.isEmpty()) {
+            return read(parts, wanted, scan, workspace);
+        }
+        Plan kept = Plans.exceptAll(
+                read(parts, wanted, Plan.Scan.of(this), workspace), read(less, wanted, Plan.Scan.of(this), workspace));
+        return Plans.as(
+                Plans.select(kept, scan.ordinals().stream().map(kept.output()::get).toList()), scan.output());
+    }
+
+    private Plan read(List<List<FileSlice>> slices, Predicate<DataFile> wanted, Plan.Scan scan, Workspace workspace) {
+        SliceReader reader = new SliceReader(shape, new AddressBook(), workspace);
+        return Plans.unionAll(
+                slices.stream()
+                        .map(part -> part.stream()
+                                .filter(slice -> wanted.test(slice.file()))
+                                .toList())
+                        .map(part -> Plans.renamed(reader.read(part, scan)))
+                        .toList(),
+                scan.output());
+    }
+}

@@ -1,0 +1,179 @@
+package dev.firn.engine.internal.table;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.api.Position;
+import dev.firn.api.SqlType;
+import dev.firn.engine.internal.warehouse.ParquetLayout;
+import dev.firn.engine.internal.warehouse.ParquetLayout.Order;
+import dev.firn.engine.internal.warehouse.ParquetLayout.Written;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.volume.internal.NewFiles;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.Metrics;
+import org.apache.iceberg.MetricsConfig;
+import org.apache.iceberg.NullOrder;
+import org.apache.iceberg.SortDirection;
+import org.apache.iceberg.SortField;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.parquet.ParquetUtil;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.jspecify.annotations.Nullable;
+
+/** Has the warehouse write a plan's rows as a table's data files, and describes them to Iceberg. */
+final class DataFileWriter {
+    private static final long DEFAULT_TARGET_BYTES = 128L << 20;
+
+    /** Names that a warehouse gives to a row's origin. Field ids make a column's name in a file free to choose. */
+    private static final Set<String> RESERVED = Set.of("file_index", "file_row_number", "filename");
+
+    private static final Operation REFUSE_NULL = Operation.java("REFUSE_NULL", arguments -> {
+                throw ErrorCode.NULL_NOT_ALLOWED
+                        .error("NULL result in the non-nullable column " + arguments.text(1) + " of "
+                                + arguments.text(0))
+                        .on(arguments.text(0));
+            })
+            .with(Operation.Determinism.VOLATILE);
+
+    private final TableShape shape;
+    private final TableMetadata metadata;
+    private final Workspace workspace;
+    private final Types.StructType physical;
+
+    DataFileWriter(TableShape shape, Workspace workspace) {
+        this.shape = shape;
+        this.metadata = shape.table().metadata();
+        this.workspace = workspace;
+        this.physical = physical(shape.stored());
+    }
+
+    private static Types.StructType physical(List<NestedField> fields) {
+        Set<String> taken = new HashSet<>(RESERVED);
+        List<NestedField> renamed = new ArrayList<>();
+        for (NestedField field : fields) {
+            String name = field.name();
+            while (!taken.add(name.toLowerCase(Locale.ROOT))) {
+                name += "_";
+            }
+            renamed.add(NestedField.from(field).withName(name).build());
+        }
+        return Types.StructType.of(renamed);
+    }
+
+    List<DataFile> write(Plan rows, List<Order> fallbackOrder) {
+        if (rows.output().size() != shape.fields().size()) {
+            throw new IllegalArgumentException(rows.output() + " are not the columns " + shape.fields());
+        }
+        Plan checked = withNullChecks(rows);
+        Partitioning partitioning = Partitioning.of(shape, checked, workspace);
+        Optional<List<Order>> tableOrder = tableOrder();
+        ParquetLayout layout = new ParquetLayout(
+                physical,
+                partitioning.isSplit(),
+                tableOrder.orElse(fallbackOrder),
+                metadata.propertyAsLong(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, DEFAULT_TARGET_BYTES));
+
+        String folder = metadata.location() + "/data/";
+        String batch = UUID.randomUUID().toString();
+        try (NewFiles drafts = shape.table().volume().newFiles(folder)) {
+            List<DataFile> files = new ArrayList<>();
+            Map<Path, String> locations = new HashMap<>();
+            for (Written written : workspace.write(partitioning.rows(), layout, drafts.directory())) {
+                String location = String.format(Locale.ROOT, "%s%s-%05d.parquet", folder, batch, files.size());
+                DataFiles.Builder file = describe(written, location);
+                partitioning.tuple(written.partition()).ifPresent(file::withPartition);
+                tableOrder.ifPresent(unused -> file.withSortOrder(metadata.sortOrder()));
+                files.add(file.build());
+                locations.put(written.path(), location);
+            }
+            drafts.publish(locations);
+            return files;
+        }
+    }
+
+    private Plan withNullChecks(Plan rows) {
+        if (shape.stored().stream().allMatch(NestedField::isOptional)) {
+            return rows;
+        }
+        List<Assignment> checked = new ArrayList<>();
+        for (int i = 0; i < shape.stored().size(); i++) {
+            Column column = rows.output().get(i);
+            Expr value = column.reference();
+            if (shape.stored().get(i).isRequired()) {
+                List<Expr> names = List.of(
+                        Exprs.of(shape.table().name().toString()),
+                        Exprs.of(Name.quote(shape.fields().get(i).name())));
+                Expr refuse = new Expr.Call(REFUSE_NULL, names, SqlType.BOOLEAN, Position.NONE);
+                value = new Expr.Case(
+                        List.of(Exprs.isNotNull(value), refuse), List.of(value, value), value, column.type());
+            }
+            checked.add(new Assignment(column.copy(), value));
+        }
+        return new Plan.Project(rows, checked);
+    }
+
+    /** Returns the table's sort order, if it has one and it is by plain columns. */
+    private Optional<List<Order>> tableOrder() {
+        List<Order> order = new ArrayList<>();
+        for (SortField key : metadata.sortOrder().fields()) {
+            int column = shape.ordinal(key.sourceId());
+            if (column < 0 || !key.transform().isIdentity()) {
+                return Optional.empty();
+            }
+            order.add(
+                    new Order(column, key.direction() == SortDirection.DESC, key.nullOrder() == NullOrder.NULLS_FIRST));
+        }
+        return order.isEmpty() ? Optional.empty() : Optional.of(order);
+    }
+
+    private DataFiles.Builder describe(Written written, String location) {
+        ParquetMetadata footer = Footers.whole(location, written.path());
+        MetricsConfig config = MetricsConfig.from(metadata.properties(), metadata.schema(), metadata.sortOrder());
+        Metrics all = ParquetUtil.footerMetrics(footer, Stream.empty(), config);
+        Map<Integer, Long> nanCounts = new HashMap<>();
+        written.nanCounts().forEach((name, count) -> nanCounts.put(physical.field(name).fieldId(), count));
+        Metrics metrics = new Metrics(
+                all.recordCount(),
+                visible(all.columnSizes()),
+                visible(all.valueCounts()),
+                visible(all.nullValueCounts()),
+                visible(nanCounts),
+                visible(all.lowerBounds()),
+                visible(all.upperBounds()));
+        return DataFiles.builder(metadata.spec())
+                .withPath(location)
+                .withFormat(FileFormat.PARQUET)
+                .withFileSizeInBytes(written.bytes())
+                .withMetrics(metrics)
+                .withSplitOffsets(ParquetUtil.getSplitOffsets(footer));
+    }
+
+    /** Metrics for a field that is in no schema break other engines' metadata tables. */
+    private static <T> Map<Integer, T> visible(@Nullable Map<Integer, T> byFieldId) {
+        Map<Integer, T> kept = byFieldId == null ? new HashMap<>() : new HashMap<>(byFieldId);
+        kept.keySet().removeIf(HiddenColumn::isHidden);
+        return kept;
+    }
+}

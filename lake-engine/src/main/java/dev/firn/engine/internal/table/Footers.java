@@ -1,0 +1,63 @@
+package dev.firn.engine.internal.table;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Interner;
+import dev.firn.api.ErrorCode;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import org.apache.parquet.format.converter.ParquetMetadataConverter;
+import org.apache.parquet.format.converter.ParquetMetadataConverter.MetadataFilter;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.schema.MessageType;
+
+/** Reads the footers of local Parquet files. Parquet's own file reader would bring in Hadoop. */
+final class Footers {
+    private static final int TAIL_BYTES = 8;
+    private static final Interner<MessageType> DISTINCT = Interner.newWeakInterner();
+
+    /** An Iceberg file never changes and its name is never used again, so one cache serves every lakehouse. */
+    private static final Cache<String, MessageType> SCHEMAS =
+            Caffeine.newBuilder().maximumSize(50_000).executor(Runnable::run).build();
+
+    private Footers() {}
+
+    static MessageType schema(String location, Path copy) {
+        return SCHEMAS.get(
+                location,
+                unused -> DISTINCT.intern(read(location, copy, ParquetMetadataConverter.SKIP_ROW_GROUPS)
+                        .getFileMetaData()
+                        .getSchema()));
+    }
+
+    static ParquetMetadata whole(String location, Path copy) {
+        ParquetMetadata footer = read(location, copy, ParquetMetadataConverter.NO_FILTER);
+        SCHEMAS.put(location, DISTINCT.intern(footer.getFileMetaData().getSchema()));
+        return footer;
+    }
+
+    private static ParquetMetadata read(String location, Path copy, MetadataFilter filter) {
+        try (RandomAccessFile file = new RandomAccessFile(copy.toFile(), "r")) {
+            long tail = file.length() - TAIL_BYTES;
+            file.seek(tail);
+            int length = Integer.reverseBytes(file.readInt());
+            byte[] magic = new byte[4];
+            file.readFully(magic);
+            if (!new String(magic, StandardCharsets.US_ASCII).equals("PAR1") || length < 0 || length > tail) {
+                throw new IOException("It does not end as a Parquet file does");
+            }
+            byte[] footer = new byte[length];
+            file.seek(tail - length);
+            file.readFully(footer);
+            return new ParquetMetadataConverter().readParquetMetadata(new ByteArrayInputStream(footer), filter);
+        } catch (IOException e) {
+            throw ErrorCode.STORAGE_FAILURE
+                    .error("Data file " + location + " is missing or damaged")
+                    .on(location)
+                    .causedBy(e);
+        }
+    }
+}

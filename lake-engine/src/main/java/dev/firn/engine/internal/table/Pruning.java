@@ -1,0 +1,195 @@
+package dev.firn.engine.internal.table;
+
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Expr.Operator;
+import dev.firn.sql.internal.plan.Plan;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.expressions.Evaluator;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.InclusiveMetricsEvaluator;
+import org.apache.iceberg.expressions.Projections;
+import org.apache.iceberg.types.Comparators;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types.NestedField;
+
+/**
+ * Turns a scan's conditions into an Iceberg filter that every row that passes them also passes. Whatever Iceberg might
+ * judge differently becomes TRUE.
+ */
+final class Pruning {
+    private static final Expression ANY = Expressions.alwaysTrue();
+
+    private final TableShape shape;
+    private final Plan.Scan scan;
+
+    private Pruning(TableShape shape, Plan.Scan scan) {
+        this.shape = shape;
+        this.scan = scan;
+    }
+
+    static Expression filter(TableShape shape, Plan.Scan scan) {
+        return new Pruning(shape, scan).combine(scan.pruning(), true, true);
+    }
+
+    /** Returns the test that Iceberg's own planning applies, for files that were loaded with their metrics. */
+    static Predicate<DataFile> mightMatch(TableMetadata metadata, Expression filter) {
+        InclusiveMetricsEvaluator metrics = new InclusiveMetricsEvaluator(metadata.schema(), filter);
+        Map<Integer, Evaluator> partitions = new HashMap<>();
+        metadata.specsById()
+                .forEach((id, spec) -> partitions.put(
+                        id,
+                        new Evaluator(
+                                spec.partitionType(),
+                                Projections.inclusive(spec).project(filter))));
+        return file -> Optional.ofNullable(partitions.get(file.specId()))
+                        .map(evaluator -> evaluator.eval(file.partition()))
+                        .orElse(true)
+                && metrics.eval(file);
+    }
+
+    /** Covers the rows for which a condition has this value; NULL is neither. */
+    private Expression where(Expr condition, boolean value) {
+        if (condition instanceof Expr.And and) {
+            return combine(and.terms(), value, value);
+        } else if (condition instanceof Expr.Or or) {
+            return combine(or.terms(), value, !value);
+        } else if (condition instanceof Expr.Not not) {
+            return where(not.operand(), !value);
+        } else if (condition instanceof Expr.Constant constant) {
+            return Boolean.valueOf(value).equals(constant.value()) ? ANY : Expressions.alwaysFalse();
+        } else if (condition instanceof Expr.IsNull isNull) {
+            return field(isNull.operand())
+                    .<Expression>map(
+                            field -> value ? Expressions.isNull(field.name()) : Expressions.notNull(field.name()))
+                    .orElse(ANY);
+        } else if (condition instanceof Expr.Comparison comparison) {
+            return comparison(comparison, value);
+        } else if (condition instanceof Expr.In in) {
+            return value ? in(in) : ANY;
+        }
+        return compare(condition, Operator.EQUAL, new Expr.Constant(value, SqlType.BOOLEAN));
+    }
+
+    /** Builds a balanced tree, as Iceberg walks it by recursion. */
+    private Expression combine(List<Expr> terms, boolean value, boolean all) {
+        if (terms.size() <= 1) {
+            return terms.isEmpty() ? ANY : where(terms.get(0), value);
+        }
+        Expression left = combine(terms.subList(0, terms.size() / 2), value, all);
+        Expression right = combine(terms.subList(terms.size() / 2, terms.size()), value, all);
+        return all ? Expressions.and(left, right) : Expressions.or(left, right);
+    }
+
+    private Expression comparison(Expr.Comparison comparison, boolean value) {
+        Optional<Operator> operator = value ? Optional.of(comparison.operator()) : negated(comparison.operator());
+        if (operator.isEmpty()) {
+            return ANY;
+        } else if (comparison.right() instanceof Expr.Constant constant) {
+            return compare(comparison.left(), operator.get(), constant);
+        }
+        return comparison.left() instanceof Expr.Constant constant
+                ? compare(comparison.right(), operator.get().flipped(), constant)
+                : ANY;
+    }
+
+    private static Optional<Operator> negated(Operator operator) {
+        return switch (operator) {
+            case EQUAL -> Optional.of(Operator.NOT_EQUAL);
+            case NOT_EQUAL -> Optional.of(Operator.EQUAL);
+            case LESS -> Optional.of(Operator.GREATER_OR_EQUAL);
+            case LESS_OR_EQUAL -> Optional.of(Operator.GREATER);
+            case GREATER -> Optional.of(Operator.LESS_OR_EQUAL);
+            case GREATER_OR_EQUAL -> Optional.of(Operator.LESS);
+            case NOT_DISTINCT -> Optional.empty();
+        };
+    }
+
+    private Expression compare(Expr operand, Operator operator, Expr.Constant constant) {
+        Optional<NestedField> found = field(operand);
+        if (found.isEmpty()) {
+            return ANY;
+        }
+        String name = found.get().name();
+        Type type = found.get().type();
+        if (constant.value() == null) {
+            return operator == Operator.NOT_DISTINCT ? Expressions.isNull(name) : Expressions.alwaysFalse();
+        }
+        Optional<Object> literal = literal(constant, type);
+        if (literal.isEmpty()) {
+            return ANY;
+        }
+        Object value = literal.get();
+        // NaN is the greatest number, but is in no file's bounds.
+        Expression nan = isFloating(type) ? Expressions.isNaN(name) : Expressions.alwaysFalse();
+        return switch (operator) {
+            case EQUAL, NOT_DISTINCT -> Expressions.equal(name, value);
+            case NOT_EQUAL -> Expressions.or(Expressions.notEqual(name, value), nan);
+            case LESS -> Expressions.lessThan(name, value);
+            case LESS_OR_EQUAL -> Expressions.lessThanOrEqual(name, value);
+            case GREATER -> Expressions.or(Expressions.greaterThan(name, value), nan);
+            case GREATER_OR_EQUAL -> Expressions.or(Expressions.greaterThanOrEqual(name, value), nan);
+        };
+    }
+
+    private Expression in(Expr.In in) {
+        Optional<NestedField> found = field(in.operand());
+        if (found.isEmpty()) {
+            return ANY;
+        }
+        NestedField field = found.get();
+        List<Object> values = new ArrayList<>();
+        for (Expr candidate : in.candidates()) {
+            if (!(candidate instanceof Expr.Constant constant)) {
+                return ANY;
+            }
+            if (constant.value() != null) {
+                Optional<Object> literal = literal(constant, field.type());
+                if (literal.isEmpty()) {
+                    return ANY;
+                }
+                values.add(literal.get());
+            }
+        }
+        if (values.isEmpty()) {
+            return Expressions.alwaysFalse();
+        }
+        // Iceberg checks only short lists against bounds; the range still prunes for a long one.
+        values.sort(Comparators.forType(field.type().asPrimitiveType()));
+        return Expressions.and(
+                Expressions.in(field.name(), values),
+                Expressions.greaterThanOrEqual(field.name(), values.get(0)),
+                Expressions.lessThanOrEqual(field.name(), values.get(values.size() - 1)));
+    }
+
+    private static Optional<Object> literal(Expr.Constant constant, Type type) {
+        Object value = constant.value();
+        // Iceberg tells -0.0 from 0.0, and takes no NaN as a literal.
+        return value == null || (value instanceof Double number && (number == 0 || number.isNaN()))
+                ? Optional.empty()
+                : IcebergValues.exact(value, type);
+    }
+
+    /** Returns the field that an expression is, if Iceberg can be trusted with it: it orders UUIDs as signed. */
+    private Optional<NestedField> field(Expr expr) {
+        int index = expr instanceof Expr.Reference reference ? scan.output().indexOf(reference.column()) : -1;
+        if (index < 0 || scan.ordinals().get(index) >= shape.visible()) {
+            return Optional.empty();
+        }
+        return expr.type().isJson() || expr.type().kind() == SqlType.Kind.UUID
+                ? Optional.empty()
+                : Optional.of(shape.stored().get(scan.ordinals().get(index)));
+    }
+
+    private static boolean isFloating(Type type) {
+        return type.typeId() == Type.TypeID.FLOAT || type.typeId() == Type.TypeID.DOUBLE;
+    }
+}

@@ -1,0 +1,50 @@
+package dev.firn.engine.internal.table;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.engine.internal.scan.VersionedSource;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.TableScan;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.io.CloseableIterable;
+
+/** Asks Iceberg for the data files of a snapshot, each with its deletes. */
+final class SnapshotFiles {
+    /** Oldest first, so that a scan gives rows in much the order that they were inserted. */
+    static final Comparator<FileSlice> WRITE_ORDER = Comparator.comparing(
+                    FileSlice::file,
+                    Comparator.comparing(
+                            ContentFile<?>::dataSequenceNumber, Comparator.nullsFirst(Comparator.naturalOrder())))
+            .thenComparing(FileSlice::location);
+
+    private SnapshotFiles() {}
+
+    /** The filter names columns as the current schema does. */
+    static List<FileSlice> plan(IcebergTable table, long version, Expression filter, boolean withMetrics) {
+        if (version == VersionedSource.EMPTY) {
+            return List.of();
+        }
+        TableScan scan = table.icebergAt(version).newScan().filter(filter).ignoreResiduals();
+        List<FileSlice> files = new ArrayList<>();
+        try (CloseableIterable<FileScanTask> tasks = (withMetrics ? scan.includeColumnStats() : scan).planFiles()) {
+            tasks.forEach(task -> files.add(new FileSlice(task.file(), task.deletes(), List.of())));
+        } catch (IOException | UncheckedIOException e) {
+            throw unreadable(table, e);
+        }
+        files.sort(WRITE_ORDER);
+        return files;
+    }
+
+    static RuntimeException unreadable(IcebergTable table, Exception cause) {
+        return ErrorCode.STORAGE_FAILURE
+                .error("The manifests of " + table.name() + " cannot be read")
+                .on(table.name())
+                .causedBy(cause);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.firn.engine.internal.table;
+
+import dev.firn.api.Field;
+import dev.firn.catalog.internal.table.IcebergTable;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.iceberg.types.Types.NestedField;
+
+/**
+ * The columns of a table's data files: those of its current schema, then the hidden ones.
+ *
+ * @param fields as SQL sees them
+ * @param stored as Iceberg does, in the same order
+ */
+record TableShape(IcebergTable table, List<HiddenColumn> hidden, List<Field> fields, List<NestedField> stored) {
+    static TableShape of(IcebergTable table, List<HiddenColumn> hidden) {
+        Stream<Field> visible = table.columns().stream().map(column -> new Field(column.name(), column.type()));
+        return new TableShape(
+                table,
+                List.copyOf(hidden),
+                Stream.concat(visible, hidden.stream().map(HiddenColumn::field)).toList(),
+                Stream.concat(
+                                table.metadata().schema().columns().stream(),
+                                hidden.stream().map(HiddenColumn::stored))
+                        .toList());
+    }
+
+    int visible() {
+        return fields.size() - hidden.size();
+    }
+
+    /** Returns the ordinal of a top-level field, or -1. */
+    int ordinal(int fieldId) {
+        return stored.stream().map(NestedField::fieldId).toList().indexOf(fieldId);
+    }
+}

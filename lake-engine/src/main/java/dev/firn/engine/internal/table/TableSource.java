@@ -1,0 +1,149 @@
+package dev.firn.engine.internal.table;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Field;
+import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.engine.internal.scan.VersionedSource;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Relation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+
+/**
+ * An Iceberg table at one snapshot, with its current columns. Its fields are those columns, then any hidden ones, then,
+ * if asked for, {@link #FILE} and {@link #POSITION}.
+ */
+public final class TableSource implements VersionedSource {
+    /** The first half of a row's address: a number for its file, which means something to this source alone. */
+    public static final Field FILE = new Field("METADATA$FILE_NUMBER", SqlType.BIGINT);
+
+    /** The second half of a row's address: its position in the file. */
+    public static final Field POSITION = new Field("METADATA$ROW_POSITION", SqlType.BIGINT);
+
+    private final TableShape shape;
+    private final long version;
+    private final boolean addressed;
+    private final AddressBook addresses = new AddressBook();
+    private Optional<Expression> readFilter = Optional.empty();
+
+    private TableSource(TableShape shape, long version, boolean addressed) {
+        this.shape = shape;
+        this.version = version;
+        this.addressed = addressed;
+    }
+
+    /** Reads a table's current snapshot. */
+    public static TableSource of(IcebergTable table) {
+        return new TableSource(
+                TableShape.of(table, List.of()),
+                table.snapshot().map(Snapshot::snapshotId).orElse(EMPTY),
+                false);
+    }
+
+    /** Returns a source that has these hidden columns too. */
+    public TableSource withHidden(List<HiddenColumn> hidden) {
+        return new TableSource(TableShape.of(shape.table(), hidden), version, addressed);
+    }
+
+    /** Returns a source that gives each row's address, by which a {@link TableWriter} over it deletes the row. */
+    public TableSource withAddresses() {
+        return new TableSource(shape, version, true);
+    }
+
+    public IcebergTable table() {
+        return shape.table();
+    }
+
+    @Override
+    public String name() {
+        return table().name().toString();
+    }
+
+    @Override
+    public List<Field> fields() {
+        List<Field> fields = new ArrayList<>(shape.fields());
+        if (addressed) {
+            fields.add(FILE);
+            fields.add(POSITION);
+        }
+        return fields;
+    }
+
+    @Override
+    public int visibleFields() {
+        return shape.visible();
+    }
+
+    @Override
+    public String objectId() {
+        return table().owner().id();
+    }
+
+    @Override
+    public long version() {
+        return version;
+    }
+
+    @Override
+    public String identity(int ordinal) {
+        return ordinal < shape.stored().size()
+                ? shape.stored().get(ordinal).fieldId() + " "
+                        + shape.fields().get(ordinal).type()
+                : fields().get(ordinal).name();
+    }
+
+    @Override
+    public Optional<Relation> at(long earlier) {
+        return atSnapshot(earlier).map(source -> source);
+    }
+
+    /** As {@link #at}, keeping the type. */
+    public Optional<TableSource> atSnapshot(long snapshotId) {
+        return snapshotId == EMPTY || table().metadata().snapshot(snapshotId) != null
+                ? Optional.of(new TableSource(shape, snapshotId, addressed))
+                : Optional.empty();
+    }
+
+    @Override
+    public Optional<Changes> changesSince(long earlier, Workspace workspace) {
+        if (addressed) {
+            throw ErrorCode.INTERNAL.error("Changed rows have no addresses");
+        }
+        return atSnapshot(earlier).flatMap(unused -> new ChangeScan(shape).between(earlier, version));
+    }
+
+    @Override
+    public Plan read(Plan.Scan scan, Workspace workspace) {
+        Expression filter = Pruning.filter(shape, scan);
+        return new SliceReader(shape, addresses, workspace).read(files(filter), scan);
+    }
+
+    /** Makes a write through this source conflict with a concurrent change to any row, not only those it scanned. */
+    public void dependOnAllRows() {
+        readFilter = Optional.of(Expressions.alwaysTrue());
+    }
+
+    List<FileSlice> files(Expression filter) {
+        readFilter = Optional.of(Expressions.or(readFilter.orElse(Expressions.alwaysFalse()), filter));
+        return SnapshotFiles.plan(table(), version, filter, false);
+    }
+
+    TableShape shape() {
+        return shape;
+    }
+
+    AddressBook addresses() {
+        return addresses;
+    }
+
+    /** Returns a filter that covers every row that this source has been asked for; nothing if it was never read. */
+    Optional<Expression> readFilter() {
+        return readFilter;
+    }
+}
