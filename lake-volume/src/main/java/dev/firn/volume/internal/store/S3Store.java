@@ -16,8 +16,6 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import org.apache.iceberg.aws.s3.S3FileIO;
-import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
@@ -26,15 +24,17 @@ import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 
-/** An S3 server, with the local cache in front of it. */
+/**
+ * An S3 server, with the local cache in front of it. It talks to the SDK itself, as Iceberg's S3FileIO shows no ETags,
+ * cuts a key at {@code ?} or {@code #}, and keeps threads that cannot be stopped.
+ */
 public final class S3Store implements Store, AutoCloseable {
-    /** Iceberg's small files. The UUID in the name tells them from ones that a catalog may write again. */
-    private static final Pattern IMMUTABLE_METADATA =
-            Pattern.compile(".*/[^/]*\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}[^/]*\\.(avro|metadata\\.json)");
+    /** Iceberg puts a UUID in the name of each file that it will never write again. */
+    private static final Pattern IMMUTABLE =
+            Pattern.compile(".*\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}[^/]*");
 
     private final String server;
     private final S3Client client;
-    private final S3FileIO streams;
     private final FileCache cache;
 
     /** Makes a client, which connects at its first request. */
@@ -45,7 +45,6 @@ public final class S3Store implements Store, AutoCloseable {
     S3Store(String server, S3Client client, FileCache cache) {
         this.server = server;
         this.client = client;
-        this.streams = new S3FileIO(() -> client);
         this.cache = cache;
     }
 
@@ -86,20 +85,19 @@ public final class S3Store implements Store, AutoCloseable {
     @Override
     public Optional<Long> size(String location) throws IOException {
         Optional<Long> cached =
-                IMMUTABLE_METADATA.matcher(location).matches() ? cache.size(key(location, null)) : Optional.empty();
+                IMMUTABLE.matcher(location).matches() ? cache.size(key(location, null)) : Optional.empty();
         return cached.isPresent() ? cached : Store.super.size(location);
     }
 
     @Override
     public SeekableInputStream open(String location) throws IOException {
-        if (!IMMUTABLE_METADATA.matcher(location).matches()) {
-            return new RemoteStream(
-                    location,
-                    request(location, () -> streams.newInputFile(location).newStream()));
-        }
         Path link = cache.newPath();
         try {
-            cache.link(key(location, null), link, file -> download(location, null, file));
+            if (IMMUTABLE.matcher(location).matches()) {
+                cache.link(key(location, null), link, file -> download(location, null, file));
+            } else {
+                download(location, null, link);
+            }
             return new PathInputStream(link);
         } finally {
             Folders.discard(link);
@@ -142,7 +140,6 @@ public final class S3Store implements Store, AutoCloseable {
 
     @Override
     public void close() {
-        streams.close();
         client.close();
     }
 
@@ -203,48 +200,5 @@ public final class S3Store implements Store, AutoCloseable {
             return new ConnectException(server + " cannot be reached");
         }
         return cause instanceof IOException known ? known : new IOException("the request to " + server + " failed");
-    }
-
-    /** Iceberg's stream sends its requests as it is read, so that is where their failures are translated. */
-    private final class RemoteStream extends SeekableInputStream {
-        private final String location;
-        private final SeekableInputStream in;
-
-        RemoteStream(String location, SeekableInputStream in) {
-            this.location = location;
-            this.in = in;
-        }
-
-        @Override
-        public long getPos() throws IOException {
-            return in.getPos();
-        }
-
-        @Override
-        public void seek(long position) throws IOException {
-            in.seek(position);
-        }
-
-        @Override
-        public int read() throws IOException {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
-        }
-
-        @Override
-        public int read(byte[] bytes, int offset, int count) throws IOException {
-            try {
-                return in.read(bytes, offset, count);
-            } catch (SdkException e) {
-                throw translate(location, e);
-            } catch (NotFoundException e) {
-                throw new NoSuchFileException(location);
-            }
-        }
-
-        @Override
-        public void close() throws IOException {
-            in.close();
-        }
     }
 }
