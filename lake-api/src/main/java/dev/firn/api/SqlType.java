@@ -7,7 +7,8 @@ import java.util.stream.Collectors;
  * The type of a column or expression.
  *
  * @param kind the family, which fixes the Java class of the values
- * @param precision digits of an exact number; greatest length of text or binary; otherwise 0
+ * @param precision digits of an exact number; greatest length of text or binary; digits after the second of a
+ *     time or timestamp; otherwise 0
  * @param scale digits after the point of a decimal; otherwise 0
  * @param fields the members of a STRUCT, the element of a LIST, or the key and value of a MAP; otherwise empty
  */
@@ -26,10 +27,10 @@ public record SqlType(Kind kind, int precision, int scale, List<Field> fields) {
     public static final SqlType BINARY = plain(Kind.BINARY, 67_108_864);
     public static final SqlType UUID = plain(Kind.UUID, 0);
     public static final SqlType DATE = plain(Kind.DATE, 0);
-    public static final SqlType TIME = plain(Kind.TIME, 0);
-    public static final SqlType TIMESTAMP_NTZ = plain(Kind.TIMESTAMP_NTZ, 0);
-    public static final SqlType TIMESTAMP_LTZ = plain(Kind.TIMESTAMP_LTZ, 0);
-    public static final SqlType TIMESTAMP_TZ = plain(Kind.TIMESTAMP_TZ, 0);
+    public static final SqlType TIME = plain(Kind.TIME, 6);
+    public static final SqlType TIMESTAMP_NTZ = plain(Kind.TIMESTAMP_NTZ, 6);
+    public static final SqlType TIMESTAMP_LTZ = plain(Kind.TIMESTAMP_LTZ, 6);
+    public static final SqlType TIMESTAMP_TZ = plain(Kind.TIMESTAMP_TZ, 6);
     public static final SqlType VARIANT = plain(Kind.VARIANT, 0);
     public static final SqlType OBJECT = plain(Kind.OBJECT, 0);
     public static final SqlType ARRAY = plain(Kind.ARRAY, 0);
@@ -132,6 +133,11 @@ public record SqlType(Kind kind, int precision, int scale, List<Field> fields) {
         return value;
     }
 
+    /** Returns this time or timestamp type with so many digits after the second, but no more than six. */
+    public SqlType withFractionDigits(int digits) {
+        return plain(kind, Math.min(within("Precision", digits, 0, 9), TIME.precision));
+    }
+
     /** Returns the type that a query sees for a column of this type: the 32-bit kinds are widened. */
     public SqlType widened() {
         return switch (kind) {
@@ -172,8 +178,7 @@ public record SqlType(Kind kind, int precision, int scale, List<Field> fields) {
         return switch (kind) {
             case INT32, INTEGER, DECIMAL -> "NUMBER(" + precision + "," + scale + ")";
             case FLOAT32, DOUBLE -> "FLOAT";
-            case VARCHAR, BINARY -> kind + "(" + precision + ")";
-            case TIME, TIMESTAMP_NTZ, TIMESTAMP_LTZ, TIMESTAMP_TZ -> kind + "(6)";
+            case VARCHAR, BINARY, TIME, TIMESTAMP_NTZ, TIMESTAMP_LTZ, TIMESTAMP_TZ -> kind + "(" + precision + ")";
             case LIST -> "ARRAY(" + fields.get(0).type() + ")";
             case MAP -> "MAP(" + fields.get(0).type() + ", " + fields.get(1).type() + ")";
             case STRUCT ->

@@ -1,0 +1,154 @@
+package dev.firn.sql.internal.parse;
+
+import static dev.firn.sql.internal.parse.Tokens.position;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.sql.internal.grammar.SqlParser;
+import dev.firn.sql.internal.syntax.Alteration;
+import dev.firn.sql.internal.syntax.ColumnDefinition;
+import dev.firn.sql.internal.syntax.Fragment;
+import dev.firn.sql.internal.syntax.Identifier;
+import dev.firn.sql.internal.syntax.Node;
+import dev.firn.sql.internal.syntax.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.antlr.v4.runtime.ParserRuleContext;
+
+/** Turns the parse trees of CREATE and ALTER into syntax. */
+final class DefinitionReader {
+    private final ExpressionReader expressions;
+    private final OptionReader options;
+
+    DefinitionReader(ExpressionReader expressions) {
+        this.expressions = expressions;
+        this.options = new OptionReader(expressions);
+    }
+
+    /** Returns the leading words of a rule, in upper case. */
+    static String words(ParserRuleContext rule, int most) {
+        return rule.children.stream()
+                .limit(most)
+                .map(word -> word.getText().toUpperCase(Locale.ROOT))
+                .takeWhile(word -> word.matches("\\w+"))
+                .collect(Collectors.joining(" "));
+    }
+
+    static String kind(SqlParser.ObjectKindContext kind) {
+        return words(kind, kind.getChildCount());
+    }
+
+    Statement create(SqlParser.CreateContext create) {
+        String kind = kind(create.objectKind());
+        List<ColumnDefinition> columns = new ArrayList<>();
+        List<Identifier> primaryKey = new ArrayList<>();
+        for (SqlParser.TableElementContext element : create.tableElement()) {
+            SqlParser.ColumnDefinitionContext column = element.columnDefinition();
+            if (column != null) {
+                columns.add(column(column, kind.contains("ICEBERG")));
+                trait(column, each -> each.primaryKey)
+                        .ifPresent(key -> primaryKey.add(Words.identifier(column.identifier())));
+            } else if (element.primaryKey != null) {
+                primaryKey.addAll(Words.identifiers(element.identifierList()));
+            }
+        }
+        return new Statement.Create(
+                kind,
+                expressions.objectName(create.objectName()),
+                existing(create.createHead(), create.ifNotExists() != null),
+                lifetime(create.createHead()),
+                columns,
+                primaryKey,
+                options.list(create.option()),
+                Optional.ofNullable(create.query())
+                        .map(query -> new Fragment<>(expressions.queries().query(query), Tokens.text(query))),
+                Tokens.text(create),
+                position(create));
+    }
+
+    Statement createFunction(SqlParser.CreateFunctionContext create) {
+        List<SqlParser.OptionContext> named = new ArrayList<>();
+        for (SqlParser.FunctionTraitContext trait : create.functionTrait()) {
+            if (trait.language != null && !Words.identifier(trait.language).name().equals("SQL")) {
+                throw ErrorCode.UNSUPPORTED
+                        .error("Functions in " + trait.language.getText() + " are not supported")
+                        .at(position(trait))
+                        .withRemedy("Write it in SQL, or register a Java function through the API.");
+            }
+            Optional.ofNullable(trait.option()).ifPresent(named::add);
+        }
+        return new Statement.CreateFunction(
+                expressions.objectName(create.objectName()),
+                existing(create.createHead(), create.ifNotExists() != null),
+                lifetime(create.createHead()),
+                create.parameter().stream()
+                        .map(each -> new Node.Parameter(
+                                Words.identifier(each.identifier()).name(), TypeReader.type(each.type(), false)))
+                        .toList(),
+                TypeReader.type(create.type(), false),
+                options.list(named),
+                Words.string(create.string()),
+                position(create));
+    }
+
+    private static Statement.Existing existing(SqlParser.CreateHeadContext head, boolean ifNotExists) {
+        if (head.existing == null) {
+            return ifNotExists ? Statement.Existing.KEEP : Statement.Existing.FAIL;
+        } else if (ifNotExists) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error("OR " + Words.upper(head.existing) + " and IF NOT EXISTS cannot be combined")
+                    .at(position(head.existing));
+        }
+        return Statement.Existing.valueOf(Words.upper(head.existing));
+    }
+
+    private static Statement.Lifetime lifetime(SqlParser.CreateHeadContext head) {
+        if (head.lifetime == null) {
+            return Statement.Lifetime.PERMANENT;
+        }
+        return Tokens.is(head.lifetime, "TRANSIENT") ? Statement.Lifetime.TRANSIENT : Statement.Lifetime.TEMPORARY;
+    }
+
+    private ColumnDefinition column(SqlParser.ColumnDefinitionContext column, boolean iceberg) {
+        return new ColumnDefinition(
+                Words.identifier(column.identifier()),
+                Optional.ofNullable(column.type()).map(type -> TypeReader.type(type, iceberg)),
+                trait(column, each -> each.notNull).isPresent(),
+                trait(column, each -> each.defaultValue).map(options::fragment),
+                trait(column, each -> each.virtual).map(options::fragment),
+                trait(column, SqlParser.ColumnTraitContext::string).map(Words::string));
+    }
+
+    private static <T> Optional<T> trait(
+            SqlParser.ColumnDefinitionContext column, Function<SqlParser.ColumnTraitContext, T> part) {
+        return column.columnTrait().stream().map(part).filter(Objects::nonNull).reduce((first, second) -> {
+            throw ErrorCode.SYNTAX_ERROR
+                    .error("Syntax error: the column has one clause twice")
+                    .at(position(column));
+        });
+    }
+
+    Alteration alteration(SqlParser.AlterationContext action) {
+        if (action instanceof SqlParser.SetOptionsContext set) {
+            return new Alteration.Set(options.list(set.option()));
+        } else if (action instanceof SqlParser.UnsetOptionsContext unset) {
+            return new Alteration.Unset(
+                    unset.identifier().stream().map(Words::identifier).toList());
+        } else if (action instanceof SqlParser.RenameContext rename) {
+            return new Alteration.Rename(expressions.objectName(rename.objectName()));
+        } else if (action instanceof SqlParser.SwapContext swap) {
+            return new Alteration.Swap(expressions.objectName(swap.objectName()));
+        } else if (action instanceof SqlParser.RefreshContext refresh) {
+            return new Alteration.Refresh(Optional.ofNullable(refresh.string()).map(Words::string));
+        } else if (action instanceof SqlParser.FilesContext files) {
+            return new Alteration.Files(
+                    Tokens.is(files.verb, "ADD"),
+                    files.string().stream().map(Words::string).toList());
+        }
+        return new Alteration.Other(words(action, 3));
+    }
+}

@@ -1,0 +1,84 @@
+package dev.firn.sql.internal.parse;
+
+import static dev.firn.sql.internal.parse.Tokens.position;
+
+import dev.firn.api.Name;
+import dev.firn.api.internal.ValueText;
+import dev.firn.sql.internal.grammar.SqlParser;
+import dev.firn.sql.internal.syntax.Fragment;
+import dev.firn.sql.internal.syntax.Node;
+import dev.firn.sql.internal.syntax.Option;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+
+/** Turns the parse tree of options into syntax. */
+final class OptionReader {
+    private final ExpressionReader expressions;
+
+    OptionReader(ExpressionReader expressions) {
+        this.expressions = expressions;
+    }
+
+    List<Option> list(List<SqlParser.OptionContext> options) {
+        return options.stream().map(this::option).toList();
+    }
+
+    Fragment<Node> fragment(SqlParser.ExprContext expr) {
+        return new Fragment<>(expressions.visit(expr), Tokens.text(expr));
+    }
+
+    private Option option(SqlParser.OptionContext option) {
+        if (option instanceof SqlParser.NamedOptionContext named) {
+            return new Option(
+                    Words.identifier(named.identifier()).name(),
+                    value(named.optionValue()),
+                    position(named.identifier()));
+        } else if (option instanceof SqlParser.ByOptionContext by) {
+            return clause(Words.upper(by.clause) + " BY", by.exprs().expr(), by);
+        } else if (option instanceof SqlParser.ImmutableOptionContext immutable) {
+            return clause("IMMUTABLE WHERE", List.of(immutable.expr()), immutable);
+        } else if (option instanceof SqlParser.TemplateOptionContext template) {
+            return clause("USING TEMPLATE", List.of(template.expr()), template);
+        } else if (option instanceof SqlParser.SourceOptionContext source) {
+            return new Option(
+                    Words.upper(source.clause).replace("BACKFILL", "BACKFILL FROM"),
+                    new Option.Source(
+                            expressions.objectName(source.objectName()),
+                            expressions.queries().tables().travel(source.travel())),
+                    position(source));
+        }
+        return new Option("COPY GRANTS", new Option.Word(Name.of("TRUE")), position(option));
+    }
+
+    private Option clause(String name, List<SqlParser.ExprContext> exprs, SqlParser.OptionContext option) {
+        return new Option(
+                name, new Option.Expressions(exprs.stream().map(this::fragment).toList()), position(option));
+    }
+
+    private Option.Value value(SqlParser.OptionValueContext value) {
+        if (value instanceof SqlParser.ConstantValueContext constant) {
+            return literal(expressions.visitConstant(constant.constant()));
+        } else if (value instanceof SqlParser.NegativeValueContext negative) {
+            return literal(Words.number(negative.getText(), position(negative)));
+        } else if (value instanceof SqlParser.WordValueContext word) {
+            return new Option.Word(word.name() != null ? Words.name(word.name()) : Name.of(Words.upper(word.start)));
+        } else if (value instanceof SqlParser.GroupValueContext group) {
+            return new Option.Group(list(group.option()));
+        } else if (value instanceof SqlParser.SequenceValueContext sequence) {
+            return new Option.Sequence(
+                    sequence.optionValue().stream().map(this::value).toList());
+        }
+        return new Option.Stage(Words.stage(value.getStart()));
+    }
+
+    private static Option.Value literal(Node.Literal literal) {
+        Object value = literal.value();
+        if (value instanceof Number number) {
+            return new Option.Numeric(new BigDecimal(number.toString()));
+        } else if (value == null || value instanceof Boolean) {
+            return new Option.Word(Name.of(String.valueOf(value).toUpperCase(Locale.ROOT)));
+        }
+        return new Option.Text(ValueText.of(value));
+    }
+}

@@ -1,0 +1,118 @@
+package dev.firn.sql.internal.parse;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Position;
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.grammar.SqlParser;
+import dev.firn.sql.internal.syntax.Node;
+import dev.firn.sql.internal.syntax.Query;
+import dev.firn.sql.internal.syntax.SqlText;
+import dev.firn.sql.internal.syntax.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.antlr.v4.runtime.BailErrorStrategy;
+import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.ListTokenSource;
+import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.atn.PredictionMode;
+import org.antlr.v4.runtime.misc.Interval;
+import org.antlr.v4.runtime.misc.ParseCancellationException;
+
+/** Turns text into syntax. Deeply nested text needs a {@link DeepStack}. */
+public final class Parser {
+    private Parser() {}
+
+    /** Splits a script at its semicolons. Blank statements are dropped; nothing else is checked. */
+    public static List<SqlText> split(String script) {
+        List<SqlText> statements = new ArrayList<>();
+        var lexer = Tokens.lexer(SqlText.of(script));
+        Token token = lexer.nextToken();
+        while (token.getType() != Token.EOF) {
+            Token first = token;
+            int stop = -1;
+            for (; token.getType() != Token.EOF && !Tokens.is(token, ";"); token = lexer.nextToken()) {
+                stop = token.getStopIndex();
+            }
+            if (stop < 0) {
+                token = lexer.nextToken();
+            } else {
+                String text = first.getInputStream().getText(Interval.of(first.getStartIndex(), stop));
+                statements.add(new SqlText(text, Tokens.position(first)));
+            }
+        }
+        return statements;
+    }
+
+    /** Returns how many bind parameters a statement takes. */
+    public static int parameterCount(String text) {
+        return new Tokens(SqlText.of(text)).parameterCount();
+    }
+
+    /** Parses one statement, putting the values of its parameters and session variables in their places. */
+    public static Statement statement(SqlText text, Bindings bindings) {
+        Tokens tokens = new Tokens(text);
+        Optional<String> unbuilt = Unbuilt.command(tokens.list());
+        if (unbuilt.isPresent()) {
+            return new Statement.Bare(
+                    unbuilt.get(), Tokens.position(tokens.list().get(0)));
+        }
+        var tree = parse(tokens, SqlParser::singleStatement);
+        if (bindings.parameters().size() > tokens.parameterCount()) {
+            throw ErrorCode.INVALID_STATEMENT.error("The statement takes " + tokens.parameterCount()
+                    + " bind parameters, but was given " + bindings.parameters().size());
+        }
+        return new StatementReader(new ExpressionReader(tokens, bindings)).visit(tree.statement());
+    }
+
+    /** Parses a stored query. */
+    public static Query query(String text) {
+        Tokens tokens = new Tokens(SqlText.of(text));
+        return reader(tokens).queries().query(parse(tokens, SqlParser::singleQuery).query());
+    }
+
+    /** Parses a stored expression. */
+    public static Node expression(String text) {
+        Tokens tokens = new Tokens(SqlText.of(text));
+        return reader(tokens).visit(parse(tokens, SqlParser::singleExpression).expr());
+    }
+
+    /** Parses the name of a type. */
+    public static SqlType type(String text) {
+        return TypeReader.type(
+                parse(new Tokens(SqlText.of(text)), SqlParser::singleType).type(), false);
+    }
+
+    private static ExpressionReader reader(Tokens tokens) {
+        return new ExpressionReader(tokens, Bindings.NONE);
+    }
+
+    /** Tries the fast prediction first; only text that it rejects pays for the exact one. */
+    private static <T> T parse(Tokens tokens, Function<SqlParser, T> rule) {
+        try {
+            return rule.apply(parser(tokens, PredictionMode.SLL));
+        } catch (ParseCancellationException retry) {
+            try {
+                return rule.apply(parser(tokens, PredictionMode.LL));
+            } catch (ParseCancellationException e) {
+                throw tokens.unexpected(((RecognitionException) e.getCause()).getOffendingToken());
+            }
+        }
+    }
+
+    private static SqlParser parser(Tokens tokens, PredictionMode mode) {
+        SqlParser parser = new SqlParser(new CommonTokenStream(new ListTokenSource(tokens.list())));
+        parser.removeErrorListeners();
+        parser.setErrorHandler(new BailErrorStrategy());
+        parser.getInterpreter().setPredictionMode(mode);
+        return parser;
+    }
+
+    static RuntimeException tooDeep(Position position) {
+        return ErrorCode.LIMIT_EXCEEDED
+                .error("The statement is nested more than " + Tokens.MAX_DEPTH + " levels deep")
+                .at(position);
+    }
+}

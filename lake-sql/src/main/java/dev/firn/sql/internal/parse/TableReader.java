@@ -1,0 +1,123 @@
+package dev.firn.sql.internal.parse;
+
+import static dev.firn.sql.internal.parse.Tokens.position;
+
+import dev.firn.sql.internal.grammar.SqlParser;
+import dev.firn.sql.internal.syntax.Identifier;
+import dev.firn.sql.internal.syntax.ObjectName;
+import dev.firn.sql.internal.syntax.TableReference;
+import dev.firn.sql.internal.syntax.Travel;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the parse tree of a FROM clause into syntax. */
+final class TableReader {
+    private final ExpressionReader expressions;
+    private final QueryReader queries;
+
+    TableReader(ExpressionReader expressions, QueryReader queries) {
+        this.expressions = expressions;
+        this.queries = queries;
+    }
+
+    List<TableReference> list(SqlParser.@Nullable TablesContext tables) {
+        return tables == null
+                ? List.of()
+                : tables.joinedTable().stream().map(this::joined).toList();
+    }
+
+    private TableReference joined(SqlParser.JoinedTableContext joined) {
+        if (joined.getChildCount() > Tokens.MAX_DEPTH) {
+            throw Parser.tooDeep(position(joined));
+        }
+        TableReference table = factor(joined.tableFactor());
+        for (SqlParser.JoinContext join : joined.join()) {
+            table = new TableReference.Join(
+                    join.kind == null || Tokens.is(join.kind, "CROSS") ? "INNER" : Words.upper(join.kind),
+                    table,
+                    factor(join.tableFactor()),
+                    join.natural != null,
+                    expressions.optional(join.on),
+                    Words.identifiers(join.identifierList()),
+                    expressions.optional(join.nearest),
+                    position(join));
+        }
+        return table;
+    }
+
+    TableReference factor(SqlParser.TableFactorContext factor) {
+        TableReference table = primary(factor.tablePrimary());
+        boolean aliased = false;
+        for (SqlParser.TableSuffixContext suffix : factor.tableSuffix()) {
+            if (aliased && suffix instanceof SqlParser.AliasContext) {
+                throw expressions.unexpected(suffix.getStart());
+            }
+            aliased = suffix instanceof SqlParser.AliasContext;
+            table = suffix(table, suffix);
+        }
+        return table;
+    }
+
+    private TableReference primary(SqlParser.TablePrimaryContext primary) {
+        if (primary instanceof SqlParser.NamedTableContext named) {
+            return new TableReference.Named(expressions.objectName(named.objectName()), travel(named.travel()));
+        } else if (primary instanceof SqlParser.DerivedTableContext derived) {
+            return new TableReference.Derived(queries.query(derived.query()), derived.lateral != null);
+        } else if (primary instanceof SqlParser.ValuesTableContext values) {
+            return new TableReference.Derived(queries.values(values.values()), false);
+        } else if (primary instanceof SqlParser.FunctionTableContext function) {
+            return function(function.name(), function.arguments());
+        } else if (primary instanceof SqlParser.LateralTableContext function) {
+            return function(function.name(), function.arguments());
+        } else if (primary instanceof SqlParser.LiteralTableContext literal) {
+            return new TableReference.Named(
+                    Words.name(expressions.visitConstant(literal.constant())), Optional.empty());
+        } else if (primary instanceof SqlParser.StagedTableContext staged) {
+            return new TableReference.Staged(
+                    Words.stage(staged.stage().getStart()), new OptionReader(expressions).list(staged.option()));
+        }
+        return joined(((SqlParser.NestedTableContext) primary).joinedTable());
+    }
+
+    private TableReference function(SqlParser.NameContext name, SqlParser.@Nullable ArgumentsContext arguments) {
+        return new TableReference.Function(
+                new ObjectName(Words.name(name), position(name)),
+                expressions.calls().arguments(arguments));
+    }
+
+    Optional<Travel> travel(SqlParser.@Nullable TravelContext clause) {
+        return Optional.ofNullable(clause)
+                .map(travel -> new Travel(
+                        Tokens.is(travel.when, "BEFORE"),
+                        Words.identifier(travel.identifier()).name(),
+                        expressions.visit(travel.expr()),
+                        position(travel)));
+    }
+
+    private TableReference suffix(TableReference table, SqlParser.TableSuffixContext suffix) {
+        if (suffix instanceof SqlParser.AliasContext alias) {
+            return new TableReference.Aliased(
+                    table, Words.identifier(alias.identifier()), Words.identifiers(alias.identifierList()));
+        } else if (suffix instanceof SqlParser.SampleContext sample) {
+            return new TableReference.Sample(
+                    table, expressions.visit(sample.size), sample.rows != null, expressions.optional(sample.seed));
+        } else if (suffix instanceof SqlParser.PivotContext pivot) {
+            return new TableReference.Pivot(
+                    table,
+                    queries.item(pivot.aggregate),
+                    new Identifier(Words.name(pivot.name()).last(), position(pivot.name())),
+                    pivot.items.stream().map(queries::item).toList(),
+                    expressions.calls().orderings(pivot.orderings()),
+                    Optional.ofNullable(pivot.query()).map(queries::query),
+                    expressions.optional(pivot.expr()));
+        }
+        SqlParser.UnpivotContext unpivot = (SqlParser.UnpivotContext) suffix;
+        return new TableReference.Unpivot(
+                table,
+                unpivot.include != null,
+                Words.identifier(unpivot.identifier(0)),
+                Words.identifier(unpivot.identifier(1)),
+                unpivot.aliased().stream().map(queries::item).toList());
+    }
+}

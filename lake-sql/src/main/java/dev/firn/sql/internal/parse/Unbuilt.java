@@ -1,0 +1,50 @@
+package dev.firn.sql.internal.parse;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.antlr.v4.runtime.Token;
+
+/** Snowflake's syntax that the grammar lacks. It is refused as unsupported, so that it is not taken for a typo. */
+final class Unbuilt {
+    private static final Pattern COMMAND = Pattern.compile(
+            "(GRANT|REVOKE|COPY|PUT|GET|CALL|COMMENT|DECLARE|EXECUTE TASK)\\b"
+                    + "|(CREATE|ALTER|DROP|DESCRIBE|DESC)(?: OR| REPLACE| ALTER| TEMP\\w*| TRANSIENT)*"
+                    + "( (?:STREAM|TASK|PIPE|USER|SEQUENCE|PROCEDURE|SHARE|TAG|ALERT|SECRET|SECURE \\w+|RECURSIVE VIEW"
+                    + "|HYBRID TABLE|EVENT TABLE|\\w+ INTEGRATION|\\w+ POLICY|ROW ACCESS POLICY|\\w+ GROUP))\\b");
+
+    private static final Set<String> CLAUSES = Set.of(
+            "CONNECT", "MATCH_RECOGNIZE", "CHANGES", "COLLATE", "AUTOINCREMENT", "IDENTITY", "CHECK", "MASKING");
+
+    private Unbuilt() {}
+
+    /** Returns the command of a statement that is known by its first words alone. */
+    static Optional<String> command(List<Token> tokens) {
+        Matcher words = COMMAND.matcher(tokens.stream()
+                .limit(7)
+                .map(token -> token.getText().toUpperCase(Locale.ROOT))
+                .collect(Collectors.joining(" ")));
+        if (!words.lookingAt()) {
+            return Optional.empty();
+        }
+        return Optional.of(words.group(1) != null ? words.group(1) : words.group(2) + words.group(3));
+    }
+
+    /** Returns the clause that a syntax error stands at, or just after. */
+    static Optional<String> clause(List<Token> tokens, int offending) {
+        for (int i = offending; i >= 0 && i >= offending - 2; i--) {
+            String word = tokens.get(i).getText().toUpperCase(Locale.ROOT);
+            if (CLAUSES.contains(word)) {
+                return Optional.of(word);
+            }
+            if (i > 0 && word.equals("WITH") && Tokens.is(tokens.get(i - 1), "START")) {
+                return Optional.of("START WITH");
+            }
+        }
+        return Optional.empty();
+    }
+}
