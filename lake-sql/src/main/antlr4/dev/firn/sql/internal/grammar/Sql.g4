@@ -16,7 +16,7 @@ statement
     | 'EXPLAIN' ('USING' identifier)? query                                                      #explain
     | 'INSERT' overwrite='OVERWRITE'? 'INTO' objectName ('DELETING' 'WHERE' '(' expr ')')?
         identifierList? query                                                                    #insert
-    | 'INSERT' overwrite='OVERWRITE'? mode=('ALL' | 'FIRST')
+    | 'INSERT' overwrite='OVERWRITE'? reach=('ALL' | 'FIRST')
         (always+=into+ | branch+ ('ELSE' otherwise+=into+)?) query                               #multiInsert
     | 'UPDATE' target 'SET' settings ('FROM' tables)? ('WHERE' expr)?                            #update
     | 'DELETE' 'FROM' target ('USING' tables)? ('WHERE' expr)?                                   #delete

@@ -41,7 +41,7 @@ final class ChangeReader {
                 : List.of(new Statement.Branch(always, targets(insert.always)));
         return new Statement.MultiInsert(
                 insert.overwrite != null,
-                Tokens.is(insert.mode, "FIRST"),
+                Tokens.is(insert.reach, "FIRST"),
                 branches,
                 targets(insert.otherwise),
                 queries.query(insert.query()),

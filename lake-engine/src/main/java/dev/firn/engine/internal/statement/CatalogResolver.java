@@ -1,0 +1,78 @@
+package dev.firn.engine.internal.statement;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Field;
+import dev.firn.api.Name;
+import dev.firn.api.Row;
+import dev.firn.api.internal.Suggestions;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.sql.internal.bind.Resolver;
+import dev.firn.sql.internal.bind.TableArguments;
+import dev.firn.sql.internal.function.Environment;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.internal.syntax.ObjectName;
+import dev.firn.sql.internal.syntax.Option;
+import dev.firn.sql.internal.syntax.StageReference;
+import java.util.List;
+import java.util.Optional;
+
+/** Answers the binder from the catalog, as one statement sees it. */
+final class CatalogResolver implements Resolver {
+    private final StatementContext context;
+    private final Registry registry;
+
+    CatalogResolver(StatementContext context) {
+        this.context = context;
+        this.registry = context.engine().registry();
+    }
+
+    @Override
+    public Resolved table(ObjectName name, Optional<Moment> moment) {
+        CatalogObject<?> object = context.objects().requireAny(Kinds.TABLE, context.qualify(Kinds.TABLE, name));
+        if (!object.is(Kinds.VIEW)) {
+            return new Table(object.name(), registry.open(object, moment, context));
+        }
+        if (moment.isPresent()) {
+            throw ErrorCode.UNSUPPORTED.error("Time Travel on a view is not supported");
+        }
+        Kinds.View view = context.objects().as(Kinds.VIEW, object).definition();
+        return new View(
+                object.name(),
+                view.query(),
+                view.columns().stream().map(Field::name).toList(),
+                context.with(context.session().beside(object.name())).resolver());
+    }
+
+    @Override
+    public Relation staged(StageReference location, List<Option> options) {
+        return registry.stageReader().open(location, options, context);
+    }
+
+    @Override
+    public Plan tableFunction(ObjectName name, TableArguments arguments) {
+        String bare = name.name().last();
+        return registry.findTableFunction(bare)
+                .orElseThrow(() -> ErrorCode.FUNCTION_NOT_FOUND
+                        .error("Unknown table function " + name.name())
+                        .withRemedy(Suggestions.didYouMean(bare, registry.tableFunctionNames())))
+                .rows(arguments, context);
+    }
+
+    @Override
+    public Optional<SqlFunction> function(Name name) {
+        return registry.findFunction(name, context);
+    }
+
+    @Override
+    public List<Row> evaluate(Plan plan) {
+        return context.workspace().query(plan).toList();
+    }
+
+    @Override
+    public Environment environment() {
+        return context.session().environment(context.now());
+    }
+}

@@ -1,0 +1,7 @@
+package dev.firn.engine.internal.statement;
+
+import dev.firn.catalog.internal.Catalog;
+import dev.firn.engine.internal.warehouse.Warehouse;
+
+/** The parts of one lakehouse that every statement shares. */
+public record Engine(Catalog catalog, Warehouse warehouse, Registry registry) {}

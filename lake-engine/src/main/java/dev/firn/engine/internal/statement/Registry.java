@@ -1,0 +1,136 @@
+package dev.firn.engine.internal.statement;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.engine.internal.statement.StatementHandler.Effect;
+import dev.firn.sql.internal.bind.Resolver;
+import dev.firn.sql.internal.bind.TableArguments;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.internal.syntax.Option;
+import dev.firn.sql.internal.syntax.StageReference;
+import dev.firn.sql.internal.syntax.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Everything that features have added to the language. It is filled once, and then only read. */
+public final class Registry {
+    private final Map<String, Command> commands = new HashMap<>();
+    private final Map<String, RelationProvider> relations = new HashMap<>();
+    private final Map<String, TableFunction> tableFunctions = new HashMap<>();
+    private final List<FunctionProvider> functions = new ArrayList<>();
+    private Optional<StageReader> stages = Optional.empty();
+
+    /** A handler, and how it stands to transactions. */
+    public record Command(Effect effect, StatementHandler<Statement> handler) {}
+
+    /** Opens an object that a query names, at a moment of its history or else as the transaction sees it. */
+    @FunctionalInterface
+    public interface RelationProvider {
+        Relation open(CatalogObject<?> object, Optional<Resolver.Moment> moment, StatementContext context);
+    }
+
+    /** Gives the rows of {@code TABLE(name(...))}. */
+    @FunctionalInterface
+    public interface TableFunction {
+        Plan rows(TableArguments arguments, StatementContext context);
+    }
+
+    /** Finds a function that is not built in. */
+    @FunctionalInterface
+    public interface FunctionProvider {
+        Optional<SqlFunction> find(Name name, StatementContext context);
+    }
+
+    /** Opens {@code @stage/path} in a FROM clause. */
+    @FunctionalInterface
+    public interface StageReader {
+        Relation open(StageReference location, List<Option> options, StatementContext context);
+    }
+
+    public Registry(List<Feature> features) {
+        features.forEach(feature -> feature.install(this));
+    }
+
+    /** Adds the handler of some {@linkplain Statement#command commands}. */
+    public <S extends Statement> void statement(
+            Class<S> shape, Effect effect, StatementHandler<S> handler, String... names) {
+        for (String name : names) {
+            add(commands, name, new Command(effect, (each, context) -> handler.execute(shape.cast(each), context)));
+        }
+    }
+
+    public void relation(ObjectKind<?> kind, RelationProvider provider) {
+        add(relations, kind.label(), provider);
+    }
+
+    /** Adds a table function under its bare name; {@code INFORMATION_SCHEMA} may stand before it. */
+    public void tableFunction(String name, TableFunction function) {
+        add(tableFunctions, name, function);
+    }
+
+    /** Adds a scalar function that needs the statement's context, as the SYSTEM$ functions do. */
+    public void function(String name, Function<StatementContext, SqlFunction> function) {
+        functions((asked, context) ->
+                asked.equals(Name.of(name)) ? Optional.of(function.apply(context)) : Optional.empty());
+    }
+
+    public void functions(FunctionProvider provider) {
+        functions.add(provider);
+    }
+
+    public void stages(StageReader reader) {
+        stages = Optional.of(reader);
+    }
+
+    private static <T> void add(Map<String, T> entries, String name, T entry) {
+        if (entries.put(name, entry) != null) {
+            throw new IllegalStateException(name + " is installed twice");
+        }
+    }
+
+    /** Returns the command of a statement, or refuses the statement. */
+    public Command command(Statement statement) {
+        Command command = commands.get(statement.command());
+        if (command == null) {
+            throw ErrorCode.UNSUPPORTED
+                    .error(statement.command() + " is not supported")
+                    .at(statement.position());
+        }
+        return command;
+    }
+
+    Relation open(CatalogObject<?> object, Optional<Resolver.Moment> moment, StatementContext context) {
+        RelationProvider provider = relations.get(object.kind());
+        if (provider == null) {
+            throw ErrorCode.UNSUPPORTED.error(object.title() + " cannot be queried");
+        }
+        return provider.open(object, moment, context);
+    }
+
+    Optional<TableFunction> findTableFunction(String name) {
+        return Optional.ofNullable(tableFunctions.get(name));
+    }
+
+    Set<String> tableFunctionNames() {
+        return tableFunctions.keySet();
+    }
+
+    Optional<SqlFunction> findFunction(Name name, StatementContext context) {
+        return functions.stream()
+                .flatMap(provider -> provider.find(name, context).stream())
+                .findFirst();
+    }
+
+    StageReader stageReader() {
+        return stages.orElseThrow(() -> ErrorCode.UNSUPPORTED.error("Staged files cannot be queried"));
+    }
+}

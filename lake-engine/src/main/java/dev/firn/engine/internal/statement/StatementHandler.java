@@ -1,0 +1,22 @@
+package dev.firn.engine.internal.statement;
+
+import dev.firn.sql.internal.syntax.Statement;
+
+/**
+ * Carries out one command. It stages its changes in the context's transaction, which its caller commits; after a
+ * conflict it may be called again with a new one.
+ */
+@FunctionalInterface
+public interface StatementHandler<S extends Statement> {
+    Result execute(S statement, StatementContext context);
+
+    /** How a command stands to an explicit transaction. */
+    enum Effect {
+        /** It changes no stored object: a query, SHOW, USE. */
+        READ,
+        /** It changes rows, inside the open transaction. */
+        WRITE,
+        /** It commits the open transaction, and runs in one of its own. */
+        DEFINE
+    }
+}
