@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
@@ -51,8 +52,7 @@ public final class SchemaMapping {
                     .withDoc(column.comment().isEmpty() ? null : column.comment())
                     .build());
         }
-        // These are the ids that Iceberg assigns to a new table.
-        Schema schema = TypeUtil.assignIncreasingFreshIds(new Schema(fields));
+        Schema schema = withFreshIds(fields);
         Map<String, String> properties = new HashMap<>();
         for (int i = 0; i < columns.size(); i++) {
             TableColumn column = columns.get(i);
@@ -64,6 +64,18 @@ public final class SchemaMapping {
             recordTypes(field, column.type(), properties);
         }
         return new Mapped(schema, properties);
+    }
+
+    /** Gives the ids that Iceberg assigns to a new table. */
+    private static Schema withFreshIds(List<NestedField> fields) {
+        try {
+            return TypeUtil.assignIncreasingFreshIds(new Schema(fields));
+        } catch (ValidationException e) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error("Two columns or members of the table have the same path")
+                    .withRemedy("Rename the one that repeats, or that has a dot in its name.")
+                    .causedBy(e);
+        }
     }
 
     /** Returns the SQL column for a top-level field of a table with these properties. */
