@@ -1,0 +1,38 @@
+package dev.firn.dml.internal;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.dml.internal.define.CreateTable;
+import dev.firn.dml.internal.describe.DescribeTable;
+import dev.firn.dml.internal.write.Delete;
+import dev.firn.dml.internal.write.Insert;
+import dev.firn.dml.internal.write.Merge;
+import dev.firn.dml.internal.write.Update;
+import dev.firn.engine.internal.statement.Feature;
+import dev.firn.engine.internal.statement.Registry;
+import dev.firn.engine.internal.statement.StatementHandler.Effect;
+import dev.firn.engine.internal.table.TableSource;
+import dev.firn.sql.internal.syntax.Statement;
+
+/** The statements of managed tables. */
+public final class DmlFeature implements Feature {
+    @Override
+    public void install(Registry registry) {
+        registry.relation(Kinds.TABLE, (table, moment, context) -> {
+            if (moment.isPresent()) {
+                throw ErrorCode.UNSUPPORTED.error("Time Travel is not supported");
+            }
+            return TableSource.of(context.transaction().tables().load(table));
+        });
+        for (String kind : new String[] {"TABLE", "ICEBERG TABLE"}) {
+            registry.statement(Statement.Create.class, Effect.DEFINE, CreateTable::execute, "CREATE " + kind);
+            registry.statement(Statement.OnObject.class, Effect.READ, DescribeTable::execute, "DESCRIBE " + kind);
+            registry.statement(Statement.OnObject.class, Effect.WRITE, Delete::truncate, "TRUNCATE " + kind);
+        }
+
+        registry.statement(Statement.Insert.class, Effect.WRITE, Insert::execute, "INSERT");
+        registry.statement(Statement.Update.class, Effect.WRITE, Update::execute, "UPDATE");
+        registry.statement(Statement.Delete.class, Effect.WRITE, Delete::execute, "DELETE");
+        registry.statement(Statement.Merge.class, Effect.WRITE, Merge::execute, "MERGE");
+    }
+}

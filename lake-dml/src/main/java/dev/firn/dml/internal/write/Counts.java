@@ -1,0 +1,18 @@
+package dev.firn.dml.internal.write;
+
+import dev.firn.engine.internal.statement.Result;
+import java.util.Map;
+
+/** The labels of the row of counts that DML returns. */
+final class Counts {
+    static final String INSERTED = "number of rows inserted";
+    static final String UPDATED = "number of rows updated";
+    static final String MULTI_JOINED = "number of multi-joined rows updated";
+    static final String DELETED = "number of rows deleted";
+
+    private Counts() {}
+
+    static Result of(String label, long rows) {
+        return Result.counts(Map.of(label, rows), rows);
+    }
+}

@@ -1,0 +1,43 @@
+package dev.firn.dml.internal.write;
+
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.table.TableWriter;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.internal.syntax.Statement;
+
+/** DELETE and TRUNCATE. */
+public final class Delete {
+    private Delete() {}
+
+    public static Result execute(Statement.Delete delete, StatementContext context) {
+        Target target = Target.named(delete.target().table(), context);
+        Plan rows = Selection.bind(target, delete.target().alias(), delete.using(), delete.where(), context)
+                .plan();
+        TableWriter writer = target.writer();
+        long deleted;
+        if (rows.equals(target.rows())) {
+            deleted = RowChanges.count(rows, context.workspace());
+            writer.deleteAll();
+        } else {
+            target.decidedBy(rows);
+            deleted = writer.delete(Plans.select(rows, target.address()));
+        }
+        writer.stage();
+        return Counts.of(Counts.DELETED, deleted);
+    }
+
+    public static Result truncate(Statement.OnObject truncate, StatementContext context) {
+        if (!truncate.ifExists()
+                || context.objects()
+                        .findAny(Kinds.TABLE, context.qualify(Kinds.TABLE, truncate.name()))
+                        .isPresent()) {
+            TableWriter writer = Target.named(truncate.name(), context).writer();
+            writer.deleteAll();
+            writer.stage();
+        }
+        return Result.done();
+    }
+}

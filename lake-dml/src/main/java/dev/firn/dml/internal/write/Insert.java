@@ -1,0 +1,53 @@
+package dev.firn.dml.internal.write;
+
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.table.TableWriter;
+import dev.firn.sql.internal.bind.Scope;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.internal.syntax.Query;
+import dev.firn.sql.internal.syntax.Statement;
+import java.util.List;
+import java.util.Optional;
+
+/** INSERT and INSERT OVERWRITE. */
+public final class Insert {
+    private Insert() {}
+
+    public static Result execute(Statement.Insert insert, StatementContext context) {
+        Target target = Target.named(insert.table(), context);
+        Plan rows = rows(insert, target, context);
+        Optional<Expr> deleting =
+                insert.deleting().map(node -> context.binder().condition(node, target.scope(Optional.empty())));
+
+        TableWriter writer = target.writer();
+        long inserted = writer.insert(rows);
+        if (deleting.isPresent()) {
+            Plan replaced = Plans.select(Plans.filter(target.rows(), deleting.get()), target.address());
+            target.decidedBy(rows);
+            target.decidedBy(replaced);
+            writer.delete(replaced);
+        } else if (insert.overwrite()) {
+            writer.deleteAll();
+        }
+        writer.stage();
+        return Counts.of(Counts.INSERTED, inserted);
+    }
+
+    private static Plan rows(Statement.Insert insert, Target target, StatementContext context) {
+        List<Integer> ordinals = target.ordinals(insert.columns());
+        if (insert.source() instanceof Query.Values values) {
+            // Each value goes straight to its column's type, whatever the other rows hold.
+            return new Plan.Values(
+                    target.values().stream().map(Column::copy).toList(),
+                    values.rows().stream()
+                            .map(row -> target.inserted(ordinals, row, Scope.EMPTY, values.position()))
+                            .toList());
+        }
+        return target.complete(
+                context.binder().query(insert.source()), ordinals, insert.source().position());
+    }
+}

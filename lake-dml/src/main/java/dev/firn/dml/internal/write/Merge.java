@@ -1,0 +1,184 @@
+package dev.firn.dml.internal.write;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.SqlType;
+import dev.firn.engine.internal.session.Parameter;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.sql.internal.bind.Binder;
+import dev.firn.sql.internal.bind.Scope;
+import dev.firn.sql.internal.bind.Source;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plan.JoinKind;
+import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.internal.syntax.MergeClause;
+import dev.firn.sql.internal.syntax.MergeClause.Action;
+import dev.firn.sql.internal.syntax.MergeClause.Match;
+import dev.firn.sql.internal.syntax.Statement;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** MERGE: one join, in which each pair of rows takes the first clause that holds for it. */
+public final class Merge {
+    private final Statement.Merge merge;
+    private final StatementContext context;
+    private final Binder binder;
+    private final Target target;
+    private final Source source;
+    private final Assignment inSource = Assignment.of("IN_SOURCE", Expr.TRUE);
+
+    private Merge(Statement.Merge merge, StatementContext context) {
+        this.merge = merge;
+        this.context = context;
+        this.binder = context.binder();
+        this.target = Target.named(merge.target().table(), context);
+        this.source = binder.from(List.of(merge.source()));
+    }
+
+    public static Result execute(Statement.Merge merge, StatementContext context) {
+        return new Merge(merge, context).run();
+    }
+
+    private Result run() {
+        List<MergeClause> clauses = merge.clauses();
+        checkReachable(clauses);
+        Plan pairs = new Plan.Join(
+                joinKind(),
+                target.rows(),
+                Plans.extend(source.plan(), List.of(inSource)),
+                binder.condition(merge.on(), scope(Match.MATCHED)));
+        List<Expr> numbers =
+                IntStream.range(0, clauses.size()).<Expr>mapToObj(Exprs::of).toList();
+        Assignment clause = Assignment.of(
+                "CLAUSE",
+                new Expr.Case(
+                        clauses.stream().map(this::holds).toList(),
+                        numbers,
+                        Exprs.nullOf(SqlType.BIGINT),
+                        SqlType.BIGINT));
+        Expr chosen = clause.column().reference();
+        Plan rows = Plans.filter(Plans.extend(pairs, List.of(clause)), Exprs.isNotNull(chosen));
+
+        List<Expr> isChosen =
+                numbers.stream().map(number -> Exprs.equal(chosen, number)).toList();
+        List<List<Expr>> valuesByClause = clauses.stream().map(this::values).toList();
+        List<Expr> values = new ArrayList<>();
+        for (Column column : target.values()) {
+            int ordinal = values.size();
+            values.add(choose(
+                    isChosen,
+                    valuesByClause.stream().map(row -> row.get(ordinal)).toList(),
+                    column.type()));
+        }
+        Expr action = choose(
+                isChosen,
+                clauses.stream().map(each -> RowChanges.code(each.action())).toList(),
+                SqlType.BIGINT);
+        return result(new RowChanges(target, rows, action, values, context)
+                .apply(Parameter.ERROR_ON_NONDETERMINISTIC_MERGE, merge.position()));
+    }
+
+    private static Expr choose(List<Expr> isChosen, List<Expr> results, SqlType type) {
+        int last = results.size() - 1;
+        return results.stream().allMatch(results.get(last)::equals)
+                ? results.get(last)
+                : new Expr.Case(isChosen.subList(0, last), results.subList(0, last), results.get(last), type);
+    }
+
+    private static void checkReachable(List<MergeClause> clauses) {
+        Set<Match> settled = EnumSet.noneOf(Match.class);
+        for (MergeClause clause : clauses) {
+            if (settled.contains(clause.match())) {
+                throw ErrorCode.INVALID_STATEMENT
+                        .error("This clause is unreachable, as an earlier one of its kind has no condition")
+                        .at(clause.position())
+                        .withRemedy("Put the clause without AND last.");
+            }
+            if (clause.condition().isEmpty()) {
+                settled.add(clause.match());
+            }
+        }
+    }
+
+    private JoinKind joinKind() {
+        if (has(Match.NOT_MATCHED_BY_SOURCE)) {
+            return has(Match.NOT_MATCHED) ? JoinKind.FULL : JoinKind.LEFT;
+        }
+        return has(Match.NOT_MATCHED) ? JoinKind.RIGHT : JoinKind.INNER;
+    }
+
+    private boolean has(Match match) {
+        return merge.clauses().stream().anyMatch(clause -> clause.match() == match);
+    }
+
+    /** A clause sees only the sides that its rows have. */
+    private Scope scope(Match match) {
+        Scope own = target.scope(merge.target().alias());
+        return switch (match) {
+            case MATCHED -> own.and(source.scope());
+            case NOT_MATCHED -> source.scope();
+            case NOT_MATCHED_BY_SOURCE -> own;
+        };
+    }
+
+    private Expr holds(MergeClause clause) {
+        Expr noTarget = new Expr.IsNull(target.address().get(1).reference());
+        Expr noSource = new Expr.IsNull(inSource.column().reference());
+        Expr matches =
+                switch (clause.match()) {
+                    case MATCHED -> new Expr.Not(Exprs.or(noTarget, noSource));
+                    case NOT_MATCHED -> noTarget;
+                    case NOT_MATCHED_BY_SOURCE -> noSource;
+                };
+        // Unlike AND, this keeps the condition from failing on rows that the clause is not about.
+        return clause.condition()
+                .map(condition -> Exprs.when(matches, binder.condition(condition, scope(clause.match())), Expr.FALSE))
+                .orElse(matches);
+    }
+
+    private List<Expr> values(MergeClause clause) {
+        Scope scope = scope(clause.match());
+        if (clause.byName()) {
+            if (clause.match() == Match.NOT_MATCHED_BY_SOURCE) {
+                throw ErrorCode.INVALID_STATEMENT
+                        .error("ALL BY NAME needs a source row, and this clause has none")
+                        .at(clause.position());
+            }
+            return target.byName(source.scope(), clause.position());
+        }
+        return switch (clause.action()) {
+            case INSERT -> target.inserted(target.ordinals(clause.columns()), clause.values(), scope, clause.position());
+            case UPDATE -> target.updated(clause.settings(), merge.target().alias(), scope);
+            case DELETE ->
+                target.values().stream()
+                        .<Expr>map(column -> Exprs.nullOf(column.type()))
+                        .toList();
+        };
+    }
+
+    private Result result(RowChanges.Applied applied) {
+        Map<String, Long> counts = new LinkedHashMap<>();
+        for (Action action : List.of(Action.INSERT, Action.UPDATE, Action.DELETE)) {
+            if (merge.clauses().stream().anyMatch(clause -> clause.action() == action)) {
+                String label =
+                        switch (action) {
+                            case INSERT -> Counts.INSERTED;
+                            case UPDATE -> Counts.UPDATED;
+                            case DELETE -> Counts.DELETED;
+                        };
+                counts.put(label, applied.rows(action));
+            }
+        }
+        return Result.counts(
+                counts, counts.values().stream().mapToLong(Long::longValue).sum());
+    }
+}

@@ -1,0 +1,219 @@
+package dev.firn.dml.internal.write;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Field;
+import dev.firn.api.FirnException;
+import dev.firn.api.Name;
+import dev.firn.api.Position;
+import dev.firn.api.internal.Suggestions;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.table.TableSource;
+import dev.firn.engine.internal.table.TableWriter;
+import dev.firn.sql.internal.bind.Binder;
+import dev.firn.sql.internal.bind.Scope;
+import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.internal.syntax.Identifier;
+import dev.firn.sql.internal.syntax.Node;
+import dev.firn.sql.internal.syntax.ObjectName;
+import dev.firn.sql.internal.syntax.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** The table that a statement changes: its rows with their addresses, and how values become its columns. */
+public final class Target {
+    private final StatementContext context;
+    private final Binder binder;
+    private final List<TableColumn> columns;
+    private final TableSource source;
+    private final Plan.Scan scan;
+    private final Map<Integer, Expr> defaults = new HashMap<>();
+
+    public Target(IcebergTable table, StatementContext context) {
+        this.context = context;
+        this.binder = context.binder();
+        this.columns = table.columns();
+        this.source = TableSource.of(table).withAddresses();
+        this.scan = Plan.Scan.of(source);
+    }
+
+    /** Looks up a table that DML may change. */
+    public static Target named(ObjectName name, StatementContext context) {
+        try {
+            return new Target(context.transaction().tables().load(context.require(Kinds.TABLE, name)), context);
+        } catch (FirnException e) {
+            throw e.code() == ErrorCode.WRONG_OBJECT_KIND ? e.withRemedy("Its rows are read-only.") : e;
+        }
+    }
+
+    public IcebergTable table() {
+        return source.table();
+    }
+
+    public TableWriter writer() {
+        return new TableWriter(source, context.transaction(), context.workspace());
+    }
+
+    /** Returns the table's rows: its columns, then their {@link #address}. */
+    Plan rows() {
+        return scan;
+    }
+
+    List<Column> values() {
+        return scan.output().subList(0, columns.size());
+    }
+
+    List<Column> address() {
+        return scan.output().subList(columns.size(), scan.output().size());
+    }
+
+    Scope scope(Optional<Identifier> alias) {
+        Name name = alias.map(each -> Name.of(each.name())).orElse(table().name());
+        return Scope.of(Optional.of(name), values(), columns.size());
+    }
+
+    /** Notes a plan that decides the change. If it reads this table a second time, any concurrent change conflicts. */
+    void decidedBy(Plan plan) {
+        Plans.walk(plan, each -> {
+            if (each instanceof Plan.Scan other
+                    && other.relation() instanceof TableSource read
+                    && !read.equals(source)
+                    && read.objectId().equals(source.objectId())) {
+                source.dependOnAllRows();
+            }
+        });
+    }
+
+    /** Returns the ordinals of the listed columns, or of all columns if none is listed. */
+    public List<Integer> ordinals(List<Identifier> listed) {
+        if (listed.isEmpty()) {
+            return IntStream.range(0, columns.size()).boxed().toList();
+        }
+        List<String> names = columns.stream().map(TableColumn::name).toList();
+        List<Integer> ordinals = new ArrayList<>();
+        for (Identifier column : listed) {
+            int ordinal = names.indexOf(column.name());
+            if (ordinal < 0) {
+                throw ErrorCode.COLUMN_NOT_FOUND
+                        .error("Column " + Name.quote(column.name()) + " not found in " + table().name())
+                        .at(column.position())
+                        .withRemedy(Suggestions.didYouMean(column.name(), names));
+            } else if (ordinals.contains(ordinal)) {
+                throw ErrorCode.INVALID_STATEMENT
+                        .error("Column " + Name.quote(column.name()) + " is named twice")
+                        .at(column.position());
+            }
+            ordinals.add(ordinal);
+        }
+        return ordinals;
+    }
+
+    /** Returns whole rows of the table, from rows that give the columns with these ordinals. */
+    public Plan complete(Plan rows, List<Integer> ordinals, Position position) {
+        checkCount(ordinals, rows.output().size(), position);
+        List<Assignment> whole = new ArrayList<>();
+        for (int ordinal = 0; ordinal < columns.size(); ordinal++) {
+            int given = ordinals.indexOf(ordinal);
+            whole.add(new Assignment(
+                    values().get(ordinal).copy(),
+                    given < 0
+                            ? defaultOf(ordinal, position)
+                            : assign(rows.output().get(given).reference(), ordinal, position)));
+        }
+        return new Plan.Project(rows, whole);
+    }
+
+    /** Returns a new row's values, given those of the columns with these ordinals. */
+    List<Expr> inserted(List<Integer> ordinals, List<Node> given, Scope scope, Position position) {
+        checkCount(ordinals, given.size(), given.isEmpty() ? position : given.get(0).position());
+        List<Expr> row = new ArrayList<>();
+        for (int ordinal = 0; ordinal < columns.size(); ordinal++) {
+            int index = ordinals.indexOf(ordinal);
+            row.add(index < 0 ? defaultOf(ordinal, position) : bind(given.get(index), ordinal, scope));
+        }
+        return row;
+    }
+
+    /** Returns a row's values after a SET clause. */
+    List<Expr> updated(List<Statement.Setting> settings, Optional<Identifier> alias, Scope scope) {
+        List<Integer> ordinals = ordinals(
+                settings.stream().map(each -> setColumn(each.column(), alias)).toList());
+        List<Expr> row = new ArrayList<>(values().stream().map(Column::reference).toList());
+        for (int i = 0; i < settings.size(); i++) {
+            row.set(ordinals.get(i), bind(settings.get(i).value(), ordinals.get(i), scope));
+        }
+        return row;
+    }
+
+    /** The column may be qualified by the table's alias or by its name. */
+    private Identifier setColumn(Node.ColumnName column, Optional<Identifier> alias) {
+        Name name = column.name();
+        if (name.parts().size() > 1
+                && scope(alias).find(name).isEmpty()
+                && scope(Optional.empty()).find(name).isEmpty()) {
+            throw ErrorCode.COLUMN_NOT_FOUND
+                    .error(name + " is not a column of " + table().name())
+                    .at(column.position());
+        }
+        return new Identifier(name.last(), column.position());
+    }
+
+    /** Returns a row's values, each taken from the column of the same name; both sides have the same names. */
+    List<Expr> byName(Scope other, Position position) {
+        List<Scope.Entry> given = other.visible();
+        List<Integer> ordinals = ordinals(given.stream()
+                .map(entry -> new Identifier(entry.name(), position))
+                .toList());
+        List<Expr> row = new ArrayList<>();
+        for (int ordinal = 0; ordinal < columns.size(); ordinal++) {
+            int index = ordinals.indexOf(ordinal);
+            if (index < 0) {
+                throw ErrorCode.COLUMN_NOT_FOUND
+                        .error("ALL BY NAME needs a source column named "
+                                + Name.quote(columns.get(ordinal).name()))
+                        .at(position);
+            }
+            row.add(assign(given.get(index).column().reference(), ordinal, position));
+        }
+        return row;
+    }
+
+    private Expr bind(Node value, int ordinal, Scope scope) {
+        return value instanceof Node.Default
+                ? defaultOf(ordinal, value.position())
+                : assign(binder.expression(value, scope), ordinal, value.position());
+    }
+
+    private Expr defaultOf(int ordinal, Position position) {
+        return defaults.computeIfAbsent(ordinal, unused -> columns.get(ordinal)
+                .defaultSql()
+                .map(sql -> assign(binder.expression(Parser.expression(sql), Scope.EMPTY), ordinal, position))
+                .orElseGet(() -> Exprs.nullOf(values().get(ordinal).type())));
+    }
+
+    private Expr assign(Expr value, int ordinal, Position position) {
+        TableColumn column = columns.get(ordinal);
+        return binder.assign(value, new Field(column.name(), column.type()), position);
+    }
+
+    private void checkCount(List<Integer> ordinals, int given, Position position) {
+        if (given != ordinals.size()) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error("The insert into " + table().name() + " needs " + ordinals.size()
+                            + (ordinals.size() == 1 ? " value" : " values") + " in each row, but has " + given)
+                    .at(position);
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package dev.firn.dml.internal.write;
+
+import dev.firn.engine.internal.session.Parameter;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.sql.internal.bind.Source;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.syntax.MergeClause.Action;
+import dev.firn.sql.internal.syntax.Statement;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** UPDATE. */
+public final class Update {
+    private Update() {}
+
+    public static Result execute(Statement.Update update, StatementContext context) {
+        Target target = Target.named(update.target().table(), context);
+        Source rows = Selection.bind(target, update.target().alias(), update.from(), update.where(), context);
+        List<Expr> values = target.updated(update.settings(), update.target().alias(), rows.scope());
+
+        RowChanges changes = new RowChanges(target, rows.plan(), RowChanges.code(Action.UPDATE), values, context);
+        RowChanges.Applied applied = changes.apply(Parameter.ERROR_ON_NONDETERMINISTIC_UPDATE, update.position());
+        Map<String, Long> counts = new LinkedHashMap<>();
+        counts.put(Counts.UPDATED, applied.rows(Action.UPDATE));
+        counts.put(Counts.MULTI_JOINED, applied.contested());
+        return Result.counts(counts, applied.rows(Action.UPDATE));
+    }
+}

@@ -1,0 +1,5 @@
+/** Managed Iceberg tables, and the changing of their rows. */
+@NullMarked
+package dev.firn.dml;
+
+import org.jspecify.annotations.NullMarked;
