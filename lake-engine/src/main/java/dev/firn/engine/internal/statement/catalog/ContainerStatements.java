@@ -1,0 +1,127 @@
+package dev.firn.engine.internal.statement.catalog;
+
+import static dev.firn.engine.internal.statement.StatementHandler.Effect.DEFINE;
+import static dev.firn.engine.internal.statement.StatementHandler.Effect.READ;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.object.Kinds.Container;
+import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.engine.internal.statement.Listing;
+import dev.firn.engine.internal.statement.Registry;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.internal.syntax.Statement;
+import java.util.List;
+import java.util.Optional;
+
+/** CREATE, DROP, USE and SHOW, for databases or for schemas. */
+final class ContainerStatements {
+    private final ObjectKind<Container> kind;
+
+    private ContainerStatements(ObjectKind<Container> kind) {
+        this.kind = kind;
+    }
+
+    static void install(Registry registry) {
+        for (ObjectKind<Container> kind : List.of(Kinds.DATABASE, Kinds.SCHEMA)) {
+            ContainerStatements statements = new ContainerStatements(kind);
+            registry.statement(Statement.Create.class, DEFINE, statements::create, "CREATE " + kind.label());
+            registry.statement(Statement.OnObject.class, DEFINE, statements::drop, "DROP " + kind.label());
+            registry.statement(Statement.OnObject.class, READ, statements::use, "USE " + kind.label());
+            registry.statement(Statement.Show.class, READ, statements::show, "SHOW " + kind.label());
+        }
+    }
+
+    private Result create(Statement.Create create, StatementContext context) {
+        Options options = Definitions.optionsOnly(create);
+        options.unsupported(
+                "CLONE",
+                "LINKED_CATALOG",
+                "CATALOG",
+                "CATALOG_SYNC",
+                "BASE_LOCATION_PREFIX",
+                "DATA_RETENTION_TIME_IN_DAYS",
+                "MAX_DATA_EXTENSION_TIME_IN_DAYS",
+                "DEFAULT_DDL_COLLATION",
+                "STORAGE_SERIALIZATION_POLICY");
+        if (kind.equals(Kinds.SCHEMA) && create.name().name().last().equals("INFORMATION_SCHEMA")) {
+            throw ErrorCode.OBJECT_EXISTS
+                    .error("Schema INFORMATION_SCHEMA is built in")
+                    .at(create.name().position());
+        }
+        Optional<Name> volume = options.name("EXTERNAL_VOLUME")
+                .map(name -> context.require(Kinds.EXTERNAL_VOLUME, name).name());
+        return Definitions.create(kind, create, options, new Container(volume), context, created -> {
+            if (kind.equals(Kinds.DATABASE)) {
+                context.objects().create(Kinds.SCHEMA, created.name().child(Kinds.PUBLIC), Container.PLAIN);
+            }
+            enter(created.name(), context);
+        });
+    }
+
+    private Result use(Statement.OnObject use, StatementContext context) {
+        enter(context.require(kind, use.name()).name(), context);
+        return Result.done();
+    }
+
+    /** Entering a database enters its schema PUBLIC too, if it has one. */
+    private void enter(Name container, StatementContext context) {
+        Name inside = container.child(Kinds.PUBLIC);
+        boolean hasPublic = kind.equals(Kinds.DATABASE)
+                && context.objects().find(Kinds.SCHEMA, inside).isPresent();
+        context.session().use((hasPublic ? inside : container).parts());
+    }
+
+    private Result drop(Statement.OnObject drop, StatementContext context) {
+        return Definitions.drop(kind, drop, context, container -> {
+            if (drop.restrict()) {
+                requireEmpty(container, context);
+            }
+            if (isCurrent(container, context)) {
+                List<String> parts = container.name().parts();
+                context.session().use(parts.subList(0, parts.size() - 1));
+            }
+        });
+    }
+
+    private static void requireEmpty(CatalogObject<?> container, StatementContext context) {
+        for (CatalogObject<?> child : context.objects().children(container)) {
+            if (!child.is(Kinds.SCHEMA)) {
+                throw ErrorCode.OBJECT_IN_USE
+                        .error(container.title() + " still holds " + child.name())
+                        .on(container.name())
+                        .withRemedy("Leave RESTRICT out to drop what it holds too.");
+            }
+            requireEmpty(child, context);
+        }
+    }
+
+    private static boolean isCurrent(CatalogObject<?> container, StatementContext context) {
+        List<String> parts = container.name().parts();
+        return context.session().path().stream().limit(parts.size()).toList().equals(parts);
+    }
+
+    private Result show(Statement.Show show, StatementContext context) {
+        Listing.Cell<CatalogObject<Container>> database = container ->
+                kind.equals(Kinds.SCHEMA) ? container.name().parts().get(0) : null;
+        Listing<CatalogObject<Container>> listing = Shown.listing();
+        if (show.terse()) {
+            listing = listing.text("kind", container -> kind.equals(Kinds.SCHEMA) ? null : "STANDARD")
+                    .text("database_name", database)
+                    .text("schema_name", container -> null);
+        } else {
+            listing = listing.text("is_default", container -> "N")
+                    .text("is_current", container -> Shown.yesOrNo(isCurrent(container, context)))
+                    .text(kind.equals(Kinds.SCHEMA) ? "database_name" : "origin", database)
+                    .text("owner", CatalogObject::owner)
+                    .text("comment", CatalogObject::comment)
+                    .text("options", container -> "")
+                    .text("owner_role_type", container -> "ROLE");
+        }
+        return listing.result(Shown.objects(kind, show, context));
+    }
+}

@@ -1,0 +1,117 @@
+package dev.firn.engine.internal.statement.catalog;
+
+import static dev.firn.engine.internal.statement.StatementHandler.Effect.READ;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.api.Position;
+import dev.firn.api.internal.Suggestions;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.engine.internal.session.Parameter;
+import dev.firn.engine.internal.session.SessionState;
+import dev.firn.engine.internal.statement.Listing;
+import dev.firn.engine.internal.statement.Registry;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.sql.internal.syntax.Alteration;
+import dev.firn.sql.internal.syntax.Identifier;
+import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.internal.syntax.Statement;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** ALTER SESSION, SHOW PARAMETERS and USE ROLE. */
+final class SessionStatements {
+    private static final List<String> ROLES =
+            List.of(Kinds.ACCOUNTADMIN, "SECURITYADMIN", Kinds.SYSADMIN, "USERADMIN", "PUBLIC");
+
+    private SessionStatements() {}
+
+    static void install(Registry registry) {
+        registry.statement(Statement.Alter.class, READ, SessionStatements::alter, "ALTER SESSION");
+        registry.statement(Statement.Show.class, READ, SessionStatements::showParameters, "SHOW PARAMETER");
+        registry.statement(Statement.OnObject.class, READ, SessionStatements::useRole, "USE ROLE");
+    }
+
+    private static Result alter(Statement.Alter alter, StatementContext context) {
+        SessionState session = context.session();
+        if (alter.action() instanceof Alteration.Set set) {
+            Options options = new Options(set.options(), alter.position());
+            for (String name : options.remaining()) {
+                Parameter parameter = parameter(name, options.position(name));
+                session.set(parameter, parameter.read(options).orElseThrow());
+            }
+        } else if (alter.action() instanceof Alteration.Unset unset) {
+            for (Identifier name : unset.names()) {
+                Parameter parameter = parameter(name.name(), name.position());
+                session.set(parameter, parameter.initial());
+            }
+        } else {
+            throw ErrorCode.SYNTAX_ERROR
+                    .error("ALTER SESSION takes SET or UNSET")
+                    .at(alter.position());
+        }
+        if (!session.flag(Parameter.AUTOCOMMIT)) {
+            throw ErrorCode.UNSUPPORTED
+                    .error("Turning AUTOCOMMIT off is not supported")
+                    .at(alter.position());
+        }
+        return Result.done();
+    }
+
+    private static Parameter parameter(String name, Position position) {
+        List<String> names =
+                Arrays.stream(Parameter.values()).map(Parameter::name).toList();
+        if (names.contains(name)) {
+            return Parameter.valueOf(name);
+        }
+        // Snowflake has some two hundred, so a name that is near none of Firn's is most likely one of those.
+        String suggestion = Suggestions.didYouMean(name, names);
+        throw suggestion.isEmpty()
+                ? ErrorCode.UNSUPPORTED
+                        .error("Session parameter " + name + " is not supported")
+                        .at(position)
+                        .withRemedy("SHOW PARAMETERS lists those that are.")
+                : ErrorCode.INVALID_OPTION
+                        .error("Session parameter " + name + " is not known")
+                        .at(position)
+                        .withRemedy(suggestion);
+    }
+
+    private static Result showParameters(Statement.Show show, StatementContext context) {
+        boolean inSession = show.scope()
+                .map(scope -> scope.name().equals(Name.of("SESSION")))
+                .orElse(true);
+        if (!inSession
+                || show.scopeKind().or(show::startsWith).isPresent()
+                || show.limit().isPresent()) {
+            throw ErrorCode.UNSUPPORTED
+                    .error("SHOW PARAMETERS supports only LIKE and IN SESSION")
+                    .at(show.position());
+        }
+        Predicate<String> wanted = Shown.like(show.like().orElse("%"), true);
+        return new Listing<Parameter>()
+                .text("key", Parameter::name)
+                .text("value", context.session()::parameter)
+                .text("default", Parameter::initial)
+                .result(Arrays.stream(Parameter.values())
+                        .filter(parameter -> wanted.test(parameter.name()))
+                        .sorted(Comparator.comparing(Parameter::name))
+                        .toList());
+    }
+
+    private static Result useRole(Statement.OnObject use, StatementContext context) {
+        Name role = use.name().name();
+        if (!ROLES.contains(role.toString())) {
+            throw ErrorCode.OBJECT_NOT_FOUND
+                    .error("Role " + role + " does not exist")
+                    .on(role)
+                    .at(use.name().position())
+                    .withRemedy(Suggestions.didYouMean(role.last(), ROLES));
+        }
+        context.session().useRole(role.last());
+        return Result.done();
+    }
+}

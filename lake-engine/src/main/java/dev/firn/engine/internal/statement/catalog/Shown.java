@@ -1,0 +1,95 @@
+package dev.firn.engine.internal.statement.catalog;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.engine.internal.statement.Listing;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.sql.internal.syntax.ObjectName;
+import dev.firn.sql.internal.syntax.Statement;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** Picks the objects that a SHOW lists, by its IN, LIKE, STARTS WITH and LIMIT clauses. */
+public final class Shown {
+    private Shown() {}
+
+    /** Returns the columns with which most listings start. */
+    public static <T> Listing<CatalogObject<T>> listing() {
+        return new Listing<CatalogObject<T>>()
+                .instant("created_on", CatalogObject::createdOn)
+                .text("name", object -> object.name().last());
+    }
+
+    public static <T> List<CatalogObject<T>> objects(
+            ObjectKind<T> kind, Statement.Show show, StatementContext context) {
+        if (show.history()) {
+            throw ErrorCode.UNSUPPORTED
+                    .error("SHOW ... HISTORY is not supported")
+                    .at(show.position());
+        }
+        Predicate<String> wanted = like(show.like().orElse("%"), true)
+                .and(name -> name.startsWith(show.startsWith().orElse("")))
+                .and(name -> name.compareTo(show.from().orElse("")) > 0);
+        return scope(kind, show, context)
+                .map(container -> context.objects().list(kind, container))
+                .orElseGet(() -> context.objects().list(kind))
+                .stream()
+                .filter(object -> wanted.test(object.name().last()))
+                .limit(show.limit().orElse(Long.MAX_VALUE))
+                .toList();
+    }
+
+    /** Returns the test of a pattern with {@code %}, {@code _} and backslash escapes. */
+    public static Predicate<String> like(String pattern, boolean anyCase) {
+        StringBuilder regex = new StringBuilder();
+        boolean escaped = false;
+        for (int letter : pattern.replaceAll("(?<!\\\\)%+", "%").codePoints().toArray()) {
+            if (!escaped && (letter == '%' || letter == '_')) {
+                regex.append(letter == '%' ? ".*" : ".");
+            } else if (escaped || letter != '\\') {
+                regex.append(Pattern.quote(Character.toString(letter)));
+            }
+            escaped = !escaped && letter == '\\';
+        }
+        int flags = anyCase ? Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE : 0;
+        return Pattern.compile(regex.toString(), flags | Pattern.DOTALL).asMatchPredicate();
+    }
+
+    /** Returns the database or schema to look in, or nothing for the whole account. */
+    private static Optional<Name> scope(ObjectKind<?> kind, Statement.Show show, StatementContext context) {
+        int deepest = kind.level().nameParts() - 1;
+        List<String> path = context.session().path();
+        if (show.scopeKind().isEmpty() && show.scope().isEmpty()) {
+            return deepest == 0 || path.isEmpty() ? Optional.empty() : Optional.of(Name.of(path.get(0)));
+        }
+        String scopeKind = show.scopeKind().orElse(deepest == 2 ? "SCHEMA" : "DATABASE");
+        int depth = List.of("ACCOUNT", "DATABASE", "SCHEMA").indexOf(scopeKind);
+        if (depth < 0 || depth > deepest || (depth == 0 && show.scope().isPresent())) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error(show.command() + "S cannot list what is in that " + scopeKind)
+                    .at(show.position());
+        }
+        if (depth == 0) {
+            return Optional.empty();
+        }
+        if (show.scope().isEmpty() && path.size() < depth) {
+            throw ErrorCode.INVALID_STATE
+                    .error("The session has no current " + scopeKind)
+                    .at(show.position())
+                    .withRemedy("Name one after IN " + scopeKind + ".");
+        }
+        ObjectName name =
+                show.scope().orElseGet(() -> new ObjectName(new Name(path.subList(0, depth)), show.position()));
+        return Optional.of(context.require(depth == 1 ? Kinds.DATABASE : Kinds.SCHEMA, name)
+                .name());
+    }
+
+    static String yesOrNo(boolean yes) {
+        return yes ? "Y" : "N";
+    }
+}

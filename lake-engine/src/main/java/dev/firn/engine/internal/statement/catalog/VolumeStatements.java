@@ -1,0 +1,133 @@
+package dev.firn.engine.internal.statement.catalog;
+
+import static dev.firn.engine.internal.statement.StatementHandler.Effect.DEFINE;
+import static dev.firn.engine.internal.statement.StatementHandler.Effect.READ;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.api.FirnException;
+import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.object.Kinds.ExternalVolume;
+import dev.firn.catalog.internal.object.Kinds.NamedLocation;
+import dev.firn.engine.internal.statement.Listing;
+import dev.firn.engine.internal.statement.Registry;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.volume.Credentials;
+import dev.firn.volume.StorageLocation;
+import dev.firn.volume.StorageProvider;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** CREATE, DROP, SHOW and DESCRIBE, for external volumes. */
+final class VolumeStatements {
+    private static final String LOCATIONS = "STORAGE_LOCATIONS";
+    private static final String PROVIDER = "STORAGE_PROVIDER";
+    private static final String URL = "STORAGE_BASE_URL";
+    private static final String ENDPOINT = "STORAGE_ENDPOINT";
+    private static final String REGION = "STORAGE_REGION";
+
+    private record Property(String parent, String name, String type, Object value, String initial) {}
+
+    private VolumeStatements() {}
+
+    static void install(Registry registry) {
+        registry.statement(Statement.Create.class, DEFINE, VolumeStatements::create, "CREATE EXTERNAL VOLUME");
+        registry.statement(
+                Statement.OnObject.class,
+                DEFINE,
+                (drop, context) -> Definitions.drop(Kinds.EXTERNAL_VOLUME, drop, context, volume -> {}),
+                "DROP EXTERNAL VOLUME");
+        registry.statement(Statement.Show.class, READ, VolumeStatements::show, "SHOW EXTERNAL VOLUME");
+        registry.statement(Statement.OnObject.class, READ, VolumeStatements::describe, "DESCRIBE EXTERNAL VOLUME");
+    }
+
+    private static Result create(Statement.Create create, StatementContext context) {
+        Options options = Definitions.optionsOnly(create);
+        List<NamedLocation> locations = options.groups(LOCATIONS).orElseThrow(() -> options.missing(LOCATIONS)).stream()
+                .map(VolumeStatements::location)
+                .toList();
+        long names = locations.stream().map(NamedLocation::name).distinct().count();
+        if (names == 0 || names < locations.size()) {
+            throw options.invalid(LOCATIONS, "must hold one location or more, each with a name of its own");
+        }
+        ExternalVolume volume =
+                new ExternalVolume(locations, options.flag("ALLOW_WRITES").orElse(true));
+        return Definitions.create(Kinds.EXTERNAL_VOLUME, create, options, volume, context, created -> {});
+    }
+
+    private static NamedLocation location(Options options) {
+        try {
+            StorageProvider provider =
+                    StorageProvider.named(options.keyword(PROVIDER).orElseThrow(() -> options.missing(PROVIDER)));
+            options.unsupported(
+                    "STORAGE_AWS_ROLE_ARN",
+                    "STORAGE_AWS_EXTERNAL_ID",
+                    "STORAGE_AWS_ACCESS_POINT_ARN",
+                    "USE_PRIVATELINK_ENDPOINT");
+            StorageOptions.refuseEncryption(options);
+            Optional<String> name = options.text("NAME");
+            Optional<String> url = options.text(URL);
+            String endpoint = options.text(ENDPOINT).orElse(null);
+            String region = options.text(REGION).orElse(null);
+            Credentials keys = StorageOptions.credentials(options).orElse(null);
+            options.finish();
+            return new NamedLocation(
+                    name.orElseThrow(() -> options.missing("NAME")),
+                    new StorageLocation(provider, url.orElseThrow(() -> options.missing(URL)), endpoint, region, keys));
+        } catch (FirnException e) {
+            throw e.at(options.position(PROVIDER));
+        }
+    }
+
+    private static Result show(Statement.Show show, StatementContext context) {
+        return new Listing<CatalogObject<ExternalVolume>>()
+                .text("name", volume -> volume.name().last())
+                .column(
+                        "allow_writes",
+                        SqlType.BOOLEAN,
+                        volume -> volume.definition().allowWrites())
+                .text("comment", CatalogObject::comment)
+                .result(Shown.objects(Kinds.EXTERNAL_VOLUME, show, context));
+    }
+
+    private static Result describe(Statement.OnObject describe, StatementContext context) {
+        CatalogObject<ExternalVolume> volume = context.require(Kinds.EXTERNAL_VOLUME, describe.name());
+        List<NamedLocation> locations = volume.definition().locations();
+        List<Property> properties = new ArrayList<>();
+        properties.add(
+                new Property("", "ALLOW_WRITES", "Boolean", volume.definition().allowWrites(), "true"));
+        for (int i = 0; i < locations.size(); i++) {
+            properties.add(
+                    new Property(LOCATIONS, "STORAGE_LOCATION_" + (i + 1), "String", json(locations.get(i)), ""));
+        }
+        properties.add(
+                new Property(LOCATIONS, "ACTIVE", "String", locations.get(0).name(), ""));
+        properties.add(new Property("", "COMMENT", "String", volume.comment(), ""));
+        return new Listing<Property>()
+                .text("parent_property", Property::parent)
+                .text("property", Property::name)
+                .text("property_type", Property::type)
+                .text("property_value", Property::value)
+                .text("property_default", Property::initial)
+                .result(properties);
+    }
+
+    /** Leaves the credentials out. */
+    private static ObjectNode json(NamedLocation named) {
+        StorageLocation location = named.location();
+        ObjectNode json = JsonNodeFactory.instance
+                .objectNode()
+                .put("NAME", named.name())
+                .put(PROVIDER, location.provider().name())
+                .put(URL, location.url());
+        Optional.ofNullable(location.endpoint()).ifPresent(endpoint -> json.put(ENDPOINT, endpoint));
+        Optional.ofNullable(location.region()).ifPresent(region -> json.put(REGION, region));
+        return json;
+    }
+}
