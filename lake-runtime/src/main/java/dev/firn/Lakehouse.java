@@ -1,0 +1,68 @@
+package dev.firn;
+
+import dev.firn.runtime.internal.lake.Instruments;
+import dev.firn.runtime.internal.lake.OpenLakehouse;
+import dev.firn.runtime.internal.settings.Settings;
+import java.time.Clock;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * An open lakehouse: a catalog, its volumes, and an engine that starts with the first query.
+ *
+ * <pre>{@code
+ * try (Lakehouse lake = Lakehouse.open("./lakehouse");
+ *         Session session = lake.session()) {
+ *     session.execute("CREATE TABLE visits (page STRING, seconds INT)");
+ * }
+ * }</pre>
+ *
+ * <p>It is thread-safe and does no background work. Several processes may open the same location. This interface is for
+ * calling, not for implementing: it will gain methods.
+ */
+public interface Lakehouse extends AutoCloseable {
+    /** Opens the lakehouse in a local folder, and makes it if there is none. {@code FIRN_*} variables apply. */
+    static Lakehouse open(String location) {
+        return builder().open(location);
+    }
+
+    /** Returns a builder, for opening a lakehouse with settings. */
+    static Builder builder() {
+        return new Builder();
+    }
+
+    /** Starts a session in schema MAIN.PUBLIC, on DEFAULT_WH, as ACCOUNTADMIN. A session costs next to nothing. */
+    Session session();
+
+    /** Cancels what is running, closes every session, and leaves no thread or temporary file. */
+    @Override
+    void close();
+
+    /** The settings of a lakehouse that is yet to be opened. */
+    final class Builder {
+        private final Map<String, String> settings = new LinkedHashMap<>();
+        private Clock clock = Clock.systemUTC();
+
+        private Builder() {}
+
+        /**
+         * Gives a setting a value, which overrides its {@code FIRN_*} variable: {@code set("engine_memory", "2GB")}.
+         * {@link #open} refuses an unknown name or a bad value.
+         */
+        public Builder set(String name, String value) {
+            settings.put(name, value);
+            return this;
+        }
+
+        /** Replaces the system clock, which dates statements, commits and refreshes. */
+        public Builder clock(Clock replacement) {
+            clock = replacement;
+            return this;
+        }
+
+        /** Opens the lakehouse in a local folder, and makes it if there is none. */
+        public Lakehouse open(String location) {
+            return OpenLakehouse.open(location, Settings.of(settings, System.getenv()), Instruments.of(clock));
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package dev.firn;
+
+import dev.firn.api.Rows;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One user's line of work, with its own current schema, role, parameters and variables. Each statement commits on its
+ * own, and is run again if a concurrent commit changed what it read. Every failure is a {@link
+ * dev.firn.api.FirnException}.
+ *
+ * <p>A session runs one statement at a time, so give each thread its own; the results of earlier statements stay
+ * readable. This interface is for calling, not for implementing: it will gain methods.
+ */
+public interface Session extends AutoCloseable {
+    /**
+     * Runs one statement to its end, and discards its rows.
+     *
+     * @param parameters as for {@link #query}
+     * @return how many rows it inserted, updated and deleted; 0 for anything but DML
+     */
+    long execute(String sql, @Nullable Object... parameters);
+
+    /**
+     * Runs one statement of any kind, and returns its rows, which stream and must be closed. DML gives a row of counts,
+     * and DDL a row with a message.
+     *
+     * @param parameters a value for each {@code ?}: null, or a Boolean, number, String, byte[], UUID, or a date or time
+     *     of {@code java.time} or {@code java.sql}
+     */
+    Rows query(String sql, @Nullable Object... parameters);
+
+    /** Runs statements that semicolons separate, and stops at the first that fails. Earlier ones stay committed. */
+    default void executeScript(String script) {
+        executeScript(script, rows -> {}, message -> {});
+    }
+
+    /**
+     * As {@link #executeScript(String)}, and reports on each statement. An error's position is counted from the start
+     * of the script.
+     *
+     * @param results takes the rows of each query and the counts of each DML statement, which close when it returns
+     * @param messages takes what the other statements have to say, such as "Table T successfully created."
+     */
+    void executeScript(String script, Consumer<Rows> results, Consumer<String> messages);
+
+    /** From any thread, stops the running statement and every open result. The session stays usable. */
+    void cancel();
+
+    /** Cancels what is running, and closes every open result. */
+    @Override
+    void close();
+}

@@ -1,0 +1,26 @@
+package dev.firn.runtime.internal.lake;
+
+import dev.firn.catalog.internal.metastore.Metastore;
+import dev.firn.volume.internal.FileInterceptor;
+import java.time.Clock;
+import java.util.function.UnaryOperator;
+
+/**
+ * Where tests and benchmarks reach into a lakehouse, to count operations or to fail them.
+ *
+ * @param metastore wraps the metastore, once, when the lakehouse opens
+ * @param files sees every operation on a volume or stage
+ */
+public record Instruments(Clock clock, UnaryOperator<Metastore> metastore, FileInterceptor files) {
+    public static Instruments of(Clock clock) {
+        return new Instruments(clock, UnaryOperator.identity(), FileInterceptor.NONE);
+    }
+
+    public Instruments withMetastore(UnaryOperator<Metastore> wrapper) {
+        return new Instruments(clock, wrapper, files);
+    }
+
+    public Instruments withFiles(FileInterceptor interceptor) {
+        return new Instruments(clock, metastore, interceptor);
+    }
+}

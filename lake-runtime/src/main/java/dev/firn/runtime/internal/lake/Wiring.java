@@ -1,0 +1,49 @@
+package dev.firn.runtime.internal.lake;
+
+import dev.firn.engine.internal.statement.Feature;
+import dev.firn.engine.internal.statement.catalog.CatalogStatements;
+import dev.firn.engine.internal.warehouse.Cancellation;
+import dev.firn.engine.internal.warehouse.Warehouse;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.runtime.internal.settings.Settings;
+import dev.firn.volume.internal.VolumeSettings;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Which parts make a lakehouse, and what each takes from the settings. */
+final class Wiring {
+    private static final long CACHE_BYTES = 10L << 30;
+
+    private Wiring() {}
+
+    static List<Feature> features() {
+        return List.of(new CatalogStatements());
+    }
+
+    static VolumeSettings volumes(Path folder, Settings settings) {
+        return new VolumeSettings(
+                settings.cacheDir().orElse(folder.resolve("cache")),
+                settings.cacheSize().orElse(CACHE_BYTES),
+                settings.s3Endpoint(),
+                settings.environment());
+    }
+
+    /** Scratch space defaults to the folder {@code scratch} in the lakehouse's own. */
+    static Warehouse warehouse(Path folder, Settings settings) {
+        return new Warehouse() {
+            @Override
+            public Workspace open(Cancellation cancellation) {
+                return (Workspace) java.lang.reflect.Proxy.newProxyInstance(
+                        Wiring.class.getClassLoader(), new Class<?>[] {Workspace.class}, (self, method, arguments) -> {
+                            if (method.getName().equals("close")) {
+                                return null;
+                            }
+                            throw dev.firn.api.ErrorCode.UNSUPPORTED.error("No warehouse is wired in");
+                        });
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+}

@@ -1,0 +1,168 @@
+package dev.firn.runtime.internal.session;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.api.Rows;
+import dev.firn.engine.internal.session.SessionState;
+import dev.firn.engine.internal.statement.Engine;
+import dev.firn.engine.internal.statement.Registry;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.StatementHandler.Effect;
+import dev.firn.engine.internal.warehouse.Cancellation;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.parse.Bindings;
+import dev.firn.sql.internal.parse.DeepStack;
+import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.internal.syntax.SqlText;
+import dev.firn.sql.internal.syntax.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The life of one statement or typed call, from its start until its rows are closed. Whoever works in its workspace
+ * holds its monitor, so closing it from another thread waits for that work to end.
+ */
+public final class Execution implements AutoCloseable {
+    private final OpenSession session;
+    private final Engine engine;
+    private final Cancellation cancellation = new Cancellation();
+    private @Nullable Workspace workspace;
+    private @Nullable Rows streaming;
+    private boolean closed;
+
+    Execution(OpenSession session, Engine engine) {
+        this.session = session;
+        this.engine = engine;
+    }
+
+    /**
+     * Runs and commits a statement.
+     *
+     * @param timeout how long it may take to give its result; zero for no limit
+     */
+    public synchronized Result statement(SqlText text, List<@Nullable Object> parameters, Duration timeout) {
+        session.admit(this);
+        Deadline deadline = new Deadline(timeout, cancellation);
+        try (deadline) {
+            Result result = DeepStack.call(() -> parseAndRun(text, parameters));
+            if (streaming == null) {
+                close();
+            }
+            return result;
+        } catch (RuntimeException | Error e) {
+            throw text.explain(deadline.explain(fail(e)));
+        }
+    }
+
+    /** Runs and commits the work of a typed API, whose result must not need the workspace. */
+    synchronized <T> T call(Function<StatementContext, T> work) {
+        session.admit(this);
+        try {
+            T result = DeepStack.call(() -> autocommit(work));
+            close();
+            return result;
+        } catch (RuntimeException | Error e) {
+            throw fail(e);
+        }
+    }
+
+    private Result parseAndRun(SqlText text, List<@Nullable Object> parameters) {
+        Statement statement = Parser.statement(
+                text,
+                new Bindings(
+                        parameters.stream().map(BindValues::constant).toList(),
+                        session.state().variables()));
+        Registry.Command command = engine.registry().command(statement);
+        return autocommit(context -> {
+            Result result = command.handler().execute(statement, context);
+            Rows rows = new ZonedRows(result.rows(), context.session().zone());
+            if (command.effect() == Effect.READ && result.updateCount().isEmpty()) {
+                streaming = rows;
+                return new Result(new StreamingRows(rows, this, text), result.updateCount());
+            }
+            // Read before the commit: once that has landed, nothing may fail or be cancelled.
+            return new Result(Rows.of(rows.fields(), rows.toList()), result.updateCount());
+        });
+    }
+
+    /** The catalog calls the work again after a conflict, and each run starts from the same state. */
+    private <T> T autocommit(Function<StatementContext, T> work) {
+        record Run<V>(V result, SessionState state) {}
+        String queryId = UUID.randomUUID().toString();
+        SessionState before = session.state();
+        Run<T> committed = engine.catalog().autocommit(before.role(), transaction -> {
+            release();
+            cancellation.check();
+            Workspace fresh = engine.warehouse().open(cancellation);
+            workspace = fresh;
+            SessionState state = before.copy();
+            T result = work.apply(new StatementContext(
+                    engine,
+                    state,
+                    transaction,
+                    fresh,
+                    queryId,
+                    engine.catalog().clock().instant()));
+            cancellation.check();
+            return new Run<>(result, state);
+        });
+        committed.state().ran(queryId);
+        session.adopt(committed.state());
+        return committed.result();
+    }
+
+    /** Takes one step through the streaming rows. */
+    synchronized <T> T fetch(SqlText text, Supplier<T> step) {
+        try {
+            cancellation.check();
+            if (closed) {
+                throw ErrorCode.INVALID_STATE.error("The result is closed");
+            }
+            return step.get();
+        } catch (RuntimeException | Error e) {
+            throw text.explain(fail(e));
+        }
+    }
+
+    private FirnException fail(Throwable thrown) {
+        close();
+        return Failures.of(thrown);
+    }
+
+    void checkCancelled() {
+        cancellation.check();
+    }
+
+    /** From any thread, asks the statement to stop. One that has begun to commit goes on. */
+    public void cancel() {
+        cancellation.request();
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        release();
+        session.ended(this);
+    }
+
+    private void release() {
+        Workspace oldWorkspace = workspace;
+        Rows oldRows = streaming;
+        workspace = null;
+        streaming = null;
+        try (oldWorkspace) {
+            if (oldRows != null) {
+                oldRows.close();
+            }
+        } catch (RuntimeException e) {
+            // The statement may have committed, and then must not be reported as failed.
+            System.getLogger(Execution.class.getName())
+                    .log(System.Logger.Level.WARNING, "A statement's scratch space could not be freed", e);
+        }
+    }
+}

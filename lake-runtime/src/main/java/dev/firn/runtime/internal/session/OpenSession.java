@@ -1,0 +1,136 @@
+package dev.firn.runtime.internal.session;
+
+import dev.firn.Session;
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Field;
+import dev.firn.api.FirnException;
+import dev.firn.api.Rows;
+import dev.firn.engine.internal.session.SessionState;
+import dev.firn.engine.internal.statement.Engine;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.StatementHandler;
+import dev.firn.engine.internal.statement.StatementRunner;
+import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.internal.syntax.SqlText;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A session: the state that its statements pass on to each other, and those of them that have not ended. */
+public final class OpenSession implements Session, StatementRunner {
+    private final Engine engine;
+    private final Consumer<OpenSession> onClose;
+    private final Set<Execution> live = ConcurrentHashMap.newKeySet();
+    private volatile SessionState state = new SessionState(System.getProperty("user.name", "FIRN"));
+    private boolean closed;
+
+    public OpenSession(Engine engine, Consumer<OpenSession> onClose) {
+        this.engine = engine;
+        this.onClose = onClose;
+    }
+
+    /** Returns a handle by which one statement is run, and by which another thread can cancel it alone. */
+    public Execution newExecution() {
+        return new Execution(this, engine);
+    }
+
+    /** Returns the state as the last statement left it. It is not to be changed. */
+    public SessionState state() {
+        return state;
+    }
+
+    @Override
+    public long execute(String sql, @Nullable Object... parameters) {
+        return drain(statement(SqlText.of(sql), parameters));
+    }
+
+    @Override
+    public Rows query(String sql, @Nullable Object... parameters) {
+        return statement(SqlText.of(sql), parameters).rows();
+    }
+
+    private Result statement(SqlText text, @Nullable Object @Nullable ... parameters) {
+        // A lone null argument arrives as a null array.
+        List<@Nullable Object> values =
+                parameters == null ? Collections.singletonList(null) : Arrays.asList(parameters);
+        return newExecution().statement(text, values, Duration.ZERO);
+    }
+
+    /** Reads a result to its end, as an error may come with any row, and returns its update count. */
+    public static long drain(Result result) {
+        try (Rows rows = result.rows()) {
+            rows.forEach(row -> {});
+        }
+        return result.updateCount().orElse(0);
+    }
+
+    @Override
+    public void executeScript(String script, Consumer<Rows> results, Consumer<String> messages) {
+        // Cancelling a script between two of its statements must stop it too.
+        try (Execution whole = newExecution()) {
+            admit(whole);
+            for (SqlText text : Parser.split(script)) {
+                try {
+                    whole.checkCancelled();
+                    report(statement(text), results, messages);
+                } catch (FirnException e) {
+                    throw text.explain(e.at(text.start()));
+                }
+            }
+        }
+    }
+
+    private static void report(Result result, Consumer<Rows> results, Consumer<String> messages) {
+        try (Rows rows = result.rows()) {
+            List<String> labels = rows.fields().stream().map(Field::name).toList();
+            if (result.updateCount().isPresent() && labels.equals(List.of("status"))) {
+                rows.forEach(row -> messages.accept(row.toString()));
+            } else {
+                results.accept(rows);
+                drain(result);
+            }
+        }
+    }
+
+    @Override
+    public <T> T run(StatementHandler.Effect effect, Function<StatementContext, T> work) {
+        return newExecution().call(work);
+    }
+
+    @Override
+    public void cancel() {
+        live.forEach(Execution::cancel);
+    }
+
+    @Override
+    public void close() {
+        synchronized (this) {
+            closed = true;
+        }
+        cancel();
+        live.forEach(Execution::close);
+        onClose.accept(this);
+    }
+
+    synchronized void admit(Execution execution) {
+        if (closed) {
+            throw ErrorCode.INVALID_STATE.error("The session is closed");
+        }
+        live.add(execution);
+    }
+
+    void ended(Execution execution) {
+        live.remove(execution);
+    }
+
+    void adopt(SessionState next) {
+        state = next;
+    }
+}

@@ -1,0 +1,57 @@
+package dev.firn.runtime.internal.session;
+
+import dev.firn.api.Field;
+import dev.firn.api.Row;
+import dev.firn.api.Rows;
+import dev.firn.api.SqlType;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Shows the TIMESTAMP_LTZ values of a result in the session's time zone. */
+record ZonedRows(Rows rows, ZoneId zone) implements Rows {
+    @Override
+    public List<Field> fields() {
+        return rows.fields();
+    }
+
+    @Override
+    public Iterator<Row> iterator() {
+        int[] local = IntStream.range(0, fields().size())
+                .filter(i -> fields().get(i).type().kind() == SqlType.Kind.TIMESTAMP_LTZ)
+                .toArray();
+        Iterator<Row> source = rows.iterator();
+        return local.length == 0
+                ? source
+                : new Iterator<>() {
+                    @Override
+                    public boolean hasNext() {
+                        return source.hasNext();
+                    }
+
+                    @Override
+                    public Row next() {
+                        return shifted(source.next(), local);
+                    }
+                };
+    }
+
+    private Row shifted(Row row, int[] columns) {
+        List<@Nullable Object> values = new ArrayList<>(row.values());
+        for (int column : columns) {
+            if (values.get(column) instanceof OffsetDateTime instant) {
+                values.set(column, instant.atZoneSameInstant(zone).toOffsetDateTime());
+            }
+        }
+        return new Row(row.fields(), values);
+    }
+
+    @Override
+    public void close() {
+        rows.close();
+    }
+}
