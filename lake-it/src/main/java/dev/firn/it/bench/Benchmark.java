@@ -1,0 +1,9 @@
+package dev.firn.it.bench;
+
+import java.nio.file.Path;
+
+/** A set of measurements on the same data. It throws if the engines' results disagree. */
+interface Benchmark {
+    /** Runs in an empty folder, which is deleted afterwards. */
+    void run(Path folder, Report report) throws Exception;
+}

@@ -1,0 +1,78 @@
+package dev.firn.it.bench;
+
+import java.io.PrintStream;
+import java.util.Arrays;
+import java.util.Locale;
+
+/** Times Firn against a rival, and prints the medians, their ratio, and whether that meets its target. */
+final class Report {
+    /** One run of the work that is timed. */
+    interface Work {
+        void run() throws Exception;
+    }
+
+    private final PrintStream out;
+    private boolean targetsMet = true;
+
+    Report(PrintStream out) {
+        this.out = out;
+    }
+
+    void heading(String benchmark) {
+        Runtime jvm = Runtime.getRuntime();
+        out.printf(
+                Locale.ROOT,
+                "%s: medians in seconds, warm; %d cores, %d MB of heap%n",
+                benchmark,
+                jvm.availableProcessors(),
+                jvm.maxMemory() >> 20);
+    }
+
+    /** Warms both up, then runs them in turn, so that a change in the machine's load falls on both. */
+    void compare(String title, int runs, Work firn, String rivalName, Work rival, double greatestRatio)
+            throws Exception {
+        double[] ours = new double[runs];
+        double[] theirs = new double[runs];
+        for (int warmUp = 0; warmUp < runs / 3; warmUp++) {
+            firn.run();
+            rival.run();
+        }
+        for (int i = 0; i < runs; i++) {
+            ours[i] = seconds(firn);
+            theirs[i] = seconds(rival);
+        }
+        double ratio = median(ours) / median(theirs);
+        targetsMet &= ratio <= greatestRatio;
+        out.printf(
+                Locale.ROOT,
+                "  %-28s Firn %7.3f   %s %7.3f   ratio %5.2f   target %.2f %s   (%d runs)%n",
+                title,
+                median(ours),
+                rivalName,
+                median(theirs),
+                ratio,
+                greatestRatio,
+                ratio <= greatestRatio ? "met" : "MISSED",
+                runs);
+    }
+
+    /** Runs a step that has no rival once, and prints its time. */
+    void once(String title, Work firn) throws Exception {
+        out.printf(Locale.ROOT, "  %-28s Firn %7.3f   (1 run, cold)%n", title, seconds(firn));
+    }
+
+    boolean targetsMet() {
+        return targetsMet;
+    }
+
+    private static double seconds(Work work) throws Exception {
+        long start = System.nanoTime();
+        work.run();
+        return (System.nanoTime() - start) / 1e9;
+    }
+
+    private static double median(double[] times) {
+        double[] sorted = Arrays.stream(times).sorted().toArray();
+        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    }
+}
