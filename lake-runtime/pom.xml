@@ -34,6 +34,10 @@
       <artifactId>lake-engine</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>lake-dml</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>test</scope>

@@ -1,6 +1,7 @@
 package dev.firn;
 
 import dev.firn.api.Rows;
+import dev.firn.dml.ManagedTable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,9 @@ public interface Session extends AutoCloseable {
      * @param messages takes what the other statements have to say, such as "Table T successfully created."
      */
     void executeScript(String script, Consumer<Rows> results, Consumer<String> messages);
+
+    /** Returns the managed table with this name, which is read as SQL reads it: {@code "sales.public.orders"}. */
+    ManagedTable table(String name);
 
     /** From any thread, stops the running statement and every open result. The session stays usable. */
     void cancel();

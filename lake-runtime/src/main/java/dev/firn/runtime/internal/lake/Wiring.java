@@ -1,5 +1,6 @@
 package dev.firn.runtime.internal.lake;
 
+import dev.firn.dml.internal.DmlFeature;
 import dev.firn.engine.internal.statement.Feature;
 import dev.firn.engine.internal.statement.catalog.CatalogStatements;
 import dev.firn.engine.internal.warehouse.Cancellation;
@@ -17,7 +18,7 @@ final class Wiring {
     private Wiring() {}
 
     static List<Feature> features() {
-        return List.of(new CatalogStatements());
+        return List.of(new CatalogStatements(), new DmlFeature());
     }
 
     static VolumeSettings volumes(Path folder, Settings settings) {

@@ -4,7 +4,10 @@ import dev.firn.Session;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.FirnException;
+import dev.firn.api.Name;
 import dev.firn.api.Rows;
+import dev.firn.dml.ManagedTable;
+import dev.firn.dml.internal.records.SessionTable;
 import dev.firn.engine.internal.session.SessionState;
 import dev.firn.engine.internal.statement.Engine;
 import dev.firn.engine.internal.statement.Result;
@@ -97,6 +100,11 @@ public final class OpenSession implements Session, StatementRunner {
                 drain(result);
             }
         }
+    }
+
+    @Override
+    public ManagedTable table(String name) {
+        return SessionTable.open(Name.parse(name), this);
     }
 
     @Override
