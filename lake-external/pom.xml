@@ -11,4 +11,60 @@
 
   <artifactId>lake-external</artifactId>
   <description>Stages, file formats and external tables.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>lake-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>lake-sql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>lake-volume</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>lake-catalog</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>lake-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-format-structures</artifactId>
+      <version>1.17.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.7-3</version>
+    </dependency>
+    <dependency>
+      <groupId>org.brotli</groupId>
+      <artifactId>dec</artifactId>
+      <version>0.1.2</version>
+      <scope>runtime</scope>
+    </dependency>
+  </dependencies>
 </project>

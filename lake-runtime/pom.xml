@@ -38,6 +38,10 @@
       <artifactId>lake-dml</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>lake-external</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>test</scope>

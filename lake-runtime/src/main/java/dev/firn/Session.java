@@ -2,6 +2,7 @@ package dev.firn;
 
 import dev.firn.api.Rows;
 import dev.firn.dml.ManagedTable;
+import dev.firn.external.ExternalTable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,9 @@ public interface Session extends AutoCloseable {
 
     /** Returns the managed table with this name, which is read as SQL reads it: {@code "sales.public.orders"}. */
     ManagedTable table(String name);
+
+    /** Returns the external table with this name, which is read as SQL reads it. */
+    ExternalTable externalTable(String name);
 
     /** From any thread, stops the running statement and every open result. The session stays usable. */
     void cancel();

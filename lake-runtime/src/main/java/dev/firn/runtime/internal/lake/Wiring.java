@@ -6,6 +6,7 @@ import dev.firn.engine.internal.statement.catalog.CatalogStatements;
 import dev.firn.engine.internal.warehouse.Cancellation;
 import dev.firn.engine.internal.warehouse.Warehouse;
 import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.external.internal.ExternalFeature;
 import dev.firn.runtime.internal.settings.Settings;
 import dev.firn.volume.internal.VolumeSettings;
 import java.nio.file.Path;
@@ -18,7 +19,7 @@ final class Wiring {
     private Wiring() {}
 
     static List<Feature> features() {
-        return List.of(new CatalogStatements(), new DmlFeature());
+        return List.of(new CatalogStatements(), new DmlFeature(), new ExternalFeature());
     }
 
     static VolumeSettings volumes(Path folder, Settings settings) {

@@ -14,6 +14,8 @@ import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.StatementHandler;
 import dev.firn.engine.internal.statement.StatementRunner;
+import dev.firn.external.ExternalTable;
+import dev.firn.external.internal.table.SessionExternalTable;
 import dev.firn.sql.internal.parse.Parser;
 import dev.firn.sql.internal.syntax.SqlText;
 import java.time.Duration;
@@ -105,6 +107,11 @@ public final class OpenSession implements Session, StatementRunner {
     @Override
     public ManagedTable table(String name) {
         return SessionTable.open(Name.parse(name), this);
+    }
+
+    @Override
+    public ExternalTable externalTable(String name) {
+        return new SessionExternalTable(Name.parse(name), this);
     }
 
     @Override

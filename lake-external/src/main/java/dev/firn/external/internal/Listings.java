@@ -1,0 +1,17 @@
+package dev.firn.external.internal;
+
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.engine.internal.statement.Listing;
+import dev.firn.engine.internal.statement.catalog.Shown;
+
+/** What SHOW has in common for the objects of this module. */
+public final class Listings {
+    private Listings() {}
+
+    /** Returns the leading columns for a kind of object that lives in a schema. */
+    public static <T> Listing<CatalogObject<T>> inSchema() {
+        return Shown.<T>listing()
+                .text("database_name", object -> object.name().parts().get(0))
+                .text("schema_name", object -> object.name().parts().get(1));
+    }
+}

@@ -1,0 +1,103 @@
+package dev.firn.external.internal.read;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Position;
+import dev.firn.api.SqlType;
+import dev.firn.engine.internal.warehouse.ParquetFiles;
+import dev.firn.external.internal.format.FileFormat;
+import dev.firn.external.internal.read.ParquetFooter.Member;
+import dev.firn.external.internal.read.ParquetFooter.Shape;
+import dev.firn.sql.internal.function.Functions;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The records of Parquet files, which the warehouse reads itself. */
+final class ParquetRecords {
+    private static final Operation AS_TEXT = Operation.java("PARQUET_BINARY_AS_TEXT", ParquetRecords::asText);
+
+    private ParquetRecords() {}
+
+    /** Returns the records of files that are grouped by footer, and numbered through the groups in order. */
+    static Plan read(FileFormat.Parquet format, Map<ParquetFooter, List<LocalCopy>> groups, RecordColumns columns) {
+        List<Plan> plans = new ArrayList<>();
+        int first = 0;
+        for (Map.Entry<ParquetFooter, List<LocalCopy>> group : groups.entrySet()) {
+            plans.add(read(format, group.getKey(), group.getValue(), first, columns));
+            first += group.getValue().size();
+        }
+        return Plans.unionAll(plans, columns.all());
+    }
+
+    private static Plan read(
+            FileFormat.Parquet format, ParquetFooter footer, List<LocalCopy> files, int first, RecordColumns columns) {
+        List<Member> members = footer.members(files.get(0).name());
+        Plan scan = Plan.Scan.of(new ParquetFiles(
+                files.stream().map(LocalCopy::path).toList(),
+                members.stream().map(Member::field).toList(),
+                members.stream()
+                        .filter(member -> member.shape() == Shape.NESTED)
+                        .map(member -> member.field().name())
+                        .collect(Collectors.toSet())));
+        List<Column> read = scan.output();
+        List<Assignment> values = new ArrayList<>();
+        values.add(Assignment.of("FILE", plus(read.get(members.size()), first)));
+        values.add(Assignment.of("ROW", plus(read.get(members.size() + 1), 1)));
+        if (!columns.parts().isEmpty()) {
+            values.add(Assignment.of("VALUE", whole(format, members, read)));
+        }
+        return new Plan.Project(scan, values);
+    }
+
+    private static Expr plus(Column column, long addend) {
+        return Functions.call("+", column.reference(), Exprs.of(addend));
+    }
+
+    private static Expr whole(FileFormat.Parquet format, List<Member> members, List<Column> columns) {
+        List<Expr> pairs = new ArrayList<>();
+        for (int i = 0; i < members.size(); i++) {
+            Expr name = Exprs.of(members.get(i).field().name());
+            Expr value = columns.get(i).reference();
+            pairs.add(name);
+            pairs.add(
+                    switch (members.get(i).shape()) {
+                        case SCALAR, NESTED -> value;
+                        case JSON_TEXT -> Functions.call("PARSE_JSON", value);
+                        case RAW_BYTES ->
+                            format.binaryAsText() && !format.useVectorizedScanner()
+                                    ? new Expr.Call(
+                                            AS_TEXT,
+                                            List.of(Functions.call("HEX_ENCODE", value), name),
+                                            SqlType.VARCHAR,
+                                            Position.NONE)
+                                    : value;
+                    });
+        }
+        String constructor = format.useVectorizedScanner() ? "OBJECT_CONSTRUCT_KEEP_NULL" : "OBJECT_CONSTRUCT";
+        return Functions.cast(Functions.call(constructor, pairs.toArray(Expr[]::new)), SqlType.VARIANT);
+    }
+
+    private static String asText(Arguments arguments) {
+        try {
+            ByteBuffer bytes = ByteBuffer.wrap(HexFormat.of().parseHex(arguments.text(0)));
+            return StandardCharsets.UTF_8.newDecoder().decode(bytes).toString();
+        } catch (CharacterCodingException e) {
+            throw ErrorCode.MALFORMED_DATA
+                    .error("Parquet column \"" + arguments.text(1) + "\" holds bytes that are not UTF-8")
+                    .withRemedy("Set BINARY_AS_TEXT = FALSE in the file format.");
+        }
+    }
+}

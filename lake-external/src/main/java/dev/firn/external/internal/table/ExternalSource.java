@@ -1,0 +1,166 @@
+package dev.firn.external.internal.table;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Field;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.engine.internal.scan.ScanSource;
+import dev.firn.engine.internal.scan.VersionedSource;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.table.TableSource;
+import dev.firn.engine.internal.warehouse.Materialized;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.external.internal.format.FileFormat;
+import dev.firn.external.internal.read.FileColumns;
+import dev.firn.external.internal.read.RecordColumns;
+import dev.firn.sql.internal.bind.Resolver;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.internal.plan.Relation;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** An external table at one version of its registry. Its changes are the rows of the files registered since. */
+final class ExternalSource implements VersionedSource {
+    private final OpenTable table;
+    private final FileFormat format;
+    private final TableSource registry;
+
+    private ExternalSource(OpenTable table, FileFormat format, TableSource registry) {
+        this.table = table;
+        this.format = format;
+        this.registry = registry;
+    }
+
+    static Relation open(CatalogObject<?> object, Optional<Resolver.Moment> moment, StatementContext context) {
+        if (moment.isPresent()) {
+            throw ErrorCode.WRONG_OBJECT_KIND
+                    .error(object.title() + " has no Time Travel")
+                    .at(moment.get().clause().position());
+        }
+        OpenTable table = OpenTable.of(context.objects().as(TableDefinition.KIND, object), context);
+        return new ExternalSource(
+                table,
+                table.definition().format().resolve(context.objects()),
+                TableSource.of(context.transaction().tables().load(object)));
+    }
+
+    @Override
+    public String name() {
+        return table.object().name().toString();
+    }
+
+    @Override
+    public List<Field> fields() {
+        return table.formulas().columns().stream().map(Column::field).toList();
+    }
+
+    @Override
+    public int visibleFields() {
+        return 1 + table.definition().columns().size();
+    }
+
+    @Override
+    public String objectId() {
+        return table.object().id();
+    }
+
+    @Override
+    public long version() {
+        return registry.version();
+    }
+
+    /** A named format can be altered, and then the same files give other rows. */
+    @Override
+    public String identity(int ordinal) {
+        boolean declared = ordinal > 0 && ordinal < visibleFields();
+        String formula =
+                declared ? table.definition().columns().get(ordinal - 1).expression() : "";
+        return fields().get(ordinal) + " " + formula + " " + format.type() + format.properties();
+    }
+
+    @Override
+    public Optional<Relation> at(long version) {
+        return registry.atSnapshot(version).map(earlier -> new ExternalSource(table, format, earlier));
+    }
+
+    /** The rows of a file that was removed or overwritten can no longer be read, so then there is no answer. */
+    @Override
+    public Optional<Changes> changesSince(long version, Workspace workspace) {
+        return registry.changesSince(version, workspace).flatMap(changes -> {
+            Optional<Supplier<Plan>> added = changes.added().map(rows -> () -> FileRegistry.files(rows));
+            if (changes.removed().isEmpty()) {
+                return Optional.of(new Changes(added.map(Part::new), Optional.empty()));
+            }
+            // An entry that compaction moved, or that was dropped and registered again, is on both sides.
+            Relation removed = changes.removed().get();
+            Plan gone = FileRegistry.files(removed);
+            if (added.isEmpty()
+                    || workspace
+                                    .materialize(
+                                            Plans.exceptAll(gone, added.get().get()))
+                                    .rowCount()
+                            > 0) {
+                return Optional.empty();
+            }
+            Materialized fresh =
+                    workspace.materialize(Plans.exceptAll(added.get().get(), FileRegistry.files(removed)));
+            return Optional.of(new Changes(Optional.of(new Part(fresh::scan)), Optional.empty()));
+        });
+    }
+
+    @Override
+    public Plan read(Plan.Scan scan, Workspace workspace) {
+        return read(scan, FileRegistry.files(registry), workspace);
+    }
+
+    private Plan read(Plan.Scan scan, Plan files, Workspace workspace) {
+        RecordColumns records = RecordColumns.of(List.of(RecordColumns.WHOLE));
+        List<Column> metadata = records.metadata(files.output());
+        List<Expr> formulas = scan.ordinals().stream()
+                .map(table.formulas().columns()::get)
+                .map(column -> {
+                    int partition = table.definition().partitionedBy().indexOf(column.name());
+                    return partition >= 0
+                            ? files.output()
+                                    .get(FileColumns.ALL.size() + partition)
+                                    .reference()
+                            : table.formulas().formula(column, records.part(RecordColumns.WHOLE), metadata);
+                })
+                .toList();
+        return table.files()
+                .scan(format, "Run ALTER EXTERNAL TABLE " + name() + " REFRESH.")
+                .read(scan, files, records, formulas, workspace);
+    }
+
+    /** The rows of some of the registered files. */
+    private final class Part implements ScanSource {
+        private final Supplier<Plan> files;
+
+        Part(Supplier<Plan> files) {
+            this.files = files;
+        }
+
+        @Override
+        public String name() {
+            return "new files of " + ExternalSource.this.name();
+        }
+
+        @Override
+        public List<Field> fields() {
+            return ExternalSource.this.fields();
+        }
+
+        @Override
+        public int visibleFields() {
+            return ExternalSource.this.visibleFields();
+        }
+
+        @Override
+        public Plan read(Plan.Scan scan, Workspace workspace) {
+            return ExternalSource.this.read(scan, files.get(), workspace);
+        }
+    }
+}
