@@ -109,7 +109,11 @@ class NewTableTest extends CatalogFixture {
     void tablesStayWhereTheyAreWhenTheDefaultVolumeMoves() {
         commit(t -> create(t, inPublic("OLD"), ID, TableLayout.DEFAULT));
         catalog = Catalog.open(
-                metastore, volumes, catalog.clock(), Secrets.withKey("k"), StorageLocation.local(folder.resolve("new")));
+                metastore,
+                volumes,
+                catalog.clock(),
+                Secrets.withKey("k"),
+                StorageLocation.local(folder.resolve("new")));
         commit(t -> create(t, inPublic("NEW"), ID, TableLayout.DEFAULT));
 
         assertThat(get(t -> load(t, "OLD")).volume().root()).endsWith("/tables/");

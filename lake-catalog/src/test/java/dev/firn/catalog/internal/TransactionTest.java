@@ -102,7 +102,8 @@ class TransactionTest extends CatalogFixture {
                                 .commit());
         assertFails(CONFLICT, () -> race(append("3a"), addColumn));
         assertFails(
-                CONFLICT, () -> race(append("3a"), t -> t.objects().drop(load(t, "T").owner())));
+                CONFLICT,
+                () -> race(append("3a"), t -> t.objects().drop(load(t, "T").owner())));
     }
 
     @Test
@@ -121,8 +122,7 @@ class TransactionTest extends CatalogFixture {
             assertFails(
                     ErrorCode.OBJECT_EXISTS,
                     () -> statement(
-                            open,
-                            append("5a").andThen(t -> create(t, inPublic("U"), ID, TableLayout.DEFAULT))));
+                            open, append("5a").andThen(t -> create(t, inPublic("U"), ID, TableLayout.DEFAULT))));
             statement(open, t -> {
                 assertThat(files(t)).containsExactly("1a", "2a", "3a", "4a");
                 commit(append("6a"));
@@ -239,7 +239,11 @@ class TransactionTest extends CatalogFixture {
 
     private static List<String> files(Transaction transaction) {
         List<String> names = new ArrayList<>();
-        load(transaction, "T").iceberg().newScan().planFiles().forEach(task -> names.add(task.file().location()));
+        load(transaction, "T")
+                .iceberg()
+                .newScan()
+                .planFiles()
+                .forEach(task -> names.add(task.file().location()));
         return names.stream().sorted().toList();
     }
 }

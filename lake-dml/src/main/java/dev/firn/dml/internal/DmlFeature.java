@@ -4,6 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.dml.internal.define.CreateTable;
 import dev.firn.dml.internal.describe.DescribeTable;
+import dev.firn.dml.internal.describe.ShowTables;
 import dev.firn.dml.internal.write.Delete;
 import dev.firn.dml.internal.write.Insert;
 import dev.firn.dml.internal.write.Merge;
@@ -11,6 +12,9 @@ import dev.firn.dml.internal.write.Update;
 import dev.firn.engine.internal.statement.Feature;
 import dev.firn.engine.internal.statement.Registry;
 import dev.firn.engine.internal.statement.StatementHandler.Effect;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.catalog.Definitions;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.sql.internal.syntax.Statement;
 
@@ -26,13 +30,20 @@ public final class DmlFeature implements Feature {
         });
         for (String kind : new String[] {"TABLE", "ICEBERG TABLE"}) {
             registry.statement(Statement.Create.class, Effect.DEFINE, CreateTable::execute, "CREATE " + kind);
+            registry.statement(Statement.OnObject.class, Effect.DEFINE, DmlFeature::drop, "DROP " + kind);
             registry.statement(Statement.OnObject.class, Effect.READ, DescribeTable::execute, "DESCRIBE " + kind);
             registry.statement(Statement.OnObject.class, Effect.WRITE, Delete::truncate, "TRUNCATE " + kind);
         }
+        registry.statement(Statement.Show.class, Effect.READ, ShowTables::all, "SHOW TABLE");
+        registry.statement(Statement.Show.class, Effect.READ, ShowTables::iceberg, "SHOW ICEBERG TABLE");
 
         registry.statement(Statement.Insert.class, Effect.WRITE, Insert::execute, "INSERT");
         registry.statement(Statement.Update.class, Effect.WRITE, Update::execute, "UPDATE");
         registry.statement(Statement.Delete.class, Effect.WRITE, Delete::execute, "DELETE");
         registry.statement(Statement.Merge.class, Effect.WRITE, Merge::execute, "MERGE");
+    }
+
+    private static Result drop(Statement.OnObject drop, StatementContext context) {
+        return Definitions.drop(Kinds.TABLE, drop, context, table -> {});
     }
 }

@@ -8,7 +8,8 @@ public sealed interface Condition {
     record AtVersion(String key, long version) implements Condition {
         /** Returns the condition that a key stays as a view shows it. */
         public static AtVersion asIn(Metastore.View view, String key) {
-            return new AtVersion(key, view.get(key).map(Metastore.Entry::version).orElse(0L));
+            return new AtVersion(
+                    key, view.get(key).map(Metastore.Entry::version).orElse(0L));
         }
 
         @Override

@@ -108,25 +108,24 @@ final class SqliteConnection implements AutoCloseable {
 
     private static FirnException failure(Path file, SQLException e) {
         String store = "The metastore " + file;
-        FirnException failure =
-                switch (primaryCode(e)) {
-                    case SQLITE_FULL ->
-                        ErrorCode.OUT_OF_RESOURCES
-                                .error(store + " is on a full disk")
-                                .withRemedy("Free some space and try again.");
-                    case SQLITE_BUSY, SQLITE_LOCKED ->
-                        ErrorCode.STORAGE_FAILURE
-                                .error(store + " stayed locked by another process")
-                                .withRemedy("Try again once that process has finished.");
-                    case SQLITE_CORRUPT, SQLITE_NOTADB ->
-                        ErrorCode.STORAGE_FAILURE
-                                .error(store + " is damaged, or is not a metastore")
-                                .withRemedy("Restore it from a backup.");
-                    default ->
-                        ErrorCode.STORAGE_FAILURE
-                                .error(store + " cannot be read or written")
-                                .withRemedy("Check the disk, and the permissions of the file and its folder.");
-                };
+        FirnException failure = switch (primaryCode(e)) {
+            case SQLITE_FULL ->
+                ErrorCode.OUT_OF_RESOURCES
+                        .error(store + " is on a full disk")
+                        .withRemedy("Free some space and try again.");
+            case SQLITE_BUSY, SQLITE_LOCKED ->
+                ErrorCode.STORAGE_FAILURE
+                        .error(store + " stayed locked by another process")
+                        .withRemedy("Try again once that process has finished.");
+            case SQLITE_CORRUPT, SQLITE_NOTADB ->
+                ErrorCode.STORAGE_FAILURE
+                        .error(store + " is damaged, or is not a metastore")
+                        .withRemedy("Restore it from a backup.");
+            default ->
+                ErrorCode.STORAGE_FAILURE
+                        .error(store + " cannot be read or written")
+                        .withRemedy("Check the disk, and the permissions of the file and its folder.");
+        };
         return failure.on(file).causedBy(e);
     }
 }

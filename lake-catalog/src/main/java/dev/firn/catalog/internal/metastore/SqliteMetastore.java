@@ -87,7 +87,8 @@ public final class SqliteMetastore implements Metastore {
         } else if (change instanceof Change.Delete delete) {
             connection.execute("DELETE FROM entries WHERE key = ?", delete.key());
         } else if (change instanceof Change.Append event) {
-            connection.execute("DELETE FROM history WHERE keep_until < ?", event.at().toEpochMilli());
+            connection.execute(
+                    "DELETE FROM history WHERE keep_until < ?", event.at().toEpochMilli());
             connection.execute(
                     "INSERT INTO history (topic, keep_until, value) VALUES (?, ?, ?)",
                     event.topic(),

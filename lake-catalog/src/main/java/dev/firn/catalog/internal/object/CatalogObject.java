@@ -15,7 +15,14 @@ import java.time.Instant;
  * @param definition what the kind stores; opaque in a {@code CatalogObject<?>}, until {@link CatalogObjects#as} types it
  */
 public record CatalogObject<T>(
-        String id, long version, String kind, Name name, Instant createdOn, String owner, String comment, T definition) {
+        String id,
+        long version,
+        String kind,
+        Name name,
+        Instant createdOn,
+        String owner,
+        String comment,
+        T definition) {
 
     public boolean is(ObjectKind<?> other) {
         return kind.equals(other.label());

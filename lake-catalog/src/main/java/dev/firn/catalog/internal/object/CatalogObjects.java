@@ -159,7 +159,8 @@ public final class CatalogObjects {
 
     /** Stores an object's definition and comment. The commit fails if the object has changed since it was read. */
     public <T> void update(CatalogObject<T> object) {
-        StoredObject changed = forChange(object).with(object.comment(), staging.json().tree(object.definition()));
+        StoredObject changed =
+                forChange(object).with(object.comment(), staging.json().tree(object.definition()));
         staging.put(StoredObject.key(object.id()), changed, object.title());
     }
 
@@ -202,7 +203,9 @@ public final class CatalogObjects {
 
     private StoredObject forChange(CatalogObject<?> object) {
         requireUnchanged(object);
-        return stored(object.id()).orElseThrow(() -> Conflicts.on(object.title())).value();
+        return stored(object.id())
+                .orElseThrow(() -> Conflicts.on(object.title()))
+                .value();
     }
 
     private void store(StoredObject stored, String subject) {

@@ -92,7 +92,8 @@ public final class Secrets {
             ByteBuffer sealed = ByteBuffer.allocate(SALT_BYTES + NONCE_BYTES + body.length);
             return SEALED
                     + Base64.getEncoder()
-                            .encodeToString(sealed.put(salt).put(nonce).put(body).array());
+                            .encodeToString(
+                                    sealed.put(salt).put(nonce).put(body).array());
         } catch (GeneralSecurityException | IOException e) {
             throw failure("A secret cannot be stored, as no key can be made for it", e);
         }

@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 public final class StoredJson {
     private final ObjectMapper mapper;
 
-    private record SealedCredentials(String keyId, String secretKey, @Nullable String token) {}
+    private record SealedCredentials(
+            String keyId, String secretKey, @Nullable String token) {}
 
     public StoredJson(Secrets secrets) {
         JsonMapper.Builder builder = JsonMapper.builder()

@@ -95,8 +95,7 @@ public record FileChange(
     }
 
     /** A blind append is the same whenever it runs, so it counts as having come after this change. */
-    private static boolean onlyBlindAppends(
-            TableMetadata metadata, @Nullable Long from, Snapshot to) {
+    private static boolean onlyBlindAppends(TableMetadata metadata, @Nullable Long from, Snapshot to) {
         Long reached = to.snapshotId();
         for (Snapshot snapshot : SnapshotUtil.ancestorsBetween(to.snapshotId(), from, metadata::snapshot)) {
             if (!DataOperations.APPEND.equals(snapshot.operation())

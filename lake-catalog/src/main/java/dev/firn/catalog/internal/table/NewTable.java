@@ -55,7 +55,8 @@ final class NewTable {
                     .error("BASE_LOCATION '" + baseLocation + "' is not a plain relative path")
                     .withRemedy("Name a folder inside the volume, without // or any of \\ ? # % : *.");
         }
-        String folder = baseLocation.endsWith("/") ? baseLocation.substring(0, baseLocation.length() - 1) : baseLocation;
+        String folder =
+                baseLocation.endsWith("/") ? baseLocation.substring(0, baseLocation.length() - 1) : baseLocation;
         return Urls.relative(folder);
     }
 
@@ -82,7 +83,8 @@ final class NewTable {
         for (PartitionTerm term : layout.partitionedBy()) {
             String column = scalarField(term.column(), "partitioned").name();
             try {
-                PartitionSpec unused = add(spec, term, column).build();
+                // Building checks the terms so far, which tells the one at fault.
+                add(spec, term, column).build();
             } catch (IllegalArgumentException | ValidationException e) {
                 throw badTerm(term).causedBy(e);
             }
@@ -116,7 +118,8 @@ final class NewTable {
     private SortOrder order() {
         Schema schema = mapped.schema();
         SortOrder.Builder order = SortOrder.builderFor(schema);
-        layout.sortedBy().forEach(column -> order.asc(scalarField(column, "sorted").name()));
+        layout.sortedBy()
+                .forEach(column -> order.asc(scalarField(column, "sorted").name()));
         return order.build();
     }
 

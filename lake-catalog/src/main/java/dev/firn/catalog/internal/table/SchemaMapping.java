@@ -129,7 +129,8 @@ public final class SchemaMapping {
             case TIMESTAMP_LTZ, TIMESTAMP_TZ -> Types.TimestampType.withZone();
             case VARIANT, OBJECT, ARRAY -> version >= 3 ? Types.VariantType.get() : Types.StringType.get();
             case LIST ->
-                Types.ListType.ofOptional(ids.incrementAndGet(), icebergType(parts.get(0).type(), version, ids));
+                Types.ListType.ofOptional(
+                        ids.incrementAndGet(), icebergType(parts.get(0).type(), version, ids));
             case MAP ->
                 Types.MapType.ofOptional(
                         ids.incrementAndGet(),

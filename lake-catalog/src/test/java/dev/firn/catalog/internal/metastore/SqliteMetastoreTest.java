@@ -26,7 +26,11 @@ class SqliteMetastoreTest extends MetastoreContract {
         List<Process> processes = new ArrayList<>();
         for (int i = 0; i < 3; i++) {
             processes.add(new ProcessBuilder(
-                            java, "-cp", System.getProperty("java.class.path"), Counter.class.getName(), file.toString())
+                            java,
+                            "-cp",
+                            System.getProperty("java.class.path"),
+                            Counter.class.getName(),
+                            file.toString())
                     .redirectErrorStream(true)
                     .start());
         }

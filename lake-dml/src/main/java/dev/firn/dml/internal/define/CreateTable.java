@@ -14,6 +14,7 @@ import dev.firn.catalog.internal.table.TableLayout;
 import dev.firn.dml.internal.write.Target;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.catalog.Definitions;
 import dev.firn.engine.internal.table.TableWriter;
 import dev.firn.sql.internal.bind.Scope;
 import dev.firn.sql.internal.parse.Parser;
@@ -74,7 +75,7 @@ public final class CreateTable {
         options.finish();
 
         Name name = context.qualify(Kinds.TABLE, create.name());
-        IfExists ifExists = IfExists.of(create.existing() == Statement.Existing.REPLACE, create.existing() == Statement.Existing.KEEP);
+        IfExists ifExists = Definitions.ifExists(create);
         if (ifExists == IfExists.SKIP && context.objects().find(Kinds.TABLE, name).isPresent()) {
             return Result.status(name.last() + " already exists, statement succeeded.");
         }

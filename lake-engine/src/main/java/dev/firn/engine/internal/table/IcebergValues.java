@@ -6,6 +6,8 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
 import java.util.Optional;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
@@ -17,6 +19,11 @@ final class IcebergValues {
 
     /** Returns the same value in a primitive type, or nothing if the type has no such value. */
     static Optional<Object> exact(Object value, Type type) {
+        if (value instanceof TemporalAccessor time
+                && time.isSupported(ChronoField.NANO_OF_SECOND)
+                && time.get(ChronoField.NANO_OF_SECOND) % 1000 != 0) {
+            return Optional.empty();
+        }
         try {
             return Optional.of(convert(value, type))
                     .filter(type.typeId().javaClass()::isInstance)

@@ -27,6 +27,12 @@ public final class Shown {
 
     public static <T> List<CatalogObject<T>> objects(
             ObjectKind<T> kind, Statement.Show show, StatementContext context) {
+        return objects(kind, show, context, object -> true);
+    }
+
+    /** Picks among the objects that pass a test, which comes before the LIMIT. */
+    public static <T> List<CatalogObject<T>> objects(
+            ObjectKind<T> kind, Statement.Show show, StatementContext context, Predicate<CatalogObject<T>> among) {
         if (show.history()) {
             throw ErrorCode.UNSUPPORTED
                     .error("SHOW ... HISTORY is not supported")
@@ -39,7 +45,7 @@ public final class Shown {
                 .map(container -> context.objects().list(kind, container))
                 .orElseGet(() -> context.objects().list(kind))
                 .stream()
-                .filter(object -> wanted.test(object.name().last()))
+                .filter(object -> among.test(object) && wanted.test(object.name().last()))
                 .limit(show.limit().orElse(Long.MAX_VALUE))
                 .toList();
     }
