@@ -87,6 +87,17 @@ class TransactionTest extends CatalogFixture {
     }
 
     @Test
+    void aChangeIsCheckedAgainstWhatItsOwnTransactionStagedAfterTheRead() {
+        assertFails(
+                CONFLICT,
+                () -> commit(t -> {
+                    IcebergTable read = load(t, "T");
+                    t.tables().change(read, change(read, null, "3a"));
+                    t.tables().change(read, change(read, null, "3b"));
+                }));
+    }
+
+    @Test
     void aCallerCanDemandThatATableHasNotMoved() {
         Consumer<Transaction> strict = t -> t.tables().requireUnmoved(load(t, "T"));
         assertFails(CONFLICT, () -> race(strict.andThen(append("3a")), append("4a")));

@@ -5,6 +5,7 @@ import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.volume.internal.Volume;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
@@ -20,6 +21,7 @@ public final class IcebergTable {
     private final CatalogObject<?> owner;
     private final Home home;
     private final Base base;
+    private final List<TableChange> changes;
     private final TableMetadata metadata;
 
     /** Where a table's files are. */
@@ -32,7 +34,13 @@ public final class IcebergTable {
      */
     record Base(TablePointer pointer, long version, TableMetadata metadata) {}
 
-    IcebergTable(CatalogObject<?> owner, Home home, Base base, TableMetadata metadata) {
+    IcebergTable(CatalogObject<?> owner, Home home, Base base) {
+        this(owner, home, base, List.of(), base.metadata());
+    }
+
+    private IcebergTable(
+            CatalogObject<?> owner, Home home, Base base, List<TableChange> changes, TableMetadata metadata) {
+        this.changes = changes;
         this.owner = owner;
         this.home = home;
         this.base = base;
@@ -98,11 +106,18 @@ public final class IcebergTable {
         return base;
     }
 
+    /** Returns the staged changes that lead from the base to this state. */
+    List<TableChange> changes() {
+        return changes;
+    }
+
     /** Returns this table with a change applied, in memory but for the manifests that Iceberg writes. */
     IcebergTable after(TableChange change) {
         TableOperations operations = new BufferingOperations(metadata, volume().io(), true);
         change.applyTo(over(operations));
-        return new IcebergTable(owner, home, base, operations.current());
+        List<TableChange> more =
+                Stream.concat(changes.stream(), Stream.of(change)).toList();
+        return new IcebergTable(owner, home, base, more, operations.current());
     }
 
     private Table over(TableOperations operations) {

@@ -15,7 +15,6 @@ import dev.firn.catalog.internal.table.IcebergTable.Home;
 import dev.firn.volume.internal.Volume;
 import dev.firn.volume.internal.Volumes;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,10 +28,7 @@ public final class Tables {
     private final CatalogObjects objects;
     private final Volumes volumes;
     private final MetadataFiles files;
-    private Map<String, Staged> staged = new LinkedHashMap<>();
-
-    /** A table's changes in order, and the state that they lead to. */
-    private record Staged(List<TableChange> changes, IcebergTable result) {}
+    private Map<String, IcebergTable> staged = new LinkedHashMap<>();
 
     /** That a table has files in a volume. */
     private record Use(String ownerId) {}
@@ -66,8 +62,8 @@ public final class Tables {
         objects.requireUnchanged(volume);
         staging.put(usesPrefix(volume.id()) + owner.id(), new Use(owner.id()), owner.title());
         Base base = new Base(new TablePointer(volume.id(), folder, ""), 0, metadata);
-        IcebergTable created = new IcebergTable(owner, new Home(volume.name(), store), base, metadata);
-        staged.put(owner.id(), new Staged(List.of(), created));
+        IcebergTable created = new IcebergTable(owner, new Home(volume.name(), store), base);
+        staged.put(owner.id(), created);
         return created;
     }
 
@@ -87,8 +83,8 @@ public final class Tables {
 
     /** As {@link #load}, for an object that may own no table. */
     public Optional<IcebergTable> find(CatalogObject<?> owner) {
-        Staged own = staged.get(owner.id());
-        return own == null ? committed(owner) : Optional.of(rebased(own).result());
+        IcebergTable own = staged.get(owner.id());
+        return own == null ? committed(owner) : Optional.of(rebased(own));
     }
 
     private Optional<IcebergTable> committed(CatalogObject<?> owner) {
@@ -98,7 +94,7 @@ public final class Tables {
                     Volume store = volumes.open(volume.definition().active());
                     TableMetadata metadata = files.read(store.io(), read.value().metadataLocation());
                     Base base = new Base(read.value(), read.version(), metadata);
-                    return new IcebergTable(owner, new Home(volume.name(), store), base, metadata);
+                    return new IcebergTable(owner, new Home(volume.name(), store), base);
                 });
     }
 
@@ -130,12 +126,15 @@ public final class Tables {
     public IcebergTable change(IcebergTable read, TableChange change) {
         IcebergTable current = load(read.owner());
         checkWritable(current);
-        checkSurvives(change, read.base(), current);
-        Staged earlier = staged.get(read.owner().id());
-        List<TableChange> changes = new ArrayList<>(earlier == null ? List.of() : earlier.changes());
-        changes.add(change);
+        if (read.base().version() != current.base().version()) {
+            checkSurvives(change, read.base().metadata(), current.base().metadata(), current);
+        }
+        if (read.changes().size() < current.changes().size()) {
+            // What this transaction has staged since the read can invalidate the change just as another's commit can.
+            checkSurvives(change, read.metadata(), current.metadata(), current);
+        }
         IcebergTable result = apply(change, current);
-        staged.put(read.owner().id(), new Staged(changes, result));
+        staged.put(read.owner().id(), result);
         return result;
     }
 
@@ -148,30 +147,25 @@ public final class Tables {
     }
 
     /** Returns staged changes as applied to the committed state in view, which may have moved since. */
-    private Staged rebased(Staged own) {
-        CatalogObject<?> owner = own.result().owner();
-        Base old = own.result().base();
+    private IcebergTable rebased(IcebergTable own) {
+        CatalogObject<?> owner = own.owner();
+        Base old = own.base();
         if (old.version() == 0
                 || new Condition.AtVersion(TablePointer.key(owner.id()), old.version()).holdsIn(staging.view())) {
             return own;
         }
         IcebergTable table = committed(owner).orElseThrow(() -> Conflicts.on(owner.title()));
         for (TableChange change : own.changes()) {
-            checkSurvives(change, old, table);
+            checkSurvives(change, old.metadata(), table.base().metadata(), table);
             table = apply(change, table);
         }
-        Staged moved = new Staged(own.changes(), table);
-        staged.put(owner.id(), moved);
-        return moved;
+        staged.put(owner.id(), table);
+        return table;
     }
 
-    private static void checkSurvives(TableChange change, Base read, IcebergTable current) {
-        Base now = current.base();
-        if (read.version() != now.version()
-                && !change.survives(
-                        read.metadata(),
-                        new BufferingOperations(now.metadata(), current.volume().io(), false))) {
-            throw Conflicts.on(current.owner().title());
+    private static void checkSurvives(TableChange change, TableMetadata read, TableMetadata now, IcebergTable table) {
+        if (!change.survives(read, new BufferingOperations(now, table.volume().io(), false))) {
+            throw Conflicts.on(table.owner().title());
         }
     }
 
@@ -196,7 +190,7 @@ public final class Tables {
                     "dropped/" + object.id(), new Dropped(object.kind(), object.name(), now, pointer), object.title());
         });
         Optional.ofNullable(staged.remove(object.id()))
-                .map(own -> own.result().base().pointer())
+                .map(own -> own.base().pointer())
                 .or(() -> committed)
                 .ifPresent(pointer -> staging.delete(usesPrefix(pointer.volumeId()) + object.id(), object.title()));
     }
@@ -231,8 +225,8 @@ public final class Tables {
 
     /** Writes the metadata file of each staged table, and adds what makes it current to a commit. */
     public void prepare(List<Condition> conditions, List<Change> changes) {
-        for (Staged own : List.copyOf(staged.values())) {
-            IcebergTable table = rebased(own).result();
+        for (IcebergTable own : List.copyOf(staged.values())) {
+            IcebergTable table = rebased(own);
             String key = TablePointer.key(table.owner().id());
             TableMetadata written = files.write(table.volume().io(), table.metadata(), table.metadataLocation());
             TablePointer pointer = table.base().pointer().at(written.metadataFileLocation());
@@ -243,7 +237,7 @@ public final class Tables {
 
     /** Returns an action, to be run at most once, that brings back what is staged now. */
     public Runnable savepoint() {
-        Map<String, Staged> saved = new LinkedHashMap<>(staged);
+        Map<String, IcebergTable> saved = new LinkedHashMap<>(staged);
         return () -> staged = saved;
     }
 

@@ -76,7 +76,8 @@ public final class CreateTable {
 
         Name name = context.qualify(Kinds.TABLE, create.name());
         IfExists ifExists = Definitions.ifExists(create);
-        if (ifExists == IfExists.SKIP && context.objects().find(Kinds.TABLE, name).isPresent()) {
+        if (ifExists == IfExists.SKIP
+                && context.objects().find(Kinds.TABLE, name).isPresent()) {
             return Result.status(name.last() + " already exists, statement succeeded.");
         }
         // The query is bound first, as it may read the table that this one replaces.
@@ -104,8 +105,8 @@ public final class CreateTable {
                     .toList();
         }
         if (selected.isPresent() && selected.get().size() != declared.size()) {
-            throw ErrorCode.INVALID_STATEMENT.error("The table has " + declared.size() + " columns, but the query gives "
-                    + selected.get().size());
+            throw ErrorCode.INVALID_STATEMENT.error("The table has " + declared.size()
+                    + " columns, but the query gives " + selected.get().size());
         }
         List<TableColumn> columns = new ArrayList<>();
         for (ColumnDefinition column : declared) {
@@ -122,9 +123,11 @@ public final class CreateTable {
                     .error("A virtual column in a managed table is not supported")
                     .at(name.position());
         }
-        SqlType type = column.type().or(() -> selectedType).orElseThrow(() -> ErrorCode.INVALID_STATEMENT
-                .error("Column " + Name.quote(name.name()) + " needs a type")
-                .at(name.position()));
+        SqlType type = column.type()
+                .or(() -> selectedType)
+                .orElseThrow(() -> ErrorCode.INVALID_STATEMENT
+                        .error("Column " + Name.quote(name.name()) + " needs a type")
+                        .at(name.position()));
         column.defaultValue().ifPresent(value -> checkDefault(value, new Field(name.name(), type)));
         boolean inKey = create.primaryKey().stream().map(Identifier::name).anyMatch(name.name()::equals);
         return new TableColumn(
@@ -156,7 +159,8 @@ public final class CreateTable {
         List<String> fields = new ArrayList<>();
         for (int ordinal : new Target(table, context).ordinals(create.primaryKey())) {
             TableColumn column = table.columns().get(ordinal);
-            if (column.type().isJson() || (column.type().isNumeric() && !column.type().isExact())) {
+            if (column.type().isJson()
+                    || (column.type().isNumeric() && !column.type().isExact())) {
                 throw ErrorCode.UNSUPPORTED.error("A primary key of type " + column.type() + " is not supported");
             }
             fields.add(table.metadata().schema().columns().get(ordinal).name());

@@ -78,7 +78,8 @@ public final class LayoutOptions {
     }
 
     private static Map<String, String> fileSize(Options options) {
-        Integer megabytes = FILE_MEGABYTES.get(options.keyword("TARGET_FILE_SIZE").orElse("AUTO"));
+        Integer megabytes =
+                FILE_MEGABYTES.get(options.keyword("TARGET_FILE_SIZE").orElse("AUTO"));
         if (megabytes == null) {
             throw options.invalid("TARGET_FILE_SIZE", "must be 'AUTO', '16MB', '32MB', '64MB' or '128MB'");
         }

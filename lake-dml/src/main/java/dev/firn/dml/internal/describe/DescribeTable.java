@@ -40,7 +40,8 @@ public final class DescribeTable {
         }
         TableReference relation = new TableReference.Named(describe.name(), Optional.empty());
         return COLUMNS.result(context.binder().from(List.of(relation)).scope().visible().stream()
-                .map(entry -> new Described(TableColumn.of(entry.name(), entry.column().type()), false))
+                .map(entry -> new Described(
+                        TableColumn.of(entry.name(), entry.column().type()), false))
                 .toList());
     }
 

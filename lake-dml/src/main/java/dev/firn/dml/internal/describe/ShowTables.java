@@ -44,7 +44,9 @@ public final class ShowTables {
     public static Result iceberg(Statement.Show show, StatementContext context) {
         Function<CatalogObject<?>, IcebergTable> load = context.transaction().tables()::load;
         Listing<CatalogObject<Kinds.Table>> listing = NAMES.text("owner", CatalogObject::owner)
-                .text("external_volume_name", table -> load.apply(table).volumeName().last())
+                .text(
+                        "external_volume_name",
+                        table -> load.apply(table).volumeName().last())
                 .text("catalog_name", table -> "SNOWFLAKE")
                 .text("iceberg_table_type", table -> "MANAGED")
                 .text("catalog_table_name", table -> null)
@@ -57,9 +59,12 @@ public final class ShowTables {
                 .text("catalog_sync_name", table -> null)
                 .text("auto_refresh_status", table -> null)
                 .text("partition_specs", table -> specs(load.apply(table).metadata()))
-                .number("current_partition_spec_id", table -> load.apply(table).metadata().defaultSpecId());
+                .number(
+                        "current_partition_spec_id",
+                        table -> load.apply(table).metadata().defaultSpecId());
         return (show.terse() ? TERSE : listing)
-                .result(Shown.objects(Kinds.TABLE, show, context, table -> table.definition().iceberg()));
+                .result(Shown.objects(
+                        Kinds.TABLE, show, context, table -> table.definition().iceberg()));
     }
 
     /** Exact, as Firn keeps one set of deletes for each live data file and no others. */

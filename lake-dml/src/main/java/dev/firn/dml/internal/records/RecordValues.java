@@ -107,7 +107,8 @@ final class RecordValues {
                 Map<String, Object> object = Json.newObject();
                 value.asObject()
                         .fieldNames()
-                        .forEach(name -> object.put(name, variant(value.asObject().get(name))));
+                        .forEach(name ->
+                                object.put(name, variant(value.asObject().get(name))));
                 yield object;
             }
             case ARRAY -> {
@@ -117,7 +118,8 @@ final class RecordValues {
                 }
                 yield elements;
             }
-            case DATE -> scalar(DateTimeUtil.dateFromDays((Integer) value.asPrimitive().get()));
+            case DATE ->
+                scalar(DateTimeUtil.dateFromDays((Integer) value.asPrimitive().get()));
             case TIME -> scalar(DateTimeUtil.timeFromMicros(count(value)));
             case TIMESTAMPNTZ -> scalar(DateTimeUtil.timestampFromMicros(count(value)));
             case TIMESTAMPTZ -> scalar(DateTimeUtil.timestamptzFromMicros(count(value)));

@@ -48,6 +48,8 @@ public final class Insert {
                             .toList());
         }
         return target.complete(
-                context.binder().query(insert.source()), ordinals, insert.source().position());
+                context.binder().query(insert.source()),
+                ordinals,
+                insert.source().position());
     }
 }

@@ -133,12 +133,11 @@ public final class Merge {
     private Expr holds(MergeClause clause) {
         Expr noTarget = new Expr.IsNull(target.address().get(1).reference());
         Expr noSource = new Expr.IsNull(inSource.column().reference());
-        Expr matches =
-                switch (clause.match()) {
-                    case MATCHED -> new Expr.Not(Exprs.or(noTarget, noSource));
-                    case NOT_MATCHED -> noTarget;
-                    case NOT_MATCHED_BY_SOURCE -> noSource;
-                };
+        Expr matches = switch (clause.match()) {
+            case MATCHED -> new Expr.Not(Exprs.or(noTarget, noSource));
+            case NOT_MATCHED -> noTarget;
+            case NOT_MATCHED_BY_SOURCE -> noSource;
+        };
         // Unlike AND, this keeps the condition from failing on rows that the clause is not about.
         return clause.condition()
                 .map(condition -> Exprs.when(matches, binder.condition(condition, scope(clause.match())), Expr.FALSE))
@@ -156,7 +155,8 @@ public final class Merge {
             return target.byName(source.scope(), clause.position());
         }
         return switch (clause.action()) {
-            case INSERT -> target.inserted(target.ordinals(clause.columns()), clause.values(), scope, clause.position());
+            case INSERT ->
+                target.inserted(target.ordinals(clause.columns()), clause.values(), scope, clause.position());
             case UPDATE -> target.updated(clause.settings(), merge.target().alias(), scope);
             case DELETE ->
                 target.values().stream()
@@ -169,12 +169,11 @@ public final class Merge {
         Map<String, Long> counts = new LinkedHashMap<>();
         for (Action action : List.of(Action.INSERT, Action.UPDATE, Action.DELETE)) {
             if (merge.clauses().stream().anyMatch(clause -> clause.action() == action)) {
-                String label =
-                        switch (action) {
-                            case INSERT -> Counts.INSERTED;
-                            case UPDATE -> Counts.UPDATED;
-                            case DELETE -> Counts.DELETED;
-                        };
+                String label = switch (action) {
+                    case INSERT -> Counts.INSERTED;
+                    case UPDATE -> Counts.UPDATED;
+                    case DELETE -> Counts.DELETED;
+                };
                 counts.put(label, applied.rows(action));
             }
         }

@@ -138,7 +138,8 @@ final class RowChanges {
 
     private Map<Action, Long> countByAction(Plan rows) {
         Map<Action, Long> counts = new EnumMap<>(Action.class);
-        Plan counted = new Plan.Aggregate(rows, List.of(action), List.of(Assignment.of("ROWS", Functions.call("COUNT"))));
+        Plan counted =
+                new Plan.Aggregate(rows, List.of(action), List.of(Assignment.of("ROWS", Functions.call("COUNT"))));
         for (Row row : workspace.query(counted).toList()) {
             counts.put(CODES.get(Math.toIntExact(integer(row, 0))), integer(row, 1));
         }

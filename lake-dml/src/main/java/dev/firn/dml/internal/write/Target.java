@@ -137,7 +137,10 @@ public final class Target {
 
     /** Returns a new row's values, given those of the columns with these ordinals. */
     List<Expr> inserted(List<Integer> ordinals, List<Node> given, Scope scope, Position position) {
-        checkCount(ordinals, given.size(), given.isEmpty() ? position : given.get(0).position());
+        checkCount(
+                ordinals,
+                given.size(),
+                given.isEmpty() ? position : given.get(0).position());
         List<Expr> row = new ArrayList<>();
         for (int ordinal = 0; ordinal < columns.size(); ordinal++) {
             int index = ordinals.indexOf(ordinal);
@@ -150,7 +153,8 @@ public final class Target {
     List<Expr> updated(List<Statement.Setting> settings, Optional<Identifier> alias, Scope scope) {
         List<Integer> ordinals = ordinals(
                 settings.stream().map(each -> setColumn(each.column(), alias)).toList());
-        List<Expr> row = new ArrayList<>(values().stream().map(Column::reference).toList());
+        List<Expr> row =
+                new ArrayList<>(values().stream().map(Column::reference).toList());
         for (int i = 0; i < settings.size(); i++) {
             row.set(ordinals.get(i), bind(settings.get(i).value(), ordinals.get(i), scope));
         }
@@ -197,10 +201,12 @@ public final class Target {
     }
 
     private Expr defaultOf(int ordinal, Position position) {
-        return defaults.computeIfAbsent(ordinal, unused -> columns.get(ordinal)
-                .defaultSql()
-                .map(sql -> assign(binder.expression(Parser.expression(sql), Scope.EMPTY), ordinal, position))
-                .orElseGet(() -> Exprs.nullOf(values().get(ordinal).type())));
+        return defaults.computeIfAbsent(
+                ordinal,
+                unused -> columns.get(ordinal)
+                        .defaultSql()
+                        .map(sql -> assign(binder.expression(Parser.expression(sql), Scope.EMPTY), ordinal, position))
+                        .orElseGet(() -> Exprs.nullOf(values().get(ordinal).type())));
     }
 
     private Expr assign(Expr value, int ordinal, Position position) {

@@ -47,7 +47,9 @@ final class ChangedRows implements ScanSource {
         Plan kept = Plans.exceptAll(
                 read(parts, wanted, Plan.Scan.of(this), workspace), read(less, wanted, Plan.Scan.of(this), workspace));
         return Plans.as(
-                Plans.select(kept, scan.ordinals().stream().map(kept.output()::get).toList()), scan.output());
+                Plans.select(
+                        kept, scan.ordinals().stream().map(kept.output()::get).toList()),
+                scan.output());
     }
 
     private Plan read(List<List<FileSlice>> slices, Predicate<DataFile> wanted, Plan.Scan scan, Workspace workspace) {

@@ -153,7 +153,8 @@ final class DataFileWriter {
         MetricsConfig config = MetricsConfig.from(metadata.properties(), metadata.schema(), metadata.sortOrder());
         Metrics all = ParquetUtil.footerMetrics(footer, Stream.empty(), config);
         Map<Integer, Long> nanCounts = new HashMap<>();
-        written.nanCounts().forEach((name, count) -> nanCounts.put(physical.field(name).fieldId(), count));
+        written.nanCounts()
+                .forEach((name, count) -> nanCounts.put(physical.field(name).fieldId(), count));
         Metrics metrics = new Metrics(
                 all.recordCount(),
                 visible(all.columnSizes()),

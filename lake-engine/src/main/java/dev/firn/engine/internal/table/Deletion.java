@@ -24,6 +24,7 @@ record Deletion(
     static Deletion ofWhole(List<FileSlice> files) {
         DeleteFileSet deletes = DeleteFileSet.create();
         files.forEach(file -> deletes.addAll(file.without()));
-        return new Deletion(0, files.stream().map(FileSlice::file).toList(), List.of(), List.copyOf(deletes), List.of());
+        return new Deletion(
+                0, files.stream().map(FileSlice::file).toList(), List.of(), List.copyOf(deletes), List.of());
     }
 }

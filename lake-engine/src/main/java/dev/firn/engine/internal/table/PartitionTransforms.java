@@ -28,8 +28,7 @@ final class PartitionTransforms {
             "EPOCH_MONTHS", "((year(make_timestamp(#1)) - 1970) * 12 + month(make_timestamp(#1)) - 1)");
     private static final Operation FLOOR_DIVIDE =
             Operation.embedded("FLOOR_DIVIDE", "((#1 - ((#1 % #2) + #2) % #2) // #2)");
-    private static final Operation FLOOR_TO =
-            Operation.embedded("FLOOR_TO", "CAST(#1 - ((#1 % #2) + #2) % #2 AS #T)");
+    private static final Operation FLOOR_TO = Operation.embedded("FLOOR_TO", "CAST(#1 - ((#1 % #2) + #2) % #2 AS #T)");
     private static final Operation PREFIX = Operation.embedded("PREFIX", "array_slice(#1, 1, #2)");
     private static final Operation CONVERT = Operation.embedded("CONVERT", "CAST(#1 AS #T)");
     private static final Operation HEX = Operation.embedded("HEX", "hex(#1)");
@@ -92,15 +91,13 @@ final class PartitionTransforms {
     }
 
     private static Object bucket(Arguments arguments) {
-        int hash =
-                switch (arguments.text(1)) {
-                    case "STRING" -> BucketUtil.hash(arguments.text(0));
-                    case "DECIMAL" -> BucketUtil.hash(arguments.decimal(0));
-                    case "UUID" -> BucketUtil.hash(UUID.fromString(arguments.text(0)));
-                    case "BINARY" ->
-                        BucketUtil.hash(ByteBuffer.wrap(HexFormat.of().parseHex(arguments.text(0))));
-                    default -> BucketUtil.hash(arguments.integer(0));
-                };
+        int hash = switch (arguments.text(1)) {
+            case "STRING" -> BucketUtil.hash(arguments.text(0));
+            case "DECIMAL" -> BucketUtil.hash(arguments.decimal(0));
+            case "UUID" -> BucketUtil.hash(UUID.fromString(arguments.text(0)));
+            case "BINARY" -> BucketUtil.hash(ByteBuffer.wrap(HexFormat.of().parseHex(arguments.text(0))));
+            default -> BucketUtil.hash(arguments.integer(0));
+        };
         return (hash & Integer.MAX_VALUE) % arguments.integer(2);
     }
 

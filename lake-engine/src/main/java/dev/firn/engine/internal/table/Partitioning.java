@@ -56,7 +56,8 @@ record Partitioning(Plan rows, List<StructLike> tuples) {
         List<Column> data = held.output().subList(0, width);
         List<Column> keys = held.output().subList(width, held.output().size());
 
-        List<Field> mappingFields = new ArrayList<>(keys.stream().map(Column::field).toList());
+        List<Field> mappingFields =
+                new ArrayList<>(keys.stream().map(Column::field).toList());
         mappingFields.add(NUMBER);
         List<Row> mapping = new ArrayList<>();
         Map<StructLike, Long> numbers = new LinkedHashMap<>();

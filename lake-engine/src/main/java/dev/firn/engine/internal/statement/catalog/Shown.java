@@ -45,7 +45,8 @@ public final class Shown {
                 .map(container -> context.objects().list(kind, container))
                 .orElseGet(() -> context.objects().list(kind))
                 .stream()
-                .filter(object -> among.test(object) && wanted.test(object.name().last()))
+                .filter(object ->
+                        among.test(object) && wanted.test(object.name().last()))
                 .limit(show.limit().orElse(Long.MAX_VALUE))
                 .toList();
     }
