@@ -2,49 +2,138 @@ package dev.firn.sql.internal.bind;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
+import dev.firn.api.FirnException;
+import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
+import dev.firn.sql.internal.convert.Casts;
+import dev.firn.sql.internal.function.Environment;
+import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
 import dev.firn.sql.internal.syntax.Node;
 import dev.firn.sql.internal.syntax.Query;
 import dev.firn.sql.internal.syntax.TableReference;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Gives syntax its meaning: names become columns, calls become operations, and every conversion is spelled out. */
 public final class Binder {
-    public Binder(Resolver resolver) {}
+    private static final int MAX_NESTED_DEFINITIONS = 100;
+
+    private final Resolver resolver;
+    private final Environment environment;
+    private final Optional<Position> pinned;
+    private final List<Name> expanding;
+
+    public Binder(Resolver resolver) {
+        this(resolver, Optional.empty(), List.of());
+    }
+
+    private Binder(Resolver resolver, Optional<Position> pinned, List<Name> expanding) {
+        this.resolver = resolver;
+        this.environment = resolver.environment();
+        this.pinned = pinned;
+        this.expanding = expanding;
+    }
+
+    /** Returns a binder for stored text, whose own positions would mislead: every error points at its use instead. */
+    public Binder pinnedAt(Position use) {
+        return new Binder(resolver, Optional.of(at(use)), expanding);
+    }
+
+    /** Returns the binder for the body of a view or function, which must not be part of itself. */
+    Binder inside(Name definition, Resolver own, Position use) {
+        if (expanding.contains(definition) || expanding.size() == MAX_NESTED_DEFINITIONS) {
+            throw error(ErrorCode.INVALID_STATEMENT, definition + " is defined in terms of itself, or too deeply", use);
+        }
+        List<Name> deeper =
+                Stream.concat(expanding.stream(), Stream.of(definition)).toList();
+        return new Binder(own, Optional.of(at(use)), deeper);
+    }
 
     /** Binds a query. The names of the plan's output columns are the result's labels. */
     public Plan query(Query query) {
-        throw ErrorCode.UNSUPPORTED.error("Queries are not supported");
+        return new QueryBinder(this, Frame.ROOT).bind(query);
     }
 
     /** Binds the tables of a FROM or USING clause; none give one row without columns. */
     public Source from(List<TableReference> tables) {
-        throw ErrorCode.UNSUPPORTED.error("Queries are not supported");
+        return new JoinBinder(this, Frame.ROOT, Map.of()).bind(tables);
     }
 
     /** Binds a scalar expression, which may hold subqueries but no aggregate or window function. */
     public Expr expression(Node node, Scope scope) {
-        throw ErrorCode.UNSUPPORTED.error("Queries are not supported");
+        return in(Frame.ROOT.enter(scope)).scalar(node);
     }
 
     /** Binds a scalar expression as a BOOLEAN. */
     public Expr condition(Node node, Scope scope) {
-        throw ErrorCode.UNSUPPORTED.error("Queries are not supported");
+        return site(node.position()).coerce(expression(node, scope), SqlType.BOOLEAN);
     }
 
     /** Evaluates an expression that reads no column. */
     public Expr.Constant constant(Node node) {
-        throw ErrorCode.UNSUPPORTED.error("Queries are not supported");
+        return evaluate(expression(node, Scope.EMPTY));
+    }
+
+    Expr.Constant constant(Node node, SqlType type) {
+        return evaluate(site(node.position()).coerce(expression(node, Scope.EMPTY), type));
+    }
+
+    private Expr.Constant evaluate(Expr expr) {
+        if (expr instanceof Expr.Constant constant) {
+            return constant;
+        }
+        Plan plan = new Plan.Project(Plans.ONE_ROW, List.of(Assignment.of("VALUE", expr)));
+        return new Expr.Constant(resolver.evaluate(plan).get(0).get(0), expr.type());
     }
 
     /**
      * Converts a value for a column, as INSERT and UPDATE do: range and length are checked, NOT NULL is not. The result
-     * has the column's type, {@linkplain SqlType#widened widened}. A constant stays a constant.
+     * has the column's type, {@linkplain SqlType#widened widened}. A constant that converts stays a constant.
      */
     public Expr assign(Expr value, Field column, Position position) {
-        throw ErrorCode.UNSUPPORTED.error("Queries are not supported");
+        SqlType from = value.type();
+        SqlType to = column.type();
+        if (!Casts.exists(from, to) || (to.kind() == SqlType.Kind.ARRAY && !from.isJson() && !from.equals(SqlType.NULL))) {
+            throw error(
+                    ErrorCode.TYPE_MISMATCH,
+                    "Column " + Name.quote(column.name()) + " is " + to + ", but the value is " + from,
+                    position);
+        } else if (to.kind() == SqlType.Kind.VARIANT && from.kind() == SqlType.Kind.VARCHAR) {
+            throw error(
+                            ErrorCode.TYPE_MISMATCH,
+                            "Column " + Name.quote(column.name()) + " is VARIANT, but the value is " + from,
+                            position)
+                    .withRemedy("Use PARSE_JSON for a document, or TO_VARIANT for a string.");
+        }
+        Site site = site(position);
+        return site.cast(site.cast(value, to), to.widened());
+    }
+
+    /** Returns the builder of expressions for a place in the text. */
+    public Site site(Position position) {
+        return new Site(environment, at(position));
+    }
+
+    ExpressionBinder in(Frame frame) {
+        return new ExpressionBinder(this, frame);
+    }
+
+    Resolver resolver() {
+        return resolver;
+    }
+
+    Position at(Position position) {
+        return pinned.orElse(position);
+    }
+
+    FirnException error(ErrorCode code, String problem, Position position) {
+        return code.error(problem).at(at(position));
     }
 }

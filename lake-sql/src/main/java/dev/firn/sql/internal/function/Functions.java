@@ -1,28 +1,81 @@
 package dev.firn.sql.internal.function;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.api.Position;
 import dev.firn.api.SqlType;
+import dev.firn.sql.internal.function.family.Aggregates;
+import dev.firn.sql.internal.function.family.Arithmetic;
+import dev.firn.sql.internal.function.family.Comparisons;
+import dev.firn.sql.internal.function.family.Conditionals;
+import dev.firn.sql.internal.function.family.Context;
+import dev.firn.sql.internal.function.family.Conversions;
+import dev.firn.sql.internal.function.family.DateArithmetic;
+import dev.firn.sql.internal.function.family.Documents;
+import dev.firn.sql.internal.function.family.Paths;
+import dev.firn.sql.internal.function.family.Strings;
+import dev.firn.sql.internal.function.family.Windows;
 import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Operation;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
-/** The built-in functions. */
+/** The built-in functions. Each is declared once, in the file of its family. */
 public final class Functions {
+    /** The families, in the order of the reference page. */
+    public static final List<Family> FAMILIES = List.of(
+            new Family("Comparison and logic", Comparisons.ALL),
+            new Family("Conditional", Conditionals.ALL),
+            new Family("Conversion", Conversions.ALL),
+            new Family("Arithmetic", Arithmetic.ALL),
+            new Family("Strings", Strings.ALL),
+            new Family("Date arithmetic", DateArithmetic.ALL),
+            new Family("Semi-structured documents", Documents.ALL),
+            new Family("Paths", Paths.ALL),
+            new Family("Aggregates", Aggregates.ALL),
+            new Family("Windows", Windows.ALL),
+            new Family("Session and clock", Context.ALL));
+
+    private static final Map<String, SqlFunction> BY_NAME = FAMILIES.stream()
+            .flatMap(family -> family.functions().stream())
+            .flatMap(function -> function.names().stream().map(name -> Map.entry(name, function)))
+            .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+
+    private static final Site NOWHERE = new Site(Environment.NEUTRAL, Position.NONE);
+
+    /** Functions that belong together. */
+    public record Family(String title, List<SqlFunction> functions) {}
+
     private Functions() {}
+
+    public static Optional<SqlFunction> find(String name) {
+        return Optional.ofNullable(BY_NAME.get(name));
+    }
+
+    public static Set<String> names() {
+        return BY_NAME.keySet();
+    }
 
     /**
      * Calls a built-in function or operator, such as COALESCE, {@code +} or COUNT, in a plan that Firn builds itself.
      * COUNT, SUM, MIN, MAX and ANY_VALUE give a bare {@link Expr.Aggregate}; COUNT without arguments counts rows.
      */
     public static Expr call(String name, Expr... arguments) {
-        throw ErrorCode.UNSUPPORTED.error("Queries are not supported");
+        return NOWHERE.call(name, arguments);
     }
 
     /** Converts a value as CAST does in UTC, in a plan that Firn builds itself. */
     public static Expr cast(Expr value, SqlType type) {
-        throw ErrorCode.UNSUPPORTED.error("Queries are not supported");
+        return NOWHERE.cast(value, type);
     }
 
     /** Returns an expression that fails the statement when a row reaches it, with this text as the problem. */
     public static Expr fail(ErrorCode code, Expr problem, SqlType type) {
-        throw ErrorCode.UNSUPPORTED.error("Queries are not supported");
+        Operation failure = Operation.java("FAIL " + code, a -> {
+            throw code.error(String.valueOf(a.nullable(0)));
+        });
+        return NOWHERE.apply(failure.takingNull(), type, problem);
     }
 }

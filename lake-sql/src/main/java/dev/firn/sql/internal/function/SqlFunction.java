@@ -10,7 +10,7 @@ import java.util.function.Function;
  * @param names the usual name, then any synonyms
  * @param parameters as the reference shows them; they also fix how many arguments a call may have, with {@code [...]}
  *     round what is optional and {@code ...} for any number more
- * @param summary one or two sentences for the reference
+ * @param summary one or two sentences for the reference; empty for an operator, which it does not list
  */
 public record SqlFunction(
         List<String> names, Kind kind, String parameters, String summary, Function<Invocation, Expr> definition) {

@@ -5,6 +5,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
+import dev.firn.sql.internal.convert.Numbers;
 import dev.firn.sql.internal.grammar.SqlParser;
 import dev.firn.sql.internal.syntax.Identifier;
 import dev.firn.sql.internal.syntax.Node;
@@ -111,22 +112,11 @@ final class Words {
 
     /** Gives a literal the narrowest exact type that holds it, or failing that FLOAT. */
     static Node.Literal number(String text, Position position) {
-        double approximate = Double.parseDouble(text);
-        if (Double.isInfinite(approximate)) {
-            throw ErrorCode.OUT_OF_RANGE
-                    .error("Numeric value '" + text + "' is out of range")
-                    .at(position);
-        }
-        BigDecimal exact = approximate == 0 ? BigDecimal.ZERO : new BigDecimal(text).stripTrailingZeros();
-        int scale = Math.max(exact.scale(), 0);
-        int precision = Math.max(exact.precision() - exact.scale(), 0) + scale;
-        if (precision > SqlType.MAX_PRECISION) {
-            return new Node.Literal(approximate, SqlType.DOUBLE, position);
-        } else if (scale == 0 && precision < SqlType.BIGINT.precision()) {
-            return new Node.Literal(exact.longValue(), SqlType.integer(precision), position);
-        }
-        int shown = Math.min(Math.max(precision, scale + 1), SqlType.MAX_PRECISION);
-        return new Node.Literal(exact.setScale(scale), SqlType.decimal(shown, scale), position);
+        BigDecimal exact = Numbers.parse(text)
+                .filter(number -> Double.isFinite(number.doubleValue()))
+                .orElseThrow(() -> Numbers.outOfRange(text).at(position));
+        SqlType type = Numbers.typeOf(exact);
+        return new Node.Literal(Numbers.fit(exact, type), type, position);
     }
 
     static StageReference stage(Token token) {

@@ -1,7 +1,10 @@
 package dev.firn.sql.internal.plan;
 
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
 import java.math.BigDecimal;
+import java.time.DateTimeException;
 import java.time.LocalDateTime;
 import java.util.Objects;
 import java.util.function.Function;
@@ -38,7 +41,16 @@ public final class Arguments {
                 }
             }
         }
-        return call.operation().kernel().orElseThrow().apply(this);
+        try {
+            return call.operation().kernel().orElseThrow().apply(this);
+        } catch (FirnException e) {
+            throw e.at(call.position());
+        } catch (ArithmeticException | DateTimeException e) {
+            throw ErrorCode.OUT_OF_RANGE
+                    .error("The result of " + call.operation() + " is out of range")
+                    .at(call.position())
+                    .causedBy(e);
+        }
     }
 
     public int count() {

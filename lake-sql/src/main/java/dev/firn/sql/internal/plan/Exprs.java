@@ -84,11 +84,26 @@ public final class Exprs {
 
     /** Builds an expression that reads a value several times, without evaluating or spelling it several times. */
     public static Expr let(Expr value, Function<Expr, Expr> body) {
-        if (value instanceof Expr.Reference || value instanceof Expr.Constant) {
-            return body.apply(value);
+        return let(List.of(value), bound -> body.apply(bound.get(0)));
+    }
+
+    /** As {@link #let(Expr, Function)}, for several values. */
+    public static Expr let(List<Expr> values, Function<List<Expr>, Expr> body) {
+        List<Expr> bound = values.stream()
+                .map(value -> isAtom(value) ? value : Column.of("LET", value.type()).reference())
+                .toList();
+        Expr result = body.apply(bound);
+        for (int i = values.size() - 1; i >= 0; i--) {
+            if (!isAtom(values.get(i))) {
+                result = new Expr.Let(((Expr.Reference) bound.get(i)).column(), values.get(i), result);
+            }
         }
-        Column column = Column.of("LET", value.type());
-        return new Expr.Let(column, value, body.apply(column.reference()));
+        return result;
+    }
+
+    /** Tells whether an expression is a column or a constant, which costs nothing to repeat. */
+    public static boolean isAtom(Expr expr) {
+        return expr instanceof Expr.Reference || expr instanceof Expr.Constant;
     }
 
     /** Returns the columns that an expression reads from its input or from enclosing queries. */

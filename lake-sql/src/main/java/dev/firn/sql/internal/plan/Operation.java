@@ -1,13 +1,22 @@
 package dev.firn.sql.internal.plan;
 
-import dev.firn.api.Position;
 import java.util.Optional;
+import java.util.function.BiFunction;
 
 /**
  * A primitive that a warehouse computes: by its own SQL, or by calling back into Java. Functions bind to trees of them.
  * Two operations are equal when their names and renderings are, so a kernel takes all that it needs as arguments.
+ *
+ * @param embedded the SQL for the embedded warehouse; empty when there is a kernel
+ * @param takesNull whether the kernel is called for NULL arguments; otherwise they give NULL
  */
-public final class Operation {
+public record Operation(
+        String name,
+        String embedded,
+        Optional<Kernel> kernel,
+        Optional<Shortcut> shortcut,
+        boolean takesNull,
+        Determinism determinism) {
     /** Whether equal arguments give equal results. */
     public enum Determinism {
         /** Always. */
@@ -18,62 +27,41 @@ public final class Operation {
         VOLATILE
     }
 
-    private final String name;
-    private final String embedded;
-    private final Optional<Kernel> kernel;
-    private final boolean takesNull;
-    private final Determinism determinism;
-
-    private Operation(
-            String name, String embedded, Optional<Kernel> kernel, boolean takesNull, Determinism determinism) {
-        this.name = name;
-        this.embedded = embedded;
-        this.kernel = kernel;
-        this.takesNull = takesNull;
-        this.determinism = determinism;
-    }
+    /**
+     * Rewrites a call of a kernel so that the embedded warehouse's own SQL does the usual cases. It is given the call,
+     * and the same operation without the shortcut, for the rest. The kernel defines the answer; this only hastens it.
+     */
+    @FunctionalInterface
+    public interface Shortcut extends BiFunction<Expr.Call, Operation, Expr> {}
 
     /**
      * Returns an operation with a rendering for the embedded warehouse. In it {@code #1} is the first argument,
-     * {@code #*} all of them, {@code #T} the result's type, and {@code #!} the {@link Position} of the call, for
-     * {@code error()}. For an aggregate or window function it is the function's name alone.
+     * {@code #*} all of them and {@code #T} the result's type. An argument may stand several times. For an aggregate or
+     * window function the rendering is the function's name alone.
      */
     public static Operation embedded(String name, String rendering) {
-        return new Operation(name, rendering, Optional.empty(), true, Determinism.IMMUTABLE);
+        return new Operation(name, rendering, Optional.empty(), Optional.empty(), true, Determinism.IMMUTABLE);
     }
 
     /** Returns an operation that Java computes. It gives NULL, without a call, when any argument is NULL. */
     public static Operation java(String name, Kernel kernel) {
-        return new Operation(name, "", Optional.of(kernel), false, Determinism.IMMUTABLE);
+        return new Operation(name, "", Optional.of(kernel), Optional.empty(), false, Determinism.IMMUTABLE);
     }
 
-    /** Returns this operation with a kernel that is called for NULL arguments too. */
     public Operation takingNull() {
-        return new Operation(name, embedded, kernel, true, determinism);
+        return new Operation(name, embedded, kernel, shortcut, true, determinism);
     }
 
     public Operation with(Determinism other) {
-        return new Operation(name, embedded, kernel, takesNull, other);
+        return new Operation(name, embedded, kernel, shortcut, takesNull, other);
     }
 
-    public String name() {
-        return name;
+    public Operation withShortcut(Shortcut other) {
+        return new Operation(name, embedded, kernel, Optional.of(other), takesNull, determinism);
     }
 
-    public String embedded() {
-        return embedded;
-    }
-
-    public Optional<Kernel> kernel() {
-        return kernel;
-    }
-
-    public boolean takesNull() {
-        return takesNull;
-    }
-
-    public Determinism determinism() {
-        return determinism;
+    public Operation withoutShortcut() {
+        return new Operation(name, embedded, kernel, Optional.empty(), takesNull, determinism);
     }
 
     @Override

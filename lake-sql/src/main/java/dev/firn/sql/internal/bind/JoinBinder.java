@@ -1,0 +1,192 @@
+package dev.firn.sql.internal.bind;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.api.Name;
+import dev.firn.api.Position;
+import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plan.JoinKind;
+import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.internal.syntax.Identifier;
+import dev.firn.sql.internal.syntax.Node;
+import dev.firn.sql.internal.syntax.TableReference;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Binds a FROM clause from left to right, so that each table may refer to those before it. */
+final class JoinBinder {
+    private static final Source NOTHING = new Source(Plans.ONE_ROW, Scope.EMPTY);
+
+    private final Binder binder;
+    private final Frame frame;
+    private final Map<String, Node> aliases;
+
+    /** The aliases are those of the select list, which a join's condition may use. */
+    JoinBinder(Binder binder, Frame frame, Map<String, Node> aliases) {
+        this.binder = binder;
+        this.frame = frame;
+        this.aliases = aliases;
+    }
+
+    Source bind(List<TableReference> tables) {
+        Source source = NOTHING;
+        for (TableReference table : tables) {
+            source = append(source, table);
+        }
+        return source;
+    }
+
+    /** In {@code a, b JOIN c ON ...} the condition may name {@code a}, where joining it first gives the same rows. */
+    private Source append(Source before, TableReference table) {
+        if (!(table instanceof TableReference.Join join)) {
+            return cross(before, table);
+        }
+        boolean associative = Set.of("INNER", "LEFT").contains(join.kind()) && !join.natural() && join.using().isEmpty();
+        return associative || before.equals(NOTHING)
+                ? join(append(before, join.left()), join)
+                : combine(JoinKind.INNER, before, append(NOTHING, join), Expr.TRUE, join.position());
+    }
+
+    private Source cross(Source left, TableReference table) {
+        Optional<Source> expanded = new RowExpansion(binder, frame).onto(left, table);
+        if (expanded.isPresent()) {
+            return expanded.get();
+        }
+        Source right = right(left, table);
+        return left.equals(NOTHING) ? right : combine(JoinKind.INNER, left, right, Expr.TRUE, Position.NONE);
+    }
+
+    private Source right(Source left, TableReference table) {
+        return new TableBinder(binder, frame, frame.enter(left.scope())).bind(table);
+    }
+
+    private Source join(Source left, TableReference.Join join) {
+        JoinKind kind = JoinKind.valueOf(join.kind());
+        Site site = binder.site(join.position());
+        if (join.match().isPresent() != (kind == JoinKind.ASOF)) {
+            throw site.error(ErrorCode.INVALID_STATEMENT, "ASOF JOIN and MATCH_CONDITION go together");
+        } else if (kind == JoinKind.INNER && !join.natural() && join.using().isEmpty()) {
+            Source both = cross(left, join.right());
+            return new Source(Plans.filter(both.plan(), on(join.on(), both.scope())), both.scope());
+        }
+        Source right = right(left, join.right());
+        Scope scope = left.scope().and(right.scope());
+        List<Pair> pairs = pairs(left, right, join);
+        List<Expr> terms = new ArrayList<>(Exprs.conjuncts(on(join.on(), scope)));
+        pairs.forEach(pair -> terms.add(site.compare(
+                Expr.Operator.EQUAL, pair.left.column().reference(), pair.right.column().reference())));
+        if (kind == JoinKind.ASOF) {
+            terms.add(on(join.match(), scope));
+            checkAsOf(site, terms, left, right);
+        }
+        Source joined = combine(kind, left, right, Exprs.and(terms), join.position());
+        return pairs.isEmpty() ? joined : merge(site, kind, joined, pairs);
+    }
+
+    private Expr on(Optional<Node> condition, Scope scope) {
+        return condition.map(expressions(scope, aliases)::condition).orElse(Expr.TRUE);
+    }
+
+    private ExpressionBinder expressions(Scope scope, Map<String, Node> usable) {
+        return binder.in(frame.enter(scope)
+                .withAliases(
+                        name -> Optional.ofNullable(usable.get(name)).map(value -> {
+                            Map<String, Node> others = new HashMap<>(usable);
+                            others.remove(name);
+                            return expressions(scope, others).scalar(value);
+                        }),
+                        false));
+    }
+
+    private Source combine(JoinKind kind, Source left, Source right, Expr condition, Position position) {
+        boolean lateral = !Collections.disjoint(Plans.outerColumns(right.plan()), left.plan().output());
+        if (lateral && kind != JoinKind.INNER && kind != JoinKind.LEFT) {
+            throw binder.error(ErrorCode.INVALID_STATEMENT, "A " + kind + " JOIN cannot be lateral", position);
+        }
+        return new Source(
+                new Plan.Join(kind, left.plan(), right.plan(), condition, lateral),
+                left.scope().and(right.scope()));
+    }
+
+    private static void checkAsOf(Site site, List<Expr> terms, Source left, Source right) {
+        for (int i = 0; i < terms.size(); i++) {
+            boolean last = i == terms.size() - 1;
+            if (!(terms.get(i) instanceof Expr.Comparison comparison)
+                    || Site.isEquality(comparison.operator()) == last
+                    || comparison.operator() == Expr.Operator.NOT_EQUAL
+                    || !(spans(comparison, left, right) || spans(comparison, right, left))) {
+                throw site.error(
+                        ErrorCode.INVALID_STATEMENT,
+                        "An ASOF JOIN compares its two sides: by one of < <= > >= in MATCH_CONDITION, and by = in ON");
+            }
+        }
+    }
+
+    private static boolean spans(Expr.Comparison comparison, Source left, Source right) {
+        return isOver(comparison.left(), left) && isOver(comparison.right(), right);
+    }
+
+    private static boolean isOver(Expr expr, Source side) {
+        Set<Column> columns = Exprs.columns(expr);
+        return !columns.isEmpty() && side.plan().output().containsAll(columns);
+    }
+
+    /** The two columns that one name of USING stands for. */
+    private record Pair(Scope.Entry left, Scope.Entry right) {}
+
+    private List<Pair> pairs(Source left, Source right, TableReference.Join join) {
+        List<Identifier> names = join.using();
+        if (join.natural()) {
+            List<String> others = right.scope().visible().stream().map(Scope.Entry::name).toList();
+            names = left.scope().visible().stream()
+                    .filter(entry -> others.contains(entry.name()))
+                    .map(entry -> new Identifier(entry.name(), join.position()))
+                    .toList();
+        }
+        return names.stream()
+                .map(name -> new Pair(require(left, name), require(right, name)))
+                .toList();
+    }
+
+    private Scope.Entry require(Source side, Identifier column) {
+        Name name = Name.of(column.name());
+        try {
+            return side.scope()
+                    .find(name)
+                    .orElseThrow(() -> ErrorCode.COLUMN_NOT_FOUND.error(
+                            "Column " + name + " of USING is not on both sides of the join"));
+        } catch (FirnException e) {
+            throw e.at(binder.at(column.position()));
+        }
+    }
+
+    /** Each pair shows as one column, before the rest; its two halves can still be reached through their tables. */
+    private static Source merge(Site site, JoinKind kind, Source joined, List<Pair> pairs) {
+        List<Assignment> computed = new ArrayList<>();
+        List<Scope.Entry> entries = new ArrayList<>();
+        for (Pair pair : pairs) {
+            Column column = (kind == JoinKind.RIGHT ? pair.right : pair.left).column();
+            if (kind == JoinKind.FULL) {
+                Expr either = site.call("COALESCE", column.reference(), pair.right.column().reference());
+                computed.add(Assignment.of(column.name(), either));
+                column = computed.get(computed.size() - 1).column();
+            }
+            entries.add(new Scope.Entry(Optional.empty(), pair.left.name(), column, Scope.Reach.VISIBLE));
+        }
+        for (Scope.Entry entry : joined.scope().entries()) {
+            boolean paired = pairs.stream().anyMatch(pair -> pair.left.equals(entry) || pair.right.equals(entry));
+            entries.add(paired ? entry.with(Scope.Reach.QUALIFIED) : entry);
+        }
+        return new Source(Plans.extend(joined.plan(), computed), new Scope(entries));
+    }
+}

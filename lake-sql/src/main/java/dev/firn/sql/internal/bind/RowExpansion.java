@@ -1,0 +1,103 @@
+package dev.firn.sql.internal.bind;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.function.Embedded;
+import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.internal.function.family.Paths;
+import dev.firn.sql.internal.function.family.Windows;
+import dev.firn.sql.internal.function.table.Flatten;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.internal.syntax.Node;
+import dev.firn.sql.internal.syntax.TableReference;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The table functions that turn each row to their left into several: FLATTEN and the two that split text. */
+final class RowExpansion {
+    private static final Set<Name> NAMES =
+            Set.of(Name.of("FLATTEN"), Name.of("SPLIT_TO_TABLE"), Name.of("STRTOK_SPLIT_TO_TABLE"));
+
+    private final Binder binder;
+    private final Frame frame;
+
+    RowExpansion(Binder binder, Frame frame) {
+        this.binder = binder;
+        this.frame = frame;
+    }
+
+    /** Returns the left rows expanded by the table, if that is one of these functions. */
+    Optional<Source> onto(Source left, TableReference table) {
+        TableReference bare = table instanceof TableReference.Aliased aliased ? aliased.table() : table;
+        if (!(bare instanceof TableReference.Function function) || !NAMES.contains(function.name().name())) {
+            return Optional.empty();
+        }
+        Name name = function.name().name();
+        Site site = binder.site(function.name().position());
+        ExpressionBinder expressions = binder.in(frame.enter(left.scope()));
+        TableArguments arguments = TableBinder.arguments(binder, function);
+
+        // SEQ costs nothing unless it is read: a window that nothing needs is pruned.
+        Expr.Aggregate rowNumber = Windows.primitive(SqlType.integer(18), "row_number");
+        Assignment seq = Assignment.of("SEQ", new Expr.Window(rowNumber, false, List.of(), List.of(), Optional.empty()));
+        Plan numbered = new Plan.Window(left.plan(), List.of(seq));
+        Flatten.Expanded expanded = name.last().equals("FLATTEN")
+                ? flatten(site, numbered, arguments, expressions)
+                : split(site, numbered, name, arguments, expressions);
+
+        List<Column> columns = Stream.concat(Stream.of(seq.column()), expanded.columns().stream()).toList();
+        Scope scope = Scope.of(Optional.of(name), columns, columns.size());
+        if (table instanceof TableReference.Aliased aliased) {
+            scope = TableBinder.alias(binder, scope, aliased);
+        }
+        return Optional.of(new Source(expanded.plan(), left.scope().and(scope)));
+    }
+
+    private Flatten.Expanded flatten(Site site, Plan input, TableArguments arguments, ExpressionBinder expressions) {
+        arguments.declare("INPUT", "PATH", "OUTER", "RECURSIVE", "MODE");
+        Node written = arguments.required("INPUT");
+        Expr value = expressions.scalar(written);
+        if (!value.type().isJson() && !value.type().equals(SqlType.NULL)) {
+            throw binder.error(ErrorCode.TYPE_MISMATCH, "FLATTEN cannot take " + value.type(), written.position())
+                    .withRemedy("It takes a VARIANT, OBJECT or ARRAY; PARSE_JSON or SPLIT makes one of text.");
+        }
+        String mode = arguments.text("MODE").orElse("BOTH").toUpperCase(Locale.ROOT);
+        if (!Set.of("BOTH", "OBJECT", "ARRAY").contains(mode)) {
+            throw site.error(ErrorCode.INVALID_ARGUMENT, "FLATTEN's MODE must be 'BOTH', 'OBJECT' or 'ARRAY'");
+        }
+        String path = arguments.text("PATH").orElse("");
+        Flatten flatten = new Flatten(path, flag(arguments, "OUTER"), flag(arguments, "RECURSIVE"), mode);
+        return flatten.expand(site, input, Paths.path(site, site.cast(value, SqlType.VARIANT), Exprs.of(path)));
+    }
+
+    private static boolean flag(TableArguments arguments, String name) {
+        return arguments.value(name, SqlType.BOOLEAN, Boolean.class).orElse(false);
+    }
+
+    private static Flatten.Expanded split(
+            Site site, Plan input, Name name, TableArguments arguments, ExpressionBinder expressions) {
+        arguments.declare("STRING", "DELIMITER");
+        boolean tokens = name.last().startsWith("STRTOK");
+        Expr text = expressions.scalar(arguments.required("STRING"));
+        Expr delimiter = tokens && arguments.syntax("DELIMITER").isEmpty()
+                ? Exprs.of(" ")
+                : expressions.scalar(arguments.required("DELIMITER"));
+        Expr parts = site.call(tokens ? "STRTOK_TO_ARRAY" : "SPLIT", text, delimiter);
+        Flatten.Expanded flat = new Flatten("", false, false, "ARRAY").expand(site, input, parts);
+        List<Assignment> columns = List.of(
+                Assignment.of("INDEX", site.call("+", flat.column("INDEX"), Exprs.of(1))),
+                Assignment.of("VALUE", site.cast(flat.column("VALUE"), SqlType.VARCHAR)));
+        return new Flatten.Expanded(
+                Plans.extend(flat.plan(), columns),
+                columns.stream().map(Assignment::column).toList());
+    }
+}

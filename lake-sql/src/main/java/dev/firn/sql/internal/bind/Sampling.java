@@ -1,0 +1,45 @@
+package dev.firn.sql.internal.bind;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.function.Embedded;
+import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.internal.plan.SortKey;
+import dev.firn.sql.internal.syntax.TableReference;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** SAMPLE. Each row draws a number from 0 to 100: at random, or with a seed from its own values, so that it repeats. */
+final class Sampling {
+    private static final Operation RANDOM =
+            Operation.embedded("SAMPLE", "(random() * 100)").with(Operation.Determinism.VOLATILE);
+
+    private Sampling() {}
+
+    static Source sample(Binder binder, Source source, TableReference.Sample sample) {
+        Site site = binder.site(sample.size().position());
+        Expr.Constant size = binder.constant(sample.size(), SqlType.DOUBLE);
+        if (!(size.value() instanceof Double number)
+                || number < 0
+                || (sample.rows() ? number != Math.rint(number) : number > 100)) {
+            throw site.error(
+                    ErrorCode.INVALID_ARGUMENT, "A sample is a whole number of rows, or a percentage from 0 to 100");
+        }
+        Expr draw = sample.seed()
+                .map(seed -> {
+                    List<Expr> values = new ArrayList<>(List.of(binder.constant(seed, SqlType.BIGINT)));
+                    source.scope().visible().forEach(entry -> values.add(entry.column().reference()));
+                    return Embedded.sql(SqlType.DOUBLE, "(hash(hash(#*)) % 100000000 / 1e6)", values.toArray(Expr[]::new));
+                })
+                .orElseGet(() -> site.apply(RANDOM, SqlType.DOUBLE));
+        Plan plan = sample.rows()
+                ? new Plan.Sort(source.plan(), List.of(SortKey.ascending(draw)), OptionalLong.of(number.longValue()), 0)
+                : Plans.filter(source.plan(), new Expr.Comparison(Expr.Operator.LESS, draw, size));
+        return new Source(plan, source.scope());
+    }
+}

@@ -1,0 +1,104 @@
+package dev.firn.sql.internal.bind;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.api.Position;
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.internal.syntax.Node;
+import dev.firn.sql.internal.syntax.Query;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** The bound items of a SELECT, which later items and the other clauses reach by alias or by number. */
+final class SelectList {
+    private final Binder binder;
+    private final List<String> names = new ArrayList<>();
+    private final List<Expr> values = new ArrayList<>();
+    private final List<Position> positions = new ArrayList<>();
+    private final Map<String, List<Integer>> byName = new HashMap<>();
+    private final List<Assignment> computedFirst = new ArrayList<>();
+
+    SelectList(Binder binder, List<Query.Item> items, Frame frame) {
+        this.binder = binder;
+        ExpressionBinder expressions = binder.in(frame.withAliases(this::alias, false));
+        for (Query.Item item : items) {
+            Position position = item.value().position();
+            if (item.value() instanceof Node.Star star) {
+                Stars.expand(binder, star, frame.scope(), expressions)
+                        .forEach(each -> add(each.name(), each.value(), position));
+            } else {
+                add(label(item), expressions.bind(item.value()), position);
+            }
+        }
+    }
+
+    private static String label(Query.Item item) {
+        if (item.alias().isPresent()) {
+            return item.alias().get().name();
+        }
+        return item.value() instanceof Node.ColumnName column
+                ? column.name().last()
+                : item.text().toUpperCase(Locale.ROOT);
+    }
+
+    private void add(String name, Expr value, Position position) {
+        byName.computeIfAbsent(name, unused -> new ArrayList<>()).add(values.size());
+        names.add(name);
+        values.add(value);
+        positions.add(position);
+    }
+
+    /** Returns what an item's label stands for. */
+    Optional<Expr> alias(String name) {
+        List<Integer> indexes = byName.getOrDefault(name, List.of());
+        if (indexes.stream().map(values::get).distinct().count() > 1) {
+            throw ErrorCode.AMBIGUOUS_NAME.error("Ambiguous column name " + Name.quote(name));
+        }
+        return indexes.stream().findFirst().map(this::reuse);
+    }
+
+    /** Returns the item that a whole number in GROUP BY or ORDER BY stands for; nothing for any other key. */
+    Optional<Expr> numbered(Node key) {
+        if (!(key instanceof Node.Literal literal && literal.value() instanceof Long number)) {
+            return Optional.empty();
+        } else if (number < 1 || number > values.size()) {
+            throw binder.error(ErrorCode.INVALID_STATEMENT, "The select list has no item " + number, key.position());
+        }
+        return Optional.of(reuse(number.intValue() - 1));
+    }
+
+    /** A random value must be the same wherever it is used, so it is computed once, before the other clauses. */
+    private Expr reuse(int index) {
+        Expr value = values.get(index);
+        if (Exprs.determinism(value) == Operation.Determinism.VOLATILE
+                && !value.anyMatch(ExpressionBinder::isWindowOrAggregate)) {
+            computedFirst.add(Assignment.of(names.get(index), value));
+            values.set(index, computedFirst.get(computedFirst.size() - 1).column().reference());
+        }
+        return values.get(index);
+    }
+
+    List<Assignment> computedFirst() {
+        return computedFirst;
+    }
+
+    List<Expr> values() {
+        return values;
+    }
+
+    String name(int index) {
+        return names.get(index);
+    }
+
+    Position position(int index) {
+        return positions.get(index);
+    }
+}

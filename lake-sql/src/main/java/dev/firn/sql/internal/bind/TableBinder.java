@@ -1,0 +1,148 @@
+package dev.firn.sql.internal.bind;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.api.Name;
+import dev.firn.api.Position;
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.internal.syntax.Identifier;
+import dev.firn.sql.internal.syntax.TableReference;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Binds one table of a FROM clause. */
+final class TableBinder {
+    private final Binder binder;
+    private final Frame frame;
+    private final Frame lateral;
+
+    /** The second frame also shows the tables to the left. */
+    TableBinder(Binder binder, Frame frame, Frame lateral) {
+        this.binder = binder;
+        this.frame = frame;
+        this.lateral = lateral;
+    }
+
+    Source bind(TableReference table) {
+        if (table instanceof TableReference.Named named) {
+            return at(named.name().position(), () -> named(named));
+        } else if (table instanceof TableReference.Derived derived) {
+            return of(Optional.empty(), new QueryBinder(binder, derived.lateral() ? lateral : frame).bind(derived.query()));
+        } else if (table instanceof TableReference.Aliased aliased) {
+            Source source = bind(aliased.table());
+            return new Source(source.plan(), alias(binder, source.scope(), aliased));
+        } else if (table instanceof TableReference.Function function) {
+            return at(function.name().position(), () -> function(function));
+        } else if (table instanceof TableReference.Staged staged) {
+            return at(
+                    staged.location().position(),
+                    () -> scan(Optional.empty(), binder.resolver().staged(staged.location(), staged.options())));
+        } else if (table instanceof TableReference.Sample sample) {
+            return Sampling.sample(binder, bind(sample.table()), sample);
+        } else if (table instanceof TableReference.Pivot pivot) {
+            return new Pivots(binder, frame, bind(pivot.table())).pivot(pivot);
+        } else if (table instanceof TableReference.Unpivot unpivot) {
+            return new Pivots(binder, frame, bind(unpivot.table())).unpivot(unpivot);
+        }
+        return new JoinBinder(binder, frame, Map.of()).bind(List.of(table));
+    }
+
+    private Source at(Position position, Supplier<Source> work) {
+        try {
+            return work.get();
+        } catch (FirnException e) {
+            throw e.at(binder.at(position));
+        }
+    }
+
+    private static Source of(Optional<Name> name, Plan plan) {
+        List<Column> columns = plan.output();
+        return new Source(plan, Scope.of(name, columns, columns.size()));
+    }
+
+    private static Source scan(Optional<Name> name, Relation relation) {
+        Plan scan = Plan.Scan.of(relation);
+        return new Source(scan, Scope.of(name, scan.output(), relation.visibleFields()));
+    }
+
+    private Source named(TableReference.Named table) {
+        Name name = table.name().name();
+        Supplier<Plan> common = name.parts().size() == 1 ? frame.commonTables().get(name.last()) : null;
+        if (common != null) {
+            if (table.travel().isPresent()) {
+                throw ErrorCode.INVALID_STATEMENT.error("Time Travel does not apply to " + name + ", a table of WITH");
+            }
+            return of(Optional.of(name), common.get());
+        }
+        Resolver.Resolved resolved = binder.resolver()
+                .table(
+                        table.name(),
+                        table.travel().map(travel -> new Resolver.Moment(travel, binder.constant(travel.point()))));
+        return resolved instanceof Resolver.Table stored
+                ? scan(Optional.of(stored.name()), stored.relation())
+                : view((Resolver.View) resolved, table.name().position());
+    }
+
+    private Source view(Resolver.View view, Position use) {
+        Plan plan = binder.inside(view.name(), view.resolver(), use).query(Parser.query(view.query()));
+        if (!view.columns().isEmpty() && view.columns().size() != plan.output().size()) {
+            throw ErrorCode.INVALID_STATE
+                    .error("View " + view.name() + " declares " + view.columns().size()
+                            + " columns, but its query now has " + plan.output().size())
+                    .withRemedy("Create the view again.");
+        }
+        return of(Optional.of(view.name()), CommonTables.named(binder, plan, view.columns(), use));
+    }
+
+    private Source function(TableReference.Function function) {
+        Name name = function.name().name();
+        if (name.equals(Name.of("GENERATOR"))) {
+            TableArguments arguments = arguments(binder, function).declare("ROWCOUNT", "TIMELIMIT");
+            Optional<Long> rows = arguments.value("ROWCOUNT", SqlType.BIGINT, Long.class);
+            if (arguments.syntax("TIMELIMIT").isPresent()) {
+                throw ErrorCode.UNSUPPORTED.error("GENERATOR's TIMELIMIT is not supported");
+            }
+            Plan range = new Plan.Range(Column.of("ROW", SqlType.BIGINT), Math.max(0, rows.orElse(0L)));
+            return new Source(range, Scope.EMPTY);
+        }
+        return new RowExpansion(binder, lateral)
+                .onto(new Source(Plans.ONE_ROW, Scope.EMPTY), function)
+                .orElseGet(() -> of(
+                        Optional.of(Name.of(name.last())),
+                        binder.resolver().tableFunction(function.name(), arguments(binder, function))));
+    }
+
+    static TableArguments arguments(Binder binder, TableReference.Function function) {
+        return new TableArguments(function.arguments(), binder.at(function.name().position()), binder::constant);
+    }
+
+    /** Puts a table's columns under its alias, and under the listed names. */
+    static Scope alias(Binder binder, Scope scope, TableReference.Aliased aliased) {
+        List<Identifier> names = aliased.columns();
+        if (names.size() > scope.visible().size()) {
+            throw binder.error(
+                    ErrorCode.INVALID_STATEMENT,
+                    names.size() + " names are listed for " + scope.visible().size() + " columns",
+                    aliased.alias().position());
+        }
+        Optional<Name> table = Optional.of(Name.of(aliased.alias().name()));
+        List<Scope.Entry> entries = new ArrayList<>();
+        int renamed = 0;
+        for (Scope.Entry entry : scope.entries()) {
+            boolean listed = entry.reach() == Scope.Reach.VISIBLE && renamed < names.size();
+            if (entry.reach() != Scope.Reach.QUALIFIED) {
+                entries.add(new Scope.Entry(
+                        table, listed ? names.get(renamed++).name() : entry.name(), entry.column(), entry.reach()));
+            }
+        }
+        return new Scope(entries);
+    }
+}

@@ -1,0 +1,110 @@
+package dev.firn.sql.internal.bind;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.convert.Casts;
+import dev.firn.sql.internal.convert.Numbers;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.internal.function.family.DatePart;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.SortKey;
+import dev.firn.sql.internal.syntax.Node;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Binds OVER clauses, and lifts the window functions of one SELECT out of its expressions. */
+final class Windowing {
+    private final Map<Expr, Column> lifted = new HashMap<>();
+    private final Map<Column, Integer> layerOf = new HashMap<>();
+    private final List<List<Assignment>> layers = new ArrayList<>();
+
+    /** Replaces each window function by a column that {@link #over(Plan)} computes. */
+    Expr lift(Expr expr) {
+        Expr below = expr.withOperands(this::lift);
+        return below instanceof Expr.Window
+                ? lifted.computeIfAbsent(below, this::add).reference()
+                : below;
+    }
+
+    /** A function over the result of another goes into a later layer. */
+    private Column add(Expr function) {
+        int layer = Exprs.columns(function).stream()
+                .mapToInt(column -> layerOf.getOrDefault(column, -1) + 1)
+                .max()
+                .orElse(0);
+        if (layer == layers.size()) {
+            layers.add(new ArrayList<>());
+        }
+        Assignment assignment = Assignment.of("WINDOW", function);
+        layers.get(layer).add(assignment);
+        layerOf.put(assignment.column(), layer);
+        return assignment.column();
+    }
+
+    Plan over(Plan input) {
+        Plan plan = input;
+        for (List<Assignment> layer : layers) {
+            plan = new Plan.Window(plan, layer);
+        }
+        return plan;
+    }
+
+    static Invocation.Over over(Site site, Node.Over over, ExpressionBinder expressions) {
+        List<SortKey> order = over.orderBy().stream()
+                .map(expressions::sortKey)
+                .map(key -> key.withKey(site.sortable(key.key())))
+                .toList();
+        return new Invocation.Over(
+                over.partitionBy().stream()
+                        .map(key -> site.comparable(expressions.bind(key)))
+                        .toList(),
+                order,
+                over.frame().map(frame -> frame(site, frame, order)));
+    }
+
+    private static Expr.Frame frame(Site site, Node.Frame frame, List<SortKey> order) {
+        Node.Bound start = frame.start();
+        Node.Bound end = frame.end();
+        if (start.direction() > end.direction()
+                || (start.direction() > 0 && start.offset().isEmpty())
+                || (end.direction() < 0 && end.offset().isEmpty())) {
+            throw site.error(ErrorCode.INVALID_STATEMENT, "The window's frame ends before it starts");
+        }
+        Optional<SqlType> range = frame.rows()
+                ? Optional.empty()
+                : Optional.of(order.size() == 1 ? order.get(0).key().type() : SqlType.NULL);
+        return new Expr.Frame(frame.rows(), bound(site, start, range), bound(site, end, range));
+    }
+
+    /** The range is the type of the one key that a RANGE frame measures along. */
+    private static Expr.Bound bound(Site site, Node.Bound bound, Optional<SqlType> range) {
+        Node offset = bound.offset().orElse(null);
+        if (offset == null) {
+            return new Expr.Bound(bound.direction(), Optional.empty(), "");
+        } else if (offset instanceof Node.Literal literal && literal.value() instanceof Number number) {
+            BigDecimal size = Numbers.exact(number);
+            boolean fits = range.map(key -> key.isNumeric()).orElse(literal.type().kind() == SqlType.Kind.INTEGER);
+            if (fits && size.signum() >= 0) {
+                return new Expr.Bound(bound.direction(), Optional.of(size), "");
+            }
+        } else if (offset instanceof Node.Interval interval
+                && range.filter(Casts::isTemporal).isPresent()) {
+            List<Intervals.Term> terms = Intervals.terms(interval);
+            Intervals.Term term = terms.get(0);
+            if (terms.size() == 1 && term.count() >= 0 && term.part() != DatePart.NANOSECOND) {
+                return new Expr.Bound(bound.direction(), Optional.of(BigDecimal.valueOf(term.count())), term.part().name());
+            }
+        }
+        throw site.error(ErrorCode.INVALID_STATEMENT, "The offset does not suit the window's frame")
+                .withRemedy("ROWS takes a whole number. RANGE takes one ORDER BY key, and a number or an interval.");
+    }
+}

@@ -1,0 +1,101 @@
+package dev.firn.sql.internal.convert;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.api.SqlType;
+import dev.firn.api.SqlType.Kind;
+import dev.firn.sql.internal.function.Embedded;
+import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Kernel;
+import dev.firn.sql.internal.plan.Operation;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.DateTimeException;
+import org.jspecify.annotations.Nullable;
+
+/** Which casts exist, and how they are planned. {@link Converter} says what they give. */
+public final class Casts {
+    /** A cast; its arguments are the value and, where it matters, the time zone. */
+    public static final Operation CAST = Operation.java("CAST", Casts::convert).withShortcut(CastShortcuts::of);
+
+    private static final Operation TRY_CAST =
+            Operation.java("TRY_CAST", lenient(Casts::convert)).withShortcut(CastShortcuts::of);
+
+    private Casts() {}
+
+    /** Converts a value to exactly this type; when lenient, a value that does not convert gives NULL. */
+    public static Expr cast(Site site, Expr value, SqlType type, boolean lenient) {
+        SqlType from = value.type();
+        if (from.equals(type)) {
+            return value;
+        } else if (!exists(from, type)) {
+            throw site.error(ErrorCode.TYPE_MISMATCH, "Cannot convert " + from + " to " + type);
+        } else if (from.kind() == Kind.NULL) {
+            return value instanceof Expr.Constant ? Exprs.nullOf(type) : Embedded.sql(type, "CAST(#1 AS #T)", value);
+        }
+        Operation operation = lenient ? TRY_CAST : CAST;
+        return isZoned(from) || isZoned(type) || (from.isJson() && (isTemporal(type) || type.isStructured()))
+                ? site.apply(operation, type, value, site.zone())
+                : site.apply(operation, type, value);
+    }
+
+    /** Returns a kernel that gives NULL where this one fails. */
+    public static Kernel lenient(Kernel kernel) {
+        return arguments -> {
+            try {
+                return kernel.apply(arguments);
+            } catch (FirnException | ArithmeticException | DateTimeException e) {
+                return null;
+            }
+        };
+    }
+
+    private static @Nullable Object convert(Arguments a) {
+        ZoneId zone = a.count() == 1 ? ZoneOffset.UTC : a.prepared(a.text(1), ZoneId.class, ZoneId::of);
+        return Converter.convert(a.value(0), a.type(0), a.resultType(), zone);
+    }
+
+    private static boolean isZoned(SqlType type) {
+        return type.kind() == Kind.TIMESTAMP_LTZ || type.kind() == Kind.TIMESTAMP_TZ;
+    }
+
+    /** Tells whether this is a DATE, a TIME or a timestamp. */
+    public static boolean isTemporal(SqlType type) {
+        return type.isTimestamp() || type.kind() == Kind.DATE || type.kind() == Kind.TIME;
+    }
+
+    /** Tells whether every value of one type is, as it stands, a value of the other. */
+    public static boolean changesNothing(SqlType from, SqlType to) {
+        if (from.kind() != to.kind()) {
+            return (to.kind() == Kind.VARIANT && from.isJson())
+                    || (to.kind() == Kind.ARRAY && from.kind() == Kind.LIST)
+                    || (to.kind() == Kind.OBJECT && (from.kind() == Kind.MAP || from.kind() == Kind.STRUCT));
+        }
+        return from.kind() == Kind.DECIMAL || from.isStructured()
+                ? from.equals(to)
+                : from.precision() <= to.precision();
+    }
+
+    /** Tells whether CAST takes this pair of types. */
+    public static boolean exists(SqlType from, SqlType to) {
+        if (from.kind() == Kind.NULL || from.kind() == Kind.VARIANT || from.kind() == to.kind()) {
+            return true;
+        }
+        boolean text = from.kind() == Kind.VARCHAR;
+        return switch (to.kind()) {
+            case NULL -> false;
+            case VARCHAR, VARIANT, ARRAY -> true;
+            case INT32, INTEGER, DECIMAL, FLOAT32, DOUBLE, BOOLEAN ->
+                text || from.isNumeric() || from.kind() == Kind.BOOLEAN;
+            case BINARY, UUID -> text;
+            case DATE, TIME -> text || from.isTimestamp();
+            case TIMESTAMP_NTZ, TIMESTAMP_LTZ, TIMESTAMP_TZ ->
+                text || from.isExact() || from.isTimestamp() || from.kind() == Kind.DATE;
+            case LIST -> from.kind() == Kind.ARRAY;
+            case OBJECT, MAP, STRUCT -> from.isJson() && from.kind() != Kind.ARRAY && from.kind() != Kind.LIST;
+        };
+    }
+}

@@ -1,0 +1,216 @@
+package dev.firn.sql.internal.function.family;
+
+import static dev.firn.sql.internal.convert.Numbers.wholeDigits;
+import static dev.firn.sql.internal.function.Embedded.always;
+import static dev.firn.sql.internal.function.Embedded.when;
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static java.lang.Math.max;
+import static java.lang.Math.min;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.SqlType;
+import dev.firn.api.SqlType.Kind;
+import dev.firn.sql.internal.convert.Numbers;
+import dev.firn.sql.internal.function.Embedded;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Operation;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import java.util.function.DoubleBinaryOperator;
+
+/** The arithmetic operators, with Snowflake's result types. Exact numbers never pass through a double. */
+public final class Arithmetic {
+    /** The most digits that the warehouse holds in 64 bits. */
+    public static final int NARROW = 18;
+
+    public static final Operation ADD = operation("+", BigDecimal::add, Double::sum, Arithmetic::sumShortcut);
+    public static final Operation SUBTRACT =
+            operation("-", BigDecimal::subtract, (a, b) -> a - b, Arithmetic::sumShortcut);
+    public static final Operation MULTIPLY =
+            operation("*", BigDecimal::multiply, (a, b) -> a * b, Arithmetic::productShortcut);
+
+    private static final int KEPT_SCALE = 12;
+    private static final Operation DIVIDE =
+            Operation.java("/", Arithmetic::quotient).withShortcut(Arithmetic::quotientShortcut);
+    private static final Operation REMAINDER =
+            Operation.java("%", Arithmetic::remainder).withShortcut(Arithmetic::remainderShortcut);
+
+    public static final List<SqlFunction> ALL = List.of(
+            scalar("+(a, b)", "", c -> sum(c, ADD)),
+            scalar("-(a, b)", "", c -> sum(c, SUBTRACT)),
+            scalar("*(a, b)", "", Arithmetic::product),
+            scalar("/(a, b)", "", c -> divide(c, c.number(0), c.number(1), 6)),
+            scalar("MOD/%(a, b)", "The remainder, with the sign of `a`.", Arithmetic::modulo),
+            scalar("UNARY +(number)", "", c -> c.number(0)),
+            scalar("UNARY -(number)", "", Arithmetic::negate),
+            scalar("DIV0(a, b)", "`a / b`, but 0 when `b` is 0.", c -> safeDivide(c, c.number(1))),
+            scalar(
+                    "DIV0NULL(a, b)",
+                    "`a / b`, but 0 when `b` is 0 or NULL.",
+                    c -> safeDivide(c, c.call("ZEROIFNULL", c.number(1)))));
+
+    private Arithmetic() {}
+
+    private static Operation operation(
+            String symbol, BinaryOperator<BigDecimal> exact, DoubleBinaryOperator floating, Operation.Shortcut fast) {
+        return Operation.java(
+                        symbol,
+                        a -> a.resultType().isExact()
+                                ? Numbers.fit(exact.apply(a.decimal(0), a.decimal(1)), a.resultType())
+                                : (Object) floating.applyAsDouble(a.floating(0), a.floating(1)))
+                .withShortcut(fast);
+    }
+
+    /** Applies an operator in floating point if either operand is a FLOAT, and else with the exact type. */
+    private static Expr apply(Site site, Operation operation, Expr a, Expr b, int wholeDigits, int scale) {
+        if (!a.type().isExact() || !b.type().isExact()) {
+            return site.apply(operation, SqlType.DOUBLE, site.cast(a, SqlType.DOUBLE), site.cast(b, SqlType.DOUBLE));
+        }
+        // Integers stay in 64 bits where they surely fit, and where one is a full INT, whose overflow is an error.
+        boolean integers = a.type().kind() == Kind.INTEGER && b.type().kind() == Kind.INTEGER && scale == 0;
+        boolean full = max(a.type().precision(), b.type().precision()) > NARROW;
+        return integers && (wholeDigits <= NARROW || full)
+                ? site.apply(operation, SqlType.integer(min(wholeDigits, NARROW + 1)), a, b)
+                : site.apply(operation, Numbers.decimal(wholeDigits, scale), a, b);
+    }
+
+    private static Expr sum(Invocation c, Operation operation) {
+        if (c.type(0).kind() == Kind.DATE || c.type(1).kind() == Kind.DATE) {
+            return DateArithmetic.days(c, operation.equals(ADD));
+        }
+        SqlType a = c.number(0).type();
+        SqlType b = c.number(1).type();
+        return apply(
+                c, operation, c.number(0), c.number(1), max(wholeDigits(a), wholeDigits(b)) + 1, max(a.scale(), b.scale()));
+    }
+
+    private static Expr product(Invocation c) {
+        SqlType a = c.number(0).type();
+        SqlType b = c.number(1).type();
+        int scale = min(a.scale() + b.scale(), max(max(a.scale(), b.scale()), KEPT_SCALE));
+        return apply(c, MULTIPLY, c.number(0), c.number(1), wholeDigits(a) + wholeDigits(b), scale);
+    }
+
+    /** Divides two numbers. An exact quotient has so many more digits of scale than the dividend, up to twelve. */
+    public static Expr divide(Site site, Expr a, Expr b, int moreDigits) {
+        int scale = max(a.type().scale(), min(a.type().scale() + moreDigits, KEPT_SCALE));
+        return apply(site, DIVIDE, a, b, wholeDigits(a.type()) + b.type().scale(), scale);
+    }
+
+    private static Expr safeDivide(Invocation c, Expr divisor) {
+        return Exprs.let(List.of(c.number(0), divisor), both -> {
+            Expr quotient = divide(c, both.get(0), both.get(1), 6);
+            Expr zero = c.compare(Expr.Operator.EQUAL, both.get(1), Exprs.of(0));
+            return Exprs.when(
+                    Exprs.and(zero, Exprs.isNotNull(both.get(0))), c.cast(Exprs.of(0), quotient.type()), quotient);
+        });
+    }
+
+    private static Expr modulo(Invocation c) {
+        SqlType a = c.number(0).type();
+        SqlType b = c.number(1).type();
+        return apply(
+                c, REMAINDER, c.number(0), c.number(1), max(wholeDigits(a), wholeDigits(b)), max(a.scale(), b.scale()));
+    }
+
+    private static Expr negate(Invocation c) {
+        return c.java(
+                c.number(0).type(),
+                a -> a.resultType().isExact() ? Numbers.fit(a.decimal(0).negate(), a.resultType()) : (Object) (-a.floating(0)),
+                always("(-#1)"),
+                c.number(0));
+    }
+
+    private static Object quotient(Arguments a) {
+        requireDivisor(a);
+        SqlType type = a.resultType();
+        return type.isExact()
+                ? Numbers.fit(a.decimal(0).divide(a.decimal(1), type.scale(), RoundingMode.HALF_UP), type)
+                : (Object) (a.floating(0) / a.floating(1));
+    }
+
+    private static Object remainder(Arguments a) {
+        requireDivisor(a);
+        return a.resultType().isExact()
+                ? Numbers.fit(a.decimal(0).remainder(a.decimal(1)), a.resultType())
+                : (Object) (a.floating(0) % a.floating(1));
+    }
+
+    private static void requireDivisor(Arguments a) {
+        if (((Number) a.value(1)).doubleValue() == 0) {
+            throw ErrorCode.DIVISION_BY_ZERO.error("Division by zero");
+        }
+    }
+
+    private static Expr sumShortcut(Expr.Call call, Operation kernel) {
+        String operator = " " + kernel.name() + " ";
+        return always(
+                        call.type().kind() == Kind.DECIMAL
+                                ? "CAST(" + decimal(call, 0, 1) + operator + decimal(call, 1, 1) + " AS #T)"
+                                : "(#1" + operator + "#2)")
+                .apply(call, kernel);
+    }
+
+    /** The warehouse multiplies two narrow decimals in 64 bits, whatever the product needs, so one is widened. */
+    private static Expr productShortcut(Expr.Call call, Operation kernel) {
+        SqlType a = call.arguments().get(0).type();
+        SqlType b = call.arguments().get(1).type();
+        int digits = a.precision() + b.precision();
+        if (call.type().kind() != Kind.DECIMAL) {
+            return always("(#1 * #2)").apply(call, kernel);
+        } else if (digits > SqlType.MAX_PRECISION && a.scale() + b.scale() > call.type().scale()) {
+            return Embedded.none(call, kernel);
+        }
+        String left = decimal(call, 0, digits > NARROW ? NARROW + 1 : 1);
+        return always("CAST(" + left + " * " + decimal(call, 1, 1) + " AS #T)").apply(call, kernel);
+    }
+
+    /** Divides the unscaled values as 64-bit integers where they are small enough, rounding half away from zero. */
+    private static Expr quotientShortcut(Expr.Call call, Operation kernel) {
+        if (!call.type().isExact()) {
+            return when("#2 <> 0", "(#1 / #2)").apply(call, kernel);
+        }
+        int left = call.arguments().get(0).type().scale();
+        int right = call.arguments().get(1).type().scale();
+        int scale = call.type().scale();
+        int dividendDigits = NARROW - max(scale + right + 1, 2 * left);
+        int divisorDigits = NARROW - 2 * right;
+        if (min(dividendDigits, divisorDigits) < 1) {
+            return Embedded.none(call, kernel);
+        }
+        String guard = below("#1", dividendDigits) + " AND " + below("#2", divisorDigits) + " AND #2 <> 0";
+        String doubled = unscaled("#1", left) + " * 2" + "0".repeat(scale - left + right) + " // " + unscaled("#2", right);
+        String rounded = "(" + doubled + " + sign(#1) * sign(#2)) // 2";
+        String unit = BigDecimal.ONE.movePointLeft(scale).toPlainString();
+        return when(guard, "CAST(CAST(" + rounded + " AS DECIMAL(18,0)) * " + unit + " AS #T)")
+                .apply(call, kernel);
+    }
+
+    private static Expr remainderShortcut(Expr.Call call, Operation kernel) {
+        return call.type().kind() == Kind.DECIMAL
+                ? Embedded.none(call, kernel)
+                : when("#2 > 0", "(#1 % #2)").apply(call, kernel);
+    }
+
+    private static String below(String number, int digits) {
+        return "abs(CAST(" + number + " AS DOUBLE)) < 9e" + (digits - 1);
+    }
+
+    private static String unscaled(String number, int scale) {
+        return scale == 0
+                ? "CAST(" + number + " AS BIGINT)"
+                : "CAST(CAST(" + number + " AS DECIMAL(18," + scale + ")) * 1" + "0".repeat(scale) + " AS BIGINT)";
+    }
+
+    private static String decimal(Expr.Call call, int index, int leastDigits) {
+        SqlType type = call.arguments().get(index).type();
+        return "CAST(#" + (index + 1) + " AS DECIMAL(" + max(type.precision(), leastDigits) + "," + type.scale() + "))";
+    }
+}

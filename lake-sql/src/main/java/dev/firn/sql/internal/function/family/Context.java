@@ -1,0 +1,81 @@
+package dev.firn.sql.internal.function.family;
+
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.convert.Times;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Operation;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Functions of the clock and the session. Each has one value for a whole statement. */
+public final class Context {
+    /** The functions that may be written without parentheses. */
+    public static final Set<String> BARE = Set.of(
+            "CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP", "CURRENT_USER");
+
+    public static final List<SqlFunction> ALL = List.of(
+            scalar(
+                    "CURRENT_TIMESTAMP/LOCALTIMESTAMP/GETDATE/SYSTIMESTAMP([digits])",
+                    "The start of the statement, as TIMESTAMP_LTZ.",
+                    c -> now(c, SqlType.TIMESTAMP_LTZ, c.environment().zone())),
+            scalar(
+                    "CURRENT_DATE()",
+                    "Today, in the session's time zone.",
+                    c -> now(c, SqlType.DATE, c.environment().zone())),
+            scalar(
+                    "CURRENT_TIME/LOCALTIME([digits])",
+                    "The time of day, in the session's time zone.",
+                    c -> now(c, SqlType.TIME, c.environment().zone())),
+            scalar(
+                    "SYSDATE()",
+                    "The start of the statement, as TIMESTAMP_NTZ in UTC.",
+                    c -> now(c, SqlType.TIMESTAMP_NTZ, ZoneOffset.UTC)),
+            session("CURRENT_USER", "user"),
+            session("CURRENT_ROLE", "role"),
+            session("CURRENT_WAREHOUSE", "warehouse"),
+            session("CURRENT_DATABASE", "database"),
+            session("CURRENT_SCHEMA", "schema"),
+            scalar(
+                    "LAST_QUERY_ID([n])",
+                    "The id of the session's n-th statement; negative counts back, and the default is -1.",
+                    Context::queryId));
+
+    private Context() {}
+
+    /** Returns a value that holds for this statement alone, and so is not folded into what stands round it. */
+    public static Expr stable(Invocation c, @Nullable Object value, SqlType type) {
+        Operation operation = Operation.java(c.name(), a -> a.value(0))
+                .withShortcut((call, kernel) -> call.arguments().get(0))
+                .with(Operation.Determinism.STABLE);
+        return c.apply(operation, type, new Expr.Constant(value, type));
+    }
+
+    private static Expr now(Invocation c, SqlType full, ZoneId zone) {
+        SqlType type = c.count() == 0
+                ? full
+                : full.withFractionDigits((int) Math.min(c.constant(0, SqlType.BIGINT, Long.class), 10));
+        return stable(c, Times.as(c.environment().now().atZone(zone).toOffsetDateTime(), type, zone), type);
+    }
+
+    private static SqlFunction session(String name, String what) {
+        return scalar(
+                name + "()",
+                "The session's " + what + ".",
+                c -> stable(c, c.environment().context().get(name), SqlType.VARCHAR));
+    }
+
+    private static Expr queryId(Invocation c) {
+        List<String> ids = c.environment().queryIds();
+        long n = c.count() == 0 ? -1 : c.constant(0, SqlType.BIGINT, Long.class);
+        long index = n < 0 ? ids.size() + n : n - 1;
+        return stable(c, index >= 0 && index < ids.size() ? ids.get((int) index) : null, SqlType.VARCHAR);
+    }
+}

@@ -1,0 +1,182 @@
+package dev.firn.sql.internal.function.family;
+
+import static dev.firn.sql.internal.function.Embedded.sql;
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.convert.Numbers;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.internal.json.JsonPath;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Operation;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import dev.firn.api.ErrorCode;
+
+/** Reaching into semi-structured values. */
+public final class Paths {
+    /** The rendering of the test for a document that must not pass through the warehouse's JSON functions. */
+    public static final String MARKED = "contains(#1, chr(" + (int) Json.MARK + "))";
+
+    /** Follows a constant {@linkplain JsonPath#encoded path}. */
+    private static final Operation FOLLOW = Operation.java(
+                    "PATH", a -> found(a.prepared(a.text(1), JsonPath.class, JsonPath::decode), a))
+            .withShortcut((call, kernel) -> extract(call, "CAST(json_extract(#1, #2) AS VARCHAR)", slow -> slow));
+
+    public static final List<SqlFunction> ALL = List.of(
+            scalar(
+                    "GET(variant, step)",
+                    "The member with this key, or the element at this index, from 0. Also `v[step]` and `v:key`.",
+                    Paths::get),
+            scalar(
+                    "GET_PATH(variant, path)",
+                    "The value at a path such as `'a.b[0]'`.",
+                    c -> path(c, document(c), c.text(1))),
+            scalar(
+                    "GET_IGNORE_CASE(object, key)",
+                    "The member with this key in any case; an exact match comes first.",
+                    c -> c.java(SqlType.VARIANT, Paths::ignoringCase, document(c), c.text(1))),
+            scalar(
+                    "JSON_EXTRACT_PATH_TEXT(text, path)",
+                    "Parses the text, follows the path, and gives the value as text.",
+                    c -> c.cast(path(c, c.call("PARSE_JSON", c.text(0)), c.text(1)), SqlType.VARCHAR)));
+
+    /** A document, and a constant path into it. */
+    public record Extraction(Expr document, JsonPath path) {
+        /** Sees through any run of constant steps. A value that is no extraction has the empty path. */
+        public static Extraction of(Expr value) {
+            if (value instanceof Expr.Call call
+                    && call.operation().equals(FOLLOW)
+                    && call.arguments().get(1) instanceof Expr.Constant steps) {
+                Extraction inner = of(call.arguments().get(0));
+                JsonPath last = JsonPath.decode((String) Objects.requireNonNull(steps.value()));
+                return new Extraction(inner.document, inner.path.then(last));
+            }
+            return new Extraction(value, new JsonPath(List.of()));
+        }
+    }
+
+    private Paths() {}
+
+    private static Expr document(Invocation c) {
+        if (!c.type(0).isJson() && c.type(0).kind() != SqlType.Kind.NULL) {
+            throw c.mismatch().withRemedy("Only a VARIANT, OBJECT or ARRAY has paths; PARSE_JSON makes one of text.");
+        }
+        return c.as(0, SqlType.VARIANT);
+    }
+
+    private static Expr get(Invocation c) {
+        Expr step = c.type(1).isNumeric() ? c.integer(1) : c.type(1).isJson() ? c.value(1) : c.text(1);
+        Expr member = step instanceof Expr.Constant constant && constant.value() != null && !step.type().isJson()
+                ? follow(c, document(c), new JsonPath(List.of(step(constant.value()))))
+                : c.java(SqlType.VARIANT, Paths::dynamic, document(c), c.cast(step, SqlType.VARIANT));
+        return c.type(0).isStructured() ? c.cast(member, memberType(c, step)) : member;
+    }
+
+    private static SqlType memberType(Invocation c, Expr step) {
+        SqlType type = c.type(0);
+        if (type.kind() != SqlType.Kind.STRUCT) {
+            return type.fields().get(type.fields().size() - 1).type().widened();
+        }
+        return type.fields().stream()
+                .filter(field -> step instanceof Expr.Constant key && field.name().equals(key.value()))
+                .findFirst()
+                .orElseThrow(() -> c.error(ErrorCode.COLUMN_NOT_FOUND, type + " has no such field"))
+                .type()
+                .widened();
+    }
+
+    private static Object step(Object value) {
+        return value instanceof String ? value : Numbers.exact(value);
+    }
+
+    private static @Nullable String dynamic(Arguments a) {
+        Object step = Json.tree(a.text(1));
+        return step instanceof String || step instanceof Number ? found(new JsonPath(List.of(step(step))), a) : null;
+    }
+
+    /** Follows a path that is given as text. */
+    public static Expr path(Site site, Expr document, Expr path) {
+        if (path instanceof Expr.Constant constant && constant.value() instanceof String text) {
+            return follow(site, document, JsonPath.parse(text));
+        }
+        Operation operation = Operation.java("GET_PATH", a -> found(JsonPath.parse(a.text(1)), a));
+        return site.apply(operation, SqlType.VARIANT, document, path);
+    }
+
+    private static Expr follow(Site site, Expr document, JsonPath path) {
+        return path.steps().isEmpty()
+                ? site.cast(document, SqlType.VARIANT)
+                : site.apply(FOLLOW, SqlType.VARIANT, document, Exprs.of(path.encoded()));
+    }
+
+    private static @Nullable String found(JsonPath path, Arguments a) {
+        return path.in(Json.tree(a.text(0))).map(Json::text).orElse(null);
+    }
+
+    private static @Nullable String ignoringCase(Arguments a) {
+        if (!(Json.tree(a.text(0)) instanceof Map<?, ?> members)) {
+            return null;
+        }
+        return Optional.<Object>ofNullable(members.get(a.text(1)))
+                .or(() -> members.entrySet().stream()
+                        .filter(member -> a.text(1).equalsIgnoreCase((String) member.getKey()))
+                        .findFirst()
+                        .map(Map.Entry::getValue))
+                .map(Json::text)
+                .orElse(null);
+    }
+
+    /** The shortcut of a cast to text, which reads the document once for the path and the cast together. */
+    public static Expr text(Expr.Call cast, Operation kernel) {
+        return extract(
+                cast.arguments().get(0),
+                "json_extract_string(#1, #2)",
+                slow -> new Expr.Call(kernel, List.of(slow), cast.type(), cast.position()));
+    }
+
+    private static Expr extract(Expr value, String rendering, UnaryOperator<Expr> finish) {
+        Extraction whole = Extraction.of(value);
+        return Exprs.let(whole.document(), document -> {
+            Expr slow = finish.apply(
+                    value instanceof Expr.Call call && !whole.path().steps().isEmpty()
+                            ? new Expr.Call(
+                                    FOLLOW.withoutShortcut(),
+                                    List.of(document, Exprs.of(whole.path().encoded())),
+                                    SqlType.VARIANT,
+                                    call.position())
+                            : document);
+            return embeddedPath(whole.path())
+                    .map(path -> Exprs.when(
+                            sql(SqlType.BOOLEAN, MARKED, document),
+                            slow,
+                            sql(slow.type(), rendering, document, Exprs.of(path))))
+                    .orElse(slow);
+        });
+    }
+
+    /** Spells a path for the warehouse, unless a step means something else to it. */
+    private static Optional<String> embeddedPath(JsonPath path) {
+        StringBuilder text = new StringBuilder("$");
+        for (Object step : path.steps()) {
+            if (step instanceof String key && key.matches("[^\"\\\\*\\p{Cntrl}]+")) {
+                text.append(".\"").append(key).append('"');
+            } else if (step instanceof BigDecimal index && index.signum() >= 0 && index.precision() < 10) {
+                text.append('[').append(index.intValue()).append(']');
+            } else {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(text.toString());
+    }
+}

@@ -1,0 +1,142 @@
+package dev.firn.sql.internal.function.table;
+
+import static dev.firn.api.SqlType.BIGINT;
+import static dev.firn.api.SqlType.VARCHAR;
+import static dev.firn.api.SqlType.VARIANT;
+import static dev.firn.sql.internal.function.Embedded.sql;
+
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.internal.function.family.Paths;
+import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.internal.json.JsonPath;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * FLATTEN, as a plan. A kernel cannot return a list, so where Java walks a document it returns lines of text: canonical
+ * JSON holds no line break.
+ *
+ * @param path the path that led to the value, which the PATH column starts with
+ * @param mode BOTH, OBJECT or ARRAY: which containers are opened
+ */
+public record Flatten(String path, boolean outer, boolean recursive, String mode) {
+    private static final Operation MEMBERS = Operation.java("FLATTEN", Flatten::members);
+    private static final Operation WALK = Operation.java("FLATTEN RECURSIVE", Flatten::walk);
+    private static final Operation PATH = Operation.java("FLATTEN PATH", Flatten::pathOf).takingNull();
+    private static final String FIELD_END = "\1";
+
+    /** The expanded rows, and the columns that the function adds. */
+    public record Expanded(Plan plan, List<Column> columns) {
+        public Expr column(String name) {
+            return columns.stream()
+                    .filter(column -> column.name().equals(name))
+                    .findFirst()
+                    .orElseThrow()
+                    .reference();
+        }
+    }
+
+    /** Adds KEY, PATH, INDEX, VALUE and THIS. */
+    public Expanded expand(Site site, Plan input, Expr value) {
+        Assignment container = Assignment.of("THIS", site.cast(value, VARIANT));
+        Plan rows = Plans.extend(input, List.of(container));
+        return recursive ? deep(site, rows, container.column()) : shallow(site, rows, container.column());
+    }
+
+    private Expanded shallow(Site site, Plan rows, Column container) {
+        Expr self = container.reference();
+        String array = mode.equals("OBJECT") ? "false" : "starts_with(#1, '[')";
+        String object = mode.equals("ARRAY") ? "false" : "starts_with(#1, '{')";
+        Assignment value = Assignment.of(
+                "VALUE",
+                sql(
+                        VARIANT,
+                        "CASE WHEN " + Paths.MARKED + " THEN string_split(#2, chr(10))"
+                                + " WHEN " + array + " THEN CAST(json_extract(#1, '$[*]') AS VARCHAR[])"
+                                + " WHEN " + object + " THEN CAST(json_extract(#1, '$.*') AS VARCHAR[]) END",
+                        self,
+                        site.apply(MEMBERS, VARCHAR, self, Exprs.of(mode))));
+        Assignment key = Assignment.of("KEY", sql(VARCHAR, "CASE WHEN " + object + " THEN json_keys(#1) END", self));
+        Assignment index = Assignment.of(
+                "INDEX", sql(BIGINT, "CASE WHEN " + array + " THEN range(CAST(json_array_length(#1) AS BIGINT)) END", self));
+        Assignment fullPath = Assignment.of(
+                "PATH",
+                site.apply(PATH, VARCHAR, Exprs.of(path), key.column().reference(), index.column().reference()));
+        return new Expanded(
+                Plans.extend(new Plan.Unnest(rows, List.of(value, key, index), outer), List.of(fullPath)),
+                List.of(key.column(), fullPath.column(), index.column(), value.column(), container));
+    }
+
+    private Expanded deep(Site site, Plan rows, Column container) {
+        Expr lines = site.apply(WALK, VARCHAR, container.reference(), Exprs.of(mode), Exprs.of(path));
+        Assignment line = Assignment.of("LINE", sql(VARCHAR, "string_split(#1, chr(10))", lines));
+        List<Expr> fields = Stream.of(1, 2, 3, 4, 5)
+                .map(n -> sql(VARIANT, "nullif(split_part(#1, chr(1), " + n + "), '')", line.column().reference()))
+                .toList();
+        List<Assignment> columns = List.of(
+                Assignment.of("KEY", site.cast(fields.get(0), VARCHAR)),
+                Assignment.of("PATH", site.call("COALESCE", site.cast(fields.get(1), VARCHAR), Exprs.of(path))),
+                Assignment.of("INDEX", site.cast(fields.get(2), BIGINT)),
+                Assignment.of("VALUE", fields.get(3)),
+                Assignment.of("THIS", site.call("COALESCE", fields.get(4), container.reference())));
+        return new Expanded(
+                Plans.extend(new Plan.Unnest(rows, List.of(line), outer), columns),
+                columns.stream().map(Assignment::column).toList());
+    }
+
+    /** Visits the members of a container that the mode opens, each with its key or its index. */
+    private static void open(Object tree, String mode, BiConsumer<Object, Object> visitor) {
+        if (tree instanceof Map<?, ?> members && !mode.equals("ARRAY")) {
+            members.forEach(visitor);
+        } else if (tree instanceof List<?> elements && !mode.equals("OBJECT")) {
+            for (int i = 0; i < elements.size(); i++) {
+                visitor.accept(i, elements.get(i));
+            }
+        }
+    }
+
+    private static @Nullable String members(Arguments a) {
+        List<String> lines = new ArrayList<>();
+        open(Json.tree(a.text(0)), a.text(1), (step, member) -> lines.add(Json.text(member)));
+        return joined(lines);
+    }
+
+    private static @Nullable String walk(Arguments a) {
+        List<String> lines = new ArrayList<>();
+        walk(Json.tree(a.text(0)), a.text(1), a.text(2), lines);
+        return joined(lines);
+    }
+
+    private static void walk(Object tree, String mode, String path, List<String> lines) {
+        String self = Json.text(tree);
+        open(tree, mode, (step, member) -> {
+            String below = JsonPath.append(path, step);
+            String key = step instanceof String ? Json.text(step) : "";
+            String index = step instanceof String ? "" : step.toString();
+            lines.add(String.join(FIELD_END, key, Json.text(below), index, Json.text(member), self));
+            walk(member, mode, below, lines);
+        });
+    }
+
+    private static @Nullable String joined(List<String> lines) {
+        return lines.isEmpty() ? null : String.join("\n", lines);
+    }
+
+    private static String pathOf(Arguments a) {
+        Object step = a.nullable(1) != null ? a.nullable(1) : a.nullable(2);
+        return step == null ? a.text(0) : JsonPath.append(a.text(0), step);
+    }
+}
