@@ -67,9 +67,14 @@ final class Grouping {
         Column key = expr instanceof Expr.Constant ? null : keys.get(expr);
         if (key != null) {
             return key.reference();
-        } else if (!(expr instanceof Expr.Aggregate aggregate)) {
-            return expr.withOperands(operand -> replace(operand, site));
-        } else if (aggregate.operands().stream().anyMatch(o -> o.anyMatch(ExpressionBinder::isWindowOrAggregate))) {
+        }
+        return expr instanceof Expr.Aggregate aggregate
+                ? lift(aggregate, site)
+                : expr.withOperands(operand -> replace(operand, site));
+    }
+
+    private Expr lift(Expr.Aggregate aggregate, Site site) {
+        if (aggregate.operands().stream().anyMatch(o -> o.anyMatch(ExpressionBinder::isWindowOrAggregate))) {
             throw site.error(ErrorCode.INVALID_STATEMENT, "An aggregate cannot hold another, or a window function");
         } else if (!aggregate.operation().equals(Aggregates.GROUPING)) {
             return add(aggregate);

@@ -1,0 +1,120 @@
+package dev.firn.engine.internal.embedded;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.engine.internal.warehouse.Cancellation;
+import dev.firn.engine.internal.warehouse.Warehouse;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.volume.internal.cache.PrivateFolder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * DuckDB, in this process. It sees only local files and SQL that Firn generated, loads no extension and has no network.
+ * It starts when the first plan runs, as that takes most of a second.
+ */
+public final class EmbeddedWarehouse implements Warehouse {
+    /** Operations expand as they are rendered, so the engine must take far more than the deepest statement. */
+    private static final int MAX_DEPTH = 100_000;
+
+    private final Limits limits;
+    private final Kernels kernels = new Kernels();
+    private @Nullable PrivateFolder scratch;
+    private @Nullable DuckDBConnection database;
+    private boolean closed;
+
+    /** What the engine may use. An absent limit is the engine's own, which it takes from the machine. */
+    public record Limits(
+            Optional<Long> memoryBytes, Optional<Integer> threads, Path scratchParent, Optional<Long> spillBytes) {}
+
+    public EmbeddedWarehouse(Limits limits) {
+        this.limits = limits;
+    }
+
+    @Override
+    public Workspace open(Cancellation cancellation) {
+        return new EmbeddedWorkspace(this, cancellation);
+    }
+
+    Kernels kernels() {
+        return kernels;
+    }
+
+    synchronized Path scratch() {
+        if (closed) {
+            throw ErrorCode.INVALID_STATE.error("The lakehouse is closed");
+        }
+        try {
+            if (scratch == null) {
+                scratch = PrivateFolder.in(limits.scratchParent());
+            }
+            return scratch.path();
+        } catch (IOException e) {
+            throw ErrorCode.STORAGE_FAILURE
+                    .error("Cannot make a scratch folder in " + limits.scratchParent())
+                    .withRemedy("Set scratch_dir to a folder that can be written.")
+                    .causedBy(e);
+        }
+    }
+
+    synchronized DuckDBConnection connect() throws SQLException {
+        Path spill = scratch().resolve("spill");
+        if (database == null) {
+            database = start(spill);
+        }
+        return database.duplicate();
+    }
+
+    private DuckDBConnection start(Path spill) throws SQLException {
+        Properties settings = new Properties();
+        settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+        settings.setProperty("autoinstall_known_extensions", "false");
+        settings.setProperty("autoload_known_extensions", "false");
+        settings.setProperty("temp_directory", spill.toString());
+        limits.memoryBytes().ifPresent(bytes -> settings.setProperty("memory_limit", bytes + "B"));
+        limits.threads().ifPresent(threads -> settings.setProperty("threads", threads.toString()));
+        limits.spillBytes().ifPresent(bytes -> settings.setProperty("max_temp_directory_size", bytes + "B"));
+        // Volumes can be created anywhere at any time, so every local folder is allowed, and nothing else.
+        List<String> roots = new ArrayList<>();
+        FileSystems.getDefault().getRootDirectories().forEach(root -> roots.add(Literals.text(root.toString())));
+
+        DuckDBConnection connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian';"
+                    + " SET GLOBAL max_expression_depth = " + MAX_DEPTH + "; SET GLOBAL enable_geoparquet_conversion = false;"
+                    + " SET allowed_directories = " + roots + "; SET enable_external_access = false;"
+                    + " SET lock_configuration = true");
+            return connection;
+        } catch (SQLException e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        try (PrivateFolder folder = scratch) {
+            if (database != null) {
+                database.close();
+            }
+        } catch (SQLException e) {
+            throw EngineErrors.of(e);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } finally {
+            scratch = null;
+            database = null;
+        }
+    }
+}

@@ -1,0 +1,198 @@
+package dev.firn.engine.internal.embedded;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Field;
+import dev.firn.api.Row;
+import dev.firn.api.Rows;
+import dev.firn.engine.internal.scan.Sources;
+import dev.firn.engine.internal.warehouse.Cancellation;
+import dev.firn.engine.internal.warehouse.Materialized;
+import dev.firn.engine.internal.warehouse.ParquetLayout;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.volume.internal.cache.Folders;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.duckdb.DuckDBAppender;
+import org.jspecify.annotations.Nullable;
+
+/** A connection of its own to the engine. What it materialises are temporary tables, with columns f0, f1 and so on. */
+final class EmbeddedWorkspace implements Workspace {
+    private final EmbeddedWarehouse warehouse;
+    private final Cancellation cancellation;
+    private final Deque<AutoCloseable> held = new ArrayDeque<>();
+    private @Nullable Link link;
+    private int tables;
+
+    EmbeddedWorkspace(EmbeddedWarehouse warehouse, Cancellation cancellation) {
+        this.warehouse = warehouse;
+        this.cancellation = cancellation;
+    }
+
+    private Link link() {
+        if (link == null) {
+            link = new Link(warehouse, cancellation);
+        }
+        return link;
+    }
+
+    /** Renders a plan; the function makes a select item of a column's index and SQL. */
+    private String sql(Plan plan, BiFunction<Integer, String, String> item) {
+        Plan resolved = Sources.resolve(plan, this);
+        return new PlanSql(this, link().calls())
+                .statement(
+                        resolved,
+                        columns -> IntStream.range(0, columns.size())
+                                .mapToObj(i -> item.apply(i, columns.get(i)))
+                                .toList());
+    }
+
+    private String numbered(Plan plan) {
+        return sql(plan, (i, column) -> column + " AS f" + i);
+    }
+
+    private static List<Field> fields(Plan plan) {
+        return plan.output().stream().map(Column::field).toList();
+    }
+
+    @Override
+    public Rows query(Plan plan) {
+        List<Field> fields = fields(plan);
+        String sql = sql(plan, (i, column) -> Encoding.of(fields.get(i).type()).encode(column) + " AS f" + i);
+        try {
+            return new EngineRows(link(), link().run(sql), fields);
+        } catch (SQLException e) {
+            throw link().explain(e);
+        }
+    }
+
+    @Override
+    public Materialized materialize(Plan plan) {
+        String query = numbered(plan);
+        String name = "m" + ++tables;
+        try {
+            link().run("CREATE TEMP TABLE " + name + " AS " + query).close();
+            try (Statement statement = link().run("SELECT count() FROM " + name);
+                    ResultSet count = statement.getResultSet()) {
+                count.next();
+                return new Materialized(name, fields(plan), count.getLong(1));
+            }
+        } catch (SQLException e) {
+            throw link().explain(e);
+        }
+    }
+
+    @Override
+    public Materialized load(List<Field> fields, Iterator<Row> rows) {
+        List<Encoding> encodings = fields.stream().map(field -> Encoding.of(field.type().widened())).toList();
+        String name = "m" + ++tables;
+        String columns = each(encodings, i -> "w" + i + " " + encodings.get(i).wireType());
+        String decoded = each(encodings, i -> encodings.get(i).decode("w" + i) + " AS f" + i);
+        long count = 0;
+        try {
+            link().run("CREATE TEMP TABLE w" + name + " (" + columns + "); CREATE TEMP VIEW " + name + " AS SELECT "
+                            + decoded + " FROM w" + name)
+                    .close();
+            try (DuckDBAppender appender = link().connection().createAppender("temp", "main", "w" + name)) {
+                for (; rows.hasNext(); count++) {
+                    cancellation.check();
+                    append(appender, rows.next(), encodings);
+                }
+                appender.flush();
+            }
+        } catch (SQLException e) {
+            throw link().explain(e);
+        }
+        return new Materialized(name, fields, count);
+    }
+
+    private static String each(List<Encoding> columns, IntFunction<String> sql) {
+        return IntStream.range(0, columns.size()).mapToObj(sql).collect(Collectors.joining(", "));
+    }
+
+    private static void append(DuckDBAppender appender, Row row, List<Encoding> encodings) throws SQLException {
+        appender.beginRow();
+        for (int i = 0; i < encodings.size(); i++) {
+            Object value = row.get(i);
+            if (value == null) {
+                appender.appendNull();
+                continue;
+            }
+            Object wire = encodings.get(i).toWire().apply(value);
+            switch (encodings.get(i).wire()) {
+                case BOOLEAN -> appender.append((Boolean) wire);
+                case BIGINT -> appender.append((Long) wire);
+                case DOUBLE -> appender.append((Double) wire);
+                case DECIMAL -> appender.append((BigDecimal) wire);
+                case VARCHAR -> appender.append((String) wire);
+            }
+        }
+        appender.endRow();
+    }
+
+    @Override
+    public List<ParquetLayout.Written> write(Plan plan, ParquetLayout layout, Path folder) {
+        String query = numbered(ParquetWriting.storable(plan));
+        try {
+            return new ParquetWriting(layout).write(link(), query, plan.output().size(), folder);
+        } catch (SQLException e) {
+            throw link().explain(e);
+        }
+    }
+
+    @Override
+    public Path scratchFolder() {
+        try {
+            Path folder = Files.createTempDirectory(warehouse.scratch(), "work");
+            hold(() -> Folders.discard(folder));
+            return folder;
+        } catch (IOException e) {
+            throw ErrorCode.STORAGE_FAILURE.error("Cannot make a scratch folder").causedBy(e);
+        }
+    }
+
+    @Override
+    public <T extends AutoCloseable> T hold(T resource) {
+        held.push(resource);
+        return resource;
+    }
+
+    @Override
+    public Cancellation cancellation() {
+        return cancellation;
+    }
+
+    /** The engine lets go of the files before their leases end. */
+    @Override
+    public void close() {
+        if (link != null) {
+            held.push(link);
+            link = null;
+        }
+        RuntimeException failure = null;
+        while (!held.isEmpty()) {
+            try {
+                held.pop().close();
+            } catch (Exception e) {
+                failure = ErrorCode.STORAGE_FAILURE.error("Cannot free a statement's scratch space").causedBy(e);
+            }
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+}

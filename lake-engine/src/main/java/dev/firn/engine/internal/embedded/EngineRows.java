@@ -1,0 +1,90 @@
+package dev.firn.engine.internal.embedded;
+
+import dev.firn.api.Field;
+import dev.firn.api.Row;
+import dev.firn.api.Rows;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a running query, fetched as they are read. */
+final class EngineRows implements Rows {
+    private final Link link;
+    private final Statement statement;
+    private final ResultSet results;
+    private final List<Field> fields;
+    private final List<Encoding> encodings;
+    private @Nullable Row next;
+    private boolean ended;
+
+    EngineRows(Link link, Statement statement, List<Field> fields) throws SQLException {
+        this.link = link;
+        this.statement = statement;
+        this.results = statement.getResultSet();
+        this.fields = fields;
+        this.encodings = fields.stream().map(field -> Encoding.of(field.type())).toList();
+    }
+
+    @Override
+    public List<Field> fields() {
+        return fields;
+    }
+
+    @Override
+    public Iterator<Row> iterator() {
+        return new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                return peek() != null;
+            }
+
+            @Override
+            public Row next() {
+                Row row = peek();
+                if (row == null) {
+                    throw new NoSuchElementException();
+                }
+                next = null;
+                return row;
+            }
+        };
+    }
+
+    private @Nullable Row peek() {
+        if (next == null && !ended) {
+            // The engine does not hear a cancellation while it is being fetched from.
+            link.cancellation().check();
+            try {
+                ended = !results.next();
+                next = ended ? null : read();
+            } catch (SQLException e) {
+                throw link.explain(e);
+            }
+        }
+        return next;
+    }
+
+    private Row read() throws SQLException {
+        List<@Nullable Object> values = new ArrayList<>(fields.size());
+        for (Encoding encoding : encodings) {
+            Object wire = results.getObject(values.size() + 1);
+            values.add(wire == null ? null : encoding.fromWire().apply(wire));
+        }
+        return new Row(fields, values);
+    }
+
+    @Override
+    public void close() {
+        ended = true;
+        try {
+            statement.close();
+        } catch (SQLException e) {
+            throw EngineErrors.of(e);
+        }
+    }
+}

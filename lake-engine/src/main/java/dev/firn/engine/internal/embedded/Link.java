@@ -1,0 +1,89 @@
+package dev.firn.engine.internal.embedded;
+
+import dev.firn.api.FirnException;
+import dev.firn.engine.internal.warehouse.Cancellation;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
+
+/** One workspace's connection to the engine: it runs SQL, cancels it, and turns failures into Firn's errors. */
+final class Link implements AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(Link.class.getName());
+    private static final long CANCEL_AGAIN_MILLIS = 50;
+
+    private final DuckDBConnection connection;
+    private final Cancellation cancellation;
+    private final Kernels.Calls calls;
+    private volatile @Nullable Statement running;
+
+    Link(EmbeddedWarehouse warehouse, Cancellation cancellation) {
+        this.cancellation = cancellation;
+        try {
+            this.connection = warehouse.connect();
+        } catch (SQLException e) {
+            throw EngineErrors.of(e);
+        }
+        this.calls = warehouse.kernels().callsFrom(warehouse, cancellation);
+        cancellation.onRequest(this::interrupt);
+    }
+
+    /** The engine forgets a request that comes while it is still planning, so it is asked until it stops. */
+    private void interrupt() {
+        Statement statement = running;
+        if (statement != null) {
+            try {
+                statement.cancel();
+            } catch (SQLException e) {
+                LOG.log(System.Logger.Level.DEBUG, "The statement had ended", e);
+            }
+            CompletableFuture.delayedExecutor(CANCEL_AGAIN_MILLIS, TimeUnit.MILLISECONDS, Runnable::run)
+                    .execute(this::interrupt);
+        }
+    }
+
+    DuckDBConnection connection() {
+        return connection;
+    }
+
+    Kernels.Calls calls() {
+        return calls;
+    }
+
+    Cancellation cancellation() {
+        return cancellation;
+    }
+
+    /** Runs SQL. The caller closes the statement, which holds any result. */
+    Statement run(String sql) throws SQLException {
+        LOG.log(System.Logger.Level.TRACE, () -> sql);
+        Statement statement = connection.createStatement();
+        running = statement;
+        try {
+            cancellation.check();
+            statement.execute(sql);
+            return statement;
+        } catch (SQLException | RuntimeException e) {
+            statement.close();
+            throw e;
+        } finally {
+            running = null;
+        }
+    }
+
+    FirnException explain(SQLException failure) {
+        cancellation.check();
+        return calls.failure(failure).orElseGet(() -> EngineErrors.of(failure));
+    }
+
+    @Override
+    public void close() {
+        try (calls) {
+            connection.close();
+        } catch (SQLException e) {
+            throw EngineErrors.of(e);
+        }
+    }
+}

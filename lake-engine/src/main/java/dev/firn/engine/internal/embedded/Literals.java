@@ -1,0 +1,35 @@
+package dev.firn.engine.internal.embedded;
+
+import dev.firn.api.SqlType;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/** The one place where names and values become the engine's SQL. */
+final class Literals {
+    private Literals() {}
+
+    static String text(String value) {
+        String quoted = "'" + value.replace("'", "''") + "'";
+        return value.indexOf('\0') < 0 ? quoted : "concat(" + quoted.replace("\0", "', chr(0), '") + ")";
+    }
+
+    static String name(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    static String of(@Nullable Object value, SqlType type) {
+        Encoding encoding = Encoding.of(type);
+        if (value == null) {
+            return "CAST(NULL AS " + encoding.engineType() + ")";
+        }
+        Object wire = encoding.toWire().apply(value);
+        return encoding.decode(
+                switch (encoding.wire()) {
+                    case BOOLEAN -> ((Boolean) wire).toString();
+                    case VARCHAR -> text((String) wire);
+                    case BIGINT -> "CAST(" + (Long) wire + " AS BIGINT)";
+                    case DOUBLE -> "CAST('" + (Double) wire + "' AS DOUBLE)";
+                    case DECIMAL -> "CAST('" + ((BigDecimal) wire).toPlainString() + "' AS " + encoding.wireType() + ")";
+                });
+    }
+}

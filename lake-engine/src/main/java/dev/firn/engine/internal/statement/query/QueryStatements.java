@@ -1,0 +1,71 @@
+package dev.firn.engine.internal.statement.query;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Row;
+import dev.firn.engine.internal.statement.Feature;
+import dev.firn.engine.internal.statement.Registry;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.StatementHandler.Effect;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.syntax.Node;
+import dev.firn.sql.internal.syntax.Statement;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+
+/** SELECT, and the session variables that queries read. */
+public final class QueryStatements implements Feature {
+    @Override
+    public void install(Registry registry) {
+        registry.statement(Statement.Select.class, Effect.READ, QueryStatements::select, "SELECT");
+        registry.statement(Statement.Variables.class, Effect.READ, QueryStatements::set, "SET");
+        registry.statement(Statement.Variables.class, Effect.READ, QueryStatements::unset, "UNSET");
+    }
+
+    private static Result select(Statement.Select select, StatementContext context) {
+        return Result.of(context.workspace().query(context.binder().query(select.query())));
+    }
+
+    private static Result set(Statement.Variables set, StatementContext context) {
+        List<Expr.Constant> values = set.names().size() > 1 && set.values().get(0) instanceof Node.Scalar query && set.values().size() == 1
+                ? onlyRow(query, context)
+                : set.values().stream().map(context.binder()::constant).toList();
+        if (values.size() != set.names().size()) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error("SET has " + set.names().size() + " names and " + values.size() + " values")
+                    .at(set.position());
+        }
+        for (int i = 0; i < values.size(); i++) {
+            context.session().variables().put(set.names().get(i).name(), values.get(i));
+        }
+        return Result.done();
+    }
+
+    private static List<Expr.Constant> onlyRow(Node.Scalar query, StatementContext context) {
+        Plan plan = context.binder().query(query.query());
+        List<Row> rows = context.resolver().evaluate(new Plan.Sort(plan, List.of(), OptionalLong.of(2), 0));
+        if (rows.size() > 1) {
+            throw ErrorCode.TOO_MANY_ROWS
+                    .error("Single-row subquery returns more than one row")
+                    .at(query.position());
+        }
+        List<Column> columns = plan.output();
+        return IntStream.range(0, columns.size())
+                .mapToObj(i -> new Expr.Constant(rows.isEmpty() ? null : rows.get(0).get(i), columns.get(i).type()))
+                .toList();
+    }
+
+    private static Result unset(Statement.Variables unset, StatementContext context) {
+        unset.names().forEach(variable -> {
+            if (context.session().variables().remove(variable.name()) == null) {
+                throw ErrorCode.OBJECT_NOT_FOUND
+                        .error("Session variable $" + variable.name() + " does not exist")
+                        .at(variable.position());
+            }
+        });
+        return Result.done();
+    }
+}
