@@ -104,7 +104,8 @@ public final class EmbeddedWarehouse implements Warehouse {
     @Override
     public synchronized void close() {
         closed = true;
-        try (PrivateFolder folder = scratch) {
+        PrivateFolder folder = scratch;
+        try (folder) {
             if (database != null) {
                 database.close();
             }

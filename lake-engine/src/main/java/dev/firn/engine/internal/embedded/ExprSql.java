@@ -14,6 +14,9 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.math.BigDecimal;
+import java.util.function.UnaryOperator;
+import dev.firn.api.SqlType;
 
 /** Renders expressions as the engine's SQL. Each rendering can stand as an operand without more parentheses. */
 final class ExprSql {
@@ -57,6 +60,13 @@ final class ExprSql {
         }
         String function = expr instanceof Expr.Window window ? window(window) : function((Expr.Aggregate) expr, false);
         return "CAST(" + function + " AS " + Encoding.of(expr.type()).engineType() + ")";
+    }
+
+    /** Renders an expression over one value that is already SQL. */
+    String over(String sql, SqlType type, UnaryOperator<Expr> body) {
+        Column column = Column.of("VALUE", type);
+        bound.put(column, sql);
+        return render(body.apply(column.reference()));
     }
 
     String list(List<Expr> exprs, String separator) {
@@ -197,7 +207,7 @@ final class ExprSql {
             return "CURRENT ROW";
         }
         String size = bound.offset()
-                .map(java.math.BigDecimal::toPlainString)
+                .map(BigDecimal::toPlainString)
                 .map(count -> bound.unit().isEmpty() ? count : "INTERVAL '" + count + " " + bound.unit() + "'")
                 .orElse("UNBOUNDED");
         return size + (bound.direction() < 0 ? " PRECEDING" : " FOLLOWING");

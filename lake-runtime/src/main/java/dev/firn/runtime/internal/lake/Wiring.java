@@ -11,6 +11,8 @@ import dev.firn.runtime.internal.settings.Settings;
 import dev.firn.volume.internal.VolumeSettings;
 import java.nio.file.Path;
 import java.util.List;
+import dev.firn.engine.internal.statement.query.QueryStatements;
+import dev.firn.engine.internal.embedded.EmbeddedWarehouse;
 
 /** Which parts make a lakehouse, and what each takes from the settings. */
 final class Wiring {
@@ -19,7 +21,7 @@ final class Wiring {
     private Wiring() {}
 
     static List<Feature> features() {
-        return List.of(new CatalogStatements(), new DmlFeature(), new ExternalFeature());
+        return List.of(new CatalogStatements(), new QueryStatements(), new DmlFeature(), new ExternalFeature());
     }
 
     static VolumeSettings volumes(Path folder, Settings settings) {
@@ -32,20 +34,10 @@ final class Wiring {
 
     /** Scratch space defaults to the folder {@code scratch} in the lakehouse's own. */
     static Warehouse warehouse(Path folder, Settings settings) {
-        return new Warehouse() {
-            @Override
-            public Workspace open(Cancellation cancellation) {
-                return (Workspace) java.lang.reflect.Proxy.newProxyInstance(
-                        Wiring.class.getClassLoader(), new Class<?>[] {Workspace.class}, (self, method, arguments) -> {
-                            if (method.getName().equals("close")) {
-                                return null;
-                            }
-                            throw dev.firn.api.ErrorCode.UNSUPPORTED.error("No warehouse is wired in");
-                        });
-            }
-
-            @Override
-            public void close() {}
-        };
+        return new EmbeddedWarehouse(new EmbeddedWarehouse.Limits(
+                settings.engineMemory(),
+                settings.engineThreads(),
+                settings.scratchDir().orElse(folder.resolve("scratch")),
+                settings.scratchSize()));
     }
 }

@@ -11,8 +11,9 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import dev.firn.sql.internal.json.Json;
 
-/** Shows the TIMESTAMP_LTZ values of a result in the session's time zone. */
+/** A result as users see it: TIMESTAMP_LTZ values in the session's time zone, and JSON without its marks. */
 record ZonedRows(Rows rows, ZoneId zone) implements Rows {
     @Override
     public List<Field> fields() {
@@ -22,7 +23,7 @@ record ZonedRows(Rows rows, ZoneId zone) implements Rows {
     @Override
     public Iterator<Row> iterator() {
         int[] local = IntStream.range(0, fields().size())
-                .filter(i -> fields().get(i).type().kind() == SqlType.Kind.TIMESTAMP_LTZ)
+                .filter(i -> fields().get(i).type().kind() == SqlType.Kind.TIMESTAMP_LTZ || fields().get(i).type().isJson())
                 .toArray();
         Iterator<Row> source = rows.iterator();
         return local.length == 0
@@ -45,6 +46,8 @@ record ZonedRows(Rows rows, ZoneId zone) implements Rows {
         for (int column : columns) {
             if (values.get(column) instanceof OffsetDateTime instant) {
                 values.set(column, instant.atZoneSameInstant(zone).toOffsetDateTime());
+            } else if (values.get(column) instanceof String json) {
+                values.set(column, Json.display(json));
             }
         }
         return new Row(row.fields(), values);
