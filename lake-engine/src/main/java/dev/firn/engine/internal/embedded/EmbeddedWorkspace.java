@@ -74,7 +74,7 @@ final class EmbeddedWorkspace implements Workspace {
         List<Field> fields = fields(plan);
         String sql = sql(plan, (i, column) -> Encoding.of(fields.get(i).type()).encode(column) + " AS f" + i);
         try {
-            return new EngineRows(link(), link().run(sql), fields);
+            return new EngineRows(link(), link().stream(sql), fields);
         } catch (SQLException e) {
             throw link().explain(e);
         }

@@ -73,6 +73,22 @@ final class Link implements AutoCloseable {
         }
     }
 
+    /**
+     * Runs a query whose rows stream. The driver drops the message of a failure that comes before the first rows, so
+     * such a query runs once more, into a table, to learn it. (Its chunk interface keeps that message, but takes a later
+     * failure for the end of the rows.)
+     */
+    Statement stream(String query) throws SQLException {
+        try {
+            return run(query);
+        } catch (SQLException e) {
+            if (String.valueOf(e.getMessage()).endsWith("Invalid result set")) {
+                run("CREATE OR REPLACE TEMP TABLE failed AS " + query).close();
+            }
+            throw e;
+        }
+    }
+
     FirnException explain(SQLException failure) {
         cancellation.check();
         return calls.failure(failure).orElseGet(() -> EngineErrors.of(failure));
