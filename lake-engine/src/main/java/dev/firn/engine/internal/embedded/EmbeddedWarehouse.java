@@ -91,7 +91,8 @@ public final class EmbeddedWarehouse implements Warehouse {
         DuckDBConnection connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
         try (Statement statement = connection.createStatement()) {
             statement.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian';"
-                    + " SET GLOBAL max_expression_depth = " + MAX_DEPTH + "; SET GLOBAL enable_geoparquet_conversion = false;"
+                    + " SET GLOBAL max_expression_depth = " + MAX_DEPTH
+                    + "; SET GLOBAL enable_geoparquet_conversion = false;"
                     + " SET allowed_directories = " + roots + "; SET enable_external_access = false;"
                     + " SET lock_configuration = true");
             return connection;

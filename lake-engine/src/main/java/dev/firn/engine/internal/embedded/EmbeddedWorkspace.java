@@ -98,7 +98,9 @@ final class EmbeddedWorkspace implements Workspace {
 
     @Override
     public Materialized load(List<Field> fields, Iterator<Row> rows) {
-        List<Encoding> encodings = fields.stream().map(field -> Encoding.of(field.type().widened())).toList();
+        List<Encoding> encodings = fields.stream()
+                .map(field -> Encoding.of(field.type().widened()))
+                .toList();
         String name = "m" + ++tables;
         String columns = each(encodings, i -> "w" + i + " " + encodings.get(i).wireType());
         String decoded = each(encodings, i -> encodings.get(i).decode("w" + i) + " AS f" + i);
@@ -161,7 +163,9 @@ final class EmbeddedWorkspace implements Workspace {
             hold(() -> Folders.discard(folder));
             return folder;
         } catch (IOException e) {
-            throw ErrorCode.STORAGE_FAILURE.error("Cannot make a scratch folder").causedBy(e);
+            throw ErrorCode.STORAGE_FAILURE
+                    .error("Cannot make a scratch folder")
+                    .causedBy(e);
         }
     }
 
@@ -188,7 +192,9 @@ final class EmbeddedWorkspace implements Workspace {
             try {
                 held.pop().close();
             } catch (Exception e) {
-                failure = ErrorCode.STORAGE_FAILURE.error("Cannot free a statement's scratch space").causedBy(e);
+                failure = ErrorCode.STORAGE_FAILURE
+                        .error("Cannot free a statement's scratch space")
+                        .causedBy(e);
             }
         }
         if (failure != null) {

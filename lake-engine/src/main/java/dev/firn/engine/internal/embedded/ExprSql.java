@@ -1,22 +1,22 @@
 package dev.firn.engine.internal.embedded;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.api.SqlType;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Operation;
 import dev.firn.sql.internal.plan.SortKey;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.math.BigDecimal;
-import java.util.function.UnaryOperator;
-import dev.firn.api.SqlType;
 
 /** Renders expressions as the engine's SQL. Each rendering can stand as an operand without more parentheses. */
 final class ExprSql {
@@ -111,7 +111,10 @@ final class ExprSql {
             sql.append(" WHEN ").append(render(choice.conditions().get(i)));
             sql.append(" THEN ").append(render(choice.results().get(i)));
         }
-        return sql.append(" ELSE ").append(render(choice.otherwise())).append(" END)").toString();
+        return sql.append(" ELSE ")
+                .append(render(choice.otherwise()))
+                .append(" END)")
+                .toString();
     }
 
     private String subquery(Expr.Subquery subquery) {
@@ -159,11 +162,13 @@ final class ExprSql {
             arguments.add(render(argument));
         }
         return "("
-                + HOLE.matcher(rendering).replaceAll(hole -> Matcher.quoteReplacement(switch (hole.group(1)) {
-                    case "T" -> Encoding.of(call.type()).engineType();
-                    case "*" -> String.join(", ", arguments);
-                    default -> arguments.get(Integer.parseInt(hole.group(1)) - 1);
-                }))
+                + HOLE.matcher(rendering)
+                        .replaceAll(hole -> Matcher.quoteReplacement(
+                                switch (hole.group(1)) {
+                                    case "T" -> Encoding.of(call.type()).engineType();
+                                    case "*" -> String.join(", ", arguments);
+                                    default -> arguments.get(Integer.parseInt(hole.group(1)) - 1);
+                                }))
                 + ")";
     }
 

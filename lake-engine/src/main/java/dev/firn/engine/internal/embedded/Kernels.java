@@ -1,6 +1,5 @@
 package dev.firn.engine.internal.embedded;
 
-import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
 import dev.firn.engine.internal.warehouse.Cancellation;

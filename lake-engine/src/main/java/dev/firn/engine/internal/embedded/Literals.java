@@ -29,7 +29,8 @@ final class Literals {
                     case VARCHAR -> text((String) wire);
                     case BIGINT -> "CAST(" + (Long) wire + " AS BIGINT)";
                     case DOUBLE -> "CAST('" + (Double) wire + "' AS DOUBLE)";
-                    case DECIMAL -> "CAST('" + ((BigDecimal) wire).toPlainString() + "' AS " + encoding.wireType() + ")";
+                    case DECIMAL ->
+                        "CAST('" + ((BigDecimal) wire).toPlainString() + "' AS " + encoding.wireType() + ")";
                 });
     }
 }

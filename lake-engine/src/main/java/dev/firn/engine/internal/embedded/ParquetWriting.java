@@ -61,7 +61,9 @@ final class ParquetWriting {
             }
             return written;
         } catch (IOException e) {
-            throw ErrorCode.STORAGE_FAILURE.error("Cannot write a data file in " + folder).causedBy(e);
+            throw ErrorCode.STORAGE_FAILURE
+                    .error("Cannot write a data file in " + folder)
+                    .causedBy(e);
         } finally {
             Folders.discard(drafts);
         }

@@ -99,7 +99,9 @@ final class PlanSql {
     }
 
     private String selectAll(Plan input, List<String> more) {
-        return "SELECT " + list(Stream.concat(names(input.output()).stream(), more.stream()).toList()) + fromWhere(input);
+        return "SELECT "
+                + list(Stream.concat(names(input.output()).stream(), more.stream())
+                        .toList()) + fromWhere(input);
     }
 
     private String fromWhere(Plan plan) {
@@ -112,9 +114,12 @@ final class PlanSql {
     /** Joins stay in one FROM clause, as the engine does not reorder them across a subquery. */
     private String table(Plan plan) {
         if (plan instanceof Plan.Join join) {
-            String kind = join.kind() == Plan.JoinKind.ASOF ? "ASOF LEFT" : join.kind().name();
+            String kind = join.kind() == Plan.JoinKind.ASOF
+                    ? "ASOF LEFT"
+                    : join.kind().name();
             String right = join.lateral() ? "LATERAL " + aliased(query(join.right()), List.of()) : table(join.right());
-            return "(" + table(join.left()) + " " + kind + " JOIN " + right + " ON " + exprs.render(join.condition()) + ")";
+            return "(" + table(join.left()) + " " + kind + " JOIN " + right + " ON " + exprs.render(join.condition())
+                    + ")";
         } else if (plan instanceof Plan.SetOperation set) {
             String operator = ") " + set.operator().name().replace('_', ' ') + " (";
             return aliased(
@@ -174,7 +179,8 @@ final class PlanSql {
             String rows = unnest.outer() ? "CASE WHEN len(" + name + ") > 0 THEN " + name + " ELSE [NULL] END" : name;
             items.add("unnest(" + rows + ") AS " + name);
         }
-        return "SELECT " + list(items) + " FROM " + aliased(selectAll(unnest.input(), items(unnest.lists())), List.of());
+        return "SELECT " + list(items) + " FROM "
+                + aliased(selectAll(unnest.input(), items(unnest.lists())), List.of());
     }
 
     private String scan(Plan.Scan scan) {
@@ -198,7 +204,8 @@ final class PlanSql {
             List<Assignment> nulls = output.stream()
                     .map(column -> new Assignment(column, Exprs.nullOf(column.type())))
                     .toList();
-            return "SELECT " + list(items(nulls)) + " FROM range(" + values.rows().size() + ")";
+            return "SELECT " + list(items(nulls)) + " FROM range("
+                    + values.rows().size() + ")";
         }
         Map<Boolean, List<List<Expr>>> byConstancy = values.rows().stream()
                 .collect(Collectors.partitioningBy(row -> row.stream().allMatch(Expr.Constant.class::isInstance)));
@@ -217,7 +224,8 @@ final class PlanSql {
         List<Field> fields = columns.stream().map(Column::field).toList();
         Stream<Row> rows = constants.stream()
                 .map(row -> new Row(
-                        fields, row.stream().map(cell -> ((Expr.Constant) cell).value()).toList()));
+                        fields,
+                        row.stream().map(cell -> ((Expr.Constant) cell).value()).toList()));
         return workspace.load(fields, rows.iterator()).scan();
     }
 }

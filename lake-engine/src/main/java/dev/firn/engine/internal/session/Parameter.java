@@ -36,12 +36,13 @@ public enum Parameter {
     }
 
     private static Optional<String> zone(Options options, String name) {
-        return options.text(name).map(zone -> ZoneId.getAvailableZoneIds().stream()
-                .filter(zone::equalsIgnoreCase)
-                .findFirst()
-                .orElseThrow(() -> ErrorCode.INVALID_OPTION
-                        .error("Unknown time zone '" + zone + "'")
-                        .at(options.position(name))
-                        .withRemedy("Use an IANA name, such as 'Europe/Oslo'.")));
+        return options.text(name)
+                .map(zone -> ZoneId.getAvailableZoneIds().stream()
+                        .filter(zone::equalsIgnoreCase)
+                        .findFirst()
+                        .orElseThrow(() -> ErrorCode.INVALID_OPTION
+                                .error("Unknown time zone '" + zone + "'")
+                                .at(options.position(name))
+                                .withRemedy("Use an IANA name, such as 'Europe/Oslo'.")));
     }
 }

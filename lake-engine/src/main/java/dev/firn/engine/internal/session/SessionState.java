@@ -97,8 +97,7 @@ public final class SessionState {
 
     /** Notes a statement that has run, for LAST_QUERY_ID. */
     public void ran(String queryId) {
-        List<String> ids =
-                new ArrayList<>(queryIds.subList(queryIds.size() < QUERY_IDS_KEPT ? 0 : 1, queryIds.size()));
+        List<String> ids = new ArrayList<>(queryIds.subList(queryIds.size() < QUERY_IDS_KEPT ? 0 : 1, queryIds.size()));
         ids.add(queryId);
         queryIds = List.copyOf(ids);
     }

@@ -100,7 +100,8 @@ public final class Binder {
     public Expr assign(Expr value, Field column, Position position) {
         SqlType from = value.type();
         SqlType to = column.type();
-        if (!Casts.exists(from, to) || (to.kind() == SqlType.Kind.ARRAY && !from.isJson() && !from.equals(SqlType.NULL))) {
+        if (!Casts.exists(from, to)
+                || (to.kind() == SqlType.Kind.ARRAY && !from.isJson() && !from.equals(SqlType.NULL))) {
             throw error(
                     ErrorCode.TYPE_MISMATCH,
                     "Column " + Name.quote(column.name()) + " is " + to + ", but the value is " + from,

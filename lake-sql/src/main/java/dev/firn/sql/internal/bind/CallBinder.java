@@ -2,7 +2,6 @@ package dev.firn.sql.internal.bind;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.api.SqlType;
 import dev.firn.api.internal.Suggestions;
 import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.internal.function.Invocation;
@@ -66,7 +65,8 @@ final class CallBinder {
     }
 
     private Expr equal(Site site, Node.Tuple left, Node right) {
-        if (!(right instanceof Node.Tuple other) || other.items().size() != left.items().size()) {
+        if (!(right instanceof Node.Tuple other)
+                || other.items().size() != left.items().size()) {
             throw site.error(ErrorCode.TYPE_MISMATCH, "A list can be compared only with a list of the same length");
         }
         List<Expr> terms = new ArrayList<>();
@@ -83,7 +83,9 @@ final class CallBinder {
         for (Node argument : call.arguments()) {
             if (!(argument instanceof Node.Star star)) {
                 arguments.add(new Written(argument));
-            } else if (!name.equals("COUNT") || !Stars.isPlain(star) || call.modifiers().distinct()) {
+            } else if (!name.equals("COUNT")
+                    || !Stars.isPlain(star)
+                    || call.modifiers().distinct()) {
                 for (Stars.Item item : Stars.expand(binder, star, frame.scope(), expressions)) {
                     if (name.startsWith("OBJECT_CONSTRUCT")) {
                         arguments.add(() -> Exprs.of(item.name()));
@@ -119,7 +121,8 @@ final class CallBinder {
 
         @Override
         public Optional<String> word() {
-            return node instanceof Node.ColumnName column && column.name().parts().size() == 1
+            return node instanceof Node.ColumnName column
+                            && column.name().parts().size() == 1
                     ? Optional.of(column.name().last())
                     : Optional.empty();
         }

@@ -73,7 +73,11 @@ final class CommonTables {
     }
 
     private Plan named(Plan plan) {
-        return named(binder, plan, table.columns().stream().map(Identifier::name).toList(), table.name().position());
+        return named(
+                binder,
+                plan,
+                table.columns().stream().map(Identifier::name).toList(),
+                table.name().position());
     }
 
     private Plan bind() {
@@ -119,7 +123,9 @@ final class CommonTables {
 
     private static Plan union(Site site, List<Plan> operands, List<Column> model) {
         return Plans.unionAll(
-                operands.stream().map(plan -> SetOperations.convert(site, plan, model)).toList(),
+                operands.stream()
+                        .map(plan -> SetOperations.convert(site, plan, model))
+                        .toList(),
                 model.stream().map(Column::copy).toList());
     }
 
@@ -130,7 +136,9 @@ final class CommonTables {
                         column.name(),
                         switch (column.type().kind()) {
                             case INTEGER -> SqlType.BIGINT;
-                            case DECIMAL -> SqlType.decimal(SqlType.MAX_PRECISION, column.type().scale());
+                            case DECIMAL ->
+                                SqlType.decimal(
+                                        SqlType.MAX_PRECISION, column.type().scale());
                             case VARCHAR -> SqlType.VARCHAR;
                             default -> column.type();
                         }))

@@ -6,13 +6,11 @@ import dev.firn.api.Name;
 import dev.firn.api.SqlType;
 import dev.firn.api.internal.Suggestions;
 import dev.firn.sql.internal.convert.Casts;
-import dev.firn.sql.internal.convert.Coercion;
 import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.function.family.Context;
 import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.SortKey;
 import dev.firn.sql.internal.syntax.Node;
@@ -112,7 +110,10 @@ final class ExpressionBinder {
         throw ErrorCode.COLUMN_NOT_FOUND
                 .error("Column " + name + " not found: invalid identifier '" + name + "'")
                 .on(name)
-                .withRemedy(known.contains(name.last()) ? "Check the name of its table." : Suggestions.didYouMean(name.last(), known));
+                .withRemedy(
+                        known.contains(name.last())
+                                ? "Check the name of its table."
+                                : Suggestions.didYouMean(name.last(), known));
     }
 
     private static Optional<Expr> lookUp(Frame at, Name name) {
@@ -163,8 +164,8 @@ final class ExpressionBinder {
         List<Expr> compared = new ArrayList<>();
         List<Assignment> candidates = new ArrayList<>();
         for (Column column : plan.output()) {
-            Expr.Comparison both = (Expr.Comparison)
-                    site.compare(operator, bind(operands.get(compared.size())), column.reference());
+            Expr.Comparison both =
+                    (Expr.Comparison) site.compare(operator, bind(operands.get(compared.size())), column.reference());
             compared.add(both.left());
             candidates.add(Assignment.of(column.name(), both.right()));
         }

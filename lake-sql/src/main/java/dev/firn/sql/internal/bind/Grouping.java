@@ -83,12 +83,14 @@ final class Grouping {
         }
         return sets.isEmpty()
                 ? new Expr.Constant(0L, aggregate.type())
-                : add(aggregate.withOperands(each -> keys.containsKey(each) ? keys.get(each).reference() : each));
+                : add(aggregate.withOperands(
+                        each -> keys.containsKey(each) ? keys.get(each).reference() : each));
     }
 
     private Expr add(Expr.Aggregate aggregate) {
         return aggregates
-                .computeIfAbsent(aggregate, unused -> Assignment.of(aggregate.operation().name(), aggregate))
+                .computeIfAbsent(
+                        aggregate, unused -> Assignment.of(aggregate.operation().name(), aggregate))
                 .column()
                 .reference();
     }

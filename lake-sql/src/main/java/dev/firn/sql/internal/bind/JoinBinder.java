@@ -51,7 +51,9 @@ final class JoinBinder {
         if (!(table instanceof TableReference.Join join)) {
             return cross(before, table);
         }
-        boolean associative = Set.of("INNER", "LEFT").contains(join.kind()) && !join.natural() && join.using().isEmpty();
+        boolean associative = Set.of("INNER", "LEFT").contains(join.kind())
+                && !join.natural()
+                && join.using().isEmpty();
         return associative || before.equals(NOTHING)
                 ? join(append(before, join.left()), join)
                 : combine(JoinKind.INNER, before, append(NOTHING, join), Expr.TRUE, join.position());
@@ -84,7 +86,9 @@ final class JoinBinder {
         List<Pair> pairs = pairs(left, right, join);
         List<Expr> terms = new ArrayList<>(Exprs.conjuncts(on(join.on(), scope)));
         pairs.forEach(pair -> terms.add(site.compare(
-                Expr.Operator.EQUAL, pair.left.column().reference(), pair.right.column().reference())));
+                Expr.Operator.EQUAL,
+                pair.left.column().reference(),
+                pair.right.column().reference())));
         if (kind == JoinKind.ASOF) {
             terms.add(on(join.match(), scope));
             checkAsOf(site, terms, left, right);
@@ -109,7 +113,8 @@ final class JoinBinder {
     }
 
     private Source combine(JoinKind kind, Source left, Source right, Expr condition, Position position) {
-        boolean lateral = !Collections.disjoint(Plans.outerColumns(right.plan()), left.plan().output());
+        boolean lateral = !Collections.disjoint(
+                Plans.outerColumns(right.plan()), left.plan().output());
         if (lateral && kind != JoinKind.INNER && kind != JoinKind.LEFT) {
             throw binder.error(ErrorCode.INVALID_STATEMENT, "A " + kind + " JOIN cannot be lateral", position);
         }
@@ -147,7 +152,8 @@ final class JoinBinder {
     private List<Pair> pairs(Source left, Source right, TableReference.Join join) {
         List<Identifier> names = join.using();
         if (join.natural()) {
-            List<String> others = right.scope().visible().stream().map(Scope.Entry::name).toList();
+            List<String> others =
+                    right.scope().visible().stream().map(Scope.Entry::name).toList();
             names = left.scope().visible().stream()
                     .filter(entry -> others.contains(entry.name()))
                     .map(entry -> new Identifier(entry.name(), join.position()))
@@ -177,7 +183,8 @@ final class JoinBinder {
         for (Pair pair : pairs) {
             Column column = (kind == JoinKind.RIGHT ? pair.right : pair.left).column();
             if (kind == JoinKind.FULL) {
-                Expr either = site.call("COALESCE", column.reference(), pair.right.column().reference());
+                Expr either = site.call(
+                        "COALESCE", column.reference(), pair.right.column().reference());
                 computed.add(Assignment.of(column.name(), either));
                 column = computed.get(computed.size() - 1).column();
             }

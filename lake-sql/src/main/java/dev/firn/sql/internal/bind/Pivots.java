@@ -4,7 +4,6 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
 import dev.firn.api.internal.ValueText;
-import dev.firn.sql.internal.convert.Coercion;
 import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
@@ -20,10 +19,10 @@ import dev.firn.sql.internal.syntax.TableReference;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.Locale;
 
 /** PIVOT, as one filtered aggregate for each value, and UNPIVOT, as a join to the names of the columns. */
 final class Pivots {
@@ -44,17 +43,20 @@ final class Pivots {
     Source pivot(TableReference.Pivot pivot) {
         Site site = binder.site(pivot.aggregate().value().position());
         Expr aggregate = expressions.bind(pivot.aggregate().value());
-        if (!aggregate.anyMatch(Expr.Aggregate.class::isInstance) || aggregate.anyMatch(Expr.Window.class::isInstance)) {
+        if (!aggregate.anyMatch(Expr.Aggregate.class::isInstance)
+                || aggregate.anyMatch(Expr.Window.class::isInstance)) {
             throw site.error(ErrorCode.INVALID_STATEMENT, "PIVOT needs an aggregate");
         }
-        Expr column = expressions.bind(new Node.ColumnName(Name.of(pivot.column().name()), pivot.column().position()));
+        Expr column = expressions.bind(new Node.ColumnName(
+                Name.of(pivot.column().name()), pivot.column().position()));
         Set<Column> consumed = new HashSet<>(Exprs.columns(aggregate));
         consumed.addAll(Exprs.columns(column));
         List<Assignment> output = others(consumed);
         Grouping grouping = new Grouping(
                 source.plan(), List.of(output.stream().map(Assignment::value).toList()));
 
-        String suffix = pivot.aggregate().alias().map(alias -> "_" + alias.name()).orElse("");
+        String suffix =
+                pivot.aggregate().alias().map(alias -> "_" + alias.name()).orElse("");
         Optional<Expr> fallback = pivot.fallback().map(binder::constant);
         for (Stars.Item value : values(site, pivot, column)) {
             Expr matches = site.compare(Expr.Operator.NOT_DISTINCT, column, value.value());
@@ -70,7 +72,8 @@ final class Pivots {
         List<Assignment> others = new ArrayList<>();
         source.scope().visible().stream()
                 .filter(entry -> !consumed.contains(entry.column()))
-                .forEach(entry -> others.add(Assignment.of(entry.name(), entry.column().reference())));
+                .forEach(entry ->
+                        others.add(Assignment.of(entry.name(), entry.column().reference())));
         return others;
     }
 
@@ -81,7 +84,12 @@ final class Pivots {
     private static Expr restricted(Expr expr, Expr condition) {
         return expr instanceof Expr.Aggregate a
                 ? new Expr.Aggregate(
-                        a.operation(), a.arguments(), a.distinct(), a.order(), Exprs.and(a.filter(), condition), a.type())
+                        a.operation(),
+                        a.arguments(),
+                        a.distinct(),
+                        a.order(),
+                        Exprs.and(a.filter(), condition),
+                        a.type())
                 : expr.withOperands(operand -> restricted(operand, condition));
     }
 
@@ -114,7 +122,8 @@ final class Pivots {
 
     private Plan distinctValues(Site site, TableReference.Pivot pivot, Expr column) {
         Grouping grouping = new Grouping(source.plan(), List.of(List.of(column)));
-        List<SortKey> order = new ArrayList<>(pivot.anyOrder().stream().map(expressions::sortKey).toList());
+        List<SortKey> order = new ArrayList<>(
+                pivot.anyOrder().stream().map(expressions::sortKey).toList());
         order.add(SortKey.ascending(column));
         order.replaceAll(key -> key.withKey(site.sortable(grouping.rewrite(key.key(), site))));
         Expr value = grouping.rewrite(column, site);
@@ -141,13 +150,18 @@ final class Pivots {
         List<List<Expr>> names = new ArrayList<>();
         for (Query.Item item : unpivot.columns()) {
             if (!(item.value() instanceof Node.ColumnName column)) {
-                throw binder.error(ErrorCode.INVALID_STATEMENT, "UNPIVOT takes columns", item.value().position());
+                throw binder.error(
+                        ErrorCode.INVALID_STATEMENT,
+                        "UNPIVOT takes columns",
+                        item.value().position());
             }
             cells.add(expressions.bind(column));
             consumed.addAll(Exprs.columns(cells.get(cells.size() - 1)));
             names.add(List.of(
                     Exprs.of(names.size()),
-                    Exprs.of(item.alias().map(Identifier::name).orElse(column.name().last()))));
+                    Exprs.of(item.alias()
+                            .map(Identifier::name)
+                            .orElse(column.name().last()))));
         }
         Column number = Column.of("NUMBER", SqlType.BIGINT);
         Column name = Column.of(unpivot.name().name(), SqlType.VARCHAR);
@@ -164,7 +178,9 @@ final class Pivots {
         output.add(value);
         Plan crossed = new Plan.Join(
                 Plan.JoinKind.INNER, source.plan(), new Plan.Values(List.of(number, name), names), Expr.TRUE);
-        Expr kept = unpivot.includeNulls() ? Expr.TRUE : Exprs.isNotNull(value.column().reference());
+        Expr kept = unpivot.includeNulls()
+                ? Expr.TRUE
+                : Exprs.isNotNull(value.column().reference());
         return result(Plans.filter(new Plan.Project(crossed, output), kept));
     }
 }

@@ -58,7 +58,8 @@ final class QueryBinder {
         List<Column> output = new ArrayList<>();
         for (int i = 0; i < width; i++) {
             int index = i;
-            List<Expr> cells = site.unify(rows.stream().map(row -> row.get(index)).toList());
+            List<Expr> cells =
+                    site.unify(rows.stream().map(row -> row.get(index)).toList());
             for (int row = 0; row < rows.size(); row++) {
                 rows.get(row).set(i, cells.get(row));
             }
@@ -73,7 +74,10 @@ final class QueryBinder {
                 : everything(bind(ordered.body()), ordered.position());
         SelectBinder.Unsorted rows = block.bind(ordered.orderBy());
         Plan sorted = new Plan.Sort(
-                rows.plan(), rows.keys(), count(ordered.limit()), count(ordered.offset()).orElse(0));
+                rows.plan(),
+                rows.keys(),
+                count(ordered.limit()),
+                count(ordered.offset()).orElse(0));
         return Plans.select(sorted, rows.visible());
     }
 

@@ -3,7 +3,6 @@ package dev.firn.sql.internal.bind;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Embedded;
 import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.function.family.Paths;
 import dev.firn.sql.internal.function.family.Windows;
@@ -38,7 +37,8 @@ final class RowExpansion {
     /** Returns the left rows expanded by the table, if that is one of these functions. */
     Optional<Source> onto(Source left, TableReference table) {
         TableReference bare = table instanceof TableReference.Aliased aliased ? aliased.table() : table;
-        if (!(bare instanceof TableReference.Function function) || !NAMES.contains(function.name().name())) {
+        if (!(bare instanceof TableReference.Function function)
+                || !NAMES.contains(function.name().name())) {
             return Optional.empty();
         }
         Name name = function.name().name();
@@ -48,13 +48,15 @@ final class RowExpansion {
 
         // SEQ costs nothing unless it is read: a window that nothing needs is pruned.
         Expr.Aggregate rowNumber = Windows.primitive(SqlType.integer(18), "row_number");
-        Assignment seq = Assignment.of("SEQ", new Expr.Window(rowNumber, false, List.of(), List.of(), Optional.empty()));
+        Assignment seq =
+                Assignment.of("SEQ", new Expr.Window(rowNumber, false, List.of(), List.of(), Optional.empty()));
         Plan numbered = new Plan.Window(left.plan(), List.of(seq));
         Flatten.Expanded expanded = name.last().equals("FLATTEN")
                 ? flatten(site, numbered, arguments, expressions)
                 : split(site, numbered, name, arguments, expressions);
 
-        List<Column> columns = Stream.concat(Stream.of(seq.column()), expanded.columns().stream()).toList();
+        List<Column> columns = Stream.concat(Stream.of(seq.column()), expanded.columns().stream())
+                .toList();
         Scope scope = Scope.of(Optional.of(name), columns, columns.size());
         if (table instanceof TableReference.Aliased aliased) {
             scope = TableBinder.alias(binder, scope, aliased);

@@ -33,8 +33,11 @@ final class Sampling {
         Expr draw = sample.seed()
                 .map(seed -> {
                     List<Expr> values = new ArrayList<>(List.of(binder.constant(seed, SqlType.BIGINT)));
-                    source.scope().visible().forEach(entry -> values.add(entry.column().reference()));
-                    return Embedded.sql(SqlType.DOUBLE, "(hash(hash(#*)) % 100000000 / 1e6)", values.toArray(Expr[]::new));
+                    source.scope()
+                            .visible()
+                            .forEach(entry -> values.add(entry.column().reference()));
+                    return Embedded.sql(
+                            SqlType.DOUBLE, "(hash(hash(#*)) % 100000000 / 1e6)", values.toArray(Expr[]::new));
                 })
                 .orElseGet(() -> site.apply(RANDOM, SqlType.DOUBLE));
         Plan plan = sample.rows()

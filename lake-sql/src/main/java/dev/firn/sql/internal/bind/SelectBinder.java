@@ -17,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** Binds one SELECT block, with the ORDER BY that follows it. */
@@ -49,7 +48,8 @@ final class SelectBinder {
 
     private static Map<String, Node> aliases(Query.Select select) {
         Map<String, Node> aliases = new HashMap<>();
-        select.items().forEach(item -> item.alias().ifPresent(alias -> aliases.putIfAbsent(alias.name(), item.value())));
+        select.items()
+                .forEach(item -> item.alias().ifPresent(alias -> aliases.putIfAbsent(alias.name(), item.value())));
         return aliases;
     }
 
@@ -61,7 +61,10 @@ final class SelectBinder {
         List<SortKey> order = order(orderBy);
         Plan plan = Plans.filter(Plans.extend(source.plan(), items.computedFirst()), where);
 
-        Stream<Expr> all = Stream.of(items.values().stream(), Stream.of(having, qualify), order.stream().map(SortKey::key))
+        Stream<Expr> all = Stream.of(
+                        items.values().stream(),
+                        Stream.of(having, qualify),
+                        order.stream().map(SortKey::key))
                 .flatMap(stream -> stream);
         if (!sets.isEmpty() || all.anyMatch(SelectBinder::hasAggregate)) {
             grouping = Optional.of(new Grouping(plan, sets));
@@ -96,8 +99,8 @@ final class SelectBinder {
 
     /** Rewrites an expression over the columns that grouping and windows give. */
     private Expr lower(Expr expr, Position position) {
-        return windows.lift(
-                grouping.map(groups -> groups.rewrite(expr, binder.site(position))).orElse(expr));
+        return windows.lift(grouping.map(groups -> groups.rewrite(expr, binder.site(position)))
+                .orElse(expr));
     }
 
     private List<List<Expr>> groupingSets() {
@@ -146,7 +149,8 @@ final class SelectBinder {
         output.forEach(item -> shown.putIfAbsent(item.value(), item.column().reference()));
         List<SortKey> keys = new ArrayList<>();
         for (SortKey key : order) {
-            Position position = written.get(Math.min(keys.size(), written.size() - 1)).key().position();
+            Position position =
+                    written.get(Math.min(keys.size(), written.size() - 1)).key().position();
             Expr lowered = lower(key.key(), position);
             Expr value = select.distinct() ? overOutput(lowered, shown) : shown.get(lowered);
             if (value == null) {

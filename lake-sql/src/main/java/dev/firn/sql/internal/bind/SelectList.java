@@ -3,7 +3,6 @@ package dev.firn.sql.internal.bind;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
-import dev.firn.api.SqlType;
 import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
@@ -81,7 +80,8 @@ final class SelectList {
         if (Exprs.determinism(value) == Operation.Determinism.VOLATILE
                 && !value.anyMatch(ExpressionBinder::isWindowOrAggregate)) {
             computedFirst.add(Assignment.of(names.get(index), value));
-            values.set(index, computedFirst.get(computedFirst.size() - 1).column().reference());
+            values.set(
+                    index, computedFirst.get(computedFirst.size() - 1).column().reference());
         }
         return values.get(index);
     }

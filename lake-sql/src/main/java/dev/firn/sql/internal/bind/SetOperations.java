@@ -29,7 +29,8 @@ final class SetOperations {
         }
         List<Plan> aligned = operation.byName() ? byName(site, bound) : bound;
         List<Column> output = commonColumns(site, aligned);
-        List<Plan> operands = aligned.stream().map(plan -> convert(site, plan, output)).toList();
+        List<Plan> operands =
+                aligned.stream().map(plan -> convert(site, plan, output)).toList();
         if (union) {
             Plan all = Plans.unionAll(operands, output);
             return operation.all() ? all : Grouping.distinct(all);
@@ -62,7 +63,9 @@ final class SetOperations {
         }
         return IntStream.range(0, first.size())
                 .mapToObj(i -> {
-                    List<Expr> values = outputs.stream().<Expr>map(each -> each.get(i).reference()).toList();
+                    List<Expr> values = outputs.stream()
+                            .<Expr>map(each -> each.get(i).reference())
+                            .toList();
                     return Column.of(first.get(i).name(), Coercion.common(site, values));
                 })
                 .toList();

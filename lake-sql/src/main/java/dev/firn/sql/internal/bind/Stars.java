@@ -32,10 +32,14 @@ final class Stars {
             throw binder.error(
                     ErrorCode.OBJECT_NOT_FOUND, "Table " + star.table().get() + " is not in FROM", star.position());
         }
-        star.like().map(Stars::pattern).ifPresent(like -> items.removeIf(item -> !like.matcher(item.name()).matches()));
+        star.like()
+                .map(Stars::pattern)
+                .ifPresent(like ->
+                        items.removeIf(item -> !like.matcher(item.name()).matches()));
         star.exclude().forEach(column -> items.remove(indexOf(binder, items, column)));
-        star.replace().forEach((column, value) ->
-                items.set(indexOf(binder, items, column), new Item(column.name(), expressions.bind(value))));
+        star.replace()
+                .forEach((column, value) ->
+                        items.set(indexOf(binder, items, column), new Item(column.name(), expressions.bind(value))));
         List<Item> renamed = new ArrayList<>(items);
         Set<Integer> done = new HashSet<>();
         star.rename().forEach((column, name) -> {

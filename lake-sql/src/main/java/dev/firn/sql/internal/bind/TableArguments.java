@@ -56,9 +56,10 @@ public final class TableArguments {
 
     /** Returns an argument that must be there, as it was written. */
     public Node required(String name) {
-        return syntax(name).orElseThrow(() -> ErrorCode.INVALID_STATEMENT
-                .error("Argument " + name + " is required")
-                .at(position));
+        return syntax(name)
+                .orElseThrow(() -> ErrorCode.INVALID_STATEMENT
+                        .error("Argument " + name + " is required")
+                        .at(position));
     }
 
     /** Returns the value of a constant argument, converted to a type; nothing when it is absent or NULL. */

@@ -35,7 +35,9 @@ final class TableBinder {
         if (table instanceof TableReference.Named named) {
             return at(named.name().position(), () -> named(named));
         } else if (table instanceof TableReference.Derived derived) {
-            return of(Optional.empty(), new QueryBinder(binder, derived.lateral() ? lateral : frame).bind(derived.query()));
+            return of(
+                    Optional.empty(),
+                    new QueryBinder(binder, derived.lateral() ? lateral : frame).bind(derived.query()));
         } else if (table instanceof TableReference.Aliased aliased) {
             Source source = bind(aliased.table());
             return new Source(source.plan(), alias(binder, source.scope(), aliased));
@@ -121,7 +123,8 @@ final class TableBinder {
     }
 
     static TableArguments arguments(Binder binder, TableReference.Function function) {
-        return new TableArguments(function.arguments(), binder.at(function.name().position()), binder::constant);
+        return new TableArguments(
+                function.arguments(), binder.at(function.name().position()), binder::constant);
     }
 
     /** Puts a table's columns under its alias, and under the listed names. */

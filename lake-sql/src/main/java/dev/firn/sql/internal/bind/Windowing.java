@@ -92,7 +92,8 @@ final class Windowing {
             return new Expr.Bound(bound.direction(), Optional.empty(), "");
         } else if (offset instanceof Node.Literal literal && literal.value() instanceof Number number) {
             BigDecimal size = Numbers.exact(number);
-            boolean fits = range.map(key -> key.isNumeric()).orElse(literal.type().kind() == SqlType.Kind.INTEGER);
+            boolean fits =
+                    range.map(key -> key.isNumeric()).orElse(literal.type().kind() == SqlType.Kind.INTEGER);
             if (fits && size.signum() >= 0) {
                 return new Expr.Bound(bound.direction(), Optional.of(size), "");
             }
@@ -101,7 +102,10 @@ final class Windowing {
             List<Intervals.Term> terms = Intervals.terms(interval);
             Intervals.Term term = terms.get(0);
             if (terms.size() == 1 && term.count() >= 0 && term.part() != DatePart.NANOSECOND) {
-                return new Expr.Bound(bound.direction(), Optional.of(BigDecimal.valueOf(term.count())), term.part().name());
+                return new Expr.Bound(
+                        bound.direction(),
+                        Optional.of(BigDecimal.valueOf(term.count())),
+                        term.part().name());
             }
         }
         throw site.error(ErrorCode.INVALID_STATEMENT, "The offset does not suit the window's frame")

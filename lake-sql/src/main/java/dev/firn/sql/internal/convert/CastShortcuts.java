@@ -75,8 +75,7 @@ final class CastShortcuts {
         return switch (from.kind()) {
             case INTEGER, DECIMAL, BOOLEAN, UUID ->
                 to.equals(SqlType.VARCHAR) && (from.scale() == 0 || from.scale() < from.precision()) ? NATIVE : NONE;
-            case DATE ->
-                to.equals(SqlType.VARCHAR) ? when("year(#1) BETWEEN 1 AND 9999", "CAST(#1 AS VARCHAR)") : NONE;
+            case DATE -> to.equals(SqlType.VARCHAR) ? when("year(#1) BETWEEN 1 AND 9999", "CAST(#1 AS VARCHAR)") : NONE;
             default -> NONE;
         };
     }

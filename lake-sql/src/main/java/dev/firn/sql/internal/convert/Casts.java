@@ -11,9 +11,9 @@ import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Kernel;
 import dev.firn.sql.internal.plan.Operation;
+import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.DateTimeException;
 import org.jspecify.annotations.Nullable;
 
 /** Which casts exist, and how they are planned. {@link Converter} says what they give. */

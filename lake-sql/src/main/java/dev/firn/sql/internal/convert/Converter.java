@@ -8,8 +8,8 @@ import dev.firn.api.SqlType.Kind;
 import dev.firn.api.internal.ValueText;
 import dev.firn.sql.internal.json.Json;
 import java.math.BigDecimal;
-import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -21,7 +21,6 @@ import java.util.SortedMap;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import java.time.ZoneOffset;
 
 /** What a cast gives for one value. Every faster path must agree with it. */
 public final class Converter {
@@ -151,7 +150,8 @@ public final class Converter {
         } else if (to.isJson()) {
             return Json.text(container(tree, to, zone));
         }
-        SqlType from = tree instanceof String ? SqlType.VARCHAR : tree instanceof Boolean ? SqlType.BOOLEAN : SqlType.NUMBER;
+        SqlType from =
+                tree instanceof String ? SqlType.VARCHAR : tree instanceof Boolean ? SqlType.BOOLEAN : SqlType.NUMBER;
         if (tree instanceof Map || tree instanceof List || !Casts.exists(from, to)) {
             return epoch(tree, to, zone);
         }
@@ -176,7 +176,8 @@ public final class Converter {
             return tree instanceof List ? tree : List.of(tree);
         } else if (to.kind() == Kind.LIST && tree instanceof List<?> elements) {
             List<Object> typed = new ArrayList<>();
-            elements.forEach(element -> typed.add(member(element, to.fields().get(0).type(), zone)));
+            elements.forEach(
+                    element -> typed.add(member(element, to.fields().get(0).type(), zone)));
             return typed;
         } else if (to.kind() == Kind.LIST || !(tree instanceof Map<?, ?> members)) {
             throw failed(tree, to);
@@ -197,7 +198,9 @@ public final class Converter {
                 typed.put(field.name(), member(value, field.type(), zone));
             }
         }
-        if (to.kind() == Kind.MAP ? typed.size() < members.size() : !typed.keySet().containsAll(members.keySet())) {
+        if (to.kind() == Kind.MAP
+                ? typed.size() < members.size()
+                : !typed.keySet().containsAll(members.keySet())) {
             throw failed(members, to);
         }
         return typed;

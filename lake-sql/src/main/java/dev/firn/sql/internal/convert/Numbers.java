@@ -98,7 +98,9 @@ public final class Numbers {
         BigDecimal exact = BigDecimal.valueOf(number);
         int exponent = exact.precision() - exact.scale() - 1;
         if (number == 0 || (exponent >= -5 && exponent < 15)) {
-            return (exponent < FLOAT_TEXT.getPrecision() ? exact.round(FLOAT_TEXT) : exact.setScale(0, RoundingMode.HALF_EVEN))
+            return (exponent < FLOAT_TEXT.getPrecision()
+                            ? exact.round(FLOAT_TEXT)
+                            : exact.setScale(0, RoundingMode.HALF_EVEN))
                     .stripTrailingZeros()
                     .toPlainString();
         }

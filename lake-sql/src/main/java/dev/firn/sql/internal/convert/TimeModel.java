@@ -41,9 +41,8 @@ public final class TimeModel {
         Matcher found = ELEMENT.matcher(model);
         while (found.find()) {
             boolean element = found.group(2) != null;
-            String text = element
-                    ? found.group(2).toUpperCase(Locale.ROOT)
-                    : found.group(found.group(1) != null ? 1 : 3);
+            String text =
+                    element ? found.group(2).toUpperCase(Locale.ROOT) : found.group(found.group(1) != null ? 1 : 3);
             parts.add(new Part(text, element));
             regex.append(element ? "(" + spelling(text) + ")" : literal(text, model.substring(found.end())));
         }

@@ -44,7 +44,8 @@ final class TimeText {
             for (Pattern spelling : DATES) {
                 Matcher parts = spelling.matcher(text.strip());
                 if (parts.matches()) {
-                    LocalDateTime wall = LocalDate.of(number(parts, "year"), month(parts.group("month")), number(parts, "day"))
+                    LocalDateTime wall = LocalDate.of(
+                                    number(parts, "year"), month(parts.group("month")), number(parts, "day"))
                             .atTime(clock(parts));
                     return parts.group("offset") == null ? wall : wall.atOffset(offset(parts.group("offset")));
                 }

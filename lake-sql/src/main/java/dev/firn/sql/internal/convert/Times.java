@@ -37,8 +37,13 @@ public final class Times {
         BigDecimal seconds = Numbers.exact(value).setScale(6, RoundingMode.FLOOR);
         BigDecimal whole = seconds.setScale(0, RoundingMode.FLOOR);
         Instant instant = Instant.ofEpochSecond(
-                whole.longValueExact(), seconds.subtract(whole).movePointRight(9).longValue());
-        return as(instant.atZone(to.kind() == Kind.TIMESTAMP_TZ ? zone : ZoneOffset.UTC).toOffsetDateTime(), to, zone);
+                whole.longValueExact(),
+                seconds.subtract(whole).movePointRight(9).longValue());
+        return as(
+                instant.atZone(to.kind() == Kind.TIMESTAMP_TZ ? zone : ZoneOffset.UTC)
+                        .toOffsetDateTime(),
+                to,
+                zone);
     }
 
     /** Reads an epoch of unknown unit: seconds, and then a thousandth at each further factor of 1000. */

@@ -5,10 +5,8 @@ import dev.firn.api.SqlType;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Operation;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 
 /** The pieces that shortcuts are made of. */
 public final class Embedded {
@@ -51,6 +49,7 @@ public final class Embedded {
         return Exprs.let(
                 call.arguments(),
                 arguments -> body.apply(
-                        arguments.toArray(Expr[]::new), new Expr.Call(kernel, arguments, call.type(), call.position())));
+                        arguments.toArray(Expr[]::new),
+                        new Expr.Call(kernel, arguments, call.type(), call.position())));
     }
 }

@@ -5,18 +5,16 @@ import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Coercion;
 import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Kernel;
 import dev.firn.sql.internal.plan.Operation;
 import dev.firn.sql.internal.plan.SortKey;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.Locale;
 
 /** One call of a function, as its definition sees it. Arguments are counted from 0, and bound when first asked for. */
 public final class Invocation extends Site {
@@ -97,9 +95,8 @@ public final class Invocation extends Site {
 
     /** Returns the error for arguments whose types the function does not take. */
     public FirnException mismatch() {
-        String types = values.values().stream()
-                .map(value -> value.type().toString())
-                .collect(Collectors.joining(", "));
+        String types =
+                values.values().stream().map(value -> value.type().toString()).collect(Collectors.joining(", "));
         return error(ErrorCode.TYPE_MISMATCH, "Invalid argument types for '" + name + "': (" + types + ")");
     }
 
@@ -214,7 +211,8 @@ public final class Invocation extends Site {
 
     /** Applies one of the embedded warehouse's aggregates, with this call's DISTINCT and OVER. */
     public Expr aggregate(SqlType type, String embedded, Expr... operands) {
-        return aggregate(new Expr.Aggregate(primitive(embedded), List.of(operands), distinct(), List.of(), Expr.TRUE, type));
+        return aggregate(
+                new Expr.Aggregate(primitive(embedded), List.of(operands), distinct(), List.of(), Expr.TRUE, type));
     }
 
     /** Applies an aggregate, over this call's window if it has one. */

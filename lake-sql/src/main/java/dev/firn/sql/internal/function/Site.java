@@ -53,8 +53,9 @@ public class Site {
     }
 
     public final Expr call(String name, List<Expr> arguments) {
-        List<Invocation.Argument> bound =
-                arguments.stream().<Invocation.Argument>map(value -> () -> value).toList();
+        List<Invocation.Argument> bound = arguments.stream()
+                .<Invocation.Argument>map(value -> () -> value)
+                .toList();
         return new Invocation(Functions.find(name).orElseThrow(), name, this, bound, Invocation.Clauses.NONE).bind();
     }
 
@@ -90,7 +91,9 @@ public class Site {
     /** Converts values to the one type that holds them all, as for the results of a CASE. */
     public final List<Expr> unify(List<Expr> values) {
         SqlType type = Coercion.common(this, values);
-        return values.stream().map(value -> Casts.cast(this, value, type, false)).toList();
+        return values.stream()
+                .map(value -> Casts.cast(this, value, type, false))
+                .toList();
     }
 
     /** Returns a value that is equal exactly when SQL holds this one to be: a TIMESTAMP_TZ loses its offset. */

@@ -47,7 +47,9 @@ public final class Json {
     public static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES, JsonReadFeature.ALLOW_SINGLE_QUOTES)
             .enable(JsonReadFeature.ALLOW_MISSING_VALUES, JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-            .enable(JsonReadFeature.ALLOW_LEADING_PLUS_SIGN_FOR_NUMBERS, JsonReadFeature.ALLOW_LEADING_ZEROS_FOR_NUMBERS)
+            .enable(
+                    JsonReadFeature.ALLOW_LEADING_PLUS_SIGN_FOR_NUMBERS,
+                    JsonReadFeature.ALLOW_LEADING_ZEROS_FOR_NUMBERS)
             .enable(JsonReadFeature.ALLOW_LEADING_DECIMAL_POINT_FOR_NUMBERS)
             .enable(JsonReadFeature.ALLOW_TRAILING_DECIMAL_POINT_FOR_NUMBERS)
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
@@ -59,8 +61,8 @@ public final class Json {
 
     private static final int SAFE_DIGITS = 15;
     private static final int SAFE_LEADING_ZEROS = 4;
-    private static final Pattern PARSER_DETAIL =
-            Pattern.compile("\\s*(\\([^()]*\\[Source|: was expecting \\(JSON|, from `|: enable `|\\R).*", Pattern.DOTALL);
+    private static final Pattern PARSER_DETAIL = Pattern.compile(
+            "\\s*(\\([^()]*\\[Source|: was expecting \\(JSON|, from `|: enable `|\\R).*", Pattern.DOTALL);
 
     private enum Null {
         NULL
@@ -94,7 +96,8 @@ public final class Json {
             }
             return Optional.of(tree);
         } catch (JsonProcessingException e) {
-            String where = e.getLocation() == null ? "" : ", pos " + e.getLocation().getCharOffset();
+            String where =
+                    e.getLocation() == null ? "" : ", pos " + e.getLocation().getCharOffset();
             throw ErrorCode.MALFORMED_DATA.error("Error parsing JSON: " + problem(e) + where);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

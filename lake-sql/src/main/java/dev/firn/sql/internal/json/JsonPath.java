@@ -32,7 +32,10 @@ public record JsonPath(List<Object> steps) {
             while (step.group(group) == null) {
                 group++;
             }
-            steps.add(group == 1 ? new BigDecimal(step.group(1)) : step.group(group).replace("\"\"", "\""));
+            steps.add(
+                    group == 1
+                            ? new BigDecimal(step.group(1))
+                            : step.group(group).replace("\"\"", "\""));
         }
         return new JsonPath(steps);
     }

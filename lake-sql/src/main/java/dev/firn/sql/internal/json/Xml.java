@@ -110,7 +110,10 @@ public final class Xml {
             } else if (reader.isStartElement() || reader.isEndElement()) {
                 boolean onlyContent = reader.isEndElement() && items.isEmpty();
                 if (!text.toString().isBlank() || (onlyContent && style.preserveSpace())) {
-                    items.add(scalar(style.preserveSpace() ? text.toString() : text.toString().strip()));
+                    items.add(scalar(
+                            style.preserveSpace()
+                                    ? text.toString()
+                                    : text.toString().strip()));
                 }
                 if (reader.isEndElement()) {
                     return items;
@@ -123,7 +126,9 @@ public final class Xml {
 
     private Object scalar(String text) {
         boolean converts = style.autoConvert()
-                && (text.equals("true") || text.equals("false") || NUMBER.matcher(text).matches());
+                && (text.equals("true")
+                        || text.equals("false")
+                        || NUMBER.matcher(text).matches());
         return converts ? Json.tree(text) : text;
     }
 }

@@ -48,7 +48,8 @@ final class ColumnPruning implements UnaryOperator<Plan> {
             return new Plan.SetOperation(set.operator(), operands, pick(set.output(), kept));
         } else if (plan instanceof Plan.SetOperation || plan instanceof Plan.Recursion) {
             return plan.with(this, expr -> expr);
-        } else if (plan instanceof Plan.Window window && used(window.functions(), needed).isEmpty()) {
+        } else if (plan instanceof Plan.Window window
+                && used(window.functions(), needed).isEmpty()) {
             return prune(window.input(), needed);
         }
         Plan trimmed = trim(plan, needed).with(input -> input, expr -> Exprs.withSubplans(expr, this));
@@ -86,7 +87,9 @@ final class ColumnPruning implements UnaryOperator<Plan> {
     }
 
     private static List<Assignment> used(List<Assignment> assignments, Set<Column> needed) {
-        return assignments.stream().filter(each -> needed.contains(each.column())).toList();
+        return assignments.stream()
+                .filter(each -> needed.contains(each.column()))
+                .toList();
     }
 
     private static List<Integer> indexes(List<Column> columns, Set<Column> needed) {

@@ -69,7 +69,8 @@ final class FilterPushdown implements UnaryOperator<Plan> {
         } else if (plan instanceof Plan.Window window) {
             return window.input().output().stream()
                     .filter(column -> window.functions().stream()
-                            .allMatch(each -> ((Expr.Window) each.value()).partition().contains(column.reference())))
+                            .allMatch(each ->
+                                    ((Expr.Window) each.value()).partition().contains(column.reference())))
                     .toList();
         }
         return List.of();
@@ -81,7 +82,8 @@ final class FilterPushdown implements UnaryOperator<Plan> {
         project.assignments().stream()
                 .filter(each -> each.value() instanceof Expr.Reference from && input.contains(from.column()))
                 .forEach(each -> renames.put(each.column(), each.value()));
-        return new Plan.Project(push(project.input(), over(take(terms, renames.keySet()), renames)), project.assignments());
+        return new Plan.Project(
+                push(project.input(), over(take(terms, renames.keySet()), renames)), project.assignments());
     }
 
     private Plan join(Plan.Join join, List<Expr> terms) {

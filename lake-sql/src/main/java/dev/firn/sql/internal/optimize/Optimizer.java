@@ -1,12 +1,12 @@
 package dev.firn.sql.internal.optimize;
 
+import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Operation;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import dev.firn.sql.internal.plan.Exprs;
 
 /**
  * Brings filters and column lists down to the scans, so that few files are opened. Join order and all else that depends
@@ -48,7 +48,9 @@ public final class Optimizer {
             if (result == null) {
                 Plan input = apply(shared.input());
                 boolean repeatable = Plans.determinism(input) != Operation.Determinism.VOLATILE;
-                result = repeatable && (uses.getOrDefault(shared, 0) == 1 || isCheap(input)) ? input : new Plan.Shared(input);
+                result = repeatable && (uses.getOrDefault(shared, 0) == 1 || isCheap(input))
+                        ? input
+                        : new Plan.Shared(input);
                 done.put(shared, result);
             }
             return result;

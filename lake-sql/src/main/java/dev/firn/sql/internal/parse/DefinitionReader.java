@@ -73,7 +73,8 @@ final class DefinitionReader {
     Statement createFunction(SqlParser.CreateFunctionContext create) {
         List<SqlParser.OptionContext> named = new ArrayList<>();
         for (SqlParser.FunctionTraitContext trait : create.functionTrait()) {
-            if (trait.language != null && !Words.identifier(trait.language).name().equals("SQL")) {
+            if (trait.language != null
+                    && !Words.identifier(trait.language).name().equals("SQL")) {
                 throw ErrorCode.UNSUPPORTED
                         .error("Functions in " + trait.language.getText() + " are not supported")
                         .at(position(trait))

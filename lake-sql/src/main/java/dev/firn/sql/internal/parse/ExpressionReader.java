@@ -178,7 +178,8 @@ final class ExpressionReader extends SqlBaseVisitor<Node> {
             throw ErrorCode.OBJECT_NOT_FOUND
                     .error("Session variable $" + name + " does not exist")
                     .at(position)
-                    .withRemedy(Suggestions.didYouMean(name, bindings.variables().keySet()));
+                    .withRemedy(
+                            Suggestions.didYouMean(name, bindings.variables().keySet()));
         }
         return value;
     }

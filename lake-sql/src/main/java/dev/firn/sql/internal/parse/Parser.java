@@ -70,7 +70,9 @@ public final class Parser {
     /** Parses a stored query. */
     public static Query query(String text) {
         Tokens tokens = new Tokens(SqlText.of(text));
-        return reader(tokens).queries().query(parse(tokens, SqlParser::singleQuery).query());
+        return reader(tokens)
+                .queries()
+                .query(parse(tokens, SqlParser::singleQuery).query());
     }
 
     /** Parses a stored expression. */

@@ -126,7 +126,8 @@ final class Tokens {
     }
 
     private static boolean isWord(Token token) {
-        return token.getType() != Token.EOF && Character.isLetter(token.getText().charAt(0));
+        return token.getType() != Token.EOF
+                && Character.isLetter(token.getText().charAt(0));
     }
 
     /** Tells whether a token is this keyword or punctuation. */

@@ -76,7 +76,9 @@ final class Words {
     /** Reads the name inside {@code IDENTIFIER(...)}. */
     static ObjectName name(Node.Literal text) {
         if (!(text.value() instanceof String spelled)) {
-            throw ErrorCode.SYNTAX_ERROR.error("A name must be given as a string").at(text.position());
+            throw ErrorCode.SYNTAX_ERROR
+                    .error("A name must be given as a string")
+                    .at(text.position());
         }
         try {
             return new ObjectName(Name.parse(spelled), text.position());

@@ -90,7 +90,8 @@ public final class Exprs {
     /** As {@link #let(Expr, Function)}, for several values. */
     public static Expr let(List<Expr> values, Function<List<Expr>, Expr> body) {
         List<Expr> bound = values.stream()
-                .map(value -> isAtom(value) ? value : Column.of("LET", value.type()).reference())
+                .map(value ->
+                        isAtom(value) ? value : Column.of("LET", value.type()).reference())
                 .toList();
         Expr result = body.apply(bound);
         for (int i = values.size() - 1; i >= 0; i--) {

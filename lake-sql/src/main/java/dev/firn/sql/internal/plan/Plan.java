@@ -244,8 +244,9 @@ public sealed interface Plan {
 
         @Override
         public Plan with(UnaryOperator<Plan> inputs, UnaryOperator<Expr> exprs) {
-            List<SortKey> changed =
-                    keys.stream().map(key -> key.withKey(exprs.apply(key.key()))).toList();
+            List<SortKey> changed = keys.stream()
+                    .map(key -> key.withKey(exprs.apply(key.key())))
+                    .toList();
             return new Sort(inputs.apply(input), changed, limit, offset);
         }
     }

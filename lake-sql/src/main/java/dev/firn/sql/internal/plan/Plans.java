@@ -32,7 +32,8 @@ public final class Plans {
         List<List<Expr>> cells = new ArrayList<>(rows.size());
         for (Row row : rows) {
             cells.add(IntStream.range(0, output.size())
-                    .<Expr>mapToObj(i -> new Expr.Constant(row.get(i), output.get(i).type()))
+                    .<Expr>mapToObj(
+                            i -> new Expr.Constant(row.get(i), output.get(i).type()))
                     .toList());
         }
         return new Plan.Values(output, cells);
@@ -67,8 +68,8 @@ public final class Plans {
                 : new Plan.Project(
                         input,
                         IntStream.range(0, columns.size())
-                                .mapToObj(i ->
-                                        new Assignment(columns.get(i), from.get(i).reference()))
+                                .mapToObj(i -> new Assignment(
+                                        columns.get(i), from.get(i).reference()))
                                 .toList());
     }
 

@@ -127,7 +127,8 @@ public final class Options {
 
     /** Reads a list of groups, {@code ((...), (...))}. The caller finishes each. */
     public Optional<List<Options>> groups(String name) {
-        return items(name, Option.Group.class, "a list of groups", group -> new Options(group.options(), position(name)));
+        return items(
+                name, Option.Group.class, "a list of groups", group -> new Options(group.options(), position(name)));
     }
 
     /** Reads {@code @stage/path}. */
@@ -169,7 +170,9 @@ public final class Options {
 
     /** Returns an error about an option; the complaint completes "Option NAME ...". */
     public FirnException invalid(String name, String complaint) {
-        return ErrorCode.INVALID_OPTION.error("Option " + name + " " + complaint).at(position(name));
+        return ErrorCode.INVALID_OPTION
+                .error("Option " + name + " " + complaint)
+                .at(position(name));
     }
 
     /** Returns where an option was written, or else where the options stand. */

@@ -28,7 +28,8 @@ public record SqlText(String text, Position start) {
         if (index < 0 || index >= lines.size() || mayHoldSecret()) {
             return error;
         }
-        int[] line = lines.get(index).stripTrailing().replace('\t', ' ').codePoints().toArray();
+        int[] line =
+                lines.get(index).stripTrailing().replace('\t', ' ').codePoints().toArray();
         int caret = Math.max(0, Math.min(line.length, position.column() - (index == 0 ? start.column() : 1)));
         int from = Math.max(0, caret - WIDTH);
         String shown = new String(line, from, Math.min(line.length, caret + WIDTH) - from);

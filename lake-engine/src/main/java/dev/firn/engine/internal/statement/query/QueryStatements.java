@@ -30,7 +30,9 @@ public final class QueryStatements implements Feature {
     }
 
     private static Result set(Statement.Variables set, StatementContext context) {
-        List<Expr.Constant> values = set.names().size() > 1 && set.values().get(0) instanceof Node.Scalar query && set.values().size() == 1
+        List<Expr.Constant> values = set.names().size() > 1
+                        && set.values().get(0) instanceof Node.Scalar query
+                        && set.values().size() == 1
                 ? onlyRow(query, context)
                 : set.values().stream().map(context.binder()::constant).toList();
         if (values.size() != set.names().size()) {
@@ -54,7 +56,9 @@ public final class QueryStatements implements Feature {
         }
         List<Column> columns = plan.output();
         return IntStream.range(0, columns.size())
-                .mapToObj(i -> new Expr.Constant(rows.isEmpty() ? null : rows.get(0).get(i), columns.get(i).type()))
+                .mapToObj(i -> new Expr.Constant(
+                        rows.isEmpty() ? null : rows.get(0).get(i),
+                        columns.get(i).type()))
                 .toList();
     }
 

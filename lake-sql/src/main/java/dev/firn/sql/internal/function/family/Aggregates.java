@@ -26,8 +26,10 @@ public final class Aggregates {
                     "COUNT([value, ...])",
                     "The number of rows, for `*`, or of rows in which no argument is NULL.",
                     Aggregates::count),
-            aggregate("COUNT_IF(condition)", "The number of rows for which the condition is true.", Aggregates::countIf),
-            aggregate("SUM(number)", "The sum; exact, with 38 digits, unless the argument is a FLOAT.", Aggregates::sum),
+            aggregate(
+                    "COUNT_IF(condition)", "The number of rows for which the condition is true.", Aggregates::countIf),
+            aggregate(
+                    "SUM(number)", "The sum; exact, with 38 digits, unless the argument is a FLOAT.", Aggregates::sum),
             aggregate(
                     "AVG(number)",
                     "The mean. An exact one has six more digits of scale, or three over a window.",
@@ -38,7 +40,10 @@ public final class Aggregates {
                             c.over().isPresent() ? 3 : 6)),
             aggregate("MIN(value)", "The smallest value.", c -> extreme(c, "min")),
             aggregate("MAX(value)", "The largest value.", c -> extreme(c, "max")),
-            aggregate("ANY_VALUE(value)", "Some value of the group.", c -> c.aggregate(c.type(0), "any_value", c.value(0))),
+            aggregate(
+                    "ANY_VALUE(value)",
+                    "Some value of the group.",
+                    c -> c.aggregate(c.type(0), "any_value", c.value(0))),
             aggregate(
                     "GROUPING/GROUPING_ID(key [, ...])",
                     "One bit for each key, set where the row's grouping set leaves it out.",

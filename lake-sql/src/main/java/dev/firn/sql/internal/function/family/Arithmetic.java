@@ -88,7 +88,12 @@ public final class Arithmetic {
         SqlType a = c.number(0).type();
         SqlType b = c.number(1).type();
         return apply(
-                c, operation, c.number(0), c.number(1), max(wholeDigits(a), wholeDigits(b)) + 1, max(a.scale(), b.scale()));
+                c,
+                operation,
+                c.number(0),
+                c.number(1),
+                max(wholeDigits(a), wholeDigits(b)) + 1,
+                max(a.scale(), b.scale()));
     }
 
     private static Expr product(Invocation c) {
@@ -123,7 +128,9 @@ public final class Arithmetic {
     private static Expr negate(Invocation c) {
         return c.java(
                 c.number(0).type(),
-                a -> a.resultType().isExact() ? Numbers.fit(a.decimal(0).negate(), a.resultType()) : (Object) (-a.floating(0)),
+                a -> a.resultType().isExact()
+                        ? Numbers.fit(a.decimal(0).negate(), a.resultType())
+                        : (Object) (-a.floating(0)),
                 always("(-#1)"),
                 c.number(0));
     }
@@ -165,7 +172,8 @@ public final class Arithmetic {
         int digits = a.precision() + b.precision();
         if (call.type().kind() != Kind.DECIMAL) {
             return always("(#1 * #2)").apply(call, kernel);
-        } else if (digits > SqlType.MAX_PRECISION && a.scale() + b.scale() > call.type().scale()) {
+        } else if (digits > SqlType.MAX_PRECISION
+                && a.scale() + b.scale() > call.type().scale()) {
             return Embedded.none(call, kernel);
         }
         String left = decimal(call, 0, digits > NARROW ? NARROW + 1 : 1);
@@ -186,7 +194,8 @@ public final class Arithmetic {
             return Embedded.none(call, kernel);
         }
         String guard = below("#1", dividendDigits) + " AND " + below("#2", divisorDigits) + " AND #2 <> 0";
-        String doubled = unscaled("#1", left) + " * 2" + "0".repeat(scale - left + right) + " // " + unscaled("#2", right);
+        String doubled =
+                unscaled("#1", left) + " * 2" + "0".repeat(scale - left + right) + " // " + unscaled("#2", right);
         String rounded = "(" + doubled + " + sign(#1) * sign(#2)) // 2";
         String unit = BigDecimal.ONE.movePointLeft(scale).toPlainString();
         return when(guard, "CAST(CAST(" + rounded + " AS DECIMAL(18,0)) * " + unit + " AS #T)")

@@ -17,7 +17,10 @@ public final class Conditionals {
     public static final List<SqlFunction> ALL = List.of(
             scalar("CASE WHEN(condition, result [, ...])", "", Conditionals::searched),
             scalar("CASE OF(subject, candidate, result [, ...])", "", c -> matched(c, Operator.EQUAL)),
-            scalar("IFF(condition, then, else)", "`then` if the condition is true, else `else`.", Conditionals::searched),
+            scalar(
+                    "IFF(condition, then, else)",
+                    "`then` if the condition is true, else `else`.",
+                    Conditionals::searched),
             scalar(
                     "DECODE(subject, candidate, result [, ...])",
                     "The result after the first equal candidate, else the last odd argument. NULL matches NULL.",

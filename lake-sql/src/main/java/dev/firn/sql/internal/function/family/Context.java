@@ -7,7 +7,6 @@ import dev.firn.sql.internal.convert.Times;
 import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Operation;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -18,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** Functions of the clock and the session. Each has one value for a whole statement. */
 public final class Context {
     /** The functions that may be written without parentheses. */
-    public static final Set<String> BARE = Set.of(
-            "CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP", "CURRENT_USER");
+    public static final Set<String> BARE =
+            Set.of("CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP", "CURRENT_USER");
 
     public static final List<SqlFunction> ALL = List.of(
             scalar(

@@ -37,7 +37,10 @@ public final class DateArithmetic {
     /** Binds {@code +} or {@code -} with a DATE on at least one side. */
     static Expr days(Invocation c, boolean plus) {
         int date = c.type(0).kind() == Kind.DATE ? 0 : 1;
-        if (!plus && !c.type(0).isNumeric() && !c.type(1).isNumeric() && c.type(1).kind() != Kind.NULL) {
+        if (!plus
+                && !c.type(0).isNumeric()
+                && !c.type(1).isNumeric()
+                && c.type(1).kind() != Kind.NULL) {
             if (c.type(0).isTimestamp() || c.type(1).isTimestamp()) {
                 throw c.mismatch();
             }

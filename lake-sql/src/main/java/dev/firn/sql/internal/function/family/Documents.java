@@ -5,6 +5,7 @@ import static dev.firn.sql.internal.function.SqlFunction.scalar;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Casts;
+import dev.firn.sql.internal.function.Embedded;
 import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.json.Json;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import dev.firn.sql.internal.function.Embedded;
 
 /** Parsing and building semi-structured values. */
 public final class Documents {

@@ -3,6 +3,7 @@ package dev.firn.sql.internal.function.family;
 import static dev.firn.sql.internal.function.Embedded.sql;
 import static dev.firn.sql.internal.function.SqlFunction.scalar;
 
+import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Numbers;
 import dev.firn.sql.internal.function.Invocation;
@@ -21,7 +22,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import dev.firn.api.ErrorCode;
 
 /** Reaching into semi-structured values. */
 public final class Paths {
@@ -77,7 +77,9 @@ public final class Paths {
 
     private static Expr get(Invocation c) {
         Expr step = c.type(1).isNumeric() ? c.integer(1) : c.type(1).isJson() ? c.value(1) : c.text(1);
-        Expr member = step instanceof Expr.Constant constant && constant.value() != null && !step.type().isJson()
+        Expr member = step instanceof Expr.Constant constant
+                        && constant.value() != null
+                        && !step.type().isJson()
                 ? follow(c, document(c), new JsonPath(List.of(step(constant.value()))))
                 : c.java(SqlType.VARIANT, Paths::dynamic, document(c), c.cast(step, SqlType.VARIANT));
         return c.type(0).isStructured() ? c.cast(member, memberType(c, step)) : member;
@@ -89,7 +91,8 @@ public final class Paths {
             return type.fields().get(type.fields().size() - 1).type().widened();
         }
         return type.fields().stream()
-                .filter(field -> step instanceof Expr.Constant key && field.name().equals(key.value()))
+                .filter(field ->
+                        step instanceof Expr.Constant key && field.name().equals(key.value()))
                 .findFirst()
                 .orElseThrow(() -> c.error(ErrorCode.COLUMN_NOT_FOUND, type + " has no such field"))
                 .type()

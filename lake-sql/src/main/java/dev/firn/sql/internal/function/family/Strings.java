@@ -8,7 +8,6 @@ import static dev.firn.sql.internal.function.SqlFunction.scalar;
 import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.plan.Expr;
-import java.util.Collections;
 import java.util.List;
 
 /** Functions on text. */

@@ -84,7 +84,9 @@ public final class Windows {
             frame = new Expr.Frame(frame.rows(), mirrored(frame.end()), mirrored(frame.start()));
         }
         return over.with(frame)
-                .apply(primitive(c.type(0), embedded, operands), c.nullTreatment().ignoreNulls());
+                .apply(
+                        primitive(c.type(0), embedded, operands),
+                        c.nullTreatment().ignoreNulls());
     }
 
     private static Expr.Bound mirrored(Expr.Bound bound) {

@@ -5,7 +5,6 @@ import static dev.firn.api.SqlType.VARCHAR;
 import static dev.firn.api.SqlType.VARIANT;
 import static dev.firn.sql.internal.function.Embedded.sql;
 
-import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.function.family.Paths;
 import dev.firn.sql.internal.json.Json;
@@ -35,7 +34,8 @@ import org.jspecify.annotations.Nullable;
 public record Flatten(String path, boolean outer, boolean recursive, String mode) {
     private static final Operation MEMBERS = Operation.java("FLATTEN", Flatten::members);
     private static final Operation WALK = Operation.java("FLATTEN RECURSIVE", Flatten::walk);
-    private static final Operation PATH = Operation.java("FLATTEN PATH", Flatten::pathOf).takingNull();
+    private static final Operation PATH =
+            Operation.java("FLATTEN PATH", Flatten::pathOf).takingNull();
     private static final String FIELD_END = "\1";
 
     /** The expanded rows, and the columns that the function adds. */
@@ -71,10 +71,16 @@ public record Flatten(String path, boolean outer, boolean recursive, String mode
                         site.apply(MEMBERS, VARCHAR, self, Exprs.of(mode))));
         Assignment key = Assignment.of("KEY", sql(VARCHAR, "CASE WHEN " + object + " THEN json_keys(#1) END", self));
         Assignment index = Assignment.of(
-                "INDEX", sql(BIGINT, "CASE WHEN " + array + " THEN range(CAST(json_array_length(#1) AS BIGINT)) END", self));
+                "INDEX",
+                sql(BIGINT, "CASE WHEN " + array + " THEN range(CAST(json_array_length(#1) AS BIGINT)) END", self));
         Assignment fullPath = Assignment.of(
                 "PATH",
-                site.apply(PATH, VARCHAR, Exprs.of(path), key.column().reference(), index.column().reference()));
+                site.apply(
+                        PATH,
+                        VARCHAR,
+                        Exprs.of(path),
+                        key.column().reference(),
+                        index.column().reference()));
         return new Expanded(
                 Plans.extend(new Plan.Unnest(rows, List.of(value, key, index), outer), List.of(fullPath)),
                 List.of(key.column(), fullPath.column(), index.column(), value.column(), container));
@@ -84,7 +90,10 @@ public record Flatten(String path, boolean outer, boolean recursive, String mode
         Expr lines = site.apply(WALK, VARCHAR, container.reference(), Exprs.of(mode), Exprs.of(path));
         Assignment line = Assignment.of("LINE", sql(VARCHAR, "string_split(#1, chr(10))", lines));
         List<Expr> fields = Stream.of(1, 2, 3, 4, 5)
-                .map(n -> sql(VARIANT, "nullif(split_part(#1, chr(1), " + n + "), '')", line.column().reference()))
+                .map(n -> sql(
+                        VARIANT,
+                        "nullif(split_part(#1, chr(1), " + n + "), '')",
+                        line.column().reference()))
                 .toList();
         List<Assignment> columns = List.of(
                 Assignment.of("KEY", site.cast(fields.get(0), VARCHAR)),
