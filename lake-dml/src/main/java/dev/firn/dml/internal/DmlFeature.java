@@ -5,6 +5,7 @@ import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.dml.internal.define.CreateTable;
 import dev.firn.dml.internal.describe.DescribeTable;
 import dev.firn.dml.internal.describe.ShowTables;
+import dev.firn.dml.internal.describe.TableInformation;
 import dev.firn.dml.internal.write.Delete;
 import dev.firn.dml.internal.write.Insert;
 import dev.firn.dml.internal.write.Merge;
@@ -36,6 +37,7 @@ public final class DmlFeature implements Feature {
         }
         registry.statement(Statement.Show.class, Effect.READ, ShowTables::all, "SHOW TABLE");
         registry.statement(Statement.Show.class, Effect.READ, ShowTables::iceberg, "SHOW ICEBERG TABLE");
+        registry.function(TableInformation.NAME, TableInformation::function);
 
         registry.statement(Statement.Insert.class, Effect.WRITE, Insert::execute, "INSERT");
         registry.statement(Statement.Update.class, Effect.WRITE, Update::execute, "UPDATE");

@@ -2,17 +2,15 @@ package dev.firn.engine.internal.table;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.api.Position;
-import dev.firn.api.SqlType;
 import dev.firn.engine.internal.warehouse.ParquetLayout;
 import dev.firn.engine.internal.warehouse.ParquetLayout.Order;
 import dev.firn.engine.internal.warehouse.ParquetLayout.Written;
 import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Operation;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.volume.internal.NewFiles;
 import java.nio.file.Path;
@@ -48,14 +46,6 @@ final class DataFileWriter {
 
     /** Names that a warehouse gives to a row's origin. Field ids make a column's name in a file free to choose. */
     private static final Set<String> RESERVED = Set.of("file_index", "file_row_number", "filename");
-
-    private static final Operation REFUSE_NULL = Operation.java("REFUSE_NULL", arguments -> {
-                throw ErrorCode.NULL_NOT_ALLOWED
-                        .error("NULL result in the non-nullable column " + arguments.text(1) + " of "
-                                + arguments.text(0))
-                        .on(arguments.text(0));
-            })
-            .with(Operation.Determinism.VOLATILE);
 
     private final TableShape shape;
     private final TableMetadata metadata;
@@ -122,12 +112,13 @@ final class DataFileWriter {
             Column column = rows.output().get(i);
             Expr value = column.reference();
             if (shape.stored().get(i).isRequired()) {
-                List<Expr> names = List.of(
-                        Exprs.of(shape.table().name().toString()),
-                        Exprs.of(Name.quote(shape.fields().get(i).name())));
-                Expr refuse = new Expr.Call(REFUSE_NULL, names, SqlType.BOOLEAN, Position.NONE);
-                value = new Expr.Case(
-                        List.of(Exprs.isNotNull(value), refuse), List.of(value, value), value, column.type());
+                String problem = "NULL result in the non-nullable column "
+                        + Name.quote(shape.fields().get(i).name()) + " of "
+                        + shape.table().name();
+                value = Exprs.when(
+                        Exprs.isNotNull(value),
+                        value,
+                        Functions.fail(ErrorCode.NULL_NOT_ALLOWED, Exprs.of(problem), column.type()));
             }
             checked.add(new Assignment(column.copy(), value));
         }

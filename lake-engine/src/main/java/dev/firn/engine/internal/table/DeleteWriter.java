@@ -10,11 +10,10 @@ import dev.firn.engine.internal.warehouse.ParquetLayout;
 import dev.firn.engine.internal.warehouse.ParquetLayout.Order;
 import dev.firn.engine.internal.warehouse.ParquetLayout.Written;
 import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Operation;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
 import dev.firn.volume.internal.NewFiles;
@@ -52,8 +51,6 @@ final class DeleteWriter {
     private static final Types.StructType DELETE_FILE =
             Types.StructType.of(MetadataColumns.DELETE_FILE_PATH, MetadataColumns.DELETE_FILE_POS);
     private static final List<Field> NUMBERED_FILE = List.of(TableSource.FILE, new Field("PATH", SqlType.VARCHAR));
-    private static final Expr COUNT = new Expr.Aggregate(
-            Operation.embedded("COUNT", "count"), List.of(Exprs.of(1)), false, List.of(), Expr.TRUE, SqlType.BIGINT);
 
     private final IcebergTable table;
     private final AddressBook files;
@@ -111,8 +108,8 @@ final class DeleteWriter {
     }
 
     private Map<Long, Long> countByFile(Plan addresses) {
-        Plan counted =
-                new Plan.Aggregate(addresses, addresses.output().subList(0, 1), List.of(Assignment.of("ROWS", COUNT)));
+        Plan counted = new Plan.Aggregate(
+                addresses, addresses.output().subList(0, 1), List.of(Assignment.of("ROWS", Functions.call("COUNT"))));
         Map<Long, Long> counts = new TreeMap<>();
         workspace.query(counted).toList().forEach(row -> counts.put(integer(row, 0), integer(row, 1)));
         return counts;

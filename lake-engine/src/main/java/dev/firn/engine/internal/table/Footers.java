@@ -9,8 +9,8 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
-import org.apache.parquet.format.converter.ParquetMetadataConverter.MetadataFilter;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
 
@@ -28,18 +28,17 @@ final class Footers {
     static MessageType schema(String location, Path copy) {
         return SCHEMAS.get(
                 location,
-                unused -> DISTINCT.intern(read(location, copy, ParquetMetadataConverter.SKIP_ROW_GROUPS)
-                        .getFileMetaData()
-                        .getSchema()));
+                unused -> DISTINCT.intern(
+                        read(location, copy, true).getFileMetaData().getSchema()));
     }
 
     static ParquetMetadata whole(String location, Path copy) {
-        ParquetMetadata footer = read(location, copy, ParquetMetadataConverter.NO_FILTER);
+        ParquetMetadata footer = read(location, copy, false);
         SCHEMAS.put(location, DISTINCT.intern(footer.getFileMetaData().getSchema()));
         return footer;
     }
 
-    private static ParquetMetadata read(String location, Path copy, MetadataFilter filter) {
+    private static ParquetMetadata read(String location, Path copy, boolean skipRowGroups) {
         try (RandomAccessFile file = new RandomAccessFile(copy.toFile(), "r")) {
             long tail = file.length() - TAIL_BYTES;
             file.seek(tail);
@@ -52,7 +51,8 @@ final class Footers {
             byte[] footer = new byte[length];
             file.seek(tail - length);
             file.readFully(footer);
-            return new ParquetMetadataConverter().readParquetMetadata(new ByteArrayInputStream(footer), filter);
+            return new ParquetMetadataConverter()
+                    .fromParquetMetadata(Util.readFileMetaData(new ByteArrayInputStream(footer), skipRowGroups));
         } catch (IOException e) {
             throw ErrorCode.STORAGE_FAILURE
                     .error("Data file " + location + " is missing or damaged")

@@ -3,6 +3,7 @@ package dev.firn.engine.internal.table;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
+import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.internal.plan.Arguments;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
@@ -37,7 +38,10 @@ final class PartitionTransforms {
     private PartitionTransforms() {}
 
     /** Returns the partition value of a column that is stored as a type. Counts of days and the like are BIGINT. */
-    static Expr apply(Transform<?, ?> transform, Expr value, Type stored) {
+    static Expr apply(Transform<?, ?> transform, Expr column, Type stored) {
+        Expr value = column.type().kind() == SqlType.Kind.TIMESTAMP_TZ
+                ? Functions.cast(column, SqlType.TIMESTAMP_LTZ)
+                : column;
         // Iceberg's transforms are known, outside its package, by the text that its metadata holds: bucket[16].
         String text = transform.toString();
         int open = text.indexOf('[');

@@ -1,0 +1,135 @@
+package dev.firn.engine.internal.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.catalog.internal.table.TableLayout;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Expr.Operator;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Plan;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileMetadata;
+import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.Test;
+
+class TableSourceTest extends TableFixture {
+    @Test
+    void aFilterOpensOnlyTheFilesThatMayMatch() {
+        create(TableLayout.DEFAULT, TableColumn.of("N", SqlType.INT32));
+        insertValues(1L, 2L);
+        insertValues(1000L, 1001L);
+        insertValues(new Object[] {null});
+
+        assertThat(select(compare(Operator.GREATER, 2L))).containsExactly("1000", "1001");
+        assertThat(opened).hasSize(1);
+        assertThat(select(n -> new Expr.Not(compare(Operator.GREATER, 2L).apply(n))))
+                .containsExactly("1", "2");
+        assertThat(opened).hasSize(1);
+        assertThat(select(Expr.IsNull::new)).containsExactly("NULL");
+        assertThat(opened).hasSize(1);
+        assertThat(select(n -> new Expr.In(
+                        n, LongStream.range(2, 500).<Expr>mapToObj(Exprs::of).toList())))
+                .containsExactly("2");
+        assertThat(opened).hasSize(1);
+        assertThat(select(compare(Operator.LESS, 1L << 40))).hasSize(4);
+        assertThat(select(n -> new Expr.Not(compare(Operator.NOT_DISTINCT, 1L).apply(n))))
+                .hasSize(4);
+    }
+
+    @Test
+    void pruningKeepsNanAndBothZeros() {
+        create(TableLayout.DEFAULT, TableColumn.of("X", SqlType.DOUBLE));
+        insertValues(Double.NaN);
+        insertValues(1.0, Double.NaN);
+        insertValues(-0.0);
+
+        assertThat(select(compare(Operator.GREATER, 100.0))).containsExactly("NaN", "NaN");
+        assertThat(select(compare(Operator.NOT_EQUAL, 1.0))).hasSize(3);
+        assertThat(select(compare(Operator.EQUAL, Double.NaN))).hasSize(2);
+        assertThat(select(compare(Operator.EQUAL, 0.0))).hasSize(1);
+        assertThat(select(compare(Operator.LESS, 2.0))).hasSize(2);
+    }
+
+    @Test
+    void pruningDoesNotRoundAConstantToAFloat() {
+        create(TableLayout.DEFAULT, TableColumn.of("X", SqlType.FLOAT32));
+        insertValues(0.1);
+        assertThat(select(compare(Operator.GREATER, 0.1))).hasSize(1);
+    }
+
+    @Test
+    void pruningFindsUuidsOnBothSidesOfTheSignBit() {
+        create(TableLayout.DEFAULT, TableColumn.of("U", SqlType.UUID));
+        UUID low = new UUID(1, 1);
+        UUID high = new UUID(-1, 1);
+        insertValues(low, high);
+        assertThat(select(compare(Operator.EQUAL, low))).containsExactly(low.toString());
+        assertThat(select(compare(Operator.EQUAL, high))).containsExactly(high.toString());
+    }
+
+    @Test
+    void columnsAreFoundByFieldIdWhateverTheyWereCalled() {
+        create(TableLayout.DEFAULT, TableColumn.of("A", SqlType.INT32), TableColumn.of("B", SqlType.VARCHAR));
+        insert(List.of(row(1L, "old")));
+        long before = source().version();
+        alter(table -> table.updateSchema()
+                .deleteColumn("b")
+                .updateColumn("a", Types.LongType.get())
+                .commit());
+        alter(table -> table.updateSchema().renameColumn("a", "b").commit());
+        alter(table ->
+                table.updateSchema().addColumn("a", Types.StringType.get()).commit());
+        insert(List.of(row(1L << 40, "new")));
+
+        assertThat(rows(source())).containsExactly("1099511627776|new", "1|NULL");
+        assertThat(rows(where(Plan.Scan.of(source().at(before).orElseThrow()), compare(Operator.EQUAL, 1L))))
+                .containsExactly("1|NULL");
+    }
+
+    @Test
+    void equalityDeletesAreRefusedByName() {
+        create(TableLayout.DEFAULT, TableColumn.of("N", SqlType.BIGINT));
+        insertValues(1L);
+        long before = source().version();
+        alter(table -> table.newRowDelta()
+                .addDeletes(FileMetadata.deleteFileBuilder(table.spec())
+                        .ofEqualityDeletes(1)
+                        .withPath("equal.parquet")
+                        .withFileSizeInBytes(1)
+                        .withRecordCount(1)
+                        .build())
+                .commit());
+        assertThatThrownBy(() -> rows(source())).hasMessageContaining("equality deletes in equal.parquet");
+        assertThat(source().changesSince(before, workspace)).isEmpty();
+    }
+
+    @Test
+    void otherFileFormatsAreRefusedByName() {
+        create(TableLayout.DEFAULT, TableColumn.of("N", SqlType.BIGINT));
+        alter(table -> table.newAppend()
+                .appendFile(DataFiles.builder(table.spec())
+                        .withPath("rows.orc")
+                        .withFileSizeInBytes(1)
+                        .withRecordCount(1)
+                        .build())
+                .commit());
+        assertThatThrownBy(() -> rows(source())).hasMessageContainingAll("rows.orc", "ORC format");
+    }
+
+    private static Function<Expr, Expr> compare(Operator operator, Object value) {
+        return column -> new Expr.Comparison(
+                operator, column, new Expr.Constant(value, value instanceof Long ? SqlType.BIGINT : column.type()));
+    }
+
+    private List<String> select(Function<Expr, Expr> test) {
+        opened.clear();
+        return rows(where(Plan.Scan.of(source()), test));
+    }
+}
