@@ -41,11 +41,6 @@
       <groupId>dev.firn</groupId>
       <artifactId>lake-external</artifactId>
     </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>

@@ -85,7 +85,7 @@ final class TpchBenchmark implements Benchmark {
                 String their = theirs.get(row).get(column);
                 // DuckDB's averages are doubles, and Firn's are rounded decimals.
                 same &= ours.get(row).get(column) instanceof BigDecimal our
-                        ? our.equals(new BigDecimal(their).setScale(our.scale(), RoundingMode.HALF_UP))
+                        ? our.compareTo(new BigDecimal(their).setScale(our.scale(), RoundingMode.HALF_UP)) == 0
                         : their.equals(ours.get(row).text(column));
             }
         }

@@ -48,7 +48,14 @@ public final class Spark {
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.add("-Xmx3g");
         command.add("-Djava.io.tmpdir=" + Environment.work());
-        Stream.of("java.lang", "java.lang.invoke", "java.nio", "java.net", "java.util", "sun.nio.ch", "sun.util.calendar")
+        Stream.of(
+                        "java.lang",
+                        "java.lang.invoke",
+                        "java.nio",
+                        "java.net",
+                        "java.util",
+                        "sun.nio.ch",
+                        "sun.util.calendar")
                 .forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
         Stream.of(
                         "master=local[2]",

@@ -109,11 +109,17 @@ final class JdbcConnection extends JdbcObject<Connection> {
     }
 
     public void commit() {
-        throw ErrorCode.INVALID_TRANSACTION_STATE.error("There is nothing to commit: autocommit is on");
+        requireTransaction("commit");
     }
 
     public void rollback() {
-        throw ErrorCode.INVALID_TRANSACTION_STATE.error("There is nothing to roll back: autocommit is on");
+        requireTransaction("roll back");
+    }
+
+    private void requireTransaction(String verb) {
+        if (getAutoCommit()) {
+            throw ErrorCode.INVALID_TRANSACTION_STATE.error("There is nothing to " + verb + ": autocommit is on");
+        }
     }
 
     public int getTransactionIsolation() {
