@@ -1,0 +1,127 @@
+package dev.firn.cli.internal.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FirnCommandTest {
+    private static final String MIXED = """
+            SELECT 12.50::NUMBER(4,2) AS n, 'a,"b"' AS s, '' AS e, NULL::INT AS z, PARSE_JSON('{"k":[1]}') AS v, TRUE AS n""";
+
+    @TempDir
+    Path dir;
+
+    private String input = "";
+
+    private record Run(int exit, String out, String err) {}
+
+    private Run firn(String... arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        Terminal terminal = new Terminal(
+                new ByteArrayInputStream(input.getBytes(UTF_8)),
+                out,
+                new PrintWriter(err, true),
+                Map.of("FIRN_LAKE", dir.resolve("lake").toString()));
+        return new Run(FirnCommand.execute(terminal, arguments), out.toString(), err.toString());
+    }
+
+    private String script(String name, String text) throws IOException {
+        return Files.writeString(dir.resolve(name), text).toString();
+    }
+
+    @Test
+    void rowsGoToStandardOutputAndMessagesToStandardError() {
+        assertThat(firn("sql", "CREATE SCHEMA s; SELECT 7 AS count, 'a\\nb' AS \"status\""))
+                .isEqualTo(new Run(0, """
+                        +-------+--------+
+                        | COUNT | status |
+                        +-------+--------+
+                        |     7 | a\\nb   |
+                        +-------+--------+
+                        """, "Schema S successfully created.\n"));
+    }
+
+    @Test
+    void csvTellsNullFromTheEmptyString() {
+        assertThat(firn("sql", "--format", "csv", MIXED).out())
+                .isEqualTo("N,S,E,Z,V,N\n12.50,\"a,\"\"b\"\"\",\"\",,\"{\"\"k\"\":[1]}\",true\n");
+    }
+
+    @Test
+    void jsonKeepsTypesAndEveryColumn() {
+        assertThat(firn("--format", "json", "sql", MIXED + "; SELECT 1 WHERE FALSE")
+                        .out())
+                .isEqualTo("""
+                        [
+                        {"N":12.50,"S":"a,\\"b\\"","E":"","Z":null,"V":{"k":[1]},"N_2":true}
+                        ]
+                        []
+                        """);
+    }
+
+    @Test
+    void aFailureGivesTheFilesOwnLineAndColumnAndStopsTheScript() throws IOException {
+        String file = script("job.sql", """
+                \uFEFFCREATE SCHEMA before;
+                -- a comment; with a semicolon
+                CREATE SCHEMA also_before; SELECT nope;
+                CREATE SCHEMA after;
+                """);
+
+        Run run = firn("run", file);
+
+        assertThat(run.exit()).isEqualTo(1);
+        assertThat(run.out()).isEmpty();
+        assertThat(run.err()).contains(file + ":3:35: error COLUMN_NOT_FOUND", "line 3, column 35");
+        assertThat(firn("sql", "SHOW SCHEMAS").out()).contains("ALSO_BEFORE").doesNotContain("AFTER");
+    }
+
+    @Test
+    void filesAndStandardInputShareOneSession() throws IOException {
+        input = "SELECT CURRENT_SCHEMA() AS s";
+
+        assertThat(firn("run", "--format", "csv", script("first.sql", "CREATE SCHEMA here"), "-")
+                        .out())
+                .isEqualTo("S\nHERE\n");
+    }
+
+    @Test
+    void theLakeOptionOverridesTheVariable() {
+        assertThat(firn("sql", "--lake", dir.resolve("other").toString(), "SHOW DATABASES")
+                        .exit())
+                .isZero();
+        assertThat(dir.resolve("other")).isNotEmptyDirectory();
+        assertThat(dir.resolve("lake")).doesNotExist();
+    }
+
+    @Test
+    void badUsageExitsWithTwoAndOpensNothing() throws IOException {
+        String good = script("good.sql", "CREATE SCHEMA s");
+        String[][] lines = {
+            {}, {"frobnicate"}, {"sql"}, {"run"}, {"sql", "--format", "xml", "SELECT 1"}, {"run", good, good + ".gone"}
+        };
+        for (String[] line : lines) {
+            Run run = firn(line);
+            assertThat(run.exit()).as(String.join(" ", line)).isEqualTo(2);
+            assertThat(run.out()).isEmpty();
+            assertThat(run.err()).isNotEmpty();
+        }
+        assertThat(dir.resolve("lake")).doesNotExist();
+    }
+
+    @Test
+    void helpAndVersionSucceed() {
+        assertThat(firn("run", "--help").out()).contains("FILE", "--lake");
+        assertThat(firn("--version").out()).matches("Firn \\d+\\.\\d+.*\\R");
+    }
+}

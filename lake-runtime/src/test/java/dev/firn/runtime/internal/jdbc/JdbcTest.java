@@ -1,0 +1,219 @@
+package dev.firn.runtime.internal.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.lang.reflect.Method;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.Date;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLDataException;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLSyntaxErrorException;
+import java.sql.SQLTimeoutException;
+import java.sql.Statement;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Calendar;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TimeZone;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class JdbcTest {
+    private static final String THOUSAND = "(SELECT index AS n FROM TABLE(FLATTEN(PARSE_JSON('[" + "0,".repeat(999) + "0]'))))";
+
+    private String url;
+    private Connection connection;
+    private Statement statement;
+
+    @BeforeEach
+    void connect(@TempDir Path dir) throws SQLException {
+        url = "jdbc:firn:" + dir;
+        connection = DriverManager.getConnection(url, "anyone", "");
+        statement = connection.createStatement();
+    }
+
+    @AfterEach
+    void disconnect() throws SQLException {
+        connection.close();
+    }
+
+    private static List<String> column(ResultSet rows, String label) throws SQLException {
+        List<String> values = new ArrayList<>();
+        while (rows.next()) {
+            values.add(rows.getString(label));
+        }
+        return values;
+    }
+
+    /** The proxy finds methods by name, so this is the check that the compiler would otherwise make. */
+    @Test
+    void everyPublicMethodImplementsOneOfItsInterface() throws NoSuchMethodException {
+        Map<Class<?>, Class<?>> interfaces = Map.of(
+                JdbcConnection.class, Connection.class,
+                JdbcStatement.class, Statement.class,
+                JdbcPreparedStatement.class, PreparedStatement.class,
+                JdbcResultSet.class, ResultSet.class,
+                JdbcColumns.class, ResultSetMetaData.class,
+                JdbcDatabase.class, DatabaseMetaData.class);
+        for (Map.Entry<Class<?>, Class<?>> pair : interfaces.entrySet()) {
+            for (Method method : pair.getKey().getMethods()) {
+                if (!method.getDeclaringClass().isAssignableFrom(JdbcObject.class)
+                        && !method.getName().equals("isClosed")) {
+                    Method declared = pair.getValue().getMethod(method.getName(), method.getParameterTypes());
+                    assertThat(method.getReturnType()).as(method.toString()).isAssignableFrom(declared.getReturnType());
+                }
+            }
+        }
+    }
+
+    @Test
+    void gettersConvertAndRefuseWhatDoesNotFit() throws SQLException {
+        ResultSet rows = statement.executeQuery("""
+                SELECT 3000000000 AS big, 12.50::NUMBER(4,2) AS price, '42' AS digits, NULL::INT AS nothing, DATE '2026-03-01' AS day,
+                       TIMESTAMP '2026-03-01 10:00:00.123456' AS wall, PARSE_JSON('{"b":1,"a":2}') AS doc""");
+        assertThatThrownBy(() -> rows.getLong(1)).hasMessageContaining("not on a row");
+        assertThat(rows.next()).isTrue();
+
+        assertThat(rows.getObject("big")).isEqualTo(3_000_000_000L);
+        assertThat(rows.getBigDecimal("PRICE")).isEqualTo(new BigDecimal("12.50"));
+        assertThat(rows.getDouble("price")).isEqualTo(12.5);
+        assertThat(rows.getInt("digits")).isEqualTo(42);
+        assertThat(rows.wasNull()).isFalse();
+        assertThat(rows.getInt("nothing")).isZero();
+        assertThat(rows.wasNull()).isTrue();
+        assertThat(rows.getObject("day")).isEqualTo(Date.valueOf("2026-03-01"));
+        assertThat(rows.getObject("day", LocalDate.class)).isEqualTo(LocalDate.of(2026, 3, 1));
+        assertThat(rows.getTimestamp("wall")).isEqualTo(Timestamp.valueOf("2026-03-01 10:00:00.123456"));
+        assertThat(rows.getTimestamp("wall", Calendar.getInstance(TimeZone.getTimeZone("Asia/Tokyo")))
+                        .toInstant())
+                .isEqualTo(Instant.parse("2026-03-01T01:00:00.123456Z"));
+        assertThat(rows.getString("doc")).isEqualTo("{\"a\":2,\"b\":1}");
+        assertThatThrownBy(() -> rows.getInt("big")).isInstanceOf(SQLDataException.class);
+        assertThatThrownBy(() -> rows.getLong("day")).isInstanceOf(SQLDataException.class);
+        assertThatThrownBy(() -> rows.getString(8)).isInstanceOf(SQLException.class);
+
+        ResultSetMetaData columns = rows.getMetaData();
+        assertThat(List.of(columns.getColumnType(2), columns.getScale(2), columns.getColumnType(7)))
+                .containsExactly(Types.DECIMAL, 2, Types.OTHER);
+        assertThat(rows.next()).isFalse();
+    }
+
+    @Test
+    void dmlGivesAnUpdateCountOrItsRowOfCounts() throws SQLException {
+        assertThat(statement.executeUpdate("CREATE TABLE t (n INT)")).isZero();
+        assertThat(statement.execute("INSERT INTO t VALUES (1), (2), (3)")).isFalse();
+        assertThat(statement.getUpdateCount()).isEqualTo(3);
+        assertThat(statement.getMoreResults()).isFalse();
+        assertThat(statement.getUpdateCount()).isEqualTo(-1);
+        assertThat(column(statement.executeQuery("DELETE FROM t WHERE n = 1"), "number of rows deleted"))
+                .containsExactly("1");
+
+        statement.setMaxRows(1);
+        assertThat(statement.execute("SELECT n FROM t ORDER BY n")).isTrue();
+        assertThat(column(statement.getResultSet(), "n")).containsExactly("2");
+    }
+
+    @Test
+    void aBatchBindsValuesAsDataAndStopsAtTheFirstFailure() throws SQLException {
+        statement.execute("CREATE TABLE notes (id INT NOT NULL, body STRING)");
+        PreparedStatement insert = connection.prepareStatement("INSERT INTO notes VALUES (?, ?)");
+        insert.setString(2, "it's '); DROP TABLE notes; --");
+        assertThatThrownBy(insert::execute).hasMessageContaining("Parameter 1 has no value");
+        insert.setInt(1, 1);
+        insert.addBatch();
+        insert.setObject(1, "2", Types.INTEGER);
+        insert.setNull(2, Types.VARCHAR);
+        insert.addBatch();
+        insert.setNull(1, Types.INTEGER);
+        insert.addBatch();
+
+        assertThatThrownBy(insert::executeBatch).isInstanceOfSatisfying(BatchUpdateException.class, e -> {
+            assertThat(e.getUpdateCounts()).containsExactly(1, 1);
+            assertThat(e.getSQLState()).isEqualTo("23502");
+        });
+        assertThat(column(statement.executeQuery("SELECT body FROM notes ORDER BY id"), "body"))
+                .containsExactly("it's '); DROP TABLE notes; --", null);
+    }
+
+    @Test
+    void cancellingOneStatementLeavesAnothersResultOpen() throws SQLException {
+        ResultSet cancelled = statement.executeQuery("SELECT * FROM " + THOUSAND);
+        ResultSet other = connection.createStatement().executeQuery("SELECT * FROM " + THOUSAND);
+
+        statement.cancel();
+
+        assertThatThrownBy(cancelled::next).hasFieldOrPropertyWithValue("SQLState", "57014");
+        assertThat(column(other, "n")).hasSize(1000);
+        assertThat(column(statement.executeQuery("SELECT 1 AS n"), "n")).containsExactly("1");
+    }
+
+    @Test
+    void aStatementWithoutEndTimesOut() throws SQLException {
+        statement.execute("CREATE VIEW k AS " + THOUSAND);
+        statement.setQueryTimeout(1);
+
+        assertThatThrownBy(() -> statement.executeQuery("SELECT SUM(a.n + b.n + c.n + d.n) FROM k a, k b, k c, k d"))
+                .isInstanceOf(SQLTimeoutException.class);
+    }
+
+    @Test
+    void metadataListsSchemasTablesAndColumns() throws SQLException {
+        statement.execute("CREATE SCHEMA shop");
+        statement.execute("CREATE TABLE stock (code STRING, price NUMBER(12,2))");
+        statement.execute("CREATE VIEW codes AS SELECT code FROM stock");
+        DatabaseMetaData database = connection.getMetaData();
+
+        assertThat(database.getDatabaseProductName()).isEqualTo("Firn");
+        assertThat(connection.getSchema()).isEqualTo("SHOP");
+        assertThat(column(database.getSchemas(), "TABLE_SCHEM")).containsExactly("PUBLIC", "SHOP");
+        assertThat(column(database.getTables("MAIN", "SH_P", "%", null), "TABLE_NAME"))
+                .containsExactly("STOCK", "CODES");
+        assertThat(column(database.getTables(null, null, null, new String[] {"VIEW"}), "TABLE_NAME"))
+                .containsExactly("CODES");
+        assertThat(column(database.getColumns(null, "SHOP", null, null), "TYPE_NAME"))
+                .containsExactly("VARCHAR", "VARCHAR", "NUMBER");
+    }
+
+    @Test
+    void failuresHaveTheirSqlStates() throws SQLException {
+        assertThatThrownBy(() -> statement.execute("SELEC 1")).isInstanceOf(SQLSyntaxErrorException.class);
+        assertThatThrownBy(() -> connection.setAutoCommit(false)).isInstanceOf(SQLFeatureNotSupportedException.class);
+        assertThatThrownBy(() -> connection.prepareCall("x")).hasFieldOrPropertyWithValue("SQLState", "0A000");
+        Properties unknown = new Properties();
+        unknown.put("engine_memroy", "1GB");
+        assertThatThrownBy(() -> DriverManager.getConnection(url, unknown))
+                .hasFieldOrPropertyWithValue("SQLState", "22023");
+
+        connection.close();
+        assertThat(statement.isClosed()).isTrue();
+        assertThatThrownBy(() -> statement.execute("SHOW DATABASES")).hasMessageContaining("closed");
+    }
+
+    @Test
+    void aConnectionOutlivesAnotherToTheSameLakehouse() throws SQLException {
+        try (Connection second = DriverManager.getConnection(url)) {
+            statement.execute("CREATE DATABASE shared");
+            connection.close();
+
+            second.setCatalog("SHARED");
+            assertThat(second.getCatalog()).isEqualTo("SHARED");
+        }
+    }
+}
