@@ -83,13 +83,17 @@ public final class EmbeddedWarehouse implements Warehouse {
         settings.setProperty("temp_directory", spill.toString());
         limits.memoryBytes().ifPresent(bytes -> settings.setProperty("memory_limit", bytes + "B"));
         limits.threads().ifPresent(threads -> settings.setProperty("threads", threads.toString()));
-        limits.spillBytes().ifPresent(bytes -> settings.setProperty("max_temp_directory_size", bytes + "B"));
         // Volumes can be created anywhere at any time, so every local folder is allowed, and nothing else.
         List<String> roots = new ArrayList<>();
         FileSystems.getDefault().getRootDirectories().forEach(root -> roots.add(Literals.text(root.toString())));
 
         DuckDBConnection connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
         try (Statement statement = connection.createStatement()) {
+            if (limits.spillBytes().isPresent()) {
+                // As a connection property, this limit is reported but not enforced.
+                long bytes = limits.spillBytes().get();
+                statement.execute("SET GLOBAL max_temp_directory_size = '" + bytes + "B'");
+            }
             statement.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian';"
                     + " SET GLOBAL max_expression_depth = " + MAX_DEPTH
                     + "; SET GLOBAL enable_geoparquet_conversion = false;"
