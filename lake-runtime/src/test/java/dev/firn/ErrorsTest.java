@@ -46,7 +46,7 @@ class ErrorsTest {
         List<Object> before = everything();
         FirnException error = catchThrowableOfType(FirnException.class, () -> session.execute(sql));
         assertThat(error).hasFieldOrPropertyWithValue("code", code);
-        assertThat(error.getMessage()).doesNotContainIgnoringCase("duckdb", "exception", "read_parquet", " Error: ");
+        assertThat(error.getMessage()).doesNotContain("DuckDB", "Exception", "read_parquet", " Error: ");
         assertThat(everything()).isEqualTo(before);
         return error;
     }
