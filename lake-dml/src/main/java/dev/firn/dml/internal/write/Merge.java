@@ -34,7 +34,7 @@ public final class Merge {
     private final Binder binder;
     private final Target target;
     private final Source source;
-    private final Assignment inSource = Assignment.of("IN_SOURCE", Expr.TRUE);
+    private final Assignment inSource = Assignment.of("IN_SOURCE", Exprs.TRUE);
 
     private Merge(Statement.Merge merge, StatementContext context) {
         this.merge = merge;
@@ -140,7 +140,7 @@ public final class Merge {
         };
         // Unlike AND, this keeps the condition from failing on rows that the clause is not about.
         return clause.condition()
-                .map(condition -> Exprs.when(matches, binder.condition(condition, scope(clause.match())), Expr.FALSE))
+                .map(condition -> Exprs.when(matches, binder.condition(condition, scope(clause.match())), Exprs.FALSE))
                 .orElse(matches);
     }
 

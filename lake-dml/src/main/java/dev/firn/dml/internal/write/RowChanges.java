@@ -34,7 +34,7 @@ final class RowChanges {
     private static final List<Action> CODES = List.of(Action.DELETE, Action.UPDATE, Action.INSERT);
 
     private static final Expr.Aggregate ROW_NUMBER = new Expr.Aggregate(
-            Operation.embedded("ROW_NUMBER", "row_number"), List.of(), false, List.of(), Expr.TRUE, SqlType.BIGINT);
+            Operation.embedded("ROW_NUMBER", "row_number"), List.of(), false, List.of(), Exprs.TRUE, SqlType.BIGINT);
 
     private final Target target;
     private final StatementContext context;

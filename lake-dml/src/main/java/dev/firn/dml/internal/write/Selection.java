@@ -5,6 +5,7 @@ import dev.firn.sql.internal.bind.Binder;
 import dev.firn.sql.internal.bind.Scope;
 import dev.firn.sql.internal.bind.Source;
 import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
 import dev.firn.sql.internal.syntax.Identifier;
@@ -28,7 +29,7 @@ final class Selection {
         Scope scope = target.scope(alias);
         if (!others.isEmpty()) {
             Source partners = binder.from(others);
-            rows = new Plan.Join(Plan.JoinKind.INNER, rows, partners.plan(), Expr.TRUE);
+            rows = new Plan.Join(Plan.JoinKind.INNER, rows, partners.plan(), Exprs.TRUE);
             scope = scope.and(partners.scope());
         }
         return new Source(where.isPresent() ? Plans.filter(rows, binder.condition(where.get(), scope)) : rows, scope);

@@ -195,7 +195,7 @@ final class ExprSql {
     private String function(Expr.Aggregate function, boolean ignoreNulls) {
         return function.operation().embedded() + "(" + (function.distinct() ? "DISTINCT " : "")
                 + list(function.arguments(), ", ") + orderBy(function.order()) + (ignoreNulls ? " IGNORE NULLS)" : ")")
-                + (function.filter().equals(Expr.TRUE) ? "" : " FILTER (WHERE " + render(function.filter()) + ")");
+                + (function.filter().equals(Exprs.TRUE) ? "" : " FILTER (WHERE " + render(function.filter()) + ")");
     }
 
     private String window(Expr.Window window) {

@@ -86,12 +86,12 @@ public record FileScan(Volume volume, String bucketRoot, FileFormat format, Stri
         } else if (condition instanceof Expr.Or or) {
             List<Expr> terms =
                     or.terms().stream().map(term -> onFiles(term, columns)).toList();
-            return terms.contains(Expr.TRUE) ? Expr.TRUE : Exprs.or(terms);
+            return terms.contains(Exprs.TRUE) ? Exprs.TRUE : Exprs.or(terms);
         }
         boolean decidable = columns.containsAll(Exprs.columns(condition))
                 && !Exprs.hasSubquery(condition)
                 && Exprs.determinism(condition) != Operation.Determinism.VOLATILE;
-        return decidable ? condition : Expr.TRUE;
+        return decidable ? condition : Exprs.TRUE;
     }
 
     private List<LocalCopy> fetch(List<Row> files, Workspace workspace) {

@@ -56,7 +56,7 @@ final class JoinBinder {
                 && join.using().isEmpty();
         return associative || before.equals(NOTHING)
                 ? join(append(before, join.left()), join)
-                : combine(JoinKind.INNER, before, append(NOTHING, join), Expr.TRUE, join.position());
+                : combine(JoinKind.INNER, before, append(NOTHING, join), Exprs.TRUE, join.position());
     }
 
     private Source cross(Source left, TableReference table) {
@@ -65,7 +65,7 @@ final class JoinBinder {
             return expanded.get();
         }
         Source right = right(left, table);
-        return left.equals(NOTHING) ? right : combine(JoinKind.INNER, left, right, Expr.TRUE, Position.NONE);
+        return left.equals(NOTHING) ? right : combine(JoinKind.INNER, left, right, Exprs.TRUE, Position.NONE);
     }
 
     private Source right(Source left, TableReference table) {
@@ -98,7 +98,7 @@ final class JoinBinder {
     }
 
     private Expr on(Optional<Node> condition, Scope scope) {
-        return condition.map(expressions(scope, aliases)::condition).orElse(Expr.TRUE);
+        return condition.map(expressions(scope, aliases)::condition).orElse(Exprs.TRUE);
     }
 
     private ExpressionBinder expressions(Scope scope, Map<String, Node> usable) {

@@ -177,9 +177,9 @@ final class Pivots {
         output.add(Assignment.keep(name));
         output.add(value);
         Plan crossed = new Plan.Join(
-                Plan.JoinKind.INNER, source.plan(), new Plan.Values(List.of(number, name), names), Expr.TRUE);
+                Plan.JoinKind.INNER, source.plan(), new Plan.Values(List.of(number, name), names), Exprs.TRUE);
         Expr kept = unpivot.includeNulls()
-                ? Expr.TRUE
+                ? Exprs.TRUE
                 : Exprs.isNotNull(value.column().reference());
         return result(Plans.filter(new Plan.Project(crossed, output), kept));
     }

@@ -54,7 +54,7 @@ final class SelectBinder {
     }
 
     Unsorted bind(List<Node.Ordering> orderBy) {
-        Expr where = select.where().map(expressions::condition).orElse(Expr.TRUE);
+        Expr where = select.where().map(expressions::condition).orElse(Exprs.TRUE);
         List<List<Expr>> sets = groupingSets();
         Expr having = condition(select.having());
         Expr qualify = condition(select.qualify());
@@ -94,7 +94,7 @@ final class SelectBinder {
 
     private Expr condition(Optional<Node> clause) {
         return clause.map(node -> binder.site(node.position()).coerce(expressions.bind(node), SqlType.BOOLEAN))
-                .orElse(Expr.TRUE);
+                .orElse(Exprs.TRUE);
     }
 
     /** Rewrites an expression over the columns that grouping and windows give. */

@@ -150,23 +150,26 @@ public final class Converter {
         } else if (to.isJson()) {
             return Json.text(container(tree, to, zone));
         }
+        return tree instanceof BigDecimal number && Casts.isTemporal(to)
+                ? epoch(number, to, zone)
+                : leaf(tree, to, zone);
+    }
+
+    private static Object leaf(Object tree, SqlType to, ZoneId zone) {
         SqlType from =
-                tree instanceof String ? SqlType.VARCHAR : tree instanceof Boolean ? SqlType.BOOLEAN : SqlType.NUMBER;
+                tree instanceof String ? SqlType.VARCHAR : tree instanceof Boolean ? SqlType.BOOLEAN : SqlType.DOUBLE;
         if (tree instanceof Map || tree instanceof List || !Casts.exists(from, to)) {
-            return epoch(tree, to, zone);
+            throw failed(tree, to);
         }
         try {
-            return tree instanceof Number && to.isTimestamp() ? epoch(tree, to, zone) : scalar(tree, from, to, zone);
+            return scalar(tree, from, to, zone);
         } catch (FirnException e) {
             throw e.code() == ErrorCode.INVALID_CAST ? failed(tree, to) : e;
         }
     }
 
     /** A number in a document is an instant, seen from the session's zone. */
-    private static Object epoch(Object tree, SqlType to, ZoneId zone) {
-        if (!(tree instanceof BigDecimal seconds) || !Casts.isTemporal(to)) {
-            throw failed(tree, to);
-        }
+    private static Object epoch(BigDecimal seconds, SqlType to, ZoneId zone) {
         Object instant = Times.convert(Times.inSeconds(seconds), SqlType.NUMBER, SqlType.TIMESTAMP_LTZ, zone);
         return Times.convert(instant, SqlType.TIMESTAMP_LTZ, to, zone);
     }

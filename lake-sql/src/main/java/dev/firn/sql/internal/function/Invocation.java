@@ -5,6 +5,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Coercion;
 import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Kernel;
 import dev.firn.sql.internal.plan.Operation;
 import dev.firn.sql.internal.plan.SortKey;
@@ -212,7 +213,7 @@ public final class Invocation extends Site {
     /** Applies one of the embedded warehouse's aggregates, with this call's DISTINCT and OVER. */
     public Expr aggregate(SqlType type, String embedded, Expr... operands) {
         return aggregate(
-                new Expr.Aggregate(primitive(embedded), List.of(operands), distinct(), List.of(), Expr.TRUE, type));
+                new Expr.Aggregate(primitive(embedded), List.of(operands), distinct(), List.of(), Exprs.TRUE, type));
     }
 
     /** Applies an aggregate, over this call's window if it has one. */

@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * have one type, lengths of text and digits of integers aside.
  */
 public sealed interface Expr {
-    Constant TRUE = new Constant(true, SqlType.BOOLEAN);
-    Constant FALSE = new Constant(false, SqlType.BOOLEAN);
-
     SqlType type();
 
     /** Returns this expression with each direct operand replaced. A subquery's plan is no operand. */
@@ -27,7 +24,7 @@ public sealed interface Expr {
 
     default List<Expr> operands() {
         List<Expr> operands = new ArrayList<>();
-        Expr unused = withOperands(operand -> {
+        withOperands(operand -> {
             operands.add(operand);
             return operand;
         });

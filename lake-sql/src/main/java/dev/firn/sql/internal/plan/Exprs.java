@@ -13,6 +13,9 @@ import java.util.function.UnaryOperator;
 
 /** Builds and walks expressions. Nothing here converts a type; {@code Functions.call} does. */
 public final class Exprs {
+    public static final Expr.Constant TRUE = new Expr.Constant(true, SqlType.BOOLEAN);
+    public static final Expr.Constant FALSE = new Expr.Constant(false, SqlType.BOOLEAN);
+
     private Exprs() {}
 
     public static Expr.Constant of(long value) {
@@ -24,7 +27,7 @@ public final class Exprs {
     }
 
     public static Expr.Constant of(boolean value) {
-        return value ? Expr.TRUE : Expr.FALSE;
+        return value ? TRUE : FALSE;
     }
 
     public static Expr.Constant nullOf(SqlType type) {
@@ -39,7 +42,7 @@ public final class Exprs {
     public static Expr and(List<? extends Expr> terms) {
         List<Expr> flat = new ArrayList<>();
         terms.forEach(term -> flat.addAll(conjuncts(term)));
-        return flat.isEmpty() ? Expr.TRUE : flat.size() == 1 ? flat.get(0) : new Expr.And(flat);
+        return flat.isEmpty() ? TRUE : flat.size() == 1 ? flat.get(0) : new Expr.And(flat);
     }
 
     public static Expr and(Expr... terms) {
@@ -48,7 +51,7 @@ public final class Exprs {
 
     /** Returns the OR of any number of terms. */
     public static Expr or(List<? extends Expr> terms) {
-        return terms.isEmpty() ? Expr.FALSE : terms.size() == 1 ? terms.get(0) : new Expr.Or(List.copyOf(terms));
+        return terms.isEmpty() ? FALSE : terms.size() == 1 ? terms.get(0) : new Expr.Or(List.copyOf(terms));
     }
 
     public static Expr or(Expr... terms) {
@@ -59,7 +62,7 @@ public final class Exprs {
     public static List<Expr> conjuncts(Expr condition) {
         return condition instanceof Expr.And and
                 ? and.terms()
-                : condition.equals(Expr.TRUE) ? List.of() : List.of(condition);
+                : condition.equals(TRUE) ? List.of() : List.of(condition);
     }
 
     public static Expr equal(Expr left, Expr right) {
@@ -77,7 +80,7 @@ public final class Exprs {
     /** Returns {@code CASE WHEN condition THEN result ELSE otherwise END}, with the type of the result. */
     public static Expr when(Expr condition, Expr result, Expr otherwise) {
         if (condition instanceof Expr.Constant && result.type().equals(otherwise.type())) {
-            return condition.equals(Expr.TRUE) ? result : otherwise;
+            return condition.equals(TRUE) ? result : otherwise;
         }
         return new Expr.Case(List.of(condition), List.of(result), otherwise, result.type());
     }
@@ -160,13 +163,15 @@ public final class Exprs {
     /** Returns the plans of the subqueries directly in an expression. */
     public static List<Plan> subplans(Expr expr) {
         List<Plan> plans = new ArrayList<>();
-        boolean unused = expr.anyMatch(each -> {
-            if (each instanceof Expr.Subquery subquery) {
-                plans.add(subquery.plan());
-            }
-            return false;
-        });
+        addSubplans(expr, plans);
         return plans;
+    }
+
+    private static void addSubplans(Expr expr, List<Plan> plans) {
+        if (expr instanceof Expr.Subquery subquery) {
+            plans.add(subquery.plan());
+        }
+        expr.operands().forEach(operand -> addSubplans(operand, plans));
     }
 
     /** Replaces the plans of the subqueries directly in an expression. */

@@ -20,7 +20,7 @@ public sealed interface Plan {
 
     default List<Plan> inputs() {
         List<Plan> inputs = new ArrayList<>();
-        Plan unused = with(
+        with(
                 input -> {
                     inputs.add(input);
                     return input;
@@ -31,7 +31,7 @@ public sealed interface Plan {
 
     default List<Expr> exprs() {
         List<Expr> exprs = new ArrayList<>();
-        Plan unused = with(input -> input, expr -> {
+        with(input -> input, expr -> {
             exprs.add(expr);
             return expr;
         });

@@ -40,7 +40,7 @@ public final class Plans {
     }
 
     public static Plan filter(Plan input, Expr condition) {
-        return condition.equals(Expr.TRUE) ? input : new Plan.Filter(input, condition);
+        return condition.equals(Exprs.TRUE) ? input : new Plan.Filter(input, condition);
     }
 
     /** Keeps these columns, in this order. */

@@ -46,7 +46,8 @@ public final class Windows {
 
     /** Returns a function for a window. */
     public static Expr.Aggregate primitive(SqlType type, String embedded, Expr... operands) {
-        return new Expr.Aggregate(Invocation.primitive(embedded), List.of(operands), false, List.of(), Expr.TRUE, type);
+        return new Expr.Aggregate(
+                Invocation.primitive(embedded), List.of(operands), false, List.of(), Exprs.TRUE, type);
     }
 
     private static Expr positive(Invocation c, int index) {
