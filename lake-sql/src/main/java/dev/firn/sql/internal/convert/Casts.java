@@ -37,7 +37,8 @@ public final class Casts {
             return value instanceof Expr.Constant ? Exprs.nullOf(type) : Embedded.sql(type, "CAST(#1 AS #T)", value);
         }
         Operation operation = lenient ? TRY_CAST : CAST;
-        return isZoned(from) || isZoned(type) || (from.isJson() && (isTemporal(type) || type.isStructured()))
+        boolean parsesTime = from.isJson() && (isTemporal(type) || type.isStructured());
+        return isZoned(from) || isZoned(type) || parsesTime
                 ? site.apply(operation, type, value, site.zone())
                 : site.apply(operation, type, value);
     }

@@ -99,7 +99,9 @@ public final class Parser {
             try {
                 return rule.apply(parser(tokens, PredictionMode.LL));
             } catch (ParseCancellationException e) {
-                throw tokens.unexpected(((RecognitionException) e.getCause()).getOffendingToken());
+                throw e.getCause() instanceof RecognitionException cause
+                        ? tokens.unexpected(cause.getOffendingToken())
+                        : e;
             }
         }
     }

@@ -9,7 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,7 +26,7 @@ final class Tokens {
 
     private final SqlText text;
     private final List<Token> list = new ArrayList<>();
-    private final Map<Token, Integer> placeholders = new IdentityHashMap<>();
+    private final Map<Token, Integer> placeholders = new HashMap<>();
     private final Deque<Token> open = new ArrayDeque<>();
     private int prefixes;
     private int highestNumbered;
