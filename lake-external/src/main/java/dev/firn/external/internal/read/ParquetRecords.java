@@ -8,6 +8,7 @@ import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.ParquetFooter.Member;
 import dev.firn.external.internal.read.ParquetFooter.Shape;
 import dev.firn.sql.internal.function.Functions;
+import dev.firn.sql.internal.json.Json;
 import dev.firn.sql.internal.plan.Arguments;
 import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
@@ -20,7 +21,6 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -67,32 +67,29 @@ final class ParquetRecords {
     }
 
     private static Expr whole(FileFormat.Parquet format, List<Member> members, List<Column> columns) {
+        Expr ifNull = new Expr.Constant(format.useVectorizedScanner() ? Json.text(Json.NULL) : null, SqlType.VARIANT);
+        boolean bytesAreText = format.binaryAsText() && !format.useVectorizedScanner();
         List<Expr> pairs = new ArrayList<>();
         for (int i = 0; i < members.size(); i++) {
             Expr name = Exprs.of(members.get(i).field().name());
-            Expr value = columns.get(i).reference();
+            Expr stored = columns.get(i).reference();
+            Expr value = switch (members.get(i).shape()) {
+                case SCALAR, NESTED -> stored;
+                case JSON_TEXT -> Functions.call("PARSE_JSON", stored);
+                case RAW_BYTES ->
+                    bytesAreText
+                            ? new Expr.Call(AS_TEXT, List.of(stored, name), SqlType.VARCHAR, Position.NONE)
+                            : stored;
+            };
             pairs.add(name);
-            pairs.add(
-                    switch (members.get(i).shape()) {
-                        case SCALAR, NESTED -> value;
-                        case JSON_TEXT -> Functions.call("PARSE_JSON", value);
-                        case RAW_BYTES ->
-                            format.binaryAsText() && !format.useVectorizedScanner()
-                                    ? new Expr.Call(
-                                            AS_TEXT,
-                                            List.of(Functions.call("HEX_ENCODE", value), name),
-                                            SqlType.VARCHAR,
-                                            Position.NONE)
-                                    : value;
-                    });
+            pairs.add(Functions.call("COALESCE", Functions.cast(value, SqlType.VARIANT), ifNull));
         }
-        String constructor = format.useVectorizedScanner() ? "OBJECT_CONSTRUCT_KEEP_NULL" : "OBJECT_CONSTRUCT";
-        return Functions.cast(Functions.call(constructor, pairs.toArray(Expr[]::new)), SqlType.VARIANT);
+        return Functions.cast(Functions.call("OBJECT_CONSTRUCT", pairs.toArray(Expr[]::new)), SqlType.VARIANT);
     }
 
     private static String asText(Arguments arguments) {
         try {
-            ByteBuffer bytes = ByteBuffer.wrap(HexFormat.of().parseHex(arguments.text(0)));
+            ByteBuffer bytes = ByteBuffer.wrap((byte[]) arguments.value(0));
             return StandardCharsets.UTF_8.newDecoder().decode(bytes).toString();
         } catch (CharacterCodingException e) {
             throw ErrorCode.MALFORMED_DATA
