@@ -31,7 +31,7 @@ class NewTableTest extends CatalogFixture {
     void declaredNamesAndTypesComeBackFromALowerCaseSchema(int version) {
         SqlType nested = SqlType.struct(List.of(
                 new Field("Tags", SqlType.list(SqlType.varchar(5))),
-                new Field("m", SqlType.map(SqlType.VARCHAR, SqlType.VARIANT))));
+                new Field("m", SqlType.map(SqlType.VARCHAR, SqlType.INT32))));
         List<TableColumn> columns = List.of(
                 new TableColumn("ID", SqlType.INT32, false, Optional.of("1 + 1"), "the key"),
                 TableColumn.of("NESTED", nested),
@@ -49,6 +49,12 @@ class NewTableTest extends CatalogFixture {
                 .containsExactly("id", "nested", "id_2", "straße", "at", "raw");
         assertThat(table.metadata().schema().findType("straße")).hasToString(version == 2 ? "string" : "variant");
         assertThat(table.metadata().properties()).containsEntry("gc.enabled", "false");
+    }
+
+    @Test
+    void aMemberThatWouldNotBeWrittenFaithfullyIsRefused() {
+        List<TableColumn> columns = List.of(TableColumn.of("A", SqlType.list(SqlType.list(SqlType.VARIANT))));
+        assertFails(ErrorCode.UNSUPPORTED, () -> commit(t -> create(t, inPublic("T"), columns, TableLayout.DEFAULT)));
     }
 
     @Test

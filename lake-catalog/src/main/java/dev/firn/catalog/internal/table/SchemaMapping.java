@@ -30,6 +30,15 @@ public final class SchemaMapping {
     private static final String TYPE = "type";
     private static final String DEFAULT = "default";
 
+    /** A structured value reaches its file as JSON, from which these would not be written faithfully. */
+    private static final Set<SqlType.Kind> NOT_NESTABLE = Set.of(
+            SqlType.Kind.VARIANT,
+            SqlType.Kind.OBJECT,
+            SqlType.Kind.ARRAY,
+            SqlType.Kind.BINARY,
+            SqlType.Kind.TIMESTAMP_LTZ,
+            SqlType.Kind.TIMESTAMP_TZ);
+
     /** An Iceberg schema, and the properties that complete it. */
     record Mapped(Schema schema, Map<String, String> properties) {}
 
@@ -44,6 +53,7 @@ public final class SchemaMapping {
             if (!declared.add(column.name())) {
                 throw ErrorCode.INVALID_STATEMENT.error("Column " + Name.quote(column.name()) + " is declared twice");
             }
+            checkMembers(column.type(), column);
             fields.add(NestedField.builder()
                     .withId(draftIds.incrementAndGet())
                     .withName(freeName(column.name(), stored))
@@ -64,6 +74,18 @@ public final class SchemaMapping {
             recordTypes(field, column.type(), properties);
         }
         return new Mapped(schema, properties);
+    }
+
+    private static void checkMembers(SqlType type, TableColumn column) {
+        for (Field member : type.fields()) {
+            if (NOT_NESTABLE.contains(member.type().kind())) {
+                throw ErrorCode.UNSUPPORTED
+                        .error(member.type().kind() + " inside the structured column " + Name.quote(column.name())
+                                + " is not supported")
+                        .withRemedy("Declare the column as VARIANT, OBJECT or ARRAY, without member types.");
+            }
+            checkMembers(member.type(), column);
+        }
     }
 
     /** Gives the ids that Iceberg assigns to a new table. */

@@ -18,8 +18,11 @@ import dev.firn.engine.internal.statement.catalog.Definitions;
 import dev.firn.engine.internal.table.TableWriter;
 import dev.firn.sql.internal.bind.Scope;
 import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
 import dev.firn.sql.internal.syntax.ColumnDefinition;
 import dev.firn.sql.internal.syntax.Fragment;
 import dev.firn.sql.internal.syntax.Identifier;
@@ -140,7 +143,12 @@ public final class CreateTable {
 
     private void checkDefault(Fragment<Node> value, Field column) {
         Node node = value.syntax();
-        context.binder().assign(context.binder().expression(node, Scope.EMPTY), column, node.position());
+        Expr converted =
+                context.binder().assign(context.binder().expression(node, Scope.EMPTY), column, node.position());
+        // Computing it once finds a value that does not convert.
+        context.workspace()
+                .query(Plans.extend(Plans.ONE_ROW, List.of(Assignment.of(column.name(), converted))))
+                .toList();
         try {
             Parser.expression(value.text());
         } catch (FirnException e) {

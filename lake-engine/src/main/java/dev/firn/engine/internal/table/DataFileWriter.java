@@ -76,7 +76,7 @@ final class DataFileWriter {
         if (rows.output().size() != shape.fields().size()) {
             throw new IllegalArgumentException(rows.output() + " are not the columns " + shape.fields());
         }
-        Plan checked = withNullChecks(rows);
+        Plan checked = withChecks(rows);
         Partitioning partitioning = Partitioning.of(shape, checked, workspace);
         Optional<List<Order>> tableOrder = tableOrder();
         ParquetLayout layout = new ParquetLayout(
@@ -103,22 +103,27 @@ final class DataFileWriter {
         }
     }
 
-    private Plan withNullChecks(Plan rows) {
-        if (shape.stored().stream().allMatch(NestedField::isOptional)) {
+    private Plan withChecks(Plan rows) {
+        if (shape.stored().stream()
+                .allMatch(field -> field.isOptional() && !field.type().isVariantType())) {
             return rows;
         }
         List<Assignment> checked = new ArrayList<>();
         for (int i = 0; i < shape.stored().size(); i++) {
             Column column = rows.output().get(i);
             Expr value = column.reference();
-            if (shape.stored().get(i).isRequired()) {
-                String problem = "NULL result in the non-nullable column "
-                        + Name.quote(shape.fields().get(i).name()) + " of "
-                        + shape.table().name();
+            NestedField field = shape.stored().get(i);
+            String name = "column " + Name.quote(shape.fields().get(i).name()) + " of "
+                    + shape.table().name();
+            if (field.type().isVariantType()) {
+                value = NativeVariants.checked(value, name);
+            }
+            if (field.isRequired()) {
+                Expr problem = Exprs.of("NULL result in the non-nullable " + name);
                 value = Exprs.when(
-                        Exprs.isNotNull(value),
+                        Exprs.isNotNull(column.reference()),
                         value,
-                        Functions.fail(ErrorCode.NULL_NOT_ALLOWED, Exprs.of(problem), column.type()));
+                        Functions.fail(ErrorCode.NULL_NOT_ALLOWED, problem, column.type()));
             }
             checked.add(new Assignment(column.copy(), value));
         }
