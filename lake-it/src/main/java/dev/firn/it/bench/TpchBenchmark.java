@@ -1,7 +1,5 @@
 package dev.firn.it.bench;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.firn.Lakehouse;
 import dev.firn.Session;
 import dev.firn.api.Row;
@@ -29,11 +27,11 @@ final class TpchBenchmark implements Benchmark {
 
     @Override
     public void run(Path folder, Report report) throws Exception {
-        Path source = TpchData.folder(TpchTable.LINE_ITEM, 1);
+        Path source = TpchData.parquet(TpchTable.LINE_ITEM, 1);
         try (Lakehouse lake = Lakehouse.open(folder.resolve("lake").toString());
                 Session firn = lake.session();
                 Floor floor = new Floor()) {
-            report.once("load from an external table", () -> load(firn, source));
+            report.once("generate and append", () -> TpchData.load(firn, TpchTable.LINE_ITEM, 1));
             String files = Floor.list(parquetFiles(folder, "lineitem"));
             floor.execute("CREATE VIEW lineitem AS FROM read_parquet(" + files + ")");
             String codec = floor.query("SELECT compression FROM parquet_metadata(" + files + ")")
@@ -52,19 +50,10 @@ final class TpchBenchmark implements Benchmark {
             report.compare("Q1", 15, () -> firn.execute(Q1), "DuckDB", () -> floor.query(Q1), 2);
 
             // Checked against the generated file, which Firn did not write.
-            floor.execute("CREATE OR REPLACE VIEW lineitem AS FROM " + Floor.literal(source.resolve("data.parquet")));
+            floor.execute("CREATE OR REPLACE VIEW lineitem AS FROM " + Floor.literal(source));
             checkAgreement(firn, Q1, floor);
             checkAgreement(firn, Q1.replace("FROM lineitem", "FROM duplicate"), floor);
         }
-    }
-
-    private static void load(Session firn, Path source) {
-        String columns = TpchTable.LINE_ITEM.getColumns().stream()
-                .map(column -> "VALUE:%1$s::%2$s AS %1$s".formatted(column.getColumnName(), TpchData.type(column)))
-                .collect(joining(", "));
-        firn.execute("CREATE STAGE generated URL = '" + source.toUri() + "'");
-        firn.execute("CREATE EXTERNAL TABLE files LOCATION = @generated FILE_FORMAT = (TYPE = PARQUET)");
-        firn.execute("CREATE TABLE lineitem AS SELECT " + columns + " FROM files");
     }
 
     private static List<Path> parquetFiles(Path folder, String table) throws IOException {

@@ -2,23 +2,31 @@ package dev.firn.it.bench;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.firn.Session;
+import dev.firn.dml.ManagedTable;
 import dev.firn.it.Environment;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
 import java.io.Writer;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.List;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.io.CloseableIterable;
 
-/** TPC-H tables as Parquet files, generated once and kept in the cache folder. */
+/** TPC-H tables, from Trino's generator. */
 final class TpchData {
     private TpchData() {}
 
     /** Returns the type of a column, in words that Firn and DuckDB both know. */
-    static String type(TpchColumn<?> column) {
+    private static String type(TpchColumn<?> column) {
         return switch (column.getType().getBase()) {
             case IDENTIFIER, INTEGER -> "BIGINT";
             case DATE -> "DATE";
@@ -27,17 +35,46 @@ final class TpchData {
         };
     }
 
-    /** Returns a folder that holds nothing but the table's file. */
-    static Path folder(TpchTable<?> table, int scale) throws IOException, SQLException {
-        Path folder = Environment.cache().resolve("tpch-" + scale).resolve(table.getTableName());
-        Path file = folder.resolve("data.parquet");
+    /** Creates a managed table, and fills it through the Java API. */
+    static <E extends TpchEntity> void load(Session session, TpchTable<E> table, int scale) {
+        List<TpchColumn<E>> columns = table.getColumns();
+        session.execute("CREATE TABLE " + table.getTableName()
+                + columns.stream()
+                        .map(column -> column.getColumnName() + " " + type(column))
+                        .collect(joining(", ", " (", ")")));
+        ManagedTable target = session.table(table.getTableName());
+        Record blank = GenericRecord.create(target.schema());
+        target.append(CloseableIterable.transform(
+                CloseableIterable.withNoopClose(table.createGenerator(scale, 1, 1)), row -> {
+                    Record record = blank.copy();
+                    for (int i = 0; i < columns.size(); i++) {
+                        record.set(i, value(columns.get(i), row));
+                    }
+                    return record;
+                }));
+    }
+
+    private static <E extends TpchEntity> Object value(TpchColumn<E> column, E row) {
+        return switch (column.getType().getBase()) {
+            case IDENTIFIER -> column.getIdentifier(row);
+            case INTEGER -> (long) column.getInteger(row);
+            case DATE -> LocalDate.ofEpochDay(column.getDate(row));
+            case DOUBLE -> BigDecimal.valueOf(Math.round(column.getDouble(row) * 100), 2);
+            case VARCHAR -> column.getString(row);
+        };
+    }
+
+    /** Returns the table as a file that Firn had no hand in. It is generated once, and kept in the cache folder. */
+    static Path parquet(TpchTable<?> table, int scale) throws IOException, SQLException {
+        Path file = Files.createDirectories(Environment.cache().resolve("tpch-" + scale))
+                .resolve(table.getTableName() + ".parquet");
         if (!Files.exists(file)) {
             System.err.println("Generating " + file + " ...");
-            Path partial = Files.createDirectories(folder).resolveSibling(table.getTableName() + ".partial");
+            Path partial = file.resolveSibling(table.getTableName() + ".partial");
             generate(table, scale, partial);
             Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
         }
-        return folder;
+        return file;
     }
 
     private static void generate(TpchTable<?> table, int scale, Path file) throws IOException, SQLException {
