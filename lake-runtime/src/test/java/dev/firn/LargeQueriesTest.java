@@ -35,7 +35,8 @@ class LargeQueriesTest {
                 Session session = lake.session()) {
             session.execute(Lakes.THOUSAND);
             session.execute("CREATE TABLE ids AS SELECT a.n * 1000 + b.n AS id FROM k a, k b");
-            session.execute("CREATE VIEW wide AS SELECT id, '" + ".".repeat(143) + "' || (id + 1000000) AS body FROM ids");
+            session.execute(
+                    "CREATE VIEW wide AS SELECT id, '" + ".".repeat(143) + "' || (id + 1000000) AS body FROM ids");
 
             assertThat(rows(session, JOIN)).containsExactly("1000000|500000");
         }

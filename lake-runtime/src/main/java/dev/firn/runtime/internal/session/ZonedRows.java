@@ -4,6 +4,7 @@ import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.api.Rows;
 import dev.firn.api.SqlType;
+import dev.firn.sql.internal.json.Json;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -11,7 +12,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import dev.firn.sql.internal.json.Json;
 
 /** A result as users see it: TIMESTAMP_LTZ values in the session's time zone, and JSON without its marks. */
 record ZonedRows(Rows rows, ZoneId zone) implements Rows {
@@ -23,7 +23,8 @@ record ZonedRows(Rows rows, ZoneId zone) implements Rows {
     @Override
     public Iterator<Row> iterator() {
         int[] local = IntStream.range(0, fields().size())
-                .filter(i -> fields().get(i).type().kind() == SqlType.Kind.TIMESTAMP_LTZ || fields().get(i).type().isJson())
+                .filter(i -> fields().get(i).type().kind() == SqlType.Kind.TIMESTAMP_LTZ
+                        || fields().get(i).type().isJson())
                 .toArray();
         Iterator<Row> source = rows.iterator();
         return local.length == 0

@@ -36,7 +36,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class JdbcTest {
-    private static final String THOUSAND = "(SELECT index AS n FROM TABLE(FLATTEN(PARSE_JSON('[" + "0,".repeat(999) + "0]'))))";
+    private static final String THOUSAND =
+            "(SELECT index AS n FROM TABLE(FLATTEN(PARSE_JSON('[" + "0,".repeat(999) + "0]'))))";
 
     private String url;
     private Connection connection;
