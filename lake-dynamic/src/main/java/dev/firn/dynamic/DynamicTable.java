@@ -1,0 +1,30 @@
+package dev.firn.dynamic;
+
+import dev.firn.api.Name;
+import java.util.List;
+import org.apache.iceberg.Table;
+
+/**
+ * A table that holds the result of its query as of its last refresh. Each call looks the name up anew, and works as a
+ * statement of the session that made this handle. This interface is for calling, not for implementing: it will gain
+ * methods.
+ */
+public interface DynamicTable {
+    /** Returns the table's full name. */
+    Name name();
+
+    /**
+     * Brings this table, and first every dynamic table that it reads, up to one point in time. If that fails, each
+     * table is either refreshed or as it was.
+     */
+    RefreshResult refresh();
+
+    /** Returns the refreshes that succeeded in the last seven days, oldest first. */
+    List<RefreshResult> history();
+
+    /** Returns the table as it is now, for Iceberg's own API. It never shows later commits, and cannot commit. */
+    Table iceberg();
+
+    /** Returns the location of the current metadata file, by which any Iceberg engine can open the table. */
+    String metadataLocation();
+}

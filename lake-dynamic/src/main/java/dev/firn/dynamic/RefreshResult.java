@@ -1,0 +1,25 @@
+package dev.firn.dynamic;
+
+import java.time.Instant;
+import java.util.Optional;
+
+/** What one refresh of a dynamic table did. This interface is for calling, not for implementing. */
+public interface RefreshResult {
+    /** Returns how the table was brought up to date. */
+    RefreshAction action();
+
+    /** Returns why the query had to be run again, if it had to. */
+    Optional<String> reason();
+
+    /** Returns the point in time that the table's rows now stand for. */
+    Instant dataTimestamp();
+
+    /** Returns how many rows are new. */
+    long rowsInserted();
+
+    /** Returns how many rows changed while their key, the GROUP BY columns, stayed. */
+    long rowsUpdated();
+
+    /** Returns how many rows are gone. */
+    long rowsDeleted();
+}

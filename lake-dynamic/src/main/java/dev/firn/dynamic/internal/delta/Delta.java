@@ -1,0 +1,45 @@
+package dev.firn.dynamic.internal.delta;
+
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * How the rows of a plan changed: {@code new = old + added - removed}, as bags with the plan's own columns. The removed
+ * rows are among the old ones and the added rows among the new, so no expression ever sees a row that never existed.
+ *
+ * @param added absent when there are known to be none
+ * @param removed likewise
+ */
+public record Delta(Optional<Plan> added, Optional<Plan> removed) {
+    public static final Delta NONE = new Delta(Optional.empty(), Optional.empty());
+
+    public boolean isEmpty() {
+        return added.isEmpty() && removed.isEmpty();
+    }
+
+    /** Applies an operator that treats each row on its own. */
+    Delta map(UnaryOperator<Plan> operator) {
+        return new Delta(added.map(operator), removed.map(operator));
+    }
+
+    /** Returns every row that came or went; there must be some. */
+    Plan touched() {
+        List<Plan> both = Stream.concat(added.stream(), removed.stream()).toList();
+        return Plans.unionAll(both, both.get(0).output());
+    }
+
+    static Delta sum(List<Delta> terms, List<Column> output) {
+        return new Delta(
+                union(terms.stream().flatMap(term -> term.added.stream()).toList(), output),
+                union(terms.stream().flatMap(term -> term.removed.stream()).toList(), output));
+    }
+
+    private static Optional<Plan> union(List<Plan> parts, List<Column> output) {
+        return parts.isEmpty() ? Optional.empty() : Optional.of(Plans.unionAll(parts, output));
+    }
+}

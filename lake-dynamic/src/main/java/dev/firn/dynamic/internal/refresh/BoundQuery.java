@@ -1,0 +1,100 @@
+package dev.firn.dynamic.internal.refresh;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Field;
+import dev.firn.api.Position;
+import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.dynamic.internal.delta.Obstacle;
+import dev.firn.engine.internal.scan.VersionedSource;
+import dev.firn.sql.internal.bind.Binder;
+import dev.firn.sql.internal.convert.Casts;
+import dev.firn.sql.internal.function.Functions;
+import dev.firn.sql.internal.optimize.Optimizer;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A dynamic table's query over pinned sources, giving its values exactly as the table stores them. */
+public final class BoundQuery {
+    private final Plan plan;
+    private final Optional<Groups> groups;
+    private final Map<String, VersionedSource> sources = new LinkedHashMap<>();
+
+    public BoundQuery(Plan query, List<TableColumn> columns, Binder binder) {
+        List<Assignment> stored = new ArrayList<>();
+        for (Column column : query.output()) {
+            TableColumn target = columns.get(stored.size());
+            stored.add(Assignment.of(target.name(), stored(column.reference(), target, binder)));
+        }
+        // A table has no order.
+        this.plan = Plans.transform(
+                Optimizer.optimize(new Plan.Project(unsorted(query), stored)), each -> each);
+        this.groups = Groups.of(plan);
+        Plans.walk(plan, each -> {
+            if (each instanceof Plan.Scan scan) {
+                if (!(scan.relation() instanceof VersionedSource source)) {
+                    throw ErrorCode.INVALID_STATEMENT
+                            .error("A dynamic table cannot read " + scan.relation().name())
+                            .withRemedy("It can read tables, external tables, dynamic tables and views of them.");
+                }
+                sources.put(source.objectId(), source);
+            }
+        });
+    }
+
+    /** A table has no order, so one at the top of its query means nothing. */
+    private static Plan unsorted(Plan plan) {
+        if (plan instanceof Plan.Sort sort && sort.limit().isEmpty() && sort.offset() == 0) {
+            return sort.input();
+        }
+        return plan instanceof Plan.Project ? plan.with(BoundQuery::unsorted, expr -> expr) : plan;
+    }
+
+    private static Expr stored(Expr value, TableColumn column, Binder binder) {
+        Expr assigned = Casts.changesNothing(value.type(), column.type())
+                ? value
+                : binder.assign(value, new Field(column.name(), column.type()), Position.NONE);
+        return column.type().kind() == SqlType.Kind.TIMESTAMP_TZ
+                ? Functions.cast(Functions.cast(assigned, SqlType.TIMESTAMP_LTZ), column.type())
+                : assigned;
+    }
+
+    /** Returns what a table must have to hold a query's columns. How many digits an integer has does not matter. */
+    public static List<Field> shape(Plan query) {
+        return query.output().stream()
+                .map(column -> new Field(
+                        column.name(), column.type().kind() == SqlType.Kind.INTEGER ? SqlType.BIGINT : column.type()))
+                .toList();
+    }
+
+    public Optional<Obstacle> obstacle() {
+        return Obstacle.in(plan, groups.map(Groups::original));
+    }
+
+    Plan plan() {
+        return plan;
+    }
+
+    Optional<Groups> groups() {
+        return groups;
+    }
+
+    /** Returns the tables that the query reads, by object id. */
+    Map<String, VersionedSource> sources() {
+        return sources;
+    }
+
+    /** Tells whether the same sources always give the same rows. */
+    boolean dependsOnSourcesAlone() {
+        return Plans.determinism(plan) == Operation.Determinism.IMMUTABLE;
+    }
+}

@@ -1,0 +1,81 @@
+package dev.firn.dynamic.internal.refresh;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.api.Position;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.Lag;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.table.TableSource;
+import dev.firn.sql.internal.bind.Binder;
+import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.internal.syntax.Query;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Which dynamic tables read which. Nothing stores that: sources are found by name, each time a query is bound. */
+public final class Graph {
+    private final StatementContext context;
+    private final Position position;
+    private final Set<Name> binding = new LinkedHashSet<>();
+    private final Set<String> checked = new HashSet<>();
+
+    /** A query's plan, and the binder that made it. */
+    public record Bound(Plan plan, Binder binder) {}
+
+    /** Errors in stored queries point at the position. */
+    public Graph(StatementContext context, Position position) {
+        this.context = context;
+        this.position = position;
+    }
+
+    /**
+     * Binds the query of a table that is about to be created or changed, and refreshes nothing. It refuses a cycle, and
+     * a lag that is shorter than one upstream.
+     */
+    public Bound check(Name table, Definition.StoredQuery query, Query syntax, Lag lag) {
+        return bind(table, query, upstream -> checked(upstream, lag), binder -> binder.query(syntax));
+    }
+
+    private Relation checked(CatalogObject<Definition> upstream, Lag lag) {
+        Definition definition = upstream.definition();
+        if (checked.add(upstream.id())) {
+            bind(upstream.name(), definition.query(), further -> checked(further, lag));
+        }
+        if (lag.isShorterThan(definition.lag())) {
+            throw ErrorCode.INVALID_OPTION.error("A target lag of " + lag + " is shorter than that of " + upstream.name()
+                    + ", which the table reads: " + definition.lag());
+        }
+        return TableSource.of(context.transaction().tables().load(upstream));
+    }
+
+    /** Binds a stored query; the function says what to read for each dynamic table in it. */
+    Bound bind(Name table, Definition.StoredQuery query, Function<CatalogObject<Definition>, Relation> upstream) {
+        return bind(table, query, upstream, binder -> binder.pinnedAt(position).query(Parser.query(query.text())));
+    }
+
+    private Bound bind(
+            Name table,
+            Definition.StoredQuery query,
+            Function<CatalogObject<Definition>, Relation> upstream,
+            Function<Binder, Plan> work) {
+        if (!binding.add(table)) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error("Dynamic table " + table + " would read itself, in the cycle " + binding)
+                    .on(table);
+        }
+        try {
+            Binder binder = new Binder(new Upstream(
+                    context.with(query.session(context.session(), table)).resolver(),
+                    object -> upstream.apply(context.objects().as(Definition.KIND, object))));
+            return new Bound(work.apply(binder), binder);
+        } finally {
+            binding.remove(table);
+        }
+    }
+}

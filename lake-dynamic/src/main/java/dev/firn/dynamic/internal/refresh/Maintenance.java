@@ -1,0 +1,114 @@
+package dev.firn.dynamic.internal.refresh;
+
+import dev.firn.catalog.internal.Transaction;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.dynamic.internal.delta.Delta;
+import dev.firn.dynamic.internal.delta.Derivation;
+import dev.firn.dynamic.internal.delta.FoldRule;
+import dev.firn.dynamic.internal.delta.Keys;
+import dev.firn.dynamic.internal.refresh.StoredRows.Counts;
+import dev.firn.engine.internal.warehouse.Materialized;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import java.util.List;
+import java.util.Optional;
+
+/** The ways to make a table's rows those of its query. A refresh writes by one of them. */
+final class Maintenance {
+    /** A difference up to this many rows is always worth writing as such, which keeps the tables below incremental. */
+    private static final long SMALL_DIFFERENCE = 100_000;
+
+    private final BoundQuery query;
+    private final Optional<Groups> groups;
+    private final StoredRows stored;
+    private final Workspace workspace;
+
+    Maintenance(BoundQuery query, IcebergTable table, Transaction transaction, Workspace workspace) {
+        this.query = query;
+        this.groups = query.groups();
+        this.workspace = workspace;
+        this.stored = new StoredRows(
+                table,
+                groups.map(Groups::hiddenColumns).orElse(List.of()),
+                groups.map(each -> each.ordinals(each.aggregation().keys())),
+                transaction,
+                workspace);
+    }
+
+    StoredRows stored() {
+        return stored;
+    }
+
+    private Plan allRows() {
+        return groups.map(each -> each.rows(each.aggregation())).orElse(query.plan());
+    }
+
+    /** Runs the query and replaces every row. */
+    Counts rebuild() {
+        return stored.overwrite(allRows());
+    }
+
+    /** Runs the query, and writes only its difference from the stored rows if that is small. */
+    Counts recompute() {
+        Materialized fresh = workspace.materialize(allRows());
+        Materialized removed = workspace.materialize(Plans.exceptAll(stored.values(stored.addressed()), fresh.scan()));
+        if (removed.rowCount() > Math.max(SMALL_DIFFERENCE, fresh.rowCount() / 2)) {
+            return stored.overwrite(fresh.scan());
+        }
+        Plan added = workspace
+                .materialize(Plans.exceptAll(fresh.scan(), stored.values(stored.addressed())))
+                .scan();
+        return removed.rowCount() == 0
+                ? stored.append(added)
+                : stored.change(stored.locate(removed.scan()).orElseThrow(), added);
+    }
+
+    /** Applies the sources' changes. It gives nothing, and writes nothing, if the stored rows cannot be the old result. */
+    Optional<Counts> apply(Derivation derivation) {
+        if (groups.isPresent()) {
+            return applyToGroups(groups.get(), derivation);
+        }
+        Delta lazy = derivation.of(query.plan());
+        Delta delta = lazy.removed().isEmpty() ? lazy : derivation.settle(lazy);
+        if (delta.removed().isEmpty()) {
+            return Optional.of(delta.added().map(stored::append).orElse(Counts.NONE));
+        }
+        Plan added = delta.added().orElseGet(() -> Plans.empty(query.plan().output()));
+        return stored.locate(delta.removed().get()).map(removed -> stored.change(removed, added));
+    }
+
+    /** Groups are retracted as they are stored, by key: a rerun of a floating-point sum might not match. */
+    private Optional<Counts> applyToGroups(Groups layout, Derivation derivation) {
+        Plan.Aggregate aggregation = layout.aggregation();
+        Delta input = derivation.of(aggregation.input());
+        if (input.isEmpty()) {
+            return Optional.of(Counts.NONE);
+        }
+        Optional<FoldRule> fold = layout.fold();
+        Plan change = fold.map(rule -> rule.contribution(input)).orElseGet(input::touched);
+        Plan changed = fold.isPresent() ? Plans.as(workspace.materialize(change).scan(), change.output()) : change;
+        Keys touched = Keys.of(Plans.select(changed, aggregation.keys()), workspace);
+
+        Plan all = stored.addressed();
+        Materialized old =
+                workspace.materialize(touched.restrict(all, StoredRows.pick(all, layout.ordinals(aggregation.keys()))));
+        Plan oldRows = old.scan();
+        Plan regrouped = fold.map(rule -> rule.fold(
+                        Plans.select(oldRows, StoredRows.pick(oldRows, layout.ordinals(aggregation.output()))), changed))
+                .orElseGet(() -> aggregation.with(rows -> touched.restrict(rows, aggregation.keys()), expr -> expr));
+        Plan newRows = workspace.materialize(layout.rows(regrouped)).scan();
+
+        Column rowCount = newRows.output().get(query.plan().output().size());
+        if (stored.count(Plans.filter(newRows, new Expr.Comparison(Expr.Operator.LESS, rowCount.reference(), Exprs.of(0)))) > 0) {
+            return Optional.empty();
+        }
+        Expr unchanged = Keys.same(newRows.output(), oldRows.output());
+        return Optional.of(stored.change(
+                workspace.materialize(new Plan.Join(Plan.JoinKind.ANTI, oldRows, newRows, unchanged)),
+                Plans.renamed(new Plan.Join(Plan.JoinKind.ANTI, newRows, oldRows, unchanged))));
+    }
+}

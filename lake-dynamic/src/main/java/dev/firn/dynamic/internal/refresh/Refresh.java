@@ -1,0 +1,131 @@
+package dev.firn.dynamic.internal.refresh;
+
+import dev.firn.catalog.internal.Transaction;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.dynamic.RefreshAction;
+import dev.firn.dynamic.internal.delta.Derivation;
+import dev.firn.dynamic.internal.refresh.StoredRows.Counts;
+import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.Frontier;
+import dev.firn.engine.internal.scan.VersionedSource;
+import dev.firn.engine.internal.table.TableSource;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.plan.Relation;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Stages one refresh of one table: its rows and its frontier, which commit together, and only if nobody else has
+ * touched the table since it was read. So of two refreshes at once, one commits.
+ */
+final class Refresh {
+    private final CatalogObject<Definition> object;
+    private final IcebergTable table;
+    private final BoundQuery query;
+    private final Transaction transaction;
+    private final Workspace workspace;
+    private final Maintenance maintenance;
+    private final String fingerprint;
+    private final Map<String, Long> versions = new HashMap<>();
+
+    /** The table after a refresh, and what was done to it. */
+    record Done(IcebergTable table, Outcome outcome) {}
+
+    private record Work(RefreshAction action, Optional<String> reason, Counts counts) {}
+
+    Refresh(
+            CatalogObject<Definition> object,
+            IcebergTable table,
+            BoundQuery query,
+            Transaction transaction,
+            Workspace workspace) {
+        this.object = object;
+        this.table = table;
+        this.query = query;
+        this.transaction = transaction;
+        this.workspace = workspace;
+        this.maintenance = new Maintenance(query, table, transaction, workspace);
+        this.fingerprint = Fingerprint.of(query.plan());
+        query.sources().forEach((id, source) -> versions.put(id, source.version()));
+    }
+
+    Done stage(Instant dataTimestamp) {
+        Definition definition = object.definition();
+        Work work = definition.frontier().map(this::advance).orElseGet(this::initialize);
+        transaction.tables().requireUnmoved(table);
+        IcebergTable after = maintenance.stored().stage(Frontier.summary(dataTimestamp, versions));
+        // Rows that were not looked at stay unchecked, for the next refresh that builds on them.
+        long checked = work.action() == RefreshAction.NO_DATA
+                ? definition.frontier().orElseThrow().snapshot()
+                : TableSource.of(after).version();
+        Frontier frontier = new Frontier(dataTimestamp, fingerprint, versions, checked);
+        transaction.objects().update(object.withDefinition(definition.withFrontier(frontier)));
+        Counts counts = work.counts();
+        return new Done(
+                after,
+                new Outcome(
+                        work.action(), work.reason(), dataTimestamp, counts.inserted(), counts.updated(), counts.deleted()));
+    }
+
+    private Optional<String> fullReason() {
+        return object.definition().fullReason().or(() -> query.obstacle().map(Object::toString));
+    }
+
+    private Work initialize() {
+        Optional<String> full = fullReason();
+        return new Work(full.isPresent() ? RefreshAction.FULL : RefreshAction.INCREMENTAL, full, maintenance.rebuild());
+    }
+
+    private Work advance(Frontier last) {
+        if (!last.fingerprint().equals(fingerprint)) {
+            return reinitialize(
+                    last.sources().keySet().equals(versions.keySet())
+                            ? "A view, function or column that the query reads has changed"
+                            : "A table that the query reads was replaced");
+        } else if (last.sources().equals(versions) && query.dependsOnSourcesAlone()) {
+            return new Work(RefreshAction.NO_DATA, Optional.empty(), Counts.NONE);
+        } else if (last.snapshot() != TableSource.of(table).version()
+                && maintenance.stored().lostHiddenColumns()) {
+            return reinitialize("A rewrite of the table's files lost the state that it keeps in them");
+        }
+        return fullReason().map(this::recompute).orElseGet(() -> incrementally(last));
+    }
+
+    private Work incrementally(Frontier last) {
+        Map<String, Derivation.SourceChange> changes = new HashMap<>();
+        for (VersionedSource source : query.sources().values()) {
+            long since = last.sources().getOrDefault(source.objectId(), VersionedSource.EMPTY);
+            Optional<Relation> before = source.at(since);
+            if (before.isEmpty()) {
+                return reinitialize("The snapshot of " + source.name() + " that was last read is gone");
+            }
+            Optional<VersionedSource.Changes> change = since == source.version()
+                    ? Optional.of(VersionedSource.Changes.NONE)
+                    : source.changesSince(since, workspace);
+            if (change.isEmpty()) {
+                return recompute("The rows that left " + source.name() + " can no longer be read");
+            }
+            changes.put(source.objectId(), new Derivation.SourceChange(before.get(), change.get()));
+        }
+        return maintenance
+                .apply(new Derivation(changes, workspace))
+                .map(counts -> new Work(RefreshAction.INCREMENTAL, Optional.empty(), counts))
+                .orElseGet(() -> {
+                    String reason = "Rows that should have been in the table were not. Unless another writer changed"
+                            + " it, this is a bug in Firn";
+                    System.getLogger(Refresh.class.getName()).log(System.Logger.Level.WARNING, object + ": " + reason);
+                    return reinitialize(reason);
+                });
+    }
+
+    private Work recompute(String reason) {
+        return new Work(RefreshAction.FULL, Optional.of(reason), maintenance.recompute());
+    }
+
+    private Work reinitialize(String reason) {
+        return new Work(RefreshAction.REINITIALIZE, Optional.of(reason), maintenance.rebuild());
+    }
+}

@@ -1,0 +1,36 @@
+package dev.firn.dynamic.internal.refresh;
+
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.History;
+import dev.firn.dynamic.internal.table.Lag;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/** One attempt to refresh one table. It has an outcome or a failure. */
+public record RefreshEvent(
+        Name table,
+        Trigger trigger,
+        String queryId,
+        Lag lag,
+        Instant dataTimestamp,
+        Instant started,
+        Instant ended,
+        Optional<Outcome> outcome,
+        Optional<Failure> failure) {
+    public static final History.Topic<RefreshEvent> TOPIC =
+            new History.Topic<>("refresh", RefreshEvent.class, Duration.ofDays(7));
+
+    /** What started a refresh. */
+    public enum Trigger {
+        CREATION,
+        MANUAL
+    }
+
+    /**
+     * Why there is no outcome.
+     *
+     * @param state FAILED, UPSTREAM_FAILED or CANCELLED
+     */
+    public record Failure(String state, String code, String message) {}
+}

@@ -1,0 +1,135 @@
+package dev.firn.dynamic.internal.refresh;
+
+import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.Transaction;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.dynamic.internal.delta.Keys;
+import dev.firn.engine.internal.table.HiddenColumn;
+import dev.firn.engine.internal.table.TableSource;
+import dev.firn.engine.internal.table.TableWriter;
+import dev.firn.engine.internal.warehouse.Materialized;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.function.Functions;
+import dev.firn.sql.internal.function.family.Windows;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The rows of a dynamic table, and one refresh's change to them. Rows have the visible columns, then the hidden ones. */
+final class StoredRows {
+    private final TableSource source;
+    private final TableWriter writer;
+    private final Workspace workspace;
+    private final int width;
+    private final Optional<List<Integer>> key;
+
+    /** What a refresh changed. An updated row is one whose key was both deleted and inserted. */
+    record Counts(long inserted, long updated, long deleted) {
+        static final Counts NONE = new Counts(0, 0, 0);
+    }
+
+    /** The key is the ordinals of the columns that identify a row, if any do. */
+    StoredRows(
+            IcebergTable table,
+            List<HiddenColumn> hidden,
+            Optional<List<Integer>> key,
+            Transaction transaction,
+            Workspace workspace) {
+        this.source = TableSource.of(table).withHidden(hidden).withAddresses();
+        this.writer = new TableWriter(source, transaction, workspace);
+        this.workspace = workspace;
+        this.width = table.columns().size() + hidden.size();
+        this.key = key;
+    }
+
+    static List<Column> pick(Plan rows, List<Integer> ordinals) {
+        List<Column> columns = rows.output();
+        return ordinals.stream().map(columns::get).toList();
+    }
+
+    /** Returns the stored rows, each followed by its address. */
+    Plan addressed() {
+        return Plan.Scan.of(source);
+    }
+
+    /** Drops the addresses. */
+    Plan values(Plan addressed) {
+        return Plans.select(addressed, addressed.output().subList(0, width));
+    }
+
+    long count(Plan rows) {
+        Plan total = new Plan.Aggregate(rows, List.of(), List.of(Assignment.of("ROWS", Functions.call("COUNT"))));
+        return (Long) java.util.Objects.requireNonNull(workspace.query(total).toList().get(0).get(0));
+    }
+
+    /** Tells whether another engine's rewrite has dropped the hidden columns of any row. */
+    boolean lostHiddenColumns() {
+        Plan rows = addressed();
+        int first = source.visibleFields();
+        return first < width && count(Plans.filter(rows, new Expr.IsNull(rows.output().get(first).reference()))) > 0;
+    }
+
+    /** Finds, with their addresses, exactly as many copies of each row as are given; nothing if some are not there. */
+    Optional<Materialized> locate(Plan rows) {
+        Plan given = Plans.renamed(rows);
+        Assignment copies = Assignment.of("COPIES", Functions.call("COUNT"));
+        Plan wanted = new Plan.Aggregate(given, given.output(), List.of(copies));
+        Plan stored = addressed();
+        List<Column> values = values(stored).output();
+        Plan matches = new Plan.Join(
+                Plan.JoinKind.INNER,
+                Plans.filter(stored, Keys.range(given, values, workspace)),
+                wanted,
+                Keys.same(values, given.output()));
+        Assignment copy = Assignment.of(
+                "COPY",
+                new Expr.Window(
+                        Windows.primitive(SqlType.BIGINT, "row_number"),
+                        false,
+                        values.stream().<Expr>map(Column::reference).toList(),
+                        List.of(),
+                        Optional.empty()));
+        Expr needed = new Expr.Comparison(
+                Expr.Operator.LESS_OR_EQUAL, copy.column().reference(), copies.column().reference());
+        Materialized found = workspace.materialize(
+                Plans.select(Plans.filter(new Plan.Window(matches, List.of(copy)), needed), stored.output()));
+        return found.rowCount() == count(rows) ? Optional.of(found) : Optional.empty();
+    }
+
+    Counts append(Plan rows) {
+        return new Counts(writer.insert(rows, key.orElse(List.of())), 0, 0);
+    }
+
+    /** Deletes stored rows, which come with their addresses, and adds others. */
+    Counts change(Materialized removed, Plan added) {
+        Plan gone = removed.scan();
+        long updated = kept(gone, added);
+        if (removed.rowCount() > 0) {
+            writer.delete(Plans.select(gone, gone.output().subList(width, width + 2)));
+        }
+        return new Counts(append(added).inserted() - updated, updated, removed.rowCount() - updated);
+    }
+
+    /** Replaces every row, without reading the old ones. */
+    Counts overwrite(Plan rows) {
+        long deleted = source.table().snapshot().isEmpty() ? 0 : count(addressed());
+        writer.deleteAll();
+        return new Counts(append(rows).inserted(), 0, deleted);
+    }
+
+    private long kept(Plan removed, Plan added) {
+        return key.map(ordinals -> count(new Plan.Join(
+                        Plan.JoinKind.SEMI, removed, added, Keys.same(pick(removed, ordinals), pick(added, ordinals)))))
+                .orElse(0L);
+    }
+
+    IcebergTable stage(Map<String, String> summary) {
+        return writer.stage(summary);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.firn.dynamic.internal.refresh;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.api.Row;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.Uninitialized;
+import dev.firn.engine.internal.table.TableSource;
+import dev.firn.sql.internal.bind.Resolver;
+import dev.firn.sql.internal.bind.TableArguments;
+import dev.firn.sql.internal.function.Environment;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.internal.syntax.ObjectName;
+import dev.firn.sql.internal.syntax.Option;
+import dev.firn.sql.internal.syntax.StageReference;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Resolves the names in a dynamic table's query. Each dynamic table that it meets, behind views too, goes to a function
+ * that says what to read, so binding a query walks the graph. What has no versions to follow is refused.
+ */
+record Upstream(Resolver catalog, Function<CatalogObject<?>, Relation> dynamicTable) implements Resolver {
+    @Override
+    public Resolved table(ObjectName name, Optional<Moment> moment) {
+        if (moment.isPresent()) {
+            throw refusal("use Time Travel");
+        }
+        Resolved resolved = catalog.table(name, moment);
+        if (resolved instanceof View view) {
+            return new View(view.name(), view.query(), view.columns(), new Upstream(view.resolver(), dynamicTable));
+        }
+        Relation relation = ((Table) resolved).relation();
+        Relation stored = relation instanceof Uninitialized table ? table.empty() : relation;
+        return stored instanceof TableSource source && source.table().owner().is(Definition.KIND)
+                ? new Table(resolved.name(), dynamicTable.apply(source.table().owner()))
+                : resolved;
+    }
+
+    @Override
+    public Relation staged(StageReference location, List<Option> options) {
+        throw refusal("read a stage").withRemedy("Create an external table over it.");
+    }
+
+    @Override
+    public Plan tableFunction(ObjectName name, TableArguments arguments) {
+        throw refusal("read " + name.name());
+    }
+
+    @Override
+    public Optional<SqlFunction> function(Name name) {
+        return catalog.function(name);
+    }
+
+    @Override
+    public List<Row> evaluate(Plan plan) {
+        return catalog.evaluate(plan);
+    }
+
+    @Override
+    public Environment environment() {
+        return catalog.environment();
+    }
+
+    private static dev.firn.api.FirnException refusal(String what) {
+        return ErrorCode.INVALID_STATEMENT.error("A dynamic table cannot " + what);
+    }
+}

@@ -1,0 +1,53 @@
+package dev.firn.dynamic.internal.statement;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.dml.internal.describe.DescribeTable;
+import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.Uninitialized;
+import dev.firn.engine.internal.statement.Feature;
+import dev.firn.engine.internal.statement.Registry;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.StatementHandler.Effect;
+import dev.firn.engine.internal.statement.catalog.Definitions;
+import dev.firn.engine.internal.table.TableSource;
+import dev.firn.sql.internal.bind.Resolver;
+import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.internal.syntax.Statement;
+import java.util.List;
+import java.util.Optional;
+
+/** The statements of dynamic tables. */
+public final class DynamicFeature implements Feature {
+    @Override
+    public void install(Registry registry) {
+        registry.relation(Definition.KIND, DynamicFeature::open);
+        for (String kind : List.of("DYNAMIC TABLE", "DYNAMIC ICEBERG TABLE")) {
+            registry.statement(Statement.Create.class, Effect.DEFINE, CreateDynamicTable::execute, "CREATE " + kind);
+            registry.statement(Statement.Alter.class, Effect.DEFINE, AlterDynamicTable::execute, "ALTER " + kind);
+            registry.statement(Statement.OnObject.class, Effect.DEFINE, DynamicFeature::drop, "DROP " + kind);
+            registry.statement(Statement.OnObject.class, Effect.READ, DynamicFeature::describe, "DESCRIBE " + kind);
+        }
+        registry.statement(Statement.Show.class, Effect.READ, Monitoring::show, "SHOW DYNAMIC TABLE");
+        registry.tableFunction("DYNAMIC_TABLE_REFRESH_HISTORY", Monitoring::history);
+    }
+
+    private static Relation open(CatalogObject<?> object, Optional<Resolver.Moment> moment, StatementContext context) {
+        if (moment.isPresent()) {
+            throw ErrorCode.UNSUPPORTED.error("Time Travel is not supported");
+        }
+        TableSource rows = TableSource.of(context.transaction().tables().load(object));
+        Definition definition = context.objects().as(Definition.KIND, object).definition();
+        return definition.frontier().isPresent() ? rows : new Uninitialized(rows);
+    }
+
+    private static Result drop(Statement.OnObject drop, StatementContext context) {
+        return Definitions.drop(Definition.KIND, drop, context, table -> {});
+    }
+
+    private static Result describe(Statement.OnObject describe, StatementContext context) {
+        return DescribeTable.columnsOf(
+                context.transaction().tables().load(context.require(Definition.KIND, describe.name())));
+    }
+}

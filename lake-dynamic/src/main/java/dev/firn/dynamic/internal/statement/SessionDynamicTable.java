@@ -1,0 +1,69 @@
+package dev.firn.dynamic.internal.statement;
+
+import dev.firn.api.Name;
+import dev.firn.api.Position;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.dynamic.DynamicTable;
+import dev.firn.dynamic.RefreshResult;
+import dev.firn.dynamic.internal.refresh.RefreshEvent;
+import dev.firn.dynamic.internal.refresh.RefreshRun;
+import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.StatementHandler.Effect;
+import dev.firn.engine.internal.statement.StatementRunner;
+import dev.firn.sql.internal.syntax.ObjectName;
+import java.util.List;
+import org.apache.iceberg.Table;
+
+/** A dynamic table as one session reaches it. */
+public final class SessionDynamicTable implements DynamicTable {
+    private final Name name;
+    private final StatementRunner runner;
+
+    /** Looks a table up from the session's current schema. */
+    public SessionDynamicTable(Name name, StatementRunner runner) {
+        this.name = runner.run(Effect.READ, context -> find(name, context).name());
+        this.runner = runner;
+    }
+
+    private static CatalogObject<Definition> find(Name name, StatementContext context) {
+        return context.require(Definition.KIND, new ObjectName(name, Position.NONE));
+    }
+
+    @Override
+    public Name name() {
+        return name;
+    }
+
+    @Override
+    public RefreshResult refresh() {
+        return runner.run(
+                Effect.DEFINE,
+                context -> new RefreshRun(context, RefreshEvent.Trigger.MANUAL, Position.NONE)
+                        .refresh(find(name, context)));
+    }
+
+    @Override
+    public List<RefreshResult> history() {
+        return runner.run(
+                Effect.READ,
+                context -> context.transaction().history().read(RefreshEvent.TOPIC, find(name, context).id()).stream()
+                        .<RefreshResult>flatMap(event -> event.outcome().stream())
+                        .toList());
+    }
+
+    @Override
+    public Table iceberg() {
+        return current().iceberg();
+    }
+
+    @Override
+    public String metadataLocation() {
+        return current().metadataLocation();
+    }
+
+    private IcebergTable current() {
+        return runner.run(Effect.READ, context -> context.transaction().tables().load(find(name, context)));
+    }
+}

@@ -1,0 +1,64 @@
+package dev.firn.dynamic.internal.table;
+
+import dev.firn.api.Field;
+import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.engine.internal.session.Parameter;
+import dev.firn.engine.internal.session.SessionState;
+import dev.firn.api.Name;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A dynamic table, as the catalog stores it. Its rows are in the Iceberg table that it owns.
+ *
+ * @param text the whole CREATE statement
+ * @param iceberg whether it was declared with the word ICEBERG
+ * @param fullReason why every refresh runs the whole query; absent for an incremental table
+ * @param frontier absent until the first refresh
+ */
+public record Definition(
+        StoredQuery query,
+        String text,
+        boolean iceberg,
+        Lag lag,
+        Optional<Name> warehouse,
+        Mode mode,
+        Optional<String> fullReason,
+        Optional<Frontier> frontier) {
+    public static final ObjectKind<Definition> KIND = ObjectKind.relation("DYNAMIC TABLE", Definition.class);
+
+    /** The REFRESH_MODE that was asked for. */
+    public enum Mode {
+        AUTO,
+        INCREMENTAL,
+        FULL
+    }
+
+    /**
+     * A query, with all of the creating session that its meaning depends on.
+     *
+     * @param schema where its names are looked up; empty for the table's own schema, wherever that is
+     * @param parameters by the names of {@link Parameter}
+     * @param columns what it gave when the table was created
+     */
+    public record StoredQuery(String text, List<String> schema, Map<String, String> parameters, List<Field> columns) {
+        /** Returns the state to bind the query in, whoever refreshes the table with this name. */
+        public SessionState session(SessionState caller, Name table) {
+            SessionState session = caller.beside(table);
+            if (!schema.isEmpty()) {
+                session.use(schema);
+            }
+            parameters.forEach((name, value) -> session.set(Parameter.valueOf(name), value));
+            return session;
+        }
+    }
+
+    public Definition withFrontier(Frontier other) {
+        return new Definition(query, text, iceberg, lag, warehouse, mode, fullReason, Optional.of(other));
+    }
+
+    public Definition withSchedule(Lag otherLag, Optional<Name> otherWarehouse) {
+        return new Definition(query, text, iceberg, otherLag, otherWarehouse, mode, fullReason, frontier);
+    }
+}
