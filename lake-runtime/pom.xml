@@ -41,6 +41,10 @@
       <groupId>dev.firn</groupId>
       <artifactId>lake-external</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>lake-dynamic</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

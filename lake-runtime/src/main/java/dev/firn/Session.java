@@ -1,7 +1,9 @@
 package dev.firn;
 
+import dev.firn.api.FirnException;
 import dev.firn.api.Rows;
 import dev.firn.dml.ManagedTable;
+import dev.firn.dynamic.DynamicTable;
 import dev.firn.external.ExternalTable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One user's line of work, with its own current schema, role, parameters and variables. Each statement commits on its
  * own, and is run again if a concurrent commit changed what it read. Every failure is a {@link
- * dev.firn.api.FirnException}.
+ * FirnException}.
  *
  * <p>A session runs one statement at a time, so give each thread its own; the results of earlier statements stay
  * readable. This interface is for calling, not for implementing: it will gain methods.
@@ -51,6 +53,9 @@ public interface Session extends AutoCloseable {
 
     /** Returns the external table with this name, which is read as SQL reads it. */
     ExternalTable externalTable(String name);
+
+    /** Returns the dynamic table with this name, which is read as SQL reads it. */
+    DynamicTable dynamicTable(String name);
 
     /** From any thread, stops the running statement and every open result. The session stays usable. */
     void cancel();

@@ -30,7 +30,7 @@ public final class ShowTables {
         Listing<CatalogObject<Kinds.Table>> listing = TERSE.text("comment", CatalogObject::comment)
                 .text("cluster_by", table -> clusterBy(load.apply(table)))
                 .number("rows", table -> rows(load.apply(table)))
-                .number("bytes", table -> total(load.apply(table), SnapshotSummary.TOTAL_FILE_SIZE_PROP))
+                .number("bytes", table -> bytes(load.apply(table)))
                 .text("owner", CatalogObject::owner)
                 .text("automatic_clustering", table -> "OFF")
                 .text("change_tracking", table -> "ON")
@@ -68,8 +68,12 @@ public final class ShowTables {
     }
 
     /** Exact, as Firn keeps one set of deletes for each live data file and no others. */
-    private static long rows(IcebergTable table) {
+    public static long rows(IcebergTable table) {
         return total(table, SnapshotSummary.TOTAL_RECORDS_PROP) - total(table, SnapshotSummary.TOTAL_POS_DELETES_PROP);
+    }
+
+    public static long bytes(IcebergTable table) {
+        return total(table, SnapshotSummary.TOTAL_FILE_SIZE_PROP);
     }
 
     private static long total(IcebergTable table, String property) {
@@ -79,7 +83,7 @@ public final class ShowTables {
                 .orElse(0L);
     }
 
-    private static String clusterBy(IcebergTable table) {
+    public static String clusterBy(IcebergTable table) {
         List<Integer> ids = table.metadata().schema().columns().stream()
                 .map(NestedField::fieldId)
                 .toList();

@@ -28,7 +28,7 @@ public record Delta(Optional<Plan> added, Optional<Plan> removed) {
     }
 
     /** Returns every row that came or went; there must be some. */
-    Plan touched() {
+    public Plan touched() {
         List<Plan> both = Stream.concat(added.stream(), removed.stream()).toList();
         return Plans.unionAll(both, both.get(0).output());
     }

@@ -60,7 +60,10 @@ public final class Derivation {
     /** Returns a plan over its sources as they were at the last refresh. */
     Plan before(Plan plan) {
         return Plans.transform(
-                plan, each -> each instanceof Plan.Scan scan ? scan.withRelation(change(scan).before()) : each);
+                plan,
+                each -> each instanceof Plan.Scan scan
+                        ? scan.withRelation(change(scan).before())
+                        : each);
     }
 
     /** Computes a change once, cancels the rows that are on both its sides, and drops a side that is empty. */

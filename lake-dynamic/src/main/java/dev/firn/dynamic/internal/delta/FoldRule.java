@@ -1,6 +1,5 @@
 package dev.firn.dynamic.internal.delta;
 
-import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.internal.function.family.Aggregates;
@@ -38,14 +37,20 @@ public final class FoldRule {
         Map<Column, Column> valueCounts = new HashMap<>();
         for (Assignment each : aggregate.aggregates()) {
             Expr.Aggregate function = (Expr.Aggregate) each.value();
-            boolean sum = function.operation().equals(Aggregates.SUM) && function.type().isExact();
+            boolean sum = function.operation().equals(Aggregates.SUM)
+                    && function.type().isExact();
             if (function.distinct() || !(sum || function.operation().equals(Aggregates.COUNT))) {
                 return Optional.empty();
             } else if (sum) {
                 Assignment count = Assignment.of(
                         "VALUES",
                         new Expr.Aggregate(
-                                Aggregates.COUNT, function.arguments(), false, List.of(), function.filter(), SqlType.BIGINT));
+                                Aggregates.COUNT,
+                                function.arguments(),
+                                false,
+                                List.of(),
+                                function.filter(),
+                                SqlType.BIGINT));
                 state.add(count);
                 valueCounts.put(each.column(), count.column());
             }
@@ -64,9 +69,11 @@ public final class FoldRule {
         List<Plan> parts = new ArrayList<>();
         input.added().ifPresent(rows -> parts.add(state.with(unused -> rows, expr -> expr)));
         input.removed().ifPresent(rows -> {
-            List<Assignment> negated = new ArrayList<>(state.keys().stream().map(Assignment::keep).toList());
+            List<Assignment> negated =
+                    new ArrayList<>(state.keys().stream().map(Assignment::keep).toList());
             for (Assignment each : state.aggregates()) {
-                negated.add(Assignment.of("LESS", Functions.call("UNARY -", each.column().reference())));
+                negated.add(Assignment.of(
+                        "LESS", Functions.call("UNARY -", each.column().reference())));
             }
             parts.add(new Plan.Project(state.with(unused -> rows, expr -> expr), negated));
         });
@@ -78,11 +85,15 @@ public final class FoldRule {
         Map<Column, Expr> totals = new HashMap<>();
         List<Assignment> sums = new ArrayList<>();
         for (Assignment each : state.aggregates()) {
-            Assignment sum = Assignment.of("TOTAL", Functions.call("SUM", each.column().reference()));
+            Assignment sum =
+                    Assignment.of("TOTAL", Functions.call("SUM", each.column().reference()));
             sums.add(sum);
-            totals.put(each.column(), Functions.cast(sum.column().reference(), each.column().type()));
+            totals.put(
+                    each.column(),
+                    Functions.cast(sum.column().reference(), each.column().type()));
         }
-        List<Assignment> output = new ArrayList<>(state.keys().stream().map(Assignment::keep).toList());
+        List<Assignment> output =
+                new ArrayList<>(state.keys().stream().map(Assignment::keep).toList());
         for (Assignment each : state.aggregates()) {
             Column column = each.column();
             Expr total = Exprs.substitute(column.reference(), totals);
@@ -96,8 +107,8 @@ public final class FoldRule {
                                     total,
                                     Exprs.nullOf(column.type()))));
         }
-        Plan added = new Plan.Aggregate(
-                Plans.unionAll(List.of(stored, contribution), state.output()), state.keys(), sums);
+        Plan added =
+                new Plan.Aggregate(Plans.unionAll(List.of(stored, contribution), state.output()), state.keys(), sums);
         Plan groups = Plans.as(new Plan.Project(added, output), state.output());
         return state.keys().isEmpty() ? groups : Plans.filter(groups, isNonZero(rowCount.reference()));
     }

@@ -14,6 +14,7 @@ import dev.firn.sql.internal.plan.Plans;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -56,7 +57,8 @@ public final class Keys {
     /** Returns the test that two lists of columns are equal by position, NULL included. */
     public static Expr same(List<Column> left, List<Column> right) {
         return Exprs.and(IntStream.range(0, left.size())
-                .mapToObj(i -> Exprs.notDistinct(left.get(i).reference(), right.get(i).reference()))
+                .mapToObj(i ->
+                        Exprs.notDistinct(left.get(i).reference(), right.get(i).reference()))
                 .toList());
     }
 
@@ -69,14 +71,19 @@ public final class Keys {
             if (RANGED.contains(columns.get(i).type().kind())) {
                 ranged.add(columns.get(i));
                 for (String measure : List.of("MIN", "MAX", "COUNT")) {
-                    measures.add(Assignment.of(measure, Functions.call(measure, source.output().get(i).reference())));
+                    measures.add(Assignment.of(
+                            measure,
+                            Functions.call(measure, source.output().get(i).reference())));
                 }
             }
         }
         if (ranged.isEmpty()) {
             return Exprs.TRUE;
         }
-        Row found = workspace.query(new Plan.Aggregate(source, List.of(), measures)).toList().get(0);
+        Row found = workspace
+                .query(new Plan.Aggregate(source, List.of(), measures))
+                .toList()
+                .get(0);
         return Exprs.and(IntStream.range(0, ranged.size())
                 .mapToObj(i -> within(ranged.get(i), found, 1 + 3 * i))
                 .toList());
@@ -89,7 +96,7 @@ public final class Keys {
                 : Exprs.and(
                         new Expr.Comparison(Expr.Operator.GREATER_OR_EQUAL, value, constant(measures, first)),
                         new Expr.Comparison(Expr.Operator.LESS_OR_EQUAL, value, constant(measures, first + 1)));
-        return java.util.Objects.equals(measures.get(first + 2), measures.get(0))
+        return Objects.equals(measures.get(first + 2), measures.get(0))
                 ? between
                 : Exprs.or(between, new Expr.IsNull(value));
     }

@@ -1,6 +1,5 @@
 package dev.firn.dynamic.internal.delta;
 
-import dev.firn.engine.internal.scan.VersionedSource;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Operation;
@@ -52,8 +51,6 @@ public record Obstacle(String what, boolean inherent) {
             return Optional.of("LIMIT");
         } else if (plan instanceof Plan.Recursion) {
             return Optional.of("recursion");
-        } else if (plan instanceof Plan.Scan scan && !(scan.relation() instanceof VersionedSource)) {
-            return Optional.of(scan.relation().name() + ", whose changes cannot be read");
         }
         return Optional.empty();
     }
@@ -83,7 +80,8 @@ public record Obstacle(String what, boolean inherent) {
 
     private static boolean isRepeatable(Expr aggregate) {
         String name = ((Expr.Aggregate) aggregate).operation().name();
-        return REPEATABLE.contains(name) || (name.equals("SUM") && aggregate.type().isExact());
+        return REPEATABLE.contains(name)
+                || (name.equals("SUM") && aggregate.type().isExact());
     }
 
     /** Returns a sentence, without its full stop. */

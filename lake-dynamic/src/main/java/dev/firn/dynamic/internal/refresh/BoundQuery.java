@@ -35,15 +35,14 @@ public final class BoundQuery {
             TableColumn target = columns.get(stored.size());
             stored.add(Assignment.of(target.name(), stored(column.reference(), target, binder)));
         }
-        // A table has no order.
-        this.plan = Plans.transform(
-                Optimizer.optimize(new Plan.Project(unsorted(query), stored)), each -> each);
+        this.plan = Optimizer.optimize(new Plan.Project(unsorted(query), stored));
         this.groups = Groups.of(plan);
         Plans.walk(plan, each -> {
             if (each instanceof Plan.Scan scan) {
                 if (!(scan.relation() instanceof VersionedSource source)) {
                     throw ErrorCode.INVALID_STATEMENT
-                            .error("A dynamic table cannot read " + scan.relation().name())
+                            .error("A dynamic table cannot read "
+                                    + scan.relation().name())
                             .withRemedy("It can read tables, external tables, dynamic tables and views of them.");
                 }
                 sources.put(source.objectId(), source);

@@ -1,7 +1,6 @@
 package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.api.Position;
-import dev.firn.api.SqlType;
 import dev.firn.api.internal.ValueText;
 import dev.firn.engine.internal.scan.VersionedSource;
 import dev.firn.sql.internal.plan.Column;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Digests what a plan means: which fields of which objects it reads, and what it does with them. Replacing a view, or
@@ -34,7 +34,7 @@ final class Fingerprint {
                 .toString();
     }
 
-    private void add(@org.jspecify.annotations.Nullable Object part) {
+    private void add(@Nullable Object part) {
         text.append('(');
         if (part instanceof Plan || part instanceof Expr || part instanceof Column) {
             addNode(part);

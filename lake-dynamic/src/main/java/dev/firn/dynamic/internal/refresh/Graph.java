@@ -42,14 +42,19 @@ public final class Graph {
         return bind(table, query, upstream -> checked(upstream, lag), binder -> binder.query(syntax));
     }
 
+    /** Refuses a new lag for a table if it is shorter than one upstream. */
+    public void checkLag(CatalogObject<Definition> table, Lag lag) {
+        bind(table.name(), table.definition().query(), upstream -> checked(upstream, lag));
+    }
+
     private Relation checked(CatalogObject<Definition> upstream, Lag lag) {
         Definition definition = upstream.definition();
         if (checked.add(upstream.id())) {
             bind(upstream.name(), definition.query(), further -> checked(further, lag));
         }
         if (lag.isShorterThan(definition.lag())) {
-            throw ErrorCode.INVALID_OPTION.error("A target lag of " + lag + " is shorter than that of " + upstream.name()
-                    + ", which the table reads: " + definition.lag());
+            throw ErrorCode.INVALID_OPTION.error("A target lag of " + lag + " is shorter than that of "
+                    + upstream.name() + ", which the table reads: " + definition.lag());
         }
         return TableSource.of(context.transaction().tables().load(upstream));
     }

@@ -1,6 +1,5 @@
 package dev.firn.dynamic.internal.refresh;
 
-import dev.firn.api.SqlType;
 import dev.firn.dynamic.internal.delta.FoldRule;
 import dev.firn.engine.internal.table.HiddenColumn;
 import dev.firn.sql.internal.function.Functions;
@@ -36,7 +35,8 @@ final class Groups {
         Plan.Aggregate counted = new Plan.Aggregate(
                 original.input(),
                 original.keys(),
-                Stream.concat(Stream.of(rowCount), original.aggregates().stream()).toList());
+                Stream.concat(Stream.of(rowCount), original.aggregates().stream())
+                        .toList());
         // A group that HAVING leaves out has no row to keep its state in.
         this.fold = filtered ? Optional.empty() : FoldRule.of(counted, rowCount.column());
         this.aggregation = fold.map(FoldRule::state).orElse(counted);
@@ -99,7 +99,8 @@ final class Groups {
     /** Returns the hidden columns. The first is the row count, which is never NULL unless a rewrite lost them all. */
     List<HiddenColumn> hiddenColumns() {
         return IntStream.range(0, hidden.size())
-                .mapToObj(i -> new HiddenColumn(i, hidden.get(i).name(), hidden.get(i).type()))
+                .mapToObj(i ->
+                        new HiddenColumn(i, hidden.get(i).name(), hidden.get(i).type()))
                 .toList();
     }
 
@@ -117,7 +118,9 @@ final class Groups {
         if (plan instanceof Plan.Project project) {
             List<Assignment> assignments = new ArrayList<>(project.assignments());
             List<Column> present = project.output();
-            hidden.stream().filter(column -> !present.contains(column)).forEach(column -> assignments.add(Assignment.keep(column)));
+            hidden.stream()
+                    .filter(column -> !present.contains(column))
+                    .forEach(column -> assignments.add(Assignment.keep(column)));
             return new Plan.Project(above(project.input(), groups), assignments);
         }
         return isRowWise(plan) ? plan.with(input -> above(input, groups), expr -> expr) : groups;

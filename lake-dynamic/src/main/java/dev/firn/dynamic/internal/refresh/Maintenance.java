@@ -98,12 +98,15 @@ final class Maintenance {
                 workspace.materialize(touched.restrict(all, StoredRows.pick(all, layout.ordinals(aggregation.keys()))));
         Plan oldRows = old.scan();
         Plan regrouped = fold.map(rule -> rule.fold(
-                        Plans.select(oldRows, StoredRows.pick(oldRows, layout.ordinals(aggregation.output()))), changed))
+                        Plans.select(oldRows, StoredRows.pick(oldRows, layout.ordinals(aggregation.output()))),
+                        changed))
                 .orElseGet(() -> aggregation.with(rows -> touched.restrict(rows, aggregation.keys()), expr -> expr));
         Plan newRows = workspace.materialize(layout.rows(regrouped)).scan();
 
         Column rowCount = newRows.output().get(query.plan().output().size());
-        if (stored.count(Plans.filter(newRows, new Expr.Comparison(Expr.Operator.LESS, rowCount.reference(), Exprs.of(0)))) > 0) {
+        if (stored.count(Plans.filter(
+                        newRows, new Expr.Comparison(Expr.Operator.LESS, rowCount.reference(), Exprs.of(0))))
+                > 0) {
             return Optional.empty();
         }
         Expr unchanged = Keys.same(newRows.output(), oldRows.output());

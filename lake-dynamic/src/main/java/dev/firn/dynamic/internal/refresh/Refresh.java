@@ -67,7 +67,12 @@ final class Refresh {
         return new Done(
                 after,
                 new Outcome(
-                        work.action(), work.reason(), dataTimestamp, counts.inserted(), counts.updated(), counts.deleted()));
+                        work.action(),
+                        work.reason(),
+                        dataTimestamp,
+                        counts.inserted(),
+                        counts.updated(),
+                        counts.deleted()));
     }
 
     private Optional<String> fullReason() {

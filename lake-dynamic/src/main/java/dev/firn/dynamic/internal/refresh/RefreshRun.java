@@ -2,21 +2,15 @@ package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.catalog.internal.Catalog;
 import dev.firn.catalog.internal.Transaction;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.dynamic.internal.table.Definition;
-import dev.firn.dynamic.internal.table.Frontier;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.engine.internal.warehouse.Workspace;
-import dev.firn.sql.internal.bind.Binder;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Relation;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
@@ -87,7 +81,8 @@ public final class RefreshRun {
 
     private Refresh.Done commit(CatalogObject<Definition> table) {
         BoundQuery query = bind(table);
-        try (Workspace workspace = context.engine().warehouse().open(context.workspace().cancellation());
+        try (Workspace workspace =
+                        context.engine().warehouse().open(context.workspace().cancellation());
                 Transaction transaction = catalog.begin(context.session().role())) {
             Refresh.Done result = stage(table, query, transaction, workspace);
             transaction.commit();
@@ -98,7 +93,9 @@ public final class RefreshRun {
     private BoundQuery bind(CatalogObject<Definition> table) {
         Definition.StoredQuery query = table.definition().query();
         Graph.Bound bound = graph.bind(
-                table.name(), query, upstream -> TableSource.of(refreshed(upstream).table()));
+                table.name(),
+                query,
+                upstream -> TableSource.of(refreshed(upstream).table()));
         if (!BoundQuery.shape(bound.plan()).equals(query.columns())) {
             throw ErrorCode.INVALID_STATE
                     .error("The query of " + table.name() + " no longer gives the columns that it was created with")
@@ -129,7 +126,8 @@ public final class RefreshRun {
                 String state = e.code() == ErrorCode.CANCELLED ? "CANCELLED" : failed ? "UPSTREAM_FAILED" : "FAILED";
                 failed = true;
                 try (Transaction transaction = catalog.begin(context.session().role())) {
-                    RefreshEvent.Failure failure = new RefreshEvent.Failure(state, e.code().name(), e.problem());
+                    RefreshEvent.Failure failure =
+                            new RefreshEvent.Failure(state, e.code().name(), e.problem());
                     record(transaction, table, started, Optional.empty(), Optional.of(failure));
                     transaction.commit();
                 } catch (FirnException unrecorded) {

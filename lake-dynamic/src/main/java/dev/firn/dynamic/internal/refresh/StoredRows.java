@@ -14,11 +14,11 @@ import dev.firn.sql.internal.function.family.Windows;
 import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /** The rows of a dynamic table, and one refresh's change to them. Rows have the visible columns, then the hidden ones. */
@@ -65,14 +65,18 @@ final class StoredRows {
 
     long count(Plan rows) {
         Plan total = new Plan.Aggregate(rows, List.of(), List.of(Assignment.of("ROWS", Functions.call("COUNT"))));
-        return (Long) java.util.Objects.requireNonNull(workspace.query(total).toList().get(0).get(0));
+        return (Long)
+                Objects.requireNonNull(workspace.query(total).toList().get(0).get(0));
     }
 
     /** Tells whether another engine's rewrite has dropped the hidden columns of any row. */
     boolean lostHiddenColumns() {
         Plan rows = addressed();
         int first = source.visibleFields();
-        return first < width && count(Plans.filter(rows, new Expr.IsNull(rows.output().get(first).reference()))) > 0;
+        return first < width
+                && count(Plans.filter(
+                                rows, new Expr.IsNull(rows.output().get(first).reference())))
+                        > 0;
     }
 
     /** Finds, with their addresses, exactly as many copies of each row as are given; nothing if some are not there. */
@@ -96,7 +100,9 @@ final class StoredRows {
                         List.of(),
                         Optional.empty()));
         Expr needed = new Expr.Comparison(
-                Expr.Operator.LESS_OR_EQUAL, copy.column().reference(), copies.column().reference());
+                Expr.Operator.LESS_OR_EQUAL,
+                copy.column().reference(),
+                copies.column().reference());
         Materialized found = workspace.materialize(
                 Plans.select(Plans.filter(new Plan.Window(matches, List.of(copy)), needed), stored.output()));
         return found.rowCount() == count(rows) ? Optional.of(found) : Optional.empty();

@@ -1,6 +1,7 @@
 package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Row;
 import dev.firn.catalog.internal.object.CatalogObject;
@@ -66,7 +67,7 @@ record Upstream(Resolver catalog, Function<CatalogObject<?>, Relation> dynamicTa
         return catalog.environment();
     }
 
-    private static dev.firn.api.FirnException refusal(String what) {
+    private static FirnException refusal(String what) {
         return ErrorCode.INVALID_STATEMENT.error("A dynamic table cannot " + what);
     }
 }

@@ -13,7 +13,6 @@ import dev.firn.engine.internal.statement.Listing;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.catalog.Definitions;
-import dev.firn.sql.internal.parse.Parser;
 import dev.firn.sql.internal.syntax.Alteration;
 import dev.firn.sql.internal.syntax.Options;
 import dev.firn.sql.internal.syntax.Statement;
@@ -59,7 +58,8 @@ final class AlterDynamicTable {
         if (tables.stream().map(CatalogObject::id).distinct().count() < tables.size()) {
             throw ErrorCode.INVALID_STATEMENT.error("A table is named twice").at(alter.position());
         }
-        RefreshRun run = new RefreshRun(context, RefreshEvent.Trigger.MANUAL, alter.name().position());
+        RefreshRun run = new RefreshRun(
+                context, RefreshEvent.Trigger.MANUAL, alter.name().position());
         tables.forEach(run::refresh);
         return REFRESHED.result(tables.stream()
                 .map(table -> new Refreshed(table, run.refresh(table), run.size()))
@@ -83,7 +83,7 @@ final class AlterDynamicTable {
         String comment = options.text("COMMENT").orElse(table.comment());
         options.unsupported("SCHEDULER", "IMMUTABLE WHERE", "CLUSTER BY", "DATA_RETENTION_TIME_IN_DAYS");
         options.finish();
-        lag.ifPresent(shorter -> new Graph(context, alter.name().position()).checkLag(table, shorter));
+        lag.ifPresent(other -> new Graph(context, alter.name().position()).checkLag(table, other));
         context.objects().update(table.withDefinition(changed).withComment(comment));
     }
 }

@@ -88,7 +88,8 @@ final class CreateDynamicTable {
         options.finish();
 
         IfExists ifExists = Definitions.ifExists(create);
-        if (ifExists == IfExists.SKIP && context.objects().find(Definition.KIND, name).isPresent()) {
+        if (ifExists == IfExists.SKIP
+                && context.objects().find(Definition.KIND, name).isPresent()) {
             return Result.status(name.last() + " already exists, statement succeeded.");
         }
         Checked query = check(lag);
@@ -112,7 +113,8 @@ final class CreateDynamicTable {
             new RefreshRun(context, RefreshEvent.Trigger.CREATION, create.name().position()).initialize(table);
         }
         String note = mode == Mode.AUTO
-                ? obstacle.map(reason -> " " + reason + ", so it refreshes in full.").orElse("")
+                ? obstacle.map(reason -> " " + reason + ", so it refreshes in full.")
+                        .orElse("")
                 : "";
         return Result.status(
                 "Dynamic table " + name.last() + " successfully created." + note + CreateTable.warnings(columns));
@@ -149,8 +151,8 @@ final class CreateDynamicTable {
 
     /** Names are looked up in the table's own schema, as a view's are, or failing that in the session's. */
     private Checked check(Lag lag) {
-        Fragment<Query> query = create.query()
-                .orElseThrow(() -> ErrorCode.SYNTAX_ERROR.error("A dynamic table needs AS and a query"));
+        Fragment<Query> query =
+                create.query().orElseThrow(() -> ErrorCode.SYNTAX_ERROR.error("A dynamic table needs AS and a query"));
         try {
             Parser.query(query.text());
         } catch (FirnException e) {
@@ -189,7 +191,9 @@ final class CreateDynamicTable {
         }
         List<TableColumn> columns = new ArrayList<>();
         for (ColumnDefinition column : declared) {
-            if (column.defaultValue().isPresent() || column.virtual().isPresent() || !create.primaryKey().isEmpty()) {
+            if (column.defaultValue().isPresent()
+                    || column.virtual().isPresent()
+                    || !create.primaryKey().isEmpty()) {
                 throw ErrorCode.INVALID_STATEMENT
                         .error("A column of a dynamic table has a name, a type, NOT NULL and a comment at most")
                         .at(column.name().position());

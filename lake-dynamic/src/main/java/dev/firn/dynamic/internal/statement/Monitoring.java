@@ -1,10 +1,11 @@
 package dev.firn.dynamic.internal.statement;
 
+import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.dynamic.RefreshAction;
+import dev.firn.dml.internal.describe.ShowTables;
 import dev.firn.dynamic.internal.refresh.Outcome;
 import dev.firn.dynamic.internal.refresh.RefreshEvent;
 import dev.firn.dynamic.internal.refresh.RefreshEvent.Failure;
@@ -21,7 +22,6 @@ import dev.firn.sql.internal.syntax.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -67,14 +67,17 @@ final class Monitoring {
                 .text("owner", CatalogObject::owner)
                 .text("target_lag", table -> table.definition().lag())
                 .text("refresh_mode", table -> table.definition().fullReason().isPresent() ? "FULL" : "INCREMENTAL")
-                .text("refresh_mode_reason", table -> table.definition()
-                        .fullReason()
-                        .filter(reason -> table.definition().mode() == Definition.Mode.AUTO))
+                .text(
+                        "refresh_mode_reason",
+                        table -> table.definition()
+                                .fullReason()
+                                .filter(reason -> table.definition().mode() == Definition.Mode.AUTO))
                 .text("warehouse", table -> table.definition().warehouse().map(Name::last))
                 .text("comment", CatalogObject::comment)
                 .text("text", table -> table.definition().text())
                 .text("is_iceberg", table -> table.definition().iceberg())
-                .instant("data_timestamp", table -> table.definition().frontier().map(Frontier::dataTimestamp))
+                .instant(
+                        "data_timestamp", table -> table.definition().frontier().map(Frontier::dataTimestamp))
                 .result(Shown.objects(Definition.KIND, show, context));
     }
 
@@ -89,17 +92,20 @@ final class Monitoring {
     static Plan history(TableArguments arguments, StatementContext context) {
         arguments.declare(
                 "DATA_TIMESTAMP_START", "DATA_TIMESTAMP_END", "RESULT_LIMIT", "NAME", "NAME_PREFIX", "ERROR_ONLY");
-        Instant start = instant(arguments, "DATA_TIMESTAMP_START").orElse(context.now().minus(Duration.ofDays(1)));
+        Instant start =
+                instant(arguments, "DATA_TIMESTAMP_START").orElse(context.now().minus(Duration.ofDays(1)));
         Instant end = instant(arguments, "DATA_TIMESTAMP_END").orElse(Instant.MAX);
         long limit = arguments.value("RESULT_LIMIT", SqlType.BIGINT, Long.class).orElse(DEFAULT_RESULT_LIMIT);
         if (limit < 1 || limit > MOST_RESULTS) {
-            throw dev.firn.api.ErrorCode.INVALID_ARGUMENT.error("RESULT_LIMIT must be from 1 to " + MOST_RESULTS);
+            throw ErrorCode.INVALID_ARGUMENT.error("RESULT_LIMIT must be from 1 to " + MOST_RESULTS);
         }
         Optional<String> name = arguments.text("NAME").map(text -> "." + folded(text));
         String prefix = folded(arguments.text("NAME_PREFIX").orElse(""));
-        boolean errorsOnly = arguments.value("ERROR_ONLY", SqlType.BOOLEAN, Boolean.class).orElse(false);
+        boolean errorsOnly =
+                arguments.value("ERROR_ONLY", SqlType.BOOLEAN, Boolean.class).orElse(false);
         List<RefreshEvent> events = context.transaction().history().read(RefreshEvent.TOPIC).stream()
-                .filter(event -> !event.dataTimestamp().isBefore(start) && !event.dataTimestamp().isAfter(end))
+                .filter(event -> !event.dataTimestamp().isBefore(start)
+                        && !event.dataTimestamp().isAfter(end))
                 .filter(event -> ("." + folded(event.table().toString())).endsWith(name.orElse("")))
                 .filter(event -> folded(event.table().toString()).startsWith(prefix))
                 .filter(event -> !errorsOnly || event.failure().isPresent())
@@ -112,6 +118,8 @@ final class Monitoring {
     }
 
     private static Optional<Instant> instant(TableArguments arguments, String name) {
-        return arguments.value(name, SqlType.TIMESTAMP_LTZ, OffsetDateTime.class).map(OffsetDateTime::toInstant);
+        return arguments
+                .value(name, SqlType.TIMESTAMP_LTZ, OffsetDateTime.class)
+                .map(OffsetDateTime::toInstant);
     }
 }

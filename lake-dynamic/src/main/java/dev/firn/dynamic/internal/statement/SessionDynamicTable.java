@@ -48,7 +48,11 @@ public final class SessionDynamicTable implements DynamicTable {
     public List<RefreshResult> history() {
         return runner.run(
                 Effect.READ,
-                context -> context.transaction().history().read(RefreshEvent.TOPIC, find(name, context).id()).stream()
+                context -> context
+                        .transaction()
+                        .history()
+                        .read(RefreshEvent.TOPIC, find(name, context).id())
+                        .stream()
                         .<RefreshResult>flatMap(event -> event.outcome().stream())
                         .toList());
     }

@@ -1,10 +1,10 @@
 package dev.firn.dynamic.internal.table;
 
 import dev.firn.api.Field;
+import dev.firn.api.Name;
 import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.engine.internal.session.Parameter;
 import dev.firn.engine.internal.session.SessionState;
-import dev.firn.api.Name;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

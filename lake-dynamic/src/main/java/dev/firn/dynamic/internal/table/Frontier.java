@@ -19,7 +19,6 @@ public record Frontier(Instant dataTimestamp, String fingerprint, Map<String, Lo
                 "firn.data-timestamp",
                 dataTimestamp.toString(),
                 "firn.source-snapshots",
-                new TreeMap<>(sources)
-                        .entrySet().stream().map(Object::toString).collect(Collectors.joining(",")));
+                new TreeMap<>(sources).entrySet().stream().map(Object::toString).collect(Collectors.joining(",")));
     }
 }

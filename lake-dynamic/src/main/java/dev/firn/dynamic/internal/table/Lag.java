@@ -1,6 +1,7 @@
 package dev.firn.dynamic.internal.table;
 
 import dev.firn.sql.internal.syntax.Options;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -48,7 +49,7 @@ public record Lag(Optional<Long> seconds) {
                             .max(Map.Entry.comparingByValue())
                             .orElseThrow();
                     long count = total / unit.getValue();
-                    return count + " " + unit.getKey().toLowerCase(java.util.Locale.ROOT) + (count == 1 ? "" : "s");
+                    return count + " " + unit.getKey().toLowerCase(Locale.ROOT) + (count == 1 ? "" : "s");
                 })
                 .orElse("DOWNSTREAM");
     }

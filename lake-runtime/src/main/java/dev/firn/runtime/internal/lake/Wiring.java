@@ -1,18 +1,17 @@
 package dev.firn.runtime.internal.lake;
 
 import dev.firn.dml.internal.DmlFeature;
+import dev.firn.dynamic.internal.statement.DynamicFeature;
+import dev.firn.engine.internal.embedded.EmbeddedWarehouse;
 import dev.firn.engine.internal.statement.Feature;
 import dev.firn.engine.internal.statement.catalog.CatalogStatements;
-import dev.firn.engine.internal.warehouse.Cancellation;
+import dev.firn.engine.internal.statement.query.QueryStatements;
 import dev.firn.engine.internal.warehouse.Warehouse;
-import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.external.internal.ExternalFeature;
 import dev.firn.runtime.internal.settings.Settings;
 import dev.firn.volume.internal.VolumeSettings;
 import java.nio.file.Path;
 import java.util.List;
-import dev.firn.engine.internal.statement.query.QueryStatements;
-import dev.firn.engine.internal.embedded.EmbeddedWarehouse;
 
 /** Which parts make a lakehouse, and what each takes from the settings. */
 final class Wiring {
@@ -21,7 +20,12 @@ final class Wiring {
     private Wiring() {}
 
     static List<Feature> features() {
-        return List.of(new CatalogStatements(), new QueryStatements(), new DmlFeature(), new ExternalFeature());
+        return List.of(
+                new CatalogStatements(),
+                new QueryStatements(),
+                new DmlFeature(),
+                new ExternalFeature(),
+                new DynamicFeature());
     }
 
     static VolumeSettings volumes(Path folder, Settings settings) {

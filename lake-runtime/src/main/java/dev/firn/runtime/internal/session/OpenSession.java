@@ -8,6 +8,8 @@ import dev.firn.api.Name;
 import dev.firn.api.Rows;
 import dev.firn.dml.ManagedTable;
 import dev.firn.dml.internal.records.SessionTable;
+import dev.firn.dynamic.DynamicTable;
+import dev.firn.dynamic.internal.statement.SessionDynamicTable;
 import dev.firn.engine.internal.session.SessionState;
 import dev.firn.engine.internal.statement.Engine;
 import dev.firn.engine.internal.statement.Result;
@@ -112,6 +114,11 @@ public final class OpenSession implements Session, StatementRunner {
     @Override
     public ExternalTable externalTable(String name) {
         return new SessionExternalTable(Name.parse(name), this);
+    }
+
+    @Override
+    public DynamicTable dynamicTable(String name) {
+        return new SessionDynamicTable(Name.parse(name), this);
     }
 
     @Override
