@@ -59,7 +59,8 @@ public final class Casts {
         return Converter.convert(a.value(0), a.type(0), a.resultType(), zone);
     }
 
-    private static boolean isZoned(SqlType type) {
+    /** Tells whether this is one of the two timestamp types that hold an instant. */
+    public static boolean isZoned(SqlType type) {
         return type.kind() == Kind.TIMESTAMP_LTZ || type.kind() == Kind.TIMESTAMP_TZ;
     }
 

@@ -1,5 +1,12 @@
 package dev.firn.sql.internal.function;
 
+import dev.firn.sql.internal.function.family.Patterns;
+import dev.firn.sql.internal.function.family.DateFields;
+import dev.firn.sql.internal.function.family.Bits;
+import dev.firn.sql.internal.function.family.Rounding;
+import dev.firn.sql.internal.function.family.Maths;
+import dev.firn.sql.internal.function.family.Substrings;
+import dev.firn.sql.internal.function.family.DateBounds;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
@@ -30,7 +37,14 @@ public final class Functions {
             new Family("Conditional", Conditionals.ALL),
             new Family("Conversion", Conversions.ALL),
             new Family("Arithmetic", Arithmetic.ALL),
+            new Family("Rounding", Rounding.ALL),
+            new Family("Mathematics", Maths.ALL),
+            new Family("Bits", Bits.ALL),
             new Family("Strings", Strings.ALL),
+            new Family("Substrings", Substrings.ALL),
+            new Family("Patterns", Patterns.ALL),
+            new Family("Parts of dates and times", DateFields.ALL),
+            new Family("Starts and ends of periods", DateBounds.ALL),
             new Family("Date arithmetic", DateArithmetic.ALL),
             new Family("Semi-structured documents", Documents.ALL),
             new Family("Paths", Paths.ALL),

@@ -1,38 +1,57 @@
 package dev.firn.sql.internal.function.family;
 
-import static dev.firn.sql.internal.function.Embedded.when;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
-
-import dev.firn.api.SqlType;
-import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.convert.Casts;
-import dev.firn.sql.internal.convert.Times;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.SqlFunction;
-import dev.firn.sql.internal.plan.Arguments;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import java.time.OffsetDateTime;
-import java.time.ZoneId;
-import java.time.ZonedDateTime;
-import java.time.temporal.ChronoUnit;
-import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Locale;
-
-/** Moving along the calendar. */
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAdjusters;
+import dev.firn.api.SqlType;
+import dev.firn.api.SqlType.Kind;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Kernel;
+import dev.firn.sql.internal.convert.Casts;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.SqlFunction;
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.internal.function.Embedded.always;
+import static dev.firn.sql.internal.function.Embedded.when;
+import static dev.firn.api.SqlType.BIGINT;
+/** Moving and measuring along the calendar. */
 public final class DateArithmetic {
-    public static final List<SqlFunction> ALL = List.of(scalar(
-            "DATEADD/TIMESTAMPADD/TIMEADD(part, n, time)",
-            "Adds n parts. A DATE stays one for days and above; months clamp to the month's end.",
-            DateArithmetic::add));
+    private static final SqlType DAYS = SqlType.integer(9);
+    private static final SqlType MONTHS = SqlType.decimal(13, 6);
+    private static final BigDecimal SECONDS_IN_MONTH = BigDecimal.valueOf(31 * 86_400L);
+
+    public static final List<SqlFunction> ALL = List.of(
+            scalar(
+                    "DATEADD/TIMESTAMPADD/TIMEADD(part, n, time)",
+                    "Adds n parts. A DATE stays one for days and above; months clamp to the month's end.",
+                    c -> Clocks.change(c, Clocks.temporal(c, 2), time -> add(c, time))),
+            scalar(
+                    "ADD_MONTHS(time, n)",
+                    "Adds n months; the last day of a month gives a last day.",
+                    DateArithmetic::addMonths),
+            scalar(
+                    "DATEDIFF/TIMESTAMPDIFF/TIMEDIFF(part, from, to)",
+                    "How many boundaries of the part lie between the two: 31 December to 1 January is one year.",
+                    DateArithmetic::difference),
+            scalar(
+                    "MONTHS_BETWEEN(to, from)",
+                    "The months between, with a fraction of 31 days unless both fall on the same or the last day.",
+                    c -> c.java(
+                            MONTHS,
+                            DateArithmetic::monthsBetween,
+                            Clocks.wall(c, Clocks.dated(c, 0)),
+                            Clocks.wall(c, Clocks.dated(c, 1)))));
 
     private DateArithmetic() {}
-
-    /** Returns an argument as a date, time or timestamp; text and variants become TIMESTAMP_NTZ. */
-    static Expr temporal(Invocation c, int index) {
-        return Casts.isTemporal(c.type(index)) ? c.value(index) : c.as(index, SqlType.TIMESTAMP_NTZ);
-    }
 
     /** Binds {@code +} or {@code -} with a DATE on at least one side. */
     static Expr days(Invocation c, boolean plus) {
@@ -44,7 +63,7 @@ public final class DateArithmetic {
             if (c.type(0).isTimestamp() || c.type(1).isTimestamp()) {
                 throw c.mismatch();
             }
-            return c.sql(SqlType.integer(9), "CAST(#1 - #2 AS #T)", c.as(0, SqlType.DATE), c.as(1, SqlType.DATE));
+            return c.call("DATEDIFF", Exprs.of("day"), c.as(1, SqlType.DATE), c.as(0, SqlType.DATE));
         } else if (!plus && date == 1) {
             throw c.mismatch();
         }
@@ -52,43 +71,103 @@ public final class DateArithmetic {
         return c.call("DATEADD", Exprs.of("day"), days, c.value(date));
     }
 
-    private static Expr add(Invocation c) {
+    private static Expr add(Invocation c, Expr time) {
         DatePart part = DatePart.of(c.word(0));
-        Expr time = temporal(c, 2);
         Kind kind = time.type().kind();
         c.refuse(kind == Kind.TIME && part.isCalendar(), "cannot add " + part + " to a TIME");
         SqlType type = kind != Kind.DATE
                 ? time.type().withFractionDigits(9)
                 : part.isCalendar() ? SqlType.DATE : SqlType.TIMESTAMP_NTZ;
         Expr[] operands = {Exprs.of(part.name()), c.integer(1), c.coerce(time, type), c.zone()};
-        if (part == DatePart.NANOSECOND || (kind != Kind.DATE && kind != Kind.TIMESTAMP_NTZ)) {
+        if (part == DatePart.NANOSECOND || Casts.isZoned(type)) {
             return c.java(type, DateArithmetic::added, operands);
         }
         String interval = "to_" + part.name().toLowerCase(Locale.ROOT) + "s(CAST(#2 AS INTEGER))";
-        String small = "#2 BETWEEN -" + (part.isCalendar() ? "99999 AND 99999" : "999999999 AND 999999999");
+        long most = part.isCalendar() ? 99_999 : part == DatePart.HOUR ? 99_999_999 : Integer.MAX_VALUE;
+        String small = "#2 BETWEEN -" + most + " AND " + most;
         return c.java(type, DateArithmetic::added, when(small, "CAST(#3 + " + interval + " AS #T)"), operands);
     }
 
+    /** In a zone, days keep the wall clock over a clock change, and hours do not. */
     private static Object added(Arguments a) {
-        ZoneId zone = a.prepared(a.text(3), ZoneId.class, ZoneId::of);
-        long count = a.integer(1);
-        // In a zone, days keep the wall clock over a clock change, and hours do not.
-        Temporal time = a.resultType().kind() == Kind.TIMESTAMP_LTZ
-                ? ((OffsetDateTime) a.value(2)).atZoneSameInstant(zone)
-                : (Temporal) a.value(2);
-        Temporal moved = switch (DatePart.valueOf(a.text(0))) {
-            case YEAR -> time.plus(count, ChronoUnit.YEARS);
-            case QUARTER -> time.plus(Math.multiplyExact(count, 3), ChronoUnit.MONTHS);
-            case MONTH -> time.plus(count, ChronoUnit.MONTHS);
-            case WEEK -> time.plus(count, ChronoUnit.WEEKS);
-            case DAY -> time.plus(count, ChronoUnit.DAYS);
-            case HOUR -> time.plus(count, ChronoUnit.HOURS);
-            case MINUTE -> time.plus(count, ChronoUnit.MINUTES);
-            case SECOND -> time.plus(count, ChronoUnit.SECONDS);
-            case MILLISECOND -> time.plus(count, ChronoUnit.MILLIS);
-            case MICROSECOND -> time.plus(count, ChronoUnit.MICROS);
-            case NANOSECOND -> time.plus(count, ChronoUnit.NANOS);
+        return Clocks.changed(
+                a, 2, time -> time.plus(a.integer(1), DatePart.valueOf(a.text(0)).unit()));
+    }
+
+    private static Expr addMonths(Invocation c) {
+        Kernel kernel = a -> Clocks.changed(a, 0, time -> {
+            ZonedDateTime moved = time.plusMonths(a.integer(1));
+            return endsMonth(time.toLocalDate()) ? moved.with(TemporalAdjusters.lastDayOfMonth()) : moved;
+        });
+        Expr time = Clocks.dated(c, 0);
+        return c.java(time.type(), kernel, time, c.integer(1), c.zone());
+    }
+
+    private static boolean endsMonth(LocalDate date) {
+        return date.getDayOfMonth() == date.lengthOfMonth();
+    }
+
+    private static Expr difference(Invocation c) {
+        DatePart part = DatePart.of(c.word(0));
+        boolean clock = c.type(1).kind() == Kind.TIME || c.type(2).kind() == Kind.TIME;
+        c.refuse(clock && part.isCalendar(), "finds no " + part + " in a TIME");
+        List<Expr> ends = List.of(end(c, 1, 2), end(c, 2, 1));
+        if (part == DatePart.NANOSECOND) {
+            Expr micros = c.call("DATEDIFF", Exprs.of("us"), ends.get(0), ends.get(1));
+            return c.call("*", c.cast(micros, SqlType.NUMBER), Exprs.of(1000));
+        }
+        List<Expr> walls = c.unify(ends).stream()
+                .map(time -> part.isCalendar() ? Clocks.wall(c, time) : Clocks.utc(c, time))
+                .toList();
+        return c.java(
+                part.isCalendar() ? DAYS : part == DatePart.MICROSECOND ? BIGINT : SqlType.integer(18),
+                a -> Math.subtractExact(ordinal(a, 1), ordinal(a, 0)),
+                always(ordinal(part, "#2") + " - " + ordinal(part, "#1")),
+                walls.get(0),
+                walls.get(1),
+                Clocks.weekStart(c),
+                Exprs.of(part.name()));
+    }
+
+    /** Text beside a time or an instant is read as one. */
+    private static Expr end(Invocation c, int index, int other) {
+        SqlType beside = c.type(other);
+        return !Casts.isTemporal(c.type(index)) && Casts.isTemporal(beside) && beside.kind() != Kind.DATE
+                ? c.as(index, beside.withFractionDigits(9))
+                : Clocks.temporal(c, index);
+    }
+
+    /** Numbers the years, weeks or other parts of all time. */
+    private static long ordinal(Arguments a, int index) {
+        LocalDateTime time = Clocks.wall(a, index);
+        return DatePart.valueOf(a.text(3)).ordinal(time, Clocks.firstDay(a.integer(2)));
+    }
+
+    private static String ordinal(DatePart part, String time) {
+        String day = "(CAST(" + time + " AS DATE) - DATE '1970-01-01')";
+        return switch (part) {
+            case YEAR -> "year(" + time + ")";
+            case QUARTER -> "(year(" + time + ") * 4 + quarter(" + time + "))";
+            case MONTH -> "(year(" + time + ") * 12 + month(" + time + "))";
+            case WEEK -> Clocks.floorDiv("(" + day + " + 4 - greatest(#3, 1))", 7);
+            case DAY -> day;
+            default -> Clocks.floorDiv("epoch_us(" + time + ")", part.micros());
         };
-        return Times.as(moved instanceof ZonedDateTime zoned ? zoned.toOffsetDateTime() : moved, a.resultType(), zone);
+    }
+
+    private static Object monthsBetween(Arguments a) {
+        LocalDateTime to = Clocks.wall(a, 0);
+        LocalDateTime from = Clocks.wall(a, 1);
+        long months = to.getLong(ChronoField.PROLEPTIC_MONTH) - from.getLong(ChronoField.PROLEPTIC_MONTH);
+        boolean whole = to.getDayOfMonth() == from.getDayOfMonth()
+                || (endsMonth(to.toLocalDate()) && endsMonth(from.toLocalDate()));
+        long seconds = whole ? 0 : ChronoUnit.SECONDS.between(inJanuary(from), inJanuary(to));
+        return BigDecimal.valueOf(seconds)
+                .divide(SECONDS_IN_MONTH, MONTHS.scale(), RoundingMode.HALF_UP)
+                .add(BigDecimal.valueOf(months));
+    }
+
+    private static LocalDateTime inJanuary(LocalDateTime time) {
+        return time.withMonth(1).withYear(0);
     }
 }

@@ -1,8 +1,15 @@
 package dev.firn.sql.internal.function.family;
 
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.DayOfWeek;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAdjusters;
+import java.time.temporal.IsoFields;
 import dev.firn.api.ErrorCode;
 import java.util.List;
 import java.util.Locale;
+import java.time.temporal.TemporalUnit;
 
 /** The units of date arithmetic, each with its spellings. */
 public enum DatePart {
@@ -38,5 +45,37 @@ public enum DatePart {
     /** Tells whether this is a day or longer. */
     public boolean isCalendar() {
         return compareTo(DAY) <= 0;
+    }
+
+    TemporalUnit unit() {
+        return switch (this) {
+            case QUARTER -> IsoFields.QUARTER_YEARS;
+            case MILLISECOND -> ChronoUnit.MILLIS;
+            case MICROSECOND -> ChronoUnit.MICROS;
+            case NANOSECOND -> ChronoUnit.NANOS;
+            default -> ChronoUnit.valueOf(name() + "S");
+        };
+    }
+
+    /** Returns the length of a part that is shorter than a month. */
+    long micros() {
+        return unit().getDuration().toNanos() / 1000;
+    }
+
+    /** Numbers the parts of all time, with 0 for the one in which 1970 begins. */
+    long ordinal(LocalDateTime time, DayOfWeek firstDay) {
+        LocalDateTime origin = origin(firstDay);
+        long whole = unit().between(origin, time);
+        return origin.plus(whole, unit()).isAfter(time) ? whole - 1 : whole;
+    }
+
+    /** Returns when the part with an {@linkplain #ordinal(LocalDateTime, DayOfWeek) ordinal} begins. */
+    LocalDateTime start(long ordinal, DayOfWeek firstDay) {
+        return origin(firstDay).plus(ordinal, unit());
+    }
+
+    private LocalDateTime origin(DayOfWeek firstDay) {
+        LocalDateTime epoch = LocalDate.EPOCH.atStartOfDay();
+        return this == WEEK ? epoch.with(TemporalAdjusters.previousOrSame(firstDay)) : epoch;
     }
 }

@@ -1,49 +1,221 @@
 package dev.firn.sql.internal.function.family;
 
-import static dev.firn.api.SqlType.BIGINT;
-import static dev.firn.api.SqlType.BOOLEAN;
-import static dev.firn.api.SqlType.VARCHAR;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
-
+import java.util.List;
+import java.util.Locale;
+import java.util.ArrayList;
+import java.util.stream.IntStream;
+import dev.firn.api.SqlType;
+import dev.firn.api.ErrorCode;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Kernel;
 import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.SqlFunction;
-import dev.firn.sql.internal.plan.Expr;
-import java.util.List;
-
-/** Functions on text. */
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.internal.function.Embedded.always;
+import static dev.firn.sql.internal.function.Embedded.when;
+import static dev.firn.api.SqlType.VARCHAR;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/** Making and changing text. */
 public final class Strings {
+    private static final String WORD_BREAKS = " \t\n\r\f\u000B!?@\"^#$&~_,.:;+-*%/|\\[](){}<>";
+
     public static final List<SqlFunction> ALL = List.of(
             scalar("CONCAT/||(text [, ...])", "Joins strings; NULL if any is NULL.", Strings::concat),
-            scalar("LENGTH/LEN(text)", "The number of characters.", c -> c.sql(BIGINT, "length(#1)", c.text(0))),
-            scalar("UPPER(text)", "Upper case.", c -> c.sql(VARCHAR, "upper(#1)", c.text(0))),
-            scalar("LOWER(text)", "Lower case.", c -> c.sql(VARCHAR, "lower(#1)", c.text(0))),
-            scalar("LIKE(text, pattern [, escape])", "Matches `%` and `_`.", c -> like(c, "LIKE")),
-            scalar("ILIKE(text, pattern [, escape])", "LIKE in any case.", c -> like(c, "ILIKE")),
             scalar(
-                    "SPLIT_PART(text, separator, n)",
-                    "The n-th part, counted from the end when negative; empty when there is none.",
-                    c -> c.sql(
+                    "CONCAT_WS(separator, text [, ...])",
+                    "Joins strings with a separator; NULL if any is NULL.",
+                    Strings::separated),
+            scalar(
+                    "LENGTH/LEN/CHAR_LENGTH/CHARACTER_LENGTH(text)",
+                    "The number of characters, or for BINARY of bytes.",
+                    c -> Text.isBinary(c)
+                            ? c.call("OCTET_LENGTH", c.value(0))
+                            : c.java(Text.LENGTH, a -> (long) Text.length(a.text(0)), always("length(#1)"), c.text(0))),
+            scalar(
+                    "OCTET_LENGTH(text)",
+                    "The number of bytes in UTF-8.",
+                    c -> c.sql(Text.LENGTH, "octet_length(#1)", Text.bytes(c, 0))),
+            scalar(
+                    "BIT_LENGTH(text)",
+                    "The number of bits in UTF-8.",
+                    c -> c.sql(SqlType.integer(10), "8 * octet_length(#1)", Text.bytes(c, 0))),
+            scalar(
+                    "UPPER(text)",
+                    "Upper case.",
+                    c -> c.java(
                             VARCHAR,
-                            "CASE WHEN #1 IS NULL OR #2 IS NULL OR #3 IS NULL THEN NULL"
-                                    + " WHEN #2 = '' THEN CASE WHEN #3 BETWEEN -1 AND 1 THEN #1 ELSE '' END"
-                                    + " ELSE split_part(#1, #2, CASE WHEN #3 = 0 THEN 1 ELSE #3 END) END",
+                            a -> a.text(0).toUpperCase(Locale.ROOT),
+                            when(Text.IS_ASCII, "upper(#1)"),
+                            c.text(0))),
+            scalar(
+                    "LOWER(text)",
+                    "Lower case.",
+                    c -> c.java(
+                            VARCHAR,
+                            a -> a.text(0).toLowerCase(Locale.ROOT),
+                            when(Text.IS_ASCII, "lower(#1)"),
+                            c.text(0))),
+            scalar(
+                    "INITCAP(text [, delimiters])",
+                    "Each word with a capital and then lower case. By default white space and punctuation end a word.",
+                    c -> c.java(VARCHAR, Strings::capitalized, c.text(0), c.or(1, Exprs.of(WORD_BREAKS)))),
+            trim("TRIM", "both ends"),
+            trim("LTRIM", "the start"),
+            trim("RTRIM", "the end"),
+            pad("LPAD", "start"),
+            pad("RPAD", "end"),
+            scalar(
+                    "REPLACE(text, old [, new])",
+                    "Replaces, or deletes, every occurrence.",
+                    c -> c.java(
+                            VARCHAR,
+                            a -> a.text(1).isEmpty() ? a.text(0) : a.text(0).replace(a.text(1), a.text(2)),
+                            always("replace(#*)"),
                             c.text(0),
                             c.text(1),
-                            c.integer(2))));
+                            c.or(2, Exprs.of("")))),
+            scalar(
+                    "TRANSLATE(text, from, to)",
+                    "Replaces each character of `from` by the one at its place in `to`, or deletes it.",
+                    c -> c.java(VARCHAR, Strings::translated, c.text(0), c.text(1), c.text(2))),
+            scalar(
+                    "REVERSE(text)",
+                    "The characters in reverse order.",
+                    c -> Text.result(
+                            c,
+                            c.java(
+                                    VARCHAR,
+                                    a -> new StringBuilder(a.text(0)).reverse().toString(),
+                                    when(Text.IS_ASCII, "reverse(#1)"),
+                                    Text.operand(c, 0)))),
+            scalar(
+                    "REPEAT(text, n)",
+                    "The text, n times.",
+                    c -> c.java(VARCHAR, Strings::repeated, c.text(0), c.integer(1))),
+            scalar("SPACE(n)", "So many spaces.", c -> c.call("REPEAT", Exprs.of(" "), c.integer(0))),
+            scalar(
+                    "CHR/CHAR(code)",
+                    "The character with this Unicode code point.",
+                    c -> c.java(VARCHAR, Strings::character, c.integer(0))),
+            scalar(
+                    "ASCII(text)",
+                    "The first byte; 0 for empty text.",
+                    c -> c.java(
+                            Text.LENGTH,
+                            a -> a.text(0).isEmpty() ? 0 : Byte.toUnsignedLong(a.text(0).getBytes(UTF_8)[0]),
+                            c.text(0))),
+            scalar(
+                    "UNICODE(text)",
+                    "The first code point; 0 for empty text.",
+                    c -> c.java(
+                            Text.LENGTH,
+                            a -> a.text(0).isEmpty() ? 0L : a.text(0).codePointAt(0),
+                            c.text(0))));
 
     private Strings() {}
 
     private static Expr concat(Invocation c) {
-        Expr joined = c.text(0);
-        for (int i = 1; i < c.count(); i++) {
-            joined = c.sql(VARCHAR, "(#1 || #2)", joined, c.text(i));
-        }
-        return joined;
+        List<Expr> parts =
+                IntStream.range(0, c.count()).mapToObj(i -> Text.operand(c, i)).toList();
+        return Text.result(c, joined(c, parts));
     }
 
-    private static Expr like(Invocation c, String operator) {
-        return c.count() == 2
-                ? c.sql(BOOLEAN, "(#1 " + operator + " #2)", c.text(0), c.text(1))
-                : c.sql(BOOLEAN, "(#1 " + operator + " #2 ESCAPE #3)", c.text(0), c.text(1), c.text(2));
+    private static Expr separated(Invocation c) {
+        return Text.result(c, Exprs.let(Text.operand(c, 0), separator -> {
+            List<Expr> parts = new ArrayList<>(List.of(c.call("LEFT", separator, Exprs.of(0)), Text.operand(c, 1)));
+            for (int i = 2; i < c.count(); i++) {
+                parts.addAll(List.of(separator, Text.operand(c, i)));
+            }
+            // The first part is empty, and there only so that a NULL separator counts beside a single string.
+            return joined(c, c.count() == 2 ? parts : parts.subList(1, parts.size()));
+        }));
+    }
+
+    /** Joins by halves, so that a long list is neither deep nor copied over and over. */
+    private static Expr joined(Invocation c, List<Expr> parts) {
+        int half = parts.size() / 2;
+        return half == 0
+                ? parts.get(0)
+                : c.java(
+                        VARCHAR,
+                        a -> a.text(0) + a.text(1),
+                        always("#1 || #2"),
+                        joined(c, parts.subList(0, half)),
+                        joined(c, parts.subList(half, parts.size())));
+    }
+
+    private static SqlFunction trim(String name, String where) {
+        return scalar(
+                name + "(text [, characters])",
+                "Removes any of the characters, by default spaces, from " + where + ".",
+                c -> c.sql(VARCHAR, name + "(#1, #2)", c.text(0), c.or(1, Exprs.of(" "))));
+    }
+
+    private static SqlFunction pad(String name, String where) {
+        Kernel kernel = a -> {
+            String text = a.text(0);
+            int missing = Text.allowed((double) a.integer(1)) - Text.length(text);
+            if (missing <= 0 || a.text(2).isEmpty()) {
+                return text.substring(0, Text.offset(text, a.integer(1)));
+            }
+            String plenty = a.text(2).repeat(missing / Text.length(a.text(2)) + 1);
+            String filler = plenty.substring(0, Text.offset(plenty, missing));
+            return name.equals("LPAD") ? filler + text : text + filler;
+        };
+        return scalar(
+                name + "(text, length [, filler])",
+                "Fills the " + where + ", by default with spaces, up to the length. Longer text is cut.",
+                c -> Text.result(
+                        c,
+                        c.java(
+                                VARCHAR,
+                                kernel,
+                                when("#2 BETWEEN 0 AND 9999 AND #3 <> ''", name + "(#1, CAST(#2 AS INTEGER), #3)"),
+                                Text.operand(c, 0),
+                                c.integer(1),
+                                c.count() == 3 ? Text.operand(c, 2) : Exprs.of(" "))));
+    }
+
+    private static Object capitalized(Arguments a) {
+        StringBuilder result = new StringBuilder();
+        boolean first = true;
+        for (int character : a.text(0).codePoints().toArray()) {
+            result.appendCodePoint(first ? Character.toUpperCase(character) : Character.toLowerCase(character));
+            first = a.text(1).indexOf(character) >= 0;
+        }
+        return result.toString();
+    }
+
+    private static Object translated(Arguments a) {
+        String from = a.text(1);
+        int[] to = a.text(2).codePoints().toArray();
+        if (to.length > Text.length(from)) {
+            throw ErrorCode.INVALID_ARGUMENT.error("The target alphabet of TRANSLATE is longer than the source");
+        }
+        StringBuilder result = new StringBuilder();
+        a.text(0).codePoints().forEach(character -> {
+            int at = from.indexOf(character);
+            if (at < 0 || from.codePointCount(0, at) < to.length) {
+                result.appendCodePoint(at < 0 ? character : to[from.codePointCount(0, at)]);
+            }
+        });
+        return result.toString();
+    }
+
+    private static Object repeated(Arguments a) {
+        int length = Text.allowed((double) Text.length(a.text(0)) * a.integer(1));
+        return length == 0 ? "" : a.text(0).repeat((int) a.integer(1));
+    }
+
+    private static Object character(Arguments a) {
+        long code = a.integer(0);
+        if (code < 0
+                || code > Character.MAX_CODE_POINT
+                || (code >= Character.MIN_SURROGATE && code <= Character.MAX_SURROGATE)) {
+            throw ErrorCode.INVALID_ARGUMENT.error("Invalid character code " + code + " in the CHR input");
+        }
+        return Character.toString((int) code);
     }
 }

@@ -1,0 +1,93 @@
+package dev.firn.sql.internal.function.family;
+
+import java.util.List;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import dev.firn.api.SqlType;
+import dev.firn.api.ErrorCode;
+import dev.firn.api.SqlType.Kind;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Kernel;
+import dev.firn.sql.internal.convert.Numbers;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.SqlFunction;
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.internal.function.Embedded.always;
+import static dev.firn.api.SqlType.BIGINT;
+import static dev.firn.api.SqlType.BOOLEAN;
+import java.util.function.BinaryOperator;
+/** Integers as bits, in two's complement, and numbers as truth values. */
+public final class Bits {
+    private static final int WIDEST = 128;
+
+    public static final List<SqlFunction> ALL = List.of(
+            bitwise("BITAND/BIT_AND", "The bits set in both.", BigInteger::and, "#1 & #2"),
+            bitwise("BITOR/BIT_OR", "The bits set in either.", BigInteger::or, "#1 | #2"),
+            bitwise("BITXOR/BIT_XOR", "The bits set in just one.", BigInteger::xor, "xor(#1, #2)"),
+            scalar(
+                    "BITNOT/BIT_NOT(integer)",
+                    "Every bit flipped.",
+                    c -> c.call("BITXOR", whole(c, 0), Exprs.of(-1))),
+            scalar(
+                    "BITSHIFTLEFT/BIT_SHIFTLEFT(integer, n)",
+                    "Shifts left by n bits.",
+                    c -> c.java(
+                            SqlType.NUMBER, a -> fit(bits(a, 0).shiftLeft(place(a)), a), whole(c, 0), c.integer(1))),
+            scalar(
+                    "BITSHIFTRIGHT/BIT_SHIFTRIGHT(integer, n)",
+                    "Shifts right by n bits, keeping the sign.",
+                    c -> c.java(
+                            whole(c, 0).type(),
+                            a -> fit(bits(a, 0).shiftRight(place(a)), a),
+                            whole(c, 0),
+                            c.integer(1))),
+            scalar(
+                    "GETBIT(integer, n)",
+                    "Bit n, counted from 0 at the low end.",
+                    c -> c.java(
+                            SqlType.integer(1), a -> bits(a, 0).testBit(place(a)) ? 1L : 0L, whole(c, 0), c.integer(1))),
+            scalar("BOOLAND(a, b)", "Whether both are other than zero.", c -> c.call("AND", c.values())),
+            scalar("BOOLOR(a, b)", "Whether either is other than zero.", c -> c.call("OR", c.values())),
+            scalar(
+                    "BOOLXOR(a, b)",
+                    "Whether just one is other than zero.",
+                    c -> c.call("<>", c.as(0, BOOLEAN), c.as(1, BOOLEAN))),
+            scalar("BOOLNOT(a)", "Whether it is zero.", c -> c.call("NOT", c.values())));
+
+    private Bits() {}
+
+    /** Returns an argument as a full INT, or as a NUMBER if it may need more than 64 bits. */
+    static Expr whole(Invocation c, int index) {
+        Expr number = c.number(index);
+        return c.cast(number, number.type().kind() == Kind.INTEGER ? BIGINT : SqlType.NUMBER);
+    }
+
+    private static SqlFunction bitwise(
+            String names, String summary, BinaryOperator<BigInteger> operator, String sql) {
+        Kernel kernel = a -> fit(operator.apply(bits(a, 0), bits(a, 1)), a);
+        return scalar(names + "(a, b)", summary, c -> {
+            Expr a = whole(c, 0);
+            Expr b = whole(c, 1);
+            return a.type().equals(BIGINT) && b.type().equals(BIGINT)
+                    ? c.java(BIGINT, kernel, always(sql), a, b)
+                    : c.java(SqlType.NUMBER, kernel, a, b);
+        });
+    }
+
+    private static BigInteger bits(Arguments a, int index) {
+        return a.decimal(index).toBigInteger();
+    }
+
+    private static int place(Arguments a) {
+        if (a.integer(1) < 0 || a.integer(1) >= WIDEST) {
+            throw ErrorCode.INVALID_ARGUMENT.error("Bit " + a.integer(1) + " is not between 0 and " + (WIDEST - 1));
+        }
+        return (int) a.integer(1);
+    }
+
+    private static Object fit(BigInteger bits, Arguments a) {
+        return Numbers.fit(new BigDecimal(bits), a.resultType());
+    }
+}

@@ -1,0 +1,136 @@
+package dev.firn.sql.internal.function.family;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.DayOfWeek;
+import java.time.temporal.TemporalAdjusters;
+import dev.firn.api.SqlType;
+import dev.firn.api.SqlType.Kind;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.convert.Casts;
+import dev.firn.sql.internal.convert.Converter;
+import dev.firn.sql.internal.convert.Times;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.Embedded;
+import dev.firn.sql.internal.function.SqlFunction;
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.internal.function.Embedded.always;
+import static dev.firn.api.SqlType.BIGINT;
+/** The starts and ends of periods. */
+public final class DateBounds {
+    public static final List<SqlFunction> ALL = List.of(
+            scalar(
+                    "DATE_TRUNC(part, time)",
+                    "The start of the part, in the type of the argument. Weeks start on Monday, or on WEEK_START.",
+                    c -> Clocks.change(c, Clocks.temporal(c, 1), time -> truncate(c, time))),
+            scalar(
+                    "LAST_DAY(time [, part])",
+                    "The last DATE of the month, or of the year, quarter or week.",
+                    DateBounds::lastDay),
+            scalar(
+                    "NEXT_DAY(time, weekday)",
+                    "The first later DATE on a weekday, which its first two letters name.",
+                    c -> c.java(
+                            SqlType.DATE,
+                            a -> ((LocalDate) a.value(0)).with(TemporalAdjusters.next(weekday(a.text(1)))),
+                            day(c),
+                            c.text(1))),
+            scalar(
+                    "PREVIOUS_DAY(time, weekday)",
+                    "The last earlier DATE on a weekday.",
+                    c -> c.java(
+                            SqlType.DATE,
+                            a -> ((LocalDate) a.value(0)).with(TemporalAdjusters.previous(weekday(a.text(1)))),
+                            day(c),
+                            c.text(1))),
+            scalar(
+                    "TIME_SLICE(time, n, part [, edge])",
+                    "The `'START'` or `'END'` of the slice of n parts, counted from 1970, that holds a DATE or"
+                            + " TIMESTAMP_NTZ.",
+                    DateBounds::slice));
+
+    private DateBounds() {}
+
+    private static Expr day(Invocation c) {
+        return c.cast(Clocks.dated(c, 0), SqlType.DATE);
+    }
+
+    private static Expr truncate(Invocation c, Expr time) {
+        DatePart part = DatePart.of(c.word(0));
+        Kind kind = time.type().kind();
+        c.refuse(kind == Kind.TIME && part.isCalendar(), "finds no " + part + " in a TIME");
+        if (part.compareTo(kind == Kind.DATE ? DatePart.DAY : DatePart.MICROSECOND) >= 0) {
+            return time;
+        }
+        String start = part == DatePart.WEEK
+                ? "CAST(#2 AS DATE) - " + Clocks.daysIntoWeek("#2", "#3")
+                : "date_trunc('" + part + "', #2)";
+        return c.java(
+                time.type(),
+                DateBounds::truncated,
+                kind == Kind.TIME || Casts.isZoned(time.type()) ? Embedded::none : always("CAST(" + start + " AS #T)"),
+                Exprs.of(part.name()),
+                time,
+                Clocks.weekStart(c),
+                c.zone());
+    }
+
+    private static Object truncated(Arguments a) {
+        DatePart part = DatePart.valueOf(a.text(0));
+        DayOfWeek first = Clocks.firstDay(a.integer(2));
+        return Clocks.changed(a, 1, time -> {
+            LocalDateTime start = part.start(part.ordinal(time.toLocalDateTime(), first), first);
+            return part.isCalendar() ? start.atZone(time.getZone()) : time.with(start);
+        });
+    }
+
+    private static Expr lastDay(Invocation c) {
+        DatePart part = c.count() == 1 ? DatePart.MONTH : DatePart.of(c.word(1));
+        c.refuse(part.compareTo(DatePart.WEEK) > 0, "takes a year, quarter, month or week");
+        Expr name = Exprs.of(part.name());
+        Expr next = c.call("DATEADD", name, Exprs.of(1), c.call("DATE_TRUNC", name, day(c)));
+        return c.call("DATEADD", Exprs.of("day"), Exprs.of(-1), next);
+    }
+
+    private static DayOfWeek weekday(String name) {
+        return Stream.of(DayOfWeek.values())
+                .filter(day -> day.name().regionMatches(true, 0, name.stripLeading(), 0, 2))
+                .findFirst()
+                .orElseThrow(() -> Converter.unrecognized("Day of the week", name));
+    }
+
+    private static Expr slice(Invocation c) {
+        Expr time = Clocks.dated(c, 0);
+        long size = c.constant(1, BIGINT, Long.class);
+        DatePart part = DatePart.of(c.word(2));
+        String edge = c.count() < 4 ? "START" : c.word(3).toUpperCase(Locale.ROOT);
+        c.refuse(Casts.isZoned(time.type()), "takes a DATE or a TIMESTAMP_NTZ");
+        c.refuse(size < 1, "needs a positive number of parts");
+        c.refuse(
+                part.compareTo(time.type().kind() == Kind.DATE ? DatePart.DAY : DatePart.SECOND) > 0,
+                "cannot slice a " + time.type() + " by " + part);
+        c.refuse(!edge.equals("START") && !edge.equals("END"), "gives the 'START' or the 'END'");
+        return c.java(
+                time.type(),
+                DateBounds::sliced,
+                time,
+                Exprs.of(size),
+                Exprs.of(part.name()),
+                Exprs.of(edge.equals("END") ? size : 0),
+                Clocks.weekStart(c));
+    }
+
+    private static Object sliced(Arguments a) {
+        DatePart part = DatePart.valueOf(a.text(2));
+        DayOfWeek first = Clocks.firstDay(a.integer(4));
+        long ordinal = part.ordinal(Clocks.wall(a, 0), first);
+        long edge = Math.addExact(ordinal - Math.floorMod(ordinal, a.integer(1)), a.integer(3));
+        return Times.as(part.start(edge, first), a.resultType(), ZoneOffset.UTC);
+    }
+}

@@ -1,0 +1,139 @@
+package dev.firn.sql.internal.function.family;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.function.ToLongBiFunction;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.IsoFields;
+import java.time.temporal.WeekFields;
+import dev.firn.api.SqlType;
+import dev.firn.api.SqlType.Kind;
+import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.SqlFunction;
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.internal.function.Embedded.always;
+import static dev.firn.api.SqlType.VARCHAR;
+/** The numbers in a date or time. */
+public final class DateFields {
+    private static final SqlType SMALL = SqlType.integer(9);
+
+    /** The fourth day of a week says which year the week belongs to. */
+    private static final String MIDWEEK = "(CAST(#1 AS DATE) + (3 - " + Clocks.daysIntoWeek("#1", "#2") + "))";
+
+    public static final List<SqlFunction> ALL = List.of(
+            scalar(
+                    "DATE_PART/EXTRACT(part, time)",
+                    "A part by name: any of the functions below, `nanosecond`, `epoch_second`, `epoch_millisecond`,"
+                            + " `epoch_microsecond`, `epoch_nanosecond`, `tzh` or `tzm`."
+                            + " Also written `EXTRACT(part FROM time)`.",
+                    DateFields::part),
+            field("YEAR", "The year."),
+            field("QUARTER", "The quarter, 1 to 4."),
+            field("MONTH", "The month, 1 to 12."),
+            field("DAY/DAYOFMONTH", "The day of the month."),
+            field("DAYOFYEAR", "The day of the year."),
+            field("DAYOFWEEK", "0 for Sunday to 6; with WEEK_START set, 1 for that day to 7."),
+            field("DAYOFWEEKISO", "1 for Monday to 7."),
+            field("WEEK/WEEKOFYEAR", "The week; the first has at least four days of the year. WEEK_START moves it."),
+            field("WEEKISO", "The ISO week."),
+            field("YEAROFWEEK", "The year that WEEK counts in."),
+            field("YEAROFWEEKISO", "The year that WEEKISO counts in."),
+            field("HOUR", "The hour, 0 to 23."),
+            field("MINUTE", "The minute."),
+            field("SECOND", "The whole second."),
+            scalar("DAYNAME(time)", "`Mon` to `Sun`.", c -> named(c, "%a")),
+            scalar("MONTHNAME(time)", "`Jan` to `Dec`.", c -> named(c, "%b")));
+
+    /** A field of the wall clock, given the start of the week. */
+    private enum Field {
+        YEAR((t, start) -> t.getYear(), "year(#1)"),
+        QUARTER((t, start) -> t.get(IsoFields.QUARTER_OF_YEAR), "quarter(#1)"),
+        MONTH((t, start) -> t.getMonthValue(), "month(#1)"),
+        DAY((t, start) -> t.getDayOfMonth(), "day(#1)"),
+        DAYOFYEAR((t, start) -> t.getDayOfYear(), "dayofyear(#1)"),
+        DAYOFWEEK(
+                (t, start) -> start == 0
+                        ? t.getDayOfWeek().getValue() % 7
+                        : t.get(weeks(start).dayOfWeek()),
+                "CASE WHEN #2 = 0 THEN dayofweek(#1) ELSE " + Clocks.daysIntoWeek("#1", "#2") + " + 1 END"),
+        WEEK((t, start) -> t.get(weeks(start).weekOfWeekBasedYear()), "(dayofyear(" + MIDWEEK + ") + 6) // 7"),
+        YEAROFWEEK((t, start) -> t.get(weeks(start).weekBasedYear()), "year(" + MIDWEEK + ")"),
+        HOUR((t, start) -> t.getHour(), "hour(#1)"),
+        MINUTE((t, start) -> t.getMinute(), "minute(#1)"),
+        SECOND((t, start) -> t.toLocalTime().getSecond(), "second(#1)"),
+        NANOSECOND((t, start) -> t.toLocalTime().getNano(), "microsecond(#1) % 1000000 * 1000");
+
+        @SuppressWarnings("ImmutableEnumChecker") // The lambdas capture nothing.
+        private final ToLongBiFunction<LocalDateTime, Long> value;
+
+        private final String sql;
+
+        Field(ToLongBiFunction<LocalDateTime, Long> value, String sql) {
+            this.value = value;
+            this.sql = sql;
+        }
+
+        private static WeekFields weeks(long start) {
+            return WeekFields.of(Clocks.firstDay(start), 4);
+        }
+
+        Expr of(Invocation c, Expr time, Expr weekStart) {
+            c.refuse(time.type().kind() == Kind.TIME && compareTo(HOUR) < 0, "finds no " + this + " in a TIME");
+            Operation operation = Operation.java(name(), a -> value.applyAsLong(Clocks.wall(a, 0), a.integer(1)));
+            return c.apply(operation.withShortcut(always(sql)), SMALL, Clocks.wall(c, time), weekStart);
+        }
+    }
+
+    private DateFields() {}
+
+    private static SqlFunction field(String names, String summary) {
+        return scalar(names + "(time)", summary, c -> c.call("DATE_PART", Exprs.of(c.name()), c.value(0)));
+    }
+
+    private static Expr named(Invocation c, String format) {
+        return c.sql(VARCHAR, "strftime(#1, '" + format + "')", Clocks.wall(c, Clocks.dated(c, 0)));
+    }
+
+    private static Expr part(Invocation c) {
+        Expr time = Clocks.temporal(c, 1);
+        Expr monday = Exprs.of(1);
+        return switch (c.word(0).strip().toLowerCase(Locale.ROOT)) {
+            case "dayofweek", "weekday", "dow", "dw" -> Field.DAYOFWEEK.of(c, time, Clocks.weekStart(c));
+            case "dayofweekiso", "dayofweek_iso", "weekday_iso", "dow_iso", "dw_iso" ->
+                Field.DAYOFWEEK.of(c, time, monday);
+            case "dayofyear", "yearday", "doy", "dy" -> Field.DAYOFYEAR.of(c, time, monday);
+            case "weekiso", "week_iso", "weekofyeariso", "weekofyear_iso" -> Field.WEEK.of(c, time, monday);
+            case "yearofweek" -> Field.YEAROFWEEK.of(c, time, Clocks.weekStart(c));
+            case "yearofweekiso" -> Field.YEAROFWEEK.of(c, time, monday);
+            case "epoch", "epoch_second", "epoch_seconds" -> sinceEpoch(c, DatePart.SECOND);
+            case "epoch_millisecond", "epoch_milliseconds" -> sinceEpoch(c, DatePart.MILLISECOND);
+            case "epoch_microsecond", "epoch_microseconds" -> sinceEpoch(c, DatePart.MICROSECOND);
+            case "epoch_nanosecond", "epoch_nanoseconds" -> sinceEpoch(c, DatePart.NANOSECOND);
+            case "timezone_hour", "tzh" -> c.sql(SMALL, "#1 // 60", offsetMinutes(c));
+            case "timezone_minute", "tzm" -> c.sql(SMALL, "#1 % 60", offsetMinutes(c));
+            default -> unit(c, DatePart.of(c.word(0))).of(c, time, Clocks.weekStart(c));
+        };
+    }
+
+    private static Field unit(Invocation c, DatePart part) {
+        c.refuse(
+                part == DatePart.MILLISECOND || part == DatePart.MICROSECOND,
+                "takes no " + part + "; divide the NANOSECOND instead");
+        return Field.valueOf(part.name());
+    }
+
+    private static Expr sinceEpoch(Invocation c, DatePart unit) {
+        Expr epoch = new Expr.Constant(LocalDate.EPOCH.atStartOfDay(), SqlType.TIMESTAMP_NTZ);
+        return c.call("DATEDIFF", Exprs.of(unit.name()), epoch, Clocks.utc(c, Clocks.dated(c, 1)));
+    }
+
+    private static Expr offsetMinutes(Invocation c) {
+        return Exprs.let(
+                Clocks.dated(c, 1),
+                time -> c.call("DATEDIFF", Exprs.of("minute"), Clocks.utc(c, time), Clocks.wall(c, time)));
+    }
+}
