@@ -28,6 +28,7 @@
     <module>lake-dynamic</module>
     <module>lake-runtime</module>
     <module>lake-cli</module>
+    <module>examples</module>
     <module>lake-it</module>
   </modules>
 

@@ -31,6 +31,16 @@
       <artifactId>lake-dml</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>lake-dynamic</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>examples</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-api</artifactId>
     </dependency>
