@@ -6,7 +6,10 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.object.IfExists;
 import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.object.ObjectParameter;
+import dev.firn.catalog.internal.object.Traits;
 import dev.firn.catalog.internal.staging.Secrets;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.PartitionTerm;
@@ -83,7 +86,8 @@ class NewTableTest extends CatalogFixture {
     void aVolumeIsInheritedFromTheSchema() {
         createVolume(true);
         Name schema = Name.of("MAIN", "S");
-        commit(t -> t.objects().create(Kinds.SCHEMA, schema, new Kinds.Container(Optional.of(VOLUME))));
+        Traits traits = Traits.PLAIN.with(ObjectParameter.EXTERNAL_VOLUME, Optional.of(VOLUME.toString()));
+        commit(t -> t.objects().create(Kinds.SCHEMA, schema, Kinds.Container.PLAIN, "", traits, IfExists.FAIL));
         assertThat(get(t -> create(t, schema.child("T"), ID, TableLayout.DEFAULT))
                         .volumeName())
                 .isEqualTo(VOLUME);

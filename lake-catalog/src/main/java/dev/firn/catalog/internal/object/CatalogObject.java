@@ -22,6 +22,7 @@ public record CatalogObject<T>(
         Instant createdOn,
         String owner,
         String comment,
+        Traits traits,
         T definition) {
 
     public boolean is(ObjectKind<?> other) {
@@ -29,11 +30,19 @@ public record CatalogObject<T>(
     }
 
     public CatalogObject<T> withDefinition(T changed) {
-        return new CatalogObject<>(id, version, kind, name, createdOn, owner, comment, changed);
+        return new CatalogObject<>(id, version, kind, name, createdOn, owner, comment, traits, changed);
     }
 
     public CatalogObject<T> withComment(String changed) {
-        return new CatalogObject<>(id, version, kind, name, createdOn, owner, changed, definition);
+        return new CatalogObject<>(id, version, kind, name, createdOn, owner, changed, traits, definition);
+    }
+
+    public CatalogObject<T> withTraits(Traits changed) {
+        return new CatalogObject<>(id, version, kind, name, createdOn, owner, comment, changed, definition);
+    }
+
+    public boolean isTemporary() {
+        return traits.lifetime() == Lifetime.TEMPORARY;
     }
 
     /** Returns the kind and name as they start a sentence: "Table MAIN.PUBLIC.ORDERS". */

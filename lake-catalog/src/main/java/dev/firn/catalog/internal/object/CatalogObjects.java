@@ -81,7 +81,29 @@ public final class CatalogObjects {
                 object.createdOn(),
                 object.owner(),
                 object.comment(),
+                object.traits(),
                 staging.json().convert(object.definition(), kind.definition()));
+    }
+
+    /** Returns the schema or database that holds an object with this name; nothing at the level of the account. */
+    public Optional<CatalogObject<?>> containerOf(Name name) {
+        List<String> path = parentParts(name);
+        return path.isEmpty() ? Optional.empty() : findAny(containerKind(path.size()), new Name(path));
+    }
+
+    private boolean inTransient(Name name) {
+        return containerOf(name)
+                .filter(container -> container.traits().lifetime() == Lifetime.TRANSIENT)
+                .isPresent();
+    }
+
+    /** Returns the parameters that are set on the account. */
+    public Traits account() {
+        return staging.get(StoredObject.ACCOUNT, Traits.class).orElse(Traits.PLAIN);
+    }
+
+    public void updateAccount(Traits traits) {
+        staging.put(StoredObject.ACCOUNT, traits, "The account");
     }
 
     /** Returns every object of a kind, in name order. */
@@ -126,6 +148,16 @@ public final class CatalogObjects {
      */
     public <T> Optional<CatalogObject<T>> create(
             ObjectKind<T> kind, Name name, T definition, String comment, IfExists ifExists) {
+        return create(kind, name, definition, comment, Traits.PLAIN, ifExists);
+    }
+
+    /** Creates an object with a lifetime and parameters. What is created in a transient container is not permanent. */
+    public <T> Optional<CatalogObject<T>> create(
+            ObjectKind<T> kind, Name name, T definition, String comment, Traits asked, IfExists ifExists) {
+        Traits traits = asked.lifetime() == Lifetime.PERMANENT && inTransient(name)
+                ? asked.withLifetime(Lifetime.TRANSIENT)
+                : asked;
+        Retention.check(traits);
         Optional<CatalogObject<?>> existing = findAny(kind, name);
         if (existing.isPresent()) {
             CatalogObject<?> old = existing.get();
@@ -146,6 +178,7 @@ public final class CatalogObjects {
                 clock.instant().truncatedTo(ChronoUnit.MICROS),
                 role,
                 comment,
+                traits,
                 staging.json().tree(definition));
         CatalogObject<?> created = opaque(new Versioned<>(stored, 0), name);
         store(stored, created.title());
@@ -157,10 +190,11 @@ public final class CatalogObjects {
         return create(kind, name, definition, "", IfExists.FAIL).orElseThrow();
     }
 
-    /** Stores an object's definition and comment. The commit fails if the object has changed since it was read. */
+    /** Stores an object's definition, comment and traits. The commit fails if the object has changed since it was read. */
     public <T> void update(CatalogObject<T> object) {
-        StoredObject changed =
-                forChange(object).with(object.comment(), staging.json().tree(object.definition()));
+        Retention.check(object.traits());
+        StoredObject changed = forChange(object)
+                .with(object.comment(), object.traits(), staging.json().tree(object.definition()));
         staging.put(StoredObject.key(object.id()), changed, object.title());
     }
 
@@ -270,6 +304,7 @@ public final class CatalogObjects {
                 stored.createdOn(),
                 stored.owner(),
                 stored.comment(),
+                stored.traits(),
                 stored.definition());
     }
 

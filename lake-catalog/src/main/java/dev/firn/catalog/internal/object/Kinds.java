@@ -6,7 +6,6 @@ import dev.firn.catalog.internal.object.ObjectKind.Level;
 import dev.firn.volume.StorageLocation;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** The kinds of object that belong to no one feature, and the objects that every lakehouse starts with. */
 public final class Kinds {
@@ -27,13 +26,9 @@ public final class Kinds {
 
     private Kinds() {}
 
-    /**
-     * A database or a schema.
-     *
-     * @param externalVolume the volume of new tables inside it that name none
-     */
-    public record Container(Optional<Name> externalVolume) {
-        public static final Container PLAIN = new Container(Optional.empty());
+    /** A database or a schema. All that it has is in its {@link Traits}. */
+    public record Container() {
+        public static final Container PLAIN = new Container();
     }
 
     /**

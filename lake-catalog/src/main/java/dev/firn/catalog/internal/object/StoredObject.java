@@ -16,6 +16,7 @@ record StoredObject(
         Instant createdOn,
         String owner,
         String comment,
+        Traits traits,
         JsonNode definition) {
 
     /** The parent of account-level objects. */
@@ -41,10 +42,11 @@ record StoredObject(
     }
 
     StoredObject movedTo(String newParent, String newName) {
-        return new StoredObject(id, kind, nameSpace, newParent, newName, createdOn, owner, comment, definition);
+        return new StoredObject(id, kind, nameSpace, newParent, newName, createdOn, owner, comment, traits, definition);
     }
 
-    StoredObject with(String newComment, JsonNode newDefinition) {
-        return new StoredObject(id, kind, nameSpace, parent, name, createdOn, owner, newComment, newDefinition);
+    StoredObject with(String newComment, Traits newTraits, JsonNode newDefinition) {
+        return new StoredObject(
+                id, kind, nameSpace, parent, name, createdOn, owner, newComment, newTraits, newDefinition);
     }
 }

@@ -6,8 +6,10 @@ import dev.firn.catalog.internal.metastore.Change;
 import dev.firn.catalog.internal.metastore.Condition;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;
+import dev.firn.catalog.internal.object.Inherited;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.Kinds.ExternalVolume;
+import dev.firn.catalog.internal.object.ObjectParameter;
 import dev.firn.catalog.internal.staging.Conflicts;
 import dev.firn.catalog.internal.staging.Staging;
 import dev.firn.catalog.internal.table.IcebergTable.Base;
@@ -50,7 +52,7 @@ public final class Tables {
         }
         NewTable table = new NewTable(columns, layout);
         CatalogObject<ExternalVolume> volume =
-                objects.require(Kinds.EXTERNAL_VOLUME, layout.volume().orElseGet(() -> inheritedVolume(owner.name())));
+                objects.require(Kinds.EXTERNAL_VOLUME, layout.volume().orElseGet(() -> inheritedVolume(owner)));
         checkWritable(volume);
         Volume store = volumes.open(volume.definition().active());
         String folder = table.folder(owner.name());
@@ -67,13 +69,9 @@ public final class Tables {
         return created;
     }
 
-    private Name inheritedVolume(Name table) {
-        List<String> parts = table.parts();
-        return objects.find(Kinds.SCHEMA, new Name(parts.subList(0, 2)))
-                .flatMap(schema -> schema.definition().externalVolume())
-                .or(() -> objects.find(Kinds.DATABASE, Name.of(parts.get(0)))
-                        .flatMap(database -> database.definition().externalVolume()))
-                .orElse(Kinds.DEFAULT_VOLUME);
+    private Name inheritedVolume(CatalogObject<?> owner) {
+        return Name.parse(
+                Inherited.of(ObjectParameter.EXTERNAL_VOLUME, owner, objects).value());
     }
 
     /** Returns the table that an object owns, with this transaction's changes. */

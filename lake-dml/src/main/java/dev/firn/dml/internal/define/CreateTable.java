@@ -8,6 +8,7 @@ import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.IfExists;
 import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.object.Traits;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.catalog.internal.table.TableLayout;
@@ -15,6 +16,7 @@ import dev.firn.dml.internal.write.Target;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.catalog.Definitions;
+import dev.firn.engine.internal.statement.catalog.TraitOptions;
 import dev.firn.engine.internal.table.TableWriter;
 import dev.firn.sql.internal.bind.Scope;
 import dev.firn.sql.internal.parse.Parser;
@@ -52,11 +54,12 @@ public final class CreateTable {
     }
 
     private Result run() {
-        if (create.lifetime() != Statement.Lifetime.PERMANENT) {
+        if (create.lifetime() == Statement.Lifetime.TEMPORARY) {
             throw ErrorCode.UNSUPPORTED.error(create.lifetime() + " tables are not supported");
         }
         Options options = new Options(create.options(), create.position());
         TableLayout layout = LayoutOptions.read(options, context);
+        Traits traits = TraitOptions.read(create, options, TraitOptions.OF_TABLE, context);
         String comment = options.text("COMMENT").orElse("");
         // Every change of every table can be read back from its snapshots.
         options.flag("CHANGE_TRACKING");
@@ -65,8 +68,6 @@ public final class CreateTable {
                 "CLONE",
                 "USING TEMPLATE",
                 "COPY GRANTS",
-                "DATA_RETENTION_TIME_IN_DAYS",
-                "MAX_DATA_EXTENSION_TIME_IN_DAYS",
                 "ENABLE_SCHEMA_EVOLUTION",
                 "ENABLE_DATA_COMPACTION",
                 "TABLE_PROPERTIES",
@@ -88,7 +89,7 @@ public final class CreateTable {
         List<TableColumn> columns = columns(query.map(Plan::output));
         Kinds.Table definition = new Kinds.Table(create.kind().equals("ICEBERG TABLE"));
         CatalogObject<?> object = context.objects()
-                .create(Kinds.TABLE, name, definition, comment, ifExists)
+                .create(Kinds.TABLE, name, definition, comment, traits, ifExists)
                 .orElseThrow();
         Target target =
                 new Target(withPrimaryKey(context.transaction().tables().create(object, columns, layout)), context);

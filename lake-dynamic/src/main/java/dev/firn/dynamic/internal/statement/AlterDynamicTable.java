@@ -2,6 +2,7 @@ package dev.firn.dynamic.internal.statement;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Traits;
 import dev.firn.dynamic.RefreshAction;
 import dev.firn.dynamic.internal.refresh.Graph;
 import dev.firn.dynamic.internal.refresh.Outcome;
@@ -13,7 +14,9 @@ import dev.firn.engine.internal.statement.Listing;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.catalog.Definitions;
+import dev.firn.engine.internal.statement.catalog.TraitOptions;
 import dev.firn.sql.internal.syntax.Alteration;
+import dev.firn.sql.internal.syntax.Identifier;
 import dev.firn.sql.internal.syntax.Options;
 import dev.firn.sql.internal.syntax.Statement;
 import java.util.List;
@@ -42,6 +45,12 @@ final class AlterDynamicTable {
             return refresh(tables, alter, context);
         } else if (action instanceof Alteration.Set set) {
             set(tables.get(0), new Options(set.options(), alter.position()), alter, context);
+        } else if (action instanceof Alteration.Unset unset) {
+            CatalogObject<Definition> table = tables.get(0);
+            for (Identifier name : unset.names()) {
+                table = TraitOptions.unset(table, name, TraitOptions.OF_TABLE);
+            }
+            context.objects().update(table);
         } else if (action instanceof Alteration.Rename rename) {
             context.objects().rename(tables.get(0), context.qualify(Definition.KIND, rename.name()));
         } else {
@@ -80,10 +89,12 @@ final class AlterDynamicTable {
         Definition changed = definition.withSchedule(
                 lag.orElse(definition.lag()),
                 CreateDynamicTable.warehouse(options, context).or(definition::warehouse));
+        Traits traits = TraitOptions.set(table.traits(), options, TraitOptions.OF_TABLE, context);
         String comment = options.text("COMMENT").orElse(table.comment());
-        options.unsupported("SCHEDULER", "IMMUTABLE WHERE", "CLUSTER BY", "DATA_RETENTION_TIME_IN_DAYS");
+        options.unsupported("SCHEDULER", "IMMUTABLE WHERE", "CLUSTER BY");
         options.finish();
         lag.ifPresent(other -> new Graph(context, alter.name().position()).checkLag(table, other));
-        context.objects().update(table.withDefinition(changed).withComment(comment));
+        context.objects()
+                .update(table.withDefinition(changed).withComment(comment).withTraits(traits));
     }
 }

@@ -6,6 +6,7 @@ import dev.firn.api.Name;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.IfExists;
 import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.object.Traits;
 import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.catalog.internal.table.TableLayout;
 import dev.firn.dml.internal.define.CreateTable;
@@ -23,6 +24,7 @@ import dev.firn.engine.internal.session.Parameter;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.catalog.Definitions;
+import dev.firn.engine.internal.statement.catalog.TraitOptions;
 import dev.firn.sql.internal.parse.Parser;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.syntax.ColumnDefinition;
@@ -66,24 +68,16 @@ final class CreateDynamicTable {
     }
 
     private Result run() {
-        if (create.lifetime() != Statement.Lifetime.PERMANENT) {
-            throw ErrorCode.UNSUPPORTED.error(create.lifetime() + " dynamic tables are not supported");
-        }
+        Definitions.requireLasting(create);
         Options options = new Options(create.options(), create.position());
         options.unsupported(
-                "CLONE",
-                "SCHEDULER",
-                "INITIALIZATION_WAREHOUSE",
-                "IMMUTABLE WHERE",
-                "BACKFILL FROM",
-                "COPY GRANTS",
-                "DATA_RETENTION_TIME_IN_DAYS",
-                "MAX_DATA_EXTENSION_TIME_IN_DAYS");
+                "CLONE", "SCHEDULER", "INITIALIZATION_WAREHOUSE", "IMMUTABLE WHERE", "BACKFILL FROM", "COPY GRANTS");
         Lag lag = Lag.read(options).orElseThrow(() -> options.missing("TARGET_LAG"));
         Optional<Name> warehouse = warehouse(options, context).or(context.session()::warehouse);
         Mode mode = mode(options);
         Initialize initialize = options.choice("INITIALIZE", Initialize.class).orElse(Initialize.ON_CREATE);
         TableLayout layout = LayoutOptions.read(options, context);
+        Traits traits = TraitOptions.read(create, options, TraitOptions.OF_TABLE, context);
         String comment = options.text("COMMENT").orElse("");
         options.finish();
 
@@ -106,7 +100,7 @@ final class CreateDynamicTable {
                 fullReason(mode, obstacle),
                 Optional.empty());
         CatalogObject<Definition> table = context.objects()
-                .create(Definition.KIND, name, definition, comment, ifExists)
+                .create(Definition.KIND, name, definition, comment, traits, ifExists)
                 .orElseThrow();
         context.transaction().tables().create(table, columns, layout);
         if (initialize == Initialize.ON_CREATE) {

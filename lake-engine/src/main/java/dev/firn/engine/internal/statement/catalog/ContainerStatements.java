@@ -8,7 +8,10 @@ import dev.firn.api.Name;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.Kinds.Container;
+import dev.firn.catalog.internal.object.Lifetime;
 import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.internal.object.Retention;
+import dev.firn.catalog.internal.object.Traits;
 import dev.firn.engine.internal.statement.Listing;
 import dev.firn.engine.internal.statement.Registry;
 import dev.firn.engine.internal.statement.Result;
@@ -16,7 +19,6 @@ import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.sql.internal.syntax.Options;
 import dev.firn.sql.internal.syntax.Statement;
 import java.util.List;
-import java.util.Optional;
 
 /** CREATE, DROP, USE and SHOW, for databases or for schemas. */
 final class ContainerStatements {
@@ -37,15 +39,14 @@ final class ContainerStatements {
     }
 
     private Result create(Statement.Create create, StatementContext context) {
-        Options options = Definitions.optionsOnly(create);
+        Definitions.requireLasting(create);
+        Options options = Definitions.optionsOfAnyLifetime(create);
         options.unsupported(
                 "CLONE",
                 "LINKED_CATALOG",
                 "CATALOG",
                 "CATALOG_SYNC",
                 "BASE_LOCATION_PREFIX",
-                "DATA_RETENTION_TIME_IN_DAYS",
-                "MAX_DATA_EXTENSION_TIME_IN_DAYS",
                 "DEFAULT_DDL_COLLATION",
                 "STORAGE_SERIALIZATION_POLICY");
         if (kind.equals(Kinds.SCHEMA) && create.name().name().last().equals("INFORMATION_SCHEMA")) {
@@ -53,9 +54,8 @@ final class ContainerStatements {
                     .error("Schema INFORMATION_SCHEMA is built in")
                     .at(create.name().position());
         }
-        Optional<Name> volume = options.name("EXTERNAL_VOLUME")
-                .map(name -> context.require(Kinds.EXTERNAL_VOLUME, name).name());
-        return Definitions.create(kind, create, options, new Container(volume), context, created -> {
+        Traits traits = TraitOptions.read(create, options, TraitOptions.OF_CONTAINER, context);
+        return Definitions.create(kind, create, options, Container.PLAIN, traits, context, created -> {
             if (kind.equals(Kinds.DATABASE)) {
                 context.objects().create(Kinds.SCHEMA, created.name().child(Kinds.PUBLIC), Container.PLAIN);
             }
@@ -119,7 +119,13 @@ final class ContainerStatements {
                     .text(kind.equals(Kinds.SCHEMA) ? "database_name" : "origin", database)
                     .text("owner", CatalogObject::owner)
                     .text("comment", CatalogObject::comment)
-                    .text("options", container -> "")
+                    .text(
+                            "options",
+                            container -> container.traits().lifetime() == Lifetime.TRANSIENT ? "TRANSIENT" : "")
+                    .text(
+                            "retention_time",
+                            container ->
+                                    Retention.of(container, context.objects()).timeTravelDays())
                     .text("owner_role_type", container -> "ROLE");
         }
         return listing.result(Shown.objects(kind, show, context));

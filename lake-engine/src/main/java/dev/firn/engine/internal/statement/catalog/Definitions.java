@@ -6,11 +6,13 @@ import dev.firn.api.Name;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.IfExists;
 import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.internal.object.Traits;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.sql.internal.syntax.ObjectName;
 import dev.firn.sql.internal.syntax.Options;
 import dev.firn.sql.internal.syntax.Statement;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -30,6 +32,11 @@ public final class Definitions {
 
     /** Returns the options of a permanent object that has neither columns nor a query. */
     public static Options optionsOnly(Statement.Create create) {
+        requirePermanent(create);
+        return optionsOfAnyLifetime(create);
+    }
+
+    static Options optionsOfAnyLifetime(Statement.Create create) {
         if (!create.columns().isEmpty()
                 || !create.primaryKey().isEmpty()
                 || create.query().isPresent()) {
@@ -37,8 +44,16 @@ public final class Definitions {
                     .error(create.command() + " takes neither columns nor a query")
                     .at(create.name().position());
         }
-        requirePermanent(create);
         return new Options(create.options(), create.position());
+    }
+
+    /** Refuses TEMPORARY, for a kind of object that may be transient. */
+    public static void requireLasting(Statement.Create create) {
+        if (create.lifetime() == Statement.Lifetime.TEMPORARY) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error("A " + create.kind().toLowerCase(Locale.ROOT) + " cannot be temporary")
+                    .at(create.position());
+        }
     }
 
     static void requirePermanent(Statement.Create create) {
@@ -65,12 +80,23 @@ public final class Definitions {
             T definition,
             StatementContext context,
             Consumer<CatalogObject<T>> onCreated) {
+        return create(kind, create, options, definition, Traits.PLAIN, context, onCreated);
+    }
+
+    static <T> Result create(
+            ObjectKind<T> kind,
+            Statement.Create create,
+            Options options,
+            T definition,
+            Traits traits,
+            StatementContext context,
+            Consumer<CatalogObject<T>> onCreated) {
         String comment = options.text("COMMENT").orElse("");
         options.finish();
         Name name = context.qualify(kind, create.name());
         try {
             Optional<CatalogObject<T>> created =
-                    context.objects().create(kind, name, definition, comment, ifExists(create));
+                    context.objects().create(kind, name, definition, comment, traits, ifExists(create));
             created.ifPresent(onCreated);
             return Result.status(
                     created.isPresent()

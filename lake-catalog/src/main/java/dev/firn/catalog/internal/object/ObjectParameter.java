@@ -1,0 +1,19 @@
+package dev.firn.catalog.internal.object;
+
+/** What an object takes from its schema, its database or the account, unless it is set on the object itself. */
+public enum ObjectParameter {
+    DATA_RETENTION_TIME_IN_DAYS("1"),
+    MAX_DATA_EXTENSION_TIME_IN_DAYS("14"),
+    /** The name of the volume that new tables go to, as SQL writes it. */
+    EXTERNAL_VOLUME("SNOWFLAKE_MANAGED");
+
+    private final String initial;
+
+    ObjectParameter(String initial) {
+        this.initial = initial;
+    }
+
+    public String initial() {
+        return initial;
+    }
+}
