@@ -78,7 +78,7 @@ final class RowExpansion {
         }
         String path = arguments.text("PATH").orElse("");
         Flatten flatten = new Flatten(path, flag(arguments, "OUTER"), flag(arguments, "RECURSIVE"), mode);
-        return flatten.expand(site, input, Paths.path(site, site.cast(value, SqlType.VARIANT), Exprs.of(path)));
+        return flatten.expand(site, input, Paths.path(site, value, Exprs.of(path)));
     }
 
     private static boolean flag(TableArguments arguments, String name) {

@@ -213,7 +213,8 @@ public final class Converter {
         return tree(fromTree(tree, type, zone), type, ZoneOffset.UTC);
     }
 
-    private static FirnException failed(Object tree, SqlType to) {
+    /** Returns the error for a part of a document that is not of a type. */
+    public static FirnException failed(Object tree, SqlType to) {
         return ErrorCode.INVALID_CAST.error(
                 "Failed to cast variant value " + cut(Json.display(Json.text(tree))) + " to " + to);
     }

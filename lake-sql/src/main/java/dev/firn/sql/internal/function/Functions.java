@@ -7,6 +7,12 @@ import dev.firn.sql.internal.function.family.Rounding;
 import dev.firn.sql.internal.function.family.Maths;
 import dev.firn.sql.internal.function.family.Substrings;
 import dev.firn.sql.internal.function.family.DateBounds;
+import dev.firn.sql.internal.function.family.ArrayBuilding;
+import dev.firn.sql.internal.function.family.ArrayContents;
+import dev.firn.sql.internal.function.family.Collecting;
+import dev.firn.sql.internal.function.family.Lambdas;
+import dev.firn.sql.internal.function.family.ObjectFunctions;
+import dev.firn.sql.internal.function.family.VariantTypes;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
@@ -48,6 +54,12 @@ public final class Functions {
             new Family("Date arithmetic", DateArithmetic.ALL),
             new Family("Semi-structured documents", Documents.ALL),
             new Family("Paths", Paths.ALL),
+            new Family("Types in a VARIANT", VariantTypes.ALL),
+            new Family("Objects and maps", ObjectFunctions.ALL),
+            new Family("Building arrays", ArrayBuilding.ALL),
+            new Family("Contents of arrays", ArrayContents.ALL),
+            new Family("Lambdas", Lambdas.ALL),
+            new Family("Aggregates into arrays and objects", Collecting.ALL),
             new Family("Aggregates", Aggregates.ALL),
             new Family("Windows", Windows.ALL),
             new Family("Session and clock", Context.ALL));

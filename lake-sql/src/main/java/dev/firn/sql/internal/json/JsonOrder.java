@@ -4,17 +4,30 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** The order of semi-structured values: booleans, numbers by value, strings, objects, arrays, and last null. */
 public final class JsonOrder {
     private static final int EXPONENT_BIAS = 5000;
     private static final char END = '\1';
+    private static final Pattern DOUBLE = Pattern.compile(Json.MARK + "(-?\\d\\.\\d+e[-+]\\d+)");
 
     private JsonOrder() {}
 
     /** Returns text whose order by code point is the order of the values. */
     public static String key(String canonical) {
         return keyOfTree(Json.tree(canonical));
+    }
+
+    /** Returns text that is equal for equal values: a double is spelled as the exact number that it equals. */
+    public static String identity(String canonical) {
+        return canonical.indexOf(Json.MARK) < 0
+                ? canonical
+                : DOUBLE.matcher(canonical).replaceAll(number -> Json.text(shortest(number.group(1))));
+    }
+
+    private static BigDecimal shortest(String digits) {
+        return BigDecimal.valueOf(Double.parseDouble(digits));
     }
 
     public static String keyOfTree(Object tree) {

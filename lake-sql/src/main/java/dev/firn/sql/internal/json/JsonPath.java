@@ -4,7 +4,6 @@ import dev.firn.api.ErrorCode;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -53,22 +52,20 @@ public record JsonPath(List<Object> steps) {
         return new JsonPath(Stream.concat(steps.stream(), more.steps.stream()).toList());
     }
 
-    /** Returns the value that the path leads to in a tree, if any. */
-    public Optional<Object> in(Object tree) {
-        Object value = tree;
+    /** Returns the value that the path leads to in canonical text, if any. */
+    public Optional<String> in(String canonical) {
+        Optional<String> value = Optional.of(canonical);
         for (Object step : steps) {
             if (step instanceof BigDecimal index) {
                 if (index.signum() < 0) {
                     throw ErrorCode.INVALID_ARGUMENT.error("Invalid extraction path: index " + index + " is negative");
                 }
-                value = value instanceof List<?> list && index.compareTo(BigDecimal.valueOf(list.size())) < 0
-                        ? list.get(index.intValue())
-                        : null;
+                value = value.flatMap(array -> Containers.element(array, (long) index.doubleValue()));
             } else {
-                value = value instanceof Map<?, ?> members ? members.get(step) : null;
+                value = value.flatMap(object -> Containers.member(object, (String) step));
             }
         }
-        return Optional.ofNullable(value);
+        return value;
     }
 
     /** Returns the path as FLATTEN shows it, after a path that is already text. */

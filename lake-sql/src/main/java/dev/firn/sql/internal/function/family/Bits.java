@@ -1,23 +1,25 @@
 package dev.firn.sql.internal.function.family;
 
-import java.util.List;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import dev.firn.api.SqlType;
+import static dev.firn.api.SqlType.BIGINT;
+import static dev.firn.api.SqlType.BOOLEAN;
+import static dev.firn.sql.internal.function.Embedded.always;
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+
 import dev.firn.api.ErrorCode;
+import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Arguments;
-import dev.firn.sql.internal.plan.Kernel;
 import dev.firn.sql.internal.convert.Numbers;
 import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.SqlFunction;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
-import static dev.firn.sql.internal.function.Embedded.always;
-import static dev.firn.api.SqlType.BIGINT;
-import static dev.firn.api.SqlType.BOOLEAN;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Kernel;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.List;
 import java.util.function.BinaryOperator;
+
 /** Integers as bits, in two's complement, and numbers as truth values. */
 public final class Bits {
     private static final int WIDEST = 128;
@@ -26,10 +28,7 @@ public final class Bits {
             bitwise("BITAND/BIT_AND", "The bits set in both.", BigInteger::and, "#1 & #2"),
             bitwise("BITOR/BIT_OR", "The bits set in either.", BigInteger::or, "#1 | #2"),
             bitwise("BITXOR/BIT_XOR", "The bits set in just one.", BigInteger::xor, "xor(#1, #2)"),
-            scalar(
-                    "BITNOT/BIT_NOT(integer)",
-                    "Every bit flipped.",
-                    c -> c.call("BITXOR", whole(c, 0), Exprs.of(-1))),
+            scalar("BITNOT/BIT_NOT(integer)", "Every bit flipped.", c -> c.call("BITXOR", whole(c, 0), Exprs.of(-1))),
             scalar(
                     "BITSHIFTLEFT/BIT_SHIFTLEFT(integer, n)",
                     "Shifts left by n bits.",
@@ -47,7 +46,10 @@ public final class Bits {
                     "GETBIT(integer, n)",
                     "Bit n, counted from 0 at the low end.",
                     c -> c.java(
-                            SqlType.integer(1), a -> bits(a, 0).testBit(place(a)) ? 1L : 0L, whole(c, 0), c.integer(1))),
+                            SqlType.integer(1),
+                            a -> bits(a, 0).testBit(place(a)) ? 1L : 0L,
+                            whole(c, 0),
+                            c.integer(1))),
             scalar("BOOLAND(a, b)", "Whether both are other than zero.", c -> c.call("AND", c.values())),
             scalar("BOOLOR(a, b)", "Whether either is other than zero.", c -> c.call("OR", c.values())),
             scalar(
@@ -64,8 +66,7 @@ public final class Bits {
         return c.cast(number, number.type().kind() == Kind.INTEGER ? BIGINT : SqlType.NUMBER);
     }
 
-    private static SqlFunction bitwise(
-            String names, String summary, BinaryOperator<BigInteger> operator, String sql) {
+    private static SqlFunction bitwise(String names, String summary, BinaryOperator<BigInteger> operator, String sql) {
         Kernel kernel = a -> fit(operator.apply(bits(a, 0), bits(a, 1)), a);
         return scalar(names + "(a, b)", summary, c -> {
             Expr a = whole(c, 0);

@@ -1,24 +1,26 @@
 package dev.firn.sql.internal.function.family;
 
-import java.util.function.UnaryOperator;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
-import java.time.ZonedDateTime;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.time.DayOfWeek;
-import java.time.temporal.Temporal;
+import static dev.firn.sql.internal.function.Embedded.always;
+
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.plan.Operation;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Arguments;
 import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.convert.Times;
-import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.function.Invocation;
-import static dev.firn.sql.internal.function.Embedded.always;
+import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Operation;
+import java.time.DayOfWeek;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.temporal.Temporal;
+import java.util.function.UnaryOperator;
+
 /**
  * What the date and time families share. Most of them work on a wall clock, which the warehouse can do natively, and
  * leave time zones to the casts.

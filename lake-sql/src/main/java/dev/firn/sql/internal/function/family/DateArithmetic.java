@@ -1,28 +1,30 @@
 package dev.firn.sql.internal.function.family;
 
-import java.util.List;
-import java.util.Locale;
+import static dev.firn.api.SqlType.BIGINT;
+import static dev.firn.sql.internal.function.Embedded.always;
+import static dev.firn.sql.internal.function.Embedded.when;
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+
+import dev.firn.api.SqlType;
+import dev.firn.api.SqlType.Kind;
+import dev.firn.sql.internal.convert.Casts;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Kernel;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZonedDateTime;
-import java.time.temporal.ChronoUnit;
 import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAdjusters;
-import dev.firn.api.SqlType;
-import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Arguments;
-import dev.firn.sql.internal.plan.Kernel;
-import dev.firn.sql.internal.convert.Casts;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.SqlFunction;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
-import static dev.firn.sql.internal.function.Embedded.always;
-import static dev.firn.sql.internal.function.Embedded.when;
-import static dev.firn.api.SqlType.BIGINT;
+import java.util.List;
+import java.util.Locale;
+
 /** Moving and measuring along the calendar. */
 public final class DateArithmetic {
     private static final SqlType DAYS = SqlType.integer(9);
@@ -91,7 +93,9 @@ public final class DateArithmetic {
     /** In a zone, days keep the wall clock over a clock change, and hours do not. */
     private static Object added(Arguments a) {
         return Clocks.changed(
-                a, 2, time -> time.plus(a.integer(1), DatePart.valueOf(a.text(0)).unit()));
+                a,
+                2,
+                time -> time.plus(a.integer(1), DatePart.valueOf(a.text(0)).unit()));
     }
 
     private static Expr addMonths(Invocation c) {

@@ -1,27 +1,29 @@
 package dev.firn.sql.internal.function.family;
 
-import java.util.List;
-import java.util.Locale;
-import java.util.stream.Stream;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
-import java.time.DayOfWeek;
-import java.time.temporal.TemporalAdjusters;
+import static dev.firn.api.SqlType.BIGINT;
+import static dev.firn.sql.internal.function.Embedded.always;
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Arguments;
 import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.convert.Converter;
 import dev.firn.sql.internal.convert.Times;
-import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.Embedded;
+import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.SqlFunction;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
-import static dev.firn.sql.internal.function.Embedded.always;
-import static dev.firn.api.SqlType.BIGINT;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import java.time.DayOfWeek;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.TemporalAdjusters;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
 /** The starts and ends of periods. */
 public final class DateBounds {
     public static final List<SqlFunction> ALL = List.of(

@@ -1,22 +1,24 @@
 package dev.firn.sql.internal.function.family;
 
-import java.util.List;
-import java.util.Locale;
-import java.util.function.ToLongBiFunction;
+import static dev.firn.api.SqlType.VARCHAR;
+import static dev.firn.sql.internal.function.Embedded.always;
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+
+import dev.firn.api.SqlType;
+import dev.firn.api.SqlType.Kind;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Operation;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.temporal.IsoFields;
 import java.time.temporal.WeekFields;
-import dev.firn.api.SqlType;
-import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.plan.Operation;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.SqlFunction;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
-import static dev.firn.sql.internal.function.Embedded.always;
-import static dev.firn.api.SqlType.VARCHAR;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.ToLongBiFunction;
+
 /** The numbers in a date or time. */
 public final class DateFields {
     private static final SqlType SMALL = SqlType.integer(9);

@@ -1,15 +1,15 @@
 package dev.firn.sql.internal.function.family;
 
+import dev.firn.api.ErrorCode;
+import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.DayOfWeek;
 import java.time.temporal.ChronoUnit;
-import java.time.temporal.TemporalAdjusters;
 import java.time.temporal.IsoFields;
-import dev.firn.api.ErrorCode;
+import java.time.temporal.TemporalAdjusters;
+import java.time.temporal.TemporalUnit;
 import java.util.List;
 import java.util.Locale;
-import java.time.temporal.TemporalUnit;
 
 /** The units of date arithmetic, each with its spellings. */
 public enum DatePart {

@@ -3,91 +3,151 @@ package dev.firn.sql.internal.function.family;
 import static dev.firn.sql.internal.function.SqlFunction.scalar;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.function.Embedded;
 import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.json.Containers;
 import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.internal.json.Xml;
+import dev.firn.sql.internal.json.XmlText;
 import dev.firn.sql.internal.plan.Arguments;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Operation;
-import java.util.ArrayList;
+import dev.firn.sql.internal.plan.Kernel;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.SortedMap;
-import java.util.stream.Collectors;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Parsing and building semi-structured values. */
+/** Between text and semi-structured values. */
 public final class Documents {
-    private static final Operation OBJECT =
-            Operation.java("OBJECT_CONSTRUCT", Documents::object).takingNull();
-    private static final Operation ARRAY = Operation.java("ARRAY_CONSTRUCT", Documents::array)
-            .takingNull()
-            .withShortcut((call, kernel) -> Embedded.sql(
-                    call.type(),
-                    "('[' || concat_ws(',', #*) || ']')",
-                    call.arguments().stream()
-                            .map(each -> Embedded.sql(each.type(), "coalesce(#1, 'null')", each))
-                            .toArray(Expr[]::new)));
+    private static final Pattern URL = Pattern.compile(
+            "(?<scheme>[A-Za-z][A-Za-z0-9+.-]*):(?://(?<host>[^/?#]*?)(?::(?<port>\\d+))?(?:/|(?=[?#]|$)))?"
+                    + "(?<path>[^?#]*)(?:\\?(?<query>[^#]*))?(?:#(?<fragment>.*))?",
+            Pattern.DOTALL);
 
     public static final List<SqlFunction> ALL = List.of(
             scalar(
                     "PARSE_JSON(text [, duplicates])",
                     "Parses a document; blank text gives NULL. A duplicate key is an error unless `duplicates` is 'd'.",
-                    c -> c.java(SqlType.VARIANT, Documents::parse, c.text(0), c.or(1, Exprs.of("s")))),
+                    c -> parseJson(c, Documents::json)),
             scalar(
                     "TRY_PARSE_JSON(text [, duplicates])",
                     "As PARSE_JSON, but NULL on failure.",
-                    c -> c.java(SqlType.VARIANT, Casts.lenient(Documents::parse), c.text(0), c.or(1, Exprs.of("s")))),
+                    c -> parseJson(c, Casts.lenient(Documents::json))),
             scalar(
-                    "OBJECT_CONSTRUCT([key, value, ...])",
-                    "An object of the pairs whose key and value are not NULL; `*` gives every column. Also `{'k': v}`.",
-                    c -> c.apply(OBJECT, SqlType.OBJECT, pairs(c))),
+                    "CHECK_JSON(text)",
+                    "NULL for a valid document, and otherwise what is wrong with it.",
+                    c -> c.java(SqlType.VARCHAR, complaint(Documents::json), c.text(0), Exprs.FALSE)),
             scalar(
-                    "ARRAY_CONSTRUCT([value, ...])",
-                    "An array of the values, with JSON null for NULL. Also `[a, b]`.",
-                    c -> c.apply(
-                            ARRAY,
-                            SqlType.ARRAY,
-                            c.values().stream()
-                                    .map(value -> c.cast(value, SqlType.VARIANT))
-                                    .toList())));
+                    "TO_JSON(variant)",
+                    "The value as compact JSON with sorted keys.",
+                    c -> c.java(
+                            SqlType.VARCHAR,
+                            a -> Json.display(a.text(0)),
+                            Embedded.always("replace(#1, chr(" + (int) Json.MARK + "), '')"),
+                            Operands.variant(c, 0))),
+            scalar(
+                    "TO_VARIANT(value)",
+                    "The value as a VARIANT. Text is not parsed.",
+                    c -> c.cast(c.value(0), SqlType.VARIANT)),
+            scalar(
+                    "TO_ARRAY(value)",
+                    "An array as it is, NULL for either null, and anything else as an array of one.",
+                    c -> c.cast(c.value(0), SqlType.ARRAY)),
+            scalar("TO_OBJECT(variant)", "The object that a VARIANT holds.", c -> c.cast(c.value(0), SqlType.OBJECT)),
+            scalar(
+                    "PARSE_XML(text [, disable_auto_convert])",
+                    "Parses XML into objects: `\"@\"` is an element's tag, `\"@name\"` an attribute and `\"$\"` its content.",
+                    c -> c.java(SqlType.OBJECT, Documents::xml, c.text(0), c.or(1, Exprs.FALSE))),
+            scalar(
+                    "CHECK_XML(text [, disable_auto_convert])",
+                    "NULL for a valid document, and otherwise what is wrong with it.",
+                    c -> c.java(SqlType.VARCHAR, complaint(Documents::xml), c.text(0), c.or(1, Exprs.FALSE))),
+            scalar(
+                    "XMLGET(element, tag [, n])",
+                    "The n-th child element with this tag, from 0.",
+                    c -> c.java(
+                            SqlType.OBJECT, Documents::child, Operands.object(c, 0), c.text(1), c.or(2, Exprs.of(0)))),
+            scalar(
+                    "TO_XML(variant)",
+                    "The value as XML text.",
+                    c -> c.java(SqlType.VARCHAR, a -> XmlText.of(Json.tree(a.text(0))), Operands.variant(c, 0))),
+            scalar(
+                    "PARSE_URL(text [, permissive])",
+                    "An object of a URL's scheme, host, port, path, query, parameters and fragment. When `permissive` is"
+                            + " 1, a bad URL gives an object with the key `error`.",
+                    c -> c.java(SqlType.OBJECT, Documents::url, c.text(0), c.or(1, Exprs.FALSE))));
 
     private Documents() {}
 
-    private static @Nullable String parse(Arguments a) {
-        return Json.parse(a.text(0), a.text(1).endsWith("d")).map(Json::text).orElse(null);
-    }
-
-    private static List<Expr> pairs(Invocation c) {
-        c.refuse(c.count() % 2 != 0, "takes pairs of a key and a value");
-        List<Expr> pairs = new ArrayList<>();
-        for (int i = 0; i < c.count(); i += 2) {
-            pairs.add(c.text(i));
-            pairs.add(c.cast(c.value(i + 1), SqlType.VARIANT));
+    private static Expr parseJson(Invocation c, Kernel kernel) {
+        String duplicates = c.count() > 1 ? c.constant(1, SqlType.VARCHAR, String.class) : "s";
+        if (!duplicates.matches("[ds]+")) {
+            throw c.error(ErrorCode.INVALID_ARGUMENT, "The second argument of " + c.name() + " must be 'd' or 's'");
         }
-        return pairs;
+        return c.java(SqlType.VARIANT, kernel, c.text(0), Exprs.of(duplicates.endsWith("d")));
     }
 
-    private static String object(Arguments a) {
-        SortedMap<String, Object> members = Json.newObject();
-        for (int i = 0; i < a.count(); i += 2) {
-            if (a.nullable(i) != null && a.nullable(i + 1) != null && members.put(a.text(i), a.text(i + 1)) != null) {
-                throw ErrorCode.INVALID_ARGUMENT.error("Duplicate field key '" + a.text(i) + "'");
+    private static @Nullable String json(Arguments a) {
+        return Json.parse(a.text(0), a.flag(1)).map(Json::text).orElse(null);
+    }
+
+    private static @Nullable String xml(Arguments a) {
+        return Xml.parse(a.text(0), !a.flag(1)).map(Json::text).orElse(null);
+    }
+
+    private static Kernel complaint(Kernel parser) {
+        return a -> {
+            try {
+                Object unused = parser.apply(a);
+                return null;
+            } catch (FirnException e) {
+                return String.valueOf(e.getMessage()).replaceFirst("^Error parsing \\w+: ", "");
+            }
+        };
+    }
+
+    private static @Nullable String child(Arguments a) {
+        String content = Containers.member(a.text(0), "$").orElse(Containers.NULL);
+        Optional<String> tag = Optional.of(Json.text(a.text(1)));
+        List<String> children = (Containers.isArray(content) ? Containers.elements(content) : List.of(content))
+                .stream()
+                        .filter(item -> Containers.member(item, "@").equals(tag))
+                        .toList();
+        return a.integer(2) >= 0 && a.integer(2) < children.size() ? children.get((int) a.integer(2)) : null;
+    }
+
+    private static String url(Arguments a) {
+        Matcher url = URL.matcher(a.text(0));
+        SortedMap<String, Object> parts = Json.newObject();
+        if (url.matches()) {
+            for (String part : List.of("scheme", "host", "port", "path", "query", "fragment")) {
+                parts.put(part, Objects.requireNonNullElse(url.group(part), Json.NULL));
+            }
+            parts.put("parameters", url.group("query") == null ? Json.NULL : parameters(url.group("query")));
+        } else if (a.flag(1)) {
+            parts.put("error", "scheme not specified");
+        } else {
+            throw ErrorCode.MALFORMED_DATA.error("Error parsing URL: scheme not specified");
+        }
+        return Json.text(parts);
+    }
+
+    private static Object parameters(String query) {
+        SortedMap<String, Object> parameters = Json.newObject();
+        for (String parameter : query.split("&", -1)) {
+            String[] sides = parameter.split("=", 2);
+            if (!parameter.isEmpty()) {
+                parameters.put(sides[0], sides.length > 1 ? sides[1] : Json.NULL);
             }
         }
-        return members.entrySet().stream()
-                .map(member -> Json.text(member.getKey()) + ":" + member.getValue())
-                .collect(Collectors.joining(",", "{", "}"));
-    }
-
-    private static String array(Arguments a) {
-        List<String> elements = new ArrayList<>();
-        for (int i = 0; i < a.count(); i++) {
-            elements.add(String.valueOf(a.nullable(i)));
-        }
-        return "[" + String.join(",", elements) + "]";
+        return parameters;
     }
 }

@@ -1,23 +1,25 @@
 package dev.firn.sql.internal.function.family;
 
-import java.util.List;
-import java.util.function.DoubleUnaryOperator;
-import java.util.function.DoubleBinaryOperator;
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
-import dev.firn.api.SqlType;
-import dev.firn.api.ErrorCode;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Arguments;
-import dev.firn.sql.internal.plan.Kernel;
-import dev.firn.sql.internal.convert.Numbers;
-import dev.firn.sql.internal.function.SqlFunction;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
-import static dev.firn.sql.internal.function.Embedded.when;
 import static dev.firn.api.SqlType.BIGINT;
 import static dev.firn.api.SqlType.DOUBLE;
+import static dev.firn.sql.internal.function.Embedded.when;
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.convert.Numbers;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Kernel;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoubleUnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /** Powers, logarithms and trigonometry. They work in FLOAT, and an argument outside the domain is an error. */
 public final class Maths {
     private static final int LARGEST_FACTORIAL = 33;

@@ -9,6 +9,7 @@ import dev.firn.sql.internal.convert.Numbers;
 import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.json.Containers;
 import dev.firn.sql.internal.json.Json;
 import dev.firn.sql.internal.json.JsonPath;
 import dev.firn.sql.internal.plan.Arguments;
@@ -32,6 +33,9 @@ public final class Paths {
     private static final Operation FOLLOW = Operation.java(
                     "PATH", a -> found(a.prepared(a.text(1), JsonPath.class, JsonPath::decode), a))
             .withShortcut((call, kernel) -> extract(call, "CAST(json_extract(#1, #2) AS VARCHAR)", slow -> slow));
+
+    private static final Operation DYNAMIC = Operation.java("GET", Paths::dynamic);
+    private static final Operation ELEMENT = Operation.java("ELEMENT", Paths::element);
 
     public static final List<SqlFunction> ALL = List.of(
             scalar(
@@ -76,27 +80,56 @@ public final class Paths {
     }
 
     private static Expr get(Invocation c) {
-        Expr step = c.type(1).isNumeric() ? c.integer(1) : c.type(1).isJson() ? c.value(1) : c.text(1);
+        return member(c, document(c), c.value(1));
+    }
+
+    private static Expr member(Site site, Expr container, Expr written) {
+        SqlType type = container.type();
+        Expr step = typedStep(site, type, written);
         Expr member = step instanceof Expr.Constant constant
                         && constant.value() != null
                         && !step.type().isJson()
-                ? follow(c, document(c), new JsonPath(List.of(step(constant.value()))))
-                : c.java(SqlType.VARIANT, Paths::dynamic, document(c), c.cast(step, SqlType.VARIANT));
-        return c.type(0).isStructured() ? c.cast(member, memberType(c, step)) : member;
+                ? follow(site, container, new JsonPath(List.of(step(constant.value()))))
+                : site.apply(DYNAMIC, SqlType.VARIANT, container, site.cast(step, SqlType.VARIANT));
+        return switch (type.kind()) {
+            case LIST -> site.cast(site.apply(ELEMENT, SqlType.VARIANT, container, step), valueType(type));
+            case MAP -> site.cast(member, valueType(type));
+            case STRUCT -> site.cast(member, fieldType(site, type, step));
+            default -> member;
+        };
     }
 
-    private static SqlType memberType(Invocation c, Expr step) {
-        SqlType type = c.type(0);
-        if (type.kind() != SqlType.Kind.STRUCT) {
-            return type.fields().get(type.fields().size() - 1).type().widened();
+    private static Expr typedStep(Site site, SqlType container, Expr step) {
+        if (container.kind() == SqlType.Kind.MAP) {
+            return ObjectFunctions.mapKey(site, step, container);
+        } else if (container.kind() == SqlType.Kind.LIST || step.type().isNumeric()) {
+            return site.coerce(step, SqlType.BIGINT);
         }
-        return type.fields().stream()
-                .filter(field ->
-                        step instanceof Expr.Constant key && field.name().equals(key.value()))
+        return step.type().isJson() ? step : site.coerce(step, SqlType.VARCHAR);
+    }
+
+    /** Returns the type that a query sees for the elements of a typed array, or the values of a map. */
+    public static SqlType valueType(SqlType container) {
+        return container.fields().get(container.fields().size() - 1).type().widened();
+    }
+
+    private static SqlType fieldType(Site site, SqlType struct, Expr step) {
+        if (!(step instanceof Expr.Constant key)) {
+            throw site.error(ErrorCode.INVALID_STATEMENT, "A field of " + struct + " must be named by a constant");
+        }
+        return struct.fields().stream()
+                .filter(field -> field.name().equals(key.value()))
                 .findFirst()
-                .orElseThrow(() -> c.error(ErrorCode.COLUMN_NOT_FOUND, type + " has no such field"))
+                .orElseThrow(() -> site.error(ErrorCode.COLUMN_NOT_FOUND, struct + " has no field " + key.value()))
                 .type()
                 .widened();
+    }
+
+    private static String element(Arguments a) {
+        return Containers.element(a.text(0), a.integer(1))
+                .orElseThrow(() ->
+                        ErrorCode.OUT_OF_RANGE.error("Index " + a.integer(1) + " is out of bounds for an array of "
+                                + Containers.elements(a.text(0)).size() + " elements"));
     }
 
     private static Object step(Object value) {
@@ -111,20 +144,27 @@ public final class Paths {
     /** Follows a path that is given as text. */
     public static Expr path(Site site, Expr document, Expr path) {
         if (path instanceof Expr.Constant constant && constant.value() instanceof String text) {
-            return follow(site, document, JsonPath.parse(text));
+            Expr value = document;
+            for (Object step : JsonPath.parse(text).steps()) {
+                value = member(
+                        site,
+                        value,
+                        step instanceof BigDecimal index
+                                ? Exprs.of((long) index.doubleValue())
+                                : Exprs.of((String) step));
+            }
+            return value.type().isStructured() || !value.equals(document) ? value : site.cast(value, SqlType.VARIANT);
         }
         Operation operation = Operation.java("GET_PATH", a -> found(JsonPath.parse(a.text(1)), a));
         return site.apply(operation, SqlType.VARIANT, document, path);
     }
 
     private static Expr follow(Site site, Expr document, JsonPath path) {
-        return path.steps().isEmpty()
-                ? site.cast(document, SqlType.VARIANT)
-                : site.apply(FOLLOW, SqlType.VARIANT, document, Exprs.of(path.encoded()));
+        return site.apply(FOLLOW, SqlType.VARIANT, document, Exprs.of(path.encoded()));
     }
 
     private static @Nullable String found(JsonPath path, Arguments a) {
-        return path.in(Json.tree(a.text(0))).map(Json::text).orElse(null);
+        return path.in(a.text(0)).orElse(null);
     }
 
     private static @Nullable String ignoringCase(Arguments a) {

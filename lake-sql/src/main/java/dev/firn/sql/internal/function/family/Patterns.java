@@ -1,11 +1,13 @@
 package dev.firn.sql.internal.function.family;
 
-import java.util.List;
-import dev.firn.sql.internal.plan.Expr;
+import static dev.firn.api.SqlType.BOOLEAN;
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+
 import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.SqlFunction;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
-import static dev.firn.api.SqlType.BOOLEAN;
+import dev.firn.sql.internal.plan.Expr;
+import java.util.List;
+
 /** Matching text against wildcards and regular expressions. */
 public final class Patterns {
     public static final List<SqlFunction> ALL = List.of(

@@ -1,25 +1,27 @@
 package dev.firn.sql.internal.function.family;
 
-import java.util.List;
-import java.util.Locale;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
-import dev.firn.api.SqlType;
-import dev.firn.sql.internal.plan.Operation;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Arguments;
-import dev.firn.sql.internal.convert.Casts;
-import dev.firn.sql.internal.convert.Numbers;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.Embedded;
-import dev.firn.sql.internal.function.SqlFunction;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
-import static dev.firn.sql.internal.function.Embedded.always;
-import static dev.firn.sql.internal.function.Embedded.when;
-import static dev.firn.api.SqlType.VARCHAR;
 import static dev.firn.api.SqlType.BIGINT;
 import static dev.firn.api.SqlType.DOUBLE;
+import static dev.firn.api.SqlType.VARCHAR;
+import static dev.firn.sql.internal.function.Embedded.always;
+import static dev.firn.sql.internal.function.Embedded.when;
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.convert.Casts;
+import dev.firn.sql.internal.convert.Numbers;
+import dev.firn.sql.internal.function.Embedded;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Operation;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Locale;
+
 /** Signs, and dropping digits. An exact number stays exact. */
 public final class Rounding {
     /** Beyond this many places either way, rounding changes nothing more, even for a FLOAT. */

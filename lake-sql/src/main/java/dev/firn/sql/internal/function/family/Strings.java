@@ -1,22 +1,24 @@
 package dev.firn.sql.internal.function.family;
 
-import java.util.List;
-import java.util.Locale;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import dev.firn.api.SqlType;
-import dev.firn.api.ErrorCode;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Arguments;
-import dev.firn.sql.internal.plan.Kernel;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.SqlFunction;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.api.SqlType.VARCHAR;
 import static dev.firn.sql.internal.function.Embedded.always;
 import static dev.firn.sql.internal.function.Embedded.when;
-import static dev.firn.api.SqlType.VARCHAR;
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Kernel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
 /** Making and changing text. */
 public final class Strings {
     private static final String WORD_BREAKS = " \t\n\r\f\u000B!?@\"^#$&~_,.:;+-*%/|\\[](){}<>";
@@ -104,7 +106,9 @@ public final class Strings {
                     "The first byte; 0 for empty text.",
                     c -> c.java(
                             Text.LENGTH,
-                            a -> a.text(0).isEmpty() ? 0 : Byte.toUnsignedLong(a.text(0).getBytes(UTF_8)[0]),
+                            a -> a.text(0).isEmpty()
+                                    ? 0
+                                    : Byte.toUnsignedLong(a.text(0).getBytes(UTF_8)[0]),
                             c.text(0))),
             scalar(
                     "UNICODE(text)",

@@ -1,20 +1,22 @@
 package dev.firn.sql.internal.function.family;
 
-import java.util.List;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import dev.firn.sql.internal.plan.Operation;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Arguments;
-import dev.firn.sql.internal.plan.Kernel;
+import static dev.firn.api.SqlType.BOOLEAN;
+import static dev.firn.api.SqlType.VARCHAR;
+import static dev.firn.sql.internal.function.Embedded.when;
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+
 import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.SqlFunction;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
-import static dev.firn.sql.internal.function.Embedded.when;
-import static dev.firn.api.SqlType.VARCHAR;
-import static dev.firn.api.SqlType.BOOLEAN;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Kernel;
+import dev.firn.sql.internal.plan.Operation;
+import java.util.List;
 import java.util.StringTokenizer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Finding text in text, and taking parts of it. */
 public final class Substrings {
     /** More characters than any string has, and few enough for the warehouse. */

@@ -1,14 +1,16 @@
 package dev.firn.sql.internal.function.family;
 
-import dev.firn.api.SqlType;
-import dev.firn.api.ErrorCode;
-import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.plan.Operation;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.function.Invocation;
-import static dev.firn.api.SqlType.VARCHAR;
 import static dev.firn.api.SqlType.BINARY;
+import static dev.firn.api.SqlType.VARCHAR;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.SqlType;
+import dev.firn.api.SqlType.Kind;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Operation;
+
 /** What the string families share. Positions count code points, or for BINARY bytes. */
 final class Text {
     static final SqlType LENGTH = SqlType.integer(9);

@@ -5,8 +5,10 @@ import static dev.firn.api.SqlType.VARCHAR;
 import static dev.firn.api.SqlType.VARIANT;
 import static dev.firn.sql.internal.function.Embedded.sql;
 
+import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.function.family.Paths;
+import dev.firn.sql.internal.json.Containers;
 import dev.firn.sql.internal.json.Json;
 import dev.firn.sql.internal.json.JsonPath;
 import dev.firn.sql.internal.plan.Arguments;
@@ -53,22 +55,55 @@ public record Flatten(String path, boolean outer, boolean recursive, String mode
     public Expanded expand(Site site, Plan input, Expr value) {
         Assignment container = Assignment.of("THIS", site.cast(value, VARIANT));
         Plan rows = Plans.extend(input, List.of(container));
-        return recursive ? deep(site, rows, container.column()) : shallow(site, rows, container.column());
+        if (recursive) {
+            return deep(site, rows, container.column());
+        }
+        Expanded expanded = shallow(site, rows, container.column());
+        SqlType.Kind kind = value.type().kind();
+        return kind == SqlType.Kind.LIST || kind == SqlType.Kind.MAP ? typed(site, expanded, value.type()) : expanded;
+    }
+
+    /** Gives VALUE, and a map's KEY, the types that a structured container declares. */
+    private static Expanded typed(Site site, Expanded untyped, SqlType container) {
+        SqlType key = container.kind() == SqlType.Kind.MAP
+                ? container.fields().get(0).type().widened()
+                : VARCHAR;
+        Map<String, SqlType> types = Map.of("KEY", key, "VALUE", Paths.valueType(container));
+        List<Assignment> columns = untyped.columns().stream()
+                .map(column -> Assignment.of(
+                        column.name(), site.cast(column.reference(), types.getOrDefault(column.name(), column.type()))))
+                .toList();
+        return new Expanded(
+                Plans.extend(untyped.plan(), columns),
+                columns.stream().map(Assignment::column).toList());
+    }
+
+    /** Returns the warehouse's list of the values in a container that the mode opens; for anything else, NULL. */
+    public static Expr values(Site site, Expr container, String mode) {
+        return Exprs.let(
+                container,
+                self -> sql(
+                        VARIANT,
+                        "CASE WHEN " + Paths.MARKED + " THEN string_split(#2, chr(10))"
+                                + " WHEN " + isArray(mode) + " THEN CAST(json_extract(#1, '$[*]') AS VARCHAR[])"
+                                + " WHEN " + isObject(mode) + " THEN CAST(json_extract(#1, '$.*') AS VARCHAR[]) END",
+                        self,
+                        site.apply(MEMBERS, VARCHAR, self, Exprs.of(mode))));
+    }
+
+    private static String isArray(String mode) {
+        return mode.equals("OBJECT") ? "false" : "starts_with(#1, '[')";
+    }
+
+    private static String isObject(String mode) {
+        return mode.equals("ARRAY") ? "false" : "starts_with(#1, '{')";
     }
 
     private Expanded shallow(Site site, Plan rows, Column container) {
         Expr self = container.reference();
-        String array = mode.equals("OBJECT") ? "false" : "starts_with(#1, '[')";
-        String object = mode.equals("ARRAY") ? "false" : "starts_with(#1, '{')";
-        Assignment value = Assignment.of(
-                "VALUE",
-                sql(
-                        VARIANT,
-                        "CASE WHEN " + Paths.MARKED + " THEN string_split(#2, chr(10))"
-                                + " WHEN " + array + " THEN CAST(json_extract(#1, '$[*]') AS VARCHAR[])"
-                                + " WHEN " + object + " THEN CAST(json_extract(#1, '$.*') AS VARCHAR[]) END",
-                        self,
-                        site.apply(MEMBERS, VARCHAR, self, Exprs.of(mode))));
+        String array = isArray(mode);
+        String object = isObject(mode);
+        Assignment value = Assignment.of("VALUE", values(site, self, mode));
         Assignment key = Assignment.of("KEY", sql(VARCHAR, "CASE WHEN " + object + " THEN json_keys(#1) END", self));
         Assignment index = Assignment.of(
                 "INDEX",
@@ -107,10 +142,11 @@ public record Flatten(String path, boolean outer, boolean recursive, String mode
     }
 
     /** Visits the members of a container that the mode opens, each with its key or its index. */
-    private static void open(Object tree, String mode, BiConsumer<Object, Object> visitor) {
-        if (tree instanceof Map<?, ?> members && !mode.equals("ARRAY")) {
-            members.forEach(visitor);
-        } else if (tree instanceof List<?> elements && !mode.equals("OBJECT")) {
+    private static void open(String value, String mode, BiConsumer<Object, String> visitor) {
+        if (Containers.isObject(value) && !mode.equals("ARRAY")) {
+            Containers.members(value).forEach(visitor);
+        } else if (Containers.isArray(value) && !mode.equals("OBJECT")) {
+            List<String> elements = Containers.elements(value);
             for (int i = 0; i < elements.size(); i++) {
                 visitor.accept(i, elements.get(i));
             }
@@ -119,23 +155,22 @@ public record Flatten(String path, boolean outer, boolean recursive, String mode
 
     private static @Nullable String members(Arguments a) {
         List<String> lines = new ArrayList<>();
-        open(Json.tree(a.text(0)), a.text(1), (step, member) -> lines.add(Json.text(member)));
+        open(a.text(0), a.text(1), (step, member) -> lines.add(member));
         return joined(lines);
     }
 
     private static @Nullable String walk(Arguments a) {
         List<String> lines = new ArrayList<>();
-        walk(Json.tree(a.text(0)), a.text(1), a.text(2), lines);
+        walk(a.text(0), a.text(1), a.text(2), lines);
         return joined(lines);
     }
 
-    private static void walk(Object tree, String mode, String path, List<String> lines) {
-        String self = Json.text(tree);
-        open(tree, mode, (step, member) -> {
+    private static void walk(String value, String mode, String path, List<String> lines) {
+        open(value, mode, (step, member) -> {
             String below = JsonPath.append(path, step);
             String key = step instanceof String ? Json.text(step) : "";
             String index = step instanceof String ? "" : step.toString();
-            lines.add(String.join(FIELD_END, key, Json.text(below), index, Json.text(member), self));
+            lines.add(String.join(FIELD_END, key, Json.text(below), index, member, value));
             walk(member, mode, below, lines);
         });
     }

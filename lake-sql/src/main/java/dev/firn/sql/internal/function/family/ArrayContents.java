@@ -1,0 +1,203 @@
+package dev.firn.sql.internal.function.family;
+
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.internal.function.family.Operands.array;
+import static dev.firn.sql.internal.function.family.Operands.arrayType;
+import static dev.firn.sql.internal.function.family.Operands.ofArray;
+
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.convert.Converter;
+import dev.firn.sql.internal.function.Embedded;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.json.Containers;
+import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.internal.json.JsonOrder;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Kernel;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Searching, comparing and ordering the elements of arrays. */
+public final class ArrayContents {
+    public static final List<SqlFunction> ALL = List.of(
+            scalar(
+                    "ARRAY_SIZE(array)",
+                    "The number of elements; NULL for a VARIANT that is no array.",
+                    c -> c.java(
+                            SqlType.integer(9),
+                            a -> Containers.isArray(a.text(0))
+                                    ? (Object) (long)
+                                            Containers.elements(a.text(0)).size()
+                                    : null,
+                            Embedded.always(
+                                    "CASE WHEN starts_with(#1, '[') THEN CAST(json_array_length(#1) AS BIGINT) END"),
+                            array(c, 0))),
+            scalar(
+                    "ARRAY_CONTAINS(value, array)",
+                    "Whether an element equals the value. Text needs `::VARIANT`. NULL is found as a null element, and"
+                            + " otherwise gives NULL.",
+                    c -> search(c, SqlType.BOOLEAN, ArrayContents::contains)),
+            scalar(
+                    "ARRAY_POSITION(value, array)",
+                    "The position, from 0, of the first element that equals the value; NULL if there is none.",
+                    c -> search(c, SqlType.integer(9), ArrayContents::position)),
+            scalar(
+                    "ARRAY_REMOVE(array, value)",
+                    "The array without the elements that equal the value.",
+                    c -> c.java(
+                            arrayType(c),
+                            ofArray((all, a) -> without(all, a.text(1))),
+                            array(c, 0),
+                            Operands.element(c, 1, c.type(0)))),
+            scalar(
+                    "ARRAY_COMPACT(array)",
+                    "The array without its nulls.",
+                    c -> c.java(arrayType(c), ofArray((all, a) -> without(all, Containers.NULL)), array(c, 0))),
+            scalar(
+                    "ARRAY_DISTINCT(array)",
+                    "The first of each set of equal elements.",
+                    c -> c.java(arrayType(c), ofArray(ArrayContents::distinct), array(c, 0))),
+            scalar(
+                    "ARRAY_INTERSECTION(array, other)",
+                    "The elements that both have, as often as both have them.",
+                    c -> pair(c, arrayType(c), (left, right) -> Containers.array(matched(left, right, true)))),
+            scalar(
+                    "ARRAY_EXCEPT(array, other)",
+                    "The array less one equal element for each element of the other.",
+                    c -> pair(c, arrayType(c), (left, right) -> Containers.array(matched(left, right, false)))),
+            scalar(
+                    "ARRAYS_OVERLAP(array, other)",
+                    "Whether they have an element in common.",
+                    c -> pair(
+                            c,
+                            SqlType.BOOLEAN,
+                            (left, right) -> !matched(left, right, true).isEmpty())),
+            scalar(
+                    "ARRAY_SORT(array [, ascending [, nulls_first]])",
+                    "The elements in order. Nulls go last when ascending and first when descending, unless told.",
+                    c -> c.java(
+                            arrayType(c),
+                            ofArray(ArrayContents::sort),
+                            array(c, 0),
+                            c.or(1, Exprs.TRUE),
+                            c.or(2, c.count() > 1 ? new Expr.Not(c.as(1, SqlType.BOOLEAN)) : Exprs.FALSE))),
+            scalar(
+                    "ARRAY_MIN(array)",
+                    "The smallest element that is not null.",
+                    c -> extreme(c, Comparator.naturalOrder())),
+            scalar(
+                    "ARRAY_MAX(array)",
+                    "The largest element that is not null.",
+                    c -> extreme(c, Comparator.reverseOrder())),
+            scalar(
+                    "ARRAY_TO_STRING(array, separator)",
+                    "The elements as text, joined. A null is empty, and a nested value is JSON.",
+                    c -> c.java(SqlType.VARCHAR, ofArray(ArrayContents::join), array(c, 0), c.text(1))));
+
+    /** An element, with the key that orders it. */
+    private record Ranked(String key, String element) implements Comparable<Ranked> {
+        static Stream<Ranked> withoutNulls(List<String> elements) {
+            return elements.stream()
+                    .filter(element -> !element.equals(Containers.NULL))
+                    .map(element -> new Ranked(JsonOrder.key(element), element));
+        }
+
+        @Override
+        public int compareTo(Ranked other) {
+            return Json.KEY_ORDER.compare(key, other.key);
+        }
+    }
+
+    private ArrayContents() {}
+
+    private static Expr search(Invocation c, SqlType type, BiFunction<Integer, Arguments, @Nullable Object> answer) {
+        Expr value = c.type(1).isStructured() ? Operands.element(c, 0, c.type(1)) : c.as(0, SqlType.VARIANT);
+        Kernel kernel = a -> {
+            if (a.nullable(1) == null || !Containers.isArray(a.text(1))) {
+                return null;
+            }
+            List<String> identities = Containers.elements(JsonOrder.identity(a.text(1)));
+            return answer.apply(identities.indexOf(JsonOrder.identity(Operands.orNull(a, 0))), a);
+        };
+        return Operands.takingNull(c, type, kernel, value, array(c, 1));
+    }
+
+    private static @Nullable Object contains(int position, Arguments a) {
+        return position < 0 && a.nullable(0) == null ? null : (Object) (position >= 0);
+    }
+
+    private static @Nullable Object position(int position, Arguments a) {
+        return position < 0 ? null : (Object) (long) position;
+    }
+
+    private static String without(List<String> elements, String value) {
+        String unwanted = JsonOrder.identity(value);
+        elements.removeIf(element -> JsonOrder.identity(element).equals(unwanted));
+        return Containers.array(elements);
+    }
+
+    private static String distinct(List<String> elements, Arguments a) {
+        Map<String, String> firsts = new LinkedHashMap<>();
+        elements.forEach(element -> firsts.putIfAbsent(JsonOrder.identity(element), element));
+        return Containers.array(firsts.values());
+    }
+
+    private static Expr pair(Invocation c, SqlType type, BiFunction<List<String>, List<String>, Object> body) {
+        Kernel kernel =
+                ofArray((left, a) -> Operands.isAbsent(a, 1) ? null : body.apply(left, Operands.elements(a.text(1))));
+        return c.java(type, kernel, array(c, 0), array(c, 1));
+    }
+
+    /** Pairs equal elements off, and returns those on the left that found a partner, or those that did not. */
+    static List<String> matched(List<String> left, List<String> right, boolean found) {
+        Map<String, Integer> unpaired = new HashMap<>();
+        right.forEach(element -> unpaired.merge(JsonOrder.identity(element), 1, Integer::sum));
+        List<String> chosen = new ArrayList<>();
+        for (String element : left) {
+            if ((unpaired.merge(JsonOrder.identity(element), -1, Integer::sum) >= 0) == found) {
+                chosen.add(element);
+            }
+        }
+        return chosen;
+    }
+
+    private static String sort(List<String> elements, Arguments a) {
+        List<String> sorted = Ranked.withoutNulls(elements)
+                .sorted(a.flag(1) ? Comparator.naturalOrder() : Comparator.reverseOrder())
+                .map(Ranked::element)
+                .collect(Collectors.toCollection(ArrayList::new));
+        sorted.addAll(
+                a.flag(2) ? 0 : sorted.size(), Collections.nCopies(elements.size() - sorted.size(), Containers.NULL));
+        return Containers.array(sorted);
+    }
+
+    private static Expr extreme(Invocation c, Comparator<Ranked> order) {
+        Kernel first = ofArray((elements, a) ->
+                Ranked.withoutNulls(elements).min(order).map(Ranked::element).orElse(null));
+        Expr element = c.java(SqlType.VARIANT, first, array(c, 0));
+        return c.type(0).isStructured()
+                ? c.cast(element, c.type(0).fields().get(0).type().widened())
+                : element;
+    }
+
+    private static String join(List<String> elements, Arguments a) {
+        return elements.stream()
+                .map(element -> Converter.fromTree(Json.tree(element), SqlType.VARCHAR, ZoneOffset.UTC))
+                .map(text -> Objects.toString(text, ""))
+                .collect(Collectors.joining(a.text(1)));
+    }
+}

@@ -1,0 +1,94 @@
+package dev.firn.sql.internal.function.family;
+
+import static dev.firn.sql.internal.function.SqlFunction.aggregate;
+
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.function.Embedded;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.json.Containers;
+import dev.firn.sql.internal.json.JsonOrder;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.internal.plan.SortKey;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+
+/** The aggregates that give an array or an object. The warehouse joins the values' texts, and a kernel does the rest. */
+public final class Collecting {
+    private static final Operation JOIN = Invocation.primitive("string_agg");
+
+    public static final List<SqlFunction> ALL = List.of(
+            aggregate(
+                    "ARRAY_AGG/ARRAYAGG(value)",
+                    "An array of the values that are not NULL, in the order of WITHIN GROUP; `[]` for none.",
+                    Collecting::array),
+            aggregate(
+                    "ARRAY_UNIQUE_AGG(value)",
+                    "An array of the distinct values that are not NULL.",
+                    c -> c.call("ARRAY_DISTINCT", collect(c, Operands.variant(c, 0), true, List.of()))),
+            aggregate(
+                    "ARRAY_UNION_AGG(array)",
+                    "The arrays' elements, each as often as any one array has it.",
+                    c -> c.java(SqlType.ARRAY, Collecting::union, collect(c, Operands.array(c, 0), true, List.of()))),
+            aggregate(
+                    "OBJECT_AGG(key, value)",
+                    "An object of the pairs whose key and value are not NULL. A duplicate key is an error.",
+                    Collecting::object));
+
+    private Collecting() {}
+
+    private static Expr collect(Invocation c, Expr text, boolean distinct, List<SortKey> order) {
+        Expr joined = c.aggregate(
+                new Expr.Aggregate(JOIN, List.of(text, Exprs.of(",")), distinct, order, Exprs.TRUE, SqlType.VARCHAR));
+        return Embedded.sql(SqlType.ARRAY, "concat('[', #1, ']')", joined);
+    }
+
+    private static Expr array(Invocation c) {
+        List<SortKey> order = c.withinGroup();
+        c.refuse(
+                c.distinct() && !order.stream().allMatch(key -> key.key().equals(c.value(0))),
+                "with DISTINCT can be ordered only by its argument");
+        List<SortKey> sortable =
+                order.stream().map(key -> key.withKey(c.sortable(key.key()))).toList();
+        // The warehouse orders distinct values only by their text.
+        Expr all = collect(c, Operands.variant(c, 0), c.distinct() && order.isEmpty(), sortable);
+        return c.distinct() ? c.call("ARRAY_DISTINCT", all) : all;
+    }
+
+    private static String union(Arguments a) {
+        List<String> union = new ArrayList<>();
+        Map<String, Integer> most = new HashMap<>();
+        for (String array : Containers.elements(a.text(0))) {
+            Map<String, Integer> seen = new HashMap<>();
+            for (String element : array.equals(Containers.NULL) ? List.<String>of() : Operands.elements(array)) {
+                String identity = JsonOrder.identity(element);
+                if (seen.merge(identity, 1, Integer::sum) > most.getOrDefault(identity, 0)) {
+                    most.merge(identity, 1, Integer::sum);
+                    union.add(element);
+                }
+            }
+        }
+        return Containers.array(union);
+    }
+
+    private static Expr object(Invocation c) {
+        Expr pair = Embedded.sql(
+                SqlType.VARCHAR, "#1 || ',' || #2", c.cast(c.text(0), SqlType.VARIANT), Operands.variant(c, 1));
+        return c.java(SqlType.OBJECT, Collecting::members, collect(c, pair, c.distinct(), List.of()));
+    }
+
+    private static String members(Arguments a) {
+        List<String> parts = Containers.elements(a.text(0));
+        SortedMap<String, String> members = Containers.newMembers();
+        for (int i = 0; i < parts.size(); i += 2) {
+            Containers.add(members, Containers.string(parts.get(i)), parts.get(i + 1));
+        }
+        return Containers.object(members);
+    }
+}

@@ -1,0 +1,97 @@
+package dev.firn.sql.internal.function.family;
+
+import dev.firn.api.SqlType;
+import dev.firn.api.SqlType.Kind;
+import dev.firn.sql.internal.convert.Converter;
+import dev.firn.sql.internal.function.Functions;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.json.Containers;
+import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Kernel;
+import dev.firn.sql.internal.plan.Operation;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The arguments of semi-structured functions: their types when a call is bound, and their parts when it runs. */
+final class Operands {
+    private Operands() {}
+
+    /** Returns an argument of any type as a VARIANT. */
+    static Expr variant(Invocation c, int index) {
+        return c.type(index).isJson() ? c.value(index) : c.cast(c.value(index), SqlType.VARIANT);
+    }
+
+    /** Returns an argument that may hold an array. */
+    static Expr array(Invocation c, int index) {
+        return container(c, index, Set.of(Kind.ARRAY, Kind.LIST), "an ARRAY");
+    }
+
+    /** Returns an argument that may hold an object. */
+    static Expr object(Invocation c, int index) {
+        return container(c, index, Set.of(Kind.OBJECT, Kind.STRUCT, Kind.MAP), "an OBJECT");
+    }
+
+    private static Expr container(Invocation c, int index, Set<Kind> kinds, String wanted) {
+        Kind kind = c.type(index).kind();
+        if (kind != Kind.VARIANT && kind != Kind.NULL && !kinds.contains(kind)) {
+            throw c.mismatch().withRemedy("Argument " + (index + 1) + " must be " + wanted + " or a VARIANT.");
+        }
+        return variant(c, index);
+    }
+
+    /** Returns the type of an array made of the first argument's elements. */
+    static SqlType arrayType(Invocation c) {
+        return c.type(0).kind() == Kind.LIST ? c.type(0) : SqlType.ARRAY;
+    }
+
+    /** Returns a value as it would stand in an array of this type. A structured type holds instants in UTC. */
+    static Expr element(Invocation c, int index, SqlType array) {
+        return array.kind() == Kind.LIST
+                ? Functions.cast(c.cast(c.value(index), array.fields().get(0).type()), SqlType.VARIANT)
+                : variant(c, index);
+    }
+
+    /** Tells whether an argument is NULL of either kind. */
+    static boolean isAbsent(Arguments a, int index) {
+        return a.nullable(index) == null || a.text(index).equals(Containers.NULL);
+    }
+
+    /** Returns a value for an array, where NULL becomes JSON null. */
+    static String orNull(Arguments a, int index) {
+        return a.nullable(index) == null ? Containers.NULL : a.text(index);
+    }
+
+    /** Returns a kernel over the elements of the first argument. It gives NULL for either null. */
+    static Kernel ofArray(BiFunction<List<String>, Arguments, @Nullable Object> body) {
+        return a -> isAbsent(a, 0) ? null : body.apply(elements(a.text(0)), a);
+    }
+
+    /** Returns a kernel over the members of the first argument. It gives NULL for either null. */
+    static Kernel ofObject(BiFunction<SortedMap<String, String>, Arguments, @Nullable Object> body) {
+        return a -> isAbsent(a, 0) ? null : body.apply(members(a.text(0)), a);
+    }
+
+    static List<String> elements(String value) {
+        if (!Containers.isArray(value)) {
+            throw Converter.failed(Json.tree(value), SqlType.ARRAY);
+        }
+        return Containers.elements(value);
+    }
+
+    static SortedMap<String, String> members(String value) {
+        if (!Containers.isObject(value)) {
+            throw Converter.failed(Json.tree(value), SqlType.OBJECT);
+        }
+        return Containers.members(value);
+    }
+
+    /** Computes a call by a kernel that sees NULL arguments too. */
+    static Expr takingNull(Invocation c, SqlType type, Kernel kernel, Expr... operands) {
+        return c.apply(Operation.java(c.name(), kernel).takingNull(), type, operands);
+    }
+}
