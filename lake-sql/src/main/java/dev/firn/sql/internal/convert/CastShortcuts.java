@@ -17,7 +17,7 @@ import dev.firn.sql.internal.plan.Operation.Shortcut;
  * The casts that the embedded warehouse gets right. It is more lenient than Snowflake ({@code '1_000'} is a number to
  * it), so text is let through only in its plainest spelling; the rest, and every failure, goes to the kernel.
  */
-final class CastShortcuts {
+public final class CastShortcuts {
     private static final Shortcut NONE = Embedded::none;
     private static final Shortcut NATIVE = always("CAST(#1 AS #T)");
     private static final String NUMBER = "-?[0-9]{1,38}(\\.[0-9]{1,38})?";
@@ -54,7 +54,7 @@ final class CastShortcuts {
         } else if (from.kind() == Kind.VARCHAR) {
             return fromText("#1", to, utc);
         }
-        return from.isNumeric() ? fromNumber(from, to) : fromOther(from, to, utc);
+        return from.isNumeric() ? fromNumber(from, to) : fromOther(from, to);
     }
 
     private static Shortcut fromJson(SqlType to, boolean utc) {
@@ -76,6 +76,10 @@ final class CastShortcuts {
             case INTEGER, DECIMAL, BOOLEAN, UUID ->
                 to.equals(SqlType.VARCHAR) && (from.scale() == 0 || from.scale() < from.precision()) ? NATIVE : NONE;
             case DATE -> to.equals(SqlType.VARCHAR) ? when("year(#1) BETWEEN 1 AND 9999", "CAST(#1 AS VARCHAR)") : NONE;
+            case TIMESTAMP_NTZ ->
+                to.equals(SqlType.VARCHAR)
+                        ? when("year(#1) BETWEEN 1000 AND 9999", "strftime(#1, '%Y-%m-%d %H:%M:%S.%g')")
+                        : NONE;
             default -> NONE;
         };
     }
@@ -84,8 +88,8 @@ final class CastShortcuts {
         String guarded = "CASE WHEN regexp_full_match(" + text + ", '%s') THEN TRY_CAST(" + text + " AS #T) END";
         return switch (to.kind()) {
             case INT32, INTEGER, DECIMAL, DOUBLE -> unlessNull(guarded.replace("%s", NUMBER));
-            case DATE -> unlessNull(guarded.replace("%s", DATE));
-            case TIMESTAMP_NTZ -> unlessNull(guarded.replace("%s", TIMESTAMP));
+            case BOOLEAN -> unlessNull("CASE lower(" + text + ") WHEN 'true' THEN true WHEN 'false' THEN false END");
+            case DATE, TIMESTAMP_NTZ -> unlessNull(guarded.replace("%s", TIMESTAMP));
             case TIMESTAMP_LTZ -> utc ? unlessNull(guarded.replace("%s", TIMESTAMP)) : NONE;
             default -> NONE;
         };
@@ -102,7 +106,7 @@ final class CastShortcuts {
         } else if (to.kind() == Kind.FLOAT32) {
             return unlessNull("TRY_CAST(CAST(#1 AS DOUBLE) AS #T)");
         } else if (!to.isExact()) {
-            return NONE;
+            return fromEpoch(from, 0, to);
         } else if (!from.isExact()) {
             return to.scale() == 0 ? unlessNull("CASE WHEN abs(#1) < 1e15 THEN TRY_CAST(round(#1) AS #T) END") : NONE;
         }
@@ -112,15 +116,28 @@ final class CastShortcuts {
         return holds ? NATIVE : unlessNull("TRY_CAST(#1 AS #T)");
     }
 
-    private static Shortcut fromOther(SqlType from, SqlType to, boolean utc) {
+    /** Returns the shortcut to a timestamp from a count of seconds, or with scale 3 of milliseconds, since 1970. */
+    public static Shortcut fromEpoch(SqlType from, int scale, SqlType to) {
+        int finer = SqlType.TIME.precision() - scale;
+        if (from.scale() > 0 || finer < 0 || !to.isTimestamp() || to.kind() == Kind.TIMESTAMP_TZ) {
+            return NONE;
+        }
+        String most = "1" + "0".repeat(12 + scale);
+        return when(
+                "#1 BETWEEN -" + most + " AND " + most,
+                (to.kind() == Kind.TIMESTAMP_LTZ ? "make_timestamptz" : "make_timestamp") + "(CAST(#1 AS BIGINT) * 1"
+                        + "0".repeat(finer) + ")");
+    }
+
+    private static Shortcut fromOther(SqlType from, SqlType to) {
         if (from.kind() == Kind.BOOLEAN) {
             return to.kind() == Kind.INTEGER ? NATIVE : NONE;
         } else if (!Casts.isTemporal(to) || from.kind() == Kind.TIMESTAMP_TZ || to.kind() == Kind.TIMESTAMP_TZ) {
             return NONE;
         } else if (from.kind() == Kind.TIMESTAMP_LTZ) {
-            return utc ? always("CAST(make_timestamp(epoch_us(#1)) AS #T)") : NONE;
+            return Zones::wallShortcut;
         } else if (to.kind() == Kind.TIMESTAMP_LTZ) {
-            return utc ? always("make_timestamptz(epoch_us(#1))") : NONE;
+            return Zones::instantShortcut;
         }
         return NATIVE;
     }

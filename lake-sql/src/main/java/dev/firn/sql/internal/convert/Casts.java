@@ -1,5 +1,6 @@
 package dev.firn.sql.internal.convert;
 
+import java.util.Optional;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
@@ -35,6 +36,10 @@ public final class Casts {
             throw site.error(ErrorCode.TYPE_MISMATCH, "Cannot convert " + from + " to " + type);
         } else if (from.kind() == Kind.NULL) {
             return value instanceof Expr.Constant ? Exprs.nullOf(type) : Embedded.sql(type, "CAST(#1 AS #T)", value);
+        }
+        Optional<Expr> wall = isTemporal(type) && !isZoned(type) ? Zones.wallOf(value) : Optional.empty();
+        if (wall.isPresent()) {
+            return cast(site, wall.get(), type, lenient);
         }
         Operation operation = lenient ? TRY_CAST : CAST;
         boolean parsesTime = from.isJson() && (isTemporal(type) || type.isStructured());

@@ -1,5 +1,7 @@
 package dev.firn.sql.internal.convert;
 
+import java.util.Set;
+import java.util.Optional;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
@@ -25,6 +27,16 @@ public final class TimeModel {
             "\"([^\"]*)\"|(UUUU|YYYY|YY|MMMM|MM|MON|DD|DY|HH24|HH12|HH|H24|H12|AM|PM|MI|SS|FF\\d?|TZH|TZM|TZD"
                     + "|(?<![A-Z])(?:Y|MO|D|ME|S)(?![A-Z]))|(.)",
             Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+
+    private static final Set<String> UNPADDED = Set.of("Y", "MO", "D", "H24", "H12", "ME", "S");
+
+    /** The elements that C's notation has too, which the warehouse reads as well as writes. */
+    private static final Map<String, String> READABLE = Map.of(
+            "YYYY", "%Y", "MM", "%m", "MON", "%b", "DD", "%d", "HH24", "%H", "HH", "%H", "MI", "%M", "SS", "%S", "FF3",
+            "%g", "FF6", "%f");
+
+    private static final Map<String, String> WRITABLE = Map.of(
+            "YY", "%y", "MMMM", "%B", "DY", "%a", "HH12", "%I", "AM", "%p", "PM", "%p", "FF", "%f000", "FF9", "%f000");
 
     private static final int CENTURY_START = 1970;
 
@@ -67,6 +79,36 @@ public final class TimeModel {
         };
     }
 
+    /** Returns the model in the notation of C's strftime, if that can write it. */
+    public Optional<String> strftime() {
+        StringBuilder format = new StringBuilder();
+        for (Part part : parts) {
+            String piece = part.element()
+                    ? READABLE.getOrDefault(part.text(), WRITABLE.get(part.text()))
+                    : part.text().replace("%", "%%");
+            if (piece == null) {
+                return Optional.empty();
+            }
+            format.append(piece);
+        }
+        return Optional.of(format.toString()).filter(text -> !text.isEmpty());
+    }
+
+    /** Returns the model in the notation of C's strptime, if it has a year, no field twice, and only plain text. */
+    public Optional<String> strptime() {
+        List<String> fields = parts.stream()
+                .filter(Part::element)
+                .map(part -> field(part.text()))
+                .toList();
+        boolean plain = parts.stream()
+                .allMatch(part -> part.element()
+                        ? READABLE.containsKey(part.text())
+                        : part.text().matches("[-/:.,_ TZ]"));
+        return plain && fields.contains("YYYY") && Set.copyOf(fields).size() == fields.size()
+                ? strftime()
+                : Optional.empty();
+    }
+
     /** Writes a value, which already has the wall clock to show. */
     public String format(Temporal value) {
         LocalDateTime wall = Times.wall(value);
@@ -77,7 +119,7 @@ public final class TimeModel {
     }
 
     private static String format(String element, LocalDateTime wall, int offsetMinutes) {
-        int width = element.matches("Y|MO|D|H24|H12|ME|S") ? 1 : 2;
+        int width = UNPADDED.contains(element) ? 1 : 2;
         return switch (element) {
             case "YYYY", "UUUU" -> padded(wall.getYear(), 4);
             case "YY", "Y" -> padded(Math.floorMod(wall.getYear(), 100), width);

@@ -1,5 +1,11 @@
 package dev.firn.sql.internal.function;
 
+import dev.firn.sql.internal.function.family.DateConstruction;
+import dev.firn.sql.internal.function.family.Hashes;
+import dev.firn.sql.internal.function.family.Encodings;
+import dev.firn.sql.internal.function.family.Generators;
+import dev.firn.sql.internal.function.family.Summaries;
+import dev.firn.sql.internal.function.family.Statistics;
 import dev.firn.sql.internal.function.family.Patterns;
 import dev.firn.sql.internal.function.family.DateFields;
 import dev.firn.sql.internal.function.family.Bits;
@@ -49,6 +55,10 @@ public final class Functions {
             new Family("Strings", Strings.ALL),
             new Family("Substrings", Substrings.ALL),
             new Family("Patterns", Patterns.ALL),
+            new Family("Hashes", Hashes.ALL),
+            new Family("Encodings", Encodings.ALL),
+            new Family("Random values and sequences", Generators.ALL),
+            new Family("Making dates and times", DateConstruction.ALL),
             new Family("Parts of dates and times", DateFields.ALL),
             new Family("Starts and ends of periods", DateBounds.ALL),
             new Family("Date arithmetic", DateArithmetic.ALL),
@@ -61,6 +71,8 @@ public final class Functions {
             new Family("Lambdas", Lambdas.ALL),
             new Family("Aggregates into arrays and objects", Collecting.ALL),
             new Family("Aggregates", Aggregates.ALL),
+            new Family("Aggregates that pick or join", Summaries.ALL),
+            new Family("Statistics", Statistics.ALL),
             new Family("Windows", Windows.ALL),
             new Family("Session and clock", Context.ALL));
 

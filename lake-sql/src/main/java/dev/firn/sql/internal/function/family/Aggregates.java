@@ -25,9 +25,9 @@ public final class Aggregates {
             aggregate(
                     "COUNT([value, ...])",
                     "The number of rows, for `*`, or of rows in which no argument is NULL.",
-                    Aggregates::count),
+                    c -> count(c, c.distinct())),
             aggregate(
-                    "COUNT_IF(condition)", "The number of rows for which the condition is true.", Aggregates::countIf),
+                    "COUNT_IF(condition)", "The number of rows for which the condition is true; NULL when there are no rows at all.", Aggregates::countIf),
             aggregate(
                     "SUM(number)", "The sum; exact, with 38 digits, unless the argument is a FLOAT.", Aggregates::sum),
             aggregate(
@@ -51,23 +51,23 @@ public final class Aggregates {
 
     private Aggregates() {}
 
-    private static Expr count(Invocation c) {
+    static Expr count(Invocation c, boolean distinct) {
         c.refuse(c.count() == 0 && c.distinct(), "needs a value after DISTINCT");
         Expr[] values = c.values().stream().map(c::comparable).toArray(Expr[]::new);
         if (values.length < 2) {
-            return c.aggregate(COUNT_TYPE, "count", values);
+            return c.aggregate(new Expr.Aggregate(COUNT, List.of(values), distinct, List.of(), Exprs.TRUE, COUNT_TYPE));
         }
         Expr complete = Exprs.and(c.values().stream().map(Exprs::isNotNull).toList());
         Expr row = Embedded.sql(SqlType.VARCHAR, "row(#*)", values);
-        return c.aggregate(new Expr.Aggregate(COUNT, List.of(row), c.distinct(), List.of(), complete, COUNT_TYPE));
+        return c.aggregate(new Expr.Aggregate(COUNT, List.of(row), distinct, List.of(), complete, COUNT_TYPE));
     }
 
     private static Expr countIf(Invocation c) {
-        Expr one = Exprs.when(c.as(0, SqlType.BOOLEAN), Exprs.of(1), Exprs.nullOf(SqlType.BIGINT));
-        return c.aggregate(COUNT_TYPE, "count", one);
+        Expr one = Exprs.when(c.as(0, SqlType.BOOLEAN), Exprs.of(1), Exprs.of(0));
+        return c.cast(c.aggregate(SqlType.NUMBER, "sum", one), COUNT_TYPE);
     }
 
-    private static Expr summand(Invocation c) {
+    static Expr summand(Invocation c) {
         return c.type(0).kind() == SqlType.Kind.VARCHAR ? c.as(0, SqlType.DOUBLE) : c.number(0);
     }
 

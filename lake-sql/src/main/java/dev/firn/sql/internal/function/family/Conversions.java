@@ -1,44 +1,194 @@
 package dev.firn.sql.internal.function.family;
 
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
-
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import java.time.ZoneId;
+import java.time.temporal.Temporal;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.convert.Casts;
+import dev.firn.api.SqlType.Kind;
+import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Kernel;
 import dev.firn.sql.internal.convert.TimeModel;
+import dev.firn.sql.internal.convert.Casts;
+import dev.firn.sql.internal.convert.Numbers;
+import dev.firn.sql.internal.convert.NumberModel;
+import dev.firn.sql.internal.convert.CastShortcuts;
 import dev.firn.sql.internal.convert.Times;
 import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.SqlFunction;
-import dev.firn.sql.internal.plan.Arguments;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Kernel;
-import java.time.ZoneId;
-import java.util.List;
-
-/** Conversions that take a format. */
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.internal.function.Embedded.when;
+import static dev.firn.sql.internal.function.Embedded.unlessNull;
+import static dev.firn.api.SqlType.VARCHAR;
+import static dev.firn.api.SqlType.BOOLEAN;
+import static dev.firn.api.SqlType.DOUBLE;
+import static dev.firn.api.SqlType.BINARY;
+/** Conversions that take a format. Without one, each is a cast. */
 public final class Conversions {
-    public static final List<SqlFunction> ALL = List.of(
-            scalar("TO_DATE/DATE(value [, format])", "Converts to DATE.", c -> temporal(c, SqlType.DATE, false)),
-            scalar(
-                    "TRY_TO_DATE(value [, format])",
-                    "As TO_DATE, but NULL on failure.",
-                    c -> temporal(c, SqlType.DATE, true)));
+    private static final String TRY = "TRY_";
+    private static final int FINEST_SCALE = 9;
+
+    public static final List<SqlFunction> ALL = Stream.of(
+                    List.of(scalar(
+                            "TO_CHAR/TO_VARCHAR(value [, format])",
+                            "Converts to text, by a format model for a number or a time, or for BINARY as `'HEX'`,"
+                                    + " `'BASE64'` or `'UTF-8'`.",
+                            Conversions::text)),
+                    withTry(
+                            "TO_NUMBER/TO_DECIMAL/TO_NUMERIC(value [, format] [, precision [, scale]])",
+                            "Converts to NUMBER, by default with no digits after the point, and rounds.",
+                            Conversions::decimal),
+                    withTry("TO_DOUBLE(value [, format])", "Converts to FLOAT.", c -> number(c, DOUBLE, c.count() > 1)),
+                    withTry("TO_BOOLEAN(value)", "Converts to BOOLEAN.", c -> cast(c, BOOLEAN)),
+                    withTry(
+                            "TO_BINARY(text [, format])",
+                            "Converts to BINARY from `'HEX'` (the default), `'BASE64'` or `'UTF-8'`.",
+                            Conversions::binary),
+                    withTry("TO_DATE/DATE(value [, format])", "Converts to DATE.", c -> temporal(c, SqlType.DATE)),
+                    withTry("TO_TIME/TIME(value [, format])", "Converts to TIME.", c -> temporal(c, SqlType.TIME)),
+                    timestamp("TO_TIMESTAMP/TO_TIMESTAMP_NTZ", SqlType.TIMESTAMP_NTZ),
+                    timestamp("TO_TIMESTAMP_LTZ", SqlType.TIMESTAMP_LTZ),
+                    timestamp("TO_TIMESTAMP_TZ", SqlType.TIMESTAMP_TZ))
+            .flatMap(List::stream)
+            .toList();
 
     private Conversions() {}
 
-    private static Expr temporal(Invocation c, SqlType type, boolean lenient) {
-        if (c.count() == 1) {
-            return Casts.cast(c, c.value(0), type, lenient);
+    /** Declares a conversion, and its twin that gives NULL on failure. They share a definition. */
+    static List<SqlFunction> withTry(String usage, String summary, Function<Invocation, Expr> definition) {
+        SqlFunction strict = scalar(usage, summary, definition);
+        List<String> names = strict.names().stream()
+                .filter(name -> name.contains("_"))
+                .map(name -> TRY + name)
+                .toList();
+        String lenient = "As " + strict.name() + ", but NULL on failure.";
+        return List.of(strict, new SqlFunction(names, strict.kind(), strict.parameters(), lenient, definition));
+    }
+
+    /** Returns a kernel as it is, or for the TRY_ twin one that gives NULL on failure. */
+    static Kernel guarded(Invocation c, Kernel kernel) {
+        return c.name().startsWith(TRY) ? Casts.lenient(kernel) : kernel;
+    }
+
+    private static List<SqlFunction> timestamp(String names, SqlType type) {
+        return withTry(
+                names + "(value [, format_or_scale])",
+                "Converts to " + type.kind() + ". A number is seconds since 1970, or with scale 3 milliseconds.",
+                c -> c.count() == 2 && c.type(1).isExact() ? epoch(c, type) : temporal(c, type));
+    }
+
+    private static Expr cast(Invocation c, SqlType type) {
+        return Casts.cast(c, c.value(0), type, c.name().startsWith(TRY));
+    }
+
+    private static boolean isAuto(Expr format) {
+        return format instanceof Expr.Constant constant && constant.value() instanceof String text && isAuto(text);
+    }
+
+    private static boolean isAuto(String format) {
+        return format.equalsIgnoreCase("AUTO");
+    }
+
+    private static Expr text(Invocation c) {
+        SqlType from = c.type(0);
+        if (c.count() == 1 || from.kind() == Kind.NULL || isAuto(c.value(1))) {
+            return cast(c, VARCHAR);
+        } else if (Casts.isTemporal(from)) {
+            return timeText(c);
+        } else if (from.kind() == Kind.BINARY) {
+            Kernel kernel = a -> Encodings.encode((byte[]) a.value(0), Encodings.format(a.text(1)));
+            return c.java(VARCHAR, kernel, c.value(0), c.text(1));
         }
-        Kernel kernel = Conversions::parseTemporal;
-        return c.java(type, lenient ? Casts.lenient(kernel) : kernel, c.text(0), c.text(1), c.zone());
+        Kernel kernel = a -> a.prepared(a.text(1), NumberModel.class, NumberModel::new).format(a.value(0));
+        return c.java(VARCHAR, kernel, c.number(0), c.text(1));
+    }
+
+    private static Expr timeText(Invocation c) {
+        Optional<String> plain = model(c).flatMap(TimeModel::strftime);
+        Kernel kernel = a -> a.prepared(a.text(1), TimeModel.class, TimeModel::new)
+                .format(Times.shown((Temporal) a.value(0), a.type(0), ZoneId.of(a.text(2))));
+        if (plain.isEmpty() || c.type(0).kind() == Kind.TIME) {
+            return c.java(VARCHAR, kernel, c.value(0), c.text(1), c.zone());
+        }
+        return c.java(
+                VARCHAR,
+                kernel,
+                when("year(#1) BETWEEN 1000 AND 9999", "strftime(#1, #4)"),
+                c.cast(c.value(0), SqlType.TIMESTAMP_NTZ),
+                c.text(1),
+                c.zone(),
+                Exprs.of(plain.get()));
+    }
+
+    private static Optional<TimeModel> model(Invocation c) {
+        return c.text(1) instanceof Expr.Constant constant && constant.value() instanceof String text
+                ? Optional.of(new TimeModel(text))
+                : Optional.empty();
+    }
+
+    private static Expr decimal(Invocation c) {
+        boolean format = c.count() > 1 && !c.type(1).isNumeric();
+        int first = format ? 2 : 1;
+        c.refuse(c.count() > first + 2, "takes its format before the precision");
+        return number(
+                c, SqlType.decimal(small(c, first, SqlType.MAX_PRECISION), small(c, first + 1, 0)), format);
+    }
+
+    private static int small(Invocation c, int index, int fallback) {
+        return index < c.count() ? Math.toIntExact(c.constant(index, SqlType.INT32, Long.class)) : fallback;
+    }
+
+    private static Expr number(Invocation c, SqlType type, boolean format) {
+        if (!format || isAuto(c.value(1))) {
+            return cast(c, type);
+        }
+        Kernel kernel = a -> Numbers.fit(
+                a.prepared(a.text(1), NumberModel.class, NumberModel::new).parse(a.text(0)), a.resultType());
+        return c.java(type, guarded(c, kernel), c.text(0), c.text(1));
+    }
+
+    private static Expr binary(Invocation c) {
+        Kernel kernel = a -> Encodings.decode(a.text(0), Encodings.format(a.text(1)));
+        return c.count() == 1 ? cast(c, BINARY) : c.java(BINARY, guarded(c, kernel), c.text(0), c.text(1));
+    }
+
+    private static Expr temporal(Invocation c, SqlType type) {
+        if (c.count() == 1 || isAuto(c.value(1))) {
+            return cast(c, type);
+        }
+        Kernel kernel = guarded(c, Conversions::parseTemporal);
+        Optional<String> plain = model(c).flatMap(TimeModel::strptime);
+        if (plain.isEmpty()) {
+            return c.java(type, kernel, c.text(0), c.text(1), c.zone());
+        }
+        // The warehouse reads more loosely, so its answer counts only if writing it gives the text back.
+        Operation.Shortcut exact = unlessNull("CASE WHEN strftime(try_strptime(#1, #4), #4) = #1"
+                + " AND #1 NOT LIKE '%infinity' THEN try_strptime(#1, #4) END");
+        Expr[] operands = {c.text(0), c.text(1), c.zone(), Exprs.of(plain.get())};
+        return c.cast(c.java(SqlType.TIMESTAMP_NTZ, kernel, exact, operands), type);
     }
 
     private static Object parseTemporal(Arguments a) {
         ZoneId zone = ZoneId.of(a.text(2));
-        if (a.text(1).equalsIgnoreCase("AUTO")) {
-            return Times.convert(a.text(0), SqlType.VARCHAR, a.resultType(), zone);
+        if (isAuto(a.text(1))) {
+            return Times.convert(a.text(0), VARCHAR, a.resultType(), zone);
         }
         TimeModel model = a.prepared(a.text(1), TimeModel.class, TimeModel::new);
         return Times.as(model.parse(a.text(0), a.resultType()), a.resultType(), zone);
+    }
+
+    private static Expr epoch(Invocation c, SqlType type) {
+        int scale = small(c, 1, 0);
+        c.refuse(scale < 0 || scale > FINEST_SCALE, "takes a scale from 0 to " + FINEST_SCALE);
+        Expr number = c.number(0).type().isExact() ? c.number(0) : c.cast(c.value(0), SqlType.NUMBER);
+        Kernel kernel = a -> Times.convert(
+                a.decimal(0).movePointLeft((int) a.integer(1)), SqlType.NUMBER, a.resultType(), ZoneId.of(a.text(2)));
+        return c.java(
+                type, guarded(c, kernel), CastShortcuts.fromEpoch(number.type(), scale, type), number, Exprs.of(scale), c.zone());
     }
 }

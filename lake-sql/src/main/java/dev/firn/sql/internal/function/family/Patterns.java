@@ -1,24 +1,263 @@
 package dev.firn.sql.internal.function.family;
 
-import static dev.firn.api.SqlType.BOOLEAN;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
-
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.SqlFunction;
-import dev.firn.sql.internal.plan.Expr;
 import java.util.List;
+import java.util.ArrayList;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import dev.firn.api.SqlType;
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.Embedded;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.json.Json;
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.api.SqlType.VARCHAR;
+import static dev.firn.api.SqlType.BOOLEAN;
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
 
 /** Matching text against wildcards and regular expressions. */
 public final class Patterns {
+    // Every regular expression's kernel takes its operands in this order, and then those of its own.
+    private static final int PATTERN = 1;
+    private static final int FLAGS = 2;
+    private static final int START = 3;
+    private static final int OCCURRENCE = 4;
+    private static final int OWN = 5;
+
+    /** Stands for an argument that a function does not have. */
+    private static final int ABSENT = Integer.MAX_VALUE;
+
     public static final List<SqlFunction> ALL = List.of(
-            scalar("LIKE(text, pattern [, escape])", "Matches `%` and `_`.", c -> like(c, "LIKE")),
-            scalar("ILIKE(text, pattern [, escape])", "LIKE in any case.", c -> like(c, "ILIKE")));
+            scalar(
+                    "LIKE(text, pattern [, escape])",
+                    "Whether the text matches, with `%` for any run and `_` for one character. No default escape.",
+                    c -> like(c, "")),
+            scalar("ILIKE(text, pattern [, escape])", "LIKE in any case.", c -> like(c, "(?i)")),
+            scalar(
+                    "REGEXP_LIKE/RLIKE/REGEXP(text, pattern [, flags])",
+                    "Whether the whole text matches. Patterns are POSIX extended, with `\\d \\s \\w \\b`; flags are"
+                            + " `c` or `i` for case, `m` for lines, `s` for `.` to match a newline, `e` for group 1.",
+                    c -> c.java(
+                            BOOLEAN,
+                            a -> regex(a).matches(a.text(0)),
+                            natively((regex, a) -> "regexp_full_match(#1, #2)"),
+                            operands(c, 2, ABSENT, Exprs.of(1)))),
+            scalar(
+                    "REGEXP_SUBSTR(text, pattern [, start [, occurrence [, flags [, group]]]])",
+                    "A match, or a group of it; NULL when there is none.",
+                    c -> c.java(VARCHAR, Patterns::extracted, natively(Patterns::extraction), extracting(c))),
+            scalar(
+                    "REGEXP_SUBSTR_ALL/REGEXP_EXTRACT_ALL(text, pattern [, start [, occurrence [, flags [, group]]]])",
+                    "The matches from an occurrence on, as an ARRAY.",
+                    c -> c.java(SqlType.ARRAY, Patterns::all, extracting(c))),
+            scalar(
+                    "REGEXP_REPLACE(text, pattern [, new [, start [, occurrence [, flags]]]])",
+                    "Replaces every match, or one. `\\1` in the replacement is a group.",
+                    c -> c.java(
+                            VARCHAR,
+                            Patterns::replaced,
+                            natively(Patterns::replacement),
+                            operands(c, 5, 3, c.or(4, Exprs.of(0)), c.or(2, Exprs.of(""))))),
+            scalar(
+                    "REGEXP_COUNT(text, pattern [, start [, flags]])",
+                    "The number of matches.",
+                    c -> c.java(Text.LENGTH, Patterns::counted, operands(c, 3, 2, Exprs.of(1)))),
+            scalar(
+                    "REGEXP_INSTR(text, pattern [, start [, occurrence [, after [, flags [, group]]]]])",
+                    "The position of a match, or with `after` = 1 of what follows it; 0 when there is none.",
+                    Patterns::position));
 
     private Patterns() {}
 
-    private static Expr like(Invocation c, String operator) {
-        return c.count() == 2
-                ? c.sql(BOOLEAN, "(#1 " + operator + " #2)", c.text(0), c.text(1))
-                : c.sql(BOOLEAN, "(#1 " + operator + " #2 ESCAPE #3)", c.text(0), c.text(1), c.text(2));
+    private static Expr like(Invocation c, String modes) {
+        if (c.count() == 2 || Exprs.isNullConstant(c.value(2))) {
+            return c.sql(BOOLEAN, "#1 " + c.name() + " #2", c.text(0), c.text(1));
+        }
+        Expr regex = c.java(VARCHAR, a -> modes + wildcards(a.text(0), a.text(1)), c.text(1), c.text(2));
+        return c.sql(BOOLEAN, "regexp_full_match(#1, #2)", c.text(0), regex);
+    }
+
+    private static String wildcards(String pattern, String escape) {
+        if (Text.length(escape) > 1) {
+            throw ErrorCode.INVALID_ARGUMENT.error("The ESCAPE of LIKE must be one character, not '" + escape + "'");
+        }
+        StringBuilder regex = new StringBuilder("(?s)");
+        boolean escaped = false;
+        for (int code : pattern.codePoints().toArray()) {
+            String character = Character.toString(code);
+            if (escaped || !character.equals(escape)) {
+                regex.append(!escaped && code == '%' ? ".*" : !escaped && code == '_' ? "." : Pattern.quote(character));
+            }
+            escaped = !escaped && character.equals(escape);
+        }
+        if (escaped) {
+            throw ErrorCode.INVALID_ARGUMENT.error("The pattern of LIKE cannot end with its ESCAPE character");
+        }
+        return regex.toString();
+    }
+
+    private static Expr[] operands(Invocation c, int flags, int start, Expr... rest) {
+        Stream<Expr> first = Stream.of(c.text(0), c.text(1), c.or(flags, Exprs.of("")), c.or(start, Exprs.of(1)));
+        return Stream.concat(first, Stream.of(rest)).toArray(Expr[]::new);
+    }
+
+    private static Expr[] extracting(Invocation c) {
+        Expr occurrence = c.or(3, Exprs.of(1));
+        return c.count() < 6 ? operands(c, 4, 2, occurrence) : operands(c, 4, 2, occurrence, c.integer(5));
+    }
+
+    /**
+     * Returns a shortcut for a constant pattern that is searched from the start. The rendering, in which {@code #2} is
+     * the pattern with its flags, is empty where the warehouse would give another answer.
+     */
+    private static Operation.Shortcut natively(BiFunction<Regex, Arguments, String> rendering) {
+        return (call, kernel) -> {
+            Arguments a = new Arguments(call);
+            if (IntStream.range(1, a.count()).anyMatch(i -> a.nullable(i) == null) || a.integer(START) != 1) {
+                return Embedded.none(call, kernel);
+            }
+            try {
+                String sql = rendering.apply(regex(a), a);
+                Expr[] operands = call.arguments().toArray(Expr[]::new);
+                operands[PATTERN] = Exprs.of(regex(a).source());
+                return sql.isEmpty() ? Embedded.none(call, kernel) : Embedded.sql(call.type(), sql, operands);
+            } catch (FirnException e) {
+                return Embedded.none(call, kernel); // It is an error only if a row reaches it.
+            }
+        };
+    }
+
+    private static String extraction(Regex regex, Arguments a) {
+        int group = group(a, OWN);
+        if (!regex.greedyIsLongest() || a.integer(OCCURRENCE) != 1 || group > 9) {
+            return "";
+        }
+        return "CASE WHEN regexp_matches(#1, #2) THEN regexp_extract(#1, #2, " + group + ") END";
+    }
+
+    private static String replacement(Regex regex, Arguments a) {
+        long occurrence = a.integer(OCCURRENCE);
+        String rest = a.text(OWN);
+        for (int group = 0; rest.contains("\\") && group <= 9; group++) {
+            rest = rest.contains("\\" + group) ? rest.replace("\\" + regex.group(group), " ") : rest;
+        }
+        return regex.greedyIsLongest() && (occurrence == 0 || occurrence == 1) && !rest.contains("\\")
+                ? "regexp_replace(#1, #2, #6" + (occurrence == 0 ? ", 'g')" : ")")
+                : "";
+    }
+
+    private static Regex regex(Arguments a) {
+        return a.prepared(
+                a.text(FLAGS).length() + ":" + a.text(FLAGS) + a.text(PATTERN),
+                Regex.class,
+                key -> new Regex(a.text(PATTERN), a.text(FLAGS)));
+    }
+
+    private static int group(Arguments a, int index) {
+        return index < a.count() ? regex(a).group(a.integer(index)) : regex(a).defaultGroup();
+    }
+
+    private static long atLeast(long least, long value, String what) {
+        if (value < least) {
+            throw ErrorCode.INVALID_ARGUMENT.error("The " + what + " must be at least " + least + ", not " + value);
+        }
+        return value;
+    }
+
+    private static int start(Arguments a) {
+        return Text.offset(a.text(0), atLeast(1, a.integer(START), "start position") - 1);
+    }
+
+    private static Regex.Search search(Arguments a) {
+        return regex(a).search(a.text(0).substring(start(a)));
+    }
+
+    private static long occurrence(Arguments a) {
+        return atLeast(1, a.integer(OCCURRENCE), "occurrence");
+    }
+
+    private static @Nullable Object extracted(Arguments a) {
+        Regex.Search search = search(a);
+        int group = group(a, OWN);
+        return search.skip(occurrence(a)) ? search.match().group(group) : null;
+    }
+
+    private static Object all(Arguments a) {
+        Regex.Search search = search(a);
+        int group = group(a, OWN);
+        List<Object> found = new ArrayList<>();
+        for (boolean more = search.skip(occurrence(a)); more; more = search.next()) {
+            found.add(Objects.requireNonNullElse(search.match().group(group), ""));
+        }
+        return Json.text(found);
+    }
+
+    private static Object counted(Arguments a) {
+        long count = 0;
+        for (Regex.Search search = search(a); search.next(); ) {
+            count++;
+        }
+        return count;
+    }
+
+    private static Expr position(Invocation c) {
+        Expr occurrence = c.or(3, Exprs.of(1));
+        Expr after = c.or(4, Exprs.of(0));
+        return c.java(
+                Text.LENGTH,
+                Patterns::located,
+                c.count() < 7
+                        ? operands(c, 5, 2, occurrence, after)
+                        : operands(c, 5, 2, occurrence, after, c.integer(6)));
+    }
+
+    private static Object located(Arguments a) {
+        if (a.integer(OWN) != 0 && a.integer(OWN) != 1) {
+            throw ErrorCode.INVALID_ARGUMENT.error("The option of REGEXP_INSTR is 0 or 1, not " + a.integer(OWN));
+        }
+        Regex.Search search = search(a);
+        int group = group(a, OWN + 1);
+        if (!search.skip(occurrence(a)) || search.match().start(group) < 0) {
+            return 0L;
+        }
+        int at = a.integer(OWN) == 0 ? search.match().start(group) : search.match().end(group);
+        return a.text(0).codePointCount(0, start(a) + at) + 1L;
+    }
+
+    private static Object replaced(Arguments a) {
+        long occurrence = atLeast(0, a.integer(OCCURRENCE), "occurrence");
+        int start = start(a);
+        int copied = 0;
+        StringBuilder result = new StringBuilder();
+        Regex.Search search = search(a);
+        for (boolean more = search.skip(Math.max(occurrence, 1)); more; more = occurrence == 0 && search.next()) {
+            result.append(a.text(0), copied, start + search.match().start());
+            expand(a, search.match(), result);
+            copied = start + search.match().end();
+        }
+        return result.append(a.text(0), copied, a.text(0).length()).toString();
+    }
+
+    private static void expand(Arguments a, Matcher match, StringBuilder result) {
+        String replacement = a.text(OWN);
+        for (int i = 0; i < replacement.length(); i++) {
+            boolean escaped = replacement.charAt(i) == '\\' && i + 1 < replacement.length();
+            char character = replacement.charAt(escaped ? ++i : i);
+            if (escaped && character >= '0' && character <= '9') {
+                result.append(Objects.requireNonNullElse(match.group(regex(a).group(character - '0')), ""));
+            } else {
+                result.append(character);
+            }
+        }
+        int unused = Text.allowed(result.length());
     }
 }

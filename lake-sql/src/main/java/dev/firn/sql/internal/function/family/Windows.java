@@ -1,5 +1,6 @@
 package dev.firn.sql.internal.function.family;
 
+import java.util.Optional;
 import static dev.firn.sql.internal.function.SqlFunction.window;
 
 import dev.firn.api.SqlType;
@@ -40,7 +41,16 @@ public final class Windows {
             window(
                     "NTH_VALUE(value, n)",
                     "The n-th value of the frame, which is the whole partition unless given.",
-                    c -> framed(c, "nth_value", c.value(0), positive(c, 1))));
+                    c -> framed(c, "nth_value", c.value(0), positive(c, 1))),
+            window("RATIO_TO_REPORT(number)", "The number divided by its sum over the partition.", Windows::share),
+            window(
+                    "CONDITIONAL_TRUE_EVENT(condition)",
+                    "How many rows up to this one meet the condition.",
+                    c -> events(c, c.as(0, SqlType.BOOLEAN))),
+            window(
+                    "CONDITIONAL_CHANGE_EVENT(value)",
+                    "How many rows up to this one differ from the row before. NULL differs from nothing.",
+                    Windows::changes));
 
     private Windows() {}
 
@@ -88,6 +98,28 @@ public final class Windows {
                 .apply(
                         primitive(c.type(0), embedded, operands),
                         c.nullTreatment().ignoreNulls());
+    }
+
+    private static Expr share(Invocation c) {
+        Invocation.Over over = c.over().orElseThrow();
+        c.refuse(over.frame().isPresent(), "takes no frame");
+        Expr number = Aggregates.summand(c);
+        SqlType type = number.type().isExact()
+                ? SqlType.decimal(SqlType.MAX_PRECISION, number.type().scale())
+                : number.type();
+        Invocation.Over partition = new Invocation.Over(over.partition(), List.of(), Optional.empty());
+        return c.call("/", number, partition.apply(primitive(type, "sum", number), false));
+    }
+
+    private static Expr changes(Invocation c) {
+        return events(c, c.call("<>", c.value(0), ordered(c).apply(primitive(c.type(0), "lag", c.value(0)), false)));
+    }
+
+    private static Expr events(Invocation c, Expr happened) {
+        c.refuse(ordered(c).frame().isPresent(), "takes no frame");
+        Expr.Frame soFar = new Expr.Frame(true, Expr.Frame.WHOLE.start(), new Expr.Bound(0, Optional.empty(), ""));
+        Expr event = Exprs.when(happened, Exprs.of(1), Exprs.nullOf(SqlType.BIGINT));
+        return ordered(c).with(soFar).apply(primitive(RANK, "count", event), false);
     }
 
     private static Expr.Bound mirrored(Expr.Bound bound) {

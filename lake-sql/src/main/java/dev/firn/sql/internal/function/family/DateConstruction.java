@@ -1,0 +1,102 @@
+package dev.firn.sql.internal.function.family;
+
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.stream.IntStream;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.Duration;
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.convert.Zones;
+import dev.firn.sql.internal.convert.Times;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.SqlFunction;
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.internal.function.Embedded.when;
+/** Making dates and times from numbers, and moving them between time zones. Parts out of range roll over. */
+public final class DateConstruction {
+    private static final String PARTS = "year, month, day, hour, minute, second [, nanosecond";
+
+    public static final List<SqlFunction> ALL = List.of(
+            scalar(
+                    "DATE_FROM_PARTS/DATEFROMPARTS(year, month, day)",
+                    "A DATE. Here and below, a part out of range rolls over: day 0 is the last of the month before.",
+                    c -> c.java(
+                            SqlType.DATE,
+                            a -> Times.as(date(a), SqlType.DATE, ZoneOffset.UTC),
+                            when(
+                                    "#1 BETWEEN 1 AND 9999 AND #2 BETWEEN 1 AND 12 AND #3 BETWEEN -9999 AND 9999",
+                                    "make_date(#1, #2, 1) + CAST(#3 - 1 AS INTEGER)"),
+                            integers(c, 3).toArray(Expr[]::new))),
+            scalar(
+                    "TIME_FROM_PARTS/TIMEFROMPARTS(hour, minute, second [, nanosecond])",
+                    "A TIME.",
+                    c -> c.java(
+                            SqlType.TIME,
+                            a -> Times.as(LocalTime.MIDNIGHT.plus(clock(a, 0)), SqlType.TIME, ZoneOffset.UTC),
+                            integers(c, 4).toArray(Expr[]::new))),
+            scalar(
+                    "TIMESTAMP_FROM_PARTS/TIMESTAMP_NTZ_FROM_PARTS/TIMESTAMPFROMPARTS/TIMESTAMPNTZFROMPARTS"
+                            + "(year, month [, day, hour, minute, second [, nanosecond]])",
+                    "A TIMESTAMP_NTZ from six or seven numbers, or from two arguments, a date and a time.",
+                    DateConstruction::wallClock),
+            scalar(
+                    "TIMESTAMP_LTZ_FROM_PARTS/TIMESTAMPLTZFROMPARTS(" + PARTS + "])",
+                    "A TIMESTAMP_LTZ, from the session's wall clock.",
+                    c -> timestamp(c, SqlType.TIMESTAMP_LTZ)),
+            scalar(
+                    "TIMESTAMP_TZ_FROM_PARTS/TIMESTAMPTZFROMPARTS(" + PARTS + " [, zone]])",
+                    "A TIMESTAMP_TZ, by default in the session's time zone.",
+                    c -> timestamp(c, SqlType.TIMESTAMP_TZ)),
+            scalar(
+                    "CONVERT_TIMEZONE(zone, time_or_zone [, time])",
+                    "`(to, time)` gives the instant as a TIMESTAMP_TZ in that zone. `(from, to, time)` moves a wall"
+                            + " clock, and gives a TIMESTAMP_NTZ.",
+                    DateConstruction::convert));
+
+    private DateConstruction() {}
+
+    private static Stream<Expr> integers(Invocation c, int count) {
+        return IntStream.range(0, count).mapToObj(i -> c.or(i, Exprs.of(0)));
+    }
+
+    private static LocalDate date(Arguments a) {
+        return LocalDate.of(0, 1, 1)
+                .plusYears(a.integer(0))
+                .plusMonths(Math.subtractExact(a.integer(1), 1))
+                .plusDays(Math.subtractExact(a.integer(2), 1));
+    }
+
+    private static Duration clock(Arguments a, int first) {
+        return Duration.ofHours(a.integer(first))
+                .plusMinutes(a.integer(first + 1))
+                .plusSeconds(a.integer(first + 2))
+                .plusNanos(a.integer(first + 3));
+    }
+
+    private static Expr wallClock(Invocation c) {
+        if (c.count() == 2) {
+            return c.sql(SqlType.TIMESTAMP_NTZ, "#1 + #2", c.as(0, SqlType.DATE), c.as(1, SqlType.TIME));
+        }
+        c.refuse(c.count() < 6, "takes a date and a time, or six or seven numbers");
+        return timestamp(c, SqlType.TIMESTAMP_NTZ);
+    }
+
+    private static Expr timestamp(Invocation c, SqlType type) {
+        return c.java(
+                type,
+                a -> Times.as(date(a).atStartOfDay().plus(clock(a, 3)), a.resultType(), Zones.named(a.text(7))),
+                Stream.concat(integers(c, 7), Stream.of(c.or(7, c.zone()))).toArray(Expr[]::new));
+    }
+
+    private static Expr convert(Invocation c) {
+        if (c.count() == 2) {
+            return Zones.withOffset(c, c.as(1, SqlType.TIMESTAMP_LTZ), c.text(0));
+        }
+        return Zones.wall(c, Zones.instant(c, c.as(2, SqlType.TIMESTAMP_NTZ), c.text(0)), c.text(1));
+    }
+}
