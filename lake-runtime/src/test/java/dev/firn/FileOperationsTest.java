@@ -94,8 +94,8 @@ class FileOperationsTest {
 
     @Test
     void aRefreshAfterAnAppendReadsNoOlderFileOfThatSource() {
-        List<String> older =
-                parquet(touched(Kind.WRITE, "CREATE TABLE sales AS SELECT * FROM VALUES ('A', 1), ('B', 2) v (sku, n)"));
+        List<String> older = parquet(
+                touched(Kind.WRITE, "CREATE TABLE sales AS SELECT * FROM VALUES ('A', 1), ('B', 2) v (sku, n)"));
         session.execute("""
                 CREATE DYNAMIC TABLE by_sku TARGET_LAG = '1 minute' REFRESH_MODE = INCREMENTAL AS
                 SELECT sku, SUM(n) AS total, COUNT(*) AS sold FROM sales GROUP BY sku""");
