@@ -85,11 +85,19 @@
       <groupId>dev.firn</groupId>
       <artifactId>lake-external</artifactId>
     </dependency>
-    <dependency>
-      <groupId>org.apache.iceberg</groupId>
-      <artifactId>iceberg-api</artifactId>
-    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <!-- Only tests name these, but test scope would take them off the class path of the code that runs on them. -->
+          <ignoredNonTestScopedDependencies>dev.firn</ignoredNonTestScopedDependencies>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 
   <profiles>
     <!-- The tests are named *IT, which Surefire passes over. This profile picks them, in this module alone. -->

@@ -45,6 +45,14 @@
       <groupId>dev.firn</groupId>
       <artifactId>lake-dynamic</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-core</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
@@ -54,5 +62,14 @@
         <filtering>true</filtering>
       </resource>
     </resources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <!-- Only tests name these, but test scope would take them off the class path of the code that runs on them. -->
+          <ignoredNonTestScopedDependencies>org.apache.iceberg</ignoredNonTestScopedDependencies>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 </project>
