@@ -1,5 +1,9 @@
 package dev.firn;
 
+import java.util.List;
+import java.util.ArrayList;
+import dev.firn.api.ScalarFunction;
+
 import dev.firn.runtime.internal.lake.Instruments;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import dev.firn.runtime.internal.settings.Settings;
@@ -41,7 +45,8 @@ public interface Lakehouse extends AutoCloseable {
     /** The settings of a lakehouse that is yet to be opened. */
     final class Builder {
         private final Map<String, String> settings = new LinkedHashMap<>();
-        private Clock clock = Clock.systemUTC();
+        private final List<ScalarFunction> functions = new ArrayList<>();
+private Clock clock = Clock.systemUTC();
 
         private Builder() {}
 
@@ -54,7 +59,16 @@ public interface Lakehouse extends AutoCloseable {
             return this;
         }
 
-        /** Replaces the system clock, which dates statements, commits and refreshes. */
+        /**
+ * Lets the SQL of this lakehouse's sessions call a function. It is not stored: every process that runs a view or a
+ * refresh which calls it must add it too. {@link #open} refuses a name that is taken.
+ */
+public Builder function(ScalarFunction function) {
+functions.add(function);
+return this;
+}
+
+/** Replaces the system clock, which dates statements, commits and refreshes. */
         public Builder clock(Clock replacement) {
             clock = replacement;
             return this;
@@ -62,7 +76,7 @@ public interface Lakehouse extends AutoCloseable {
 
         /** Opens the lakehouse in a local folder, and makes it if there is none. */
         public Lakehouse open(String location) {
-            return OpenLakehouse.open(location, Settings.of(settings, System.getenv()), Instruments.of(clock));
+            return OpenLakehouse.open(location, Settings.of(settings, System.getenv()), Instruments.of(clock), List.copyOf(functions));
         }
     }
 }

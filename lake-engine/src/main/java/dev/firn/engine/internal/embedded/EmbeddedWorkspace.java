@@ -52,7 +52,7 @@ final class EmbeddedWorkspace implements Workspace {
 
     /** Renders a plan; the function makes a select item of a column's index and SQL. */
     private String sql(Plan plan, BiFunction<Integer, String, String> item) {
-        Plan resolved = Sources.resolve(plan, this);
+        Plan resolved = DeepExpressions.apply(NarrowArithmetic.apply(Sources.resolve(plan, this)));
         return new PlanSql(this, link().calls())
                 .statement(
                         resolved,

@@ -1,5 +1,7 @@
 package dev.firn.engine.internal.embedded;
 
+import dev.firn.sql.internal.optimize.Guards;
+
 import static dev.firn.engine.internal.embedded.ExprSql.name;
 
 import dev.firn.api.Field;
@@ -106,7 +108,7 @@ final class PlanSql {
 
     private String fromWhere(Plan plan) {
         if (plan instanceof Plan.Filter filter) {
-            return " FROM " + table(filter.input()) + " WHERE " + exprs.render(filter.condition());
+            return " FROM " + table(filter.input()) + " WHERE " + exprs.render(Guards.ordered(filter));
         }
         return plan.equals(Plans.ONE_ROW) ? "" : " FROM " + table(plan);
     }
@@ -117,9 +119,9 @@ final class PlanSql {
             String kind = join.kind() == Plan.JoinKind.ASOF
                     ? "ASOF LEFT"
                     : join.kind().name();
-            String right = join.lateral() ? "LATERAL " + aliased(query(join.right()), List.of()) : table(join.right());
-            return "(" + table(join.left()) + " " + kind + " JOIN " + right + " ON " + exprs.render(join.condition())
-                    + ")";
+            // An outer lateral join takes few conditions of its own, but any inside its subquery.
+String right = join.lateral() ? "LATERAL " + aliased(query(Plans.filter(join.right(), join.condition())), List.of()) + " ON true" : table(join.right()) + " ON " + exprs.render(join.condition());
+return "(" + table(join.left()) + " " + kind + " JOIN " + right + ")";
         } else if (plan instanceof Plan.SetOperation set) {
             String operator = ") " + set.operator().name().replace('_', ' ') + " (";
             return aliased(

@@ -1,5 +1,7 @@
 package dev.firn.engine.internal.scan;
 
+import java.util.Optional;
+
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Relation;
@@ -14,4 +16,9 @@ public interface ScanSource extends Relation {
      *     further sources
      */
     Plan read(Plan.Scan scan, Workspace workspace);
+
+/** Says which files {@link #read} would open, without opening them; nothing if the source cannot tell. */
+default Optional<FileCounts> countFiles(Plan.Scan scan, Workspace workspace) {
+return Optional.empty();
+}
 }

@@ -1,5 +1,8 @@
 package dev.firn.engine.internal.statement;
 
+import dev.firn.engine.internal.statement.query.SqlFunctions;
+import dev.firn.sql.internal.bind.Routine;
+
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.Name;
@@ -67,7 +70,12 @@ final class CatalogResolver implements Resolver {
     }
 
     @Override
-    public List<Row> evaluate(Plan plan) {
+public List<Routine> routines(Name name) {
+return SqlFunctions.find(name, context);
+}
+
+@Override
+public List<Row> evaluate(Plan plan) {
         return context.workspace().query(plan).toList();
     }
 

@@ -1,5 +1,7 @@
 package dev.firn.engine.internal.table;
 
+import java.math.BigDecimal;
+
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.FirnException;
@@ -85,6 +87,7 @@ final class SliceReader {
     private Plan readGroup(GroupKey key, Group group, Plan.Scan scan) {
         List<Field> columns = new ArrayList<>();
         Set<String> nested = new HashSet<>();
+Map<String, BigDecimal> magnitudes = new HashMap<>();
         Map<Integer, Integer> found = new HashMap<>();
         for (int ordinal : scan.ordinals()) {
             if (ordinal < shape.stored().size() && !found.containsKey(ordinal)) {
@@ -94,11 +97,13 @@ final class SliceReader {
                             stored.getName(), shape.fields().get(ordinal).type().widened()));
                     if (!stored.isPrimitive()) {
                         nested.add(stored.getName());
-                    }
+} else if (shape.fields().get(ordinal).type().isExact()) {
+Magnitudes.of(shape.stored().get(ordinal), group.slices()).ifPresent(limit -> magnitudes.put(stored.getName(), limit));
+}
                 });
             }
         }
-        Plan.Scan files = Plan.Scan.of(new ParquetFiles(group.paths(), columns, nested));
+        Plan.Scan files = Plan.Scan.of(new ParquetFiles(group.paths(), columns, nested, magnitudes));
         Column index = files.output().get(columns.size());
         Column position = files.output().get(columns.size() + 1);
 

@@ -1,5 +1,7 @@
 package dev.firn.engine.internal.table;
 
+import java.util.function.UnaryOperator;
+
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.engine.internal.scan.VersionedSource;
@@ -27,12 +29,21 @@ final class SnapshotFiles {
 
     /** The filter names columns as the current schema does. */
     static List<FileSlice> plan(IcebergTable table, long version, Expression filter, boolean withMetrics) {
+return plan(table, version, filter, scan -> withMetrics ? scan.includeColumnStats() : scan);
+}
+
+/** Plans files with the metrics of these columns alone. */
+static List<FileSlice> plan(IcebergTable table, long version, Expression filter, List<String> measured) {
+return plan(table, version, filter, scan -> measured.isEmpty() ? scan : scan.includeColumnStats(measured));
+}
+
+private static List<FileSlice> plan(IcebergTable table, long version, Expression filter, UnaryOperator<TableScan> metrics) {
         if (version == VersionedSource.EMPTY) {
             return List.of();
         }
         TableScan scan = table.icebergAt(version).newScan().filter(filter).ignoreResiduals();
         List<FileSlice> files = new ArrayList<>();
-        try (CloseableIterable<FileScanTask> tasks = (withMetrics ? scan.includeColumnStats() : scan).planFiles()) {
+        try (CloseableIterable<FileScanTask> tasks = metrics.apply(scan).planFiles()) {
             tasks.forEach(task -> files.add(new FileSlice(task.file(), task.deletes(), List.of())));
         } catch (IOException | UncheckedIOException e) {
             throw unreadable(table, e);

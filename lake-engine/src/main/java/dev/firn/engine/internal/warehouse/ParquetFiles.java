@@ -1,5 +1,8 @@
 package dev.firn.engine.internal.warehouse;
 
+import java.math.BigDecimal;
+import java.util.Map;
+
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.plan.Relation;
@@ -16,16 +19,21 @@ import java.util.Set;
  * @param columns top-level columns by their names in the files, each converted to its type; a semi-structured one holds
  *     canonical JSON text unless it is listed as nested
  * @param nested the names of the columns that hold a Parquet variant, struct, list or map
+ * @param magnitudes for some columns of exact numbers, by name, a bound on their absolute values
  */
-public record ParquetFiles(List<Path> files, List<Field> columns, Set<String> nested) implements Relation {
+public record ParquetFiles(List<Path> files, List<Field> columns, Set<String> nested, Map<String, BigDecimal> magnitudes) implements Relation {
     /** The index, in {@code files}, of the file that a row is in. */
     public static final Field FILE_INDEX = new Field("METADATA$FILE_INDEX", SqlType.BIGINT);
 
     /** A row's position in its file, from 0. */
     public static final Field ROW_NUMBER = new Field("METADATA$ROW_POSITION", SqlType.BIGINT);
 
-    @Override
-    public String name() {
+    public ParquetFiles(List<Path> files, List<Field> columns, Set<String> nested) {
+this(files, columns, nested, Map.of());
+}
+
+@Override
+public String name() {
         return files.size() + " Parquet files";
     }
 

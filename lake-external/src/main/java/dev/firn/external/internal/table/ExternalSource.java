@@ -1,5 +1,8 @@
 package dev.firn.external.internal.table;
 
+import dev.firn.engine.internal.scan.FileCounts;
+
+import dev.firn.external.internal.read.FileScan;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.catalog.internal.object.CatalogObject;
@@ -116,10 +119,25 @@ final class ExternalSource implements VersionedSource {
         return read(scan, FileRegistry.files(registry), workspace);
     }
 
-    private Plan read(Plan.Scan scan, Plan files, Workspace workspace) {
-        RecordColumns records = RecordColumns.of(List.of(RecordColumns.WHOLE));
-        List<Column> metadata = records.metadata(files.output());
-        List<Expr> formulas = scan.ordinals().stream()
+@Override
+public Optional<FileCounts> countFiles(Plan.Scan scan, Workspace workspace) {
+Plan files = FileRegistry.files(registry);
+RecordColumns records = RecordColumns.of(List.of(RecordColumns.WHOLE));
+return Optional.of(fileScan().count(scan, files, formulas(scan, files, records), workspace));
+}
+
+private Plan read(Plan.Scan scan, Plan files, Workspace workspace) {
+RecordColumns records = RecordColumns.of(List.of(RecordColumns.WHOLE));
+return fileScan().read(scan, files, records, formulas(scan, files, records), workspace);
+}
+
+private FileScan fileScan() {
+return table.files().scan(format, "Run ALTER EXTERNAL TABLE " + name() + " REFRESH.");
+}
+
+private List<Expr> formulas(Plan.Scan scan, Plan files, RecordColumns records) {
+List<Column> metadata = records.metadata(files.output());
+        return scan.ordinals().stream()
                 .map(table.formulas().columns()::get)
                 .map(column -> {
                     int partition = table.definition().partitionedBy().indexOf(column.name());
@@ -130,12 +148,9 @@ final class ExternalSource implements VersionedSource {
                             : table.formulas().formula(column, records.part(RecordColumns.WHOLE), metadata);
                 })
                 .toList();
-        return table.files()
-                .scan(format, "Run ALTER EXTERNAL TABLE " + name() + " REFRESH.")
-                .read(scan, files, records, formulas, workspace);
-    }
+        }
 
-    /** The rows of some of the registered files. */
+/** The rows of some of the registered files. */
     private final class Part implements ScanSource {
         private final Supplier<Plan> files;
 

@@ -1,5 +1,7 @@
 package dev.firn.runtime.internal.lake;
 
+import dev.firn.api.ScalarFunction;
+
 import dev.firn.Lakehouse;
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.Catalog;
@@ -34,6 +36,10 @@ public final class OpenLakehouse implements Lakehouse {
     }
 
     public static OpenLakehouse open(String location, Settings settings, Instruments instruments) {
+return open(location, settings, instruments, List.of());
+}
+
+public static OpenLakehouse open(String location, Settings settings, Instruments instruments, List<ScalarFunction> functions) {
         Path folder = Locations.folder(location);
         Deque<Runnable> closers = new ArrayDeque<>();
         try {
@@ -51,7 +57,7 @@ public final class OpenLakehouse implements Lakehouse {
                             .map(Secrets::withKey)
                             .orElseGet(() -> Secrets.withKeyFile(folder.resolve("secret.key"))),
                     settings.defaultVolume().orElseGet(() -> StorageLocation.local(folder.resolve("tables"))));
-            return new OpenLakehouse(new Engine(catalog, warehouse, new Registry(Wiring.features())), closers);
+            return new OpenLakehouse(new Engine(catalog, warehouse, new Registry(Wiring.features(functions))), closers);
         } catch (RuntimeException | LinkageError e) {
             runAll(closers);
             throw Failures.of(e);

@@ -1,5 +1,8 @@
 package dev.firn.runtime.internal.lake;
 
+import dev.firn.engine.internal.statement.query.JavaFunctions;
+import dev.firn.api.ScalarFunction;
+
 import dev.firn.dml.internal.DmlFeature;
 import dev.firn.dynamic.internal.statement.DynamicFeature;
 import dev.firn.engine.internal.embedded.EmbeddedWarehouse;
@@ -19,10 +22,10 @@ final class Wiring {
 
     private Wiring() {}
 
-    static List<Feature> features() {
+    static List<Feature> features(List<ScalarFunction> functions) {
         return List.of(
                 new CatalogStatements(),
-                new QueryStatements(),
+                new QueryStatements(), new JavaFunctions(functions),
                 new DmlFeature(),
                 new ExternalFeature(),
                 new DynamicFeature());

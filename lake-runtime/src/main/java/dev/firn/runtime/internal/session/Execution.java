@@ -1,5 +1,7 @@
 package dev.firn.runtime.internal.session;
 
+import dev.firn.sql.internal.plan.Expr;
+
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Rows;
@@ -49,7 +51,7 @@ public final class Execution implements AutoCloseable {
         session.admit(this);
         Deadline deadline = new Deadline(timeout, cancellation);
         try (deadline) {
-            Result result = DeepStack.call(() -> parseAndRun(text, parameters));
+            Result result = DeepStack.call(() -> parseAndRun(text, parameters.stream().map(BindValues::constant).toList(), 0));
             if (streaming == null) {
                 close();
             }
@@ -71,12 +73,11 @@ public final class Execution implements AutoCloseable {
         }
     }
 
-    private Result parseAndRun(SqlText text, List<@Nullable Object> parameters) {
-        Statement statement = Parser.statement(
-                text,
-                new Bindings(
-                        parameters.stream().map(BindValues::constant).toList(),
-                        session.state().variables()));
+    private Result parseAndRun(SqlText text, List<Expr.Constant> parameters, int depth) {
+Statement statement = Parser.statement(text, new Bindings(parameters, session.state().variables()));
+if (statement instanceof Statement.Immediate immediate) {
+return immediate(immediate, depth);
+}
         Registry.Command command = engine.registry().command(statement);
         return autocommit(context -> {
             Result result = command.handler().execute(statement, context);
@@ -90,7 +91,22 @@ public final class Execution implements AutoCloseable {
         });
     }
 
-    /** The catalog calls the work again after a conflict, and each run starts from the same state. */
+    /** The inner statement takes the outer one's place: finding its text leaves no trace in the session. */
+private Result immediate(Statement.Immediate statement, int depth) {
+if (depth == Immediate.MAX_DEPTH) {
+throw ErrorCode.LIMIT_EXCEEDED.error("EXECUTE IMMEDIATE is nested more than " + depth + " levels deep");
+}
+SessionState before = session.state();
+Immediate inner = autocommit(context -> Immediate.evaluate(statement, context));
+session.adopt(before);
+try {
+return parseAndRun(inner.text(), inner.parameters(), depth + 1);
+} catch (FirnException e) {
+throw inner.text().explain(e);
+}
+}
+
+/** The catalog calls the work again after a conflict, and each run starts from the same state. */
     private <T> T autocommit(Function<StatementContext, T> work) {
         record Run<V>(V result, SessionState state) {}
         String queryId = UUID.randomUUID().toString();

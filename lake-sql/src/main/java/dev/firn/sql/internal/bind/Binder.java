@@ -1,5 +1,10 @@
 package dev.firn.sql.internal.bind;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.firn.sql.internal.syntax.SqlText;
+import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.internal.plan.Column;
+
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.FirnException;
@@ -24,37 +29,59 @@ import java.util.stream.Stream;
 /** Gives syntax its meaning: names become columns, calls become operations, and every conversion is spelled out. */
 public final class Binder {
     private static final int MAX_NESTED_DEFINITIONS = 100;
+private static final int MAX_EXPANSIONS = 10_000;
 
     private final Resolver resolver;
     private final Environment environment;
     private final Optional<Position> pinned;
-    private final List<Name> expanding;
+    private final List<String> expanding;
+private final AtomicInteger expansions;
 
     public Binder(Resolver resolver) {
-        this(resolver, Optional.empty(), List.of());
+        this(resolver, Optional.empty(), List.of(), new AtomicInteger());
     }
 
-    private Binder(Resolver resolver, Optional<Position> pinned, List<Name> expanding) {
+    private Binder(Resolver resolver, Optional<Position> pinned, List<String> expanding, AtomicInteger expansions) {
         this.resolver = resolver;
         this.environment = resolver.environment();
         this.pinned = pinned;
         this.expanding = expanding;
+this.expansions = expansions;
     }
 
     /** Returns a binder for stored text, whose own positions would mislead: every error points at its use instead. */
     public Binder pinnedAt(Position use) {
-        return new Binder(resolver, Optional.of(at(use)), expanding);
+        return new Binder(resolver, Optional.of(at(use)), expanding, expansions);
     }
 
     /** Returns the binder for the body of a view or function, which must not be part of itself. */
-    Binder inside(Name definition, Resolver own, Position use) {
+    Binder inside(String definition, Resolver own, Position use) {
         if (expanding.contains(definition) || expanding.size() == MAX_NESTED_DEFINITIONS) {
             throw error(ErrorCode.INVALID_STATEMENT, definition + " is defined in terms of itself, or too deeply", use);
         }
-        List<Name> deeper =
+        countExpansion(use);
+List<String> deeper =
                 Stream.concat(expanding.stream(), Stream.of(definition)).toList();
-        return new Binder(own, Optional.of(at(use)), deeper);
-    }
+        return new Binder(own, Optional.of(at(use)), deeper, expansions);
+}
+
+/** Definitions that each use the one before twice would otherwise take for ever to bind. */
+void countExpansion(Position use) {
+if (expansions.incrementAndGet() > MAX_EXPANSIONS) {
+throw error(ErrorCode.LIMIT_EXCEEDED, "The statement uses views, functions and aliases more than " + MAX_EXPANSIONS + " times", use);
+}
+}
+
+/** Fails as a call of the function would, at this position. */
+public void check(Routine routine, Position position) {
+List<Expr> arguments = routine.parameters().stream().<Expr>map(each -> Column.of(each.name(), each.type()).reference()).toList();
+try {
+Parser.body(routine.body());
+} catch (FirnException e) {
+throw SqlText.of(routine.body()).explain(e);
+}
+new RoutineBinder(this, position).expand(routine, arguments);
+}
 
     /** Binds a query. The names of the plan's output columns are the result's labels. */
     public Plan query(Query query) {

@@ -1,5 +1,7 @@
 package dev.firn.sql.internal.bind;
 
+import dev.firn.sql.internal.plan.Plans;
+
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
@@ -71,8 +73,7 @@ final class ExpressionBinder {
         } else if (node instanceof Node.Positional positional) {
             return positional(positional);
         } else if (node instanceof Node.Scalar scalar) {
-            return new Expr.Subquery(
-                    Expr.Quantifier.SCALAR, List.of(), Expr.Operator.EQUAL, subquery(scalar.query(), 1));
+            return value(subquery(scalar.query(), 1));
         } else if (node instanceof Node.Exists exists) {
             Plan plan = new QueryBinder(binder, frame).bind(exists.query());
             return new Expr.Subquery(Expr.Quantifier.EXISTS, List.of(), Expr.Operator.EQUAL, plan);
@@ -82,7 +83,15 @@ final class ExpressionBinder {
         throw ErrorCode.INVALID_STATEMENT.error(misplaced(node) + " cannot stand here");
     }
 
-    private static String misplaced(Node node) {
+    /** A SELECT of one expression from nothing is that expression. */
+private static Expr value(Plan query) {
+if (query instanceof Plan.Project project && project.input().equals(Plans.ONE_ROW)) {
+return project.assignments().get(0).value();
+}
+return new Expr.Subquery(Expr.Quantifier.SCALAR, List.of(), Expr.Operator.EQUAL, query);
+}
+
+private static String misplaced(Node node) {
         if (node instanceof Node.Tuple) {
             return "A list in parentheses";
         } else if (node instanceof Node.Named named) {

@@ -49,7 +49,16 @@ final class Grouping {
         return computedKeys.get(computedKeys.size() - 1).column();
     }
 
-    /** Rewrites an expression, or fails at the site if it reads a column that is not grouped. */
+    /** Lets rewritten expressions read these columns, which the caller will compute anew over the groups. */
+void allow(Set<Column> columns) {
+ungrouped.removeAll(columns);
+}
+
+boolean isKey(Column column) {
+return keys.containsValue(column);
+}
+
+/** Rewrites an expression, or fails at the site if it reads a column that is not grouped. */
     Expr rewrite(Expr expr, Site site) {
         Expr rewritten = replace(expr, site);
         for (Column column : Exprs.columns(rewritten)) {
@@ -76,7 +85,9 @@ final class Grouping {
     private Expr lift(Expr.Aggregate aggregate, Site site) {
         if (aggregate.operands().stream().anyMatch(o -> o.anyMatch(ExpressionBinder::isWindowOrAggregate))) {
             throw site.error(ErrorCode.INVALID_STATEMENT, "An aggregate cannot hold another, or a window function");
-        } else if (!aggregate.operation().equals(Aggregates.GROUPING)) {
+        } else if (readsOnlyOuterColumns(aggregate)) {
+throw site.error(ErrorCode.UNSUPPORTED, "An aggregate of an enclosing query's columns is not supported");
+} else if (!aggregate.operation().equals(Aggregates.GROUPING)) {
             return add(aggregate);
         } else if (!keys.keySet().containsAll(aggregate.arguments())) {
             throw site.error(ErrorCode.INVALID_STATEMENT, "The arguments of GROUPING must be keys of GROUP BY");
@@ -87,7 +98,12 @@ final class Grouping {
                         each -> keys.containsKey(each) ? keys.get(each).reference() : each));
     }
 
-    private Expr add(Expr.Aggregate aggregate) {
+    private boolean readsOnlyOuterColumns(Expr.Aggregate aggregate) {
+Set<Column> columns = Exprs.columns(aggregate);
+return !columns.isEmpty() && input.output().stream().noneMatch(columns::contains);
+}
+
+private Expr add(Expr.Aggregate aggregate) {
         return aggregates
                 .computeIfAbsent(
                         aggregate, unused -> Assignment.of(aggregate.operation().name(), aggregate))

@@ -105,7 +105,8 @@ final class JoinBinder {
         return binder.in(frame.enter(scope)
                 .withAliases(
                         name -> Optional.ofNullable(usable.get(name)).map(value -> {
-                            Map<String, Node> others = new HashMap<>(usable);
+                            binder.countExpansion(value.position());
+Map<String, Node> others = new HashMap<>(usable);
                             others.remove(name);
                             return expressions(scope, others).scalar(value);
                         }),

@@ -25,10 +25,13 @@ public interface Resolver {
     /** Returns the rows of a table function that the binder does not know itself, or throws. */
     Plan tableFunction(ObjectName name, TableArguments arguments);
 
-    /** Returns a function that is not built in: a user's, or a feature's. */
+    /** Returns a function that is not built in: the application's, or a feature's. */
     Optional<SqlFunction> function(Name name);
 
-    /** Runs a plan whose rows decide the shape of the statement, as those of {@code PIVOT ... IN (ANY)} do. */
+    /** Returns the overloads of a function that a user wrote in SQL; none if there is no such function. */
+List<Routine> routines(Name name);
+
+/** Runs a plan whose rows decide the shape of the statement, as those of {@code PIVOT ... IN (ANY)} do. */
     List<Row> evaluate(Plan plan);
 
     Environment environment();

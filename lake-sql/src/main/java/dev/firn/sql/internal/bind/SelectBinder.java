@@ -54,23 +54,22 @@ final class SelectBinder {
     }
 
     Unsorted bind(List<Node.Ordering> orderBy) {
-        Expr where = select.where().map(expressions::condition).orElse(Exprs.TRUE);
+        Expr where = select.where().map(this::where).orElse(Exprs.TRUE);
         List<List<Expr>> sets = groupingSets();
         Expr having = condition(select.having());
         Expr qualify = condition(select.qualify());
         List<SortKey> order = order(orderBy);
-        Plan plan = Plans.filter(Plans.extend(source.plan(), items.computedFirst()), where);
+        Plan plan = items.named().overRows(source.plan(), where);
 
         Stream<Expr> all = Stream.of(
-                        items.values().stream(),
-                        Stream.of(having, qualify),
+                        items.values().stream(), items.named().values(), Stream.of(having, qualify),
                         order.stream().map(SortKey::key))
                 .flatMap(stream -> stream);
-        if (!sets.isEmpty() || all.anyMatch(SelectBinder::hasAggregate)) {
-            grouping = Optional.of(new Grouping(plan, sets));
+        if (!sets.isEmpty() || all.anyMatch(SelectBinder::hasAggregate)) { grouping = Optional.of(new Grouping(plan, sets));
+grouping.get().allow(items.named().columns());
         }
         Position havingAt = select.having().map(Node::position).orElse(select.position());
-        if (having.anyMatch(Expr.Window.class::isInstance)) {
+        if (items.named().isWindowed(having)) {
             throw binder.error(ErrorCode.INVALID_STATEMENT, "A window function cannot stand in HAVING", havingAt)
                     .withRemedy("Use QUALIFY.");
         }
@@ -83,12 +82,23 @@ final class SelectBinder {
         List<Column> visible = output.stream().map(Assignment::column).toList();
         List<SortKey> keys = sortKeys(order, orderBy, output);
 
-        plan = Plans.filter(grouping.map(Grouping::plan).orElse(plan), groupFilter);
+        if (select.qualify().isPresent() && windows.isEmpty()) {
+throw binder.error(ErrorCode.INVALID_STATEMENT, "QUALIFY needs a window function", select.qualify().get().position()).withRemedy("Use WHERE or HAVING.");
+}
+plan = Plans.filter(items.named().overGroups(grouping.map(Grouping::plan).orElse(plan)), groupFilter);
         plan = new Plan.Project(Plans.filter(windows.over(plan), windowFilter), output);
         return new Unsorted(select.distinct() ? Grouping.distinct(plan) : plan, visible, keys);
     }
 
-    private static boolean hasAggregate(Expr expr) {
+    private Expr where(Node node) {
+Expr condition = expressions.condition(node);
+if (items.named().isLate(condition)) {
+throw binder.error(ErrorCode.INVALID_STATEMENT, "An aggregate or window function cannot stand here", node.position());
+}
+return condition;
+}
+
+private static boolean hasAggregate(Expr expr) {
         return expr.anyMatch(Expr.Aggregate.class::isInstance);
     }
 
@@ -97,16 +107,15 @@ final class SelectBinder {
                 .orElse(Exprs.TRUE);
     }
 
-    /** Rewrites an expression over the columns that grouping and windows give. */
+    
     private Expr lower(Expr expr, Position position) {
-        return windows.lift(grouping.map(groups -> groups.rewrite(expr, binder.site(position)))
-                .orElse(expr));
+        return items.named().lower(expr, grouping, windows, binder.site(position));
     }
 
     private List<List<Expr>> groupingSets() {
         if (select.groupBy().all()) {
             List<Expr> keys = items.values().stream()
-                    .filter(value -> !value.anyMatch(ExpressionBinder::isWindowOrAggregate))
+                    .filter(value -> !items.named().isLate(value))
                     .toList();
             boolean constants = keys.stream().allMatch(key -> Exprs.columns(key).isEmpty());
             return List.of(constants && keys.size() < items.values().size() ? List.of() : keys);
@@ -121,7 +130,7 @@ final class SelectBinder {
 
     private Expr groupKey(Node node) {
         Expr key = items.numbered(node).orElseGet(() -> expressions.bind(node));
-        if (key.anyMatch(ExpressionBinder::isWindowOrAggregate)) {
+        if (items.named().isLate(key)) {
             throw binder.error(
                     ErrorCode.INVALID_STATEMENT,
                     "An aggregate or window function is not a valid group by expression",

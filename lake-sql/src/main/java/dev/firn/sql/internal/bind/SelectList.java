@@ -18,16 +18,19 @@ import java.util.Optional;
 
 /** The bound items of a SELECT, which later items and the other clauses reach by alias or by number. */
 final class SelectList {
+/** The most operations and operands that an alias is replaced by in a later item. */
+private static final int LARGEST_REPEATED = 60;
+
     private final Binder binder;
     private final List<String> names = new ArrayList<>();
     private final List<Expr> values = new ArrayList<>();
     private final List<Position> positions = new ArrayList<>();
     private final Map<String, List<Integer>> byName = new HashMap<>();
-    private final List<Assignment> computedFirst = new ArrayList<>();
+    private final NamedValues named = new NamedValues();
 
     SelectList(Binder binder, List<Query.Item> items, Frame frame) {
         this.binder = binder;
-        ExpressionBinder expressions = binder.in(frame.withAliases(this::alias, false));
+        ExpressionBinder expressions = binder.in(frame.withAliases(name -> indexOf(name).map(this::lateral), false));
         for (Query.Item item : items) {
             Position position = item.value().position();
             if (item.value() instanceof Node.Star star) {
@@ -57,11 +60,15 @@ final class SelectList {
 
     /** Returns what an item's label stands for. */
     Optional<Expr> alias(String name) {
+return indexOf(name).map(this::reuse);
+}
+
+private Optional<Integer> indexOf(String name) {
         List<Integer> indexes = byName.getOrDefault(name, List.of());
         if (indexes.stream().map(values::get).distinct().count() > 1) {
             throw ErrorCode.AMBIGUOUS_NAME.error("Ambiguous column name " + Name.quote(name));
         }
-        return indexes.stream().findFirst().map(this::reuse);
+        return indexes.stream().findFirst();
     }
 
     /** Returns the item that a whole number in GROUP BY or ORDER BY stands for; nothing for any other key. */
@@ -74,23 +81,30 @@ final class SelectList {
         return Optional.of(reuse(number.intValue() - 1));
     }
 
-    /** A random value must be the same wherever it is used, so it is computed once, before the other clauses. */
-    private Expr reuse(int index) {
-        Expr value = values.get(index);
-        if (Exprs.determinism(value) == Operation.Determinism.VOLATILE
-                && !value.anyMatch(ExpressionBinder::isWindowOrAggregate)) {
-            computedFirst.add(Assignment.of(names.get(index), value));
-            values.set(
-                    index, computedFirst.get(computedFirst.size() - 1).column().reference());
-        }
-        return values.get(index);
-    }
+    /** A random value must be the same wherever it is used. */
+private Expr reuse(int index) {
+return Exprs.determinism(values.get(index)) == Operation.Determinism.VOLATILE ? once(index) : values.get(index);
+}
 
-    List<Assignment> computedFirst() {
-        return computedFirst;
-    }
+private Expr lateral(int index) {
+Expr value = values.get(index);
+return size(value) > LARGEST_REPEATED || Exprs.hasSubquery(value) ? once(index) : reuse(index);
+}
 
-    List<Expr> values() {
+private static int size(Expr expr) {
+return 1 + expr.operands().stream().mapToInt(SelectList::size).sum();
+}
+
+private Expr once(int index) {
+values.set(index, named.define(names.get(index), values.get(index)));
+return values.get(index);
+}
+
+NamedValues named() {
+return named;
+}
+
+List<Expr> values() {
         return values;
     }
 

@@ -94,7 +94,7 @@ final class TableBinder {
     }
 
     private Source view(Resolver.View view, Position use) {
-        Plan plan = binder.inside(view.name(), view.resolver(), use).query(Parser.query(view.query()));
+        Plan plan = binder.inside(view.name().toString(), view.resolver(), use).query(Parser.query(view.query()));
         if (!view.columns().isEmpty() && view.columns().size() != plan.output().size()) {
             throw ErrorCode.INVALID_STATE
                     .error("View " + view.name() + " declares " + view.columns().size()
@@ -109,8 +109,7 @@ final class TableBinder {
         if (name.equals(Name.of("GENERATOR"))) {
             TableArguments arguments = arguments(binder, function).declare("ROWCOUNT", "TIMELIMIT");
             Optional<Long> rows = arguments.value("ROWCOUNT", SqlType.BIGINT, Long.class);
-            if (arguments.syntax("TIMELIMIT").isPresent()) {
-                throw ErrorCode.UNSUPPORTED.error("GENERATOR's TIMELIMIT is not supported");
+            if (arguments.value("TIMELIMIT", SqlType.BIGINT, Long.class).isPresent() && rows.isEmpty()) { throw ErrorCode.UNSUPPORTED.error("GENERATOR without ROWCOUNT is not supported");
             }
             Plan range = new Plan.Range(Column.of("ROW", SqlType.BIGINT), Math.max(0, rows.orElse(0L)));
             return new Source(range, Scope.EMPTY);

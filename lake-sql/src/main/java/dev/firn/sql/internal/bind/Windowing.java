@@ -1,5 +1,7 @@
 package dev.firn.sql.internal.bind;
 
+import dev.firn.sql.internal.plan.Plans;
+
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Casts;
@@ -31,20 +33,23 @@ final class Windowing {
     Expr lift(Expr expr) {
         Expr below = expr.withOperands(this::lift);
         return below instanceof Expr.Window
-                ? lifted.computeIfAbsent(below, this::add).reference()
+                ? lifted.computeIfAbsent(below, function -> add(Assignment.of("WINDOW", function))).reference()
                 : below;
     }
 
-    /** A function over the result of another goes into a later layer. */
-    private Column add(Expr function) {
-        int layer = Exprs.columns(function).stream()
+    boolean isEmpty() {
+return layers.isEmpty();
+}
+
+/** Adds a function, or a value over functions. What reads the result of another goes into a later layer. */
+Column add(Assignment assignment) { int layer = Exprs.columns(assignment.value()).stream()
                 .mapToInt(column -> layerOf.getOrDefault(column, -1) + 1)
                 .max()
                 .orElse(0);
         if (layer == layers.size()) {
             layers.add(new ArrayList<>());
         }
-        Assignment assignment = Assignment.of("WINDOW", function);
+        
         layers.get(layer).add(assignment);
         layerOf.put(assignment.column(), layer);
         return assignment.column();
@@ -53,7 +58,9 @@ final class Windowing {
     Plan over(Plan input) {
         Plan plan = input;
         for (List<Assignment> layer : layers) {
-            plan = new Plan.Window(plan, layer);
+            List<Assignment> functions = layer.stream().filter(each -> each.value() instanceof Expr.Window).toList();
+plan = Plans.extend(functions.isEmpty() ? plan : new Plan.Window(plan, functions),
+layer.stream().filter(each -> !(each.value() instanceof Expr.Window)).toList());
         }
         return plan;
     }

@@ -38,7 +38,8 @@ final class FilterPushdown implements UnaryOperator<Plan> {
         Plan result;
         if (plan instanceof Plan.Filter filter) {
             terms.addAll(0, Exprs.conjuncts(filter.condition()));
-            result = push(filter.input(), take(terms, filter.output()));
+            // A term that is held back above a join could not be joined by.
+result = push(filter.input(), remove(terms, filter.output(), !(filter.input() instanceof Plan.Join)));
         } else if (plan instanceof Plan.Scan scan) {
             List<Expr> pruning = new ArrayList<>(scan.pruning());
             terms.stream().filter(term -> !pruning.contains(term)).forEach(pruning::add);
@@ -92,30 +93,42 @@ final class FilterPushdown implements UnaryOperator<Plan> {
         List<Column> rightColumns = join.right().output();
         List<Expr> on = new ArrayList<>(Exprs.conjuncts(join.condition()));
         if (kind == JoinKind.INNER) {
-            on.addAll(take(terms, join.output()));
+            on.addAll(split(terms, join.output()));
         }
         List<Expr> left = switch (kind) {
-            case INNER, RIGHT -> take(on, leftColumns);
-            case LEFT, SEMI, ANTI, ASOF -> take(terms, leftColumns);
+            case INNER, RIGHT -> split(on, leftColumns);
+            case LEFT, SEMI, ANTI, ASOF -> split(terms, leftColumns);
             case FULL -> List.of();
         };
         List<Expr> right = switch (kind) {
-            case INNER, LEFT, SEMI, ANTI -> take(on, rightColumns);
-            case RIGHT -> take(terms, rightColumns);
+            case INNER, LEFT, SEMI, ANTI -> split(on, rightColumns);
+            case RIGHT -> split(terms, rightColumns);
             case FULL, ASOF -> List.of();
         };
         return new Plan.Join(kind, push(join.left(), left), push(join.right(), right), Exprs.and(on));
     }
 
-    /** Removes and returns the terms that can move, and that read only these columns. */
-    private static List<Expr> take(List<Expr> terms, Collection<Column> columns) {
+    static boolean canMove(Expr term) {
+return !Exprs.hasSubquery(term) && Exprs.determinism(term) != Operation.Determinism.VOLATILE;
+}
+
+/** Removes and returns the terms that can move, and that read only these columns. None passes its guard. */
+private static List<Expr> take(List<Expr> terms, Collection<Column> columns) {
+return remove(terms, columns, true);
+}
+
+/** As {@link #take}, for one side of a join, which a term of the other side does not guard. */
+private static List<Expr> split(List<Expr> terms, Collection<Column> columns) {
+return remove(terms, columns, false);
+}
+
+private static List<Expr> remove(List<Expr> terms, Collection<Column> columns, boolean guarded) {
         Set<Column> available = terms.isEmpty() ? Set.of() : new HashSet<>(columns);
         List<Expr> taken = new ArrayList<>();
         List<Expr> left = new ArrayList<>();
         for (Expr term : terms) {
-            boolean moves = !Exprs.hasSubquery(term)
-                    && Exprs.determinism(term) != Operation.Determinism.VOLATILE
-                    && available.containsAll(Exprs.columns(term));
+            boolean moves = canMove(term) && available.containsAll(Exprs.columns(term))
+&& (!guarded || left.isEmpty() || !Guards.mayFail(term));
             (moves ? taken : left).add(term);
         }
         terms.clear();

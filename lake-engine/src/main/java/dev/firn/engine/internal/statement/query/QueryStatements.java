@@ -16,13 +16,15 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
 
-/** SELECT, and the session variables that queries read. */
+/** SELECT and EXPLAIN, and the session variables and SQL functions that queries read. */
 public final class QueryStatements implements Feature {
     @Override
     public void install(Registry registry) {
         registry.statement(Statement.Select.class, Effect.READ, QueryStatements::select, "SELECT");
+registry.statement(Statement.Select.class, Effect.READ, Explanation::explain, "EXPLAIN");
         registry.statement(Statement.Variables.class, Effect.READ, QueryStatements::set, "SET");
         registry.statement(Statement.Variables.class, Effect.READ, QueryStatements::unset, "UNSET");
+SqlFunctions.install(registry);
     }
 
     private static Result select(Statement.Select select, StatementContext context) {

@@ -1,0 +1,85 @@
+package dev.firn.api;
+
+import java.util.List;
+import java.time.LocalTime;
+import java.util.function.Function;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+import java.util.UUID;
+import java.time.OffsetDateTime;
+import java.time.LocalDateTime;
+import java.util.Map;
+import java.util.function.BiFunction;
+
+/**
+ * A function that SQL can call and Java computes, one row at a time. Give it to {@code Lakehouse.builder().function}:
+ *
+ * <pre>{@code
+ * ScalarFunction.of("domain", String.class, String.class, url -> URI.create(url).getHost())
+ * }</pre>
+ *
+ * <p>Arguments are converted to the parameters' types. If one is NULL, so is the result, and the body is not called.
+ * Several threads call the body at once, and it must not use the lakehouse. What it throws fails the statement with
+ * {@link ErrorCode#INVALID_ARGUMENT}, and is that error's cause.
+ *
+ * @param name as SQL spells it: folded to upper case unless it is in double quotes
+ * @param deterministic whether equal arguments always give equal results, so that calls may be saved or repeated
+ */
+public record ScalarFunction(String name, List<SqlType> parameters, SqlType returns, boolean deterministic, Body body) {
+    private static final Map<Class<?>, SqlType> TYPES = Map.of(
+            Boolean.class, SqlType.BOOLEAN,
+            Long.class, SqlType.BIGINT,
+            Double.class, SqlType.DOUBLE,
+            String.class, SqlType.VARCHAR,
+            byte[].class, SqlType.BINARY,
+            UUID.class, SqlType.UUID,
+            LocalDate.class, SqlType.DATE,
+            LocalTime.class, SqlType.TIME,
+            LocalDateTime.class, SqlType.TIMESTAMP_NTZ,
+            OffsetDateTime.class, SqlType.TIMESTAMP_TZ);
+
+    /** Computes one result. Values have the classes that {@link SqlType.Kind} gives. */
+    @FunctionalInterface
+    public interface Body {
+        /** Returns the result, or {@code null} for NULL. */
+        @Nullable Object apply(List<Object> arguments) throws Exception;
+    }
+
+    /** Checks that the name has one part. */
+    public ScalarFunction {
+        parameters = List.copyOf(parameters);
+        if (Name.parse(name).parts().size() > 1) {
+            throw ErrorCode.INVALID_ARGUMENT.error("A Java function belongs to no schema, so it cannot be named " + name);
+        }
+    }
+
+    /**
+     * Returns a deterministic function of one argument. Each class is one that {@link SqlType.Kind} lists; a decimal or
+     * a VARIANT needs the constructor, which takes SQL types.
+     */
+    public static <A, R> ScalarFunction of(String name, Class<A> parameter, Class<R> returns, Function<A, R> body) {
+        return new ScalarFunction(
+                name, List.of(type(parameter)), type(returns), true, values -> body.apply(parameter.cast(values.get(0))));
+    }
+
+    /** Returns a deterministic function of two arguments. */
+    public static <A, B, R> ScalarFunction of(
+            String name, Class<A> first, Class<B> second, Class<R> returns, BiFunction<A, B, R> body) {
+        return new ScalarFunction(
+                name,
+                List.of(type(first), type(second)),
+                type(returns),
+                true,
+                values -> body.apply(first.cast(values.get(0)), second.cast(values.get(1))));
+    }
+
+    private static SqlType type(Class<?> javaClass) {
+        SqlType type = TYPES.get(javaClass);
+        if (type == null) {
+            throw ErrorCode.INVALID_ARGUMENT
+                    .error("No one SQL type goes with " + javaClass.getName())
+                    .withRemedy("Use Long, Double or String, or name the SQL types in the constructor.");
+        }
+        return type;
+    }
+}

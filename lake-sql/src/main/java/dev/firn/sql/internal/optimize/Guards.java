@@ -1,0 +1,53 @@
+package dev.firn.sql.internal.optimize;
+
+import java.util.List;
+import java.util.ArrayList;
+import dev.firn.api.SqlType;
+import java.util.Set;
+import dev.firn.sql.internal.plan.Exprs;
+import java.util.HashSet;
+import dev.firn.sql.internal.plan.Expr;
+import java.util.Collections;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Plan;
+
+/** Keeps a term of a filter from failing on rows that an earlier term rejects: {@code kind = 'n' AND v::INT > 0}. */
+public final class Guards {
+    private Guards() {}
+
+    /** Tells whether some rows may make a term fail, and others not. */
+    static boolean mayFail(Expr term) {
+        return term.anyMatch(each -> each instanceof Expr.Call call
+                && call.operation().kernel().isPresent()
+                && call.arguments().stream().anyMatch(argument -> argument.anyMatch(Expr.Reference.class::isInstance)));
+    }
+
+    /**
+     * Returns a filter's condition for a warehouse that takes the terms of an AND in any order. Terms that cannot fail
+     * also stand alone, to prune by, and correlated ones only alone, to join by.
+     */
+    public static Expr ordered(Plan.Filter filter) {
+        List<Expr> terms = Exprs.conjuncts(filter.condition());
+        if (terms.stream().skip(1).noneMatch(Guards::mayFail)) {
+            return filter.condition();
+        }
+        Set<Column> own = new HashSet<>(filter.output());
+        List<Expr> alone = new ArrayList<>();
+        List<Expr> inOrder = new ArrayList<>();
+        for (Expr term : terms) {
+            (own.containsAll(Exprs.columns(term)) ? inOrder : alone).add(term);
+        }
+        while (!inOrder.isEmpty() && (inOrder.size() == 1 || !mayFail(inOrder.get(inOrder.size() - 1)))) {
+            alone.add(inOrder.remove(inOrder.size() - 1));
+        }
+        if (!inOrder.isEmpty()) {
+            inOrder.stream().filter(term -> !mayFail(term) && FilterPushdown.canMove(term)).forEach(alone::add);
+            List<Expr> rejections = inOrder.stream()
+                    .<Expr>map(term -> new Expr.Not(Exprs.notDistinct(term, Exprs.TRUE)))
+                    .toList();
+            alone.add(new Expr.Case(
+                    rejections, Collections.nCopies(rejections.size(), Exprs.FALSE), Exprs.TRUE, SqlType.BOOLEAN));
+        }
+        return Exprs.and(alone);
+    }
+}
