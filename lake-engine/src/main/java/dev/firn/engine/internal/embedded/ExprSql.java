@@ -81,12 +81,16 @@ final class ExprSql {
     String orderBy(List<SortKey> keys) {
         String list = keys.stream()
                 .filter(key -> !(key.key() instanceof Expr.Constant))
-                .map(key -> render(key.key()) + direction(key.descending(), key.nullsFirst()))
+                .map(this::key)
                 .collect(Collectors.joining(", "));
         return list.isEmpty() ? "" : " ORDER BY " + list;
     }
 
-    static String direction(boolean descending, boolean nullsFirst) {
+    private String key(SortKey key) {
+return render(key.key()) + direction(key.descending(), key.nullsFirst());
+}
+
+static String direction(boolean descending, boolean nullsFirst) {
         return (descending ? " DESC" : " ASC") + (nullsFirst ? " NULLS FIRST" : " NULLS LAST");
     }
 
@@ -203,8 +207,10 @@ final class ExprSql {
         String frame = window.frame()
                 .map(f -> (f.rows() ? " ROWS" : " RANGE") + " BETWEEN " + bound(f.start()) + " AND " + bound(f.end()))
                 .orElse("");
-        return function(window.function(), window.ignoreNulls()) + " OVER (" + partition + orderBy(window.order())
-                + frame + ")";
+        // A RANGE frame measures along its key, even a constant one.
+boolean measured = window.frame().filter(f -> !f.rows()).isPresent() && window.order().size() == 1;
+String order = measured ? " ORDER BY " + key(window.order().get(0)) : orderBy(window.order());
+return function(window.function(), window.ignoreNulls()) + " OVER (" + partition + order + frame + ")";
     }
 
     private static String bound(Expr.Bound bound) {

@@ -1,5 +1,8 @@
 package dev.firn.sql.internal.bind;
 
+import java.util.stream.Collectors;
+import dev.firn.sql.internal.syntax.ObjectName;
+
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
@@ -69,8 +72,15 @@ final class JoinBinder {
     }
 
     private Source right(Source left, TableReference table) {
-        return new TableBinder(binder, frame, frame.enter(left.scope())).bind(table);
-    }
+        Source right = new TableBinder(binder, frame, frame.enter(left.scope())).bind(table);
+ObjectName name = table instanceof TableReference.Named named ? named.name()
+: table instanceof TableReference.Aliased aliased ? new ObjectName(Name.of(aliased.alias().name()), aliased.alias().position()) : null;
+Set<Optional<Name>> tables = right.scope().entries().stream().map(Scope.Entry::table).collect(Collectors.toSet());
+if (name != null && left.scope().entries().stream().anyMatch(entry -> tables.contains(entry.table()))) {
+throw binder.error(ErrorCode.AMBIGUOUS_NAME, "Duplicate alias " + name.name(), name.position()).withRemedy("Give each table of FROM a name of its own.");
+}
+return right;
+}
 
     private Source join(Source left, TableReference.Join join) {
         JoinKind kind = JoinKind.valueOf(join.kind());

@@ -1,5 +1,9 @@
 package dev.firn.sql.internal.bind;
 
+import dev.firn.sql.internal.function.family.Windows;
+import java.util.Optional;
+import dev.firn.sql.internal.plan.Assignment;
+
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.Embedded;
@@ -14,7 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 
-/** SAMPLE. Each row draws a number from 0 to 100: at random, or with a seed from its own values, so that it repeats. */
+/** SAMPLE. Each row draws a number from 0 to 100: at random, or with a seed from its position, so that it repeats. */
 final class Sampling {
     private static final Operation RANDOM =
             Operation.embedded("SAMPLE", "(random() * 100)").with(Operation.Determinism.VOLATILE);
@@ -30,19 +34,17 @@ final class Sampling {
             throw site.error(
                     ErrorCode.INVALID_ARGUMENT, "A sample is a whole number of rows, or a percentage from 0 to 100");
         }
-        Expr draw = sample.seed()
-                .map(seed -> {
-                    List<Expr> values = new ArrayList<>(List.of(binder.constant(seed, SqlType.BIGINT)));
-                    source.scope()
-                            .visible()
-                            .forEach(entry -> values.add(entry.column().reference()));
-                    return Embedded.sql(
-                            SqlType.DOUBLE, "(hash(hash(#*)) % 100000000 / 1e6)", values.toArray(Expr[]::new));
-                })
-                .orElseGet(() -> site.apply(RANDOM, SqlType.DOUBLE));
-        Plan plan = sample.rows()
-                ? new Plan.Sort(source.plan(), List.of(SortKey.ascending(draw)), OptionalLong.of(number.longValue()), 0)
-                : Plans.filter(source.plan(), new Expr.Comparison(Expr.Operator.LESS, draw, size));
+        Plan rows = source.plan();
+Expr draw = site.apply(RANDOM, SqlType.DOUBLE);
+if (sample.seed().isPresent()) {
+Expr.Aggregate rowNumber = Windows.primitive(SqlType.BIGINT, "row_number");
+Assignment place = Assignment.of("ROW", new Expr.Window(rowNumber, false, List.of(), List.of(), Optional.empty()));
+rows = new Plan.Window(rows, List.of(place));
+draw = Embedded.sql(SqlType.DOUBLE, "(hash(hash(#*)) % 100000000 / 1e6)", binder.constant(sample.seed().get(), SqlType.BIGINT), place.column().reference());
+}
+Plan plan = sample.rows()
+                ? new Plan.Sort(rows, List.of(SortKey.ascending(draw)), OptionalLong.of(number.longValue()), 0)
+                : Plans.filter(rows, new Expr.Comparison(Expr.Operator.LESS, draw, size));
         return new Source(plan, source.scope());
     }
 }
