@@ -1,14 +1,13 @@
 package dev.firn;
 
-import java.util.List;
-import java.util.ArrayList;
 import dev.firn.api.ScalarFunction;
-
 import dev.firn.runtime.internal.lake.Instruments;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import dev.firn.runtime.internal.settings.Settings;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -46,7 +45,7 @@ public interface Lakehouse extends AutoCloseable {
     final class Builder {
         private final Map<String, String> settings = new LinkedHashMap<>();
         private final List<ScalarFunction> functions = new ArrayList<>();
-private Clock clock = Clock.systemUTC();
+        private Clock clock = Clock.systemUTC();
 
         private Builder() {}
 
@@ -60,15 +59,15 @@ private Clock clock = Clock.systemUTC();
         }
 
         /**
- * Lets the SQL of this lakehouse's sessions call a function. It is not stored: every process that runs a view or a
- * refresh which calls it must add it too. {@link #open} refuses a name that is taken.
- */
-public Builder function(ScalarFunction function) {
-functions.add(function);
-return this;
-}
+         * Lets the SQL of this lakehouse's sessions call a function. It is not stored: every process that runs a view or a
+         * refresh which calls it must add it too. {@link #open} refuses a name that is taken.
+         */
+        public Builder function(ScalarFunction function) {
+            functions.add(function);
+            return this;
+        }
 
-/** Replaces the system clock, which dates statements, commits and refreshes. */
+        /** Replaces the system clock, which dates statements, commits and refreshes. */
         public Builder clock(Clock replacement) {
             clock = replacement;
             return this;
@@ -76,7 +75,8 @@ return this;
 
         /** Opens the lakehouse in a local folder, and makes it if there is none. */
         public Lakehouse open(String location) {
-            return OpenLakehouse.open(location, Settings.of(settings, System.getenv()), Instruments.of(clock), List.copyOf(functions));
+            return OpenLakehouse.open(
+                    location, Settings.of(settings, System.getenv()), Instruments.of(clock), List.copyOf(functions));
         }
     }
 }

@@ -1,15 +1,15 @@
 package dev.firn.api;
 
-import java.util.List;
-import java.time.LocalTime;
-import java.util.function.Function;
 import java.time.LocalDate;
-import org.jspecify.annotations.Nullable;
-import java.util.UUID;
-import java.time.OffsetDateTime;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A function that SQL can call and Java computes, one row at a time. Give it to {@code Lakehouse.builder().function}:
@@ -42,14 +42,16 @@ public record ScalarFunction(String name, List<SqlType> parameters, SqlType retu
     @FunctionalInterface
     public interface Body {
         /** Returns the result, or {@code null} for NULL. */
-        @Nullable Object apply(List<Object> arguments) throws Exception;
+        @Nullable
+        Object apply(List<Object> arguments) throws Exception;
     }
 
     /** Checks that the name has one part. */
     public ScalarFunction {
         parameters = List.copyOf(parameters);
         if (Name.parse(name).parts().size() > 1) {
-            throw ErrorCode.INVALID_ARGUMENT.error("A Java function belongs to no schema, so it cannot be named " + name);
+            throw ErrorCode.INVALID_ARGUMENT.error(
+                    "A Java function belongs to no schema, so it cannot be named " + name);
         }
     }
 
@@ -59,7 +61,11 @@ public record ScalarFunction(String name, List<SqlType> parameters, SqlType retu
      */
     public static <A, R> ScalarFunction of(String name, Class<A> parameter, Class<R> returns, Function<A, R> body) {
         return new ScalarFunction(
-                name, List.of(type(parameter)), type(returns), true, values -> body.apply(parameter.cast(values.get(0))));
+                name,
+                List.of(type(parameter)),
+                type(returns),
+                true,
+                values -> body.apply(parameter.cast(values.get(0))));
     }
 
     /** Returns a deterministic function of two arguments. */

@@ -9,6 +9,7 @@ import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.dynamic.internal.table.Uninitialized;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.sql.internal.bind.Resolver;
+import dev.firn.sql.internal.bind.Routine;
 import dev.firn.sql.internal.bind.TableArguments;
 import dev.firn.sql.internal.function.Environment;
 import dev.firn.sql.internal.function.SqlFunction;
@@ -55,6 +56,18 @@ record Upstream(Resolver catalog, Function<CatalogObject<?>, Relation> dynamicTa
     @Override
     public Optional<SqlFunction> function(Name name) {
         return catalog.function(name);
+    }
+
+    @Override
+    public List<Routine> routines(Name name) {
+        return catalog.routines(name).stream()
+                .map(each -> new Routine(
+                        each.name(),
+                        each.parameters(),
+                        each.returns(),
+                        each.body(),
+                        new Upstream(each.resolver(), dynamicTable)))
+                .toList();
     }
 
     @Override

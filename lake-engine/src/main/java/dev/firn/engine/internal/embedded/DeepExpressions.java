@@ -1,12 +1,12 @@
 package dev.firn.engine.internal.embedded;
 
-import java.util.List;
-import dev.firn.sql.internal.plan.Plans;
-import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Assignment;
-import java.util.concurrent.atomic.AtomicInteger;
 import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Cuts a very deep expression into shallow ones, each a column of a projection below, as the engine's planner takes far
@@ -27,13 +27,15 @@ final class DeepExpressions {
     }
 
     private static Plan cut(Plan plan) {
-        boolean rowWise = plan instanceof Plan.Project || plan instanceof Plan.Aggregate
+        boolean rowWise = plan instanceof Plan.Project
+                || plan instanceof Plan.Aggregate
                 || (plan instanceof Plan.Filter filter && !(filter.condition() instanceof Expr.And));
         if (!rowWise || plan.exprs().stream().noneMatch(expr -> isDeeper(expr, DEEPEST_WHOLE))) {
             return plan;
         }
         DeepExpressions parts = new DeepExpressions(plan.inputs().get(0));
-        Plan shallow = plan.with(same -> same, expr -> isDeeper(expr, DEEPEST_WHOLE) ? parts.withShallowOperands(expr) : expr);
+        Plan shallow =
+                plan.with(same -> same, expr -> isDeeper(expr, DEEPEST_WHOLE) ? parts.withShallowOperands(expr) : expr);
         return Plans.select(shallow.with(unused -> parts.input, same -> same), plan.output());
     }
 

@@ -87,10 +87,10 @@ final class ExprSql {
     }
 
     private String key(SortKey key) {
-return render(key.key()) + direction(key.descending(), key.nullsFirst());
-}
+        return render(key.key()) + direction(key.descending(), key.nullsFirst());
+    }
 
-static String direction(boolean descending, boolean nullsFirst) {
+    static String direction(boolean descending, boolean nullsFirst) {
         return (descending ? " DESC" : " ASC") + (nullsFirst ? " NULLS FIRST" : " NULLS LAST");
     }
 
@@ -208,9 +208,10 @@ static String direction(boolean descending, boolean nullsFirst) {
                 .map(f -> (f.rows() ? " ROWS" : " RANGE") + " BETWEEN " + bound(f.start()) + " AND " + bound(f.end()))
                 .orElse("");
         // A RANGE frame measures along its key, even a constant one.
-boolean measured = window.frame().filter(f -> !f.rows()).isPresent() && window.order().size() == 1;
-String order = measured ? " ORDER BY " + key(window.order().get(0)) : orderBy(window.order());
-return function(window.function(), window.ignoreNulls()) + " OVER (" + partition + order + frame + ")";
+        boolean measured = window.frame().filter(f -> !f.rows()).isPresent()
+                && window.order().size() == 1;
+        String order = measured ? " ORDER BY " + key(window.order().get(0)) : orderBy(window.order());
+        return function(window.function(), window.ignoreNulls()) + " OVER (" + partition + order + frame + ")";
     }
 
     private static String bound(Expr.Bound bound) {

@@ -1,26 +1,26 @@
 package dev.firn.engine.internal.embedded;
 
-import java.util.List;
-import dev.firn.sql.internal.plan.Operation;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.convert.Numbers;
 import dev.firn.api.Field;
-import java.util.Set;
-import java.util.HashMap;
-import dev.firn.sql.internal.function.family.Aggregates;
-import java.util.Optional;
-import dev.firn.sql.internal.plan.Assignment;
-import dev.firn.sql.internal.function.Embedded;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.function.family.Arithmetic;
-import java.util.HashSet;
-import java.math.BigDecimal;
-import java.util.Map;
-import dev.firn.sql.internal.plan.Exprs;
-import java.util.ArrayList;
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.engine.internal.warehouse.ParquetFiles;
 import dev.firn.api.SqlType;
+import dev.firn.engine.internal.warehouse.ParquetFiles;
+import dev.firn.sql.internal.convert.Numbers;
+import dev.firn.sql.internal.function.Embedded;
+import dev.firn.sql.internal.function.family.Aggregates;
+import dev.firn.sql.internal.function.family.Arithmetic;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.internal.plan.Plan;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * Keeps decimal arithmetic in 64 bits where the bounds of the scanned files prove that it fits, which is several times
@@ -49,10 +49,12 @@ final class NarrowArithmetic {
             return shared.get(plan);
         }
         List<Bounded> inputs = new ArrayList<>();
-        Plan below = plan.with(input -> {
-            inputs.add(rewrite(input));
-            return inputs.get(inputs.size() - 1).plan();
-        }, expr -> Exprs.withSubplans(expr, subplan -> rewrite(subplan).plan()));
+        Plan below = plan.with(
+                input -> {
+                    inputs.add(rewrite(input));
+                    return inputs.get(inputs.size() - 1).plan();
+                },
+                expr -> Exprs.withSubplans(expr, subplan -> rewrite(subplan).plan()));
         if (plan instanceof Plan.SetOperation || plan instanceof Plan.Recursion) {
             return new Bounded(below, widest(below.output(), inputs));
         }
@@ -72,7 +74,8 @@ final class NarrowArithmetic {
         if (scan.relation() instanceof ParquetFiles files) {
             List<Field> fields = files.fields();
             for (int i = 0; i < scan.output().size(); i++) {
-                BigDecimal limit = files.magnitudes().get(fields.get(scan.ordinals().get(i)).name());
+                BigDecimal limit = files.magnitudes()
+                        .get(fields.get(scan.ordinals().get(i)).name());
                 if (limit != null) {
                     limits.put(scan.output().get(i), limit);
                 }
@@ -155,14 +158,20 @@ final class NarrowArithmetic {
         Operation operation = call.operation();
         boolean product = operation.equals(Arithmetic.MULTIPLY);
         boolean exact = product
-                ? call.arguments().stream().mapToInt(factor -> factor.type().scale()).sum() == narrow.scale()
+                ? call.arguments().stream()
+                                .mapToInt(factor -> factor.type().scale())
+                                .sum()
+                        == narrow.scale()
                 : operation.equals(Arithmetic.ADD) || operation.equals(Arithmetic.SUBTRACT);
         if (!exact) {
             return Optional.empty();
         }
-        return narrow(call.arguments().get(0), limits).flatMap(a -> narrow(call.arguments().get(1), limits)
-                .map(b -> new Narrow(
-                        Embedded.sql(narrow, "#1 " + operation.name() + " #2", a.value(), b.value()),
-                        product ? a.limit().multiply(b.limit()) : a.limit().add(b.limit()))));
+        return narrow(call.arguments().get(0), limits)
+                .flatMap(a -> narrow(call.arguments().get(1), limits)
+                        .map(b -> new Narrow(
+                                Embedded.sql(narrow, "#1 " + operation.name() + " #2", a.value(), b.value()),
+                                product
+                                        ? a.limit().multiply(b.limit())
+                                        : a.limit().add(b.limit()))));
     }
 }

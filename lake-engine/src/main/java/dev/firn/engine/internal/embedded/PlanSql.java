@@ -1,7 +1,5 @@
 package dev.firn.engine.internal.embedded;
 
-import dev.firn.sql.internal.optimize.Guards;
-
 import static dev.firn.engine.internal.embedded.ExprSql.name;
 
 import dev.firn.api.Field;
@@ -9,6 +7,7 @@ import dev.firn.api.Row;
 import dev.firn.engine.internal.warehouse.Materialized;
 import dev.firn.engine.internal.warehouse.ParquetFiles;
 import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.optimize.Guards;
 import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
@@ -120,8 +119,10 @@ final class PlanSql {
                     ? "ASOF LEFT"
                     : join.kind().name();
             // An outer lateral join takes few conditions of its own, but any inside its subquery.
-String right = join.lateral() ? "LATERAL " + aliased(query(Plans.filter(join.right(), join.condition())), List.of()) + " ON true" : table(join.right()) + " ON " + exprs.render(join.condition());
-return "(" + table(join.left()) + " " + kind + " JOIN " + right + ")";
+            String right = join.lateral()
+                    ? "LATERAL " + aliased(query(Plans.filter(join.right(), join.condition())), List.of()) + " ON true"
+                    : table(join.right()) + " ON " + exprs.render(join.condition());
+            return "(" + table(join.left()) + " " + kind + " JOIN " + right + ")";
         } else if (plan instanceof Plan.SetOperation set) {
             String operator = ") " + set.operator().name().replace('_', ' ') + " (";
             return aliased(

@@ -1,10 +1,9 @@
 package dev.firn.engine.internal.scan;
 
-import java.util.Optional;
-
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Relation;
+import java.util.Optional;
 
 /** A relation that is not yet files: a table at one version, or a part of its changes. */
 public interface ScanSource extends Relation {
@@ -17,8 +16,8 @@ public interface ScanSource extends Relation {
      */
     Plan read(Plan.Scan scan, Workspace workspace);
 
-/** Says which files {@link #read} would open, without opening them; nothing if the source cannot tell. */
-default Optional<FileCounts> countFiles(Plan.Scan scan, Workspace workspace) {
-return Optional.empty();
-}
+    /** Says which files {@link #read} would open, without opening them; nothing if the source cannot tell. */
+    default Optional<FileCounts> countFiles(Plan.Scan scan, Workspace workspace) {
+        return Optional.empty();
+    }
 }

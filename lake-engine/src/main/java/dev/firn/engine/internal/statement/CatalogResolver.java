@@ -1,8 +1,5 @@
 package dev.firn.engine.internal.statement;
 
-import dev.firn.engine.internal.statement.query.SqlFunctions;
-import dev.firn.sql.internal.bind.Routine;
-
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.Name;
@@ -10,7 +7,9 @@ import dev.firn.api.Row;
 import dev.firn.api.internal.Suggestions;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.engine.internal.statement.query.SqlFunctions;
 import dev.firn.sql.internal.bind.Resolver;
+import dev.firn.sql.internal.bind.Routine;
 import dev.firn.sql.internal.bind.TableArguments;
 import dev.firn.sql.internal.function.Environment;
 import dev.firn.sql.internal.function.SqlFunction;
@@ -70,12 +69,12 @@ final class CatalogResolver implements Resolver {
     }
 
     @Override
-public List<Routine> routines(Name name) {
-return SqlFunctions.find(name, context);
-}
+    public List<Routine> routines(Name name) {
+        return SqlFunctions.find(name, context);
+    }
 
-@Override
-public List<Row> evaluate(Plan plan) {
+    @Override
+    public List<Row> evaluate(Plan plan) {
         return context.workspace().query(plan).toList();
     }
 

@@ -1,14 +1,13 @@
 package dev.firn.engine.internal.table;
 
-import java.util.List;
-import java.math.BigDecimal;
-import java.util.Map;
-import java.util.Arrays;
-import java.util.Optional;
-import java.nio.ByteBuffer;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.plan.Plan;
-
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types.NestedField;
 
@@ -19,10 +18,14 @@ final class Magnitudes {
     /** Returns the columns whose bounds may speed a scan's arithmetic up: integers only matter beside decimals. */
     static List<String> wanted(TableShape shape, Plan.Scan scan) {
         List<Integer> exact = scan.ordinals().stream()
-                .filter(ordinal -> ordinal < shape.visible() && shape.fields().get(ordinal).type().isExact())
+                .filter(ordinal -> ordinal < shape.visible()
+                        && shape.fields().get(ordinal).type().isExact())
                 .toList();
-        return exact.stream().anyMatch(ordinal -> shape.fields().get(ordinal).type().kind() == SqlType.Kind.DECIMAL)
-                ? exact.stream().map(ordinal -> shape.stored().get(ordinal).name()).toList()
+        return exact.stream()
+                        .anyMatch(ordinal -> shape.fields().get(ordinal).type().kind() == SqlType.Kind.DECIMAL)
+                ? exact.stream()
+                        .map(ordinal -> shape.stored().get(ordinal).name())
+                        .toList()
                 : List.of();
     }
 
@@ -30,7 +33,8 @@ final class Magnitudes {
     static Optional<BigDecimal> of(NestedField field, List<FileSlice> slices) {
         BigDecimal greatest = BigDecimal.ZERO;
         for (FileSlice slice : slices) {
-            for (Map<Integer, ByteBuffer> bounds : Arrays.asList(slice.file().lowerBounds(), slice.file().upperBounds())) {
+            for (Map<Integer, ByteBuffer> bounds :
+                    Arrays.asList(slice.file().lowerBounds(), slice.file().upperBounds())) {
                 ByteBuffer bound = bounds == null ? null : bounds.get(field.fieldId());
                 if (bound == null) {
                     return Optional.empty();

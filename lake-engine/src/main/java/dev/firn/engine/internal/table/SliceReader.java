@@ -1,7 +1,5 @@
 package dev.firn.engine.internal.table;
 
-import java.math.BigDecimal;
-
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.FirnException;
@@ -18,6 +16,7 @@ import dev.firn.sql.internal.plan.Operation;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plan.JoinKind;
 import dev.firn.sql.internal.plan.Plans;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -87,7 +86,7 @@ final class SliceReader {
     private Plan readGroup(GroupKey key, Group group, Plan.Scan scan) {
         List<Field> columns = new ArrayList<>();
         Set<String> nested = new HashSet<>();
-Map<String, BigDecimal> magnitudes = new HashMap<>();
+        Map<String, BigDecimal> magnitudes = new HashMap<>();
         Map<Integer, Integer> found = new HashMap<>();
         for (int ordinal : scan.ordinals()) {
             if (ordinal < shape.stored().size() && !found.containsKey(ordinal)) {
@@ -97,9 +96,10 @@ Map<String, BigDecimal> magnitudes = new HashMap<>();
                             stored.getName(), shape.fields().get(ordinal).type().widened()));
                     if (!stored.isPrimitive()) {
                         nested.add(stored.getName());
-} else if (shape.fields().get(ordinal).type().isExact()) {
-Magnitudes.of(shape.stored().get(ordinal), group.slices()).ifPresent(limit -> magnitudes.put(stored.getName(), limit));
-}
+                    } else if (shape.fields().get(ordinal).type().isExact()) {
+                        Magnitudes.of(shape.stored().get(ordinal), group.slices())
+                                .ifPresent(limit -> magnitudes.put(stored.getName(), limit));
+                    }
                 });
             }
         }

@@ -1,7 +1,5 @@
 package dev.firn.engine.internal.table;
 
-import java.util.function.UnaryOperator;
-
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.engine.internal.scan.VersionedSource;
@@ -10,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.TableScan;
@@ -29,15 +28,16 @@ final class SnapshotFiles {
 
     /** The filter names columns as the current schema does. */
     static List<FileSlice> plan(IcebergTable table, long version, Expression filter, boolean withMetrics) {
-return plan(table, version, filter, scan -> withMetrics ? scan.includeColumnStats() : scan);
-}
+        return plan(table, version, filter, scan -> withMetrics ? scan.includeColumnStats() : scan);
+    }
 
-/** Plans files with the metrics of these columns alone. */
-static List<FileSlice> plan(IcebergTable table, long version, Expression filter, List<String> measured) {
-return plan(table, version, filter, scan -> measured.isEmpty() ? scan : scan.includeColumnStats(measured));
-}
+    /** Plans files with the metrics of these columns alone. */
+    static List<FileSlice> plan(IcebergTable table, long version, Expression filter, List<String> measured) {
+        return plan(table, version, filter, scan -> measured.isEmpty() ? scan : scan.includeColumnStats(measured));
+    }
 
-private static List<FileSlice> plan(IcebergTable table, long version, Expression filter, UnaryOperator<TableScan> metrics) {
+    private static List<FileSlice> plan(
+            IcebergTable table, long version, Expression filter, UnaryOperator<TableScan> metrics) {
         if (version == VersionedSource.EMPTY) {
             return List.of();
         }

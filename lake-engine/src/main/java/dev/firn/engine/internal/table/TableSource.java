@@ -1,11 +1,10 @@
 package dev.firn.engine.internal.table;
 
-import dev.firn.engine.internal.scan.FileCounts;
-
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.engine.internal.scan.FileCounts;
 import dev.firn.engine.internal.scan.VersionedSource;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.plan.Plan;
@@ -124,15 +123,17 @@ public final class TableSource implements VersionedSource {
     public Plan read(Plan.Scan scan, Workspace workspace) {
         Expression filter = Pruning.filter(shape, scan);
         return new SliceReader(shape, addresses, workspace).read(files(filter, Magnitudes.wanted(shape, scan)), scan);
-}
+    }
 
-@Override
-public Optional<FileCounts> countFiles(Plan.Scan scan, Workspace workspace) {
-List<FileSlice> kept = files(Pruning.filter(shape, scan));
-return Optional.of(new FileCounts(
-SnapshotFiles.plan(table(), version, Expressions.alwaysTrue(), false).size(),
-kept.size(), kept.stream().mapToLong(slice -> slice.file().fileSizeInBytes()).sum()));
-}
+    @Override
+    public Optional<FileCounts> countFiles(Plan.Scan scan, Workspace workspace) {
+        List<FileSlice> kept = files(Pruning.filter(shape, scan));
+        return Optional.of(new FileCounts(
+                SnapshotFiles.plan(table(), version, Expressions.alwaysTrue(), false)
+                        .size(),
+                kept.size(),
+                kept.stream().mapToLong(slice -> slice.file().fileSizeInBytes()).sum()));
+    }
 
     /** Makes a write through this source conflict with a concurrent change to any row, not only those it scanned. */
     public void dependOnAllRows() {
@@ -140,10 +141,10 @@ kept.size(), kept.stream().mapToLong(slice -> slice.file().fileSizeInBytes()).su
     }
 
     List<FileSlice> files(Expression filter) {
-return files(filter, List.of());
-}
+        return files(filter, List.of());
+    }
 
-private List<FileSlice> files(Expression filter, List<String> measured) {
+    private List<FileSlice> files(Expression filter, List<String> measured) {
         readFilter = Optional.of(Expressions.or(readFilter.orElse(Expressions.alwaysFalse()), filter));
         return SnapshotFiles.plan(table(), version, filter, measured);
     }

@@ -1,14 +1,13 @@
 package dev.firn.engine.internal.warehouse;
 
-import java.math.BigDecimal;
-import java.util.Map;
-
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.plan.Relation;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -21,7 +20,9 @@ import java.util.Set;
  * @param nested the names of the columns that hold a Parquet variant, struct, list or map
  * @param magnitudes for some columns of exact numbers, by name, a bound on their absolute values
  */
-public record ParquetFiles(List<Path> files, List<Field> columns, Set<String> nested, Map<String, BigDecimal> magnitudes) implements Relation {
+public record ParquetFiles(
+        List<Path> files, List<Field> columns, Set<String> nested, Map<String, BigDecimal> magnitudes)
+        implements Relation {
     /** The index, in {@code files}, of the file that a row is in. */
     public static final Field FILE_INDEX = new Field("METADATA$FILE_INDEX", SqlType.BIGINT);
 
@@ -29,11 +30,11 @@ public record ParquetFiles(List<Path> files, List<Field> columns, Set<String> ne
     public static final Field ROW_NUMBER = new Field("METADATA$ROW_POSITION", SqlType.BIGINT);
 
     public ParquetFiles(List<Path> files, List<Field> columns, Set<String> nested) {
-this(files, columns, nested, Map.of());
-}
+        this(files, columns, nested, Map.of());
+    }
 
-@Override
-public String name() {
+    @Override
+    public String name() {
         return files.size() + " Parquet files";
     }
 

@@ -1,7 +1,5 @@
 package dev.firn.external.internal.read;
 
-import dev.firn.engine.internal.scan.FileCounts;
-
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
@@ -9,6 +7,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.api.Row;
+import dev.firn.engine.internal.scan.FileCounts;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.sql.internal.plan.Assignment;
@@ -47,16 +46,16 @@ public record FileScan(Volume volume, String bucketRoot, FileFormat format, Stri
      * @param formulas for each column of the scan, its value from the columns of the files and the records
      */
     public Plan read(Plan.Scan scan, Plan files, RecordColumns records, List<Expr> formulas, Workspace workspace) {
-        
+
         List<Assignment> assignments = new ArrayList<>();
         Set<Column> used = new HashSet<>();
         for (int i = 0; i < formulas.size(); i++) {
-            
+
             assignments.add(new Assignment(scan.output().get(i), formulas.get(i)));
             used.addAll(Exprs.columns(formulas.get(i)));
         }
         List<Row> chosen = choose(scan, files, formulas, workspace);
-if (chosen.isEmpty()) {
+        if (chosen.isEmpty()) {
             return Plans.empty(scan.output());
         }
         List<LocalCopy> copies = fetch(chosen, workspace);
@@ -77,25 +76,29 @@ if (chosen.isEmpty()) {
     }
 
     /** Says how many of the files {@link #read} would open. */
-public FileCounts count(Plan.Scan scan, Plan files, List<Expr> formulas, Workspace workspace) {
-List<Row> chosen = choose(scan, files, formulas, workspace);
-return new FileCounts(workspace.materialize(files).rowCount(), chosen.size(),
-chosen.stream().mapToLong(file -> FileColumns.file(file, bucketRoot).size()).sum());
-}
+    public FileCounts count(Plan.Scan scan, Plan files, List<Expr> formulas, Workspace workspace) {
+        List<Row> chosen = choose(scan, files, formulas, workspace);
+        return new FileCounts(
+                workspace.materialize(files).rowCount(),
+                chosen.size(),
+                chosen.stream()
+                        .mapToLong(file -> FileColumns.file(file, bucketRoot).size())
+                        .sum());
+    }
 
-private List<Row> choose(Plan.Scan scan, Plan files, List<Expr> formulas, Workspace workspace) {
-Map<Column, Expr> meanings = new HashMap<>();
-for (int i = 0; i < formulas.size(); i++) {
-meanings.put(scan.output().get(i), formulas.get(i));
-}
-Expr condition = onFiles(Exprs.substitute(Exprs.and(scan.pruning()), meanings), Set.copyOf(files.output()));
+    private List<Row> choose(Plan.Scan scan, Plan files, List<Expr> formulas, Workspace workspace) {
+        Map<Column, Expr> meanings = new HashMap<>();
+        for (int i = 0; i < formulas.size(); i++) {
+            meanings.put(scan.output().get(i), formulas.get(i));
+        }
+        Expr condition = onFiles(Exprs.substitute(Exprs.and(scan.pruning()), meanings), Set.copyOf(files.output()));
         return workspace.query(Plans.filter(files, condition)).toList().stream()
                 .filter(file -> FileColumns.file(file, bucketRoot).size() > 0)
                 .sorted(Comparator.comparing(FileColumns::name))
                 .toList();
-        }
+    }
 
-/** Returns a condition on these columns alone that holds for every file in which a row can meet the given one. */
+    /** Returns a condition on these columns alone that holds for every file in which a row can meet the given one. */
     private static Expr onFiles(Expr condition, Set<Column> columns) {
         if (condition instanceof Expr.And and) {
             return Exprs.and(

@@ -1,11 +1,9 @@
 package dev.firn.external.internal.table;
 
-import dev.firn.engine.internal.scan.FileCounts;
-
-import dev.firn.external.internal.read.FileScan;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.engine.internal.scan.FileCounts;
 import dev.firn.engine.internal.scan.ScanSource;
 import dev.firn.engine.internal.scan.VersionedSource;
 import dev.firn.engine.internal.statement.StatementContext;
@@ -14,6 +12,7 @@ import dev.firn.engine.internal.warehouse.Materialized;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.FileColumns;
+import dev.firn.external.internal.read.FileScan;
 import dev.firn.external.internal.read.RecordColumns;
 import dev.firn.sql.internal.bind.Resolver;
 import dev.firn.sql.internal.plan.Column;
@@ -119,24 +118,24 @@ final class ExternalSource implements VersionedSource {
         return read(scan, FileRegistry.files(registry), workspace);
     }
 
-@Override
-public Optional<FileCounts> countFiles(Plan.Scan scan, Workspace workspace) {
-Plan files = FileRegistry.files(registry);
-RecordColumns records = RecordColumns.of(List.of(RecordColumns.WHOLE));
-return Optional.of(fileScan().count(scan, files, formulas(scan, files, records), workspace));
-}
+    @Override
+    public Optional<FileCounts> countFiles(Plan.Scan scan, Workspace workspace) {
+        Plan files = FileRegistry.files(registry);
+        RecordColumns records = RecordColumns.of(List.of(RecordColumns.WHOLE));
+        return Optional.of(fileScan().count(scan, files, formulas(scan, files, records), workspace));
+    }
 
-private Plan read(Plan.Scan scan, Plan files, Workspace workspace) {
-RecordColumns records = RecordColumns.of(List.of(RecordColumns.WHOLE));
-return fileScan().read(scan, files, records, formulas(scan, files, records), workspace);
-}
+    private Plan read(Plan.Scan scan, Plan files, Workspace workspace) {
+        RecordColumns records = RecordColumns.of(List.of(RecordColumns.WHOLE));
+        return fileScan().read(scan, files, records, formulas(scan, files, records), workspace);
+    }
 
-private FileScan fileScan() {
-return table.files().scan(format, "Run ALTER EXTERNAL TABLE " + name() + " REFRESH.");
-}
+    private FileScan fileScan() {
+        return table.files().scan(format, "Run ALTER EXTERNAL TABLE " + name() + " REFRESH.");
+    }
 
-private List<Expr> formulas(Plan.Scan scan, Plan files, RecordColumns records) {
-List<Column> metadata = records.metadata(files.output());
+    private List<Expr> formulas(Plan.Scan scan, Plan files, RecordColumns records) {
+        List<Column> metadata = records.metadata(files.output());
         return scan.ordinals().stream()
                 .map(table.formulas().columns()::get)
                 .map(column -> {
@@ -148,9 +147,9 @@ List<Column> metadata = records.metadata(files.output());
                             : table.formulas().formula(column, records.part(RecordColumns.WHOLE), metadata);
                 })
                 .toList();
-        }
+    }
 
-/** The rows of some of the registered files. */
+    /** The rows of some of the registered files. */
     private final class Part implements ScanSource {
         private final Supplier<Plan> files;
 

@@ -1,9 +1,8 @@
 package dev.firn.runtime.internal.lake;
 
-import dev.firn.api.ScalarFunction;
-
 import dev.firn.Lakehouse;
 import dev.firn.api.ErrorCode;
+import dev.firn.api.ScalarFunction;
 import dev.firn.catalog.internal.Catalog;
 import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.catalog.internal.metastore.SqliteMetastore;
@@ -36,10 +35,11 @@ public final class OpenLakehouse implements Lakehouse {
     }
 
     public static OpenLakehouse open(String location, Settings settings, Instruments instruments) {
-return open(location, settings, instruments, List.of());
-}
+        return open(location, settings, instruments, List.of());
+    }
 
-public static OpenLakehouse open(String location, Settings settings, Instruments instruments, List<ScalarFunction> functions) {
+    public static OpenLakehouse open(
+            String location, Settings settings, Instruments instruments, List<ScalarFunction> functions) {
         Path folder = Locations.folder(location);
         Deque<Runnable> closers = new ArrayDeque<>();
         try {

@@ -1,13 +1,12 @@
 package dev.firn.runtime.internal.lake;
 
-import dev.firn.engine.internal.statement.query.JavaFunctions;
 import dev.firn.api.ScalarFunction;
-
 import dev.firn.dml.internal.DmlFeature;
 import dev.firn.dynamic.internal.statement.DynamicFeature;
 import dev.firn.engine.internal.embedded.EmbeddedWarehouse;
 import dev.firn.engine.internal.statement.Feature;
 import dev.firn.engine.internal.statement.catalog.CatalogStatements;
+import dev.firn.engine.internal.statement.query.JavaFunctions;
 import dev.firn.engine.internal.statement.query.QueryStatements;
 import dev.firn.engine.internal.warehouse.Warehouse;
 import dev.firn.external.internal.ExternalFeature;
@@ -25,7 +24,8 @@ final class Wiring {
     static List<Feature> features(List<ScalarFunction> functions) {
         return List.of(
                 new CatalogStatements(),
-                new QueryStatements(), new JavaFunctions(functions),
+                new QueryStatements(),
+                new JavaFunctions(functions),
                 new DmlFeature(),
                 new ExternalFeature(),
                 new DynamicFeature());

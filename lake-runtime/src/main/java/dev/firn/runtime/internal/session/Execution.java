@@ -1,7 +1,5 @@
 package dev.firn.runtime.internal.session;
 
-import dev.firn.sql.internal.plan.Expr;
-
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Rows;
@@ -16,6 +14,7 @@ import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.parse.Bindings;
 import dev.firn.sql.internal.parse.DeepStack;
 import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.syntax.SqlText;
 import dev.firn.sql.internal.syntax.Statement;
 import java.time.Duration;
@@ -51,7 +50,8 @@ public final class Execution implements AutoCloseable {
         session.admit(this);
         Deadline deadline = new Deadline(timeout, cancellation);
         try (deadline) {
-            Result result = DeepStack.call(() -> parseAndRun(text, parameters.stream().map(BindValues::constant).toList(), 0));
+            Result result = DeepStack.call(() -> parseAndRun(
+                    text, parameters.stream().map(BindValues::constant).toList(), 0));
             if (streaming == null) {
                 close();
             }
@@ -74,10 +74,11 @@ public final class Execution implements AutoCloseable {
     }
 
     private Result parseAndRun(SqlText text, List<Expr.Constant> parameters, int depth) {
-Statement statement = Parser.statement(text, new Bindings(parameters, session.state().variables()));
-if (statement instanceof Statement.Immediate immediate) {
-return immediate(immediate, depth);
-}
+        Statement statement =
+                Parser.statement(text, new Bindings(parameters, session.state().variables()));
+        if (statement instanceof Statement.Immediate immediate) {
+            return immediate(immediate, depth);
+        }
         Registry.Command command = engine.registry().command(statement);
         return autocommit(context -> {
             Result result = command.handler().execute(statement, context);
@@ -92,21 +93,21 @@ return immediate(immediate, depth);
     }
 
     /** The inner statement takes the outer one's place: finding its text leaves no trace in the session. */
-private Result immediate(Statement.Immediate statement, int depth) {
-if (depth == Immediate.MAX_DEPTH) {
-throw ErrorCode.LIMIT_EXCEEDED.error("EXECUTE IMMEDIATE is nested more than " + depth + " levels deep");
-}
-SessionState before = session.state();
-Immediate inner = autocommit(context -> Immediate.evaluate(statement, context));
-session.adopt(before);
-try {
-return parseAndRun(inner.text(), inner.parameters(), depth + 1);
-} catch (FirnException e) {
-throw inner.text().explain(e);
-}
-}
+    private Result immediate(Statement.Immediate statement, int depth) {
+        if (depth == Immediate.MAX_DEPTH) {
+            throw ErrorCode.LIMIT_EXCEEDED.error("EXECUTE IMMEDIATE is nested more than " + depth + " levels deep");
+        }
+        SessionState before = session.state();
+        Immediate inner = autocommit(context -> Immediate.evaluate(statement, context));
+        session.adopt(before);
+        try {
+            return parseAndRun(inner.text(), inner.parameters(), depth + 1);
+        } catch (FirnException e) {
+            throw inner.text().explain(e);
+        }
+    }
 
-/** The catalog calls the work again after a conflict, and each run starts from the same state. */
+    /** The catalog calls the work again after a conflict, and each run starts from the same state. */
     private <T> T autocommit(Function<StatementContext, T> work) {
         record Run<V>(V result, SessionState state) {}
         String queryId = UUID.randomUUID().toString();

@@ -1,12 +1,12 @@
 package dev.firn.runtime.internal.session;
 
-import java.util.List;
-import dev.firn.sql.internal.syntax.Node;
-import dev.firn.sql.internal.syntax.Statement;
 import dev.firn.api.ErrorCode;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.syntax.SqlText;
 import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.syntax.Node;
+import dev.firn.sql.internal.syntax.SqlText;
+import dev.firn.sql.internal.syntax.Statement;
+import java.util.List;
 
 /**
  * What EXECUTE IMMEDIATE runs.
@@ -19,16 +19,21 @@ record Immediate(SqlText text, List<Expr.Constant> parameters) {
 
     static Immediate evaluate(Statement.Immediate statement, StatementContext context) {
         if (!(value(statement.text(), context).value() instanceof String text)) {
-            throw ErrorCode.TYPE_MISMATCH.error("EXECUTE IMMEDIATE takes a string").at(statement.text().position());
+            throw ErrorCode.TYPE_MISMATCH
+                    .error("EXECUTE IMMEDIATE takes a string")
+                    .at(statement.text().position());
         }
-        return new Immediate(SqlText.of(text), statement.using().stream().map(node -> value(node, context)).toList());
+        return new Immediate(
+                SqlText.of(text),
+                statement.using().stream().map(node -> value(node, context)).toList());
     }
 
     /** A bare name is that of a session variable. */
     private static Expr.Constant value(Node node, StatementContext context) {
-        Expr.Constant variable = node instanceof Node.ColumnName name && name.name().parts().size() == 1
-                ? context.session().variables().get(name.name().last())
-                : null;
+        Expr.Constant variable =
+                node instanceof Node.ColumnName name && name.name().parts().size() == 1
+                        ? context.session().variables().get(name.name().last())
+                        : null;
         return variable == null ? context.binder().constant(node) : variable;
     }
 }

@@ -1,10 +1,5 @@
 package dev.firn.sql.internal.bind;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.firn.sql.internal.syntax.SqlText;
-import dev.firn.sql.internal.parse.Parser;
-import dev.firn.sql.internal.plan.Column;
-
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.FirnException;
@@ -14,28 +9,32 @@ import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.function.Environment;
 import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.internal.parse.Parser;
 import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
 import dev.firn.sql.internal.syntax.Node;
 import dev.firn.sql.internal.syntax.Query;
+import dev.firn.sql.internal.syntax.SqlText;
 import dev.firn.sql.internal.syntax.TableReference;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /** Gives syntax its meaning: names become columns, calls become operations, and every conversion is spelled out. */
 public final class Binder {
     private static final int MAX_NESTED_DEFINITIONS = 100;
-private static final int MAX_EXPANSIONS = 10_000;
+    private static final int MAX_EXPANSIONS = 10_000;
 
     private final Resolver resolver;
     private final Environment environment;
     private final Optional<Position> pinned;
     private final List<String> expanding;
-private final AtomicInteger expansions;
+    private final AtomicInteger expansions;
 
     public Binder(Resolver resolver) {
         this(resolver, Optional.empty(), List.of(), new AtomicInteger());
@@ -46,7 +45,7 @@ private final AtomicInteger expansions;
         this.environment = resolver.environment();
         this.pinned = pinned;
         this.expanding = expanding;
-this.expansions = expansions;
+        this.expansions = expansions;
     }
 
     /** Returns a binder for stored text, whose own positions would mislead: every error points at its use instead. */
@@ -60,28 +59,33 @@ this.expansions = expansions;
             throw error(ErrorCode.INVALID_STATEMENT, definition + " is defined in terms of itself, or too deeply", use);
         }
         countExpansion(use);
-List<String> deeper =
+        List<String> deeper =
                 Stream.concat(expanding.stream(), Stream.of(definition)).toList();
         return new Binder(own, Optional.of(at(use)), deeper, expansions);
-}
+    }
 
-/** Definitions that each use the one before twice would otherwise take for ever to bind. */
-void countExpansion(Position use) {
-if (expansions.incrementAndGet() > MAX_EXPANSIONS) {
-throw error(ErrorCode.LIMIT_EXCEEDED, "The statement uses views, functions and aliases more than " + MAX_EXPANSIONS + " times", use);
-}
-}
+    /** Definitions that each use the one before twice would otherwise take for ever to bind. */
+    void countExpansion(Position use) {
+        if (expansions.incrementAndGet() > MAX_EXPANSIONS) {
+            throw error(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "The statement uses views, functions and aliases more than " + MAX_EXPANSIONS + " times",
+                    use);
+        }
+    }
 
-/** Fails as a call of the function would, at this position. */
-public void check(Routine routine, Position position) {
-List<Expr> arguments = routine.parameters().stream().<Expr>map(each -> Column.of(each.name(), each.type()).reference()).toList();
-try {
-Parser.body(routine.body());
-} catch (FirnException e) {
-throw SqlText.of(routine.body()).explain(e);
-}
-new RoutineBinder(this, position).expand(routine, arguments);
-}
+    /** Fails as a call of the function would, at this position. */
+    public void check(Routine routine, Position position) {
+        List<Expr> arguments = routine.parameters().stream()
+                .<Expr>map(each -> Column.of(each.name(), each.type()).reference())
+                .toList();
+        try {
+            Parser.body(routine.body());
+        } catch (FirnException e) {
+            throw SqlText.of(routine.body()).explain(e);
+        }
+        new RoutineBinder(this, position).expand(routine, arguments);
+    }
 
     /** Binds a query. The names of the plan's output columns are the result's labels. */
     public Plan query(Query query) {

@@ -48,9 +48,9 @@ final class CallBinder {
             }
         }
         SqlFunction function = function(call.name()).orElse(null);
-if (function == null) {
-return new RoutineBinder(binder, call.position()).call(call, routines(call.name()), expressions);
-}
+        if (function == null) {
+            return new RoutineBinder(binder, call.position()).call(call, routines(call.name()), expressions);
+        }
         if (frame.aliasesFirst() && function.kind() == SqlFunction.Kind.AGGREGATE) {
             // In SELECT SUM(x) AS x ... ORDER BY SUM(x), the inner name is still the column.
             return new CallBinder(binder, frame.withAliases(frame.aliases(), false)).bind(call);
@@ -59,20 +59,23 @@ return new RoutineBinder(binder, call.position()).call(call, routines(call.name(
     }
 
     private Optional<SqlFunction> function(Name name) {
-Optional<SqlFunction> builtIn = name.parts().size() == 1 ? Functions.find(name.last()) : Optional.empty();
-return builtIn.or(() -> binder.resolver().function(name));
-}
+        Optional<SqlFunction> builtIn = name.parts().size() == 1 ? Functions.find(name.last()) : Optional.empty();
+        return builtIn.or(() -> binder.resolver().function(name));
+    }
 
-private List<Routine> routines(Name name) {
-List<Routine> overloads = binder.resolver().routines(name);
-if (overloads.isEmpty()) {
-throw ErrorCode.FUNCTION_NOT_FOUND.error("Unknown function " + name).on(name)
-.withRemedy(Suggestions.didYouMean(name.last(), Functions.names().stream().sorted().toList()));
-}
-return overloads;
-}
+    private List<Routine> routines(Name name) {
+        List<Routine> overloads = binder.resolver().routines(name);
+        if (overloads.isEmpty()) {
+            throw ErrorCode.FUNCTION_NOT_FOUND
+                    .error("Unknown function " + name)
+                    .on(name)
+                    .withRemedy(Suggestions.didYouMean(
+                            name.last(), Functions.names().stream().sorted().toList()));
+        }
+        return overloads;
+    }
 
-private Expr equal(Site site, Node.Tuple left, Node right) {
+    private Expr equal(Site site, Node.Tuple left, Node right) {
         if (!(right instanceof Node.Tuple other)
                 || other.items().size() != left.items().size()) {
             throw site.error(ErrorCode.TYPE_MISMATCH, "A list can be compared only with a list of the same length");

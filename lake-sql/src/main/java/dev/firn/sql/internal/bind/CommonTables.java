@@ -1,8 +1,7 @@
 package dev.firn.sql.internal.bind;
 
-import dev.firn.api.FirnException;
-
 import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
@@ -85,11 +84,18 @@ final class CommonTables {
     private Plan bind() {
         if (!(table.query() instanceof Query.SetOperation union) || !union.all() || union.byName()) {
             try {
-return named(new QueryBinder(binder, frame).bind(table.query()));
-} catch (FirnException e) {
-boolean itself = e.code() == ErrorCode.OBJECT_NOT_FOUND && e.object().filter(name -> name.endsWith("." + Name.quote(table.name().name()))).isPresent();
-throw itself ? e.withRemedy("To read itself, a table of WITH must be a first query, UNION ALL, and the rest.") : e;
-}
+                return named(new QueryBinder(binder, frame).bind(table.query()));
+            } catch (FirnException e) {
+                boolean itself = e.code() == ErrorCode.OBJECT_NOT_FOUND
+                        && e.object()
+                                .filter(name -> name.endsWith(
+                                        "." + Name.quote(table.name().name())))
+                                .isPresent();
+                throw itself
+                        ? e.withRemedy(
+                                "To read itself, a table of WITH must be a first query, UNION ALL, and the rest.")
+                        : e;
+            }
         }
         Site site = binder.site(union.position());
         Plan first = named(new QueryBinder(binder, frame).bind(union.operands().get(0)));

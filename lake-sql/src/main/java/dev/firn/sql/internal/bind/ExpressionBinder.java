@@ -1,7 +1,5 @@
 package dev.firn.sql.internal.bind;
 
-import dev.firn.sql.internal.plan.Plans;
-
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
@@ -14,6 +12,7 @@ import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
 import dev.firn.sql.internal.plan.SortKey;
 import dev.firn.sql.internal.syntax.Node;
 import dev.firn.sql.internal.syntax.Query;
@@ -84,14 +83,14 @@ final class ExpressionBinder {
     }
 
     /** A SELECT of one expression from nothing is that expression. */
-private static Expr value(Plan query) {
-if (query instanceof Plan.Project project && project.input().equals(Plans.ONE_ROW)) {
-return project.assignments().get(0).value();
-}
-return new Expr.Subquery(Expr.Quantifier.SCALAR, List.of(), Expr.Operator.EQUAL, query);
-}
+    private static Expr value(Plan query) {
+        if (query instanceof Plan.Project project && project.input().equals(Plans.ONE_ROW)) {
+            return project.assignments().get(0).value();
+        }
+        return new Expr.Subquery(Expr.Quantifier.SCALAR, List.of(), Expr.Operator.EQUAL, query);
+    }
 
-private static String misplaced(Node node) {
+    private static String misplaced(Node node) {
         if (node instanceof Node.Tuple) {
             return "A list in parentheses";
         } else if (node instanceof Node.Named named) {

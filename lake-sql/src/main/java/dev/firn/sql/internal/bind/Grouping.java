@@ -50,15 +50,15 @@ final class Grouping {
     }
 
     /** Lets rewritten expressions read these columns, which the caller will compute anew over the groups. */
-void allow(Set<Column> columns) {
-ungrouped.removeAll(columns);
-}
+    void allow(Set<Column> columns) {
+        ungrouped.removeAll(columns);
+    }
 
-boolean isKey(Column column) {
-return keys.containsValue(column);
-}
+    boolean isKey(Column column) {
+        return keys.containsValue(column);
+    }
 
-/** Rewrites an expression, or fails at the site if it reads a column that is not grouped. */
+    /** Rewrites an expression, or fails at the site if it reads a column that is not grouped. */
     Expr rewrite(Expr expr, Site site) {
         Expr rewritten = replace(expr, site);
         for (Column column : Exprs.columns(rewritten)) {
@@ -86,8 +86,8 @@ return keys.containsValue(column);
         if (aggregate.operands().stream().anyMatch(o -> o.anyMatch(ExpressionBinder::isWindowOrAggregate))) {
             throw site.error(ErrorCode.INVALID_STATEMENT, "An aggregate cannot hold another, or a window function");
         } else if (readsOnlyOuterColumns(aggregate)) {
-throw site.error(ErrorCode.UNSUPPORTED, "An aggregate of an enclosing query's columns is not supported");
-} else if (!aggregate.operation().equals(Aggregates.GROUPING)) {
+            throw site.error(ErrorCode.UNSUPPORTED, "An aggregate of an enclosing query's columns is not supported");
+        } else if (!aggregate.operation().equals(Aggregates.GROUPING)) {
             return add(aggregate);
         } else if (!keys.keySet().containsAll(aggregate.arguments())) {
             throw site.error(ErrorCode.INVALID_STATEMENT, "The arguments of GROUPING must be keys of GROUP BY");
@@ -99,11 +99,11 @@ throw site.error(ErrorCode.UNSUPPORTED, "An aggregate of an enclosing query's co
     }
 
     private boolean readsOnlyOuterColumns(Expr.Aggregate aggregate) {
-Set<Column> columns = Exprs.columns(aggregate);
-return !columns.isEmpty() && input.output().stream().noneMatch(columns::contains);
-}
+        Set<Column> columns = Exprs.columns(aggregate);
+        return !columns.isEmpty() && input.output().stream().noneMatch(columns::contains);
+    }
 
-private Expr add(Expr.Aggregate aggregate) {
+    private Expr add(Expr.Aggregate aggregate) {
         return aggregates
                 .computeIfAbsent(
                         aggregate, unused -> Assignment.of(aggregate.operation().name(), aggregate))

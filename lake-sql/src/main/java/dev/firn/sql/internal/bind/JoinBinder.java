@@ -1,8 +1,5 @@
 package dev.firn.sql.internal.bind;
 
-import java.util.stream.Collectors;
-import dev.firn.sql.internal.syntax.ObjectName;
-
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
@@ -17,6 +14,7 @@ import dev.firn.sql.internal.plan.Plan.JoinKind;
 import dev.firn.sql.internal.plan.Plans;
 import dev.firn.sql.internal.syntax.Identifier;
 import dev.firn.sql.internal.syntax.Node;
+import dev.firn.sql.internal.syntax.ObjectName;
 import dev.firn.sql.internal.syntax.TableReference;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Binds a FROM clause from left to right, so that each table may refer to those before it. */
 final class JoinBinder {
@@ -73,14 +72,20 @@ final class JoinBinder {
 
     private Source right(Source left, TableReference table) {
         Source right = new TableBinder(binder, frame, frame.enter(left.scope())).bind(table);
-ObjectName name = table instanceof TableReference.Named named ? named.name()
-: table instanceof TableReference.Aliased aliased ? new ObjectName(Name.of(aliased.alias().name()), aliased.alias().position()) : null;
-Set<Optional<Name>> tables = right.scope().entries().stream().map(Scope.Entry::table).collect(Collectors.toSet());
-if (name != null && left.scope().entries().stream().anyMatch(entry -> tables.contains(entry.table()))) {
-throw binder.error(ErrorCode.AMBIGUOUS_NAME, "Duplicate alias " + name.name(), name.position()).withRemedy("Give each table of FROM a name of its own.");
-}
-return right;
-}
+        ObjectName name = table instanceof TableReference.Named named
+                ? named.name()
+                : table instanceof TableReference.Aliased aliased
+                        ? new ObjectName(
+                                Name.of(aliased.alias().name()), aliased.alias().position())
+                        : null;
+        Set<Optional<Name>> tables =
+                right.scope().entries().stream().map(Scope.Entry::table).collect(Collectors.toSet());
+        if (name != null && left.scope().entries().stream().anyMatch(entry -> tables.contains(entry.table()))) {
+            throw binder.error(ErrorCode.AMBIGUOUS_NAME, "Duplicate alias " + name.name(), name.position())
+                    .withRemedy("Give each table of FROM a name of its own.");
+        }
+        return right;
+    }
 
     private Source join(Source left, TableReference.Join join) {
         JoinKind kind = JoinKind.valueOf(join.kind());
@@ -116,7 +121,7 @@ return right;
                 .withAliases(
                         name -> Optional.ofNullable(usable.get(name)).map(value -> {
                             binder.countExpansion(value.position());
-Map<String, Node> others = new HashMap<>(usable);
+                            Map<String, Node> others = new HashMap<>(usable);
                             others.remove(name);
                             return expressions(scope, others).scalar(value);
                         }),

@@ -1,24 +1,24 @@
 package dev.firn.sql.internal.bind;
 
-import java.util.List;
-import dev.firn.sql.internal.plan.Expr;
-import java.util.stream.Stream;
-import dev.firn.sql.internal.plan.Plans;
-import java.util.Set;
-import java.util.HashMap;
-import java.util.Optional;
-import dev.firn.sql.internal.plan.Assignment;
-import java.util.Collections;
-import java.util.Objects;
-import dev.firn.sql.internal.plan.Plan;
-import java.util.HashSet;
-import dev.firn.sql.internal.function.Site;
-import java.util.Map;
-import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.api.ErrorCode;
-import java.util.LinkedHashMap;
-import java.util.ArrayList;
+import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The items of a SELECT that are computed once, as columns, because spelling them out at each use of their alias would
@@ -67,7 +67,9 @@ final class NamedValues {
 
     /** Filters the input, and adds the values of single rows: before the filter only those that it needs. */
     Plan overRows(Plan input, Expr where) {
-        List<Column> early = definitions.keySet().stream().filter(column -> !late.contains(column)).toList();
+        List<Column> early = definitions.keySet().stream()
+                .filter(column -> !late.contains(column))
+                .toList();
         Set<Column> needed = early.isEmpty() ? new HashSet<>() : Exprs.columns(where);
         List<Assignment> before = new ArrayList<>();
         List<Assignment> after = new ArrayList<>();

@@ -29,9 +29,9 @@ public interface Resolver {
     Optional<SqlFunction> function(Name name);
 
     /** Returns the overloads of a function that a user wrote in SQL; none if there is no such function. */
-List<Routine> routines(Name name);
+    List<Routine> routines(Name name);
 
-/** Runs a plan whose rows decide the shape of the statement, as those of {@code PIVOT ... IN (ANY)} do. */
+    /** Runs a plan whose rows decide the shape of the statement, as those of {@code PIVOT ... IN (ANY)} do. */
     List<Row> evaluate(Plan plan);
 
     Environment environment();

@@ -1,9 +1,9 @@
 package dev.firn.sql.internal.bind;
 
 import dev.firn.api.Field;
-import java.util.List;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
+import java.util.List;
 import java.util.stream.Collectors;
 
 /**

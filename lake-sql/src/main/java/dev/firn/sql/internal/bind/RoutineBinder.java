@@ -1,23 +1,23 @@
 package dev.firn.sql.internal.bind;
 
-import java.util.List;
-import java.util.TreeMap;
-import dev.firn.sql.internal.convert.Coercion;
+import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
-import java.util.Optional;
+import dev.firn.api.Position;
+import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Casts;
+import dev.firn.sql.internal.convert.Coercion;
+import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.syntax.Node;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import dev.firn.sql.internal.parse.Parser;
-import dev.firn.api.Position;
-import java.util.Map;
-import dev.firn.sql.internal.syntax.Node;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.api.ErrorCode;
-import java.util.Comparator;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.function.Site;
-import dev.firn.api.SqlType;
 
 /** Binds a call of a user's SQL function, by putting its body in its place. */
 final class RoutineBinder {
@@ -45,7 +45,8 @@ final class RoutineBinder {
                 .orElseThrow(() -> site.error(
                                 ErrorCode.TYPE_MISMATCH,
                                 "Invalid argument types for '" + call.name() + "': "
-                                        + Routine.signature(values.stream().map(Expr::type).toList()))
+                                        + Routine.signature(
+                                                values.stream().map(Expr::type).toList()))
                         .withRemedy(overloads.stream()
                                 .map(Routine::signature)
                                 .collect(Collectors.joining(" or ", "It takes ", "."))));
@@ -59,7 +60,8 @@ final class RoutineBinder {
         for (int i = 0; i < written.size() && written.size() == names.size(); i++) {
             int index = written.get(i) instanceof Node.Named named ? names.indexOf(named.name()) : i;
             SqlType from = values.get(i).type();
-            if (index >= 0 && Coercion.isImplicit(from, routine.parameters().get(index).type())) {
+            if (index >= 0
+                    && Coercion.isImplicit(from, routine.parameters().get(index).type())) {
                 placed.put(index, values.get(i));
                 cost += cost(from, routine.parameters().get(index).type());
             }
@@ -80,13 +82,19 @@ final class RoutineBinder {
     Expr expand(Routine routine, List<Expr> arguments) {
         List<String> names = routine.parameters().stream().map(Field::name).toList();
         List<Expr> converted = IntStream.range(0, names.size())
-                .mapToObj(i -> site.cast(arguments.get(i), routine.parameters().get(i).type()))
+                .mapToObj(i ->
+                        site.cast(arguments.get(i), routine.parameters().get(i).type()))
                 .toList();
         Binder inside = binder.inside(routine.name() + routine.signature(), routine.resolver(), site.position());
         Node body = Parser.body(routine.body());
-        Expr result = Exprs.let(converted, values -> inside.in(Frame.ROOT.withAliases(
-                        name -> Optional.of(names.indexOf(name)).filter(i -> i >= 0).map(values::get), false))
-                .scalar(body));
+        Expr result = Exprs.let(
+                converted,
+                values -> inside.in(Frame.ROOT.withAliases(
+                                name -> Optional.of(names.indexOf(name))
+                                        .filter(i -> i >= 0)
+                                        .map(values::get),
+                                false))
+                        .scalar(body));
         if (!Coercion.isImplicit(result.type(), routine.returns())) {
             throw site.error(
                     ErrorCode.TYPE_MISMATCH,

@@ -1,21 +1,19 @@
 package dev.firn.sql.internal.bind;
 
-import dev.firn.sql.internal.function.family.Windows;
-import java.util.Optional;
-import dev.firn.sql.internal.plan.Assignment;
-
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.Embedded;
 import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.internal.function.family.Windows;
+import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Operation;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
 import dev.firn.sql.internal.plan.SortKey;
 import dev.firn.sql.internal.syntax.TableReference;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** SAMPLE. Each row draws a number from 0 to 100: at random, or with a seed from its position, so that it repeats. */
@@ -35,14 +33,19 @@ final class Sampling {
                     ErrorCode.INVALID_ARGUMENT, "A sample is a whole number of rows, or a percentage from 0 to 100");
         }
         Plan rows = source.plan();
-Expr draw = site.apply(RANDOM, SqlType.DOUBLE);
-if (sample.seed().isPresent()) {
-Expr.Aggregate rowNumber = Windows.primitive(SqlType.BIGINT, "row_number");
-Assignment place = Assignment.of("ROW", new Expr.Window(rowNumber, false, List.of(), List.of(), Optional.empty()));
-rows = new Plan.Window(rows, List.of(place));
-draw = Embedded.sql(SqlType.DOUBLE, "(hash(hash(#*)) % 100000000 / 1e6)", binder.constant(sample.seed().get(), SqlType.BIGINT), place.column().reference());
-}
-Plan plan = sample.rows()
+        Expr draw = site.apply(RANDOM, SqlType.DOUBLE);
+        if (sample.seed().isPresent()) {
+            Expr.Aggregate rowNumber = Windows.primitive(SqlType.BIGINT, "row_number");
+            Assignment place =
+                    Assignment.of("ROW", new Expr.Window(rowNumber, false, List.of(), List.of(), Optional.empty()));
+            rows = new Plan.Window(rows, List.of(place));
+            draw = Embedded.sql(
+                    SqlType.DOUBLE,
+                    "(hash(hash(#*)) % 100000000 / 1e6)",
+                    binder.constant(sample.seed().get(), SqlType.BIGINT),
+                    place.column().reference());
+        }
+        Plan plan = sample.rows()
                 ? new Plan.Sort(rows, List.of(SortKey.ascending(draw)), OptionalLong.of(number.longValue()), 0)
                 : Plans.filter(rows, new Expr.Comparison(Expr.Operator.LESS, draw, size));
         return new Source(plan, source.scope());

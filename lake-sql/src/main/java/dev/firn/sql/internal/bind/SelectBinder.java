@@ -62,11 +62,14 @@ final class SelectBinder {
         Plan plan = items.named().overRows(source.plan(), where);
 
         Stream<Expr> all = Stream.of(
-                        items.values().stream(), items.named().values(), Stream.of(having, qualify),
+                        items.values().stream(),
+                        items.named().values(),
+                        Stream.of(having, qualify),
                         order.stream().map(SortKey::key))
                 .flatMap(stream -> stream);
-        if (!sets.isEmpty() || all.anyMatch(SelectBinder::hasAggregate)) { grouping = Optional.of(new Grouping(plan, sets));
-grouping.get().allow(items.named().columns());
+        if (!sets.isEmpty() || all.anyMatch(SelectBinder::hasAggregate)) {
+            grouping = Optional.of(new Grouping(plan, sets));
+            grouping.get().allow(items.named().columns());
         }
         Position havingAt = select.having().map(Node::position).orElse(select.position());
         if (items.named().isWindowed(having)) {
@@ -83,22 +86,28 @@ grouping.get().allow(items.named().columns());
         List<SortKey> keys = sortKeys(order, orderBy, output);
 
         if (select.qualify().isPresent() && windows.isEmpty()) {
-throw binder.error(ErrorCode.INVALID_STATEMENT, "QUALIFY needs a window function", select.qualify().get().position()).withRemedy("Use WHERE or HAVING.");
-}
-plan = Plans.filter(items.named().overGroups(grouping.map(Grouping::plan).orElse(plan)), groupFilter);
+            throw binder.error(
+                            ErrorCode.INVALID_STATEMENT,
+                            "QUALIFY needs a window function",
+                            select.qualify().get().position())
+                    .withRemedy("Use WHERE or HAVING.");
+        }
+        plan = Plans.filter(
+                items.named().overGroups(grouping.map(Grouping::plan).orElse(plan)), groupFilter);
         plan = new Plan.Project(Plans.filter(windows.over(plan), windowFilter), output);
         return new Unsorted(select.distinct() ? Grouping.distinct(plan) : plan, visible, keys);
     }
 
     private Expr where(Node node) {
-Expr condition = expressions.condition(node);
-if (items.named().isLate(condition)) {
-throw binder.error(ErrorCode.INVALID_STATEMENT, "An aggregate or window function cannot stand here", node.position());
-}
-return condition;
-}
+        Expr condition = expressions.condition(node);
+        if (items.named().isLate(condition)) {
+            throw binder.error(
+                    ErrorCode.INVALID_STATEMENT, "An aggregate or window function cannot stand here", node.position());
+        }
+        return condition;
+    }
 
-private static boolean hasAggregate(Expr expr) {
+    private static boolean hasAggregate(Expr expr) {
         return expr.anyMatch(Expr.Aggregate.class::isInstance);
     }
 
@@ -107,7 +116,6 @@ private static boolean hasAggregate(Expr expr) {
                 .orElse(Exprs.TRUE);
     }
 
-    
     private Expr lower(Expr expr, Position position) {
         return items.named().lower(expr, grouping, windows, binder.site(position));
     }

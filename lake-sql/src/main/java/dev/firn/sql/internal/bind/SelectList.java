@@ -3,7 +3,6 @@ package dev.firn.sql.internal.bind;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
-import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Operation;
@@ -18,8 +17,8 @@ import java.util.Optional;
 
 /** The bound items of a SELECT, which later items and the other clauses reach by alias or by number. */
 final class SelectList {
-/** The most operations and operands that an alias is replaced by in a later item. */
-private static final int LARGEST_REPEATED = 60;
+    /** The most operations and operands that an alias is replaced by in a later item. */
+    private static final int LARGEST_REPEATED = 60;
 
     private final Binder binder;
     private final List<String> names = new ArrayList<>();
@@ -30,7 +29,8 @@ private static final int LARGEST_REPEATED = 60;
 
     SelectList(Binder binder, List<Query.Item> items, Frame frame) {
         this.binder = binder;
-        ExpressionBinder expressions = binder.in(frame.withAliases(name -> indexOf(name).map(this::lateral), false));
+        ExpressionBinder expressions =
+                binder.in(frame.withAliases(name -> indexOf(name).map(this::lateral), false));
         for (Query.Item item : items) {
             Position position = item.value().position();
             if (item.value() instanceof Node.Star star) {
@@ -60,10 +60,10 @@ private static final int LARGEST_REPEATED = 60;
 
     /** Returns what an item's label stands for. */
     Optional<Expr> alias(String name) {
-return indexOf(name).map(this::reuse);
-}
+        return indexOf(name).map(this::reuse);
+    }
 
-private Optional<Integer> indexOf(String name) {
+    private Optional<Integer> indexOf(String name) {
         List<Integer> indexes = byName.getOrDefault(name, List.of());
         if (indexes.stream().map(values::get).distinct().count() > 1) {
             throw ErrorCode.AMBIGUOUS_NAME.error("Ambiguous column name " + Name.quote(name));
@@ -82,29 +82,29 @@ private Optional<Integer> indexOf(String name) {
     }
 
     /** A random value must be the same wherever it is used. */
-private Expr reuse(int index) {
-return Exprs.determinism(values.get(index)) == Operation.Determinism.VOLATILE ? once(index) : values.get(index);
-}
+    private Expr reuse(int index) {
+        return Exprs.determinism(values.get(index)) == Operation.Determinism.VOLATILE ? once(index) : values.get(index);
+    }
 
-private Expr lateral(int index) {
-Expr value = values.get(index);
-return size(value) > LARGEST_REPEATED || Exprs.hasSubquery(value) ? once(index) : reuse(index);
-}
+    private Expr lateral(int index) {
+        Expr value = values.get(index);
+        return size(value) > LARGEST_REPEATED || Exprs.hasSubquery(value) ? once(index) : reuse(index);
+    }
 
-private static int size(Expr expr) {
-return 1 + expr.operands().stream().mapToInt(SelectList::size).sum();
-}
+    private static int size(Expr expr) {
+        return 1 + expr.operands().stream().mapToInt(SelectList::size).sum();
+    }
 
-private Expr once(int index) {
-values.set(index, named.define(names.get(index), values.get(index)));
-return values.get(index);
-}
+    private Expr once(int index) {
+        values.set(index, named.define(names.get(index), values.get(index)));
+        return values.get(index);
+    }
 
-NamedValues named() {
-return named;
-}
+    NamedValues named() {
+        return named;
+    }
 
-List<Expr> values() {
+    List<Expr> values() {
         return values;
     }
 

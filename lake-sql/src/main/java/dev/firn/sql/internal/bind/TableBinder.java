@@ -109,7 +109,8 @@ final class TableBinder {
         if (name.equals(Name.of("GENERATOR"))) {
             TableArguments arguments = arguments(binder, function).declare("ROWCOUNT", "TIMELIMIT");
             Optional<Long> rows = arguments.value("ROWCOUNT", SqlType.BIGINT, Long.class);
-            if (arguments.value("TIMELIMIT", SqlType.BIGINT, Long.class).isPresent() && rows.isEmpty()) { throw ErrorCode.UNSUPPORTED.error("GENERATOR without ROWCOUNT is not supported");
+            if (arguments.value("TIMELIMIT", SqlType.BIGINT, Long.class).isPresent() && rows.isEmpty()) {
+                throw ErrorCode.UNSUPPORTED.error("GENERATOR without ROWCOUNT is not supported");
             }
             Plan range = new Plan.Range(Column.of("ROW", SqlType.BIGINT), Math.max(0, rows.orElse(0L)));
             return new Source(range, Scope.EMPTY);

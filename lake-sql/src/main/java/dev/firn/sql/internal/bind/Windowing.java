@@ -1,7 +1,5 @@
 package dev.firn.sql.internal.bind;
 
-import dev.firn.sql.internal.plan.Plans;
-
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Casts;
@@ -14,6 +12,7 @@ import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
 import dev.firn.sql.internal.plan.SortKey;
 import dev.firn.sql.internal.syntax.Node;
 import java.math.BigDecimal;
@@ -33,23 +32,25 @@ final class Windowing {
     Expr lift(Expr expr) {
         Expr below = expr.withOperands(this::lift);
         return below instanceof Expr.Window
-                ? lifted.computeIfAbsent(below, function -> add(Assignment.of("WINDOW", function))).reference()
+                ? lifted.computeIfAbsent(below, function -> add(Assignment.of("WINDOW", function)))
+                        .reference()
                 : below;
     }
 
     boolean isEmpty() {
-return layers.isEmpty();
-}
+        return layers.isEmpty();
+    }
 
-/** Adds a function, or a value over functions. What reads the result of another goes into a later layer. */
-Column add(Assignment assignment) { int layer = Exprs.columns(assignment.value()).stream()
+    /** Adds a function, or a value over functions. What reads the result of another goes into a later layer. */
+    Column add(Assignment assignment) {
+        int layer = Exprs.columns(assignment.value()).stream()
                 .mapToInt(column -> layerOf.getOrDefault(column, -1) + 1)
                 .max()
                 .orElse(0);
         if (layer == layers.size()) {
             layers.add(new ArrayList<>());
         }
-        
+
         layers.get(layer).add(assignment);
         layerOf.put(assignment.column(), layer);
         return assignment.column();
@@ -58,9 +59,14 @@ Column add(Assignment assignment) { int layer = Exprs.columns(assignment.value()
     Plan over(Plan input) {
         Plan plan = input;
         for (List<Assignment> layer : layers) {
-            List<Assignment> functions = layer.stream().filter(each -> each.value() instanceof Expr.Window).toList();
-plan = Plans.extend(functions.isEmpty() ? plan : new Plan.Window(plan, functions),
-layer.stream().filter(each -> !(each.value() instanceof Expr.Window)).toList());
+            List<Assignment> functions = layer.stream()
+                    .filter(each -> each.value() instanceof Expr.Window)
+                    .toList();
+            plan = Plans.extend(
+                    functions.isEmpty() ? plan : new Plan.Window(plan, functions),
+                    layer.stream()
+                            .filter(each -> !(each.value() instanceof Expr.Window))
+                            .toList());
         }
         return plan;
     }

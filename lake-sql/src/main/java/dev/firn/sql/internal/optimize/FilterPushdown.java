@@ -39,7 +39,7 @@ final class FilterPushdown implements UnaryOperator<Plan> {
         if (plan instanceof Plan.Filter filter) {
             terms.addAll(0, Exprs.conjuncts(filter.condition()));
             // A term that is held back above a join could not be joined by.
-result = push(filter.input(), remove(terms, filter.output(), !(filter.input() instanceof Plan.Join)));
+            result = push(filter.input(), remove(terms, filter.output(), !(filter.input() instanceof Plan.Join)));
         } else if (plan instanceof Plan.Scan scan) {
             List<Expr> pruning = new ArrayList<>(scan.pruning());
             terms.stream().filter(term -> !pruning.contains(term)).forEach(pruning::add);
@@ -109,26 +109,27 @@ result = push(filter.input(), remove(terms, filter.output(), !(filter.input() in
     }
 
     static boolean canMove(Expr term) {
-return !Exprs.hasSubquery(term) && Exprs.determinism(term) != Operation.Determinism.VOLATILE;
-}
+        return !Exprs.hasSubquery(term) && Exprs.determinism(term) != Operation.Determinism.VOLATILE;
+    }
 
-/** Removes and returns the terms that can move, and that read only these columns. None passes its guard. */
-private static List<Expr> take(List<Expr> terms, Collection<Column> columns) {
-return remove(terms, columns, true);
-}
+    /** Removes and returns the terms that can move, and that read only these columns. None passes its guard. */
+    private static List<Expr> take(List<Expr> terms, Collection<Column> columns) {
+        return remove(terms, columns, true);
+    }
 
-/** As {@link #take}, for one side of a join, which a term of the other side does not guard. */
-private static List<Expr> split(List<Expr> terms, Collection<Column> columns) {
-return remove(terms, columns, false);
-}
+    /** As {@link #take}, for one side of a join, which a term of the other side does not guard. */
+    private static List<Expr> split(List<Expr> terms, Collection<Column> columns) {
+        return remove(terms, columns, false);
+    }
 
-private static List<Expr> remove(List<Expr> terms, Collection<Column> columns, boolean guarded) {
+    private static List<Expr> remove(List<Expr> terms, Collection<Column> columns, boolean guarded) {
         Set<Column> available = terms.isEmpty() ? Set.of() : new HashSet<>(columns);
         List<Expr> taken = new ArrayList<>();
         List<Expr> left = new ArrayList<>();
         for (Expr term : terms) {
-            boolean moves = canMove(term) && available.containsAll(Exprs.columns(term))
-&& (!guarded || left.isEmpty() || !Guards.mayFail(term));
+            boolean moves = canMove(term)
+                    && available.containsAll(Exprs.columns(term))
+                    && (!guarded || left.isEmpty() || !Guards.mayFail(term));
             (moves ? taken : left).add(term);
         }
         terms.clear();

@@ -1,15 +1,15 @@
 package dev.firn.sql.internal.optimize;
 
-import java.util.List;
-import java.util.ArrayList;
 import dev.firn.api.SqlType;
-import java.util.Set;
-import dev.firn.sql.internal.plan.Exprs;
-import java.util.HashSet;
-import dev.firn.sql.internal.plan.Expr;
-import java.util.Collections;
 import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /** Keeps a term of a filter from failing on rows that an earlier term rejects: {@code kind = 'n' AND v::INT > 0}. */
 public final class Guards {
@@ -41,7 +41,9 @@ public final class Guards {
             alone.add(inOrder.remove(inOrder.size() - 1));
         }
         if (!inOrder.isEmpty()) {
-            inOrder.stream().filter(term -> !mayFail(term) && FilterPushdown.canMove(term)).forEach(alone::add);
+            inOrder.stream()
+                    .filter(term -> !mayFail(term) && FilterPushdown.canMove(term))
+                    .forEach(alone::add);
             List<Expr> rejections = inOrder.stream()
                     .<Expr>map(term -> new Expr.Not(Exprs.notDistinct(term, Exprs.TRUE)))
                     .toList();

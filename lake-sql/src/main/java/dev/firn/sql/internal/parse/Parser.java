@@ -82,12 +82,14 @@ public final class Parser {
     }
 
     /** Parses the body of a function: an expression, or a query that gives one value. */
-public static Node body(String text) {
-Token first = new Tokens(SqlText.of(text)).list().get(0);
-return Tokens.is(first, "SELECT") || Tokens.is(first, "WITH") ? new Node.Scalar(query(text), Tokens.position(first)) : expression(text);
-}
+    public static Node body(String text) {
+        Token first = new Tokens(SqlText.of(text)).list().get(0);
+        return Tokens.is(first, "SELECT") || Tokens.is(first, "WITH")
+                ? new Node.Scalar(query(text), Tokens.position(first))
+                : expression(text);
+    }
 
-/** Parses the name of a type. */
+    /** Parses the name of a type. */
     public static SqlType type(String text) {
         return TypeReader.type(
                 parse(new Tokens(SqlText.of(text)), SqlParser::singleType).type(), false);

@@ -11,8 +11,8 @@ import org.antlr.v4.runtime.Token;
 
 /** Snowflake's syntax that the grammar lacks. It is refused as unsupported, so that it is not taken for a typo. */
 final class Unbuilt {
-    private static final Pattern COMMAND =
-            Pattern.compile("(GRANT|REVOKE|COPY|PUT|GET|CALL|COMMENT|DECLARE|EXPLAIN (?:INSERT|UPDATE|DELETE|MERGE|CREATE)|EXECUTE TASK)\\b"
+    private static final Pattern COMMAND = Pattern.compile(
+            "(GRANT|REVOKE|COPY|PUT|GET|CALL|COMMENT|DECLARE|EXPLAIN (?:INSERT|UPDATE|DELETE|MERGE|CREATE)|EXECUTE TASK)\\b"
                     + "|(CREATE|ALTER|DROP|DESCRIBE|DESC)(?: OR| REPLACE| ALTER| TEMP\\w*| TRANSIENT)*"
                     + "( (?:STREAM|TASK|PIPE|USER|SEQUENCE|PROCEDURE|SHARE|TAG|ALERT|SECRET|SECURE \\w+|RECURSIVE VIEW"
                     + "|HYBRID TABLE|EVENT TABLE|\\w+ INTEGRATION|\\w+ POLICY|ROW ACCESS POLICY|\\w+ GROUP))\\b");
@@ -42,12 +42,12 @@ final class Unbuilt {
                 return Optional.of(word);
             }
             if (i > 0 && word.equals("TABLE") && Tokens.is(tokens.get(i - 1), "RETURNS")) {
-return Optional.of("RETURNS TABLE");
-}
-if (i == 0 && word.equals("BEGIN")) {
-return Optional.of("A block of Snowflake Scripting");
-}
-if (i > 0 && word.equals("WITH") && Tokens.is(tokens.get(i - 1), "START")) {
+                return Optional.of("RETURNS TABLE");
+            }
+            if (i == 0 && word.equals("BEGIN")) {
+                return Optional.of("A block of Snowflake Scripting");
+            }
+            if (i > 0 && word.equals("WITH") && Tokens.is(tokens.get(i - 1), "START")) {
                 return Optional.of("START WITH");
             }
         }

@@ -1,26 +1,26 @@
 package dev.firn.engine.internal.statement.query;
 
-import dev.firn.engine.internal.warehouse.Workspace;
-import java.util.List;
+import dev.firn.api.internal.ValueText;
+import dev.firn.engine.internal.scan.FileCounts;
 import dev.firn.engine.internal.scan.ScanSource;
-import dev.firn.sql.internal.plan.Expr;
-import java.util.HashMap;
-import dev.firn.sql.internal.syntax.Statement;
-import java.util.Optional;
-import dev.firn.sql.internal.optimize.Optimizer;
+import dev.firn.engine.internal.scan.Sources;
+import dev.firn.engine.internal.statement.Listing;
 import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.optimize.Optimizer;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
-import java.util.stream.Collectors;
+import dev.firn.sql.internal.syntax.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.firn.engine.internal.scan.Sources;
-import dev.firn.sql.internal.plan.Exprs;
-import java.util.ArrayList;
-import dev.firn.api.internal.ValueText;
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.engine.internal.scan.FileCounts;
-import dev.firn.engine.internal.statement.Listing;
-import dev.firn.engine.internal.statement.StatementContext;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** EXPLAIN: a row of totals, then a row for each operator of the optimised plan. No data file is read. */
 final class Explanation {
@@ -56,9 +56,11 @@ final class Explanation {
         Plan plan = Optimizer.optimize(context.binder().query(select.query()));
         Explanation explanation = new Explanation(context.workspace());
         List<Step> steps = explanation.steps;
-        steps.add(new Step(Optional.of(0), List.of(), "Result", Optional.empty(), names(plan.output()), Optional.empty()));
+        steps.add(new Step(
+                Optional.of(0), List.of(), "Result", Optional.empty(), names(plan.output()), Optional.empty()));
         explanation.add(plan, 0);
-        FileCounts all = steps.stream().flatMap(step -> step.files().stream()).reduce(new FileCounts(0, 0, 0), FileCounts::plus);
+        FileCounts all =
+                steps.stream().flatMap(step -> step.files().stream()).reduce(new FileCounts(0, 0, 0), FileCounts::plus);
         steps.add(0, new Step(Optional.empty(), List.of(), "GlobalStats", Optional.empty(), "", Optional.of(all)));
         return LISTING.result(steps);
     }
@@ -67,12 +69,14 @@ final class Explanation {
         if (plan instanceof Plan.Shared && shared.containsKey(plan)) {
             shared.get(plan).parents().add(parent);
             return;
-        } else if (plan instanceof Plan.Project project && project.exprs().stream().allMatch(Expr.Reference.class::isInstance)) {
+        } else if (plan instanceof Plan.Project project
+                && project.exprs().stream().allMatch(Expr.Reference.class::isInstance)) {
             add(project.input(), parent);
             return;
         }
         int id = steps.size();
-        Optional<Plan.Scan> scan = Optional.of(plan).filter(Plan.Scan.class::isInstance).map(Plan.Scan.class::cast);
+        Optional<Plan.Scan> scan =
+                Optional.of(plan).filter(Plan.Scan.class::isInstance).map(Plan.Scan.class::cast);
         steps.add(new Step(
                 Optional.of(id),
                 new ArrayList<>(List.of(parent)),
@@ -146,7 +150,9 @@ final class Explanation {
         } else if (expr instanceof Expr.Constant constant) {
             Object value = constant.value();
             String text = value == null ? "NULL" : ValueText.of(value);
-            return value == null || value instanceof Number || value instanceof Boolean ? text : "'" + text.replace("'", "''") + "'";
+            return value == null || value instanceof Number || value instanceof Boolean
+                    ? text
+                    : "'" + text.replace("'", "''") + "'";
         } else if (expr instanceof Expr.Comparison comparison) {
             return text(comparison.operands(), " " + comparison.operator().symbol() + " ");
         } else if (expr instanceof Expr.And || expr instanceof Expr.Or) {
@@ -157,7 +163,9 @@ final class Explanation {
             return text(window.function()) + " OVER (" + text(window.partition(), ", ") + ")";
         }
         return call(
-                expr instanceof Expr.Call call ? call.operation().name() : expr.getClass().getSimpleName().toUpperCase(Locale.ROOT),
+                expr instanceof Expr.Call call
+                        ? call.operation().name()
+                        : expr.getClass().getSimpleName().toUpperCase(Locale.ROOT),
                 expr.operands());
     }
 

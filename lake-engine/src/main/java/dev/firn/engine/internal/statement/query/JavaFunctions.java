@@ -1,31 +1,31 @@
 package dev.firn.engine.internal.statement.query;
 
-import java.util.List;
-import dev.firn.sql.internal.plan.Operation;
-import dev.firn.api.Name;
-import java.time.LocalTime;
-import dev.firn.sql.internal.function.Functions;
-import dev.firn.engine.internal.statement.Registry;
-import java.time.LocalDate;
-import dev.firn.engine.internal.statement.Feature;
-import dev.firn.sql.internal.plan.Arguments;
-import dev.firn.sql.internal.convert.Numbers;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import dev.firn.sql.internal.function.SqlFunction;
-import dev.firn.api.ScalarFunction;
-import java.util.stream.Collectors;
-import java.util.HashSet;
-import dev.firn.sql.internal.function.Invocation;
-import java.util.stream.IntStream;
-import java.util.UUID;
-import java.time.OffsetDateTime;
-import java.math.BigDecimal;
-import java.time.LocalDateTime;
 import dev.firn.api.ErrorCode;
-import dev.firn.sql.internal.bind.Routine;
-import dev.firn.sql.internal.plan.Expr;
+import dev.firn.api.Name;
+import dev.firn.api.ScalarFunction;
 import dev.firn.api.SqlType;
+import dev.firn.engine.internal.statement.Feature;
+import dev.firn.engine.internal.statement.Registry;
+import dev.firn.sql.internal.bind.Routine;
+import dev.firn.sql.internal.convert.Numbers;
+import dev.firn.sql.internal.function.Functions;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Operation;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The functions that the application gave the lakehouse when it opened it. */
 public record JavaFunctions(List<ScalarFunction> functions) implements Feature {
@@ -35,9 +35,12 @@ public record JavaFunctions(List<ScalarFunction> functions) implements Feature {
         for (ScalarFunction function : functions) {
             String name = Name.parse(function.name()).last();
             if (!names.add(name)) {
-                throw ErrorCode.OBJECT_EXISTS.error("Function " + Name.quote(name) + " already exists").on(name);
+                throw ErrorCode.OBJECT_EXISTS
+                        .error("Function " + Name.quote(name) + " already exists")
+                        .on(name);
             }
-            String parameters = function.parameters().stream().map(Routine::family).collect(Collectors.joining(", "));
+            String parameters =
+                    function.parameters().stream().map(Routine::family).collect(Collectors.joining(", "));
             Operation operation = Operation.java(name, arguments -> compute(name, function, arguments))
                     .with(function.deterministic() ? Operation.Determinism.IMMUTABLE : Operation.Determinism.VOLATILE);
             SqlFunction declared = new SqlFunction(
@@ -65,16 +68,23 @@ public record JavaFunctions(List<ScalarFunction> functions) implements Feature {
     private static @Nullable Object compute(String name, ScalarFunction function, Arguments arguments) {
         Object result;
         try {
-            result = function.body().apply(IntStream.range(0, arguments.count()).mapToObj(arguments::value).toList());
+            result = function.body()
+                    .apply(IntStream.range(0, arguments.count())
+                            .mapToObj(arguments::value)
+                            .toList());
         } catch (Exception | AssertionError | LinkageError e) {
-            throw ErrorCode.INVALID_ARGUMENT.error("Function " + name + " threw " + e).on(name).causedBy(e);
+            throw ErrorCode.INVALID_ARGUMENT
+                    .error("Function " + name + " threw " + e)
+                    .on(name)
+                    .causedBy(e);
         }
         SqlType type = arguments.resultType();
         Class<?> expected = javaClass(type);
         if (result != null && !expected.isInstance(result)) {
             throw ErrorCode.TYPE_MISMATCH
-                    .error("Function " + name + " returned a " + result.getClass().getSimpleName() + ", but "
-                            + function.returns() + " needs a " + expected.getSimpleName())
+                    .error("Function " + name + " returned a "
+                            + result.getClass().getSimpleName() + ", but " + function.returns() + " needs a "
+                            + expected.getSimpleName())
                     .on(name);
         }
         return result instanceof BigDecimal number ? Numbers.fit(number, type) : result;

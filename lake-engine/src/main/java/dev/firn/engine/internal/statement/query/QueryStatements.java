@@ -21,10 +21,10 @@ public final class QueryStatements implements Feature {
     @Override
     public void install(Registry registry) {
         registry.statement(Statement.Select.class, Effect.READ, QueryStatements::select, "SELECT");
-registry.statement(Statement.Select.class, Effect.READ, Explanation::explain, "EXPLAIN");
+        registry.statement(Statement.Select.class, Effect.READ, Explanation::explain, "EXPLAIN");
         registry.statement(Statement.Variables.class, Effect.READ, QueryStatements::set, "SET");
         registry.statement(Statement.Variables.class, Effect.READ, QueryStatements::unset, "UNSET");
-SqlFunctions.install(registry);
+        SqlFunctions.install(registry);
     }
 
     private static Result select(Statement.Select select, StatementContext context) {

@@ -1,33 +1,34 @@
 package dev.firn.engine.internal.statement.query;
 
-import dev.firn.engine.internal.statement.catalog.Shown;
-import dev.firn.catalog.internal.object.CatalogObject;
-import java.util.List;
-import dev.firn.catalog.internal.object.ObjectKind;
-import dev.firn.api.Name;
-import dev.firn.engine.internal.statement.Registry;
-import dev.firn.api.Field;
-import dev.firn.sql.internal.syntax.Statement;
-import java.util.Optional;
-import dev.firn.engine.internal.statement.Result;
-import java.util.stream.Collectors;
-import java.util.ArrayList;
-import dev.firn.sql.internal.syntax.Options;
-import java.util.Map;
-import dev.firn.sql.internal.syntax.Node;
-import java.time.Instant;
-import dev.firn.api.ErrorCode;
-import dev.firn.sql.internal.bind.Routine;
-import dev.firn.api.SqlType;
-import dev.firn.engine.internal.statement.Listing;
-import dev.firn.engine.internal.statement.StatementContext;
-
 import static dev.firn.engine.internal.statement.StatementHandler.Effect.DEFINE;
 import static dev.firn.engine.internal.statement.StatementHandler.Effect.READ;
 
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Field;
+import dev.firn.api.Name;
+import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.engine.internal.statement.Listing;
+import dev.firn.engine.internal.statement.Registry;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.catalog.Shown;
+import dev.firn.sql.internal.bind.Routine;
+import dev.firn.sql.internal.syntax.Node;
+import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.internal.syntax.Statement;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
 /** CREATE, DROP, SHOW and DESCRIBE, for functions written in SQL. All overloads of a name are one catalog object. */
 public final class SqlFunctions {
-    private static final ObjectKind<Overloads> KIND = ObjectKind.of("FUNCTION", ObjectKind.Level.SCHEMA, Overloads.class);
+    private static final ObjectKind<Overloads> KIND =
+            ObjectKind.of("FUNCTION", ObjectKind.Level.SCHEMA, Overloads.class);
 
     /** What the catalog stores. */
     public record Overloads(List<Overload> all) {}
@@ -39,7 +40,12 @@ public final class SqlFunctions {
         }
 
         Routine routine(Name name, StatementContext context) {
-            return new Routine(name, parameters, returns, body, context.with(context.session().beside(name)).resolver());
+            return new Routine(
+                    name,
+                    parameters,
+                    returns,
+                    body,
+                    context.with(context.session().beside(name)).resolver());
         }
     }
 
@@ -59,11 +65,16 @@ public final class SqlFunctions {
             return List.of();
         }
         Name name = context.session().qualify(KIND, written);
-        return overloads(name, context).stream().map(each -> each.routine(name, context)).toList();
+        return overloads(name, context).stream()
+                .map(each -> each.routine(name, context))
+                .toList();
     }
 
     private static List<Overload> overloads(Name name, StatementContext context) {
-        return context.objects().find(KIND, name).map(found -> found.definition().all()).orElse(List.of());
+        return context.objects()
+                .find(KIND, name)
+                .map(found -> found.definition().all())
+                .orElse(List.of());
     }
 
     private static void store(Name name, List<Overload> all, StatementContext context) {
@@ -102,21 +113,31 @@ public final class SqlFunctions {
             throw ErrorCode.UNSUPPORTED
                     .error("A function can be neither temporary nor made by CREATE OR ALTER")
                     .at(create.position());
-        } else if (create.parameters().stream().map(Node.Parameter::name).distinct().count() < create.parameters().size()) {
-            throw ErrorCode.INVALID_STATEMENT.error("Two parameters have the same name").at(create.name().position());
+        } else if (create.parameters().stream()
+                        .map(Node.Parameter::name)
+                        .distinct()
+                        .count()
+                < create.parameters().size()) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error("Two parameters have the same name")
+                    .at(create.name().position());
         }
         Options options = new Options(create.options(), create.position());
         options.unsupported("COPY GRANTS");
         String comment = options.text("COMMENT").orElse("");
         options.finish();
-        List<Field> parameters = create.parameters().stream().map(each -> new Field(each.name(), each.type())).toList();
+        List<Field> parameters = create.parameters().stream()
+                .map(each -> new Field(each.name(), each.type()))
+                .toList();
         return new Overload(parameters, create.returns(), create.body(), comment, now);
     }
 
     private static Optional<Overload> named(Statement.OnObject statement, Name name, StatementContext context) {
-        String signature = Routine.signature(statement.signature().orElseThrow(() -> ErrorCode.INVALID_STATEMENT
-                .error("The types of the function's parameters must follow its name")
-                .at(statement.name().position())));
+        String signature = Routine.signature(statement
+                .signature()
+                .orElseThrow(() -> ErrorCode.INVALID_STATEMENT
+                        .error("The types of the function's parameters must follow its name")
+                        .at(statement.name().position())));
         Optional<Overload> found = overloads(name, context).stream()
                 .filter(each -> each.signature().equals(signature))
                 .findFirst();
@@ -135,12 +156,18 @@ public final class SqlFunctions {
         if (found.isEmpty()) {
             return Result.status("Drop statement executed successfully (" + name.last() + " already dropped).");
         }
-        store(name, overloads(name, context).stream().filter(each -> !each.equals(found.get())).toList(), context);
+        store(
+                name,
+                overloads(name, context).stream()
+                        .filter(each -> !each.equals(found.get()))
+                        .toList(),
+                context);
         return Result.status(name.last() + " successfully dropped.");
     }
 
     private static Result describe(Statement.OnObject describe, StatementContext context) {
-        Overload overload = named(describe, context.qualify(KIND, describe.name()), context).orElseThrow();
+        Overload overload =
+                named(describe, context.qualify(KIND, describe.name()), context).orElseThrow();
         String signature = overload.parameters().stream()
                 .map(each -> Name.quote(each.name()) + " " + Routine.family(each.type()))
                 .collect(Collectors.joining(", ", "(", ")"));
@@ -162,16 +189,27 @@ public final class SqlFunctions {
                 .text("schema_name", line -> line.name().get(1))
                 .text("is_builtin", line -> "N")
                 .text("is_aggregate", line -> "N")
-                .number("min_num_arguments", line -> line.overload().parameters().size())
-                .number("max_num_arguments", line -> line.overload().parameters().size())
-                .text("arguments", line -> line.name().get(2) + line.overload().signature() + " RETURN "
-                        + Routine.family(line.overload().returns()))
-                .text("description", line -> line.overload().comment().isEmpty() ? "user-defined function" : line.overload().comment())
+                .number(
+                        "min_num_arguments",
+                        line -> line.overload().parameters().size())
+                .number(
+                        "max_num_arguments",
+                        line -> line.overload().parameters().size())
+                .text(
+                        "arguments",
+                        line -> line.name().get(2) + line.overload().signature() + " RETURN "
+                                + Routine.family(line.overload().returns()))
+                .text(
+                        "description",
+                        line -> line.overload().comment().isEmpty()
+                                ? "user-defined function"
+                                : line.overload().comment())
                 .text("catalog_name", line -> line.name().get(0))
                 .text("is_table_function", line -> "N")
                 .text("language", line -> "SQL")
                 .result(Shown.objects(KIND, show, context).stream()
-                        .flatMap(object -> object.definition().all().stream().map(each -> new Line(object.name().parts(), each)))
+                        .flatMap(object -> object.definition().all().stream()
+                                .map(each -> new Line(object.name().parts(), each)))
                         .toList());
     }
 }
