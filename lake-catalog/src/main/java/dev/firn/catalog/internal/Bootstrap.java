@@ -55,7 +55,7 @@ final class Bootstrap {
             // Tables know their volume by id, so those in the old place keep it under another name.
             Name retired = Name.of(Kinds.DEFAULT_VOLUME.last() + "_" + old.version());
             objects.rename(old, retired);
-            if (transaction.tables().users(old.id()).isEmpty()) {
+            if (!transaction.tables().holdsFiles(old.id())) {
                 objects.drop(objects.require(Kinds.EXTERNAL_VOLUME, retired));
             }
         }

@@ -10,7 +10,9 @@ import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.catalog.internal.staging.Conflicts;
 import dev.firn.catalog.internal.staging.Staging;
+import dev.firn.catalog.internal.table.DroppedTables;
 import dev.firn.catalog.internal.table.Tables;
+import dev.firn.catalog.internal.table.Timelines;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -44,7 +46,7 @@ public final class Transaction implements AutoCloseable {
     }
 
     private void beforeDrop(CatalogObject<?> object) {
-        tables.beforeDrop(object, catalog.clock().instant());
+        tables.beforeDrop(object);
     }
 
     public CatalogObjects objects() {
@@ -55,6 +57,15 @@ public final class Transaction implements AutoCloseable {
     public Tables tables() {
         checkOpen();
         return tables;
+    }
+
+    public Timelines timelines() {
+        checkOpen();
+        return new Timelines(staging, objects, catalog.clock());
+    }
+
+    public DroppedTables dropped() {
+        return new DroppedTables(staging, objects, tables, timelines(), catalog.clock());
     }
 
     public History history() {
@@ -116,7 +127,7 @@ public final class Transaction implements AutoCloseable {
         }
         List<Condition> conditions = new ArrayList<>(staging.conditions());
         List<Change> changes = new ArrayList<>(staging.changes());
-        tables.prepare(conditions, changes);
+        tables.prepare(conditions, changes, catalog.clock());
         staging.releaseView();
 
         Metastore metastore = catalog.metastore();

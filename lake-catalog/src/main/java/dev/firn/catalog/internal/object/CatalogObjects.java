@@ -216,11 +216,21 @@ public final class CatalogObjects {
 
     /** Drops an object, with its table and everything inside it. */
     public void drop(CatalogObject<?> object) {
+        drop(object, object);
+    }
+
+    /** Returns the record of what has been dropped. */
+    public DroppedObjects dropped() {
+        return new DroppedObjects(staging, this, clock);
+    }
+
+    private void drop(CatalogObject<?> object, CatalogObject<?> root) {
         StoredObject stored = forChange(object);
         // With the condition in claimParent, this lets no child be born under a container that is being dropped.
         staging.requireNothingNewer(StoredObject.childrenPrefix(object.id()), object.title());
-        children(object).forEach(this::drop);
+        children(object).forEach(child -> drop(child, root));
         beforeDrop.accept(object);
+        dropped().add(stored, object, root);
         staging.delete(stored.nameKey(), object.title());
         staging.delete(StoredObject.key(object.id()), object.title());
     }
@@ -242,7 +252,7 @@ public final class CatalogObjects {
                 .value();
     }
 
-    private void store(StoredObject stored, String subject) {
+    void store(StoredObject stored, String subject) {
         staging.put(stored.nameKey(), new Link(stored.id()), subject);
         staging.put(StoredObject.key(stored.id()), stored, subject);
     }
@@ -294,7 +304,7 @@ public final class CatalogObjects {
                 : fullName(stored(object.parent()).orElseThrow().value()).child(object.name());
     }
 
-    private static CatalogObject<?> opaque(Versioned<StoredObject> read, Name name) {
+    static CatalogObject<?> opaque(Versioned<StoredObject> read, Name name) {
         StoredObject stored = read.value();
         return new CatalogObject<>(
                 stored.id(),

@@ -82,6 +82,17 @@ public final class IcebergTable {
         return Optional.ofNullable(metadata.currentSnapshot());
     }
 
+    /** Returns the id of the current snapshot, or {@link Timelines#EMPTY}. */
+    public long version() {
+        return version(metadata);
+    }
+
+    static long version(TableMetadata metadata) {
+        return metadata.currentSnapshot() == null
+                ? Timelines.EMPTY
+                : metadata.currentSnapshot().snapshotId();
+    }
+
     /** Returns the SQL column for each top-level field of the current schema, in the same order. */
     public List<TableColumn> columns() {
         return metadata.schema().columns().stream()

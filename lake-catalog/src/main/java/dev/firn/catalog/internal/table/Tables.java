@@ -16,7 +16,10 @@ import dev.firn.catalog.internal.table.IcebergTable.Base;
 import dev.firn.catalog.internal.table.IcebergTable.Home;
 import dev.firn.volume.internal.Volume;
 import dev.firn.volume.internal.Volumes;
+import java.time.Clock;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,9 +37,6 @@ public final class Tables {
 
     /** That a table has files in a volume. */
     private record Use(String ownerId) {}
-
-    /** What is kept of a dropped table, so that its files stay accounted for. */
-    private record Dropped(String kind, Name name, Instant droppedOn, TablePointer table) {}
 
     public Tables(Staging staging, CatalogObjects objects, Volumes volumes, MetadataFiles files) {
         this.staging = staging;
@@ -60,13 +60,23 @@ public final class Tables {
         if (!volume.name().equals(Kinds.DEFAULT_VOLUME) && users(volume.id()).isEmpty()) {
             store.probe();
         }
+        return adopt(owner, volume, folder, metadata);
+    }
+
+    /** Stages the first metadata of an object's table. */
+    IcebergTable adopt(
+            CatalogObject<?> owner, CatalogObject<ExternalVolume> volume, String folder, TableMetadata metadata) {
         objects.requireExists(owner);
-        objects.requireUnchanged(volume);
-        staging.put(usesPrefix(volume.id()) + owner.id(), new Use(owner.id()), owner.title());
-        Base base = new Base(new TablePointer(volume.id(), folder, ""), 0, metadata);
-        IcebergTable created = new IcebergTable(owner, new Home(volume.name(), store), base);
+        use(volume, owner);
+        Base base = new Base(TablePointer.unwritten(volume.id(), folder), 0, metadata);
+        IcebergTable created = new IcebergTable(owner, home(volume), base);
         staged.put(owner.id(), created);
         return created;
+    }
+
+    void use(CatalogObject<ExternalVolume> volume, CatalogObject<?> owner) {
+        objects.requireUnchanged(volume);
+        staging.put(usesPrefix(volume.id()) + owner.id(), new Use(owner.id()), owner.title());
     }
 
     private Name inheritedVolume(CatalogObject<?> owner) {
@@ -87,13 +97,18 @@ public final class Tables {
 
     private Optional<IcebergTable> committed(CatalogObject<?> owner) {
         return staging.versioned(TablePointer.key(owner.id()), TablePointer.class)
-                .map(read -> {
-                    CatalogObject<ExternalVolume> volume = volume(read.value());
-                    Volume store = volumes.open(volume.definition().active());
-                    TableMetadata metadata = files.read(store.io(), read.value().metadataLocation());
-                    Base base = new Base(read.value(), read.version(), metadata);
-                    return new IcebergTable(owner, new Home(volume.name(), store), base);
-                });
+                .map(read -> open(owner, volume(read.value()), read.value(), read.version()));
+    }
+
+    IcebergTable open(
+            CatalogObject<?> owner, CatalogObject<ExternalVolume> volume, TablePointer pointer, long version) {
+        Home home = home(volume);
+        TableMetadata metadata = files.read(home.volume().io(), pointer.metadataLocation());
+        return new IcebergTable(owner, home, new Base(pointer, version, metadata));
+    }
+
+    Home home(CatalogObject<ExternalVolume> volume) {
+        return new Home(volume.name(), volumes.open(volume.definition().active()));
     }
 
     private CatalogObject<ExternalVolume> volume(TablePointer pointer) {
@@ -106,7 +121,7 @@ public final class Tables {
         checkWritable(volume(table.base().pointer()));
     }
 
-    private static void checkWritable(CatalogObject<ExternalVolume> volume) {
+    static void checkWritable(CatalogObject<ExternalVolume> volume) {
         if (!volume.definition().allowWrites()) {
             throw ErrorCode.INVALID_STATE
                     .error(volume.title() + " does not allow writes")
@@ -175,22 +190,20 @@ public final class Tables {
         }
     }
 
-    /** Lets go of the table of an object that is being dropped, and refuses to drop a volume that tables use. */
-    public void beforeDrop(CatalogObject<?> object, Instant now) {
+    /** Sets aside the table of an object that is being dropped, and refuses to drop a volume that tables use. */
+    public void beforeDrop(CatalogObject<?> object) {
         if (object.is(Kinds.EXTERNAL_VOLUME)) {
             checkUnused(object);
         }
         String key = TablePointer.key(object.id());
+        IcebergTable own = staged.remove(object.id());
         Optional<TablePointer> committed = staging.get(key, TablePointer.class);
-        committed.ifPresent(pointer -> {
+        if (committed.isPresent()) {
             staging.delete(key, object.title());
-            staging.put(
-                    "dropped/" + object.id(), new Dropped(object.kind(), object.name(), now, pointer), object.title());
-        });
-        Optional.ofNullable(staged.remove(object.id()))
-                .map(own -> own.base().pointer())
-                .or(() -> committed)
-                .ifPresent(pointer -> staging.delete(usesPrefix(pointer.volumeId()) + object.id(), object.title()));
+            staging.put(TablePointer.droppedKey(object.id()), committed.get(), object.title());
+        } else if (own != null) {
+            staging.delete(usesPrefix(own.base().pointer().volumeId()) + object.id(), object.title());
+        }
     }
 
     private void checkUnused(CatalogObject<?> volume) {
@@ -217,20 +230,43 @@ public final class Tables {
                 .toList();
     }
 
-    private static String usesPrefix(String volumeId) {
+    /** Tells whether any table has files in a volume, be it a dropped one. */
+    public boolean holdsFiles(String volumeId) {
+        return !staging.scan(usesPrefix(volumeId), Use.class).isEmpty();
+    }
+
+    static String usesPrefix(String volumeId) {
         return "use/" + volumeId + "/";
     }
 
-    /** Writes the metadata file of each staged table, and adds what makes it current to a commit. */
-    public void prepare(List<Condition> conditions, List<Change> changes) {
+    /**
+     * Writes the metadata file of each staged table, and adds what makes it current to a commit.
+     *
+     * @return the time of the commit: one for all its tables, and not before the last commit to any of them
+     */
+    public Instant prepare(List<Condition> conditions, List<Change> changes, Clock clock) {
+        Map<IcebergTable, String> written = new LinkedHashMap<>();
         for (IcebergTable own : List.copyOf(staged.values())) {
             IcebergTable table = rebased(own);
-            String key = TablePointer.key(table.owner().id());
-            TableMetadata written = files.write(table.volume().io(), table.metadata(), table.metadataLocation());
-            TablePointer pointer = table.base().pointer().at(written.metadataFileLocation());
-            conditions.add(new Condition.AtVersion(key, table.base().version()));
-            changes.add(new Change.Put(key, staging.json().write(pointer)));
+            written.put(
+                    table,
+                    files.write(table.volume().io(), table.metadata(), table.metadataLocation())
+                            .metadataFileLocation());
         }
+        Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
+        Instant time = written.keySet().stream()
+                .map(table -> table.base().pointer().committedOn())
+                .filter(now::isBefore)
+                .max(Comparator.naturalOrder())
+                .orElse(now);
+        written.forEach((table, location) -> {
+            String key = TablePointer.key(table.owner().id());
+            conditions.add(new Condition.AtVersion(key, table.base().version()));
+            changes.add(new Change.Put(
+                    key, staging.json().write(table.base().pointer().at(location, time))));
+            Timelines.step(table, time, staging.json()).ifPresent(changes::add);
+        });
+        return time;
     }
 
     /** Returns an action, to be run at most once, that brings back what is staged now. */

@@ -1,0 +1,21 @@
+package dev.firn.catalog.internal.past;
+
+import java.time.Instant;
+import java.util.OptionalLong;
+
+/**
+ * A place in the lakehouse's history, between two commits.
+ *
+ * @param commit the number of the last commit before it, where that is known; the time then only says how old it is
+ */
+public record Point(Instant time, OptionalLong commit) {
+    /** Returns the point after all that was committed up to an instant, and at it. */
+    public static Point at(Instant time) {
+        return new Point(time, OptionalLong.empty());
+    }
+
+    /** Tells whether a commit came before this point. */
+    public boolean includes(long number, Instant committedOn) {
+        return commit.isPresent() ? number <= commit.getAsLong() : !committedOn.isAfter(time);
+    }
+}

@@ -1,0 +1,120 @@
+package dev.firn.catalog.internal.table;
+
+import dev.firn.catalog.internal.metastore.Change;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.CatalogObjects;
+import dev.firn.catalog.internal.object.Retention;
+import dev.firn.catalog.internal.past.Point;
+import dev.firn.catalog.internal.staging.Staging;
+import dev.firn.catalog.internal.staging.StoredJson;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Which snapshot each commit made a table's current one, and when. Iceberg's own log cannot say: it goes by the wall
+ * clock at the time of staging, and holds snapshots that a transaction passed through and nobody saw.
+ */
+public final class Timelines {
+    /** Stands for the snapshot of a table that has none. */
+    public static final long EMPTY = -1;
+
+    private final Staging staging;
+    private final CatalogObjects objects;
+    private final Clock clock;
+
+    private record Step(Instant committedOn, long snapshot) {}
+
+    /** A step with the number of its commit, which is the version of its key. */
+    private record State(String key, long commit, Instant since, long snapshot) {}
+
+    public Timelines(Staging staging, CatalogObjects objects, Clock clock) {
+        this.staging = staging;
+        this.objects = objects;
+        this.clock = clock;
+    }
+
+    /** Returns what records that a commit makes a staged table's snapshot current; nothing if it is so already. */
+    static Optional<Change> step(IcebergTable table, Instant committedOn, StoredJson json) {
+        IcebergTable.Base base = table.base();
+        long snapshot = table.version();
+        if (base.version() != 0 && snapshot == IcebergTable.version(base.metadata())) {
+            return Optional.empty();
+        }
+        String key = prefix(table.owner()) + String.format(Locale.ROOT, "%019d", base.version());
+        return Optional.of(new Change.Put(key, json.write(new Step(committedOn, snapshot))));
+    }
+
+    /**
+     * Returns the snapshot that was current at a point, which expiry may have removed; nothing if the table did not
+     * exist then, or the point is older than the horizon.
+     */
+    public Optional<Long> snapshotAt(CatalogObject<?> owner, Point point, Instant horizon) {
+        if (point.time().isBefore(horizon)) {
+            return Optional.empty();
+        }
+        return since(states(owner), horizon).stream()
+                .filter(state -> point.includes(state.commit(), state.since()))
+                .reduce((earlier, later) -> later)
+                .map(State::snapshot);
+    }
+
+    /** Returns the snapshots that have been current at some time after an instant, the present one included. */
+    public Set<Long> snapshotsSince(CatalogObject<?> owner, Instant horizon) {
+        return since(states(owner), horizon).stream()
+                .map(State::snapshot)
+                .filter(snapshot -> snapshot != EMPTY)
+                .collect(Collectors.toSet());
+    }
+
+    /**
+     * Returns the snapshots of an existing table that Time Travel and Fail-safe need. Those that tags and pins hold are
+     * not among them. The answer is right for the state of the table in the same view.
+     */
+    public Set<Long> needed(CatalogObject<?> owner) {
+        return snapshotsSince(owner, failSafeHorizon(owner));
+    }
+
+    /** Forgets the steps that lead to no {@linkplain #needed needed} snapshot. Expiry stages this with its own change. */
+    public void trim(CatalogObject<?> owner) {
+        List<State> states = states(owner);
+        int needed = since(states, failSafeHorizon(owner)).size();
+        states.subList(0, states.size() - needed).forEach(state -> staging.delete(state.key(), owner.title()));
+    }
+
+    /** Returns the oldest instant from which an existing table can be recovered. */
+    public Instant failSafeHorizon(CatalogObject<?> owner) {
+        Retention retention = Retention.of(owner, objects);
+        return clock.instant().minus(retention.timeTravel()).minus(retention.failSafe());
+    }
+
+    void forget(CatalogObject<?> owner) {
+        states(owner).forEach(state -> staging.delete(state.key(), owner.title()));
+    }
+
+    private static List<State> since(List<State> states, Instant horizon) {
+        int first = 0;
+        while (first + 1 < states.size() && !states.get(first + 1).since().isAfter(horizon)) {
+            first++;
+        }
+        return states.subList(first, states.size());
+    }
+
+    private List<State> states(CatalogObject<?> owner) {
+        List<State> states = new ArrayList<>();
+        staging.view().scan(prefix(owner)).forEach(entry -> {
+            Step step = staging.json().read(entry.value(), Step.class);
+            states.add(new State(entry.key(), entry.version(), step.committedOn(), step.snapshot()));
+        });
+        return states;
+    }
+
+    private static String prefix(CatalogObject<?> owner) {
+        return "timeline/" + owner.id() + "/";
+    }
+}
