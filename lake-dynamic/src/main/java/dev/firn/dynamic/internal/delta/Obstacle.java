@@ -68,12 +68,15 @@ public record Obstacle(String what, boolean inherent) {
             return Optional.of("a window function, or FLATTEN's SEQ");
         } else if (plan instanceof Plan.SetOperation set && set.operator() != Plan.SetOperator.UNION_ALL) {
             return Optional.of(set.operator().toString());
-        } else if (!(plan instanceof Plan.Aggregate)) {
-            return Optional.empty();
-        } else if (!((Plan.Aggregate) plan).sets().isEmpty()) {
+        }
+        return plan instanceof Plan.Aggregate aggregate ? unbuiltInGrouping(aggregate) : Optional.empty();
+    }
+
+    private static Optional<String> unbuiltInGrouping(Plan.Aggregate aggregate) {
+        if (!aggregate.sets().isEmpty()) {
             return Optional.of("grouping sets");
         }
-        return plan.exprs().stream().allMatch(Obstacle::isRepeatable)
+        return aggregate.exprs().stream().allMatch(Obstacle::isRepeatable)
                 ? Optional.empty()
                 : Optional.of("a floating-point or order-dependent aggregate below a join, a union or a grouping");
     }
