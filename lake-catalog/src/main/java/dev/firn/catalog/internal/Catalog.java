@@ -2,6 +2,7 @@ package dev.firn.catalog.internal;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.catalog.internal.job.Jobs;
 import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.staging.Secrets;
@@ -65,6 +66,10 @@ public final class Catalog {
             long pause = ThreadLocalRandom.current().nextLong(Math.min(10 * run, MAX_PAUSE_MILLIS));
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pause));
         }
+    }
+
+    public Jobs jobs() {
+        return new Jobs(metastore, json, clock);
     }
 
     public Clock clock() {

@@ -4,7 +4,6 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.metastore.Change;
 import dev.firn.catalog.internal.metastore.Condition;
-import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.catalog.internal.metastore.Metastore.Outcome;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;
@@ -13,10 +12,12 @@ import dev.firn.catalog.internal.staging.Staging;
 import dev.firn.catalog.internal.table.DroppedTables;
 import dev.firn.catalog.internal.table.Tables;
 import dev.firn.catalog.internal.table.Timelines;
+import dev.firn.catalog.internal.upkeep.Footprint;
+import dev.firn.catalog.internal.upkeep.Grace;
+import dev.firn.catalog.internal.upkeep.Pins;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -35,6 +36,8 @@ public final class Transaction implements AutoCloseable {
     private final CatalogObjects objects;
     private final Tables tables;
     private final History history;
+    private final Pins pins;
+    private final Grace grace;
     private boolean ended;
 
     Transaction(Catalog catalog, String role) {
@@ -43,6 +46,8 @@ public final class Transaction implements AutoCloseable {
         this.objects = new CatalogObjects(staging, catalog.clock(), role, this::beforeDrop);
         this.tables = new Tables(staging, objects, catalog.volumes(), catalog.metadataFiles());
         this.history = new History(staging, catalog.clock());
+        this.pins = new Pins(staging, objects, tables);
+        this.grace = new Grace(staging, catalog.clock());
     }
 
     private void beforeDrop(CatalogObject<?> object) {
@@ -71,6 +76,21 @@ public final class Transaction implements AutoCloseable {
     public History history() {
         checkOpen();
         return history;
+    }
+
+    public Pins pins() {
+        checkOpen();
+        return pins;
+    }
+
+    public Grace grace() {
+        checkOpen();
+        return grace;
+    }
+
+    public Footprint footprint() {
+        checkOpen();
+        return new Footprint(staging, catalog.clock());
     }
 
     Staging staging() {
@@ -127,35 +147,12 @@ public final class Transaction implements AutoCloseable {
         }
         List<Condition> conditions = new ArrayList<>(staging.conditions());
         List<Change> changes = new ArrayList<>(staging.changes());
+        grace.prepare(conditions);
+        pins.prepare(conditions);
         tables.prepare(conditions, changes, catalog.clock());
         staging.releaseView();
 
-        Metastore metastore = catalog.metastore();
-        String id = UUID.randomUUID().toString();
-        try {
-            return metastore.commit(id, conditions, changes);
-        } catch (RuntimeException failure) {
-            // The commit may have landed, so nothing is deleted, and nothing is sent again.
-            if (landed(metastore, id)) {
-                return Outcome.DONE;
-            }
-            throw failure instanceof FirnException
-                    ? failure
-                    : ErrorCode.STORAGE_FAILURE
-                            .error("The metastore failed, and nothing was committed")
-                            .causedBy(failure);
-        }
-    }
-
-    private static boolean landed(Metastore metastore, String id) {
-        try {
-            return metastore.landed(id);
-        } catch (RuntimeException e) {
-            throw ErrorCode.COMMIT_UNKNOWN
-                    .error("The metastore failed during a commit, and cannot say whether it took effect")
-                    .withRemedy("Look at the data before running the statement again.")
-                    .causedBy(e);
-        }
+        return staging.send(conditions, changes);
     }
 
     private void checkOpen() {

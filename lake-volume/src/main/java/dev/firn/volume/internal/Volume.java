@@ -78,6 +78,24 @@ public final class Volume {
         operations.perform(Kind.DELETE, file, () -> store.delete(file));
     }
 
+    /** Deletes files and {@linkplain #drafts drafts}, side by side. */
+    public void delete(List<String> files) {
+        operations.inParallel(files, file -> {
+            delete(file);
+            return file;
+        });
+    }
+
+    /** Returns the locations of what writers, running or dead, have begun in a folder and not published. */
+    public List<String> drafts(String folder) {
+        return operations.run(Kind.LIST, folder, () -> store.drafts(folder));
+    }
+
+    /** Removes a folder and the folders in it, as far as they hold no file. */
+    public void prune(String folder) {
+        operations.perform(Kind.DELETE, folder, () -> store.prune(folder));
+    }
+
     /** Puts files that never change, such as Iceberg's, on the local disk. */
     public LocalFiles fetch(List<String> files) {
         return fetch(files, (file, lease) -> fetch(file, null, lease));

@@ -1,8 +1,11 @@
 package dev.firn.catalog.internal.staging;
 
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.metastore.Change;
 import dev.firn.catalog.internal.metastore.Condition;
 import dev.firn.catalog.internal.metastore.Metastore;
+import dev.firn.catalog.internal.metastore.Metastore.Outcome;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -11,6 +14,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +27,7 @@ public final class Staging implements AutoCloseable {
     private final Metastore metastore;
     private final StoredJson json;
     private Metastore.@Nullable View view;
+    private long firstVersion = Long.MAX_VALUE;
     private NavigableMap<String, Optional<String>> writes = new TreeMap<>();
     private Map<Condition, String> conditions = new LinkedHashMap<>();
     private List<Change.Append> events = new ArrayList<>();
@@ -47,8 +52,14 @@ public final class Staging implements AutoCloseable {
     public Metastore.View view() {
         if (view == null) {
             view = metastore.view();
+            firstVersion = Math.min(firstVersion, view.version());
         }
         return view;
+    }
+
+    /** Returns the version of the first view that was read. */
+    public long firstVersion() {
+        return firstVersion;
     }
 
     /** Lets go of the view, so that the next read sees what others have committed since. */
@@ -83,6 +94,20 @@ public final class Staging implements AutoCloseable {
                 .flatMap(Optional::stream)
                 .map(text -> json.read(text, type))
                 .toList();
+    }
+
+    /** Returns the values that this transaction has put under a prefix. */
+    public <T> List<T> written(String prefix, Class<T> type) {
+        return writes.tailMap(prefix).entrySet().stream()
+                .takeWhile(write -> write.getKey().startsWith(prefix))
+                .flatMap(write -> write.getValue().stream())
+                .map(text -> json.read(text, type))
+                .toList();
+    }
+
+    /** Sets a key in a commit of its own, which stands whatever becomes of the transaction. */
+    public void putAtOnce(String key, Object value) {
+        send(List.of(), List.of(new Change.Put(key, json.write(value))));
     }
 
     public void put(String key, Object value, String subject) {
@@ -150,6 +175,35 @@ public final class Staging implements AutoCloseable {
                 .filter(condition -> !condition.getKey().holdsIn(view()))
                 .map(Map.Entry::getValue)
                 .findFirst();
+    }
+
+    /** Makes one commit to the metastore. If that fails midway, it finds out whether the commit took effect. */
+    public Outcome send(List<Condition> required, List<Change> changes) {
+        String id = UUID.randomUUID().toString();
+        try {
+            return metastore.commit(id, required, changes);
+        } catch (RuntimeException failure) {
+            // The commit may have landed, so nothing is deleted, and nothing is sent again.
+            if (landed(id)) {
+                return Outcome.DONE;
+            }
+            throw failure instanceof FirnException
+                    ? failure
+                    : ErrorCode.STORAGE_FAILURE
+                            .error("The metastore failed, and nothing was committed")
+                            .causedBy(failure);
+        }
+    }
+
+    private boolean landed(String id) {
+        try {
+            return metastore.landed(id);
+        } catch (RuntimeException e) {
+            throw ErrorCode.COMMIT_UNKNOWN
+                    .error("The metastore failed during a commit, and cannot say whether it took effect")
+                    .withRemedy("Look at the data before running the statement again.")
+                    .causedBy(e);
+        }
     }
 
     /** Returns an action, to be run at most once, that brings back what is staged now. */

@@ -49,7 +49,7 @@ final class BufferingOperations implements TableOperations {
 
     @Override
     public String metadataFileLocation(String fileName) {
-        return current.location() + "/metadata/" + fileName;
+        return current.location() + "/metadata/" + FileNames.marked(fileName);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.firn.catalog.internal.table;
 
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.upkeep.Footprint;
 import dev.firn.volume.internal.Volume;
 import java.util.List;
 import java.util.Optional;
@@ -72,6 +73,11 @@ public final class IcebergTable {
     /** Returns the last committed metadata file, by which other engines open the table. */
     public String metadataLocation() {
         return base.pointer().metadataLocation();
+    }
+
+    /** Returns the last committed state, as upkeep refers to it. */
+    public Footprint.Root root() {
+        return new Footprint.Root(base.pointer().volumeId(), metadataLocation());
     }
 
     public TableMetadata metadata() {

@@ -28,9 +28,9 @@ public final class MetadataFiles {
     TableMetadata write(FileIO io, TableMetadata metadata, String previous) {
         String location = String.format(
                 Locale.ROOT,
-                "%s/metadata/%05d-%s.metadata.json",
+                "%s/metadata/%05d-%s.firn.metadata.json",
                 metadata.location(),
-                previous.isEmpty() ? 0 : number(previous) + 1,
+                previous.isEmpty() ? 0 : FileNames.number(previous) + 1,
                 UUID.randomUUID());
         String json = TableMetadataParser.toJson(metadata);
         try (OutputStream out = io.newOutputFile(location).createOrOverwrite()) {
@@ -42,11 +42,6 @@ public final class MetadataFiles {
                     .causedBy(e);
         }
         return remember(TableMetadataParser.fromJson(location, json));
-    }
-
-    private static long number(String location) {
-        int start = location.lastIndexOf('/') + 1;
-        return Long.parseLong(location.substring(start, location.indexOf('-', start)));
     }
 
     private synchronized @Nullable TableMetadata cached(String location) {

@@ -14,6 +14,7 @@ import dev.firn.catalog.internal.staging.Conflicts;
 import dev.firn.catalog.internal.staging.Staging;
 import dev.firn.catalog.internal.table.IcebergTable.Base;
 import dev.firn.catalog.internal.table.IcebergTable.Home;
+import dev.firn.catalog.internal.upkeep.Footprint;
 import dev.firn.volume.internal.Volume;
 import dev.firn.volume.internal.Volumes;
 import java.time.Clock;
@@ -66,6 +67,7 @@ public final class Tables {
     /** Stages the first metadata of an object's table. */
     IcebergTable adopt(
             CatalogObject<?> owner, CatalogObject<ExternalVolume> volume, String folder, TableMetadata metadata) {
+        Footprint.claim(staging, volume.id(), metadata.location());
         objects.requireExists(owner);
         use(volume, owner);
         Base base = new Base(TablePointer.unwritten(volume.id(), folder), 0, metadata);

@@ -3,6 +3,7 @@ package dev.firn.dynamic.internal.refresh;
 import dev.firn.catalog.internal.Transaction;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.internal.upkeep.Pins;
 import dev.firn.dynamic.RefreshAction;
 import dev.firn.dynamic.internal.delta.Derivation;
 import dev.firn.dynamic.internal.refresh.StoredRows.Counts;
@@ -63,6 +64,7 @@ final class Refresh {
                 : TableSource.of(after).version();
         Frontier frontier = new Frontier(dataTimestamp, fingerprint, versions, checked);
         transaction.objects().update(object.withDefinition(definition.withFrontier(frontier)));
+        movePins();
         Counts counts = work.counts();
         return new Done(
                 after,
@@ -73,6 +75,16 @@ final class Refresh {
                         counts.inserted(),
                         counts.updated(),
                         counts.deleted()));
+    }
+
+    /** Keeps from expiry the snapshots that the next refresh starts from, and lets go of the last ones. */
+    private void movePins() {
+        Pins pins = transaction.pins();
+        object.definition().frontier().stream()
+                .flatMap(last -> last.sources().keySet().stream())
+                .filter(source -> !versions.containsKey(source))
+                .forEach(source -> pins.release(object.id(), source));
+        versions.forEach((source, version) -> pins.hold(new Pins.Pin(object.id(), source, version, Optional.empty())));
     }
 
     private Optional<String> fullReason() {

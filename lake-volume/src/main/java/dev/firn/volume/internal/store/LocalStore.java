@@ -2,6 +2,7 @@ package dev.firn.volume.internal.store;
 
 import dev.firn.volume.internal.StoredFile;
 import dev.firn.volume.internal.Urls;
+import dev.firn.volume.internal.cache.Folders;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -10,6 +11,7 @@ import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
@@ -23,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.apache.iceberg.io.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -96,7 +99,40 @@ public final class LocalStore implements Store {
 
     @Override
     public void delete(String location) throws IOException {
-        Files.deleteIfExists(Urls.path(location));
+        Path path = Urls.path(location);
+        if (name(path).startsWith(DRAFT)) {
+            Folders.discard(path);
+        }
+        Files.deleteIfExists(path);
+    }
+
+    @Override
+    public List<String> drafts(String folder) throws IOException {
+        return children(Urls.path(folder)).stream()
+                .filter(child -> name(child).startsWith(DRAFT))
+                .map(Urls::of)
+                .toList();
+    }
+
+    @Override
+    public void prune(String folder) throws IOException {
+        Path path = Urls.path(folder);
+        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+            for (Path child : children(path)) {
+                prune(Urls.of(child));
+            }
+            if (children(path).isEmpty()) {
+                Files.deleteIfExists(path);
+            }
+        }
+    }
+
+    private static List<Path> children(Path folder) throws IOException {
+        try (Stream<Path> children = Files.list(folder)) {
+            return children.toList();
+        } catch (NoSuchFileException e) {
+            return List.of();
+        }
     }
 
     /** Makes a folder whose name, and whose parents' names, survive a crash. */

@@ -41,6 +41,14 @@ public interface Store {
     /** Makes a local file the whole and durable content of a location. The local file may be gone afterwards. */
     void publish(Path file, String location) throws IOException;
 
-    /** Deletes a file, if it is there. */
+    /** Deletes a file, or a draft with all in it, if it is there. */
     void delete(String location) throws IOException;
+
+    /** Returns the locations of the drafts in a folder, which {@link #list} passes over. */
+    default List<String> drafts(String folder) throws IOException {
+        return List.of();
+    }
+
+    /** Removes a folder and the folders in it, as far as they hold no file. */
+    default void prune(String folder) throws IOException {}
 }

@@ -1,0 +1,23 @@
+package dev.firn.catalog.internal.job;
+
+import java.time.Instant;
+import java.util.Optional;
+
+/** Work that comes due from time to time. Of all the processes on a lakehouse, one runs it at a time. */
+public interface Job {
+    /** Returns the name, which is stored, and is the same in every process. */
+    String name();
+
+    /**
+     * Returns when the job is next due; nothing if it is not going to be.
+     *
+     * @param lastRun when the last run that came to an end began, whether or not it succeeded
+     */
+    Optional<Instant> nextDue(Optional<Instant> lastRun);
+
+    /**
+     * Does the work, renewing the lease between its steps. A lease only saves repeating work: a holder that stalls loses
+     * it, so what a job commits must be right even beside a second run.
+     */
+    void run(Lease lease);
+}

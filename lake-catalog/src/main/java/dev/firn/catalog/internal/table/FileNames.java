@@ -1,0 +1,43 @@
+package dev.firn.catalog.internal.table;
+
+import java.util.UUID;
+import java.util.regex.Pattern;
+
+/**
+ * Tells the files that Firn writes in a table's folder from all others, which upkeep leaves alone. Every engine names
+ * its metadata alike, so Firn's has {@code .firn} before the extension. Each name holds a UUID, and so is unique.
+ */
+public final class FileNames {
+    private static final String UUID = "\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}";
+    private static final Pattern TABLE_METADATA =
+            Pattern.compile("metadata/\\d{5,18}-" + UUID + "\\.firn\\.metadata\\.json");
+    private static final Pattern OTHERS = Pattern.compile("data/(?:[^/]+=[^/]*/)*" + UUID
+            + "-(?:\\d{5,}\\.parquet|deletes\\.parquet|deletes\\.puffin)|metadata/[^/]*" + UUID
+            + "[^/]*\\.firn\\.avro");
+
+    private FileNames() {}
+
+    /** Tells whether Firn wrote the file at a path within a table's folder. */
+    public static boolean isOwn(String path) {
+        return isTableMetadata(path) || OTHERS.matcher(path).matches();
+    }
+
+    public static boolean isTableMetadata(String path) {
+        return TABLE_METADATA.matcher(path).matches();
+    }
+
+    /** Returns the number of a table's metadata file, which each commit raises by one. */
+    public static long number(String location) {
+        String name = name(location);
+        return Long.parseLong(name.substring(0, name.indexOf('-')));
+    }
+
+    public static String name(String location) {
+        return location.substring(location.lastIndexOf('/') + 1);
+    }
+
+    /** Marks the name that Iceberg chose for a manifest or a manifest list. */
+    static String marked(String name) {
+        return name.replaceFirst("\\.avro$", ".firn.avro");
+    }
+}

@@ -1,0 +1,95 @@
+package dev.firn.catalog.internal.upkeep;
+
+import dev.firn.catalog.internal.staging.Staging;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * What the lakehouse has in its volumes beside its current tables: the folders that are its own, the files in them that
+ * nothing referred to when upkeep last looked, and the states that tables have just left.
+ */
+public final class Footprint {
+    private static final String FOLDERS = "folder/";
+    private static final String RETIRED = "retired/";
+    private static final String SUBJECT = "The lakehouse's list of folders";
+
+    private final Staging staging;
+    private final Clock clock;
+
+    /**
+     * A folder that this lakehouse made for a table. The record outlives the table, until the folder is empty.
+     *
+     * @param location without a closing slash
+     */
+    public record Folder(String volumeId, String location, List<Finding> findings) {}
+
+    /**
+     * Files that no table referred to when they were first seen.
+     *
+     * @param version of the metastore after they were listed
+     * @param paths relative to the folder; the empty path is the folder itself
+     */
+    public record Finding(Instant at, long version, List<String> paths) {}
+
+    /** A state of a table that was expired or dropped for good, and that a reader may still be in. */
+    public record Retired(String id, String table, Root root, Instant at) {}
+
+    /** A metadata file, and with it all that it refers to. */
+    public record Root(String volumeId, String metadataLocation) {
+        public String folder() {
+            return metadataLocation.substring(0, metadataLocation.lastIndexOf("/metadata/"));
+        }
+    }
+
+    public Footprint(Staging staging, Clock clock) {
+        this.staging = staging;
+        this.clock = clock;
+    }
+
+    /** Records a new table's folder at once, so that its files are found even if the transaction never commits. */
+    public static void claim(Staging staging, String volumeId, String location) {
+        staging.putAtOnce(FOLDERS + location, new Folder(volumeId, location, List.of()));
+    }
+
+    public List<Folder> folders() {
+        return staging.scan(FOLDERS, Folder.class);
+    }
+
+    public Optional<Folder> folder(String location) {
+        return staging.get(FOLDERS + location, Folder.class);
+    }
+
+    public void record(Folder folder) {
+        staging.put(FOLDERS + folder.location(), folder, SUBJECT);
+    }
+
+    public void forget(Folder folder) {
+        staging.delete(FOLDERS + folder.location(), SUBJECT);
+    }
+
+    /** Returns the version of the metastore that the transaction now reads. */
+    public long version() {
+        return staging.view().version();
+    }
+
+    /** Keeps a state's files for the grace period. Whatever takes snapshots from a table calls this in the same commit. */
+    public void retire(String table, Root root) {
+        Retired retired = new Retired(UUID.randomUUID().toString(), table, root, clock.instant());
+        staging.put(retiredPrefix(table) + retired.id(), retired, SUBJECT);
+    }
+
+    public List<Retired> retired() {
+        return staging.scan(RETIRED, Retired.class);
+    }
+
+    public void forget(Retired retired) {
+        staging.delete(retiredPrefix(retired.table()) + retired.id(), SUBJECT);
+    }
+
+    static String retiredPrefix(String table) {
+        return RETIRED + table + "/";
+    }
+}
