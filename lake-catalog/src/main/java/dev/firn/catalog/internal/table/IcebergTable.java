@@ -84,6 +84,11 @@ public final class IcebergTable {
         return metadata;
     }
 
+    /** Returns the metadata without the changes that the transaction has staged. */
+    public TableMetadata committedMetadata() {
+        return base.metadata();
+    }
+
     public Optional<Snapshot> snapshot() {
         return Optional.ofNullable(metadata.currentSnapshot());
     }

@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.exceptions.ValidationException;
@@ -101,7 +102,7 @@ public final class SchemaMapping {
     }
 
     /** Returns the SQL column for a top-level field of a table with these properties. */
-    static TableColumn toSql(NestedField field, Map<String, String> properties) {
+    public static TableColumn toSql(NestedField field, Map<String, String> properties) {
         return new TableColumn(
                 properties.getOrDefault(key(field, NAME), sqlName(field.name())),
                 sqlType(field, properties),

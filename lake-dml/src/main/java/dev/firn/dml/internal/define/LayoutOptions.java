@@ -8,10 +8,12 @@ import dev.firn.catalog.internal.table.PartitionTerm;
 import dev.firn.catalog.internal.table.PartitionTerm.Transform;
 import dev.firn.catalog.internal.table.TableLayout;
 import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.table.WriteMode;
 import dev.firn.sql.internal.syntax.Fragment;
 import dev.firn.sql.internal.syntax.Node;
 import dev.firn.sql.internal.syntax.Options;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,7 +54,11 @@ public final class LayoutOptions {
                             .withRemedy("Use CATALOG = 'SNOWFLAKE', which is Firn's own, or leave it out.");
                 });
         refuse(options, "PATH_LAYOUT", PathLayout.HIERARCHICAL);
-        refuse(options, "ICEBERG_MERGE_ON_READ_BEHAVIOR", MergeOnRead.DISABLED);
+        Map<String, String> properties = new HashMap<>(fileSize(options));
+        if (options.choice("ICEBERG_MERGE_ON_READ_BEHAVIOR", MergeOnRead.class)
+                .equals(Optional.of(MergeOnRead.DISABLED))) {
+            properties.putAll(WriteMode.COPY_ON_WRITE.properties());
+        }
         options.choice("STORAGE_SERIALIZATION_POLICY", Serialization.class);
         return new TableLayout(
                 options.name("EXTERNAL_VOLUME")
@@ -66,7 +72,7 @@ public final class LayoutOptions {
                 options.expressions("CLUSTER BY").orElse(List.of()).stream()
                         .map(LayoutOptions::sortColumn)
                         .toList(),
-                fileSize(options));
+                properties);
     }
 
     private static <E extends Enum<E>> void refuse(Options options, String name, E unbuilt) {

@@ -1,5 +1,6 @@
 package dev.firn.dynamic.internal.delta;
 
+import dev.firn.engine.internal.scan.Keys;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;

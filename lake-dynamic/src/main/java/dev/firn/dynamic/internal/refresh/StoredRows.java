@@ -3,7 +3,7 @@ package dev.firn.dynamic.internal.refresh;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.Transaction;
 import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.dynamic.internal.delta.Keys;
+import dev.firn.engine.internal.scan.Keys;
 import dev.firn.engine.internal.table.HiddenColumn;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.engine.internal.table.TableWriter;

@@ -44,7 +44,8 @@ import org.apache.iceberg.util.ContentFileUtil;
 
 /**
  * Turns the addresses of rows into position delete files (format 2) or deletion vectors (format 3). A data file's new
- * deletes replace its old ones, so it has one set however often it is changed; if they cover it, it is dropped.
+ * deletes replace its old ones, so it has one set however often it is changed; if they cover it, it is dropped;
+ * and where the {@link WriteMode} says so, it is written again instead.
  */
 final class DeleteWriter {
     private static final long NO_SIZE_LIMIT = 1L << 40;
@@ -70,21 +71,27 @@ final class DeleteWriter {
         Plan all = withEarlierDeletes(fresh, freshCounts.keySet());
         Map<Long, Long> counts = all.equals(fresh) ? freshCounts : countByFile(all);
 
-        List<DataFile> emptied = new ArrayList<>();
+        WriteMode mode = WriteMode.of(table.metadata());
+        List<DataFile> removed = new ArrayList<>();
+        List<FileSlice> rewritten = new ArrayList<>();
         List<DeleteFile> replaced = new ArrayList<>();
         List<Row> thinned = new ArrayList<>();
         counts.forEach((number, deleted) -> {
             FileSlice slice = files.file(number);
             slice.without().stream().filter(ContentFileUtil::isFileScoped).forEach(replaced::add);
             if (deleted == slice.file().recordCount()) {
-                emptied.add(slice.file());
+                removed.add(slice.file());
+            } else if (mode.rewrites(slice.file(), deleted)) {
+                removed.add(slice.file());
+                rewritten.add(slice);
             } else {
                 thinned.add(new Row(NUMBERED_FILE, List.of(number, slice.location())));
             }
         });
         return new Deletion(
                 freshCounts.values().stream().mapToLong(Long::longValue).sum(),
-                emptied,
+                removed,
+                new FileRewriter(table, workspace).copyWithout(rewritten, fresh, files),
                 thinned.isEmpty() ? List.of() : writeDeletes(all, thinned),
                 replaced,
                 thinned.stream().map(row -> String.valueOf(row.get(1))).toList());

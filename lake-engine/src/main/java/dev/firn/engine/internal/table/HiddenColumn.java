@@ -3,6 +3,8 @@ package dev.firn.engine.internal.table;
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.table.SchemaMapping;
+import dev.firn.catalog.internal.table.TableColumn;
+import java.util.Map;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
@@ -17,16 +19,29 @@ public record HiddenColumn(int index, String name, SqlType type) {
     /** Far above any id that a column added later could get. */
     private static final int FIRST_FIELD_ID = 1_000_000_000;
 
+    /** Iceberg keeps the last 200 ids for its own metadata columns. */
+    private static final int FIRST_RESERVED_ID = Integer.MAX_VALUE - 200;
+
+    /** Returns the column that a file stores as this field. */
+    static HiddenColumn of(NestedField stored) {
+        TableColumn column = SchemaMapping.toSql(stored, Map.of());
+        return new HiddenColumn(stored.fieldId() - FIRST_FIELD_ID, stored.name(), column.type());
+    }
+
     Field field() {
         return new Field(name, type);
     }
 
     NestedField stored() {
         int id = FIRST_FIELD_ID + index;
-        return NestedField.optional(id, "_firn_" + index, SchemaMapping.icebergType(type, 2, id));
+        return NestedField.optional(id, isFirns(id) ? "_firn_" + index : name, SchemaMapping.icebergType(type, 2, id));
     }
 
     static boolean isHidden(int fieldId) {
         return fieldId >= FIRST_FIELD_ID;
+    }
+
+    static boolean isFirns(int fieldId) {
+        return isHidden(fieldId) && fieldId < FIRST_RESERVED_ID;
     }
 }

@@ -3,6 +3,7 @@ package dev.firn.engine.internal.table;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Expr.Operator;
+import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -54,6 +55,42 @@ final class Pruning {
                         .map(evaluator -> evaluator.eval(file.partition()))
                         .orElse(true)
                 && metrics.eval(file);
+    }
+
+    /** Returns a test, for files with their metrics, that passes only if every row passes the scan's conditions. */
+    static Predicate<DataFile> allMatch(TableShape shape, Plan.Scan scan) {
+        return new Pruning(shape, scan).always(new Expr.And(scan.pruning()));
+    }
+
+    private Predicate<DataFile> always(Expr condition) {
+        if (condition instanceof Expr.And || condition instanceof Expr.Or) {
+            List<Predicate<DataFile>> terms =
+                    condition.operands().stream().map(this::always).toList();
+            return condition instanceof Expr.And
+                    ? file -> terms.stream().allMatch(term -> term.test(file))
+                    : file -> terms.stream().anyMatch(term -> term.test(file));
+        } else if (condition instanceof Expr.In in) {
+            return always(new Expr.Or(in.candidates().stream()
+                    .map(value -> Exprs.equal(in.operand(), value))
+                    .toList()));
+        } else if (condition instanceof Expr.Comparison equal && equal.operator() == Operator.EQUAL) {
+            // Bounds rule out a range, where they do not rule out an inequality.
+            return always(Exprs.and(
+                    new Expr.Comparison(Operator.LESS_OR_EQUAL, equal.left(), equal.right()),
+                    new Expr.Comparison(Operator.GREATER_OR_EQUAL, equal.left(), equal.right())));
+        }
+        Expression notTrue = Expressions.or(where(condition, false), unknown(condition));
+        return mightMatch(shape.table().metadata(), notTrue).negate();
+    }
+
+    /** Covers the rows for which an expression is NULL. */
+    private Expression unknown(Expr expr) {
+        if (expr instanceof Expr.IsNull || expr instanceof Expr.Constant) {
+            return Exprs.isNullConstant(expr) ? ANY : Expressions.alwaysFalse();
+        } else if (expr instanceof Expr.Not || expr instanceof Expr.Comparison) {
+            return expr.operands().stream().map(this::unknown).reduce(Expressions.alwaysFalse(), Expressions::or);
+        }
+        return where(new Expr.IsNull(expr), true);
     }
 
     /** Covers the rows for which a condition has this value; NULL is neither. */

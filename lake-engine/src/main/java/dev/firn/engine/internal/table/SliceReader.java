@@ -19,6 +19,7 @@ import dev.firn.sql.internal.plan.Plans;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -28,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.types.Types.NestedField;
@@ -117,6 +119,9 @@ final class SliceReader {
         Map<Integer, Column> byOrdinal = new HashMap<>();
         found.forEach((ordinal, at) -> byOrdinal.put(ordinal, files.output().get(at)));
         int fileOrdinal = shape.stored().size();
+        if (shape.hasLineage() && !Collections.disjoint(scan.ordinals(), List.of(fileOrdinal - 2, fileOrdinal - 1))) {
+            rows = withLineage(rows, List.of(index, position), group, byOrdinal);
+        }
         if (scan.ordinals().contains(fileOrdinal)) {
             rows = numbered(rows, index, group.slices());
             byOrdinal.put(fileOrdinal, rows.output().get(rows.output().size() - 1));
@@ -130,6 +135,21 @@ final class SliceReader {
             output.add(new Assignment(wanted.copy(), read == null ? Exprs.nullOf(wanted.type()) : read.reference()));
         }
         return new Plan.Project(rows, output);
+    }
+
+    /** Replaces the stored lineage, among the columns by ordinal, with the lineage that the rows have. */
+    private Plan withLineage(Plan rows, List<Column> address, Group group, Map<Integer, Column> byOrdinal) {
+        int first = shape.stored().size() - 2;
+        List<Expr> stored = Stream.of(first, first + 1)
+                .map(ordinal -> Optional.ofNullable(byOrdinal.get(ordinal))
+                        .<Expr>map(Column::reference)
+                        .orElse(Exprs.nullOf(SqlType.BIGINT)))
+                .toList();
+        Plan whole = RowLineage.append(rows, address, stored, group.slices(), shape.table(), workspace);
+        List<Column> output = whole.output();
+        byOrdinal.put(first, output.get(output.size() - 2));
+        byOrdinal.put(first + 1, output.get(output.size() - 1));
+        return whole;
     }
 
     private Optional<Type> physical(MessageType schema, int ordinal, FileSlice example) {

@@ -33,4 +33,22 @@ record TableShape(IcebergTable table, List<HiddenColumn> hidden, List<Field> fie
     int ordinal(int fieldId) {
         return stored.stream().map(NestedField::fieldId).toList().indexOf(fieldId);
     }
+
+    /** On format 3, returns this shape with the two columns of row lineage at its end. */
+    TableShape withLineage() {
+        return table.metadata().formatVersion() < 3
+                ? this
+                : of(
+                        table,
+                        Stream.concat(hidden.stream(), RowLineage.COLUMNS.stream())
+                                .toList());
+    }
+
+    boolean hasLineage() {
+        return hidden.contains(RowLineage.ROW_ID);
+    }
+
+    TableShape withoutLineage() {
+        return hasLineage() ? of(table, hidden.subList(0, hidden.size() - RowLineage.COLUMNS.size())) : this;
+    }
 }

@@ -52,6 +52,11 @@ public final class TableSource implements VersionedSource {
         return new TableSource(TableShape.of(shape.table(), hidden), version, addressed);
     }
 
+    /** On format 3, returns a source with two more hidden columns: the row id and its last updated sequence number. */
+    public TableSource withLineage() {
+        return new TableSource(shape.withLineage(), version, addressed);
+    }
+
     /** Returns a source that gives each row's address, by which a {@link TableWriter} over it deletes the row. */
     public TableSource withAddresses() {
         return new TableSource(shape, version, true);
@@ -144,7 +149,7 @@ public final class TableSource implements VersionedSource {
         return files(filter, List.of());
     }
 
-    private List<FileSlice> files(Expression filter, List<String> measured) {
+    List<FileSlice> files(Expression filter, List<String> measured) {
         readFilter = Optional.of(Expressions.or(readFilter.orElse(Expressions.alwaysFalse()), filter));
         return SnapshotFiles.plan(table(), version, filter, measured);
     }

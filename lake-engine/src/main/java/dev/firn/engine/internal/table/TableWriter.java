@@ -1,14 +1,23 @@
 package dev.firn.engine.internal.table;
 
+import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.Transaction;
 import dev.firn.catalog.internal.table.FileChange;
 import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.engine.internal.scan.Sources;
 import dev.firn.engine.internal.warehouse.ParquetLayout.Order;
 import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Operation;
 import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.expressions.Expressions;
 
@@ -44,7 +53,24 @@ public final class TableWriter {
     public long insert(Plan rows, List<Integer> sortedBy) {
         List<Order> order =
                 sortedBy.stream().map(column -> new Order(column, false, true)).toList();
-        List<DataFile> files = new DataFileWriter(target.shape(), workspace).write(rows, order);
+        return write(target.shape().withoutLineage(), rows, order);
+    }
+
+    /**
+     * Adds the new versions of rows, which keep their identity, and returns how many.
+     *
+     * @param rows as for {@link #insert(Plan)}; then, if the target has lineage, the row id, which is NULL for a new row
+     */
+    public long update(Plan rows) {
+        // A NULL sequence number is inherited from the snapshot.
+        List<Assignment> updatedNow = target.shape().hasLineage()
+                ? List.of(Assignment.of(RowLineage.LAST_UPDATED.name(), Exprs.nullOf(SqlType.BIGINT)))
+                : List.of();
+        return write(target.shape(), Plans.extend(rows, updatedNow), List.of());
+    }
+
+    private long write(TableShape shape, Plan rows, List<Order> order) {
+        List<DataFile> files = new DataFileWriter(shape, workspace).write(rows, order);
         added.addAll(files);
         return files.stream().mapToLong(DataFile::recordCount).sum();
     }
@@ -59,6 +85,39 @@ public final class TableWriter {
         checkNoDeletion();
         deletion = new DeleteWriter(target, workspace).write(addresses);
         return deletion.rows();
+    }
+
+    /**
+     * Deletes the rows of a scan of the target source for which a condition holds, and returns how many. A file that
+     * metadata shows to hold no other rows is dropped unread.
+     */
+    public long deleteWhere(Plan.Scan scan, Expr condition) {
+        checkNoDeletion();
+        List<Expr> terms = Exprs.conjuncts(condition);
+        List<Expr> plain = terms.stream()
+                .filter(term -> !Exprs.hasSubquery(term) && Exprs.determinism(term) != Operation.Determinism.VOLATILE)
+                .toList();
+        Plan.Scan settled = Sources.settled(scan.withPruning(plain), workspace);
+        Predicate<DataFile> covered =
+                settled.pruning().size() == terms.size() ? Pruning.allMatch(target.shape(), settled) : file -> false;
+        List<String> measured = Exprs.columns(Exprs.and(plain)).stream()
+                .map(column -> target.shape().stored().get(scan.output().indexOf(column)).name())
+                .toList();
+        List<FileSlice> whole = new ArrayList<>();
+        List<FileSlice> rest = new ArrayList<>();
+        for (FileSlice slice : target.files(Pruning.filter(target.shape(), settled), measured)) {
+            (slice.liveRows().isPresent() && covered.test(slice.file()) ? whole : rest).add(slice);
+        }
+        if (!rest.isEmpty()) {
+            Plan rows = new SliceReader(target.shape(), target.addresses(), workspace).read(rest, scan);
+            int file = target.shape().fields().size();
+            delete(Plans.select(Plans.filter(rows, condition), scan.output().subList(file, file + 2)));
+        }
+        deletion = deletion.andFiles(whole);
+        return deletion.rows()
+                + whole.stream()
+                        .mapToLong(slice -> slice.liveRows().orElseThrow())
+                        .sum();
     }
 
     /** Deletes every row of the target source, without reading a data file. */
@@ -81,7 +140,7 @@ public final class TableWriter {
     /** As {@link #stage()}, with extra entries for the snapshot's summary. */
     public IcebergTable stage(Map<String, String> summary) {
         FileChange change = new FileChange(
-                List.copyOf(added),
+                Stream.concat(deletion.addedData().stream(), added.stream()).toList(),
                 deletion.removedData(),
                 deletion.addedDeletes(),
                 deletion.removedDeletes(),

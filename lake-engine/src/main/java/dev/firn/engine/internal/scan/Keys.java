@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.delta;
+package dev.firn.engine.internal.scan;
 
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;

@@ -1,0 +1,146 @@
+package dev.firn.engine.internal.table;
+
+import dev.firn.catalog.internal.table.FileChange;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.parquet.ParquetSchemaUtil;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.Type;
+
+/**
+ * Copies the live rows of data files into new ones, laid out by the table's current schema, partitioning, sort order and
+ * file size. The rows keep whatever hidden columns their files have and, on format 3, their lineage. It stages nothing.
+ */
+public final class FileRewriter {
+    private final IcebergTable table;
+    private final Workspace workspace;
+
+    /**
+     * Files that hold the same rows as others did.
+     *
+     * @param removedDeletes those that pointed into the removed files and into no other
+     */
+    public record Rewrite(List<DataFile> removedData, List<DeleteFile> removedDeletes, List<DataFile> addedData) {}
+
+    public FileRewriter(IcebergTable table, Workspace workspace) {
+        this.table = table;
+        this.workspace = workspace;
+    }
+
+    /** Rewrites whole files of the table's current snapshot, as Iceberg's planning gives them. */
+    public Rewrite rewrite(List<FileScanTask> files) {
+        return rewrite(
+                files.stream()
+                        .map(task -> new FileSlice(task.file(), task.deletes(), List.of()))
+                        .sorted(SnapshotFiles.WRITE_ORDER)
+                        .toList(),
+                Map.of());
+    }
+
+    /**
+     * Rewrites every file, and fills in columns that were just added.
+     *
+     * @param values by a column's ordinal, the value that every row gets, of the column's type
+     * @return the change to stage, which is empty if the table has no files
+     */
+    public FileChange fill(Map<Integer, Expr> values) {
+        Expression all = Expressions.alwaysTrue();
+        Rewrite done = rewrite(TableSource.of(table).files(all), values);
+        return new FileChange(
+                done.addedData(),
+                done.removedData(),
+                List.of(),
+                done.removedDeletes(),
+                List.of(),
+                Optional.of(all),
+                Map.of());
+    }
+
+    private Rewrite rewrite(List<FileSlice> files, Map<Integer, Expr> values) {
+        List<DataFile> added = copy(
+                files,
+                new AddressBook(),
+                rows -> new Plan.Project(
+                        rows,
+                        IntStream.range(0, rows.output().size())
+                                .mapToObj(i -> values.containsKey(i)
+                                        ? new Assignment(rows.output().get(i).copy(), values.get(i))
+                                        : Assignment.keep(rows.output().get(i)))
+                                .toList()));
+        Deletion removed = Deletion.ofFiles(files);
+        return new Rewrite(removed.removedData(), removed.removedDeletes(), added);
+    }
+
+    /** Copies the files' live rows but for those at some addresses, which the book has numbered. */
+    List<DataFile> copyWithout(List<FileSlice> files, Plan addresses, AddressBook book) {
+        return copy(files, book, rows -> {
+            int file = rows.output().size() - 2;
+            Expr same = Exprs.and(
+                    Exprs.equal(
+                            rows.output().get(file).reference(),
+                            addresses.output().get(0).reference()),
+                    Exprs.equal(
+                            rows.output().get(file + 1).reference(),
+                            addresses.output().get(1).reference()));
+            return new Plan.Join(Plan.JoinKind.ANTI, rows, addresses, same);
+        });
+    }
+
+    /** The change takes and gives whole rows, each followed by its address. */
+    private List<DataFile> copy(List<FileSlice> files, AddressBook book, UnaryOperator<Plan> change) {
+        if (files.isEmpty()) {
+            return List.of();
+        }
+        TableSource source = TableSource.of(table)
+                .withHidden(hiddenColumns(files))
+                .withLineage()
+                .withAddresses();
+        TableShape shape = source.shape();
+        Plan rows = change.apply(new SliceReader(shape, book, workspace).read(files, Plan.Scan.of(source)));
+        return new DataFileWriter(shape, workspace)
+                .write(
+                        Plans.select(
+                                rows, rows.output().subList(0, shape.fields().size())),
+                        List.of());
+    }
+
+    /** No metadata lists hidden columns, so the files' own schemas say which there are. */
+    private List<HiddenColumn> hiddenColumns(List<FileSlice> files) {
+        List<String> locations = files.stream()
+                .filter(slice -> slice.file().format() == FileFormat.PARQUET)
+                .map(FileSlice::location)
+                .toList();
+        List<Path> paths = workspace.hold(table.volume().fetch(locations)).paths();
+        Map<Integer, HiddenColumn> found = new TreeMap<>();
+        for (int i = 0; i < paths.size(); i++) {
+            for (Type column : Footers.schema(locations.get(i), paths.get(i)).getFields()) {
+                if (column.getId() != null
+                        && HiddenColumn.isFirns(column.getId().intValue())) {
+                    found.computeIfAbsent(
+                            column.getId().intValue(),
+                            id -> HiddenColumn.of(ParquetSchemaUtil.convert(new MessageType("file", column))
+                                    .findField(id)));
+                }
+            }
+        }
+        return List.copyOf(found.values());
+    }
+}

@@ -1,0 +1,89 @@
+package dev.firn.engine.internal.table;
+
+import dev.firn.api.Field;
+import dev.firn.api.Position;
+import dev.firn.api.Row;
+import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.engine.internal.warehouse.ParquetFiles;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.MetadataColumns;
+
+/**
+ * Format 3's row id and last updated sequence number, as two hidden columns. Where a file holds no value, a row inherits
+ * it from the file's manifest entry.
+ */
+final class RowLineage {
+    static final HiddenColumn ROW_ID = HiddenColumn.of(MetadataColumns.ROW_ID);
+    static final HiddenColumn LAST_UPDATED = HiddenColumn.of(MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER);
+    static final List<HiddenColumn> COLUMNS = List.of(ROW_ID, LAST_UPDATED);
+
+    private static final Operation PLUS = Operation.embedded("ROW_ID", "(#1 + #2)");
+    private static final List<Field> INHERITED = List.of(ParquetFiles.FILE_INDEX, ROW_ID.field(), LAST_UPDATED.field());
+
+    private RowLineage() {}
+
+    /**
+     * Appends each row's id and last updated sequence number, as the last two columns.
+     *
+     * @param address the row's index among the files, and its position
+     * @param stored the two values as the files hold them
+     */
+    static Plan append(
+            Plan rows,
+            List<Column> address,
+            List<Expr> stored,
+            List<FileSlice> files,
+            IcebergTable table,
+            Workspace workspace) {
+        long nextRowId = table.committedMetadata().nextRowId();
+        Plan byFile = workspace
+                .load(
+                        INHERITED,
+                        IntStream.range(0, files.size())
+                                .mapToObj(i -> inherited(i, files.get(i).file(), nextRowId))
+                                .iterator())
+                .scan();
+        List<Expr.Reference> file =
+                byFile.output().stream().map(Column::reference).toList();
+        Expr rowId =
+                new Expr.Call(PLUS, List.of(file.get(1), address.get(1).reference()), SqlType.BIGINT, Position.NONE);
+        return Plans.extend(
+                new Plan.Join(
+                        Plan.JoinKind.INNER,
+                        rows,
+                        byFile,
+                        Exprs.equal(address.get(0).reference(), file.get(0))),
+                List.of(
+                        Assignment.of(ROW_ID.name(), orElse(stored.get(0), rowId)),
+                        Assignment.of(LAST_UPDATED.name(), orElse(stored.get(1), file.get(2)))));
+    }
+
+    /**
+     * Numbers that were given inside the open transaction are given anew if another commit overtakes it, and would then
+     * be some other row's. So they are never copied: such a row inherits from the file that it ends up in.
+     */
+    private static Row inherited(long index, DataFile file, long nextRowId) {
+        boolean settled = file.firstRowId() != null && file.firstRowId() < nextRowId;
+        return new Row(
+                INHERITED,
+                settled
+                        ? Arrays.asList(index, file.firstRowId(), file.dataSequenceNumber())
+                        : Arrays.asList(index, null, null));
+    }
+
+    private static Expr orElse(Expr stored, Expr inherited) {
+        return Exprs.when(new Expr.IsNull(stored), inherited, stored);
+    }
+}
