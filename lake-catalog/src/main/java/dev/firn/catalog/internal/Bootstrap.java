@@ -10,6 +10,7 @@ import dev.firn.volume.StorageLocation;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 
 /** Checks a lakehouse's format when it is opened, and stages what a new one starts with. */
 final class Bootstrap {
@@ -18,16 +19,21 @@ final class Bootstrap {
 
     private static final String FORMAT_KEY = "format";
 
-    private record Format(int version) {}
+    private record Format(int version, String lakehouseId) {}
 
     private Bootstrap() {}
 
-    /** Returns the default volume. */
-    static CatalogObject<ExternalVolume> run(Transaction transaction, StorageLocation defaultVolume) {
+    /** Returns the id of the lakehouse. */
+    static String run(Transaction transaction, StorageLocation defaultVolume) {
         CatalogObjects objects = transaction.objects();
         Optional<Format> format = transaction.staging().get(FORMAT_KEY, Format.class);
         if (format.isEmpty()) {
-            transaction.staging().put(FORMAT_KEY, new Format(FORMAT_VERSION), "The lakehouse");
+            transaction
+                    .staging()
+                    .put(
+                            FORMAT_KEY,
+                            new Format(FORMAT_VERSION, UUID.randomUUID().toString()),
+                            "The lakehouse");
             objects.create(Kinds.DATABASE, Kinds.MAIN, Kinds.Container.PLAIN);
             objects.create(Kinds.SCHEMA, Kinds.MAIN.child(Kinds.PUBLIC), Kinds.Container.PLAIN);
             objects.create(Kinds.WAREHOUSE, Kinds.DEFAULT_WAREHOUSE, new Kinds.Warehouse(Map.of()));
@@ -37,10 +43,11 @@ final class Bootstrap {
                             + ", and this version of Firn reads formats up to " + FORMAT_VERSION)
                     .withRemedy("Upgrade Firn.");
         }
-        return defaultVolume(transaction, defaultVolume);
+        defaultVolume(transaction, defaultVolume);
+        return transaction.staging().get(FORMAT_KEY, Format.class).orElseThrow().lakehouseId();
     }
 
-    private static CatalogObject<ExternalVolume> defaultVolume(Transaction transaction, StorageLocation location) {
+    private static void defaultVolume(Transaction transaction, StorageLocation location) {
         CatalogObjects objects = transaction.objects();
         ExternalVolume wanted = new ExternalVolume(List.of(new Kinds.NamedLocation("default", location)), true);
         Optional<CatalogObject<ExternalVolume>> found = objects.find(Kinds.EXTERNAL_VOLUME, Kinds.DEFAULT_VOLUME);
@@ -50,7 +57,7 @@ final class Bootstrap {
                 if (!old.definition().equals(wanted)) {
                     objects.update(old.withDefinition(wanted));
                 }
-                return old;
+                return;
             }
             // Tables know their volume by id, so those in the old place keep it under another name.
             Name retired = Name.of(Kinds.DEFAULT_VOLUME.last() + "_" + old.version());
@@ -59,6 +66,6 @@ final class Bootstrap {
                 objects.drop(objects.require(Kinds.EXTERNAL_VOLUME, retired));
             }
         }
-        return objects.create(Kinds.EXTERNAL_VOLUME, Kinds.DEFAULT_VOLUME, wanted);
+        objects.create(Kinds.EXTERNAL_VOLUME, Kinds.DEFAULT_VOLUME, wanted);
     }
 }

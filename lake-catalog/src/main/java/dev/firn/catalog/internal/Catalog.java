@@ -26,6 +26,7 @@ public final class Catalog {
     private final Clock clock;
     private final StoredJson json;
     private final MetadataFiles metadataFiles = new MetadataFiles();
+    private volatile String id = "";
 
     private Catalog(Metastore metastore, Volumes volumes, Clock clock, Secrets secrets) {
         this.metastore = metastore;
@@ -42,7 +43,7 @@ public final class Catalog {
     public static Catalog open(
             Metastore metastore, Volumes volumes, Clock clock, Secrets secrets, StorageLocation defaultVolume) {
         Catalog catalog = new Catalog(metastore, volumes, clock, secrets);
-        catalog.autocommit(Kinds.SYSADMIN, transaction -> Bootstrap.run(transaction, defaultVolume));
+        catalog.id = catalog.autocommit(Kinds.SYSADMIN, transaction -> Bootstrap.run(transaction, defaultVolume));
         return catalog;
     }
 
@@ -78,6 +79,10 @@ public final class Catalog {
 
     public Volumes volumes() {
         return volumes;
+    }
+
+    String id() {
+        return id;
     }
 
     Metastore metastore() {

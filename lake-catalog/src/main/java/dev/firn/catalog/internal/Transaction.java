@@ -7,14 +7,18 @@ import dev.firn.catalog.internal.metastore.Condition;
 import dev.firn.catalog.internal.metastore.Metastore.Outcome;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;
+import dev.firn.catalog.internal.object.PastNames;
+import dev.firn.catalog.internal.past.Statements;
 import dev.firn.catalog.internal.staging.Conflicts;
 import dev.firn.catalog.internal.staging.Staging;
 import dev.firn.catalog.internal.table.DroppedTables;
+import dev.firn.catalog.internal.table.TableClones;
 import dev.firn.catalog.internal.table.Tables;
 import dev.firn.catalog.internal.table.Timelines;
 import dev.firn.catalog.internal.upkeep.Footprint;
 import dev.firn.catalog.internal.upkeep.Grace;
 import dev.firn.catalog.internal.upkeep.Pins;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -36,6 +40,7 @@ public final class Transaction implements AutoCloseable {
     private final CatalogObjects objects;
     private final Tables tables;
     private final History history;
+    private final Statements statements;
     private final Pins pins;
     private final Grace grace;
     private boolean ended;
@@ -46,6 +51,7 @@ public final class Transaction implements AutoCloseable {
         this.objects = new CatalogObjects(staging, catalog.clock(), role, this::beforeDrop);
         this.tables = new Tables(staging, objects, catalog.volumes(), catalog.metadataFiles());
         this.history = new History(staging, catalog.clock());
+        this.statements = new Statements(staging, catalog.clock(), catalog.id());
         this.pins = new Pins(staging, objects, tables);
         this.grace = new Grace(staging, catalog.clock());
     }
@@ -71,6 +77,20 @@ public final class Transaction implements AutoCloseable {
 
     public DroppedTables dropped() {
         return new DroppedTables(staging, objects, tables, timelines(), catalog.clock());
+    }
+
+    public TableClones clones() {
+        return new TableClones(tables, dropped());
+    }
+
+    public PastNames pastNames() {
+        checkOpen();
+        return new PastNames(staging, catalog.clock());
+    }
+
+    public Statements statements() {
+        checkOpen();
+        return statements;
     }
 
     public History history() {
@@ -149,7 +169,9 @@ public final class Transaction implements AutoCloseable {
         List<Change> changes = new ArrayList<>(staging.changes());
         grace.prepare(conditions);
         pins.prepare(conditions);
-        tables.prepare(conditions, changes, catalog.clock());
+        Instant time = tables.prepare(conditions, changes, catalog.clock());
+        changes.addAll(statements.events(time));
+        changes.addAll(pastNames().events(time));
         staging.releaseView();
 
         return staging.send(conditions, changes);

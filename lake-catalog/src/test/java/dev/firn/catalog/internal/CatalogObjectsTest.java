@@ -130,7 +130,9 @@ class CatalogObjectsTest extends CatalogFixture {
         assertFails(CONFLICT, () -> race(drop, create));
 
         commit(drop);
-        assertThat(storedText()).doesNotContain("NOTE");
+        try (Metastore.View view = metastore.view()) {
+            assertThat(view.scan("object/").toString()).doesNotContain("NOTE");
+        }
     }
 
     @Test

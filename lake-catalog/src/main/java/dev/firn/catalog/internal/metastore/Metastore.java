@@ -47,8 +47,8 @@ public interface Metastore extends AutoCloseable {
         /** Returns the entries whose keys start with the prefix, in key order. */
         List<Entry> scan(String prefix);
 
-        /** Returns the events, oldest first, whose topics start with the prefix and that are still kept at a time. */
-        List<String> history(String topicPrefix, Instant now);
+        /** Returns the events, oldest first, whose topics start with the prefix and that are still kept at a time. Each has its topic as its key. */
+        List<Entry> history(String topicPrefix, Instant now);
 
         @Override
         void close();

@@ -20,7 +20,8 @@ public final class SqliteMetastore implements Metastore {
             "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, version INTEGER NOT NULL, value TEXT NOT NULL)",
             "CREATE TABLE IF NOT EXISTS commits (version INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE)",
             "CREATE TABLE IF NOT EXISTS history"
-                    + " (seq INTEGER PRIMARY KEY, topic TEXT NOT NULL, keep_until INTEGER NOT NULL, value TEXT NOT NULL)",
+                    + " (seq INTEGER PRIMARY KEY, topic TEXT NOT NULL, version INTEGER NOT NULL,"
+                    + " keep_until INTEGER NOT NULL, value TEXT NOT NULL)",
             "CREATE INDEX IF NOT EXISTS history_by_topic ON history (topic)",
             "CREATE INDEX IF NOT EXISTS history_by_expiry ON history (keep_until)");
 
@@ -90,8 +91,9 @@ public final class SqliteMetastore implements Metastore {
             connection.execute(
                     "DELETE FROM history WHERE keep_until < ?", event.at().toEpochMilli());
             connection.execute(
-                    "INSERT INTO history (topic, keep_until, value) VALUES (?, ?, ?)",
+                    "INSERT INTO history (topic, version, keep_until, value) VALUES (?, ?, ?, ?)",
                     event.topic(),
+                    version,
                     event.keepUntil().toEpochMilli(),
                     event.value());
         }
@@ -189,11 +191,11 @@ public final class SqliteMetastore implements Metastore {
         }
 
         @Override
-        public List<String> history(String topicPrefix, Instant now) {
+        public List<Entry> history(String topicPrefix, Instant now) {
             return open().query(
-                            "SELECT value FROM history"
+                            "SELECT topic, version, value FROM history"
                                     + " WHERE topic >= ?1 AND topic < ?1 || x'ff' AND keep_until >= ?2 ORDER BY seq",
-                            row -> row.getString(1),
+                            row -> new Entry(row.getString(1), row.getLong(2), row.getString(3)),
                             topicPrefix,
                             now.toEpochMilli());
         }

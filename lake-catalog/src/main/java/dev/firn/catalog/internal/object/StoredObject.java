@@ -2,6 +2,7 @@ package dev.firn.catalog.internal.object;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
+import java.util.Optional;
 
 /**
  * An object as the metastore holds it. It knows its parent by id and only the last part of its name, so renaming a
@@ -35,6 +36,14 @@ record StoredObject(
 
     static String namesPrefix(String parent, String nameSpace) {
         return childrenPrefix(parent) + nameSpace + "/";
+    }
+
+    /** Returns the name in a key, if that is the name key of an object that is not temporary. */
+    static Optional<String> lastingName(String key) {
+        String[] parts = key.split("/", 4);
+        return parts.length == 4 && parts[0].equals("name") && !parts[2].contains("@")
+                ? Optional.of(parts[3])
+                : Optional.empty();
     }
 
     String nameKey() {

@@ -150,11 +150,16 @@ public final class Staging implements AutoCloseable {
 
     /** Returns the committed events under a topic prefix, then the staged ones. */
     public <T> List<T> history(String topicPrefix, Class<T> type, Instant now) {
-        List<String> texts = new ArrayList<>(view().history(topicPrefix, now));
+        List<String> texts = new ArrayList<>();
+        view().history(topicPrefix, now).forEach(event -> texts.add(event.value()));
         events.stream()
                 .filter(event -> event.topic().startsWith(topicPrefix))
                 .forEach(event -> texts.add(event.value()));
         return texts.stream().map(text -> json.read(text, type)).toList();
+    }
+
+    public List<String> writtenKeys() {
+        return List.copyOf(writes.keySet());
     }
 
     public List<Condition> conditions() {

@@ -118,10 +118,17 @@ public final class IcebergTable {
 
     /** As {@link #iceberg}, with an earlier snapshot as the current one, and still today's schema. */
     public Table icebergAt(long snapshotId) {
-        TableMetadata moved = TableMetadata.buildFrom(metadata)
+        TableMetadata moved = TableMetadata.buildFrom(metadataAt(snapshotId))
                 .setBranchSnapshot(snapshotId, SnapshotRef.MAIN_BRANCH)
                 .build();
         return over(new BufferingOperations(moved, volume().io(), false));
+    }
+
+    /** Returns the metadata with today's schema, less the NOT NULL constraints that an earlier snapshot may break. */
+    public TableMetadata metadataAt(long snapshotId) {
+        return snapshotId == version() || snapshotId == Timelines.EMPTY
+                ? metadata
+                : LaterConstraints.lifted(metadata, metadata.snapshot(snapshotId));
     }
 
     Base base() {

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.apache.iceberg.PartitionSpec;
@@ -40,8 +41,8 @@ final class NewTable {
     }
 
     /** Returns a folder, relative to the volume, that no other table has. */
-    String folder(Name name) {
-        String base = layout.baseLocation()
+    static String folder(Name name, Optional<String> baseLocation) {
+        String base = baseLocation
                 .map(NewTable::checked)
                 .filter(path -> !path.isEmpty())
                 .orElseGet(() -> name.parts().stream().map(NewTable::safe).collect(Collectors.joining("/")));

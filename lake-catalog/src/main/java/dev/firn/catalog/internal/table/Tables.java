@@ -56,7 +56,7 @@ public final class Tables {
                 objects.require(Kinds.EXTERNAL_VOLUME, layout.volume().orElseGet(() -> inheritedVolume(owner)));
         checkWritable(volume);
         Volume store = volumes.open(volume.definition().active());
-        String folder = table.folder(owner.name());
+        String folder = NewTable.folder(owner.name(), layout.baseLocation());
         TableMetadata metadata = table.metadata(store.resolve(folder));
         if (!volume.name().equals(Kinds.DEFAULT_VOLUME) && users(volume.id()).isEmpty()) {
             store.probe();

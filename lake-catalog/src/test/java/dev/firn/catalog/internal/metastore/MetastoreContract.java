@@ -112,7 +112,9 @@ public abstract class MetastoreContract {
         assertThat(store.commit("twice", List.of(), event)).isEqualTo(Outcome.DONE);
 
         assertThat(store.landed("twice")).isTrue();
-        assertThat(this.<List<String>>read(view -> view.history("t", NOON))).containsExactly("event");
+        assertThat(this.<List<Metastore.Entry>>read(view -> view.history("t", NOON)))
+                .extracting(Metastore.Entry::value)
+                .containsExactly("event");
     }
 
     @Test
@@ -120,8 +122,12 @@ public abstract class MetastoreContract {
         commit(new Append("t/b", "first", NOON, NOON.plusSeconds(10)), new Append("u", "other", NOON, NOON));
         commit(new Append("t/a", "second", NOON, NOON.plusSeconds(20)));
         try (View view = store.view()) {
-            assertThat(view.history("t/", NOON.plusSeconds(10))).containsExactly("first", "second");
-            assertThat(view.history("t/", NOON.plusSeconds(11))).containsExactly("second");
+            assertThat(view.history("t/", NOON.plusSeconds(10)))
+                    .extracting(Metastore.Entry::value)
+                    .containsExactly("first", "second");
+            assertThat(view.history("t/", NOON.plusSeconds(11)))
+                    .extracting(Metastore.Entry::value)
+                    .containsExactly("second");
         }
     }
 

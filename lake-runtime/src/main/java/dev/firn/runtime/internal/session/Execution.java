@@ -19,7 +19,6 @@ import dev.firn.sql.internal.syntax.SqlText;
 import dev.firn.sql.internal.syntax.Statement;
 import java.time.Duration;
 import java.util.List;
-import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -110,7 +109,7 @@ public final class Execution implements AutoCloseable {
     /** The catalog calls the work again after a conflict, and each run starts from the same state. */
     private <T> T autocommit(Function<StatementContext, T> work) {
         record Run<V>(V result, SessionState state) {}
-        String queryId = UUID.randomUUID().toString();
+
         SessionState before = session.state();
         Run<T> committed = engine.catalog().autocommit(before.role(), transaction -> {
             release();
@@ -118,6 +117,8 @@ public final class Execution implements AutoCloseable {
             Workspace fresh = engine.warehouse().open(cancellation);
             workspace = fresh;
             SessionState state = before.copy();
+            String queryId = transaction.statements().newId();
+            transaction.statements().attribute(queryId);
             T result = work.apply(new StatementContext(
                     engine,
                     state,
@@ -126,9 +127,10 @@ public final class Execution implements AutoCloseable {
                     queryId,
                     engine.catalog().clock().instant()));
             cancellation.check();
+            state.ran(queryId);
             return new Run<>(result, state);
         });
-        committed.state().ran(queryId);
+
         session.adopt(committed.state());
         return committed.result();
     }

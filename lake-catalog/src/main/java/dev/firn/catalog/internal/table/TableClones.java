@@ -1,0 +1,62 @@
+package dev.firn.catalog.internal.table;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Kinds.ExternalVolume;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.util.JsonUtil;
+
+/** Makes tables that start with the files of another. Nothing is written for one but a metadata file. */
+public final class TableClones {
+    private final Tables tables;
+    private final DroppedTables dropped;
+
+    public TableClones(Tables tables, DroppedTables dropped) {
+        this.tables = tables;
+        this.dropped = dropped;
+    }
+
+    /**
+     * Gives an object a table with the rows of a snapshot of another, in a new folder of the same volume. It commits
+     * only if the source has not moved, so no expiry can come between reading the snapshot and sharing its files.
+     */
+    public IcebergTable create(CatalogObject<?> owner, IcebergTable source, long snapshot) {
+        CatalogObject<ExternalVolume> volume =
+                dropped.liveVolume(dropped.anyVolume(source.base().pointer()), source.owner());
+        Tables.checkWritable(volume);
+        tables.requireUnmoved(source);
+        String folder = NewTable.folder(owner.name(), Optional.empty());
+        String location = tables.home(volume).volume().resolve(folder);
+        return tables.adopt(owner, volume, folder, copy(source.metadataAt(snapshot), snapshot, location));
+    }
+
+    /**
+     * Keeps one snapshot and no history, which Iceberg's builder cannot do. The counters of sequence numbers and row ids
+     * carry over, so what is written later sorts after the shared files, and takes none of their rows' ids.
+     */
+    private static TableMetadata copy(TableMetadata source, long snapshot, String location) {
+        ObjectNode json = JsonUtil.parse(TableMetadataParser.toJson(source), ObjectNode.class::cast);
+        ArrayNode snapshots = json.arrayNode();
+        for (JsonNode each : json.path("snapshots")) {
+            if (each.path("snapshot-id").asLong() == snapshot) {
+                snapshots.add(((ObjectNode) each).<JsonNode>without("parent-snapshot-id"));
+            }
+        }
+        json.remove(List.of("refs", "snapshot-log", "metadata-log", "statistics", "partition-statistics"));
+        json.put("table-uuid", UUID.randomUUID().toString())
+                .put("location", location)
+                .put("current-snapshot-id", snapshot)
+                .set("snapshots", snapshots);
+        snapshots.forEach(only -> json.putArray("snapshot-log")
+                .addObject()
+                .put("snapshot-id", snapshot)
+                .set("timestamp-ms", only.get("timestamp-ms")));
+        return TableMetadataParser.fromJson(json);
+    }
+}
