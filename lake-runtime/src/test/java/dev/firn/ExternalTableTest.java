@@ -161,6 +161,35 @@ class ExternalTableTest {
     }
 
     @Test
+    void aColumnOverOneParquetMemberGivesWhatTheWholeRecordDoes() throws SQLException {
+        parquet("a.parquet", """
+                SELECT 2.5 AS n, 'x' AS kind, 'many' AS v, {'b': [7]} AS doc, DATE '2026-03-01' AS d, 1.5::DOUBLE AS f
+                UNION ALL SELECT NULL, 'n', '12', NULL, NULL, NULL""");
+        List<String> formulas = List.of(
+                "VALUE:n::INT",
+                "VALUE:n::VARCHAR",
+                "VALUE:f::NUMBER(3,0)",
+                "VALUE:d::DATE",
+                "VALUE:d::TIMESTAMP_NTZ",
+                "VALUE:doc.b[0]::INT",
+                "VALUE:N::INT",
+                "IFF(VALUE:kind = 'n', VALUE:v::INT, -1)");
+        for (String formula : formulas) {
+            String type = formula.startsWith("IFF") ? "INT" : formula.substring(formula.indexOf("::") + 2);
+            session.execute("CREATE OR REPLACE EXTERNAL TABLE t (c " + type + " AS (" + formula
+                    + ")) LOCATION = @s FILE_FORMAT = (TYPE = PARQUET)");
+            assertThat(rows("SELECT c FROM t")).as(formula).hasSize(2).isEqualTo(rows("SELECT " + formula + " FROM t"));
+        }
+    }
+
+    @Test
+    void aParquetColumnThatWouldHideARowsOriginIsRefused() throws SQLException {
+        parquet("a.parquet", "SELECT 7 AS File_Index");
+        assertThatThrownBy(() -> rows("SELECT METADATA$FILENAME FROM @s (FILE_FORMAT => (TYPE = PARQUET))"))
+                .hasMessageContaining("File_Index");
+    }
+
+    @Test
     void parquetFilesOfDifferentSchemasAreOneTable() throws SQLException {
         parquet("n=9/a[1].parquet", "SELECT 1 AS n");
         parquet("n=9/a1.parquet", "SELECT 1.5 AS n, 'x' AS more UNION ALL SELECT 2.5, 'y'");

@@ -2,6 +2,7 @@ package dev.firn.engine.internal.table;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
+import dev.firn.engine.internal.warehouse.ParquetFiles;
 import dev.firn.engine.internal.warehouse.ParquetLayout;
 import dev.firn.engine.internal.warehouse.ParquetLayout.Order;
 import dev.firn.engine.internal.warehouse.ParquetLayout.Written;
@@ -44,9 +45,6 @@ import org.jspecify.annotations.Nullable;
 final class DataFileWriter {
     private static final long DEFAULT_TARGET_BYTES = 128L << 20;
 
-    /** Names that a warehouse gives to a row's origin. Field ids make a column's name in a file free to choose. */
-    private static final Set<String> RESERVED = Set.of("file_index", "file_row_number", "filename");
-
     private final TableShape shape;
     private final TableMetadata metadata;
     private final Workspace workspace;
@@ -59,8 +57,9 @@ final class DataFileWriter {
         this.physical = physical(shape.stored());
     }
 
+    /** Field ids make a column's name in a file free to choose. */
     private static Types.StructType physical(List<NestedField> fields) {
-        Set<String> taken = new HashSet<>(RESERVED);
+        Set<String> taken = new HashSet<>(ParquetFiles.RESERVED);
         List<NestedField> renamed = new ArrayList<>();
         for (NestedField field : fields) {
             String name = field.name();

@@ -33,6 +33,9 @@ public record ParquetFiles(
         this(files, columns, nested, Map.of());
     }
 
+    /** Column names, in any case, behind which a warehouse would lose a row's origin. No file may have one. */
+    public static final Set<String> RESERVED = Set.of("file_index", "file_row_number");
+
     @Override
     public String name() {
         return files.size() + " Parquet files";

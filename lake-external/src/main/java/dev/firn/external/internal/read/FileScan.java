@@ -49,10 +49,11 @@ public record FileScan(Volume volume, String bucketRoot, FileFormat format, Stri
 
         List<Assignment> assignments = new ArrayList<>();
         Set<Column> used = new HashSet<>();
+        MemberReads members = new MemberReads(records);
         for (int i = 0; i < formulas.size(); i++) {
-
-            assignments.add(new Assignment(scan.output().get(i), formulas.get(i)));
-            used.addAll(Exprs.columns(formulas.get(i)));
+            Expr formula = format instanceof FileFormat.Parquet ? members.rewrite(formulas.get(i)) : formulas.get(i);
+            assignments.add(new Assignment(scan.output().get(i), formula));
+            used.addAll(Exprs.columns(formula));
         }
         List<Row> chosen = choose(scan, files, formulas, workspace);
         if (chosen.isEmpty()) {
@@ -65,7 +66,7 @@ public record FileScan(Volume volume, String bucketRoot, FileFormat format, Stri
             Map<ParquetFooter, List<LocalCopy>> groups =
                     copies.stream().collect(groupingBy(ParquetFooter::read, LinkedHashMap::new, toList()));
             copies = groups.values().stream().flatMap(List::stream).toList();
-            rows = ParquetRecords.read(parquet, groups, needed);
+            rows = ParquetRecords.read(parquet, groups, needed, members.all());
         } else {
             rows = TextRows.read((FileFormat.Textual) format, copies, needed, workspace);
         }

@@ -18,6 +18,8 @@ import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
+import dev.firn.engine.internal.warehouse.ParquetFiles;
+import java.util.Locale;
 
 /**
  * What a Parquet file says of its columns. Files with equal footers can be read together.
@@ -84,6 +86,8 @@ record ParquetFooter(List<SchemaElement> elements) {
             SchemaElement element = rest.next();
             if (!names.add(element.getName())) {
                 throw unsupported(file, element, "differs from another only in letter case");
+            } else if (ParquetFiles.RESERVED.contains(element.getName().toLowerCase(Locale.ROOT))) {
+                throw unsupported(file, element, "has a name that the warehouse keeps for itself");
             }
             members.add(member(element, file));
             for (int below = element.getNum_children(); below > 0 && rest.hasNext(); below--) {

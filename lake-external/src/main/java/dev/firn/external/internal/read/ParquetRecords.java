@@ -23,6 +23,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** The records of Parquet files, which the warehouse reads itself. */
@@ -32,18 +33,20 @@ final class ParquetRecords {
     private ParquetRecords() {}
 
     /** Returns the records of files that are grouped by footer, and numbered through the groups in order. */
-    static Plan read(FileFormat.Parquet format, Map<ParquetFooter, List<LocalCopy>> groups, RecordColumns columns) {
+    static Plan read(FileFormat.Parquet format, Map<ParquetFooter, List<LocalCopy>> groups, RecordColumns columns, List<MemberReads.Read> reads) {
         List<Plan> plans = new ArrayList<>();
         int first = 0;
         for (Map.Entry<ParquetFooter, List<LocalCopy>> group : groups.entrySet()) {
-            plans.add(read(format, group.getKey(), group.getValue(), first, columns));
+            plans.add(read(format, group.getKey(), group.getValue(), first, columns, reads));
             first += group.getValue().size();
         }
-        return Plans.unionAll(plans, columns.all());
+        List<Column> output = new ArrayList<>(columns.all());
+        reads.forEach(each -> output.add(each.column()));
+        return Plans.unionAll(plans, output);
     }
 
     private static Plan read(
-            FileFormat.Parquet format, ParquetFooter footer, List<LocalCopy> files, int first, RecordColumns columns) {
+            FileFormat.Parquet format, ParquetFooter footer, List<LocalCopy> files, int first, RecordColumns columns, List<MemberReads.Read> reads) {
         List<Member> members = footer.members(files.get(0).name());
         Plan scan = Plan.Scan.of(new ParquetFiles(
                 files.stream().map(LocalCopy::path).toList(),
@@ -59,7 +62,27 @@ final class ParquetRecords {
         if (!columns.parts().isEmpty()) {
             values.add(Assignment.of("VALUE", whole(format, members, read)));
         }
+        reads.forEach(each -> values.add(Assignment.of(each.member(), alone(format, members, read, each))));
         return new Plan.Project(scan, values);
+    }
+
+    /** Gives what a read would on the whole record: by a plain cast where that is the same, else on a record of one. */
+    private static Expr alone(
+            FileFormat.Parquet format, List<Member> members, List<Column> columns, MemberReads.Read read) {
+        int index = members.stream().map(member -> member.field().name()).toList().indexOf(read.member());
+        if (index < 0) {
+            return Exprs.nullOf(read.expr().type());
+        }
+        SqlType stored = columns.get(index).type();
+        Optional<SqlType> direct = read.castTo()
+                .filter(type -> members.get(index).shape() == Shape.SCALAR)
+                .filter(type -> type.kind() == stored.kind() || (type.isNumeric() && stored.isNumeric()));
+        if (direct.isPresent()) {
+            return Functions.cast(columns.get(index).reference(), direct.get());
+        }
+        Column record = Exprs.columns(read.expr()).iterator().next();
+        Expr single = whole(format, members.subList(index, index + 1), columns.subList(index, index + 1));
+        return Exprs.substitute(read.expr(), Map.of(record, single));
     }
 
     private static Expr plus(Column column, long addend) {
