@@ -5,6 +5,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.internal.Suggestions;
 import dev.firn.catalog.internal.object.StoredObject.Link;
+import dev.firn.catalog.internal.object.StoredObject.Temporary;
 import dev.firn.catalog.internal.staging.Conflicts;
 import dev.firn.catalog.internal.staging.Staging;
 import dev.firn.catalog.internal.staging.Staging.Versioned;
@@ -16,6 +17,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** The named objects as one transaction sees and changes them. Every name given here is a full name. */
 public final class CatalogObjects {
@@ -24,14 +26,30 @@ public final class CatalogObjects {
     private final Staging staging;
     private final Clock clock;
     private final String role;
+    private final Optional<String> session;
     private final Consumer<CatalogObject<?>> beforeDrop;
 
     /** The last argument lets go of what an object owns, or throws to refuse the drop. */
     public CatalogObjects(Staging staging, Clock clock, String role, Consumer<CatalogObject<?>> beforeDrop) {
+        this(staging, clock, role, beforeDrop, Optional.empty());
+    }
+
+    private CatalogObjects(
+            Staging staging,
+            Clock clock,
+            String role,
+            Consumer<CatalogObject<?>> beforeDrop,
+            Optional<String> session) {
+        this.session = session;
         this.staging = staging;
         this.clock = clock;
         this.role = role;
         this.beforeDrop = beforeDrop;
+    }
+
+    /** Returns the same objects, and over them a session's temporary ones. Without a session, none has a name. */
+    public CatalogObjects seenBy(String sessionId) {
+        return new CatalogObjects(staging, clock, role, beforeDrop, Optional.of(sessionId));
     }
 
     /** Returns the object with this name, if there is one and it is of this kind. */
@@ -41,9 +59,36 @@ public final class CatalogObjects {
 
     /** Returns the object with this name in a kind's name space, whatever its own kind is. */
     public Optional<CatalogObject<?>> findAny(ObjectKind<?> kind, Name name) {
+        return nameSpaces(kind)
+                .flatMap(space -> findIn(space, kind, name).stream())
+                .findFirst();
+    }
+
+    /** Returns what holds the name that a new object would take. Temporary and lasting objects are no rivals. */
+    public Optional<CatalogObject<?>> rival(ObjectKind<?> kind, Name name, Traits traits) {
+        return findIn(nameSpace(kind, traits), kind, name);
+    }
+
+    private String nameSpace(ObjectKind<?> kind, Traits traits) {
+        return traits.lifetime() == Lifetime.TEMPORARY
+                ? StoredObject.temporarySpace(kind.nameSpace(), session.orElseThrow())
+                : kind.nameSpace();
+    }
+
+    /** The first hides the second. */
+    private Stream<String> nameSpaces(ObjectKind<?> kind) {
+        return Stream.concat(
+                session
+                        .filter(unused -> kind.level() == ObjectKind.Level.SCHEMA)
+                        .map(id -> StoredObject.temporarySpace(kind.nameSpace(), id))
+                        .stream(),
+                Stream.of(kind.nameSpace()));
+    }
+
+    private Optional<CatalogObject<?>> findIn(String nameSpace, ObjectKind<?> kind, Name name) {
         checkParts(kind, name);
         return container(parentParts(name))
-                .flatMap(parent -> link(parent, kind, name.last()))
+                .flatMap(parent -> link(parent, nameSpace, name.last()))
                 .flatMap(this::stored)
                 .map(stored -> opaque(stored, name));
     }
@@ -123,13 +168,15 @@ public final class CatalogObjects {
                     .flatMap(child -> listUnder(kind, child.id(), child.name().parts()).stream())
                     .toList();
         }
-        return children(StoredObject.namesPrefix(parent, kind.nameSpace())).stream()
+        return nameSpaces(kind)
+                .flatMap(space -> children(StoredObject.namesPrefix(parent, space)).stream())
+                .sorted(Comparator.comparing(child -> child.name().last()))
                 .filter(child -> child.is(kind))
                 .map(child -> as(kind, child))
                 .toList();
     }
 
-    /** Returns the objects of every kind directly inside a database or schema. */
+    /** Returns the objects of every kind directly inside a database or schema, any session's temporary ones too. */
     public List<CatalogObject<?>> children(CatalogObject<?> container) {
         return children(StoredObject.childrenPrefix(container.id()));
     }
@@ -158,7 +205,7 @@ public final class CatalogObjects {
                 ? asked.withLifetime(Lifetime.TRANSIENT)
                 : asked;
         Retention.check(traits);
-        Optional<CatalogObject<?>> existing = findAny(kind, name);
+        Optional<CatalogObject<?>> existing = rival(kind, name, traits);
         if (existing.isPresent()) {
             CatalogObject<?> old = existing.get();
             if (ifExists == IfExists.FAIL || !old.is(kind)) {
@@ -172,7 +219,7 @@ public final class CatalogObjects {
         StoredObject stored = new StoredObject(
                 UUID.randomUUID().toString(),
                 kind.label(),
-                kind.nameSpace(),
+                nameSpace(kind, traits),
                 claimParent(name),
                 name.last(),
                 clock.instant().truncatedTo(ChronoUnit.MICROS),
@@ -204,6 +251,7 @@ public final class CatalogObjects {
         if (to.parts().size() != object.name().parts().size()) {
             throw ErrorCode.INVALID_STATEMENT.error(object.title() + " cannot be named " + to);
         }
+        checkFits(object, to);
         StoredObject moved = stored.movedTo(claimParent(to), to.last());
         Optional<CatalogObject<?>> holder =
                 staging.get(moved.nameKey(), Link.class).flatMap(link -> byId(link.id()));
@@ -212,6 +260,44 @@ public final class CatalogObjects {
         }
         staging.delete(stored.nameKey(), object.title());
         store(moved, object.title());
+    }
+
+    /** Trades the names of two objects of one kind. */
+    public void swap(CatalogObject<?> one, CatalogObject<?> other) {
+        StoredObject first = forChange(one);
+        StoredObject second = forChange(other);
+        if (one.id().equals(other.id())) {
+            throw ErrorCode.INVALID_STATEMENT.error(one.title() + " cannot be swapped with itself");
+        }
+        if (!first.nameSpace().equals(second.nameSpace())) {
+            throw ErrorCode.INVALID_STATEMENT.error("A temporary object cannot be swapped with a lasting one");
+        }
+        checkFits(one, other.name());
+        checkFits(other, one.name());
+        store(first.movedTo(second.parent(), second.name()), one.title());
+        store(second.movedTo(first.parent(), first.name()), other.title());
+    }
+
+    private void checkFits(CatalogObject<?> object, Name to) {
+        if (object.traits().lifetime() == Lifetime.PERMANENT && !object.is(Kinds.VIEW) && inTransient(to)) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error(object.title() + " is permanent, and cannot move into a transient schema or database")
+                    .on(object.name());
+        }
+    }
+
+    /** Returns the ids of the sessions, live or not, that have temporary objects. */
+    public List<String> sessionsWithTemporaries() {
+        return staging.scan(Temporary.PREFIX, Temporary.class).stream()
+                .map(Temporary::session)
+                .distinct()
+                .toList();
+    }
+
+    public List<CatalogObject<?>> temporariesOf(String sessionId) {
+        return staging.scan(new Temporary(sessionId, "").key(), Temporary.class).stream()
+                .<CatalogObject<?>>flatMap(each -> byId(each.id()).stream())
+                .toList();
     }
 
     /** Drops an object, with its table and everything inside it. */
@@ -233,6 +319,7 @@ public final class CatalogObjects {
         dropped().add(stored, object, root);
         staging.delete(stored.nameKey(), object.title());
         staging.delete(StoredObject.key(object.id()), object.title());
+        stored.temporary().ifPresent(entry -> staging.delete(entry.key(), object.title()));
     }
 
     /** Makes the commit fail if the object has been changed, renamed or dropped since it was read. */
@@ -255,6 +342,7 @@ public final class CatalogObjects {
     void store(StoredObject stored, String subject) {
         staging.put(stored.nameKey(), new Link(stored.id()), subject);
         staging.put(StoredObject.key(stored.id()), stored, subject);
+        stored.temporary().ifPresent(entry -> staging.put(entry.key(), entry, subject));
     }
 
     private String claimParent(Name name) {
@@ -274,7 +362,8 @@ public final class CatalogObjects {
         return path.isEmpty()
                 ? Optional.of(StoredObject.ACCOUNT)
                 : container(path.subList(0, path.size() - 1))
-                        .flatMap(parent -> link(parent, containerKind(path.size()), path.get(path.size() - 1)));
+                        .flatMap(parent ->
+                                link(parent, containerKind(path.size()).nameSpace(), path.get(path.size() - 1)));
     }
 
     private String requireContainer(List<String> path) {
@@ -289,8 +378,8 @@ public final class CatalogObjects {
         return name.parts().subList(0, name.parts().size() - 1);
     }
 
-    private Optional<String> link(String parent, ObjectKind<?> kind, String name) {
-        return staging.get(StoredObject.namesPrefix(parent, kind.nameSpace()) + name, Link.class)
+    private Optional<String> link(String parent, String nameSpace, String name) {
+        return staging.get(StoredObject.namesPrefix(parent, nameSpace) + name, Link.class)
                 .map(Link::id);
     }
 

@@ -26,6 +26,25 @@ record StoredObject(
     /** What a name, or a use, points at. */
     record Link(String id) {}
 
+    /** That a session has a temporary object. */
+    record Temporary(String session, String id) {
+        static final String PREFIX = "temporary/";
+
+        String key() {
+            return PREFIX + session + "/" + id;
+        }
+    }
+
+    /** Each session's temporary objects have name spaces of their own. */
+    static String temporarySpace(String nameSpace, String session) {
+        return nameSpace + "@" + session;
+    }
+
+    Optional<Temporary> temporary() {
+        int mark = nameSpace.indexOf('@');
+        return mark < 0 ? Optional.empty() : Optional.of(new Temporary(nameSpace.substring(mark + 1), id));
+    }
+
     static String key(String id) {
         return "object/" + id;
     }

@@ -54,9 +54,7 @@ public final class CreateTable {
     }
 
     private Result run() {
-        if (create.lifetime() == Statement.Lifetime.TEMPORARY) {
-            throw ErrorCode.UNSUPPORTED.error(create.lifetime() + " tables are not supported");
-        }
+
         Options options = new Options(create.options(), create.position());
         TableLayout layout = LayoutOptions.read(options, context);
         Traits traits = TraitOptions.read(create, options, TraitOptions.OF_TABLE, context);
@@ -81,7 +79,10 @@ public final class CreateTable {
         Name name = context.qualify(Kinds.TABLE, create.name());
         IfExists ifExists = Definitions.ifExists(create);
         if (ifExists == IfExists.SKIP
-                && context.objects().find(Kinds.TABLE, name).isPresent()) {
+                && context.objects()
+                        .rival(Kinds.TABLE, name, traits)
+                        .filter(old -> old.is(Kinds.TABLE))
+                        .isPresent()) {
             return Result.status(name.last() + " already exists, statement succeeded.");
         }
         // The query is bound first, as it may read the table that this one replaces.

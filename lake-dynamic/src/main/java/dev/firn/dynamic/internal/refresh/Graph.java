@@ -6,6 +6,7 @@ import dev.firn.api.Position;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.dynamic.internal.table.Lag;
+import dev.firn.engine.internal.session.SessionState;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.sql.internal.bind.Binder;
@@ -75,8 +76,11 @@ public final class Graph {
                     .on(table);
         }
         try {
+            // Only the query that is being defined can be taken to mean a temporary table.
+            SessionState caller =
+                    binding.size() == 1 ? context.session() : context.session().with(SessionState.Temporaries.HIDDEN);
             Binder binder = new Binder(new Upstream(
-                    context.with(query.session(context.session(), table)).resolver(),
+                    context.with(query.session(caller, table)).resolver(),
                     object -> upstream.apply(context.objects().as(Definition.KIND, object))));
             return new Bound(work.apply(binder), binder);
         } finally {

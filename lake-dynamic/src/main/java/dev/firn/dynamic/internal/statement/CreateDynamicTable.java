@@ -21,6 +21,7 @@ import dev.firn.dynamic.internal.table.Definition.Mode;
 import dev.firn.dynamic.internal.table.Definition.StoredQuery;
 import dev.firn.dynamic.internal.table.Lag;
 import dev.firn.engine.internal.session.Parameter;
+import dev.firn.engine.internal.session.SessionState;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.catalog.Definitions;
@@ -83,7 +84,7 @@ final class CreateDynamicTable {
 
         IfExists ifExists = Definitions.ifExists(create);
         if (ifExists == IfExists.SKIP
-                && context.objects().find(Definition.KIND, name).isPresent()) {
+                && context.transaction().objects().find(Definition.KIND, name).isPresent()) {
             return Result.status(name.last() + " already exists, statement succeeded.");
         }
         Checked query = check(lag);
@@ -168,7 +169,9 @@ final class CreateDynamicTable {
     private Checked check(Fragment<Query> query, List<String> schema, Lag lag) {
         Map<String, String> parameters = Stream.of(Parameter.TIMEZONE, Parameter.WEEK_START)
                 .collect(Collectors.toMap(Parameter::name, context.session()::parameter));
-        Graph.Bound bound = new Graph(context, create.name().position())
+        Graph.Bound bound = new Graph(
+                        context.with(context.session().with(SessionState.Temporaries.REFUSED)),
+                        create.name().position())
                 .check(name, new StoredQuery(query.text(), schema, parameters, List.of()), query.syntax(), lag);
         return new Checked(new StoredQuery(query.text(), schema, parameters, BoundQuery.shape(bound.plan())), bound);
     }

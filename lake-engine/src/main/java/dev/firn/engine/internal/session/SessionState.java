@@ -14,12 +14,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 
 /** What a session remembers between statements. A statement works on a {@linkplain #copy copy}. */
 public final class SessionState {
     private static final int QUERY_IDS_KEPT = 1000;
 
     private final String user;
+    private final String id;
+    private final KeptResults results;
+    private Temporaries temporaries = Temporaries.SEEN;
     private final Map<Parameter, String> parameters = new EnumMap<>(Parameter.class);
     private final Map<String, Expr.Constant> variables = new HashMap<>();
     private List<String> queryIds = List.of();
@@ -27,12 +31,48 @@ public final class SessionState {
     private Optional<Name> warehouse = Optional.of(Kinds.DEFAULT_WAREHOUSE);
     private List<String> path = Kinds.MAIN.child(Kinds.PUBLIC).parts();
 
+    /** What names mean that the session's temporary objects have. */
+    public enum Temporaries {
+        SEEN,
+        /** A stored definition means the same to every session, so they are passed over. */
+        HIDDEN,
+        /** A definition is about to be stored, and must not be taken to read them. */
+        REFUSED
+    }
+
     public SessionState(String user) {
+        this(user, UUID.randomUUID().toString(), new KeptResults());
+    }
+
+    private SessionState(String user, String id, KeptResults results) {
         this.user = user;
+        this.id = id;
+        this.results = results;
+    }
+
+    public String id() {
+        return id;
+    }
+
+    /** Returns the session's recent results, which all copies share. */
+    public KeptResults results() {
+        return results;
+    }
+
+    public Temporaries temporaries() {
+        return temporaries;
+    }
+
+    /** Returns a copy that treats temporary objects in another way. */
+    public SessionState with(Temporaries other) {
+        SessionState copy = copy();
+        copy.temporaries = other;
+        return copy;
     }
 
     public SessionState copy() {
-        SessionState copy = new SessionState(user);
+        SessionState copy = new SessionState(user, id, results);
+        copy.temporaries = temporaries;
         copy.parameters.putAll(parameters);
         copy.variables.putAll(variables);
         copy.queryIds = queryIds;
@@ -42,9 +82,9 @@ public final class SessionState {
         return copy;
     }
 
-    /** Returns a copy whose current schema is the one that holds this object. */
+    /** Returns the state to bind an object's definition in: its schema is current, and no temporary object is seen. */
     public SessionState beside(Name object) {
-        SessionState copy = copy();
+        SessionState copy = with(temporaries == Temporaries.SEEN ? Temporaries.HIDDEN : temporaries);
         copy.use(object.parts().subList(0, 2));
         return copy;
     }

@@ -5,8 +5,10 @@ import dev.firn.api.Field;
 import dev.firn.api.Name;
 import dev.firn.api.Row;
 import dev.firn.api.internal.Suggestions;
+import dev.firn.catalog.internal.metastore.Metastore.View;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.engine.internal.session.SessionState.Temporaries;
 import dev.firn.engine.internal.statement.query.SqlFunctions;
 import dev.firn.sql.internal.bind.Resolver;
 import dev.firn.sql.internal.bind.Routine;
@@ -20,6 +22,7 @@ import dev.firn.sql.internal.syntax.Option;
 import dev.firn.sql.internal.syntax.StageReference;
 import java.util.List;
 import java.util.Optional;
+import org.apache.iceberg.Table;
 
 /** Answers the binder from the catalog, as one statement sees it. */
 final class CatalogResolver implements Resolver {
@@ -34,6 +37,12 @@ final class CatalogResolver implements Resolver {
     @Override
     public Resolved table(ObjectName name, Optional<Moment> moment) {
         CatalogObject<?> object = context.objects().requireAny(Kinds.TABLE, context.qualify(Kinds.TABLE, name));
+        if (object.isTemporary() && context.session().temporaries() == Temporaries.REFUSED) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error(object.title() + " is temporary, so only a temporary view can be defined over it")
+                    .on(object.name())
+                    .withRemedy("Other sessions cannot see it. Drop or rename it, if it hides the one that you mean.");
+        }
         if (!object.is(Kinds.VIEW)) {
             return new Table(object.name(), registry.open(object, moment, context));
         }
@@ -45,7 +54,10 @@ final class CatalogResolver implements Resolver {
                 object.name(),
                 view.query(),
                 view.columns().stream().map(Field::name).toList(),
-                context.with(context.session().beside(object.name())).resolver());
+                context.with(context.session()
+                                .beside(object.name())
+                                .with(object.isTemporary() ? Temporaries.SEEN : Temporaries.HIDDEN))
+                        .resolver());
     }
 
     @Override

@@ -37,8 +37,11 @@ public record StatementContext(
         return new StatementContext(engine, other, transaction, workspace, queryId, now);
     }
 
+    /** Returns the objects as the session sees them, with its temporary ones. */
     public CatalogObjects objects() {
-        return transaction.objects();
+        return session.temporaries() == SessionState.Temporaries.HIDDEN
+                ? transaction.objects()
+                : transaction.objects().seenBy(session.id());
     }
 
     public Resolver resolver() {

@@ -6,6 +6,7 @@ import dev.firn.api.ScalarFunction;
 import dev.firn.catalog.internal.Catalog;
 import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.catalog.internal.metastore.SqliteMetastore;
+import dev.firn.catalog.internal.session.TemporaryObjects;
 import dev.firn.catalog.internal.staging.Secrets;
 import dev.firn.engine.internal.statement.Engine;
 import dev.firn.engine.internal.statement.Registry;
@@ -57,7 +58,13 @@ public final class OpenLakehouse implements Lakehouse {
                             .map(Secrets::withKey)
                             .orElseGet(() -> Secrets.withKeyFile(folder.resolve("secret.key"))),
                     settings.defaultVolume().orElseGet(() -> StorageLocation.local(folder.resolve("tables"))));
-            return new OpenLakehouse(new Engine(catalog, warehouse, new Registry(Wiring.features(functions))), closers);
+            return new OpenLakehouse(
+                    new Engine(
+                            catalog,
+                            warehouse,
+                            new Registry(Wiring.features(functions)),
+                            new TemporaryObjects(catalog, folder.resolve("sessions"))),
+                    closers);
         } catch (RuntimeException | LinkageError e) {
             runAll(closers);
             throw Failures.of(e);

@@ -75,13 +75,30 @@ public final class Execution implements AutoCloseable {
     private Result parseAndRun(SqlText text, List<Expr.Constant> parameters, int depth) {
         Statement statement =
                 Parser.statement(text, new Bindings(parameters, session.state().variables()));
+        if (!(statement instanceof Statement.Chain chain)) {
+            return run(statement, text, depth);
+        }
+        int last = chain.links().size() - 1;
+        for (Statement link : chain.links().subList(0, last)) {
+            // Reading a result is what keeps it for the next link. Its StreamingRows would end this execution.
+            run(link, text, depth);
+            if (streaming != null) {
+                streaming.forEach(row -> cancellation.check());
+            }
+        }
+        return run(chain.links().get(last), text, depth);
+    }
+
+    private Result run(Statement statement, SqlText text, int depth) {
         if (statement instanceof Statement.Immediate immediate) {
             return immediate(immediate, depth);
         }
         Registry.Command command = engine.registry().command(statement);
         return autocommit(context -> {
             Result result = command.handler().execute(statement, context);
-            Rows rows = new ZonedRows(result.rows(), context.session().zone());
+            Rows rows = new ZonedRows(
+                    context.session().results().keeping(context.queryId(), result.rows()),
+                    context.session().zone());
             if (command.effect() == Effect.READ && result.updateCount().isEmpty()) {
                 streaming = rows;
                 return new Result(new StreamingRows(rows, this, text), result.updateCount());

@@ -138,6 +138,12 @@ public final class OpenSession implements Session, StatementRunner {
         }
         cancel();
         live.forEach(Execution::close);
+        try {
+            engine.temporaries().end(state.id());
+        } catch (RuntimeException e) {
+            System.getLogger(OpenSession.class.getName())
+                    .log(System.Logger.Level.WARNING, "A session's temporary tables were left for upkeep to drop", e);
+        }
         onClose.accept(this);
     }
 

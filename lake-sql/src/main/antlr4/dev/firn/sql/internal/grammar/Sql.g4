@@ -6,7 +6,7 @@ grammar Sql;
 
 options { caseInsensitive = true; }
 
-singleStatement : statement ';'* EOF ;
+singleStatement : statement ('->>' statement)* ';'* EOF ;
 singleExpression : expr EOF ;
 singleQuery : query ';'* EOF ;
 singleType : type EOF ;
@@ -30,6 +30,7 @@ statement
     | 'ALTER' objectKind ifExists? objectName (',' objectName)* alteration                       #alter
     | verb=('DROP' | 'UNDROP' | 'DESCRIBE' | 'DESC') objectKind ifExists? objectName
         signature? behavior=('CASCADE' | 'RESTRICT')?                                            #onObject
+    | 'COMMENT' ifExists? 'ON' (objectKind | 'COLUMN') objectName 'IS' string                    #commentOn
     | 'USE' objectKind? objectName                                                               #use
     | 'SHOW' terse='TERSE'? showWords+=showWord+? history='HISTORY'? ('LIKE' like=string)?
         ('IN' (scope=('ACCOUNT' | 'DATABASE' | 'SCHEMA' | 'TABLE' | 'VIEW') objectName? | objectName))?
@@ -110,8 +111,11 @@ optionValue
     | (name | 'FULL' | 'ALL' | 'DEFAULT')                                                        #wordValue
     | STAGE_PATH                                                                                 #stageValue
     | '(' option+ ')'                                                                            #groupValue
+    | '(' property (',' property)* ')'                                                           #propertiesValue
     | '(' (optionValue (',' optionValue)*)? ')'                                                  #sequenceValue
     ;
+
+property : string '=' constant ;
 
 alteration
     : 'SET'? option+                                                                             #setOptions
@@ -120,7 +124,33 @@ alteration
     | 'SWAP' 'WITH' objectName                                                                   #swap
     | 'REFRESH' (string | 'COPY' 'SESSION')?                                                     #refresh
     | verb=('ADD' | 'REMOVE') 'FILES' '(' string (',' string)* ')'                               #files
-    | (IDENTIFIER_WORD | 'ADD' | 'DROP' | 'ALTER' | 'RENAME' 'COLUMN') ~';'*                     #otherAlteration
+    | ('ADD' 'STORAGE_LOCATION' '=' optionValue | 'REMOVE' 'STORAGE_LOCATION' string)            #storageLocation
+    | tableAlteration                                                                            #ofTable
+    | (IDENTIFIER_WORD | 'ADD' | 'DROP' | 'ALTER' | 'MODIFY' | 'RENAME' 'COLUMN') ~(';' | '->>')* #otherAlteration
+    ;
+
+tableAlteration
+    : 'ADD' ('CONSTRAINT' identifier)?
+        ((primaryKey='PRIMARY' 'KEY' | 'UNIQUE') identifierList | 'FOREIGN' 'KEY' identifierList references) #addConstraint
+    | ('ADD' 'PARTITION' 'BY' terms | 'DROP' 'PARTITION' 'BY' terms?
+        | 'REPLACE' 'PARTITION' 'BY' terms ('WITH' terms)?)                                      #repartition
+    | 'ADD' (newColumn (',' newColumn)* | 'COLUMN'? '(' newColumn (',' newColumn)* ')')          #addColumns
+    | 'DROP' 'CLUSTERING' 'KEY'                                                                  #dropClustering
+    | 'DROP' 'PRIMARY' 'KEY'                                                                     #dropKey
+    | 'DROP' 'COLUMN'? ifExists? (identifier (',' 'COLUMN'? identifier)* | identifierList)       #dropColumns
+    | 'RENAME' 'COLUMN' identifier 'TO' identifier                                               #renameColumn
+    | ('ALTER' | 'MODIFY')
+        (columnChanges (',' columnChanges)* | '(' columnChanges (',' columnChanges)* ')')        #changeColumns
+    | 'UPGRADE' 'TO' 'ICEBERG' 'VERSION' INTEGER                                                 #upgrade
+    ;
+
+terms : '(' exprs ')' | exprs ;
+newColumn : 'COLUMN'? ifNotExists? columnDefinition ;
+columnChanges : 'COLUMN'? identifier columnChange+ ;
+
+columnChange
+    : ('SET' | 'DROP')? 'NOT' 'NULL' | 'DROP' 'DEFAULT' | 'SET' 'DEFAULT' expr
+    | comment='COMMENT' string | 'UNSET' comment='COMMENT' | (('SET' 'DATA')? 'TYPE')? type
     ;
 
 // Queries
@@ -184,6 +214,7 @@ tableFactor : tablePrimary tableSuffix* ;
 tablePrimary
     : stage ('(' option+ ')')?                                                                   #stagedTable
     | objectName travel?                                                                         #namedTable
+    | POSITIONAL                                                                                 #pipedTable
     | lateral='LATERAL'? '(' query ')'                                                           #derivedTable
     | values                                                                                     #valuesTable
     | 'LATERAL'? 'TABLE' '(' name '(' arguments? ')' ')'                                         #functionTable
@@ -317,6 +348,7 @@ nonReserved
     | 'STAGE' | 'STARTS' | 'SWAP' | 'SYSTEM' | 'TARGET' | 'TEMP' | 'TEMPLATE' | 'TEMPORARY' | 'TERSE' | 'TIME' | 'TOP'
     | 'TRANSACTION' | 'TRANSIENT' | 'TRUNCATE' | 'UNBOUNDED' | 'UNDROP' | 'UNPIVOT' | 'UNSET' | 'USE' | 'VARYING'
     | 'VIEW' | 'VOLATILE' | 'VOLUME' | 'WAREHOUSE' | 'WITHIN' | 'WITHOUT' | 'WORK' | 'YEAR' | 'ZONE'
+    | 'CLUSTERING' | 'DATA' | 'MODIFY' | 'STORAGE_LOCATION' | 'TYPE' | 'UPGRADE' | 'VERSION'
     ;
 
 // Reserved, and part of nothing that Firn takes.

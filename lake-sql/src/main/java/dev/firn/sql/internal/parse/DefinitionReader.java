@@ -9,6 +9,7 @@ import dev.firn.sql.internal.syntax.ColumnDefinition;
 import dev.firn.sql.internal.syntax.Fragment;
 import dev.firn.sql.internal.syntax.Identifier;
 import dev.firn.sql.internal.syntax.Node;
+import dev.firn.sql.internal.syntax.Option;
 import dev.firn.sql.internal.syntax.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -114,7 +115,7 @@ final class DefinitionReader {
         return Tokens.is(head.lifetime, "TRANSIENT") ? Statement.Lifetime.TRANSIENT : Statement.Lifetime.TEMPORARY;
     }
 
-    private ColumnDefinition column(SqlParser.ColumnDefinitionContext column, boolean iceberg) {
+    ColumnDefinition column(SqlParser.ColumnDefinitionContext column, boolean iceberg) {
         return new ColumnDefinition(
                 Words.identifier(column.identifier()),
                 Optional.ofNullable(column.type()).map(type -> TypeReader.type(type, iceberg)),
@@ -149,6 +150,13 @@ final class DefinitionReader {
             return new Alteration.Files(
                     Tokens.is(files.verb, "ADD"),
                     files.string().stream().map(Words::string).toList());
+        } else if (action instanceof SqlParser.OfTableContext table) {
+            return new Alteration.OfTable(new TableAlterationReader(expressions, this).read(table.tableAlteration()));
+        } else if (action instanceof SqlParser.StorageLocationContext location) {
+            return location.string() != null
+                    ? new Alteration.RemoveLocation(Words.string(location.string()))
+                    : new Alteration.AddLocation(
+                            new Option("STORAGE_LOCATION", options.value(location.optionValue()), position(location)));
         }
         return new Alteration.Other(words(action, 3));
     }

@@ -56,7 +56,7 @@ final class OptionReader {
                 name, new Option.Expressions(exprs.stream().map(this::fragment).toList()), position(option));
     }
 
-    private Option.Value value(SqlParser.OptionValueContext value) {
+    Option.Value value(SqlParser.OptionValueContext value) {
         if (value instanceof SqlParser.ConstantValueContext constant) {
             return literal(expressions.visitConstant(constant.constant()));
         } else if (value instanceof SqlParser.NegativeValueContext negative) {
@@ -65,6 +65,13 @@ final class OptionReader {
             return new Option.Word(word.name() != null ? Words.name(word.name()) : Name.of(Words.upper(word.start)));
         } else if (value instanceof SqlParser.GroupValueContext group) {
             return new Option.Group(list(group.option()));
+        } else if (value instanceof SqlParser.PropertiesValueContext properties) {
+            return new Option.Group(properties.property().stream()
+                    .map(each -> new Option(
+                            Words.string(each.string()),
+                            literal(expressions.visitConstant(each.constant())),
+                            position(each)))
+                    .toList());
         } else if (value instanceof SqlParser.SequenceValueContext sequence) {
             return new Option.Sequence(
                     sequence.optionValue().stream().map(this::value).toList());

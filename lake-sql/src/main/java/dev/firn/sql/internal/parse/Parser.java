@@ -64,7 +64,11 @@ public final class Parser {
             throw ErrorCode.INVALID_STATEMENT.error("The statement takes " + tokens.parameterCount()
                     + " bind parameters, but was given " + bindings.parameters().size());
         }
-        return new StatementReader(new ExpressionReader(tokens, bindings)).visit(tree.statement());
+        StatementReader reader = new StatementReader(new ExpressionReader(tokens, bindings));
+        List<Statement> links = tree.statement().stream().map(reader::visit).toList();
+        return links.size() == 1
+                ? links.get(0)
+                : new Statement.Chain(links, links.get(0).position());
     }
 
     /** Parses a stored query. */

@@ -127,6 +127,11 @@ final class StatementReader extends SqlBaseVisitor<Statement> {
     }
 
     @Override
+    public Statement visitCommentOn(SqlParser.CommentOnContext comment) {
+        return new TableAlterationReader(expressions, definitions).comment(comment);
+    }
+
+    @Override
     public Statement visitUse(SqlParser.UseContext use) {
         ObjectName name = expressions.objectName(use.objectName());
         String kind = kind(use.objectKind(), name.name().parts().size() == 1 ? "DATABASE" : "SCHEMA");

@@ -2,13 +2,18 @@ package dev.firn.sql.internal.parse;
 
 import static dev.firn.sql.internal.parse.Tokens.position;
 
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.api.SqlType;
 import dev.firn.sql.internal.grammar.SqlParser;
 import dev.firn.sql.internal.syntax.Identifier;
+import dev.firn.sql.internal.syntax.Node;
 import dev.firn.sql.internal.syntax.ObjectName;
 import dev.firn.sql.internal.syntax.TableReference;
 import dev.firn.sql.internal.syntax.Travel;
 import java.util.List;
 import java.util.Optional;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the parse tree of a FROM clause into syntax. */
@@ -62,6 +67,8 @@ final class TableReader {
     private TableReference primary(SqlParser.TablePrimaryContext primary) {
         if (primary instanceof SqlParser.NamedTableContext named) {
             return new TableReference.Named(expressions.objectName(named.objectName()), travel(named.travel()));
+        } else if (primary instanceof SqlParser.PipedTableContext piped) {
+            return piped(piped);
         } else if (primary instanceof SqlParser.DerivedTableContext derived) {
             return new TableReference.Derived(queries.query(derived.query()), derived.lateral != null);
         } else if (primary instanceof SqlParser.ValuesTableContext values) {
@@ -78,6 +85,26 @@ final class TableReader {
                     Words.stage(staged.stage().getStart()), new OptionReader(expressions).list(staged.option()));
         }
         return joined(((SqlParser.NestedTableContext) primary).joinedTable());
+    }
+
+    /** After {@code ->>}, {@code $n} is the result of the n-th statement before. */
+    private TableReference piped(SqlParser.PipedTableContext piped) {
+        ParserRuleContext link = piped;
+        while (link.getParent().getParent() != null) {
+            link = link.getParent();
+        }
+        int before = link.getParent()
+                .getRuleContexts(SqlParser.StatementContext.class)
+                .indexOf(link);
+        String digits = piped.getText().substring(1);
+        if (!digits.matches("[1-9]\\d{0,8}") || Integer.parseInt(digits) > before) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error(piped.getText() + " is not the result of a statement before ->>")
+                    .at(position(piped));
+        }
+        return new TableReference.Function(
+                new ObjectName(Name.of("RESULT_SCAN"), position(piped)),
+                List.of(new Node.Literal("-" + digits, SqlType.VARCHAR, position(piped))));
     }
 
     private TableReference function(SqlParser.NameContext name, SqlParser.@Nullable ArgumentsContext arguments) {

@@ -23,6 +23,15 @@ public sealed interface Alteration {
     /** {@code ADD FILES (paths)} or {@code REMOVE FILES (paths)}. */
     record Files(boolean add, List<String> paths) implements Alteration {}
 
+    /** An action that only tables take. */
+    record OfTable(TableAlteration action) implements Alteration {}
+
+    /** {@code REMOVE STORAGE_LOCATION 'name'}. */
+    record RemoveLocation(String name) implements Alteration {}
+
+    /** {@code ADD STORAGE_LOCATION = (options)}. */
+    record AddLocation(Option location) implements Alteration {}
+
     /** Any other action, such as SUSPEND or DROP CLUSTERING KEY: its leading words, in upper case. */
     record Other(String words) implements Alteration {}
 }

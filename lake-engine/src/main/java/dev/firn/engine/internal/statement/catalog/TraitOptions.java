@@ -29,6 +29,9 @@ public final class TraitOptions {
     /** Returns the traits of a new object. */
     public static Traits read(
             Statement.Create create, Options options, List<ObjectParameter> allowed, StatementContext context) {
+        if (lifetime(create) == Lifetime.TEMPORARY) {
+            context.engine().temporaries().begin(context.session().id());
+        }
         return set(Traits.PLAIN.withLifetime(lifetime(create)), options, allowed, context);
     }
 

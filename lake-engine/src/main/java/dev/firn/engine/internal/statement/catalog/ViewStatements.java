@@ -11,6 +11,9 @@ import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.IfExists;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.Kinds.View;
+import dev.firn.catalog.internal.object.Lifetime;
+import dev.firn.catalog.internal.object.Traits;
+import dev.firn.engine.internal.session.SessionState;
 import dev.firn.engine.internal.statement.Listing;
 import dev.firn.engine.internal.statement.Registry;
 import dev.firn.engine.internal.statement.Result;
@@ -43,16 +46,25 @@ final class ViewStatements {
     }
 
     private static Result create(Statement.Create create, StatementContext context) {
-        Definitions.requirePermanent(create);
+        if (create.lifetime() == Statement.Lifetime.TRANSIENT) {
+            throw invalid(create, "A view cannot be transient");
+        }
         Options options = new Options(create.options(), create.position());
         options.unsupported("CHANGE_TRACKING", "COPY GRANTS");
         Fragment<Query> query = create.query().orElseThrow(() -> invalid(create, "A view needs AS and a query"));
         Name name = context.qualify(Kinds.VIEW, create.name());
+        Traits traits = TraitOptions.read(create, options, List.of(), context);
+        boolean temporary = traits.lifetime() == Lifetime.TEMPORARY;
         if (Definitions.ifExists(create) == IfExists.REPLACE) {
             // With the old view gone first, the new one cannot come to read itself.
-            context.objects().find(Kinds.VIEW, name).ifPresent(context.objects()::drop);
+            context.objects()
+                    .rival(Kinds.VIEW, name, traits)
+                    .filter(old -> old.is(Kinds.VIEW))
+                    .ifPresent(context.objects()::drop);
         }
-        List<Column> output = context.with(context.session().beside(name))
+        List<Column> output = context.with(context.session()
+                        .beside(name)
+                        .with(temporary ? SessionState.Temporaries.SEEN : SessionState.Temporaries.REFUSED))
                 .binder()
                 .query(query.syntax())
                 .output();
@@ -63,7 +75,7 @@ final class ViewStatements {
                     .causedBy(e);
         }
         View view = new View(query.text(), columns(create, output), create.text(), false);
-        return Definitions.create(Kinds.VIEW, create, options, view, context, created -> {});
+        return Definitions.create(Kinds.VIEW, create, options, view, traits, context, created -> {});
     }
 
     private static List<Field> columns(Statement.Create create, List<Column> output) {

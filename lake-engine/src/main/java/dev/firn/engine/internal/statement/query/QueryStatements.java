@@ -24,6 +24,7 @@ public final class QueryStatements implements Feature {
         registry.statement(Statement.Select.class, Effect.READ, Explanation::explain, "EXPLAIN");
         registry.statement(Statement.Variables.class, Effect.READ, QueryStatements::set, "SET");
         registry.statement(Statement.Variables.class, Effect.READ, QueryStatements::unset, "UNSET");
+        registry.tableFunction("RESULT_SCAN", ResultScan::rows);
         SqlFunctions.install(registry);
     }
 
