@@ -56,7 +56,7 @@ final class TpchBenchmark implements Benchmark {
         }
     }
 
-    private static List<Path> parquetFiles(Path folder, String table) throws IOException {
+    static List<Path> parquetFiles(Path folder, String table) throws IOException {
         try (Stream<Path> files = Files.walk(folder)) {
             return files.filter(file -> file.toString().endsWith(".parquet")
                             && folder.relativize(file).toString().contains(table))

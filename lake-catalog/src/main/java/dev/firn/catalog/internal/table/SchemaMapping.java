@@ -1,5 +1,6 @@
 package dev.firn.catalog.internal.table;
 
+import java.util.UUID;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.FirnException;
@@ -31,14 +32,8 @@ public final class SchemaMapping {
     private static final String TYPE = "type";
     private static final String DEFAULT = "default";
 
-    /** A structured value reaches its file as JSON, from which these would not be written faithfully. */
-    private static final Set<SqlType.Kind> NOT_NESTABLE = Set.of(
-            SqlType.Kind.VARIANT,
-            SqlType.Kind.OBJECT,
-            SqlType.Kind.ARRAY,
-            SqlType.Kind.BINARY,
-            SqlType.Kind.TIMESTAMP_LTZ,
-            SqlType.Kind.TIMESTAMP_TZ);
+    /** A Parquet variant can be written only as a top-level column. */
+    private static final Set<SqlType.Kind> NOT_NESTABLE = Set.of(SqlType.Kind.VARIANT, SqlType.Kind.OBJECT, SqlType.Kind.ARRAY);
 
     /** An Iceberg schema, and the properties that complete it. */
     record Mapped(Schema schema, Map<String, String> properties) {}

@@ -148,7 +148,7 @@ final class EmbeddedWorkspace implements Workspace {
 
     @Override
     public List<ParquetLayout.Written> write(Plan plan, ParquetLayout layout, Path folder) {
-        String query = numbered(ParquetWriting.storable(plan));
+        String query = numbered(ParquetWriting.storable(plan, layout));
         try {
             return new ParquetWriting(layout).write(link(), query, plan.output().size(), folder);
         } catch (SQLException e) {

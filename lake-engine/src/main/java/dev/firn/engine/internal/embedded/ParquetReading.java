@@ -1,12 +1,16 @@
 package dev.firn.engine.internal.embedded;
 
+import dev.firn.api.FirnException;
+import java.util.Map;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
 import dev.firn.engine.internal.warehouse.ParquetFiles;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.function.Functions;
+import dev.firn.engine.internal.embedded.VariantFooters.Holding;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,8 +26,12 @@ final class ParquetReading {
     static String table(ParquetFiles files, Workspace workspace) {
         List<String> paths = new ArrayList<>();
         Path links = null;
+        boolean variants = !files.nested().isEmpty()
+                && holdings(files).entrySet().stream()
+                        .anyMatch(column -> column.getValue() != Holding.NONE && files.nested().contains(column.getKey()));
+        Path copies = variants ? workspace.scratchFolder() : null;
         for (Path file : files.files()) {
-            Path path = file.toAbsolutePath();
+            Path path = copies == null ? file.toAbsolutePath() : disguised(file, copies.resolve(paths.size() + ".parquet"), workspace);
             if (GLOB.matcher(path.toString()).find()) {
                 links = links == null ? workspace.scratchFolder() : links;
                 path = link(links.resolve(paths.size() + ".parquet"), path);
@@ -34,12 +42,36 @@ final class ParquetReading {
         return "read_parquet(" + paths + ", hive_partitioning = false)";
     }
 
+    private static Map<String, Holding> holdings(ParquetFiles files) {
+        try {
+            return VariantFooters.holdings(files.files().get(0));
+        } catch (IOException e) {
+            throw cannotOpen(files.files().get(0), e);
+        }
+    }
+
+    private static Path disguised(Path file, Path copy, Workspace workspace) {
+        workspace.cancellation().check();
+        try (InputStream bytes = Files.newInputStream(file)) {
+            // Copied as a stream, so that the copy of a read-only file can be changed.
+            Files.copy(bytes, copy);
+            VariantFooters.disguise(copy);
+            return copy.toAbsolutePath();
+        } catch (IOException e) {
+            throw cannotOpen(file, e);
+        }
+    }
+
+    private static FirnException cannotOpen(Path file, IOException cause) {
+        return ErrorCode.STORAGE_FAILURE.error("Cannot open " + file).causedBy(cause);
+    }
+
     /** The engine takes a name with glob characters for a pattern, and would read other files. */
     private static Path link(Path link, Path file) {
         try {
             return Files.createSymbolicLink(link, file);
         } catch (IOException e) {
-            throw ErrorCode.STORAGE_FAILURE.error("Cannot open " + file).causedBy(e);
+            throw cannotOpen(file, e);
         }
     }
 
@@ -51,7 +83,7 @@ final class ParquetReading {
         SqlType type = field.type();
         String stored = Literals.name(field.name());
         if (files.nested().contains(field.name())) {
-            return NestedColumns.read(stored, type, exprs);
+            return NestedColumns.read(stored, holdings(files).getOrDefault(field.name(), Holding.NONE), type, exprs);
         } else if (type.kind() == SqlType.Kind.TIMESTAMP_TZ) {
             return exprs.over(stored, SqlType.TIMESTAMP_LTZ, instant -> Functions.cast(instant, type));
         }

@@ -1,5 +1,8 @@
 package dev.firn.engine.internal.embedded;
 
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import java.util.Set;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.engine.internal.warehouse.ParquetLayout;
@@ -35,17 +38,18 @@ final class ParquetWriting {
         this.fields = layout.schema().fields();
     }
 
-    /** Returns the plan with its values as a file holds them: a timestamp loses its offset. */
-    static Plan storable(Plan plan) {
-        return new Plan.Project(
-                plan,
-                plan.output().stream()
-                        .map(column -> Assignment.of(
-                                column.name(),
-                                column.type().kind() == SqlType.Kind.TIMESTAMP_TZ
-                                        ? Functions.cast(column.reference(), SqlType.TIMESTAMP_LTZ)
-                                        : column.reference()))
-                        .toList());
+    /** Returns the plan with its values on their way into a file: a timestamp loses its offset. */
+    static Plan storable(Plan plan, ParquetLayout layout) {
+        List<NestedField> fields = layout.schema().fields();
+        List<Assignment> values = new ArrayList<>();
+        for (Column column : plan.output()) {
+            Expr value = column.type().kind() == SqlType.Kind.TIMESTAMP_TZ
+                    ? Functions.cast(column.reference(), SqlType.TIMESTAMP_LTZ)
+                    : column.reference();
+            int at = values.size();
+            values.add(Assignment.of(column.name(), at < fields.size() ? NestedColumns.storable(value, fields.get(at)) : value));
+        }
+        return new Plan.Project(plan, values);
     }
 
     /** Writes the rows of a query whose columns are f0, f1 and so on. */
@@ -71,16 +75,17 @@ final class ParquetWriting {
 
     private String copy(String query, int columns, Path drafts) {
         List<String> items = new ArrayList<>();
-        List<String> unshredded = new ArrayList<>();
-        for (NestedField field : fields) {
-            String value = "source.f" + items.size();
-            Type type = field.type();
-            String stored = type.isPrimitiveType()
-                    ? "CAST(" + value + " AS " + NestedColumns.engineType(type) + ")"
-                    : NestedColumns.write(value, type);
-            items.add(stored + " AS " + Literals.name(field.name()));
+        for (int i = 0; i < fields.size(); i++) {
+            String value = "source.f" + i;
+            String name = Literals.name(fields.get(i).name());
+            Type type = fields.get(i).type();
             if (type.isVariantType()) {
-                unshredded.add(Literals.name(field.name()) + ": 'NULL'");
+                items.add(NestedColumns.variantPart(value, 1) + " AS " + name);
+                items.add(NestedColumns.variantPart(value, 2) + " AS " + partition + i);
+            } else if (type.isPrimitiveType()) {
+                items.add("CAST(" + value + " AS " + NestedColumns.engineType(type) + ") AS " + name);
+            } else {
+                items.add(NestedColumns.write(value, type) + " AS " + name);
             }
         }
         List<String> options = new ArrayList<>(List.of(
@@ -91,10 +96,6 @@ final class ParquetWriting {
         if (layout.partitioned()) {
             items.add("source.f" + (columns - 1) + " AS " + partition);
             options.add("PARTITION_BY (" + partition + ")");
-        }
-        if (!unshredded.isEmpty()) {
-            // Trino cannot read shredded variants.
-            options.add("SHREDDING {" + String.join(", ", unshredded) + "}");
         }
         // COPY sorts exactly, but only by what it writes; the query's own order comes out nearly sorted.
         boolean exact = layout.order().stream().allMatch(key -> key.column() < fields.size());
@@ -133,6 +134,10 @@ final class ParquetWriting {
                 ? OptionalLong.of(Long.parseLong(String.valueOf(keys.get(partition))))
                 : OptionalLong.empty();
         Path path = Files.move(Path.of(file.getString("filename")), folder.resolve(UUID.randomUUID() + ".parquet"));
-        return new Written(path, file.getLong("count"), file.getLong("file_size_bytes"), number, nanCounts);
+        Set<String> variants = fields.stream().filter(field -> field.type().isVariantType()).map(NestedField::name).collect(Collectors.toSet());
+        if (!variants.isEmpty()) {
+            VariantFooters.assemble(path, variants);
+        }
+        return new Written(path, file.getLong("count"), Files.size(path), number, nanCounts);
     }
 }

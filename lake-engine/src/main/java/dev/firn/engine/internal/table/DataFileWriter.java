@@ -103,8 +103,7 @@ final class DataFileWriter {
     }
 
     private Plan withChecks(Plan rows) {
-        if (shape.stored().stream()
-                .allMatch(field -> field.isOptional() && !field.type().isVariantType())) {
+        if (shape.stored().stream().allMatch(NestedField::isOptional)) {
             return rows;
         }
         List<Assignment> checked = new ArrayList<>();
@@ -114,9 +113,6 @@ final class DataFileWriter {
             NestedField field = shape.stored().get(i);
             String name = "column " + Name.quote(shape.fields().get(i).name()) + " of "
                     + shape.table().name();
-            if (field.type().isVariantType()) {
-                value = NativeVariants.checked(value, name);
-            }
             if (field.isRequired()) {
                 Expr problem = Exprs.of("NULL result in the non-nullable " + name);
                 value = Exprs.when(

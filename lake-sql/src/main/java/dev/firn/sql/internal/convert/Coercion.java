@@ -165,7 +165,11 @@ public final class Coercion {
 
     /** A number too large for the common scale lies beyond all that it is compared with, and so does its stand-in. */
     private static Expr comparable(Site site, Expr value, SqlType type) {
-        if (type.kind() != Kind.DECIMAL
+        if (type.isJson()) {
+            return JsonComparison.identity(site, coerce(site, value, type));
+        } else if (type.kind() == Kind.DECIMAL && value.type().kind() == Kind.VARIANT) {
+            return JsonComparison.asNumber(site, value, type);
+        } else if (type.kind() != Kind.DECIMAL
                 || !value.type().isExact()
                 || value instanceof Expr.Constant
                 || Numbers.wholeDigits(value.type()) <= Numbers.wholeDigits(type)) {

@@ -1,0 +1,49 @@
+package dev.firn.sql.internal.convert;
+
+import dev.firn.sql.internal.plan.Arguments;
+import java.math.BigDecimal;
+import dev.firn.sql.internal.function.Embedded;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.internal.json.JsonOrder;
+import org.jspecify.annotations.Nullable;
+import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.internal.function.family.Paths;
+import dev.firn.sql.internal.function.Site;
+import dev.firn.api.SqlType;
+import java.time.ZoneOffset;
+import java.math.RoundingMode;
+
+/** Prepares semi-structured values for a comparison, where their text or a plain cast would mislead. */
+final class JsonComparison {
+    private static final Operation IDENTITY = Operation.java("IDENTITY", a -> JsonOrder.identity(a.text(0)))
+            .withShortcut(Embedded.when("NOT " + Paths.MARKED, "#1"));
+
+    private static final Operation NUMBER = Operation.java("COMPARISON", JsonComparison::number)
+            .withShortcut((call, kernel) -> Embedded.unlessNull("TRY_CAST(CASE WHEN length(#1) <= "
+                            + (call.type().scale() + "0.".length()) + " THEN #1 END AS #T)")
+                    .apply(call, kernel));
+
+    private JsonComparison() {}
+
+    /** Returns a value whose text is equal for equal values, whether their numbers are exact or doubles. */
+    static Expr identity(Site site, Expr value) {
+        return site.apply(IDENTITY, value.type(), value);
+    }
+
+    /** Returns a VARIANT as a decimal that lies on the same side of each coarser number as its own number does. */
+    static Expr asNumber(Site site, Expr variant, SqlType decimal) {
+        return site.apply(NUMBER, decimal, variant);
+    }
+
+    private static @Nullable Object number(Arguments a) {
+        Object tree = Json.tree(a.text(0));
+        if (tree instanceof Number) {
+            BigDecimal exact = Numbers.exact(tree);
+            BigDecimal cut = exact.setScale(a.resultType().scale(), RoundingMode.DOWN);
+            // An odd last digit keeps the trace of those that were cut.
+            tree = cut.unscaledValue().testBit(0) ? cut : exact.setScale(cut.scale(), RoundingMode.UP);
+        }
+        return Converter.fromTree(tree, a.resultType(), ZoneOffset.UTC);
+    }
+}
