@@ -1,24 +1,24 @@
 package dev.firn;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Random;
-import java.util.SortedMap;
-import java.util.stream.Stream;
 import static dev.firn.Lakes.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.sql.internal.json.Json;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.SortedMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,7 +26,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Random documents against a model that knows them as Java maps and lists. */
 class VariantRoundTripTest {
-    private static final List<String> KEYS = List.of("a", "A", "zeta", "", "a b", "a.b", "*", "0", "\"", "\\", "\n", "é", "\uFFFD", "😀");
+    private static final List<String> KEYS =
+            List.of("a", "A", "zeta", "", "a b", "a.b", "*", "0", "\"", "\\", "\n", "é", "\uFFFD", "😀");
 
     @TempDir
     Path folder;
@@ -36,7 +37,8 @@ class VariantRoundTripTest {
     @ParameterizedTest
     @ValueSource(ints = {2, 3})
     void documentsPathsAndFlattenAgreeWithTheModel(int version) {
-        List<Object> documents = Stream.generate(() -> value(3)).limit(400).collect(Collectors.toCollection(ArrayList::new));
+        List<Object> documents =
+                Stream.generate(() -> value(3)).limit(400).collect(Collectors.toCollection(ArrayList::new));
         documents.add(IntStream.range(0, 300).mapToObj(i -> value(1)).toList());
         SortedMap<String, Object> wide = Json.newObject();
         IntStream.range(0, 300).forEach(i -> wide.put("key" + i, "x".repeat(i * 2)));
@@ -46,16 +48,25 @@ class VariantRoundTripTest {
             session.execute("CREATE ICEBERG TABLE t (id INT, v VARIANT) ICEBERG_VERSION = " + version);
             session.execute("INSERT INTO t SELECT index, value FROM TABLE(FLATTEN(PARSE_JSON(?)))", text(documents));
 
-            assertThat(rows(session, "SELECT v FROM t ORDER BY id")).isEqualTo(documents.stream().map(VariantRoundTripTest::text).toList());
+            assertThat(rows(session, "SELECT v FROM t ORDER BY id"))
+                    .isEqualTo(
+                            documents.stream().map(VariantRoundTripTest::text).toList());
             for (String key : KEYS) {
                 assertThat(rows(session, "SELECT v[?], v[1][?] FROM t ORDER BY id", key, key))
                         .as("key %s", key)
-                        .isEqualTo(documents.stream().map(each -> text(get(each, key)) + "|" + text(get(get(each, 1), key))).toList());
+                        .isEqualTo(documents.stream()
+                                .map(each -> text(get(each, key)) + "|" + text(get(get(each, 1), key)))
+                                .toList());
             }
             for (boolean recursive : List.of(false, true)) {
                 List<String> expected = new ArrayList<>();
                 IntStream.range(0, documents.size()).forEach(id -> flatten(id, documents.get(id), recursive, expected));
-                assertThat(rows(session, "SELECT id, TO_VARIANT(key), index, value, LENGTH(TO_JSON(this)) FROM t, LATERAL FLATTEN(v, RECURSIVE => " + recursive + ")").stream().sorted())
+                assertThat(rows(
+                                        session,
+                                        "SELECT id, TO_VARIANT(key), index, value, LENGTH(TO_JSON(this)) FROM t, LATERAL FLATTEN(v, RECURSIVE => "
+                                                + recursive + ")")
+                                .stream()
+                                .sorted())
                         .isEqualTo(expected.stream().sorted().toList());
             }
         }
@@ -78,9 +89,11 @@ class VariantRoundTripTest {
             session.execute("CREATE STAGE landing URL = '" + landing.toUri() + "' FILE_FORMAT = (TYPE = PARQUET)");
 
             assertThat(rows(session, "SELECT $1:v FROM @landing ORDER BY $1:id"))
-                    .containsExactly("{\"alpha\":{\"B\":2,\"l\":[1,\"x\"]},\"mid\":null,\"zeta\":1}", "{\"zeta\":\"z\"}", "[7]");
+                    .containsExactly(
+                            "{\"alpha\":{\"B\":2,\"l\":[1,\"x\"]},\"mid\":null,\"zeta\":1}", "{\"zeta\":\"z\"}", "[7]");
             assertThat(rows(session, "SELECT DISTINCT $1:s FROM @landing"))
-                    .containsExactly("{\"day\":\"2024-03-09\",\"m\":{\"1\":\"5C00\"},\"n\":[12345678901234567890123.45],\"u\":18446744073709551615}");
+                    .containsExactly(
+                            "{\"day\":\"2024-03-09\",\"m\":{\"1\":\"5C00\"},\"n\":[12345678901234567890123.45],\"u\":18446744073709551615}");
         }
     }
 
@@ -98,7 +111,8 @@ class VariantRoundTripTest {
     private static void flatten(int id, Object tree, boolean recursive, List<String> rows) {
         Stream<?> steps = tree instanceof Map<?, ?> members
                 ? members.keySet().stream()
-                : IntStream.range(0, tree instanceof List<?> elements ? elements.size() : 0).boxed();
+                : IntStream.range(0, tree instanceof List<?> elements ? elements.size() : 0)
+                        .boxed();
         long length = text(tree).codePoints().count();
         steps.forEach(step -> {
             String keyAndIndex = step instanceof String ? text(step) + "|NULL" : "NULL|" + step;
@@ -118,7 +132,8 @@ class VariantRoundTripTest {
             case 4 -> new BigDecimal(digits(126), random.nextInt(39));
             case 5 -> new BigDecimal(digits(49), random.nextInt(12));
             case 6 -> Double.longBitsToDouble(random.nextLong());
-            case 7, 8, 9 -> Stream.generate(() -> value(depth - 1)).limit(random.nextInt(4)).toList();
+            case 7, 8, 9 ->
+                Stream.generate(() -> value(depth - 1)).limit(random.nextInt(4)).toList();
             default -> {
                 SortedMap<String, Object> members = Json.newObject();
                 IntStream.range(0, random.nextInt(5)).forEach(i -> members.put(key(), value(depth - 1)));

@@ -1,10 +1,10 @@
 package dev.firn.it.bench;
 
-import java.util.List;
-import java.nio.file.Path;
-import dev.firn.api.Row;
 import dev.firn.Lakehouse;
 import dev.firn.Session;
+import dev.firn.api.Row;
+import java.nio.file.Path;
+import java.util.List;
 
 /** Paths and FLATTEN over a million documents in a v2 table. DuckDB alone reads the JSON text in the table's files. */
 final class VariantBenchmark implements Benchmark {
@@ -22,7 +22,8 @@ final class VariantBenchmark implements Benchmark {
                 Session firn = lake.session();
                 Floor floor = new Floor()) {
             report.once("build the documents", () -> firn.execute(LOAD));
-            floor.execute("CREATE VIEW documents AS FROM read_parquet(" + Floor.list(TpchBenchmark.parquetFiles(folder, "documents")) + ")");
+            floor.execute("CREATE VIEW documents AS FROM read_parquet("
+                    + Floor.list(TpchBenchmark.parquetFiles(folder, "documents")) + ")");
             compare(report, "paths", firn, """
                     SELECT doc:customer.land::STRING, SUM(doc:total::NUMBER(12,2)) FROM documents GROUP BY 1 ORDER BY 1""", floor, """
                     SELECT doc->>'$.customer.land', SUM(CAST(doc->>'$.total' AS DECIMAL(12,2)))
@@ -35,9 +36,12 @@ final class VariantBenchmark implements Benchmark {
         }
     }
 
-    private static void compare(Report report, String title, Session firn, String ours, Floor floor, String theirs) throws Exception {
-        List<String> ourRows = firn.query(ours).toList().stream().map(Row::toString).toList();
-        List<String> theirRows = floor.query(theirs).stream().map(row -> String.join("|", row)).toList();
+    private static void compare(Report report, String title, Session firn, String ours, Floor floor, String theirs)
+            throws Exception {
+        List<String> ourRows =
+                firn.query(ours).toList().stream().map(Row::toString).toList();
+        List<String> theirRows =
+                floor.query(theirs).stream().map(row -> String.join("|", row)).toList();
         if (!ourRows.equals(theirRows)) {
             throw new IllegalStateException("Firn gives " + ourRows + ", but DuckDB gives " + theirRows);
         }

@@ -1,6 +1,5 @@
 package dev.firn.catalog.internal.table;
 
-import java.util.UUID;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.FirnException;
@@ -33,7 +32,8 @@ public final class SchemaMapping {
     private static final String DEFAULT = "default";
 
     /** A Parquet variant can be written only as a top-level column. */
-    private static final Set<SqlType.Kind> NOT_NESTABLE = Set.of(SqlType.Kind.VARIANT, SqlType.Kind.OBJECT, SqlType.Kind.ARRAY);
+    private static final Set<SqlType.Kind> NOT_NESTABLE =
+            Set.of(SqlType.Kind.VARIANT, SqlType.Kind.OBJECT, SqlType.Kind.ARRAY);
 
     /** An Iceberg schema, and the properties that complete it. */
     record Mapped(Schema schema, Map<String, String> properties) {}

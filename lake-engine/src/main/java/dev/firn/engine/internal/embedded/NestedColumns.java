@@ -1,30 +1,30 @@
 package dev.firn.engine.internal.embedded;
 
-import dev.firn.sql.internal.plan.Arguments;
-import java.math.BigDecimal;
-import java.util.stream.Collectors;
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Position;
+import dev.firn.api.SqlType;
+import dev.firn.engine.internal.embedded.VariantFooters.Holding;
 import dev.firn.sql.internal.convert.Converter;
 import dev.firn.sql.internal.function.Embedded;
-import dev.firn.api.ErrorCode;
+import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.internal.plan.Arguments;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Operation;
+import java.math.BigDecimal;
+import java.time.ZoneOffset;
 import java.util.HexFormat;
-import dev.firn.sql.internal.json.Json;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.firn.sql.internal.plan.Operation;
-import dev.firn.api.Position;
 import java.util.Set;
 import java.util.SortedMap;
-import dev.firn.api.SqlType;
-import java.time.ZoneOffset;
-import dev.firn.engine.internal.embedded.VariantFooters.Holding;
+import java.util.stream.Collectors;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Type.TypeID;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Converts between canonical JSON text, on which plans compute, and Parquet's variants, structs, lists and maps. A
@@ -33,24 +33,40 @@ import org.apache.iceberg.types.Types.NestedField;
 final class NestedColumns {
     private static final Operation DECODE = Operation.java("READ VARIANT", NestedColumns::decode);
     private static final Operation ENCODE = Operation.java("WRITE VARIANT", NestedColumns::encode);
-    private static final Operation READ = Operation.java("READ NESTED", a -> typed(a.prepared(a.text(1), NestedValues.class, NestedValues::of).read(a.text(0)), a));
+    private static final Operation READ = Operation.java(
+            "READ NESTED",
+            a -> typed(
+                    a.prepared(a.text(1), NestedValues.class, NestedValues::of).read(a.text(0)), a));
 
     /** The types whose canonical text the engine reads exactly as it stands. */
     private static final Set<TypeID> PLAIN = Set.of(
-            TypeID.BOOLEAN, TypeID.INTEGER, TypeID.LONG, TypeID.STRING, TypeID.DATE, TypeID.LIST, TypeID.MAP, TypeID.STRUCT);
+            TypeID.BOOLEAN,
+            TypeID.INTEGER,
+            TypeID.LONG,
+            TypeID.STRING,
+            TypeID.DATE,
+            TypeID.LIST,
+            TypeID.MAP,
+            TypeID.STRUCT);
 
     private NestedColumns() {}
 
     /** Returns the SQL for the text of a column, whose variants are {@linkplain VariantFooters#disguise disguised}. */
     static String read(String stored, Holding holding, SqlType type, ExprSql exprs) {
         List<String> renderings = holding == Holding.WHOLE
-                ? List.of("hex(#1['" + VariantFooters.DISGUISED_METADATA + "']) || ':' || coalesce(hex(#1['value']), '00')")
+                ? List.of("hex(#1['" + VariantFooters.DISGUISED_METADATA
+                        + "']) || ':' || coalesce(hex(#1['value']), '00')")
                 : List.of("CAST(to_json(#1) AS VARCHAR)", "typeof(#1)");
-        return exprs.over(stored, SqlType.VARCHAR, column -> new Expr.Call(
-                holding == Holding.WHOLE ? DECODE : READ,
-                renderings.stream().map(sql -> Embedded.sql(SqlType.VARCHAR, sql, column)).toList(),
-                type,
-                Position.NONE));
+        return exprs.over(
+                stored,
+                SqlType.VARCHAR,
+                column -> new Expr.Call(
+                        holding == Holding.WHOLE ? DECODE : READ,
+                        renderings.stream()
+                                .map(sql -> Embedded.sql(SqlType.VARCHAR, sql, column))
+                                .toList(),
+                        type,
+                        Position.NONE));
     }
 
     private static @Nullable Object decode(Arguments a) {
@@ -70,7 +86,8 @@ final class NestedColumns {
             return new Expr.Call(ENCODE, List.of(value), SqlType.VARCHAR, Position.NONE);
         } else if (field.type().isPrimitiveType()
                 || TypeUtil.indexById(Types.StructType.of(field.asOptional())).values().stream()
-                        .allMatch(part -> part.isOptional() && PLAIN.contains(part.type().typeId()))) {
+                        .allMatch(part ->
+                                part.isOptional() && PLAIN.contains(part.type().typeId()))) {
             return value;
         }
         // The second argument tells one column's kernel from another's.
@@ -80,7 +97,8 @@ final class NestedColumns {
 
     private static String encode(Arguments a) {
         VariantEncoder encoder = new VariantEncoder(Json.tree(a.text(0)));
-        return HexFormat.of().formatHex(encoder.metadata()) + ":" + HexFormat.of().formatHex(encoder.value());
+        return HexFormat.of().formatHex(encoder.metadata()) + ":"
+                + HexFormat.of().formatHex(encoder.value());
     }
 
     /** Returns the tree with each scalar as a string that the engine casts to exactly its value. */
@@ -101,7 +119,8 @@ final class NestedColumns {
         List<NestedField> parts = type.asNestedType().fields();
         SortedMap<String, Object> spelled = Json.newObject();
         if (type.isMapType()) {
-            members.forEach((key, value) -> spelled.put(scalar(key, parts.get(0).type()), spelled(value, parts.get(1))));
+            members.forEach(
+                    (key, value) -> spelled.put(scalar(key, parts.get(0).type()), spelled(value, parts.get(1))));
         } else {
             parts.forEach(part -> spelled.put(part.name(), spelled(members.get(part.name()), part)));
         }
@@ -124,7 +143,8 @@ final class NestedColumns {
 
     /** Returns the SQL for a struct, list or map. Straight from JSON, the engine would take the escapes for the bytes. */
     static String write(String storable, Type type) {
-        return "CAST(CAST(CAST(" + storable + " AS JSON) AS " + engineType(type, "VARCHAR") + ") AS " + engineType(type) + ")";
+        return "CAST(CAST(CAST(" + storable + " AS JSON) AS " + engineType(type, "VARCHAR") + ") AS " + engineType(type)
+                + ")";
     }
 
     /** Returns the engine's name for a type of Iceberg's. */
@@ -147,7 +167,8 @@ final class NestedColumns {
                 type.asStructType().fields().stream()
                         .map(field -> Literals.name(field.name()) + " " + engineType(field.type(), binary))
                         .collect(Collectors.joining(", ", "STRUCT(", ")"));
-            case VARIANT -> throw ErrorCode.UNSUPPORTED.error("Writing a VARIANT inside a structured column is not supported");
+            case VARIANT ->
+                throw ErrorCode.UNSUPPORTED.error("Writing a VARIANT inside a structured column is not supported");
             default -> type.typeId().name();
         };
     }

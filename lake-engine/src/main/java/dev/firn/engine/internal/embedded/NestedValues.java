@@ -1,26 +1,26 @@
 package dev.firn.engine.internal.embedded;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import dev.firn.sql.internal.convert.Converter;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import dev.firn.api.ErrorCode;
+import dev.firn.api.SqlType;
+import dev.firn.api.internal.ValueText;
+import dev.firn.sql.internal.convert.Converter;
+import dev.firn.sql.internal.json.Json;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.ZoneOffset;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HexFormat;
-import java.io.IOException;
-import dev.firn.sql.internal.json.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.Set;
 import java.util.SortedMap;
-import dev.firn.api.SqlType;
-import dev.firn.api.internal.ValueText;
-import java.time.ZoneOffset;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.regex.Pattern;
 
 /**
  * Reads the JSON that the engine makes of a struct, list or map. The engine's name for the type says what each number
@@ -32,7 +32,8 @@ import java.util.Deque;
 record NestedValues(String kind, Map<String, NestedValues> parts) {
     private static final String KEY = "key";
     private static final String ELEMENT = "element";
-    private static final Pattern TOKEN = Pattern.compile("\"(?:[^\"]|\"\")*+\"|\\(\\d+,\\d+\\)|\\[]|[(),]|[^\\s(),\\[]+");
+    private static final Pattern TOKEN =
+            Pattern.compile("\"(?:[^\"]|\"\")*+\"|\\(\\d+,\\d+\\)|\\[]|[(),]|[^\\s(),\\[]+");
 
     /** Reads a type's name, such as {@code STRUCT(a DECIMAL(9,2)[])}. */
     static NestedValues of(String type) {
@@ -47,7 +48,9 @@ record NestedValues(String kind, Map<String, NestedValues> parts) {
         Map<String, NestedValues> parts = new HashMap<>();
         if (tokens.element().equals("(")) {
             while (!tokens.remove().equals(")")) {
-                parts.put("MAP".contentEquals(kind) ? (parts.isEmpty() ? KEY : ELEMENT) : unquoted(tokens.remove()), type(tokens));
+                parts.put(
+                        "MAP".contentEquals(kind) ? (parts.isEmpty() ? KEY : ELEMENT) : unquoted(tokens.remove()),
+                        type(tokens));
             }
         }
         while (!Set.of(",", ")", "[]").contains(tokens.element())) {
@@ -69,7 +72,9 @@ record NestedValues(String kind, Map<String, NestedValues> parts) {
             parser.nextToken();
             return read(parser);
         } catch (IOException e) {
-            throw ErrorCode.MALFORMED_DATA.error("A nested value in a Parquet file cannot be read").causedBy(e);
+            throw ErrorCode.MALFORMED_DATA
+                    .error("A nested value in a Parquet file cannot be read")
+                    .causedBy(e);
         }
     }
 
@@ -103,7 +108,9 @@ record NestedValues(String kind, Map<String, NestedValues> parts) {
             }
         }
         return kind.equals("STRUCT") && members.get(VariantFooters.DISGUISED_METADATA) instanceof String hex
-                ? new VariantDecoder(HexFormat.of().parseHex(hex)).unshred(members).orElse(Json.NULL)
+                ? new VariantDecoder(HexFormat.of().parseHex(hex))
+                        .unshred(members)
+                        .orElse(Json.NULL)
                 : members;
     }
 
@@ -114,7 +121,9 @@ record NestedValues(String kind, Map<String, NestedValues> parts) {
     private Object scalar(String text) {
         if (kind.startsWith("TIME")) {
             boolean zoned = kind.endsWith("ZONE");
-            SqlType type = !kind.startsWith("TIMESTAMP") ? SqlType.TIME : zoned ? SqlType.TIMESTAMP_LTZ : SqlType.TIMESTAMP_NTZ;
+            SqlType type = !kind.startsWith("TIMESTAMP")
+                    ? SqlType.TIME
+                    : zoned ? SqlType.TIMESTAMP_LTZ : SqlType.TIMESTAMP_NTZ;
             return converted(text.endsWith("+00") ? text.substring(0, text.length() - "+00".length()) : text, type);
         } else if (kind.startsWith("DECIMAL") || kind.endsWith("INT") || kind.endsWith("INTEGER")) {
             return new BigDecimal(text);
@@ -138,7 +147,10 @@ record NestedValues(String kind, Map<String, NestedValues> parts) {
         int at = 0;
         while (at < escaped.length()) {
             boolean plain = escaped.charAt(at) != '\\';
-            hex.append(plain ? HexFormat.of().withUpperCase().toHexDigits((byte) escaped.charAt(at)) : escaped.substring(at + 2, at + 4));
+            hex.append(
+                    plain
+                            ? HexFormat.of().withUpperCase().toHexDigits((byte) escaped.charAt(at))
+                            : escaped.substring(at + 2, at + 4));
             at += plain ? 1 : 4;
         }
         return hex.toString();

@@ -1,20 +1,20 @@
 package dev.firn.engine.internal.embedded;
 
-import dev.firn.api.FirnException;
-import java.util.Map;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
+import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
+import dev.firn.engine.internal.embedded.VariantFooters.Holding;
 import dev.firn.engine.internal.warehouse.ParquetFiles;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.function.Functions;
-import dev.firn.engine.internal.embedded.VariantFooters.Holding;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Renders the scan of local Parquet files. */
@@ -28,10 +28,13 @@ final class ParquetReading {
         Path links = null;
         boolean variants = !files.nested().isEmpty()
                 && holdings(files).entrySet().stream()
-                        .anyMatch(column -> column.getValue() != Holding.NONE && files.nested().contains(column.getKey()));
+                        .anyMatch(column -> column.getValue() != Holding.NONE
+                                && files.nested().contains(column.getKey()));
         Path copies = variants ? workspace.scratchFolder() : null;
         for (Path file : files.files()) {
-            Path path = copies == null ? file.toAbsolutePath() : disguised(file, copies.resolve(paths.size() + ".parquet"), workspace);
+            Path path = copies == null
+                    ? file.toAbsolutePath()
+                    : disguised(file, copies.resolve(paths.size() + ".parquet"), workspace);
             if (GLOB.matcher(path.toString()).find()) {
                 links = links == null ? workspace.scratchFolder() : links;
                 path = link(links.resolve(paths.size() + ".parquet"), path);

@@ -1,14 +1,13 @@
 package dev.firn.engine.internal.embedded;
 
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.plan.Expr;
-import java.util.Set;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.engine.internal.warehouse.ParquetLayout;
 import dev.firn.engine.internal.warehouse.ParquetLayout.Written;
 import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.volume.internal.cache.Folders;
 import java.io.IOException;
@@ -22,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.apache.iceberg.types.Type;
@@ -47,7 +47,8 @@ final class ParquetWriting {
                     ? Functions.cast(column.reference(), SqlType.TIMESTAMP_LTZ)
                     : column.reference();
             int at = values.size();
-            values.add(Assignment.of(column.name(), at < fields.size() ? NestedColumns.storable(value, fields.get(at)) : value));
+            values.add(Assignment.of(
+                    column.name(), at < fields.size() ? NestedColumns.storable(value, fields.get(at)) : value));
         }
         return new Plan.Project(plan, values);
     }
@@ -134,7 +135,10 @@ final class ParquetWriting {
                 ? OptionalLong.of(Long.parseLong(String.valueOf(keys.get(partition))))
                 : OptionalLong.empty();
         Path path = Files.move(Path.of(file.getString("filename")), folder.resolve(UUID.randomUUID() + ".parquet"));
-        Set<String> variants = fields.stream().filter(field -> field.type().isVariantType()).map(NestedField::name).collect(Collectors.toSet());
+        Set<String> variants = fields.stream()
+                .filter(field -> field.type().isVariantType())
+                .map(NestedField::name)
+                .collect(Collectors.toSet());
         if (!variants.isEmpty()) {
             VariantFooters.assemble(path, variants);
         }

@@ -1,16 +1,16 @@
 package dev.firn.engine.internal.embedded;
 
-import java.math.BigDecimal;
-import java.util.HexFormat;
-import java.util.stream.IntStream;
+import dev.firn.api.internal.ValueText;
 import dev.firn.sql.internal.json.Json;
-import java.util.List;
+import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.UUID;
-import dev.firn.api.internal.ValueText;
+import java.util.stream.IntStream;
 import org.apache.iceberg.util.ByteBuffers;
 import org.apache.iceberg.util.DateTimeUtil;
 import org.apache.parquet.variant.Variant;
@@ -49,10 +49,13 @@ final class VariantDecoder {
             if (rest.orElse(Json.NULL) instanceof Map<?, ?> others) {
                 others.forEach((key, member) -> members.put((String) key, member));
             }
-            fields.forEach((name, field) -> unshred(field).ifPresent(member -> members.put(VariantFooters.key((String) name), member)));
+            fields.forEach((name, field) ->
+                    unshred(field).ifPresent(member -> members.put(VariantFooters.key((String) name), member)));
             return Optional.of(members);
         } else if (typed instanceof List<?> elements) {
-            return Optional.of(elements.stream().map(each -> unshred(each).orElse(Json.NULL)).toList());
+            return Optional.of(elements.stream()
+                    .map(each -> unshred(each).orElse(Json.NULL))
+                    .toList());
         }
         return typed == null || typed.equals(Json.NULL) ? rest : Optional.of(typed);
     }
@@ -67,7 +70,10 @@ final class VariantDecoder {
                 }
                 yield members;
             }
-            case ARRAY -> IntStream.range(0, variant.numArrayElements()).mapToObj(i -> tree(variant.getElementAtIndex(i))).toList();
+            case ARRAY ->
+                IntStream.range(0, variant.numArrayElements())
+                        .mapToObj(i -> tree(variant.getElementAtIndex(i)))
+                        .toList();
             case NULL -> Json.NULL;
             case BOOLEAN -> variant.getBoolean();
             case BYTE, SHORT, INT, LONG -> BigDecimal.valueOf(variant.getLong());
@@ -77,7 +83,8 @@ final class VariantDecoder {
             case STRING -> variant.getString();
             case BINARY -> ValueText.of(ByteBuffers.toByteArray(variant.getBinary()));
             case UUID -> variant.getUUID().toString();
-            case DATE, TIME, TIMESTAMP_NTZ, TIMESTAMP_TZ, TIMESTAMP_NANOS_NTZ, TIMESTAMP_NANOS_TZ -> ValueText.of(temporal(variant));
+            case DATE, TIME, TIMESTAMP_NTZ, TIMESTAMP_TZ, TIMESTAMP_NANOS_NTZ, TIMESTAMP_NANOS_TZ ->
+                ValueText.of(temporal(variant));
         };
     }
 

@@ -1,16 +1,17 @@
 package dev.firn.engine.internal.embedded;
 
+import dev.firn.sql.internal.json.Json;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.util.Collection;
-import dev.firn.sql.internal.json.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
-import java.nio.charset.StandardCharsets;
 import java.util.TreeMap;
+
 /**
  * Writes a JSON tree in Parquet's variant encoding. The encoders of Parquet and Iceberg choose a decimal's width by its
  * precision alone, which makes 0.0000000001 a value that the format does not allow.
@@ -58,7 +59,9 @@ final class VariantEncoder {
 
     /** Returns the dictionary of keys. */
     byte[] metadata() {
-        List<byte[]> keys = ids.keySet().stream().map(key -> key.getBytes(StandardCharsets.UTF_8)).toList();
+        List<byte[]> keys = ids.keySet().stream()
+                .map(key -> key.getBytes(StandardCharsets.UTF_8))
+                .toList();
         int width = width(Math.max(length(keys), keys.size()));
         ByteBuffer out = buffer(SORTED_VERSION_1 | ((width - 1) << 6), (keys.size() + 2) * width + length(keys));
         return withOffsets(put(out, keys.size(), width), keys, width);
@@ -84,7 +87,8 @@ final class VariantEncoder {
         } else if (value instanceof Double number) {
             return buffer(DOUBLE, Double.BYTES).putDouble(number).array();
         }
-        return buffer(value instanceof Boolean flag ? (flag ? TRUE : FALSE) : NULL, 0).array();
+        return buffer(value instanceof Boolean flag ? (flag ? TRUE : FALSE) : NULL, 0)
+                .array();
     }
 
     private byte[] container(int type, List<Integer> keys, Collection<?> members) {
@@ -106,14 +110,16 @@ final class VariantEncoder {
         BigInteger unscaled = number.unscaledValue();
         if (number.scale() == 0 && unscaled.bitLength() < Long.SIZE) {
             int step = Integer.SIZE - Integer.numberOfLeadingZeros(unscaled.bitLength() / Byte.SIZE);
-            return put(buffer(INT8 + step * NEXT_TYPE, 1 << step), unscaled.longValue(), 1 << step).array();
+            return put(buffer(INT8 + step * NEXT_TYPE, 1 << step), unscaled.longValue(), 1 << step)
+                    .array();
         }
         int digits = Math.max(number.precision(), number.scale());
         int step = digits <= 9 ? 0 : digits <= 18 ? 1 : 2;
         int width = Integer.BYTES << step;
         ByteBuffer out = buffer(DECIMAL4 + step * NEXT_TYPE, 1 + width).put((byte) number.scale());
         put(out, unscaled.longValue(), Math.min(width, Long.BYTES));
-        return put(out, unscaled.shiftRight(Long.SIZE).longValue(), out.remaining()).array();
+        return put(out, unscaled.shiftRight(Long.SIZE).longValue(), out.remaining())
+                .array();
     }
 
     private static byte[] withOffsets(ByteBuffer out, List<byte[]> parts, int width) {

@@ -1,22 +1,22 @@
 package dev.firn.engine.internal.embedded;
 
-import java.util.ArrayList;
-import java.io.ByteArrayOutputStream;
-import java.util.function.Consumer;
-import java.util.HashMap;
-import java.util.HexFormat;
-import java.io.IOException;
-import java.util.Iterator;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.io.RandomAccessFile;
-import java.util.Set;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.channels.Channels;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
@@ -67,7 +67,9 @@ final class VariantFooters {
                 return element.getLogicalType().isSetVARIANT();
             }
             return children.size() > 1
-                    && children.stream().allMatch(child -> Set.of(METADATA, VALUE, TYPED_VALUE).contains(child.name()))
+                    && children.stream()
+                            .allMatch(child ->
+                                    Set.of(METADATA, VALUE, TYPED_VALUE).contains(child.name()))
                     && children.stream().anyMatch(Node::isMetadata);
         }
 
@@ -82,7 +84,9 @@ final class VariantFooters {
             if (isVariant() && children.stream().noneMatch(child -> child.name().equals(TYPED_VALUE))) {
                 return Holding.WHOLE;
             }
-            return isVariant() || children.stream().anyMatch(child -> child.holding() != Holding.NONE) ? Holding.IN_PARTS : Holding.NONE;
+            return isVariant() || children.stream().anyMatch(child -> child.holding() != Holding.NONE)
+                    ? Holding.IN_PARTS
+                    : Holding.NONE;
         }
 
         String name() {
@@ -96,14 +100,19 @@ final class VariantFooters {
     static Map<String, Holding> holdings(Path path) throws IOException {
         try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
             Map<String, Holding> holdings = new HashMap<>();
-            Node.read(read(file, true).getSchema().iterator()).children().forEach(column -> holdings.put(column.name(), column.holding()));
+            Node.read(read(file, true).getSchema().iterator())
+                    .children()
+                    .forEach(column -> holdings.put(column.name(), column.holding()));
             return holdings;
         }
     }
 
     /** Makes the variants in a scratch copy of a file look like structs. */
     static void disguise(Path copy) throws IOException {
-        rewrite(copy, footer -> Node.read(footer.getSchema().iterator()).children().forEach(column -> disguise(column, false)));
+        rewrite(
+                copy,
+                footer ->
+                        Node.read(footer.getSchema().iterator()).children().forEach(column -> disguise(column, false)));
     }
 
     private static void disguise(Node node, boolean inVariant) {
@@ -117,14 +126,16 @@ final class VariantFooters {
                 child.element().setName(DISGUISED_METADATA);
             } else if (object) {
                 // To the engine, names that differ in case are the same.
-                child.element().setName("k" + HexFormat.of().formatHex(child.name().getBytes(UTF_8)));
+                child.element()
+                        .setName("k" + HexFormat.of().formatHex(child.name().getBytes(UTF_8)));
             }
             disguise(child, inVariant || variant);
         }
     }
 
     private static boolean isList(SchemaElement group) {
-        return group.getConverted_type() == ConvertedType.LIST || (group.isSetLogicalType() && group.getLogicalType().isSetLIST());
+        return group.getConverted_type() == ConvertedType.LIST
+                || (group.isSetLogicalType() && group.getLogicalType().isSetLIST());
     }
 
     /** Returns the key that the disguised name of a shredded member stands for. */
@@ -172,7 +183,9 @@ final class VariantFooters {
         return new Node(
                 group,
                 Stream.of(METADATA, VALUE)
-                        .map(name -> new SchemaElement(name).setType(Type.BYTE_ARRAY).setRepetition_type(FieldRepetitionType.REQUIRED))
+                        .map(name -> new SchemaElement(name)
+                                .setType(Type.BYTE_ARRAY)
+                                .setRepetition_type(FieldRepetitionType.REQUIRED))
                         .map(element -> new Node(element, List.of()))
                         .toList());
     }
@@ -197,7 +210,8 @@ final class VariantFooters {
 
     private static FileMetaData read(RandomAccessFile file, boolean skipRowGroups) throws IOException {
         file.seek(start(file));
-        return Util.readFileMetaData(new BufferedInputStream(Channels.newInputStream(file.getChannel())), skipRowGroups);
+        return Util.readFileMetaData(
+                new BufferedInputStream(Channels.newInputStream(file.getChannel())), skipRowGroups);
     }
 
     private static long start(RandomAccessFile file) throws IOException {

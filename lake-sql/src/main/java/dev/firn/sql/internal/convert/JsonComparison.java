@@ -1,18 +1,18 @@
 package dev.firn.sql.internal.convert;
 
-import dev.firn.sql.internal.plan.Arguments;
-import java.math.BigDecimal;
+import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.Embedded;
-import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.internal.function.family.Paths;
 import dev.firn.sql.internal.json.Json;
 import dev.firn.sql.internal.json.JsonOrder;
-import org.jspecify.annotations.Nullable;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Operation;
-import dev.firn.sql.internal.function.family.Paths;
-import dev.firn.sql.internal.function.Site;
-import dev.firn.api.SqlType;
-import java.time.ZoneOffset;
+import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
 
 /** Prepares semi-structured values for a comparison, where their text or a plain cast would mislead. */
 final class JsonComparison {

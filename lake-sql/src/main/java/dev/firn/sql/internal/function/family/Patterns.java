@@ -1,28 +1,29 @@
 package dev.firn.sql.internal.function.family;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Objects;
-import java.util.function.BiFunction;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import dev.firn.api.SqlType;
-import dev.firn.api.ErrorCode;
-import dev.firn.api.FirnException;
-import dev.firn.sql.internal.plan.Operation;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Arguments;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.Embedded;
-import dev.firn.sql.internal.function.SqlFunction;
-import dev.firn.sql.internal.json.Json;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
-import static dev.firn.api.SqlType.VARCHAR;
 import static dev.firn.api.SqlType.BOOLEAN;
+import static dev.firn.api.SqlType.VARCHAR;
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.function.Embedded;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Operation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Matching text against wildcards and regular expressions. */
 public final class Patterns {
@@ -229,7 +230,9 @@ public final class Patterns {
         if (!search.skip(occurrence(a)) || search.match().start(group) < 0) {
             return 0L;
         }
-        int at = a.integer(OWN) == 0 ? search.match().start(group) : search.match().end(group);
+        int at = a.integer(OWN) == 0
+                ? search.match().start(group)
+                : search.match().end(group);
         return a.text(0).codePointCount(0, start(a) + at) + 1L;
     }
 
