@@ -34,11 +34,6 @@ final class EngineErrors {
                     "Numeric overflow: a result is out of range for its type",
                     "Cast an operand to a wider NUMBER, or to FLOAT."),
             new Rule(
-                    "Like pattern must not end|Invalid escape string",
-                    ErrorCode.INVALID_ARGUMENT,
-                    "The ESCAPE of LIKE must be one character, and cannot end the pattern",
-                    ""),
-            new Rule(
                     "^IO Error|Parquet file|magic bytes|TProtocolException|[Cc]orrupt|decompress",
                     ErrorCode.STORAGE_FAILURE,
                     "A data file cannot be read or written",

@@ -12,6 +12,7 @@ import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Operation;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -57,7 +59,7 @@ final class PlanSql {
         } else if (plan instanceof Plan.Aggregate aggregate) {
             return aggregate(aggregate);
         } else if (plan instanceof Plan.Window window) {
-            return selectAll(window.input(), items(window.functions()));
+            return window(window);
         } else if (plan instanceof Plan.Unnest unnest) {
             return unnest(unnest);
         } else if (plan instanceof Plan.Scan scan) {
@@ -66,6 +68,24 @@ final class PlanSql {
             return values(values);
         }
         return select(names(plan.output()), plan);
+    }
+
+    /** The engine takes no random value or sequence as a window's key, so those are computed first. */
+    private String window(Plan.Window window) {
+        List<Assignment> first = new ArrayList<>();
+        UnaryOperator<Expr> settle = operand -> {
+            if (Exprs.determinism(operand) != Operation.Determinism.VOLATILE) {
+                return operand;
+            }
+            first.add(Assignment.of("KEY", operand));
+            return first.get(first.size() - 1).column().reference();
+        };
+        List<Assignment> functions = window.functions().stream()
+                .map(each -> new Assignment(each.column(), each.value().withOperands(settle)))
+                .toList();
+        return first.isEmpty()
+                ? selectAll(window.input(), items(functions))
+                : select(names(window.output()), new Plan.Window(Plans.extend(window.input(), first), functions));
     }
 
     private static List<Assignment> keep(Plan plan) {

@@ -1,6 +1,5 @@
 package dev.firn.sql.internal.convert;
 
-import java.util.Optional;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
@@ -15,6 +14,7 @@ import dev.firn.sql.internal.plan.Operation;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Which casts exist, and how they are planned. {@link Converter} says what they give. */

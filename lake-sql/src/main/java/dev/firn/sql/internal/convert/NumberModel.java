@@ -1,16 +1,16 @@
 package dev.firn.sql.internal.convert;
 
-import java.util.List;
-import java.util.Locale;
-import java.util.ArrayList;
-import java.util.Objects;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.math.RoundingMode;
-import java.math.MathContext;
-import dev.firn.api.ErrorCode;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
+import dev.firn.api.ErrorCode;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 
 /** A format model for numbers, such as {@code $9,999.00}: it both writes and reads. */
 public final class NumberModel {

@@ -1,26 +1,27 @@
 package dev.firn.sql.internal.convert;
 
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
+import static dev.firn.sql.internal.function.Embedded.always;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.function.Embedded;
+import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Operation;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.Instant;
-import java.time.Duration;
+import java.time.temporal.Temporal;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
-import java.time.temporal.Temporal;
-import dev.firn.api.SqlType;
-import dev.firn.api.ErrorCode;
-import dev.firn.sql.internal.plan.Operation;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Arguments;
-import dev.firn.sql.internal.function.Site;
-import dev.firn.sql.internal.function.Embedded;
-import static dev.firn.sql.internal.function.Embedded.always;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * Time zones by name, and the steps between an instant and a wall clock. The warehouse has zone rules of its own, which
@@ -128,7 +129,9 @@ public final class Zones {
         int half = changes.size() / 2;
         ZoneOffsetTransition change = changes.get(half);
         // A wall clock that was skipped, or shown twice, still has the earlier offset.
-        int ahead = Math.max(change.getOffsetBefore().getTotalSeconds(), change.getOffsetAfter().getTotalSeconds());
+        int ahead = Math.max(
+                change.getOffsetBefore().getTotalSeconds(),
+                change.getOffsetAfter().getTotalSeconds());
         return "CASE WHEN t < " + (change.toEpochSecond() + (byInstant ? 0 : ahead)) * MICROS
                 + " THEN " + offset(before, changes.subList(0, half), byInstant)
                 + " ELSE " + offset(change.getOffsetAfter(), changes.subList(half + 1, changes.size()), byInstant)

@@ -27,7 +27,9 @@ public final class Aggregates {
                     "The number of rows, for `*`, or of rows in which no argument is NULL.",
                     c -> count(c, c.distinct())),
             aggregate(
-                    "COUNT_IF(condition)", "The number of rows for which the condition is true; NULL when there are no rows at all.", Aggregates::countIf),
+                    "COUNT_IF(condition)",
+                    "The number of rows for which the condition is true; NULL when there are no rows at all.",
+                    Aggregates::countIf),
             aggregate(
                     "SUM(number)", "The sum; exact, with 38 digits, unless the argument is a FLOAT.", Aggregates::sum),
             aggregate(

@@ -158,6 +158,12 @@ public final class Arithmetic {
 
     private static Expr sumShortcut(Expr.Call call, Operation kernel) {
         String operator = " " + kernel.name() + " ";
+        if (call.type().kind() == Kind.DECIMAL
+                && call.arguments().stream().anyMatch(each -> wholeDigits(each.type()) > wholeDigits(call.type()))) {
+            // An operand may not fit the common scale, which is no error beside NULL or a number that cancels it.
+            return Embedded.unlessNull("TRY_CAST(#1 AS #T)" + operator + "TRY_CAST(#2 AS #T)")
+                    .apply(call, kernel);
+        }
         return always(
                         call.type().kind() == Kind.DECIMAL
                                 ? "CAST(" + decimal(call, 0, 1) + operator + decimal(call, 1, 1) + " AS #T)"

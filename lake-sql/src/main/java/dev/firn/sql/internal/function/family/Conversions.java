@@ -1,33 +1,35 @@
 package dev.firn.sql.internal.function.family;
 
+import static dev.firn.api.SqlType.BINARY;
+import static dev.firn.api.SqlType.BOOLEAN;
+import static dev.firn.api.SqlType.DOUBLE;
+import static dev.firn.api.SqlType.VARCHAR;
+import static dev.firn.sql.internal.function.Embedded.unlessNull;
+import static dev.firn.sql.internal.function.Embedded.when;
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+
+import dev.firn.api.SqlType;
+import dev.firn.api.SqlType.Kind;
+import dev.firn.sql.internal.convert.CastShortcuts;
+import dev.firn.sql.internal.convert.Casts;
+import dev.firn.sql.internal.convert.NumberModel;
+import dev.firn.sql.internal.convert.Numbers;
+import dev.firn.sql.internal.convert.TimeModel;
+import dev.firn.sql.internal.convert.Times;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Kernel;
+import dev.firn.sql.internal.plan.Operation;
+import java.time.ZoneId;
+import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import java.time.ZoneId;
-import java.time.temporal.Temporal;
-import dev.firn.api.SqlType;
-import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.plan.Operation;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Arguments;
-import dev.firn.sql.internal.plan.Kernel;
-import dev.firn.sql.internal.convert.TimeModel;
-import dev.firn.sql.internal.convert.Casts;
-import dev.firn.sql.internal.convert.Numbers;
-import dev.firn.sql.internal.convert.NumberModel;
-import dev.firn.sql.internal.convert.CastShortcuts;
-import dev.firn.sql.internal.convert.Times;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.SqlFunction;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
-import static dev.firn.sql.internal.function.Embedded.when;
-import static dev.firn.sql.internal.function.Embedded.unlessNull;
-import static dev.firn.api.SqlType.VARCHAR;
-import static dev.firn.api.SqlType.BOOLEAN;
-import static dev.firn.api.SqlType.DOUBLE;
-import static dev.firn.api.SqlType.BINARY;
+
 /** Conversions that take a format. Without one, each is a cast. */
 public final class Conversions {
     private static final String TRY = "TRY_";
@@ -104,7 +106,8 @@ public final class Conversions {
             Kernel kernel = a -> Encodings.encode((byte[]) a.value(0), Encodings.format(a.text(1)));
             return c.java(VARCHAR, kernel, c.value(0), c.text(1));
         }
-        Kernel kernel = a -> a.prepared(a.text(1), NumberModel.class, NumberModel::new).format(a.value(0));
+        Kernel kernel =
+                a -> a.prepared(a.text(1), NumberModel.class, NumberModel::new).format(a.value(0));
         return c.java(VARCHAR, kernel, c.number(0), c.text(1));
     }
 
@@ -135,8 +138,7 @@ public final class Conversions {
         boolean format = c.count() > 1 && !c.type(1).isNumeric();
         int first = format ? 2 : 1;
         c.refuse(c.count() > first + 2, "takes its format before the precision");
-        return number(
-                c, SqlType.decimal(small(c, first, SqlType.MAX_PRECISION), small(c, first + 1, 0)), format);
+        return number(c, SqlType.decimal(small(c, first, SqlType.MAX_PRECISION), small(c, first + 1, 0)), format);
     }
 
     private static int small(Invocation c, int index, int fallback) {
@@ -189,6 +191,11 @@ public final class Conversions {
         Kernel kernel = a -> Times.convert(
                 a.decimal(0).movePointLeft((int) a.integer(1)), SqlType.NUMBER, a.resultType(), ZoneId.of(a.text(2)));
         return c.java(
-                type, guarded(c, kernel), CastShortcuts.fromEpoch(number.type(), scale, type), number, Exprs.of(scale), c.zone());
+                type,
+                guarded(c, kernel),
+                CastShortcuts.fromEpoch(number.type(), scale, type),
+                number,
+                Exprs.of(scale),
+                c.zone());
     }
 }

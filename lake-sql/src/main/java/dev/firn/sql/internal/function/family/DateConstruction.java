@@ -1,22 +1,24 @@
 package dev.firn.sql.internal.function.family;
 
-import java.util.List;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
+import static dev.firn.sql.internal.function.Embedded.when;
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.convert.Times;
+import dev.firn.sql.internal.convert.Zones;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
-import java.time.Duration;
-import dev.firn.api.SqlType;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Arguments;
-import dev.firn.sql.internal.convert.Zones;
-import dev.firn.sql.internal.convert.Times;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.SqlFunction;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
-import static dev.firn.sql.internal.function.Embedded.when;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** Making dates and times from numbers, and moving them between time zones. Parts out of range roll over. */
 public final class DateConstruction {
     private static final String PARTS = "year, month, day, hour, minute, second [, nanosecond";

@@ -1,26 +1,28 @@
 package dev.firn.sql.internal.function.family;
 
-import java.util.List;
-import java.util.Set;
-import java.util.Locale;
-import java.util.HexFormat;
-import java.util.Base64;
-import java.util.function.Function;
-import java.util.stream.Stream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
+import static dev.firn.api.SqlType.BINARY;
+import static dev.firn.api.SqlType.VARCHAR;
+import static dev.firn.sql.internal.function.Embedded.when;
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.firn.api.ErrorCode;
 import dev.firn.api.internal.ValueText;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Arguments;
-import dev.firn.sql.internal.plan.Kernel;
 import dev.firn.sql.internal.convert.Converter;
 import dev.firn.sql.internal.function.SqlFunction;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
-import static dev.firn.sql.internal.function.Embedded.when;
-import static dev.firn.api.SqlType.VARCHAR;
-import static dev.firn.api.SqlType.BINARY;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Kernel;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
 /** Bytes as text, and back. */
 public final class Encodings {
     private static final String BASE64_EXTRAS = "+/=";
@@ -127,7 +129,8 @@ public final class Encodings {
 
     private static String swap(String text, String from, String to) {
         StringBuilder result = new StringBuilder();
-        text.chars().forEach(each -> result.append(from.indexOf(each) < 0 ? (char) each : to.charAt(from.indexOf(each))));
+        text.chars()
+                .forEach(each -> result.append(from.indexOf(each) < 0 ? (char) each : to.charAt(from.indexOf(each))));
         return result.toString();
     }
 }

@@ -1,26 +1,28 @@
 package dev.firn.sql.internal.function.family;
 
-import java.util.List;
-import java.util.HexFormat;
-import java.util.SplittableRandom;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
-import dev.firn.api.SqlType;
+import static dev.firn.api.SqlType.BIGINT;
+import static dev.firn.api.SqlType.DOUBLE;
+import static dev.firn.api.SqlType.VARCHAR;
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+
 import dev.firn.api.ErrorCode;
-import dev.firn.sql.internal.plan.Operation;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Arguments;
-import dev.firn.sql.internal.plan.Kernel;
+import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Numbers;
 import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.SqlFunction;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
-import static dev.firn.api.SqlType.VARCHAR;
-import static dev.firn.api.SqlType.BIGINT;
-import static dev.firn.api.SqlType.DOUBLE;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Kernel;
+import dev.firn.sql.internal.plan.Operation;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
+
 /** Random values and sequences. */
 public final class Generators {
     private static final String ALPHANUMERIC = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -68,7 +70,8 @@ public final class Generators {
             String sql = "(" + RANDOM_HALF + " - 2147483648) * 4294967296 + " + RANDOM_HALF;
             return fresh(c, BIGINT, Operation.embedded("RANDOM", sql));
         }
-        Kernel kernel = a -> new SplittableRandom(new SplittableRandom(a.integer(0)).nextLong() + a.integer(1)).nextLong();
+        Kernel kernel =
+                a -> new SplittableRandom(new SplittableRandom(a.integer(0)).nextLong() + a.integer(1)).nextLong();
         return c.java(BIGINT, kernel, Exprs.of(c.constant(0, BIGINT, Long.class)), c.call("SEQ8"));
     }
 

@@ -1,24 +1,26 @@
 package dev.firn.sql.internal.function.family;
 
-import java.util.List;
-import java.util.Set;
-import java.util.HexFormat;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import dev.firn.api.SqlType;
+import static dev.firn.api.SqlType.BIGINT;
+import static dev.firn.api.SqlType.BINARY;
+import static dev.firn.api.SqlType.VARCHAR;
+import static dev.firn.sql.internal.function.SqlFunction.aggregate;
+import static dev.firn.sql.internal.function.SqlFunction.scalar;
+
 import dev.firn.api.ErrorCode;
+import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Arguments;
 import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.SqlFunction;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
-import static dev.firn.sql.internal.function.SqlFunction.aggregate;
-import static dev.firn.api.SqlType.VARCHAR;
-import static dev.firn.api.SqlType.BIGINT;
-import static dev.firn.api.SqlType.BINARY;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+
 /** Digests and hash codes. Text is hashed as UTF-8. */
 public final class Hashes {
     private static final String HALF_RANGE = "9223372036854775808";
@@ -71,7 +73,9 @@ public final class Hashes {
         try {
             return HexFormat.of().formatHex(MessageDigest.getInstance(a.text(1)).digest((byte[]) a.value(0)));
         } catch (NoSuchAlgorithmException e) {
-            throw ErrorCode.UNSUPPORTED.error("This Java runtime has no " + a.text(1)).causedBy(e);
+            throw ErrorCode.UNSUPPORTED
+                    .error("This Java runtime has no " + a.text(1))
+                    .causedBy(e);
         }
     }
 

@@ -53,7 +53,7 @@ public final class Maths {
             unary(
                     "ACOSH",
                     "The inverse hyperbolic cosine.",
-                    x -> Math.log(x) + Math.log1p(Math.sqrt(1 - 1 / x / x)),
+                    x -> Math.log(x) + Math.log1p(Math.sqrt(x - 1) / x * Math.sqrt(x + 1)),
                     "#1 >= 1",
                     "acosh(#1)"),
             unary(

@@ -1,11 +1,11 @@
 package dev.firn.sql.internal.function.family;
 
-import org.jspecify.annotations.Nullable;
-import dev.firn.api.ErrorCode;
-import dev.firn.api.FirnException;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A POSIX extended regular expression with its flags. Of the matches that start leftmost the longest wins, and finding

@@ -1,23 +1,25 @@
 package dev.firn.sql.internal.function.family;
 
-import java.util.List;
-import java.util.stream.IntStream;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
-import org.jspecify.annotations.Nullable;
-import dev.firn.api.SqlType;
-import dev.firn.api.ErrorCode;
-import dev.firn.sql.internal.plan.SortKey;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Arguments;
-import dev.firn.sql.internal.convert.Numbers;
-import dev.firn.sql.internal.convert.Coercion;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.SqlFunction;
-import static dev.firn.sql.internal.function.SqlFunction.aggregate;
 import static dev.firn.api.SqlType.BIGINT;
 import static dev.firn.api.SqlType.DOUBLE;
+import static dev.firn.sql.internal.function.SqlFunction.aggregate;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.convert.Coercion;
+import dev.firn.sql.internal.convert.Numbers;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.SortKey;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Aggregates that describe how numbers are distributed. */
 public final class Statistics {
     private static final int KEPT_SCALE = 12;

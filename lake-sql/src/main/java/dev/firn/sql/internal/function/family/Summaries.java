@@ -1,16 +1,18 @@
 package dev.firn.sql.internal.function.family;
 
-import java.util.List;
-import dev.firn.api.SqlType;
-import dev.firn.sql.internal.plan.SortKey;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.SqlFunction;
-import static dev.firn.sql.internal.function.SqlFunction.aggregate;
-import static dev.firn.api.SqlType.VARCHAR;
 import static dev.firn.api.SqlType.BIGINT;
 import static dev.firn.api.SqlType.BOOLEAN;
+import static dev.firn.api.SqlType.VARCHAR;
+import static dev.firn.sql.internal.function.SqlFunction.aggregate;
+
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.SortKey;
+import java.util.List;
+
 /** Aggregates that pick, join or combine the values of a group. */
 public final class Summaries {
     private static final long MOST_PICKED = 1000;
@@ -41,7 +43,8 @@ public final class Summaries {
             aggregate(
                     "BOOLXOR_AGG(condition)",
                     "Whether exactly one is true.",
-                    c -> c.call("=", c.aggregate(SqlType.NUMBER, "sum", c.cast(c.as(0, BOOLEAN), BIGINT)), Exprs.of(1))),
+                    c -> c.call(
+                            "=", c.aggregate(SqlType.NUMBER, "sum", c.cast(c.as(0, BOOLEAN), BIGINT)), Exprs.of(1))),
             bits("AND", "The bits set in all."),
             bits("OR", "The bits set in any."),
             bits("XOR", "The bits set in an odd number."));
@@ -49,18 +52,20 @@ public final class Summaries {
     private Summaries() {}
 
     private static SqlFunction bits(String operator, String summary) {
-        return aggregate(
-                "BIT%s_AGG/BIT_%1$s_AGG/BIT%1$sAGG(integer)".formatted(operator),
-                summary,
-                c -> {
-                    SqlType type = Bits.whole(c, 0).type();
-                    return c.aggregate(type, "bit_" + operator, c.sql(type, "CAST(#1 AS HUGEINT)", Bits.whole(c, 0)));
-                });
+        return aggregate("BIT%s_AGG/BIT_%1$s_AGG/BIT%1$sAGG(integer)".formatted(operator), summary, c -> {
+            SqlType type = Bits.whole(c, 0).type();
+            return c.aggregate(type, "bit_" + operator, c.sql(type, "CAST(#1 AS HUGEINT)", Bits.whole(c, 0)));
+        });
     }
 
     private static Expr concatenation(Invocation c, Expr text, Expr separator, List<SortKey> order) {
         return c.aggregate(new Expr.Aggregate(
-                Invocation.primitive("string_agg"), List.of(text, separator), c.distinct(), order, Exprs.TRUE, VARCHAR));
+                Invocation.primitive("string_agg"),
+                List.of(text, separator),
+                c.distinct(),
+                order,
+                Exprs.TRUE,
+                VARCHAR));
     }
 
     private static Expr joined(Invocation c) {
@@ -79,11 +84,12 @@ public final class Summaries {
         c.refuse(
                 c.withinGroup().size() > 1 || !c.withinGroup().get(0).key().equals(c.value(0)),
                 "with DISTINCT can be ordered only by its own argument");
-        Expr keyed = c.sql(
-                VARCHAR, "hex(create_sort_key(#1, 'ASC NULLS LAST')) || ' ' || hex(#2)", key.key(), c.text(0));
+        Expr keyed =
+                c.sql(VARCHAR, "hex(create_sort_key(#1, 'ASC NULLS LAST')) || ' ' || hex(#2)", key.key(), c.text(0));
         return c.sql(
                 VARCHAR,
-                "array_to_string(list_transform(list_sort(string_split(#1, ','), '" + (key.descending() ? "DESC" : "ASC")
+                "array_to_string(list_transform(list_sort(string_split(#1, ','), '"
+                        + (key.descending() ? "DESC" : "ASC")
                         + "'), lambda p: decode(unhex(split_part(p, ' ', 2)))), #2)",
                 concatenation(c, keyed, Exprs.of(","), List.of()),
                 separator);
@@ -99,7 +105,10 @@ public final class Summaries {
         c.refuse(count < 1 || count > MOST_PICKED, "returns 1 to " + MOST_PICKED + " values");
         // Canonical JSON holds no line break.
         Expr element = c.sql(
-                VARCHAR, "CASE WHEN #2 IS NOT NULL THEN coalesce(#1, 'null') END", c.cast(c.value(0), SqlType.VARIANT), key);
+                VARCHAR,
+                "CASE WHEN #2 IS NOT NULL THEN coalesce(#1, 'null') END",
+                c.cast(c.value(0), SqlType.VARIANT),
+                key);
         return c.sql(
                 SqlType.ARRAY,
                 "'[' || coalesce(array_to_string(string_split(#1, chr(10))[1:#2], ','), '') || ']'",

@@ -1,6 +1,5 @@
 package dev.firn.sql.internal.function.family;
 
-import java.util.Optional;
 import static dev.firn.sql.internal.function.SqlFunction.window;
 
 import dev.firn.api.SqlType;
@@ -10,6 +9,7 @@ import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.SortKey;
 import java.util.List;
+import java.util.Optional;
 
 /** Functions that need a window. */
 public final class Windows {
