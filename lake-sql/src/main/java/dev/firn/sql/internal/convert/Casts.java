@@ -81,7 +81,7 @@ public final class Casts {
                     || (to.kind() == Kind.ARRAY && from.kind() == Kind.LIST)
                     || (to.kind() == Kind.OBJECT && (from.kind() == Kind.MAP || from.kind() == Kind.STRUCT));
         }
-        return from.kind() == Kind.DECIMAL || from.isStructured()
+        return (from.kind() == Kind.DECIMAL || from.isStructured())
                 ? from.equals(to)
                 : from.precision() <= to.precision();
     }

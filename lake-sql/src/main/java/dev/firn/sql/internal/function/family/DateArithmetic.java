@@ -92,10 +92,11 @@ public final class DateArithmetic {
 
     /** In a zone, days keep the wall clock over a clock change, and hours do not. */
     private static Object added(Arguments a) {
-        return Clocks.changed(
-                a,
-                2,
-                time -> time.plus(a.integer(1), DatePart.valueOf(a.text(0)).unit()));
+        DatePart part = DatePart.valueOf(a.text(0));
+        // Java adds quarters as years and then months, and so would clamp a leap day twice.
+        return part == DatePart.QUARTER
+                ? Clocks.changed(a, 2, time -> time.plusMonths(Math.multiplyExact(a.integer(1), 3)))
+                : Clocks.changed(a, 2, time -> time.plus(a.integer(1), part.unit()));
     }
 
     private static Expr addMonths(Invocation c) {
@@ -144,7 +145,7 @@ public final class DateArithmetic {
     /** Numbers the years, weeks or other parts of all time. */
     private static long ordinal(Arguments a, int index) {
         LocalDateTime time = Clocks.wall(a, index);
-        return DatePart.valueOf(a.text(3)).ordinal(time, Clocks.firstDay(a.integer(2)));
+        return DatePart.valueOf(a.text(3)).number(time, Clocks.firstDay(a.integer(2)));
     }
 
     private static String ordinal(DatePart part, String time) {

@@ -87,7 +87,7 @@ public final class DateBounds {
         DatePart part = DatePart.valueOf(a.text(0));
         DayOfWeek first = Clocks.firstDay(a.integer(2));
         return Clocks.changed(a, 1, time -> {
-            LocalDateTime start = part.start(part.ordinal(time.toLocalDateTime(), first), first);
+            LocalDateTime start = part.start(part.number(time.toLocalDateTime(), first), first);
             return part.isCalendar() ? start.atZone(time.getZone()) : time.with(start);
         });
     }
@@ -131,7 +131,7 @@ public final class DateBounds {
     private static Object sliced(Arguments a) {
         DatePart part = DatePart.valueOf(a.text(2));
         DayOfWeek first = Clocks.firstDay(a.integer(4));
-        long ordinal = part.ordinal(Clocks.wall(a, 0), first);
+        long ordinal = part.number(Clocks.wall(a, 0), first);
         long edge = Math.addExact(ordinal - Math.floorMod(ordinal, a.integer(1)), a.integer(3));
         return Times.as(part.start(edge, first), a.resultType(), ZoneOffset.UTC);
     }

@@ -13,6 +13,7 @@ import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Operation;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
 import java.time.temporal.IsoFields;
 import java.time.temporal.WeekFields;
 import java.util.List;
@@ -67,7 +68,7 @@ public final class DateFields {
         HOUR((t, start) -> t.getHour(), "hour(#1)"),
         MINUTE((t, start) -> t.getMinute(), "minute(#1)"),
         SECOND((t, start) -> t.toLocalTime().getSecond(), "second(#1)"),
-        NANOSECOND((t, start) -> t.toLocalTime().getNano(), "microsecond(#1) % 1000000 * 1000");
+        NANOSECOND((t, start) -> t.get(ChronoField.NANO_OF_SECOND), "microsecond(#1) % 1000000 * 1000");
 
         @SuppressWarnings("ImmutableEnumChecker") // The lambdas capture nothing.
         private final ToLongBiFunction<LocalDateTime, Long> value;

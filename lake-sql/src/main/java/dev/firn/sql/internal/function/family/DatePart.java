@@ -63,15 +63,15 @@ public enum DatePart {
     }
 
     /** Numbers the parts of all time, with 0 for the one in which 1970 begins. */
-    long ordinal(LocalDateTime time, DayOfWeek firstDay) {
+    long number(LocalDateTime time, DayOfWeek firstDay) {
         LocalDateTime origin = origin(firstDay);
         long whole = unit().between(origin, time);
         return origin.plus(whole, unit()).isAfter(time) ? whole - 1 : whole;
     }
 
-    /** Returns when the part with an {@linkplain #ordinal(LocalDateTime, DayOfWeek) ordinal} begins. */
-    LocalDateTime start(long ordinal, DayOfWeek firstDay) {
-        return origin(firstDay).plus(ordinal, unit());
+    /** Returns when the part with a {@linkplain #number number} begins. */
+    LocalDateTime start(long number, DayOfWeek firstDay) {
+        return origin(firstDay).plus(number, unit());
     }
 
     private LocalDateTime origin(DayOfWeek firstDay) {

@@ -261,6 +261,6 @@ public final class Patterns {
                 result.append(character);
             }
         }
-        int unused = Text.allowed(result.length());
+        Text.allowed(result.length());
     }
 }
