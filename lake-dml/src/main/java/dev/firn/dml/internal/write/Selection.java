@@ -4,7 +4,6 @@ import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.sql.internal.bind.Binder;
 import dev.firn.sql.internal.bind.Scope;
 import dev.firn.sql.internal.bind.Source;
-import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
