@@ -6,11 +6,12 @@ import dev.firn.dml.ManagedTable;
 import dev.firn.dynamic.DynamicTable;
 import dev.firn.external.ExternalTable;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One user's line of work, with its own current schema, role, parameters and variables. Each statement commits on its
- * own, and is run again if a concurrent commit changed what it read. Every failure is a {@link
+ * One user's line of work, with its own current schema, role, parameters and variables. Outside a transaction each
+ * statement commits on its own, and is run again if a concurrent commit changed what it read. Every failure is a {@link
  * FirnException}.
  *
  * <p>A session runs one statement at a time, so give each thread its own; the results of earlier statements stay
@@ -48,6 +49,32 @@ public interface Session extends AutoCloseable {
      */
     void executeScript(String script, Consumer<Rows> results, Consumer<String> messages);
 
+    /**
+     * Runs work in one transaction, which commits when the work returns and rolls back if it throws. The statements and
+     * typed calls that it makes on this session see each other's writes.
+     *
+     * <pre>{@code
+     * session.transaction(() -> {
+     *   session.execute("UPDATE accounts SET balance = balance - ? WHERE id = ?", amount, id);
+     *   session.table("payments").append(List.of(payment));
+     * });
+     * }</pre>
+     *
+     * <p>After a conflict with a concurrent commit the work runs again, so it should have no other effects. It may not
+     * end the transaction itself, by COMMIT, ROLLBACK or DDL, and no transaction may be open before it.
+     *
+     * @return what the run that committed returned
+     */
+    <T> T transaction(Supplier<T> work);
+
+    /** As {@link #transaction(Supplier)}, for work without a result. */
+    default void transaction(Runnable work) {
+        transaction(() -> {
+            work.run();
+            return true;
+        });
+    }
+
     /** Returns the managed table with this name, which is read as SQL reads it: {@code "sales.public.orders"}. */
     ManagedTable table(String name);
 
@@ -60,7 +87,7 @@ public interface Session extends AutoCloseable {
     /** From any thread, stops the running statement and every open result. The session stays usable. */
     void cancel();
 
-    /** Cancels what is running, and closes every open result. */
+    /** Cancels what is running, closes every open result, and rolls back an open transaction. */
     @Override
     void close();
 }

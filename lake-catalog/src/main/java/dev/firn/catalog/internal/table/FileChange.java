@@ -1,11 +1,11 @@
 package dev.firn.catalog.internal.table;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.iceberg.AppendFiles;
-import org.apache.iceberg.BaseRowDelta;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.DeleteFile;
@@ -16,9 +16,7 @@ import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.expressions.Expression;
-import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,40 +78,14 @@ public record FileChange(
         if (read.currentSchemaId() != current.currentSchemaId() || read.formatVersion() != current.formatVersion()) {
             return false;
         }
-        if (readFilter.isEmpty()) {
-            return true;
-        }
-        Snapshot from = read.currentSnapshot();
-        Snapshot to = current.currentSnapshot();
-        if (to == null) {
-            return from == null;
-        }
-        if (from != null && !SnapshotUtil.isAncestorOf(to.snapshotId(), from.snapshotId(), current::snapshot)) {
-            return false;
-        }
-        return onlyBlindAppends(current, from == null ? null : from.snapshotId(), to) || validates(from, now);
+        Set<String> touched = new HashSet<>(deletedFrom);
+        removedData.forEach(file -> touched.add(file.location()));
+        return readFilter.isEmpty() || new Overtaking(read, now, readFilter.get()).leavesAlone(touched);
     }
 
-    /** A blind append is the same whenever it runs, so it counts as having come after this change. */
-    private static boolean onlyBlindAppends(TableMetadata metadata, @Nullable Long from, Snapshot to) {
-        Long reached = to.snapshotId();
-        for (Snapshot snapshot : SnapshotUtil.ancestorsBetween(to.snapshotId(), from, metadata::snapshot)) {
-            if (!DataOperations.APPEND.equals(snapshot.operation())
-                    || snapshot.summary().containsKey(READ_TABLE)) {
-                return false;
-            }
-            reached = snapshot.parentId();
-        }
-        return Objects.equals(reached, from);
-    }
-
-    private boolean validates(@Nullable Snapshot from, TableOperations now) {
-        Validation validation = new Validation(now);
-        describe(validation, from)
-                .conflictDetectionFilter(readFilter.orElseThrow())
-                .validateNoConflictingDataFiles()
-                .validateNoConflictingDeleteFiles();
-        return validation.passes(now.current());
+    static boolean isBlindAppend(Snapshot snapshot) {
+        return DataOperations.APPEND.equals(snapshot.operation())
+                && !snapshot.summary().containsKey(READ_TABLE);
     }
 
     private RowDelta describe(RowDelta delta, @Nullable Snapshot from) {
@@ -125,21 +97,5 @@ public record FileChange(
             delta.validateFromSnapshot(from.snapshotId());
         }
         return delta.validateDataFilesExist(deletedFrom).validateDeletedFiles();
-    }
-
-    /** Iceberg's conflict checks, without the writing that follows them. */
-    private static final class Validation extends BaseRowDelta {
-        Validation(TableOperations operations) {
-            super("validation", operations);
-        }
-
-        boolean passes(TableMetadata metadata) {
-            try {
-                validate(metadata, metadata.currentSnapshot());
-                return true;
-            } catch (ValidationException e) {
-                return false;
-            }
-        }
     }
 }

@@ -118,10 +118,13 @@ public final class IcebergTable {
 
     /** As {@link #iceberg}, with an earlier snapshot as the current one, and still today's schema. */
     public Table icebergAt(long snapshotId) {
-        TableMetadata moved = TableMetadata.buildFrom(metadataAt(snapshotId))
+        return over(new BufferingOperations(at(metadataAt(snapshotId), snapshotId), volume().io(), false));
+    }
+
+    static TableMetadata at(TableMetadata metadata, long snapshotId) {
+        return TableMetadata.buildFrom(metadata)
                 .setBranchSnapshot(snapshotId, SnapshotRef.MAIN_BRANCH)
                 .build();
-        return over(new BufferingOperations(moved, volume().io(), false));
     }
 
     /** Returns the metadata with today's schema, less the NOT NULL constraints that an earlier snapshot may break. */

@@ -14,6 +14,7 @@ import dev.firn.engine.internal.statement.catalog.Definitions;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.sql.internal.bind.Resolver;
 import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.internal.syntax.Alteration;
 import dev.firn.sql.internal.syntax.Statement;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +26,8 @@ public final class DynamicFeature implements Feature {
         registry.relation(Definition.KIND, DynamicFeature::open);
         for (String kind : List.of("DYNAMIC TABLE", "DYNAMIC ICEBERG TABLE")) {
             registry.statement(Statement.Create.class, Effect.DEFINE, CreateDynamicTable::execute, "CREATE " + kind);
-            registry.statement(Statement.Alter.class, Effect.DEFINE, AlterDynamicTable::execute, "ALTER " + kind);
+            registry.statement(
+                    Statement.Alter.class, DynamicFeature::effect, AlterDynamicTable::execute, "ALTER " + kind);
             registry.statement(Statement.OnObject.class, Effect.DEFINE, DynamicFeature::drop, "DROP " + kind);
             registry.statement(Statement.OnObject.class, Effect.READ, DynamicFeature::describe, "DESCRIBE " + kind);
         }
@@ -49,5 +51,9 @@ public final class DynamicFeature implements Feature {
     private static Result describe(Statement.OnObject describe, StatementContext context) {
         return DescribeTable.columnsOf(
                 context.transaction().tables().load(context.require(Definition.KIND, describe.name())));
+    }
+
+    private static Effect effect(Statement.Alter alter) {
+        return alter.action() instanceof Alteration.Refresh ? Effect.ALONE : Effect.DEFINE;
     }
 }

@@ -39,7 +39,7 @@ public final class SessionDynamicTable implements DynamicTable {
     @Override
     public RefreshResult refresh() {
         return runner.run(
-                Effect.DEFINE,
+                Effect.ALONE,
                 context -> new RefreshRun(context, RefreshEvent.Trigger.MANUAL, Position.NONE)
                         .refresh(find(name, context)));
     }

@@ -23,7 +23,7 @@ import java.util.function.Function;
 
 /** Everything that features have added to the language. It is filled once, and then only read. */
 public final class Registry {
-    private final Map<String, Command> commands = new HashMap<>();
+    private final Map<String, Function<Statement, Command>> commands = new HashMap<>();
     private final Map<String, RelationProvider> relations = new HashMap<>();
     private final Map<String, TableFunction> tableFunctions = new HashMap<>();
     private final List<FunctionProvider> functions = new ArrayList<>();
@@ -63,8 +63,15 @@ public final class Registry {
     /** Adds the handler of some {@linkplain Statement#command commands}. */
     public <S extends Statement> void statement(
             Class<S> shape, Effect effect, StatementHandler<S> handler, String... names) {
+        statement(shape, (S each) -> effect, handler, names);
+    }
+
+    /** Adds a handler whose effect depends on what the statement says. */
+    public <S extends Statement> void statement(
+            Class<S> shape, Function<S, Effect> effect, StatementHandler<S> handler, String... names) {
+        StatementHandler<Statement> general = (each, context) -> handler.execute(shape.cast(each), context);
         for (String name : names) {
-            add(commands, name, new Command(effect, (each, context) -> handler.execute(shape.cast(each), context)));
+            add(commands, name, each -> new Command(effect.apply(shape.cast(each)), general));
         }
     }
 
@@ -99,13 +106,13 @@ public final class Registry {
 
     /** Returns the command of a statement, or refuses the statement. */
     public Command command(Statement statement) {
-        Command command = commands.get(statement.command());
+        Function<Statement, Command> command = commands.get(statement.command());
         if (command == null) {
             throw ErrorCode.UNSUPPORTED
                     .error(statement.command() + " is not supported")
                     .at(statement.position());
         }
-        return command;
+        return command.apply(statement);
     }
 
     Relation open(CatalogObject<?> object, Optional<Resolver.Moment> moment, StatementContext context) {

@@ -17,6 +17,14 @@ public interface StatementHandler<S extends Statement> {
         /** It changes rows, inside the open transaction. */
         WRITE,
         /** It commits the open transaction, and runs in one of its own. */
-        DEFINE
+        DEFINE,
+        /** It runs in transactions of its own, and is refused while one is open. */
+        ALONE,
+        /** Once it has run, a transaction is open. */
+        BEGIN,
+        /** Once it has run, the open transaction commits. */
+        COMMIT,
+        /** Once it has run, the open transaction is discarded. */
+        ROLLBACK
     }
 }

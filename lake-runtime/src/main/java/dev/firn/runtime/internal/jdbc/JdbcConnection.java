@@ -2,6 +2,7 @@ package dev.firn.runtime.internal.jdbc;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
+import dev.firn.engine.internal.session.Parameter;
 import dev.firn.runtime.internal.session.OpenSession;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -101,23 +102,28 @@ final class JdbcConnection extends JdbcObject<Connection> {
     }
 
     public boolean getAutoCommit() {
-        return true;
+        return session.state().flag(Parameter.AUTOCOMMIT);
     }
 
+    /** As JDBC has it, a change of mode commits, and a call that changes nothing does not. */
     public void setAutoCommit(boolean autoCommit) {
-        require(autoCommit, "Turning autocommit off");
+        if (autoCommit != getAutoCommit()) {
+            session.execute("ALTER SESSION SET AUTOCOMMIT = " + autoCommit);
+        }
     }
 
     public void commit() {
         requireTransaction("commit");
+        session.execute("COMMIT");
     }
 
     public void rollback() {
         requireTransaction("roll back");
+        session.execute("ROLLBACK");
     }
 
     private void requireTransaction(String verb) {
-        if (getAutoCommit()) {
+        if (getAutoCommit() && !session.inTransaction()) {
             throw ErrorCode.INVALID_TRANSACTION_STATE.error("There is nothing to " + verb + ": autocommit is on");
         }
     }

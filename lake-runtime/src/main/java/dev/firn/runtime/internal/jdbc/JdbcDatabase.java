@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class JdbcDatabase extends JdbcCatalog {
     private static final Set<String> TRUE = Set.of(
             "allTablesAreSelectable",
+            "dataDefinitionCausesTransactionCommit",
             "isCatalogAtStart",
             "nullPlusNonNullIsNull",
             "nullsAreSortedHigh",
@@ -33,9 +34,12 @@ final class JdbcDatabase extends JdbcCatalog {
             "supportsLikeEscapeClause",
             "supportsLimitedOuterJoins",
             "supportsMixedCaseQuotedIdentifiers",
+            "supportsMultipleTransactions",
             "supportsNonNullableColumns",
             "supportsOpenCursorsAcrossCommit",
+            "supportsOpenCursorsAcrossRollback",
             "supportsOpenStatementsAcrossCommit",
+            "supportsOpenStatementsAcrossRollback",
             "supportsOrderByUnrelated",
             "supportsOuterJoins",
             "supportsSchemasInDataManipulation",
@@ -43,6 +47,7 @@ final class JdbcDatabase extends JdbcCatalog {
             "supportsSubqueriesInComparisons",
             "supportsSubqueriesInExists",
             "supportsSubqueriesInIns",
+            "supportsTransactions",
             "supportsTableCorrelationNames",
             "supportsUnion",
             "supportsUnionAll",

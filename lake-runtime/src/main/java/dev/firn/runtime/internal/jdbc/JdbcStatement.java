@@ -137,7 +137,7 @@ class JdbcStatement extends JdbcObject<Statement> {
                 .toArray();
     }
 
-    /** Commits each entry in turn, and stops at the first that fails. */
+    /** Runs each entry in turn, and stops at the first that fails. */
     public long[] executeLargeBatch() throws BatchUpdateException {
         long[] counts = new long[batch.size()];
         int done = 0;

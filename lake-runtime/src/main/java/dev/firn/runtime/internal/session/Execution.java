@@ -33,6 +33,7 @@ public final class Execution implements AutoCloseable {
     private final Cancellation cancellation = new Cancellation();
     private @Nullable Workspace workspace;
     private @Nullable Rows streaming;
+    private Runnable onFailure = () -> {};
     private boolean closed;
 
     Execution(OpenSession session, Engine engine) {
@@ -46,7 +47,7 @@ public final class Execution implements AutoCloseable {
      * @param timeout how long it may take to give its result; zero for no limit
      */
     public synchronized Result statement(SqlText text, List<@Nullable Object> parameters, Duration timeout) {
-        session.admit(this);
+        admit();
         Deadline deadline = new Deadline(timeout, cancellation);
         try (deadline) {
             Result result = DeepStack.call(() -> parseAndRun(
@@ -61,15 +62,32 @@ public final class Execution implements AutoCloseable {
     }
 
     /** Runs and commits the work of a typed API, whose result must not need the workspace. */
-    synchronized <T> T call(Function<StatementContext, T> work) {
-        session.admit(this);
+    synchronized <T> T call(Effect effect, Function<StatementContext, T> work) {
+        admit();
         try {
-            T result = DeepStack.call(() -> autocommit(work));
+            T result = DeepStack.call(() -> transact(effect, work));
             close();
             return result;
         } catch (RuntimeException | Error e) {
             throw fail(e);
         }
+    }
+
+    /** Runs a query of a typed API. Its rows keep the workspace until they are closed. */
+    synchronized Rows stream(Function<StatementContext, Rows> query) {
+        admit();
+        try {
+            Rows rows = DeepStack.call(() -> transact(Effect.READ, query));
+            streaming = rows;
+            return new StreamingRows(rows, this, SqlText.of(""));
+        } catch (RuntimeException | Error e) {
+            throw fail(e);
+        }
+    }
+
+    private void admit() {
+        session.admit(this);
+        onFailure = session.transactions().onFailure(session.state());
     }
 
     private Result parseAndRun(SqlText text, List<Expr.Constant> parameters, int depth) {
@@ -94,7 +112,7 @@ public final class Execution implements AutoCloseable {
             return immediate(immediate, depth);
         }
         Registry.Command command = engine.registry().command(statement);
-        return autocommit(context -> {
+        return transact(command.effect(), context -> {
             Result result = command.handler().execute(statement, context);
             Rows rows = new ZonedRows(
                     context.session().results().keeping(context.queryId(), result.rows()),
@@ -114,7 +132,7 @@ public final class Execution implements AutoCloseable {
             throw ErrorCode.LIMIT_EXCEEDED.error("EXECUTE IMMEDIATE is nested more than " + depth + " levels deep");
         }
         SessionState before = session.state();
-        Immediate inner = autocommit(context -> Immediate.evaluate(statement, context));
+        Immediate inner = transact(Effect.READ, context -> Immediate.evaluate(statement, context));
         session.adopt(before);
         try {
             return parseAndRun(inner.text(), inner.parameters(), depth + 1);
@@ -123,12 +141,12 @@ public final class Execution implements AutoCloseable {
         }
     }
 
-    /** The catalog calls the work again after a conflict, and each run starts from the same state. */
-    private <T> T autocommit(Function<StatementContext, T> work) {
+    /** The work may be called again after a conflict, and each run starts from the same state. */
+    private <T> T transact(Effect effect, Function<StatementContext, T> work) {
         record Run<V>(V result, SessionState state) {}
 
         SessionState before = session.state();
-        Run<T> committed = engine.catalog().autocommit(before.role(), transaction -> {
+        Run<T> committed = session.transactions().run(effect, before, transaction -> {
             release();
             cancellation.check();
             Workspace fresh = engine.warehouse().open(cancellation);
@@ -166,6 +184,9 @@ public final class Execution implements AutoCloseable {
     }
 
     private FirnException fail(Throwable thrown) {
+        if (!closed) {
+            onFailure.run();
+        }
         close();
         return Failures.of(thrown);
     }

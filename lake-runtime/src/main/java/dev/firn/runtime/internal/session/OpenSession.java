@@ -26,8 +26,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A session: the state that its statements pass on to each other, and those of them that have not ended. */
@@ -35,11 +37,13 @@ public final class OpenSession implements Session, StatementRunner {
     private final Engine engine;
     private final Consumer<OpenSession> onClose;
     private final Set<Execution> live = ConcurrentHashMap.newKeySet();
+    private final SessionTransactions transactions;
     private volatile SessionState state = new SessionState(System.getProperty("user.name", "FIRN"));
     private boolean closed;
 
     public OpenSession(Engine engine, Consumer<OpenSession> onClose) {
         this.engine = engine;
+        this.transactions = new SessionTransactions(engine.catalog());
         this.onClose = onClose;
     }
 
@@ -123,7 +127,37 @@ public final class OpenSession implements Session, StatementRunner {
 
     @Override
     public <T> T run(StatementHandler.Effect effect, Function<StatementContext, T> work) {
-        return newExecution().call(work);
+        return newExecution().call(effect, work);
+    }
+
+    @Override
+    public Rows stream(Function<StatementContext, Rows> query) {
+        return newExecution().stream(query);
+    }
+
+    @Override
+    public <T> T transaction(Supplier<T> work) {
+        // Only the commit's own failures are translated: what the caller's code throws reaches it as it is.
+        AtomicBoolean working = new AtomicBoolean();
+        try {
+            return transactions.atomically(state, () -> {
+                working.set(true);
+                T result = work.get();
+                working.set(false);
+                return result;
+            });
+        } catch (RuntimeException e) {
+            throw working.get() ? e : Failures.of(e);
+        }
+    }
+
+    /** Tells whether an explicit transaction is open. */
+    public boolean inTransaction() {
+        return transactions.isOpen();
+    }
+
+    SessionTransactions transactions() {
+        return transactions;
     }
 
     @Override
@@ -138,6 +172,7 @@ public final class OpenSession implements Session, StatementRunner {
         }
         cancel();
         live.forEach(Execution::close);
+        transactions.rollback();
         try {
             engine.temporaries().end(state.id());
         } catch (RuntimeException e) {

@@ -195,7 +195,7 @@ class JdbcTest {
     @Test
     void failuresHaveTheirSqlStates() throws SQLException {
         assertThatThrownBy(() -> statement.execute("SELEC 1")).isInstanceOf(SQLSyntaxErrorException.class);
-        assertThatThrownBy(() -> connection.setAutoCommit(false)).isInstanceOf(SQLFeatureNotSupportedException.class);
+        assertThatThrownBy(() -> connection.setSavepoint()).isInstanceOf(SQLFeatureNotSupportedException.class);
         assertThatThrownBy(() -> connection.prepareCall("x")).hasFieldOrPropertyWithValue("SQLState", "0A000");
         Properties unknown = new Properties();
         unknown.put("engine_memroy", "1GB");

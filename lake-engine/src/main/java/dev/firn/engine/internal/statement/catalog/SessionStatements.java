@@ -13,6 +13,7 @@ import dev.firn.engine.internal.statement.Listing;
 import dev.firn.engine.internal.statement.Registry;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.StatementHandler.Effect;
 import dev.firn.sql.internal.syntax.Alteration;
 import dev.firn.sql.internal.syntax.Identifier;
 import dev.firn.sql.internal.syntax.Options;
@@ -22,7 +23,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** ALTER SESSION, SHOW PARAMETERS and USE ROLE. */
+/** ALTER SESSION, BEGIN, COMMIT, ROLLBACK, SHOW PARAMETERS and USE ROLE. */
 final class SessionStatements {
     private static final List<String> ROLES =
             List.of(Kinds.ACCOUNTADMIN, "SECURITYADMIN", Kinds.SYSADMIN, "USERADMIN", "PUBLIC");
@@ -30,9 +31,24 @@ final class SessionStatements {
     private SessionStatements() {}
 
     static void install(Registry registry) {
-        registry.statement(Statement.Alter.class, READ, SessionStatements::alter, "ALTER SESSION");
+        registry.statement(Statement.Alter.class, SessionStatements::effect, SessionStatements::alter, "ALTER SESSION");
+        for (Effect effect : List.of(Effect.BEGIN, Effect.COMMIT, Effect.ROLLBACK)) {
+            registry.statement(Statement.Bare.class, effect, (statement, context) -> Result.done(), effect.name());
+        }
         registry.statement(Statement.Show.class, READ, SessionStatements::showParameters, "SHOW PARAMETER");
         registry.statement(Statement.OnObject.class, READ, SessionStatements::useRole, "USE ROLE");
+    }
+
+    /** Setting AUTOCOMMIT commits, whatever its value. */
+    private static Effect effect(Statement.Alter alter) {
+        String name = Parameter.AUTOCOMMIT.name();
+        boolean commits = (alter.action() instanceof Alteration.Set set
+                        && new Options(set.options(), alter.position())
+                                .remaining()
+                                .contains(name))
+                || (alter.action() instanceof Alteration.Unset unset
+                        && unset.names().stream().anyMatch(each -> each.name().equals(name)));
+        return commits ? Effect.COMMIT : READ;
     }
 
     private static Result alter(Statement.Alter alter, StatementContext context) {
@@ -53,11 +69,7 @@ final class SessionStatements {
                     .error("ALTER SESSION takes SET or UNSET")
                     .at(alter.position());
         }
-        if (!session.flag(Parameter.AUTOCOMMIT)) {
-            throw ErrorCode.UNSUPPORTED
-                    .error("Turning AUTOCOMMIT off is not supported")
-                    .at(alter.position());
-        }
+
         return Result.done();
     }
 

@@ -1,0 +1,142 @@
+package dev.firn.runtime.internal.session;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.catalog.internal.Catalog;
+import dev.firn.catalog.internal.Transaction;
+import dev.firn.engine.internal.session.Parameter;
+import dev.firn.engine.internal.session.SessionState;
+import dev.firn.engine.internal.statement.StatementHandler.Effect;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which transaction each statement of a session runs in: the explicit one that is open, or one of its own. No lock is
+ * held while work runs, as the records that a typed call reads may come from the same session.
+ */
+final class SessionTransactions {
+    private final Catalog catalog;
+    private volatile @Nullable Open open;
+
+    /** An explicit transaction. */
+    private static final class Open {
+        final Transaction transaction;
+
+        /** Whether it belongs to {@link #atomically}, which alone may end it. */
+        final boolean scoped;
+
+        volatile boolean aborted;
+
+        Open(Transaction transaction, boolean scoped) {
+            this.transaction = transaction;
+            this.scoped = scoped;
+        }
+    }
+
+    SessionTransactions(Catalog catalog) {
+        this.catalog = catalog;
+    }
+
+    boolean isOpen() {
+        return open != null;
+    }
+
+    /** Runs one statement. In a transaction of its own, it runs again after a conflict. */
+    <T> T run(Effect effect, SessionState state, Function<Transaction, T> work) {
+        check(effect);
+        if (effect == Effect.DEFINE) {
+            commit();
+        } else if (effect == Effect.WRITE && !state.flag(Parameter.AUTOCOMMIT)) {
+            begin(state);
+        }
+        Open joined = open;
+        T result = joined == null
+                ? catalog.autocommit(state.role(), work)
+                : joined.transaction.statement(() -> work.apply(joined.transaction));
+        // These come last: once a commit has landed, nothing may fail or be cancelled.
+        if (effect == Effect.BEGIN) {
+            begin(state);
+        } else if (effect == Effect.COMMIT) {
+            commit();
+        } else if (effect == Effect.ROLLBACK) {
+            rollback();
+        }
+        return result;
+    }
+
+    private void check(Effect effect) {
+        Open current = open;
+        if (current == null) {
+            return;
+        } else if (effect == Effect.ALONE) {
+            throw ErrorCode.INVALID_TRANSACTION_STATE
+                    .error("This statement cannot run inside a transaction")
+                    .withRemedy("COMMIT or ROLLBACK first.");
+        } else if (current.scoped
+                && (effect == Effect.DEFINE || effect == Effect.COMMIT || effect == Effect.ROLLBACK)) {
+            throw ErrorCode.INVALID_TRANSACTION_STATE
+                    .error("This statement would end the transaction that Session.transaction is running")
+                    .withRemedy("Run it before or after. To roll back, throw an exception.");
+        }
+    }
+
+    /** Runs several statements as one transaction, and all of them again after a conflict. */
+    <T> T atomically(SessionState state, Supplier<T> work) {
+        if (isOpen()) {
+            throw ErrorCode.INVALID_TRANSACTION_STATE
+                    .error("A transaction is open already, and transactions do not nest")
+                    .withRemedy("COMMIT or ROLLBACK first.");
+        }
+        return catalog.autocommit(state.role(), transaction -> {
+            Open scope = new Open(transaction, true);
+            open = scope;
+            try {
+                T result = work.get();
+                if (scope.aborted) {
+                    throw ErrorCode.INVALID_TRANSACTION_STATE.error(
+                            "The transaction was rolled back, as one of its statements failed or its session closed");
+                }
+                return result;
+            } finally {
+                open = null;
+            }
+        });
+    }
+
+    /** Returns what to do if a statement that starts now fails, be it while its rows are read. */
+    Runnable onFailure(SessionState state) {
+        Open joined = open;
+        return () -> {
+            if (joined != null && joined.equals(open) && state.flag(Parameter.TRANSACTION_ABORT_ON_ERROR)) {
+                rollback();
+            }
+        };
+    }
+
+    private void begin(SessionState state) {
+        if (open == null) {
+            open = new Open(catalog.begin(state.role()), false);
+        }
+    }
+
+    private void commit() {
+        Open current = open;
+        open = null;
+        if (current != null) {
+            current.transaction.commit();
+        }
+    }
+
+    /** A scoped transaction stays open until its work returns, lest the rest of that work commit by itself. */
+    void rollback() {
+        Open current = open;
+        if (current == null) {
+            return;
+        }
+        current.aborted = true;
+        if (!current.scoped) {
+            open = null;
+            current.transaction.close();
+        }
+    }
+}
