@@ -1,30 +1,29 @@
 package dev.firn.conformance;
 
-import java.util.List;
-import java.security.NoSuchAlgorithmException;
-import java.nio.file.Path;
-import java.io.IOException;
-import java.util.regex.Matcher;
-import java.util.Random;
-import java.util.Arrays;
-import java.util.ArrayList;
-import java.util.regex.Pattern;
-import java.util.Map;
-import java.math.BigDecimal;
-import java.io.InputStream;
-import java.util.Collections;
-import java.util.LinkedHashMap;
-import java.security.MessageDigest;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -48,7 +47,10 @@ class SqlLogicTest {
         static Query parse(List<String> lines) {
             String[] head = lines.get(0).split(" ", -1);
             int rule = lines.contains("----") ? lines.indexOf("----") : lines.size();
-            return new Query(head[1], head[2], String.join("\n", lines.subList(1, rule)),
+            return new Query(
+                    head[1],
+                    head[2],
+                    String.join("\n", lines.subList(1, rule)),
                     lines.subList(Math.min(rule + 1, lines.size()), lines.size()));
         }
     }
@@ -96,7 +98,8 @@ class SqlLogicTest {
     private static List<List<String>> records(String name) throws IOException {
         try (InputStream script = SqlLogicTest.class.getResourceAsStream("/test/" + name + ".test")) {
             return Stream.of(new String(script.readAllBytes(), UTF_8).split("\n\n+"))
-                    .map(text -> text.lines().filter(line -> !line.startsWith("#")).toList())
+                    .map(text ->
+                            text.lines().filter(line -> !line.startsWith("#")).toList())
                     .filter(lines -> !lines.isEmpty())
                     .toList();
         }
@@ -109,7 +112,8 @@ class SqlLogicTest {
             String sql = String.join("\n", lines.subList(1, lines.size()));
             Matcher insert = INSERT.matcher(sql);
             if (insert.matches()) {
-                rows.computeIfAbsent(insert.group(1), table -> new ArrayList<>()).add(insert.group(2));
+                rows.computeIfAbsent(insert.group(1), table -> new ArrayList<>())
+                        .add(insert.group(2));
             } else if (lines.get(0).equals("statement ok") && !sql.startsWith("CREATE INDEX")) {
                 statement.execute(sql);
             }
@@ -119,7 +123,8 @@ class SqlLogicTest {
         }
     }
 
-    private static boolean agrees(Query query, String sql, Statement statement) throws SQLException, NoSuchAlgorithmException {
+    private static boolean agrees(Query query, String sql, Statement statement)
+            throws SQLException, NoSuchAlgorithmException {
         List<String[]> rows = new ArrayList<>();
         try (ResultSet result = statement.executeQuery(sql)) {
             while (result.next()) {
@@ -137,7 +142,9 @@ class SqlLogicTest {
         List<String> values = (query.sort().equals("valuesort") ? cells.sorted() : cells).toList();
         byte[] digest = MessageDigest.getInstance("MD5").digest((String.join("\n", values) + "\n").getBytes(UTF_8));
         return query.expected().equals(values)
-                || query.expected().equals(List.of(values.size() + " values hashing to " + HexFormat.of().formatHex(digest)));
+                || query.expected()
+                        .equals(List.of(values.size() + " values hashing to "
+                                + HexFormat.of().formatHex(digest)));
     }
 
     /** The format shows a column of type I without its fraction. */

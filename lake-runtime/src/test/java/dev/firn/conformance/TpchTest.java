@@ -1,28 +1,27 @@
 package dev.firn.conformance;
 
-import java.util.List;
-import java.nio.file.Path;
-import java.io.IOException;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.IntStream;
-import dev.firn.Lakehouse;
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
-import org.junit.jupiter.api.AfterAll;
-import java.nio.file.Files;
-import java.io.InputStream;
-import dev.firn.Session;
-import dev.firn.api.Row;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.Lakehouse;
+import dev.firn.Session;
+import dev.firn.api.Row;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,7 +39,8 @@ class TpchTest {
         lake = Lakehouse.open(dir.resolve("lake").toString());
         session = lake.session();
         Path files = Files.createDirectory(dir.resolve("files"));
-        session.execute("CREATE STAGE generated URL = '" + files.toUri() + "' FILE_FORMAT = (TYPE = CSV FIELD_DELIMITER = '|')");
+        session.execute("CREATE STAGE generated URL = '" + files.toUri()
+                + "' FILE_FORMAT = (TYPE = CSV FIELD_DELIMITER = '|')");
         for (TpchTable<?> table : TpchTable.getTables()) {
             List<String> lines = new ArrayList<>();
             for (TpchEntity row : table.createGenerator(0.01, 1, 1)) {
@@ -49,9 +49,11 @@ class TpchTest {
             Files.write(files.resolve(table.getTableName() + ".tbl"), lines);
             List<? extends TpchColumn<?>> columns = table.getColumns();
             String items = IntStream.range(0, columns.size())
-                    .mapToObj(i -> "$" + (i + 1) + "::" + type(columns.get(i)) + " AS " + columns.get(i).getColumnName())
+                    .mapToObj(i -> "$" + (i + 1) + "::" + type(columns.get(i)) + " AS "
+                            + columns.get(i).getColumnName())
                     .collect(joining(", "));
-            session.execute("CREATE TABLE %1$s AS SELECT %2$s FROM @generated/%1$s.tbl".formatted(table.getTableName(), items));
+            session.execute(
+                    "CREATE TABLE %1$s AS SELECT %2$s FROM @generated/%1$s.tbl".formatted(table.getTableName(), items));
         }
     }
 
@@ -83,7 +85,9 @@ class TpchTest {
             Row row = rows.get(i);
             String[] cells = expected.get(i).split("\\|", -1);
             for (int column = 0; column < row.values().size(); column++) {
-                assertThat(asPrinted(row, column, cells[column])).as("%s, row %s", query, row).isEqualTo(cells[column]);
+                assertThat(asPrinted(row, column, cells[column]))
+                        .as("%s, row %s", query, row)
+                        .isEqualTo(cells[column]);
             }
         }
     }
@@ -91,7 +95,8 @@ class TpchTest {
     /** Rounds a decimal to the digits that the answer shows. */
     private static String asPrinted(Row row, int column, String model) {
         return row.get(column) instanceof BigDecimal number
-                ? number.setScale(new BigDecimal(model).scale(), RoundingMode.HALF_UP).toPlainString()
+                ? number.setScale(new BigDecimal(model).scale(), RoundingMode.HALF_UP)
+                        .toPlainString()
                 : String.valueOf(row.text(column));
     }
 

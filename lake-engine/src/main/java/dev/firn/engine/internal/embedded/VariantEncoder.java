@@ -9,13 +9,14 @@ import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
  * Writes a JSON tree in Parquet's variant encoding. The encoders of Parquet and Iceberg choose a decimal's width by its
  * precision alone, which makes 0.0000000001 a value that the format does not allow.
  */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here is allocated whole, by buffer().
 final class VariantEncoder {
     private static final int SORTED_VERSION_1 = 0x11;
     private static final int SHORT_STRING = 1;
@@ -35,7 +36,7 @@ final class VariantEncoder {
     private static final int STRING = 16 * NEXT_TYPE;
 
     private final Object tree;
-    private final SortedMap<String, Integer> ids = new TreeMap<>(Json.KEY_ORDER);
+    private final NavigableMap<String, Integer> ids = new TreeMap<>(Json.KEY_ORDER);
 
     VariantEncoder(Object tree) {
         this.tree = tree;

@@ -101,7 +101,10 @@ public final class TableWriter {
         Predicate<DataFile> covered =
                 settled.pruning().size() == terms.size() ? Pruning.allMatch(target.shape(), settled) : file -> false;
         List<String> measured = Exprs.columns(Exprs.and(plain)).stream()
-                .map(column -> target.shape().stored().get(scan.output().indexOf(column)).name())
+                .map(column -> target.shape()
+                        .stored()
+                        .get(scan.output().indexOf(column))
+                        .name())
                 .toList();
         List<FileSlice> whole = new ArrayList<>();
         List<FileSlice> rest = new ArrayList<>();

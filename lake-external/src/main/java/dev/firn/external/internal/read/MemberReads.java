@@ -39,7 +39,8 @@ final class MemberReads {
     /** A cast is taken along only where every row would meet it anyway: under a CASE it might fail too early. */
     private Expr rewrite(Expr expr, boolean always) {
         boolean cast = expr instanceof Expr.Call call && call.operation().equals(Casts.CAST);
-        Paths.Extraction extraction = Paths.Extraction.of(cast && always ? expr.operands().get(0) : expr);
+        Paths.Extraction extraction =
+                Paths.Extraction.of(cast && always ? expr.operands().get(0) : expr);
         List<Object> steps = extraction.path().steps();
         if (steps.isEmpty()
                 || !(steps.get(0) instanceof String member)

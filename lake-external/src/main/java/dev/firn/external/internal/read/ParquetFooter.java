@@ -4,6 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
+import dev.firn.engine.internal.warehouse.ParquetFiles;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -11,6 +12,7 @@ import java.nio.channels.Channels;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.parquet.format.ConvertedType;
@@ -18,8 +20,6 @@ import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
-import dev.firn.engine.internal.warehouse.ParquetFiles;
-import java.util.Locale;
 
 /**
  * What a Parquet file says of its columns. Files with equal footers can be read together.

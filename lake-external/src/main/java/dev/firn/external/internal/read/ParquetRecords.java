@@ -33,7 +33,11 @@ final class ParquetRecords {
     private ParquetRecords() {}
 
     /** Returns the records of files that are grouped by footer, and numbered through the groups in order. */
-    static Plan read(FileFormat.Parquet format, Map<ParquetFooter, List<LocalCopy>> groups, RecordColumns columns, List<MemberReads.Read> reads) {
+    static Plan read(
+            FileFormat.Parquet format,
+            Map<ParquetFooter, List<LocalCopy>> groups,
+            RecordColumns columns,
+            List<MemberReads.Read> reads) {
         List<Plan> plans = new ArrayList<>();
         int first = 0;
         for (Map.Entry<ParquetFooter, List<LocalCopy>> group : groups.entrySet()) {
@@ -46,7 +50,12 @@ final class ParquetRecords {
     }
 
     private static Plan read(
-            FileFormat.Parquet format, ParquetFooter footer, List<LocalCopy> files, int first, RecordColumns columns, List<MemberReads.Read> reads) {
+            FileFormat.Parquet format,
+            ParquetFooter footer,
+            List<LocalCopy> files,
+            int first,
+            RecordColumns columns,
+            List<MemberReads.Read> reads) {
         List<Member> members = footer.members(files.get(0).name());
         Plan scan = Plan.Scan.of(new ParquetFiles(
                 files.stream().map(LocalCopy::path).toList(),
@@ -69,7 +78,8 @@ final class ParquetRecords {
     /** Gives what a read would on the whole record: by a plain cast where that is the same, else on a record of one. */
     private static Expr alone(
             FileFormat.Parquet format, List<Member> members, List<Column> columns, MemberReads.Read read) {
-        int index = members.stream().map(member -> member.field().name()).toList().indexOf(read.member());
+        int index =
+                members.stream().map(member -> member.field().name()).toList().indexOf(read.member());
         if (index < 0) {
             return Exprs.nullOf(read.expr().type());
         }

@@ -110,7 +110,9 @@ public final class Containers {
                 at = closingQuote(text, at);
             } else if (letter == '[' || letter == '{') {
                 depth++;
-            } else if (letter == ']' || letter == '}' ? depth-- == 0 : depth == 0 && (letter == ',' || letter == ':')) {
+            } else if ((letter == ']' || letter == '}')
+                    ? depth-- == 0
+                    : depth == 0 && (letter == ',' || letter == ':')) {
                 return at;
             }
         }

@@ -106,7 +106,7 @@ public final class Documents {
     private static Kernel complaint(Kernel parser) {
         return a -> {
             try {
-                Object unused = parser.apply(a);
+                parser.apply(a);
                 return null;
             } catch (FirnException e) {
                 return String.valueOf(e.getMessage()).replaceFirst("^Error parsing \\w+: ", "");
