@@ -1,6 +1,5 @@
 package dev.firn.dml.internal;
 
-import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.dml.internal.define.CreateTable;
 import dev.firn.dml.internal.describe.DescribeTable;
@@ -16,19 +15,14 @@ import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.StatementHandler.Effect;
 import dev.firn.engine.internal.statement.catalog.Definitions;
-import dev.firn.engine.internal.table.TableSource;
+import dev.firn.engine.internal.statement.travel.Moments;
 import dev.firn.sql.internal.syntax.Statement;
 
 /** The statements of managed tables. */
 public final class DmlFeature implements Feature {
     @Override
     public void install(Registry registry) {
-        registry.relation(Kinds.TABLE, (table, moment, context) -> {
-            if (moment.isPresent()) {
-                throw ErrorCode.UNSUPPORTED.error("Time Travel is not supported");
-            }
-            return TableSource.of(context.transaction().tables().load(table));
-        });
+        registry.relation(Kinds.TABLE, Moments::open);
         for (String kind : new String[] {"TABLE", "ICEBERG TABLE"}) {
             registry.statement(Statement.Create.class, Effect.DEFINE, CreateTable::execute, "CREATE " + kind);
             registry.statement(Statement.OnObject.class, Effect.DEFINE, DmlFeature::drop, "DROP " + kind);

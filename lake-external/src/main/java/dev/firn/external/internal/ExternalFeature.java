@@ -1,10 +1,15 @@
 package dev.firn.external.internal;
 
+import dev.firn.engine.internal.statement.Cloner;
 import dev.firn.engine.internal.statement.Feature;
 import dev.firn.engine.internal.statement.Registry;
+import dev.firn.engine.internal.statement.travel.Clones;
 import dev.firn.external.internal.format.FormatStatements;
+import dev.firn.external.internal.format.NamedFormat;
+import dev.firn.external.internal.stage.Stage;
 import dev.firn.external.internal.stage.StageStatements;
 import dev.firn.external.internal.table.ExternalTableStatements;
+import dev.firn.external.internal.table.TableDefinition;
 
 /** Stages, file formats and external tables. */
 public final class ExternalFeature implements Feature {
@@ -13,5 +18,8 @@ public final class ExternalFeature implements Feature {
         FormatStatements.install(registry);
         StageStatements.install(registry);
         ExternalTableStatements.install(registry);
+        Clones.install(registry, NamedFormat.KIND);
+        Clones.install(registry, Stage.KIND);
+        registry.cloner(TableDefinition.KIND, Cloner.NEVER);
     }
 }

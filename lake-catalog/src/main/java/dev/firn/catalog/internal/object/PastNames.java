@@ -25,7 +25,7 @@ public final class PastNames {
     private final Clock clock;
 
     /** An object, which may be gone, and the last part of the name that it had. */
-    public record Child(String id, String name) {}
+    public record Child(String id, String nameSpace, String name) {}
 
     private record Former(Optional<Link> link, Instant until) {}
 
@@ -60,8 +60,8 @@ public final class PastNames {
         }
         staging.view().scan(prefix).forEach(entry -> links.putIfAbsent(entry.key(), Optional.of(link(entry))));
         List<Child> children = new ArrayList<>();
-        links.forEach((key, link) -> link.flatMap(
-                        held -> StoredObject.lastingName(key).map(name -> new Child(held.id(), name)))
+        links.forEach((key, link) -> link.flatMap(held -> StoredObject.lastingName(key)
+                        .map(name -> new Child(held.id(), StoredObject.nameSpaceIn(key), name)))
                 .ifPresent(children::add));
         return children;
     }

@@ -32,6 +32,15 @@ public record Retention(Lifetime lifetime, int timeTravelDays, int failSafeDays,
         return Integer.parseInt(Inherited.of(parameter, object, objects).value());
     }
 
+    /** Returns traits whose retention is cut to what their lifetime allows. */
+    public static Traits fitted(Traits traits) {
+        ObjectParameter retention = ObjectParameter.DATA_RETENTION_TIME_IN_DAYS;
+        int most = traits.lifetime() == Lifetime.PERMANENT ? MAX_DAYS : MAX_TRANSIENT_DAYS;
+        return traits.with(
+                retention,
+                traits.parameter(retention).map(days -> String.valueOf(Math.min(Integer.parseInt(days), most))));
+    }
+
     /** Refuses a retention that the lifetime does not allow. An inherited one is cut short instead. */
     static void check(Traits traits) {
         int days = traits.parameter(ObjectParameter.DATA_RETENTION_TIME_IN_DAYS)

@@ -65,6 +65,10 @@ record StoredObject(
                 : Optional.empty();
     }
 
+    static String nameSpaceIn(String nameKey) {
+        return nameKey.split("/", 4)[2];
+    }
+
     String nameKey() {
         return namesPrefix(parent, nameSpace) + name;
     }

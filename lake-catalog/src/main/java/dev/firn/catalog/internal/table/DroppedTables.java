@@ -86,6 +86,18 @@ public final class DroppedTables {
         return pointer(dropped).map(pointer -> tables.open(dropped.object(), anyVolume(pointer), pointer, 0));
     }
 
+    /** Returns the table of an object that exists or has been dropped; nothing if it owns none. */
+    public Optional<IcebergTable> tableOf(CatalogObject<?> owner) {
+        return tables.find(owner).or(() -> objects.dropped().byId(owner.id()).flatMap(this::table));
+    }
+
+    /** If a table was read as a dropped one, makes the commit fail unless it is still kept as that. */
+    void requireNotForgotten(IcebergTable table) {
+        if (table.base().version() == 0) {
+            objects.dropped().byId(table.owner().id()).ifPresent(objects.dropped()::requireUnchanged);
+        }
+    }
+
     /** Returns the objects of a kind that can be undropped now, the one dropped last first. */
     public <T> List<DroppedObject> undroppable(ObjectKind<T> kind) {
         return objects.dropped().all().stream()

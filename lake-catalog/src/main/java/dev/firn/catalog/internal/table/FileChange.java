@@ -44,6 +44,11 @@ public record FileChange(
         return new FileChange(files, List.of(), List.of(), List.of(), List.of(), Optional.empty(), Map.of());
     }
 
+    /** Returns a change that only makes a snapshot. */
+    public static FileChange nothing(Map<String, String> summary) {
+        return new FileChange(List.of(), List.of(), List.of(), List.of(), List.of(), Optional.empty(), summary);
+    }
+
     public boolean isEmpty() {
         return addedData.isEmpty() && !removesRows();
     }

@@ -104,6 +104,11 @@ public final class IcebergTable {
                 : metadata.currentSnapshot().snapshotId();
     }
 
+    /** Tells whether a snapshot can be read, which {@link Timelines#EMPTY} always can. */
+    public boolean has(long snapshotId) {
+        return snapshotId == Timelines.EMPTY || metadata.snapshot(snapshotId) != null;
+    }
+
     /** Returns the SQL column for each top-level field of the current schema, in the same order. */
     public List<TableColumn> columns() {
         return metadata.schema().columns().stream()

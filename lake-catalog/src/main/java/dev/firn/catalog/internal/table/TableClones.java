@@ -7,6 +7,7 @@ import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds.ExternalVolume;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
@@ -25,26 +26,30 @@ public final class TableClones {
     /**
      * Gives an object a table with the rows of a snapshot of another, in a new folder of the same volume. It commits
      * only if the source has not moved, so no expiry can come between reading the snapshot and sharing its files.
+     *
+     * @param alsoKept other snapshots that the clone keeps for the sake of a pin; Time Travel does not reach them
      */
-    public IcebergTable create(CatalogObject<?> owner, IcebergTable source, long snapshot) {
+    public IcebergTable create(CatalogObject<?> owner, IcebergTable source, long snapshot, Set<Long> alsoKept) {
         CatalogObject<ExternalVolume> volume =
                 dropped.liveVolume(dropped.anyVolume(source.base().pointer()), source.owner());
         Tables.checkWritable(volume);
         tables.requireUnmoved(source);
+        dropped.requireNotForgotten(source);
         String folder = NewTable.folder(owner.name(), Optional.empty());
         String location = tables.home(volume).volume().resolve(folder);
-        return tables.adopt(owner, volume, folder, copy(source.metadataAt(snapshot), snapshot, location));
+        return tables.adopt(owner, volume, folder, copy(source.metadataAt(snapshot), snapshot, alsoKept, location));
     }
 
     /**
-     * Keeps one snapshot and no history, which Iceberg's builder cannot do. The counters of sequence numbers and row ids
+     * Keeps snapshots without their history, which Iceberg's builder cannot do. The counters of sequence numbers and row ids
      * carry over, so what is written later sorts after the shared files, and takes none of their rows' ids.
      */
-    private static TableMetadata copy(TableMetadata source, long snapshot, String location) {
+    private static TableMetadata copy(TableMetadata source, long snapshot, Set<Long> alsoKept, String location) {
         ObjectNode json = JsonUtil.parse(TableMetadataParser.toJson(source), ObjectNode.class::cast);
         ArrayNode snapshots = json.arrayNode();
         for (JsonNode each : json.path("snapshots")) {
-            if (each.path("snapshot-id").asLong() == snapshot) {
+            long id = each.path("snapshot-id").asLong();
+            if (id == snapshot || alsoKept.contains(id)) {
                 snapshots.add(((ObjectNode) each).<JsonNode>without("parent-snapshot-id"));
             }
         }
@@ -53,10 +58,12 @@ public final class TableClones {
                 .put("location", location)
                 .put("current-snapshot-id", snapshot)
                 .set("snapshots", snapshots);
-        snapshots.forEach(only -> json.putArray("snapshot-log")
-                .addObject()
-                .put("snapshot-id", snapshot)
-                .set("timestamp-ms", only.get("timestamp-ms")));
+        if (snapshot != Timelines.EMPTY) {
+            json.putArray("snapshot-log")
+                    .addObject()
+                    .put("snapshot-id", snapshot)
+                    .put("timestamp-ms", source.snapshot(snapshot).timestampMillis());
+        }
         return TableMetadataParser.fromJson(json);
     }
 }

@@ -25,10 +25,19 @@ final class Fingerprint {
     private final StringBuilder text = new StringBuilder();
     private final Map<Object, Integer> numbers = new HashMap<>();
 
-    private Fingerprint() {}
+    private final Map<String, String> aliases;
+
+    private Fingerprint(Map<String, String> aliases) {
+        this.aliases = aliases;
+    }
 
     static String of(Plan plan) {
-        Fingerprint fingerprint = new Fingerprint();
+        return of(plan, Map.of());
+    }
+
+    /** Digests a plan as if it read other objects in place of some, given by id. */
+    static String of(Plan plan, Map<String, String> aliases) {
+        Fingerprint fingerprint = new Fingerprint(aliases);
         fingerprint.add(plan);
         return UUID.nameUUIDFromBytes(fingerprint.text.toString().getBytes(StandardCharsets.UTF_8))
                 .toString();
@@ -63,7 +72,7 @@ final class Fingerprint {
         } else if (node instanceof Plan.Scan scan) {
             add(scan.output());
             if (scan.relation() instanceof VersionedSource source) {
-                add(source.objectId());
+                add(aliases.getOrDefault(source.objectId(), source.objectId()));
                 scan.ordinals().forEach(ordinal -> add(source.identity(ordinal)));
             }
         } else if (node instanceof Expr.Call call && call.operation().determinism() == Operation.Determinism.STABLE) {

@@ -2,6 +2,7 @@ package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.catalog.internal.Transaction;
 import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.table.FileChange;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.upkeep.Pins;
 import dev.firn.dynamic.RefreshAction;
@@ -57,7 +58,12 @@ final class Refresh {
         Definition definition = object.definition();
         Work work = definition.frontier().map(this::advance).orElseGet(this::initialize);
         transaction.tables().requireUnmoved(table);
-        IcebergTable after = maintenance.stored().stage(Frontier.summary(dataTimestamp, versions));
+        Map<String, String> summary = Frontier.summary(dataTimestamp, fingerprint, versions);
+        IcebergTable after = maintenance.stored().stage(summary);
+        if (after.snapshot().isEmpty()) {
+            // Time Travel tells a table without rows from one that was not initialized by its having a snapshot.
+            after = transaction.tables().change(after, FileChange.nothing(summary));
+        }
         // Rows that were not looked at stay unchecked, for the next refresh that builds on them.
         long checked = work.action() == RefreshAction.NO_DATA
                 ? definition.frontier().orElseThrow().snapshot()

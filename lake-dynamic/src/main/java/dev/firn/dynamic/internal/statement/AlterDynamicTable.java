@@ -51,6 +51,10 @@ final class AlterDynamicTable {
                 table = TraitOptions.unset(table, name, TraitOptions.OF_TABLE);
             }
             context.objects().update(table);
+        } else if (action.equals(new Alteration.Other("SUSPEND"))) {
+            new Scheduling(context).suspend(tables.get(0));
+        } else if (action.equals(new Alteration.Other("RESUME"))) {
+            new Scheduling(context).resume(tables.get(0));
         } else if (action instanceof Alteration.Rename rename) {
             context.objects().rename(tables.get(0), context.qualify(Definition.KIND, rename.name()));
         } else {

@@ -71,8 +71,7 @@ final class CreateDynamicTable {
     private Result run() {
         Definitions.requireLasting(create);
         Options options = new Options(create.options(), create.position());
-        options.unsupported(
-                "CLONE", "SCHEDULER", "INITIALIZATION_WAREHOUSE", "IMMUTABLE WHERE", "BACKFILL FROM", "COPY GRANTS");
+        options.unsupported("SCHEDULER", "INITIALIZATION_WAREHOUSE", "IMMUTABLE WHERE", "BACKFILL FROM", "COPY GRANTS");
         Lag lag = Lag.read(options).orElseThrow(() -> options.missing("TARGET_LAG"));
         Optional<Name> warehouse = warehouse(options, context).or(context.session()::warehouse);
         Mode mode = mode(options);
@@ -99,7 +98,9 @@ final class CreateDynamicTable {
                 warehouse,
                 mode,
                 fullReason(mode, obstacle),
-                Optional.empty());
+                Optional.empty(),
+                Optional.empty(),
+                false);
         CatalogObject<Definition> table = context.objects()
                 .create(Definition.KIND, name, definition, comment, traits, ifExists)
                 .orElseThrow();

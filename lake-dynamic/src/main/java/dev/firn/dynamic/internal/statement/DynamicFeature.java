@@ -1,16 +1,17 @@
 package dev.firn.dynamic.internal.statement;
 
-import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dml.internal.describe.DescribeTable;
 import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.dynamic.internal.table.Uninitialized;
+import dev.firn.engine.internal.scan.VersionedSource;
 import dev.firn.engine.internal.statement.Feature;
 import dev.firn.engine.internal.statement.Registry;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.StatementHandler.Effect;
 import dev.firn.engine.internal.statement.catalog.Definitions;
+import dev.firn.engine.internal.statement.travel.Moments;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.sql.internal.bind.Resolver;
 import dev.firn.sql.internal.plan.Relation;
@@ -24,7 +25,9 @@ public final class DynamicFeature implements Feature {
     @Override
     public void install(Registry registry) {
         registry.relation(Definition.KIND, DynamicFeature::open);
-        for (String kind : List.of("DYNAMIC TABLE", "DYNAMIC ICEBERG TABLE")) {
+        List<String> spellings = List.of("DYNAMIC TABLE", "DYNAMIC ICEBERG TABLE");
+        DynamicTravel.install(registry, spellings);
+        for (String kind : spellings) {
             registry.statement(Statement.Create.class, Effect.DEFINE, CreateDynamicTable::execute, "CREATE " + kind);
             registry.statement(
                     Statement.Alter.class, DynamicFeature::effect, AlterDynamicTable::execute, "ALTER " + kind);
@@ -36,12 +39,8 @@ public final class DynamicFeature implements Feature {
     }
 
     private static Relation open(CatalogObject<?> object, Optional<Resolver.Moment> moment, StatementContext context) {
-        if (moment.isPresent()) {
-            throw ErrorCode.UNSUPPORTED.error("Time Travel is not supported");
-        }
-        TableSource rows = TableSource.of(context.transaction().tables().load(object));
-        Definition definition = context.objects().as(Definition.KIND, object).definition();
-        return definition.frontier().isPresent() ? rows : new Uninitialized(rows);
+        TableSource rows = Moments.open(object, moment, context);
+        return rows.version() == VersionedSource.EMPTY ? new Uninitialized(rows) : rows;
     }
 
     private static Result drop(Statement.OnObject drop, StatementContext context) {

@@ -11,6 +11,7 @@ import dev.firn.dynamic.internal.refresh.RefreshEvent;
 import dev.firn.dynamic.internal.refresh.RefreshEvent.Failure;
 import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.dynamic.internal.table.Frontier;
+import dev.firn.dynamic.internal.table.Suspension;
 import dev.firn.engine.internal.statement.Listing;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
@@ -58,6 +59,7 @@ final class Monitoring {
 
     static Result show(Statement.Show show, StatementContext context) {
         Function<CatalogObject<?>, IcebergTable> stored = context.transaction().tables()::load;
+        Scheduling scheduling = new Scheduling(context);
         return Shown.<Definition>listing()
                 .text("database_name", table -> table.name().parts().get(0))
                 .text("schema_name", table -> table.name().parts().get(1))
@@ -75,6 +77,14 @@ final class Monitoring {
                 .text("warehouse", table -> table.definition().warehouse().map(Name::last))
                 .text("comment", CatalogObject::comment)
                 .text("text", table -> table.definition().text())
+                .text("scheduling_state", table -> scheduling.suspension(table).isPresent() ? "SUSPENDED" : "RUNNING")
+                .instant(
+                        "last_suspended_on",
+                        table -> scheduling
+                                .suspension(table)
+                                .or(table.definition()::suspension)
+                                .map(Suspension::suspendedOn))
+                .text("is_clone", table -> table.definition().cloned())
                 .text("is_iceberg", table -> table.definition().iceberg())
                 .instant(
                         "data_timestamp", table -> table.definition().frontier().map(Frontier::dataTimestamp))

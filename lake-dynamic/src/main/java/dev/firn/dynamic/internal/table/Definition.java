@@ -5,6 +5,7 @@ import dev.firn.api.Name;
 import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.engine.internal.session.Parameter;
 import dev.firn.engine.internal.session.SessionState;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,6 +17,7 @@ import java.util.Optional;
  * @param iceberg whether it was declared with the word ICEBERG
  * @param fullReason why every refresh runs the whole query; absent for an incremental table
  * @param frontier absent until the first refresh
+ * @param suspension absent if it was never suspended
  */
 public record Definition(
         StoredQuery query,
@@ -25,7 +27,9 @@ public record Definition(
         Optional<Name> warehouse,
         Mode mode,
         Optional<String> fullReason,
-        Optional<Frontier> frontier) {
+        Optional<Frontier> frontier,
+        Optional<Suspension> suspension,
+        boolean cloned) {
     public static final ObjectKind<Definition> KIND = ObjectKind.relation("DYNAMIC TABLE", Definition.class);
 
     /** The REFRESH_MODE that was asked for. */
@@ -55,10 +59,32 @@ public record Definition(
     }
 
     public Definition withFrontier(Frontier other) {
-        return new Definition(query, text, iceberg, lag, warehouse, mode, fullReason, Optional.of(other));
+        return new Definition(
+                query, text, iceberg, lag, warehouse, mode, fullReason, Optional.of(other), suspension, cloned);
+    }
+
+    public Definition withSuspension(Suspension other) {
+        return new Definition(
+                query, text, iceberg, lag, warehouse, mode, fullReason, frontier, Optional.of(other), cloned);
+    }
+
+    /** Returns the definition of a clone, which is suspended, has no frontier yet, and looks names up in this schema. */
+    public Definition asClone(List<String> schema, Instant now) {
+        return new Definition(
+                new StoredQuery(query.text(), schema, query.parameters(), query.columns()),
+                text,
+                iceberg,
+                lag,
+                warehouse,
+                mode,
+                fullReason,
+                Optional.empty(),
+                Optional.of(Suspension.since(now, Suspension.Reason.CLONED_AUTO_SUSPENDED)),
+                true);
     }
 
     public Definition withSchedule(Lag otherLag, Optional<Name> otherWarehouse) {
-        return new Definition(query, text, iceberg, otherLag, otherWarehouse, mode, fullReason, frontier);
+        return new Definition(
+                query, text, iceberg, otherLag, otherWarehouse, mode, fullReason, frontier, suspension, cloned);
     }
 }

@@ -2,8 +2,13 @@ package dev.firn.dynamic.internal.table;
 
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
 
 /**
  * What a dynamic table's rows were computed from. It commits with them.
@@ -13,12 +18,42 @@ import java.util.stream.Collectors;
  * @param snapshot the table's own snapshot after the refresh
  */
 public record Frontier(Instant dataTimestamp, String fingerprint, Map<String, Long> sources, long snapshot) {
-    /** Returns the entries by which a snapshot's summary shows other engines where its rows come from. */
-    public static Map<String, String> summary(Instant dataTimestamp, Map<String, Long> sources) {
+    private static final String DATA_TIMESTAMP = "firn.data-timestamp";
+    private static final String FINGERPRINT = "firn.query-fingerprint";
+    private static final String SOURCES = "firn.source-snapshots";
+
+    /** Returns the entries by which a snapshot's summary says where its rows come from, to other engines too. */
+    public static Map<String, String> summary(Instant dataTimestamp, String fingerprint, Map<String, Long> sources) {
         return Map.of(
-                "firn.data-timestamp",
+                DATA_TIMESTAMP,
                 dataTimestamp.toString(),
-                "firn.source-snapshots",
+                FINGERPRINT,
+                fingerprint,
+                SOURCES,
                 new TreeMap<>(sources).entrySet().stream().map(Object::toString).collect(Collectors.joining(",")));
+    }
+
+    /**
+     * Returns the frontier of the refresh that wrote a snapshot's rows. If that can no longer be told, it is one that no
+     * query matches, so the next refresh reinitialises.
+     */
+    public static Frontier of(TableMetadata table, long snapshotId) {
+        Snapshot snapshot = table.snapshot(snapshotId);
+        while (DataOperations.REPLACE.equals(snapshot.operation())
+                && snapshot.parentId() != null
+                && table.snapshot(snapshot.parentId()) != null) {
+            snapshot = table.snapshot(snapshot.parentId());
+        }
+        Map<String, String> summary = snapshot.summary();
+        return new Frontier(
+                Optional.ofNullable(summary.get(DATA_TIMESTAMP))
+                        .map(Instant::parse)
+                        .orElse(Instant.ofEpochMilli(snapshot.timestampMillis())),
+                summary.getOrDefault(FINGERPRINT, ""),
+                Stream.of(summary.getOrDefault(SOURCES, "").split(","))
+                        .filter(entry -> !entry.isEmpty())
+                        .map(entry -> entry.split("=", 2))
+                        .collect(Collectors.toMap(entry -> entry[0], entry -> Long.valueOf(entry[1]))),
+                snapshot.snapshotId());
     }
 }

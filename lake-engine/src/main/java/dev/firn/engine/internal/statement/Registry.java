@@ -27,6 +27,7 @@ public final class Registry {
     private final Map<String, RelationProvider> relations = new HashMap<>();
     private final Map<String, TableFunction> tableFunctions = new HashMap<>();
     private final List<FunctionProvider> functions = new ArrayList<>();
+    private final Map<String, Cloner> cloners = new HashMap<>();
     private Optional<StageReader> stages = Optional.empty();
 
     /** A handler, and how it stands to transactions. */
@@ -77,6 +78,14 @@ public final class Registry {
 
     public void relation(ObjectKind<?> kind, RelationProvider provider) {
         add(relations, kind.label(), provider);
+    }
+
+    public void cloner(ObjectKind<?> kind, Cloner cloner) {
+        add(cloners, kind.label(), cloner);
+    }
+
+    public Cloner cloner(CatalogObject<?> object) {
+        return cloners.getOrDefault(object.kind(), new Cloner() {});
     }
 
     /** Adds a table function under its bare name; {@code INFORMATION_SCHEMA} may stand before it. */

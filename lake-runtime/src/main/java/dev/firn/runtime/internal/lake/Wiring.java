@@ -8,6 +8,7 @@ import dev.firn.engine.internal.statement.Feature;
 import dev.firn.engine.internal.statement.catalog.CatalogStatements;
 import dev.firn.engine.internal.statement.query.JavaFunctions;
 import dev.firn.engine.internal.statement.query.QueryStatements;
+import dev.firn.engine.internal.statement.travel.TravelFeature;
 import dev.firn.engine.internal.warehouse.Warehouse;
 import dev.firn.external.internal.ExternalFeature;
 import dev.firn.runtime.internal.settings.Settings;
@@ -26,6 +27,7 @@ final class Wiring {
                 new CatalogStatements(),
                 new QueryStatements(),
                 new JavaFunctions(functions),
+                new TravelFeature(),
                 new DmlFeature(),
                 new ExternalFeature(),
                 new DynamicFeature());

@@ -27,6 +27,7 @@ statement
     | createHead objectKind ifNotExists? objectName
         option* ('(' tableElement (',' tableElement)* ')' option*)? ('AS' query)?                #create
     | 'ALTER' kind=('SESSION' | 'ACCOUNT') alteration                                            #alterSettings
+    | 'ALTER' objectKind ifExists? objectName versionAction                                      #alterVersions
     | 'ALTER' objectKind ifExists? objectName (',' objectName)* alteration                       #alter
     | verb=('DROP' | 'UNDROP' | 'DESCRIBE' | 'DESC') objectKind ifExists? objectName
         signature? behavior=('CASCADE' | 'RESTRICT')?                                            #onObject
@@ -103,6 +104,7 @@ option
     | (clause='LIKE' | clause='CLONE' | clause='BACKFILL' 'FROM') objectName travel?             #sourceOption
     | 'USING' 'TEMPLATE' expr                                                                    #templateOption
     | 'COPY' 'GRANTS'                                                                            #grantsOption
+    | 'IGNORE' 'TABLES' 'WITH' 'INSUFFICIENT' 'DATA' 'RETENTION'                                 #ignoreOption
     ;
 
 optionValue
@@ -142,6 +144,12 @@ tableAlteration
     | ('ALTER' | 'MODIFY')
         (columnChanges (',' columnChanges)* | '(' columnChanges (',' columnChanges)* ')')        #changeColumns
     | 'UPGRADE' 'TO' 'ICEBERG' 'VERSION' INTEGER                                                 #upgrade
+    ;
+
+versionAction
+    : 'CREATE' ('OR' existing='REPLACE')? 'TAG' ifNotExists? constant travel?
+    | 'DROP' 'TAG' ifExists? constant
+    | 'ROLLBACK' 'TO'? travel
     ;
 
 terms : '(' exprs ')' | exprs ;
@@ -347,6 +355,7 @@ nonReserved
     | 'RM' | 'ROLE' | 'ROLLBACK' | 'ROLLUP' | 'SCHEMA' | 'SECOND' | 'SEED' | 'SESSION' | 'SETS' | 'SHOW' | 'SOURCE'
     | 'STAGE' | 'STARTS' | 'SWAP' | 'SYSTEM' | 'TARGET' | 'TEMP' | 'TEMPLATE' | 'TEMPORARY' | 'TERSE' | 'TIME' | 'TOP'
     | 'TRANSACTION' | 'TRANSIENT' | 'TRUNCATE' | 'UNBOUNDED' | 'UNDROP' | 'UNPIVOT' | 'UNSET' | 'USE' | 'VARYING'
+    | 'INSUFFICIENT' | 'RETENTION' | 'TABLES' | 'TAG'
     | 'VIEW' | 'VOLATILE' | 'VOLUME' | 'WAREHOUSE' | 'WITHIN' | 'WITHOUT' | 'WORK' | 'YEAR' | 'ZONE'
     | 'CLUSTERING' | 'DATA' | 'MODIFY' | 'STORAGE_LOCATION' | 'TYPE' | 'UPGRADE' | 'VERSION'
     ;

@@ -112,7 +112,8 @@ public final class Binder {
         return evaluate(expression(node, Scope.EMPTY));
     }
 
-    Expr.Constant constant(Node node, SqlType type) {
+    /** Evaluates an expression that reads no column, and converts it implicitly. */
+    public Expr.Constant constant(Node node, SqlType type) {
         return evaluate(site(node.position()).coerce(expression(node, Scope.EMPTY), type));
     }
 

@@ -19,6 +19,8 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the parse trees of CREATE and ALTER into syntax. */
 final class DefinitionReader {
@@ -98,14 +100,19 @@ final class DefinitionReader {
     }
 
     private static Statement.Existing existing(SqlParser.CreateHeadContext head, boolean ifNotExists) {
-        if (head.existing == null) {
+        return existing(head.existing, ifNotExists);
+    }
+
+    /** The token is the word after OR. */
+    static Statement.Existing existing(@Nullable Token word, boolean ifNotExists) {
+        if (word == null) {
             return ifNotExists ? Statement.Existing.KEEP : Statement.Existing.FAIL;
         } else if (ifNotExists) {
             throw ErrorCode.INVALID_STATEMENT
-                    .error("OR " + Words.upper(head.existing) + " and IF NOT EXISTS cannot be combined")
-                    .at(position(head.existing));
+                    .error("OR " + Words.upper(word) + " and IF NOT EXISTS cannot be combined")
+                    .at(position(word));
         }
-        return Statement.Existing.valueOf(Words.upper(head.existing));
+        return Statement.Existing.valueOf(Words.upper(word));
     }
 
     private static Statement.Lifetime lifetime(SqlParser.CreateHeadContext head) {

@@ -47,6 +47,11 @@ final class OptionReader {
                             expressions.objectName(source.objectName()),
                             expressions.queries().tables().travel(source.travel())),
                     position(source));
+        } else if (option instanceof SqlParser.IgnoreOptionContext) {
+            return new Option(
+                    DefinitionReader.words(option, option.getChildCount()),
+                    new Option.Word(Name.of("TRUE")),
+                    position(option));
         }
         return new Option("COPY GRANTS", new Option.Word(Name.of("TRUE")), position(option));
     }

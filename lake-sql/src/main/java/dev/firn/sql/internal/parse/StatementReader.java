@@ -108,6 +108,11 @@ final class StatementReader extends SqlBaseVisitor<Statement> {
     }
 
     @Override
+    public Statement visitAlterVersions(SqlParser.AlterVersionsContext alter) {
+        return VersionReader.read(alter, expressions);
+    }
+
+    @Override
     public Statement visitOnObject(SqlParser.OnObjectContext statement) {
         String kind = DefinitionReader.kind(statement.objectKind());
         if (statement.signature() != null && !kind.equals("FUNCTION")) {

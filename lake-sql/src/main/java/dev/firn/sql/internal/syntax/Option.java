@@ -10,7 +10,8 @@ import java.util.Optional;
  * {@code NAME = value}, or a clause that reads like one. Handlers read them through {@link Options}.
  *
  * <p>The clauses are named PARTITION BY, CLUSTER BY and IMMUTABLE WHERE (with expressions); LIKE, CLONE and BACKFILL
- * FROM (with a source); USING TEMPLATE (with one expression); and COPY GRANTS (with the word TRUE).
+ * FROM (with a source); USING TEMPLATE (with one expression); and COPY GRANTS and IGNORE TABLES WITH INSUFFICIENT DATA
+ * RETENTION (with the word TRUE).
  */
 public record Option(String name, Value value, Position position) {
     /** What follows the equals sign. */

@@ -75,6 +75,12 @@ public sealed interface Statement {
         public String verb() {
             return "CREATE";
         }
+
+        /** Cloning is a command of its own, as it shares little with making an object from its definition. */
+        @Override
+        public String command() {
+            return (options.stream().anyMatch(option -> option.name().equals("CLONE")) ? "CLONE " : "CREATE ") + kind;
+        }
     }
 
     /** CREATE FUNCTION, whose body is an expression or a query. */
@@ -150,6 +156,15 @@ public sealed interface Statement {
         @Override
         public String verb() {
             return "SHOW";
+        }
+    }
+
+    /** ALTER, of the tags or the current version of a table. */
+    record AlterVersions(String kind, ObjectName name, boolean ifExists, VersionAction action, Position position)
+            implements Definition {
+        @Override
+        public String verb() {
+            return "ALTER VERSIONS OF";
         }
     }
 

@@ -16,6 +16,7 @@ import dev.firn.engine.internal.statement.Listing;
 import dev.firn.engine.internal.statement.Registry;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.travel.ContainerClone;
 import dev.firn.sql.internal.syntax.Options;
 import dev.firn.sql.internal.syntax.Statement;
 import java.util.List;
@@ -32,28 +33,37 @@ final class ContainerStatements {
         for (ObjectKind<Container> kind : List.of(Kinds.DATABASE, Kinds.SCHEMA)) {
             ContainerStatements statements = new ContainerStatements(kind);
             registry.statement(Statement.Create.class, DEFINE, statements::create, "CREATE " + kind.label());
+            registry.statement(Statement.Create.class, DEFINE, statements::createClone, "CLONE " + kind.label());
             registry.statement(Statement.OnObject.class, DEFINE, statements::drop, "DROP " + kind.label());
             registry.statement(Statement.OnObject.class, READ, statements::use, "USE " + kind.label());
             registry.statement(Statement.Show.class, READ, statements::show, "SHOW " + kind.label());
         }
     }
 
-    private Result create(Statement.Create create, StatementContext context) {
+    private void check(Statement.Create create) {
         Definitions.requireLasting(create);
+        if (kind.equals(Kinds.SCHEMA) && create.name().name().last().equals("INFORMATION_SCHEMA")) {
+            throw ErrorCode.OBJECT_EXISTS
+                    .error("Schema INFORMATION_SCHEMA is built in")
+                    .at(create.name().position());
+        }
+    }
+
+    private Result createClone(Statement.Create create, StatementContext context) {
+        check(create);
+        return ContainerClone.execute(kind, create, context, name -> enter(name, context));
+    }
+
+    private Result create(Statement.Create create, StatementContext context) {
+        check(create);
         Options options = Definitions.optionsOfAnyLifetime(create);
         options.unsupported(
-                "CLONE",
                 "LINKED_CATALOG",
                 "CATALOG",
                 "CATALOG_SYNC",
                 "BASE_LOCATION_PREFIX",
                 "DEFAULT_DDL_COLLATION",
                 "STORAGE_SERIALIZATION_POLICY");
-        if (kind.equals(Kinds.SCHEMA) && create.name().name().last().equals("INFORMATION_SCHEMA")) {
-            throw ErrorCode.OBJECT_EXISTS
-                    .error("Schema INFORMATION_SCHEMA is built in")
-                    .at(create.name().position());
-        }
         Traits traits = TraitOptions.read(create, options, TraitOptions.OF_CONTAINER, context);
         return Definitions.create(kind, create, options, Container.PLAIN, traits, context, created -> {
             if (kind.equals(Kinds.DATABASE)) {

@@ -56,7 +56,8 @@ public final class Definitions {
         }
     }
 
-    static void requirePermanent(Statement.Create create) {
+    /** Refuses TRANSIENT and TEMPORARY. */
+    public static void requirePermanent(Statement.Create create) {
         if (create.lifetime() != Statement.Lifetime.PERMANENT) {
             throw unsupported(create, "CREATE " + create.lifetime());
         }
@@ -83,7 +84,8 @@ public final class Definitions {
         return create(kind, create, options, definition, Traits.PLAIN, context, onCreated);
     }
 
-    static <T> Result create(
+    /** As the other, for an object with a lifetime and parameters. */
+    public static <T> Result create(
             ObjectKind<T> kind,
             Statement.Create create,
             Options options,

@@ -1,0 +1,81 @@
+package dev.firn.dynamic.internal.refresh;
+
+import dev.firn.api.FirnException;
+import dev.firn.api.Position;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.table.Tables;
+import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.Frontier;
+import dev.firn.engine.internal.scan.VersionedSource;
+import dev.firn.engine.internal.session.SessionState;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.table.TableSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** What stored queries read, found by binding them. It refreshes nothing, and a query that no longer binds is no error. */
+public final class Lineage {
+    private final StatementContext context;
+
+    public Lineage(StatementContext context) {
+        this.context = context.with(context.session().with(SessionState.Temporaries.HIDDEN));
+    }
+
+    /** Returns the dynamic tables that a table reads directly, as far as its query binds. */
+    public List<CatalogObject<Definition>> upstream(CatalogObject<Definition> table) {
+        List<CatalogObject<Definition>> found = new ArrayList<>();
+        bind(table, found::add);
+        return found;
+    }
+
+    /**
+     * Restates a frontier for a clone whose query reads clones. It stays as it is, and so leads to a reinitialisation,
+     * unless the query means just what it did with each clone in the place of its original.
+     *
+     * @param clones their ids, by the id of each original
+     */
+    public Frontier transfer(Frontier frontier, CatalogObject<Definition> clone, Map<String, String> clones) {
+        return bind(clone, upstream -> {})
+                .flatMap(query -> transfer(frontier, query, clones))
+                .orElse(frontier);
+    }
+
+    private static Optional<Frontier> transfer(Frontier frontier, BoundQuery query, Map<String, String> clones) {
+        Map<String, String> originals = new HashMap<>();
+        clones.forEach((original, clone) -> originals.put(clone, original));
+        if (!Fingerprint.of(query.plan(), originals).equals(frontier.fingerprint())) {
+            return Optional.empty();
+        }
+        Map<String, Long> sources = new HashMap<>();
+        for (String id : query.sources().keySet()) {
+            sources.put(id, frontier.sources().getOrDefault(originals.getOrDefault(id, id), VersionedSource.EMPTY));
+        }
+        return Optional.of(
+                new Frontier(frontier.dataTimestamp(), Fingerprint.of(query.plan()), sources, frontier.snapshot()));
+    }
+
+    private Optional<BoundQuery> bind(CatalogObject<Definition> table, Consumer<CatalogObject<Definition>> met) {
+        Tables tables = context.transaction().tables();
+        try {
+            Definition.StoredQuery query = table.definition().query();
+            Graph.Bound bound = new Graph(context, Position.NONE).bind(table.name(), query, upstream -> {
+                met.accept(upstream);
+                return TableSource.of(tables.load(upstream));
+            });
+            return BoundQuery.shape(bound.plan()).equals(query.columns())
+                    ? Optional.of(
+                            new BoundQuery(bound.plan(), tables.load(table).columns(), bound.binder()))
+                    : Optional.empty();
+        } catch (FirnException e) {
+            // The classes of a user's mistakes in a statement, which the table's next refresh reports.
+            if (e.code().sqlState().matches("(42|22|55000|0A).*")) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+}

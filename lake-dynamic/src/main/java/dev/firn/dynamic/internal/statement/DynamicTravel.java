@@ -1,0 +1,137 @@
+package dev.firn.dynamic.internal.statement;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.internal.table.Timelines;
+import dev.firn.catalog.internal.upkeep.Pins;
+import dev.firn.dynamic.internal.refresh.Graph;
+import dev.firn.dynamic.internal.refresh.Lineage;
+import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.Frontier;
+import dev.firn.dynamic.internal.table.Lag;
+import dev.firn.engine.internal.statement.Cloner;
+import dev.firn.engine.internal.statement.Cloner.Original;
+import dev.firn.engine.internal.statement.Registry;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.StatementHandler;
+import dev.firn.engine.internal.statement.catalog.Definitions;
+import dev.firn.engine.internal.statement.catalog.TraitOptions;
+import dev.firn.engine.internal.statement.travel.Clones;
+import dev.firn.engine.internal.statement.travel.Undrop;
+import dev.firn.engine.internal.statement.travel.VersionStatements;
+import dev.firn.engine.internal.table.TableSource;
+import dev.firn.sql.internal.syntax.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Clones and rollbacks of dynamic tables. Rows never move without the frontier that they were computed from, so the next
+ * refresh goes on from there.
+ */
+final class DynamicTravel implements Cloner {
+    static void install(Registry registry, List<String> spellings) {
+        spellings.forEach(kind -> registry.statement(
+                Statement.Create.class, StatementHandler.Effect.DEFINE, DynamicTravel::createClone, "CLONE " + kind));
+        registry.cloner(Definition.KIND, new DynamicTravel());
+        VersionStatements.install(registry, Definition.KIND, spellings, DynamicTravel::rollBack);
+        Undrop.install(registry, Definition.KIND, spellings);
+    }
+
+    /** The clone reads what its original reads, in whichever schema it is made. */
+    private static Result createClone(Statement.Create create, StatementContext context) {
+        Definitions.requireLasting(create);
+        Clones clones = new Clones(create, context);
+        CatalogObject<Definition> original =
+                context.require(Definition.KIND, clones.source().name());
+        TableSource rows = clones.rows(original);
+        Definition old = original.definition();
+        List<String> home = original.name().parts().subList(0, 2);
+        boolean moves = !context.qualify(Definition.KIND, create.name())
+                .parts()
+                .subList(0, 2)
+                .equals(home);
+        Optional<Lag> lag = Lag.read(clones.options());
+        Definition definition = old.asClone(
+                        moves && old.query().schema().isEmpty()
+                                ? home
+                                : old.query().schema(),
+                        context.now())
+                .withSchedule(
+                        lag.orElse(old.lag()),
+                        CreateDynamicTable.warehouse(clones.options(), context).or(old::warehouse));
+        return clones.create(Definition.KIND, original, definition, TraitOptions.OF_TABLE, clone -> {
+            Clones.share(clone, rows, Set.of(), context);
+            lag.ifPresent(other -> new Graph(context, create.name().position()).checkLag(clone, other));
+            frontier(old, rows).ifPresent(frontier -> moveTo(frontier, clone, context));
+        });
+    }
+
+    @Override
+    public Map<String, Long> needs(Original original, StatementContext context) {
+        return frontier(definition(original, context), original.rows().orElseThrow())
+                .map(Frontier::sources)
+                .orElse(Map.of());
+    }
+
+    /** In a cloned schema or database, the names that were looked up inside the original are looked up in the clone. */
+    @Override
+    public void finish(Original original, CatalogObject<?> copy, Cloned all, StatementContext context) {
+        Definition old = definition(original, context);
+        List<String> schema = old.query().schema();
+        int depth = all.from().parts().size();
+        if (!schema.isEmpty() && schema.subList(0, depth).equals(all.from().parts())) {
+            schema = Stream.concat(all.to().parts().stream(), schema.stream().skip(depth))
+                    .toList();
+        }
+        CatalogObject<Definition> clone =
+                context.objects().as(Definition.KIND, copy).withDefinition(old.asClone(schema, context.now()));
+        context.objects().update(clone);
+        frontier(old, original.rows().orElseThrow())
+                .ifPresent(
+                        frontier -> moveTo(new Lineage(context).transfer(frontier, clone, all.ids()), clone, context));
+    }
+
+    private static void rollBack(
+            CatalogObject<Definition> object, IcebergTable table, long snapshot, StatementContext context) {
+        if (snapshot == Timelines.EMPTY) {
+            throw ErrorCode.INVALID_STATE
+                    .error(object.title() + " was not initialized at that point")
+                    .on(object.name());
+        }
+        moveTo(Frontier.of(table.metadata(), snapshot), object, context);
+    }
+
+    private static Definition definition(Original original, StatementContext context) {
+        return context.objects().as(Definition.KIND, original.object()).definition();
+    }
+
+    /** Returns what these rows of a table were computed from; nothing if it was not initialized. */
+    private static Optional<Frontier> frontier(Definition definition, TableSource rows) {
+        if (rows.version() == rows.table().version()) {
+            return definition.frontier();
+        }
+        return rows.version() == Timelines.EMPTY
+                ? Optional.empty()
+                : Optional.of(Frontier.of(rows.table().metadata(), rows.version()));
+    }
+
+    /** Stores a frontier, and pins those of its snapshots that are still there. */
+    private static void moveTo(Frontier frontier, CatalogObject<Definition> table, StatementContext context) {
+        Pins pins = context.transaction().pins();
+        table.definition()
+                .frontier()
+                .ifPresent(last -> last.sources().keySet().forEach(source -> pins.release(table.id(), source)));
+        frontier.sources()
+                .forEach((source, snapshot) -> context.objects()
+                        .byId(source)
+                        .flatMap(context.transaction().tables()::find)
+                        .filter(stored -> stored.has(snapshot))
+                        .ifPresent(stored -> pins.hold(new Pins.Pin(table.id(), source, snapshot, Optional.empty()))));
+        context.objects().update(table.withDefinition(table.definition().withFrontier(frontier)));
+    }
+}

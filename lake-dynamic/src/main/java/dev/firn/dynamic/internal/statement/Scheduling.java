@@ -1,0 +1,75 @@
+package dev.firn.dynamic.internal.statement;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.dynamic.internal.refresh.Lineage;
+import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.Suspension;
+import dev.firn.engine.internal.statement.StatementContext;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Which dynamic tables are suspended: by their own state, or by that of a table upstream. For one statement. */
+final class Scheduling {
+    private final StatementContext context;
+    private final Map<String, Optional<CatalogObject<Definition>>> causes = new HashMap<>();
+    private final boolean anySuspended;
+
+    Scheduling(StatementContext context) {
+        this.context = context;
+        this.anySuspended = context.objects().list(Definition.KIND).stream().anyMatch(Scheduling::isSuspendedItself);
+    }
+
+    /** Returns the suspension that keeps a table off its schedule, which may be another table's. */
+    Optional<Suspension> suspension(CatalogObject<Definition> table) {
+        return cause(table).flatMap(cause -> cause.definition().suspension());
+    }
+
+    void suspend(CatalogObject<Definition> table) {
+        if (lasting(table)
+                .filter(own -> own.reason() == Suspension.Reason.USER_SUSPENDED)
+                .isEmpty()) {
+            store(table, Suspension.since(context.now(), Suspension.Reason.USER_SUSPENDED));
+        }
+    }
+
+    void resume(CatalogObject<Definition> table) {
+        upstreamCause(table).filter(cause -> !cause.id().equals(table.id())).ifPresent(cause -> {
+            throw ErrorCode.INVALID_STATE
+                    .error(table.title() + " cannot resume while " + cause.name() + ", upstream of it, is suspended")
+                    .on(table.name())
+                    .withRemedy("Resume that first.");
+        });
+        lasting(table).ifPresent(own -> store(table, own.ended(context.now())));
+    }
+
+    private void store(CatalogObject<Definition> table, Suspension suspension) {
+        context.objects().update(table.withDefinition(table.definition().withSuspension(suspension)));
+    }
+
+    private Optional<CatalogObject<Definition>> cause(CatalogObject<Definition> table) {
+        return isSuspendedItself(table) ? Optional.of(table) : upstreamCause(table);
+    }
+
+    private Optional<CatalogObject<Definition>> upstreamCause(CatalogObject<Definition> table) {
+        // The empty entry ends the walk if renames have made a cycle.
+        if (anySuspended && causes.putIfAbsent(table.id(), Optional.empty()) == null) {
+            causes.put(
+                    table.id(),
+                    new Lineage(context)
+                            .upstream(table).stream()
+                                    .flatMap(upstream -> cause(upstream).stream())
+                                    .findFirst());
+        }
+        return causes.getOrDefault(table.id(), Optional.empty());
+    }
+
+    private static boolean isSuspendedItself(CatalogObject<Definition> table) {
+        return lasting(table).isPresent();
+    }
+
+    private static Optional<Suspension> lasting(CatalogObject<Definition> table) {
+        return table.definition().suspension().filter(Suspension::lasts);
+    }
+}

@@ -1,0 +1,195 @@
+package dev.firn.engine.internal.statement.travel;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.api.Position;
+import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Retention;
+import dev.firn.catalog.internal.past.Point;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.engine.internal.session.Parameter;
+import dev.firn.engine.internal.session.SessionState;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.table.TableSource;
+import dev.firn.sql.internal.bind.Resolver.Moment;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.syntax.Node;
+import dev.firn.sql.internal.syntax.Travel;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.SnapshotRef;
+
+/** What AT and BEFORE mean: a point in the lakehouse's history, or one snapshot of a table. */
+public final class Moments {
+    private static final List<String> OF_ONE_TABLE = List.of("VERSION", "VERSION_TAG", "VERSION_REF");
+
+    /** Further back than any retention, and near enough to be an Instant. */
+    private static final BigDecimal MOST_SECONDS = BigDecimal.valueOf(10_000_000_000L);
+
+    private final StatementContext context;
+
+    public Moments(StatementContext context) {
+        this.context = context;
+    }
+
+    /** Opens the table that an object owns, at a moment or else as the transaction sees it. */
+    public static TableSource open(CatalogObject<?> owner, Optional<Moment> moment, StatementContext context) {
+        TableSource present = TableSource.of(context.transaction().tables().load(owner));
+        return moment.flatMap(past -> present.atSnapshot(new Moments(context).snapshot(present.table(), past)))
+                .orElse(present);
+    }
+
+    Moment evaluate(Travel clause) {
+        return new Moment(clause, context.binder().constant(clause.point()));
+    }
+
+    /** Returns the snapshot that a clause names, or without one the current snapshot. */
+    public long snapshot(IcebergTable table, Optional<Travel> clause) {
+        return clause.map(travel -> snapshot(table, evaluate(travel))).orElse(table.version());
+    }
+
+    private long snapshot(IcebergTable table, Moment moment) {
+        try {
+            if (OF_ONE_TABLE.contains(moment.clause().kind())) {
+                return named(table, moment);
+            }
+            return snapshotAt(table, point(moment), horizon(table.owner()))
+                    .orElseThrow(() -> unavailable(table.owner(), point(moment)));
+        } catch (FirnException e) {
+            throw e.at(moment.clause().position());
+        }
+    }
+
+    /** Returns the snapshot that was current at a point, if that is not before the horizon and it has not expired. */
+    Optional<Long> snapshotAt(IcebergTable table, Point point, Instant horizon) {
+        return context.transaction()
+                .timelines()
+                .snapshotAt(table.owner(), point, horizon)
+                .filter(table::has);
+    }
+
+    /** Returns the oldest instant that Time Travel reaches. */
+    Instant horizon(CatalogObject<?> object) {
+        return context.now().minus(Retention.of(object, context.objects()).timeTravel());
+    }
+
+    FirnException unavailable(CatalogObject<?> object, Point point) {
+        int days = Retention.of(object, context.objects()).timeTravelDays();
+        String reason = point.time().isBefore(horizon(object))
+                ? "The point lies beyond its retention of " + days + (days == 1 ? " day." : " days.")
+                : "It did not exist yet at that point, or had a shorter retention when its past was last expired.";
+        return unavailable(object).withRemedy(reason);
+    }
+
+    private static FirnException unavailable(CatalogObject<?> object) {
+        return ErrorCode.INVALID_STATE
+                .error("Time travel data is not available for " + object.kind().toLowerCase(Locale.ROOT) + " "
+                        + object.name())
+                .on(object.name());
+    }
+
+    private long named(IcebergTable table, Moment moment) {
+        String kind = moment.clause().kind();
+        if (moment.clause().before()) {
+            throw ErrorCode.INVALID_STATEMENT.error(kind + " goes with AT, not with BEFORE");
+        }
+        Map<String, SnapshotRef> refs = table.committedMetadata().refs();
+        if (kind.equals("VERSION")) {
+            long id = value(moment, SqlType.BIGINT, Long.class);
+            boolean kept = refs.values().stream().anyMatch(ref -> ref.snapshotId() == id)
+                    || context.transaction()
+                            .timelines()
+                            .snapshotsSince(table.owner(), horizon(table.owner()))
+                            .contains(id);
+            if (!kept || !table.has(id)) {
+                throw unavailable(table.owner())
+                        .withRemedy("It has no version " + id
+                                + " within its retention. TABLE_VERSIONS lists those that it has.");
+            }
+            return id;
+        }
+        String name = value(moment, SqlType.VARCHAR, String.class);
+        if (kind.equals("VERSION_REF") && name.equals(SnapshotRef.MAIN_BRANCH)) {
+            return table.version();
+        }
+        return Tags.require(table, name);
+    }
+
+    /** Returns the point of a TIMESTAMP, an OFFSET or a STATEMENT. */
+    Point point(Moment moment) {
+        Travel clause = moment.clause();
+        try {
+            return switch (clause.kind()) {
+                case "TIMESTAMP" -> point(instant(moment.point(), clause.position()), clause.before());
+                case "OFFSET" -> point(offset(moment), clause.before());
+                case "STATEMENT" -> statement(value(moment, SqlType.VARCHAR, String.class), clause.before());
+                case "STREAM" -> throw ErrorCode.UNSUPPORTED.error("Time Travel to a STREAM is not supported");
+                default ->
+                    throw ErrorCode.INVALID_STATEMENT
+                            .error(clause.kind() + " is not a point in history")
+                            .withRemedy(
+                                    "Write TIMESTAMP, OFFSET or STATEMENT; for one table, also VERSION, VERSION_TAG or VERSION_REF.");
+            };
+        } catch (FirnException e) {
+            throw e.at(clause.position());
+        }
+    }
+
+    Point point(Instant time, boolean before) {
+        if (time.isAfter(context.now())) {
+            throw ErrorCode.INVALID_ARGUMENT
+                    .error("Time Travel cannot reach " + time + ", which is in the future")
+                    .withRemedy("An OFFSET is negative, and a timestamp without a zone counts as UTC.");
+        }
+        return Point.at(before ? time.minusNanos(1) : time);
+    }
+
+    Instant instant(Expr.Constant timestamp, Position position) {
+        return value(timestamp, position, SqlType.TIMESTAMP_LTZ, OffsetDateTime.class)
+                .toInstant();
+    }
+
+    private Instant offset(Moment moment) {
+        double given = value(moment, SqlType.DOUBLE, Double.class);
+        if (!Double.isFinite(given)) {
+            throw ErrorCode.INVALID_ARGUMENT.error("OFFSET must be a number of seconds");
+        }
+        BigDecimal seconds = BigDecimal.valueOf(given).min(MOST_SECONDS).max(MOST_SECONDS.negate());
+        return context.now().plusMillis(seconds.movePointRight(3).longValue());
+    }
+
+    private Point statement(String queryId, boolean before) {
+        return context.transaction()
+                .statements()
+                .point(queryId, before)
+                .orElseThrow(() -> ErrorCode.OBJECT_NOT_FOUND
+                        .error("Statement " + queryId + " not found")
+                        .withRemedy("Time Travel takes a query id of the last 14 days, as LAST_QUERY_ID() gives it."));
+    }
+
+    private <T> T value(Moment moment, SqlType type, Class<T> javaClass) {
+        return value(moment.point(), moment.clause().position(), type, javaClass);
+    }
+
+    /** Converts in UTC, whatever the session's zone. */
+    private <T> T value(Expr.Constant given, Position position, SqlType type, Class<T> javaClass) {
+        SessionState utc = context.session().copy();
+        utc.set(Parameter.TIMEZONE, "UTC");
+        Object value = context.with(utc)
+                .binder()
+                .constant(new Node.Literal(given.value(), given.type(), position), type)
+                .value();
+        if (value == null) {
+            throw ErrorCode.INVALID_ARGUMENT
+                    .error("A point in history cannot be NULL")
+                    .at(position);
+        }
+        return javaClass.cast(value);
+    }
+}

@@ -1,0 +1,92 @@
+package dev.firn.engine.internal.statement.travel;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.internal.Suggestions;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.internal.table.TableChange;
+import dev.firn.catalog.internal.table.Timelines;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.internal.syntax.VersionAction;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+
+/** Names for snapshots, which keep them from expiry. They are Iceberg's own tags, so other engines read them too. */
+final class Tags {
+    private Tags() {}
+
+    /** Points a tag at a snapshot, or without one removes it. Writers do not stand in its way. */
+    private record Change(String name, OptionalLong snapshot) implements TableChange {
+        @Override
+        public void applyTo(Table table) {
+            TableOperations operations = ((HasTableOperations) table).operations();
+            TableMetadata.Builder changed =
+                    TableMetadata.buildFrom(operations.current()).removeRef(name);
+            snapshot.ifPresent(
+                    id -> changed.setRef(name, SnapshotRef.tagBuilder(id).build()));
+            operations.commit(operations.current(), changed.build());
+        }
+
+        @Override
+        public boolean survives(TableMetadata read, TableOperations now) {
+            return Objects.equals(read.ref(name), now.current().ref(name))
+                    && snapshot.stream().allMatch(id -> now.current().snapshot(id) != null);
+        }
+    }
+
+    /** Returns the snapshots by tag, in the order of the names. */
+    static Map<String, Long> of(IcebergTable table) {
+        Map<String, Long> tags = new TreeMap<>();
+        table.metadata().refs().forEach((name, ref) -> {
+            if (ref.isTag()) {
+                tags.put(name, ref.snapshotId());
+            }
+        });
+        return tags;
+    }
+
+    static long require(IcebergTable table, String name) {
+        Long snapshot = of(table).get(name);
+        if (snapshot == null) {
+            throw ErrorCode.OBJECT_NOT_FOUND
+                    .error(table.owner().title() + " has no tag '" + name + "'")
+                    .on(table.name())
+                    .withRemedy(Suggestions.didYouMean(name, of(table).keySet()));
+        }
+        return snapshot;
+    }
+
+    static void create(IcebergTable table, VersionAction.CreateTag tag, StatementContext context) {
+        String name = tag.name();
+        if (name.isBlank() || name.equals(SnapshotRef.MAIN_BRANCH)) {
+            throw ErrorCode.INVALID_ARGUMENT.error("A tag cannot be named '" + name + "'");
+        } else if (of(table).containsKey(name) && tag.existing() == Statement.Existing.KEEP) {
+            return;
+        } else if (of(table).containsKey(name) && tag.existing() == Statement.Existing.FAIL) {
+            throw ErrorCode.OBJECT_EXISTS
+                    .error(table.owner().title() + " already has a tag '" + name + "'")
+                    .on(table.name());
+        }
+        long snapshot = new Moments(context).snapshot(table, tag.travel());
+        if (snapshot == Timelines.EMPTY) {
+            throw ErrorCode.INVALID_STATE
+                    .error(table.owner().title() + " has no version to tag before it is first written")
+                    .on(table.name());
+        }
+        context.transaction().tables().change(table, new Change(name, OptionalLong.of(snapshot)));
+    }
+
+    static void drop(IcebergTable table, VersionAction.DropTag tag, StatementContext context) {
+        if (!tag.ifExists() || of(table).containsKey(tag.name())) {
+            require(table, tag.name());
+            context.transaction().tables().change(table, new Change(tag.name(), OptionalLong.empty()));
+        }
+    }
+}
