@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>dev.firn</groupId>
+      <artifactId>lake-dml</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
       <artifactId>lake-runtime</artifactId>
     </dependency>
     <dependency>

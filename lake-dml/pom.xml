@@ -23,6 +23,10 @@
     </dependency>
     <dependency>
       <groupId>dev.firn</groupId>
+      <artifactId>lake-volume</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
       <artifactId>lake-catalog</artifactId>
     </dependency>
     <dependency>
@@ -36,6 +40,10 @@
     <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
     </dependency>
   </dependencies>
 </project>

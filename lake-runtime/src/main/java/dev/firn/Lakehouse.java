@@ -37,6 +37,14 @@ public interface Lakehouse extends AutoCloseable {
     /** Starts a session in schema MAIN.PUBLIC, on DEFAULT_WH, as ACCOUNTADMIN. A session costs next to nothing. */
     Session session();
 
+    /**
+     * Runs each job that is due, once, in this thread: for cron or Airflow. A job that another process is running is
+     * left to it. One that fails does not stop the others.
+     *
+     * @return the jobs that ran
+     */
+    List<JobResult> runDue();
+
     /** Cancels what is running, closes every session, and leaves no thread or temporary file. */
     @Override
     void close();

@@ -3,6 +3,7 @@ package dev.firn;
 import dev.firn.api.FirnException;
 import dev.firn.api.Rows;
 import dev.firn.dml.ManagedTable;
+import dev.firn.dml.Upkeep;
 import dev.firn.dynamic.DynamicTable;
 import dev.firn.external.ExternalTable;
 import java.util.function.Consumer;
@@ -83,6 +84,9 @@ public interface Session extends AutoCloseable {
 
     /** Returns the dynamic table with this name, which is read as SQL reads it. */
     DynamicTable dynamicTable(String name);
+
+    /** Returns the upkeep of the lakehouse: compaction, snapshot expiry and the removal of unused files. */
+    Upkeep upkeep();
 
     /** From any thread, stops the running statement and every open result. The session stays usable. */
     void cancel();

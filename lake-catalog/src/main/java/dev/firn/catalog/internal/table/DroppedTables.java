@@ -10,10 +10,12 @@ import dev.firn.catalog.internal.object.Kinds.ExternalVolume;
 import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.catalog.internal.staging.Conflicts;
 import dev.firn.catalog.internal.staging.Staging;
+import dev.firn.catalog.internal.upkeep.Footprint;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Dropped objects with the tables that they owned: what is kept of them, how they come back, and when they go. */
 public final class DroppedTables {
@@ -45,6 +47,14 @@ public final class DroppedTables {
                         .ifPresent(pointer -> kept.add(kept(owner, pointer, Optional.empty()))));
         objects.dropped().all().forEach(dropped -> kept(dropped).ifPresent(kept::add));
         return kept;
+    }
+
+    /** Returns the metadata files of the {@linkplain #kept kept} tables, straight from their pointers. */
+    public List<Footprint.Root> roots() {
+        return Stream.of(TablePointer.key(""), TablePointer.droppedKey(""))
+                .flatMap(prefix -> staging.scan(prefix, TablePointer.class).stream())
+                .map(pointer -> new Footprint.Root(pointer.volumeId(), pointer.metadataLocation()))
+                .toList();
     }
 
     private Optional<KeptTable> kept(DroppedObject dropped) {

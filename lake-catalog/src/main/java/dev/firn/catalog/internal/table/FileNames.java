@@ -32,6 +32,11 @@ public final class FileNames {
         return Long.parseLong(name.substring(0, name.indexOf('-')));
     }
 
+    /** Returns what the data files that were written together have in common. */
+    public static String batch(String location) {
+        return name(location).replaceFirst("-\\d+\\.parquet$", "");
+    }
+
     public static String name(String location) {
         return location.substring(location.lastIndexOf('/') + 1);
     }

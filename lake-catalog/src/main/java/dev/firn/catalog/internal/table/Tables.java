@@ -67,7 +67,7 @@ public final class Tables {
     /** Stages the first metadata of an object's table. */
     IcebergTable adopt(
             CatalogObject<?> owner, CatalogObject<ExternalVolume> volume, String folder, TableMetadata metadata) {
-        Footprint.claim(staging, volume.id(), metadata.location());
+        Footprint.claim(staging, volume, metadata.location());
         objects.requireExists(owner);
         use(volume, owner);
         Base base = new Base(TablePointer.unwritten(volume.id(), folder), 0, metadata);

@@ -80,10 +80,10 @@ public final class Timelines {
         return snapshotsSince(owner, failSafeHorizon(owner));
     }
 
-    /** Forgets the steps that lead to no {@linkplain #needed needed} snapshot. Expiry stages this with its own change. */
-    public void trim(CatalogObject<?> owner) {
+    /** Forgets the steps that had been overtaken by an instant. Expiry stages this with its own change. */
+    public void trim(CatalogObject<?> owner, Instant horizon) {
         List<State> states = states(owner);
-        int needed = since(states, failSafeHorizon(owner)).size();
+        int needed = since(states, horizon).size();
         states.subList(0, states.size() - needed).forEach(state -> staging.delete(state.key(), owner.title()));
     }
 

@@ -1,5 +1,7 @@
 package dev.firn.catalog.internal.upkeep;
 
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.staging.Staging;
 import java.time.Clock;
 import java.time.Instant;
@@ -24,7 +26,11 @@ public final class Footprint {
      *
      * @param location without a closing slash
      */
-    public record Folder(String volumeId, String location, List<Finding> findings) {}
+    public record Folder(String volumeId, String volumeUrl, String location, List<Finding> findings) {
+        public Folder withFindings(List<Finding> others) {
+            return new Folder(volumeId, volumeUrl, location, others);
+        }
+    }
 
     /**
      * Files that no table referred to when they were first seen.
@@ -50,8 +56,10 @@ public final class Footprint {
     }
 
     /** Records a new table's folder at once, so that its files are found even if the transaction never commits. */
-    public static void claim(Staging staging, String volumeId, String location) {
-        staging.putAtOnce(FOLDERS + location, new Folder(volumeId, location, List.of()));
+    public static void claim(Staging staging, CatalogObject<Kinds.ExternalVolume> volume, String location) {
+        staging.putAtOnce(
+                FOLDERS + location,
+                new Folder(volume.id(), volume.definition().active().url(), location, List.of()));
     }
 
     public List<Folder> folders() {

@@ -37,6 +37,12 @@ public final class Grace {
         return !now.isBefore(since.plus(PERIOD));
     }
 
+    /** Dates a transaction that is about to write files and has read nothing yet, so that the fence applies to it. */
+    public void start() {
+        staging.view();
+        staging.releaseView();
+    }
+
     /** Shuts out, from this commit on, every transaction that first read the metastore at this version or before. */
     public void fence(long version) {
         if (version > fence()) {

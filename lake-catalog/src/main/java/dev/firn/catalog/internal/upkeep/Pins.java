@@ -58,6 +58,17 @@ public final class Pins {
         return staging.scan(PREFIX, Pin.class);
     }
 
+    /** Tells whether a pin's time is up, or its holder or table can no longer be brought back. */
+    public boolean hasEnded(Pin pin, Instant now) {
+        return pin.until().filter(until -> !until.isAfter(now)).isPresent()
+                || isGone(pin.holder())
+                || isGone(pin.table());
+    }
+
+    private boolean isGone(String id) {
+        return objects.byId(id).isEmpty() && objects.dropped().byId(id).isEmpty();
+    }
+
     /** Returns the pins on a table as {@link #all} does, and makes the commit fail if another is set meanwhile. */
     public List<Pin> requireNoMoreOn(CatalogObject<?> table) {
         staging.requireNothingNewer(prefix(table.id()), table.title());

@@ -105,6 +105,18 @@ class FirnCommandTest {
     }
 
     @Test
+    void maintainReportsWhatItWouldDoAndThenDoesIt() {
+        firn("sql", "CREATE TABLE t (n INT);" + "INSERT INTO t VALUES (1);".repeat(5));
+        String compaction = "MAIN.PUBLIC.T,COMPACT,5,1,";
+
+        assertThat(firn("maintain", "--dry-run", "--format", "csv").out()).contains(compaction);
+        assertThat(firn("maintain", "t", "--format", "csv").out()).contains(compaction);
+        assertThat(firn("maintain", "--format", "csv"))
+                .isEqualTo(new Run(0, "target,step,removed,added,bytes,note\n", ""));
+        assertThat(firn("maintain", "missing").exit()).isEqualTo(1);
+    }
+
+    @Test
     void badUsageExitsWithTwoAndOpensNothing() throws IOException {
         String good = script("good.sql", "CREATE SCHEMA s");
         String[][] lines = {

@@ -84,6 +84,7 @@ public final class RefreshRun {
         try (Workspace workspace =
                         context.engine().warehouse().open(context.workspace().cancellation());
                 Transaction transaction = catalog.begin(context.session().role())) {
+            transaction.grace().start();
             transaction.statements().attribute(context.queryId());
             Refresh.Done result = stage(table, query, transaction, workspace);
             transaction.commit();

@@ -2,6 +2,7 @@ package dev.firn.engine.internal.statement;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
+import dev.firn.catalog.internal.job.Job;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.engine.internal.statement.StatementHandler.Effect;
@@ -28,6 +29,7 @@ public final class Registry {
     private final Map<String, TableFunction> tableFunctions = new HashMap<>();
     private final List<FunctionProvider> functions = new ArrayList<>();
     private final Map<String, Cloner> cloners = new HashMap<>();
+    private final List<JobSource> jobs = new ArrayList<>();
     private Optional<StageReader> stages = Optional.empty();
 
     /** A handler, and how it stands to transactions. */
@@ -55,6 +57,12 @@ public final class Registry {
     @FunctionalInterface
     public interface StageReader {
         Relation open(StageReference location, List<Option> options, StatementContext context);
+    }
+
+    /** Lists a feature's jobs as they are now. They do their work through the runner, which is a session's. */
+    @FunctionalInterface
+    public interface JobSource {
+        List<Job> jobs(StatementRunner runner);
     }
 
     public Registry(List<Feature> features) {
@@ -105,6 +113,15 @@ public final class Registry {
 
     public void stages(StageReader reader) {
         stages = Optional.of(reader);
+    }
+
+    public void jobs(JobSource source) {
+        jobs.add(source);
+    }
+
+    /** Returns the sources of jobs, in the order in which their features were installed. */
+    public List<JobSource> jobSources() {
+        return List.copyOf(jobs);
     }
 
     private static <T> void add(Map<String, T> entries, String name, T entry) {

@@ -1,25 +1,29 @@
 package dev.firn.runtime.internal.lake;
 
+import dev.firn.JobResult;
 import dev.firn.Lakehouse;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.ScalarFunction;
 import dev.firn.catalog.internal.Catalog;
+import dev.firn.catalog.internal.job.Job;
 import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.catalog.internal.metastore.SqliteMetastore;
 import dev.firn.catalog.internal.session.TemporaryObjects;
 import dev.firn.catalog.internal.staging.Secrets;
 import dev.firn.engine.internal.statement.Engine;
+import dev.firn.engine.internal.statement.Failures;
 import dev.firn.engine.internal.statement.Registry;
 import dev.firn.engine.internal.warehouse.Warehouse;
-import dev.firn.runtime.internal.session.Failures;
 import dev.firn.runtime.internal.session.OpenSession;
 import dev.firn.runtime.internal.settings.Settings;
 import dev.firn.volume.StorageLocation;
 import dev.firn.volume.internal.Volumes;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -79,6 +83,27 @@ public final class OpenLakehouse implements Lakehouse {
         OpenSession session = new OpenSession(engine, sessions::remove);
         sessions.add(session);
         return session;
+    }
+
+    @Override
+    public List<JobResult> runDue() {
+        List<JobResult> results = new ArrayList<>();
+        try (OpenSession session = session()) {
+            for (Registry.JobSource source : engine.registry().jobSources()) {
+                source.jobs(session).forEach(job -> runIfDue(job).ifPresent(results::add));
+            }
+        }
+        return results;
+    }
+
+    private Optional<JobResult> runIfDue(Job job) {
+        try {
+            return engine.catalog().jobs().runIfDue(job)
+                    ? Optional.of(new JobResult(job.name(), Optional.empty()))
+                    : Optional.empty();
+        } catch (RuntimeException e) {
+            return Optional.of(new JobResult(job.name(), Optional.of(Failures.of(e))));
+        }
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.firn.runtime.internal.lake;
 
 import dev.firn.api.ScalarFunction;
 import dev.firn.dml.internal.DmlFeature;
+import dev.firn.dml.internal.upkeep.UpkeepFeature;
 import dev.firn.dynamic.internal.statement.DynamicFeature;
 import dev.firn.engine.internal.embedded.EmbeddedWarehouse;
 import dev.firn.engine.internal.statement.Feature;
@@ -30,7 +31,8 @@ final class Wiring {
                 new TravelFeature(),
                 new DmlFeature(),
                 new ExternalFeature(),
-                new DynamicFeature());
+                new DynamicFeature(),
+                new UpkeepFeature());
     }
 
     static VolumeSettings volumes(Path folder, Settings settings) {

@@ -5,6 +5,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Rows;
 import dev.firn.engine.internal.session.SessionState;
 import dev.firn.engine.internal.statement.Engine;
+import dev.firn.engine.internal.statement.Failures;
 import dev.firn.engine.internal.statement.Registry;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;

@@ -7,11 +7,14 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Rows;
 import dev.firn.dml.ManagedTable;
+import dev.firn.dml.Upkeep;
 import dev.firn.dml.internal.records.SessionTable;
+import dev.firn.dml.internal.upkeep.SessionUpkeep;
 import dev.firn.dynamic.DynamicTable;
 import dev.firn.dynamic.internal.statement.SessionDynamicTable;
 import dev.firn.engine.internal.session.SessionState;
 import dev.firn.engine.internal.statement.Engine;
+import dev.firn.engine.internal.statement.Failures;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.StatementHandler;
@@ -123,6 +126,11 @@ public final class OpenSession implements Session, StatementRunner {
     @Override
     public DynamicTable dynamicTable(String name) {
         return new SessionDynamicTable(Name.parse(name), this);
+    }
+
+    @Override
+    public Upkeep upkeep() {
+        return new SessionUpkeep(this);
     }
 
     @Override

@@ -26,6 +26,7 @@ statement
         'RETURNS' type functionTrait* 'AS' string                                                #createFunction
     | createHead objectKind ifNotExists? objectName
         option* ('(' tableElement (',' tableElement)* ')' option*)? ('AS' query)?                #create
+    | 'ALTER' ('ACCOUNT' | objectKind ifExists? objectName) upkeepAction (dry='DRY' 'RUN')?      #maintain
     | 'ALTER' kind=('SESSION' | 'ACCOUNT') alteration                                            #alterSettings
     | 'ALTER' objectKind ifExists? objectName versionAction                                      #alterVersions
     | 'ALTER' objectKind ifExists? objectName (',' objectName)* alteration                       #alter
@@ -159,6 +160,10 @@ columnChanges : 'COLUMN'? identifier columnChange+ ;
 columnChange
     : ('SET' | 'DROP')? 'NOT' 'NULL' | 'DROP' 'DEFAULT' | 'SET' 'DEFAULT' expr
     | comment='COMMENT' string | 'UNSET' comment='COMMENT' | (('SET' 'DATA')? 'TYPE')? type
+    ;
+
+upkeepAction
+    : 'MAINTAIN' | 'COMPACT' | 'RECLUSTER' | 'REWRITE' 'MANIFESTS' | 'EXPIRE' 'SNAPSHOTS' | 'REMOVE' 'ORPHAN' 'FILES'
     ;
 
 // Queries
@@ -343,7 +348,8 @@ identifierList : '(' identifier (',' identifier)* ')' ;
 identifier : IDENTIFIER_WORD | QUOTED | nonReserved ;
 
 nonReserved
-    : 'ACCOUNT' | 'ADD' | 'ASC' | 'AT' | 'BACKFILL' | 'BEFORE' | 'BEGIN' | 'BERNOULLI' | 'BLOCK' | 'CASCADE' | 'CLONE'
+    : 'COMPACT' | 'DRY' | 'EXPIRE' | 'MAINTAIN' | 'MANIFESTS' | 'ORPHAN' | 'RECLUSTER' | 'REWRITE' | 'RUN' | 'SNAPSHOTS'
+    | 'ACCOUNT' | 'ADD' | 'ASC' | 'AT' | 'BACKFILL' | 'BEFORE' | 'BEGIN' | 'BERNOULLI' | 'BLOCK' | 'CASCADE' | 'CLONE'
     | 'CLUSTER' | 'COMMENT' | 'COMMIT' | 'COPY' | 'CUBE' | 'DATABASE' | 'DAY' | 'DELETING' | 'DESC' | 'DESCRIBE'
     | 'DYNAMIC' | 'END' | 'ESCAPE' | 'EXCLUDE' | 'EXECUTE' | 'EXPLAIN' | 'EXTERNAL' | 'EXTRACT' | 'FETCH' | 'FILE'
     | 'FILES' | 'FIRST' | 'FOREIGN' | 'FORMAT' | 'FROZEN' | 'FUNCTION' | 'GLOBAL' | 'GRANTS' | 'GROUPING' | 'HISTORY'

@@ -11,6 +11,7 @@ import dev.firn.sql.internal.syntax.Node;
 import dev.firn.sql.internal.syntax.ObjectName;
 import dev.firn.sql.internal.syntax.Statement;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -87,6 +88,19 @@ final class StatementReader extends SqlBaseVisitor<Statement> {
     @Override
     public Statement visitCreateFunction(SqlParser.CreateFunctionContext create) {
         return definitions.createFunction(create);
+    }
+
+    @Override
+    public Statement visitMaintain(SqlParser.MaintainContext maintain) {
+        return new Statement.Maintain(
+                maintain.objectKind() == null ? "ACCOUNT" : DefinitionReader.kind(maintain.objectKind()),
+                Optional.ofNullable(maintain.objectName()).map(expressions::objectName),
+                maintain.ifExists() != null,
+                maintain.upkeepAction().children.stream()
+                        .map(word -> word.getText().toUpperCase(Locale.ROOT))
+                        .collect(Collectors.joining(" ")),
+                maintain.dry != null,
+                position(maintain));
     }
 
     @Override

@@ -168,6 +168,20 @@ public sealed interface Statement {
         }
     }
 
+    /**
+     * Upkeep of one table, or after ALTER ACCOUNT of all.
+     *
+     * @param action its words, such as EXPIRE SNAPSHOTS
+     */
+    record Maintain(
+            String kind, Optional<ObjectName> table, boolean ifExists, String action, boolean dryRun, Position position)
+            implements Statement {
+        @Override
+        public String command() {
+            return "MAINTAIN " + kind;
+        }
+    }
+
     /** A command on staged files, such as LIST. */
     record OnStage(String command, StageReference location, List<Option> options, Position position)
             implements Statement {}

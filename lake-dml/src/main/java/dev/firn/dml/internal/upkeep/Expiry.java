@@ -1,0 +1,121 @@
+package dev.firn.dml.internal.upkeep;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.catalog.internal.Transaction;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Retention;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.internal.table.TableChange;
+import dev.firn.catalog.internal.table.Timelines;
+import dev.firn.catalog.internal.upkeep.Pins;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.HistoryEntry;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.util.JsonUtil;
+
+/**
+ * Takes snapshots out of a table's metadata, and with them the log of earlier metadata files. It deletes no file.
+ *
+ * @param horizon the oldest time at which any snapshot that stays was current, tags and pins aside
+ */
+record Expiry(Set<Long> snapshots, Instant horizon) implements TableChange {
+    /** Finds the snapshots that Time Travel, Fail-safe, tags and pins do not need. A new pin will fail the commit. */
+    static Expiry of(IcebergTable table, Transaction transaction, Instant now) {
+        CatalogObject<?> owner = table.owner();
+        TableMetadata metadata = table.metadata();
+        Timelines timelines = transaction.timelines();
+        Set<Long> pinned = transaction.pins().requireNoMoreOn(owner).stream()
+                .filter(pin -> !transaction.pins().hasEnded(pin, now))
+                .map(Pins.Pin::snapshot)
+                .filter(snapshot -> snapshot != Timelines.EMPTY)
+                .collect(Collectors.toSet());
+
+        Instant horizon = timelines.failSafeHorizon(owner);
+        Set<Long> history = new HashSet<>(timelines.needed(owner));
+        Instant extended = now.minus(
+                Duration.ofDays(Retention.of(owner, transaction.objects()).maxExtensionDays()));
+        if (!history.containsAll(pinned) && extended.isBefore(horizon)) {
+            horizon = extended;
+            long oldest = pinned.stream()
+                    .mapToLong(id -> sequence(metadata, id))
+                    .min()
+                    .orElseThrow();
+            timelines.snapshotsSince(owner, extended).stream()
+                    .filter(id -> sequence(metadata, id) >= oldest)
+                    .forEach(history::add);
+        }
+
+        Set<Long> doomed = ids(metadata);
+        doomed.removeAll(withLinks(history, metadata));
+        doomed.removeAll(pinned);
+        metadata.refs().values().forEach(ref -> doomed.remove(ref.snapshotId()));
+        return new Expiry(doomed, horizon);
+    }
+
+    private static long sequence(TableMetadata metadata, long id) {
+        Snapshot snapshot = metadata.snapshot(id);
+        return snapshot == null ? 0 : snapshot.sequenceNumber();
+    }
+
+    /** Adds the snapshots that transactions passed through between these, so that their ancestry stays unbroken. */
+    private static Set<Long> withLinks(Set<Long> history, TableMetadata metadata) {
+        Set<Long> kept = new HashSet<>(history);
+        for (long id : history) {
+            List<Long> between = new ArrayList<>();
+            Snapshot at = metadata.snapshot(id);
+            while (at != null && at.parentId() != null) {
+                if (history.contains(at.parentId())) {
+                    kept.addAll(between);
+                    break;
+                }
+                between.add(at.parentId());
+                at = metadata.snapshot(at.parentId());
+            }
+        }
+        return kept;
+    }
+
+    private static Set<Long> ids(TableMetadata metadata) {
+        return metadata.snapshots().stream().map(Snapshot::snapshotId).collect(Collectors.toCollection(HashSet::new));
+    }
+
+    @Override
+    public void applyTo(Table table) {
+        TableOperations operations = ((HasTableOperations) table).operations();
+        TableMetadata before = operations.current();
+        TableMetadata after =
+                TableMetadata.buildFrom(before).removeSnapshots(snapshots).build();
+        operations.commit(before, withoutLog(after));
+    }
+
+    /** The earlier metadata files refer to what has expired. Iceberg's builder cannot empty their log. */
+    private static TableMetadata withoutLog(TableMetadata metadata) {
+        ObjectNode json = JsonUtil.parse(TableMetadataParser.toJson(metadata), node -> (ObjectNode) node);
+        json.remove("metadata-log");
+        return TableMetadataParser.fromJson(json);
+    }
+
+    /** Writers only add snapshots. A tag or a rollback can make an old one needed again. */
+    @Override
+    public boolean survives(TableMetadata read, TableOperations now) {
+        TableMetadata current = now.current();
+        Stream<Long> since =
+                current.snapshotLog().stream().skip(read.snapshotLog().size()).map(HistoryEntry::snapshotId);
+        Stream<Long> named = current.refs().values().stream().map(SnapshotRef::snapshotId);
+        return ids(current).containsAll(ids(read))
+                && Stream.concat(since, named).noneMatch(snapshots::contains);
+    }
+}

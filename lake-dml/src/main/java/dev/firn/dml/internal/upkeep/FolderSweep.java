@@ -1,0 +1,160 @@
+package dev.firn.dml.internal.upkeep;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.catalog.internal.table.FileNames;
+import dev.firn.catalog.internal.upkeep.Footprint;
+import dev.firn.catalog.internal.upkeep.Footprint.Finding;
+import dev.firn.catalog.internal.upkeep.Footprint.Folder;
+import dev.firn.catalog.internal.upkeep.Grace;
+import dev.firn.volume.internal.StoredFile;
+import dev.firn.volume.internal.Volume;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** One table folder in one run of {@link FileRemoval}: what Firn has in it, and what of that may go. */
+final class FolderSweep {
+    private static final String ITSELF = "";
+
+    private final Folder folder;
+    private final Volume volume;
+    private final Tally tally;
+    private final List<Finding> due;
+
+    /** The size of each of Firn's files and drafts, by its path in the folder. */
+    private final Map<String, Long> files = new TreeMap<>();
+
+    FolderSweep(Folder folder, Volume volume, Tally tally, Instant now) {
+        this.folder = folder;
+        this.volume = volume;
+        this.tally = tally;
+        this.due = folder.findings().stream()
+                .filter(finding -> Grace.hasPassed(finding.at(), now))
+                .toList();
+    }
+
+    Volume volume() {
+        return volume;
+    }
+
+    Tally tally() {
+        return tally;
+    }
+
+    /** Returns the findings that are a grace period old. */
+    List<Finding> due() {
+        return due;
+    }
+
+    void list() {
+        String prefix = folder.location() + "/";
+        for (StoredFile file : volume.list(prefix)) {
+            if (file.location().startsWith(prefix)
+                    && FileNames.isOwn(file.location().substring(prefix.length()))) {
+                files.put(file.location().substring(prefix.length()), file.size());
+            }
+        }
+        for (String part : List.of("data/", "metadata/")) {
+            volume.drafts(prefix + part).forEach(draft -> files.put(part + FileNames.name(draft), 0L));
+        }
+    }
+
+    Stream<String> names() {
+        return files.keySet().stream().map(FileNames::name);
+    }
+
+    /**
+     * Fails if the folder's table has moved on without this metastore, which is then a copy or a backup, and does not
+     * know what is needed. A writer that failed leaves a metadata file only one ahead.
+     */
+    void checkNotBehind(List<Footprint.Root> current) {
+        long newest = files.keySet().stream()
+                .filter(FileNames::isTableMetadata)
+                .mapToLong(FileNames::number)
+                .max()
+                .orElse(0);
+        if (current.stream().anyMatch(root -> isHome(root) && newest > FileNames.number(root.metadataLocation()) + 1)) {
+            throw ErrorCode.INVALID_STATE
+                    .error("The folder " + folder.location() + " holds commits that this lakehouse does not know")
+                    .withRemedy("Nothing was deleted. If this lakehouse is a copy or a restored backup,"
+                            + " move that folder's later metadata files away, once no other lakehouse uses them.");
+        }
+    }
+
+    private boolean isHome(Footprint.Root root) {
+        return root.folder().equals(folder.location());
+    }
+
+    /** Returns the paths of the files with these names, and the folder's own if none of the roots is in it. */
+    Set<String> paths(Set<String> names, List<Footprint.Root> roots) {
+        Set<String> paths = new TreeSet<>(files.keySet());
+        paths.removeIf(path -> !names.contains(FileNames.name(path)));
+        if (paths.size() == files.size() && roots.stream().noneMatch(this::isHome)) {
+            paths.add(ITSELF);
+        }
+        return paths;
+    }
+
+    /**
+     * Deletes what is due, and notes the rest.
+     *
+     * @param unused the paths that no table refers to
+     * @param free those of them that no retired state refers to either
+     * @param fresh says when they were found, for those that have not been found before
+     */
+    void settle(UpkeepRun run, Set<String> unused, Set<String> free, Finding fresh) {
+        Set<String> doomed = new TreeSet<>();
+        due.forEach(finding -> finding.paths().stream().filter(free::contains).forEach(doomed::add));
+        boolean emptied = doomed.remove(ITSELF) && doomed.size() == files.size();
+        Set<String> waiting = new TreeSet<>(unused);
+        waiting.removeAll(doomed);
+
+        if (!run.request().dryRun()) {
+            volume.delete(
+                    doomed.stream().map(path -> folder.location() + "/" + path).toList());
+            if (emptied) {
+                volume.prune(folder.location());
+            }
+        }
+        doomed.forEach(path -> tally.count(1, 0, files.getOrDefault(path, 0L)));
+        long count = waiting.stream().filter(files::containsKey).count();
+        if (count > 0) {
+            tally.note(count + (count == 1 ? " unused file waits" : " unused files wait") + " for the grace period");
+        }
+        if (!run.request().dryRun() && !(waiting.isEmpty() && folder.findings().isEmpty())) {
+            run.commit(transaction -> record(transaction.footprint(), emptied, waiting, fresh));
+        }
+    }
+
+    private void record(Footprint footprint, boolean emptied, Set<String> waiting, Finding fresh) {
+        Optional<Folder> stored = footprint.folder(folder.location());
+        if (emptied) {
+            stored.ifPresent(footprint::forget);
+        } else {
+            stored.map(old -> old.withFindings(merged(old.findings(), waiting, fresh)))
+                    .filter(next -> !next.equals(stored.get()))
+                    .ifPresent(footprint::record);
+        }
+    }
+
+    /** A path stays with the finding that first had it. */
+    private static List<Finding> merged(List<Finding> old, Set<String> waiting, Finding fresh) {
+        Set<String> left = new TreeSet<>(waiting);
+        List<Finding> findings = new ArrayList<>();
+        for (Finding finding : old) {
+            List<String> still =
+                    finding.paths().stream().filter(waiting::contains).toList();
+            still.forEach(left::remove);
+            findings.add(new Finding(finding.at(), finding.version(), still));
+        }
+        findings.add(new Finding(fresh.at(), fresh.version(), List.copyOf(left)));
+        findings.removeIf(finding -> finding.paths().isEmpty());
+        return findings;
+    }
+}

@@ -1,0 +1,111 @@
+package dev.firn.dml.internal.upkeep;
+
+import dev.firn.catalog.internal.table.FileNames;
+import dev.firn.catalog.internal.table.IcebergTable;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.types.Comparators;
+import org.apache.iceberg.types.Conversions;
+import org.apache.iceberg.types.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses the files to recluster: in each partition, those whose ranges of the first sort column overlap. The files that
+ * were sorted together count as one run, which keeps truncated bounds from making work that never ends.
+ */
+final class Overlaps {
+    /** Routine upkeep rewrites a run only when a quarter of the result comes from elsewhere. */
+    private static final int STRAY_SHARE = 4;
+
+    private final SortOrder order;
+    private final int field;
+    private final Type type;
+    private final Comparator<Object> values;
+
+    private record Range(FileScanTask task, Object lower, Object upper) {}
+
+    private Overlaps(TableMetadata metadata) {
+        this.order = metadata.sortOrder();
+        this.field = order.fields().get(0).sourceId();
+        this.type = metadata.schema().findType(field);
+        this.values = Comparators.forType(type.asPrimitiveType());
+    }
+
+    /** Returns groups of files, each to be sorted as one. */
+    static List<List<FileScanTask>> groups(IcebergTable table, boolean thorough) {
+        if (table.snapshot().isEmpty() || table.metadata().sortOrder().isUnsorted()) {
+            return List.of();
+        }
+        Map<String, List<FileScanTask>> partitions =
+                Manifests.all(table.iceberg().newScan().includeColumnStats().planFiles()).stream()
+                        .collect(Collectors.groupingBy(task -> task.spec().specId() + "/"
+                                + task.spec().partitionToPath(task.file().partition())));
+        Overlaps overlaps = new Overlaps(table.metadata());
+        return partitions.values().stream()
+                .flatMap(files -> overlaps.connected(files).stream())
+                .filter(group -> overlaps.isWorthSorting(group, thorough))
+                .toList();
+    }
+
+    /** Files without bounds, such as those of NULLs alone, make a group of their own. */
+    private List<List<FileScanTask>> connected(List<FileScanTask> files) {
+        List<FileScanTask> unbounded = new ArrayList<>();
+        List<Range> ranges = new ArrayList<>();
+        files.forEach(task -> range(task).ifPresentOrElse(ranges::add, () -> unbounded.add(task)));
+        ranges.sort(Comparator.comparing(Range::lower, values).thenComparing(Range::upper, values));
+
+        List<List<FileScanTask>> groups = new ArrayList<>(List.of(unbounded));
+        Object reach = null;
+        for (Range range : ranges) {
+            if (reach == null || isPast(range.lower(), reach)) {
+                groups.add(new ArrayList<>());
+                reach = range.upper();
+            } else if (values.compare(range.upper(), reach) > 0) {
+                reach = range.upper();
+            }
+            groups.get(groups.size() - 1).add(range.task());
+        }
+        return groups;
+    }
+
+    /** Files that only touch are in order, unless a second sort column could tell their rows apart. */
+    private boolean isPast(Object lower, Object reach) {
+        return values.compare(lower, reach) >= (order.fields().size() == 1 ? 0 : 1);
+    }
+
+    private Optional<Range> range(FileScanTask task) {
+        return bound(task.file().lowerBounds())
+                .flatMap(lower -> bound(task.file().upperBounds()).map(upper -> new Range(task, lower, upper)));
+    }
+
+    private Optional<Object> bound(@Nullable Map<Integer, ByteBuffer> bounds) {
+        return Optional.ofNullable(bounds)
+                .map(all -> all.get(field))
+                .map(bytes -> Conversions.fromByteBuffer(type, bytes));
+    }
+
+    private boolean isWorthSorting(List<FileScanTask> group, boolean thorough) {
+        Map<String, Long> runs = new HashMap<>();
+        for (FileScanTask task : group) {
+            DataFile file = task.file();
+            if (Objects.equals(file.sortOrderId(), order.orderId())) {
+                runs.merge(FileNames.batch(file.location()), file.fileSizeInBytes(), Long::sum);
+            }
+        }
+        long total = SmallFiles.bytes(group);
+        long stray =
+                total - runs.values().stream().max(Comparator.naturalOrder()).orElse(0L);
+        return stray > 0 && (thorough || stray * STRAY_SHARE >= total);
+    }
+}

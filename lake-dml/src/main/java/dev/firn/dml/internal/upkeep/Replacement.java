@@ -1,0 +1,39 @@
+package dev.firn.dml.internal.upkeep;
+
+import dev.firn.catalog.internal.table.TableChange;
+import dev.firn.engine.internal.table.FileRewriter;
+import java.util.List;
+import org.apache.iceberg.RewriteFiles;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.util.SnapshotUtil;
+
+/**
+ * Swaps files for others with the same rows, as a {@code replace} snapshot, which the change scan passes over. It gives
+ * way to any commit that deleted from those files since they were read, and to no other that only changes rows.
+ *
+ * @param from the snapshot that was read
+ */
+record Replacement(long from, List<FileRewriter.Rewrite> rewrites) implements TableChange {
+    @Override
+    public void applyTo(Table table) {
+        RewriteFiles replace = table.newRewrite().validateFromSnapshot(from);
+        for (FileRewriter.Rewrite rewrite : rewrites) {
+            rewrite.removedData().forEach(replace::deleteFile);
+            rewrite.removedDeletes().forEach(replace::deleteFile);
+            rewrite.addedData().forEach(replace::addFile);
+        }
+        replace.commit();
+    }
+
+    /** Iceberg checks the files themselves when the change is applied. */
+    @Override
+    public boolean survives(TableMetadata read, TableOperations now) {
+        TableMetadata current = now.current();
+        return read.currentSchemaId() == current.currentSchemaId()
+                && read.formatVersion() == current.formatVersion()
+                && current.currentSnapshot() != null
+                && SnapshotUtil.isAncestorOf(current.currentSnapshot().snapshotId(), from, current::snapshot);
+    }
+}

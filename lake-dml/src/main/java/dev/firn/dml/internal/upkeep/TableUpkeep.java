@@ -1,0 +1,147 @@
+package dev.firn.dml.internal.upkeep;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.catalog.internal.Transaction;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.internal.table.TableChange;
+import dev.firn.dml.Upkeep.Step;
+import dev.firn.engine.internal.table.FileRewriter;
+import dev.firn.engine.internal.warehouse.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.FileScanTask;
+
+/** The steps that commit to one table. Each starts from the table as it is then, and gives way to writers. */
+final class TableUpkeep {
+    private static final int ATTEMPTS = 3;
+
+    /** How much is rewritten for one commit, and so at most lost to one conflict, unless a single group is larger. */
+    private static final long BYTES_PER_COMMIT = 1L << 30;
+
+    private final UpkeepRun run;
+    private final Request request;
+    private final CatalogObject<?> owner;
+
+    private interface Work {
+        void on(IcebergTable table, Transaction transaction, Tally tally);
+    }
+
+    TableUpkeep(UpkeepRun run, CatalogObject<?> owner) {
+        this.run = run;
+        this.request = run.request();
+        this.owner = owner;
+    }
+
+    List<Tally> run() {
+        List<Tally> tallies = new ArrayList<>();
+        step(Step.COMPACT, this::compact, tallies);
+        step(Step.RECLUSTER, this::recluster, tallies);
+        step(Step.REWRITE_MANIFESTS, this::rewriteManifests, tallies);
+        step(Step.EXPIRE_SNAPSHOTS, this::expire, tallies);
+        return tallies;
+    }
+
+    private void step(Step step, Work work, List<Tally> tallies) {
+        if (request.steps().contains(step)) {
+            Tally tally = new Tally(owner.name().toString(), step);
+            tally.attempt(() -> retrying(work, tally));
+            tallies.add(tally);
+        }
+    }
+
+    private void retrying(Work work, Tally tally) {
+        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+            try (Transaction transaction = run.begin()) {
+                transaction
+                        .objects()
+                        .byId(owner.id())
+                        .flatMap(transaction.tables()::find)
+                        .ifPresent(table -> work.on(table, transaction, tally));
+                return;
+            } catch (FirnException e) {
+                if (e.code() != ErrorCode.CONFLICT) {
+                    throw e;
+                }
+            }
+        }
+        tally.note("Other commits kept coming first, so the rest is left for the next run");
+    }
+
+    private void compact(IcebergTable table, Transaction transaction, Tally tally) {
+        transaction.close();
+        rewrite(table, SmallFiles.groups(table, request.thorough()), tally);
+    }
+
+    private void recluster(IcebergTable table, Transaction transaction, Tally tally) {
+        if (request.thorough() && table.metadata().sortOrder().isUnsorted()) {
+            tally.note("The table has no clustering key");
+        } else {
+            transaction.close();
+            rewrite(table, Overlaps.groups(table, request.thorough()), tally);
+        }
+    }
+
+    private void rewrite(IcebergTable table, List<List<FileScanTask>> groups, Tally tally) {
+        List<List<FileScanTask>> batch = new ArrayList<>();
+        long bytes = 0;
+        for (List<FileScanTask> group : groups) {
+            if (request.dryRun()) {
+                tally.count(
+                        group.size(), 1 + SmallFiles.bytes(group) / SmallFiles.target(table), SmallFiles.bytes(group));
+                continue;
+            }
+            batch.add(group);
+            bytes += SmallFiles.bytes(group);
+            if (bytes >= BYTES_PER_COMMIT) {
+                replace(table, batch, tally);
+                batch.clear();
+                bytes = 0;
+            }
+        }
+        if (!batch.isEmpty()) {
+            replace(table, batch, tally);
+        }
+    }
+
+    private void replace(IcebergTable table, List<List<FileScanTask>> groups, Tally tally) {
+        try (Transaction transaction = run.begin()) {
+            transaction.grace().start();
+            List<FileRewriter.Rewrite> rewrites = new ArrayList<>();
+            for (List<FileScanTask> group : groups) {
+                try (Workspace workspace = run.openWorkspace()) {
+                    rewrites.add(new FileRewriter(table, workspace).rewrite(group));
+                }
+            }
+            transaction.tables().change(table, new Replacement(table.version(), rewrites));
+            transaction.commit();
+            groups.forEach(group -> tally.count(group.size(), 0, SmallFiles.bytes(group)));
+            rewrites.forEach(rewrite -> tally.count(0, rewrite.addedData().size(), 0));
+        }
+    }
+
+    private void rewriteManifests(IcebergTable table, Transaction transaction, Tally tally) {
+        ManifestMerge.of(table, request.thorough()).ifPresent(merge -> {
+            commit(table, merge, transaction);
+            tally.count(merge.removed(), merge.added(), merge.bytes());
+        });
+    }
+
+    private void expire(IcebergTable table, Transaction transaction, Tally tally) {
+        Expiry expiry = Expiry.of(table, transaction, run.catalog().clock().instant());
+        if (!expiry.snapshots().isEmpty()) {
+            transaction.timelines().trim(table.owner(), expiry.horizon());
+            transaction.footprint().retire(owner.id(), table.root());
+            commit(table, expiry, transaction);
+            tally.count(expiry.snapshots().size(), 0, 0);
+        }
+    }
+
+    private void commit(IcebergTable table, TableChange change, Transaction transaction) {
+        if (!request.dryRun()) {
+            transaction.tables().change(table, change);
+            transaction.commit();
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.firn.dml.internal.upkeep;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.api.Rows;
+import dev.firn.catalog.internal.job.Lease;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.dml.Upkeep.Step;
+import dev.firn.dml.UpkeepResult;
+import dev.firn.engine.internal.statement.Feature;
+import dev.firn.engine.internal.statement.Listing;
+import dev.firn.engine.internal.statement.Registry;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.StatementHandler;
+import dev.firn.sql.internal.syntax.ObjectName;
+import dev.firn.sql.internal.syntax.Statement;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The statements and the jobs of upkeep. */
+public final class UpkeepFeature implements Feature {
+    private static final Listing<UpkeepResult> RESULTS = new Listing<UpkeepResult>()
+            .text("target", UpkeepResult::target)
+            .text("step", result -> result.step().name().replace('_', ' '))
+            .number("removed", UpkeepResult::removed)
+            .number("added", UpkeepResult::added)
+            .number("bytes", UpkeepResult::bytes)
+            .text("note", result -> result.failure().map(FirnException::problem).or(result::note));
+
+    @Override
+    public void install(Registry registry) {
+        for (String kind : List.of(
+                "ACCOUNT", "TABLE", "ICEBERG TABLE", "DYNAMIC TABLE", "DYNAMIC ICEBERG TABLE", "EXTERNAL TABLE")) {
+            registry.statement(
+                    Statement.Maintain.class,
+                    StatementHandler.Effect.ALONE,
+                    UpkeepFeature::execute,
+                    "MAINTAIN " + kind);
+        }
+        registry.jobs(UpkeepJob::all);
+    }
+
+    /** Returns results as the statements and the command line show them. */
+    public static Rows rows(List<UpkeepResult> results) {
+        return RESULTS.result(results).rows();
+    }
+
+    private static Result execute(Statement.Maintain statement, StatementContext context) {
+        Request request = Request.ROUTINE.on(statement.table().stream().toList());
+        if (statement.table().isPresent()
+                && !exists(statement, statement.table().get(), context)) {
+            return Result.done();
+        }
+        if (!statement.action().equals("MAINTAIN")) {
+            request = request.only(Set.of(Step.valueOf(statement.action().replace(' ', '_'))));
+        }
+        List<UpkeepResult> results =
+                new UpkeepRun(context, statement.dryRun() ? request.dry() : request, Lease.NONE).run();
+        throwFailures(results);
+        return RESULTS.result(results);
+    }
+
+    /** A plain ALTER TABLE takes a table of any kind. It is false only under IF EXISTS. */
+    private static boolean exists(Statement.Maintain statement, ObjectName name, StatementContext context) {
+        String kind = statement.kind().replace("ICEBERG ", "");
+        Optional<CatalogObject<?>> found = context.objects().findAny(Kinds.TABLE, context.qualify(Kinds.TABLE, name));
+        if (found.isPresent()
+                && !kind.equals("TABLE")
+                && !kind.equals(found.get().kind())) {
+            throw ErrorCode.WRONG_OBJECT_KIND
+                    .error(found.get().title() + " is not of the kind " + kind)
+                    .on(found.get().name())
+                    .at(name.position());
+        }
+        return found.isPresent() || !statement.ifExists();
+    }
+
+    /** Throws the first failure, with the others as suppressed. */
+    static void throwFailures(List<UpkeepResult> results) {
+        List<FirnException> failures = results.stream()
+                .flatMap(result -> result.failure().stream())
+                .distinct()
+                .toList();
+        if (!failures.isEmpty()) {
+            failures.stream().skip(1).forEach(failures.get(0)::addSuppressed);
+            throw failures.get(0);
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package dev.firn.dml.internal.upkeep;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.Catalog;
+import dev.firn.catalog.internal.Transaction;
+import dev.firn.catalog.internal.job.Lease;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.session.TemporaryObjects;
+import dev.firn.catalog.internal.table.KeptTable;
+import dev.firn.catalog.internal.table.Tables;
+import dev.firn.dml.Upkeep.Step;
+import dev.firn.dml.UpkeepResult;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.syntax.ObjectName;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** One pass of upkeep. Each part has a transaction of its own, and the statement's only resolves the names. */
+final class UpkeepRun {
+    private final StatementContext context;
+    private final Request request;
+    private final Lease lease;
+
+    UpkeepRun(StatementContext context, Request request, Lease lease) {
+        this.context = context;
+        this.request = request;
+        this.lease = lease;
+    }
+
+    List<UpkeepResult> run() {
+        boolean whole = request.tables().isEmpty();
+        List<CatalogObject<?>> tables = context.transaction().statement(() -> whole ? everyTable() : namedTables());
+        List<Tally> tallies = new ArrayList<>();
+        if (whole && request.steps().contains(Step.DROP_ABANDONED)) {
+            tallies.addAll(dropAbandoned());
+        }
+        tables.forEach(table -> tallies.addAll(new TableUpkeep(this, table).run()));
+        if (request.steps().contains(Step.REMOVE_ORPHAN_FILES)) {
+            tallies.addAll(new FileRemoval(this).run(whole ? Optional.empty() : Optional.of(tables)));
+        }
+        return tallies.stream()
+                .filter(tally -> !whole || !tally.isBlank())
+                .map(Tally::result)
+                .toList();
+    }
+
+    private List<CatalogObject<?>> everyTable() {
+        return context.transaction().dropped().kept().stream()
+                .filter(table -> table.keptUntil().isEmpty()
+                        && table.volume().definition().allowWrites()
+                        && !table.owner().isTemporary())
+                .<CatalogObject<?>>map(KeptTable::owner)
+                .sorted(Comparator.comparing(owner -> owner.name().toString()))
+                .toList();
+    }
+
+    private List<CatalogObject<?>> namedTables() {
+        return request.tables().stream()
+                .<CatalogObject<?>>map(this::table)
+                .distinct()
+                .toList();
+    }
+
+    private CatalogObject<?> table(ObjectName name) {
+        try {
+            Tables tables = context.transaction().tables();
+            CatalogObject<?> object = context.objects().requireAny(Kinds.TABLE, context.qualify(Kinds.TABLE, name));
+            tables.checkWritable(tables.find(object)
+                    .orElseThrow(() -> ErrorCode.WRONG_OBJECT_KIND
+                            .error(object.title() + " has no files to keep up")
+                            .on(object.name())));
+            return object;
+        } catch (FirnException e) {
+            throw e.at(name.position());
+        }
+    }
+
+    private List<Tally> dropAbandoned() {
+        TemporaryObjects temporaries = context.engine().temporaries();
+        Tally overall = new Tally("The lakehouse", Step.DROP_ABANDONED);
+        List<Tally> tallies = new ArrayList<>(List.of(overall));
+        overall.attempt(() -> {
+            for (Name name : request.dryRun() ? temporaries.abandoned() : temporaries.sweep()) {
+                Tally tally = new Tally(name.toString(), Step.DROP_ABANDONED);
+                tally.count(1, 0, 0);
+                tallies.add(tally);
+            }
+        });
+        return tallies;
+    }
+
+    Request request() {
+        return request;
+    }
+
+    Catalog catalog() {
+        return context.engine().catalog();
+    }
+
+    Transaction begin() {
+        carryOn();
+        return catalog().begin(context.session().role());
+    }
+
+    /** Commits work that is cheap to run again after a conflict. */
+    void commit(Consumer<Transaction> work) {
+        carryOn();
+        catalog().autocommit(context.session().role(), transaction -> {
+            work.accept(transaction);
+            return true;
+        });
+    }
+
+    Workspace openWorkspace() {
+        carryOn();
+        return context.engine().warehouse().open(context.workspace().cancellation());
+    }
+
+    /** Throws if the run was cancelled, or has lost its lease. */
+    void carryOn() {
+        context.workspace().cancellation().check();
+        lease.renew();
+    }
+}
