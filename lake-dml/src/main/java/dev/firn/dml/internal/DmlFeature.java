@@ -1,8 +1,10 @@
 package dev.firn.dml.internal;
 
 import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.dml.internal.define.AlterTable;
 import dev.firn.dml.internal.define.CreateTable;
 import dev.firn.dml.internal.describe.DescribeTable;
+import dev.firn.dml.internal.describe.Descriptions;
 import dev.firn.dml.internal.describe.ShowTables;
 import dev.firn.dml.internal.describe.TableInformation;
 import dev.firn.dml.internal.write.Delete;
@@ -25,12 +27,14 @@ public final class DmlFeature implements Feature {
         registry.relation(Kinds.TABLE, Moments::open);
         for (String kind : new String[] {"TABLE", "ICEBERG TABLE"}) {
             registry.statement(Statement.Create.class, Effect.DEFINE, CreateTable::execute, "CREATE " + kind);
+            registry.statement(Statement.Alter.class, Effect.DEFINE, AlterTable::execute, "ALTER " + kind);
             registry.statement(Statement.OnObject.class, Effect.DEFINE, DmlFeature::drop, "DROP " + kind);
             registry.statement(Statement.OnObject.class, Effect.READ, DescribeTable::execute, "DESCRIBE " + kind);
             registry.statement(Statement.OnObject.class, Effect.WRITE, Delete::truncate, "TRUNCATE " + kind);
         }
         registry.statement(Statement.Show.class, Effect.READ, ShowTables::all, "SHOW TABLE");
         registry.statement(Statement.Show.class, Effect.READ, ShowTables::iceberg, "SHOW ICEBERG TABLE");
+        Descriptions.install(registry);
         registry.function(TableInformation.NAME, TableInformation::function);
 
         registry.statement(Statement.Insert.class, Effect.WRITE, Insert::execute, "INSERT");

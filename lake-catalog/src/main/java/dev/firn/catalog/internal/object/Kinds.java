@@ -19,6 +19,7 @@ public final class Kinds {
 
     public static final Name MAIN = Name.of("MAIN");
     public static final String PUBLIC = "PUBLIC";
+    public static final String INFORMATION_SCHEMA = "INFORMATION_SCHEMA";
     public static final Name DEFAULT_WAREHOUSE = Name.of("DEFAULT_WH");
     public static final Name DEFAULT_VOLUME = Name.of("SNOWFLAKE_MANAGED");
     public static final String ACCOUNTADMIN = "ACCOUNTADMIN";

@@ -5,12 +5,19 @@ public enum ObjectParameter {
     DATA_RETENTION_TIME_IN_DAYS("1"),
     MAX_DATA_EXTENSION_TIME_IN_DAYS("14"),
     /** The name of the volume that new tables go to, as SQL writes it. */
-    EXTERNAL_VOLUME("SNOWFLAKE_MANAGED");
+    EXTERNAL_VOLUME("SNOWFLAKE_MANAGED"),
+    /** The folder that new tables without a BASE_LOCATION go to, in place of their database's and schema's. */
+    BASE_LOCATION_PREFIX("");
 
     private final String initial;
 
     ObjectParameter(String initial) {
         this.initial = initial;
+    }
+
+    /** Tells whether the value is a string, and not a number of days. */
+    public boolean isText() {
+        return this == EXTERNAL_VOLUME || this == BASE_LOCATION_PREFIX;
     }
 
     public String initial() {

@@ -6,8 +6,10 @@ import dev.firn.catalog.internal.upkeep.Footprint;
 import dev.firn.volume.internal.Volume;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
@@ -113,6 +115,16 @@ public final class IcebergTable {
     public List<TableColumn> columns() {
         return metadata.schema().columns().stream()
                 .map(field -> SchemaMapping.toSql(field, metadata.properties()))
+                .toList();
+    }
+
+    /** Returns the ordinals of the primary key's columns; none if there is no key. */
+    public List<Integer> primaryKey() {
+        Schema schema = metadata.schema();
+        return IntStream.range(0, schema.columns().size())
+                .filter(i -> schema.identifierFieldIds()
+                        .contains(schema.columns().get(i).fieldId()))
+                .boxed()
                 .toList();
     }
 

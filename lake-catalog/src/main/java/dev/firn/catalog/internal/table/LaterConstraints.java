@@ -17,7 +17,7 @@ final class LaterConstraints {
         Schema now = metadata.schema();
         Schema then = metadata.schemasById().get(snapshot.schemaId());
         Set<Integer> later = now.columns().stream()
-                .filter(field -> field.isRequired() && field.initialDefaultLiteral() == null)
+                .filter(NestedField::isRequired)
                 .map(NestedField::fieldId)
                 .filter(id -> then == null
                         || then.findField(id) == null

@@ -1,7 +1,7 @@
 package dev.firn.catalog.internal.table;
 
 /**
- * One term of PARTITION BY.
+ * One term of PARTITION BY or CLUSTER BY.
  *
  * @param column its SQL name
  * @param argument the number of buckets, or the width to truncate to; otherwise 0

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.Type;
@@ -58,21 +59,25 @@ public final class SchemaMapping {
                     .withDoc(column.comment().isEmpty() ? null : column.comment())
                     .build());
         }
-        Schema schema = withFreshIds(fields);
+        Schema schema = checked(() -> TypeUtil.assignIncreasingFreshIds(new Schema(fields)));
         Map<String, String> properties = new HashMap<>();
         for (int i = 0; i < columns.size(); i++) {
-            TableColumn column = columns.get(i);
-            NestedField field = schema.columns().get(i);
-            if (!sqlName(field.name()).equals(column.name())) {
-                properties.put(key(field, NAME), column.name());
-            }
-            column.defaultSql().ifPresent(sql -> properties.put(key(field, DEFAULT), sql));
-            recordTypes(field, column.type(), properties);
+
+            describe(schema.columns().get(i), columns.get(i), properties);
         }
         return new Mapped(schema, properties);
     }
 
-    private static void checkMembers(SqlType type, TableColumn column) {
+    /** Records what a field does not say of its column, in place of what was recorded before. */
+    static void describe(NestedField field, TableColumn column, Map<String, String> properties) {
+        properties.compute(
+                key(field, NAME), (key, old) -> sqlName(field.name()).equals(column.name()) ? null : column.name());
+        properties.compute(
+                key(field, DEFAULT), (key, old) -> column.defaultSql().orElse(null));
+        recordTypes(field, column.type(), properties);
+    }
+
+    static void checkMembers(SqlType type, TableColumn column) {
         for (Field member : type.fields()) {
             if (NOT_NESTABLE.contains(member.type().kind())) {
                 throw ErrorCode.UNSUPPORTED
@@ -84,10 +89,10 @@ public final class SchemaMapping {
         }
     }
 
-    /** Gives the ids that Iceberg assigns to a new table. */
-    private static Schema withFreshIds(List<NestedField> fields) {
+    /** Builds a schema, and explains why Iceberg refuses it if it does. */
+    static Schema checked(Supplier<Schema> schema) {
         try {
-            return TypeUtil.assignIncreasingFreshIds(new Schema(fields));
+            return schema.get();
         } catch (ValidationException e) {
             throw ErrorCode.INVALID_STATEMENT
                     .error("Two columns or members of the table have the same path")
@@ -112,7 +117,7 @@ public final class SchemaMapping {
     }
 
     /** Columns that differ only in case break other engines, so the later one gets a suffix. */
-    private static String freeName(String sqlName, Set<String> taken) {
+    static String freeName(String sqlName, Set<String> taken) {
         String lower = sqlName.toLowerCase(Locale.ROOT);
         String name = lower;
         for (int suffix = 2; !taken.add(name); suffix++) {
@@ -126,10 +131,14 @@ public final class SchemaMapping {
     }
 
     private static String key(NestedField field, String what) {
-        return "firn.column." + field.fieldId() + "." + what;
+        return key(field.fieldId(), what);
     }
 
-    private static Type icebergType(SqlType type, int version, AtomicInteger ids) {
+    static String key(int fieldId, String what) {
+        return "firn.column." + fieldId + "." + what;
+    }
+
+    static Type icebergType(SqlType type, int version, AtomicInteger ids) {
         List<Field> parts = type.fields();
         return switch (type.kind()) {
             case BOOLEAN -> Types.BooleanType.get();
@@ -164,6 +173,7 @@ public final class SchemaMapping {
     }
 
     private static void recordTypes(NestedField field, SqlType declared, Map<String, String> properties) {
+        properties.remove(key(field, TYPE));
         if (declared.isStructured()) {
             List<NestedField> parts = field.type().asNestedType().fields();
             for (int i = 0; i < parts.size(); i++) {

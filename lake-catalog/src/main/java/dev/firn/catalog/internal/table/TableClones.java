@@ -35,7 +35,7 @@ public final class TableClones {
         Tables.checkWritable(volume);
         tables.requireUnmoved(source);
         dropped.requireNotForgotten(source);
-        String folder = NewTable.folder(owner.name(), Optional.empty());
+        String folder = tables.newFolder(owner, Optional.empty());
         String location = tables.home(volume).volume().resolve(folder);
         return tables.adopt(owner, volume, folder, copy(source.metadataAt(snapshot), snapshot, alsoKept, location));
     }

@@ -10,7 +10,7 @@ import java.util.Optional;
  *
  * @param volume if empty, the volume of the schema, else of the database, else the default one
  * @param baseLocation a folder inside the volume; if empty, it is made from the table's name
- * @param sortedBy the SQL names of the columns that written files are sorted by
+ * @param sortedBy what written files are sorted by
  * @param properties Iceberg table properties
  */
 public record TableLayout(
@@ -18,7 +18,7 @@ public record TableLayout(
         Optional<String> baseLocation,
         int formatVersion,
         List<PartitionTerm> partitionedBy,
-        List<String> sortedBy,
+        List<PartitionTerm> sortedBy,
         Map<String, String> properties) {
 
     /** Format version 2 on the inherited volume, neither partitioned nor sorted. */
@@ -30,7 +30,13 @@ public record TableLayout(
     }
 
     public TableLayout withSortedBy(List<String> columns) {
-        return new TableLayout(volume, baseLocation, formatVersion, partitionedBy, columns, properties);
+        return new TableLayout(
+                volume,
+                baseLocation,
+                formatVersion,
+                partitionedBy,
+                columns.stream().map(PartitionTerm::identity).toList(),
+                properties);
     }
 
     public TableLayout withFormatVersion(int version) {

@@ -56,12 +56,20 @@ public final class Tables {
                 objects.require(Kinds.EXTERNAL_VOLUME, layout.volume().orElseGet(() -> inheritedVolume(owner)));
         checkWritable(volume);
         Volume store = volumes.open(volume.definition().active());
-        String folder = NewTable.folder(owner.name(), layout.baseLocation());
+        String folder = newFolder(owner, layout.baseLocation());
         TableMetadata metadata = table.metadata(store.resolve(folder));
         if (!volume.name().equals(Kinds.DEFAULT_VOLUME) && users(volume.id()).isEmpty()) {
             store.probe();
         }
         return adopt(owner, volume, folder, metadata);
+    }
+
+    String newFolder(CatalogObject<?> owner, Optional<String> baseLocation) {
+        return NewTable.folder(
+                owner.name(),
+                baseLocation,
+                Inherited.of(ObjectParameter.BASE_LOCATION_PREFIX, owner, objects)
+                        .value());
     }
 
     /** Stages the first metadata of an object's table. */

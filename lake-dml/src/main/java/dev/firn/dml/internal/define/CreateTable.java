@@ -10,6 +10,7 @@ import dev.firn.catalog.internal.object.IfExists;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.Traits;
 import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.internal.table.SchemaDraft;
 import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.catalog.internal.table.TableLayout;
 import dev.firn.dml.internal.write.Target;
@@ -18,24 +19,20 @@ import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.catalog.Definitions;
 import dev.firn.engine.internal.statement.catalog.TraitOptions;
 import dev.firn.engine.internal.table.TableWriter;
-import dev.firn.sql.internal.bind.Scope;
-import dev.firn.sql.internal.parse.Parser;
-import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
 import dev.firn.sql.internal.syntax.ColumnDefinition;
 import dev.firn.sql.internal.syntax.Fragment;
 import dev.firn.sql.internal.syntax.Identifier;
 import dev.firn.sql.internal.syntax.Node;
+import dev.firn.sql.internal.syntax.Option;
 import dev.firn.sql.internal.syntax.Options;
 import dev.firn.sql.internal.syntax.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** CREATE TABLE, with or without a query. */
+/** CREATE TABLE, from columns, a query or the table after LIKE. */
 public final class CreateTable {
     private final Statement.Create create;
     private final StatementContext context;
@@ -56,19 +53,22 @@ public final class CreateTable {
     private Result run() {
 
         Options options = new Options(create.options(), create.position());
-        TableLayout layout = LayoutOptions.read(options, context);
+        Optional<IcebergTable> model = options.source("LIKE").map(this::model);
+        TableLayout layout = LayoutOptions.read(options, model, context);
         Traits traits = TraitOptions.read(create, options, TraitOptions.OF_TABLE, context);
+        Optional<Fragment<Node>> template =
+                options.expressions("USING TEMPLATE").map(list -> list.get(0));
+        if (template.isPresent()
+                && (model.isPresent()
+                        || !create.columns().isEmpty()
+                        || create.query().isPresent())) {
+            throw ErrorCode.SYNTAX_ERROR.error("USING TEMPLATE takes no columns, no query and no LIKE");
+        }
         String comment = options.text("COMMENT").orElse("");
-        // Every change of every table can be read back from its snapshots.
-        options.flag("CHANGE_TRACKING");
+
         options.unsupported(
-                "LIKE",
                 "CLONE",
-                "USING TEMPLATE",
                 "COPY GRANTS",
-                "ENABLE_SCHEMA_EVOLUTION",
-                "ENABLE_DATA_COMPACTION",
-                "TABLE_PROPERTIES",
                 "CATALOG_SYNC",
                 "CATALOG_TABLE_NAME",
                 "CATALOG_NAMESPACE",
@@ -87,13 +87,16 @@ public final class CreateTable {
         }
         // The query is bound first, as it may read the table that this one replaces.
         Optional<Plan> query = create.query().map(text -> context.binder().query(text.syntax()));
-        List<TableColumn> columns = columns(query.map(Plan::output));
+        List<TableColumn> columns = model.map(IcebergTable::columns)
+                .or(() -> template.map(value -> Template.columns(value, context)))
+                .orElseGet(() -> columns(query.map(Plan::output)));
         Kinds.Table definition = new Kinds.Table(create.kind().equals("ICEBERG TABLE"));
         CatalogObject<?> object = context.objects()
                 .create(Kinds.TABLE, name, definition, comment, traits, ifExists)
                 .orElseThrow();
+        IcebergTable table = withPrimaryKey(context.transaction().tables().create(object, columns, layout), model);
         Target target =
-                new Target(withPrimaryKey(context.transaction().tables().create(object, columns, layout)), context);
+                new Target(context.transaction().tables().change(table, TableOptions.retention(traits)), context);
         query.ifPresent(rows -> {
             TableWriter writer = target.writer();
             writer.insert(target.complete(rows, target.ordinals(List.of()), create.position()));
@@ -115,13 +118,20 @@ public final class CreateTable {
         }
         List<TableColumn> columns = new ArrayList<>();
         for (ColumnDefinition column : declared) {
-            columns.add(
-                    column(column, selected.map(list -> list.get(columns.size()).type())));
+            boolean inKey = create.primaryKey().stream()
+                    .map(Identifier::name)
+                    .anyMatch(column.name().name()::equals);
+            TableColumn made =
+                    column(column, selected.map(list -> list.get(columns.size()).type()), inKey);
+            column.defaultValue()
+                    .ifPresent(value -> ColumnDefaults.value(value, new Field(made.name(), made.type()), context));
+            columns.add(made);
         }
         return columns;
     }
 
-    private TableColumn column(ColumnDefinition column, Optional<SqlType> selectedType) {
+    /** Returns a column as it is declared. Its default is for the caller to check. */
+    static TableColumn column(ColumnDefinition column, Optional<SqlType> selectedType, boolean inKey) {
         Identifier name = column.name();
         if (column.virtual().isPresent()) {
             throw ErrorCode.UNSUPPORTED
@@ -133,8 +143,6 @@ public final class CreateTable {
                 .orElseThrow(() -> ErrorCode.INVALID_STATEMENT
                         .error("Column " + Name.quote(name.name()) + " needs a type")
                         .at(name.position()));
-        column.defaultValue().ifPresent(value -> checkDefault(value, new Field(name.name(), type)));
-        boolean inKey = create.primaryKey().stream().map(Identifier::name).anyMatch(name.name()::equals);
         return new TableColumn(
                 name.name(),
                 type,
@@ -143,45 +151,25 @@ public final class CreateTable {
                 column.comment().orElse(""));
     }
 
-    private void checkDefault(Fragment<Node> value, Field column) {
-        Node node = value.syntax();
-        Expr converted =
-                context.binder().assign(context.binder().expression(node, Scope.EMPTY), column, node.position());
-        // Computing it once finds a value that does not convert.
-        context.workspace()
-                .query(Plans.extend(Plans.ONE_ROW, List.of(Assignment.of(column.name(), converted))))
-                .toList();
-        try {
-            Parser.expression(value.text());
-        } catch (FirnException e) {
-            throw ErrorCode.INVALID_STATEMENT
-                    .error("A default cannot hold a parameter or a session variable")
-                    .at(node.position())
-                    .causedBy(e);
-        }
+    private IcebergTable withPrimaryKey(IcebergTable table, Optional<IcebergTable> model) {
+        List<Integer> key = model.map(IcebergTable::primaryKey)
+                .orElseGet(() -> create.primaryKey().isEmpty()
+                        ? List.of()
+                        : new Target(table, context).ordinals(create.primaryKey()));
+        return key.isEmpty()
+                ? table
+                : context.transaction().tables().change(table, new SchemaDraft(table.metadata()).primaryKey(key));
     }
 
-    /** A primary key is not enforced; it becomes the schema's identifier fields. */
-    private IcebergTable withPrimaryKey(IcebergTable table) {
-        if (create.primaryKey().isEmpty()) {
-            return table;
+    /** Returns the table after LIKE, which may be a dynamic one. */
+    private IcebergTable model(Option.Source like) {
+        if (!create.columns().isEmpty()
+                || !create.primaryKey().isEmpty()
+                || create.query().isPresent()
+                || like.travel().isPresent()) {
+            throw ErrorCode.SYNTAX_ERROR.error("LIKE takes no columns, no query and no point in time");
         }
-        List<String> fields = new ArrayList<>();
-        for (int ordinal : new Target(table, context).ordinals(create.primaryKey())) {
-            TableColumn column = table.columns().get(ordinal);
-            if (column.type().isJson()
-                    || (column.type().isNumeric() && !column.type().isExact())) {
-                throw ErrorCode.UNSUPPORTED.error("A primary key of type " + column.type() + " is not supported");
-            }
-            fields.add(table.metadata().schema().columns().get(ordinal).name());
-        }
-        return context.transaction()
-                .tables()
-                .change(
-                        table,
-                        iceberg -> iceberg.updateSchema()
-                                .setIdentifierFields(fields)
-                                .commit());
+        return StoredTables.require(like.name(), context);
     }
 
     /** Returns a sentence, with a space before it, for each column whose type may surprise. */

@@ -4,103 +4,105 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.table.Arrangement;
+import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.PartitionTerm;
 import dev.firn.catalog.internal.table.PartitionTerm.Transform;
 import dev.firn.catalog.internal.table.TableLayout;
 import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.table.WriteMode;
+import dev.firn.engine.internal.table.PathLayout;
+import dev.firn.sql.internal.parse.Spelling;
 import dev.firn.sql.internal.syntax.Fragment;
 import dev.firn.sql.internal.syntax.Node;
 import dev.firn.sql.internal.syntax.Options;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.iceberg.TableProperties;
+import java.util.stream.Collectors;
+import org.apache.iceberg.TableMetadata;
 
 /** Reads the options that say where and how a new table is stored, for every kind of table that Firn writes. */
 public final class LayoutOptions {
-    private static final Map<String, Integer> FILE_MEGABYTES =
-            Map.of("AUTO", 128, "16MB", 16, "32MB", 32, "64MB", 64, "128MB", 128);
-
-    private enum PathLayout {
-        FLAT,
-        HIERARCHICAL
-    }
-
-    private enum MergeOnRead {
-        AUTO,
-        ENABLED,
-        DISABLED
-    }
-
-    /** Files are always written so that other engines can read them, which satisfies both. */
-    private enum Serialization {
-        OPTIMIZED,
-        COMPATIBLE
-    }
-
     private LayoutOptions() {}
 
     /** Reads its own options only; the caller reads the others, and finishes. */
     public static TableLayout read(Options options, StatementContext context) {
+        return read(options, Optional.empty(), context);
+    }
+
+    /** The model, which is the table after LIKE, gives its clustering key and its version unless the options do. */
+    static TableLayout read(Options options, Optional<IcebergTable> model, StatementContext context) {
         options.name("CATALOG")
                 .filter(catalog -> !catalog.name().equals(Name.of("SNOWFLAKE")))
                 .ifPresent(catalog -> {
-                    throw ErrorCode.UNSUPPORTED
-                            .error("Catalog " + catalog.name() + " is not supported")
+                    throw ErrorCode.OBJECT_NOT_FOUND
+                            .error("Catalog integration " + catalog.name() + " does not exist")
                             .at(catalog.position())
                             .withRemedy("Use CATALOG = 'SNOWFLAKE', which is Firn's own, or leave it out.");
                 });
-        refuse(options, "PATH_LAYOUT", PathLayout.HIERARCHICAL);
-        Map<String, String> properties = new HashMap<>(fileSize(options));
-        if (options.choice("ICEBERG_MERGE_ON_READ_BEHAVIOR", MergeOnRead.class)
-                .equals(Optional.of(MergeOnRead.DISABLED))) {
-            properties.putAll(WriteMode.COPY_ON_WRITE.properties());
-        }
-        options.choice("STORAGE_SERIALIZATION_POLICY", Serialization.class);
+        Map<String, String> properties = new HashMap<>(TableOptions.defaultFileSize());
+        properties.putAll(TableOptions.read(options));
+        options.choice("PATH_LAYOUT", PathLayout.class)
+                .ifPresent(layout -> properties.put(PathLayout.PROPERTY, layout.name()));
         return new TableLayout(
                 options.name("EXTERNAL_VOLUME")
                         .map(volume ->
                                 context.require(Kinds.EXTERNAL_VOLUME, volume).name()),
                 options.text("BASE_LOCATION"),
-                options.integer("ICEBERG_VERSION", 2, 3).orElse(2),
+                options.integer("ICEBERG_VERSION", 2, 3)
+                        .or(() -> model.map(table -> table.metadata().formatVersion()))
+                        .orElse(2),
                 options.expressions("PARTITION BY").orElse(List.of()).stream()
                         .map(LayoutOptions::partitionTerm)
                         .toList(),
-                options.expressions("CLUSTER BY").orElse(List.of()).stream()
-                        .map(LayoutOptions::sortColumn)
-                        .toList(),
+                options.expressions("CLUSTER BY")
+                        .map(keys -> keys.stream().map(Clustering::term).toList())
+                        .or(() -> model.map(table -> new Arrangement(table.metadata()).sorting()))
+                        .orElse(List.of()),
                 properties);
     }
 
-    private static <E extends Enum<E>> void refuse(Options options, String name, E unbuilt) {
-        if (options.choice(name, unbuilt.getDeclaringClass()).equals(Optional.of(unbuilt))) {
-            throw ErrorCode.UNSUPPORTED
-                    .error(name + " = " + unbuilt + " is not supported")
-                    .at(options.position(name));
+    /** Returns the options that lay a new table out as this one is, but for those at their defaults. */
+    public static List<String> clauses(IcebergTable table) {
+        TableMetadata metadata = table.metadata();
+        List<String> clauses = new ArrayList<>();
+        if (metadata.spec().isPartitioned()) {
+            clauses.add(new Arrangement(metadata)
+                    .partitioning().stream()
+                            .map(LayoutOptions::text)
+                            .collect(Collectors.joining(", ", "PARTITION BY (", ")")));
         }
-    }
-
-    private static Map<String, String> fileSize(Options options) {
-        Integer megabytes =
-                FILE_MEGABYTES.get(options.keyword("TARGET_FILE_SIZE").orElse("AUTO"));
-        if (megabytes == null) {
-            throw options.invalid("TARGET_FILE_SIZE", "must be 'AUTO', '16MB', '32MB', '64MB' or '128MB'");
+        if (metadata.sortOrder().isSorted()) {
+            clauses.add("CLUSTER BY (" + Clustering.text(metadata) + ")");
         }
-        return Map.of(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, String.valueOf((long) megabytes << 20));
+        if (!table.volumeName().equals(Kinds.DEFAULT_VOLUME)) {
+            clauses.add(
+                    "EXTERNAL_VOLUME = " + Spelling.string(table.volumeName().toString()));
+            // Without the random suffix, which a new table gets anew.
+            clauses.add(
+                    "BASE_LOCATION = " + Spelling.string(table.baseLocation().replaceFirst("\\.\\p{XDigit}{8}$", "")));
+        }
+        if (metadata.formatVersion() != 2) {
+            clauses.add("ICEBERG_VERSION = " + metadata.formatVersion());
+        }
+        if (PathLayout.of(metadata) != PathLayout.FLAT) {
+            clauses.add("PATH_LAYOUT = " + PathLayout.of(metadata));
+        }
+        clauses.addAll(TableOptions.clauses(metadata));
+        return clauses;
     }
 
-    private static String sortColumn(Fragment<Node> key) {
-        return column(key.syntax())
-                .orElseThrow(() -> ErrorCode.UNSUPPORTED
-                        .error("CLUSTER BY an expression is not supported")
-                        .at(key.syntax().position())
-                        .withRemedy("Name columns."));
+    private static String text(PartitionTerm term) {
+        String column = Spelling.name(term.column());
+        return term.transform() == Transform.IDENTITY
+                ? column
+                : term.transform() + "(" + (term.argument() == 0 ? "" : term.argument() + ", ") + column + ")";
     }
 
-    private static PartitionTerm partitionTerm(Fragment<Node> term) {
+    static PartitionTerm partitionTerm(Fragment<Node> term) {
         if (!(term.syntax() instanceof Node.Call call)) {
             return PartitionTerm.identity(column(term.syntax()).orElseThrow(() -> badTerm(term)));
         }
@@ -117,16 +119,20 @@ public final class LayoutOptions {
         if (!sized) {
             return new PartitionTerm(transform, column, 0);
         }
-        if (arguments.get(0) instanceof Node.Literal literal
-                && literal.value() instanceof Long size
-                && size > 0
-                && size <= Integer.MAX_VALUE) {
-            return new PartitionTerm(transform, column, size.intValue());
-        }
-        throw badTerm(term);
+
+        return new PartitionTerm(transform, column, size(arguments.get(0)).orElseThrow(() -> badTerm(term)));
     }
 
-    private static Optional<String> column(Node node) {
+    static Optional<Integer> size(Node node) {
+        return node instanceof Node.Literal literal
+                        && literal.value() instanceof Long size
+                        && size > 0
+                        && size <= Integer.MAX_VALUE
+                ? Optional.of(size.intValue())
+                : Optional.empty();
+    }
+
+    static Optional<String> column(Node node) {
         return node instanceof Node.ColumnName column && column.name().parts().size() == 1
                 ? Optional.of(column.name().last())
                 : Optional.empty();

@@ -12,7 +12,6 @@ import dev.firn.sql.internal.syntax.TableReference;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.apache.iceberg.Schema;
 
 /** DESCRIBE TABLE, which also takes the name of anything else that a query can read. */
 public final class DescribeTable {
@@ -47,13 +46,11 @@ public final class DescribeTable {
 
     /** Returns a row for each column of a table. */
     public static Result columnsOf(IcebergTable table) {
-        Schema schema = table.metadata().schema();
+
         List<TableColumn> columns = table.columns();
+        List<Integer> key = table.primaryKey();
         return COLUMNS.result(IntStream.range(0, columns.size())
-                .mapToObj(i -> new Described(
-                        columns.get(i),
-                        schema.identifierFieldIds()
-                                .contains(schema.columns().get(i).fieldId())))
+                .mapToObj(i -> new Described(columns.get(i), key.contains(i)))
                 .toList());
     }
 }

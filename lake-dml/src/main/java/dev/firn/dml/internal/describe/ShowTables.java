@@ -2,26 +2,28 @@ package dev.firn.dml.internal.describe;
 
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.object.Lifetime;
+import dev.firn.catalog.internal.object.Retention;
 import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.dml.internal.define.Clustering;
+import dev.firn.dml.internal.define.TableOptions;
 import dev.firn.engine.internal.statement.Listing;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.catalog.Shown;
 import dev.firn.sql.internal.syntax.Statement;
-import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.types.Types.NestedField;
 
 /** SHOW TABLES and SHOW ICEBERG TABLES. */
 public final class ShowTables {
     private static final Listing<CatalogObject<Kinds.Table>> NAMES = Shown.<Kinds.Table>listing()
             .text("database_name", table -> table.name().parts().get(0))
             .text("schema_name", table -> table.name().parts().get(1));
-    private static final Listing<CatalogObject<Kinds.Table>> TERSE = NAMES.text("kind", table -> "TABLE");
+    private static final Listing<CatalogObject<Kinds.Table>> TERSE = NAMES.text("kind", ShowTables::kind);
 
     private ShowTables() {}
 
@@ -32,10 +34,15 @@ public final class ShowTables {
                 .number("rows", table -> rows(load.apply(table)))
                 .number("bytes", table -> bytes(load.apply(table)))
                 .text("owner", CatalogObject::owner)
+                .text(
+                        "retention_time",
+                        table -> Retention.of(table, context.objects()).timeTravelDays())
                 .text("automatic_clustering", table -> "OFF")
                 .text("change_tracking", table -> "ON")
                 .text("is_external", table -> "N")
-                .text("enable_schema_evolution", table -> "N")
+                .text(
+                        "enable_schema_evolution",
+                        table -> TableOptions.evolvesSchema(load.apply(table).metadata()) ? "Y" : "N")
                 .text("owner_role_type", table -> "ROLE")
                 .text("is_iceberg", table -> table.definition().iceberg() ? "Y" : "N");
         return (show.terse() ? TERSE : listing).result(Shown.objects(Kinds.TABLE, show, context));
@@ -67,6 +74,11 @@ public final class ShowTables {
                         Kinds.TABLE, show, context, table -> table.definition().iceberg()));
     }
 
+    private static String kind(CatalogObject<?> table) {
+        Lifetime lifetime = table.traits().lifetime();
+        return lifetime == Lifetime.PERMANENT ? "TABLE" : lifetime.name();
+    }
+
     /** Exact, as Firn keeps one set of deletes for each live data file and no others. */
     public static long rows(IcebergTable table) {
         return total(table, SnapshotSummary.TOTAL_RECORDS_PROP) - total(table, SnapshotSummary.TOTAL_POS_DELETES_PROP);
@@ -84,13 +96,9 @@ public final class ShowTables {
     }
 
     public static String clusterBy(IcebergTable table) {
-        List<Integer> ids = table.metadata().schema().columns().stream()
-                .map(NestedField::fieldId)
-                .toList();
-        List<String> names = table.metadata().sortOrder().fields().stream()
-                .map(key -> table.columns().get(ids.indexOf(key.sourceId())).name())
-                .toList();
-        return names.isEmpty() ? "" : "LINEAR(" + String.join(", ", names) + ")";
+
+        String keys = Clustering.text(table.metadata());
+        return keys.isEmpty() ? "" : "LINEAR(" + keys + ")";
     }
 
     private static String specs(TableMetadata metadata) {

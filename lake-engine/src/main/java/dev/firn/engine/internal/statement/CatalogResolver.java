@@ -36,7 +36,16 @@ final class CatalogResolver implements Resolver {
 
     @Override
     public Resolved table(ObjectName name, Optional<Moment> moment) {
-        CatalogObject<?> object = context.objects().requireAny(Kinds.TABLE, context.qualify(Kinds.TABLE, name));
+        Name full = context.qualify(Kinds.TABLE, name);
+        if (full.parts().get(1).equals(Kinds.INFORMATION_SCHEMA) && moment.isEmpty()) {
+            Name database = context.objects()
+                    .require(Kinds.DATABASE, Name.of(full.parts().get(0)))
+                    .name();
+            return new Table(
+                    full,
+                    new ListedRows(full.toString(), registry.systemView(full).rows(database, context)));
+        }
+        CatalogObject<?> object = context.objects().requireAny(Kinds.TABLE, full);
         if (object.isTemporary() && context.session().temporaries() == Temporaries.REFUSED) {
             throw ErrorCode.INVALID_STATEMENT
                     .error(object.title() + " is temporary, so only a temporary view can be defined over it")

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 
 /** Everything that features have added to the language. It is filled once, and then only read. */
@@ -30,6 +31,7 @@ public final class Registry {
     private final List<FunctionProvider> functions = new ArrayList<>();
     private final Map<String, Cloner> cloners = new HashMap<>();
     private final List<JobSource> jobs = new ArrayList<>();
+    private final Map<String, SystemView> systemViews = new HashMap<>();
     private Optional<StageReader> stages = Optional.empty();
 
     /** A handler, and how it stands to transactions. */
@@ -45,6 +47,12 @@ public final class Registry {
     @FunctionalInterface
     public interface TableFunction {
         Plan rows(TableArguments arguments, StatementContext context);
+    }
+
+    /** Gives the rows of a view in a database's INFORMATION_SCHEMA. */
+    @FunctionalInterface
+    public interface SystemView {
+        Plan rows(Name database, StatementContext context);
     }
 
     /** Finds a function that is not built in. */
@@ -101,6 +109,10 @@ public final class Registry {
         add(tableFunctions, name, function);
     }
 
+    public void systemView(String name, SystemView view) {
+        add(systemViews, name, view);
+    }
+
     /** Adds a scalar function that needs the statement's context, as the SYSTEM$ functions do. */
     public void function(String name, Function<StatementContext, SqlFunction> function) {
         functions((asked, context) ->
@@ -151,6 +163,14 @@ public final class Registry {
 
     Optional<TableFunction> findTableFunction(String name) {
         return Optional.ofNullable(tableFunctions.get(name));
+    }
+
+    SystemView systemView(Name name) {
+        return Optional.ofNullable(systemViews.get(name.last()))
+                .orElseThrow(() -> ErrorCode.UNSUPPORTED
+                        .error("View " + name + " is not supported")
+                        .withRemedy("INFORMATION_SCHEMA has " + String.join(", ", new TreeSet<>(systemViews.keySet()))
+                                + "."));
     }
 
     Set<String> tableFunctionNames() {

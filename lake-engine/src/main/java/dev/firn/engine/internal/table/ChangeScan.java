@@ -67,11 +67,12 @@ final class ChangeScan {
         }
         // A row added before a compaction and removed after it is in neither snapshot, so it must be in neither result.
         return Optional.of(new Changes(
-                rows(added, mayOverlap ? removed : List.of()), rows(removed, mayOverlap ? added : List.of())));
+                rows(to, added, mayOverlap ? removed : List.of()),
+                rows(from, removed, mayOverlap ? added : List.of())));
     }
 
-    private Optional<Relation> rows(List<List<FileSlice>> parts, List<List<FileSlice>> less) {
-        return parts.isEmpty() ? Optional.empty() : Optional.of(new ChangedRows(shape, parts, less));
+    private Optional<Relation> rows(long version, List<List<FileSlice>> parts, List<List<FileSlice>> less) {
+        return parts.isEmpty() ? Optional.empty() : Optional.of(new ChangedRows(shape, version, parts, less));
     }
 
     /** Returns the stretches of history between compactions, oldest first; or one span if the history is not there. */

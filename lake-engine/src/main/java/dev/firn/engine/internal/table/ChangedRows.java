@@ -12,11 +12,13 @@ import org.apache.iceberg.DataFile;
 /** The rows that were added to a table, or those that were removed: some slices of files, less the rows of others. */
 final class ChangedRows implements ScanSource {
     private final TableShape shape;
+    private final long version;
     private final List<List<FileSlice>> parts;
     private final List<List<FileSlice>> less;
 
-    /** No file is twice in one part. */
-    ChangedRows(TableShape shape, List<List<FileSlice>> parts, List<List<FileSlice>> less) {
+    /** The rows are in the snapshot with this version. No file is twice in one part. */
+    ChangedRows(TableShape shape, long version, List<List<FileSlice>> parts, List<List<FileSlice>> less) {
+        this.version = version;
         this.shape = shape;
         this.parts = parts;
         this.less = less;
@@ -40,7 +42,7 @@ final class ChangedRows implements ScanSource {
     @Override
     public Plan read(Plan.Scan scan, Workspace workspace) {
         // Rows that cancel are equal, so they pass or fail the scan's conditions together.
-        Predicate<DataFile> wanted = Pruning.mightMatch(shape.table().metadata(), Pruning.filter(shape, scan));
+        Predicate<DataFile> wanted = Pruning.mightMatch(shape.table().metadataAt(version), Pruning.filter(shape, scan));
         if (less.isEmpty()) {
             return read(parts, wanted, scan, workspace);
         }

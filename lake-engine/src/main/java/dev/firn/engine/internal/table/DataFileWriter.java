@@ -30,9 +30,7 @@ import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.MetricsConfig;
-import org.apache.iceberg.NullOrder;
-import org.apache.iceberg.SortDirection;
-import org.apache.iceberg.SortField;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.parquet.ParquetUtil;
@@ -75,13 +73,12 @@ final class DataFileWriter {
         if (rows.output().size() != shape.fields().size()) {
             throw new IllegalArgumentException(rows.output() + " are not the columns " + shape.fields());
         }
-        Plan checked = withChecks(rows);
-        Partitioning partitioning = Partitioning.of(shape, checked, workspace);
-        Optional<List<Order>> tableOrder = tableOrder();
+        Sorting sorting = Sorting.of(shape, withChecks(rows));
+        Partitioning partitioning = Partitioning.of(shape, sorting.rows(), workspace);
         ParquetLayout layout = new ParquetLayout(
                 physical,
                 partitioning.isSplit(),
-                tableOrder.orElse(fallbackOrder),
+                sorting.order().isEmpty() ? fallbackOrder : sorting.order(),
                 metadata.propertyAsLong(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, DEFAULT_TARGET_BYTES));
 
         String folder = metadata.location() + "/data/";
@@ -90,10 +87,15 @@ final class DataFileWriter {
             List<DataFile> files = new ArrayList<>();
             Map<Path, String> locations = new HashMap<>();
             for (Written written : workspace.write(partitioning.rows(), layout, drafts.directory())) {
-                String location = String.format(Locale.ROOT, "%s%s-%05d.parquet", folder, batch, files.size());
+                Optional<StructLike> partition = partitioning.tuple(written.partition());
+                String location = folder
+                        + PathLayout.of(metadata).folders(metadata.spec(), partition)
+                        + String.format(Locale.ROOT, "%s-%05d.parquet", batch, files.size());
                 DataFiles.Builder file = describe(written, location);
-                partitioning.tuple(written.partition()).ifPresent(file::withPartition);
-                tableOrder.ifPresent(unused -> file.withSortOrder(metadata.sortOrder()));
+                partition.ifPresent(file::withPartition);
+                if (sorting.exact()) {
+                    file.withSortOrder(metadata.sortOrder());
+                }
                 files.add(file.build());
                 locations.put(written.path(), location);
             }
@@ -123,20 +125,6 @@ final class DataFileWriter {
             checked.add(new Assignment(column.copy(), value));
         }
         return new Plan.Project(rows, checked);
-    }
-
-    /** Returns the table's sort order, if it has one and it is by plain columns. */
-    private Optional<List<Order>> tableOrder() {
-        List<Order> order = new ArrayList<>();
-        for (SortField key : metadata.sortOrder().fields()) {
-            int column = shape.ordinal(key.sourceId());
-            if (column < 0 || !key.transform().isIdentity()) {
-                return Optional.empty();
-            }
-            order.add(
-                    new Order(column, key.direction() == SortDirection.DESC, key.nullOrder() == NullOrder.NULLS_FIRST));
-        }
-        return order.isEmpty() ? Optional.empty() : Optional.of(order);
     }
 
     private DataFiles.Builder describe(Written written, String location) {

@@ -3,7 +3,6 @@ package dev.firn.engine.internal.table;
 import dev.firn.catalog.internal.table.FileChange;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.engine.internal.warehouse.Workspace;
-import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
@@ -14,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
@@ -47,23 +45,16 @@ public final class FileRewriter {
 
     /** Rewrites whole files of the table's current snapshot, as Iceberg's planning gives them. */
     public Rewrite rewrite(List<FileScanTask> files) {
-        return rewrite(
-                files.stream()
-                        .map(task -> new FileSlice(task.file(), task.deletes(), List.of()))
-                        .sorted(SnapshotFiles.WRITE_ORDER)
-                        .toList(),
-                Map.of());
+        return rewritten(files.stream()
+                .map(task -> new FileSlice(task.file(), task.deletes(), List.of()))
+                .sorted(SnapshotFiles.WRITE_ORDER)
+                .toList());
     }
 
-    /**
-     * Rewrites every file, and fills in columns that were just added.
-     *
-     * @param values by a column's ordinal, the value that every row gets, of the column's type
-     * @return the change to stage, which is empty if the table has no files
-     */
-    public FileChange fill(Map<Integer, Expr> values) {
+    /** Returns the change, empty if there are no files, after which every file is in the current schema. */
+    public FileChange rewriteAll() {
         Expression all = Expressions.alwaysTrue();
-        Rewrite done = rewrite(TableSource.of(table).files(all), values);
+        Rewrite done = rewritten(TableSource.of(table).files(all));
         return new FileChange(
                 done.addedData(),
                 done.removedData(),
@@ -74,17 +65,8 @@ public final class FileRewriter {
                 Map.of());
     }
 
-    private Rewrite rewrite(List<FileSlice> files, Map<Integer, Expr> values) {
-        List<DataFile> added = copy(
-                files,
-                new AddressBook(),
-                rows -> new Plan.Project(
-                        rows,
-                        IntStream.range(0, rows.output().size())
-                                .mapToObj(i -> values.containsKey(i)
-                                        ? new Assignment(rows.output().get(i).copy(), values.get(i))
-                                        : Assignment.keep(rows.output().get(i)))
-                                .toList()));
+    private Rewrite rewritten(List<FileSlice> files) {
+        List<DataFile> added = copy(files, new AddressBook(), UnaryOperator.identity());
         Deletion removed = Deletion.ofFiles(files);
         return new Rewrite(removed.removedData(), removed.removedDeletes(), added);
     }

@@ -1,5 +1,9 @@
 package dev.firn.engine.internal.table;
 
+import dev.firn.api.ErrorCode;
+import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.table.SchemaMapping;
+import dev.firn.sql.internal.plan.Expr;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
@@ -11,10 +15,11 @@ import java.time.temporal.TemporalAccessor;
 import java.util.Optional;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.ByteBuffers;
 import org.apache.iceberg.util.DateTimeUtil;
 
-/** Turns SQL values into the form that Iceberg's filters and partition tuples hold. */
-final class IcebergValues {
+/** Turns SQL values into the form that Iceberg's filters, defaults and partition tuples hold, and back. */
+public final class IcebergValues {
     private IcebergValues() {}
 
     /** Returns the same value in a primitive type, or nothing if the type has no such value. */
@@ -31,6 +36,32 @@ final class IcebergValues {
         } catch (ArithmeticException e) {
             return Optional.empty();
         }
+    }
+
+    /** Returns a value of a column's type as the column's initial value. What is not scalar stays JSON text. */
+    public static Object initial(Object value, SqlType type) {
+        if (value instanceof Double number && !Double.isFinite(number)) {
+            throw ErrorCode.UNSUPPORTED.error("Adding a column whose default is not a finite number is not supported");
+        }
+        return type.isJson() ? value : convert(value, SchemaMapping.icebergType(type, 2, 0));
+    }
+
+    /** Returns an initial value as a constant of the type that a query sees. */
+    static Expr constant(Object value, Type stored, SqlType type) {
+        Object converted = switch (stored.typeId()) {
+            case INTEGER -> ((Number) value).longValue();
+            case FLOAT -> ((Number) value).doubleValue();
+            case STRING -> value.toString();
+            case BINARY -> ByteBuffers.toByteArray((ByteBuffer) value);
+            case DATE -> DateTimeUtil.dateFromDays((Integer) value);
+            case TIME -> DateTimeUtil.timeFromMicros((Long) value);
+            case TIMESTAMP ->
+                type.kind() == SqlType.Kind.TIMESTAMP_NTZ
+                        ? DateTimeUtil.timestampFromMicros((Long) value)
+                        : DateTimeUtil.timestamptzFromMicros((Long) value);
+            default -> value;
+        };
+        return new Expr.Constant(converted, type);
     }
 
     private static Object convert(Object value, Type type) {

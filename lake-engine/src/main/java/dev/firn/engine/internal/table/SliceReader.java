@@ -6,6 +6,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.table.Backfill;
 import dev.firn.engine.internal.warehouse.ParquetFiles;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.plan.Assignment;
@@ -90,12 +91,17 @@ final class SliceReader {
         Set<String> nested = new HashSet<>();
         Map<String, BigDecimal> magnitudes = new HashMap<>();
         Map<Integer, Integer> found = new HashMap<>();
+        Map<Integer, OldMembers> reshaped = new HashMap<>();
         for (int ordinal : scan.ordinals()) {
             if (ordinal < shape.stored().size() && !found.containsKey(ordinal)) {
                 physical(key.schema(), ordinal, group.slices().get(0)).ifPresent(stored -> {
                     found.put(ordinal, columns.size());
+                    OldMembers.in(stored, shape.stored().get(ordinal)).ifPresent(old -> reshaped.put(ordinal, old));
                     columns.add(new Field(
-                            stored.getName(), shape.fields().get(ordinal).type().widened()));
+                            stored.getName(),
+                            reshaped.containsKey(ordinal)
+                                    ? SqlType.VARIANT
+                                    : shape.fields().get(ordinal).type().widened()));
                     if (!stored.isPrimitive()) {
                         nested.add(stored.getName());
                     } else if (shape.fields().get(ordinal).type().isExact()) {
@@ -131,8 +137,11 @@ final class SliceReader {
         List<Assignment> output = new ArrayList<>();
         for (int i = 0; i < scan.output().size(); i++) {
             Column wanted = scan.output().get(i);
-            Column read = byOrdinal.get(scan.ordinals().get(i));
-            output.add(new Assignment(wanted.copy(), read == null ? Exprs.nullOf(wanted.type()) : read.reference()));
+            int ordinal = scan.ordinals().get(i);
+            Column read = byOrdinal.get(ordinal);
+            Expr value = read == null ? initial(ordinal, wanted.type()) : read.reference();
+            OldMembers old = reshaped.get(ordinal);
+            output.add(new Assignment(wanted.copy(), old == null ? value : old.current(value, wanted.type())));
         }
         return new Plan.Project(rows, output);
     }
@@ -152,20 +161,29 @@ final class SliceReader {
         return whole;
     }
 
+    /** Returns the column of a file that holds a field's values, if it has one. */
     private Optional<Type> physical(MessageType schema, int ordinal, FileSlice example) {
         NestedField field = shape.stored().get(ordinal);
+        List<Integer> former =
+                Backfill.formerIds(field, shape.table().metadata().properties());
         for (Type column : schema.getFields()) {
             if (column.getId() == null) {
                 throw unsupported(example, "has no field ids");
             }
-            if (column.getId().intValue() == field.fieldId()) {
+            if (column.getId().intValue() == field.fieldId()
+                    || former.contains(column.getId().intValue())) {
                 return Optional.of(column);
             }
         }
-        if (field.initialDefaultLiteral() != null) {
-            throw unsupported(example, "needs the initial default of column " + field.name());
-        }
         return Optional.empty();
+    }
+
+    /** Returns the value of a column in a file that is older than the column. */
+    private Expr initial(int ordinal, SqlType type) {
+        NestedField field = shape.stored().get(ordinal);
+        return Backfill.initial(field, shape.table().metadata().properties())
+                .map(value -> IcebergValues.constant(value, field.type(), type))
+                .orElse(Exprs.nullOf(type));
     }
 
     private Plan join(

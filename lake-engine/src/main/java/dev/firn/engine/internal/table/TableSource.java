@@ -12,9 +12,11 @@ import dev.firn.sql.internal.plan.Relation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.Types.NestedField;
 
 /**
  * An Iceberg table at one snapshot, with its current columns. Its fields are those columns, then any hidden ones, then,
@@ -99,9 +101,16 @@ public final class TableSource implements VersionedSource {
     @Override
     public String identity(int ordinal) {
         return ordinal < shape.stored().size()
-                ? shape.stored().get(ordinal).fieldId() + " "
+                ? ids(shape.stored().get(ordinal)) + " "
                         + shape.fields().get(ordinal).type()
                 : fields().get(ordinal).name();
+    }
+
+    /** A member that is dropped and added again has the same name and type, and other values. */
+    private static String ids(NestedField field) {
+        List<NestedField> parts =
+                field.type().isNestedType() ? field.type().asNestedType().fields() : List.of();
+        return field.fieldId() + parts.stream().map(part -> "," + ids(part)).collect(Collectors.joining());
     }
 
     @Override

@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.io.CloseableIterable;
@@ -53,16 +52,6 @@ class FileRewriterTest extends TableFixture {
         assertThat(workspace.query(Plan.Scan.of(source().withLineage())).toList())
                 .extracting(Row::values)
                 .containsExactlyInAnyOrder(row(11L, 1L, 1L), row(12L, 2L, 2L));
-    }
-
-    @Test
-    void fillingAColumnChangesNoOther() {
-        create(TableLayout.DEFAULT, TableColumn.of("N", SqlType.BIGINT), TableColumn.of("M", SqlType.BIGINT));
-        insert(List.of(row(1L, null), row(2L, null)));
-
-        alter(new FileRewriter(table(), workspace).fill(Map.of(1, Exprs.of(7))));
-
-        assertThat(rows(source())).isEqualTo(rows(plan(List.of(row(1L, 7L), row(2L, 7L)))));
     }
 
     private void compact() throws IOException {

@@ -159,7 +159,7 @@ columnChanges : 'COLUMN'? identifier columnChange+ ;
 
 columnChange
     : ('SET' | 'DROP')? 'NOT' 'NULL' | 'DROP' 'DEFAULT' | 'SET' 'DEFAULT' expr
-    | comment='COMMENT' string | 'UNSET' comment='COMMENT' | (('SET' 'DATA')? 'TYPE')? type
+    | comment='COMMENT' string | 'UNSET' comment='COMMENT' | (('SET' 'DATA')? 'TYPE')? type ('RENAME' fields=identifier)?
     ;
 
 upkeepAction

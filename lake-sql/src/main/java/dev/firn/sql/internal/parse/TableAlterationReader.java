@@ -78,8 +78,16 @@ final class TableAlterationReader {
                     .error("The default of a column cannot be added or changed")
                     .at(Tokens.position(change));
         } else if (change.type() != null) {
+            if (change.fields != null && !Words.upper(change.getStop()).equals("FIELDS")) {
+                throw ErrorCode.SYNTAX_ERROR
+                        .error("Syntax error: expected FIELDS")
+                        .at(Tokens.position(change.fields));
+            }
             return new TableAlteration.Retype(
-                    column, TypeReader.type(change.type(), false), TypeReader.type(change.type(), true));
+                    column,
+                    TypeReader.type(change.type(), false),
+                    TypeReader.type(change.type(), true),
+                    change.fields != null);
         } else if (change.comment != null) {
             return new TableAlteration.Comment(column, change.string() == null ? "" : Words.string(change.string()));
         }

@@ -27,7 +27,8 @@ public sealed interface TableAlteration {
     }
 
     /** {@code SET DATA TYPE}, with the type as a plain table reads it and as an ICEBERG table does. */
-    record Retype(Identifier column, SqlType type, SqlType icebergType) implements ColumnChange {}
+    record Retype(Identifier column, SqlType type, SqlType icebergType, boolean renamesFields)
+            implements ColumnChange {}
 
     /** {@code SET NOT NULL} or {@code DROP NOT NULL}. */
     record Nullability(Identifier column, boolean nullable) implements ColumnChange {}

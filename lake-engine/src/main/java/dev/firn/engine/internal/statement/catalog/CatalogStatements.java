@@ -12,5 +12,6 @@ public final class CatalogStatements implements Feature {
         ViewStatements.install(registry);
         VolumeStatements.install(registry);
         SessionStatements.install(registry);
+        ParameterStatements.install(registry);
     }
 }

@@ -17,11 +17,14 @@ import dev.firn.engine.internal.statement.Registry;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.travel.ContainerClone;
+import dev.firn.sql.internal.syntax.Alteration;
+import dev.firn.sql.internal.syntax.ObjectName;
 import dev.firn.sql.internal.syntax.Options;
 import dev.firn.sql.internal.syntax.Statement;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** CREATE, DROP, USE and SHOW, for databases or for schemas. */
+/** CREATE, ALTER, DROP, USE and SHOW, for databases or for schemas. */
 final class ContainerStatements {
     private final ObjectKind<Container> kind;
 
@@ -35,6 +38,7 @@ final class ContainerStatements {
             registry.statement(Statement.Create.class, DEFINE, statements::create, "CREATE " + kind.label());
             registry.statement(Statement.Create.class, DEFINE, statements::createClone, "CLONE " + kind.label());
             registry.statement(Statement.OnObject.class, DEFINE, statements::drop, "DROP " + kind.label());
+            registry.statement(Statement.Alter.class, DEFINE, statements::alter, "ALTER " + kind.label());
             registry.statement(Statement.OnObject.class, READ, statements::use, "USE " + kind.label());
             registry.statement(Statement.Show.class, READ, statements::show, "SHOW " + kind.label());
         }
@@ -42,11 +46,7 @@ final class ContainerStatements {
 
     private void check(Statement.Create create) {
         Definitions.requireLasting(create);
-        if (kind.equals(Kinds.SCHEMA) && create.name().name().last().equals("INFORMATION_SCHEMA")) {
-            throw ErrorCode.OBJECT_EXISTS
-                    .error("Schema INFORMATION_SCHEMA is built in")
-                    .at(create.name().position());
-        }
+        requireNotBuiltIn(create.name());
     }
 
     private Result createClone(Statement.Create create, StatementContext context) {
@@ -58,18 +58,40 @@ final class ContainerStatements {
         check(create);
         Options options = Definitions.optionsOfAnyLifetime(create);
         options.unsupported(
-                "LINKED_CATALOG",
-                "CATALOG",
-                "CATALOG_SYNC",
-                "BASE_LOCATION_PREFIX",
-                "DEFAULT_DDL_COLLATION",
-                "STORAGE_SERIALIZATION_POLICY");
+                "LINKED_CATALOG", "CATALOG", "CATALOG_SYNC", "DEFAULT_DDL_COLLATION", "STORAGE_SERIALIZATION_POLICY");
+
         Traits traits = TraitOptions.read(create, options, TraitOptions.OF_CONTAINER, context);
         return Definitions.create(kind, create, options, Container.PLAIN, traits, context, created -> {
             if (kind.equals(Kinds.DATABASE)) {
                 context.objects().create(Kinds.SCHEMA, created.name().child(Kinds.PUBLIC), Container.PLAIN);
             }
             enter(created.name(), context);
+        });
+    }
+
+    private void requireNotBuiltIn(ObjectName name) {
+        if (kind.equals(Kinds.SCHEMA) && name.name().last().equals(Kinds.INFORMATION_SCHEMA)) {
+            throw ErrorCode.OBJECT_EXISTS
+                    .error("Schema INFORMATION_SCHEMA is built in")
+                    .at(name.position());
+        }
+    }
+
+    /** A session that renames its current database or schema stays in it. */
+    private Result alter(Statement.Alter alter, StatementContext context) {
+        return Alterations.alter(kind, alter, context, container -> {
+            Alterations.plain(kind, container, TraitOptions.OF_CONTAINER, alter, context);
+            if (alter.action() instanceof Alteration.Rename rename) {
+                requireNotBuiltIn(rename.name());
+                if (isCurrent(container, context)) {
+                    List<String> moved = context.qualify(kind, rename.name()).parts();
+                    context.session()
+                            .use(Stream.concat(
+                                            moved.stream(),
+                                            context.session().path().stream().skip(moved.size()))
+                                    .toList());
+                }
+            }
         });
     }
 

@@ -96,12 +96,12 @@ final class SessionStatements {
         boolean inSession = show.scope()
                 .map(scope -> scope.name().equals(Name.of("SESSION")))
                 .orElse(true);
-        if (!inSession
-                || show.scopeKind().or(show::startsWith).isPresent()
-                || show.limit().isPresent()) {
+        if (show.startsWith().isPresent() || show.limit().isPresent() || show.history()) {
             throw ErrorCode.UNSUPPORTED
-                    .error("SHOW PARAMETERS supports only LIKE and IN SESSION")
+                    .error("SHOW PARAMETERS supports only LIKE and IN")
                     .at(show.position());
+        } else if (!inSession || show.scopeKind().isPresent()) {
+            return ParameterStatements.show(show, context);
         }
         Predicate<String> wanted = Shown.like(show.like().orElse("%"), true);
         return new Listing<Parameter>()

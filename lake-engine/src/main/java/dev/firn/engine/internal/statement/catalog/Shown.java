@@ -1,6 +1,7 @@
 package dev.firn.engine.internal.statement.catalog;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
@@ -38,9 +39,7 @@ public final class Shown {
                     .error("SHOW ... HISTORY is not supported")
                     .at(show.position());
         }
-        Predicate<String> wanted = like(show.like().orElse("%"), true)
-                .and(name -> name.startsWith(show.startsWith().orElse("")))
-                .and(name -> name.compareTo(show.from().orElse("")) > 0);
+        Predicate<String> wanted = names(show);
         return scope(kind, show, context)
                 .map(container -> context.objects().list(kind, container))
                 .orElseGet(() -> context.objects().list(kind))
@@ -49,6 +48,13 @@ public final class Shown {
                         among.test(object) && wanted.test(object.name().last()))
                 .limit(show.limit().orElse(Long.MAX_VALUE))
                 .toList();
+    }
+
+    /** Returns the test of LIKE, STARTS WITH and FROM. */
+    public static Predicate<String> names(Statement.Show show) {
+        return like(show.like().orElse("%"), true)
+                .and(name -> name.startsWith(show.startsWith().orElse("")))
+                .and(name -> name.compareTo(show.from().orElse("")) > 0);
     }
 
     /** Returns the test of a pattern with {@code %}, {@code _} and backslash escapes. */
@@ -67,8 +73,21 @@ public final class Shown {
         return Pattern.compile(regex.toString(), flags | Pattern.DOTALL).asMatchPredicate();
     }
 
+    /** Returns the table or view that is named after IN. */
+    public static CatalogObject<?> relation(Statement.Show show, StatementContext context) {
+        ObjectName name = show.scope()
+                .orElseThrow(() -> ErrorCode.SYNTAX_ERROR
+                        .error("Syntax error: a name is missing after IN")
+                        .at(show.position()));
+        try {
+            return context.objects().requireAny(Kinds.TABLE, context.qualify(Kinds.TABLE, name));
+        } catch (FirnException e) {
+            throw e.at(name.position());
+        }
+    }
+
     /** Returns the database or schema to look in, or nothing for the whole account. */
-    private static Optional<Name> scope(ObjectKind<?> kind, Statement.Show show, StatementContext context) {
+    public static Optional<Name> scope(ObjectKind<?> kind, Statement.Show show, StatementContext context) {
         int deepest = kind.level().nameParts() - 1;
         List<String> path = context.session().path();
         if (show.scopeKind().isEmpty() && show.scope().isEmpty()) {

@@ -8,6 +8,7 @@ import dev.firn.catalog.internal.object.Lifetime;
 import dev.firn.catalog.internal.object.ObjectParameter;
 import dev.firn.catalog.internal.object.Retention;
 import dev.firn.catalog.internal.object.Traits;
+import dev.firn.catalog.internal.table.NewTable;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.sql.internal.syntax.Identifier;
 import dev.firn.sql.internal.syntax.Options;
@@ -43,12 +44,16 @@ public final class TraitOptions {
     public static Traits set(Traits traits, Options options, List<ObjectParameter> allowed, StatementContext context) {
         Traits changed = traits;
         for (ObjectParameter parameter : allowed) {
-            Optional<String> value = parameter == ObjectParameter.EXTERNAL_VOLUME
-                    ? options.name(parameter.name())
+            Optional<String> value = switch (parameter) {
+                case EXTERNAL_VOLUME ->
+                    options.name(parameter.name())
                             .map(name -> context.require(Kinds.EXTERNAL_VOLUME, name)
                                     .name()
-                                    .toString())
-                    : options.integer(parameter.name(), 0, Retention.MAX_DAYS).map(String::valueOf);
+                                    .toString());
+                case BASE_LOCATION_PREFIX -> options.text(parameter.name()).map(NewTable::checked);
+                default ->
+                    options.integer(parameter.name(), 0, Retention.MAX_DAYS).map(String::valueOf);
+            };
             changed = value.isPresent() ? changed.with(parameter, value) : changed;
         }
         return changed;

@@ -30,12 +30,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** CREATE, DROP, SHOW and DESCRIBE, for views. */
+/** CREATE, ALTER, DROP, SHOW and DESCRIBE, for views. */
 final class ViewStatements {
     private ViewStatements() {}
 
     static void install(Registry registry) {
         registry.statement(Statement.Create.class, DEFINE, ViewStatements::create, "CREATE VIEW");
+        registry.statement(Statement.Alter.class, DEFINE, ViewStatements::alter, "ALTER VIEW");
         registry.statement(
                 Statement.OnObject.class,
                 DEFINE,
@@ -76,6 +77,11 @@ final class ViewStatements {
         }
         View view = new View(query.text(), columns(create, output), create.text(), false);
         return Definitions.create(Kinds.VIEW, create, options, view, traits, context, created -> {});
+    }
+
+    private static Result alter(Statement.Alter alter, StatementContext context) {
+        return Alterations.alter(
+                Kinds.VIEW, alter, context, view -> Alterations.plain(Kinds.VIEW, view, List.of(), alter, context));
     }
 
     private static List<Field> columns(Statement.Create create, List<Column> output) {

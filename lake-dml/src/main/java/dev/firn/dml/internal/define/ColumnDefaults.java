@@ -1,0 +1,62 @@
+package dev.firn.dml.internal.define;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Field;
+import dev.firn.api.FirnException;
+import dev.firn.api.SqlType;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.sql.internal.bind.Scope;
+import dev.firn.sql.internal.function.Functions;
+import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.internal.syntax.Fragment;
+import dev.firn.sql.internal.syntax.Node;
+import java.util.List;
+import java.util.Optional;
+
+/** Checks and computes the DEFAULT of a column. */
+final class ColumnDefaults {
+    private ColumnDefaults() {}
+
+    /** Returns the value as the column would take it now. Computing it once finds a value that does not convert. */
+    static Optional<Object> value(Fragment<Node> written, Field column, StatementContext context) {
+        Expr value = bind(written, column, context);
+        if (column.type().kind() == SqlType.Kind.TIMESTAMP_TZ) {
+            value = Functions.cast(value, SqlType.TIMESTAMP_LTZ);
+        }
+        Plan row = Plans.extend(Plans.ONE_ROW, List.of(Assignment.of(column.name(), value)));
+        return Optional.ofNullable(
+                context.workspace().query(row).toList().get(0).get(0));
+    }
+
+    /** As {@link #value}, for a column that is added to rows that exist, which must all get the same value. */
+    static Optional<Object> constant(Fragment<Node> written, Field column, StatementContext context) {
+        Expr value = context.binder().expression(written.syntax(), Scope.EMPTY);
+        if (Exprs.hasSubquery(value) || Exprs.determinism(value) != Operation.Determinism.IMMUTABLE) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error("The default of an added column must be a constant")
+                    .at(written.syntax().position());
+        }
+        return value(written, column, context);
+    }
+
+    private static Expr bind(Fragment<Node> written, Field column, StatementContext context) {
+        Node node = written.syntax();
+        Expr converted =
+                context.binder().assign(context.binder().expression(node, Scope.EMPTY), column, node.position());
+        try {
+            Parser.expression(written.text());
+        } catch (FirnException e) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error("A default cannot hold a parameter or a session variable")
+                    .at(node.position())
+                    .causedBy(e);
+        }
+        return converted;
+    }
+}

@@ -1,0 +1,35 @@
+package dev.firn.dml.internal.define;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.sql.internal.syntax.ObjectName;
+import java.util.Optional;
+
+/** Finds the relations whose rows are those of an Iceberg table that they own: tables and dynamic tables. */
+public final class StoredTables {
+    private StoredTables() {}
+
+    /** Returns the table of an object, unless it has none or, like an external table, keeps something else in it. */
+    public static Optional<IcebergTable> of(CatalogObject<?> object, StatementContext context) {
+        return object.is(Kinds.TABLE) || object.kind().equals("DYNAMIC TABLE")
+                ? context.transaction().tables().find(object)
+                : Optional.empty();
+    }
+
+    /** Returns the table that a name stands for, or fails at the name's position. */
+    public static IcebergTable require(ObjectName name, StatementContext context) {
+        try {
+            CatalogObject<?> object = context.objects().requireAny(Kinds.TABLE, context.qualify(Kinds.TABLE, name));
+            return of(object, context)
+                    .orElseThrow(() -> ErrorCode.WRONG_OBJECT_KIND
+                            .error(object.title() + " is not an Iceberg table")
+                            .on(object.name()));
+        } catch (FirnException e) {
+            throw e.at(name.position());
+        }
+    }
+}

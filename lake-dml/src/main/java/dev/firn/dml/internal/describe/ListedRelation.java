@@ -1,0 +1,107 @@
+package dev.firn.dml.internal.describe;
+
+import dev.firn.api.Field;
+import dev.firn.api.Name;
+import dev.firn.api.Position;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.CatalogObjects;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.object.Retention;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.dml.internal.define.StoredTables;
+import dev.firn.engine.internal.session.SessionState;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.sql.internal.bind.Resolver;
+import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.internal.syntax.ObjectName;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * A table of any kind or a view, as listings show it.
+ *
+ * @param table the Iceberg table that holds its rows, if there is one
+ */
+record ListedRelation(CatalogObject<?> object, Optional<IcebergTable> table) {
+    /** One of its columns; the first has the position 1. */
+    record ListedColumn(ListedRelation relation, int position, TableColumn column) {}
+
+    static ListedRelation of(CatalogObject<?> object, StatementContext context) {
+        return new ListedRelation(object, StoredTables.of(object, context));
+    }
+
+    /** Returns those that the session sees in a database or schema, or else in the account, in name order. */
+    static List<ListedRelation> in(Optional<Name> container, StatementContext context) {
+        CatalogObjects objects = context.objects();
+        return objects.list(Kinds.SCHEMA).stream()
+                .filter(schema -> container.isEmpty()
+                        || container
+                                .get()
+                                .parts()
+                                .equals(schema.name()
+                                        .parts()
+                                        .subList(0, container.get().parts().size())))
+                .flatMap(schema -> objects.children(schema).stream())
+                .filter(child -> child.kind().endsWith("TABLE") || child.kind().endsWith("VIEW"))
+                .filter(child -> !child.isTemporary()
+                        || objects.findAny(Kinds.TABLE, child.name())
+                                .filter(seen -> seen.id().equals(child.id()))
+                                .isPresent())
+                .map(child -> of(child, context))
+                .toList();
+    }
+
+    String database() {
+        return object.name().parts().get(0);
+    }
+
+    String schema() {
+        return object.name().parts().get(1);
+    }
+
+    String name() {
+        return object.name().last();
+    }
+
+    boolean isView() {
+        return object.kind().endsWith("VIEW");
+    }
+
+    boolean isDynamic() {
+        return table.isPresent() && !object.is(Kinds.TABLE);
+    }
+
+    boolean isIceberg(StatementContext context) {
+        return object.is(Kinds.TABLE)
+                && context.objects().as(Kinds.TABLE, object).definition().iceberg();
+    }
+
+    Optional<Integer> retentionDays(StatementContext context) {
+        return table.map(unused -> Retention.of(object, context.objects()).timeTravelDays());
+    }
+
+    List<ListedColumn> columns(StatementContext context) {
+        List<TableColumn> columns = table.map(IcebergTable::columns)
+                .orElseGet(() -> fields(context).stream()
+                        .map(field -> TableColumn.of(field.name(), field.type()))
+                        .toList());
+        return IntStream.range(0, columns.size())
+                .mapToObj(i -> new ListedColumn(this, i + 1, columns.get(i)))
+                .toList();
+    }
+
+    /** A view is not bound, so one whose tables are gone is still listed. */
+    private List<Field> fields(StatementContext context) {
+        if (object.is(Kinds.VIEW)) {
+            return context.objects().as(Kinds.VIEW, object).definition().columns();
+        }
+        Resolver lasting = context.with(context.session().with(SessionState.Temporaries.HIDDEN))
+                .resolver();
+        Relation relation = ((Resolver.Table)
+                        lasting.table(new ObjectName(object.name(), Position.NONE), Optional.empty()))
+                .relation();
+        return relation.fields().subList(0, relation.visibleFields());
+    }
+}

@@ -1,0 +1,85 @@
+package dev.firn.engine.internal.table;
+
+import dev.firn.api.Position;
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.convert.Converter;
+import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Operation;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.parquet.schema.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A structured column in a file that was written before members were added, dropped or renamed. A warehouse reads
+ * members by name, and only their ids say which is which.
+ *
+ * @param names by field id, what the file calls each nested field
+ */
+record OldMembers(NestedField column, Map<Integer, String> names) {
+    /** Returns nothing if the names in a file's column are those of today, or are all that there is to go by. */
+    static Optional<OldMembers> in(Type stored, NestedField column) {
+        if (!column.type().isNestedType()) {
+            return Optional.empty();
+        }
+        Map<Integer, String> names = new TreeMap<>();
+        collect(stored, names);
+        Map<Integer, String> today = new HashMap<>();
+        TypeUtil.indexById(Types.StructType.of(column.type().asNestedType().fields()))
+                .forEach((id, field) -> today.put(id, field.name()));
+        return names.isEmpty() || names.equals(today) ? Optional.empty() : Optional.of(new OldMembers(column, names));
+    }
+
+    private static void collect(Type type, Map<Integer, String> names) {
+        for (Type part :
+                type.isPrimitive() ? List.<Type>of() : type.asGroupType().getFields()) {
+            if (part.getId() != null) {
+                names.put(part.getId().intValue(), part.getName());
+            }
+            collect(part, names);
+        }
+    }
+
+    /** Returns the column's value in today's type, given the file's value as a VARIANT. */
+    Expr current(Expr old, SqlType type) {
+        Operation reshape = Operation.java(
+                "RESHAPE", a -> Converter.fromTree(reshaped(Json.tree(a.text(0)), column), type, ZoneOffset.UTC));
+        // The second argument tells one kernel from another.
+        return new Expr.Call(reshape, List.of(old, Exprs.of(toString())), type, Position.NONE);
+    }
+
+    private Object reshaped(@Nullable Object tree, NestedField field) {
+        if (tree == null || tree.equals(Json.NULL)) {
+            return Json.NULL;
+        } else if (!field.type().isNestedType()) {
+            return tree;
+        }
+        List<NestedField> parts = field.type().asNestedType().fields();
+        if (tree instanceof List<?> elements) {
+            return elements.stream()
+                    .map(element -> reshaped(element, parts.get(0)))
+                    .toList();
+        }
+        Map<?, ?> old = (Map<?, ?>) tree;
+        SortedMap<String, Object> members = Json.newObject();
+        if (field.type().isMapType()) {
+            old.forEach((key, value) -> members.put((String) key, reshaped(value, parts.get(1))));
+        } else {
+            for (NestedField part : parts) {
+                String name = names.get(part.fieldId());
+                members.put(part.name(), reshaped(name == null ? null : old.get(name), part));
+            }
+        }
+        return members;
+    }
+}
