@@ -6,6 +6,7 @@ import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.internal.plan.Plans;
 import dev.firn.sql.internal.plan.SortKey;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -186,7 +187,10 @@ final class ExprSql {
     /** The engine has no LET, but a lambda over a list of one is the same. A lambda cannot hold a subquery. */
     private String once(Expr value, boolean subqueryInBody, Function<String, String> body) {
         String sql = render(value);
-        boolean repeatable = Exprs.determinism(value) != Operation.Determinism.VOLATILE;
+        boolean repeatable = Exprs.determinism(value) != Operation.Determinism.VOLATILE
+                && Exprs.subplans(value).stream()
+                        .map(Plans::determinism)
+                        .noneMatch(Operation.Determinism.VOLATILE::equals);
         if (repeatable && (subqueryInBody || sql.length() <= LONGEST_REPEATED)) {
             return body.apply(sql);
         } else if (subqueryInBody) {

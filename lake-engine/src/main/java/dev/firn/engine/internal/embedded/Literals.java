@@ -1,5 +1,6 @@
 package dev.firn.engine.internal.embedded;
 
+import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,9 @@ final class Literals {
     }
 
     static String name(String name) {
+if (name.indexOf('\0') >= 0) {
+throw ErrorCode.UNSUPPORTED.error("A column whose name holds the character NUL is not supported");
+}
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 

@@ -62,7 +62,7 @@ final class NarrowArithmetic {
         inputs.forEach(input -> limits.putAll(input.limits()));
         Bounded result = new Bounded(
                 limits.isEmpty() ? below : below.with(input -> input, expr -> rewrite(expr, limits)),
-                below instanceof Plan.Project project ? projected(project, limits) : limits);
+                below instanceof Plan.Project project ? projected(project, limits) : passed(below, limits));
         if (plan instanceof Plan.Shared original) {
             shared.put(original, result);
         }
@@ -100,6 +100,15 @@ final class NarrowArithmetic {
         }
         limits.keySet().removeAll(unknown);
         return limits;
+    }
+
+    private static Map<Column, BigDecimal> passed(Plan plan, Map<Column, BigDecimal> limits) {
+        Map<Column, BigDecimal> passed = new HashMap<>(limits);
+        if (!passed.isEmpty()) {
+            passed.keySet()
+                    .retainAll(new HashSet<>(plan instanceof Plan.Aggregate groups ? groups.keys() : plan.output()));
+        }
+        return passed;
     }
 
     private static Map<Column, BigDecimal> projected(Plan.Project project, Map<Column, BigDecimal> limits) {

@@ -70,11 +70,11 @@ final class PlanSql {
         return select(names(plan.output()), plan);
     }
 
-    /** The engine takes no random value or sequence as a window's key, so those are computed first. */
+    /** The engine takes no random value, sequence or subquery as a window's key, so those are computed first. */
     private String window(Plan.Window window) {
         List<Assignment> first = new ArrayList<>();
         UnaryOperator<Expr> settle = operand -> {
-            if (Exprs.determinism(operand) != Operation.Determinism.VOLATILE) {
+            if (Exprs.determinism(operand) != Operation.Determinism.VOLATILE && !Exprs.hasSubquery(operand)) {
                 return operand;
             }
             first.add(Assignment.of("KEY", operand));
