@@ -1,7 +1,7 @@
 package dev.firn.conformance;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
@@ -106,9 +106,9 @@ class HostileTextTest extends Queries {
     @Test
     void namesAndStringsStayText() {
         assertThatThrownBy(() -> session.execute("CREATE TABLE nul (\"a\0b\" INT)"))
-.hasFieldOrPropertyWithValue("code", ErrorCode.SYNTAX_ERROR);
-List<String> labels = NASTY.stream().map(text -> text.replace("\0", "")).toList();
-List<String> names = labels.stream().map(Name::quote).toList();
+                .hasFieldOrPropertyWithValue("code", ErrorCode.SYNTAX_ERROR);
+        List<String> labels = NASTY.stream().map(text -> text.replace("\0", "")).toList();
+        List<String> names = labels.stream().map(Name::quote).toList();
         List<String> literals = NASTY.stream()
                 .map(text -> "'" + text.replace("\\", "\\\\").replace("'", "''") + "'")
                 .toList();

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 /** Pruning files never changes which rows a condition picks. */
 class PredicatePropertyTest extends Queries {
     private static final int FILES = 8;
-private static final int CONDITIONS = Integer.getInteger("conditions", 60);
+    private static final int CONDITIONS = Integer.getInteger("conditions", 60);
     private static final List<Domain> DOMAINS = List.of(
             new Domain("INT", "-2147483648", "-1", "0", "7", "2147483647"),
             new Domain("BIGINT", "-9223372036854775808", "0", "3", "9223372036854775807"),
@@ -52,7 +52,7 @@ private static final int CONDITIONS = Integer.getInteger("conditions", 60);
                     + list(2, i -> "(" + (first + i) + ", " + list(DOMAINS.size(), this::value, ", ") + ")", ", "));
         }
         for (int i = 0; i < CONDITIONS; i++) {
-String p = i < CONDITIONS * 2 / 3 ? test(i % DOMAINS.size()) : condition(2);
+            String p = i < CONDITIONS * 2 / 3 ? test(i % DOMAINS.size()) : condition(2);
             // As a select item, the condition prunes nothing and sees every row.
             List<String> expected = rows("SELECT id, " + p + " FROM t");
             assertThat(rows(("SELECT id, TRUE FROM t WHERE %1$s UNION ALL SELECT id, FALSE FROM t WHERE NOT %1$s"

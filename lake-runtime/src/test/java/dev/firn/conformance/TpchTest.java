@@ -23,11 +23,16 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The 22 queries of TPC-H at scale 0.01, against the answers in the jar of io.trino.tpch:tpch. */
 class TpchTest {
+    /** The answer to query 14 has 13 digits after the point, which a quotient has only if its dividend does. */
+    private static final String FINE_PRICES =
+            "WITH lineitem AS (SELECT * REPLACE (l_extendedprice::NUMBER(23,13) AS l_extendedprice) FROM lineitem)\n";
+
     @TempDir
     static Path dir;
 
@@ -76,9 +81,19 @@ class TpchTest {
         return IntStream.rangeClosed(1, 22).mapToObj(n -> DynamicTest.dynamicTest("q" + n, () -> check("q" + n)));
     }
 
+    @Test
+    void query14OverCentsHasTheScaleOfSnowflakesDivision() throws IOException {
+        assertThat(session.query(resource("q14.sql")).toList())
+                .map(Row::toString)
+                .containsExactly("15.4865458123");
+    }
+
     private static void check(String query) throws IOException {
         List<Row> rows = new ArrayList<>();
-        session.executeScript(resource(query + ".sql"), result -> result.forEach(rows::add), message -> {});
+        session.executeScript(
+                (query.equals("q14") ? FINE_PRICES : "") + resource(query + ".sql"),
+                result -> result.forEach(rows::add),
+                message -> {});
         List<String> expected = resource(query + ".result").lines().skip(1).toList();
         assertThat(rows).as(query).hasSameSizeAs(expected);
         for (int i = 0; i < rows.size(); i++) {

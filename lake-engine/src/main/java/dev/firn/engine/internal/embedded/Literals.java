@@ -15,9 +15,9 @@ final class Literals {
     }
 
     static String name(String name) {
-if (name.indexOf('\0') >= 0) {
-throw ErrorCode.UNSUPPORTED.error("A column whose name holds the character NUL is not supported");
-}
+        if (name.indexOf('\0') >= 0) {
+            throw ErrorCode.UNSUPPORTED.error("A column whose name holds the character NUL is not supported");
+        }
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 

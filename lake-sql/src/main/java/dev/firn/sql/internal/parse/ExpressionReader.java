@@ -7,6 +7,7 @@ import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.api.internal.Suggestions;
+import dev.firn.sql.internal.convert.Numbers;
 import dev.firn.sql.internal.grammar.SqlBaseVisitor;
 import dev.firn.sql.internal.grammar.SqlParser;
 import dev.firn.sql.internal.plan.Expr;
@@ -205,7 +206,10 @@ final class ExpressionReader extends SqlBaseVisitor<Node> {
     @Override
     public Node visitTypedLiteral(SqlParser.TypedLiteralContext literal) {
         String type = Words.identifier(literal.identifier()).name();
-        if (!type.matches("DATE|TIME|TIMESTAMP(_NTZ|_LTZ|_TZ)?|UUID")) {
+        if (type.equals("DECIMAL")
+                && Numbers.parse(Words.string(literal.string())).isPresent()) {
+            return Words.number(Words.string(literal.string()), position(literal));
+        } else if (!type.matches("DATE|TIME|TIMESTAMP(_NTZ|_LTZ|_TZ)?|UUID")) {
             throw tokens.unexpected(literal.getStop());
         }
         Node value = text(Words.string(literal.string()), position(literal));

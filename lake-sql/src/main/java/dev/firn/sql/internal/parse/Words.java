@@ -42,10 +42,12 @@ final class Words {
         if (name.isEmpty() || name.length() > MAX_NAME_LENGTH) {
             throw ErrorCode.SYNTAX_ERROR
                     .error("A name must have 1 to " + MAX_NAME_LENGTH + " characters")
-.at(position);
-} else if (name.indexOf('\0') >= 0) {
-throw ErrorCode.SYNTAX_ERROR.error("A name cannot hold the character NUL").at(position);
-}
+                    .at(position);
+        } else if (name.indexOf('\0') >= 0) {
+            throw ErrorCode.SYNTAX_ERROR
+                    .error("A name cannot hold the character NUL")
+                    .at(position);
+        }
         return name;
     }
 
