@@ -1,9 +1,10 @@
 package dev.firn.dml;
 
+import dev.firn.api.Rows;
 import dev.firn.api.Name;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.data.Record;
+import org.apache.iceberg.expressions.Expression;
 
 /**
  * A table whose metadata Firn keeps. Each call looks the name up anew, and works as a statement of the session that
@@ -15,7 +16,7 @@ import org.apache.iceberg.data.Record;
  * orders.append(List.of(order));
  * }</pre>
  */
-public interface ManagedTable {
+public interface ManagedTable extends TableWrites {
     /** Returns the table's full name. */
     Name name();
 
@@ -23,14 +24,29 @@ public interface ManagedTable {
     Schema schema();
 
     /**
-     * Adds rows in one commit, and returns how many. If one is refused, none is added.
-     *
-     * <p>The records all have the same fields, which match columns by name; a column that they leave out takes its
-     * default. Values are those of Iceberg's generic records, and a semi-structured column also takes JSON text.
-     *
-     * @param records read once, as a stream; and once more only if the table is replaced or altered meanwhile
-     */
-    long append(Iterable<? extends Record> records);
+ * Returns the means to make one write that takes effect once, however often and from however many processes it is
+ * tried. A repeat reads no record, changes nothing and returns 0. The table remembers the id for as long as it exists.
+ *
+ * <pre>{@code
+ * orders.batch("orders-2026-03-01").append(records);
+ * }</pre>
+ *
+ * @param id up to 256 characters that no other write to this table uses
+ */
+TableWrites batch(String id);
+
+/** Tells whether a batch has been written, so that a job can skip the work of preparing it. */
+boolean hasBatch(String id);
+
+/** Returns all rows, which stream and must be closed. */
+Rows scan();
+
+/**
+ * Returns the rows that pass a {@linkplain TableWrites filter}, which stream and must be closed.
+ *
+ * @param columns named as in the {@link #schema}; all if none is given
+ */
+Rows scan(Expression filter, String... columns);
 
     /** Returns the table as it is now, for Iceberg's own API. It never shows later commits, and cannot commit. */
     Table iceberg();

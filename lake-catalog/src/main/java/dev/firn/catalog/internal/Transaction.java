@@ -1,5 +1,6 @@
 package dev.firn.catalog.internal;
 
+import dev.firn.catalog.internal.table.Batches;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.metastore.Change;
@@ -70,7 +71,12 @@ public final class Transaction implements AutoCloseable {
         return tables;
     }
 
-    public Timelines timelines() {
+    public Batches batches() {
+checkOpen();
+return new Batches(staging);
+}
+
+public Timelines timelines() {
         checkOpen();
         return new Timelines(staging, objects, catalog.clock());
     }

@@ -1,5 +1,6 @@
 package dev.firn.dml.internal;
 
+import dev.firn.dml.internal.write.MultiInsert;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.dml.internal.define.AlterTable;
 import dev.firn.dml.internal.define.CreateTable;
@@ -38,7 +39,8 @@ public final class DmlFeature implements Feature {
         registry.function(TableInformation.NAME, TableInformation::function);
 
         registry.statement(Statement.Insert.class, Effect.WRITE, Insert::execute, "INSERT");
-        registry.statement(Statement.Update.class, Effect.WRITE, Update::execute, "UPDATE");
+        registry.statement(Statement.MultiInsert.class, Effect.WRITE, MultiInsert::execute, "INSERT ALL");
+registry.statement(Statement.Update.class, Effect.WRITE, Update::execute, "UPDATE");
         registry.statement(Statement.Delete.class, Effect.WRITE, Delete::execute, "DELETE");
         registry.statement(Statement.Merge.class, Effect.WRITE, Merge::execute, "MERGE");
     }

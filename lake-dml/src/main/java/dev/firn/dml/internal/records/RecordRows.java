@@ -1,87 +1,126 @@
 package dev.firn.dml.internal.records;
 
-import dev.firn.api.ErrorCode;
-import dev.firn.api.Field;
-import dev.firn.api.FirnException;
-import dev.firn.api.Name;
-import dev.firn.api.Row;
-import dev.firn.api.internal.Suggestions;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.TableColumn;
-import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.List;
-import java.util.Locale;
-import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Types;
+import dev.firn.api.internal.Suggestions;
+import java.util.List;
+import java.util.Iterator;
+import dev.firn.api.Row;
+import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.api.Name;
+import dev.firn.api.Field;
+import java.util.Optional;
+import java.util.ArrayList;
+import dev.firn.dml.Upsert;
+import dev.firn.api.ErrorCode;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.api.FirnException;
 import org.jspecify.annotations.Nullable;
+import dev.firn.api.SqlType;
+import org.apache.iceberg.data.Record;
 
-/** Iceberg's generic records as rows. The first record's fields decide the columns. */
+/**
+ * Iceberg's generic records as rows. The first record's fields decide the columns. Rows of change data end in two more:
+ * whether the record is a delete, and its number.
+ */
 final class RecordRows implements Iterator<Row> {
-    private final Iterator<? extends Record> records;
-    private final Types.StructType struct;
-    private final List<Integer> ordinals = new ArrayList<>();
-    private final List<Field> fields = new ArrayList<>();
-    private @Nullable Record first;
-    private long number;
+private static final Field DELETED = new Field("DELETED", SqlType.BOOLEAN);
+private static final Field NUMBER = new Field("NUMBER", SqlType.BIGINT);
 
-    /** There is at least one record. */
-    RecordRows(Iterator<? extends Record> records, IcebergTable table) {
-        this.records = records;
-        this.first = records.next();
-        this.struct = first.struct();
-        List<TableColumn> columns = table.columns();
-        List<String> stored = table.metadata().schema().columns().stream()
-                .map(Types.NestedField::name)
-                .toList();
-        for (Types.NestedField field : struct.fields()) {
-            int ordinal = stored.indexOf(field.name().toLowerCase(Locale.ROOT));
-            if (ordinal < 0) {
-                throw ErrorCode.COLUMN_NOT_FOUND
-                        .error("The records' field " + field.name() + " is not a column of " + table.name())
-                        .withRemedy(Suggestions.didYouMean(field.name(), stored));
-            } else if (ordinals.contains(ordinal)) {
-                throw ErrorCode.AMBIGUOUS_NAME.error("The records have two fields for column " + stored.get(ordinal));
-            }
-            ordinals.add(ordinal);
-            TableColumn column = columns.get(ordinal);
-            fields.add(new Field(column.name(), RecordValues.loadedType(column.type())));
-        }
-    }
+private final Iterator<? extends Record> records;
+private final Types.StructType struct;
+private final List<Integer> positions = new ArrayList<>();
+private final List<Integer> ordinals = new ArrayList<>();
+private final List<Field> fields = new ArrayList<>();
+private final boolean changeData;
+private final Optional<Integer> flagAt;
+private final Optional<Integer> orderingAt;
+private @Nullable Record first;
+private long number;
 
-    List<Field> fields() {
-        return fields;
-    }
+/** There is at least one record. */
+RecordRows(Iterator<? extends Record> records, IcebergTable table, Optional<Upsert> upsert) {
+this.records = records;
+this.first = records.next();
+this.struct = first.struct();
+this.changeData = upsert.isPresent();
+this.flagAt = upsert.flatMap(Upsert::deleteFlag).map(this::position);
+this.orderingAt = upsert.flatMap(Upsert::ordering).map(this::position);
+upsert.ifPresent(how -> how.key().forEach(this::position));
+for (int position = 0; position < struct.fields().size(); position++) {
+String name = struct.fields().get(position).name();
+if (!flagAt.equals(Optional.of(position)) || StoredNames.find(table, name) >= 0) {
+addColumn(position, name, table);
+}
+}
+if (changeData) {
+fields.addAll(List.of(DELETED, NUMBER));
+}
+}
 
-    /** Returns, for each field, the ordinal of its column in the table. */
-    List<Integer> ordinals() {
-        return ordinals;
-    }
+private int position(String name) {
+Types.NestedField field = struct.field(name) != null ? struct.field(name) : struct.caseInsensitiveField(name);
+if (field == null) {
+throw ErrorCode.COLUMN_NOT_FOUND
+.error("The records have no field " + name)
+.withRemedy(Suggestions.didYouMean(name, struct.fields().stream().map(Types.NestedField::name).toList()));
+}
+return struct.fields().indexOf(field);
+}
 
-    @Override
-    public boolean hasNext() {
-        return first != null || records.hasNext();
-    }
+private void addColumn(int position, String name, IcebergTable table) {
+int ordinal = StoredNames.require(table, name, "The records' field");
+TableColumn column = table.columns().get(ordinal);
+if (ordinals.contains(ordinal)) {
+throw ErrorCode.AMBIGUOUS_NAME.error("The records have two fields for column " + Name.quote(column.name()));
+}
+positions.add(position);
+ordinals.add(ordinal);
+fields.add(new Field(column.name(), RecordValues.loadedType(column.type())));
+}
 
-    @Override
-    public Row next() {
-        Record record = first != null ? first : records.next();
-        first = null;
-        number++;
-        if (!record.struct().equals(struct)) {
-            throw ErrorCode.INVALID_ARGUMENT.error("Record " + number + " has other fields than the first record");
-        }
-        List<@Nullable Object> values = new ArrayList<>(fields.size());
-        for (Field field : fields) {
-            Object value = record.get(values.size());
-            try {
-                values.add(value == null ? null : RecordValues.convert(value, field.type()));
-            } catch (FirnException e) {
-                throw e.code()
-                        .error(e.problem() + ", in column " + Name.quote(field.name()) + " of record " + number)
-                        .causedBy(e);
-            }
-        }
-        return new Row(fields, values);
-    }
+List<Field> fields() {
+return fields;
+}
+
+/** Returns, for each field that is a column of the table, its ordinal there. */
+List<Integer> ordinals() {
+return ordinals;
+}
+
+@Override
+public boolean hasNext() {
+return first != null || records.hasNext();
+}
+
+@Override
+public Row next() {
+Record record = first != null ? first : records.next();
+first = null;
+number++;
+if (!record.struct().equals(struct)) {
+throw ErrorCode.INVALID_ARGUMENT.error("Record " + number + " has other fields than the first record");
+}
+if (orderingAt.isPresent() && record.get(orderingAt.get()) == null) {
+throw ErrorCode.NULL_NOT_ALLOWED.error("Record " + number + " has NULL in " + struct.fields().get(orderingAt.get()).name() + ", which orders the changes");
+}
+List<@Nullable Object> values = new ArrayList<>(fields.size());
+for (int position : positions) {
+Field field = fields.get(values.size());
+values.add(value(record, position, field.name(), field.type()));
+}
+if (changeData) {
+values.add(flagAt.isPresent() && Boolean.TRUE.equals(value(record, flagAt.get(), struct.fields().get(flagAt.get()).name(), SqlType.BOOLEAN)));
+values.add(number);
+}
+return new Row(fields, values);
+}
+
+private @Nullable Object value(Record record, int position, String column, SqlType type) {
+Object value = record.get(position);
+try {
+return value == null ? null : RecordValues.convert(value, type);
+} catch (FirnException e) {
+throw e.code().error(e.problem() + ", in column " + Name.quote(column) + " of record " + number).causedBy(e);
+}
+}
 }

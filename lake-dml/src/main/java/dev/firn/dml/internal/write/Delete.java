@@ -1,5 +1,6 @@
 package dev.firn.dml.internal.write;
 
+import java.util.List;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
@@ -14,14 +15,13 @@ public final class Delete {
 
     public static Result execute(Statement.Delete delete, StatementContext context) {
         Target target = Target.named(delete.target().table(), context);
-        Plan rows = Selection.bind(target, delete.target().alias(), delete.using(), delete.where(), context)
-                .plan();
+        Selection selection = new Selection(target, delete.target().alias(), delete.using(), delete.where(), context);
         TableWriter writer = target.writer();
         long deleted;
-        if (rows.equals(target.rows())) {
-            deleted = RowChanges.count(rows, context.workspace());
-            writer.deleteAll();
-        } else {
+        if (delete.using().isEmpty()) {
+deleted = target.deleteWhere(selection.condition(), writer);
+} else {
+Plan rows = selection.rows(List.of());
             target.decidedBy(rows);
             deleted = writer.delete(Plans.select(rows, target.address()));
         }

@@ -1,5 +1,6 @@
 package dev.firn.dml.internal.write;
 
+import dev.firn.api.ErrorCode;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.table.TableWriter;
@@ -18,7 +19,10 @@ public final class Insert {
     private Insert() {}
 
     public static Result execute(Statement.Insert insert, StatementContext context) {
-        Target target = Target.named(insert.table(), context);
+        if (insert.deleting().isPresent() && !insert.overwrite()) {
+throw ErrorCode.INVALID_STATEMENT.error("DELETING WHERE needs INSERT OVERWRITE").at(insert.deleting().get().position());
+}
+Target target = Target.named(insert.table(), context);
         Plan rows = rows(insert, target, context);
         Optional<Expr> deleting =
                 insert.deleting().map(node -> context.binder().condition(node, target.scope(Optional.empty())));
@@ -26,10 +30,8 @@ public final class Insert {
         TableWriter writer = target.writer();
         long inserted = writer.insert(rows);
         if (deleting.isPresent()) {
-            Plan replaced = Plans.select(Plans.filter(target.rows(), deleting.get()), target.address());
             target.decidedBy(rows);
-            target.decidedBy(replaced);
-            writer.delete(replaced);
+target.deleteWhere(deleting.get(), writer);
         } else if (insert.overwrite()) {
             writer.deleteAll();
         }

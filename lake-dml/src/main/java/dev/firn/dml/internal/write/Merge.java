@@ -1,5 +1,6 @@
 package dev.firn.dml.internal.write;
 
+import java.util.stream.Stream;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.engine.internal.session.Parameter;
@@ -40,7 +41,7 @@ public final class Merge {
         this.merge = merge;
         this.context = context;
         this.binder = context.binder();
-        this.target = Target.named(merge.target().table(), context);
+        this.target = Target.named(merge.target().table(), context).withLineage();
         this.source = binder.from(List.of(merge.source()));
     }
 
@@ -51,11 +52,7 @@ public final class Merge {
     private Result run() {
         List<MergeClause> clauses = merge.clauses();
         checkReachable(clauses);
-        Plan pairs = new Plan.Join(
-                joinKind(),
-                target.rows(),
-                Plans.extend(source.plan(), List.of(inSource)),
-                binder.condition(merge.on(), scope(Match.MATCHED)));
+        Expr on = binder.condition(merge.on(), scope(Match.MATCHED));
         List<Expr> numbers =
                 IntStream.range(0, clauses.size()).<Expr>mapToObj(Exprs::of).toList();
         Assignment clause = Assignment.of(
@@ -66,7 +63,7 @@ public final class Merge {
                         Exprs.nullOf(SqlType.BIGINT),
                         SqlType.BIGINT));
         Expr chosen = clause.column().reference();
-        Plan rows = Plans.filter(Plans.extend(pairs, List.of(clause)), Exprs.isNotNull(chosen));
+        
 
         List<Expr> isChosen =
                 numbers.stream().map(number -> Exprs.equal(chosen, number)).toList();
@@ -83,11 +80,20 @@ public final class Merge {
                 isChosen,
                 clauses.stream().map(each -> RowChanges.code(each.action())).toList(),
                 SqlType.BIGINT);
-        return result(new RowChanges(target, rows, action, values, context)
+        Plan pairs = pairs(on, Stream.concat(Stream.of(clause.value()), values.stream()).toList());
+Plan rows = Plans.filter(Plans.extend(pairs, List.of(clause)), Exprs.isNotNull(chosen));
+return result(new RowChanges(target, rows, action, values, context)
                 .apply(Parameter.ERROR_ON_NONDETERMINISTIC_MERGE, merge.position()));
     }
 
-    private static Expr choose(List<Expr> isChosen, List<Expr> results, SqlType type) {
+    private Plan pairs(Expr on, List<Expr> readers) {
+Pairing sides = has(Match.NOT_MATCHED_BY_SOURCE)
+? new Pairing(target.rows(), source.plan())
+: Pairing.narrowed(target, has(Match.NOT_MATCHED) ? source.plan() : Pairing.eligible(source.plan(), on), on, readers, context.workspace());
+return new Plan.Join(joinKind(), sides.target(), Plans.extend(sides.partners(), List.of(inSource)), on);
+}
+
+private static Expr choose(List<Expr> isChosen, List<Expr> results, SqlType type) {
         int last = results.size() - 1;
         return results.stream().allMatch(results.get(last)::equals)
                 ? results.get(last)
@@ -177,7 +183,6 @@ public final class Merge {
                 counts.put(label, applied.rows(action));
             }
         }
-        return Result.counts(
-                counts, counts.values().stream().mapToLong(Long::longValue).sum());
+        return Result.counts(counts, applied.total());
     }
 }

@@ -33,7 +33,7 @@ final class RowChanges {
     /** In order of precedence, for a row that is chosen twice. */
     private static final List<Action> CODES = List.of(Action.DELETE, Action.UPDATE, Action.INSERT);
 
-    private static final Expr.Aggregate ROW_NUMBER = new Expr.Aggregate(
+    static final Expr.Aggregate ROW_NUMBER = new Expr.Aggregate(
             Operation.embedded("ROW_NUMBER", "row_number"), List.of(), false, List.of(), Exprs.TRUE, SqlType.BIGINT);
 
     private final Target target;
@@ -52,7 +52,11 @@ final class RowChanges {
     record Applied(Map<Action, Long> counts, long contested) {
         long rows(Action action) {
             return counts.getOrDefault(action, 0L);
-        }
+}
+
+long total() {
+return counts.values().stream().mapToLong(Long::longValue).sum();
+}
     }
 
     /** The rows hold the target's address, which is NULL for an insert; the action gives a {@link #code}. */
@@ -63,7 +67,8 @@ final class RowChanges {
         for (int i = 0; i < values.size(); i++) {
             columns.add(new Assignment(target.values().get(i).copy(), values.get(i)));
         }
-        Plan plan = new Plan.Project(rows, columns);
+        target.identity().ifPresent(id -> columns.add(Assignment.keep(id)));
+Plan plan = new Plan.Project(rows, columns);
         target.decidedBy(plan);
 
         this.target = target;
@@ -98,9 +103,11 @@ final class RowChanges {
             settled = oneForEachRow();
             counts = countByAction(settled);
         }
-        if (counts.containsKey(Action.INSERT) || counts.containsKey(Action.UPDATE)) {
-            writer.insert(Plans.select(except(Action.DELETE, settled), values));
-        }
+        if (counts.containsKey(Action.UPDATE)) {
+writer.update(Plans.select(except(Action.DELETE, settled), values));
+} else if (counts.containsKey(Action.INSERT)) {
+writer.insert(Plans.select(except(Action.DELETE, settled), values.subList(0, target.values().size())));
+}
         writer.stage();
         return new Applied(counts, contested);
     }
@@ -117,7 +124,7 @@ final class RowChanges {
         Expr contested = Exprs.and(
                 new Expr.Comparison(Expr.Operator.GREATER, times.column().reference(), Exprs.of(1)),
                 Exprs.equal(last.column().reference(), code(Action.UPDATE)));
-        return count(Plans.filter(byRow, contested), workspace);
+        return count(Plans.filter(byRow, contested));
     }
 
     private Plan oneForEachRow() {
@@ -146,7 +153,7 @@ final class RowChanges {
         return counts;
     }
 
-    static long count(Plan rows, Workspace workspace) {
+    private long count(Plan rows) {
         Plan counted = new Plan.Aggregate(rows, List.of(), List.of(Assignment.of("ROWS", Functions.call("COUNT"))));
         return integer(workspace.query(counted).toList().get(0), 0);
     }

@@ -1,36 +1,57 @@
 package dev.firn.dml.internal.write;
 
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.sql.internal.bind.Binder;
-import dev.firn.sql.internal.bind.Scope;
-import dev.firn.sql.internal.bind.Source;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
-import dev.firn.sql.internal.syntax.Identifier;
+import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.syntax.Node;
-import dev.firn.sql.internal.syntax.TableReference;
 import java.util.List;
+import dev.firn.sql.internal.syntax.TableReference;
+import dev.firn.sql.internal.bind.Scope;
 import java.util.Optional;
-
-/** Binds the rows that an UPDATE or a DELETE is about: a row of the target once for each of its partners. */
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.sql.internal.bind.Source;
+import dev.firn.sql.internal.syntax.Identifier;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Plan;
+/** The rows that an UPDATE or a DELETE is about: a row of the target once for each of its partners. */
 final class Selection {
-    private Selection() {}
+private final Target target;
+private final Workspace workspace;
+private final int tables;
+private final Source partners;
+private final Scope scope;
+private final Expr condition;
 
-    static Source bind(
-            Target target,
-            Optional<Identifier> alias,
-            List<TableReference> others,
-            Optional<Node> where,
-            StatementContext context) {
-        Binder binder = context.binder();
-        Plan rows = target.rows();
-        Scope scope = target.scope(alias);
-        if (!others.isEmpty()) {
-            Source partners = binder.from(others);
-            rows = new Plan.Join(Plan.JoinKind.INNER, rows, partners.plan(), Exprs.TRUE);
-            scope = scope.and(partners.scope());
-        }
-        return new Source(where.isPresent() ? Plans.filter(rows, binder.condition(where.get(), scope)) : rows, scope);
-    }
+Selection(Target target, Optional<Identifier> alias, List<TableReference> others, Optional<Node> where, StatementContext context) {
+Binder binder = context.binder();
+this.target = target;
+this.workspace = context.workspace();
+this.tables = others.size();
+this.partners = binder.from(others);
+this.scope = target.scope(alias).and(partners.scope());
+this.condition = where.map(node -> binder.condition(node, scope)).orElse(Exprs.TRUE);
+}
+
+Scope scope() {
+return scope;
+}
+
+Expr condition() {
+return condition;
+}
+
+/** Returns the rows, with the columns that the readers need. */
+Plan rows(List<Expr> readers) {
+if (tables == 0) {
+return Plans.filter(target.rows(), condition);
+}
+// Several tables may be joined only through the target, and then their product is too large to compute first.
+Pairing sides = tables == 1
+? Pairing.narrowed(target, Pairing.eligible(partners.plan(), condition), condition, readers, workspace)
+: new Pairing(target.rows(), partners.plan());
+return Plans.filter(new Plan.Join(Plan.JoinKind.INNER, sides.target(), sides.partners(), Exprs.TRUE), condition);
+}
+
+
 }

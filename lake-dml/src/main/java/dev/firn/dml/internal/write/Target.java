@@ -42,10 +42,14 @@ public final class Target {
     private final Map<Integer, Expr> defaults = new HashMap<>();
 
     public Target(IcebergTable table, StatementContext context) {
+this(TableSource.of(table), context);
+}
+
+private Target(TableSource rows, StatementContext context) {
         this.context = context;
         this.binder = context.binder();
-        this.columns = table.columns();
-        this.source = TableSource.of(table).withAddresses();
+        this.columns = rows.table().columns();
+this.source = rows.withAddresses();
         this.scan = Plan.Scan.of(source);
     }
 
@@ -58,7 +62,18 @@ public final class Target {
         }
     }
 
-    public IcebergTable table() {
+    /** Returns the same table as a target of updates: on format 3, its rows come with their {@link #identity}. */
+public Target withLineage() {
+return new Target(source.withLineage(), context);
+}
+
+/** Deletes the rows for which a condition holds, and returns how many. The target has no lineage. */
+public long deleteWhere(Expr condition, TableWriter writer) {
+decidedBy(Plans.filter(scan, condition));
+return writer.deleteWhere(scan, condition);
+}
+
+public IcebergTable table() {
         return source.table();
     }
 
@@ -66,18 +81,23 @@ public final class Target {
         return new TableWriter(source, context.transaction(), context.workspace());
     }
 
-    /** Returns the table's rows: its columns, then their {@link #address}. */
-    Plan rows() {
+    /** Returns the table's rows: its columns, any lineage, and then their {@link #address}. */
+public Plan rows() {
         return scan;
     }
 
-    List<Column> values() {
+    public List<Column> values() {
         return scan.output().subList(0, columns.size());
     }
 
     List<Column> address() {
-        return scan.output().subList(columns.size(), scan.output().size());
-    }
+        return scan.output().subList(scan.output().size() - 2, scan.output().size());
+}
+
+/** Returns the row id, which an updated row keeps, if the target has lineage. */
+Optional<Column> identity() {
+return scan.output().size() > columns.size() + 2 ? Optional.of(scan.output().get(columns.size())) : Optional.empty();
+}
 
     Scope scope(Optional<Identifier> alias) {
         Name name = alias.map(each -> Name.of(each.name())).orElse(table().name());
@@ -200,7 +220,7 @@ public final class Target {
                 : assign(binder.expression(value, scope), ordinal, value.position());
     }
 
-    private Expr defaultOf(int ordinal, Position position) {
+    Expr defaultOf(int ordinal, Position position) {
         return defaults.computeIfAbsent(
                 ordinal,
                 unused -> columns.get(ordinal)
@@ -209,7 +229,7 @@ public final class Target {
                         .orElseGet(() -> Exprs.nullOf(values().get(ordinal).type())));
     }
 
-    private Expr assign(Expr value, int ordinal, Position position) {
+    Expr assign(Expr value, int ordinal, Position position) {
         TableColumn column = columns.get(ordinal);
         return binder.assign(value, new Field(column.name(), column.type()), position);
     }

@@ -16,11 +16,11 @@ public final class Update {
     private Update() {}
 
     public static Result execute(Statement.Update update, StatementContext context) {
-        Target target = Target.named(update.target().table(), context);
-        Source rows = Selection.bind(target, update.target().alias(), update.from(), update.where(), context);
-        List<Expr> values = target.updated(update.settings(), update.target().alias(), rows.scope());
+        Target target = Target.named(update.target().table(), context).withLineage();
+Selection selection = new Selection(target, update.target().alias(), update.from(), update.where(), context);
+        List<Expr> values = target.updated(update.settings(), update.target().alias(), selection.scope());
 
-        RowChanges changes = new RowChanges(target, rows.plan(), RowChanges.code(Action.UPDATE), values, context);
+        RowChanges changes = new RowChanges(target, selection.rows(values), RowChanges.code(Action.UPDATE), values, context);
         RowChanges.Applied applied = changes.apply(Parameter.ERROR_ON_NONDETERMINISTIC_UPDATE, update.position());
         Map<String, Long> counts = new LinkedHashMap<>();
         counts.put(Counts.UPDATED, applied.rows(Action.UPDATE));

@@ -1,5 +1,6 @@
 package dev.firn.engine.internal.scan;
 
+import java.util.OptionalLong;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
 import dev.firn.engine.internal.warehouse.Materialized;
@@ -31,7 +32,10 @@ public final class Keys {
             SqlType.Kind.TIMESTAMP_NTZ,
             SqlType.Kind.TIMESTAMP_LTZ);
 
-    private final Materialized keys;
+    /** Iceberg checks no longer list against a file's bounds. */
+private static final int MAX_LISTED = 200;
+
+private final Materialized keys;
     private final Workspace workspace;
 
     private Keys(Materialized keys, Workspace workspace) {
@@ -89,7 +93,30 @@ public final class Keys {
                 .toList());
     }
 
-    private static Expr within(Column column, Row measures, int first) {
+    /** As {@link #range}, and narrower for a column that takes few values: a list also prunes gaps and buckets. */
+public static Expr among(Plan rows, List<Column> columns, Workspace workspace) {
+List<Expr> terms = new ArrayList<>();
+for (int i = 0; i < columns.size(); i++) {
+Column column = columns.get(i);
+if (!RANGED.contains(column.type().kind())) {
+continue;
+}
+Plan values = Plans.select(rows, List.of(rows.output().get(i)));
+List<Row> few = workspace
+.query(new Plan.Sort(Plans.distinct(values), List.of(), OptionalLong.of(MAX_LISTED + 1), 0))
+.toList();
+terms.add(few.size() > MAX_LISTED ? range(values, List.of(column), workspace) : listed(column, few));
+}
+return Exprs.and(terms);
+}
+
+private static Expr listed(Column column, List<Row> values) {
+List<Expr> present = values.stream().filter(row -> row.get(0) != null).map(row -> constant(row, 0)).toList();
+Expr in = present.isEmpty() ? Exprs.FALSE : new Expr.In(column.reference(), present);
+return present.size() == values.size() ? in : Exprs.or(in, new Expr.IsNull(column.reference()));
+}
+
+private static Expr within(Column column, Row measures, int first) {
         Expr value = column.reference();
         Expr between = measures.get(first) == null
                 ? Exprs.FALSE

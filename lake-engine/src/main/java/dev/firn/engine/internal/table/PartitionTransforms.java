@@ -19,7 +19,7 @@ import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.BucketUtil;
 
 /** Iceberg's partition transforms as expressions. None of them depends on a time zone. */
-final class PartitionTransforms {
+public final class PartitionTransforms {
     private static final long MICROS_PER_HOUR = 3_600_000_000L;
     private static final long MICROS_PER_DAY = 24 * MICROS_PER_HOUR;
 
@@ -38,7 +38,7 @@ final class PartitionTransforms {
     private PartitionTransforms() {}
 
     /** Returns the partition value of a column that is stored as a type. Counts of days and the like are BIGINT. */
-    static Expr apply(Transform<?, ?> transform, Expr column, Type stored) {
+    public static Expr apply(Transform<?, ?> transform, Expr column, Type stored) {
         Expr value = column.type().kind() == SqlType.Kind.TIMESTAMP_TZ
                 ? Functions.cast(column, SqlType.TIMESTAMP_LTZ)
                 : column;
