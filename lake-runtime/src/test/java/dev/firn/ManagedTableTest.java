@@ -101,7 +101,7 @@ class ManagedTableTest {
         Iterator<Record> once = Stream.of(GenericRecord.create(table.schema()).copy("id", 1L))
                 .peek(record -> lake.session().execute("CREATE OR REPLACE TABLE t (id INT)"))
                 .iterator();
-        assertThatThrownBy(() -> table.append((Iterable<Record>) () -> once)).hasMessageContaining("append them again");
+        assertThatThrownBy(() -> table.append((Iterable<Record>) () -> once)).hasMessageContaining("write them again");
     }
 
     private List<String> rows() {

@@ -26,7 +26,7 @@ final class TpchData {
     private TpchData() {}
 
     /** Returns the type of a column, in words that Firn and DuckDB both know. */
-    private static String type(TpchColumn<?> column) {
+    static String type(TpchColumn<?> column) {
         return switch (column.getType().getBase()) {
             case IDENTIFIER, INTEGER -> "BIGINT";
             case DATE -> "DATE";
