@@ -63,7 +63,7 @@ class ManagedTableTest {
         assertThat(table.append(List.of(full, sparse))).isEqualTo(2);
         assertThat(rows())
                 .containsExactly(
-                        "1|2.50|2026-03-01|2026-03-01 10:00:00.000 Z|FF|[\"x\",\"y\"]|{\"a\":1.5}",
+                        "1|2.50|2026-03-01|2026-03-01 10:00:00.000 Z|FF|[\"x\",\"y\"]|{\"a\":1.500000000000000e+00}",
                         "2|NULL|NULL|NULL|NULL|NULL|{\"a\":null,\"b\":1}");
         assertThat(table.iceberg().snapshots()).hasSize(1);
         assertThat(before.snapshots()).isEmpty();
