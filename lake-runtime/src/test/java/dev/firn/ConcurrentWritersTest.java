@@ -1,10 +1,10 @@
 package dev.firn;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -67,62 +67,65 @@ class ConcurrentWritersTest {
     }
 
     @ParameterizedTest
-@ValueSource(strings = {"ICEBERG_VERSION = 3", "ICEBERG_MERGE_ON_READ_BEHAVIOR = 'DISABLED'"})
-void transactionsAndSingleStatementsLoseNoneOfEachOthersUpdates(String options) {
-for (String table : List.of("a", "b")) {
-session.execute("CREATE TABLE " + table + " " + options + " AS SELECT column1 AS id, 0 AS n FROM VALUES (0), (1)");
-}
+    @ValueSource(strings = {"ICEBERG_VERSION = 3", "ICEBERG_MERGE_ON_READ_BEHAVIOR = 'DISABLED'"})
+    void transactionsAndSingleStatementsLoseNoneOfEachOthersUpdates(String options) {
+        for (String table : List.of("a", "b")) {
+            session.execute(
+                    "CREATE TABLE " + table + " " + options + " AS SELECT column1 AS id, 0 AS n FROM VALUES (0), (1)");
+        }
 
-race((own, writer) -> {
-Runnable transfer = () -> {
-own.execute("UPDATE a SET n = n - 1 WHERE id = 0");
-own.execute("MERGE INTO b USING (SELECT 0 AS id) s ON b.id = s.id WHEN MATCHED THEN UPDATE SET n = n + 1");
-};
-switch (writer) {
-case 0 -> own.transaction(transfer);
-case 1 -> own.execute("UPDATE a SET n = n + 100");
-case 2 -> untilCommitted(own, transfer);
-default -> own.execute("UPDATE b SET n = n + 100 WHERE id = 0");
-}
-});
+        race((own, writer) -> {
+            Runnable transfer = () -> {
+                own.execute("UPDATE a SET n = n - 1 WHERE id = 0");
+                own.execute(
+                        "MERGE INTO b USING (SELECT 0 AS id) s ON b.id = s.id WHEN MATCHED THEN UPDATE SET n = n + 1");
+            };
+            switch (writer) {
+                case 0 -> own.transaction(transfer);
+                case 1 -> own.execute("UPDATE a SET n = n + 100");
+                case 2 -> untilCommitted(own, transfer);
+                default -> own.execute("UPDATE b SET n = n + 100 WHERE id = 0");
+            }
+        });
 
-assertThat(rows("SELECT a.n, b.n FROM a JOIN b USING (id) ORDER BY id")).containsExactly("196|204", "200|0");
-}
+        assertThat(rows("SELECT a.n, b.n FROM a JOIN b USING (id) ORDER BY id")).containsExactly("196|204", "200|0");
+    }
 
-private static void untilCommitted(Session own, Runnable work) {
-while (true) {
-try {
-own.execute("BEGIN");
-work.run();
-own.execute("COMMIT");
-return;
-} catch (FirnException e) {
-assertThat(e.code()).isEqualTo(ErrorCode.CONFLICT);
-own.execute("ROLLBACK");
-}
-}
-}
+    private static void untilCommitted(Session own, Runnable work) {
+        while (true) {
+            try {
+                own.execute("BEGIN");
+                work.run();
+                own.execute("COMMIT");
+                return;
+            } catch (FirnException e) {
+                assertThat(e.code()).isEqualTo(ErrorCode.CONFLICT);
+                own.execute("ROLLBACK");
+            }
+        }
+    }
 
-@Test
-void transactionsThatMergeOtherKeysBothCommitAndThoseThatMergeTheSameDoNot() {
-session.execute("CREATE TABLE t (id INT, n INT)");
-String merge = "MERGE INTO t USING (SELECT ? AS id) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET n = n + 1 WHEN NOT MATCHED THEN INSERT VALUES (id, 1)";
-Session rival = lakes.get(1).session();
+    @Test
+    void transactionsThatMergeOtherKeysBothCommitAndThoseThatMergeTheSameDoNot() {
+        session.execute("CREATE TABLE t (id INT, n INT)");
+        String merge =
+                "MERGE INTO t USING (SELECT ? AS id) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET n = n + 1 WHEN NOT MATCHED THEN INSERT VALUES (id, 1)";
+        Session rival = lakes.get(1).session();
 
-session.execute("BEGIN");
-session.execute(merge, 1);
-rival.execute(merge, 2);
-session.execute("COMMIT");
+        session.execute("BEGIN");
+        session.execute(merge, 1);
+        rival.execute(merge, 2);
+        session.execute("COMMIT");
 
-session.execute("BEGIN");
-session.execute(merge, 3);
-rival.execute(merge, 3);
-assertThatThrownBy(() -> session.execute("COMMIT")).hasMessageContaining("concurrent commit");
+        session.execute("BEGIN");
+        session.execute(merge, 3);
+        rival.execute(merge, 3);
+        assertThatThrownBy(() -> session.execute("COMMIT")).hasMessageContaining("concurrent commit");
 
-assertThat(rows("SELECT * FROM t ORDER BY id")).containsExactly("1|1", "2|1", "3|1");
-}
+        assertThat(rows("SELECT * FROM t ORDER BY id")).containsExactly("1|1", "2|1", "3|1");
+    }
 
-private void race(ObjIntConsumer<Session> round) {
+    private void race(ObjIntConsumer<Session> round) {
         List<CompletableFuture<Void>> writers = IntStream.range(0, WRITERS)
                 .mapToObj(writer -> CompletableFuture.runAsync(
                         () -> {

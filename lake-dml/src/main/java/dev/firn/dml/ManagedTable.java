@@ -1,7 +1,7 @@
 package dev.firn.dml;
 
-import dev.firn.api.Rows;
 import dev.firn.api.Name;
+import dev.firn.api.Rows;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expression;
@@ -24,29 +24,29 @@ public interface ManagedTable extends TableWrites {
     Schema schema();
 
     /**
- * Returns the means to make one write that takes effect once, however often and from however many processes it is
- * tried. A repeat reads no record, changes nothing and returns 0. The table remembers the id for as long as it exists.
- *
- * <pre>{@code
- * orders.batch("orders-2026-03-01").append(records);
- * }</pre>
- *
- * @param id up to 256 characters that no other write to this table uses
- */
-TableWrites batch(String id);
+     * Returns the means to make one write that takes effect once, however often and from however many processes it is
+     * tried. A repeat reads no record, changes nothing and returns 0. The table remembers the id for as long as it exists.
+     *
+     * <pre>{@code
+     * orders.batch("orders-2026-03-01").append(records);
+     * }</pre>
+     *
+     * @param id up to 256 characters that no other write to this table uses
+     */
+    TableWrites batch(String id);
 
-/** Tells whether a batch has been written, so that a job can skip the work of preparing it. */
-boolean hasBatch(String id);
+    /** Tells whether a batch has been written, so that a job can skip the work of preparing it. */
+    boolean hasBatch(String id);
 
-/** Returns all rows, which stream and must be closed. */
-Rows scan();
+    /** Returns all rows, which stream and must be closed. */
+    Rows scan();
 
-/**
- * Returns the rows that pass a {@linkplain TableWrites filter}, which stream and must be closed.
- *
- * @param columns named as in the {@link #schema}; all if none is given
- */
-Rows scan(Expression filter, String... columns);
+    /**
+     * Returns the rows that pass a {@linkplain TableWrites filter}, which stream and must be closed.
+     *
+     * @param columns named as in the {@link #schema}; all if none is given
+     */
+    Rows scan(Expression filter, String... columns);
 
     /** Returns the table as it is now, for Iceberg's own API. It never shows later commits, and cannot commit. */
     Table iceberg();

@@ -16,18 +16,18 @@ import org.apache.iceberg.expressions.Expression;
  * {@code notEqual} and {@code notIn} included.
  */
 public interface TableWrites {
-/** Adds rows, and returns how many. It runs again only if the table is replaced or altered meanwhile. */
-long append(Iterable<? extends Record> records);
+    /** Adds rows, and returns how many. It runs again only if the table is replaced or altered meanwhile. */
+    long append(Iterable<? extends Record> records);
 
-/** Replaces all rows by these, and returns how many it added. */
-long overwrite(Iterable<? extends Record> records);
+    /** Replaces all rows by these, and returns how many it added. */
+    long overwrite(Iterable<? extends Record> records);
 
-/** Replaces the rows that pass a filter by these, which need not pass it, and returns how many it added. */
-long overwrite(Iterable<? extends Record> records, Expression filter);
+    /** Replaces the rows that pass a filter by these, which need not pass it, and returns how many it added. */
+    long overwrite(Iterable<? extends Record> records, Expression filter);
 
-/** Deletes the rows that pass a filter, and returns how many. A file that holds no others is dropped unread. */
-long delete(Expression filter);
+    /** Deletes the rows that pass a filter, and returns how many. A file that holds no others is dropped unread. */
+    long delete(Expression filter);
 
-/** Applies change data by key, and returns how many rows it inserted, updated and deleted. */
-long upsert(Iterable<? extends Record> changes, Upsert how);
+    /** Applies change data by key, and returns how many rows it inserted, updated and deleted. */
+    long upsert(Iterable<? extends Record> changes, Upsert how);
 }

@@ -3,6 +3,7 @@ package dev.firn.dml;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+
 /**
  * How {@link TableWrites#upsert} reads change data. Of the records with one key, the latest counts: it updates or deletes
  * the rows with that key, or is inserted if there are none. An update leaves the columns that the records lack as they
@@ -13,47 +14,50 @@ import java.util.stream.Stream;
  * }</pre>
  */
 public final class Upsert {
-private final List<String> key;
-private final Optional<String> ordering;
-private final Optional<String> deleteFlag;
+    private final List<String> key;
+    private final Optional<String> ordering;
+    private final Optional<String> deleteFlag;
 
-private Upsert(List<String> key, Optional<String> ordering, Optional<String> deleteFlag) {
-this.key = key;
-this.ordering = ordering;
-this.deleteFlag = deleteFlag;
-}
+    private Upsert(List<String> key, Optional<String> ordering, Optional<String> deleteFlag) {
+        this.key = key;
+        this.ordering = ordering;
+        this.deleteFlag = deleteFlag;
+    }
 
-/** Matches rows by these columns. The latest record is the last one given, and none deletes. */
-public static Upsert byKey(String column, String... more) {
-return new Upsert(List.copyOf(Stream.concat(Stream.of(column), Stream.of(more)).toList()), Optional.empty(), Optional.empty());
-}
+    /** Matches rows by these columns. The latest record is the last one given, and none deletes. */
+    public static Upsert byKey(String column, String... more) {
+        return new Upsert(
+                List.copyOf(Stream.concat(Stream.of(column), Stream.of(more)).toList()),
+                Optional.empty(),
+                Optional.empty());
+    }
 
-/**
- * Makes the latest record the one with the greatest value in a column, and among equals the last. It is ignored if the
- * table's row has a greater value still. No record may have NULL there. A deleted row leaves no trace, so an older
- * record that arrives in a later call inserts it again.
- */
-public Upsert orderedBy(String column) {
-return new Upsert(key, Optional.of(column), deleteFlag);
-}
+    /**
+     * Makes the latest record the one with the greatest value in a column, and among equals the last. It is ignored if the
+     * table's row has a greater value still. No record may have NULL there. A deleted row leaves no trace, so an older
+     * record that arrives in a later call inserts it again.
+     */
+    public Upsert orderedBy(String column) {
+        return new Upsert(key, Optional.of(column), deleteFlag);
+    }
 
-/** Makes a record a delete if this boolean field is true. The field need not be a column of the table. */
-public Upsert deletedWhen(String field) {
-return new Upsert(key, ordering, Optional.of(field));
-}
+    /** Makes a record a delete if this boolean field is true. The field need not be a column of the table. */
+    public Upsert deletedWhen(String field) {
+        return new Upsert(key, ordering, Optional.of(field));
+    }
 
-/** Returns the columns by which rows are matched. */
-public List<String> key() {
-return key;
-}
+    /** Returns the columns by which rows are matched. */
+    public List<String> key() {
+        return key;
+    }
 
-/** Returns the column that says which change is the latest. */
-public Optional<String> ordering() {
-return ordering;
-}
+    /** Returns the column that says which change is the latest. */
+    public Optional<String> ordering() {
+        return ordering;
+    }
 
-/** Returns the field that marks a delete. */
-public Optional<String> deleteFlag() {
-return deleteFlag;
-}
+    /** Returns the field that marks a delete. */
+    public Optional<String> deleteFlag() {
+        return deleteFlag;
+    }
 }

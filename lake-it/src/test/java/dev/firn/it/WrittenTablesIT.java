@@ -72,23 +72,27 @@ class WrittenTablesIT {
     }
 
     @ParameterizedTest
-@ValueSource(strings = {"ENABLED", "DISABLED"})
-void sparkSeesThatUpdatedRowsKeepTheirIds(String mergeOnRead, @TempDir Path folder) throws IOException {
-try (Lakehouse lake = onMinio(folder); Session session = lake.session()) {
-session.execute("CREATE TABLE t (id INT, n INT) ICEBERG_VERSION = 3 ICEBERG_MERGE_ON_READ_BEHAVIOR = '" + mergeOnRead + "'");
-session.executeScript("""
+    @ValueSource(strings = {"ENABLED", "DISABLED"})
+    void sparkSeesThatUpdatedRowsKeepTheirIds(String mergeOnRead, @TempDir Path folder) throws IOException {
+        try (Lakehouse lake = onMinio(folder);
+                Session session = lake.session()) {
+            session.execute("CREATE TABLE t (id INT, n INT) ICEBERG_VERSION = 3 ICEBERG_MERGE_ON_READ_BEHAVIOR = '"
+                    + mergeOnRead + "'");
+            session.executeScript("""
         INSERT INTO t VALUES (0, 0), (1, 0), (2, 0);
         UPDATE t SET n = 1 WHERE id = 1;
         MERGE INTO t USING (SELECT column1 AS id FROM VALUES (2), (9)) s ON t.id = s.id
         WHEN MATCHED THEN UPDATE SET n = 2 WHEN NOT MATCHED THEN INSERT VALUES (id, 9)""");
 
-String opened = Spark.shared().open(session.table("t").metadataLocation());
-assertThat(Spark.shared().sql("SELECT n, LEAST(_row_id, 3), _last_updated_sequence_number FROM " + opened + " ORDER BY id"))
-.containsExactly("0|0|1", "1|1|2", "2|2|3", "9|3|3");
-}
-}
+            String opened = Spark.shared().open(session.table("t").metadataLocation());
+            assertThat(Spark.shared()
+                            .sql("SELECT n, LEAST(_row_id, 3), _last_updated_sequence_number FROM " + opened
+                                    + " ORDER BY id"))
+                    .containsExactly("0|0|1", "1|1|2", "2|2|3", "9|3|3");
+        }
+    }
 
-private static Lakehouse onMinio(Path folder) {
+    private static Lakehouse onMinio(Path folder) {
         return Lakehouse.builder()
                 .set("default_volume", "s3://" + Minio.newBucket() + "/")
                 .set("s3_endpoint", Minio.endpoint().toString())

@@ -1,6 +1,5 @@
 package dev.firn.catalog.internal;
 
-import dev.firn.catalog.internal.table.Batches;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.metastore.Change;
@@ -12,6 +11,7 @@ import dev.firn.catalog.internal.object.PastNames;
 import dev.firn.catalog.internal.past.Statements;
 import dev.firn.catalog.internal.staging.Conflicts;
 import dev.firn.catalog.internal.staging.Staging;
+import dev.firn.catalog.internal.table.Batches;
 import dev.firn.catalog.internal.table.DroppedTables;
 import dev.firn.catalog.internal.table.TableClones;
 import dev.firn.catalog.internal.table.Tables;
@@ -72,11 +72,11 @@ public final class Transaction implements AutoCloseable {
     }
 
     public Batches batches() {
-checkOpen();
-return new Batches(staging);
-}
+        checkOpen();
+        return new Batches(staging);
+    }
 
-public Timelines timelines() {
+    public Timelines timelines() {
         checkOpen();
         return new Timelines(staging, objects, catalog.clock());
     }

@@ -1,6 +1,5 @@
 package dev.firn.dml.internal;
 
-import dev.firn.dml.internal.write.MultiInsert;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.dml.internal.define.AlterTable;
 import dev.firn.dml.internal.define.CreateTable;
@@ -11,6 +10,7 @@ import dev.firn.dml.internal.describe.TableInformation;
 import dev.firn.dml.internal.write.Delete;
 import dev.firn.dml.internal.write.Insert;
 import dev.firn.dml.internal.write.Merge;
+import dev.firn.dml.internal.write.MultiInsert;
 import dev.firn.dml.internal.write.Update;
 import dev.firn.engine.internal.statement.Feature;
 import dev.firn.engine.internal.statement.Registry;
@@ -40,7 +40,7 @@ public final class DmlFeature implements Feature {
 
         registry.statement(Statement.Insert.class, Effect.WRITE, Insert::execute, "INSERT");
         registry.statement(Statement.MultiInsert.class, Effect.WRITE, MultiInsert::execute, "INSERT ALL");
-registry.statement(Statement.Update.class, Effect.WRITE, Update::execute, "UPDATE");
+        registry.statement(Statement.Update.class, Effect.WRITE, Update::execute, "UPDATE");
         registry.statement(Statement.Delete.class, Effect.WRITE, Delete::execute, "DELETE");
         registry.statement(Statement.Merge.class, Effect.WRITE, Merge::execute, "MERGE");
     }

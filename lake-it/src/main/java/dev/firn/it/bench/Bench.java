@@ -8,8 +8,15 @@ import java.util.TreeMap;
 
 /** Runs the benchmarks that its arguments name, or all. To add one, put it in {@link #BENCHMARKS}. */
 public final class Bench {
-    private static final Map<String, Benchmark> BENCHMARKS = new TreeMap<>(
-            Map.of("limits", new LimitsBenchmark(), "merge", new MergeBenchmark(), "tpch", new TpchBenchmark(), "variant", new VariantBenchmark()));
+    private static final Map<String, Benchmark> BENCHMARKS = new TreeMap<>(Map.of(
+            "limits",
+            new LimitsBenchmark(),
+            "merge",
+            new MergeBenchmark(),
+            "tpch",
+            new TpchBenchmark(),
+            "variant",
+            new VariantBenchmark()));
 
     private Bench() {}
 

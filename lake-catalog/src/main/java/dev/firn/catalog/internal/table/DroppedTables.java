@@ -83,7 +83,7 @@ public final class DroppedTables {
                     staging.delete(TablePointer.droppedKey(object.id()), object.title());
                     staging.delete(Tables.usesPrefix(table.volume().id()) + object.id(), object.title());
                     timelines.forget(object);
-new Batches(staging).forget(object);
+                    new Batches(staging).forget(object);
                     forgotten.add(table);
                 });
                 objects.dropped().forget(dropped);

@@ -1,116 +1,120 @@
 package dev.firn.dml.internal.records;
 
-import dev.firn.sql.internal.syntax.ObjectName;
-import dev.firn.sql.internal.plan.Plan;
-import java.util.List;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.api.Position;
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.engine.internal.statement.StatementHandler.Effect;
-import dev.firn.dml.internal.write.KeyedChanges;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.engine.internal.statement.StatementRunner;
 import dev.firn.api.Name;
-import java.util.Optional;
-import dev.firn.dml.internal.write.Target;
-import dev.firn.engine.internal.table.TableWriter;
-import dev.firn.dml.Upsert;
-import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.api.Position;
+import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.dml.TableWrites;
+import dev.firn.dml.Upsert;
+import dev.firn.dml.internal.write.KeyedChanges;
+import dev.firn.dml.internal.write.Target;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.StatementHandler.Effect;
+import dev.firn.engine.internal.statement.StatementRunner;
+import dev.firn.engine.internal.table.TableWriter;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.syntax.ObjectName;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.ToLongBiFunction;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expression;
 
 /** The writes of the typed API, each as a statement of one session. */
 class SessionWrites implements TableWrites {
-private final Name name;
-private final StatementRunner runner;
-private final Optional<String> batch;
+    private final Name name;
+    private final StatementRunner runner;
+    private final Optional<String> batch;
 
-SessionWrites(Name name, StatementRunner runner, Optional<String> batch) {
-this.name = name;
-this.runner = runner;
-this.batch = batch;
-}
+    SessionWrites(Name name, StatementRunner runner, Optional<String> batch) {
+        this.name = name;
+        this.runner = runner;
+        this.batch = batch;
+    }
 
-@Override
-public long append(Iterable<? extends Record> records) {
-RecordInput input = new RecordInput(records);
-return write("append", (target, context) -> {
-TableWriter writer = target.writer();
-return insert(input, target, writer, context);
-});
-}
+    @Override
+    public long append(Iterable<? extends Record> records) {
+        RecordInput input = new RecordInput(records);
+        return write("append", (target, context) -> {
+            TableWriter writer = target.writer();
+            return insert(input, target, writer, context);
+        });
+    }
 
-@Override
-public long overwrite(Iterable<? extends Record> records) {
-RecordInput input = new RecordInput(records);
-return write("overwrite", (target, context) -> {
-TableWriter writer = target.writer();
-writer.deleteAll();
-return insert(input, target, writer, context);
-});
-}
+    @Override
+    public long overwrite(Iterable<? extends Record> records) {
+        RecordInput input = new RecordInput(records);
+        return write("overwrite", (target, context) -> {
+            TableWriter writer = target.writer();
+            writer.deleteAll();
+            return insert(input, target, writer, context);
+        });
+    }
 
-@Override
-public long overwrite(Iterable<? extends Record> records, Expression filter) {
-RecordInput input = new RecordInput(records);
-return write("overwrite", (target, context) -> {
-TableWriter writer = target.writer();
-target.deleteWhere(Filters.condition(filter, target, context), writer);
-return insert(input, target, writer, context);
-});
-}
+    @Override
+    public long overwrite(Iterable<? extends Record> records, Expression filter) {
+        RecordInput input = new RecordInput(records);
+        return write("overwrite", (target, context) -> {
+            TableWriter writer = target.writer();
+            target.deleteWhere(Filters.condition(filter, target, context), writer);
+            return insert(input, target, writer, context);
+        });
+    }
 
-/** Adds the records to what the writer has done, and stages it all. */
-private static long insert(RecordInput input, Target target, TableWriter writer, StatementContext context) {
-long count = input.load(target.table(), Optional.empty(), context.workspace())
-.map(loaded -> writer.insert(target.complete(loaded.rows(), loaded.ordinals(), Position.NONE)))
-.orElse(0L);
-writer.stage();
-return count;
-}
+    /** Adds the records to what the writer has done, and stages it all. */
+    private static long insert(RecordInput input, Target target, TableWriter writer, StatementContext context) {
+        long count = input.load(target.table(), Optional.empty(), context.workspace())
+                .map(loaded -> writer.insert(target.complete(loaded.rows(), loaded.ordinals(), Position.NONE)))
+                .orElse(0L);
+        writer.stage();
+        return count;
+    }
 
-@Override
-public long delete(Expression filter) {
-return write("delete", (target, context) -> {
-TableWriter writer = target.writer();
-long count = target.deleteWhere(Filters.condition(filter, target, context), writer);
-writer.stage();
-return count;
-});
-}
+    @Override
+    public long delete(Expression filter) {
+        return write("delete", (target, context) -> {
+            TableWriter writer = target.writer();
+            long count = target.deleteWhere(Filters.condition(filter, target, context), writer);
+            writer.stage();
+            return count;
+        });
+    }
 
-@Override
-public long upsert(Iterable<? extends Record> changes, Upsert how) {
-RecordInput input = new RecordInput(changes);
-return write("upsert", (target, context) -> {
-IcebergTable table = target.table();
-List<Integer> key = how.key().stream().map(column -> StoredNames.require(table, column, "The key")).toList();
-Optional<Integer> ordering = how.ordering().map(column -> StoredNames.require(table, column, "The ordering field"));
-Optional<RecordInput.Loaded> loaded = input.load(table, Optional.of(how), context.workspace());
-if (loaded.isEmpty()) {
-return 0;
-}
-Plan rows = loaded.get().rows();
-List<Integer> ordinals = loaded.get().ordinals();
-Expr deleted = rows.output().get(ordinals.size()).reference();
-Column arrival = rows.output().get(ordinals.size() + 1);
-return new KeyedChanges(target.withLineage(), context).apply(new KeyedChanges.Changes(rows, ordinals, key, ordering, deleted, arrival));
-});
-}
+    @Override
+    public long upsert(Iterable<? extends Record> changes, Upsert how) {
+        RecordInput input = new RecordInput(changes);
+        return write("upsert", (target, context) -> {
+            IcebergTable table = target.table();
+            List<Integer> key = how.key().stream()
+                    .map(column -> StoredNames.require(table, column, "The key"))
+                    .toList();
+            Optional<Integer> ordering =
+                    how.ordering().map(column -> StoredNames.require(table, column, "The ordering field"));
+            Optional<RecordInput.Loaded> loaded = input.load(table, Optional.of(how), context.workspace());
+            if (loaded.isEmpty()) {
+                return 0;
+            }
+            Plan rows = loaded.get().rows();
+            List<Integer> ordinals = loaded.get().ordinals();
+            Expr deleted = rows.output().get(ordinals.size()).reference();
+            Column arrival = rows.output().get(ordinals.size() + 1);
+            return new KeyedChanges(target.withLineage(), context)
+                    .apply(new KeyedChanges.Changes(rows, ordinals, key, ordering, deleted, arrival));
+        });
+    }
 
-private long write(String operation, ToLongBiFunction<Target, StatementContext> work) {
-return runner.run(Effect.WRITE, context -> {
-Target target = Target.named(new ObjectName(name, Position.NONE), context);
-if (batch.isPresent()) {
-if (!context.transaction().batches().claim(target.table().owner(), batch.get(), operation)) {
-return 0L;
-}
-// A write that changes no row stages nothing else that would notice a drop.
-context.objects().requireExists(target.table().owner());
-}
-return work.applyAsLong(target, context);
-});
-}
+    private long write(String operation, ToLongBiFunction<Target, StatementContext> work) {
+        return runner.run(Effect.WRITE, context -> {
+            Target target = Target.named(new ObjectName(name, Position.NONE), context);
+            if (batch.isPresent()) {
+                if (!context.transaction().batches().claim(target.table().owner(), batch.get(), operation)) {
+                    return 0L;
+                }
+                // A write that changes no row stages nothing else that would notice a drop.
+                context.objects().requireExists(target.table().owner());
+            }
+            return work.applyAsLong(target, context);
+        });
+    }
 }

@@ -1,35 +1,41 @@
 package dev.firn.dml.internal.records;
 
-import org.apache.iceberg.types.Types;
-import java.util.stream.IntStream;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.internal.Suggestions;
 import dev.firn.catalog.internal.table.IcebergTable;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.iceberg.types.Types;
+
 /** Finds a table's columns by the names that Iceberg's schema gives them. */
 final class StoredNames {
-private StoredNames() {}
+    private StoredNames() {}
 
-/** Returns the ordinal of the column with this name, or failing that with this name in another case; or -1. */
-static int find(IcebergTable table, String name) {
-List<String> stored = of(table);
-return stored.contains(name)
-? stored.indexOf(name)
-: IntStream.range(0, stored.size()).filter(i -> stored.get(i).equalsIgnoreCase(name)).findFirst().orElse(-1);
-}
+    /** Returns the ordinal of the column with this name, or failing that with this name in another case; or -1. */
+    static int find(IcebergTable table, String name) {
+        List<String> stored = of(table);
+        return stored.contains(name)
+                ? stored.indexOf(name)
+                : IntStream.range(0, stored.size())
+                        .filter(i -> stored.get(i).equalsIgnoreCase(name))
+                        .findFirst()
+                        .orElse(-1);
+    }
 
-/** As {@link #find}, but fails. The role says what has the name, such as "The key". */
-static int require(IcebergTable table, String name, String role) {
-int ordinal = find(table, name);
-if (ordinal < 0) {
-throw ErrorCode.COLUMN_NOT_FOUND
-.error(role + " " + name + " is not a column of " + table.name())
-.withRemedy(Suggestions.didYouMean(name, of(table)));
-}
-return ordinal;
-}
+    /** As {@link #find}, but fails. The role says what has the name, such as "The key". */
+    static int require(IcebergTable table, String name, String role) {
+        int ordinal = find(table, name);
+        if (ordinal < 0) {
+            throw ErrorCode.COLUMN_NOT_FOUND
+                    .error(role + " " + name + " is not a column of " + table.name())
+                    .withRemedy(Suggestions.didYouMean(name, of(table)));
+        }
+        return ordinal;
+    }
 
-private static List<String> of(IcebergTable table) {
-return table.metadata().schema().columns().stream().map(Types.NestedField::name).toList();
-}
+    private static List<String> of(IcebergTable table) {
+        return table.metadata().schema().columns().stream()
+                .map(Types.NestedField::name)
+                .toList();
+    }
 }

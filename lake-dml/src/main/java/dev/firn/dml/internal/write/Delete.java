@@ -1,6 +1,5 @@
 package dev.firn.dml.internal.write;
 
-import java.util.List;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
@@ -8,6 +7,7 @@ import dev.firn.engine.internal.table.TableWriter;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
 import dev.firn.sql.internal.syntax.Statement;
+import java.util.List;
 
 /** DELETE and TRUNCATE. */
 public final class Delete {
@@ -19,9 +19,9 @@ public final class Delete {
         TableWriter writer = target.writer();
         long deleted;
         if (delete.using().isEmpty()) {
-deleted = target.deleteWhere(selection.condition(), writer);
-} else {
-Plan rows = selection.rows(List.of());
+            deleted = target.deleteWhere(selection.condition(), writer);
+        } else {
+            Plan rows = selection.rows(List.of());
             target.decidedBy(rows);
             deleted = writer.delete(Plans.select(rows, target.address()));
         }

@@ -8,7 +8,6 @@ import dev.firn.sql.internal.bind.Scope;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
 import dev.firn.sql.internal.syntax.Query;
 import dev.firn.sql.internal.syntax.Statement;
 import java.util.List;
@@ -20,9 +19,11 @@ public final class Insert {
 
     public static Result execute(Statement.Insert insert, StatementContext context) {
         if (insert.deleting().isPresent() && !insert.overwrite()) {
-throw ErrorCode.INVALID_STATEMENT.error("DELETING WHERE needs INSERT OVERWRITE").at(insert.deleting().get().position());
-}
-Target target = Target.named(insert.table(), context);
+            throw ErrorCode.INVALID_STATEMENT
+                    .error("DELETING WHERE needs INSERT OVERWRITE")
+                    .at(insert.deleting().get().position());
+        }
+        Target target = Target.named(insert.table(), context);
         Plan rows = rows(insert, target, context);
         Optional<Expr> deleting =
                 insert.deleting().map(node -> context.binder().condition(node, target.scope(Optional.empty())));
@@ -31,7 +32,7 @@ Target target = Target.named(insert.table(), context);
         long inserted = writer.insert(rows);
         if (deleting.isPresent()) {
             target.decidedBy(rows);
-target.deleteWhere(deleting.get(), writer);
+            target.deleteWhere(deleting.get(), writer);
         } else if (insert.overwrite()) {
             writer.deleteAll();
         }

@@ -1,95 +1,121 @@
 package dev.firn.dml.internal.write;
 
-import java.util.stream.Stream;
+import dev.firn.api.Position;
+import dev.firn.engine.internal.session.Parameter;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.internal.plan.SortKey;
+import dev.firn.sql.internal.syntax.MergeClause.Action;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Objects;
-import dev.firn.sql.internal.plan.Plans;
-import dev.firn.api.Position;
-import dev.firn.sql.internal.plan.Assignment;
 import java.util.Map;
-import dev.firn.sql.internal.plan.Column;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.ArrayList;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.session.Parameter;
 import java.util.stream.IntStream;
-import dev.firn.sql.internal.function.Site;
-import dev.firn.sql.internal.syntax.MergeClause.Action;
-import dev.firn.sql.internal.plan.SortKey;
+import java.util.stream.Stream;
+
 /** Applies the latest change for each key to a table: a MERGE whose source is first made unique. */
 public final class KeyedChanges {
-private final Target target;
-private final StatementContext context;
-private final Site site;
+    private final Target target;
+    private final StatementContext context;
+    private final Site site;
 
-/** By ordinal, the values that the changes give, in the columns' own types. */
-private final Map<Integer, Assignment> given = new LinkedHashMap<>();
+    /** By ordinal, the values that the changes give, in the columns' own types. */
+    private final Map<Integer, Assignment> given = new LinkedHashMap<>();
 
-/**
- * Changes to rows.
- *
- * @param rows start with a value for each of the ordinals
- * @param key ordinals of the table's columns, as is the ordering
- * @param deleted a condition on the rows
- * @param arrival tells the later of two changes that the ordering does not
- */
-public record Changes(Plan rows, List<Integer> ordinals, List<Integer> key, Optional<Integer> ordering, Expr deleted, Column arrival) {}
+    /**
+     * Changes to rows.
+     *
+     * @param rows start with a value for each of the ordinals
+     * @param key ordinals of the table's columns, as is the ordering
+     * @param deleted a condition on the rows
+     * @param arrival tells the later of two changes that the ordering does not
+     */
+    public record Changes(
+            Plan rows,
+            List<Integer> ordinals,
+            List<Integer> key,
+            Optional<Integer> ordering,
+            Expr deleted,
+            Column arrival) {}
 
-/** The target has lineage. */
-public KeyedChanges(Target target, StatementContext context) {
-this.target = target;
-this.context = context;
-this.site = context.binder().site(Position.NONE);
-}
+    /** The target has lineage. */
+    public KeyedChanges(Target target, StatementContext context) {
+        this.target = target;
+        this.context = context;
+        this.site = context.binder().site(Position.NONE);
+    }
 
-/** Stages the changes, and returns how many rows they inserted, updated and deleted. */
-public long apply(Changes changes) {
-for (int ordinal : changes.ordinals()) {
-Expr value = changes.rows().output().get(given.size()).reference();
-given.put(ordinal, new Assignment(target.values().get(ordinal).copy(), target.assign(value, ordinal, Position.NONE)));
-}
-Expr isNew = new Expr.IsNull(target.address().get(1).reference());
-List<Expr> values = IntStream.range(0, target.values().size())
-.mapToObj(ordinal -> given.containsKey(ordinal)
-? value(ordinal)
-: new Expr.Case(List.of(isNew), List.of(target.defaultOf(ordinal, Position.NONE)), stored(ordinal), stored(ordinal).type()))
-.toList();
-Expr action = Exprs.when(changes.deleted(), RowChanges.code(Action.DELETE),
-Exprs.when(isNew, RowChanges.code(Action.INSERT), RowChanges.code(Action.UPDATE)));
-Expr stale = changes.ordering()
-.map(ordinal -> Exprs.notDistinct(site.compare(Expr.Operator.LESS, value(ordinal), stored(ordinal)), Exprs.TRUE))
-.orElse(Exprs.FALSE);
-Expr on = Exprs.and(changes.key().stream().map(ordinal -> site.compare(Expr.Operator.NOT_DISTINCT, stored(ordinal), value(ordinal))).toList());
+    /** Stages the changes, and returns how many rows they inserted, updated and deleted. */
+    public long apply(Changes changes) {
+        for (int ordinal : changes.ordinals()) {
+            Expr value = changes.rows().output().get(given.size()).reference();
+            given.put(
+                    ordinal,
+                    new Assignment(target.values().get(ordinal).copy(), target.assign(value, ordinal, Position.NONE)));
+        }
+        Expr isNew = new Expr.IsNull(target.address().get(1).reference());
+        List<Expr> values = IntStream.range(0, target.values().size())
+                .mapToObj(ordinal -> given.containsKey(ordinal)
+                        ? value(ordinal)
+                        : new Expr.Case(
+                                List.of(isNew),
+                                List.of(target.defaultOf(ordinal, Position.NONE)),
+                                stored(ordinal),
+                                stored(ordinal).type()))
+                .toList();
+        Expr action = Exprs.when(
+                changes.deleted(),
+                RowChanges.code(Action.DELETE),
+                Exprs.when(isNew, RowChanges.code(Action.INSERT), RowChanges.code(Action.UPDATE)));
+        Expr stale = changes.ordering()
+                .map(ordinal -> Exprs.notDistinct(
+                        site.compare(Expr.Operator.LESS, value(ordinal), stored(ordinal)), Exprs.TRUE))
+                .orElse(Exprs.FALSE);
+        Expr on = Exprs.and(changes.key().stream()
+                .map(ordinal -> site.compare(Expr.Operator.NOT_DISTINCT, stored(ordinal), value(ordinal)))
+                .toList());
 
-Pairing sides = Pairing.narrowed(target, latest(changes), on, Stream.concat(Stream.of(action), values.stream()).toList(), context.workspace());
-Plan rows = Plans.filter(
-new Plan.Join(Plan.JoinKind.RIGHT, sides.target(), sides.partners(), on),
-new Expr.Not(Exprs.or(stale, Exprs.and(isNew, changes.deleted()))));
-return new RowChanges(target, rows, action, values, context)
-.apply(Parameter.ERROR_ON_NONDETERMINISTIC_MERGE, Position.NONE)
-.total();
-}
+        Pairing sides = Pairing.narrowed(
+                target,
+                latest(changes),
+                on,
+                Stream.concat(Stream.of(action), values.stream()).toList(),
+                context.workspace());
+        Plan rows = Plans.filter(
+                new Plan.Join(Plan.JoinKind.RIGHT, sides.target(), sides.partners(), on),
+                new Expr.Not(Exprs.or(stale, Exprs.and(isNew, changes.deleted()))));
+        return new RowChanges(target, rows, action, values, context)
+                .apply(Parameter.ERROR_ON_NONDETERMINISTIC_MERGE, Position.NONE)
+                .total();
+    }
 
-private Plan latest(Changes changes) {
-List<SortKey> order = new ArrayList<>();
-changes.ordering().ifPresent(ordinal -> order.add(new SortKey(site.sortable(value(ordinal)), true, false)));
-order.add(new SortKey(changes.arrival().reference(), true, false));
-List<Expr> key = changes.key().stream().map(ordinal -> site.comparable(value(ordinal))).toList();
-Assignment rank = Assignment.of("RANK", new Expr.Window(RowChanges.ROW_NUMBER, false, key, order, Optional.empty()));
-return Plans.filter(
-new Plan.Window(Plans.extend(changes.rows(), List.copyOf(given.values())), List.of(rank)),
-Exprs.equal(rank.column().reference(), Exprs.of(1)));
-}
+    private Plan latest(Changes changes) {
+        List<SortKey> order = new ArrayList<>();
+        changes.ordering().ifPresent(ordinal -> order.add(new SortKey(site.sortable(value(ordinal)), true, false)));
+        order.add(new SortKey(changes.arrival().reference(), true, false));
+        List<Expr> key = changes.key().stream()
+                .map(ordinal -> site.comparable(value(ordinal)))
+                .toList();
+        Assignment rank =
+                Assignment.of("RANK", new Expr.Window(RowChanges.ROW_NUMBER, false, key, order, Optional.empty()));
+        return Plans.filter(
+                new Plan.Window(Plans.extend(changes.rows(), List.copyOf(given.values())), List.of(rank)),
+                Exprs.equal(rank.column().reference(), Exprs.of(1)));
+    }
 
-private Expr value(int ordinal) {
-return Objects.requireNonNull(given.get(ordinal)).column().reference();
-}
+    private Expr value(int ordinal) {
+        return Objects.requireNonNull(given.get(ordinal)).column().reference();
+    }
 
-private Expr stored(int ordinal) {
-return target.values().get(ordinal).reference();
-}
+    private Expr stored(int ordinal) {
+        return target.values().get(ordinal).reference();
+    }
 }

@@ -1,6 +1,5 @@
 package dev.firn.dml.internal.write;
 
-import java.util.stream.Stream;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.engine.internal.session.Parameter;
@@ -27,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** MERGE: one join, in which each pair of rows takes the first clause that holds for it. */
 public final class Merge {
@@ -63,7 +63,6 @@ public final class Merge {
                         Exprs.nullOf(SqlType.BIGINT),
                         SqlType.BIGINT));
         Expr chosen = clause.column().reference();
-        
 
         List<Expr> isChosen =
                 numbers.stream().map(number -> Exprs.equal(chosen, number)).toList();
@@ -80,20 +79,26 @@ public final class Merge {
                 isChosen,
                 clauses.stream().map(each -> RowChanges.code(each.action())).toList(),
                 SqlType.BIGINT);
-        Plan pairs = pairs(on, Stream.concat(Stream.of(clause.value()), values.stream()).toList());
-Plan rows = Plans.filter(Plans.extend(pairs, List.of(clause)), Exprs.isNotNull(chosen));
-return result(new RowChanges(target, rows, action, values, context)
+        Plan pairs = pairs(
+                on, Stream.concat(Stream.of(clause.value()), values.stream()).toList());
+        Plan rows = Plans.filter(Plans.extend(pairs, List.of(clause)), Exprs.isNotNull(chosen));
+        return result(new RowChanges(target, rows, action, values, context)
                 .apply(Parameter.ERROR_ON_NONDETERMINISTIC_MERGE, merge.position()));
     }
 
     private Plan pairs(Expr on, List<Expr> readers) {
-Pairing sides = has(Match.NOT_MATCHED_BY_SOURCE)
-? new Pairing(target.rows(), source.plan())
-: Pairing.narrowed(target, has(Match.NOT_MATCHED) ? source.plan() : Pairing.eligible(source.plan(), on), on, readers, context.workspace());
-return new Plan.Join(joinKind(), sides.target(), Plans.extend(sides.partners(), List.of(inSource)), on);
-}
+        Pairing sides = has(Match.NOT_MATCHED_BY_SOURCE)
+                ? new Pairing(target.rows(), source.plan())
+                : Pairing.narrowed(
+                        target,
+                        has(Match.NOT_MATCHED) ? source.plan() : Pairing.eligible(source.plan(), on),
+                        on,
+                        readers,
+                        context.workspace());
+        return new Plan.Join(joinKind(), sides.target(), Plans.extend(sides.partners(), List.of(inSource)), on);
+    }
 
-private static Expr choose(List<Expr> isChosen, List<Expr> results, SqlType type) {
+    private static Expr choose(List<Expr> isChosen, List<Expr> results, SqlType type) {
         int last = results.size() - 1;
         return results.stream().allMatch(results.get(last)::equals)
                 ? results.get(last)

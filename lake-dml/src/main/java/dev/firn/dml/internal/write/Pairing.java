@@ -1,84 +1,93 @@
 package dev.firn.dml.internal.write;
 
+import dev.firn.api.FirnException;
+import dev.firn.engine.internal.scan.Keys;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Operation;
-import dev.firn.engine.internal.scan.Keys;
-import java.util.HashSet;
-import dev.firn.sql.internal.plan.Plans;
-import dev.firn.api.FirnException;
-import dev.firn.sql.internal.plan.Assignment;
-import java.util.Set;
-import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import java.util.HashSet;
 import java.util.List;
-import dev.firn.sql.internal.plan.Column;
 import java.util.Optional;
-import dev.firn.engine.internal.warehouse.Workspace;
+import java.util.Set;
+
 /**
  * The two sides of a join between a target and its partners. Where the condition equates columns of the target with
  * values of the partners, the target is narrowed to those values: other files are not read, and concurrent changes to
  * them are no conflict.
  */
 record Pairing(Plan target, Plan partners) {
-/** A column of the target, and the partner's value that it must equal. */
-private record Key(Column column, Expr value) {}
+    /** A column of the target, and the partner's value that it must equal. */
+    private record Key(Column column, Expr value) {}
 
-/**
- * Leaves out rows of the target that have no partner.
- *
- * @param readers whatever else reads the partners' columns, of which the others are dropped
- */
-static Pairing narrowed(Target target, Plan partners, Expr condition, List<Expr> readers, Workspace workspace) {
-List<Key> keys = Exprs.conjuncts(condition).stream()
-.flatMap(term -> key(term, target.values(), partners.output()).stream())
-.toList();
-if (keys.isEmpty()) {
-return new Pairing(target.rows(), partners);
-}
-Set<Column> read = new HashSet<>(Exprs.columns(condition));
-readers.forEach(reader -> read.addAll(Exprs.columns(reader)));
-List<Column> kept = partners.output().stream().filter(read::contains).toList();
-// Computed once: a second run could give keys that the first did not.
-target.decidedBy(partners);
-Plan held = Plans.as(workspace.materialize(Plans.select(partners, kept)).scan(), kept);
-return new Pairing(Plans.filter(target.rows(), among(keys, held, workspace)), held);
-}
+    /**
+     * Leaves out rows of the target that have no partner.
+     *
+     * @param readers whatever else reads the partners' columns, of which the others are dropped
+     */
+    static Pairing narrowed(Target target, Plan partners, Expr condition, List<Expr> readers, Workspace workspace) {
+        List<Key> keys = Exprs.conjuncts(condition).stream()
+                .flatMap(term -> key(term, target.values(), partners.output()).stream())
+                .toList();
+        if (keys.isEmpty()) {
+            return new Pairing(target.rows(), partners);
+        }
+        Set<Column> read = new HashSet<>(Exprs.columns(condition));
+        readers.forEach(reader -> read.addAll(Exprs.columns(reader)));
+        List<Column> kept = partners.output().stream().filter(read::contains).toList();
+        // Computed once: a second run could give keys that the first did not.
+        target.decidedBy(partners);
+        Plan held = Plans.as(workspace.materialize(Plans.select(partners, kept)).scan(), kept);
+        return new Pairing(Plans.filter(target.rows(), among(keys, held, workspace)), held);
+    }
 
-/** Leaves out the partners that the condition rejects whatever the target's row. */
-static Plan eligible(Plan partners, Expr condition) {
-return Plans.filter(partners, Exprs.and(Exprs.conjuncts(condition).stream().filter(term -> readsOnly(term, partners.output())).toList()));
-}
+    /** Leaves out the partners that the condition rejects whatever the target's row. */
+    static Plan eligible(Plan partners, Expr condition) {
+        return Plans.filter(
+                partners,
+                Exprs.and(Exprs.conjuncts(condition).stream()
+                        .filter(term -> readsOnly(term, partners.output()))
+                        .toList()));
+    }
 
-private static Expr among(List<Key> keys, Plan partners, Workspace workspace) {
-Plan values = new Plan.Project(partners, keys.stream().map(key -> Assignment.of("KEY", key.value())).toList());
-try {
-return Keys.among(values, keys.stream().map(Key::column).toList(), workspace);
-} catch (FirnException e) {
-// A key that cannot be computed is an error only if its row reaches the join, which finds that out.
-workspace.cancellation().check();
-return Exprs.TRUE;
-}
-}
+    private static Expr among(List<Key> keys, Plan partners, Workspace workspace) {
+        Plan values = new Plan.Project(
+                partners,
+                keys.stream().map(key -> Assignment.of("KEY", key.value())).toList());
+        try {
+            return Keys.among(values, keys.stream().map(Key::column).toList(), workspace);
+        } catch (FirnException e) {
+            // A key that cannot be computed is an error only if its row reaches the join, which finds that out.
+            workspace.cancellation().check();
+            return Exprs.TRUE;
+        }
+    }
 
-private static Optional<Key> key(Expr term, List<Column> own, List<Column> theirs) {
-if (term instanceof Expr.Comparison equal && (equal.operator() == Expr.Operator.EQUAL || equal.operator() == Expr.Operator.NOT_DISTINCT)) {
-return key(equal.left(), equal.right(), own, theirs).or(() -> key(equal.right(), equal.left(), own, theirs));
-}
-return Optional.empty();
-}
+    private static Optional<Key> key(Expr term, List<Column> own, List<Column> theirs) {
+        if (term instanceof Expr.Comparison equal
+                && (equal.operator() == Expr.Operator.EQUAL || equal.operator() == Expr.Operator.NOT_DISTINCT)) {
+            return key(equal.left(), equal.right(), own, theirs)
+                    .or(() -> key(equal.right(), equal.left(), own, theirs));
+        }
+        return Optional.empty();
+    }
 
-private static Optional<Key> key(Expr one, Expr other, List<Column> own, List<Column> theirs) {
-return one instanceof Expr.Reference reference && own.contains(reference.column()) && readsOnly(other, theirs)
-? Optional.of(new Key(reference.column(), other))
-: Optional.empty();
-}
+    private static Optional<Key> key(Expr one, Expr other, List<Column> own, List<Column> theirs) {
+        return one instanceof Expr.Reference reference && own.contains(reference.column()) && readsOnly(other, theirs)
+                ? Optional.of(new Key(reference.column(), other))
+                : Optional.empty();
+    }
 
-/** Tells whether an expression is decided by some of these columns alone. */
-private static boolean readsOnly(Expr expr, List<Column> columns) {
-Set<Column> read = Exprs.columns(expr);
-return !read.isEmpty()
-&& columns.containsAll(read)
-&& !Exprs.hasSubquery(expr)
-&& Exprs.determinism(expr) != Operation.Determinism.VOLATILE;
-}
+    /** Tells whether an expression is decided by some of these columns alone. */
+    private static boolean readsOnly(Expr expr, List<Column> columns) {
+        Set<Column> read = Exprs.columns(expr);
+        return !read.isEmpty()
+                && columns.containsAll(read)
+                && !Exprs.hasSubquery(expr)
+                && Exprs.determinism(expr) != Operation.Determinism.VOLATILE;
+    }
 }

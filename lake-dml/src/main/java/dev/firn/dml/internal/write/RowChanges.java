@@ -52,11 +52,11 @@ final class RowChanges {
     record Applied(Map<Action, Long> counts, long contested) {
         long rows(Action action) {
             return counts.getOrDefault(action, 0L);
-}
+        }
 
-long total() {
-return counts.values().stream().mapToLong(Long::longValue).sum();
-}
+        long total() {
+            return counts.values().stream().mapToLong(Long::longValue).sum();
+        }
     }
 
     /** The rows hold the target's address, which is NULL for an insert; the action gives a {@link #code}. */
@@ -68,7 +68,7 @@ return counts.values().stream().mapToLong(Long::longValue).sum();
             columns.add(new Assignment(target.values().get(i).copy(), values.get(i)));
         }
         target.identity().ifPresent(id -> columns.add(Assignment.keep(id)));
-Plan plan = new Plan.Project(rows, columns);
+        Plan plan = new Plan.Project(rows, columns);
         target.decidedBy(plan);
 
         this.target = target;
@@ -104,10 +104,12 @@ Plan plan = new Plan.Project(rows, columns);
             counts = countByAction(settled);
         }
         if (counts.containsKey(Action.UPDATE)) {
-writer.update(Plans.select(except(Action.DELETE, settled), values));
-} else if (counts.containsKey(Action.INSERT)) {
-writer.insert(Plans.select(except(Action.DELETE, settled), values.subList(0, target.values().size())));
-}
+            writer.update(Plans.select(except(Action.DELETE, settled), values));
+        } else if (counts.containsKey(Action.INSERT)) {
+            writer.insert(Plans.select(
+                    except(Action.DELETE, settled),
+                    values.subList(0, target.values().size())));
+        }
         writer.stage();
         return new Applied(counts, contested);
     }

@@ -1,57 +1,62 @@
 package dev.firn.dml.internal.write;
 
-import dev.firn.sql.internal.bind.Binder;
-import dev.firn.sql.internal.plan.Plans;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.syntax.Node;
-import java.util.List;
-import dev.firn.sql.internal.syntax.TableReference;
-import dev.firn.sql.internal.bind.Scope;
-import java.util.Optional;
-import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.bind.Binder;
+import dev.firn.sql.internal.bind.Scope;
 import dev.firn.sql.internal.bind.Source;
-import dev.firn.sql.internal.syntax.Identifier;
 import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.internal.syntax.Identifier;
+import dev.firn.sql.internal.syntax.Node;
+import dev.firn.sql.internal.syntax.TableReference;
+import java.util.List;
+import java.util.Optional;
+
 /** The rows that an UPDATE or a DELETE is about: a row of the target once for each of its partners. */
 final class Selection {
-private final Target target;
-private final Workspace workspace;
-private final int tables;
-private final Source partners;
-private final Scope scope;
-private final Expr condition;
+    private final Target target;
+    private final Workspace workspace;
+    private final int tables;
+    private final Source partners;
+    private final Scope scope;
+    private final Expr condition;
 
-Selection(Target target, Optional<Identifier> alias, List<TableReference> others, Optional<Node> where, StatementContext context) {
-Binder binder = context.binder();
-this.target = target;
-this.workspace = context.workspace();
-this.tables = others.size();
-this.partners = binder.from(others);
-this.scope = target.scope(alias).and(partners.scope());
-this.condition = where.map(node -> binder.condition(node, scope)).orElse(Exprs.TRUE);
-}
+    Selection(
+            Target target,
+            Optional<Identifier> alias,
+            List<TableReference> others,
+            Optional<Node> where,
+            StatementContext context) {
+        Binder binder = context.binder();
+        this.target = target;
+        this.workspace = context.workspace();
+        this.tables = others.size();
+        this.partners = binder.from(others);
+        this.scope = target.scope(alias).and(partners.scope());
+        this.condition = where.map(node -> binder.condition(node, scope)).orElse(Exprs.TRUE);
+    }
 
-Scope scope() {
-return scope;
-}
+    Scope scope() {
+        return scope;
+    }
 
-Expr condition() {
-return condition;
-}
+    Expr condition() {
+        return condition;
+    }
 
-/** Returns the rows, with the columns that the readers need. */
-Plan rows(List<Expr> readers) {
-if (tables == 0) {
-return Plans.filter(target.rows(), condition);
-}
-// Several tables may be joined only through the target, and then their product is too large to compute first.
-Pairing sides = tables == 1
-? Pairing.narrowed(target, Pairing.eligible(partners.plan(), condition), condition, readers, workspace)
-: new Pairing(target.rows(), partners.plan());
-return Plans.filter(new Plan.Join(Plan.JoinKind.INNER, sides.target(), sides.partners(), Exprs.TRUE), condition);
-}
-
-
+    /** Returns the rows, with the columns that the readers need. */
+    Plan rows(List<Expr> readers) {
+        if (tables == 0) {
+            return Plans.filter(target.rows(), condition);
+        }
+        // Several tables may be joined only through the target, and then their product is too large to compute first.
+        Pairing sides = tables == 1
+                ? Pairing.narrowed(target, Pairing.eligible(partners.plan(), condition), condition, readers, workspace)
+                : new Pairing(target.rows(), partners.plan());
+        return Plans.filter(
+                new Plan.Join(Plan.JoinKind.INNER, sides.target(), sides.partners(), Exprs.TRUE), condition);
+    }
 }

@@ -42,14 +42,14 @@ public final class Target {
     private final Map<Integer, Expr> defaults = new HashMap<>();
 
     public Target(IcebergTable table, StatementContext context) {
-this(TableSource.of(table), context);
-}
+        this(TableSource.of(table), context);
+    }
 
-private Target(TableSource rows, StatementContext context) {
+    private Target(TableSource rows, StatementContext context) {
         this.context = context;
         this.binder = context.binder();
         this.columns = rows.table().columns();
-this.source = rows.withAddresses();
+        this.source = rows.withAddresses();
         this.scan = Plan.Scan.of(source);
     }
 
@@ -63,17 +63,17 @@ this.source = rows.withAddresses();
     }
 
     /** Returns the same table as a target of updates: on format 3, its rows come with their {@link #identity}. */
-public Target withLineage() {
-return new Target(source.withLineage(), context);
-}
+    public Target withLineage() {
+        return new Target(source.withLineage(), context);
+    }
 
-/** Deletes the rows for which a condition holds, and returns how many. The target has no lineage. */
-public long deleteWhere(Expr condition, TableWriter writer) {
-decidedBy(Plans.filter(scan, condition));
-return writer.deleteWhere(scan, condition);
-}
+    /** Deletes the rows for which a condition holds, and returns how many. The target has no lineage. */
+    public long deleteWhere(Expr condition, TableWriter writer) {
+        decidedBy(Plans.filter(scan, condition));
+        return writer.deleteWhere(scan, condition);
+    }
 
-public IcebergTable table() {
+    public IcebergTable table() {
         return source.table();
     }
 
@@ -82,7 +82,7 @@ public IcebergTable table() {
     }
 
     /** Returns the table's rows: its columns, any lineage, and then their {@link #address}. */
-public Plan rows() {
+    public Plan rows() {
         return scan;
     }
 
@@ -92,12 +92,14 @@ public Plan rows() {
 
     List<Column> address() {
         return scan.output().subList(scan.output().size() - 2, scan.output().size());
-}
+    }
 
-/** Returns the row id, which an updated row keeps, if the target has lineage. */
-Optional<Column> identity() {
-return scan.output().size() > columns.size() + 2 ? Optional.of(scan.output().get(columns.size())) : Optional.empty();
-}
+    /** Returns the row id, which an updated row keeps, if the target has lineage. */
+    Optional<Column> identity() {
+        return scan.output().size() > columns.size() + 2
+                ? Optional.of(scan.output().get(columns.size()))
+                : Optional.empty();
+    }
 
     Scope scope(Optional<Identifier> alias) {
         Name name = alias.map(each -> Name.of(each.name())).orElse(table().name());

@@ -3,7 +3,6 @@ package dev.firn.dml.internal.write;
 import dev.firn.engine.internal.session.Parameter;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.sql.internal.bind.Source;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.syntax.MergeClause.Action;
 import dev.firn.sql.internal.syntax.Statement;
@@ -17,10 +16,11 @@ public final class Update {
 
     public static Result execute(Statement.Update update, StatementContext context) {
         Target target = Target.named(update.target().table(), context).withLineage();
-Selection selection = new Selection(target, update.target().alias(), update.from(), update.where(), context);
+        Selection selection = new Selection(target, update.target().alias(), update.from(), update.where(), context);
         List<Expr> values = target.updated(update.settings(), update.target().alias(), selection.scope());
 
-        RowChanges changes = new RowChanges(target, selection.rows(values), RowChanges.code(Action.UPDATE), values, context);
+        RowChanges changes =
+                new RowChanges(target, selection.rows(values), RowChanges.code(Action.UPDATE), values, context);
         RowChanges.Applied applied = changes.apply(Parameter.ERROR_ON_NONDETERMINISTIC_UPDATE, update.position());
         Map<String, Long> counts = new LinkedHashMap<>();
         counts.put(Counts.UPDATED, applied.rows(Action.UPDATE));

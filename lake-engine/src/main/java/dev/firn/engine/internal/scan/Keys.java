@@ -1,6 +1,5 @@
 package dev.firn.engine.internal.scan;
 
-import java.util.OptionalLong;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
 import dev.firn.engine.internal.warehouse.Materialized;
@@ -16,6 +15,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -33,9 +33,9 @@ public final class Keys {
             SqlType.Kind.TIMESTAMP_LTZ);
 
     /** Iceberg checks no longer list against a file's bounds. */
-private static final int MAX_LISTED = 200;
+    private static final int MAX_LISTED = 200;
 
-private final Materialized keys;
+    private final Materialized keys;
     private final Workspace workspace;
 
     private Keys(Materialized keys, Workspace workspace) {
@@ -94,29 +94,32 @@ private final Materialized keys;
     }
 
     /** As {@link #range}, and narrower for a column that takes few values: a list also prunes gaps and buckets. */
-public static Expr among(Plan rows, List<Column> columns, Workspace workspace) {
-List<Expr> terms = new ArrayList<>();
-for (int i = 0; i < columns.size(); i++) {
-Column column = columns.get(i);
-if (!RANGED.contains(column.type().kind())) {
-continue;
-}
-Plan values = Plans.select(rows, List.of(rows.output().get(i)));
-List<Row> few = workspace
-.query(new Plan.Sort(Plans.distinct(values), List.of(), OptionalLong.of(MAX_LISTED + 1), 0))
-.toList();
-terms.add(few.size() > MAX_LISTED ? range(values, List.of(column), workspace) : listed(column, few));
-}
-return Exprs.and(terms);
-}
+    public static Expr among(Plan rows, List<Column> columns, Workspace workspace) {
+        List<Expr> terms = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+            Column column = columns.get(i);
+            if (!RANGED.contains(column.type().kind())) {
+                continue;
+            }
+            Plan values = Plans.select(rows, List.of(rows.output().get(i)));
+            List<Row> few = workspace
+                    .query(new Plan.Sort(Plans.distinct(values), List.of(), OptionalLong.of(MAX_LISTED + 1), 0))
+                    .toList();
+            terms.add(few.size() > MAX_LISTED ? range(values, List.of(column), workspace) : listed(column, few));
+        }
+        return Exprs.and(terms);
+    }
 
-private static Expr listed(Column column, List<Row> values) {
-List<Expr> present = values.stream().filter(row -> row.get(0) != null).map(row -> constant(row, 0)).toList();
-Expr in = present.isEmpty() ? Exprs.FALSE : new Expr.In(column.reference(), present);
-return present.size() == values.size() ? in : Exprs.or(in, new Expr.IsNull(column.reference()));
-}
+    private static Expr listed(Column column, List<Row> values) {
+        List<Expr> present = values.stream()
+                .filter(row -> row.get(0) != null)
+                .map(row -> constant(row, 0))
+                .toList();
+        Expr in = present.isEmpty() ? Exprs.FALSE : new Expr.In(column.reference(), present);
+        return present.size() == values.size() ? in : Exprs.or(in, new Expr.IsNull(column.reference()));
+    }
 
-private static Expr within(Column column, Row measures, int first) {
+    private static Expr within(Column column, Row measures, int first) {
         Expr value = column.reference();
         Expr between = measures.get(first) == null
                 ? Exprs.FALSE

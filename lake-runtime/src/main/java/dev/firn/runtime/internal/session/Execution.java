@@ -78,7 +78,10 @@ public final class Execution implements AutoCloseable {
     synchronized Rows stream(Function<StatementContext, Rows> query) {
         admit();
         try {
-            Rows rows = DeepStack.call(() -> transact(Effect.READ, context -> new ZonedRows(query.apply(context), context.session().zone())));
+            Rows rows = DeepStack.call(() -> transact(
+                    Effect.READ,
+                    context -> new ZonedRows(
+                            query.apply(context), context.session().zone())));
             streaming = rows;
             return new StreamingRows(rows, this, SqlText.of(""));
         } catch (RuntimeException | Error e) {

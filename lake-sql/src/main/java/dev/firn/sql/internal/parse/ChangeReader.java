@@ -34,9 +34,11 @@ final class ChangeReader {
 
     Statement multiInsert(SqlParser.MultiInsertContext insert) {
         if (!insert.always.isEmpty() && Tokens.is(insert.reach, "FIRST")) {
-throw ErrorCode.SYNTAX_ERROR.error("Syntax error: INSERT FIRST needs WHEN clauses").at(position(insert.reach));
-}
-Node always = new Node.Literal(true, SqlType.BOOLEAN, position(insert));
+            throw ErrorCode.SYNTAX_ERROR
+                    .error("Syntax error: INSERT FIRST needs WHEN clauses")
+                    .at(position(insert.reach));
+        }
+        Node always = new Node.Literal(true, SqlType.BOOLEAN, position(insert));
         List<Statement.Branch> branches = insert.always.isEmpty()
                 ? insert.branch().stream()
                         .map(branch -> new Statement.Branch(expressions.visit(branch.expr()), targets(branch.into())))
