@@ -31,11 +31,9 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- The default chain needs it for web identities and for profiles that assume a role. -->
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>sts</artifactId>
-      <scope>runtime</scope>
       <exclusions>
         <exclusion>
           <groupId>software.amazon.awssdk</groupId>
@@ -66,6 +64,12 @@
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>sdk-core</artifactId>
+    </dependency>
+    <!-- Only HadoopStore names it. Whoever has an HDFS volume brings the client. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 </project>

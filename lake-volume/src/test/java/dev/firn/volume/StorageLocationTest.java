@@ -23,7 +23,19 @@ class StorageLocationTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"bucket/path", "s3://", "s3://b/../c", "s3://key:hunter2@b/", "file://host/x", "ftp://x/"})
+    @ValueSource(
+            strings = {
+                "bucket/path",
+                "s3://",
+                "s3://b/../c",
+                "s3://key:hunter2@b/",
+                "file://host/x",
+                "ftp://x/",
+                "hdfs://me:hunter2@nn/",
+                "hdfs://nn/a/../..",
+                "azure://account/container/",
+                "gcs://b/./c"
+            })
     void aBadUrlIsRefusedWithoutRepeatingAPassword(String url) {
         assertThatThrownBy(() -> StorageLocation.of(url))
                 .hasMessageNotContaining("hunter2")
@@ -32,15 +44,17 @@ class StorageLocationTest {
     }
 
     @Test
-    void aProviderThatIsNotBuiltIsRefusedAsSuch() {
-        assertThatThrownBy(() -> StorageLocation.of("gcs://b/"))
-                .isInstanceOfSatisfying(
-                        FirnException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.UNSUPPORTED));
+    void hadoopTakesAnySchemeButFirnsOwn() {
+        assertThat(StorageLocation.of(StorageProvider.HDFS, "OFS://om:9862/v").url())
+                .isEqualTo("ofs://om:9862/v/");
+        assertThat(StorageLocation.of(StorageProvider.HDFS, "s3a://b").url()).isEqualTo("s3a://b/");
+        assertThatThrownBy(() -> StorageLocation.of(StorageProvider.HDFS, "file:///a/"))
+                .hasMessageContaining("must start with hdfs://");
     }
 
     @Test
     void thePartsMustFitTheProvider() {
-        assertThatThrownBy(() -> new StorageLocation(StorageProvider.S3, "file:///a/", null, null, null))
+        assertThatThrownBy(() -> StorageLocation.of(StorageProvider.S3, "file:///a/"))
                 .hasMessageContaining("must start with s3://");
         assertThatThrownBy(() -> StorageLocation.of("file:///a/").withCredentials(Credentials.of("k", "s")))
                 .hasMessageContaining("takes no");

@@ -4,6 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.volume.internal.FileOperation.Kind;
 import dev.firn.volume.internal.store.ChangedFileException;
+import dev.firn.volume.internal.store.UnconditionalStoreException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -121,6 +122,12 @@ final class Operations implements AutoCloseable {
     private static FirnException describe(Kind kind, String location, IOException cause) {
         if (cause instanceof ChangedFileException) {
             return ErrorCode.INVALID_STATE.error("File " + location + " " + cause.getMessage());
+        }
+        if (cause instanceof UnconditionalStoreException) {
+            return ErrorCode.UNSUPPORTED
+                    .error("Cannot commit to " + Urls.parent(location) + ": " + cause.getMessage()
+                            + ", so two writers could overwrite each other's commits")
+                    .withRemedy("Use a store that honours If-None-Match, or keep the catalog in a database.");
         }
         String cannot = "Cannot " + (kind == Kind.STAT ? "look up" : kind.name().toLowerCase(Locale.ROOT)) + " "
                 + location + ": ";

@@ -2,11 +2,15 @@ package dev.firn.volume.internal;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.volume.StorageLocation;
+import dev.firn.volume.StorageProvider;
 import java.io.File;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,6 +21,10 @@ import java.util.regex.Pattern;
 public final class Urls {
     private static final Pattern BUCKET = Pattern.compile("\\w+://([A-Za-z0-9][\\w.-]*)(?:/(.*))?", Pattern.DOTALL);
     private static final Pattern FILE = Pattern.compile("(?i)file:(?://)?+((?:/|\\.\\.?(?:/|$)).*)", Pattern.DOTALL);
+    private static final Pattern SERVER =
+            Pattern.compile("([A-Za-z][\\w+.-]*)://((?:[\\w-]+@)?[\\w.-]*(?::\\d{1,5})?)(?:/(.*))?", Pattern.DOTALL);
+    private static final Pattern AZURE =
+            Pattern.compile("(?i)azure://([a-z0-9]+)\\.(?:blob|dfs)\\.([\\w.-]+)/([\\w-]+)(?:/(.*))?", Pattern.DOTALL);
     private static final Pattern DRIVE = Pattern.compile("^/(?=[A-Za-z]:/)");
 
     private Urls() {}
@@ -44,14 +52,63 @@ public final class Urls {
         }
     }
 
-    /** Returns the absolute form, with a closing slash, of a local folder's URL. */
-    public static String localFolder(String url) {
-        return asFolder(of(path(url).toAbsolutePath().normalize()));
+    /** Checks the URL of a provider's folder, and returns its one absolute form, with a closing slash. */
+    public static String folder(StorageProvider provider, String url) {
+        StorageProvider named = provider == StorageProvider.HDFS ? forHadoop(url) : StorageProvider.ofUrl(url);
+        if (named != provider && !(named.isS3() && provider.isS3())) {
+            throw invalid("The URL of a " + provider + " location must start with " + provider.scheme() + "://");
+        }
+        return asFolder(
+                switch (provider) {
+                    case LOCAL -> of(path(url).toAbsolutePath().normalize());
+                    case HDFS -> onServer(url);
+                    case AZURE -> inAzure(url);
+                    default -> named.scheme() + "://" + bucket(url) + "/" + relative(key(url));
+                });
     }
 
-    /** Checks the URL of a folder in a bucket, and returns it with this scheme and a closing slash. */
-    public static String bucketFolder(String scheme, String url) {
-        return asFolder(scheme + "://" + bucket(url) + "/" + relative(key(url)));
+    /** Hadoop has connectors for all schemes, s3a among them, but those that Firn has made its own. */
+    private static StorageProvider forHadoop(String url) {
+        return StorageProvider.find(url)
+                .filter(other -> url.toLowerCase(Locale.ROOT).startsWith(other.scheme() + ":"))
+                .orElse(StorageProvider.HDFS);
+    }
+
+    private static String onServer(String url) {
+        Matcher parts = SERVER.matcher(url);
+        if (!parts.matches()) {
+            throw invalid("The location does not name a server and a folder")
+                    .withRemedy("Write scheme://host[:port]/path/, with no password.");
+        }
+        return parts.group(1).toLowerCase(Locale.ROOT) + "://" + parts.group(2) + "/"
+                + relative(Objects.requireNonNullElse(parts.group(3), ""));
+    }
+
+    private static String inAzure(String url) {
+        String folder = onServer(url);
+        if (folder.startsWith("azure:") && !AZURE.matcher(folder).matches()) {
+            throw invalid("The location does not name an Azure container")
+                    .withRemedy("Write azure://account.blob.core.windows.net/container/path/.");
+        }
+        return folder;
+    }
+
+    /** Returns a location's folder as Iceberg metadata holds it, which is how other engines know it. */
+    static String inMetadata(StorageLocation location) {
+        Matcher azure = AZURE.matcher(location.url());
+        return azure.matches()
+                ? azure.replaceFirst("abfss://$3@$1.dfs.$2/$4")
+                : location.url().replaceFirst("^s3(compat|gov|china):", "s3:").replaceFirst("^gcs:", "gs:");
+    }
+
+    /** Returns a remote location up to the slash after its bucket or server. */
+    public static String top(String location) {
+        return location.substring(0, location.indexOf('/', location.indexOf("://") + 3) + 1);
+    }
+
+    /** Returns the folder of a file, with its closing slash. */
+    public static String parent(String location) {
+        return location.substring(0, location.lastIndexOf('/') + 1);
     }
 
     /** Returns the bucket that a location names. */
@@ -68,7 +125,8 @@ public final class Urls {
     /** Returns a path unchanged if it cannot lead out of the folder that it is appended to. */
     public static String relative(String path) {
         boolean climbs = path.startsWith("/") || path.indexOf('\0') >= 0;
-        for (String part : path.replace(File.separatorChar, '/').split("/", -1)) {
+        // Windows and Azure take a backslash for a slash.
+        for (String part : path.replace('\\', '/').split("/", -1)) {
             climbs |= part.equals("..") || part.equals(".");
         }
         if (climbs) {

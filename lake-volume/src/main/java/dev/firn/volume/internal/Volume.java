@@ -5,17 +5,16 @@ import dev.firn.volume.StorageLocation;
 import dev.firn.volume.internal.FileOperation.Kind;
 import dev.firn.volume.internal.cache.Folders;
 import dev.firn.volume.internal.store.Store;
+import dev.firn.volume.internal.store.UnconditionalStoreException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiFunction;
 import org.apache.iceberg.io.FileIO;
@@ -30,9 +29,14 @@ public final class Volume {
     private final Store store;
     private final Operations operations;
     private final FileIO io;
+    private final String root;
+    private final Set<String> conditional;
 
-    Volume(StorageLocation location, Store store, Operations operations) {
+    /** The set, which volumes share, names the places that have been seen to honour conditional writes. */
+    Volume(StorageLocation location, Store store, Operations operations, Set<String> conditional) {
         this.location = location;
+        this.root = Urls.inMetadata(location);
+        this.conditional = conditional;
         this.store = store;
         this.operations = operations;
         this.io = new VolumeFileIO(this, store, operations);
@@ -45,7 +49,7 @@ public final class Volume {
 
     /** Returns the location of the volume's folder, with a closing slash. */
     public String root() {
-        return location.url().replaceFirst("^s3compat:", "s3:");
+        return root;
     }
 
     /** Returns the location of a path below the root. A path that could lead elsewhere is refused. */
@@ -71,6 +75,48 @@ public final class Volume {
     /** Returns the file at a location, if there is one. */
     public Optional<StoredFile> find(String file) {
         return operations.run(Kind.STAT, file, () -> store.find(file));
+    }
+
+    /** Returns all of a small file as it is now, never from the cache, if there is one. */
+    public Optional<byte[]> read(String file) {
+        return operations.run(Kind.READ, file, () -> store.read(file));
+    }
+
+    /** As {@link #read(String)}, for several files side by side. */
+    public List<Optional<byte[]>> read(List<String> files) {
+        return operations.inParallel(files, this::read);
+    }
+
+    /**
+     * Makes a whole and durable file unless there is one, and tells whether it did. Of several writers that race with
+     * different contents, in any processes, exactly one wins. If this throws, the file may appear all the same, even
+     * later; only another file in its place settles that. Calling {@link #requireConditionalWrites} first keeps the
+     * failures that leave no such doubt apart.
+     */
+    public boolean create(String file, byte[] content) {
+        requireConditionalWrites(Urls.parent(file));
+        return createUnchecked(file, content);
+    }
+
+    /** Fails unless the store refuses to make a file twice. It is tried once, with a small file in this folder. */
+    public void requireConditionalWrites(String folder) {
+        String place = store.server() + "\n" + Urls.top(folder);
+        if (conditional.contains(place)) {
+            return;
+        }
+        String file = Urls.asFolder(folder) + ".firn-probe-" + UUID.randomUUID();
+        createUnchecked(file, new byte[] {1});
+        boolean ignored = createUnchecked(file, new byte[] {2});
+        delete(file);
+        if (ignored) {
+            throw Operations.failure(
+                    Kind.WRITE, file, new UnconditionalStoreException("the store ignores conditional writes"));
+        }
+        conditional.add(place);
+    }
+
+    private boolean createUnchecked(String file, byte[] content) {
+        return operations.run(Kind.WRITE, file, () -> store.create(file, content));
     }
 
     /** Deletes a file. One that is already gone is no error. */
@@ -118,22 +164,17 @@ public final class Volume {
 
     /** Writes, reads, lists and deletes a small file, and fails if any of the four does. */
     public void probe() {
-        String file = resolve("firn-probe-" + UUID.randomUUID());
-        byte[] content = file.getBytes(StandardCharsets.UTF_8);
-        try {
-            try (OutputStream out = io.newOutputFile(file).createOrOverwrite()) {
-                out.write(content);
-            }
-            // Read the store itself: the cache would hide a missing permission.
-            try (InputStream in = operations.run(Kind.READ, file, () -> store.open(file))) {
-                if (!Arrays.equals(in.readAllBytes(), content) || list(file).size() != 1) {
-                    throw new IOException("a file just written did not come back");
-                }
-            } finally {
-                delete(file);
-            }
+        Probe.ofWriting(this).failure().ifPresent(failure -> {
+            throw failure;
+        });
+    }
+
+    /** Makes or replaces a small file. */
+    public void write(String file, byte[] content) {
+        try (OutputStream out = io.newOutputFile(file).createOrOverwrite()) {
+            out.write(content);
         } catch (IOException e) {
-            throw Operations.failure(Kind.READ, file, e);
+            throw Operations.failure(Kind.WRITE, file, e);
         }
     }
 

@@ -4,50 +4,68 @@ import dev.firn.api.ErrorCode;
 import dev.firn.volume.StorageLocation;
 import dev.firn.volume.StorageProvider;
 import dev.firn.volume.internal.cache.FileCache;
-import dev.firn.volume.internal.store.LocalStore;
-import dev.firn.volume.internal.store.S3Connection;
-import dev.firn.volume.internal.store.S3Store;
-import dev.firn.volume.internal.store.Store;
+import dev.firn.volume.internal.store.Stores;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Opens the volumes of one lakehouse, and owns their clients, threads and cache. Safe for use by several threads. */
 public final class Volumes implements AutoCloseable {
-    private final VolumeSettings settings;
     private final Operations operations;
     private final FileCache cache;
+    private final Stores stores;
     private final Map<StorageLocation, Volume> volumes = new HashMap<>();
-    private final Map<S3Connection, S3Store> servers = new HashMap<>();
+    private final Set<String> conditional = ConcurrentHashMap.newKeySet();
     private boolean closed;
 
     /** Touches neither disk nor network. */
     public Volumes(VolumeSettings settings, FileInterceptor interceptor) {
-        this.settings = settings;
         this.operations = new Operations(interceptor);
         this.cache = new FileCache(settings.cacheFolder(), settings.cacheBytes());
+        this.stores = new Stores(settings, cache);
     }
 
     /** Returns the volume at a location, without reaching out to it. */
     public synchronized Volume open(StorageLocation location) {
+        checkOpen();
+        return volumes.computeIfAbsent(location, key -> open(key, Map.of()));
+    }
+
+    /**
+     * Returns the volume at a folder as Iceberg metadata names it, such as a table's location. A scheme that no provider
+     * claims is left to Hadoop.
+     *
+     * @see #open(StorageLocation, Map)
+     */
+    public Volume open(String folder, Map<String, String> properties) {
+        String url = folder.startsWith("/") ? "file://" + folder : folder;
+        return open(StorageLocation.of(StorageProvider.find(url).orElse(StorageProvider.HDFS), url), properties);
+    }
+
+    /**
+     * Returns the volume at a location, reached as the properties of an Iceberg FileIO say, and otherwise as the location
+     * does. It is cheap, so call it whenever a catalog has vended new keys: the volume does not renew them.
+     *
+     * @param properties such as {@code s3.endpoint}, {@code s3.access-key-id} and {@code s3.session-token}; those that are
+     *     not about storage are passed over
+     */
+    public synchronized Volume open(StorageLocation location, Map<String, String> properties) {
+        checkOpen();
+        return new Volume(location, stores.of(location, properties), operations, conditional);
+    }
+
+    private void checkOpen() {
         if (closed) {
             throw ErrorCode.INVALID_STATE.error("The lakehouse is closed");
         }
-        return volumes.computeIfAbsent(location, key -> new Volume(key, store(key), operations));
-    }
-
-    private Store store(StorageLocation location) {
-        if (location.provider() == StorageProvider.LOCAL) {
-            return new LocalStore();
-        }
-        return servers.computeIfAbsent(S3Connection.of(location, settings), server -> new S3Store(server, cache));
     }
 
     @Override
     public synchronized void close() {
         closed = true;
         operations.close();
-        servers.values().forEach(S3Store::close);
-        servers.clear();
+        stores.close();
         cache.close();
     }
 }

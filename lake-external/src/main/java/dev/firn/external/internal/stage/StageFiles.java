@@ -18,9 +18,8 @@ public final class StageFiles {
 
     StageFiles(Volume volume) {
         this.volume = volume;
-        this.bucketRoot = volume.location().provider() == StorageProvider.LOCAL
-                ? volume.root()
-                : "s3://" + Urls.bucket(volume.root()) + "/";
+        this.bucketRoot =
+                volume.location().provider() == StorageProvider.LOCAL ? volume.root() : Urls.top(volume.root());
     }
 
     /** Returns the files whose paths start with a prefix, as rows of {@link FileColumns} in order of name. */

@@ -7,6 +7,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
@@ -32,6 +33,11 @@ import org.jspecify.annotations.Nullable;
 /** The local file system. A file is written under a hidden name, synced, and renamed into place. */
 public final class LocalStore implements Store {
     private static final String DRAFT = ".firn-draft-";
+
+    @Override
+    public String server() {
+        return "this machine";
+    }
 
     @Override
     public List<StoredFile> list(String prefix) throws IOException {
@@ -95,6 +101,31 @@ public final class LocalStore implements Store {
         }
         Files.move(file, target, StandardCopyOption.ATOMIC_MOVE);
         sync(folder);
+    }
+
+    @Override
+    public Optional<byte[]> read(String location) throws IOException {
+        try {
+            return Optional.of(Files.readAllBytes(Urls.path(location)));
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public boolean create(String location, byte[] content) throws IOException {
+        Path draft = draft(Urls.parent(location));
+        try {
+            Files.write(draft, content, StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
+            // A rename would replace the file of whoever came first. A link does not.
+            Files.createLink(Urls.path(location), draft);
+            sync(Urls.path(Urls.parent(location)));
+            return true;
+        } catch (FileAlreadyExistsException e) {
+            return false;
+        } finally {
+            Folders.discard(draft);
+        }
     }
 
     @Override

@@ -1,56 +1,51 @@
 package dev.firn.volume.internal.store;
 
+import dev.firn.volume.AssumedRole;
+import dev.firn.volume.Encryption;
 import dev.firn.volume.internal.StoredFile;
 import dev.firn.volume.internal.Urls;
 import dev.firn.volume.internal.cache.FileCache;
-import dev.firn.volume.internal.cache.Folders;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
-import org.apache.iceberg.io.SeekableInputStream;
-import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
-import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.PutObjectRequest;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.services.s3.model.ServerSideEncryption;
+import software.amazon.awssdk.services.sts.model.StsException;
 
 /**
- * An S3 server, with the local cache in front of it. It talks to the SDK itself, as Iceberg's S3FileIO shows no ETags,
- * cuts a key at {@code ?} or {@code #}, and keeps threads that cannot be stopped.
+ * An S3 server. It talks to the SDK itself, as Iceberg's S3FileIO shows no ETags, has no conditional write, cuts a key
+ * at {@code ?} or {@code #}, and keeps threads that cannot be stopped.
  */
-public final class S3Store implements Store, AutoCloseable {
-    /** Iceberg puts a UUID in the name of each file that it will never write again. */
-    private static final Pattern IMMUTABLE =
-            Pattern.compile(".*\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}[^/]*");
+final class S3Store extends RemoteStore implements AutoCloseable {
+    private static final int MAX_COLLISIONS = 10;
 
-    private final String server;
+    private final S3Connection connection;
     private final S3Client client;
-    private final FileCache cache;
 
-    /** Makes a client, which connects at its first request. */
-    public S3Store(S3Connection connection, FileCache cache) {
-        this(connection.endpoint().map(Object::toString).orElse("Amazon S3"), connection.newClient(), cache);
-    }
-
-    S3Store(String server, S3Client client, FileCache cache) {
-        this.server = server;
+    S3Store(S3Connection connection, S3Client client, FileCache cache) {
+        super(connection.endpoint().map(Object::toString).orElse("Amazon S3"), cache);
+        this.connection = connection;
         this.client = client;
-        this.cache = cache;
     }
 
     @Override
     public List<StoredFile> list(String prefix) throws IOException {
         String bucket = Urls.bucket(prefix);
+        String top = prefix.substring(0, prefix.indexOf(':')) + "://" + bucket + "/";
         return request(
                 prefix,
                 () ->
@@ -62,10 +57,7 @@ public final class S3Store implements Store, AutoCloseable {
                                 // Consoles make an empty object for each folder.
                                 .filter(object -> !object.key().endsWith("/"))
                                 .map(object -> new StoredFile(
-                                        "s3://" + bucket + "/" + object.key(),
-                                        object.size(),
-                                        bare(object.eTag()),
-                                        object.lastModified()))
+                                        top + object.key(), object.size(), bare(object.eTag()), object.lastModified()))
                                 .toList());
     }
 
@@ -83,55 +75,72 @@ public final class S3Store implements Store, AutoCloseable {
     }
 
     @Override
-    public Optional<Long> size(String location) throws IOException {
-        Optional<Long> cached =
-                IMMUTABLE.matcher(location).matches() ? cache.size(key(location, null)) : Optional.empty();
-        return cached.isPresent() ? cached : Store.super.size(location);
-    }
-
-    @Override
-    public SeekableInputStream open(String location) throws IOException {
-        Path link = cache.newPath();
+    public Optional<byte[]> read(String location) throws IOException {
         try {
-            if (IMMUTABLE.matcher(location).matches()) {
-                cache.link(key(location, null), link, file -> download(location, null, file));
-            } else {
-                download(location, null, link);
+            return Optional.of(request(
+                            location,
+                            () -> client.getObjectAsBytes(
+                                    get -> get.bucket(Urls.bucket(location)).key(Urls.key(location))))
+                    .asByteArrayUnsafe());
+        } catch (NoSuchFileException e) {
+            if (e.getReason() != null) {
+                throw e;
             }
-            return new PathInputStream(link);
-        } finally {
-            Folders.discard(link);
+            return Optional.empty();
         }
     }
 
     @Override
-    public Optional<Path> newLease() throws IOException {
-        return Optional.of(Files.createDirectory(cache.newPath()));
+    public boolean create(String location, byte[] content) throws IOException {
+        PutObjectRequest.Builder put = put(location).ifNoneMatch("*");
+        if (!connection.isAmazon()) {
+            // MinIO hangs up after a refusal without saying so, which would fail the next request.
+            put.overrideConfiguration(request -> request.putHeader("Connection", "close"));
+        }
+        int sent = 0;
+        while (true) {
+            try {
+                client.putObject(put.build(), RequestBody.fromBytes(content));
+                return true;
+            } catch (S3Exception e) {
+                sent += Objects.requireNonNullElse(e.numAttempts(), 2);
+                if (e.statusCode() == 412) {
+                    // If the answer to an earlier attempt was lost, the file that is in the way may be this one.
+                    return sent > 1 && Arrays.equals(read(location).orElse(null), content);
+                } else if (e.statusCode() == 501) {
+                    throw new UnconditionalStoreException(server() + " has no conditional writes");
+                } else if (e.statusCode() != 409 || sent >= MAX_COLLISIONS) {
+                    // Amazon answers 409 while another write to the key is under way.
+                    throw translate(location, e);
+                }
+            } catch (SdkException e) {
+                throw translate(location, e);
+            }
+        }
     }
 
     @Override
-    public Path fetch(String location, @Nullable String etag, Path lease) throws IOException {
-        Path link = lease.resolve(UUID.randomUUID().toString());
-        cache.link(key(location, etag), link, file -> download(location, etag, file));
-        return link;
+    void download(String location, Path file) throws IOException {
+        downloadVersion(location, file);
     }
 
     @Override
-    public Path draft(String folder) throws IOException {
-        return cache.newPath();
+    String downloadVersion(String location, Path file) throws IOException {
+        return bare(request(
+                        location,
+                        () -> client.getObject(
+                                get -> get.bucket(Urls.bucket(location)).key(Urls.key(location)), file))
+                .eTag());
     }
 
     @Override
-    public void publish(Path file, String location) throws IOException {
-        request(
-                location,
-                () -> client.putObject(put -> put.bucket(Urls.bucket(location)).key(Urls.key(location)), file));
-        cache.keep(key(location, null), file);
+    void upload(Path file, String location) throws IOException {
+        request(location, () -> client.putObject(put(location).build(), file));
     }
 
+    /** One at a time: for a batch, some servers demand a checksum that the SDK no longer sends. */
     @Override
-    public void delete(String location) throws IOException {
-        cache.forget(key(location, null));
+    void remove(String location) throws IOException {
         request(
                 location,
                 () -> client.deleteObject(
@@ -143,23 +152,17 @@ public final class S3Store implements Store, AutoCloseable {
         client.close();
     }
 
-    private void download(String location, @Nullable String etag, Path file) throws IOException {
-        GetObjectResponse response;
-        try {
-            response = request(
-                    location,
-                    () -> client.getObject(
-                            get -> get.bucket(Urls.bucket(location)).key(Urls.key(location)), file));
-        } catch (NoSuchFileException e) {
-            throw etag == null ? e : ChangedFileException.deleted();
-        }
-        if (etag != null && !etag.equals(bare(response.eTag()))) {
-            throw ChangedFileException.overwritten();
-        }
-    }
-
-    private String key(String location, @Nullable String etag) {
-        return server + "\n" + (etag == null ? "" : etag) + "\n" + location;
+    private PutObjectRequest.Builder put(String location) {
+        PutObjectRequest.Builder put =
+                PutObjectRequest.builder().bucket(Urls.bucket(location)).key(Urls.key(location));
+        connection
+                .encryption()
+                .ifPresent(encryption -> put.serverSideEncryption(
+                                encryption.type() == Encryption.Type.AWS_SSE_KMS
+                                        ? ServerSideEncryption.AWS_KMS
+                                        : ServerSideEncryption.AES256)
+                        .ssekmsKeyId(encryption.kmsKeyId()));
+        return put;
     }
 
     private static String bare(String etag) {
@@ -177,17 +180,7 @@ public final class S3Store implements Store, AutoCloseable {
     /** Leaves the SDK's exception out, even as a cause: servers repeat key ids and signatures in their answers. */
     private IOException translate(String location, SdkException failure) {
         if (failure instanceof AwsServiceException answer) {
-            String code = answer.awsErrorDetails() == null
-                    ? null
-                    : answer.awsErrorDetails().errorCode();
-            String status = "HTTP " + answer.statusCode() + (code == null ? "" : " " + code);
-            return switch (answer.statusCode()) {
-                case 401, 403 -> new AccessDeniedException(location, null, "access is denied (" + status + ")");
-                case 404 ->
-                    new NoSuchFileException(
-                            location, null, "NoSuchBucket".equals(code) ? "the bucket does not exist" : null);
-                default -> new IOException(server + " answered " + status);
-            };
+            return refusal(location, answer);
         }
         if (String.valueOf(failure.getMessage()).contains("Unable to load credentials")) {
             return new AccessDeniedException(location, null, "the AWS default chain found no credentials");
@@ -197,8 +190,27 @@ public final class S3Store implements Store, AutoCloseable {
             cause = cause.getCause();
         }
         if (cause instanceof ConnectException || cause instanceof UnknownHostException) {
-            return new ConnectException(server + " cannot be reached");
+            return new ConnectException(server() + " cannot be reached");
         }
-        return cause instanceof IOException known ? known : new IOException("the request to " + server + " failed");
+        return cause instanceof IOException known ? known : new IOException("the request to " + server() + " failed");
+    }
+
+    private IOException refusal(String location, AwsServiceException answer) {
+        String code = answer.awsErrorDetails() == null
+                ? null
+                : answer.awsErrorDetails().errorCode();
+        String status = "HTTP " + answer.statusCode() + (code == null ? "" : " " + code);
+        if (answer instanceof StsException) {
+            String role = connection.role().map(AssumedRole::arn).orElse("of the AWS default chain");
+            return new AccessDeniedException(
+                    location, null, "the role " + role + " cannot be assumed (" + status + ")");
+        }
+        return switch (answer.statusCode()) {
+            case 401, 403 -> new AccessDeniedException(location, null, "access is denied (" + status + ")");
+            case 404 ->
+                new NoSuchFileException(
+                        location, null, "NoSuchBucket".equals(code) ? "the bucket does not exist" : null);
+            default -> new IOException(server() + " answered " + status);
+        };
     }
 }

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a storage provider must do. Failures are the JDK's own kinds of {@link IOException}, free of secrets. */
 public interface Store {
+    /** Returns a name for where the files are, which tells apart stores that use the same locations. */
+    String server();
+
     /** Returns the files whose locations start with this text, in any order. */
     List<StoredFile> list(String prefix) throws IOException;
 
@@ -40,6 +43,16 @@ public interface Store {
 
     /** Makes a local file the whole and durable content of a location. The local file may be gone afterwards. */
     void publish(Path file, String location) throws IOException;
+
+    /** Returns all of a small file as it is now, never from a cache, if there is one. */
+    Optional<byte[]> read(String location) throws IOException;
+
+    /**
+     * Makes a whole and durable file in one step, unless there is one, and tells whether it did.
+     *
+     * @throws UnconditionalStoreException if the store is known not to keep that promise
+     */
+    boolean create(String location, byte[] content) throws IOException;
 
     /** Deletes a file, or a draft with all in it, if it is there. */
     void delete(String location) throws IOException;

@@ -3,6 +3,8 @@ package dev.firn.volume.internal.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.volume.StorageLocation;
+import dev.firn.volume.internal.VolumeSettings;
 import dev.firn.volume.internal.cache.FileCache;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -33,7 +36,14 @@ class S3StoreTest {
     @BeforeEach
     void open(@TempDir Path folder) throws IOException {
         cache = new FileCache(folder, 1000);
-        store = new S3Store("the fake", bucket, cache);
+        store = new S3Store(
+                S3Connection.of(
+                        StorageLocation.of("s3://b/").withEndpoint("127.0.0.1:1"),
+                        Optional.empty(),
+                        Optional.empty(),
+                        VolumeSettings.of(folder, 0)),
+                bucket,
+                cache);
         lease = store.newLease().orElseThrow();
     }
 

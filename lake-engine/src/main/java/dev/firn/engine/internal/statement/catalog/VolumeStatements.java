@@ -79,7 +79,8 @@ final class VolumeStatements {
             options.finish();
             return new NamedLocation(
                     name.orElseThrow(() -> options.missing("NAME")),
-                    new StorageLocation(provider, url.orElseThrow(() -> options.missing(URL)), endpoint, region, keys));
+                    new StorageLocation(
+                            provider, url.orElseThrow(() -> options.missing(URL)), endpoint, region, keys, null, null));
         } catch (FirnException e) {
             throw e.at(options.position(PROVIDER));
         }
