@@ -92,6 +92,35 @@ class WrittenTablesIT {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
+    void sparkReadsOldFilesAfterEvolution(int version, @TempDir Path folder) throws IOException {
+        try (Lakehouse lake = onMinio(folder);
+                Session session = lake.session()) {
+            session.execute("CREATE ICEBERG TABLE t (id INT, zone STRING, n NUMBER(9,1), o OBJECT(a INT, b INT))"
+                    + " PARTITION BY (zone) PATH_LAYOUT = HIERARCHICAL ICEBERG_VERSION = " + version);
+            session.execute("INSERT INTO t SELECT column1, 'a/b', 1.5, {'a': 1, 'b': 2} FROM VALUES (1), (2)");
+            session.execute("DELETE FROM t WHERE id = 2");
+            for (String change : List.of(
+                    "ALTER n TYPE NUMBER(2,1)",
+                    "ADD seen DATE DEFAULT '1969-12-31'",
+                    "RENAME COLUMN zone TO area",
+                    "ALTER id TYPE LONG",
+                    "ALTER o TYPE OBJECT(b LONG, c INT)",
+                    "REPLACE PARTITION BY (YEAR(seen))",
+                    "UPGRADE TO ICEBERG VERSION 3")) {
+                session.execute("ALTER TABLE t " + change);
+            }
+            session.execute("INSERT INTO t (id) VALUES (3)");
+
+            String opened = Spark.shared().open(session.table("t").metadataLocation());
+            assertThat(Spark.shared()
+                            .sql("SELECT id, area, n, o.b, o.c FROM " + opened
+                                    + " WHERE seen = '1969-12-31' AND id < 3"))
+                    .containsExactly("1|a/b|1.5|2|NULL");
+        }
+    }
+
     private static Lakehouse onMinio(Path folder) {
         return Lakehouse.builder()
                 .set("default_volume", "s3://" + Minio.newBucket() + "/")

@@ -1,5 +1,6 @@
 package dev.firn.catalog.internal.table;
 
+import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.upkeep.Footprint;
@@ -149,6 +150,22 @@ public final class IcebergTable {
         return snapshotId == version() || snapshotId == Timelines.EMPTY
                 ? metadata
                 : LaterConstraints.lifted(metadata, metadata.snapshot(snapshotId));
+    }
+
+    /** Fails if a snapshot can only be read, and not built upon: Iceberg cannot copy partition values of a dropped field. */
+    public void requireRestorable(long snapshotId) {
+        boolean lost = snapshotId != Timelines.EMPTY
+                && metadata.snapshot(snapshotId).dataManifests(volume().io()).stream()
+                        .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles())
+                        .flatMap(manifest -> metadata.spec(manifest.partitionSpecId()).fields().stream())
+                        .anyMatch(field -> metadata.schema().findField(field.sourceId()) == null);
+        if (lost) {
+            throw ErrorCode.UNSUPPORTED
+                    .error("Restoring files of " + name()
+                            + " that are partitioned by a column that was dropped or retyped since is not supported")
+                    .on(name())
+                    .withRemedy("Copy the rows with a query that has AT or BEFORE.");
+        }
     }
 
     Base base() {

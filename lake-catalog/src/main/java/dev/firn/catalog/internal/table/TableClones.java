@@ -34,6 +34,7 @@ public final class TableClones {
                 dropped.liveVolume(dropped.anyVolume(source.base().pointer()), source.owner());
         Tables.checkWritable(volume);
         tables.requireUnmoved(source);
+        source.requireRestorable(snapshot);
         dropped.requireNotForgotten(source);
         String folder = tables.newFolder(owner, Optional.empty());
         String location = tables.home(volume).volume().resolve(folder);

@@ -32,7 +32,10 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.TableMetadata;
 
 /**
  * The changes that ALTER TABLE makes to columns. Each is checked against the rows of one snapshot, and commits only if
@@ -81,7 +84,7 @@ final class AlterColumns {
                     .at(name.position());
         }
         requireUnsorted(name, "dropped");
-        requireUnpartitioned(name, "dropped");
+        leavePartitions(name, "dropped");
         stage(draft().drop(ordinal));
     }
 
@@ -119,10 +122,15 @@ final class AlterColumns {
     /** Writes the files again, if the changes so far need that. */
     void finish() {
         if (needsRewrite) {
-            FileChange rewrite = new FileRewriter(table, context.workspace()).rewriteAll();
-            if (!rewrite.isEmpty()) {
-                context.transaction().tables().change(table, rewrite);
-            }
+            rewrite(file -> true);
+            needsRewrite = false;
+        }
+    }
+
+    private void rewrite(Predicate<DataFile> wanted) {
+        FileChange rewrite = new FileRewriter(table, context.workspace()).rewriteAll(wanted);
+        if (!rewrite.isEmpty()) {
+            table = context.transaction().tables().change(table, rewrite);
         }
     }
 
@@ -155,8 +163,8 @@ final class AlterColumns {
         TypeChanges.check(column, type, renamesFields);
         if (!type.isStructured() && !draft().promotes(ordinal, type)) {
             requireUnsorted(name, "given this type");
-            requireUnpartitioned(name, "given this type");
             requireFit(name, type);
+            leavePartitions(name, "given this type");
         }
         column.defaultSql()
                 .ifPresent(sql -> ColumnDefaults.value(
@@ -188,13 +196,17 @@ final class AlterColumns {
                 new Arrangement(table.metadata()).sorting(), name, "clustered", verb, "DROP CLUSTERING KEY first.");
     }
 
-    private void requireUnpartitioned(Identifier name, String verb) {
+    /** Once a field is gone, Iceberg loses its partition values, and with them which deletes belong to which files. */
+    private void leavePartitions(Identifier name, String verb) {
         requireNotIn(
                 new Arrangement(table.metadata()).partitioning(),
                 name,
                 "partitioned",
                 verb,
                 "DROP PARTITION BY first.");
+        TableMetadata metadata = table.metadata();
+        int id = metadata.schema().columns().get(ordinal(name)).fieldId();
+        rewrite(file -> !metadata.spec(file.specId()).getFieldsBySourceId(id).isEmpty());
     }
 
     private static void requireNotIn(
@@ -225,7 +237,9 @@ final class AlterColumns {
         return new Target(table, context).ordinals(List.of(name)).get(0);
     }
 
+    /** Files are brought up to date first, as the rows that are deleted from them need not fit a narrower type. */
     private Plan scan() {
+        finish();
         return Plan.Scan.of(TableSource.of(table));
     }
 

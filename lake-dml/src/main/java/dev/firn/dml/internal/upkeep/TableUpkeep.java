@@ -7,6 +7,7 @@ import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.TableChange;
 import dev.firn.dml.Upkeep.Step;
+import dev.firn.dml.internal.define.TableOptions;
 import dev.firn.engine.internal.table.FileRewriter;
 import dev.firn.engine.internal.warehouse.Workspace;
 import java.util.ArrayList;
@@ -71,7 +72,9 @@ final class TableUpkeep {
 
     private void compact(IcebergTable table, Transaction transaction, Tally tally) {
         transaction.close();
-        rewrite(table, SmallFiles.groups(table, request.thorough()), tally);
+        if (request.thorough() || TableOptions.compacts(table.metadata())) {
+            rewrite(table, SmallFiles.groups(table, request.thorough()), tally);
+        }
     }
 
     private void recluster(IcebergTable table, Transaction transaction, Tally tally) {

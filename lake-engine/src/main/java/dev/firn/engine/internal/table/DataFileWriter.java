@@ -93,7 +93,7 @@ final class DataFileWriter {
                         + String.format(Locale.ROOT, "%s-%05d.parquet", batch, files.size());
                 DataFiles.Builder file = describe(written, location);
                 partition.ifPresent(file::withPartition);
-                if (sorting.exact()) {
+                if (!sorting.order().isEmpty() && Sorting.isExact(metadata.sortOrder())) {
                     file.withSortOrder(metadata.sortOrder());
                 }
                 files.add(file.build());

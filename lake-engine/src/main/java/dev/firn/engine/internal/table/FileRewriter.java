@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
@@ -51,10 +52,12 @@ public final class FileRewriter {
                 .toList());
     }
 
-    /** Returns the change, empty if there are no files, after which every file is in the current schema. */
-    public FileChange rewriteAll() {
+    /** Returns the change that rewrites the files that pass a test. It is empty if none does. */
+    public FileChange rewriteAll(Predicate<DataFile> wanted) {
         Expression all = Expressions.alwaysTrue();
-        Rewrite done = rewritten(TableSource.of(table).files(all));
+        Rewrite done = rewritten(TableSource.of(table).files(all).stream()
+                .filter(slice -> wanted.test(slice.file()))
+                .toList());
         return new FileChange(
                 done.addedData(),
                 done.removedData(),

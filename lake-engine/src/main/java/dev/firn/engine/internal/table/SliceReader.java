@@ -9,6 +9,7 @@ import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.table.Backfill;
 import dev.firn.engine.internal.warehouse.ParquetFiles;
 import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
@@ -99,9 +100,7 @@ final class SliceReader {
                     OldMembers.in(stored, shape.stored().get(ordinal)).ifPresent(old -> reshaped.put(ordinal, old));
                     columns.add(new Field(
                             stored.getName(),
-                            reshaped.containsKey(ordinal)
-                                    ? SqlType.VARIANT
-                                    : shape.fields().get(ordinal).type().widened()));
+                            reshaped.containsKey(ordinal) ? SqlType.VARIANT : readAs(stored, ordinal)));
                     if (!stored.isPrimitive()) {
                         nested.add(stored.getName());
                     } else if (shape.fields().get(ordinal).type().isExact()) {
@@ -141,7 +140,8 @@ final class SliceReader {
             Column read = byOrdinal.get(ordinal);
             Expr value = read == null ? initial(ordinal, wanted.type()) : read.reference();
             OldMembers old = reshaped.get(ordinal);
-            output.add(new Assignment(wanted.copy(), old == null ? value : old.current(value, wanted.type())));
+            output.add(new Assignment(
+                    wanted.copy(), old == null ? converted(value, wanted.type()) : old.current(value, wanted.type())));
         }
         return new Plan.Project(rows, output);
     }
@@ -176,6 +176,20 @@ final class SliceReader {
             }
         }
         return Optional.empty();
+    }
+
+    /** A number that has moved to a narrower field is narrowed last, as the rows that are deleted need not fit. */
+    private SqlType readAs(Type stored, int ordinal) {
+        SqlType type = shape.fields().get(ordinal).type().widened();
+        return stored.getId().intValue() == shape.stored().get(ordinal).fieldId()
+                ? type
+                : SqlType.decimal(SqlType.MAX_PRECISION, type.scale());
+    }
+
+    private static Expr converted(Expr value, SqlType type) {
+        return value.type().kind() == SqlType.Kind.DECIMAL && !value.type().equals(type)
+                ? Functions.cast(value, type)
+                : value;
     }
 
     /** Returns the value of a column in a file that is older than the column. */

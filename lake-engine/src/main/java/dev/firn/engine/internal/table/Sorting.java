@@ -7,30 +7,28 @@ import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.iceberg.NullOrder;
 import org.apache.iceberg.SortDirection;
 import org.apache.iceberg.SortField;
+import org.apache.iceberg.SortOrder;
 
 /**
  * Rows to write, with the table's sort order.
  *
  * @param rows the table's columns, then any keys that are computed from them
  * @param order empty if the table has no order that Firn can follow
- * @param exact whether each file is sure to be in that order; by a computed key it is only nearly so
  */
-record Sorting(Plan rows, List<Order> order, boolean exact) {
+public record Sorting(Plan rows, List<Order> order) {
     static Sorting of(TableShape shape, Plan rows) {
-        List<SortField> keys = shape.table().metadata().sortOrder().fields();
+        SortOrder keys = shape.table().metadata().sortOrder();
         List<Order> order = new ArrayList<>();
         List<Assignment> computed = new ArrayList<>();
-        for (SortField key : keys) {
+        for (SortField key : keys.fields()) {
             int column = shape.ordinal(key.sourceId());
             if (column < 0) {
-                return new Sorting(rows, List.of(), false);
-            }
-            // Rows in the order of a timestamp are in the order of its day too, if no later key has to break the ties.
-            boolean last = order.size() == keys.size() - 1;
-            if (!key.transform().isIdentity() && !(last && key.transform().preservesOrder())) {
+                return new Sorting(rows, List.of());
+            } else if (!followsItsColumn(keys, order.size())) {
                 Expr value = PartitionTransforms.apply(
                         key.transform(),
                         rows.output().get(column).reference(),
@@ -41,8 +39,18 @@ record Sorting(Plan rows, List<Order> order, boolean exact) {
             order.add(
                     new Order(column, key.direction() == SortDirection.DESC, key.nullOrder() == NullOrder.NULLS_FIRST));
         }
-        return computed.isEmpty()
-                ? new Sorting(rows, order, !order.isEmpty())
-                : new Sorting(Plans.extend(rows, computed), order, false);
+        return new Sorting(computed.isEmpty() ? rows : Plans.extend(rows, computed), order);
+    }
+
+    /** Tells whether files are written in exactly this order, and so say that they are. By a computed key they nearly are. */
+    public static boolean isExact(SortOrder order) {
+        return IntStream.range(0, order.fields().size()).allMatch(key -> followsItsColumn(order, key));
+    }
+
+    /** Rows in the order of a timestamp are in the order of its day too, if no later key has to break the ties. */
+    private static boolean followsItsColumn(SortOrder order, int key) {
+        SortField field = order.fields().get(key);
+        return field.transform().isIdentity()
+                || (key == order.fields().size() - 1 && field.transform().preservesOrder());
     }
 }

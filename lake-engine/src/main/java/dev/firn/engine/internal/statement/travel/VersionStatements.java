@@ -73,6 +73,7 @@ public final class VersionStatements<T> {
             long snapshot =
                     new Moments(context).snapshot(table, Optional.of(((VersionAction.RollBack) action).travel()));
             if (snapshot != table.version()) {
+                table.requireRestorable(snapshot);
                 beforeRollback.prepare(object, table, snapshot, context);
                 requireNoNulls(table, snapshot, context);
                 context.transaction().tables().change(table, new Rollback(snapshot));
