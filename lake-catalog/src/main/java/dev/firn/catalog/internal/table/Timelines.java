@@ -31,7 +31,7 @@ public final class Timelines {
     private record Step(Instant committedOn, long snapshot) {}
 
     /** A step with the number of its commit, which is the version of its key. */
-    private record State(String key, long commit, Instant since, long snapshot) {}
+    public record State(String key, long commit, Instant since, long snapshot) {}
 
     public Timelines(Staging staging, CatalogObjects objects, Clock clock) {
         this.staging = staging;
@@ -64,7 +64,12 @@ public final class Timelines {
                 .map(State::snapshot);
     }
 
-    /** Returns the snapshots that have been current at some time after an instant, the present one included. */
+    /** Returns the state at an instant and all after it, oldest first. */
+public List<State> since(CatalogObject<?> owner, Instant horizon) {
+return since(states(owner), horizon);
+}
+
+/** Returns the snapshots that have been current at some time after an instant, the present one included. */
     public Set<Long> snapshotsSince(CatalogObject<?> owner, Instant horizon) {
         return since(states(owner), horizon).stream()
                 .map(State::snapshot)

@@ -30,6 +30,7 @@ public final class Registry {
     private final Map<String, TableFunction> tableFunctions = new HashMap<>();
     private final List<FunctionProvider> functions = new ArrayList<>();
     private final Map<String, Cloner> cloners = new HashMap<>();
+private final Map<String, Procedure> procedures = new HashMap<>();
     private final List<JobSource> jobs = new ArrayList<>();
     private final Map<String, SystemView> systemViews = new HashMap<>();
     private Optional<StageReader> stages = Optional.empty();
@@ -55,7 +56,13 @@ public final class Registry {
         Plan rows(Name database, StatementContext context);
     }
 
-    /** Finds a function that is not built in. */
+    /** A function that changes the lakehouse, and answers with a line of text. It commits as DDL does. */
+@FunctionalInterface
+public interface Procedure {
+String run(TableArguments arguments, StatementContext context);
+}
+
+/** Finds a function that is not built in. */
     @FunctionalInterface
     public interface FunctionProvider {
         Optional<SqlFunction> find(Name name, StatementContext context);
@@ -96,7 +103,15 @@ public final class Registry {
         add(relations, kind.label(), provider);
     }
 
-    public void cloner(ObjectKind<?> kind, Cloner cloner) {
+    public void procedure(String name, Procedure procedure) {
+add(procedures, name, procedure);
+}
+
+public Optional<Procedure> findProcedure(Name name) {
+return Optional.ofNullable(procedures.get(name.toString()));
+}
+
+public void cloner(ObjectKind<?> kind, Cloner cloner) {
         add(cloners, kind.label(), cloner);
     }
 

@@ -107,7 +107,12 @@ public final class Binder {
         return site(node.position()).coerce(expression(node, scope), SqlType.BOOLEAN);
     }
 
-    /** Evaluates an expression that reads no column. */
+    /** Returns the arguments of a call, to be read as constants. */
+public TableArguments arguments(Node.Call call) {
+return new TableArguments(call.arguments(), at(call.position()), this::constant);
+}
+
+/** Evaluates an expression that reads no column. */
     public Expr.Constant constant(Node node) {
         return evaluate(expression(node, Scope.EMPTY));
     }

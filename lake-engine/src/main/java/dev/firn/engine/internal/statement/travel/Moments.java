@@ -126,7 +126,7 @@ public final class Moments {
         Travel clause = moment.clause();
         try {
             return switch (clause.kind()) {
-                case "TIMESTAMP" -> point(instant(moment.point(), clause.position()), clause.before());
+                case "TIMESTAMP" -> point(value(moment, SqlType.TIMESTAMP_LTZ, OffsetDateTime.class).toInstant(), clause.before());
                 case "OFFSET" -> point(offset(moment), clause.before());
                 case "STATEMENT" -> statement(value(moment, SqlType.VARCHAR, String.class), clause.before());
                 case "STREAM" -> throw ErrorCode.UNSUPPORTED.error("Time Travel to a STREAM is not supported");
@@ -141,7 +141,7 @@ public final class Moments {
         }
     }
 
-    Point point(Instant time, boolean before) {
+    private Point point(Instant time, boolean before) {
         if (time.isAfter(context.now())) {
             throw ErrorCode.INVALID_ARGUMENT
                     .error("Time Travel cannot reach " + time + ", which is in the future")
@@ -150,10 +150,7 @@ public final class Moments {
         return Point.at(before ? time.minusNanos(1) : time);
     }
 
-    Instant instant(Expr.Constant timestamp, Position position) {
-        return value(timestamp, position, SqlType.TIMESTAMP_LTZ, OffsetDateTime.class)
-                .toInstant();
-    }
+    
 
     private Instant offset(Moment moment) {
         double given = value(moment, SqlType.DOUBLE, Double.class);
@@ -173,12 +170,12 @@ public final class Moments {
                         .withRemedy("Time Travel takes a query id of the last 14 days, as LAST_QUERY_ID() gives it."));
     }
 
-    private <T> T value(Moment moment, SqlType type, Class<T> javaClass) {
-        return value(moment.point(), moment.clause().position(), type, javaClass);
-    }
+    
 
     /** Converts in UTC, whatever the session's zone. */
-    private <T> T value(Expr.Constant given, Position position, SqlType type, Class<T> javaClass) {
+    private <T> T value(Moment moment, SqlType type, Class<T> javaClass) {
+Expr.Constant given = moment.point();
+Position position = moment.clause().position();
         SessionState utc = context.session().copy();
         utc.set(Parameter.TIMEZONE, "UTC");
         Object value = context.with(utc)
