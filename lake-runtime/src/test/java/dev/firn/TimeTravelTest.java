@@ -1,26 +1,33 @@
 package dev.firn;
 
-import java.util.List;
-import java.time.Instant;
-import org.junit.jupiter.api.AfterEach;
-import java.time.InstantSource;
-import java.io.IOException;
-import java.time.Clock;
-import dev.firn.api.FirnException;
-import java.time.Duration;
-import java.time.ZoneOffset;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
-import dev.firn.runtime.internal.lake.Instruments;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.firn.api.FirnException;
+import dev.firn.dynamic.RefreshAction;
+import dev.firn.runtime.internal.lake.Instruments;
+import dev.firn.volume.internal.FileOperation;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.io.CloseableIterable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Retention and Fail-safe, under a clock that the test moves. */
 class TimeTravelTest {
     private static final Instant START = Instant.parse("2026-03-01T00:00:00Z");
 
+    private final AtomicReference<Runnable> meanwhile = new AtomicReference<>();
     private volatile Instant now = START;
     private Path folder;
     private Lakehouse lake;
@@ -30,7 +37,7 @@ class TimeTravelTest {
     void open(@TempDir Path temporary) {
         folder = temporary;
         Clock clock = ((InstantSource) () -> now).withZone(ZoneOffset.UTC);
-        lake = Lakes.instrumented(folder, unused -> Instruments.of(clock));
+        lake = Lakes.instrumented(folder, unused -> Instruments.of(clock).withFiles(this::interrupt));
         session = lake.session();
         session.executeScript("CREATE TABLE t (n INT); INSERT INTO t VALUES (1)");
         at(1, "INSERT INTO t VALUES (2)");
@@ -39,6 +46,13 @@ class TimeTravelTest {
     @AfterEach
     void close() {
         lake.close();
+    }
+
+    private void interrupt(FileOperation operation) {
+        Runnable action = operation.location().contains("/c.") ? meanwhile.getAndSet(null) : null;
+        if (action != null) {
+            action.run();
+        }
     }
 
     private void at(int hour, String script) {
@@ -51,11 +65,15 @@ class TimeTravelTest {
     }
 
     private List<Object> values(String from) {
-        return session.query("SELECT n FROM " + from + " ORDER BY n").toList().stream().map(row -> row.get(0)).toList();
+        return session.query("SELECT n FROM " + from + " ORDER BY n").toList().stream()
+                .map(row -> row.get(0))
+                .toList();
     }
 
     private void refused(String sql, String words) {
-        assertThatThrownBy(() -> session.execute(sql)).isInstanceOf(FirnException.class).hasMessageContaining(words);
+        assertThatThrownBy(() -> session.execute(sql))
+                .isInstanceOf(FirnException.class)
+                .hasMessageContaining(words);
     }
 
     @Test
@@ -75,9 +93,11 @@ class TimeTravelTest {
     void aTimestampWithoutAZoneCountsAsUtc() {
         at(12, "ALTER SESSION SET TIMEZONE = 'America/Los_Angeles'");
 
-        assertThat(values("t AT(TIMESTAMP => '2026-03-01 00:30:00'::TIMESTAMP_NTZ)")).containsExactly(1L);
+        assertThat(values("t AT(TIMESTAMP => '2026-03-01 00:30:00'::TIMESTAMP_NTZ)"))
+                .containsExactly(1L);
         assertThat(values("t AT(TIMESTAMP => '2026-03-01 00:30:00')")).containsExactly(1L);
-        assertThat(values("t AT(TIMESTAMP => '2026-03-01 00:30:00'::TIMESTAMP_LTZ)")).containsExactly(1L, 2L);
+        assertThat(values("t AT(TIMESTAMP => '2026-03-01 00:30:00'::TIMESTAMP_LTZ)"))
+                .containsExactly(1L, 2L);
     }
 
     @Test
@@ -92,7 +112,8 @@ class TimeTravelTest {
         assertThat(values("t AT(VERSION => $second)")).containsExactly(1L, 2L);
 
         at(27, "SELECT 1");
-        for (String point : List.of("AT(TIMESTAMP => " + hour(2) + ")", "AT(VERSION => $second)", "BEFORE(STATEMENT => $deleted)")) {
+        for (String point : List.of(
+                "AT(TIMESTAMP => " + hour(2) + ")", "AT(VERSION => $second)", "BEFORE(STATEMENT => $deleted)")) {
             refused("SELECT * FROM t " + point, "Time travel data is not available for table MAIN.PUBLIC.T");
             refused("CREATE TABLE c CLONE t " + point, "retention");
             refused("ALTER TABLE t ROLLBACK " + point, "retention");
@@ -102,7 +123,9 @@ class TimeTravelTest {
 
     @Test
     void aQueryIdLastsFourteenDays() {
-        at(2, "CREATE TABLE long (n INT) DATA_RETENTION_TIME_IN_DAYS = 90; INSERT INTO long VALUES (1); SET id = LAST_QUERY_ID()");
+        at(
+                2,
+                "CREATE TABLE long (n INT) DATA_RETENTION_TIME_IN_DAYS = 90; INSERT INTO long VALUES (1); SET id = LAST_QUERY_ID()");
         at(14 * 24, "DELETE FROM long");
         assertThat(values("long AT(STATEMENT => $id)")).containsExactly(1L);
 
@@ -133,7 +156,10 @@ class TimeTravelTest {
     void failSafeRecoversWhicheverTableHadTheNameAtATime() {
         at(2, "CREATE OR REPLACE TABLE t AS SELECT 3::INT AS n");
         at(3, "UPDATE t SET n = 4");
-        at(8 * 24, "SELECT SYSTEM$RECOVER_TABLE('t', 'a', " + hour(0) + "); SELECT SYSTEM$RECOVER_TABLE('t', 'b', " + hour(2) + ")");
+        at(
+                8 * 24,
+                "SELECT SYSTEM$RECOVER_TABLE('t', 'a', " + hour(0) + "); SELECT SYSTEM$RECOVER_TABLE('t', 'b', "
+                        + hour(2) + ")");
 
         assertThat(values("a")).containsExactly(1L);
         assertThat(values("b")).containsExactly(3L);
@@ -175,6 +201,66 @@ class TimeTravelTest {
 
         at(6 * 24, "DROP SCHEMA c");
         refused(clone + " IGNORE TABLES WITH INSUFFICIENT DATA RETENTION", "not available for schema MAIN.S");
+    }
+
+    @Test
+    void upkeepLeavesWhatTagsClonesRollbacksAndFailSafeNeed() {
+        at(2, """
+                ALTER TABLE t CREATE TAG 'two';
+                CREATE TABLE gone AS SELECT 7::INT AS n;
+                CREATE TABLE heir CLONE gone;
+                CREATE DYNAMIC TABLE d TARGET_LAG = DOWNSTREAM AS SELECT n FROM t;
+                INSERT OVERWRITE INTO t VALUES (3);
+                CREATE SCHEMA copy CLONE public;
+                USE SCHEMA public;
+                DROP TABLE gone""");
+        for (int day : new int[] {3, 5, 7}) {
+            at(day * 24, "ALTER ACCOUNT MAINTAIN");
+        }
+        session.execute("SELECT SYSTEM$RECOVER_TABLE('t', 'early', " + hour(0) + ")");
+        session.execute("DROP TABLE copy.gone");
+        for (int day : new int[] {20, 22, 24}) {
+            at(day * 24, "ALTER ACCOUNT MAINTAIN");
+        }
+
+        assertThat(values("early")).containsExactly(1L);
+        assertThat(values("heir")).containsExactly(7L);
+        assertThat(session.dynamicTable("copy.d").refresh().action()).isEqualTo(RefreshAction.INCREMENTAL);
+        assertThat(values("copy.d")).containsExactly(3L);
+        session.execute("ALTER TABLE t ROLLBACK AT(VERSION_TAG => 'two')");
+        session.execute("ALTER TABLE t DROP TAG 'two'");
+        for (int day : new int[] {40, 42, 44}) {
+            at(day * 24, "ALTER ACCOUNT MAINTAIN");
+        }
+        assertThat(values("t")).containsExactly(1L, 2L);
+    }
+
+    @Test
+    void aCloneStartsAgainIfItsSourceMovesBeforeItCommits() {
+        meanwhile.set(() -> {
+            try (Session other = lake.session()) {
+                other.execute("INSERT INTO t VALUES (3)");
+            }
+        });
+        session.execute("CREATE TABLE c CLONE t");
+
+        assertThat(values("c")).containsExactly(1L, 2L, 3L);
+    }
+
+    @Test
+    void theFilesOfARollbackOrACloneHoldTheDefaultOfALaterColumn() throws IOException {
+        at(
+                2,
+                "ALTER TABLE t ADD COLUMN m INT DEFAULT 7; CREATE TABLE c CLONE t AT(OFFSET => -7200); ALTER TABLE t ROLLBACK AT(OFFSET => -7200)");
+
+        for (String name : List.of("t", "c")) {
+            try (CloseableIterable<FileScanTask> files =
+                    session.table(name).iceberg().newScan().includeColumnStats().planFiles()) {
+                assertThat(files)
+                        .singleElement()
+                        .satisfies(task -> assertThat(task.file().valueCounts()).containsEntry(2, 1L));
+            }
+        }
     }
 
     @Test

@@ -6,7 +6,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.SingleValueParser;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
@@ -39,6 +41,18 @@ public final class Backfill {
                 .flatMap(ids -> Stream.of(ids.split(",")))
                 .map(Integer::valueOf)
                 .toList();
+    }
+
+    /** Tells whether the current snapshot is older than a column whose values only the properties can give. */
+    public static boolean isPending(TableMetadata metadata) {
+        if (metadata.currentSnapshot() == null) {
+            return false;
+        }
+        Schema then = metadata.schemasById().get(metadata.currentSnapshot().schemaId());
+        return metadata.schema().columns().stream()
+                .filter(field -> then == null || then.findField(field.fieldId()) == null)
+                .flatMap(field -> Stream.of(INITIAL, FORMER).map(what -> SchemaMapping.key(field.fieldId(), what)))
+                .anyMatch(metadata.properties()::containsKey);
     }
 
     static void recordInitial(int id, Type stored, Object value, Map<String, String> properties) {

@@ -102,6 +102,11 @@ public final class DroppedTables {
         return tables.find(owner).or(() -> objects.dropped().byId(owner.id()).flatMap(this::table));
     }
 
+    /** As {@link #tableOf}, for an object that owns a table. */
+    public IcebergTable load(CatalogObject<?> owner) {
+        return tableOf(owner).orElseThrow(() -> Conflicts.on(owner.title()));
+    }
+
     /** If a table was read as a dropped one, makes the commit fail unless it is still kept as that. */
     void requireNotForgotten(IcebergTable table) {
         if (table.base().version() == 0) {

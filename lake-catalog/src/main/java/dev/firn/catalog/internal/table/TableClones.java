@@ -5,12 +5,16 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds.ExternalVolume;
+import dev.firn.catalog.internal.object.ObjectParameter;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.util.JsonUtil;
 
 /** Makes tables that start with the files of another. Nothing is written for one but a metadata file. */
@@ -38,7 +42,12 @@ public final class TableClones {
         dropped.requireNotForgotten(source);
         String folder = tables.newFolder(owner, Optional.empty());
         String location = tables.home(volume).volume().resolve(folder);
-        return tables.adopt(owner, volume, folder, copy(source.metadataAt(snapshot), snapshot, alsoKept, location));
+        TableMetadata.Builder metadata = TableMetadata.buildFrom(source.metadataAt(snapshot));
+        owner.traits()
+                .parameter(ObjectParameter.DATA_RETENTION_TIME_IN_DAYS)
+                .map(days -> Duration.ofDays(Long.parseLong(days)).toMillis())
+                .ifPresent(age -> metadata.setProperties(Map.of(TableProperties.MAX_SNAPSHOT_AGE_MS, age.toString())));
+        return tables.adopt(owner, volume, folder, copy(metadata.build(), snapshot, alsoKept, location));
     }
 
     /**

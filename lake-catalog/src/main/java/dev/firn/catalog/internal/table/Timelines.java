@@ -65,11 +65,11 @@ public final class Timelines {
     }
 
     /** Returns the state at an instant and all after it, oldest first. */
-public List<State> since(CatalogObject<?> owner, Instant horizon) {
-return since(states(owner), horizon);
-}
+    public List<State> since(CatalogObject<?> owner, Instant horizon) {
+        return since(states(owner), horizon);
+    }
 
-/** Returns the snapshots that have been current at some time after an instant, the present one included. */
+    /** Returns the snapshots that have been current at some time after an instant, the present one included. */
     public Set<Long> snapshotsSince(CatalogObject<?> owner, Instant horizon) {
         return since(states(owner), horizon).stream()
                 .map(State::snapshot)

@@ -67,7 +67,6 @@ public final class CreateTable {
         String comment = options.text("COMMENT").orElse("");
 
         options.unsupported(
-                "CLONE",
                 "COPY GRANTS",
                 "CATALOG_SYNC",
                 "CATALOG_TABLE_NAME",

@@ -28,7 +28,7 @@ public final class ShowTables {
     private ShowTables() {}
 
     public static Result all(Statement.Show show, StatementContext context) {
-        Function<CatalogObject<?>, IcebergTable> load = context.transaction().tables()::load;
+        Function<CatalogObject<?>, IcebergTable> load = context.transaction().dropped()::load;
         Listing<CatalogObject<Kinds.Table>> listing = TERSE.text("comment", CatalogObject::comment)
                 .text("cluster_by", table -> clusterBy(load.apply(table)))
                 .number("rows", table -> rows(load.apply(table)))
@@ -45,11 +45,11 @@ public final class ShowTables {
                         table -> TableOptions.evolvesSchema(load.apply(table).metadata()) ? "Y" : "N")
                 .text("owner_role_type", table -> "ROLE")
                 .text("is_iceberg", table -> table.definition().iceberg() ? "Y" : "N");
-        return (show.terse() ? TERSE : listing).result(Shown.objects(Kinds.TABLE, show, context));
+        return Shown.withHistory(show.terse() ? TERSE : listing, Kinds.TABLE, show, context, table -> true);
     }
 
     public static Result iceberg(Statement.Show show, StatementContext context) {
-        Function<CatalogObject<?>, IcebergTable> load = context.transaction().tables()::load;
+        Function<CatalogObject<?>, IcebergTable> load = context.transaction().dropped()::load;
         Listing<CatalogObject<Kinds.Table>> listing = NAMES.text("owner", CatalogObject::owner)
                 .text(
                         "external_volume_name",
@@ -69,9 +69,12 @@ public final class ShowTables {
                 .number(
                         "current_partition_spec_id",
                         table -> load.apply(table).metadata().defaultSpecId());
-        return (show.terse() ? TERSE : listing)
-                .result(Shown.objects(
-                        Kinds.TABLE, show, context, table -> table.definition().iceberg()));
+        return Shown.withHistory(
+                show.terse() ? TERSE : listing,
+                Kinds.TABLE,
+                show,
+                context,
+                table -> table.definition().iceberg());
     }
 
     private static String kind(CatalogObject<?> table) {

@@ -67,8 +67,10 @@ public final class Lineage {
                 return TableSource.of(tables.load(upstream));
             });
             return BoundQuery.shape(bound.plan()).equals(query.columns())
-                    ? Optional.of(
-                            new BoundQuery(bound.plan(), tables.load(table).columns(), bound.binder()))
+                    ? Optional.of(new BoundQuery(
+                            bound.plan(),
+                            context.transaction().dropped().load(table).columns(),
+                            bound.binder()))
                     : Optional.empty();
         } catch (FirnException e) {
             // The classes of a user's mistakes in a statement, which the table's next refresh reports.

@@ -103,7 +103,7 @@ final class DynamicTravel implements Cloner {
                     .error(object.title() + " was not initialized at that point")
                     .on(object.name());
         }
-        moveTo(Frontier.of(table.metadata(), snapshot), object, context);
+        moveTo(Frontier.of(table.iceberg(), snapshot), object, context);
     }
 
     private static Definition definition(Original original, StatementContext context) {
@@ -117,7 +117,7 @@ final class DynamicTravel implements Cloner {
         }
         return rows.version() == Timelines.EMPTY
                 ? Optional.empty()
-                : Optional.of(Frontier.of(rows.table().metadata(), rows.version()));
+                : Optional.of(Frontier.of(rows.table().iceberg(), rows.version()));
     }
 
     /** Stores a frontier, and pins those of its snapshots that are still there. */

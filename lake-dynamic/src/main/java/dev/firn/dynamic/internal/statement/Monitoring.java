@@ -58,9 +58,9 @@ final class Monitoring {
     private Monitoring() {}
 
     static Result show(Statement.Show show, StatementContext context) {
-        Function<CatalogObject<?>, IcebergTable> stored = context.transaction().tables()::load;
+        Function<CatalogObject<?>, IcebergTable> stored = context.transaction().dropped()::load;
         Scheduling scheduling = new Scheduling(context);
-        return Shown.<Definition>listing()
+        Listing<CatalogObject<Definition>> listing = Shown.<Definition>listing()
                 .text("database_name", table -> table.name().parts().get(0))
                 .text("schema_name", table -> table.name().parts().get(1))
                 .text("cluster_by", table -> ShowTables.clusterBy(stored.apply(table)))
@@ -87,8 +87,8 @@ final class Monitoring {
                 .text("is_clone", table -> table.definition().cloned())
                 .text("is_iceberg", table -> table.definition().iceberg())
                 .instant(
-                        "data_timestamp", table -> table.definition().frontier().map(Frontier::dataTimestamp))
-                .result(Shown.objects(Definition.KIND, show, context));
+                        "data_timestamp", table -> table.definition().frontier().map(Frontier::dataTimestamp));
+        return Shown.withHistory(listing, Definition.KIND, show, context, table -> true);
     }
 
     private static String statistics(Outcome outcome) {

@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.Table;
 
 /**
  * What a dynamic table's rows were computed from. It commits with them.
@@ -37,7 +37,7 @@ public record Frontier(Instant dataTimestamp, String fingerprint, Map<String, Lo
      * Returns the frontier of the refresh that wrote a snapshot's rows. If that can no longer be told, it is one that no
      * query matches, so the next refresh reinitialises.
      */
-    public static Frontier of(TableMetadata table, long snapshotId) {
+    public static Frontier of(Table table, long snapshotId) {
         Snapshot snapshot = table.snapshot(snapshotId);
         while (DataOperations.REPLACE.equals(snapshot.operation())
                 && snapshot.parentId() != null

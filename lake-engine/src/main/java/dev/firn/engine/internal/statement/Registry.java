@@ -30,7 +30,7 @@ public final class Registry {
     private final Map<String, TableFunction> tableFunctions = new HashMap<>();
     private final List<FunctionProvider> functions = new ArrayList<>();
     private final Map<String, Cloner> cloners = new HashMap<>();
-private final Map<String, Procedure> procedures = new HashMap<>();
+    private final Map<String, Procedure> procedures = new HashMap<>();
     private final List<JobSource> jobs = new ArrayList<>();
     private final Map<String, SystemView> systemViews = new HashMap<>();
     private Optional<StageReader> stages = Optional.empty();
@@ -57,12 +57,12 @@ private final Map<String, Procedure> procedures = new HashMap<>();
     }
 
     /** A function that changes the lakehouse, and answers with a line of text. It commits as DDL does. */
-@FunctionalInterface
-public interface Procedure {
-String run(TableArguments arguments, StatementContext context);
-}
+    @FunctionalInterface
+    public interface Procedure {
+        String run(TableArguments arguments, StatementContext context);
+    }
 
-/** Finds a function that is not built in. */
+    /** Finds a function that is not built in. */
     @FunctionalInterface
     public interface FunctionProvider {
         Optional<SqlFunction> find(Name name, StatementContext context);
@@ -104,14 +104,14 @@ String run(TableArguments arguments, StatementContext context);
     }
 
     public void procedure(String name, Procedure procedure) {
-add(procedures, name, procedure);
-}
+        add(procedures, name, procedure);
+    }
 
-public Optional<Procedure> findProcedure(Name name) {
-return Optional.ofNullable(procedures.get(name.toString()));
-}
+    public Optional<Procedure> findProcedure(Name name) {
+        return Optional.ofNullable(procedures.get(name.toString()));
+    }
 
-public void cloner(ObjectKind<?> kind, Cloner cloner) {
+    public void cloner(ObjectKind<?> kind, Cloner cloner) {
         add(cloners, kind.label(), cloner);
     }
 

@@ -1,5 +1,7 @@
 package dev.firn.engine.internal.table;
 
+import dev.firn.catalog.internal.Transaction;
+import dev.firn.catalog.internal.table.Backfill;
 import dev.firn.catalog.internal.table.FileChange;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.engine.internal.warehouse.Workspace;
@@ -66,6 +68,16 @@ public final class FileRewriter {
                 List.of(),
                 Optional.of(all),
                 Map.of());
+    }
+
+    /** After a return to an old snapshot, writes its files again if other engines would misread them under today's schema. */
+    public static void catchUp(IcebergTable table, Transaction transaction, Workspace workspace) {
+        if (Backfill.isPending(table.metadata())) {
+            FileChange rewrite = new FileRewriter(table, workspace).rewriteAll(file -> true);
+            if (!rewrite.isEmpty()) {
+                transaction.tables().change(table, rewrite);
+            }
+        }
     }
 
     private Rewrite rewritten(List<FileSlice> files) {

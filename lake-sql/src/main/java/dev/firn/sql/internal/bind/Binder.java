@@ -108,11 +108,11 @@ public final class Binder {
     }
 
     /** Returns the arguments of a call, to be read as constants. */
-public TableArguments arguments(Node.Call call) {
-return new TableArguments(call.arguments(), at(call.position()), this::constant);
-}
+    public TableArguments arguments(Node.Call call) {
+        return new TableArguments(call.arguments(), at(call.position()), this::constant);
+    }
 
-/** Evaluates an expression that reads no column. */
+    /** Evaluates an expression that reads no column. */
     public Expr.Constant constant(Node node) {
         return evaluate(expression(node, Scope.EMPTY));
     }

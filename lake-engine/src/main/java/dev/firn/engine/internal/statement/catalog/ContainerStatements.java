@@ -147,7 +147,10 @@ final class ContainerStatements {
                     .text("schema_name", container -> null);
         } else {
             listing = listing.text("is_default", container -> "N")
-                    .text("is_current", container -> Shown.yesOrNo(isCurrent(container, context)))
+                    .text(
+                            "is_current",
+                            container -> Shown.yesOrNo(isCurrent(container, context)
+                                    && context.objects().byId(container.id()).isPresent()))
                     .text(kind.equals(Kinds.SCHEMA) ? "database_name" : "origin", database)
                     .text("owner", CatalogObject::owner)
                     .text("comment", CatalogObject::comment)
@@ -160,6 +163,6 @@ final class ContainerStatements {
                                     Retention.of(container, context.objects()).timeTravelDays())
                     .text("owner_role_type", container -> "ROLE");
         }
-        return listing.result(Shown.objects(kind, show, context));
+        return Shown.withHistory(listing, kind, show, context, container -> true);
     }
 }

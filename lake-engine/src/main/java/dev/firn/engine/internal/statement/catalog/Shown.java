@@ -4,16 +4,21 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.DroppedObject;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.engine.internal.statement.Listing;
+import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.sql.internal.syntax.ObjectName;
 import dev.firn.sql.internal.syntax.Statement;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Picks the objects that a SHOW lists, by its IN, LIKE, STARTS WITH and LIMIT clauses. */
 public final class Shown {
@@ -35,16 +40,46 @@ public final class Shown {
     public static <T> List<CatalogObject<T>> objects(
             ObjectKind<T> kind, Statement.Show show, StatementContext context, Predicate<CatalogObject<T>> among) {
         if (show.history()) {
-            throw ErrorCode.UNSUPPORTED
-                    .error("SHOW ... HISTORY is not supported")
+            throw ErrorCode.SYNTAX_ERROR
+                    .error(show.command() + "S takes no HISTORY")
                     .at(show.position());
         }
-        Predicate<String> wanted = names(show);
+        return picked(existing(kind, show, context).stream(), show, among);
+    }
+
+    /** Lists a kind that takes HISTORY, which adds what can be undropped, and the column {@code dropped_on}. */
+    public static <T> Result withHistory(
+            Listing<CatalogObject<T>> listing,
+            ObjectKind<T> kind,
+            Statement.Show show,
+            StatementContext context,
+            Predicate<CatalogObject<T>> among) {
+        if (!show.history()) {
+            return listing.result(objects(kind, show, context, among));
+        }
+        List<String> scope = scope(kind, show, context).map(Name::parts).orElse(List.of());
+        Stream<CatalogObject<T>> dropped = context.transaction().dropped().undroppable(kind).stream()
+                .map(each -> context.objects().as(kind, each.object()))
+                .filter(object -> object.name().parts().subList(0, scope.size()).equals(scope));
+        Stream<CatalogObject<T>> all = Stream.concat(existing(kind, show, context).stream(), dropped)
+                .sorted(Comparator.comparing(object -> object.name().parts().toArray(String[]::new), Arrays::compare));
+        return listing.instant(
+                        "dropped_on",
+                        object -> context.objects().dropped().byId(object.id()).map(DroppedObject::droppedOn))
+                .result(picked(all, show, among));
+    }
+
+    private static <T> List<CatalogObject<T>> existing(
+            ObjectKind<T> kind, Statement.Show show, StatementContext context) {
         return scope(kind, show, context)
                 .map(container -> context.objects().list(kind, container))
-                .orElseGet(() -> context.objects().list(kind))
-                .stream()
-                .filter(object ->
+                .orElseGet(() -> context.objects().list(kind));
+    }
+
+    private static <T> List<CatalogObject<T>> picked(
+            Stream<CatalogObject<T>> objects, Statement.Show show, Predicate<CatalogObject<T>> among) {
+        Predicate<String> wanted = names(show);
+        return objects.filter(object ->
                         among.test(object) && wanted.test(object.name().last()))
                 .limit(show.limit().orElse(Long.MAX_VALUE))
                 .toList();

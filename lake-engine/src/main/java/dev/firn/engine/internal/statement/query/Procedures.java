@@ -1,19 +1,19 @@
 package dev.firn.engine.internal.statement.query;
 
-import dev.firn.sql.internal.syntax.Identifier;
-import java.util.List;
-import dev.firn.engine.internal.statement.Registry;
-import java.util.Locale;
-import dev.firn.engine.internal.statement.StatementHandler;
-import java.util.Optional;
-import dev.firn.sql.internal.syntax.Node;
-import dev.firn.api.FirnException;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.api.ErrorCode;
-import dev.firn.engine.internal.statement.Result;
+import dev.firn.api.FirnException;
 import dev.firn.engine.internal.statement.Listing;
+import dev.firn.engine.internal.statement.Registry;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.StatementHandler;
+import dev.firn.sql.internal.syntax.Identifier;
+import dev.firn.sql.internal.syntax.Node;
 import dev.firn.sql.internal.syntax.Query;
 import dev.firn.sql.internal.syntax.Statement;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 
 /**
  * System functions that change the lakehouse. One runs as a statement of its own, {@code SELECT f(...)}, and nowhere

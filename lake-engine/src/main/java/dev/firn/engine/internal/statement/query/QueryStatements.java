@@ -21,7 +21,11 @@ public final class QueryStatements implements Feature {
     @Override
     public void install(Registry registry) {
         Procedures procedures = new Procedures(registry);
-registry.statement(Statement.Select.class, procedures::effect, (select, context) -> procedures.run(select, context).orElseGet(() -> select(select, context)), "SELECT");
+        registry.statement(
+                Statement.Select.class,
+                procedures::effect,
+                (select, context) -> procedures.run(select, context).orElseGet(() -> select(select, context)),
+                "SELECT");
         registry.statement(Statement.Select.class, Effect.READ, Explanation::explain, "EXPLAIN");
         registry.statement(Statement.Variables.class, Effect.READ, QueryStatements::set, "SET");
         registry.statement(Statement.Variables.class, Effect.READ, QueryStatements::unset, "UNSET");

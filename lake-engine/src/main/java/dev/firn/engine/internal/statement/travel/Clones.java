@@ -9,12 +9,14 @@ import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.catalog.internal.object.ObjectParameter;
 import dev.firn.catalog.internal.object.Retention;
 import dev.firn.catalog.internal.object.Traits;
+import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.engine.internal.statement.Registry;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.StatementHandler;
 import dev.firn.engine.internal.statement.catalog.Definitions;
 import dev.firn.engine.internal.statement.catalog.TraitOptions;
+import dev.firn.engine.internal.table.FileRewriter;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.sql.internal.bind.Resolver;
 import dev.firn.sql.internal.syntax.ObjectName;
@@ -106,7 +108,8 @@ public final class Clones {
 
     /** Gives a new object a table with these rows, sharing their files. */
     public static void share(CatalogObject<?> clone, TableSource rows, Set<Long> alsoKept, StatementContext context) {
-        context.transaction().clones().create(clone, rows.table(), rows.version(), alsoKept);
+        IcebergTable table = context.transaction().clones().create(clone, rows.table(), rows.version(), alsoKept);
+        FileRewriter.catchUp(table, context.transaction(), context.workspace());
     }
 
     /** Clones a table, or the rows of a dynamic table, into a table. */

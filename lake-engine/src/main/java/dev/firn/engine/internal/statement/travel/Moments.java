@@ -126,7 +126,11 @@ public final class Moments {
         Travel clause = moment.clause();
         try {
             return switch (clause.kind()) {
-                case "TIMESTAMP" -> point(value(moment, SqlType.TIMESTAMP_LTZ, OffsetDateTime.class).toInstant(), clause.before());
+                case "TIMESTAMP" ->
+                    point(
+                            value(moment, SqlType.TIMESTAMP_LTZ, OffsetDateTime.class)
+                                    .toInstant(),
+                            clause.before());
                 case "OFFSET" -> point(offset(moment), clause.before());
                 case "STATEMENT" -> statement(value(moment, SqlType.VARCHAR, String.class), clause.before());
                 case "STREAM" -> throw ErrorCode.UNSUPPORTED.error("Time Travel to a STREAM is not supported");
@@ -150,8 +154,6 @@ public final class Moments {
         return Point.at(before ? time.minusNanos(1) : time);
     }
 
-    
-
     private Instant offset(Moment moment) {
         double given = value(moment, SqlType.DOUBLE, Double.class);
         if (!Double.isFinite(given)) {
@@ -170,12 +172,10 @@ public final class Moments {
                         .withRemedy("Time Travel takes a query id of the last 14 days, as LAST_QUERY_ID() gives it."));
     }
 
-    
-
     /** Converts in UTC, whatever the session's zone. */
     private <T> T value(Moment moment, SqlType type, Class<T> javaClass) {
-Expr.Constant given = moment.point();
-Position position = moment.clause().position();
+        Expr.Constant given = moment.point();
+        Position position = moment.clause().position();
         SessionState utc = context.session().copy();
         utc.set(Parameter.TIMEZONE, "UTC");
         Object value = context.with(utc)

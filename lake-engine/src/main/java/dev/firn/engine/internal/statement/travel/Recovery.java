@@ -1,24 +1,24 @@
 package dev.firn.engine.internal.statement.travel;
 
-import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Traits;
-import java.util.ArrayList;
-import dev.firn.engine.internal.table.TableSource;
-import java.time.Instant;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.sql.internal.bind.TableArguments;
-import dev.firn.api.ErrorCode;
-import java.util.Optional;
-import dev.firn.catalog.internal.object.IfExists;
-import dev.firn.sql.internal.syntax.ObjectName;
-import java.util.List;
-import java.util.Set;
-import dev.firn.sql.internal.syntax.Travel;
 import dev.firn.catalog.internal.object.DroppedObject;
+import dev.firn.catalog.internal.object.IfExists;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.object.Traits;
 import dev.firn.catalog.internal.past.Point;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.table.TableSource;
+import dev.firn.sql.internal.bind.TableArguments;
+import dev.firn.sql.internal.syntax.ObjectName;
+import dev.firn.sql.internal.syntax.Travel;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** SYSTEM$RECOVER_TABLE, which clones a state of a table that Time Travel or Fail-safe still keeps. */
 final class Recovery {
@@ -37,7 +37,8 @@ final class Recovery {
         Recovery recovery = new Recovery(name(arguments, "TABLE_NAME", context), context);
         Name target = name(arguments, "NEW_NAME", context);
         Moments moments = new Moments(context);
-        TableSource rows = arguments.syntax("TIMESTAMP")
+        TableSource rows = arguments
+                .syntax("TIMESTAMP")
                 .map(node -> moments.point(moments.evaluate(new Travel(false, "TIMESTAMP", node, node.position()))))
                 .map(recovery::at)
                 .orElseGet(recovery::lastDropped);
@@ -45,7 +46,13 @@ final class Recovery {
         CatalogObject<?> original = rows.table().owner();
         Traits traits = Traits.PLAIN.withLifetime(original.traits().lifetime());
         CatalogObject<Kinds.Table> table = context.objects()
-                .create(Kinds.TABLE, target, new Kinds.Table(Clones.isIceberg(original, context)), "", traits, IfExists.FAIL)
+                .create(
+                        Kinds.TABLE,
+                        target,
+                        new Kinds.Table(Clones.isIceberg(original, context)),
+                        "",
+                        traits,
+                        IfExists.FAIL)
                 .orElseThrow();
         Clones.share(Clones.inherit(table, original, context), rows, Set.of(), context);
         return "Table " + target.last() + " successfully recovered.";
@@ -53,8 +60,11 @@ final class Recovery {
 
     static Name name(TableArguments arguments, String parameter, StatementContext context) {
         Position position = arguments.required(parameter).position();
-        String text = arguments.text(parameter)
-                .orElseThrow(() -> ErrorCode.INVALID_ARGUMENT.error("Argument " + parameter + " cannot be NULL").at(position));
+        String text = arguments
+                .text(parameter)
+                .orElseThrow(() -> ErrorCode.INVALID_ARGUMENT
+                        .error("Argument " + parameter + " cannot be NULL")
+                        .at(position));
         return context.qualify(Kinds.TABLE, new ObjectName(Name.parse(text), position));
     }
 
@@ -85,7 +95,8 @@ final class Recovery {
     }
 
     private Optional<TableSource> at(Point point, TableSource rows) {
-        Instant horizon = context.transaction().timelines().failSafeHorizon(rows.table().owner());
+        Instant horizon =
+                context.transaction().timelines().failSafeHorizon(rows.table().owner());
         return new Moments(context).snapshotAt(rows.table(), point, horizon).flatMap(rows::atSnapshot);
     }
 

@@ -1,23 +1,23 @@
 package dev.firn.engine.internal.statement.travel;
 
-import java.util.Collection;
-import dev.firn.sql.internal.bind.TableArguments;
+import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.internal.table.Timelines.State;
 import dev.firn.engine.internal.statement.Listing;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.sql.internal.bind.TableArguments;
 import dev.firn.sql.internal.json.Json;
 import dev.firn.sql.internal.plan.Plan;
-import java.util.List;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.api.SqlType;
-import dev.firn.engine.internal.statement.StatementContext;
-import java.util.Optional;
-import java.util.Comparator;
-import java.util.Objects;
-import org.apache.iceberg.Snapshot;
 import dev.firn.sql.internal.syntax.ObjectName;
-import java.util.ArrayList;
-import java.util.Map;
 import java.time.Instant;
-import dev.firn.catalog.internal.table.Timelines.State;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.iceberg.Snapshot;
 
 /** TABLE_VERSIONS, which lists the versions of a table that AT can read. */
 final class TableVersions {
@@ -30,7 +30,9 @@ final class TableVersions {
 
     static Plan rows(TableArguments arguments, StatementContext context) {
         arguments.declare("TABLE_NAME");
-        ObjectName name = new ObjectName(Recovery.name(arguments, "TABLE_NAME", context), arguments.required("TABLE_NAME").position());
+        ObjectName name = new ObjectName(
+                Recovery.name(arguments, "TABLE_NAME", context),
+                arguments.required("TABLE_NAME").position());
         IcebergTable table = Clones.rowsOf(name, Optional.empty(), context).table();
         Map<String, Long> tags = Tags.of(table);
         return new Listing<Version>()
@@ -38,14 +40,19 @@ final class TableVersions {
                 .instant("COMMITTED_ON", Version::since)
                 .text("OPERATION", version -> version.snapshot().operation())
                 .column("IS_CURRENT", SqlType.BOOLEAN, Version::current)
-                .column("TAGS", SqlType.ARRAY, version -> Json.text(tags.keySet().stream()
-                        .filter(tag -> Objects.equals(tags.get(tag), version.snapshot().snapshotId()))
-                        .toList()))
+                .column(
+                        "TAGS",
+                        SqlType.ARRAY,
+                        version -> Json.text(tags.keySet().stream()
+                                .filter(tag -> Objects.equals(
+                                        tags.get(tag), version.snapshot().snapshotId()))
+                                .toList()))
                 .plan(versions(table, tags.values(), context));
     }
 
     private static List<Version> versions(IcebergTable table, Collection<Long> tagged, StatementContext context) {
-        List<State> states = context.transaction().timelines().since(table.owner(), new Moments(context).horizon(table.owner()));
+        List<State> states =
+                context.transaction().timelines().since(table.owner(), new Moments(context).horizon(table.owner()));
         List<Version> versions = new ArrayList<>();
         tagged.stream()
                 .distinct()

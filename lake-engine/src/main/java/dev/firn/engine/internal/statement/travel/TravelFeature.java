@@ -18,8 +18,8 @@ public final class TravelFeature implements Feature {
                 Statement.Create.class, StatementHandler.Effect.DEFINE, Clones::table, "CLONE " + kind));
         VersionStatements.install(registry, Kinds.TABLE, TABLES, (object, table, snapshot, context) -> {});
         registry.tableFunction(TableVersions.NAME, TableVersions::rows);
-registry.procedure(Recovery.NAME, Recovery::run);
-Undrop.install(registry, Kinds.TABLE, TABLES);
+        registry.procedure(Recovery.NAME, Recovery::run);
+        Undrop.install(registry, Kinds.TABLE, TABLES);
         for (ObjectKind<?> kind : List.of(Kinds.SCHEMA, Kinds.DATABASE, Kinds.EXTERNAL_VOLUME)) {
             Undrop.install(registry, kind, List.of(kind.label()));
         }

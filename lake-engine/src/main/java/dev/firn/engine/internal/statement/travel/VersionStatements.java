@@ -12,6 +12,7 @@ import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.StatementHandler;
 import dev.firn.engine.internal.statement.catalog.Definitions;
+import dev.firn.engine.internal.table.FileRewriter;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
@@ -76,7 +77,8 @@ public final class VersionStatements<T> {
                 table.requireRestorable(snapshot);
                 beforeRollback.prepare(object, table, snapshot, context);
                 requireNoNulls(table, snapshot, context);
-                context.transaction().tables().change(table, new Rollback(snapshot));
+                IcebergTable restored = context.transaction().tables().change(table, new Rollback(snapshot));
+                FileRewriter.catchUp(restored, context.transaction(), context.workspace());
             }
         }
     }
