@@ -151,7 +151,21 @@ class TypedWritesTest {
     }
 
     @Test
-    void filtersOfEveryKindTreatNullAsSqlDoes() {
+void aSourceOfRecordsThatFailsIsReportedAsTheCause() {
+RuntimeException broken = new IllegalStateException("The queue is closed");
+Stream<Record> records = words(1, 2).stream().peek(record -> {
+if (record.get(0).equals(2L)) {
+throw broken;
+}
+});
+
+assertThatThrownBy(() -> table.append((Iterable<Record>) records::iterator)).hasMessageContaining("Reading the records failed").hasCause(broken);
+assertThatThrownBy(() -> table.append(Arrays.asList(words(1).get(0), null))).hasMessageContaining("Record 2 is null");
+assertThat(ids()).isEmpty();
+}
+
+@Test
+void filtersOfEveryKindTreatNullAsSqlDoes() {
         session.execute(
                 "CREATE OR REPLACE ICEBERG TABLE f (id INT, price NUMBER(5,2), ratio FLOAT, day DATE, seen TIMESTAMP_LTZ, word STRING, raw BINARY, doc VARIANT)");
         session.execute("""

@@ -35,7 +35,7 @@ final class MergeBenchmark implements Benchmark {
         Path source = TpchData.parquet(TpchTable.LINE_ITEM, 1);
         try (Lakehouse lake = Lakehouse.open(folder.toString());
                 Session firn = lake.session()) {
-            report.once("load scale " + scale, () -> load(firn, source, scale));
+            report.once("load scale " + scale, () -> load(firn, scale));
         }
         try (Lakehouse lake = Lakehouse.builder().set("engine_memory", memory).open(folder.toString());
                 Session firn = lake.session()) {
@@ -44,15 +44,9 @@ final class MergeBenchmark implements Benchmark {
         }
     }
 
-    private static void load(Session firn, Path source, int scale) {
-        String columns = TpchTable.LINE_ITEM.getColumns().stream()
-                .map(column -> "$1:%1$s::%2$s AS %1$s".formatted(column.getColumnName(), TpchData.type(column)))
-                .collect(Collectors.joining(", "));
-        firn.execute("CREATE STAGE generated URL = '"
-                + source.resolveSibling("").toUri() + "' FILE_FORMAT = (TYPE = PARQUET)");
-        firn.execute("CREATE TABLE lineitem ICEBERG_VERSION = " + Integer.getInteger("iceberg_version", 2)
-                + " ICEBERG_MERGE_ON_READ_BEHAVIOR = '" + System.getProperty("merge_on_read", "ENABLED") + "'"
-                + " AS SELECT " + columns + " FROM @generated/" + source.getFileName());
+    private static void load(Session firn, int scale) {
+        TpchData.load(firn, TpchTable.LINE_ITEM, 1, "ICEBERG_VERSION = " + Integer.getInteger("iceberg_version", 2)
+                + " ICEBERG_MERGE_ON_READ_BEHAVIOR = '" + System.getProperty("merge_on_read", "ENABLED") + "'");
         for (int copy = 1; copy < scale; copy++) {
             firn.execute(
                     "INSERT INTO lineitem SELECT * REPLACE (l_orderkey + ? AS l_orderkey) FROM lineitem WHERE l_orderkey <= ?",

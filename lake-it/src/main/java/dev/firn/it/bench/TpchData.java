@@ -26,7 +26,7 @@ final class TpchData {
     private TpchData() {}
 
     /** Returns the type of a column, in words that Firn and DuckDB both know. */
-    static String type(TpchColumn<?> column) {
+    private static String type(TpchColumn<?> column) {
         return switch (column.getType().getBase()) {
             case IDENTIFIER, INTEGER -> "BIGINT";
             case DATE -> "DATE";
@@ -36,12 +36,17 @@ final class TpchData {
     }
 
     /** Creates a managed table, and fills it through the Java API. */
-    static <E extends TpchEntity> void load(Session session, TpchTable<E> table, int scale) {
+    static void load(Session session, TpchTable<?> table, int scale) {
+load(session, table, scale, "");
+}
+
+/** As {@link #load(Session, TpchTable, int)}, with options for CREATE TABLE. */
+static <E extends TpchEntity> void load(Session session, TpchTable<E> table, int scale, String options) {
         List<TpchColumn<E>> columns = table.getColumns();
         session.execute("CREATE TABLE " + table.getTableName()
                 + columns.stream()
                         .map(column -> column.getColumnName() + " " + type(column))
-                        .collect(joining(", ", " (", ")")));
+                        .collect(joining(", ", " (", ") ")) + options);
         ManagedTable target = session.table(table.getTableName());
         Record blank = GenericRecord.create(target.schema());
         target.append(CloseableIterable.transform(

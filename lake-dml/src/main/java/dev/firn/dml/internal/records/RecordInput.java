@@ -30,8 +30,8 @@ final class RecordInput {
 
     /** Returns nothing if there are no records. */
     Optional<Loaded> load(IcebergTable table, Optional<Upsert> upsert, Workspace workspace) {
-        Iterator<? extends Record> iterator = iterator(table);
-        if (!iterator.hasNext()) {
+        Iterator<? extends Record> iterator = reading(() -> iterator(table));
+if (!reading(iterator::hasNext)) {
             counted(0, table);
             return Optional.empty();
         }
@@ -41,7 +41,21 @@ final class RecordInput {
         return Optional.of(new Loaded(loaded.scan(), rows.ordinals()));
     }
 
-    private Iterator<? extends Record> iterator(IcebergTable table) {
+    /** Calls the code that supplies the records, whose failure is no bug of Firn's. */
+static <T> T reading(Supplier<T> step) {
+try {
+return step.get();
+} catch (FirnException e) {
+throw e;
+} catch (RuntimeException e) {
+throw ErrorCode.INVALID_ARGUMENT
+.error("Reading the records failed with " + e.getClass().getSimpleName())
+.withRemedy("Nothing was changed; the cause is attached.")
+.causedBy(e);
+}
+}
+
+private Iterator<? extends Record> iterator(IcebergTable table) {
         try {
             return records.iterator();
         } catch (IllegalStateException e) {

@@ -40,7 +40,7 @@ final class RecordRows implements Iterator<Row> {
     /** There is at least one record. */
     RecordRows(Iterator<? extends Record> records, IcebergTable table, Optional<Upsert> upsert) {
         this.records = records;
-        this.first = records.next();
+        this.first = read();
         this.struct = first.struct();
         this.changeData = upsert.isPresent();
         this.flagAt = upsert.flatMap(Upsert::deleteFlag).map(this::position);
@@ -93,12 +93,12 @@ final class RecordRows implements Iterator<Row> {
 
     @Override
     public boolean hasNext() {
-        return first != null || records.hasNext();
+        return first != null || RecordInput.reading(records::hasNext);
     }
 
     @Override
     public Row next() {
-        Record record = first != null ? first : records.next();
+        Record record = first != null ? first : read();
         first = null;
         number++;
         if (!record.struct().equals(struct)) {
@@ -125,7 +125,12 @@ final class RecordRows implements Iterator<Row> {
         return new Row(fields, values);
     }
 
-    private @Nullable Object value(Record record, int position, String column, SqlType type) {
+    private Record read() {
+return RecordInput.reading(() -> Optional.<Record>ofNullable(records.next()))
+.orElseThrow(() -> ErrorCode.INVALID_ARGUMENT.error("Record " + (number + 1) + " is null"));
+}
+
+private @Nullable Object value(Record record, int position, String column, SqlType type) {
         Object value = record.get(position);
         try {
             return value == null ? null : RecordValues.convert(value, type);
