@@ -1,5 +1,6 @@
 package dev.firn;
 
+import java.util.Arrays;
 import static dev.firn.Lakes.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,5 +1,6 @@
 package dev.firn.dml.internal.records;
 
+import java.util.function.Supplier;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.table.IcebergTable;
