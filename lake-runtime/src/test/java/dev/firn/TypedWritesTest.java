@@ -1,6 +1,5 @@
 package dev.firn;
 
-import java.util.Arrays;
 import static dev.firn.Lakes.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -18,6 +17,7 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -152,21 +152,24 @@ class TypedWritesTest {
     }
 
     @Test
-void aSourceOfRecordsThatFailsIsReportedAsTheCause() {
-RuntimeException broken = new IllegalStateException("The queue is closed");
-Stream<Record> records = words(1, 2).stream().peek(record -> {
-if (record.get(0).equals(2L)) {
-throw broken;
-}
-});
+    void aSourceOfRecordsThatFailsIsReportedAsTheCause() {
+        RuntimeException broken = new IllegalStateException("The queue is closed");
+        Stream<Record> records = words(1, 2).stream().peek(record -> {
+            if (record.get(0).equals(2L)) {
+                throw broken;
+            }
+        });
 
-assertThatThrownBy(() -> table.append((Iterable<Record>) records::iterator)).hasMessageContaining("Reading the records failed").hasCause(broken);
-assertThatThrownBy(() -> table.append(Arrays.asList(words(1).get(0), null))).hasMessageContaining("Record 2 is null");
-assertThat(ids()).isEmpty();
-}
+        assertThatThrownBy(() -> table.append((Iterable<Record>) records::iterator))
+                .hasMessageContaining("Reading the records failed")
+                .hasCause(broken);
+        assertThatThrownBy(() -> table.append(Arrays.asList(words(1).get(0), null)))
+                .hasMessageContaining("Record 2 is null");
+        assertThat(ids()).isEmpty();
+    }
 
-@Test
-void filtersOfEveryKindTreatNullAsSqlDoes() {
+    @Test
+    void filtersOfEveryKindTreatNullAsSqlDoes() {
         session.execute(
                 "CREATE OR REPLACE ICEBERG TABLE f (id INT, price NUMBER(5,2), ratio FLOAT, day DATE, seen TIMESTAMP_LTZ, word STRING, raw BINARY, doc VARIANT)");
         session.execute("""

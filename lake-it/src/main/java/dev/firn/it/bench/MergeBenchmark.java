@@ -45,8 +45,12 @@ final class MergeBenchmark implements Benchmark {
     }
 
     private static void load(Session firn, int scale) {
-        TpchData.load(firn, TpchTable.LINE_ITEM, 1, "ICEBERG_VERSION = " + Integer.getInteger("iceberg_version", 2)
-                + " ICEBERG_MERGE_ON_READ_BEHAVIOR = '" + System.getProperty("merge_on_read", "ENABLED") + "'");
+        TpchData.load(
+                firn,
+                TpchTable.LINE_ITEM,
+                1,
+                "ICEBERG_VERSION = " + Integer.getInteger("iceberg_version", 2) + " ICEBERG_MERGE_ON_READ_BEHAVIOR = '"
+                        + System.getProperty("merge_on_read", "ENABLED") + "'");
         for (int copy = 1; copy < scale; copy++) {
             firn.execute(
                     "INSERT INTO lineitem SELECT * REPLACE (l_orderkey + ? AS l_orderkey) FROM lineitem WHERE l_orderkey <= ?",

@@ -37,16 +37,17 @@ final class TpchData {
 
     /** Creates a managed table, and fills it through the Java API. */
     static void load(Session session, TpchTable<?> table, int scale) {
-load(session, table, scale, "");
-}
+        load(session, table, scale, "");
+    }
 
-/** As {@link #load(Session, TpchTable, int)}, with options for CREATE TABLE. */
-static <E extends TpchEntity> void load(Session session, TpchTable<E> table, int scale, String options) {
+    /** As {@link #load(Session, TpchTable, int)}, with options for CREATE TABLE. */
+    static <E extends TpchEntity> void load(Session session, TpchTable<E> table, int scale, String options) {
         List<TpchColumn<E>> columns = table.getColumns();
         session.execute("CREATE TABLE " + table.getTableName()
                 + columns.stream()
                         .map(column -> column.getColumnName() + " " + type(column))
-                        .collect(joining(", ", " (", ") ")) + options);
+                        .collect(joining(", ", " (", ") "))
+                + options);
         ManagedTable target = session.table(table.getTableName());
         Record blank = GenericRecord.create(target.schema());
         target.append(CloseableIterable.transform(

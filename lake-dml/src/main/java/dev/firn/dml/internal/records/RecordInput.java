@@ -1,6 +1,5 @@
 package dev.firn.dml.internal.records;
 
-import java.util.function.Supplier;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.table.IcebergTable;
@@ -11,6 +10,7 @@ import dev.firn.sql.internal.plan.Plan;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.iceberg.data.Record;
 
 /** The records of one call. Each run of its statement reads them anew, and must not silently get fewer. */
@@ -32,7 +32,7 @@ final class RecordInput {
     /** Returns nothing if there are no records. */
     Optional<Loaded> load(IcebergTable table, Optional<Upsert> upsert, Workspace workspace) {
         Iterator<? extends Record> iterator = reading(() -> iterator(table));
-if (!reading(iterator::hasNext)) {
+        if (!reading(iterator::hasNext)) {
             counted(0, table);
             return Optional.empty();
         }
@@ -43,20 +43,20 @@ if (!reading(iterator::hasNext)) {
     }
 
     /** Calls the code that supplies the records, whose failure is no bug of Firn's. */
-static <T> T reading(Supplier<T> step) {
-try {
-return step.get();
-} catch (FirnException e) {
-throw e;
-} catch (RuntimeException e) {
-throw ErrorCode.INVALID_ARGUMENT
-.error("Reading the records failed with " + e.getClass().getSimpleName())
-.withRemedy("Nothing was changed; the cause is attached.")
-.causedBy(e);
-}
-}
+    static <T> T reading(Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (FirnException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            throw ErrorCode.INVALID_ARGUMENT
+                    .error("Reading the records failed with " + e.getClass().getSimpleName())
+                    .withRemedy("Nothing was changed; the cause is attached.")
+                    .causedBy(e);
+        }
+    }
 
-private Iterator<? extends Record> iterator(IcebergTable table) {
+    private Iterator<? extends Record> iterator(IcebergTable table) {
         try {
             return records.iterator();
         } catch (IllegalStateException e) {

@@ -126,11 +126,11 @@ final class RecordRows implements Iterator<Row> {
     }
 
     private Record read() {
-return RecordInput.reading(() -> Optional.<Record>ofNullable(records.next()))
-.orElseThrow(() -> ErrorCode.INVALID_ARGUMENT.error("Record " + (number + 1) + " is null"));
-}
+        return RecordInput.reading(() -> Optional.<Record>ofNullable(records.next()))
+                .orElseThrow(() -> ErrorCode.INVALID_ARGUMENT.error("Record " + (number + 1) + " is null"));
+    }
 
-private @Nullable Object value(Record record, int position, String column, SqlType type) {
+    private @Nullable Object value(Record record, int position, String column, SqlType type) {
         Object value = record.get(position);
         try {
             return value == null ? null : RecordValues.convert(value, type);
