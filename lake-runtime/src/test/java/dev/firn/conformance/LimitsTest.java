@@ -74,6 +74,7 @@ class LimitsTest extends Queries {
         for (String block : List.of(
                 chain("n", "# + #") + " FROM t WHERE a50 > 0",
                 chain("n", "# + #") + " FROM t GROUP BY n",
+                chain("n", "# + #") + " FROM t JOIN (SELECT 0 AS zero) ON a50 > zero",
                 chain("n", "IFF(# > 0, # * 2, #)") + ", COUNT(*) FROM t GROUP BY ALL",
                 chain("SUM(n)", "# + #") + " FROM t HAVING a50 > 0",
                 chain("SUM(n) OVER ()", "# + #") + " FROM t QUALIFY a50 > 0",

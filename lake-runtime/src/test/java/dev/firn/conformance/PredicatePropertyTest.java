@@ -53,15 +53,55 @@ class PredicatePropertyTest extends Queries {
         }
         for (int i = 0; i < CONDITIONS; i++) {
             String p = i < CONDITIONS * 2 / 3 ? test(i % DOMAINS.size()) : condition(2);
-            // As a select item, the condition prunes nothing and sees every row.
-            List<String> expected = rows("SELECT id, " + p + " FROM t");
-            assertThat(rows(("SELECT id, TRUE FROM t WHERE %1$s UNION ALL SELECT id, FALSE FROM t WHERE NOT %1$s"
-                                    + " UNION ALL SELECT id, NULL FROM t WHERE %1$s IS NULL")
-                            .formatted(p)))
-                    .as(p)
-                    .hasSize(2 * FILES)
-                    .containsExactlyInAnyOrderElementsOf(expected);
+            check("t", 2 * FILES, p);
         }
+    }
+
+    @Test
+    void castsBetweenDatesAndTimestampsPruneFilesAndLoseNoRow() {
+        List<String> times = List.of(
+                "1969-12-31 23:59:59.999999",
+                "1970-01-01",
+                "1970-01-01 00:00:00.000001",
+                "1970-01-01 03:00:00",
+                "1970-01-02");
+        List<String> types = List.of("DATE", "TIMESTAMP_NTZ", "TIMESTAMP_LTZ");
+        session.execute("CREATE TABLE times (id INT, c0 DATE, c1 TIMESTAMP_NTZ, c2 TIMESTAMP_LTZ)");
+        times.forEach(time ->
+                session.execute("INSERT INTO times VALUES (?, ?, ?, ?)", times.indexOf(time), time, time, time));
+        assertThat(filesRead("c1 > CURRENT_TIMESTAMP() - INTERVAL '1 day'")).isZero();
+        assertThat(filesRead("c0 > DATEADD(day, -1, CURRENT_DATE())")).isZero();
+        assertThat(filesRead("c2::DATE = '1970-01-01'")).isEqualTo(3);
+        for (int i = 0; i < CONDITIONS / 2; i++) {
+            session.execute(
+                    "ALTER SESSION SET TIMEZONE = '" + any(List.of("UTC", "Etc/GMT+3", "Asia/Tokyo"), random) + "'");
+            int column = i % 3;
+            String type = types.get((column + 1 + random.nextInt(2)) % 3);
+            String operator = any(List.of("=", "<", "<=", ">", ">="), random);
+            check(
+                    "times",
+                    times.size(),
+                    "(c%d::%s %s '%s'::%2$s)".formatted(column, type, operator, any(times, random)));
+        }
+        session.execute("ALTER SESSION UNSET TIMEZONE");
+    }
+
+    private static long filesRead(String condition) {
+        return (Long) session.query("EXPLAIN SELECT id FROM times WHERE " + condition)
+                .toList()
+                .get(0)
+                .get(8);
+    }
+
+    private static void check(String table, int size, String p) {
+        // As a select item, the condition prunes nothing and sees every row.
+        List<String> expected = rows("SELECT id, " + p + " FROM " + table);
+        assertThat(rows(("SELECT id, TRUE FROM %2$s WHERE %1$s UNION ALL SELECT id, FALSE FROM %2$s WHERE NOT %1$s"
+                                + " UNION ALL SELECT id, NULL FROM %2$s WHERE %1$s IS NULL")
+                        .formatted(p, table)))
+                .as(p)
+                .hasSize(size)
+                .containsExactlyInAnyOrderElementsOf(expected);
     }
 
     private String value(int column) {

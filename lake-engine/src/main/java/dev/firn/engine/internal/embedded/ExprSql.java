@@ -24,6 +24,7 @@ final class ExprSql {
     /** Up to this length, repeating a value's SQL is cheaper than binding it; the limit keeps nesting linear. */
     private static final int LONGEST_REPEATED = 500;
 
+    private static final int LONGEST_BESIDE_SUBQUERY = 4 << 20;
     private static final Pattern HOLE = Pattern.compile("#(\\d+|\\*|T)");
 
     private final PlanSql plans;
@@ -191,7 +192,11 @@ final class ExprSql {
                 && Exprs.subplans(value).stream()
                         .map(Plans::determinism)
                         .noneMatch(Operation.Determinism.VOLATILE::equals);
-        if (repeatable && (subqueryInBody || sql.length() <= LONGEST_REPEATED)) {
+        if (subqueryInBody && sql.length() > LONGEST_BESIDE_SUBQUERY) {
+            throw ErrorCode.LIMIT_EXCEEDED
+                    .error("An expression with a subquery repeats its parts too often")
+                    .withRemedy("Compute the inner parts in a subquery of FROM.");
+        } else if (repeatable && (subqueryInBody || sql.length() <= LONGEST_REPEATED)) {
             return body.apply(sql);
         } else if (subqueryInBody) {
             throw ErrorCode.UNSUPPORTED.error("A random value and a subquery in one call are not supported");

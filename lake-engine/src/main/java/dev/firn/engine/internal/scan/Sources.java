@@ -3,6 +3,7 @@ package dev.firn.engine.internal.scan;
 import dev.firn.api.FirnException;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.optimize.Optimizer;
+import dev.firn.sql.internal.optimize.TimeComparisons;
 import dev.firn.sql.internal.plan.Arguments;
 import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Expr;
@@ -25,7 +26,7 @@ public final class Sources {
                         : each);
     }
 
-    /** Computes whatever in a scan's pruning conditions reads no column. */
+    /** Computes whatever in a scan's pruning conditions reads no column, and takes casts off their dates and times. */
     public static Plan.Scan settled(Plan.Scan scan, Workspace workspace) {
         List<Expr> conditions = new ArrayList<>();
         for (Expr condition : scan.pruning()) {
@@ -45,7 +46,7 @@ public final class Sources {
         }
         Expr folded = expr.withOperands(operand -> fold(operand, workspace));
         if (!Exprs.columns(folded).isEmpty()) {
-            return folded;
+            return TimeComparisons.withoutCast(folded);
         } else if (folded instanceof Expr.Call call && call.operation().kernel().isPresent()) {
             return new Expr.Constant(new Arguments(call).invoke(), call.type());
         }

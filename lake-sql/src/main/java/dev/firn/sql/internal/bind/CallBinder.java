@@ -7,14 +7,17 @@ import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.function.UnbuiltFunctions;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.syntax.Node;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** Binds a function call or an operator. */
 final class CallBinder {
@@ -55,7 +58,7 @@ final class CallBinder {
             // In SELECT SUM(x) AS x ... ORDER BY SUM(x), the inner name is still the column.
             return new CallBinder(binder, frame.withAliases(frame.aliases(), false)).bind(call);
         }
-        return new Invocation(function, name, site, arguments(call), clauses(site, call.modifiers())).bind();
+        return new Invocation(function, name, site, arguments(call, function), clauses(site, call.modifiers())).bind();
     }
 
     private Optional<SqlFunction> function(Name name) {
@@ -65,7 +68,11 @@ final class CallBinder {
 
     private List<Routine> routines(Name name) {
         List<Routine> overloads = binder.resolver().routines(name);
-        if (overloads.isEmpty()) {
+        if (overloads.isEmpty() && UnbuiltFunctions.has(name)) {
+            throw ErrorCode.UNSUPPORTED
+                    .error("Function " + name + " is not supported")
+                    .on(name);
+        } else if (overloads.isEmpty()) {
             throw ErrorCode.FUNCTION_NOT_FOUND
                     .error("Unknown function " + name)
                     .on(name)
@@ -88,10 +95,32 @@ final class CallBinder {
         return Exprs.and(terms);
     }
 
-    private List<Invocation.Argument> arguments(Node.Call call) {
+    /** Puts arguments written {@code name => value} in the places that the function declares for those names. */
+    private List<Node> inOrder(Node.Call call, SqlFunction function) {
+        List<Node> written = call.arguments();
+        if (written.stream().noneMatch(Node.Named.class::isInstance)) {
+            return written;
+        }
+        List<String> names = function.parameterNames();
+        Map<Integer, Node> placed = new TreeMap<>();
+        for (Node argument : written) {
+            int index = argument instanceof Node.Named named ? names.indexOf(named.name()) : placed.size();
+            Node value = argument instanceof Node.Named named ? named.value() : argument;
+            if (index < 0 || index >= written.size() || placed.put(index, value) != null) {
+                throw binder.error(
+                                ErrorCode.INVALID_STATEMENT,
+                                "This argument has no place in " + call.name(),
+                                argument.position())
+                        .withRemedy("It is written " + call.name() + "(" + function.parameters() + ").");
+            }
+        }
+        return List.copyOf(placed.values());
+    }
+
+    private List<Invocation.Argument> arguments(Node.Call call, SqlFunction function) {
         String name = call.name().last();
         List<Invocation.Argument> arguments = new ArrayList<>();
-        for (Node argument : call.arguments()) {
+        for (Node argument : inOrder(call, function)) {
             if (!(argument instanceof Node.Star star)) {
                 arguments.add(new Written(argument));
             } else if (!name.equals("COUNT")

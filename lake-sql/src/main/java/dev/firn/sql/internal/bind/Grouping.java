@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The aggregation of one SELECT: it rewrites expressions over the input's rows as expressions over the groups. */
 final class Grouping {
@@ -77,9 +78,19 @@ final class Grouping {
         if (key != null) {
             return key.reference();
         }
-        return expr instanceof Expr.Aggregate aggregate
-                ? lift(aggregate, site)
-                : expr.withOperands(operand -> replace(operand, site));
+        if (expr instanceof Expr.Aggregate aggregate) {
+            return lift(aggregate, site);
+        }
+        Expr changed = expr.withOperands(operand -> replace(operand, site));
+        return changed instanceof Expr.Subquery subquery && !computedKeys.isEmpty()
+                ? subquery.withPlan(Exprs.replace(subquery.plan(), this::correlatedKey))
+                : changed;
+    }
+
+    /** Inside a subquery, an expression that reads no column is its own, even if it is spelled as a key is. */
+    private @Nullable Expr correlatedKey(Expr expr) {
+        Column key = keys.get(expr);
+        return key == null || Exprs.columns(expr).isEmpty() ? null : key.reference();
     }
 
     private Expr lift(Expr.Aggregate aggregate, Site site) {

@@ -18,7 +18,6 @@ import dev.firn.sql.internal.syntax.ObjectName;
 import dev.firn.sql.internal.syntax.TableReference;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -92,10 +91,19 @@ final class JoinBinder {
         Site site = binder.site(join.position());
         if (join.match().isPresent() != (kind == JoinKind.ASOF)) {
             throw site.error(ErrorCode.INVALID_STATEMENT, "ASOF JOIN and MATCH_CONDITION go together");
-        } else if (kind == JoinKind.INNER && !join.natural() && join.using().isEmpty()) {
+        }
+        boolean plain = !join.natural() && join.using().isEmpty();
+        if (plain && kind == JoinKind.INNER) {
             Source both = cross(left, join.right());
             return new Source(Plans.filter(both.plan(), on(join.on(), both.scope())), both.scope());
         }
+        Optional<Source> expanded = plain && kind == JoinKind.LEFT
+                ? new RowExpansion(binder, frame).leftJoin(left, join.right(), scope -> on(join.on(), scope))
+                : Optional.empty();
+        return expanded.orElseGet(() -> paired(site, kind, left, join));
+    }
+
+    private Source paired(Site site, JoinKind kind, Source left, TableReference.Join join) {
         Source right = right(left, join.right());
         Scope scope = left.scope().and(right.scope());
         List<Pair> pairs = pairs(left, right, join);
@@ -113,19 +121,10 @@ final class JoinBinder {
     }
 
     private Expr on(Optional<Node> condition, Scope scope) {
-        return condition.map(expressions(scope, aliases)::condition).orElse(Exprs.TRUE);
-    }
-
-    private ExpressionBinder expressions(Scope scope, Map<String, Node> usable) {
-        return binder.in(frame.enter(scope)
-                .withAliases(
-                        name -> Optional.ofNullable(usable.get(name)).map(value -> {
-                            binder.countExpansion(value.position());
-                            Map<String, Node> others = new HashMap<>(usable);
-                            others.remove(name);
-                            return expressions(scope, others).scalar(value);
-                        }),
-                        false));
+        Frame both = frame.enter(scope);
+        ExpressionBinder expressions =
+                binder.in(both.withAliases(name -> AliasExpansion.of(binder, both, aliases, name), false));
+        return condition.map(expressions::condition).orElse(Exprs.TRUE);
     }
 
     private Source combine(JoinKind kind, Source left, Source right, Expr condition, Position position) {

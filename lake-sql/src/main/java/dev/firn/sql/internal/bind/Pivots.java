@@ -109,7 +109,7 @@ final class Pivots {
             throw site.error(ErrorCode.INVALID_STATEMENT, "The values of a PIVOT must be one uncorrelated column");
         }
         SqlType type = found.output().get(0).type();
-        List<Stars.Item> values = binder.resolver().evaluate(found).stream()
+        List<Stars.Item> values = binder.resolver().evaluate(inOrder(site, found)).stream()
                 .map(row -> new Expr.Constant(row.get(0), type))
                 .distinct()
                 .map(value -> new Stars.Item(label(value), value))
@@ -118,6 +118,19 @@ final class Pivots {
             throw site.error(ErrorCode.LIMIT_EXCEEDED, "PIVOT would make more than " + MAX_COLUMNS + " columns");
         }
         return values;
+    }
+
+    /** The columns of a result keep their places from run to run, even if the query of their values names no order. */
+    private static Plan inOrder(Site site, Plan values) {
+        Plan below = values;
+        while (below instanceof Plan.Project project) {
+            below = project.input();
+        }
+        if (below instanceof Plan.Sort sort && !sort.keys().isEmpty()) {
+            return values;
+        }
+        SortKey key = SortKey.ascending(site.sortable(values.output().get(0).reference()));
+        return new Plan.Sort(values, List.of(key), OptionalLong.empty(), 0);
     }
 
     private Plan distinctValues(Site site, TableReference.Pivot pivot, Expr column) {

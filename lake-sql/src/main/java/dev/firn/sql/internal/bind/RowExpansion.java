@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The table functions that turn each row to their left into several: FLATTEN and the two that split text. */
@@ -36,6 +37,28 @@ final class RowExpansion {
 
     /** Returns the left rows expanded by the table, if that is one of these functions. */
     Optional<Source> onto(Source left, TableReference table) {
+        Assignment seq = rowNumber();
+        return expand(new Plan.Window(left.plan(), List.of(seq)), seq.column(), left.scope(), table);
+    }
+
+    /** As {@link #onto}, for a LEFT JOIN whose condition is bound over both sides. */
+    Optional<Source> leftJoin(Source left, TableReference table, Function<Scope, Expr> on) {
+        Assignment number = rowNumber();
+        Assignment seq = Assignment.of("SEQ", number.column().reference());
+        Plan numbered = new Plan.Window(left.plan(), List.of(number));
+        return expand(new Plan.Project(Plans.ONE_ROW, List.of(seq)), seq.column(), left.scope(), table)
+                .map(right -> new Source(
+                        new Plan.Join(Plan.JoinKind.LEFT, numbered, right.plan(), on.apply(right.scope()), true),
+                        right.scope()));
+    }
+
+    /** SEQ costs nothing unless it is read: a window that nothing needs is pruned. */
+    private static Assignment rowNumber() {
+        Expr.Aggregate function = Windows.primitive(SqlType.integer(18), "row_number");
+        return Assignment.of("SEQ", new Expr.Window(function, false, List.of(), List.of(), Optional.empty()));
+    }
+
+    private Optional<Source> expand(Plan numbered, Column seq, Scope left, TableReference table) {
         TableReference bare = table instanceof TableReference.Aliased aliased ? aliased.table() : table;
         if (!(bare instanceof TableReference.Function function)
                 || !NAMES.contains(function.name().name())) {
@@ -43,25 +66,20 @@ final class RowExpansion {
         }
         Name name = function.name().name();
         Site site = binder.site(function.name().position());
-        ExpressionBinder expressions = binder.in(frame.enter(left.scope()));
+        ExpressionBinder expressions = binder.in(frame.enter(left));
         TableArguments arguments = TableBinder.arguments(binder, function);
 
-        // SEQ costs nothing unless it is read: a window that nothing needs is pruned.
-        Expr.Aggregate rowNumber = Windows.primitive(SqlType.integer(18), "row_number");
-        Assignment seq =
-                Assignment.of("SEQ", new Expr.Window(rowNumber, false, List.of(), List.of(), Optional.empty()));
-        Plan numbered = new Plan.Window(left.plan(), List.of(seq));
         Flatten.Expanded expanded = name.last().equals("FLATTEN")
                 ? flatten(site, numbered, arguments, expressions)
                 : split(site, numbered, name, arguments, expressions);
 
-        List<Column> columns = Stream.concat(Stream.of(seq.column()), expanded.columns().stream())
-                .toList();
+        List<Column> columns =
+                Stream.concat(Stream.of(seq), expanded.columns().stream()).toList();
         Scope scope = Scope.of(Optional.of(name), columns, columns.size());
         if (table instanceof TableReference.Aliased aliased) {
             scope = TableBinder.alias(binder, scope, aliased);
         }
-        return Optional.of(new Source(expanded.plan(), left.scope().and(scope)));
+        return Optional.of(new Source(expanded.plan(), left.and(scope)));
     }
 
     private Flatten.Expanded flatten(Site site, Plan input, TableArguments arguments, ExpressionBinder expressions) {

@@ -88,7 +88,11 @@ final class SelectList {
 
     private Expr lateral(int index) {
         Expr value = values.get(index);
-        return size(value) > LARGEST_REPEATED || Exprs.hasSubquery(value) ? once(index) : reuse(index);
+        return isLarge(value) || Exprs.hasSubquery(value) ? once(index) : reuse(index);
+    }
+
+    static boolean isLarge(Expr value) {
+        return size(value) > LARGEST_REPEATED;
     }
 
     private static int size(Expr expr) {

@@ -6,7 +6,9 @@ import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
 import dev.firn.sql.internal.plan.Relation;
@@ -20,6 +22,9 @@ import java.util.function.Supplier;
 
 /** Binds one table of a FROM clause. */
 final class TableBinder {
+    /** One row, unless a table has this name. */
+    private static final Name DUAL = Name.of("DUAL");
+
     private final Binder binder;
     private final Frame frame;
     private final Frame lateral;
@@ -84,10 +89,22 @@ final class TableBinder {
             }
             return of(Optional.of(name), common.get());
         }
-        Resolver.Resolved resolved = binder.resolver()
-                .table(
-                        table.name(),
-                        table.travel().map(travel -> new Resolver.Moment(travel, binder.constant(travel.point()))));
+        Resolver.Resolved resolved;
+        try {
+            resolved = binder.resolver()
+                    .table(
+                            table.name(),
+                            table.travel().map(travel -> new Resolver.Moment(travel, binder.constant(travel.point()))));
+        } catch (FirnException e) {
+            if (e.code() != ErrorCode.OBJECT_NOT_FOUND
+                    || !name.equals(DUAL)
+                    || table.travel().isPresent()) {
+                throw e;
+            }
+            return of(
+                    Optional.of(DUAL),
+                    new Plan.Project(Plans.ONE_ROW, List.of(Assignment.of("COLUMN1", Exprs.nullOf(SqlType.VARCHAR)))));
+        }
         return resolved instanceof Resolver.Table stored
                 ? scan(Optional.of(stored.name()), stored.relation())
                 : view((Resolver.View) resolved, table.name().position());

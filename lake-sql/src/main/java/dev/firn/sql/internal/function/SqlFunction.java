@@ -2,6 +2,7 @@ package dev.firn.sql.internal.function;
 
 import dev.firn.sql.internal.plan.Expr;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 
 /**
@@ -44,6 +45,13 @@ public record SqlFunction(
 
     public String name() {
         return names.get(0);
+    }
+
+    /** Returns the names of the parameters, as a call spells them. */
+    public List<String> parameterNames() {
+        return List.of(parameters.toUpperCase(Locale.ROOT).split("\\W+")).stream()
+                .filter(word -> !word.isEmpty())
+                .toList();
     }
 
     /** Tells whether a call may have this many arguments. */

@@ -36,6 +36,12 @@ final class Unbuilt {
 
     /** Returns the clause that a syntax error stands at, or just after. */
     static Optional<String> clause(List<Token> tokens, int offending) {
+        List<String> last = tokens.subList(Math.max(offending - 2, 0), offending + 1).stream()
+                .map(Token::getText)
+                .toList();
+        if (last.equals(List.of("(", "+", ")"))) {
+            return Optional.of("The outer join mark (+)");
+        }
         for (int i = offending; i >= 0 && i >= offending - 2; i--) {
             String word = tokens.get(i).getText().toUpperCase(Locale.ROOT);
             if (CLAUSES.contains(word)) {
@@ -44,6 +50,7 @@ final class Unbuilt {
             if (i > 0 && word.equals("TABLE") && Tokens.is(tokens.get(i - 1), "RETURNS")) {
                 return Optional.of("RETURNS TABLE");
             }
+
             if (i == 0 && word.equals("BEGIN")) {
                 return Optional.of("A block of Snowflake Scripting");
             }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Builds and walks expressions. Nothing here converts a type; {@code Functions.call} does. */
 public final class Exprs {
@@ -144,20 +145,26 @@ public final class Exprs {
 
     /** Replaces references to columns, inside subqueries too. */
     public static Expr substitute(Expr expr, Map<Column, ? extends Expr> values) {
-        if (expr instanceof Expr.Reference reference) {
-            Expr value = values.get(reference.column());
-            return value == null ? expr : value;
+        return replace(expr, each -> each instanceof Expr.Reference reference ? values.get(reference.column()) : null);
+    }
+
+    /** Replaces the outermost parts for which the function has a value, inside subqueries too. */
+    public static Expr replace(Expr expr, Function<Expr, @Nullable Expr> values) {
+        Expr value = values.apply(expr);
+        if (value != null) {
+            return value;
         }
-        Expr changed = expr.withOperands(operand -> substitute(operand, values));
+        Expr changed = expr.withOperands(operand -> replace(operand, values));
         return changed instanceof Expr.Subquery subquery
-                ? subquery.withPlan(substitute(subquery.plan(), values))
+                ? subquery.withPlan(replace(subquery.plan(), values))
                 : changed;
     }
 
-    private static Plan substitute(Plan plan, Map<Column, ? extends Expr> values) {
+    /** As {@link #replace(Expr, Function)}, for all the expressions of a subquery's plan. */
+    public static Plan replace(Plan plan, Function<Expr, @Nullable Expr> values) {
         return plan instanceof Plan.Shared
                 ? plan
-                : plan.with(input -> substitute(input, values), expr -> substitute(expr, values));
+                : plan.with(input -> replace(input, values), expr -> replace(expr, values));
     }
 
     /** Returns the plans of the subqueries directly in an expression. */

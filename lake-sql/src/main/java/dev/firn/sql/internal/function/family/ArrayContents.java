@@ -36,7 +36,7 @@ public final class ArrayContents {
     public static final List<SqlFunction> ALL = List.of(
             scalar(
                     "ARRAY_SIZE(array)",
-                    "The number of elements; NULL for a VARIANT that is no array.",
+                    "The number of elements; NULL for a VARIANT or OBJECT that is no array.",
                     c -> c.java(
                             SqlType.integer(9),
                             a -> Containers.isArray(a.text(0))
@@ -45,7 +45,7 @@ public final class ArrayContents {
                                     : null,
                             Embedded.always(
                                     "CASE WHEN starts_with(#1, '[') THEN CAST(json_array_length(#1) AS BIGINT) END"),
-                            array(c, 0))),
+                            c.type(0).kind() == SqlType.Kind.OBJECT ? c.value(0) : array(c, 0))),
             scalar(
                     "ARRAY_CONTAINS(value, array)",
                     "Whether an element equals the value. Text needs `::VARIANT`. NULL is found as a null element, and"

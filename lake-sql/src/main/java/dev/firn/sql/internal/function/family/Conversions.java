@@ -51,7 +51,10 @@ public final class Conversions {
                             "TO_BINARY(text [, format])",
                             "Converts to BINARY from `'HEX'` (the default), `'BASE64'` or `'UTF-8'`.",
                             Conversions::binary),
-                    withTry("TO_DATE/DATE(value [, format])", "Converts to DATE.", c -> temporal(c, SqlType.DATE)),
+                    withTry(
+                            "TO_DATE/DATE(value [, format])",
+                            "Converts to DATE. Under the name DATE it reads a number as it does a string of digits.",
+                            Conversions::date),
                     withTry("TO_TIME/TIME(value [, format])", "Converts to TIME.", c -> temporal(c, SqlType.TIME)),
                     timestamp("TO_TIMESTAMP/TO_TIMESTAMP_NTZ", SqlType.TIMESTAMP_NTZ),
                     timestamp("TO_TIMESTAMP_LTZ", SqlType.TIMESTAMP_LTZ),
@@ -157,6 +160,12 @@ public final class Conversions {
     private static Expr binary(Invocation c) {
         Kernel kernel = a -> Encodings.decode(a.text(0), Encodings.format(a.text(1)));
         return c.count() == 1 ? cast(c, BINARY) : c.java(BINARY, guarded(c, kernel), c.text(0), c.text(1));
+    }
+
+    private static Expr date(Invocation c) {
+        return c.name().equals("DATE") && c.count() == 1 && c.type(0).isExact()
+                ? c.cast(c.text(0), SqlType.DATE)
+                : temporal(c, SqlType.DATE);
     }
 
     private static Expr temporal(Invocation c, SqlType type) {

@@ -38,7 +38,7 @@ public final class Rounding {
                             ? c.sql(SqlType.integer(1), "CAST(sign(#1) AS #T)", c.number(0))
                             : c.sql(DOUBLE, "CASE WHEN isnan(#1) THEN #1 ELSE sign(#1) END", c.number(0))),
             scalar(
-                    "ROUND(number [, scale [, mode]])",
+                    "ROUND(expr [, scale [, rounding_mode]])",
                     "Rounds half away from zero, or with `'HALF_TO_EVEN'` to the even digit. The scale may be negative.",
                     c -> round(c, c.count() < 3 ? RoundingMode.HALF_UP : mode(c))),
             scalar("CEIL(number [, scale])", "Rounds up.", c -> round(c, RoundingMode.CEILING)),
