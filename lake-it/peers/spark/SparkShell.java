@@ -7,16 +7,16 @@ import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import scala.jdk.javaapi.CollectionConverters;
 
-/**
- * Spark's side of {@code dev.firn.it.peer.Spark}. Reads one statement a line, as a JSON string, and answers each with
- * one line, {@code {"rows": [[...]]}} or {@code {"error": "..."}}. Ends when its input does.
- */
+/** Spark's side of {@code dev.firn.it.peer.Spark}. See {@code Shell} for the protocol. */
 public final class SparkShell {
     private SparkShell() {}
 
@@ -43,11 +43,33 @@ public final class SparkShell {
         }
     }
 
-    private static List<String> cells(Row row) {
-        return IntStream.range(0, row.size())
-                .mapToObj(row::get)
-                .map(value -> value instanceof BigDecimal number ? number.toPlainString() : value)
-                .map(value -> value == null ? "NULL" : value.toString())
-                .toList();
+    private static List<Object> cells(Row row) {
+        return IntStream.range(0, row.size()).mapToObj(i -> cell(row.get(i))).toList();
+    }
+
+    private static Object cell(Object value) {
+        Map<Object, Object> members = new LinkedHashMap<>();
+        if (value instanceof Row row) {
+            for (String name : row.schema().fieldNames()) {
+                members.put(name, cell(row.getAs(name)));
+            }
+            return members;
+        }
+        if (value instanceof scala.collection.Map<?, ?> map) {
+            CollectionConverters.asJava(map).forEach((key, each) -> members.put(cell(key), cell(each)));
+            return members;
+        }
+        if (value instanceof scala.collection.Seq<?> list) {
+            return CollectionConverters.asJava(list).stream()
+                    .map(SparkShell::cell)
+                    .toList();
+        }
+        if (value instanceof byte[] bytes) {
+            return HexFormat.of().withUpperCase().formatHex(bytes);
+        }
+        if (value instanceof BigDecimal number) {
+            return number.toPlainString();
+        }
+        return value == null ? null : value.toString();
     }
 }

@@ -1,39 +1,27 @@
 package dev.firn.it.peer;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.firn.it.Environment;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.io.Writer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Spark, in a JVM of its own that all tests share. It starts at its first use, and ends with this JVM. Its catalog
- * {@code scratch} keeps tables on MinIO; a test adds others with {@code SET spark.sql.catalog.NAME...}.
- */
+/** Spark, in a JVM of its own that all tests share. It starts at its first use, and ends with this JVM. */
 public final class Spark {
-    private static final ObjectMapper JSON = new ObjectMapper();
     private static @Nullable Spark shared;
 
-    private final Path log = Environment.work().resolve("spark.log");
-    private final Process process;
+    private final Shell shell;
+    private int catalogs;
     private int tablesOpened;
 
     private Spark() throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(command())
-                .directory(Environment.work().toFile())
-                .redirectError(log.toFile());
+        ProcessBuilder builder = new ProcessBuilder(command());
         builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
-        process = builder.start();
-        Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
+        shell = new Shell("Spark", builder);
     }
 
     public static synchronized Spark shared() throws IOException {
@@ -46,7 +34,7 @@ public final class Spark {
     private static List<String> command() throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.add("-Xmx3g");
+        command.addAll(List.of("-Xmx3g", "-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m"));
         command.add("-Djava.io.tmpdir=" + Environment.work());
         Stream.of(
                         "java.lang",
@@ -65,36 +53,50 @@ public final class Spark {
                         "sql.shuffle.partitions=2",
                         "sql.session.timeZone=UTC",
                         "sql.datetime.java8API.enabled=true",
-                        "sql.extensions=org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
-                        "sql.catalog.scratch=org.apache.iceberg.spark.SparkCatalog",
-                        "sql.catalog.scratch.type=jdbc",
-                        "sql.catalog.scratch.uri=jdbc:sqlite:spark-catalog.db",
-                        "sql.catalog.scratch.clients=1",
-                        "sql.catalog.scratch.warehouse=s3://" + Minio.newBucket(),
-                        "sql.catalog.scratch.io-impl=org.apache.iceberg.aws.s3.S3FileIO",
-                        "sql.catalog.scratch.s3.endpoint=" + Minio.endpoint(),
-                        "sql.catalog.scratch.s3.path-style-access=true",
-                        "sql.catalog.scratch.client.region=us-east-1")
+                        "sql.extensions=org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions")
                 .forEach(setting -> command.add("-Dspark." + setting));
-        command.add("-cp");
-        command.add(Files.readString(Path.of(Environment.variable("FIRN_IT_SPARK"))));
-        command.add(Path.of(Environment.variable("FIRN_IT_PEERS"), "spark", "SparkShell.java")
-                .toString());
+        configuration(
+                        "scratch",
+                        Map.of(
+                                "type",
+                                "jdbc",
+                                "uri",
+                                "jdbc:sqlite:spark-catalog.db",
+                                "clients",
+                                "1",
+                                "warehouse",
+                                "s3://" + Minio.newBucket()))
+                .forEach(setting -> command.add("-D" + setting));
+        command.addAll(List.of("-cp", Shell.classPath("FIRN_IT_SPARK"), Shell.source("spark/SparkShell.java")));
         return command;
     }
 
-    /** Runs a statement, and returns its rows as {@link dev.firn.api.Row#toString} spells them. */
-    public synchronized List<String> sql(String statement) {
-        JsonNode answer = ask(statement);
-        if (answer.has("error")) {
-            throw new IllegalStateException(
-                    "Spark failed on " + statement + ": " + answer.get("error").asText());
+    private static List<String> configuration(String catalog, Map<String, String> properties) {
+        Map<String, String> all = new TreeMap<>(Map.of(
+                "cache-enabled", "false",
+                "s3.endpoint", Minio.endpoint().toString(),
+                "s3.path-style-access", "true",
+                "client.region", "us-east-1"));
+        if (!"rest".equals(properties.get("type"))) {
+            all.put("io-impl", "org.apache.iceberg.aws.s3.S3FileIO");
         }
-        List<String> rows = new ArrayList<>();
-        for (JsonNode row : answer.get("rows")) {
-            rows.add(String.join("|", JSON.convertValue(row, String[].class)));
-        }
-        return rows;
+        all.putAll(properties);
+        String prefix = "spark.sql.catalog." + catalog;
+        List<String> settings = new ArrayList<>(List.of(prefix + "=org.apache.iceberg.spark.SparkCatalog"));
+        all.forEach((key, value) -> settings.add(prefix + "." + key + "=" + value));
+        return settings;
+    }
+
+    /** Adds an Iceberg catalog that reaches MinIO and has these further properties, and returns its name. */
+    public synchronized String addCatalog(Map<String, String> properties) {
+        String name = "lake" + ++catalogs;
+        configuration(name, properties).forEach(setting -> sql("SET " + setting));
+        return name;
+    }
+
+    /** Runs a statement, and returns its rows with {@code |} between cells, {@code NULL} for null, and JSON for nested values. */
+    public List<String> sql(String statement) {
+        return shell.ask(statement);
     }
 
     /** Opens the table that a metadata file describes, and returns its name in Spark. */
@@ -103,20 +105,5 @@ public final class Spark {
         sql("CREATE NAMESPACE IF NOT EXISTS scratch.opened");
         sql("CALL scratch.system.register_table('" + table + "', '" + metadataLocation + "')");
         return "scratch." + table;
-    }
-
-    private JsonNode ask(String statement) {
-        try {
-            Writer requests = process.outputWriter(UTF_8);
-            requests.write(JSON.writeValueAsString(statement) + "\n");
-            requests.flush();
-            String line = process.inputReader(UTF_8).readLine();
-            if (line == null) {
-                throw new IllegalStateException("Spark has stopped:\n" + Files.readString(log));
-            }
-            return JSON.readTree(line);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -1,0 +1,38 @@
+"""PyIceberg's side of dev.firn.it.peer.PyIceberg. See Shell for the protocol."""
+
+import json
+import sys
+import traceback
+
+import pyarrow
+from pyiceberg.catalog import load_catalog
+
+
+def cell(value, kind):
+    if value is None:
+        return None
+    if pyarrow.types.is_map(kind):
+        return {cell(key, kind.key_type): cell(item, kind.item_type) for key, item in value}
+    if pyarrow.types.is_struct(kind):
+        return {field.name: cell(value[field.name], field.type) for field in kind}
+    if isinstance(value, list):
+        return [cell(item, kind.value_type) for item in value]
+    if isinstance(value, bytes):
+        return value.hex().upper()
+    if isinstance(value, bool):
+        return str(value).lower()
+    return format(value, "f") if pyarrow.types.is_decimal(kind) else str(value)
+
+
+def scan(request):
+    table = load_catalog("peer", **request["catalog"]).load_table(request["table"])
+    rows = table.scan(row_filter=request["filter"]).to_arrow()
+    return [[cell(row[field.name], field.type) for field in rows.schema] for row in rows.to_pylist()]
+
+
+for line in sys.stdin:
+    try:
+        answer = {"rows": scan(json.loads(line))}
+    except Exception:
+        answer = {"error": traceback.format_exc()}
+    print(json.dumps(answer), flush=True)
