@@ -36,6 +36,12 @@
     </dependency>
     <dependency>
       <groupId>dev.firn</groupId>
+      <artifactId>lake-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
       <artifactId>examples</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

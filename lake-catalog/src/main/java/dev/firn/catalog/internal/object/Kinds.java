@@ -27,9 +27,13 @@ public final class Kinds {
 
     private Kinds() {}
 
-    /** A database or a schema. All that it has is in its {@link Traits}. */
-    public record Container() {
-        public static final Container PLAIN = new Container();
+    /**
+     * A database or a schema. What SQL sets on it is in its {@link Traits}.
+     *
+     * @param properties what other engines keep on a schema, as on any Iceberg namespace
+     */
+    public record Container(Map<String, String> properties) {
+        public static final Container PLAIN = new Container(Map.of());
     }
 
     /**

@@ -22,6 +22,11 @@ public final class FileNames {
         return isTableMetadata(path) || OTHERS.matcher(path).matches();
     }
 
+    /** Tells whether a data or delete file, wherever it is, has a name that Firn gives. */
+    public static boolean isOwnData(String location) {
+        return isOwn("data/" + name(location));
+    }
+
     public static boolean isTableMetadata(String path) {
         return TABLE_METADATA.matcher(path).matches();
     }

@@ -9,13 +9,23 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 
 /** Works out the folder and the first metadata of a table. */
 public final class NewTable {
+    /** The properties that a table has unless it is given others. */
+    static final Map<String, String> DEFAULTS = Map.of(
+            TableProperties.PARQUET_COMPRESSION, "snappy",
+            TableProperties.DELETE_MODE, "merge-on-read",
+            TableProperties.UPDATE_MODE, "merge-on-read",
+            TableProperties.MERGE_MODE, "merge-on-read",
+            TableProperties.GC_ENABLED, "false");
+
     private static final int MAX_FOLDER_NAME = 64;
+    private static final int RANDOM_LENGTH = 8;
 
     private final TableLayout layout;
     private final SchemaMapping.Mapped mapped;
@@ -39,7 +49,13 @@ public final class NewTable {
                 .orElseGet(() -> !prefix.isEmpty()
                         ? prefix + "/" + safe(name.last())
                         : name.parts().stream().map(NewTable::safe).collect(Collectors.joining("/")));
-        return base + "." + UUID.randomUUID().toString().substring(0, 8);
+        return base + "." + UUID.randomUUID().toString().substring(0, RANDOM_LENGTH);
+    }
+
+    /** Tells whether a path differs from one of {@link #folder} in no more than its random part. */
+    static boolean isLike(String folder, String path) {
+        String base = folder.substring(0, folder.length() - RANDOM_LENGTH);
+        return path.matches(Pattern.quote(base) + "[0-9a-f]{" + RANDOM_LENGTH + "}");
     }
 
     /** Returns a folder as it is stored. Engines disagree on whether a location is a URI, so its syntax is refused. */
@@ -60,11 +76,7 @@ public final class NewTable {
     }
 
     TableMetadata metadata(String location) {
-        Map<String, String> properties = new HashMap<>();
-        properties.put(TableProperties.PARQUET_COMPRESSION, "snappy");
-        properties.put(TableProperties.DELETE_MODE, "merge-on-read");
-        properties.put(TableProperties.UPDATE_MODE, "merge-on-read");
-        properties.put(TableProperties.MERGE_MODE, "merge-on-read");
+        Map<String, String> properties = new HashMap<>(DEFAULTS);
         properties.putAll(layout.properties());
         properties.putAll(mapped.properties());
         properties.put(TableProperties.GC_ENABLED, "false");

@@ -134,6 +134,10 @@ public final class SchemaMapping {
         return key(field.fieldId(), what);
     }
 
+    static String nameKey(NestedField field) {
+        return key(field, NAME);
+    }
+
     static String key(int fieldId, String what) {
         return "firn.column." + fieldId + "." + what;
     }

@@ -21,6 +21,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,7 @@ public final class Tables {
     private final CatalogObjects objects;
     private final Volumes volumes;
     private final MetadataFiles files;
+    private final Map<String, TableMetadata> prepared = new HashMap<>();
     private Map<String, IcebergTable> staged = new LinkedHashMap<>();
 
     /** That a table has files in a volume. */
@@ -89,7 +91,7 @@ public final class Tables {
         staging.put(usesPrefix(volume.id()) + owner.id(), new Use(owner.id()), owner.title());
     }
 
-    private Name inheritedVolume(CatalogObject<?> owner) {
+    Name inheritedVolume(CatalogObject<?> owner) {
         return Name.parse(
                 Inherited.of(ObjectParameter.EXTERNAL_VOLUME, owner, objects).value());
     }
@@ -258,10 +260,9 @@ public final class Tables {
         Map<IcebergTable, String> written = new LinkedHashMap<>();
         for (IcebergTable own : List.copyOf(staged.values())) {
             IcebergTable table = rebased(own);
-            written.put(
-                    table,
-                    files.write(table.volume().io(), table.metadata(), table.metadataLocation())
-                            .metadataFileLocation());
+            TableMetadata file = files.write(table.volume().io(), table.metadata(), table.metadataLocation());
+            prepared.put(table.owner().id(), file);
+            written.put(table, file.metadataFileLocation());
         }
         Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
         Instant time = written.keySet().stream()
@@ -283,6 +284,11 @@ public final class Tables {
     public Runnable savepoint() {
         Map<String, IcebergTable> saved = new LinkedHashMap<>(staged);
         return () -> staged = saved;
+    }
+
+    /** Once the transaction has committed, returns the metadata file that it made current, if it changed the table. */
+    public Optional<TableMetadata> written(CatalogObject<?> owner) {
+        return Optional.ofNullable(prepared.get(owner.id()));
     }
 
     public boolean hasChanges() {

@@ -44,6 +44,7 @@ public final class FirnCommand {
                 .addSubcommand(new RunCommand(firn))
                 .addSubcommand(new SqlCommand(firn))
                 .addSubcommand(new MaintainCommand(firn))
+                .addSubcommand(new ServeCommand(firn))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(terminal.out(), true))

@@ -7,8 +7,11 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -129,6 +132,21 @@ class FirnCommandTest {
             assertThat(run.err()).isNotEmpty();
         }
         assertThat(dir.resolve("lake")).doesNotExist();
+    }
+
+    @Test
+    void serveRefusesBadOptionsAndATakenPort() throws IOException {
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+            String port = "--port=" + taken.getLocalPort();
+            for (String option :
+                    List.of("--token-file=" + script("token", "short"), "--token-file=" + dir, "--allow-files-in=/a")) {
+                assertThat(firn("serve", port, option).exit()).as(option).isEqualTo(2);
+            }
+            assertThat(dir.resolve("lake")).doesNotExist();
+            Run run = firn("serve", port);
+            assertThat(run.exit()).isEqualTo(1);
+            assertThat(run.err()).contains("Cannot listen on port");
+        }
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.firn.dml.internal.define;
 
 import dev.firn.catalog.internal.object.ObjectParameter;
 import dev.firn.catalog.internal.object.Traits;
+import dev.firn.catalog.internal.table.NumericProperties;
 import dev.firn.catalog.internal.table.TableChange;
 import dev.firn.engine.internal.table.WriteMode;
 import dev.firn.sql.internal.parse.Spelling;
@@ -42,10 +43,6 @@ public final class TableOptions {
                     + "|write\\.(.*\\.path|location-provider.*|object-storage.*|wap.*|(delete|update|merge)\\.mode"
                     + "|target-file-size-bytes|metadata\\.(compression-codec|delete-after-commit.*))",
             Pattern.DOTALL);
-
-    /** Iceberg's library reads these as it plans and commits, so a bad value would make the table unusable. */
-    private static final Pattern NUMERIC = Pattern.compile(
-            "(commit|read|write)\\..*[.-](bytes|ms|size|cost|lookback|count|merge|retries|max|limit|defaults)");
 
     private enum MergeOnRead {
         AUTO,
@@ -107,9 +104,8 @@ public final class TableOptions {
             throw given.invalid(key, "is a table property that Firn manages itself");
         }
         String value = given.text(key).orElseThrow();
-        if (NUMERIC.matcher(key).matches()
-                && !(value.matches("[1-9]\\d{0,9}") && Long.parseLong(value) <= Integer.MAX_VALUE)) {
-            throw given.invalid(key, "must be a whole number from 1 to " + Integer.MAX_VALUE);
+        if (!NumericProperties.allow(key, value)) {
+            throw given.invalid(key, NumericProperties.RULE);
         }
         return value;
     }

@@ -7,6 +7,7 @@ import dev.firn.api.Position;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.table.Backfill;
+import dev.firn.catalog.internal.table.FileNames;
 import dev.firn.engine.internal.warehouse.ParquetFiles;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.function.Functions;
@@ -50,7 +51,7 @@ final class SliceReader {
     private final Workspace workspace;
 
     /** Files without deletes are kept apart, as they need no join. */
-    private record GroupKey(MessageType schema, boolean without, boolean within) {}
+    private record GroupKey(MessageType schema, boolean without, boolean within, boolean foreign) {}
 
     private record Group(List<FileSlice> slices, List<Path> paths) {}
 
@@ -77,7 +78,8 @@ final class SliceReader {
             GroupKey key = new GroupKey(
                     Footers.schema(slice.location(), paths.get(i)),
                     !slice.without().isEmpty(),
-                    !slice.within().isEmpty());
+                    !slice.within().isEmpty(),
+                    !FileNames.isOwnData(slice.location()));
             Group group = groups.computeIfAbsent(key, unused -> new Group(new ArrayList<>(), new ArrayList<>()));
             group.slices().add(slice);
             group.paths().add(paths.get(i));
@@ -100,7 +102,7 @@ final class SliceReader {
                     OldMembers.in(stored, shape.stored().get(ordinal)).ifPresent(old -> reshaped.put(ordinal, old));
                     columns.add(new Field(
                             stored.getName(),
-                            reshaped.containsKey(ordinal) ? SqlType.VARIANT : readAs(stored, ordinal)));
+                            reshaped.containsKey(ordinal) ? SqlType.VARIANT : readAs(stored, ordinal, key.foreign())));
                     if (!stored.isPrimitive()) {
                         nested.add(stored.getName());
                     } else if (shape.fields().get(ordinal).type().isExact()) {
@@ -179,14 +181,21 @@ final class SliceReader {
     }
 
     /** A number that has moved to a narrower field is narrowed last, as the rows that are deleted need not fit. */
-    private SqlType readAs(Type stored, int ordinal) {
+    private SqlType readAs(Type stored, int ordinal, boolean foreign) {
         SqlType type = shape.fields().get(ordinal).type().widened();
+        if (foreign && type.isJson() && stored.isPrimitive()) {
+            // JSON text from another engine is not yet canonical, and may not be JSON at all.
+            return SqlType.VARCHAR;
+        }
         return stored.getId().intValue() == shape.stored().get(ordinal).fieldId()
                 ? type
                 : SqlType.decimal(SqlType.MAX_PRECISION, type.scale());
     }
 
     private static Expr converted(Expr value, SqlType type) {
+        if (type.isJson() && value.type().kind() == SqlType.Kind.VARCHAR) {
+            return Functions.cast(Functions.call("PARSE_JSON", value), type);
+        }
         return value.type().kind() == SqlType.Kind.DECIMAL && !value.type().equals(type)
                 ? Functions.cast(value, type)
                 : value;

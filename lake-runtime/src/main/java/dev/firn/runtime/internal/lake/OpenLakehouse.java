@@ -8,6 +8,7 @@ import dev.firn.catalog.internal.Catalog;
 import dev.firn.catalog.internal.job.Job;
 import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.catalog.internal.metastore.SqliteMetastore;
+import dev.firn.catalog.internal.served.ServedDatabases;
 import dev.firn.catalog.internal.session.TemporaryObjects;
 import dev.firn.catalog.internal.staging.Secrets;
 import dev.firn.engine.internal.statement.Engine;
@@ -112,6 +113,11 @@ public final class OpenLakehouse implements Lakehouse {
         List.copyOf(sessions).forEach(session -> closers.push(session::close));
         sessions.forEach(OpenSession::cancel);
         runAll(closers);
+    }
+
+    /** Returns the lakehouse as other engines see it. */
+    public ServedDatabases served() {
+        return new ServedDatabases(engine.catalog(), Wiring.derivedTables(), List.of());
     }
 
     /** Runs and removes every step, even after one fails. */

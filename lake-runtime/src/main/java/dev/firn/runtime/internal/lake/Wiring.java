@@ -1,9 +1,11 @@
 package dev.firn.runtime.internal.lake;
 
 import dev.firn.api.ScalarFunction;
+import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.dml.internal.DmlFeature;
 import dev.firn.dml.internal.upkeep.UpkeepFeature;
 import dev.firn.dynamic.internal.statement.DynamicFeature;
+import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.engine.internal.embedded.EmbeddedWarehouse;
 import dev.firn.engine.internal.statement.Feature;
 import dev.firn.engine.internal.statement.catalog.CatalogStatements;
@@ -33,6 +35,11 @@ final class Wiring {
                 new ExternalFeature(),
                 new DynamicFeature(),
                 new UpkeepFeature());
+    }
+
+    /** Returns the kinds of table whose rows Firn computes, and other engines may read. */
+    static List<ObjectKind<?>> derivedTables() {
+        return List.of(Definition.KIND);
     }
 
     static VolumeSettings volumes(Path folder, Settings settings) {

@@ -1,0 +1,199 @@
+package dev.firn.catalog.internal.served;
+
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.Transaction;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.CatalogObjects;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.internal.table.ForeignCommits;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.internal.table.Tables;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.iceberg.BaseMetastoreCatalog;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.SupportsNamespaces;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.LocationProvider;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One database as an Iceberg catalog, within one transaction: what is committed to it is staged there. It shows the
+ * tables that DML writes, and for reading only those that Firn derives.
+ */
+public final class ServedCatalog extends BaseMetastoreCatalog {
+    private final CatalogObjects objects;
+    private final Tables tables;
+    private final Name database;
+    private final List<ObjectKind<?>> derived;
+    private final ForeignCommits commits;
+    private final ServedSchemas schemas;
+    private final Map<TableIdentifier, IcebergTable> seen = new HashMap<>();
+
+    ServedCatalog(Transaction transaction, Name database, List<ObjectKind<?>> derived, List<String> outside) {
+        this.objects = transaction.objects();
+        this.tables = transaction.tables();
+        this.database = database;
+        this.derived = derived;
+        this.commits = new ForeignCommits(transaction, outside);
+        this.schemas = new ServedSchemas(objects, database, commits);
+    }
+
+    /** Returns the name of the database, as it is stored. */
+    @Override
+    public String name() {
+        return database.last();
+    }
+
+    public SupportsNamespaces namespaces() {
+        return schemas;
+    }
+
+    /** Once the transaction has committed, returns the metadata file in which it left a table that it used. */
+    public TableMetadata committed(TableIdentifier identifier) {
+        IcebergTable table = Objects.requireNonNull(seen.get(identifier));
+        return tables.written(table.owner()).orElse(table.committedMetadata());
+    }
+
+    /** Fails unless the table exists and another engine may change it. */
+    public void checkWritable(TableIdentifier identifier) {
+        writable(find(identifier).orElseThrow(() -> noSuchTable(identifier)));
+    }
+
+    @Override
+    public List<TableIdentifier> listTables(Namespace namespace) {
+        return ServedNames.of(shown(schemas.require(namespace))).stream()
+                .map(name -> TableIdentifier.of(namespace, name))
+                .toList();
+    }
+
+    @Override
+    public boolean tableExists(TableIdentifier identifier) {
+        return find(identifier).isPresent();
+    }
+
+    /** Drops a table as DROP TABLE does, so that it can be undropped, whether or not a purge is asked for. */
+    @Override
+    public boolean dropTable(TableIdentifier identifier, boolean purge) {
+        Optional<CatalogObject<?>> table = find(identifier);
+        table.map(ServedCatalog::writable).ifPresent(objects::drop);
+        return table.isPresent();
+    }
+
+    @Override
+    public void renameTable(TableIdentifier from, TableIdentifier to) {
+        CatalogObject<?> table = find(from).orElseThrow(() -> noSuchTable(from));
+        objects.rename(writable(table), freeName(to));
+    }
+
+    @Override
+    protected TableOperations newTableOps(TableIdentifier identifier) {
+        return new Operations(identifier);
+    }
+
+    @Override
+    protected String defaultWarehouseLocation(TableIdentifier identifier) {
+        CatalogObject<?> schema = schemas.require(identifier.namespace());
+        return commits.newLocation(schema, schema.name().child(ServedNames.stored(identifier.name())));
+    }
+
+    private Name freeName(TableIdentifier identifier) {
+        Name name = schemas.require(identifier.namespace()).name().child(ServedNames.stored(identifier.name()));
+        if (tableExists(identifier)) {
+            throw new AlreadyExistsException("Table already exists: %s", identifier);
+        }
+        return name;
+    }
+
+    private Optional<CatalogObject<?>> find(TableIdentifier identifier) {
+        return schemas.find(identifier.namespace())
+                .flatMap(schema -> ServedNames.find(
+                        identifier.name(),
+                        name -> objects.findAny(Kinds.TABLE, schema.name().child(name))
+                                .filter(this::isShown),
+                        () -> shown(schema)));
+    }
+
+    private List<CatalogObject<?>> shown(CatalogObject<?> schema) {
+        return objects.children(schema).stream().filter(this::isShown).toList();
+    }
+
+    /** A derived table that was never computed would pass for one whose query gives no rows. */
+    private boolean isShown(CatalogObject<?> object) {
+        return !object.isTemporary()
+                && (object.is(Kinds.TABLE)
+                        || (derived.stream().anyMatch(object::is)
+                                && tables.load(object).snapshot().isPresent()));
+    }
+
+    private static CatalogObject<?> writable(CatalogObject<?> table) {
+        if (!table.is(Kinds.TABLE)) {
+            throw new ForbiddenException("%s is read-only to other engines.", table.title());
+        }
+        return table;
+    }
+
+    private static NoSuchTableException noSuchTable(TableIdentifier identifier) {
+        return new NoSuchTableException("Table does not exist: %s", identifier);
+    }
+
+    /** The table under one name. It never reports a failed commit, so only the transaction retries. */
+    private final class Operations implements TableOperations {
+        private final TableIdentifier identifier;
+
+        Operations(TableIdentifier identifier) {
+            this.identifier = identifier;
+            find(identifier).ifPresent(owner -> seen.put(identifier, tables.load(owner)));
+        }
+
+        private IcebergTable table() {
+            return Objects.requireNonNull(seen.get(identifier));
+        }
+
+        @Override
+        public @Nullable TableMetadata current() {
+            return seen.containsKey(identifier) ? table().metadata() : null;
+        }
+
+        @Override
+        public @Nullable TableMetadata refresh() {
+            return current();
+        }
+
+        @Override
+        public void commit(@Nullable TableMetadata base, TableMetadata metadata) {
+            if (base == null) {
+                CatalogObject<?> owner = objects.create(Kinds.TABLE, freeName(identifier), new Kinds.Table(true));
+                seen.put(identifier, commits.create(owner, schemas.require(identifier.namespace()), metadata));
+            } else {
+                writable(table().owner());
+                seen.put(identifier, commits.change(table(), metadata));
+            }
+        }
+
+        @Override
+        public FileIO io() {
+            return table().volume().io();
+        }
+
+        @Override
+        public String metadataFileLocation(String fileName) {
+            throw new UnsupportedOperationException("Other engines write their own manifests");
+        }
+
+        @Override
+        public LocationProvider locationProvider() {
+            throw new UnsupportedOperationException("Other engines write their own data files");
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.firn.catalog.internal.served;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.Catalog;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.CatalogObjects;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.volume.internal.Urls;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * A lakehouse as other engines see it: each database is an Iceberg catalog.
+ *
+ * @param derived the kinds of table that Firn computes, which others may only read
+ * @param outside the folders, beside a table's own, in which the data files that others commit may be
+ */
+public record ServedDatabases(Catalog catalog, List<ObjectKind<?>> derived, List<String> outside) {
+    public ServedDatabases allowingFilesIn(List<String> folders) {
+        return new ServedDatabases(
+                catalog, derived, folders.stream().map(Urls::asFolder).toList());
+    }
+
+    /** Runs work on a database in a transaction of its own, and commits it. After a conflict it runs again. */
+    public <T> T autocommit(String role, String database, Function<ServedCatalog, T> work) {
+        return catalog.autocommit(role, transaction -> {
+            CatalogObjects objects = transaction.objects();
+            CatalogObject<?> found = ServedNames.find(
+                            database,
+                            name -> objects.findAny(Kinds.DATABASE, Name.of(name)),
+                            () -> objects.list(Kinds.DATABASE))
+                    .orElseThrow(() -> ErrorCode.OBJECT_NOT_FOUND
+                            .error("Database " + database + " does not exist")
+                            .withRemedy(
+                                    "Set the client's warehouse to the name of a database, or leave it out for MAIN."));
+            return work.apply(new ServedCatalog(transaction, found.name(), derived, outside));
+        });
+    }
+}

@@ -1,0 +1,100 @@
+package dev.firn.cli.internal.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.catalog.internal.object.Kinds;
+import java.net.InetAddress;
+import java.security.MessageDigest;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.server.Request;
+
+/**
+ * Where a server listens, and whom it answers. With a token, that is whoever shows it. Without one it is the programs on
+ * this machine, but not a web page that one of them has open: that would be from another origin, or under a name of its
+ * own that it has pointed at this machine.
+ */
+public final class Access {
+    private static final int SHORTEST_TOKEN = 16;
+    private static final Pattern TOKEN = Pattern.compile("[!-~]{" + SHORTEST_TOKEN + ",}");
+    private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+)");
+    private static final Pattern LOOPBACK = Pattern.compile("(?i)(localhost|127(\\.\\d{1,3}){3}|\\[::1])(:\\d+)?");
+
+    private final InetAddress address;
+    private final Optional<String> token;
+
+    /** Why a request is not answered. */
+    static final class Refusal extends Exception {
+        private static final long serialVersionUID = 1;
+
+        private final int status;
+
+        Refusal(int status, String reason) {
+            super(reason);
+            this.status = status;
+        }
+
+        int status() {
+            return status;
+        }
+    }
+
+    /** Fails if the address is beyond this machine and there is no token. Nothing is bound yet. */
+    public Access(InetAddress address, Optional<String> token) {
+        if (token.isEmpty() && !address.isLoopbackAddress()) {
+            throw ErrorCode.INVALID_OPTION
+                    .error("Serving on " + address.getHostAddress() + " needs a token")
+                    .withRemedy("Set FIRN_TOKEN or give --token-file.");
+        }
+        if (token.isPresent() && !TOKEN.matcher(token.get()).matches()) {
+            throw ErrorCode.INVALID_OPTION
+                    .error("A token is at least " + SHORTEST_TOKEN + " ASCII characters, with no spaces")
+                    .withRemedy("Make one with: openssl rand -hex 32.");
+        }
+        this.address = address;
+        this.token = token;
+    }
+
+    InetAddress address() {
+        return address;
+    }
+
+    Caller admit(Request request) throws Refusal {
+        if (token.isPresent()) {
+            checkToken(request, token.get());
+        } else {
+            checkLocal(request);
+        }
+        return new Caller(Kinds.ACCOUNTADMIN);
+    }
+
+    private static void checkToken(Request request, String expected) throws Refusal {
+        Matcher shown = BEARER.matcher(header(request, "Authorization").orElse(""));
+        if (!shown.matches() || !MessageDigest.isEqual(shown.group(1).getBytes(UTF_8), expected.getBytes(UTF_8))) {
+            throw new Refusal(HttpStatus.UNAUTHORIZED_401, "The request has no valid bearer token.");
+        }
+    }
+
+    private static void checkLocal(Request request) throws Refusal {
+        String host = header(request, "Host").orElse("");
+        if (!LOOPBACK.matcher(host).matches()) {
+            throw new Refusal(
+                    HttpStatus.FORBIDDEN_403,
+                    "Without a token, this server answers only as localhost or by its loopback address.");
+        }
+        boolean sameOrigin = header(request, "Origin").stream().allMatch(("http://" + host)::equalsIgnoreCase)
+                && header(request, "Sec-Fetch-Site").stream().allMatch(Set.of("same-origin", "none")::contains);
+        if (!sameOrigin) {
+            throw new Refusal(
+                    HttpStatus.FORBIDDEN_403, "Without a token, this server does not answer other sites' pages.");
+        }
+    }
+
+    private static Optional<String> header(Request request, String name) {
+        return Optional.ofNullable(request.getHeaders().get(name));
+    }
+}
