@@ -3,46 +3,67 @@ package dev.firn.dynamic.internal.delta;
 import dev.firn.engine.internal.scan.VersionedSource;
 import dev.firn.engine.internal.warehouse.Materialized;
 import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
 import dev.firn.sql.internal.plan.Relation;
-import java.util.HashMap;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Works out how the rows of a plan changed from how its sources did. {@link Obstacle} says which plans it takes. */
+/** Works out how the rows of a plan changed from how its sources did, by the {@link Rule} of each operator. */
 public final class Derivation {
     private final Map<String, SourceChange> sources;
+    private final Instant then;
     private final Workspace workspace;
-    private final Map<Plan.Shared, Delta> shared = new HashMap<>();
+    private final IdentityHashMap<Plan, Delta> settled = new IdentityHashMap<>();
 
     /** A source as it was at the last refresh, and what has happened to it since. */
     public record SourceChange(Relation before, VersionedSource.Changes changes) {}
 
-    /** Takes an entry for each source of the plans to come, by object id. */
-    public Derivation(Map<String, SourceChange> sources, Workspace workspace) {
+    /**
+     * Prepares for plans that read today's sources and clock.
+     *
+     * @param sources an entry for each source of those plans, by object id
+     * @param then what the clock said at the last refresh
+     */
+    public Derivation(Map<String, SourceChange> sources, Instant then, Workspace workspace) {
         this.sources = sources;
+        this.then = then;
         this.workspace = workspace;
     }
 
+    /** Returns a plan's change, which may not have been computed yet, and may have a row on both its sides. */
     public Delta of(Plan plan) {
-        if (plan instanceof Plan.Scan scan) {
-            return scan(scan);
-        } else if (plan instanceof Plan.Join join) {
-            return InnerJoinRule.delta(join, this);
-        } else if (plan instanceof Plan.Aggregate aggregate) {
-            return RegroupRule.delta(aggregate, this);
-        } else if (plan instanceof Plan.SetOperation union) {
-            return Delta.sum(union.operands().stream().map(this::of).toList(), union.output());
-        } else if (plan instanceof Plan.Shared once) {
-            Delta delta = shared.containsKey(once) ? shared.get(once) : settle(of(once.input()));
-            shared.put(once, delta);
-            return Objects.requireNonNull(delta);
+        if (!mayHaveChanged(plan)) {
+            return Delta.NONE;
         }
-        List<Plan> inputs = plan.inputs();
-        return inputs.isEmpty() ? Delta.NONE : of(inputs.get(0)).map(rows -> plan.with(input -> rows, expr -> expr));
+        return switch (Rule.of(plan)) {
+            case SOURCE -> scan((Plan.Scan) plan);
+            case CONSTANT -> Delta.NONE;
+            case ROW_WISE -> of(plan.inputs().get(0)).map(rows -> plan.with(input -> rows, expr -> expr));
+            case UNION_ALL -> Delta.sum(plan.inputs().stream().map(this::of).toList(), plan.output());
+            case SHARED -> settled(((Plan.Shared) plan).input());
+            case INNER_JOIN -> InnerJoinRule.delta((Plan.Join) plan, this);
+            case MATCHING -> MatchingRule.delta((Plan.Join) plan, this);
+            case DEPENDENT -> DependentRule.delta(plan, this);
+            case GROUPS, PARTITIONS, EQUAL_ROWS -> RegroupRule.delta(plan, this);
+            case RERUN -> between(before(plan), plan);
+        };
+    }
+
+    /** Returns a plan's change, {@linkplain #settle settled}. Asking again costs nothing. */
+    Delta settled(Plan plan) {
+        Delta delta = settled.get(plan);
+        if (delta == null) {
+            delta = settle(of(plan));
+            settled.put(plan, delta);
+        }
+        return delta;
     }
 
     /** Rows that only moved, or whose unread columns changed, cancel before any work is spent on them. */
@@ -57,13 +78,43 @@ public final class Derivation {
         return Objects.requireNonNull(sources.get(((VersionedSource) scan.relation()).objectId()));
     }
 
-    /** Returns a plan over its sources as they were at the last refresh. */
+    /** Tells, from metadata alone, whether a plan reads the clock or a source that changed. */
+    boolean mayHaveChanged(Plan plan) {
+        List<Plan> operators = new ArrayList<>();
+        Plans.walk(plan, operators::add);
+        return operators.stream()
+                .anyMatch(each -> each instanceof Plan.Scan scan
+                        ? !change(scan).changes().equals(VersionedSource.Changes.NONE)
+                        : each.exprs().stream().anyMatch(Time::isIn));
+    }
+
+    boolean mayHaveChanged(Expr expr) {
+        return Time.isIn(expr)
+                || expr.anyMatch(each -> each instanceof Expr.Subquery sub && mayHaveChanged(sub.plan()));
+    }
+
+    /** Returns a plan over its sources, and the clock, as they were at the last refresh. */
     Plan before(Plan plan) {
         return Plans.transform(
                 plan,
                 each -> each instanceof Plan.Scan scan
                         ? scan.withRelation(change(scan).before())
-                        : each);
+                        : each.with(input -> input, expr -> Time.set(expr, then)));
+    }
+
+    /** Returns the rows that a plan had at the last refresh and still has. */
+    Plan stayed(Plan plan) {
+        Delta change = settled(plan);
+        if (change.added().isEmpty()) {
+            return plan;
+        }
+        Plan before = before(plan);
+        return change.removed().map(rows -> Plans.exceptAll(before, rows)).orElse(before);
+    }
+
+    /** Returns the difference of two results. */
+    Delta between(Plan old, Plan current) {
+        return settle(new Delta(Optional.of(current), Optional.of(old)));
     }
 
     /** Computes a change once, cancels the rows that are on both its sides, and drops a side that is empty. */
@@ -78,9 +129,14 @@ public final class Derivation {
                 stored(Plans.exceptAll(removed.get(), added.get())));
     }
 
-    private Optional<Plan> stored(Plan plan) {
+    /** Computes rows once, and gives nothing if there are none. */
+    Optional<Plan> stored(Plan plan) {
         Materialized rows = workspace.materialize(plan);
         return rows.rowCount() == 0 ? Optional.empty() : Optional.of(Plans.as(rows.scan(), plan.output()));
+    }
+
+    Instant then() {
+        return then;
     }
 
     Workspace workspace() {

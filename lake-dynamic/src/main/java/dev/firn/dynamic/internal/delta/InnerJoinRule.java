@@ -1,66 +1,33 @@
 package dev.firn.dynamic.internal.delta;
 
-import dev.firn.engine.internal.scan.Keys;
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.BinaryOperator;
 
 /**
  * The change of an inner join: added left rows meet the new right, removed left rows the old right, and the left rows
  * that stayed meet the right's change. The textbook rule has fewer terms, but pairs rows that never existed together.
  */
 final class InnerJoinRule {
-    private final Plan.Join join;
-    private final Derivation derivation;
-    private final List<Column> leftKeys = new ArrayList<>();
-    private final List<Column> rightKeys = new ArrayList<>();
-
-    private InnerJoinRule(Plan.Join join, Derivation derivation) {
-        this.join = join;
-        this.derivation = derivation;
-        List<Column> left = join.left().output();
-        for (Expr term : Exprs.conjuncts(join.condition())) {
-            if (term instanceof Expr.Comparison equality
-                    && equality.operator() == Expr.Operator.EQUAL
-                    && equality.left() instanceof Expr.Reference a
-                    && equality.right() instanceof Expr.Reference b
-                    && left.contains(a.column()) != left.contains(b.column())) {
-                leftKeys.add(left.contains(a.column()) ? a.column() : b.column());
-                rightKeys.add(left.contains(a.column()) ? b.column() : a.column());
-            }
-        }
-    }
+    private InnerJoinRule() {}
 
     static Delta delta(Plan.Join join, Derivation derivation) {
-        return new InnerJoinRule(join, derivation).delta();
+        Equalities keys = Equalities.of(join);
+        Delta ofRight = derivation.settled(join.right()).map(rows -> {
+            Plan left = Plans.filter(derivation.stayed(join.left()), keys.leftNear(rows, derivation.workspace()));
+            return new Plan.Join(join.kind(), left, rows, join.condition());
+        });
+        return Delta.sum(List.of(ofLeft(join, derivation.settled(join.left()), derivation), ofRight), join.output());
     }
 
-    private Delta delta() {
-        Delta left = derivation.settle(derivation.of(join.left()));
-        Delta right = derivation.settle(derivation.of(join.right()));
-        Delta ofLeft = new Delta(
-                left.added().map(rows -> withLeft(rows, join.right())),
-                left.removed().map(rows -> withLeft(rows, derivation.before(join.right()))));
-        return Delta.sum(List.of(ofLeft, right.map(rows -> withRight(stayed(left.removed()), rows))), join.output());
-    }
-
-    private Plan stayed(Optional<Plan> removed) {
-        Plan before = derivation.before(join.left());
-        return removed.map(rows -> Plans.exceptAll(before, rows)).orElse(before);
-    }
-
-    private Plan withLeft(Plan changed, Plan right) {
-        Expr near = Keys.range(Plans.select(changed, leftKeys), rightKeys, derivation.workspace());
-        return new Plan.Join(join.kind(), changed, Plans.filter(right, near), join.condition());
-    }
-
-    private Plan withRight(Plan left, Plan changed) {
-        Expr near = Keys.range(Plans.select(changed, rightKeys), leftKeys, derivation.workspace());
-        return new Plan.Join(join.kind(), Plans.filter(left, near), changed, join.condition());
+    /** Joins added left rows to the new right, and removed ones to the old. It holds for any join that keeps no right row. */
+    static Delta ofLeft(Plan.Join join, Delta left, Derivation derivation) {
+        Equalities keys = Equalities.of(join);
+        BinaryOperator<Plan> meet = (rows, right) -> new Plan.Join(
+                join.kind(), rows, Plans.filter(right, keys.rightNear(rows, derivation.workspace())), join.condition());
+        return new Delta(
+                left.added().map(rows -> meet.apply(rows, join.right())),
+                left.removed().map(rows -> meet.apply(rows, derivation.before(join.right()))));
     }
 }

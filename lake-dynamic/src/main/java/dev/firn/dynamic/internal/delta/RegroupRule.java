@@ -1,22 +1,49 @@
 package dev.firn.dynamic.internal.delta;
 
 import dev.firn.engine.internal.scan.Keys;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
-import java.util.Optional;
+import java.util.List;
 
-/** The change of an aggregation that stores no state: the groups that its input's change touches, old against new. */
-final class RegroupRule {
+/**
+ * The change of an operator that works on each group of its input apart, and stores no state: the groups that the
+ * input's change touches, old against new.
+ */
+public final class RegroupRule {
     private RegroupRule() {}
 
-    static Delta delta(Plan.Aggregate aggregate, Derivation derivation) {
-        Delta input = derivation.settle(derivation.of(aggregate.input()));
-        if (input.isEmpty()) {
+    static Delta delta(Plan operator, Derivation derivation) {
+        List<Column> keys = keys(operator);
+        List<Plan> changed = operator.inputs().stream()
+                .filter(input -> !derivation.settled(input).isEmpty())
+                .map(input -> Plans.select(derivation.settled(input).touched(), keysIn(input, operator)))
+                .toList();
+        if (changed.isEmpty()) {
             return Delta.NONE;
         }
-        Keys touched = Keys.of(Plans.select(input.touched(), aggregate.keys()), derivation.workspace());
-        Plan before = derivation.before(aggregate.input());
-        return derivation.settle(new Delta(Optional.of(aggregate.input()), Optional.of(before))
-                .map(rows -> aggregate.with(unused -> touched.restrict(rows, aggregate.keys()), expr -> expr)));
+        Keys touched = Keys.of(Plans.unionAll(changed, keys), derivation.workspace());
+        return derivation.between(within(derivation.before(operator), touched), within(operator, touched));
+    }
+
+    /** Returns the columns that tell groups apart: GROUP BY's, those that every window partitions by, or else all. */
+    public static List<Column> keys(Plan operator) {
+        if (operator instanceof Plan.Window window) {
+            return window.input().output().stream()
+                    .filter(column -> window.functions().stream()
+                            .allMatch(each ->
+                                    ((Expr.Window) each.value()).partition().contains(column.reference())))
+                    .toList();
+        }
+        return operator instanceof Plan.Aggregate aggregate ? aggregate.keys() : operator.output();
+    }
+
+    private static List<Column> keysIn(Plan input, Plan operator) {
+        return operator instanceof Plan.SetOperation ? input.output() : keys(operator);
+    }
+
+    private static Plan within(Plan operator, Keys groups) {
+        return operator.with(input -> groups.restrict(input, keysIn(input, operator)), expr -> expr);
     }
 }

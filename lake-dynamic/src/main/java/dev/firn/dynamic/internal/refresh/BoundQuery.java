@@ -5,7 +5,9 @@ import dev.firn.api.Field;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.dynamic.internal.delta.NormalForm;
 import dev.firn.dynamic.internal.delta.Obstacle;
+import dev.firn.dynamic.internal.delta.Ties;
 import dev.firn.engine.internal.scan.VersionedSource;
 import dev.firn.sql.internal.bind.Binder;
 import dev.firn.sql.internal.convert.Casts;
@@ -26,17 +28,23 @@ import java.util.Optional;
 /** A dynamic table's query over pinned sources, giving its values exactly as the table stores them. */
 public final class BoundQuery {
     private final Plan plan;
+    private final Optional<Obstacle> obstacle;
     private final Optional<Groups> groups;
     private final Map<String, VersionedSource> sources = new LinkedHashMap<>();
 
-    public BoundQuery(Plan query, List<TableColumn> columns, Binder binder) {
+    /** Unless told that it will only ever be run in full, it is made fit for incremental refresh if it can be. */
+    public BoundQuery(Plan query, List<TableColumn> columns, Binder binder, boolean full) {
         List<Assignment> stored = new ArrayList<>();
         for (Column column : query.output()) {
             TableColumn target = columns.get(stored.size());
             stored.add(Assignment.of(target.name(), stored(column.reference(), target, binder)));
         }
-        this.plan = Optimizer.optimize(new Plan.Project(unsorted(query), stored));
-        this.groups = Groups.of(plan);
+        Plan normal = NormalForm.of(Optimizer.optimize(new Plan.Project(unsorted(query), stored)));
+        Optional<Plan> top = Groups.top(normal);
+        this.obstacle = Obstacle.in(normal, top);
+        boolean incremental = !full && obstacle.isEmpty();
+        this.plan = incremental ? Ties.broken(normal, top) : normal;
+        this.groups = Groups.of(plan, incremental);
         Plans.walk(plan, each -> {
             if (each instanceof Plan.Scan scan) {
                 if (!(scan.relation() instanceof VersionedSource source)) {
@@ -76,7 +84,7 @@ public final class BoundQuery {
     }
 
     public Optional<Obstacle> obstacle() {
-        return Obstacle.in(plan, groups.map(Groups::original));
+        return obstacle;
     }
 
     Plan plan() {

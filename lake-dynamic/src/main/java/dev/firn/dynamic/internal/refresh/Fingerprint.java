@@ -77,6 +77,7 @@ final class Fingerprint {
             }
         } else if (node instanceof Expr.Call call && call.operation().determinism() == Operation.Determinism.STABLE) {
             add(call.operation());
+            add(call.type());
         } else {
             addComponents((Record) node);
         }

@@ -1,12 +1,19 @@
 package dev.firn.dynamic.internal.refresh;
 
-import dev.firn.dynamic.internal.delta.FoldRule;
+import dev.firn.api.SqlType;
+import dev.firn.dynamic.internal.delta.Fold;
+import dev.firn.dynamic.internal.delta.LeadersRule;
+import dev.firn.dynamic.internal.delta.RegroupRule;
+import dev.firn.dynamic.internal.delta.Rule;
+import dev.firn.dynamic.internal.delta.TotalsRule;
 import dev.firn.engine.internal.table.HiddenColumn;
 import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,38 +23,54 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A query that is an aggregation with only projections and filters above it, so that each stored row is one group. Each
- * row keeps its group's key and, where changes can be folded in, its state: in the visible column that has the value, or
- * else in a hidden one.
+ * A query whose top operator is an aggregation or a window, with only projections and filters above it, so that each
+ * stored row belongs to one group or partition. Each row keeps its group's key and, where changes can be folded in, its
+ * state: in the visible column that has the value, or else in a hidden one. A group is retracted as it is stored, by
+ * key, so it does not matter how ties fell or floating-point sums rounded.
  */
 final class Groups {
     private final Plan query;
-    private final Plan.Aggregate original;
-    private final Plan.Aggregate aggregation;
-    private final Optional<FoldRule> fold;
+    private final Plan original;
+    private final Assignment rowCount;
+    private final Optional<? extends Fold> fold;
+    private final Plan operator;
     private final List<Column> hidden = new ArrayList<>();
     private final Map<Column, Integer> ordinals = new HashMap<>();
 
-    private Groups(Plan query, Plan.Aggregate original, boolean filtered) {
+    private Groups(Plan query, Plan original, boolean mayFold) {
         this.query = query;
         this.original = original;
-        Assignment rowCount = Assignment.of("ROWS", Functions.call("COUNT"));
-        Plan.Aggregate counted = new Plan.Aggregate(
-                original.input(),
-                original.keys(),
-                Stream.concat(Stream.of(rowCount), original.aggregates().stream())
-                        .toList());
-        // A group that HAVING leaves out has no row to keep its state in.
-        this.fold = filtered ? Optional.empty() : FoldRule.of(counted, rowCount.column());
-        this.aggregation = fold.map(FoldRule::state).orElse(counted);
+        List<Expr> conditions = conditions(query);
+        if (original instanceof Plan.Aggregate aggregate) {
+            this.rowCount = Assignment.of("ROWS", Functions.call("COUNT"));
+            Plan.Aggregate counted = new Plan.Aggregate(
+                    aggregate.input(),
+                    aggregate.keys(),
+                    Stream.concat(Stream.of(rowCount), aggregate.aggregates().stream())
+                            .toList());
+            // A group that HAVING leaves out has no row to keep its state in.
+            Optional<TotalsRule> totals = TotalsRule.of(counted, rowCount.column())
+                    .filter(rule -> mayFold && conditions.isEmpty() && canStore(rule.state()));
+            this.fold = totals;
+            this.operator = totals.map(TotalsRule::aggregation).orElse(counted);
+        } else {
+            this.rowCount = Assignment.of("ROWS", Exprs.of(1));
+            this.fold = LeadersRule.of((Plan.Window) original, Exprs.and(conditions))
+                    .filter(rule -> mayFold && canStore(rule.state()));
+            this.operator = original;
+        }
+        placeColumns();
+    }
 
+    private void placeColumns() {
         List<Column> visible = query.output();
         for (int i = 0; i < visible.size(); i++) {
-            int ordinal = i;
-            origin(query, visible.get(i)).ifPresent(column -> ordinals.putIfAbsent(column, ordinal));
+            if (overOperator(query, visible.get(i).reference()) instanceof Expr.Reference origin) {
+                ordinals.putIfAbsent(origin.column(), i);
+            }
         }
         List<Column> kept = new ArrayList<>(List.of(rowCount.column()));
-        kept.addAll(fold.isPresent() ? aggregation.output() : aggregation.keys());
+        kept.addAll(fold.map(Fold::state).orElseGet(this::keys));
         for (Column column : kept) {
             if (ordinals.putIfAbsent(column, visible.size() + hidden.size()) == null) {
                 hidden.add(column);
@@ -55,44 +78,81 @@ final class Groups {
         }
     }
 
-    static Optional<Groups> of(Plan query) {
-        Plan plan = query;
-        boolean filtered = false;
-        while (isRowWise(plan)) {
-            filtered |= plan instanceof Plan.Filter;
-            plan = plan.inputs().get(0);
+    /** Finds the groups of a query. Without leave to fold, no state is stored. */
+    static Optional<Groups> of(Plan query, boolean mayFold) {
+        return top(query).map(operator -> new Groups(query, operator, mayFold));
+    }
+
+    /** Returns the operator whose groups would be stored by key. */
+    static Optional<Plan> top(Plan query) {
+        if (isRowWise(query)) {
+            return top(query.inputs().get(0));
         }
-        return plan instanceof Plan.Aggregate aggregate
-                        && aggregate.sets().isEmpty()
-                        && aggregate.keys().stream().noneMatch(key -> key.type().isStructured())
-                ? Optional.of(new Groups(query, aggregate, filtered))
-                : Optional.empty();
+        Rule rule = Rule.of(query);
+        return Optional.of(query)
+                .filter(plan -> (rule == Rule.GROUPS || rule == Rule.PARTITIONS) && canStore(RegroupRule.keys(plan)));
     }
 
     private static boolean isRowWise(Plan plan) {
-        return plan instanceof Plan.Project || plan instanceof Plan.Filter;
+        return (plan instanceof Plan.Project || plan instanceof Plan.Filter) && Rule.of(plan) == Rule.ROW_WISE;
     }
 
-    /** Returns the column of the aggregation that a column above it only renames. */
-    private static Optional<Column> origin(Plan plan, Column column) {
-        if (!(plan instanceof Plan.Project project)) {
-            return isRowWise(plan) ? origin(plan.inputs().get(0), column) : Optional.of(column);
+    private static boolean canStore(List<Column> columns) {
+        return columns.stream()
+                .map(Column::type)
+                .noneMatch(type -> type.isStructured()
+                        || type.kind() == SqlType.Kind.NULL
+                        || type.kind() == SqlType.Kind.TIMESTAMP_TZ);
+    }
+
+    /** Returns the conditions above the operator. */
+    private static List<Expr> conditions(Plan query) {
+        List<Expr> conditions = new ArrayList<>();
+        for (Plan plan = query; isRowWise(plan); plan = plan.inputs().get(0)) {
+            if (plan instanceof Plan.Filter filter) {
+                conditions.add(overOperator(filter, filter.condition()));
+            }
         }
-        Expr value = project.assignments().get(project.output().indexOf(column)).value();
-        return value instanceof Expr.Reference from ? origin(project.input(), from.column()) : Optional.empty();
+        return conditions;
     }
 
-    /** Returns the aggregation as the query has it. */
-    Plan.Aggregate original() {
+    /** Follows the columns of an expression down through the projections that only rename them. */
+    private static Expr overOperator(Plan plan, Expr expr) {
+        if (!isRowWise(plan)) {
+            return expr;
+        }
+        Map<Column, Expr> origins = new HashMap<>();
+        if (plan instanceof Plan.Project project) {
+            for (Assignment each : project.assignments()) {
+                origins.put(
+                        each.column(),
+                        each.value() instanceof Expr.Reference
+                                ? each.value()
+                                : each.column().copy().reference());
+            }
+        }
+        return overOperator(plan.inputs().get(0), Exprs.substitute(expr, origins));
+    }
+
+    /** Returns the operator as the query has it. */
+    Plan original() {
         return original;
     }
 
-    /** Returns the aggregation with all that is stored of it. */
-    Plan.Aggregate aggregation() {
-        return aggregation;
+    Plan input() {
+        return original.inputs().get(0);
     }
 
-    Optional<FoldRule> fold() {
+    List<Column> keys() {
+        return RegroupRule.keys(original);
+    }
+
+    /** Tells whether a group has one row at most. */
+    boolean isUnique() {
+        return original instanceof Plan.Aggregate || (fold.orElse(null) instanceof LeadersRule rule && rule.unique());
+    }
+
+    Optional<? extends Fold> fold() {
         return fold;
     }
 
@@ -104,18 +164,25 @@ final class Groups {
                 .toList();
     }
 
-    /** Returns where stored rows keep these columns of the aggregation. */
+    /** Returns where stored rows keep these columns of the operator. */
     List<Integer> ordinals(List<Column> columns) {
         return columns.stream().map(ordinals::get).toList();
     }
 
-    /** Returns the rows to store for some groups, which have the columns of {@link #aggregation}. */
+    /** Returns the rows to store for some of the operator's input, which must be whole groups. */
+    Plan rowsOf(Plan input) {
+        return rows(operator.with(unused -> input, expr -> expr));
+    }
+
+    /** Returns the rows to store for some of the operator's output. */
     Plan rows(Plan groups) {
-        return above(query, groups);
+        return above(query, original instanceof Plan.Window ? Plans.extend(groups, List.of(rowCount)) : groups);
     }
 
     private Plan above(Plan plan, Plan groups) {
-        if (plan instanceof Plan.Project project) {
+        if (!isRowWise(plan)) {
+            return groups;
+        } else if (plan instanceof Plan.Project project) {
             List<Assignment> assignments = new ArrayList<>(project.assignments());
             List<Column> present = project.output();
             hidden.stream()
@@ -123,6 +190,6 @@ final class Groups {
                     .forEach(column -> assignments.add(Assignment.keep(column)));
             return new Plan.Project(above(project.input(), groups), assignments);
         }
-        return isRowWise(plan) ? plan.with(input -> above(input, groups), expr -> expr) : groups;
+        return plan.with(input -> above(input, groups), expr -> expr);
     }
 }

@@ -70,7 +70,8 @@ public final class Lineage {
                     ? Optional.of(new BoundQuery(
                             bound.plan(),
                             context.transaction().dropped().load(table).columns(),
-                            bound.binder()))
+                            bound.binder(),
+                            table.definition().fullReason().isPresent()))
                     : Optional.empty();
         } catch (FirnException e) {
             // The classes of a user's mistakes in a statement, which the table's next refresh reports.

@@ -4,7 +4,7 @@ import dev.firn.catalog.internal.Transaction;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.dynamic.internal.delta.Delta;
 import dev.firn.dynamic.internal.delta.Derivation;
-import dev.firn.dynamic.internal.delta.FoldRule;
+import dev.firn.dynamic.internal.delta.Fold;
 import dev.firn.dynamic.internal.refresh.StoredRows.Counts;
 import dev.firn.engine.internal.scan.Keys;
 import dev.firn.engine.internal.warehouse.Materialized;
@@ -34,7 +34,7 @@ final class Maintenance {
         this.stored = new StoredRows(
                 table,
                 groups.map(Groups::hiddenColumns).orElse(List.of()),
-                groups.map(each -> each.ordinals(each.aggregation().keys())),
+                groups.map(each -> new StoredRows.Key(each.ordinals(each.keys()), each.isUnique())),
                 transaction,
                 workspace);
     }
@@ -44,7 +44,7 @@ final class Maintenance {
     }
 
     private Plan allRows() {
-        return groups.map(each -> each.rows(each.aggregation())).orElse(query.plan());
+        return groups.map(each -> each.rowsOf(each.input())).orElse(query.plan());
     }
 
     /** Runs the query and replaces every row. */
@@ -81,37 +81,32 @@ final class Maintenance {
         return stored.locate(delta.removed().get()).map(removed -> stored.change(removed, added));
     }
 
-    /** Groups are retracted as they are stored, by key: a rerun of a floating-point sum might not match. */
     private Optional<Counts> applyToGroups(Groups layout, Derivation derivation) {
-        Plan.Aggregate aggregation = layout.aggregation();
-        Delta input = derivation.of(aggregation.input());
+        Delta input = derivation.of(layout.input());
         if (input.isEmpty()) {
             return Optional.of(Counts.NONE);
         }
-        Optional<FoldRule> fold = layout.fold();
-        Plan change = fold.map(rule -> rule.contribution(input)).orElseGet(input::touched);
-        Plan changed = fold.isPresent() ? Plans.as(workspace.materialize(change).scan(), change.output()) : change;
-        Keys touched = Keys.of(Plans.select(changed, aggregation.keys()), workspace);
-
-        Plan all = stored.addressed();
-        Materialized old =
-                workspace.materialize(touched.restrict(all, StoredRows.pick(all, layout.ordinals(aggregation.keys()))));
-        Plan oldRows = old.scan();
-        Plan regrouped = fold.map(rule -> rule.fold(
-                        Plans.select(oldRows, StoredRows.pick(oldRows, layout.ordinals(aggregation.output()))),
-                        changed))
-                .orElseGet(() -> aggregation.with(rows -> touched.restrict(rows, aggregation.keys()), expr -> expr));
-        Plan newRows = workspace.materialize(layout.rows(regrouped)).scan();
-
-        Column rowCount = newRows.output().get(query.plan().output().size());
-        if (stored.count(Plans.filter(
-                        newRows, new Expr.Comparison(Expr.Operator.LESS, rowCount.reference(), Exprs.of(0))))
-                > 0) {
-            return Optional.empty();
+        Optional<? extends Fold> fold = layout.fold().filter(rule -> rule.takes(input));
+        Plan changed = fold.map(rule ->
+                        Plans.as(workspace.materialize(rule.contribution(input)).scan(), rule.state()))
+                .orElseGet(input::touched);
+        Keys touched = Keys.of(Plans.select(changed, layout.keys()), workspace);
+        if (touched.isEmpty()) {
+            return Optional.of(Counts.NONE);
         }
-        Expr unchanged = Keys.same(newRows.output(), oldRows.output());
-        return Optional.of(stored.change(
-                workspace.materialize(new Plan.Join(Plan.JoinKind.ANTI, oldRows, newRows, unchanged)),
-                Plans.renamed(new Plan.Join(Plan.JoinKind.ANTI, newRows, oldRows, unchanged))));
+        Plan all = stored.addressed();
+        Plan old = workspace
+                .materialize(touched.restrict(all, StoredRows.pick(all, layout.ordinals(layout.keys()))))
+                .scan();
+        Plan regrouped = fold.map(rule -> layout.rows(rule.fold(
+                        Plans.select(old, StoredRows.pick(old, layout.ordinals(rule.state()))), changed)))
+                .orElseGet(() -> layout.rowsOf(touched.restrict(layout.input(), layout.keys())));
+        Plan fresh = workspace.materialize(regrouped).scan();
+
+        Column rowCount = fresh.output().get(query.plan().output().size());
+        Expr impossible = new Expr.Comparison(Expr.Operator.LESS, rowCount.reference(), Exprs.of(0));
+        return fold.isPresent() && input.removed().isPresent() && stored.count(Plans.filter(fresh, impossible)) > 0
+                ? Optional.empty()
+                : Optional.of(stored.replace(old, fresh));
     }
 }

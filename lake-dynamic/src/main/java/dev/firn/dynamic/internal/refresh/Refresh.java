@@ -134,7 +134,7 @@ final class Refresh {
             changes.put(source.objectId(), new Derivation.SourceChange(before.get(), change.get()));
         }
         return maintenance
-                .apply(new Derivation(changes, workspace))
+                .apply(new Derivation(changes, last.dataTimestamp(), workspace))
                 .map(counts -> new Work(RefreshAction.INCREMENTAL, Optional.empty(), counts))
                 .orElseGet(() -> {
                     String reason = "Rows that should have been in the table were not. Unless another writer changed"

@@ -43,7 +43,7 @@ public final class RefreshRun {
         this.catalog = context.engine().catalog();
         this.trigger = trigger;
         this.position = position;
-        this.graph = new Graph(context, position);
+
         // Listing fixes the view. The clock is read after it, and never trusted to have moved on.
         List<CatalogObject<Definition>> tables = context.objects().list(Definition.KIND);
         Instant now = catalog.clock().instant().truncatedTo(ChronoUnit.MICROS);
@@ -53,6 +53,7 @@ public final class RefreshRun {
                 .filter(now::isBefore)
                 .max(Comparator.naturalOrder())
                 .orElse(now);
+        this.graph = new Graph(context.at(dataTimestamp), position);
     }
 
     /** Refreshes a table and commits it, unless this run already has. */
@@ -104,7 +105,11 @@ public final class RefreshRun {
                     .on(table.name())
                     .withRemedy("Run its CREATE OR REPLACE again.");
         }
-        return new BoundQuery(bound.plan(), load(table).columns(), bound.binder());
+        return new BoundQuery(
+                bound.plan(),
+                load(table).columns(),
+                bound.binder(),
+                table.definition().fullReason().isPresent());
     }
 
     private IcebergTable load(CatalogObject<Definition> table) {

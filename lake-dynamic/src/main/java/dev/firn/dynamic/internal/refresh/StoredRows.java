@@ -1,8 +1,8 @@
 package dev.firn.dynamic.internal.refresh;
 
-import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.Transaction;
 import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.dynamic.internal.delta.Ties;
 import dev.firn.engine.internal.scan.Keys;
 import dev.firn.engine.internal.table.HiddenColumn;
 import dev.firn.engine.internal.table.TableSource;
@@ -10,12 +10,12 @@ import dev.firn.engine.internal.table.TableWriter;
 import dev.firn.engine.internal.warehouse.Materialized;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.function.Functions;
-import dev.firn.sql.internal.function.family.Windows;
 import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,18 +27,20 @@ final class StoredRows {
     private final TableWriter writer;
     private final Workspace workspace;
     private final int width;
-    private final Optional<List<Integer>> key;
+    private final Optional<Key> key;
+
+    /** The columns that rows are sorted and found by, and whether no two rows are equal in them. */
+    record Key(List<Integer> ordinals, boolean unique) {}
 
     /** What a refresh changed. An updated row is one whose key was both deleted and inserted. */
     record Counts(long inserted, long updated, long deleted) {
         static final Counts NONE = new Counts(0, 0, 0);
     }
 
-    /** The key is the ordinals of the columns that identify a row, if any do. */
     StoredRows(
             IcebergTable table,
             List<HiddenColumn> hidden,
-            Optional<List<Integer>> key,
+            Optional<Key> key,
             Transaction transaction,
             Workspace workspace) {
         this.source = TableSource.of(table).withHidden(hidden).withAddresses();
@@ -91,25 +93,36 @@ final class StoredRows {
                 Plans.filter(stored, Keys.range(given, values, workspace)),
                 wanted,
                 Keys.same(values, given.output()));
-        Assignment copy = Assignment.of(
-                "COPY",
-                new Expr.Window(
-                        Windows.primitive(SqlType.BIGINT, "row_number"),
-                        false,
-                        values.stream().<Expr>map(Column::reference).toList(),
-                        List.of(),
-                        Optional.empty()));
+        Plan numbered = Ties.numbered(matches, values);
         Expr needed = new Expr.Comparison(
                 Expr.Operator.LESS_OR_EQUAL,
-                copy.column().reference(),
+                last(numbered).reference(),
                 copies.column().reference());
-        Materialized found = workspace.materialize(
-                Plans.select(Plans.filter(new Plan.Window(matches, List.of(copy)), needed), stored.output()));
+        Materialized found = workspace.materialize(Plans.select(Plans.filter(numbered, needed), stored.output()));
         return found.rowCount() == count(rows) ? Optional.of(found) : Optional.empty();
     }
 
+    private static Column last(Plan rows) {
+        return rows.output().get(rows.output().size() - 1);
+    }
+
+    /** Puts new rows in the place of stored ones, which come with their addresses. A row that is in both stays. */
+    Counts replace(Plan old, Plan fresh) {
+        boolean unique = key.filter(Key::unique).isPresent();
+        List<Column> oldValues = new ArrayList<>(values(old).output());
+        Plan oldCopies = unique ? old : Ties.numbered(old, oldValues);
+        Plan freshCopies = unique ? fresh : Ties.numbered(fresh, fresh.output());
+        if (!unique) {
+            oldValues.add(last(oldCopies));
+        }
+        Expr same = Keys.same(oldValues, freshCopies.output());
+        Plan removed = Plans.select(new Plan.Join(Plan.JoinKind.ANTI, oldCopies, freshCopies, same), old.output());
+        Plan added = Plans.select(new Plan.Join(Plan.JoinKind.ANTI, freshCopies, oldCopies, same), fresh.output());
+        return change(workspace.materialize(removed), Plans.renamed(added));
+    }
+
     Counts append(Plan rows) {
-        return new Counts(writer.insert(rows, key.orElse(List.of())), 0, 0);
+        return new Counts(writer.insert(rows, key.map(Key::ordinals).orElse(List.of())), 0, 0);
     }
 
     /** Deletes stored rows, which come with their addresses, and adds others. */
@@ -130,7 +143,9 @@ final class StoredRows {
     }
 
     private long kept(Plan removed, Plan added) {
-        return key.map(ordinals -> count(new Plan.Join(
+        return key.filter(Key::unique)
+                .map(Key::ordinals)
+                .map(ordinals -> count(new Plan.Join(
                         Plan.JoinKind.SEMI, removed, added, Keys.same(pick(removed, ordinals), pick(added, ordinals)))))
                 .orElse(0L);
     }

@@ -89,7 +89,7 @@ final class CreateDynamicTable {
         Checked query = check(lag);
         List<TableColumn> columns = columns(query.bound().plan().output());
         Optional<Obstacle> obstacle =
-                new BoundQuery(query.bound().plan(), columns, query.bound().binder()).obstacle();
+                new BoundQuery(query.bound().plan(), columns, query.bound().binder(), true).obstacle();
         Definition definition = new Definition(
                 query.stored(),
                 create.text(),
@@ -136,10 +136,8 @@ final class CreateDynamicTable {
 
     private static Optional<String> fullReason(Mode mode, Optional<Obstacle> obstacle) {
         if (mode == Mode.INCREMENTAL && obstacle.isPresent()) {
-            throw (obstacle.get().inherent()
-                            ? ErrorCode.INVALID_STATEMENT.error(obstacle.get() + ", so it cannot refresh incrementally")
-                            : ErrorCode.UNSUPPORTED.error(
-                                    obstacle.get() + ", for which incremental refresh is not supported"))
+            throw ErrorCode.INVALID_STATEMENT
+                    .error(obstacle.get() + ", so it cannot refresh incrementally")
                     .withRemedy("Use REFRESH_MODE = AUTO or FULL.");
         }
         return mode == Mode.FULL ? Optional.of("REFRESH_MODE is FULL") : obstacle.map(Obstacle::toString);

@@ -48,6 +48,10 @@ public final class Keys {
         return new Keys(workspace.materialize(Plans.distinct(rows)), workspace);
     }
 
+    public boolean isEmpty() {
+        return keys.rowCount() == 0;
+    }
+
     /** Keeps the rows whose columns hold one of these keys. */
     public Plan restrict(Plan rows, List<Column> columns) {
         if (columns.isEmpty()) {

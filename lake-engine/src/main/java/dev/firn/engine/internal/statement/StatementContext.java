@@ -37,6 +37,11 @@ public record StatementContext(
         return new StatementContext(engine, other, transaction, workspace, queryId, now);
     }
 
+    /** Returns this context for queries whose clock is to read another time. */
+    public StatementContext at(Instant time) {
+        return new StatementContext(engine, session, transaction, workspace, queryId, time);
+    }
+
     /** Returns the objects as the session sees them, with its temporary ones. */
     public CatalogObjects objects() {
         return session.temporaries() == SessionState.Temporaries.HIDDEN

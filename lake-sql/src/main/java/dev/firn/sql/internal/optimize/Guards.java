@@ -16,7 +16,7 @@ public final class Guards {
     private Guards() {}
 
     /** Tells whether some rows may make a term fail, and others not. */
-    static boolean mayFail(Expr term) {
+    public static boolean mayFail(Expr term) {
         return term.anyMatch(each -> each instanceof Expr.Call call
                 && call.operation().kernel().isPresent()
                 && call.arguments().stream().anyMatch(argument -> argument.anyMatch(Expr.Reference.class::isInstance)));

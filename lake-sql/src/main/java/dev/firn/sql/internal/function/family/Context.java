@@ -2,12 +2,15 @@ package dev.firn.sql.internal.function.family;
 
 import static dev.firn.sql.internal.function.SqlFunction.scalar;
 
+import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Times;
 import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Operation;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -19,6 +22,8 @@ public final class Context {
     /** The functions that may be written without parentheses. */
     public static final Set<String> BARE =
             Set.of("CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP", "CURRENT_USER");
+
+    private static final Operation NOW = stable("NOW");
 
     public static final List<SqlFunction> ALL = List.of(
             scalar(
@@ -51,17 +56,35 @@ public final class Context {
 
     /** Returns a value that holds for this statement alone, and so is not folded into what stands round it. */
     public static Expr stable(Invocation c, @Nullable Object value, SqlType type) {
-        Operation operation = Operation.java(c.name(), a -> a.value(0))
+        return c.apply(stable(c.name()), type, new Expr.Constant(value, type));
+    }
+
+    private static Operation stable(String name) {
+        return Operation.java(name, a -> a.value(0))
                 .withShortcut((call, kernel) -> call.arguments().get(0))
                 .with(Operation.Determinism.STABLE);
-        return c.apply(operation, type, new Expr.Constant(value, type));
     }
 
     private static Expr now(Invocation c, SqlType full, ZoneId zone) {
         SqlType type = c.count() == 0
                 ? full
                 : full.withFractionDigits((int) Math.min(c.constant(0, SqlType.BIGINT, Long.class), 10));
-        return stable(c, Times.as(c.environment().now().atZone(zone).toOffsetDateTime(), type, zone), type);
+        return now(c.environment().now(), type, zone, c.position());
+    }
+
+    /** Returns a function of the clock as it would have been bound at another time. */
+    public static Expr now(Expr.Call now, Instant time) {
+        ZoneId zone = ZoneId.of(String.valueOf(((Expr.Constant) now.arguments().get(1)).value()));
+        return now(time, now.type(), zone, now.position());
+    }
+
+    private static Expr now(Instant time, SqlType type, ZoneId zone, Position position) {
+        Expr value = new Expr.Constant(Times.as(time.atZone(zone).toOffsetDateTime(), type, zone), type);
+        return new Expr.Call(NOW, List.of(value, Exprs.of(zone.getId())), type, position);
+    }
+
+    public static boolean isNow(Expr expr) {
+        return expr instanceof Expr.Call call && call.operation().equals(NOW);
     }
 
     private static SqlFunction session(String name, String what) {

@@ -1,0 +1,67 @@
+package dev.firn.dynamic.internal.delta;
+
+import dev.firn.engine.internal.scan.Keys;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** The terms of a condition that equate a value of one side with a value of another: what a change can be traced by. */
+record Equalities(List<Expr> terms, List<Expr> left, List<Expr> right) {
+    static Equalities of(Plan.Join join) {
+        return of(
+                Exprs.conjuncts(join.condition()),
+                join.left().output(),
+                join.right().output());
+    }
+
+    static Equalities of(List<Expr> conjuncts, List<Column> leftColumns, List<Column> rightColumns) {
+        Equalities found = new Equalities(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        for (Expr term : conjuncts) {
+            if (term instanceof Expr.Comparison equality
+                    && (equality.operator() == Expr.Operator.EQUAL
+                            || equality.operator() == Expr.Operator.NOT_DISTINCT)) {
+                boolean swapped = reads(equality.left(), rightColumns);
+                Expr left = swapped ? equality.right() : equality.left();
+                Expr right = swapped ? equality.left() : equality.right();
+                if (reads(left, leftColumns) && reads(right, rightColumns)) {
+                    found.terms.add(term);
+                    found.left.add(left);
+                    found.right.add(right);
+                }
+            }
+        }
+        return found;
+    }
+
+    private static boolean reads(Expr value, List<Column> side) {
+        Set<Column> columns = Exprs.columns(value);
+        return !columns.isEmpty() && side.containsAll(columns) && !Exprs.hasSubquery(value);
+    }
+
+    /** Returns a condition, which scans can prune by, that holds for every left row that can meet these right rows. */
+    Expr leftNear(Plan rightRows, Workspace workspace) {
+        return near(left, right, rightRows, workspace);
+    }
+
+    Expr rightNear(Plan leftRows, Workspace workspace) {
+        return near(right, left, leftRows, workspace);
+    }
+
+    private static Expr near(List<Expr> wanted, List<Expr> known, Plan rows, Workspace workspace) {
+        List<Column> columns = new ArrayList<>();
+        List<Assignment> keys = new ArrayList<>();
+        for (int i = 0; i < wanted.size(); i++) {
+            if (wanted.get(i) instanceof Expr.Reference reference) {
+                columns.add(reference.column());
+                keys.add(Assignment.of("KEY", known.get(i)));
+            }
+        }
+        return Keys.range(new Plan.Project(rows, keys), columns, workspace);
+    }
+}

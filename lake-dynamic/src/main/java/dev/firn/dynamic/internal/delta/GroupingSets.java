@@ -1,0 +1,117 @@
+package dev.firn.dynamic.internal.delta;
+
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.function.family.Aggregates;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Turns grouping sets into one plain GROUP BY, so that they can be folded like any other. Each row is repeated for each
+ * set, with NULL for the keys that the set leaves out, and the set's number is one more key. A set without keys has a
+ * group even when there are no rows, so it gets a row of its own that no aggregate counts.
+ */
+final class GroupingSets {
+    private final Plan.Aggregate aggregate;
+    private final Column number = Column.of("SET", SqlType.BIGINT);
+    private final Map<Expr, Assignment> operands = new LinkedHashMap<>();
+
+    private GroupingSets(Plan.Aggregate aggregate) {
+        this.aggregate = aggregate;
+    }
+
+    static Plan expand(Plan.Aggregate aggregate) {
+        return new GroupingSets(aggregate).expanded();
+    }
+
+    private Plan expanded() {
+        List<Assignment> functions = new ArrayList<>();
+        List<Assignment> markers = new ArrayList<>();
+        for (Assignment each : aggregate.aggregates()) {
+            Expr.Aggregate function = (Expr.Aggregate) each.value();
+            if (function.operation().equals(Aggregates.GROUPING)) {
+                markers.add(new Assignment(each.column(), grouping(function)));
+            } else {
+                functions.add(new Assignment(each.column(), overOperands(function)));
+            }
+        }
+        List<Column> keys =
+                Stream.concat(Stream.of(number), aggregate.keys().stream()).toList();
+        return Plans.select(Plans.extend(new Plan.Aggregate(rows(keys), keys, functions), markers), aggregate.output());
+    }
+
+    /** Operands are computed first, while every key still has its value. The filter is NULL for an uncounted row. */
+    private Expr overOperands(Expr.Aggregate function) {
+        Expr.Aggregate over = function.withOperands(each -> each instanceof Expr.Constant ? each : operand(each));
+        return new Expr.Aggregate(
+                over.operation(),
+                over.arguments(),
+                over.distinct(),
+                over.order(),
+                operand(function.filter()),
+                over.type());
+    }
+
+    private Expr operand(Expr value) {
+        return operands.computeIfAbsent(value, each -> Assignment.of("OPERAND", each))
+                .column()
+                .reference();
+    }
+
+    private Plan rows(List<Column> keys) {
+        List<Assignment> repeated = new ArrayList<>(List.of(Assignment.keep(number)));
+        for (Column key : aggregate.keys()) {
+            Expr kept = new Expr.In(number.reference(), numbers(set -> set.contains(key)));
+            repeated.add(Assignment.of(key.name(), Exprs.when(kept, key.reference(), Exprs.nullOf(key.type()))));
+        }
+        repeated.addAll(operands.values());
+        List<Column> output = Stream.concat(
+                        keys.stream(), operands.values().stream().map(Assignment::column))
+                .toList();
+        Plan sets = new Plan.Values(
+                List.of(number), numbers(set -> true).stream().map(List::of).toList());
+        Plan counted =
+                new Plan.Project(new Plan.Join(Plan.JoinKind.INNER, aggregate.input(), sets, Exprs.TRUE), repeated);
+
+        List<Expr> nulls = output.stream()
+                .skip(1)
+                .<Expr>map(column -> Exprs.nullOf(column.type()))
+                .toList();
+        List<List<Expr>> uncounted = numbers(List::isEmpty).stream()
+                .map(set -> Stream.concat(Stream.of(set), nulls.stream()).toList())
+                .toList();
+        return Plans.unionAll(List.of(counted, new Plan.Values(output, uncounted)), output);
+    }
+
+    private List<Expr> numbers(Predicate<List<Column>> wanted) {
+        return IntStream.range(0, aggregate.sets().size())
+                .filter(i -> wanted.test(aggregate.sets().get(i)))
+                .<Expr>mapToObj(Exprs::of)
+                .toList();
+    }
+
+    private Expr grouping(Expr.Aggregate function) {
+        List<Expr> bits = new ArrayList<>();
+        for (List<Column> set : aggregate.sets()) {
+            long value = 0;
+            for (Expr key : function.arguments()) {
+                value = 2 * value + (set.contains(((Expr.Reference) key).column()) ? 0 : 1);
+            }
+            bits.add(new Expr.Constant(value, function.type()));
+        }
+        List<Expr> isSet = numbers(set -> true).stream()
+                .map(each -> Exprs.equal(number.reference(), each))
+                .toList();
+        return new Expr.Case(isSet, bits, Exprs.nullOf(function.type()), function.type());
+    }
+}
