@@ -4,7 +4,7 @@ import dev.firn.api.FirnException;
 import java.util.Optional;
 
 /**
- * A job that {@link Lakehouse#runDue} ran.
+ * A job that {@link Lakehouse#runDue} or a {@link Scheduler} ran.
  *
  * @param name such as {@code upkeep/tables}
  */

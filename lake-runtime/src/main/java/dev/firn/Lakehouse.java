@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * An open lakehouse: a catalog, its volumes, and an engine that starts with the first query.
@@ -20,7 +21,7 @@ import java.util.Map;
  * }
  * }</pre>
  *
- * <p>It is thread-safe and does no background work. Several processes may open the same location. This interface is for
+ * <p>It is thread-safe and does no background work until {@link #startScheduler} is called. Several processes may open the same location. This interface is for
  * calling, not for implementing: it will gain methods.
  */
 public interface Lakehouse extends AutoCloseable {
@@ -44,6 +45,16 @@ public interface Lakehouse extends AutoCloseable {
      * @return the jobs that ran
      */
     List<JobResult> runDue();
+
+    /**
+     * Starts running jobs in the background as they fall due. Any number of processes may do so on one lakehouse: a job
+     * runs in one of them, and another takes it over half a minute after that one has died. Failures go to
+     * {@link System.Logger}.
+     */
+    Scheduler startScheduler();
+
+    /** As {@link #startScheduler()}, but tells a listener of each job that has run, on that job's thread. */
+    Scheduler startScheduler(Consumer<JobResult> listener);
 
     /** Cancels what is running, closes every session, and leaves no thread or temporary file. */
     @Override

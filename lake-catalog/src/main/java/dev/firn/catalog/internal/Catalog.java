@@ -25,6 +25,7 @@ public final class Catalog {
     private final Volumes volumes;
     private final Clock clock;
     private final StoredJson json;
+    private final Jobs jobs;
     private final MetadataFiles metadataFiles = new MetadataFiles();
     private volatile String id = "";
 
@@ -33,6 +34,7 @@ public final class Catalog {
         this.volumes = volumes;
         this.clock = clock;
         this.json = new StoredJson(secrets);
+        this.jobs = new Jobs(metastore, json, clock);
     }
 
     /**
@@ -70,7 +72,7 @@ public final class Catalog {
     }
 
     public Jobs jobs() {
-        return new Jobs(metastore, json, clock);
+        return jobs;
     }
 
     public Clock clock() {

@@ -20,4 +20,14 @@ public interface Job {
      * it, so what a job commits must be right even beside a second run.
      */
     void run(Lease lease);
+
+    /** Tells whether the process that holds the lease may start the job again beside a run that has not ended. */
+    default boolean overlaps() {
+        return false;
+    }
+
+    /** Returns the job as it is for a caller, such as cron, who runs what is due and comes back at an unknown time. */
+    default Job once() {
+        return this;
+    }
 }

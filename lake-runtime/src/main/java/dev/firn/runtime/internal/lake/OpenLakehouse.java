@@ -2,10 +2,10 @@ package dev.firn.runtime.internal.lake;
 
 import dev.firn.JobResult;
 import dev.firn.Lakehouse;
+import dev.firn.Scheduler;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.ScalarFunction;
 import dev.firn.catalog.internal.Catalog;
-import dev.firn.catalog.internal.job.Job;
 import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.catalog.internal.metastore.SqliteMetastore;
 import dev.firn.catalog.internal.served.ServedDatabases;
@@ -15,24 +15,27 @@ import dev.firn.engine.internal.statement.Engine;
 import dev.firn.engine.internal.statement.Failures;
 import dev.firn.engine.internal.statement.Registry;
 import dev.firn.engine.internal.warehouse.Warehouse;
+import dev.firn.runtime.internal.schedule.Dispatcher;
+import dev.firn.runtime.internal.schedule.SchedulerLoop;
 import dev.firn.runtime.internal.session.OpenSession;
 import dev.firn.runtime.internal.settings.Settings;
 import dev.firn.volume.StorageLocation;
 import dev.firn.volume.internal.Volumes;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /** Owns the parts of one lakehouse, and the sessions that use them. */
 public final class OpenLakehouse implements Lakehouse {
     private final Engine engine;
     private final Deque<Runnable> closers;
     private final Set<OpenSession> sessions = ConcurrentHashMap.newKeySet();
+    private final Set<Scheduler> schedulers = ConcurrentHashMap.newKeySet();
+    private final Set<Dispatcher> dispatchers = ConcurrentHashMap.newKeySet();
     private boolean closed;
 
     private OpenLakehouse(Engine engine, Deque<Runnable> closers) {
@@ -78,38 +81,64 @@ public final class OpenLakehouse implements Lakehouse {
 
     @Override
     public synchronized OpenSession session() {
-        if (closed) {
-            throw ErrorCode.INVALID_STATE.error("The lakehouse is closed");
-        }
+        checkOpen();
         OpenSession session = new OpenSession(engine, sessions::remove);
         sessions.add(session);
         return session;
     }
 
+    private synchronized void checkOpen() {
+        if (closed) {
+            throw ErrorCode.INVALID_STATE.error("The lakehouse is closed");
+        }
+    }
+
     @Override
     public List<JobResult> runDue() {
-        List<JobResult> results = new ArrayList<>();
-        try (OpenSession session = session()) {
-            for (Registry.JobSource source : engine.registry().jobSources()) {
-                source.jobs(session).forEach(job -> runIfDue(job).ifPresent(results::add));
-            }
-        }
-        return results;
+        return runDue(engine.registry().jobSources());
     }
 
-    private Optional<JobResult> runIfDue(Job job) {
+    private List<JobResult> runDue(List<Registry.JobSource> sources) {
+        Dispatcher dispatcher = new Dispatcher(engine.catalog(), sources, this::session);
+        dispatchers.add(dispatcher);
         try {
-            return engine.catalog().jobs().runIfDue(job)
-                    ? Optional.of(new JobResult(job.name(), Optional.empty()))
-                    : Optional.empty();
-        } catch (RuntimeException e) {
-            return Optional.of(new JobResult(job.name(), Optional.of(Failures.of(e))));
+            return dispatcher.runDue();
+        } finally {
+            dispatchers.remove(dispatcher);
         }
+    }
+
+    /** Returns what a scheduler runs its jobs by, for a caller that keeps the time itself. */
+    public Dispatcher newDispatcher() {
+        return new Dispatcher(engine.catalog(), engine.registry().jobSources(), this::session);
     }
 
     @Override
-    public synchronized void close() {
-        closed = true;
+    public Scheduler startScheduler() {
+        return startScheduler(SchedulerLoop::log);
+    }
+
+    @Override
+    public synchronized Scheduler startScheduler(Consumer<JobResult> listener) {
+        checkOpen();
+        SchedulerLoop scheduler = new SchedulerLoop(engine.catalog(), newDispatcher(), listener, schedulers::remove);
+        schedulers.add(scheduler);
+        scheduler.start();
+        return scheduler;
+    }
+
+    /** Jobs end first, and outside the lock, as they open sessions and free their leases in the metastore. */
+    @Override
+    public void close() {
+        synchronized (this) {
+            closed = true;
+        }
+        schedulers.forEach(Scheduler::close);
+        dispatchers.forEach(Dispatcher::close);
+        closeParts();
+    }
+
+    private synchronized void closeParts() {
         List.copyOf(sessions).forEach(session -> closers.push(session::close));
         sessions.forEach(OpenSession::cancel);
         runAll(closers);

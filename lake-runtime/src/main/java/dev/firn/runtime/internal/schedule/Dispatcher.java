@@ -1,0 +1,192 @@
+package dev.firn.runtime.internal.schedule;
+
+import dev.firn.JobResult;
+import dev.firn.catalog.internal.Catalog;
+import dev.firn.catalog.internal.job.Job;
+import dev.firn.catalog.internal.job.Jobs;
+import dev.firn.engine.internal.statement.Failures;
+import dev.firn.engine.internal.statement.Registry.JobSource;
+import dev.firn.runtime.internal.session.OpenSession;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Finds the jobs that are due, and runs each in a session of its own. Thread-safe. */
+public final class Dispatcher implements AutoCloseable {
+    /** The name under which a failure to find the jobs is reported. */
+    static final String ITSELF = "scheduler";
+
+    /** The limit is for each source, so that many slow jobs of one feature cannot hold up another's. */
+    private static final int RUNS_PER_SOURCE = 4;
+
+    private static final Duration GRACE = Duration.ofSeconds(5);
+
+    private final Jobs jobs;
+    private final Clock clock;
+    private final List<JobSource> sources;
+    private final Supplier<OpenSession> sessions;
+    private final Set<Run> running = new HashSet<>();
+    private boolean closed;
+
+    /**
+     * What one look at the jobs found.
+     *
+     * @param next the first time at which one that is not running will be due; {@link Instant#MAX} if none will
+     */
+    public record Pass(boolean started, Instant next) {}
+
+    private record Run(JobSource source, String name, OpenSession session) {}
+
+    public Dispatcher(Catalog catalog, List<JobSource> sources, Supplier<OpenSession> sessions) {
+        this.jobs = catalog.jobs();
+        this.clock = catalog.clock();
+        this.sources = sources;
+        this.sessions = sessions;
+    }
+
+    /** Runs what is due, one job after the other. A source is asked for its jobs once those before it have run. */
+    public List<JobResult> runDue() {
+        List<JobResult> results = new ArrayList<>();
+        for (JobSource source : sources) {
+            admit(source, ITSELF, true).ifPresent(run -> {
+                try {
+                    for (Job job : list(source, run.session(), results::add)) {
+                        attempt(job.name(), () -> !isClosed() && jobs.runIfDue(job.once()))
+                                .ifPresent(results::add);
+                    }
+                } finally {
+                    end(run);
+                }
+            });
+        }
+        return results;
+    }
+
+    /** Hands each job that is due to an executor. The listener hears of it once it has run, and freed its lease. */
+    public Pass pass(Executor executor, Consumer<JobResult> listener) {
+        boolean started = false;
+        Instant next = Instant.MAX;
+        try (OpenSession session = sessions.get()) {
+            for (JobSource source : sources) {
+                for (Job job : list(source, session, listener)) {
+                    Instant due = nextDue(job, listener);
+                    if (due.isAfter(clock.instant())) {
+                        next = due.isBefore(next) ? due : next;
+                    } else {
+                        Optional<Run> run = admit(source, job.name(), job.overlaps());
+                        run.ifPresent(
+                                admitted -> executor.execute(() -> run(admitted).ifPresent(listener)));
+                        started |= run.isPresent();
+                    }
+                }
+            }
+        }
+        return new Pass(started, next);
+    }
+
+    private Instant nextDue(Job job, Consumer<JobResult> listener) {
+        try {
+            return jobs.nextDue(job).orElse(Instant.MAX);
+        } catch (RuntimeException e) {
+            listener.accept(failure(job.name(), e));
+            return Instant.MAX;
+        }
+    }
+
+    private static List<Job> list(JobSource source, OpenSession session, Consumer<JobResult> listener) {
+        try {
+            return source.jobs(session);
+        } catch (RuntimeException e) {
+            listener.accept(failure(ITSELF, e));
+            return List.of();
+        }
+    }
+
+    /** A job works through the session that it was listed with, so it is listed again. */
+    private Optional<JobResult> run(Run run) {
+        try {
+            return attempt(
+                    run.name(),
+                    () -> run.source().jobs(run.session()).stream()
+                            .filter(job -> job.name().equals(run.name()))
+                            .anyMatch(jobs::runIfDue));
+        } finally {
+            end(run);
+        }
+    }
+
+    private static Optional<JobResult> attempt(String name, BooleanSupplier work) {
+        try {
+            return work.getAsBoolean() ? Optional.of(new JobResult(name, Optional.empty())) : Optional.empty();
+        } catch (RuntimeException e) {
+            return Optional.of(failure(name, e));
+        }
+    }
+
+    static JobResult failure(String name, RuntimeException thrown) {
+        return new JobResult(name, Optional.of(Failures.of(thrown)));
+    }
+
+    private synchronized Optional<Run> admit(JobSource source, String name, boolean overlaps) {
+        List<String> others = running.stream()
+                .filter(run -> run.source().equals(source))
+                .map(Run::name)
+                .toList();
+        if (closed || (!overlaps && (others.contains(name) || others.size() >= RUNS_PER_SOURCE))) {
+            return Optional.empty();
+        }
+        Run run = new Run(source, name, sessions.get());
+        running.add(run);
+        return Optional.of(run);
+    }
+
+    private void end(Run run) {
+        run.session().close();
+        synchronized (this) {
+            running.remove(run);
+            notifyAll();
+        }
+    }
+
+    synchronized boolean isIdle() {
+        return running.isEmpty();
+    }
+
+    private synchronized boolean isClosed() {
+        return closed;
+    }
+
+    /** Lets the running jobs end, or after a while cancels them. It waits for that, as each has a lease to free. */
+    @Override
+    public void close() {
+        List<Run> late = awaitEnd();
+        if (!late.isEmpty()) {
+            late.forEach(run -> run.session().cancel());
+            late.forEach(run -> run.session().close());
+            awaitEnd();
+        }
+    }
+
+    private synchronized List<Run> awaitEnd() {
+        closed = true;
+        long deadline = System.nanoTime() + GRACE.toNanos();
+        try {
+            while (!running.isEmpty() && deadline - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return List.copyOf(running);
+    }
+}
