@@ -11,6 +11,7 @@ import dev.firn.sql.internal.function.family.Context;
 import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
 import dev.firn.sql.internal.plan.SortKey;
@@ -37,11 +38,24 @@ final class ExpressionBinder {
     /** Binds an expression that is computed from one row alone. */
     Expr scalar(Node node) {
         Expr expr = bind(node);
-        if (expr.anyMatch(ExpressionBinder::isWindowOrAggregate)) {
+        if (expr.anyMatch(this::aggregatesOuterRows)) {
+            throw binder.error(
+                    ErrorCode.UNSUPPORTED,
+                    "An aggregate of an enclosing query's columns is not supported",
+                    node.position());
+        } else if (expr.anyMatch(ExpressionBinder::isWindowOrAggregate)) {
             throw binder.error(
                     ErrorCode.INVALID_STATEMENT, "An aggregate or window function cannot stand here", node.position());
         }
         return expr;
+    }
+
+    private boolean aggregatesOuterRows(Expr expr) {
+        return expr instanceof Expr.Aggregate
+                && frame.enclosing().stream()
+                        .flatMap(outer -> outer.scope().entries().stream())
+                        .map(Scope.Entry::column)
+                        .anyMatch(Exprs.columns(expr)::contains);
     }
 
     Expr condition(Node node) {

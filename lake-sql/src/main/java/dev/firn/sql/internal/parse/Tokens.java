@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
@@ -23,6 +24,11 @@ import org.antlr.v4.runtime.misc.Interval;
 final class Tokens {
     static final int MAX_DEPTH = 1000;
     private static final int MAX_BYTES = 16 << 20;
+
+    /** Keywords only before one of {@link #AFTER_JOIN_WORD}; Snowflake lets them name columns. */
+    private static final Set<String> JOIN_WORDS = Set.of("LEFT", "RIGHT", "FULL", "INNER", "CROSS", "ASOF");
+
+    private static final List<String> AFTER_JOIN_WORD = List.of("JOIN", "OUTER", "(");
 
     private final SqlText text;
     private final List<Token> list = new ArrayList<>();
@@ -64,8 +70,17 @@ final class Tokens {
         } else if (token.getType() == SqlLexer.INTEGER && isLast(":") && followsPathMark()) {
             highestNumbered = Math.max(highestNumbered, TypeReader.size(token));
         }
+        if (followsJoinWord() && AFTER_JOIN_WORD.stream().noneMatch(word -> is(token, word))) {
+            ((WritableToken) list.get(list.size() - 1)).setType(SqlLexer.IDENTIFIER_WORD);
+        }
         measureDepth(token);
         list.add(token);
+    }
+
+    private boolean followsJoinWord() {
+        return !list.isEmpty()
+                && list.get(list.size() - 1).getType() < SqlLexer.STRING
+                && JOIN_WORDS.contains(Words.upper(list.get(list.size() - 1)));
     }
 
     /** The colon after a string is an object literal's, not a path's. */

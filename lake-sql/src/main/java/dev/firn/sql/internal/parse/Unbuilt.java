@@ -54,7 +54,7 @@ final class Unbuilt {
             if (i == 0 && word.equals("BEGIN")) {
                 return Optional.of("A block of Snowflake Scripting");
             }
-            if (i > 0 && word.equals("WITH") && Tokens.is(tokens.get(i - 1), "START")) {
+            if (word.equals("START") && Tokens.is(tokens.get(i + 1), "WITH")) {
                 return Optional.of("START WITH");
             }
         }
