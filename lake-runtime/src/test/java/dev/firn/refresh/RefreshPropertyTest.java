@@ -44,7 +44,8 @@ class RefreshPropertyTest {
                 queries.add(RandomQuery.of(random, 3 - queries.size() % 3, tables));
                 tables.add("d" + (queries.size() - 1));
             }
-            check(new Scenario(2 + (int) (seed % 2), "", queries, steps(random, REFRESHES)));
+            String writeMode = seed % 3 == 0 ? " ICEBERG_MERGE_ON_READ_BEHAVIOR = 'DISABLED'" : "";
+            check(new Scenario(2 + (int) (seed % 2), writeMode, queries, steps(random, REFRESHES)));
         }
     }
 
@@ -69,6 +70,11 @@ class RefreshPropertyTest {
             for (int changes = 2 + random.nextInt(3); changes > 0; changes--) {
                 String table = random.nextBoolean() ? "a" : "b";
                 steps.add(appendOnly ? insert(random, table) : change(random, table));
+                if (random.nextInt(6) == 0) {
+                    String compacted =
+                            random.nextBoolean() ? "TABLE " + table : "DYNAMIC TABLE d" + random.nextInt(TABLES);
+                    steps.add(new Step("ALTER " + compacted + " COMPACT", ""));
+                }
             }
             steps.add(Scenario.REFRESH);
         }

@@ -23,7 +23,7 @@ public record Delta(Optional<Plan> added, Optional<Plan> removed) {
     }
 
     /** Applies an operator that treats each row on its own. */
-    Delta map(UnaryOperator<Plan> operator) {
+    public Delta map(UnaryOperator<Plan> operator) {
         return new Delta(added.map(operator), removed.map(operator));
     }
 

@@ -22,14 +22,18 @@ public record Obstacle(String what) {
      * @param stored the operator, if any, whose groups are found in the table by their keys
      */
     public static Optional<Obstacle> in(Plan plan, Optional<Plan> stored) {
-        List<String> found = new ArrayList<>();
-        Plans.walk(plan, each -> {
-            each.exprs().forEach(expr -> inExpression(expr, each).ifPresent(found::add));
-            if (!stored.equals(Optional.of(each))) {
-                inOperator(each).ifPresent(found::add);
-            }
-        });
-        return found.stream().findFirst().map(Obstacle::new);
+        List<Obstacle> found = new ArrayList<>();
+        Plans.walk(plan, each -> at(each, stored).ifPresent(found::add));
+        return found.stream().findFirst();
+    }
+
+    /** As {@link #in}, for one operator and not those below it. */
+    public static Optional<Obstacle> at(Plan operator, Optional<Plan> stored) {
+        return operator.exprs().stream()
+                .flatMap(expr -> inExpression(expr, operator).stream())
+                .findFirst()
+                .or(() -> stored.equals(Optional.of(operator)) ? Optional.empty() : inOperator(operator))
+                .map(Obstacle::new);
     }
 
     private static Optional<String> inExpression(Expr expr, Plan operator) {

@@ -66,7 +66,7 @@ public final class BoundQuery {
         return plan instanceof Plan.Project ? plan.with(BoundQuery::unsorted, expr -> expr) : plan;
     }
 
-    private static Expr stored(Expr value, TableColumn column, Binder binder) {
+    static Expr stored(Expr value, TableColumn column, Binder binder) {
         Expr assigned = Casts.changesNothing(value.type(), column.type())
                 ? value
                 : binder.assign(value, new Field(column.name(), column.type()), Position.NONE);

@@ -54,8 +54,12 @@ public final class Lineage {
         for (String id : query.sources().keySet()) {
             sources.put(id, frontier.sources().getOrDefault(originals.getOrDefault(id, id), VersionedSource.EMPTY));
         }
-        return Optional.of(
-                new Frontier(frontier.dataTimestamp(), Fingerprint.of(query.plan()), sources, frontier.snapshot()));
+        return Optional.of(new Frontier(
+                frontier.dataTimestamp(),
+                Fingerprint.of(query.plan()),
+                sources,
+                frontier.frozen(),
+                frontier.snapshot()));
     }
 
     private Optional<BoundQuery> bind(CatalogObject<Definition> table, Consumer<CatalogObject<Definition>> met) {

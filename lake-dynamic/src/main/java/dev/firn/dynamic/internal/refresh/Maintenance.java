@@ -24,10 +24,12 @@ final class Maintenance {
 
     private final BoundQuery query;
     private final Optional<Groups> groups;
+    private final Region region;
     private final StoredRows stored;
     private final Workspace workspace;
 
-    Maintenance(BoundQuery query, IcebergTable table, Transaction transaction, Workspace workspace) {
+    Maintenance(BoundQuery query, Region region, IcebergTable table, Transaction transaction, Workspace workspace) {
+        this.region = region;
         this.query = query;
         this.groups = query.groups();
         this.workspace = workspace;
@@ -35,6 +37,7 @@ final class Maintenance {
                 table,
                 groups.map(Groups::hiddenColumns).orElse(List.of()),
                 groups.map(each -> new StoredRows.Key(each.ordinals(each.keys()), each.isUnique())),
+                region,
                 transaction,
                 workspace);
     }
@@ -44,20 +47,20 @@ final class Maintenance {
     }
 
     private Plan allRows() {
-        return groups.map(each -> each.rowsOf(each.input())).orElse(query.plan());
+        return region.outside(groups.map(each -> each.rowsOf(each.input())).orElse(query.plan()));
     }
 
-    /** Runs the query and replaces every row. */
-    Counts rebuild() {
-        return stored.overwrite(allRows());
+    /** Runs the query and replaces every row but the frozen ones, which are those of the backfill if there is one. */
+    Counts rebuild(Optional<Plan> backfill) {
+        return stored.overwrite(allRows(), backfill);
     }
 
     /** Runs the query, and writes only its difference from the stored rows if that is small. */
     Counts recompute() {
         Materialized fresh = workspace.materialize(allRows());
         Materialized removed = workspace.materialize(Plans.exceptAll(stored.values(stored.addressed()), fresh.scan()));
-        if (removed.rowCount() > Math.max(SMALL_DIFFERENCE, fresh.rowCount() / 2)) {
-            return stored.overwrite(fresh.scan());
+        if (region.isEmpty() && removed.rowCount() > Math.max(SMALL_DIFFERENCE, fresh.rowCount() / 2)) {
+            return stored.overwrite(fresh.scan(), Optional.empty());
         }
         Plan added = workspace
                 .materialize(Plans.exceptAll(fresh.scan(), stored.values(stored.addressed())))
@@ -72,7 +75,7 @@ final class Maintenance {
         if (groups.isPresent()) {
             return applyToGroups(groups.get(), derivation);
         }
-        Delta lazy = derivation.of(query.plan());
+        Delta lazy = derivation.of(query.plan()).map(region::outside);
         Delta delta = lazy.removed().isEmpty() ? lazy : derivation.settle(lazy);
         if (delta.removed().isEmpty()) {
             return Optional.of(delta.added().map(stored::append).orElse(Counts.NONE));
@@ -86,7 +89,8 @@ final class Maintenance {
         if (input.isEmpty()) {
             return Optional.of(Counts.NONE);
         }
-        Optional<? extends Fold> fold = layout.fold().filter(rule -> rule.takes(input));
+        // A group whose row would be frozen is not stored, and neither is its state.
+        Optional<? extends Fold> fold = layout.fold().filter(rule -> region.isEmpty() && rule.takes(input));
         Plan changed = fold.map(rule ->
                         Plans.as(workspace.materialize(rule.contribution(input)).scan(), rule.state()))
                 .orElseGet(input::touched);
@@ -101,7 +105,7 @@ final class Maintenance {
         Plan regrouped = fold.map(rule -> layout.rows(rule.fold(
                         Plans.select(old, StoredRows.pick(old, layout.ordinals(rule.state()))), changed)))
                 .orElseGet(() -> layout.rowsOf(touched.restrict(layout.input(), layout.keys())));
-        Plan fresh = workspace.materialize(regrouped).scan();
+        Plan fresh = workspace.materialize(region.outside(regrouped)).scan();
 
         Column rowCount = fresh.output().get(query.plan().output().size());
         Expr impossible = new Expr.Comparison(Expr.Operator.LESS, rowCount.reference(), Exprs.of(0));

@@ -13,6 +13,7 @@ import dev.firn.dynamic.internal.table.Frontier;
 import dev.firn.engine.internal.scan.VersionedSource;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Relation;
 import java.time.Instant;
 import java.util.HashMap;
@@ -27,6 +28,8 @@ final class Refresh {
     private final CatalogObject<Definition> object;
     private final IcebergTable table;
     private final BoundQuery query;
+    private final Region region;
+    private final Optional<Plan> backfill;
     private final Transaction transaction;
     private final Workspace workspace;
     private final Maintenance maintenance;
@@ -42,6 +45,8 @@ final class Refresh {
             CatalogObject<Definition> object,
             IcebergTable table,
             BoundQuery query,
+            Region region,
+            Optional<Plan> backfill,
             Transaction transaction,
             Workspace workspace) {
         this.object = object;
@@ -49,7 +54,10 @@ final class Refresh {
         this.query = query;
         this.transaction = transaction;
         this.workspace = workspace;
-        this.maintenance = new Maintenance(query, table, transaction, workspace);
+        // The first rows are all computed, unless the frozen ones come from elsewhere.
+        this.region = table.snapshot().isEmpty() && backfill.isEmpty() ? region.none() : region;
+        this.backfill = backfill;
+        this.maintenance = new Maintenance(query, this.region, table, transaction, workspace);
         this.fingerprint = Fingerprint.of(query.plan());
         query.sources().forEach((id, source) -> versions.put(id, source.version()));
     }
@@ -58,7 +66,8 @@ final class Refresh {
         Definition definition = object.definition();
         Work work = definition.frontier().map(this::advance).orElseGet(this::initialize);
         transaction.tables().requireUnmoved(table);
-        Map<String, String> summary = Frontier.summary(dataTimestamp, fingerprint, versions);
+        Frontier frontier = new Frontier(dataTimestamp, fingerprint, versions, region.text(), VersionedSource.EMPTY);
+        Map<String, String> summary = frontier.summary();
         IcebergTable after = maintenance.stored().stage(summary);
         if (after.snapshot().isEmpty()) {
             // Time Travel tells a table without rows from one that was not initialized by its having a snapshot.
@@ -68,8 +77,7 @@ final class Refresh {
         long checked = work.action() == RefreshAction.NO_DATA
                 ? definition.frontier().orElseThrow().snapshot()
                 : TableSource.of(after).version();
-        Frontier frontier = new Frontier(dataTimestamp, fingerprint, versions, checked);
-        transaction.objects().update(object.withDefinition(definition.withFrontier(frontier)));
+        transaction.objects().update(object.withDefinition(definition.withFrontier(frontier.withSnapshot(checked))));
         movePins();
         Counts counts = work.counts();
         return new Done(
@@ -99,7 +107,8 @@ final class Refresh {
 
     private Work initialize() {
         Optional<String> full = fullReason();
-        return new Work(full.isPresent() ? RefreshAction.FULL : RefreshAction.INCREMENTAL, full, maintenance.rebuild());
+        return new Work(
+                full.isPresent() ? RefreshAction.FULL : RefreshAction.INCREMENTAL, full, maintenance.rebuild(backfill));
     }
 
     private Work advance(Frontier last) {
@@ -108,6 +117,8 @@ final class Refresh {
                     last.sources().keySet().equals(versions.keySet())
                             ? "A view, function or column that the query reads has changed"
                             : "A table that the query reads was replaced");
+        } else if (!region.covers(last, workspace)) {
+            return reinitialize("Rows that were frozen may no longer be");
         } else if (last.sources().equals(versions) && query.dependsOnSourcesAlone()) {
             return new Work(RefreshAction.NO_DATA, Optional.empty(), Counts.NONE);
         } else if (last.snapshot() != TableSource.of(table).version()
@@ -133,6 +144,13 @@ final class Refresh {
             }
             changes.put(source.objectId(), new Derivation.SourceChange(before.get(), change.get()));
         }
+        Definition.Mode mode = object.definition().mode();
+        ChangeSize size = ChangeSize.of(query.plan(), changes);
+        if (mode != Definition.Mode.INCREMENTAL && size.favoursRecomputing()) {
+            String reason =
+                    "About " + size.changed() + " source rows came or went, so running the whole query is cheaper";
+            return mode == Definition.Mode.ADAPTIVE ? reinitialize(reason) : recompute(reason);
+        }
         return maintenance
                 .apply(new Derivation(changes, last.dataTimestamp(), workspace))
                 .map(counts -> new Work(RefreshAction.INCREMENTAL, Optional.empty(), counts))
@@ -149,6 +167,6 @@ final class Refresh {
     }
 
     private Work reinitialize(String reason) {
-        return new Work(RefreshAction.REINITIALIZE, Optional.of(reason), maintenance.rebuild());
+        return new Work(RefreshAction.REINITIALIZE, Optional.of(reason), maintenance.rebuild(Optional.empty()));
     }
 }

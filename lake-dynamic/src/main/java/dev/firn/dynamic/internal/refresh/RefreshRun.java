@@ -11,6 +11,7 @@ import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.plan.Plan;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
@@ -67,8 +68,8 @@ public final class RefreshRun {
     }
 
     /** Refreshes what a table reads, and stages the table's own first rows in the statement's transaction. */
-    public void initialize(CatalogObject<Definition> table) {
-        stage(table, bind(table), context.transaction(), context.workspace());
+    public void initialize(CatalogObject<Definition> table, Optional<Plan> backfill) {
+        stage(table, bind(table), backfill, context.transaction(), context.workspace());
     }
 
     private Refresh.Done refreshed(CatalogObject<Definition> table) {
@@ -87,7 +88,7 @@ public final class RefreshRun {
                 Transaction transaction = catalog.begin(context.session().role())) {
             transaction.grace().start();
             transaction.statements().attribute(context.queryId());
-            Refresh.Done result = stage(table, query, transaction, workspace);
+            Refresh.Done result = stage(table, query, Optional.empty(), transaction, workspace);
             transaction.commit();
             return result;
         }
@@ -117,9 +118,16 @@ public final class RefreshRun {
     }
 
     private Refresh.Done stage(
-            CatalogObject<Definition> table, BoundQuery query, Transaction transaction, Workspace workspace) {
+            CatalogObject<Definition> table,
+            BoundQuery query,
+            Optional<Plan> backfill,
+            Transaction transaction,
+            Workspace workspace) {
         Instant started = catalog.clock().instant();
-        Refresh.Done result = new Refresh(table, load(table), query, transaction, workspace).stage(dataTimestamp);
+        IcebergTable stored = load(table);
+        Region region = Region.of(table, stored.columns(), context.at(dataTimestamp), position);
+        Refresh.Done result =
+                new Refresh(table, stored, query, region, backfill, transaction, workspace).stage(dataTimestamp);
         record(transaction, table, started, Optional.of(result.outcome()), Optional.empty());
         return result;
     }

@@ -13,6 +13,7 @@ import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
 import java.util.ArrayList;
@@ -28,6 +29,7 @@ final class StoredRows {
     private final Workspace workspace;
     private final int width;
     private final Optional<Key> key;
+    private final Region region;
 
     /** The columns that rows are sorted and found by, and whether no two rows are equal in them. */
     record Key(List<Integer> ordinals, boolean unique) {}
@@ -41,8 +43,10 @@ final class StoredRows {
             IcebergTable table,
             List<HiddenColumn> hidden,
             Optional<Key> key,
+            Region region,
             Transaction transaction,
             Workspace workspace) {
+        this.region = region;
         this.source = TableSource.of(table).withHidden(hidden).withAddresses();
         this.writer = new TableWriter(source, transaction, workspace);
         this.workspace = workspace;
@@ -55,9 +59,9 @@ final class StoredRows {
         return ordinals.stream().map(columns::get).toList();
     }
 
-    /** Returns the stored rows, each followed by its address. */
+    /** Returns the stored rows that are not frozen, each followed by its address. */
     Plan addressed() {
-        return Plan.Scan.of(source);
+        return region.outside(Plan.Scan.of(source));
     }
 
     /** Drops the addresses. */
@@ -135,11 +139,21 @@ final class StoredRows {
         return new Counts(append(added).inserted() - updated, updated, removed.rowCount() - updated);
     }
 
-    /** Replaces every row, without reading the old ones. */
-    Counts overwrite(Plan rows) {
-        long deleted = source.table().snapshot().isEmpty() ? 0 : count(addressed());
+    /** Replaces every row that is not frozen. Frozen ones are written again without their state, whose form may be old. */
+    Counts overwrite(Plan rows, Optional<Plan> backfill) {
+        boolean empty = source.table().snapshot().isEmpty();
+        long deleted = empty ? 0 : count(addressed());
         writer.deleteAll();
-        return new Counts(append(rows).inserted(), 0, deleted);
+        long backfilled = 0;
+        if (!region.isEmpty()) {
+            Plan frozen = region.inside(backfill.orElseGet(() -> Plan.Scan.of(TableSource.of(source.table()))));
+            List<Assignment> noState = rows.output().subList(source.visibleFields(), width).stream()
+                    .map(column -> Assignment.of(column.name(), Exprs.nullOf(column.type())))
+                    .toList();
+            long kept = append(Plans.extend(frozen, noState)).inserted();
+            backfilled = empty ? kept : 0;
+        }
+        return new Counts(append(rows).inserted() + backfilled, 0, deleted);
     }
 
     private long kept(Plan removed, Plan added) {

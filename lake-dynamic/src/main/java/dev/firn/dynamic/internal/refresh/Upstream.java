@@ -4,11 +4,13 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Row;
+import dev.firn.catalog.internal.metastore.Metastore.View;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.dynamic.internal.table.Uninitialized;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.sql.internal.bind.Resolver;
+import dev.firn.sql.internal.bind.Resolver.Moment;
 import dev.firn.sql.internal.bind.Routine;
 import dev.firn.sql.internal.bind.TableArguments;
 import dev.firn.sql.internal.function.Environment;
@@ -21,6 +23,7 @@ import dev.firn.sql.internal.syntax.StageReference;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.apache.iceberg.Table;
 
 /**
  * Resolves the names in a dynamic table's query. Each dynamic table that it meets, behind views too, goes to a function
@@ -37,7 +40,9 @@ record Upstream(Resolver catalog, Function<CatalogObject<?>, Relation> dynamicTa
             return new View(view.name(), view.query(), view.columns(), new Upstream(view.resolver(), dynamicTable));
         }
         Relation relation = ((Table) resolved).relation();
-        Relation stored = relation instanceof Uninitialized table ? table.empty() : relation;
+        Relation stored = relation instanceof Uninitialized table
+                ? table.empty()
+                : relation instanceof FrozenRows table ? table.rows() : relation;
         return stored instanceof TableSource source && source.table().owner().is(Definition.KIND)
                 ? new Table(resolved.name(), dynamicTable.apply(source.table().owner()))
                 : resolved;

@@ -8,6 +8,7 @@ import dev.firn.dynamic.internal.refresh.Graph;
 import dev.firn.dynamic.internal.refresh.Outcome;
 import dev.firn.dynamic.internal.refresh.RefreshEvent;
 import dev.firn.dynamic.internal.refresh.RefreshRun;
+import dev.firn.dynamic.internal.refresh.Region;
 import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.dynamic.internal.table.Lag;
 import dev.firn.engine.internal.statement.Listing;
@@ -48,7 +49,9 @@ final class AlterDynamicTable {
         } else if (action instanceof Alteration.Unset unset) {
             CatalogObject<Definition> table = tables.get(0);
             for (Identifier name : unset.names()) {
-                table = TraitOptions.unset(table, name, TraitOptions.OF_TABLE);
+                table = name.name().equals(Region.OPTION)
+                        ? table.withDefinition(table.definition().withFrozen(Optional.empty()))
+                        : TraitOptions.unset(table, name, TraitOptions.OF_TABLE);
             }
             context.objects().update(table);
         } else if (action.equals(new Alteration.Other("SUSPEND"))) {
@@ -90,12 +93,19 @@ final class AlterDynamicTable {
             CatalogObject<Definition> table, Options options, Statement.Alter alter, StatementContext context) {
         Definition definition = table.definition();
         Optional<Lag> lag = Lag.read(options);
-        Definition changed = definition.withSchedule(
-                lag.orElse(definition.lag()),
-                CreateDynamicTable.warehouse(options, context).or(definition::warehouse));
+        Definition changed = definition
+                .withSchedule(
+                        lag.orElse(definition.lag()),
+                        CreateDynamicTable.warehouse(options, context).or(definition::warehouse))
+                .withFrozen(Region.read(options).or(definition::frozen));
+        Region.of(
+                table.withDefinition(changed),
+                context.transaction().tables().load(table).columns(),
+                context,
+                options.position(Region.OPTION));
         Traits traits = TraitOptions.set(table.traits(), options, TraitOptions.OF_TABLE, context);
         String comment = options.text("COMMENT").orElse(table.comment());
-        options.unsupported("SCHEDULER", "IMMUTABLE WHERE", "CLUSTER BY");
+        options.unsupported("SCHEDULER", "CLUSTER BY");
         options.finish();
         lag.ifPresent(other -> new Graph(context, alter.name().position()).checkLag(table, other));
         context.objects()

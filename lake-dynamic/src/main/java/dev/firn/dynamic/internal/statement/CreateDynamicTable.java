@@ -12,10 +12,13 @@ import dev.firn.catalog.internal.table.TableLayout;
 import dev.firn.dml.internal.define.CreateTable;
 import dev.firn.dml.internal.define.LayoutOptions;
 import dev.firn.dynamic.internal.delta.Obstacle;
+import dev.firn.dynamic.internal.refresh.Backfill;
 import dev.firn.dynamic.internal.refresh.BoundQuery;
 import dev.firn.dynamic.internal.refresh.Graph;
 import dev.firn.dynamic.internal.refresh.RefreshEvent;
+import dev.firn.dynamic.internal.refresh.RefreshPlan;
 import dev.firn.dynamic.internal.refresh.RefreshRun;
+import dev.firn.dynamic.internal.refresh.Region;
 import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.dynamic.internal.table.Definition.Mode;
 import dev.firn.dynamic.internal.table.Definition.StoredQuery;
@@ -28,8 +31,10 @@ import dev.firn.engine.internal.statement.catalog.Definitions;
 import dev.firn.engine.internal.statement.catalog.TraitOptions;
 import dev.firn.sql.internal.parse.Parser;
 import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.syntax.ColumnDefinition;
 import dev.firn.sql.internal.syntax.Fragment;
+import dev.firn.sql.internal.syntax.Option;
 import dev.firn.sql.internal.syntax.Options;
 import dev.firn.sql.internal.syntax.Query;
 import dev.firn.sql.internal.syntax.Statement;
@@ -54,15 +59,27 @@ final class CreateDynamicTable {
     private final StatementContext context;
     private final Name name;
 
-    private CreateDynamicTable(Statement.Create create, StatementContext context) {
+    private final boolean explaining;
+
+    private CreateDynamicTable(Statement.Create create, boolean explaining, StatementContext context) {
+        this.explaining = explaining;
         this.create = create;
         this.context = context;
         this.name = context.qualify(Definition.KIND, create.name());
     }
 
     static Result execute(Statement.Create create, StatementContext context) {
+        return execute(create, false, context);
+    }
+
+    /** Says how the table would refresh, and makes nothing. */
+    static Result explain(Statement.Explain explain, StatementContext context) {
+        return execute((Statement.Create) explain.explained(), true, context);
+    }
+
+    private static Result execute(Statement.Create create, boolean explaining, StatementContext context) {
         try {
-            return new CreateDynamicTable(create, context).run();
+            return new CreateDynamicTable(create, explaining, context).run();
         } catch (FirnException e) {
             throw e.at(create.name().position());
         }
@@ -71,7 +88,7 @@ final class CreateDynamicTable {
     private Result run() {
         Definitions.requireLasting(create);
         Options options = new Options(create.options(), create.position());
-        options.unsupported("SCHEDULER", "INITIALIZATION_WAREHOUSE", "IMMUTABLE WHERE", "BACKFILL FROM", "COPY GRANTS");
+        options.unsupported("SCHEDULER", "INITIALIZATION_WAREHOUSE", "COPY GRANTS");
         Lag lag = Lag.read(options).orElseThrow(() -> options.missing("TARGET_LAG"));
         Optional<Name> warehouse = warehouse(options, context).or(context.session()::warehouse);
         Mode mode = mode(options);
@@ -79,10 +96,16 @@ final class CreateDynamicTable {
         TableLayout layout = LayoutOptions.read(options, context);
         Traits traits = TraitOptions.read(create, options, TraitOptions.OF_TABLE, context);
         String comment = options.text("COMMENT").orElse("");
+        Optional<String> frozen = Region.read(options);
+        Optional<Option.Source> backfill = options.source(Backfill.OPTION);
+        if (backfill.isPresent() && (frozen.isEmpty() || initialize != Initialize.ON_CREATE)) {
+            throw options.invalid(Backfill.OPTION, "needs IMMUTABLE WHERE, and INITIALIZE = ON_CREATE");
+        }
         options.finish();
 
         IfExists ifExists = Definitions.ifExists(create);
-        if (ifExists == IfExists.SKIP
+        if (!explaining
+                && ifExists == IfExists.SKIP
                 && context.transaction().objects().find(Definition.KIND, name).isPresent()) {
             return Result.status(name.last() + " already exists, statement succeeded.");
         }
@@ -98,15 +121,22 @@ final class CreateDynamicTable {
                 warehouse,
                 mode,
                 fullReason(mode, obstacle),
+                frozen,
                 Optional.empty(),
                 Optional.empty(),
                 false);
+        if (explaining) {
+            return RefreshPlan.explain(definition, query.bound(), columns, context);
+        }
+        Optional<Plan> frozenRows = backfill.map(source -> Backfill.rows(source, columns, context));
         CatalogObject<Definition> table = context.objects()
                 .create(Definition.KIND, name, definition, comment, traits, ifExists)
                 .orElseThrow();
+        Region.of(table, columns, context, options.position(Region.OPTION));
         context.transaction().tables().create(table, columns, layout);
         if (initialize == Initialize.ON_CREATE) {
-            new RefreshRun(context, RefreshEvent.Trigger.CREATION, create.name().position()).initialize(table);
+            new RefreshRun(context, RefreshEvent.Trigger.CREATION, create.name().position())
+                    .initialize(table, frozenRows);
         }
         String note = mode == Mode.AUTO
                 ? obstacle.map(reason -> " " + reason + ", so it refreshes in full.")
@@ -122,20 +152,11 @@ final class CreateDynamicTable {
     }
 
     private static Mode mode(Options options) {
-        String word = options.keyword("REFRESH_MODE").orElse("AUTO");
-        if (word.equals("ADAPTIVE")) {
-            throw ErrorCode.UNSUPPORTED
-                    .error("REFRESH_MODE = ADAPTIVE is not supported")
-                    .at(options.position("REFRESH_MODE"));
-        }
-        return Stream.of(Mode.values())
-                .filter(mode -> mode.name().equals(word))
-                .findFirst()
-                .orElseThrow(() -> options.invalid("REFRESH_MODE", "must be AUTO, INCREMENTAL or FULL"));
+        return options.choice("REFRESH_MODE", Mode.class).orElse(Mode.AUTO);
     }
 
     private static Optional<String> fullReason(Mode mode, Optional<Obstacle> obstacle) {
-        if (mode == Mode.INCREMENTAL && obstacle.isPresent()) {
+        if ((mode == Mode.INCREMENTAL || mode == Mode.ADAPTIVE) && obstacle.isPresent()) {
             throw ErrorCode.INVALID_STATEMENT
                     .error(obstacle.get() + ", so it cannot refresh incrementally")
                     .withRemedy("Use REFRESH_MODE = AUTO or FULL.");

@@ -1,7 +1,11 @@
 package dev.firn.dynamic.internal.statement;
 
+import dev.firn.api.Position;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dml.internal.describe.DescribeTable;
+import dev.firn.dynamic.internal.refresh.FrozenRows;
+import dev.firn.dynamic.internal.refresh.RefreshPlan;
+import dev.firn.dynamic.internal.refresh.Region;
 import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.dynamic.internal.table.Uninitialized;
 import dev.firn.engine.internal.scan.VersionedSource;
@@ -31,6 +35,9 @@ public final class DynamicFeature implements Feature {
             registry.statement(Statement.Create.class, Effect.DEFINE, CreateDynamicTable::execute, "CREATE " + kind);
             registry.statement(
                     Statement.Alter.class, DynamicFeature::effect, AlterDynamicTable::execute, "ALTER " + kind);
+            registry.statement(
+                    Statement.Explain.class, Effect.READ, CreateDynamicTable::explain, "EXPLAIN CREATE " + kind);
+            registry.statement(Statement.OnObject.class, Effect.READ, DynamicFeature::explain, "EXPLAIN " + kind);
             registry.statement(Statement.OnObject.class, Effect.DEFINE, DynamicFeature::drop, "DROP " + kind);
             registry.statement(Statement.OnObject.class, Effect.READ, DynamicFeature::describe, "DESCRIBE " + kind);
         }
@@ -40,7 +47,20 @@ public final class DynamicFeature implements Feature {
 
     private static Relation open(CatalogObject<?> object, Optional<Resolver.Moment> moment, StatementContext context) {
         TableSource rows = Moments.open(object, moment, context);
-        return rows.version() == VersionedSource.EMPTY ? new Uninitialized(rows) : rows;
+        if (rows.version() == VersionedSource.EMPTY) {
+            return new Uninitialized(rows);
+        }
+        CatalogObject<Definition> table = context.objects().as(Definition.KIND, object);
+        return table.definition().frozen().isEmpty()
+                ? rows
+                : new FrozenRows(rows, Region.of(table, rows.table().columns(), context, Position.NONE));
+    }
+
+    private static Result explain(Statement.OnObject explain, StatementContext context) {
+        return RefreshPlan.explain(
+                context.require(Definition.KIND, explain.name()),
+                context,
+                explain.name().position());
     }
 
     private static Result drop(Statement.OnObject drop, StatementContext context) {

@@ -68,7 +68,7 @@ final class Monitoring {
                 .number("bytes", table -> ShowTables.bytes(stored.apply(table)))
                 .text("owner", CatalogObject::owner)
                 .text("target_lag", table -> table.definition().lag())
-                .text("refresh_mode", table -> table.definition().fullReason().isPresent() ? "FULL" : "INCREMENTAL")
+                .text("refresh_mode", table -> table.definition().shownMode())
                 .text(
                         "refresh_mode_reason",
                         table -> table.definition()
@@ -87,7 +87,8 @@ final class Monitoring {
                 .text("is_clone", table -> table.definition().cloned())
                 .text("is_iceberg", table -> table.definition().iceberg())
                 .instant(
-                        "data_timestamp", table -> table.definition().frontier().map(Frontier::dataTimestamp));
+                        "data_timestamp", table -> table.definition().frontier().map(Frontier::dataTimestamp))
+                .text("immutable_where", table -> table.definition().frozen());
         return Shown.withHistory(listing, Definition.KIND, show, context, table -> true);
     }
 

@@ -16,6 +16,7 @@ import java.util.Optional;
  * @param text the whole CREATE statement
  * @param iceberg whether it was declared with the word ICEBERG
  * @param fullReason why every refresh runs the whole query; absent for an incremental table
+ * @param frozen the condition of IMMUTABLE WHERE
  * @param frontier absent until the first refresh
  * @param suspension absent if it was never suspended
  */
@@ -27,6 +28,7 @@ public record Definition(
         Optional<Name> warehouse,
         Mode mode,
         Optional<String> fullReason,
+        Optional<String> frozen,
         Optional<Frontier> frontier,
         Optional<Suspension> suspension,
         boolean cloned) {
@@ -36,6 +38,7 @@ public record Definition(
     public enum Mode {
         AUTO,
         INCREMENTAL,
+        ADAPTIVE,
         FULL
     }
 
@@ -58,14 +61,24 @@ public record Definition(
         }
     }
 
+    /** Returns the mode with AUTO resolved. */
+    public Mode shownMode() {
+        return mode != Mode.AUTO ? mode : fullReason.isPresent() ? Mode.FULL : Mode.INCREMENTAL;
+    }
+
     public Definition withFrontier(Frontier other) {
         return new Definition(
-                query, text, iceberg, lag, warehouse, mode, fullReason, Optional.of(other), suspension, cloned);
+                query, text, iceberg, lag, warehouse, mode, fullReason, frozen, Optional.of(other), suspension, cloned);
+    }
+
+    public Definition withFrozen(Optional<String> other) {
+        return new Definition(
+                query, text, iceberg, lag, warehouse, mode, fullReason, other, frontier, suspension, cloned);
     }
 
     public Definition withSuspension(Suspension other) {
         return new Definition(
-                query, text, iceberg, lag, warehouse, mode, fullReason, frontier, Optional.of(other), cloned);
+                query, text, iceberg, lag, warehouse, mode, fullReason, frozen, frontier, Optional.of(other), cloned);
     }
 
     /** Returns the definition of a clone, which is suspended, has no frontier yet, and looks names up in this schema. */
@@ -78,6 +91,7 @@ public record Definition(
                 warehouse,
                 mode,
                 fullReason,
+                frozen,
                 Optional.empty(),
                 Optional.of(Suspension.since(now, Suspension.Reason.CLONED_AUTO_SUSPENDED)),
                 true);
@@ -85,6 +99,6 @@ public record Definition(
 
     public Definition withSchedule(Lag otherLag, Optional<Name> otherWarehouse) {
         return new Definition(
-                query, text, iceberg, otherLag, otherWarehouse, mode, fullReason, frontier, suspension, cloned);
+                query, text, iceberg, otherLag, otherWarehouse, mode, fullReason, frozen, frontier, suspension, cloned);
     }
 }

@@ -1,6 +1,7 @@
 package dev.firn.dynamic.internal.table;
 
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -15,22 +16,29 @@ import org.apache.iceberg.Table;
  *
  * @param fingerprint of the bound query, which changes when the same text comes to mean something else
  * @param sources the version of each table that the query reads, by object id
+ * @param frozen the condition for the rows that the refresh left alone
  * @param snapshot the table's own snapshot after the refresh
  */
-public record Frontier(Instant dataTimestamp, String fingerprint, Map<String, Long> sources, long snapshot) {
+public record Frontier(
+        Instant dataTimestamp, String fingerprint, Map<String, Long> sources, Optional<String> frozen, long snapshot) {
+    private static final String FROZEN = "firn.immutable-where";
     private static final String DATA_TIMESTAMP = "firn.data-timestamp";
     private static final String FINGERPRINT = "firn.query-fingerprint";
     private static final String SOURCES = "firn.source-snapshots";
 
     /** Returns the entries by which a snapshot's summary says where its rows come from, to other engines too. */
-    public static Map<String, String> summary(Instant dataTimestamp, String fingerprint, Map<String, Long> sources) {
-        return Map.of(
-                DATA_TIMESTAMP,
-                dataTimestamp.toString(),
-                FINGERPRINT,
-                fingerprint,
+    public Map<String, String> summary() {
+        Map<String, String> summary =
+                new HashMap<>(Map.of(DATA_TIMESTAMP, dataTimestamp.toString(), FINGERPRINT, fingerprint));
+        summary.put(
                 SOURCES,
                 new TreeMap<>(sources).entrySet().stream().map(Object::toString).collect(Collectors.joining(",")));
+        frozen.ifPresent(condition -> summary.put(FROZEN, condition));
+        return summary;
+    }
+
+    public Frontier withSnapshot(long other) {
+        return new Frontier(dataTimestamp, fingerprint, sources, frozen, other);
     }
 
     /**
@@ -54,6 +62,7 @@ public record Frontier(Instant dataTimestamp, String fingerprint, Map<String, Lo
                         .filter(entry -> !entry.isEmpty())
                         .map(entry -> entry.split("=", 2))
                         .collect(Collectors.toMap(entry -> entry[0], entry -> Long.valueOf(entry[1]))),
+                Optional.ofNullable(summary.get(FROZEN)),
                 snapshot.snapshotId());
     }
 }

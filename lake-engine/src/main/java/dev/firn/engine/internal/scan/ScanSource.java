@@ -4,6 +4,7 @@ import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Relation;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** A relation that is not yet files: a table at one version, or a part of its changes. */
 public interface ScanSource extends Relation {
@@ -15,6 +16,11 @@ public interface ScanSource extends Relation {
      *     further sources
      */
     Plan read(Plan.Scan scan, Workspace workspace);
+
+    /** Says from metadata about how many rows there are; nothing if the source cannot tell. */
+    default OptionalLong estimatedRows() {
+        return OptionalLong.empty();
+    }
 
     /** Says which files {@link #read} would open, without opening them; nothing if the source cannot tell. */
     default Optional<FileCounts> countFiles(Plan.Scan scan, Workspace workspace) {

@@ -6,6 +6,7 @@ import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
 
@@ -37,6 +38,14 @@ final class ChangedRows implements ScanSource {
     @Override
     public int visibleFields() {
         return shape.visible();
+    }
+
+    @Override
+    public OptionalLong estimatedRows() {
+        return OptionalLong.of(parts.stream()
+                .flatMap(List::stream)
+                .mapToLong(FileSlice::estimatedRows)
+                .sum());
     }
 
     @Override

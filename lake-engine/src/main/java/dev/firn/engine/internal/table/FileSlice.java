@@ -17,11 +17,20 @@ record FileSlice(DataFile file, List<DeleteFile> without, List<DeleteFile> withi
         return file.location();
     }
 
+    /** Is exact where each set of deletes is of this file alone, and the later holds the earlier. */
+    long estimatedRows() {
+        long kept = within.isEmpty() ? file.recordCount() : Math.min(file.recordCount(), rows(within));
+        return Math.max(0, kept - rows(without));
+    }
+
+    private static long rows(List<DeleteFile> deletes) {
+        return deletes.stream().mapToLong(DeleteFile::recordCount).sum();
+    }
+
     /** Counts the rows of a whole file that are not deleted, if metadata can: several sets of deletes may overlap. */
     OptionalLong liveRows() {
         return without.size() <= 1 && without.stream().allMatch(ContentFileUtil::isFileScoped)
-                ? OptionalLong.of(file.recordCount()
-                        - without.stream().mapToLong(DeleteFile::recordCount).sum())
+                ? OptionalLong.of(file.recordCount() - rows(without))
                 : OptionalLong.empty();
     }
 }

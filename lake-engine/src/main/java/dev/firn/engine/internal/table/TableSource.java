@@ -6,14 +6,17 @@ import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.engine.internal.scan.FileCounts;
 import dev.firn.engine.internal.scan.VersionedSource;
+import dev.firn.engine.internal.scan.VersionedSource.Changes;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Relation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types.NestedField;
@@ -137,6 +140,16 @@ public final class TableSource implements VersionedSource {
     public Plan read(Plan.Scan scan, Workspace workspace) {
         Expression filter = Pruning.filter(shape, scan);
         return new SliceReader(shape, addresses, workspace).read(files(filter, Magnitudes.wanted(shape, scan)), scan);
+    }
+
+    @Override
+    public OptionalLong estimatedRows() {
+        return Optional.ofNullable(table().metadata().snapshot(version))
+                .map(Snapshot::summary)
+                .map(summary -> summary.get(SnapshotSummary.TOTAL_RECORDS_PROP))
+                .stream()
+                .mapToLong(Long::parseLong)
+                .findFirst();
     }
 
     @Override

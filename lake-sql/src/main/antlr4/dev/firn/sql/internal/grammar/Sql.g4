@@ -13,7 +13,7 @@ singleType : type EOF ;
 
 statement
     : query                                                                                      #selectStatement
-    | 'EXPLAIN' ('USING' identifier)? query                                                      #explain
+    | 'EXPLAIN' ('USING' identifier)? statement                                                  #explain
     | 'INSERT' overwrite='OVERWRITE'? 'INTO' objectName ('DELETING' 'WHERE' '(' expr ')')?
         identifierList? query                                                                    #insert
     | 'INSERT' overwrite='OVERWRITE'? reach=('ALL' | 'FIRST')
@@ -30,7 +30,7 @@ statement
     | 'ALTER' kind=('SESSION' | 'ACCOUNT') alteration                                            #alterSettings
     | 'ALTER' objectKind ifExists? objectName versionAction                                      #alterVersions
     | 'ALTER' objectKind ifExists? objectName (',' objectName)* alteration                       #alter
-    | verb=('DROP' | 'UNDROP' | 'DESCRIBE' | 'DESC') objectKind ifExists? objectName
+    | verb=('DROP' | 'UNDROP' | 'DESCRIBE' | 'DESC' | 'EXPLAIN') objectKind ifExists? objectName
         signature? behavior=('CASCADE' | 'RESTRICT')?                                            #onObject
     | 'COMMENT' ifExists? 'ON' (objectKind | 'COLUMN') objectName 'IS' string                    #commentOn
     | 'USE' objectKind? objectName                                                               #use
@@ -122,7 +122,7 @@ property : string '=' constant ;
 
 alteration
     : 'SET'? option+                                                                             #setOptions
-    | 'UNSET' identifier (',' identifier)*                                                       #unsetOptions
+    | 'UNSET' identifier 'WHERE'? (',' identifier 'WHERE'?)*                                     #unsetOptions
     | 'RENAME' 'TO' objectName                                                                   #rename
     | 'SWAP' 'WITH' objectName                                                                   #swap
     | 'REFRESH' (string | 'COPY' 'SESSION')?                                                     #refresh

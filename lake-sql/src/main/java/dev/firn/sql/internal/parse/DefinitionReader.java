@@ -20,6 +20,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.ParseTree;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the parse trees of CREATE and ALTER into syntax. */
@@ -145,8 +146,17 @@ final class DefinitionReader {
         if (action instanceof SqlParser.SetOptionsContext set) {
             return new Alteration.Set(options.list(set.option()));
         } else if (action instanceof SqlParser.UnsetOptionsContext unset) {
-            return new Alteration.Unset(
-                    unset.identifier().stream().map(Words::identifier).toList());
+            List<Identifier> names = new ArrayList<>();
+            for (SqlParser.IdentifierContext word : unset.identifier()) {
+                Identifier name = Words.identifier(word);
+                ParseTree next = unset.getChild(unset.children.indexOf(word) + 1);
+                boolean clause = next != null && next.getText().equalsIgnoreCase("WHERE");
+                names.add(
+                        clause
+                                ? new Identifier(name.name().replace("FROZEN", "IMMUTABLE") + " WHERE", name.position())
+                                : name);
+            }
+            return new Alteration.Unset(names);
         } else if (action instanceof SqlParser.RenameContext rename) {
             return new Alteration.Rename(expressions.objectName(rename.objectName()));
         } else if (action instanceof SqlParser.SwapContext swap) {

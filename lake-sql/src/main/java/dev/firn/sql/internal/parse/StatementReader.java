@@ -40,7 +40,10 @@ final class StatementReader extends SqlBaseVisitor<Statement> {
                     .error("EXPLAIN has the TABULAR format only")
                     .at(position(explain.identifier()));
         }
-        return new Statement.Select("EXPLAIN", expressions.queries().query(explain.query()), position(explain));
+        Statement explained = visit(explain.statement());
+        return explained instanceof Statement.Select select
+                ? new Statement.Select("EXPLAIN", select.query(), position(explain))
+                : new Statement.Explain(explained, position(explain));
     }
 
     @Override

@@ -30,6 +30,14 @@ public sealed interface Statement {
     /** A query, with the command SELECT or EXPLAIN. */
     record Select(String command, Query query, Position position) implements Statement {}
 
+    /** EXPLAIN of anything but a query. */
+    record Explain(Statement explained, Position position) implements Statement {
+        @Override
+        public String command() {
+            return "EXPLAIN " + explained.command();
+        }
+    }
+
     /** Statements joined by {@code ->>}, which run one after the other; the last gives the result. */
     record Chain(List<Statement> links, Position position) implements Statement {
         @Override

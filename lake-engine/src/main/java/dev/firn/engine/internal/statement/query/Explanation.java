@@ -20,10 +20,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** EXPLAIN: a row of totals, then a row for each operator of the optimised plan. No data file is read. */
-final class Explanation {
+public final class Explanation {
     private static final Listing<Step> LISTING = new Listing<Step>()
             .number("step", step -> step.id().map(id -> 1))
             .number("id", Step::id)
@@ -46,23 +47,50 @@ final class Explanation {
             String operation,
             Optional<String> object,
             String expressions,
-            Optional<FileCounts> files) {}
+            Optional<FileCounts> files,
+            Optional<Plan> operator) {}
 
     private Explanation(Workspace workspace) {
         this.workspace = workspace;
     }
 
     static Result explain(Statement.Select select, StatementContext context) {
-        Plan plan = Optimizer.optimize(context.binder().query(select.query()));
-        Explanation explanation = new Explanation(context.workspace());
-        List<Step> steps = explanation.steps;
+        return LISTING.result(new Explanation(context.workspace())
+                .steps(Optimizer.optimize(context.binder().query(select.query()))));
+    }
+
+    /** Explains a plan as it stands, with one more column: a note on the whole, and one on each operator. */
+    public static Result annotated(
+            Plan plan, Workspace workspace, String column, String whole, Function<Plan, String> note) {
+        return LISTING.text(
+                        column,
+                        step -> step.id().isEmpty() ? whole : step.operator().map(note))
+                .result(new Explanation(workspace).steps(plan));
+    }
+
+    private List<Step> steps(Plan plan) {
         steps.add(new Step(
-                Optional.of(0), List.of(), "Result", Optional.empty(), names(plan.output()), Optional.empty()));
-        explanation.add(plan, 0);
+                Optional.of(0),
+                List.of(),
+                "Result",
+                Optional.empty(),
+                names(plan.output()),
+                Optional.empty(),
+                Optional.empty()));
+        add(plan, 0);
         FileCounts all =
                 steps.stream().flatMap(step -> step.files().stream()).reduce(new FileCounts(0, 0, 0), FileCounts::plus);
-        steps.add(0, new Step(Optional.empty(), List.of(), "GlobalStats", Optional.empty(), "", Optional.of(all)));
-        return LISTING.result(steps);
+        steps.add(
+                0,
+                new Step(
+                        Optional.empty(),
+                        List.of(),
+                        "GlobalStats",
+                        Optional.empty(),
+                        "",
+                        Optional.of(all),
+                        Optional.empty()));
+        return steps;
     }
 
     private void add(Plan plan, int parent) {
@@ -83,7 +111,8 @@ final class Explanation {
                 operation(plan),
                 scan.map(each -> each.relation().name()),
                 expressions(plan),
-                scan.flatMap(this::files)));
+                scan.flatMap(this::files),
+                Optional.of(plan)));
         if (plan instanceof Plan.Shared common) {
             shared.put(common, steps.get(id));
         }

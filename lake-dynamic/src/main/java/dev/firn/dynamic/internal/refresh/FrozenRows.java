@@ -1,0 +1,46 @@
+package dev.firn.dynamic.internal.refresh;
+
+import dev.firn.api.Field;
+import dev.firn.api.SqlType;
+import dev.firn.engine.internal.scan.ScanSource;
+import dev.firn.engine.internal.table.TableSource;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A dynamic table that has a frozen region, as a query sees it: with a hidden column that tells the rows apart. */
+public record FrozenRows(TableSource rows, Region region) implements ScanSource {
+    private static final List<Field> MARKERS = List.of(
+            new Field("METADATA$IS_FROZEN", SqlType.BOOLEAN), new Field("METADATA$IS_IMMUTABLE", SqlType.BOOLEAN));
+
+    @Override
+    public String name() {
+        return rows.name();
+    }
+
+    @Override
+    public List<Field> fields() {
+        return Stream.concat(rows.fields().stream(), MARKERS.stream()).toList();
+    }
+
+    @Override
+    public int visibleFields() {
+        return rows.visibleFields();
+    }
+
+    @Override
+    public Plan read(Plan.Scan scan, Workspace workspace) {
+        Plan stored = Plan.Scan.of(rows);
+        Plan marked = Plans.extend(
+                stored,
+                MARKERS.stream()
+                        .map(each -> Assignment.of(each.name(), region.holds(stored)))
+                        .toList());
+        Plan picked = Plans.select(marked, StoredRows.pick(marked, scan.ordinals()));
+        return Plans.filter(Plans.as(picked, scan.output()), Exprs.and(scan.pruning()));
+    }
+}

@@ -1,0 +1,73 @@
+package dev.firn.dynamic.internal.refresh;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Position;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.catalog.internal.table.Tables;
+import dev.firn.dynamic.internal.delta.Fold;
+import dev.firn.dynamic.internal.delta.Obstacle;
+import dev.firn.dynamic.internal.delta.Rule;
+import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.query.Explanation;
+import dev.firn.engine.internal.table.TableSource;
+import dev.firn.sql.internal.plan.Plan;
+import java.util.List;
+import java.util.Optional;
+
+/** EXPLAIN of a dynamic table: its query's operators, and how each will refresh. No data file is read. */
+public final class RefreshPlan {
+    private RefreshPlan() {}
+
+    /** Explains a table that exists. */
+    public static Result explain(CatalogObject<Definition> table, StatementContext context, Position position) {
+        Tables tables = context.transaction().tables();
+        Graph.Bound bound = new Graph(context, position)
+                .bind(table.name(), table.definition().query(), upstream -> TableSource.of(tables.load(upstream)));
+        if (!BoundQuery.shape(bound.plan()).equals(table.definition().query().columns())) {
+            throw ErrorCode.INVALID_STATE
+                    .error("The query of " + table.name() + " no longer gives the table's columns")
+                    .at(position);
+        }
+        return explain(table.definition(), bound, tables.load(table).columns(), context);
+    }
+
+    /** Explains a table with this definition, whose query is bound. */
+    public static Result explain(
+            Definition definition, Graph.Bound bound, List<TableColumn> columns, StatementContext context) {
+        BoundQuery query = new BoundQuery(
+                bound.plan(), columns, bound.binder(), definition.fullReason().isPresent());
+        Optional<String> full =
+                definition.fullReason().or(() -> query.obstacle().map(Object::toString));
+        return Explanation.annotated(
+                query.plan(),
+                context.workspace(),
+                "refresh",
+                full.map(reason -> "FULL: " + reason).orElseGet(() -> incremental(definition)),
+                operator -> full.isPresent() ? inFull(operator, query) : rule(operator, query, definition));
+    }
+
+    private static String incremental(Definition definition) {
+        return definition.mode() == Definition.Mode.INCREMENTAL
+                ? "INCREMENTAL"
+                : "INCREMENTAL, unless a change of over 100,000 rows makes running the whole query cheaper";
+    }
+
+    private static String inFull(Plan operator, BoundQuery query) {
+        return Obstacle.at(operator, query.groups().map(Groups::original))
+                .map(obstacle -> "rules out incremental refresh, as it has " + obstacle.what())
+                .orElse("is computed whole");
+    }
+
+    private static String rule(Plan operator, BoundQuery query, Definition definition) {
+        return query.groups()
+                .filter(groups -> groups.original().equals(operator))
+                .map(groups -> groups.fold()
+                        .filter(fold -> definition.frozen().isEmpty())
+                        .map(Fold::description)
+                        .orElse("computes the touched groups again, in the place of those that are stored"))
+                .orElseGet(() -> Rule.of(operator).description());
+    }
+}
