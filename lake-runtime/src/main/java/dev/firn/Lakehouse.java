@@ -1,6 +1,7 @@
 package dev.firn;
 
 import dev.firn.api.ScalarFunction;
+import dev.firn.dynamic.RefreshReport;
 import dev.firn.runtime.internal.lake.Instruments;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import dev.firn.runtime.internal.settings.Settings;
@@ -39,7 +40,7 @@ public interface Lakehouse extends AutoCloseable {
     Session session();
 
     /**
-     * Runs each job that is due, once, in this thread: for cron or Airflow. A job that another process is running is
+     * Runs each job that is due, once, and waits for it: for cron or Airflow. A job that another process is running is
      * left to it. One that fails does not stop the others.
      *
      * @return the jobs that ran
@@ -55,6 +56,15 @@ public interface Lakehouse extends AutoCloseable {
 
     /** As {@link #startScheduler()}, but tells a listener of each job that has run, on that job's thread. */
     Scheduler startScheduler(Consumer<JobResult> listener);
+
+    /**
+     * Tells a listener of each refresh of a dynamic table that this process makes from now on, once it has committed or
+     * failed. The listener is called on the refresh's thread, maybe on several at once, and should return quickly.
+     */
+    void addRefreshListener(Consumer<RefreshReport> listener);
+
+    /** Stops telling a listener of refreshes. */
+    void removeRefreshListener(Consumer<RefreshReport> listener);
 
     /** Cancels what is running, closes every session, and leaves no thread or temporary file. */
     @Override

@@ -44,6 +44,7 @@ public final class Transaction implements AutoCloseable {
     private final Statements statements;
     private final Pins pins;
     private final Grace grace;
+    private final List<Runnable> afterCommit = new ArrayList<>();
     private boolean ended;
 
     Transaction(Catalog catalog, String role) {
@@ -129,11 +130,13 @@ public final class Transaction implements AutoCloseable {
         staging.releaseView();
         Runnable undoObjects = staging.savepoint();
         Runnable undoTables = tables.savepoint();
+        int actions = afterCommit.size();
         try {
             return work.get();
         } catch (RuntimeException | Error e) {
             undoObjects.run();
             undoTables.run();
+            afterCommit.subList(actions, afterCommit.size()).clear();
             throw e;
         } finally {
             staging.releaseView();
@@ -163,6 +166,12 @@ public final class Transaction implements AutoCloseable {
         } finally {
             close();
         }
+        afterCommit.forEach(Runnable::run);
+    }
+
+    /** Runs an action, which must not throw, if and when the staged changes have committed. */
+    public void afterCommit(Runnable action) {
+        afterCommit.add(action);
     }
 
     private Outcome attempt() {

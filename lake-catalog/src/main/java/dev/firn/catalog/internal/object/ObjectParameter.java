@@ -7,7 +7,9 @@ public enum ObjectParameter {
     /** The name of the volume that new tables go to, as SQL writes it. */
     EXTERNAL_VOLUME("SNOWFLAKE_MANAGED"),
     /** The folder that new tables without a BASE_LOCATION go to, in place of their database's and schema's. */
-    BASE_LOCATION_PREFIX("");
+    BASE_LOCATION_PREFIX(""),
+    /** The shortest TARGET_LAG that a dynamic table may be given. Only the account has it. */
+    MIN_TARGET_LAG_SECONDS("60");
 
     private final String initial;
 
@@ -15,7 +17,7 @@ public enum ObjectParameter {
         this.initial = initial;
     }
 
-    /** Tells whether the value is a string, and not a number of days. */
+    /** Tells whether the value is a string, and not a number. */
     public boolean isText() {
         return this == EXTERNAL_VOLUME || this == BASE_LOCATION_PREFIX;
     }

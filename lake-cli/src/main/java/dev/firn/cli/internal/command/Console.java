@@ -1,13 +1,15 @@
 package dev.firn.cli.internal.command;
 
-import dev.firn.Lakehouse;
+import dev.firn.JobResult;
 import dev.firn.Session;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Rows;
+import dev.firn.runtime.internal.lake.OpenLakehouse;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import picocli.CommandLine.ExitCode;
 
 /** One command's session, and where its output goes: rows to standard output, errors to standard error. */
@@ -22,14 +24,30 @@ final class Console {
 
     /** Runs work in a session that Ctrl-C closes, reports its failure, and returns the exit code. */
     int inSession(ToIntFunction<Session> work) {
-        try (Lakehouse lake = firn.open();
-                Session session = lake.session()) {
+        return inLakehouse(lake -> {
+            try (Session session = lake.session()) {
+                return work.applyAsInt(session);
+            }
+        });
+    }
+
+    int inLakehouse(ToIntFunction<OpenLakehouse> work) {
+        try (OpenLakehouse lake = (OpenLakehouse) firn.open()) {
             Runtime.getRuntime().addShutdownHook(new Thread(lake::close, "firn-interrupt"));
-            return work.applyAsInt(session);
+            return work.applyAsInt(lake);
         } catch (FirnException e) {
             report("", e);
             return ExitCode.SOFTWARE;
         }
+    }
+
+    /** Reports each failure of a job, under the name of what failed. */
+    void report(JobResult job) {
+        job.failure().stream()
+                .flatMap(first -> Stream.concat(Stream.of(first), Stream.of(first.getSuppressed())))
+                .filter(FirnException.class::isInstance)
+                .map(FirnException.class::cast)
+                .forEach(failure -> report(failure.object().orElse(job.name()), failure));
     }
 
     void print(Rows rows) {

@@ -23,7 +23,9 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 
 /** {@code firn serve}. */
-@Command(name = "serve", description = "Serves the tables to other engines, as an Iceberg REST catalog.")
+@Command(
+        name = "serve",
+        description = "Runs the scheduler, and serves the tables to other engines as an Iceberg REST catalog.")
 final class ServeCommand implements Callable<Integer> {
     private static final int LAST_PORT = 65535;
 
@@ -51,6 +53,9 @@ final class ServeCommand implements Callable<Integer> {
             description = "Lets clients add data files that are in this folder to tables.")
     private List<String> outside = new ArrayList<>();
 
+    @Option(names = "--no-scheduler", description = "Only serves, and runs no refresh or other job.")
+    private boolean noScheduler;
+
     private final FirnCommand firn;
     private final Console console;
 
@@ -72,6 +77,9 @@ final class ServeCommand implements Callable<Integer> {
         try (OpenLakehouse lake = (OpenLakehouse) firn.open();
                 WebServer server = WebServer.start(access, port, routes(lake))) {
             Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server, lake), "firn-interrupt"));
+            if (!noScheduler) {
+                lake.startScheduler(console::report);
+            }
             firn.terminal()
                     .err()
                     .println("Serving an Iceberg REST catalog at " + server.uri()

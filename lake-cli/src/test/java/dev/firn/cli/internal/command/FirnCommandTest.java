@@ -55,6 +55,33 @@ class FirnCommandTest {
     }
 
     @Test
+    void refreshGoesOnPastAFailureAndThenExitsWithOne() {
+        firn("sql", """
+        CREATE TABLE t (n INT);
+        CREATE DYNAMIC TABLE bad TARGET_LAG = '1 hour' AS SELECT 1 / n AS x FROM t;
+        CREATE DYNAMIC TABLE good TARGET_LAG = '1 hour' AS SELECT n FROM t;
+        CREATE DYNAMIC TABLE late TARGET_LAG = '1 hour' INITIALIZE = ON_SCHEDULE AS SELECT n FROM t;
+        INSERT INTO t VALUES (0)
+        """);
+
+        Run due = firn("refresh", "--format", "csv");
+        assertThat(due.exit()).isZero();
+        assertThat(due.out().lines().skip(1))
+                .singleElement()
+                .asString()
+                .startsWith("MAIN.PUBLIC.LATE,INCREMENTAL,1,0,0,");
+
+        Run all = firn("refresh", "--all", "--format", "csv");
+        assertThat(all.exit()).isEqualTo(1);
+        assertThat(all.out()).contains("BAD,FAILED,", "GOOD,INCREMENTAL,1,", "LATE,NO_DATA,0,");
+        assertThat(all.err()).startsWith("MAIN.PUBLIC.BAD: error DIVISION_BY_ZERO");
+
+        assertThat(firn("refresh", "good").exit()).isZero();
+        assertThat(firn("refresh", "missing").exit()).isEqualTo(1);
+        assertThat(firn("refresh", "good", "--all").exit()).isEqualTo(2);
+    }
+
+    @Test
     void csvTellsNullFromTheEmptyString() {
         assertThat(firn("sql", "--format", "csv", MIXED).out())
                 .isEqualTo("N,S,E,Z,V,N\n12.50,\"a,\"\"b\"\"\",\"\",,\"{\"\"k\"\":[1]}\",true\n");

@@ -6,6 +6,7 @@ import dev.firn.api.Position;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.dynamic.internal.table.Lag;
+import dev.firn.dynamic.internal.table.Uninitialized;
 import dev.firn.engine.internal.session.SessionState;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.table.TableSource;
@@ -60,6 +61,18 @@ public final class Graph {
         return TableSource.of(context.transaction().tables().load(upstream));
     }
 
+    /** A table with SCHEDULER = DISABLE is read as it is, like a base table. */
+    private Relation follow(CatalogObject<Definition> table, Function<CatalogObject<Definition>, Relation> upstream) {
+        if (!table.definition().lag().manual()) {
+            return upstream.apply(table);
+        }
+        TableSource rows = TableSource.of(context.transaction().tables().load(table));
+        if (table.definition().frontier().isEmpty()) {
+            throw new Uninitialized(rows).error();
+        }
+        return rows;
+    }
+
     /** Binds a stored query; the function says what to read for each dynamic table in it. */
     Bound bind(Name table, Definition.StoredQuery query, Function<CatalogObject<Definition>, Relation> upstream) {
         return bind(table, query, upstream, binder -> binder.pinnedAt(position).query(Parser.query(query.text())));
@@ -81,7 +94,7 @@ public final class Graph {
                     binding.size() == 1 ? context.session() : context.session().with(SessionState.Temporaries.HIDDEN);
             Binder binder = new Binder(new Upstream(
                     context.with(query.session(caller, table)).resolver(),
-                    object -> upstream.apply(context.objects().as(Definition.KIND, object))));
+                    object -> follow(context.objects().as(Definition.KIND, object), upstream)));
             return new Bound(work.apply(binder), binder);
         } finally {
             binding.remove(table);

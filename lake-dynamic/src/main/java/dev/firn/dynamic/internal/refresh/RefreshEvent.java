@@ -2,6 +2,7 @@ package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.History;
+import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.table.Lag;
 import java.time.Duration;
 import java.time.Instant;
@@ -10,7 +11,7 @@ import java.util.Optional;
 /** One attempt to refresh one table. It has an outcome or a failure. */
 public record RefreshEvent(
         Name table,
-        Trigger trigger,
+        RefreshTrigger trigger,
         String queryId,
         Lag lag,
         Instant dataTimestamp,
@@ -20,12 +21,6 @@ public record RefreshEvent(
         Optional<Failure> failure) {
     public static final History.Topic<RefreshEvent> TOPIC =
             new History.Topic<>("refresh", RefreshEvent.class, Duration.ofDays(7));
-
-    /** What started a refresh. */
-    public enum Trigger {
-        CREATION,
-        MANUAL
-    }
 
     /**
      * Why there is no outcome.

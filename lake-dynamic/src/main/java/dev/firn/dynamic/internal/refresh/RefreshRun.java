@@ -7,7 +7,9 @@ import dev.firn.catalog.internal.Catalog;
 import dev.firn.catalog.internal.Transaction;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.engine.internal.statement.Failures;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.engine.internal.warehouse.Workspace;
@@ -19,7 +21,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 
 /**
  * Refreshes tables, and first all that they read, at one point in time. Every base table comes from the one view of the
@@ -31,15 +35,18 @@ import java.util.function.Supplier;
 public final class RefreshRun {
     private final StatementContext context;
     private final Catalog catalog;
-    private final RefreshEvent.Trigger trigger;
+    private final RefreshTrigger trigger;
     private final Position position;
     private final Graph graph;
-    private final Map<String, Refresh.Done> done = new HashMap<>();
+    private final Map<String, CompletableFuture<Refresh.Done>> started = new HashMap<>();
     private final Instant dataTimestamp;
-    private boolean failed;
+
+    /** All that a refresh takes from the statement's view of the catalog, which only one thread may read. */
+    private record Prepared(
+            CatalogObject<Definition> table, BoundQuery query, IcebergTable rows, Region region, Attempt attempt) {}
 
     /** Errors that have no other place in the statement's text point at the position. */
-    public RefreshRun(StatementContext context, RefreshEvent.Trigger trigger, Position position) {
+    public RefreshRun(StatementContext context, RefreshTrigger trigger, Position position) {
         this.context = context;
         this.catalog = context.engine().catalog();
         this.trigger = trigger;
@@ -64,42 +71,77 @@ public final class RefreshRun {
 
     /** Returns how many tables this run has refreshed. */
     public int size() {
-        return done.size();
+        return started.size();
     }
 
     /** Refreshes what a table reads, and stages the table's own first rows in the statement's transaction. */
     public void initialize(CatalogObject<Definition> table, Optional<Plan> backfill) {
-        stage(table, bind(table), backfill, context.transaction(), context.workspace());
+        stage(prepare(table, attempt(table)), backfill, context.transaction(), context.workspace());
+    }
+
+    /**
+     * Binds a table's query in this thread, waiting for the tables that it reads, and leaves the rest to an executor. If
+     * the refresh fails, so does the future, with a {@link FirnException}.
+     */
+    public CompletableFuture<?> start(CatalogObject<Definition> table, Executor executor) {
+        return once(table, executor);
+    }
+
+    private CompletableFuture<Refresh.Done> once(CatalogObject<Definition> table, Executor executor) {
+        CompletableFuture<Refresh.Done> future = started.get(table.id());
+        if (future == null) {
+            Attempt attempt = attempt(table);
+            try {
+                Prepared prepared = prepare(table, attempt);
+                future = CompletableFuture.supplyAsync(() -> commit(prepared), executor);
+            } catch (RuntimeException e) {
+                future = CompletableFuture.failedFuture(attempt.failed(e).at(position));
+            }
+            started.put(table.id(), future);
+        }
+        return future;
+    }
+
+    private Attempt attempt(CatalogObject<Definition> table) {
+        return new Attempt(context.at(dataTimestamp), table, trigger);
     }
 
     private Refresh.Done refreshed(CatalogObject<Definition> table) {
-        Refresh.Done result = done.get(table.id());
-        if (result == null) {
-            result = recordingFailure(table, () -> commit(table));
-            done.put(table.id(), result);
+        try {
+            return once(table, Runnable::run).join();
+        } catch (CompletionException e) {
+            throw Failures.of(e);
         }
-        return result;
     }
 
-    private Refresh.Done commit(CatalogObject<Definition> table) {
-        BoundQuery query = bind(table);
+    private Refresh.Done commit(Prepared prepared) {
         try (Workspace workspace =
                         context.engine().warehouse().open(context.workspace().cancellation());
                 Transaction transaction = catalog.begin(context.session().role())) {
             transaction.grace().start();
             transaction.statements().attribute(context.queryId());
-            Refresh.Done result = stage(table, query, Optional.empty(), transaction, workspace);
+            Refresh.Done result = stage(prepared, Optional.empty(), transaction, workspace);
             transaction.commit();
             return result;
+        } catch (RuntimeException | Error e) {
+            throw prepared.attempt().failed(e).at(position);
         }
     }
 
-    private BoundQuery bind(CatalogObject<Definition> table) {
+    private Prepared prepare(CatalogObject<Definition> table, Attempt attempt) {
+        BoundQuery query = bind(table, attempt);
+        IcebergTable rows = load(table);
+        return new Prepared(
+                table, query, rows, Region.of(table, rows.columns(), context.at(dataTimestamp), position), attempt);
+    }
+
+    private BoundQuery bind(CatalogObject<Definition> table, Attempt attempt) {
         Definition.StoredQuery query = table.definition().query();
         Graph.Bound bound = graph.bind(
                 table.name(),
                 query,
-                upstream -> TableSource.of(refreshed(upstream).table()));
+                upstream ->
+                        TableSource.of(attempt.after(() -> refreshed(upstream)).table()));
         if (!BoundQuery.shape(bound.plan()).equals(query.columns())) {
             throw ErrorCode.INVALID_STATE
                     .error("The query of " + table.name() + " no longer gives the columns that it was created with")
@@ -118,57 +160,17 @@ public final class RefreshRun {
     }
 
     private Refresh.Done stage(
-            CatalogObject<Definition> table,
-            BoundQuery query,
-            Optional<Plan> backfill,
-            Transaction transaction,
-            Workspace workspace) {
-        Instant started = catalog.clock().instant();
-        IcebergTable stored = load(table);
-        Region region = Region.of(table, stored.columns(), context.at(dataTimestamp), position);
-        Refresh.Done result =
-                new Refresh(table, stored, query, region, backfill, transaction, workspace).stage(dataTimestamp);
-        record(transaction, table, started, Optional.of(result.outcome()), Optional.empty());
+            Prepared prepared, Optional<Plan> backfill, Transaction transaction, Workspace workspace) {
+        Refresh.Done result = new Refresh(
+                        prepared.table(),
+                        prepared.rows(),
+                        prepared.query(),
+                        prepared.region(),
+                        backfill,
+                        transaction,
+                        workspace)
+                .stage(dataTimestamp);
+        prepared.attempt().succeeded(result.outcome(), transaction);
         return result;
-    }
-
-    private Refresh.Done recordingFailure(CatalogObject<Definition> table, Supplier<Refresh.Done> refresh) {
-        Instant started = catalog.clock().instant();
-        try {
-            return refresh.get();
-        } catch (FirnException e) {
-            if (e.code() != ErrorCode.CONFLICT && e.code() != ErrorCode.COMMIT_UNKNOWN) {
-                String state = e.code() == ErrorCode.CANCELLED ? "CANCELLED" : failed ? "UPSTREAM_FAILED" : "FAILED";
-                failed = true;
-                try (Transaction transaction = catalog.begin(context.session().role())) {
-                    RefreshEvent.Failure failure =
-                            new RefreshEvent.Failure(state, e.code().name(), e.problem());
-                    record(transaction, table, started, Optional.empty(), Optional.of(failure));
-                    transaction.commit();
-                } catch (FirnException unrecorded) {
-                    e.addSuppressed(unrecorded);
-                }
-            }
-            throw e.on(table.name()).at(position);
-        }
-    }
-
-    private void record(
-            Transaction transaction,
-            CatalogObject<Definition> table,
-            Instant started,
-            Optional<Outcome> outcome,
-            Optional<RefreshEvent.Failure> failure) {
-        RefreshEvent event = new RefreshEvent(
-                table.name(),
-                trigger,
-                context.queryId(),
-                table.definition().lag(),
-                dataTimestamp,
-                started,
-                catalog.clock().instant(),
-                outcome,
-                failure);
-        transaction.history().append(RefreshEvent.TOPIC, table.id(), event);
     }
 }

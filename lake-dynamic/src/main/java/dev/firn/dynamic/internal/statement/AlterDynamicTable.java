@@ -4,9 +4,9 @@ import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Traits;
 import dev.firn.dynamic.RefreshAction;
+import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.refresh.Graph;
 import dev.firn.dynamic.internal.refresh.Outcome;
-import dev.firn.dynamic.internal.refresh.RefreshEvent;
 import dev.firn.dynamic.internal.refresh.RefreshRun;
 import dev.firn.dynamic.internal.refresh.Region;
 import dev.firn.dynamic.internal.table.Definition;
@@ -74,8 +74,8 @@ final class AlterDynamicTable {
         if (tables.stream().map(CatalogObject::id).distinct().count() < tables.size()) {
             throw ErrorCode.INVALID_STATEMENT.error("A table is named twice").at(alter.position());
         }
-        RefreshRun run = new RefreshRun(
-                context, RefreshEvent.Trigger.MANUAL, alter.name().position());
+        RefreshRun run =
+                new RefreshRun(context, RefreshTrigger.MANUAL, alter.name().position());
         tables.forEach(run::refresh);
         return REFRESHED.result(tables.stream()
                 .map(table -> new Refreshed(table, run.refresh(table), run.size()))
@@ -92,7 +92,7 @@ final class AlterDynamicTable {
     private static void set(
             CatalogObject<Definition> table, Options options, Statement.Alter alter, StatementContext context) {
         Definition definition = table.definition();
-        Optional<Lag> lag = Lag.read(options);
+        Optional<Lag> lag = Lag.read(options, Optional.of(definition.lag()), context);
         Definition changed = definition
                 .withSchedule(
                         lag.orElse(definition.lag()),
@@ -105,7 +105,7 @@ final class AlterDynamicTable {
                 options.position(Region.OPTION));
         Traits traits = TraitOptions.set(table.traits(), options, TraitOptions.OF_TABLE, context);
         String comment = options.text("COMMENT").orElse(table.comment());
-        options.unsupported("SCHEDULER", "CLUSTER BY");
+        options.unsupported("CLUSTER BY");
         options.finish();
         lag.ifPresent(other -> new Graph(context, alter.name().position()).checkLag(table, other));
         context.objects()

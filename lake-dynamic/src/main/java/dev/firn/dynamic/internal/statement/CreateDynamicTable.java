@@ -11,11 +11,11 @@ import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.catalog.internal.table.TableLayout;
 import dev.firn.dml.internal.define.CreateTable;
 import dev.firn.dml.internal.define.LayoutOptions;
+import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.delta.Obstacle;
 import dev.firn.dynamic.internal.refresh.Backfill;
 import dev.firn.dynamic.internal.refresh.BoundQuery;
 import dev.firn.dynamic.internal.refresh.Graph;
-import dev.firn.dynamic.internal.refresh.RefreshEvent;
 import dev.firn.dynamic.internal.refresh.RefreshPlan;
 import dev.firn.dynamic.internal.refresh.RefreshRun;
 import dev.firn.dynamic.internal.refresh.Region;
@@ -23,6 +23,7 @@ import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.dynamic.internal.table.Definition.Mode;
 import dev.firn.dynamic.internal.table.Definition.StoredQuery;
 import dev.firn.dynamic.internal.table.Lag;
+import dev.firn.dynamic.internal.table.Track;
 import dev.firn.engine.internal.session.Parameter;
 import dev.firn.engine.internal.session.SessionState;
 import dev.firn.engine.internal.statement.Result;
@@ -88,8 +89,8 @@ final class CreateDynamicTable {
     private Result run() {
         Definitions.requireLasting(create);
         Options options = new Options(create.options(), create.position());
-        options.unsupported("SCHEDULER", "INITIALIZATION_WAREHOUSE", "COPY GRANTS");
-        Lag lag = Lag.read(options).orElseThrow(() -> options.missing("TARGET_LAG"));
+        options.unsupported("INITIALIZATION_WAREHOUSE", "COPY GRANTS");
+        Lag lag = Lag.read(options, context).orElseThrow(() -> options.missing("TARGET_LAG"));
         Optional<Name> warehouse = warehouse(options, context).or(context.session()::warehouse);
         Mode mode = mode(options);
         Initialize initialize = options.choice("INITIALIZE", Initialize.class).orElse(Initialize.ON_CREATE);
@@ -124,7 +125,8 @@ final class CreateDynamicTable {
                 frozen,
                 Optional.empty(),
                 Optional.empty(),
-                false);
+                false,
+                Track.NEW);
         if (explaining) {
             return RefreshPlan.explain(definition, query.bound(), columns, context);
         }
@@ -135,8 +137,7 @@ final class CreateDynamicTable {
         Region.of(table, columns, context, options.position(Region.OPTION));
         context.transaction().tables().create(table, columns, layout);
         if (initialize == Initialize.ON_CREATE) {
-            new RefreshRun(context, RefreshEvent.Trigger.CREATION, create.name().position())
-                    .initialize(table, frozenRows);
+            new RefreshRun(context, RefreshTrigger.CREATION, create.name().position()).initialize(table, frozenRows);
         }
         String note = mode == Mode.AUTO
                 ? obstacle.map(reason -> " " + reason + ", so it refreshes in full.")

@@ -4,8 +4,10 @@ import dev.firn.api.Position;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dml.internal.describe.DescribeTable;
 import dev.firn.dynamic.internal.refresh.FrozenRows;
+import dev.firn.dynamic.internal.refresh.RefreshListeners;
 import dev.firn.dynamic.internal.refresh.RefreshPlan;
 import dev.firn.dynamic.internal.refresh.Region;
+import dev.firn.dynamic.internal.schedule.RefreshJobs;
 import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.dynamic.internal.table.Uninitialized;
 import dev.firn.engine.internal.scan.VersionedSource;
@@ -28,6 +30,10 @@ import java.util.Optional;
 public final class DynamicFeature implements Feature {
     @Override
     public void install(Registry registry) {
+        RefreshJobs jobs = new RefreshJobs();
+        registry.jobs(jobs);
+        registry.share(RefreshJobs.class, jobs);
+        registry.share(RefreshListeners.class, new RefreshListeners());
         registry.relation(Definition.KIND, DynamicFeature::open);
         List<String> spellings = List.of("DYNAMIC TABLE", "DYNAMIC ICEBERG TABLE");
         DynamicTravel.install(registry, spellings);

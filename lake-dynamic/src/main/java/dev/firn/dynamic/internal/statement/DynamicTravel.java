@@ -55,7 +55,7 @@ final class DynamicTravel implements Cloner {
                 .parts()
                 .subList(0, 2)
                 .equals(home);
-        Optional<Lag> lag = Lag.read(clones.options());
+        Optional<Lag> lag = Lag.read(clones.options(), context);
         Definition definition = old.asClone(
                         moves && old.query().schema().isEmpty()
                                 ? home

@@ -67,7 +67,10 @@ final class Monitoring {
                 .number("rows", table -> ShowTables.rows(stored.apply(table)))
                 .number("bytes", table -> ShowTables.bytes(stored.apply(table)))
                 .text("owner", CatalogObject::owner)
-                .text("target_lag", table -> table.definition().lag())
+                .text(
+                        "target_lag",
+                        table -> Optional.of(table.definition().lag()).filter(lag -> !lag.manual()))
+                .text("scheduler", table -> table.definition().lag().manual() ? "DISABLE" : "ENABLE")
                 .text("refresh_mode", table -> table.definition().shownMode())
                 .text(
                         "refresh_mode_reason",

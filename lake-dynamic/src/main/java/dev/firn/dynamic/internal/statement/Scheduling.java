@@ -41,7 +41,11 @@ final class Scheduling {
                     .on(table.name())
                     .withRemedy("Resume that first.");
         });
-        lasting(table).ifPresent(own -> store(table, own.ended(context.now())));
+        lasting(table)
+                .ifPresent(own -> store(
+                        table.withDefinition(table.definition()
+                                .withTrack(table.definition().track().forgiven())),
+                        own.ended(context.now())));
     }
 
     private void store(CatalogObject<Definition> table, Suspension suspension) {

@@ -6,6 +6,7 @@ import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.dynamic.DynamicTable;
 import dev.firn.dynamic.RefreshResult;
+import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.refresh.RefreshEvent;
 import dev.firn.dynamic.internal.refresh.RefreshRun;
 import dev.firn.dynamic.internal.table.Definition;
@@ -40,8 +41,7 @@ public final class SessionDynamicTable implements DynamicTable {
     public RefreshResult refresh() {
         return runner.run(
                 Effect.ALONE,
-                context -> new RefreshRun(context, RefreshEvent.Trigger.MANUAL, Position.NONE)
-                        .refresh(find(name, context)));
+                context -> new RefreshRun(context, RefreshTrigger.MANUAL, Position.NONE).refresh(find(name, context)));
     }
 
     @Override

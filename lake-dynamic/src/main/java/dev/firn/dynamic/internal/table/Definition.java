@@ -2,6 +2,8 @@ package dev.firn.dynamic.internal.table;
 
 import dev.firn.api.Field;
 import dev.firn.api.Name;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.engine.internal.session.Parameter;
 import dev.firn.engine.internal.session.SessionState;
@@ -31,7 +33,8 @@ public record Definition(
         Optional<String> frozen,
         Optional<Frontier> frontier,
         Optional<Suspension> suspension,
-        boolean cloned) {
+        boolean cloned,
+        Track track) {
     public static final ObjectKind<Definition> KIND = ObjectKind.relation("DYNAMIC TABLE", Definition.class);
 
     /** The REFRESH_MODE that was asked for. */
@@ -66,39 +69,63 @@ public record Definition(
         return mode != Mode.AUTO ? mode : fullReason.isPresent() ? Mode.FULL : Mode.INCREMENTAL;
     }
 
-    public Definition withFrontier(Frontier other) {
-        return new Definition(
-                query, text, iceberg, lag, warehouse, mode, fullReason, frozen, Optional.of(other), suspension, cloned);
+    /** Returns an object that is known to have a definition, with it typed. */
+    public static CatalogObject<Definition> of(CatalogObject<?> object, CatalogObjects objects) {
+        return objects.as(KIND, object);
     }
 
-    public Definition withFrozen(Optional<String> other) {
-        return new Definition(
-                query, text, iceberg, lag, warehouse, mode, fullReason, other, frontier, suspension, cloned);
+    /** Tells whether the table itself is suspended, whatever those upstream are. */
+    public boolean isSuspended() {
+        return suspension.filter(Suspension::lasts).isPresent();
+    }
+
+    public Definition withFrontier(Frontier other) {
+        return withState(Optional.of(other), suspension, cloned, track);
     }
 
     public Definition withSuspension(Suspension other) {
-        return new Definition(
-                query, text, iceberg, lag, warehouse, mode, fullReason, frozen, frontier, Optional.of(other), cloned);
+        return withState(frontier, Optional.of(other), cloned, track);
+    }
+
+    public Definition withTrack(Track other) {
+        return withState(frontier, suspension, cloned, other);
     }
 
     /** Returns the definition of a clone, which is suspended, has no frontier yet, and looks names up in this schema. */
     public Definition asClone(List<String> schema, Instant now) {
+        Suspension suspended = Suspension.since(now, Suspension.Reason.CLONED_AUTO_SUSPENDED);
+        return withQuery(new StoredQuery(query.text(), schema, query.parameters(), query.columns()))
+                .withState(Optional.empty(), Optional.of(suspended), true, track.forgiven());
+    }
+
+    private Definition withState(Optional<Frontier> at, Optional<Suspension> suspended, boolean clone, Track record) {
         return new Definition(
-                new StoredQuery(query.text(), schema, query.parameters(), query.columns()),
-                text,
-                iceberg,
-                lag,
-                warehouse,
-                mode,
-                fullReason,
-                frozen,
-                Optional.empty(),
-                Optional.of(Suspension.since(now, Suspension.Reason.CLONED_AUTO_SUSPENDED)),
-                true);
+                query, text, iceberg, lag, warehouse, mode, fullReason, frozen, at, suspended, clone, record);
+    }
+
+    public Definition withQuery(StoredQuery other) {
+        return new Definition(
+                other, text, iceberg, lag, warehouse, mode, fullReason, frozen, frontier, suspension, cloned, track);
+    }
+
+    public Definition withFrozen(Optional<String> other) {
+        return new Definition(
+                query, text, iceberg, lag, warehouse, mode, fullReason, other, frontier, suspension, cloned, track);
     }
 
     public Definition withSchedule(Lag otherLag, Optional<Name> otherWarehouse) {
         return new Definition(
-                query, text, iceberg, otherLag, otherWarehouse, mode, fullReason, frozen, frontier, suspension, cloned);
+                query,
+                text,
+                iceberg,
+                otherLag,
+                otherWarehouse,
+                mode,
+                fullReason,
+                frozen,
+                frontier,
+                suspension,
+                cloned,
+                track);
     }
 }

@@ -1,5 +1,8 @@
 package dev.firn.dynamic.internal.table;
 
+import dev.firn.catalog.internal.object.Inherited;
+import dev.firn.catalog.internal.object.ObjectParameter;
+import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.sql.internal.syntax.Options;
 import java.util.Locale;
 import java.util.Map;
@@ -10,29 +13,56 @@ import java.util.regex.Pattern;
 /**
  * How stale a table may be.
  *
- * @param seconds absent for DOWNSTREAM
+ * @param seconds absent for DOWNSTREAM, and for a manual table
+ * @param manual for SCHEDULER = DISABLE: only a refresh that names the table refreshes it
  */
-public record Lag(Optional<Long> seconds) {
+public record Lag(Optional<Long> seconds, boolean manual) {
+    public static final Lag DOWNSTREAM = new Lag(Optional.empty(), false);
+    public static final Lag MANUAL = new Lag(Optional.empty(), true);
+
     private static final String OPTION = "TARGET_LAG";
-    private static final long LEAST_SECONDS = 60;
     private static final Pattern SPAN = Pattern.compile("\\s*(\\d{1,9})\\s*(SECOND|MINUTE|HOUR|DAY)S?\\s*");
     private static final Map<String, Long> UNITS = Map.of("SECOND", 1L, "MINUTE", 60L, "HOUR", 3600L, "DAY", 86_400L);
 
-    public static Optional<Lag> read(Options options) {
-        return options.keyword(OPTION).map(text -> {
-            if (text.equals("DOWNSTREAM")) {
-                return new Lag(Optional.empty());
-            }
-            Matcher span = SPAN.matcher(text);
-            if (!span.matches()) {
-                throw options.invalid(OPTION, "must be DOWNSTREAM, or a time such as '5 minutes'");
-            }
-            long seconds = Long.parseLong(span.group(1)) * UNITS.getOrDefault(span.group(2), 1L);
-            if (seconds < LEAST_SECONDS) {
-                throw options.invalid(OPTION, "must be at least " + LEAST_SECONDS + " seconds");
-            }
-            return new Lag(Optional.of(seconds));
-        });
+    private enum Scheduler {
+        ENABLE,
+        DISABLE
+    }
+
+    /** Reads TARGET_LAG and SCHEDULER for a new table. */
+    public static Optional<Lag> read(Options options, StatementContext context) {
+        return read(options, Optional.empty(), context);
+    }
+
+    /** Reads them for a table that may have a lag. A scheduler that is enabled and given none goes by DOWNSTREAM. */
+    public static Optional<Lag> read(Options options, Optional<Lag> current, StatementContext context) {
+        Optional<Lag> target = options.keyword(OPTION).map(text -> parse(text, options, context));
+        Optional<Scheduler> scheduler = options.choice("SCHEDULER", Scheduler.class);
+        if (!scheduler.equals(Optional.of(Scheduler.DISABLE))) {
+            return target.or(() ->
+                    scheduler.map(enable -> current.filter(lag -> !lag.manual).orElse(DOWNSTREAM)));
+        } else if (target.isPresent()) {
+            throw options.invalid(OPTION, "cannot be given with SCHEDULER = DISABLE");
+        }
+        return Optional.of(MANUAL);
+    }
+
+    private static Lag parse(String text, Options options, StatementContext context) {
+        if (text.equals("DOWNSTREAM")) {
+            return DOWNSTREAM;
+        }
+        Matcher span = SPAN.matcher(text);
+        if (!span.matches()) {
+            throw options.invalid(OPTION, "must be DOWNSTREAM, or a time such as '5 minutes'");
+        }
+        long seconds = Long.parseLong(span.group(1)) * UNITS.getOrDefault(span.group(2), 1L);
+        long least = Long.parseLong(Inherited.ofAccount(ObjectParameter.MIN_TARGET_LAG_SECONDS, context.objects())
+                .value());
+        if (seconds < least) {
+            throw options.invalid(OPTION, "must be at least " + least + (least == 1 ? " second" : " seconds"))
+                    .withRemedy(least > 1 ? "ALTER ACCOUNT SET MIN_TARGET_LAG_SECONDS = 1 lowers that." : "");
+        }
+        return new Lag(Optional.of(seconds), false);
     }
 
     /** Tells whether both are times, and this is the shorter. */
@@ -51,6 +81,6 @@ public record Lag(Optional<Long> seconds) {
                     long count = total / unit.getValue();
                     return count + " " + unit.getKey().toLowerCase(Locale.ROOT) + (count == 1 ? "" : "s");
                 })
-                .orElse("DOWNSTREAM");
+                .orElse(manual ? "none" : "DOWNSTREAM");
     }
 }

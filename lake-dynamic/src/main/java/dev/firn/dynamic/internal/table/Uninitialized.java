@@ -2,6 +2,7 @@ package dev.firn.dynamic.internal.table;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
+import dev.firn.api.FirnException;
 import dev.firn.engine.internal.scan.ScanSource;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.engine.internal.warehouse.Workspace;
@@ -22,7 +23,11 @@ public record Uninitialized(TableSource empty) implements ScanSource {
 
     @Override
     public Plan read(Plan.Scan scan, Workspace workspace) {
-        throw ErrorCode.INVALID_STATE
+        throw error();
+    }
+
+    public FirnException error() {
+        return ErrorCode.INVALID_STATE
                 .error("Dynamic table " + name() + " is not initialized")
                 .on(name())
                 .withRemedy("Run ALTER DYNAMIC TABLE " + name() + " REFRESH.");

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -33,6 +34,7 @@ public final class Registry {
     private final Map<String, Procedure> procedures = new HashMap<>();
     private final List<JobSource> jobs = new ArrayList<>();
     private final Map<String, SystemView> systemViews = new HashMap<>();
+    private final Map<Class<?>, Object> shared = new HashMap<>();
     private Optional<StageReader> stages = Optional.empty();
 
     /** A handler, and how it stands to transactions. */
@@ -140,6 +142,15 @@ public final class Registry {
 
     public void stages(StageReader reader) {
         stages = Optional.of(reader);
+    }
+
+    /** Adds a thread-safe object that a feature's statements share, for as long as the lakehouse is open. */
+    public <T> void share(Class<T> type, T object) {
+        shared.put(type, object);
+    }
+
+    public <T> T shared(Class<T> type) {
+        return type.cast(Objects.requireNonNull(shared.get(type)));
     }
 
     public void jobs(JobSource source) {

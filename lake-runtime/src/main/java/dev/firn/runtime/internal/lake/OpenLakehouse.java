@@ -4,6 +4,8 @@ import dev.firn.JobResult;
 import dev.firn.Lakehouse;
 import dev.firn.Scheduler;
 import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.api.Name;
 import dev.firn.api.ScalarFunction;
 import dev.firn.catalog.internal.Catalog;
 import dev.firn.catalog.internal.metastore.Metastore;
@@ -11,6 +13,9 @@ import dev.firn.catalog.internal.metastore.SqliteMetastore;
 import dev.firn.catalog.internal.served.ServedDatabases;
 import dev.firn.catalog.internal.session.TemporaryObjects;
 import dev.firn.catalog.internal.staging.Secrets;
+import dev.firn.dynamic.RefreshReport;
+import dev.firn.dynamic.internal.refresh.RefreshListeners;
+import dev.firn.dynamic.internal.schedule.RefreshJobs;
 import dev.firn.engine.internal.statement.Engine;
 import dev.firn.engine.internal.statement.Failures;
 import dev.firn.engine.internal.statement.Registry;
@@ -23,8 +28,10 @@ import dev.firn.volume.StorageLocation;
 import dev.firn.volume.internal.Volumes;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -106,6 +113,35 @@ public final class OpenLakehouse implements Lakehouse {
         } finally {
             dispatchers.remove(dispatcher);
         }
+    }
+
+    /**
+     * Runs the due jobs that bring data in, and then refreshes dynamic tables whether or not they are due.
+     *
+     * @param names none for all that are not suspended
+     */
+    public List<JobResult> refresh(List<Name> names) {
+        RefreshJobs refreshes = engine.registry().shared(RefreshJobs.class);
+        List<JobResult> results = new ArrayList<>(runDue(engine.registry().jobSources().stream()
+                .takeWhile(source -> !source.equals(refreshes))
+                .toList()));
+        try (OpenSession session = session()) {
+            refreshes.refresh(names, session);
+            results.add(new JobResult(RefreshJobs.NAME, Optional.empty()));
+        } catch (FirnException e) {
+            results.add(new JobResult(RefreshJobs.NAME, Optional.of(e)));
+        }
+        return results;
+    }
+
+    @Override
+    public void addRefreshListener(Consumer<RefreshReport> listener) {
+        RefreshListeners.of(engine).add(listener);
+    }
+
+    @Override
+    public void removeRefreshListener(Consumer<RefreshReport> listener) {
+        RefreshListeners.of(engine).remove(listener);
     }
 
     /** Returns what a scheduler runs its jobs by, for a caller that keeps the time itself. */

@@ -13,11 +13,15 @@ public final class DeepStack {
 
     private DeepStack() {}
 
+    /** Starts the work, and does not wait for it. */
+    public static void start(Runnable work) {
+        new Thread(null, work, "firn-statement", BYTES).start();
+    }
+
     /** Runs the work, and waits for it even when interrupted; the interrupt stays set. */
     public static <T> T call(Supplier<T> work) {
         try {
-            return CompletableFuture.supplyAsync(work, task -> new Thread(null, task, "firn-statement", BYTES).start())
-                    .join();
+            return CompletableFuture.supplyAsync(work, DeepStack::start).join();
         } catch (CompletionException e) {
             if (e.getCause() instanceof Error error) {
                 throw error;

@@ -33,11 +33,11 @@ final class ParameterStatements {
         Traits traits = context.objects().account();
         if (alter.action() instanceof Alteration.Set set) {
             Options options = new Options(set.options(), alter.position());
-            traits = TraitOptions.set(traits, options, TraitOptions.OF_CONTAINER, context);
+            traits = TraitOptions.set(traits, options, TraitOptions.OF_ACCOUNT, context);
             options.unsupported(options.remaining().toArray(String[]::new));
         } else if (alter.action() instanceof Alteration.Unset unset) {
             for (Identifier name : unset.names()) {
-                traits = TraitOptions.unset(traits, name, TraitOptions.OF_CONTAINER);
+                traits = TraitOptions.unset(traits, name, TraitOptions.OF_ACCOUNT);
             }
         } else {
             throw Alterations.unsupported(alter);
@@ -69,7 +69,9 @@ final class ParameterStatements {
                 .text("default", ObjectParameter::initial)
                 .text("level", parameter -> inherited.apply(parameter).level())
                 .text("type", parameter -> parameter.isText() ? "STRING" : "NUMBER")
-                .result((ofTable ? TraitOptions.OF_TABLE : TraitOptions.OF_CONTAINER)
+                .result((ofTable
+                                ? TraitOptions.OF_TABLE
+                                : object.isPresent() ? TraitOptions.OF_CONTAINER : TraitOptions.OF_ACCOUNT)
                         .stream()
                                 .filter(parameter -> wanted.test(parameter.name()))
                                 .sorted(Comparator.comparing(ObjectParameter::name))

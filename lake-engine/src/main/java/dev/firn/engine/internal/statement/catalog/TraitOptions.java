@@ -22,8 +22,12 @@ public final class TraitOptions {
     public static final List<ObjectParameter> OF_TABLE =
             List.of(ObjectParameter.DATA_RETENTION_TIME_IN_DAYS, ObjectParameter.MAX_DATA_EXTENSION_TIME_IN_DAYS);
 
-    /** The parameters of a schema, a database or the account. */
-    public static final List<ObjectParameter> OF_CONTAINER = List.of(ObjectParameter.values());
+    public static final List<ObjectParameter> OF_ACCOUNT = List.of(ObjectParameter.values());
+
+    /** The parameters of a schema or a database. */
+    public static final List<ObjectParameter> OF_CONTAINER = OF_ACCOUNT.stream()
+            .filter(parameter -> parameter != ObjectParameter.MIN_TARGET_LAG_SECONDS)
+            .toList();
 
     private TraitOptions() {}
 
@@ -50,6 +54,8 @@ public final class TraitOptions {
                             .map(name -> context.require(Kinds.EXTERNAL_VOLUME, name)
                                     .name()
                                     .toString());
+                case MIN_TARGET_LAG_SECONDS ->
+                    options.integer(parameter.name(), 1, Integer.MAX_VALUE).map(String::valueOf);
                 case BASE_LOCATION_PREFIX -> options.text(parameter.name()).map(NewTable::checked);
                 default ->
                     options.integer(parameter.name(), 0, Retention.MAX_DAYS).map(String::valueOf);

@@ -1,0 +1,50 @@
+package dev.firn.dynamic.internal.refresh;
+
+import dev.firn.api.FirnException;
+import dev.firn.api.Name;
+import dev.firn.dynamic.RefreshReport;
+import dev.firn.dynamic.RefreshResult;
+import dev.firn.dynamic.RefreshTrigger;
+import dev.firn.engine.internal.statement.Engine;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+
+/** Who hears of the refreshes that this process makes in one lakehouse. Thread-safe. */
+public final class RefreshListeners {
+    private final List<Consumer<RefreshReport>> listeners = new CopyOnWriteArrayList<>();
+
+    record Report(
+            Name table,
+            RefreshTrigger trigger,
+            Duration duration,
+            Optional<RefreshResult> result,
+            Optional<FirnException> failure)
+            implements RefreshReport {}
+
+    public static RefreshListeners of(Engine engine) {
+        return engine.registry().shared(RefreshListeners.class);
+    }
+
+    public void add(Consumer<RefreshReport> listener) {
+        listeners.add(listener);
+    }
+
+    public void remove(Consumer<RefreshReport> listener) {
+        listeners.remove(listener);
+    }
+
+    /** It never throws, as the refresh may have committed. */
+    void tell(RefreshReport report) {
+        for (Consumer<RefreshReport> listener : listeners) {
+            try {
+                listener.accept(report);
+            } catch (RuntimeException e) {
+                System.getLogger(RefreshListeners.class.getName())
+                        .log(System.Logger.Level.WARNING, "A listener failed on the refresh of " + report.table(), e);
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package dev.firn.dynamic.internal.schedule;
+
+import dev.firn.api.FirnException;
+import dev.firn.api.Name;
+import dev.firn.api.Position;
+import dev.firn.catalog.internal.job.Job;
+import dev.firn.catalog.internal.job.Lease;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.dynamic.RefreshTrigger;
+import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.engine.internal.statement.Registry;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.StatementHandler.Effect;
+import dev.firn.engine.internal.statement.StatementRunner;
+import dev.firn.sql.internal.syntax.ObjectName;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The job that keeps target lags. One process at a time holds its lease. Each run is a {@link Wave} of the tables that
+ * are due, and runs overlap, so a slow table delays only those that read it.
+ */
+public final class RefreshJobs implements Registry.JobSource {
+    public static final String NAME = "refresh";
+
+    private final Edges edges = new Edges();
+
+    /** The tables that a wave of this process has yet to finish with, and which wave that is. */
+    private final Map<String, Object> busy = new ConcurrentHashMap<>();
+
+    @Override
+    public List<Job> jobs(StatementRunner runner) {
+        return List.of(new Due(runner, false));
+    }
+
+    /** Refreshes some tables now, or if none is named, all that are not suspended. A failure stops only what is below it. */
+    public void refresh(List<Name> names, StatementRunner runner) {
+        runner.run(Effect.ALONE, context -> {
+            TableGraph graph = edges.in(context);
+            List<CatalogObject<Definition>> roots = new ArrayList<>(names.isEmpty() ? graph.tables() : List.of());
+            roots.removeIf(table -> graph.closure(List.of(table)).stream()
+                    .anyMatch(each -> each.definition().isSuspended()));
+            for (Name name : names) {
+                roots.add(context.require(Definition.KIND, new ObjectName(name, Position.NONE)));
+            }
+            List<CatalogObject<Definition>> tables = graph.closure(roots);
+            new Wave(context, RefreshTrigger.MANUAL, graph, tables).run(Lease.NONE, id -> {});
+            return tables.size();
+        });
+    }
+
+    private final class Due implements Job {
+        private final StatementRunner runner;
+        private final boolean once;
+
+        Due(StatementRunner runner, boolean once) {
+            this.runner = runner;
+            this.once = once;
+        }
+
+        @Override
+        public String name() {
+            return NAME;
+        }
+
+        @Override
+        public boolean overlaps() {
+            return true;
+        }
+
+        @Override
+        public Job once() {
+            return new Due(runner, true);
+        }
+
+        @Override
+        public Optional<Instant> nextDue(Optional<Instant> lastRun) {
+            return runner.run(
+                    Effect.READ,
+                    context -> new Agenda(edges.in(context), Set.copyOf(busy.keySet()), once, context.now()).next());
+        }
+
+        @Override
+        public void run(Lease lease) {
+            runner.run(Effect.ALONE, context -> wave(context, lease));
+        }
+
+        private int wave(StatementContext context, Lease lease) {
+            Object claim = new Object();
+            TableGraph graph;
+            List<CatalogObject<Definition>> tables;
+            synchronized (busy) {
+                // Read before the view, so that a table which is free in it has its last refresh in the view.
+                Set<String> taken = Set.copyOf(busy.keySet());
+                graph = edges.in(context);
+                tables = new Agenda(graph, taken, once, context.now()).wave();
+                tables.forEach(table -> busy.put(table.id(), claim));
+            }
+            try {
+                new Wave(context, RefreshTrigger.SCHEDULED, graph, tables).run(lease, id -> busy.remove(id, claim));
+                return tables.size();
+            } catch (FirnException e) {
+                edges.forget();
+                throw e;
+            } finally {
+                tables.forEach(table -> busy.remove(table.id(), claim));
+            }
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package dev.firn.dynamic.internal.table;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * How a table's recent refreshes went, which its schedule allows for.
+ *
+ * @param latency from a data timestamp to its commit, so with the wait for upstream tables: a maximum that fades
+ * @param failures of scheduled refreshes, in a row
+ * @param failedAt the data timestamp of the last of those
+ */
+public record Track(Duration latency, int failures, Optional<Instant> failedAt) {
+    public static final Track NEW = new Track(Duration.ZERO, 0, Optional.empty());
+
+    private static final int FAILURES_TO_SUSPEND = 5;
+
+    /** A refresh that had nothing to do says little about the next one that has. */
+    public Track succeeded(Duration took, boolean idle) {
+        Duration faded = latency.minus(latency.dividedBy(idle ? 50 : 5));
+        return new Track(took.compareTo(faded) > 0 ? took : faded, 0, Optional.empty());
+    }
+
+    public Track failed(Instant dataTimestamp) {
+        return new Track(latency, failures + 1, Optional.of(dataTimestamp));
+    }
+
+    public Track forgiven() {
+        return new Track(latency, 0, Optional.empty());
+    }
+
+    public boolean suspends() {
+        return failures >= FAILURES_TO_SUSPEND;
+    }
+}
