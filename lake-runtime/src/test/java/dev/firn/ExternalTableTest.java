@@ -212,7 +212,7 @@ class ExternalTableTest {
                 "CREATE STAGE x URL = 'file:///x/' STORAGE_INTEGRATION = i",
                 "CREATE FILE FORMAT x TYPE = AVRO",
                 "CREATE FILE FORMAT x DATE_FORMAT = 'DD/MM/YYYY'",
-                "CREATE EXTERNAL TABLE x LOCATION = @s PARTITION_TYPE = HIVE FILE_FORMAT = (TYPE = JSON)",
+                "CREATE EXTERNAL TABLE x LOCATION = @s TABLE_FORMAT = DELTA FILE_FORMAT = (TYPE = JSON)",
                 "LIST @~"
             })
     void whatIsNotBuiltIsRefused(String sql) {

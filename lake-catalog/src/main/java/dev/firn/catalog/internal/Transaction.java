@@ -1,5 +1,6 @@
 package dev.firn.catalog.internal;
 
+import dev.firn.catalog.internal.object.Notes;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.metastore.Change;
@@ -60,6 +61,7 @@ public final class Transaction implements AutoCloseable {
 
     private void beforeDrop(CatalogObject<?> object) {
         tables.beforeDrop(object);
+notes().forget(object);
     }
 
     public CatalogObjects objects() {
@@ -72,7 +74,12 @@ public final class Transaction implements AutoCloseable {
         return tables;
     }
 
-    public Batches batches() {
+    public Notes notes() {
+checkOpen();
+return new Notes(staging, objects);
+}
+
+public Batches batches() {
         checkOpen();
         return new Batches(staging);
     }

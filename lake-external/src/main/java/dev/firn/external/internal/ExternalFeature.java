@@ -1,5 +1,8 @@
 package dev.firn.external.internal;
 
+import java.util.List;
+import dev.firn.external.internal.notification.Notifications;
+import dev.firn.external.internal.table.AutoRefresh;
 import dev.firn.engine.internal.statement.Cloner;
 import dev.firn.engine.internal.statement.Feature;
 import dev.firn.engine.internal.statement.Registry;
@@ -13,11 +16,14 @@ import dev.firn.external.internal.table.TableDefinition;
 
 /** Stages, file formats and external tables. */
 public final class ExternalFeature implements Feature {
-    @Override
+    public static final Notifications NOTIFICATIONS = new Notifications(List.of(new AutoRefresh()));
+
+@Override
     public void install(Registry registry) {
         FormatStatements.install(registry);
         StageStatements.install(registry);
         ExternalTableStatements.install(registry);
+NOTIFICATIONS.install(registry);
         Clones.install(registry, NamedFormat.KIND);
         Clones.install(registry, Stage.KIND);
         registry.cloner(TableDefinition.KIND, Cloner.NEVER);

@@ -1,5 +1,6 @@
 package dev.firn.volume.internal;
 
+import dev.firn.volume.internal.store.SqsQueue;
 import dev.firn.api.ErrorCode;
 import dev.firn.volume.StorageLocation;
 import dev.firn.volume.StorageProvider;
@@ -61,8 +62,14 @@ public final class Volumes implements AutoCloseable {
         }
     }
 
-    @Override
-    public synchronized void close() {
+    /** Returns a queue that announces changes to files, without reaching out to it. */
+public synchronized SqsQueue queue(QueueAddress address) {
+checkOpen();
+return stores.queue(address);
+}
+
+@Override
+public synchronized void close() {
         closed = true;
         operations.close();
         stores.close();

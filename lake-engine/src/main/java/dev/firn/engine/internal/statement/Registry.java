@@ -1,5 +1,6 @@
 package dev.firn.engine.internal.statement;
 
+import java.util.HashSet;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.job.Job;
@@ -36,6 +37,7 @@ public final class Registry {
     private final Map<String, SystemView> systemViews = new HashMap<>();
     private final Map<Class<?>, Object> shared = new HashMap<>();
     private Optional<StageReader> stages = Optional.empty();
+    private final Set<String> bareTables = new HashSet<>();
 
     /** A handler, and how it stands to transactions. */
     public record Command(Effect effect, StatementHandler<Statement> handler) {}
@@ -105,7 +107,16 @@ public final class Registry {
         add(relations, kind.label(), provider);
     }
 
-    public void procedure(String name, Procedure procedure) {
+    /** Lets ALTER, DROP and DESCRIBE call the tables of a kind just TABLE. */
+public void bareTable(ObjectKind<?> kind) {
+bareTables.add(kind.label());
+}
+
+public boolean isBareTable(String kind) {
+return bareTables.contains(kind);
+}
+
+public void procedure(String name, Procedure procedure) {
         add(procedures, name, procedure);
     }
 

@@ -1,77 +1,74 @@
 package dev.firn.external.internal.table;
 
-import dev.firn.api.ErrorCode;
-import dev.firn.api.Field;
-import dev.firn.api.FirnException;
+import dev.firn.volume.internal.Urls;
 import dev.firn.api.Position;
-import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.catalog.Definitions;
-import dev.firn.external.FileRegistration;
-import dev.firn.external.internal.ObjectLink;
-import dev.firn.external.internal.format.FileFormat;
-import dev.firn.external.internal.format.FormatChoice;
-import dev.firn.external.internal.read.FileColumns;
-import dev.firn.external.internal.stage.FileFilter;
-import dev.firn.external.internal.stage.Stage;
-import dev.firn.external.internal.table.TableDefinition.VirtualColumn;
-import dev.firn.sql.internal.parse.Parser;
 import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.syntax.ColumnDefinition;
-import dev.firn.sql.internal.syntax.Fragment;
+import dev.firn.external.internal.ObjectLink;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.external.internal.format.FormatChoice;
+import java.util.Map;
+import dev.firn.external.internal.format.FileFormat;
 import dev.firn.sql.internal.syntax.Node;
-import dev.firn.sql.internal.syntax.Options;
 import dev.firn.sql.internal.syntax.StageReference;
 import dev.firn.sql.internal.syntax.Statement;
-import dev.firn.volume.internal.Urls;
-import java.util.ArrayList;
+import dev.firn.external.FileRegistration;
+import java.util.Optional;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.external.internal.stage.Stage;
+import dev.firn.api.Name;
 import java.util.LinkedHashMap;
+import dev.firn.external.internal.stage.FileFilter;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import dev.firn.api.ErrorCode;
+import dev.firn.api.SqlType;
+import dev.firn.external.internal.notification.Subscription;
+import java.util.stream.Collectors;
+import dev.firn.external.internal.stage.StageFiles;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.sql.internal.syntax.Fragment;
+import dev.firn.engine.internal.statement.catalog.Definitions;
+import dev.firn.external.internal.read.FileColumns;
+import dev.firn.sql.internal.syntax.Options;
+import java.util.Set;
+import dev.firn.external.internal.table.TableDefinition.PartitionType;
+import dev.firn.external.internal.table.TableDefinition.VirtualColumn;
 
 /** One run of CREATE EXTERNAL TABLE. */
 final class CreateExternalTable {
     private final Statement.Create create;
     private final StatementContext context;
     private final Options options;
+    private final Name name;
     private final Formulas formulas;
+    private final Optional<PartitionType> partitionType;
+    private final List<VirtualColumn> columns = new ArrayList<>();
 
     CreateExternalTable(Statement.Create create, StatementContext context) {
         this.create = create;
         this.context = context;
         this.options = new Options(create.options(), create.position());
-        this.formulas = new Formulas(
-                context.with(context.session().beside(context.qualify(TableDefinition.KIND, create.name())))
-                        .binder());
+        this.name = context.qualify(TableDefinition.KIND, create.name());
+        this.formulas = Formulas.of(name, List.of(), context);
+        this.partitionType = options.choice("PARTITION_TYPE", PartitionType.class);
     }
 
     Result run() {
         if (create.query().isPresent() || create.lifetime() != Statement.Lifetime.PERMANENT) {
-            throw ErrorCode.SYNTAX_ERROR
-                    .error("An external table has no query, and is neither temporary nor transient")
-                    .at(create.position());
+            throw ErrorCode.SYNTAX_ERROR.error("An external table has no query, and is neither temporary nor transient").at(create.position());
         }
-        options.unsupported(
-                "PARTITION_TYPE",
-                "TABLE_FORMAT",
-                "INTEGRATION",
-                "AWS_SNS_TOPIC",
-                "ON_ERROR",
-                "USING TEMPLATE",
-                "COPY GRANTS");
-        List<VirtualColumn> columns =
-                create.columns().stream().map(this::column).toList();
+        options.unsupported("TABLE_FORMAT", "ON_ERROR", "USING TEMPLATE", "COPY GRANTS");
+        boolean manual = is(PartitionType.USER_SPECIFIED);
+        create.columns().forEach(column -> columns.add(formulas.declare(column, is(PartitionType.HIVE))));
+        TableDefinition.Location location = location();
+        FileFilter filter = FileFilter.read(options);
+        if (is(PartitionType.HIVE)) {
+            addHiveColumns(location, filter);
+        }
         Map<String, SqlType> partitions = partitions();
-        TableDefinition definition = new TableDefinition(
-                location(),
-                FileFilter.read(options).pattern(),
-                format(),
-                columns,
-                List.copyOf(partitions.keySet()),
-                options.flag("AUTO_REFRESH").orElse(true));
-        boolean refresh = options.flag("REFRESH_ON_CREATE").orElse(true);
+        TableDefinition definition = new TableDefinition(location, filter.pattern(), format(), columns, List.copyOf(partitions.keySet()), partitionType, !manual, Subscription.POLLING).withRefresh(options, context);
+        // The option is TRUE by default, so it cannot be held against a table that starts empty.
+        boolean refresh = options.flag("REFRESH_ON_CREATE").orElse(true) && !manual;
         List<FileRegistration> outcomes = new ArrayList<>();
         Result created = Definitions.create(TableDefinition.KIND, create, options, definition, context, table -> {
             FileRegistry.create(table, List.copyOf(partitions.values()), context);
@@ -80,64 +77,60 @@ final class CreateExternalTable {
             }
         });
         outcomes.removeIf(outcome -> outcome.status() != FileRegistration.Status.REGISTER_FAILED);
-        return outcomes.isEmpty()
-                ? created
-                : Result.status("External table " + create.name().name().last() + " created, with " + outcomes.size()
-                        + " of its files left out, such as " + outcomes.get(0).file() + ". "
-                        + outcomes.get(0).description());
+        return outcomes.isEmpty() ? created
+                : Result.status("External table " + name.last() + " created, with " + outcomes.size() + " of its files left out, such as " + outcomes.get(0).file() + ". " + outcomes.get(0).description());
     }
 
-    private VirtualColumn column(ColumnDefinition column) {
-        String name = column.name().name();
-        Position position = column.name().position();
-        if (column.type().isEmpty()
-                || column.virtual().isEmpty()
-                || column.defaultValue().isPresent()) {
-            throw Formulas.invalid(name, "needs a type and an expression, and takes no default", position)
-                    .withRemedy("Write, for instance, id INT AS (VALUE:id::INT).");
+    private boolean is(PartitionType type) {
+        return partitionType.equals(Optional.of(type));
+    }
+
+    /** A declared column takes the place of the key with its name. */
+    private void addHiveColumns(TableDefinition.Location location, FileFilter filter) {
+        StageFiles files = location.open(name, context);
+        int start = files.name(location.folder()).length();
+        Set<String> taken = formulas.columns().stream().map(column -> HiveFolders.key(column.name())).collect(Collectors.toSet());
+        List<VirtualColumn> keys = HiveFolders.infer(files.list(location.folder()).stream().map(FileColumns::name).filter(filter::holdsData).map(file -> file.substring(start)));
+        for (VirtualColumn key : keys) {
+            if (!taken.contains(key.name())) {
+                formulas.declare(key);
+                columns.add(key);
+            }
         }
-        Fragment<Node> expression = column.virtual().get();
-        formulas.declare(new Field(name, column.type().get()), expression.syntax(), position);
-        try {
-            Parser.expression(expression.text());
-        } catch (FirnException e) {
-            throw Formulas.invalid(name, "cannot hold bind parameters or session variables", position)
-                    .causedBy(e);
+        if (keys.isEmpty() && columns.stream().noneMatch(HiveFolders::isKey)) {
+            throw options.invalid("PARTITION_TYPE", "is HIVE, but no file below LOCATION is in a key=value folder")
+                    .withRemedy("Declare each key as a column with a type and no expression, such as (day DATE).");
         }
-        return new VirtualColumn(
-                name, column.type().get(), expression.text(), column.comment().orElse(""));
     }
 
     private Map<String, SqlType> partitions() {
-        Map<String, SqlType> partitions = new LinkedHashMap<>();
-        Column fileName = Column.of(FileColumns.NAME.name(), FileColumns.NAME.type());
+        Map<String, Position> names = new LinkedHashMap<>();
         for (Fragment<Node> term : options.expressions("PARTITION BY").orElse(List.of())) {
-            if (!(term.syntax() instanceof Node.ColumnName column)
-                    || column.name().parts().size() > 1
-                    || partitions.containsKey(column.name().last())) {
+            if (!(term.syntax() instanceof Node.ColumnName column) || column.name().parts().size() > 1 || names.put(column.name().last(), column.position()) != null) {
                 throw options.invalid("PARTITION BY", "must list the names of columns, each once");
             }
-            String name = column.name().last();
-            partitions.put(
-                    name, formulas.partition(name, fileName, column.position()).type());
         }
+        if (is(PartitionType.HIVE)) {
+            columns.stream().filter(HiveFolders::isKey).forEach(key -> names.putIfAbsent(key.name(), Position.NONE));
+        } else if (is(PartitionType.USER_SPECIFIED) && names.isEmpty()) {
+            throw options.missing("PARTITION BY");
+        }
+        List<Column> files = FileRegistry.LISTED.stream().map(field -> Column.of(field.name(), field.type())).toList();
+        Map<String, SqlType> partitions = new LinkedHashMap<>();
+        names.forEach((column, position) -> partitions.put(column, formulas.partition(column, partitionType, files, position).type()));
         return partitions;
     }
 
     private TableDefinition.Location location() {
         StageReference reference = options.stage("LOCATION").orElseThrow(() -> options.missing("LOCATION"));
         CatalogObject<Stage> stage = Stage.require(reference, context);
-        return new TableDefinition.Location(
-                ObjectLink.to(stage),
-                stage.definition().location().url(),
-                Urls.asFolder(Urls.relative(reference.path())));
+        return new TableDefinition.Location(ObjectLink.to(stage), stage.definition().location().url(), Urls.asFolder(Urls.relative(reference.path())));
     }
 
     private FormatChoice format() {
         FormatChoice choice = FormatChoice.read(options, context).orElseThrow(() -> options.missing("FILE_FORMAT"));
         if (choice.resolve(context.objects()).type() == FileFormat.Type.XML) {
-            throw options.invalid("FILE_FORMAT", "of an external table cannot be XML")
-                    .withRemedy("Query the stage itself.");
+            throw options.invalid("FILE_FORMAT", "of an external table cannot be XML").withRemedy("Query the stage itself.");
         }
         return choice;
     }

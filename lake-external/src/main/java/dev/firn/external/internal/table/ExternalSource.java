@@ -1,5 +1,7 @@
 package dev.firn.external.internal.table;
 
+import dev.firn.engine.internal.scan.VersionedSource.Changes;
+import java.util.ArrayList;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.catalog.internal.object.CatalogObject;
@@ -135,14 +137,15 @@ final class ExternalSource implements VersionedSource {
     }
 
     private List<Expr> formulas(Plan.Scan scan, Plan files, RecordColumns records) {
-        List<Column> metadata = records.metadata(files.output());
+        List<Column> metadata = new ArrayList<>(records.metadata(files.output()));
+metadata.add(FileRegistry.values(files.output()));
         return scan.ordinals().stream()
                 .map(table.formulas().columns()::get)
                 .map(column -> {
                     int partition = table.definition().partitionedBy().indexOf(column.name());
                     return partition >= 0
                             ? files.output()
-                                    .get(FileColumns.ALL.size() + partition)
+                                    .get(FileRegistry.LISTED.size() + partition)
                                     .reference()
                             : table.formulas().formula(column, records.part(RecordColumns.WHOLE), metadata);
                 })

@@ -1,5 +1,10 @@
 package dev.firn.external.internal.table;
 
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import dev.firn.sql.internal.function.Functions;
+import java.util.Collection;
 import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
@@ -30,24 +35,35 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * The files of an external table, in the Iceberg table that it owns. A row is the {@link FileColumns}, the value of
- * each partition column, and the time of registration.
+ * The files of an external table, in the Iceberg table that it owns. A row is the {@link #LISTED} columns, the value of each partition column, and the time of registration.
  */
 final class FileRegistry {
-    private static final List<String> FILE_COLUMNS = List.of("FILE_NAME", "FILE_SIZE", "ETAG", "LAST_MODIFIED");
+    /** What is known of a file before any formula is worked out. */
+static final List<Field> LISTED = Stream.concat(FileColumns.ALL.stream(), Stream.of(Formulas.PARTITION)).toList();
+
+private static final List<String> FILE_COLUMNS = List.of("FILE_NAME", "FILE_SIZE", "ETAG", "LAST_MODIFIED", "PARTITION_VALUES");
     private static final Field REGISTERED_ON = new Field("REGISTERED_ON", SqlType.TIMESTAMP_LTZ);
 
-    private final TableSource source;
+    private final boolean manual;
+private final TableSource source;
     private final StatementContext context;
 
-    FileRegistry(CatalogObject<TableDefinition> table, StatementContext context) {
+    /**
+ * A registered version of a file.
+ *
+ * @param values its {@link Formulas#PARTITION}, where the table's partitions are given by ADD PARTITION
+ */
+record Entry(String etag, Optional<String> values) {}
+
+FileRegistry(CatalogObject<TableDefinition> table, StatementContext context) {
+this.manual = table.definition().is(TableDefinition.PartitionType.USER_SPECIFIED);
         this.source = TableSource.of(context.transaction().tables().load(table)).withAddresses();
         this.context = context;
     }
 
     static void create(CatalogObject<TableDefinition> table, List<SqlType> partitions, StatementContext context) {
         List<TableColumn> columns = new ArrayList<>();
-        for (Field field : FileColumns.ALL) {
+        for (Field field : LISTED) {
             columns.add(TableColumn.of(FILE_COLUMNS.get(columns.size()), field.type()));
         }
         for (int i = 0; i < partitions.size(); i++) {
@@ -65,20 +81,37 @@ final class FileRegistry {
         return Plans.select(scan, scan.output().subList(0, scan.output().size() - 1));
     }
 
-    /** Returns the ETag of each file by its name. After this, a concurrent change to the registry is a conflict. */
-    Map<String, String> versions() {
-        Plan scan = Plan.Scan.of(source);
-        List<Column> wanted = List.of(
-                FileColumns.find(scan.output(), FileColumns.NAME), FileColumns.find(scan.output(), FileColumns.ETAG));
-        Map<String, String> versions = new HashMap<>();
-        for (Row row : context.workspace().query(Plans.select(scan, wanted)).toList()) {
-            versions.put(FileColumns.name(row), Objects.requireNonNull(row.text(1)));
-        }
-        source.dependOnAllRows();
-        return versions;
-    }
+    /** Returns a plan's column for {@link Formulas#PARTITION}. */
+static Column values(List<Column> files) {
+return files.get(LISTED.size() - 1);
+}
 
-    List<RegisteredFile> list() {
+/** Returns the files whose names start with a prefix. After this, a concurrent change to the registry is a conflict. */
+Map<String, Entry> below(String prefix) {
+return entries(name -> Functions.call("STARTSWITH", name, Exprs.of(prefix)));
+}
+
+/** As {@link #below}, for the files with these names. */
+Map<String, Entry> named(Collection<String> names) {
+return entries(name -> names.isEmpty() ? Exprs.FALSE : new Expr.In(name, names.stream().<Expr>map(Exprs::of).toList()));
+}
+
+private Map<String, Entry> entries(UnaryOperator<Expr> condition) {
+Plan scan = Plan.Scan.of(source);
+Column name = FileColumns.find(scan.output(), FileColumns.NAME);
+List<Column> wanted = new ArrayList<>(List.of(name, FileColumns.find(scan.output(), FileColumns.ETAG)));
+if (manual) {
+wanted.add(values(scan.output()));
+}
+Map<String, Entry> entries = new HashMap<>();
+for (Row row : context.workspace().query(Plans.select(Plans.filter(scan, condition.apply(name.reference())), wanted)).toList()) {
+entries.put(FileColumns.name(row), new Entry(Objects.requireNonNull(row.text(1)), Optional.ofNullable(manual ? row.text(2) : null)));
+}
+source.dependOnAllRows();
+return entries;
+}
+
+List<RegisteredFile> list() {
         return context.workspace().query(Plan.Scan.of(source)).toList().stream()
                 .map(row -> {
                     StoredFile file = FileColumns.file(row, "");

@@ -1,93 +1,171 @@
 package dev.firn.external.internal.table;
 
-import dev.firn.api.FirnException;
-import dev.firn.api.Position;
 import dev.firn.api.Row;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.warehouse.Workspace;
-import dev.firn.external.FileRegistration;
-import dev.firn.external.FileRegistration.Status;
-import dev.firn.external.internal.read.FileColumns;
-import dev.firn.external.internal.stage.FileFilter;
-import dev.firn.sql.internal.plan.Assignment;
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
 import dev.firn.volume.internal.Urls;
-import java.util.ArrayList;
+import dev.firn.api.Position;
+import dev.firn.api.FirnException;
+import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.internal.plan.Column;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
-import java.util.List;
+import dev.firn.volume.internal.StoredFile;
 import java.util.Map;
-import java.util.Set;
+import dev.firn.external.FileRegistration;
+import java.util.Optional;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.api.Name;
 import java.util.SortedMap;
+import java.util.LinkedHashMap;
+import dev.firn.external.internal.stage.FileFilter;
+import java.util.ArrayList;
+import java.util.List;
+import dev.firn.api.ErrorCode;
+import java.time.Instant;
+import java.util.HashMap;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.engine.internal.statement.StatementContext;
 import java.util.TreeMap;
+import dev.firn.engine.internal.warehouse.Materialized;
+import dev.firn.external.internal.read.FileColumns;
+import java.util.Set;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.external.FileRegistration.Status;
+import dev.firn.external.internal.table.TableDefinition.PartitionType;
+import dev.firn.external.internal.table.TableDefinition.VirtualColumn;
+import org.jspecify.annotations.Nullable;
 
 /** One change to the registry of an external table. If no file differs, it makes no snapshot. */
 final class Registration {
     private static final int MAX_FAILURES = 100;
 
     private final OpenTable table;
-    private final Workspace workspace;
+    private final StatementContext context;
     private final FileRegistry registry;
     private final FileFilter filter;
-    private final Map<String, String> registered;
-    private final List<Row> added = new ArrayList<>();
+    private final String location;
+    private final List<VirtualColumn> hiveKeys;
+    private final Map<String, Row> added = new LinkedHashMap<>();
     private final List<String> removed = new ArrayList<>();
     private final SortedMap<String, FileRegistration> outcomes = new TreeMap<>();
+    private final Map<String, Row> found = new HashMap<>();
+    private Map<String, FileRegistry.Entry> registered = Map.of();
     private int failures;
 
     Registration(CatalogObject<TableDefinition> object, StatementContext context) {
         this.table = OpenTable.of(object, context);
-        this.workspace = context.workspace();
+        this.context = context;
         this.registry = new FileRegistry(object, context);
         this.filter = new FileFilter(object.definition().pattern());
-        this.registered = registry.versions();
+        this.location = table.files().name(path(""));
+        this.hiveKeys = object.definition().columns().stream().filter(HiveFolders::isKey).toList();
     }
 
     List<FileRegistration> refresh(String folder) {
-        String prefix = path(Urls.asFolder(folder));
-        Set<String> present = new HashSet<>();
-        for (Row file : table.files().list(prefix)) {
-            if (filter.holdsData(FileColumns.name(file))) {
-                present.add(FileColumns.name(file));
-                register(file);
-            }
+        refuseIfManual("REFRESH");
+        compare(folder, Optional.empty());
+        return recorded(finish());
+    }
+
+    /** Refreshes some files, or all. What it returns is not yet in the history. */
+    List<FileRegistration> catchUp(Optional<List<String>> paths) {
+        if (paths.isEmpty()) {
+            compare("", Optional.empty());
+        } else {
+            lookUp(paths.get()).forEach((name, path) -> {
+                Optional<Row> file = filter.holdsData(name) ? table.files().find(path) : Optional.empty();
+                file.ifPresent(present -> register(present, Optional.empty()));
+                if (file.isEmpty() && registered.containsKey(name)) {
+                    unregister(name);
+                }
+            });
         }
-        String below = table.files().name(prefix);
-        registered.keySet().stream()
-                .filter(name -> name.startsWith(below) && !present.contains(name))
-                .forEach(this::unregister);
         return finish();
     }
 
     List<FileRegistration> add(List<String> paths) {
-        for (String path : new LinkedHashSet<>(paths)) {
-            String name = table.files().name(path(path));
+        refuseIfManual("ADD FILES");
+        lookUp(paths).forEach((name, path) -> {
             if (filter.holdsData(name)) {
                 report(name, Status.REGISTER_SKIPPED, "File is registered already.");
-                table.files()
-                        .find(path(path))
-                        .ifPresentOrElse(
-                                this::register, () -> report(name, Status.REGISTER_FAILED, "File does not exist."));
+                table.files().find(path).ifPresentOrElse(file -> register(file, Optional.empty()), () -> report(name, Status.REGISTER_FAILED, "File does not exist."));
             } else {
                 report(name, Status.REGISTER_SKIPPED, "File is a marker, or does not match PATTERN.");
             }
-        }
-        return finish();
+        });
+        return recorded(finish());
     }
 
     List<FileRegistration> remove(List<String> paths) {
-        for (String path : new LinkedHashSet<>(paths)) {
-            String name = table.files().name(path(path));
+        refuseIfManual("REMOVE FILES");
+        for (String name : lookUp(paths).keySet()) {
             if (registered.containsKey(name)) {
                 unregister(name);
             } else {
                 report(name, Status.UNREGISTER_FAILED, "File is not registered.");
             }
         }
-        return finish();
+        return recorded(finish());
+    }
+
+    /** Registers the files of a folder with a value for each partition column. A repeat refreshes the folder. */
+    List<FileRegistration> addPartition(Map<String, String> values, String folder) {
+        requireManual("ADD PARTITION");
+        Optional<String> json = Optional.of(json(values));
+        // A value that its column cannot take is the statement's fault, even if the folder is empty.
+        context.workspace().materialize(withPartitions(List.of(listed(FileColumns.row(new StoredFile("", 0, "", Instant.EPOCH), ""), json))));
+        compare(folder, json);
+        registered.forEach((name, entry) -> {
+            if (!entry.values().equals(json)) {
+                throw ErrorCode.OBJECT_EXISTS.error("File " + name + " is in the partition " + entry.values().orElse("") + " already").on(table.object().name()).withRemedy("Drop that partition first.");
+            }
+        });
+        return recorded(finish());
+    }
+
+    List<FileRegistration> dropPartition(String folder) {
+        requireManual("DROP PARTITION");
+        registry.below(table.files().name(path(Urls.asFolder(folder)))).keySet().forEach(this::unregister);
+        return recorded(finish());
+    }
+
+    /** Adds outcomes of this change to the table's history. */
+    List<FileRegistration> recorded(List<FileRegistration> some) {
+        RegistrationHistory.append(table.object(), some, name -> Optional.ofNullable(found.get(name)).map(row -> FileColumns.file(row, "")), context);
+        return some;
+    }
+
+    private void refuseIfManual(String action) {
+        if (table.definition().is(PartitionType.USER_SPECIFIED)) {
+            throw ErrorCode.INVALID_STATEMENT.error(table.object().title() + " has user-specified partitions, so it takes no " + action).on(table.object().name()).withRemedy("Use ADD PARTITION and DROP PARTITION.");
+        }
+    }
+
+    private void requireManual(String action) {
+        if (!table.definition().is(PartitionType.USER_SPECIFIED)) {
+            throw ErrorCode.INVALID_STATEMENT.error(action + " needs PARTITION_TYPE = USER_SPECIFIED, which " + table.object().name() + " does not have").on(table.object().name()).withRemedy("Use REFRESH.");
+        }
+    }
+
+    /** The registry is read first: whoever registers a file after that conflicts, and it is not taken to be gone. */
+    private void compare(String folder, Optional<String> values) {
+        String prefix = path(Urls.asFolder(folder));
+        registered = registry.below(table.files().name(prefix));
+        Set<String> gone = new HashSet<>(registered.keySet());
+        for (Row file : table.files().list(prefix)) {
+            if (filter.holdsData(FileColumns.name(file))) {
+                gone.remove(FileColumns.name(file));
+                register(file, values);
+            }
+        }
+        gone.forEach(this::unregister);
+    }
+
+    /** Reads what is registered of some files, and returns their paths in the stage by their names. */
+    private Map<String, String> lookUp(List<String> paths) {
+        Map<String, String> byName = new LinkedHashMap<>();
+        paths.stream().map(this::path).forEach(path -> byName.put(table.files().name(path), path));
+        registered = registry.named(byName.keySet());
+        return byName;
     }
 
     /** Snowflake's scripts write these paths both with and without a leading slash. */
@@ -95,17 +173,45 @@ final class Registration {
         return table.definition().location().folder() + belowLocation.replaceFirst("^/", "");
     }
 
-    private void register(Row file) {
+    private void register(Row file, Optional<String> given) {
         String name = FileColumns.name(file);
-        String known = registered.get(name);
-        if (known == null) {
-            added.add(file);
-            report(name, Status.REGISTERED_NEW, "File registered successfully.");
-        } else if (!known.equals(FileColumns.file(file, "").etag())) {
+        FileRegistry.Entry known = registered.get(name);
+        if (known != null && known.etag().equals(FileColumns.file(file, "").etag())) {
+            return;
+        } else if (known != null) {
             removed.add(name);
-            added.add(file);
-            report(name, Status.REGISTERED_UPDATE, "File registered successfully.");
         }
+        found.put(name, file);
+        report(name, known == null ? Status.REGISTERED_NEW : Status.REGISTERED_UPDATE, "File registered successfully.");
+        try {
+            added.put(name, listed(file, table.definition().is(PartitionType.HIVE) ? Optional.of(hiveValues(name)) : given));
+        } catch (FirnException e) {
+            fail(name, e);
+        }
+    }
+
+    private String hiveValues(String name) {
+        Map<String, String> values = HiveFolders.values(name.substring(location.length()));
+        values.values().removeIf(String::isEmpty);
+        for (VirtualColumn key : hiveKeys) {
+            String value = values.get(HiveFolders.key(key.name()));
+            if (value != null && !HiveFolders.holds(key.type(), value)) {
+                throw ErrorCode.INVALID_CAST.error("'" + value + "' is not a value of " + Name.quote(key.name()) + ", which is " + key.type());
+            }
+        }
+        return json(values);
+    }
+
+    private static String json(Map<String, String> values) {
+        SortedMap<String, Object> object = Json.newObject();
+        object.putAll(values);
+        return Json.text(object);
+    }
+
+    private static Row listed(Row file, Optional<String> partition) {
+        List<@Nullable Object> values = new ArrayList<>(file.values());
+        values.add(partition.orElse(null));
+        return new Row(FileRegistry.LISTED, values);
     }
 
     private void unregister(String name) {
@@ -118,53 +224,42 @@ final class Registration {
     }
 
     private List<FileRegistration> finish() {
-        List<Row> accepted = table.definition().partitionedBy().isEmpty() ? added : havingPartitions(added);
+        List<Materialized> accepted = havingPartitions(List.copyOf(added.values()));
         if (!accepted.isEmpty() || !removed.isEmpty()) {
-            registry.change(removed, withPartitions(accepted));
+            List<Plan> parts = accepted.stream().<Plan>map(Materialized::scan).toList();
+            registry.change(removed, parts.isEmpty() ? withPartitions(List.of()) : Plans.unionAll(parts, parts.get(0).output().stream().map(Column::copy).toList()));
         }
         return List.copyOf(outcomes.values());
     }
 
     /** Finds the files whose paths fail a partition expression by halving, as the warehouse reports only the first. */
-    private List<Row> havingPartitions(List<Row> files) {
+    private List<Materialized> havingPartitions(List<Row> files) {
         try {
-            if (!files.isEmpty()) {
-                workspace.materialize(withPartitions(files));
-            }
-            return files;
+            return files.isEmpty() ? List.of() : List.of(context.workspace().materialize(withPartitions(files)));
         } catch (FirnException e) {
-            boolean badValue = e.sqlState().startsWith("22");
-            if (!badValue || failures > MAX_FAILURES) {
+            if (!e.sqlState().startsWith("22")) {
                 throw e;
-            }
-            if (files.size() == 1) {
+            } else if (files.size() == 1) {
                 fail(FileColumns.name(files.get(0)), e);
                 return List.of();
             }
-            List<Row> accepted = new ArrayList<>(havingPartitions(files.subList(0, files.size() / 2)));
-            accepted.addAll(havingPartitions(files.subList(files.size() / 2, files.size())));
-            return accepted;
         }
+        List<Materialized> accepted = new ArrayList<>(havingPartitions(files.subList(0, files.size() / 2)));
+        accepted.addAll(havingPartitions(files.subList(files.size() / 2, files.size())));
+        return accepted;
     }
 
     private void fail(String name, FirnException cause) {
         if (++failures > MAX_FAILURES) {
-            throw cause.code()
-                    .error("The paths of over " + MAX_FAILURES + " files give no partition, such as " + name + ": "
-                            + cause.problem())
-                    .on(table.object().name())
-                    .withRemedy("Correct the partition columns, or leave such files out with PATTERN.");
+            throw cause.code().error("The paths of over " + MAX_FAILURES + " files give no partition, such as " + name + ": " + cause.problem()).on(table.object().name()).withRemedy("Correct the partition columns, or leave such files out with PATTERN.");
         }
         report(name, Status.REGISTER_FAILED, "Its path gives no partition: " + cause.problem() + ".");
     }
 
     private Plan withPartitions(List<Row> files) {
-        Plan listed = workspace.load(FileColumns.ALL, files.iterator()).scan();
-        Column name = FileColumns.find(listed.output(), FileColumns.NAME);
-        return Plans.extend(
-                listed,
-                table.definition().partitionedBy().stream()
-                        .map(column -> Assignment.of(column, table.formulas().partition(column, name, Position.NONE)))
-                        .toList());
+        Plan listed = context.workspace().load(FileRegistry.LISTED, files.iterator()).scan();
+        TableDefinition definition = table.definition();
+        return Plans.extend(listed, definition.partitionedBy().stream()
+                .map(column -> Assignment.of(column, table.formulas().partition(column, definition.partitionType(), listed.output(), Position.NONE))).toList());
     }
 }

@@ -1,5 +1,7 @@
 package dev.firn.runtime.internal.lake;
 
+import dev.firn.engine.internal.statement.StatementHandler;
+import dev.firn.external.internal.ExternalFeature;
 import dev.firn.JobResult;
 import dev.firn.Lakehouse;
 import dev.firn.Scheduler;
@@ -180,7 +182,14 @@ public final class OpenLakehouse implements Lakehouse {
         runAll(closers);
     }
 
-    /** Returns the lakehouse as other engines see it. */
+    /** Takes the body of a bucket's webhook, on behalf of a notification integration. */
+public void notify(Name integration, String body) {
+try (OpenSession session = session()) {
+session.run(StatementHandler.Effect.WRITE, context -> ExternalFeature.NOTIFICATIONS.receive(integration, body, context));
+}
+}
+
+/** Returns the lakehouse as other engines see it. */
     public ServedDatabases served() {
         return new ServedDatabases(engine.catalog(), Wiring.derivedTables(), List.of());
     }

@@ -24,6 +24,7 @@ statement
     | 'TRUNCATE' objectKind? ifExists? objectName                                                #truncate
     | createHead 'FUNCTION' ifNotExists? objectName '(' (parameter (',' parameter)*)? ')'
         'RETURNS' type functionTrait* 'AS' string                                                #createFunction
+    | createHead 'PIPE' ifNotExists? objectName option* 'AS' ('(' statement ')' | statement)     #createPipe
     | createHead objectKind ifNotExists? objectName
         option* ('(' tableElement (',' tableElement)* ')' option*)? ('AS' query)?                #create
     | 'ALTER' ('ACCOUNT' | objectKind ifExists? objectName) upkeepAction (dry='DRY' 'RUN')?      #maintain
@@ -68,7 +69,8 @@ createHead
     ;
 
 objectKind
-    : 'DYNAMIC'? 'ICEBERG'? 'TABLE' | 'EXTERNAL' ('TABLE' | 'VOLUME') | 'MATERIALIZED'? 'VIEW' | 'FILE' 'FORMAT'
+    : 'PIPE' | 'NOTIFICATION' 'INTEGRATION'
+    | 'DYNAMIC'? 'ICEBERG'? 'TABLE' | 'EXTERNAL' ('TABLE' | 'VOLUME') | 'MATERIALIZED'? 'VIEW' | 'FILE' 'FORMAT'
     | 'DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'STAGE' | 'FUNCTION' | 'ROLE'
     ;
 
@@ -126,6 +128,9 @@ alteration
     | 'RENAME' 'TO' objectName                                                                   #rename
     | 'SWAP' 'WITH' objectName                                                                   #swap
     | 'REFRESH' (string | 'COPY' 'SESSION')?                                                     #refresh
+    | 'REFRESH' option+                                                                          #refreshWith
+    | 'ADD' 'PARTITION' '(' identifier '=' string (',' identifier '=' string)* ')' 'LOCATION' folder=string #addPartition
+    | 'DROP' 'PARTITION' 'LOCATION' string                                                       #dropPartition
     | verb=('ADD' | 'REMOVE') 'FILES' '(' string (',' string)* ')'                               #files
     | ('ADD' 'STORAGE_LOCATION' '=' optionValue | 'REMOVE' 'STORAGE_LOCATION' string)            #storageLocation
     | tableAlteration                                                                            #ofTable
@@ -361,6 +366,7 @@ nonReserved
     | 'RM' | 'ROLE' | 'ROLLBACK' | 'ROLLUP' | 'SCHEMA' | 'SECOND' | 'SEED' | 'SESSION' | 'SETS' | 'SHOW' | 'SOURCE'
     | 'STAGE' | 'STARTS' | 'SWAP' | 'SYSTEM' | 'TARGET' | 'TEMP' | 'TEMPLATE' | 'TEMPORARY' | 'TERSE' | 'TIME' | 'TOP'
     | 'TRANSACTION' | 'TRANSIENT' | 'TRUNCATE' | 'UNBOUNDED' | 'UNDROP' | 'UNPIVOT' | 'UNSET' | 'USE' | 'VARYING'
+    | 'INTEGRATION' | 'LOCATION' | 'NOTIFICATION' | 'PIPE'
     | 'INSUFFICIENT' | 'RETENTION' | 'TABLES' | 'TAG'
     | 'VIEW' | 'VOLATILE' | 'VOLUME' | 'WAREHOUSE' | 'WITHIN' | 'WITHOUT' | 'WORK' | 'YEAR' | 'ZONE'
     | 'CLUSTERING' | 'DATA' | 'MODIFY' | 'STORAGE_LOCATION' | 'TYPE' | 'UPGRADE' | 'VERSION'

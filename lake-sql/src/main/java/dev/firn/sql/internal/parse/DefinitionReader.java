@@ -1,5 +1,7 @@
 package dev.firn.sql.internal.parse;
 
+import java.util.stream.IntStream;
+import java.util.Map;
 import static dev.firn.sql.internal.parse.Tokens.position;
 
 import dev.firn.api.ErrorCode;
@@ -74,7 +76,11 @@ final class DefinitionReader {
                 position(create));
     }
 
-    Statement createFunction(SqlParser.CreateFunctionContext create) {
+    Statement.Create pipeHead(SqlParser.CreatePipeContext create) {
+return new Statement.Create("PIPE", expressions.objectName(create.objectName()), existing(create.createHead(), create.ifNotExists() != null), lifetime(create.createHead()), List.of(), List.of(), options.list(create.option()), Optional.empty(), Tokens.text(create), position(create));
+}
+
+Statement createFunction(SqlParser.CreateFunctionContext create) {
         List<SqlParser.OptionContext> named = new ArrayList<>();
         for (SqlParser.FunctionTraitContext trait : create.functionTrait()) {
             if (trait.language != null
@@ -163,10 +169,6 @@ final class DefinitionReader {
             return new Alteration.Swap(expressions.objectName(swap.objectName()));
         } else if (action instanceof SqlParser.RefreshContext refresh) {
             return new Alteration.Refresh(Optional.ofNullable(refresh.string()).map(Words::string));
-        } else if (action instanceof SqlParser.FilesContext files) {
-            return new Alteration.Files(
-                    Tokens.is(files.verb, "ADD"),
-                    files.string().stream().map(Words::string).toList());
         } else if (action instanceof SqlParser.OfTableContext table) {
             return new Alteration.OfTable(new TableAlterationReader(expressions, this).read(table.tableAlteration()));
         } else if (action instanceof SqlParser.StorageLocationContext location) {
@@ -175,6 +177,19 @@ final class DefinitionReader {
                     : new Alteration.AddLocation(
                             new Option("STORAGE_LOCATION", options.value(location.optionValue()), position(location)));
         }
-        return new Alteration.Other(words(action, 3));
+        return ofFiles(action);
+}
+
+private Alteration ofFiles(SqlParser.AlterationContext action) {
+if (action instanceof SqlParser.FilesContext files) {
+return new Alteration.Files(Tokens.is(files.verb, "ADD"), files.string().stream().map(Words::string).toList());
+} else if (action instanceof SqlParser.RefreshWithContext refresh) {
+return new Alteration.RefreshWith(options.list(refresh.option()));
+} else if (action instanceof SqlParser.AddPartitionContext add) {
+return new Alteration.AddPartition(IntStream.range(0, add.identifier().size()).mapToObj(i -> Map.entry(Words.identifier(add.identifier(i)), Words.string(add.string(i)))).toList(), Words.string(add.folder));
+} else if (action instanceof SqlParser.DropPartitionContext drop) {
+return new Alteration.DropPartition(Words.string(drop.string()));
+}
+return new Alteration.Other(words(action, 3));
     }
 }

@@ -1,5 +1,6 @@
 package dev.firn.sql.internal.parse;
 
+import dev.firn.sql.internal.syntax.Fragment;
 import static dev.firn.sql.internal.parse.Tokens.position;
 
 import dev.firn.api.ErrorCode;
@@ -89,7 +90,12 @@ final class StatementReader extends SqlBaseVisitor<Statement> {
     }
 
     @Override
-    public Statement visitCreateFunction(SqlParser.CreateFunctionContext create) {
+public Statement visitCreatePipe(SqlParser.CreatePipeContext create) {
+return new Statement.CreatePipe(definitions.pipeHead(create), new Fragment<>(visit(create.statement()), Tokens.text(create.statement())));
+}
+
+@Override
+public Statement visitCreateFunction(SqlParser.CreateFunctionContext create) {
         return definitions.createFunction(create);
     }
 

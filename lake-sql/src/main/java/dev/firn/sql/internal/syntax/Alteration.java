@@ -1,5 +1,6 @@
 package dev.firn.sql.internal.syntax;
 
+import java.util.Map;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,7 +21,16 @@ public sealed interface Alteration {
     /** {@code REFRESH ['path']}. */
     record Refresh(Optional<String> path) implements Alteration {}
 
-    /** {@code ADD FILES (paths)} or {@code REMOVE FILES (paths)}. */
+    /** {@code REFRESH options}, of a pipe. */
+record RefreshWith(List<Option> options) implements Alteration {}
+
+/** {@code ADD PARTITION (column = 'text', ...) LOCATION 'folder'}. */
+record AddPartition(List<Map.Entry<Identifier, String>> values, String folder) implements Alteration {}
+
+/** {@code DROP PARTITION LOCATION 'folder'}. */
+record DropPartition(String folder) implements Alteration {}
+
+/** {@code ADD FILES (paths)} or {@code REMOVE FILES (paths)}. */
     record Files(boolean add, List<String> paths) implements Alteration {}
 
     /** An action that only tables take. */

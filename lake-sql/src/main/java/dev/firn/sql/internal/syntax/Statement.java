@@ -91,7 +91,20 @@ public sealed interface Statement {
         }
     }
 
-    /** CREATE FUNCTION, whose body is an expression or a query. */
+    /**
+ * CREATE PIPE.
+ *
+ * @param head all that stands before AS
+ */
+record CreatePipe(Create head, Fragment<Statement> body) implements Statement {
+@Override
+public String command() { return "CREATE PIPE"; }
+
+@Override
+public Position position() { return head.position(); }
+}
+
+/** CREATE FUNCTION, whose body is an expression or a query. */
     record CreateFunction(
             ObjectName name,
             Existing existing,

@@ -95,21 +95,17 @@ record S3Connection(
         return endpoint.map(S3Connection::isAmazon).orElse(true);
     }
 
-    private static boolean isAmazon(URI server) {
+    static boolean isAmazon(URI server) {
         return server.getHost().matches(".*\\.amazonaws\\.com(\\.cn)?");
     }
 
     /** Returns a client, which connects at its first request, and leaves the connections open when it is closed. */
     S3Client newClient(SdkHttpClient http) {
         Region where = region.map(Region::of).orElseGet(S3Connection::profileRegion);
-        AwsCredentialsProvider keys = credentials
-                .map(S3Connection::provider)
-                .orElseGet(() -> DefaultCredentialsProvider.builder().build());
         S3ClientBuilder builder = S3Client.builder()
                 .httpClient(http)
                 .region(where)
-                .credentialsProvider(
-                        role.map(wanted -> assuming(wanted, keys, where, http)).orElse(keys))
+                .credentialsProvider(identity(where, http))
                 .crossRegionAccessEnabled(endpoint.isEmpty())
                 .forcePathStyle(pathStyle);
         endpoint.ifPresent(builder::endpointOverride);
@@ -120,7 +116,13 @@ record S3Connection(
         return builder.build();
     }
 
-    private AwsCredentialsProvider assuming(
+    /** Returns the keys that sign requests. */
+AwsCredentialsProvider identity(Region where, SdkHttpClient http) {
+AwsCredentialsProvider keys = credentials.map(S3Connection::provider).orElseGet(() -> DefaultCredentialsProvider.builder().build());
+return role.map(wanted -> assuming(wanted, keys, where, http)).orElse(keys);
+}
+
+private AwsCredentialsProvider assuming(
             AssumedRole wanted, AwsCredentialsProvider keys, Region where, SdkHttpClient http) {
         StsClientBuilder sts =
                 StsClient.builder().httpClient(http).region(where).credentialsProvider(keys);
@@ -133,7 +135,7 @@ record S3Connection(
                 .build();
     }
 
-    private static Region profileRegion() {
+    static Region profileRegion() {
         try {
             return new AwsProfileRegionProvider().getRegion();
         } catch (SdkClientException e) {
@@ -149,7 +151,7 @@ record S3Connection(
                         : AwsSessionCredentials.create(keys.keyId(), keys.secretKey(), keys.token()));
     }
 
-    private static Optional<String> firstSet(Map<String, String> environment, String... names) {
+    static Optional<String> firstSet(Map<String, String> environment, String... names) {
         return Stream.of(names)
                 .map(name -> environment.getOrDefault(name, ""))
                 .filter(value -> !value.isBlank())

@@ -1,5 +1,7 @@
 package dev.firn.volume.internal.store;
 
+import dev.firn.volume.internal.QueueAddress;
+import java.util.HashMap;
 import dev.firn.api.ErrorCode;
 import dev.firn.volume.StorageLocation;
 import dev.firn.volume.internal.VolumeSettings;
@@ -25,7 +27,8 @@ public final class Stores implements AutoCloseable {
     private final FileCache cache;
     private final Store local = new LocalStore();
     private final Map<Object, Store> remote = new LinkedHashMap<>(KEPT, 0.75f, true);
-    private @Nullable SdkHttpClient http;
+    private final Map<QueueAddress, SqsQueue> queues = new HashMap<>();
+private @Nullable SdkHttpClient http;
     private @Nullable Store hadoop;
 
     private record Plugin(String className, Map<String, String> properties) {}
@@ -50,7 +53,12 @@ public final class Stores implements AutoCloseable {
         };
     }
 
-    private Store s3(S3Connection connection) {
+    /** Returns a queue, whose client shares the stores' connections. */
+public SqsQueue queue(QueueAddress address) {
+return queues.computeIfAbsent(address, absent -> new SqsQueue(address, settings, http()));
+}
+
+private Store s3(S3Connection connection) {
         return kept(connection, () -> new S3Store(connection, connection.newClient(http()), cache));
     }
 

@@ -30,7 +30,7 @@ public final class Alterations {
     }
 
     /** Carries out SET, UNSET, RENAME or SWAP, for a kind whose only options are COMMENT and some parameters. */
-    static <T> void plain(
+    public static <T> void plain(
             ObjectKind<T> kind,
             CatalogObject<T> object,
             List<ObjectParameter> allowed,

@@ -1,0 +1,86 @@
+package dev.firn.external.internal.notification;
+
+import java.util.Optional;
+import dev.firn.catalog.internal.object.CatalogObject;
+import java.util.function.UnaryOperator;
+import dev.firn.engine.internal.statement.StatementContext;
+import java.util.Map;
+import java.time.Duration;
+import java.util.SortedMap;
+import dev.firn.catalog.internal.object.Notes;
+import java.util.TreeMap;
+import dev.firn.sql.internal.json.Json;
+import java.time.Instant;
+import java.util.Set;
+import java.math.BigDecimal;
+/**
+ * What an external table or a pipe has been told, and how its job has fared. Deliveries are numbered, so that one that
+ * comes during a run outlasts it.
+ *
+ * @param received the number of the last delivery
+ * @param paths the files to look at, each with the number of the last delivery that named it
+ * @param listAfter the number of the last delivery that only a listing can answer, or 0
+ * @param listedAt the start of the last run that listed every file and succeeded
+ * @param fault why the last run failed, if it did
+ * @param leftOut what was last said of a file that could not be taken in
+ */
+public record Inbox(long received, Map<String, Long> paths, long listAfter, Optional<Instant> receivedAt, Optional<Instant> listedAt, Optional<Remark> fault, Optional<Remark> leftOut) {
+    private static final Notes.Kind<Inbox> NOTE = new Notes.Kind<>("inbox", Inbox.class);
+    private static final Inbox EMPTY = new Inbox(0, Map.of(), 0, Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+
+    /** Past this, listing is about as quick as asking for each file, and the inbox stays small under any backlog. */
+    private static final int MAX_PATHS = 200;
+
+    /** Something that went wrong, and when. */
+    public record Remark(Instant at, String text) {}
+
+    public static Inbox of(CatalogObject<?> object, StatementContext context) {
+        return context.transaction().notes().get(NOTE, object).orElse(EMPTY);
+    }
+
+    /** Has the next run list every file, at once: events may have passed by unheard. */
+    public static void askForListing(CatalogObject<?> object, StatementContext context) {
+        change(object, context, inbox -> inbox.with(Optional.empty(), inbox.receivedAt));
+    }
+
+    static void change(CatalogObject<?> object, StatementContext context, UnaryOperator<Inbox> change) {
+        context.transaction().notes().put(NOTE, object, change.apply(of(object, context)));
+    }
+
+    /** Adds a delivery, which names some files or asks for a listing. */
+    Inbox with(Optional<Set<String>> named, Optional<Instant> at) {
+        long number = received + 1;
+        Map<String, Long> all = new TreeMap<>(paths);
+        named.ifPresent(present -> present.forEach(path -> all.put(path, number)));
+        boolean list = named.isEmpty() || all.size() > MAX_PATHS;
+        return new Inbox(number, list ? Map.of() : all, list ? number : listAfter, at, listedAt, fault, leftOut);
+    }
+
+    /** Returns what is left after a run that answered an earlier state of this inbox. */
+    Inbox after(Inbox answered, Optional<Instant> listed, Optional<Remark> newlyLeftOut) {
+        Map<String, Long> later = new TreeMap<>(paths);
+        later.values().removeIf(number -> number <= answered.received);
+        return new Inbox(received, later, listAfter > answered.received ? listAfter : 0, receivedAt, listed.or(this::listedAt), Optional.empty(), newlyLeftOut.or(this::leftOut));
+    }
+
+    Inbox failed(Remark why) {
+        return new Inbox(received, paths, listAfter, receivedAt, listedAt, Optional.of(why), leftOut);
+    }
+
+    Instant nextListing(Duration interval) {
+        return listedAt.filter(last -> listAfter == 0).map(last -> last.plus(interval)).orElse(Instant.MIN);
+    }
+
+    /** Returns the members of a SYSTEM$PIPE_STATUS. */
+    public SortedMap<String, Object> status(String executionState, Optional<String> channel) {
+        SortedMap<String, Object> status = Json.newObject();
+        status.put("executionState", executionState.equals("RUNNING") && fault.isPresent() ? "STALLED_EXECUTION_ERROR" : executionState);
+        status.put("pendingFileCount", BigDecimal.valueOf(paths.size()));
+        channel.ifPresent(name -> status.put("notificationChannelName", name));
+        receivedAt.ifPresent(at -> status.put("lastForwardedMessageTimestamp", at.toString()));
+        listedAt.ifPresent(at -> status.put("lastListedTimestamp", at.toString()));
+        fault.ifPresent(remark -> status.putAll(Map.of("fault", remark.text(), "lastPipeFaultTimestamp", remark.at().toString())));
+        leftOut.ifPresent(remark -> status.putAll(Map.of("error", remark.text(), "lastPipeErrorTimestamp", remark.at().toString())));
+        return status;
+    }
+}

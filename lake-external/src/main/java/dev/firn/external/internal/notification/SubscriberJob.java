@@ -1,0 +1,80 @@
+package dev.firn.external.internal.notification;
+
+import dev.firn.catalog.internal.job.Job;
+import dev.firn.api.FirnException;
+import java.util.function.UnaryOperator;
+import java.util.Optional;
+import dev.firn.catalog.internal.object.CatalogObject;
+import java.time.Duration;
+import java.util.Locale;
+import dev.firn.api.ErrorCode;
+import java.util.List;
+import java.time.Instant;
+import dev.firn.engine.internal.statement.StatementHandler;
+import dev.firn.catalog.internal.job.Lease;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.StatementRunner;
+/**
+ * Keeps one external table or pipe up with its files. The inbox is cleared only after the work has committed, so a
+ * process that dies between the two leaves a repeat, which finds nothing to do.
+ *
+ * @param interval between listings
+ */
+record SubscriberJob<T>(Subscribers<T> subscribers, CatalogObject<T> object, Inbox inbox, Duration interval, StatementRunner runner) implements Job {
+    private static final System.Logger LOG = System.getLogger(SubscriberJob.class.getName());
+
+    /** Lets a burst of events share a commit. */
+    private static final Duration PAUSE = Duration.ofSeconds(1);
+
+    private static final Duration RETRY = Duration.ofSeconds(10);
+
+    static <T> List<Job> all(Subscribers<T> subscribers, StatementRunner runner) {
+        return runner.run(StatementHandler.Effect.READ, context -> context.objects().list(subscribers.kind()).stream()
+                .flatMap(object -> subscribers.subscription(object.definition()).stream()
+                        .<Job>map(subscription -> new SubscriberJob<>(subscribers, object, Inbox.of(object, context), subscription.interval(context.objects()), runner)))
+                .toList());
+    }
+
+    @Override
+    public String name() {
+        return object.kind().toLowerCase(Locale.ROOT).replace(' ', '-') + "/" + object.name();
+    }
+
+    @Override
+    public Optional<Instant> nextDue(Optional<Instant> lastRun) {
+        Instant wanted = inbox.paths().isEmpty() && inbox.fault().isEmpty() ? inbox.nextListing(interval) : Instant.MIN;
+        Duration pause = inbox.fault().isPresent() ? RETRY : PAUSE;
+        Instant allowed = lastRun.filter(last -> !interval.isZero()).map(last -> last.plus(pause)).orElse(Instant.MIN);
+        return Optional.of(wanted.isAfter(allowed) ? wanted : allowed);
+    }
+
+    /** Nobody may have been there to hear events, so it lists now. */
+    @Override
+    public Job once() {
+        return new SubscriberJob<>(subscribers, object, inbox, Duration.ZERO, runner);
+    }
+
+    @Override
+    public void run(Lease lease) {
+        Instant start = runner.run(StatementHandler.Effect.READ, StatementContext::now);
+        boolean lists = interval.isZero() || inbox.fault().isPresent() || !inbox.nextListing(interval).isAfter(start);
+        List<String> leftOut;
+        try {
+            leftOut = subscribers.catchUp(object, lists ? Optional.empty() : Optional.of(List.copyOf(inbox.paths().keySet())), runner, lease);
+        } catch (FirnException e) {
+            if (e.code() != ErrorCode.CANCELLED) {
+                note(now -> now.failed(new Inbox.Remark(start, e.problem())));
+            }
+            throw e;
+        }
+        leftOut.forEach(sentence -> LOG.log(System.Logger.Level.WARNING, () -> object.title() + ": " + sentence));
+        note(now -> now.after(inbox, Optional.of(start).filter(at -> lists), leftOut.stream().findFirst().map(text -> new Inbox.Remark(start, text))));
+    }
+
+    private void note(UnaryOperator<Inbox> change) {
+        runner.run(StatementHandler.Effect.WRITE, context -> {
+            context.objects().byId(object.id()).ifPresent(present -> Inbox.change(present, context, change));
+            return true;
+        });
+    }
+}

@@ -1,0 +1,36 @@
+package dev.firn.external.internal.notification;
+
+import java.util.Optional;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.job.Lease;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.catalog.internal.object.ObjectKind;
+import java.util.List;
+import dev.firn.engine.internal.session.SessionState;
+import dev.firn.engine.internal.statement.StatementRunner;
+/** A kind of object that follows the files below a URL. */
+public interface Subscribers<T> {
+    ObjectKind<T> kind();
+
+    /** Returns how an object learns of files; nothing while it does not follow them by itself. */
+    Optional<Subscription> subscription(T definition);
+
+    /** Returns what the URLs of an object's files start with. */
+    String prefix(CatalogObject<T> object, StatementContext context);
+
+    /**
+     * Takes in what has changed, in transactions of its own. It goes by what the storage holds now, and by what the
+     * object has committed, so it can be repeated at will.
+     *
+     * @param paths the files to look at, after the {@link #prefix}; absent for all
+     * @return a sentence about each file that has been left out for the first time
+     */
+    List<String> catchUp(CatalogObject<T> object, Optional<List<String>> paths, StatementRunner runner, Lease lease);
+
+/** Returns the session state in which an object does its own work: its schema is current, and so is its owner. */
+static SessionState owning(CatalogObject<?> object, StatementContext context) {
+SessionState state = context.session().beside(object.name());
+state.useRole(object.owner());
+return state;
+}
+}

@@ -1,0 +1,51 @@
+package dev.firn.external.internal.notification;
+
+import java.util.Optional;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.volume.internal.QueueAddress;
+import java.time.Duration;
+import dev.firn.api.ErrorCode;
+import dev.firn.sql.internal.syntax.Options;
+import dev.firn.external.internal.ObjectLink;
+import dev.firn.catalog.internal.object.CatalogObjects;
+/**
+ * How an external table or a pipe learns of files. Events only hasten that: the folder is listed now and then in any
+ * case, so a lost one loses no file.
+ *
+ * @param integration the way by which its events are meant to come, which makes listings rare
+ * @param pollSeconds between listings
+ */
+public record Subscription(Optional<ObjectLink> integration, Optional<Integer> pollSeconds) {
+    public static final Subscription POLLING = new Subscription(Optional.empty(), Optional.empty());
+
+    private static final Duration WITHOUT_EVENTS = Duration.ofSeconds(30);
+    private static final Duration WITH_EVENTS = Duration.ofMinutes(15);
+    private static final int LONGEST_SECONDS = 86_400;
+
+    /** Returns this with what INTEGRATION and POLL_INTERVAL_SECONDS say. */
+    public Subscription with(Options options, StatementContext context) {
+        if (options.value("AWS_SNS_TOPIC").isPresent()) {
+            throw ErrorCode.UNSUPPORTED.error("AWS_SNS_TOPIC is not supported").at(options.position("AWS_SNS_TOPIC"))
+                    .withRemedy("Subscribe an SQS queue to the topic, and name its notification integration in INTEGRATION.");
+        }
+        return new Subscription(
+                options.name("INTEGRATION").map(name -> ObjectLink.to(context.require(NotificationIntegration.KIND, name))).or(this::integration),
+                pollSeconds(options).or(this::pollSeconds));
+    }
+
+    static Optional<Integer> pollSeconds(Options options) {
+        return options.integer("POLL_INTERVAL_SECONDS", 1, LONGEST_SECONDS);
+    }
+
+    /** Returns the queue's URL or the webhook's path, unless the integration is disabled or gone. */
+    public Optional<String> channel(CatalogObjects objects) {
+        return integration
+                .flatMap(link -> objects.byId(NotificationIntegration.KIND, link.id()).or(() -> objects.find(NotificationIntegration.KIND, link.name())))
+                .filter(object -> object.definition().enabled())
+                .map(object -> object.definition().queue().map(QueueAddress::url).orElseGet(() -> Notifications.WEBHOOKS + object.name()));
+    }
+
+    Duration interval(CatalogObjects objects) {
+        return pollSeconds.map(Duration::ofSeconds).orElseGet(() -> channel(objects).isPresent() ? WITH_EVENTS : WITHOUT_EVENTS);
+    }
+}

@@ -1,0 +1,69 @@
+package dev.firn.external.internal.table;
+
+import java.util.Optional;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.job.Lease;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.catalog.internal.object.Notes;
+import java.util.TreeSet;
+import dev.firn.catalog.internal.object.ObjectKind;
+import java.util.List;
+import java.util.ArrayList;
+import dev.firn.engine.internal.statement.StatementRunner;
+import java.util.Set;
+import dev.firn.external.internal.notification.Subscribers;
+import dev.firn.engine.internal.statement.StatementHandler;
+import dev.firn.external.internal.notification.Subscription;
+import dev.firn.external.FileRegistration;
+/** Keeps the registries of external tables up with their files. */
+public final class AutoRefresh implements Subscribers<TableDefinition> {
+    private static final Notes.Kind<Failed> FAILED = new Notes.Kind<>("failed-files", Failed.class);
+
+    /** The files that cannot be registered. Every listing finds them again, and they are reported once. */
+    record Failed(Set<String> names) {}
+
+    @Override
+    public ObjectKind<TableDefinition> kind() {
+        return TableDefinition.KIND;
+    }
+
+    @Override
+    public Optional<Subscription> subscription(TableDefinition definition) {
+        return Optional.of(definition.subscription()).filter(each -> definition.autoRefresh());
+    }
+
+    @Override
+    public String prefix(CatalogObject<TableDefinition> table, StatementContext context) {
+        return table.definition().location().url();
+    }
+
+    @Override
+    public List<String> catchUp(CatalogObject<TableDefinition> listed, Optional<List<String>> paths, StatementRunner runner, Lease lease) {
+        return runner.run(StatementHandler.Effect.WRITE, context -> context.objects().byId(kind(), listed.id())
+                .filter(table -> table.definition().autoRefresh())
+                .map(table -> refresh(table, paths, context.with(Subscribers.owning(table, context))))
+                .orElse(List.of()));
+    }
+
+    private static List<String> refresh(CatalogObject<TableDefinition> table, Optional<List<String>> paths, StatementContext context) {
+        Notes notes = context.transaction().notes();
+        Set<String> known = notes.get(FAILED, table).map(Failed::names).orElse(Set.of());
+        Set<String> failed = new TreeSet<>(paths.isPresent() ? known : Set.of());
+        List<FileRegistration> news = new ArrayList<>();
+        List<String> leftOut = new ArrayList<>();
+        Registration registration = new Registration(table, context);
+        for (FileRegistration outcome : registration.catchUp(paths)) {
+            if (outcome.status() != FileRegistration.Status.REGISTER_FAILED) {
+                news.add(outcome);
+            } else if (failed.add(outcome.file()) && !known.contains(outcome.file())) {
+                news.add(outcome);
+                leftOut.add("File " + outcome.file() + " was not registered. " + outcome.description());
+            }
+        }
+        registration.recorded(news);
+        if (!failed.equals(known)) {
+            notes.put(FAILED, table, new Failed(failed));
+        }
+        return leftOut;
+    }
+}
