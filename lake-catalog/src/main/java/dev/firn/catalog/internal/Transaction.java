@@ -1,6 +1,5 @@
 package dev.firn.catalog.internal;
 
-import dev.firn.catalog.internal.object.Notes;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.metastore.Change;
@@ -8,6 +7,7 @@ import dev.firn.catalog.internal.metastore.Condition;
 import dev.firn.catalog.internal.metastore.Metastore.Outcome;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;
+import dev.firn.catalog.internal.object.Notes;
 import dev.firn.catalog.internal.object.PastNames;
 import dev.firn.catalog.internal.past.Statements;
 import dev.firn.catalog.internal.staging.Conflicts;
@@ -61,7 +61,7 @@ public final class Transaction implements AutoCloseable {
 
     private void beforeDrop(CatalogObject<?> object) {
         tables.beforeDrop(object);
-notes().forget(object);
+        notes().forget(object);
     }
 
     public CatalogObjects objects() {
@@ -75,11 +75,11 @@ notes().forget(object);
     }
 
     public Notes notes() {
-checkOpen();
-return new Notes(staging, objects);
-}
+        checkOpen();
+        return new Notes(staging, objects);
+    }
 
-public Batches batches() {
+    public Batches batches() {
         checkOpen();
         return new Batches(staging);
     }

@@ -1,6 +1,5 @@
 package dev.firn.dml.internal;
 
-import dev.firn.engine.internal.statement.catalog.BareTables;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.dml.internal.define.AlterTable;
 import dev.firn.dml.internal.define.CreateTable;
@@ -18,6 +17,7 @@ import dev.firn.engine.internal.statement.Registry;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.StatementHandler.Effect;
+import dev.firn.engine.internal.statement.catalog.BareTables;
 import dev.firn.engine.internal.statement.catalog.Definitions;
 import dev.firn.engine.internal.statement.travel.Moments;
 import dev.firn.sql.internal.syntax.Statement;
@@ -29,9 +29,15 @@ public final class DmlFeature implements Feature {
         registry.relation(Kinds.TABLE, Moments::open);
         for (String kind : new String[] {"TABLE", "ICEBERG TABLE"}) {
             registry.statement(Statement.Create.class, Effect.DEFINE, CreateTable::execute, "CREATE " + kind);
-            registry.statement(Statement.Alter.class, Effect.DEFINE, BareTables.alter(AlterTable::execute), "ALTER " + kind);
-            registry.statement(Statement.OnObject.class, Effect.DEFINE, BareTables.onObject(DmlFeature::drop), "DROP " + kind);
-            registry.statement(Statement.OnObject.class, Effect.READ, BareTables.onObject(DescribeTable::execute), "DESCRIBE " + kind);
+            registry.statement(
+                    Statement.Alter.class, Effect.DEFINE, BareTables.alter(AlterTable::execute), "ALTER " + kind);
+            registry.statement(
+                    Statement.OnObject.class, Effect.DEFINE, BareTables.onObject(DmlFeature::drop), "DROP " + kind);
+            registry.statement(
+                    Statement.OnObject.class,
+                    Effect.READ,
+                    BareTables.onObject(DescribeTable::execute),
+                    "DESCRIBE " + kind);
             registry.statement(Statement.OnObject.class, Effect.WRITE, Delete::truncate, "TRUNCATE " + kind);
         }
         registry.statement(Statement.Show.class, Effect.READ, ShowTables::all, "SHOW TABLE");

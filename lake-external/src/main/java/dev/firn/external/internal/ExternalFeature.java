@@ -1,29 +1,29 @@
 package dev.firn.external.internal;
 
-import java.util.List;
-import dev.firn.external.internal.notification.Notifications;
-import dev.firn.external.internal.table.AutoRefresh;
 import dev.firn.engine.internal.statement.Cloner;
 import dev.firn.engine.internal.statement.Feature;
 import dev.firn.engine.internal.statement.Registry;
 import dev.firn.engine.internal.statement.travel.Clones;
 import dev.firn.external.internal.format.FormatStatements;
 import dev.firn.external.internal.format.NamedFormat;
+import dev.firn.external.internal.notification.Notifications;
 import dev.firn.external.internal.stage.Stage;
 import dev.firn.external.internal.stage.StageStatements;
+import dev.firn.external.internal.table.AutoRefresh;
 import dev.firn.external.internal.table.ExternalTableStatements;
 import dev.firn.external.internal.table.TableDefinition;
+import java.util.List;
 
 /** Stages, file formats and external tables. */
 public final class ExternalFeature implements Feature {
     public static final Notifications NOTIFICATIONS = new Notifications(List.of(new AutoRefresh()));
 
-@Override
+    @Override
     public void install(Registry registry) {
         FormatStatements.install(registry);
         StageStatements.install(registry);
         ExternalTableStatements.install(registry);
-NOTIFICATIONS.install(registry);
+        NOTIFICATIONS.install(registry);
         Clones.install(registry, NamedFormat.KIND);
         Clones.install(registry, Stage.KIND);
         registry.cloner(TableDefinition.KIND, Cloner.NEVER);

@@ -1,12 +1,12 @@
 package dev.firn.volume.internal;
 
+import dev.firn.api.ErrorCode;
+import dev.firn.volume.AssumedRole;
+import dev.firn.volume.Credentials;
+import java.net.URI;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.firn.api.ErrorCode;
-import dev.firn.volume.Credentials;
-import java.util.Optional;
-import dev.firn.volume.AssumedRole;
-import java.net.URI;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
  * @param credentials the keys, or null for the AWS default chain
  * @param role the role that those keys assume, or null to use them directly
  */
-public record QueueAddress(String url, @Nullable Credentials credentials, @Nullable AssumedRole role) {
+public record QueueAddress(
+        String url,
+        @Nullable Credentials credentials,
+        @Nullable AssumedRole role) {
     private static final Pattern URL = Pattern.compile("(https?://[^/@\\s]+)(?:/[\\w.-]+)+");
     private static final Pattern REGION = Pattern.compile(".*\\bsqs(?:-fips)?\\.([a-z]+(?:-[a-z]+)+-\\d+)\\..*");
 
@@ -31,7 +34,9 @@ public record QueueAddress(String url, @Nullable Credentials credentials, @Nulla
     private static URI server(String url) {
         Matcher parts = URL.matcher(url);
         if (!parts.matches()) {
-            throw ErrorCode.INVALID_OPTION.error("That is not the URL of a queue").withRemedy("Write it as https://sqs.REGION.amazonaws.com/ACCOUNT/NAME.");
+            throw ErrorCode.INVALID_OPTION
+                    .error("That is not the URL of a queue")
+                    .withRemedy("Write it as https://sqs.REGION.amazonaws.com/ACCOUNT/NAME.");
         }
         return Urls.endpoint(parts.group(1));
     }

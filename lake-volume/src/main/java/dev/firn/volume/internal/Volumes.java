@@ -1,10 +1,10 @@
 package dev.firn.volume.internal;
 
-import dev.firn.volume.internal.store.SqsQueue;
 import dev.firn.api.ErrorCode;
 import dev.firn.volume.StorageLocation;
 import dev.firn.volume.StorageProvider;
 import dev.firn.volume.internal.cache.FileCache;
+import dev.firn.volume.internal.store.SqsQueue;
 import dev.firn.volume.internal.store.Stores;
 import java.util.HashMap;
 import java.util.Map;
@@ -63,13 +63,13 @@ public final class Volumes implements AutoCloseable {
     }
 
     /** Returns a queue that announces changes to files, without reaching out to it. */
-public synchronized SqsQueue queue(QueueAddress address) {
-checkOpen();
-return stores.queue(address);
-}
+    public synchronized SqsQueue queue(QueueAddress address) {
+        checkOpen();
+        return stores.queue(address);
+    }
 
-@Override
-public synchronized void close() {
+    @Override
+    public synchronized void close() {
         closed = true;
         operations.close();
         stores.close();

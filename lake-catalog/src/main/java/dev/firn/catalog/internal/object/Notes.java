@@ -1,9 +1,10 @@
 package dev.firn.catalog.internal.object;
 
+import dev.firn.catalog.internal.staging.Staging;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.Optional;
-import dev.firn.catalog.internal.staging.Staging;
+
 /**
  * What a job remembers about an object between its runs. Changing a note is no change to the object, so it conflicts
  * with nobody who reads that. Notes are not cloned, and go for good when their object is dropped.

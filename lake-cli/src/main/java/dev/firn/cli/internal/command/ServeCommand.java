@@ -1,12 +1,12 @@
 package dev.firn.cli.internal.command;
 
-import dev.firn.cli.internal.server.Webhooks;
 import dev.firn.Lakehouse;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.cli.internal.server.Access;
 import dev.firn.cli.internal.server.RestCatalog;
 import dev.firn.cli.internal.server.WebServer;
+import dev.firn.cli.internal.server.Webhooks;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -95,7 +95,9 @@ final class ServeCommand implements Callable<Integer> {
 
     /** A request goes to the first handler that takes it. */
     private Handler routes(OpenLakehouse lake) {
-        return new Handler.Sequence(new Webhooks(lake, this::report),new RestCatalog(lake.served().allowingFilesIn(outside), allowWrites, this::report));
+        return new Handler.Sequence(
+                new Webhooks(lake, this::report),
+                new RestCatalog(lake.served().allowingFilesIn(outside), allowWrites, this::report));
     }
 
     private void stop(WebServer server, Lakehouse lake) {

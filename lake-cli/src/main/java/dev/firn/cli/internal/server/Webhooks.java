@@ -1,13 +1,13 @@
 package dev.firn.cli.internal.server;
 
-import java.util.function.Consumer;
-import java.nio.charset.StandardCharsets;
-import org.eclipse.jetty.http.HttpStatus;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.function.Consumer;
+import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
@@ -43,7 +43,9 @@ public final class Webhooks extends Handler.Abstract {
             response.setStatus(HttpStatus.NO_CONTENT_204);
             callback.succeeded();
         } catch (FirnException failure) {
-            int status = failure.code() == ErrorCode.OBJECT_NOT_FOUND ? HttpStatus.NOT_FOUND_404 : RestErrors.of(failure).code();
+            int status = failure.code() == ErrorCode.OBJECT_NOT_FOUND
+                    ? HttpStatus.NOT_FOUND_404
+                    : RestErrors.of(failure).code();
             if (HttpStatus.isServerError(status)) {
                 faults.accept(failure);
             }

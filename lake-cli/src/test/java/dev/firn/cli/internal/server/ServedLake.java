@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.eclipse.jetty.server.Handler;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.apache.iceberg.rest.RESTCatalog;
@@ -35,7 +36,7 @@ final class ServedLake implements AutoCloseable {
         server = WebServer.start(
                 new Access(InetAddress.getByName("127.0.0.1"), token),
                 0,
-                new RestCatalog(lake.served().allowingFilesIn(List.of("/imports")), writable, faults::add));
+                new Handler.Sequence(new Webhooks(lake, faults::add), new RestCatalog(lake.served().allowingFilesIn(List.of("/imports")), writable, faults::add)));
     }
 
     RESTCatalog client(Map<String, String> more) {

@@ -1,6 +1,5 @@
 package dev.firn.engine.internal.statement;
 
-import java.util.HashSet;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.job.Job;
@@ -17,6 +16,7 @@ import dev.firn.sql.internal.syntax.StageReference;
 import dev.firn.sql.internal.syntax.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -108,15 +108,15 @@ public final class Registry {
     }
 
     /** Lets ALTER, DROP and DESCRIBE call the tables of a kind just TABLE. */
-public void bareTable(ObjectKind<?> kind) {
-bareTables.add(kind.label());
-}
+    public void bareTable(ObjectKind<?> kind) {
+        bareTables.add(kind.label());
+    }
 
-public boolean isBareTable(String kind) {
-return bareTables.contains(kind);
-}
+    public boolean isBareTable(String kind) {
+        return bareTables.contains(kind);
+    }
 
-public void procedure(String name, Procedure procedure) {
+    public void procedure(String name, Procedure procedure) {
         add(procedures, name, procedure);
     }
 

@@ -1,14 +1,14 @@
 package dev.firn.external.internal.notification;
 
-import java.util.Optional;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import java.util.Map;
-import dev.firn.volume.internal.Urls;
-import java.util.List;
 import dev.firn.api.FirnException;
 import dev.firn.sql.internal.json.Json;
+import dev.firn.volume.internal.Urls;
 import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Word that something has happened to an object in a bucket. What happened is left out: events come late, twice and out
@@ -30,14 +30,20 @@ record FileEvent(String bucket, String key) {
 
     private static List<FileEvent> read(Object message) {
         if (at(message, "Records").orElse("") instanceof List<?> records) {
-            return records.stream().<FileEvent>map(each -> new FileEvent(text(each, "s3", "bucket", "name"), decoded(text(each, "s3", "object", "key")))).toList();
+            return records.stream()
+                    .<FileEvent>map(each -> new FileEvent(
+                            text(each, "s3", "bucket", "name"), decoded(text(each, "s3", "object", "key"))))
+                    .toList();
         } else if (at(message, "Event").equals(Optional.of("s3:TestEvent"))) {
             return List.of();
         } else if (at(message, "source").equals(Optional.of("aws.s3"))) {
             // Senders differ on whether this key is encoded, and a look at a file that is not there does no harm.
             String bucket = text(message, "detail", "bucket", "name");
             String key = text(message, "detail", "object", "key");
-            return Stream.of(key, decoded(key)).distinct().map(each -> new FileEvent(bucket, each)).toList();
+            return Stream.of(key, decoded(key))
+                    .distinct()
+                    .map(each -> new FileEvent(bucket, each))
+                    .toList();
         }
         return parse(text(message, "Message")).orElseThrow(IllegalArgumentException::new);
     }
@@ -52,7 +58,10 @@ record FileEvent(String bucket, String key) {
     }
 
     private static String text(Object tree, String... path) {
-        return at(tree, path).filter(String.class::isInstance).map(String.class::cast).orElseThrow(IllegalArgumentException::new);
+        return at(tree, path)
+                .filter(String.class::isInstance)
+                .map(String.class::cast)
+                .orElseThrow(IllegalArgumentException::new);
     }
 
     private static Optional<Object> at(Object tree, String... path) {
@@ -65,7 +74,8 @@ record FileEvent(String bucket, String key) {
 
     /** Returns the rest of the object's URL, if it starts with this one. */
     Optional<String> after(String prefix) {
-        boolean below = prefix.startsWith("s3") && Urls.bucket(prefix).equals(bucket) && key.startsWith(Urls.key(prefix));
+        boolean below =
+                prefix.startsWith("s3") && Urls.bucket(prefix).equals(bucket) && key.startsWith(Urls.key(prefix));
         return below ? Optional.of(key.substring(Urls.key(prefix).length())) : Optional.empty();
     }
 }

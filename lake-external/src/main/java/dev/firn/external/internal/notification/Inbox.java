@@ -1,18 +1,19 @@
 package dev.firn.external.internal.notification;
 
-import java.util.Optional;
 import dev.firn.catalog.internal.object.CatalogObject;
-import java.util.function.UnaryOperator;
-import dev.firn.engine.internal.statement.StatementContext;
-import java.util.Map;
-import java.time.Duration;
-import java.util.SortedMap;
 import dev.firn.catalog.internal.object.Notes;
-import java.util.TreeMap;
+import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.sql.internal.json.Json;
-import java.time.Instant;
-import java.util.Set;
 import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+
 /**
  * What an external table or a pipe has been told, and how its job has fared. Deliveries are numbered, so that one that
  * comes during a run outlasts it.
@@ -24,9 +25,17 @@ import java.math.BigDecimal;
  * @param fault why the last run failed, if it did
  * @param leftOut what was last said of a file that could not be taken in
  */
-public record Inbox(long received, Map<String, Long> paths, long listAfter, Optional<Instant> receivedAt, Optional<Instant> listedAt, Optional<Remark> fault, Optional<Remark> leftOut) {
+public record Inbox(
+        long received,
+        Map<String, Long> paths,
+        long listAfter,
+        Optional<Instant> receivedAt,
+        Optional<Instant> listedAt,
+        Optional<Remark> fault,
+        Optional<Remark> leftOut) {
     private static final Notes.Kind<Inbox> NOTE = new Notes.Kind<>("inbox", Inbox.class);
-    private static final Inbox EMPTY = new Inbox(0, Map.of(), 0, Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+    private static final Inbox EMPTY =
+            new Inbox(0, Map.of(), 0, Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
 
     /** Past this, listing is about as quick as asking for each file, and the inbox stays small under any backlog. */
     private static final int MAX_PATHS = 200;
@@ -60,7 +69,14 @@ public record Inbox(long received, Map<String, Long> paths, long listAfter, Opti
     Inbox after(Inbox answered, Optional<Instant> listed, Optional<Remark> newlyLeftOut) {
         Map<String, Long> later = new TreeMap<>(paths);
         later.values().removeIf(number -> number <= answered.received);
-        return new Inbox(received, later, listAfter > answered.received ? listAfter : 0, receivedAt, listed.or(this::listedAt), Optional.empty(), newlyLeftOut.or(this::leftOut));
+        return new Inbox(
+                received,
+                later,
+                listAfter > answered.received ? listAfter : 0,
+                receivedAt,
+                listed.or(this::listedAt),
+                Optional.empty(),
+                newlyLeftOut.or(this::leftOut));
     }
 
     Inbox failed(Remark why) {
@@ -68,19 +84,25 @@ public record Inbox(long received, Map<String, Long> paths, long listAfter, Opti
     }
 
     Instant nextListing(Duration interval) {
-        return listedAt.filter(last -> listAfter == 0).map(last -> last.plus(interval)).orElse(Instant.MIN);
+        return listedAt.filter(last -> listAfter == 0)
+                .map(last -> last.plus(interval))
+                .orElse(Instant.MIN);
     }
 
     /** Returns the members of a SYSTEM$PIPE_STATUS. */
     public SortedMap<String, Object> status(String executionState, Optional<String> channel) {
         SortedMap<String, Object> status = Json.newObject();
-        status.put("executionState", executionState.equals("RUNNING") && fault.isPresent() ? "STALLED_EXECUTION_ERROR" : executionState);
+        status.put(
+                "executionState",
+                executionState.equals("RUNNING") && fault.isPresent() ? "STALLED_EXECUTION_ERROR" : executionState);
         status.put("pendingFileCount", BigDecimal.valueOf(paths.size()));
         channel.ifPresent(name -> status.put("notificationChannelName", name));
         receivedAt.ifPresent(at -> status.put("lastForwardedMessageTimestamp", at.toString()));
         listedAt.ifPresent(at -> status.put("lastListedTimestamp", at.toString()));
-        fault.ifPresent(remark -> status.putAll(Map.of("fault", remark.text(), "lastPipeFaultTimestamp", remark.at().toString())));
-        leftOut.ifPresent(remark -> status.putAll(Map.of("error", remark.text(), "lastPipeErrorTimestamp", remark.at().toString())));
+        fault.ifPresent(remark -> status.putAll(Map.of(
+                "fault", remark.text(), "lastPipeFaultTimestamp", remark.at().toString())));
+        leftOut.ifPresent(remark -> status.putAll(Map.of(
+                "error", remark.text(), "lastPipeErrorTimestamp", remark.at().toString())));
         return status;
     }
 }

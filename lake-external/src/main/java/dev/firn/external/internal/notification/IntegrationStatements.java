@@ -1,28 +1,29 @@
 package dev.firn.external.internal.notification;
 
-import dev.firn.engine.internal.statement.Result;
-import java.util.Map;
-import dev.firn.engine.internal.statement.Listing;
-import dev.firn.sql.internal.syntax.Alteration;
-import dev.firn.sql.internal.syntax.Statement;
-import dev.firn.engine.internal.statement.catalog.Shown;
-import java.util.Optional;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.engine.internal.statement.catalog.StorageOptions;
-import java.util.LinkedHashMap;
-import dev.firn.volume.AssumedRole;
-import dev.firn.engine.internal.statement.Registry;
-import dev.firn.api.ErrorCode;
-import java.util.List;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.volume.internal.QueueAddress;
-import dev.firn.engine.internal.statement.catalog.Definitions;
-import dev.firn.sql.internal.syntax.Options;
-import dev.firn.engine.internal.statement.catalog.Alterations;
 import static dev.firn.engine.internal.statement.StatementHandler.Effect.DEFINE;
 import static dev.firn.engine.internal.statement.StatementHandler.Effect.READ;
 import static dev.firn.external.internal.notification.NotificationIntegration.KIND;
-import dev.firn.external.internal.notification.NotificationIntegration.Provider;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.engine.internal.statement.Listing;
+import dev.firn.engine.internal.statement.Registry;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.catalog.Alterations;
+import dev.firn.engine.internal.statement.catalog.Definitions;
+import dev.firn.engine.internal.statement.catalog.Shown;
+import dev.firn.engine.internal.statement.catalog.StorageOptions;
+
+import dev.firn.sql.internal.syntax.Alteration;
+import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.volume.AssumedRole;
+import dev.firn.volume.internal.QueueAddress;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** The statements of notification integrations. */
 final class IntegrationStatements {
@@ -34,7 +35,11 @@ final class IntegrationStatements {
         String kind = KIND.label();
         registry.statement(Statement.Create.class, DEFINE, IntegrationStatements::create, "CREATE " + kind);
         registry.statement(Statement.Alter.class, DEFINE, IntegrationStatements::alter, "ALTER " + kind);
-        registry.statement(Statement.OnObject.class, DEFINE, (drop, context) -> Definitions.drop(KIND, drop, context, each -> {}), "DROP " + kind);
+        registry.statement(
+                Statement.OnObject.class,
+                DEFINE,
+                (drop, context) -> Definitions.drop(KIND, drop, context, each -> {}),
+                "DROP " + kind);
         registry.statement(Statement.OnObject.class, READ, IntegrationStatements::describe, "DESCRIBE " + kind);
         registry.statement(Statement.Show.class, READ, IntegrationStatements::show, "SHOW " + kind);
     }
@@ -45,33 +50,51 @@ final class IntegrationStatements {
         requireOneOf(options, "DIRECTION", "INBOUND");
         String provider = requireOneOf(options, "NOTIFICATION_PROVIDER", "AWS_SQS", "WEBHOOK")
                 .orElseThrow(() -> options.missing("NOTIFICATION_PROVIDER"));
-        NotificationIntegration bare = new NotificationIntegration(true,
-                Provider.valueOf(provider) == Provider.AWS_SQS ? Optional.of(queue(options, Optional.empty())) : Optional.empty(), POLL_SECONDS);
+        NotificationIntegration bare = new NotificationIntegration(
+                true,
+                provider.equals("AWS_SQS")
+                        ? Optional.of(queue(options, Optional.empty()))
+                        : Optional.empty(),
+                POLL_SECONDS);
         return Definitions.create(KIND, create, options, set(bare, options), context, each -> {});
     }
 
     private static Optional<String> requireOneOf(Options options, String name, String... built) {
         Optional<String> word = options.keyword(name);
         if (word.isPresent() && !List.of(built).contains(word.get())) {
-            throw ErrorCode.UNSUPPORTED.error("This " + name + " of a notification integration is not supported")
-                    .at(options.position(name)).withRemedy("Firn receives the events of buckets, with " + name + " = " + String.join(" or ", built) + ".");
+            throw ErrorCode.UNSUPPORTED
+                    .error("This " + name + " of a notification integration is not supported")
+                    .at(options.position(name))
+                    .withRemedy("Firn receives the events of buckets, with " + name + " = " + String.join(" or ", built)
+                            + ".");
         }
         return word;
     }
 
     private static QueueAddress queue(Options options, Optional<QueueAddress> old) {
         if (options.value("AWS_SQS_ARN").isPresent()) {
-            throw options.invalid("AWS_SQS_ARN", "does not say which server has the queue").withRemedy("Give AWS_SQS_URL.");
+            throw options.invalid("AWS_SQS_ARN", "does not say which server has the queue")
+                    .withRemedy("Give AWS_SQS_URL.");
         }
-        String url = options.text("AWS_SQS_URL").or(() -> old.map(QueueAddress::url)).orElseThrow(() -> options.missing("AWS_SQS_URL"));
+        String url = options.text("AWS_SQS_URL")
+                .or(() -> old.map(QueueAddress::url))
+                .orElseThrow(() -> options.missing("AWS_SQS_URL"));
         Optional<AssumedRole> role = options.text("AWS_SQS_ROLE_ARN")
-                .map(arn -> new AssumedRole(arn, options.text("AWS_SQS_EXTERNAL_ID").orElse(null)))
+                .map(arn ->
+                        new AssumedRole(arn, options.text("AWS_SQS_EXTERNAL_ID").orElse(null)))
                 .or(() -> old.map(QueueAddress::role));
-        return new QueueAddress(url, StorageOptions.credentials(options).or(() -> old.map(QueueAddress::credentials)).orElse(null), role.orElse(null));
+        return new QueueAddress(
+                url,
+                StorageOptions.credentials(options)
+                        .or(() -> old.map(QueueAddress::credentials))
+                        .orElse(null),
+                role.orElse(null));
     }
 
     private static NotificationIntegration set(NotificationIntegration old, Options options) {
-        return new NotificationIntegration(options.flag("ENABLED").orElse(old.enabled()), old.queue(),
+        return new NotificationIntegration(
+                options.flag("ENABLED").orElse(old.enabled()),
+                old.queue(),
                 old.queue().flatMap(queue -> Subscription.pollSeconds(options)).orElse(old.pollSeconds()));
     }
 
@@ -83,8 +106,10 @@ final class IntegrationStatements {
             }
             Options options = new Options(set.options(), alter.position());
             NotificationIntegration old = object.definition();
-            NotificationIntegration moved = new NotificationIntegration(old.enabled(), old.queue().map(queue -> queue(options, old.queue())), old.pollSeconds());
-            context.objects().update(Alterations.set(object.withDefinition(set(moved, options)), options, List.of(), context));
+            NotificationIntegration moved = new NotificationIntegration(
+                    old.enabled(), old.queue().map(queue -> queue(options, old.queue())), old.pollSeconds());
+            context.objects()
+                    .update(Alterations.set(object.withDefinition(set(moved, options)), options, List.of(), context));
             options.finish();
         });
     }
@@ -115,7 +140,9 @@ final class IntegrationStatements {
         properties.put("COMMENT", object.comment());
         return new Listing<Map.Entry<String, Object>>()
                 .text("property", Map.Entry::getKey)
-                .text("property_type", each -> each.getValue() instanceof Enum ? "String" : each.getValue().getClass().getSimpleName())
+                .text(
+                        "property_type",
+                        each ->  each.getValue().getClass().getSimpleName())
                 .text("property_value", Map.Entry::getValue)
                 .result(List.copyOf(properties.entrySet()));
     }

@@ -1,8 +1,9 @@
 package dev.firn.external.internal.notification;
 
-import java.util.Optional;
-import dev.firn.volume.internal.QueueAddress;
 import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.volume.internal.QueueAddress;
+import java.util.Optional;
+
 /**
  * What CREATE NOTIFICATION INTEGRATION stores: one way by which a bucket's events reach the lakehouse.
  *
@@ -13,10 +14,7 @@ public record NotificationIntegration(boolean enabled, Optional<QueueAddress> qu
     public static final ObjectKind<NotificationIntegration> KIND =
             ObjectKind.of("NOTIFICATION INTEGRATION", ObjectKind.Level.ACCOUNT, NotificationIntegration.class);
 
-    /** Where events come from. */
-    enum Provider { AWS_SQS, WEBHOOK }
-
-    Provider provider() {
-        return queue.isPresent() ? Provider.AWS_SQS : Provider.WEBHOOK;
+    String provider() {
+return queue.isPresent() ? "AWS_SQS" : "WEBHOOK";
     }
 }

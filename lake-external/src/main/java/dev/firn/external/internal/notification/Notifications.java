@@ -1,21 +1,22 @@
 package dev.firn.external.internal.notification;
 
-import java.util.Optional;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.catalog.internal.job.Job;
-import dev.firn.volume.internal.Urls;
-import dev.firn.api.Name;
-import dev.firn.engine.internal.statement.Registry;
 import dev.firn.api.ErrorCode;
-import java.util.List;
 import dev.firn.api.FirnException;
+import dev.firn.api.Name;
 import dev.firn.api.Position;
-import java.util.Set;
+import dev.firn.catalog.internal.job.Job;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.engine.internal.statement.Registry;
+import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.StatementHandler;
 import dev.firn.engine.internal.statement.StatementRunner;
 import dev.firn.sql.internal.syntax.ObjectName;
+import dev.firn.volume.internal.Urls;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
+
 /** Brings the events of buckets to every external table and pipe whose files they are about. */
 public final class Notifications {
     /** The path at which {@code firn serve} takes webhooks, before the name of the integration. */
@@ -34,34 +35,53 @@ public final class Notifications {
     }
 
     private List<Job> queues(StatementRunner runner) {
-        return runner.run(StatementHandler.Effect.READ, context -> context.objects().list(NotificationIntegration.KIND)).stream()
+        return runner
+                .run(StatementHandler.Effect.READ, context -> context.objects().list(NotificationIntegration.KIND))
+                .stream()
                 .filter(integration -> integration.definition().enabled())
-                .flatMap(integration -> integration.definition().queue().stream().<Job>map(address -> new QueueJob(integration, address, this, false, runner)))
+                .flatMap(integration -> integration.definition().queue().stream()
+                        .<Job>map(address -> new QueueJob(integration, address, this, false, runner)))
                 .toList();
     }
 
     /** Takes the body of a webhook, and returns how many objects it concerns. Their jobs do the rest. */
     public int receive(Name name, String body, StatementContext context) {
-        CatalogObject<NotificationIntegration> integration = context.require(NotificationIntegration.KIND, new ObjectName(name, Position.NONE));
-        if (!integration.definition().enabled() || integration.definition().queue().isPresent()) {
-            throw ErrorCode.INVALID_STATE.error(integration.title() + " is disabled, or is not a webhook").on(integration.name());
+        CatalogObject<NotificationIntegration> integration =
+                context.require(NotificationIntegration.KIND, new ObjectName(name, Position.NONE));
+        if (!integration.definition().enabled()
+                || integration.definition().queue().isPresent()) {
+            throw ErrorCode.INVALID_STATE
+                    .error(integration.title() + " is disabled, or is not a webhook")
+                    .on(integration.name());
         }
-        return deliver(FileEvent.parse(body).orElseThrow(() -> ErrorCode.MALFORMED_DATA.error("The body is not a bucket's event")), context);
+        return deliver(
+                FileEvent.parse(body)
+                        .orElseThrow(() -> ErrorCode.MALFORMED_DATA.error("The body is not a bucket's event")),
+                context);
     }
 
     int deliver(List<FileEvent> events, StatementContext context) {
-        return events.isEmpty() ? 0 : kinds.stream().mapToInt(kind -> deliver(events, kind, context)).sum();
+        return events.isEmpty()
+                ? 0
+                : kinds.stream()
+                        .mapToInt(kind -> deliver(events, kind, context))
+                        .sum();
     }
 
     private static <T> int deliver(List<FileEvent> events, Subscribers<T> kind, StatementContext context) {
         int told = 0;
         for (CatalogObject<T> object : context.objects().list(kind.kind())) {
-            Set<String> paths = kind.subscription(object.definition()).flatMap(active -> prefix(object, kind, context)).stream()
-                    .flatMap(prefix -> events.stream().flatMap(event -> event.after(prefix).stream()))
-                    .filter(path -> !path.endsWith("/"))
-                    .collect(Collectors.toSet());
+            Set<String> paths =
+                    kind.subscription(object.definition()).flatMap(active -> prefix(object, kind, context)).stream()
+                            .flatMap(prefix -> events.stream().flatMap(event -> event.after(prefix).stream()))
+                            .filter(path -> !path.endsWith("/"))
+                            .collect(Collectors.toSet());
             if (!paths.isEmpty()) {
-                Inbox.change(object, context, inbox -> inbox.with(Optional.of(paths).filter(Notifications::canBeAskedFor), Optional.of(context.now())));
+                Inbox.change(
+                        object,
+                        context,
+                        inbox -> inbox.with(
+                                Optional.of(paths).filter(Notifications::canBeAskedFor), Optional.of(context.now())));
                 told++;
             }
         }

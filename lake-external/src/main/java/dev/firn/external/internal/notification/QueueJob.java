@@ -1,21 +1,28 @@
 package dev.firn.external.internal.notification;
 
-import java.util.Optional;
-import dev.firn.catalog.internal.object.CatalogObject;
-import java.util.HashSet;
-import dev.firn.catalog.internal.job.Lease;
-import dev.firn.catalog.internal.job.Job;
-import dev.firn.volume.internal.QueueAddress;
 import dev.firn.api.ErrorCode;
-import java.util.List;
-import java.util.ArrayList;
-import java.time.Instant;
-import java.util.Set;
+import dev.firn.catalog.internal.job.Job;
+import dev.firn.catalog.internal.job.Lease;
+import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.engine.internal.statement.StatementHandler;
 import dev.firn.engine.internal.statement.StatementRunner;
+import dev.firn.volume.internal.QueueAddress;
 import dev.firn.volume.internal.store.SqsQueue;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
 /** Empties one SQS queue into the inboxes. A message is deleted only once they have committed. */
-record QueueJob(CatalogObject<NotificationIntegration> integration, QueueAddress address, Notifications notifications, boolean now, StatementRunner runner) implements Job {
+record QueueJob(
+        CatalogObject<NotificationIntegration> integration,
+        QueueAddress address,
+        Notifications notifications,
+        boolean now,
+        StatementRunner runner)
+        implements Job {
     /** Ends a run under a steady flow, so that what follows it in a single pass gets its turn. */
     private static final int MAX_BATCHES = 1000;
 
@@ -26,7 +33,9 @@ record QueueJob(CatalogObject<NotificationIntegration> integration, QueueAddress
 
     @Override
     public Optional<Instant> nextDue(Optional<Instant> lastRun) {
-        return Optional.of(lastRun.filter(last -> !now).map(last -> last.plusSeconds(integration.definition().pollSeconds())).orElse(Instant.MIN));
+        return Optional.of(lastRun.filter(last -> !now)
+                .map(last -> last.plusSeconds(integration.definition().pollSeconds()))
+                .orElse(Instant.MIN));
     }
 
     @Override
@@ -36,7 +45,9 @@ record QueueJob(CatalogObject<NotificationIntegration> integration, QueueAddress
 
     @Override
     public void run(Lease lease) {
-        SqsQueue queue = runner.run(StatementHandler.Effect.READ, context -> context.engine().catalog().volumes().queue(address));
+        SqsQueue queue = runner.run(
+                StatementHandler.Effect.READ,
+                context -> context.engine().catalog().volumes().queue(address));
         Set<String> foreign = new HashSet<>();
         for (int batch = 0; batch < MAX_BATCHES; batch++) {
             lease.renew();
@@ -45,8 +56,11 @@ record QueueJob(CatalogObject<NotificationIntegration> integration, QueueAddress
             }
         }
         if (!foreign.isEmpty()) {
-            throw ErrorCode.MALFORMED_DATA.error("The queue " + address.url() + " holds messages that are not a bucket's events, and they were left there")
-                    .on(integration.name()).withRemedy("Give Firn a queue of its own.");
+            throw ErrorCode.MALFORMED_DATA
+                    .error("The queue " + address.url()
+                            + " holds messages that are not a bucket's events, and they were left there")
+                    .on(integration.name())
+                    .withRemedy("Give Firn a queue of its own.");
         }
     }
 
@@ -56,10 +70,13 @@ record QueueJob(CatalogObject<NotificationIntegration> integration, QueueAddress
         List<FileEvent> events = new ArrayList<>();
         int seen = foreign.size();
         for (SqsQueue.Delivery delivery : queue.receive()) {
-            FileEvent.parse(delivery.body()).ifPresentOrElse(parsed -> {
-                events.addAll(parsed);
-                understood.add(delivery);
-            }, () -> foreign.add(delivery.body()));
+            FileEvent.parse(delivery.body())
+                    .ifPresentOrElse(
+                            parsed -> {
+                                events.addAll(parsed);
+                                understood.add(delivery);
+                            },
+                            () -> foreign.add(delivery.body()));
         }
         runner.run(StatementHandler.Effect.WRITE, context -> notifications.deliver(events, context));
         queue.delete(understood);

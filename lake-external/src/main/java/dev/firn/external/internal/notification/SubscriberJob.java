@@ -1,26 +1,29 @@
 package dev.firn.external.internal.notification;
 
-import dev.firn.catalog.internal.job.Job;
-import dev.firn.api.FirnException;
-import java.util.function.UnaryOperator;
-import java.util.Optional;
-import dev.firn.catalog.internal.object.CatalogObject;
-import java.time.Duration;
-import java.util.Locale;
 import dev.firn.api.ErrorCode;
-import java.util.List;
-import java.time.Instant;
-import dev.firn.engine.internal.statement.StatementHandler;
+import dev.firn.api.FirnException;
+import dev.firn.catalog.internal.job.Job;
 import dev.firn.catalog.internal.job.Lease;
+import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.StatementHandler;
 import dev.firn.engine.internal.statement.StatementRunner;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
 /**
  * Keeps one external table or pipe up with its files. The inbox is cleared only after the work has committed, so a
  * process that dies between the two leaves a repeat, which finds nothing to do.
  *
  * @param interval between listings
  */
-record SubscriberJob<T>(Subscribers<T> subscribers, CatalogObject<T> object, Inbox inbox, Duration interval, StatementRunner runner) implements Job {
+record SubscriberJob<T>(
+        Subscribers<T> subscribers, CatalogObject<T> object, Inbox inbox, Duration interval, StatementRunner runner)
+        implements Job {
     private static final System.Logger LOG = System.getLogger(SubscriberJob.class.getName());
 
     /** Lets a burst of events share a commit. */
@@ -29,10 +32,17 @@ record SubscriberJob<T>(Subscribers<T> subscribers, CatalogObject<T> object, Inb
     private static final Duration RETRY = Duration.ofSeconds(10);
 
     static <T> List<Job> all(Subscribers<T> subscribers, StatementRunner runner) {
-        return runner.run(StatementHandler.Effect.READ, context -> context.objects().list(subscribers.kind()).stream()
-                .flatMap(object -> subscribers.subscription(object.definition()).stream()
-                        .<Job>map(subscription -> new SubscriberJob<>(subscribers, object, Inbox.of(object, context), subscription.interval(context.objects()), runner)))
-                .toList());
+        return runner.run(
+                StatementHandler.Effect.READ,
+                context -> context.objects().list(subscribers.kind()).stream()
+                        .flatMap(object -> subscribers.subscription(object.definition()).stream()
+                                .<Job>map(subscription -> new SubscriberJob<>(
+                                        subscribers,
+                                        object,
+                                        Inbox.of(object, context),
+                                        subscription.interval(context.objects()),
+                                        runner)))
+                        .toList());
     }
 
     @Override
@@ -44,7 +54,9 @@ record SubscriberJob<T>(Subscribers<T> subscribers, CatalogObject<T> object, Inb
     public Optional<Instant> nextDue(Optional<Instant> lastRun) {
         Instant wanted = inbox.paths().isEmpty() && inbox.fault().isEmpty() ? inbox.nextListing(interval) : Instant.MIN;
         Duration pause = inbox.fault().isPresent() ? RETRY : PAUSE;
-        Instant allowed = lastRun.filter(last -> !interval.isZero()).map(last -> last.plus(pause)).orElse(Instant.MIN);
+        Instant allowed = lastRun.filter(last -> !interval.isZero())
+                .map(last -> last.plus(pause))
+                .orElse(Instant.MIN);
         return Optional.of(wanted.isAfter(allowed) ? wanted : allowed);
     }
 
@@ -57,10 +69,18 @@ record SubscriberJob<T>(Subscribers<T> subscribers, CatalogObject<T> object, Inb
     @Override
     public void run(Lease lease) {
         Instant start = runner.run(StatementHandler.Effect.READ, StatementContext::now);
-        boolean lists = interval.isZero() || inbox.fault().isPresent() || !inbox.nextListing(interval).isAfter(start);
+        boolean lists = interval.isZero()
+                || inbox.fault().isPresent()
+                || !inbox.nextListing(interval).isAfter(start);
         List<String> leftOut;
         try {
-            leftOut = subscribers.catchUp(object, lists ? Optional.empty() : Optional.of(List.copyOf(inbox.paths().keySet())), runner, lease);
+            leftOut = subscribers.catchUp(
+                    object,
+                    lists
+                            ? Optional.empty()
+                            : Optional.of(List.copyOf(inbox.paths().keySet())),
+                    runner,
+                    lease);
         } catch (FirnException e) {
             if (e.code() != ErrorCode.CANCELLED) {
                 note(now -> now.failed(new Inbox.Remark(start, e.problem())));
@@ -68,7 +88,10 @@ record SubscriberJob<T>(Subscribers<T> subscribers, CatalogObject<T> object, Inb
             throw e;
         }
         leftOut.forEach(sentence -> LOG.log(System.Logger.Level.WARNING, () -> object.title() + ": " + sentence));
-        note(now -> now.after(inbox, Optional.of(start).filter(at -> lists), leftOut.stream().findFirst().map(text -> new Inbox.Remark(start, text))));
+        note(now -> now.after(
+                inbox,
+                Optional.of(start).filter(at -> lists),
+                leftOut.stream().findFirst().map(text -> new Inbox.Remark(start, text))));
     }
 
     private void note(UnaryOperator<Inbox> change) {

@@ -1,13 +1,14 @@
 package dev.firn.external.internal.notification;
 
-import java.util.Optional;
-import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.job.Lease;
-import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.ObjectKind;
-import java.util.List;
 import dev.firn.engine.internal.session.SessionState;
+import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.StatementRunner;
+import java.util.List;
+import java.util.Optional;
+
 /** A kind of object that follows the files below a URL. */
 public interface Subscribers<T> {
     ObjectKind<T> kind();
@@ -27,10 +28,10 @@ public interface Subscribers<T> {
      */
     List<String> catchUp(CatalogObject<T> object, Optional<List<String>> paths, StatementRunner runner, Lease lease);
 
-/** Returns the session state in which an object does its own work: its schema is current, and so is its owner. */
-static SessionState owning(CatalogObject<?> object, StatementContext context) {
-SessionState state = context.session().beside(object.name());
-state.useRole(object.owner());
-return state;
-}
+    /** Returns the session state in which an object does its own work: its schema is current, and so is its owner. */
+    static SessionState owning(CatalogObject<?> object, StatementContext context) {
+        SessionState state = context.session().beside(object.name());
+        state.useRole(object.owner());
+        return state;
+    }
 }

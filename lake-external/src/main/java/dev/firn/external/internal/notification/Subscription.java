@@ -1,13 +1,14 @@
 package dev.firn.external.internal.notification;
 
-import java.util.Optional;
+import dev.firn.api.ErrorCode;
+import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.external.internal.ObjectLink;
+import dev.firn.sql.internal.syntax.Options;
 import dev.firn.volume.internal.QueueAddress;
 import java.time.Duration;
-import dev.firn.api.ErrorCode;
-import dev.firn.sql.internal.syntax.Options;
-import dev.firn.external.internal.ObjectLink;
-import dev.firn.catalog.internal.object.CatalogObjects;
+import java.util.Optional;
+
 /**
  * How an external table or a pipe learns of files. Events only hasten that: the folder is listed now and then in any
  * case, so a lost one loses no file.
@@ -25,11 +26,16 @@ public record Subscription(Optional<ObjectLink> integration, Optional<Integer> p
     /** Returns this with what INTEGRATION and POLL_INTERVAL_SECONDS say. */
     public Subscription with(Options options, StatementContext context) {
         if (options.value("AWS_SNS_TOPIC").isPresent()) {
-            throw ErrorCode.UNSUPPORTED.error("AWS_SNS_TOPIC is not supported").at(options.position("AWS_SNS_TOPIC"))
-                    .withRemedy("Subscribe an SQS queue to the topic, and name its notification integration in INTEGRATION.");
+            throw ErrorCode.UNSUPPORTED
+                    .error("AWS_SNS_TOPIC is not supported")
+                    .at(options.position("AWS_SNS_TOPIC"))
+                    .withRemedy(
+                            "Subscribe an SQS queue to the topic, and name its notification integration in INTEGRATION.");
         }
         return new Subscription(
-                options.name("INTEGRATION").map(name -> ObjectLink.to(context.require(NotificationIntegration.KIND, name))).or(this::integration),
+                options.name("INTEGRATION")
+                        .map(name -> ObjectLink.to(context.require(NotificationIntegration.KIND, name)))
+                        .or(this::integration),
                 pollSeconds(options).or(this::pollSeconds));
     }
 
@@ -40,12 +46,18 @@ public record Subscription(Optional<ObjectLink> integration, Optional<Integer> p
     /** Returns the queue's URL or the webhook's path, unless the integration is disabled or gone. */
     public Optional<String> channel(CatalogObjects objects) {
         return integration
-                .flatMap(link -> objects.byId(NotificationIntegration.KIND, link.id()).or(() -> objects.find(NotificationIntegration.KIND, link.name())))
+                .flatMap(link -> objects.byId(NotificationIntegration.KIND, link.id())
+                        .or(() -> objects.find(NotificationIntegration.KIND, link.name())))
                 .filter(object -> object.definition().enabled())
-                .map(object -> object.definition().queue().map(QueueAddress::url).orElseGet(() -> Notifications.WEBHOOKS + object.name()));
+                .map(object -> object.definition()
+                        .queue()
+                        .map(QueueAddress::url)
+                        .orElseGet(() -> Notifications.WEBHOOKS + object.name()));
     }
 
     Duration interval(CatalogObjects objects) {
-        return pollSeconds.map(Duration::ofSeconds).orElseGet(() -> channel(objects).isPresent() ? WITH_EVENTS : WITHOUT_EVENTS);
+        return pollSeconds
+                .map(Duration::ofSeconds)
+                .orElseGet(() -> channel(objects).isPresent() ? WITH_EVENTS : WITHOUT_EVENTS);
     }
 }

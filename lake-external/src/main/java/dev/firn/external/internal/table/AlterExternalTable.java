@@ -1,35 +1,37 @@
 package dev.firn.external.internal.table;
 
-import dev.firn.api.FirnException;
-import dev.firn.external.internal.notification.Inbox;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.Listing;
-import java.util.Map;
-import dev.firn.sql.internal.syntax.Alteration;
-import dev.firn.sql.internal.syntax.Statement;
-import dev.firn.external.FileRegistration;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.api.Name;
 import dev.firn.api.ErrorCode;
-import java.util.List;
-import java.util.ArrayList;
-import dev.firn.engine.internal.statement.StatementHandler;
-import java.util.HashMap;
-import java.util.stream.Collectors;
+import dev.firn.api.FirnException;
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.engine.internal.statement.Listing;
+import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.catalog.Definitions;
-import dev.firn.sql.internal.syntax.TableAlteration;
-import dev.firn.sql.internal.syntax.Identifier;
-import dev.firn.sql.internal.syntax.Options;
-import java.util.Set;
+import dev.firn.engine.internal.statement.StatementHandler;
 import dev.firn.engine.internal.statement.catalog.Alterations;
+import dev.firn.engine.internal.statement.catalog.Definitions;
+import dev.firn.external.FileRegistration;
+import dev.firn.external.internal.notification.Inbox;
 import dev.firn.external.internal.table.TableDefinition.PartitionType;
 import dev.firn.external.internal.table.TableDefinition.VirtualColumn;
+import dev.firn.sql.internal.syntax.Alteration;
+import dev.firn.sql.internal.syntax.Identifier;
+import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.internal.syntax.TableAlteration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** One run of ALTER EXTERNAL TABLE. */
 final class AlterExternalTable {
     private static final Listing<FileRegistration> OUTCOMES = new Listing<FileRegistration>()
-            .text("file", FileRegistration::file).text("status", FileRegistration::status).text("description", FileRegistration::description);
+            .text("file", FileRegistration::file)
+            .text("status", FileRegistration::status)
+            .text("description", FileRegistration::description);
 
     private final CatalogObject<TableDefinition> table;
     private final TableDefinition definition;
@@ -49,15 +51,20 @@ final class AlterExternalTable {
     }
 
     private static boolean changesFiles(Alteration action) {
-        return action instanceof Alteration.Refresh || action instanceof Alteration.Files || action instanceof Alteration.AddPartition || action instanceof Alteration.DropPartition;
+        return action instanceof Alteration.Refresh
+                || action instanceof Alteration.Files
+                || action instanceof Alteration.AddPartition
+                || action instanceof Alteration.DropPartition;
     }
 
     static Result execute(Statement.Alter alter, StatementContext context) {
         if (changesFiles(alter.action())) {
             return Definitions.find(TableDefinition.KIND, alter.name(), alter.ifExists(), context)
-                    .map(table -> OUTCOMES.result(new AlterExternalTable(table, alter, context).changeFiles())).orElseGet(Result::done);
+                    .map(table -> OUTCOMES.result(new AlterExternalTable(table, alter, context).changeFiles()))
+                    .orElseGet(Result::done);
         }
-        return Alterations.alter(TableDefinition.KIND, alter, context, table -> new AlterExternalTable(table, alter, context).define());
+        return Alterations.alter(
+                TableDefinition.KIND, alter, context, table -> new AlterExternalTable(table, alter, context).define());
     }
 
     private List<FileRegistration> changeFiles() {
@@ -75,10 +82,15 @@ final class AlterExternalTable {
     private Map<String, String> values(Alteration.AddPartition add) {
         Map<String, String> values = new HashMap<>();
         add.values().forEach(value -> values.put(value.getKey().name(), value.getValue()));
-        boolean exact = values.size() == add.values().size() && values.keySet().equals(Set.copyOf(definition.partitionedBy()));
+        boolean exact =
+                values.size() == add.values().size() && values.keySet().equals(Set.copyOf(definition.partitionedBy()));
         if (!exact && definition.is(PartitionType.USER_SPECIFIED)) {
-            throw ErrorCode.INVALID_STATEMENT.error("ADD PARTITION must give one value for each partition column of " + table.name() + ": "
-                    + definition.partitionedBy().stream().map(Name::quote).collect(Collectors.joining(", "))).at(add.values().get(0).getKey().position());
+            throw ErrorCode.INVALID_STATEMENT
+                    .error("ADD PARTITION must give one value for each partition column of " + table.name() + ": "
+                            + definition.partitionedBy().stream()
+                                    .map(Name::quote)
+                                    .collect(Collectors.joining(", ")))
+                    .at(add.values().get(0).getKey().position());
         }
         return values;
     }
@@ -86,7 +98,12 @@ final class AlterExternalTable {
     private void define() {
         if (alter.action() instanceof Alteration.Set set) {
             Options options = new Options(set.options(), alter.position());
-            context.objects().update(Alterations.set(table.withDefinition(definition.withRefresh(options, context)), options, List.of(), context));
+            context.objects()
+                    .update(Alterations.set(
+                            table.withDefinition(definition.withRefresh(options, context)),
+                            options,
+                            List.of(),
+                            context));
             options.finish();
             Inbox.askForListing(table, context);
         } else if (alter.action() instanceof Alteration.OfTable own) {
@@ -102,13 +119,21 @@ final class AlterExternalTable {
         if (action instanceof TableAlteration.AddColumns add) {
             Formulas formulas = Formulas.of(table.name(), columns, context);
             add.columns().stream()
-                    .filter(column -> !column.ifNotExists() || definition.column(column.definition().name().name()).isEmpty())
-                    .forEach(column -> columns.add(formulas.declare(column.definition(), definition.is(PartitionType.HIVE))));
+                    .filter(column -> !column.ifNotExists()
+                            || definition
+                                    .column(column.definition().name().name())
+                                    .isEmpty())
+                    .forEach(column ->
+                            columns.add(formulas.declare(column.definition(), definition.is(PartitionType.HIVE))));
         } else if (action instanceof TableAlteration.DropColumns drop) {
-            drop.names().stream().filter(name -> !drop.ifExists() || definition.column(name.name()).isPresent()).forEach(name -> columns.remove(declared(name, true)));
+            drop.names().stream()
+                    .filter(name ->
+                            !drop.ifExists() || definition.column(name.name()).isPresent())
+                    .forEach(name -> columns.remove(declared(name, true)));
         } else if (action instanceof TableAlteration.RenameColumn rename) {
             // ADD PARTITION and Hive folders go by a column's name.
-            VirtualColumn old = declared(rename.from(), definition.partitionType().isPresent());
+            VirtualColumn old =
+                    declared(rename.from(), definition.partitionType().isPresent());
             String name = rename.to().name();
             if (definition.column(name).isPresent()) {
                 throw Formulas.invalid(name, "is there already", rename.to().position());
@@ -116,7 +141,10 @@ final class AlterExternalTable {
             columns.set(columns.indexOf(old), new VirtualColumn(name, old.type(), old.expression(), old.comment()));
             partitions.replaceAll(each -> each.equals(old.name()) ? name : each);
         } else {
-            throw ErrorCode.UNSUPPORTED.error("This change to an external table is not supported").at(alter.position()).withRemedy("Its columns can be added, renamed and dropped.");
+            throw ErrorCode.UNSUPPORTED
+                    .error("This change to an external table is not supported")
+                    .at(alter.position())
+                    .withRemedy("Its columns can be added, renamed and dropped.");
         }
         requireBindable(columns);
         return definition.withColumns(columns, partitions);
@@ -128,17 +156,24 @@ final class AlterExternalTable {
             try {
                 formulas.declare(column);
             } catch (FirnException e) {
-                throw Formulas.invalid(column.name(), "would be left without a meaning: " + e.problem(), alter.position());
+                throw Formulas.invalid(
+                        column.name(), "would be left without a meaning: " + e.problem(), alter.position());
             }
         }
     }
 
     private VirtualColumn declared(Identifier name, boolean notPartition) {
         if (name.name().equals(Formulas.VALUE.name())) {
-            throw Formulas.invalid(name.name(), "is in every external table, and cannot be dropped or renamed", name.position());
+            throw Formulas.invalid(
+                    name.name(), "is in every external table, and cannot be dropped or renamed", name.position());
         } else if (notPartition && definition.partitionedBy().contains(name.name())) {
-            throw Formulas.invalid(name.name(), "is a partition column", name.position()).withRemedy("Create the external table again.");
+            throw Formulas.invalid(name.name(), "is a partition column", name.position())
+                    .withRemedy("Create the external table again.");
         }
-        return definition.column(name.name()).orElseThrow(() -> ErrorCode.COLUMN_NOT_FOUND.error("Column " + Name.quote(name.name()) + " not found in " + table.name()).at(name.position()));
+        return definition
+                .column(name.name())
+                .orElseThrow(() -> ErrorCode.COLUMN_NOT_FOUND
+                        .error("Column " + Name.quote(name.name()) + " not found in " + table.name())
+                        .at(name.position()));
     }
 }

@@ -1,20 +1,21 @@
 package dev.firn.external.internal.table;
 
-import java.util.Optional;
-import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.job.Lease;
-import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Notes;
-import java.util.TreeSet;
 import dev.firn.catalog.internal.object.ObjectKind;
-import java.util.List;
-import java.util.ArrayList;
-import dev.firn.engine.internal.statement.StatementRunner;
-import java.util.Set;
-import dev.firn.external.internal.notification.Subscribers;
+import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.StatementHandler;
-import dev.firn.external.internal.notification.Subscription;
+import dev.firn.engine.internal.statement.StatementRunner;
 import dev.firn.external.FileRegistration;
+import dev.firn.external.internal.notification.Subscribers;
+import dev.firn.external.internal.notification.Subscription;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
 /** Keeps the registries of external tables up with their files. */
 public final class AutoRefresh implements Subscribers<TableDefinition> {
     private static final Notes.Kind<Failed> FAILED = new Notes.Kind<>("failed-files", Failed.class);
@@ -38,14 +39,19 @@ public final class AutoRefresh implements Subscribers<TableDefinition> {
     }
 
     @Override
-    public List<String> catchUp(CatalogObject<TableDefinition> listed, Optional<List<String>> paths, StatementRunner runner, Lease lease) {
-        return runner.run(StatementHandler.Effect.WRITE, context -> context.objects().byId(kind(), listed.id())
-                .filter(table -> table.definition().autoRefresh())
-                .map(table -> refresh(table, paths, context.with(Subscribers.owning(table, context))))
-                .orElse(List.of()));
+    public List<String> catchUp(
+            CatalogObject<TableDefinition> listed, Optional<List<String>> paths, StatementRunner runner, Lease lease) {
+        return runner.run(
+                StatementHandler.Effect.WRITE,
+                context -> context.objects()
+                        .byId(kind(), listed.id())
+                        .filter(table -> table.definition().autoRefresh())
+                        .map(table -> refresh(table, paths, context.with(Subscribers.owning(table, context))))
+                        .orElse(List.of()));
     }
 
-    private static List<String> refresh(CatalogObject<TableDefinition> table, Optional<List<String>> paths, StatementContext context) {
+    private static List<String> refresh(
+            CatalogObject<TableDefinition> table, Optional<List<String>> paths, StatementContext context) {
         Notes notes = context.transaction().notes();
         Set<String> known = notes.get(FAILED, table).map(Failed::names).orElse(Set.of());
         Set<String> failed = new TreeSet<>(paths.isPresent() ? known : Set.of());

@@ -1,38 +1,38 @@
 package dev.firn.external.internal.table;
 
-import dev.firn.volume.internal.Urls;
-import dev.firn.api.Position;
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.external.internal.ObjectLink;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.external.internal.format.FormatChoice;
-import java.util.Map;
-import dev.firn.external.internal.format.FileFormat;
-import dev.firn.sql.internal.syntax.Node;
-import dev.firn.sql.internal.syntax.StageReference;
-import dev.firn.sql.internal.syntax.Statement;
-import dev.firn.external.FileRegistration;
-import java.util.Optional;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.external.internal.stage.Stage;
-import dev.firn.api.Name;
-import java.util.LinkedHashMap;
-import dev.firn.external.internal.stage.FileFilter;
-import java.util.ArrayList;
-import java.util.List;
 import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.external.internal.notification.Subscription;
-import java.util.stream.Collectors;
-import dev.firn.external.internal.stage.StageFiles;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.sql.internal.syntax.Fragment;
 import dev.firn.engine.internal.statement.catalog.Definitions;
+import dev.firn.external.FileRegistration;
+import dev.firn.external.internal.ObjectLink;
+import dev.firn.external.internal.format.FileFormat;
+import dev.firn.external.internal.format.FormatChoice;
+import dev.firn.external.internal.notification.Subscription;
 import dev.firn.external.internal.read.FileColumns;
-import dev.firn.sql.internal.syntax.Options;
-import java.util.Set;
+import dev.firn.external.internal.stage.FileFilter;
+import dev.firn.external.internal.stage.Stage;
+import dev.firn.external.internal.stage.StageFiles;
 import dev.firn.external.internal.table.TableDefinition.PartitionType;
 import dev.firn.external.internal.table.TableDefinition.VirtualColumn;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.syntax.Fragment;
+import dev.firn.sql.internal.syntax.Node;
+import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.internal.syntax.StageReference;
+import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.volume.internal.Urls;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** One run of CREATE EXTERNAL TABLE. */
 final class CreateExternalTable {
@@ -55,7 +55,9 @@ final class CreateExternalTable {
 
     Result run() {
         if (create.query().isPresent() || create.lifetime() != Statement.Lifetime.PERMANENT) {
-            throw ErrorCode.SYNTAX_ERROR.error("An external table has no query, and is neither temporary nor transient").at(create.position());
+            throw ErrorCode.SYNTAX_ERROR
+                    .error("An external table has no query, and is neither temporary nor transient")
+                    .at(create.position());
         }
         options.unsupported("TABLE_FORMAT", "ON_ERROR", "USING TEMPLATE", "COPY GRANTS");
         boolean manual = is(PartitionType.USER_SPECIFIED);
@@ -66,7 +68,16 @@ final class CreateExternalTable {
             addHiveColumns(location, filter);
         }
         Map<String, SqlType> partitions = partitions();
-        TableDefinition definition = new TableDefinition(location, filter.pattern(), format(), columns, List.copyOf(partitions.keySet()), partitionType, !manual, Subscription.POLLING).withRefresh(options, context);
+        TableDefinition definition = new TableDefinition(
+                        location,
+                        filter.pattern(),
+                        format(),
+                        columns,
+                        List.copyOf(partitions.keySet()),
+                        partitionType,
+                        !manual,
+                        Subscription.POLLING)
+                .withRefresh(options, context);
         // The option is TRUE by default, so it cannot be held against a table that starts empty.
         boolean refresh = options.flag("REFRESH_ON_CREATE").orElse(true) && !manual;
         List<FileRegistration> outcomes = new ArrayList<>();
@@ -77,8 +88,11 @@ final class CreateExternalTable {
             }
         });
         outcomes.removeIf(outcome -> outcome.status() != FileRegistration.Status.REGISTER_FAILED);
-        return outcomes.isEmpty() ? created
-                : Result.status("External table " + name.last() + " created, with " + outcomes.size() + " of its files left out, such as " + outcomes.get(0).file() + ". " + outcomes.get(0).description());
+        return outcomes.isEmpty()
+                ? created
+                : Result.status("External table " + name.last() + " created, with " + outcomes.size()
+                        + " of its files left out, such as " + outcomes.get(0).file() + ". "
+                        + outcomes.get(0).description());
     }
 
     private boolean is(PartitionType type) {
@@ -89,8 +103,13 @@ final class CreateExternalTable {
     private void addHiveColumns(TableDefinition.Location location, FileFilter filter) {
         StageFiles files = location.open(name, context);
         int start = files.name(location.folder()).length();
-        Set<String> taken = formulas.columns().stream().map(column -> HiveFolders.key(column.name())).collect(Collectors.toSet());
-        List<VirtualColumn> keys = HiveFolders.infer(files.list(location.folder()).stream().map(FileColumns::name).filter(filter::holdsData).map(file -> file.substring(start)));
+        Set<String> taken = formulas.columns().stream()
+                .map(column -> HiveFolders.key(column.name()))
+                .collect(Collectors.toSet());
+        List<VirtualColumn> keys = HiveFolders.infer(files.list(location.folder()).stream()
+                .map(FileColumns::name)
+                .filter(filter::holdsData)
+                .map(file -> file.substring(start)));
         for (VirtualColumn key : keys) {
             if (!taken.contains(key.name())) {
                 formulas.declare(key);
@@ -106,7 +125,9 @@ final class CreateExternalTable {
     private Map<String, SqlType> partitions() {
         Map<String, Position> names = new LinkedHashMap<>();
         for (Fragment<Node> term : options.expressions("PARTITION BY").orElse(List.of())) {
-            if (!(term.syntax() instanceof Node.ColumnName column) || column.name().parts().size() > 1 || names.put(column.name().last(), column.position()) != null) {
+            if (!(term.syntax() instanceof Node.ColumnName column)
+                    || column.name().parts().size() > 1
+                    || names.put(column.name().last(), column.position()) != null) {
                 throw options.invalid("PARTITION BY", "must list the names of columns, each once");
             }
         }
@@ -115,22 +136,30 @@ final class CreateExternalTable {
         } else if (is(PartitionType.USER_SPECIFIED) && names.isEmpty()) {
             throw options.missing("PARTITION BY");
         }
-        List<Column> files = FileRegistry.LISTED.stream().map(field -> Column.of(field.name(), field.type())).toList();
+        List<Column> files = FileRegistry.LISTED.stream()
+                .map(field -> Column.of(field.name(), field.type()))
+                .toList();
         Map<String, SqlType> partitions = new LinkedHashMap<>();
-        names.forEach((column, position) -> partitions.put(column, formulas.partition(column, partitionType, files, position).type()));
+        names.forEach((column, position) -> partitions.put(
+                column,
+                formulas.partition(column, partitionType, files, position).type()));
         return partitions;
     }
 
     private TableDefinition.Location location() {
         StageReference reference = options.stage("LOCATION").orElseThrow(() -> options.missing("LOCATION"));
         CatalogObject<Stage> stage = Stage.require(reference, context);
-        return new TableDefinition.Location(ObjectLink.to(stage), stage.definition().location().url(), Urls.asFolder(Urls.relative(reference.path())));
+        return new TableDefinition.Location(
+                ObjectLink.to(stage),
+                stage.definition().location().url(),
+                Urls.asFolder(Urls.relative(reference.path())));
     }
 
     private FormatChoice format() {
         FormatChoice choice = FormatChoice.read(options, context).orElseThrow(() -> options.missing("FILE_FORMAT"));
         if (choice.resolve(context.objects()).type() == FileFormat.Type.XML) {
-            throw options.invalid("FILE_FORMAT", "of an external table cannot be XML").withRemedy("Query the stage itself.");
+            throw options.invalid("FILE_FORMAT", "of an external table cannot be XML")
+                    .withRemedy("Query the stage itself.");
         }
         return choice;
     }

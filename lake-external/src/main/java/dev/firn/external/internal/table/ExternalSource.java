@@ -1,19 +1,17 @@
 package dev.firn.external.internal.table;
 
-import dev.firn.engine.internal.scan.VersionedSource.Changes;
-import java.util.ArrayList;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.engine.internal.scan.FileCounts;
 import dev.firn.engine.internal.scan.ScanSource;
 import dev.firn.engine.internal.scan.VersionedSource;
+import dev.firn.engine.internal.scan.VersionedSource.Changes;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.engine.internal.warehouse.Materialized;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.read.FileScan;
 import dev.firn.external.internal.read.RecordColumns;
 import dev.firn.sql.internal.bind.Resolver;
@@ -22,6 +20,7 @@ import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
 import dev.firn.sql.internal.plan.Relation;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -138,7 +137,7 @@ final class ExternalSource implements VersionedSource {
 
     private List<Expr> formulas(Plan.Scan scan, Plan files, RecordColumns records) {
         List<Column> metadata = new ArrayList<>(records.metadata(files.output()));
-metadata.add(FileRegistry.values(files.output()));
+        metadata.add(FileRegistry.values(files.output()));
         return scan.ordinals().stream()
                 .map(table.formulas().columns()::get)
                 .map(column -> {

@@ -1,31 +1,32 @@
 package dev.firn.external.internal.table;
 
-import dev.firn.api.Position;
+import static dev.firn.external.internal.table.TableDefinition.KIND;
+
 import dev.firn.api.FirnException;
-import dev.firn.sql.internal.json.Json;
-import dev.firn.external.internal.ObjectLink;
-import dev.firn.external.internal.notification.Inbox;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.external.internal.format.FileFormat;
-import dev.firn.engine.internal.statement.Listing;
-import dev.firn.sql.internal.bind.TableArguments;
-import dev.firn.sql.internal.syntax.Statement;
-import dev.firn.sql.internal.syntax.ObjectName;
-import dev.firn.engine.internal.statement.catalog.Shown;
-import java.util.Optional;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.external.internal.Listings;
 import dev.firn.api.Name;
+import dev.firn.api.Position;
+import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.engine.internal.statement.Listing;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.catalog.Shown;
+import dev.firn.external.RegisteredFile;
+import dev.firn.external.internal.Listings;
+import dev.firn.external.internal.ObjectLink;
+import dev.firn.external.internal.format.FileFormat;
+import dev.firn.external.internal.notification.Inbox;
+import dev.firn.external.internal.table.TableDefinition.VirtualColumn;
+import dev.firn.sql.internal.bind.TableArguments;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.syntax.ObjectName;
+import dev.firn.sql.internal.syntax.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import dev.firn.api.SqlType;
-import dev.firn.external.RegisteredFile;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.sql.internal.function.SqlFunction;
-import static dev.firn.external.internal.table.TableDefinition.KIND;
-import dev.firn.external.internal.table.TableDefinition.VirtualColumn;
+import java.util.Optional;
 
 /** What SHOW, DESCRIBE, INFORMATION_SCHEMA and the status function say of external tables. */
 final class ExternalTableListings {
@@ -39,11 +40,19 @@ final class ExternalTableListings {
                 .text("invalid_reason", table -> fault(table, context))
                 .text("owner", CatalogObject::owner)
                 .text("comment", CatalogObject::comment)
-                .text("stage", table -> "@" + table.definition().location().stage().name())
+                .text(
+                        "stage",
+                        table -> "@" + table.definition().location().stage().name())
                 .text("location", table -> table.definition().location().url())
-                .text("file_format_name", table -> table.definition().format().named().map(ObjectLink::name))
-                .text("file_format_type", table -> table.definition().format().inline().map(FileFormat::type))
-                .text("notification_channel", table -> table.definition().subscription().channel(context.objects()))
+                .text(
+                        "file_format_name",
+                        table -> table.definition().format().named().map(ObjectLink::name))
+                .text(
+                        "file_format_type",
+                        table -> table.definition().format().inline().map(FileFormat::type))
+                .text(
+                        "notification_channel",
+                        table -> table.definition().subscription().channel(context.objects()))
                 .text("auto_refresh", table -> table.definition().autoRefresh())
                 .text("table_format", table -> "UNSPECIFIED")
                 .text("owner_role_type", table -> "ROLE")
@@ -70,8 +79,12 @@ final class ExternalTableListings {
                 .instant("CREATED", CatalogObject::createdOn)
                 .text("COMMENT", table -> table.comment().isEmpty() ? null : table.comment())
                 .text("LOCATION", table -> table.definition().location().url())
-                .text("FILE_FORMAT_NAME", table -> table.definition().format().named().map(ObjectLink::name))
-                .text("FILE_FORMAT_TYPE", table -> table.definition().format().inline().map(FileFormat::type))
+                .text(
+                        "FILE_FORMAT_NAME",
+                        table -> table.definition().format().named().map(ObjectLink::name))
+                .text(
+                        "FILE_FORMAT_TYPE",
+                        table -> table.definition().format().inline().map(FileFormat::type))
                 .plan(context.objects().list(KIND, database));
     }
 
@@ -79,25 +92,52 @@ final class ExternalTableListings {
         List<VirtualColumn> columns = new ArrayList<>();
         columns.add(new VirtualColumn(Formulas.VALUE.name(), Formulas.VALUE.type(), "", "The value of this row"));
         columns.addAll(context.require(KIND, describe.name()).definition().columns());
-        return new Listing<VirtualColumn>().text("name", VirtualColumn::name).text("type", VirtualColumn::type).text("kind", column -> column.expression().isEmpty() ? "COLUMN" : "VIRTUAL").text("null?", column -> "Y").text("default", column -> null).text("primary key", column -> "N").text("unique key", column -> "N").text("check", column -> null).text("expression", column -> column.expression().isEmpty() ? null : column.expression()).text("comment", column -> column.comment().isEmpty() ? null : column.comment()).result(columns);
+        return new Listing<VirtualColumn>()
+                .text("name", VirtualColumn::name)
+                .text("type", VirtualColumn::type)
+                .text("kind", column -> column.expression().isEmpty() ? "COLUMN" : "VIRTUAL")
+                .text("null?", column -> "Y")
+                .text("default", column -> null)
+                .text("primary key", column -> "N")
+                .text("unique key", column -> "N")
+                .text("check", column -> null)
+                .text("expression", column -> column.expression().isEmpty() ? null : column.expression())
+                .text("comment", column -> column.comment().isEmpty() ? null : column.comment())
+                .result(columns);
     }
 
     static Plan files(TableArguments arguments, StatementContext context) {
         arguments.declare("TABLE_NAME");
-        return new Listing<RegisteredFile>().text("FILE_NAME", RegisteredFile::name).instant("REGISTERED_ON", RegisteredFile::registeredOn).number("FILE_SIZE", RegisteredFile::size).instant("LAST_MODIFIED", RegisteredFile::lastModified).text("ETAG", RegisteredFile::etag).text("MD5", file -> file.etag().matches("\\p{XDigit}{32}") ? file.etag() : null).plan(new FileRegistry(named(arguments, context), context).list());
+        return new Listing<RegisteredFile>()
+                .text("FILE_NAME", RegisteredFile::name)
+                .instant("REGISTERED_ON", RegisteredFile::registeredOn)
+                .number("FILE_SIZE", RegisteredFile::size)
+                .instant("LAST_MODIFIED", RegisteredFile::lastModified)
+                .text("ETAG", RegisteredFile::etag)
+                .text("MD5", file -> file.etag().matches("\\p{XDigit}{32}") ? file.etag() : null)
+                .plan(new FileRegistry(named(arguments, context), context).list());
     }
 
     /** Returns the table that the argument TABLE_NAME names. */
     static CatalogObject<TableDefinition> named(TableArguments arguments, StatementContext context) {
         Position position = arguments.required("TABLE_NAME").position();
-        return context.require(KIND, new ObjectName(Name.parse(arguments.text("TABLE_NAME").orElse("")), position));
+        return context.require(
+                KIND, new ObjectName(Name.parse(arguments.text("TABLE_NAME").orElse("")), position));
     }
 
     static SqlFunction status(StatementContext context) {
-        return SqlFunction.scalar(STATUS + "(table_name)", "Returns JSON text that says how an external table's AUTO_REFRESH fares.", call -> {
-            CatalogObject<TableDefinition> table = context.require(KIND, new ObjectName(Name.parse(call.constant(0, SqlType.VARCHAR, String.class)), Position.NONE));
-            TableDefinition definition = table.definition();
-            return Exprs.of(Json.text(Inbox.of(table, context).status(definition.autoRefresh() ? "RUNNING" : "PAUSED", definition.subscription().channel(context.objects()))));
-        });
+        return SqlFunction.scalar(
+                STATUS + "(table_name)",
+                "Returns JSON text that says how an external table's AUTO_REFRESH fares.",
+                call -> {
+                    CatalogObject<TableDefinition> table = context.require(
+                            KIND,
+                            new ObjectName(Name.parse(call.constant(0, SqlType.VARCHAR, String.class)), Position.NONE));
+                    TableDefinition definition = table.definition();
+                    return Exprs.of(Json.text(Inbox.of(table, context)
+                            .status(
+                                    definition.autoRefresh() ? "RUNNING" : "PAUSED",
+                                    definition.subscription().channel(context.objects()))));
+                });
     }
 }

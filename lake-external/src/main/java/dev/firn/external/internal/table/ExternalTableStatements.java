@@ -1,20 +1,30 @@
 package dev.firn.external.internal.table;
 
-import dev.firn.sql.internal.syntax.Statement;
-import dev.firn.engine.internal.statement.catalog.Definitions;
-import dev.firn.engine.internal.statement.Registry;
 import static dev.firn.engine.internal.statement.StatementHandler.Effect.DEFINE;
 import static dev.firn.engine.internal.statement.StatementHandler.Effect.READ;
 import static dev.firn.external.internal.table.TableDefinition.KIND;
+
+import dev.firn.engine.internal.statement.Registry;
+import dev.firn.engine.internal.statement.catalog.Definitions;
+import dev.firn.sql.internal.syntax.Statement;
 
 /** The statements and the functions of external tables. */
 public final class ExternalTableStatements {
     private ExternalTableStatements() {}
 
     public static void install(Registry registry) {
-        registry.statement(Statement.Create.class, DEFINE, (create, context) -> new CreateExternalTable(create, context).run(), "CREATE EXTERNAL TABLE");
-        registry.statement(Statement.Alter.class, AlterExternalTable::effect, AlterExternalTable::execute, "ALTER EXTERNAL TABLE");
-        registry.statement(Statement.OnObject.class, DEFINE, (drop, context) -> Definitions.drop(KIND, drop, context, table -> {}), "DROP EXTERNAL TABLE");
+        registry.statement(
+                Statement.Create.class,
+                DEFINE,
+                (create, context) -> new CreateExternalTable(create, context).run(),
+                "CREATE EXTERNAL TABLE");
+        registry.statement(
+                Statement.Alter.class, AlterExternalTable::effect, AlterExternalTable::execute, "ALTER EXTERNAL TABLE");
+        registry.statement(
+                Statement.OnObject.class,
+                DEFINE,
+                (drop, context) -> Definitions.drop(KIND, drop, context, table -> {}),
+                "DROP EXTERNAL TABLE");
         registry.statement(Statement.Show.class, READ, ExternalTableListings::show, "SHOW EXTERNAL TABLE");
         registry.statement(Statement.OnObject.class, READ, ExternalTableListings::describe, "DESCRIBE EXTERNAL TABLE");
         registry.relation(KIND, ExternalSource::open);

@@ -1,10 +1,5 @@
 package dev.firn.external.internal.table;
 
-import java.util.Optional;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
-import dev.firn.sql.internal.function.Functions;
-import java.util.Collection;
 import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
@@ -16,6 +11,7 @@ import dev.firn.engine.internal.table.TableSource;
 import dev.firn.engine.internal.table.TableWriter;
 import dev.firn.external.RegisteredFile;
 import dev.firn.external.internal.read.FileColumns;
+import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
@@ -28,35 +24,41 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * The files of an external table, in the Iceberg table that it owns. A row is the {@link #LISTED} columns, the value of each partition column, and the time of registration.
  */
 final class FileRegistry {
     /** What is known of a file before any formula is worked out. */
-static final List<Field> LISTED = Stream.concat(FileColumns.ALL.stream(), Stream.of(Formulas.PARTITION)).toList();
+    static final List<Field> LISTED = Stream.concat(FileColumns.ALL.stream(), Stream.of(Formulas.PARTITION))
+            .toList();
 
-private static final List<String> FILE_COLUMNS = List.of("FILE_NAME", "FILE_SIZE", "ETAG", "LAST_MODIFIED", "PARTITION_VALUES");
+    private static final List<String> FILE_COLUMNS =
+            List.of("FILE_NAME", "FILE_SIZE", "ETAG", "LAST_MODIFIED", "PARTITION_VALUES");
     private static final Field REGISTERED_ON = new Field("REGISTERED_ON", SqlType.TIMESTAMP_LTZ);
 
     private final boolean manual;
-private final TableSource source;
+    private final TableSource source;
     private final StatementContext context;
 
     /**
- * A registered version of a file.
- *
- * @param values its {@link Formulas#PARTITION}, where the table's partitions are given by ADD PARTITION
- */
-record Entry(String etag, Optional<String> values) {}
+     * A registered version of a file.
+     *
+     * @param values its {@link Formulas#PARTITION}, where the table's partitions are given by ADD PARTITION
+     */
+    record Entry(String etag, Optional<String> values) {}
 
-FileRegistry(CatalogObject<TableDefinition> table, StatementContext context) {
-this.manual = table.definition().is(TableDefinition.PartitionType.USER_SPECIFIED);
+    FileRegistry(CatalogObject<TableDefinition> table, StatementContext context) {
+        this.manual = table.definition().is(TableDefinition.PartitionType.USER_SPECIFIED);
         this.source = TableSource.of(context.transaction().tables().load(table)).withAddresses();
         this.context = context;
     }
@@ -82,36 +84,42 @@ this.manual = table.definition().is(TableDefinition.PartitionType.USER_SPECIFIED
     }
 
     /** Returns a plan's column for {@link Formulas#PARTITION}. */
-static Column values(List<Column> files) {
-return files.get(LISTED.size() - 1);
-}
+    static Column values(List<Column> files) {
+        return files.get(LISTED.size() - 1);
+    }
 
-/** Returns the files whose names start with a prefix. After this, a concurrent change to the registry is a conflict. */
-Map<String, Entry> below(String prefix) {
-return entries(name -> Functions.call("STARTSWITH", name, Exprs.of(prefix)));
-}
+    /** Returns the files whose names start with a prefix. After this, a concurrent change to the registry is a conflict. */
+    Map<String, Entry> below(String prefix) {
+        return entries(name -> Functions.call("STARTSWITH", name, Exprs.of(prefix)));
+    }
 
-/** As {@link #below}, for the files with these names. */
-Map<String, Entry> named(Collection<String> names) {
-return entries(name -> names.isEmpty() ? Exprs.FALSE : new Expr.In(name, names.stream().<Expr>map(Exprs::of).toList()));
-}
+    /** As {@link #below}, for the files with these names. */
+    Map<String, Entry> named(Collection<String> names) {
+        return entries(name -> names.isEmpty()
+                ? Exprs.FALSE
+                : new Expr.In(name, names.stream().<Expr>map(Exprs::of).toList()));
+    }
 
-private Map<String, Entry> entries(UnaryOperator<Expr> condition) {
-Plan scan = Plan.Scan.of(source);
-Column name = FileColumns.find(scan.output(), FileColumns.NAME);
-List<Column> wanted = new ArrayList<>(List.of(name, FileColumns.find(scan.output(), FileColumns.ETAG)));
-if (manual) {
-wanted.add(values(scan.output()));
-}
-Map<String, Entry> entries = new HashMap<>();
-for (Row row : context.workspace().query(Plans.select(Plans.filter(scan, condition.apply(name.reference())), wanted)).toList()) {
-entries.put(FileColumns.name(row), new Entry(Objects.requireNonNull(row.text(1)), Optional.ofNullable(manual ? row.text(2) : null)));
-}
-source.dependOnAllRows();
-return entries;
-}
+    private Map<String, Entry> entries(UnaryOperator<Expr> condition) {
+        Plan scan = Plan.Scan.of(source);
+        Column name = FileColumns.find(scan.output(), FileColumns.NAME);
+        List<Column> wanted = new ArrayList<>(List.of(name, FileColumns.find(scan.output(), FileColumns.ETAG)));
+        if (manual) {
+            wanted.add(values(scan.output()));
+        }
+        Map<String, Entry> entries = new HashMap<>();
+        for (Row row : context.workspace()
+                .query(Plans.select(Plans.filter(scan, condition.apply(name.reference())), wanted))
+                .toList()) {
+            entries.put(
+                    FileColumns.name(row),
+                    new Entry(Objects.requireNonNull(row.text(1)), Optional.ofNullable(manual ? row.text(2) : null)));
+        }
+        source.dependOnAllRows();
+        return entries;
+    }
 
-List<RegisteredFile> list() {
+    List<RegisteredFile> list() {
         return context.workspace().query(Plan.Scan.of(source)).toList().stream()
                 .map(row -> {
                     StoredFile file = FileColumns.file(row, "");

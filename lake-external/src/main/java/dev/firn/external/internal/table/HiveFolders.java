@@ -1,24 +1,24 @@
 package dev.firn.external.internal.table;
 
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import java.time.LocalDateTime;
-import dev.firn.sql.internal.parse.Spelling;
-import java.util.HashSet;
-import java.util.Map;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.Locale;
-import java.util.List;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.syntax.ColumnDefinition;
-import java.util.Set;
-import java.util.regex.Matcher;
 import dev.firn.external.internal.table.TableDefinition.VirtualColumn;
+import dev.firn.sql.internal.parse.Spelling;
+import dev.firn.sql.internal.syntax.ColumnDefinition;
 import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.time.LocalDateTime;
 import java.time.format.DateTimeParseException;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The {@code key=value} folders that Hive and Spark write. A key is taken in upper case, as an unquoted name is. */
 final class HiveFolders {
@@ -54,29 +54,48 @@ final class HiveFolders {
 
     /** A plus is a plus here, and a per cent sign that starts no escape is itself. */
     private static String unescaped(String text) {
-        return text.indexOf('%') < 0 ? text : ESCAPES.matcher(text).replaceAll(run -> Matcher.quoteReplacement(URLDecoder.decode(run.group(), StandardCharsets.UTF_8)));
+        return text.indexOf('%') < 0
+                ? text
+                : ESCAPES.matcher(text)
+                        .replaceAll(run ->
+                                Matcher.quoteReplacement(URLDecoder.decode(run.group(), StandardCharsets.UTF_8)));
     }
 
     /** Returns a column for each key in these paths, of the first type that holds all its values. */
     static List<VirtualColumn> infer(Stream<String> paths) {
         Map<String, Set<String>> seen = new LinkedHashMap<>();
-        paths.forEach(path -> values(path).forEach((key, value) -> seen.computeIfAbsent(key, absent -> new HashSet<>()).add(value)));
-        return seen.entrySet().stream().map(key -> column(key.getKey(), typeOf(key.getValue()), "")).toList();
+        paths.forEach(path -> values(path)
+                .forEach((key, value) ->
+                        seen.computeIfAbsent(key, absent -> new HashSet<>()).add(value)));
+        return seen.entrySet().stream()
+                .map(key -> column(key.getKey(), typeOf(key.getValue()), ""))
+                .toList();
     }
 
     private static SqlType typeOf(Set<String> values) {
         List<String> given = values.stream().filter(value -> !value.isEmpty()).toList();
-        return TYPES.stream().filter(type -> !given.isEmpty() && given.stream().allMatch(type.getValue())).map(Map.Entry::getKey).findFirst().orElse(SqlType.VARCHAR);
+        return TYPES.stream()
+                .filter(type -> !given.isEmpty() && given.stream().allMatch(type.getValue()))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse(SqlType.VARCHAR);
     }
 
     /** Returns the column that reads the key of its own name. */
     static VirtualColumn column(String name, SqlType type, String comment) {
-        return new VirtualColumn(name, type, "GET(PARSE_JSON(" + Formulas.PARTITION.name() + "), " + Spelling.string(key(name)) + ")::" + Spelling.type(type), comment);
+        return new VirtualColumn(
+                name,
+                type,
+                "GET(PARSE_JSON(" + Formulas.PARTITION.name() + "), " + Spelling.string(key(name)) + ")::"
+                        + Spelling.type(type),
+                comment);
     }
 
     /** Tells whether a column is written with a type alone, and so stands for a key. */
     static boolean isKey(ColumnDefinition column) {
-        return column.type().isPresent() && column.virtual().isEmpty() && column.defaultValue().isEmpty();
+        return column.type().isPresent()
+                && column.virtual().isEmpty()
+                && column.defaultValue().isEmpty();
     }
 
     static boolean isKey(VirtualColumn column) {

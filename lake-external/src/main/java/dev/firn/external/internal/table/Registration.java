@@ -1,37 +1,37 @@
 package dev.firn.external.internal.table;
 
-import dev.firn.api.Row;
-import dev.firn.volume.internal.Urls;
-import dev.firn.api.Position;
-import dev.firn.api.FirnException;
-import dev.firn.sql.internal.json.Json;
-import dev.firn.sql.internal.plan.Plans;
-import dev.firn.sql.internal.plan.Column;
-import java.util.HashSet;
-import dev.firn.volume.internal.StoredFile;
-import java.util.Map;
-import dev.firn.external.FileRegistration;
-import java.util.Optional;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.api.Name;
-import java.util.SortedMap;
-import java.util.LinkedHashMap;
-import dev.firn.external.internal.stage.FileFilter;
-import java.util.ArrayList;
-import java.util.List;
 import dev.firn.api.ErrorCode;
-import java.time.Instant;
-import java.util.HashMap;
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.api.FirnException;
+import dev.firn.api.Name;
+import dev.firn.api.Position;
+import dev.firn.api.Row;
+import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.engine.internal.statement.StatementContext;
-import java.util.TreeMap;
 import dev.firn.engine.internal.warehouse.Materialized;
-import dev.firn.external.internal.read.FileColumns;
-import java.util.Set;
-import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.external.FileRegistration;
 import dev.firn.external.FileRegistration.Status;
+import dev.firn.external.internal.read.FileColumns;
+import dev.firn.external.internal.stage.FileFilter;
 import dev.firn.external.internal.table.TableDefinition.PartitionType;
 import dev.firn.external.internal.table.TableDefinition.VirtualColumn;
+import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import dev.firn.volume.internal.StoredFile;
+import dev.firn.volume.internal.Urls;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One change to the registry of an external table. If no file differs, it makes no snapshot. */
@@ -57,7 +57,9 @@ final class Registration {
         this.registry = new FileRegistry(object, context);
         this.filter = new FileFilter(object.definition().pattern());
         this.location = table.files().name(path(""));
-        this.hiveKeys = object.definition().columns().stream().filter(HiveFolders::isKey).toList();
+        this.hiveKeys = object.definition().columns().stream()
+                .filter(HiveFolders::isKey)
+                .toList();
     }
 
     List<FileRegistration> refresh(String folder) {
@@ -87,7 +89,11 @@ final class Registration {
         lookUp(paths).forEach((name, path) -> {
             if (filter.holdsData(name)) {
                 report(name, Status.REGISTER_SKIPPED, "File is registered already.");
-                table.files().find(path).ifPresentOrElse(file -> register(file, Optional.empty()), () -> report(name, Status.REGISTER_FAILED, "File does not exist."));
+                table.files()
+                        .find(path)
+                        .ifPresentOrElse(
+                                file -> register(file, Optional.empty()),
+                                () -> report(name, Status.REGISTER_FAILED, "File does not exist."));
             } else {
                 report(name, Status.REGISTER_SKIPPED, "File is a marker, or does not match PATTERN.");
             }
@@ -112,11 +118,17 @@ final class Registration {
         requireManual("ADD PARTITION");
         Optional<String> json = Optional.of(json(values));
         // A value that its column cannot take is the statement's fault, even if the folder is empty.
-        context.workspace().materialize(withPartitions(List.of(listed(FileColumns.row(new StoredFile("", 0, "", Instant.EPOCH), ""), json))));
+        context.workspace()
+                .materialize(withPartitions(List.of(
+                        listed(FileColumns.row(new StoredFile("", 0, "", Instant.EPOCH), ""), json))));
         compare(folder, json);
         registered.forEach((name, entry) -> {
             if (!entry.values().equals(json)) {
-                throw ErrorCode.OBJECT_EXISTS.error("File " + name + " is in the partition " + entry.values().orElse("") + " already").on(table.object().name()).withRemedy("Drop that partition first.");
+                throw ErrorCode.OBJECT_EXISTS
+                        .error("File " + name + " is in the partition "
+                                + entry.values().orElse("") + " already")
+                        .on(table.object().name())
+                        .withRemedy("Drop that partition first.");
             }
         });
         return recorded(finish());
@@ -130,19 +142,30 @@ final class Registration {
 
     /** Adds outcomes of this change to the table's history. */
     List<FileRegistration> recorded(List<FileRegistration> some) {
-        RegistrationHistory.append(table.object(), some, name -> Optional.ofNullable(found.get(name)).map(row -> FileColumns.file(row, "")), context);
+        RegistrationHistory.append(
+                table.object(),
+                some,
+                name -> Optional.ofNullable(found.get(name)).map(row -> FileColumns.file(row, "")),
+                context);
         return some;
     }
 
     private void refuseIfManual(String action) {
         if (table.definition().is(PartitionType.USER_SPECIFIED)) {
-            throw ErrorCode.INVALID_STATEMENT.error(table.object().title() + " has user-specified partitions, so it takes no " + action).on(table.object().name()).withRemedy("Use ADD PARTITION and DROP PARTITION.");
+            throw ErrorCode.INVALID_STATEMENT
+                    .error(table.object().title() + " has user-specified partitions, so it takes no " + action)
+                    .on(table.object().name())
+                    .withRemedy("Use ADD PARTITION and DROP PARTITION.");
         }
     }
 
     private void requireManual(String action) {
         if (!table.definition().is(PartitionType.USER_SPECIFIED)) {
-            throw ErrorCode.INVALID_STATEMENT.error(action + " needs PARTITION_TYPE = USER_SPECIFIED, which " + table.object().name() + " does not have").on(table.object().name()).withRemedy("Use REFRESH.");
+            throw ErrorCode.INVALID_STATEMENT
+                    .error(action + " needs PARTITION_TYPE = USER_SPECIFIED, which "
+                            + table.object().name() + " does not have")
+                    .on(table.object().name())
+                    .withRemedy("Use REFRESH.");
         }
     }
 
@@ -184,7 +207,9 @@ final class Registration {
         found.put(name, file);
         report(name, known == null ? Status.REGISTERED_NEW : Status.REGISTERED_UPDATE, "File registered successfully.");
         try {
-            added.put(name, listed(file, table.definition().is(PartitionType.HIVE) ? Optional.of(hiveValues(name)) : given));
+            added.put(
+                    name,
+                    listed(file, table.definition().is(PartitionType.HIVE) ? Optional.of(hiveValues(name)) : given));
         } catch (FirnException e) {
             fail(name, e);
         }
@@ -196,7 +221,8 @@ final class Registration {
         for (VirtualColumn key : hiveKeys) {
             String value = values.get(HiveFolders.key(key.name()));
             if (value != null && !HiveFolders.holds(key.type(), value)) {
-                throw ErrorCode.INVALID_CAST.error("'" + value + "' is not a value of " + Name.quote(key.name()) + ", which is " + key.type());
+                throw ErrorCode.INVALID_CAST.error(
+                        "'" + value + "' is not a value of " + Name.quote(key.name()) + ", which is " + key.type());
             }
         }
         return json(values);
@@ -227,7 +253,15 @@ final class Registration {
         List<Materialized> accepted = havingPartitions(List.copyOf(added.values()));
         if (!accepted.isEmpty() || !removed.isEmpty()) {
             List<Plan> parts = accepted.stream().<Plan>map(Materialized::scan).toList();
-            registry.change(removed, parts.isEmpty() ? withPartitions(List.of()) : Plans.unionAll(parts, parts.get(0).output().stream().map(Column::copy).toList()));
+            registry.change(
+                    removed,
+                    parts.isEmpty()
+                            ? withPartitions(List.of())
+                            : Plans.unionAll(
+                                    parts,
+                                    parts.get(0).output().stream()
+                                            .map(Column::copy)
+                                            .toList()));
         }
         return List.copyOf(outcomes.values());
     }
@@ -251,15 +285,26 @@ final class Registration {
 
     private void fail(String name, FirnException cause) {
         if (++failures > MAX_FAILURES) {
-            throw cause.code().error("The paths of over " + MAX_FAILURES + " files give no partition, such as " + name + ": " + cause.problem()).on(table.object().name()).withRemedy("Correct the partition columns, or leave such files out with PATTERN.");
+            throw cause.code()
+                    .error("The paths of over " + MAX_FAILURES + " files give no partition, such as " + name + ": "
+                            + cause.problem())
+                    .on(table.object().name())
+                    .withRemedy("Correct the partition columns, or leave such files out with PATTERN.");
         }
         report(name, Status.REGISTER_FAILED, "Its path gives no partition: " + cause.problem() + ".");
     }
 
     private Plan withPartitions(List<Row> files) {
-        Plan listed = context.workspace().load(FileRegistry.LISTED, files.iterator()).scan();
+        Plan listed =
+                context.workspace().load(FileRegistry.LISTED, files.iterator()).scan();
         TableDefinition definition = table.definition();
-        return Plans.extend(listed, definition.partitionedBy().stream()
-                .map(column -> Assignment.of(column, table.formulas().partition(column, definition.partitionType(), listed.output(), Position.NONE))).toList());
+        return Plans.extend(
+                listed,
+                definition.partitionedBy().stream()
+                        .map(column -> Assignment.of(
+                                column,
+                                table.formulas()
+                                        .partition(column, definition.partitionType(), listed.output(), Position.NONE)))
+                        .toList());
     }
 }

@@ -1,26 +1,35 @@
 package dev.firn.external.internal.table;
 
-import java.util.Optional;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.external.internal.stage.StageFiles;
-import dev.firn.external.internal.stage.Stage;
-import dev.firn.external.internal.format.FormatChoice;
-import dev.firn.api.Name;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.catalog.internal.object.ObjectKind;
-import java.util.List;
 import dev.firn.api.ErrorCode;
-import dev.firn.sql.internal.syntax.Options;
+import dev.firn.api.Name;
 import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.external.internal.ObjectLink;
+import dev.firn.external.internal.format.FormatChoice;
 import dev.firn.external.internal.notification.Subscription;
+import dev.firn.external.internal.stage.Stage;
+import dev.firn.external.internal.stage.StageFiles;
+import dev.firn.sql.internal.syntax.Options;
+import java.util.List;
+import java.util.Optional;
+
 /**
  * What CREATE EXTERNAL TABLE stores. The object also owns an Iceberg table: its {@link FileRegistry}.
  *
  * @param partitionedBy names of columns
  * @param partitionType absent where partitions are computed from the names of files
  */
-public record TableDefinition(Location location, Optional<String> pattern, FormatChoice format, List<VirtualColumn> columns, List<String> partitionedBy, Optional<PartitionType> partitionType, boolean autoRefresh, Subscription subscription) {
+public record TableDefinition(
+        Location location,
+        Optional<String> pattern,
+        FormatChoice format,
+        List<VirtualColumn> columns,
+        List<String> partitionedBy,
+        Optional<PartitionType> partitionType,
+        boolean autoRefresh,
+        Subscription subscription) {
     public static final ObjectKind<TableDefinition> KIND = ObjectKind.relation("EXTERNAL TABLE", TableDefinition.class);
 
     /**
@@ -37,7 +46,10 @@ public record TableDefinition(Location location, Optional<String> pattern, Forma
         StageFiles open(Name table, StatementContext context) {
             CatalogObject<Stage> now = stage.follow(Stage.KIND, context.objects());
             if (!now.definition().location().url().equals(stageUrl)) {
-                throw ErrorCode.INVALID_STATE.error(now.title() + " has had another URL since " + table + " was created").on(table).withRemedy("Create the external table again.");
+                throw ErrorCode.INVALID_STATE
+                        .error(now.title() + " has had another URL since " + table + " was created")
+                        .on(table)
+                        .withRemedy("Create the external table again.");
             }
             return now.definition().open(context);
         }
@@ -63,15 +75,25 @@ public record TableDefinition(Location location, Optional<String> pattern, Forma
     }
 
     TableDefinition withColumns(List<VirtualColumn> changed, List<String> partitions) {
-        return new TableDefinition(location, pattern, format, changed, partitions, partitionType, autoRefresh, subscription);
+        return new TableDefinition(
+                location, pattern, format, changed, partitions, partitionType, autoRefresh, subscription);
     }
 
     /** Returns this with what the options say of refreshing by itself. */
     TableDefinition withRefresh(Options options, StatementContext context) {
         boolean on = options.flag("AUTO_REFRESH").orElse(autoRefresh);
         if (on && is(PartitionType.USER_SPECIFIED)) {
-            throw options.invalid("AUTO_REFRESH", "cannot be TRUE with PARTITION_TYPE = USER_SPECIFIED").withRemedy("Register files with ADD PARTITION.");
+            throw options.invalid("AUTO_REFRESH", "cannot be TRUE with PARTITION_TYPE = USER_SPECIFIED")
+                    .withRemedy("Register files with ADD PARTITION.");
         }
-        return new TableDefinition(location, pattern, format, columns, partitionedBy, partitionType, on, subscription.with(options, context));
+        return new TableDefinition(
+                location,
+                pattern,
+                format,
+                columns,
+                partitionedBy,
+                partitionType,
+                on,
+                subscription.with(options, context));
     }
 }

@@ -1,34 +1,49 @@
 package dev.firn.external.internal.notification;
 
-import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.firn.sql.internal.json.Json;
-import java.util.Optional;
-import java.util.List;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Set;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
+import java.util.List;
 import java.util.Map;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class EventsTest {
     private static final String S3 = """
             {"Records": [{"eventName": "ObjectCreated:Put", "s3": {"bucket": {"name": "b"}, "object": {"key": "in%2Fa+b%2B%C3%A9.json"}}}]}""";
     private static final List<FileEvent> EVENTS = List.of(new FileEvent("b", "in/a b+é.json"));
     private static final Duration HOUR = Duration.ofHours(1);
-    private static final Inbox LISTED = new Inbox(0, Map.of(), 0, Optional.empty(), Optional.of(Instant.EPOCH), Optional.empty(), Optional.empty());
+    private static final Inbox LISTED =
+            new Inbox(0, Map.of(), 0, Optional.empty(), Optional.of(Instant.EPOCH), Optional.empty(), Optional.empty());
 
     @Test
     void everySenderGivesTheSameEvent() {
         assertThat(FileEvent.parse(S3)).contains(EVENTS);
-        assertThat(FileEvent.parse("{\"Type\": \"Notification\", \"Message\": " + Json.text(S3) + "}")).contains(EVENTS);
+        assertThat(FileEvent.parse("{\"Type\": \"Notification\", \"Message\": " + Json.text(S3) + "}"))
+                .contains(EVENTS);
         assertThat(FileEvent.parse("""
                 {"source": "aws.s3", "detail": {"bucket": {"name": "b"}, "object": {"key": "in/a b+é.json"}}}""").orElseThrow()).containsAll(EVENTS);
-        assertThat(FileEvent.parse("{\"Service\": \"Amazon S3\", \"Event\": \"s3:TestEvent\"}")).contains(List.of());
+        assertThat(FileEvent.parse("{\"Service\": \"Amazon S3\", \"Event\": \"s3:TestEvent\"}"))
+                .contains(List.of());
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "hello", "{", "[]", "{}", "{\"Records\": [{}]}", "{\"Records\": 1}", "{\"Message\": \"hello\"}"})
+    @ValueSource(
+            strings = {
+                "",
+                "hello",
+                "{",
+                "[]",
+                "{}",
+                "{\"Records\": [{}]}",
+                "{\"Records\": 1}",
+                "{\"Message\": \"hello\"}"
+            })
     void anythingElseIsNotAnEvent(String text) {
         assertThat(FileEvent.parse(text)).isEmpty();
     }
@@ -38,15 +53,22 @@ class EventsTest {
         FileEvent event = new FileEvent("b", "in/a.json");
         assertThat(event.after("s3://b/")).contains("in/a.json");
         assertThat(event.after("s3compat://b/in/")).contains("a.json");
-        assertThat(List.of("s3://bb/in/", "s3://b/in_old/", "file:///b/in/")).allMatch(url -> event.after(url).isEmpty());
+        assertThat(List.of("s3://bb/in/", "s3://b/in_old/", "file:///b/in/"))
+                .allMatch(url -> event.after(url).isEmpty());
     }
 
     @Test
     void aDeliveryDuringARunOutlastsIt() {
         Inbox read = told(told(LISTED, "a"), "b");
-        assertThat(told(read, "a").after(read, Optional.empty(), Optional.empty()).paths()).containsOnlyKeys("a");
+        assertThat(told(read, "a")
+                        .after(read, Optional.empty(), Optional.empty())
+                        .paths())
+                .containsOnlyKeys("a");
         Inbox overflowed = read.with(Optional.empty(), Optional.empty());
-        assertThat(overflowed.after(read, Optional.of(Instant.EPOCH), Optional.empty()).nextListing(HOUR)).isEqualTo(Instant.MIN);
+        assertThat(overflowed
+                        .after(read, Optional.of(Instant.EPOCH), Optional.empty())
+                        .nextListing(HOUR))
+                .isEqualTo(Instant.MIN);
     }
 
     @Test
@@ -57,7 +79,9 @@ class EventsTest {
         }
         assertThat(inbox.paths()).hasSizeLessThanOrEqualTo(200);
         assertThat(inbox.nextListing(HOUR)).isEqualTo(Instant.MIN);
-        assertThat(inbox.after(inbox, Optional.of(Instant.EPOCH), Optional.empty()).nextListing(HOUR)).isEqualTo(Instant.EPOCH.plus(HOUR));
+        assertThat(inbox.after(inbox, Optional.of(Instant.EPOCH), Optional.empty())
+                        .nextListing(HOUR))
+                .isEqualTo(Instant.EPOCH.plus(HOUR));
     }
 
     private static Inbox told(Inbox inbox, String path) {

@@ -1,7 +1,5 @@
 package dev.firn.runtime.internal.lake;
 
-import dev.firn.engine.internal.statement.StatementHandler;
-import dev.firn.external.internal.ExternalFeature;
 import dev.firn.JobResult;
 import dev.firn.Lakehouse;
 import dev.firn.Scheduler;
@@ -21,7 +19,9 @@ import dev.firn.dynamic.internal.schedule.RefreshJobs;
 import dev.firn.engine.internal.statement.Engine;
 import dev.firn.engine.internal.statement.Failures;
 import dev.firn.engine.internal.statement.Registry;
+import dev.firn.engine.internal.statement.StatementHandler;
 import dev.firn.engine.internal.warehouse.Warehouse;
+import dev.firn.external.internal.ExternalFeature;
 import dev.firn.runtime.internal.schedule.Dispatcher;
 import dev.firn.runtime.internal.schedule.SchedulerLoop;
 import dev.firn.runtime.internal.session.OpenSession;
@@ -183,13 +183,15 @@ public final class OpenLakehouse implements Lakehouse {
     }
 
     /** Takes the body of a bucket's webhook, on behalf of a notification integration. */
-public void notify(Name integration, String body) {
-try (OpenSession session = session()) {
-session.run(StatementHandler.Effect.WRITE, context -> ExternalFeature.NOTIFICATIONS.receive(integration, body, context));
-}
-}
+    public void notify(Name integration, String body) {
+        try (OpenSession session = session()) {
+            session.run(
+                    StatementHandler.Effect.WRITE,
+                    context -> ExternalFeature.NOTIFICATIONS.receive(integration, body, context));
+        }
+    }
 
-/** Returns the lakehouse as other engines see it. */
+    /** Returns the lakehouse as other engines see it. */
     public ServedDatabases served() {
         return new ServedDatabases(engine.catalog(), Wiring.derivedTables(), List.of());
     }

@@ -1,7 +1,5 @@
 package dev.firn.sql.internal.parse;
 
-import java.util.stream.IntStream;
-import java.util.Map;
 import static dev.firn.sql.internal.parse.Tokens.position;
 
 import dev.firn.api.ErrorCode;
@@ -16,10 +14,12 @@ import dev.firn.sql.internal.syntax.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.ParseTree;
@@ -77,10 +77,20 @@ final class DefinitionReader {
     }
 
     Statement.Create pipeHead(SqlParser.CreatePipeContext create) {
-return new Statement.Create("PIPE", expressions.objectName(create.objectName()), existing(create.createHead(), create.ifNotExists() != null), lifetime(create.createHead()), List.of(), List.of(), options.list(create.option()), Optional.empty(), Tokens.text(create), position(create));
-}
+        return new Statement.Create(
+                "PIPE",
+                expressions.objectName(create.objectName()),
+                existing(create.createHead(), create.ifNotExists() != null),
+                lifetime(create.createHead()),
+                List.of(),
+                List.of(),
+                options.list(create.option()),
+                Optional.empty(),
+                Tokens.text(create),
+                position(create));
+    }
 
-Statement createFunction(SqlParser.CreateFunctionContext create) {
+    Statement createFunction(SqlParser.CreateFunctionContext create) {
         List<SqlParser.OptionContext> named = new ArrayList<>();
         for (SqlParser.FunctionTraitContext trait : create.functionTrait()) {
             if (trait.language != null
@@ -178,18 +188,24 @@ Statement createFunction(SqlParser.CreateFunctionContext create) {
                             new Option("STORAGE_LOCATION", options.value(location.optionValue()), position(location)));
         }
         return ofFiles(action);
-}
+    }
 
-private Alteration ofFiles(SqlParser.AlterationContext action) {
-if (action instanceof SqlParser.FilesContext files) {
-return new Alteration.Files(Tokens.is(files.verb, "ADD"), files.string().stream().map(Words::string).toList());
-} else if (action instanceof SqlParser.RefreshWithContext refresh) {
-return new Alteration.RefreshWith(options.list(refresh.option()));
-} else if (action instanceof SqlParser.AddPartitionContext add) {
-return new Alteration.AddPartition(IntStream.range(0, add.identifier().size()).mapToObj(i -> Map.entry(Words.identifier(add.identifier(i)), Words.string(add.string(i)))).toList(), Words.string(add.folder));
-} else if (action instanceof SqlParser.DropPartitionContext drop) {
-return new Alteration.DropPartition(Words.string(drop.string()));
-}
-return new Alteration.Other(words(action, 3));
+    private Alteration ofFiles(SqlParser.AlterationContext action) {
+        if (action instanceof SqlParser.FilesContext files) {
+            return new Alteration.Files(
+                    Tokens.is(files.verb, "ADD"),
+                    files.string().stream().map(Words::string).toList());
+        } else if (action instanceof SqlParser.RefreshWithContext refresh) {
+            return new Alteration.RefreshWith(options.list(refresh.option()));
+        } else if (action instanceof SqlParser.AddPartitionContext add) {
+            return new Alteration.AddPartition(
+                    IntStream.range(0, add.identifier().size())
+                            .mapToObj(i -> Map.entry(Words.identifier(add.identifier(i)), Words.string(add.string(i))))
+                            .toList(),
+                    Words.string(add.folder));
+        } else if (action instanceof SqlParser.DropPartitionContext drop) {
+            return new Alteration.DropPartition(Words.string(drop.string()));
+        }
+        return new Alteration.Other(words(action, 3));
     }
 }

@@ -1,12 +1,12 @@
 package dev.firn.sql.internal.parse;
 
-import dev.firn.sql.internal.syntax.Fragment;
 import static dev.firn.sql.internal.parse.Tokens.position;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.sql.internal.grammar.SqlBaseVisitor;
 import dev.firn.sql.internal.grammar.SqlParser;
 import dev.firn.sql.internal.syntax.Alteration;
+import dev.firn.sql.internal.syntax.Fragment;
 import dev.firn.sql.internal.syntax.Identifier;
 import dev.firn.sql.internal.syntax.Node;
 import dev.firn.sql.internal.syntax.ObjectName;
@@ -90,12 +90,14 @@ final class StatementReader extends SqlBaseVisitor<Statement> {
     }
 
     @Override
-public Statement visitCreatePipe(SqlParser.CreatePipeContext create) {
-return new Statement.CreatePipe(definitions.pipeHead(create), new Fragment<>(visit(create.statement()), Tokens.text(create.statement())));
-}
+    public Statement visitCreatePipe(SqlParser.CreatePipeContext create) {
+        return new Statement.CreatePipe(
+                definitions.pipeHead(create),
+                new Fragment<>(visit(create.statement()), Tokens.text(create.statement())));
+    }
 
-@Override
-public Statement visitCreateFunction(SqlParser.CreateFunctionContext create) {
+    @Override
+    public Statement visitCreateFunction(SqlParser.CreateFunctionContext create) {
         return definitions.createFunction(create);
     }
 

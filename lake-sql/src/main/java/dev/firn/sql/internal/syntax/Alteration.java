@@ -1,7 +1,7 @@
 package dev.firn.sql.internal.syntax;
 
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** What an ALTER statement does. */
@@ -22,15 +22,15 @@ public sealed interface Alteration {
     record Refresh(Optional<String> path) implements Alteration {}
 
     /** {@code REFRESH options}, of a pipe. */
-record RefreshWith(List<Option> options) implements Alteration {}
+    record RefreshWith(List<Option> options) implements Alteration {}
 
-/** {@code ADD PARTITION (column = 'text', ...) LOCATION 'folder'}. */
-record AddPartition(List<Map.Entry<Identifier, String>> values, String folder) implements Alteration {}
+    /** {@code ADD PARTITION (column = 'text', ...) LOCATION 'folder'}. */
+    record AddPartition(List<Map.Entry<Identifier, String>> values, String folder) implements Alteration {}
 
-/** {@code DROP PARTITION LOCATION 'folder'}. */
-record DropPartition(String folder) implements Alteration {}
+    /** {@code DROP PARTITION LOCATION 'folder'}. */
+    record DropPartition(String folder) implements Alteration {}
 
-/** {@code ADD FILES (paths)} or {@code REMOVE FILES (paths)}. */
+    /** {@code ADD FILES (paths)} or {@code REMOVE FILES (paths)}. */
     record Files(boolean add, List<String> paths) implements Alteration {}
 
     /** An action that only tables take. */

@@ -92,19 +92,23 @@ public sealed interface Statement {
     }
 
     /**
- * CREATE PIPE.
- *
- * @param head all that stands before AS
- */
-record CreatePipe(Create head, Fragment<Statement> body) implements Statement {
-@Override
-public String command() { return "CREATE PIPE"; }
+     * CREATE PIPE.
+     *
+     * @param head all that stands before AS
+     */
+    record CreatePipe(Create head, Fragment<Statement> body) implements Statement {
+        @Override
+        public String command() {
+            return "CREATE PIPE";
+        }
 
-@Override
-public Position position() { return head.position(); }
-}
+        @Override
+        public Position position() {
+            return head.position();
+        }
+    }
 
-/** CREATE FUNCTION, whose body is an expression or a query. */
+    /** CREATE FUNCTION, whose body is an expression or a query. */
     record CreateFunction(
             ObjectName name,
             Existing existing,

@@ -117,12 +117,14 @@ record S3Connection(
     }
 
     /** Returns the keys that sign requests. */
-AwsCredentialsProvider identity(Region where, SdkHttpClient http) {
-AwsCredentialsProvider keys = credentials.map(S3Connection::provider).orElseGet(() -> DefaultCredentialsProvider.builder().build());
-return role.map(wanted -> assuming(wanted, keys, where, http)).orElse(keys);
-}
+    AwsCredentialsProvider identity(Region where, SdkHttpClient http) {
+        AwsCredentialsProvider keys = credentials
+                .map(S3Connection::provider)
+                .orElseGet(() -> DefaultCredentialsProvider.builder().build());
+        return role.map(wanted -> assuming(wanted, keys, where, http)).orElse(keys);
+    }
 
-private AwsCredentialsProvider assuming(
+    private AwsCredentialsProvider assuming(
             AssumedRole wanted, AwsCredentialsProvider keys, Region where, SdkHttpClient http) {
         StsClientBuilder sts =
                 StsClient.builder().httpClient(http).region(where).credentialsProvider(keys);

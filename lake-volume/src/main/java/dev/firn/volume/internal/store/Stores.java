@@ -1,12 +1,12 @@
 package dev.firn.volume.internal.store;
 
-import dev.firn.volume.internal.QueueAddress;
-import java.util.HashMap;
 import dev.firn.api.ErrorCode;
 import dev.firn.volume.StorageLocation;
+import dev.firn.volume.internal.QueueAddress;
 import dev.firn.volume.internal.VolumeSettings;
 import dev.firn.volume.internal.cache.FileCache;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -28,7 +28,7 @@ public final class Stores implements AutoCloseable {
     private final Store local = new LocalStore();
     private final Map<Object, Store> remote = new LinkedHashMap<>(KEPT, 0.75f, true);
     private final Map<QueueAddress, SqsQueue> queues = new HashMap<>();
-private @Nullable SdkHttpClient http;
+    private @Nullable SdkHttpClient http;
     private @Nullable Store hadoop;
 
     private record Plugin(String className, Map<String, String> properties) {}
@@ -54,11 +54,11 @@ private @Nullable SdkHttpClient http;
     }
 
     /** Returns a queue, whose client shares the stores' connections. */
-public SqsQueue queue(QueueAddress address) {
-return queues.computeIfAbsent(address, absent -> new SqsQueue(address, settings, http()));
-}
+    public SqsQueue queue(QueueAddress address) {
+        return queues.computeIfAbsent(address, absent -> new SqsQueue(address, settings, http()));
+    }
 
-private Store s3(S3Connection connection) {
+    private Store s3(S3Connection connection) {
         return kept(connection, () -> new S3Store(connection, connection.newClient(http()), cache));
     }
 
