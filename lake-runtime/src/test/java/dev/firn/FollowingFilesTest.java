@@ -1,25 +1,27 @@
 package dev.firn;
 
-import java.nio.file.Files;
-import org.junit.jupiter.api.AfterEach;
-import java.util.function.Consumer;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.api.FirnException;
+import dev.firn.external.RegisteredFile;
+import dev.firn.runtime.internal.lake.Instruments;
+import dev.firn.runtime.internal.lake.OpenLakehouse;
 import dev.firn.runtime.internal.settings.Settings;
 import dev.firn.volume.internal.FileOperation;
-import dev.firn.external.RegisteredFile;
-import java.time.Duration;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Path;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.io.IOException;
-import dev.firn.runtime.internal.lake.Instruments;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
-import dev.firn.runtime.internal.lake.OpenLakehouse;
+import java.util.List;
 import java.util.Map;
-import dev.firn.api.FirnException;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** External tables and pipes that find their files by polling, under a clock that the test moves. */
 class FollowingFilesTest {
     private final SteppedClock clock = new SteppedClock();
@@ -33,12 +35,16 @@ class FollowingFilesTest {
     @BeforeEach
     void open(@TempDir Path folder) throws IOException {
         landing = Files.createDirectory(folder.resolve("landing"));
-        lake = OpenLakehouse.open(folder.resolve("lake").toString(), Settings.of(Map.of(), Map.of()), Instruments.of(clock).withFiles(operation -> {
-            if (operation.kind() == FileOperation.Kind.LIST && operation.location().contains("/landing/")) {
-                listings.incrementAndGet();
-            }
-            onFile.accept(operation);
-        }));
+        lake = OpenLakehouse.open(
+                folder.resolve("lake").toString(),
+                Settings.of(Map.of(), Map.of()),
+                Instruments.of(clock).withFiles(operation -> {
+                    if (operation.kind() == FileOperation.Kind.LIST
+                            && operation.location().contains("/landing/")) {
+                        listings.incrementAndGet();
+                    }
+                    onFile.accept(operation);
+                }));
         session = lake.session();
         session.execute("CREATE STAGE s URL = 'file://" + landing + "'");
     }
@@ -58,7 +64,9 @@ class FollowingFilesTest {
         write("2/c.json", 3);
         Files.delete(landing.resolve("1/b.json"));
         pass(29);
-        assertThat(session.externalTable("t").files()).extracting(RegisteredFile::name).containsExactly("1/a.json", "1/b.json");
+        assertThat(session.externalTable("t").files())
+                .extracting(RegisteredFile::name)
+                .containsExactly("1/a.json", "1/b.json");
         pass(1);
         assertThat(rows("SELECT n FROM t ORDER BY n")).containsExactly("3", "10");
 
@@ -92,7 +100,8 @@ class FollowingFilesTest {
         write("notes/a.json", 1);
         pass(0);
         pass(5);
-        assertThat(rows("SELECT operation_status FROM TABLE(EXTERNAL_TABLE_FILE_REGISTRATION_HISTORY('t'))")).containsExactly("REGISTER_FAILED");
+        assertThat(rows("SELECT operation_status FROM TABLE(EXTERNAL_TABLE_FILE_REGISTRATION_HISTORY('t'))"))
+                .containsExactly("REGISTER_FAILED");
         assertThat(rows("SELECT SYSTEM$EXTERNAL_TABLE_PIPE_STATUS('t')").get(0)).contains("RUNNING", "notes/a.json");
 
         session.execute("DROP STAGE s");
@@ -118,8 +127,9 @@ class FollowingFilesTest {
     }
 
     private void table(String options) {
-        session.execute("CREATE EXTERNAL TABLE t (part INT AS SPLIT_PART(METADATA$FILENAME, '/', 1)::INT, n INT AS (VALUE:n::INT))"
-                + " PARTITION BY (part) LOCATION = @s FILE_FORMAT = (TYPE = JSON) " + options);
+        session.execute(
+                "CREATE EXTERNAL TABLE t (part INT AS SPLIT_PART(METADATA$FILENAME, '/', 1)::INT, n INT AS (VALUE:n::INT))"
+                        + " PARTITION BY (part) LOCATION = @s FILE_FORMAT = (TYPE = JSON) " + options);
     }
 
     /** Moves the clock, and does what a scheduler would then, in this thread. */

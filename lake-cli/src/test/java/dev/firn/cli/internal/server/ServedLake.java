@@ -16,10 +16,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.eclipse.jetty.server.Handler;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.apache.iceberg.rest.RESTCatalog;
+import org.eclipse.jetty.server.Handler;
 
 /** A lakehouse with a session, and a server for it on 127.0.0.1. */
 final class ServedLake implements AutoCloseable {
@@ -36,7 +36,9 @@ final class ServedLake implements AutoCloseable {
         server = WebServer.start(
                 new Access(InetAddress.getByName("127.0.0.1"), token),
                 0,
-                new Handler.Sequence(new Webhooks(lake, faults::add), new RestCatalog(lake.served().allowingFilesIn(List.of("/imports")), writable, faults::add)));
+                new Handler.Sequence(
+                        new Webhooks(lake, faults::add),
+                        new RestCatalog(lake.served().allowingFilesIn(List.of("/imports")), writable, faults::add)));
     }
 
     RESTCatalog client(Map<String, String> more) {

@@ -14,7 +14,6 @@ import dev.firn.engine.internal.statement.catalog.Alterations;
 import dev.firn.engine.internal.statement.catalog.Definitions;
 import dev.firn.engine.internal.statement.catalog.Shown;
 import dev.firn.engine.internal.statement.catalog.StorageOptions;
-
 import dev.firn.sql.internal.syntax.Alteration;
 import dev.firn.sql.internal.syntax.Options;
 import dev.firn.sql.internal.syntax.Statement;
@@ -52,9 +51,7 @@ final class IntegrationStatements {
                 .orElseThrow(() -> options.missing("NOTIFICATION_PROVIDER"));
         NotificationIntegration bare = new NotificationIntegration(
                 true,
-                provider.equals("AWS_SQS")
-                        ? Optional.of(queue(options, Optional.empty()))
-                        : Optional.empty(),
+                provider.equals("AWS_SQS") ? Optional.of(queue(options, Optional.empty())) : Optional.empty(),
                 POLL_SECONDS);
         return Definitions.create(KIND, create, options, set(bare, options), context, each -> {});
     }
@@ -140,9 +137,7 @@ final class IntegrationStatements {
         properties.put("COMMENT", object.comment());
         return new Listing<Map.Entry<String, Object>>()
                 .text("property", Map.Entry::getKey)
-                .text(
-                        "property_type",
-                        each ->  each.getValue().getClass().getSimpleName())
+                .text("property_type", each -> each.getValue().getClass().getSimpleName())
                 .text("property_value", Map.Entry::getValue)
                 .result(List.copyOf(properties.entrySet()));
     }

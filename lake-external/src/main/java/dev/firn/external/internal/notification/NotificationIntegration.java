@@ -15,6 +15,6 @@ public record NotificationIntegration(boolean enabled, Optional<QueueAddress> qu
             ObjectKind.of("NOTIFICATION INTEGRATION", ObjectKind.Level.ACCOUNT, NotificationIntegration.class);
 
     String provider() {
-return queue.isPresent() ? "AWS_SQS" : "WEBHOOK";
+        return queue.isPresent() ? "AWS_SQS" : "WEBHOOK";
     }
 }
