@@ -31,6 +31,7 @@ final class FirnServer implements AutoCloseable {
                 Main.class.getName(),
                 "serve",
                 "--port=0",
+                "--no-scheduler",
                 "--lake=" + lake));
         command.addAll(List.of(options));
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);

@@ -2,6 +2,7 @@ package dev.firn.it.peer;
 
 import dev.firn.it.Environment;
 import java.net.URI;
+import java.util.Map;
 import java.util.UUID;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -20,6 +21,12 @@ public final class Minio {
                 .region(Region.US_EAST_1)
                 .forcePathStyle(true)
                 .build();
+    }
+
+    /** Returns the properties that lead Iceberg's {@code S3FileIO} here. */
+    public static Map<String, String> icebergProperties() {
+        return Map.of(
+                "s3.endpoint", endpoint().toString(), "s3.path-style-access", "true", "client.region", "us-east-1");
     }
 
     /** Makes an empty bucket, and returns its name. */

@@ -11,6 +11,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Collectors;
 
 /**
@@ -36,6 +37,10 @@ final class Shell {
     /** Returns the path of a file under {@code lake-it/peers}. */
     static String source(String path) {
         return Path.of(Environment.variable("FIRN_IT_PEERS"), path).toString();
+    }
+
+    static String newCatalogName() {
+        return "lake_" + UUID.randomUUID().toString().replace("-", "").substring(0, 12);
     }
 
     /** Returns the class path in the file that a variable names. */

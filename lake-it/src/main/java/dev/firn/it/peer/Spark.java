@@ -15,7 +15,7 @@ public final class Spark {
     private static @Nullable Spark shared;
 
     private final Shell shell;
-    private int catalogs;
+
     private int tablesOpened;
 
     private Spark() throws IOException {
@@ -72,11 +72,8 @@ public final class Spark {
     }
 
     private static List<String> configuration(String catalog, Map<String, String> properties) {
-        Map<String, String> all = new TreeMap<>(Map.of(
-                "cache-enabled", "false",
-                "s3.endpoint", Minio.endpoint().toString(),
-                "s3.path-style-access", "true",
-                "client.region", "us-east-1"));
+        Map<String, String> all = new TreeMap<>(Minio.icebergProperties());
+        all.put("cache-enabled", "false");
         if (!"rest".equals(properties.get("type"))) {
             all.put("io-impl", "org.apache.iceberg.aws.s3.S3FileIO");
         }
@@ -89,8 +86,8 @@ public final class Spark {
 
     /** Adds an Iceberg catalog that reaches MinIO and has these further properties, and returns its name. */
     public synchronized String addCatalog(Map<String, String> properties) {
-        String name = "lake" + ++catalogs;
-        configuration(name, properties).forEach(setting -> sql("SET " + setting));
+        String name = Shell.newCatalogName();
+        configuration(name, properties).forEach(setting -> sql("SET `" + setting.replaceFirst("=", "`=")));
         return name;
     }
 

@@ -13,7 +13,6 @@ public final class Trino {
     private static @Nullable Trino shared;
 
     private final Shell shell;
-    private int catalogs;
 
     private Trino() throws IOException {
         shell = new Shell(
@@ -56,7 +55,7 @@ public final class Trino {
                 "s3.aws-secret-key",
                 Environment.variable("AWS_SECRET_ACCESS_KEY")));
         all.putAll(properties);
-        String name = "lake" + ++catalogs;
+        String name = Shell.newCatalogName();
         sql(all.entrySet().stream()
                 .map(each -> '"' + each.getKey() + "\" = '" + each.getValue().replace("'", "''") + "'")
                 .collect(Collectors.joining(", ", "CREATE CATALOG " + name + " USING iceberg WITH (", ")")));

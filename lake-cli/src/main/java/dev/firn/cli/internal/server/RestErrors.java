@@ -45,6 +45,11 @@ final class RestErrors {
         if (failure instanceof FirnException firn) {
             return of(firn);
         }
+        // Iceberg has no exception of its own for a type that the table's format version lacks.
+        if (failure instanceof IllegalStateException
+                && String.valueOf(failure.getMessage()).startsWith("Invalid schema for v")) {
+            return error(400, "BadRequestException", String.valueOf(failure.getMessage()));
+        }
         Integer status = STATUS.get(failure.getClass());
         return status == null
                 ? error(500, "InternalServerErrorException", "Firn failed; see the server's standard error.")
