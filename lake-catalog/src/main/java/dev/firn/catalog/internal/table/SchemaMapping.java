@@ -208,6 +208,8 @@ public final class SchemaMapping {
                 .toList();
         if (field.type().isListType()) {
             return SqlType.list(parts.get(0).type());
+        } else if (field.type().isMapType() && parts.get(0).type().isJson()) {
+            throw unsupported(field);
         }
         return field.type().isMapType()
                 ? SqlType.map(parts.get(0).type(), parts.get(1).type())
@@ -223,13 +225,16 @@ public final class SchemaMapping {
             case DECIMAL -> SqlType.decimal(((Types.DecimalType) type).precision(), ((Types.DecimalType) type).scale());
             case FLOAT -> SqlType.FLOAT32;
             case DOUBLE -> SqlType.DOUBLE;
-            case STRING -> SqlType.VARCHAR;
+            case STRING, UNKNOWN -> SqlType.VARCHAR;
             case BINARY -> SqlType.BINARY;
             case UUID -> SqlType.UUID;
             case DATE -> SqlType.DATE;
             case TIME -> SqlType.TIME;
             case TIMESTAMP ->
                 ((Types.TimestampType) type).shouldAdjustToUTC() ? SqlType.TIMESTAMP_LTZ : SqlType.TIMESTAMP_NTZ;
+            case TIMESTAMP_NANO ->
+                ((Types.TimestampNanoType) type).shouldAdjustToUTC() ? SqlType.TIMESTAMP_LTZ : SqlType.TIMESTAMP_NTZ;
+            case FIXED -> SqlType.binary(((Types.FixedType) type).length());
             case VARIANT -> SqlType.VARIANT;
             default -> throw unsupported(field);
         };

@@ -10,6 +10,7 @@ import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.dml.internal.write.Target;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.table.PartitionTransforms;
+import dev.firn.engine.internal.table.RecordValues;
 import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;

@@ -9,7 +9,6 @@ import dev.firn.engine.internal.warehouse.ParquetFiles;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.function.Functions;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,6 +19,10 @@ import java.util.regex.Pattern;
 /** Renders the scan of local Parquet files. */
 final class ParquetReading {
     private static final Pattern GLOB = Pattern.compile("[*?\\[]");
+
+    /** A cast would round. */
+    private static final String CUT_TO_MICROS =
+            "make_timestamp(epoch_ns(#) // 1000 - CAST(epoch_ns(#) % 1000 < 0 AS BIGINT))";
 
     private ParquetReading() {}
 
@@ -55,10 +58,8 @@ final class ParquetReading {
 
     private static Path disguised(Path file, Path copy, Workspace workspace) {
         workspace.cancellation().check();
-        try (InputStream bytes = Files.newInputStream(file)) {
-            // Copied as a stream, so that the copy of a read-only file can be changed.
-            Files.copy(bytes, copy);
-            VariantFooters.disguise(copy);
+        try {
+            VariantFooters.disguise(file, copy);
             return copy.toAbsolutePath();
         } catch (IOException e) {
             throw cannotOpen(file, e);
@@ -84,7 +85,8 @@ final class ParquetReading {
         }
         Field field = files.columns().get(ordinal);
         SqlType type = field.type();
-        String stored = Literals.name(field.name());
+        String name = Literals.name(field.name());
+        String stored = files.nanoseconds().contains(field.name()) ? CUT_TO_MICROS.replace("#", name) : name;
         if (files.nested().contains(field.name())) {
             return NestedColumns.read(stored, holdings(files).getOrDefault(field.name(), Holding.NONE), type, exprs);
         } else if (type.kind() == SqlType.Kind.TIMESTAMP_TZ) {

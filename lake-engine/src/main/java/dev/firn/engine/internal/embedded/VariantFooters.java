@@ -2,11 +2,8 @@ package dev.firn.engine.internal.embedded;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedInputStream;
-import java.io.ByteArrayOutputStream;
+import dev.firn.engine.internal.warehouse.ParquetFooters;
 import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.nio.channels.Channels;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,17 +12,14 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
-import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
-import org.apache.parquet.format.Util;
 import org.apache.parquet.format.VariantType;
 
 /**
@@ -40,8 +34,6 @@ final class VariantFooters {
     static final String DISGUISED_METADATA = "firn$variant$metadata";
 
     private static final String METADATA = "metadata";
-    private static final byte[] MAGIC = "PAR1".getBytes(UTF_8);
-    private static final int TAIL_BYTES = Integer.BYTES + MAGIC.length;
 
     /** How a top-level column holds variants. */
     enum Holding {
@@ -98,18 +90,17 @@ final class VariantFooters {
 
     /** Returns how each top-level column of a file holds variants. */
     static Map<String, Holding> holdings(Path path) throws IOException {
-        try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
-            Map<String, Holding> holdings = new HashMap<>();
-            Node.read(read(file, true).getSchema().iterator())
-                    .children()
-                    .forEach(column -> holdings.put(column.name(), column.holding()));
-            return holdings;
-        }
+        Map<String, Holding> holdings = new HashMap<>();
+        Node.read(ParquetFooters.schema(path).iterator())
+                .children()
+                .forEach(column -> holdings.put(column.name(), column.holding()));
+        return holdings;
     }
 
-    /** Makes the variants in a scratch copy of a file look like structs. */
-    static void disguise(Path copy) throws IOException {
-        rewrite(
+    /** Makes a copy of a file in which the variants look like structs. */
+    static void disguise(Path file, Path copy) throws IOException {
+        ParquetFooters.copy(
+                file,
                 copy,
                 footer ->
                         Node.read(footer.getSchema().iterator()).children().forEach(column -> disguise(column, false)));
@@ -148,7 +139,7 @@ final class VariantFooters {
      * Two columns that are NULL together are stored exactly as two required members of one optional group are.
      */
     static void assemble(Path file, Set<String> names) throws IOException {
-        rewrite(file, footer -> {
+        ParquetFooters.rewrite(file, footer -> {
             Node root = Node.read(footer.getSchema().iterator());
             Map<List<String>, List<String>> paths = new HashMap<>();
             for (int i = 0; i < root.children().size(); i++) {
@@ -192,30 +183,5 @@ final class VariantFooters {
 
     private static Stream<SchemaElement> depthFirst(Node node) {
         return Stream.concat(Stream.of(node.element()), node.children().stream().flatMap(VariantFooters::depthFirst));
-    }
-
-    private static void rewrite(Path path, Consumer<FileMetaData> change) throws IOException {
-        try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
-            FileMetaData footer = read(file, false);
-            change.accept(footer);
-            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-            Util.writeFileMetaData(footer, bytes);
-            file.seek(start(file));
-            file.write(bytes.toByteArray());
-            file.writeInt(Integer.reverseBytes(bytes.size()));
-            file.write(MAGIC);
-            file.setLength(file.getFilePointer());
-        }
-    }
-
-    private static FileMetaData read(RandomAccessFile file, boolean skipRowGroups) throws IOException {
-        file.seek(start(file));
-        return Util.readFileMetaData(
-                new BufferedInputStream(Channels.newInputStream(file.getChannel())), skipRowGroups);
-    }
-
-    private static long start(RandomAccessFile file) throws IOException {
-        file.seek(file.length() - TAIL_BYTES);
-        return file.length() - TAIL_BYTES - Integer.reverseBytes(file.readInt());
     }
 }

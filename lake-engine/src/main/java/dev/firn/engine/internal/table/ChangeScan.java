@@ -7,18 +7,15 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.FileContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
@@ -26,6 +23,7 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.util.DeleteFileSet;
 
 /**
  * Finds the rows that came and went between two snapshots, by comparing them as sets of (data file, its deletes).
@@ -36,7 +34,7 @@ final class ChangeScan {
     private final TableMetadata metadata;
     private final FileIO io;
 
-    /** Two snapshots to compare. When the first is an ancestor of the second, no deleted row can have come back. */
+    /** Two snapshots to compare. It runs forwards when the first is an ancestor of the second. */
     private record Span(long from, long to, boolean forwards) {}
 
     private record Difference(List<FileSlice> added, List<FileSlice> removed) {}
@@ -47,16 +45,14 @@ final class ChangeScan {
         this.io = shape.table().volume().io();
     }
 
-    /** Both snapshots exist. Returns nothing if equality deletes stand in the way. */
-    Optional<Changes> between(long from, long to) {
+    /** Both snapshots exist. */
+    Changes between(long from, long to) {
         List<List<FileSlice>> added = new ArrayList<>();
         List<List<FileSlice>> removed = new ArrayList<>();
         boolean mayOverlap = false;
         for (Span span : spans(from, to)) {
             Difference difference = compare(span);
-            if (hasEqualityDeletes(difference.added()) || hasEqualityDeletes(difference.removed())) {
-                return Optional.empty();
-            }
+
             if (!difference.removed().isEmpty()) {
                 mayOverlap |= !added.isEmpty();
                 removed.add(difference.removed());
@@ -66,9 +62,8 @@ final class ChangeScan {
             }
         }
         // A row added before a compaction and removed after it is in neither snapshot, so it must be in neither result.
-        return Optional.of(new Changes(
-                rows(to, added, mayOverlap ? removed : List.of()),
-                rows(from, removed, mayOverlap ? added : List.of())));
+        return new Changes(
+                rows(to, added, mayOverlap ? removed : List.of()), rows(from, removed, mayOverlap ? added : List.of()));
     }
 
     private Optional<Relation> rows(long version, List<List<FileSlice>> parts, List<List<FileSlice>> less) {
@@ -116,11 +111,13 @@ final class ChangeScan {
                 added.add(now);
                 continue;
             }
-            if (!identities(old.without()).containsAll(identities(now.without()))) {
-                removed.add(new FileSlice(now.file(), old.without(), now.without()));
+            List<DeleteFile> come = onlyIn(now.without(), old.without());
+            List<DeleteFile> gone = onlyIn(old.without(), now.without());
+            if (!come.isEmpty()) {
+                removed.add(new FileSlice(now.file(), old.without(), come));
             }
-            if (!span.forwards() && !identities(now.without()).containsAll(identities(old.without()))) {
-                added.add(new FileSlice(now.file(), now.without(), old.without()));
+            if (!gone.isEmpty() && !(span.forwards() && supersedes(come, gone))) {
+                added.add(new FileSlice(now.file(), now.without(), gone));
             }
         }
         removed.addAll(before.values());
@@ -168,16 +165,13 @@ final class ChangeScan {
         return manifests.stream().map(ManifestFile::path).collect(Collectors.toSet());
     }
 
-    /** Several deletion vectors share a file. */
-    private static Set<String> identities(List<DeleteFile> deletes) {
-        Set<String> identities = new HashSet<>();
-        deletes.forEach(delete -> identities.add(delete.contentOffset() + "@" + delete.location()));
-        return identities;
+    private static List<DeleteFile> onlyIn(List<DeleteFile> deletes, List<DeleteFile> others) {
+        DeleteFileSet known = DeleteFileSet.of(others);
+        return deletes.stream().filter(delete -> !known.contains(delete)).toList();
     }
 
-    private static boolean hasEqualityDeletes(List<FileSlice> slices) {
-        return slices.stream()
-                .flatMap(slice -> Stream.concat(slice.without().stream(), slice.within().stream()))
-                .anyMatch(delete -> delete.content() == FileContent.EQUALITY_DELETES);
+    /** A writer that replaces a file's position deletes keeps their rows in the new ones. */
+    private static boolean supersedes(List<DeleteFile> come, List<DeleteFile> gone) {
+        return gone.stream().noneMatch(EqualityDeletes::is) && !come.stream().allMatch(EqualityDeletes::is);
     }
 }

@@ -34,6 +34,8 @@ import org.apache.iceberg.StructLike;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.parquet.ParquetUtil;
+import org.apache.iceberg.types.Type.TypeID;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
@@ -73,6 +75,7 @@ final class DataFileWriter {
         if (rows.output().size() != shape.fields().size()) {
             throw new IllegalArgumentException(rows.output() + " are not the columns " + shape.fields());
         }
+        requireWritable();
         Sorting sorting = Sorting.of(shape, withChecks(rows));
         Partitioning partitioning = Partitioning.of(shape, sorting.rows(), workspace);
         ParquetLayout layout = new ParquetLayout(
@@ -101,6 +104,20 @@ final class DataFileWriter {
             }
             drafts.publish(locations);
             return files;
+        }
+    }
+
+    /** Other engines' types that can be read, but would not be written as they were. */
+    private void requireWritable() {
+        Set<TypeID> readOnly = Set.of(TypeID.TIMESTAMP_NANO, TypeID.FIXED, TypeID.UNKNOWN);
+        for (NestedField field : TypeUtil.indexById(physical).values()) {
+            if (readOnly.contains(field.type().typeId())) {
+                throw ErrorCode.UNSUPPORTED
+                        .error("Writing " + field.name() + " of "
+                                + shape.table().name() + ", which has the Iceberg type " + field.type()
+                                + ", is not supported")
+                        .on(shape.table().name());
+            }
         }
     }
 

@@ -2,29 +2,27 @@ package dev.firn.engine.internal.table;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
-import dev.firn.api.FirnException;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.engine.internal.warehouse.ParquetFiles;
+import dev.firn.engine.internal.warehouse.Materialized;
 import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NoSuchElementException;
-import java.util.Set;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.FileContent;
-import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.deletes.PositionDeleteIndex;
 import org.apache.iceberg.io.IOUtil;
@@ -34,14 +32,14 @@ import org.apache.iceberg.util.ContentFileUtil;
 /** Plans the reading of position delete files and deletion vectors, as rows of (file number, position). */
 final class DeletedRows {
     private static final List<Field> ADDRESS = List.of(TableSource.FILE, TableSource.POSITION);
-    private static final List<Field> DELETE_FILE = List.of(
-            new Field(MetadataColumns.DELETE_FILE_PATH.name(), SqlType.VARCHAR),
-            new Field(MetadataColumns.DELETE_FILE_POS.name(), SqlType.BIGINT));
-    private static final List<Field> NUMBERED_FILE = List.of(TableSource.FILE, DELETE_FILE.get(0));
+    private static final List<FileGroup.Wanted> DELETE_FILE = List.of(
+            FileGroup.Wanted.of(MetadataColumns.DELETE_FILE_PATH),
+            FileGroup.Wanted.of(MetadataColumns.DELETE_FILE_POS));
+    private static final List<Field> NUMBERED_FILE = List.of(TableSource.FILE, new Field("PATH", SqlType.VARCHAR));
 
     private final IcebergTable table;
     private final Workspace workspace;
-    private final Set<String> deleteFiles = new LinkedHashSet<>();
+    private final Map<String, DeleteFile> deleteFiles = new LinkedHashMap<>();
     private final List<Row> dataFiles = new ArrayList<>();
     private final List<Vector> vectors = new ArrayList<>();
 
@@ -52,19 +50,15 @@ final class DeletedRows {
         this.workspace = workspace;
     }
 
-    /** Adds the deletes of one data file, which the result calls by this number. */
+    /** Adds the deletes of one data file, which the result calls by this number. Equality deletes are passed over. */
     void add(long fileNumber, String dataFile, List<DeleteFile> deletes) {
         boolean byPath = false;
         for (DeleteFile delete : deletes) {
-            if (delete.content() == FileContent.EQUALITY_DELETES) {
-                throw unsupported("equality deletes", delete);
-            } else if (ContentFileUtil.isDV(delete)) {
+            if (ContentFileUtil.isDV(delete)) {
                 vectors.add(new Vector(fileNumber, delete));
-            } else if (delete.format() == FileFormat.PARQUET) {
-                deleteFiles.add(delete.location());
+            } else if (!EqualityDeletes.is(delete)) {
+                deleteFiles.put(delete.location(), delete);
                 byPath = true;
-            } else {
-                throw unsupported("deletes in " + delete.format() + " format", delete);
             }
         }
         if (byPath) {
@@ -76,7 +70,9 @@ final class DeletedRows {
     Plan plan() {
         List<Plan> parts = new ArrayList<>();
         if (!deleteFiles.isEmpty()) {
-            parts.add(fromDeleteFiles());
+            Materialized numbers = workspace.load(NUMBERED_FILE, dataFiles.iterator());
+            FileGroup.of(table, workspace, List.copyOf(deleteFiles.values()))
+                    .forEach(group -> parts.add(numbered(group.read(DELETE_FILE), numbers.scan())));
         }
         if (!vectors.isEmpty()) {
             parts.add(workspace.load(ADDRESS, new VectorRows()).scan());
@@ -88,20 +84,14 @@ final class DeletedRows {
                         .toList());
     }
 
-    private Plan fromDeleteFiles() {
-        List<Path> paths =
-                workspace.hold(table.volume().fetch(List.copyOf(deleteFiles))).paths();
-        Plan deletes = Plan.Scan.of(new ParquetFiles(paths, DELETE_FILE, Set.of()));
-        Plan numbers = workspace.load(NUMBERED_FILE, dataFiles.iterator()).scan();
-        Plan joined = new Plan.Join(
-                Plan.JoinKind.INNER,
-                deletes,
-                numbers,
-                Exprs.equal(
-                        deletes.output().get(0).reference(),
-                        numbers.output().get(1).reference()));
-        return Plans.select(
-                joined, List.of(numbers.output().get(0), deletes.output().get(1)));
+    private static Plan numbered(FileGroup.Contents deletes, Plan numbers) {
+        Expr samePath =
+                Exprs.equal(deletes.values().get(0), numbers.output().get(1).reference());
+        return new Plan.Project(
+                new Plan.Join(Plan.JoinKind.INNER, deletes.rows(), numbers, samePath),
+                List.of(
+                        Assignment.of("FILE", numbers.output().get(0).reference()),
+                        Assignment.of("POSITION", deletes.values().get(1))));
     }
 
     private Stream<Row> rows(Vector vector) {
@@ -120,12 +110,6 @@ final class DeletedRows {
                     .causedBy(e);
         }
         return positions.build().mapToObj(position -> new Row(ADDRESS, List.of(vector.fileNumber(), position)));
-    }
-
-    private FirnException unsupported(String what, DeleteFile file) {
-        return ErrorCode.UNSUPPORTED
-                .error(table.name() + " has " + what + " in " + file.location() + ", which are not supported")
-                .on(table.name());
     }
 
     /** Holds the positions of one vector at a time, and makes their rows as they are asked for. */

@@ -48,10 +48,11 @@ public final class FileRewriter {
 
     /** Rewrites whole files of the table's current snapshot, as Iceberg's planning gives them. */
     public Rewrite rewrite(List<FileScanTask> files) {
-        return rewritten(files.stream()
+        List<FileSlice> slices = files.stream()
                 .map(task -> new FileSlice(task.file(), task.deletes(), List.of()))
                 .sorted(SnapshotFiles.WRITE_ORDER)
-                .toList());
+                .toList();
+        return rewritten(UuidDeletes.restore(table, table.version(), slices));
     }
 
     /** Returns the change that rewrites the files that pass a test. It is empty if none does. */

@@ -4,6 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.table.SchemaMapping;
 import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
@@ -17,6 +18,7 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.ByteBuffers;
 import org.apache.iceberg.util.DateTimeUtil;
+import org.jspecify.annotations.Nullable;
 
 /** Turns SQL values into the form that Iceberg's filters, defaults and partition tuples hold, and back. */
 public final class IcebergValues {
@@ -46,22 +48,29 @@ public final class IcebergValues {
         return type.isJson() ? value : convert(value, SchemaMapping.icebergType(type, 2, 0));
     }
 
-    /** Returns an initial value as a constant of the type that a query sees. */
-    static Expr constant(Object value, Type stored, SqlType type) {
+    /** Returns an initial value or a partition's as a constant of the type that a query sees. */
+    static Expr.Constant constant(@Nullable Object value, Type stored, SqlType type) {
+        if (value == null) {
+            return Exprs.nullOf(type);
+        }
         Object converted = switch (stored.typeId()) {
-            case INTEGER -> ((Number) value).longValue();
-            case FLOAT -> ((Number) value).doubleValue();
+            case INTEGER, LONG -> ((Number) value).longValue();
+            case FLOAT, DOUBLE -> ((Number) value).doubleValue();
             case STRING -> value.toString();
-            case BINARY -> ByteBuffers.toByteArray((ByteBuffer) value);
+            case BINARY, FIXED -> ByteBuffers.toByteArray((ByteBuffer) value);
             case DATE -> DateTimeUtil.dateFromDays((Integer) value);
             case TIME -> DateTimeUtil.timeFromMicros((Long) value);
-            case TIMESTAMP ->
-                type.kind() == SqlType.Kind.TIMESTAMP_NTZ
-                        ? DateTimeUtil.timestampFromMicros((Long) value)
-                        : DateTimeUtil.timestamptzFromMicros((Long) value);
+            case TIMESTAMP -> timestamp((Long) value, type);
+            case TIMESTAMP_NANO -> timestamp(DateTimeUtil.nanosToMicros((Long) value), type);
             default -> value;
         };
         return new Expr.Constant(converted, type);
+    }
+
+    private static Object timestamp(long micros, SqlType type) {
+        return type.kind() == SqlType.Kind.TIMESTAMP_NTZ
+                ? DateTimeUtil.timestampFromMicros(micros)
+                : DateTimeUtil.timestamptzFromMicros(micros);
     }
 
     private static Object convert(Object value, Type type) {

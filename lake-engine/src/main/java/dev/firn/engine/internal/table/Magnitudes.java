@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types.NestedField;
 
@@ -30,11 +31,10 @@ final class Magnitudes {
     }
 
     /** Returns the greatest magnitude in an integer or decimal column; nothing unless each file has its bounds. */
-    static Optional<BigDecimal> of(NestedField field, List<FileSlice> slices) {
+    static Optional<BigDecimal> of(NestedField field, List<? extends ContentFile<?>> files) {
         BigDecimal greatest = BigDecimal.ZERO;
-        for (FileSlice slice : slices) {
-            for (Map<Integer, ByteBuffer> bounds :
-                    Arrays.asList(slice.file().lowerBounds(), slice.file().upperBounds())) {
+        for (ContentFile<?> file : files) {
+            for (Map<Integer, ByteBuffer> bounds : Arrays.asList(file.lowerBounds(), file.upperBounds())) {
                 ByteBuffer bound = bounds == null ? null : bounds.get(field.fieldId());
                 if (bound == null) {
                     return Optional.empty();

@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
-import java.util.TreeMap;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
-import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,27 +27,15 @@ import org.jspecify.annotations.Nullable;
  * @param names by field id, what the file calls each nested field
  */
 record OldMembers(NestedField column, Map<Integer, String> names) {
-    /** Returns nothing if the names in a file's column are those of today, or are all that there is to go by. */
-    static Optional<OldMembers> in(Type stored, NestedField column) {
+    /** Returns nothing if the names in a file's column are those of today. */
+    static Optional<OldMembers> in(Map<Integer, String> names, NestedField column) {
         if (!column.type().isNestedType()) {
             return Optional.empty();
         }
-        Map<Integer, String> names = new TreeMap<>();
-        collect(stored, names);
         Map<Integer, String> today = new HashMap<>();
         TypeUtil.indexById(Types.StructType.of(column.type().asNestedType().fields()))
                 .forEach((id, field) -> today.put(id, field.name()));
-        return names.isEmpty() || names.equals(today) ? Optional.empty() : Optional.of(new OldMembers(column, names));
-    }
-
-    private static void collect(Type type, Map<Integer, String> names) {
-        for (Type part :
-                type.isPrimitive() ? List.<Type>of() : type.asGroupType().getFields()) {
-            if (part.getId() != null) {
-                names.put(part.getId().intValue(), part.getName());
-            }
-            collect(part, names);
-        }
+        return names.equals(today) ? Optional.empty() : Optional.of(new OldMembers(column, names));
     }
 
     /** Returns the column's value in today's type, given the file's value as a VARIANT. */
@@ -55,7 +43,8 @@ record OldMembers(NestedField column, Map<Integer, String> names) {
         Operation reshape = Operation.java(
                 "RESHAPE", a -> Converter.fromTree(reshaped(Json.tree(a.text(0)), column), type, ZoneOffset.UTC));
         // The second argument tells one kernel from another.
-        return new Expr.Call(reshape, List.of(old, Exprs.of(toString())), type, Position.NONE);
+        return new Expr.Call(
+                reshape, List.of(old, Exprs.of(SchemaParser.toJson(new Schema(column)) + names)), type, Position.NONE);
     }
 
     private Object reshaped(@Nullable Object tree, NestedField field) {
@@ -77,9 +66,21 @@ record OldMembers(NestedField column, Map<Integer, String> names) {
         } else {
             for (NestedField part : parts) {
                 String name = names.get(part.fieldId());
-                members.put(part.name(), reshaped(name == null ? null : old.get(name), part));
+                members.put(part.name(), name == null ? initial(part) : reshaped(old.get(name), part));
             }
         }
         return members;
+    }
+
+    private static Object initial(NestedField member) {
+        if (member.initialDefault() == null) {
+            return Json.NULL;
+        }
+        SqlType type = FileGroup.Wanted.of(member).type();
+        return Converter.tree(
+                IcebergValues.constant(member.initialDefault(), member.type(), type)
+                        .value(),
+                type,
+                ZoneOffset.UTC);
     }
 }

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.TableMetadata;
@@ -20,6 +21,7 @@ import org.apache.iceberg.expressions.InclusiveMetricsEvaluator;
 import org.apache.iceberg.expressions.Projections;
 import org.apache.iceberg.types.Comparators;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
@@ -28,6 +30,10 @@ import org.apache.iceberg.types.Types.NestedField;
  */
 final class Pruning {
     private static final Expression ANY = Expressions.alwaysTrue();
+
+    /** Iceberg orders UUIDs as signed, sees the nanoseconds that a query does not, and takes no bytes of another length. */
+    private static final Set<Type.TypeID> UNPRUNED =
+            Set.of(Type.TypeID.UUID, Type.TypeID.TIMESTAMP_NANO, Type.TypeID.FIXED, Type.TypeID.UNKNOWN);
 
     private final TableShape shape;
     private final Plan.Scan scan;
@@ -215,15 +221,22 @@ final class Pruning {
                 : IcebergValues.exact(value, type);
     }
 
-    /** Returns the field that an expression is, if Iceberg can be trusted with it: it orders UUIDs as signed. */
+    /** Returns the field that an expression is, if Iceberg's bounds can be trusted for it. */
     private Optional<NestedField> field(Expr expr) {
         int index = expr instanceof Expr.Reference reference ? scan.output().indexOf(reference.column()) : -1;
         if (index < 0 || scan.ordinals().get(index) >= shape.visible()) {
             return Optional.empty();
         }
-        return expr.type().isJson() || expr.type().kind() == SqlType.Kind.UUID
-                ? Optional.empty()
-                : Optional.of(shape.stored().get(scan.ordinals().get(index)));
+        return Optional.of(shape.stored().get(scan.ordinals().get(index)))
+                .filter(field ->
+                        !expr.type().isJson() && !UNPRUNED.contains(field.type().typeId()) && !wasDate(field));
+    }
+
+    /** Iceberg would take the days in an older file's bounds for microseconds. */
+    private boolean wasDate(NestedField field) {
+        return field.type().typeId() == Type.TypeID.TIMESTAMP
+                && shape.table().metadata().schemas().stream()
+                        .anyMatch(schema -> schema.findType(field.fieldId()) instanceof Types.DateType);
     }
 
     private static boolean isFloating(Type type) {

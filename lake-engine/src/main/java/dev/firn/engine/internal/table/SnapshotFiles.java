@@ -49,7 +49,7 @@ final class SnapshotFiles {
             throw unreadable(table, e);
         }
         files.sort(WRITE_ORDER);
-        return files;
+        return UuidDeletes.restore(table, version, files);
     }
 
     static RuntimeException unreadable(IcebergTable table, Exception cause) {

@@ -133,7 +133,7 @@ public final class TableSource implements VersionedSource {
         if (addressed) {
             throw ErrorCode.INTERNAL.error("Changed rows have no addresses");
         }
-        return atSnapshot(earlier).flatMap(unused -> new ChangeScan(shape).between(earlier, version));
+        return atSnapshot(earlier).map(unused -> new ChangeScan(shape).between(earlier, version));
     }
 
     @Override

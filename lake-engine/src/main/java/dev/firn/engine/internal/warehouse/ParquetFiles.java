@@ -18,10 +18,15 @@ import java.util.Set;
  * @param columns top-level columns by their names in the files, each converted to its type; a semi-structured one holds
  *     canonical JSON text unless it is listed as nested
  * @param nested the names of the columns that hold a Parquet variant, struct, list or map
+ * @param nanoseconds the names of the columns that hold timestamps in nanoseconds, which are cut to microseconds
  * @param magnitudes for some columns of exact numbers, by name, a bound on their absolute values
  */
 public record ParquetFiles(
-        List<Path> files, List<Field> columns, Set<String> nested, Map<String, BigDecimal> magnitudes)
+        List<Path> files,
+        List<Field> columns,
+        Set<String> nested,
+        Set<String> nanoseconds,
+        Map<String, BigDecimal> magnitudes)
         implements Relation {
     /** The index, in {@code files}, of the file that a row is in. */
     public static final Field FILE_INDEX = new Field("METADATA$FILE_INDEX", SqlType.BIGINT);
@@ -30,7 +35,7 @@ public record ParquetFiles(
     public static final Field ROW_NUMBER = new Field("METADATA$ROW_POSITION", SqlType.BIGINT);
 
     public ParquetFiles(List<Path> files, List<Field> columns, Set<String> nested) {
-        this(files, columns, nested, Map.of());
+        this(files, columns, nested, Set.of(), Map.of());
     }
 
     /** Column names, in any case, behind which a warehouse would lose a row's origin. No file may have one. */

@@ -1,7 +1,6 @@
 package dev.firn.engine.internal.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.table.TableColumn;
@@ -14,8 +13,6 @@ import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.LongStream;
-import org.apache.iceberg.DataFiles;
-import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 
@@ -91,36 +88,6 @@ class TableSourceTest extends TableFixture {
         assertThat(rows(source())).containsExactly("1099511627776|new", "1|NULL");
         assertThat(rows(where(Plan.Scan.of(source().at(before).orElseThrow()), compare(Operator.EQUAL, 1L))))
                 .containsExactly("1|NULL");
-    }
-
-    @Test
-    void equalityDeletesAreRefusedByName() {
-        create(TableLayout.DEFAULT, TableColumn.of("N", SqlType.BIGINT));
-        insertValues(1L);
-        long before = source().version();
-        alter(table -> table.newRowDelta()
-                .addDeletes(FileMetadata.deleteFileBuilder(table.spec())
-                        .ofEqualityDeletes(1)
-                        .withPath("equal.parquet")
-                        .withFileSizeInBytes(1)
-                        .withRecordCount(1)
-                        .build())
-                .commit());
-        assertThatThrownBy(() -> rows(source())).hasMessageContaining("equality deletes in equal.parquet");
-        assertThat(source().changesSince(before, workspace)).isEmpty();
-    }
-
-    @Test
-    void otherFileFormatsAreRefusedByName() {
-        create(TableLayout.DEFAULT, TableColumn.of("N", SqlType.BIGINT));
-        alter(table -> table.newAppend()
-                .appendFile(DataFiles.builder(table.spec())
-                        .withPath("rows.orc")
-                        .withFileSizeInBytes(1)
-                        .withRecordCount(1)
-                        .build())
-                .commit());
-        assertThatThrownBy(() -> rows(source())).hasMessageContainingAll("rows.orc", "ORC format");
     }
 
     private static Function<Expr, Expr> compare(Operator operator, Object value) {

@@ -1,9 +1,10 @@
-package dev.firn.dml.internal.records;
+package dev.firn.engine.internal.table;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
 import dev.firn.api.internal.ValueText;
+import dev.firn.sql.internal.convert.Converter;
 import dev.firn.sql.internal.json.Json;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -12,6 +13,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,11 +27,11 @@ import org.apache.iceberg.variants.VariantValue;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the values of Iceberg's generic records into SQL values. */
-final class RecordValues {
+public final class RecordValues {
     private RecordValues() {}
 
     /** Returns the type that values for a column are loaded as. INSERT's conversion then checks length and shape. */
-    static SqlType loadedType(SqlType column) {
+    public static SqlType loadedType(SqlType column) {
         return switch (column.kind()) {
             case INT32, INTEGER -> SqlType.BIGINT;
             case VARCHAR -> SqlType.VARCHAR;
@@ -40,7 +42,7 @@ final class RecordValues {
     }
 
     /** The type is a {@link #loadedType}. */
-    static @Nullable Object convert(Object value, SqlType type) {
+    public static @Nullable Object convert(Object value, SqlType type) {
         return switch (type.kind()) {
             case BOOLEAN -> as(Boolean.class, value, type);
             case INTEGER -> value instanceof Integer small ? Long.valueOf(small) : as(Long.class, value, type);
@@ -60,6 +62,16 @@ final class RecordValues {
                         : Json.text(tree(value));
             default -> throw mismatch(value, type);
         };
+    }
+
+    /** Returns a value from a data file in the type that a query sees. */
+    static @Nullable Object stored(@Nullable Object value, SqlType type) {
+        if (value == null) {
+            return null;
+        } else if (type.isJson()) {
+            return Converter.fromTree(tree(value), type, ZoneOffset.UTC);
+        }
+        return convert(value, loadedType(type));
     }
 
     private static BigDecimal decimal(Object value, SqlType type) {

@@ -1,0 +1,106 @@
+package dev.firn.engine.internal.table;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Field;
+import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.engine.internal.table.FileGroup.Member;
+import dev.firn.engine.internal.warehouse.ParquetFiles;
+import dev.firn.engine.internal.warehouse.ParquetFooters;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Plan;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.iceberg.parquet.ParquetSchemaUtil;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.parquet.schema.MessageType;
+
+/** Parquet files, which the warehouse reads itself. It finds columns by name, and here each field id has one. */
+final class ParquetGroup extends FileGroup {
+    private final MessageType schema;
+    private final boolean mapped;
+
+    ParquetGroup(IcebergTable table, Workspace workspace, List<Member> members, MessageType schema) {
+        super(table, workspace, members);
+        this.schema = ParquetSchemaUtil.hasIds(schema)
+                ? schema
+                : ParquetSchemaUtil.applyNameMapping(schema, nameMapping(table, first()));
+        this.mapped = !ParquetSchemaUtil.hasIds(schema);
+    }
+
+    @Override
+    boolean holds(int fieldId) {
+        return schema.getFields().stream()
+                .anyMatch(column -> column.getId() != null && column.getId().intValue() == fieldId);
+    }
+
+    @Override
+    Contents readHeld(List<Wanted> fields) {
+        FileSchema labels =
+                new FileSchema(schema, fields.stream().map(Wanted::field).toList());
+        List<Field> columns = new ArrayList<>();
+        List<Optional<OldMembers>> reshaped = new ArrayList<>();
+        Set<String> nested = new HashSet<>();
+        Set<String> nanoseconds = new HashSet<>();
+        Map<String, BigDecimal> magnitudes = new HashMap<>();
+        for (Wanted wanted : fields) {
+            NestedField field = wanted.field();
+            FileSchema.Node column = labels.column(field.fieldId());
+            ParquetTypes.mismatch(column.type(), field, mapped).ifPresent(what -> {
+                throw unsupported(table, first(), what);
+            });
+            Optional<OldMembers> old = OldMembers.in(column.members(), field);
+            reshaped.add(old);
+            columns.add(new Field(column.name(), old.isPresent() ? SqlType.VARIANT : wanted.type()));
+            if (!column.type().isPrimitive()) {
+                nested.add(column.name());
+            } else if (ParquetTypes.isInNanoseconds(column.type())) {
+                nanoseconds.add(column.name());
+            } else if (wanted.type().isExact()) {
+                Magnitudes.of(field, members().stream().map(Member::file).toList())
+                        .ifPresent(limit -> magnitudes.put(column.name(), limit));
+            }
+        }
+        Plan rows = Plan.Scan.of(new ParquetFiles(paths(labels), columns, nested, nanoseconds, magnitudes));
+        List<Column> output = rows.output();
+        List<Expr> values = IntStream.range(0, fields.size())
+                .mapToObj(i -> reshaped.get(i)
+                        .map(old -> old.current(
+                                output.get(i).reference(), fields.get(i).type()))
+                        .orElse(output.get(i).reference()))
+                .toList();
+        return new Contents(rows, values, output.get(fields.size()), output.get(fields.size() + 1));
+    }
+
+    private List<Path> paths(FileSchema labels) {
+        if (!labels.differsFromFile()) {
+            return members().stream().map(Member::path).toList();
+        }
+        Path folder = workspace.scratchFolder();
+        List<Path> copies = new ArrayList<>();
+        for (Member member : members()) {
+            workspace.cancellation().check();
+            Path copy = folder.resolve(copies.size() + ".parquet");
+            try {
+                ParquetFooters.copy(member.path(), copy, labels::applyTo);
+            } catch (IOException e) {
+                throw ErrorCode.STORAGE_FAILURE
+                        .error("Cannot copy " + member.file().location() + " to the scratch folder")
+                        .causedBy(e);
+            }
+            copies.add(copy);
+        }
+        return copies;
+    }
+}
