@@ -1,5 +1,6 @@
 package dev.firn;
 
+import java.util.concurrent.atomic.AtomicBoolean;
 import static dev.firn.Lakes.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -162,6 +163,66 @@ class UpkeepTest {
 
         maintainAfter(1);
         assertThat(stored()).containsExactlyInAnyOrderElementsOf(foreign);
+    }
+
+    @Test
+    void aCloneKeepsTheFilesThatItSharesForAsLongAsItReadsThem() throws IOException {
+        session.execute(BRIEF);
+        insert("t", 1, 2);
+        session.executeScript("""
+                CREATE TRANSIENT TABLE c CLONE t; CREATE TRANSIENT TABLE cc CLONE c;
+                TRUNCATE TABLE t; TRUNCATE TABLE c""");
+        maintainAfter(0);
+        session.executeScript("DROP TABLE t; DROP TABLE c");
+        maintainAfter(2);
+        assertThat(numbers("cc")).containsExactly("1", "2");
+        assertThat(stored()).containsExactlyInAnyOrderElementsOf(NeededFiles.of(iceberg("cc")));
+
+        session.execute("DROP TABLE cc");
+        maintainAfter(2);
+        assertThat(stored()).isEmpty();
+    }
+
+    @Test
+    void timeTravelTagsAndUndropOutliveUpkeep() {
+        session.execute("CREATE TRANSIENT TABLE t AS SELECT 1 AS n");
+        session.executeScript("ALTER TABLE t CREATE TAG 'first'; INSERT OVERWRITE INTO t VALUES (2)");
+        session.execute("INSERT OVERWRITE INTO t VALUES (3)");
+        maintainAfter(5);
+        session.execute("INSERT OVERWRITE INTO t VALUES (4)");
+        clock.advance(Duration.ofHours(1));
+        maintain();
+        assertThat(iceberg("t").snapshots()).hasSize(3);
+        assertThat(numbers("t AT (OFFSET => -7200)")).containsExactly("3");
+
+        session.execute("DROP TABLE t");
+        maintain();
+        session.execute("UNDROP TABLE t");
+        maintainAfter(5);
+
+        assertThat(numbers("t")).containsExactly("4");
+        assertThat(numbers("t AT (VERSION_TAG => 'first')")).containsExactly("1");
+        assertThat(iceberg("t").snapshots()).hasSize(2);
+    }
+
+    @Test
+    void expiryGivesWayToATagThatComesFirst() {
+        session.execute("CREATE TRANSIENT TABLE t AS SELECT 1 AS n");
+        
+        clock.advance(Duration.ofHours(1));
+        session.execute("INSERT OVERWRITE INTO t VALUES (2)");
+        SteppedClock ahead = new SteppedClock();
+        ahead.advance(Duration.ofDays(2));
+        AtomicBoolean first = new AtomicBoolean(true);
+        FileInterceptor tag = operation -> {
+            if (operation.kind() == FileOperation.Kind.WRITE && first.getAndSet(false)) {
+                session.execute("ALTER TABLE t CREATE TAG 'old' AT (OFFSET => -60)");
+            }
+        };
+        try (Lakehouse other = Lakes.instrumented(folder, unused -> Instruments.of(ahead).withFiles(tag))) {
+            other.session().execute("ALTER TABLE t EXPIRE SNAPSHOTS");
+        }
+        assertThat(numbers("t AT (VERSION_TAG => 'old')")).containsExactly("1");
     }
 
     @Test

@@ -72,7 +72,7 @@ final class TableUpkeep {
 
     private void compact(IcebergTable table, Transaction transaction, Tally tally) {
         transaction.close();
-        if (request.thorough() || TableOptions.compacts(table.metadata())) {
+        if (mayRewrite(table)) {
             rewrite(table, SmallFiles.groups(table, request.thorough()), tally);
         }
     }
@@ -80,10 +80,14 @@ final class TableUpkeep {
     private void recluster(IcebergTable table, Transaction transaction, Tally tally) {
         if (request.thorough() && table.metadata().sortOrder().isUnsorted()) {
             tally.note("The table has no clustering key");
-        } else {
+        } else if (mayRewrite(table)) {
             transaction.close();
             rewrite(table, Overlaps.groups(table, request.thorough()), tally);
         }
+    }
+
+    private boolean mayRewrite(IcebergTable table) {
+        return request.thorough() || TableOptions.compacts(table.metadata());
     }
 
     private void rewrite(IcebergTable table, List<List<FileScanTask>> groups, Tally tally) {

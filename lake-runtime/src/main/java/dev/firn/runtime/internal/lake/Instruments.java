@@ -1,5 +1,6 @@
 package dev.firn.runtime.internal.lake;
 
+import dev.firn.engine.internal.warehouse.Warehouse;
 import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.volume.internal.FileInterceptor;
 import java.time.Clock;
@@ -10,17 +11,22 @@ import java.util.function.UnaryOperator;
  *
  * @param metastore wraps the metastore, once, when the lakehouse opens
  * @param files sees every operation on a volume or stage
+ * @param warehouse wraps the warehouse, which has not started yet
  */
-public record Instruments(Clock clock, UnaryOperator<Metastore> metastore, FileInterceptor files) {
+public record Instruments(Clock clock, UnaryOperator<Metastore> metastore, FileInterceptor files, UnaryOperator<Warehouse> warehouse) {
     public static Instruments of(Clock clock) {
-        return new Instruments(clock, UnaryOperator.identity(), FileInterceptor.NONE);
+        return new Instruments(clock, UnaryOperator.identity(), FileInterceptor.NONE, UnaryOperator.identity());
     }
 
     public Instruments withMetastore(UnaryOperator<Metastore> wrapper) {
-        return new Instruments(clock, wrapper, files);
+        return new Instruments(clock, wrapper, files, warehouse);
     }
 
     public Instruments withFiles(FileInterceptor interceptor) {
-        return new Instruments(clock, metastore, interceptor);
+        return new Instruments(clock, metastore, interceptor, warehouse);
+    }
+
+    public Instruments withWarehouse(UnaryOperator<Warehouse> wrapper) {
+        return new Instruments(clock, metastore, files, wrapper);
     }
 }

@@ -65,7 +65,7 @@ public final class OpenLakehouse implements Lakehouse {
             closers.push(metastore::close);
             Volumes volumes = new Volumes(Wiring.volumes(folder, settings), instruments.files());
             closers.push(volumes::close);
-            Warehouse warehouse = Wiring.warehouse(folder, settings);
+            Warehouse warehouse = instruments.warehouse().apply(Wiring.warehouse(folder, settings));
             closers.push(warehouse::close);
             Catalog catalog = Catalog.open(
                     metastore,
