@@ -55,6 +55,20 @@
       <artifactId>iceberg-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-data</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-runtime</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
@@ -89,6 +103,14 @@
     </dependency>
     <dependency>
       <groupId>dev.firn</groupId>
+      <artifactId>lake-catalog</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>lake-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
       <artifactId>lake-external</artifactId>
     </dependency>
   </dependencies>
@@ -99,7 +121,7 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <configuration>
           <!-- Only tests name these, but test scope would take them off the class path of the code that runs on them. -->
-          <ignoredNonTestScopedDependencies>dev.firn</ignoredNonTestScopedDependencies>
+          <ignoredNonTestScopedDependencies>dev.firn,org.apache.iceberg</ignoredNonTestScopedDependencies>
         </configuration>
       </plugin>
     </plugins>

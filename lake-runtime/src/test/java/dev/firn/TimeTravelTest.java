@@ -251,7 +251,8 @@ class TimeTravelTest {
     void theFilesOfARollbackOrACloneHoldTheDefaultOfALaterColumn() throws IOException {
         at(
                 2,
-                "ALTER TABLE t ADD COLUMN m INT DEFAULT 7; CREATE TABLE c CLONE t AT(OFFSET => -7200); ALTER TABLE t ROLLBACK AT(OFFSET => -7200)");
+                "ALTER TABLE t ADD COLUMN m INT DEFAULT 7; ALTER TABLE t CREATE TAG 'old' AT(OFFSET => -7200);"
+                        + " CREATE TABLE c CLONE t AT(VERSION_TAG => 'old'); ALTER TABLE t ROLLBACK AT(OFFSET => -7200)");
 
         for (String name : List.of("t", "c")) {
             try (CloseableIterable<FileScanTask> files =

@@ -1,6 +1,5 @@
 package dev.firn;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import static dev.firn.Lakes.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -20,6 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.apache.iceberg.Table;
@@ -208,7 +208,7 @@ class UpkeepTest {
     @Test
     void expiryGivesWayToATagThatComesFirst() {
         session.execute("CREATE TRANSIENT TABLE t AS SELECT 1 AS n");
-        
+
         clock.advance(Duration.ofHours(1));
         session.execute("INSERT OVERWRITE INTO t VALUES (2)");
         SteppedClock ahead = new SteppedClock();
@@ -219,7 +219,8 @@ class UpkeepTest {
                 session.execute("ALTER TABLE t CREATE TAG 'old' AT (OFFSET => -60)");
             }
         };
-        try (Lakehouse other = Lakes.instrumented(folder, unused -> Instruments.of(ahead).withFiles(tag))) {
+        try (Lakehouse other =
+                Lakes.instrumented(folder, unused -> Instruments.of(ahead).withFiles(tag))) {
             other.session().execute("ALTER TABLE t EXPIRE SNAPSHOTS");
         }
         assertThat(numbers("t AT (VERSION_TAG => 'old')")).containsExactly("1");

@@ -140,9 +140,16 @@ public final class IcebergTable {
     }
 
     static TableMetadata at(TableMetadata metadata, long snapshotId) {
-        return TableMetadata.buildFrom(metadata)
-                .setBranchSnapshot(snapshotId, SnapshotRef.MAIN_BRANCH)
+        TableMetadata.Builder builder = TableMetadata.buildFrom(metadata);
+        return (snapshotId == Timelines.EMPTY
+                        ? builder.removeRef(SnapshotRef.MAIN_BRANCH)
+                        : builder.setBranchSnapshot(snapshotId, SnapshotRef.MAIN_BRANCH))
                 .build();
+    }
+
+    /** Returns this table under other metadata, which no change leads to. So it is only to be read. */
+    IcebergTable readAs(TableMetadata other) {
+        return new IcebergTable(owner, home, base, changes, other);
     }
 
     /** Returns the metadata with today's schema, less the NOT NULL constraints that an earlier snapshot may break. */

@@ -28,6 +28,9 @@ import org.apache.iceberg.types.Types.NestedField;
  * What does not follow from the schema, such as {@code VARCHAR(3)} or a quoted name, is a table property by field id.
  */
 public final class SchemaMapping {
+    /** Begins the name of each table property that describes a column. */
+    static final String PREFIX = "firn.column.";
+
     private static final String NAME = "name";
     private static final String TYPE = "type";
     private static final String DEFAULT = "default";
@@ -139,7 +142,7 @@ public final class SchemaMapping {
     }
 
     static String key(int fieldId, String what) {
-        return "firn.column." + fieldId + "." + what;
+        return PREFIX + fieldId + "." + what;
     }
 
     static Type icebergType(SqlType type, int version, AtomicInteger ids) {

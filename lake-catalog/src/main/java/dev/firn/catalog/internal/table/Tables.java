@@ -275,7 +275,7 @@ public final class Tables {
             conditions.add(new Condition.AtVersion(key, table.base().version()));
             changes.add(new Change.Put(
                     key, staging.json().write(table.base().pointer().at(location, time))));
-            Timelines.step(table, time, staging.json()).ifPresent(changes::add);
+            changes.addAll(Timelines.steps(table, time, staging.json()));
         });
         return time;
     }

@@ -1,6 +1,7 @@
 package dev.firn.catalog.internal.table;
 
 import dev.firn.catalog.internal.metastore.Change;
+import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.catalog.internal.object.Retention;
@@ -15,6 +16,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.iceberg.TableMetadata;
 
 /**
  * Which snapshot each commit made a table's current one, and when. Iceberg's own log cannot say: it goes by the wall
@@ -39,15 +41,31 @@ public final class Timelines {
         this.clock = clock;
     }
 
-    /** Returns what records that a commit makes a staged table's snapshot current; nothing if it is so already. */
-    static Optional<Change> step(IcebergTable table, Instant committedOn, StoredJson json) {
+    /** Returns what records that a commit gives a staged table another snapshot, or other columns. */
+    static List<Change> steps(IcebergTable table, Instant committedOn, StoredJson json) {
         IcebergTable.Base base = table.base();
-        long snapshot = table.version();
-        if (base.version() != 0 && snapshot == IcebergTable.version(base.metadata())) {
-            return Optional.empty();
+        String number = String.format(Locale.ROOT, "%019d", base.version());
+        List<Change> steps = new ArrayList<>();
+        if (base.version() == 0 || table.version() != IcebergTable.version(base.metadata())) {
+            steps.add(
+                    new Change.Put(prefix(table.owner()) + number, json.write(new Step(committedOn, table.version()))));
         }
-        String key = prefix(table.owner()) + String.format(Locale.ROOT, "%019d", base.version());
-        return Optional.of(new Change.Put(key, json.write(new Step(committedOn, snapshot))));
+        PastColumns.leftBy(table, committedOn)
+                .ifPresent(old -> steps.add(new Change.Put(columnsPrefix(table.owner()) + number, json.write(old))));
+        return steps;
+    }
+
+    /** Returns a table as it stood at a point, with the columns of then, to be read or cloned. The snapshot is that point's. */
+    public IcebergTable asItStood(IcebergTable table, Point point, long snapshot) {
+        TableMetadata metadata = table.metadata();
+        for (Metastore.Entry entry : staging.view().scan(columnsPrefix(table.owner()))) {
+            PastColumns columns = staging.json().read(entry.value(), PastColumns.class);
+            if (!point.includes(entry.version(), columns.until())) {
+                metadata = columns.restore(metadata);
+                break;
+            }
+        }
+        return table.readAs(IcebergTable.at(metadata, snapshot));
     }
 
     /**
@@ -90,6 +108,7 @@ public final class Timelines {
         List<State> states = states(owner);
         int needed = since(states, horizon).size();
         states.subList(0, states.size() - needed).forEach(state -> staging.delete(state.key(), owner.title()));
+        forgetColumns(owner, horizon);
     }
 
     /** Returns the oldest instant from which an existing table can be recovered. */
@@ -100,6 +119,19 @@ public final class Timelines {
 
     void forget(CatalogObject<?> owner) {
         states(owner).forEach(state -> staging.delete(state.key(), owner.title()));
+        forgetColumns(owner, Instant.MAX);
+    }
+
+    private void forgetColumns(CatalogObject<?> owner, Instant horizon) {
+        for (Metastore.Entry entry : staging.view().scan(columnsPrefix(owner))) {
+            if (staging.json().read(entry.value(), PastColumns.class).until().isBefore(horizon)) {
+                staging.delete(entry.key(), owner.title());
+            }
+        }
+    }
+
+    private static String columnsPrefix(CatalogObject<?> owner) {
+        return "columns/" + owner.id() + "/";
     }
 
     private static List<State> since(List<State> states, Instant horizon) {

@@ -1,6 +1,7 @@
 package dev.firn.engine.internal.table;
 
 import dev.firn.catalog.internal.Transaction;
+import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.table.Backfill;
 import dev.firn.catalog.internal.table.FileChange;
 import dev.firn.catalog.internal.table.IcebergTable;
@@ -122,6 +123,11 @@ public final class FileRewriter {
 
     /** No metadata lists hidden columns, so the files' own schemas say which there are. */
     private List<HiddenColumn> hiddenColumns(List<FileSlice> files) {
+        if (table.owner().is(Kinds.TABLE)) {
+            // What a plain table's files hold besides its columns is the state of the dynamic table that it was cloned
+            // from.
+            return List.of();
+        }
         List<String> locations = files.stream()
                 .filter(slice -> slice.file().format() == FileFormat.PARQUET)
                 .map(FileSlice::location)

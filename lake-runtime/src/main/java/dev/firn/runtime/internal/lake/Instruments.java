@@ -1,7 +1,7 @@
 package dev.firn.runtime.internal.lake;
 
-import dev.firn.engine.internal.warehouse.Warehouse;
 import dev.firn.catalog.internal.metastore.Metastore;
+import dev.firn.engine.internal.warehouse.Warehouse;
 import dev.firn.volume.internal.FileInterceptor;
 import java.time.Clock;
 import java.util.function.UnaryOperator;
@@ -13,7 +13,8 @@ import java.util.function.UnaryOperator;
  * @param files sees every operation on a volume or stage
  * @param warehouse wraps the warehouse, which has not started yet
  */
-public record Instruments(Clock clock, UnaryOperator<Metastore> metastore, FileInterceptor files, UnaryOperator<Warehouse> warehouse) {
+public record Instruments(
+        Clock clock, UnaryOperator<Metastore> metastore, FileInterceptor files, UnaryOperator<Warehouse> warehouse) {
     public static Instruments of(Clock clock) {
         return new Instruments(clock, UnaryOperator.identity(), FileInterceptor.NONE, UnaryOperator.identity());
     }

@@ -115,8 +115,10 @@ public final class Clones {
     /** Clones a table, or the rows of a dynamic table, into a table. */
     static Result table(Statement.Create create, StatementContext context) {
         Clones clones = new Clones(create, context);
-        TableSource rows =
-                rowsOf(clones.source.name(), clones.source.travel().map(new Moments(context)::evaluate), context);
+        Moments moments = new Moments(context);
+        Optional<Resolver.Moment> moment = clones.source.travel().map(moments::evaluate);
+        TableSource read = rowsOf(clones.source.name(), moment, context);
+        TableSource rows = moment.map(past -> moments.toClone(read, past)).orElse(read);
         CatalogObject<?> original = rows.table().owner();
         Kinds.Table definition = new Kinds.Table(create.kind().contains("ICEBERG") || isIceberg(original, context));
         return clones.create(

@@ -105,8 +105,7 @@ public final class ContainerClone {
         if (table.isEmpty() || point.isEmpty()) {
             return Optional.of(new Original(object, table.map(TableSource::of)));
         }
-        Optional<TableSource> rows = moments.snapshotAt(table.get(), point.get(), moments.horizon(object))
-                .flatMap(TableSource.of(table.get())::atSnapshot);
+        Optional<TableSource> rows = moments.toClone(table.get(), point.get(), moments.horizon(object));
         if (rows.isEmpty()) {
             missing(object.name());
         }

@@ -5,6 +5,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.Retention;
 import dev.firn.catalog.internal.past.Point;
 import dev.firn.catalog.internal.table.IcebergTable;
@@ -72,6 +73,23 @@ public final class Moments {
                 .timelines()
                 .snapshotAt(table.owner(), point, horizon)
                 .filter(table::has);
+    }
+
+    /** Returns what a clone of a table at a point starts with. A plain table has the columns that it had then. */
+    Optional<TableSource> toClone(IcebergTable table, Point point, Instant horizon) {
+        return snapshotAt(table, point, horizon)
+                .flatMap(snapshot -> table.owner().is(Kinds.TABLE)
+                        ? Optional.of(
+                                TableSource.of(context.transaction().timelines().asItStood(table, point, snapshot)))
+                        : TableSource.of(table).atSnapshot(snapshot));
+    }
+
+    /** As above, for rows that a query would read at a moment. A version or a tag is no point, and has today's columns. */
+    TableSource toClone(TableSource rows, Moment moment) {
+        return OF_ONE_TABLE.contains(moment.clause().kind())
+                ? rows
+                : toClone(rows.table(), point(moment), horizon(rows.table().owner()))
+                        .orElse(rows);
     }
 
     /** Returns the oldest instant that Time Travel reaches. */

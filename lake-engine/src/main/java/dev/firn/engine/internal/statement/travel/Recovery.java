@@ -97,7 +97,7 @@ final class Recovery {
     private Optional<TableSource> at(Point point, TableSource rows) {
         Instant horizon =
                 context.transaction().timelines().failSafeHorizon(rows.table().owner());
-        return new Moments(context).snapshotAt(rows.table(), point, horizon).flatMap(rows::atSnapshot);
+        return new Moments(context).toClone(rows.table(), point, horizon);
     }
 
     /** Returns the tables that were dropped under the name and are still kept, the last first. */

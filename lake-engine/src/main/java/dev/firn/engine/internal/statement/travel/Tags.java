@@ -2,21 +2,26 @@ package dev.firn.engine.internal.statement.travel;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.internal.Suggestions;
+import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.TableChange;
 import dev.firn.catalog.internal.table.Timelines;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.sql.internal.syntax.Statement;
 import dev.firn.sql.internal.syntax.VersionAction;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.stream.StreamSupport;
 import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.expressions.Expressions;
 
 /** Names for snapshots, which keep them from expiry. They are Iceberg's own tags, so other engines read them too. */
 final class Tags {
@@ -27,17 +32,33 @@ final class Tags {
         @Override
         public void applyTo(Table table) {
             TableOperations operations = ((HasTableOperations) table).operations();
+            OptionalLong target =
+                    snapshot.orElse(0) == Timelines.EMPTY ? OptionalLong.of(emptySnapshot(table)) : snapshot;
             TableMetadata.Builder changed =
                     TableMetadata.buildFrom(operations.current()).removeRef(name);
-            snapshot.ifPresent(
+            target.ifPresent(
                     id -> changed.setRef(name, SnapshotRef.tagBuilder(id).build()));
             operations.commit(operations.current(), changed.build());
+        }
+
+        /** Before its first write a table has no snapshot, so its tag gets one that is never current. */
+        private static long emptySnapshot(Table table) {
+            table.newDelete()
+                    .deleteFromRowFilter(Expressions.alwaysTrue())
+                    .stageOnly()
+                    .commit();
+            return StreamSupport.stream(table.snapshots().spliterator(), false)
+                    .max(Comparator.comparingLong(Snapshot::sequenceNumber))
+                    .orElseThrow()
+                    .snapshotId();
         }
 
         @Override
         public boolean survives(TableMetadata read, TableOperations now) {
             return Objects.equals(read.ref(name), now.current().ref(name))
-                    && snapshot.stream().allMatch(id -> now.current().snapshot(id) != null);
+                    && snapshot.stream()
+                            .allMatch(
+                                    id -> id == Timelines.EMPTY || now.current().snapshot(id) != null);
         }
     }
 
@@ -75,9 +96,9 @@ final class Tags {
                     .on(table.name());
         }
         long snapshot = new Moments(context).snapshot(table, tag.travel());
-        if (snapshot == Timelines.EMPTY) {
+        if (snapshot == Timelines.EMPTY && !table.owner().is(Kinds.TABLE)) {
             throw ErrorCode.INVALID_STATE
-                    .error(table.owner().title() + " has no version to tag before it is first written")
+                    .error(table.owner().title() + " was not initialized at that point")
                     .on(table.name());
         }
         context.transaction().tables().change(table, new Change(name, OptionalLong.of(snapshot)));

@@ -1,38 +1,50 @@
-package dev.firn;
-
-import dev.firn.engine.internal.embedded.EmbeddedWarehouse;
-import dev.firn.engine.internal.warehouse.Workspace;
-import org.junit.jupiter.api.AfterEach;
-import dev.firn.engine.internal.warehouse.Cancellation;
-import org.junit.jupiter.api.BeforeEach;
-import dev.firn.engine.internal.warehouse.Warehouse;
+package dev.firn.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.Fault.Timing;
+import dev.firn.Lakehouse;
+import dev.firn.Session;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.dml.Upkeep;
 import dev.firn.dml.Upkeep.Step;
+import dev.firn.engine.internal.embedded.EmbeddedWarehouse;
+import dev.firn.engine.internal.warehouse.Cancellation;
+import dev.firn.engine.internal.warehouse.Warehouse;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.it.Fault.Timing;
 import dev.firn.runtime.internal.lake.Instruments;
+import dev.firn.runtime.internal.lake.OpenLakehouse;
+import dev.firn.runtime.internal.settings.Settings;
 import dev.firn.volume.internal.cache.Folders;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.ManifestReader;
+import org.apache.iceberg.ReachableFileUtil;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Fails each call that a piece of work makes to storage or the metastore, in turn, and looks at what is left. */
-class FaultSweepTest {
+class FaultSweepIT {
     private static final String TABLES = """
             CREATE TRANSIENT TABLE a (k INT, n INT) DATA_RETENTION_TIME_IN_DAYS = 0;
             CREATE TABLE b (k INT, n INT) ICEBERG_VERSION = 3;
@@ -61,7 +73,7 @@ class FaultSweepTest {
         }
     }
 
-    private final SteppedClock clock = new SteppedClock();
+    private final SetClock clock = new SetClock();
 
     private Path dir;
     private Warehouse engine;
@@ -76,8 +88,8 @@ class FaultSweepTest {
     @BeforeEach
     void startEngine(@TempDir Path temporary) {
         dir = temporary;
-        engine = new EmbeddedWarehouse(
-                new EmbeddedWarehouse.Limits(Optional.empty(), Optional.of(1), dir.resolve("scratch"), Optional.empty()));
+        engine = new EmbeddedWarehouse(new EmbeddedWarehouse.Limits(
+                Optional.empty(), Optional.of(1), dir.resolve("scratch"), Optional.empty()));
     }
 
     @AfterEach
@@ -95,13 +107,13 @@ class FaultSweepTest {
             session.executeScript(TABLES);
             if (work == Work.REMOVAL) {
                 session.executeScript(Work.EXPIRY.script + ";" + work.script);
-                clock.advance(Duration.ofDays(1));
+                clock.set(clock.instant().plus(Duration.ofDays(1)));
             }
             before = state(session);
-            neededBefore = NeededFiles.of(tables(session));
+            neededBefore = needed(session);
         }
         copy(folder, dir.resolve("start"));
-        
+
         try (Lakehouse lake = open(Instruments.of(clock))) {
             lake.session().executeScript(work.script);
             after = state(lake.session());
@@ -143,7 +155,7 @@ class FaultSweepTest {
         }
         try (Lakehouse lake = open(Instruments.of(clock))) {
             Session session = lake.session();
-            Set<Path> needed = NeededFiles.of(tables(session));
+            Set<Path> needed = needed(session);
             checkUpkeepLeavesOnly(needed, session, trial);
             // Files never change, so the same files are the same rows.
             List<String> state = needed.equals(neededBefore) ? before : state(session);
@@ -174,10 +186,8 @@ class FaultSweepTest {
     }
 
     private static void checkIsClear(FirnException error, Fault fault, String trial) {
-        assertThat(error.code())
-                .as(trial)
-                .isEqualTo(fault.filledTheDisk() ? ErrorCode.OUT_OF_RESOURCES : ErrorCode.STORAGE_FAILURE);
-        if (fault.filledTheDisk()) {
+        assertThat(error.code()).as(trial).isIn(fault.codes());
+        if (error.code() == ErrorCode.OUT_OF_RESOURCES) {
             assertThat(error).as(trial).hasMessageContainingAll("the disk is full", "Free some space");
         }
     }
@@ -185,15 +195,46 @@ class FaultSweepTest {
     private void checkUpkeepLeavesOnly(Set<Path> needed, Session session, String trial) throws IOException {
         Upkeep removal = session.upkeep().steps(Step.REMOVE_ORPHAN_FILES);
         removal.run();
-        clock.advance(Duration.ofDays(1));
+        clock.set(clock.instant().plus(Duration.ofDays(1)));
         removal.run();
-        assertThat(Lakes.filesUnder(folder.resolve("tables"))).as(trial).containsExactlyInAnyOrderElementsOf(needed);
+        try (Stream<Path> left = Files.walk(folder.resolve("tables"))) {
+            assertThat(left.filter(Files::isRegularFile)).as(trial).containsExactlyInAnyOrderElementsOf(needed);
+        }
+    }
+
+    /** Goes by Iceberg's own account of each snapshot, and by none of upkeep's code. */
+    private static Set<Path> needed(Session session) {
+        List<String> files = new ArrayList<>();
+        for (Table table : tables(session)) {
+            files.addAll(ReachableFileUtil.metadataFileLocations(table, false));
+            files.addAll(ReachableFileUtil.manifestListLocations(table));
+            for (Snapshot snapshot : table.snapshots()) {
+                snapshot.allManifests(table.io()).forEach(manifest -> files.add(manifest.path()));
+                snapshot.dataManifests(table.io())
+                        .forEach(manifest -> addAll(ManifestFiles.read(manifest, table.io(), table.specs()), files));
+                snapshot.deleteManifests(table.io())
+                        .forEach(manifest ->
+                                addAll(ManifestFiles.readDeleteManifest(manifest, table.io(), table.specs()), files));
+            }
+        }
+        return files.stream().map(file -> Path.of(URI.create(file))).collect(Collectors.toSet());
+    }
+
+    private static void addAll(ManifestReader<? extends ContentFile<?>> manifest, List<String> files) {
+        try (manifest) {
+            manifest.forEach(file -> files.add(file.location()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** The rows, and the number of snapshots, which shows a commit that changes none or that was applied twice. */
     private static List<String> state(Session session) {
-        List<String> state = new ArrayList<>(Lakes.rows(session, """
-                SELECT 'a', * FROM a UNION ALL SELECT 'b', * FROM b UNION ALL SELECT 'd', * FROM d ORDER BY 1, 2, 3"""));
+        List<String> state = new ArrayList<>();
+        session.query(
+                        "SELECT 'a', * FROM a UNION ALL SELECT 'b', * FROM b UNION ALL SELECT 'd', * FROM d ORDER BY 1, 2, 3")
+                .toList()
+                .forEach(row -> state.add(row.toString()));
         for (Table table : tables(session)) {
             state.add(
                     StreamSupport.stream(table.snapshots().spliterator(), false).count() + " snapshots");
@@ -219,7 +260,8 @@ class FaultSweepTest {
             @Override
             public void close() {}
         };
-        return Lakes.instrumented(folder, unused -> instruments.withWarehouse(own -> shared));
+        return OpenLakehouse.open(
+                folder.toString(), Settings.of(Map.of(), Map.of()), instruments.withWarehouse(own -> shared));
     }
 
     private static void copy(Path from, Path to) throws IOException {

@@ -1,9 +1,11 @@
-package dev.firn;
+package dev.firn.it;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.metastore.Change;
 import dev.firn.catalog.internal.metastore.Condition;
 import dev.firn.catalog.internal.metastore.Metastore;
+import dev.firn.catalog.internal.metastore.Metastore.View;
+import dev.firn.dynamic.internal.refresh.Outcome;
 import dev.firn.runtime.internal.lake.Instruments;
 import dev.firn.volume.internal.FileInterceptor;
 import dev.firn.volume.internal.FileOperation;
@@ -14,6 +16,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
@@ -35,6 +38,7 @@ final class Fault implements FileInterceptor {
     private final Timing timing;
     private final ThreadLocal<Boolean> chosen = ThreadLocal.withInitial(() -> false);
     private final AtomicInteger calls = new AtomicInteger();
+    private final Set<ErrorCode> codes = ConcurrentHashMap.newKeySet();
     private volatile boolean armed;
     private volatile String failed = "";
     private volatile boolean effectful;
@@ -68,8 +72,9 @@ final class Fault implements FileInterceptor {
         return wrote;
     }
 
-    boolean filledTheDisk() {
-        return failed.startsWith(Kind.WRITE.name());
+    /** Returns the codes that would describe a call that was failed. Calls run in parallel, so any may be the one reported. */
+    Set<ErrorCode> codes() {
+        return codes;
     }
 
     @Override
@@ -86,7 +91,8 @@ final class Fault implements FileInterceptor {
         }
     }
 
-    private static IOException failure(FileOperation operation) {
+    private IOException failure(FileOperation operation) {
+        codes.add(operation.kind() == Kind.WRITE ? ErrorCode.OUT_OF_RESOURCES : ErrorCode.STORAGE_FAILURE);
         return new IOException(operation.kind() == Kind.WRITE ? "No space left on device" : "Input/output error");
     }
 
@@ -103,8 +109,6 @@ final class Fault implements FileInterceptor {
         return timing == Timing.BEFORE ? number == target : timing == Timing.FATAL && number > target;
     }
 
-    
-
     private <T> T call(String name, Supplier<T> work) {
         if (!failsBefore(name, name.equals(COMMIT))) {
             T result = work.get();
@@ -112,6 +116,7 @@ final class Fault implements FileInterceptor {
                 return result;
             }
         }
+        codes.add(ErrorCode.STORAGE_FAILURE);
         throw ErrorCode.STORAGE_FAILURE.error("The metastore cannot be read or written");
     }
 
