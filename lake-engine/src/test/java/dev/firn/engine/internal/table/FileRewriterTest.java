@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.catalog.internal.table.TableLayout;
 import dev.firn.sql.internal.plan.Exprs;
@@ -23,6 +25,7 @@ class FileRewriterTest extends TableFixture {
     @ParameterizedTest
     @ValueSource(ints = {2, 3})
     void aRewriteKeepsHiddenColumnsThatItWasNotToldOf(int version) throws IOException {
+        kind = ObjectKind.relation("DYNAMIC TABLE", Kinds.Table.class);
         create(TableLayout.DEFAULT.withFormatVersion(version), TableColumn.of("N", SqlType.BIGINT));
         hidden = List.of(
                 new HiddenColumn(0, "SUM", SqlType.decimal(38, 2)), new HiddenColumn(2, "KEY", SqlType.VARCHAR));
@@ -37,6 +40,17 @@ class FileRewriterTest extends TableFixture {
         assertThat(table().snapshot().orElseThrow().summary())
                 .containsEntry("total-data-files", "1")
                 .containsEntry("total-delete-files", "0");
+    }
+
+    @Test
+    void aPlainTableShedsTheStateThatItGotAsAClone() throws IOException {
+        create(TableLayout.DEFAULT, TableColumn.of("N", SqlType.BIGINT));
+        hidden = List.of(new HiddenColumn(0, "KEY", SqlType.VARCHAR));
+        insert(List.of(row(1L, "a")));
+
+        compact();
+
+        assertThat(rows(source())).containsExactly("1|NULL");
     }
 
     @Test

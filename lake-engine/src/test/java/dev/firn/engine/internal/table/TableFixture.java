@@ -8,6 +8,7 @@ import dev.firn.catalog.internal.Transaction;
 import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.catalog.internal.metastore.SqliteMetastore;
 import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.catalog.internal.staging.Secrets;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.TableChange;
@@ -51,6 +52,7 @@ abstract class TableFixture {
 
     Workspace workspace;
     List<HiddenColumn> hidden = List.of();
+    ObjectKind<Kinds.Table> kind = Kinds.TABLE;
     private Metastore metastore;
     private Volumes volumes;
     private Catalog catalog;
@@ -91,10 +93,7 @@ abstract class TableFixture {
         catalog.autocommit(
                 Kinds.SYSADMIN,
                 t -> t.tables()
-                        .create(
-                                t.objects().create(Kinds.TABLE, NAME, new Kinds.Table(true)),
-                                List.of(columns),
-                                layout));
+                        .create(t.objects().create(kind, NAME, new Kinds.Table(true)), List.of(columns), layout));
     }
 
     IcebergTable table() {
@@ -102,7 +101,7 @@ abstract class TableFixture {
     }
 
     private static IcebergTable load(Transaction transaction) {
-        return transaction.tables().load(transaction.objects().require(Kinds.TABLE, NAME));
+        return transaction.tables().load(transaction.objects().requireAny(Kinds.TABLE, NAME));
     }
 
     TableSource source() {
