@@ -58,4 +58,20 @@
       <artifactId>postgresql</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- For lake-it, which holds the metastores that need a server to the same contract. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -113,6 +113,17 @@
       <groupId>dev.firn</groupId>
       <artifactId>lake-external</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>lake-catalog</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>lake-catalog</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -26,7 +26,11 @@ import java.util.function.Consumer;
  * calling, not for implementing: it will gain methods.
  */
 public interface Lakehouse extends AutoCloseable {
-    /** Opens the lakehouse in a local folder, and makes it if there is none. {@code FIRN_*} variables apply. */
+    /**
+     * Opens a lakehouse, and makes it if there is none. {@code FIRN_*} variables apply.
+     *
+     * @param location a local folder, {@code s3://bucket/path}, or {@code jdbc:postgresql://host/database}
+     */
     static Lakehouse open(String location) {
         return builder().open(location);
     }
@@ -102,7 +106,7 @@ public interface Lakehouse extends AutoCloseable {
             return this;
         }
 
-        /** Opens the lakehouse in a local folder, and makes it if there is none. */
+        /** Opens the lakehouse at a {@linkplain Lakehouse#open location}, and makes it if there is none. */
         public Lakehouse open(String location) {
             return OpenLakehouse.open(
                     location, Settings.of(settings, System.getenv()), Instruments.of(clock), List.copyOf(functions));

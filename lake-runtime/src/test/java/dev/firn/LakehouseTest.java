@@ -10,6 +10,8 @@ import dev.firn.api.Rows;
 import dev.firn.catalog.internal.metastore.Change;
 import dev.firn.catalog.internal.metastore.Condition;
 import dev.firn.catalog.internal.metastore.Metastore;
+import dev.firn.catalog.internal.metastore.Metastore.Outcome;
+import dev.firn.catalog.internal.metastore.Metastore.View;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -200,8 +202,8 @@ class LakehouseTest {
     }
 
     @Test
-    void aLocationThatIsNoFolderIsRefused() throws IOException {
-        for (String location : List.of("s3://bucket/lake", "jdbc:postgresql://127.0.0.1/lake?password=hunter2")) {
+    void aLocationThatCannotHoldALakehouseIsRefused() throws IOException {
+        for (String location : List.of("gcs://bucket/lake", "hdfs://me:hunter2@127.0.0.1/lake")) {
             assertThatThrownBy(() -> Lakehouse.open(location))
                     .hasFieldOrPropertyWithValue("code", ErrorCode.UNSUPPORTED)
                     .hasMessageNotContaining("hunter2");

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 
 /** Checks a lakehouse's format when it is opened, and stages what a new one starts with. */
 final class Bootstrap {
@@ -24,7 +25,7 @@ final class Bootstrap {
     private Bootstrap() {}
 
     /** Returns the id of the lakehouse. */
-    static String run(Transaction transaction, StorageLocation defaultVolume) {
+    static String run(Transaction transaction, Function<Optional<StorageLocation>, StorageLocation> defaultVolume) {
         CatalogObjects objects = transaction.objects();
         Optional<Format> format = transaction.staging().get(FORMAT_KEY, Format.class);
         if (format.isEmpty()) {
@@ -43,7 +44,9 @@ final class Bootstrap {
                             + ", and this version of Firn reads formats up to " + FORMAT_VERSION)
                     .withRemedy("Upgrade Firn.");
         }
-        defaultVolume(transaction, defaultVolume);
+        Optional<StorageLocation> previous = objects.find(Kinds.EXTERNAL_VOLUME, Kinds.DEFAULT_VOLUME)
+                .map(volume -> volume.definition().active());
+        defaultVolume(transaction, defaultVolume.apply(previous));
         return transaction.staging().get(FORMAT_KEY, Format.class).orElseThrow().lakehouseId();
     }
 

@@ -5,12 +5,14 @@ import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.job.Jobs;
 import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.session.SessionLeases;
 import dev.firn.catalog.internal.staging.Secrets;
 import dev.firn.catalog.internal.staging.StoredJson;
 import dev.firn.catalog.internal.table.MetadataFiles;
 import dev.firn.volume.StorageLocation;
 import dev.firn.volume.internal.Volumes;
 import java.time.Clock;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -44,6 +46,16 @@ public final class Catalog {
      */
     public static Catalog open(
             Metastore metastore, Volumes volumes, Clock clock, Secrets secrets, StorageLocation defaultVolume) {
+        return open(metastore, volumes, clock, secrets, previous -> defaultVolume);
+    }
+
+    /** As the other, with a default volume that may depend on the one that the lakehouse has had so far. */
+    public static Catalog open(
+            Metastore metastore,
+            Volumes volumes,
+            Clock clock,
+            Secrets secrets,
+            Function<Optional<StorageLocation>, StorageLocation> defaultVolume) {
         Catalog catalog = new Catalog(metastore, volumes, clock, secrets);
         catalog.id = catalog.autocommit(Kinds.SYSADMIN, transaction -> Bootstrap.run(transaction, defaultVolume));
         return catalog;
@@ -73,6 +85,10 @@ public final class Catalog {
 
     public Jobs jobs() {
         return jobs;
+    }
+
+    public SessionLeases sessionLeases() {
+        return new SessionLeases(metastore, json, clock);
     }
 
     public Clock clock() {

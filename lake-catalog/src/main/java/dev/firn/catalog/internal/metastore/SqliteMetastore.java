@@ -1,40 +1,29 @@
 package dev.firn.catalog.internal.metastore;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
 
-/** A metastore in one SQLite file. In write-ahead mode a view is a read transaction, and blocks no writer. */
-public final class SqliteMetastore implements Metastore {
-    private static final int REMEMBERED_COMMITS = 100_000;
-    private static final int MAX_IDLE_CONNECTIONS = 8;
-    private static final List<String> TABLES = List.of(
-            "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, version INTEGER NOT NULL, value TEXT NOT NULL)",
-            "CREATE TABLE IF NOT EXISTS commits (version INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE)",
-            "CREATE TABLE IF NOT EXISTS history"
-                    + " (seq INTEGER PRIMARY KEY, topic TEXT NOT NULL, version INTEGER NOT NULL,"
-                    + " keep_until INTEGER NOT NULL, value TEXT NOT NULL)",
-            "CREATE INDEX IF NOT EXISTS history_by_topic ON history (topic)",
-            "CREATE INDEX IF NOT EXISTS history_by_expiry ON history (keep_until)");
+/** A metastore in one SQLite file, in write-ahead mode. */
+public final class SqliteMetastore extends SqlMetastore {
+    private static final Duration LOCK_WAIT = Duration.ofMinutes(1);
 
     private final Path file;
-    private final Deque<SqliteConnection> idle = new ArrayDeque<>();
-    private boolean closed;
 
     private SqliteMetastore(Path file) {
+        super("BEGIN", "BEGIN IMMEDIATE");
         this.file = file;
     }
 
     /** Opens the file, making it and its folder if need be. */
-    public static SqliteMetastore open(Path file) {
+    public static Metastore open(Path file) {
         Path absolute = file.toAbsolutePath();
         try {
             Files.createDirectories(absolute.resolveSibling(".").normalize());
@@ -45,180 +34,61 @@ public final class SqliteMetastore implements Metastore {
                     .causedBy(e);
         }
         SqliteMetastore store = new SqliteMetastore(absolute);
-        store.exclusively(connection -> {
-            TABLES.forEach(connection::execute);
-            return true;
-        });
+        store.createTables("TEXT", "INTEGER");
         return store;
-    }
-
-    @Override
-    public View view() {
-        SqliteConnection connection = borrow();
-        try {
-            connection.execute("BEGIN");
-            return new SqliteView(connection);
-        } catch (RuntimeException e) {
-            connection.close();
-            throw e;
-        }
-    }
-
-    @Override
-    public Outcome commit(String id, List<Condition> conditions, List<Change> changes) {
-        return exclusively(connection -> {
-            if (isRecorded(connection, id)) {
-                return Outcome.DONE;
-            }
-            View now = new SqliteView(connection);
-            if (!conditions.stream().allMatch(condition -> condition.holdsIn(now))) {
-                return Outcome.REFUSED;
-            }
-            long version = now.version() + 1;
-            changes.forEach(change -> apply(connection, change, version));
-            connection.execute("INSERT INTO commits VALUES (?, ?)", version, id);
-            connection.execute("DELETE FROM commits WHERE version < ?", version - REMEMBERED_COMMITS);
-            return Outcome.DONE;
-        });
-    }
-
-    private static void apply(SqliteConnection connection, Change change, long version) {
-        if (change instanceof Change.Put put) {
-            connection.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", put.key(), version, put.value());
-        } else if (change instanceof Change.Delete delete) {
-            connection.execute("DELETE FROM entries WHERE key = ?", delete.key());
-        } else if (change instanceof Change.Append event) {
-            connection.execute(
-                    "DELETE FROM history WHERE keep_until < ?", event.at().toEpochMilli());
-            connection.execute(
-                    "INSERT INTO history (topic, version, keep_until, value) VALUES (?, ?, ?, ?)",
-                    event.topic(),
-                    version,
-                    event.keepUntil().toEpochMilli(),
-                    event.value());
-        }
     }
 
     @Override
     public boolean landed(String id) {
         // A commit that failed has closed its connection, so it cannot land after this read.
-        try (SqliteConnection connection = borrow()) {
-            return isRecorded(connection, id);
-        }
-    }
-
-    private static boolean isRecorded(SqliteConnection connection, String id) {
-        return !connection
-                .query("SELECT version FROM commits WHERE id = ?", row -> row.getLong(1), id)
-                .isEmpty();
-    }
-
-    private <T> T exclusively(Function<SqliteConnection, T> work) {
-        SqliteConnection connection = borrow();
-        T result;
-        try {
-            connection.execute("BEGIN IMMEDIATE");
-            result = work.apply(connection);
-            connection.execute("COMMIT");
-        } catch (RuntimeException | Error e) {
-            connection.close();
-            throw e;
-        }
-        giveBack(connection);
-        return result;
-    }
-
-    private SqliteConnection borrow() {
-        SqliteConnection connection = takeIdle();
-        return connection != null ? connection : SqliteConnection.open(file);
-    }
-
-    private synchronized @Nullable SqliteConnection takeIdle() {
-        if (closed) {
-            throw ErrorCode.INVALID_STATE.error("The lakehouse is closed");
-        }
-        return idle.poll();
-    }
-
-    private synchronized void giveBack(SqliteConnection connection) {
-        if (closed || idle.size() >= MAX_IDLE_CONNECTIONS) {
-            connection.close();
-        } else {
-            idle.push(connection);
-        }
+        return reading(connection -> isRecorded(connection, id));
     }
 
     @Override
-    public synchronized void close() {
-        closed = true;
-        idle.forEach(SqliteConnection::close);
-        idle.clear();
+    SqlConnection connect() {
+        SQLiteConfig config = new SQLiteConfig();
+        config.setBusyTimeout((int) LOCK_WAIT.toMillis());
+        config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+        config.setGetGeneratedKeys(false);
+        long deadline = System.nanoTime() + LOCK_WAIT.toNanos();
+        while (true) {
+            try {
+                return new SqlConnection(config.createConnection("jdbc:sqlite:" + file.toUri()), this::failure);
+            } catch (SQLException e) {
+                // Switching a new file to write-ahead mode does not wait for a lock by itself.
+                if (primaryCode(e) != SQLiteErrorCode.SQLITE_BUSY || System.nanoTime() - deadline > 0) {
+                    throw failure(e);
+                }
+                LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
+            }
+        }
     }
 
-    private final class SqliteView implements View {
-        private final long version;
-        private @Nullable SqliteConnection connection;
+    private static SQLiteErrorCode primaryCode(SQLException e) {
+        return SQLiteErrorCode.getErrorCode(e.getErrorCode() & 0xff);
+    }
 
-        SqliteView(SqliteConnection connection) {
-            this.connection = connection;
-            // SQLite fixes what a transaction sees at its first read.
-            this.version = connection
-                    .query("SELECT coalesce(max(version), 0) FROM commits", row -> row.getLong(1))
-                    .get(0);
-        }
-
-        @Override
-        public long version() {
-            return version;
-        }
-
-        @Override
-        public Optional<Entry> get(String key) {
-            return entries("key = ?", key).stream().findFirst();
-        }
-
-        @Override
-        public List<Entry> scan(String prefix) {
-            // Keys compare as UTF-8 bytes, and no character holds the byte FF.
-            return entries("key >= ?1 AND key < ?1 || x'ff' ORDER BY key", prefix);
-        }
-
-        private List<Entry> entries(String where, String argument) {
-            return open().query(
-                            "SELECT key, version, value FROM entries WHERE " + where,
-                            row -> new Entry(row.getString(1), row.getLong(2), row.getString(3)),
-                            argument);
-        }
-
-        @Override
-        public List<Entry> history(String topicPrefix, Instant now) {
-            return open().query(
-                            "SELECT topic, version, value FROM history"
-                                    + " WHERE topic >= ?1 AND topic < ?1 || x'ff' AND keep_until >= ?2 ORDER BY seq",
-                            row -> new Entry(row.getString(1), row.getLong(2), row.getString(3)),
-                            topicPrefix,
-                            now.toEpochMilli());
-        }
-
-        private SqliteConnection open() {
-            if (connection == null) {
-                throw new IllegalStateException("The view is closed");
-            }
-            return connection;
-        }
-
-        @Override
-        public void close() {
-            SqliteConnection held = connection;
-            connection = null;
-            if (held == null) {
-                return;
-            }
-            if (held.tryRollback()) {
-                giveBack(held);
-            } else {
-                held.close();
-            }
-        }
+    private FirnException failure(SQLException e) {
+        String store = "The metastore " + file;
+        FirnException failure = switch (primaryCode(e)) {
+            case SQLITE_FULL ->
+                ErrorCode.OUT_OF_RESOURCES
+                        .error(store + " is on a full disk")
+                        .withRemedy("Free some space and try again.");
+            case SQLITE_BUSY, SQLITE_LOCKED ->
+                ErrorCode.STORAGE_FAILURE
+                        .error(store + " stayed locked by another process")
+                        .withRemedy("Try again once that process has finished.");
+            case SQLITE_CORRUPT, SQLITE_NOTADB ->
+                ErrorCode.STORAGE_FAILURE
+                        .error(store + " is damaged, or is not a metastore")
+                        .withRemedy("Restore it from a backup.");
+            default ->
+                ErrorCode.STORAGE_FAILURE
+                        .error(store + " cannot be read or written")
+                        .withRemedy("Check the disk, and the permissions of the file and its folder.");
+        };
+        return failure.on(file).causedBy(e);
     }
 }

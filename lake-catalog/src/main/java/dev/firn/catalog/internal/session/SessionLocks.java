@@ -18,7 +18,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * Tells live sessions from dead ones by a locked file each. The operating system lets go of a lock when its process
  * ends, however that happens, so no heartbeat is needed and a paused process is never taken for dead.
  */
-final class SessionLocks {
+final class SessionLocks implements Liveness {
     /** Closing any channel to a file drops the process's lock on it, so the files locked here are never probed. */
     private static final Map<String, FileChannel> HELD = new ConcurrentHashMap<>();
 
@@ -31,7 +31,8 @@ final class SessionLocks {
         this.folder = folder;
     }
 
-    void hold(String session) {
+    @Override
+    public void hold(String session) {
         HELD.computeIfAbsent(session, unused -> {
             try {
                 Files.createDirectories(folder);
@@ -50,11 +51,13 @@ final class SessionLocks {
         });
     }
 
-    boolean isHeldHere(String session) {
+    @Override
+    public boolean isHeldHere(String session) {
         return HELD.containsKey(session);
     }
 
-    boolean isLive(String session) {
+    @Override
+    public boolean isLive(String session) {
         synchronized (UNCLOSABLE) {
             try {
                 return isHeldHere(session) || isLocked(FileChannel.open(file(session), StandardOpenOption.WRITE));
@@ -77,8 +80,17 @@ final class SessionLocks {
         }
     }
 
-    /** Removes the lock of a session that has ended or died. */
-    void release(String session) {
+    @Override
+    public boolean giveUp(String session) {
+        if (isLive(session)) {
+            return false;
+        }
+        release(session);
+        return true;
+    }
+
+    @Override
+    public void release(String session) {
         try {
             FileChannel channel = HELD.remove(session);
             if (channel != null) {

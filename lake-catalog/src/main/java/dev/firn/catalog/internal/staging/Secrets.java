@@ -49,6 +49,15 @@ public final class Secrets {
         return new Secrets(mayCreate -> passphrase);
     }
 
+    /** Has no key, and so takes references to environment variables only. */
+    public static Secrets withoutKey() {
+        return new Secrets(mayCreate -> {
+            throw ErrorCode.INVALID_STATE
+                    .error("A literal secret cannot be stored or read, as this lakehouse was opened without a key")
+                    .withRemedy("Give every process the same FIRN_SECRET_KEY, or write the secret as 'env:NAME'.");
+        });
+    }
+
     /** Uses the passphrase in a file, which is made, for its owner's eyes only, when the first secret is stored. */
     public static Secrets withKeyFile(Path file) {
         return new Secrets(mayCreate -> {

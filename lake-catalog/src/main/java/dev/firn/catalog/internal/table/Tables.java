@@ -247,6 +247,12 @@ public final class Tables {
         return !staging.scan(usesPrefix(volumeId), Use.class).isEmpty();
     }
 
+    /** As {@link #holdsFiles}, and makes the commit fail if another table has come to the volume meanwhile. */
+    public boolean holdsFilesUntilCommit(CatalogObject<?> volume) {
+        staging.requireNothingNewer(usesPrefix(volume.id()), volume.title());
+        return holdsFiles(volume.id());
+    }
+
     static String usesPrefix(String volumeId) {
         return "use/" + volumeId + "/";
     }

@@ -12,7 +12,11 @@ import dev.firn.catalog.internal.metastore.Metastore.Entry;
 import dev.firn.catalog.internal.metastore.Metastore.Outcome;
 import dev.firn.catalog.internal.metastore.Metastore.View;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -128,6 +132,59 @@ public abstract class MetastoreContract {
             assertThat(view.history("t/", NOON.plusSeconds(11)))
                     .extracting(Metastore.Entry::value)
                     .containsExactly("second");
+        }
+    }
+
+    @Test
+    void theChangesOfACommitApplyInOrder() {
+        commit(new Put("a", "1"), new Delete("a"), new Delete("b"), new Put("b", "1"), new Put("b", "2"));
+
+        assertThat(this.<List<Entry>>read(view -> view.scan("")))
+                .extracting(Entry::value)
+                .containsExactly("2");
+    }
+
+    @Test
+    void conditionsAreJudgedByWhatAnotherClientHasCommitted() {
+        try (Metastore other = open()) {
+            other.commit("first", List.of(), List.of(new Put("a", "1")));
+            assertThat(commitIf(new Present("a"))).isEqualTo(Outcome.DONE);
+            other.commit("second", List.of(), List.of(new Delete("a")));
+            assertThat(commitIf(new Present("a"))).isEqualTo(Outcome.REFUSED);
+            assertThat(store.commit("first", List.of(), List.of(new Put("a", "1"))))
+                    .isEqualTo(Outcome.DONE);
+        }
+        assertThat(commitIf(new Present("a"))).isEqualTo(Outcome.REFUSED);
+    }
+
+    @Test
+    void aLongRunOfCommitsAddsUpTheSameForEveryClient() {
+        Random random = new Random(7);
+        Map<String, String> expected = new TreeMap<>();
+        List<String> events = new ArrayList<>();
+        try (Metastore asleep = open()) {
+            for (int i = 0; i < 200; i++) {
+                String key = "k/" + random.nextInt(30);
+                String value = random.nextInt(3) == 0 ? null : "v" + i;
+                expected.compute(key, (same, old) -> value);
+                events.add("e" + i);
+                commit(
+                        value == null ? new Delete(key) : new Put(key, value),
+                        new Append("t/" + key, "e" + i, NOON, NOON));
+            }
+
+            try (Metastore fresh = open()) {
+                for (Metastore client : List.of(store, asleep, fresh)) {
+                    try (View view = client.view()) {
+                        assertThat(view.scan("k/"))
+                                .extracting(Entry::value)
+                                .containsExactlyElementsOf(expected.values());
+                        assertThat(view.history("t/k", NOON))
+                                .extracting(Entry::value)
+                                .isEqualTo(events);
+                    }
+                }
+            }
         }
     }
 

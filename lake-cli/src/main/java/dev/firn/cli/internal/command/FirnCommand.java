@@ -21,7 +21,8 @@ public final class FirnCommand {
             names = "--lake",
             paramLabel = "LOCATION",
             scope = ScopeType.INHERIT,
-            description = "The lakehouse. Default: FIRN_LAKE, or else ./lakehouse.")
+            description =
+                    "A folder, s3://bucket/path or jdbc:postgresql://host/database. Default: FIRN_LAKE, or else ./lakehouse.")
     private @Nullable String lake;
 
     @Option(

@@ -52,7 +52,7 @@ public final class StageStatements {
     private static Result create(Statement.Create create, StatementContext context) {
         Options options = Definitions.optionsOnly(create);
         options.unsupported("STORAGE_INTEGRATION", "DIRECTORY", "COPY_OPTIONS", "AWS_ACCESS_POINT_ARN");
-        StorageOptions.refuseEncryption(options);
+
         Stage stage = new Stage(location(options, create), FormatChoice.read(options, context));
         return Definitions.create(KIND, create, options, stage, context, created -> {});
     }
@@ -66,6 +66,7 @@ public final class StageStatements {
         try {
             return StorageLocation.of(url)
                     .withEndpoint(options.text("ENDPOINT").orElse(null))
+                    .withEncryption(StorageOptions.encryption(options).orElse(null))
                     .withCredentials(StorageOptions.credentials(options).orElse(null));
         } catch (FirnException e) {
             throw e.at(options.position("URL"));

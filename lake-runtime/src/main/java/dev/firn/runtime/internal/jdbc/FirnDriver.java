@@ -1,7 +1,9 @@
 package dev.firn.runtime.internal.jdbc;
 
 import dev.firn.api.FirnException;
+import dev.firn.catalog.internal.metastore.PostgresUrl;
 import dev.firn.runtime.internal.Version;
+import dev.firn.runtime.internal.lake.Locations;
 import dev.firn.runtime.internal.settings.Setting;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -34,23 +36,31 @@ public final class FirnDriver implements Driver {
         if (!acceptsURL(url)) {
             return null;
         }
+        String location = url.substring(PREFIX.length());
         try {
-            return new JdbcConnection(url, LAKEHOUSES.lease(url.substring(PREFIX.length()), settings(properties)))
+            return new JdbcConnection(
+                            PREFIX + Locations.shown(location),
+                            LAKEHOUSES.lease(location, settings(location, properties)))
                     .proxy();
         } catch (FirnException e) {
             throw SqlExceptions.of(e);
         }
     }
 
-    private static Map<String, String> settings(@Nullable Properties properties) {
+    private static Map<String, String> settings(String location, @Nullable Properties properties) {
         Map<String, String> settings = new HashMap<>();
         if (properties != null) {
             properties.stringPropertyNames().forEach(name -> settings.put(name, properties.getProperty(name)));
             properties.forEach((name, value) -> settings.put(name.toString(), value.toString()));
         }
-        // Tools send these two unasked. Whoever can read the folder can open the lakehouse.
-        settings.remove("user");
-        settings.remove("password");
+        // Tools send these two unasked. Only PostgreSQL has a use for them.
+        Map.of("user", Setting.METASTORE_USER, "password", Setting.METASTORE_PASSWORD)
+                .forEach((name, setting) -> {
+                    String value = settings.remove(name);
+                    if (value != null && !value.isBlank() && PostgresUrl.matches(location)) {
+                        settings.putIfAbsent(setting.key(), value);
+                    }
+                });
         return settings;
     }
 
@@ -61,7 +71,7 @@ public final class FirnDriver implements Driver {
 
     @Override
     public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties properties) {
-        Map<String, String> given = settings(properties);
+        Map<String, String> given = settings("", properties);
         return Arrays.stream(Setting.values())
                 .map(setting -> new DriverPropertyInfo(setting.key(), given.get(setting.key())))
                 .toArray(DriverPropertyInfo[]::new);

@@ -1,27 +1,57 @@
 package dev.firn.runtime.internal.lake;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.catalog.internal.metastore.PostgresUrl;
+import dev.firn.volume.StorageLocation;
+import dev.firn.volume.StorageProvider;
 import dev.firn.volume.internal.Urls;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Reads the location of a lakehouse. A URL may hold a password, so no error repeats one. */
 public final class Locations {
-    private static final Pattern NOT_BUILT = Pattern.compile("(?i)s3(a|compat)?://|jdbc:postgresql:");
     private static final Pattern URL = Pattern.compile("(?i)jdbc:|[a-z][a-z0-9+.-]+://");
-    private static final String REMEDY = "Give the path of a local folder; its tables can still be in a bucket.";
+    private static final String REMEDY =
+            "Give a folder's path, s3://bucket/path, or jdbc:postgresql://host[:port]/database.";
 
     private Locations() {}
 
-    /** Returns the absolute path of the folder that a path or a {@code file:} URL names. */
-    public static Path folder(String location) {
-        if (NOT_BUILT.matcher(location).lookingAt()) {
-            throw ErrorCode.UNSUPPORTED
-                    .error("A lakehouse whose catalog is in a bucket or in PostgreSQL is not supported")
-                    .withRemedy(REMEDY);
+    /** Returns the place that a location names, without reaching out to it. */
+    public static Home home(String location) {
+        if (PostgresUrl.matches(location)) {
+            return new Home.Postgres(PostgresUrl.parse(location));
         }
+        Optional<StorageProvider> provider =
+                URL.matcher(location).lookingAt() ? StorageProvider.find(location) : Optional.empty();
+        if (provider.isEmpty() || provider.get() == StorageProvider.LOCAL) {
+            return new Home.Folder(folder(location));
+        } else if (provider.get().isS3()) {
+            return new Home.Bucket(bucket(location));
+        }
+        throw ErrorCode.UNSUPPORTED
+                .error("A lakehouse whose metastore is in " + provider.get() + " is not supported")
+                .withRemedy(REMEDY + " Its tables can still be there.");
+    }
+
+    /** Returns a location without whatever in it may be secret. */
+    public static String shown(String location) {
+        return PostgresUrl.matches(location) ? PostgresUrl.parse(location).address() : location;
+    }
+
+    private static StorageLocation bucket(String location) {
+        // It would be taken for part of the folder's name, and show wherever that does.
+        if (location.contains("?")) {
+            throw ErrorCode.INVALID_OPTION
+                    .error("The location of a lakehouse in a bucket takes no parameters")
+                    .withRemedy("Use the AWS_* variables, and the setting s3_endpoint.");
+        }
+        return StorageLocation.of(location);
+    }
+
+    private static Path folder(String location) {
         Path folder = path(location).toAbsolutePath().normalize();
         if (Files.exists(folder) && !Files.isDirectory(folder)) {
             throw ErrorCode.INVALID_OPTION
@@ -42,7 +72,7 @@ public final class Locations {
             return Path.of(location);
         } catch (InvalidPathException e) {
             throw ErrorCode.INVALID_OPTION
-                    .error("The lakehouse location is not a folder's path")
+                    .error("The lakehouse location is of no known kind")
                     .withRemedy(REMEDY);
         }
     }

@@ -9,9 +9,7 @@ import dev.firn.api.Name;
 import dev.firn.api.ScalarFunction;
 import dev.firn.catalog.internal.Catalog;
 import dev.firn.catalog.internal.metastore.Metastore;
-import dev.firn.catalog.internal.metastore.SqliteMetastore;
 import dev.firn.catalog.internal.served.ServedDatabases;
-import dev.firn.catalog.internal.session.TemporaryObjects;
 import dev.firn.catalog.internal.staging.Secrets;
 import dev.firn.dynamic.RefreshReport;
 import dev.firn.dynamic.internal.refresh.RefreshListeners;
@@ -26,7 +24,6 @@ import dev.firn.runtime.internal.schedule.Dispatcher;
 import dev.firn.runtime.internal.schedule.SchedulerLoop;
 import dev.firn.runtime.internal.session.OpenSession;
 import dev.firn.runtime.internal.settings.Settings;
-import dev.firn.volume.StorageLocation;
 import dev.firn.volume.internal.Volumes;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -58,29 +55,24 @@ public final class OpenLakehouse implements Lakehouse {
 
     public static OpenLakehouse open(
             String location, Settings settings, Instruments instruments, List<ScalarFunction> functions) {
-        Path folder = Locations.folder(location);
+        Home home = Locations.home(location);
+        Path folder = home.workFolder(settings);
         Deque<Runnable> closers = new ArrayDeque<>();
         try {
-            Metastore metastore = instruments.metastore().apply(SqliteMetastore.open(folder.resolve("metastore.db")));
-            closers.push(metastore::close);
             Volumes volumes = new Volumes(Wiring.volumes(folder, settings), instruments.files());
             closers.push(volumes::close);
+            Metastore metastore = instruments.metastore().apply(home.openMetastore(volumes, settings));
+            closers.push(metastore::close);
             Warehouse warehouse = instruments.warehouse().apply(Wiring.warehouse(folder, settings));
             closers.push(warehouse::close);
             Catalog catalog = Catalog.open(
                     metastore,
                     volumes,
                     instruments.clock(),
-                    settings.secretKey()
-                            .map(Secrets::withKey)
-                            .orElseGet(() -> Secrets.withKeyFile(folder.resolve("secret.key"))),
-                    settings.defaultVolume().orElseGet(() -> StorageLocation.local(folder.resolve("tables"))));
+                    settings.secretKey().map(Secrets::withKey).orElseGet(home::secrets),
+                    previous -> settings.defaultVolume().orElseGet(() -> home.defaultVolume(previous, settings)));
             return new OpenLakehouse(
-                    new Engine(
-                            catalog,
-                            warehouse,
-                            new Registry(Wiring.features(functions)),
-                            new TemporaryObjects(catalog, folder.resolve("sessions"))),
+                    new Engine(catalog, warehouse, new Registry(Wiring.features(functions)), home.temporaries(catalog)),
                     closers);
         } catch (RuntimeException | LinkageError e) {
             runAll(closers);

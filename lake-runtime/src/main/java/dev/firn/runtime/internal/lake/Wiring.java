@@ -50,7 +50,6 @@ final class Wiring {
                 settings.environment());
     }
 
-    /** Scratch space defaults to the folder {@code scratch} in the lakehouse's own. */
     static Warehouse warehouse(Path folder, Settings settings) {
         return new EmbeddedWarehouse(new EmbeddedWarehouse.Limits(
                 settings.engineMemory(),

@@ -150,6 +150,7 @@ public final class Execution implements AutoCloseable {
         record Run<V>(V result, SessionState state) {}
 
         SessionState before = session.state();
+        engine.temporaries().renew(before.id());
         Run<T> committed = session.transactions().run(effect, before, transaction -> {
             release();
             cancellation.check();

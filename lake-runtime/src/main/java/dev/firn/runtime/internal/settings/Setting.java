@@ -12,6 +12,8 @@ public enum Setting {
     CACHE_SIZE,
     DEFAULT_VOLUME,
     S3_ENDPOINT,
+    METASTORE_USER,
+    METASTORE_PASSWORD,
     SECRET_KEY;
 
     static final String PREFIX = "FIRN_";

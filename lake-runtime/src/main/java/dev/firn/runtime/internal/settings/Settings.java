@@ -27,6 +27,8 @@ public record Settings(
         Optional<Long> cacheSize,
         Optional<StorageLocation> defaultVolume,
         Optional<String> s3Endpoint,
+        Optional<String> metastoreUser,
+        Optional<String> metastorePassword,
         Optional<String> secretKey,
         Map<String, String> environment) {
 
@@ -51,6 +53,8 @@ public record Settings(
                         Setting.S3_ENDPOINT,
                         "http[s]://host[:port]",
                         text -> Urls.endpoint(text).toString()),
+                read.as(Setting.METASTORE_USER, "some text", text -> text),
+                Optional.ofNullable(texts.get(Setting.METASTORE_PASSWORD)),
                 read.as(Setting.SECRET_KEY, "some text", text -> text),
                 environment);
     }

@@ -133,6 +133,7 @@ alteration
     | 'DROP' 'PARTITION' 'LOCATION' string                                                       #dropPartition
     | verb=('ADD' | 'REMOVE') 'FILES' '(' string (',' string)* ')'                               #files
     | ('ADD' 'STORAGE_LOCATION' '=' optionValue | 'REMOVE' 'STORAGE_LOCATION' string)            #storageLocation
+    | 'UPDATE' 'STORAGE_LOCATION' '='? string option+                                            #updateLocation
     | tableAlteration                                                                            #ofTable
     | (IDENTIFIER_WORD | 'ADD' | 'DROP' | 'ALTER' | 'MODIFY' | 'RENAME' 'COLUMN') ~(';' | '->>')* #otherAlteration
     ;

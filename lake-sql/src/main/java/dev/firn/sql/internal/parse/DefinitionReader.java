@@ -181,6 +181,8 @@ final class DefinitionReader {
             return new Alteration.Refresh(Optional.ofNullable(refresh.string()).map(Words::string));
         } else if (action instanceof SqlParser.OfTableContext table) {
             return new Alteration.OfTable(new TableAlterationReader(expressions, this).read(table.tableAlteration()));
+        } else if (action instanceof SqlParser.UpdateLocationContext update) {
+            return new Alteration.UpdateLocation(Words.string(update.string()), options.list(update.option()));
         } else if (action instanceof SqlParser.StorageLocationContext location) {
             return location.string() != null
                     ? new Alteration.RemoveLocation(Words.string(location.string()))

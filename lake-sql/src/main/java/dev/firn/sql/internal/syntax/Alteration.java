@@ -42,6 +42,9 @@ public sealed interface Alteration {
     /** {@code ADD STORAGE_LOCATION = (options)}. */
     record AddLocation(Option location) implements Alteration {}
 
+    /** {@code UPDATE STORAGE_LOCATION = 'name' options}. */
+    record UpdateLocation(String name, List<Option> options) implements Alteration {}
+
     /** Any other action, such as SUSPEND or DROP CLUSTERING KEY: its leading words, in upper case. */
     record Other(String words) implements Alteration {}
 }

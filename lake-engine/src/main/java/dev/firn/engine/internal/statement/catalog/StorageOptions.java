@@ -2,11 +2,16 @@ package dev.firn.engine.internal.statement.catalog;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.sql.internal.syntax.Options;
+import dev.firn.volume.AssumedRole;
 import dev.firn.volume.Credentials;
+import dev.firn.volume.Encryption;
 import java.util.Optional;
 
 /** The options by which volumes and stages say how to reach their storage. */
 public final class StorageOptions {
+    static final String ROLE = "STORAGE_AWS_ROLE_ARN";
+    static final String EXTERNAL_ID = "STORAGE_AWS_EXTERNAL_ID";
+
     private StorageOptions() {}
 
     /** Reads {@code CREDENTIALS = (AWS_KEY_ID = '...' AWS_SECRET_KEY = '...' [AWS_TOKEN = '...'])}. */
@@ -24,16 +29,36 @@ public final class StorageOptions {
         });
     }
 
-    /** Takes {@code ENCRYPTION = (TYPE = 'NONE')}, and refuses any other. */
-    public static void refuseEncryption(Options options) {
-        options.group("ENCRYPTION").ifPresent(encryption -> {
-            if (!encryption.keyword("TYPE").equals(Optional.of("NONE"))) {
-                throw ErrorCode.UNSUPPORTED
-                        .error("ENCRYPTION is not supported")
-                        .at(options.position("ENCRYPTION"))
-                        .withRemedy("Set default encryption on the bucket.");
-            }
+    /** Reads {@code STORAGE_AWS_ROLE_ARN = '...' [STORAGE_AWS_EXTERNAL_ID = '...']}. */
+    public static Optional<AssumedRole> role(Options options) {
+        Optional<String> arn = options.text(ROLE);
+        Optional<String> externalId = options.text(EXTERNAL_ID);
+        if (arn.isEmpty() && externalId.isPresent()) {
+            throw options.invalid(EXTERNAL_ID, "needs " + ROLE);
+        }
+        return arn.map(name -> new AssumedRole(name, externalId.orElse(null)));
+    }
+
+    /** Reads {@code ENCRYPTION = (TYPE = '...' [KMS_KEY_ID = '...'])}. The type NONE leaves it to the bucket. */
+    public static Optional<Encryption> encryption(Options options) {
+        return options.group("ENCRYPTION").flatMap(encryption -> {
+            encryption.unsupported("MASTER_KEY");
+            String type = encryption.keyword("TYPE").orElseThrow(() -> encryption.missing("TYPE"));
+            Optional<Encryption> wanted = switch (type) {
+                case "NONE" -> Optional.empty();
+                case "AWS_SSE_S3", "AWS_SSE_KMS" ->
+                    Optional.of(new Encryption(
+                            Encryption.Type.valueOf(type),
+                            encryption.text("KMS_KEY_ID").orElse(null)));
+                case "AWS_CSE", "AZURE_CSE", "GCS_SSE_KMS" ->
+                    throw ErrorCode.UNSUPPORTED
+                            .error("Encryption of type " + type + " is not supported")
+                            .at(encryption.position("TYPE"))
+                            .withRemedy("Set default encryption on the bucket.");
+                default -> throw encryption.invalid("TYPE", "must be 'AWS_SSE_S3', 'AWS_SSE_KMS' or 'NONE'");
+            };
             encryption.finish();
+            return wanted;
         });
     }
 }

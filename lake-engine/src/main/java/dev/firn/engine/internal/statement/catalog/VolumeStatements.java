@@ -5,6 +5,7 @@ import static dev.firn.engine.internal.statement.StatementHandler.Effect.READ;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.object.CatalogObject;
@@ -17,14 +18,16 @@ import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.sql.internal.syntax.Options;
 import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.volume.AssumedRole;
 import dev.firn.volume.Credentials;
+import dev.firn.volume.Encryption;
 import dev.firn.volume.StorageLocation;
 import dev.firn.volume.StorageProvider;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** CREATE, DROP, SHOW and DESCRIBE, for external volumes. */
+/** The statements on external volumes. */
 final class VolumeStatements {
     private static final String LOCATIONS = "STORAGE_LOCATIONS";
     private static final String PROVIDER = "STORAGE_PROVIDER";
@@ -45,6 +48,8 @@ final class VolumeStatements {
                 "DROP EXTERNAL VOLUME");
         registry.statement(Statement.Show.class, READ, VolumeStatements::show, "SHOW EXTERNAL VOLUME");
         registry.statement(Statement.OnObject.class, READ, VolumeStatements::describe, "DESCRIBE EXTERNAL VOLUME");
+        registry.statement(Statement.Alter.class, DEFINE, AlterVolume::execute, "ALTER EXTERNAL VOLUME");
+        registry.function(VolumeVerification.NAME, VolumeVerification::function);
     }
 
     private static Result create(Statement.Create create, StatementContext context) {
@@ -61,26 +66,38 @@ final class VolumeStatements {
         return Definitions.create(Kinds.EXTERNAL_VOLUME, create, options, volume, context, created -> {});
     }
 
-    private static NamedLocation location(Options options) {
+    static NamedLocation location(Options options) {
         try {
             StorageProvider provider =
                     StorageProvider.named(options.keyword(PROVIDER).orElseThrow(() -> options.missing(PROVIDER)));
-            options.unsupported(
-                    "STORAGE_AWS_ROLE_ARN",
-                    "STORAGE_AWS_EXTERNAL_ID",
-                    "STORAGE_AWS_ACCESS_POINT_ARN",
-                    "USE_PRIVATELINK_ENDPOINT");
-            StorageOptions.refuseEncryption(options);
+            options.unsupported("STORAGE_AWS_ACCESS_POINT_ARN");
+            if (options.flag("USE_PRIVATELINK_ENDPOINT").orElse(false)) {
+                throw ErrorCode.UNSUPPORTED
+                        .error("USE_PRIVATELINK_ENDPOINT is not supported")
+                        .withRemedy("Give the private address as STORAGE_ENDPOINT.");
+            }
+            if (provider == StorageProvider.AZURE) {
+                // Snowflake needs it to ask the tenant for consent. Here the process signs in by itself.
+                options.text("AZURE_TENANT_ID");
+            }
             Optional<String> name = options.text("NAME");
             Optional<String> url = options.text(URL);
             String endpoint = options.text(ENDPOINT).orElse(null);
             String region = options.text(REGION).orElse(null);
             Credentials keys = StorageOptions.credentials(options).orElse(null);
+            AssumedRole role = StorageOptions.role(options).orElse(null);
+            Encryption encryption = StorageOptions.encryption(options).orElse(null);
             options.finish();
             return new NamedLocation(
                     name.orElseThrow(() -> options.missing("NAME")),
                     new StorageLocation(
-                            provider, url.orElseThrow(() -> options.missing(URL)), endpoint, region, keys, null, null));
+                            provider,
+                            url.orElseThrow(() -> options.missing(URL)),
+                            endpoint,
+                            region,
+                            keys,
+                            role,
+                            encryption));
         } catch (FirnException e) {
             throw e.at(options.position(PROVIDER));
         }
@@ -129,6 +146,14 @@ final class VolumeStatements {
                 .put(URL, location.url());
         Optional.ofNullable(location.endpoint()).ifPresent(endpoint -> json.put(ENDPOINT, endpoint));
         Optional.ofNullable(location.region()).ifPresent(region -> json.put(REGION, region));
+        Optional.ofNullable(location.role()).ifPresent(role -> {
+            json.put(StorageOptions.ROLE, role.arn());
+            Optional.ofNullable(role.externalId()).ifPresent(id -> json.put(StorageOptions.EXTERNAL_ID, id));
+        });
+        Optional.ofNullable(location.encryption()).ifPresent(encryption -> {
+            json.put("ENCRYPTION_TYPE", encryption.type().name());
+            Optional.ofNullable(encryption.kmsKeyId()).ifPresent(id -> json.put("ENCRYPTION_KMS_KEY_ID", id));
+        });
         return json;
     }
 }

@@ -1,0 +1,28 @@
+package dev.firn.it.store;
+
+import dev.firn.catalog.internal.metastore.Metastore;
+import dev.firn.catalog.internal.metastore.MetastoreContract;
+import dev.firn.catalog.internal.metastore.bucket.BucketMetastore;
+import dev.firn.it.Environment;
+import dev.firn.it.peer.Minio;
+import dev.firn.volume.StorageLocation;
+import dev.firn.volume.internal.FileInterceptor;
+import dev.firn.volume.internal.VolumeSettings;
+import dev.firn.volume.internal.Volumes;
+import org.junit.jupiter.api.AfterEach;
+
+class BucketMetastoreIT extends MetastoreContract {
+    private final String folder = "s3://" + Minio.newBucket() + "/metastore/";
+    private final Volumes volumes =
+            new Volumes(VolumeSettings.of(Environment.work().resolve("cache"), 0), FileInterceptor.NONE);
+
+    @Override
+    protected Metastore open() {
+        return BucketMetastore.open(volumes.open(StorageLocation.of(folder)));
+    }
+
+    @AfterEach
+    void closeVolumes() {
+        volumes.close();
+    }
+}

@@ -1,0 +1,95 @@
+package dev.firn.runtime.internal.lake;
+
+import dev.firn.catalog.internal.Catalog;
+import dev.firn.catalog.internal.metastore.Metastore;
+import dev.firn.catalog.internal.metastore.PostgresMetastore;
+import dev.firn.catalog.internal.metastore.PostgresUrl;
+import dev.firn.catalog.internal.metastore.SqliteMetastore;
+import dev.firn.catalog.internal.metastore.bucket.BucketMetastore;
+import dev.firn.catalog.internal.session.TemporaryObjects;
+import dev.firn.catalog.internal.staging.Secrets;
+import dev.firn.runtime.internal.settings.Settings;
+import dev.firn.volume.StorageLocation;
+import dev.firn.volume.internal.Volumes;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.UUID;
+
+/** Where a lakehouse is, and all that follows from that. Two are equal if they are the same place. */
+public sealed interface Home {
+    Metastore openMetastore(Volumes volumes, Settings settings);
+
+    /** Returns where tables go if no setting says, given where they have gone so far. */
+    StorageLocation defaultVolume(Optional<StorageLocation> previous, Settings settings);
+
+    /** Returns the folder for the cache and for scratch space, if no setting names theirs. */
+    default Path workFolder(Settings settings) {
+        return UserFolders.cache(settings.environment());
+    }
+
+    /** Returns what guards literal secrets if no setting gives a key. */
+    default Secrets secrets() {
+        return Secrets.withoutKey();
+    }
+
+    default TemporaryObjects temporaries(Catalog catalog) {
+        return TemporaryObjects.withLeases(catalog);
+    }
+
+    /** A folder of this machine, which holds everything. */
+    record Folder(Path path) implements Home {
+        @Override
+        public Metastore openMetastore(Volumes volumes, Settings settings) {
+            return SqliteMetastore.open(path.resolve("metastore.db"));
+        }
+
+        @Override
+        public StorageLocation defaultVolume(Optional<StorageLocation> previous, Settings settings) {
+            return StorageLocation.local(path.resolve("tables"));
+        }
+
+        @Override
+        public Path workFolder(Settings settings) {
+            return path;
+        }
+
+        @Override
+        public Secrets secrets() {
+            return Secrets.withKeyFile(path.resolve("secret.key"));
+        }
+
+        @Override
+        public TemporaryObjects temporaries(Catalog catalog) {
+            return TemporaryObjects.withLocks(catalog, path.resolve("sessions"));
+        }
+    }
+
+    /** A folder in a bucket, which holds the metastore and the tables. */
+    record Bucket(StorageLocation folder) implements Home {
+        @Override
+        public Metastore openMetastore(Volumes volumes, Settings settings) {
+            return BucketMetastore.open(volumes.open(StorageLocation.of(folder.url() + "metastore/")));
+        }
+
+        @Override
+        public StorageLocation defaultVolume(Optional<StorageLocation> previous, Settings settings) {
+            return StorageLocation.of(folder.url() + "tables/");
+        }
+    }
+
+    /** A database, which holds the metastore alone. */
+    record Postgres(PostgresUrl url) implements Home {
+        @Override
+        public Metastore openMetastore(Volumes volumes, Settings settings) {
+            return PostgresMetastore.open(
+                    url.orElse("user", settings.metastoreUser()).orElse("password", settings.metastorePassword()));
+        }
+
+        /** The first opener's choice holds for all, or each machine would put tables where no other finds them. */
+        @Override
+        public StorageLocation defaultVolume(Optional<StorageLocation> previous, Settings settings) {
+            return previous.orElseGet(() -> StorageLocation.local(
+                    UserFolders.data(settings.environment()).resolve("tables-" + UUID.randomUUID())));
+        }
+    }
+}

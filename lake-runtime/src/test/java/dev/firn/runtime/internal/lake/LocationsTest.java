@@ -1,0 +1,65 @@
+package dev.firn.runtime.internal.lake;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.firn.api.ErrorCode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LocationsTest {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "jdbc:postgresql://me:hunter2@127.0.0.1/lake",
+                "jdbc:postgresql://127.0.0.1/lake;password=hunter2",
+                "jdbc:postgresql://127.0.0.1/lake&password=hunter2",
+                "jdbc:postgresql://127.0.0.1/lake?user=me;password=hunter2",
+                "jdbc:postgresql://127.0.0.1/lake?password=hunter2%",
+                "postgres://me:hunter2@127.0.0.1/lake",
+                "jdbc:mysql://127.0.0.1/lake?password=hunter2",
+                "s3://me:hunter2@bucket/lake",
+                "s3://bucket/lake?secret=hunter2"
+            })
+    void aBadLocationIsRefusedWithoutItsPassword(String location) {
+        assertThatThrownBy(() -> Locations.home(location))
+                .hasFieldOrPropertyWithValue("code", ErrorCode.INVALID_OPTION)
+                .satisfies(e -> assertThat(Stream.iterate(e, Objects::nonNull, Throwable::getCause)
+                                .map(Throwable::toString))
+                        .noneMatch(text -> text.contains("hunter2")));
+    }
+
+    @Test
+    void aPasswordReachesTheDriverAndNothingThatIsShown() {
+        String location = "jdbc:postgresql://127.0.0.1:1,[::1]:2/lake?user=me&password=hunter2%26";
+
+        Home home = Locations.home(location);
+
+        assertThat(((Home.Postgres) home).url().parameters()).containsEntry("password", "hunter2&");
+        assertThat(home.toString()).doesNotContain("hunter2");
+        assertThat(Locations.shown(location)).isEqualTo("jdbc:postgresql://127.0.0.1:1,[::1]:2/lake");
+    }
+
+    @Test
+    void theSpellingsOfABucketAreOnePlace() {
+        assertThat(Locations.home("s3a://bucket/lake/")).isEqualTo(Locations.home("S3://bucket/lake"));
+    }
+
+    @Test
+    void withoutAHomeToWriteToTheCacheIsATemporaryFolder(@TempDir Path folder) throws IOException {
+        Path file = Files.createFile(folder.resolve("file"));
+
+        assertThat(UserFolders.cache(Map.of("XDG_CACHE_HOME", folder.toString())))
+                .isEqualTo(folder.resolve("firn"));
+        assertThat(UserFolders.cache(Map.of("XDG_CACHE_HOME", file.toString())))
+                .hasParentRaw(Path.of(System.getProperty("java.io.tmpdir")));
+    }
+}
