@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -76,6 +77,16 @@ public final class SchemaDraft implements TableChange {
             key.clear();
         }
         return this;
+    }
+
+    public SchemaDraft move(int from, int to) {
+        fields.add(to, fields.remove(from));
+        return this;
+    }
+
+    /** Returns the columns as the edits so far leave them. */
+    public List<TableColumn> columns() {
+        return IntStream.range(0, fields.size()).mapToObj(this::column).toList();
     }
 
     public SchemaDraft rename(int ordinal, String name) {

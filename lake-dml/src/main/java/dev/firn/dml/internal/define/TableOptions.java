@@ -4,12 +4,14 @@ import dev.firn.catalog.internal.object.ObjectParameter;
 import dev.firn.catalog.internal.object.Traits;
 import dev.firn.catalog.internal.table.NumericProperties;
 import dev.firn.catalog.internal.table.TableChange;
+import dev.firn.engine.internal.table.PathLayout;
 import dev.firn.engine.internal.table.WriteMode;
 import dev.firn.sql.internal.parse.Spelling;
 import dev.firn.sql.internal.syntax.Options;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -152,6 +154,13 @@ public final class TableOptions {
                             .setProperties(set)
                             .build());
         };
+    }
+
+    /** Returns the keys of the properties that a table has only if an option gives them. */
+    static Set<String> given(TableMetadata metadata) {
+        Set<String> keys = new HashSet<>(userProperties(metadata).keySet());
+        keys.addAll(List.of(EVOLUTION_KEY, COMPACTION_KEY, PathLayout.PROPERTY));
+        return keys;
     }
 
     private static Map<String, String> userProperties(TableMetadata metadata) {

@@ -2,12 +2,17 @@ package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.api.Name;
 import dev.firn.catalog.internal.Transaction;
 import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.dynamic.RefreshAction;
 import dev.firn.dynamic.RefreshResult;
 import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.Frontier;
+import dev.firn.dynamic.internal.table.Input;
+import dev.firn.dynamic.internal.table.Revision;
 import dev.firn.dynamic.internal.table.Suspension;
 import dev.firn.dynamic.internal.table.Track;
 import dev.firn.engine.internal.statement.Failures;
@@ -15,10 +20,15 @@ import dev.firn.engine.internal.statement.StatementContext;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.apache.iceberg.Snapshot;
 
-/** The record of one table's part in a run: in history, in the table's {@link Track}, and with the listeners. */
+/** The record of one dynamic table's part in a run: in history, in the table's {@link Track}, and with the listeners.
+ * A materialized view has none. */
 final class Attempt {
     private final StatementContext context;
     private final CatalogObject<Definition> table;
@@ -26,6 +36,7 @@ final class Attempt {
     private final Clock clock;
     private Instant started;
     private boolean upstreamFailed;
+    private Optional<Name> lastDependency = Optional.empty();
 
     /** The context's time is the data timestamp. Its transaction is left alone, so any thread may go on with this. */
     Attempt(StatementContext context, CatalogObject<Definition> table, RefreshTrigger trigger) {
@@ -37,20 +48,35 @@ final class Attempt {
     }
 
     /** Waits for a table upstream. That time is not this table's, and nor is a failure. */
-    <T> T after(Supplier<T> upstream) {
+    <T> T after(Name name, Supplier<T> upstream) {
         upstreamFailed = true;
         T result = upstream.get();
         upstreamFailed = false;
+        lastDependency = Optional.of(name);
         started = clock.instant();
         return result;
     }
 
     /** Adds the record to the transaction that has staged the refresh. */
-    void succeeded(Outcome outcome, Transaction transaction) {
-        RefreshEvent event = event(Optional.of(outcome), Optional.empty());
-        transaction.history().append(RefreshEvent.TOPIC, table.id(), event);
+    void succeeded(Refresh.Done done, IcebergTable before, Transaction transaction) {
+        if (table.is(Definition.MATERIALIZED_VIEW)) {
+            return;
+        }
+        Outcome outcome = done.outcome();
         CatalogObject<Definition> staged =
-                Definition.of(transaction.objects().byId(table.id()).orElseThrow(), transaction.objects());
+                transaction.objects().byId(Definition.KIND, table.id()).orElseThrow();
+        Map<String, String> summary = done.table()
+                .snapshot()
+                .filter(snapshot -> snapshot.snapshotId() != before.version())
+                .map(Snapshot::summary)
+                .orElse(Map.of());
+        RefreshEvent.Success success = new RefreshEvent.Success(
+                outcome,
+                changedInputs(staged.definition(), transaction),
+                Long.parseLong(summary.getOrDefault("added-data-files", "0")),
+                Long.parseLong(summary.getOrDefault("deleted-data-files", "0")));
+        RefreshEvent event = event(Optional.of(success), Optional.empty());
+        transaction.history().append(RefreshEvent.TOPIC, table.id(), event);
         Track track = staged.definition()
                 .track()
                 .succeeded(Duration.between(context.now(), event.ended()), outcome.action() == RefreshAction.NO_DATA);
@@ -58,10 +84,21 @@ final class Attempt {
         transaction.afterCommit(() -> tell(Optional.of(outcome), Optional.empty()));
     }
 
+    private List<Input> changedInputs(Definition refreshed, Transaction transaction) {
+        Map<String, Long> before =
+                table.definition().frontier().map(Frontier::sources).orElse(Map.of());
+        return refreshed.frontier().orElseThrow().sources().entrySet().stream()
+                .filter(source -> !source.getValue().equals(before.get(source.getKey())))
+                .flatMap(source -> transaction.objects().byId(source.getKey()).stream())
+                .map(Input::of)
+                .sorted(Comparator.comparing(input -> input.name().toString()))
+                .toList();
+    }
+
     /** Records a failure in a commit of its own, and returns it. A conflict is none: the refresh is tried again. */
     FirnException failed(Throwable thrown) {
         FirnException error = Failures.of(thrown).on(table.name());
-        if (error.code() == ErrorCode.CONFLICT) {
+        if (error.code() == ErrorCode.CONFLICT || table.is(Definition.MATERIALIZED_VIEW)) {
             return error;
         }
         try {
@@ -87,9 +124,9 @@ final class Attempt {
         if (trigger == RefreshTrigger.SCHEDULED && !cancelled && !upstreamFailed) {
             transaction
                     .objects()
-                    .byId(table.id())
-                    .map(now -> Definition.of(now, transaction.objects()))
-                    .ifPresent(now -> transaction.objects().update(now.withDefinition(charged(now.definition()))));
+                    .byId(Definition.KIND, table.id())
+                    .ifPresent(now -> Revision.update(
+                            now, now.withDefinition(charged(now.definition())), transaction, clock.instant()));
         }
         return event;
     }
@@ -101,16 +138,22 @@ final class Attempt {
                 : charged;
     }
 
-    private RefreshEvent event(Optional<Outcome> outcome, Optional<RefreshEvent.Failure> failure) {
+    private RefreshEvent event(Optional<RefreshEvent.Success> success, Optional<RefreshEvent.Failure> failure) {
+        Definition definition = table.definition();
+        Optional<Instant> target = definition
+                .frontier()
+                .flatMap(last -> definition.lag().seconds().map(last.dataTimestamp()::plusSeconds));
         return new RefreshEvent(
-                table.name(),
                 trigger,
                 context.queryId(),
-                table.definition().lag(),
+                definition.lag(),
                 context.now(),
                 started,
                 clock.instant(),
-                outcome,
+                target,
+                definition.status().revision().validFrom(),
+                lastDependency,
+                success,
                 failure);
     }
 

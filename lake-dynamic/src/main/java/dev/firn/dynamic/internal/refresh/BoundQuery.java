@@ -28,6 +28,7 @@ import java.util.Optional;
 /** A dynamic table's query over pinned sources, giving its values exactly as the table stores them. */
 public final class BoundQuery {
     private final Plan plan;
+    private final boolean incremental;
     private final Optional<Obstacle> obstacle;
     private final Optional<Groups> groups;
     private final Map<String, VersionedSource> sources = new LinkedHashMap<>();
@@ -42,7 +43,7 @@ public final class BoundQuery {
         Plan normal = NormalForm.of(Optimizer.optimize(new Plan.Project(unsorted(query), stored)));
         Optional<Plan> top = Groups.top(normal);
         this.obstacle = Obstacle.in(normal, top);
-        boolean incremental = !full && obstacle.isEmpty();
+        this.incremental = !full && obstacle.isEmpty();
         this.plan = incremental ? Ties.broken(normal, top) : normal;
         this.groups = Groups.of(plan, incremental);
         Plans.walk(plan, each -> {
@@ -87,6 +88,10 @@ public final class BoundQuery {
         return obstacle;
     }
 
+    boolean isIncremental() {
+        return incremental;
+    }
+
     Plan plan() {
         return plan;
     }
@@ -101,7 +106,7 @@ public final class BoundQuery {
     }
 
     /** Tells whether the same sources always give the same rows. */
-    boolean dependsOnSourcesAlone() {
+    public boolean dependsOnSourcesAlone() {
         return Plans.determinism(plan) == Operation.Determinism.IMMUTABLE;
     }
 }

@@ -2,6 +2,7 @@ package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.api.Position;
 import dev.firn.api.internal.ValueText;
+import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.engine.internal.scan.VersionedSource;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
@@ -31,14 +32,19 @@ final class Fingerprint {
         this.aliases = aliases;
     }
 
-    static String of(Plan plan) {
-        return of(plan, Map.of());
+    static String of(BoundQuery query, IcebergTable target) {
+        return of(query, target, Map.of());
     }
 
-    /** Digests a plan as if it read other objects in place of some, given by id. */
-    static String of(Plan plan, Map<String, String> aliases) {
+    /**
+     * Digests a query as if it read other objects in place of some, given by id. What the rows hold also depends on the
+     * fields that they are written to, and on whether they carry state.
+     */
+    static String of(BoundQuery query, IcebergTable target, Map<String, String> aliases) {
         Fingerprint fingerprint = new Fingerprint(aliases);
-        fingerprint.add(plan);
+        fingerprint.add(query.plan());
+        fingerprint.add(query.isIncremental());
+        target.metadata().schema().columns().forEach(field -> fingerprint.add((long) field.fieldId()));
         return UUID.nameUUIDFromBytes(fingerprint.text.toString().getBytes(StandardCharsets.UTF_8))
                 .toString();
     }

@@ -5,8 +5,8 @@ import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.Input;
 import dev.firn.dynamic.internal.table.Lag;
-import dev.firn.dynamic.internal.table.Uninitialized;
 import dev.firn.engine.internal.session.SessionState;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.table.TableSource;
@@ -17,6 +17,7 @@ import dev.firn.sql.internal.plan.Relation;
 import dev.firn.sql.internal.syntax.Query;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -27,8 +28,8 @@ public final class Graph {
     private final Set<Name> binding = new LinkedHashSet<>();
     private final Set<String> checked = new HashSet<>();
 
-    /** A query's plan, and the binder that made it. */
-    public record Bound(Plan plan, Binder binder) {}
+    /** A query's plan, the binder that made it, and what it names. */
+    public record Bound(Plan plan, Binder binder, List<Input> inputs) {}
 
     /** Errors in stored queries point at the position. */
     public Graph(StatementContext context, Position position) {
@@ -42,6 +43,15 @@ public final class Graph {
      */
     public Bound check(Name table, Definition.StoredQuery query, Query syntax, Lag lag) {
         return bind(table, query, upstream -> checked(upstream, lag), binder -> binder.query(syntax));
+    }
+
+    /** Binds a stored query that reads every dynamic table as it is, as a materialized view's does. */
+    public Bound bindAlone(Name table, Definition.StoredQuery query) {
+        return bind(
+                table,
+                query,
+                upstream -> Upstream.asItIs(
+                        TableSource.of(context.transaction().tables().load(upstream))));
     }
 
     /** Refuses a new lag for a table if it is shorter than one upstream. */
@@ -62,15 +72,10 @@ public final class Graph {
     }
 
     /** A table with SCHEDULER = DISABLE is read as it is, like a base table. */
-    private Relation follow(CatalogObject<Definition> table, Function<CatalogObject<Definition>, Relation> upstream) {
-        if (!table.definition().lag().manual()) {
-            return upstream.apply(table);
-        }
-        TableSource rows = TableSource.of(context.transaction().tables().load(table));
-        if (table.definition().frontier().isEmpty()) {
-            throw new Uninitialized(rows).error();
-        }
-        return rows;
+    private Relation follow(TableSource rows, Function<CatalogObject<Definition>, Relation> upstream) {
+        CatalogObject<Definition> table =
+                context.objects().as(Definition.KIND, rows.table().owner());
+        return table.definition().lag().manual() ? Upstream.asItIs(rows) : upstream.apply(table);
     }
 
     /** Binds a stored query; the function says what to read for each dynamic table in it. */
@@ -92,10 +97,17 @@ public final class Graph {
             // Only the query that is being defined can be taken to mean a temporary table.
             SessionState caller =
                     binding.size() == 1 ? context.session() : context.session().with(SessionState.Temporaries.HIDDEN);
+            Set<Name> named = new LinkedHashSet<>();
             Binder binder = new Binder(new Upstream(
-                    context.with(query.session(caller, table)).resolver(),
-                    object -> follow(context.objects().as(Definition.KIND, object), upstream)));
-            return new Bound(work.apply(binder), binder);
+                    context.with(query.session(caller, table)).resolver(), rows -> follow(rows, upstream), named::add));
+            Plan plan = work.apply(binder);
+            return new Bound(
+                    plan,
+                    binder,
+                    named.stream()
+                            .flatMap(name -> context.transaction().objects().findAny(Definition.KIND, name).stream())
+                            .map(Input::of)
+                            .toList());
         } finally {
             binding.remove(table);
         }

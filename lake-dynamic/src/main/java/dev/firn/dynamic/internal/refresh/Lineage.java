@@ -3,9 +3,10 @@ package dev.firn.dynamic.internal.refresh;
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.table.Tables;
+import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.dynamic.internal.table.Frontier;
+import dev.firn.dynamic.internal.table.Input;
 import dev.firn.engine.internal.scan.VersionedSource;
 import dev.firn.engine.internal.session.SessionState;
 import dev.firn.engine.internal.statement.StatementContext;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** What stored queries read, found by binding them. It refreshes nothing, and a query that no longer binds is no error. */
 public final class Lineage {
@@ -28,8 +30,14 @@ public final class Lineage {
     /** Returns the dynamic tables that a table reads directly, as far as its query binds. */
     public List<CatalogObject<Definition>> upstream(CatalogObject<Definition> table) {
         List<CatalogObject<Definition>> found = new ArrayList<>();
-        bind(table, found::add);
+        bind(table, found::add, bound -> Optional.empty());
         return found;
+    }
+
+    /** Returns what a table's query names: now, or if it no longer binds, when it was defined. */
+    public List<Input> inputs(CatalogObject<Definition> table) {
+        return bind(table, upstream -> {}, bound -> Optional.of(bound.inputs()))
+                .orElse(table.definition().status().revision().inputs());
     }
 
     /**
@@ -39,15 +47,31 @@ public final class Lineage {
      * @param clones their ids, by the id of each original
      */
     public Frontier transfer(Frontier frontier, CatalogObject<Definition> clone, Map<String, String> clones) {
-        return bind(clone, upstream -> {})
-                .flatMap(query -> transfer(frontier, query, clones))
+        IcebergTable rows = context.transaction().dropped().load(clone);
+        Definition definition = clone.definition();
+        return bind(
+                        clone,
+                        upstream -> {},
+                        bound -> BoundQuery.shape(bound.plan())
+                                        .equals(definition.query().columns())
+                                ? transfer(
+                                        frontier,
+                                        new BoundQuery(
+                                                bound.plan(),
+                                                rows.columns(),
+                                                bound.binder(),
+                                                definition.fullReason().isPresent()),
+                                        rows,
+                                        clones)
+                                : Optional.empty())
                 .orElse(frontier);
     }
 
-    private static Optional<Frontier> transfer(Frontier frontier, BoundQuery query, Map<String, String> clones) {
+    private static Optional<Frontier> transfer(
+            Frontier frontier, BoundQuery query, IcebergTable rows, Map<String, String> clones) {
         Map<String, String> originals = new HashMap<>();
         clones.forEach((original, clone) -> originals.put(clone, original));
-        if (!Fingerprint.of(query.plan(), originals).equals(frontier.fingerprint())) {
+        if (!Fingerprint.of(query, rows, originals).equals(frontier.fingerprint())) {
             return Optional.empty();
         }
         Map<String, Long> sources = new HashMap<>();
@@ -56,27 +80,22 @@ public final class Lineage {
         }
         return Optional.of(new Frontier(
                 frontier.dataTimestamp(),
-                Fingerprint.of(query.plan()),
+                Fingerprint.of(query, rows),
                 sources,
                 frontier.frozen(),
                 frontier.snapshot()));
     }
 
-    private Optional<BoundQuery> bind(CatalogObject<Definition> table, Consumer<CatalogObject<Definition>> met) {
-        Tables tables = context.transaction().tables();
+    private <T> Optional<T> bind(
+            CatalogObject<Definition> table,
+            Consumer<CatalogObject<Definition>> met,
+            Function<Graph.Bound, Optional<T>> then) {
         try {
-            Definition.StoredQuery query = table.definition().query();
-            Graph.Bound bound = new Graph(context, Position.NONE).bind(table.name(), query, upstream -> {
-                met.accept(upstream);
-                return TableSource.of(tables.load(upstream));
-            });
-            return BoundQuery.shape(bound.plan()).equals(query.columns())
-                    ? Optional.of(new BoundQuery(
-                            bound.plan(),
-                            context.transaction().dropped().load(table).columns(),
-                            bound.binder(),
-                            table.definition().fullReason().isPresent()))
-                    : Optional.empty();
+            return then.apply(new Graph(context, Position.NONE)
+                    .bind(table.name(), table.definition().query(), upstream -> {
+                        met.accept(upstream);
+                        return TableSource.of(context.transaction().tables().load(upstream));
+                    }));
         } catch (FirnException e) {
             // The classes of a user's mistakes in a statement, which the table's next refresh reports.
             if (e.code().sqlState().matches("(42|22|55000|0A).*")) {

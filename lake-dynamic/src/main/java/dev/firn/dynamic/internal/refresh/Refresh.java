@@ -58,7 +58,7 @@ final class Refresh {
         this.region = table.snapshot().isEmpty() && backfill.isEmpty() ? region.none() : region;
         this.backfill = backfill;
         this.maintenance = new Maintenance(query, this.region, table, transaction, workspace);
-        this.fingerprint = Fingerprint.of(query.plan());
+        this.fingerprint = Fingerprint.of(query, table);
         query.sources().forEach((id, source) -> versions.put(id, source.version()));
     }
 
@@ -115,7 +115,7 @@ final class Refresh {
         if (!last.fingerprint().equals(fingerprint)) {
             return reinitialize(
                     last.sources().keySet().equals(versions.keySet())
-                            ? "A view, function or column that the query reads has changed"
+                            ? "The query, or a view, function or column that it reads, has changed"
                             : "A table that the query reads was replaced");
         } else if (!region.covers(last, workspace)) {
             return reinitialize("Rows that were frozen may no longer be");

@@ -3,24 +3,37 @@ package dev.firn.dynamic.internal.refresh;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.History;
 import dev.firn.dynamic.RefreshTrigger;
+import dev.firn.dynamic.internal.table.Input;
 import dev.firn.dynamic.internal.table.Lag;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
-/** One attempt to refresh one table. It has an outcome or a failure. */
+/**
+ * One attempt to refresh one table. It is a success or a failure.
+ *
+ * @param completionTarget when the rows that it found would miss their lag
+ * @param revision when the table's {@link Revision} began
+ * @param lastDependency the upstream table that it waited for last
+ */
 public record RefreshEvent(
-        Name table,
         RefreshTrigger trigger,
         String queryId,
         Lag lag,
         Instant dataTimestamp,
         Instant started,
         Instant ended,
-        Optional<Outcome> outcome,
+        Optional<Instant> completionTarget,
+        Instant revision,
+        Optional<Name> lastDependency,
+        Optional<Success> success,
         Optional<Failure> failure) {
     public static final History.Topic<RefreshEvent> TOPIC =
             new History.Topic<>("refresh", RefreshEvent.class, Duration.ofDays(7));
+
+    /** What was committed, and which sources had changed. */
+    public record Success(Outcome outcome, List<Input> changedInputs, long filesAdded, long filesRemoved) {}
 
     /**
      * Why there is no outcome.
@@ -28,4 +41,12 @@ public record RefreshEvent(
      * @param state FAILED, UPSTREAM_FAILED or CANCELLED
      */
     public record Failure(String state, String code, String message) {}
+
+    public Optional<Outcome> outcome() {
+        return success.map(Success::outcome);
+    }
+
+    public String state() {
+        return failure.map(Failure::state).orElse("SUCCEEDED");
+    }
 }

@@ -1,13 +1,16 @@
 package dev.firn.dynamic.internal.refresh;
 
-import dev.firn.api.ErrorCode;
+import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.catalog.internal.Catalog;
 import dev.firn.catalog.internal.Transaction;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.internal.table.SchemaDraft;
+import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.dynamic.RefreshTrigger;
+import dev.firn.dynamic.internal.table.Columns;
 import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.engine.internal.statement.Failures;
 import dev.firn.engine.internal.statement.StatementContext;
@@ -43,7 +46,12 @@ public final class RefreshRun {
 
     /** All that a refresh takes from the statement's view of the catalog, which only one thread may read. */
     private record Prepared(
-            CatalogObject<Definition> table, BoundQuery query, IcebergTable rows, Region region, Attempt attempt) {}
+            CatalogObject<Definition> table,
+            BoundQuery query,
+            IcebergTable rows,
+            Optional<SchemaDraft> evolution,
+            Region region,
+            Attempt attempt) {}
 
     /** Errors that have no other place in the statement's text point at the position. */
     public RefreshRun(StatementContext context, RefreshTrigger trigger, Position position) {
@@ -106,7 +114,7 @@ public final class RefreshRun {
         return new Attempt(context.at(dataTimestamp), table, trigger);
     }
 
-    private Refresh.Done refreshed(CatalogObject<Definition> table) {
+    Refresh.Done refreshed(CatalogObject<Definition> table) {
         try {
             return once(table, Runnable::run).join();
         } catch (CompletionException e) {
@@ -129,48 +137,46 @@ public final class RefreshRun {
     }
 
     private Prepared prepare(CatalogObject<Definition> table, Attempt attempt) {
-        BoundQuery query = bind(table, attempt);
-        IcebergTable rows = load(table);
+        Definition definition = table.definition();
+        Graph.Bound bound = table.is(Definition.MATERIALIZED_VIEW)
+                ? ViewRows.bind(table, graph)
+                : graph.bind(
+                        table.name(),
+                        definition.query(),
+                        upstream -> TableSource.of(attempt.after(upstream.name(), () -> refreshed(upstream))
+                                .table()));
+        IcebergTable rows = context.transaction().tables().load(table);
+        List<Field> shape = BoundQuery.shape(bound.plan());
+        Optional<SchemaDraft> evolution = shape.equals(definition.query().columns())
+                ? Optional.empty()
+                : Columns.change(
+                        rows,
+                        Columns.following(
+                                definition.query(), shape, bound.plan().output(), rows),
+                        definition.frozen().isPresent());
+        List<TableColumn> columns = evolution.map(SchemaDraft::columns).orElseGet(rows::columns);
         return new Prepared(
-                table, query, rows, Region.of(table, rows.columns(), context.at(dataTimestamp), position), attempt);
-    }
-
-    private BoundQuery bind(CatalogObject<Definition> table, Attempt attempt) {
-        Definition.StoredQuery query = table.definition().query();
-        Graph.Bound bound = graph.bind(
-                table.name(),
-                query,
-                upstream ->
-                        TableSource.of(attempt.after(() -> refreshed(upstream)).table()));
-        if (!BoundQuery.shape(bound.plan()).equals(query.columns())) {
-            throw ErrorCode.INVALID_STATE
-                    .error("The query of " + table.name() + " no longer gives the columns that it was created with")
-                    .on(table.name())
-                    .withRemedy("Run its CREATE OR REPLACE again.");
-        }
-        return new BoundQuery(
-                bound.plan(),
-                load(table).columns(),
-                bound.binder(),
-                table.definition().fullReason().isPresent());
-    }
-
-    private IcebergTable load(CatalogObject<Definition> table) {
-        return context.transaction().tables().load(table);
+                table.withDefinition(definition.withQuery(definition.query().giving(shape))),
+                new BoundQuery(
+                        bound.plan(),
+                        columns,
+                        bound.binder(),
+                        definition.fullReason().isPresent()),
+                rows,
+                evolution,
+                Region.of(table, columns, context.at(dataTimestamp), position),
+                attempt);
     }
 
     private Refresh.Done stage(
             Prepared prepared, Optional<Plan> backfill, Transaction transaction, Workspace workspace) {
+        IcebergTable rows = prepared.evolution()
+                .map(draft -> transaction.tables().change(prepared.rows(), draft))
+                .orElse(prepared.rows());
         Refresh.Done result = new Refresh(
-                        prepared.table(),
-                        prepared.rows(),
-                        prepared.query(),
-                        prepared.region(),
-                        backfill,
-                        transaction,
-                        workspace)
+                        prepared.table(), rows, prepared.query(), prepared.region(), backfill, transaction, workspace)
                 .stage(dataTimestamp);
-        prepared.attempt().succeeded(result.outcome(), transaction);
+        prepared.attempt().succeeded(result, rows, transaction);
         return result;
     }
 }

@@ -5,9 +5,9 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Row;
 import dev.firn.catalog.internal.metastore.Metastore.View;
-import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.dynamic.internal.table.Uninitialized;
+import dev.firn.engine.internal.scan.VersionedSource;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.sql.internal.bind.Resolver;
 import dev.firn.sql.internal.bind.Resolver.Moment;
@@ -22,30 +22,52 @@ import dev.firn.sql.internal.syntax.Option;
 import dev.firn.sql.internal.syntax.StageReference;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.iceberg.Table;
 
 /**
  * Resolves the names in a dynamic table's query. Each dynamic table that it meets, behind views too, goes to a function
  * that says what to read, so binding a query walks the graph. What has no versions to follow is refused.
+ *
+ * @param named is told each name that the query itself holds
  */
-record Upstream(Resolver catalog, Function<CatalogObject<?>, Relation> dynamicTable) implements Resolver {
+record Upstream(Resolver catalog, Function<TableSource, Relation> dynamicTable, Consumer<Name> named)
+        implements Resolver {
+    /** Reads a dynamic table like a base table: as it is, with no refresh first. */
+    static Relation asItIs(TableSource rows) {
+        if (rows.version() == VersionedSource.EMPTY) {
+            throw new Uninitialized(rows).error();
+        }
+        return rows;
+    }
+
     @Override
     public Resolved table(ObjectName name, Optional<Moment> moment) {
         if (moment.isPresent()) {
             throw refusal("use Time Travel");
         }
         Resolved resolved = catalog.table(name, moment);
+        named.accept(resolved.name());
         if (resolved instanceof View view) {
-            return new View(view.name(), view.query(), view.columns(), new Upstream(view.resolver(), dynamicTable));
+            return new View(view.name(), view.query(), view.columns(), inside(view.resolver()));
         }
         Relation relation = ((Table) resolved).relation();
         Relation stored = relation instanceof Uninitialized table
                 ? table.empty()
                 : relation instanceof FrozenRows table ? table.rows() : relation;
         return stored instanceof TableSource source && source.table().owner().is(Definition.KIND)
-                ? new Table(resolved.name(), dynamicTable.apply(source.table().owner()))
+                ? new Table(resolved.name(), dynamicTable.apply(source))
                 : resolved;
+    }
+
+    @Override
+    public Resolved boundary(ObjectName name) {
+        return new Upstream(catalog, Upstream::asItIs, named).table(name, Optional.empty());
+    }
+
+    private Upstream inside(Resolver definition) {
+        return new Upstream(definition, dynamicTable, name -> {});
     }
 
     @Override
@@ -67,11 +89,7 @@ record Upstream(Resolver catalog, Function<CatalogObject<?>, Relation> dynamicTa
     public List<Routine> routines(Name name) {
         return catalog.routines(name).stream()
                 .map(each -> new Routine(
-                        each.name(),
-                        each.parameters(),
-                        each.returns(),
-                        each.body(),
-                        new Upstream(each.resolver(), dynamicTable)))
+                        each.name(), each.parameters(), each.returns(), each.body(), inside(each.resolver())))
                 .toList();
     }
 

@@ -2,6 +2,7 @@ package dev.firn.dynamic.internal.schedule;
 
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.engine.internal.statement.StatementContext;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -10,9 +11,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** The dynamic tables in one view of the catalog, and what each reads. */
-final class TableGraph {
+public final class TableGraph {
     private final Map<String, CatalogObject<Definition>> tables = new LinkedHashMap<>();
     private final Function<CatalogObject<Definition>, List<String>> edges;
 
@@ -22,7 +24,18 @@ final class TableGraph {
         this.edges = edges;
     }
 
-    List<CatalogObject<Definition>> tables() {
+    /** Returns the graph for one statement, which binds queries as it is asked about them. */
+    public static TableGraph of(StatementContext context) {
+        return new Edges().in(context);
+    }
+
+    /** Tells whether one table reads another, directly or not. */
+    public boolean reads(CatalogObject<Definition> consumer, CatalogObject<Definition> source) {
+        return closure(List.of(consumer)).stream()
+                .anyMatch(table -> upstream(table).contains(source.id()));
+    }
+
+    public List<CatalogObject<Definition>> tables() {
         return List.copyOf(tables.values());
     }
 
@@ -31,11 +44,26 @@ final class TableGraph {
     }
 
     /** Returns some tables with all that they read, each once and after what it reads, but otherwise in the order given. */
-    List<CatalogObject<Definition>> closure(List<CatalogObject<Definition>> roots) {
+    public List<CatalogObject<Definition>> closure(List<CatalogObject<Definition>> roots) {
         List<CatalogObject<Definition>> order = new ArrayList<>();
         Set<String> seen = new HashSet<>();
         roots.forEach(root -> visit(root, seen, order));
         return order;
+    }
+
+    /** Returns some tables with all that reading or being read links them to. */
+    public List<CatalogObject<Definition>> connected(List<CatalogObject<Definition>> some) {
+        Set<String> ids = some.stream().map(CatalogObject::id).collect(Collectors.toCollection(HashSet::new));
+        for (boolean grew = true; grew; ) {
+            grew = false;
+            for (CatalogObject<Definition> table : tables.values()) {
+                if (ids.contains(table.id()) || upstream(table).stream().anyMatch(ids::contains)) {
+                    grew |= ids.add(table.id());
+                    grew |= ids.addAll(upstream(table));
+                }
+            }
+        }
+        return tables().stream().filter(table -> ids.contains(table.id())).toList();
     }
 
     private void visit(CatalogObject<Definition> table, Set<String> seen, List<CatalogObject<Definition>> order) {

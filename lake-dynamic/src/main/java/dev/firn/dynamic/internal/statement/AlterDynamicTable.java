@@ -1,114 +1,159 @@
 package dev.firn.dynamic.internal.statement;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Traits;
-import dev.firn.dynamic.RefreshAction;
-import dev.firn.dynamic.RefreshTrigger;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.internal.table.SchemaDraft;
+import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.dml.internal.define.Storage;
 import dev.firn.dynamic.internal.refresh.Graph;
-import dev.firn.dynamic.internal.refresh.Outcome;
-import dev.firn.dynamic.internal.refresh.RefreshRun;
 import dev.firn.dynamic.internal.refresh.Region;
+import dev.firn.dynamic.internal.schedule.Suspensions;
+import dev.firn.dynamic.internal.schedule.TableGraph;
 import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.dynamic.internal.table.Lag;
-import dev.firn.engine.internal.statement.Listing;
+import dev.firn.dynamic.internal.table.Revision;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.catalog.Definitions;
+import dev.firn.engine.internal.statement.catalog.Alterations;
 import dev.firn.engine.internal.statement.catalog.TraitOptions;
 import dev.firn.sql.internal.syntax.Alteration;
 import dev.firn.sql.internal.syntax.Identifier;
 import dev.firn.sql.internal.syntax.Options;
 import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.internal.syntax.TableAlteration;
 import java.util.List;
 import java.util.Optional;
 
 /** ALTER DYNAMIC TABLE. */
 final class AlterDynamicTable {
-    private record Refreshed(CatalogObject<?> table, Outcome outcome, int tables) {}
+    private final CatalogObject<Definition> table;
+    private final Statement.Alter alter;
+    private final StatementContext context;
+    private final Storage storage;
 
-    private static final Listing<Refreshed> REFRESHED = new Listing<Refreshed>()
-            .text("dt_name", each -> each.table().name())
-            .text("statistics", each -> statistics(each.outcome()))
-            .number("refreshed_dt_count", Refreshed::tables)
-            .instant("data_timestamp", each -> each.outcome().dataTimestamp());
-
-    private AlterDynamicTable() {}
+    private AlterDynamicTable(CatalogObject<Definition> table, Statement.Alter alter, StatementContext context) {
+        this.table = table;
+        this.alter = alter;
+        this.context = context;
+        this.storage = new Storage(table, context);
+    }
 
     static Result execute(Statement.Alter alter, StatementContext context) {
-        List<CatalogObject<Definition>> tables = alter.names().stream()
-                .flatMap(name -> Definitions.find(Definition.KIND, name, alter.ifExists(), context).stream())
-                .toList();
+        return alter.action().equals(new Alteration.Refresh(Optional.empty()))
+                ? ManualRefresh.execute(alter, context)
+                : Alterations.alter(
+                        Definition.KIND, alter, context, table -> new AlterDynamicTable(table, alter, context).run());
+    }
+
+    private void run() {
         Alteration action = alter.action();
-        if (tables.isEmpty()) {
-            return Result.done();
-        } else if (action.equals(new Alteration.Refresh(Optional.empty()))) {
-            return refresh(tables, alter, context);
-        } else if (action instanceof Alteration.Set set) {
-            set(tables.get(0), new Options(set.options(), alter.position()), alter, context);
+        if (action instanceof Alteration.Set set) {
+            set(new Options(set.options(), alter.position()));
         } else if (action instanceof Alteration.Unset unset) {
-            CatalogObject<Definition> table = tables.get(0);
-            for (Identifier name : unset.names()) {
-                table = name.name().equals(Region.OPTION)
-                        ? table.withDefinition(table.definition().withFrozen(Optional.empty()))
-                        : TraitOptions.unset(table, name, TraitOptions.OF_TABLE);
-            }
-            context.objects().update(table);
+            unset(unset.names());
         } else if (action.equals(new Alteration.Other("SUSPEND"))) {
-            new Scheduling(context).suspend(tables.get(0));
+            new Suspensions(context).suspend(table);
         } else if (action.equals(new Alteration.Other("RESUME"))) {
-            new Scheduling(context).resume(tables.get(0));
-        } else if (action instanceof Alteration.Rename rename) {
-            context.objects().rename(tables.get(0), context.qualify(Definition.KIND, rename.name()));
+            new Suspensions(context).resume(table);
+        } else if (action instanceof Alteration.OfTable own) {
+            evolve(own.action());
         } else {
-            String words = action instanceof Alteration.Other other ? other.words() : "with this action";
-            throw ErrorCode.UNSUPPORTED
-                    .error("ALTER DYNAMIC TABLE " + words + " is not supported")
-                    .at(alter.position());
+            move();
         }
-        return Result.done();
     }
 
-    private static Result refresh(
-            List<CatalogObject<Definition>> tables, Statement.Alter alter, StatementContext context) {
-        if (tables.stream().map(CatalogObject::id).distinct().count() < tables.size()) {
-            throw ErrorCode.INVALID_STATEMENT.error("A table is named twice").at(alter.position());
-        }
-        RefreshRun run =
-                new RefreshRun(context, RefreshTrigger.MANUAL, alter.name().position());
-        tables.forEach(run::refresh);
-        return REFRESHED.result(tables.stream()
-                .map(table -> new Refreshed(table, run.refresh(table), run.size()))
-                .toList());
-    }
-
-    private static String statistics(Outcome outcome) {
-        return outcome.action() == RefreshAction.NO_DATA
-                ? "No new data"
-                : "{\"insertedRows\":" + (outcome.rowsInserted() + outcome.rowsUpdated())
-                        + ",\"copiedRows\":0,\"deletedRows\":" + (outcome.rowsDeleted() + outcome.rowsUpdated()) + "}";
-    }
-
-    private static void set(
-            CatalogObject<Definition> table, Options options, Statement.Alter alter, StatementContext context) {
+    private void set(Options options) {
         Definition definition = table.definition();
-        Optional<Lag> lag = Lag.read(options, Optional.of(definition.lag()), context);
-        Definition changed = definition
-                .withSchedule(
-                        lag.orElse(definition.lag()),
-                        CreateDynamicTable.warehouse(options, context).or(definition::warehouse))
-                .withFrozen(Region.read(options).or(definition::frozen));
-        Region.of(
-                table.withDefinition(changed),
-                context.transaction().tables().load(table).columns(),
-                context,
-                options.position(Region.OPTION));
-        Traits traits = TraitOptions.set(table.traits(), options, TraitOptions.OF_TABLE, context);
-        String comment = options.text("COMMENT").orElse(table.comment());
-        options.unsupported("CLUSTER BY");
+        Definition.Schedule schedule = ScheduleOptions.set(definition.schedule(), options, context);
+        CatalogObject<Definition> changed = Alterations.set(table, options, TraitOptions.OF_TABLE, context)
+                .withDefinition(definition
+                        .withSchedule(schedule)
+                        .withFrozen(Region.read(options).or(definition::frozen)));
+        Region.of(changed, rows().columns(), context, options.position(Region.OPTION));
+        storage.set(options);
+        if (options.remaining().contains("REFRESH_MODE")) {
+            throw options.invalid("REFRESH_MODE", "cannot be set by ALTER").withRemedy("Use CREATE OR ALTER.");
+        }
         options.finish();
-        lag.ifPresent(other -> new Graph(context, alter.name().position()).checkLag(table, other));
-        context.objects()
-                .update(table.withDefinition(changed).withComment(comment).withTraits(traits));
+        Revision.update(table, changed, context.transaction(), context.now());
+        if (!schedule.lag().equals(definition.lag()) && !schedule.lag().manual()) {
+            new Graph(context, alter.name().position()).checkLag(changed, schedule.lag());
+            checkConsumers(schedule.lag());
+        }
+    }
+
+    private void checkConsumers(Lag lag) {
+        TableGraph graph = TableGraph.of(context);
+        for (CatalogObject<Definition> other : graph.tables()) {
+            if (other.definition().lag().isShorterThan(lag) && graph.reads(other, table)) {
+                throw ErrorCode.INVALID_OPTION
+                        .error("A target lag of " + lag + " is longer than that of " + other.name()
+                                + ", which reads the table: "
+                                + other.definition().lag())
+                        .withRemedy("Change that lag first, or use DOWNSTREAM.");
+            }
+        }
+    }
+
+    private void unset(List<Identifier> names) {
+        CatalogObject<Definition> changed = table;
+        for (Identifier name : names) {
+            Definition definition = changed.definition();
+            if (name.name().equals(Region.OPTION)) {
+                changed = changed.withDefinition(definition.withFrozen(Optional.empty()));
+            } else if (name.name().equals(ScheduleOptions.INITIALIZATION_WAREHOUSE)) {
+                changed = changed.withDefinition(definition.withSchedule(new Definition.Schedule(
+                        definition.lag(), definition.schedule().warehouse(), Optional.empty())));
+            } else if (!storage.unset(name.name())) {
+                changed = TraitOptions.unset(changed, name, TraitOptions.OF_TABLE);
+            }
+        }
+        context.objects().update(changed);
+    }
+
+    private void evolve(TableAlteration action) {
+        if (action instanceof TableAlteration.DropClustering) {
+            storage.sortBy(List.of());
+        } else if (action instanceof TableAlteration.ChangeColumns columns
+                && columns.changes().stream().allMatch(TableAlteration.Comment.class::isInstance)) {
+            columns.changes().forEach(change -> comment((TableAlteration.Comment) change));
+        } else {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error("ALTER cannot change the columns or the partitioning of a dynamic table")
+                    .withRemedy("Use CREATE OR ALTER.");
+        }
+    }
+
+    private void comment(TableAlteration.Comment comment) {
+        IcebergTable rows = rows();
+        int ordinal = rows.columns().stream()
+                .map(TableColumn::name)
+                .toList()
+                .indexOf(comment.column().name());
+        if (ordinal < 0) {
+            throw ErrorCode.COLUMN_NOT_FOUND
+                    .error("Column " + Name.quote(comment.column().name()) + " not found in " + table.name())
+                    .at(comment.column().position());
+        }
+        context.transaction().tables().change(rows, new SchemaDraft(rows.metadata()).comment(ordinal, comment.text()));
+    }
+
+    /** Sources are found by name, so a new name can close a cycle. It then runs through a table that has moved. */
+    private void move() {
+        Alterations.move(Definition.KIND, table, alter, context);
+        TableGraph graph = TableGraph.of(context);
+        for (CatalogObject<Definition> moved : graph.tables()) {
+            if ((moved.id().equals(table.id()) || moved.name().equals(table.name())) && graph.reads(moved, moved)) {
+                throw ErrorCode.INVALID_STATEMENT
+                        .error(moved.title() + " would read itself, in a cycle")
+                        .on(moved.name());
+            }
+        }
+    }
+
+    private IcebergTable rows() {
+        return context.transaction().tables().load(table);
     }
 }

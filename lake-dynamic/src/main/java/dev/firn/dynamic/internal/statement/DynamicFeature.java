@@ -3,12 +3,17 @@ package dev.firn.dynamic.internal.statement;
 import dev.firn.api.Position;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dml.internal.describe.DescribeTable;
+import dev.firn.dynamic.internal.monitor.Freshness;
+import dev.firn.dynamic.internal.monitor.GraphHistory;
+import dev.firn.dynamic.internal.monitor.RefreshHistory;
+import dev.firn.dynamic.internal.monitor.ShowDynamicTables;
 import dev.firn.dynamic.internal.refresh.FrozenRows;
 import dev.firn.dynamic.internal.refresh.RefreshListeners;
 import dev.firn.dynamic.internal.refresh.RefreshPlan;
 import dev.firn.dynamic.internal.refresh.Region;
 import dev.firn.dynamic.internal.schedule.RefreshJobs;
 import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.Revision;
 import dev.firn.dynamic.internal.table.Uninitialized;
 import dev.firn.engine.internal.scan.VersionedSource;
 import dev.firn.engine.internal.statement.Feature;
@@ -47,8 +52,11 @@ public final class DynamicFeature implements Feature {
             registry.statement(Statement.OnObject.class, Effect.DEFINE, DynamicFeature::drop, "DROP " + kind);
             registry.statement(Statement.OnObject.class, Effect.READ, DynamicFeature::describe, "DESCRIBE " + kind);
         }
-        registry.statement(Statement.Show.class, Effect.READ, Monitoring::show, "SHOW DYNAMIC TABLE");
-        registry.tableFunction("DYNAMIC_TABLE_REFRESH_HISTORY", Monitoring::history);
+        registry.statement(Statement.Show.class, Effect.READ, ShowDynamicTables::execute, "SHOW DYNAMIC TABLE");
+        registry.tableFunction("DYNAMIC_TABLE_REFRESH_HISTORY", RefreshHistory::rows);
+        registry.tableFunction("DYNAMIC_TABLE_GRAPH_HISTORY", GraphHistory::rows);
+        registry.tableFunction("DYNAMIC_TABLES", Freshness::rows);
+        MaterializedViews.install(registry);
     }
 
     private static Relation open(CatalogObject<?> object, Optional<Resolver.Moment> moment, StatementContext context) {
@@ -70,7 +78,8 @@ public final class DynamicFeature implements Feature {
     }
 
     private static Result drop(Statement.OnObject drop, StatementContext context) {
-        return Definitions.drop(Definition.KIND, drop, context, table -> {});
+        return Definitions.drop(
+                Definition.KIND, drop, context, table -> Revision.end(table, context.transaction(), context.now()));
     }
 
     private static Result describe(Statement.OnObject describe, StatementContext context) {

@@ -7,9 +7,9 @@ import dev.firn.catalog.internal.table.Timelines;
 import dev.firn.catalog.internal.upkeep.Pins;
 import dev.firn.dynamic.internal.refresh.Graph;
 import dev.firn.dynamic.internal.refresh.Lineage;
+import dev.firn.dynamic.internal.table.Columns;
 import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.dynamic.internal.table.Frontier;
-import dev.firn.dynamic.internal.table.Lag;
 import dev.firn.engine.internal.statement.Cloner;
 import dev.firn.engine.internal.statement.Cloner.Original;
 import dev.firn.engine.internal.statement.Registry;
@@ -55,18 +55,19 @@ final class DynamicTravel implements Cloner {
                 .parts()
                 .subList(0, 2)
                 .equals(home);
-        Optional<Lag> lag = Lag.read(clones.options(), context);
+        Definition.Schedule schedule = ScheduleOptions.set(old.schedule(), clones.options(), context);
         Definition definition = old.asClone(
                         moves && old.query().schema().isEmpty()
                                 ? home
                                 : old.query().schema(),
                         context.now())
-                .withSchedule(
-                        lag.orElse(old.lag()),
-                        CreateDynamicTable.warehouse(clones.options(), context).or(old::warehouse));
+                .withSchedule(schedule);
         return clones.create(Definition.KIND, original, definition, TraitOptions.OF_TABLE, clone -> {
             Clones.share(clone, rows, Set.of(), context);
-            lag.ifPresent(other -> new Graph(context, create.name().position()).checkLag(clone, other));
+            takeColumns(clone, original, context);
+            if (!schedule.lag().equals(old.lag())) {
+                new Graph(context, create.name().position()).checkLag(clone, schedule.lag());
+            }
             frontier(old, rows).ifPresent(frontier -> moveTo(frontier, clone, context));
         });
     }
@@ -82,18 +83,31 @@ final class DynamicTravel implements Cloner {
     @Override
     public void finish(Original original, CatalogObject<?> copy, Cloned all, StatementContext context) {
         Definition old = definition(original, context);
-        List<String> schema = old.query().schema();
-        int depth = all.from().parts().size();
-        if (!schema.isEmpty() && schema.subList(0, depth).equals(all.from().parts())) {
-            schema = Stream.concat(all.to().parts().stream(), schema.stream().skip(depth))
-                    .toList();
-        }
-        CatalogObject<Definition> clone =
-                context.objects().as(Definition.KIND, copy).withDefinition(old.asClone(schema, context.now()));
+
+        CatalogObject<Definition> clone = context.objects()
+                .as(Definition.KIND, copy)
+                .withDefinition(old.asClone(schemaIn(all, old), context.now()));
         context.objects().update(clone);
+        takeColumns(clone, original.object(), context);
         frontier(old, original.rows().orElseThrow())
                 .ifPresent(
                         frontier -> moveTo(new Lineage(context).transfer(frontier, clone, all.ids()), clone, context));
+    }
+
+    /** A clone of the past comes with the columns of that time, but with the present query. */
+    private static void takeColumns(CatalogObject<?> clone, CatalogObject<?> original, StatementContext context) {
+        IcebergTable rows = context.transaction().tables().load(clone);
+        Columns.change(rows, context.transaction().dropped().load(original).columns(), false)
+                .ifPresent(draft -> context.transaction().tables().change(rows, draft));
+    }
+
+    static List<String> schemaIn(Cloned all, Definition original) {
+        List<String> schema = original.query().schema();
+        int depth = all.from().parts().size();
+        return !schema.isEmpty() && schema.subList(0, depth).equals(all.from().parts())
+                ? Stream.concat(all.to().parts().stream(), schema.stream().skip(depth))
+                        .toList()
+                : schema;
     }
 
     private static void rollBack(

@@ -13,29 +13,25 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A dynamic table, as the catalog stores it. Its rows are in the Iceberg table that it owns.
+ * A dynamic table or a materialized view, as the catalog stores it. Its rows are in the Iceberg table that it owns.
  *
  * @param text the whole CREATE statement
  * @param iceberg whether it was declared with the word ICEBERG
  * @param fullReason why every refresh runs the whole query; absent for an incremental table
  * @param frozen the condition of IMMUTABLE WHERE
- * @param frontier absent until the first refresh
- * @param suspension absent if it was never suspended
  */
 public record Definition(
         StoredQuery query,
         String text,
         boolean iceberg,
-        Lag lag,
-        Optional<Name> warehouse,
+        Schedule schedule,
         Mode mode,
         Optional<String> fullReason,
         Optional<String> frozen,
-        Optional<Frontier> frontier,
-        Optional<Suspension> suspension,
-        boolean cloned,
-        Track track) {
+        Status status) {
     public static final ObjectKind<Definition> KIND = ObjectKind.relation("DYNAMIC TABLE", Definition.class);
+    public static final ObjectKind<Definition> MATERIALIZED_VIEW =
+            ObjectKind.relation("MATERIALIZED VIEW", Definition.class);
 
     /** The REFRESH_MODE that was asked for. */
     public enum Mode {
@@ -50,9 +46,11 @@ public record Definition(
      *
      * @param schema where its names are looked up; empty for the table's own schema, wherever that is
      * @param parameters by the names of {@link Parameter}
-     * @param columns what it gave when the table was created
+     * @param columns what it gave when the table last took its columns from it
+     * @param listed whether the statement named the table's columns itself
      */
-    public record StoredQuery(String text, List<String> schema, Map<String, String> parameters, List<Field> columns) {
+    public record StoredQuery(
+            String text, List<String> schema, Map<String, String> parameters, List<Field> columns, boolean listed) {
         /** Returns the state to bind the query in, whoever refreshes the table with this name. */
         public SessionState session(SessionState caller, Name table) {
             SessionState session = caller.beside(table);
@@ -62,6 +60,55 @@ public record Definition(
             parameters.forEach((name, value) -> session.set(Parameter.valueOf(name), value));
             return session;
         }
+
+        public StoredQuery in(List<String> otherSchema) {
+            return new StoredQuery(text, otherSchema, parameters, columns, listed);
+        }
+
+        public StoredQuery giving(List<Field> otherColumns) {
+            return new StoredQuery(text, schema, parameters, otherColumns, listed);
+        }
+    }
+
+    /** When and where a table refreshes. */
+    public record Schedule(Lag lag, Optional<Name> warehouse, Optional<Name> initializationWarehouse) {}
+
+    /**
+     * What has become of a table since it was defined.
+     *
+     * @param frontier absent until the first refresh
+     * @param suspension absent if it was never suspended
+     */
+    public record Status(
+            Optional<Frontier> frontier,
+            Optional<Suspension> suspension,
+            boolean cloned,
+            Track track,
+            Revision revision) {
+        public static Status of(Revision first) {
+            return new Status(Optional.empty(), Optional.empty(), false, Track.NEW, first);
+        }
+    }
+
+    /** Returns an object of either kind with its definition typed. */
+    public static CatalogObject<Definition> of(CatalogObject<?> object, CatalogObjects objects) {
+        return objects.as(object.is(MATERIALIZED_VIEW) ? MATERIALIZED_VIEW : KIND, object);
+    }
+
+    public Lag lag() {
+        return schedule.lag();
+    }
+
+    public Optional<Frontier> frontier() {
+        return status.frontier();
+    }
+
+    public Optional<Suspension> suspension() {
+        return status.suspension();
+    }
+
+    public Track track() {
+        return status.track();
     }
 
     /** Returns the mode with AUTO resolved. */
@@ -69,63 +116,52 @@ public record Definition(
         return mode != Mode.AUTO ? mode : fullReason.isPresent() ? Mode.FULL : Mode.INCREMENTAL;
     }
 
-    /** Returns an object that is known to have a definition, with it typed. */
-    public static CatalogObject<Definition> of(CatalogObject<?> object, CatalogObjects objects) {
-        return objects.as(KIND, object);
-    }
-
     /** Tells whether the table itself is suspended, whatever those upstream are. */
     public boolean isSuspended() {
-        return suspension.filter(Suspension::lasts).isPresent();
+        return suspension().filter(Suspension::lasts).isPresent();
     }
 
     public Definition withFrontier(Frontier other) {
-        return withState(Optional.of(other), suspension, cloned, track);
+        return withStatus(new Status(Optional.of(other), suspension(), status.cloned(), track(), status.revision()));
     }
 
     public Definition withSuspension(Suspension other) {
-        return withState(frontier, Optional.of(other), cloned, track);
+        return withStatus(new Status(frontier(), Optional.of(other), status.cloned(), track(), status.revision()));
     }
 
     public Definition withTrack(Track other) {
-        return withState(frontier, suspension, cloned, other);
+        return withStatus(new Status(frontier(), suspension(), status.cloned(), other, status.revision()));
+    }
+
+    public Definition withRevision(Revision other) {
+        return withStatus(new Status(frontier(), suspension(), status.cloned(), track(), other));
     }
 
     /** Returns the definition of a clone, which is suspended, has no frontier yet, and looks names up in this schema. */
     public Definition asClone(List<String> schema, Instant now) {
         Suspension suspended = Suspension.since(now, Suspension.Reason.CLONED_AUTO_SUSPENDED);
-        return withQuery(new StoredQuery(query.text(), schema, query.parameters(), query.columns()))
-                .withState(Optional.empty(), Optional.of(suspended), true, track.forgiven());
+        return withQuery(query.in(schema))
+                .withStatus(new Status(
+                        Optional.empty(),
+                        Optional.of(suspended),
+                        true,
+                        track().forgiven(),
+                        Revision.first(now, status.revision().inputs())));
     }
 
-    private Definition withState(Optional<Frontier> at, Optional<Suspension> suspended, boolean clone, Track record) {
-        return new Definition(
-                query, text, iceberg, lag, warehouse, mode, fullReason, frozen, at, suspended, clone, record);
+    public Definition withStatus(Status other) {
+        return new Definition(query, text, iceberg, schedule, mode, fullReason, frozen, other);
     }
 
     public Definition withQuery(StoredQuery other) {
-        return new Definition(
-                other, text, iceberg, lag, warehouse, mode, fullReason, frozen, frontier, suspension, cloned, track);
+        return new Definition(other, text, iceberg, schedule, mode, fullReason, frozen, status);
     }
 
     public Definition withFrozen(Optional<String> other) {
-        return new Definition(
-                query, text, iceberg, lag, warehouse, mode, fullReason, other, frontier, suspension, cloned, track);
+        return new Definition(query, text, iceberg, schedule, mode, fullReason, other, status);
     }
 
-    public Definition withSchedule(Lag otherLag, Optional<Name> otherWarehouse) {
-        return new Definition(
-                query,
-                text,
-                iceberg,
-                otherLag,
-                otherWarehouse,
-                mode,
-                fullReason,
-                frozen,
-                frontier,
-                suspension,
-                cloned,
-                track);
+    public Definition withSchedule(Schedule other) {
+        return new Definition(query, text, iceberg, other, mode, fullReason, frozen, status);
     }
 }

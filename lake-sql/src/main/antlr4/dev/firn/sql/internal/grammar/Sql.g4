@@ -232,6 +232,7 @@ tableFactor : tablePrimary tableSuffix* ;
 
 tablePrimary
     : stage ('(' option+ ')')?                                                                   #stagedTable
+    | 'DYNAMIC_TABLE_REFRESH_BOUNDARY' '(' objectName ')'                                        #boundaryTable
     | objectName travel?                                                                         #namedTable
     | POSITIONAL                                                                                 #pipedTable
     | lateral='LATERAL'? '(' query ')'                                                           #derivedTable
@@ -368,7 +369,7 @@ nonReserved
     | 'STAGE' | 'STARTS' | 'SWAP' | 'SYSTEM' | 'TARGET' | 'TEMP' | 'TEMPLATE' | 'TEMPORARY' | 'TERSE' | 'TIME' | 'TOP'
     | 'TRANSACTION' | 'TRANSIENT' | 'TRUNCATE' | 'UNBOUNDED' | 'UNDROP' | 'UNPIVOT' | 'UNSET' | 'USE' | 'VARYING'
     | 'INTEGRATION' | 'LOCATION' | 'NOTIFICATION' | 'PIPE'
-    | 'INSUFFICIENT' | 'RETENTION' | 'TABLES' | 'TAG'
+    | 'DYNAMIC_TABLE_REFRESH_BOUNDARY' | 'INSUFFICIENT' | 'RETENTION' | 'TABLES' | 'TAG'
     | 'VIEW' | 'VOLATILE' | 'VOLUME' | 'WAREHOUSE' | 'WITHIN' | 'WITHOUT' | 'WORK' | 'YEAR' | 'ZONE'
     | 'CLUSTERING' | 'DATA' | 'MODIFY' | 'STORAGE_LOCATION' | 'TYPE' | 'UPGRADE' | 'VERSION'
     ;

@@ -19,6 +19,11 @@ public interface Resolver {
     /** Returns what a name in FROM stands for, or throws. */
     Resolved table(ObjectName name, Optional<Moment> moment);
 
+    /** As {@link #table}, inside DYNAMIC_TABLE_REFRESH_BOUNDARY, which means something only to a dynamic table. */
+    default Resolved boundary(ObjectName name) {
+        return table(name, Optional.empty());
+    }
+
     /** Returns the files of a stage as a relation. */
     Relation staged(StageReference location, List<Option> options);
 

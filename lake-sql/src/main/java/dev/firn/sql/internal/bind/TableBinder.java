@@ -13,6 +13,7 @@ import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
 import dev.firn.sql.internal.plan.Relation;
 import dev.firn.sql.internal.syntax.Identifier;
+import dev.firn.sql.internal.syntax.ObjectName;
 import dev.firn.sql.internal.syntax.TableReference;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,6 +40,10 @@ final class TableBinder {
     Source bind(TableReference table) {
         if (table instanceof TableReference.Named named) {
             return at(named.name().position(), () -> named(named));
+        } else if (table instanceof TableReference.Boundary boundary) {
+            return at(
+                    boundary.name().position(),
+                    () -> open(binder.resolver().boundary(boundary.name()), boundary.name()));
         } else if (table instanceof TableReference.Derived derived) {
             return of(
                     Optional.empty(),
@@ -105,9 +110,13 @@ final class TableBinder {
                     Optional.of(DUAL),
                     new Plan.Project(Plans.ONE_ROW, List.of(Assignment.of("COLUMN1", Exprs.nullOf(SqlType.VARCHAR)))));
         }
+        return open(resolved, table.name());
+    }
+
+    private Source open(Resolver.Resolved resolved, ObjectName written) {
         return resolved instanceof Resolver.Table stored
                 ? scan(Optional.of(stored.name()), stored.relation())
-                : view((Resolver.View) resolved, table.name().position());
+                : view((Resolver.View) resolved, written.position());
     }
 
     private Source view(Resolver.View view, Position use) {

@@ -67,6 +67,8 @@ final class TableReader {
     private TableReference primary(SqlParser.TablePrimaryContext primary) {
         if (primary instanceof SqlParser.NamedTableContext named) {
             return new TableReference.Named(expressions.objectName(named.objectName()), travel(named.travel()));
+        } else if (primary instanceof SqlParser.BoundaryTableContext boundary) {
+            return new TableReference.Boundary(expressions.objectName(boundary.objectName()));
         } else if (primary instanceof SqlParser.PipedTableContext piped) {
             return piped(piped);
         } else if (primary instanceof SqlParser.DerivedTableContext derived) {

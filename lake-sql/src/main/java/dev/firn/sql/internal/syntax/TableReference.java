@@ -9,6 +9,9 @@ public sealed interface TableReference {
     /** A table, view or common table. */
     record Named(ObjectName name, Optional<Travel> travel) implements TableReference {}
 
+    /** {@code DYNAMIC_TABLE_REFRESH_BOUNDARY(name)}. */
+    record Boundary(ObjectName name) implements TableReference {}
+
     /** A query in parentheses, or VALUES. */
     record Derived(Query query, boolean lateral) implements TableReference {}
 

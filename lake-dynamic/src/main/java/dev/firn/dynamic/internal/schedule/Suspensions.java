@@ -1,9 +1,10 @@
-package dev.firn.dynamic.internal.statement;
+package dev.firn.dynamic.internal.schedule;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dynamic.internal.refresh.Lineage;
 import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.Revision;
 import dev.firn.dynamic.internal.table.Suspension;
 import dev.firn.engine.internal.statement.StatementContext;
 import java.util.HashMap;
@@ -11,30 +12,33 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Which dynamic tables are suspended: by their own state, or by that of a table upstream. For one statement. */
-final class Scheduling {
+public final class Suspensions {
     private final StatementContext context;
     private final Map<String, Optional<CatalogObject<Definition>>> causes = new HashMap<>();
     private final boolean anySuspended;
 
-    Scheduling(StatementContext context) {
+    public Suspensions(StatementContext context) {
         this.context = context;
-        this.anySuspended = context.objects().list(Definition.KIND).stream().anyMatch(Scheduling::isSuspendedItself);
+        this.anySuspended = context.objects().list(Definition.KIND).stream().anyMatch(Suspensions::isSuspendedItself);
     }
 
     /** Returns the suspension that keeps a table off its schedule, which may be another table's. */
-    Optional<Suspension> suspension(CatalogObject<Definition> table) {
+    public Optional<Suspension> suspension(CatalogObject<Definition> table) {
         return cause(table).flatMap(cause -> cause.definition().suspension());
     }
 
-    void suspend(CatalogObject<Definition> table) {
+    public void suspend(CatalogObject<Definition> table) {
         if (lasting(table)
                 .filter(own -> own.reason() == Suspension.Reason.USER_SUSPENDED)
                 .isEmpty()) {
-            store(table, Suspension.since(context.now(), Suspension.Reason.USER_SUSPENDED));
+            store(
+                    table,
+                    table.definition()
+                            .withSuspension(Suspension.since(context.now(), Suspension.Reason.USER_SUSPENDED)));
         }
     }
 
-    void resume(CatalogObject<Definition> table) {
+    public void resume(CatalogObject<Definition> table) {
         upstreamCause(table).filter(cause -> !cause.id().equals(table.id())).ifPresent(cause -> {
             throw ErrorCode.INVALID_STATE
                     .error(table.title() + " cannot resume while " + cause.name() + ", upstream of it, is suspended")
@@ -43,13 +47,14 @@ final class Scheduling {
         });
         lasting(table)
                 .ifPresent(own -> store(
-                        table.withDefinition(table.definition()
-                                .withTrack(table.definition().track().forgiven())),
-                        own.ended(context.now())));
+                        table,
+                        table.definition()
+                                .withTrack(table.definition().track().forgiven())
+                                .withSuspension(own.ended(context.now()))));
     }
 
-    private void store(CatalogObject<Definition> table, Suspension suspension) {
-        context.objects().update(table.withDefinition(table.definition().withSuspension(suspension)));
+    private void store(CatalogObject<Definition> table, Definition changed) {
+        Revision.update(table, table.withDefinition(changed), context.transaction(), context.now());
     }
 
     private Optional<CatalogObject<Definition>> cause(CatalogObject<Definition> table) {

@@ -1,0 +1,122 @@
+package dev.firn.dynamic.internal.monitor;
+
+import dev.firn.api.Name;
+import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.dynamic.internal.refresh.RefreshEvent;
+import dev.firn.dynamic.internal.schedule.Suspensions;
+import dev.firn.dynamic.internal.schedule.TableGraph;
+import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.Frontier;
+import dev.firn.dynamic.internal.table.Lag;
+import dev.firn.engine.internal.statement.Listing;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.sql.internal.bind.TableArguments;
+import dev.firn.sql.internal.plan.Plan;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** DYNAMIC_TABLES: each table's lag against its target. */
+public final class Freshness {
+    /** Those that need attention come first, and so are within the limit. */
+    private static final List<String> STATES = List.of("FAILED", "UPSTREAM_FAILED", "SUCCEEDED", "CANCELLED");
+
+    private record Entry(CatalogObject<Definition> table, Optional<RefreshEvent> last, Optional<LagRecord> lags) {
+        Lag lag() {
+            return table.definition().lag();
+        }
+
+        Optional<Instant> dataTimestamp() {
+            return table.definition().frontier().map(Frontier::dataTimestamp);
+        }
+
+        Optional<LagRecord> againstTarget() {
+            return lags.filter(unused -> lag().seconds().isPresent());
+        }
+    }
+
+    private Freshness() {}
+
+    public static Plan rows(TableArguments arguments, StatementContext context) {
+        arguments.declare("NAME", "REFRESH_DATA_TIMESTAMP_START", "RESULT_LIMIT", "INCLUDE_CONNECTED");
+        Instant start =
+                Arguments.instant(arguments, "REFRESH_DATA_TIMESTAMP_START").orElse(Instant.MIN);
+        TableGraph graph = TableGraph.of(context);
+        Predicate<Name> named = Arguments.names(arguments);
+        List<CatalogObject<Definition>> tables = graph.tables().stream()
+                .filter(table -> named.test(table.name()))
+                .toList();
+        List<Entry> entries = (Arguments.flag(arguments, "INCLUDE_CONNECTED") ? graph.connected(tables) : tables)
+                .stream()
+                        .map(table -> entry(table, start, context))
+                        .sorted(Comparator.comparing(row -> STATES.indexOf(
+                                row.last().map(RefreshEvent::state).orElse("SUCCEEDED"))))
+                        .limit(Arguments.limit(arguments))
+                        .toList();
+        return columns(graph, context).plan(entries);
+    }
+
+    private static Entry entry(CatalogObject<Definition> table, Instant start, StatementContext context) {
+        List<RefreshEvent> events = context.transaction().history().read(RefreshEvent.TOPIC, table.id());
+        List<RefreshEvent> succeeded = events.stream()
+                .filter(event ->
+                        event.success().isPresent() && !event.dataTimestamp().isBefore(start))
+                .toList();
+        return new Entry(
+                table,
+                events.stream().reduce((earlier, later) -> later),
+                succeeded.isEmpty() ? Optional.empty() : Optional.of(LagRecord.of(succeeded, context.now())));
+    }
+
+    private static Listing<Entry> columns(TableGraph graph, StatementContext context) {
+        Suspensions suspensions = new Suspensions(context);
+        Set<String> scheduled = graph
+                .closure(graph.tables().stream()
+                        .filter(table -> table.definition().lag().seconds().isPresent())
+                        .toList())
+                .stream()
+                .map(CatalogObject::id)
+                .collect(Collectors.toSet());
+        return Cells.<Entry>named(row -> row.table().name())
+                .text("QUALIFIED_NAME", row -> row.table().name())
+                .number("TARGET_LAG_SEC", row -> row.lag().seconds())
+                .text("TARGET_LAG_TYPE", row -> Cells.lagType(row.lag()))
+                .column(
+                        "SCHEDULING_STATE",
+                        SqlType.OBJECT,
+                        row -> Cells.schedulingState(row.table().definition(), suspensions.suspension(row.table())))
+                .column(
+                        "CURRENT_LAG_SEC",
+                        SqlType.DOUBLE,
+                        row -> row.dataTimestamp().map(time -> LagRecord.seconds(time, context.now())))
+                .column("MEAN_LAG_SEC", SqlType.DOUBLE, row -> row.lags().map(LagRecord::mean))
+                .column("MAXIMUM_LAG_SEC", SqlType.DOUBLE, row -> row.lags().map(LagRecord::maximum))
+                .column(
+                        "TIME_ABOVE_TARGET_LAG_SEC",
+                        SqlType.DOUBLE,
+                        row -> row.againstTarget().map(LagRecord::above))
+                .column(
+                        "TIME_WITHIN_TARGET_LAG_RATIO",
+                        SqlType.DOUBLE,
+                        row -> row.againstTarget().map(LagRecord::withinRatio))
+                .instant("LATEST_DATA_TIMESTAMP", Entry::dataTimestamp)
+                .text("LAST_COMPLETED_REFRESH_STATE", row -> row.last().map(RefreshEvent::state))
+                .text(
+                        "LAST_COMPLETED_REFRESH_STATE_CODE",
+                        row -> row.last().flatMap(RefreshEvent::failure).map(RefreshEvent.Failure::code))
+                .text(
+                        "LAST_COMPLETED_REFRESH_STATE_MESSAGE",
+                        row -> row.last().flatMap(RefreshEvent::failure).map(RefreshEvent.Failure::message))
+                .text(
+                        "WARNING",
+                        row -> row.lag().equals(Lag.DOWNSTREAM)
+                                        && !scheduled.contains(row.table().id())
+                                ? "Its lag is DOWNSTREAM and no table with a time for its lag reads it, so it is never scheduled"
+                                : null);
+    }
+}

@@ -1,0 +1,98 @@
+package dev.firn.dynamic.internal.monitor;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.dynamic.internal.refresh.Lineage;
+import dev.firn.dynamic.internal.schedule.Suspensions;
+import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.Input;
+import dev.firn.dynamic.internal.table.Revision;
+import dev.firn.dynamic.internal.table.Suspension;
+import dev.firn.engine.internal.statement.Listing;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.sql.internal.bind.TableArguments;
+import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.internal.plan.Plan;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** DYNAMIC_TABLE_GRAPH_HISTORY. */
+public final class GraphHistory {
+    private record Entry(
+            Name table,
+            Definition definition,
+            List<Input> inputs,
+            Optional<Suspension> suspension,
+            Optional<Instant> validTo) {
+        Revision revision() {
+            return definition.status().revision();
+        }
+    }
+
+    private static final Listing<Entry> COLUMNS = Cells.named(Entry::table)
+            .text("QUALIFIED_NAME", Entry::table)
+            .column("INPUTS", SqlType.ARRAY, row -> Cells.inputs(row.inputs()))
+            .text("TARGET_LAG_TYPE", row -> Cells.lagType(row.definition().lag()))
+            .number("TARGET_LAG_SEC", row -> row.definition().lag().seconds())
+            .text("QUERY_TEXT", row -> row.definition().query().text())
+            .instant("VALID_FROM", row -> row.revision().validFrom())
+            .instant("VALID_TO", Entry::validTo)
+            .column(
+                    "SCHEDULING_STATE",
+                    SqlType.OBJECT,
+                    row -> Cells.schedulingState(row.definition(), row.suspension()))
+            .column(
+                    "ALTER_TRIGGER",
+                    SqlType.ARRAY,
+                    row -> Json.text(
+                            row.revision().triggers().stream().map(Enum::name).toList()));
+
+    private GraphHistory() {}
+
+    public static Plan rows(TableArguments arguments, StatementContext context) {
+        arguments.declare("AS_OF", "HISTORY_START", "HISTORY_END");
+        Optional<Instant> asOf = Arguments.instant(arguments, "AS_OF");
+        Optional<Instant> start = Arguments.instant(arguments, "HISTORY_START");
+        Optional<Instant> end = Arguments.instant(arguments, "HISTORY_END");
+        if (start.isPresent() ? asOf.isPresent() : end.isPresent()) {
+            throw ErrorCode.INVALID_ARGUMENT.error("Give AS_OF, or else HISTORY_START with or without HISTORY_END");
+        }
+        List<Entry> entries = new ArrayList<>();
+        asOf.or(() -> start)
+                .ifPresent(from -> context.transaction().history().read(Revision.TOPIC).stream()
+                        .filter(ended -> ended.validTo().isAfter(from))
+                        .map(GraphHistory::past)
+                        .forEach(entries::add));
+        Suspensions suspensions = new Suspensions(context);
+        Lineage lineage = new Lineage(context);
+        for (CatalogObject<Definition> table : context.objects().list(Definition.KIND)) {
+            entries.add(new Entry(
+                    table.name(),
+                    table.definition(),
+                    lineage.inputs(table),
+                    suspensions.suspension(table),
+                    Optional.empty()));
+        }
+        asOf.or(() -> end)
+                .ifPresent(to -> entries.removeIf(row -> row.revision()
+                        .validFrom()
+                        .truncatedTo(ChronoUnit.MICROS)
+                        .isAfter(to)));
+        return COLUMNS.plan(entries);
+    }
+
+    private static Entry past(Revision.Ended ended) {
+        Definition definition = ended.definition();
+        return new Entry(
+                ended.name(),
+                definition,
+                definition.status().revision().inputs(),
+                definition.suspension().filter(Suspension::lasts),
+                Optional.of(ended.validTo()));
+    }
+}

@@ -1,0 +1,115 @@
+package dev.firn.dynamic.internal.monitor;
+
+import dev.firn.api.Name;
+import dev.firn.api.SqlType;
+import dev.firn.dynamic.internal.refresh.Outcome;
+import dev.firn.dynamic.internal.refresh.RefreshEvent;
+import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.Revision;
+import dev.firn.engine.internal.statement.Listing;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.sql.internal.bind.TableArguments;
+import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.internal.plan.Plan;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** DYNAMIC_TABLE_REFRESH_HISTORY. */
+public final class RefreshHistory {
+    private record Entry(Name table, RefreshEvent event) {}
+
+    private static final Listing<Entry> COLUMNS = Cells.named(Entry::table)
+            .text("STATE", row -> row.event().state())
+            .text("STATE_CODE", row -> row.event().failure().map(RefreshEvent.Failure::code))
+            .text("STATE_MESSAGE", row -> row.event().failure().map(RefreshEvent.Failure::message))
+            .text("QUERY_ID", row -> row.event().queryId())
+            .instant("DATA_TIMESTAMP", row -> row.event().dataTimestamp())
+            .instant("REFRESH_START_TIME", row -> row.event().started())
+            .instant("REFRESH_END_TIME", row -> row.event().ended())
+            .instant("COMPLETION_TARGET", row -> row.event().completionTarget())
+            .text("QUALIFIED_NAME", Entry::table)
+            .column("LAST_COMPLETED_DEPENDENCY", SqlType.OBJECT, row -> dependency(row.event()))
+            .column(
+                    "STATISTICS",
+                    SqlType.OBJECT,
+                    row -> row.event().success().map(success -> statistics(row.event(), success)))
+            .text("REFRESH_ACTION", row -> row.event().outcome().map(Outcome::action))
+            .text("REINIT_REASON", row -> row.event().outcome().flatMap(Outcome::reason))
+            .text("REFRESH_TRIGGER", row -> row.event().trigger())
+            .number("TARGET_LAG_SEC", row -> row.event().lag().seconds())
+            .instant("GRAPH_HISTORY_VALID_FROM", row -> row.event().revision())
+            .column(
+                    "INPUTS_WITH_CHANGED_DATA",
+                    SqlType.ARRAY,
+                    row -> row.event().success().map(success -> Cells.inputs(success.changedInputs())))
+            .number("ROWS_INSERTED", row -> row.event().outcome().map(Outcome::rowsInserted))
+            .number("ROWS_UPDATED", row -> row.event().outcome().map(Outcome::rowsUpdated))
+            .number("ROWS_DELETED", row -> row.event().outcome().map(Outcome::rowsDeleted));
+
+    private RefreshHistory() {}
+
+    /** Tables are read one by one, as all their histories together may not fit in memory. */
+    public static Plan rows(TableArguments arguments, StatementContext context) {
+        arguments.declare(
+                "DATA_TIMESTAMP_START", "DATA_TIMESTAMP_END", "RESULT_LIMIT", "NAME", "NAME_PREFIX", "ERROR_ONLY");
+        Instant start = Arguments.instant(arguments, "DATA_TIMESTAMP_START")
+                .orElse(context.now().minus(Duration.ofDays(1)));
+        Instant end = Arguments.instant(arguments, "DATA_TIMESTAMP_END").orElse(Instant.MAX);
+        int limit = Arguments.limit(arguments);
+        boolean errorsOnly = Arguments.flag(arguments, "ERROR_ONLY");
+        Map<String, Name> tables = tables(context);
+        tables.values().removeIf(Arguments.names(arguments).negate());
+        List<Entry> newest = new ArrayList<>();
+        tables.forEach((id, name) -> {
+            context.transaction().history().read(RefreshEvent.TOPIC, id).stream()
+                    .filter(event -> !event.dataTimestamp().isBefore(start)
+                            && !event.dataTimestamp().isAfter(end))
+                    .filter(event -> !errorsOnly || event.failure().isPresent())
+                    .forEach(event -> newest.add(new Entry(name, event)));
+            newest.sort(Comparator.comparing((Entry row) -> row.event().dataTimestamp())
+                    .thenComparing(row -> row.event().ended()));
+            newest.subList(0, Math.max(0, newest.size() - limit)).clear();
+        });
+        return COLUMNS.plan(newest);
+    }
+
+    /** Returns the last name of each table by its id, dropped and replaced ones included. */
+    private static Map<String, Name> tables(StatementContext context) {
+        Map<String, Name> names = new LinkedHashMap<>();
+        context.transaction().history().read(Revision.TOPIC).forEach(ended -> names.put(ended.id(), ended.name()));
+        context.objects().list(Definition.KIND).forEach(table -> names.put(table.id(), table.name()));
+        return names;
+    }
+
+    private static Optional<String> dependency(RefreshEvent event) {
+        return event.lastDependency()
+                .map(name -> Json.text(Cells.object(Map.of(
+                        "qualified_name",
+                        name.toString(),
+                        "data_timestamp",
+                        event.dataTimestamp().toString()))));
+    }
+
+    private static String statistics(RefreshEvent event, RefreshEvent.Success success) {
+        Outcome outcome = success.outcome();
+        return Json.text(Cells.object(Map.of(
+                "numInsertedRows", outcome.rowsInserted() + outcome.rowsUpdated(),
+                "numDeletedRows", outcome.rowsDeleted() + outcome.rowsUpdated(),
+                "numCopiedRows", 0L,
+                "numAddedPartitions", success.filesAdded(),
+                "numRemovedPartitions", success.filesRemoved(),
+                "queuedTimeMs",
+                        Math.max(
+                                0,
+                                Duration.between(event.dataTimestamp(), event.started())
+                                        .toMillis()),
+                "executionTimeMs",
+                        Duration.between(event.started(), event.ended()).toMillis())));
+    }
+}

@@ -1,0 +1,86 @@
+package dev.firn.dynamic.internal.monitor;
+
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.dml.internal.describe.ShowTables;
+import dev.firn.dynamic.internal.schedule.Suspensions;
+import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.Frontier;
+import dev.firn.dynamic.internal.table.Suspension;
+import dev.firn.engine.internal.statement.Listing;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.catalog.Shown;
+import dev.firn.sql.internal.syntax.Statement;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** SHOW DYNAMIC TABLES. */
+public final class ShowDynamicTables {
+    private ShowDynamicTables() {}
+
+    /** Returns the first columns, which materialized views have too. */
+    static Listing<CatalogObject<Definition>> stored(StatementContext context) {
+        Function<CatalogObject<?>, IcebergTable> stored = context.transaction().dropped()::load;
+        return Shown.<Definition>listing()
+                .text("database_name", table -> table.name().parts().get(0))
+                .text("schema_name", table -> table.name().parts().get(1))
+                .text("cluster_by", table -> ShowTables.clusterBy(stored.apply(table)))
+                .number("rows", table -> ShowTables.rows(stored.apply(table)))
+                .number("bytes", table -> ShowTables.bytes(stored.apply(table)));
+    }
+
+    public static Result execute(Statement.Show show, StatementContext context) {
+        Suspensions suspensions = new Suspensions(context);
+        Listing<CatalogObject<Definition>> listing = stored(context)
+                .text("owner", CatalogObject::owner)
+                .text(
+                        "target_lag",
+                        table -> Optional.of(table.definition().lag()).filter(lag -> !lag.manual()))
+                .text("scheduler", table -> table.definition().lag().manual() ? "DISABLE" : "ENABLE")
+                .text("refresh_mode", table -> table.definition().shownMode())
+                .text(
+                        "refresh_mode_reason",
+                        table -> table.definition()
+                                .fullReason()
+                                .filter(reason -> table.definition().mode() == Definition.Mode.AUTO))
+                .text(
+                        "warehouse",
+                        table -> table.definition().schedule().warehouse().map(Name::last))
+                .text("comment", CatalogObject::comment)
+                .text("text", table -> table.definition().text())
+                .text(
+                        "automatic_clustering",
+                        table -> context.transaction()
+                                        .dropped()
+                                        .load(table)
+                                        .metadata()
+                                        .sortOrder()
+                                        .isSorted()
+                                ? "ON"
+                                : "OFF")
+                .text("scheduling_state", table -> suspensions.suspension(table).isPresent() ? "SUSPENDED" : "RUNNING")
+                .instant(
+                        "last_suspended_on",
+                        table -> suspensions
+                                .suspension(table)
+                                .or(table.definition()::suspension)
+                                .map(Suspension::suspendedOn))
+                .text("is_clone", table -> table.definition().status().cloned())
+                .text("is_replica", table -> false)
+                .text("is_iceberg", table -> table.definition().iceberg())
+                .instant(
+                        "data_timestamp", table -> table.definition().frontier().map(Frontier::dataTimestamp))
+                .text("owner_role_type", table -> "ROLE")
+                .text("immutable_where", table -> table.definition().frozen())
+                .text("execute_as_user", table -> null)
+                .text(
+                        "initialization_warehouse",
+                        table -> table.definition()
+                                .schedule()
+                                .initializationWarehouse()
+                                .map(Name::last));
+        return Shown.withHistory(listing, Definition.KIND, show, context, table -> true);
+    }
+}

@@ -1,0 +1,48 @@
+package dev.firn.dynamic.internal.monitor;
+
+import dev.firn.api.FirnException;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.dynamic.internal.refresh.ViewRows;
+import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.Frontier;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.catalog.Shown;
+import dev.firn.sql.internal.syntax.Statement;
+import java.util.Optional;
+
+/** SHOW MATERIALIZED VIEWS. */
+public final class ShowMaterializedViews {
+    private ShowMaterializedViews() {}
+
+    public static Result execute(Statement.Show show, StatementContext context) {
+        return ShowDynamicTables.stored(context)
+                .text("source_database_name", view -> source(view, 0))
+                .text("source_schema_name", view -> source(view, 1))
+                .text("source_table_name", view -> source(view, 2))
+                .instant("refreshed_on", view -> view.definition().frontier().map(Frontier::dataTimestamp))
+                .text("owner", CatalogObject::owner)
+                .text("invalid", view -> problem(view, context).isPresent())
+                .text("invalid_reason", view -> problem(view, context))
+                .text("comment", CatalogObject::comment)
+                .text("text", view -> view.definition().text())
+                .text("is_secure", view -> false)
+                .text("owner_role_type", view -> "ROLE")
+                .result(Shown.objects(Definition.MATERIALIZED_VIEW, show, context));
+    }
+
+    private static Optional<String> source(CatalogObject<Definition> view, int part) {
+        return view.definition().status().revision().inputs().stream()
+                .findFirst()
+                .map(input -> input.name().parts().get(part));
+    }
+
+    private static Optional<String> problem(CatalogObject<Definition> view, StatementContext context) {
+        try {
+            new ViewRows(view, context).check();
+            return Optional.empty();
+        } catch (FirnException e) {
+            return Optional.of(e.problem());
+        }
+    }
+}

@@ -1,0 +1,159 @@
+package dev.firn.dynamic.internal.statement;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Lifetime;
+import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.internal.object.ObjectParameter;
+import dev.firn.catalog.internal.object.Traits;
+import dev.firn.catalog.internal.table.TableLayout;
+import dev.firn.dml.internal.define.LayoutOptions;
+import dev.firn.dml.internal.define.Storage;
+import dev.firn.dml.internal.describe.DescribeTable;
+import dev.firn.dynamic.RefreshTrigger;
+import dev.firn.dynamic.internal.monitor.ShowMaterializedViews;
+import dev.firn.dynamic.internal.refresh.RefreshRun;
+import dev.firn.dynamic.internal.refresh.ViewRows;
+import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.Lag;
+import dev.firn.dynamic.internal.table.Suspension;
+import dev.firn.engine.internal.statement.Cloner;
+import dev.firn.engine.internal.statement.Cloner.Original;
+import dev.firn.engine.internal.statement.Registry;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.StatementHandler.Effect;
+import dev.firn.engine.internal.statement.catalog.Alterations;
+import dev.firn.engine.internal.statement.catalog.Definitions;
+import dev.firn.engine.internal.statement.catalog.TraitOptions;
+import dev.firn.sql.internal.bind.Resolver;
+import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.internal.syntax.Alteration;
+import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.internal.syntax.TableAlteration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The statements of materialized views. A view is a dynamic table that {@linkplain ViewRows its readers} refresh. */
+final class MaterializedViews implements Cloner {
+    private static final ObjectKind<Definition> KIND = Definition.MATERIALIZED_VIEW;
+
+    /** A view has no past to read, and its rows can always be computed again. */
+    private static final Traits UNKEPT =
+            new Traits(Lifetime.TRANSIENT, Map.of(ObjectParameter.DATA_RETENTION_TIME_IN_DAYS, "0"));
+
+    static void install(Registry registry) {
+        registry.relation(KIND, MaterializedViews::open);
+        registry.cloner(KIND, new MaterializedViews());
+        registry.statement(
+                Statement.Create.class, Effect.DEFINE, MaterializedViews::create, "CREATE MATERIALIZED VIEW");
+        registry.statement(
+                Statement.Alter.class,
+                Effect.DEFINE,
+                (alter, context) -> Alterations.alter(KIND, alter, context, view -> alter(view, alter, context)),
+                "ALTER MATERIALIZED VIEW");
+        registry.statement(
+                Statement.OnObject.class,
+                Effect.DEFINE,
+                (drop, context) -> Definitions.drop(KIND, drop, context, view -> {}),
+                "DROP MATERIALIZED VIEW");
+        registry.statement(
+                Statement.OnObject.class,
+                Effect.READ,
+                (describe, context) -> DescribeTable.columnsOf(
+                        context.transaction().tables().load(context.require(KIND, describe.name()))),
+                "DESCRIBE MATERIALIZED VIEW");
+        registry.statement(Statement.Show.class, Effect.READ, ShowMaterializedViews::execute, "SHOW MATERIALIZED VIEW");
+        registry.statement(
+                Statement.Create.class,
+                Effect.DEFINE,
+                (clone, context) -> {
+                    throw ErrorCode.INVALID_STATEMENT
+                            .error("A materialized view is cloned only with its schema")
+                            .at(clone.position());
+                },
+                "CLONE MATERIALIZED VIEW");
+    }
+
+    private static Relation open(CatalogObject<?> object, Optional<Resolver.Moment> moment, StatementContext context) {
+        if (moment.isPresent()) {
+            throw ErrorCode.WRONG_OBJECT_KIND
+                    .error(object.title() + " has no past to read")
+                    .on(object.name());
+        }
+        return new ViewRows(context.objects().as(KIND, object), context);
+    }
+
+    private static Result create(Statement.Create create, StatementContext context) {
+        Definitions.requirePermanent(create);
+        Name name = context.qualify(KIND, create.name());
+        Options options = new Options(create.options(), create.position());
+        options.unsupported("COPY GRANTS");
+        TableLayout layout = LayoutOptions.read(options, context);
+        DefiningQuery query = DefiningQuery.of(create, name, Lag.MANUAL, context);
+        if (!query.query().dependsOnSourcesAlone()) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error("A materialized view cannot read the clock, the session or a random value")
+                    .at(create.name().position());
+        }
+        query.query().obstacle().ifPresent(obstacle -> {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error(obstacle + ", which a materialized view cannot have")
+                    .at(create.name().position())
+                    .withRemedy("Use a view, or a dynamic table.");
+        });
+        Definition definition = new Definition(
+                query.stored(),
+                create.text(),
+                false,
+                new Definition.Schedule(Lag.MANUAL, Optional.empty(), Optional.empty()),
+                Definition.Mode.AUTO,
+                Optional.empty(),
+                Optional.empty(),
+                query.status(context.now()));
+        return Definitions.create(KIND, create, options, definition, UNKEPT, context, view -> {
+            context.transaction().tables().create(view, query.columns(), layout);
+            new RefreshRun(context, RefreshTrigger.CREATION, create.name().position())
+                    .initialize(view, Optional.empty());
+        });
+    }
+
+    private static void alter(CatalogObject<Definition> view, Statement.Alter alter, StatementContext context) {
+        Alteration action = alter.action();
+        Definition definition = view.definition();
+        if (action.equals(new Alteration.Other("SUSPEND"))) {
+            context.objects()
+                    .update(view.withDefinition(definition.withSuspension(
+                            Suspension.since(context.now(), Suspension.Reason.USER_SUSPENDED))));
+        } else if (action.equals(new Alteration.Other("RESUME"))) {
+            definition
+                    .suspension()
+                    .ifPresent(own -> context.objects()
+                            .update(view.withDefinition(definition.withSuspension(own.ended(context.now())))));
+        } else if (action instanceof Alteration.Set set) {
+            Options options = new Options(set.options(), alter.position());
+            new Storage(view, context).set(options);
+            context.objects().update(Alterations.set(view, options, List.of(), context));
+            options.finish();
+        } else if (action instanceof Alteration.Unset unset) {
+            unset.names().forEach(name -> context.objects().update(TraitOptions.unset(view, name, List.of())));
+        } else if (action.equals(new Alteration.OfTable(new TableAlteration.DropClustering()))) {
+            new Storage(view, context).sortBy(List.of());
+        } else {
+            Alterations.move(KIND, view, alter, context);
+        }
+    }
+
+    /** The copy has no frontier, so its first reader fills it from whatever its names stand for. */
+    @Override
+    public void finish(Original original, CatalogObject<?> copy, Cloned all, StatementContext context) {
+        CatalogObject<Definition> clone = context.objects().as(KIND, copy);
+        Definition old = clone.definition();
+        context.objects()
+                .update(clone.withDefinition(old.withQuery(old.query().in(DynamicTravel.schemaIn(all, old)))
+                        .withStatus(Definition.Status.of(old.status().revision()))));
+    }
+}

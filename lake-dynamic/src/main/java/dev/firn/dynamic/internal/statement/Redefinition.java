@@ -1,0 +1,92 @@
+package dev.firn.dynamic.internal.statement;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Position;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Lifetime;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.internal.table.Tables;
+import dev.firn.dml.internal.define.Storage;
+import dev.firn.dynamic.internal.refresh.Region;
+import dev.firn.dynamic.internal.table.Columns;
+import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.Revision;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import java.util.List;
+
+/**
+ * CREATE OR ALTER of a table that exists. The object, its Iceberg table and its rows stay; if the query has come to mean
+ * something else, the next refresh sees that, and reinitialises.
+ */
+final class Redefinition {
+    private Redefinition() {}
+
+    static Result apply(
+            CatalogObject<Definition> old,
+            CreateDynamicTable.Wanted wanted,
+            Position region,
+            StatementContext context) {
+        Definition before = old.definition();
+        if (before.iceberg() != wanted.definition().iceberg()
+                || lifetime(old, wanted, context) != old.traits().lifetime()) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error("CREATE OR ALTER cannot change whether " + old.name() + " is TRANSIENT or ICEBERG")
+                    .on(old.name())
+                    .withRemedy("Use CREATE OR REPLACE.");
+        }
+        Revision revision = before.status().revision();
+        Definition after = wanted.definition()
+                .withStatus(before.status())
+                .withRevision(new Revision(
+                        revision.validFrom(),
+                        revision.triggers(),
+                        wanted.definition().status().revision().inputs()));
+        CatalogObject<Definition> changed = old.withDefinition(after)
+                .withComment(wanted.comment())
+                .withTraits(wanted.traits().withLifetime(old.traits().lifetime()));
+        Region.of(changed, wanted.columns(), context, region);
+
+        Tables tables = context.transaction().tables();
+        new Storage(old, context).conform(wanted.layout(), () -> {
+            IcebergTable table = tables.load(old);
+            Columns.change(
+                            table,
+                            wanted.columns(),
+                            before.frozen().isPresent() && after.frozen().isPresent())
+                    .ifPresent(draft -> tables.change(table, draft));
+        });
+        if (!tables.hasChanges() && meaning(old).equals(meaning(changed))) {
+            return Result.status("Dynamic table " + old.name().last() + " is unchanged.");
+        }
+        Revision.update(old, changed, context.transaction(), context.now());
+        return Result.status(
+                "Dynamic table " + old.name().last() + " successfully altered." + CreateDynamicTable.notes(wanted));
+    }
+
+    /** What is created in a transient schema is transient, whatever the statement says. */
+    private static Lifetime lifetime(
+            CatalogObject<Definition> table, CreateDynamicTable.Wanted wanted, StatementContext context) {
+        Lifetime inherited = context.objects()
+                .containerOf(table.name())
+                .orElseThrow()
+                .traits()
+                .lifetime();
+        return inherited == Lifetime.TRANSIENT
+                ? table.traits().lifetime()
+                : wanted.traits().lifetime();
+    }
+
+    /** The statement's own text is no part of it, as it may be laid out otherwise, or have begun CREATE OR REPLACE. */
+    private static List<Object> meaning(CatalogObject<Definition> table) {
+        Definition definition = table.definition();
+        return List.of(
+                definition.query(),
+                definition.schedule(),
+                definition.mode(),
+                definition.fullReason(),
+                definition.frozen(),
+                table.comment(),
+                table.traits());
+    }
+}

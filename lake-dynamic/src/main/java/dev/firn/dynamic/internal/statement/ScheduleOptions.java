@@ -1,0 +1,37 @@
+package dev.firn.dynamic.internal.statement;
+
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.Lag;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.sql.internal.syntax.Options;
+import java.util.Optional;
+
+/** Reads TARGET_LAG, SCHEDULER and the warehouses. */
+final class ScheduleOptions {
+    static final String INITIALIZATION_WAREHOUSE = "INITIALIZATION_WAREHOUSE";
+
+    private ScheduleOptions() {}
+
+    /** Returns the schedule of a new table. */
+    static Definition.Schedule read(Options options, StatementContext context) {
+        return new Definition.Schedule(
+                Lag.read(options, context).orElseThrow(() -> options.missing("TARGET_LAG")),
+                warehouse("WAREHOUSE", options, context).or(context.session()::warehouse),
+                warehouse(INITIALIZATION_WAREHOUSE, options, context));
+    }
+
+    /** Returns a schedule with what the options give. */
+    static Definition.Schedule set(Definition.Schedule old, Options options, StatementContext context) {
+        return new Definition.Schedule(
+                Lag.read(options, Optional.of(old.lag()), context).orElse(old.lag()),
+                warehouse("WAREHOUSE", options, context).or(old::warehouse),
+                warehouse(INITIALIZATION_WAREHOUSE, options, context).or(old::initializationWarehouse));
+    }
+
+    private static Optional<Name> warehouse(String option, Options options, StatementContext context) {
+        return options.name(option)
+                .map(warehouse -> context.require(Kinds.WAREHOUSE, warehouse).name());
+    }
+}

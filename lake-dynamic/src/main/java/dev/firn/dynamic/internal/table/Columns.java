@@ -1,0 +1,151 @@
+package dev.firn.dynamic.internal.table;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Field;
+import dev.firn.api.FirnException;
+import dev.firn.api.Name;
+import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.internal.table.SchemaDraft;
+import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.sql.internal.plan.Column;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.TableMetadata;
+
+/**
+ * Gives a table the columns that its query has come to have. A column that keeps its name keeps its field id, unless
+ * Iceberg cannot read the old values as the new type; any other reads NULL until the rows are rebuilt.
+ */
+public final class Columns {
+    private final IcebergTable table;
+    private final boolean keepsRows;
+    private final SchemaDraft draft;
+
+    private Columns(IcebergTable table, boolean keepsRows) {
+        this.table = table;
+        this.keepsRows = keepsRows;
+        this.draft = new SchemaDraft(table.metadata());
+    }
+
+    /**
+     * Returns the change after which a table has these columns; nothing if it has them now.
+     *
+     * @param keepsRows whether some rows are frozen, so that values which are lost would not be computed again
+     */
+    public static Optional<SchemaDraft> change(IcebergTable table, List<TableColumn> wanted, boolean keepsRows) {
+        SchemaDraft draft = new Columns(table, keepsRows)
+                .draft(wanted.stream().map(column -> asStored(column, table)).toList());
+        return draft.columns().equals(table.columns()) ? Optional.empty() : Optional.of(draft);
+    }
+
+    private static TableColumn asStored(TableColumn column, IcebergTable table) {
+        List<TableColumn> columns =
+                new SchemaDraft(table.metadata()).add(column, Optional.empty()).columns();
+        return columns.get(columns.size() - 1);
+    }
+
+    /** Returns the columns for a query that gives other ones than it did, as {@code SELECT *} does when its source changes. */
+    public static List<TableColumn> following(
+            Definition.StoredQuery query, List<Field> shape, List<Column> output, IcebergTable table) {
+        List<TableColumn> old = table.columns();
+        if (query.listed() && !names(shape).equals(names(query.columns()))) {
+            throw ErrorCode.INVALID_STATE
+                    .error("The query of " + table.name() + " no longer gives the columns that the table lists")
+                    .on(table.name())
+                    .withRemedy("Run CREATE OR ALTER with the new list.");
+        }
+        List<TableColumn> columns = new ArrayList<>();
+        for (Column column : output) {
+            Field field = shape.get(columns.size());
+            int before =
+                    query.listed() ? columns.size() : names(query.columns()).indexOf(field.name());
+            if (before < 0) {
+                columns.add(TableColumn.of(column.name(), column.type()));
+            } else {
+                TableColumn kept = old.get(before);
+                SqlType was = query.columns().get(before).type();
+                boolean follows = !was.equals(field.type()) && (!query.listed() || was.equals(kept.type()));
+                columns.add(
+                        follows
+                                ? new TableColumn(
+                                        kept.name(), column.type(), kept.nullable(), Optional.empty(), kept.comment())
+                                : kept);
+            }
+        }
+        return columns;
+    }
+
+    private static List<String> names(List<Field> fields) {
+        return fields.stream().map(Field::name).toList();
+    }
+
+    private SchemaDraft draft(List<TableColumn> wanted) {
+        Map<String, TableColumn> byName = new HashMap<>();
+        for (TableColumn column : wanted) {
+            if (byName.put(column.name(), column) != null) {
+                throw ErrorCode.INVALID_STATEMENT.error(
+                        "Column " + Name.quote(column.name()) + " appears twice in " + table.name());
+            }
+        }
+        List<TableColumn> old = table.columns();
+        for (int ordinal = old.size() - 1; ordinal >= 0; ordinal--) {
+            TableColumn next = byName.get(old.get(ordinal).name());
+            if (next == null || !readsAs(ordinal, next.type())) {
+                drop(ordinal, next != null);
+            }
+        }
+        for (int ordinal = 0; ordinal < wanted.size(); ordinal++) {
+            place(wanted.get(ordinal), ordinal);
+        }
+        return draft;
+    }
+
+    /** Types that Iceberg stores alike, such as text and JSON, or an instant and its offset, are not alike for that. */
+    private boolean readsAs(int ordinal, SqlType type) {
+        SqlType old = table.columns().get(ordinal).type();
+        boolean akin = old.kind() == type.kind() || (old.isExact() && type.isExact());
+        return old.equals(type) || (akin && !type.isStructured() && !type.isJson() && draft.promotes(ordinal, type));
+    }
+
+    private void drop(int ordinal, boolean retyped) {
+        TableMetadata metadata = table.metadata();
+        int id = metadata.schema().columns().get(ordinal).fieldId();
+        String what = "Column " + Name.quote(table.columns().get(ordinal).name()) + " of " + table.name()
+                + " cannot be " + (retyped ? "given this type" : "dropped");
+        if (metadata.specs().stream()
+                .anyMatch(spec -> !spec.getFieldsBySourceId(id).isEmpty())) {
+            throw refusal(what + ", as files are partitioned by it");
+        } else if (metadata.sortOrder().fields().stream().anyMatch(field -> field.sourceId() == id)) {
+            throw refusal(what + ", as the table is clustered by it");
+        } else if (retyped && keepsRows) {
+            throw refusal(what + ", as the frozen rows would lose their values");
+        }
+        draft.drop(ordinal);
+    }
+
+    private void place(TableColumn column, int ordinal) {
+        List<TableColumn> now = draft.columns();
+        int at = now.stream().map(TableColumn::name).toList().indexOf(column.name());
+        boolean mayHoldNull = at < 0 || now.get(at).nullable();
+        if (!column.nullable() && mayHoldNull && table.snapshot().isPresent()) {
+            throw refusal("Column " + Name.quote(column.name()) + " of " + table.name()
+                    + " cannot become NOT NULL, as the table has been filled");
+        }
+        if (at < 0) {
+            draft.add(column, Optional.empty()).move(now.size(), ordinal);
+            return;
+        }
+        if (!now.get(at).type().equals(column.type())) {
+            draft.retype(at, column.type());
+        }
+        draft.nullable(at, column.nullable()).comment(at, column.comment()).move(at, ordinal);
+    }
+
+    private FirnException refusal(String problem) {
+        return ErrorCode.INVALID_STATE.error(problem).on(table.name()).withRemedy("Use CREATE OR REPLACE.");
+    }
+}

@@ -1,0 +1,72 @@
+package dev.firn.dynamic.internal.table;
+
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.History;
+import dev.firn.catalog.internal.Transaction;
+import dev.firn.catalog.internal.object.CatalogObject;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A stretch of a table's life in which its query, schedule and suspension stayed: a row of the graph's history.
+ *
+ * @param triggers what began it
+ * @param inputs what the query named when it was defined
+ */
+public record Revision(Instant validFrom, List<Trigger> triggers, List<Input> inputs) {
+    public static final History.Topic<Ended> TOPIC =
+            new History.Topic<>("dynamic-graph", Ended.class, Duration.ofDays(7));
+
+    /** What can begin a revision. */
+    public enum Trigger {
+        CREATE_DYNAMIC_TABLE,
+        ALTER_QUERY,
+        ALTER_TARGET_LAG,
+        ALTER_WAREHOUSE,
+        SUSPEND,
+        RESUME
+    }
+
+    /** A table as it was when one of its revisions ended. */
+    public record Ended(String id, Name name, Definition definition, Instant validTo) {}
+
+    public static Revision first(Instant now, List<Input> inputs) {
+        return new Revision(now, List.of(Trigger.CREATE_DYNAMIC_TABLE), inputs);
+    }
+
+    /** Stores a changed table, and begins a revision if the change is of a kind that does. */
+    public static void update(
+            CatalogObject<Definition> old, CatalogObject<Definition> changed, Transaction transaction, Instant now) {
+        Definition definition = changed.definition();
+        List<Trigger> triggers = triggers(old.definition(), definition);
+        if (!triggers.isEmpty()) {
+            end(old, transaction, now);
+            definition = definition.withRevision(
+                    new Revision(now, triggers, definition.status().revision().inputs()));
+        }
+        transaction.objects().update(changed.withDefinition(definition));
+    }
+
+    public static void end(CatalogObject<Definition> table, Transaction transaction, Instant now) {
+        transaction.history().append(TOPIC, table.id(), new Ended(table.id(), table.name(), table.definition(), now));
+    }
+
+    private static List<Trigger> triggers(Definition old, Definition changed) {
+        List<Trigger> triggers = new ArrayList<>();
+        if (!old.query().text().equals(changed.query().text())) {
+            triggers.add(Trigger.ALTER_QUERY);
+        }
+        if (!old.lag().equals(changed.lag())) {
+            triggers.add(Trigger.ALTER_TARGET_LAG);
+        }
+        if (!old.schedule().warehouse().equals(changed.schedule().warehouse())) {
+            triggers.add(Trigger.ALTER_WAREHOUSE);
+        }
+        if (!old.suspension().equals(changed.suspension())) {
+            triggers.add(changed.isSuspended() ? Trigger.SUSPEND : Trigger.RESUME);
+        }
+        return triggers;
+    }
+}
