@@ -2,12 +2,14 @@ package dev.firn.catalog.internal;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.catalog.internal.integration.Connections;
 import dev.firn.catalog.internal.job.Jobs;
 import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.session.SessionLeases;
 import dev.firn.catalog.internal.staging.Secrets;
 import dev.firn.catalog.internal.staging.StoredJson;
+import dev.firn.catalog.internal.sync.CatalogSync;
 import dev.firn.catalog.internal.table.MetadataFiles;
 import dev.firn.volume.StorageLocation;
 import dev.firn.volume.internal.Volumes;
@@ -27,6 +29,8 @@ public final class Catalog {
     private final Volumes volumes;
     private final Clock clock;
     private final StoredJson json;
+    private final Connections connections;
+    private final CatalogSync sync = new CatalogSync(this);
     private final Jobs jobs;
     private final MetadataFiles metadataFiles = new MetadataFiles();
     private volatile String id = "";
@@ -34,6 +38,7 @@ public final class Catalog {
     private Catalog(Metastore metastore, Volumes volumes, Clock clock, Secrets secrets) {
         this.metastore = metastore;
         this.volumes = volumes;
+        this.connections = new Connections(volumes);
         this.clock = clock;
         this.json = new StoredJson(secrets);
         this.jobs = new Jobs(metastore, json, clock);
@@ -99,6 +104,15 @@ public final class Catalog {
         return volumes;
     }
 
+    /** Returns the open outside catalogs, which whoever opened this closes. */
+    public Connections connections() {
+        return connections;
+    }
+
+    public CatalogSync sync() {
+        return sync;
+    }
+
     String id() {
         return id;
     }
@@ -111,7 +125,7 @@ public final class Catalog {
         return json;
     }
 
-    MetadataFiles metadataFiles() {
+    public MetadataFiles metadataFiles() {
         return metadataFiles;
     }
 }

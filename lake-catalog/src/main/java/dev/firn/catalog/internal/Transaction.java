@@ -2,6 +2,8 @@ package dev.firn.catalog.internal;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.catalog.internal.integration.Integration;
+import dev.firn.catalog.internal.link.LinkedDatabases;
 import dev.firn.catalog.internal.metastore.Change;
 import dev.firn.catalog.internal.metastore.Condition;
 import dev.firn.catalog.internal.metastore.Metastore.Outcome;
@@ -14,6 +16,8 @@ import dev.firn.catalog.internal.staging.Conflicts;
 import dev.firn.catalog.internal.staging.Staging;
 import dev.firn.catalog.internal.table.Batches;
 import dev.firn.catalog.internal.table.DroppedTables;
+import dev.firn.catalog.internal.table.OutsideTables;
+import dev.firn.catalog.internal.table.Registrations;
 import dev.firn.catalog.internal.table.TableClones;
 import dev.firn.catalog.internal.table.Tables;
 import dev.firn.catalog.internal.table.Timelines;
@@ -24,6 +28,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -41,6 +47,8 @@ public final class Transaction implements AutoCloseable {
     private final Staging staging;
     private final CatalogObjects objects;
     private final Tables tables;
+    private final OutsideTables outside;
+    private final LinkedDatabases links;
     private final History history;
     private final Statements statements;
     private final Pins pins;
@@ -51,8 +59,10 @@ public final class Transaction implements AutoCloseable {
     Transaction(Catalog catalog, String role) {
         this.catalog = catalog;
         this.staging = new Staging(catalog.metastore(), catalog.json());
-        this.objects = new CatalogObjects(staging, catalog.clock(), role, this::beforeDrop);
-        this.tables = new Tables(staging, objects, catalog.volumes(), catalog.metadataFiles());
+        this.links = new LinkedDatabases(this, staging, catalog);
+        this.outside = new OutsideTables(this, staging, catalog);
+        this.objects = new CatalogObjects(staging, catalog.clock(), role, this::beforeDrop, links);
+        this.tables = new Tables(staging, objects, catalog.volumes(), catalog.metadataFiles(), outside);
         this.history = new History(staging, catalog.clock());
         this.statements = new Statements(staging, catalog.clock(), catalog.id());
         this.pins = new Pins(staging, objects, tables);
@@ -79,6 +89,22 @@ public final class Transaction implements AutoCloseable {
         return new Notes(staging, objects);
     }
 
+    public OutsideTables outside() {
+        return outside;
+    }
+
+    public Registrations registrations() {
+        return new Registrations(this, staging, catalog.volumes());
+    }
+
+    public LinkedDatabases links() {
+        return links;
+    }
+
+    public Intents intents() {
+        return new Intents(this, staging);
+    }
+
     public Batches batches() {
         checkOpen();
         return new Batches(staging);
@@ -86,7 +112,7 @@ public final class Transaction implements AutoCloseable {
 
     public Timelines timelines() {
         checkOpen();
-        return new Timelines(staging, objects, catalog.clock());
+        return new Timelines(staging, objects, outside, catalog.clock());
     }
 
     public DroppedTables dropped() {
@@ -127,7 +153,7 @@ public final class Transaction implements AutoCloseable {
         return new Footprint(staging, catalog.clock());
     }
 
-    Staging staging() {
+    public Staging staging() {
         return staging;
     }
 
@@ -144,6 +170,9 @@ public final class Transaction implements AutoCloseable {
             undoObjects.run();
             undoTables.run();
             afterCommit.subList(actions, afterCommit.size()).clear();
+            if (links.wasBehind()) {
+                return statement(work);
+            }
             throw e;
         } finally {
             staging.releaseView();
@@ -163,7 +192,11 @@ public final class Transaction implements AutoCloseable {
             if (staging.changes().isEmpty() && !tables.hasChanges()) {
                 return;
             }
-            for (int attempt = 1; attempt() == Outcome.REFUSED; attempt++) {
+            if (objects.anyOf(Integration.KIND)) {
+                Set<String> changed = changedObjects();
+                afterCommit(() -> catalog.sync().afterCommit(changed));
+            }
+            for (int attempt = 1; attempt(attempt) == Outcome.REFUSED; attempt++) {
                 if (attempt == MAX_ATTEMPTS) {
                     throw Conflicts.on("A table of this transaction");
                 }
@@ -181,7 +214,13 @@ public final class Transaction implements AutoCloseable {
         afterCommit.add(action);
     }
 
-    private Outcome attempt() {
+    private Set<String> changedObjects() {
+        Set<String> ids = new TreeSet<>(objects.changedIds());
+        ids.addAll(tables.changedIds());
+        return ids;
+    }
+
+    private Outcome attempt(int number) {
         staging.releaseView();
         Optional<String> broken = staging.brokenCondition();
         if (broken.isPresent()) {
@@ -192,11 +231,9 @@ public final class Transaction implements AutoCloseable {
         grace.prepare(conditions);
         pins.prepare(conditions);
         Instant time = tables.prepare(conditions, changes, catalog.clock());
-        changes.addAll(statements.events(time));
+        List<Change> records = new ArrayList<>(statements.events(time));
         changes.addAll(pastNames().events(time));
-        staging.releaseView();
-
-        return staging.send(conditions, changes);
+        return intents().commit(conditions, changes, records, number, time);
     }
 
     private void checkOpen() {

@@ -18,6 +18,7 @@ public final class Volumes implements AutoCloseable {
     private final Stores stores;
     private final Map<StorageLocation, Volume> volumes = new HashMap<>();
     private final Set<String> conditional = ConcurrentHashMap.newKeySet();
+    private final Map<String, String> environment;
     private boolean closed;
 
     /** Touches neither disk nor network. */
@@ -25,6 +26,12 @@ public final class Volumes implements AutoCloseable {
         this.operations = new Operations(interceptor);
         this.cache = new FileCache(settings.cacheFolder(), settings.cacheBytes());
         this.stores = new Stores(settings, cache);
+        this.environment = settings.environment();
+    }
+
+    /** Returns the variables that {@code env:NAME} references are read from. */
+    public Map<String, String> environment() {
+        return environment;
     }
 
     /** Returns the volume at a location, without reaching out to it. */

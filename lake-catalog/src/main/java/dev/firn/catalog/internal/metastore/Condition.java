@@ -4,6 +4,14 @@ package dev.firn.catalog.internal.metastore;
 public sealed interface Condition {
     boolean holdsIn(Metastore.View view);
 
+    /** Tells whether a change to a key could break this. */
+    default boolean covers(String changed) {
+        if (this instanceof NothingNewer range) {
+            return changed.startsWith(range.prefix());
+        }
+        return changed.equals(this instanceof AtVersion at ? at.key() : ((Present) this).key());
+    }
+
     /** The key is at this version. Version 0 means that it is absent. */
     record AtVersion(String key, long version) implements Condition {
         /** Returns the condition that a key stays as a view shows it. */

@@ -21,6 +21,9 @@ import java.util.stream.Stream;
 
 /** The named objects as one transaction sees and changes them. Every name given here is a full name. */
 public final class CatalogObjects {
+    /** Stands for the account among the ids of objects. */
+    public static final String ACCOUNT_ID = StoredObject.ACCOUNT;
+
     private static final int MAX_NAME_LENGTH = 255;
 
     private final Staging staging;
@@ -29,9 +32,12 @@ public final class CatalogObjects {
     private final Optional<String> session;
     private final Consumer<CatalogObject<?>> beforeDrop;
 
-    /** The last argument lets go of what an object owns, or throws to refuse the drop. */
-    public CatalogObjects(Staging staging, Clock clock, String role, Consumer<CatalogObject<?>> beforeDrop) {
-        this(staging, clock, role, beforeDrop, Optional.empty());
+    private final Mirror mirror;
+
+    /** The consumer lets go of what an object owns, or throws to refuse the drop. */
+    public CatalogObjects(
+            Staging staging, Clock clock, String role, Consumer<CatalogObject<?>> beforeDrop, Mirror mirror) {
+        this(staging, clock, role, beforeDrop, mirror, Optional.empty());
     }
 
     private CatalogObjects(
@@ -39,7 +45,9 @@ public final class CatalogObjects {
             Clock clock,
             String role,
             Consumer<CatalogObject<?>> beforeDrop,
+            Mirror mirror,
             Optional<String> session) {
+        this.mirror = mirror;
         this.session = session;
         this.staging = staging;
         this.clock = clock;
@@ -49,7 +57,7 @@ public final class CatalogObjects {
 
     /** Returns the same objects, and over them a session's temporary ones. Without a session, none has a name. */
     public CatalogObjects seenBy(String sessionId) {
-        return new CatalogObjects(staging, clock, role, beforeDrop, Optional.of(sessionId));
+        return new CatalogObjects(staging, clock, role, beforeDrop, mirror, Optional.of(sessionId));
     }
 
     /** Returns the object with this name, if there is one and it is of this kind. */
@@ -59,6 +67,15 @@ public final class CatalogObjects {
 
     /** Returns the object with this name in a kind's name space, whatever its own kind is. */
     public Optional<CatalogObject<?>> findAny(ObjectKind<?> kind, Name name) {
+        return findExactly(kind, name)
+                .or(() -> mirror.otherSpelling(name).flatMap(other -> findExactly(kind, other)))
+                .or(() -> {
+                    mirror.catchUp(name);
+                    return Optional.empty();
+                });
+    }
+
+    private Optional<CatalogObject<?>> findExactly(ObjectKind<?> kind, Name name) {
         return nameSpaces(kind)
                 .flatMap(space -> findIn(space, kind, name).stream())
                 .findFirst();
@@ -66,6 +83,7 @@ public final class CatalogObjects {
 
     /** Returns what holds the name that a new object would take. Temporary and lasting objects are no rivals. */
     public Optional<CatalogObject<?>> rival(ObjectKind<?> kind, Name name, Traits traits) {
+        mirror.catchUp(name);
         return findIn(nameSpace(kind, traits), kind, name);
     }
 
@@ -151,6 +169,22 @@ public final class CatalogObjects {
         staging.put(StoredObject.ACCOUNT, traits, "The account");
     }
 
+    /** Tells whether the account has an object of a kind that lives in it, without reading any. */
+    public boolean anyOf(ObjectKind<?> kind) {
+        return !staging.view()
+                .scan(StoredObject.namesPrefix(StoredObject.ACCOUNT, kind.nameSpace()))
+                .isEmpty();
+    }
+
+    /** Returns the ids of the objects that the transaction has created, changed or dropped. */
+    public List<String> changedIds() {
+        String prefix = StoredObject.key("");
+        return staging.writtenKeys().stream()
+                .filter(key -> key.startsWith(prefix) || key.equals(ACCOUNT_ID))
+                .map(key -> key.substring(key.indexOf('/') + 1))
+                .toList();
+    }
+
     /** Returns every object of a kind, in name order. */
     public <T> List<CatalogObject<T>> list(ObjectKind<T> kind) {
         return listUnder(kind, StoredObject.ACCOUNT, List.of());
@@ -158,6 +192,9 @@ public final class CatalogObjects {
 
     /** Returns the objects of a kind inside a database or schema, which must exist, in name order. */
     public <T> List<CatalogObject<T>> list(ObjectKind<T> kind, Name container) {
+        if (kind.equals(Kinds.TABLE) || kind.equals(Kinds.SCHEMA)) {
+            mirror.catchUp(container, kind.level().nameParts());
+        }
         return listUnder(kind, requireContainer(container.parts()), container.parts());
     }
 
@@ -229,6 +266,7 @@ public final class CatalogObjects {
                 staging.json().tree(definition));
         CatalogObject<?> created = opaque(new Versioned<>(stored, 0), name);
         store(stored, created.title());
+        mirror.created(created);
         return Optional.of(as(kind, created));
     }
 
@@ -260,6 +298,7 @@ public final class CatalogObjects {
         }
         staging.delete(stored.nameKey(), object.title());
         store(moved, object.title());
+        mirror.renamed(object, to);
     }
 
     /** Trades the names of two objects of one kind. */
@@ -272,6 +311,8 @@ public final class CatalogObjects {
         if (!first.nameSpace().equals(second.nameSpace())) {
             throw ErrorCode.INVALID_STATEMENT.error("A temporary object cannot be swapped with a lasting one");
         }
+        mirror.refuse(one.name(), "SWAP");
+        mirror.refuse(other.name(), "SWAP");
         checkFits(one, other.name());
         checkFits(other, one.name());
         store(first.movedTo(second.parent(), second.name()), one.title());
@@ -315,8 +356,11 @@ public final class CatalogObjects {
         // With the condition in claimParent, this lets no child be born under a container that is being dropped.
         staging.requireNothingNewer(StoredObject.childrenPrefix(object.id()), object.title());
         children(object).forEach(child -> drop(child, root));
+        boolean forGood = mirror.dropped(object, root);
         beforeDrop.accept(object);
-        dropped().add(stored, object, root);
+        if (!forGood) {
+            dropped().add(stored, object, root);
+        }
         staging.delete(stored.nameKey(), object.title());
         staging.delete(StoredObject.key(object.id()), object.title());
         stored.temporary().ifPresent(entry -> staging.delete(entry.key(), object.title()));

@@ -8,6 +8,10 @@ public enum ObjectParameter {
     EXTERNAL_VOLUME("SNOWFLAKE_MANAGED"),
     /** The folder that new tables without a BASE_LOCATION go to, in place of their database's and schema's. */
     BASE_LOCATION_PREFIX(""),
+    /** The catalog integration of new Iceberg tables that name none. */
+    CATALOG("SNOWFLAKE"),
+    /** The catalog integration that managed tables are published in; empty for none. */
+    CATALOG_SYNC(""),
     /** The shortest TARGET_LAG that a dynamic table may be given. Only the account has it. */
     MIN_TARGET_LAG_SECONDS("60");
 
@@ -19,7 +23,7 @@ public enum ObjectParameter {
 
     /** Tells whether the value is a string, and not a number. */
     public boolean isText() {
-        return this == EXTERNAL_VOLUME || this == BASE_LOCATION_PREFIX;
+        return this == EXTERNAL_VOLUME || this == BASE_LOCATION_PREFIX || this == CATALOG || this == CATALOG_SYNC;
     }
 
     public String initial() {

@@ -6,6 +6,7 @@ import dev.firn.catalog.internal.metastore.Change;
 import dev.firn.catalog.internal.metastore.Condition;
 import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.catalog.internal.metastore.Metastore.Outcome;
+import dev.firn.catalog.internal.metastore.Metastore.View;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -26,8 +27,9 @@ import org.jspecify.annotations.Nullable;
 public final class Staging implements AutoCloseable {
     private final Metastore metastore;
     private final StoredJson json;
-    private Metastore.@Nullable View view;
+    private @Nullable View view;
     private long firstVersion = Long.MAX_VALUE;
+    private long views;
     private NavigableMap<String, Optional<String>> writes = new TreeMap<>();
     private Map<Condition, String> conditions = new LinkedHashMap<>();
     private List<Change.Append> events = new ArrayList<>();
@@ -49,12 +51,19 @@ public final class Staging implements AutoCloseable {
     }
 
     /** Returns the committed state, which is fixed by the first read after {@link #releaseView}. */
-    public Metastore.View view() {
+    public View view() {
         if (view == null) {
             view = metastore.view();
+            views++;
             firstVersion = Math.min(firstVersion, view.version());
         }
         return view;
+    }
+
+    /** Returns a number that changes whenever the view does, so that what is read beside it can be as old as it is. */
+    public long viewNumber() {
+        view();
+        return views;
     }
 
     /** Returns the version of the first view that was read. */
@@ -64,7 +73,7 @@ public final class Staging implements AutoCloseable {
 
     /** Lets go of the view, so that the next read sees what others have committed since. */
     public void releaseView() {
-        Metastore.View held = view;
+        View held = view;
         view = null;
         if (held != null) {
             held.close();

@@ -64,7 +64,21 @@ public final class StoredJson {
                 return new Credentials(sealed.keyId(), sealed.secretKey(), sealed.token()).map(secrets::unseal);
             }
         };
+        StdConverter<Secret, String> hide = new StdConverter<>() {
+            @Override
+            public String convert(Secret plain) {
+                return secrets.seal(plain.value());
+            }
+        };
+        StdConverter<String, Secret> reveal = new StdConverter<>() {
+            @Override
+            public Secret convert(String sealed) {
+                return new Secret(secrets.unseal(sealed));
+            }
+        };
         return new SimpleModule()
+                .addSerializer(Secret.class, new StdDelegatingSerializer(hide))
+                .addDeserializer(Secret.class, new StdDelegatingDeserializer<>(reveal))
                 .addSerializer(Credentials.class, new StdDelegatingSerializer(seal))
                 .addDeserializer(Credentials.class, new StdDelegatingDeserializer<>(unseal));
     }

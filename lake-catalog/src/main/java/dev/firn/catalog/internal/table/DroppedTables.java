@@ -44,8 +44,11 @@ public final class DroppedTables {
         staging.view().scan(prefix).stream()
                 .flatMap(entry -> objects.byId(entry.key().substring(prefix.length())).stream())
                 .forEach(owner -> staging.get(TablePointer.key(owner.id()), TablePointer.class)
+                        .filter(TablePointer::isManaged)
                         .ifPresent(pointer -> kept.add(kept(owner, pointer, Optional.empty()))));
-        objects.dropped().all().forEach(dropped -> kept(dropped).ifPresent(kept::add));
+        objects.dropped().all().stream()
+                .filter(this::isManaged)
+                .forEach(dropped -> kept(dropped).ifPresent(kept::add));
         return kept;
     }
 
@@ -53,8 +56,13 @@ public final class DroppedTables {
     public List<Footprint.Root> roots() {
         return Stream.of(TablePointer.key(""), TablePointer.droppedKey(""))
                 .flatMap(prefix -> staging.scan(prefix, TablePointer.class).stream())
+                .filter(TablePointer::isManaged)
                 .map(pointer -> new Footprint.Root(pointer.volumeId(), pointer.metadataLocation()))
                 .toList();
+    }
+
+    private boolean isManaged(DroppedObject dropped) {
+        return pointer(dropped).filter(TablePointer::isManaged).isPresent();
     }
 
     private Optional<KeptTable> kept(DroppedObject dropped) {
@@ -79,12 +87,16 @@ public final class DroppedTables {
         for (DroppedObject dropped : objects.dropped().all()) {
             CatalogObject<?> object = dropped.object();
             if (!clock.instant().isBefore(dropped.keptUntil()) && !tables.holdsFiles(object.id())) {
+                boolean managed = isManaged(dropped);
                 kept(dropped).ifPresent(table -> {
                     staging.delete(TablePointer.droppedKey(object.id()), object.title());
                     staging.delete(Tables.usesPrefix(table.volume().id()) + object.id(), object.title());
                     timelines.forget(object);
                     new Batches(staging).forget(object);
-                    forgotten.add(table);
+                    new Footprint(staging, clock).recall(object.id(), Footprint.Loan.FILE);
+                    if (managed) {
+                        forgotten.add(table);
+                    }
                 });
                 objects.dropped().forget(dropped);
             }

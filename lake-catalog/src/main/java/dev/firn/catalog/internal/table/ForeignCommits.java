@@ -60,6 +60,11 @@ public final class ForeignCommits {
 
     /** Stages the next state of a table. It conflicts with any other commit. */
     public IcebergTable change(IcebergTable table, TableMetadata next) {
+        if (table.origin().isPresent()) {
+            throw new org.apache.iceberg.exceptions.ForbiddenException(
+                    "%s is externally managed: write to it through its own catalog.",
+                    table.owner().title());
+        }
         TableMetadata base = table.metadata();
         ForeignMetadata.checkChange(base, next);
         new ForeignFiles(next, table.volume().io(), outside)

@@ -18,7 +18,7 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 
 /**
- * One state of a managed table: what was committed when it was loaded, with the changes that its transaction had staged
+ * One state of a table: what was committed when it was loaded, with the changes that its transaction had staged
  * by then. It never changes, and can still be read after the transaction has ended.
  */
 public final class IcebergTable {
@@ -36,7 +36,11 @@ public final class IcebergTable {
      *
      * @param version of the pointer; 0 for a table that has not been committed yet
      */
-    record Base(TablePointer pointer, long version, TableMetadata metadata) {}
+    record Base(TablePointer pointer, long version, TableMetadata metadata) {
+        boolean isSameAs(Base other) {
+            return version == other.version && pointer.metadataLocation().equals(other.pointer.metadataLocation());
+        }
+    }
 
     IcebergTable(CatalogObject<?> owner, Home home, Base base) {
         this(owner, home, base, List.of(), base.metadata());
@@ -58,6 +62,11 @@ public final class IcebergTable {
 
     public Name name() {
         return owner.name();
+    }
+
+    /** Returns where the table comes from, if it is externally managed. */
+    public Optional<Origin> origin() {
+        return base.pointer().origin();
     }
 
     public Volume volume() {

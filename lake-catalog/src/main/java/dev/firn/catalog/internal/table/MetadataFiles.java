@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
@@ -44,12 +45,16 @@ public final class MetadataFiles {
         return remember(TableMetadataParser.fromJson(location, json));
     }
 
+    Optional<TableMetadata> remembered(String location) {
+        return Optional.ofNullable(cached(location));
+    }
+
     private synchronized @Nullable TableMetadata cached(String location) {
         TableMetadata last = byFolder.get(folder(location));
         return last != null && last.metadataFileLocation().equals(location) ? last : null;
     }
 
-    private synchronized TableMetadata remember(TableMetadata metadata) {
+    synchronized TableMetadata remember(TableMetadata metadata) {
         byFolder.put(folder(metadata.metadataFileLocation()), metadata);
         if (byFolder.size() > CACHED_TABLES) {
             byFolder.remove(byFolder.keySet().iterator().next());

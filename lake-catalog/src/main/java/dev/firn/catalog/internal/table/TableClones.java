@@ -3,6 +3,7 @@ package dev.firn.catalog.internal.table;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds.ExternalVolume;
 import dev.firn.catalog.internal.object.ObjectParameter;
@@ -34,6 +35,12 @@ public final class TableClones {
      * @param alsoKept other snapshots that the clone keeps for the sake of a pin; Time Travel does not reach them
      */
     public IcebergTable create(CatalogObject<?> owner, IcebergTable source, long snapshot, Set<Long> alsoKept) {
+        if (source.origin().isPresent()) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error(source.owner().title() + " is externally managed, and cannot be cloned")
+                    .on(source.name())
+                    .withRemedy("Copy its rows with CREATE TABLE ... AS SELECT.");
+        }
         CatalogObject<ExternalVolume> volume =
                 dropped.liveVolume(dropped.anyVolume(source.base().pointer()), source.owner());
         Tables.checkWritable(volume);

@@ -12,6 +12,7 @@ import java.util.Optional;
  * @param baseLocation a folder inside the volume; if empty, it is made from the table's name
  * @param sortedBy what written files are sorted by
  * @param properties Iceberg table properties
+ * @param catalog the catalog that was asked for, which must be that of the table's database
  */
 public record TableLayout(
         Optional<Name> volume,
@@ -19,11 +20,22 @@ public record TableLayout(
         int formatVersion,
         List<PartitionTerm> partitionedBy,
         List<PartitionTerm> sortedBy,
-        Map<String, String> properties) {
+        Map<String, String> properties,
+        Optional<Name> catalog) {
 
     /** Format version 2 on the inherited volume, neither partitioned nor sorted. */
     public static final TableLayout DEFAULT =
             new TableLayout(Optional.empty(), Optional.empty(), 2, List.of(), List.of(), Map.of());
+
+    public TableLayout(
+            Optional<Name> volume,
+            Optional<String> baseLocation,
+            int formatVersion,
+            List<PartitionTerm> partitionedBy,
+            List<PartitionTerm> sortedBy,
+            Map<String, String> properties) {
+        this(volume, baseLocation, formatVersion, partitionedBy, sortedBy, properties, Optional.empty());
+    }
 
     public TableLayout withPartitionedBy(List<PartitionTerm> terms) {
         return new TableLayout(volume, baseLocation, formatVersion, terms, sortedBy, properties);

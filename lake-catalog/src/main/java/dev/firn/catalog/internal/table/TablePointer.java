@@ -1,17 +1,20 @@
 package dev.firn.catalog.internal.table;
 
 import java.time.Instant;
+import java.util.Optional;
 
 /**
- * What the metastore holds of a managed table.
+ * What the metastore holds of a table.
  *
  * @param baseLocation the table's folder, relative to its volume
  * @param committedOn the time of its last commit, before which no later one is dated
+ * @param origin absent for a managed table. Of one in an outside catalog, the metadata location is not stored
  */
-record TablePointer(String volumeId, String baseLocation, String metadataLocation, Instant committedOn) {
+record TablePointer(
+        String volumeId, String baseLocation, String metadataLocation, Instant committedOn, Optional<Origin> origin) {
     /** Returns the pointer of a table that has not been committed yet. */
     static TablePointer unwritten(String volumeId, String baseLocation) {
-        return new TablePointer(volumeId, baseLocation, "", Instant.EPOCH);
+        return new TablePointer(volumeId, baseLocation, "", Instant.EPOCH, Optional.empty());
     }
 
     static String key(String ownerId) {
@@ -24,10 +27,18 @@ record TablePointer(String volumeId, String baseLocation, String metadataLocatio
     }
 
     TablePointer at(String location, Instant time) {
-        return new TablePointer(volumeId, baseLocation, location, time);
+        return new TablePointer(volumeId, baseLocation, location, time, origin);
+    }
+
+    boolean isManaged() {
+        return origin.isEmpty();
+    }
+
+    TablePointer from(Origin other) {
+        return new TablePointer(volumeId, baseLocation, metadataLocation, committedOn, Optional.of(other));
     }
 
     TablePointer in(String otherVolumeId) {
-        return new TablePointer(otherVolumeId, baseLocation, metadataLocation, committedOn);
+        return new TablePointer(otherVolumeId, baseLocation, metadataLocation, committedOn, origin);
     }
 }

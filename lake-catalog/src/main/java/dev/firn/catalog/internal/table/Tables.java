@@ -25,7 +25,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.ValidationException;
 
@@ -35,13 +37,16 @@ public final class Tables {
     private final CatalogObjects objects;
     private final Volumes volumes;
     private final MetadataFiles files;
+    private final OutsideTables outside;
     private final Map<String, TableMetadata> prepared = new HashMap<>();
     private Map<String, IcebergTable> staged = new LinkedHashMap<>();
 
     /** That a table has files in a volume. */
     private record Use(String ownerId) {}
 
-    public Tables(Staging staging, CatalogObjects objects, Volumes volumes, MetadataFiles files) {
+    public Tables(
+            Staging staging, CatalogObjects objects, Volumes volumes, MetadataFiles files, OutsideTables outside) {
+        this.outside = outside;
         this.staging = staging;
         this.objects = objects;
         this.volumes = volumes;
@@ -54,6 +59,10 @@ public final class Tables {
             throw new IllegalStateException(owner + " has a table already");
         }
         NewTable table = new NewTable(columns, layout);
+        return outside.create(owner, table, layout).orElseGet(() -> createManaged(owner, table, layout));
+    }
+
+    private IcebergTable createManaged(CatalogObject<?> owner, NewTable table, TableLayout layout) {
         CatalogObject<ExternalVolume> volume =
                 objects.require(Kinds.EXTERNAL_VOLUME, layout.volume().orElseGet(() -> inheritedVolume(owner)));
         checkWritable(volume);
@@ -77,16 +86,42 @@ public final class Tables {
     /** Stages the first metadata of an object's table. */
     IcebergTable adopt(
             CatalogObject<?> owner, CatalogObject<ExternalVolume> volume, String folder, TableMetadata metadata) {
+        outside.refuseInLinked(owner);
         Footprint.claim(staging, volume, metadata.location());
         objects.requireExists(owner);
         use(volume, owner);
         Base base = new Base(TablePointer.unwritten(volume.id(), folder), 0, metadata);
-        IcebergTable created = new IcebergTable(owner, home(volume), base);
-        staged.put(owner.id(), created);
-        return created;
+        return stage(new IcebergTable(owner, home(volume), base));
     }
 
-    void use(CatalogObject<ExternalVolume> volume, CatalogObject<?> owner) {
+    IcebergTable stage(IcebergTable table) {
+        if (table.origin().isPresent()
+                && stagedOutside()
+                        .filter(other ->
+                                !other.owner().id().equals(table.owner().id()))
+                        .isPresent()) {
+            throw ErrorCode.INVALID_TRANSACTION_STATE
+                    .error("A transaction can write to only one externally managed table")
+                    .on(table.name())
+                    .withRemedy("Commit before writing to the next.");
+        }
+        staged.put(table.owner().id(), table);
+        return table;
+    }
+
+    Optional<IcebergTable> stagedOutside() {
+        return staged.values().stream()
+                .filter(table -> table.origin().isPresent())
+                .findFirst();
+    }
+
+    /** Returns the ids of the objects whose tables the transaction changes. */
+    public Set<String> changedIds() {
+        return Set.copyOf(staged.keySet());
+    }
+
+    /** Keeps a volume from being dropped while an object exists. */
+    public void use(CatalogObject<ExternalVolume> volume, CatalogObject<?> owner) {
         objects.requireUnchanged(volume);
         staging.put(usesPrefix(volume.id()) + owner.id(), new Use(owner.id()), owner.title());
     }
@@ -114,6 +149,9 @@ public final class Tables {
 
     IcebergTable open(
             CatalogObject<?> owner, CatalogObject<ExternalVolume> volume, TablePointer pointer, long version) {
+        if (pointer.origin().isPresent()) {
+            return outside.open(owner, volume, pointer, version);
+        }
         Home home = home(volume);
         TableMetadata metadata = files.read(home.volume().io(), pointer.metadataLocation());
         return new IcebergTable(owner, home, new Base(pointer, version, metadata));
@@ -130,6 +168,7 @@ public final class Tables {
 
     /** Fails unless files may be written for a table. */
     public void checkWritable(IcebergTable table) {
+        table.origin().ifPresent(origin -> outside.checkWritable(table));
         checkWritable(volume(table.base().pointer()));
     }
 
@@ -151,20 +190,19 @@ public final class Tables {
     public IcebergTable change(IcebergTable read, TableChange change) {
         IcebergTable current = load(read.owner());
         checkWritable(current);
-        if (read.base().version() != current.base().version()) {
+        if (!read.base().isSameAs(current.base())) {
             checkSurvives(change, read.base().metadata(), current.base().metadata(), current);
         }
         if (read.changes().size() < current.changes().size()) {
             // What this transaction has staged since the read can invalidate the change just as another's commit can.
             checkSurvives(change, read.metadata(), current.metadata(), current);
         }
-        IcebergTable result = apply(change, current);
-        staged.put(read.owner().id(), result);
-        return result;
+        return stage(apply(change, current));
     }
 
     /** Makes the commit fail if anyone else has committed to the table since it was loaded, whatever they did. */
     public void requireUnmoved(IcebergTable table) {
+        table.origin().ifPresent(origin -> outside.requireUnmoved(table));
         staging.requireVersion(
                 TablePointer.key(table.owner().id()),
                 table.base().version(),
@@ -176,10 +214,17 @@ public final class Tables {
         CatalogObject<?> owner = own.owner();
         Base old = own.base();
         if (old.version() == 0
-                || new Condition.AtVersion(TablePointer.key(owner.id()), old.version()).holdsIn(staging.view())) {
+                || (own.origin().isEmpty()
+                        && new Condition.AtVersion(TablePointer.key(owner.id()), old.version())
+                                .holdsIn(staging.view()))) {
             return own;
         }
         IcebergTable table = committed(owner).orElseThrow(() -> Conflicts.on(owner.title()));
+        if (table.base().isSameAs(old)) {
+            return own;
+        } else if (own.changes().isEmpty() || !own.origin().equals(table.origin())) {
+            throw Conflicts.on(owner.title());
+        }
         for (TableChange change : own.changes()) {
             checkSurvives(change, old.metadata(), table.base().metadata(), table);
             table = apply(change, table);
@@ -189,7 +234,9 @@ public final class Tables {
     }
 
     private static void checkSurvives(TableChange change, TableMetadata read, TableMetadata now, IcebergTable table) {
-        if (!change.survives(read, new BufferingOperations(now, table.volume().io(), false))) {
+        if (!Objects.equals(read.uuid(), now.uuid())
+                || !change.survives(
+                        read, new BufferingOperations(now, table.volume().io(), false))) {
             throw Conflicts.on(table.owner().title());
         }
     }
@@ -212,7 +259,9 @@ public final class Tables {
         Optional<TablePointer> committed = staging.get(key, TablePointer.class);
         if (committed.isPresent()) {
             staging.delete(key, object.title());
-            staging.put(TablePointer.droppedKey(object.id()), committed.get(), object.title());
+            if (!outside.release(object, committed.get())) {
+                staging.put(TablePointer.droppedKey(object.id()), committed.get(), object.title());
+            }
         } else if (own != null) {
             staging.delete(usesPrefix(own.base().pointer().volumeId()) + object.id(), object.title());
         }
@@ -233,6 +282,11 @@ public final class Tables {
                     .withRemedy("Drop its tables first.");
         }
         staging.requireNothingNewer(usesPrefix(volume.id()), volume.title());
+    }
+
+    /** Undoes {@link #use} for an object that owns no table. */
+    public void stopUsing(String volumeId, CatalogObject<?> object) {
+        staging.delete(usesPrefix(volumeId) + object.id(), object.title());
     }
 
     /** Returns the objects whose tables are in a volume. */
@@ -266,6 +320,9 @@ public final class Tables {
         Map<IcebergTable, String> written = new LinkedHashMap<>();
         for (IcebergTable own : List.copyOf(staged.values())) {
             IcebergTable table = rebased(own);
+            if (table.origin().isPresent()) {
+                continue;
+            }
             TableMetadata file = files.write(table.volume().io(), table.metadata(), table.metadataLocation());
             prepared.put(table.owner().id(), file);
             written.put(table, file.metadataFileLocation());

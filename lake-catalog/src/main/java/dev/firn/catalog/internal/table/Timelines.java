@@ -1,5 +1,6 @@
 package dev.firn.catalog.internal.table;
 
+import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.metastore.Change;
 import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.catalog.internal.object.CatalogObject;
@@ -11,12 +12,15 @@ import dev.firn.catalog.internal.staging.StoredJson;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.iceberg.HistoryEntry;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.util.SnapshotUtil;
 
 /**
  * Which snapshot each commit made a table's current one, and when. Iceberg's own log cannot say: it goes by the wall
@@ -28,6 +32,7 @@ public final class Timelines {
 
     private final Staging staging;
     private final CatalogObjects objects;
+    private final OutsideTables outside;
     private final Clock clock;
 
     private record Step(Instant committedOn, long snapshot) {}
@@ -35,7 +40,8 @@ public final class Timelines {
     /** A step with the number of its commit, which is the version of its key. */
     public record State(String key, long commit, Instant since, long snapshot) {}
 
-    public Timelines(Staging staging, CatalogObjects objects, Clock clock) {
+    public Timelines(Staging staging, CatalogObjects objects, OutsideTables outside, Clock clock) {
+        this.outside = outside;
         this.staging = staging;
         this.objects = objects;
         this.clock = clock;
@@ -46,7 +52,7 @@ public final class Timelines {
         IcebergTable.Base base = table.base();
         String number = String.format(Locale.ROOT, "%019d", base.version());
         List<Change> steps = new ArrayList<>();
-        if (base.version() == 0 || table.version() != IcebergTable.version(base.metadata())) {
+        if (table.metadataLocation().isEmpty() || table.version() != IcebergTable.version(base.metadata())) {
             steps.add(
                     new Change.Put(prefix(table.owner()) + number, json.write(new Step(committedOn, table.version()))));
         }
@@ -73,7 +79,12 @@ public final class Timelines {
      * exist then, or the point is older than the horizon.
      */
     public Optional<Long> snapshotAt(CatalogObject<?> owner, Point point, Instant horizon) {
-        if (point.time().isBefore(horizon)) {
+        if (point.commit().isPresent() && outside.origin(owner).isPresent()) {
+            throw ErrorCode.UNSUPPORTED
+                    .error("Time Travel to a STATEMENT on an externally managed table is not supported")
+                    .on(owner.name())
+                    .withRemedy("Use TIMESTAMP, OFFSET or VERSION.");
+        } else if (point.time().isBefore(horizon)) {
             return Optional.empty();
         }
         return since(states(owner), horizon).stream()
@@ -105,7 +116,7 @@ public final class Timelines {
 
     /** Forgets the steps that had been overtaken by an instant. Expiry stages this with its own change. */
     public void trim(CatalogObject<?> owner, Instant horizon) {
-        List<State> states = states(owner);
+        List<State> states = stored(owner);
         int needed = since(states, horizon).size();
         states.subList(0, states.size() - needed).forEach(state -> staging.delete(state.key(), owner.title()));
         forgetColumns(owner, horizon);
@@ -118,7 +129,7 @@ public final class Timelines {
     }
 
     void forget(CatalogObject<?> owner) {
-        states(owner).forEach(state -> staging.delete(state.key(), owner.title()));
+        stored(owner).forEach(state -> staging.delete(state.key(), owner.title()));
         forgetColumns(owner, Instant.MAX);
     }
 
@@ -143,6 +154,24 @@ public final class Timelines {
     }
 
     private List<State> states(CatalogObject<?> owner) {
+        return outside.metadata(owner).map(Timelines::logged).orElseGet(() -> stored(owner));
+    }
+
+    /** Of a table that others commit to, only Iceberg's log tells; and only since it was last replaced or rolled back. */
+    private static List<State> logged(TableMetadata metadata) {
+        Set<Long> ancestors = new HashSet<>(SnapshotUtil.ancestorIds(metadata.currentSnapshot(), metadata::snapshot));
+        List<State> states = new ArrayList<>();
+        for (HistoryEntry entry : metadata.snapshotLog()) {
+            if (ancestors.contains(entry.snapshotId())) {
+                states.add(new State("", 0, Instant.ofEpochMilli(entry.timestampMillis()), entry.snapshotId()));
+            } else {
+                states.clear();
+            }
+        }
+        return states;
+    }
+
+    private List<State> stored(CatalogObject<?> owner) {
         List<State> states = new ArrayList<>();
         staging.view().scan(prefix(owner)).forEach(entry -> {
             Step step = staging.json().read(entry.value(), Step.class);

@@ -16,6 +16,7 @@ import java.util.UUID;
 public final class Footprint {
     private static final String FOLDERS = "folder/";
     private static final String RETIRED = "retired/";
+    private static final Instant NEVER = Instant.parse("9999-01-01T00:00:00Z");
     private static final String SUBJECT = "The lakehouse's list of folders";
 
     private final Staging staging;
@@ -87,6 +88,23 @@ public final class Footprint {
     public void retire(String table, Root root) {
         Retired retired = new Retired(UUID.randomUUID().toString(), table, root, clock.instant());
         staging.put(retiredPrefix(table) + retired.id(), retired, SUBJECT);
+    }
+
+    /** Why a state is in use outside its own table. */
+    public enum Loan {
+        /** A table is given by its metadata file. */
+        FILE,
+        /** Another catalog was given it by CATALOG_SYNC. */
+        SYNC
+    }
+
+    /** Keeps a state's files until they are {@linkplain #recall recalled}, or another state is lent in its place. */
+    public void lend(String table, Loan loan, Root root) {
+        staging.put(retiredPrefix(table) + loan, new Retired(loan.name(), table, root, NEVER), SUBJECT);
+    }
+
+    public void recall(String table, Loan loan) {
+        staging.delete(retiredPrefix(table) + loan, SUBJECT);
     }
 
     public List<Retired> retired() {

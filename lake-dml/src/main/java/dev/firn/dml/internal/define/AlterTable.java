@@ -11,6 +11,7 @@ import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.catalog.Alterations;
 import dev.firn.engine.internal.statement.catalog.TraitOptions;
+import dev.firn.engine.internal.statement.integration.OutsideTableStatements;
 import dev.firn.sql.internal.syntax.Alteration;
 import dev.firn.sql.internal.syntax.Fragment;
 import dev.firn.sql.internal.syntax.Identifier;
@@ -43,7 +44,11 @@ public final class AlterTable {
 
     private void run() {
         Alteration action = alter.action();
-        if (action instanceof Alteration.OfTable own) {
+        if (action instanceof Alteration.Refresh refresh) {
+            OutsideTableStatements.refresh(object, refresh.path(), context);
+        } else if (action instanceof Alteration.Convert convert) {
+            OutsideTableStatements.convert(object, new Options(convert.options(), alter.position()), context);
+        } else if (action instanceof Alteration.OfTable own) {
             evolve(own.action());
         } else if (action instanceof Alteration.Set set) {
             set(new Options(set.options(), alter.position()));
@@ -114,7 +119,8 @@ public final class AlterTable {
         CatalogObject<Kinds.Table> changed = Alterations.set(object, options, TraitOptions.OF_TABLE, context);
         Map<String, String> properties = TableOptions.read(options);
         Optional<List<Fragment<Node>>> keys = options.expressions("CLUSTER BY");
-        options.unsupported("CATALOG_SYNC", "DEFAULT_DDL_COLLATION");
+        OutsideTableStatements.set(changed, options, context);
+        options.unsupported("DEFAULT_DDL_COLLATION");
         options.finish();
         if (!properties.isEmpty()) {
             stage(TableOptions.change(properties, Set.of()));

@@ -18,6 +18,7 @@ import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.catalog.Definitions;
 import dev.firn.engine.internal.statement.catalog.TraitOptions;
+import dev.firn.engine.internal.statement.integration.OutsideTableStatements;
 import dev.firn.engine.internal.table.TableWriter;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Plan;
@@ -44,7 +45,9 @@ public final class CreateTable {
 
     public static Result execute(Statement.Create create, StatementContext context) {
         try {
-            return new CreateTable(create, context).run();
+            return OutsideTableStatements.applies(create, context)
+                    ? OutsideTableStatements.create(create, context)
+                    : new CreateTable(create, context).run();
         } catch (FirnException e) {
             throw e.at(create.name().position());
         }
@@ -66,13 +69,7 @@ public final class CreateTable {
         }
         String comment = options.text("COMMENT").orElse("");
 
-        options.unsupported(
-                "COPY GRANTS",
-                "CATALOG_SYNC",
-                "CATALOG_TABLE_NAME",
-                "CATALOG_NAMESPACE",
-                "METADATA_FILE_PATH",
-                "AUTO_REFRESH");
+        options.unsupported("COPY GRANTS");
         options.finish();
 
         Name name = context.qualify(Kinds.TABLE, create.name());

@@ -10,6 +10,7 @@ import dev.firn.catalog.internal.table.PartitionTerm;
 import dev.firn.catalog.internal.table.PartitionTerm.Transform;
 import dev.firn.catalog.internal.table.TableLayout;
 import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.integration.IntegrationNames;
 import dev.firn.engine.internal.table.PathLayout;
 import dev.firn.sql.internal.parse.Spelling;
 import dev.firn.sql.internal.syntax.Fragment;
@@ -35,14 +36,7 @@ public final class LayoutOptions {
 
     /** The model, which is the table after LIKE, gives its clustering key and its version unless the options do. */
     static TableLayout read(Options options, Optional<IcebergTable> model, StatementContext context) {
-        options.name("CATALOG")
-                .filter(catalog -> !catalog.name().equals(Name.of("SNOWFLAKE")))
-                .ifPresent(catalog -> {
-                    throw ErrorCode.OBJECT_NOT_FOUND
-                            .error("Catalog integration " + catalog.name() + " does not exist")
-                            .at(catalog.position())
-                            .withRemedy("Use CATALOG = 'SNOWFLAKE', which is Firn's own, or leave it out.");
-                });
+        Optional<Name> catalog = options.name("CATALOG").map(name -> IntegrationNames.catalog(name, context));
         Map<String, String> properties = new HashMap<>(TableOptions.defaultFileSize());
         properties.putAll(TableOptions.read(options));
         options.choice("PATH_LAYOUT", PathLayout.class)
@@ -62,7 +56,8 @@ public final class LayoutOptions {
                         .map(keys -> keys.stream().map(Clustering::term).toList())
                         .or(() -> model.map(table -> new Arrangement(table.metadata()).sorting()))
                         .orElse(List.of()),
-                properties);
+                properties,
+                catalog);
     }
 
     /** Returns the options that lay a new table out as this one is, but for those at their defaults. */
@@ -78,7 +73,7 @@ public final class LayoutOptions {
         if (metadata.sortOrder().isSorted()) {
             clauses.add("CLUSTER BY (" + Clustering.text(metadata) + ")");
         }
-        if (!table.volumeName().equals(Kinds.DEFAULT_VOLUME)) {
+        if (!table.volumeName().equals(Kinds.DEFAULT_VOLUME) && table.origin().isEmpty()) {
             clauses.add(
                     "EXTERNAL_VOLUME = " + Spelling.string(table.volumeName().toString()));
             // Without the random suffix, which a new table gets anew.

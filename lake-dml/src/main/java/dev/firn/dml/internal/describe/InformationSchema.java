@@ -69,7 +69,7 @@ final class InformationSchema {
                 .text(
                         "CLUSTERING_KEY",
                         each -> each.table().map(ShowTables::clusterBy).filter(key -> !key.isEmpty()))
-                .number("ROW_COUNT", each -> each.table().map(ShowTables::rows))
+                .number("ROW_COUNT", each -> each.table().flatMap(ShowTables::knownRows))
                 .number("BYTES", each -> each.table().map(ShowTables::bytes))
                 .number("RETENTION_TIME", each -> each.retentionDays(context))
                 .instant("CREATED", each -> each.object().createdOn())
@@ -81,7 +81,7 @@ final class InformationSchema {
     }
 
     private static String tableType(ListedRelation relation) {
-        if (relation.table().isEmpty()) {
+        if (relation.table().isEmpty() && !relation.object().is(Kinds.TABLE)) {
             return relation.object().kind();
         }
         return relation.object().isTemporary() ? "TEMPORARY TABLE" : "BASE TABLE";

@@ -29,12 +29,13 @@ record ListedRelation(CatalogObject<?> object, Optional<IcebergTable> table) {
     record ListedColumn(ListedRelation relation, int position, TableColumn column) {}
 
     static ListedRelation of(CatalogObject<?> object, StatementContext context) {
-        return new ListedRelation(object, StoredTables.of(object, context));
+        return new ListedRelation(object, ShowTables.listed(object, context, () -> StoredTables.of(object, context)));
     }
 
     /** Returns those that the session sees in a database or schema, or else in the account, in name order. */
     static List<ListedRelation> in(Optional<Name> container, StatementContext context) {
         CatalogObjects objects = context.objects();
+        container.ifPresent(name -> context.transaction().links().catchUp(name, 3));
         return objects.list(Kinds.SCHEMA).stream()
                 .filter(schema -> container.isEmpty()
                         || container
@@ -94,7 +95,9 @@ record ListedRelation(CatalogObject<?> object, Optional<IcebergTable> table) {
 
     /** A view is not bound, so one whose tables are gone is still listed. */
     private List<Field> fields(StatementContext context) {
-        if (object.is(Kinds.VIEW)) {
+        if (object.is(Kinds.TABLE)) {
+            return List.of();
+        } else if (object.is(Kinds.VIEW)) {
             return context.objects().as(Kinds.VIEW, object).definition().columns();
         }
         Resolver lasting = context.with(context.session().with(SessionState.Temporaries.HIDDEN))

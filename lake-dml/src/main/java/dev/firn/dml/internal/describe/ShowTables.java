@@ -1,10 +1,17 @@
 package dev.firn.dml.internal.describe;
 
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.Transaction;
+import dev.firn.catalog.internal.integration.Integration;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.Lifetime;
 import dev.firn.catalog.internal.object.Retention;
+import dev.firn.catalog.internal.sync.CatalogSync;
 import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.internal.table.Origin;
 import dev.firn.dml.internal.define.Clustering;
 import dev.firn.dml.internal.define.TableOptions;
 import dev.firn.engine.internal.statement.Listing;
@@ -12,11 +19,16 @@ import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.catalog.Shown;
 import dev.firn.sql.internal.syntax.Statement;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
 
 /** SHOW TABLES and SHOW ICEBERG TABLES. */
 public final class ShowTables {
@@ -28,11 +40,11 @@ public final class ShowTables {
     private ShowTables() {}
 
     public static Result all(Statement.Show show, StatementContext context) {
-        Function<CatalogObject<?>, IcebergTable> load = context.transaction().dropped()::load;
+        Function<CatalogObject<?>, Optional<IcebergTable>> load = loader(context);
         Listing<CatalogObject<Kinds.Table>> listing = TERSE.text("comment", CatalogObject::comment)
-                .text("cluster_by", table -> clusterBy(load.apply(table)))
-                .number("rows", table -> rows(load.apply(table)))
-                .number("bytes", table -> bytes(load.apply(table)))
+                .text("cluster_by", table -> load.apply(table).map(ShowTables::clusterBy))
+                .number("rows", table -> load.apply(table).flatMap(ShowTables::knownRows))
+                .number("bytes", table -> load.apply(table).map(ShowTables::bytes))
                 .text("owner", CatalogObject::owner)
                 .text(
                         "retention_time",
@@ -42,39 +54,94 @@ public final class ShowTables {
                 .text("is_external", table -> "N")
                 .text(
                         "enable_schema_evolution",
-                        table -> TableOptions.evolvesSchema(load.apply(table).metadata()) ? "Y" : "N")
+                        table -> load.apply(table)
+                                .map(found -> TableOptions.evolvesSchema(found.metadata()) ? "Y" : "N"))
                 .text("owner_role_type", table -> "ROLE")
                 .text("is_iceberg", table -> table.definition().iceberg() ? "Y" : "N");
         return Shown.withHistory(show.terse() ? TERSE : listing, Kinds.TABLE, show, context, table -> true);
     }
 
     public static Result iceberg(Statement.Show show, StatementContext context) {
-        Function<CatalogObject<?>, IcebergTable> load = context.transaction().dropped()::load;
+        Transaction transaction = context.transaction();
+        Function<CatalogObject<?>, Optional<TableMetadata>> metadata =
+                loader(context).andThen(table -> table.map(IcebergTable::metadata));
+        Function<CatalogObject<?>, Optional<Origin>> origin = transaction.outside()::origin;
+        Function<CatalogObject<?>, Optional<Origin>> inCatalog =
+                origin.andThen(found -> found.filter(each -> !each.isFile()));
         Listing<CatalogObject<Kinds.Table>> listing = NAMES.text("owner", CatalogObject::owner)
                 .text(
                         "external_volume_name",
-                        table -> load.apply(table).volumeName().last())
-                .text("catalog_name", table -> "SNOWFLAKE")
-                .text("iceberg_table_type", table -> "MANAGED")
-                .text("catalog_table_name", table -> null)
-                .text("catalog_namespace", table -> null)
-                .text("base_location", table -> load.apply(table).baseLocation() + "/")
-                .text("can_write_metadata", table -> "Y")
+                        table -> transaction.outside().volumeName(table).map(Name::last))
+                .text(
+                        "catalog_name",
+                        table -> origin.apply(table)
+                                .map(Origin::integration)
+                                .orElse(Integration.OWN)
+                                .last())
+                .text("iceberg_table_type", table -> origin.apply(table).isPresent() ? "UNMANAGED" : "MANAGED")
+                .text("catalog_table_name", table -> inCatalog.apply(table).map(Origin::table))
+                .text(
+                        "catalog_namespace",
+                        table -> inCatalog.apply(table).map(found -> String.join(".", found.namespace())))
+                .text(
+                        "base_location",
+                        table -> origin.apply(table).isPresent()
+                                ? null
+                                : transaction.dropped().load(table).baseLocation() + "/")
+                .text(
+                        "can_write_metadata",
+                        table -> origin.apply(table).filter(Origin::isFile).isPresent() ? "N" : "Y")
                 .text("comment", CatalogObject::comment)
-                .text("name_mapping", table -> null)
+                .text(
+                        "name_mapping",
+                        table -> metadata.apply(table)
+                                .map(found -> found.properties().get(TableProperties.DEFAULT_NAME_MAPPING)))
                 .text("owner_role_type", table -> "ROLE")
-                .text("catalog_sync_name", table -> null)
-                .text("auto_refresh_status", table -> null)
-                .text("partition_specs", table -> specs(load.apply(table).metadata()))
+                .text(
+                        "catalog_sync_name",
+                        table -> CatalogSync.integration(table, transaction).map(Name::last))
+                .text(
+                        "auto_refresh_status",
+                        table -> origin.apply(table).filter(Origin::autoRefresh).map(on -> "RUNNING"))
+                .text("partition_specs", table -> metadata.apply(table).map(ShowTables::specs))
                 .number(
                         "current_partition_spec_id",
-                        table -> load.apply(table).metadata().defaultSpecId());
+                        table -> metadata.apply(table).map(TableMetadata::defaultSpecId));
         return Shown.withHistory(
                 show.terse() ? TERSE : listing,
                 Kinds.TABLE,
                 show,
                 context,
                 table -> table.definition().iceberg());
+    }
+
+    private static Function<CatalogObject<?>, Optional<IcebergTable>> loader(StatementContext context) {
+        Map<String, Optional<IcebergTable>> loaded = new HashMap<>();
+        return table -> loaded.computeIfAbsent(
+                table.id(),
+                id -> listed(
+                        table, context, () -> context.transaction().dropped().tableOf(table)));
+    }
+
+    /** An externally managed table that cannot be reached is listed all the same, without what only it knows. */
+    static Optional<IcebergTable> listed(
+            CatalogObject<?> table, StatementContext context, Supplier<Optional<IcebergTable>> load) {
+        try {
+            return load.get();
+        } catch (FirnException e) {
+            if (e.code() == ErrorCode.CONFLICT
+                    || context.transaction().outside().origin(table).isEmpty()) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    /** Other engines leave deletes that overlap, or whose files are gone, so that only a query can count. */
+    static Optional<Long> knownRows(IcebergTable table) {
+        return table.origin().isPresent() && total(table, SnapshotSummary.TOTAL_DELETE_FILES_PROP) > 0
+                ? Optional.empty()
+                : Optional.of(rows(table));
     }
 
     private static String kind(CatalogObject<?> table) {

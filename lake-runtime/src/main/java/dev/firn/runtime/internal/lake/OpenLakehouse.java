@@ -71,6 +71,7 @@ public final class OpenLakehouse implements Lakehouse {
                     instruments.clock(),
                     settings.secretKey().map(Secrets::withKey).orElseGet(home::secrets),
                     previous -> settings.defaultVolume().orElseGet(() -> home.defaultVolume(previous, settings)));
+            closers.push(catalog.connections()::close);
             return new OpenLakehouse(
                     new Engine(catalog, warehouse, new Registry(Wiring.features(functions)), home.temporaries(catalog)),
                     closers);

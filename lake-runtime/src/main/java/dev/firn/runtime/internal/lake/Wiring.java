@@ -9,6 +9,7 @@ import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.engine.internal.embedded.EmbeddedWarehouse;
 import dev.firn.engine.internal.statement.Feature;
 import dev.firn.engine.internal.statement.catalog.CatalogStatements;
+import dev.firn.engine.internal.statement.integration.IntegrationFeature;
 import dev.firn.engine.internal.statement.query.JavaFunctions;
 import dev.firn.engine.internal.statement.query.QueryStatements;
 import dev.firn.engine.internal.statement.travel.TravelFeature;
@@ -30,6 +31,7 @@ final class Wiring {
                 new CatalogStatements(),
                 new QueryStatements(),
                 new JavaFunctions(functions),
+                new IntegrationFeature(),
                 new TravelFeature(),
                 new DmlFeature(),
                 new ExternalFeature(),

@@ -69,7 +69,7 @@ createHead
     ;
 
 objectKind
-    : 'PIPE' | 'NOTIFICATION' 'INTEGRATION'
+    : 'PIPE' | 'NOTIFICATION' 'INTEGRATION' | 'CATALOG' 'INTEGRATION'
     | 'DYNAMIC'? 'ICEBERG'? 'TABLE' | 'EXTERNAL' ('TABLE' | 'VOLUME') | 'MATERIALIZED'? 'VIEW' | 'FILE' 'FORMAT'
     | 'DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'STAGE' | 'FUNCTION' | 'ROLE'
     ;
@@ -134,6 +134,8 @@ alteration
     | verb=('ADD' | 'REMOVE') 'FILES' '(' string (',' string)* ')'                               #files
     | ('ADD' 'STORAGE_LOCATION' '=' optionValue | 'REMOVE' 'STORAGE_LOCATION' string)            #storageLocation
     | 'UPDATE' 'STORAGE_LOCATION' '='? string option+                                            #updateLocation
+    | 'CONVERT' 'TO' 'MANAGED' option*                                                           #convert
+    | 'UPDATE' 'LINKED_CATALOG' 'SET'? option+                                                   #relink
     | tableAlteration                                                                            #ofTable
     | (IDENTIFIER_WORD | 'ADD' | 'DROP' | 'ALTER' | 'MODIFY' | 'RENAME' 'COLUMN') ~(';' | '->>')* #otherAlteration
     ;
@@ -370,6 +372,7 @@ nonReserved
     | 'TRANSACTION' | 'TRANSIENT' | 'TRUNCATE' | 'UNBOUNDED' | 'UNDROP' | 'UNPIVOT' | 'UNSET' | 'USE' | 'VARYING'
     | 'INTEGRATION' | 'LOCATION' | 'NOTIFICATION' | 'PIPE'
     | 'DYNAMIC_TABLE_REFRESH_BOUNDARY' | 'INSUFFICIENT' | 'RETENTION' | 'TABLES' | 'TAG'
+    | 'CATALOG' | 'CONVERT' | 'LINKED_CATALOG' | 'MANAGED'
     | 'VIEW' | 'VOLATILE' | 'VOLUME' | 'WAREHOUSE' | 'WITHIN' | 'WITHOUT' | 'WORK' | 'YEAR' | 'ZONE'
     | 'CLUSTERING' | 'DATA' | 'MODIFY' | 'STORAGE_LOCATION' | 'TYPE' | 'UPGRADE' | 'VERSION'
     ;

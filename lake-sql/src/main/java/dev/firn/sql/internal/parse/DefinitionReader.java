@@ -179,6 +179,11 @@ final class DefinitionReader {
             return new Alteration.Swap(expressions.objectName(swap.objectName()));
         } else if (action instanceof SqlParser.RefreshContext refresh) {
             return new Alteration.Refresh(Optional.ofNullable(refresh.string()).map(Words::string));
+        } else if (action instanceof SqlParser.ConvertContext convert) {
+            return new Alteration.Convert(options.list(convert.option()));
+        } else if (action instanceof SqlParser.RelinkContext relink) {
+            return new Alteration.Relink(
+                    new Option("LINKED_CATALOG", new Option.Group(options.list(relink.option())), position(relink)));
         } else if (action instanceof SqlParser.OfTableContext table) {
             return new Alteration.OfTable(new TableAlterationReader(expressions, this).read(table.tableAlteration()));
         } else if (action instanceof SqlParser.UpdateLocationContext update) {

@@ -33,6 +33,12 @@ public sealed interface Alteration {
     /** {@code ADD FILES (paths)} or {@code REMOVE FILES (paths)}. */
     record Files(boolean add, List<String> paths) implements Alteration {}
 
+    /** {@code CONVERT TO MANAGED options}. */
+    record Convert(List<Option> options) implements Alteration {}
+
+    /** {@code UPDATE LINKED_CATALOG SET options}, as the option LINKED_CATALOG of CREATE. */
+    record Relink(Option link) implements Alteration {}
+
     /** An action that only tables take. */
     record OfTable(TableAlteration action) implements Alteration {}
 

@@ -39,12 +39,8 @@ public final class Alterations {
         if (alter.action() instanceof Alteration.Set set) {
             Options options = new Options(set.options(), alter.position());
             CatalogObject<T> changed = set(object, options, allowed, context);
-            options.unsupported(
-                    "CATALOG",
-                    "CATALOG_SYNC",
-                    "DEFAULT_DDL_COLLATION",
-                    "STORAGE_SERIALIZATION_POLICY",
-                    "CHANGE_TRACKING");
+            options.unsupported("DEFAULT_DDL_COLLATION", "STORAGE_SERIALIZATION_POLICY", "CHANGE_TRACKING");
+
             options.finish();
             context.objects().update(changed);
         } else if (alter.action() instanceof Alteration.Unset unset) {
@@ -77,7 +73,7 @@ public final class Alterations {
         }
     }
 
-    static FirnException unsupported(Statement.Alter alter) {
+    public static FirnException unsupported(Statement.Alter alter) {
         String words = alter.action() instanceof Alteration.Other other ? " ... " + other.words() : "";
         return ErrorCode.UNSUPPORTED
                 .error("This form of " + alter.command() + words + " is not supported")

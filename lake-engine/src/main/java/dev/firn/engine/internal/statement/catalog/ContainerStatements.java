@@ -5,6 +5,7 @@ import static dev.firn.engine.internal.statement.StatementHandler.Effect.READ;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
+import dev.firn.catalog.internal.link.CatalogLink;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.Kinds.Container;
@@ -16,12 +17,14 @@ import dev.firn.engine.internal.statement.Listing;
 import dev.firn.engine.internal.statement.Registry;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.integration.LinkOptions;
 import dev.firn.engine.internal.statement.travel.ContainerClone;
 import dev.firn.sql.internal.syntax.Alteration;
 import dev.firn.sql.internal.syntax.ObjectName;
 import dev.firn.sql.internal.syntax.Options;
 import dev.firn.sql.internal.syntax.Statement;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** CREATE, ALTER, DROP, USE and SHOW, for databases or for schemas. */
@@ -57,12 +60,15 @@ final class ContainerStatements {
     private Result create(Statement.Create create, StatementContext context) {
         check(create);
         Options options = Definitions.optionsOfAnyLifetime(create);
-        options.unsupported(
-                "LINKED_CATALOG", "CATALOG", "CATALOG_SYNC", "DEFAULT_DDL_COLLATION", "STORAGE_SERIALIZATION_POLICY");
+        options.unsupported("DEFAULT_DDL_COLLATION", "STORAGE_SERIALIZATION_POLICY");
 
+        Optional<CatalogLink> link =
+                kind.equals(Kinds.DATABASE) ? LinkOptions.read(options, context) : Optional.empty();
         Traits traits = TraitOptions.read(create, options, TraitOptions.OF_CONTAINER, context);
         return Definitions.create(kind, create, options, Container.PLAIN, traits, context, created -> {
-            if (kind.equals(Kinds.DATABASE)) {
+            if (link.isPresent()) {
+                context.transaction().links().link(created, link.get());
+            } else if (kind.equals(Kinds.DATABASE)) {
                 context.objects().create(Kinds.SCHEMA, created.name().child(Kinds.PUBLIC), Container.PLAIN);
             }
             enter(created.name(), context);
@@ -80,6 +86,10 @@ final class ContainerStatements {
     /** A session that renames its current database or schema stays in it. */
     private Result alter(Statement.Alter alter, StatementContext context) {
         return Alterations.alter(kind, alter, context, container -> {
+            if (alter.action() instanceof Alteration.Relink relink) {
+                LinkOptions.update(container, new Options(List.of(relink.link()), alter.position()), context);
+                return;
+            }
             Alterations.plain(kind, container, TraitOptions.OF_CONTAINER, alter, context);
             if (alter.action() instanceof Alteration.Rename rename) {
                 requireNotBuiltIn(rename.name());
@@ -104,6 +114,7 @@ final class ContainerStatements {
     private void enter(Name container, StatementContext context) {
         Name inside = container.child(Kinds.PUBLIC);
         boolean hasPublic = kind.equals(Kinds.DATABASE)
+                && context.transaction().links().of(container).isEmpty()
                 && context.objects().find(Kinds.SCHEMA, inside).isPresent();
         context.session().use((hasPublic ? inside : container).parts());
     }

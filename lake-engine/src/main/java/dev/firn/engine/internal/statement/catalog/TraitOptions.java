@@ -10,6 +10,7 @@ import dev.firn.catalog.internal.object.Retention;
 import dev.firn.catalog.internal.object.Traits;
 import dev.firn.catalog.internal.table.NewTable;
 import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.integration.IntegrationNames;
 import dev.firn.sql.internal.syntax.Identifier;
 import dev.firn.sql.internal.syntax.Options;
 import dev.firn.sql.internal.syntax.Statement;
@@ -19,8 +20,10 @@ import java.util.Optional;
 /** Reads an object's lifetime and the parameters that it could inherit, from CREATE, SET and UNSET. */
 public final class TraitOptions {
     /** The parameters of a table. Its volume is chosen once, when it is created. */
-    public static final List<ObjectParameter> OF_TABLE =
-            List.of(ObjectParameter.DATA_RETENTION_TIME_IN_DAYS, ObjectParameter.MAX_DATA_EXTENSION_TIME_IN_DAYS);
+    public static final List<ObjectParameter> OF_TABLE = List.of(
+            ObjectParameter.DATA_RETENTION_TIME_IN_DAYS,
+            ObjectParameter.MAX_DATA_EXTENSION_TIME_IN_DAYS,
+            ObjectParameter.CATALOG_SYNC);
 
     public static final List<ObjectParameter> OF_ACCOUNT = List.of(ObjectParameter.values());
 
@@ -56,6 +59,10 @@ public final class TraitOptions {
                                     .toString());
                 case MIN_TARGET_LAG_SECONDS ->
                     options.integer(parameter.name(), 1, Integer.MAX_VALUE).map(String::valueOf);
+                case CATALOG ->
+                    options.name(parameter.name())
+                            .map(name -> IntegrationNames.catalog(name, context).toString());
+                case CATALOG_SYNC -> IntegrationNames.sync(options, context);
                 case BASE_LOCATION_PREFIX -> options.text(parameter.name()).map(NewTable::checked);
                 default ->
                     options.integer(parameter.name(), 0, Retention.MAX_DAYS).map(String::valueOf);

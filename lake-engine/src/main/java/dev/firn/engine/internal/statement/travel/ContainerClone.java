@@ -61,6 +61,7 @@ public final class ContainerClone {
                 context.require(kind, clones.source().name());
         ContainerClone contents = new ContainerClone(clones, context);
         try {
+            context.transaction().links().refuse(original.name().child(Kinds.PUBLIC), "CLONE");
             contents.requireExisted(original);
             contents.collect(original, List.of());
         } catch (FirnException e) {

@@ -1,0 +1,53 @@
+package dev.firn.catalog.internal.integration;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.volume.StorageLocation;
+import dev.firn.volume.internal.Volume;
+import dev.firn.volume.internal.Volumes;
+import java.util.Map;
+
+/**
+ * How the files of tables in an outside catalog are reached.
+ *
+ * @param confined whether the volume was chosen for them, so that they must lie in it
+ * @param vended whether keys that the catalog hands out come before the volume's own
+ */
+public record Storage(Volumes volumes, Name name, StorageLocation location, boolean confined, boolean vended) {
+    /** The property by which a REST client asks for keys. */
+    public static final String DELEGATION = "header.X-Iceberg-Access-Delegation";
+
+    public static Storage of(Volumes volumes, CatalogObject<Kinds.ExternalVolume> volume, Integration integration) {
+        return new Storage(
+                volumes,
+                volume.name(),
+                volume.definition().active(),
+                !volume.name().equals(Kinds.DEFAULT_VOLUME)
+                        || integration.source().equals(Integration.OBJECT_STORE),
+                integration.properties().containsKey(DELEGATION));
+    }
+
+    public Volume volume() {
+        return volumes.open(location);
+    }
+
+    /** Tells whether a folder lies in the volume, however its scheme is spelt. */
+    public boolean holds(String folder) {
+        return volumes.open(folder, Map.of()).root().startsWith(volume().root());
+    }
+
+    /** Returns the volume through which a folder is reached, given what the catalog says of it. */
+    public Volume at(String folder, Map<String, String> properties) {
+        if (holds(folder)) {
+            return vended ? volumes.open(location, properties) : volume();
+        } else if (confined) {
+            throw ErrorCode.INVALID_STATE
+                    .error(folder + " is outside the external volume " + name)
+                    .on(name)
+                    .withRemedy("Use a volume whose STORAGE_BASE_URL holds the table's files.");
+        }
+        return volumes.open(folder, properties);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.firn.catalog.internal.source;
+
+import dev.firn.catalog.CatalogSource;
+import dev.firn.catalog.internal.integration.CatalogFileIO;
+import dev.firn.catalog.internal.integration.Integration;
+import dev.firn.volume.internal.Urls;
+import dev.firn.volume.internal.Volume;
+import java.util.Map;
+import org.apache.iceberg.catalog.Catalog;
+
+/** A folder of a volume as a catalog. */
+public final class FolderSource implements CatalogSource {
+    /** The property with the folder, relative to the volume. */
+    public static final String FOLDER = "firn.folder";
+
+    @Override
+    public String name() {
+        return Integration.OBJECT_STORE;
+    }
+
+    @Override
+    public Catalog open(String integration, Map<String, String> properties) {
+        Volume volume = CatalogFileIO.of(properties).storage().volume();
+        return new FolderCatalog(
+                integration, volume, Urls.asFolder(volume.resolve(properties.getOrDefault(FOLDER, ""))));
+    }
+}

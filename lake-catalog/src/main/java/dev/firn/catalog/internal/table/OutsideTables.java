@@ -1,0 +1,225 @@
+package dev.firn.catalog.internal.table;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.Catalog;
+import dev.firn.catalog.internal.Transaction;
+import dev.firn.catalog.internal.integration.Connection;
+import dev.firn.catalog.internal.integration.Integration;
+import dev.firn.catalog.internal.integration.Proposal;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.object.Kinds.ExternalVolume;
+import dev.firn.catalog.internal.source.VersionFiles;
+import dev.firn.catalog.internal.staging.Conflicts;
+import dev.firn.catalog.internal.staging.Staging;
+import dev.firn.catalog.internal.table.IcebergTable.Base;
+import dev.firn.catalog.internal.table.IcebergTable.Home;
+import dev.firn.volume.internal.Volume;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.iceberg.TableMetadata;
+
+/** Loads the tables that another catalog manages, once for each view, and works out the commit to one of them. */
+public final class OutsideTables {
+    private final Transaction transaction;
+    private final Staging staging;
+    private final Catalog catalog;
+    private final Map<Proposal.Address, Optional<Connection.Loaded>> loaded = new HashMap<>();
+    private final List<IcebergTable> unmoved = new ArrayList<>();
+    private long loadedIn;
+
+    /** A commit that is ready to be sent, with the table as it was seen just now. */
+    public record Prepared(Proposal proposal, Connection connection, Optional<Connection.Loaded> seen) {}
+
+    public OutsideTables(Transaction transaction, Staging staging, Catalog catalog) {
+        this.transaction = transaction;
+        this.staging = staging;
+        this.catalog = catalog;
+    }
+
+    /** Returns where an object's table comes from, without loading it; nothing for a managed one. */
+    public Optional<Origin> origin(CatalogObject<?> owner) {
+        return pointer(owner).flatMap(TablePointer::origin);
+    }
+
+    /** Returns the objects whose tables come from an integration. */
+    public List<CatalogObject<?>> users(Name integration) {
+        String prefix = TablePointer.key("");
+        return staging.view().scan(prefix).stream()
+                .filter(entry -> staging.json()
+                        .read(entry.value(), TablePointer.class)
+                        .origin()
+                        .filter(origin -> origin.integration().equals(integration))
+                        .isPresent())
+                .<CatalogObject<?>>flatMap(
+                        entry -> transaction.objects().byId(entry.key().substring(prefix.length())).stream())
+                .toList();
+    }
+
+    /** Returns the name of the volume of an object's table, without loading it. */
+    public Optional<Name> volumeName(CatalogObject<?> owner) {
+        return pointer(owner)
+                .flatMap(pointer -> transaction.objects().byId(pointer.volumeId()))
+                .map(CatalogObject::name);
+    }
+
+    Optional<TablePointer> pointer(CatalogObject<?> owner) {
+        return staging.get(TablePointer.key(owner.id()), TablePointer.class)
+                .or(() -> staging.get(TablePointer.droppedKey(owner.id()), TablePointer.class));
+    }
+
+    /** Returns the catalog at an address. */
+    public Connection connect(Proposal.Address address) {
+        return connect(address.integration(), address.volumeId());
+    }
+
+    /** Returns the catalog of an integration, for files in a volume unless it has a volume of its own. */
+    public Connection connect(Name name, String volumeId) {
+        CatalogObject<Integration> integration = Integration.enabled(name, transaction.objects());
+        return catalog.connections()
+                .open(integration, volume(integration.definition().volumeId().orElse(volumeId)));
+    }
+
+    CatalogObject<ExternalVolume> volume(String id) {
+        return transaction
+                .objects()
+                .byId(Kinds.EXTERNAL_VOLUME, id)
+                .orElseThrow(() -> ErrorCode.INVALID_STATE.error("The external volume of the table has been dropped"));
+    }
+
+    Optional<Connection.Loaded> look(Proposal.Address address) {
+        if (staging.viewNumber() != loadedIn) {
+            loaded.clear();
+            loadedIn = staging.viewNumber();
+        }
+        return loaded.computeIfAbsent(address, key -> connect(key).load(key.identifier()));
+    }
+
+    /** Stages a new table if it belongs in an outside catalog, as those of a linked database do. */
+    Optional<IcebergTable> create(CatalogObject<?> owner, NewTable table, TableLayout layout) {
+        Optional<Origin> origin = transaction.links().origin(owner.name());
+        Name home = origin.map(Origin::integration).orElse(Integration.OWN);
+        layout.catalog().filter(asked -> !asked.equals(home)).ifPresent(asked -> {
+            throw ErrorCode.INVALID_OPTION
+                    .error("A new table of this database is in the catalog " + home + ", not in " + asked)
+                    .withRemedy("To create tables in another catalog, link a database to it.");
+        });
+        return origin.map(found -> new OutsideCreation(transaction, owner, layout).stage(table, found));
+    }
+
+    void refuseInLinked(CatalogObject<?> owner) {
+        transaction.links().refuse(owner.name(), "a table that is not made by CREATE TABLE");
+    }
+
+    /** Lets go of what an externally managed table has in the metastore, and tells whether that is for good. */
+    boolean release(CatalogObject<?> owner, TablePointer pointer) {
+        boolean forGood = pointer.origin().filter(Origin::linked).isPresent();
+        if (forGood) {
+            staging.delete(Tables.usesPrefix(pointer.volumeId()) + owner.id(), owner.title());
+            transaction.batches().forget(owner);
+        }
+        return forGood;
+    }
+
+    /** Returns an externally managed table, be it a dropped one. */
+    Optional<TableMetadata> metadata(CatalogObject<?> owner) {
+        return origin(owner).map(any -> transaction.dropped().load(owner).committedMetadata());
+    }
+
+    IcebergTable open(
+            CatalogObject<?> owner, CatalogObject<ExternalVolume> volume, TablePointer pointer, long version) {
+        Origin origin = pointer.origin().orElseThrow();
+        if (origin.isFile()) {
+            Integration.enabled(origin.integration(), transaction.objects());
+            Home home = transaction.tables().home(volume);
+            TableMetadata metadata = catalog.metadataFiles()
+                    .remembered(pointer.metadataLocation())
+                    .filter(known -> String.valueOf(known.uuid()).equals(origin.uuid()))
+                    .orElseGet(() -> readFile(home.volume(), pointer.metadataLocation()));
+            return new IcebergTable(owner, home, new Base(pointer, version, metadata));
+        }
+        Proposal.Address address = origin.address(pointer.volumeId());
+        Connection.Loaded table = look(address).orElseThrow(() -> missing(owner, origin, address));
+        return at(owner, volume, pointer, version, table);
+    }
+
+    IcebergTable at(
+            CatalogObject<?> owner,
+            CatalogObject<ExternalVolume> volume,
+            TablePointer pointer,
+            long version,
+            Connection.Loaded table) {
+        Connection connection = connect(pointer.origin().orElseThrow().address(pointer.volumeId()));
+        String location = Objects.requireNonNullElse(table.metadata().metadataFileLocation(), "");
+        return new IcebergTable(
+                owner,
+                new Home(volume.name(), connection.volume(table)),
+                new Base(pointer.at(location, Instant.EPOCH), version, table.metadata()));
+    }
+
+    TableMetadata readFile(Volume volume, String location) {
+        return catalog.metadataFiles()
+                .remember(VersionFiles.read(volume, location)
+                        .orElseThrow(() -> ErrorCode.OBJECT_NOT_FOUND
+                                .error("The metadata file " + location + " does not exist")
+                                .on(location)));
+    }
+
+    private FirnException missing(CatalogObject<?> owner, Origin origin, Proposal.Address address) {
+        if (origin.linked()) {
+            transaction.links().catchUp(owner.name());
+        }
+        return ErrorCode.OBJECT_NOT_FOUND
+                .error("The catalog of " + origin.integration() + " has no table " + address + ", which " + owner.name()
+                        + " stands for")
+                .on(owner.name());
+    }
+
+    void checkWritable(IcebergTable table) {
+        if (table.origin().orElseThrow().isFile()) {
+            throw ErrorCode.INVALID_STATE
+                    .error(table.owner().title() + " is given by a metadata file, and is read-only")
+                    .on(table.name())
+                    .withRemedy("ALTER ICEBERG TABLE ... CONVERT TO MANAGED makes it writable.");
+        }
+        transaction.links().checkWritable(table.name());
+    }
+
+    void requireUnmoved(IcebergTable table) {
+        unmoved.add(table);
+    }
+
+    /** Returns the commit to the one outside table among those that are staged, once it is known to be up to date. */
+    public Optional<Prepared> prepare() {
+        unmoved.stream().filter(table -> !table.origin().orElseThrow().isFile()).forEach(this::checkUnmoved);
+        return transaction.tables().stagedOutside().flatMap(table -> {
+            checkUnmoved(table);
+            Proposal.Address address = address(table);
+            boolean exists = !table.metadataLocation().isEmpty();
+            Proposal proposal = Proposal.of(address, table.committedMetadata(), table.metadata(), exists);
+            return exists && proposal.updates().isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(new Prepared(proposal, connect(address), look(address)));
+        });
+    }
+
+    private void checkUnmoved(IcebergTable table) {
+        String now = look(address(table))
+                .map(seen -> seen.metadata().metadataFileLocation())
+                .orElse("");
+        if (!now.equals(table.metadataLocation())) {
+            throw Conflicts.on(table.owner().title());
+        }
+    }
+
+    static Proposal.Address address(IcebergTable table) {
+        return table.origin().orElseThrow().address(table.base().pointer().volumeId());
+    }
+}
