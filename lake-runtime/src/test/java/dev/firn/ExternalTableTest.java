@@ -208,12 +208,8 @@ class ExternalTableTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "CREATE STAGE x",
-                "CREATE STAGE x URL = 'file:///x/' STORAGE_INTEGRATION = i",
-                "CREATE FILE FORMAT x TYPE = AVRO",
-                "CREATE FILE FORMAT x DATE_FORMAT = 'DD/MM/YYYY'",
+                "CREATE FILE FORMAT x TYPE = PARQUET COMPRESSION = LZO",
                 "CREATE EXTERNAL TABLE x LOCATION = @s TABLE_FORMAT = DELTA FILE_FORMAT = (TYPE = JSON)",
-                "LIST @~"
             })
     void whatIsNotBuiltIsRefused(String sql) {
         assertThatThrownBy(() -> session.execute(sql))

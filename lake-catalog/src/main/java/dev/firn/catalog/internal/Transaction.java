@@ -16,6 +16,7 @@ import dev.firn.catalog.internal.staging.Conflicts;
 import dev.firn.catalog.internal.staging.Staging;
 import dev.firn.catalog.internal.table.Batches;
 import dev.firn.catalog.internal.table.DroppedTables;
+import dev.firn.catalog.internal.table.LoadClaims;
 import dev.firn.catalog.internal.table.OutsideTables;
 import dev.firn.catalog.internal.table.Registrations;
 import dev.firn.catalog.internal.table.TableClones;
@@ -108,6 +109,11 @@ public final class Transaction implements AutoCloseable {
     public Batches batches() {
         checkOpen();
         return new Batches(staging);
+    }
+
+    public LoadClaims loadClaims() {
+        checkOpen();
+        return new LoadClaims(staging);
     }
 
     public Timelines timelines() {

@@ -6,12 +6,14 @@ import dev.firn.engine.internal.statement.Registry;
 import dev.firn.engine.internal.statement.travel.Clones;
 import dev.firn.external.internal.format.FormatStatements;
 import dev.firn.external.internal.format.NamedFormat;
+import dev.firn.external.internal.load.CopyIntoTable;
 import dev.firn.external.internal.notification.Notifications;
 import dev.firn.external.internal.stage.Stage;
 import dev.firn.external.internal.stage.StageStatements;
 import dev.firn.external.internal.table.AutoRefresh;
 import dev.firn.external.internal.table.ExternalTableStatements;
 import dev.firn.external.internal.table.TableDefinition;
+import dev.firn.external.internal.unload.CopyIntoLocation;
 import java.util.List;
 
 /** Stages, file formats and external tables. */
@@ -22,6 +24,8 @@ public final class ExternalFeature implements Feature {
     public void install(Registry registry) {
         FormatStatements.install(registry);
         StageStatements.install(registry);
+        CopyIntoTable.install(registry);
+        CopyIntoLocation.install(registry);
         ExternalTableStatements.install(registry);
         NOTIFICATIONS.install(registry);
         Clones.install(registry, NamedFormat.KIND);

@@ -93,6 +93,7 @@ public final class DroppedTables {
                     staging.delete(Tables.usesPrefix(table.volume().id()) + object.id(), object.title());
                     timelines.forget(object);
                     new Batches(staging).forget(object);
+                    new LoadClaims(staging).forget(object);
                     new Footprint(staging, clock).recall(object.id(), Footprint.Loan.FILE);
                     if (managed) {
                         forgotten.add(table);

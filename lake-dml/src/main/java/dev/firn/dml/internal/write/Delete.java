@@ -34,9 +34,11 @@ public final class Delete {
                 || context.objects()
                         .findAny(Kinds.TABLE, context.qualify(Kinds.TABLE, truncate.name()))
                         .isPresent()) {
-            TableWriter writer = Target.named(truncate.name(), context).writer();
+            Target target = Target.named(truncate.name(), context);
+            TableWriter writer = target.writer();
             writer.deleteAll();
             writer.stage();
+            context.transaction().loadClaims().forget(target.table().owner());
         }
         return Result.done();
     }

@@ -94,6 +94,9 @@ final class ParquetWriting {
                 "RETURN_STATS",
                 "FILE_SIZE_BYTES " + layout.targetBytes(),
                 "FIELD_IDS {" + fieldIds(fields) + "}"));
+        if (!layout.compressed()) {
+            options.add("COMPRESSION uncompressed");
+        }
         if (layout.partitioned()) {
             items.add("source.f" + (columns - 1) + " AS " + partition);
             options.add("PARTITION_BY (" + partition + ")");

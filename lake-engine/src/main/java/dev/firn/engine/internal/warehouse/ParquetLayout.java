@@ -14,8 +14,13 @@ import org.apache.iceberg.types.Types;
  * @param partitioned whether the plan's last column is an integer, never NULL, whose values each get their own files
  * @param order the order within each file
  * @param targetBytes the size at which a new file is started
+ * @param compressed whether pages are compressed, with Snappy
  */
-public record ParquetLayout(Types.StructType schema, boolean partitioned, List<Order> order, long targetBytes) {
+public record ParquetLayout(
+        Types.StructType schema, boolean partitioned, List<Order> order, long targetBytes, boolean compressed) {
+    public ParquetLayout(Types.StructType schema, boolean partitioned, List<Order> order, long targetBytes) {
+        this(schema, partitioned, order, targetBytes, true);
+    }
     /** One sort key: the index of any column of the plan. */
     public record Order(int column, boolean descending, boolean nullsFirst) {}
 

@@ -1,15 +1,21 @@
 package dev.firn.external.internal.format;
 
 import com.github.luben.zstd.ZstdInputStream;
+import com.github.luben.zstd.ZstdOutputStream;
+import dev.firn.api.ErrorCode;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.HexFormat;
 import org.apache.commons.compress.compressors.brotli.BrotliCompressorInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
 import org.apache.commons.compress.compressors.deflate.DeflateCompressorInputStream;
+import org.apache.commons.compress.compressors.deflate.DeflateCompressorOutputStream;
 import org.apache.commons.compress.compressors.deflate.DeflateParameters;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorOutputStream;
 
 /** What a text file is wrapped in. */
 public enum Compression {
@@ -46,7 +52,40 @@ public enum Compression {
         };
     }
 
-    private static Compression detect(BufferedInputStream file, String name) throws IOException {
+    /** Returns a stream that compresses into another; AUTO is gzip. */
+    public OutputStream create(OutputStream file) throws IOException {
+        return switch (this) {
+            case AUTO, GZIP -> new GzipCompressorOutputStream(file);
+            case BZ2 -> new BZip2CompressorOutputStream(file);
+            case BROTLI ->
+                throw ErrorCode.UNSUPPORTED
+                        .error("Writing with COMPRESSION = BROTLI is not supported")
+                        .withRemedy("Use GZIP or ZSTD.");
+            case ZSTD -> new ZstdOutputStream(file);
+            case DEFLATE, RAW_DEFLATE -> {
+                DeflateParameters parameters = new DeflateParameters();
+                parameters.setWithZlibHeader(this == DEFLATE);
+                yield new DeflateCompressorOutputStream(file, parameters);
+            }
+            case NONE -> file;
+        };
+    }
+
+    /** Returns what the name of a file that {@link #create} wrote ends in. */
+    public String extension() {
+        return switch (this) {
+            case AUTO, GZIP -> ".gz";
+            case BZ2 -> ".bz2";
+            case BROTLI -> ".br";
+            case ZSTD -> ".zst";
+            case DEFLATE -> ".deflate";
+            case RAW_DEFLATE -> ".raw_deflate";
+            case NONE -> "";
+        };
+    }
+
+    /** Returns the compression that a file has, and leaves the stream where it was. */
+    public static Compression detect(BufferedInputStream file, String name) throws IOException {
         file.mark(SIGNATURE_BYTES);
         String start = HexFormat.of().formatHex(file.readNBytes(SIGNATURE_BYTES));
         file.reset();

@@ -1,12 +1,18 @@
 package dev.firn.external.internal.format;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.api.FirnException;
+import dev.firn.api.Name;
 import dev.firn.api.Position;
+import dev.firn.sql.internal.syntax.Option;
 import dev.firn.sql.internal.syntax.Options;
+import java.math.BigDecimal;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Turns the options of a format, named or inline, into a {@link FileFormat} with Snowflake's defaults. */
 public final class FormatOptions {
@@ -14,8 +20,11 @@ public final class FormatOptions {
 
     private final Options options;
 
+    private final Set<String> given;
+
     private FormatOptions(Options options) {
         this.options = options;
+        this.given = Set.copyOf(options.remaining());
     }
 
     /** Reads TYPE and that type's options, and leaves any other for the caller to refuse. */
@@ -28,29 +37,78 @@ public final class FormatOptions {
         return read(type, new Options(List.of(), Position.NONE));
     }
 
+    /** Returns a format with some options set to a String, a Boolean, a Long or a list of strings. */
+    public static FileFormat with(FileFormat format, Map<String, ?> changes) {
+        List<Option> options = new ArrayList<>();
+        changes.forEach((name, value) -> options.add(new Option(name, value(value), Position.NONE)));
+        return read(over(format, options, Position.NONE));
+    }
+
+    /** Refuses PARSE_HEADER, where fields are taken by position. */
+    public static void requireNoHeader(FileFormat format, Options options) {
+        if (format instanceof FileFormat.Csv csv
+                && csv.parseHeader()
+                && csv.detection().isEmpty()) {
+            throw options.invalid(
+                            "FILE_FORMAT", "has PARSE_HEADER, which is only for INFER_SCHEMA and MATCH_BY_COLUMN_NAME")
+                    .withRemedy("To pass over the header, use SKIP_HEADER = 1.");
+        }
+    }
+
+    /** Returns these options, and for the others those of a format. */
+    static Options over(FileFormat format, List<Option> changes, Position position) {
+        Map<String, Object> kept = new LinkedHashMap<>(format.properties());
+        kept.keySet().removeIf(format::detects);
+        kept.put("TYPE", format.type().name());
+        changes.forEach(change -> kept.remove(change.name()));
+        List<Option> options = new ArrayList<>(changes);
+        Map<String, Object> defaults = format.detection().isPresent()
+                ? Map.of()
+                : defaults(format.type()).properties();
+        kept.forEach((name, value) -> {
+            if (!value.equals(defaults.get(name))) {
+                options.add(new Option(name, value(value), position));
+            }
+        });
+        return new Options(options, position);
+    }
+
+    private static Option.Value value(Object value) {
+        if (value instanceof List<?> list) {
+            return new Option.Sequence(list.stream().map(FormatOptions::value).toList());
+        }
+        return value instanceof Long number
+                ? new Option.Numeric(BigDecimal.valueOf(number))
+                : new Option.Text(value.toString());
+    }
+
     private static FileFormat read(FileFormat.Type type, Options options) {
         FormatOptions reader = new FormatOptions(options);
-        options.unsupported("FILE_EXTENSION");
-        reader.onlyDefault("AUTO_DETECT", "FALSE");
         return switch (type) {
             case CSV -> reader.csv();
             case JSON -> reader.json();
             case XML -> reader.xml();
             case PARQUET -> reader.parquet();
-            case AVRO, ORC -> throw reader.unsupported("TYPE", "File format type " + type + " is not supported");
+            case AVRO -> new FileFormat.Avro(reader.compression(), reader.nulls(), reader.replacesInvalid());
+            case ORC -> new FileFormat.Orc(reader.nulls(), reader.replacesInvalid());
         };
     }
 
     private FileFormat csv() {
-        onlyDefault("PARSE_HEADER", "FALSE");
-        noConversions();
+        int skipHeader = options.integer("SKIP_HEADER", 0, Integer.MAX_VALUE).orElse(0);
+        boolean parseHeader = flag("PARSE_HEADER", false);
+        FileFormat.Text text = text(encoding(), replacesInvalid(), extension(), detection());
+        if (parseHeader && skipHeader > 0 && text.detection().isEmpty()) {
+            throw options.invalid("PARSE_HEADER", "cannot stand beside SKIP_HEADER")
+                    .withRemedy("With AUTO_DETECT = TRUE, the header may follow the skipped lines.");
+        }
         return new FileFormat.Csv(
-                text(encoding(), flag("REPLACE_INVALID_CHARACTERS", false)),
+                text,
                 punctuation(),
-                options.integer("SKIP_HEADER", 0, Integer.MAX_VALUE).orElse(0),
-                options.texts("NULL_IF").orElse(List.of("\\N")),
+                values(),
+                skipHeader,
+                parseHeader,
                 flag("EMPTY_FIELD_AS_NULL", true),
-                flag("TRIM_SPACE", false),
                 flag("SKIP_BLANK_LINES", false),
                 flag("MULTI_LINE", true),
                 flag("ERROR_ON_COLUMN_COUNT_MISMATCH", true));
@@ -71,49 +129,81 @@ public final class FormatOptions {
     }
 
     private FileFormat json() {
-        onlyDefault("ENABLE_OCTAL", "FALSE");
-        noConversions();
-        noColumnMatching();
+        Optional<FileFormat.Detection> detection = detection();
         return new FileFormat.Json(
-                utf8(),
+                text("UTF-8", ignoresInvalid(), extension(), detection),
+                values(),
                 flag("STRIP_OUTER_ARRAY", false),
                 flag("STRIP_NULL_VALUES", false),
                 flag("ALLOW_DUPLICATE", false),
-                flag("MULTI_LINE", true));
+                flag("MULTI_LINE", true),
+                flag("ENABLE_OCTAL", false));
     }
 
     private FileFormat xml() {
         return new FileFormat.Xml(
-                utf8(),
+                text("UTF-8", ignoresInvalid(), "", detection()),
                 flag("STRIP_OUTER_ELEMENT", false),
                 flag("PRESERVE_SPACE", false),
                 flag("DISABLE_AUTO_CONVERT", false));
     }
 
     private FileFormat parquet() {
-        noColumnMatching();
-        onlyDefault("REPLACE_INVALID_CHARACTERS", "FALSE");
-        onlyDefault("SNAPPY_COMPRESSION", "TRUE");
-        onlyDefault("USE_LOGICAL_TYPE", "TRUE");
+        // Logical types are always used.
+        options.flag("USE_LOGICAL_TYPE");
         FileFormat.Parquet.Codec codec =
                 options.choice("COMPRESSION", FileFormat.Parquet.Codec.class).orElse(FileFormat.Parquet.Codec.AUTO);
         if (codec == FileFormat.Parquet.Codec.LZO) {
-            throw unsupported("COMPRESSION", "COMPRESSION = LZO is not supported");
+            throw ErrorCode.UNSUPPORTED
+                    .error("COMPRESSION = LZO is not supported")
+                    .at(options.position("COMPRESSION"));
         }
-        return new FileFormat.Parquet(codec, flag("BINARY_AS_TEXT", true), flag("USE_VECTORIZED_SCANNER", false));
+        boolean plain = !flag("SNAPPY_COMPRESSION", true) && codec == FileFormat.Parquet.Codec.AUTO;
+        return new FileFormat.Parquet(
+                plain ? FileFormat.Parquet.Codec.NONE : codec,
+                nulls(),
+                flag("BINARY_AS_TEXT", true),
+                flag("USE_VECTORIZED_SCANNER", false),
+                replacesInvalid());
     }
 
-    private FileFormat.Text utf8() {
-        boolean replace = flag("REPLACE_INVALID_CHARACTERS", false);
-        return text("UTF-8", flag("IGNORE_UTF8_ERRORS", false) || replace);
-    }
-
-    private FileFormat.Text text(String encoding, boolean replaceInvalid) {
+    private FileFormat.Text text(
+            String encoding, boolean replaceInvalid, String extension, Optional<FileFormat.Detection> detection) {
         return new FileFormat.Text(
-                options.choice("COMPRESSION", Compression.class).orElse(Compression.AUTO),
-                encoding,
-                replaceInvalid,
-                flag("SKIP_BYTE_ORDER_MARK", true));
+                compression(), encoding, replaceInvalid, flag("SKIP_BYTE_ORDER_MARK", true), extension, detection);
+    }
+
+    private Compression compression() {
+        return options.choice("COMPRESSION", Compression.class).orElse(Compression.AUTO);
+    }
+
+    private boolean replacesInvalid() {
+        return flag("REPLACE_INVALID_CHARACTERS", false);
+    }
+
+    private boolean ignoresInvalid() {
+        boolean replace = replacesInvalid();
+        return flag("IGNORE_UTF8_ERRORS", false) || replace;
+    }
+
+    private String extension() {
+        String extension = wordOrText("FILE_EXTENSION", "NONE").replaceFirst("^\\.", "");
+        if (extension.contains("/")) {
+            throw options.invalid("FILE_EXTENSION", "cannot hold a slash");
+        }
+        return extension;
+    }
+
+    private Optional<FileFormat.Detection> detection() {
+        String mark = wordOrText("DECIMAL_SEPARATOR", "AUTO");
+        boolean detects = flag("AUTO_DETECT", false);
+        if (!mark.isEmpty() && !(detects && List.of(".", ",").contains(mark))) {
+            throw options.invalid("DECIMAL_SEPARATOR", "must be '.' or ',', and needs AUTO_DETECT = TRUE");
+        }
+        if (detects) {
+            throw ErrorCode.UNSUPPORTED.error("AUTO_DETECT is not supported");
+        }
+        return Optional.of(new FileFormat.Detection(given, mark)).filter(unused -> flag("AUTO_DETECT", false));
     }
 
     /** Snowflake writes the names of character sets without their hyphens. */
@@ -130,26 +220,36 @@ public final class FormatOptions {
         return charset.replaceAll("^[xX]-|[-_]", "");
     }
 
-    /** These act only where a field is loaded into a typed column. */
-    private void noConversions() {
-        onlyDefault("DATE_FORMAT", "AUTO");
-        onlyDefault("TIME_FORMAT", "AUTO");
-        onlyDefault("TIMESTAMP_FORMAT", "AUTO");
-        onlyDefault("BINARY_FORMAT", "HEX");
+    private FileFormat.Values values() {
+        FileFormat.Values nulls = nulls();
+        return new FileFormat.Values(
+                nulls.trimSpace(),
+                nulls.nullIf(),
+                wordOrText("DATE_FORMAT", "AUTO"),
+                wordOrText("TIME_FORMAT", "AUTO"),
+                wordOrText("TIMESTAMP_FORMAT", "AUTO"),
+                options.choice("BINARY_FORMAT", FileFormat.BinaryFormat.class).orElse(FileFormat.BinaryFormat.HEX));
     }
 
-    /** These act only under MATCH_BY_COLUMN_NAME. */
-    private void noColumnMatching() {
-        onlyDefault("TRIM_SPACE", "FALSE");
-        if (!List.of("\\N").containsAll(options.texts("NULL_IF").orElse(List.of()))) {
-            throw unsupported("NULL_IF", "NULL_IF is supported only for CSV");
-        }
+    private FileFormat.Values nulls() {
+        return new FileFormat.Values(
+                flag("TRIM_SPACE", false),
+                options.texts("NULL_IF").orElse(List.of("\\N")),
+                "",
+                "",
+                "",
+                FileFormat.BinaryFormat.HEX);
     }
 
-    private void onlyDefault(String name, String value) {
-        if (!options.keyword(name).orElse(value).equals(value)) {
-            throw unsupported(name, name + " is supported only as " + value);
+    /** Reads a string, or the word for none, which may be quoted, as the empty string. */
+    private String wordOrText(String name, String none) {
+        Option.Value value = options.value(name).orElse(new Option.Text(none));
+        if (value instanceof Option.Text text) {
+            return text.text().equalsIgnoreCase(none) ? "" : text.text();
+        } else if (value.equals(new Option.Word(Name.of(none)))) {
+            return "";
         }
+        throw options.invalid(name, "must be a string or " + none);
     }
 
     private boolean flag(String name, boolean otherwise) {
@@ -164,9 +264,5 @@ public final class FormatOptions {
                                 name,
                                 "must be NONE or " + (maxLength == 1 ? "one character" : "up to 20 characters"))));
         return symbol.orElse(otherwise);
-    }
-
-    private FirnException unsupported(String option, String problem) {
-        return ErrorCode.UNSUPPORTED.error(problem).at(options.position(option));
     }
 }

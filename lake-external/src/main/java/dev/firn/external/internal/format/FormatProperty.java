@@ -1,5 +1,7 @@
 package dev.firn.external.internal.format;
 
+import dev.firn.engine.internal.statement.Listing;
+import dev.firn.engine.internal.statement.Result;
 import dev.firn.sql.internal.json.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +20,16 @@ public record FormatProperty(String name, String type, String value, String defa
                 .forEach((name, value) -> properties.add(
                         new FormatProperty(name, typeOf(value), shown(value), shown(defaults.getOrDefault(name, "")))));
         return properties;
+    }
+
+    /** Returns properties as the rows of a DESCRIBE. */
+    public static Result result(List<FormatProperty> properties) {
+        return new Listing<FormatProperty>()
+                .text("property", FormatProperty::name)
+                .text("property_type", FormatProperty::type)
+                .text("property_value", FormatProperty::value)
+                .text("property_default", FormatProperty::defaultValue)
+                .result(properties);
     }
 
     /** Returns TYPE and each option as one JSON object. */

@@ -5,16 +5,18 @@ import static dev.firn.engine.internal.statement.StatementHandler.Effect.READ;
 import static dev.firn.external.internal.format.NamedFormat.KIND;
 
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.engine.internal.statement.Listing;
 import dev.firn.engine.internal.statement.Registry;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.catalog.Alterations;
 import dev.firn.engine.internal.statement.catalog.Definitions;
 import dev.firn.engine.internal.statement.catalog.Shown;
+import dev.firn.external.internal.Creations;
 import dev.firn.external.internal.Listings;
+import dev.firn.sql.internal.syntax.Alteration;
 import dev.firn.sql.internal.syntax.Options;
 import dev.firn.sql.internal.syntax.Statement;
-import java.util.Optional;
+import java.util.List;
 
 /** CREATE, DROP, SHOW and DESCRIBE, for file formats. */
 public final class FormatStatements {
@@ -27,27 +29,42 @@ public final class FormatStatements {
                 DEFINE,
                 (drop, context) -> Definitions.drop(KIND, drop, context, format -> {}),
                 "DROP FILE FORMAT");
+        registry.statement(Statement.Alter.class, DEFINE, FormatStatements::alter, "ALTER FILE FORMAT");
         registry.statement(Statement.Show.class, READ, FormatStatements::show, "SHOW FILE FORMAT");
         registry.statement(Statement.OnObject.class, READ, FormatStatements::describe, "DESCRIBE FILE FORMAT");
     }
 
     private static Result create(Statement.Create create, StatementContext context) {
-        Options options = Definitions.optionsOnly(create);
-        NamedFormat format = new NamedFormat(FormatOptions.read(options));
-        if (create.existing() != Statement.Existing.ALTER) {
-            return Definitions.create(KIND, create, options, format, context, created -> {});
+        Options options = Definitions.optionsOfAnyLifetime(create);
+        return Creations.createOrAlter(
+                KIND,
+                create,
+                options,
+                new NamedFormat(FormatOptions.read(options)),
+                context,
+                (old, now) -> requireSameType(old, now, options));
+    }
+
+    private static void requireSameType(NamedFormat old, NamedFormat now, Options options) {
+        if (old.format().type() != now.format().type()) {
+            throw options.invalid(
+                            "TYPE", "cannot be altered from " + old.format().type())
+                    .withRemedy("Use CREATE OR REPLACE.");
         }
-        String comment = options.text("COMMENT").orElse("");
-        options.finish();
-        Optional<CatalogObject<NamedFormat>> existing = Definitions.find(KIND, create.name(), true, context);
-        CatalogObject<NamedFormat> object =
-                existing.orElseGet(() -> context.objects().create(KIND, context.qualify(KIND, create.name()), format));
-        FileFormat.Type type = object.definition().format().type();
-        if (type != format.format().type()) {
-            throw options.invalid("TYPE", "cannot be altered from " + type).withRemedy("Use CREATE OR REPLACE.");
-        }
-        context.objects().update(object.withDefinition(format).withComment(comment));
-        return Result.done();
+    }
+
+    private static Result alter(Statement.Alter alter, StatementContext context) {
+        return Alterations.alter(KIND, alter, context, object -> {
+            if (alter.action() instanceof Alteration.Set set) {
+                Options options = FormatOptions.over(object.definition().format(), set.options(), alter.position());
+                NamedFormat format = new NamedFormat(FormatOptions.read(options));
+                requireSameType(object.definition(), format, options);
+                context.objects().update(Alterations.set(object.withDefinition(format), options, List.of(), context));
+                options.finish();
+            } else {
+                Creations.unsetOrMove(KIND, object, alter, context);
+            }
+        });
     }
 
     private static Result show(Statement.Show show, StatementContext context) {
@@ -63,12 +80,7 @@ public final class FormatStatements {
     }
 
     private static Result describe(Statement.OnObject describe, StatementContext context) {
-        return new Listing<FormatProperty>()
-                .text("property", FormatProperty::name)
-                .text("property_type", FormatProperty::type)
-                .text("property_value", FormatProperty::value)
-                .text("property_default", FormatProperty::defaultValue)
-                .result(FormatProperty.of(
-                        context.require(KIND, describe.name()).definition().format()));
+        return FormatProperty.result(FormatProperty.of(
+                context.require(KIND, describe.name()).definition().format()));
     }
 }

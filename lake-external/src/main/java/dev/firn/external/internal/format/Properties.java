@@ -16,6 +16,10 @@ final class Properties {
         return with(name, symbol.isEmpty() ? "NONE" : symbol);
     }
 
+    Properties withModel(String name, String model) {
+        return with(name, model.isEmpty() ? "AUTO" : model);
+    }
+
     Map<String, Object> toMap() {
         return values;
     }

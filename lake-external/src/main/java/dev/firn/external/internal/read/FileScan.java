@@ -1,10 +1,6 @@
 package dev.firn.external.internal.read;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
-
 import dev.firn.api.ErrorCode;
-import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.api.Row;
 import dev.firn.engine.internal.scan.FileCounts;
@@ -19,16 +15,12 @@ import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
 import dev.firn.volume.internal.Volume;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads staged files for a query. Whatever its conditions say about whole files is settled on the list of files, so
@@ -47,33 +39,14 @@ public record FileScan(Volume volume, String bucketRoot, FileFormat format, Stri
      */
     public Plan read(Plan.Scan scan, Plan files, RecordColumns records, List<Expr> formulas, Workspace workspace) {
 
-        List<Assignment> assignments = new ArrayList<>();
-        Set<Column> used = new HashSet<>();
-        MemberReads members = new MemberReads(records);
-        for (int i = 0; i < formulas.size(); i++) {
-            Expr formula = format instanceof FileFormat.Parquet ? members.rewrite(formulas.get(i)) : formulas.get(i);
-            assignments.add(new Assignment(scan.output().get(i), formula));
-            used.addAll(Exprs.columns(formula));
-        }
+        List<Assignment> assignments = IntStream.range(0, formulas.size())
+                .mapToObj(i -> new Assignment(scan.output().get(i), formulas.get(i)))
+                .toList();
         List<Row> chosen = choose(scan, files, formulas, workspace);
-        if (chosen.isEmpty()) {
-            return Plans.empty(scan.output());
-        }
-        List<LocalCopy> copies = fetch(chosen, workspace);
-        RecordColumns needed = records.retaining(used);
-        Plan rows;
-        if (format instanceof FileFormat.Parquet parquet) {
-            Map<ParquetFooter, List<LocalCopy>> groups =
-                    copies.stream().collect(groupingBy(ParquetFooter::read, LinkedHashMap::new, toList()));
-            copies = groups.values().stream().flatMap(List::stream).toList();
-            rows = ParquetRecords.read(parquet, groups, needed, members.all());
-        } else {
-            rows = TextRows.read((FileFormat.Textual) format, copies, needed, workspace);
-        }
-        if (files.output().stream().anyMatch(used::contains)) {
-            rows = withFileColumns(rows, needed.file(), copies, files.output(), workspace);
-        }
-        return new Plan.Project(rows, assignments);
+        return chosen.isEmpty()
+                ? Plans.empty(scan.output())
+                : FileReader.strict(format, Layout.FREE, fetch(chosen, workspace), workspace)
+                        .read(files.output(), records, assignments);
     }
 
     /** Says how many of the files {@link #read} would open. */
@@ -115,7 +88,8 @@ public record FileScan(Volume volume, String bucketRoot, FileFormat format, Stri
         return decidable ? condition : Exprs.TRUE;
     }
 
-    private List<LocalCopy> fetch(List<Row> files, Workspace workspace) {
+    /** Puts listed files on the local disk, for as long as the workspace lives. */
+    public List<LocalCopy> fetch(List<Row> files, Workspace workspace) {
         try {
             List<Path> paths = workspace
                     .hold(volume.fetchListed(files.stream()
@@ -128,21 +102,5 @@ public record FileScan(Volume volume, String bucketRoot, FileFormat format, Stri
         } catch (FirnException e) {
             throw e.code() == ErrorCode.INVALID_STATE ? e.withRemedy(ifChanged) : e;
         }
-    }
-
-    private static Plan withFileColumns(
-            Plan records, Column index, List<LocalCopy> files, List<Column> fileColumns, Workspace workspace) {
-        List<Column> columns = new ArrayList<>(fileColumns);
-        Column key = index.copy();
-        columns.add(key);
-        List<Field> fields = columns.stream().map(Column::field).toList();
-        List<Row> rows = new ArrayList<>();
-        for (LocalCopy file : files) {
-            List<@Nullable Object> values = new ArrayList<>(file.row().values());
-            values.add((long) rows.size());
-            rows.add(new Row(fields, values));
-        }
-        Plan numbered = Plans.as(workspace.load(fields, rows.iterator()).scan(), columns);
-        return new Plan.Join(Plan.JoinKind.INNER, records, numbered, Exprs.equal(index.reference(), key.reference()));
     }
 }

@@ -4,61 +4,84 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.sql.internal.json.Json;
 import java.io.IOException;
 import java.io.Reader;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** A run of JSON documents, with white space or commas between them. */
 final class JsonRecords implements Records {
-    private final JsonParser parser;
-    private final FileFormat.Json format;
-    private boolean inOuterArray;
+    private static final Pattern OCTAL = Pattern.compile("-?0[0-7]+");
 
-    JsonRecords(Reader text, FileFormat.Json format) throws IOException {
-        this.parser = Json.FACTORY.createParser(new WithoutOuterCommas(text));
+    private final Lookahead in;
+    private final JsonSplitter splitter;
+    private final FileFormat.Json format;
+
+    JsonRecords(Reader text, FileFormat.Json format) {
+        this.in = new Lookahead(text);
+        this.splitter = new JsonSplitter(in, format.stripOuterArray());
         this.format = format;
     }
 
     @Override
     public Optional<Item> next() throws IOException {
-        int start = 0;
+        Optional<String> document = splitter.next();
+        if (document.isEmpty()) {
+            return Optional.empty();
+        }
         try {
-            if (!advance()) {
-                return Optional.empty();
-            }
-            start = parser.currentTokenLocation().getLineNr();
+            in.endRecord();
+            return Optional.of(new Document(parse(document.get())));
+        } catch (MalformedFileException e) {
+            Problem problem = e.problem();
+            throw splitter.recover()
+                    ? e
+                    : MalformedFileException.ofFile(
+                            problem.text(), problem.spot().orElseThrow(), problem.remedy());
+        }
+    }
+
+    private Object parse(String document) throws IOException {
+        JsonParser plain = Json.FACTORY.createParser(document);
+        try (JsonParser parser = format.enableOctal() ? new Octals(plain) : plain) {
+            parser.nextToken();
             Object tree = Json.read(parser, format.allowDuplicate());
-            if (!format.multiLine() && parser.currentTokenLocation().getLineNr() != start) {
+            if (!format.multiLine() && parser.currentTokenLocation().getLineNr() > 1) {
                 throw new JsonParseException(parser, "a document spans lines, and MULTI_LINE is FALSE");
+            } else if (parser.nextToken() != null) {
+                throw new JsonParseException(parser, "unexpected " + parser.getText());
             }
             if (format.stripNullValues()) {
                 stripNulls(tree);
             }
-            return Optional.of(new Document(tree));
+            return tree;
         } catch (JsonProcessingException e) {
-            JsonLocation where = Objects.requireNonNullElseGet(e.getLocation(), parser::currentLocation);
-            String within = start > 0 && start < where.getLineNr() ? ", in the document from line " + start : "";
-            throw new MalformedFileException(Json.problem(e) + within, where.getLineNr(), where.getColumnNr(), "");
+            throw malformed(e);
         }
     }
 
-    /** Moves to the first token of the next record, if there is one. */
-    private boolean advance() throws IOException {
-        for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-            boolean outerBracket =
-                    format.stripOuterArray() && token == (inOuterArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY);
-            if (!outerBracket) {
-                return true;
-            }
-            inOuterArray = !inOuterArray;
+    private MalformedFileException malformed(JsonProcessingException failure) {
+        Spot start = splitter.start();
+        JsonLocation where = failure.getLocation();
+        String problem = Json.problem(failure);
+        String remedy = problem.startsWith("duplicate") ? "Set ALLOW_DUPLICATE = TRUE to keep the last." : "";
+        if (where == null || failure instanceof com.fasterxml.jackson.core.io.JsonEOFException) {
+            return MalformedFileException.ofRecord(
+                    where == null ? problem : "the document that starts there is incomplete", start, remedy);
         }
-        return false;
+        return where.getLineNr() == 1
+                ? MalformedFileException.ofRecord(
+                        problem, new Spot(start.line(), start.column() + where.getColumnNr() - 1), remedy)
+                : MalformedFileException.ofRecord(
+                        problem + ", in the document from line " + start.line(),
+                        new Spot(start.line() + where.getLineNr() - 1, where.getColumnNr()),
+                        remedy);
     }
 
     private static void stripNulls(Object tree) {
@@ -70,41 +93,40 @@ final class JsonRecords implements Records {
         }
     }
 
-    /** Blanks the commas between documents, which the parser would refuse. Positions stay as they are. */
-    private static final class WithoutOuterCommas extends Reader {
-        private final Reader in;
-        private int depth;
-        private char quote;
-        private boolean escaped;
+    @Override
+    public Optional<Spot> spot(int field) {
+        return Optional.of(splitter.start());
+    }
 
-        WithoutOuterCommas(Reader in) {
-            this.in = in;
+    @Override
+    public String text() {
+        return in.recordText();
+    }
+
+    @Override
+    public void close() throws IOException {
+        in.close();
+    }
+
+    /** Gives a whole number with a leading zero as what it means in base eight. */
+    private static final class Octals extends JsonParserDelegate {
+        Octals(JsonParser parser) {
+            super(parser);
         }
 
         @Override
-        public int read(char[] into, int offset, int count) throws IOException {
-            int read = in.read(into, offset, count);
-            for (int i = offset; i < offset + read; i++) {
-                char letter = into[i];
-                if (quote != 0) {
-                    quote = letter == quote && !escaped ? 0 : quote;
-                    escaped = letter == '\\' && !escaped;
-                } else {
-                    switch (letter) {
-                        case '"', '\'' -> quote = letter;
-                        case '{', '[' -> depth++;
-                        case '}', ']' -> depth--;
-                        case ',' -> into[i] = depth == 0 ? ' ' : ',';
-                        default -> {}
-                    }
-                }
+        public String getText() throws IOException {
+            String text = super.getText();
+            if (!currentToken().isNumeric()) {
+                return text;
             }
-            return read;
-        }
-
-        @Override
-        public void close() throws IOException {
-            in.close();
+            // The parser has dropped the zeros, so they show only in the token's extent.
+            long extent =
+                    currentLocation().getCharOffset() - currentTokenLocation().getCharOffset();
+            return extent > text.length()
+                            && OCTAL.matcher(text.replaceFirst("^-?", "$00")).matches()
+                    ? new BigInteger(text, 8).toString()
+                    : text;
         }
     }
 }

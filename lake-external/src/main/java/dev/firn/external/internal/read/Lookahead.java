@@ -2,17 +2,23 @@ package dev.firn.external.internal.read;
 
 import java.io.IOException;
 import java.io.Reader;
+import org.jspecify.annotations.Nullable;
 
 /** Characters that can be looked at before they are taken, with the line and column of the next one. */
 final class Lookahead {
     static final int END = -1;
+    private static final int KEPT = 2000;
 
     private final Reader in;
     private final char[] buffer = new char[1 << 14];
+    private final char[] kept = new char[KEPT];
+    private int keptLength;
     private int next;
     private int limit;
     private long line = 1;
     private long column = 1;
+    private boolean afterReturn;
+    private @Nullable MalformedFileException fault;
 
     Lookahead(Reader in) {
         this.in = in;
@@ -21,16 +27,29 @@ final class Lookahead {
     /** Returns the character this far ahead, or {@link #END}. */
     int peek(int ahead) throws IOException {
         while (next + ahead >= limit) {
-            System.arraycopy(buffer, next, buffer, 0, limit - next);
-            limit -= next;
-            next = 0;
-            int count = in.read(buffer, limit, buffer.length - limit);
-            if (count < 0) {
+            if (!fill()) {
                 return END;
             }
-            limit += count;
         }
         return buffer[next + ahead];
+    }
+
+    private boolean fill() throws IOException {
+        System.arraycopy(buffer, next, buffer, 0, limit - next);
+        limit -= next;
+        next = 0;
+        try {
+            int count = in.read(buffer, limit, buffer.length - limit);
+            limit += Math.max(count, 0);
+            return count >= 0;
+        } catch (MalformedFileException e) {
+            if (e.endsFile()) {
+                throw e;
+            }
+            defer(e);
+            buffer[limit++] = 0xFFFD;
+            return true;
+        }
     }
 
     /** Tells whether a symbol starts this far ahead. The empty symbol is nowhere. */
@@ -46,11 +65,15 @@ final class Lookahead {
     /** Takes a character that has been looked at. */
     char take() {
         char letter = buffer[next++];
-        if (letter == '\n') {
-            line++;
+        if (letter == '\r' || letter == '\n') {
+            line += letter == '\n' && afterReturn ? 0 : 1;
             column = 0;
         }
+        afterReturn = letter == '\r';
         column++;
+        if (keptLength < KEPT) {
+            kept[keptLength++] = letter;
+        }
         return letter;
     }
 
@@ -67,5 +90,40 @@ final class Lookahead {
 
     long column() {
         return column;
+    }
+
+    Records.Spot spot() {
+        return new Records.Spot(line, column);
+    }
+
+    void startRecord() {
+        keptLength = 0;
+    }
+
+    /** Returns the first of the characters taken since the record started. */
+    String recordText() {
+        return new String(kept, 0, keptLength).stripTrailing();
+    }
+
+    /** Notes a fault of this record, which is thrown once the record has been read to its end. The first one stays. */
+    void defer(MalformedFileException found) {
+        fault = fault == null ? found : fault;
+    }
+
+    void endRecord() throws MalformedFileException {
+        MalformedFileException found = fault;
+        fault = null;
+        if (found != null) {
+            throw found;
+        }
+    }
+
+    /** Forgets the faults of lines that are no record. */
+    void forgive() {
+        fault = null;
+    }
+
+    void close() throws IOException {
+        in.close();
     }
 }

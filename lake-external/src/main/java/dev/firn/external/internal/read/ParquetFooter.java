@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
@@ -42,39 +43,30 @@ record ParquetFooter(List<SchemaElement> elements) {
     /** A top-level column. */
     record Member(Field field, Shape shape) {}
 
-    static ParquetFooter read(LocalCopy copy) {
+    /** Returns a file's footer, without its row groups. */
+    static FileMetaData read(LocalCopy copy) throws IOException {
         try (RandomAccessFile file = new RandomAccessFile(copy.path().toFile(), "r")) {
             long end = file.length() - TAIL;
             if (end < Integer.BYTES) {
-                throw notParquet(copy);
+                throw notParquet();
             }
             file.seek(end);
             int length = Integer.reverseBytes(file.readInt());
             if (file.readInt() != MAGIC || length < 0 || length > end) {
-                throw notParquet(copy);
+                throw notParquet();
             }
             file.seek(end - length);
-            return parse(file, copy);
-        } catch (IOException e) {
-            throw TextRows.unreadable(copy.name(), e);
+            try {
+                return Util.readFileMetaData(new BufferedInputStream(Channels.newInputStream(file.getChannel())), true);
+            } catch (IOException e) {
+                throw notParquet();
+            }
         }
     }
 
-    private static ParquetFooter parse(RandomAccessFile file, LocalCopy copy) {
-        try {
-            return new ParquetFooter(
-                    Util.readFileMetaData(new BufferedInputStream(Channels.newInputStream(file.getChannel())), true)
-                            .getSchema());
-        } catch (IOException e) {
-            throw notParquet(copy).causedBy(e);
-        }
-    }
-
-    private static FirnException notParquet(LocalCopy copy) {
-        return ErrorCode.MALFORMED_DATA
-                .error("File " + copy.name() + " is malformed: it does not end in a Parquet footer")
-                .on(copy.name())
-                .withRemedy("Check that it is complete, or leave it out with PATTERN.");
+    private static MalformedFileException notParquet() {
+        return MalformedFileException.ofFile(
+                "it does not end in a Parquet footer", "Check that it is complete, or leave it out with PATTERN.");
     }
 
     /** Returns the top-level columns, or refuses a file that the warehouse would misread. */

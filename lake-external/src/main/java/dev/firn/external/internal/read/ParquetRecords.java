@@ -10,120 +10,184 @@ import dev.firn.external.internal.read.ParquetFooter.Shape;
 import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.internal.json.Json;
 import dev.firn.sql.internal.plan.Arguments;
-import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Operation;
 import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
+import org.apache.parquet.format.FileMetaData;
+import org.jspecify.annotations.Nullable;
 
-/** The records of Parquet files, which the warehouse reads itself. */
+/** The records of Parquet files with one schema, which the warehouse reads itself. */
 final class ParquetRecords {
     private static final Operation AS_TEXT = Operation.java("PARQUET_BINARY_AS_TEXT", ParquetRecords::asText);
 
-    private ParquetRecords() {}
+    private final FileFormat.Parquet format;
+    private final RecordColumns columns;
+    private final List<Member> members;
+    private final List<String> names;
+    private final Plan scan;
+    private final Map<Expr, Integer> matched = new HashMap<>();
 
-    /** Returns the records of files that are grouped by footer, and numbered through the groups in order. */
-    static Plan read(
+    private ParquetRecords(
             FileFormat.Parquet format,
-            Map<ParquetFooter, List<LocalCopy>> groups,
+            Layout layout,
             RecordColumns columns,
-            List<MemberReads.Read> reads) {
-        List<Plan> plans = new ArrayList<>();
-        int first = 0;
-        for (Map.Entry<ParquetFooter, List<LocalCopy>> group : groups.entrySet()) {
-            plans.add(read(format, group.getKey(), group.getValue(), first, columns, reads));
-            first += group.getValue().size();
-        }
-        List<Column> output = new ArrayList<>(columns.all());
-        reads.forEach(each -> output.add(each.column()));
-        return Plans.unionAll(plans, output);
-    }
-
-    private static Plan read(
-            FileFormat.Parquet format,
             ParquetFooter footer,
-            List<LocalCopy> files,
-            int first,
-            RecordColumns columns,
-            List<MemberReads.Read> reads) {
-        List<Member> members = footer.members(files.get(0).name());
-        Plan scan = Plan.Scan.of(new ParquetFiles(
-                files.stream().map(LocalCopy::path).toList(),
+            List<FileTally> files) {
+        LocalCopy first = files.get(0).file();
+        this.format = format;
+        this.columns = columns;
+        this.members = footer.members(first.name());
+        this.names = members.stream().map(member -> member.field().name()).toList();
+        this.scan = Plan.Scan.of(new ParquetFiles(
+                files.stream().map(file -> file.file().path()).toList(),
                 members.stream().map(Member::field).toList(),
                 members.stream()
                         .filter(member -> member.shape() == Shape.NESTED)
                         .map(member -> member.field().name())
                         .collect(Collectors.toSet())));
-        List<Column> read = scan.output();
-        List<Assignment> values = new ArrayList<>();
-        values.add(Assignment.of("FILE", plus(read.get(members.size()), first)));
-        values.add(Assignment.of("ROW", plus(read.get(members.size() + 1), 1)));
-        if (!columns.parts().isEmpty()) {
-            values.add(Assignment.of("VALUE", whole(format, members, read)));
+        int[] found = layout.find(names, false);
+        columns.parts().tailMap(1).forEach((position, part) -> matched.put(part.reference(), found[position - 1]));
+    }
+
+    /** Returns a batch for each schema among the files. When lenient, one that is not Parquet is noted in its tally. */
+    static List<Batch> batches(
+            FileFormat.Parquet format, Layout layout, List<FileTally> files, RecordColumns columns, boolean lenient) {
+        Map<ParquetFooter, List<FileTally>> groups = new LinkedHashMap<>();
+        for (FileTally file : files) {
+            try {
+                FileMetaData metadata = ParquetFooter.read(file.file());
+                file.count(metadata.getNum_rows());
+                groups.computeIfAbsent(new ParquetFooter(metadata.getSchema()), unused -> new ArrayList<>())
+                        .add(file);
+            } catch (IOException e) {
+                if (!lenient || !(e instanceof MalformedFileException malformed)) {
+                    throw file.file().failure(e);
+                }
+                file.count(1);
+                file.abandon(malformed.problem());
+            }
         }
-        reads.forEach(each -> values.add(Assignment.of(each.member(), alone(format, members, read, each))));
-        return new Plan.Project(scan, values);
+        List<Batch> batches = new ArrayList<>();
+        groups.forEach((footer, group) -> {
+            ParquetRecords records = new ParquetRecords(format, layout, columns, footer, group);
+            batches.add(new Batch(
+                    group,
+                    records.scan,
+                    records.stored(records.members.size()),
+                    formula -> Exprs.replace(formula, records::adapt)));
+        });
+        return batches;
+    }
+
+    private @Nullable Expr adapt(Expr expr) {
+        Column whole = columns.parts().get(RecordColumns.WHOLE);
+        if (expr.equals(columns.rowNumber().reference())) {
+            return Functions.call("+", stored(members.size() + 1), Exprs.of(1));
+        } else if (whole != null && expr.equals(whole.reference())) {
+            return whole();
+        }
+        boolean cast = MemberRead.isCast(expr);
+        Integer index = matched.get(cast ? expr.operands().get(0) : expr);
+        if (index == null) {
+            return MemberRead.of(expr, columns).map(this::alone).orElse(null);
+        } else if (index < 0) {
+            return Exprs.nullOf(expr.type());
+        } else if (cast) {
+            return isDirect(index, expr.type()) ? Functions.cast(cleaned(stored(index)), expr.type()) : null;
+        }
+        return Functions.cast(cleaned(value(index)), SqlType.VARIANT);
     }
 
     /** Gives what a read would on the whole record: by a plain cast where that is the same, else on a record of one. */
-    private static Expr alone(
-            FileFormat.Parquet format, List<Member> members, List<Column> columns, MemberReads.Read read) {
-        int index =
-                members.stream().map(member -> member.field().name()).toList().indexOf(read.member());
+    private Expr alone(MemberRead read) {
+        int index = names.indexOf(read.member());
         if (index < 0) {
             return Exprs.nullOf(read.expr().type());
         }
-        SqlType stored = columns.get(index).type();
-        Optional<SqlType> direct = read.castTo()
-                .filter(type -> members.get(index).shape() == Shape.SCALAR)
-                .filter(type -> type.kind() == stored.kind() || (type.isNumeric() && stored.isNumeric()));
-        if (direct.isPresent()) {
-            return Functions.cast(columns.get(index).reference(), direct.get());
+        return read.castTo()
+                .filter(type -> members.get(index).shape() == Shape.SCALAR && isDirect(index, type))
+                .map(type -> Functions.cast(stored(index), type))
+                .orElseGet(() -> read.over(member(index), columns));
+    }
+
+    private boolean isDirect(int index, SqlType type) {
+        SqlType stored = stored(index).type();
+        return members.get(index).shape() != Shape.NESTED
+                && members.get(index).shape() != Shape.JSON_TEXT
+                && (type.kind() == stored.kind() || (type.isNumeric() && stored.isNumeric()));
+    }
+
+    /** Applies TRIM_SPACE and NULL_IF. */
+    private Expr cleaned(Expr value) {
+        if (value.type().kind() != SqlType.Kind.VARCHAR) {
+            return value;
         }
-        Column record = Exprs.columns(read.expr()).iterator().next();
-        Expr single = whole(format, members.subList(index, index + 1), columns.subList(index, index + 1));
-        return Exprs.substitute(read.expr(), Map.of(record, single));
+        List<Expr> nulls =
+                format.values().nullIf().stream().<Expr>map(Exprs::of).toList();
+        Expr text = format.values().trimSpace() ? Functions.call("TRIM", value, Exprs.of(" \t\r\n")) : value;
+        return nulls.isEmpty()
+                ? text
+                : Exprs.let(text, self -> Exprs.when(new Expr.In(self, nulls), Exprs.nullOf(self.type()), self));
     }
 
-    private static Expr plus(Column column, long addend) {
-        return Functions.call("+", column.reference(), Exprs.of(addend));
-    }
-
-    private static Expr whole(FileFormat.Parquet format, List<Member> members, List<Column> columns) {
-        Expr ifNull = new Expr.Constant(format.useVectorizedScanner() ? Json.text(Json.NULL) : null, SqlType.VARIANT);
-        boolean bytesAreText = format.binaryAsText() && !format.useVectorizedScanner();
+    private Expr whole() {
         List<Expr> pairs = new ArrayList<>();
         for (int i = 0; i < members.size(); i++) {
-            Expr name = Exprs.of(members.get(i).field().name());
-            Expr stored = columns.get(i).reference();
-            Expr value = switch (members.get(i).shape()) {
-                case SCALAR, NESTED -> stored;
-                case JSON_TEXT -> Functions.call("PARSE_JSON", stored);
-                case RAW_BYTES ->
-                    bytesAreText
-                            ? new Expr.Call(AS_TEXT, List.of(stored, name), SqlType.VARCHAR, Position.NONE)
-                            : stored;
-            };
-            pairs.add(name);
-            pairs.add(Functions.call("COALESCE", Functions.cast(value, SqlType.VARIANT), ifNull));
+            pairs.add(Exprs.of(names.get(i)));
+            pairs.add(member(i));
         }
         return Functions.cast(Functions.call("OBJECT_CONSTRUCT", pairs.toArray(Expr[]::new)), SqlType.VARIANT);
     }
 
+    private Expr member(int index) {
+        Expr ifNull = new Expr.Constant(format.useVectorizedScanner() ? Json.text(Json.NULL) : null, SqlType.VARIANT);
+        return Functions.call("COALESCE", Functions.cast(value(index), SqlType.VARIANT), ifNull);
+    }
+
+    private Expr value(int index) {
+        Expr stored = stored(index);
+        return switch (members.get(index).shape()) {
+            case SCALAR, NESTED -> stored;
+            case JSON_TEXT -> Functions.call("PARSE_JSON", stored);
+            case RAW_BYTES ->
+                format.binaryAsText() && !format.useVectorizedScanner()
+                        ? new Expr.Call(
+                                AS_TEXT,
+                                List.of(
+                                        stored,
+                                        Exprs.of(names.get(index)),
+                                        Exprs.of(format.replaceInvalidCharacters())),
+                                SqlType.VARCHAR,
+                                Position.NONE)
+                        : stored;
+        };
+    }
+
+    private Expr stored(int index) {
+        return scan.output().get(index).reference();
+    }
+
     private static String asText(Arguments arguments) {
+        byte[] bytes = (byte[]) arguments.value(0);
         try {
-            ByteBuffer bytes = ByteBuffer.wrap((byte[]) arguments.value(0));
-            return StandardCharsets.UTF_8.newDecoder().decode(bytes).toString();
+            return arguments.flag(2)
+                    ? new String(bytes, StandardCharsets.UTF_8)
+                    : StandardCharsets.UTF_8
+                            .newDecoder()
+                            .decode(ByteBuffer.wrap(bytes))
+                            .toString();
         } catch (CharacterCodingException e) {
             throw ErrorCode.MALFORMED_DATA
                     .error("Parquet column \"" + arguments.text(1) + "\" holds bytes that are not UTF-8")

@@ -3,9 +3,16 @@ package dev.firn.external.internal.read;
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -15,7 +22,7 @@ import java.util.TreeMap;
  *
  * @param file the index of a record's file among those read
  * @param rowNumber the record's number in that file, from 1
- * @param parts by position: {@link #WHOLE}, or from 1 the text of that field of a delimited record
+ * @param parts by position: {@link #WHOLE}, or from 1 that field of a delimited record, or that column of a {@link Layout}
  */
 public record RecordColumns(Column file, Column rowNumber, SortedMap<Integer, Column> parts) {
     /** The position of the whole record, as a VARIANT. */
@@ -27,6 +34,9 @@ public record RecordColumns(Column file, Column rowNumber, SortedMap<Integer, Co
     public static final List<Field> METADATA =
             List.of(FileColumns.NAME, ROW_NUMBER, FileColumns.ETAG, FileColumns.MODIFIED);
 
+    /** One more for a stage, whose value is the start of the statement. */
+    public static final Field SCAN_TIME = new Field("METADATA$START_SCAN_TIME", SqlType.TIMESTAMP_LTZ);
+
     /** Returns new columns for the parts at these positions. */
     public static RecordColumns of(List<Integer> positions) {
         SortedMap<Integer, Column> parts = new TreeMap<>();
@@ -35,6 +45,25 @@ public record RecordColumns(Column file, Column rowNumber, SortedMap<Integer, Co
         }
         return new RecordColumns(
                 Column.of("FILE", SqlType.BIGINT), Column.of(ROW_NUMBER.name(), ROW_NUMBER.type()), parts);
+    }
+
+    /** Returns new columns for the parts from 1 to a count, which have one type. */
+    public static RecordColumns of(int count, SqlType type) {
+        RecordColumns columns = of(List.of());
+        for (int position = 1; position <= count; position++) {
+            columns.parts.put(position, Column.of("$" + position, type));
+        }
+        return columns;
+    }
+
+    /** Returns the position of the first part that a formula reads, or 0. */
+    int firstField(Expr formula) {
+        Set<Column> used = Exprs.columns(formula);
+        return parts.entrySet().stream()
+                .filter(part -> used.contains(part.getValue()))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse(0);
     }
 
     /** Returns the column of a part that is there. */
@@ -47,6 +76,18 @@ public record RecordColumns(Column file, Column rowNumber, SortedMap<Integer, Co
         return METADATA.stream()
                 .map(field -> field.equals(ROW_NUMBER) ? rowNumber : FileColumns.find(files, field))
                 .toList();
+    }
+
+    /** Returns the value of the metadata column with a name, if there is one. */
+    public Optional<Expr> metadata(String name, List<Column> files, Instant now) {
+        if (name.equals(SCAN_TIME.name())) {
+            return Optional.of(
+                    new Expr.Constant(now.truncatedTo(ChronoUnit.MICROS).atOffset(ZoneOffset.UTC), SCAN_TIME.type()));
+        }
+        int index = METADATA.stream().map(Field::name).toList().indexOf(name);
+        return index < 0
+                ? Optional.empty()
+                : Optional.of(metadata(files).get(index).reference());
     }
 
     RecordColumns retaining(Set<Column> used) {

@@ -31,6 +31,7 @@ final class TextInput extends Reader {
     private boolean ended;
     private long line = 1;
     private long column = 1;
+    private long allowance = Long.MAX_VALUE;
 
     TextInput(Path path, String name, FileFormat.Text format) throws IOException {
         CodingErrorAction onError =
@@ -50,12 +51,21 @@ final class TextInput extends Reader {
             return -1;
         }
         int taken = Math.min(count, chars.remaining());
+        allowance -= taken;
+        if (allowance < 0) {
+            throw MalformedFileException.tooLong(
+                    new Records.Spot(line, column), "Set STRIP_OUTER_ELEMENT = TRUE, or split the file.");
+        }
         chars.get(into, offset, taken);
         return taken;
     }
 
-    /** Tells whether no character is left. */
-    boolean isExhausted() throws IOException {
+    /** Allows as many more characters as one record may have. */
+    void startRecord() {
+        allowance = Records.MAX_LENGTH;
+    }
+
+    private boolean isExhausted() throws IOException {
         while (!chars.hasRemaining()) {
             boolean first = line == 1 && column == 1;
             if (!decode()) {
@@ -78,10 +88,10 @@ final class TextInput extends Reader {
         }
         chars.flip();
         if (!chars.hasRemaining() && result.isError()) {
-            throw new MalformedFileException(
+            bytes.position(bytes.position() + result.length());
+            throw MalformedFileException.ofRecord(
                     "the bytes there are not valid " + format.encoding(),
-                    line,
-                    column,
+                    new Records.Spot(line, column++),
                     "Check ENCODING and COMPRESSION, or set REPLACE_INVALID_CHARACTERS = TRUE.");
         }
         for (int i = 0; i < chars.limit(); i++) {
@@ -107,8 +117,10 @@ final class TextInput extends Reader {
             if (format.compression() == Compression.NONE || file.equals(content)) {
                 throw e;
             }
-            throw new MalformedFileException(
-                    "it cannot be decompressed", line, column, "Check COMPRESSION, and that the file is complete.");
+            throw MalformedFileException.ofFile(
+                    "it cannot be decompressed",
+                    new Records.Spot(line, column),
+                    "Check COMPRESSION, and that the file is complete.");
         }
     }
 

@@ -4,33 +4,53 @@ import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.external.internal.ObjectLink;
 import dev.firn.external.internal.format.FormatChoice;
 import dev.firn.sql.internal.syntax.StageReference;
 import dev.firn.volume.StorageLocation;
+import java.util.List;
 import java.util.Optional;
 
 /**
  * What CREATE STAGE stores.
  *
- * @param format for queries on the stage that give none
+ * @param external where its files are; an internal stage has a folder in the default volume
+ * @param format for statements on the stage that give none
+ * @param directory whether DIRECTORY(@stage) may list it
  */
-public record Stage(StorageLocation location, Optional<FormatChoice> format) {
+public record Stage(
+        Optional<StorageLocation> external,
+        Optional<ObjectLink> integration,
+        Optional<FormatChoice> format,
+        boolean directory) {
     public static final ObjectKind<Stage> KIND = ObjectKind.of("STAGE", ObjectKind.Level.SCHEMA, Stage.class);
 
-    /** Returns the stage that {@code @name} stands for. */
+    /** Returns the named stage that {@code @name} stands for. */
     public static CatalogObject<Stage> require(StageReference reference, StatementContext context) {
-        String name = reference.stage().name().last();
-        if (name.equals("~") || name.startsWith("%")) {
-            throw ErrorCode.UNSUPPORTED
-                    .error("User and table stages are not supported")
+        if (reference.isOfUser() || reference.table().isPresent()) {
+            throw ErrorCode.WRONG_OBJECT_KIND
+                    .error("A user stage or a table stage cannot stand here")
                     .at(reference.position())
-                    .withRemedy("Create a stage with a URL.");
+                    .withRemedy("Use a named stage.");
         }
         return context.require(KIND, reference.stage());
     }
 
-    /** Returns the stage's files. */
+    /** Returns the location of a stage that must be external. */
+    public StorageLocation location() {
+        return external.orElseThrow(() -> ErrorCode.WRONG_OBJECT_KIND
+                .error("This needs an external stage")
+                .withRemedy("Use a stage with a URL."));
+    }
+
+    /** Returns the files of a stage that must be external, as far as its integration allows them now. */
     public StageFiles open(StatementContext context) {
-        return new StageFiles(context.engine().catalog().volumes().open(location));
+        Optional<CatalogObject<StorageIntegration>> bounds =
+                integration.map(link -> link.follow(StorageIntegration.KIND, context.objects()));
+        StorageLocation reached = bounds.map(object -> StorageIntegration.admit(object, location()))
+                .orElse(location());
+        return StageFiles.external(
+                context.engine().catalog().volumes().open(reached),
+                bounds.map(object -> object.definition().blockedBelow(reached)).orElse(List.of()));
     }
 }

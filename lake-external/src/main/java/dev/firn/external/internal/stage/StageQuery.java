@@ -3,12 +3,10 @@ package dev.firn.external.internal.stage;
 import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.engine.internal.scan.ScanSource;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.external.internal.format.FormatChoice;
 import dev.firn.external.internal.format.FormatOptions;
 import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.read.RecordColumns;
@@ -18,6 +16,7 @@ import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.syntax.Option;
 import dev.firn.sql.internal.syntax.Options;
 import dev.firn.sql.internal.syntax.StageReference;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,31 +26,41 @@ public final class StageQuery implements ScanSource {
     private static final int CSV_FIELDS = 4096;
 
     private final String name;
-    private final StageFiles files;
-    private final String path;
+    private final StagedPath staged;
     private final FileFilter filter;
     private final FileFormat format;
+    private final Instant now;
     private final int width;
     private final List<Field> fields = new ArrayList<>();
     private Optional<List<Row>> listing = Optional.empty();
 
     public StageQuery(StageReference location, List<Option> written, StatementContext context) {
-        CatalogObject<Stage> stage = Stage.require(location, context);
         Options options = new Options(written, location.position());
-        this.name = "@" + stage.name() + "/" + location.path();
-        this.files = stage.definition().open(context);
-        this.path = location.path();
+        this.name = "@" + location.stage().name() + "/" + location.path();
+        this.staged = StagedPath.of(location, context);
         this.filter = FileFilter.read(options);
-        this.format = FormatChoice.read(options, context)
-                .or(stage.definition()::format)
-                .map(choice -> choice.resolve(context.objects()))
-                .orElseGet(() -> FormatOptions.defaults(FileFormat.Type.CSV));
+        this.format = staged.format(options, context);
+        this.now = context.now();
         options.finish();
+        FormatOptions.requireNoHeader(format, options);
         this.width = isCsv() ? CSV_FIELDS : 1;
         for (int position = 1; position <= width; position++) {
             fields.add(new Field("$" + position, isCsv() ? SqlType.VARCHAR : SqlType.VARIANT));
         }
         fields.addAll(RecordColumns.METADATA);
+        fields.add(RecordColumns.SCAN_TIME);
+    }
+
+    public StagedPath staged() {
+        return staged;
+    }
+
+    public FileFilter filter() {
+        return filter;
+    }
+
+    public FileFormat format() {
+        return format;
     }
 
     @Override
@@ -73,21 +82,29 @@ public final class StageQuery implements ScanSource {
     @Override
     public Plan read(Plan.Scan scan, Workspace workspace) {
         if (listing.isEmpty()) {
-            listing = Optional.of(files.list(path).stream()
-                    .filter(file -> filter.holdsData(FileColumns.name(file)))
-                    .toList());
+            listing = Optional.of(staged.data(filter));
         }
         Plan listed = workspace.load(FileColumns.ALL, listing.get().iterator()).scan();
-        RecordColumns records = RecordColumns.of(scan.ordinals().stream()
+        RecordColumns records = records(scan.ordinals());
+        List<Expr> formulas = scan.ordinals().stream()
+                .map(ordinal -> formula(ordinal, listed.output(), records))
+                .toList();
+        return staged.files().scan(format, "Run the statement again.").read(scan, listed, records, formulas, workspace);
+    }
+
+    /** Returns new columns for the parts of a record that the fields with these ordinals are. */
+    public RecordColumns records(List<Integer> ordinals) {
+        return RecordColumns.of(ordinals.stream()
                 .filter(ordinal -> ordinal < width)
                 .map(this::position)
                 .toList());
-        List<Column> metadata = records.metadata(listed.output());
-        List<Expr> formulas = scan.ordinals().stream()
-                .map(ordinal -> ordinal < width ? records.part(position(ordinal)) : metadata.get(ordinal - width))
-                .<Expr>map(Column::reference)
-                .toList();
-        return files.scan(format, "Run the statement again.").read(scan, listed, records, formulas, workspace);
+    }
+
+    /** Returns the field with an ordinal, over the columns of the files and their records. */
+    public Expr formula(int ordinal, List<Column> files, RecordColumns records) {
+        return ordinal < width
+                ? records.part(position(ordinal)).reference()
+                : records.metadata(fields.get(ordinal).name(), files, now).orElseThrow();
     }
 
     private int position(int ordinal) {

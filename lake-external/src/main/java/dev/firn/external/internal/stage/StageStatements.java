@@ -4,33 +4,31 @@ import static dev.firn.engine.internal.statement.StatementHandler.Effect.DEFINE;
 import static dev.firn.engine.internal.statement.StatementHandler.Effect.READ;
 import static dev.firn.external.internal.stage.Stage.KIND;
 
-import dev.firn.api.ErrorCode;
-import dev.firn.api.FirnException;
-import dev.firn.api.Row;
 import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Traits;
 import dev.firn.engine.internal.statement.Listing;
 import dev.firn.engine.internal.statement.Registry;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.catalog.Alterations;
 import dev.firn.engine.internal.statement.catalog.Definitions;
 import dev.firn.engine.internal.statement.catalog.Shown;
-import dev.firn.engine.internal.statement.catalog.StorageOptions;
+import dev.firn.engine.internal.statement.catalog.TraitOptions;
+import dev.firn.external.internal.Creations;
 import dev.firn.external.internal.Listings;
+import dev.firn.external.internal.ObjectLink;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.external.internal.format.FormatChoice;
 import dev.firn.external.internal.format.FormatOptions;
 import dev.firn.external.internal.format.FormatProperty;
-import dev.firn.external.internal.read.FileColumns;
 import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.internal.syntax.Alteration;
 import dev.firn.sql.internal.syntax.Options;
 import dev.firn.sql.internal.syntax.Statement;
 import dev.firn.volume.StorageLocation;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 
-/** CREATE, DROP, SHOW, DESCRIBE and LIST, for stages. */
+/** CREATE, ALTER, DROP, SHOW and DESCRIBE, for stages. */
 public final class StageStatements {
     private record Setting(String parent, FormatProperty property) {}
 
@@ -41,50 +39,87 @@ public final class StageStatements {
         registry.statement(
                 Statement.OnObject.class,
                 DEFINE,
-                (drop, context) -> Definitions.drop(KIND, drop, context, stage -> {}),
+                (drop, context) ->
+                        Definitions.drop(KIND, drop, context, stage -> InternalStages.discard(stage, context)),
                 "DROP STAGE");
+        registry.statement(Statement.Alter.class, DEFINE, StageStatements::alter, "ALTER STAGE");
         registry.statement(Statement.Show.class, READ, StageStatements::show, "SHOW STAGE");
         registry.statement(Statement.OnObject.class, READ, StageStatements::describe, "DESCRIBE STAGE");
-        registry.statement(Statement.OnStage.class, READ, StageStatements::list, "LIST");
+        IntegrationStatements.install(registry);
+        FileCommands.install(registry);
+        Transfers.install(registry);
         registry.stages(StageQuery::new);
     }
 
     private static Result create(Statement.Create create, StatementContext context) {
-        Options options = Definitions.optionsOnly(create);
-        options.unsupported("STORAGE_INTEGRATION", "DIRECTORY", "COPY_OPTIONS", "AWS_ACCESS_POINT_ARN");
-
-        Stage stage = new Stage(location(options, create), FormatChoice.read(options, context));
-        return Definitions.create(KIND, create, options, stage, context, created -> {});
+        Options options = Definitions.optionsOfAnyLifetime(create);
+        if (create.existing() == Statement.Existing.REPLACE) {
+            context.objects()
+                    .rival(
+                            KIND,
+                            context.qualify(KIND, create.name()),
+                            Traits.PLAIN.withLifetime(TraitOptions.lifetime(create)))
+                    .ifPresent(old -> InternalStages.discard(context.objects().as(KIND, old), context));
+        }
+        Stage stage = StageOptions.set(StageOptions.INTERNAL, options, context);
+        return Creations.createOrAlter(
+                KIND, create, options, stage, context, (old, now) -> requireSameKind(old, now, options));
     }
 
-    private static StorageLocation location(Options options, Statement.Create create) {
-        String url = options.text("URL")
-                .orElseThrow(() -> ErrorCode.UNSUPPORTED
-                        .error("Internal stages are not supported")
-                        .at(create.name().position())
-                        .withRemedy("Give the stage a URL."));
-        try {
-            return StorageLocation.of(url)
-                    .withEndpoint(options.text("ENDPOINT").orElse(null))
-                    .withEncryption(StorageOptions.encryption(options).orElse(null))
-                    .withCredentials(StorageOptions.credentials(options).orElse(null));
-        } catch (FirnException e) {
-            throw e.at(options.position("URL"));
+    private static void requireSameKind(Stage old, Stage now, Options options) {
+        if (old.external().isPresent() != now.external().isPresent()) {
+            throw options.invalid("URL", "can be neither added to a stage nor taken from it")
+                    .withRemedy("Use CREATE OR REPLACE.");
         }
+    }
+
+    private static Result alter(Statement.Alter alter, StatementContext context) {
+        return Alterations.alter(KIND, alter, context, object -> {
+            if (alter.action() instanceof Alteration.Set set) {
+                Options options = new Options(set.options(), alter.position());
+                Stage stage = StageOptions.set(object.definition(), options, context);
+                requireSameKind(object.definition(), stage, options);
+                context.objects().update(Alterations.set(object.withDefinition(stage), options, List.of(), context));
+                options.finish();
+            } else if (alter.action() instanceof Alteration.Refresh) {
+                FileCommands.requireDirectory(object);
+            } else {
+                Creations.unsetOrMove(KIND, object, alter, context);
+            }
+        });
     }
 
     private static Result show(Statement.Show show, StatementContext context) {
         return Listings.<Stage>inSchema()
-                .text("url", stage -> stage.definition().location().url())
-                .text("has_credentials", stage -> stage.definition().location().credentials() == null ? "N" : "Y")
+                .text(
+                        "url",
+                        stage -> stage.definition()
+                                .external()
+                                .map(StorageLocation::url)
+                                .orElse(""))
+                .text(
+                        "has_credentials",
+                        stage -> stage.definition()
+                                        .external()
+                                        .map(StorageLocation::credentials)
+                                        .isPresent()
+                                ? "Y"
+                                : "N")
                 .text("has_encryption_key", stage -> "N")
                 .text("owner", CatalogObject::owner)
                 .text("comment", CatalogObject::comment)
-                .text("region", stage -> stage.definition().location().region())
-                .text("type", stage -> "EXTERNAL")
-                .text("cloud", stage -> stage.definition().location().provider())
-                .text("endpoint", stage -> stage.definition().location().endpoint())
+                .text("region", stage -> stage.definition().external().map(StorageLocation::region))
+                .text(
+                        "type",
+                        stage -> (stage.definition().external().isPresent() ? "EXTERNAL" : "INTERNAL")
+                                + (stage.isTemporary() ? " TEMPORARY" : ""))
+                .text("cloud", stage -> stage.definition().external().map(StorageLocation::provider))
+                .text(
+                        "storage_integration",
+                        stage -> stage.definition().integration().map(ObjectLink::name))
+                .text("endpoint", stage -> stage.definition().external().map(StorageLocation::endpoint))
                 .text("owner_role_type", stage -> "ROLE")
+                .text("directory_enabled", stage -> stage.definition().directory() ? "Y" : "N")
                 .result(Shown.objects(KIND, show, context));
     }
 
@@ -95,12 +130,21 @@ public final class StageStatements {
                 .map(choice -> choice.resolve(context.objects()))
                 .orElseGet(() -> FormatOptions.defaults(FileFormat.Type.CSV));
         FormatProperty.of(format).forEach(property -> settings.add(new Setting("STAGE_FILE_FORMAT", property)));
-        String url = Json.text(List.of(stage.location().url()));
+        String url = stage.external()
+                .map(location -> Json.text(List.of(location.url())))
+                .orElse("");
         settings.add(new Setting("STAGE_LOCATION", new FormatProperty("URL", "String", url, "")));
-        String endpoint = stage.location().endpoint();
-        if (endpoint != null) {
-            settings.add(new Setting("STAGE_LOCATION", new FormatProperty("ENDPOINT", "String", endpoint, "")));
-        }
+        stage.external()
+                .map(StorageLocation::endpoint)
+                .ifPresent(endpoint -> settings.add(
+                        new Setting("STAGE_LOCATION", new FormatProperty("ENDPOINT", "String", endpoint, ""))));
+        stage.integration()
+                .ifPresent(link -> settings.add(new Setting(
+                        "STAGE_INTEGRATION",
+                        new FormatProperty(
+                                "STORAGE_INTEGRATION", "String", link.name().last(), ""))));
+        settings.add(new Setting(
+                "DIRECTORY", new FormatProperty("ENABLE", "Boolean", String.valueOf(stage.directory()), "false")));
         return new Listing<Setting>()
                 .text("parent_property", Setting::parent)
                 .text("property", setting -> setting.property().name())
@@ -108,23 +152,5 @@ public final class StageStatements {
                 .text("property_value", setting -> setting.property().value())
                 .text("property_default", setting -> setting.property().defaultValue())
                 .result(settings);
-    }
-
-    private static Result list(Statement.OnStage list, StatementContext context) {
-        StageFiles files = Stage.require(list.location(), context).definition().open(context);
-        Options options = new Options(list.options(), list.position());
-        FileFilter filter = FileFilter.read(options);
-        options.finish();
-        return new Listing<Row>()
-                .text("name", file -> files.url(FileColumns.name(file)))
-                .number("size", file -> files.file(file).size())
-                .text("md5", file -> files.file(file).etag())
-                .text(
-                        "last_modified",
-                        file -> DateTimeFormatter.RFC_1123_DATE_TIME.format(
-                                files.file(file).modified().atOffset(ZoneOffset.UTC)))
-                .result(files.list(list.location().path()).stream()
-                        .filter(file -> filter.matches(FileColumns.name(file)))
-                        .toList());
     }
 }

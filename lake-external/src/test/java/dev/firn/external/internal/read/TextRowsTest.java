@@ -124,10 +124,14 @@ class TextRowsTest {
                 .toList();
         FileFormat.Textual format = (FileFormat.Textual) FormatOptions.read(new Options(written, Position.NONE));
         Row listed = FileColumns.row(new StoredFile("f", content.length, "etag", Instant.EPOCH), "");
-        List<LocalCopy> files = List.of(new LocalCopy(Files.write(folder.resolve("f"), content), listed));
+        List<FileTally> files =
+                List.of(new FileTally(0, new LocalCopy(Files.write(folder.resolve("f"), content), listed), 1));
         List<String> values = new ArrayList<>();
-        try (TextRows rows =
-                new TextRows(format, files, RecordColumns.of(List.of(RecordColumns.WHOLE)), new Cancellation())) {
+        try (RecordRows rows = new RecordRows(
+                new RecordSource(format, Layout.FREE, new Cancellation()),
+                files,
+                RecordColumns.of(List.of(RecordColumns.WHOLE)),
+                false)) {
             rows.forEachRemaining(row -> values.add(row.text(2).replace('"', '\'')));
         }
         return values;

@@ -39,6 +39,9 @@ statement
         ('IN' (scope=('ACCOUNT' | 'DATABASE' | 'SCHEMA' | 'TABLE' | 'VIEW') objectName? | objectName))?
         ('STARTS' 'WITH' prefix=string)? ('LIMIT' INTEGER ('FROM' from=string)?)?                #show
     | verb=('LIST' | 'LS' | 'REMOVE' | 'RM') stage option*                                       #onStage
+    | 'PUT' localPath stage option*                                                              #put
+    | 'GET' stage localPath option*                                                              #get
+    | copy                                                                                       #copyStatement
     | (verb='BEGIN' ('WORK' | 'TRANSACTION')? | verb='START' 'TRANSACTION') ('NAME' identifier)? #begin
     | verb=('COMMIT' | 'ROLLBACK') 'WORK'?                                                       #end
     | 'SET' (identifier | identifierList) '=' expr                                               #setVariables
@@ -53,6 +56,15 @@ settings : setting (',' setting)* ;
 setting : name '=' expr ;
 branch : 'WHEN' expr 'THEN' into+ ;
 into : 'INTO' objectName identifierList? ('VALUES' '(' exprs ')')? ;
+
+copy
+    : 'COPY' 'INTO'
+        ( table=objectName identifierList? ('FROM' (place | '(' query ')'))?
+        | place 'FROM' (source=objectName | '(' query ')') ('PARTITION' 'BY' expr)?)
+        (option | flags+=identifier)*
+    ;
+
+place : STAGE_PATH | STRING | URL ;
 
 mergeClause
     : 'WHEN' not='NOT'? 'MATCHED' ('BY' (source='SOURCE' | 'TARGET'))? ('AND' expr)? 'THEN'
@@ -71,7 +83,7 @@ createHead
 objectKind
     : 'PIPE' | 'NOTIFICATION' 'INTEGRATION' | 'CATALOG' 'INTEGRATION'
     | 'DYNAMIC'? 'ICEBERG'? 'TABLE' | 'EXTERNAL' ('TABLE' | 'VOLUME') | 'MATERIALIZED'? 'VIEW' | 'FILE' 'FORMAT'
-    | 'DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'STAGE' | 'FUNCTION' | 'ROLE'
+    | 'DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'STORAGE' 'INTEGRATION' | 'STAGE' | 'FUNCTION' | 'ROLE'
     ;
 
 showWord : identifier | 'TABLE' ;
@@ -235,6 +247,7 @@ tableFactor : tablePrimary tableSuffix* ;
 tablePrimary
     : stage ('(' option+ ')')?                                                                   #stagedTable
     | 'DYNAMIC_TABLE_REFRESH_BOUNDARY' '(' objectName ')'                                        #boundaryTable
+    | 'DIRECTORY' '(' stage ')'                                                                  #directoryTable
     | objectName travel?                                                                         #namedTable
     | POSITIONAL                                                                                 #pipedTable
     | lateral='LATERAL'? '(' query ')'                                                           #derivedTable
@@ -258,6 +271,7 @@ tableSuffix
 
 travel : when=('AT' | 'BEFORE') '(' identifier '=>' expr ')' ;
 stage : STAGE_PATH | STRING ;
+localPath : URL | STRING ;
 
 // Expressions. AND and OR are lists, so that a long chain is not a deep tree.
 
@@ -373,6 +387,7 @@ nonReserved
     | 'INTEGRATION' | 'LOCATION' | 'NOTIFICATION' | 'PIPE'
     | 'DYNAMIC_TABLE_REFRESH_BOUNDARY' | 'INSUFFICIENT' | 'RETENTION' | 'TABLES' | 'TAG'
     | 'CATALOG' | 'CONVERT' | 'LINKED_CATALOG' | 'MANAGED'
+    | 'DIRECTORY' | 'GET' | 'PUT' | 'STORAGE'
     | 'VIEW' | 'VOLATILE' | 'VOLUME' | 'WAREHOUSE' | 'WITHIN' | 'WITHOUT' | 'WORK' | 'YEAR' | 'ZONE'
     | 'CLUSTERING' | 'DATA' | 'MODIFY' | 'STORAGE_LOCATION' | 'TYPE' | 'UPGRADE' | 'VERSION'
     ;
@@ -390,6 +405,7 @@ QUOTED : '"' (~'"' | '""')* '"' ;
 POSITIONAL : '$' [0-9]+ ;
 VARIABLE : '$' ([A-Z_] [A-Z0-9_$]* | QUOTED) ;
 STAGE_PATH : '@' (~[ \t\r\n,;()"'] | QUOTED)+ ;
+URL : [A-Z] [A-Z0-9]+ '://' ~[ \t\r\n;()']* ;
 LINE_COMMENT : ('--' | '//') ~[\r\n]* -> skip ;
 BLOCK_COMMENT : '/*' .*? '*/' -> skip ;
 OPEN_COMMENT : '/*' (~'*' | '*'+ ~[*/])* '*'* EOF ;

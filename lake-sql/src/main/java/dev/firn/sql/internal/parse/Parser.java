@@ -7,6 +7,7 @@ import dev.firn.sql.internal.grammar.SqlParser;
 import dev.firn.sql.internal.syntax.Node;
 import dev.firn.sql.internal.syntax.Query;
 import dev.firn.sql.internal.syntax.SqlText;
+import dev.firn.sql.internal.syntax.StageReference;
 import dev.firn.sql.internal.syntax.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -91,6 +92,11 @@ public final class Parser {
         return Tokens.is(first, "SELECT") || Tokens.is(first, "WITH")
                 ? new Node.Scalar(query(text), Tokens.position(first))
                 : expression(text);
+    }
+
+    /** Parses {@code @stage/path}, as a string at this position holds it. */
+    public static StageReference stage(String text, Position position) {
+        return Words.stage(text, position);
     }
 
     /** Parses the name of a type. */

@@ -199,6 +199,21 @@ final class StatementReader extends SqlBaseVisitor<Statement> {
     }
 
     @Override
+    public Statement visitCopyStatement(SqlParser.CopyStatementContext copy) {
+        return new FileStatementReader(expressions).copy(copy.copy());
+    }
+
+    @Override
+    public Statement visitPut(SqlParser.PutContext put) {
+        return new FileStatementReader(expressions).transfer(put, put.localPath(), put.stage(), put.option());
+    }
+
+    @Override
+    public Statement visitGet(SqlParser.GetContext get) {
+        return new FileStatementReader(expressions).transfer(get, get.localPath(), get.stage(), get.option());
+    }
+
+    @Override
     public Statement visitBegin(SqlParser.BeginContext begin) {
         return new Statement.Bare("BEGIN", position(begin));
     }

@@ -5,6 +5,7 @@ import static dev.firn.sql.internal.parse.Tokens.position;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
+import dev.firn.sql.internal.grammar.SqlLexer;
 import dev.firn.sql.internal.grammar.SqlParser;
 import dev.firn.sql.internal.syntax.Identifier;
 import dev.firn.sql.internal.syntax.Node;
@@ -14,6 +15,7 @@ import dev.firn.sql.internal.syntax.Travel;
 import java.util.List;
 import java.util.Optional;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the parse tree of a FROM clause into syntax. */
@@ -85,6 +87,12 @@ final class TableReader {
         } else if (primary instanceof SqlParser.StagedTableContext staged) {
             return new TableReference.Staged(
                     Words.stage(staged.stage().getStart()), new OptionReader(expressions).list(staged.option()));
+        } else if (primary instanceof SqlParser.DirectoryTableContext directory) {
+            Token stage = directory.stage().getStart();
+            String text = stage.getType() == SqlLexer.STRING ? Words.string(stage.getText()) : stage.getText();
+            return new TableReference.Function(
+                    new ObjectName(Name.of("DIRECTORY"), Tokens.position(directory)),
+                    List.of(new Node.Literal(text, SqlType.VARCHAR, Tokens.position(stage))));
         }
         return joined(((SqlParser.NestedTableContext) primary).joinedTable());
     }

@@ -126,9 +126,12 @@ final class Words {
     }
 
     static StageReference stage(Token token) {
-        Position position = Tokens.position(token);
         String text = token.getText();
-        Matcher parts = STAGE.matcher(text.charAt(0) == '@' ? text : string(text));
+        return stage(text.charAt(0) == '@' ? text : string(text), Tokens.position(token));
+    }
+
+    static StageReference stage(String text, Position position) {
+        Matcher parts = STAGE.matcher(text);
         if (!parts.matches()) {
             throw ErrorCode.SYNTAX_ERROR
                     .error("Syntax error: a string here must be a stage, written '@name/path'")

@@ -211,6 +211,35 @@ public sealed interface Statement {
     record OnStage(String command, StageReference location, List<Option> options, Position position)
             implements Statement {}
 
+    /** PUT or GET, between a stage and a local path as it was written. */
+    record Transfer(String command, String local, StageReference location, List<Option> options, Position position)
+            implements Statement {}
+
+    /** COPY INTO a table: from a place, from a query over staged files, or with neither from the table's own stage. */
+    record CopyIntoTable(
+            ObjectName table,
+            List<Identifier> columns,
+            Optional<Place> from,
+            Optional<Query> transform,
+            List<Option> options,
+            Position position)
+            implements Statement {
+        @Override
+        public String command() {
+            return "COPY INTO TABLE";
+        }
+    }
+
+    /** COPY INTO a location. */
+    record CopyIntoLocation(
+            Place place, TableReference source, Optional<Node> partitionBy, List<Option> options, Position position)
+            implements Statement {
+        @Override
+        public String command() {
+            return "COPY INTO LOCATION";
+        }
+    }
+
     /** A command without operands: BEGIN, COMMIT, ROLLBACK, or one that Firn knows by its first word alone. */
     record Bare(String command, Position position) implements Statement {}
 

@@ -36,7 +36,8 @@ public final class Definitions {
         return optionsOfAnyLifetime(create);
     }
 
-    static Options optionsOfAnyLifetime(Statement.Create create) {
+    /** As {@link #optionsOnly}, for a kind that need not be permanent. */
+    public static Options optionsOfAnyLifetime(Statement.Create create) {
         if (!create.columns().isEmpty()
                 || !create.primaryKey().isEmpty()
                 || create.query().isPresent()) {

@@ -1,0 +1,139 @@
+package dev.firn.external.internal.load;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.api.Row;
+import dev.firn.engine.internal.statement.Registry;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.StatementHandler;
+import dev.firn.external.internal.read.FileColumns;
+import dev.firn.external.internal.stage.StageFiles;
+import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.volume.internal.StoredFile;
+import dev.firn.volume.internal.Volume;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+
+/** One run of the statement COPY INTO a table: it chooses the files that have not been loaded, and reports on each. */
+public final class CopyIntoTable {
+    private final StatementContext context;
+    private final TableCopy copy;
+    private final LoadOptions options;
+    private final StageFiles files;
+    private final List<FileLoad> unread = new ArrayList<>();
+
+    public CopyIntoTable(Statement.CopyIntoTable statement, StatementContext context) {
+        this.context = context;
+        this.copy = new TableCopy(statement, context);
+        this.options = copy.options();
+        this.files = copy.source().files();
+    }
+
+    public static void install(Registry registry) {
+        registry.statement(
+                Statement.CopyIntoTable.class,
+                StatementHandler.Effect.WRITE,
+                (statement, context) -> new CopyIntoTable(statement, context).run(),
+                "COPY INTO TABLE");
+        LoadReports.install(registry);
+    }
+
+    private Result run() {
+        if (options.validation().isEmpty()) {
+            return LoadReports.result(load(), options.failedOnly());
+        }
+        Ingestion ingestion = copy.ingestion(copy.fetch(choose()));
+        long rows = options.validation().getAsLong();
+        return rows > 0
+                ? Result.of(context.workspace().query(ingestion.firstRows(rows)))
+                : LoadReports.REJECTIONS.result(ingestion.errors());
+    }
+
+    /** Loads the files, and returns an outcome for each that was read or named. */
+    public List<FileLoad> load() {
+        List<Row> chosen = choose();
+        List<FileLoad> outcomes = new ArrayList<>(copy.load(chosen, OnError.ABORT, Optional.empty()));
+        if (options.purge()) {
+            List<StoredFile> loaded = IntStream.range(0, chosen.size())
+                    .filter(i -> outcomes.get(i).status() == FileLoad.Status.LOADED)
+                    .mapToObj(i -> files.file(chosen.get(i)))
+                    .toList();
+            context.transaction().afterCommit(() -> purge(files.volume(), loaded));
+        }
+        outcomes.addAll(unread);
+        return outcomes;
+    }
+
+    private List<Row> choose() {
+        List<Row> chosen = new ArrayList<>();
+        long bytes = 0;
+        for (Row file :
+                options.files().map(this::named).orElseGet(() -> copy.source().data(copy.filter()))) {
+            if (bytes <= options.sizeLimit() && isDue(files.file(file))) {
+                chosen.add(file);
+                bytes += files.file(file).size();
+            } else if (bytes <= options.sizeLimit() && options.files().isPresent()) {
+                String reason = copy.history().contains(files.file(file))
+                        ? "File was loaded before."
+                        : "File is older than the load history. Set LOAD_UNCERTAIN_FILES = TRUE to load it.";
+                unread.add(FileLoad.unread(
+                        files.url(FileColumns.name(file)),
+                        FileLoad.Status.LOAD_SKIPPED,
+                        ErrorCode.INVALID_STATE,
+                        reason));
+            }
+        }
+        return chosen;
+    }
+
+    private boolean isDue(StoredFile file) {
+        if (options.force()) {
+            return true;
+        }
+        boolean partsToo = options.validation().equals(OptionalLong.of(LoadOptions.ALL_ERRORS));
+        return copy.history()
+                .find(file)
+                .map(load -> partsToo && load.outcome().errorsSeen() > 0)
+                .orElseGet(() -> options.loadUncertainFiles() || !copy.history().isUncertain(file));
+    }
+
+    private List<Row> named(List<String> names) {
+        List<Row> found = new ArrayList<>();
+        for (String path : copy.source().named(names)) {
+            Optional<Row> file = files.find(path);
+            if (file.isPresent()) {
+                file.filter(each -> files.file(each).size() > 0)
+                        .filter(each -> !found.contains(each))
+                        .ifPresent(found::add);
+            } else if (options.onError().orElse(OnError.ABORT).equals(OnError.ABORT)) {
+                throw copy.source().missing(path);
+            } else {
+                unread.add(FileLoad.unread(
+                        files.url(files.name(path)),
+                        FileLoad.Status.LOAD_FAILED,
+                        ErrorCode.OBJECT_NOT_FOUND,
+                        "File was not found."));
+            }
+        }
+        return found;
+    }
+
+    /** A file that has been written again since holds rows that are not in the table. */
+    private static void purge(Volume volume, List<StoredFile> loaded) {
+        try {
+            volume.delete(loaded.stream()
+                    .filter(file -> volume.find(file.location())
+                            .filter(now -> now.etag().equals(file.etag()))
+                            .isPresent())
+                    .map(StoredFile::location)
+                    .toList());
+        } catch (FirnException e) {
+            System.getLogger(CopyIntoTable.class.getName())
+                    .log(System.Logger.Level.WARNING, "Loaded files could not be purged", e);
+        }
+    }
+}

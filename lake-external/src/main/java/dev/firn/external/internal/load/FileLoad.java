@@ -1,0 +1,48 @@
+package dev.firn.external.internal.load;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.external.internal.read.Rejection;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What became of one file.
+ *
+ * @param file as LIST shows it
+ * @param rejections the first of its bad records
+ * @param warnings sentences about what AUTO_DETECT left out
+ */
+public record FileLoad(
+        String file,
+        Status status,
+        long rowsParsed,
+        long rowsLoaded,
+        long errorLimit,
+        long errorsSeen,
+        List<Rejection> rejections,
+        List<String> warnings) {
+    /** How much of a file is in the table. */
+    public enum Status {
+        LOADED,
+        PARTIALLY_LOADED,
+        LOAD_FAILED,
+        LOAD_SKIPPED
+    }
+
+    /** Returns the outcome for a file that was not read. */
+    static FileLoad unread(String file, Status status, ErrorCode code, String reason) {
+        return new FileLoad(
+                file,
+                status,
+                0,
+                0,
+                1,
+                1,
+                List.of(new Rejection(file, 0, 0, 0, 0, "", code, reason, "", "")),
+                List.of());
+    }
+
+    public Optional<Rejection> firstError() {
+        return rejections.stream().findFirst();
+    }
+}

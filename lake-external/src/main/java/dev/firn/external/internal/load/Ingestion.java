@@ -1,0 +1,154 @@
+package dev.firn.external.internal.load;
+
+import dev.firn.api.FirnException;
+import dev.firn.api.Position;
+import dev.firn.dml.internal.write.Target;
+import dev.firn.engine.internal.table.TableWriter;
+import dev.firn.engine.internal.warehouse.Materialized;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.external.internal.format.FileFormat;
+import dev.firn.external.internal.read.FileReader;
+import dev.firn.external.internal.read.FileTally;
+import dev.firn.external.internal.read.LocalCopy;
+import dev.firn.external.internal.read.Rejection;
+import dev.firn.external.internal.read.Watch;
+import dev.firn.sql.internal.function.Functions;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.internal.plan.SortKey;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/**
+ * Takes the records of local files into a table. Most loads have no bad record, so it first writes straight through;
+ * only if that fails does it read again, keep the rows aside, and sort the good from the bad.
+ */
+record Ingestion(Target target, Mapping mapping, FileFormat format, List<LocalCopy> files, Workspace workspace) {
+    /** An abort reads on this far, so that the error it names is the file's first whichever thread finds it. */
+    private static final long ERRORS_BEFORE_ABORT = 5000;
+
+    /** Stages the rows, and returns an outcome for each file, under the name that a function gives it. */
+    List<FileLoad> insert(OnError onError, UnaryOperator<String> shown) {
+        TableWriter writer = target.writer();
+        FileReader reader = FileReader.strict(format, mapping.layout(), files, workspace);
+        Map<Long, Long> counts = new HashMap<>();
+        if (mapping.keepsCount() && insertAll(reader, writer)) {
+            reader.tallies().forEach(file -> counts.put((long) file.index(), file.records()));
+        } else {
+            boolean aborts = onError.action() == OnError.Action.ABORT_STATEMENT;
+            reader = lenient(aborts ? ERRORS_BEFORE_ABORT : Long.MAX_VALUE);
+            Materialized rows = sift(reader);
+            if (aborts) {
+                failAtFirst(reader, Long.MAX_VALUE);
+            }
+            Plan accepted = accepted(reader, rows, onError::takes);
+            Column file = accepted.output().get(mapping.ordinals().size());
+            workspace
+                    .query(new Plan.Aggregate(
+                            accepted, List.of(file), List.of(Assignment.of("ROWS", Functions.call("COUNT")))))
+                    .toList()
+                    .forEach(count -> counts.put((Long) count.get(0), (Long) count.get(1)));
+            writer.insert(completed(accepted));
+        }
+        writer.stage();
+        List<FileLoad> outcomes = new ArrayList<>();
+        for (FileTally file : reader.tallies()) {
+            FileLoad.Status status = file.errors() == 0
+                    ? FileLoad.Status.LOADED
+                    : onError.takes(file) ? FileLoad.Status.PARTIALLY_LOADED : FileLoad.Status.LOAD_FAILED;
+            outcomes.add(new FileLoad(
+                    shown.apply(file.file().name()),
+                    status,
+                    file.records(),
+                    counts.getOrDefault((long) file.index(), 0L),
+                    onError.errorLimit(file.records()),
+                    file.errors(),
+                    reader.rejections(file),
+                    file.warnings()));
+        }
+        return outcomes;
+    }
+
+    /** Tells whether every record was good; otherwise nothing has been written. */
+    private boolean insertAll(FileReader reader, TableWriter writer) {
+        try {
+            writer.insert(completed(mapping.rows(reader)));
+            return true;
+        } catch (FirnException e) {
+            if (!Watch.isAboutData(e)) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    /** Returns the bad records of all the files. */
+    List<Rejection> errors() {
+        FileReader reader = lenient(Long.MAX_VALUE);
+        sift(reader);
+        return reader.tallies().stream()
+                .flatMap(file -> reader.rejections(file).stream())
+                .toList();
+    }
+
+    /** Returns the first rows as they would load, or fails if one of those records is bad. */
+    Plan firstRows(long count) {
+        FileReader reader = lenient(Long.MAX_VALUE);
+        Materialized rows = sift(reader);
+        failAtFirst(reader, count);
+        Plan accepted = accepted(reader, rows, file -> true);
+        List<SortKey> origin = accepted.output().stream()
+                .skip(mapping.ordinals().size())
+                .map(column -> new SortKey(column.reference(), false, false))
+                .toList();
+        return completed(new Plan.Sort(accepted, origin, OptionalLong.of(count), 0));
+    }
+
+    private FileReader lenient(long patience) {
+        return FileReader.lenient(format, mapping.layout(), files, patience, workspace);
+    }
+
+    private Materialized sift(FileReader reader) {
+        try {
+            return workspace.materialize(mapping.traced(reader));
+        } catch (FirnException e) {
+            if (Watch.isAboutData(e)
+                    && reader.tallies().stream().anyMatch(file -> file.errors() >= ERRORS_BEFORE_ABORT)) {
+                failAtFirst(reader, Long.MAX_VALUE);
+            }
+            throw e;
+        }
+    }
+
+    /** Fails if there is a bad record among so many. */
+    private static void failAtFirst(FileReader reader, long among) {
+        long left = among;
+        for (FileTally file : reader.tallies()) {
+            if (file.rejectedRows().findFirst().orElse(0) > 0
+                    && file.rejectedRows().findFirst().orElseThrow() <= left) {
+                throw reader.rejections(file).get(0).error();
+            }
+            left -= file.records();
+        }
+    }
+
+    private Plan accepted(FileReader reader, Materialized rows, Predicate<FileTally> takes) {
+        Plan all = rows.scan();
+        int width = mapping.ordinals().size();
+        return reader.accepted(all, all.output().get(width), all.output().get(width + 1), takes);
+    }
+
+    private Plan completed(Plan rows) {
+        return target.complete(
+                Plans.select(rows, rows.output().subList(0, mapping.ordinals().size())),
+                mapping.ordinals(),
+                Position.NONE);
+    }
+}

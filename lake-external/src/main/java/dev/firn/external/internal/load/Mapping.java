@@ -1,0 +1,32 @@
+package dev.firn.external.internal.load;
+
+import dev.firn.external.internal.read.FileColumns;
+import dev.firn.external.internal.read.FileReader;
+import dev.firn.external.internal.read.Layout;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Plan;
+import java.util.List;
+
+/** How the records of files become the values of some of a table's columns. */
+interface Mapping {
+    /** Returns the ordinals of the columns that get values. */
+    List<Integer> ordinals();
+
+    Layout layout();
+
+    /** Tells whether each record gives exactly one row. */
+    boolean keepsCount();
+
+    /** Returns the values, by a strict reading. */
+    Plan rows(FileReader reader);
+
+    /** Returns the values by a lenient reading, and then each row's file index and row number. */
+    Plan traced(FileReader reader);
+
+    /** Returns new columns for the rows of listed files. */
+    static List<Column> fileColumns() {
+        return FileColumns.ALL.stream()
+                .map(field -> Column.of(field.name(), field.type()))
+                .toList();
+    }
+}

@@ -1,0 +1,190 @@
+package dev.firn.external.internal.load;
+
+import dev.firn.api.FirnException;
+import dev.firn.api.Name;
+import dev.firn.api.Row;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.dml.internal.write.Target;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.external.internal.format.FileFormat;
+import dev.firn.external.internal.format.FormatOptions;
+import dev.firn.external.internal.read.Layout;
+import dev.firn.external.internal.read.LocalCopy;
+import dev.firn.external.internal.stage.FileFilter;
+import dev.firn.external.internal.stage.StagedPath;
+import dev.firn.sql.internal.syntax.ObjectName;
+import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.internal.syntax.Place;
+import dev.firn.sql.internal.syntax.StageReference;
+import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.volume.StorageProvider;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A COPY INTO a table, bound in a context: it loads the files that it is given, in the context's transaction. The
+ * statement chooses its own files; a pipe does so itself.
+ */
+public final class TableCopy {
+    private final Statement.CopyIntoTable statement;
+    private final StatementContext context;
+    private final Optional<Transform> transform;
+    private final StagedPath source;
+    private final FileFormat format;
+    private final LoadOptions options;
+    private final LoadHistory history;
+    private Target target;
+    private Mapping mapping;
+
+    /** Checks the statement against the table, the stage and the format as they are now. It touches no file. */
+    public TableCopy(Statement.CopyIntoTable statement, StatementContext context) {
+        Options written = new Options(statement.options(), statement.position());
+        this.statement = statement;
+        this.context = context;
+        this.target = Target.named(statement.table(), context);
+        this.transform = statement
+                .transform()
+                .map(query -> new Transform(
+                        query,
+                        statement.options().stream()
+                                .filter(option -> option.name().equals("FILE_FORMAT"))
+                                .findFirst(),
+                        context));
+        this.source = transform
+                .map(query -> query.stage().staged())
+                .orElseGet(() -> StagedPath.of(statement.from().orElseGet(this::ownStage), written, context));
+        FileFormat given = source.format(written, context);
+        this.format = transform.map(query -> query.stage().format()).orElse(given);
+        this.options = LoadOptions.read(written);
+        written.finish();
+        check(written);
+        this.history = new LoadHistory(target.table().owner(), context);
+        this.mapping = mapping();
+    }
+
+    private Place ownStage() {
+        List<String> parts = new ArrayList<>(target.table().name().parts());
+        parts.add("%" + parts.remove(parts.size() - 1));
+        return new StageReference(
+                new ObjectName(new Name(parts), statement.table().position()), "");
+    }
+
+    private void check(Options written) {
+        boolean detects = format.detection().isPresent();
+        if (options.match() == Layout.Match.NONE) {
+            FormatOptions.requireNoHeader(format, written);
+        } else if (transform.isPresent() || format instanceof FileFormat.Xml) {
+            throw written.invalid(
+                    LoadOptions.MATCH, transform.isPresent() ? "cannot stand beside a query" : "is not for XML");
+        } else if (format instanceof FileFormat.Csv csv && !csv.parseHeader() && !csv.detects("PARSE_HEADER")) {
+            throw written.invalid(LoadOptions.MATCH, "needs PARSE_HEADER = TRUE for CSV");
+        }
+        if (!options.metadata().isEmpty() && options.match() == Layout.Match.NONE) {
+            throw written.invalid("INCLUDE_METADATA", "needs " + LoadOptions.MATCH);
+        } else if (!options.metadata().isEmpty()
+                && !detects
+                && format instanceof FileFormat.Csv csv
+                && csv.errorOnColumnCountMismatch()) {
+            throw written.invalid("INCLUDE_METADATA", "needs ERROR_ON_COLUMN_COUNT_MISMATCH = FALSE for CSV");
+        }
+    }
+
+    private Mapping mapping() {
+        Map<Integer, String> metadata = new LinkedHashMap<>();
+        options.metadata()
+                .forEach((column, name) ->
+                        metadata.put(target.ordinals(List.of(column)).get(0), name));
+        List<Integer> ordinals = Stream.concat(
+                        target.ordinals(statement.columns()).stream(), metadata.keySet().stream())
+                .distinct()
+                .toList();
+        List<TableColumn> columns =
+                ordinals.stream().map(target.table().columns()::get).toList();
+        Conversions conversions = new Conversions(format, options.truncates(), context.binder(), statement.position());
+        boolean wholeDocuments = columns.size() == 1 && columns.get(0).type().isJson();
+        boolean implied =
+                format instanceof FileFormat.Json && format.detection().isPresent() && !wholeDocuments;
+        try {
+            if (transform.isPresent()) {
+                return transform.get().mapping(ordinals, columns, conversions);
+            } else if (options.match() == Layout.Match.NONE && !implied) {
+                return ColumnFormulas.byPosition(ordinals, columns, format, conversions);
+            }
+            return ColumnFormulas.byName(
+                    ordinals,
+                    columns,
+                    format,
+                    options.match() == Layout.Match.NONE ? Layout.Match.CASE_INSENSITIVE : options.match(),
+                    metadata,
+                    conversions,
+                    context.now());
+        } catch (FirnException e) {
+            throw e.at(statement.position());
+        }
+    }
+
+    public IcebergTable table() {
+        return target.table();
+    }
+
+    /** Returns the stage, and the path in it, that the statement names. */
+    public StagedPath source() {
+        return source;
+    }
+
+    public LoadOptions options() {
+        return options;
+    }
+
+    /** Returns the statement's PATTERN, or else that of its query. */
+    public FileFilter filter() {
+        return options.filter().pattern().isPresent()
+                ? options.filter()
+                : transform.map(query -> query.stage().filter()).orElse(options.filter());
+    }
+
+    public LoadHistory history() {
+        return history;
+    }
+
+    /**
+     * Stages the rows of these files and their history, whether or not they have been loaded before.
+     *
+     * @param files of the {@link #source}, as it lists them; if one has changed since, the error is INVALID_STATE
+     * @param otherwise applies if the statement has no ON_ERROR
+     * @param pipe whose load this is, for the history to show
+     * @return an outcome for each file, in order
+     */
+    public List<FileLoad> load(List<Row> files, OnError otherwise, Optional<Name> pipe) {
+        if (files.isEmpty()) {
+            return List.of();
+        }
+        List<LocalCopy> copies = fetch(files);
+        List<FileLoad> outcomes = ingestion(copies)
+                .insert(
+                        options.onError().orElse(otherwise),
+                        name -> source.files().url(name));
+        for (int i = 0; i < files.size(); i++) {
+            history.record(source.files().file(files.get(i)), copies.get(i).name(), outcomes.get(i), pipe);
+        }
+        // A local file is read in place, so one that was still being written shows only now.
+        if (source.files().volume().location().provider() == StorageProvider.LOCAL) {
+            fetch(files);
+        }
+        target = Target.named(statement.table(), context);
+        return outcomes;
+    }
+
+    List<LocalCopy> fetch(List<Row> files) {
+        return source.files().scan(format, "Run the statement again.").fetch(files, context.workspace());
+    }
+
+    Ingestion ingestion(List<LocalCopy> files) {
+        return new Ingestion(target, mapping, format, files, context.workspace());
+    }
+}

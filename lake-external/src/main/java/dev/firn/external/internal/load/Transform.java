@@ -1,0 +1,242 @@
+package dev.firn.external.internal.load;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.api.Position;
+import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.external.internal.read.FileReader;
+import dev.firn.external.internal.read.Layout;
+import dev.firn.external.internal.read.RecordColumns;
+import dev.firn.external.internal.read.Watch;
+import dev.firn.external.internal.stage.StageQuery;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.internal.syntax.Option;
+import dev.firn.sql.internal.syntax.Query;
+import dev.firn.sql.internal.syntax.TableReference;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The query of {@code COPY INTO t FROM (SELECT ...)}: one scan of a stage, under operators that work row by row. */
+final class Transform {
+    private final Plan query;
+    private final Plan.Scan scan;
+    private final StageQuery stage;
+    private final Position position;
+
+    /** A format that the statement gives is that of the stage in the query, unless that has one of its own. */
+    Transform(Query written, Optional<Option> format, StatementContext context) {
+        this.position = written.position();
+        if (!(written instanceof Query.Select select) || select.from().isEmpty()) {
+            throw refusal();
+        }
+        List<TableReference> from = new ArrayList<>(select.from());
+        format.ifPresent(option -> from.set(0, with(option, from.get(0))));
+        this.query = context.binder()
+                .query(new Query.Select(
+                        select.distinct(),
+                        select.items(),
+                        from,
+                        select.where(),
+                        select.groupBy(),
+                        select.having(),
+                        select.qualify(),
+                        position));
+        Plan leaf = query;
+        while (isRowByRow(leaf)) {
+            leaf = leaf.inputs().get(0);
+        }
+        if (!(leaf instanceof Plan.Scan found) || !(found.relation() instanceof StageQuery staged)) {
+            throw refusal();
+        }
+        this.scan = found;
+        this.stage = staged;
+    }
+
+    private static TableReference with(Option format, TableReference table) {
+        if (table instanceof TableReference.Staged staged
+                && staged.options().stream().noneMatch(option -> option.name().equals(format.name()))) {
+            return new TableReference.Staged(
+                    staged.location(),
+                    Stream.concat(staged.options().stream(), Stream.of(format)).toList());
+        } else if (table instanceof TableReference.Aliased aliased) {
+            return new TableReference.Aliased(with(format, aliased.table()), aliased.alias(), aliased.columns());
+        } else if (table instanceof TableReference.Join join) {
+            return new TableReference.Join(
+                    join.kind(),
+                    with(format, join.left()),
+                    join.right(),
+                    join.natural(),
+                    join.on(),
+                    join.using(),
+                    join.match(),
+                    join.position());
+        }
+        return table;
+    }
+
+    /** FLATTEN numbers its input rows with a window. Any other would depend on which files are loaded together. */
+    private static boolean isRowByRow(Plan plan) {
+        return plan instanceof Plan.Project
+                || plan instanceof Plan.Filter
+                || plan instanceof Plan.Unnest
+                || (plan instanceof Plan.Window window
+                        && window.functions().stream()
+                                .allMatch(function -> function.column().name().equals("SEQ")));
+    }
+
+    private FirnException refusal() {
+        return ErrorCode.INVALID_STATEMENT
+                .error("The query of a COPY must be a simple SELECT from one stage, which may filter and flatten")
+                .at(position)
+                .withRemedy("For a join, GROUP BY, DISTINCT, a window, ORDER BY or LIMIT, use INSERT ... SELECT.");
+    }
+
+    StageQuery stage() {
+        return stage;
+    }
+
+    Mapping mapping(List<Integer> ordinals, List<TableColumn> columns, Conversions conversions) {
+        if (query.output().size() != columns.size()) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error("The query gives " + query.output().size() + " columns, but " + columns.size()
+                            + " are to be loaded")
+                    .at(position);
+        }
+        List<Expr> values = IntStream.range(0, columns.size())
+                .mapToObj(i -> conversions.convert(query.output().get(i).reference(), columns.get(i)))
+                .toList();
+        Plan input = query;
+        while (input instanceof Plan.Project project
+                && (input == query || Plans.determinism(project) != Operation.Determinism.VOLATILE)) {
+            Map<Column, Expr> meanings =
+                    project.assignments().stream().collect(Collectors.toMap(Assignment::column, Assignment::value));
+            values = values.stream()
+                    .map(value -> Exprs.substitute(value, meanings))
+                    .toList();
+            input = project.input();
+        }
+        List<Column> files = Mapping.fileColumns();
+        RecordColumns records = stage.records(scan.ordinals());
+        Map<Column, Expr> fields = new HashMap<>();
+        for (int i = 0; i < scan.output().size(); i++) {
+            fields.put(scan.output().get(i), stage.formula(scan.ordinals().get(i), files, records));
+        }
+        return input == scan
+                ? new ColumnFormulas(
+                        ordinals,
+                        columns,
+                        Layout.FREE,
+                        files,
+                        records,
+                        values.stream()
+                                .map(value -> Exprs.substitute(value, fields))
+                                .toList())
+                : new Reshaping(ordinals, columns, input, values, files, records, fields);
+    }
+
+    /**
+     * A mapping that filters or flattens.
+     *
+     * @param input the operators between the scan and the values
+     * @param fields the formula of each column of the scan
+     */
+    private record Reshaping(
+            List<Integer> ordinals,
+            List<TableColumn> columns,
+            Plan input,
+            List<Expr> values,
+            List<Column> files,
+            RecordColumns records,
+            Map<Column, Expr> fields)
+            implements Mapping {
+        @Override
+        public Layout layout() {
+            return Layout.FREE;
+        }
+
+        @Override
+        public boolean keepsCount() {
+            return false;
+        }
+
+        @Override
+        public Plan rows(FileReader reader) {
+            throw new IllegalStateException("The rows of each file must be counted");
+        }
+
+        @Override
+        public Plan traced(FileReader reader) {
+            Set<Column> used = new HashSet<>();
+            values.forEach(value -> used.addAll(Exprs.columns(value)));
+            Plans.walk(
+                    input,
+                    plan -> plan.exprs().stream()
+                            .filter(expr -> !(plan instanceof Plan.Project && expr instanceof Expr.Reference))
+                            .forEach(expr -> used.addAll(Exprs.columns(expr))));
+            Plans.walk(input, plan -> {
+                if (plan instanceof Plan.Project project) {
+                    project.assignments().stream()
+                            .filter(each -> !each.value().equals(each.column().reference()))
+                            .forEach(each -> used.addAll(Exprs.columns(each.value())));
+                }
+            });
+            List<Column> origin =
+                    List.of(records.file().copy(), records.rowNumber().copy());
+            List<Assignment> read = new ArrayList<>();
+            fields.forEach((column, formula) -> {
+                if (used.contains(column)) {
+                    read.add(new Assignment(column, formula));
+                }
+            });
+            read.add(new Assignment(origin.get(0), records.file().reference()));
+            read.add(new Assignment(origin.get(1), records.rowNumber().reference()));
+            Watch watch = new Watch(
+                    reader.tallies(), origin.get(0).reference(), origin.get(1).reference());
+            List<Assignment> result = new ArrayList<>();
+            for (int i = 0; i < values.size(); i++) {
+                TableColumn column = columns.get(i);
+                result.add(Assignment.of(
+                        column.name(),
+                        watch.over(Conversions.checked(values.get(i), column), column.name(), i + 1, 0)));
+            }
+            origin.forEach(column -> result.add(Assignment.keep(column)));
+            return new Plan.Project(over(input, reader.read(files, records, read), origin, watch), result);
+        }
+
+        /** Puts other rows in the place of the scan, and carries their origin up. */
+        private static Plan over(Plan plan, Plan rows, List<Column> origin, Watch watch) {
+            if (plan instanceof Plan.Scan) {
+                return rows;
+            }
+            Plan below = over(plan.inputs().get(0), rows, origin, watch);
+            if (!(plan instanceof Plan.Project project)) {
+                return plan.with(
+                        unused -> below, expr -> plan instanceof Plan.Window ? expr : watch.over(expr, "", 0, 0));
+            }
+            List<Assignment> kept = new ArrayList<>();
+            for (Assignment each : project.assignments()) {
+                if (!(each.value() instanceof Expr.Reference reference)
+                        || below.output().contains(reference.column())) {
+                    kept.add(new Assignment(each.column(), watch.over(each.value(), "", 0, 0)));
+                }
+            }
+            origin.forEach(column -> kept.add(Assignment.keep(column)));
+            return new Plan.Project(below, kept);
+        }
+    }
+}

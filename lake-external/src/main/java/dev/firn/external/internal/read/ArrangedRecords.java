@@ -1,0 +1,105 @@
+package dev.firn.external.internal.read;
+
+import dev.firn.external.internal.format.FileFormat;
+import dev.firn.sql.internal.json.Json;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.eclipse.jetty.util.Fields;
+import org.jspecify.annotations.Nullable;
+
+/** Records whose fields are in the order of a {@link Layout}. The members of a document become their canonical text. */
+final class ArrangedRecords extends Records.Derived {
+    private final FileFormat format;
+    private final Layout layout;
+    private List<String> names = List.of();
+    private int[] found;
+
+    ArrangedRecords(Records source, FileFormat format, Layout layout) throws MalformedFileException {
+        super(source);
+        this.format = format;
+        this.layout = layout;
+        this.found = format instanceof FileFormat.Csv && source.header().isEmpty()
+                ? IntStream.range(0, layout.columns().size()).toArray()
+                : layout.find(source.header(), format.detection().isPresent());
+        Optional<String> ambiguity = layout.ambiguity(found);
+        if (ambiguity.isPresent()) {
+            throw MalformedFileException.ofFile(
+                    ambiguity.get(), here(), "Give the columns of the header different names.");
+        }
+    }
+
+    @Override
+    public Optional<Item> next() throws IOException {
+        Optional<Item> item = source.next();
+        if (item.isEmpty()) {
+            return item;
+        }
+        return Optional.of(new Fields(
+                item.get() instanceof Fields fields
+                        ? arranged(fields.values())
+                        : members(((Document) item.get()).tree())));
+    }
+
+    private List<@Nullable String> arranged(List<@Nullable String> fields) throws MalformedFileException {
+        boolean headed = !source.header().isEmpty();
+        int expected = headed ? source.header().size() : found.length;
+        if (fields.size() != expected && ((FileFormat.Csv) format).errorOnColumnCountMismatch()) {
+            throw MalformedFileException.ofRecord(
+                    "the number of columns in the record (" + fields.size() + ") is not that of the "
+                            + (headed ? "header" : "table") + " (" + expected + ")",
+                    source.spot(expected + 1).orElseThrow(),
+                    Remedies.forCount((FileFormat.Csv) format, source.text(), fields.size()));
+        }
+        List<@Nullable String> values = new ArrayList<>(found.length);
+        for (int index : found) {
+            values.add(index >= 0 && index < fields.size() ? fields.get(index) : null);
+        }
+        return values;
+    }
+
+    private List<@Nullable String> members(Object tree) throws MalformedFileException {
+        if (!(tree instanceof Map<?, ?> members)) {
+            throw MalformedFileException.ofRecord(
+                    "the record is not an object, so it has no columns to match",
+                    here(),
+                    tree instanceof List ? "Set STRIP_OUTER_ARRAY = TRUE." : "");
+        }
+        List<String> keys = members.keySet().stream().map(String.class::cast).toList();
+        if (!keys.equals(names)) {
+            names = keys;
+            found = layout.find(keys, format.detection().isPresent());
+        }
+        Optional<String> ambiguity = layout.ambiguity(found);
+        if (ambiguity.isPresent()) {
+            throw MalformedFileException.ofRecord(
+                    ambiguity.get(), here(), "Set MATCH_BY_COLUMN_NAME = CASE_SENSITIVE.");
+        }
+        List<@Nullable String> values = new ArrayList<>(found.length);
+        for (int index : found) {
+            values.add(index < 0 ? null : member(Objects.requireNonNull(members.get(keys.get(index)))));
+        }
+        return values;
+    }
+
+    private @Nullable String member(Object tree) {
+        if (!(tree instanceof String string)) {
+            return Json.text(tree);
+        }
+        String text = format.values().trimSpace() ? string.strip() : string;
+        return format.values().nullIf().contains(text) ? null : Json.text(text);
+    }
+
+    private Spot here() {
+        return source.spot(0).orElse(Spot.START);
+    }
+
+    @Override
+    public Optional<Spot> spot(int field) {
+        return source.spot(field < 1 ? 0 : found[field - 1] + 1);
+    }
+}

@@ -1,0 +1,173 @@
+package dev.firn.external.internal.read;
+
+import dev.firn.api.Field;
+import dev.firn.api.Row;
+import dev.firn.api.SqlType;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.external.internal.format.FileFormat;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One reading of local files, as a plan. The warehouse reads what it reads exactly right; the rest is parsed in Java, as
+ * its own readers round long numbers and follow other rules for quotes and escapes.
+ */
+public final class FileReader {
+    private final RecordSource source;
+    private final Workspace workspace;
+    private final boolean lenient;
+    private final List<FileTally> tallies = new ArrayList<>();
+
+    private FileReader(FileFormat format, Layout layout, List<LocalCopy> files, long patience, Workspace workspace) {
+        this.source = new RecordSource(format, layout, workspace.cancellation());
+        this.workspace = workspace;
+        this.lenient = patience > 0;
+        files.forEach(file -> tallies.add(new FileTally(tallies.size(), file, lenient ? patience : 1)));
+    }
+
+    /** Returns a reading that fails at a bad record. */
+    public static FileReader strict(FileFormat format, Layout layout, List<LocalCopy> files, Workspace workspace) {
+        return new FileReader(format, layout, files, 0, workspace);
+    }
+
+    /**
+     * Returns a reading that notes bad records in its {@link #tallies}. A malformed one gives no row. One for which a
+     * formula fails is known only when the plan has run, and gives a row all the same: see {@link #accepted}.
+     *
+     * @param patience after so many errors in a file, the reading may end early or fail
+     */
+    public static FileReader lenient(
+            FileFormat format, Layout layout, List<LocalCopy> files, long patience, Workspace workspace) {
+        return new FileReader(format, layout, files, patience, workspace);
+    }
+
+    /** Returns what has been found in each file, in their order. */
+    public List<FileTally> tallies() {
+        return tallies;
+    }
+
+    /** Describes the first {@value FileTally#MAX_DESCRIBED} bad records of a file, in order. */
+    public List<Rejection> rejections(FileTally tally) {
+        return Rejections.describe(tally, source);
+    }
+
+    /**
+     * Returns a row for each record. It is called once.
+     *
+     * @param fileColumns the columns of the files' rows
+     * @param formulas the values of the result, over those columns and the records'
+     */
+    public Plan read(List<Column> fileColumns, RecordColumns records, List<Assignment> formulas) {
+        CsvMembers members = new CsvMembers(records);
+        List<Expr> values = formulas.stream()
+                .map(Assignment::value)
+                .map(value -> source.format() instanceof FileFormat.Csv ? members.rewrite(value) : value)
+                .toList();
+        Set<Column> used =
+                values.stream().flatMap(value -> Exprs.columns(value).stream()).collect(Collectors.toSet());
+        RecordColumns needed = members.columns().retaining(used);
+        boolean needsFile =
+                lenient || used.contains(records.file()) || fileColumns.stream().anyMatch(used::contains);
+        List<Column> ofFile = new ArrayList<>(fileColumns);
+        ofFile.add(records.file());
+        List<Plan> plans = new ArrayList<>();
+        for (Batch batch : batches(needed)) {
+            List<Column> own = ofFile.stream().map(Column::copy).toList();
+            Map<Column, Expr> mapping = Exprs.mapping(ofFile, own);
+            List<Assignment> assignments = new ArrayList<>();
+            for (int i = 0; i < values.size(); i++) {
+                Column column = formulas.get(i).column();
+                Expr value = Exprs.substitute(batch.adapt().apply(values.get(i)), mapping);
+                if (lenient) {
+                    Watch watch = new Watch(
+                            tallies,
+                            own.get(own.size() - 1).reference(),
+                            batch.adapt().apply(records.rowNumber().reference()));
+                    value = watch.over(value, column.name(), i, needed.firstField(values.get(i)));
+                }
+                assignments.add(new Assignment(column.copy(), value));
+            }
+            plans.add(new Plan.Project(needsFile ? withFiles(batch, own) : batch.rows(), assignments));
+        }
+        return Plans.unionAll(plans, formulas.stream().map(Assignment::column).toList());
+    }
+
+    private List<Batch> batches(RecordColumns columns) {
+        if (source.format() instanceof FileFormat.Parquet parquet) {
+            return ParquetRecords.batches(parquet, source.layout(), tallies, columns, lenient);
+        }
+        return List.of(parsed(tallies, columns));
+    }
+
+    private Batch parsed(List<FileTally> files, RecordColumns columns) {
+        try (RecordRows rows = new RecordRows(source, files, columns, lenient)) {
+            Plan plan = workspace.load(rows.fields(), rows).scan();
+            Map<Column, Expr> mapping = Exprs.mapping(columns.all(), plan.output());
+            mapping.remove(columns.file());
+            return new Batch(
+                    tallies, plan, plan.output().get(0).reference(), formula -> Exprs.substitute(formula, mapping));
+        }
+    }
+
+    /** Adds the columns of each row's file, and last its index. */
+    private Plan withFiles(Batch batch, List<Column> fileColumns) {
+        Column key = Column.of("KEY", SqlType.BIGINT);
+        List<Column> columns = new ArrayList<>(fileColumns);
+        columns.add(key);
+        List<Field> fields = columns.stream().map(Column::field).toList();
+        List<Row> rows = new ArrayList<>();
+        for (FileTally file : batch.files()) {
+            List<@Nullable Object> values = new ArrayList<>(file.file().row().values());
+            values.add((long) file.index());
+            values.add((long) rows.size());
+            rows.add(new Row(fields, values));
+        }
+        Plan files = Plans.as(workspace.load(fields, rows.iterator()).scan(), columns);
+        return new Plan.Join(Plan.JoinKind.INNER, batch.rows(), files, Exprs.equal(batch.index(), key.reference()));
+    }
+
+    /**
+     * Keeps the rows of the good records of some files.
+     *
+     * @param rows of a lenient reading, once they have been materialised
+     */
+    public Plan accepted(Plan rows, Column file, Column rowNumber, Predicate<FileTally> takes) {
+        List<Field> fields = List.of(file.field(), rowNumber.field());
+        List<Expr> dropped = tallies.stream()
+                .filter(takes.negate())
+                .<Expr>map(tally -> Exprs.of((long) tally.index()))
+                .toList();
+        Plan kept = dropped.isEmpty() ? rows : Plans.filter(rows, new Expr.Not(new Expr.In(file.reference(), dropped)));
+        List<FileTally> flawed = tallies.stream()
+                .filter(takes)
+                .filter(tally -> tally.errors() > 0)
+                .toList();
+        if (flawed.isEmpty()) {
+            return kept;
+        }
+        Iterator<Row> rejected = flawed.stream()
+                .flatMap(tally -> tally.rejectedRows()
+                        .mapToObj(row -> new Row(fields, List.of((long) tally.index(), (long) row))))
+                .iterator();
+        Plan bad = workspace.load(fields, rejected).scan();
+        return new Plan.Join(
+                Plan.JoinKind.ANTI,
+                kept,
+                bad,
+                Exprs.and(
+                        Exprs.equal(file.reference(), bad.output().get(0).reference()),
+                        Exprs.equal(rowNumber.reference(), bad.output().get(1).reference())));
+    }
+}

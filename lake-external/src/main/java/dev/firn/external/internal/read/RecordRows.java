@@ -1,0 +1,125 @@
+package dev.firn.external.internal.read;
+
+import dev.firn.api.Field;
+import dev.firn.api.Row;
+import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.internal.plan.Column;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/** The records of files as rows, one file open at a time. The first column is the index of a row's file. */
+final class RecordRows implements Iterator<Row>, AutoCloseable {
+    private final RecordSource source;
+    private final Iterator<FileTally> files;
+    private final RecordColumns columns;
+    private final List<Field> fields;
+    private final boolean lenient;
+    private @Nullable FileTally file;
+    private @Nullable Records records;
+    private Optional<Records.Item> pending = Optional.empty();
+
+    /** When lenient, what is malformed is noted in its file's tally and passed over. */
+    RecordRows(RecordSource source, List<FileTally> files, RecordColumns columns, boolean lenient) {
+        this.source = source;
+        this.files = files.iterator();
+        this.columns = columns;
+        this.fields = columns.all().stream().map(Column::field).toList();
+        this.lenient = lenient;
+    }
+
+    List<Field> fields() {
+        return fields;
+    }
+
+    @Override
+    public boolean hasNext() {
+        while (pending.isEmpty() && (records != null || files.hasNext())) {
+            source.cancellation().check();
+            if (records == null) {
+                file = files.next();
+            }
+            advance(Objects.requireNonNull(file));
+        }
+        return pending.isPresent();
+    }
+
+    private void advance(FileTally tally) {
+        try {
+            if (records == null) {
+                records = source.open(tally.file());
+            }
+            pending = tally.hasEnded() ? Optional.empty() : records.next();
+            if (pending.isPresent()) {
+                tally.count(1);
+            } else {
+                tally.warn(records.warnings());
+                close();
+            }
+        } catch (IOException e) {
+            if (!lenient || !(e instanceof MalformedFileException malformed)) {
+                throw tally.file().failure(e);
+            }
+            tally.count(1);
+            if (malformed.endsFile() || records == null) {
+                tally.abandon(malformed.problem());
+                close();
+            } else {
+                tally.reject(tally.records(), -1, malformed.problem());
+            }
+        }
+    }
+
+    @Override
+    public Row next() {
+        if (!hasNext()) {
+            throw new NoSuchElementException();
+        }
+        Records.Item item = pending.orElseThrow();
+        pending = Optional.empty();
+        List<@Nullable Object> values = new ArrayList<>(fields.size());
+        values.add((long) Objects.requireNonNull(file).index());
+        values.add(file.records());
+        for (int position : columns.parts().keySet()) {
+            values.add(part(item, position));
+        }
+        return new Row(fields, values);
+    }
+
+    static @Nullable String part(Records.Item item, int position) {
+        if (item instanceof Records.Document document) {
+            return Json.text(document.tree());
+        }
+        List<@Nullable String> values = ((Records.Fields) item).values();
+        if (position != RecordColumns.WHOLE) {
+            return position <= values.size() ? values.get(position - 1) : null;
+        }
+        SortedMap<String, Object> object = Json.newObject();
+        for (int i = 0; i < values.size(); i++) {
+            String value = values.get(i);
+            if (value != null) {
+                object.put(Headers.positional(i), value);
+            }
+        }
+        return Json.text(object);
+    }
+
+    @Override
+    public void close() {
+        Records open = records;
+        records = null;
+        try {
+            if (open != null) {
+                open.close();
+            }
+        } catch (IOException e) {
+            throw Objects.requireNonNull(file).file().failure(e);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package dev.firn.external.internal.read;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.api.Position;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Kernel;
+import dev.firn.sql.internal.plan.Operation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Makes formulas give NULL where they would fail, and note the record in its file's tally. A formula fails in a kernel,
+ * and only unusual values get as far as one, so the usual ones cost nothing.
+ *
+ * @param file the index of a row's file
+ * @param row its number in that file
+ */
+public record Watch(List<FileTally> tallies, Expr file, Expr row) {
+    /**
+     * Returns the formula of a column, watched.
+     *
+     * @param rank orders the problems of one record
+     * @param field the position of the field that the formula reads; 0 if there is none
+     */
+    public Expr over(Expr formula, String column, int rank, int field) {
+        if (formula instanceof Expr.Call call && call.operation().shortcut().isPresent()) {
+            return over(
+                    call.operation()
+                            .shortcut()
+                            .get()
+                            .apply(call, call.operation().withoutShortcut()),
+                    column,
+                    rank,
+                    field);
+        }
+        Expr watched = formula.withOperands(operand -> over(operand, column, rank, field));
+        if (!(watched instanceof Expr.Call call) || call.operation().kernel().isEmpty()) {
+            return watched;
+        }
+        int count = call.arguments().size();
+        ThreadLocal<Arguments> inner = ThreadLocal.withInitial(() -> new Arguments(call));
+        Kernel kernel = given -> {
+            Arguments arguments = inner.get();
+            for (int i = 0; i < count; i++) {
+                arguments.set(i, given.nullable(i));
+            }
+            try {
+                return arguments.invoke();
+            } catch (FirnException e) {
+                FileTally tally = tallies.get((int) given.integer(count));
+                if (!isAboutData(e) || tally.hasEnded()) {
+                    throw e;
+                }
+                tally.reject(
+                        given.integer(count + 1),
+                        rank,
+                        new Problem(e.code(), e.problem(), e.remedy().orElse(""), Optional.empty(), column, field));
+                return null;
+            }
+        };
+        Operation operation = Operation.java(call.operation().name() + " FOR " + rank + " " + column, kernel)
+                .with(call.operation().determinism());
+        List<Expr> arguments = new ArrayList<>(call.arguments());
+        arguments.addAll(List.of(file, row));
+        return new Expr.Call(
+                call.operation().takesNull() ? operation.takingNull() : operation,
+                arguments,
+                call.type(),
+                Position.NONE);
+    }
+
+    /** Tells whether a failure may be the fault of one record. */
+    public static boolean isAboutData(FirnException failure) {
+        return failure.sqlState().matches("2[23].*") && failure.code() != ErrorCode.INVALID_OPTION;
+    }
+}

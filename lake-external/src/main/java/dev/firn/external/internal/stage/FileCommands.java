@@ -1,0 +1,92 @@
+package dev.firn.external.internal.stage;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Position;
+import dev.firn.api.Row;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.engine.internal.statement.Listing;
+import dev.firn.engine.internal.statement.Registry;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.StatementHandler;
+import dev.firn.external.internal.read.FileColumns;
+import dev.firn.sql.internal.bind.TableArguments;
+import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.internal.syntax.StageReference;
+import dev.firn.sql.internal.syntax.Statement;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+
+/** LIST, REMOVE and DIRECTORY(@stage). */
+final class FileCommands {
+    private FileCommands() {}
+
+    static void install(Registry registry) {
+        registry.statement(Statement.OnStage.class, StatementHandler.Effect.READ, FileCommands::list, "LIST");
+        registry.statement(Statement.OnStage.class, StatementHandler.Effect.WRITE, FileCommands::remove, "REMOVE");
+        registry.tableFunction("DIRECTORY", FileCommands::directory);
+    }
+
+    /** Returns the files under a path whose names, or whose URLs, match the PATTERN; and refuses any other option. */
+    static List<Row> matching(StagedPath staged, Options options) {
+        FileFilter filter = FileFilter.read(options);
+        options.finish();
+        return staged.files().list(staged.path()).stream()
+                .filter(file -> filter.matches(FileColumns.name(file))
+                        || filter.matches(staged.files().url(FileColumns.name(file))))
+                .toList();
+    }
+
+    private static Result list(Statement.OnStage list, StatementContext context) {
+        StagedPath staged = StagedPath.of(list.location(), context);
+        StageFiles files = staged.files();
+        return new Listing<Row>()
+                .text("name", file -> files.url(FileColumns.name(file)))
+                .number("size", file -> files.file(file).size())
+                .text("md5", file -> files.file(file).etag())
+                .text(
+                        "last_modified",
+                        file -> DateTimeFormatter.RFC_1123_DATE_TIME.format(
+                                files.file(file).modified().atOffset(ZoneOffset.UTC)))
+                .result(matching(staged, new Options(list.options(), list.position())));
+    }
+
+    private static Result remove(Statement.OnStage remove, StatementContext context) {
+        StagedPath staged = StagedPath.of(remove.location(), context);
+        StageFiles files = staged.files();
+        List<Row> doomed = matching(staged, new Options(remove.options(), remove.position()));
+        files.volume()
+                .delete(doomed.stream().map(file -> files.file(file).location()).toList());
+        return new Listing<Row>()
+                .text("name", file -> files.url(FileColumns.name(file)))
+                .text("result", file -> "removed")
+                .result(doomed);
+    }
+
+    static void requireDirectory(CatalogObject<Stage> stage) {
+        if (!stage.definition().directory()) {
+            throw ErrorCode.INVALID_STATE
+                    .error(stage.title() + " has no directory table")
+                    .on(stage.name())
+                    .withRemedy("Set DIRECTORY = (ENABLE = TRUE) on it, or use LIST.");
+        }
+    }
+
+    private static Plan directory(TableArguments arguments, StatementContext context) {
+        Position position = arguments.declare("STAGE").required("STAGE").position();
+        StageReference reference = Parser.stage(arguments.text("STAGE").orElse(""), position);
+        requireDirectory(Stage.require(reference, context));
+        StageFiles files = StagedPath.of(reference, context).files();
+        return new Listing<Row>()
+                .text("RELATIVE_PATH", file -> files.path(FileColumns.name(file)))
+                .number("SIZE", file -> files.file(file).size())
+                .instant("LAST_MODIFIED", file -> files.file(file).modified())
+                .text("MD5", file -> files.file(file).etag())
+                .text("ETAG", file -> files.file(file).etag())
+                .text("FILE_URL", file -> files.url(FileColumns.name(file)))
+                .plan(files.list(reference.path()));
+    }
+}

@@ -1,0 +1,160 @@
+package dev.firn.external.internal.stage;
+
+import static dev.firn.engine.internal.statement.StatementHandler.Effect.DEFINE;
+import static dev.firn.engine.internal.statement.StatementHandler.Effect.READ;
+import static dev.firn.external.internal.stage.StorageIntegration.KIND;
+
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.engine.internal.statement.Listing;
+import dev.firn.engine.internal.statement.Registry;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.catalog.Alterations;
+import dev.firn.engine.internal.statement.catalog.Definitions;
+import dev.firn.engine.internal.statement.catalog.Shown;
+import dev.firn.engine.internal.statement.catalog.TraitOptions;
+import dev.firn.external.internal.Creations;
+import dev.firn.external.internal.format.FormatProperty;
+import dev.firn.sql.internal.syntax.Alteration;
+import dev.firn.sql.internal.syntax.Identifier;
+import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.volume.AssumedRole;
+import dev.firn.volume.StorageLocation;
+import dev.firn.volume.StorageProvider;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** CREATE, ALTER, DROP, SHOW and DESCRIBE, for storage integrations. */
+final class IntegrationStatements {
+    private static final String ALLOWED = "STORAGE_ALLOWED_LOCATIONS";
+    private static final String BLOCKED = "STORAGE_BLOCKED_LOCATIONS";
+    private static final String ROLE = "STORAGE_AWS_ROLE_ARN";
+    private static final String EXTERNAL_ID = "STORAGE_AWS_EXTERNAL_ID";
+    private static final String TENANT = "AZURE_TENANT_ID";
+
+    private enum Use {
+        EXTERNAL_STAGE
+    }
+
+    private IntegrationStatements() {}
+
+    static void install(Registry registry) {
+        registry.statement(Statement.Create.class, DEFINE, IntegrationStatements::create, "CREATE STORAGE INTEGRATION");
+        registry.statement(Statement.Alter.class, DEFINE, IntegrationStatements::alter, "ALTER STORAGE INTEGRATION");
+        registry.statement(
+                Statement.OnObject.class,
+                DEFINE,
+                (drop, context) -> Definitions.drop(KIND, drop, context, dropped -> {}),
+                "DROP STORAGE INTEGRATION");
+        registry.statement(Statement.Show.class, READ, IntegrationStatements::show, "SHOW STORAGE INTEGRATION");
+        registry.statement(
+                Statement.OnObject.class, READ, IntegrationStatements::describe, "DESCRIBE STORAGE INTEGRATION");
+    }
+
+    private static Result create(Statement.Create create, StatementContext context) {
+        Options options = Definitions.optionsOnly(create);
+        if (options.choice("TYPE", Use.class).isEmpty()) {
+            throw options.missing("TYPE");
+        }
+        StorageProvider provider = options.choice("STORAGE_PROVIDER", StorageProvider.class)
+                .orElseThrow(() -> options.missing("STORAGE_PROVIDER"));
+        StorageIntegration blank =
+                new StorageIntegration(provider, true, List.of(), List.of(), Optional.empty(), Optional.empty());
+        return Creations.createOrAlter(KIND, create, options, set(blank, options), context, (old, now) -> {});
+    }
+
+    private static StorageIntegration set(StorageIntegration old, Options options) {
+        options.unsupported("STORAGE_AWS_OBJECT_ACL", "USE_PRIVATELINK_ENDPOINT");
+        List<String> allowed = locations(ALLOWED, options, old).orElse(old.allowed());
+        if (allowed.isEmpty()) {
+            throw options.missing(ALLOWED);
+        }
+        return new StorageIntegration(
+                old.provider(),
+                options.flag("ENABLED").orElse(old.enabled()),
+                allowed,
+                locations(BLOCKED, options, old).orElse(old.blocked()),
+                old.provider().isS3() ? role(old.role(), options) : Optional.empty(),
+                old.provider() == StorageProvider.AZURE ? options.text(TENANT).or(old::tenant) : Optional.empty());
+    }
+
+    private static Optional<AssumedRole> role(Optional<AssumedRole> old, Options options) {
+        Optional<String> arn = options.text(ROLE).or(() -> old.map(AssumedRole::arn));
+        Optional<String> externalId = options.text(EXTERNAL_ID).or(() -> old.map(AssumedRole::externalId));
+        if (arn.isEmpty() && externalId.isPresent()) {
+            throw options.invalid(EXTERNAL_ID, "needs " + ROLE);
+        }
+        return arn.map(name -> new AssumedRole(name, externalId.orElse(null)));
+    }
+
+    private static Optional<List<String>> locations(String name, Options options, StorageIntegration integration) {
+        return options.texts(name)
+                .map(urls -> urls.stream()
+                        .map(url -> {
+                            if (url.equals(StorageIntegration.ANYWHERE) && name.equals(ALLOWED)) {
+                                return url;
+                            } else if (StorageProvider.find(url)
+                                    .filter(integration::serves)
+                                    .isEmpty()) {
+                                throw options.invalid(name, "must list URLs of provider " + integration.provider());
+                            }
+                            return StorageLocation.of(url).url();
+                        })
+                        .toList());
+    }
+
+    private static Result alter(Statement.Alter alter, StatementContext context) {
+        return Alterations.alter(KIND, alter, context, object -> {
+            StorageIntegration old = object.definition();
+            if (alter.action() instanceof Alteration.Set set) {
+                Options options = new Options(set.options(), alter.position());
+                context.objects()
+                        .update(Alterations.set(object.withDefinition(set(old, options)), options, List.of(), context));
+                options.finish();
+            } else if (alter.action() instanceof Alteration.Unset unset) {
+                CatalogObject<StorageIntegration> changed = object;
+                for (Identifier name : unset.names()) {
+                    changed = name.name().equals(BLOCKED)
+                            ? changed.withDefinition(new StorageIntegration(
+                                    old.provider(), old.enabled(), old.allowed(), List.of(), old.role(), old.tenant()))
+                            : TraitOptions.unset(changed, name, List.of());
+                }
+                context.objects().update(changed);
+            } else {
+                Alterations.move(KIND, object, alter, context);
+            }
+        });
+    }
+
+    private static Result show(Statement.Show show, StatementContext context) {
+        return new Listing<CatalogObject<StorageIntegration>>()
+                .text("name", object -> object.name().last())
+                .text("type", object -> Use.EXTERNAL_STAGE)
+                .text("category", object -> "STORAGE")
+                .text("enabled", object -> object.definition().enabled())
+                .text("comment", CatalogObject::comment)
+                .instant("created_on", CatalogObject::createdOn)
+                .result(Shown.objects(KIND, show, context));
+    }
+
+    private static Result describe(Statement.OnObject describe, StatementContext context) {
+        CatalogObject<StorageIntegration> object = context.require(KIND, describe.name());
+        StorageIntegration integration = object.definition();
+        List<FormatProperty> properties = new ArrayList<>(List.of(
+                new FormatProperty("ENABLED", "Boolean", String.valueOf(integration.enabled()), "false"),
+                new FormatProperty(
+                        "STORAGE_PROVIDER", "String", integration.provider().name(), ""),
+                new FormatProperty(ALLOWED, "List", String.join(",", integration.allowed()), "[]"),
+                new FormatProperty(BLOCKED, "List", String.join(",", integration.blocked()), "[]")));
+        integration.role().ifPresent(role -> properties.add(new FormatProperty(ROLE, "String", role.arn(), "")));
+        integration
+                .role()
+                .map(AssumedRole::externalId)
+                .ifPresent(id -> properties.add(new FormatProperty(EXTERNAL_ID, "String", id, "")));
+        integration.tenant().ifPresent(tenant -> properties.add(new FormatProperty(TENANT, "String", tenant, "")));
+        properties.add(new FormatProperty("COMMENT", "String", object.comment(), ""));
+        return FormatProperty.result(properties);
+    }
+}

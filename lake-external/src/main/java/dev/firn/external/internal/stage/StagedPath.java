@@ -1,0 +1,107 @@
+package dev.firn.external.internal.stage;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.api.Row;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.external.internal.format.FileFormat;
+import dev.firn.external.internal.format.FormatChoice;
+import dev.firn.external.internal.format.FormatOptions;
+import dev.firn.external.internal.read.FileColumns;
+import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.internal.syntax.Place;
+import dev.firn.sql.internal.syntax.StageReference;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A path in a stage of any kind, or at a URL, as one statement sees it.
+ *
+ * @param path a prefix of the paths of files
+ * @param format the stage's own
+ */
+public record StagedPath(StageFiles files, String path, Optional<FormatChoice> format) {
+    private static final int MAX_NAMED_FILES = 1000;
+
+    public static StagedPath of(StageReference reference, StatementContext context) {
+        if (reference.isOfUser()) {
+            return new StagedPath(InternalStages.ofUser(context), reference.path(), Optional.empty());
+        } else if (reference.table().isPresent()) {
+            return new StagedPath(
+                    InternalStages.of(
+                            context.require(Kinds.TABLE, reference.table().get()), context),
+                    reference.path(),
+                    Optional.empty());
+        }
+        CatalogObject<Stage> object = Stage.require(reference, context);
+        Stage stage = object.definition();
+        return new StagedPath(
+                stage.external().isPresent() ? stage.open(context) : InternalStages.of(object, context),
+                reference.path(),
+                stage.format());
+    }
+
+    /** Opens a place. For a URL, it reads the options that say how to reach it. */
+    public static StagedPath of(Place place, Options options, StatementContext context) {
+        if (place instanceof StageReference reference) {
+            return of(reference, context);
+        }
+        String url = ((Place.Url) place).text();
+        int folder = url.lastIndexOf('/') + 1;
+        int end = url.startsWith("://", folder - 3) ? url.length() : folder;
+        try {
+            Stage stage = StageOptions.at(url.substring(0, end), options, context);
+            return new StagedPath(stage.open(context), url.substring(end), Optional.empty());
+        } catch (FirnException e) {
+            throw e.at(place.position());
+        }
+    }
+
+    /** Reads FILE_FORMAT, and without it gives the stage's format, or else plain CSV. */
+    public FileFormat format(Options options, StatementContext context) {
+        return FormatChoice.read(options, context)
+                .or(this::format)
+                .map(choice -> choice.resolve(context.objects()))
+                .orElseGet(() -> FormatOptions.defaults(FileFormat.Type.CSV));
+    }
+
+    /** Returns the files under the path that a filter takes, without markers and empty files. */
+    public List<Row> data(FileFilter filter) {
+        return files.list(path).stream().filter(file -> takes(filter, file)).toList();
+    }
+
+    /** Tells whether a file holds data, and its name or its URL matches a filter. */
+    public boolean takes(FileFilter filter, Row file) {
+        String name = FileColumns.name(file);
+        return files.file(file).size() > 0
+                && (filter.holdsData(name)
+                        || (filter.holdsData(files.url(name))
+                                && filter.pattern().isPresent()));
+    }
+
+    /** Returns the paths that the names of a FILES list stand for. */
+    public List<String> named(List<String> names) {
+        if (names.size() > MAX_NAMED_FILES) {
+            throw ErrorCode.LIMIT_EXCEEDED
+                    .error("FILES has more than " + MAX_NAMED_FILES + " names")
+                    .withRemedy("Use a path or a PATTERN.");
+        }
+        return names.stream()
+                .distinct()
+                .map(name -> path + (path.isEmpty() || path.endsWith("/") ? name.replaceFirst("^/", "") : name))
+                .toList();
+    }
+
+    /** Returns the error for a path in a FILES list at which there is no file. */
+    public FirnException missing(String named) {
+        return ErrorCode.OBJECT_NOT_FOUND
+                .error("File " + files.url(files.name(named)) + " was not found")
+                .on(named)
+                .withRemedy(
+                        path.isEmpty() || path.endsWith("/")
+                                ? "Check FILES against LIST."
+                                : "A name is put after the path as it is, so end the path with a slash.");
+    }
+}

@@ -1,0 +1,15 @@
+package dev.firn.external.internal.unload;
+
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Plan;
+import java.util.Optional;
+
+/**
+ * What is to be unloaded, in any format.
+ *
+ * @param folder the value of PARTITION BY, never NULL
+ * @param targetBytes the size at which a new file is started
+ */
+record Unloading(Plan rows, Optional<Expr> folder, boolean header, long targetBytes, Site site, Workspace workspace) {}
