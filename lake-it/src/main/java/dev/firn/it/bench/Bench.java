@@ -13,7 +13,7 @@ public final class Bench {
             new LimitsBenchmark(),
             "merge",
             new MergeBenchmark(),
-            "tpch",
+            "peers", new PeersBenchmark(), "tpch",
             new TpchBenchmark(),
             "variant",
             new VariantBenchmark()));

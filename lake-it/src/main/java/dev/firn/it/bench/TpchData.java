@@ -35,7 +35,12 @@ final class TpchData {
         };
     }
 
-    /** Creates a managed table, and fills it through the Java API. */
+    /** Returns the list of columns for CREATE TABLE. */
+static String columns(TpchTable<?> table) {
+    return table.getColumns().stream().map(column -> column.getColumnName() + " " + type(column)).collect(joining(", ", " (", ") "));
+}
+
+/** Creates a managed table, and fills it through the Java API. */
     static void load(Session session, TpchTable<?> table, int scale) {
         load(session, table, scale, "");
     }
@@ -43,11 +48,7 @@ final class TpchData {
     /** As {@link #load(Session, TpchTable, int)}, with options for CREATE TABLE. */
     static <E extends TpchEntity> void load(Session session, TpchTable<E> table, int scale, String options) {
         List<TpchColumn<E>> columns = table.getColumns();
-        session.execute("CREATE TABLE " + table.getTableName()
-                + columns.stream()
-                        .map(column -> column.getColumnName() + " " + type(column))
-                        .collect(joining(", ", " (", ") "))
-                + options);
+        session.execute("CREATE TABLE " + table.getTableName() + columns(table) + options);
         ManagedTable target = session.table(table.getTableName());
         Record blank = GenericRecord.create(target.schema());
         target.append(CloseableIterable.transform(

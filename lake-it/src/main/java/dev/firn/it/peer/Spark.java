@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Spark, in a JVM of its own that all tests share. It starts at its first use, and ends with this JVM. */
-public final class Spark {
+public final class Spark implements AutoCloseable {
     private static @Nullable Spark shared;
 
     private final Shell shell;
@@ -31,10 +31,24 @@ public final class Spark {
         return shared;
     }
 
-    private static List<String> command() throws IOException {
+    /** Starts a Spark that is not shared, and that the caller closes. */
+public static Spark start() throws IOException {
+    return new Spark();
+}
+
+public long pid() {
+    return shell.pid();
+}
+
+@Override
+public void close() {
+    shell.stop();
+}
+
+private static List<String> command() throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(List.of("-Xmx3g", "-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m"));
+        command.addAll(List.of(Shell.tuning()[0], Shell.tuning()[1], "-XX:ReservedCodeCacheSize=256m"));
         command.add("-Djava.io.tmpdir=" + Environment.work());
         Stream.of(
                         "java.lang",

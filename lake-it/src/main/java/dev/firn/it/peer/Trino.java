@@ -19,8 +19,7 @@ public final class Trino {
                 "Trino",
                 new ProcessBuilder(
                         Environment.variable("FIRN_IT_JAVA25"),
-                        "-Xmx3g",
-                        "-XX:TieredStopAtLevel=1",
+                        Shell.tuning()[0], Shell.tuning()[1],
                         "-XX:ReservedCodeCacheSize=256m",
                         "-Duser.timezone=UTC",
                         "-Djava.io.tmpdir=" + Environment.work(),

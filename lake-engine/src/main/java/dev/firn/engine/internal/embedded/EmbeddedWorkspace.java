@@ -84,13 +84,8 @@ final class EmbeddedWorkspace implements Workspace {
     public Materialized materialize(Plan plan) {
         String query = numbered(plan);
         String name = "m" + ++tables;
-        try {
-            link().run("CREATE TEMP TABLE " + name + " AS " + query).close();
-            try (Statement statement = link().run("SELECT count() FROM " + name);
-                    ResultSet count = statement.getResultSet()) {
-                count.next();
-                return new Materialized(name, fields(plan), count.getLong(1));
-            }
+        try (Statement statement = link().run("CREATE TEMP TABLE " + name + " AS " + query)) {
+  return new Materialized(name, fields(plan), statement.getLargeUpdateCount());
         } catch (SQLException e) {
             throw link().explain(e);
         }

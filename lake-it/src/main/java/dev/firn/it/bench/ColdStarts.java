@@ -1,0 +1,73 @@
+package dev.firn.it.bench;
+
+import java.util.HashMap;
+import dev.firn.it.Environment;
+import java.io.IOException;
+import java.util.concurrent.TimeUnit;
+import java.nio.file.Path;
+import java.util.Map;
+import java.nio.file.Files;
+/** Whole processes, from their start to their end: Firn's launcher against a new Spark. */
+final class ColdStarts {
+    private static final Runs RUNS = Runs.FEW;
+    private static final String MERGE = "MERGE INTO nation t USING (SELECT 7 AS k) s ON t.n_nationkey = s.k WHEN MATCHED THEN UPDATE SET n_comment = 'merged'";
+    private static final String BY_REGION = "SELECT n_regionkey, COUNT(*) AS nations, MAX(n_comment) AS remark FROM nation GROUP BY n_regionkey";
+
+    private final TpchLake lake;
+    private final Rivals rivals;
+    private final Report report;
+    private final Map<String, Long> peaks = new HashMap<>();
+
+    ColdStarts(TpchLake lake, Rivals rivals, Report report) {
+        this.lake = lake;
+        this.rivals = rivals;
+        this.report = report;
+    }
+
+    void run() throws Exception {
+        String refresh = lake.dynamicTable("revenue", "INCREMENTAL", TpchLake.REVENUE);
+        double ours = RUNS.median(() -> lake.addOrders(lake.session(), 1), () -> launch(refresh, false));
+        rivals.follow(lake, "customer", "orders", "lineitem", "nation");
+        report.faster("refresh in a new process, empty cache", ours, spark("CREATE OR REPLACE TABLE revenue AS " + TpchLake.REVENUE), 5);
+
+        String job = MERGE + "; " + lake.dynamicTable("regions", "INCREMENTAL", BY_REGION);
+        ours = RUNS.median(() -> lake.session().execute("UPDATE nation SET n_comment = 'old' WHERE n_nationkey = 7"), () -> launch(job, true));
+        report.faster("small job in a new process", ours, spark(MERGE, "CREATE OR REPLACE TABLE regions AS " + BY_REGION), 5);
+        if (rivals.hasSpark()) {
+            report.within("  its peak memory, in GB", peaks.getOrDefault("Firn", 0L) / 1e9, "Spark", peaks.getOrDefault("Spark", 0L) / 1e9, 0.25);
+        }
+    }
+
+    private Map<String, Double> spark(String... statements) throws Exception {
+        return rivals.hasSpark() ? Map.of("Spark", RUNS.median(() -> peaks.put("Spark", rivals.inNewSpark(statements)))) : Map.of();
+    }
+
+    private void launch(String sql, boolean warmCache) throws IOException, InterruptedException {
+        Path log = lake.folder().resolve("firn.log");
+        ProcessBuilder builder = new ProcessBuilder(Path.of(Environment.variable("FIRN_IT_PEERS"), "..", "..", "firn").toString(), "sql", sql)
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile());
+        builder.environment().putAll(lake.variables(warmCache));
+        Process firn = builder.start();
+        long peak = 0;
+        while (!firn.waitFor(20, TimeUnit.MILLISECONDS)) {
+            peak = Math.max(peak, peakMemory(firn.pid()));
+        }
+        peaks.put("Firn", peak);
+        if (firn.exitValue() != 0) {
+            throw new IllegalStateException(Files.readString(log));
+        }
+    }
+
+    /** Returns the most bytes that a process has had resident, as Linux tells it; 0 once it has ended. */
+    static long peakMemory(long pid) {
+        try {
+            return Files.readAllLines(Path.of("/proc/" + pid + "/status")).stream()
+                    .filter(line -> line.startsWith("VmHWM:"))
+                    .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
+                    .sum();
+        } catch (IOException ended) {
+            return 0;
+        }
+    }
+}

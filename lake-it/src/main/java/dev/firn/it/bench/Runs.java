@@ -1,0 +1,23 @@
+package dev.firn.it.bench;
+
+/** How often work is done before it is timed, and how often it is timed. */
+record Runs(int warmUps, int timed) {
+    /** For work of milliseconds, which the JIT compiler needs many rounds to learn. */
+    static final Runs MANY = new Runs(25, 15);
+
+    static final Runs FEW = new Runs(1, 3);
+
+    double median(Report.Work work) throws Exception {
+        return median(() -> {}, work);
+    }
+
+    /** Returns seconds. The preparation comes before each run, and is not timed. */
+    double median(Report.Work preparation, Report.Work work) throws Exception {
+        double[] times = new double[timed];
+        for (int run = -warmUps; run < timed; run++) {
+            preparation.run();
+            times[Math.max(run, 0)] = Report.seconds(work);
+        }
+        return Report.median(times);
+    }
+}

@@ -1,0 +1,161 @@
+package dev.firn.it.bench;
+
+import java.util.ArrayList;
+import dev.firn.api.Row;
+import java.sql.SQLException;
+import java.util.function.Consumer;
+import dev.firn.volume.internal.cache.Folders;
+import java.util.UUID;
+import java.util.Map;
+import dev.firn.Session;
+import java.io.IOException;
+import java.util.stream.Collectors;
+import java.nio.file.Path;
+import dev.firn.Lakehouse;
+import io.trino.tpch.TpchTable;
+import java.util.List;
+import dev.firn.it.peer.Minio;
+/**
+ * TPC-H in a lakehouse whose tables are in MinIO, and the changes that are made to it. A scale above 1 is that many copies
+ * of scale 1's customers, orders and lines, under consecutive ranges of keys.
+ */
+final class TpchLake implements AutoCloseable {
+    static final String JOIN = " FROM customer JOIN orders ON o_custkey = c_custkey JOIN lineitem ON l_orderkey = o_orderkey";
+    static final String REVENUE = "SELECT c_custkey, c_name, SUM(l_extendedprice * (1 - l_discount)) AS revenue, COUNT(*) AS items" + JOIN + " GROUP BY c_custkey, c_name";
+
+    private static final long ORDER_KEYS = 6_000_000;
+    private static final long CUSTOMERS = 150_000;
+
+    /** The order keys up to this are a thousandth of scale 1: 1,500 orders with some 6,000 lines. */
+    private static final long BATCH = 6_000;
+
+    private final Path folder;
+    private final int scale;
+    private final String bucket = "s3://" + Minio.newBucket();
+    private final Meter meter = new Meter();
+    private final List<Lakehouse> opened = new ArrayList<>();
+    private final Session direct;
+    private final Session metered;
+    private long lastOrderKey;
+    private int scatterings;
+
+    /** What some work took, and what it asked of the bucket. */
+    record Cost(double seconds, Meter.Traffic traffic) {}
+
+    TpchLake(Path folder, int scale) throws IOException, SQLException {
+        this.folder = folder;
+        this.scale = scale;
+        this.lastOrderKey = scale * ORDER_KEYS;
+        this.direct = open(Minio.endpoint().toString(), "cache").session();
+        this.metered = open(meter.endpoint(), "metered-cache").session();
+        for (TpchTable<?> table : TpchTable.getTables()) {
+            load(table);
+        }
+    }
+
+    private Lakehouse open(String endpoint, String cache) {
+        Lakehouse lake = Lakehouse.builder()
+                .set("default_volume", bucket)
+                .set("s3_endpoint", endpoint)
+                .set("cache_dir", folder.resolve(cache).toString())
+                .open(location());
+        opened.add(lake);
+        return lake;
+    }
+
+    private void load(TpchTable<?> table) throws IOException, SQLException {
+        String name = table.getTableName();
+        Path file = TpchData.parquet(table, 1);
+        direct.execute("CREATE STAGE IF NOT EXISTS generated URL = '" + file.resolveSibling("").toUri() + "' FILE_FORMAT = (TYPE = PARQUET)");
+        direct.execute("CREATE TABLE " + name + TpchData.columns(table));
+        direct.execute("INSERT INTO " + name + " SELECT " + table.getColumns().stream().map(column -> "$1:" + column.getColumnName()).collect(Collectors.joining(", ")) + " FROM @generated/" + name + ".parquet");
+if (List.of("customer", "orders", "lineitem").contains(name)) {
+  for (int copy = 1; copy < scale; copy++) {
+                String insert = switch (name) {
+                    case "customer" -> "INSERT INTO customer SELECT * REPLACE (c_custkey + %2$d AS c_custkey) FROM customer WHERE c_custkey <= %4$d";
+                    case "orders" -> "INSERT INTO orders SELECT * REPLACE (o_orderkey + %1$d AS o_orderkey, o_custkey + %2$d AS o_custkey) FROM orders WHERE o_orderkey <= %3$d";
+                    default -> "INSERT INTO lineitem SELECT * REPLACE (l_orderkey + %1$d AS l_orderkey) FROM lineitem WHERE l_orderkey <= %3$d";
+                };
+direct.execute(insert.formatted(copy * ORDER_KEYS, copy * CUSTOMERS, ORDER_KEYS, CUSTOMERS));
+            }
+        }
+    }
+
+    Session session() {
+        return direct;
+    }
+
+    String location() {
+        return folder.resolve("lake").toString();
+    }
+
+    Path folder() {
+        return folder;
+    }
+
+    /** Returns the settings under which another process opens this lakehouse, with an empty cache or the warm one. */
+    Map<String, String> variables(boolean warm) {
+        return Map.of("FIRN_LAKE", location(), "FIRN_DEFAULT_VOLUME", bucket, "FIRN_CACHE_DIR", folder.resolve(warm ? "cache" : "cache-" + UUID.randomUUID()).toString());
+    }
+
+    /** Does work in a lakehouse whose cache is empty. */
+    Cost withEmptyCache(Consumer<Session> work) throws Exception {
+        double seconds = Report.seconds(() -> cold(Minio.endpoint().toString(), work));
+        return new Cost(seconds, meter.measure(() -> cold(meter.endpoint(), work)));
+    }
+
+    private void cold(String endpoint, Consumer<Session> work) {
+        String cache = "cache-" + UUID.randomUUID();
+        try (Lakehouse lake = open(endpoint, cache)) {
+            work.accept(lake.session());
+        }
+        Folders.discard(folder.resolve(cache));
+    }
+
+    /** Times a statement, then counts its requests in a second lakehouse, once that one's cache is warm too. */
+    Cost cost(Runs runs, Consumer<Session> preparation, String sql) throws Exception {
+        double seconds = runs.median(() -> preparation.accept(direct), () -> direct.execute(sql));
+        preparation.accept(metered);
+        metered.execute(sql);
+        preparation.accept(metered);
+        return new Cost(seconds, meter.measure(() -> metered.execute(sql)));
+    }
+
+    /** Times a statement with 20 ms added to every round trip. */
+    double farAway(Consumer<Session> preparation, String sql) throws Exception {
+        meter.delay(20);
+        double seconds = Runs.FEW.median(() -> preparation.accept(metered), () -> metered.execute(sql));
+        meter.delay(0);
+        return seconds;
+    }
+
+    /** Appends thousandths of scale 1: the first orders again, under new keys, from customers all over the table. */
+    void addOrders(Session session, int thousandths) {
+        session.execute("INSERT INTO orders SELECT * REPLACE (o_orderkey + ? AS o_orderkey, (o_custkey * 7919 + ?) % ? + 1 AS o_custkey) FROM orders WHERE o_orderkey <= ?", lastOrderKey, lastOrderKey, scale * CUSTOMERS, thousandths * BATCH);
+        session.execute("INSERT INTO lineitem SELECT * REPLACE (l_orderkey + ? AS l_orderkey) FROM lineitem WHERE l_orderkey <= ?", lastOrderKey, thousandths * BATCH);
+        lastOrderKey += thousandths * BATCH;
+    }
+
+    /** Updates the lines of one order in 2,003, and deletes those of another. */
+    void scatter(Session session) {
+        scatterings++;
+        session.execute("UPDATE lineitem SET l_extendedprice = l_extendedprice + 1 WHERE l_orderkey % 2003 = ?", scatterings);
+        session.execute("DELETE FROM lineitem WHERE l_orderkey % 2003 = ?", 1000 + scatterings);
+    }
+
+    /** Creates a dynamic table, and returns the statement that refreshes it. */
+    String dynamicTable(String name, String mode, String query) {
+        direct.execute("CREATE OR REPLACE DYNAMIC TABLE " + name + " TARGET_LAG = DOWNSTREAM REFRESH_MODE = " + mode + " AS " + query);
+        return "ALTER DYNAMIC TABLE " + name + " REFRESH";
+    }
+
+    List<String> rows(String sql) {
+        return direct.query(sql).toList().stream().map(Row::toString).toList();
+    }
+
+    @Override
+    public void close() throws IOException {
+        opened.forEach(Lakehouse::close);
+        meter.close();
+    }
+}

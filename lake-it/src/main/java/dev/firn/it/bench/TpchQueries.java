@@ -1,0 +1,55 @@
+package dev.firn.it.bench;
+
+import java.util.LinkedHashMap;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.Objects;
+import java.io.InputStream;
+import io.trino.tpch.TpchTable;
+/** The 22 queries of TPC-H, as the generator's jar has them, by their geometric mean. */
+final class TpchQueries {
+    private static final Runs RUNS = Runs.FEW;
+
+    private TpchQueries() {}
+
+    static void run(TpchLake lake, Rivals rivals, Floor floor, Report report) throws Exception {
+        Map<String, Double> logs = new LinkedHashMap<>();
+        Map<String, Double> peerLogs = new LinkedHashMap<>();
+        long requests = 0;
+        long bytes = 0;
+        for (int number = 1; number <= 22; number++) {
+            String sql = text(number);
+            Answers.requireSame(lake.rows(sql), floor.query(sql).stream().map(row -> String.join("|", row)).toList(), "DuckDB", sql);
+            rivals.agree(lake, sql);
+            TpchLake.Cost cold = lake.withEmptyCache(session -> session.query(sql).toList());
+            requests += cold.traffic().requests();
+            bytes += cold.traffic().bytes();
+            Map<String, Double> own = new TreeMap<>(Map.of(
+                    "Firn", RUNS.median(() -> lake.rows(sql)), "cold", cold.seconds(), "DuckDB", RUNS.median(() -> floor.query(sql))));
+            Map<String, Double> peers = rivals.time(RUNS, sql);
+            own.forEach((name, seconds) -> logs.merge(name, Math.log(seconds) / 22, Double::sum));
+            peers.forEach((name, seconds) -> peerLogs.merge(name, Math.log(seconds) / 22, Double::sum));
+            own.putAll(peers);
+            report.note("Q" + number + ": " + Report.times(own));
+        }
+        logs.replaceAll((name, log) -> Math.exp(log));
+        peerLogs.replaceAll((name, log) -> Math.exp(log));
+        double ours = logs.getOrDefault("Firn", 0.0);
+        report.faster("22 queries", ours, peerLogs, 4);
+        report.within("22 queries against the floor", ours, "DuckDB", logs.getOrDefault("DuckDB", 0.0), 1.3);
+        report.faster("22 queries, each with an empty cache", logs.getOrDefault("cold", 0.0), peerLogs, 1.5);
+        report.note(new Meter.Traffic(requests, bytes) + " in all");
+    }
+
+    /** Query 15 has a view, which becomes a WITH clause, and query 13 a list of column aliases. */
+    private static String text(int number) throws IOException {
+        try (InputStream text = TpchTable.class.getResourceAsStream("queries/q" + number + ".sql")) {
+            return new String(Objects.requireNonNull(text).readAllBytes(), StandardCharsets.UTF_8)
+                    .replaceAll("(?m)^--.*", "")
+                    .replaceFirst("(?s)CREATE OR REPLACE VIEW revenue AS(.*?);", "WITH revenue AS ($1)")
+                    .replace(";", "");
+        }
+    }
+}
