@@ -1,10 +1,10 @@
 package dev.firn.it.bench;
 
-import java.util.regex.Pattern;
-import java.util.List;
-import java.util.stream.Stream;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Compares two engines' rows, which have {@code |} between their cells. */
 final class Answers {
@@ -18,7 +18,8 @@ final class Answers {
         for (int i = 0; i < Math.max(left.size(), right.size()); i++) {
             if (left.size() != right.size() || !same(left.get(i), right.get(i))) {
                 throw new IllegalStateException("Firn and " + engine + " differ at cell " + i + " of " + sql + ": "
-                        + left.stream().skip(i).limit(5).toList() + " against " + right.stream().skip(i).limit(5).toList());
+                        + left.stream().skip(i).limit(5).toList() + " against "
+                        + right.stream().skip(i).limit(5).toList());
             }
         }
     }
@@ -35,6 +36,6 @@ final class Answers {
         BigDecimal left = new BigDecimal(ours);
         BigDecimal right = new BigDecimal(theirs);
         int scale = Math.min(left.scale(), right.scale());
-        return left.setScale(scale, RoundingMode.HALF_UP).equals(right.setScale(scale, RoundingMode.HALF_UP));
+        return left.setScale(scale, RoundingMode.HALF_UP).compareTo(right.setScale(scale, RoundingMode.HALF_UP)) == 0;
     }
 }

@@ -13,7 +13,9 @@ public final class Bench {
             new LimitsBenchmark(),
             "merge",
             new MergeBenchmark(),
-            "peers", new PeersBenchmark(), "tpch",
+            "peers",
+            new PeersBenchmark(),
+            "tpch",
             new TpchBenchmark(),
             "variant",
             new VariantBenchmark()));

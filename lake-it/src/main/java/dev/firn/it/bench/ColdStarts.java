@@ -1,17 +1,20 @@
 package dev.firn.it.bench;
 
-import java.util.HashMap;
 import dev.firn.it.Environment;
 import java.io.IOException;
-import java.util.concurrent.TimeUnit;
-import java.nio.file.Path;
-import java.util.Map;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
 /** Whole processes, from their start to their end: Firn's launcher against a new Spark. */
 final class ColdStarts {
     private static final Runs RUNS = Runs.FEW;
-    private static final String MERGE = "MERGE INTO nation t USING (SELECT 7 AS k) s ON t.n_nationkey = s.k WHEN MATCHED THEN UPDATE SET n_comment = 'merged'";
-    private static final String BY_REGION = "SELECT n_regionkey, COUNT(*) AS nations, MAX(n_comment) AS remark FROM nation GROUP BY n_regionkey";
+    private static final String MERGE =
+            "MERGE INTO nation t USING (SELECT 7 AS k) s ON t.n_nationkey = s.k WHEN MATCHED THEN UPDATE SET n_comment = 'merged'";
+    private static final String BY_REGION =
+            "SELECT n_regionkey, COUNT(*) AS nations, MAX(n_comment) AS remark FROM nation GROUP BY n_regionkey";
 
     private final TpchLake lake;
     private final Rivals rivals;
@@ -28,23 +31,41 @@ final class ColdStarts {
         String refresh = lake.dynamicTable("revenue", "INCREMENTAL", TpchLake.REVENUE);
         double ours = RUNS.median(() -> lake.addOrders(lake.session(), 1), () -> launch(refresh, false));
         rivals.follow(lake, "customer", "orders", "lineitem", "nation");
-        report.faster("refresh in a new process, empty cache", ours, spark("CREATE OR REPLACE TABLE revenue AS " + TpchLake.REVENUE), 5);
+        report.faster(
+                "refresh in a new process, empty cache",
+                ours,
+                spark("CREATE OR REPLACE TABLE revenue AS " + TpchLake.REVENUE),
+                5);
 
         String job = MERGE + "; " + lake.dynamicTable("regions", "INCREMENTAL", BY_REGION);
-        ours = RUNS.median(() -> lake.session().execute("UPDATE nation SET n_comment = 'old' WHERE n_nationkey = 7"), () -> launch(job, true));
-        report.faster("small job in a new process", ours, spark(MERGE, "CREATE OR REPLACE TABLE regions AS " + BY_REGION), 5);
+        ours = RUNS.median(
+                () -> lake.session().execute("UPDATE nation SET n_comment = 'old' WHERE n_nationkey = 7"),
+                () -> launch(job, true));
+        report.faster(
+                "small job in a new process", ours, spark(MERGE, "CREATE OR REPLACE TABLE regions AS " + BY_REGION), 5);
         if (rivals.hasSpark()) {
-            report.within("  its peak memory, in GB", peaks.getOrDefault("Firn", 0L) / 1e9, "Spark", peaks.getOrDefault("Spark", 0L) / 1e9, 0.25);
+            report.within(
+                    "  its peak memory, in GB",
+                    peaks.getOrDefault("Firn", 0L) / 1e9,
+                    "Spark",
+                    peaks.getOrDefault("Spark", 0L) / 1e9,
+                    0.25);
         }
     }
 
     private Map<String, Double> spark(String... statements) throws Exception {
-        return rivals.hasSpark() ? Map.of("Spark", RUNS.median(() -> peaks.put("Spark", rivals.inNewSpark(statements)))) : Map.of();
+        return rivals.hasSpark()
+                ? Map.of("Spark", RUNS.median(() -> peaks.put("Spark", rivals.inNewSpark(statements))))
+                : Map.of();
     }
 
     private void launch(String sql, boolean warmCache) throws IOException, InterruptedException {
         Path log = lake.folder().resolve("firn.log");
-        ProcessBuilder builder = new ProcessBuilder(Path.of(Environment.variable("FIRN_IT_PEERS"), "..", "..", "firn").toString(), "sql", sql)
+        ProcessBuilder builder = new ProcessBuilder(
+                        Path.of(Environment.variable("FIRN_IT_PEERS"), "..", "..", "firn")
+                                .toString(),
+                        "sql",
+                        sql)
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
         builder.environment().putAll(lake.variables(warmCache));

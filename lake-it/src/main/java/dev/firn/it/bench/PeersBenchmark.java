@@ -1,41 +1,46 @@
 package dev.firn.it.bench;
 
-import org.apache.iceberg.FileScanTask;
-import java.util.ArrayList;
-import java.sql.SQLException;
-import java.util.function.Consumer;
-import org.apache.iceberg.io.CloseableIterable;
-import java.util.UUID;
-import java.util.Map;
-import java.nio.file.Files;
 import dev.firn.Session;
-import java.util.LinkedHashMap;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.io.InputStream;
 import io.trino.tpch.TpchTable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.io.CloseableIterable;
+
 /**
  * Firn, Spark, Trino and DuckDB alone on the same TPC-H files in MinIO, one at a time. {@code -Dparts=queries,merge} picks
  * some of the parts, which run in the order below, each on the tables as the last one left them.
  */
 final class PeersBenchmark implements Benchmark {
     private static final String COPY = "CREATE OR REPLACE TABLE duplicate AS SELECT * FROM lineitem";
-    private static final String MERGE = "MERGE INTO merged t USING changes s ON t.l_orderkey = s.l_orderkey AND t.l_linenumber = s.l_linenumber WHEN MATCHED THEN UPDATE SET l_quantity = t.l_quantity + 1, l_comment = s.l_comment";
-    private static final String LINE_TOTALS = "SELECT COUNT(*), SUM(l_quantity), SUM(l_orderkey), SUM(LENGTH(l_comment)) FROM ";
+    private static final String MERGE =
+            "MERGE INTO merged t USING changes s ON t.l_orderkey = s.l_orderkey AND t.l_linenumber = s.l_linenumber WHEN MATCHED THEN UPDATE SET l_quantity = t.l_quantity + 1, l_comment = s.l_comment";
+    private static final String LINE_TOTALS =
+            "SELECT COUNT(*), SUM(l_quantity), SUM(l_orderkey), SUM(LENGTH(l_comment)) FROM ";
     private static final String INSERT = "INSERT INTO events VALUES (1, 'one')";
-    private static final Consumer<Session> NOTHING = session -> {};
 
     @Override
     public void run(Path folder, Report report) throws Exception {
         Rivals rivals = new Rivals();
         double small = 0;
-        try (TpchLake lake = new TpchLake(folder.resolve("1"), 1); Floor floor = new Floor()) {
+        try (TpchLake lake = new TpchLake(folder.resolve("1"), 1);
+                Floor floor = new Floor()) {
             RefreshRows refreshes = new RefreshRows(lake, rivals, report);
             Consumer<Session> orders = session -> lake.addOrders(session, 1);
             mirror(lake, floor);
-            rivals.follow(lake, TpchTable.getTables().stream().map(TpchTable::getTableName).toArray(String[]::new));
+            rivals.follow(
+                    lake,
+                    TpchTable.getTables().stream().map(TpchTable::getTableName).toArray(String[]::new));
             part("queries", () -> TpchQueries.run(lake, rivals, floor, report));
             part("copy", () -> copy(lake, rivals, floor, report));
             part("merge", () -> merge(lake, rivals, report));
@@ -49,7 +54,10 @@ final class PeersBenchmark implements Benchmark {
             part("shapes", refreshes::againstFull);
             part("shares", refreshes::byShare);
             part("starts", () -> new ColdStarts(lake, rivals, report).run());
-            part("scattered", () -> refreshes.revenue("refresh after 0.1% scattered changes", new Runs(5, 7), lake::scatter, "INCREMENTAL", 8));
+            part(
+                    "scattered",
+                    () -> refreshes.revenue(
+                            "refresh after 0.1% scattered changes", new Runs(5, 7), lake::scatter, "INCREMENTAL", 8));
             part("inserts", () -> inserts(lake, rivals, refreshes, report));
         }
         if (isWanted("large")) {
@@ -75,7 +83,8 @@ final class PeersBenchmark implements Benchmark {
             try (CloseableIterable<FileScanTask> tasks = table.newScan().planFiles()) {
                 for (FileScanTask task : tasks) {
                     copies.add(lake.folder().resolve(UUID.randomUUID() + ".parquet"));
-                    try (InputStream bytes = table.io().newInputFile(task.file()).newStream()) {
+                    try (InputStream bytes =
+                            table.io().newInputFile(task.file()).newStream()) {
                         Files.copy(bytes, copies.get(copies.size() - 1));
                     }
                 }
@@ -90,7 +99,7 @@ final class PeersBenchmark implements Benchmark {
     }
 
     private static void copy(TpchLake lake, Rivals rivals, Floor floor, Report report) throws Exception {
-        TpchLake.Cost cost = lake.cost(Runs.FEW, NOTHING, COPY);
+        TpchLake.Cost cost = lake.cost(Runs.FEW, unused -> {}, COPY);
         report.faster("CREATE TABLE AS of lineitem", cost.seconds(), rivals.time(Runs.FEW, COPY), 2.5);
         report.note(cost.traffic() + "; " + floor(floor, lake, "FROM lineitem"));
         rivals.agree(lake, LINE_TOTALS + "duplicate");
@@ -98,9 +107,11 @@ final class PeersBenchmark implements Benchmark {
 
     private static void merge(TpchLake lake, Rivals rivals, Report report) throws Exception {
         lake.session().execute("CREATE TABLE merged AS SELECT * FROM lineitem");
-        lake.session().execute("CREATE TABLE changes AS SELECT l_orderkey, l_linenumber, 'merged' AS l_comment FROM lineitem WHERE l_orderkey % 100 = 7");
+        lake.session()
+                .execute(
+                        "CREATE TABLE changes AS SELECT l_orderkey, l_linenumber, 'merged' AS l_comment FROM lineitem WHERE l_orderkey % 100 = 7");
         rivals.follow(lake, "merged", "changes");
-        TpchLake.Cost cost = lake.cost(Runs.FEW, NOTHING, MERGE);
+        TpchLake.Cost cost = lake.cost(Runs.FEW, unused -> {}, MERGE);
         report.faster("MERGE of 1%, scattered", cost.seconds(), rivals.time(Runs.FEW, MERGE), 4);
         report.note(cost.traffic().toString());
         // Firn has run it twice more, to count requests.
@@ -113,7 +124,7 @@ final class PeersBenchmark implements Benchmark {
         session.execute("CREATE TABLE events (id INT, note STRING)");
         rivals.follow(lake, "events");
         Map<String, Double> peers = rivals.time(Runs.MANY, INSERT);
-        TpchLake.Cost first = lake.cost(Runs.MANY, NOTHING, INSERT);
+        TpchLake.Cost first = lake.cost(Runs.MANY, unused -> {}, INSERT);
         report.faster("one-row INSERT", first.seconds(), peers, 4);
         report.note(first.traffic().toString());
         for (int commit = 1; commit <= 2000; commit++) {
@@ -122,7 +133,12 @@ final class PeersBenchmark implements Benchmark {
                 session.upkeep().tables("events").run();
             }
         }
-        report.within("the same after 2,000 commits", Runs.MANY.median(() -> session.execute(INSERT)), "at first", first.seconds(), 1);
+        report.within(
+                "the same after 2,000 commits",
+                Runs.MANY.median(() -> session.execute(INSERT)),
+                "at first",
+                first.seconds(),
+                1);
 
         TpchLake.Cost idle = refreshes.noData();
         Map<String, Double> tenfold = new LinkedHashMap<>();
@@ -133,8 +149,12 @@ final class PeersBenchmark implements Benchmark {
 
     private static void large(Path folder, double small, Rivals rivals, Report report) throws Exception {
         try (TpchLake lake = new TpchLake(folder, 10)) {
-            new RefreshRows(lake, rivals, report).revenue("refresh after 0.1% new orders, scale 10", new Runs(2, 7), session -> lake.addOrders(session, 10), "INCREMENTAL", 100);
-            TpchLake.Cost cost = lake.cost(new Runs(5, 15), session -> lake.addOrders(session, 1), "ALTER DYNAMIC TABLE revenue REFRESH");
+            new RefreshRows(lake, rivals, report)
+                    .revenue(
+                            "refresh after 0.1% new orders, scale 10",
+                            new Runs(2, 7), session -> lake.addOrders(session, 10), "INCREMENTAL", 100);
+            TpchLake.Cost cost = lake.cost(
+                    new Runs(5, 15), session -> lake.addOrders(session, 1), "ALTER DYNAMIC TABLE revenue REFRESH");
             report.within("6,000 new rows at scale 10", cost.seconds(), "scale 1", small, 2);
             report.note(cost.traffic().toString());
         }

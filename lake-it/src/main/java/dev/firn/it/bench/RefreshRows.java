@@ -1,18 +1,20 @@
 package dev.firn.it.bench;
 
+import dev.firn.Session;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.util.Collections;
-import java.util.Map;
-import java.util.Objects;
-import dev.firn.Session;
+
 /** The refreshes of {@link PeersBenchmark}. */
 final class RefreshRows {
     private static final String RECOMPUTE = "CREATE OR REPLACE TABLE revenue AS " + TpchLake.REVENUE;
-    private static final String TOTALS = "SELECT COUNT(*), SUM(revenue), SUM(items * c_custkey), SUM(revenue * (c_custkey % 97)) FROM revenue";
+    private static final String TOTALS =
+            "SELECT COUNT(*), SUM(revenue), SUM(items * c_custkey), SUM(revenue * (c_custkey % 97)) FROM revenue";
 
     private final TpchLake lake;
     private final Rivals rivals;
@@ -38,11 +40,20 @@ final class RefreshRows {
 
     void againstFull() throws Exception {
         Consumer<Session> orders = session -> lake.addOrders(session, 1);
-        againstFull("refresh of the join", orders, "SELECT c_name, o_orderdate, l_orderkey, l_linenumber, l_extendedprice" + TpchLake.JOIN);
-        againstFull("refresh of latest row per key", orders, "SELECT * FROM orders QUALIFY ROW_NUMBER() OVER (PARTITION BY o_custkey ORDER BY o_orderkey DESC) = 1");
-        String documents = "SELECT l_orderkey AS id, ARRAY_AGG({'part': l_partkey, 'units': l_quantity}) AS items FROM lineitem WHERE l_orderkey <= %s GROUP BY id";
+        againstFull(
+                "refresh of the join",
+                orders,
+                "SELECT c_name, o_orderdate, l_orderkey, l_linenumber, l_extendedprice" + TpchLake.JOIN);
+        againstFull(
+                "refresh of latest row per key",
+                orders,
+                "SELECT * FROM orders QUALIFY ROW_NUMBER() OVER (PARTITION BY o_custkey ORDER BY o_orderkey DESC) = 1");
+        String documents =
+                "SELECT l_orderkey AS id, ARRAY_AGG({'part': l_partkey, 'units': l_quantity}) AS items FROM lineitem WHERE l_orderkey <= %s GROUP BY id";
         lake.session().execute("CREATE TABLE documents AS " + documents.replace("%s", "6000000"));
-        againstFull("refresh of FLATTEN", session -> session.execute("INSERT INTO documents " + documents.replace("%s", "6000")),
+        againstFull(
+                "refresh of FLATTEN",
+                session -> session.execute("INSERT INTO documents " + documents.replace("%s", "6000")),
                 "SELECT id, value:part::INT AS part, value:units::NUMBER(12,2) AS units FROM documents, LATERAL FLATTEN(items)");
     }
 
@@ -51,7 +62,8 @@ final class RefreshRows {
         String incremental = lake.dynamicTable("kept", "INCREMENTAL", query);
         TpchLake.Cost cost = lake.cost(Runs.MANY, change, incremental);
         double far = lake.farAway(change, incremental);
-        double whole = Runs.FEW.median(() -> change.accept(lake.session()), () -> lake.session().execute(full));
+        double whole = Runs.FEW.median(
+                () -> change.accept(lake.session()), () -> lake.session().execute(full));
         report.faster(title, cost.seconds(), Map.of("FULL", whole), 10);
         report.note(cost.traffic() + "; at 20 ms a request " + Report.times(Map.of("Firn", far)));
         lake.session().execute(incremental);
@@ -71,10 +83,17 @@ final class RefreshRows {
             for (int run = 0; run < Runs.FEW.timed(); run++) {
                 session.execute("CREATE OR REPLACE TABLE changing CLONE lineitem");
                 Map<String, String> refreshes = new LinkedHashMap<>();
-                Stream.of("INCREMENTAL", "AUTO", "FULL").forEach(mode -> refreshes.put(mode, lake.dynamicTable("by_" + mode, mode, TpchLake.REVENUE.replace("lineitem", "changing"))));
-                session.execute("UPDATE changing SET l_extendedprice = l_extendedprice + 1 WHERE l_orderkey % 1000 < ?", thousandths);
+                Stream.of("INCREMENTAL", "AUTO", "FULL")
+                        .forEach(mode -> refreshes.put(
+                                mode,
+                                lake.dynamicTable(
+                                        "by_" + mode, mode, TpchLake.REVENUE.replace("lineitem", "changing"))));
+                session.execute(
+                        "UPDATE changing SET l_extendedprice = l_extendedprice + 1 WHERE l_orderkey % 1000 < ?",
+                        thousandths);
                 for (Map.Entry<String, String> refresh : refreshes.entrySet()) {
-                    times.computeIfAbsent(refresh.getKey(), mode -> new double[Runs.FEW.timed()])[run] = Report.seconds(() -> session.execute(refresh.getValue()));
+                    times.computeIfAbsent(refresh.getKey(), mode -> new double[Runs.FEW.timed()])[run] =
+                            Report.seconds(() -> session.execute(refresh.getValue()));
                 }
                 requireSame("by_full", "by_incremental");
                 requireSame("by_full", "by_auto");
@@ -82,7 +101,12 @@ final class RefreshRows {
             Map<String, Double> medians = new LinkedHashMap<>();
             times.forEach((mode, seconds) -> medians.put(mode, Report.median(seconds)));
             double auto = Objects.requireNonNull(medians.remove("AUTO"));
-            report.within("AUTO at " + thousandths / 10.0 + "% change", auto, "the better", Collections.min(medians.values()), 1.3);
+            report.within(
+                    "AUTO at " + thousandths / 10.0 + "% change",
+                    auto,
+                    "the better",
+                    Collections.min(medians.values()),
+                    1.3);
             report.note(Report.times(medians));
         }
     }
@@ -90,7 +114,11 @@ final class RefreshRows {
     /** Returns what it costs to find that 100 tables have nothing to do. */
     TpchLake.Cost noData() throws Exception {
         List<String> names = IntStream.range(0, 100).mapToObj(i -> "idle" + i).toList();
-        names.forEach(name -> lake.dynamicTable(name, "INCREMENTAL", "SELECT r_name, COUNT(*) AS n, '" + name + "' AS tag FROM nation JOIN region ON n_regionkey = r_regionkey GROUP BY r_name"));
+        names.forEach(name -> lake.dynamicTable(
+                name,
+                "INCREMENTAL",
+                "SELECT r_name, COUNT(*) AS n, '" + name
+                        + "' AS tag FROM nation JOIN region ON n_regionkey = r_regionkey GROUP BY r_name"));
         return lake.cost(new Runs(5, 5), session -> {}, "ALTER DYNAMIC TABLE " + String.join(", ", names) + " REFRESH");
     }
 }

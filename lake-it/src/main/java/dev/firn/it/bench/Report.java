@@ -1,10 +1,10 @@
 package dev.firn.it.bench;
 
-import java.util.Map;
-import java.util.stream.Collectors;
 import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Times Firn against a rival, and prints the medians, their ratio, and whether that meets its target. */
 final class Report {
@@ -59,31 +59,65 @@ final class Report {
     }
 
     /** Prints how many times as fast Firn is as the fastest of its rivals. Without rivals there is no target. */
-void faster(String title, double firn, Map<String, Double> rivals, double least) {
-    double factor = rivals.values().stream().mapToDouble(seconds -> seconds / firn).min().orElse(Double.NaN);
-    line(title, firn, rivals, "%.1f times as fast, target %.1f", factor, least, rivals.isEmpty() || factor >= least);
-}
+    void faster(String title, double firn, Map<String, Double> rivals, double least) {
+        double factor = rivals.values().stream()
+                .mapToDouble(seconds -> seconds / firn)
+                .min()
+                .orElse(Double.NaN);
+        line(
+                title,
+                firn,
+                rivals,
+                "%.1f times as fast, target %.1f",
+                factor,
+                least,
+                rivals.isEmpty() || factor >= least);
+    }
 
-/** Prints Firn's figure as a multiple of another. */
-void within(String title, double firn, String otherName, double other, double most) {
-    line(title, firn, Map.of(otherName, other), "ratio %.2f, target %.2f", firn / other, most, firn / other <= most);
-}
+    /** Prints Firn's figure as a multiple of another. */
+    void within(String title, double firn, String otherName, double other, double most) {
+        line(
+                title,
+                firn,
+                Map.of(otherName, other),
+                "ratio %.2f, target %.2f",
+                firn / other,
+                most,
+                firn / other <= most);
+    }
 
-private void line(String title, double firn, Map<String, Double> others, String verdict, double found, double target, boolean met) {
-    targetsMet &= met;
-    out.printf(Locale.ROOT, "  %-40s Firn %.3f, %s: " + verdict + " %s%n", title, firn, times(others), found, target, met ? "met" : "MISSED");
-}
+    private void line(
+            String title,
+            double firn,
+            Map<String, Double> others,
+            String verdict,
+            double found,
+            double target,
+            boolean met) {
+        targetsMet &= met;
+        out.printf(
+                Locale.ROOT,
+                "  %-40s Firn %.3f, %s: " + verdict + " %s%n",
+                title,
+                firn,
+                times(others),
+                found,
+                target,
+                met ? "met" : "MISSED");
+    }
 
-/** Prints a detail of the last figure. */
-void note(String text) {
-    out.println("      " + text);
-}
+    /** Prints a detail of the last figure. */
+    void note(String text) {
+        out.println("      " + text);
+    }
 
-static String times(Map<String, Double> seconds) {
-    return seconds.entrySet().stream().map(each -> String.format(Locale.ROOT, "%s %.3f", each.getKey(), each.getValue())).collect(Collectors.joining(", "));
-}
+    static String times(Map<String, Double> seconds) {
+        return seconds.entrySet().stream()
+                .map(each -> String.format(Locale.ROOT, "%s %.3f", each.getKey(), each.getValue()))
+                .collect(Collectors.joining(", "));
+    }
 
-/** Runs a step that has no rival once, and prints its time. */
+    /** Runs a step that has no rival once, and prints its time. */
     void once(String title, Work firn) throws Exception {
         out.printf(Locale.ROOT, "  %-28s Firn %7.3f   (1 run, cold)%n", title, seconds(firn));
     }

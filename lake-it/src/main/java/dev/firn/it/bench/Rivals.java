@@ -1,20 +1,20 @@
 package dev.firn.it.bench;
 
-import java.util.LinkedHashMap;
-import dev.firn.it.peer.Trino;
-import java.util.Objects;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import dev.firn.it.peer.Spark;
-import java.util.Locale;
-import dev.firn.it.peer.Minio;
-import java.util.Map;
 import dev.firn.it.peer.IcebergRest;
+import dev.firn.it.peer.Minio;
+import dev.firn.it.peer.Spark;
+import dev.firn.it.peer.Trino;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+
 /** Spark and Trino, under Iceberg's own REST catalog, on the very files of Firn's tables. {@code -Dpeers=} leaves them out. */
 final class Rivals {
-    private final Map<String, Function<String, List<String>>> engines = new LinkedHashMap<>();
+    private final Map<String, Engine> engines = new LinkedHashMap<>();
     private final Map<String, String> catalogs = new HashMap<>();
     private final Map<String, String> rest;
     private String namespace = "";
@@ -22,23 +22,31 @@ final class Rivals {
 
     Rivals() throws IOException {
         String wanted = System.getProperty("peers", "Spark,Trino");
-        rest = wanted.isEmpty() ? Map.of() : Map.of("type", "rest", "uri", IcebergRest.newCatalog("s3://" + Minio.newBucket()).toString());
+        rest = wanted.isEmpty()
+                ? Map.of()
+                : Map.of(
+                        "type",
+                        "rest",
+                        "uri",
+                        IcebergRest.newCatalog("s3://" + Minio.newBucket()).toString());
         if (wanted.contains("Spark")) {
             engines.put("Spark", Spark.shared()::sql);
             catalogs.put("Spark", Spark.shared().addCatalog(rest));
         }
         if (wanted.contains("Trino")) {
             engines.put("Trino", Trino.shared()::sql);
-            catalogs.put("Trino", Trino.shared().addCatalog(Map.of(
-                    "iceberg.catalog.type", "rest",
-                    "iceberg.rest-catalog.uri", Objects.requireNonNull(rest.get("uri")),
-                    "iceberg.register-table-procedure.enabled", "true")));
+            catalogs.put(
+                    "Trino",
+                    Trino.shared()
+                            .addCatalog(Map.of(
+                                    "iceberg.catalog.type", "rest",
+                                    "iceberg.rest-catalog.uri", Objects.requireNonNull(rest.get("uri")),
+                                    "iceberg.register-table-procedure.enabled", "true")));
         }
     }
 
-    /** What one engine does, given the means to run its statements. */
-    interface Turn {
-        double seconds(Function<String, List<String>> engine) throws Exception;
+    private interface Engine {
+        List<String> sql(String statement);
     }
 
     /** Gives each engine its own line of commits from these tables' present state on. */
@@ -47,34 +55,36 @@ final class Rivals {
         engines.forEach((name, engine) -> {
             String own = namespace + "_" + name.toLowerCase(Locale.ROOT);
             String catalog = catalogs.get(name);
-            engine.apply("CREATE SCHEMA " + catalog + "." + own);
-            engine.apply("USE " + catalog + "." + own);
+            engine.sql("CREATE SCHEMA " + catalog + "." + own);
+            engine.sql("USE " + catalog + "." + own);
             for (String table : tables) {
                 String file = lake.session().table(table).metadataLocation();
                 int cut = file.lastIndexOf("/metadata/");
-                engine.apply("CALL " + catalog + ".system.register_table(" + (name.equals("Spark")
-                        ? "'%s.%s', '%s')".formatted(own, table, file)
-                        : "'%s', '%s', '%s', '%s')".formatted(own, table, file.substring(0, cut), file.substring(cut + "/metadata/".length()))));
+                engine.sql("CALL " + catalog + ".system.register_table("
+                        + (name.equals("Spark")
+                                ? "'%s.%s', '%s')".formatted(own, table, file)
+                                : "'%s', '%s', '%s', '%s')"
+                                        .formatted(
+                                                own,
+                                                table,
+                                                file.substring(0, cut),
+                                                file.substring(cut + "/metadata/".length()))));
             }
         });
     }
 
-    Map<String, Double> each(Turn turn) throws Exception {
+    Map<String, Double> time(Runs runs, String sql) throws Exception {
         Map<String, Double> seconds = new LinkedHashMap<>();
-        for (Map.Entry<String, Function<String, List<String>>> engine : engines.entrySet()) {
-            seconds.put(engine.getKey(), turn.seconds(engine.getValue()));
+        for (Map.Entry<String, Engine> engine : engines.entrySet()) {
+            seconds.put(engine.getKey(), runs.median(() -> engine.getValue().sql(sql)));
         }
         return seconds;
-    }
-
-    Map<String, Double> time(Runs runs, String sql) throws Exception {
-        return each(engine -> runs.median(() -> engine.apply(sql)));
     }
 
     /** Fails unless every engine answers a query as Firn does. */
     void agree(TpchLake lake, String sql) {
         List<String> ours = lake.rows(sql);
-        engines.forEach((name, engine) -> Answers.requireSame(ours, engine.apply(sql), name, sql));
+        engines.forEach((name, engine) -> Answers.requireSame(ours, engine.sql(sql), name, sql));
     }
 
     boolean hasSpark() {

@@ -36,11 +36,13 @@ final class TpchData {
     }
 
     /** Returns the list of columns for CREATE TABLE. */
-static String columns(TpchTable<?> table) {
-    return table.getColumns().stream().map(column -> column.getColumnName() + " " + type(column)).collect(joining(", ", " (", ") "));
-}
+    static String columns(TpchTable<?> table) {
+        return table.getColumns().stream()
+                .map(column -> column.getColumnName() + " " + type(column))
+                .collect(joining(", ", " (", ") "));
+    }
 
-/** Creates a managed table, and fills it through the Java API. */
+    /** Creates a managed table, and fills it through the Java API. */
     static void load(Session session, TpchTable<?> table, int scale) {
         load(session, table, scale, "");
     }

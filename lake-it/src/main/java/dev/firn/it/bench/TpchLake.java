@@ -1,27 +1,32 @@
 package dev.firn.it.bench;
 
-import java.util.ArrayList;
-import dev.firn.api.Row;
-import java.sql.SQLException;
-import java.util.function.Consumer;
-import dev.firn.volume.internal.cache.Folders;
-import java.util.UUID;
-import java.util.Map;
-import dev.firn.Session;
-import java.io.IOException;
-import java.util.stream.Collectors;
-import java.nio.file.Path;
 import dev.firn.Lakehouse;
-import io.trino.tpch.TpchTable;
-import java.util.List;
+import dev.firn.Session;
+import dev.firn.api.Row;
+import dev.firn.it.peer.Meter;
 import dev.firn.it.peer.Minio;
+import dev.firn.volume.internal.cache.Folders;
+import io.trino.tpch.TpchTable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
 /**
  * TPC-H in a lakehouse whose tables are in MinIO, and the changes that are made to it. A scale above 1 is that many copies
  * of scale 1's customers, orders and lines, under consecutive ranges of keys.
  */
 final class TpchLake implements AutoCloseable {
-    static final String JOIN = " FROM customer JOIN orders ON o_custkey = c_custkey JOIN lineitem ON l_orderkey = o_orderkey";
-    static final String REVENUE = "SELECT c_custkey, c_name, SUM(l_extendedprice * (1 - l_discount)) AS revenue, COUNT(*) AS items" + JOIN + " GROUP BY c_custkey, c_name";
+    static final String JOIN =
+            " FROM customer JOIN orders ON o_custkey = c_custkey JOIN lineitem ON l_orderkey = o_orderkey";
+    static final String REVENUE =
+            "SELECT c_custkey, c_name, SUM(l_extendedprice * (1 - l_discount)) AS revenue, COUNT(*) AS items" + JOIN
+                    + " GROUP BY c_custkey, c_name";
 
     private static final long ORDER_KEYS = 6_000_000;
     private static final long CUSTOMERS = 150_000;
@@ -66,17 +71,25 @@ final class TpchLake implements AutoCloseable {
     private void load(TpchTable<?> table) throws IOException, SQLException {
         String name = table.getTableName();
         Path file = TpchData.parquet(table, 1);
-        direct.execute("CREATE STAGE IF NOT EXISTS generated URL = '" + file.resolveSibling("").toUri() + "' FILE_FORMAT = (TYPE = PARQUET)");
+        direct.execute("CREATE STAGE IF NOT EXISTS generated URL = '"
+                + file.resolveSibling("").toUri() + "' FILE_FORMAT = (TYPE = PARQUET)");
         direct.execute("CREATE TABLE " + name + TpchData.columns(table));
-        direct.execute("INSERT INTO " + name + " SELECT " + table.getColumns().stream().map(column -> "$1:" + column.getColumnName()).collect(Collectors.joining(", ")) + " FROM @generated/" + name + ".parquet");
-if (List.of("customer", "orders", "lineitem").contains(name)) {
-  for (int copy = 1; copy < scale; copy++) {
+        direct.execute("INSERT INTO " + name + " SELECT "
+                + table.getColumns().stream()
+                        .map(column -> "$1:" + column.getColumnName())
+                        .collect(Collectors.joining(", "))
+                + " FROM @generated/" + name + ".parquet");
+        if (List.of("customer", "orders", "lineitem").contains(name)) {
+            for (int copy = 1; copy < scale; copy++) {
                 String insert = switch (name) {
-                    case "customer" -> "INSERT INTO customer SELECT * REPLACE (c_custkey + %2$d AS c_custkey) FROM customer WHERE c_custkey <= %4$d";
-                    case "orders" -> "INSERT INTO orders SELECT * REPLACE (o_orderkey + %1$d AS o_orderkey, o_custkey + %2$d AS o_custkey) FROM orders WHERE o_orderkey <= %3$d";
-                    default -> "INSERT INTO lineitem SELECT * REPLACE (l_orderkey + %1$d AS l_orderkey) FROM lineitem WHERE l_orderkey <= %3$d";
+                    case "customer" ->
+                        "INSERT INTO customer SELECT * REPLACE (c_custkey + %2$d AS c_custkey) FROM customer WHERE c_custkey <= %4$d";
+                    case "orders" ->
+                        "INSERT INTO orders SELECT * REPLACE (o_orderkey + %1$d AS o_orderkey, o_custkey + %2$d AS o_custkey) FROM orders WHERE o_orderkey <= %3$d";
+                    default ->
+                        "INSERT INTO lineitem SELECT * REPLACE (l_orderkey + %1$d AS l_orderkey) FROM lineitem WHERE l_orderkey <= %3$d";
                 };
-direct.execute(insert.formatted(copy * ORDER_KEYS, copy * CUSTOMERS, ORDER_KEYS, CUSTOMERS));
+                direct.execute(insert.formatted(copy * ORDER_KEYS, copy * CUSTOMERS, ORDER_KEYS, CUSTOMERS));
             }
         }
     }
@@ -95,7 +108,13 @@ direct.execute(insert.formatted(copy * ORDER_KEYS, copy * CUSTOMERS, ORDER_KEYS,
 
     /** Returns the settings under which another process opens this lakehouse, with an empty cache or the warm one. */
     Map<String, String> variables(boolean warm) {
-        return Map.of("FIRN_LAKE", location(), "FIRN_DEFAULT_VOLUME", bucket, "FIRN_CACHE_DIR", folder.resolve(warm ? "cache" : "cache-" + UUID.randomUUID()).toString());
+        return Map.of(
+                "FIRN_LAKE",
+                location(),
+                "FIRN_DEFAULT_VOLUME",
+                bucket,
+                "FIRN_CACHE_DIR",
+                folder.resolve(warm ? "cache" : "cache-" + UUID.randomUUID()).toString());
     }
 
     /** Does work in a lakehouse whose cache is empty. */
@@ -131,21 +150,28 @@ direct.execute(insert.formatted(copy * ORDER_KEYS, copy * CUSTOMERS, ORDER_KEYS,
 
     /** Appends thousandths of scale 1: the first orders again, under new keys, from customers all over the table. */
     void addOrders(Session session, int thousandths) {
-        session.execute("INSERT INTO orders SELECT * REPLACE (o_orderkey + ? AS o_orderkey, (o_custkey * 7919 + ?) % ? + 1 AS o_custkey) FROM orders WHERE o_orderkey <= ?", lastOrderKey, lastOrderKey, scale * CUSTOMERS, thousandths * BATCH);
-        session.execute("INSERT INTO lineitem SELECT * REPLACE (l_orderkey + ? AS l_orderkey) FROM lineitem WHERE l_orderkey <= ?", lastOrderKey, thousandths * BATCH);
+        session.execute(
+                "INSERT INTO orders SELECT * REPLACE (o_orderkey + ? AS o_orderkey, (o_custkey * 7919 + ?) % ? + 1 AS o_custkey) FROM orders WHERE o_orderkey <= ?",
+                lastOrderKey, lastOrderKey, scale * CUSTOMERS, thousandths * BATCH);
+        session.execute(
+                "INSERT INTO lineitem SELECT * REPLACE (l_orderkey + ? AS l_orderkey) FROM lineitem WHERE l_orderkey <= ?",
+                lastOrderKey,
+                thousandths * BATCH);
         lastOrderKey += thousandths * BATCH;
     }
 
     /** Updates the lines of one order in 2,003, and deletes those of another. */
     void scatter(Session session) {
         scatterings++;
-        session.execute("UPDATE lineitem SET l_extendedprice = l_extendedprice + 1 WHERE l_orderkey % 2003 = ?", scatterings);
+        session.execute(
+                "UPDATE lineitem SET l_extendedprice = l_extendedprice + 1 WHERE l_orderkey % 2003 = ?", scatterings);
         session.execute("DELETE FROM lineitem WHERE l_orderkey % 2003 = ?", 1000 + scatterings);
     }
 
     /** Creates a dynamic table, and returns the statement that refreshes it. */
     String dynamicTable(String name, String mode, String query) {
-        direct.execute("CREATE OR REPLACE DYNAMIC TABLE " + name + " TARGET_LAG = DOWNSTREAM REFRESH_MODE = " + mode + " AS " + query);
+        direct.execute("CREATE OR REPLACE DYNAMIC TABLE " + name + " TARGET_LAG = DOWNSTREAM REFRESH_MODE = " + mode
+                + " AS " + query);
         return "ALTER DYNAMIC TABLE " + name + " REFRESH";
     }
 

@@ -1,13 +1,15 @@
 package dev.firn.it.bench;
 
-import java.util.LinkedHashMap;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.Objects;
-import java.io.InputStream;
+import dev.firn.it.peer.Meter;
 import io.trino.tpch.TpchTable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+
 /** The 22 queries of TPC-H, as the generator's jar has them, by their geometric mean. */
 final class TpchQueries {
     private static final Runs RUNS = Runs.FEW;
@@ -21,13 +23,23 @@ final class TpchQueries {
         long bytes = 0;
         for (int number = 1; number <= 22; number++) {
             String sql = text(number);
-            Answers.requireSame(lake.rows(sql), floor.query(sql).stream().map(row -> String.join("|", row)).toList(), "DuckDB", sql);
+            Answers.requireSame(
+                    lake.rows(sql),
+                    floor.query(sql).stream().map(row -> String.join("|", row)).toList(),
+                    "DuckDB",
+                    sql);
             rivals.agree(lake, sql);
-            TpchLake.Cost cold = lake.withEmptyCache(session -> session.query(sql).toList());
+            TpchLake.Cost cold =
+                    lake.withEmptyCache(session -> session.query(sql).toList());
             requests += cold.traffic().requests();
             bytes += cold.traffic().bytes();
             Map<String, Double> own = new TreeMap<>(Map.of(
-                    "Firn", RUNS.median(() -> lake.rows(sql)), "cold", cold.seconds(), "DuckDB", RUNS.median(() -> floor.query(sql))));
+                    "Firn",
+                    RUNS.median(() -> lake.rows(sql)),
+                    "cold",
+                    cold.seconds(),
+                    "DuckDB",
+                    RUNS.median(() -> floor.query(sql))));
             Map<String, Double> peers = rivals.time(RUNS, sql);
             own.forEach((name, seconds) -> logs.merge(name, Math.log(seconds) / 22, Double::sum));
             peers.forEach((name, seconds) -> peerLogs.merge(name, Math.log(seconds) / 22, Double::sum));

@@ -35,19 +35,21 @@ final class Shell {
     }
 
     /** Returns options for an engine's JVM: to start soon for tests, and to run fast for benchmarks. */
-static String[] tuning() {
-    return System.getenv("FIRN_IT_BENCH") == null ? new String[] {"-Xmx3g", "-XX:TieredStopAtLevel=1"} : new String[] {"-Xmx7g", "-XX:TieredStopAtLevel=4"};
-}
+    static String[] tuning() {
+        return System.getenv("FIRN_IT_BENCH") == null
+                ? new String[] {"-Xmx3g", "-XX:TieredStopAtLevel=1"}
+                : new String[] {"-Xmx7g", "-XX:TieredStopAtLevel=4"};
+    }
 
-long pid() {
-    return process.pid();
-}
+    long pid() {
+        return process.pid();
+    }
 
-void stop() {
-    process.destroyForcibly().onExit().join();
-}
+    void stop() {
+        process.destroyForcibly().onExit().join();
+    }
 
-/** Returns the path of a file under {@code lake-it/peers}. */
+    /** Returns the path of a file under {@code lake-it/peers}. */
     static String source(String path) {
         return Path.of(Environment.variable("FIRN_IT_PEERS"), path).toString();
     }

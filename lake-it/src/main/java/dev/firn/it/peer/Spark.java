@@ -32,20 +32,20 @@ public final class Spark implements AutoCloseable {
     }
 
     /** Starts a Spark that is not shared, and that the caller closes. */
-public static Spark start() throws IOException {
-    return new Spark();
-}
+    public static Spark start() throws IOException {
+        return new Spark();
+    }
 
-public long pid() {
-    return shell.pid();
-}
+    public long pid() {
+        return shell.pid();
+    }
 
-@Override
-public void close() {
-    shell.stop();
-}
+    @Override
+    public void close() {
+        shell.stop();
+    }
 
-private static List<String> command() throws IOException {
+    private static List<String> command() throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(List.of(Shell.tuning()[0], Shell.tuning()[1], "-XX:ReservedCodeCacheSize=256m"));

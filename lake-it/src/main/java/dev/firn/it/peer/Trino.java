@@ -19,7 +19,8 @@ public final class Trino {
                 "Trino",
                 new ProcessBuilder(
                         Environment.variable("FIRN_IT_JAVA25"),
-                        Shell.tuning()[0], Shell.tuning()[1],
+                        Shell.tuning()[0],
+                        Shell.tuning()[1],
                         "-XX:ReservedCodeCacheSize=256m",
                         "-Duser.timezone=UTC",
                         "-Djava.io.tmpdir=" + Environment.work(),

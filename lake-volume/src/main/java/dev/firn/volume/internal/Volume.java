@@ -4,6 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.volume.StorageLocation;
 import dev.firn.volume.internal.FileOperation.Kind;
 import dev.firn.volume.internal.cache.Folders;
+import dev.firn.volume.internal.cache.PartialCopy;
 import dev.firn.volume.internal.store.Store;
 import dev.firn.volume.internal.store.UnconditionalStoreException;
 import java.io.IOException;
@@ -16,7 +17,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
@@ -140,6 +143,20 @@ public final class Volume {
     /** Removes a folder and the folders in it, as far as they hold no file. */
     public void prune(String folder) {
         operations.perform(Kind.DELETE, folder, () -> store.prune(folder));
+    }
+
+    /** As {@link #fetch}, but of those files for which the test holds, only the Parquet footer may come at first. */
+    public ColumnFetch fetchColumns(List<String> files, Predicate<String> worthSplitting) {
+        Map<Path, ColumnFetch.Partial> partial = new ConcurrentHashMap<>();
+        LocalFiles copies = fetch(
+                files,
+                (file, lease) -> operations.run(Kind.READ, file, () -> {
+                    Optional<PartialCopy> copy =
+                            worthSplitting.test(file) ? store.fetchFooter(file, lease) : Optional.empty();
+                    copy.ifPresent(each -> partial.put(each.path(), new ColumnFetch.Partial(file, each)));
+                    return copy.isPresent() ? copy.get().path() : store.fetch(file, null, lease);
+                }));
+        return new ColumnFetch(copies, partial, store, operations);
     }
 
     /** Puts files that never change, such as Iceberg's, on the local disk. */

@@ -11,18 +11,21 @@ import dev.firn.engine.internal.warehouse.ParquetLayout;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
 import dev.firn.volume.internal.cache.Folders;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
@@ -32,11 +35,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection of its own to the engine. What it materialises are temporary tables, with columns f0, f1 and so on. */
 final class EmbeddedWorkspace implements Workspace {
+    private static final int MOST_INLINE = 16;
+
     private final EmbeddedWarehouse warehouse;
     private final Cancellation cancellation;
     private final Deque<AutoCloseable> held = new ArrayDeque<>();
     private @Nullable Link link;
     private int tables;
+
+    /** Loaded rows that are too few to be worth a table, by the name that they would have had. */
+    private final Map<String, Plan> inline = new HashMap<>();
 
     EmbeddedWorkspace(EmbeddedWarehouse warehouse, Cancellation cancellation) {
         this.warehouse = warehouse;
@@ -52,13 +60,27 @@ final class EmbeddedWorkspace implements Workspace {
 
     /** Renders a plan; the function makes a select item of a column's index and SQL. */
     private String sql(Plan plan, BiFunction<Integer, String, String> item) {
-        Plan resolved = DeepExpressions.apply(NarrowArithmetic.apply(Sources.resolve(plan, this)));
+        Plan narrowed = NarrowArithmetic.apply(Sources.resolve(plan, this));
+        Plan resolved = DeepExpressions.apply(Plans.transform(narrowed, each -> Renamings.merged(inlined(each))));
         return new PlanSql(this, link().calls())
                 .statement(
                         resolved,
                         columns -> IntStream.range(0, columns.size())
                                 .mapToObj(i -> item.apply(i, columns.get(i)))
                                 .toList());
+    }
+
+    private Plan inlined(Plan plan) {
+        if (plan instanceof Plan.Scan scan
+                && scan.relation() instanceof Materialized rows
+                && inline.containsKey(rows.name())) {
+            Plan all = inline.get(rows.name());
+            return Plans.as(
+                    Plans.select(
+                            all, scan.ordinals().stream().map(all.output()::get).toList()),
+                    scan.output());
+        }
+        return plan;
     }
 
     private String numbered(Plan plan) {
@@ -85,7 +107,7 @@ final class EmbeddedWorkspace implements Workspace {
         String query = numbered(plan);
         String name = "m" + ++tables;
         try (Statement statement = link().run("CREATE TEMP TABLE " + name + " AS " + query)) {
-  return new Materialized(name, fields(plan), statement.getLargeUpdateCount());
+            return new Materialized(name, fields(plan), statement.getLargeUpdateCount());
         } catch (SQLException e) {
             throw link().explain(e);
         }
@@ -93,6 +115,24 @@ final class EmbeddedWorkspace implements Workspace {
 
     @Override
     public Materialized load(List<Field> fields, Iterator<Row> rows) {
+        List<Row> first = new ArrayList<>();
+        while (first.size() < MOST_INLINE && rows.hasNext()) {
+            first.add(rows.next());
+        }
+        if (rows.hasNext() || !first.stream().allMatch(EmbeddedWorkspace::isPlain)) {
+            return table(fields, first, rows);
+        }
+        Materialized few = new Materialized("m" + ++tables, fields, first.size());
+        inline.put(few.name(), Plans.of(fields, first));
+        return few;
+    }
+
+    private static boolean isPlain(Row row) {
+        return row.values().stream()
+                .allMatch(value -> value instanceof Long || (value instanceof String text && text.length() < 1000));
+    }
+
+    private Materialized table(List<Field> fields, List<Row> first, Iterator<Row> rest) {
         List<Encoding> encodings = fields.stream()
                 .map(field -> Encoding.of(field.type().widened()))
                 .toList();
@@ -105,9 +145,11 @@ final class EmbeddedWorkspace implements Workspace {
                             + decoded + " FROM w" + name)
                     .close();
             try (DuckDBAppender appender = link().connection().createAppender("temp", "main", "w" + name)) {
-                for (; rows.hasNext(); count++) {
-                    cancellation.check();
-                    append(appender, rows.next(), encodings);
+                for (Iterator<Row> rows : List.of(first.iterator(), rest)) {
+                    for (; rows.hasNext(); count++) {
+                        cancellation.check();
+                        append(appender, rows.next(), encodings);
+                    }
                 }
                 appender.flush();
             }

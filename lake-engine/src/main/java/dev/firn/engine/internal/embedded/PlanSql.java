@@ -143,6 +143,8 @@ final class PlanSql {
                     ? "LATERAL " + aliased(query(Plans.filter(join.right(), join.condition())), List.of()) + " ON true"
                     : table(join.right()) + " ON " + exprs.render(join.condition());
             return "(" + table(join.left()) + " " + kind + " JOIN " + right + ")";
+        } else if (plan instanceof Plan.SetOperation set && set.operator() == Plan.SetOperator.EXCEPT_ALL) {
+            return aliased(difference(set), List.of());
         } else if (plan instanceof Plan.SetOperation set) {
             String operator = ") " + set.operator().name().replace('_', ' ') + " (";
             return aliased(
@@ -162,6 +164,22 @@ final class PlanSql {
                     List.of());
         }
         return aliased(query(plan), List.of());
+    }
+
+    /** Sums weights, as the engine's own EXCEPT ALL sorts both sides. Copies are made a thousand at a time, in little memory. */
+    private String difference(Plan.SetOperation set) {
+        String columns = names(set.output()).stream().map(name -> name + ", ").collect(Collectors.joining());
+        List<Plan> weighted = new ArrayList<>();
+        for (Plan operand : set.operands()) {
+            weighted.add(Plans.extend(
+                    Plans.renamed(operand), List.of(Assignment.of("WEIGHT", Exprs.of(weighted.isEmpty() ? 1 : -1)))));
+        }
+        String all = weighted.stream().map(this::query).collect(Collectors.joining(") UNION ALL (", "((", "))"));
+        String summed = "SELECT " + columns + "CAST(sum(w) AS BIGINT) AS n FROM " + all + " AS t(" + columns
+                + "w) GROUP BY ALL HAVING sum(w) > 0";
+        String batches = "SELECT " + columns + "n - unnest(range(0, n, 1000)) AS rest FROM (" + summed + ")";
+        return "SELECT " + list(names(set.output())) + " FROM (SELECT " + columns
+                + "unnest(range(least(rest, 1000))) FROM (" + batches + "))";
     }
 
     private String aliased(String query, List<Column> columns) {

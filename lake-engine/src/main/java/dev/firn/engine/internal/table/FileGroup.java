@@ -17,6 +17,7 @@ import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
+import dev.firn.volume.internal.ColumnFetch;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
@@ -49,6 +51,8 @@ import org.apache.parquet.schema.MessageType;
  * that the files lack has its partition's value, or else its initial one.
  */
 abstract sealed class FileGroup permits ParquetGroup, RecordGroup {
+    private static final long LARGEST_FETCHED_WHOLE = 2 << 20;
+
     final IcebergTable table;
     final Workspace workspace;
     private final List<Member> members;
@@ -57,7 +61,7 @@ abstract sealed class FileGroup permits ParquetGroup, RecordGroup {
      * One file of a group.
      *
      * @param ordinal its place in the list that the groups were made of
-     * @param path its local copy
+     * @param path its local copy, in which a Parquet file may still lack its columns
      */
     record Member(int ordinal, ContentFile<?> file, Path path) {}
 
@@ -111,7 +115,12 @@ abstract sealed class FileGroup permits ParquetGroup, RecordGroup {
             }
         }
         List<String> locations = files.stream().map(ContentFile::location).toList();
-        List<Path> paths = workspace.hold(table.volume().fetch(locations)).paths();
+        Set<String> large = files.stream()
+                .filter(file -> file.format() == FileFormat.PARQUET && file.fileSizeInBytes() > LARGEST_FETCHED_WHOLE)
+                .map(ContentFile::location)
+                .collect(Collectors.toSet());
+        ColumnFetch copies = workspace.hold(table.volume().fetchColumns(locations, large::contains));
+        List<Path> paths = copies.paths();
         Map<Key, List<Member>> groups = new LinkedHashMap<>();
         for (int i = 0; i < files.size(); i++) {
             workspace.cancellation().check();
@@ -124,7 +133,7 @@ abstract sealed class FileGroup permits ParquetGroup, RecordGroup {
         }
         return groups.entrySet().stream()
                 .map(group -> group.getKey().schema() instanceof MessageType schema
-                        ? new ParquetGroup(table, workspace, group.getValue(), schema)
+                        ? new ParquetGroup(table, workspace, group.getValue(), schema, copies)
                         : new RecordGroup(table, workspace, group.getValue(), (RecordGroup.Header)
                                 group.getKey().schema()))
                 .toList();

@@ -4,11 +4,15 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Interner;
 import dev.firn.api.ErrorCode;
+import dev.firn.volume.internal.ColumnFetch;
+import dev.firn.volume.internal.Extent;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
@@ -23,6 +27,14 @@ final class Footers {
     private static final Cache<String, MessageType> SCHEMAS =
             Caffeine.newBuilder().maximumSize(50_000).executor(Runnable::run).build();
 
+    private static final Cache<String, List<Place>> PLACES = Caffeine.newBuilder()
+            .maximumWeight(200_000)
+            .<String, List<Place>>weigher((location, places) -> places.size())
+            .executor(Runnable::run)
+            .build();
+
+    private record Place(String column, Extent extent) {}
+
     private Footers() {}
 
     static MessageType schema(String location, Path copy) {
@@ -36,6 +48,22 @@ final class Footers {
         ParquetMetadata footer = read(location, copy, false);
         SCHEMAS.put(location, DISTINCT.intern(footer.getFileMetaData().getSchema()));
         return footer;
+    }
+
+    /** Lists a file's chunks, of which those of these top-level columns are wanted. */
+    static List<ColumnFetch.Chunk> chunks(String location, Path copy, Set<String> columns) {
+        return PLACES
+                .get(
+                        location,
+                        unused -> read(location, copy, false).getBlocks().stream()
+                                .flatMap(group -> group.getColumns().stream())
+                                .map(chunk -> new Place(
+                                        chunk.getPath().toArray()[0],
+                                        new Extent(chunk.getStartingPos(), chunk.getTotalSize())))
+                                .toList())
+                .stream()
+                .map(place -> new ColumnFetch.Chunk(place.extent(), columns.contains(place.column())))
+                .toList();
     }
 
     private static ParquetMetadata read(String location, Path copy, boolean skipRowGroups) {

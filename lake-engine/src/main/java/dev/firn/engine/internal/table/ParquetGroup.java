@@ -11,16 +11,20 @@ import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Plan;
+import dev.firn.volume.internal.ColumnFetch;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.types.Types.NestedField;
@@ -30,9 +34,12 @@ import org.apache.parquet.schema.MessageType;
 final class ParquetGroup extends FileGroup {
     private final MessageType schema;
     private final boolean mapped;
+    private final ColumnFetch copies;
 
-    ParquetGroup(IcebergTable table, Workspace workspace, List<Member> members, MessageType schema) {
+    ParquetGroup(
+            IcebergTable table, Workspace workspace, List<Member> members, MessageType schema, ColumnFetch copies) {
         super(table, workspace, members);
+        this.copies = copies;
         this.schema = ParquetSchemaUtil.hasIds(schema)
                 ? schema
                 : ParquetSchemaUtil.applyNameMapping(schema, nameMapping(table, first()));
@@ -72,6 +79,7 @@ final class ParquetGroup extends FileGroup {
                         .ifPresent(limit -> magnitudes.put(column.name(), limit));
             }
         }
+        fetch(fields);
         Plan rows = Plan.Scan.of(new ParquetFiles(paths(labels), columns, nested, nanoseconds, magnitudes));
         List<Column> output = rows.output();
         List<Expr> values = IntStream.range(0, fields.size())
@@ -81,6 +89,21 @@ final class ParquetGroup extends FileGroup {
                         .orElse(output.get(i).reference()))
                 .toList();
         return new Contents(rows, values, output.get(fields.size()), output.get(fields.size() + 1));
+    }
+
+    private void fetch(List<Wanted> fields) {
+        Set<Integer> ids =
+                fields.stream().map(wanted -> wanted.field().fieldId()).collect(Collectors.toSet());
+        Set<String> names = schema.getFields().stream()
+                .filter(column ->
+                        column.getId() != null && ids.contains(column.getId().intValue()))
+                .map(column -> column.getName())
+                .collect(Collectors.toSet());
+        Map<Path, String> locations = new LinkedHashMap<>();
+        members().forEach(member -> locations.put(member.path(), member.file().location()));
+        copies.complete(
+                List.copyOf(locations.keySet()),
+                path -> Footers.chunks(Objects.requireNonNull(locations.get(path)), path, names));
     }
 
     private List<Path> paths(FileSchema labels) {

@@ -3,6 +3,7 @@ package dev.firn.volume.internal.store;
 import dev.firn.volume.internal.StoredFile;
 import dev.firn.volume.internal.cache.FileCache;
 import dev.firn.volume.internal.cache.Folders;
+import dev.firn.volume.internal.cache.PartialCopy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -19,6 +20,9 @@ abstract class RemoteStore implements Store {
     /** Iceberg puts a UUID in the name of each file that it will never write again. */
     private static final Pattern IMMUTABLE =
             Pattern.compile(".*\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}[^/]*");
+
+    /** Stands in a key where an ETag would. It must change if the numbering of a copy's parts does. */
+    private static final String PARTIAL = "\"parts 1\"";
 
     private final String server;
     private final FileCache cache;
@@ -108,6 +112,16 @@ abstract class RemoteStore implements Store {
         return link;
     }
 
+    /** Returns the cached partial copy of a file, which the loader starts if need be; nothing if all of it is cached. */
+    final Optional<PartialCopy> partialCopy(String location, Path lease, FileCache.Loader loader) throws IOException {
+        if (cache.size(key(location, null)).isPresent()) {
+            return Optional.empty();
+        }
+        Path link = lease.resolve(UUID.randomUUID().toString());
+        cache.link(key(location, PARTIAL), link, loader);
+        return Optional.of(PartialCopy.open(link));
+    }
+
     private void downloadListed(String location, String etag, Path file) throws IOException {
         try {
             if (!etag.equals(downloadVersion(location, file))) {
@@ -132,6 +146,7 @@ abstract class RemoteStore implements Store {
     @Override
     public final void delete(String location) throws IOException {
         cache.forget(key(location, null));
+        cache.forget(key(location, PARTIAL));
         remove(location);
     }
 

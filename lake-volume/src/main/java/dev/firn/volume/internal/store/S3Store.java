@@ -2,9 +2,11 @@ package dev.firn.volume.internal.store;
 
 import dev.firn.volume.AssumedRole;
 import dev.firn.volume.Encryption;
+import dev.firn.volume.internal.Extent;
 import dev.firn.volume.internal.StoredFile;
 import dev.firn.volume.internal.Urls;
 import dev.firn.volume.internal.cache.FileCache;
+import dev.firn.volume.internal.cache.PartialCopy;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
@@ -17,9 +19,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
+import software.amazon.awssdk.core.ResponseBytes;
+import software.amazon.awssdk.core.exception.RetryableException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 import software.amazon.awssdk.services.s3.model.S3Exception;
@@ -32,6 +37,9 @@ import software.amazon.awssdk.services.sts.model.StsException;
  */
 final class S3Store extends RemoteStore implements AutoCloseable {
     private static final int MAX_COLLISIONS = 10;
+
+    /** Most footers are shorter, and so take one request. */
+    private static final int USUAL_TAIL_BYTES = 128 << 10;
 
     private final S3Connection connection;
     private final S3Client client;
@@ -131,6 +139,53 @@ final class S3Store extends RemoteStore implements AutoCloseable {
                         () -> client.getObject(
                                 get -> get.bucket(Urls.bucket(location)).key(Urls.key(location)), file))
                 .eTag());
+    }
+
+    @Override
+    public Optional<PartialCopy> fetchFooter(String location, Path lease) throws IOException {
+        return partialCopy(location, lease, file -> {
+            ResponseBytes<GetObjectResponse> last = last(location, USUAL_TAIL_BYTES);
+            int tail = PartialCopy.tailBytes(last.asByteArrayUnsafe())
+                    .orElseThrow(() -> new IOException("it does not end as a Parquet file does"));
+            String range = last.response().contentRange();
+            long size = range == null
+                    ? last.asByteArrayUnsafe().length
+                    : Long.parseLong(range.substring(range.indexOf('/') + 1));
+            if (tail >= size) {
+                throw new IOException("its footer is damaged");
+            }
+            byte[] bytes = (tail <= last.asByteArrayUnsafe().length ? last : last(location, tail)).asByteArrayUnsafe();
+            PartialCopy.create(file, size, Arrays.copyOfRange(bytes, bytes.length - tail, bytes.length));
+        });
+    }
+
+    private ResponseBytes<GetObjectResponse> last(String location, int count) throws IOException {
+        return request(
+                location,
+                () -> client.getObjectAsBytes(get -> get.bucket(Urls.bucket(location))
+                        .key(Urls.key(location))
+                        .range("bytes=-" + count)));
+    }
+
+    @Override
+    public void fill(String location, Extent extent, PartialCopy copy) throws IOException {
+        String range = "bytes=" + extent.offset() + "-" + (extent.end() - 1);
+        request(
+                location,
+                () -> client.getObject(
+                        get -> get.bucket(Urls.bucket(location))
+                                .key(Urls.key(location))
+                                .range(range),
+                        (response, bytes) -> {
+                            try {
+                                // A server that knows no ranges sends the whole file.
+                                bytes.skipNBytes(response.contentRange() == null ? extent.offset() : 0);
+                                copy.write(extent, bytes);
+                                return extent;
+                            } catch (IOException e) {
+                                throw RetryableException.create("The transfer broke off", e);
+                            }
+                        }));
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.firn.volume.internal.store;
 
+import dev.firn.volume.internal.Extent;
 import dev.firn.volume.internal.StoredFile;
+import dev.firn.volume.internal.cache.PartialCopy;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -37,6 +39,16 @@ public interface Store {
      * @throws ChangedFileException if that version is no longer there
      */
     Path fetch(String location, @Nullable String etag, Path lease) throws IOException;
+
+    /** Returns a copy of a Parquet file that never changes, to be {@linkplain #fill filled}; nothing if {@link #fetch} is better. */
+    default Optional<PartialCopy> fetchFooter(String location, Path lease) throws IOException {
+        return Optional.empty();
+    }
+
+    /** Writes a stretch of a file into the copy that {@link #fetchFooter} gave. */
+    default void fill(String location, Extent extent, PartialCopy copy) throws IOException {
+        throw new IOException("the store gives whole files alone");
+    }
 
     /** Returns an unused local path, in a folder that exists, at which to prepare what will go into this folder. */
     Path draft(String folder) throws IOException;

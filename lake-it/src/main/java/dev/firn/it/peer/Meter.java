@@ -1,21 +1,20 @@
-package dev.firn.it.bench;
+package dev.firn.it.peer;
 
-import java.util.regex.Pattern;
-import java.io.IOException;
-import java.util.function.ToLongFunction;
-import java.nio.charset.StandardCharsets;
-import dev.firn.it.peer.Minio;
-import java.util.Locale;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.io.InputStream;
 import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.ToLongFunction;
+import java.util.regex.Pattern;
 
 /** A proxy on loopback in front of MinIO, which counts requests and bytes, and can hold each round trip back. */
-final class Meter implements AutoCloseable {
+public final class Meter implements AutoCloseable {
     private static final Pattern REQUEST = Pattern.compile("(GET|PUT|HEAD|POST|DELETE) /.*", Pattern.DOTALL);
 
     private final ServerSocket server = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
@@ -24,7 +23,7 @@ final class Meter implements AutoCloseable {
     private volatile long delayMillis;
 
     /** What went to and from the bucket. */
-    record Traffic(long requests, long bytes) {
+    public record Traffic(long requests, long bytes) {
         @Override
         public String toString() {
             return String.format(Locale.ROOT, "%d requests, %.2f MB", requests, bytes / 1e6);
@@ -35,7 +34,7 @@ final class Meter implements AutoCloseable {
         void run() throws IOException, InterruptedException;
     }
 
-    Meter() throws IOException {
+    public Meter() throws IOException {
         inBackground(server, () -> {
             while (true) {
                 connect(server.accept());
@@ -43,18 +42,18 @@ final class Meter implements AutoCloseable {
         });
     }
 
-    String endpoint() {
+    public String endpoint() {
         return "http://127.0.0.1:" + server.getLocalPort();
     }
 
-    Traffic measure(Report.Work work) throws Exception {
+    public Traffic measure(Runnable work) {
         requests.set(0);
         bytes.set(0);
         work.run();
         return new Traffic(requests.get(), bytes.get());
     }
 
-    void delay(long millis) {
+    public void delay(long millis) {
         delayMillis = millis;
     }
 
@@ -63,18 +62,22 @@ final class Meter implements AutoCloseable {
         client.setTcpNoDelay(true);
         minio.setTcpNoDelay(true);
         AtomicBoolean answered = new AtomicBoolean(true);
-        inBackground(minio, () -> copy(client, minio, start -> {
-            if (!answered.getAndSet(false)) {
-                return 0;
-            } else if (REQUEST.matcher(start).matches()) {
-                requests.incrementAndGet();
-            }
-            return delayMillis;
-        }));
-        inBackground(client, () -> copy(minio, client, start -> {
-            answered.set(true);
-            return 0;
-        }));
+        inBackground(
+                minio,
+                () -> copy(client, minio, start -> {
+                    if (!answered.getAndSet(false)) {
+                        return 0;
+                    } else if (REQUEST.matcher(start).matches()) {
+                        requests.incrementAndGet();
+                    }
+                    return delayMillis;
+                }));
+        inBackground(
+                client,
+                () -> copy(minio, client, start -> {
+                    answered.set(true);
+                    return 0;
+                }));
     }
 
     /** The function sees the start of each piece, and says for how many milliseconds to hold it. */
