@@ -1,5 +1,6 @@
 package dev.firn.it;
 
+import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.cli.Main;
@@ -22,6 +23,15 @@ final class FirnServer implements AutoCloseable {
 
     /** The variables are those of the lakehouse's settings, and the token. */
     FirnServer(Path lake, Map<String, String> variables, String... options) throws IOException {
+this(lake, variables, Stream.concat(Stream.of("--no-scheduler"), Stream.of(options)).toList());
+}
+
+/** Starts one that runs the scheduler too. */
+static FirnServer scheduling(Path lake) throws IOException {
+return new FirnServer(lake, Map.of(), List.of());
+}
+
+private FirnServer(Path lake, Map<String, String> variables, List<String> options) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx512m",
@@ -31,9 +41,8 @@ final class FirnServer implements AutoCloseable {
                 Main.class.getName(),
                 "serve",
                 "--port=0",
-                "--no-scheduler",
                 "--lake=" + lake));
-        command.addAll(List.of(options));
+        command.addAll(options);
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().keySet().removeIf(name -> name.startsWith("FIRN_"));
         builder.environment().putAll(variables);

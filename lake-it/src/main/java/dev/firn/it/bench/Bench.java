@@ -9,7 +9,7 @@ import java.util.TreeMap;
 /** Runs the benchmarks that its arguments name, or all. To add one, put it in {@link #BENCHMARKS}. */
 public final class Bench {
     private static final Map<String, Benchmark> BENCHMARKS = new TreeMap<>(Map.of(
-            "limits",
+            "aging", new AgingBenchmark(), "limits",
             new LimitsBenchmark(),
             "merge",
             new MergeBenchmark(),

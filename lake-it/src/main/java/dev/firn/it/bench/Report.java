@@ -43,7 +43,13 @@ final class Report {
             ours[i] = seconds(firn);
             theirs[i] = seconds(rival);
         }
-        double ratio = median(ours) / median(theirs);
+        compare(title, ours, rivalName, theirs, greatestRatio);
+}
+
+/** As the other, for times that the benchmark has taken itself. */
+void compare(String title, double[] ours, String rivalName, double[] theirs, double greatestRatio) {
+int runs = ours.length;
+double ratio = median(ours) / median(theirs);
         targetsMet &= ratio <= greatestRatio;
         out.printf(
                 Locale.ROOT,

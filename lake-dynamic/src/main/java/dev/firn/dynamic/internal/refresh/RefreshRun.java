@@ -1,5 +1,6 @@
 package dev.firn.dynamic.internal.refresh;
 
+import dev.firn.dml.internal.upkeep.OwnUpkeep;
 import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
@@ -101,7 +102,7 @@ public final class RefreshRun {
             Attempt attempt = attempt(table);
             try {
                 Prepared prepared = prepare(table, attempt);
-                future = CompletableFuture.supplyAsync(() -> commit(prepared), executor);
+                future = CompletableFuture.supplyAsync(() -> tidied(commit(prepared), prepared), executor);
             } catch (RuntimeException e) {
                 future = CompletableFuture.failedFuture(attempt.failed(e).at(position));
             }
@@ -136,7 +137,15 @@ public final class RefreshRun {
         }
     }
 
-    private Prepared prepare(CatalogObject<Definition> table, Attempt attempt) {
+    /** The tables below go on from the snapshot that the refresh made, which has the same rows. */
+private Refresh.Done tidied(Refresh.Done done, Prepared prepared) {
+if (done.table().version() != prepared.rows().version()) {
+OwnUpkeep.after(done.table(), context);
+}
+return done;
+}
+
+private Prepared prepare(CatalogObject<Definition> table, Attempt attempt) {
         Definition definition = table.definition();
         Graph.Bound bound = table.is(Definition.MATERIALIZED_VIEW)
                 ? ViewRows.bind(table, graph)
