@@ -1,6 +1,5 @@
 package dev.firn.it;
 
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.cli.Main;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** {@code firn serve}, in a process of its own on a free port of 127.0.0.1. */
 final class FirnServer implements AutoCloseable {
@@ -23,15 +23,18 @@ final class FirnServer implements AutoCloseable {
 
     /** The variables are those of the lakehouse's settings, and the token. */
     FirnServer(Path lake, Map<String, String> variables, String... options) throws IOException {
-this(lake, variables, Stream.concat(Stream.of("--no-scheduler"), Stream.of(options)).toList());
-}
+        this(
+                lake,
+                variables,
+                Stream.concat(Stream.of("--no-scheduler"), Stream.of(options)).toList());
+    }
 
-/** Starts one that runs the scheduler too. */
-static FirnServer scheduling(Path lake) throws IOException {
-return new FirnServer(lake, Map.of(), List.of());
-}
+    /** Starts one that runs the scheduler too. */
+    static FirnServer scheduling(Path lake) throws IOException {
+        return new FirnServer(lake, Map.of(), List.of());
+    }
 
-private FirnServer(Path lake, Map<String, String> variables, List<String> options) throws IOException {
+    private FirnServer(Path lake, Map<String, String> variables, List<String> options) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx512m",

@@ -1,70 +1,78 @@
 package dev.firn.it;
 
-import java.nio.file.Path;
-import java.io.IOException;
-import java.time.Instant;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import java.util.Collections;
-import dev.firn.Lakehouse;
-import java.util.List;
-import dev.firn.JobResult;
-import java.util.Optional;
-import dev.firn.Session;
-import java.util.ArrayList;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.JobResult;
+import dev.firn.Lakehouse;
+import dev.firn.Session;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** {@code firn serve} keeps a lag of one second by the real clock, while this process writes and reads. */
 class OneSecondLagIT {
-private static final int WRITES_PER_WINDOW = 15;
+    private static final int WRITES_PER_WINDOW = 15;
 
-/** The first windows warm both JVMs up, and any may meet a pause of the machine. */
-private static final int WINDOWS = 6;
+    /** The first windows warm both JVMs up, and any may meet a pause of the machine. */
+    private static final int WINDOWS = 6;
 
-@Test
-void eachWriteShowsWithinASecondAndSigtermEndsTheSchedulerCleanly(@TempDir Path folder) throws IOException, InterruptedException {
-try (Lakehouse lake = Lakehouse.open(folder.toString());
-Session session = lake.session()) {
-session.executeScript("""
+    @Test
+    void eachWriteShowsWithinASecondAndSigtermEndsTheSchedulerCleanly(@TempDir Path folder)
+            throws IOException, InterruptedException {
+        try (Lakehouse lake = Lakehouse.open(folder.toString());
+                Session session = lake.session()) {
+            session.executeScript("""
         ALTER ACCOUNT SET MIN_TARGET_LAG_SECONDS = 1;
         CREATE TABLE clicks (page INT);
         CREATE DYNAMIC TABLE views TARGET_LAG = '1 second' AS SELECT page, COUNT(*) AS n FROM clicks GROUP BY page
         """);
-try (FirnServer server = FirnServer.scheduling(folder)) {
-assertThat(server.uri()).isNotEmpty();
-List<Double> worst = new ArrayList<>();
-do {
-worst.add(worstLagOfAWindow(session));
-} while (worst.size() < WINDOWS && Collections.min(worst) > 1);
-System.out.println("The worst lag of each window, in seconds: " + worst);
+            try (FirnServer server = FirnServer.scheduling(folder)) {
+                assertThat(server.uri()).isNotEmpty();
+                List<Double> worst = new ArrayList<>();
+                do {
+                    worst.add(worstLagOfAWindow(session));
+                } while (worst.size() < WINDOWS && Collections.min(worst) > 1);
+                System.out.println("The worst lag of each window, in seconds: " + worst);
 
-assertThat(Collections.min(worst)).as("of %s", worst).isLessThanOrEqualTo(1);
-assertThat(server.stop()).contains("Stopped.").doesNotContain("error");
-}
-session.execute("INSERT INTO clicks VALUES (0)");
-TimeUnit.SECONDS.sleep(1);
-assertThat(lake.runDue()).as("The lease is free").contains(new JobResult("refresh", Optional.empty()));
-}
-}
+                assertThat(Collections.min(worst)).as("of %s", worst).isLessThanOrEqualTo(1);
+                assertThat(server.stop()).contains("Stopped.").doesNotContain("error");
+            }
+            session.execute("INSERT INTO clicks VALUES (0)");
+            TimeUnit.SECONDS.sleep(1);
+            assertThat(lake.runDue()).as("The lease is free").contains(new JobResult("refresh", Optional.empty()));
+        }
+    }
 
-/** Returns the greater of what a reader saw and what the table's history says. */
-private static double worstLagOfAWindow(Session session) throws InterruptedException {
-Instant start = Instant.now();
-double worst = 0;
-for (int write = 0; write < WRITES_PER_WINDOW; write++) {
-session.execute("INSERT INTO clicks VALUES (?)", write % 4);
-long committed = System.nanoTime();
-double clicks = number(session, "SELECT COUNT(*) FROM clicks");
-while (number(session, "SELECT COALESCE(SUM(n), 0) FROM views") < clicks) {
-assertThat(System.nanoTime() - committed).isLessThan(TimeUnit.MINUTES.toNanos(1));
-TimeUnit.MILLISECONDS.sleep(40);
-}
-worst = Math.max(worst, (System.nanoTime() - committed) / 1e9);
-}
-return Math.max(worst, number(session, "SELECT maximum_lag_sec FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLES(REFRESH_DATA_TIMESTAMP_START => '" + start + "'::TIMESTAMP_LTZ))"));
-}
+    /** Returns the greater of what a reader saw and what the table's history says. */
+    private static double worstLagOfAWindow(Session session) throws InterruptedException {
+        Instant start = Instant.now();
+        double worst = 0;
+        for (int write = 0; write < WRITES_PER_WINDOW; write++) {
+            session.execute("INSERT INTO clicks VALUES (?)", write % 4);
+            long committed = System.nanoTime();
+            double clicks = number(session, "SELECT COUNT(*) FROM clicks");
+            while (number(session, "SELECT COALESCE(SUM(n), 0) FROM views") < clicks) {
+                assertThat(System.nanoTime() - committed).isLessThan(TimeUnit.MINUTES.toNanos(1));
+                TimeUnit.MILLISECONDS.sleep(40);
+            }
+            worst = Math.max(worst, (System.nanoTime() - committed) / 1e9);
+        }
+        return Math.max(
+                worst,
+                number(
+                        session,
+                        "SELECT maximum_lag_sec FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLES(REFRESH_DATA_TIMESTAMP_START => '"
+                                + start + "'::TIMESTAMP_LTZ))"));
+    }
 
-private static double number(Session session, String query) {
-return Double.parseDouble(session.query(query).toList().get(0).toString());
-}
+    private static double number(Session session, String query) {
+        return Double.parseDouble(session.query(query).toList().get(0).toString());
+    }
 }

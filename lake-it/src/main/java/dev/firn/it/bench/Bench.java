@@ -9,7 +9,9 @@ import java.util.TreeMap;
 /** Runs the benchmarks that its arguments name, or all. To add one, put it in {@link #BENCHMARKS}. */
 public final class Bench {
     private static final Map<String, Benchmark> BENCHMARKS = new TreeMap<>(Map.of(
-            "aging", new AgingBenchmark(), "limits",
+            "aging",
+            new AgingBenchmark(),
+            "limits",
             new LimitsBenchmark(),
             "merge",
             new MergeBenchmark(),

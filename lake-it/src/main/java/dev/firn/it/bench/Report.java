@@ -44,12 +44,12 @@ final class Report {
             theirs[i] = seconds(rival);
         }
         compare(title, ours, rivalName, theirs, greatestRatio);
-}
+    }
 
-/** As the other, for times that the benchmark has taken itself. */
-void compare(String title, double[] ours, String rivalName, double[] theirs, double greatestRatio) {
-int runs = ours.length;
-double ratio = median(ours) / median(theirs);
+    /** As the other, for times that the benchmark has taken itself. */
+    void compare(String title, double[] ours, String rivalName, double[] theirs, double greatestRatio) {
+        int runs = ours.length;
+        double ratio = median(ours) / median(theirs);
         targetsMet &= ratio <= greatestRatio;
         out.printf(
                 Locale.ROOT,

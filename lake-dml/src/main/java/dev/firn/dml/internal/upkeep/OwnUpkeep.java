@@ -3,34 +3,38 @@ package dev.firn.dml.internal.upkeep;
 import dev.firn.catalog.internal.job.Lease;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.engine.internal.statement.StatementContext;
+
 /**
  * The upkeep that a frequent writer does itself, so that its table stays fast whether or not a scheduler runs. Its cost
  * follows what was written lately, and not the size of the table.
  */
 public final class OwnUpkeep {
-private static final int COMMITS_PER_COMPACTION = 8;
-private static final int COMMITS_PER_EXPIRY = 32;
+    private static final int COMMITS_PER_COMPACTION = 8;
+    private static final int COMMITS_PER_EXPIRY = 32;
 
-private OwnUpkeep() {}
+    private OwnUpkeep() {}
 
-/**
- * Does what is due after the commit that left a table so, in commits of its own. It leaves the context's transaction
- * alone and never throws: what fails is left for the next time.
- */
-public static void after(IcebergTable table, StatementContext context) {
-long commits = table.metadata().lastSequenceNumber();
-if (commits % COMMITS_PER_COMPACTION != 0) {
-return;
-}
-try {
-new TableUpkeep(new UpkeepRun(context, Request.ROUTINE, Lease.NONE), table.owner())
-.tidy(commits % COMMITS_PER_EXPIRY == 0).stream().flatMap(tally -> tally.result().failure().stream()).forEach(failure -> log(table, failure));
-} catch (RuntimeException e) {
-log(table, e);
-}
-}
+    /**
+     * Does what is due after the commit that left a table so, in commits of its own. It leaves the context's transaction
+     * alone and never throws: what fails is left for the next time.
+     */
+    public static void after(IcebergTable table, StatementContext context) {
+        long commits = table.metadata().lastSequenceNumber();
+        if (commits % COMMITS_PER_COMPACTION != 0) {
+            return;
+        }
+        try {
+            new TableUpkeep(new UpkeepRun(context, Request.ROUTINE, Lease.NONE), table.owner())
+                    .tidy(commits % COMMITS_PER_EXPIRY == 0).stream()
+                            .flatMap(tally -> tally.result().failure().stream())
+                            .forEach(failure -> log(table, failure));
+        } catch (RuntimeException e) {
+            log(table, e);
+        }
+    }
 
-private static void log(IcebergTable table, RuntimeException failure) {
-System.getLogger(OwnUpkeep.class.getName()).log(System.Logger.Level.DEBUG, "The upkeep of " + table.name() + " failed", failure);
-}
+    private static void log(IcebergTable table, RuntimeException failure) {
+        System.getLogger(OwnUpkeep.class.getName())
+                .log(System.Logger.Level.DEBUG, "The upkeep of " + table.name() + " failed", failure);
+    }
 }

@@ -45,24 +45,24 @@ final class TableUpkeep {
     }
 
     /** As {@link #run}, but merges files by {@link Tiers}. Expiry comes first, so the snapshot that was just written stays. */
-List<Tally> tidy(boolean expire) {
-List<Tally> tallies = new ArrayList<>();
-if (expire) {
-step(Step.EXPIRE_SNAPSHOTS, this::expire, tallies);
-}
-step(Step.COMPACT, this::mergeTiers, tallies);
-step(Step.REWRITE_MANIFESTS, this::rewriteManifests, tallies);
-return tallies;
-}
+    List<Tally> tidy(boolean expire) {
+        List<Tally> tallies = new ArrayList<>();
+        if (expire) {
+            step(Step.EXPIRE_SNAPSHOTS, this::expire, tallies);
+        }
+        step(Step.COMPACT, this::mergeTiers, tallies);
+        step(Step.REWRITE_MANIFESTS, this::rewriteManifests, tallies);
+        return tallies;
+    }
 
-private void mergeTiers(IcebergTable table, Transaction transaction, Tally tally) {
-transaction.close();
-if (mayRewrite(table)) {
-rewrite(table, Tiers.groups(table), tally);
-}
-}
+    private void mergeTiers(IcebergTable table, Transaction transaction, Tally tally) {
+        transaction.close();
+        if (mayRewrite(table)) {
+            rewrite(table, Tiers.groups(table), tally);
+        }
+    }
 
-private void step(Step step, Work work, List<Tally> tallies) {
+    private void step(Step step, Work work, List<Tally> tallies) {
         if (request.steps().contains(step)) {
             Tally tally = new Tally(owner.name().toString(), step);
             tally.attempt(() -> retrying(work, tally));

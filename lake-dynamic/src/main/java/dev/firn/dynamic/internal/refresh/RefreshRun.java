@@ -1,6 +1,5 @@
 package dev.firn.dynamic.internal.refresh;
 
-import dev.firn.dml.internal.upkeep.OwnUpkeep;
 import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
@@ -10,6 +9,7 @@ import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.SchemaDraft;
 import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.dml.internal.upkeep.OwnUpkeep;
 import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.table.Columns;
 import dev.firn.dynamic.internal.table.Definition;
@@ -138,14 +138,14 @@ public final class RefreshRun {
     }
 
     /** The tables below go on from the snapshot that the refresh made, which has the same rows. */
-private Refresh.Done tidied(Refresh.Done done, Prepared prepared) {
-if (done.table().version() != prepared.rows().version()) {
-OwnUpkeep.after(done.table(), context);
-}
-return done;
-}
+    private Refresh.Done tidied(Refresh.Done done, Prepared prepared) {
+        if (done.table().version() != prepared.rows().version()) {
+            OwnUpkeep.after(done.table(), context);
+        }
+        return done;
+    }
 
-private Prepared prepare(CatalogObject<Definition> table, Attempt attempt) {
+    private Prepared prepare(CatalogObject<Definition> table, Attempt attempt) {
         Definition definition = table.definition();
         Graph.Bound bound = table.is(Definition.MATERIALIZED_VIEW)
                 ? ViewRows.bind(table, graph)
