@@ -6,6 +6,7 @@ import traceback
 
 import pyarrow
 from pyiceberg.catalog import load_catalog
+from pyiceberg.table import StaticTable
 
 
 def cell(value, kind):
@@ -24,8 +25,14 @@ def cell(value, kind):
     return format(value, "f") if pyarrow.types.is_decimal(kind) else str(value)
 
 
+def load(catalog, name):
+    if "folder" in catalog:
+        return StaticTable.from_metadata("/".join([catalog["folder"], *name.split(".")]), catalog)
+    return load_catalog("peer", **catalog).load_table(name)
+
+
 def scan(request):
-    table = load_catalog("peer", **request["catalog"]).load_table(request["table"])
+    table = load(request["catalog"], request["table"])
     rows = table.scan(row_filter=request["filter"]).to_arrow()
     return [[cell(row[field.name], field.type) for field in rows.schema] for row in rows.to_pylist()]
 

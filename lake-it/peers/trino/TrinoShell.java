@@ -1,5 +1,3 @@
-package dev.firn.peers;
-
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.trino.jdbc.Row;
 import io.trino.plugin.iceberg.IcebergPlugin;
@@ -32,7 +30,7 @@ public final class TrinoShell {
         PrintStream answers = new PrintStream(System.out, true, StandardCharsets.UTF_8);
         System.setOut(System.err);
         TestingTrinoServer server = TestingTrinoServer.builder()
-                .setProperties(Map.of("task.concurrency", "2", "query.max-hash-partition-count", "2"))
+                .setProperties(Map.of("query.max-hash-partition-count", "2", "query.min-hash-partition-count", "1"))
                 .build();
         server.installPlugin(new IcebergPlugin());
         String url = "jdbc:trino://127.0.0.1:" + server.getAddress().getPort();

@@ -29,7 +29,7 @@ public final class PyIceberg {
     /**
      * Reads a table, and returns its rows as {@link Spark#sql} does.
      *
-     * @param catalog what {@code load_catalog} needs beside the way to MinIO
+     * @param catalog what {@code load_catalog} needs beside the way to MinIO; or the {@code folder} of a file-based catalog
      * @param filter in PyIceberg's own syntax
      */
     public List<String> scan(Map<String, String> catalog, String table, String filter) {

@@ -88,7 +88,7 @@ public final class Spark implements AutoCloseable {
     private static List<String> configuration(String catalog, Map<String, String> properties) {
         Map<String, String> all = new TreeMap<>(Minio.icebergProperties());
         all.put("cache-enabled", "false");
-        if (!"rest".equals(properties.get("type"))) {
+        if ("jdbc".equals(properties.get("type"))) {
             all.put("io-impl", "org.apache.iceberg.aws.s3.S3FileIO");
         }
         all.putAll(properties);

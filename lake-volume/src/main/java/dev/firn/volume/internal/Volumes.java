@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
 
 /** Opens the volumes of one lakehouse, and owns their clients, threads and cache. Safe for use by several threads. */
 public final class Volumes implements AutoCloseable {
@@ -73,6 +74,11 @@ public final class Volumes implements AutoCloseable {
     public synchronized SqsQueue queue(QueueAddress address) {
         checkOpen();
         return stores.queue(address);
+    }
+
+    /** Returns the running counts of the cache's hits and misses. */
+    public Map<String, LongAdder> cacheLookups() {
+        return cache.lookups();
     }
 
     @Override

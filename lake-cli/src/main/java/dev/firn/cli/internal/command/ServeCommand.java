@@ -4,9 +4,8 @@ import dev.firn.Lakehouse;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.cli.internal.server.Access;
-import dev.firn.cli.internal.server.RestCatalog;
+import dev.firn.cli.internal.server.Routes;
 import dev.firn.cli.internal.server.WebServer;
-import dev.firn.cli.internal.server.Webhooks;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -17,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import org.eclipse.jetty.server.Handler;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -76,7 +74,7 @@ final class ServeCommand implements Callable<Integer> {
             return ExitCode.USAGE;
         }
         try (OpenLakehouse lake = (OpenLakehouse) firn.open();
-                WebServer server = WebServer.start(access, port, routes(lake))) {
+                WebServer server = WebServer.start(access, port, Routes.of(lake, allowWrites, outside, this::report))) {
             Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server, lake), "firn-interrupt"));
             if (!noScheduler) {
                 lake.startScheduler(console::report);
@@ -91,13 +89,6 @@ final class ServeCommand implements Callable<Integer> {
             console.report("", e);
             return ExitCode.SOFTWARE;
         }
-    }
-
-    /** A request goes to the first handler that takes it. */
-    private Handler routes(OpenLakehouse lake) {
-        return new Handler.Sequence(
-                new Webhooks(lake, this::report),
-                new RestCatalog(lake.served().allowingFilesIn(outside), allowWrites, this::report));
     }
 
     private void stop(WebServer server, Lakehouse lake) {

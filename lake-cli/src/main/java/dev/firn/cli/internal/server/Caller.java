@@ -1,5 +1,8 @@
 package dev.firn.cli.internal.server;
 
+import dev.firn.Lakehouse;
+import dev.firn.Session;
+import dev.firn.api.Name;
 import java.util.Objects;
 import org.eclipse.jetty.server.Request;
 
@@ -9,6 +12,23 @@ record Caller(String role) {
 
     static Caller of(Request request) {
         return (Caller) Objects.requireNonNull(request.getAttribute(ATTRIBUTE));
+    }
+
+    /** Only a handler that is open to all can meet a request without a caller. */
+    static boolean isKnown(Request request) {
+        return request.getAttribute(ATTRIBUTE) != null;
+    }
+
+    /** Starts a session that may do what the caller may. */
+    Session session(Lakehouse lake) {
+        Session session = lake.session();
+        try {
+            session.execute("USE ROLE " + Name.quote(role));
+            return session;
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
+        }
     }
 
     void attachTo(Request request) {

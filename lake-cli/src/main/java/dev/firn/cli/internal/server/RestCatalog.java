@@ -15,7 +15,7 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
 /** Answers the requests of Iceberg's REST protocol, each in one transaction, and leaves all others unhandled. */
-public final class RestCatalog extends Handler.Abstract {
+final class RestCatalog extends Handler.Abstract {
     private final ServedDatabases databases;
     private final boolean writable;
     private final Consumer<RuntimeException> faults;
@@ -23,7 +23,7 @@ public final class RestCatalog extends Handler.Abstract {
     private record Route(RestEndpoints.Action action, Map<String, String> variables) {}
 
     /** The last argument hears of the failures that are not the client's. */
-    public RestCatalog(ServedDatabases databases, boolean writable, Consumer<RuntimeException> faults) {
+    RestCatalog(ServedDatabases databases, boolean writable, Consumer<RuntimeException> faults) {
         this.databases = databases;
         this.writable = writable;
         this.faults = faults;

@@ -12,7 +12,6 @@ import java.nio.ByteBuffer;
 import org.apache.iceberg.rest.RESTRequest;
 import org.apache.iceberg.rest.RESTResponse;
 import org.apache.iceberg.rest.RESTSerializers;
-import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
@@ -44,10 +43,7 @@ final class RestJson {
 
     static void send(RESTResponse body, Response response, Callback callback) {
         try {
-            ByteBuffer bytes = ByteBuffer.wrap(MAPPER.writeValueAsBytes(body));
-            response.getHeaders().put(HttpHeader.CONTENT_TYPE, "application/json");
-            response.getHeaders().put("X-Content-Type-Options", "nosniff");
-            response.write(true, bytes, callback);
+            Answers.send("application/json", ByteBuffer.wrap(MAPPER.writeValueAsBytes(body)), response, callback);
         } catch (JsonProcessingException e) {
             callback.failed(e);
         }

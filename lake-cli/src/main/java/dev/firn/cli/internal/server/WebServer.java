@@ -36,7 +36,7 @@ public final class WebServer implements AutoCloseable {
     private final Server jetty;
     private final ServerConnector connector;
 
-    private WebServer(Access access, int port, Handler content) {
+    private WebServer(Access access, int port, Routes routes) {
         address = access.address();
         QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS);
         threads.setName("firn-serve");
@@ -49,15 +49,15 @@ public final class WebServer implements AutoCloseable {
         connector.setPort(port);
         jetty.addConnector(connector);
         SizeLimitHandler limited = new SizeLimitHandler(MAX_REQUEST_BYTES, -1);
-        limited.setHandler(content);
-        jetty.setHandler(new GracefulHandler(new Gate(access, limited)));
+        limited.setHandler(routes.guarded());
+        jetty.setHandler(new GracefulHandler(new Gate(access, routes.open(), limited)));
         jetty.setErrorHandler(new JsonErrors());
         jetty.setStopTimeout(TIME_TO_FINISH.toMillis());
     }
 
     /** Starts listening. Port 0 stands for any free one. */
-    public static WebServer start(Access access, int port, Handler content) {
-        WebServer server = new WebServer(access, port, content);
+    public static WebServer start(Access access, int port, Routes routes) {
+        WebServer server = new WebServer(access, port, routes);
         try {
             server.jetty.start();
             return server;
@@ -95,12 +95,14 @@ public final class WebServer implements AutoCloseable {
         }
     }
 
-    private static final class Gate extends Handler.Wrapper {
+    private static final class Gate extends Handler.Sequence {
         private final Access access;
+        private final Handler open;
 
-        Gate(Access access, Handler content) {
-            super(content);
+        Gate(Access access, Handler open, Handler content) {
+            super(open, content);
             this.access = access;
+            this.open = open;
         }
 
         @Override
@@ -110,6 +112,9 @@ public final class WebServer implements AutoCloseable {
             } catch (Access.Refusal refusal) {
                 if (refusal.status() == HttpStatus.UNAUTHORIZED_401) {
                     response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Bearer");
+                    if (open.handle(request, response, callback)) {
+                        return true;
+                    }
                 }
                 Response.writeError(request, response, callback, refusal.status(), refusal.getMessage());
                 return true;

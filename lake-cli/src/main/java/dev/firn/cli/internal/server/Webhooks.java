@@ -19,14 +19,14 @@ import org.eclipse.jetty.util.URIUtil;
  * Takes the events that MinIO posts to {@code /notifications/INTEGRATION}. They have been committed by the time of the
  * answer. They only say where to look, so they need no {@code --allow-writes}: the integration is the permission.
  */
-public final class Webhooks extends Handler.Abstract {
+final class Webhooks extends Handler.Abstract {
     private static final String PATH = "/notifications/";
 
     private final OpenLakehouse lake;
     private final Consumer<RuntimeException> faults;
 
     /** The last argument hears of the failures that are not the sender's. */
-    public Webhooks(OpenLakehouse lake, Consumer<RuntimeException> faults) {
+    Webhooks(OpenLakehouse lake, Consumer<RuntimeException> faults) {
         this.lake = lake;
         this.faults = faults;
     }

@@ -19,7 +19,6 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.apache.iceberg.rest.RESTCatalog;
-import org.eclipse.jetty.server.Handler;
 
 /** A lakehouse with a session, and a server for it on 127.0.0.1. */
 final class ServedLake implements AutoCloseable {
@@ -36,9 +35,7 @@ final class ServedLake implements AutoCloseable {
         server = WebServer.start(
                 new Access(InetAddress.getByName("127.0.0.1"), token),
                 0,
-                new Handler.Sequence(
-                        new Webhooks(lake, faults::add),
-                        new RestCatalog(lake.served().allowingFilesIn(List.of("/imports")), writable, faults::add)));
+                Routes.of(lake, writable, List.of("/imports"), faults::add));
     }
 
     RESTCatalog client(Map<String, String> more) {

@@ -8,7 +8,6 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.ScalarFunction;
 import dev.firn.catalog.internal.Catalog;
-import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.catalog.internal.served.ServedDatabases;
 import dev.firn.catalog.internal.staging.Secrets;
 import dev.firn.dynamic.RefreshReport;
@@ -30,21 +29,25 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 
 /** Owns the parts of one lakehouse, and the sessions that use them. */
 public final class OpenLakehouse implements Lakehouse {
     private final Engine engine;
+    private final CountedMetastore metastore;
     private final Deque<Runnable> closers;
     private final Set<OpenSession> sessions = ConcurrentHashMap.newKeySet();
     private final Set<Scheduler> schedulers = ConcurrentHashMap.newKeySet();
     private final Set<Dispatcher> dispatchers = ConcurrentHashMap.newKeySet();
     private boolean closed;
 
-    private OpenLakehouse(Engine engine, Deque<Runnable> closers) {
+    private OpenLakehouse(Engine engine, CountedMetastore metastore, Deque<Runnable> closers) {
+        this.metastore = metastore;
         this.engine = engine;
         this.closers = closers;
     }
@@ -61,7 +64,8 @@ public final class OpenLakehouse implements Lakehouse {
         try {
             Volumes volumes = new Volumes(Wiring.volumes(folder, settings), instruments.files());
             closers.push(volumes::close);
-            Metastore metastore = instruments.metastore().apply(home.openMetastore(volumes, settings));
+            CountedMetastore metastore =
+                    new CountedMetastore(instruments.metastore().apply(home.openMetastore(volumes, settings)));
             closers.push(metastore::close);
             Warehouse warehouse = instruments.warehouse().apply(Wiring.warehouse(folder, settings));
             closers.push(warehouse::close);
@@ -74,6 +78,7 @@ public final class OpenLakehouse implements Lakehouse {
             closers.push(catalog.connections()::close);
             return new OpenLakehouse(
                     new Engine(catalog, warehouse, new Registry(Wiring.features(functions)), home.temporaries(catalog)),
+                    metastore,
                     closers);
         } catch (RuntimeException | LinkageError e) {
             runAll(closers);
@@ -182,6 +187,15 @@ public final class OpenLakehouse implements Lakehouse {
                     StatementHandler.Effect.WRITE,
                     context -> ExternalFeature.NOTIFICATIONS.receive(integration, body, context));
         }
+    }
+
+    public Catalog catalog() {
+        return engine.catalog();
+    }
+
+    /** Returns the running counts of this process's commits, by their outcome. */
+    public Map<String, LongAdder> commits() {
+        return metastore.commits();
     }
 
     /** Returns the lakehouse as other engines see it. */

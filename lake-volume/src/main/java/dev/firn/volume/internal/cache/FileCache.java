@@ -22,8 +22,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +47,8 @@ public final class FileCache implements AutoCloseable {
     private final Path folder;
     private final Path entries;
     private final long capacity;
+    private final LongAdder hits = new LongAdder();
+    private final LongAdder misses = new LongAdder();
     private @Nullable PrivateFolder own;
 
     /** What may still be added before the folder, to which other processes add too, is measured again. */
@@ -71,12 +75,19 @@ public final class FileCache implements AutoCloseable {
         try {
             share(entry(key), link);
             touch(link);
+            hits.increment();
         } catch (NoSuchFileException missing) {
+            misses.increment();
             loader.load(link);
             Path copy = newPath();
             share(link, copy);
             keep(key, copy);
         }
+    }
+
+    /** Returns the running counts of this process's hits and misses. */
+    public Map<String, LongAdder> lookups() {
+        return Map.of("hit", hits, "miss", misses);
     }
 
     /** Returns the size of a key's content, if the cache has it. */

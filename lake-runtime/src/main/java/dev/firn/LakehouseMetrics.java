@@ -1,0 +1,34 @@
+package dev.firn;
+
+import dev.firn.runtime.internal.lake.OpenLakehouse;
+import dev.firn.runtime.internal.metrics.Meters;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
+
+/**
+ * Reports a lakehouse's lags, refreshes, commits and cache to Micrometer, whose {@code micrometer-core} the caller puts
+ * on the class path.
+ *
+ * <pre>{@code
+ * LakehouseMetrics.of(lake).bindTo(registry);
+ * }</pre>
+ *
+ * <p>Lags are read from the metastore, so they are right whichever process refreshes. The rest counts this process's work.
+ */
+public final class LakehouseMetrics implements MeterBinder {
+    private final OpenLakehouse lake;
+
+    private LakehouseMetrics(OpenLakehouse lake) {
+        this.lake = lake;
+    }
+
+    /** Returns the meters of a lakehouse, which last as long as it is open. */
+    public static LakehouseMetrics of(Lakehouse lake) {
+        return new LakehouseMetrics((OpenLakehouse) lake);
+    }
+
+    @Override
+    public void bindTo(MeterRegistry registry) {
+        Meters.bind(lake, registry);
+    }
+}

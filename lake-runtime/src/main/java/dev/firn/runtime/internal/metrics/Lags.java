@@ -1,0 +1,92 @@
+package dev.firn.runtime.internal.metrics;
+
+import dev.firn.catalog.internal.Catalog;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.dynamic.internal.table.Definition;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Gauges for each dynamic table, which come and go with it. All that are read within a second share one view of the metastore. */
+final class Lags {
+    private static final Duration SHARED_FOR = Duration.ofSeconds(1);
+
+    private final Catalog catalog;
+    private final MultiGauge lag;
+    private final MultiGauge target;
+    private final MultiGauge suspended;
+    private volatile Reading last = new Reading(Instant.EPOCH, Map.of());
+
+    private record Reading(Instant time, Map<String, Definition> tables) {}
+
+    private Lags(Catalog catalog, MeterRegistry registry) {
+        this.catalog = catalog;
+        lag = MultiGauge.builder("firn.lag")
+                .baseUnit("seconds")
+                .description("The age of a dynamic table's rows")
+                .register(registry);
+        target = MultiGauge.builder("firn.target.lag")
+                .baseUnit("seconds")
+                .description("Its TARGET_LAG")
+                .register(registry);
+        suspended = MultiGauge.builder("firn.suspended")
+                .description("1 if it is itself suspended")
+                .register(registry);
+    }
+
+    static Lags bind(Catalog catalog, MeterRegistry registry) {
+        Lags lags = new Lags(catalog, registry);
+        // Reading this gauge is also what finds new tables while there is no other.
+        Gauge.builder("firn.dynamic.tables", () -> lags.recent().size())
+                .description("How many dynamic tables there are")
+                .register(registry);
+        lags.update();
+        return lags;
+    }
+
+    void update() {
+        Map<String, Definition> tables = catalog.autocommit(
+                Kinds.ACCOUNTADMIN,
+                transaction -> transaction.objects().list(Definition.KIND).stream()
+                        .collect(Collectors.toMap(table -> table.name().toString(), CatalogObject::definition)));
+        last = new Reading(catalog.clock().instant(), tables);
+        show(
+                lag,
+                tables,
+                table -> table.frontier()
+                        .map(frontier -> Duration.between(
+                                                frontier.dataTimestamp(),
+                                                catalog.clock().instant())
+                                        .toMillis()
+                                / 1000.0));
+        show(target, tables, table -> table.lag().seconds().map(Long::doubleValue));
+        show(suspended, tables, table -> Optional.of(table.isSuspended() ? 1.0 : 0.0));
+    }
+
+    private void show(MultiGauge gauge, Map<String, Definition> tables, Function<Definition, Optional<Double>> value) {
+        gauge.register(tables.entrySet().stream()
+                .filter(table -> value.apply(table.getValue()).isPresent())
+                .map(Map.Entry::getKey)
+                .<MultiGauge.Row<?>>map(name -> MultiGauge.Row.of(
+                        Tags.of("table", name),
+                        () -> Optional.ofNullable(recent().get(name))
+                                .flatMap(value)
+                                .orElse(Double.NaN)))
+                .toList());
+    }
+
+    private Map<String, Definition> recent() {
+        if (Duration.between(last.time(), catalog.clock().instant()).abs().compareTo(SHARED_FOR) >= 0) {
+            update();
+        }
+        return last.tables();
+    }
+}

@@ -1,0 +1,71 @@
+package dev.firn.runtime.internal.metrics;
+
+import dev.firn.catalog.internal.Catalog;
+import dev.firn.dynamic.RefreshReport;
+import dev.firn.runtime.internal.lake.OpenLakehouse;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
+
+/** The meters of one lakehouse in one registry. */
+public final class Meters {
+    private final MeterRegistry registry;
+    private final Lags lags;
+
+    private Meters(MeterRegistry registry, Lags lags) {
+        this.registry = registry;
+        this.lags = lags;
+    }
+
+    public static Meters bind(OpenLakehouse lake, MeterRegistry registry) {
+        Catalog catalog = lake.catalog();
+        Meters meters = new Meters(registry, Lags.bind(catalog, registry));
+        lake.addRefreshListener(meters::record);
+        lake.commits()
+                .forEach((outcome, count) -> FunctionCounter.builder("firn.commits", count, LongAdder::sum)
+                        .description("Commits that were sent to the metastore")
+                        .tag("outcome", outcome)
+                        .register(registry));
+        catalog.volumes()
+                .cacheLookups()
+                .forEach((result, count) -> FunctionCounter.builder("firn.cache.gets", count, LongAdder::sum)
+                        .description("Remote files that were asked of the local cache")
+                        .tag("result", result)
+                        .register(registry));
+        return meters;
+    }
+
+    /** Reads the dynamic tables now, so that a scrape that follows has every one. */
+    public void update() {
+        lags.update();
+    }
+
+    private void record(RefreshReport report) {
+        String table = report.table().toString();
+        Timer.builder("firn.refreshes")
+                .description("Refreshes of a dynamic table")
+                .tags(
+                        "table",
+                        table,
+                        "action",
+                        report.result().map(result -> result.action().name()).orElse("FAILED"))
+                .register(registry)
+                .record(report.duration());
+        report.result()
+                .ifPresent(result -> Map.of(
+                                "inserted",
+                                result.rowsInserted(),
+                                "updated",
+                                result.rowsUpdated(),
+                                "deleted",
+                                result.rowsDeleted())
+                        .forEach((change, rows) -> Counter.builder("firn.refresh.rows")
+                                .description("Rows that refreshes changed")
+                                .tags("table", table, "change", change)
+                                .register(registry)
+                                .increment((double) rows)));
+    }
+}
