@@ -11,6 +11,8 @@ public final class Bench {
     private static final Map<String, Benchmark> BENCHMARKS = new TreeMap<>(Map.of(
             "aging",
             new AgingBenchmark(),
+            "external",
+            new ExternalBenchmark(),
             "limits",
             new LimitsBenchmark(),
             "merge",
