@@ -82,6 +82,10 @@
     </dependency>
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
+      <artifactId>sqs</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
       <artifactId>regions</artifactId>
     </dependency>
     <dependency>
@@ -116,10 +120,6 @@
     <dependency>
       <groupId>dev.firn</groupId>
       <artifactId>lake-catalog</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.firn</groupId>
-      <artifactId>lake-catalog</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>
@@ -132,7 +132,7 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <configuration>
           <!-- Only tests name these, but test scope would take them off the class path of the code that runs on them. -->
-          <ignoredNonTestScopedDependencies>dev.firn,org.apache.iceberg</ignoredNonTestScopedDependencies>
+          <ignoredNonTestScopedDependencies>dev.firn,org.apache.iceberg,software.amazon.awssdk:sqs</ignoredNonTestScopedDependencies>
         </configuration>
       </plugin>
     </plugins>

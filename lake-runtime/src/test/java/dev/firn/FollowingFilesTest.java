@@ -2,6 +2,7 @@ package dev.firn;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.external.RegisteredFile;
 import dev.firn.runtime.internal.lake.Instruments;
@@ -11,10 +12,13 @@ import dev.firn.volume.internal.FileOperation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
@@ -124,6 +128,94 @@ class FollowingFilesTest {
             assertThat(lake.refresh(List.of())).allMatch(job -> job.failure().isEmpty());
         }
         assertThat(rows("SELECT total FROM d")).containsExactly("3");
+    }
+
+    @Test
+    void aPipeLoadsWhatArrivesAfterItOnceHoweverOldOrLate() throws IOException {
+        write("before.json", 100);
+        pipe();
+        write("a.json", 1);
+        Files.setLastModifiedTime(landing.resolve("a.json"), FileTime.from(Instant.EPOCH));
+        pass(0);
+        session.execute("ALTER PIPE p SET PIPE_EXECUTION_PAUSED = TRUE");
+        write("b.json", 2);
+        pass(100 * 86_400);
+        assertThat(rows("SELECT n FROM loaded")).containsExactly("1");
+
+        write("a.json", 11);
+        session.execute("ALTER PIPE p SET PIPE_EXECUTION_PAUSED = FALSE");
+        pass(0);
+        pass(30);
+        assertThat(rows("SELECT n FROM loaded ORDER BY n")).containsExactly("1", "2");
+        assertThat(rows("SELECT SYSTEM$PIPE_STATUS('p')").get(0)).contains("a.json has changed since it was loaded");
+        assertThat(failures).isEmpty();
+    }
+
+    @Test
+    void aBadFileHoldsUpNoOtherAndIsTriedAgainOnlyOnceItHasChanged() throws IOException {
+        pipe();
+        write("a.json", 1);
+        Lakes.write(landing.resolve("b.json"), "{\"n\": oops");
+        pass(0);
+        pass(30);
+        assertThat(rows("SELECT file_name, row_count FROM TABLE(COPY_HISTORY('loaded')) ORDER BY 1"))
+                .containsExactly("a.json|1", "b.json|0");
+        write("b.json", 2);
+        pass(30);
+        assertThat(rows("SELECT SUM(n) FROM loaded")).containsExactly("3");
+    }
+
+    @Test
+    void aFileThatGoesDuringALoadHoldsUpNoOther() throws IOException {
+        pipe();
+        write("a.json", 1);
+        write("b.json", 2);
+        once(
+                FileOperation.Kind.READ,
+                "/a.json",
+                () -> assertThat(landing.resolve("b.json").toFile().delete()).isTrue());
+        pass(0);
+        assertThat(rows("SELECT n FROM loaded")).containsExactly("1");
+        assertThat(failures).isEmpty();
+    }
+
+    @Test
+    void aJobAndAStatementThatRaceLoadAFileOnce() throws IOException {
+        pipe();
+        write("a.json", 1);
+        once(FileOperation.Kind.READ, "/a.json", () -> session.execute("ALTER PIPE p REFRESH"));
+        pass(0);
+        assertThat(rows("SELECT n FROM loaded")).containsExactly("1");
+        assertThat(failures).isEmpty();
+    }
+
+    @Test
+    void aLoadThatFailsMidwayIsMadeAgain() throws IOException {
+        pipe();
+        write("a.json", 1);
+        once(FileOperation.Kind.WRITE, ".metadata.json", () -> {
+            throw ErrorCode.STORAGE_FAILURE.error("The disk is full");
+        });
+        pass(0);
+        assertThat(failures).hasSize(1);
+        assertThat(rows("SELECT n FROM loaded")).isEmpty();
+        pass(10);
+        assertThat(rows("SELECT n FROM loaded")).containsExactly("1");
+    }
+
+    private void pipe() {
+        session.executeScript("""
+        CREATE TABLE loaded (n INT);
+        CREATE PIPE p AUTO_INGEST = TRUE AS COPY INTO loaded FROM (SELECT $1:n FROM @s) FILE_FORMAT = (TYPE = JSON)""");
+    }
+
+    private void once(FileOperation.Kind kind, String ending, Runnable action) {
+        AtomicBoolean done = new AtomicBoolean();
+        onFile = operation -> {
+            if (operation.kind() == kind && operation.location().endsWith(ending) && !done.getAndSet(true)) {
+                action.run();
+            }
+        };
     }
 
     private void table(String options) {

@@ -34,7 +34,7 @@ final class FirnServer implements AutoCloseable {
         return new FirnServer(lake, Map.of(), List.of());
     }
 
-    private FirnServer(Path lake, Map<String, String> variables, List<String> options) throws IOException {
+    FirnServer(Path lake, Map<String, String> variables, List<String> options) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx512m",
@@ -43,9 +43,11 @@ final class FirnServer implements AutoCloseable {
                 System.getProperty("java.class.path"),
                 Main.class.getName(),
                 "serve",
-                "--port=0",
                 "--lake=" + lake));
         command.addAll(options);
+        if (options.stream().noneMatch(option -> option.startsWith("--port="))) {
+            command.add("--port=0");
+        }
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().keySet().removeIf(name -> name.startsWith("FIRN_"));
         builder.environment().putAll(variables);

@@ -8,6 +8,8 @@ import dev.firn.external.internal.format.FormatStatements;
 import dev.firn.external.internal.format.NamedFormat;
 import dev.firn.external.internal.load.CopyIntoTable;
 import dev.firn.external.internal.notification.Notifications;
+import dev.firn.external.internal.pipe.AutoIngest;
+import dev.firn.external.internal.pipe.PipeStatements;
 import dev.firn.external.internal.stage.Stage;
 import dev.firn.external.internal.stage.StageStatements;
 import dev.firn.external.internal.table.AutoRefresh;
@@ -18,7 +20,7 @@ import java.util.List;
 
 /** Stages, file formats and external tables. */
 public final class ExternalFeature implements Feature {
-    public static final Notifications NOTIFICATIONS = new Notifications(List.of(new AutoRefresh()));
+    public static final Notifications NOTIFICATIONS = new Notifications(List.of(new AutoRefresh(), new AutoIngest()));
 
     @Override
     public void install(Registry registry) {
@@ -27,6 +29,7 @@ public final class ExternalFeature implements Feature {
         CopyIntoTable.install(registry);
         CopyIntoLocation.install(registry);
         ExternalTableStatements.install(registry);
+        PipeStatements.install(registry);
         NOTIFICATIONS.install(registry);
         Clones.install(registry, NamedFormat.KIND);
         Clones.install(registry, Stage.KIND);

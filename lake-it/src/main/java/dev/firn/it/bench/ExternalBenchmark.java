@@ -1,9 +1,10 @@
 package dev.firn.it.bench;
 
-import java.nio.file.Files;
-import dev.firn.Session;
 import dev.firn.Lakehouse;
+import dev.firn.Session;
+import java.nio.file.Files;
 import java.nio.file.Path;
+
 /**
  * An external table of 100,000 local files in 1,000 Hive partitions, against one of half as many: linear time gives a
  * ratio of 2, and quadratic one of 4. {@code FIRN_IT_FILES} sets another number.
@@ -23,18 +24,43 @@ final class ExternalBenchmark implements Benchmark {
         try (Lakehouse lake = Lakehouse.open(folder.resolve("lake").toString());
                 Session firn = lake.session()) {
             firn.execute("CREATE STAGE s URL = 'file://" + landing + "'");
-            report.compare("register every file", 3, () -> create(firn, "whole", ""), "half", () -> create(firn, "half", "half=0/"), 3);
-            report.compare("refresh, nothing new", 5, () -> firn.externalTable("whole").refresh(), "half", () -> firn.externalTable("half").refresh(), 3);
-            report.under("plan one partition", 7, () -> firn.query("EXPLAIN " + ONE_PARTITION).toList(), 1);
-            report.under("read one partition", 7, () -> {
-                if (!Long.valueOf(FILES_PER_PARTITION).equals(firn.query(ONE_PARTITION).toList().get(0).get(0))) {
-                    throw new IllegalStateException("The partition does not have its rows");
-                }
-            }, 1);
+            report.compare(
+                    "register every file",
+                    3,
+                    () -> create(firn, "whole", ""),
+                    "half",
+                    () -> create(firn, "half", "half=0/"),
+                    3);
+            report.compare(
+                    "refresh, nothing new",
+                    5,
+                    () -> firn.externalTable("whole").refresh(),
+                    "half",
+                    () -> firn.externalTable("half").refresh(),
+                    3);
+            report.under(
+                    "plan one partition",
+                    7,
+                    () -> firn.query("EXPLAIN " + ONE_PARTITION).toList(),
+                    1);
+            report.under(
+                    "read one partition",
+                    7,
+                    () -> {
+                        if (!Long.valueOf(FILES_PER_PARTITION)
+                                .equals(firn.query(ONE_PARTITION)
+                                        .toList()
+                                        .get(0)
+                                        .get(0))) {
+                            throw new IllegalStateException("The partition does not have its rows");
+                        }
+                    },
+                    1);
         }
     }
 
     private static void create(Session firn, String name, String folder) {
-        firn.execute("CREATE OR REPLACE EXTERNAL TABLE " + name + " (n INT AS (VALUE:n::INT)) LOCATION = @s/" + folder + " PARTITION_TYPE = HIVE FILE_FORMAT = (TYPE = JSON)");
+        firn.execute("CREATE OR REPLACE EXTERNAL TABLE " + name + " (n INT AS (VALUE:n::INT)) LOCATION = @s/" + folder
+                + " PARTITION_TYPE = HIVE FILE_FORMAT = (TYPE = JSON)");
     }
 }

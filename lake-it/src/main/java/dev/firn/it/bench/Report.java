@@ -124,15 +124,15 @@ final class Report {
     }
 
     /** Times work whose target is a number of seconds. */
-void under(String title, int runs, Work firn, double mostSeconds) throws Exception {
-double[] times = new double[runs];
-for (int i = 0; i < runs; i++) {
-times[i] = seconds(firn);
-}
-within(title, median(times), "limit", mostSeconds, 1);
-}
+    void under(String title, int runs, Work firn, double mostSeconds) throws Exception {
+        double[] times = new double[runs];
+        for (int i = 0; i < runs; i++) {
+            times[i] = seconds(firn);
+        }
+        within(title, median(times), "limit", mostSeconds, 1);
+    }
 
-/** Runs a step that has no rival once, and prints its time. */
+    /** Runs a step that has no rival once, and prints its time. */
     void once(String title, Work firn) throws Exception {
         out.printf(Locale.ROOT, "  %-28s Firn %7.3f   (1 run, cold)%n", title, seconds(firn));
     }

@@ -125,6 +125,11 @@ public final class LoadReports {
                         outcomes.stream().mapToLong(FileLoad::rowsLoaded).sum()));
     }
 
+    /** Returns a row for each file, and no row for none. */
+    public static Result outcomes(List<FileLoad> outcomes) {
+        return OUTCOMES.result(outcomes);
+    }
+
     private static Optional<Long> character(Rejection rejection) {
         return Optional.of(rejection.character()).filter(character -> character > 0);
     }

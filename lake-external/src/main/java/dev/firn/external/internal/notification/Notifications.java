@@ -72,7 +72,7 @@ public final class Notifications {
         int told = 0;
         for (CatalogObject<T> object : context.objects().list(kind.kind())) {
             Set<String> paths =
-                    kind.subscription(object.definition()).flatMap(active -> prefix(object, kind, context)).stream()
+                    kind.subscription(object.definition()).map(active -> kind.prefix(object.definition())).stream()
                             .flatMap(prefix -> events.stream().flatMap(event -> event.after(prefix).stream()))
                             .filter(path -> !path.endsWith("/"))
                             .collect(Collectors.toSet());
@@ -86,18 +86,6 @@ public final class Notifications {
             }
         }
         return told;
-    }
-
-    /** An object whose stage is gone must not hold up the others. Its own job reports that, and lists once it can. */
-    private static <T> Optional<String> prefix(CatalogObject<T> object, Subscribers<T> kind, StatementContext context) {
-        try {
-            return Optional.of(kind.prefix(object, context));
-        } catch (FirnException e) {
-            if (e.sqlState().startsWith("42")) {
-                return Optional.empty();
-            }
-            throw e;
-        }
     }
 
     /** A key may hold what no path may, such as {@code ..}. Only a listing reaches those. */

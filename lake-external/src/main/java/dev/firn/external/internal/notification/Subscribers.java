@@ -17,7 +17,7 @@ public interface Subscribers<T> {
     Optional<Subscription> subscription(T definition);
 
     /** Returns what the URLs of an object's files start with. */
-    String prefix(CatalogObject<T> object, StatementContext context);
+    String prefix(T definition);
 
     /**
      * Takes in what has changed, in transactions of its own. It goes by what the storage holds now, and by what the

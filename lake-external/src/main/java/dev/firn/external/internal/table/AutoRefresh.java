@@ -34,8 +34,8 @@ public final class AutoRefresh implements Subscribers<TableDefinition> {
     }
 
     @Override
-    public String prefix(CatalogObject<TableDefinition> table, StatementContext context) {
-        return table.definition().location().url();
+    public String prefix(TableDefinition definition) {
+        return definition.location().url();
     }
 
     @Override

@@ -14,7 +14,7 @@ final class Unbuilt {
     private static final Pattern COMMAND = Pattern.compile(
             "(GRANT|REVOKE|CALL|DECLARE|EXECUTE TASK)\\b"
                     + "|(CREATE|ALTER|DROP|DESCRIBE|DESC)(?: OR| REPLACE| ALTER| TEMP\\w*| TRANSIENT)*"
-                    + "( (?:STREAM|TASK|PIPE|USER|SEQUENCE|PROCEDURE|SHARE|TAG|ALERT|SECRET|SECURE \\w+|RECURSIVE VIEW"
+                    + "( (?:STREAM|TASK|USER|SEQUENCE|PROCEDURE|SHARE|TAG|ALERT|SECRET|SECURE \\w+|RECURSIVE VIEW"
                     + "|HYBRID TABLE|EVENT TABLE|(?!NOTIFICATION|STORAGE|CATALOG)\\w+ INTEGRATION|\\w+ POLICY|ROW ACCESS POLICY|\\w+ GROUP))\\b");
 
     private static final Set<String> CLAUSES =

@@ -1,0 +1,123 @@
+package dev.firn.external.internal.pipe;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.catalog.Alterations;
+import dev.firn.external.internal.load.LoadReports;
+import dev.firn.external.internal.notification.Inbox;
+import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.internal.plan.Assignment;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.internal.syntax.Alteration;
+import dev.firn.sql.internal.syntax.Identifier;
+import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.internal.syntax.Statement;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** One run of ALTER PIPE. */
+final class AlterPipe {
+    private static final String PAUSED = "PIPE_EXECUTION_PAUSED";
+
+    private final CatalogObject<Pipe> object;
+    private final Pipe pipe;
+    private final Statement.Alter alter;
+    private final StatementContext context;
+
+    AlterPipe(CatalogObject<Pipe> object, Statement.Alter alter, StatementContext context) {
+        this.object = object;
+        this.pipe = object.definition();
+        this.alter = alter;
+        this.context = context;
+    }
+
+    Result run() {
+        Alteration action = alter.action();
+        if (action instanceof Alteration.RefreshWith refresh) {
+            return refresh(new Options(refresh.options(), alter.position()));
+        } else if (action instanceof Alteration.Refresh refresh) {
+            if (refresh.path().isPresent()) {
+                throw ErrorCode.SYNTAX_ERROR
+                        .error("A pipe's REFRESH takes no bare path")
+                        .at(alter.position())
+                        .withRemedy("Write REFRESH PREFIX = '...'.");
+            }
+            return refresh(new Options(List.of(), alter.position()));
+        } else if (action instanceof Alteration.Set set) {
+            Options options = new Options(set.options(), alter.position());
+            Pipe changed = pipe.autoIngest() ? pipe.with(pipe.subscription().with(options, context)) : pipe;
+            CatalogObject<Pipe> updated = Alterations.set(object.withDefinition(changed), options, List.of(), context);
+            boolean paused = options.flag(PAUSED).orElse(pipe.paused());
+            options.finish();
+            store(updated, paused);
+        } else if (action instanceof Alteration.Unset unset) {
+            unset(unset.names());
+        } else {
+            Alterations.move(Pipe.KIND, object, alter, context);
+        }
+        return Result.done();
+    }
+
+    private void unset(List<Identifier> names) {
+        CatalogObject<Pipe> updated = object;
+        boolean paused = pipe.paused();
+        for (Identifier name : names) {
+            switch (name.name()) {
+                case "COMMENT" -> updated = updated.withComment("");
+                case PAUSED -> paused = false;
+                default ->
+                    throw ErrorCode.INVALID_OPTION
+                            .error("Option " + name.name() + " of a pipe cannot be unset")
+                            .at(name.position());
+            }
+        }
+        store(updated, paused);
+    }
+
+    private void store(CatalogObject<Pipe> updated, boolean paused) {
+        context.objects()
+                .update(updated.withDefinition(
+                        paused
+                                ? updated.definition().paused(pipe.deferred())
+                                : updated.definition().resumed()));
+        if (pipe.paused() && !paused) {
+            pipe.deferred().forEach(selection -> new OpenPipe(object, context).refresh(selection));
+            Inbox.askForListing(object, context);
+        }
+    }
+
+    private Result refresh(Options options) {
+        Pipe.Selection selection = new Pipe.Selection(
+                options.text("PREFIX").orElse(""),
+                options.text("MODIFIED_AFTER").map(text -> instant(text, options)));
+        options.finish();
+        OpenPipe open = new OpenPipe(object, context);
+        if (!pipe.paused()) {
+            return LoadReports.outcomes(open.refresh(selection));
+        }
+        // A path that cannot be listed is refused now, and not when the pipe is resumed.
+        open.list(selection.prefix());
+        context.objects()
+                .update(object.withDefinition(pipe.paused(Stream.concat(pipe.deferred().stream(), Stream.of(selection))
+                        .distinct()
+                        .toList())));
+        return Result.status("Pipe " + object.name().last() + " is paused. The files load when it is resumed.");
+    }
+
+    private Instant instant(String text, Options options) {
+        Site site = context.binder().site(options.position("MODIFIED_AFTER"));
+        Plan value = new Plan.Project(
+                Plans.ONE_ROW, List.of(Assignment.of("AT", site.cast(Exprs.of(text), SqlType.TIMESTAMP_LTZ))));
+        return ((OffsetDateTime) Objects.requireNonNull(
+                        context.workspace().query(value).toList().get(0).get(0)))
+                .toInstant();
+    }
+}
