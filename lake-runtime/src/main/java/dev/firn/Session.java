@@ -6,6 +6,9 @@ import dev.firn.dml.ManagedTable;
 import dev.firn.dml.Upkeep;
 import dev.firn.dynamic.DynamicTable;
 import dev.firn.external.ExternalTable;
+import dev.firn.external.LoadedFile;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +81,15 @@ public interface Session extends AutoCloseable {
 
     /** Returns the managed table with this name, which is read as SQL reads it: {@code "sales.public.orders"}. */
     ManagedTable table(String name);
+
+    /**
+     * Loads local files into a table in one commit, and creates the table from them if it is missing. The format of each
+     * is worked out as under {@code AUTO_DETECT = TRUE}, and one that has been loaded before is skipped.
+     *
+     * @param files files, and folders for all the files in them
+     * @param options of a file format or of COPY, such as {@code DATE_FORMAT = 'DD/MM/YYYY' ON_ERROR = CONTINUE}; may be empty
+     */
+    List<LoadedFile> load(String table, List<Path> files, String options);
 
     /** Returns the external table with this name, which is read as SQL reads it. */
     ExternalTable externalTable(String name);

@@ -6,6 +6,7 @@ import dev.firn.engine.internal.statement.Registry;
 import dev.firn.engine.internal.statement.travel.Clones;
 import dev.firn.external.internal.format.FormatStatements;
 import dev.firn.external.internal.format.NamedFormat;
+import dev.firn.external.internal.infer.InferSchema;
 import dev.firn.external.internal.load.CopyIntoTable;
 import dev.firn.external.internal.notification.Notifications;
 import dev.firn.external.internal.pipe.AutoIngest;
@@ -28,6 +29,7 @@ public final class ExternalFeature implements Feature {
         StageStatements.install(registry);
         CopyIntoTable.install(registry);
         CopyIntoLocation.install(registry);
+        InferSchema.install(registry);
         ExternalTableStatements.install(registry);
         PipeStatements.install(registry);
         NOTIFICATIONS.install(registry);

@@ -44,6 +44,7 @@ public final class FirnCommand {
         CommandLine line = new CommandLine(firn)
                 .addSubcommand(new RunCommand(firn))
                 .addSubcommand(new SqlCommand(firn))
+                .addSubcommand(new LoadCommand(firn))
                 .addSubcommand(new RefreshCommand(firn))
                 .addSubcommand(new MaintainCommand(firn))
                 .addSubcommand(new ServeCommand(firn))

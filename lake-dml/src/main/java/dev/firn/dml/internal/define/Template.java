@@ -18,11 +18,17 @@ import java.util.Map;
 import java.util.Optional;
 
 /** USING TEMPLATE, whose value is an array with an object for each column, as the rows of INFER_SCHEMA are. */
-final class Template {
+public final class Template {
     private Template() {}
 
     static List<TableColumn> columns(Fragment<Node> template, StatementContext context) {
-        Node node = template.syntax();
+        return elements(template.syntax(), context).stream()
+                .map(element -> column(element, template.syntax()))
+                .toList();
+    }
+
+    /** Returns the elements of a template, as trees. */
+    public static List<?> elements(Node node, StatementContext context) {
         Expr value = context.binder()
                 .assign(
                         context.binder().expression(node, Scope.EMPTY),
@@ -33,8 +39,7 @@ final class Template {
                 .toList()
                 .get(0)
                 .get(0);
-        List<?> elements = text == null ? List.of() : (List<?>) Json.tree((String) text);
-        return elements.stream().map(element -> column(element, node)).toList();
+        return text == null ? List.of() : (List<?>) Json.tree((String) text);
     }
 
     private static TableColumn column(Object element, Node template) {

@@ -191,8 +191,9 @@ public sealed interface FileFormat {
 
         @Override
         public Map<String, Object> properties() {
-            return values.all(text.properties()
-                            .with("STRIP_OUTER_ARRAY", stripOuterArray)
+            Properties ofText =
+                    detection().isPresent() ? text.properties().with("ENCODING", text.encoding()) : text.properties();
+            return values.all(ofText.with("STRIP_OUTER_ARRAY", stripOuterArray)
                             .with("STRIP_NULL_VALUES", stripNullValues)
                             .with("ALLOW_DUPLICATE", allowDuplicate)
                             .with("MULTI_LINE", multiLine)

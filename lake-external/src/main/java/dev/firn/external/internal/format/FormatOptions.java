@@ -37,13 +37,6 @@ public final class FormatOptions {
         return read(type, new Options(List.of(), Position.NONE));
     }
 
-    /** Returns a format with some options set to a String, a Boolean, a Long or a list of strings. */
-    public static FileFormat with(FileFormat format, Map<String, ?> changes) {
-        List<Option> options = new ArrayList<>();
-        changes.forEach((name, value) -> options.add(new Option(name, value(value), Position.NONE)));
-        return read(over(format, options, Position.NONE));
-    }
-
     /** Refuses PARSE_HEADER, where fields are taken by position. */
     public static void requireNoHeader(FileFormat format, Options options) {
         if (format instanceof FileFormat.Csv csv
@@ -84,6 +77,11 @@ public final class FormatOptions {
 
     private static FileFormat read(FileFormat.Type type, Options options) {
         FormatOptions reader = new FormatOptions(options);
+        if (List.of(FileFormat.Type.PARQUET, FileFormat.Type.AVRO, FileFormat.Type.ORC)
+                .contains(type)) {
+            // Their files describe themselves, which leaves nothing to work out.
+            options.flag("AUTO_DETECT");
+        }
         return switch (type) {
             case CSV -> reader.csv();
             case JSON -> reader.json();
@@ -131,7 +129,7 @@ public final class FormatOptions {
     private FileFormat json() {
         Optional<FileFormat.Detection> detection = detection();
         return new FileFormat.Json(
-                text("UTF-8", ignoresInvalid(), extension(), detection),
+                text(detection.isPresent() ? encoding() : "UTF-8", ignoresInvalid(), extension(), detection),
                 values(),
                 flag("STRIP_OUTER_ARRAY", false),
                 flag("STRIP_NULL_VALUES", false),
@@ -200,10 +198,7 @@ public final class FormatOptions {
         if (!mark.isEmpty() && !(detects && List.of(".", ",").contains(mark))) {
             throw options.invalid("DECIMAL_SEPARATOR", "must be '.' or ',', and needs AUTO_DETECT = TRUE");
         }
-        if (detects) {
-            throw ErrorCode.UNSUPPORTED.error("AUTO_DETECT is not supported");
-        }
-        return Optional.of(new FileFormat.Detection(given, mark)).filter(unused -> flag("AUTO_DETECT", false));
+        return detects ? Optional.of(new FileFormat.Detection(given, mark)) : Optional.empty();
     }
 
     /** Snowflake writes the names of character sets without their hyphens. */

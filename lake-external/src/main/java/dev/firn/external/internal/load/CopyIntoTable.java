@@ -105,10 +105,18 @@ public final class CopyIntoTable {
         List<Row> found = new ArrayList<>();
         for (String path : copy.source().named(names)) {
             Optional<Row> file = files.find(path);
-            if (file.isPresent()) {
-                file.filter(each -> files.file(each).size() > 0)
-                        .filter(each -> !found.contains(each))
-                        .ifPresent(found::add);
+            if (file.isPresent() && files.file(file.get()).size() == 0) {
+                unread.add(new FileLoad(
+                        files.url(files.name(path)),
+                        FileLoad.Status.LOAD_SKIPPED,
+                        0,
+                        0,
+                        1,
+                        0,
+                        List.of(),
+                        List.of("The file is empty.")));
+            } else if (file.isPresent()) {
+                file.filter(each -> !found.contains(each)).ifPresent(found::add);
             } else if (options.onError().orElse(OnError.ABORT).equals(OnError.ABORT)) {
                 throw copy.source().missing(path);
             } else {

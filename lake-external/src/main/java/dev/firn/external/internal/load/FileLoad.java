@@ -21,6 +21,7 @@ public record FileLoad(
         long errorsSeen,
         List<Rejection> rejections,
         List<String> warnings) {
+
     /** How much of a file is in the table. */
     public enum Status {
         LOADED,

@@ -165,6 +165,12 @@ public final class TableCopy {
             return List.of();
         }
         List<LocalCopy> copies = fetch(files);
+        boolean byName = mapping.layout().match() != Layout.Match.NONE
+                && statement.columns().isEmpty();
+        if (byName && SchemaEvolution.apply(target.table(), mapping.layout(), format, copies, context)) {
+            target = Target.named(statement.table(), context);
+            mapping = mapping();
+        }
         List<FileLoad> outcomes = ingestion(copies)
                 .insert(
                         options.onError().orElse(otherwise),

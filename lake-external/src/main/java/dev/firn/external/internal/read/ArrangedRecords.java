@@ -4,20 +4,29 @@ import dev.firn.external.internal.format.FileFormat;
 import dev.firn.sql.internal.json.Json;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.eclipse.jetty.util.Fields;
 import org.jspecify.annotations.Nullable;
 
 /** Records whose fields are in the order of a {@link Layout}. The members of a document become their canonical text. */
 final class ArrangedRecords extends Records.Derived {
+    private static final int MAX_NOTED = 100;
+
     private final FileFormat format;
     private final Layout layout;
     private List<String> names = List.of();
     private int[] found;
+    private final BitSet matched = new BitSet();
+    private final Set<String> unmatched = new LinkedHashSet<>();
 
     ArrangedRecords(Records source, FileFormat format, Layout layout) throws MalformedFileException {
         super(source);
@@ -31,6 +40,7 @@ final class ArrangedRecords extends Records.Derived {
             throw MalformedFileException.ofFile(
                     ambiguity.get(), here(), "Give the columns of the header different names.");
         }
+        note(source.header());
     }
 
     @Override
@@ -73,6 +83,15 @@ final class ArrangedRecords extends Records.Derived {
         if (!keys.equals(names)) {
             names = keys;
             found = layout.find(keys, format.detection().isPresent());
+            note(keys);
+        }
+        if (format.detection().isPresent()
+                && !keys.isEmpty()
+                && Arrays.stream(found).allMatch(index -> index == -1)) {
+            throw MalformedFileException.ofRecord(
+                    "no key names a column of the table: the record has " + Sheet.listed(keys),
+                    here(),
+                    "If the rows are in an array inside it, load them with FLATTEN.");
         }
         Optional<String> ambiguity = layout.ambiguity(found);
         if (ambiguity.isPresent()) {
@@ -92,6 +111,32 @@ final class ArrangedRecords extends Records.Derived {
         }
         String text = format.values().trimSpace() ? string.strip() : string;
         return format.values().nullIf().contains(text) ? null : Json.text(text);
+    }
+
+    private void note(List<String> present) {
+        Set<Integer> taken = Arrays.stream(found).boxed().collect(Collectors.toSet());
+        IntStream.range(0, found.length).filter(i -> found[i] >= 0).forEach(matched::set);
+        IntStream.range(0, present.size())
+                .filter(i -> !taken.contains(i) && unmatched.size() < MAX_NOTED)
+                .forEach(i -> unmatched.add(present.get(i)));
+    }
+
+    /** Without AUTO_DETECT, columns that do not match are what the statement asked for. */
+    @Override
+    public List<String> warnings() {
+        List<String> warnings = new ArrayList<>(source.warnings());
+        List<String> missing = IntStream.range(0, found.length)
+                .filter(i -> !matched.get(i))
+                .mapToObj(i -> layout.columns().get(i).name())
+                .toList();
+        if (format.detection().isPresent() && !unmatched.isEmpty()) {
+            warnings.add(
+                    "The table has no column for " + Sheet.listed(List.copyOf(unmatched)) + ", which was left out.");
+        }
+        if (format.detection().isPresent() && !missing.isEmpty() && !matched.isEmpty()) {
+            warnings.add("The file has no column for " + Sheet.listed(missing) + ", which is NULL.");
+        }
+        return warnings;
     }
 
     private Spot here() {

@@ -35,6 +35,16 @@ final class MalformedFileException extends IOException {
                 new Problem(ErrorCode.MALFORMED_DATA, problem, remedy, Optional.empty(), "", 0), true);
     }
 
+    static MalformedFileException ofRecord(String problem, String remedy) {
+        return new MalformedFileException(
+                new Problem(ErrorCode.MALFORMED_DATA, problem, remedy, Optional.empty(), "", 0), false);
+    }
+
+    /** For a value that cannot be taken for its column. */
+    static MalformedFileException ofValue(String problem, Optional<Records.Spot> spot, String column, String remedy) {
+        return new MalformedFileException(new Problem(ErrorCode.INVALID_CAST, problem, remedy, spot, column, 0), false);
+    }
+
     static MalformedFileException tooLong(Records.Spot spot, String remedy) {
         return ofFile("the record is longer than 128 MB", spot, remedy);
     }

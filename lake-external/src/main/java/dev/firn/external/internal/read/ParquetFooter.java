@@ -97,11 +97,15 @@ record ParquetFooter(List<SchemaElement> elements) {
         if (element.getPrecision() > SqlType.MAX_PRECISION || element.getConverted_type() == ConvertedType.INTERVAL) {
             throw unsupported(file, element, "has a type that Firn lacks");
         }
-        SqlType type = element.isSetLogicalType() ? logical(element) : converted(element);
+        SqlType type = scalar(element);
         Shape shape = element.getConverted_type() == ConvertedType.JSON
                 ? Shape.JSON_TEXT
                 : type.equals(SqlType.BINARY) ? Shape.RAW_BYTES : Shape.SCALAR;
         return new Member(new Field(name, type), shape);
+    }
+
+    static SqlType scalar(SchemaElement element) {
+        return element.isSetLogicalType() ? logical(element) : converted(element);
     }
 
     /** Covers what the older annotations cannot say. Writers set those too, wherever one fits. */

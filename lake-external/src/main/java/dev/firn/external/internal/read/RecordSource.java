@@ -4,11 +4,47 @@ import dev.firn.api.ErrorCode;
 import dev.firn.engine.internal.warehouse.Cancellation;
 import dev.firn.external.internal.format.FileFormat;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
 
-/** Opens files of any format but Parquet, which the warehouse reads, as records. */
-record RecordSource(FileFormat format, Layout layout, Cancellation cancellation) {
+/** Opens files of any format but Parquet, which the warehouse reads, as records. For one thread. */
+final class RecordSource {
+    private final FileFormat format;
+    private final Layout layout;
+    private final Cancellation cancellation;
+    private final Map<LocalCopy, Survey> surveys = new HashMap<>();
+
+    RecordSource(FileFormat format, Layout layout, Cancellation cancellation) {
+        this.format = format;
+        this.layout = layout;
+        this.cancellation = cancellation;
+    }
+
+    FileFormat format() {
+        return format;
+    }
+
+    Layout layout() {
+        return layout;
+    }
+
+    Cancellation cancellation() {
+        return cancellation;
+    }
+
     Records open(LocalCopy file) throws IOException {
-        Records records = raw(file);
+        if (format.detection().isEmpty()) {
+            return arranged(raw(file), format, layout);
+        }
+        Survey survey = surveys.get(file);
+        if (survey == null) {
+            survey = new Survey(file, (FileFormat.Textual) format, layout, cancellation);
+            surveys.put(file, survey);
+        }
+        return survey.open();
+    }
+
+    static Records arranged(Records records, FileFormat format, Layout layout) throws IOException {
         try {
             return layout.columns().isEmpty() ? records : new ArrangedRecords(records, format, layout);
         } catch (IOException e) {
@@ -20,8 +56,17 @@ record RecordSource(FileFormat format, Layout layout, Cancellation cancellation)
     private Records raw(LocalCopy file) throws IOException {
         if (format instanceof FileFormat.Textual textual) {
             return text(textual, file);
+        } else if (format instanceof FileFormat.Avro avro) {
+            return new AvroRecords(file, avro);
         }
-        throw ErrorCode.UNSUPPORTED.error("Reading " + format.type() + " is not supported");
+        try {
+            return new OrcRecords(file, (FileFormat.Orc) format);
+        } catch (NoClassDefFoundError e) {
+            throw ErrorCode.UNSUPPORTED
+                    .error("Reading ORC needs a library that is not on the class path")
+                    .withRemedy("Add org.apache.hadoop:hadoop-client-api and hadoop-client-runtime.")
+                    .causedBy(e);
+        }
     }
 
     static Records text(FileFormat.Textual format, LocalCopy file) throws IOException {

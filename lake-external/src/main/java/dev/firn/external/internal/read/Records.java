@@ -34,6 +34,11 @@ interface Records extends Closeable {
         return List.of();
     }
 
+    /** Returns the columns that the file declares, if it has a schema. */
+    default Optional<List<FileColumn>> schema() {
+        return Optional.empty();
+    }
+
     /** Returns sentences about what has been left out so far. */
     default List<String> warnings() {
         return List.of();

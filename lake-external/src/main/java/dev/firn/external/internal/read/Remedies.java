@@ -45,6 +45,11 @@ final class Remedies {
             return "If that means no value, add it to NULL_IF.";
         } else if (mayBeHeader(format, bare, rowNumber)) {
             return "If that line is a header, set SKIP_HEADER = 1.";
+        } else if (format instanceof FileFormat.Csv
+                && format.detection().isPresent()
+                && rowNumber == 1
+                && bare.matches("\\D+")) {
+            return "If that line holds units or a second header, remove it.";
         }
         return forSpelling(format, problem.text(), bare);
     }
@@ -68,9 +73,15 @@ final class Remedies {
                 .findFirst()
                 .map(type -> "Set " + type + "_FORMAT to the file's spelling.")
                 .or(() -> Optional.of("Check BINARY_FORMAT.").filter(unused -> words.contains("ENCODED")))
-                .orElse(
-                        value.matches(".*\\d[,.' ]\\d.*") && format.detection().isEmpty()
-                                ? "For decimal commas and grouped digits, set AUTO_DETECT = TRUE."
-                                : "");
+                .orElseGet(() -> forNumber(format, value));
+    }
+
+    private static String forNumber(FileFormat format, String value) {
+        if (value.matches("\\p{Sc}\\h*[-\\d.,]+|[-\\d.,]+\\h*[\\p{Sc}%\\p{L}°]+")) {
+            return "A number takes no unit or currency sign: remove it, or load from a query that does.";
+        }
+        return Cells.number(value).isPresent() && format.detection().isEmpty()
+                ? "For decimal commas and grouped digits, set AUTO_DETECT = TRUE."
+                : "";
     }
 }

@@ -12,6 +12,8 @@ import dev.firn.external.FileRegistration;
 import dev.firn.external.internal.ObjectLink;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.format.FormatChoice;
+import dev.firn.external.internal.format.FormatOptions;
+import dev.firn.external.internal.infer.ColumnDescriptions;
 import dev.firn.external.internal.notification.Subscription;
 import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.stage.FileFilter;
@@ -59,7 +61,14 @@ final class CreateExternalTable {
                     .error("An external table has no query, and is neither temporary nor transient")
                     .at(create.position());
         }
-        options.unsupported("TABLE_FORMAT", "ON_ERROR", "USING TEMPLATE", "COPY GRANTS");
+        options.unsupported("TABLE_FORMAT", "ON_ERROR", "COPY GRANTS");
+        options.expressions("USING TEMPLATE").ifPresent(template -> {
+            if (!create.columns().isEmpty()) {
+                throw options.invalid("USING TEMPLATE", "cannot stand beside a list of columns");
+            }
+            columns.addAll(ColumnDescriptions.virtual(template.get(0).syntax(), context));
+            columns.forEach(formulas::declare);
+        });
         boolean manual = is(PartitionType.USER_SPECIFIED);
         create.columns().forEach(column -> columns.add(formulas.declare(column, is(PartitionType.HIVE))));
         TableDefinition.Location location = location();
@@ -161,6 +170,7 @@ final class CreateExternalTable {
             throw options.invalid("FILE_FORMAT", "of an external table cannot be XML")
                     .withRemedy("Query the stage itself.");
         }
+        FormatOptions.requireNoHeader(choice.resolve(context.objects()), options);
         return choice;
     }
 }

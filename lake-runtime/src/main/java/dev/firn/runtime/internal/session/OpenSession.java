@@ -20,9 +20,12 @@ import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.StatementHandler;
 import dev.firn.engine.internal.statement.StatementRunner;
 import dev.firn.external.ExternalTable;
+import dev.firn.external.LoadedFile;
+import dev.firn.external.internal.load.LocalLoad;
 import dev.firn.external.internal.table.SessionExternalTable;
 import dev.firn.sql.internal.parse.Parser;
 import dev.firn.sql.internal.syntax.SqlText;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
@@ -116,6 +119,11 @@ public final class OpenSession implements Session, StatementRunner {
     @Override
     public ManagedTable table(String name) {
         return SessionTable.open(Name.parse(name), this);
+    }
+
+    @Override
+    public List<LoadedFile> load(String table, List<Path> files, String options) {
+        return new LocalLoad(Name.parse(table), files, options).run(this);
     }
 
     @Override

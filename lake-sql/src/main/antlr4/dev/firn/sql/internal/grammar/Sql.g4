@@ -10,6 +10,7 @@ singleStatement : statement ('->>' statement)* ';'* EOF ;
 singleExpression : expr EOF ;
 singleQuery : query ';'* EOF ;
 singleType : type EOF ;
+singleOptions : option* EOF ;
 
 statement
     : query                                                                                      #selectStatement

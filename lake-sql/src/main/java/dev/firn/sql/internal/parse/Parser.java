@@ -5,6 +5,7 @@ import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.grammar.SqlParser;
 import dev.firn.sql.internal.syntax.Node;
+import dev.firn.sql.internal.syntax.Option;
 import dev.firn.sql.internal.syntax.Query;
 import dev.firn.sql.internal.syntax.SqlText;
 import dev.firn.sql.internal.syntax.StageReference;
@@ -97,6 +98,13 @@ public final class Parser {
     /** Parses {@code @stage/path}, as a string at this position holds it. */
     public static StageReference stage(String text, Position position) {
         return Words.stage(text, position);
+    }
+
+    /** Parses options that stand alone. */
+    public static List<Option> options(String text) {
+        Tokens tokens = new Tokens(SqlText.of(text));
+        return new OptionReader(reader(tokens))
+                .list(parse(tokens, SqlParser::singleOptions).option());
     }
 
     /** Parses the name of a type. */

@@ -1,0 +1,69 @@
+package dev.firn.external.internal.infer;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.SqlType;
+import dev.firn.dml.internal.define.Template;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.external.internal.table.TableDefinition;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.internal.plan.Arguments;
+import dev.firn.sql.internal.syntax.Node;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** GENERATE_COLUMN_DESCRIPTION, and the columns of an external table that is created USING TEMPLATE. */
+public final class ColumnDescriptions {
+    static final SqlFunction FUNCTION = SqlFunction.scalar(
+            "GENERATE_COLUMN_DESCRIPTION(columns, kind)",
+            "The column list of a table, an external table or a view, from the rows of INFER_SCHEMA.",
+            call -> call.java(SqlType.VARCHAR, ColumnDescriptions::describe, call.as(0, SqlType.ARRAY), call.text(1)));
+    private static final Pattern FIELD = Pattern.compile("^\\$(\\d+)(?=::)");
+
+    private ColumnDescriptions() {}
+
+    private static String describe(Arguments arguments) {
+        String kind = arguments.text(1).toLowerCase(Locale.ROOT);
+        Function<Object, String> tail = switch (kind) {
+            case "table" ->
+                column -> " " + member(column, "TYPE")
+                        + (Boolean.FALSE.equals(((Map<?, ?>) column).get("NULLABLE")) ? " NOT NULL" : "");
+            case "external_table" -> column -> " " + member(column, "TYPE") + " AS (" + expression(column) + ")";
+            case "view" -> column -> "";
+            default ->
+                throw ErrorCode.INVALID_ARGUMENT.error(
+                        "GENERATE_COLUMN_DESCRIPTION takes 'table', 'external_table' or 'view'");
+        };
+        return ((List<?>) Json.tree(arguments.text(0)))
+                .stream()
+                        .map(column -> TypeNames.quoted(member(column, "COLUMN_NAME")) + tail.apply(column))
+                        .collect(Collectors.joining(",\n"));
+    }
+
+    /** Returns the columns that the value of USING TEMPLATE describes. */
+    public static List<TableDefinition.VirtualColumn> virtual(Node template, StatementContext context) {
+        return Template.elements(template, context).stream()
+                .map(column -> new TableDefinition.VirtualColumn(
+                        member(column, "COLUMN_NAME"), Parser.type(member(column, "TYPE")), expression(column), ""))
+                .toList();
+    }
+
+    /** In an external table {@code $1} is the whole record, of which a delimited file's fields are members. */
+    private static String expression(Object column) {
+        return FIELD.matcher(member(column, "EXPRESSION")).replaceFirst("\\$1:c$1");
+    }
+
+    private static String member(Object column, String name) {
+        if (column instanceof Map<?, ?> members && members.get(name) instanceof String text && !text.isEmpty()) {
+            return text;
+        }
+        throw ErrorCode.INVALID_ARGUMENT
+                .error("Each column must be described by an object with " + name)
+                .withRemedy("Use ARRAY_AGG(OBJECT_CONSTRUCT(*)) over INFER_SCHEMA.");
+    }
+}

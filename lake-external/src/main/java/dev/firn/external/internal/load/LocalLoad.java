@@ -1,0 +1,268 @@
+package dev.firn.external.internal.load;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.api.Position;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.dml.internal.define.TableOptions;
+import dev.firn.dml.internal.write.Target;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.StatementHandler;
+import dev.firn.engine.internal.statement.StatementRunner;
+import dev.firn.external.LoadedFile;
+import dev.firn.external.internal.format.FileFormat;
+import dev.firn.external.internal.format.FormatOptions;
+import dev.firn.external.internal.infer.InferredColumn;
+import dev.firn.external.internal.read.FileColumn;
+import dev.firn.external.internal.read.FileColumns;
+import dev.firn.external.internal.read.FileSchema;
+import dev.firn.external.internal.read.LocalCopy;
+import dev.firn.external.internal.stage.FileFilter;
+import dev.firn.sql.internal.parse.Bindings;
+import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.internal.parse.Spelling;
+import dev.firn.sql.internal.syntax.ObjectName;
+import dev.firn.sql.internal.syntax.Option;
+import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.internal.syntax.Place;
+import dev.firn.sql.internal.syntax.SqlText;
+import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.volume.StorageLocation;
+import dev.firn.volume.internal.StoredFile;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Loads local files of any format into a table in one commit, working out all that it is not told. */
+public final class LocalLoad {
+    private static final Set<String> OF_COPY = Set.of(
+            "ON_ERROR",
+            "FORCE",
+            "LOAD_UNCERTAIN_FILES",
+            "PURGE",
+            "TRUNCATECOLUMNS",
+            "ENFORCE_LENGTH",
+            "INCLUDE_METADATA",
+            LoadOptions.MATCH);
+    private static final int MAX_NAMED = 1000;
+
+    private final ObjectName table;
+    private final List<Option> options;
+    private final Map<Group, List<String>> groups = new LinkedHashMap<>();
+
+    /** The files that one COPY loads. */
+    private record Group(Path folder, FileFormat.Type type, int part) {}
+
+    /**
+     * Finds the files.
+     *
+     * @param paths files, and folders for all the files in them
+     * @param options of a file format and of COPY, as SQL writes them
+     */
+    public LocalLoad(Name table, List<Path> paths, String options) {
+        this.table = new ObjectName(table, Position.NONE);
+        this.options = Parser.options(options);
+        Optional<FileFormat.Type> given =
+                new Options(this.options, Position.NONE).choice("TYPE", FileFormat.Type.class);
+        List<Path> files = paths.stream()
+                .map(path -> path.toAbsolutePath().normalize())
+                .flatMap(path -> files(path).stream())
+                .distinct()
+                .toList();
+        for (int i = 0; i < files.size(); i++) {
+            Path file = files.get(i);
+            Group group = new Group(
+                    Objects.requireNonNull(file.getParent()), given.orElseGet(() -> FileTypes.of(file)), i / MAX_NAMED);
+            groups.computeIfAbsent(group, unused -> new ArrayList<>()).add(String.valueOf(file.getFileName()));
+        }
+    }
+
+    private static List<Path> files(Path path) {
+        if (Files.isRegularFile(path)) {
+            return new FileFilter(Optional.empty()).holdsData(String.valueOf(path.getFileName()))
+                    ? List.of(path)
+                    : List.of();
+        } else if (!Files.isDirectory(path)) {
+            throw ErrorCode.OBJECT_NOT_FOUND
+                    .error("File " + path + " does not exist, or is no regular file")
+                    .on(path);
+        }
+        try (Stream<Path> below = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
+            return below.filter(Files::isRegularFile)
+                    .sorted()
+                    .flatMap(file -> files(file).stream())
+                    .toList();
+        } catch (IOException | UncheckedIOException e) {
+            throw ErrorCode.STORAGE_FAILURE
+                    .error("Cannot list " + path)
+                    .withRemedy("Check that this process may read it.")
+                    .causedBy(e);
+        }
+    }
+
+    /** Loads the files. If it creates the table it commits as DDL does; otherwise it joins an open transaction. */
+    public List<LoadedFile> run(StatementRunner runner) {
+        boolean exists = runner.run(StatementHandler.Effect.READ, this::exists);
+        return runner.run(exists ? StatementHandler.Effect.WRITE : StatementHandler.Effect.DEFINE, context -> {
+            if (!exists && !exists(context)) {
+                create(context);
+            }
+            List<LoadedFile> loaded = new ArrayList<>();
+            groups.forEach((group, names) -> new CopyIntoTable(statement(group, names, context), context)
+                    .load()
+                    .forEach(outcome -> loaded.add(report(outcome))));
+            return loaded;
+        });
+    }
+
+    private boolean exists(StatementContext context) {
+        return context.objects()
+                .findAny(Kinds.TABLE, context.qualify(Kinds.TABLE, table))
+                .isPresent();
+    }
+
+    private void create(StatementContext context) {
+        Map<LocalCopy, FileFormat> formats = new LinkedHashMap<>();
+        groups.forEach((group, names) ->
+                copies(group, names).forEach(file -> formats.put(file, format(group, "BINARY_AS_TEXT"))));
+        String columns = "DOCUMENT VARIANT";
+        if (formats.isEmpty() || !formats.values().stream().allMatch(FileFormat.Xml.class::isInstance)) {
+            boolean lenient = options.stream().anyMatch(option -> option.name().equals("ON_ERROR"));
+            FileFormat strictest = formats.values().stream()
+                    .filter(format -> format.detection().isEmpty())
+                    .findFirst()
+                    .orElseGet(() -> format(new Group(Path.of(""), FileFormat.Type.CSV, 0), ""));
+            columns = InferredColumn.merge(
+                            List.copyOf(formats.keySet()),
+                            file -> FileSchema.of(
+                                    file,
+                                    Objects.requireNonNull(formats.get(file)),
+                                    Long.MAX_VALUE,
+                                    lenient,
+                                    context.workspace().cancellation()),
+                            FileSchema::looseName)
+                    .stream()
+                    .map(column -> Spelling.name(SchemaEvolution.nameFor(column, strictest)) + " "
+                            + Spelling.type(column.roomyType()))
+                    .collect(Collectors.joining(", "));
+        }
+        if (columns.isEmpty()) {
+            throw ErrorCode.MALFORMED_DATA
+                    .error("The files are empty, so they give no columns for the new table " + table.name())
+                    .withRemedy("Create the table first.");
+        }
+        Statement create = Parser.statement(
+                SqlText.of("CREATE TABLE " + Spelling.name(table.name()) + " (" + columns + ")"), Bindings.NONE);
+        context.engine().registry().command(create).handler().execute(create, context);
+    }
+
+    private static List<LocalCopy> copies(Group group, List<String> names) {
+        return names.stream()
+                .filter(name -> group.folder().resolve(name).toFile().length() > 0)
+                .map(name -> new LocalCopy(
+                        group.folder().resolve(name),
+                        FileColumns.row(new StoredFile(name, 0, group.folder().toString(), Instant.EPOCH), "")))
+                .toList();
+    }
+
+    private FileFormat format(Group group, String offForParquet) {
+        List<Option> written = formatOptions(group.type());
+        if (group.type() == FileFormat.Type.PARQUET) {
+            addUnlessGiven(written, offForParquet, new Option.Text("FALSE"));
+        }
+        Options reader = new Options(written, Position.NONE);
+        return FormatOptions.read(reader);
+    }
+
+    private List<Option> formatOptions(FileFormat.Type type) {
+        List<Option> written = new ArrayList<>(options.stream()
+                .filter(option -> !OF_COPY.contains(option.name()))
+                .toList());
+        addUnlessGiven(written, "TYPE", new Option.Text(type.name()));
+        addUnlessGiven(written, "AUTO_DETECT", new Option.Text("TRUE"));
+        if (type != FileFormat.Type.CSV && type != FileFormat.Type.XML) {
+            addUnlessGiven(written, "NULL_IF", new Option.Sequence(List.of()));
+        }
+        return written;
+    }
+
+    private Statement.CopyIntoTable statement(Group group, List<String> names, StatementContext context) {
+        List<Option> written = new ArrayList<>(options.stream()
+                .filter(option -> OF_COPY.contains(option.name()))
+                .toList());
+        addUnlessGiven(written, "FILE_FORMAT", new Option.Group(formatOptions(group.type())));
+        addUnlessGiven(
+                written,
+                "FILES",
+                new Option.Sequence(
+                        names.stream().<Option.Value>map(Option.Text::new).toList()));
+        IcebergTable target = Target.named(table, context).table();
+        boolean whole =
+                target.columns().size() == 1 && target.columns().get(0).type().isJson();
+        boolean selfDescribing = List.of(FileFormat.Type.PARQUET, FileFormat.Type.AVRO, FileFormat.Type.ORC)
+                .contains(group.type());
+        boolean evolves = TableOptions.evolvesSchema(target.metadata());
+        if (!whole && group.type() != FileFormat.Type.XML && (selfDescribing || evolves)) {
+            addUnlessGiven(written, LoadOptions.MATCH, new Option.Text("CASE_INSENSITIVE"));
+        }
+        if (!whole && selfDescribing && !evolves) {
+            copies(group, names).forEach(file -> requireMatch(file, format(group, "BINARY_AS_TEXT"), target, context));
+        }
+        return new Statement.CopyIntoTable(
+                table,
+                List.of(),
+                Optional.of(new Place.Url(StorageLocation.local(group.folder()).url(), Position.NONE)),
+                Optional.empty(),
+                written,
+                Position.NONE);
+    }
+
+    /** COPY would load a row of NULLs for each record. */
+    private static void requireMatch(LocalCopy file, FileFormat format, IcebergTable target, StatementContext context) {
+        List<FileColumn> columns =
+                FileSchema.of(file, format, 1, true, context.workspace().cancellation());
+        if (!columns.isEmpty()
+                && columns.stream()
+                        .noneMatch(column -> target.columns().stream()
+                                .anyMatch(own -> own.name().equalsIgnoreCase(column.name())))) {
+            throw ErrorCode.COLUMN_NOT_FOUND
+                    .error("No column of file " + file.name() + " is named as one of " + target.name())
+                    .on(file.name());
+        }
+    }
+
+    private static void addUnlessGiven(List<Option> options, String name, Option.Value value) {
+        if (options.stream().noneMatch(option -> option.name().equals(name))) {
+            options.add(new Option(name, value, Position.NONE));
+        }
+    }
+
+    private static LoadedFile report(FileLoad outcome) {
+        List<String> messages = new ArrayList<>(outcome.warnings());
+        boolean skipped = outcome.status() == FileLoad.Status.LOAD_SKIPPED;
+        outcome.firstError()
+                .ifPresent(first -> messages.add(
+                        skipped
+                                ? first.problem() + " FORCE = TRUE loads it all the same."
+                                : first.error().problem() + ". " + first.remedy()));
+        return new LoadedFile(
+                outcome.file(),
+                LoadedFile.Status.valueOf(outcome.status().name()),
+                outcome.rowsLoaded(),
+                skipped ? 0 : outcome.errorsSeen(),
+                messages);
+    }
+}

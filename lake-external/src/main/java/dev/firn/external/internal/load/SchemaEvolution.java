@@ -1,0 +1,93 @@
+package dev.firn.external.internal.load;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.internal.table.SchemaDraft;
+import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.dml.internal.define.TableOptions;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.external.internal.format.FileFormat;
+import dev.firn.external.internal.infer.InferredColumn;
+import dev.firn.external.internal.read.FileColumn;
+import dev.firn.external.internal.read.FileSchema;
+import dev.firn.external.internal.read.Layout;
+import dev.firn.external.internal.read.LocalCopy;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** Fits a table with ENABLE_SCHEMA_EVOLUTION to files that are loaded by name. */
+final class SchemaEvolution {
+    private SchemaEvolution() {}
+
+    /**
+     * Stages a column for each that only the files have, and drops NOT NULL from those that a file lacks.
+     *
+     * @return whether the table changed
+     */
+    static boolean apply(
+            IcebergTable table, Layout layout, FileFormat format, List<LocalCopy> files, StatementContext context) {
+        if (!TableOptions.evolvesSchema(table.metadata())) {
+            return false;
+        }
+        boolean exact = layout.match() == Layout.Match.CASE_SENSITIVE;
+        UnaryOperator<String> key = exact
+                ? name -> name
+                : format.detection().isPresent() ? FileSchema::looseName : name -> name.toUpperCase(Locale.ROOT);
+        Map<String, InferredColumn> found = new LinkedHashMap<>();
+        Map<LocalCopy, List<FileColumn>> schemas = new LinkedHashMap<>();
+        files.forEach(file -> schemas.put(
+                file,
+                FileSchema.of(
+                        file, format, Long.MAX_VALUE, true, context.workspace().cancellation())));
+        schemas.values().removeIf(List::isEmpty);
+        InferredColumn.merge(List.copyOf(schemas.keySet()), file -> schemas.getOrDefault(file, List.of()), key)
+                .forEach(column -> found.put(key.apply(column.column().name()), column));
+        SchemaDraft draft = new SchemaDraft(table.metadata());
+        boolean changed = false;
+        for (int i = 0; i < table.columns().size(); i++) {
+            TableColumn column = table.columns().get(i);
+            InferredColumn match = found.remove(key.apply(column.name()));
+            boolean loaded =
+                    layout.columns().stream().anyMatch(field -> field.name().equals(column.name()));
+            if (loaded
+                    && !column.nullable()
+                    && (match == null ? 0 : match.files().size()) < schemas.size()) {
+                draft.nullable(i, true);
+                changed = true;
+            }
+        }
+        // A column that has had only NULLs waits for a value to give it a type.
+        found.values().removeIf(column -> column.column().type().equals(SqlType.NULL));
+        found.keySet().stream().findFirst().ifPresent(name -> requireLeave(format, name));
+        found.values()
+                .forEach(column -> draft.add(
+                        TableColumn.of(exact ? column.column().name() : nameFor(column, format), column.roomyType()),
+                        Optional.empty()));
+        if (changed || !found.isEmpty()) {
+            context.transaction().tables().change(table, draft);
+        }
+        return changed || !found.isEmpty();
+    }
+
+    private static void requireLeave(FileFormat format, String newColumn) {
+        if (format instanceof FileFormat.Csv csv
+                && csv.errorOnColumnCountMismatch()
+                && !csv.detects("ERROR_ON_COLUMN_COUNT_MISMATCH")) {
+            throw ErrorCode.INVALID_OPTION
+                    .error("The files have the new column " + Name.quote(newColumn))
+                    .withRemedy("To add columns from CSV, set ERROR_ON_COLUMN_COUNT_MISMATCH = FALSE.");
+        }
+    }
+
+    /** Returns a name that the file's column matches, and that needs no quotes if it can be helped. */
+    static String nameFor(InferredColumn column, FileFormat format) {
+        String name = column.column().name().toUpperCase(Locale.ROOT);
+        return format.detection().isPresent() ? name.strip().replaceAll("[\\s\\h-]+", "_") : name;
+    }
+}

@@ -1,0 +1,157 @@
+package dev.firn.external.internal.read;
+
+import dev.firn.external.internal.format.FileFormat;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.eclipse.jetty.util.Fields;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of data in a {@link Sheet}. That the last row is a total shows only at the end of the file, so a first
+ * reading tells the sheet, and the later ones leave it out.
+ */
+final class SheetRecords extends Records.Derived {
+    private static final Pattern TOTAL = Pattern.compile(
+            "(?iu)((grand|sub)[ -]?)?(totals?|sum|summe|gesamt(summe)?|totaal|totale|total général|итого|合计|合計)\\h*:?");
+
+    private final Sheet sheet;
+    private final FileFormat.Csv format;
+    private final List<String> looseHeader;
+    private double[] sums = new double[0];
+    private long rows;
+    private long suspect;
+
+    SheetRecords(Records source, Sheet sheet) {
+        super(source);
+        this.sheet = sheet;
+        this.format = sheet.format();
+        this.looseHeader = sheet.header().stream().map(Headers::loose).toList();
+    }
+
+    @Override
+    public Optional<Item> next() throws IOException {
+        while (true) {
+            Optional<Item> item = nextInTable();
+            if (item.isEmpty()) {
+                if (suspect > 0) {
+                    sheet.leaveOut(suspect, "is a total row");
+                }
+                return item;
+            }
+            List<@Nullable String> cells = Cells.withoutEmptyTail(
+                    ((Fields) item.get()).values(), header().isEmpty() ? Integer.MAX_VALUE : header().size());
+            if (isData(cells)) {
+                List<@Nullable String> values = new ArrayList<>(cells);
+                if (format.detects("EMPTY_FIELD_AS_NULL")) {
+                    values.replaceAll(cell -> cell == null || cell.isEmpty() ? null : cell);
+                }
+                return Optional.of(new Fields(values));
+            }
+        }
+    }
+
+    /** What stands outside the table need not be well formed. */
+    private Optional<Item> nextInTable() throws IOException {
+        while (true) {
+            try {
+                Optional<Item> item = source.next();
+                if (item.isEmpty() || sheet.isData(line())) {
+                    return item;
+                }
+            } catch (MalformedFileException e) {
+                if (e.endsFile() || sheet.isData(line())) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private long line() {
+        return source.spot(0).orElseThrow().line();
+    }
+
+    private boolean isData(List<@Nullable String> cells) {
+        int first = 0;
+        while (first < cells.size() && Cells.isBlank(cells.get(first))) {
+            first++;
+        }
+        if (first == cells.size()) {
+            // A row of NULL markers is data.
+            return !format.detects("SKIP_BLANK_LINES")
+                    || !source.text()
+                            .replace(format.punctuation().fieldDelimiter(), "")
+                            .matches("[\\s\\h\"]*");
+        }
+        String label = Cells.strip(Objects.requireNonNull(cells.get(first)));
+        if (cells.size() == 1 && label.equals("```")) {
+            sheet.leaveOut(line(), "is a Markdown fence");
+        } else if (repeatsHeader(cells)) {
+            sheet.leaveOut(line(), "is a second header row");
+        } else {
+            weigh(cells, first, label);
+        }
+        return sheet.isData(line());
+    }
+
+    private boolean repeatsHeader(List<@Nullable String> cells) {
+        if (cells.size() != looseHeader.size() || cells.size() == 1) {
+            return false;
+        }
+        for (int i = cells.size() - 1; i >= 0; i--) {
+            String cell = cells.get(i);
+            if (!Headers.loose(cell == null ? Headers.positional(i) : cell.replace("\uFEFF", ""))
+                    .equals(looseHeader.get(i))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** A total row has a label that says so and otherwise only numbers; or no label, and the sum of each column. */
+    private void weigh(List<@Nullable String> cells, int first, String label) {
+        boolean labelled = label.length() < 20 && TOTAL.matcher(label).matches();
+        sums = Arrays.copyOf(sums, Math.max(sums.length, cells.size()));
+        int words = 0;
+        int numbers = 0;
+        int summed = 0;
+        for (int i = labelled ? first + 1 : first; i < cells.size(); i++) {
+            String cell = cells.get(i);
+            Optional<String> number = cell == null ? Optional.empty() : Cells.number(cell);
+            if (number.isPresent()) {
+                double value = Double.parseDouble(number.get());
+                numbers++;
+                summed += value != 0 && Math.abs(value - sums[i]) <= 1e-9 * Math.abs(value) ? 1 : 0;
+                sums[i] += value;
+            } else if (!Cells.isBlank(cell)) {
+                words++;
+            }
+        }
+        note(labelled && words == 0 && numbers > 0, first > 0 && words == 0 && summed == numbers, summed > 0, label);
+    }
+
+    private void note(boolean labelled, boolean onlySums, boolean anySum, String label) {
+        boolean subtotal =
+                labelled && rows > 0 && (label.toLowerCase(Locale.ROOT).startsWith("sub") || (anySum && rows > 1));
+        if (subtotal) {
+            sheet.leaveOut(line(), "is a total row");
+        }
+        suspect = (labelled && rows > 0) || (onlySums && rows > 1) ? line() : 0;
+        rows++;
+    }
+
+    @Override
+    public List<String> header() {
+        return sheet.header();
+    }
+
+    @Override
+    public List<String> warnings() {
+        return sheet.warnings();
+    }
+}
