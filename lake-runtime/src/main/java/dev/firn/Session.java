@@ -4,6 +4,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Rows;
 import dev.firn.dml.ManagedTable;
 import dev.firn.dml.Upkeep;
+import dev.firn.dynamic.ChangeStream;
 import dev.firn.dynamic.DynamicTable;
 import dev.firn.external.ExternalTable;
 import dev.firn.external.LoadedFile;
@@ -96,6 +97,9 @@ public interface Session extends AutoCloseable {
 
     /** Returns the dynamic table with this name, which is read as SQL reads it. */
     DynamicTable dynamicTable(String name);
+
+    /** Returns the stream with this name, which is read as SQL reads it. */
+    ChangeStream stream(String name);
 
     /** Returns the upkeep of the lakehouse: compaction, snapshot expiry and the removal of unused files. */
     Upkeep upkeep();

@@ -11,6 +11,8 @@ import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.catalog.internal.object.Notes;
 import dev.firn.catalog.internal.object.PastNames;
+import dev.firn.catalog.internal.past.Consumption;
+import dev.firn.catalog.internal.past.Point;
 import dev.firn.catalog.internal.past.Statements;
 import dev.firn.catalog.internal.staging.Conflicts;
 import dev.firn.catalog.internal.staging.Staging;
@@ -29,12 +31,14 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Staged changes to objects, tables and history, which commit together or not at all. It reads its own writes, over a
@@ -55,6 +59,8 @@ public final class Transaction implements AutoCloseable {
     private final Pins pins;
     private final Grace grace;
     private final List<Runnable> afterCommit = new ArrayList<>();
+    private final Consumption consumption = new Consumption();
+    private @Nullable Point start;
     private boolean ended;
 
     Transaction(Catalog catalog, String role) {
@@ -139,6 +145,22 @@ public final class Transaction implements AutoCloseable {
         return statements;
     }
 
+    public Consumption consumption() {
+        checkOpen();
+        return consumption;
+    }
+
+    /** Returns the point of the first view that the transaction read, which this call takes if there was none. */
+    public Point start() {
+        checkOpen();
+        if (start == null) {
+            start = new Point(
+                    catalog.clock().instant(),
+                    OptionalLong.of(Math.min(staging.view().version(), staging.firstVersion())));
+        }
+        return start;
+    }
+
     public History history() {
         checkOpen();
         return history;
@@ -167,6 +189,7 @@ public final class Transaction implements AutoCloseable {
     public <T> T statement(Supplier<T> work) {
         checkOpen();
         staging.releaseView();
+        consumption.decline();
         Runnable undoObjects = staging.savepoint();
         Runnable undoTables = tables.savepoint();
         int actions = afterCommit.size();

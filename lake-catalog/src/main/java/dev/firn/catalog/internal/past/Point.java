@@ -14,6 +14,12 @@ public record Point(Instant time, OptionalLong commit) {
         return new Point(time, OptionalLong.empty());
     }
 
+    public boolean isBefore(Point other) {
+        return (commit.isPresent() && other.commit.isPresent())
+                ? commit.getAsLong() < other.commit.getAsLong()
+                : time.isBefore(other.time);
+    }
+
     /** Tells whether a commit came before this point. */
     public boolean includes(long number, Instant committedOn) {
         return commit.isPresent() ? number <= commit.getAsLong() : !committedOn.isAfter(time);

@@ -93,6 +93,14 @@ public final class Timelines {
                 .map(State::snapshot);
     }
 
+    /** Returns the snapshot that had been committed by a point that an open transaction has seen. */
+    public long committedBy(IcebergTable table, Point point) {
+        long latest = IcebergTable.version(table.committedMetadata());
+        return point.includes(table.base().version(), point.time())
+                ? latest
+                : snapshotAt(table.owner(), point, Instant.MIN).orElse(latest);
+    }
+
     /** Returns the state at an instant and all after it, oldest first. */
     public List<State> since(CatalogObject<?> owner, Instant horizon) {
         return since(states(owner), horizon);

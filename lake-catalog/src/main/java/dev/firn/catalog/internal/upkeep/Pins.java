@@ -26,7 +26,8 @@ public final class Pins {
     private final Tables tables;
 
     /**
-     * Keeps a snapshot. The snapshots after it are kept too, for the table's MAX_DATA_EXTENSION_TIME_IN_DAYS.
+     * Keeps a snapshot. The snapshots after it are kept too: until the pin's end if it has one, and else for the
+     * table's MAX_DATA_EXTENSION_TIME_IN_DAYS.
      *
      * @param holder the id of an object; the pin ends when that object is gone for good
      * @param table the id of the object that owns the table

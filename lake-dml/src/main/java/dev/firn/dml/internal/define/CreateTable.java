@@ -97,6 +97,7 @@ public final class CreateTable {
             TableWriter writer = target.writer();
             writer.insert(target.complete(rows, target.ordinals(List.of()), create.position()));
             writer.stage();
+            context.transaction().consumption().accept();
         });
         return Result.status("Table " + name.last() + " successfully created." + warnings(columns));
     }

@@ -37,8 +37,10 @@ record Expiry(Set<Long> snapshots, Instant horizon) implements TableChange {
         CatalogObject<?> owner = table.owner();
         TableMetadata metadata = table.metadata();
         Timelines timelines = transaction.timelines();
-        Set<Long> pinned = transaction.pins().requireNoMoreOn(owner).stream()
+        List<Pins.Pin> pins = transaction.pins().requireNoMoreOn(owner).stream()
                 .filter(pin -> !transaction.pins().hasEnded(pin, now))
+                .toList();
+        Set<Long> pinned = pins.stream()
                 .map(Pins.Pin::snapshot)
                 .filter(snapshot -> snapshot != Timelines.EMPTY)
                 .collect(Collectors.toSet());
@@ -61,6 +63,9 @@ record Expiry(Set<Long> snapshots, Instant horizon) implements TableChange {
         Set<Long> doomed = ids(metadata);
         doomed.removeAll(withLinks(history, metadata));
         doomed.removeAll(pinned);
+        pins.stream()
+                .filter(pin -> pin.until().isPresent())
+                .forEach(pin -> doomed.removeIf(id -> sequence(metadata, id) > sequence(metadata, pin.snapshot())));
         metadata.refs().values().forEach(ref -> doomed.remove(ref.snapshotId()));
         return new Expiry(doomed, horizon);
     }

@@ -42,7 +42,7 @@ public final class Merge {
         this.context = context;
         this.binder = context.binder();
         this.target = Target.named(merge.target().table(), context).withLineage();
-        this.source = binder.from(List.of(merge.source()));
+        this.source = ChangeColumns.exposed(binder.from(List.of(merge.source())));
     }
 
     public static Result execute(Statement.Merge merge, StatementContext context) {

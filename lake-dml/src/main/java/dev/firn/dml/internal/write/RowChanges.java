@@ -67,7 +67,7 @@ final class RowChanges {
         for (int i = 0; i < values.size(); i++) {
             columns.add(new Assignment(target.values().get(i).copy(), values.get(i)));
         }
-        target.identity().ifPresent(id -> columns.add(Assignment.keep(id)));
+        target.identity().forEach(id -> columns.add(Assignment.keep(id)));
         Plan plan = new Plan.Project(rows, columns);
         target.decidedBy(plan);
 

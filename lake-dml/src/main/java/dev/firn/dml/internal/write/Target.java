@@ -62,9 +62,9 @@ public final class Target {
         }
     }
 
-    /** Returns the same table as a target of updates: on format 3, its rows come with their {@link #identity}. */
+    /** Returns the same table as a target of updates: its rows come with their {@link #identity}. */
     public Target withLineage() {
-        return new Target(source.withLineage(), context);
+        return new Target(source.withOrigin().withLineage(), context);
     }
 
     /** Deletes the rows for which a condition holds, and returns how many. The target has no lineage. */
@@ -94,11 +94,9 @@ public final class Target {
         return scan.output().subList(scan.output().size() - 2, scan.output().size());
     }
 
-    /** Returns the row id, which an updated row keeps, if the target has lineage. */
-    Optional<Column> identity() {
-        return scan.output().size() > columns.size() + 2
-                ? Optional.of(scan.output().get(columns.size()))
-                : Optional.empty();
+    /** Returns what an updated row keeps; nothing unless the target is one {@linkplain #withLineage of updates}. */
+    List<Column> identity() {
+        return source.identity().stream().map(scan.output()::get).toList();
     }
 
     Scope scope(Optional<Identifier> alias) {

@@ -92,6 +92,11 @@ public final class BoundQuery {
         return incremental;
     }
 
+    /** Returns the ordinals of stored columns that no two rows share, if the query shows that there are such. */
+    public Optional<List<Integer>> uniqueKey() {
+        return groups.filter(Groups::isUnique).map(each -> each.ordinals(each.keys()));
+    }
+
     Plan plan() {
         return plan;
     }

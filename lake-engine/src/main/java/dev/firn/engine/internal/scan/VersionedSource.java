@@ -24,6 +24,9 @@ public interface VersionedSource extends ScanSource {
     /** Compares an earlier version with this one without reading a data file; nothing when it cannot be done. */
     Optional<Changes> changesSince(long version, Workspace workspace);
 
+    /** As {@link #changesSince}, with the rows that were inserted as the added ones, and none removed. */
+    Optional<Changes> insertionsSince(long version);
+
     /**
      * Rows that came and went, with the source's fields: {@code new = old + added - removed}, where {@code removed} is
      * part of the old rows and {@code added} of the new. A row that only moved may be in both.

@@ -11,6 +11,7 @@ import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.engine.internal.session.SessionState.Temporaries;
 import dev.firn.engine.internal.statement.query.SqlFunctions;
 import dev.firn.sql.internal.bind.Resolver;
+import dev.firn.sql.internal.bind.Resolver.Moment;
 import dev.firn.sql.internal.bind.Routine;
 import dev.firn.sql.internal.bind.TableArguments;
 import dev.firn.sql.internal.function.Environment;
@@ -67,6 +68,12 @@ final class CatalogResolver implements Resolver {
                                 .beside(object.name())
                                 .with(object.isTemporary() ? Temporaries.SEEN : Temporaries.HIDDEN))
                         .resolver());
+    }
+
+    @Override
+    public Table changes(ObjectName name, Period period) {
+        CatalogObject<?> object = context.objects().requireAny(Kinds.TABLE, context.qualify(Kinds.TABLE, name));
+        return new Table(object.name(), registry.changeTracking().changes(object, period, context));
     }
 
     @Override

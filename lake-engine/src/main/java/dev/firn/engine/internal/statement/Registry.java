@@ -37,6 +37,7 @@ public final class Registry {
     private final Map<String, SystemView> systemViews = new HashMap<>();
     private final Map<Class<?>, Object> shared = new HashMap<>();
     private Optional<StageReader> stages = Optional.empty();
+    private Optional<ChangeTracking> changes = Optional.empty();
     private final Set<String> bareTables = new HashSet<>();
 
     /** A handler, and how it stands to transactions. */
@@ -162,6 +163,14 @@ public final class Registry {
 
     public <T> T shared(Class<T> type) {
         return type.cast(Objects.requireNonNull(shared.get(type)));
+    }
+
+    public void changes(ChangeTracking tracking) {
+        changes = Optional.of(tracking);
+    }
+
+    public ChangeTracking changeTracking() {
+        return changes.orElseThrow(() -> ErrorCode.UNSUPPORTED.error("Streams and CHANGES are not supported"));
     }
 
     public void jobs(JobSource source) {

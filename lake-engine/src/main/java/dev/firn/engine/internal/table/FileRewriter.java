@@ -1,7 +1,6 @@
 package dev.firn.engine.internal.table;
 
 import dev.firn.catalog.internal.Transaction;
-import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.table.Backfill;
 import dev.firn.catalog.internal.table.FileChange;
 import dev.firn.catalog.internal.table.IcebergTable;
@@ -29,7 +28,7 @@ import org.apache.parquet.schema.Type;
 
 /**
  * Copies the live rows of data files into new ones, laid out by the table's current schema, partitioning, sort order and
- * file size. The rows keep whatever hidden columns their files have and, on format 3, their lineage. It stages nothing.
+ * file size. The rows keep their origin or a dynamic table's hidden columns and, on format 3, their lineage. It stages nothing.
  */
 public final class FileRewriter {
     private final IcebergTable table;
@@ -110,6 +109,7 @@ public final class FileRewriter {
         }
         TableSource source = TableSource.of(table)
                 .withHidden(hiddenColumns(files))
+                .withOrigin()
                 .withLineage()
                 .withAddresses();
         TableShape shape = source.shape();
@@ -123,9 +123,8 @@ public final class FileRewriter {
 
     /** No metadata lists hidden columns, so the files' own schemas say which there are. */
     private List<HiddenColumn> hiddenColumns(List<FileSlice> files) {
-        if (table.owner().is(Kinds.TABLE)) {
-            // What a plain table's files hold besides its columns is the state of the dynamic table that it was cloned
-            // from.
+        if (RowOrigin.isKeptBy(table)) {
+            // Any others are the state of a dynamic table that it was cloned from.
             return List.of();
         }
         List<String> locations = files.stream()

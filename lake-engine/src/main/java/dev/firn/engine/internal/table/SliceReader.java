@@ -32,6 +32,7 @@ final class SliceReader {
     private final TableShape shape;
     private final AddressBook addresses;
     private final Workspace workspace;
+    private boolean unmovedOnly;
 
     SliceReader(TableShape shape, AddressBook addresses, Workspace workspace) {
         this.shape = shape;
@@ -61,9 +62,17 @@ final class SliceReader {
         return Plans.unionAll(plans, scan.output());
     }
 
+    /** Leaves out the rows that were not inserted into these files, but moved or replaced into them. */
+    Plan readUnmoved(List<FileSlice> slices, Plan.Scan scan) {
+        unmovedOnly = true;
+        return read(slices, scan);
+    }
+
     private Plan read(FileGroup group, List<FileSlice> slices, Plan.Scan scan) {
         int fileOrdinal = shape.stored().size();
-        List<Integer> stored = scan.ordinals().stream()
+        List<Integer> origin =
+                unmovedOnly || !Collections.disjoint(scan.ordinals(), shape.origin()) ? shape.origin() : List.of();
+        List<Integer> stored = Stream.concat(scan.ordinals().stream(), origin.stream())
                 .filter(ordinal -> ordinal < fileOrdinal)
                 .distinct()
                 .toList();
@@ -83,8 +92,17 @@ final class SliceReader {
         if (!slices.get(0).without().isEmpty()) {
             rows = join(JoinKind.ANTI, rows, address, deleted(group, slices, FileSlice::without));
         }
-        if (shape.hasLineage() && !Collections.disjoint(stored, List.of(fileOrdinal - 2, fileOrdinal - 1))) {
-            rows = withLineage(rows, address, slices, byOrdinal);
+        if (!origin.isEmpty()) {
+            List<Expr> kept = stored(origin, byOrdinal);
+            Plan wanted = unmovedOnly ? Plans.filter(rows, new Expr.IsNull(kept.get(0))) : rows;
+            rows = replacing(origin, byOrdinal, RowOrigin.append(wanted, address, kept, slices, workspace));
+        }
+        List<Integer> lineage = List.of(fileOrdinal - 2, fileOrdinal - 1);
+        if (shape.hasLineage() && !Collections.disjoint(scan.ordinals(), lineage)) {
+            rows = replacing(
+                    lineage,
+                    byOrdinal,
+                    RowLineage.append(rows, address, stored(lineage, byOrdinal), slices, shape.table(), workspace));
         }
         if (scan.ordinals().contains(fileOrdinal)) {
             rows = numbered(rows, contents.index(), slices);
@@ -101,17 +119,21 @@ final class SliceReader {
         return new Plan.Project(rows, output);
     }
 
-    /** Replaces the stored lineage, among the values by ordinal, with the lineage that the rows have. */
-    private Plan withLineage(Plan rows, List<Column> address, List<FileSlice> slices, Map<Integer, Expr> byOrdinal) {
-        int first = shape.stored().size() - 2;
-        List<Expr> stored = Stream.of(first, first + 1)
+    private static List<Expr> stored(List<Integer> ordinals, Map<Integer, Expr> byOrdinal) {
+        return ordinals.stream()
                 .map(ordinal -> byOrdinal.getOrDefault(ordinal, Exprs.nullOf(SqlType.BIGINT)))
                 .toList();
-        Plan whole = RowLineage.append(rows, address, stored, slices, shape.table(), workspace);
-        List<Column> output = whole.output();
-        byOrdinal.put(first, output.get(output.size() - 2).reference());
-        byOrdinal.put(first + 1, output.get(output.size() - 1).reference());
-        return whole;
+    }
+
+    /** Puts the last columns of some rows in the place of what the files store at these ordinals. */
+    private static Plan replacing(List<Integer> ordinals, Map<Integer, Expr> byOrdinal, Plan rows) {
+        List<Column> output = rows.output();
+        for (int i = 0; i < ordinals.size(); i++) {
+            byOrdinal.put(
+                    ordinals.get(i),
+                    output.get(output.size() - ordinals.size() + i).reference());
+        }
+        return rows;
     }
 
     /** Returns the addresses, within the group, of the rows that some deletes of each slice remove. */

@@ -48,7 +48,30 @@ record TableShape(IcebergTable table, List<HiddenColumn> hidden, List<Field> fie
         return hidden.contains(RowLineage.ROW_ID);
     }
 
-    TableShape withoutLineage() {
-        return hasLineage() ? of(table, hidden.subList(0, hidden.size() - RowLineage.COLUMNS.size())) : this;
+    /** For a plain table, returns this shape with the two columns of {@link RowOrigin}. They come before any lineage. */
+    TableShape withOrigin() {
+        return RowOrigin.isKeptBy(table)
+                ? of(
+                        table,
+                        Stream.concat(hidden.stream(), RowOrigin.COLUMNS.stream())
+                                .toList())
+                : this;
+    }
+
+    /** Returns the ordinals of the origin's columns; none if the shape lacks them. */
+    List<Integer> origin() {
+        return RowOrigin.COLUMNS.stream()
+                .filter(hidden::contains)
+                .map(column -> visible() + hidden.indexOf(column))
+                .toList();
+    }
+
+    /** Returns the shape of new rows, which take their origin and lineage from where they are written. */
+    TableShape withoutIdentity() {
+        return of(
+                table,
+                hidden.stream()
+                        .filter(column -> !RowOrigin.COLUMNS.contains(column) && !RowLineage.COLUMNS.contains(column))
+                        .toList());
     }
 }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.expressions.Expression;
@@ -60,6 +61,24 @@ public final class TableSource implements VersionedSource {
     /** On format 3, returns a source with two more hidden columns: the row id and its last updated sequence number. */
     public TableSource withLineage() {
         return new TableSource(shape.withLineage(), version, addressed);
+    }
+
+    /** For a plain table, returns a source with two more hidden columns, which tell a row from every other for all its life. */
+    public TableSource withOrigin() {
+        return new TableSource(shape.withOrigin(), version, addressed);
+    }
+
+    /** Tells whether the table is a plain one, to which {@link #withOrigin} adds columns. */
+    public boolean keepsOrigins() {
+        return RowOrigin.isKeptBy(table());
+    }
+
+    /** Returns the ordinals of what an updated row keeps: its origin and its row id, as far as this source has them. */
+    public List<Integer> identity() {
+        return Stream.concat(
+                        shape.origin().stream(),
+                        shape.hasLineage() ? Stream.of(shape.fields().size() - 2) : Stream.empty())
+                .toList();
     }
 
     /** Returns a source that gives each row's address, by which a {@link TableWriter} over it deletes the row. */
@@ -130,10 +149,20 @@ public final class TableSource implements VersionedSource {
 
     @Override
     public Optional<Changes> changesSince(long earlier, Workspace workspace) {
+        return changesSince(earlier);
+    }
+
+    /** As the other. A table needs no workspace for it. */
+    public Optional<Changes> changesSince(long earlier) {
         if (addressed) {
             throw ErrorCode.INTERNAL.error("Changed rows have no addresses");
         }
         return atSnapshot(earlier).map(unused -> new ChangeScan(shape).between(earlier, version));
+    }
+
+    @Override
+    public Optional<Changes> insertionsSince(long earlier) {
+        return atSnapshot(earlier).flatMap(unused -> InsertedRows.between(shape, earlier, version));
     }
 
     @Override

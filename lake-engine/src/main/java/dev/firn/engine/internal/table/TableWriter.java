@@ -53,13 +53,13 @@ public final class TableWriter {
     public long insert(Plan rows, List<Integer> sortedBy) {
         List<Order> order =
                 sortedBy.stream().map(column -> new Order(column, false, true)).toList();
-        return write(target.shape().withoutLineage(), rows, order);
+        return write(target.shape().withoutIdentity(), rows, order);
     }
 
     /**
      * Adds the new versions of rows, which keep their identity, and returns how many.
      *
-     * @param rows as for {@link #insert(Plan)}; then, if the target has lineage, the row id, which is NULL for a new row
+     * @param rows as for {@link #insert(Plan)}; then the target's {@linkplain TableSource#identity() identity}, which is NULL for a new row
      */
     public long update(Plan rows) {
         // A NULL sequence number is inherited from the snapshot.

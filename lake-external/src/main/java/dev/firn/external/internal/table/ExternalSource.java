@@ -114,6 +114,19 @@ final class ExternalSource implements VersionedSource {
         });
     }
 
+    /** A file that was overwritten counts as new, and one that has gone again is left out. */
+    @Override
+    public Optional<Changes> insertionsSince(long version) {
+        return registry.changesSince(version)
+                .map(changes -> new Changes(
+                        changes.added()
+                                .map(added -> new Part(() -> changes.removed()
+                                        .map(removed ->
+                                                Plans.exceptAll(FileRegistry.files(added), FileRegistry.files(removed)))
+                                        .orElseGet(() -> FileRegistry.files(added)))),
+                        Optional.empty()));
+    }
+
     @Override
     public Plan read(Plan.Scan scan, Workspace workspace) {
         return read(scan, FileRegistry.files(registry), workspace);

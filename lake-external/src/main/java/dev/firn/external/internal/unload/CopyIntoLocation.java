@@ -107,6 +107,7 @@ public final class CopyIntoLocation {
                     scope.visible().stream().map(Scope.Entry::column).toList());
         }
         if (validates) {
+            context.transaction().consumption().decline();
             return Result.of(context.workspace().query(rows));
         }
         Site site = context.binder().site(statement.position());

@@ -5,7 +5,9 @@ import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.dml.internal.DmlFeature;
 import dev.firn.dml.internal.upkeep.UpkeepFeature;
 import dev.firn.dynamic.internal.statement.DynamicFeature;
+import dev.firn.dynamic.internal.stream.StreamFeature;
 import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.task.TaskFeature;
 import dev.firn.engine.internal.embedded.EmbeddedWarehouse;
 import dev.firn.engine.internal.statement.Feature;
 import dev.firn.engine.internal.statement.catalog.CatalogStatements;
@@ -15,6 +17,7 @@ import dev.firn.engine.internal.statement.query.QueryStatements;
 import dev.firn.engine.internal.statement.travel.TravelFeature;
 import dev.firn.engine.internal.warehouse.Warehouse;
 import dev.firn.external.internal.ExternalFeature;
+import dev.firn.runtime.internal.session.NestedSessions;
 import dev.firn.runtime.internal.settings.Settings;
 import dev.firn.volume.internal.VolumeSettings;
 import java.nio.file.Path;
@@ -36,6 +39,8 @@ final class Wiring {
                 new DmlFeature(),
                 new ExternalFeature(),
                 new DynamicFeature(),
+                new StreamFeature(),
+                new TaskFeature(new NestedSessions()),
                 new UpkeepFeature());
     }
 

@@ -118,6 +118,9 @@ public final class Execution implements AutoCloseable {
         Registry.Command command = engine.registry().command(statement);
         return transact(command.effect(), context -> {
             Result result = command.handler().execute(statement, context);
+            if (command.effect() == Effect.WRITE) {
+                context.transaction().consumption().accept();
+            }
             Rows rows = new ZonedRows(
                     context.session().results().keeping(context.queryId(), result.rows()),
                     context.session().zone());

@@ -10,8 +10,10 @@ import dev.firn.dml.ManagedTable;
 import dev.firn.dml.Upkeep;
 import dev.firn.dml.internal.records.SessionTable;
 import dev.firn.dml.internal.upkeep.SessionUpkeep;
+import dev.firn.dynamic.ChangeStream;
 import dev.firn.dynamic.DynamicTable;
 import dev.firn.dynamic.internal.statement.SessionDynamicTable;
+import dev.firn.dynamic.internal.stream.SessionStream;
 import dev.firn.engine.internal.session.SessionState;
 import dev.firn.engine.internal.statement.Engine;
 import dev.firn.engine.internal.statement.Failures;
@@ -134,6 +136,11 @@ public final class OpenSession implements Session, StatementRunner {
     @Override
     public DynamicTable dynamicTable(String name) {
         return new SessionDynamicTable(Name.parse(name), this);
+    }
+
+    @Override
+    public ChangeStream stream(String name) {
+        return new SessionStream(Name.parse(name), this);
     }
 
     @Override

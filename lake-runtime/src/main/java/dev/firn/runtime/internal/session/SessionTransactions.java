@@ -115,7 +115,9 @@ final class SessionTransactions {
 
     private void begin(SessionState state) {
         if (open == null) {
-            open = new Open(catalog.begin(state.role()), false);
+            Transaction transaction = catalog.begin(state.role());
+            open = new Open(transaction, false);
+            transaction.statement(transaction::start);
         }
     }
 

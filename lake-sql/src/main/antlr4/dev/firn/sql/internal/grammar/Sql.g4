@@ -26,6 +26,9 @@ statement
     | createHead 'FUNCTION' ifNotExists? objectName '(' (parameter (',' parameter)*)? ')'
         'RETURNS' type functionTrait* 'AS' string                                                #createFunction
     | createHead 'PIPE' ifNotExists? objectName option* 'AS' ('(' statement ')' | statement)     #createPipe
+    | createHead 'TASK' ifNotExists? objectName taskClause* ('AS' taskBody)?                     #createTask
+    | 'ALTER' 'TASK' ifExists? objectName taskChange                                             #alterTask
+    | 'EXECUTE' 'TASK' objectName ('USING' option | retry='RETRY' 'LAST')? await='AWAIT'?        #executeTask
     | createHead objectKind ifNotExists? objectName
         option* ('(' tableElement (',' tableElement)* ')' option*)? ('AS' query)?                #create
     | 'ALTER' ('ACCOUNT' | objectKind ifExists? objectName) upkeepAction (dry='DRY' 'RUN')?      #maintain
@@ -84,7 +87,17 @@ createHead
 objectKind
     : 'PIPE' | 'NOTIFICATION' 'INTEGRATION' | 'CATALOG' 'INTEGRATION'
     | 'DYNAMIC'? 'ICEBERG'? 'TABLE' | 'EXTERNAL' ('TABLE' | 'VOLUME') | 'MATERIALIZED'? 'VIEW' | 'FILE' 'FORMAT'
+    | 'STREAM' | 'TASK'
     | 'DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'STORAGE' 'INTEGRATION' | 'STAGE' | 'FUNCTION' | 'ROLE'
+    ;
+
+taskClause : option | after='AFTER' objectName (',' objectName)* | 'WHEN' expr ;
+taskBody : (~';' | ';')+ ;
+
+taskChange
+    : verb=('ADD' | 'REMOVE') 'AFTER' objectName (',' objectName)*
+    | verb='MODIFY' ('AS' taskBody | 'WHEN' expr)
+    | verb='REMOVE' 'WHEN'
     ;
 
 showWord : identifier | 'TABLE' ;
@@ -118,6 +131,7 @@ option
     | clause=('PARTITION' | 'CLUSTER') 'BY' 'LINEAR'? '(' exprs ')'                              #byOption
     | ('IMMUTABLE' | 'FROZEN') 'WHERE' '(' expr ')'                                              #immutableOption
     | (clause='LIKE' | clause='CLONE' | clause='BACKFILL' 'FROM') objectName travel?             #sourceOption
+    | 'ON' objectKind objectName travel?                                                         #onOption
     | 'USING' 'TEMPLATE' expr                                                                    #templateOption
     | 'COPY' 'GRANTS'                                                                            #grantsOption
     | 'IGNORE' 'TABLES' 'WITH' 'INSUFFICIENT' 'DATA' 'RETENTION'                                 #ignoreOption
@@ -249,6 +263,8 @@ tablePrimary
     : stage ('(' option+ ')')?                                                                   #stagedTable
     | 'DYNAMIC_TABLE_REFRESH_BOUNDARY' '(' objectName ')'                                        #boundaryTable
     | 'DIRECTORY' '(' stage ')'                                                                  #directoryTable
+    | objectName 'CHANGES' '(' label=identifier '=>' ('DEFAULT' | information=identifier) ')'
+        travel ('END' '(' end=identifier '=>' expr ')')?                                         #changedTable
     | objectName travel?                                                                         #namedTable
     | POSITIONAL                                                                                 #pipedTable
     | lateral='LATERAL'? '(' query ')'                                                           #derivedTable
@@ -386,6 +402,7 @@ nonReserved
     | 'STAGE' | 'STARTS' | 'SWAP' | 'SYSTEM' | 'TARGET' | 'TEMP' | 'TEMPLATE' | 'TEMPORARY' | 'TERSE' | 'TIME' | 'TOP'
     | 'TRANSACTION' | 'TRANSIENT' | 'TRUNCATE' | 'UNBOUNDED' | 'UNDROP' | 'UNPIVOT' | 'UNSET' | 'USE' | 'VARYING'
     | 'INTEGRATION' | 'LOCATION' | 'NOTIFICATION' | 'PIPE'
+    | 'AFTER' | 'AWAIT' | 'CHANGES' | 'RETRY' | 'STREAM' | 'TASK'
     | 'DYNAMIC_TABLE_REFRESH_BOUNDARY' | 'INSUFFICIENT' | 'RETENTION' | 'TABLES' | 'TAG'
     | 'CATALOG' | 'CONVERT' | 'LINKED_CATALOG' | 'MANAGED'
     | 'DIRECTORY' | 'GET' | 'PUT' | 'STORAGE'

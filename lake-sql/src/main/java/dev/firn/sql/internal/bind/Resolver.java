@@ -1,5 +1,6 @@
 package dev.firn.sql.internal.bind;
 
+import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.Row;
 import dev.firn.sql.internal.function.Environment;
@@ -22,6 +23,11 @@ public interface Resolver {
     /** As {@link #table}, inside DYNAMIC_TABLE_REFRESH_BOUNDARY, which means something only to a dynamic table. */
     default Resolved boundary(ObjectName name) {
         return table(name, Optional.empty());
+    }
+
+    /** Returns the changes of a table or view, as CHANGES gives them. Only the catalog's own resolver has any. */
+    default Table changes(ObjectName name, Period period) {
+        throw ErrorCode.INVALID_STATEMENT.error("CHANGES cannot be used in this definition");
     }
 
     /** Returns the files of a stage as a relation. */
@@ -60,4 +66,7 @@ public interface Resolver {
 
     /** An AT or BEFORE clause, with the value of its point. */
     record Moment(Travel clause, Expr.Constant point) {}
+
+    /** What a CHANGES clause asks for. Without an end it reaches the present. */
+    record Period(boolean appendOnly, Moment start, Optional<Moment> end) {}
 }

@@ -15,6 +15,7 @@ import dev.firn.sql.internal.plan.Relation;
 import dev.firn.sql.internal.syntax.Identifier;
 import dev.firn.sql.internal.syntax.ObjectName;
 import dev.firn.sql.internal.syntax.TableReference;
+import dev.firn.sql.internal.syntax.Travel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +45,8 @@ final class TableBinder {
             return at(
                     boundary.name().position(),
                     () -> open(binder.resolver().boundary(boundary.name()), boundary.name()));
+        } else if (table instanceof TableReference.Changes changes) {
+            return at(changes.name().position(), () -> changes(changes));
         } else if (table instanceof TableReference.Derived derived) {
             return of(
                     Optional.empty(),
@@ -96,10 +99,7 @@ final class TableBinder {
         }
         Resolver.Resolved resolved;
         try {
-            resolved = binder.resolver()
-                    .table(
-                            table.name(),
-                            table.travel().map(travel -> new Resolver.Moment(travel, binder.constant(travel.point()))));
+            resolved = binder.resolver().table(table.name(), table.travel().map(this::moment));
         } catch (FirnException e) {
             if (e.code() != ErrorCode.OBJECT_NOT_FOUND
                     || !name.equals(DUAL)
@@ -117,6 +117,25 @@ final class TableBinder {
         return resolved instanceof Resolver.Table stored
                 ? scan(Optional.of(stored.name()), stored.relation())
                 : view((Resolver.View) resolved, written.position());
+    }
+
+    private Resolver.Moment moment(Travel travel) {
+        return new Resolver.Moment(travel, binder.constant(travel.point()));
+    }
+
+    private Source changes(TableReference.Changes changes) {
+        Name name = changes.name().name();
+        if (name.parts().size() == 1 && frame.commonTables().containsKey(name.last())) {
+            throw ErrorCode.INVALID_STATEMENT.error("CHANGES does not apply to " + name + ", a table of WITH");
+        }
+        Resolver.Table table = binder.resolver()
+                .changes(
+                        changes.name(),
+                        new Resolver.Period(
+                                changes.appendOnly(),
+                                moment(changes.start()),
+                                changes.end().map(this::moment)));
+        return scan(Optional.of(table.name()), table.relation());
     }
 
     private Source view(Resolver.View view, Position use) {

@@ -116,7 +116,7 @@ final class DefinitionReader {
                 position(create));
     }
 
-    private static Statement.Existing existing(SqlParser.CreateHeadContext head, boolean ifNotExists) {
+    static Statement.Existing existing(SqlParser.CreateHeadContext head, boolean ifNotExists) {
         return existing(head.existing, ifNotExists);
     }
 
@@ -132,7 +132,7 @@ final class DefinitionReader {
         return Statement.Existing.valueOf(Words.upper(word));
     }
 
-    private static Statement.Lifetime lifetime(SqlParser.CreateHeadContext head) {
+    static Statement.Lifetime lifetime(SqlParser.CreateHeadContext head) {
         if (head.lifetime == null) {
             return Statement.Lifetime.PERMANENT;
         }

@@ -47,6 +47,13 @@ final class OptionReader {
                             expressions.objectName(source.objectName()),
                             expressions.queries().tables().travel(source.travel())),
                     position(source));
+        } else if (option instanceof SqlParser.OnOptionContext on) {
+            return new Option(
+                    "ON " + DefinitionReader.kind(on.objectKind()),
+                    new Option.Source(
+                            expressions.objectName(on.objectName()),
+                            expressions.queries().tables().travel(on.travel())),
+                    position(on));
         } else if (option instanceof SqlParser.IgnoreOptionContext) {
             return new Option(
                     DefinitionReader.words(option, option.getChildCount()),

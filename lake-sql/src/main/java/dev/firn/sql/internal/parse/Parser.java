@@ -27,15 +27,19 @@ import org.antlr.v4.runtime.misc.ParseCancellationException;
 public final class Parser {
     private Parser() {}
 
-    /** Splits a script at its semicolons. Blank statements are dropped; nothing else is checked. */
+    /** Splits a script at its semicolons, but for those in a task's block. Blank statements are dropped; nothing else is checked. */
     public static List<SqlText> split(String script) {
+        return split(SqlText.of(script));
+    }
+
+    static List<SqlText> split(SqlText script) {
         List<SqlText> statements = new ArrayList<>();
-        var lexer = Tokens.lexer(SqlText.of(script));
+        var lexer = Tokens.lexer(script);
         Token token = lexer.nextToken();
         while (token.getType() != Token.EOF) {
             Token first = token;
             int stop = -1;
-            for (; token.getType() != Token.EOF && !Tokens.is(token, ";"); token = lexer.nextToken()) {
+            for (Blocks.Watch watch = new Blocks.Watch(); !watch.ends(token); token = lexer.nextToken()) {
                 stop = token.getStopIndex();
             }
             if (stop < 0) {
@@ -118,7 +122,7 @@ public final class Parser {
     }
 
     /** Tries the fast prediction first; only text that it rejects pays for the exact one. */
-    private static <T> T parse(Tokens tokens, Function<SqlParser, T> rule) {
+    static <T> T parse(Tokens tokens, Function<SqlParser, T> rule) {
         try {
             return rule.apply(parser(tokens, PredictionMode.SLL));
         } catch (ParseCancellationException retry) {

@@ -102,6 +102,21 @@ final class StatementReader extends SqlBaseVisitor<Statement> {
     }
 
     @Override
+    public Statement visitCreateTask(SqlParser.CreateTaskContext create) {
+        return new TaskReader(expressions).create(create);
+    }
+
+    @Override
+    public Statement visitAlterTask(SqlParser.AlterTaskContext alter) {
+        return new TaskReader(expressions).alter(alter);
+    }
+
+    @Override
+    public Statement visitExecuteTask(SqlParser.ExecuteTaskContext execute) {
+        return new TaskReader(expressions).execute(execute);
+    }
+
+    @Override
     public Statement visitMaintain(SqlParser.MaintainContext maintain) {
         return new Statement.Maintain(
                 maintain.objectKind() == null ? "ACCOUNT" : DefinitionReader.kind(maintain.objectKind()),

@@ -71,6 +71,8 @@ final class TableReader {
             return new TableReference.Named(expressions.objectName(named.objectName()), travel(named.travel()));
         } else if (primary instanceof SqlParser.BoundaryTableContext boundary) {
             return new TableReference.Boundary(expressions.objectName(boundary.objectName()));
+        } else if (primary instanceof SqlParser.ChangedTableContext changed) {
+            return changes(changed);
         } else if (primary instanceof SqlParser.PipedTableContext piped) {
             return piped(piped);
         } else if (primary instanceof SqlParser.DerivedTableContext derived) {
@@ -95,6 +97,27 @@ final class TableReader {
                     List.of(new Node.Literal(text, SqlType.VARCHAR, Tokens.position(stage))));
         }
         return joined(((SqlParser.NestedTableContext) primary).joinedTable());
+    }
+
+    private TableReference changes(SqlParser.ChangedTableContext changed) {
+        if (!Words.upper(changed.label.start).equals("INFORMATION")) {
+            throw expressions.unexpected(changed.label.start);
+        } else if (changed.information != null
+                && !Words.upper(changed.information.start).equals("APPEND_ONLY")) {
+            throw ErrorCode.INVALID_ARGUMENT
+                    .error("INFORMATION must be DEFAULT or APPEND_ONLY")
+                    .at(position(changed.information));
+        }
+        return new TableReference.Changes(
+                expressions.objectName(changed.objectName()),
+                changed.information != null,
+                travel(changed.travel()).orElseThrow(),
+                Optional.ofNullable(changed.end)
+                        .map(end -> new Travel(
+                                false,
+                                Words.identifier(end).name(),
+                                expressions.visit(changed.expr()),
+                                position(end))));
     }
 
     /** After {@code ->>}, {@code $n} is the result of the n-th statement before. */

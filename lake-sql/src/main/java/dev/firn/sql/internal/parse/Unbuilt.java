@@ -12,13 +12,13 @@ import org.antlr.v4.runtime.Token;
 /** Snowflake's syntax that the grammar lacks. It is refused as unsupported, so that it is not taken for a typo. */
 final class Unbuilt {
     private static final Pattern COMMAND = Pattern.compile(
-            "(GRANT|REVOKE|CALL|DECLARE|EXECUTE TASK)\\b"
+            "(GRANT|REVOKE|CALL|DECLARE)\\b"
                     + "|(CREATE|ALTER|DROP|DESCRIBE|DESC)(?: OR| REPLACE| ALTER| TEMP\\w*| TRANSIENT)*"
-                    + "( (?:STREAM|TASK|USER|SEQUENCE|PROCEDURE|SHARE|TAG|ALERT|SECRET|SECURE \\w+|RECURSIVE VIEW"
+                    + "( (?:USER|SEQUENCE|PROCEDURE|SHARE|TAG|ALERT|SECRET|SECURE \\w+|RECURSIVE VIEW"
                     + "|HYBRID TABLE|EVENT TABLE|(?!NOTIFICATION|STORAGE|CATALOG)\\w+ INTEGRATION|\\w+ POLICY|ROW ACCESS POLICY|\\w+ GROUP))\\b");
 
     private static final Set<String> CLAUSES =
-            Set.of("CONNECT", "MATCH_RECOGNIZE", "CHANGES", "COLLATE", "AUTOINCREMENT", "IDENTITY", "CHECK", "MASKING");
+            Set.of("CONNECT", "MATCH_RECOGNIZE", "COLLATE", "AUTOINCREMENT", "IDENTITY", "CHECK", "MASKING");
 
     private Unbuilt() {}
 

@@ -247,6 +247,15 @@ public sealed interface Statement {
     record Variables(String command, List<Identifier> names, List<Node> values, Position position)
             implements Statement {}
 
+    /** EXECUTE TASK. */
+    record ExecuteTask(ObjectName name, List<Option> options, boolean retryLast, boolean await, Position position)
+            implements Statement {
+        @Override
+        public String command() {
+            return "EXECUTE TASK";
+        }
+    }
+
     /** EXECUTE IMMEDIATE. */
     record Immediate(Node text, List<Node> using, Position position) implements Statement {
         @Override

@@ -11,6 +11,8 @@ public sealed interface TableReference {
 
     /** {@code DYNAMIC_TABLE_REFRESH_BOUNDARY(name)}. */
     record Boundary(ObjectName name) implements TableReference {}
+    /** {@code name CHANGES(INFORMATION => ...) start [END(...)]}. */
+    record Changes(ObjectName name, boolean appendOnly, Travel start, Optional<Travel> end) implements TableReference {}
 
     /** A query in parentheses, or VALUES. */
     record Derived(Query query, boolean lateral) implements TableReference {}

@@ -3,6 +3,7 @@ package dev.firn.engine.internal.statement.catalog;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.catalog.internal.object.ObjectParameter;
 import dev.firn.engine.internal.statement.Result;
@@ -39,8 +40,10 @@ public final class Alterations {
         if (alter.action() instanceof Alteration.Set set) {
             Options options = new Options(set.options(), alter.position());
             CatalogObject<T> changed = set(object, options, allowed, context);
+            if (object.is(Kinds.VIEW)) {
+                options.flag("CHANGE_TRACKING");
+            }
             options.unsupported("DEFAULT_DDL_COLLATION", "STORAGE_SERIALIZATION_POLICY", "CHANGE_TRACKING");
-
             options.finish();
             context.objects().update(changed);
         } else if (alter.action() instanceof Alteration.Unset unset) {

@@ -51,7 +51,9 @@ final class ViewStatements {
             throw invalid(create, "A view cannot be transient");
         }
         Options options = new Options(create.options(), create.position());
-        options.unsupported("CHANGE_TRACKING", "COPY GRANTS");
+        // Changes are always tracked.
+        options.flag("CHANGE_TRACKING");
+        options.unsupported("COPY GRANTS");
         Fragment<Query> query = create.query().orElseThrow(() -> invalid(create, "A view needs AS and a query"));
         Name name = context.qualify(Kinds.VIEW, create.name());
         Traits traits = TraitOptions.read(create, options, List.of(), context);

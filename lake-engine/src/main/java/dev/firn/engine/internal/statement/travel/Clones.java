@@ -29,6 +29,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** What CREATE ... CLONE does alike for every kind of object. */
@@ -153,6 +154,12 @@ public final class Clones {
 
     /** Lets objects be cloned that are all definition and have no past, as stages are. */
     public static <T> void install(Registry registry, ObjectKind<T> kind) {
+        install(registry, kind, (clone, context) -> {});
+    }
+
+    /** As the other, for a kind whose copies have more to stage. */
+    public static <T> void install(
+            Registry registry, ObjectKind<T> kind, BiConsumer<CatalogObject<T>, StatementContext> fill) {
         registry.statement(
                 Statement.Create.class,
                 StatementHandler.Effect.DEFINE,
@@ -165,7 +172,8 @@ public final class Clones {
                                 .error(original.title() + " has no Time Travel")
                                 .at(travel.position());
                     });
-                    return clones.create(kind, original, original.definition(), List.of(), clone -> {});
+                    return clones.create(
+                            kind, original, original.definition(), List.of(), clone -> fill.accept(clone, context));
                 },
                 "CLONE " + kind.label());
     }

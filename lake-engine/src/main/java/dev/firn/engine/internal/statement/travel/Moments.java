@@ -2,6 +2,7 @@ package dev.firn.engine.internal.statement.travel;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.object.CatalogObject;
@@ -11,6 +12,7 @@ import dev.firn.catalog.internal.past.Point;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.engine.internal.session.Parameter;
 import dev.firn.engine.internal.session.SessionState;
+import dev.firn.engine.internal.statement.ChangeTracking;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.sql.internal.bind.Resolver.Moment;
@@ -46,7 +48,7 @@ public final class Moments {
                 .orElse(present);
     }
 
-    Moment evaluate(Travel clause) {
+    public Moment evaluate(Travel clause) {
         return new Moment(clause, context.binder().constant(clause.point()));
     }
 
@@ -55,8 +57,15 @@ public final class Moments {
         return clause.map(travel -> snapshot(table, evaluate(travel))).orElse(table.version());
     }
 
-    private long snapshot(IcebergTable table, Moment moment) {
+    /** Returns the snapshot of a moment. A stream keeps those of its own tables, whatever their retention. */
+    public long snapshot(IcebergTable table, Moment moment) {
         try {
+            Long kept = moment.clause().kind().equals("STREAM")
+                    ? stream(moment).versions().get(table.owner().id())
+                    : null;
+            if (kept != null && table.has(kept)) {
+                return kept;
+            }
             if (OF_ONE_TABLE.contains(moment.clause().kind())) {
                 return named(table, moment);
             }
@@ -139,7 +148,19 @@ public final class Moments {
         return Tags.require(table, name);
     }
 
-    /** Returns the point of a TIMESTAMP, an OFFSET or a STATEMENT. */
+    /** Returns a moment's point; nothing for a version or a tag, which only one table has. */
+    public Optional<Point> pointIfAny(Moment moment) {
+        return OF_ONE_TABLE.contains(moment.clause().kind()) ? Optional.empty() : Optional.of(point(moment));
+    }
+
+    private ChangeTracking.Standing stream(Moment moment) {
+        return context.engine()
+                .registry()
+                .changeTracking()
+                .standing(Name.parse(value(moment, SqlType.VARCHAR, String.class)), context);
+    }
+
+    /** Returns the point of a TIMESTAMP, an OFFSET, a STATEMENT or a STREAM. */
     Point point(Moment moment) {
         Travel clause = moment.clause();
         try {
@@ -151,12 +172,12 @@ public final class Moments {
                             clause.before());
                 case "OFFSET" -> point(offset(moment), clause.before());
                 case "STATEMENT" -> statement(value(moment, SqlType.VARCHAR, String.class), clause.before());
-                case "STREAM" -> throw ErrorCode.UNSUPPORTED.error("Time Travel to a STREAM is not supported");
+                case "STREAM" -> stream(moment).point();
                 default ->
                     throw ErrorCode.INVALID_STATEMENT
                             .error(clause.kind() + " is not a point in history")
                             .withRemedy(
-                                    "Write TIMESTAMP, OFFSET or STATEMENT; for one table, also VERSION, VERSION_TAG or VERSION_REF.");
+                                    "Write TIMESTAMP, OFFSET, STATEMENT or STREAM; for one table, also VERSION, VERSION_TAG or VERSION_REF.");
             };
         } catch (FirnException e) {
             throw e.at(clause.position());

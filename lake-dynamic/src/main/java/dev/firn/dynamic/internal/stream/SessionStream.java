@@ -1,0 +1,88 @@
+package dev.firn.dynamic.internal.stream;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.api.Position;
+import dev.firn.api.Rows;
+import dev.firn.catalog.internal.Transaction;
+import dev.firn.catalog.internal.staging.Conflicts;
+import dev.firn.dynamic.ChangeBatch;
+import dev.firn.dynamic.ChangeStream;
+import dev.firn.engine.internal.statement.StatementHandler.Effect;
+import dev.firn.engine.internal.statement.StatementRunner;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.internal.syntax.ObjectName;
+
+/** A stream as one session reaches it. */
+public final class SessionStream implements ChangeStream {
+    private final Name name;
+    private final StatementRunner runner;
+
+    /** Looks a stream up from the session's current schema. */
+    public SessionStream(Name name, StatementRunner runner) {
+        this.name = runner.run(
+                Effect.READ,
+                context -> context.require(StreamDefinition.KIND, new ObjectName(name, Position.NONE))
+                        .name());
+        this.runner = runner;
+    }
+
+    @Override
+    public Name name() {
+        return name;
+    }
+
+    @Override
+    public boolean hasData() {
+        return runner.run(
+                Effect.READ, context -> OpenStream.named(name, context).hasData());
+    }
+
+    @Override
+    public ChangeBatch changes() {
+        return runner.run(Effect.READ, context -> new Batch(OpenStream.named(name, context), context.transaction()));
+    }
+
+    private final class Batch implements ChangeBatch {
+        private final String streamId;
+        private final Offset from;
+        private final Offset to;
+        private final Transaction takenIn;
+
+        Batch(OpenStream stream, Transaction takenIn) {
+            this.streamId = stream.object().id();
+            this.from = stream.from();
+            this.to = stream.to();
+            this.takenIn = takenIn;
+        }
+
+        @Override
+        public Rows rows() {
+            return runner.stream(context -> {
+                Relation changes = OpenStream.named(name, context).rows(from, to);
+                Plan all = Plan.Scan.of(changes);
+                return context.workspace().query(Plans.select(all, all.output().subList(0, changes.visibleFields())));
+            });
+        }
+
+        @Override
+        public void advance() {
+            runner.run(Effect.WRITE, context -> {
+                OpenStream stream = OpenStream.named(name, context);
+                if (!stream.object().id().equals(streamId) || !stream.from().equals(from)) {
+                    // Running a transaction again helps only if it takes the batch again too.
+                    throw takenIn.equals(context.transaction())
+                            ? Conflicts.on(stream.object().title())
+                            : ErrorCode.INVALID_STATE
+                                    .error(stream.object().title() + " has moved since this batch was taken")
+                                    .on(name)
+                                    .withRemedy("Take its changes again. Each consumer needs a stream of its own.");
+                }
+                stream.advance(to);
+                return true;
+            });
+        }
+    }
+}

@@ -1,0 +1,168 @@
+package dev.firn.dynamic.internal.stream;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.internal.past.Point;
+import dev.firn.engine.internal.statement.ChangeTracking;
+import dev.firn.engine.internal.statement.Feature;
+import dev.firn.engine.internal.statement.Listing;
+import dev.firn.engine.internal.statement.Registry;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.engine.internal.statement.StatementHandler.Effect;
+import dev.firn.engine.internal.statement.catalog.Alterations;
+import dev.firn.engine.internal.statement.catalog.Definitions;
+import dev.firn.engine.internal.statement.catalog.Shown;
+import dev.firn.engine.internal.statement.travel.Clones;
+import dev.firn.engine.internal.statement.travel.Moments;
+import dev.firn.sql.internal.bind.Resolver;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.internal.syntax.Statement;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The statements of streams, and the CHANGES clause. */
+public final class StreamFeature implements Feature, ChangeTracking {
+    private static final String HAS_DATA = "SYSTEM$STREAM_HAS_DATA";
+    private static final ObjectKind<StreamDefinition> KIND = StreamDefinition.KIND;
+
+    @Override
+    public void install(Registry registry) {
+        registry.changes(this);
+        registry.relation(KIND, StreamFeature::open);
+        registry.cloner(KIND, new StreamClones());
+        Clones.install(registry, KIND, StreamClones::pinIfReadable);
+        registry.statement(Statement.Create.class, Effect.DEFINE, CreateStream::execute, "CREATE STREAM");
+        registry.statement(Statement.Alter.class, Effect.DEFINE, StreamFeature::alter, "ALTER STREAM");
+        registry.statement(Statement.OnObject.class, Effect.DEFINE, StreamFeature::drop, "DROP STREAM");
+        registry.statement(
+                Statement.OnObject.class,
+                Effect.READ,
+                (describe, context) -> listing(false, context).result(List.of(context.require(KIND, describe.name()))),
+                "DESCRIBE STREAM");
+        registry.statement(
+                Statement.Show.class,
+                Effect.READ,
+                (show, context) -> listing(show.terse(), context).result(Shown.objects(KIND, show, context)),
+                "SHOW STREAM");
+        registry.function(
+                HAS_DATA,
+                context -> SqlFunction.scalar(
+                        HAS_DATA + "(stream_name)",
+                        "Tells from metadata whether a stream may have changes.",
+                        call -> Exprs.of(
+                                OpenStream.named(Name.parse(call.constant(0, SqlType.VARCHAR, String.class)), context)
+                                        .hasData())));
+    }
+
+    private static Relation open(CatalogObject<?> object, Optional<Resolver.Moment> moment, StatementContext context) {
+        if (moment.isPresent()) {
+            throw ErrorCode.WRONG_OBJECT_KIND
+                    .error(object.title() + " has no Time Travel")
+                    .at(moment.get().clause().position());
+        }
+        OpenStream stream = new OpenStream(context.objects().as(KIND, object), context);
+        context.transaction().consumption().offer(object.id(), () -> stream.advance(stream.to()));
+        return stream.rows();
+    }
+
+    @Override
+    public Relation changes(CatalogObject<?> object, Resolver.Period period, StatementContext context) {
+        TrackedSource source = new TrackedSource(object, context);
+        Mode mode = period.appendOnly() ? Mode.APPEND_ONLY : Mode.DEFAULT;
+        source.check(mode);
+        Moments moments = new Moments(context);
+        Optional<Point> start = moments.pointIfAny(period.start());
+        if (start.isPresent()
+                && period.end()
+                        .flatMap(moments::pointIfAny)
+                        .filter(end -> end.isBefore(start.get()))
+                        .isPresent()) {
+            throw ErrorCode.INVALID_ARGUMENT.error("The END of CHANGES lies before its start");
+        }
+        Span span = new Span(
+                mode,
+                source.versions(table -> moments.snapshot(table, period.start())),
+                source.versions(table ->
+                        period.end().map(end -> moments.snapshot(table, end)).orElse(table.version())),
+                false);
+        return new ChangeRows("the changes of " + object.name(), source, span);
+    }
+
+    @Override
+    public Standing standing(Name name, StatementContext context) {
+        Offset offset = OpenStream.named(name, context).from();
+        return new Standing(offset.point(), offset.versions());
+    }
+
+    private static Result alter(Statement.Alter alter, StatementContext context) {
+        return Alterations.alter(
+                KIND, alter, context, stream -> Alterations.plain(KIND, stream, List.of(), alter, context));
+    }
+
+    private static Result drop(Statement.OnObject drop, StatementContext context) {
+        return Definitions.drop(
+                KIND,
+                drop,
+                context,
+                stream -> stream.definition()
+                        .offset()
+                        .versions()
+                        .keySet()
+                        .forEach(table -> context.transaction().pins().release(stream.id(), table)));
+    }
+
+    private static Listing<CatalogObject<StreamDefinition>> listing(boolean terse, StatementContext context) {
+        Function<CatalogObject<StreamDefinition>, Name> source = stream -> context.objects()
+                .byId(stream.definition().source())
+                .<Name>map(CatalogObject::name)
+                .orElse(stream.definition().sourceName());
+        Listing<CatalogObject<StreamDefinition>> named = (terse
+                        ? Shown.<StreamDefinition>listing().text("kind", stream -> "DELTA")
+                        : Shown.<StreamDefinition>listing())
+                .text("database_name", stream -> stream.name().parts().get(0))
+                .text("schema_name", stream -> stream.name().parts().get(1));
+        return terse
+                ? named.text("tableOn", source::apply)
+                : named.text("owner", CatalogObject::owner)
+                        .text("comment", CatalogObject::comment)
+                        .text("table_name", source::apply)
+                        .text(
+                                "source_type",
+                                stream -> sourceType(stream.definition().sourceKind()))
+                        .text(
+                                "base_tables",
+                                stream -> stream.definition().offset().versions().keySet().stream()
+                                        .flatMap(id -> context.objects().byId(id).stream())
+                                        .map(table -> table.name().toString())
+                                        .sorted()
+                                        .collect(Collectors.joining(", ")))
+                        .text("type", stream -> "DELTA")
+                        .text(
+                                "stale",
+                                stream -> OpenStream.problem(stream.definition(), context)
+                                        .isPresent())
+                        .text("mode", stream -> stream.definition().mode())
+                        .instant("stale_after", stream -> stream.definition().staleAfter())
+                        .text(
+                                "invalid_reason",
+                                stream -> OpenStream.problem(stream.definition(), context)
+                                        .orElse("N/A"))
+                        .text("owner_role_type", stream -> "ROLE");
+    }
+
+    private static String sourceType(String kind) {
+        return Stream.of(kind.split(" "))
+                .map(word -> word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT))
+                .collect(Collectors.joining(" "));
+    }
+}

@@ -1,0 +1,137 @@
+package dev.firn.dynamic.internal.task;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.catalog.internal.job.Job;
+import dev.firn.catalog.internal.job.Lease;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.dynamic.internal.task.TaskEvent.Attempt;
+import dev.firn.engine.internal.statement.Listing;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.internal.syntax.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** EXECUTE TASK. It takes the lease that a scheduler would, so it waits for a run that is under way. */
+final class ExecuteTask implements Job {
+    private static final Duration POLL = Duration.ofMillis(100);
+
+    private final Statement.ExecuteTask statement;
+    private final Running running;
+    private final StatementContext context;
+    private final CatalogObject<Task> root;
+    private final Optional<String> config;
+    private @Nullable TaskEvent result;
+
+    ExecuteTask(Statement.ExecuteTask statement, Running running, StatementContext context) {
+        this.statement = statement;
+        this.running = running;
+        this.context = context;
+        this.root = context.require(Task.KIND, statement.name());
+        Options options = new Options(statement.options(), statement.position());
+        this.config = TaskOption.CONFIG.read(options);
+        options.finish();
+    }
+
+    Result execute() {
+        if (!root.definition().above().isEmpty()) {
+            throw TaskGraphs.invalid(root, "is not a root task")
+                    .at(statement.name().position())
+                    .withRemedy("Execute the root of its graph.");
+        } else if (running.in(context)
+                .filter(run -> run.roots().contains(root.id()))
+                .isPresent()) {
+            throw TaskGraphs.invalid(root, "cannot be executed from within its own run");
+        }
+        while (!context.engine().catalog().jobs().runIfDue(this)) {
+            context.workspace().cancellation().check();
+            LockSupport.parkNanos(POLL.toNanos());
+        }
+        TaskEvent event = Objects.requireNonNull(result);
+        if (statement.await() && event.failed()) {
+            throw GraphRun.error(event);
+        }
+        String message = event.failed()
+                ? String.valueOf(GraphRun.error(event).getMessage())
+                : "Task " + root.name().last()
+                        + (event.outcome().state() == TaskEvent.State.SKIPPED
+                                ? " was skipped, as its condition is not true."
+                                : " succeeded.");
+        return statement.await()
+                ? new Listing<TaskEvent>()
+                        .text("MESSAGE", run -> message)
+                        .text("GRAPH_RUN_GROUP_ID", run -> run.attempt().group())
+                        .text("STATUS", run -> run.outcome().state())
+                        .result(List.of(event))
+                : Result.status(message);
+    }
+
+    @Override
+    public String name() {
+        return TaskJob.name(root);
+    }
+
+    @Override
+    public Optional<Instant> nextDue(Optional<Instant> lastRun) {
+        return Optional.of(Instant.MIN);
+    }
+
+    @Override
+    public boolean overlaps() {
+        return root.definition().overlap() == TaskOption.Overlap.ALLOW_ALL_OVERLAP;
+    }
+
+    @Override
+    public void run(Lease lease) {
+        GraphRun run = new GraphRun(root, running, context, lease);
+        if (statement.retryLast()) {
+            List<TaskEvent> last = lastRun();
+            result = run.run(last.get(last.size() - 1).attempt().again("MANUAL RETRY"), last);
+        } else {
+            Attempt attempt = Attempt.first(root, "EXECUTE_TASK", context.now());
+            result = run.run(
+                    config.map(given ->
+                                    attempt.with(Config.merged(attempt.config().orElse("{}"), given)))
+                            .orElse(attempt),
+                    List.of());
+        }
+    }
+
+    /** Reads afresh, as another retry may have ended while this one waited for the lease. */
+    private List<TaskEvent> lastRun() {
+        List<TaskEvent> all = TaskEvent.latest(
+                context.engine()
+                        .catalog()
+                        .autocommit(
+                                root.owner(),
+                                transaction -> transaction.history().read(TaskEvent.TOPIC, root.id())),
+                context.now());
+        List<TaskEvent> last = all.stream()
+                .filter(event -> event.attempt()
+                        .group()
+                        .equals(all.get(all.size() - 1).attempt().group()))
+                .toList();
+        int attempts =
+                last.stream().mapToInt(event -> event.attempt().number()).max().orElse(0);
+        if (last.stream()
+                .noneMatch(event -> event.attempt().number() == attempts
+                        && (event.failed() || event.outcome().state() == TaskEvent.State.EXECUTING))) {
+            throw ErrorCode.INVALID_STATE
+                    .error(root.title() + " has no last run that failed")
+                    .on(root.name());
+        } else if (last.get(0).attempt().graphVersion()
+                != root.definition().state().version()) {
+            throw ErrorCode.INVALID_STATE
+                    .error("The graph of " + root.name() + " has been changed since its last run")
+                    .on(root.name())
+                    .withRemedy("Execute it anew.");
+        }
+        return last;
+    }
+}

@@ -1,0 +1,126 @@
+package dev.firn.dynamic.internal.task;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.History;
+import dev.firn.catalog.internal.object.CatalogObject;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * A task's run as it stood at one time. A later event with the same {@link #key} takes its place.
+ *
+ * @param name the task's, which stays in the history after a drop
+ */
+record TaskEvent(
+        String task,
+        Name name,
+        String body,
+        Optional<String> condition,
+        Attempt attempt,
+        Instant started,
+        Instant deadline,
+        Outcome outcome) {
+    static final History.Topic<TaskEvent> TOPIC = new History.Topic<>("task", TaskEvent.class, Duration.ofDays(7));
+
+    enum State {
+        SCHEDULED,
+        EXECUTING,
+        SUCCEEDED,
+        FAILED,
+        FAILED_AND_AUTO_SUSPENDED,
+        CANCELLED,
+        SKIPPED
+    }
+
+    /**
+     * One try at a run of a graph.
+     *
+     * @param group the same for all the tries of a run
+     * @param from SCHEDULE, TRIGGER, EXECUTE_TASK, MANUAL RETRY or AUTOMATIC RETRY
+     */
+    record Attempt(
+            String root,
+            int graphVersion,
+            String group,
+            int number,
+            String from,
+            Instant scheduled,
+            Optional<String> config) {
+        static Attempt first(CatalogObject<Task> root, String from, Instant scheduled) {
+            return new Attempt(
+                    root.id(),
+                    root.definition().state().version(),
+                    UUID.randomUUID().toString(),
+                    1,
+                    from,
+                    scheduled,
+                    root.definition().setting(TaskOption.CONFIG));
+        }
+
+        Attempt again(String cause) {
+            return new Attempt(root, graphVersion, group, number + 1, cause, scheduled, config);
+        }
+
+        Attempt with(String other) {
+            return new Attempt(root, graphVersion, group, number, from, scheduled, Optional.of(other));
+        }
+    }
+
+    record Failure(ErrorCode code, String message) {}
+
+    record Outcome(
+            State state,
+            Optional<Instant> completed,
+            Optional<String> queryId,
+            Optional<String> returnValue,
+            Optional<Failure> failure) {
+        static Outcome pending(State state) {
+            return new Outcome(state, Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+        }
+
+        Outcome as(State other) {
+            return new Outcome(other, completed, queryId, returnValue, failure);
+        }
+    }
+
+    static TaskEvent of(CatalogObject<Task> task, Attempt attempt, Instant now, Duration timeout, State state) {
+        return new TaskEvent(
+                task.id(),
+                task.name(),
+                task.definition().body(),
+                task.definition().setting(Task.CONDITION),
+                attempt,
+                now,
+                now.plus(timeout),
+                Outcome.pending(state));
+    }
+
+    /** Returns the last event of each run, in the order of their starts. One whose process has died counts as cancelled. */
+    static List<TaskEvent> latest(List<TaskEvent> events, Instant now) {
+        Map<String, TaskEvent> runs = new LinkedHashMap<>();
+        events.forEach(event -> runs.put(event.key(), event));
+        return runs.values().stream()
+                .map(run -> run.outcome.state() == State.EXECUTING && now.isAfter(run.deadline)
+                        ? run.with(run.outcome.as(State.CANCELLED))
+                        : run)
+                .toList();
+    }
+
+    TaskEvent with(Outcome other) {
+        return new TaskEvent(task, name, body, condition, attempt, started, deadline, other);
+    }
+
+    boolean failed() {
+        return outcome.failure().isPresent() || outcome.state() == State.CANCELLED;
+    }
+
+    private String key() {
+        return attempt.group() + " " + attempt.number() + " " + task;
+    }
+}
