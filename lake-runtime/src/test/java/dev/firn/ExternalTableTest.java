@@ -1,6 +1,7 @@
 package dev.firn;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.api.ErrorCode;
@@ -23,6 +24,8 @@ import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.syntax.ObjectName;
 import dev.firn.volume.internal.FileOperation;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -32,6 +35,7 @@ import java.sql.Statement;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -180,6 +184,40 @@ class ExternalTableTest {
                     + ")) LOCATION = @s FILE_FORMAT = (TYPE = PARQUET)");
             assertThat(rows("SELECT c FROM t")).as(formula).hasSize(2).isEqualTo(rows("SELECT " + formula + " FROM t"));
         }
+    }
+
+    @Test
+    void aColumnReadsItsOwnFieldAloneAndOnlyWhereStatisticsAllow() throws SQLException, IOException {
+        String columns =
+                "SELECT (n)::INT AS i, (n + 0.5)::DECIMAL(9,2) AS d, 'k' || n AS s, DATE '2026-01-01' + n::INT AS day FROM range(%d, %d) r(n)";
+        parquet("low.parquet", columns.formatted(10, 20));
+        parquet("high.parquet", columns.formatted(50, 60));
+        Path low = landing.resolve("low.parquet");
+        byte[] bytes = Files.readAllBytes(low);
+        int footer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt(bytes.length - 8);
+        Arrays.fill(bytes, 4, bytes.length - 8 - footer, (byte) -1);
+        Files.write(low, bytes);
+        session.execute("""
+        CREATE EXTERNAL TABLE t (a INT AS (VALUE:i::INT), b NUMBER AS (VALUE:i::NUMBER), c NUMBER(4,1) AS (VALUE:d::NUMBER(4,1)),
+          rounded INT AS (VALUE:d::INT), s VARCHAR(5) AS (VALUE:s::VARCHAR(5)), day DATE AS (VALUE:day::DATE))
+        LOCATION = @s FILE_FORMAT = (TYPE = PARQUET)""");
+
+        assertThat(List.of(
+                        "a = 59",
+                        "b > 58",
+                        "58.5 < a",
+                        "b IN (59, 70)",
+                        "c = 59.5",
+                        "c BETWEEN 59.25 AND 1000000000",
+                        "rounded = 60",
+                        "s >= 'k59'",
+                        "day = '2026-03-01'"))
+                .allSatisfy(filter -> assertThatCode(
+                                () -> assertThat(rows("SELECT a, METADATA$FILENAME FROM t WHERE " + filter))
+                                        .containsExactly("59|high.parquet"))
+                        .as(filter)
+                        .doesNotThrowAnyException());
+        assertThatThrownBy(() -> rows("SELECT a FROM t WHERE b < 59")).hasMessageContaining("cannot be read");
     }
 
     @Test

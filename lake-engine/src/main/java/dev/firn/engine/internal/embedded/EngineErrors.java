@@ -34,7 +34,7 @@ final class EngineErrors {
                     "Numeric overflow: a result is out of range for its type",
                     "Cast an operand to a wider NUMBER, or to FLOAT."),
             new Rule(
-                    "^IO Error|Parquet file|magic bytes|TProtocolException|[Cc]orrupt|decompress",
+                    "^IO Error|Parquet file|magic bytes|TProtocolException|don't know what type|[Cc]orrupt|decompress",
                     ErrorCode.STORAGE_FAILURE,
                     "A data file cannot be read or written",
                     ""),

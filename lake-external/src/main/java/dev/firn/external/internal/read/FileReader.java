@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -70,6 +71,20 @@ public final class FileReader {
      * @param formulas the values of the result, over those columns and the records'
      */
     public Plan read(List<Column> fileColumns, RecordColumns records, List<Assignment> formulas) {
+        return read(fileColumns, records, formulas, Optional.empty());
+    }
+
+    /**
+     * As {@link #read}, for a strict reading that is not made again when it fails: a formula's error says where its record is.
+     *
+     * @param condition over the same columns as the formulas; rows that fail it may be left out
+     */
+    Plan query(List<Column> fileColumns, RecordColumns records, List<Assignment> formulas, Expr condition) {
+        return read(fileColumns, records, formulas, Optional.of(condition));
+    }
+
+    private Plan read(
+            List<Column> fileColumns, RecordColumns records, List<Assignment> formulas, Optional<Expr> queried) {
         CsvMembers members = new CsvMembers(records);
         List<Expr> values = formulas.stream()
                 .map(Assignment::value)
@@ -90,18 +105,31 @@ public final class FileReader {
             for (int i = 0; i < values.size(); i++) {
                 Column column = formulas.get(i).column();
                 Expr value = Exprs.substitute(batch.adapt().apply(values.get(i)), mapping);
-                if (lenient) {
+                if (lenient
+                        || (queried.isPresent() && !Exprs.isAtom(formulas.get(i).value()))) {
                     Watch watch = new Watch(
-                            tallies,
-                            own.get(own.size() - 1).reference(),
-                            batch.adapt().apply(records.rowNumber().reference()));
+                            batch.files(),
+                            batch.index(),
+                            batch.adapt().apply(records.rowNumber().reference()),
+                            this::failIfStrict);
                     value = watch.over(value, column.name(), i, needed.firstField(values.get(i)));
                 }
                 assignments.add(new Assignment(column.copy(), value));
             }
-            plans.add(new Plan.Project(needsFile ? withFiles(batch, own) : batch.rows(), assignments));
+            Expr bounds = queried.map(condition -> StoredBounds.of(
+                            batch.adapt().apply(condition),
+                            Set.copyOf(batch.rows().output())))
+                    .orElse(Exprs.TRUE);
+            plans.add(new Plan.Project(
+                    Plans.filter(needsFile ? withFiles(batch, own) : batch.rows(), bounds), assignments));
         }
         return Plans.unionAll(plans, formulas.stream().map(Assignment::column).toList());
+    }
+
+    private void failIfStrict(FileTally tally) {
+        if (!lenient) {
+            throw rejections(tally).get(0).error();
+        }
     }
 
     private List<Batch> batches(RecordColumns columns) {

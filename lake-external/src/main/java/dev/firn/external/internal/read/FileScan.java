@@ -46,7 +46,12 @@ public record FileScan(Volume volume, String bucketRoot, FileFormat format, Stri
         return chosen.isEmpty()
                 ? Plans.empty(scan.output())
                 : FileReader.strict(format, Layout.FREE, fetch(chosen, workspace), workspace)
-                        .read(files.output(), records, assignments);
+                        .query(files.output(), records, assignments, condition(scan, formulas));
+    }
+
+    /** Returns the files that {@link #read} would open, on the local disk. */
+    public List<LocalCopy> open(Plan.Scan scan, Plan files, List<Expr> formulas, Workspace workspace) {
+        return fetch(choose(scan, files, formulas, workspace), workspace);
     }
 
     /** Says how many of the files {@link #read} would open. */
@@ -60,12 +65,16 @@ public record FileScan(Volume volume, String bucketRoot, FileFormat format, Stri
                         .sum());
     }
 
-    private List<Row> choose(Plan.Scan scan, Plan files, List<Expr> formulas, Workspace workspace) {
+    private static Expr condition(Plan.Scan scan, List<Expr> formulas) {
         Map<Column, Expr> meanings = new HashMap<>();
         for (int i = 0; i < formulas.size(); i++) {
             meanings.put(scan.output().get(i), formulas.get(i));
         }
-        Expr condition = onFiles(Exprs.substitute(Exprs.and(scan.pruning()), meanings), Set.copyOf(files.output()));
+        return Exprs.substitute(Exprs.and(scan.pruning()), meanings);
+    }
+
+    private List<Row> choose(Plan.Scan scan, Plan files, List<Expr> formulas, Workspace workspace) {
+        Expr condition = onFiles(condition(scan, formulas), Set.copyOf(files.output()));
         return workspace.query(Plans.filter(files, condition)).toList().stream()
                 .filter(file -> FileColumns.file(file, bucketRoot).size() > 0)
                 .sorted(Comparator.comparing(FileColumns::name))

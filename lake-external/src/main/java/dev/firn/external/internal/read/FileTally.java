@@ -58,6 +58,10 @@ public final class FileTally {
         return List.copyOf(warnings);
     }
 
+    boolean isStrict() {
+        return patience == 1;
+    }
+
     synchronized boolean hasEnded() {
         return errors >= patience;
     }

@@ -10,6 +10,8 @@ import dev.firn.sql.internal.plan.Operation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /**
  * Makes formulas give NULL where they would fail, and note the record in its file's tally. A formula fails in a kernel,
@@ -17,8 +19,16 @@ import java.util.Optional;
  *
  * @param file the index of a row's file
  * @param row its number in that file
+ * @param afterNoting hears of a file each time a record of it has been noted, and may throw
  */
-public record Watch(List<FileTally> tallies, Expr file, Expr row) {
+public record Watch(List<FileTally> tallies, Expr file, Expr row, Consumer<FileTally> afterNoting) {
+    /** Operations of one name are taken to be the same, and these differ in whose tallies they write to. */
+    private static final AtomicLong SERIALS = new AtomicLong();
+
+    public Watch(List<FileTally> tallies, Expr file, Expr row) {
+        this(tallies, file, row, tally -> {});
+    }
+
     /**
      * Returns the formula of a column, watched.
      *
@@ -51,17 +61,18 @@ public record Watch(List<FileTally> tallies, Expr file, Expr row) {
                 return arguments.invoke();
             } catch (FirnException e) {
                 FileTally tally = tallies.get((int) given.integer(count));
-                if (!isAboutData(e) || tally.hasEnded()) {
+                if (!isAboutData(e) || (tally.hasEnded() && !tally.isStrict())) {
                     throw e;
                 }
                 tally.reject(
                         given.integer(count + 1),
                         rank,
                         new Problem(e.code(), e.problem(), e.remedy().orElse(""), Optional.empty(), column, field));
+                afterNoting.accept(tally);
                 return null;
             }
         };
-        Operation operation = Operation.java(call.operation().name() + " FOR " + rank + " " + column, kernel)
+        Operation operation = Operation.java(call.operation().name() + " WATCHED " + SERIALS.incrementAndGet(), kernel)
                 .with(call.operation().determinism());
         List<Expr> arguments = new ArrayList<>(call.arguments());
         arguments.addAll(List.of(file, row));

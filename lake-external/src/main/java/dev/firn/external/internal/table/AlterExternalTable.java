@@ -100,10 +100,7 @@ final class AlterExternalTable {
             Options options = new Options(set.options(), alter.position());
             context.objects()
                     .update(Alterations.set(
-                            table.withDefinition(definition.withRefresh(options, context)),
-                            options,
-                            List.of(),
-                            context));
+                            table.withDefinition(definition.with(options, context)), options, List.of(), context));
             options.finish();
             Inbox.askForListing(table, context);
         } else if (alter.action() instanceof Alteration.OfTable own) {

@@ -61,7 +61,7 @@ final class CreateExternalTable {
                     .error("An external table has no query, and is neither temporary nor transient")
                     .at(create.position());
         }
-        options.unsupported("TABLE_FORMAT", "ON_ERROR", "COPY GRANTS");
+        options.unsupported("TABLE_FORMAT", "COPY GRANTS");
         options.expressions("USING TEMPLATE").ifPresent(template -> {
             if (!create.columns().isEmpty()) {
                 throw options.invalid("USING TEMPLATE", "cannot stand beside a list of columns");
@@ -85,8 +85,9 @@ final class CreateExternalTable {
                         List.copyOf(partitions.keySet()),
                         partitionType,
                         !manual,
-                        Subscription.POLLING)
-                .withRefresh(options, context);
+                        Subscription.POLLING,
+                        Optional.empty())
+                .with(options, context);
         // The option is TRUE by default, so it cannot be held against a table that starts empty.
         boolean refresh = options.flag("REFRESH_ON_CREATE").orElse(true) && !manual;
         List<FileRegistration> outcomes = new ArrayList<>();

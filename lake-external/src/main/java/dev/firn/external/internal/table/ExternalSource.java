@@ -12,9 +12,15 @@ import dev.firn.engine.internal.table.TableSource;
 import dev.firn.engine.internal.warehouse.Materialized;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.external.internal.format.FileFormat;
+import dev.firn.external.internal.load.OnError;
+import dev.firn.external.internal.read.FileReader;
 import dev.firn.external.internal.read.FileScan;
+import dev.firn.external.internal.read.Layout;
+import dev.firn.external.internal.read.LocalCopy;
 import dev.firn.external.internal.read.RecordColumns;
+import dev.firn.external.internal.read.Rejection;
 import dev.firn.sql.internal.bind.Resolver;
+import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Plan;
@@ -24,6 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** An external table at one version of its registry. Its changes are the rows of the files registered since. */
 final class ExternalSource implements VersionedSource {
@@ -37,7 +44,7 @@ final class ExternalSource implements VersionedSource {
         this.registry = registry;
     }
 
-    static Relation open(CatalogObject<?> object, Optional<Resolver.Moment> moment, StatementContext context) {
+    static ExternalSource open(CatalogObject<?> object, Optional<Resolver.Moment> moment, StatementContext context) {
         if (moment.isPresent()) {
             throw ErrorCode.WRONG_OBJECT_KIND
                     .error(object.title() + " has no Time Travel")
@@ -81,7 +88,18 @@ final class ExternalSource implements VersionedSource {
         boolean declared = ordinal > 0 && ordinal < visibleFields();
         String formula =
                 declared ? table.definition().columns().get(ordinal - 1).expression() : "";
-        return fields().get(ordinal) + " " + formula + " " + format.type() + format.properties();
+        return fields().get(ordinal) + " " + formula + " " + format.type() + format.properties() + leniency();
+    }
+
+    /** Where bad records are left out, every column has a say in which rows there are. */
+    private String leniency() {
+        return lenient()
+                .map(onError -> " " + onError + table.definition().columns())
+                .orElse("");
+    }
+
+    private Optional<OnError> lenient() {
+        return table.definition().onError().filter(onError -> !onError.equals(OnError.ABORT));
     }
 
     @Override
@@ -141,7 +159,27 @@ final class ExternalSource implements VersionedSource {
 
     private Plan read(Plan.Scan scan, Plan files, Workspace workspace) {
         RecordColumns records = RecordColumns.of(List.of(RecordColumns.WHOLE));
-        return fileScan().read(scan, files, records, formulas(scan, files, records), workspace);
+        return lenient()
+                .map(onError -> sift(scan, files, workspace).accepted(onError))
+                .orElseGet(() -> fileScan().read(scan, files, records, formulas(scan, files, records), workspace));
+    }
+
+    /** Reads every file, and returns the records that are malformed, or for which a column has no value. */
+    List<Rejection> badRecords(Workspace workspace) {
+        return sift(new Plan.Scan(this, List.of(), List.of(), List.of()), FileRegistry.files(registry), workspace)
+                .rejected();
+    }
+
+    private Sifting sift(Plan.Scan scan, Plan files, Workspace workspace) {
+        RecordColumns records = RecordColumns.of(List.of(RecordColumns.WHOLE));
+        List<LocalCopy> copies = fileScan().open(scan, files, formulas(scan, files, records), workspace);
+        return new Sifting(
+                FileReader.lenient(format, Layout.FREE, copies, Long.MAX_VALUE, workspace),
+                files.output(),
+                records,
+                assignments(scan.ordinals(), files, records),
+                assignments(IntStream.range(1, visibleFields()).boxed().toList(), files, records),
+                workspace);
     }
 
     private FileScan fileScan() {
@@ -149,17 +187,25 @@ final class ExternalSource implements VersionedSource {
     }
 
     private List<Expr> formulas(Plan.Scan scan, Plan files, RecordColumns records) {
+        return assignments(scan.ordinals(), files, records).stream()
+                .map(Assignment::value)
+                .toList();
+    }
+
+    private List<Assignment> assignments(List<Integer> ordinals, Plan files, RecordColumns records) {
         List<Column> metadata = new ArrayList<>(records.metadata(files.output()));
         metadata.add(FileRegistry.values(files.output()));
-        return scan.ordinals().stream()
+        return ordinals.stream()
                 .map(table.formulas().columns()::get)
                 .map(column -> {
                     int partition = table.definition().partitionedBy().indexOf(column.name());
-                    return partition >= 0
-                            ? files.output()
-                                    .get(FileRegistry.LISTED.size() + partition)
-                                    .reference()
-                            : table.formulas().formula(column, records.part(RecordColumns.WHOLE), metadata);
+                    return Assignment.of(
+                            column.name(),
+                            partition >= 0
+                                    ? files.output()
+                                            .get(FileRegistry.LISTED.size() + partition)
+                                            .reference()
+                                    : table.formulas().formula(column, records.part(RecordColumns.WHOLE), metadata));
                 })
                 .toList();
     }

@@ -15,6 +15,7 @@ import dev.firn.external.RegisteredFile;
 import dev.firn.external.internal.Listings;
 import dev.firn.external.internal.ObjectLink;
 import dev.firn.external.internal.format.FileFormat;
+import dev.firn.external.internal.load.LoadReports;
 import dev.firn.external.internal.notification.Inbox;
 import dev.firn.external.internal.table.TableDefinition.VirtualColumn;
 import dev.firn.sql.internal.bind.TableArguments;
@@ -116,6 +117,12 @@ final class ExternalTableListings {
                 .text("ETAG", RegisteredFile::etag)
                 .text("MD5", file -> file.etag().matches("\\p{XDigit}{32}") ? file.etag() : null)
                 .plan(new FileRegistry(named(arguments, context), context).list());
+    }
+
+    static Plan errors(TableArguments arguments, StatementContext context) {
+        ExternalSource table =
+                ExternalSource.open(named(arguments.declare("TABLE_NAME"), context), Optional.empty(), context);
+        return LoadReports.REJECTIONS.plan(table.badRecords(context.workspace()));
     }
 
     /** Returns the table that the argument TABLE_NAME names. */

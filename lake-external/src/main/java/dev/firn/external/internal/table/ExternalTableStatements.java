@@ -31,6 +31,7 @@ public final class ExternalTableStatements {
         registry.bareTable(KIND);
         registry.systemView("EXTERNAL_TABLES", ExternalTableListings::view);
         registry.tableFunction("EXTERNAL_TABLE_FILES", ExternalTableListings::files);
+        registry.tableFunction("EXTERNAL_TABLE_ERRORS", ExternalTableListings::errors);
         registry.tableFunction(RegistrationHistory.FUNCTION, RegistrationHistory::rows);
         registry.function(ExternalTableListings.STATUS, ExternalTableListings::status);
     }

@@ -8,6 +8,7 @@ import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.external.internal.ObjectLink;
 import dev.firn.external.internal.format.FormatChoice;
+import dev.firn.external.internal.load.OnError;
 import dev.firn.external.internal.notification.Subscription;
 import dev.firn.external.internal.stage.Stage;
 import dev.firn.external.internal.stage.StageFiles;
@@ -29,7 +30,8 @@ public record TableDefinition(
         List<String> partitionedBy,
         Optional<PartitionType> partitionType,
         boolean autoRefresh,
-        Subscription subscription) {
+        Subscription subscription,
+        Optional<OnError> onError) {
     public static final ObjectKind<TableDefinition> KIND = ObjectKind.relation("EXTERNAL TABLE", TableDefinition.class);
 
     /**
@@ -76,11 +78,11 @@ public record TableDefinition(
 
     TableDefinition withColumns(List<VirtualColumn> changed, List<String> partitions) {
         return new TableDefinition(
-                location, pattern, format, changed, partitions, partitionType, autoRefresh, subscription);
+                location, pattern, format, changed, partitions, partitionType, autoRefresh, subscription, onError);
     }
 
-    /** Returns this with what the options say of refreshing by itself. */
-    TableDefinition withRefresh(Options options, StatementContext context) {
+    /** Returns this with those of the options that ALTER can set too. */
+    TableDefinition with(Options options, StatementContext context) {
         boolean on = options.flag("AUTO_REFRESH").orElse(autoRefresh);
         if (on && is(PartitionType.USER_SPECIFIED)) {
             throw options.invalid("AUTO_REFRESH", "cannot be TRUE with PARTITION_TYPE = USER_SPECIFIED")
@@ -94,6 +96,7 @@ public record TableDefinition(
                 partitionedBy,
                 partitionType,
                 on,
-                subscription.with(options, context));
+                subscription.with(options, context),
+                OnError.read(options).or(this::onError));
     }
 }
