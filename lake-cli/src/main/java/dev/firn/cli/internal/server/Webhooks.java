@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Consumer;
 import org.eclipse.jetty.http.HttpStatus;
-import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -37,7 +36,7 @@ final class Webhooks extends Handler.Abstract {
         if (!path.startsWith(PATH) || !request.getMethod().equals("POST")) {
             return false;
         }
-        String body = Content.Source.asString(request, StandardCharsets.UTF_8);
+        String body = new String(Request.asInputStream(request).readAllBytes(), StandardCharsets.UTF_8);
         try {
             lake.notify(Name.parse(URIUtil.decodePath(path.substring(PATH.length()))), body);
             response.setStatus(HttpStatus.NO_CONTENT_204);
