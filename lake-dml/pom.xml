@@ -45,5 +45,11 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <!-- Only for SNOWFLAKE_SAMPLE_DATA. -->
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 </project>

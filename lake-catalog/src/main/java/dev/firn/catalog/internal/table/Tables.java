@@ -40,6 +40,7 @@ public final class Tables {
     private final OutsideTables outside;
     private final Map<String, TableMetadata> prepared = new HashMap<>();
     private Map<String, IcebergTable> staged = new LinkedHashMap<>();
+    private boolean rehearsal;
 
     /** That a table has files in a volume. */
     private record Use(String ownerId) {}
@@ -51,6 +52,11 @@ public final class Tables {
         this.objects = objects;
         this.volumes = volumes;
         this.files = files;
+    }
+
+    /** Says that the transaction will write no file and never commit, so a new table needs no probe and no folder. */
+    public void rehearse() {
+        rehearsal = true;
     }
 
     /** Gives an object an empty table. */
@@ -69,7 +75,9 @@ public final class Tables {
         Volume store = volumes.open(volume.definition().active());
         String folder = newFolder(owner, layout.baseLocation());
         TableMetadata metadata = table.metadata(store.resolve(folder));
-        if (!volume.name().equals(Kinds.DEFAULT_VOLUME) && users(volume.id()).isEmpty()) {
+        if (!rehearsal
+                && !volume.name().equals(Kinds.DEFAULT_VOLUME)
+                && users(volume.id()).isEmpty()) {
             store.probe();
         }
         return adopt(owner, volume, folder, metadata);
@@ -87,7 +95,9 @@ public final class Tables {
     IcebergTable adopt(
             CatalogObject<?> owner, CatalogObject<ExternalVolume> volume, String folder, TableMetadata metadata) {
         outside.refuseInLinked(owner);
-        Footprint.claim(staging, volume, metadata.location());
+        if (!rehearsal) {
+            Footprint.claim(staging, volume, metadata.location());
+        }
         objects.requireExists(owner);
         use(volume, owner);
         Base base = new Base(TablePointer.unwritten(volume.id(), folder), 0, metadata);

@@ -3,11 +3,14 @@ package dev.firn.cli.internal.command;
 import dev.firn.JobResult;
 import dev.firn.Session;
 import dev.firn.api.ErrorCode;
+import dev.firn.api.Field;
 import dev.firn.api.FirnException;
+import dev.firn.api.Row;
 import dev.firn.api.Rows;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import picocli.CommandLine.ExitCode;
@@ -51,10 +54,19 @@ final class Console {
     }
 
     void print(Rows rows) {
+        print(rows, Runnable::run);
+    }
+
+    /** Waits for the first row, and then has the printing run. */
+    void print(Rows rows, Consumer<Runnable> when) {
+        // Most failures come with the first row, and then not even a header should print.
+        boolean empty = !rows.iterator().hasNext();
+        when.accept(() -> write(rows.fields(), empty ? List.of() : rows));
+    }
+
+    private void write(List<Field> fields, Iterable<Row> rows) {
         try {
-            // Most failures come with the first row, and then not even a header should print.
-            boolean empty = !rows.iterator().hasNext();
-            firn.format().write(rows.fields(), empty ? List.of() : rows, terminal.out());
+            firn.format().write(fields, rows, terminal.out());
             terminal.out().flush();
         } catch (IOException e) {
             throw ErrorCode.STORAGE_FAILURE

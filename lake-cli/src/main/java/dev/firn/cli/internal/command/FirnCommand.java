@@ -45,6 +45,7 @@ public final class FirnCommand {
                 .addSubcommand(new RunCommand(firn))
                 .addSubcommand(new SqlCommand(firn))
                 .addSubcommand(new LoadCommand(firn))
+                .addSubcommand(new ShellCommand(firn))
                 .addSubcommand(new RefreshCommand(firn))
                 .addSubcommand(new MaintainCommand(firn))
                 .addSubcommand(new ServeCommand(firn))
@@ -65,7 +66,11 @@ public final class FirnCommand {
     }
 
     Lakehouse open() {
+        return Lakehouse.open(location());
+    }
+
+    String location() {
         String fromEnvironment = terminal.environment().getOrDefault("FIRN_LAKE", "");
-        return Lakehouse.open(lake != null ? lake : fromEnvironment.isEmpty() ? "./lakehouse" : fromEnvironment);
+        return lake != null ? lake : fromEnvironment.isEmpty() ? "./lakehouse" : fromEnvironment;
     }
 }

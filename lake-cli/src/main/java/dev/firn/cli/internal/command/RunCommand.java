@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code firn run FILE...}. */
@@ -22,6 +24,12 @@ final class RunCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE", arity = "1..*", description = "A script in UTF-8, or - for standard input.")
     private List<Path> files = List.of();
 
+    @Option(names = "--dry-run", description = "Checks the statements' syntax, names and types, and changes nothing.")
+    private boolean dryRun;
+
+    @Mixin
+    private final Variables variables = new Variables();
+
     private final FirnCommand firn;
 
     RunCommand(FirnCommand firn) {
@@ -30,7 +38,7 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        ScriptRunner runner = new ScriptRunner(firn);
+        ScriptRunner runner = new ScriptRunner(firn, variables);
         // Every file is read before any runs, so that a mistyped name changes nothing.
         for (Path file : files) {
             try {
@@ -40,7 +48,7 @@ final class RunCommand implements Callable<Integer> {
                 return ExitCode.USAGE;
             }
         }
-        return runner.run();
+        return dryRun ? runner.check() : runner.run();
     }
 
     private String read(Path file) throws IOException {

@@ -1,21 +1,30 @@
 package dev.firn.cli.internal.command;
 
 import dev.firn.api.FirnException;
+import dev.firn.runtime.internal.lake.Frozen;
+import dev.firn.runtime.internal.lake.OpenLakehouse;
+import dev.firn.runtime.internal.session.OpenSession;
+import dev.firn.runtime.internal.session.ScriptCheck;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import picocli.CommandLine.ExitCode;
 
 /** Runs scripts in one session: rows go to standard output, messages and errors to standard error. */
 final class ScriptRunner {
     private record Script(String file, String text) {}
 
+    private final FirnCommand firn;
     private final Console console;
     private final Terminal terminal;
+    private final Variables variables;
     private final List<Script> scripts = new ArrayList<>();
 
-    ScriptRunner(FirnCommand firn) {
+    ScriptRunner(FirnCommand firn, Variables variables) {
+        this.firn = firn;
         this.console = new Console(firn);
         this.terminal = firn.terminal();
+        this.variables = variables;
     }
 
     /** Adds a script; its file is the empty string if it has none. */
@@ -26,15 +35,35 @@ final class ScriptRunner {
     /** Returns the exit code. */
     int run() {
         return console.inSession(session -> {
-            for (Script script : scripts) {
-                try {
-                    session.executeScript(script.text(), console::print, terminal.err()::println);
-                } catch (FirnException e) {
-                    console.report(script.file(), e);
-                    return ExitCode.SOFTWARE;
-                }
-            }
-            return ExitCode.OK;
+            variables.setIn(session);
+            return each(script -> session.executeScript(script.text(), console::print, terminal.err()::println));
         });
+    }
+
+    /** As {@link #run}, but only checks the statements. */
+    int check() {
+        try (OpenLakehouse lake = Frozen.open(firn.location());
+                OpenSession session = lake.session()) {
+            variables.setIn(session);
+            try (ScriptCheck check = session.newCheck()) {
+                return each(script -> terminal.err()
+                        .println(script.file() + ": statements checked: " + check.check(script.text()) + "."));
+            }
+        } catch (FirnException e) {
+            console.report("", e);
+            return ExitCode.SOFTWARE;
+        }
+    }
+
+    private int each(Consumer<Script> work) {
+        for (Script script : scripts) {
+            try {
+                work.accept(script);
+            } catch (FirnException e) {
+                console.report(script.file(), e);
+                return ExitCode.SOFTWARE;
+            }
+        }
+        return ExitCode.OK;
     }
 }

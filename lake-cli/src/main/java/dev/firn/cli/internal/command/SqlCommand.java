@@ -3,6 +3,7 @@ package dev.firn.cli.internal.command;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** {@code firn sql "TEXT"}. */
@@ -13,6 +14,9 @@ final class SqlCommand implements Callable<Integer> {
 
     @Parameters(paramLabel = "TEXT", description = "Statements, separated by semicolons.")
     private String text = "";
+
+    @Mixin
+    private final Variables variables = new Variables();
 
     private final FirnCommand firn;
 
@@ -26,7 +30,7 @@ final class SqlCommand implements Callable<Integer> {
             firn.terminal().err().println("The text does not fit the locale. Set LC_ALL=C.UTF-8, or use firn run.");
             return ExitCode.USAGE;
         }
-        ScriptRunner runner = new ScriptRunner(firn);
+        ScriptRunner runner = new ScriptRunner(firn, variables);
         runner.add("", text);
         return runner.run();
     }

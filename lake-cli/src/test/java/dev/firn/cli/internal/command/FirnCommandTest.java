@@ -3,6 +3,8 @@ package dev.firn.cli.internal.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.Lakehouse;
+import dev.firn.runtime.internal.session.OpenSession;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -13,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,12 +37,113 @@ class FirnCommandTest {
                 new ByteArrayInputStream(input.getBytes(UTF_8)),
                 out,
                 new PrintWriter(err, true),
-                Map.of("FIRN_LAKE", dir.resolve("lake").toString()));
+                Map.of(
+                        "FIRN_LAKE",
+                        dir.resolve("lake").toString(),
+                        "FIRN_HISTORY",
+                        dir.resolve("history").toString()));
         return new Run(FirnCommand.execute(terminal, arguments), out.toString(), err.toString());
     }
 
     private String script(String name, String text) throws IOException {
         return Files.writeString(dir.resolve(name), text).toString();
+    }
+
+    @Test
+    void aVariableIsAValueAndNeverSql() {
+        Run run = firn(
+                "sql",
+                "--format=csv",
+                "-Dtable=dual",
+                "-D",
+                "note=a'; --=b",
+                "-Dn=2",
+                "SELECT $note AS note, $n + 1 AS n FROM IDENTIFIER($table)");
+
+        assertThat(run).isEqualTo(new Run(0, "NOTE,N\na'; --=b,3\n", ""));
+        assertThat(firn("sql", "-Da b=1", "SELECT 1").err()).contains("'a b' is not the name of a variable");
+    }
+
+    @Test
+    void aDryRunChecksEachStatementAgainstTheEarlierOnesAndChangesNothing() throws IOException {
+        Path landing = Files.createDirectory(dir.resolve("landing"));
+        Files.writeString(landing.resolve("a.csv"), "1\n");
+        firn("sql", "CREATE TABLE old AS SELECT 1 AS n; CREATE TABLE other AS SELECT 1 AS n");
+        String job = """
+                CREATE SCHEMA work;
+                CREATE TABLE t AS SELECT n, $note AS note FROM public.old;
+                CREATE TEMPORARY TABLE scratch (n INT DEFAULT 1 + 1);
+                CREATE STAGE landing URL = '%s';
+                CREATE EXTERNAL TABLE files LOCATION = @landing FILE_FORMAT = (TYPE = CSV);
+                CREATE DYNAMIC TABLE total TARGET_LAG = DOWNSTREAM AS SELECT SUM(n) AS n FROM t;
+                ALTER DYNAMIC TABLE total REFRESH;
+                BEGIN;
+                INSERT INTO t SELECT value:c1, 'x' FROM files;
+                UPDATE public.old SET n = 2;
+                TRUNCATE TABLE public.old;
+                COMMIT;
+                ALTER TABLE public.old ADD COLUMN m INT DEFAULT 5;
+                EXECUTE IMMEDIATE 'DROP TABLE public.other';
+                SET top = (SELECT MAX(n) FROM public.old);
+                SELECT total.n, m, $top, l_tax FROM total, public.old, snowflake_sample_data.tpch_sf1.lineitem;
+                """.formatted(landing.toUri());
+        String good = script("good.sql", job);
+        String bad = script(
+                "bad.sql", job + "MERGE INTO t USING total s ON t.n = s.n WHEN MATCHED THEN UPDATE SET nope = 1");
+        List<Path> before = storedFiles();
+
+        assertThat(firn("run", "--dry-run", "-Dnote=x", good))
+                .isEqualTo(new Run(0, "", good + ": statements checked: 16.\n"));
+        Run failed = firn("run", "--dry-run", "-Dnote=x", bad);
+
+        assertThat(failed.exit()).isEqualTo(1);
+        assertThat(failed.err()).contains("bad.sql:17:", "NOPE");
+        assertThat(storedFiles()).isEqualTo(before);
+        assertThat(firn("sql", "--format=csv", "SELECT * FROM old, other; CREATE SCHEMA work")
+                        .out())
+                .isEqualTo("N,N\n1,1\n");
+    }
+
+    private List<Path> storedFiles() throws IOException {
+        try (Stream<Path> all = Files.walk(dir.resolve("lake/tables"))) {
+            return all.sorted().toList();
+        }
+    }
+
+    @Test
+    void theShellTakesStatementsOverLinesGoesOnAfterAFailureAndRemembersNoSecret() throws IOException {
+        input = """
+                SELECT 'a;
+                \\\\!b' AS text
+                ; SELECT nope;
+                SET password = 'hunter2';
+                CREATE TASK t AS BEGIN SELECT 1;
+                END;
+
+                SELECT 2 AS n""";
+
+        Run run = firn("shell", "--format=csv");
+
+        assertThat(run.out()).isEqualTo("TEXT\n\"a;\n\\!b\"\nN\n2\n");
+        assertThat(run.err()).contains("COLUMN_NOT_FOUND", "Task T successfully created");
+        assertThat(run.exit()).isEqualTo(1);
+        assertThat(Files.readString(dir.resolve("history"))).contains("nope").doesNotContain("hunter2");
+    }
+
+    @Test
+    void theShellCompletesKeywordsTablesAndColumns() {
+        try (Lakehouse lake = Lakehouse.open(dir.resolve("lake").toString());
+                OpenSession session = (OpenSession) lake.session()) {
+            session.executeScript(
+                    "CREATE TABLE stock (price INT); CREATE SCHEMA shop; CREATE VIEW sales AS SELECT 1 AS units; USE SCHEMA public");
+            Completion completion = new Completion(session);
+
+            assertThat(completion.words("select  from stock", 7))
+                    .contains("QUALIFY", "DATEADD", "STOCK", "SHOP", "PRICE")
+                    .doesNotContain("UNITS", "SALES");
+            assertThat(completion.words("select * from shop.", 19)).containsExactly("SALES");
+            assertThat(completion.words("select s. from main.shop.sales s", 9)).containsExactly("UNITS");
+        }
     }
 
     @Test

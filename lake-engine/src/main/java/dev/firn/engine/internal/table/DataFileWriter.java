@@ -76,6 +76,7 @@ final class DataFileWriter {
             throw new IllegalArgumentException(rows.output() + " are not the columns " + shape.fields());
         }
         requireWritable();
+        workspace.cancellation().check();
         Sorting sorting = Sorting.of(shape, withChecks(rows));
         Partitioning partitioning = Partitioning.of(shape, sorting.rows(), workspace);
         ParquetLayout layout = new ParquetLayout(

@@ -3,14 +3,17 @@ package dev.firn.runtime.internal.jdbc;
 import dev.firn.api.Field;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
+import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.engine.internal.statement.Listing;
 import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.StatementHandler.Effect;
-import dev.firn.engine.internal.statement.StatementRunner;
 import dev.firn.engine.internal.statement.catalog.Shown;
+import dev.firn.runtime.internal.session.OpenSession;
 import dev.firn.sql.internal.bind.Resolver;
+import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.internal.syntax.ObjectName;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
@@ -23,13 +26,18 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The part of {@link DatabaseMetaData} that lists databases, schemas, tables and columns, in JDBC's layouts. */
+/** The part of {@link DatabaseMetaData} that lists objects, in JDBC's layouts. */
 abstract class JdbcCatalog extends JdbcObject<DatabaseMetaData> {
-    private record Column(Name table, int number, Field field) {}
+    private final OpenSession session;
 
-    private final StatementRunner session;
+    /** @param number from 1, in its table or in its key */
+    private record Column(Name table, int number, TableColumn column) {
+        SqlType type() {
+            return column.type();
+        }
+    }
 
-    JdbcCatalog(StatementRunner session) {
+    JdbcCatalog(OpenSession session) {
         super(DatabaseMetaData.class);
         this.session = session;
     }
@@ -49,7 +57,7 @@ abstract class JdbcCatalog extends JdbcObject<DatabaseMetaData> {
                 new Listing<CatalogObject<?>>()
                         .text("TABLE_SCHEM", schema -> part(schema, 1))
                         .text("TABLE_CATALOG", schema -> part(schema, 0)),
-                context -> schemas(context, database, schemas));
+                context -> schemas(context, database, like(schemas)));
     }
 
     public ResultSet getTableTypes() {
@@ -58,73 +66,144 @@ abstract class JdbcCatalog extends JdbcObject<DatabaseMetaData> {
 
     public ResultSet getTables(
             @Nullable String database, @Nullable String schemas, @Nullable String tables, String @Nullable [] types) {
-        Listing<CatalogObject<?>> listing = new Listing<CatalogObject<?>>()
-                .text("TABLE_CAT", table -> part(table, 0))
-                .text("TABLE_SCHEM", table -> part(table, 1))
-                .text("TABLE_NAME", table -> part(table, 2))
+        Listing<CatalogObject<?>> listing = JdbcCatalog.<CatalogObject<?>>named(CatalogObject::name)
                 .text("TABLE_TYPE", JdbcCatalog::type)
                 .text("REMARKS", CatalogObject::comment);
         return result(
-                nulls(listing, "TYPE_CAT", "TYPE_SCHEM", "TYPE_NAME", "SELF_REFERENCING_COL_NAME", "REF_GENERATION"),
-                context -> tables(context, database, schemas, tables)
+                nulls(listing, "TYPE_CAT TYPE_SCHEM TYPE_NAME SELF_REFERENCING_COL_NAME REF_GENERATION"),
+                context -> tables(context, database, like(schemas), like(tables))
                         .filter(table -> types == null || List.of(types).contains(type(table)))
                         .sorted(Comparator.comparing(JdbcCatalog::type)));
     }
 
     public ResultSet getColumns(
             @Nullable String database, @Nullable String schemas, @Nullable String tables, @Nullable String columns) {
-        Listing<Column> listing = new Listing<Column>()
-                .text("TABLE_CAT", column -> column.table().parts().get(0))
-                .text("TABLE_SCHEM", column -> column.table().parts().get(1))
-                .text("TABLE_NAME", column -> column.table().last())
-                .text("COLUMN_NAME", column -> column.field().name())
-                .number("DATA_TYPE", column -> JdbcTypes.code(column.field().type()))
-                .text("TYPE_NAME", column -> JdbcTypes.name(column.field().type()))
+        Listing<Column> listing = named(Column::table)
+                .text("COLUMN_NAME", each -> each.column().name())
+                .number("DATA_TYPE", each -> JdbcTypes.code(each.type()))
+                .text("TYPE_NAME", each -> JdbcTypes.name(each.type()))
+                .number("COLUMN_SIZE", each -> JdbcTypes.precision(each.type()))
+                .number("BUFFER_LENGTH", each -> null)
+                .number("DECIMAL_DIGITS", each -> JdbcTypes.scale(each.type()))
+                .number("NUM_PREC_RADIX", each -> 10)
                 .number(
-                        "COLUMN_SIZE",
-                        column -> JdbcTypes.precision(column.field().type()))
-                .number("BUFFER_LENGTH", column -> null)
-                .number(
-                        "DECIMAL_DIGITS",
-                        column -> JdbcTypes.scale(column.field().type()))
-                .number("NUM_PREC_RADIX", column -> 10)
-                .number("NULLABLE", column -> DatabaseMetaData.columnNullableUnknown);
-        listing = nulls(listing, "REMARKS", "COLUMN_DEF", "SQL_DATA_TYPE", "SQL_DATETIME_SUB", "CHAR_OCTET_LENGTH")
+                        "NULLABLE",
+                        each -> each.column().nullable()
+                                ? DatabaseMetaData.columnNullable
+                                : DatabaseMetaData.columnNoNulls)
+                .text("REMARKS", each -> each.column().comment())
+                .text("COLUMN_DEF", each -> each.column().defaultSql());
+        listing = nulls(listing, "SQL_DATA_TYPE SQL_DATETIME_SUB CHAR_OCTET_LENGTH")
                 .number("ORDINAL_POSITION", Column::number)
-                .text("IS_NULLABLE", column -> "");
-        listing = nulls(listing, "SCOPE_CATALOG", "SCOPE_SCHEMA", "SCOPE_TABLE", "SOURCE_DATA_TYPE")
-                .text("IS_AUTOINCREMENT", column -> "NO")
-                .text("IS_GENERATEDCOLUMN", column -> "");
+                .text("IS_NULLABLE", each -> each.column().nullable() ? "YES" : "NO");
+        listing = nulls(listing, "SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE SOURCE_DATA_TYPE")
+                .text("IS_AUTOINCREMENT", each -> "NO")
+                .text("IS_GENERATEDCOLUMN", each -> "");
         Predicate<String> wanted = like(columns);
         return result(
                 listing,
-                context -> tables(context, database, schemas, tables)
-                        .flatMap(table -> columns(context, table))
-                        .filter(column -> wanted.test(column.field().name())));
+                context -> tables(context, database, like(schemas), like(tables))
+                        .flatMap(table -> numbered(table, columns(context, table)))
+                        .filter(each -> wanted.test(each.column().name())));
+    }
+
+    public ResultSet getPrimaryKeys(@Nullable String database, @Nullable String schema, @Nullable String table) {
+        return result(
+                named(Column::table)
+                        .text("COLUMN_NAME", each -> each.column().name())
+                        .number("KEY_SEQ", Column::number)
+                        .text("PK_NAME", each -> null),
+                context -> tables(context, database, exactly(schema), exactly(table))
+                        .filter(found -> found.is(Kinds.TABLE))
+                        .flatMap(found -> numbered(
+                                found, key(context.transaction().tables().load(found))))
+                        .sorted(Comparator.comparing(each -> each.column().name())));
+    }
+
+    public ResultSet getTypeInfo() {
+        Listing<SqlType> listing = new Listing<SqlType>()
+                .text("TYPE_NAME", JdbcTypes::name)
+                .number("DATA_TYPE", JdbcTypes::code)
+                .number("PRECISION", JdbcTypes::precision)
+                .text("LITERAL_PREFIX", type -> type.equals(SqlType.BINARY) ? "X'" : JdbcTypes.quote(type))
+                .text("LITERAL_SUFFIX", JdbcTypes::quote)
+                .text("CREATE_PARAMS", JdbcTypes::createParameters)
+                .number("NULLABLE", type -> DatabaseMetaData.typeNullable)
+                .column("CASE_SENSITIVE", SqlType.BOOLEAN, type -> JdbcTypes.javaClass(type) == String.class)
+                .number("SEARCHABLE", type -> DatabaseMetaData.typeSearchable)
+                .column("UNSIGNED_ATTRIBUTE", SqlType.BOOLEAN, type -> false)
+                .column("FIXED_PREC_SCALE", SqlType.BOOLEAN, type -> false)
+                .column("AUTO_INCREMENT", SqlType.BOOLEAN, type -> false)
+                .text("LOCAL_TYPE_NAME", type -> null)
+                .number("MINIMUM_SCALE", type -> 0)
+                .number(
+                        "MAXIMUM_SCALE",
+                        type -> type.equals(SqlType.NUMBER) ? SqlType.MAX_PRECISION - 1 : JdbcTypes.scale(type));
+        return result(
+                nulls(listing, "SQL_DATA_TYPE SQL_DATETIME_SUB").number("NUM_PREC_RADIX", type -> 10),
+                context -> JdbcTypes.DECLARABLE.stream().sorted(Comparator.comparing(JdbcTypes::code)));
+    }
+
+    /** Lists the built-in functions, which are in no database or schema. */
+    public ResultSet getFunctions(@Nullable String database, @Nullable String schemas, @Nullable String functions) {
+        boolean anywhere =
+                (database == null || database.isEmpty()) && like(schemas).test("");
+        return result(
+                nulls(new Listing<String>(), "FUNCTION_CAT FUNCTION_SCHEM")
+                        .text("FUNCTION_NAME", name -> name)
+                        .text("REMARKS", name -> null)
+                        .number("FUNCTION_TYPE", name -> DatabaseMetaData.functionNoTable)
+                        .text("SPECIFIC_NAME", name -> name),
+                context -> Functions.names().stream()
+                        .filter(name -> anywhere && name.matches("\\w+"))
+                        .filter(like(functions))
+                        .sorted());
+    }
+
+    /** Returns no rows, under the columns that spaces separate. */
+    static ResultSet empty(String columns) {
+        return new JdbcResultSet(
+                        null, nulls(new Listing<>(), columns).result(List.of()).rows(), 0)
+                .proxy();
     }
 
     private static Stream<? extends CatalogObject<?>> schemas(
-            StatementContext context, @Nullable String database, @Nullable String schemas) {
-        Predicate<String> wanted = like(schemas);
+            StatementContext context, @Nullable String database, Predicate<String> wanted) {
         return context.objects().list(Kinds.SCHEMA).stream()
-                .filter(schema ->
-                        (database == null || database.equals(part(schema, 0))) && wanted.test(part(schema, 1)));
+                .filter(schema -> exactly(database).test(part(schema, 0)) && wanted.test(part(schema, 1)));
     }
 
+    /** Leaves out other sessions' temporary tables, and what this session's hide. */
     private static Stream<CatalogObject<?>> tables(
-            StatementContext context, @Nullable String database, @Nullable String schemas, @Nullable String tables) {
-        Predicate<String> wanted = like(tables);
+            StatementContext context, @Nullable String database, Predicate<String> schemas, Predicate<String> wanted) {
         return schemas(context, database, schemas)
                 .flatMap(schema -> context.objects().children(schema).stream())
-                .filter(child -> child.kind().endsWith(type(child)) && wanted.test(part(child, 2)));
+                .filter(child -> child.kind().endsWith(type(child)) && wanted.test(part(child, 2)))
+                .filter(child -> context.objects()
+                        .findAny(Kinds.TABLE, child.name())
+                        .filter(seen -> seen.id().equals(child.id()))
+                        .isPresent());
     }
 
-    private static Stream<Column> columns(StatementContext context, CatalogObject<?> table) {
+    private static List<TableColumn> columns(StatementContext context, CatalogObject<?> table) {
+        if (table.is(Kinds.TABLE)) {
+            return context.transaction().tables().load(table).columns();
+        }
         List<Field> fields = context.resolver().table(new ObjectName(table.name(), Position.NONE), Optional.empty())
                         instanceof Resolver.Table found
-                ? found.relation().fields()
+                ? found.relation().fields().subList(0, found.relation().visibleFields())
                 : context.objects().as(Kinds.VIEW, table).definition().columns();
-        return IntStream.range(0, fields.size()).mapToObj(i -> new Column(table.name(), i + 1, fields.get(i)));
+        return fields.stream()
+                .map(field -> TableColumn.of(field.name(), field.type()))
+                .toList();
+    }
+
+    private static List<TableColumn> key(IcebergTable table) {
+        return table.primaryKey().stream().map(table.columns()::get).toList();
+    }
+
+    private static Stream<Column> numbered(CatalogObject<?> table, List<TableColumn> columns) {
+        return IntStream.range(0, columns.size()).mapToObj(i -> new Column(table.name(), i + 1, columns.get(i)));
     }
 
     /** External and dynamic tables are TABLE too, which is the type that tools ask for. */
@@ -140,17 +219,27 @@ abstract class JdbcCatalog extends JdbcObject<DatabaseMetaData> {
         return Shown.like(pattern == null ? "%" : pattern, false);
     }
 
-    private static <T> Listing<T> nulls(Listing<T> listing, String... names) {
+    private static Predicate<String> exactly(@Nullable String name) {
+        return other -> name == null || name.equals(other);
+    }
+
+    private static <T> Listing<T> named(Function<T, Name> table) {
+        return new Listing<T>()
+                .text("TABLE_CAT", item -> table.apply(item).parts().get(0))
+                .text("TABLE_SCHEM", item -> table.apply(item).parts().get(1))
+                .text("TABLE_NAME", item -> table.apply(item).last());
+    }
+
+    private static <T> Listing<T> nulls(Listing<T> listing, String names) {
         Listing<T> longer = listing;
-        for (String name : names) {
+        for (String name : names.strip().split("\\s+", -1)) {
             longer = longer.text(name, item -> null);
         }
         return longer;
     }
 
     private <T> ResultSet result(Listing<T> listing, Function<StatementContext, Stream<? extends T>> items) {
-        List<? extends T> found =
-                session.run(Effect.READ, context -> items.apply(context).toList());
+        List<? extends T> found = session.peek(context -> items.apply(context).toList());
         return new JdbcResultSet(null, listing.result(found).rows(), 0).proxy();
     }
 }

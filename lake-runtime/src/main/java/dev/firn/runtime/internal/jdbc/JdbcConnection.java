@@ -9,6 +9,8 @@ import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLWarning;
 import java.sql.Statement;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -20,6 +22,9 @@ final class JdbcConnection extends JdbcObject<Connection> {
     private final SharedLakehouses.Lease lease;
     private final OpenSession session;
     private final AtomicBoolean closed = new AtomicBoolean();
+
+    private final Properties clientInfo = new Properties();
+    private int networkTimeout;
 
     JdbcConnection(String url, SharedLakehouses.Lease lease) {
         super(Connection.class);
@@ -56,8 +61,18 @@ final class JdbcConnection extends JdbcObject<Connection> {
         return prepareStatement(sql);
     }
 
+    public Statement createStatement(int type, int concurrency, int holdability) {
+        setHoldability(holdability);
+        return createStatement(type, concurrency);
+    }
+
+    public Statement prepareStatement(String sql, int type, int concurrency, int holdability) {
+        setHoldability(holdability);
+        return prepareStatement(sql, type, concurrency);
+    }
+
+    /** No column generates keys, so there are none to return. */
     public Statement prepareStatement(String sql, int generatedKeys) {
-        require(generatedKeys == Statement.NO_GENERATED_KEYS, "Returning generated keys");
         return prepareStatement(sql);
     }
 
@@ -137,11 +152,28 @@ final class JdbcConnection extends JdbcObject<Connection> {
     }
 
     public boolean isReadOnly() {
-        return false;
+        return session.isReadOnly();
     }
 
     public void setReadOnly(boolean readOnly) {
-        require(!readOnly, "A read-only connection");
+        session.setReadOnly(readOnly);
+    }
+
+    public void setHoldability(int holdability) {
+        require(holdability == getHoldability(), "Closing results at a commit");
+    }
+
+    public Map<String, Class<?>> getTypeMap() {
+        return new HashMap<>();
+    }
+
+    public int getNetworkTimeout() {
+        return networkTimeout;
+    }
+
+    /** Pools set this. It is kept, and has no meaning, as no network lies between a connection and its engine. */
+    public void setNetworkTimeout(Executor executor, int milliseconds) {
+        networkTimeout = milliseconds;
     }
 
     public int getHoldability() {
@@ -149,7 +181,20 @@ final class JdbcConnection extends JdbcObject<Connection> {
     }
 
     public Properties getClientInfo() {
-        return new Properties();
+        return (Properties) clientInfo.clone();
+    }
+
+    public @Nullable String getClientInfo(String name) {
+        return clientInfo.getProperty(name);
+    }
+
+    public void setClientInfo(String name, @Nullable String value) {
+        clientInfo.compute(name, (key, old) -> value);
+    }
+
+    public void setClientInfo(Properties properties) {
+        clientInfo.clear();
+        clientInfo.putAll(properties);
     }
 
     public @Nullable SQLWarning getWarnings() {

@@ -7,6 +7,7 @@ import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
+import java.sql.RowIdLifetime;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
@@ -76,9 +77,39 @@ final class JdbcDatabase extends JdbcCatalog {
             entry("getStringFunctions", ""),
             entry("getSystemFunctions", ""),
             entry("getTimeDateFunctions", ""),
+            entry("getRowIdLifetime", RowIdLifetime.ROWID_UNSUPPORTED),
+            entry("getMaxLogicalLobSize", 0L),
             entry("getSQLStateType", DatabaseMetaData.sqlStateSQL),
             entry("getDefaultTransactionIsolation", Connection.TRANSACTION_READ_COMMITTED),
             entry("getResultSetHoldability", ResultSet.HOLD_CURSORS_OVER_COMMIT));
+
+    private static final String FOREIGN_KEYS = """
+            PKTABLE_CAT PKTABLE_SCHEM PKTABLE_NAME PKCOLUMN_NAME FKTABLE_CAT FKTABLE_SCHEM FKTABLE_NAME FKCOLUMN_NAME
+            KEY_SEQ UPDATE_RULE DELETE_RULE FK_NAME PK_NAME DEFERRABILITY""";
+    private static final String ROW_COLUMNS =
+            "SCOPE COLUMN_NAME DATA_TYPE TYPE_NAME COLUMN_SIZE BUFFER_LENGTH DECIMAL_DIGITS PSEUDO_COLUMN";
+
+    /** The lists of what a lakehouse has none of, with their columns. Tools ask for them all the same. */
+    private static final Map<String, String> EMPTY = Map.ofEntries(
+            entry("getImportedKeys", FOREIGN_KEYS),
+            entry("getExportedKeys", FOREIGN_KEYS),
+            entry("getCrossReference", FOREIGN_KEYS),
+            entry("getBestRowIdentifier", ROW_COLUMNS),
+            entry("getVersionColumns", ROW_COLUMNS),
+            entry("getIndexInfo", """
+                    TABLE_CAT TABLE_SCHEM TABLE_NAME NON_UNIQUE INDEX_QUALIFIER INDEX_NAME TYPE ORDINAL_POSITION
+                    COLUMN_NAME ASC_OR_DESC CARDINALITY PAGES FILTER_CONDITION"""),
+            entry("getProcedures", """
+                    PROCEDURE_CAT PROCEDURE_SCHEM PROCEDURE_NAME RESERVED_1 RESERVED_2 RESERVED_3 REMARKS PROCEDURE_TYPE
+                    SPECIFIC_NAME"""),
+            entry("getProcedureColumns", """
+                    PROCEDURE_CAT PROCEDURE_SCHEM PROCEDURE_NAME COLUMN_NAME COLUMN_TYPE DATA_TYPE TYPE_NAME PRECISION
+                    LENGTH SCALE RADIX NULLABLE REMARKS COLUMN_DEF SQL_DATA_TYPE SQL_DATETIME_SUB CHAR_OCTET_LENGTH
+                    ORDINAL_POSITION IS_NULLABLE SPECIFIC_NAME"""),
+            entry("getUDTs", "TYPE_CAT TYPE_SCHEM TYPE_NAME CLASS_NAME DATA_TYPE REMARKS BASE_TYPE"),
+            entry("getSuperTypes", "TYPE_CAT TYPE_SCHEM TYPE_NAME SUPERTYPE_CAT SUPERTYPE_SCHEM SUPERTYPE_NAME"),
+            entry("getSuperTables", "TABLE_CAT TABLE_SCHEM TABLE_NAME SUPERTABLE_NAME"),
+            entry("getClientInfoProperties", "NAME MAX_LEN DEFAULT_VALUE DESCRIPTION"));
 
     private final JdbcConnection connection;
     private final String url;
@@ -95,6 +126,8 @@ final class JdbcDatabase extends JdbcCatalog {
         String name = method.getName();
         if (FACTS.containsKey(name)) {
             return FACTS.get(name);
+        } else if (EMPTY.containsKey(name)) {
+            return empty(EMPTY.get(name));
         } else if (method.getReturnType() == boolean.class) {
             return TRUE.contains(name);
         } else if (name.startsWith("getMax") && method.getReturnType() == int.class) {
@@ -113,6 +146,10 @@ final class JdbcDatabase extends JdbcCatalog {
 
     public @Nullable String getUserName() {
         return connection.session().state().environment(Instant.EPOCH).context().get("CURRENT_USER");
+    }
+
+    public boolean supportsResultSetHoldability(int holdability) {
+        return holdability == ResultSet.HOLD_CURSORS_OVER_COMMIT;
     }
 
     public boolean supportsResultSetType(int type) {

@@ -1,12 +1,22 @@
 package dev.firn.runtime.internal.jdbc;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.runtime.internal.jdbc.JdbcStatement.Call;
 import dev.firn.runtime.internal.session.BindValues;
+import dev.firn.sql.internal.parse.Parser;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.io.StringWriter;
 import java.lang.reflect.Method;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.sql.Date;
+import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
+import java.sql.SQLType;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.time.Instant;
@@ -38,6 +48,10 @@ final class JdbcPreparedStatement extends JdbcStatement {
             "setTime",
             "setTimestamp",
             "setObject");
+
+    /** Those whose second argument is a stream of it, and whose third may be its length. */
+    private static final Set<String> STREAM_SETTERS =
+            Set.of("setBinaryStream", "setCharacterStream", "setNCharacterStream");
 
     private final String sql;
     private final Map<Integer, @Nullable Object> parameters = new TreeMap<>();
@@ -80,7 +94,40 @@ final class JdbcPreparedStatement extends JdbcStatement {
             set(number, arguments[1]);
             return null;
         }
+        if (STREAM_SETTERS.contains(method.getName()) && arguments[0] instanceof Integer number) {
+            long length =
+                    arguments.length > 2 && arguments[2] instanceof Number given ? given.longValue() : Long.MAX_VALUE;
+            set(number, read(arguments[1], saturated(length)));
+            return null;
+        }
         return super.callMissing(method, arguments);
+    }
+
+    private static @Nullable Object read(@Nullable Object stream, int length) {
+        try {
+            if (stream instanceof Reader reader) {
+                StringWriter text = new StringWriter();
+                reader.transferTo(text);
+                return text.getBuffer()
+                        .substring(0, Math.min(length, text.getBuffer().length()));
+            }
+            return stream instanceof InputStream bytes ? bytes.readNBytes(length) : null;
+        } catch (IOException e) {
+            throw ErrorCode.INVALID_ARGUMENT
+                    .error("The stream of a parameter cannot be read")
+                    .causedBy(e);
+        }
+    }
+
+    public void setObject(int number, @Nullable Object value, int type, int scale) {
+        setObject(number, value, type);
+        if (parameters.get(number) instanceof BigDecimal exact) {
+            set(number, exact.setScale(scale, RoundingMode.HALF_UP));
+        }
+    }
+
+    public void setObject(int number, @Nullable Object value, SQLType type) {
+        setObject(number, value, type.getVendorTypeNumber());
     }
 
     public void setObject(int number, @Nullable Object value, int type) {
@@ -136,8 +183,18 @@ final class JdbcPreparedStatement extends JdbcStatement {
         enqueue(bound());
     }
 
-    /** Returns null, as JDBC allows: the columns' types depend on the parameters' values. */
+    public ParameterMetaData getParameterMetaData() {
+        return new JdbcParameters(Parser.parameterCount(sql)).proxy();
+    }
+
+    /** Describes a query without running it. Gives null for other statements, and until each parameter has a value. */
     public @Nullable ResultSetMetaData getMetaData() {
-        return null;
+        if (parameters.size() < Parser.parameterCount(sql)) {
+            return null;
+        }
+        return session()
+                .describe(sql, bound().parameters())
+                .map(fields -> new JdbcColumns(fields).proxy())
+                .orElse(null);
     }
 }

@@ -265,6 +265,22 @@ final class JdbcResultSet extends JdbcObject<ResultSet> {
         return ResultSet.FETCH_FORWARD;
     }
 
+    public void setFetchDirection(int direction) {
+        JdbcConnection.require(direction == ResultSet.FETCH_FORWARD, "Fetching in any direction but forward");
+    }
+
+    public boolean rowInserted() {
+        return false;
+    }
+
+    public boolean rowUpdated() {
+        return false;
+    }
+
+    public boolean rowDeleted() {
+        return false;
+    }
+
     public int getFetchSize() {
         return fetchSize;
     }

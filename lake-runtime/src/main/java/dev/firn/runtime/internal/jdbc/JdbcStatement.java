@@ -1,7 +1,6 @@
 package dev.firn.runtime.internal.jdbc;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.api.FirnException;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.runtime.internal.session.Execution;
 import dev.firn.runtime.internal.session.OpenSession;
@@ -27,18 +26,23 @@ class JdbcStatement extends JdbcObject<Statement> {
 
     private final JdbcConnection connection;
     private final List<Call> batch = new ArrayList<>();
-    private volatile @Nullable Execution execution;
+    private volatile Runnable canceller = () -> {};
     private @Nullable JdbcResultSet result;
     private long updateCount = -1;
     private long maxRows;
     private int timeoutSeconds;
     private int fetchSize;
+    private boolean poolable;
     private boolean closeOnCompletion;
     private volatile boolean closed;
 
     JdbcStatement(Class<? extends Statement> type, JdbcConnection connection) {
         super(type);
         this.connection = connection;
+    }
+
+    final OpenSession session() {
+        return connection.session();
     }
 
     /** Returns the call for the methods that take their SQL as an argument. */
@@ -49,7 +53,7 @@ class JdbcStatement extends JdbcObject<Statement> {
     private Result run(Call call) {
         discardResult();
         Execution next = connection.session().newExecution();
-        execution = next;
+        canceller = next::cancel;
         return next.statement(SqlText.of(call.sql()), call.parameters(), Duration.ofSeconds(timeoutSeconds));
     }
 
@@ -123,6 +127,23 @@ class JdbcStatement extends JdbcObject<Statement> {
         return update(callOf(sql));
     }
 
+    public boolean execute(String sql, int generatedKeys) {
+        return execute(sql);
+    }
+
+    public int executeUpdate(String sql, int generatedKeys) {
+        return executeUpdate(sql);
+    }
+
+    public long executeLargeUpdate(String sql, int generatedKeys) {
+        return executeLargeUpdate(sql);
+    }
+
+    /** No column generates keys. */
+    public ResultSet getGeneratedKeys() {
+        return JdbcCatalog.empty("GENERATED_KEY");
+    }
+
     public void addBatch(String sql) {
         enqueue(callOf(sql));
     }
@@ -137,20 +158,12 @@ class JdbcStatement extends JdbcObject<Statement> {
                 .toArray();
     }
 
-    /** Runs each entry in turn, and stops at the first that fails. */
     public long[] executeLargeBatch() throws BatchUpdateException {
-        long[] counts = new long[batch.size()];
-        int done = 0;
-        try {
-            for (; done < counts.length; done++) {
-                counts[done] = update(batch.get(done));
-            }
-            return counts;
-        } catch (FirnException e) {
-            throw new BatchUpdateException(e.getMessage(), e.sqlState(), 0, Arrays.copyOf(counts, done), e);
-        } finally {
-            batch.clear();
-        }
+        discardResult();
+        Batch run = new Batch(connection.session(), List.copyOf(batch), Duration.ofSeconds(timeoutSeconds));
+        batch.clear();
+        canceller = run::cancel;
+        return run.run();
     }
 
     public @Nullable ResultSet getResultSet() {
@@ -170,11 +183,13 @@ class JdbcStatement extends JdbcObject<Statement> {
         return false;
     }
 
+    public boolean getMoreResults(int current) {
+        JdbcConnection.require(current != Statement.KEEP_CURRENT_RESULT, "Keeping several results open");
+        return getMoreResults();
+    }
+
     public void cancel() {
-        Execution running = execution;
-        if (running != null) {
-            running.cancel();
-        }
+        canceller.run();
     }
 
     public void close() {
@@ -228,6 +243,13 @@ class JdbcStatement extends JdbcObject<Statement> {
         return 0;
     }
 
+    public void setMaxFieldSize(int bytes) {
+        JdbcConnection.require(bytes == 0, "Cutting values to a size");
+    }
+
+    /** The text always goes to Firn as it is, and braces in it are SQL's own. */
+    public void setEscapeProcessing(boolean enable) {}
+
     public int getFetchSize() {
         return fetchSize;
     }
@@ -258,7 +280,11 @@ class JdbcStatement extends JdbcObject<Statement> {
     }
 
     public boolean isPoolable() {
-        return false;
+        return poolable;
+    }
+
+    public void setPoolable(boolean hint) {
+        poolable = hint;
     }
 
     public @Nullable SQLWarning getWarnings() {

@@ -11,11 +11,44 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 
 /** How Firn's types appear in JDBC. */
 final class JdbcTypes {
+    /** One of each type that a column can be declared with. */
+    static final List<SqlType> DECLARABLE = List.of(
+            SqlType.BOOLEAN,
+            SqlType.BIGINT,
+            SqlType.NUMBER,
+            SqlType.DOUBLE,
+            SqlType.VARCHAR,
+            SqlType.BINARY,
+            SqlType.DATE,
+            SqlType.TIME,
+            SqlType.TIMESTAMP_NTZ,
+            SqlType.TIMESTAMP_LTZ,
+            SqlType.TIMESTAMP_TZ,
+            SqlType.VARIANT,
+            SqlType.OBJECT,
+            SqlType.ARRAY,
+            SqlType.UUID);
+
     private JdbcTypes() {}
+
+    /** Returns what stands round a literal of a type, if anything does. */
+    static Optional<String> quote(SqlType type) {
+        return type.isNumeric() || type.isJson() || type.equals(SqlType.BOOLEAN) ? Optional.empty() : Optional.of("'");
+    }
+
+    static Optional<String> createParameters(SqlType type) {
+        return switch (type.kind()) {
+            case DECIMAL -> Optional.of("precision,scale");
+            case VARCHAR, BINARY -> Optional.of("length");
+            default -> Optional.empty();
+        };
+    }
 
     /** Returns the constant of {@link Types}. */
     static int code(SqlType type) {
@@ -73,7 +106,7 @@ final class JdbcTypes {
 
     /** Returns the SQL name, without precision or members. */
     static String name(SqlType type) {
-        return type.toString().replaceFirst("(?s)\\(.*", "");
+        return code(type) == Types.BIGINT ? "BIGINT" : type.toString().replaceFirst("(?s)\\(.*", "");
     }
 
     /** Returns the digits of a number, or the greatest length of any other value as text. */

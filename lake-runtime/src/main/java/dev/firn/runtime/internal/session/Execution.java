@@ -3,6 +3,8 @@ package dev.firn.runtime.internal.session;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Rows;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.dml.internal.sample.SampleData;
 import dev.firn.engine.internal.session.SessionState;
 import dev.firn.engine.internal.statement.Engine;
 import dev.firn.engine.internal.statement.Failures;
@@ -16,10 +18,16 @@ import dev.firn.sql.internal.parse.Bindings;
 import dev.firn.sql.internal.parse.DeepStack;
 import dev.firn.sql.internal.parse.Parser;
 import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.syntax.Node;
+import dev.firn.sql.internal.syntax.Query;
 import dev.firn.sql.internal.syntax.SqlText;
 import dev.firn.sql.internal.syntax.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +40,7 @@ public final class Execution implements AutoCloseable {
     private final OpenSession session;
     private final Engine engine;
     private final Cancellation cancellation = new Cancellation();
+    private final Set<Optional<String>> provided = new HashSet<>();
     private @Nullable Workspace workspace;
     private @Nullable Rows streaming;
     private Runnable onFailure = () -> {};
@@ -47,12 +56,37 @@ public final class Execution implements AutoCloseable {
      *
      * @param timeout how long it may take to give its result; zero for no limit
      */
-    public synchronized Result statement(SqlText text, List<@Nullable Object> parameters, Duration timeout) {
+    public Result statement(SqlText text, List<@Nullable Object> parameters, Duration timeout) {
+        return statement(
+                text,
+                timeout,
+                () -> parseAndRun(
+                        text, parameters.stream().map(BindValues::constant).toList(), 0));
+    }
+
+    /** Runs {@code INSERT ... VALUES} as one statement, with its rows once for each list of parameters. */
+    public Result insertAll(SqlText text, List<List<@Nullable Object>> parameters, Duration timeout) {
+        return statement(text, timeout, () -> {
+            List<List<Node>> rows = new ArrayList<>();
+            Statement.Insert insert = (Statement.Insert) session.parse(text.text(), parameters.get(0));
+            for (List<@Nullable Object> values : parameters) {
+                cancellation.check();
+                rows.addAll(((Query.Values) ((Statement.Insert) session.parse(text.text(), values)).source()).rows());
+            }
+            Query all = new Query.Values(rows, insert.source().position());
+            return run(
+                    new Statement.Insert(
+                            insert.table(), false, insert.deleting(), insert.columns(), all, insert.position()),
+                    text,
+                    0);
+        });
+    }
+
+    private synchronized Result statement(SqlText text, Duration timeout, Supplier<Result> work) {
         admit();
         Deadline deadline = new Deadline(timeout, cancellation);
         try (deadline) {
-            Result result = DeepStack.call(() -> parseAndRun(
-                    text, parameters.stream().map(BindValues::constant).toList(), 0));
+            Result result = DeepStack.call(work);
             if (streaming == null) {
                 close();
             }
@@ -115,6 +149,28 @@ public final class Execution implements AutoCloseable {
         if (statement instanceof Statement.Immediate immediate) {
             return immediate(immediate, depth);
         }
+        while (true) {
+            try {
+                return handle(statement, text);
+            } catch (FirnException e) {
+                if (!SampleData.lacks(statement, e) || !provideSampleData(e)) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** The data commits by itself, whatever transaction the session has open. */
+    private boolean provideSampleData(FirnException missing) {
+        try (Workspace own = engine.warehouse().open(cancellation)) {
+            return engine.catalog().autocommit(Kinds.SYSADMIN, transaction -> {
+                SampleData.create(missing, transaction).ifPresent(table -> SampleData.fill(table, transaction, own));
+                return provided.add(missing.object());
+            });
+        }
+    }
+
+    private Result handle(Statement statement, SqlText text) {
         Registry.Command command = engine.registry().command(statement);
         return transact(command.effect(), context -> {
             Result result = command.handler().execute(statement, context);
@@ -135,9 +191,7 @@ public final class Execution implements AutoCloseable {
 
     /** The inner statement takes the outer one's place: finding its text leaves no trace in the session. */
     private Result immediate(Statement.Immediate statement, int depth) {
-        if (depth == Immediate.MAX_DEPTH) {
-            throw ErrorCode.LIMIT_EXCEEDED.error("EXECUTE IMMEDIATE is nested more than " + depth + " levels deep");
-        }
+        Immediate.requireRoom(depth);
         SessionState before = session.state();
         Immediate inner = transact(Effect.READ, context -> Immediate.evaluate(statement, context));
         session.adopt(before);

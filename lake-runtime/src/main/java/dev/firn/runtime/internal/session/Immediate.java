@@ -15,7 +15,13 @@ import java.util.List;
  */
 record Immediate(SqlText text, List<Expr.Constant> parameters) {
     /** The most statements of this kind that may stand inside each other, as one may well name itself. */
-    static final int MAX_DEPTH = 16;
+    private static final int MAX_DEPTH = 16;
+
+    static void requireRoom(int depth) {
+        if (depth == MAX_DEPTH) {
+            throw ErrorCode.LIMIT_EXCEEDED.error("EXECUTE IMMEDIATE is nested more than " + depth + " levels deep");
+        }
+    }
 
     static Immediate evaluate(Statement.Immediate statement, StatementContext context) {
         if (!(value(statement.text(), context).value() instanceof String text)) {

@@ -25,13 +25,18 @@ import dev.firn.external.ExternalTable;
 import dev.firn.external.LoadedFile;
 import dev.firn.external.internal.load.LocalLoad;
 import dev.firn.external.internal.table.SessionExternalTable;
+import dev.firn.sql.internal.parse.Bindings;
+import dev.firn.sql.internal.parse.DeepStack;
 import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.syntax.SqlText;
+import dev.firn.sql.internal.syntax.Statement;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -151,6 +156,58 @@ public final class OpenSession implements Session, StatementRunner {
     @Override
     public <T> T run(StatementHandler.Effect effect, Function<StatementContext, T> work) {
         return newExecution().call(effect, work);
+    }
+
+    /** Reads on behalf of a tool, and leaves no trace in the session, such as a last query. */
+    public <T> T peek(Function<StatementContext, T> work) {
+        SessionState before = state;
+        T result = run(StatementHandler.Effect.READ, work);
+        adopt(before);
+        return result;
+    }
+
+    /** Parses a statement as running it would. */
+    public Statement parse(String sql, List<@Nullable Object> parameters) {
+        SqlText text = SqlText.of(sql);
+        Bindings bindings =
+                new Bindings(parameters.stream().map(BindValues::constant).toList(), state.variables());
+        try {
+            return DeepStack.call(() -> Parser.statement(text, bindings));
+        } catch (RuntimeException e) {
+            throw text.explain(Failures.of(e));
+        }
+    }
+
+    /** Tells whether a statement changes rows, and nothing else. */
+    public boolean isDml(Statement statement) {
+        return Set.of("INSERT", "INSERT ALL", "UPDATE", "DELETE", "MERGE").contains(statement.command());
+    }
+
+    /** Returns the columns of a query without running it; nothing for any other statement. */
+    public Optional<List<Field>> describe(String sql, List<@Nullable Object> parameters) {
+        Statement statement = parse(sql, parameters);
+        if (!(statement instanceof Statement.Select select)
+                || !select.command().equals("SELECT")
+                || engine.registry().command(select).effect() != StatementHandler.Effect.READ) {
+            return Optional.empty();
+        }
+        return Optional.of(peek(context -> context.binder().query(select.query()).output().stream()
+                .map(Column::field)
+                .toList()));
+    }
+
+    /** Returns a way to check scripts from this session's state. */
+    public ScriptCheck newCheck() {
+        return new ScriptCheck(engine, state.copy());
+    }
+
+    public boolean isReadOnly() {
+        return transactions.readOnly;
+    }
+
+    /** Makes the session refuse, or take again, the statements that change anything stored. */
+    public void setReadOnly(boolean readOnly) {
+        transactions.readOnly = readOnly;
     }
 
     @Override

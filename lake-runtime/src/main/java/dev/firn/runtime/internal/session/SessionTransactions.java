@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * held while work runs, as the records that a typed call reads may come from the same session.
  */
 final class SessionTransactions {
+    volatile boolean readOnly;
+
     private final Catalog catalog;
     private volatile @Nullable Open open;
 
@@ -65,6 +67,9 @@ final class SessionTransactions {
     }
 
     private void check(Effect effect) {
+        if (readOnly && (effect == Effect.WRITE || effect == Effect.DEFINE || effect == Effect.ALONE)) {
+            throw ErrorCode.INVALID_TRANSACTION_STATE.error("The connection is read-only");
+        }
         Open current = open;
         if (current == null) {
             return;

@@ -1,8 +1,11 @@
 package dev.firn.runtime.internal.jdbc;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayInputStream;
+import java.io.StringReader;
 import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -11,6 +14,7 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.Date;
 import java.sql.DriverManager;
+import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -67,12 +71,20 @@ class JdbcTest {
     @Test
     void everyPublicMethodImplementsOneOfItsInterface() throws NoSuchMethodException {
         Map<Class<?>, Class<?>> interfaces = Map.of(
-                JdbcConnection.class, Connection.class,
-                JdbcStatement.class, Statement.class,
-                JdbcPreparedStatement.class, PreparedStatement.class,
-                JdbcResultSet.class, ResultSet.class,
-                JdbcColumns.class, ResultSetMetaData.class,
-                JdbcDatabase.class, DatabaseMetaData.class);
+                JdbcConnection.class,
+                Connection.class,
+                JdbcStatement.class,
+                Statement.class,
+                JdbcPreparedStatement.class,
+                PreparedStatement.class,
+                JdbcResultSet.class,
+                ResultSet.class,
+                JdbcColumns.class,
+                ResultSetMetaData.class,
+                JdbcParameters.class,
+                ParameterMetaData.class,
+                JdbcDatabase.class,
+                DatabaseMetaData.class);
         for (Map.Entry<Class<?>, Class<?>> pair : interfaces.entrySet()) {
             for (Method method : pair.getKey().getMethods()) {
                 if (!method.getDeclaringClass().isAssignableFrom(JdbcObject.class)
@@ -132,7 +144,7 @@ class JdbcTest {
     }
 
     @Test
-    void aBatchBindsValuesAsDataAndStopsAtTheFirstFailure() throws SQLException {
+    void aBatchBindsValuesAsDataAndIsOneCommitOrNone() throws SQLException {
         statement.execute("CREATE TABLE notes (id INT NOT NULL, body STRING)");
         PreparedStatement insert = connection.prepareStatement("INSERT INTO notes VALUES (?, ?)");
         insert.setString(2, "it's '); DROP TABLE notes; --");
@@ -142,15 +154,91 @@ class JdbcTest {
         insert.setObject(1, "2", Types.INTEGER);
         insert.setNull(2, Types.VARCHAR);
         insert.addBatch();
+        assertThat(insert.executeBatch()).containsExactly(1, 1);
+        assertThat(filesOf("notes")).isEqualTo("1");
+        insert.addBatch();
         insert.setNull(1, Types.INTEGER);
         insert.addBatch();
 
         assertThatThrownBy(insert::executeBatch).isInstanceOfSatisfying(BatchUpdateException.class, e -> {
-            assertThat(e.getUpdateCounts()).containsExactly(1, 1);
+            assertThat(e.getUpdateCounts()).containsExactly(Statement.EXECUTE_FAILED, Statement.EXECUTE_FAILED);
             assertThat(e.getSQLState()).isEqualTo("23502");
         });
         assertThat(column(statement.executeQuery("SELECT body FROM notes ORDER BY id"), "body"))
                 .containsExactly("it's '); DROP TABLE notes; --", null);
+    }
+
+    private String filesOf(String table) throws SQLException {
+        return column(statement.executeQuery("EXPLAIN SELECT * FROM " + table), "partitionsTotal")
+                .get(0);
+    }
+
+    @Test
+    void aBatchOfDmlSeesItsOwnChangesAndFailsAsAWhole() throws SQLException {
+        statement.addBatch("CREATE TABLE t (n INT)");
+        statement.addBatch("INSERT INTO t VALUES (1), (2)");
+        statement.addBatch("DROP TABLE nothing");
+        assertThatThrownBy(statement::executeBatch)
+                .isInstanceOfSatisfying(
+                        BatchUpdateException.class,
+                        e -> assertThat(e.getUpdateCounts()).containsExactly(0, 2));
+
+        statement.addBatch("INSERT INTO t VALUES (3)");
+        statement.addBatch("UPDATE t SET n = n * 10 WHERE n > 1");
+        assertThat(statement.executeBatch()).containsExactly(1, 2);
+        statement.addBatch("DELETE FROM t");
+        statement.addBatch("INSERT INTO t VALUES ('x')");
+        assertThatThrownBy(statement::executeBatch).isInstanceOf(BatchUpdateException.class);
+
+        assertThat(statement.executeBatch()).isEmpty();
+        assertThat(column(statement.executeQuery("SELECT n FROM t ORDER BY n"), "n"))
+                .containsExactly("1", "20", "30");
+    }
+
+    @Test
+    void aPreparedStatementDescribesItselfAndTakesStreams() throws SQLException {
+        PreparedStatement query = connection.prepareStatement("SELECT ? || '?' AS text, ? AS bytes, ? AS n");
+        assertThat(query.getParameterMetaData().getParameterCount()).isEqualTo(3);
+        assertThat(query.getMetaData()).isNull();
+        query.setCharacterStream(1, new StringReader("abc"), 2);
+        query.setBinaryStream(2, new ByteArrayInputStream(new byte[] {1}));
+        query.setObject(3, 1.25, Types.DECIMAL, 1);
+
+        assertThat(query.getMetaData().getColumnType(2)).isEqualTo(Types.VARBINARY);
+        ResultSet row = query.executeQuery();
+        row.next();
+        assertThat(List.of(row.getString(1), row.getString(2), row.getString(3)))
+                .containsExactly("ab?", "01", "1.3");
+    }
+
+    @Test
+    void metadataGivesKeysConstraintsAndTypesAndLeavesTheLastQueryAlone() throws SQLException {
+        statement.execute(
+                "CREATE TABLE t (id INT NOT NULL PRIMARY KEY, note STRING DEFAULT 'none' COMMENT 'Free text')");
+        statement.execute("CREATE DYNAMIC TABLE d TARGET_LAG = DOWNSTREAM AS SELECT AVG(id) AS mean FROM t");
+        column(statement.executeQuery("SELECT 7 AS n"), "n");
+        DatabaseMetaData database = connection.getMetaData();
+
+        assertThat(column(database.getPrimaryKeys(null, null, "T"), "COLUMN_NAME"))
+                .containsExactly("ID");
+        assertThat(column(database.getColumns(null, null, "T", null), "IS_NULLABLE"))
+                .containsExactly("NO", "YES");
+        assertThat(column(database.getColumns(null, null, "T", "NOTE"), "COLUMN_DEF"))
+                .containsExactly("'none'");
+        assertThat(column(database.getColumns(null, null, "D", null), "COLUMN_NAME"))
+                .containsExactly("MEAN");
+        assertThat(column(database.getImportedKeys(null, null, "T"), "FK_NAME")).isEmpty();
+        assertThat(column(database.getFunctions(null, null, "DIV%"), "FUNCTION_NAME"))
+                .containsExactly("DIV0", "DIV0NULL");
+        List<String> types = column(database.getTypeInfo(), "TYPE_NAME");
+        assertThat(column(statement.executeQuery("SELECT * FROM TABLE(RESULT_SCAN(LAST_QUERY_ID()))"), "n"))
+                .containsExactly("7");
+
+        statement.execute(types.stream()
+                .map(type -> "c_" + type + " " + type)
+                .collect(joining(", ", "CREATE TABLE every (", ")")));
+        assertThat(column(database.getColumns(null, null, "EVERY", null), "TYPE_NAME"))
+                .isEqualTo(types);
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.firn.sql.internal.parse;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
+import dev.firn.sql.internal.grammar.SqlLexer;
 import dev.firn.sql.internal.grammar.SqlParser;
 import dev.firn.sql.internal.syntax.Node;
 import dev.firn.sql.internal.syntax.Option;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.ListTokenSource;
@@ -50,6 +52,29 @@ public final class Parser {
             }
         }
         return statements;
+    }
+
+    /** Tells whether text is blank, or ends in a semicolon that is in no string, name, comment or block. */
+    public static boolean isComplete(String script) {
+        boolean complete = true;
+        Blocks.Watch watch = new Blocks.Watch();
+        for (Token token : Tokens.lexer(SqlText.of(script)).getAllTokens()) {
+            if (token.getType() == SqlLexer.UNEXPECTED && "'\"$".contains(token.getText())) {
+                return false;
+            }
+            complete = watch.ends(token);
+            watch = complete ? new Blocks.Watch() : watch;
+        }
+        return complete;
+    }
+
+    /** Returns the words of the grammar. */
+    public static List<String> keywords() {
+        return IntStream.rangeClosed(1, SqlLexer.VOCABULARY.getMaxTokenType())
+                .mapToObj(SqlLexer.VOCABULARY::getLiteralName)
+                .filter(literal -> literal != null && literal.matches("'\\w+'"))
+                .map(literal -> literal.substring(1, literal.length() - 1))
+                .toList();
     }
 
     /** Returns how many bind parameters a statement takes. */

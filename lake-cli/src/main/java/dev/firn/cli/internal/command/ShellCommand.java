@@ -1,0 +1,129 @@
+package dev.firn.cli.internal.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.firn.Session;
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.runtime.internal.Version;
+import dev.firn.runtime.internal.session.OpenSession;
+import dev.firn.sql.internal.parse.Parser;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jline.reader.EndOfFileException;
+import org.jline.reader.LineReader;
+import org.jline.reader.UserInterruptException;
+import org.jline.terminal.Terminal.Signal;
+import org.jline.terminal.TerminalBuilder;
+import org.jline.terminal.impl.DumbTerminal;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+
+/** {@code firn shell}. */
+@Command(name = "shell", description = "Runs statements as they are typed, in one session.")
+final class ShellCommand implements Callable<Integer> {
+    @Mixin
+    private final Variables variables = new Variables();
+
+    private final FirnCommand firn;
+    private final Console console;
+
+    ShellCommand(FirnCommand firn) {
+        this.firn = firn;
+        this.console = new Console(firn);
+    }
+
+    @Override
+    public Integer call() {
+        return console.inLakehouse(lake -> {
+            try (OpenSession session = lake.session();
+                    var screen = screen()) {
+                variables.setIn(session);
+                screen.handle(Signal.INT, signal -> session.cancel());
+                boolean interactive = !screen.getType().startsWith(org.jline.terminal.Terminal.TYPE_DUMB);
+                boolean succeeded =
+                        converse(session, Editor.open(screen, session, historyFile(interactive)), interactive);
+                return succeeded || interactive ? ExitCode.OK : ExitCode.SOFTWARE;
+            } catch (IOException e) {
+                throw ErrorCode.STORAGE_FAILURE
+                        .error("Cannot use the terminal: " + e.getMessage())
+                        .causedBy(e);
+            }
+        });
+    }
+
+    /** Prompts go to standard error, so that standard output holds results alone. */
+    @SuppressWarnings("ReferenceEquality")
+    private org.jline.terminal.Terminal screen() throws IOException {
+        if (firn.terminal().in() != System.in) {
+            return new DumbTerminal(firn.terminal().in(), OutputStream.nullOutputStream());
+        }
+        return TerminalBuilder.builder()
+                .systemOutput(TerminalBuilder.SystemOutput.SysErrOrSysOut)
+                .encoding(UTF_8)
+                .dumb(true)
+                .build();
+    }
+
+    private Optional<Path> historyFile(boolean interactive) {
+        String chosen = firn.terminal().environment().get("FIRN_HISTORY");
+        if (chosen != null) {
+            return chosen.isEmpty() ? Optional.empty() : Optional.of(Path.of(chosen));
+        }
+        return interactive ? Optional.of(Path.of(System.getProperty("user.home"), ".firn_history")) : Optional.empty();
+    }
+
+    /** Returns whether every statement succeeded. */
+    private boolean converse(OpenSession session, LineReader editor, boolean interactive) {
+        if (interactive) {
+            firn.terminal()
+                    .err()
+                    .println("Firn " + Version.TEXT
+                            + ". End a statement with a semicolon. Tab completes; Ctrl-D leaves.");
+        }
+        boolean succeeded = true;
+        while (true) {
+            try {
+                String text = editor.readLine(interactive ? prompt(session) : "");
+                if (Editor.isExit(text)) {
+                    return succeeded;
+                }
+                succeeded &= run(session, text, interactive);
+            } catch (UserInterruptException e) {
+                // Ctrl-C at the prompt only drops what was typed.
+            } catch (EndOfFileException e) {
+                String unfinished = editor.getBuffer().toString();
+                return (interactive || run(session, unfinished, false)) && succeeded;
+            }
+        }
+    }
+
+    /** A star marks an open transaction. JLine would expand a percent sign. */
+    private static String prompt(OpenSession session) {
+        String path = String.join(".", session.state().path()).replaceAll("[%\\p{Cc}]", "?");
+        return path + (session.inTransaction() ? "*" : "") + "> ";
+    }
+
+    private boolean run(Session session, String text, boolean interactive) {
+        if (Parser.split(text).isEmpty()) {
+            return true;
+        }
+        PrintWriter err = firn.terminal().err();
+        try (Progress progress = new Progress(err, interactive)) {
+            session.executeScript(
+                    text,
+                    rows -> console.print(rows, progress::hideDuring),
+                    message -> progress.hideDuring(() -> err.println(message)));
+            progress.hideDuring(() -> err.println(progress.elapsed()));
+            return true;
+        } catch (FirnException e) {
+            console.report("", e);
+            return false;
+        }
+    }
+}

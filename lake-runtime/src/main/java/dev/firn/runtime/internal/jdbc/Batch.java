@@ -1,0 +1,103 @@
+package dev.firn.runtime.internal.jdbc;
+
+import dev.firn.api.FirnException;
+import dev.firn.engine.internal.session.Parameter;
+import dev.firn.engine.internal.statement.Result;
+import dev.firn.runtime.internal.jdbc.JdbcStatement.Call;
+import dev.firn.runtime.internal.session.Execution;
+import dev.firn.runtime.internal.session.OpenSession;
+import dev.firn.sql.internal.syntax.Query;
+import dev.firn.sql.internal.syntax.SqlText;
+import dev.firn.sql.internal.syntax.Statement;
+import java.sql.BatchUpdateException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a batch. DML commits once, and the rows of a prepared INSERT are written as one statement's. A batch with
+ * any other statement runs entry by entry, as DDL commits by itself.
+ */
+final class Batch {
+    private final OpenSession session;
+    private final List<Call> calls;
+    private final Duration timeout;
+    private final long[] counts;
+    private volatile boolean cancelled;
+    private volatile @Nullable Execution running;
+    private int done;
+
+    Batch(OpenSession session, List<Call> calls, Duration timeout) {
+        this.session = session;
+        this.calls = calls;
+        this.timeout = timeout;
+        this.counts = new long[calls.size()];
+    }
+
+    long[] run() throws BatchUpdateException {
+        boolean atomic = true;
+        try {
+            List<Statement> statements = calls.stream()
+                    .collect(Collectors.toMap(Call::sql, call -> call, (first, later) -> first))
+                    .values()
+                    .stream()
+                    .map(call -> session.parse(call.sql(), call.parameters()))
+                    .toList();
+            if (statements.size() == 1 && isPlainInsert(statements.get(0))) {
+                Result result = next().insertAll(
+                                SqlText.of(calls.get(0).sql()),
+                                calls.stream().map(Call::parameters).toList(),
+                                timeout);
+                Arrays.fill(counts, OpenSession.drain(result) / counts.length);
+                return counts;
+            }
+            atomic = statements.stream().allMatch(session::isDml)
+                    && session.state().flag(Parameter.AUTOCOMMIT)
+                    && !session.inTransaction();
+            return atomic ? session.transaction(this::runEach) : runEach();
+        } catch (FirnException e) {
+            long[] outcome = Arrays.copyOf(counts, atomic ? counts.length : done);
+            if (atomic) {
+                Arrays.fill(outcome, java.sql.Statement.EXECUTE_FAILED);
+            }
+            throw new BatchUpdateException(e.getMessage(), e.sqlState(), 0, outcome, e);
+        }
+    }
+
+    /** A subquery could read the rows of earlier entries. */
+    private boolean isPlainInsert(Statement statement) {
+        return statement instanceof Statement.Insert insert
+                && !insert.overwrite()
+                && insert.source() instanceof Query.Values
+                && !calls.get(0).sql().toUpperCase(Locale.ROOT).contains("SELECT");
+    }
+
+    private long[] runEach() {
+        for (done = 0; done < counts.length; done++) {
+            Call call = calls.get(done);
+            counts[done] = OpenSession.drain(next().statement(SqlText.of(call.sql()), call.parameters(), timeout));
+        }
+        return counts;
+    }
+
+    private Execution next() {
+        Execution execution = session.newExecution();
+        running = execution;
+        if (cancelled) {
+            execution.cancel();
+        }
+        return execution;
+    }
+
+    /** From any thread, stops the running entry and those after it. */
+    void cancel() {
+        cancelled = true;
+        Execution execution = running;
+        if (execution != null) {
+            execution.cancel();
+        }
+    }
+}
