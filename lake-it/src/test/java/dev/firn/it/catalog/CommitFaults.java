@@ -1,0 +1,163 @@
+import dev.firn.it.catalog.FakeCatalog.Reply;
+import org.apache.iceberg.data.Record;
+
+/** What must hold of every catalog whose answers to a commit can be lost, late or wrong. */
+abstract class CommitFaults<C extends FakeCatalog> {
+    private static final String TOTALS = "CREATE DYNAMIC TABLE totals TARGET_LAG = DOWNSTREAM REFRESH_MODE = INCREMENTAL AS SELECT n FROM main.public.source";
+
+    @TempDir
+    Path folder;
+
+    final String volume = "s3://" + Minio.newBucket() + "/lake";
+    C catalog;
+    CatalogUser firn;
+    CatalogUser other;
+
+    abstract C newCatalog() throws IOException;
+
+    /** Returns the ways in which the answer to a commit that was applied can go missing. */
+    abstract List<Reply> lostAnswers();
+
+    @BeforeEach
+    void start() throws IOException {
+        catalog = newCatalog();
+        catalog.start();
+        firn = CatalogUser.of(folder.resolve("firn"), volume, catalog.integration()).linked("s");
+        other = CatalogUser.of(folder.resolve("other"), volume, catalog.integration()).linked("s");
+    }
+
+    @AfterEach
+    void stop() {
+        firn.close();
+        other.close();
+        catalog.close();
+        assertThat(catalog.hasFaultsLeft()).isFalse();
+    }
+
+    private void applyThenAnswer(Reply reply) {
+        catalog.onNextCommit(commit -> {
+            commit.get();
+            return reply;
+        });
+    }
+
+    private void goDown(boolean applied) {
+        catalog.onNextCommit(commit -> {
+            if (applied) {
+                commit.get();
+            }
+            catalog.setDown(true);
+            return catalog.unavailable();
+        });
+    }
+
+    @Test
+    void aCommitWhoseAnswerIsLostIsAppliedOnce() {
+        firn.run("CREATE TABLE main.public.source (n INT); " + TOTALS);
+        int round = 0;
+        for (Reply lost : lostAnswers()) {
+            String table = "t" + ++round;
+            firn.run("INSERT INTO main.public.source VALUES (" + round + ")");
+            for (String statement : List.of(
+                    "CREATE TABLE %s AS SELECT 1 n",
+                    "INSERT INTO %s VALUES (2)",
+                    "MERGE INTO %s USING (SELECT 2 m) ON n = m WHEN MATCHED THEN UPDATE SET n = n + 10 WHEN NOT MATCHED THEN INSERT VALUES (m)",
+                    "ALTER TABLE %s ADD COLUMN extra INT",
+                    "ALTER DYNAMIC TABLE totals REFRESH")) {
+                applyThenAnswer(lost);
+                firn.run(statement.replace("%s", table));
+            }
+            assertThat(other.rows("SELECT * FROM " + table + " ORDER BY n")).containsExactly("1|NULL", "12|NULL");
+            assertThat(other.rows("SELECT COUNT(*) FROM totals")).containsExactly(String.valueOf(round));
+        }
+    }
+
+    @Test
+    void aCommitThatArrivesAfterItsRetryIsRefused() {
+        firn.run("CREATE TABLE t (n INT)");
+        List<Supplier<Reply>> held = new CopyOnWriteArrayList<>();
+        catalog.onNextCommit(commit -> {
+            held.add(commit);
+            return catalog.unavailable();
+        });
+        firn.run("INSERT INTO t VALUES (1)");
+        assertThat(held.get(0).get().status()).isNotEqualTo(200);
+        assertThat(other.rows("SELECT n FROM t")).containsExactly("1");
+    }
+
+    @Test
+    void aCommitOfAnotherClientBetweenReadAndWriteSurvives() {
+        firn.run("CREATE TABLE t AS SELECT 1 n");
+        for (String statement : List.of("INSERT INTO t VALUES (100)", "UPDATE t SET n = n + 1 WHERE n < 100")) {
+            catalog.onNextCommit(commit -> {
+                other.run("UPDATE t SET n = n * 3 WHERE n < 100");
+                return commit.get();
+            });
+            firn.run(statement);
+        }
+        assertThat(other.rows("SELECT n FROM t ORDER BY n")).containsExactly("10", "100");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aRefreshWhoseOutcomeStaysUnknownIsSettledByTheNext(boolean applied) {
+        firn.run("CREATE TABLE main.public.source AS SELECT 1 n; " + TOTALS + "; INSERT INTO main.public.source VALUES (2)");
+        goDown(applied);
+        firn.assertFails(ErrorCode.COMMIT_UNKNOWN, "ALTER DYNAMIC TABLE totals REFRESH");
+        firn.run("INSERT INTO main.public.source VALUES (3)");
+        catalog.setDown(false);
+
+        RefreshResult next = firn.session().dynamicTable("totals").refresh();
+
+        assertThat(next.action()).isEqualTo(RefreshAction.INCREMENTAL);
+        assertThat(next.rowsInserted()).isEqualTo(1);
+        assertThat(other.rows("SELECT n FROM totals ORDER BY n")).containsExactly("1", "2", "3");
+    }
+
+    @Test
+    void aBatchWhoseOutcomeStaysUnknownCanBeRepeated() {
+        firn.run("CREATE TABLE t (n INT)");
+        ManagedTable table = firn.session().table("t");
+        List<Record> batch = List.of(GenericRecord.create(table.schema()).copy("n", 1L));
+        goDown(true);
+        assertThatThrownBy(() -> table.batch("first").append(batch)).hasMessageContaining("cannot say whether");
+        catalog.setDown(false);
+
+        assertThat(table.batch("first").append(batch)).isZero();
+        assertThat(other.rows("SELECT n FROM t")).containsExactly("1");
+    }
+
+    @Test
+    void aDynamicTableWhoseCreationStaysUnknownIsFoundWithItsDefinition() {
+        firn.run("CREATE TABLE main.public.source AS SELECT 1 n");
+        goDown(true);
+        firn.assertFails(ErrorCode.COMMIT_UNKNOWN, TOTALS);
+        catalog.setDown(false);
+
+        firn.run("INSERT INTO main.public.source VALUES (2); ALTER DYNAMIC TABLE totals REFRESH");
+        assertThat(other.rows("SELECT n FROM totals ORDER BY n")).containsExactly("1", "2");
+    }
+
+    @Test
+    void aSyncedTableCatchesUpAfterAnOutage() {
+        firn.run("CREATE TABLE main.public.t CATALOG_SYNC = 'outside' AS SELECT 1 n; CREATE TABLE main.public.gone CATALOG_SYNC = 'outside' AS SELECT 1 n");
+        catalog.setDown(true);
+        firn.run("INSERT INTO main.public.t VALUES (2); DROP TABLE main.public.gone");
+        catalog.setDown(false);
+        assertThat(other.rows("SELECT n FROM public.t")).containsExactly("1");
+
+        assertThat(firn.runDue()).isEmpty();
+
+        assertThat(other.rows("SELECT n FROM public.t ORDER BY n")).containsExactly("1", "2");
+        other.assertFails(ErrorCode.OBJECT_NOT_FOUND, "SELECT * FROM public.gone");
+    }
+
+    @Test
+    void syncLeavesAnothersTableOfTheSameNameAlone() {
+        other.run("CREATE SCHEMA public; CREATE TABLE t AS SELECT 1 n");
+        firn.run("CREATE TABLE main.public.t CATALOG_SYNC = 'outside' AS SELECT 2 n");
+        assertThat(firn.runDue()).singleElement().asString().contains("has another table named public.t");
+        firn.run("DROP TABLE main.public.t");
+        assertThat(other.rows("SELECT n FROM t")).containsExactly("1");
+    }
+}

@@ -1,0 +1,83 @@
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** A catalog server on 127.0.0.1 whose commits can be made to go wrong. */
+abstract class FakeCatalog implements AutoCloseable {
+    private final HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final Queue<Fault> faults = new ConcurrentLinkedQueue<>();
+    private volatile boolean down;
+
+    /** Status 0 closes the connection without an answer. */
+    record Reply(int status, String body) {}
+
+    record Request(String method, URI uri, com.sun.net.httpserver.Headers headers, String body) {
+        String header(String name) {
+            return Objects.requireNonNullElse(headers.getFirst(name), "");
+        }
+    }
+
+    /** What becomes of one commit. The argument applies it, and gives the proper answer. */
+    interface Fault {
+        Reply instead(Supplier<Reply> commit);
+    }
+
+    FakeCatalog() throws IOException {}
+
+    void start() {
+        server.createContext("/", this::serve);
+        server.setExecutor(threads);
+        server.start();
+    }
+
+    String uri() {
+        return "http://127.0.0.1:" + server.getAddress().getPort();
+    }
+
+    /** Returns the options of an integration that leads here. */
+    abstract String integration();
+
+    abstract boolean isCommit(Request request);
+
+    abstract Reply answer(Request request);
+
+    /** Returns a failure of the server, or of a proxy before it. */
+    abstract Reply unavailable();
+
+    void onNextCommit(Fault fault) {
+        faults.add(fault);
+    }
+
+    boolean hasFaultsLeft() {
+        return !faults.isEmpty();
+    }
+
+    void setDown(boolean value) {
+        down = value;
+    }
+
+    private void serve(HttpExchange exchange) throws IOException {
+        try (exchange) {
+            Request request = new Request(exchange.getRequestMethod(), exchange.getRequestURI(), exchange.getRequestHeaders(),
+                    new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+            Fault fault = !down && isCommit(request) ? faults.poll() : null;
+            Reply reply = down ? unavailable() : fault == null ? answer(request) : fault.instead(() -> answer(request));
+            if (reply.status() == 0) {
+                return;
+            }
+            byte[] body = request.method().equals("HEAD") ? new byte[0] : reply.body().getBytes(UTF_8);
+            exchange.getResponseHeaders().add("Content-Type", "application/json");
+            exchange.sendResponseHeaders(reply.status(), body.length == 0 ? -1 : body.length);
+            exchange.getResponseBody().write(body);
+        }
+    }
+
+    @Override
+    public void close() {
+        server.stop(0);
+        threads.shutdownNow();
+    }
+}

@@ -1,0 +1,136 @@
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.SupportsNamespaces;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.rest.CatalogHandlers;
+import org.apache.iceberg.rest.RESTSerializers;
+import org.apache.iceberg.rest.credentials.ImmutableCredential;
+import org.apache.iceberg.rest.requests.CreateNamespaceRequest;
+import org.apache.iceberg.rest.requests.CreateTableRequest;
+import org.apache.iceberg.rest.requests.RegisterTableRequest;
+import org.apache.iceberg.rest.requests.UpdateTableRequest;
+import org.apache.iceberg.rest.responses.LoadTableResponse;
+
+/** Iceberg's REST handlers over a catalog in MinIO, with tokens, vended keys and faults, which its own server lacks. */
+final class FakeRest extends FakeCatalog {
+    static final String SECRET = "open-sesame";
+    private static final Map<String, Integer> STATUSES = Map.of(
+            "NoSuchTableException", 404, "NoSuchNamespaceException", 404,
+            "AlreadyExistsException", 409, "CommitFailedException", 409, "UnsupportedOperationException", 406);
+
+    private final ObjectMapper json = new ObjectMapper()
+            .setVisibility(PropertyAccessor.FIELD, JsonAutoDetect.Visibility.ANY)
+            .setPropertyNamingStrategy(PropertyNamingStrategies.KEBAB_CASE);
+    private final Catalog backend;
+    private final AtomicInteger tokens = new AtomicInteger();
+    private volatile Predicate<String> authorized = header -> true;
+
+    FakeRest(Path folder, String warehouse) throws IOException {
+        RESTSerializers.registerAll(json);
+        Map<String, String> properties = new HashMap<>(Minio.icebergProperties());
+        properties.putAll(Map.of("uri", "jdbc:sqlite:" + folder.resolve("catalog.db"), "clients", "1",
+                "warehouse", warehouse, "io-impl", "org.apache.iceberg.aws.s3.S3FileIO"));
+        backend = CatalogUtil.loadCatalog(CatalogUtil.ICEBERG_CATALOG_JDBC, "backend", properties, null);
+    }
+
+    @Override
+    String integration() {
+        return "CATALOG_SOURCE = ICEBERG_REST REST_CONFIG = (CATALOG_URI = '" + uri() + "')";
+    }
+
+    /** Lets in only requests whose Authorization header passes a test. */
+    void admit(Predicate<String> header) {
+        authorized = header;
+    }
+
+    /** Ends the life of every token that has been issued, and lets in only later ones. */
+    void expireTokens() {
+        int last = tokens.get();
+        admit(header -> header.startsWith("Bearer t") && Integer.parseInt(header.substring("Bearer t".length())) > last);
+    }
+
+    @Override
+    boolean isCommit(Request request) {
+        return request.method().equals("POST") && request.uri().getPath().matches(".*/tables/[^/]+");
+    }
+
+    @Override
+    Reply unavailable() {
+        return error(502, "BadGateway", "No upstream");
+    }
+
+    static Reply error(int status, String type, String message) {
+        ObjectMapper plain = new ObjectMapper();
+        return new Reply(status, plain.valueToTree(Map.of("error", Map.of("code", status, "type", type, "message", message))).toString());
+    }
+
+    @Override
+    Reply answer(Request request) {
+        if (request.uri().getPath().equals("/v1/oauth/tokens")) {
+            return request.body().contains("client_secret=" + SECRET) && request.body().contains("client_id=firn")
+                    ? new Reply(200, "{\"access_token\": \"t%s\", \"token_type\": \"bearer\", \"expires_in\": 2}".formatted(tokens.incrementAndGet()))
+                    : new Reply(401, "{\"error\": \"invalid_client\", \"error_description\": \"" + request.body() + "\"}");
+        } else if (!authorized.test(request.header("Authorization"))) {
+            return error(401, "NotAuthorizedException", "Not signed in");
+        }
+        try {
+            Object answer = route(request, List.of(request.uri().getPath().substring("/v1/".length()).split("/", -1)));
+            return new Reply(200, json.writeValueAsString(answer instanceof LoadTableResponse table ? withKeys(table, request) : answer));
+        } catch (IOException | RuntimeException e) {
+            String type = e.getClass().getSimpleName();
+            return error(STATUSES.getOrDefault(type, 500), type, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static LoadTableResponse withKeys(LoadTableResponse table, Request request) {
+        if (!request.header("X-Iceberg-Access-Delegation").equals("vended-credentials")) {
+            return table;
+        }
+        return LoadTableResponse.builder()
+                .withTableMetadata(table.tableMetadata())
+                .addCredential(ImmutableCredential.builder()
+                        .prefix(table.tableMetadata().location())
+                        .putConfig("s3.access-key-id", Environment.variable("AWS_ACCESS_KEY_ID"))
+                        .putConfig("s3.secret-access-key", Environment.variable("AWS_SECRET_ACCESS_KEY"))
+                        .build())
+                .build();
+    }
+
+    private Object route(Request request, List<String> path) throws IOException {
+        SupportsNamespaces namespaces = (SupportsNamespaces) backend;
+        boolean post = request.method().equals("POST");
+        if (path.get(0).equals("config")) {
+            return Map.of("defaults", Map.of(), "overrides", Map.of());
+        } else if (path.size() == 1) {
+            return post
+                    ? CatalogHandlers.createNamespace(namespaces, json.readValue(request.body(), CreateNamespaceRequest.class))
+                    : CatalogHandlers.listNamespaces(namespaces, Namespace.empty());
+        }
+        Namespace namespace = Namespace.of(path.get(1));
+        if (path.size() == 2) {
+            return CatalogHandlers.loadNamespace(namespaces, namespace);
+        } else if (path.size() == 4) {
+            return table(request, TableIdentifier.of(namespace, path.get(3)));
+        } else if (path.get(2).equals("register")) {
+            return CatalogHandlers.registerTable(backend, namespace, json.readValue(request.body(), RegisterTableRequest.class));
+        }
+        return post
+                ? CatalogHandlers.stageTableCreate(backend, namespace, json.readValue(request.body(), CreateTableRequest.class))
+                : CatalogHandlers.listTables(backend, namespace);
+    }
+
+    private Object table(Request request, TableIdentifier table) throws IOException {
+        if (request.method().equals("DELETE")) {
+            CatalogHandlers.dropTable(backend, table);
+            return Map.of();
+        }
+        return request.method().equals("POST")
+                ? CatalogHandlers.updateTable(backend, table, json.readValue(request.body(), UpdateTableRequest.class))
+                : LoadTableResponse.builder().withTableMetadata(((HasTableOperations) backend.loadTable(table)).operations().current()).build();
+    }
+}

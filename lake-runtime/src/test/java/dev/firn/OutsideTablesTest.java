@@ -1,0 +1,163 @@
+import static dev.firn.Lakes.rows;
+
+import dev.firn.catalog.CatalogSource;
+import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types;
+
+/** Externally managed tables over time: their jobs, their upkeep, and catalogs of the user's own. */
+class OutsideTablesTest {
+    private final SteppedClock clock = new SteppedClock();
+    private Path dir;
+    private Lakehouse lake;
+    private Session session;
+
+    /** Listed in META-INF/services. */
+    public static final class OwnSource implements CatalogSource {
+        @Override
+        public String name() {
+            return "OWN";
+        }
+
+        @Override
+        public Catalog open(String integration, Map<String, String> properties) {
+            return CatalogUtil.loadCatalog(CatalogUtil.ICEBERG_CATALOG_JDBC, "shared", properties, null);
+        }
+    }
+
+    @BeforeEach
+    void linkAFolder(@TempDir Path temporary) {
+        dir = temporary;
+        lake = Lakes.instrumented(dir.resolve("lake"), instruments -> Instruments.of(clock));
+        session = lake.session();
+        session.executeScript("""
+                CREATE EXTERNAL VOLUME vol STORAGE_LOCATIONS = ((NAME = 'l' STORAGE_PROVIDER = 'LOCAL' STORAGE_BASE_URL = 'file://%s/vol/'));
+                ALTER ACCOUNT SET EXTERNAL_VOLUME = 'vol';
+                CREATE CATALOG INTEGRATION files CATALOG_SOURCE = OBJECT_STORE TABLE_FORMAT = ICEBERG ENABLED = TRUE;
+                CREATE CATALOG INTEGRATION folder CATALOG_SOURCE = OBJECT_STORE TABLE_FORMAT = ICEBERG ENABLED = TRUE
+                  EXTERNAL_VOLUME = 'vol' BASE_LOCATION = 'wh';
+                CREATE DATABASE linked LINKED_CATALOG = (CATALOG = 'folder');
+                CREATE SCHEMA s;
+                CREATE TABLE t AS SELECT 1 n;
+                USE SCHEMA main.public""".formatted(dir));
+    }
+
+    @AfterEach
+    void close() {
+        lake.close();
+    }
+
+    private void after(Duration time) {
+        clock.advance(time);
+        assertThat(lake.runDue()).flatMap(job -> job.failure().stream().toList()).isEmpty();
+    }
+
+    private void weeksOfUpkeep() {
+        IntStream.range(0, 4).forEach(i -> after(Duration.ofDays(10)));
+    }
+
+    private void mirror(String name, String metadataLocation) {
+        session.execute("CREATE ICEBERG TABLE %s CATALOG = 'files' METADATA_FILE_PATH = '%s'".formatted(name, metadataLocation.replaceFirst(".*/vol/", "")));
+    }
+
+    @Test
+    void autoRefreshFollowsNumberedVersionsAtItsInterval() {
+        mirror("fixed", "wh/s/t/metadata/v1.metadata.json");
+        mirror("following", "wh/s/t/metadata/v1.metadata.json");
+        session.execute("ALTER ICEBERG TABLE following SET AUTO_REFRESH = TRUE");
+        after(Duration.ZERO);
+        session.execute("INSERT INTO linked.s.t VALUES (2)");
+        String counts = "SELECT (SELECT COUNT(*) FROM fixed), (SELECT COUNT(*) FROM following)";
+
+        after(Duration.ofSeconds(29));
+        assertThat(rows(session, counts)).containsExactly("1|1");
+        after(Duration.ofSeconds(1));
+        assertThat(rows(session, counts)).containsExactly("1|2");
+        session.execute("ALTER ICEBERG TABLE fixed REFRESH");
+        assertThat(rows(session, counts)).containsExactly("2|2");
+    }
+
+    @Test
+    void upkeepTouchesAnOutsideTableOnlyWhenAskedAndDeletesNoneOfItsFiles() throws IOException {
+        IntStream.range(0, 10).forEach(n -> session.execute("INSERT INTO linked.s.t VALUES (?)", n));
+        List<Path> files = Lakes.filesUnder(dir.resolve("vol/wh"));
+        weeksOfUpkeep();
+        assertThat(Lakes.filesUnder(dir.resolve("vol/wh"))).containsExactlyInAnyOrderElementsOf(files);
+
+        session.execute("ALTER TABLE linked.s.t MAINTAIN");
+        weeksOfUpkeep();
+
+        assertThat(session.table("linked.s.t").iceberg().snapshots()).hasSize(1);
+        assertThat(rows(session, "SELECT COUNT(*), SUM(n) FROM linked.s.t")).containsExactly("11|46");
+        assertThat(Lakes.filesUnder(dir.resolve("vol/wh"))).containsAll(files);
+    }
+
+    @Test
+    void filesOfAManagedTableStayWhileAnotherTableOrAStaleCopyReadsThem() throws IOException {
+        session.execute("CREATE TABLE m CATALOG_SYNC = 'folder' AS SELECT 1 n");
+        mirror("pinned", session.table("m").metadataLocation());
+        mirror("converted", session.table("m").metadataLocation());
+        session.executeScript("""
+                INSERT OVERWRITE INTO m VALUES (2);
+                ALTER CATALOG INTEGRATION folder SET ENABLED = FALSE;
+                INSERT OVERWRITE INTO m VALUES (3)""");
+        weeksOfUpkeep();
+        session.executeScript("""
+                ALTER ICEBERG TABLE converted CONVERT TO MANAGED BASE_LOCATION = 'c';
+                ALTER CATALOG INTEGRATION folder SET ENABLED = TRUE""");
+        assertThat(rows(session, "SELECT * FROM pinned, linked.public.m")).containsExactly("1|2");
+
+        session.execute("DROP TABLE pinned");
+        weeksOfUpkeep();
+
+        assertThat(rows(session, "SELECT * FROM converted, linked.public.m")).containsExactly("1|3");
+        assertThat(Lakes.filesUnder(dir.resolve("vol/main"))).filteredOn(file -> file.toString().endsWith(".parquet")).hasSize(2);
+    }
+
+    @Test
+    void aFolderCatalogFindsItsVersionWhateverTheHintSays() throws IOException {
+        Path metadata = dir.resolve("vol/wh/s/t/metadata");
+        int count = 1;
+        for (String hint : List.of("1", "99", "", "x")) {
+            Files.writeString(metadata.resolve("version-hint.text"), hint);
+            session.execute("INSERT INTO linked.s.t VALUES (1)");
+            Files.delete(metadata.resolve("v" + count + ".metadata.json"));
+            assertThat(rows(session, "SELECT COUNT(*) FROM linked.s.t")).containsExactly(String.valueOf(++count));
+        }
+    }
+
+    @Test
+    void aTableOfFormatOneIsWrittenWithoutDeleteFiles() throws IOException {
+        TableMetadata first = TableMetadata.newTableMetadata(
+                new Schema(Types.NestedField.optional(1, "Id", Types.LongType.get())),
+                PartitionSpec.unpartitioned(),
+                "file:" + dir.resolve("vol/wh/s/old"),
+                Map.of("format-version", "1"));
+        Lakes.write(dir.resolve("vol/wh/s/old/metadata/v1.metadata.json"), TableMetadataParser.toJson(first));
+        session.executeScript("""
+                INSERT INTO linked.s.old VALUES (1), (2), (3);
+                DELETE FROM linked.s.old WHERE id = 1;
+                UPDATE linked.s.old SET id = 20 WHERE id = 2;
+                INSERT INTO linked.s.old VALUES (4);
+                ALTER TABLE linked.s.old COMPACT""");
+        assertThat(rows(session, "SELECT id FROM linked.s.old ORDER BY id")).containsExactly("3", "4", "20");
+    }
+
+    @Test
+    void aCatalogCanBeAClassOrASourceOfTheUsersOwn() {
+        String properties = "PROPERTIES = ('uri' = 'jdbc:sqlite:%1$s/catalog.db', 'warehouse' = 'file://%1$s/vol/jdbc')".formatted(dir);
+        session.executeScript("""
+                CREATE CATALOG INTEGRATION "shared" CATALOG_SOURCE = ICEBERG_CATALOG TABLE_FORMAT = ICEBERG ENABLED = TRUE
+                  CATALOG_CLASS = 'org.apache.iceberg.jdbc.JdbcCatalog' %1$s;
+                CREATE CATALOG INTEGRATION own CATALOG_SOURCE = OWN TABLE_FORMAT = ICEBERG ENABLED = TRUE %1$s;
+                CREATE DATABASE by_source LINKED_CATALOG = (CATALOG = 'own');
+                CREATE DATABASE by_class LINKED_CATALOG = (CATALOG = '"shared"');
+                CREATE SCHEMA s;
+                CREATE TABLE draft AS SELECT 1 n;
+                ALTER TABLE draft RENAME TO t;
+                INSERT INTO by_source.s.t VALUES (2)""".formatted(properties));
+        assertThat(rows(session, "SELECT SUM(n) FROM t")).containsExactly("3");
+    }
+}
