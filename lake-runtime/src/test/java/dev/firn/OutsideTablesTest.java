@@ -1,3 +1,21 @@
+package dev.firn;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.stream.IntStream;
+import java.util.Map;
+import java.time.Duration;
+import java.util.List;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.apache.iceberg.PartitionSpec;
+import org.junit.jupiter.api.Test;
+import org.apache.iceberg.TableMetadata;
+import org.junit.jupiter.api.AfterEach;
+import org.apache.iceberg.TableMetadataParser;
+import org.junit.jupiter.api.BeforeEach;
+import dev.firn.runtime.internal.lake.Instruments;
+import static org.assertj.core.api.Assertions.assertThat;
 import static dev.firn.Lakes.rows;
 
 import dev.firn.catalog.CatalogSource;
@@ -65,11 +83,11 @@ class OutsideTablesTest {
     @Test
     void autoRefreshFollowsNumberedVersionsAtItsInterval() {
         mirror("fixed", "wh/s/t/metadata/v1.metadata.json");
-        mirror("following", "wh/s/t/metadata/v1.metadata.json");
-        session.execute("ALTER ICEBERG TABLE following SET AUTO_REFRESH = TRUE");
+        mirror("moving", "wh/s/t/metadata/v1.metadata.json");
+        session.execute("ALTER ICEBERG TABLE moving SET AUTO_REFRESH = TRUE");
         after(Duration.ZERO);
         session.execute("INSERT INTO linked.s.t VALUES (2)");
-        String counts = "SELECT (SELECT COUNT(*) FROM fixed), (SELECT COUNT(*) FROM following)";
+        String counts = "SELECT (SELECT COUNT(*) FROM fixed), (SELECT COUNT(*) FROM moving)";
 
         after(Duration.ofSeconds(29));
         assertThat(rows(session, counts)).containsExactly("1|1");
@@ -106,10 +124,10 @@ class OutsideTablesTest {
         weeksOfUpkeep();
         session.executeScript("""
                 ALTER ICEBERG TABLE converted CONVERT TO MANAGED BASE_LOCATION = 'c';
-                ALTER CATALOG INTEGRATION folder SET ENABLED = TRUE""");
-        assertThat(rows(session, "SELECT * FROM pinned, linked.public.m")).containsExactly("1|2");
+                CREATE ICEBERG TABLE stale CATALOG = 'files' METADATA_FILE_PATH = 'wh/public/m/metadata/v2.metadata.json'""");
+assertThat(rows(session, "SELECT * FROM pinned, stale")).containsExactly("1|2");
 
-        session.execute("DROP TABLE pinned");
+session.executeScript("DROP TABLE pinned; ALTER CATALOG INTEGRATION folder SET ENABLED = TRUE");
         weeksOfUpkeep();
 
         assertThat(rows(session, "SELECT * FROM converted, linked.public.m")).containsExactly("1|3");

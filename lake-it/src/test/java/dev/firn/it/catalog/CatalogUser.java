@@ -1,3 +1,14 @@
+package dev.firn.it.catalog;
+
+import dev.firn.it.peer.Minio;
+import dev.firn.api.Row;
+import dev.firn.api.ErrorCode;
+import dev.firn.Lakehouse;
+import java.util.List;
+import java.nio.file.Path;
+import dev.firn.api.FirnException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.assertThat;
 import dev.firn.Session;
 
 /** A lakehouse of its own, with the integration OUTSIDE and its tables in MinIO. To the catalog, each is another client. */

@@ -1,3 +1,24 @@
+package dev.firn.it.catalog;
+
+import java.io.IOException;
+import dev.firn.it.peer.Minio;
+import dev.firn.api.ErrorCode;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.Path;
+import dev.firn.dml.ManagedTable;
+import org.apache.iceberg.data.GenericRecord;
+import org.junit.jupiter.api.Test;
+import dev.firn.dynamic.RefreshResult;
+import dev.firn.dynamic.RefreshAction;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.assertThat;
 import dev.firn.it.catalog.FakeCatalog.Reply;
 import org.apache.iceberg.data.Record;
 

@@ -1,3 +1,13 @@
+package dev.firn.it.catalog;
+
+import java.io.IOException;
+import java.util.function.Supplier;
+import java.util.concurrent.ExecutorService;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.Executors;
+import java.net.URI;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.net.InetAddress;

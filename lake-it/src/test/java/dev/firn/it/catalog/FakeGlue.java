@@ -1,3 +1,13 @@
+package dev.firn.it.catalog;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import java.util.TreeMap;
+import dev.firn.it.catalog.FakeCatalog.Reply;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.eclipse.jetty.server.Request;
+import java.util.Collection;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;

@@ -1,3 +1,17 @@
+package dev.firn.it.catalog;
+
+import java.io.IOException;
+import dev.firn.it.peer.Minio;
+import dev.firn.it.catalog.FakeCatalog.Reply;
+import java.util.Map;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.nio.file.Path;
+import dev.firn.it.Environment;
+import org.eclipse.jetty.server.Request;
+import java.util.HashMap;
+import org.apache.iceberg.HasTableOperations;
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.databind.ObjectMapper;

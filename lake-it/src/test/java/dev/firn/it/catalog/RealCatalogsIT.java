@@ -1,3 +1,20 @@
+package dev.firn.it.catalog;
+
+import dev.firn.it.peer.Minio;
+import java.util.UUID;
+import java.io.IOException;
+import dev.firn.api.ErrorCode;
+import dev.firn.it.peer.Moto;
+import java.util.List;
+import java.nio.file.Path;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.api.io.TempDir;
+import dev.firn.it.peer.IcebergRest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.api.Test;
+import dev.firn.dynamic.RefreshAction;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
 /** The life of tables in Iceberg's own REST server, in moto's Glue and in a folder of MinIO, as a second client sees it. */
 class RealCatalogsIT {
     @TempDir

@@ -1,3 +1,13 @@
+package dev.firn.it.catalog;
+
+import java.io.IOException;
+import dev.firn.api.ErrorCode;
+import java.util.stream.IntStream;
+import dev.firn.it.peer.Moto;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.assertThat;
 import dev.firn.it.catalog.FakeCatalog.Reply;
 
 class RestFaultsIT extends CommitFaults<FakeRest> {
