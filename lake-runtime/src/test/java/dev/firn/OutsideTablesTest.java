@@ -1,29 +1,28 @@
 package dev.firn;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.util.stream.IntStream;
-import java.util.Map;
-import java.time.Duration;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.apache.iceberg.PartitionSpec;
-import org.junit.jupiter.api.Test;
-import org.apache.iceberg.TableMetadata;
-import org.junit.jupiter.api.AfterEach;
-import org.apache.iceberg.TableMetadataParser;
-import org.junit.jupiter.api.BeforeEach;
-import dev.firn.runtime.internal.lake.Instruments;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.firn.Lakes.rows;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.catalog.CatalogSource;
+import dev.firn.runtime.internal.lake.Instruments;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.iceberg.CatalogUtil;
-import org.apache.iceberg.catalog.Catalog;
-import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Externally managed tables over time: their jobs, their upkeep, and catalogs of the user's own. */
 class OutsideTablesTest {
@@ -69,7 +68,9 @@ class OutsideTablesTest {
 
     private void after(Duration time) {
         clock.advance(time);
-        assertThat(lake.runDue()).flatMap(job -> job.failure().stream().toList()).isEmpty();
+        assertThat(lake.runDue())
+                .flatMap(job -> job.failure().stream().toList())
+                .isEmpty();
     }
 
     private void weeksOfUpkeep() {
@@ -77,7 +78,8 @@ class OutsideTablesTest {
     }
 
     private void mirror(String name, String metadataLocation) {
-        session.execute("CREATE ICEBERG TABLE %s CATALOG = 'files' METADATA_FILE_PATH = '%s'".formatted(name, metadataLocation.replaceFirst(".*/vol/", "")));
+        session.execute("CREATE ICEBERG TABLE %s CATALOG = 'files' METADATA_FILE_PATH = '%s'"
+                .formatted(name, metadataLocation.replaceFirst(".*/vol/", "")));
     }
 
     @Test
@@ -113,6 +115,24 @@ class OutsideTablesTest {
     }
 
     @Test
+    void aDynamicTableInAnOutsideCatalogCompactsItselfOnlyIfItWasToldTo() {
+        session.executeScript("""
+                CREATE DYNAMIC TABLE linked.s.left_alone TARGET_LAG = DOWNSTREAM AS SELECT n FROM t;
+                CREATE DYNAMIC TABLE linked.s.tidy TARGET_LAG = DOWNSTREAM ENABLE_DATA_COMPACTION = TRUE AS SELECT n FROM left_alone""");
+        for (int n = 0; n < 7; n++) {
+            session.executeScript("INSERT INTO linked.s.t VALUES (1); ALTER DYNAMIC TABLE linked.s.tidy REFRESH");
+        }
+        assertThat(session.dynamicTable("linked.s.left_alone")
+                        .iceberg()
+                        .currentSnapshot()
+                        .operation())
+                .isEqualTo("append");
+        assertThat(session.dynamicTable("linked.s.tidy").iceberg().snapshots())
+                .anyMatch(snapshot -> snapshot.operation().equals("replace"));
+        assertThat(rows(session, "SELECT COUNT(*) FROM linked.s.tidy")).containsExactly("8");
+    }
+
+    @Test
     void filesOfAManagedTableStayWhileAnotherTableOrAStaleCopyReadsThem() throws IOException {
         session.execute("CREATE TABLE m CATALOG_SYNC = 'folder' AS SELECT 1 n");
         mirror("pinned", session.table("m").metadataLocation());
@@ -125,13 +145,15 @@ class OutsideTablesTest {
         session.executeScript("""
                 ALTER ICEBERG TABLE converted CONVERT TO MANAGED BASE_LOCATION = 'c';
                 CREATE ICEBERG TABLE stale CATALOG = 'files' METADATA_FILE_PATH = 'wh/public/m/metadata/v2.metadata.json'""");
-assertThat(rows(session, "SELECT * FROM pinned, stale")).containsExactly("1|2");
+        assertThat(rows(session, "SELECT * FROM pinned, stale")).containsExactly("1|2");
 
-session.executeScript("DROP TABLE pinned; ALTER CATALOG INTEGRATION folder SET ENABLED = TRUE");
+        session.executeScript("DROP TABLE pinned; ALTER CATALOG INTEGRATION folder SET ENABLED = TRUE");
         weeksOfUpkeep();
 
         assertThat(rows(session, "SELECT * FROM converted, linked.public.m")).containsExactly("1|3");
-        assertThat(Lakes.filesUnder(dir.resolve("vol/main"))).filteredOn(file -> file.toString().endsWith(".parquet")).hasSize(2);
+        assertThat(Lakes.filesUnder(dir.resolve("vol/main")))
+                .filteredOn(file -> file.toString().endsWith(".parquet"))
+                .hasSize(2);
     }
 
     @Test
@@ -165,7 +187,8 @@ session.executeScript("DROP TABLE pinned; ALTER CATALOG INTEGRATION folder SET E
 
     @Test
     void aCatalogCanBeAClassOrASourceOfTheUsersOwn() {
-        String properties = "PROPERTIES = ('uri' = 'jdbc:sqlite:%1$s/catalog.db', 'warehouse' = 'file://%1$s/vol/jdbc')".formatted(dir);
+        String properties = "PROPERTIES = ('uri' = 'jdbc:sqlite:%1$s/catalog.db', 'warehouse' = 'file://%1$s/vol/jdbc')"
+                .formatted(dir);
         session.executeScript("""
                 CREATE CATALOG INTEGRATION "shared" CATALOG_SOURCE = ICEBERG_CATALOG TABLE_FORMAT = ICEBERG ENABLED = TRUE
                   CATALOG_CLASS = 'org.apache.iceberg.jdbc.JdbcCatalog' %1$s;

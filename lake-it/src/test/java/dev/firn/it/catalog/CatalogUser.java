@@ -1,15 +1,16 @@
 package dev.firn.it.catalog;
 
-import dev.firn.it.peer.Minio;
-import dev.firn.api.Row;
-import dev.firn.api.ErrorCode;
-import dev.firn.Lakehouse;
-import java.util.List;
-import java.nio.file.Path;
-import dev.firn.api.FirnException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.firn.Lakehouse;
 import dev.firn.Session;
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.api.Row;
+import dev.firn.it.peer.Minio;
+import java.nio.file.Path;
+import java.util.List;
 
 /** A lakehouse of its own, with the integration OUTSIDE and its tables in MinIO. To the catalog, each is another client. */
 record CatalogUser(Lakehouse lake, Session session) implements AutoCloseable {
@@ -26,7 +27,8 @@ record CatalogUser(Lakehouse lake, Session session) implements AutoCloseable {
 
     /** Links the database LINKED to the catalog, and enters a schema of it. */
     CatalogUser linked(String schema) {
-        run("CREATE DATABASE linked LINKED_CATALOG = (CATALOG = 'outside'); CREATE SCHEMA IF NOT EXISTS " + schema + "; USE SCHEMA " + schema);
+        run("CREATE DATABASE linked LINKED_CATALOG = (CATALOG = 'outside'); CREATE SCHEMA IF NOT EXISTS " + schema
+                + "; USE SCHEMA " + schema);
         return this;
     }
 
@@ -39,12 +41,18 @@ record CatalogUser(Lakehouse lake, Session session) implements AutoCloseable {
     }
 
     void assertFails(ErrorCode code, String statement) {
-        assertThatThrownBy(() -> run(statement)).isInstanceOfSatisfying(FirnException.class, e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code));
+        assertThatThrownBy(() -> run(statement))
+                .isInstanceOfSatisfying(
+                        FirnException.class,
+                        e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code));
     }
 
     /** Runs the jobs that are due, and returns why those failed that did. */
     List<String> runDue() {
-        return lake.runDue().stream().flatMap(job -> job.failure().stream()).map(FirnException::problem).toList();
+        return lake.runDue().stream()
+                .flatMap(job -> job.failure().stream())
+                .map(FirnException::problem)
+                .toList();
     }
 
     @Override

@@ -1,30 +1,32 @@
 package dev.firn.it.catalog;
 
-import java.io.IOException;
-import dev.firn.it.peer.Minio;
-import dev.firn.api.ErrorCode;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.List;
-import java.util.function.Supplier;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import dev.firn.dml.ManagedTable;
-import org.apache.iceberg.data.GenericRecord;
-import org.junit.jupiter.api.Test;
-import dev.firn.dynamic.RefreshResult;
-import dev.firn.dynamic.RefreshAction;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.BeforeEach;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.dml.ManagedTable;
+import dev.firn.dynamic.RefreshAction;
+import dev.firn.dynamic.RefreshResult;
 import dev.firn.it.catalog.FakeCatalog.Reply;
+import dev.firn.it.peer.Minio;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
+import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What must hold of every catalog whose answers to a commit can be lost, late or wrong. */
 abstract class CommitFaults<C extends FakeCatalog> {
-    private static final String TOTALS = "CREATE DYNAMIC TABLE totals TARGET_LAG = DOWNSTREAM REFRESH_MODE = INCREMENTAL AS SELECT n FROM main.public.source";
+    private static final String TOTALS =
+            "CREATE DYNAMIC TABLE totals TARGET_LAG = DOWNSTREAM REFRESH_MODE = INCREMENTAL AS SELECT n FROM main.public.source";
 
     @TempDir
     Path folder;
@@ -43,8 +45,10 @@ abstract class CommitFaults<C extends FakeCatalog> {
     void start() throws IOException {
         catalog = newCatalog();
         catalog.start();
-        firn = CatalogUser.of(folder.resolve("firn"), volume, catalog.integration()).linked("s");
-        other = CatalogUser.of(folder.resolve("other"), volume, catalog.integration()).linked("s");
+        firn = CatalogUser.of(folder.resolve("firn"), volume, catalog.integration())
+                .linked("s");
+        other = CatalogUser.of(folder.resolve("other"), volume, catalog.integration())
+                .linked("s");
     }
 
     @AfterEach
@@ -122,7 +126,8 @@ abstract class CommitFaults<C extends FakeCatalog> {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aRefreshWhoseOutcomeStaysUnknownIsSettledByTheNext(boolean applied) {
-        firn.run("CREATE TABLE main.public.source AS SELECT 1 n; " + TOTALS + "; INSERT INTO main.public.source VALUES (2)");
+        firn.run("CREATE TABLE main.public.source AS SELECT 1 n; " + TOTALS
+                + "; INSERT INTO main.public.source VALUES (2)");
         goDown(applied);
         firn.assertFails(ErrorCode.COMMIT_UNKNOWN, "ALTER DYNAMIC TABLE totals REFRESH");
         firn.run("INSERT INTO main.public.source VALUES (3)");
@@ -161,7 +166,8 @@ abstract class CommitFaults<C extends FakeCatalog> {
 
     @Test
     void aSyncedTableCatchesUpAfterAnOutage() {
-        firn.run("CREATE TABLE main.public.t CATALOG_SYNC = 'outside' AS SELECT 1 n; CREATE TABLE main.public.gone CATALOG_SYNC = 'outside' AS SELECT 1 n");
+        firn.run(
+                "CREATE TABLE main.public.t CATALOG_SYNC = 'outside' AS SELECT 1 n; CREATE TABLE main.public.gone CATALOG_SYNC = 'outside' AS SELECT 1 n");
         catalog.setDown(true);
         firn.run("INSERT INTO main.public.t VALUES (2); DROP TABLE main.public.gone");
         catalog.setDown(false);

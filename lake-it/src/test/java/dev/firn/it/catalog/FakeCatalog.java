@@ -1,22 +1,24 @@
 package dev.firn.it.catalog;
 
-import java.io.IOException;
-import java.util.function.Supplier;
-import java.util.concurrent.ExecutorService;
-import java.util.Objects;
-import java.util.Queue;
-import java.util.concurrent.Executors;
-import java.net.URI;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 
 /** A catalog server on 127.0.0.1 whose commits can be made to go wrong. */
 abstract class FakeCatalog implements AutoCloseable {
-    private final HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+    private final HttpServer server =
+            HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Queue<Fault> faults = new ConcurrentLinkedQueue<>();
     private volatile boolean down;
@@ -71,14 +73,18 @@ abstract class FakeCatalog implements AutoCloseable {
 
     private void serve(HttpExchange exchange) throws IOException {
         try (exchange) {
-            Request request = new Request(exchange.getRequestMethod(), exchange.getRequestURI(), exchange.getRequestHeaders(),
+            Request request = new Request(
+                    exchange.getRequestMethod(),
+                    exchange.getRequestURI(),
+                    exchange.getRequestHeaders(),
                     new String(exchange.getRequestBody().readAllBytes(), UTF_8));
             Fault fault = !down && isCommit(request) ? faults.poll() : null;
             Reply reply = down ? unavailable() : fault == null ? answer(request) : fault.instead(() -> answer(request));
             if (reply.status() == 0) {
                 return;
             }
-            byte[] body = request.method().equals("HEAD") ? new byte[0] : reply.body().getBytes(UTF_8);
+            byte[] body =
+                    request.method().equals("HEAD") ? new byte[0] : reply.body().getBytes(UTF_8);
             exchange.getResponseHeaders().add("Content-Type", "application/json");
             exchange.sendResponseHeaders(reply.status(), body.length == 0 ? -1 : body.length);
             exchange.getResponseBody().write(body);

@@ -1,17 +1,17 @@
 package dev.firn.it.catalog;
 
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.util.TreeMap;
-import dev.firn.it.catalog.FakeCatalog.Reply;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.eclipse.jetty.server.Request;
-import java.util.Collection;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.it.catalog.FakeCatalog.Reply;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.util.JsonUtil;
+import org.eclipse.jetty.server.Request;
+import org.jspecify.annotations.Nullable;
 
 /** As much of Glue as Iceberg uses. Like the real one, and unlike moto, it holds an update to its VersionId. */
 final class FakeGlue extends FakeCatalog {
@@ -44,7 +44,8 @@ final class FakeGlue extends FakeCatalog {
     }
 
     private static Reply error(int status, String type) {
-        return new Reply(status, object().put("__type", type).put("Message", type).toString());
+        return new Reply(
+                status, object().put("__type", type).put("Message", type).toString());
     }
 
     private static ObjectNode object() {
@@ -52,7 +53,9 @@ final class FakeGlue extends FakeCatalog {
     }
 
     private static Reply one(String field, @Nullable JsonNode found) {
-        return found == null ? error(400, "EntityNotFoundException") : new Reply(200, object().set(field, found).toString());
+        return found == null
+                ? error(400, "EntityNotFoundException")
+                : new Reply(200, object().set(field, found).toString());
     }
 
     private static Reply many(String field, Collection<? extends JsonNode> found) {
@@ -67,12 +70,21 @@ final class FakeGlue extends FakeCatalog {
         return switch (request.header("X-Amz-Target").replace("AWSGlue.", "")) {
             case "GetDatabases" -> many("DatabaseList", databases.values());
             case "GetDatabase" -> one("Database", databases.get(name));
-            case "CreateDatabase" -> databases.putIfAbsent(body.at("/DatabaseInput/Name").asText(), body.get("DatabaseInput")) == null
-                    ? new Reply(200, "{}") : error(400, "AlreadyExistsException");
-            case "GetTables" -> many("TableList", tables.values().stream().filter(table -> table.path("DatabaseName").asText().equals(database)).toList());
+            case "CreateDatabase" ->
+                databases.putIfAbsent(body.at("/DatabaseInput/Name").asText(), body.get("DatabaseInput")) == null
+                        ? new Reply(200, "{}")
+                        : error(400, "AlreadyExistsException");
+            case "GetTables" ->
+                many(
+                        "TableList",
+                        tables.values().stream()
+                                .filter(table ->
+                                        table.path("DatabaseName").asText().equals(database))
+                                .toList());
             case "GetTable" -> one("Table", tables.get(database + "." + name));
             case "DeleteTable" -> one("Deleted", tables.remove(database + "." + name));
-            case "CreateTable", "UpdateTable" -> put(database, body, request.header("X-Amz-Target").endsWith("CreateTable"));
+            case "CreateTable", "UpdateTable" ->
+                put(database, body, request.header("X-Amz-Target").endsWith("CreateTable"));
             default -> error(400, "InvalidInputException");
         };
     }

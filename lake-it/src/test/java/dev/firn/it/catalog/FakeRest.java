@@ -1,22 +1,21 @@
 package dev.firn.it.catalog;
 
-import java.io.IOException;
-import dev.firn.it.peer.Minio;
-import dev.firn.it.catalog.FakeCatalog.Reply;
-import java.util.Map;
-import java.util.List;
-import java.util.function.Predicate;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.nio.file.Path;
-import dev.firn.it.Environment;
-import org.eclipse.jetty.server.Request;
-import java.util.HashMap;
-import org.apache.iceberg.HasTableOperations;
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import dev.firn.it.Environment;
+import dev.firn.it.catalog.FakeCatalog.Reply;
+import dev.firn.it.peer.Minio;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.SupportsNamespaces;
@@ -29,13 +28,22 @@ import org.apache.iceberg.rest.requests.CreateTableRequest;
 import org.apache.iceberg.rest.requests.RegisterTableRequest;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import org.apache.iceberg.rest.responses.LoadTableResponse;
+import org.eclipse.jetty.server.Request;
 
 /** Iceberg's REST handlers over a catalog in MinIO, with tokens, vended keys and faults, which its own server lacks. */
 final class FakeRest extends FakeCatalog {
     static final String SECRET = "open-sesame";
     private static final Map<String, Integer> STATUSES = Map.of(
-            "NoSuchTableException", 404, "NoSuchNamespaceException", 404,
-            "AlreadyExistsException", 409, "CommitFailedException", 409, "UnsupportedOperationException", 406);
+            "NoSuchTableException",
+            404,
+            "NoSuchNamespaceException",
+            404,
+            "AlreadyExistsException",
+            409,
+            "CommitFailedException",
+            409,
+            "UnsupportedOperationException",
+            406);
 
     private final ObjectMapper json = new ObjectMapper()
             .setVisibility(PropertyAccessor.FIELD, JsonAutoDetect.Visibility.ANY)
@@ -47,8 +55,15 @@ final class FakeRest extends FakeCatalog {
     FakeRest(Path folder, String warehouse) throws IOException {
         RESTSerializers.registerAll(json);
         Map<String, String> properties = new HashMap<>(Minio.icebergProperties());
-        properties.putAll(Map.of("uri", "jdbc:sqlite:" + folder.resolve("catalog.db"), "clients", "1",
-                "warehouse", warehouse, "io-impl", "org.apache.iceberg.aws.s3.S3FileIO"));
+        properties.putAll(Map.of(
+                "uri",
+                "jdbc:sqlite:" + folder.resolve("catalog.db"),
+                "clients",
+                "1",
+                "warehouse",
+                warehouse,
+                "io-impl",
+                "org.apache.iceberg.aws.s3.S3FileIO"));
         backend = CatalogUtil.loadCatalog(CatalogUtil.ICEBERG_CATALOG_JDBC, "backend", properties, null);
     }
 
@@ -65,7 +80,8 @@ final class FakeRest extends FakeCatalog {
     /** Ends the life of every token that has been issued, and lets in only later ones. */
     void expireTokens() {
         int last = tokens.get();
-        admit(header -> header.startsWith("Bearer t") && Integer.parseInt(header.substring("Bearer t".length())) > last);
+        admit(header ->
+                header.startsWith("Bearer t") && Integer.parseInt(header.substring("Bearer t".length())) > last);
     }
 
     @Override
@@ -80,21 +96,34 @@ final class FakeRest extends FakeCatalog {
 
     static Reply error(int status, String type, String message) {
         ObjectMapper plain = new ObjectMapper();
-        return new Reply(status, plain.valueToTree(Map.of("error", Map.of("code", status, "type", type, "message", message))).toString());
+        return new Reply(
+                status,
+                plain.valueToTree(Map.of("error", Map.of("code", status, "type", type, "message", message)))
+                        .toString());
     }
 
     @Override
     Reply answer(Request request) {
         if (request.uri().getPath().equals("/v1/oauth/tokens")) {
-            return request.body().contains("client_secret=" + SECRET) && request.body().contains("client_id=firn")
-                    ? new Reply(200, "{\"access_token\": \"t%s\", \"token_type\": \"bearer\", \"expires_in\": 2}".formatted(tokens.incrementAndGet()))
-                    : new Reply(401, "{\"error\": \"invalid_client\", \"error_description\": \"" + request.body() + "\"}");
+            return request.body().contains("client_secret=" + SECRET)
+                            && request.body().contains("client_id=firn")
+                    ? new Reply(
+                            200,
+                            "{\"access_token\": \"t%s\", \"token_type\": \"bearer\", \"expires_in\": 2}"
+                                    .formatted(tokens.incrementAndGet()))
+                    : new Reply(
+                            401, "{\"error\": \"invalid_client\", \"error_description\": \"" + request.body() + "\"}");
         } else if (!authorized.test(request.header("Authorization"))) {
             return error(401, "NotAuthorizedException", "Not signed in");
         }
         try {
-            Object answer = route(request, List.of(request.uri().getPath().substring("/v1/".length()).split("/", -1)));
-            return new Reply(200, json.writeValueAsString(answer instanceof LoadTableResponse table ? withKeys(table, request) : answer));
+            Object answer = route(
+                    request,
+                    List.of(request.uri().getPath().substring("/v1/".length()).split("/", -1)));
+            return new Reply(
+                    200,
+                    json.writeValueAsString(
+                            answer instanceof LoadTableResponse table ? withKeys(table, request) : answer));
         } catch (IOException | RuntimeException e) {
             String type = e.getClass().getSimpleName();
             return error(STATUSES.getOrDefault(type, 500), type, String.valueOf(e.getMessage()));
@@ -122,7 +151,8 @@ final class FakeRest extends FakeCatalog {
             return Map.of("defaults", Map.of(), "overrides", Map.of());
         } else if (path.size() == 1) {
             return post
-                    ? CatalogHandlers.createNamespace(namespaces, json.readValue(request.body(), CreateNamespaceRequest.class))
+                    ? CatalogHandlers.createNamespace(
+                            namespaces, json.readValue(request.body(), CreateNamespaceRequest.class))
                     : CatalogHandlers.listNamespaces(namespaces, Namespace.empty());
         }
         Namespace namespace = Namespace.of(path.get(1));
@@ -131,10 +161,12 @@ final class FakeRest extends FakeCatalog {
         } else if (path.size() == 4) {
             return table(request, TableIdentifier.of(namespace, path.get(3)));
         } else if (path.get(2).equals("register")) {
-            return CatalogHandlers.registerTable(backend, namespace, json.readValue(request.body(), RegisterTableRequest.class));
+            return CatalogHandlers.registerTable(
+                    backend, namespace, json.readValue(request.body(), RegisterTableRequest.class));
         }
         return post
-                ? CatalogHandlers.stageTableCreate(backend, namespace, json.readValue(request.body(), CreateTableRequest.class))
+                ? CatalogHandlers.stageTableCreate(
+                        backend, namespace, json.readValue(request.body(), CreateTableRequest.class))
                 : CatalogHandlers.listTables(backend, namespace);
     }
 
@@ -145,6 +177,10 @@ final class FakeRest extends FakeCatalog {
         }
         return request.method().equals("POST")
                 ? CatalogHandlers.updateTable(backend, table, json.readValue(request.body(), UpdateTableRequest.class))
-                : LoadTableResponse.builder().withTableMetadata(((HasTableOperations) backend.loadTable(table)).operations().current()).build();
+                : LoadTableResponse.builder()
+                        .withTableMetadata(((HasTableOperations) backend.loadTable(table))
+                                .operations()
+                                .current())
+                        .build();
     }
 }

@@ -1,20 +1,22 @@
 package dev.firn.it.catalog;
 
-import dev.firn.it.peer.Minio;
-import java.util.UUID;
-import java.io.IOException;
-import dev.firn.api.ErrorCode;
-import dev.firn.it.peer.Moto;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.io.TempDir;
-import dev.firn.it.peer.IcebergRest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.Test;
-import dev.firn.dynamic.RefreshAction;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.dynamic.RefreshAction;
+import dev.firn.it.peer.IcebergRest;
+import dev.firn.it.peer.Minio;
+import dev.firn.it.peer.Moto;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** The life of tables in Iceberg's own REST server, in moto's Glue and in a folder of MinIO, as a second client sees it. */
 class RealCatalogsIT {
     @TempDir
@@ -25,7 +27,9 @@ class RealCatalogsIT {
 
     private String integration(String kind) throws IOException {
         return switch (kind) {
-            case "REST" -> "CATALOG_SOURCE = ICEBERG_REST REST_CONFIG = (CATALOG_URI = '" + IcebergRest.newCatalog(volume + "/catalog") + "')";
+            case "REST" ->
+                "CATALOG_SOURCE = ICEBERG_REST REST_CONFIG = (CATALOG_URI = '"
+                        + IcebergRest.newCatalog(volume + "/catalog") + "')";
             case "GLUE" -> """
                     CATALOG_SOURCE = GLUE REST_CONFIG = (CATALOG_API_TYPE = AWS_GLUE CATALOG_NAME = '123456789012')
                     REST_AUTHENTICATION = (TYPE = SIGV4 SIGV4_IAM_ROLE = 'arn:aws:iam::123456789012:role/lake' SIGV4_SIGNING_REGION = 'us-east-1')
@@ -38,8 +42,10 @@ class RealCatalogsIT {
     @CsvSource({"REST, 2", "REST, 3", "GLUE, 3", "FILES, 2"})
     void tablesAreMadeChangedAndDroppedInTheCatalog(String kind, int version) throws IOException {
         String integration = integration(kind);
-        try (CatalogUser firn = CatalogUser.of(folder.resolve("firn"), volume, integration).linked(schema);
-                CatalogUser other = CatalogUser.of(folder.resolve("other"), volume, integration).linked(schema)) {
+        try (CatalogUser firn = CatalogUser.of(folder.resolve("firn"), volume, integration)
+                        .linked(schema);
+                CatalogUser other = CatalogUser.of(folder.resolve("other"), volume, integration)
+                        .linked(schema)) {
             firn.run("""
                     CREATE ICEBERG TABLE orders (id INT PRIMARY KEY, sku STRING, sizes ARRAY(INT), note VARIANT)
                       PARTITION BY (BUCKET(2, id)) ICEBERG_VERSION = %s;
@@ -52,16 +58,19 @@ class RealCatalogsIT {
                     ALTER TABLE orders ADD COLUMN qty INT;
                     ALTER TABLE orders REPLACE PARTITION BY (sku);
                     ALTER TABLE orders COMPACT""");
-            assertThat(firn.session().dynamicTable("per_sku").refresh().action()).isEqualTo(RefreshAction.INCREMENTAL);
+            assertThat(firn.session().dynamicTable("per_sku").refresh().action())
+                    .isEqualTo(RefreshAction.INCREMENTAL);
             assertThat(other.rows("SELECT * FROM per_sku ORDER BY sku")).containsExactly("a|2", "c|7");
 
-            firn.run("CREATE OR REPLACE TABLE orders ICEBERG_VERSION = 3 AS SELECT PARSE_JSON('[1]') \"v\", sku FROM orders WHERE id = 2");
+            firn.run(
+                    "CREATE OR REPLACE TABLE orders ICEBERG_VERSION = 3 AS SELECT PARSE_JSON('[1]') \"v\", sku FROM orders WHERE id = 2");
             assertThat(other.rows("SELECT \"v\"[0], sku FROM orders")).containsExactly("1|a");
 
             other.run("DROP TABLE orders; CREATE TABLE orders AS SELECT 5 id, 'z' sku");
             assertThat(firn.rows("SELECT * FROM orders")).containsExactly("5|z");
             firn.run("DROP TABLE orders; DROP DYNAMIC TABLE per_sku; DROP SCHEMA " + schema);
-            assertThat(other.rows("SHOW TERSE SCHEMAS LIKE '" + schema + "' IN DATABASE linked")).isEmpty();
+            assertThat(other.rows("SHOW TERSE SCHEMAS LIKE '" + schema + "' IN DATABASE linked"))
+                    .isEmpty();
         }
     }
 
@@ -70,9 +79,11 @@ class RealCatalogsIT {
     void aTableIsRenamedRegisteredAndConverted(String kind) throws IOException {
         String integration = integration(kind);
         try (CatalogUser firn = CatalogUser.of(folder.resolve("firn"), volume, integration);
-                CatalogUser other = CatalogUser.of(folder.resolve("other"), volume, integration).linked(schema)) {
+                CatalogUser other = CatalogUser.of(folder.resolve("other"), volume, integration)
+                        .linked(schema)) {
             other.run("CREATE TABLE draft AS SELECT 1 n; ALTER TABLE draft RENAME TO t");
-            firn.run("CREATE ICEBERG TABLE t CATALOG = 'outside' CATALOG_NAMESPACE = '" + schema + "' CATALOG_TABLE_NAME = 't'");
+            firn.run("CREATE ICEBERG TABLE t CATALOG = 'outside' CATALOG_NAMESPACE = '" + schema
+                    + "' CATALOG_TABLE_NAME = 't'");
             other.run("INSERT INTO t VALUES (2)");
             firn.run("""
                     INSERT INTO t VALUES (3);
@@ -88,7 +99,8 @@ class RealCatalogsIT {
     void aSyncedTableFollowsEachCommit(String kind) throws IOException {
         String integration = integration(kind);
         try (CatalogUser firn = CatalogUser.of(folder.resolve("firn"), volume, integration);
-                CatalogUser other = CatalogUser.of(folder.resolve("other"), volume, integration).linked(schema)) {
+                CatalogUser other = CatalogUser.of(folder.resolve("other"), volume, integration)
+                        .linked(schema)) {
             firn.run("CREATE SCHEMA " + schema + " CATALOG_SYNC = 'outside'");
             for (String statement : List.of(
                     "CREATE TABLE t (n INT)",
@@ -98,7 +110,9 @@ class RealCatalogsIT {
                     "ALTER TABLE t ROLLBACK TO BEFORE(STATEMENT => LAST_QUERY_ID(-4))",
                     "CREATE OR REPLACE TABLE t AS SELECT 'x' n")) {
                 firn.run(statement);
-                assertThat(other.rows("SELECT * FROM t ORDER BY n")).as(statement).isEqualTo(firn.rows("SELECT * FROM t ORDER BY n"));
+                assertThat(other.rows("SELECT * FROM t ORDER BY n"))
+                        .as(statement)
+                        .isEqualTo(firn.rows("SELECT * FROM t ORDER BY n"));
             }
             firn.run("DROP SCHEMA " + schema);
             other.assertFails(ErrorCode.OBJECT_NOT_FOUND, "SELECT * FROM t");
@@ -115,8 +129,10 @@ class RealCatalogsIT {
                     CREATE DATABASE top LINKED_CATALOG = (CATALOG = 'outside');
                     CREATE DATABASE exact CATALOG_CASE_SENSITIVITY = CASE_SENSITIVE LINKED_CATALOG = (CATALOG = 'outside'
                       ALLOWED_NAMESPACES = ('eu.sales') NAMESPACE_MODE = FLATTEN_NESTED_NAMESPACE NAMESPACE_FLATTEN_DELIMITER = '-')""");
-            assertThat(firn.rows("SELECT schema_name FROM top.information_schema.schemata")).containsExactly("EU");
-            assertThat(firn.rows("SELECT schema_name FROM exact.information_schema.schemata")).containsExactly("eu-sales");
+            assertThat(firn.rows("SELECT schema_name FROM top.information_schema.schemata"))
+                    .containsExactly("EU");
+            assertThat(firn.rows("SELECT schema_name FROM exact.information_schema.schemata"))
+                    .containsExactly("eu-sales");
             assertThat(firn.rows("SELECT n FROM exact.\"eu-sales\".\"t\"")).containsExactly("1");
             firn.assertFails(ErrorCode.OBJECT_NOT_FOUND, "SELECT n FROM exact.\"eu-sales\".t");
         }

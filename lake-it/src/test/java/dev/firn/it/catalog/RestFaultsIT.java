@@ -1,14 +1,15 @@
 package dev.firn.it.catalog;
 
-import java.io.IOException;
-import dev.firn.api.ErrorCode;
-import java.util.stream.IntStream;
-import dev.firn.it.peer.Moto;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.firn.api.ErrorCode;
 import dev.firn.it.catalog.FakeCatalog.Reply;
+import dev.firn.it.peer.Moto;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class RestFaultsIT extends CommitFaults<FakeRest> {
     private int users;
@@ -41,7 +42,8 @@ class RestFaultsIT extends CommitFaults<FakeRest> {
     void refreshesOutliveManyTokens() {
         catalog.expireTokens();
         try (CatalogUser user = user(oauth(FakeRest.SECRET)).linked("s")) {
-            user.run("CREATE TABLE t (n INT); CREATE DYNAMIC TABLE total TARGET_LAG = DOWNSTREAM AS SELECT SUM(n) n FROM t");
+            user.run(
+                    "CREATE TABLE t (n INT); CREATE DYNAMIC TABLE total TARGET_LAG = DOWNSTREAM AS SELECT SUM(n) n FROM t");
             for (int round = 1; round <= 6; round++) {
                 catalog.expireTokens();
                 user.run("INSERT INTO t VALUES (1)");
@@ -59,9 +61,12 @@ class RestFaultsIT extends CommitFaults<FakeRest> {
     void aWrongSecretIsNeverShownAndCanBeReplaced() {
         catalog.expireTokens();
         try (CatalogUser user = user(oauth("hunter2"))) {
-            assertThatThrownBy(() -> user.linked("s")).hasMessageContaining("Check the integration's credentials").hasMessageNotContaining("hunter2");
+            assertThatThrownBy(() -> user.linked("s"))
+                    .hasMessageContaining("Check the integration's credentials")
+                    .hasMessageNotContaining("hunter2");
             assertThat(user.rows("DESCRIBE CATALOG INTEGRATION outside")).noneMatch(row -> row.contains("hunter2"));
-            user.run("ALTER CATALOG INTEGRATION outside SET REST_AUTHENTICATION = (OAUTH_CLIENT_SECRET = '" + FakeRest.SECRET + "')");
+            user.run("ALTER CATALOG INTEGRATION outside SET REST_AUTHENTICATION = (OAUTH_CLIENT_SECRET = '"
+                    + FakeRest.SECRET + "')");
             assertThat(user.linked("s").rows("SELECT CURRENT_SCHEMA()")).containsExactly("S");
         }
     }
@@ -70,11 +75,13 @@ class RestFaultsIT extends CommitFaults<FakeRest> {
     void requestsCarryABearerTokenOrASignature() throws IOException {
         firn.run("CREATE TABLE t (n INT)");
         catalog.admit("Bearer abc"::equals);
-        try (CatalogUser user = user(catalog.integration() + " REST_AUTHENTICATION = (TYPE = BEARER BEARER_TOKEN = 'abc')")) {
+        try (CatalogUser user =
+                user(catalog.integration() + " REST_AUTHENTICATION = (TYPE = BEARER BEARER_TOKEN = 'abc')")) {
             user.linked("s").run("INSERT INTO t VALUES (1)");
         }
         // The keys are those that STS gave for the role, and so not the ones in the variables.
-        catalog.admit(header -> header.matches("AWS4-HMAC-SHA256 Credential=ASIA\\w+/\\d+/eu-west-1/glue/aws4_request.*"));
+        catalog.admit(
+                header -> header.matches("AWS4-HMAC-SHA256 Credential=ASIA\\w+/\\d+/eu-west-1/glue/aws4_request.*"));
         try (CatalogUser user = user("""
                 CATALOG_SOURCE = ICEBERG_REST REST_CONFIG = (CATALOG_URI = '%s' CATALOG_API_TYPE = AWS_GLUE)
                 REST_AUTHENTICATION = (TYPE = SIGV4 SIGV4_IAM_ROLE = 'arn:aws:iam::123456789012:role/lake' SIGV4_SIGNING_REGION = 'eu-west-1')
@@ -103,8 +110,10 @@ class RestFaultsIT extends CommitFaults<FakeRest> {
 
     @Test
     void aForbiddenRefreshChangesNothingAndBlocksNothing() {
-        firn.run("CREATE TABLE t (n INT); CREATE DYNAMIC TABLE copy TARGET_LAG = DOWNSTREAM AS SELECT n FROM t; INSERT INTO t VALUES (1)");
-        IntStream.range(0, 3).forEach(i -> catalog.onNextCommit(commit -> FakeRest.error(403, "ForbiddenException", "Read only")));
+        firn.run(
+                "CREATE TABLE t (n INT); CREATE DYNAMIC TABLE copy TARGET_LAG = DOWNSTREAM AS SELECT n FROM t; INSERT INTO t VALUES (1)");
+        IntStream.range(0, 3)
+                .forEach(i -> catalog.onNextCommit(commit -> FakeRest.error(403, "ForbiddenException", "Read only")));
         firn.assertFails(ErrorCode.STORAGE_FAILURE, "ALTER DYNAMIC TABLE copy REFRESH");
         firn.run("ALTER DYNAMIC TABLE copy SUSPEND");
         assertThat(other.rows("SELECT n FROM copy")).isEmpty();

@@ -10,12 +10,14 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.DeleteFiles;
+import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.expressions.Expression;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +71,11 @@ public record FileChange(
             DeleteFiles delete = table.newDelete().validateFilesExist();
             removedData.forEach(delete::deleteFile);
             update = delete;
+        } else if (TableUtil.formatVersion(table) == 1) {
+            OverwriteFiles overwrite = table.newOverwrite();
+            removedData.forEach(overwrite::deleteFile);
+            addedData.forEach(overwrite::addFile);
+            update = overwrite;
         } else {
             // Others' commits are checked in survives, where this transaction's own snapshots cannot hide them.
             update = describe(table.newRowDelta(), table.currentSnapshot());

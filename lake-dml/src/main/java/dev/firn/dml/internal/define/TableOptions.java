@@ -70,6 +70,11 @@ public final class TableOptions {
         return metadata.propertyAsBoolean(COMPACTION_KEY, true);
     }
 
+    /** Tells whether ENABLE_DATA_COMPACTION = TRUE was given, and is not merely the default. */
+    public static boolean asksForCompaction(TableMetadata metadata) {
+        return metadata.propertyAsBoolean(COMPACTION_KEY, false);
+    }
+
     /** Returns the properties that the options set. The caller reads the other options, and finishes. */
     static Map<String, String> read(Options options) {
         Map<String, String> properties = new HashMap<>();

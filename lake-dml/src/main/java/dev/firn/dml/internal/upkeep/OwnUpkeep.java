@@ -2,6 +2,7 @@ package dev.firn.dml.internal.upkeep;
 
 import dev.firn.catalog.internal.job.Lease;
 import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.dml.internal.define.TableOptions;
 import dev.firn.engine.internal.statement.StatementContext;
 
 /**
@@ -20,7 +21,8 @@ public final class OwnUpkeep {
      */
     public static void after(IcebergTable table, StatementContext context) {
         long commits = table.metadata().lastSequenceNumber();
-        if (commits % COMMITS_PER_COMPACTION != 0) {
+        if (commits % COMMITS_PER_COMPACTION != 0
+                || (table.origin().isPresent() && !TableOptions.asksForCompaction(table.metadata()))) {
             return;
         }
         try {

@@ -15,9 +15,10 @@ public enum WriteMode {
     /** Fewer deletes than this cost a reader next to nothing. */
     private static final long FEW_ROWS = 64;
 
-    /** Unlike Iceberg's own default, a table that says nothing is merge-on-read. */
+    /** Unlike Iceberg's own default, a table that says nothing is merge-on-read. Format 1 has no deletes. */
     public static WriteMode of(TableMetadata metadata) {
-        return COPY_ON_WRITE.text().equalsIgnoreCase(metadata.property(TableProperties.DELETE_MODE, ""))
+        return metadata.formatVersion() == 1
+                        || COPY_ON_WRITE.text().equalsIgnoreCase(metadata.property(TableProperties.DELETE_MODE, ""))
                 ? COPY_ON_WRITE
                 : MERGE_ON_READ;
     }
