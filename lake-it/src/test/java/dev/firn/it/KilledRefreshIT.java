@@ -1,5 +1,6 @@
 package dev.firn.it;
 
+import java.util.ArrayList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.Lakehouse;
@@ -30,18 +31,21 @@ class KilledRefreshIT {
     private static final String QUERY = "SELECT k % 7 AS g, COUNT(*) AS c, SUM(n) AS total, MAX(n) AS most FROM t";
     private static final int LONGEST_LIFE_MILLIS = 400;
 
-    /** The process that is killed. It says when it has warmed up, and ends by itself if its parent has. */
+    private static final int WARMING_AT_ONCE = 2;
+
+/** The process that is killed. It warms up, says so, waits to be told to go on, and ends by itself if its parent has. */
     static final class Victim {
         private Victim() {}
 
-        public static void main(String[] arguments) {
+        public static void main(String[] arguments) throws IOException {
             Random random = new Random(Long.parseLong(arguments[1]));
             ProcessHandle parent = ProcessHandle.current().parent().orElseThrow();
             try (Lakehouse lake = Lakehouse.open(arguments[0]);
                     Session session = lake.session()) {
                 changeAndRefresh(session, random);
                 System.out.println("warm");
-                while (parent.isAlive()) {
+                boolean told = System.in.read() >= 0;
+while (told && parent.isAlive()) {
                     changeAndRefresh(session, random);
                 }
             }
@@ -68,27 +72,20 @@ class KilledRefreshIT {
             session.execute("CREATE TABLE t AS SELECT 1::INT AS k, 1::INT AS n");
             session.execute("CREATE DYNAMIC TABLE d TARGET_LAG = '1 minute' REFRESH_MODE = INCREMENTAL AS " + QUERY
                     + " GROUP BY 1");
-            for (int kill = 0; kill < Integer.getInteger("kills", 50); kill++) {
-                Process victim = start(folder, kill);
-                try {
-                    assertThat(victim.inputReader(StandardCharsets.UTF_8).readLine())
-                            .isEqualTo("warm");
-                    CompletableFuture<Boolean> killed = CompletableFuture.supplyAsync(
-                                    victim::isAlive,
-                                    CompletableFuture.delayedExecutor(
-                                            random.nextInt(LONGEST_LIFE_MILLIS), TimeUnit.MILLISECONDS))
-                            .whenComplete((alive, thrown) -> victim.destroyForcibly());
-                    do {
-                        changeAndRefresh(session, random);
-                    } while (!killed.isDone());
-                    assertThat(killed.join())
-                            .as("The other process had not failed")
-                            .isTrue();
-                } finally {
-                    victim.destroyForcibly().waitFor();
-                }
-                check(session, session.dynamicTable("d").iceberg().currentSnapshot());
-            }
+            int kills = Integer.getInteger("kills", 50);
+List<Process> victims = new ArrayList<>();
+try {
+for (int kill = 0; kill < kills; kill++) {
+while (victims.size() < Math.min(kills, kill + WARMING_AT_ONCE)) {
+victims.add(start(folder, victims.size()));
+}
+race(victims.get(kill), session, random);
+empty(temporary(folder, kill));
+check(session, session.dynamicTable("d").iceberg().currentSnapshot());
+}
+} finally {
+victims.forEach(victim -> victim.destroyForcibly().onExit().join());
+}
 
             Table table = session.dynamicTable("d").iceberg();
             table.snapshots().forEach(snapshot -> check(session, snapshot));
@@ -98,30 +95,47 @@ class KilledRefreshIT {
         }
     }
 
-    /** A killed JVM leaves its temporary files behind, so it gets a folder for them. */
-    private static Process start(Path folder, int seed) throws IOException {
+    private static void race(Process victim, Session session, Random random) throws IOException, InterruptedException {
+assertThat(victim.inputReader(StandardCharsets.UTF_8).readLine()).isEqualTo("warm");
+victim.getOutputStream().write('\n');
+victim.getOutputStream().flush();
+CompletableFuture<Boolean> killed = CompletableFuture.supplyAsync(victim::isAlive, CompletableFuture.delayedExecutor(random.nextInt(LONGEST_LIFE_MILLIS), TimeUnit.MILLISECONDS))
+.whenComplete((alive, thrown) -> victim.destroyForcibly());
+do {
+changeAndRefresh(session, random);
+} while (!killed.isDone());
+assertThat(killed.join()).as("The other process had not failed").isTrue();
+victim.waitFor();
+}
+
+/** A killed JVM leaves its temporary files behind, so it gets a folder for them. */
+    private static Path temporary(Path folder, int victim) throws IOException {
+return Files.createDirectories(folder.resolve("tmp" + victim));
+}
+
+private static Process start(Path folder, int seed) throws IOException {
         return new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx256m",
                         "-XX:TieredStopAtLevel=1",
                         "-XX:+UseSerialGC",
-                        "-Djava.io.tmpdir=" + emptied(folder.resolve("tmp")),
+                        "-Djava.io.tmpdir=" + temporary(folder, seed),
                         "-cp",
                         System.getProperty("java.class.path"),
                         Victim.class.getName(),
                         folder.resolve("lake").toString(),
                         String.valueOf(seed))
-                .redirectError(folder.resolve("victim.log").toFile())
+                .redirectError(folder.resolve("victim" + seed + ".log").toFile())
                 .start();
     }
 
-    private static Path emptied(Path folder) throws IOException {
-        try (Stream<Path> files = Files.walk(Files.createDirectories(folder))) {
+    private static void empty(Path folder) throws IOException {
+        try (Stream<Path> files = Files.walk(folder)) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
                 Files.delete(file);
             }
         }
-        return folder;
+        
     }
 
     /** A compaction records no sources, so it is held to those of the refresh before it. */

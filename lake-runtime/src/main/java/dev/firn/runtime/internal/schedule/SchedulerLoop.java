@@ -1,5 +1,6 @@
 package dev.firn.runtime.internal.schedule;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import dev.firn.JobResult;
 import dev.firn.Scheduler;
 import dev.firn.catalog.internal.Catalog;
@@ -23,14 +24,18 @@ public final class SchedulerLoop implements Scheduler {
     /** How long what a pass found holds while nothing is committed. Jobs may go by more than the metastore. */
     private static final Duration PASS_TERM = Duration.ofSeconds(10);
 
-    private final Catalog catalog;
+    /** After so many failures in a row the metastore itself is likely at fault, and jobs are tried less often. */
+private static final int FAILURES_TO_SLOW_DOWN = 10;
+
+private final Catalog catalog;
     private final Dispatcher dispatcher;
     private final Consumer<JobResult> listener;
     private final Consumer<Scheduler> onClose;
     private final ExecutorService workers = Executors.newCachedThreadPool(task -> thread(task, "firn-job"));
     private final Thread loop = thread(this::loop, "firn-scheduler");
     private final Semaphore wakeUps = new Semaphore(0);
-    private volatile boolean closed;
+    private final AtomicInteger failures = new AtomicInteger();
+private volatile boolean closed;
 
     private long seenVersion = -1;
     private Instant nextPass = Instant.MIN;
@@ -85,7 +90,7 @@ public final class SchedulerLoop implements Scheduler {
                 // While a job runs, what is due can change without a commit.
                 seenVersion = settled && !pass.started() ? version : -1;
                 nextPass = min(pass.next(), now.plus(PASS_TERM));
-                poll = pass.started() ? SHORTEST_POLL : poll;
+                poll = pass.started() && failures.get() < FAILURES_TO_SLOW_DOWN ? SHORTEST_POLL : poll;
             }
             return min(poll, Duration.between(catalog.clock().instant(), nextPass));
         } catch (RuntimeException e) {
@@ -101,8 +106,11 @@ public final class SchedulerLoop implements Scheduler {
     /** A failure waits for the poll, lest a job that stays due be tried without a pause. */
     private void ended(JobResult result) {
         if (result.failure().isEmpty()) {
-            wakeUps.release();
-        }
+failures.set(0);
+wakeUps.release();
+} else {
+failures.incrementAndGet();
+}
         tell(result);
     }
 
