@@ -3,11 +3,17 @@ package dev.firn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.dynamic.RefreshAction;
+import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.engine.internal.statement.StatementHandler;
+import dev.firn.engine.internal.table.TableSource;
+import dev.firn.engine.internal.table.TableWriter;
 import dev.firn.runtime.internal.lake.Instruments;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import dev.firn.runtime.internal.session.OpenSession;
 import dev.firn.runtime.internal.settings.Settings;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.internal.plan.Plans;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -95,6 +101,31 @@ class DynamicLifecycleTest {
             lake.close();
             reopen();
         }
+    }
+
+    @Test
+    void aRewriteThatLostTheStoredStateIsNoticedBehindFirnsOwnCompaction() {
+        session.execute("INSERT INTO t VALUES (1, 2), (2, 4)");
+        session.execute(
+                "CREATE DYNAMIC TABLE d TARGET_LAG = '1 minute' AS SELECT k, AVG(n)::INT AS mean FROM t GROUP BY k");
+        session.run(StatementHandler.Effect.WRITE, context -> {
+            TableSource visible = TableSource.of(context.transaction()
+                    .tables()
+                    .load(context.objects().list(Definition.KIND).get(0)));
+            TableWriter writer = new TableWriter(visible, context.transaction(), context.workspace());
+            for (int key = 1; key <= 2; key++) {
+                Plan rows = Plan.Scan.of(visible);
+                writer.insert(
+                        Plans.filter(rows, Exprs.equal(rows.output().get(0).reference(), Exprs.of(key))));
+            }
+            writer.deleteAll();
+            return writer.stage();
+        });
+        session.executeScript("ALTER DYNAMIC TABLE d COMPACT; INSERT INTO t VALUES (1, 6)");
+        assertThat(iceberg().currentSnapshot().operation()).isEqualTo("replace");
+
+        assertThat(session.dynamicTable("d").refresh().action()).isEqualTo(RefreshAction.REINITIALIZE);
+        assertThat(Lakes.rows(session, "SELECT * FROM d")).containsExactlyInAnyOrder("1|4", "2|4");
     }
 
     @Test

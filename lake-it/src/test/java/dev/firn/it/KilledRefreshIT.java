@@ -1,6 +1,5 @@
 package dev.firn.it;
 
-import java.util.ArrayList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.Lakehouse;
@@ -12,6 +11,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -33,7 +33,7 @@ class KilledRefreshIT {
 
     private static final int WARMING_AT_ONCE = 2;
 
-/** The process that is killed. It warms up, says so, waits to be told to go on, and ends by itself if its parent has. */
+    /** The process that is killed. It warms up, says so, waits to be told to go on, and ends by itself if its parent has. */
     static final class Victim {
         private Victim() {}
 
@@ -45,7 +45,7 @@ class KilledRefreshIT {
                 changeAndRefresh(session, random);
                 System.out.println("warm");
                 boolean told = System.in.read() >= 0;
-while (told && parent.isAlive()) {
+                while (told && parent.isAlive()) {
                     changeAndRefresh(session, random);
                 }
             }
@@ -73,19 +73,19 @@ while (told && parent.isAlive()) {
             session.execute("CREATE DYNAMIC TABLE d TARGET_LAG = '1 minute' REFRESH_MODE = INCREMENTAL AS " + QUERY
                     + " GROUP BY 1");
             int kills = Integer.getInteger("kills", 50);
-List<Process> victims = new ArrayList<>();
-try {
-for (int kill = 0; kill < kills; kill++) {
-while (victims.size() < Math.min(kills, kill + WARMING_AT_ONCE)) {
-victims.add(start(folder, victims.size()));
-}
-race(victims.get(kill), session, random);
-empty(temporary(folder, kill));
-check(session, session.dynamicTable("d").iceberg().currentSnapshot());
-}
-} finally {
-victims.forEach(victim -> victim.destroyForcibly().onExit().join());
-}
+            List<Process> victims = new ArrayList<>();
+            try {
+                for (int kill = 0; kill < kills; kill++) {
+                    while (victims.size() < Math.min(kills, kill + WARMING_AT_ONCE)) {
+                        victims.add(start(folder, victims.size()));
+                    }
+                    race(victims.get(kill), session, random);
+                    empty(temporary(folder, kill));
+                    check(session, session.dynamicTable("d").iceberg().currentSnapshot());
+                }
+            } finally {
+                victims.forEach(victim -> victim.destroyForcibly().onExit().join());
+            }
 
             Table table = session.dynamicTable("d").iceberg();
             table.snapshots().forEach(snapshot -> check(session, snapshot));
@@ -96,24 +96,26 @@ victims.forEach(victim -> victim.destroyForcibly().onExit().join());
     }
 
     private static void race(Process victim, Session session, Random random) throws IOException, InterruptedException {
-assertThat(victim.inputReader(StandardCharsets.UTF_8).readLine()).isEqualTo("warm");
-victim.getOutputStream().write('\n');
-victim.getOutputStream().flush();
-CompletableFuture<Boolean> killed = CompletableFuture.supplyAsync(victim::isAlive, CompletableFuture.delayedExecutor(random.nextInt(LONGEST_LIFE_MILLIS), TimeUnit.MILLISECONDS))
-.whenComplete((alive, thrown) -> victim.destroyForcibly());
-do {
-changeAndRefresh(session, random);
-} while (!killed.isDone());
-assertThat(killed.join()).as("The other process had not failed").isTrue();
-victim.waitFor();
-}
+        assertThat(victim.inputReader(StandardCharsets.UTF_8).readLine()).isEqualTo("warm");
+        victim.getOutputStream().write('\n');
+        victim.getOutputStream().flush();
+        CompletableFuture<Boolean> killed = CompletableFuture.supplyAsync(
+                        victim::isAlive,
+                        CompletableFuture.delayedExecutor(random.nextInt(LONGEST_LIFE_MILLIS), TimeUnit.MILLISECONDS))
+                .whenComplete((alive, thrown) -> victim.destroyForcibly());
+        do {
+            changeAndRefresh(session, random);
+        } while (!killed.isDone());
+        assertThat(killed.join()).as("The other process had not failed").isTrue();
+        victim.waitFor();
+    }
 
-/** A killed JVM leaves its temporary files behind, so it gets a folder for them. */
+    /** A killed JVM leaves its temporary files behind, so it gets a folder for them. */
     private static Path temporary(Path folder, int victim) throws IOException {
-return Files.createDirectories(folder.resolve("tmp" + victim));
-}
+        return Files.createDirectories(folder.resolve("tmp" + victim));
+    }
 
-private static Process start(Path folder, int seed) throws IOException {
+    private static Process start(Path folder, int seed) throws IOException {
         return new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx256m",
@@ -135,7 +137,6 @@ private static Process start(Path folder, int seed) throws IOException {
                 Files.delete(file);
             }
         }
-        
     }
 
     /** A compaction records no sources, so it is held to those of the refresh before it. */

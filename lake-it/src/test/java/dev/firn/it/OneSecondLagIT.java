@@ -1,8 +1,5 @@
 package dev.firn.it;
 
-import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.DataOperations;
-import org.apache.iceberg.Table;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.JobResult;
@@ -16,6 +13,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -58,34 +58,37 @@ class OneSecondLagIT {
         Instant start = Instant.now();
         double worst = 0;
         for (int write = 0; write < WRITES_PER_WINDOW; write++) {
-            
-session.execute("INSERT INTO clicks VALUES (?)", write % 4);
-long committed = System.nanoTime();
-long written = session.table("clicks").iceberg().currentSnapshot().snapshotId();
-// Polling with a query would take the processor from the scheduler.
-while (!reflects(session.dynamicTable("views").iceberg(), written)) {
-assertThat(System.nanoTime() - committed).isLessThan(TimeUnit.MINUTES.toNanos(2));
-TimeUnit.MILLISECONDS.sleep(25);
-}
-worst = Math.max(worst, (System.nanoTime() - committed) / 1e9);
+
+            session.execute("INSERT INTO clicks VALUES (?)", write % 4);
+            long committed = System.nanoTime();
+            long written = session.table("clicks").iceberg().currentSnapshot().snapshotId();
+            // Polling with a query would take the processor from the scheduler.
+            while (!reflects(session.dynamicTable("views").iceberg(), written)) {
+                assertThat(System.nanoTime() - committed).isLessThan(TimeUnit.MINUTES.toNanos(2));
+                TimeUnit.MILLISECONDS.sleep(25);
+            }
+            worst = Math.max(worst, (System.nanoTime() - committed) / 1e9);
         }
-        assertThat(number(session, "SELECT SUM(n) FROM views")).isEqualTo(number(session, "SELECT COUNT(*) FROM clicks"));
-return Math.max(worst, number(
+        assertThat(number(session, "SELECT SUM(n) FROM views"))
+                .isEqualTo(number(session, "SELECT COUNT(*) FROM clicks"));
+        return Math.max(
+                worst,
+                number(
                         session,
                         "SELECT maximum_lag_sec FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLES(REFRESH_DATA_TIMESTAMP_START => '"
                                 + start + "'::TIMESTAMP_LTZ))"));
     }
 
     /** Tells whether the last refresh, which a compaction may have followed, read this snapshot of the source. */
-private static boolean reflects(Table table, long source) {
-Snapshot snapshot = table.currentSnapshot();
-while (DataOperations.REPLACE.equals(snapshot.operation())) {
-snapshot = table.snapshot(snapshot.parentId());
-}
-return snapshot.summary().getOrDefault("firn.source-snapshots", "").endsWith("=" + source);
-}
+    private static boolean reflects(Table table, long source) {
+        Snapshot snapshot = table.currentSnapshot();
+        while (DataOperations.REPLACE.equals(snapshot.operation())) {
+            snapshot = table.snapshot(snapshot.parentId());
+        }
+        return snapshot.summary().getOrDefault("firn.source-snapshots", "").endsWith("=" + source);
+    }
 
-private static double number(Session session, String query) {
+    private static double number(Session session, String query) {
         return Double.parseDouble(session.query(query).toList().get(0).toString());
     }
 }

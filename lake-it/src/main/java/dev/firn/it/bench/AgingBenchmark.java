@@ -9,17 +9,19 @@ import java.util.List;
 
 /**
  * A dynamic table after 1,000 small refreshes against one after ten, with the default retention and no upkeep but its
- * own. Each round adds 20 orders and changes one, out of 200,000; the table has a row for each of 50,000 customers.
+ * own. Each round adds 20 orders and changes one, out of 100,000; the table has a row for each of 25,000 customers. The
+ * source has routine upkeep every 60 rounds, as a scheduler gives it at a round a minute.
  *
  * <p>A sample is the mean of 16 rounds in a row, so it holds its share of compaction. The old table takes turns with a
- * young one, which is new for each sample. The system property {@code refreshes} replaces the 1,000.
+ * young one, which is new for each sample. The system properties are {@code refreshes} (1000) and {@code samples} (3).
  */
 final class AgingBenchmark implements Benchmark {
-    private static final int ORDERS = 200_000;
-    private static final int CUSTOMERS = 50_000;
+    private static final int ORDERS = 100_000;
+    private static final int CUSTOMERS = 25_000;
     private static final int YOUNG = 10;
     private static final int ROUNDS_PER_SAMPLE = 16;
-    private static final int SAMPLES = 5;
+    private static final int ROUNDS_PER_UPKEEP = 60;
+    private static final int SAMPLES = Integer.getInteger("samples", 3);
     private static final String QUERY =
             "SELECT customer, COUNT(*) AS orders, SUM(amount) AS spent FROM orders GROUP BY customer";
 
@@ -69,6 +71,9 @@ final class AgingBenchmark implements Benchmark {
         void change() {
             session.execute("INSERT INTO orders " + orders(ORDERS + 20 * rounds++, 20));
             session.execute("UPDATE orders SET amount = amount + 1 WHERE id = ?", rounds * 151 % ORDERS);
+            if (rounds % ROUNDS_PER_UPKEEP == 0) {
+                session.execute("ALTER TABLE orders MAINTAIN");
+            }
         }
 
         void refresh() {

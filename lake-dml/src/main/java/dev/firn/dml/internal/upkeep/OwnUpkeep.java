@@ -4,6 +4,9 @@ import dev.firn.catalog.internal.job.Lease;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.dml.internal.define.TableOptions;
 import dev.firn.engine.internal.statement.StatementContext;
+import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 
 /**
  * The upkeep that a frequent writer does itself, so that its table stays fast whether or not a scheduler runs. Its cost
@@ -33,6 +36,21 @@ public final class OwnUpkeep {
         } catch (RuntimeException e) {
             log(table, e);
         }
+    }
+
+    /** Tells whether a table is at a snapshot, or has since had nothing but Firn's upkeep, which keeps hidden columns. */
+    public static boolean isUntouchedSince(IcebergTable table, long snapshotId) {
+        Snapshot at = table.metadata().currentSnapshot();
+        while (at != null && at.snapshotId() != snapshotId && isUpkeep(at) && at.parentId() != null) {
+            at = table.metadata().snapshot(at.parentId());
+        }
+        return at != null && at.snapshotId() == snapshotId;
+    }
+
+    private static boolean isUpkeep(Snapshot snapshot) {
+        return DataOperations.REPLACE.equals(snapshot.operation())
+                && (snapshot.summary().containsKey(Replacement.OWN)
+                        || !snapshot.summary().containsKey(SnapshotSummary.ADDED_FILES_PROP));
     }
 
     private static void log(IcebergTable table, RuntimeException failure) {

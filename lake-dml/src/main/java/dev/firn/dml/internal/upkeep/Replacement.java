@@ -16,6 +16,9 @@ import org.apache.iceberg.util.SnapshotUtil;
  * @param from the snapshot that was read
  */
 record Replacement(long from, List<FileRewriter.Rewrite> rewrites) implements TableChange {
+    /** Marks, in its summary, a rewrite that kept the hidden columns, as another engine's may not. */
+    static final String OWN = "firn.rewrite";
+
     @Override
     public void applyTo(Table table) {
         RewriteFiles replace = table.newRewrite().validateFromSnapshot(from);
@@ -24,7 +27,7 @@ record Replacement(long from, List<FileRewriter.Rewrite> rewrites) implements Ta
             rewrite.removedDeletes().forEach(replace::deleteFile);
             rewrite.addedData().forEach(replace::addFile);
         }
-        replace.commit();
+        replace.set(OWN, "true").commit();
     }
 
     /** Iceberg checks the files themselves when the change is applied. */

@@ -5,6 +5,7 @@ import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.table.FileChange;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.upkeep.Pins;
+import dev.firn.dml.internal.upkeep.OwnUpkeep;
 import dev.firn.dynamic.RefreshAction;
 import dev.firn.dynamic.internal.delta.Derivation;
 import dev.firn.dynamic.internal.refresh.StoredRows.Counts;
@@ -121,7 +122,7 @@ final class Refresh {
             return reinitialize("Rows that were frozen may no longer be");
         } else if (last.sources().equals(versions) && query.dependsOnSourcesAlone()) {
             return new Work(RefreshAction.NO_DATA, Optional.empty(), Counts.NONE);
-        } else if (last.snapshot() != TableSource.of(table).version()
+        } else if (!OwnUpkeep.isUntouchedSince(table, last.snapshot())
                 && maintenance.stored().lostHiddenColumns()) {
             return reinitialize("A rewrite of the table's files lost the state that it keeps in them");
         }

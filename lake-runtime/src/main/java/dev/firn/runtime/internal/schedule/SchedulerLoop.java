@@ -1,6 +1,5 @@
 package dev.firn.runtime.internal.schedule;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import dev.firn.JobResult;
 import dev.firn.Scheduler;
 import dev.firn.catalog.internal.Catalog;
@@ -10,6 +9,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
 /**
@@ -25,9 +25,9 @@ public final class SchedulerLoop implements Scheduler {
     private static final Duration PASS_TERM = Duration.ofSeconds(10);
 
     /** After so many failures in a row the metastore itself is likely at fault, and jobs are tried less often. */
-private static final int FAILURES_TO_SLOW_DOWN = 10;
+    private static final int FAILURES_TO_SLOW_DOWN = 10;
 
-private final Catalog catalog;
+    private final Catalog catalog;
     private final Dispatcher dispatcher;
     private final Consumer<JobResult> listener;
     private final Consumer<Scheduler> onClose;
@@ -35,7 +35,7 @@ private final Catalog catalog;
     private final Thread loop = thread(this::loop, "firn-scheduler");
     private final Semaphore wakeUps = new Semaphore(0);
     private final AtomicInteger failures = new AtomicInteger();
-private volatile boolean closed;
+    private volatile boolean closed;
 
     private long seenVersion = -1;
     private Instant nextPass = Instant.MIN;
@@ -106,11 +106,11 @@ private volatile boolean closed;
     /** A failure waits for the poll, lest a job that stays due be tried without a pause. */
     private void ended(JobResult result) {
         if (result.failure().isEmpty()) {
-failures.set(0);
-wakeUps.release();
-} else {
-failures.incrementAndGet();
-}
+            failures.set(0);
+            wakeUps.release();
+        } else {
+            failures.incrementAndGet();
+        }
         tell(result);
     }
 
