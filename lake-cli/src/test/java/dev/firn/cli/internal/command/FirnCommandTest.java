@@ -104,6 +104,20 @@ class FirnCommandTest {
                 .isEqualTo("N,N\n1,1\n");
     }
 
+    @Test
+    void aDryRunFollowsAChainOfDynamicTablesInANewVolume() throws IOException {
+        Path volume = dir.resolve("volume");
+        String job = script("job.sql", """
+                CREATE EXTERNAL VOLUME v STORAGE_LOCATIONS = ((NAME = 'v' STORAGE_PROVIDER = 'LOCAL' STORAGE_BASE_URL = '%s'));
+                ALTER SCHEMA public SET EXTERNAL_VOLUME = v;
+                CREATE DYNAMIC ICEBERG TABLE a TARGET_LAG = DOWNSTREAM AS SELECT 1 AS n FROM snowflake_sample_data.tpch_sf1.region;
+                CREATE DYNAMIC ICEBERG TABLE b TARGET_LAG = DOWNSTREAM AS SELECT n FROM a;
+                SELECT n FROM b""".formatted(volume.toUri()));
+
+        assertThat(firn("run", "--dry-run", job)).isEqualTo(new Run(0, "", job + ": statements checked: 5.\n"));
+        assertThat(volume).doesNotExist();
+    }
+
     private List<Path> storedFiles() throws IOException {
         try (Stream<Path> all = Files.walk(dir.resolve("lake/tables"))) {
             return all.sorted().toList();

@@ -127,6 +127,7 @@ public final class RefreshRun {
         try (Workspace workspace =
                         context.engine().warehouse().open(context.workspace().cancellation());
                 Transaction transaction = catalog.begin(context.session().role())) {
+            workspace.cancellation().check();
             transaction.grace().start();
             transaction.statements().attribute(context.queryId());
             Refresh.Done result = stage(prepared, Optional.empty(), transaction, workspace);
