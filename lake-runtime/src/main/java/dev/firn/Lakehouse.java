@@ -44,6 +44,14 @@ public interface Lakehouse extends AutoCloseable {
     Session session();
 
     /**
+     * Starts a session as a user that CREATE USER has made, in that user's default role. It asks for no proof: whoever
+     * can open the lakehouse can read its storage too.
+     *
+     * @param user read as SQL reads a name
+     */
+    Session session(String user);
+
+    /**
      * Runs each job that is due, once, and waits for it: for cron or Airflow. A job that another process is running is
      * left to it. One that fails does not stop the others.
      *

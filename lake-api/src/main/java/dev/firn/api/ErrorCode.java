@@ -8,6 +8,8 @@ public enum ErrorCode {
     INVALID_STATEMENT("42000"),
     /** No table, schema or other object has this name. */
     OBJECT_NOT_FOUND("42S02"),
+    /** The session's roles lack a privilege. */
+    NOT_AUTHORIZED("42501"),
     /** The name is taken. */
     OBJECT_EXISTS("42710"),
     /** The object exists, but is of a kind that does not allow this. */

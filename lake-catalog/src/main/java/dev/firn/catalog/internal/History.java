@@ -4,7 +4,10 @@ import dev.firn.catalog.internal.staging.Staging;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 
 /** Events that commit with a transaction, are never changed, and go when their retention ends. */
 public final class History {
@@ -38,6 +41,19 @@ public final class History {
     /** Returns the events about all objects, dropped ones included, in the order of their commits. */
     public <T> List<T> read(Topic<T> topic) {
         return staging.history(topic.name() + "/", topic.event(), clock.instant());
+    }
+
+    /** As {@link #read(Topic)}, for the objects whose ids pass a test. */
+    public <T> List<T> read(Topic<T> topic, Predicate<String> objectIds) {
+        Map<String, Boolean> wanted = new HashMap<>();
+        return staging.view().history(topic.name() + "/", clock.instant()).stream()
+                .filter(entry -> wanted.computeIfAbsent(
+                        entry.key()
+                                .substring(
+                                        topic.name().length() + 1, entry.key().length() - 1),
+                        objectIds::test))
+                .map(entry -> staging.json().read(entry.value(), topic.event()))
+                .toList();
     }
 
     private static String prefix(Topic<?> topic, String objectId) {

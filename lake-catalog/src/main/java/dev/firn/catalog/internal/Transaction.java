@@ -2,6 +2,10 @@ package dev.firn.catalog.internal;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.catalog.internal.access.Actor;
+import dev.firn.catalog.internal.access.Grants;
+import dev.firn.catalog.internal.access.Rights;
+import dev.firn.catalog.internal.access.Roles;
 import dev.firn.catalog.internal.integration.Integration;
 import dev.firn.catalog.internal.link.LinkedDatabases;
 import dev.firn.catalog.internal.metastore.Change;
@@ -10,6 +14,7 @@ import dev.firn.catalog.internal.metastore.Metastore.Outcome;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.catalog.internal.object.Notes;
+import dev.firn.catalog.internal.object.Owners;
 import dev.firn.catalog.internal.object.PastNames;
 import dev.firn.catalog.internal.past.Consumption;
 import dev.firn.catalog.internal.past.Point;
@@ -84,6 +89,26 @@ public final class Transaction implements AutoCloseable {
     public CatalogObjects objects() {
         checkOpen();
         return objects;
+    }
+
+    /** Returns what an actor may do. {@link #objects} itself checks nothing: it is for Firn's own bookkeeping. */
+    public Rights rights(Actor actor) {
+        return new Rights(actor, objects(), grants(), roles());
+    }
+
+    public Grants grants() {
+        checkOpen();
+        return new Grants(staging);
+    }
+
+    public Roles roles() {
+        checkOpen();
+        return new Roles(staging);
+    }
+
+    public Owners owners() {
+        checkOpen();
+        return new Owners(staging);
     }
 
     public Tables tables() {

@@ -4,6 +4,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.Catalog;
 import dev.firn.catalog.internal.Transaction;
+import dev.firn.catalog.internal.access.Actor;
 import dev.firn.catalog.internal.integration.Connection;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;
@@ -38,7 +39,8 @@ public final class Discovery {
 
     private Discovery(Transaction transaction, CatalogObject<?> container, LinkedDatabases.Linked linked) {
         this.transaction = transaction;
-        this.objects = transaction.objects();
+        // The guard is what gives a new object its future grants.
+        this.objects = transaction.objects().guardedBy(transaction.rights(Actor.SYSTEM.withRole(container.owner())));
         this.links = transaction.links();
         this.link = linked.link();
         this.connection = links.connect(linked);

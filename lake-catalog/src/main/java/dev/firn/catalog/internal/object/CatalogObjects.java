@@ -1,9 +1,14 @@
 package dev.firn.catalog.internal.object;
 
+import static dev.firn.catalog.internal.object.ObjectErrors.checkParts;
+import static dev.firn.catalog.internal.object.ObjectErrors.taken;
+import static dev.firn.catalog.internal.object.ObjectErrors.wrongKind;
+
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.internal.Suggestions;
+import dev.firn.catalog.internal.access.Grants;
 import dev.firn.catalog.internal.object.StoredObject.Link;
 import dev.firn.catalog.internal.object.StoredObject.Temporary;
 import dev.firn.catalog.internal.staging.Conflicts;
@@ -13,7 +18,6 @@ import java.time.Clock;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -28,7 +32,7 @@ public final class CatalogObjects {
 
     private final Staging staging;
     private final Clock clock;
-    private final String role;
+    private final Guard guard;
     private final Optional<String> session;
     private final Consumer<CatalogObject<?>> beforeDrop;
 
@@ -37,13 +41,13 @@ public final class CatalogObjects {
     /** The consumer lets go of what an object owns, or throws to refuse the drop. */
     public CatalogObjects(
             Staging staging, Clock clock, String role, Consumer<CatalogObject<?>> beforeDrop, Mirror mirror) {
-        this(staging, clock, role, beforeDrop, mirror, Optional.empty());
+        this(staging, clock, new Guard.None(role), beforeDrop, mirror, Optional.empty());
     }
 
     private CatalogObjects(
             Staging staging,
             Clock clock,
-            String role,
+            Guard guard,
             Consumer<CatalogObject<?>> beforeDrop,
             Mirror mirror,
             Optional<String> session) {
@@ -51,13 +55,18 @@ public final class CatalogObjects {
         this.session = session;
         this.staging = staging;
         this.clock = clock;
-        this.role = role;
+        this.guard = guard;
         this.beforeDrop = beforeDrop;
     }
 
     /** Returns the same objects, and over them a session's temporary ones. Without a session, none has a name. */
     public CatalogObjects seenBy(String sessionId) {
-        return new CatalogObjects(staging, clock, role, beforeDrop, mirror, Optional.of(sessionId));
+        return new CatalogObjects(staging, clock, guard, beforeDrop, mirror, Optional.of(sessionId));
+    }
+
+    /** Returns the objects behind a guard. It filters listings, and checks all but {@code find}, {@code byId} and {@code update}. */
+    public CatalogObjects guardedBy(Guard other) {
+        return new CatalogObjects(staging, clock, other, beforeDrop, mirror, session);
     }
 
     /** Returns the object with this name, if there is one and it is of this kind. */
@@ -118,7 +127,9 @@ public final class CatalogObjects {
 
     /** As {@link #findAny}, but fails saying which part of the name is wrong. */
     public CatalogObject<?> requireAny(ObjectKind<?> kind, Name name) {
-        return findAny(kind, name).orElseThrow(() -> notFound(kind, name));
+        CatalogObject<?> found = findAny(kind, name).orElseThrow(() -> notFound(kind, name));
+        guard.checkUse(found);
+        return found;
     }
 
     /** Returns the object with this id, if it still exists and is of this kind. */
@@ -208,14 +219,16 @@ public final class CatalogObjects {
         return nameSpaces(kind)
                 .flatMap(space -> children(StoredObject.namesPrefix(parent, space)).stream())
                 .sorted(Comparator.comparing(child -> child.name().last()))
-                .filter(child -> child.is(kind))
+                .filter(child -> child.is(kind) && guard.sees(child))
                 .map(child -> as(kind, child))
                 .toList();
     }
 
     /** Returns the objects of every kind directly inside a database or schema, any session's temporary ones too. */
     public List<CatalogObject<?>> children(CatalogObject<?> container) {
-        return children(StoredObject.childrenPrefix(container.id()));
+        return children(StoredObject.childrenPrefix(container.id())).stream()
+                .filter(guard::sees)
+                .toList();
     }
 
     private List<CatalogObject<?>> children(String prefix) {
@@ -260,12 +273,13 @@ public final class CatalogObjects {
                 claimParent(name),
                 name.last(),
                 clock.instant().truncatedTo(ChronoUnit.MICROS),
-                role,
+                guard.role(),
                 comment,
                 traits,
                 staging.json().tree(definition));
         CatalogObject<?> created = opaque(new Versioned<>(stored, 0), name);
         store(stored, created.title());
+        guard.admit(created);
         mirror.created(created);
         return Optional.of(as(kind, created));
     }
@@ -320,6 +334,7 @@ public final class CatalogObjects {
     }
 
     private void checkFits(CatalogObject<?> object, Name to) {
+        guard.checkMove(object, to);
         if (object.traits().lifetime() == Lifetime.PERMANENT && !object.is(Kinds.VIEW) && inTransient(to)) {
             throw ErrorCode.INVALID_STATEMENT
                     .error(object.title() + " is permanent, and cannot move into a transient schema or database")
@@ -343,6 +358,7 @@ public final class CatalogObjects {
 
     /** Drops an object, with its table and everything inside it. */
     public void drop(CatalogObject<?> object) {
+        guard.checkDrop(object);
         drop(object, object);
     }
 
@@ -355,11 +371,13 @@ public final class CatalogObjects {
         StoredObject stored = forChange(object);
         // With the condition in claimParent, this lets no child be born under a container that is being dropped.
         staging.requireNothingNewer(StoredObject.childrenPrefix(object.id()), object.title());
-        children(object).forEach(child -> drop(child, root));
+        children(StoredObject.childrenPrefix(object.id())).forEach(child -> drop(child, root));
         boolean forGood = mirror.dropped(object, root);
         beforeDrop.accept(object);
         if (!forGood) {
             dropped().add(stored, object, root);
+        } else {
+            Grants.forget(staging, object);
         }
         staging.delete(stored.nameKey(), object.title());
         staging.delete(StoredObject.key(object.id()), object.title());
@@ -451,35 +469,14 @@ public final class CatalogObjects {
                 stored.definition());
     }
 
-    private static void checkParts(ObjectKind<?> kind, Name name) {
-        if (name.parts().size() != kind.level().nameParts()) {
-            throw ErrorCode.INVALID_STATEMENT
-                    .error(name + " is not the full name of " + withArticle(kind.label()))
-                    .on(name);
-        }
-    }
-
     private FirnException notFound(ObjectKind<?> kind, Name name) {
         String siblings = StoredObject.namesPrefix(requireContainer(parentParts(name)), kind.nameSpace());
-        List<String> names =
-                children(siblings).stream().map(other -> other.name().last()).toList();
-        return ErrorCode.OBJECT_NOT_FOUND
-                .error(kind.title() + " " + name + " does not exist")
-                .on(name)
+        containerOf(name).filter(container -> !guard.sees(container)).ifPresent(guard::checkUse);
+        List<String> names = children(siblings).stream()
+                .filter(guard::sees)
+                .map(other -> other.name().last())
+                .toList();
+        return ObjectErrors.notFound(kind.title() + " " + name, name, guard)
                 .withRemedy(Suggestions.didYouMean(name.last(), names));
-    }
-
-    private static FirnException taken(CatalogObject<?> holder) {
-        return ErrorCode.OBJECT_EXISTS.error(holder.title() + " already exists").on(holder.name());
-    }
-
-    private static FirnException wrongKind(ObjectKind<?> wanted, CatalogObject<?> object) {
-        return ErrorCode.WRONG_OBJECT_KIND
-                .error(object.name() + " is " + withArticle(object.kind()) + ", not " + withArticle(wanted.label()))
-                .on(object.name());
-    }
-
-    private static String withArticle(String label) {
-        return ("AEIOU".indexOf(label.charAt(0)) >= 0 ? "an " : "a ") + label.toLowerCase(Locale.ROOT);
     }
 }

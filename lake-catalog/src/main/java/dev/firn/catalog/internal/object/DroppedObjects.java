@@ -2,6 +2,7 @@ package dev.firn.catalog.internal.object;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
+import dev.firn.catalog.internal.access.Grants;
 import dev.firn.catalog.internal.staging.Conflicts;
 import dev.firn.catalog.internal.staging.Staging;
 import dev.firn.catalog.internal.staging.Staging.Versioned;
@@ -106,7 +107,7 @@ public final class DroppedObjects {
                             .on(holder.name())
                             .withRemedy("Rename it, and then undrop the older one.");
                 });
-        forget(dropped);
+        staging.delete(PREFIX + object.id(), object.title());
         objects.store(stored, object.title());
         return objects.byId(object.id()).orElseThrow();
     }
@@ -114,6 +115,7 @@ public final class DroppedObjects {
     /** Removes the record. Of a concurrent removal and restoration, only one commits. */
     public void forget(DroppedObject dropped) {
         staging.delete(PREFIX + dropped.object().id(), dropped.object().title());
+        Grants.forget(staging, dropped.object());
     }
 
     /** Makes the commit fail if the object has been restored or forgotten since it was read. */

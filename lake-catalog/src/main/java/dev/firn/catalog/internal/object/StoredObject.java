@@ -77,6 +77,10 @@ record StoredObject(
         return new StoredObject(id, kind, nameSpace, newParent, newName, createdOn, owner, comment, traits, definition);
     }
 
+    StoredObject ownedBy(String role) {
+        return new StoredObject(id, kind, nameSpace, parent, name, createdOn, role, comment, traits, definition);
+    }
+
     StoredObject with(String newComment, Traits newTraits, JsonNode newDefinition) {
         return new StoredObject(
                 id, kind, nameSpace, parent, name, createdOn, owner, newComment, newTraits, newDefinition);

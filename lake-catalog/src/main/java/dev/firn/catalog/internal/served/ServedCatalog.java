@@ -2,6 +2,9 @@ package dev.firn.catalog.internal.served;
 
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.Transaction;
+import dev.firn.catalog.internal.access.Privilege;
+import dev.firn.catalog.internal.access.Rights;
+import dev.firn.catalog.internal.access.Securable;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.catalog.internal.object.Kinds;
@@ -10,11 +13,15 @@ import dev.firn.catalog.internal.table.ForeignCommits;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.Tables;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.iceberg.BaseMetastoreCatalog;
+import org.apache.iceberg.MetadataUpdate;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.Namespace;
@@ -33,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ServedCatalog extends BaseMetastoreCatalog {
     private final CatalogObjects objects;
+    private final Rights rights;
     private final Tables tables;
     private final Name database;
     private final List<ObjectKind<?>> derived;
@@ -40,13 +48,15 @@ public final class ServedCatalog extends BaseMetastoreCatalog {
     private final ServedSchemas schemas;
     private final Map<TableIdentifier, IcebergTable> seen = new HashMap<>();
 
-    ServedCatalog(Transaction transaction, Name database, List<ObjectKind<?>> derived, List<String> outside) {
-        this.objects = transaction.objects();
+    ServedCatalog(
+            Transaction transaction, Rights rights, Name database, List<ObjectKind<?>> derived, List<String> outside) {
+        this.rights = rights;
+        this.objects = transaction.objects().guardedBy(rights);
         this.tables = transaction.tables();
         this.database = database;
         this.derived = derived;
         this.commits = new ForeignCommits(transaction, outside);
-        this.schemas = new ServedSchemas(objects, database, commits);
+        this.schemas = new ServedSchemas(objects, rights, database, commits);
     }
 
     /** Returns the name of the database, as it is stored. */
@@ -104,7 +114,9 @@ public final class ServedCatalog extends BaseMetastoreCatalog {
     @Override
     protected String defaultWarehouseLocation(TableIdentifier identifier) {
         CatalogObject<?> schema = schemas.require(identifier.namespace());
-        return commits.newLocation(schema, schema.name().child(ServedNames.stored(identifier.name())));
+        Name name = schema.name().child(ServedNames.stored(identifier.name()));
+        rights.requireCreate(Securable.ICEBERG_TABLE, name, false);
+        return commits.newLocation(schema, name);
     }
 
     private Name freeName(TableIdentifier identifier) {
@@ -131,6 +143,7 @@ public final class ServedCatalog extends BaseMetastoreCatalog {
     /** A derived table that was never computed would pass for one whose query gives no rows. */
     private boolean isShown(CatalogObject<?> object) {
         return !object.isTemporary()
+                && rights.sees(object)
                 && (object.is(Kinds.TABLE)
                         || (derived.stream().anyMatch(object::is)
                                 && tables.load(object).snapshot().isPresent()));
@@ -143,6 +156,23 @@ public final class ServedCatalog extends BaseMetastoreCatalog {
         return table;
     }
 
+    /** A snapshot can do anything to the rows, whatever it says of itself. Any other change is as an ALTER TABLE. */
+    private void checkChange(CatalogObject<?> table, TableMetadata next) {
+        Set<Long> added = new HashSet<>();
+        boolean onlyRows = true;
+        for (MetadataUpdate change : next.changes()) {
+            if (change instanceof MetadataUpdate.AddSnapshot add) {
+                added.add(add.snapshot().snapshotId());
+            } else {
+                onlyRows &= change instanceof MetadataUpdate.SetSnapshotRef ref
+                        && ref.name().equals(SnapshotRef.MAIN_BRANCH)
+                        && added.contains(ref.snapshotId());
+            }
+        }
+        (onlyRows ? List.of(Privilege.INSERT, Privilege.UPDATE, Privilege.DELETE) : List.of(Privilege.OWNERSHIP))
+                .forEach(needed -> rights.require(table, needed));
+    }
+
     private static NoSuchTableException noSuchTable(TableIdentifier identifier) {
         return new NoSuchTableException("Table does not exist: %s", identifier);
     }
@@ -153,7 +183,10 @@ public final class ServedCatalog extends BaseMetastoreCatalog {
 
         Operations(TableIdentifier identifier) {
             this.identifier = identifier;
-            find(identifier).ifPresent(owner -> seen.put(identifier, tables.load(owner)));
+            find(identifier).ifPresent(owner -> {
+                rights.require(owner, Privilege.SELECT);
+                seen.put(identifier, tables.load(owner));
+            });
         }
 
         private IcebergTable table() {
@@ -176,7 +209,7 @@ public final class ServedCatalog extends BaseMetastoreCatalog {
                 CatalogObject<?> owner = objects.create(Kinds.TABLE, freeName(identifier), new Kinds.Table(true));
                 seen.put(identifier, commits.create(owner, schemas.require(identifier.namespace()), metadata));
             } else {
-                writable(table().owner());
+                checkChange(writable(table().owner()), metadata);
                 seen.put(identifier, commits.change(table(), metadata));
             }
         }

@@ -3,6 +3,8 @@ package dev.firn.catalog.internal.served;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.Catalog;
+import dev.firn.catalog.internal.access.Actor;
+import dev.firn.catalog.internal.access.Rights;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.catalog.internal.object.Kinds;
@@ -24,18 +26,20 @@ public record ServedDatabases(Catalog catalog, List<ObjectKind<?>> derived, List
     }
 
     /** Runs work on a database in a transaction of its own, and commits it. After a conflict it runs again. */
-    public <T> T autocommit(String role, String database, Function<ServedCatalog, T> work) {
-        return catalog.autocommit(role, transaction -> {
-            CatalogObjects objects = transaction.objects();
+    public <T> T autocommit(Actor actor, String database, Function<ServedCatalog, T> work) {
+        return catalog.autocommit(actor.role(), transaction -> {
+            Rights rights = transaction.rights(actor);
+            CatalogObjects objects = transaction.objects().guardedBy(rights);
             CatalogObject<?> found = ServedNames.find(
                             database,
-                            name -> objects.findAny(Kinds.DATABASE, Name.of(name)),
+                            name -> objects.findAny(Kinds.DATABASE, Name.of(name))
+                                    .filter(rights::sees),
                             () -> objects.list(Kinds.DATABASE))
                     .orElseThrow(() -> ErrorCode.OBJECT_NOT_FOUND
                             .error("Database " + database + " does not exist")
                             .withRemedy(
                                     "Set the client's warehouse to the name of a database, or leave it out for MAIN."));
-            return work.apply(new ServedCatalog(transaction, found.name(), derived, outside));
+            return work.apply(new ServedCatalog(transaction, rights, found.name(), derived, outside));
         });
     }
 }

@@ -2,8 +2,11 @@ package dev.firn.catalog.internal.served;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
+import dev.firn.catalog.internal.access.Privilege;
+import dev.firn.catalog.internal.access.Rights;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;
+import dev.firn.catalog.internal.object.Guard;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.table.ForeignCommits;
 import java.util.HashMap;
@@ -27,11 +30,13 @@ final class ServedSchemas implements SupportsNamespaces {
     private static final String LOCATION = "location";
 
     private final CatalogObjects objects;
+    private final Rights rights;
     private final Name database;
     private final ForeignCommits commits;
 
-    ServedSchemas(CatalogObjects objects, Name database, ForeignCommits commits) {
+    ServedSchemas(CatalogObjects objects, Rights rights, Name database, ForeignCommits commits) {
         this.objects = objects;
+        this.rights = rights;
         this.database = database;
         this.commits = commits;
     }
@@ -42,7 +47,8 @@ final class ServedSchemas implements SupportsNamespaces {
         }
         return ServedNames.find(
                         namespace.level(0),
-                        name -> objects.findAny(Kinds.SCHEMA, database.child(name)),
+                        name -> objects.findAny(Kinds.SCHEMA, database.child(name))
+                                .filter(rights::sees),
                         () -> objects.list(Kinds.SCHEMA, database))
                 .map(schema -> objects.as(Kinds.SCHEMA, schema));
     }
@@ -93,7 +99,9 @@ final class ServedSchemas implements SupportsNamespaces {
     public boolean dropNamespace(Namespace namespace) {
         Optional<CatalogObject<Kinds.Container>> schema = find(namespace);
         schema.ifPresent(found -> {
-            List<CatalogObject<?>> children = objects.children(found);
+            rights.checkDrop(found);
+            List<CatalogObject<?>> children =
+                    objects.guardedBy(new Guard.None(rights.role())).children(found);
             if (!children.isEmpty()) {
                 throw new NamespaceNotEmptyException(
                         "Namespace %s is not empty. Firn has %s objects in it.", namespace, children.size());
@@ -115,6 +123,7 @@ final class ServedSchemas implements SupportsNamespaces {
 
     private boolean change(Namespace namespace, Set<String> keys, Consumer<Map<String, String>> edit) {
         CatalogObject<Kinds.Container> schema = require(namespace);
+        rights.require(schema, Privilege.MODIFY);
         if (keys.contains(LOCATION)) {
             throw ErrorCode.UNSUPPORTED
                     .error("The location of a namespace is that of its schema's volume")

@@ -3,18 +3,21 @@ package dev.firn.cli.internal.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.access.Actor;
+import dev.firn.catalog.internal.access.User;
 import java.net.InetAddress;
 import java.security.MessageDigest;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Request;
 
 /**
- * Where a server listens, and whom it answers. With a token, that is whoever shows it. Without one it is the programs on
+ * Where a server listens, and whom it answers. A user's token stands for that user. The server's own token
+ * stands for its opener, and without one so do the programs on
  * this machine, but not a web page that one of them has open: that would be from another origin, or under a name of its
  * own that it has pointed at this machine.
  */
@@ -63,20 +66,23 @@ public final class Access {
         return address;
     }
 
-    Caller admit(Request request) throws Refusal {
-        if (token.isPresent()) {
-            checkToken(request, token.get());
-        } else {
+    /** The function says whom a user's token stands for. */
+    Caller admit(Request request, Function<String, Optional<Actor>> users) throws Refusal {
+        if (token.isEmpty()) {
             checkLocal(request);
         }
-        return new Caller(Kinds.ACCOUNTADMIN);
+        Matcher bearer = BEARER.matcher(header(request, "Authorization").orElse(""));
+        String shown = bearer.matches() ? bearer.group(1) : "";
+        Optional<Actor> actor = User.isSecret(shown)
+                ? users.apply(shown)
+                : Optional.of(Actor.opener()).filter(opener -> opens(shown));
+        return new Caller(actor.orElseThrow(
+                () -> new Refusal(HttpStatus.UNAUTHORIZED_401, "The request has no valid bearer token.")));
     }
 
-    private static void checkToken(Request request, String expected) throws Refusal {
-        Matcher shown = BEARER.matcher(header(request, "Authorization").orElse(""));
-        if (!shown.matches() || !MessageDigest.isEqual(shown.group(1).getBytes(UTF_8), expected.getBytes(UTF_8))) {
-            throw new Refusal(HttpStatus.UNAUTHORIZED_401, "The request has no valid bearer token.");
-        }
+    private boolean opens(String shown) {
+        return token.stream()
+                .allMatch(expected -> MessageDigest.isEqual(shown.getBytes(UTF_8), expected.getBytes(UTF_8)));
     }
 
     private static void checkLocal(Request request) throws Refusal {

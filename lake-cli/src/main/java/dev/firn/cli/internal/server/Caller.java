@@ -1,13 +1,13 @@
 package dev.firn.cli.internal.server;
 
-import dev.firn.Lakehouse;
 import dev.firn.Session;
-import dev.firn.api.Name;
+import dev.firn.catalog.internal.access.Actor;
+import dev.firn.runtime.internal.lake.OpenLakehouse;
 import java.util.Objects;
 import org.eclipse.jetty.server.Request;
 
 /** Whom a request is answered for. {@link Access} decides that before any handler sees the request. */
-record Caller(String role) {
+record Caller(Actor actor) {
     private static final String ATTRIBUTE = Caller.class.getName();
 
     static Caller of(Request request) {
@@ -20,15 +20,8 @@ record Caller(String role) {
     }
 
     /** Starts a session that may do what the caller may. */
-    Session session(Lakehouse lake) {
-        Session session = lake.session();
-        try {
-            session.execute("USE ROLE " + Name.quote(role));
-            return session;
-        } catch (RuntimeException e) {
-            session.close();
-            throw e;
-        }
+    Session session(OpenLakehouse lake) {
+        return lake.session(actor);
     }
 
     void attachTo(Request request) {

@@ -1,11 +1,11 @@
 package dev.firn.cli.internal.server;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.firn.Lakehouse;
 import dev.firn.Session;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
+import dev.firn.runtime.internal.lake.OpenLakehouse;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Map;
@@ -25,10 +25,10 @@ final class ConsoleApi extends Handler.Abstract {
     private static final Set<String> ACTIONS = Set.of("refresh", "suspend", "resume");
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    private final Lakehouse lake;
+    private final OpenLakehouse lake;
     private final boolean writable;
 
-    ConsoleApi(Lakehouse lake, boolean writable) {
+    ConsoleApi(OpenLakehouse lake, boolean writable) {
         this.lake = lake;
         this.writable = writable;
     }

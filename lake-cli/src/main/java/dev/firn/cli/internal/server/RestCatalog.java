@@ -43,7 +43,7 @@ final class RestCatalog extends Handler.Abstract {
         try {
             checkAllowed(request.getMethod());
             answer = databases.autocommit(
-                    Caller.of(request).role(),
+                    Caller.of(request).actor(),
                     call.database(),
                     catalog -> route.get().action().run(catalog, call));
         } catch (RuntimeException failure) {

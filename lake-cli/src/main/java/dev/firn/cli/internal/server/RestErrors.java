@@ -60,6 +60,7 @@ final class RestErrors {
         String message = failure.getMessage();
         return switch (failure.code()) {
             case OBJECT_NOT_FOUND -> error(404, "NoSuchWarehouseException", message);
+            case NOT_AUTHORIZED -> error(403, "ForbiddenException", message);
             case OBJECT_EXISTS -> error(409, "AlreadyExistsException", message);
             case CONFLICT -> error(409, "CommitFailedException", message);
             case COMMIT_UNKNOWN -> error(500, "CommitStateUnknownException", message);

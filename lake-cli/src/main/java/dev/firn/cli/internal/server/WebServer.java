@@ -1,9 +1,12 @@
 package dev.firn.cli.internal.server;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.catalog.internal.access.Actor;
 import java.net.InetAddress;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Function;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.http.UriCompliance;
@@ -50,7 +53,7 @@ public final class WebServer implements AutoCloseable {
         jetty.addConnector(connector);
         SizeLimitHandler limited = new SizeLimitHandler(MAX_REQUEST_BYTES, -1);
         limited.setHandler(routes.guarded());
-        jetty.setHandler(new GracefulHandler(new Gate(access, routes.open(), limited)));
+        jetty.setHandler(new GracefulHandler(new Gate(access, routes, limited)));
         jetty.setErrorHandler(new JsonErrors());
         jetty.setStopTimeout(TIME_TO_FINISH.toMillis());
     }
@@ -98,17 +101,19 @@ public final class WebServer implements AutoCloseable {
     private static final class Gate extends Handler.Sequence {
         private final Access access;
         private final Handler open;
+        private final Function<String, Optional<Actor>> users;
 
-        Gate(Access access, Handler open, Handler content) {
-            super(open, content);
+        Gate(Access access, Routes routes, Handler content) {
+            super(routes.open(), content);
+            this.users = routes.users();
             this.access = access;
-            this.open = open;
+            this.open = routes.open();
         }
 
         @Override
         public boolean handle(Request request, Response response, Callback callback) throws Exception {
             try {
-                access.admit(request).attachTo(request);
+                access.admit(request, users).attachTo(request);
             } catch (Access.Refusal refusal) {
                 if (refusal.status() == HttpStatus.UNAUTHORIZED_401) {
                     response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Bearer");

@@ -38,7 +38,8 @@ final class Webhooks extends Handler.Abstract {
         }
         String body = new String(Request.asInputStream(request).readAllBytes(), StandardCharsets.UTF_8);
         try {
-            lake.notify(Name.parse(URIUtil.decodePath(path.substring(PATH.length()))), body);
+            lake.notify(
+                    Caller.of(request).actor(), Name.parse(URIUtil.decodePath(path.substring(PATH.length()))), body);
             response.setStatus(HttpStatus.NO_CONTENT_204);
             callback.succeeded();
         } catch (FirnException failure) {

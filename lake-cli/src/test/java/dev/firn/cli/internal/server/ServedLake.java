@@ -24,6 +24,7 @@ import org.apache.iceberg.rest.RESTCatalog;
 final class ServedLake implements AutoCloseable {
     final List<RuntimeException> faults = new CopyOnWriteArrayList<>();
     final Session session;
+    final Routes routes;
 
     private final OpenLakehouse lake;
     private final WebServer server;
@@ -32,10 +33,8 @@ final class ServedLake implements AutoCloseable {
     ServedLake(Path folder, boolean writable, Optional<String> token, Instruments instruments) throws IOException {
         lake = OpenLakehouse.open(folder.toString(), Settings.of(Map.of(), Map.of()), instruments);
         session = lake.session();
-        server = WebServer.start(
-                new Access(InetAddress.getByName("127.0.0.1"), token),
-                0,
-                Routes.of(lake, writable, List.of("/imports"), faults::add));
+        routes = Routes.of(lake, writable, List.of("/imports"), faults::add);
+        server = WebServer.start(new Access(InetAddress.getByName("127.0.0.1"), token), 0, routes);
     }
 
     RESTCatalog client(Map<String, String> more) {

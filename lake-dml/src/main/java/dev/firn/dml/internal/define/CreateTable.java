@@ -69,7 +69,6 @@ public final class CreateTable {
         }
         String comment = options.text("COMMENT").orElse("");
 
-        options.unsupported("COPY GRANTS");
         options.finish();
 
         Name name = context.qualify(Kinds.TABLE, create.name());

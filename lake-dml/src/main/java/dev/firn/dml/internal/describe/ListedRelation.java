@@ -100,7 +100,7 @@ record ListedRelation(CatalogObject<?> object, Optional<IcebergTable> table) {
         } else if (object.is(Kinds.VIEW)) {
             return context.objects().as(Kinds.VIEW, object).definition().columns();
         }
-        Resolver lasting = context.with(context.session().with(SessionState.Temporaries.HIDDEN))
+        Resolver lasting = context.with(context.unchecked().session().with(SessionState.Temporaries.HIDDEN))
                 .resolver();
         Relation relation = ((Resolver.Table)
                         lasting.table(new ObjectName(object.name(), Position.NONE), Optional.empty()))

@@ -3,6 +3,7 @@ package dev.firn.dml.internal.records;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.Rows;
+import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.dml.ManagedTable;
@@ -51,7 +52,9 @@ public final class SessionTable extends SessionWrites implements ManagedTable {
 
     @Override
     public Schema schema() {
-        return current().metadata().schema();
+        return runner.run(Effect.READ, context -> target(context).table())
+                .metadata()
+                .schema();
     }
 
     @Override
@@ -86,7 +89,7 @@ public final class SessionTable extends SessionWrites implements ManagedTable {
     @Override
     public Rows scan(Expression filter, String... columns) {
         return runner.stream(context -> {
-            Target target = target(context);
+            Target target = readable(context);
             List<Column> all = target.values();
             List<Column> wanted = columns.length == 0
                     ? all
@@ -104,7 +107,13 @@ public final class SessionTable extends SessionWrites implements ManagedTable {
     }
 
     private IcebergTable current() {
-        return runner.run(Effect.READ, context -> target(context).table());
+        return runner.run(Effect.READ, context -> readable(context).table());
+    }
+
+    private Target readable(StatementContext context) {
+        Target target = target(context);
+        context.rights().require(target.table().owner(), Privilege.SELECT);
+        return target;
     }
 
     private Target target(StatementContext context) {

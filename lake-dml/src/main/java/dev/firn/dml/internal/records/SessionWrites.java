@@ -2,6 +2,7 @@ package dev.firn.dml.internal.records;
 
 import dev.firn.api.Name;
 import dev.firn.api.Position;
+import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.dml.TableWrites;
 import dev.firn.dml.Upsert;
@@ -16,6 +17,7 @@ import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.syntax.ObjectName;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToLongBiFunction;
 import org.apache.iceberg.data.Record;
@@ -23,6 +25,12 @@ import org.apache.iceberg.expressions.Expression;
 
 /** The writes of the typed API, each as a statement of one session. */
 class SessionWrites implements TableWrites {
+    private static final Map<String, List<Privilege>> NEEDED = Map.of(
+            "append", List.of(Privilege.INSERT),
+            "overwrite", List.of(Privilege.INSERT, Privilege.DELETE),
+            "delete", List.of(Privilege.DELETE),
+            "upsert", List.of(Privilege.INSERT, Privilege.UPDATE, Privilege.DELETE));
+
     private final Name name;
     private final StatementRunner runner;
     private final Optional<String> batch;
@@ -107,6 +115,8 @@ class SessionWrites implements TableWrites {
     private long write(String operation, ToLongBiFunction<Target, StatementContext> work) {
         return runner.run(Effect.WRITE, context -> {
             Target target = Target.named(new ObjectName(name, Position.NONE), context);
+            NEEDED.getOrDefault(operation, List.of(Privilege.OWNERSHIP))
+                    .forEach(needed -> context.rights().require(target.table().owner(), needed));
             if (batch.isPresent()) {
                 if (!context.transaction().batches().claim(target.table().owner(), batch.get(), operation)) {
                     return 0L;

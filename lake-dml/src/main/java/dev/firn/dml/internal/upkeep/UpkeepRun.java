@@ -5,6 +5,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.Catalog;
 import dev.firn.catalog.internal.Transaction;
+import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.job.Lease;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
@@ -52,6 +53,7 @@ final class UpkeepRun {
     }
 
     private List<CatalogObject<?>> everyTable() {
+        context.rights().requireAccountAdmin();
         return context.transaction().dropped().kept().stream()
                 .filter(table -> table.keptUntil().isEmpty()
                         && table.volume().definition().allowWrites()
@@ -72,6 +74,7 @@ final class UpkeepRun {
         try {
             Tables tables = context.transaction().tables();
             CatalogObject<?> object = context.objects().requireAny(Kinds.TABLE, context.qualify(Kinds.TABLE, name));
+            context.rights().require(object, Privilege.OWNERSHIP);
             tables.checkWritable(tables.find(object)
                     .orElseThrow(() -> ErrorCode.WRONG_OBJECT_KIND
                             .error(object.title() + " has no files to keep up")

@@ -2,6 +2,7 @@ package dev.firn.dynamic.internal.monitor;
 
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dynamic.internal.refresh.RefreshEvent;
 import dev.firn.dynamic.internal.schedule.Suspensions;
@@ -53,6 +54,7 @@ public final class Freshness {
                 .toList();
         List<Entry> entries = (Arguments.flag(arguments, "INCLUDE_CONNECTED") ? graph.connected(tables) : tables)
                 .stream()
+                        .filter(table -> context.rights().has(table, Privilege.MONITOR))
                         .map(table -> entry(table, start, context))
                         .sorted(Comparator.comparing(row -> STATES.indexOf(
                                 row.last().map(RefreshEvent::state).orElse("SUCCEEDED"))))

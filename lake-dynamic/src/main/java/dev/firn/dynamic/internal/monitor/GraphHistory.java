@@ -3,6 +3,7 @@ package dev.firn.dynamic.internal.monitor;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dynamic.internal.refresh.Lineage;
 import dev.firn.dynamic.internal.schedule.Suspensions;
@@ -64,13 +65,13 @@ public final class GraphHistory {
         }
         List<Entry> entries = new ArrayList<>();
         asOf.or(() -> start)
-                .ifPresent(from -> context.transaction().history().read(Revision.TOPIC).stream()
+                .ifPresent(from -> context.history(Revision.TOPIC, Privilege.MONITOR).stream()
                         .filter(ended -> ended.validTo().isAfter(from))
                         .map(GraphHistory::past)
                         .forEach(entries::add));
         Suspensions suspensions = new Suspensions(context);
         Lineage lineage = new Lineage(context);
-        for (CatalogObject<Definition> table : context.objects().list(Definition.KIND)) {
+        for (CatalogObject<Definition> table : context.permitted(Definition.KIND, Privilege.MONITOR)) {
             entries.add(new Entry(
                     table.name(),
                     table.definition(),

@@ -2,6 +2,7 @@ package dev.firn.dynamic.internal.monitor;
 
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.dynamic.internal.refresh.Outcome;
 import dev.firn.dynamic.internal.refresh.RefreshEvent;
 import dev.firn.dynamic.internal.table.Definition;
@@ -82,8 +83,8 @@ public final class RefreshHistory {
     /** Returns the last name of each table by its id, dropped and replaced ones included. */
     private static Map<String, Name> tables(StatementContext context) {
         Map<String, Name> names = new LinkedHashMap<>();
-        context.transaction().history().read(Revision.TOPIC).forEach(ended -> names.put(ended.id(), ended.name()));
-        context.objects().list(Definition.KIND).forEach(table -> names.put(table.id(), table.name()));
+        context.history(Revision.TOPIC, Privilege.MONITOR).forEach(ended -> names.put(ended.id(), ended.name()));
+        context.permitted(Definition.KIND, Privilege.MONITOR).forEach(table -> names.put(table.id(), table.name()));
         return names;
     }
 

@@ -1,6 +1,7 @@
 package dev.firn.dynamic.internal.monitor;
 
 import dev.firn.api.Name;
+import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.dml.internal.describe.ShowTables;
@@ -49,7 +50,11 @@ public final class ShowDynamicTables {
                         "warehouse",
                         table -> table.definition().schedule().warehouse().map(Name::last))
                 .text("comment", CatalogObject::comment)
-                .text("text", table -> table.definition().text())
+                .text(
+                        "text",
+                        table -> context.rights().has(table, Privilege.MONITOR)
+                                ? table.definition().text()
+                                : null)
                 .text(
                         "automatic_clustering",
                         table -> context.transaction()

@@ -42,7 +42,12 @@ public final class Graph {
      * a lag that is shorter than one upstream.
      */
     public Bound check(Name table, Definition.StoredQuery query, Query syntax, Lag lag) {
-        return bind(table, query, upstream -> checked(upstream, lag), binder -> binder.query(syntax));
+        return bind(
+                table,
+                context.session().role(),
+                query,
+                upstream -> checked(upstream, lag),
+                binder -> binder.query(syntax));
     }
 
     /** Binds a stored query that reads every dynamic table as it is, as a materialized view's does. */
@@ -80,11 +85,23 @@ public final class Graph {
 
     /** Binds a stored query; the function says what to read for each dynamic table in it. */
     Bound bind(Name table, Definition.StoredQuery query, Function<CatalogObject<Definition>, Relation> upstream) {
-        return bind(table, query, upstream, binder -> binder.pinnedAt(position).query(Parser.query(query.text())));
+        String owner = context.transaction()
+                .objects()
+                .findAny(Definition.KIND, table)
+                .map(CatalogObject::owner)
+                .orElse(context.session().role());
+        return bind(
+                table,
+                owner,
+                query,
+                upstream,
+                binder -> binder.pinnedAt(position).query(Parser.query(query.text())));
     }
 
+    /** Whoever asks, the query is bound as the table's owner. */
     private Bound bind(
             Name table,
+            String owner,
             Definition.StoredQuery query,
             Function<CatalogObject<Definition>, Relation> upstream,
             Function<Binder, Plan> work) {
@@ -95,8 +112,10 @@ public final class Graph {
         }
         try {
             // Only the query that is being defined can be taken to mean a temporary table.
-            SessionState caller =
-                    binding.size() == 1 ? context.session() : context.session().with(SessionState.Temporaries.HIDDEN);
+            SessionState caller = binding.size() == 1
+                    ? context.session().copy()
+                    : context.session().with(SessionState.Temporaries.HIDDEN);
+            caller.useRole(owner);
             Set<Name> named = new LinkedHashSet<>();
             Binder binder = new Binder(new Upstream(
                     context.with(query.session(caller, table)).resolver(), rows -> follow(rows, upstream), named::add));

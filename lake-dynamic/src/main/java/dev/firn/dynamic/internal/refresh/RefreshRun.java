@@ -5,7 +5,9 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.catalog.internal.Catalog;
 import dev.firn.catalog.internal.Transaction;
+import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.SchemaDraft;
 import dev.firn.catalog.internal.table.TableColumn;
@@ -28,6 +30,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 
 /**
  * Refreshes tables, and first all that they read, at one point in time. Every base table comes from the one view of the
@@ -62,7 +65,7 @@ public final class RefreshRun {
         this.position = position;
 
         // Listing fixes the view. The clock is read after it, and never trusted to have moved on.
-        List<CatalogObject<Definition>> tables = context.objects().list(Definition.KIND);
+        List<CatalogObject<Definition>> tables = context.transaction().objects().list(Definition.KIND);
         Instant now = catalog.clock().instant().truncatedTo(ChronoUnit.MICROS);
         this.dataTimestamp = tables.stream()
                 .flatMap(table -> table.definition().frontier().stream())
@@ -99,6 +102,7 @@ public final class RefreshRun {
     private CompletableFuture<Refresh.Done> once(CatalogObject<Definition> table, Executor executor) {
         CompletableFuture<Refresh.Done> future = started.get(table.id());
         if (future == null) {
+            context.rights().require(table, Privilege.OPERATE);
             Attempt attempt = attempt(table);
             try {
                 Prepared prepared = prepare(table, attempt);
@@ -148,6 +152,10 @@ public final class RefreshRun {
 
     private Prepared prepare(CatalogObject<Definition> table, Attempt attempt) {
         Definition definition = table.definition();
+        Stream.of(definition.schedule().warehouse(), definition.schedule().initializationWarehouse())
+                .flatMap(warehouse ->
+                        warehouse.flatMap(name -> context.objects().find(Kinds.WAREHOUSE, name)).stream())
+                .forEach(warehouse -> context.asOwnerOf(table).rights().require(warehouse, Privilege.USAGE));
         Graph.Bound bound = table.is(Definition.MATERIALIZED_VIEW)
                 ? ViewRows.bind(table, graph)
                 : graph.bind(

@@ -21,14 +21,14 @@ final class Edges {
 
     /** Returns the graph as a statement sees it. */
     TableGraph in(StatementContext context) {
-        List<CatalogObject<Definition>> tables = context.objects().list(Definition.KIND);
+        List<CatalogObject<Definition>> tables = context.transaction().objects().list(Definition.KIND);
         List<Object> now = new ArrayList<>();
         tables.forEach(table -> now.add(List.of(
                 table.id(),
                 table.name(),
                 table.definition().query(),
                 table.definition().lag().manual())));
-        context.objects().list(Kinds.VIEW).forEach(view -> now.add(List.of(view.name(), view.version())));
+        context.transaction().objects().list(Kinds.VIEW).forEach(view -> now.add(List.of(view.name(), view.version())));
         Map<String, List<String>> known = known(now);
         Lineage lineage = new Lineage(context);
         return new TableGraph(tables, table -> {

@@ -19,7 +19,8 @@ public final class Suspensions {
 
     public Suspensions(StatementContext context) {
         this.context = context;
-        this.anySuspended = context.objects().list(Definition.KIND).stream().anyMatch(Suspensions::isSuspendedItself);
+        this.anySuspended =
+                context.transaction().objects().list(Definition.KIND).stream().anyMatch(Suspensions::isSuspendedItself);
     }
 
     /** Returns the suspension that keeps a table off its schedule, which may be another table's. */

@@ -76,7 +76,6 @@ final class CreateDynamicTable {
     private Result run() {
         Definitions.requireLasting(create);
         Options options = new Options(create.options(), create.position());
-        options.unsupported("COPY GRANTS");
         Definition.Schedule schedule = ScheduleOptions.read(options, context);
         Mode mode = options.choice("REFRESH_MODE", Mode.class).orElse(Mode.AUTO);
         Initialize initialize = options.choice("INITIALIZE", Initialize.class).orElse(Initialize.ON_CREATE);

@@ -91,7 +91,6 @@ final class MaterializedViews implements Cloner {
         Definitions.requirePermanent(create);
         Name name = context.qualify(KIND, create.name());
         Options options = new Options(create.options(), create.position());
-        options.unsupported("COPY GRANTS");
         TableLayout layout = LayoutOptions.read(options, context);
         DefiningQuery query = DefiningQuery.of(create, name, Lag.MANUAL, context);
         if (!query.query().dependsOnSourcesAlone()) {

@@ -2,6 +2,7 @@ package dev.firn.dynamic.internal.statement;
 
 import dev.firn.api.Name;
 import dev.firn.api.Position;
+import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.dynamic.DynamicTable;
@@ -32,6 +33,10 @@ public final class SessionDynamicTable implements DynamicTable {
         return context.require(Definition.KIND, new ObjectName(name, Position.NONE));
     }
 
+    private CatalogObject<Definition> find(Privilege needed, StatementContext context) {
+        return context.require(Definition.KIND, new ObjectName(name, Position.NONE), needed);
+    }
+
     @Override
     public Name name() {
         return name;
@@ -48,13 +53,16 @@ public final class SessionDynamicTable implements DynamicTable {
     public List<RefreshResult> history() {
         return runner.run(
                 Effect.READ,
-                context -> context
-                        .transaction()
-                        .history()
-                        .read(RefreshEvent.TOPIC, find(name, context).id())
-                        .stream()
-                        .<RefreshResult>flatMap(event -> event.outcome().stream())
-                        .toList());
+                context ->
+                        context
+                                .transaction()
+                                .history()
+                                .read(
+                                        RefreshEvent.TOPIC,
+                                        find(Privilege.MONITOR, context).id())
+                                .stream()
+                                .<RefreshResult>flatMap(event -> event.outcome().stream())
+                                .toList());
     }
 
     @Override
@@ -68,6 +76,6 @@ public final class SessionDynamicTable implements DynamicTable {
     }
 
     private IcebergTable current() {
-        return runner.run(Effect.READ, context -> context.transaction().tables().load(find(name, context)));
+        return runner.run(Effect.READ, context -> context.transaction().tables().load(find(Privilege.SELECT, context)));
     }
 }

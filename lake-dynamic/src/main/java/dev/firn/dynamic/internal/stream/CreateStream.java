@@ -38,7 +38,7 @@ final class CreateStream {
 
     static Result execute(Statement.Create create, StatementContext context) {
         Options options = Definitions.optionsOnly(create);
-        options.unsupported("ON STAGE", "COPY GRANTS");
+        options.unsupported("ON STAGE");
         String spelling = KINDS.keySet().stream()
                 .filter(kind -> options.remaining().contains("ON " + kind))
                 .findFirst()

@@ -3,7 +3,11 @@ package dev.firn.dynamic.internal.task;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.Catalog;
+import dev.firn.catalog.internal.access.Actor;
+import dev.firn.catalog.internal.access.Privilege;
+import dev.firn.catalog.internal.access.Rights;
 import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.engine.internal.session.Parameter;
 import dev.firn.engine.internal.session.SessionState;
 import dev.firn.engine.internal.statement.Registry;
@@ -61,6 +65,14 @@ final class Running {
     Optional<String> execute(Run run, StatementContext caller) {
         Task task = run.task().definition();
         SessionState state = state(run.task());
+        caller.engine().catalog().autocommit(state.role(), transaction -> {
+            Rights owner = transaction.rights(state.actor());
+            owner.requireOnAccount(Privilege.EXECUTE_TASK);
+            state.warehouse()
+                    .flatMap(name -> transaction.objects().find(Kinds.WAREHOUSE, name))
+                    .ifPresent(warehouse -> owner.require(warehouse, Privilege.USAGE));
+            return true;
+        });
         runs.put(state.id(), run);
         try {
             return holds(run.task(), state, caller)
@@ -93,8 +105,7 @@ final class Running {
     }
 
     private static SessionState state(CatalogObject<Task> task) {
-        SessionState state = new SessionState(USER);
-        state.useRole(task.owner());
+        SessionState state = new SessionState(USER, Actor.ofRole(task.owner()));
         state.use(task.name().parts().subList(0, 2));
         task.definition().setting(Task.WAREHOUSE).ifPresent(name -> state.useWarehouse(Optional.of(Name.of(name))));
         for (Parameter parameter : Parameter.values()) {

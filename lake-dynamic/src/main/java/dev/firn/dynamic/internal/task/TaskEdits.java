@@ -3,6 +3,7 @@ package dev.firn.dynamic.internal.task;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.internal.Suggestions;
+import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.catalog.internal.object.IfExists;
@@ -139,6 +140,7 @@ final class TaskEdits {
         List<CatalogObject<Task>> all = new ArrayList<>(graphs.inOrder(first));
         graphs.finalizer(first).ifPresent(all::add);
         Collections.reverse(all);
+        all.forEach(task -> context.rights().require(task, Privilege.OPERATE));
         all.forEach(task -> resume(current(task)));
     }
 
@@ -206,7 +208,7 @@ final class TaskEdits {
     }
 
     private Task set(Task old, Options options, Name name) {
-        options.unsupported("ERROR_INTEGRATION", "SUCCESS_INTEGRATION", "LOG_LEVEL", "COPY GRANTS");
+        options.unsupported("ERROR_INTEGRATION", "SUCCESS_INTEGRATION", "LOG_LEVEL");
         Map<String, String> settings = new TreeMap<>(old.settings());
         for (TaskOption option : TaskOption.values()) {
             option.read(options).ifPresent(value -> settings.put(option.name(), value));

@@ -5,6 +5,8 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;
+import dev.firn.catalog.internal.object.Guard;
+import dev.firn.catalog.internal.object.Kinds;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -23,8 +25,11 @@ final class TaskGraphs {
 
     private final Map<String, CatalogObject<Task>> tasks = new LinkedHashMap<>();
 
+    /** A graph is whole, whichever of its tasks the session may see. */
     TaskGraphs(Name task, CatalogObjects objects) {
-        objects.list(Task.KIND, new Name(task.parts().subList(0, 2))).forEach(each -> tasks.put(each.id(), each));
+        objects.guardedBy(new Guard.None(Kinds.SYSADMIN))
+                .list(Task.KIND, new Name(task.parts().subList(0, 2)))
+                .forEach(each -> tasks.put(each.id(), each));
     }
 
     List<CatalogObject<Task>> byIds(Collection<String> ids) {

@@ -4,6 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dynamic.internal.task.TaskEvent.State;
 import dev.firn.engine.internal.statement.Listing;
@@ -142,10 +143,12 @@ final class TaskListings {
         if (limit < 1 || limit > MAX_LIMIT) {
             throw ErrorCode.INVALID_ARGUMENT.error("RESULT_LIMIT must be from 1 to " + MAX_LIMIT);
         }
+        StatementContext monitor =
+                context.rights().hasOnAccount(Privilege.MONITOR_EXECUTION) ? context.unchecked() : context;
         List<TaskEvent> runs =
-                new ArrayList<>(TaskEvent.latest(context.transaction().history().read(TaskEvent.TOPIC), context.now()));
+                new ArrayList<>(TaskEvent.latest(monitor.history(TaskEvent.TOPIC, Privilege.MONITOR), context.now()));
         Map<String, Instant> next = new HashMap<>();
-        for (CatalogObject<Task> task : context.objects().list(Task.KIND)) {
+        for (CatalogObject<Task> task : monitor.permitted(Task.KIND, Privilege.MONITOR)) {
             task.definition().nextTick().ifPresent(tick -> {
                 next.put(task.id(), tick);
                 runs.add(TaskEvent.of(

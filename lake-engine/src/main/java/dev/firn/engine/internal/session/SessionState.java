@@ -2,6 +2,7 @@ package dev.firn.engine.internal.session;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
+import dev.firn.catalog.internal.access.Actor;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.sql.internal.function.Environment;
@@ -27,7 +28,9 @@ public final class SessionState {
     private final Map<Parameter, String> parameters = new EnumMap<>(Parameter.class);
     private final Map<String, Expr.Constant> variables = new HashMap<>();
     private List<String> queryIds = List.of();
-    private String role = Kinds.ACCOUNTADMIN;
+
+    private Actor actor;
+    private Actor caller;
     private Optional<Name> warehouse = Optional.of(Kinds.DEFAULT_WAREHOUSE);
     private List<String> path = Kinds.MAIN.child(Kinds.PUBLIC).parts();
 
@@ -40,11 +43,18 @@ public final class SessionState {
         REFUSED
     }
 
-    public SessionState(String user) {
-        this(user, UUID.randomUUID().toString(), new KeptResults());
+    public SessionState(Actor actor) {
+        this(actor.name(), actor);
     }
 
-    private SessionState(String user, String id, KeptResults results) {
+    /** The user is only what CURRENT_USER shows. */
+    public SessionState(String user, Actor actor) {
+        this(user, actor, UUID.randomUUID().toString(), new KeptResults());
+    }
+
+    private SessionState(String user, Actor actor, String id, KeptResults results) {
+        this.actor = actor;
+        this.caller = actor;
         this.user = user;
         this.id = id;
         this.results = results;
@@ -71,12 +81,12 @@ public final class SessionState {
     }
 
     public SessionState copy() {
-        SessionState copy = new SessionState(user, id, results);
+        SessionState copy = new SessionState(user, actor, id, results);
         copy.temporaries = temporaries;
         copy.parameters.putAll(parameters);
         copy.variables.putAll(variables);
         copy.queryIds = queryIds;
-        copy.role = role;
+        copy.caller = caller;
         copy.warehouse = warehouse;
         copy.path = path;
         return copy;
@@ -90,11 +100,34 @@ public final class SessionState {
     }
 
     public String role() {
-        return role;
+        return caller.role();
     }
 
-    public void useRole(String other) {
-        role = other;
+    /** Makes a role act on its own from now on, as the owner of a task or a pipe does. */
+    public void useRole(String owner) {
+        become(Actor.ofRole(owner));
+    }
+
+    /** Returns on whose authority names are looked up and objects changed. */
+    public Actor actor() {
+        return actor;
+    }
+
+    public void become(Actor other) {
+        actor = other;
+        caller = other;
+    }
+
+    /** Returns whose session it is, which inside a view is not the {@link #actor}. */
+    public Actor caller() {
+        return caller;
+    }
+
+    /** Returns a copy with another's rights, in which CURRENT_ROLE stays the caller's, as it does inside a view. */
+    public SessionState withRightsOf(Actor other) {
+        SessionState copy = copy();
+        copy.actor = other;
+        return copy;
     }
 
     public Optional<Name> warehouse() {
@@ -159,7 +192,7 @@ public final class SessionState {
 
     /** Returns what expressions see of this session, in a statement that starts now. */
     public Environment environment(Instant now) {
-        Map<String, String> context = new HashMap<>(Map.of("CURRENT_USER", user, "CURRENT_ROLE", role));
+        Map<String, String> context = new HashMap<>(Map.of("CURRENT_USER", user, "CURRENT_ROLE", role()));
         warehouse.ifPresent(name -> context.put("CURRENT_WAREHOUSE", name.last()));
         for (int i = 0; i < path.size(); i++) {
             context.put(i == 0 ? "CURRENT_DATABASE" : "CURRENT_SCHEMA", path.get(i));

@@ -5,6 +5,8 @@ import dev.firn.api.Field;
 import dev.firn.api.Name;
 import dev.firn.api.Row;
 import dev.firn.api.internal.Suggestions;
+import dev.firn.catalog.internal.access.Privilege;
+import dev.firn.catalog.internal.access.Securable;
 import dev.firn.catalog.internal.metastore.Metastore.View;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
@@ -47,6 +49,10 @@ final class CatalogResolver implements Resolver {
                     new ListedRows(full.toString(), registry.systemView(full).rows(database, context)));
         }
         CatalogObject<?> object = context.objects().requireAny(Kinds.TABLE, full);
+        context.rights().require(object, Privilege.SELECT);
+        // The reader needs nothing on what a definition names, but for a stream's source.
+        StatementContext owner =
+                object.is(Kinds.TABLE) || object.is(Securable.STREAM.kind()) ? context : context.asOwnerOf(object);
         if (object.isTemporary() && context.session().temporaries() == Temporaries.REFUSED) {
             throw ErrorCode.INVALID_STATEMENT
                     .error(object.title() + " is temporary, so only a temporary view can be defined over it")
@@ -54,7 +60,7 @@ final class CatalogResolver implements Resolver {
                     .withRemedy("Other sessions cannot see it. Drop or rename it, if it hides the one that you mean.");
         }
         if (!object.is(Kinds.VIEW)) {
-            return new Table(object.name(), registry.open(object, moment, context));
+            return new Table(object.name(), registry.open(object, moment, owner));
         }
         if (moment.isPresent()) {
             throw ErrorCode.UNSUPPORTED.error("Time Travel on a view is not supported");
@@ -64,7 +70,7 @@ final class CatalogResolver implements Resolver {
                 object.name(),
                 view.query(),
                 view.columns().stream().map(Field::name).toList(),
-                context.with(context.session()
+                context.with(owner.session()
                                 .beside(object.name())
                                 .with(object.isTemporary() ? Temporaries.SEEN : Temporaries.HIDDEN))
                         .resolver());

@@ -4,8 +4,10 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.job.Job;
 import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.engine.internal.statement.StatementHandler.Effect;
+import dev.firn.engine.internal.statement.access.Policy;
 import dev.firn.sql.internal.bind.Resolver;
 import dev.firn.sql.internal.bind.TableArguments;
 import dev.firn.sql.internal.function.SqlFunction;
@@ -15,6 +17,7 @@ import dev.firn.sql.internal.syntax.Option;
 import dev.firn.sql.internal.syntax.StageReference;
 import dev.firn.sql.internal.syntax.Statement;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -24,6 +27,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Everything that features have added to the language. It is filled once, and then only read. */
 public final class Registry {
@@ -36,6 +41,7 @@ public final class Registry {
     private final List<JobSource> jobs = new ArrayList<>();
     private final Map<String, SystemView> systemViews = new HashMap<>();
     private final Map<Class<?>, Object> shared = new HashMap<>();
+    private final Set<String> functionNames = new HashSet<>();
     private Optional<StageReader> stages = Optional.empty();
     private Optional<ChangeTracking> changes = Optional.empty();
     private final Set<String> bareTables = new HashSet<>();
@@ -98,7 +104,8 @@ public final class Registry {
     /** Adds a handler whose effect depends on what the statement says. */
     public <S extends Statement> void statement(
             Class<S> shape, Function<S, Effect> effect, StatementHandler<S> handler, String... names) {
-        StatementHandler<Statement> general = (each, context) -> handler.execute(shape.cast(each), context);
+        StatementHandler<Statement> bare = (each, context) -> handler.execute(shape.cast(each), context);
+        StatementHandler<Statement> general = (each, context) -> Policy.run(each, bare, context);
         for (String name : names) {
             add(commands, name, each -> new Command(effect.apply(shape.cast(each)), general));
         }
@@ -144,6 +151,7 @@ public final class Registry {
 
     /** Adds a scalar function that needs the statement's context, as the SYSTEM$ functions do. */
     public void function(String name, Function<StatementContext, SqlFunction> function) {
+        functionNames.add(name);
         functions((asked, context) ->
                 asked.equals(Name.of(name)) ? Optional.of(function.apply(context)) : Optional.empty());
     }
@@ -180,6 +188,20 @@ public final class Registry {
     /** Returns the sources of jobs, in the order in which their features were installed. */
     public List<JobSource> jobSources() {
         return List.copyOf(jobs);
+    }
+
+    /** Returns the names of all that reaches the catalog: commands, functions, procedures and system views. */
+    public Set<String> names() {
+        return Stream.of(
+                        commands.keySet(),
+                        functionNames,
+                        tableFunctions.keySet(),
+                        procedures.keySet(),
+                        systemViews.keySet().stream()
+                                .map(name -> Kinds.INFORMATION_SCHEMA + "." + name)
+                                .toList())
+                .flatMap(Collection::stream)
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     private static <T> void add(Map<String, T> entries, String name, T entry) {

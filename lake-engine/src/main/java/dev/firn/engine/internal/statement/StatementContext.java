@@ -2,9 +2,14 @@ package dev.firn.engine.internal.statement;
 
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
+import dev.firn.catalog.internal.History;
 import dev.firn.catalog.internal.Transaction;
+import dev.firn.catalog.internal.access.Actor;
+import dev.firn.catalog.internal.access.Privilege;
+import dev.firn.catalog.internal.access.Rights;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;
+import dev.firn.catalog.internal.object.DroppedObject;
 import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.engine.internal.session.SessionState;
 import dev.firn.engine.internal.warehouse.Workspace;
@@ -12,6 +17,7 @@ import dev.firn.sql.internal.bind.Binder;
 import dev.firn.sql.internal.bind.Resolver;
 import dev.firn.sql.internal.syntax.ObjectName;
 import java.time.Instant;
+import java.util.List;
 
 /**
  * What one run of a statement works with.
@@ -42,11 +48,60 @@ public record StatementContext(
         return new StatementContext(engine, session, transaction, workspace, queryId, time);
     }
 
-    /** Returns the objects as the session sees them, with its temporary ones. */
+    /** Returns this context with the rights of an object's owner, for working with its definition. */
+    public StatementContext asOwnerOf(CatalogObject<?> object) {
+        return with(session.withRightsOf(Actor.ofRole(object.owner())));
+    }
+
+    /** Returns this context without any check of privileges, for a step whose result the caller is entitled to. */
+    public StatementContext unchecked() {
+        return with(session.withRightsOf(Actor.SYSTEM));
+    }
+
+    /**
+     * Returns the objects as the session sees them: with its temporary ones, and behind its {@link #rights}. Listings
+     * leave out what is hidden from it, so work that must find every object uses the transaction's.
+     */
     public CatalogObjects objects() {
-        return session.temporaries() == SessionState.Temporaries.HIDDEN
-                ? transaction.objects()
-                : transaction.objects().seenBy(session.id());
+        CatalogObjects lasting = transaction.objects().guardedBy(rights());
+        return session.temporaries() == SessionState.Temporaries.HIDDEN ? lasting : lasting.seenBy(session.id());
+    }
+
+    public Rights rights() {
+        return transaction.rights(session.actor());
+    }
+
+    /** Returns the objects of a kind on which the session has a privilege, in name order. */
+    public <T> List<CatalogObject<T>> permitted(ObjectKind<T> kind, Privilege needed) {
+        Rights rights = rights();
+        return objects().list(kind).stream()
+                .filter(object -> rights.has(object, needed))
+                .toList();
+    }
+
+    /** Returns the events about the objects, dropped ones included, on which the session has a privilege. */
+    public <T> List<T> history(History.Topic<T> topic, Privilege needed) {
+        Rights rights = rights();
+        CatalogObjects all = transaction.objects();
+        return transaction
+                .history()
+                .read(
+                        topic,
+                        id -> all.byId(id)
+                                .or(() -> all.dropped().byId(id).map(DroppedObject::object))
+                                .map(object -> rights.has(object, needed))
+                                .orElseGet(rights::seesAll));
+    }
+
+    /** As {@link #require(ObjectKind, ObjectName)}, which any privilege satisfies, for a use that takes a certain one. */
+    public <T> CatalogObject<T> require(ObjectKind<T> kind, ObjectName name, Privilege needed) {
+        CatalogObject<T> object = require(kind, name);
+        try {
+            rights().require(object, needed);
+        } catch (FirnException e) {
+            throw e.at(name.position());
+        }
+        return object;
     }
 
     public Resolver resolver() {

@@ -3,6 +3,7 @@ package dev.firn.external.internal.load;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Row;
+import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.engine.internal.statement.Registry;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
@@ -31,6 +32,9 @@ public final class CopyIntoTable {
         this.copy = new TableCopy(statement, context);
         this.options = copy.options();
         this.files = copy.source().files();
+        if (options.purge()) {
+            copy.source().stage().ifPresent(stage -> context.rights().require(stage, Privilege.WRITE));
+        }
     }
 
     public static void install(Registry registry) {

@@ -5,6 +5,7 @@ import dev.firn.api.Name;
 import dev.firn.api.Rows;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.History;
+import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.engine.internal.statement.Listing;
@@ -140,6 +141,7 @@ public final class LoadReports {
 
     private static Plan validate(TableArguments arguments, StatementContext context) {
         CatalogObject<?> table = table(arguments.declare("TABLE_NAME", "JOB_ID"), context);
+        context.rights().require(table, Privilege.INSERT);
         History history = context.transaction().history();
         Optional<String> job = arguments.text("JOB_ID").map(id -> {
             Set<String> wanted = id.equalsIgnoreCase("_last")

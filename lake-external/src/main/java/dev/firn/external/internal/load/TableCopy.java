@@ -3,6 +3,7 @@ package dev.firn.external.internal.load;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Row;
+import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.dml.internal.write.Target;
@@ -47,6 +48,7 @@ public final class TableCopy {
         this.statement = statement;
         this.context = context;
         this.target = Target.named(statement.table(), context);
+        context.rights().require(target.table().owner(), Privilege.INSERT);
         this.transform = statement
                 .transform()
                 .map(query -> new Transform(
@@ -168,6 +170,7 @@ public final class TableCopy {
         boolean byName = mapping.layout().match() != Layout.Match.NONE
                 && statement.columns().isEmpty();
         if (byName && SchemaEvolution.apply(target.table(), mapping.layout(), format, copies, context)) {
+            context.rights().require(target.table().owner(), Privilege.EVOLVE_SCHEMA);
             target = Target.named(statement.table(), context);
             mapping = mapping();
         }

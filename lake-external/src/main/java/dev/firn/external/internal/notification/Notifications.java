@@ -70,7 +70,7 @@ public final class Notifications {
 
     private static <T> int deliver(List<FileEvent> events, Subscribers<T> kind, StatementContext context) {
         int told = 0;
-        for (CatalogObject<T> object : context.objects().list(kind.kind())) {
+        for (CatalogObject<T> object : context.transaction().objects().list(kind.kind())) {
             Set<String> paths =
                     kind.subscription(object.definition()).map(active -> kind.prefix(object.definition())).stream()
                             .flatMap(prefix -> events.stream().flatMap(event -> event.after(prefix).stream()))

@@ -2,7 +2,9 @@ package dev.firn.external.internal.stage;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.api.Name;
 import dev.firn.api.Row;
+import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.engine.internal.statement.StatementContext;
@@ -21,18 +23,21 @@ import java.util.Optional;
  *
  * @param path a prefix of the paths of files
  * @param format the stage's own
+ * @param stage if it is a named one
  */
-public record StagedPath(StageFiles files, String path, Optional<FormatChoice> format) {
+public record StagedPath(
+        StageFiles files, String path, Optional<FormatChoice> format, Optional<CatalogObject<?>> stage) {
     private static final int MAX_NAMED_FILES = 1000;
 
     public static StagedPath of(StageReference reference, StatementContext context) {
         if (reference.isOfUser()) {
-            return new StagedPath(InternalStages.ofUser(context), reference.path(), Optional.empty());
+            return new StagedPath(InternalStages.ofUser(context), reference.path(), Optional.empty(), Optional.empty());
         } else if (reference.table().isPresent()) {
             return new StagedPath(
                     InternalStages.of(
-                            context.require(Kinds.TABLE, reference.table().get()), context),
+                            context.require(Kinds.TABLE, reference.table().get(), Privilege.OWNERSHIP), context),
                     reference.path(),
+                    Optional.empty(),
                     Optional.empty());
         }
         CatalogObject<Stage> object = Stage.require(reference, context);
@@ -40,7 +45,8 @@ public record StagedPath(StageFiles files, String path, Optional<FormatChoice> f
         return new StagedPath(
                 stage.external().isPresent() ? stage.open(context) : InternalStages.of(object, context),
                 reference.path(),
-                stage.format());
+                stage.format(),
+                Optional.of(object));
     }
 
     /** Opens a place. For a URL, it reads the options that say how to reach it. */
@@ -52,11 +58,26 @@ public record StagedPath(StageFiles files, String path, Optional<FormatChoice> f
         int folder = url.lastIndexOf('/') + 1;
         int end = url.startsWith("://", folder - 3) ? url.length() : folder;
         try {
+            requireCreateStage(context);
             Stage stage = StageOptions.at(url.substring(0, end), options, context);
-            return new StagedPath(stage.open(context), url.substring(end), Optional.empty());
+            return new StagedPath(stage.open(context), url.substring(end), Optional.empty(), Optional.empty());
         } catch (FirnException e) {
             throw e.at(place.position());
         }
+    }
+
+    /** A URL reaches whatever the process can, just as a new stage would. */
+    private static void requireCreateStage(StatementContext context) {
+        List<String> path = context.session().path();
+        if (context.rights().active().contains(Kinds.ACCOUNTADMIN)) {
+            return;
+        }
+        Optional<Name> schema =
+                Optional.of(path).filter(parts -> parts.size() == 2).map(Name::new);
+        schema.flatMap(name -> context.objects().find(Kinds.SCHEMA, name))
+                .ifPresentOrElse(
+                        found -> context.rights().require(found, Privilege.CREATE_STAGE),
+                        context.rights()::requireAccountAdmin);
     }
 
     /** Reads FILE_FORMAT, and without it gives the stage's format, or else plain CSV. */

@@ -61,7 +61,7 @@ final class CreateExternalTable {
                     .error("An external table has no query, and is neither temporary nor transient")
                     .at(create.position());
         }
-        options.unsupported("TABLE_FORMAT", "COPY GRANTS");
+        options.unsupported("TABLE_FORMAT");
         options.expressions("USING TEMPLATE").ifPresent(template -> {
             if (!create.columns().isEmpty()) {
                 throw options.invalid("USING TEMPLATE", "cannot stand beside a list of columns");

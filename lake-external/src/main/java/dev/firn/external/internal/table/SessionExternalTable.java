@@ -2,6 +2,7 @@ package dev.firn.external.internal.table;
 
 import dev.firn.api.Name;
 import dev.firn.api.Position;
+import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.StatementHandler.Effect;
@@ -50,7 +51,11 @@ public final class SessionExternalTable implements ExternalTable {
     }
 
     private List<FileRegistration> change(Function<Registration, List<FileRegistration>> work) {
-        return runner.run(Effect.WRITE, context -> work.apply(new Registration(find(name, context), context)));
+        return runner.run(
+                Effect.WRITE,
+                context -> work.apply(new Registration(
+                        context.require(TableDefinition.KIND, new ObjectName(name, Position.NONE), Privilege.OWNERSHIP),
+                        context)));
     }
 
     private static CatalogObject<TableDefinition> find(Name name, StatementContext context) {

@@ -8,6 +8,9 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.ScalarFunction;
 import dev.firn.catalog.internal.Catalog;
+import dev.firn.catalog.internal.access.Actor;
+import dev.firn.catalog.internal.access.Roles;
+import dev.firn.catalog.internal.access.User;
 import dev.firn.catalog.internal.served.ServedDatabases;
 import dev.firn.catalog.internal.staging.Secrets;
 import dev.firn.dynamic.RefreshReport;
@@ -87,9 +90,37 @@ public final class OpenLakehouse implements Lakehouse {
     }
 
     @Override
-    public synchronized OpenSession session() {
+    public OpenSession session() {
+        return session(Actor.opener());
+    }
+
+    @Override
+    public OpenSession session(String user) {
         checkOpen();
-        OpenSession session = new OpenSession(engine, sessions::remove);
+        Actor actor = engine.catalog()
+                .autocommit(
+                        Roles.PUBLIC,
+                        transaction ->
+                                User.signIn(transaction.objects().require(User.KIND, Name.parse(user)), transaction));
+        return session(actor);
+    }
+
+    /** Returns whom a user's token stands for, if it is valid. */
+    public Optional<Actor> authenticate(String token) {
+        return engine.catalog()
+                .autocommit(
+                        Roles.PUBLIC,
+                        transaction -> User.authenticate(
+                                token, transaction, engine.catalog().clock().instant()));
+    }
+
+    private OpenSession jobSession() {
+        return session(Actor.SYSTEM);
+    }
+
+    public synchronized OpenSession session(Actor actor) {
+        checkOpen();
+        OpenSession session = new OpenSession(engine, actor, sessions::remove);
         sessions.add(session);
         return session;
     }
@@ -106,7 +137,7 @@ public final class OpenLakehouse implements Lakehouse {
     }
 
     private List<JobResult> runDue(List<Registry.JobSource> sources) {
-        Dispatcher dispatcher = new Dispatcher(engine.catalog(), sources, this::session);
+        Dispatcher dispatcher = new Dispatcher(engine.catalog(), sources, this::jobSession);
         dispatchers.add(dispatcher);
         try {
             return dispatcher.runDue();
@@ -125,7 +156,7 @@ public final class OpenLakehouse implements Lakehouse {
         List<JobResult> results = new ArrayList<>(runDue(engine.registry().jobSources().stream()
                 .takeWhile(source -> !source.equals(refreshes))
                 .toList()));
-        try (OpenSession session = session()) {
+        try (OpenSession session = jobSession()) {
             refreshes.refresh(names, session);
             results.add(new JobResult(RefreshJobs.NAME, Optional.empty()));
         } catch (FirnException e) {
@@ -146,7 +177,7 @@ public final class OpenLakehouse implements Lakehouse {
 
     /** Returns what a scheduler runs its jobs by, for a caller that keeps the time itself. */
     public Dispatcher newDispatcher() {
-        return new Dispatcher(engine.catalog(), engine.registry().jobSources(), this::session);
+        return new Dispatcher(engine.catalog(), engine.registry().jobSources(), this::jobSession);
     }
 
     @Override
@@ -181,8 +212,8 @@ public final class OpenLakehouse implements Lakehouse {
     }
 
     /** Takes the body of a bucket's webhook, on behalf of a notification integration. */
-    public void notify(Name integration, String body) {
-        try (OpenSession session = session()) {
+    public void notify(Actor sender, Name integration, String body) {
+        try (OpenSession session = session(sender)) {
             session.run(
                     StatementHandler.Effect.WRITE,
                     context -> ExternalFeature.NOTIFICATIONS.receive(integration, body, context));

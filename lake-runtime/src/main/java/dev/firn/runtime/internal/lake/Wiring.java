@@ -10,6 +10,7 @@ import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.dynamic.internal.task.TaskFeature;
 import dev.firn.engine.internal.embedded.EmbeddedWarehouse;
 import dev.firn.engine.internal.statement.Feature;
+import dev.firn.engine.internal.statement.access.AccessFeature;
 import dev.firn.engine.internal.statement.catalog.CatalogStatements;
 import dev.firn.engine.internal.statement.integration.IntegrationFeature;
 import dev.firn.engine.internal.statement.query.JavaFunctions;
@@ -33,6 +34,7 @@ final class Wiring {
         return List.of(
                 new CatalogStatements(),
                 new QueryStatements(),
+                new AccessFeature(),
                 new JavaFunctions(functions),
                 new IntegrationFeature(),
                 new TravelFeature(),

@@ -19,7 +19,7 @@ public final class NestedSessions implements TaskSessions {
         caller.workspace().cancellation().check();
         Deadline deadline = new Deadline(timeout, stop);
         try (deadline;
-                OpenSession session = new OpenSession(caller.engine(), closed -> {})) {
+                OpenSession session = new OpenSession(caller.engine(), state.actor(), closed -> {})) {
             session.adopt(state);
             for (SqlText statement : statements) {
                 Execution execution = session.newExecution();

@@ -6,6 +6,7 @@ import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Rows;
+import dev.firn.catalog.internal.access.Actor;
 import dev.firn.dml.ManagedTable;
 import dev.firn.dml.Upkeep;
 import dev.firn.dml.internal.records.SessionTable;
@@ -51,10 +52,11 @@ public final class OpenSession implements Session, StatementRunner {
     private final Consumer<OpenSession> onClose;
     private final Set<Execution> live = ConcurrentHashMap.newKeySet();
     private final SessionTransactions transactions;
-    private volatile SessionState state = new SessionState(System.getProperty("user.name", "FIRN"));
+    private volatile SessionState state;
     private boolean closed;
 
-    public OpenSession(Engine engine, Consumer<OpenSession> onClose) {
+    public OpenSession(Engine engine, Actor actor, Consumer<OpenSession> onClose) {
+        this.state = new SessionState(actor);
         this.engine = engine;
         this.transactions = new SessionTransactions(engine.catalog());
         this.onClose = onClose;

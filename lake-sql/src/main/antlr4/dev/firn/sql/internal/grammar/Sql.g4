@@ -23,6 +23,7 @@ statement
     | 'DELETE' 'FROM' target ('USING' tables)? ('WHERE' expr)?                                   #delete
     | 'MERGE' 'INTO' target 'USING' tableFactor 'ON' expr mergeClause+                           #merge
     | 'TRUNCATE' objectKind? ifExists? objectName                                                #truncate
+    | access                                                                                     #accessStatement
     | createHead 'FUNCTION' ifNotExists? objectName '(' (parameter (',' parameter)*)? ')'
         'RETURNS' type functionTrait* 'AS' string                                                #createFunction
     | createHead 'PIPE' ifNotExists? objectName option* 'AS' ('(' statement ')' | statement)     #createPipe
@@ -85,7 +86,8 @@ createHead
     ;
 
 objectKind
-    : 'PIPE' | 'NOTIFICATION' 'INTEGRATION' | 'CATALOG' 'INTEGRATION'
+    : 'USER'
+    | 'PIPE' | 'NOTIFICATION' 'INTEGRATION' | 'CATALOG' 'INTEGRATION'
     | 'DYNAMIC'? 'ICEBERG'? 'TABLE' | 'EXTERNAL' ('TABLE' | 'VOLUME') | 'MATERIALIZED'? 'VIEW' | 'FILE' 'FORMAT'
     | 'STREAM' | 'TASK'
     | 'DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'STORAGE' 'INTEGRATION' | 'STAGE' | 'FUNCTION' | 'ROLE'
@@ -199,6 +201,33 @@ columnChange
 
 upkeepAction
     : 'MAINTAIN' | 'COMPACT' | 'RECLUSTER' | 'REWRITE' 'MANIFESTS' | 'EXPIRE' 'SNAPSHOTS' | 'REMOVE' 'ORPHAN' 'FILES'
+    ;
+
+// Roles and grants
+
+access
+    : ('GRANT' 'ROLE' objectName (',' objectName)* 'TO' | 'REVOKE' 'ROLE' objectName (',' objectName)* 'FROM')
+      grantee                                                                                    #grantRole
+    | 'GRANT' privileges 'TO' grantee
+      (passOn='WITH' 'GRANT' 'OPTION' | ending=('COPY' | 'REVOKE') 'CURRENT' 'GRANTS')?          #grantPrivileges
+    | 'REVOKE' (passOn='GRANT' 'OPTION' 'FOR')? privileges 'FROM' grantee
+      ending=('CASCADE' | 'RESTRICT')?                                                           #revokePrivileges
+    | 'SHOW' 'GRANTS' ('ON' securable | 'TO' grantee | 'OF' 'ROLE' objectName)?                  #showGrants
+    | 'SHOW' 'FUTURE' 'GRANTS' ('IN' container=('SCHEMA' | 'DATABASE') objectName | 'TO' grantee) #showFutureGrants
+    | 'USE' 'SECONDARY' 'ROLES' ('ALL' | identifier (',' identifier)*)                           #secondaryRoles
+    | 'ALTER' 'USER' objectName? verb=('ADD' | 'REMOVE') ('PROGRAMMATIC' 'ACCESS' 'TOKEN' | 'PAT')
+      identifier option*                                                                         #changeToken
+    | 'SHOW' 'USER' ('PROGRAMMATIC' 'ACCESS' 'TOKENS' | 'PATS') ('FOR' 'USER' objectName)?       #showTokens
+    ;
+
+privileges : privilege (',' privilege)* 'ON' securable ;
+privilege : (identifier | 'ALL' | 'CREATE' | 'DELETE' | 'INSERT' | 'SELECT' | 'TABLE' | 'UPDATE')+ ;
+grantee : ('ROLE' | user='USER')? objectName ;
+
+securable
+    : 'ACCOUNT'
+    | reach=('ALL' | 'FUTURE') showWord+ 'IN' container=('SCHEMA' | 'DATABASE') objectName
+    | showWord+ objectName signature?
     ;
 
 // Queries
@@ -390,6 +419,7 @@ identifier : IDENTIFIER_WORD | QUOTED | nonReserved ;
 nonReserved
     : 'COMPACT' | 'DRY' | 'EXPIRE' | 'MAINTAIN' | 'MANIFESTS' | 'ORPHAN' | 'RECLUSTER' | 'REWRITE' | 'RUN' | 'SNAPSHOTS'
     | 'ACCOUNT' | 'ADD' | 'ASC' | 'AT' | 'BACKFILL' | 'BEFORE' | 'BEGIN' | 'BERNOULLI' | 'BLOCK' | 'CASCADE' | 'CLONE'
+    | 'ACCESS' | 'FUTURE' | 'OPTION' | 'PAT' | 'PATS' | 'PROGRAMMATIC' | 'ROLES' | 'SECONDARY' | 'TOKEN' | 'TOKENS' | 'USER'
     | 'CLUSTER' | 'COMMENT' | 'COMMIT' | 'COPY' | 'CUBE' | 'DATABASE' | 'DAY' | 'DELETING' | 'DESC' | 'DESCRIBE'
     | 'DYNAMIC' | 'END' | 'ESCAPE' | 'EXCLUDE' | 'EXECUTE' | 'EXPLAIN' | 'EXTERNAL' | 'EXTRACT' | 'FETCH' | 'FILE'
     | 'FILES' | 'FIRST' | 'FOREIGN' | 'FORMAT' | 'FROZEN' | 'FUNCTION' | 'GLOBAL' | 'GRANTS' | 'GROUPING' | 'HISTORY'
@@ -411,7 +441,7 @@ nonReserved
     ;
 
 // Reserved, and part of nothing that Firn takes.
-RESERVED : 'CONNECT' | 'CHECK' | 'GRANT' | 'REVOKE' | 'OF' ;
+RESERVED : 'CONNECT' | 'CHECK' ;
 
 STRING : '\'' (~['\\] | '\\' . | '\'\'')* '\'' ;
 RAW_STRING : '$$' .*? '$$' ;

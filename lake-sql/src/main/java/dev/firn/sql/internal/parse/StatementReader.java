@@ -177,6 +177,11 @@ final class StatementReader extends SqlBaseVisitor<Statement> {
     }
 
     @Override
+    public Statement visitAccessStatement(SqlParser.AccessStatementContext statement) {
+        return new AccessReader(expressions).visit(statement.access());
+    }
+
+    @Override
     public Statement visitUse(SqlParser.UseContext use) {
         ObjectName name = expressions.objectName(use.objectName());
         String kind = kind(use.objectKind(), name.name().parts().size() == 1 ? "DATABASE" : "SCHEMA");

@@ -12,9 +12,9 @@ import org.antlr.v4.runtime.Token;
 /** Snowflake's syntax that the grammar lacks. It is refused as unsupported, so that it is not taken for a typo. */
 final class Unbuilt {
     private static final Pattern COMMAND = Pattern.compile(
-            "(GRANT|REVOKE|CALL|DECLARE)\\b"
+            "((?:GRANT|REVOKE|CREATE|DROP) DATABASE ROLE(?= \\w)|CALL|DECLARE)\\b"
                     + "|(CREATE|ALTER|DROP|DESCRIBE|DESC)(?: OR| REPLACE| ALTER| TEMP\\w*| TRANSIENT)*"
-                    + "( (?:USER|SEQUENCE|PROCEDURE|SHARE|TAG|ALERT|SECRET|SECURE \\w+|RECURSIVE VIEW"
+                    + "( (?:SEQUENCE|PROCEDURE|SHARE|TAG|ALERT|SECRET|SECURE \\w+|RECURSIVE VIEW"
                     + "|HYBRID TABLE|EVENT TABLE|(?!NOTIFICATION|STORAGE|CATALOG)\\w+ INTEGRATION|\\w+ POLICY|ROW ACCESS POLICY|\\w+ GROUP))\\b");
 
     private static final Set<String> CLAUSES =

@@ -84,6 +84,10 @@ public sealed interface Statement {
             return "CREATE";
         }
 
+        public Create withOptions(List<Option> others) {
+            return new Create(kind, name, existing, lifetime, columns, primaryKey, others, query, text, position);
+        }
+
         /** Cloning is a command of its own, as it shares little with making an object from its definition. */
         @Override
         public String command() {
@@ -206,6 +210,9 @@ public sealed interface Statement {
             return "MAINTAIN " + kind;
         }
     }
+
+    /** A statement about roles, grants or tokens. */
+    record Access(String command, AccessAction action, Position position) implements Statement {}
 
     /** A command on staged files, such as LIST. */
     record OnStage(String command, StageReference location, List<Option> options, Position position)

@@ -132,7 +132,7 @@ final class ContainerStatements {
     }
 
     private static void requireEmpty(CatalogObject<?> container, StatementContext context) {
-        for (CatalogObject<?> child : context.objects().children(container)) {
+        for (CatalogObject<?> child : context.transaction().objects().children(container)) {
             if (!child.is(Kinds.SCHEMA)) {
                 throw ErrorCode.OBJECT_IN_USE
                         .error(container.title() + " still holds " + child.name())

@@ -6,7 +6,6 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.internal.Suggestions;
-import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.engine.internal.session.Parameter;
 import dev.firn.engine.internal.session.SessionState;
 import dev.firn.engine.internal.statement.Listing;
@@ -23,10 +22,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** ALTER SESSION, BEGIN, COMMIT, ROLLBACK, SHOW PARAMETERS and USE ROLE. */
+/** ALTER SESSION, BEGIN, COMMIT, ROLLBACK, and SHOW PARAMETERS. */
 final class SessionStatements {
-    private static final List<String> ROLES =
-            List.of(Kinds.ACCOUNTADMIN, "SECURITYADMIN", Kinds.SYSADMIN, "USERADMIN", "PUBLIC");
 
     private SessionStatements() {}
 
@@ -36,7 +33,6 @@ final class SessionStatements {
             registry.statement(Statement.Bare.class, effect, (statement, context) -> Result.done(), effect.name());
         }
         registry.statement(Statement.Show.class, READ, SessionStatements::showParameters, "SHOW PARAMETER");
-        registry.statement(Statement.OnObject.class, READ, SessionStatements::useRole, "USE ROLE");
     }
 
     /** Setting AUTOCOMMIT commits, whatever its value. */
@@ -112,18 +108,5 @@ final class SessionStatements {
                         .filter(parameter -> wanted.test(parameter.name()))
                         .sorted(Comparator.comparing(Parameter::name))
                         .toList());
-    }
-
-    private static Result useRole(Statement.OnObject use, StatementContext context) {
-        Name role = use.name().name();
-        if (!ROLES.contains(role.toString())) {
-            throw ErrorCode.OBJECT_NOT_FOUND
-                    .error("Role " + role + " does not exist")
-                    .on(role)
-                    .at(use.name().position())
-                    .withRemedy(Suggestions.didYouMean(role.last(), ROLES));
-        }
-        context.session().useRole(role.last());
-        return Result.done();
     }
 }

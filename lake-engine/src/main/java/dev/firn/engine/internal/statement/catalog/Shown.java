@@ -60,6 +60,7 @@ public final class Shown {
         List<String> scope = scope(kind, show, context).map(Name::parts).orElse(List.of());
         Stream<CatalogObject<T>> dropped = context.transaction().dropped().undroppable(kind).stream()
                 .map(each -> context.objects().as(kind, each.object()))
+                .filter(context.rights()::sees)
                 .filter(object -> object.name().parts().subList(0, scope.size()).equals(scope));
         Stream<CatalogObject<T>> all = Stream.concat(existing(kind, show, context).stream(), dropped)
                 .sorted(Comparator.comparing(object -> object.name().parts().toArray(String[]::new), Arrays::compare));
@@ -146,8 +147,12 @@ public final class Shown {
         }
         ObjectName name =
                 show.scope().orElseGet(() -> new ObjectName(new Name(path.subList(0, depth)), show.position()));
-        return Optional.of(context.require(depth == 1 ? Kinds.DATABASE : Kinds.SCHEMA, name)
-                .name());
+        return Optional.of(
+                seen(context, depth == 1 ? Kinds.DATABASE : Kinds.SCHEMA, name).name());
+    }
+
+    private static CatalogObject<?> seen(StatementContext context, ObjectKind<?> kind, ObjectName name) {
+        return (context.rights().seesAll() ? context.unchecked() : context).require(kind, name);
     }
 
     static String yesOrNo(boolean yes) {

@@ -53,7 +53,6 @@ final class ViewStatements {
         Options options = new Options(create.options(), create.position());
         // Changes are always tracked.
         options.flag("CHANGE_TRACKING");
-        options.unsupported("COPY GRANTS");
         Fragment<Query> query = create.query().orElseThrow(() -> invalid(create, "A view needs AS and a query"));
         Name name = context.qualify(Kinds.VIEW, create.name());
         Traits traits = TraitOptions.read(create, options, List.of(), context);

@@ -81,7 +81,7 @@ public final class OutsideTableStatements {
         boolean autoRefresh = options.flag(AUTO_REFRESH).orElse(false);
         Traits traits =
                 TraitOptions.read(create, options, List.of(ObjectParameter.DATA_RETENTION_TIME_IN_DAYS), context);
-        options.unsupported("COPY GRANTS", "REPLACE_INVALID_CHARACTERS");
+        options.unsupported("REPLACE_INVALID_CHARACTERS");
         return Definitions.create(Kinds.TABLE, create, options, new Kinds.Table(true), traits, context, table -> {
             register.accept(table);
             registrations.setAutoRefresh(table, autoRefresh);

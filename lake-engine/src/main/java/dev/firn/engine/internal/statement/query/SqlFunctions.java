@@ -7,6 +7,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.engine.internal.statement.Listing;
@@ -65,8 +66,12 @@ public final class SqlFunctions {
             return List.of();
         }
         Name name = context.session().qualify(KIND, written);
-        return overloads(name, context).stream()
-                .map(each -> each.routine(name, context))
+        Optional<CatalogObject<Overloads>> found =
+                context.objects().find(KIND, name).filter(context.rights()::sees);
+        found.ifPresent(function -> context.rights().require(function, Privilege.USAGE));
+        return found.stream()
+                .flatMap(function -> function.definition().all().stream()
+                        .map(each -> each.routine(name, context.asOwnerOf(function))))
                 .toList();
     }
 

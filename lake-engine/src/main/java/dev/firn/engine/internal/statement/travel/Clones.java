@@ -79,7 +79,7 @@ public final class Clones {
             T definition,
             List<ObjectParameter> parameters,
             Consumer<CatalogObject<T>> fill) {
-        options.unsupported("COPY GRANTS");
+        context.rights().requireClone(original);
         Traits given = TraitOptions.read(create, options, parameters, context);
         return Definitions.create(kind, create, options, definition, given, context, clone -> {
             if (clone.traits().lifetime() == Lifetime.PERMANENT

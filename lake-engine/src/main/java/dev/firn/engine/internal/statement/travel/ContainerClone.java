@@ -3,6 +3,7 @@ package dev.firn.engine.internal.statement.travel;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
+import dev.firn.catalog.internal.access.Grants;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.catalog.internal.object.DroppedObject;
@@ -91,7 +92,8 @@ public final class ContainerClone {
                     .or(() -> objects.dropped().byId(child.id()).map(DroppedObject::object));
             if (object.isEmpty()) {
                 missing(container.name().child(child.name()));
-            } else if (cloner(object.get()).isCloned()) {
+            } else if (context.rights().mayClone(object.get())
+                    && cloner(object.get()).isCloned()) {
                 original(object.get())
                         .ifPresent(original -> members.add(new Member(original, child.nameSpace(), path)));
                 if (object.get().is(Kinds.SCHEMA)) {
@@ -139,6 +141,8 @@ public final class ContainerClone {
                     .rows()
                     .ifPresent(rows -> Clones.share(copy, rows, needed.getOrDefault(id, Set.of()), context));
             ids.put(id, copy.id());
+            Grants grants = context.transaction().grants();
+            grants.set(copy.id(), grants.on(member.original().object()));
             copies.add(copy);
         }
         Cloner.Cloned all = new Cloner.Cloned(from, to, ids);

@@ -3,6 +3,7 @@ package dev.firn.engine.internal.statement.travel;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
+import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.DroppedObject;
 import dev.firn.catalog.internal.object.IfExists;
@@ -44,6 +45,7 @@ final class Recovery {
                 .orElseGet(recovery::lastDropped);
 
         CatalogObject<?> original = rows.table().owner();
+        context.rights().require(original, Privilege.OWNERSHIP);
         Traits traits = Traits.PLAIN.withLifetime(original.traits().lifetime());
         CatalogObject<Kinds.Table> table = context.objects()
                 .create(

@@ -3,6 +3,7 @@ package dev.firn.engine.internal.statement.travel;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
+import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.engine.internal.statement.Registry;
 import dev.firn.engine.internal.statement.Result;
@@ -34,7 +35,7 @@ public final class Undrop {
         }
         Name name = context.qualify(kind, undrop.name());
         try {
-            context.transaction().dropped().undrop(kind, name);
+            context.rights().require(context.transaction().dropped().undrop(kind, name), Privilege.OWNERSHIP);
         } catch (FirnException e) {
             throw e.at(undrop.name().position());
         }
