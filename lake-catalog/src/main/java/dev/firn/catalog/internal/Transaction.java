@@ -51,7 +51,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Transaction implements AutoCloseable {
     private static final int MAX_ATTEMPTS = 200;
-    private static final int MAX_PAUSE_MILLIS = 100;
+    private static final long MAX_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     private final Catalog catalog;
     private final Staging staging;
@@ -250,12 +250,16 @@ public final class Transaction implements AutoCloseable {
                 Set<String> changed = changedObjects();
                 afterCommit(() -> catalog.sync().afterCommit(changed));
             }
+            long started = System.nanoTime();
             for (int attempt = 1; attempt(attempt) == Outcome.REFUSED; attempt++) {
                 if (attempt == MAX_ATTEMPTS) {
                     throw Conflicts.on("A table of this transaction");
                 }
-                long pause = ThreadLocalRandom.current().nextLong(Math.min(attempt * attempt, MAX_PAUSE_MILLIS));
-                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pause));
+                // An attempt takes a millisecond or a second, as the storage goes, and rivals collide unless they are
+                // that far apart.
+                long longest = Math.min((System.nanoTime() - started) * Math.min(4 * attempt, 12), MAX_PAUSE_NANOS);
+                LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(longest + 1));
+                started = System.nanoTime();
             }
         } finally {
             close();

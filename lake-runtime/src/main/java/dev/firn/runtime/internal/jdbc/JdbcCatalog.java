@@ -189,10 +189,11 @@ abstract class JdbcCatalog extends JdbcObject<DatabaseMetaData> {
         if (table.is(Kinds.TABLE)) {
             return context.transaction().tables().load(table).columns();
         }
-        List<Field> fields = context.unchecked().resolver().table(new ObjectName(table.name(), Position.NONE), Optional.empty())
-                        instanceof Resolver.Table found
-                ? found.relation().fields().subList(0, found.relation().visibleFields())
-                : context.objects().as(Kinds.VIEW, table).definition().columns();
+        List<Field> fields =
+                context.unchecked().resolver().table(new ObjectName(table.name(), Position.NONE), Optional.empty())
+                                instanceof Resolver.Table found
+                        ? found.relation().fields().subList(0, found.relation().visibleFields())
+                        : context.objects().as(Kinds.VIEW, table).definition().columns();
         return fields.stream()
                 .map(field -> TableColumn.of(field.name(), field.type()))
                 .toList();
