@@ -70,6 +70,10 @@
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
@@ -132,7 +136,7 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <configuration>
           <!-- Only tests name these, but test scope would take them off the class path of the code that runs on them. -->
-          <ignoredNonTestScopedDependencies>dev.firn,org.apache.iceberg,software.amazon.awssdk:sqs</ignoredNonTestScopedDependencies>
+          <ignoredNonTestScopedDependencies>com.fasterxml.jackson.core:jackson-annotations,dev.firn,org.apache.iceberg,software.amazon.awssdk:sqs</ignoredNonTestScopedDependencies>
         </configuration>
       </plugin>
     </plugins>

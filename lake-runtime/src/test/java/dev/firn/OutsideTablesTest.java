@@ -100,6 +100,18 @@ class OutsideTablesTest {
     }
 
     @Test
+    void theDdlOfAnOutsideTableRegistersItAgain() {
+        mirror("by_file", "wh/s/t/metadata/v1.metadata.json");
+        session.execute(
+                "CREATE ICEBERG TABLE by_name CATALOG = 'folder' CATALOG_NAMESPACE = 's' CATALOG_TABLE_NAME = 't'");
+        for (String table : List.of("by_file", "by_name")) {
+            session.executeScript(
+                    rows(session, "SELECT GET_DDL('TABLE', '" + table + "')").get(0));
+        }
+        assertThat(rows(session, "SELECT * FROM by_file, by_name")).containsExactly("1|1");
+    }
+
+    @Test
     void upkeepTouchesAnOutsideTableOnlyWhenAskedAndDeletesNoneOfItsFiles() throws IOException {
         IntStream.range(0, 10).forEach(n -> session.execute("INSERT INTO linked.s.t VALUES (?)", n));
         List<Path> files = Lakes.filesUnder(dir.resolve("vol/wh"));

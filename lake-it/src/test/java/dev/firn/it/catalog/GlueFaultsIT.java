@@ -2,6 +2,7 @@ package dev.firn.it.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.Session;
 import dev.firn.it.catalog.FakeCatalog.Reply;
 import java.io.IOException;
 import java.util.List;
@@ -41,7 +42,7 @@ class GlueFaultsIT extends CommitFaults<FakeGlue> {
     }
 
     private static void insert(CatalogUser user) {
-        try (dev.firn.Session session = user.lake().session()) {
+        try (Session session = user.lake().session()) {
             IntStream.rangeClosed(1, 5).forEach(n -> session.execute("INSERT INTO linked.s.t VALUES (?)", n));
         }
     }

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.apache.iceberg.BaseMetadataTable;
 import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.TableMetadata;
@@ -93,7 +94,7 @@ public final class Connection {
         return call(catalog -> {
             try {
                 return catalog.loadTable(identifier) instanceof HasTableOperations table
-                                && !(table instanceof org.apache.iceberg.BaseMetadataTable)
+                                && !(table instanceof BaseMetadataTable)
                         ? Optional.of(new Loaded(table.operations().current(), table.operations()))
                         : Optional.empty();
             } catch (NoSuchTableException e) {

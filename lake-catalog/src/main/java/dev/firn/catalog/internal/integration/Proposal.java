@@ -15,6 +15,7 @@ import org.apache.iceberg.MetadataUpdateParser;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.ValidationException;
 
@@ -40,7 +41,7 @@ public record Proposal(
     /** A table, and the way to it. */
     public record Address(Name integration, String volumeId, List<String> namespace, String table) {
         public TableIdentifier identifier() {
-            return TableIdentifier.of(org.apache.iceberg.catalog.Namespace.of(namespace.toArray(String[]::new)), table);
+            return TableIdentifier.of(Namespace.of(namespace.toArray(String[]::new)), table);
         }
 
         @Override

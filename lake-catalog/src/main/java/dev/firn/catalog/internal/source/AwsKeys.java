@@ -15,7 +15,7 @@ import software.amazon.awssdk.services.sts.StsClientBuilder;
 import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider;
 
 /** Who signs the requests to Glue and to a SigV4 catalog. Iceberg's AWS clients make it by name. */
-public final class AwsKeys implements AwsCredentialsProvider {
+public final class AwsKeys implements AwsCredentialsProvider, AutoCloseable {
     /** The property that names this class. Its own properties follow that name and a dot. */
     public static final String PROVIDER = "client.credentials-provider";
 
@@ -29,24 +29,35 @@ public final class AwsKeys implements AwsCredentialsProvider {
 
     private final AwsCredentialsProvider keys;
 
-    private AwsKeys(AwsCredentialsProvider keys) {
+    private final Optional<StsClient> sts;
+
+    private AwsKeys(AwsCredentialsProvider keys, Optional<StsClient> sts) {
+        this.sts = sts;
         this.keys = keys;
     }
 
     public static AwsKeys create(Map<String, String> properties) {
         AwsCredentialsProvider own = own(properties);
         if (!properties.containsKey(ROLE)) {
-            return new AwsKeys(own);
+            return new AwsKeys(own, Optional.empty());
         }
         StsClientBuilder sts = StsClient.builder().credentialsProvider(own);
         Optional.ofNullable(properties.get(REGION)).map(Region::of).ifPresent(sts::region);
         Optional.ofNullable(properties.get(STS_ENDPOINT)).map(URI::create).ifPresent(sts::endpointOverride);
-        return new AwsKeys(StsAssumeRoleCredentialsProvider.builder()
-                .stsClient(sts.build())
-                .refreshRequest(request -> request.roleArn(properties.get(ROLE))
-                        .externalId(properties.get(EXTERNAL_ID))
-                        .roleSessionName("firn"))
-                .build());
+        StsClient client = sts.build();
+        return new AwsKeys(
+                StsAssumeRoleCredentialsProvider.builder()
+                        .stsClient(client)
+                        .refreshRequest(request -> request.roleArn(properties.get(ROLE))
+                                .externalId(properties.get(EXTERNAL_ID))
+                                .roleSessionName("firn"))
+                        .build(),
+                Optional.of(client));
+    }
+
+    @Override
+    public void close() {
+        sts.ifPresent(StsClient::close);
     }
 
     private static AwsCredentialsProvider own(Map<String, String> properties) {

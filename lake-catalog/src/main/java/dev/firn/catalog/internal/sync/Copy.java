@@ -20,6 +20,7 @@ import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.RESTException;
 import org.apache.iceberg.exceptions.ValidationException;
 
 /** The entry of a managed table in another catalog. It shares the table's files, so it is never purged. */
@@ -129,7 +130,7 @@ final class Copy {
             } catch (AlreadyExistsException
                     | UnsupportedOperationException
                     | IllegalArgumentException
-                    | org.apache.iceberg.exceptions.RESTException e) {
+                    | RESTException e) {
                 return false;
             }
         });

@@ -9,6 +9,7 @@ import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.Lifetime;
 import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.internal.table.Origin;
 import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.dml.internal.define.LayoutOptions;
 import dev.firn.engine.internal.statement.StatementContext;
@@ -95,8 +96,30 @@ final class GetDdl {
                 + view.definition().query() + ";";
     }
 
+    private String registered(CatalogObject<?> object, IcebergTable table, Origin origin) {
+        List<String> options = new ArrayList<>(List.of(
+                "EXTERNAL_VOLUME = " + Spelling.string(table.volumeName().toString()),
+                "CATALOG = " + Spelling.string(origin.integration().toString())));
+        if (origin.isFile()) {
+            options.add("METADATA_FILE_PATH = "
+                    + Spelling.string(table.metadataLocation()
+                            .substring(table.volume().root().length())));
+        } else {
+            options.add("CATALOG_NAMESPACE = " + Spelling.string(String.join(".", origin.namespace())));
+            options.add("CATALOG_TABLE_NAME = " + Spelling.string(origin.table()));
+        }
+        if (origin.autoRefresh()) {
+            options.add("AUTO_REFRESH = TRUE");
+        }
+        return head(object, "ICEBERG TABLE") + joined(options) + joined(ownOptions(object)) + ";";
+    }
+
     private String table(CatalogObject<Kinds.Table> object) {
         IcebergTable table = context.transaction().tables().load(object);
+        Optional<Origin> origin = table.origin().filter(found -> !found.linked());
+        if (origin.isPresent()) {
+            return registered(object, table, origin.get());
+        }
         List<TableColumn> columns = table.columns();
         List<String> elements =
                 new ArrayList<>(columns.stream().map(GetDdl::column).toList());
