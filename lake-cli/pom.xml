@@ -24,7 +24,23 @@
     </dependency>
     <dependency>
       <groupId>dev.firn</groupId>
+      <artifactId>lake-sql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>lake-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
       <artifactId>lake-dml</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>lake-external</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>lake-dynamic</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.firn</groupId>

@@ -37,20 +37,19 @@ class OneSecondLagIT {
         CREATE DYNAMIC TABLE views TARGET_LAG = '1 second' AS SELECT page, COUNT(*) AS n FROM clicks GROUP BY page
         """);
             List<Double> worst = new ArrayList<>();
-try (FirnServer server = FirnServer.scheduling(folder)) {
-assertThat(server.uri()).isNotEmpty();
+            try (FirnServer server = FirnServer.scheduling(folder)) {
+                assertThat(server.uri()).isNotEmpty();
                 do {
                     worst.add(worstLagOfAWindow(session));
                 } while (worst.size() < WINDOWS && Collections.min(worst) > 1);
                 System.out.println("The worst lag of each window, in seconds: " + worst);
 
-                
                 assertThat(server.stop()).contains("Stopped.").doesNotContain("error");
             }
             session.execute("INSERT INTO clicks VALUES (0)");
             TimeUnit.SECONDS.sleep(1);
             assertThat(lake.runDue()).as("The lease is free").contains(new JobResult("refresh", Optional.empty()));
-assertThat(Collections.min(worst)).as("of %s", worst).isLessThanOrEqualTo(1);
+            assertThat(Collections.min(worst)).as("of %s", worst).isLessThanOrEqualTo(1);
         }
     }
 
