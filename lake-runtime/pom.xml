@@ -89,6 +89,14 @@
     </resources>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The SQL scripts take longest, so they start first, and the rest runs beside them. -->
+          <forkCount>2</forkCount>
+          <runOrder>reversealphabetical</runOrder>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <configuration>
           <!-- Only tests name these, but test scope would take them off the class path of the code that runs on them. -->
