@@ -28,6 +28,10 @@
     </dependency>
     <dependency>
       <groupId>dev.firn</groupId>
+      <artifactId>lake-volume</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
       <artifactId>lake-engine</artifactId>
     </dependency>
     <dependency>
@@ -133,6 +137,13 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <!-- Only tests name this, but test scope would take it off the class path of the code that runs on it. -->
+          <ignoredNonTestScopedDependencies>dev.firn:lake-volume</ignoredNonTestScopedDependencies>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>

@@ -3,11 +3,12 @@ package dev.firn.catalog.internal.metastore;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import java.sql.Connection;
+import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
-import org.postgresql.Driver;
+import java.util.ServiceLoader;
 
 /** A metastore in the current schema of a PostgreSQL database. */
 public final class PostgresMetastore extends SqlMetastore {
@@ -71,7 +72,7 @@ public final class PostgresMetastore extends SqlMetastore {
         properties.putAll(DEFAULTS);
         properties.putAll(url.parameters());
         try {
-            Connection connection = new Driver().connect(url.address(), properties);
+            Connection connection = driver().connect(url.address(), properties);
             if (connection == null) {
                 throw new SQLException("The driver does not take the URL", "08001");
             }
@@ -112,5 +113,14 @@ public final class PostgresMetastore extends SqlMetastore {
         return ErrorCode.STORAGE_FAILURE
                 .error("The metastore " + url + " " + what)
                 .withRemedy(remedy);
+    }
+
+    /** DriverManager would offer the URL and the password to every other driver too. */
+    private static Driver driver() throws SQLException {
+        return ServiceLoader.load(Driver.class, PostgresMetastore.class.getClassLoader()).stream()
+                .filter(provider -> provider.type().getName().equals("org.postgresql.Driver"))
+                .findFirst()
+                .orElseThrow(() -> new SQLException("org.postgresql:postgresql is not on the class path", "08001"))
+                .get();
     }
 }
