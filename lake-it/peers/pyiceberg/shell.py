@@ -1,11 +1,13 @@
 """PyIceberg's side of dev.firn.it.peer.PyIceberg. See Shell for the protocol."""
 
 import json
+import re
 import sys
 import traceback
 
 import pyarrow
 from pyiceberg.catalog import load_catalog
+from pyiceberg.expressions import EqualTo
 from pyiceberg.table import StaticTable
 
 
@@ -31,15 +33,22 @@ def load(catalog, name):
     return load_catalog("peer", **catalog).load_table(name)
 
 
+def predicate(text):
+    """PyIceberg's own syntax has no literal for bytes."""
+    binary = re.fullmatch(r"(\w+) = X'(\w*)'", text)
+    return EqualTo(binary[1], bytes.fromhex(binary[2])) if binary else text
+
+
 def scan(request):
     table = load(request["catalog"], request["table"])
-    rows = table.scan(row_filter=request["filter"]).to_arrow()
+    rows = table.scan(row_filter=predicate(request["filter"])).to_arrow()
     return [[cell(row[field.name], field.type) for field in rows.schema] for row in rows.to_pylist()]
 
 
 for line in sys.stdin:
     try:
         answer = {"rows": scan(json.loads(line))}
-    except Exception:
-        answer = {"error": traceback.format_exc()}
+    except Exception as failure:
+        traceback.print_exc()
+        answer = {"error": repr(failure)}
     print(json.dumps(answer), flush=True)

@@ -12,10 +12,12 @@ import java.time.OffsetDateTime;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.variants.ShreddedObject;
 import org.apache.iceberg.variants.Variant;
 import org.apache.iceberg.variants.VariantMetadata;
@@ -38,6 +40,21 @@ class ManagedTableTest {
     @AfterEach
     void close() {
         lake.close();
+    }
+
+    @Test
+    void icebergsOwnPruningKeepsAFileWithUuidsOnBothSidesOfTheSignBit() {
+        List<UUID> keys = List.of(new UUID(-1, 1), new UUID(0, 2));
+        session.execute("CREATE TABLE t (k UUID)");
+        session.execute("INSERT INTO t VALUES (?), (?)", keys.toArray());
+
+        assertThat(keys)
+                .allSatisfy(key -> assertThat(session.table("t")
+                                .iceberg()
+                                .newScan()
+                                .filter(Expressions.equal("k", key))
+                                .planFiles())
+                        .hasSize(1));
     }
 
     @Test

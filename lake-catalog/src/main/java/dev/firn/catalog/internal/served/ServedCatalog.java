@@ -41,6 +41,7 @@ import org.jspecify.annotations.Nullable;
 public final class ServedCatalog extends BaseMetastoreCatalog {
     private final CatalogObjects objects;
     private final Rights rights;
+    private final Transaction transaction;
     private final Tables tables;
     private final Name database;
     private final List<ObjectKind<?>> derived;
@@ -52,6 +53,7 @@ public final class ServedCatalog extends BaseMetastoreCatalog {
             Transaction transaction, Rights rights, Name database, List<ObjectKind<?>> derived, List<String> outside) {
         this.rights = rights;
         this.objects = transaction.objects().guardedBy(rights);
+        this.transaction = transaction;
         this.tables = transaction.tables();
         this.database = database;
         this.derived = derived;
@@ -75,6 +77,14 @@ public final class ServedCatalog extends BaseMetastoreCatalog {
         return tables.written(table.owner()).orElse(table.committedMetadata());
     }
 
+    /** Fails if the database is a picture of another catalog, which is where its changes belong. */
+    public void checkWritable() {
+        if (transaction.links().of(database).isPresent()) {
+            throw new ForbiddenException(
+                    "Database %s is catalog-linked: write to it through its own catalog.", database);
+        }
+    }
+
     /** Fails unless the table exists and another engine may change it. */
     public void checkWritable(TableIdentifier identifier) {
         writable(find(identifier).orElseThrow(() -> noSuchTable(identifier)));
@@ -96,7 +106,7 @@ public final class ServedCatalog extends BaseMetastoreCatalog {
     @Override
     public boolean dropTable(TableIdentifier identifier, boolean purge) {
         Optional<CatalogObject<?>> table = find(identifier);
-        table.map(ServedCatalog::writable).ifPresent(objects::drop);
+        table.map(this::writable).ifPresent(objects::drop);
         return table.isPresent();
     }
 
@@ -149,7 +159,11 @@ public final class ServedCatalog extends BaseMetastoreCatalog {
                                 && tables.load(object).snapshot().isPresent()));
     }
 
-    private static CatalogObject<?> writable(CatalogObject<?> table) {
+    private CatalogObject<?> writable(CatalogObject<?> table) {
+        if (transaction.outside().origin(table).isPresent()) {
+            throw new ForbiddenException(
+                    "%s is externally managed: write to it through its own catalog.", table.title());
+        }
         if (!table.is(Kinds.TABLE)) {
             throw new ForbiddenException("%s is read-only to other engines.", table.title());
         }

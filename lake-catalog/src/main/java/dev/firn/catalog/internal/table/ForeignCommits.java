@@ -16,7 +16,6 @@ import java.util.Optional;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.exceptions.ForbiddenException;
 import org.jspecify.annotations.Nullable;
 
 /** Stages table metadata that another engine has worked out, once it has passed for a managed table's. */
@@ -61,11 +60,6 @@ public final class ForeignCommits {
 
     /** Stages the next state of a table. It conflicts with any other commit. */
     public IcebergTable change(IcebergTable table, TableMetadata next) {
-        if (table.origin().isPresent()) {
-            throw new ForbiddenException(
-                    "%s is externally managed: write to it through its own catalog.",
-                    table.owner().title());
-        }
         TableMetadata base = table.metadata();
         ForeignMetadata.checkChange(base, next);
         new ForeignFiles(next, table.volume().io(), outside)

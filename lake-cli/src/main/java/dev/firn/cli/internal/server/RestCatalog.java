@@ -4,6 +4,7 @@ import dev.firn.catalog.internal.served.ServedDatabases;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.rest.RESTResponse;
@@ -41,11 +42,16 @@ final class RestCatalog extends Handler.Abstract {
                 Request.asInputStream(request).readAllBytes());
         RestEndpoints.Answer answer;
         try {
-            checkAllowed(request.getMethod());
-            answer = databases.autocommit(
-                    Caller.of(request).actor(),
-                    call.database(),
-                    catalog -> route.get().action().run(catalog, call));
+            boolean writes = !Set.of("GET", "HEAD").contains(request.getMethod());
+            if (writes && !writable) {
+                throw new ForbiddenException("This catalog is read-only. Start firn serve with --allow-writes.");
+            }
+            answer = databases.autocommit(Caller.of(request).actor(), call.database(), catalog -> {
+                if (writes) {
+                    catalog.checkWritable();
+                }
+                return route.get().action().run(catalog, call);
+            });
         } catch (RuntimeException failure) {
             ErrorResponse error = RestErrors.of(failure);
             if (HttpStatus.isServerError(error.code())) {
@@ -69,11 +75,5 @@ final class RestCatalog extends Handler.Abstract {
                                 .map(variables -> new Route(entry.getValue(), variables))
                                 .stream())
                 .findFirst();
-    }
-
-    private void checkAllowed(String method) {
-        if (!writable && !method.equals("GET") && !method.equals("HEAD")) {
-            throw new ForbiddenException("This catalog is read-only. Start firn serve with --allow-writes.");
-        }
     }
 }

@@ -220,6 +220,29 @@ class RestCatalogTest {
     }
 
     @Test
+    void whatAnotherCatalogManagesIsReadOnly() {
+        lake.sql(
+                "CREATE CATALOG INTEGRATION folder CATALOG_SOURCE = OBJECT_STORE TABLE_FORMAT = ICEBERG ENABLED = TRUE"
+                        + " EXTERNAL_VOLUME = 'SNOWFLAKE_MANAGED' BASE_LOCATION = 'catalog'",
+                "CREATE DATABASE linked LINKED_CATALOG = (CATALOG = 'folder')",
+                "CREATE SCHEMA public",
+                "CREATE TABLE t AS SELECT 1 AS n",
+                "CREATE ICEBERG TABLE main.public.t CATALOG = 'folder' CATALOG_NAMESPACE = 'public' CATALOG_TABLE_NAME = 't'");
+        RESTCatalog linked = lake.client(Map.of("warehouse", "linked"));
+
+        for (RESTCatalog each : List.of(client, linked)) {
+            assertThat(each.loadTable(T).currentSnapshot().summary()).containsEntry("total-records", "1");
+            assertThatThrownBy(() ->
+                            each.loadTable(T).updateProperties().set("a", "b").commit())
+                    .hasMessageContaining("its own catalog");
+            assertThatThrownBy(() -> each.dropTable(T)).hasMessageContaining("its own catalog");
+        }
+        assertThatThrownBy(() -> linked.createTable(TableIdentifier.of("public", "u"), NUMBERS))
+                .hasMessageContaining("its own catalog");
+        assertThat(lake.rows("SELECT * FROM linked.public.t")).containsExactly("1");
+    }
+
+    @Test
     void aDynamicTableIsReadOnly() {
         lake.sql("CREATE TABLE t (n INT)", "CREATE DYNAMIC TABLE d TARGET_LAG = DOWNSTREAM AS SELECT * FROM t");
         TableIdentifier d = TableIdentifier.of(PUBLIC, "d");

@@ -145,6 +145,7 @@ final class ParquetWriting {
         if (!variants.isEmpty()) {
             VariantFooters.assemble(path, variants);
         }
+        UuidBounds.remove(path, fields);
         return new Written(path, file.getLong("count"), Files.size(path), number, nanCounts);
     }
 }
