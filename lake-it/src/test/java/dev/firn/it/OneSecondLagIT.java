@@ -24,7 +24,7 @@ class OneSecondLagIT {
     private static final int WRITES_PER_WINDOW = 15;
 
     /** The first windows warm both JVMs up, and any may meet a pause of the machine. */
-    private static final int WINDOWS = 6;
+    private static final int WINDOWS = Integer.getInteger("windows", 6);
 
     @Test
     void eachWriteShowsWithinASecondAndSigtermEndsTheSchedulerCleanly(@TempDir Path folder)
