@@ -11,7 +11,7 @@ public final class Bench {
     private static final Map<String, Benchmark> BENCHMARKS = new TreeMap<>(Map.of(
             "aging",
             new AgingBenchmark(),
-            "external",
+            "copy", new CopyBenchmark(), "external",
             new ExternalBenchmark(),
             "limits",
             new LimitsBenchmark(),

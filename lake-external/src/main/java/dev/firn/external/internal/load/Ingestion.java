@@ -1,5 +1,6 @@
 package dev.firn.external.internal.load;
 
+import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.dml.internal.write.Target;
@@ -79,7 +80,10 @@ record Ingestion(Target target, Mapping mapping, FileFormat format, List<LocalCo
     /** Tells whether every record was good; otherwise nothing has been written. */
     private boolean insertAll(FileReader reader, TableWriter writer) {
         try {
-            writer.insert(completed(mapping.rows(reader)));
+            long written = writer.insert(completed(mapping.rows(reader)));
+if (written != reader.tallies().stream().mapToLong(FileTally::records).sum()) {
+throw ErrorCode.INVALID_STATE.error("The files gave " + written + " rows, which is not the number of their records").withRemedy("If one was being written, run the statement again.");
+}
             return true;
         } catch (FirnException e) {
             if (!Watch.isAboutData(e)) {

@@ -98,7 +98,7 @@ public final class FileReader {
         List<Column> ofFile = new ArrayList<>(fileColumns);
         ofFile.add(records.file());
         List<Plan> plans = new ArrayList<>();
-        for (Batch batch : batches(needed)) {
+        for (Batch batch : batches(needed, lenient || used.contains(records.rowNumber()))) {
             List<Column> own = ofFile.stream().map(Column::copy).toList();
             Map<Column, Expr> mapping = Exprs.mapping(ofFile, own);
             List<Assignment> assignments = new ArrayList<>();
@@ -132,11 +132,21 @@ public final class FileReader {
         }
     }
 
-    private List<Batch> batches(RecordColumns columns) {
+    private List<Batch> batches(RecordColumns columns, boolean numbered) {
         if (source.format() instanceof FileFormat.Parquet parquet) {
             return ParquetRecords.batches(parquet, source.layout(), tallies, columns, lenient);
         }
-        return List.of(parsed(tallies, columns));
+        if (numbered || columns.parts().containsKey(RecordColumns.WHOLE) || !(source.format() instanceof FileFormat.Csv csv)) {
+return List.of(parsed(tallies, columns));
+}
+PlainBatches plain = new PlainBatches(source, csv, workspace);
+List<FileTally> rest = new ArrayList<>(tallies);
+rest.removeIf(plain::take);
+List<Batch> batches = new ArrayList<>(plain.batches(columns));
+if (!rest.isEmpty()) {
+batches.add(parsed(rest, columns));
+}
+return batches;
     }
 
     private Batch parsed(List<FileTally> files, RecordColumns columns) {

@@ -69,7 +69,9 @@ final class JsonRecords implements Records {
     private MalformedFileException malformed(JsonProcessingException failure) {
         Spot start = splitter.start();
         JsonLocation where = failure.getLocation();
-        String problem = Json.problem(failure);
+        String problem = Json.problem(failure).replaceFirst("(?s)^Unexpected character \\('/'.*", "JSON has no comments")
+.replaceFirst("(?s)^Unexpected character \\('`'.*", "a Markdown fence is not JSON")
+.replaceFirst("(?s)^Unexpected character \\('}'.*field name$", "a comma follows the last member");
         String remedy = problem.startsWith("duplicate") ? "Set ALLOW_DUPLICATE = TRUE to keep the last." : "";
         if (where == null || failure instanceof com.fasterxml.jackson.core.io.JsonEOFException) {
             return MalformedFileException.ofRecord(

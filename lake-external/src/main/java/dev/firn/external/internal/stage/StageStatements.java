@@ -62,6 +62,9 @@ public final class StageStatements {
                     .ifPresent(old -> InternalStages.discard(context.objects().as(KIND, old), context));
         }
         Stage stage = StageOptions.set(StageOptions.INTERNAL, options, context);
+if (stage.external().isEmpty()) {
+InternalStages.sweep(context);
+}
         return Creations.createOrAlter(
                 KIND, create, options, stage, context, (old, now) -> requireSameKind(old, now, options));
     }
