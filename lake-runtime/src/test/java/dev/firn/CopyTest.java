@@ -1,25 +1,25 @@
 package dev.firn;
 
-import java.time.Duration;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.Path;
-import java.io.OutputStream;
-import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
-import dev.firn.api.FirnException;
-import dev.firn.runtime.internal.lake.Instruments;
-import java.util.Random;
-import java.io.UncheckedIOException;
-import java.io.IOException;
-import java.util.zip.GZIPOutputStream;
-import java.time.LocalDate;
 import static dev.firn.Lakes.rows;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.api.FirnException;
+import dev.firn.runtime.internal.lake.Instruments;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -40,11 +40,13 @@ class CopyTest {
     @BeforeEach
     void open() throws IOException {
         landing = Files.createDirectory(dir.resolve("landing"));
-        lake = Lakes.instrumented(dir.resolve("lake"), unused -> Instruments.of(clock).withFiles(operation -> {
-            if (operation.location().endsWith(".parquet")) {
-                beforeWrite.getAndSet(() -> {}).run();
-            }
-        }));
+        lake = Lakes.instrumented(
+                dir.resolve("lake"),
+                unused -> Instruments.of(clock).withFiles(operation -> {
+                    if (operation.location().endsWith(".parquet")) {
+                        beforeWrite.getAndSet(() -> {}).run();
+                    }
+                }));
         session = lake.session();
         session.executeScript("CREATE STAGE s URL = 'file://" + landing + "/'; CREATE TABLE t (n INT)");
     }
@@ -110,7 +112,8 @@ class CopyTest {
     void aChangedFileLoadsAgainAndOneOlderThanTheHistoryOnlyWhenAsked() throws IOException {
         Path file = Files.writeString(landing.resolve("a.csv"), "1\n");
         session.execute(COPY);
-        Files.setLastModifiedTime(Files.writeString(file, "2\n"), FileTime.from(clock.instant().plusSeconds(60)));
+        Files.setLastModifiedTime(
+                Files.writeString(file, "2\n"), FileTime.from(clock.instant().plusSeconds(60)));
         session.execute(COPY);
         clock.advance(Duration.ofDays(66));
         session.execute(COPY);
@@ -122,11 +125,15 @@ class CopyTest {
     @Test
     void theFilesOfATemporaryStageGoAfterItsSession() throws IOException {
         try (Session other = lake.session()) {
-            other.executeScript("CREATE TEMPORARY STAGE brief; COPY INTO @brief/gone FROM (SELECT 1); COPY INTO @%t/kept FROM (SELECT 1)");
+            other.executeScript(
+                    "CREATE TEMPORARY STAGE brief; COPY INTO @brief/gone FROM (SELECT 1); COPY INTO @%t/kept FROM (SELECT 1)");
         }
         clock.advance(Duration.ofDays(2));
         session.execute("CREATE STAGE next");
-        assertThat(Lakes.filesUnder(dir).stream().map(file -> file.getFileName().toString()).filter(name -> name.endsWith(".csv.gz"))).containsExactly("kept_0_0_0.csv.gz");
+        assertThat(Lakes.filesUnder(dir).stream()
+                        .map(file -> file.getFileName().toString())
+                        .filter(name -> name.endsWith(".csv.gz")))
+                .containsExactly("kept_0_0_0.csv.gz");
     }
 
     /** A row number keeps a file from the warehouse's reader, so the two queries take the two ways. */
@@ -142,19 +149,36 @@ class CopyTest {
             int count = file == 1 ? 150_000 : 1500;
             for (int row = 0; row < count; row++) {
                 boolean twist = row == count - 2 && file > 4;
-                text.append(file % 2 == 0 ? "\n" : "\r\n").append(twist && file < 13 ? odd.get(file - 5) : plain.get(random.nextInt(plain.size()))).append(',')
-                    .append(twist && file >= 13 ? oddNumbers.get(file % oddNumbers.size()) : numbers.get(random.nextInt(numbers.size()))).append(',').append(LocalDate.ofEpochDay(random.nextInt(30_000)));
+                text.append(file % 2 == 0 ? "\n" : "\r\n")
+                        .append(twist && file < 13 ? odd.get(file - 5) : plain.get(random.nextInt(plain.size())))
+                        .append(',')
+                        .append(
+                                twist && file >= 13
+                                        ? oddNumbers.get(file % oddNumbers.size())
+                                        : numbers.get(random.nextInt(numbers.size())))
+                        .append(',')
+                        .append(LocalDate.ofEpochDay(random.nextInt(30_000)));
             }
-            byte[] bytes = text.append(file % 3 == 0 ? "" : file % 2 == 0 ? "\n" : "\r\n").toString().getBytes(UTF_8);
-            try (OutputStream raw = Files.newOutputStream(landing.resolve("[f].csv")); OutputStream out = file == 2 ? new GZIPOutputStream(raw) : raw) {
+            byte[] bytes = text.append(file % 3 == 0 ? "" : file % 2 == 0 ? "\n" : "\r\n")
+                    .toString()
+                    .getBytes(UTF_8);
+            try (OutputStream raw = Files.newOutputStream(landing.resolve("[f].csv"));
+                    OutputStream out = file == 2 ? new GZIPOutputStream(raw) : raw) {
                 out.write(bytes);
             }
-            String query = "SELECT COUNT(*), SUM(HASH(s, n, d)::NUMBER) FROM (SELECT $1 s, $2::NUMBER(10,2) n, $3::DATE d FROM @s (FILE_FORMAT => (SKIP_HEADER = 1 FIELD_OPTIONALLY_ENCLOSED_BY = '\"')) %s)";
+            String query =
+                    "SELECT COUNT(*), SUM(HASH(s, n, d)::NUMBER) FROM (SELECT $1 s, $2::NUMBER(10,2) n, $3::DATE d FROM @s (FILE_FORMAT => (SKIP_HEADER = 1 FIELD_OPTIONALLY_ENCLOSED_BY = '\"')) %s)";
             session.execute("CREATE OR REPLACE TABLE wide (s STRING, n NUMBER(10,2), d DATE)");
             String parsed = outcome(query.formatted("WHERE METADATA$FILE_ROW_NUMBER > 0"));
             assertThat(outcome(query.formatted(""))).as("file %d", file).isEqualTo(parsed);
-            String loaded = outcome("COPY INTO wide FROM @s FILE_FORMAT = (PARSE_HEADER = TRUE FIELD_OPTIONALLY_ENCLOSED_BY = '\"') MATCH_BY_COLUMN_NAME = CASE_INSENSITIVE");
-            assertThat(loaded.contains("LOADED") ? outcome("SELECT COUNT(*), SUM(HASH(s, n, d)::NUMBER) FROM wide") : loaded).as("file %d", file).isEqualTo(parsed);
+            String loaded = outcome(
+                    "COPY INTO wide FROM @s FILE_FORMAT = (PARSE_HEADER = TRUE FIELD_OPTIONALLY_ENCLOSED_BY = '\"') MATCH_BY_COLUMN_NAME = CASE_INSENSITIVE");
+            assertThat(
+                            loaded.contains("LOADED")
+                                    ? outcome("SELECT COUNT(*), SUM(HASH(s, n, d)::NUMBER) FROM wide")
+                                    : loaded)
+                    .as("file %d", file)
+                    .isEqualTo(parsed);
         }
     }
 

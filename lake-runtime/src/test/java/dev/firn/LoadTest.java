@@ -1,10 +1,5 @@
 package dev.firn;
 
-import dev.firn.external.LoadedFile;
-import java.nio.file.Path;
-import java.util.List;
-import java.io.IOException;
-import java.nio.charset.Charset;
 import static dev.firn.Lakes.rows;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
@@ -12,7 +7,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.external.LoadedFile;
+import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -44,7 +44,8 @@ class LoadTest {
 
     private static List<String> load(String text, Charset charset, String options) throws IOException {
         session.execute("CREATE OR REPLACE TABLE t (first_name STRING, code STRING, amount NUMBER(10,2), sold DATE)");
-        Path file = Files.write(dir.resolve("it's [a] + 100%.txt"), text.replace('¶', '\n').getBytes(charset));
+        Path file = Files.write(
+                dir.resolve("it's [a] + 100%.txt"), text.replace('¶', '\n').getBytes(charset));
         return session.load("t", List.of(file), options).get(0).messages();
     }
 
@@ -53,12 +54,14 @@ class LoadTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "\uFEFF Sold ,AMOUNT,First Name,code\r¶\r¶2026/03/04, 1234.5 ,Zoe\u0308,\"007\"\r¶,,,\r¶25 Mar 2026,(7.25),Per,010\r¶",
-        "first_name;code;amount;sold;\rZoë;007;1.234,50;04.03.2026;\rPer;010;7,25-;25.03.2026;",
-        "first_name\tcode\tamount\tsold¶Zoë\t007\t1,234.50\t3/4/2026¶Per\t010\t−7.25\t3/25/2026",
-        "[{\"First Name\": \"Zoë\", \"code\": \"007\", \"amount\": \"1234,5\", \"sold\": \"04/03/2026\"},¶"
-            + "{\"First Name\": \"Per\", \"code\": \"010\", \"amount\": -7.25e0, \"sold\": \"25/03/2026\"}]"})
+    @ValueSource(
+            strings = {
+                "\uFEFF Sold ,AMOUNT,First Name,code\r¶\r¶2026/03/04, 1234.5 ,Zoe\u0308,\"007\"\r¶,,,\r¶25 Mar 2026,(7.25),Per,010\r¶",
+                "first_name;code;amount;sold;\rZoë;007;1.234,50;04.03.2026;\rPer;010;7,25-;25.03.2026;",
+                "first_name\tcode\tamount\tsold¶Zoë\t007\t1,234.50\t3/4/2026¶Per\t010\t−7.25\t3/25/2026",
+                "[{\"First Name\": \"Zoë\", \"code\": \"007\", \"amount\": \"1234,5\", \"sold\": \"04/03/2026\"},¶"
+                        + "{\"First Name\": \"Per\", \"code\": \"010\", \"amount\": -7.25e0, \"sold\": \"25/03/2026\"}]"
+            })
     void otherSpellingsGiveTheSameRowsWithoutAWord(String text) throws IOException {
         assertThat(load(text, UTF_8, "")).isEmpty();
         assertThat(table()).isEqualTo(CLEAN);
@@ -71,33 +74,45 @@ class LoadTest {
             load(text, charset, "");
             assertThat(table()).as(charset.name()).isEqualTo(CLEAN);
         }
-        assertThatThrownBy(() -> load(text.replace("Zoë", "Ольга"), Charset.forName("windows-1251"), "")).hasMessageContainingAll("line 2", "ENCODING");
+        assertThatThrownBy(() -> load(text.replace("Zoë", "Ольга"), Charset.forName("windows-1251"), ""))
+                .hasMessageContainingAll("line 2", "ENCODING");
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "Sales, 2026¶¶HEAD¶ONE¶TWO | header is line 3",
-        "HEAD¶,,EUR,(day)¶ONE¶TWO | Line 2 holds units",
-        "HEAD¶Vorname,Kürzel,Betrag,Datum¶ONE¶TWO | Line 2 holds units or a second header",
-        "HEAD¶ONE¶HEAD¶TWO | Line 3 is a second header row",
-        "HEAD¶ONE¶TWO¶Total,,1227.25,¶¶ | Line 4 is a total row",
-        "HEAD¶ONE¶TWO¶,,1227.25, | Line 4 is a total row",
-        "HEAD,more¶ONE,x¶TWO,y | no column for more",
-        "ONE¶TWO | by position"})
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "Sales, 2026¶¶HEAD¶ONE¶TWO | header is line 3",
+                "HEAD¶,,EUR,(day)¶ONE¶TWO | Line 2 holds units",
+                "HEAD¶Vorname,Kürzel,Betrag,Datum¶ONE¶TWO | Line 2 holds units or a second header",
+                "HEAD¶ONE¶HEAD¶TWO | Line 3 is a second header row",
+                "HEAD¶ONE¶TWO¶Total,,1227.25,¶¶ | Line 4 is a total row",
+                "HEAD¶ONE¶TWO¶,,1227.25, | Line 4 is a total row",
+                "HEAD,more¶ONE,x¶TWO,y | no column for more",
+                "ONE¶TWO | by position"
+            })
     void whatIsLeftOutOrAssumedIsSaid(String layout, String warning) throws IOException {
-        String text = layout.replace("HEAD", "first_name,code,amount,sold").replace("ONE", "Zoë,007,1234.5,2026-03-04").replace("TWO", "Per,010,-7.25,2026-03-25");
+        String text = layout.replace("HEAD", "first_name,code,amount,sold")
+                .replace("ONE", "Zoë,007,1234.5,2026-03-04")
+                .replace("TWO", "Per,010,-7.25,2026-03-25");
         assertThat(load(text, UTF_8, "")).singleElement().asString().contains(warning);
         assertThat(table()).isEqualTo(CLEAN);
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '`', value = {
-        "code,sold¶1,03/04/2026¶2,05/06/2026 | '03/04/2026' is ambiguous | DATE_FORMAT = 'DD/MM/YYYY' | 2026-04-03",
-        "code;amount¶1;1.200¶2;5 | '1.200' is ambiguous | DECIMAL_SEPARATOR = ',' | 1200.00",
-        "a,b,c,d¶x,1,2,2026-01-01 | no header names a column | PARSE_HEADER = FALSE SKIP_HEADER = 1 | 2026-01-01",
-        "code,sold¶1,260304 | serial number | DATE_FORMAT = 'YYMMDD' | 2026-03-04"})
-    void whatIsAmbiguousIsRefusedUntilTheNamedOptionSettlesIt(String text, String problem, String options, String value) throws IOException {
-        assertThatThrownBy(() -> load(text, UTF_8, "")).hasMessageContainingAll(problem, "line ", options.split(" ", 2)[0]);
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "code,sold¶1,03/04/2026¶2,05/06/2026 | '03/04/2026' is ambiguous | DATE_FORMAT = 'DD/MM/YYYY' | 2026-04-03",
+                "code;amount¶1;1.200¶2;5 | '1.200' is ambiguous | DECIMAL_SEPARATOR = ',' | 1200.00",
+                "a,b,c,d¶x,1,2,2026-01-01 | no header names a column | PARSE_HEADER = FALSE SKIP_HEADER = 1 | 2026-01-01",
+                "code,sold¶1,260304 | serial number | DATE_FORMAT = 'YYMMDD' | 2026-03-04"
+            })
+    void whatIsAmbiguousIsRefusedUntilTheNamedOptionSettlesIt(String text, String problem, String options, String value)
+            throws IOException {
+        assertThatThrownBy(() -> load(text, UTF_8, ""))
+                .hasMessageContainingAll(problem, "line ", options.split(" ", 2)[0]);
         assertThat(table()).isEmpty();
         load(text, UTF_8, options);
         assertThat(table().get(0)).contains(value);
@@ -105,13 +120,19 @@ class LoadTest {
 
     @Test
     void aMissingTableIsCreatedWithTypesThatLoseNothing() throws IOException {
-        Path file = Lakes.filesUnder(write("new/a.csv", "Report\nZip code;Id;Price;Day;Ok\n01234;12345678901234567890123;1.234,5;31.01.2026;TRUE\n98765;2;0,25;01.02.2026;false\n")).get(0);
+        Path file = Lakes.filesUnder(
+                        write(
+                                "new/a.csv",
+                                "Report\nZip code;Id;Price;Day;Ok\n01234;12345678901234567890123;1.234,5;31.01.2026;TRUE\n98765;2;0,25;01.02.2026;false\n"))
+                .get(0);
         write("new/_SUCCESS", "{}");
         session.load("fresh", List.of(dir.resolve("new")), "");
         assertThat(rows(session, "SELECT zip_code, id + 1, price * 2, day + 1, NOT ok FROM fresh ORDER BY 1"))
-            .containsExactly("01234|12345678901234567890124|2469.00|2026-02-01|false", "98765|3|0.50|2026-02-02|true");
+                .containsExactly(
+                        "01234|12345678901234567890124|2469.00|2026-02-01|false", "98765|3|0.50|2026-02-02|true");
         assertThat(session.load("fresh", List.of(file), "").get(0).status()).isEqualTo(LoadedFile.Status.LOAD_SKIPPED);
-        assertThatThrownBy(() -> session.load("fresh", List.of(write("half/a.csv", "id\n2.5\n")), "")).hasMessageContaining("whole numbers");
+        assertThatThrownBy(() -> session.load("fresh", List.of(write("half/a.csv", "id\n2.5\n")), ""))
+                .hasMessageContaining("whole numbers");
     }
 
     @Test

@@ -11,7 +11,9 @@ public final class Bench {
     private static final Map<String, Benchmark> BENCHMARKS = new TreeMap<>(Map.of(
             "aging",
             new AgingBenchmark(),
-            "copy", new CopyBenchmark(), "external",
+            "copy",
+            new CopyBenchmark(),
+            "external",
             new ExternalBenchmark(),
             "limits",
             new LimitsBenchmark(),

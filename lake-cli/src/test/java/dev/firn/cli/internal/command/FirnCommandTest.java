@@ -295,20 +295,20 @@ class FirnCommandTest {
     }
 
     @Test
-void loadWarnsOnStandardErrorAndSaysWhereOptionsGo() throws IOException {
-String file = script("sales.csv", "day;n\n03/04/2026;1\nTotal;1\n");
-Run refused = firn("load", "sales", file);
-assertThat(refused.exit()).isEqualTo(1);
-assertThat(refused.err()).contains("DATE_FORMAT", "--with");
+    void loadWarnsOnStandardErrorAndSaysWhereOptionsGo() throws IOException {
+        String file = script("sales.csv", "day;n\n03/04/2026;1\nTotal;1\n");
+        Run refused = firn("load", "sales", file);
+        assertThat(refused.exit()).isEqualTo(1);
+        assertThat(refused.err()).contains("DATE_FORMAT", "--with");
 
-Run run = firn("load", "sales", file, "--with", "DATE_FORMAT = 'DD/MM/YYYY'", "--format=csv");
-assertThat(run.exit()).isZero();
-assertThat(run.out()).contains("sales.csv,LOADED,1,0");
-assertThat(run.err()).contains("Line 3 is a total row");
-}
+        Run run = firn("load", "sales", file, "--with", "DATE_FORMAT = 'DD/MM/YYYY'", "--format=csv");
+        assertThat(run.exit()).isZero();
+        assertThat(run.out()).contains("sales.csv,LOADED,1,0");
+        assertThat(run.err()).contains("Line 3 is a total row");
+    }
 
-@Test
-void helpAndVersionSucceed() {
+    @Test
+    void helpAndVersionSucceed() {
         assertThat(firn("run", "--help").out()).contains("FILE", "--lake");
         assertThat(firn("--version").out()).matches("Firn \\d+\\.\\d+.*\\R");
     }

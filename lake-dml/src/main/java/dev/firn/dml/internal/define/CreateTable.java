@@ -69,6 +69,7 @@ public final class CreateTable {
         }
         String comment = options.text("COMMENT").orElse("");
 
+        options.unsupported("STAGE_FILE_FORMAT", "STAGE_COPY_OPTIONS");
         options.finish();
 
         Name name = context.qualify(Kinds.TABLE, create.name());

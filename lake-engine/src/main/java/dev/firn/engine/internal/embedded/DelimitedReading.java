@@ -1,19 +1,24 @@
 package dev.firn.engine.internal.embedded;
 
 import dev.firn.engine.internal.warehouse.DelimitedFiles;
+import dev.firn.engine.internal.warehouse.Workspace;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import dev.firn.engine.internal.warehouse.Workspace;
+
 /** Renders the scan of local delimited files. Nothing is left for the engine to guess. */
 final class DelimitedReading {
     private DelimitedReading() {}
 
     static String table(DelimitedFiles files, Workspace workspace) {
-        String columns = IntStream.range(0, files.width()).mapToObj(i -> "f" + i + ": 'VARCHAR'").collect(Collectors.joining(", ", "{", "}"));
-        return "read_csv(" + ParquetReading.literals(files.files(), workspace) + ", columns = " + columns + ", delim = " + Literals.text(files.delimiter())
-            + ", quote = " + Literals.text(files.quote()) + ", escape = " + Literals.text(files.quote()) + ", skip = " + files.skippedLines()
-            + ", nullstr = " + files.nulls().stream().map(Literals::text).toList()
-            + ", allow_quoted_nulls = false, auto_detect = false, header = false, comment = '', compression = 'none', hive_partitioning = false)";
+        String columns = IntStream.range(0, files.width())
+                .mapToObj(i -> "f" + i + ": 'VARCHAR'")
+                .collect(Collectors.joining(", ", "{", "}"));
+        return "read_csv(" + ParquetReading.literals(files.files(), workspace) + ", columns = " + columns + ", delim = "
+                + Literals.text(files.delimiter())
+                + ", quote = " + Literals.text(files.quote()) + ", escape = " + Literals.text(files.quote())
+                + ", skip = " + files.skippedLines()
+                + ", nullstr = " + files.nulls().stream().map(Literals::text).toList()
+                + ", allow_quoted_nulls = false, auto_detect = false, header = false, comment = '', compression = 'none', hive_partitioning = false)";
     }
 
     static String column(DelimitedFiles files, int ordinal) {

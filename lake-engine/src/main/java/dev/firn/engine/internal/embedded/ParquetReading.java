@@ -35,25 +35,25 @@ final class ParquetReading {
         Path copies = variants ? workspace.scratchFolder() : null;
         for (Path file : files.files()) {
             paths.add(copies == null ? file : disguised(file, copies.resolve(paths.size() + ".parquet"), workspace));
-}
-// Without the second option, a folder named k=9 would override the column k.
-return "read_parquet(" + literals(paths, workspace) + ", hive_partitioning = false)";
-}
+        }
+        // Without the second option, a folder named k=9 would override the column k.
+        return "read_parquet(" + literals(paths, workspace) + ", hive_partitioning = false)";
+    }
 
-/** Returns the names by which the engine opens exactly these files. */
-static List<String> literals(List<Path> files, Workspace workspace) {
-List<String> literals = new ArrayList<>();
-Path links = null;
-for (Path file : files) {
-Path path = file.toAbsolutePath();
-if (GLOB.matcher(path.toString()).find()) {
-links = links == null ? workspace.scratchFolder() : links;
-path = link(links.resolve(String.valueOf(literals.size())), path);
-}
-literals.add(Literals.text(path.toString()));
-}
-return literals;
-}
+    /** Returns the names by which the engine opens exactly these files. */
+    static List<String> literals(List<Path> files, Workspace workspace) {
+        List<String> literals = new ArrayList<>();
+        Path links = null;
+        for (Path file : files) {
+            Path path = file.toAbsolutePath();
+            if (GLOB.matcher(path.toString()).find()) {
+                links = links == null ? workspace.scratchFolder() : links;
+                path = link(links.resolve(String.valueOf(literals.size())), path);
+            }
+            literals.add(Literals.text(path.toString()));
+        }
+        return literals;
+    }
 
     private static Map<String, Holding> holdings(ParquetFiles files) {
         try {

@@ -1,10 +1,10 @@
 package dev.firn.engine.internal.embedded;
 
-import dev.firn.engine.internal.warehouse.DelimitedFiles;
 import static dev.firn.engine.internal.embedded.ExprSql.name;
 
 import dev.firn.api.Field;
 import dev.firn.api.Row;
+import dev.firn.engine.internal.warehouse.DelimitedFiles;
 import dev.firn.engine.internal.warehouse.Materialized;
 import dev.firn.engine.internal.warehouse.ParquetFiles;
 import dev.firn.engine.internal.warehouse.Workspace;
@@ -231,12 +231,16 @@ final class PlanSql {
             int ordinal = scan.ordinals().get(i);
             String value = scan.relation() instanceof ParquetFiles files
                     ? ParquetReading.column(files, ordinal, exprs)
-                    : scan.relation() instanceof DelimitedFiles text ? DelimitedReading.column(text, ordinal) : "f" + ordinal;
+                    : scan.relation() instanceof DelimitedFiles text
+                            ? DelimitedReading.column(text, ordinal)
+                            : "f" + ordinal;
             items.add(value + " AS " + name(scan.output().get(i)));
         }
         String from = scan.relation() instanceof ParquetFiles files
                 ? ParquetReading.table(files, workspace)
-                : scan.relation() instanceof DelimitedFiles text ? DelimitedReading.table(text, workspace) : ((Materialized) scan.relation()).name();
+                : scan.relation() instanceof DelimitedFiles text
+                        ? DelimitedReading.table(text, workspace)
+                        : ((Materialized) scan.relation()).name();
         return "SELECT " + list(items) + " FROM " + from;
     }
 

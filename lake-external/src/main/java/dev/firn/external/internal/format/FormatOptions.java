@@ -87,7 +87,7 @@ public final class FormatOptions {
             case JSON -> reader.json();
             case XML -> reader.xml();
             case PARQUET -> reader.parquet();
-            case AVRO -> new FileFormat.Avro(reader.compression(), reader.nulls(), reader.replacesInvalid());
+            case AVRO -> reader.avro();
             case ORC -> new FileFormat.Orc(reader.nulls(), reader.replacesInvalid());
         };
     }
@@ -144,6 +144,14 @@ public final class FormatOptions {
                 flag("STRIP_OUTER_ELEMENT", false),
                 flag("PRESERVE_SPACE", false),
                 flag("DISABLE_AUTO_CONVERT", false));
+    }
+
+    private FileFormat avro() {
+        Compression compression = compression();
+        if (compression == Compression.BZ2) {
+            throw options.invalid("COMPRESSION", "cannot be BZ2 for Avro");
+        }
+        return new FileFormat.Avro(compression, nulls(), replacesInvalid());
     }
 
     private FileFormat parquet() {

@@ -8,6 +8,7 @@ import dev.firn.engine.internal.statement.Registry;
 import dev.firn.engine.internal.statement.Result;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.statement.StatementHandler;
+import dev.firn.external.LoadedFile;
 import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.stage.StageFiles;
 import dev.firn.sql.internal.syntax.Statement;
@@ -63,7 +64,7 @@ public final class CopyIntoTable {
         List<FileLoad> outcomes = new ArrayList<>(copy.load(chosen, OnError.ABORT, Optional.empty()));
         if (options.purge()) {
             List<StoredFile> loaded = IntStream.range(0, chosen.size())
-                    .filter(i -> outcomes.get(i).status() == FileLoad.Status.LOADED)
+                    .filter(i -> outcomes.get(i).status() == LoadedFile.Status.LOADED)
                     .mapToObj(i -> files.file(chosen.get(i)))
                     .toList();
             context.transaction().afterCommit(() -> purge(files.volume(), loaded));
@@ -86,7 +87,7 @@ public final class CopyIntoTable {
                         : "File is older than the load history. Set LOAD_UNCERTAIN_FILES = TRUE to load it.";
                 unread.add(FileLoad.unread(
                         files.url(FileColumns.name(file)),
-                        FileLoad.Status.LOAD_SKIPPED,
+                        LoadedFile.Status.LOAD_SKIPPED,
                         ErrorCode.INVALID_STATE,
                         reason));
             }
@@ -112,7 +113,7 @@ public final class CopyIntoTable {
             if (file.isPresent() && files.file(file.get()).size() == 0) {
                 unread.add(new FileLoad(
                         files.url(files.name(path)),
-                        FileLoad.Status.LOAD_SKIPPED,
+                        LoadedFile.Status.LOAD_SKIPPED,
                         0,
                         0,
                         1,
@@ -126,7 +127,7 @@ public final class CopyIntoTable {
             } else {
                 unread.add(FileLoad.unread(
                         files.url(files.name(path)),
-                        FileLoad.Status.LOAD_FAILED,
+                        LoadedFile.Status.LOAD_FAILED,
                         ErrorCode.OBJECT_NOT_FOUND,
                         "File was not found."));
             }

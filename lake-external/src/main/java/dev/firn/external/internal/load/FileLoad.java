@@ -1,6 +1,7 @@
 package dev.firn.external.internal.load;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.external.LoadedFile.Status;
 import dev.firn.external.internal.read.Rejection;
 import java.util.List;
 import java.util.Optional;
@@ -21,14 +22,6 @@ public record FileLoad(
         long errorsSeen,
         List<Rejection> rejections,
         List<String> warnings) {
-
-    /** How much of a file is in the table. */
-    public enum Status {
-        LOADED,
-        PARTIALLY_LOADED,
-        LOAD_FAILED,
-        LOAD_SKIPPED
-    }
 
     /** Returns the outcome for a file that was not read. */
     static FileLoad unread(String file, Status status, ErrorCode code, String reason) {

@@ -7,6 +7,7 @@ import dev.firn.dml.internal.write.Target;
 import dev.firn.engine.internal.table.TableWriter;
 import dev.firn.engine.internal.warehouse.Materialized;
 import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.external.LoadedFile;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.FileReader;
 import dev.firn.external.internal.read.FileTally;
@@ -61,9 +62,9 @@ record Ingestion(Target target, Mapping mapping, FileFormat format, List<LocalCo
         writer.stage();
         List<FileLoad> outcomes = new ArrayList<>();
         for (FileTally file : reader.tallies()) {
-            FileLoad.Status status = file.errors() == 0
-                    ? FileLoad.Status.LOADED
-                    : onError.takes(file) ? FileLoad.Status.PARTIALLY_LOADED : FileLoad.Status.LOAD_FAILED;
+            LoadedFile.Status status = file.errors() == 0
+                    ? LoadedFile.Status.LOADED
+                    : onError.takes(file) ? LoadedFile.Status.PARTIALLY_LOADED : LoadedFile.Status.LOAD_FAILED;
             outcomes.add(new FileLoad(
                     shown.apply(file.file().name()),
                     status,
@@ -81,9 +82,12 @@ record Ingestion(Target target, Mapping mapping, FileFormat format, List<LocalCo
     private boolean insertAll(FileReader reader, TableWriter writer) {
         try {
             long written = writer.insert(completed(mapping.rows(reader)));
-if (written != reader.tallies().stream().mapToLong(FileTally::records).sum()) {
-throw ErrorCode.INVALID_STATE.error("The files gave " + written + " rows, which is not the number of their records").withRemedy("If one was being written, run the statement again.");
-}
+            if (written
+                    != reader.tallies().stream().mapToLong(FileTally::records).sum()) {
+                throw ErrorCode.INVALID_STATE
+                        .error("The files gave " + written + " rows, which is not the number of their records")
+                        .withRemedy("If one was being written, run the statement again.");
+            }
             return true;
         } catch (FirnException e) {
             if (!Watch.isAboutData(e)) {

@@ -6,6 +6,7 @@ import dev.firn.catalog.internal.History;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.table.LoadClaims;
 import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.external.LoadedFile;
 import dev.firn.external.internal.read.Rejection;
 import dev.firn.volume.internal.StoredFile;
 import dev.firn.volume.internal.Urls;
@@ -102,14 +103,14 @@ public final class LoadHistory {
 
     private boolean counts(Event event) {
         LoadClaims.Slot slot = slots.get(LoadClaims.slotOf(event.file().location()));
-        return event.outcome().status() != FileLoad.Status.LOAD_FAILED
+        return event.outcome().status() != LoadedFile.Status.LOAD_FAILED
                 && slot != null
                 && slot.generation().equals(event.generation());
     }
 
     /** Stages the outcome for a file. Of two transactions that load one file, the second to commit conflicts. */
     void record(StoredFile file, String name, FileLoad outcome, Optional<Name> pipe) {
-        boolean failed = outcome.status() == FileLoad.Status.LOAD_FAILED;
+        boolean failed = outcome.status() == LoadedFile.Status.LOAD_FAILED;
         String generation = failed
                 ? ""
                 : context.transaction()

@@ -37,6 +37,9 @@ public record LoadOptions(
         boolean failedOnly,
         OptionalLong validation) {
     static final long ERRORS = -1;
+    /** As {@link #ERRORS}, and in the files that were loaded in part too. */
+    static final long ALL_ERRORS = -2;
+
     static final String MATCH = "MATCH_BY_COLUMN_NAME";
     private static final Pattern ROWS = Pattern.compile("RETURN_([1-9]\\d{0,17})_ROWS");
 
@@ -109,7 +112,4 @@ public record LoadOptions(
                 })
                 .orElse(OptionalLong.empty());
     }
-
-    /** As {@link #ERRORS}, and in the files that were loaded in part too. */
-    static final long ALL_ERRORS = -2;
 }

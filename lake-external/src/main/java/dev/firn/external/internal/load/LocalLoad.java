@@ -252,17 +252,13 @@ public final class LocalLoad {
 
     private static LoadedFile report(FileLoad outcome) {
         List<String> messages = new ArrayList<>(outcome.warnings());
-        boolean skipped = outcome.status() == FileLoad.Status.LOAD_SKIPPED;
+        boolean skipped = outcome.status() == LoadedFile.Status.LOAD_SKIPPED;
         outcome.firstError()
                 .ifPresent(first -> messages.add(
                         skipped
                                 ? first.problem() + " FORCE = TRUE loads it all the same."
                                 : first.error().problem() + ". " + first.remedy()));
         return new LoadedFile(
-                outcome.file(),
-                LoadedFile.Status.valueOf(outcome.status().name()),
-                outcome.rowsLoaded(),
-                skipped ? 0 : outcome.errorsSeen(),
-                messages);
+                outcome.file(), outcome.status(), outcome.rowsLoaded(), skipped ? 0 : outcome.errorsSeen(), messages);
     }
 }

@@ -77,7 +77,6 @@ public final class TableCopy {
     }
 
     private void check(Options written) {
-        boolean detects = format.detection().isPresent();
         if (options.match() == Layout.Match.NONE) {
             FormatOptions.requireNoHeader(format, written);
         } else if (transform.isPresent() || format instanceof FileFormat.Xml) {
@@ -86,7 +85,17 @@ public final class TableCopy {
         } else if (format instanceof FileFormat.Csv csv && !csv.parseHeader() && !csv.detects("PARSE_HEADER")) {
             throw written.invalid(LoadOptions.MATCH, "needs PARSE_HEADER = TRUE for CSV");
         }
-        if (!options.metadata().isEmpty() && options.match() == Layout.Match.NONE) {
+        checkBeside(written);
+    }
+
+    private void checkBeside(Options written) {
+        boolean detects = format.detection().isPresent();
+        if (options.validation().isPresent() && (transform.isPresent() || options.match() != Layout.Match.NONE)) {
+            throw written.invalid(
+                            "VALIDATION_MODE",
+                            "cannot stand beside " + (transform.isPresent() ? "a query" : LoadOptions.MATCH))
+                    .withRemedy("Load with ON_ERROR = CONTINUE in a transaction, query VALIDATE, and roll back.");
+        } else if (!options.metadata().isEmpty() && options.match() == Layout.Match.NONE) {
             throw written.invalid("INCLUDE_METADATA", "needs " + LoadOptions.MATCH);
         } else if (!options.metadata().isEmpty()
                 && !detects

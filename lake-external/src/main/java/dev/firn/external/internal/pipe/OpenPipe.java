@@ -5,6 +5,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Row;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.external.LoadedFile;
 import dev.firn.external.internal.load.FileLoad;
 import dev.firn.external.internal.load.OnError;
 import dev.firn.external.internal.load.TableCopy;
@@ -135,7 +136,7 @@ final class OpenPipe {
         List<String> remarks = new ArrayList<>();
         for (FileLoad outcome : load(byLoaded.getOrDefault(false, List.of()), entries)) {
             String fate =
-                    outcome.status() == FileLoad.Status.LOAD_FAILED ? " was not loaded. " : " was loaded in part. ";
+                    outcome.status() == LoadedFile.Status.LOAD_FAILED ? " was not loaded. " : " was loaded in part. ";
             outcome.firstError().ifPresent(error -> remarks.add("File " + error.file() + fate + error.message()));
         }
         for (Row file : byLoaded.getOrDefault(true, List.of())) {
@@ -158,7 +159,7 @@ final class OpenPipe {
         }
         List<FileLoad> outcomes = copy.load(due, OnError.SKIP_FILE, Optional.of(pipe.name()));
         for (int i = 0; i < due.size(); i++) {
-            entries.add(Ledger.Entry.of(due.get(i), outcomes.get(i).status() != FileLoad.Status.LOAD_FAILED));
+            entries.add(Ledger.Entry.of(due.get(i), outcomes.get(i).status() != LoadedFile.Status.LOAD_FAILED));
         }
         return outcomes;
     }

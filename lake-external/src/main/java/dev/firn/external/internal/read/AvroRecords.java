@@ -99,7 +99,8 @@ final class AvroRecords implements Records {
             }
             // The library takes a file that breaks off inside a block for one that has ended.
             throw damaged();
-        } catch (AvroRuntimeException | IndexOutOfBoundsException
+        } catch (AvroRuntimeException
+                | IndexOutOfBoundsException
                 | UnsupportedOperationException
                 | DateTimeException e) {
             throw (MalformedFileException) damaged().initCause(e);

@@ -136,17 +136,19 @@ public final class FileReader {
         if (source.format() instanceof FileFormat.Parquet parquet) {
             return ParquetRecords.batches(parquet, source.layout(), tallies, columns, lenient);
         }
-        if (numbered || columns.parts().containsKey(RecordColumns.WHOLE) || !(source.format() instanceof FileFormat.Csv csv)) {
-return List.of(parsed(tallies, columns));
-}
-PlainBatches plain = new PlainBatches(source, csv, workspace);
-List<FileTally> rest = new ArrayList<>(tallies);
-rest.removeIf(plain::take);
-List<Batch> batches = new ArrayList<>(plain.batches(columns));
-if (!rest.isEmpty()) {
-batches.add(parsed(rest, columns));
-}
-return batches;
+        if (numbered
+                || columns.parts().containsKey(RecordColumns.WHOLE)
+                || !(source.format() instanceof FileFormat.Csv csv)) {
+            return List.of(parsed(tallies, columns));
+        }
+        PlainBatches plain = new PlainBatches(source, csv, workspace);
+        List<FileTally> rest = new ArrayList<>(tallies);
+        rest.removeIf(plain::take);
+        List<Batch> batches = new ArrayList<>(plain.batches(columns));
+        if (!rest.isEmpty()) {
+            batches.add(parsed(rest, columns));
+        }
+        return batches;
     }
 
     private Batch parsed(List<FileTally> files, RecordColumns columns) {

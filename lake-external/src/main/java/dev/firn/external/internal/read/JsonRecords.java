@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 
 /** A run of JSON documents, with white space or commas between them. */
 final class JsonRecords implements Records {
-    private static final Pattern OCTAL = Pattern.compile("-?0[0-7]+");
+    private static final Pattern OCTAL = Pattern.compile("-?0[0-7]+(?![\\d.eE])");
 
     private final Lookahead in;
     private final JsonSplitter splitter;
@@ -49,7 +49,7 @@ final class JsonRecords implements Records {
 
     private Object parse(String document) throws IOException {
         JsonParser plain = Json.FACTORY.createParser(document);
-        try (JsonParser parser = format.enableOctal() ? new Octals(plain) : plain) {
+        try (JsonParser parser = format.enableOctal() ? new Octals(plain, document) : plain) {
             parser.nextToken();
             Object tree = Json.read(parser, format.allowDuplicate());
             if (!format.multiLine() && parser.currentTokenLocation().getLineNr() > 1) {
@@ -69,9 +69,10 @@ final class JsonRecords implements Records {
     private MalformedFileException malformed(JsonProcessingException failure) {
         Spot start = splitter.start();
         JsonLocation where = failure.getLocation();
-        String problem = Json.problem(failure).replaceFirst("(?s)^Unexpected character \\('/'.*", "JSON has no comments")
-.replaceFirst("(?s)^Unexpected character \\('`'.*", "a Markdown fence is not JSON")
-.replaceFirst("(?s)^Unexpected character \\('}'.*field name$", "a comma follows the last member");
+        String problem = Json.problem(failure)
+                .replaceFirst("(?s)^Unexpected character \\('/'.*", "JSON has no comments")
+                .replaceFirst("(?s)^Unexpected character \\('`'.*", "a Markdown fence is not JSON")
+                .replaceFirst("(?s)^Unexpected character \\('}'.*field name$", "a comma follows the last member");
         String remedy = problem.startsWith("duplicate") ? "Set ALLOW_DUPLICATE = TRUE to keep the last." : "";
         if (where == null || failure instanceof com.fasterxml.jackson.core.io.JsonEOFException) {
             return MalformedFileException.ofRecord(
@@ -112,23 +113,21 @@ final class JsonRecords implements Records {
 
     /** Gives a whole number with a leading zero as what it means in base eight. */
     private static final class Octals extends JsonParserDelegate {
-        Octals(JsonParser parser) {
+        private final String document;
+
+        Octals(JsonParser parser, String document) {
             super(parser);
+            this.document = document;
         }
 
+        /** The parser has dropped the zeros, so they are looked for in the document. */
         @Override
         public String getText() throws IOException {
-            String text = super.getText();
-            if (!currentToken().isNumeric()) {
-                return text;
-            }
-            // The parser has dropped the zeros, so they show only in the token's extent.
-            long extent =
-                    currentLocation().getCharOffset() - currentTokenLocation().getCharOffset();
-            return extent > text.length()
-                            && OCTAL.matcher(text.replaceFirst("^-?", "$00")).matches()
-                    ? new BigInteger(text, 8).toString()
-                    : text;
+            boolean octal = currentToken().isNumeric()
+                    && OCTAL.matcher(document)
+                            .region((int) currentTokenLocation().getCharOffset(), document.length())
+                            .lookingAt();
+            return octal ? new BigInteger(super.getText(), 8).toString() : super.getText();
         }
     }
 }

@@ -1,23 +1,24 @@
 package dev.firn.external.internal.read;
 
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
-import java.util.stream.Stream;
-import dev.firn.external.internal.format.FileFormat;
-import java.util.Optional;
+import dev.firn.api.SqlType;
+import dev.firn.engine.internal.warehouse.DelimitedFiles;
 import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.external.internal.format.FileFormat;
+import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.plan.Expr;
-import java.util.function.Function;
+import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
 import java.io.IOException;
-import dev.firn.api.SqlType;
-import dev.firn.sql.internal.plan.Exprs;
-import java.util.Map;
-import java.util.List;
-import dev.firn.engine.internal.warehouse.DelimitedFiles;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
-import dev.firn.sql.internal.convert.Casts;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Hands the plain ones among some delimited files to the warehouse. Their records have no numbers. */
 final class PlainBatches {
     /** Below this size, parsing a file costs less than planning its scan. */
@@ -43,7 +44,8 @@ final class PlainBatches {
             return false;
         }
         Optional<PlainFile> plain = PlainFile.of(tally.file(), format, workspace);
-        Optional<Shape> shape = plain.flatMap(file -> shape(tally.file(), file.kinds().size()));
+        Optional<Shape> shape =
+                plain.flatMap(file -> shape(tally.file(), file.kinds().size()));
         if (shape.isPresent()) {
             groups.computeIfAbsent(shape.get(), unused -> new LinkedHashMap<>()).put(tally, plain.get());
             tally.count(plain.get().records());
@@ -54,11 +56,15 @@ final class PlainBatches {
     private Optional<Shape> shape(LocalCopy file, int width) {
         int columns = source.layout().columns().size();
         if (columns == 0 || !format.parseHeader()) {
-            return Optional.of(new Shape(width, IntStream.range(0, width).boxed().toList())).filter(unused -> columns == 0 || columns == width || !format.errorOnColumnCountMismatch());
+            return Optional.of(
+                            new Shape(width, IntStream.range(0, width).boxed().toList()))
+                    .filter(unused -> columns == 0 || columns == width || !format.errorOnColumnCountMismatch());
         }
         try (Records records = RecordSource.text(format, file)) {
             int[] found = source.layout().find(records.header(), false);
-            return Optional.of(new Shape(width, IntStream.of(found).boxed().toList())).filter(unused -> records.header().size() == width && source.layout().ambiguity(found).isEmpty());
+            return Optional.of(new Shape(width, IntStream.of(found).boxed().toList()))
+                    .filter(unused -> records.header().size() == width
+                            && source.layout().ambiguity(found).isEmpty());
         } catch (IOException e) {
             throw file.failure(e);
         }
@@ -66,14 +72,27 @@ final class PlainBatches {
 
     /** Returns the files that have been taken, in batches. */
     List<Batch> batches(RecordColumns columns) {
-        return groups.entrySet().stream().map(group -> batch(group.getKey(), group.getValue(), columns)).toList();
+        return groups.entrySet().stream()
+                .map(group -> batch(group.getKey(), group.getValue(), columns))
+                .toList();
     }
 
     private Batch batch(Shape shape, Map<FileTally, PlainFile> files, RecordColumns columns) {
-        List<String> nulls = Stream.concat(Stream.of(""), format.values().nullIf().stream()).distinct().toList();
-        Plan scan = Plan.Scan.of(new DelimitedFiles(files.values().stream().map(PlainFile::path).toList(), shape.width(), format.punctuation().fieldDelimiter(), format.punctuation().quote(), PlainFile.skippedLines(format), nulls));
+        List<String> nulls = Stream.concat(Stream.of(""), format.values().nullIf().stream())
+                .distinct()
+                .toList();
+        Plan scan = Plan.Scan.of(new DelimitedFiles(
+                files.values().stream().map(PlainFile::path).toList(),
+                shape.width(),
+                format.punctuation().fieldDelimiter(),
+                format.punctuation().quote(),
+                PlainFile.skippedLines(format),
+                nulls));
         Map<Expr, Integer> fields = new HashMap<>();
-        columns.parts().forEach((position, part) -> fields.put(part.reference(), position <= shape.fields().size() ? shape.fields().get(position - 1) : -1));
+        columns.parts()
+                .forEach((position, part) -> fields.put(
+                        part.reference(),
+                        position <= shape.fields().size() ? shape.fields().get(position - 1) : -1));
         Function<Expr, @Nullable Expr> adapt = expr -> {
             boolean cast = MemberRead.isCast(expr);
             Integer field = fields.get(cast ? expr.operands().get(0) : expr);
@@ -82,12 +101,22 @@ final class PlainBatches {
             }
             Expr text = scan.output().get(field).reference();
             int kind = kindFor(expr.type());
-            return !cast ? text : files.values().stream().allMatch(file -> (file.kinds().get(field) & kind) != 0) ? Casts.ofPlainText(text, expr.type(), ((Expr.Call) expr).position()) : null;
+            return !cast
+                    ? text
+                    : files.values().stream().allMatch(file -> (file.kinds().get(field) & kind) != 0)
+                            ? Casts.ofPlainText(text, expr.type(), ((Expr.Call) expr).position())
+                            : null;
         };
-        return new Batch(List.copyOf(files.keySet()), scan, scan.output().get(shape.width()).reference(), formula -> Exprs.replace(formula, adapt));
+        return new Batch(
+                List.copyOf(files.keySet()),
+                scan,
+                scan.output().get(shape.width()).reference(),
+                formula -> Exprs.replace(formula, adapt));
     }
 
     private static int kindFor(SqlType type) {
-        return type.isExact() || type.kind() == SqlType.Kind.DOUBLE ? PlainLines.NUMBER : type.kind() == SqlType.Kind.DATE ? PlainLines.DATE : 0;
+        return type.isExact() || type.kind() == SqlType.Kind.DOUBLE
+                ? PlainLines.NUMBER
+                : type.kind() == SqlType.Kind.DATE ? PlainLines.DATE : 0;
     }
 }

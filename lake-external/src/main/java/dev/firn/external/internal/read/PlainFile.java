@@ -1,24 +1,24 @@
 package dev.firn.external.internal.read;
 
-import java.nio.ByteBuffer;
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.firn.external.internal.format.FileFormat;
-import java.util.Optional;
-import java.io.InputStream;
-import java.nio.file.Path;
-import java.io.UncheckedIOException;
+import dev.firn.engine.internal.warehouse.Cancellation;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.external.internal.format.Compression;
-import java.nio.channels.FileChannel;
-import dev.firn.engine.internal.warehouse.Cancellation;
-import java.util.Arrays;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.util.stream.LongStream;
-import java.util.List;
+import dev.firn.external.internal.format.FileFormat;
 import java.io.BufferedInputStream;
-import java.util.stream.IntStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.commons.io.IOUtils;
 
 /**
@@ -36,9 +36,16 @@ record PlainFile(Path path, long records, List<Integer> kinds) {
     /** Tells whether files of a format can be plain at all. */
     static boolean admits(FileFormat.Csv format) {
         FileFormat.Punctuation marks = format.punctuation();
-        return format.detection().isEmpty() && format.text().encoding().equals("UTF-8") && format.text().skipByteOrderMark() && format.emptyFieldAsNull() && !format.values().trimSpace()
-            && marks.endsAtNewline() && marks.fieldDelimiter().matches("[,;|\t^~\1]") && marks.escape().isEmpty() && marks.escapeUnenclosed().matches("\\\\?")
-            && format.values().nullIf().stream().allMatch(text -> text.matches("\\\\N|[\\w/#-]*"));
+        return format.detection().isEmpty()
+                && format.text().encoding().equals("UTF-8")
+                && format.text().skipByteOrderMark()
+                && format.emptyFieldAsNull()
+                && !format.values().trimSpace()
+                && marks.endsAtNewline()
+                && marks.fieldDelimiter().matches("[,;|\t^~\1]")
+                && marks.escape().isEmpty()
+                && marks.escapeUnenclosed().matches("\\\\?")
+                && format.values().nullIf().stream().allMatch(text -> text.matches("\\\\N|[\\w/#-]*"));
     }
 
     static int skippedLines(FileFormat.Csv format) {
@@ -61,14 +68,16 @@ record PlainFile(Path path, long records, List<Integer> kinds) {
     }
 
     /** Gives up at a line that is too long, so that a small file cannot fill the disk with one. */
-    private static Optional<Path> decompressed(LocalCopy file, Compression declared, Workspace workspace) throws IOException {
+    private static Optional<Path> decompressed(LocalCopy file, Compression declared, Workspace workspace)
+            throws IOException {
         try (BufferedInputStream raw = new BufferedInputStream(Files.newInputStream(file.path()), 1 << 16)) {
             Compression compression = declared == Compression.AUTO ? Compression.detect(raw, file.name()) : declared;
             if (compression == Compression.NONE) {
                 return Optional.of(file.path());
             }
             Path copy = workspace.scratchFolder().resolve("text");
-            try (InputStream in = compression.open(raw, file.name()); OutputStream out = Files.newOutputStream(copy)) {
+            try (InputStream in = compression.open(raw, file.name());
+                    OutputStream out = Files.newOutputStream(copy)) {
                 byte[] block = new byte[MAX_LINE];
                 for (int count = IOUtils.read(in, block); count > 0; count = IOUtils.read(in, block)) {
                     workspace.cancellation().check();
@@ -82,10 +91,13 @@ record PlainFile(Path path, long records, List<Integer> kinds) {
         }
     }
 
-    private static Optional<PlainFile> scan(Path path, FileChannel channel, FileFormat.Csv format, Cancellation cancellation) throws IOException {
+    private static Optional<PlainFile> scan(
+            Path path, FileChannel channel, FileFormat.Csv format, Cancellation cancellation) throws IOException {
         byte[] head = new byte[MAX_LINE];
         int length = read(channel, 0, head, MAX_LINE);
-        int start = Arrays.equals(head, 0, BYTE_ORDER_MARK.length, BYTE_ORDER_MARK, 0, BYTE_ORDER_MARK.length) ? BYTE_ORDER_MARK.length : 0;
+        int start = Arrays.equals(head, 0, BYTE_ORDER_MARK.length, BYTE_ORDER_MARK, 0, BYTE_ORDER_MARK.length)
+                ? BYTE_ORDER_MARK.length
+                : 0;
         int second = nextLine(head, start, length);
         boolean crlf = second > 1 && head[second - 2] == '\r';
         for (int line = 0; line < skippedLines(format); line++) {
@@ -98,19 +110,28 @@ record PlainFile(Path path, long records, List<Integer> kinds) {
         long first = start;
         long size = channel.size();
         AtomicBoolean plain = new AtomicBoolean(size > first);
-        List<PlainLines> parts = LongStream.range(0, (size - first + CHUNK - 1) / CHUNK).parallel().mapToObj(chunk -> {
-            cancellation.check();
-            PlainLines lines = new PlainLines(format, crlf);
-            if (plain.get() && !scan(channel, first + chunk * CHUNK, chunk == 0, crlf, lines)) {
-                plain.set(false);
-            }
-            return lines;
-        }).filter(lines -> lines.count() > 0).toList();
-        if (!plain.get() || parts.stream().map(lines -> lines.kinds().length).distinct().count() != 1) {
+        List<PlainLines> parts = LongStream.range(0, (size - first + CHUNK - 1) / CHUNK)
+                .parallel()
+                .mapToObj(chunk -> {
+                    cancellation.check();
+                    PlainLines lines = new PlainLines(format, crlf);
+                    if (plain.get() && !scan(channel, first + chunk * CHUNK, chunk == 0, crlf, lines)) {
+                        plain.set(false);
+                    }
+                    return lines;
+                })
+                .filter(lines -> lines.count() > 0)
+                .toList();
+        if (!plain.get()
+                || parts.stream().map(lines -> lines.kinds().length).distinct().count() != 1) {
             return Optional.empty();
         }
-        List<Integer> kinds = IntStream.range(0, parts.get(0).kinds().length).mapToObj(column -> parts.stream().mapToInt(lines -> lines.kinds()[column]).reduce(-1, (one, other) -> one & other)).toList();
-        return Optional.of(new PlainFile(path, parts.stream().mapToLong(PlainLines::count).sum(), kinds));
+        List<Integer> kinds = IntStream.range(0, parts.get(0).kinds().length)
+                .mapToObj(column ->
+                        parts.stream().mapToInt(lines -> lines.kinds()[column]).reduce(-1, (one, other) -> one & other))
+                .toList();
+        return Optional.of(
+                new PlainFile(path, parts.stream().mapToLong(PlainLines::count).sum(), kinds));
     }
 
     /** Scans the lines that start after the byte at an offset, up to the same byte of the next chunk. */
@@ -134,7 +155,8 @@ record PlainFile(Path path, long records, List<Integer> kinds) {
 
     /** The warehouse has a limit of its own, of several times this. */
     private static boolean hasShortLines(byte[] text, int from, int to) {
-        return IntStream.iterate(from, at -> at + MAX_LINE < to, at -> at + MAX_LINE).allMatch(at -> nextLine(text, at, at + MAX_LINE) >= 0);
+        return IntStream.iterate(from, at -> at + MAX_LINE < to, at -> at + MAX_LINE)
+                .allMatch(at -> nextLine(text, at, at + MAX_LINE) >= 0);
     }
 
     private static int read(FileChannel channel, long offset, byte[] into, int most) throws IOException {

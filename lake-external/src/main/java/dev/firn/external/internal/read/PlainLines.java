@@ -1,12 +1,13 @@
 package dev.firn.external.internal.read;
 
+import dev.firn.api.SqlType;
+import dev.firn.external.internal.format.FileFormat;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
-import dev.firn.external.internal.format.FileFormat;
-import dev.firn.api.SqlType;
+
 /**
  * Checks that some lines of delimited text are as plain as {@link DelimitedFiles} must be, and finds the columns that
  * hold only plainly spelled numbers or dates. It looks at bytes and makes no strings, at a fraction of the cost of parsing.
@@ -35,16 +36,24 @@ final class PlainLines {
         this.delimiter = (byte) marks.fieldDelimiter().charAt(0);
         this.quote = marks.quote().isEmpty() ? Integer.MAX_VALUE : marks.quote().charAt(0);
         this.crlf = crlf;
-        this.nulls = format.values().nullIf().stream().map(text -> text.getBytes(StandardCharsets.US_ASCII)).toList();
+        this.nulls = format.values().nullIf().stream()
+                .map(text -> text.getBytes(StandardCharsets.US_ASCII))
+                .toList();
         for (int letter = 0; letter < stops.length; letter++) {
-            stops[letter] = (letter < ' ' && letter != '\t') || letter >= 0x80 || (marks.fieldDelimiter() + marks.quote() + marks.escapeUnenclosed()).indexOf(letter) >= 0;
+            stops[letter] = (letter < ' ' && letter != '\t')
+                    || letter >= 0x80
+                    || (marks.fieldDelimiter() + marks.quote() + marks.escapeUnenclosed()).indexOf(letter) >= 0;
         }
     }
 
     /** Returns for each column the kinds that all its values are of. */
-    byte[] kinds() { return kinds; }
+    byte[] kinds() {
+        return kinds;
+    }
 
-    long count() { return count; }
+    long count() {
+        return count;
+    }
 
     /** Tells whether whole lines, the last with its end, are plain, and as wide as any before. */
     boolean scan(byte[] text, int from, int to) {
@@ -55,7 +64,12 @@ final class PlainLines {
             }
         }
         try {
-            return ascii || StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(text, from, to - from)).length() > 0;
+            return ascii
+                    || StandardCharsets.UTF_8
+                                    .newDecoder()
+                                    .decode(ByteBuffer.wrap(text, from, to - from))
+                                    .length()
+                            > 0;
         } catch (CharacterCodingException e) {
             return false;
         }
@@ -110,7 +124,12 @@ final class PlainLines {
             int end = digits(text, whole + 1);
             kind = end > whole + 1 && end - whole <= MAX_DIGITS ? kind : 0;
             return end;
-        } else if (text[whole] == '-' && whole == start + 4 && text[start] > '0' && digits(text, whole + 1) == whole + 3 && text[whole + 3] == '-' && digits(text, whole + 4) == whole + 6) {
+        } else if (text[whole] == '-'
+                && whole == start + 4
+                && text[start] > '0'
+                && digits(text, whole + 1) == whole + 3
+                && text[whole + 3] == '-'
+                && digits(text, whole + 4) == whole + 6) {
             kind = DATE;
             return whole + 6;
         }

@@ -46,6 +46,7 @@ public final class StageStatements {
         registry.statement(Statement.Show.class, READ, StageStatements::show, "SHOW STAGE");
         registry.statement(Statement.OnObject.class, READ, StageStatements::describe, "DESCRIBE STAGE");
         IntegrationStatements.install(registry);
+        AnyIntegration.install(registry);
         FileCommands.install(registry);
         Transfers.install(registry);
         registry.stages(StageQuery::new);
@@ -62,9 +63,9 @@ public final class StageStatements {
                     .ifPresent(old -> InternalStages.discard(context.objects().as(KIND, old), context));
         }
         Stage stage = StageOptions.set(StageOptions.INTERNAL, options, context);
-if (stage.external().isEmpty()) {
-InternalStages.sweep(context);
-}
+        if (stage.external().isEmpty()) {
+            InternalStages.sweep(context);
+        }
         return Creations.createOrAlter(
                 KIND, create, options, stage, context, (old, now) -> requireSameKind(old, now, options));
     }

@@ -10,6 +10,7 @@ import dev.firn.engine.internal.warehouse.Materialized;
 import dev.firn.engine.internal.warehouse.ParquetLayout;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.external.internal.format.FileFormat;
+import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
@@ -78,12 +79,12 @@ final class ParquetOutput {
 
     private static Expr storable(Column column, Site site) {
         SqlType type = column.type();
-        if (type.kind() == SqlType.Kind.TIMESTAMP_TZ) {
+        if (Casts.isZoned(type)) {
             throw site.error(
                             ErrorCode.TYPE_MISMATCH,
-                            "Column " + Name.quote(column.name())
-                                    + " is TIMESTAMP_TZ, whose offset Parquet cannot hold")
-                    .withRemedy("Cast it to TIMESTAMP_LTZ, TIMESTAMP_NTZ or VARCHAR.");
+                            "Column " + Name.quote(column.name()) + " is " + type.kind()
+                                    + ", which is not unloaded to Parquet")
+                    .withRemedy("Cast it to TIMESTAMP_NTZ or VARCHAR.");
         } else if (type.isJson() && !type.isStructured()) {
             return site.call("TO_JSON", column.reference());
         }

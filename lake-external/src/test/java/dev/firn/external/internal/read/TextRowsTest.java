@@ -1,11 +1,4 @@
 package dev.firn.external.internal.read;
-import dev.firn.external.internal.format.Compression;
-import java.util.Map;
-import java.nio.ByteBuffer;
-import org.apache.avro.generic.GenericDatumWriter;
-import org.apache.avro.generic.GenericData;
-import org.apache.avro.file.DataFileWriter;
-import org.apache.avro.Schema;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
@@ -16,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.firn.api.Position;
 import dev.firn.api.Row;
 import dev.firn.engine.internal.warehouse.Cancellation;
+import dev.firn.external.internal.format.Compression;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.format.FormatOptions;
 import dev.firn.sql.internal.json.Json;
@@ -25,6 +19,7 @@ import dev.firn.volume.internal.StoredFile;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -32,9 +27,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.SortedMap;
 import java.util.StringJoiner;
+import org.apache.avro.Schema;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -121,53 +121,57 @@ class TextRowsTest {
     }
 
     @ParameterizedTest
-@ValueSource(strings = {"CSV", "JSON", "XML"})
-void aSmallFileThatUnpacksToAnEndlessRecordIsRefused(String type) throws IOException {
-ByteArrayOutputStream file = new ByteArrayOutputStream();
-try (OutputStream out = Compression.ZSTD.create(file)) {
-out.write((type.equals("XML") ? "<a>" : "[").getBytes(UTF_8));
-byte[] block = (type.equals("XML") ? "<b/>" : "1111").repeat(1 << 18).getBytes(UTF_8);
-for (int megabytes = 0; megabytes < 300; megabytes++) {
-out.write(block);
-}
-}
-assertThatThrownBy(() -> read(file.toByteArray(), "TYPE=" + type)).hasMessageContaining("longer than 128 MB");
-}
+    @ValueSource(strings = {"CSV", "JSON", "XML"})
+    void aSmallFileThatUnpacksToAnEndlessRecordIsRefused(String type) throws IOException {
+        ByteArrayOutputStream file = new ByteArrayOutputStream();
+        try (OutputStream out = Compression.ZSTD.create(file)) {
+            out.write((type.equals("XML") ? "<a>" : "[").getBytes(UTF_8));
+            byte[] block =
+                    (type.equals("XML") ? "<b/>" : "1111").repeat(1 << 18).getBytes(UTF_8);
+            for (int megabytes = 0; megabytes < 300; megabytes++) {
+                out.write(block);
+            }
+        }
+        assertThatThrownBy(() -> read(file.toByteArray(), "TYPE=" + type)).hasMessageContaining("longer than 128 MB");
+    }
 
-@Test
-void deepNestingAndExternalEntitiesAreRefused() throws IOException {
-assertThat(read("[".repeat(1000) + "]".repeat(1000), "TYPE=JSON")).hasSize(1);
-assertThatThrownBy(() -> read("[".repeat(1001), "TYPE=JSON")).hasMessageContaining("more than 1000 levels");
-Path other = Files.writeString(folder.resolve("other"), "private");
-assertThatThrownBy(() -> read("<!DOCTYPE a [<!ENTITY e SYSTEM '" + other.toUri() + "'>]><a>&e;</a>", "TYPE=XML")).hasMessageContaining("malformed").hasMessageNotContaining("private");
-}
+    @Test
+    void deepNestingAndExternalEntitiesAreRefused() throws IOException {
+        assertThat(read("[".repeat(1000) + "]".repeat(1000), "TYPE=JSON")).hasSize(1);
+        assertThatThrownBy(() -> read("[".repeat(1001), "TYPE=JSON")).hasMessageContaining("more than 1000 levels");
+        Path other = Files.writeString(folder.resolve("other"), "private");
+        assertThatThrownBy(
+                        () -> read("<!DOCTYPE a [<!ENTITY e SYSTEM '" + other.toUri() + "'>]><a>&e;</a>", "TYPE=XML"))
+                .hasMessageContaining("malformed")
+                .hasMessageNotContaining("private");
+    }
 
-@Test
-void avroGivesItsLogicalTypesAndIsRefusedWhenCutShort() throws IOException {
-Schema schema = new Schema.Parser().parse("""
+    @Test
+    void avroGivesItsLogicalTypesAndIsRefusedWhenCutShort() throws IOException {
+        Schema schema = new Schema.Parser().parse("""
 {"type": "record", "name": "r", "fields": [
   {"name": "d", "type": {"type": "int", "logicalType": "date"}},
   {"name": "n", "type": ["null", {"type": "bytes", "logicalType": "decimal", "precision": 4, "scale": 2}]},
   {"name": "m", "type": {"type": "map", "values": "string"}}]}""");
-GenericData.Record record = new GenericData.Record(schema);
-record.put("d", -1);
-record.put("n", ByteBuffer.wrap(new byte[] {-1}));
-record.put("m", Map.of("k", "é"));
-ByteArrayOutputStream file = new ByteArrayOutputStream();
-try (DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>(schema))) {
-writer.create(schema, file).append(record);
-writer.sync();
-writer.append(record);
-}
-byte[] whole = file.toByteArray();
-assertThat(read(whole, "TYPE=AVRO")).hasSize(2).containsOnly("{'d':'1969-12-31','m':{'k':'é'},'n':-0.01}");
-for (int missing = 1; missing < 27; missing++) {
-byte[] torn = Arrays.copyOf(whole, whole.length - missing);
-assertThatThrownBy(() -> read(torn, "TYPE=AVRO")).hasMessageContaining("cut short");
-}
-}
+        GenericData.Record record = new GenericData.Record(schema);
+        record.put("d", -1);
+        record.put("n", ByteBuffer.wrap(new byte[] {-1}));
+        record.put("m", Map.of("k", "é"));
+        ByteArrayOutputStream file = new ByteArrayOutputStream();
+        try (DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>(schema))) {
+            writer.create(schema, file).append(record);
+            writer.sync();
+            writer.append(record);
+        }
+        byte[] whole = file.toByteArray();
+        assertThat(read(whole, "TYPE=AVRO")).hasSize(2).containsOnly("{'d':'1969-12-31','m':{'k':'é'},'n':-0.01}");
+        for (int missing = 1; missing < 27; missing++) {
+            byte[] torn = Arrays.copyOf(whole, whole.length - missing);
+            assertThatThrownBy(() -> read(torn, "TYPE=AVRO")).hasMessageContaining("cut short");
+        }
+    }
 
-private List<String> read(String content, String... options) throws IOException {
+    private List<String> read(String content, String... options) throws IOException {
         return read(content.getBytes(UTF_8), options);
     }
 

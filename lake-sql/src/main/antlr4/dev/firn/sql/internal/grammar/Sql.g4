@@ -90,7 +90,7 @@ objectKind
     | 'PIPE' | 'NOTIFICATION' 'INTEGRATION' | 'CATALOG' 'INTEGRATION'
     | 'DYNAMIC'? 'ICEBERG'? 'TABLE' | 'EXTERNAL' ('TABLE' | 'VOLUME') | 'MATERIALIZED'? 'VIEW' | 'FILE' 'FORMAT'
     | 'STREAM' | 'TASK'
-    | 'DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'STORAGE' 'INTEGRATION' | 'STAGE' | 'FUNCTION' | 'ROLE'
+    | 'DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'STORAGE'? 'INTEGRATION' | 'STAGE' | 'FUNCTION' | 'ROLE'
     ;
 
 taskClause : option | after='AFTER' objectName (',' objectName)* | 'WHEN' expr ;

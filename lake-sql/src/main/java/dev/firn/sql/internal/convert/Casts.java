@@ -1,10 +1,8 @@
 package dev.firn.sql.internal.convert;
 
-import java.util.UUID;
-import dev.firn.api.Position;
-import java.util.List;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
 import dev.firn.sql.internal.function.Embedded;
@@ -17,7 +15,9 @@ import dev.firn.sql.internal.plan.Operation;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Which casts exist, and how they are planned. {@link Converter} says what they give. */
@@ -28,9 +28,10 @@ public final class Casts {
     private static final Operation TRY_CAST =
             Operation.java("TRY_CAST", lenient(Casts::convert)).withShortcut(CastShortcuts::of);
 
-    private static final Operation OF_PLAIN_TEXT = Operation.java("CAST PLAIN", Casts::convert).withShortcut(Embedded.unlessNull("TRY_CAST(#1 AS #T)"));
+    private static final Operation OF_PLAIN_TEXT =
+            Operation.java("CAST PLAIN", Casts::convert).withShortcut(Embedded.unlessNull("TRY_CAST(#1 AS #T)"));
 
-private Casts() {}
+    private Casts() {}
 
     /** Converts a value to exactly this type; when lenient, a value that does not convert gives NULL. */
     public static Expr cast(Site site, Expr value, SqlType type, boolean lenient) {
@@ -54,14 +55,14 @@ private Casts() {}
     }
 
     /**
- * Returns a cast of text that is known to be in its plainest spelling, which need not be checked again: up to 38
- * digits on either side of any point for a number, and {@code YYYY-MM-DD} for a date.
- */
-public static Expr ofPlainText(Expr text, SqlType type, Position position) {
-return new Expr.Call(OF_PLAIN_TEXT, List.of(text), type, position);
-}
+     * Returns a cast of text that is known to be in its plainest spelling, which need not be checked again: up to 38
+     * digits on either side of any point for a number, and {@code YYYY-MM-DD} for a date.
+     */
+    public static Expr ofPlainText(Expr text, SqlType type, Position position) {
+        return new Expr.Call(OF_PLAIN_TEXT, List.of(text), type, position);
+    }
 
-/** Returns a kernel that gives NULL where this one fails. */
+    /** Returns a kernel that gives NULL where this one fails. */
     public static Kernel lenient(Kernel kernel) {
         return arguments -> {
             try {
