@@ -1,5 +1,6 @@
 package dev.firn.external.internal.read;
 
+import org.eclipse.jetty.util.Fields;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.sql.internal.json.Json;
 import java.io.IOException;
@@ -14,7 +15,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.eclipse.jetty.util.Fields;
 import org.jspecify.annotations.Nullable;
 
 /** Records whose fields are in the order of a {@link Layout}. The members of a document become their canonical text. */

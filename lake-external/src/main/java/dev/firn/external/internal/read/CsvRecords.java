@@ -1,5 +1,6 @@
 package dev.firn.external.internal.read;
 
+import org.eclipse.jetty.util.Fields;
 import dev.firn.external.internal.format.FileFormat;
 import java.io.IOException;
 import java.io.Reader;
@@ -7,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import org.eclipse.jetty.util.Fields;
 import org.jspecify.annotations.Nullable;
 
 /**

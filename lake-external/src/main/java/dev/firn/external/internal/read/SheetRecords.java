@@ -1,5 +1,6 @@
 package dev.firn.external.internal.read;
 
+import org.eclipse.jetty.util.Fields;
 import dev.firn.external.internal.format.FileFormat;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -9,7 +10,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.eclipse.jetty.util.Fields;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,5 +1,6 @@
 package dev.firn.external.internal.read;
 
+import org.eclipse.jetty.util.Fields;
 import dev.firn.api.Field;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.eclipse.jetty.util.Fields;
 import org.jspecify.annotations.Nullable;
 
 /** Records whose numbers and dates are spelled as a cast reads them. */

@@ -1,4 +1,15 @@
 package dev.firn.external.internal.read;
+import org.apache.orc.storage.ql.exec.vector.BytesColumnVector;
+import org.apache.orc.storage.ql.exec.vector.ListColumnVector;
+import org.apache.orc.storage.ql.exec.vector.DecimalColumnVector;
+import org.apache.orc.storage.ql.exec.vector.TimestampColumnVector;
+import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
+import org.apache.orc.storage.common.type.HiveDecimal;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.OrcFile;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.conf.Configuration;
+import java.net.URI;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
@@ -42,7 +53,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a script cannot write: exact bytes. */
-class TextRowsTest {
+class RecordRowsTest {
     @TempDir
     Path folder;
 
@@ -171,7 +182,31 @@ class TextRowsTest {
         }
     }
 
-    private List<String> read(String content, String... options) throws IOException {
+    @Test
+void orcGivesItsTypesAndIsRefusedWhenCutShort() throws IOException {
+TypeDescription schema = TypeDescription.fromString("struct<t:timestamp,n:decimal(22,2),l:array<string>>");
+Configuration settings = new Configuration(false);
+RawLocalFileSystem local = new RawLocalFileSystem();
+local.initialize(URI.create("file:///"), settings);
+Path file = folder.resolve("written");
+try (org.apache.orc.Writer writer = OrcFile.createWriter(new org.apache.hadoop.fs.Path(file.toUri()), OrcFile.writerOptions(settings).fileSystem(local).useUTCTimestamp(true).setSchema(schema))) {
+VectorizedRowBatch batch = schema.createRowBatch();
+batch.size = 1;
+((TimestampColumnVector) batch.cols[0]).set(0, java.sql.Timestamp.from(Instant.parse("1969-07-20T20:17:40.123456Z")));
+((DecimalColumnVector) batch.cols[1]).set(0, HiveDecimal.create("12345678901234567890.12"));
+ListColumnVector list = (ListColumnVector) batch.cols[2];
+list.lengths[0] = 2;
+((BytesColumnVector) list.child).setVal(0, "é".getBytes(UTF_8));
+list.child.noNulls = false;
+list.child.isNull[1] = true;
+writer.addRowBatch(batch);
+}
+byte[] whole = Files.readAllBytes(file);
+assertThat(read(whole, "TYPE=ORC")).containsExactly("{'l':['é',null],'n':" + Json.MARK + "12345678901234567890.12,'t':'1969-07-20 20:17:40.123456'}");
+assertThatThrownBy(() -> read(Arrays.copyOf(whole, whole.length / 2), "TYPE=ORC")).hasMessageContaining("ORC footer");
+}
+
+private List<String> read(String content, String... options) throws IOException {
         return read(content.getBytes(UTF_8), options);
     }
 
