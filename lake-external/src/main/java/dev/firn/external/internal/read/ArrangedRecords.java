@@ -1,6 +1,5 @@
 package dev.firn.external.internal.read;
 
-import org.eclipse.jetty.util.Fields;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.sql.internal.json.Json;
 import java.io.IOException;
@@ -49,8 +48,8 @@ final class ArrangedRecords extends Records.Derived {
         if (item.isEmpty()) {
             return item;
         }
-        return Optional.of(new Fields(
-                item.get() instanceof Fields fields
+        return Optional.of(new Records.Fields(
+                item.get() instanceof Records.Fields fields
                         ? arranged(fields.values())
                         : members(((Document) item.get()).tree())));
     }

@@ -1,6 +1,5 @@
 package dev.firn.external.internal.read;
 
-import org.eclipse.jetty.util.Fields;
 import dev.firn.external.internal.format.FileFormat;
 import java.io.IOException;
 import java.io.Reader;
@@ -48,7 +47,9 @@ final class CsvRecords implements Records {
             }
         }
         in.forgive();
-        if (format.parseHeader() && format.detection().isEmpty() && next().orElse(null) instanceof Fields names) {
+        if (format.parseHeader()
+                && format.detection().isEmpty()
+                && next().orElse(null) instanceof Records.Fields names) {
             header = Headers.names(names.values());
         }
     }
@@ -78,7 +79,7 @@ final class CsvRecords implements Records {
         in.skip(recordEnd(0));
         width = blank ? width : fields.size();
         in.endRecord();
-        return Optional.of(new Fields(fields));
+        return Optional.of(new Records.Fields(fields));
     }
 
     /** Editors end a file with a newline, whatever ends its records. */

@@ -1,6 +1,5 @@
 package dev.firn.external.internal.read;
 
-import org.eclipse.jetty.util.Fields;
 import dev.firn.external.internal.format.FileFormat;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -45,13 +44,13 @@ final class SheetRecords extends Records.Derived {
                 return item;
             }
             List<@Nullable String> cells = Cells.withoutEmptyTail(
-                    ((Fields) item.get()).values(), header().isEmpty() ? Integer.MAX_VALUE : header().size());
+                    ((Records.Fields) item.get()).values(), header().isEmpty() ? Integer.MAX_VALUE : header().size());
             if (isData(cells)) {
                 List<@Nullable String> values = new ArrayList<>(cells);
                 if (format.detects("EMPTY_FIELD_AS_NULL")) {
                     values.replaceAll(cell -> cell == null || cell.isEmpty() ? null : cell);
                 }
-                return Optional.of(new Fields(values));
+                return Optional.of(new Records.Fields(values));
             }
         }
     }

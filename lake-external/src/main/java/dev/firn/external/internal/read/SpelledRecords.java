@@ -1,6 +1,5 @@
 package dev.firn.external.internal.read;
 
-import org.eclipse.jetty.util.Fields;
 import dev.firn.api.Field;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
@@ -37,7 +36,7 @@ final class SpelledRecords extends Records.Derived {
         if (columns.isEmpty() || item.isEmpty()) {
             return item;
         }
-        List<@Nullable String> values = new ArrayList<>(((Fields) item.get()).values());
+        List<@Nullable String> values = new ArrayList<>(((Records.Fields) item.get()).values());
         for (int i = 0; i < values.size(); i++) {
             String value = values.get(i);
             try {
@@ -50,7 +49,7 @@ final class SpelledRecords extends Records.Derived {
                         e.remedy);
             }
         }
-        return Optional.of(new Fields(values));
+        return Optional.of(new Records.Fields(values));
     }
 
     private @Nullable String spelled(String value, int column) throws Spellings.Doubt {

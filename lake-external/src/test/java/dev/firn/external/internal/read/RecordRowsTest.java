@@ -1,15 +1,4 @@
 package dev.firn.external.internal.read;
-import org.apache.orc.storage.ql.exec.vector.BytesColumnVector;
-import org.apache.orc.storage.ql.exec.vector.ListColumnVector;
-import org.apache.orc.storage.ql.exec.vector.DecimalColumnVector;
-import org.apache.orc.storage.ql.exec.vector.TimestampColumnVector;
-import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
-import org.apache.orc.storage.common.type.HiveDecimal;
-import org.apache.orc.TypeDescription;
-import org.apache.orc.OrcFile;
-import org.apache.hadoop.fs.RawLocalFileSystem;
-import org.apache.hadoop.conf.Configuration;
-import java.net.URI;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
@@ -30,6 +19,7 @@ import dev.firn.volume.internal.StoredFile;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,6 +37,16 @@ import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.orc.OrcFile;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.storage.common.type.HiveDecimal;
+import org.apache.orc.storage.ql.exec.vector.BytesColumnVector;
+import org.apache.orc.storage.ql.exec.vector.DecimalColumnVector;
+import org.apache.orc.storage.ql.exec.vector.ListColumnVector;
+import org.apache.orc.storage.ql.exec.vector.TimestampColumnVector;
+import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -183,30 +183,39 @@ class RecordRowsTest {
     }
 
     @Test
-void orcGivesItsTypesAndIsRefusedWhenCutShort() throws IOException {
-TypeDescription schema = TypeDescription.fromString("struct<t:timestamp,n:decimal(22,2),l:array<string>>");
-Configuration settings = new Configuration(false);
-RawLocalFileSystem local = new RawLocalFileSystem();
-local.initialize(URI.create("file:///"), settings);
-Path file = folder.resolve("written");
-try (org.apache.orc.Writer writer = OrcFile.createWriter(new org.apache.hadoop.fs.Path(file.toUri()), OrcFile.writerOptions(settings).fileSystem(local).useUTCTimestamp(true).setSchema(schema))) {
-VectorizedRowBatch batch = schema.createRowBatch();
-batch.size = 1;
-((TimestampColumnVector) batch.cols[0]).set(0, java.sql.Timestamp.from(Instant.parse("1969-07-20T20:17:40.123456Z")));
-((DecimalColumnVector) batch.cols[1]).set(0, HiveDecimal.create("12345678901234567890.12"));
-ListColumnVector list = (ListColumnVector) batch.cols[2];
-list.lengths[0] = 2;
-((BytesColumnVector) list.child).setVal(0, "é".getBytes(UTF_8));
-list.child.noNulls = false;
-list.child.isNull[1] = true;
-writer.addRowBatch(batch);
-}
-byte[] whole = Files.readAllBytes(file);
-assertThat(read(whole, "TYPE=ORC")).containsExactly("{'l':['é',null],'n':" + Json.MARK + "12345678901234567890.12,'t':'1969-07-20 20:17:40.123456'}");
-assertThatThrownBy(() -> read(Arrays.copyOf(whole, whole.length / 2), "TYPE=ORC")).hasMessageContaining("ORC footer");
-}
+    void orcGivesItsTypesAndIsRefusedWhenCutShort() throws IOException {
+        TypeDescription schema = TypeDescription.fromString("struct<t:timestamp,n:decimal(22,2),l:array<string>>");
+        Configuration settings = new Configuration(false);
+        RawLocalFileSystem local = new RawLocalFileSystem();
+        local.initialize(URI.create("file:///"), settings);
+        Path file = folder.resolve("written");
+        try (org.apache.orc.Writer writer = OrcFile.createWriter(
+                new org.apache.hadoop.fs.Path(file.toUri()),
+                OrcFile.writerOptions(settings)
+                        .fileSystem(local)
+                        .useUTCTimestamp(true)
+                        .setSchema(schema))) {
+            VectorizedRowBatch batch = schema.createRowBatch();
+            batch.size = 1;
+            ((TimestampColumnVector) batch.cols[0])
+                    .set(0, java.sql.Timestamp.from(Instant.parse("1969-07-20T20:17:40.123456Z")));
+            ((DecimalColumnVector) batch.cols[1]).set(0, HiveDecimal.create("12345678901234567890.12"));
+            ListColumnVector list = (ListColumnVector) batch.cols[2];
+            list.lengths[0] = 2;
+            ((BytesColumnVector) list.child).setVal(0, "é".getBytes(UTF_8));
+            list.child.noNulls = false;
+            list.child.isNull[1] = true;
+            writer.addRowBatch(batch);
+        }
+        byte[] whole = Files.readAllBytes(file);
+        assertThat(read(whole, "TYPE=ORC"))
+                .containsExactly("{'l':['é',null],'n':" + Json.MARK
+                        + "12345678901234567890.12,'t':'1969-07-20 20:17:40.123456'}");
+        assertThatThrownBy(() -> read(Arrays.copyOf(whole, whole.length / 2), "TYPE=ORC"))
+                .hasMessageContaining("ORC footer");
+    }
 
-private List<String> read(String content, String... options) throws IOException {
+    private List<String> read(String content, String... options) throws IOException {
         return read(content.getBytes(UTF_8), options);
     }
 
