@@ -84,7 +84,6 @@ class LoadTest {
             value = {
                 "Sales, 2026¶¶HEAD¶ONE¶TWO | header is line 3",
                 "HEAD¶,,EUR,(day)¶ONE¶TWO | Line 2 holds units",
-                "HEAD¶Vorname,Kürzel,Betrag,Datum¶ONE¶TWO | Line 2 holds units or a second header",
                 "HEAD¶ONE¶HEAD¶TWO | Line 3 is a second header row",
                 "HEAD¶ONE¶TWO¶Total,,1227.25,¶¶ | Line 4 is a total row",
                 "HEAD¶ONE¶TWO¶,,1227.25, | Line 4 is a total row",
@@ -133,6 +132,20 @@ class LoadTest {
         assertThat(session.load("fresh", List.of(file), "").get(0).status()).isEqualTo(LoadedFile.Status.LOAD_SKIPPED);
         assertThatThrownBy(() -> session.load("fresh", List.of(write("half/a.csv", "id\n2.5\n")), ""))
                 .hasMessageContaining("whole numbers");
+    }
+
+    @Test
+    void aFirstRowOfWordsIsNeverDroppedOnAGuess() throws IOException {
+        assertThatThrownBy(() -> load("first_name,amount,sold¶Vorname,Betrag,Datum¶Per,1,2026-03-04", UTF_8, ""))
+                .hasMessageContainingAll("line 2", "second header");
+        session.load("flags", List.of(write("flags/a.csv", "a,b\nyes,no\ntrue,false\n")), "");
+        assertThat(rows(session, "SELECT a FROM flags")).containsExactlyInAnyOrder("yes", "true");
+    }
+
+    @Test
+    void aSingleColumnMayHaveDecimalCommas() throws IOException {
+        session.load("single", List.of(write("single/a.csv", "amount\n1,5\n2,25\n")), "");
+        assertThat(rows(session, "SELECT SUM(amount) FROM single")).containsExactly("3.75");
     }
 
     @Test

@@ -90,9 +90,7 @@ final class AvroRecords implements Records {
     public Optional<Item> next() throws IOException {
         try {
             if (data.hasNext()) {
-                if (data.getBlockSize() > 2L * MAX_LENGTH) {
-                    throw MalformedFileException.ofFile("a block is larger than 256 MB", "");
-                }
+
                 return Optional.of(new Document(tree(data.next(), data.getSchema(), 0)));
             } else if (Arrays.equals(sync, in.last)) {
                 return Optional.empty();

@@ -77,9 +77,22 @@ record Sample(FileFormat.Csv format, List<Line> lines) {
     /** Returns how many records agree on having several fields. */
     long agreement(Layout layout) {
         int width = named(layout).map(header -> header.cells().size()).orElseGet(this::width);
-        return width == 1
+        return width == 1 || isOneColumnOfDecimals()
                 ? 0
                 : lines.stream().filter(line -> line.cells().size() == width).count();
+    }
+
+    private boolean isOneColumnOfDecimals() {
+        return format.punctuation().fieldDelimiter().equals(",")
+                && lines.get(0).cells().size() == 1
+                && lines.stream()
+                        .skip(1)
+                        .allMatch(line -> NumberSpelling.read(
+                                        line.cells().stream()
+                                                .map(String::valueOf)
+                                                .collect(Collectors.joining(",")),
+                                        ',')
+                                .isPresent());
     }
 
     /** Returns the lines that may be the header. After a SKIP_HEADER that is only the first. */

@@ -24,7 +24,8 @@ final class Sheet {
 
     private static final Pattern DECLARED = Pattern.compile("(?i)\"?sep=(.)\"?\\R");
     private static final Pattern UNIT = Pattern.compile("[(\\[].*[)\\]]|\\P{L}{0,2}");
-    private static final Pattern NO_VALUE = Pattern.compile("(?i)null|none|nan|n/?a|#.*|\\?|unknown");
+    private static final Pattern VALUE_WORD =
+            Pattern.compile("(?i)null|none|nan|n/?a|#.*|\\?|unknown|y(es)?|no?|on|off");
 
     private final FileFormat.Csv format;
     private final List<String> warnings = new ArrayList<>();
@@ -149,17 +150,13 @@ final class Sheet {
                     .filter(value -> !Cells.isBlank(value))
                     .toList();
             if (2 * below.stream().filter(Cells::isTyped).count() > below.size()) {
-                overTyped += cell.isEmpty() || NO_VALUE.matcher(cell).matches() ? 0 : 1;
+                overTyped += cell.isEmpty() || VALUE_WORD.matcher(cell).matches() ? 0 : 1;
             } else {
                 restAreUnits &= UNIT.matcher(cell).matches();
             }
         }
-        boolean lettered = line.cells().stream()
-                        .filter(cell -> cell != null && cell.codePoints().anyMatch(Character::isLetter))
-                        .distinct()
-                        .count()
-                == line.filled();
-        if (overTyped > 0 && (restAreUnits || (overTyped > 1 && lettered))) {
+        // With words in the columns of text too, it may as well be a record with bad values.
+        if (overTyped > 0 && restAreUnits) {
             leaveOut(line.number(), "holds units or a second header");
         } else if (overTyped > 0) {
             warnings.add("Line " + line.number() + " may hold units or a second header, and was taken as data.");
