@@ -1,5 +1,6 @@
 package dev.firn.it;
 
+import dev.firn.api.Field;
 import dev.firn.api.SqlType;
 import dev.firn.it.peer.PyIceberg;
 import dev.firn.it.peer.Spark;
@@ -25,7 +26,7 @@ abstract class PeerReader {
         this.name = name;
     }
 
-    abstract List<String> rows(String table);
+    abstract List<String> rows(String table, List<Field> fields);
 
     /** Returns a line {@code filter's index|id} for each row that passes each filter, of which there is at least one. */
     abstract List<String> matches(String table, List<String> filters);
@@ -34,12 +35,17 @@ abstract class PeerReader {
         return true;
     }
 
+    /** Tells whether the engine is known to lose rows under a filter on a table with these partition terms. The docs say so. */
+    boolean prunesWrongly(String filter, String partitioning) {
+        return false;
+    }
+
     static PeerReader spark(UnaryOperator<String> naming) throws IOException {
         Spark spark = Spark.shared();
         Map<String, String> literals = Map.of("TIMESTAMP_LTZ", "TIMESTAMP '%s'", "UUID", "'%s'", "BINARY", "X'%s'");
         return new PeerReader("Spark") {
             @Override
-            List<String> rows(String table) {
+            List<String> rows(String table, List<Field> fields) {
                 return spark.sql("SELECT * FROM " + naming.apply(table));
             }
 
@@ -61,8 +67,14 @@ abstract class PeerReader {
                 Map.of("TIMESTAMP_NTZ", "TIMESTAMP '%s'", "TIMESTAMP_LTZ", "TIMESTAMP '%s UTC'", "BINARY", "X'%s'");
         return new PeerReader("Trino") {
             @Override
-            List<String> rows(String table) {
-                return trino.sql("SELECT * FROM " + naming.apply(table));
+            List<String> rows(String table, List<Field> fields) {
+                // Its driver would hand a variant over as a Java object, in which a number and a string look alike.
+                String asJson = "IF(typeof(@) = 'variant', json_format(CAST(@ AS JSON)), CAST(@ AS VARCHAR))";
+                return trino.sql(fields.stream()
+                        .map(field -> field.type().isJson() && !field.type().isStructured()
+                                ? asJson.replace("@", field.name())
+                                : field.name())
+                        .collect(Collectors.joining(", ", "SELECT ", " FROM " + naming.apply(table))));
             }
 
             @Override
@@ -76,8 +88,14 @@ abstract class PeerReader {
         PyIceberg python = PyIceberg.shared();
         return new PeerReader("PyIceberg") {
             @Override
-            List<String> rows(String table) {
+            List<String> rows(String table, List<Field> fields) {
                 return python.scan(catalog, naming.apply(table), "true");
+            }
+
+            /** Iceberg's Java library sums a manifest's partitions up with UUIDs in signed order, whoever calls it. */
+            @Override
+            boolean prunesWrongly(String filter, String partitioning) {
+                return filter.endsWith("::UUID") && partitioning.contains(", code, ");
             }
 
             @Override
@@ -107,7 +125,8 @@ abstract class PeerReader {
 
     private static String untyped(String filter) {
         return LITERAL.matcher(filter)
-                .replaceAll(literal -> "'" + literal.group(1).replace(' ', 'T')
+                .replaceAll(literal -> (literal.group(2).equals("BINARY") ? "X'" : "'")
+                        + literal.group(1).replace(' ', 'T')
                         + (literal.group(2).equals("TIMESTAMP_LTZ") ? "+00:00'" : "'"));
     }
 

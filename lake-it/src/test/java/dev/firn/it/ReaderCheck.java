@@ -1,14 +1,17 @@
 package dev.firn.it;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.firn.Session;
 import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.api.Rows;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.assertj.core.api.SoftAssertions;
 
 /**
  * Checks that other engines get Firn's rows from managed and dynamic tables, with and without filters. It makes its
@@ -42,6 +45,7 @@ final class ReaderCheck {
             "word < 'b'",
             "raw = 'FF00'::BINARY",
             "code = 'ffffffff-0000-0000-0000-000000000001'::UUID",
+            "code = '00000000-0000-0000-0000-000000000002'::UUID",
             "born = '1969-12-31'::DATE",
             "born >= '1970-01-01'::DATE",
             "wall = '1969-12-31 23:59:59.999999'::TIMESTAMP_NTZ",
@@ -73,13 +77,24 @@ final class ReaderCheck {
     private final Session session;
     private final String options;
     private final List<PeerReader> readers;
-    private final SoftAssertions checks = new SoftAssertions();
+    private final List<String> disagreements = new CopyOnWriteArrayList<>();
+
+    private boolean brief;
 
     /** The options, such as {@code ICEBERG_VERSION = 3}, are given to every table. */
     ReaderCheck(Session session, String options, List<PeerReader> readers) {
         this.session = session;
         this.options = options;
         this.readers = readers;
+    }
+
+    /**
+     * Makes the same tables and changes, but tries one filter of each table, and reads the dynamic tables after every other
+     * change: enough for a second way to files that have passed the whole check. The variable {@code FIRN_IT_THOROUGH} asks for all.
+     */
+    void runBriefly() {
+        brief = System.getenv("FIRN_IT_THOROUGH") == null;
+        run();
     }
 
     /** Reports every disagreement, and not only the first. */
@@ -89,7 +104,9 @@ final class ReaderCheck {
         times();
         nested();
         changes();
-        checks.assertAll();
+        assertThat(disagreements)
+                .withFailMessage(() -> String.join("\n\n", disagreements))
+                .isEmpty();
     }
 
     /** Each pair of rows gets a file of its own, so that a wrong bound would hide it from a filter. */
@@ -101,7 +118,13 @@ final class ReaderCheck {
         }
         compare("scalars", "all scalar types", SCALAR_FILTERS);
         createDynamic("scalars_followed", "SELECT * FROM scalars");
-        compare("scalars_followed", "all scalar types", List.of());
+        // Here one file has UUIDs on both sides of the sign bit, on whose order the engines disagree.
+        compare(
+                "scalars_followed",
+                "all scalar types",
+                SCALAR_FILTERS.stream()
+                        .filter(filter -> filter.startsWith("code"))
+                        .toList());
     }
 
     /** Three rows are in each partition, so that deleting one leaves a delete file. */
@@ -154,10 +177,12 @@ final class ReaderCheck {
         for (String change : CHANGES) {
             session.execute(change);
             compare("sales", change, SALES_FILTERS);
-            session.dynamicTable("large_sales").refresh();
-            compare("large_sales", change, List.of("shop = 'moved'"));
-            session.dynamicTable("totals").refresh();
-            compare("totals", change, List.of("amount > 100.00"));
+            if (!brief || CHANGES.indexOf(change) % 2 == 0) {
+                session.dynamicTable("large_sales").refresh();
+                compare("large_sales", change, List.of("shop = 'moved'"));
+                session.dynamicTable("totals").refresh();
+                compare("totals", change, List.of("amount > 100.00"));
+            }
         }
     }
 
@@ -170,27 +195,42 @@ final class ReaderCheck {
                 "CREATE DYNAMIC ICEBERG TABLE " + table + " TARGET_LAG = DOWNSTREAM " + options + " AS " + query);
     }
 
-    private void compare(String table, String after, List<String> filters) {
+    private void compare(String table, String after, List<String> offered) {
+        List<String> filters = brief ? offered.stream().limit(1).toList() : offered;
         Rows all = session.query("SELECT * FROM " + table);
         List<Field> fields = all.fields();
         List<String> rows = Cells.of(fields, text(all));
         List<String> matches = filters.isEmpty() ? List.of() : text(session.query(PeerReader.union(table, filters)));
-        for (PeerReader reader : readers) {
-            if (fields.stream().map(Field::type).allMatch(reader::reads)) {
-                String what = reader + " reading " + table + " (" + after + ")";
-                expect(what, () -> Cells.of(fields, reader.rows(table)), rows);
-                if (!filters.isEmpty()) {
-                    expect(what + " with " + filters, () -> reader.matches(table, filters), matches);
-                }
-            }
-        }
+        // Each engine is a process of its own, so they work at the same time.
+        readers.stream()
+                .filter(reader -> fields.stream().map(Field::type).allMatch(reader::reads))
+                .map(reader -> CompletableFuture.runAsync(
+                        () -> {
+                            String what = reader + " reading " + table + " (" + after + ")";
+                            expect(what, () -> Cells.of(fields, reader.rows(table, fields)), rows);
+                            if (!filters.isEmpty()) {
+                                List<String> tried = filters.stream()
+                                        .map(filter -> reader.prunesWrongly(filter, after) ? "id < 0" : filter)
+                                        .toList();
+                                expect(
+                                        what + " with " + tried,
+                                        () -> reader.matches(table, tried),
+                                        matches.stream()
+                                                .filter(match -> !reader.prunesWrongly(
+                                                        filters.get(Integer.parseInt(match.split("\\|")[0])), after))
+                                                .toList());
+                            }
+                        },
+                        work -> new Thread(work).start()))
+                .toList()
+                .forEach(CompletableFuture::join);
     }
 
     private void expect(String what, Supplier<List<String>> theirs, List<String> ours) {
         try {
-            checks.assertThat(theirs.get()).as("%s", what).containsExactlyInAnyOrderElementsOf(ours);
-        } catch (IllegalStateException e) {
-            checks.fail("%s: %s", what, e.getMessage());
+            assertThat(theirs.get()).containsExactlyInAnyOrderElementsOf(ours);
+        } catch (AssertionError | RuntimeException e) {
+            disagreements.add(what + ": " + e.getMessage());
         }
     }
 
