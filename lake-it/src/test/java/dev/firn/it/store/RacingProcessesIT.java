@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.firn.Lakehouse;
 import dev.firn.Session;
 import dev.firn.api.Row;
+import dev.firn.it.peer.Minio;
 import dev.firn.it.peer.Postgres;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,6 +30,11 @@ class RacingProcessesIT {
     @Test
     void noCommitIsLostInPostgres() throws Exception {
         race(Postgres.withLogin(Postgres.newDatabase()));
+    }
+
+    @Test
+    void noCommitIsLostInABucket() throws Exception {
+        race("s3://" + Minio.newBucket() + "/lake");
     }
 
     private void race(String location) throws Exception {
