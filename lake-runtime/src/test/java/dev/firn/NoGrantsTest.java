@@ -106,6 +106,9 @@ class NoGrantsTest {
             PUT                 | PUT 'file://${DIR}/in/secret.csv' @%secret_table
             GET                 | GET @%secret_table 'file://${DIR}/out/'
             ALTER ACCOUNT       | ALTER ACCOUNT SET DATA_RETENTION_TIME_IN_DAYS = 2
+            ALTER INTEGRATION   | ALTER INTEGRATION secret_storage_integration SET ENABLED = FALSE
+            DESCRIBE INTEGRATION | DESCRIBE INTEGRATION secret_catalog_integration
+            DROP INTEGRATION    | DROP INTEGRATION secret_notification_integration
             MAINTAIN ACCOUNT    | ALTER ACCOUNT MAINTAIN
             DROP FUNCTION       | DROP FUNCTION secret_function()
             DESCRIBE FUNCTION   | DESCRIBE FUNCTION secret_function()

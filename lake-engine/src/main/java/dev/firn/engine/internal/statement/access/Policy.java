@@ -144,7 +144,8 @@ public final class Policy {
     private void definition(Statement.Definition statement) {
         Optional<Securable> named = Securable.named(statement.kind());
         if (named.isEmpty()) {
-            if (!statement.kind().equals("SESSION")) {
+            // A plain INTEGRATION runs as the statement of its kind, and comes here again as that.
+            if (!Set.of("SESSION", "INTEGRATION").contains(statement.kind())) {
                 rights.requireAccountAdmin();
             }
             return;
