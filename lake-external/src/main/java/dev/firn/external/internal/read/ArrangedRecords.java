@@ -106,7 +106,8 @@ final class ArrangedRecords extends Records.Derived {
 
     private @Nullable String member(Object tree) {
         if (!(tree instanceof String string)) {
-            return Json.text(tree);
+            // Only JSON has a null of its own.
+            return tree.equals(Json.NULL) && !(format instanceof FileFormat.Json) ? null : Json.text(tree);
         }
         String text = format.values().trimSpace() ? string.strip() : string;
         return format.values().nullIf().contains(text) ? null : Json.text(text);

@@ -6,8 +6,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.api.Field;
 import dev.firn.api.Position;
 import dev.firn.api.Row;
+import dev.firn.api.SqlType;
 import dev.firn.engine.internal.warehouse.Cancellation;
 import dev.firn.external.internal.format.Compression;
 import dev.firn.external.internal.format.FileFormat;
@@ -176,6 +178,7 @@ class RecordRowsTest {
         }
         byte[] whole = file.toByteArray();
         assertThat(read(whole, "TYPE=AVRO")).hasSize(2).containsOnly("{'d':'1969-12-31','m':{'k':'é'},'n':-0.01}");
+        assertThat(members(schema)).containsExactly("\"1970-01-01\"", null);
         for (int missing = 1; missing < 27; missing++) {
             byte[] torn = Arrays.copyOf(whole, whole.length - missing);
             assertThatThrownBy(() -> read(torn, "TYPE=AVRO")).hasMessageContaining("cut short");
@@ -213,6 +216,24 @@ class RecordRowsTest {
                         + "12345678901234567890.12,'t':'1969-07-20 20:17:40.123456'}");
         assertThatThrownBy(() -> read(Arrays.copyOf(whole, whole.length / 2), "TYPE=ORC"))
                 .hasMessageContaining("ORC footer");
+    }
+
+    /** Returns the first two fields of an Avro record whose second is null, as a load by name gets them. */
+    private List<String> members(Schema schema) throws IOException {
+        GenericData.Record record = new GenericData.Record(schema);
+        record.put("d", 0);
+        record.put("m", Map.of());
+        Path path = folder.resolve("null.avro");
+        try (DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>(schema))) {
+            writer.create(schema, path.toFile()).append(record);
+        }
+        Layout layout = new Layout(
+                List.of(new Field("d", SqlType.DATE), new Field("n", SqlType.VARIANT)), Layout.Match.CASE_SENSITIVE);
+        LocalCopy file = new LocalCopy(path, FileColumns.row(new StoredFile("f", 1, "etag", Instant.EPOCH), ""));
+        try (Records records =
+                new RecordSource(FormatOptions.defaults(FileFormat.Type.AVRO), layout, new Cancellation()).open(file)) {
+            return ((Records.Fields) records.next().orElseThrow()).values();
+        }
     }
 
     private List<String> read(String content, String... options) throws IOException {
