@@ -29,6 +29,7 @@
     <module>lake-runtime</module>
     <module>lake-cli</module>
     <module>examples</module>
+    <module>lake-it/consumer</module>
     <module>lake-it</module>
   </modules>
 
