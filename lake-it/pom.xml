@@ -162,6 +162,26 @@
                 <AWS_ENDPOINT_URL>${env.AWS_ENDPOINT_URL}</AWS_ENDPOINT_URL>
               </environmentVariables>
             </configuration>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <configuration>
+                  <forkCount>2</forkCount>
+                  <runOrder>reversealphabetical</runOrder>
+                  <excludedGroups>alone</excludedGroups>
+                </configuration>
+              </execution>
+              <!-- What goes by the real clock gets the machine to itself. -->
+              <execution>
+                <id>alone</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>alone</groups>
+                </configuration>
+              </execution>
+            </executions>
           </plugin>
         </plugins>
       </build>

@@ -1,5 +1,8 @@
 package dev.firn.it;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** What {@code lake-it/run} hands to the tests and benchmarks. A missing part is a failure, never a skip. */
@@ -11,9 +14,14 @@ public final class Environment {
         return Path.of(variable("FIRN_IT_CACHE"));
     }
 
-    /** Returns the folder that is deleted after this run. */
+    /** Returns a folder of this process, which is deleted after the run. */
     public static Path work() {
-        return Path.of(variable("FIRN_IT_WORK"));
+        try {
+            return Files.createDirectories(
+                    Path.of(variable("FIRN_IT_WORK"), "jvm-" + ProcessHandle.current().pid()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public static String variable(String name) {

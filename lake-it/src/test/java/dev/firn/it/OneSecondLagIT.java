@@ -16,10 +16,12 @@ import java.util.concurrent.TimeUnit;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code firn serve} keeps a lag of one second by the real clock, while this process writes and reads. */
+@Tag("alone")
 class OneSecondLagIT {
     private static final int WRITES_PER_WINDOW = 15;
 
