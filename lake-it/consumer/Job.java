@@ -9,7 +9,8 @@ final class Job {
     private Job() {}
 
     public static void main(String[] arguments) {
-        try (Lakehouse lake = Lakehouse.builder().set("default_volume", arguments[1]).open(arguments[0]);
+        try (Lakehouse lake =
+                        Lakehouse.builder().set("default_volume", arguments[1]).open(arguments[0]);
                 Session session = lake.session()) {
             session.execute("CREATE ICEBERG TABLE t (k BIGINT, doc VARIANT) ICEBERG_VERSION = 3");
             ManagedTable table = session.table("t");

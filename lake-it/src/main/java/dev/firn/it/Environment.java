@@ -17,8 +17,8 @@ public final class Environment {
     /** Returns a folder of this process, which is deleted after the run. */
     public static Path work() {
         try {
-            return Files.createDirectories(
-                    Path.of(variable("FIRN_IT_WORK"), "jvm-" + ProcessHandle.current().pid()));
+            return Files.createDirectories(Path.of(
+                    variable("FIRN_IT_WORK"), "jvm-" + ProcessHandle.current().pid()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
