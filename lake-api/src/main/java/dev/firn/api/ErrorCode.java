@@ -1,5 +1,7 @@
 package dev.firn.api;
 
+import dev.firn.api.internal.Internal;
+
 /** Why an operation failed. Names and SQLSTATEs are stable; new codes may be added. */
 public enum ErrorCode {
     /** The text is not SQL. */
@@ -75,6 +77,7 @@ public enum ErrorCode {
     }
 
     /** Returns an exception with this code. The message is one sentence, without its full stop. */
+    @Internal
     public FirnException error(String problem) {
         return new FirnException(this, problem);
     }

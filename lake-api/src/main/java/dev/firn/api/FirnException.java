@@ -1,5 +1,6 @@
 package dev.firn.api;
 
+import dev.firn.api.internal.Internal;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -7,9 +8,6 @@ import org.jspecify.annotations.Nullable;
  * Every failure that Firn reports. The message says what went wrong, where, and what to do:
  *
  * <pre>Column REVENU not found (line 3, column 8). Did you mean REVENUE?</pre>
- *
- * <p>Each layer that the exception passes adds what it knows. The innermost detail is the most exact, so a detail that
- * is already set stays.
  */
 public final class FirnException extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -56,7 +54,8 @@ public final class FirnException extends RuntimeException {
         return Optional.ofNullable(remedy);
     }
 
-    /** Sets the position, unless one is set. */
+    /** Sets the position, unless one is set: each layer adds what it knows, and the innermost is the most exact. */
+    @Internal
     public FirnException at(Position where) {
         if (position.equals(Position.NONE)) {
             position = where;
@@ -65,6 +64,7 @@ public final class FirnException extends RuntimeException {
     }
 
     /** Sets the object's name, unless one is set. */
+    @Internal
     public FirnException on(Object name) {
         if (object == null) {
             object = name.toString();
@@ -73,6 +73,7 @@ public final class FirnException extends RuntimeException {
     }
 
     /** Sets the remedy, a whole sentence, unless one is set or the sentence is empty. */
+    @Internal
     public FirnException withRemedy(String sentence) {
         if (remedy == null && !sentence.isEmpty()) {
             remedy = sentence;
@@ -81,6 +82,7 @@ public final class FirnException extends RuntimeException {
     }
 
     /** Sets the lines that show the position in its text, unless they are set. */
+    @Internal
     public FirnException withExcerpt(String lines) {
         if (excerpt == null) {
             excerpt = lines;
@@ -89,6 +91,7 @@ public final class FirnException extends RuntimeException {
     }
 
     /** Sets the cause. It is for logs: its text is no part of the message. */
+    @Internal
     public FirnException causedBy(Throwable cause) {
         initCause(cause);
         return this;

@@ -1,5 +1,6 @@
 package dev.firn.api;
 
+import dev.firn.api.internal.Internal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -64,6 +65,7 @@ public record Name(List<String> parts) {
     }
 
     /** Returns the name of an object inside this one. */
+    @Internal
     public Name child(String part) {
         List<String> longer = new ArrayList<>(parts);
         longer.add(part);

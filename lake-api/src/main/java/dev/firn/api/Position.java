@@ -1,5 +1,6 @@
 package dev.firn.api;
 
+import dev.firn.api.internal.Internal;
 import java.io.Serializable;
 
 /**
@@ -10,6 +11,7 @@ import java.io.Serializable;
  */
 public record Position(int line, int column) implements Serializable {
     /** Stands for a part of a plan that no text spelled out. */
+    @Internal
     public static final Position NONE = new Position(0, 0);
 
     @Override

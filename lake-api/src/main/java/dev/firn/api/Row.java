@@ -1,5 +1,6 @@
 package dev.firn.api;
 
+import dev.firn.api.internal.Internal;
 import dev.firn.api.internal.ValueText;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -45,6 +46,7 @@ public record Row(List<Field> fields, List<@Nullable Object> values) {
     }
 
     /** Returns the index of the first field with this name, or failing that with this name in another case. */
+    @Internal
     public static int indexOf(List<Field> fields, String column) {
         int loose = -1;
         for (int i = 0; i < fields.size(); i++) {

@@ -1,7 +1,6 @@
 package dev.firn.api;
 
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 
 /**
@@ -23,23 +22,4 @@ public interface Rows extends Iterable<Row>, AutoCloseable {
 
     @Override
     void close();
-
-    /** Returns a result that is already in memory. */
-    static Rows of(List<Field> fields, List<Row> rows) {
-        Iterator<Row> remaining = List.copyOf(rows).iterator();
-        return new Rows() {
-            @Override
-            public List<Field> fields() {
-                return fields;
-            }
-
-            @Override
-            public Iterator<Row> iterator() {
-                return remaining;
-            }
-
-            @Override
-            public void close() {}
-        };
-    }
 }

@@ -1,6 +1,8 @@
 package dev.firn.api;
 
+import dev.firn.api.internal.Internal;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Collectors;
 
 /**
@@ -91,6 +93,7 @@ public record SqlType(Kind kind, int precision, int scale, List<Field> fields) {
     }
 
     /** Returns the 64-bit integer type for values known to have at most this many digits. */
+    @Internal
     public static SqlType integer(int digits) {
         return plain(Kind.INTEGER, within("Precision", digits, 1, BIGINT.precision));
     }
@@ -134,11 +137,13 @@ public record SqlType(Kind kind, int precision, int scale, List<Field> fields) {
     }
 
     /** Returns this time or timestamp type with so many digits after the second, but no more than six. */
+    @Internal
     public SqlType withFractionDigits(int digits) {
         return plain(kind, Math.min(within("Precision", digits, 0, 9), TIME.precision));
     }
 
     /** Returns the type that a query sees for a column of this type: the 32-bit kinds are widened. */
+    @Internal
     public SqlType widened() {
         return switch (kind) {
             case INT32 -> integer(precision);
@@ -148,26 +153,31 @@ public record SqlType(Kind kind, int precision, int scale, List<Field> fields) {
     }
 
     /** Tells whether this is an integer or a decimal. */
+    @Internal
     public boolean isExact() {
         return kind == Kind.INT32 || kind == Kind.INTEGER || kind == Kind.DECIMAL;
     }
 
     /** Tells whether this is an exact or a floating-point number. */
+    @Internal
     public boolean isNumeric() {
         return isExact() || kind == Kind.FLOAT32 || kind == Kind.DOUBLE;
     }
 
     /** Tells whether this is one of the three timestamp types. */
+    @Internal
     public boolean isTimestamp() {
         return kind == Kind.TIMESTAMP_NTZ || kind == Kind.TIMESTAMP_LTZ || kind == Kind.TIMESTAMP_TZ;
     }
 
     /** Tells whether values are JSON: VARIANT, OBJECT, ARRAY and the structured types. */
+    @Internal
     public boolean isJson() {
         return kind == Kind.VARIANT || kind == Kind.OBJECT || kind == Kind.ARRAY || isStructured();
     }
 
     /** Tells whether this is a LIST, MAP or STRUCT. */
+    @Internal
     public boolean isStructured() {
         return kind == Kind.LIST || kind == Kind.MAP || kind == Kind.STRUCT;
     }

@@ -1,5 +1,6 @@
 package dev.firn.dml;
 
+import dev.firn.api.internal.Internal;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -47,16 +48,19 @@ public final class Upsert {
     }
 
     /** Returns the columns by which rows are matched. */
+    @Internal
     public List<String> key() {
         return key;
     }
 
     /** Returns the column that says which change is the latest. */
+    @Internal
     public Optional<String> ordering() {
         return ordering;
     }
 
     /** Returns the field that marks a delete. */
+    @Internal
     public Optional<String> deleteFlag() {
         return deleteFlag;
     }

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.it.peer.Minio;
-import dev.firn.volume.Credentials;
-import dev.firn.volume.StorageLocation;
 import dev.firn.volume.internal.FileInterceptor;
 import dev.firn.volume.internal.LocalFiles;
 import dev.firn.volume.internal.NewFiles;
@@ -14,6 +12,8 @@ import dev.firn.volume.internal.StoredFile;
 import dev.firn.volume.internal.Volume;
 import dev.firn.volume.internal.VolumeSettings;
 import dev.firn.volume.internal.Volumes;
+import dev.firn.volume.internal.location.Credentials;
+import dev.firn.volume.internal.location.StorageLocation;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

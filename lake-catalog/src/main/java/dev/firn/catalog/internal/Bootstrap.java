@@ -6,7 +6,7 @@ import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.Kinds.ExternalVolume;
-import dev.firn.volume.StorageLocation;
+import dev.firn.volume.internal.location.StorageLocation;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package dev.firn.volume.internal;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.volume.AssumedRole;
-import dev.firn.volume.Credentials;
+import dev.firn.volume.internal.location.AssumedRole;
+import dev.firn.volume.internal.location.Credentials;
 import java.net.URI;
 import java.util.Optional;
 import java.util.regex.Matcher;

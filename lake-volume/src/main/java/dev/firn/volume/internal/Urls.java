@@ -2,8 +2,8 @@ package dev.firn.volume.internal;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.volume.StorageLocation;
-import dev.firn.volume.StorageProvider;
+import dev.firn.volume.internal.location.StorageLocation;
+import dev.firn.volume.internal.location.StorageProvider;
 import java.io.File;
 import java.net.URI;
 import java.net.URISyntaxException;

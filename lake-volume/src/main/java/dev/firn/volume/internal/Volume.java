@@ -1,10 +1,10 @@
 package dev.firn.volume.internal;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.volume.StorageLocation;
 import dev.firn.volume.internal.FileOperation.Kind;
 import dev.firn.volume.internal.cache.Folders;
 import dev.firn.volume.internal.cache.PartialCopy;
+import dev.firn.volume.internal.location.StorageLocation;
 import dev.firn.volume.internal.store.Store;
 import dev.firn.volume.internal.store.UnconditionalStoreException;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package dev.firn.volume.internal;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.volume.StorageLocation;
-import dev.firn.volume.StorageProvider;
 import dev.firn.volume.internal.cache.FileCache;
+import dev.firn.volume.internal.location.StorageLocation;
+import dev.firn.volume.internal.location.StorageProvider;
 import dev.firn.volume.internal.store.SqsQueue;
 import dev.firn.volume.internal.store.Stores;
 import java.util.HashMap;

@@ -2,7 +2,7 @@ package dev.firn.volume.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.volume.StorageLocation;
+import dev.firn.volume.internal.location.StorageLocation;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.volume.StorageLocation;
 import dev.firn.volume.internal.FileOperation.Kind;
+import dev.firn.volume.internal.location.StorageLocation;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;

@@ -4,9 +4,9 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.volume.StorageLocation;
 import dev.firn.volume.internal.Volume;
 import dev.firn.volume.internal.Volumes;
+import dev.firn.volume.internal.location.StorageLocation;
 import java.util.Map;
 
 /**

@@ -3,7 +3,7 @@ package dev.firn.catalog.internal.object;
 import dev.firn.api.Field;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.object.ObjectKind.Level;
-import dev.firn.volume.StorageLocation;
+import dev.firn.volume.internal.location.StorageLocation;
 import java.util.List;
 import java.util.Map;
 

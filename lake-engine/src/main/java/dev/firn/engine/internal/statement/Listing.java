@@ -2,8 +2,8 @@ package dev.firn.engine.internal.statement;
 
 import dev.firn.api.Field;
 import dev.firn.api.Row;
-import dev.firn.api.Rows;
 import dev.firn.api.SqlType;
+import dev.firn.api.internal.HeldRows;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
 import java.time.Instant;
@@ -57,7 +57,7 @@ public final class Listing<T> {
     }
 
     public Result result(List<? extends T> items) {
-        return Result.of(Rows.of(fields, rows(items)));
+        return Result.of(HeldRows.of(fields, rows(items)));
     }
 
     public Plan plan(List<? extends T> items) {

@@ -19,7 +19,7 @@ import dev.firn.sql.internal.syntax.Options;
 import dev.firn.sql.internal.syntax.Place;
 import dev.firn.sql.internal.syntax.StageReference;
 import dev.firn.sql.internal.syntax.Statement;
-import dev.firn.volume.StorageProvider;
+import dev.firn.volume.internal.location.StorageProvider;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -7,7 +7,7 @@ import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.external.internal.ObjectLink;
 import dev.firn.external.internal.format.FormatChoice;
 import dev.firn.sql.internal.syntax.StageReference;
-import dev.firn.volume.StorageLocation;
+import dev.firn.volume.internal.location.StorageLocation;
 import java.util.List;
 import java.util.Optional;
 

@@ -5,10 +5,10 @@ import dev.firn.api.Row;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.read.FileScan;
-import dev.firn.volume.StorageProvider;
 import dev.firn.volume.internal.StoredFile;
 import dev.firn.volume.internal.Urls;
 import dev.firn.volume.internal.Volume;
+import dev.firn.volume.internal.location.StorageProvider;
 import java.util.List;
 import java.util.Optional;
 

@@ -6,9 +6,9 @@ import dev.firn.engine.internal.statement.catalog.StorageOptions;
 import dev.firn.external.internal.ObjectLink;
 import dev.firn.external.internal.format.FormatChoice;
 import dev.firn.sql.internal.syntax.Options;
-import dev.firn.volume.Credentials;
-import dev.firn.volume.Encryption;
-import dev.firn.volume.StorageLocation;
+import dev.firn.volume.internal.location.Credentials;
+import dev.firn.volume.internal.location.Encryption;
+import dev.firn.volume.internal.location.StorageLocation;
 import java.util.Optional;
 import java.util.stream.Stream;
 

@@ -24,7 +24,7 @@ import dev.firn.sql.internal.json.Json;
 import dev.firn.sql.internal.syntax.Alteration;
 import dev.firn.sql.internal.syntax.Options;
 import dev.firn.sql.internal.syntax.Statement;
-import dev.firn.volume.StorageLocation;
+import dev.firn.volume.internal.location.StorageLocation;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -3,6 +3,7 @@ package dev.firn.runtime.internal.session;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Rows;
+import dev.firn.api.internal.HeldRows;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.dml.internal.sample.SampleData;
 import dev.firn.engine.internal.session.SessionState;
@@ -185,7 +186,7 @@ public final class Execution implements AutoCloseable {
                 return new Result(new StreamingRows(rows, this, text), result.updateCount());
             }
             // Read before the commit: once that has landed, nothing may fail or be cancelled.
-            return new Result(Rows.of(rows.fields(), rows.toList()), result.updateCount());
+            return new Result(HeldRows.of(rows.fields(), rows.toList()), result.updateCount());
         });
     }
 

@@ -3,6 +3,7 @@ package dev.firn.runtime.internal.session;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Rows;
+import dev.firn.api.internal.HeldRows;
 import dev.firn.catalog.internal.Transaction;
 import dev.firn.dml.internal.sample.SampleData;
 import dev.firn.engine.internal.session.SessionState;
@@ -101,7 +102,7 @@ public final class ScriptCheck implements AutoCloseable {
             Rows rows = statement instanceof Statement.Select select
                             && select.command().equals("SELECT")
                             && command.effect() == Effect.READ
-                    ? Rows.of(
+                    ? HeldRows.of(
                             context.binder().query(select.query()).output().stream()
                                     .map(Column::field)
                                     .toList(),

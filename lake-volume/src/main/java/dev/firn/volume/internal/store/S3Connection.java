@@ -1,13 +1,13 @@
 package dev.firn.volume.internal.store;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.volume.AssumedRole;
-import dev.firn.volume.Credentials;
-import dev.firn.volume.Encryption;
-import dev.firn.volume.StorageLocation;
-import dev.firn.volume.StorageProvider;
 import dev.firn.volume.internal.Urls;
 import dev.firn.volume.internal.VolumeSettings;
+import dev.firn.volume.internal.location.AssumedRole;
+import dev.firn.volume.internal.location.Credentials;
+import dev.firn.volume.internal.location.Encryption;
+import dev.firn.volume.internal.location.StorageLocation;
+import dev.firn.volume.internal.location.StorageProvider;
 import java.net.URI;
 import java.util.Map;
 import java.util.Optional;

@@ -1,11 +1,11 @@
 package dev.firn.volume.internal.store;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.volume.AssumedRole;
-import dev.firn.volume.Credentials;
-import dev.firn.volume.Encryption;
-import dev.firn.volume.StorageLocation;
 import dev.firn.volume.internal.VolumeSettings;
+import dev.firn.volume.internal.location.AssumedRole;
+import dev.firn.volume.internal.location.Credentials;
+import dev.firn.volume.internal.location.Encryption;
+import dev.firn.volume.internal.location.StorageLocation;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;

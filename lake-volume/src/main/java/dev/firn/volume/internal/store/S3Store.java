@@ -1,12 +1,12 @@
 package dev.firn.volume.internal.store;
 
-import dev.firn.volume.AssumedRole;
-import dev.firn.volume.Encryption;
 import dev.firn.volume.internal.Extent;
 import dev.firn.volume.internal.StoredFile;
 import dev.firn.volume.internal.Urls;
 import dev.firn.volume.internal.cache.FileCache;
 import dev.firn.volume.internal.cache.PartialCopy;
+import dev.firn.volume.internal.location.AssumedRole;
+import dev.firn.volume.internal.location.Encryption;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;

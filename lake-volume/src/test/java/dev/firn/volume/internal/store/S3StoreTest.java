@@ -3,9 +3,9 @@ package dev.firn.volume.internal.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.volume.StorageLocation;
 import dev.firn.volume.internal.VolumeSettings;
 import dev.firn.volume.internal.cache.FileCache;
+import dev.firn.volume.internal.location.StorageLocation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

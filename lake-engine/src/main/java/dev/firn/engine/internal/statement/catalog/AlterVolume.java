@@ -12,7 +12,7 @@ import dev.firn.sql.internal.syntax.Alteration;
 import dev.firn.sql.internal.syntax.Option;
 import dev.firn.sql.internal.syntax.Options;
 import dev.firn.sql.internal.syntax.Statement;
-import dev.firn.volume.StorageLocation;
+import dev.firn.volume.internal.location.StorageLocation;
 import java.util.ArrayList;
 import java.util.List;
 

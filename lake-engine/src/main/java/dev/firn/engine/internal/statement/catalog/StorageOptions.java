@@ -2,9 +2,9 @@ package dev.firn.engine.internal.statement.catalog;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.sql.internal.syntax.Options;
-import dev.firn.volume.AssumedRole;
-import dev.firn.volume.Credentials;
-import dev.firn.volume.Encryption;
+import dev.firn.volume.internal.location.AssumedRole;
+import dev.firn.volume.internal.location.Credentials;
+import dev.firn.volume.internal.location.Encryption;
 import java.util.Optional;
 
 /** The options by which volumes and stages say how to reach their storage. */

@@ -1,4 +1,4 @@
-package dev.firn.volume;
+package dev.firn.volume.internal.location;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

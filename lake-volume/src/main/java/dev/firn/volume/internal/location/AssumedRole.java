@@ -1,4 +1,4 @@
-package dev.firn.volume;
+package dev.firn.volume.internal.location;
 
 import dev.firn.api.ErrorCode;
 import org.jspecify.annotations.Nullable;
