@@ -397,6 +397,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <forkCount>2</forkCount>
             <!-- An odd zone and locale, so that code which leans on the JVM's defaults fails. -->
             <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham -Duser.language=tr</argLine>
             <environmentVariables>

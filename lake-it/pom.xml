@@ -166,7 +166,6 @@
               <execution>
                 <id>default-test</id>
                 <configuration>
-                  <forkCount>2</forkCount>
                   <runOrder>reversealphabetical</runOrder>
                   <excludedGroups>alone</excludedGroups>
                 </configuration>
@@ -178,6 +177,7 @@
                   <goal>test</goal>
                 </goals>
                 <configuration>
+                  <forkCount>1</forkCount>
                   <groups>alone</groups>
                 </configuration>
               </execution>

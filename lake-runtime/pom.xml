@@ -92,7 +92,6 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- The SQL scripts take longest, so they start first, and the rest runs beside them. -->
-          <forkCount>2</forkCount>
           <runOrder>reversealphabetical</runOrder>
         </configuration>
       </plugin>
