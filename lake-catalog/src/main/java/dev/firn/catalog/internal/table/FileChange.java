@@ -81,7 +81,7 @@ public record FileChange(
             update = describe(table.newRowDelta(), table.currentSnapshot());
         }
         summary.forEach(update::set);
-        update.commit();
+        ManifestWorkers.commit(update);
     }
 
     @Override

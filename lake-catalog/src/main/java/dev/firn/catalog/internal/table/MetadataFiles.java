@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 public final class MetadataFiles {
     private static final int CACHED_TABLES = 256;
 
+    /** A snapshot keeps its list of manifests once that has been read. Parsing the metadata anew lets those go. */
+    private static final int WRITES_PER_PARSE = 16;
+
     private final Map<String, TableMetadata> byFolder = new LinkedHashMap<>(16, 0.75f, true);
 
     TableMetadata read(FileIO io, String location) {
@@ -27,12 +30,9 @@ public final class MetadataFiles {
 
     /** Writes the file that follows another, which is empty for a new table, and returns what it holds. */
     TableMetadata write(FileIO io, TableMetadata metadata, String previous) {
+        long number = previous.isEmpty() ? 0 : FileNames.number(previous) + 1;
         String location = String.format(
-                Locale.ROOT,
-                "%s/metadata/%05d-%s.firn.metadata.json",
-                metadata.location(),
-                previous.isEmpty() ? 0 : FileNames.number(previous) + 1,
-                UUID.randomUUID());
+                Locale.ROOT, "%s/metadata/%05d-%s.firn.metadata.json", metadata.location(), number, UUID.randomUUID());
         String json = TableMetadataParser.toJson(metadata);
         try (OutputStream out = io.newOutputFile(location).createOrOverwrite()) {
             out.write(json.getBytes(StandardCharsets.UTF_8));
@@ -42,7 +42,13 @@ public final class MetadataFiles {
                     .on(location)
                     .causedBy(e);
         }
-        return remember(TableMetadataParser.fromJson(location, json));
+        return remember(
+                number % WRITES_PER_PARSE == 0
+                        ? TableMetadataParser.fromJson(location, json)
+                        : TableMetadata.buildFrom(metadata)
+                                .discardChanges()
+                                .withMetadataLocation(location)
+                                .build());
     }
 
     Optional<TableMetadata> remembered(String location) {

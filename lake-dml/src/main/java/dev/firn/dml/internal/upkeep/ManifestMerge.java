@@ -1,6 +1,7 @@
 package dev.firn.dml.internal.upkeep;
 
 import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.internal.table.ManifestWorkers;
 import dev.firn.catalog.internal.table.TableChange;
 import java.util.List;
 import java.util.Optional;
@@ -40,10 +41,9 @@ record ManifestMerge(int specId, long removed, long bytes) implements TableChang
 
     @Override
     public void applyTo(Table table) {
-        table.rewriteManifests()
+        ManifestWorkers.commit(table.rewriteManifests()
                 .rewriteIf(manifest -> isSmall(manifest, specId))
-                .clusterBy(file -> specId)
-                .commit();
+                .clusterBy(file -> specId));
     }
 
     /** It is worked out anew from whatever it is applied to. */

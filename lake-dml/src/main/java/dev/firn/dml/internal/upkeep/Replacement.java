@@ -1,5 +1,6 @@
 package dev.firn.dml.internal.upkeep;
 
+import dev.firn.catalog.internal.table.ManifestWorkers;
 import dev.firn.catalog.internal.table.TableChange;
 import dev.firn.engine.internal.table.FileRewriter;
 import java.util.List;
@@ -27,7 +28,7 @@ record Replacement(long from, List<FileRewriter.Rewrite> rewrites) implements Ta
             rewrite.removedDeletes().forEach(replace::deleteFile);
             rewrite.addedData().forEach(replace::addFile);
         }
-        replace.set(OWN, "true").commit();
+        ManifestWorkers.commit(replace.set(OWN, "true"));
     }
 
     /** Iceberg checks the files themselves when the change is applied. */
