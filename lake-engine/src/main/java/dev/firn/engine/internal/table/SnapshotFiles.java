@@ -41,15 +41,31 @@ final class SnapshotFiles {
         if (version == VersionedSource.EMPTY) {
             return List.of();
         }
-        TableScan scan = table.icebergAt(version).newScan().filter(filter).ignoreResiduals();
-        List<FileSlice> files = new ArrayList<>();
-        try (CloseableIterable<FileScanTask> tasks = metrics.apply(scan).planFiles()) {
-            tasks.forEach(task -> files.add(new FileSlice(task.file(), task.deletes(), List.of())));
-        } catch (IOException | UncheckedIOException e) {
+        try {
+            return ParsedManifests.plan(table, version, filter)
+                    .orElseGet(() -> UuidDeletes.restore(
+                            table,
+                            version,
+                            plan(metrics.apply(table.icebergAt(version)
+                                    .newScan()
+                                    .filter(filter)
+                                    .ignoreResiduals()))))
+                    .stream()
+                    .sorted(WRITE_ORDER)
+                    .toList();
+        } catch (UncheckedIOException e) {
             throw unreadable(table, e);
         }
-        files.sort(WRITE_ORDER);
-        return UuidDeletes.restore(table, version, files);
+    }
+
+    private static List<FileSlice> plan(TableScan scan) {
+        List<FileSlice> files = new ArrayList<>();
+        try (CloseableIterable<FileScanTask> tasks = scan.planFiles()) {
+            tasks.forEach(task -> files.add(new FileSlice(task.file(), task.deletes(), List.of())));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return files;
     }
 
     static RuntimeException unreadable(IcebergTable table, Exception cause) {
