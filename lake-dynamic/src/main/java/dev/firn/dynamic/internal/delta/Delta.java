@@ -1,6 +1,9 @@
 package dev.firn.dynamic.internal.delta;
 
+import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
 import java.util.List;
@@ -25,6 +28,23 @@ public record Delta(Optional<Plan> added, Optional<Plan> removed) {
     /** Applies an operator that treats each row on its own. */
     public Delta map(UnaryOperator<Plan> operator) {
         return new Delta(added.map(operator), removed.map(operator));
+    }
+
+    /**
+     * As {@link #map}, for an operator that also reads something large and passes its input's columns on. A plan that reads
+     * both sides of the result runs it once.
+     */
+    Delta mapTogether(UnaryOperator<Plan> operator, List<Column> output) {
+        if (added.isEmpty() || removed.isEmpty()) {
+            return map(operator);
+        }
+        Plan came = Plans.extend(added.get(), List.of(Assignment.of("ADDED", Exprs.TRUE)));
+        Plan went = Plans.extend(removed.get(), List.of(Assignment.of("ADDED", Exprs.FALSE)));
+        Plan both = new Plan.Shared(operator.apply(Plans.unionAll(List.of(came, went), came.output())));
+        Expr isAdded = came.output().get(came.output().size() - 1).reference();
+        return new Delta(
+                Optional.of(Plans.select(Plans.filter(both, isAdded), output)),
+                Optional.of(Plans.select(Plans.filter(both, new Expr.Not(isAdded)), output)));
     }
 
     /** Returns every row that came or went; there must be some. */

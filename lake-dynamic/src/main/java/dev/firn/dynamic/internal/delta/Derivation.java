@@ -43,7 +43,7 @@ public final class Derivation {
             return Delta.NONE;
         }
         return switch (Rule.of(plan)) {
-            case SOURCE -> scan((Plan.Scan) plan);
+            case SOURCE -> cancelled(scan((Plan.Scan) plan));
             case CONSTANT -> Delta.NONE;
             case ROW_WISE -> of(plan.inputs().get(0)).map(rows -> plan.with(input -> rows, expr -> expr));
             case UNION_ALL -> Delta.sum(plan.inputs().stream().map(this::of).toList(), plan.output());
@@ -60,17 +60,20 @@ public final class Derivation {
     Delta settled(Plan plan) {
         Delta delta = settled.get(plan);
         if (delta == null) {
-            delta = settle(of(plan));
+            delta = settle(plan instanceof Plan.Scan scan ? scan(scan) : of(plan));
             settled.put(plan, delta);
         }
         return delta;
     }
 
-    /** Rows that only moved, or whose unread columns changed, cancel before any work is spent on them. */
     private Delta scan(Plan.Scan scan) {
         VersionedSource.Changes changes = change(scan).changes();
-        Delta delta = new Delta(
+        return new Delta(
                 changes.added().map(scan::withRelation), changes.removed().map(scan::withRelation));
+    }
+
+    /** Rows that only moved, or whose unread columns changed, cancel before any work is spent on them. */
+    private Delta cancelled(Delta delta) {
         return delta.added().isPresent() && delta.removed().isPresent() ? settle(delta) : delta;
     }
 

@@ -14,10 +14,15 @@ final class InnerJoinRule {
 
     static Delta delta(Plan.Join join, Derivation derivation) {
         Equalities keys = Equalities.of(join);
-        Delta ofRight = derivation.settled(join.right()).map(rows -> {
-            Plan left = Plans.filter(derivation.stayed(join.left()), keys.leftNear(rows, derivation.workspace()));
-            return new Plan.Join(join.kind(), left, rows, join.condition());
-        });
+        Delta ofRight = derivation
+                .settled(join.right())
+                .mapTogether(
+                        rows -> {
+                            Plan left = Plans.filter(
+                                    derivation.stayed(join.left()), keys.leftNear(rows, derivation.workspace()));
+                            return new Plan.Join(join.kind(), left, rows, join.condition());
+                        },
+                        join.output());
         return Delta.sum(List.of(ofLeft(join, derivation.settled(join.left()), derivation), ofRight), join.output());
     }
 
@@ -26,6 +31,9 @@ final class InnerJoinRule {
         Equalities keys = Equalities.of(join);
         BinaryOperator<Plan> meet = (rows, right) -> new Plan.Join(
                 join.kind(), rows, Plans.filter(right, keys.rightNear(rows, derivation.workspace())), join.condition());
+        if (!derivation.mayHaveChanged(join.right())) {
+            return left.mapTogether(rows -> meet.apply(rows, join.right()), join.output());
+        }
         return new Delta(
                 left.added().map(rows -> meet.apply(rows, join.right())),
                 left.removed().map(rows -> meet.apply(rows, derivation.before(join.right()))));
