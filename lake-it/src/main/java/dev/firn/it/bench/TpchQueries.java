@@ -40,7 +40,8 @@ final class TpchQueries {
                     cold.seconds(),
                     "DuckDB",
                     RUNS.median(() -> floor.query(sql))));
-            Map<String, Double> peers = rivals.time(RUNS, sql);
+            // The comparison of the answers was their warm-up.
+            Map<String, Double> peers = rivals.time(new Runs(0, RUNS.timed()), sql);
             own.forEach((name, seconds) -> logs.merge(name, Math.log(seconds) / 22, Double::sum));
             peers.forEach((name, seconds) -> peerLogs.merge(name, Math.log(seconds) / 22, Double::sum));
             own.putAll(peers);
@@ -55,12 +56,13 @@ final class TpchQueries {
         report.note(new Meter.Traffic(requests, bytes) + " in all");
     }
 
-    /** Query 15 has a view, which becomes a WITH clause, and query 13 a list of column aliases. */
+    /** The view of query 15 becomes a WITH clause. Spark has no {@code decimal '0.06'}, and all read 0.06 as that. */
     private static String text(int number) throws IOException {
         try (InputStream text = TpchTable.class.getResourceAsStream("queries/q" + number + ".sql")) {
             return new String(Objects.requireNonNull(text).readAllBytes(), StandardCharsets.UTF_8)
                     .replaceAll("(?m)^--.*", "")
                     .replaceFirst("(?s)CREATE OR REPLACE VIEW revenue AS(.*?);", "WITH revenue AS ($1)")
+                    .replaceAll("(?i)decimal '([\\d.]+)'", "$1")
                     .replace(";", "");
         }
     }
