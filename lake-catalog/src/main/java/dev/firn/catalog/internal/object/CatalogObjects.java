@@ -31,6 +31,7 @@ public final class CatalogObjects {
     private static final int MAX_NAME_LENGTH = 255;
 
     private final Staging staging;
+    private final NameTree names;
     private final Clock clock;
     private final Guard guard;
     private final Optional<String> session;
@@ -54,6 +55,7 @@ public final class CatalogObjects {
         this.mirror = mirror;
         this.session = session;
         this.staging = staging;
+        this.names = new NameTree(staging);
         this.clock = clock;
         this.guard = guard;
         this.beforeDrop = beforeDrop;
@@ -114,9 +116,9 @@ public final class CatalogObjects {
 
     private Optional<CatalogObject<?>> findIn(String nameSpace, ObjectKind<?> kind, Name name) {
         checkParts(kind, name);
-        return container(parentParts(name))
-                .flatMap(parent -> link(parent, nameSpace, name.last()))
-                .flatMap(this::stored)
+        return names.container(NameTree.parentParts(name))
+                .flatMap(parent -> names.link(parent, nameSpace, name.last()))
+                .flatMap(names::stored)
                 .map(stored -> opaque(stored, name));
     }
 
@@ -139,7 +141,7 @@ public final class CatalogObjects {
 
     /** Returns the object with this id, if it still exists. */
     public Optional<CatalogObject<?>> byId(String id) {
-        return stored(id).map(stored -> opaque(stored, fullName(stored.value())));
+        return names.stored(id).map(stored -> opaque(stored, names.fullName(stored.value())));
     }
 
     /** Returns an object with its definition typed, or fails if it is of another kind. */
@@ -161,8 +163,8 @@ public final class CatalogObjects {
 
     /** Returns the schema or database that holds an object with this name; nothing at the level of the account. */
     public Optional<CatalogObject<?>> containerOf(Name name) {
-        List<String> path = parentParts(name);
-        return path.isEmpty() ? Optional.empty() : findAny(containerKind(path.size()), new Name(path));
+        List<String> path = NameTree.parentParts(name);
+        return path.isEmpty() ? Optional.empty() : findAny(NameTree.containerKind(path.size()), new Name(path));
     }
 
     private boolean inTransient(Name name) {
@@ -211,7 +213,7 @@ public final class CatalogObjects {
 
     private <T> List<CatalogObject<T>> listUnder(ObjectKind<T> kind, String parent, List<String> path) {
         if (path.size() + 1 < kind.level().nameParts()) {
-            ObjectKind<?> next = containerKind(path.size() + 1);
+            ObjectKind<?> next = NameTree.containerKind(path.size() + 1);
             return children(StoredObject.namesPrefix(parent, next.nameSpace())).stream()
                     .flatMap(child -> listUnder(kind, child.id(), child.name().parts()).stream())
                     .toList();
@@ -396,7 +398,7 @@ public final class CatalogObjects {
 
     private StoredObject forChange(CatalogObject<?> object) {
         requireUnchanged(object);
-        return stored(object.id())
+        return names.stored(object.id())
                 .orElseThrow(() -> Conflicts.on(object.title()))
                 .value();
     }
@@ -411,48 +413,18 @@ public final class CatalogObjects {
         if (name.last().length() > MAX_NAME_LENGTH) {
             throw ErrorCode.LIMIT_EXCEEDED.error("A name has at most " + MAX_NAME_LENGTH + " characters");
         }
-        List<String> path = parentParts(name);
+        List<String> path = NameTree.parentParts(name);
         String parent = requireContainer(path);
         if (!path.isEmpty()) {
             staging.requirePresent(
-                    StoredObject.key(parent), containerKind(path.size()).title() + " " + new Name(path));
+                    StoredObject.key(parent),
+                    NameTree.containerKind(path.size()).title() + " " + new Name(path));
         }
         return parent;
     }
 
-    private Optional<String> container(List<String> path) {
-        return path.isEmpty()
-                ? Optional.of(StoredObject.ACCOUNT)
-                : container(path.subList(0, path.size() - 1))
-                        .flatMap(parent ->
-                                link(parent, containerKind(path.size()).nameSpace(), path.get(path.size() - 1)));
-    }
-
     private String requireContainer(List<String> path) {
-        return container(path).orElseThrow(() -> notFound(containerKind(path.size()), new Name(path)));
-    }
-
-    private static ObjectKind<?> containerKind(int nameParts) {
-        return nameParts == 1 ? Kinds.DATABASE : Kinds.SCHEMA;
-    }
-
-    private static List<String> parentParts(Name name) {
-        return name.parts().subList(0, name.parts().size() - 1);
-    }
-
-    private Optional<String> link(String parent, String nameSpace, String name) {
-        return staging.get(StoredObject.namesPrefix(parent, nameSpace) + name, Link.class)
-                .map(Link::id);
-    }
-
-    private Optional<Versioned<StoredObject>> stored(String id) {
-        return staging.versioned(StoredObject.key(id), StoredObject.class);
-    }
-
-    private Name fullName(StoredObject object) {
-        return object.parent().equals(StoredObject.ACCOUNT)
-                ? Name.of(object.name())
-                : fullName(stored(object.parent()).orElseThrow().value()).child(object.name());
+        return names.container(path).orElseThrow(() -> notFound(NameTree.containerKind(path.size()), new Name(path)));
     }
 
     static CatalogObject<?> opaque(Versioned<StoredObject> read, Name name) {
@@ -470,13 +442,13 @@ public final class CatalogObjects {
     }
 
     private FirnException notFound(ObjectKind<?> kind, Name name) {
-        String siblings = StoredObject.namesPrefix(requireContainer(parentParts(name)), kind.nameSpace());
+        String siblings = StoredObject.namesPrefix(requireContainer(NameTree.parentParts(name)), kind.nameSpace());
         containerOf(name).filter(container -> !guard.sees(container)).ifPresent(guard::checkUse);
-        List<String> names = children(siblings).stream()
+        List<String> others = children(siblings).stream()
                 .filter(guard::sees)
                 .map(other -> other.name().last())
                 .toList();
         return ObjectErrors.notFound(kind.title() + " " + name, name, guard)
-                .withRemedy(Suggestions.didYouMean(name.last(), names));
+                .withRemedy(Suggestions.didYouMean(name.last(), others));
     }
 }
