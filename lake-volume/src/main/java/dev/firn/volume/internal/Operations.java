@@ -73,6 +73,11 @@ final class Operations implements AutoCloseable {
         });
     }
 
+    /** Starts work, which must not wait for other work of this kind. */
+    CompletableFuture<Void> inBackground(Runnable work) {
+        return CompletableFuture.runAsync(work, transfers);
+    }
+
     /** Returns the results in order. Even when one fails, no work is still running when this returns. */
     <T, R> List<R> inParallel(List<T> items, Function<T, R> work) {
         if (items.size() == 1) {

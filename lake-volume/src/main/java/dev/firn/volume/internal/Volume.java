@@ -42,7 +42,7 @@ public final class Volume {
         this.conditional = conditional;
         this.store = store;
         this.operations = operations;
-        this.io = new VolumeFileIO(this, store, operations);
+        this.io = new VolumeFileIO(this, store, operations, this::publish);
     }
 
     /** Returns what this volume was opened from. */
@@ -177,6 +177,11 @@ public final class Volume {
         return new NewFiles(this, Operations.explained(Kind.WRITE, folder, () -> {
             return Files.createDirectories(store.draft(Urls.asFolder(folder)));
         }));
+    }
+
+    /** Starts a set of files that are published in the background. */
+    public Uploads uploads() {
+        return new Uploads(this, store, operations);
     }
 
     /** Writes, reads, lists and deletes a small file, and fails if any of the four does. */

@@ -26,7 +26,10 @@ final class VolumeFileIO implements FileIO {
     private final Store store;
     private final Operations operations;
 
-    VolumeFileIO(Volume volume, Store store, Operations operations) {
+    private final Publisher publisher;
+
+    VolumeFileIO(Volume volume, Store store, Operations operations, Publisher publisher) {
+        this.publisher = publisher;
         this.volume = volume;
         this.store = store;
         this.operations = operations;
@@ -49,6 +52,7 @@ final class VolumeFileIO implements FileIO {
 
     @Override
     public void deleteFile(String location) {
+        publisher.await(location);
         volume.delete(location);
     }
 
@@ -69,6 +73,7 @@ final class VolumeFileIO implements FileIO {
         @Override
         public long getLength() {
             if (length.isEmpty()) {
+                publisher.await(location);
                 length = OptionalLong.of(operations.run(
                         Kind.STAT,
                         location,
@@ -79,6 +84,7 @@ final class VolumeFileIO implements FileIO {
 
         @Override
         public SeekableInputStream newStream() {
+            publisher.await(location);
             return operations.run(Kind.READ, location, () -> store.open(location));
         }
 
@@ -89,6 +95,7 @@ final class VolumeFileIO implements FileIO {
 
         @Override
         public boolean exists() {
+            publisher.await(location);
             return volume.find(location).isPresent();
         }
 
@@ -185,11 +192,13 @@ final class VolumeFileIO implements FileIO {
                 if (broken) {
                     throw new IOException("an earlier write to it failed");
                 }
-                volume.publish(Map.of(file, location));
+                publisher.publish(Map.of(file, location));
             } catch (IOException e) {
-                throw Operations.failure(Kind.WRITE, location, e);
-            } finally {
                 Folders.discard(file);
+                throw Operations.failure(Kind.WRITE, location, e);
+            } catch (RuntimeException e) {
+                Folders.discard(file);
+                throw e;
             }
         }
     }

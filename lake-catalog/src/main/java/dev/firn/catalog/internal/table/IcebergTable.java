@@ -4,6 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.upkeep.Footprint;
+import dev.firn.volume.internal.Uploads;
 import dev.firn.volume.internal.Volume;
 import java.util.List;
 import java.util.Optional;
@@ -195,8 +196,16 @@ public final class IcebergTable {
 
     /** Returns this table with a change applied, in memory but for the manifests that Iceberg writes. */
     IcebergTable after(TableChange change) {
-        TableOperations operations = new BufferingOperations(metadata, volume().io(), true);
+        try (Uploads uploads = volume().uploads()) {
+            return after(change, uploads);
+        }
+    }
+
+    /** As the other, for a change whose files are still on their way. They have all arrived when it returns. */
+    IcebergTable after(TableChange change, Uploads uploads) {
+        TableOperations operations = new BufferingOperations(metadata, uploads.io(), true);
         change.applyTo(over(operations));
+        uploads.finish();
         List<TableChange> more =
                 Stream.concat(changes.stream(), Stream.of(change)).toList();
         return new IcebergTable(owner, home, base, more, operations.current());

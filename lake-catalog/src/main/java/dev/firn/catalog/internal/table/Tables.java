@@ -15,6 +15,7 @@ import dev.firn.catalog.internal.staging.Staging;
 import dev.firn.catalog.internal.table.IcebergTable.Base;
 import dev.firn.catalog.internal.table.IcebergTable.Home;
 import dev.firn.catalog.internal.upkeep.Footprint;
+import dev.firn.volume.internal.Uploads;
 import dev.firn.volume.internal.Volume;
 import dev.firn.volume.internal.Volumes;
 import java.time.Clock;
@@ -28,6 +29,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.ValidationException;
 
@@ -198,6 +200,15 @@ public final class Tables {
      * @return the table with the change
      */
     public IcebergTable change(IcebergTable read, TableChange change) {
+        return change(read, change, current -> current.after(change));
+    }
+
+    /** As the other, for a change whose files are still on their way. Nothing is staged unless they all arrive. */
+    public IcebergTable change(IcebergTable read, TableChange change, Uploads uploads) {
+        return change(read, change, current -> current.after(change, uploads));
+    }
+
+    private IcebergTable change(IcebergTable read, TableChange change, UnaryOperator<IcebergTable> application) {
         IcebergTable current = load(read.owner());
         checkWritable(current);
         if (!read.base().isSameAs(current.base())) {
@@ -207,7 +218,7 @@ public final class Tables {
             // What this transaction has staged since the read can invalidate the change just as another's commit can.
             checkSurvives(change, read.metadata(), current.metadata(), current);
         }
-        return stage(apply(change, current));
+        return stage(apply(application, current));
     }
 
     /** Makes the commit fail if anyone else has committed to the table since it was loaded, whatever they did. */
@@ -237,7 +248,7 @@ public final class Tables {
         }
         for (TableChange change : own.changes()) {
             checkSurvives(change, old.metadata(), table.base().metadata(), table);
-            table = apply(change, table);
+            table = apply(current -> current.after(change), table);
         }
         staged.put(owner.id(), table);
         return table;
@@ -251,9 +262,9 @@ public final class Tables {
         }
     }
 
-    private static IcebergTable apply(TableChange change, IcebergTable table) {
+    private static IcebergTable apply(UnaryOperator<IcebergTable> change, IcebergTable table) {
         try {
-            return table.after(change);
+            return change.apply(table);
         } catch (ValidationException e) {
             throw Conflicts.on(table.owner().title()).causedBy(e);
         }

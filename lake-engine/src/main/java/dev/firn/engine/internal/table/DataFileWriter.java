@@ -13,7 +13,7 @@ import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
-import dev.firn.volume.internal.NewFiles;
+import dev.firn.volume.internal.Uploads;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -48,9 +48,11 @@ final class DataFileWriter {
     private final TableShape shape;
     private final TableMetadata metadata;
     private final Workspace workspace;
+    private final Uploads uploads;
     private final Types.StructType physical;
 
-    DataFileWriter(TableShape shape, Workspace workspace) {
+    DataFileWriter(TableShape shape, Workspace workspace, Uploads uploads) {
+        this.uploads = uploads;
         this.shape = shape;
         this.metadata = shape.table().metadata();
         this.workspace = workspace;
@@ -87,25 +89,24 @@ final class DataFileWriter {
 
         String folder = metadata.location() + "/data/";
         String batch = UUID.randomUUID().toString();
-        try (NewFiles drafts = shape.table().volume().newFiles(folder)) {
-            List<DataFile> files = new ArrayList<>();
-            Map<Path, String> locations = new HashMap<>();
-            for (Written written : workspace.write(partitioning.rows(), layout, drafts.directory())) {
-                Optional<StructLike> partition = partitioning.tuple(written.partition());
-                String location = folder
-                        + PathLayout.of(metadata).folders(metadata.spec(), partition)
-                        + String.format(Locale.ROOT, "%s-%05d.parquet", batch, files.size());
-                DataFiles.Builder file = describe(written, location);
-                partition.ifPresent(file::withPartition);
-                if (!sorting.order().isEmpty() && Sorting.isExact(metadata.sortOrder())) {
-                    file.withSortOrder(metadata.sortOrder());
-                }
-                files.add(file.build());
-                locations.put(written.path(), location);
+
+        List<DataFile> files = new ArrayList<>();
+        Map<Path, String> locations = new HashMap<>();
+        for (Written written : workspace.write(partitioning.rows(), layout, uploads.drafts(folder))) {
+            Optional<StructLike> partition = partitioning.tuple(written.partition());
+            String location = folder
+                    + PathLayout.of(metadata).folders(metadata.spec(), partition)
+                    + String.format(Locale.ROOT, "%s-%05d.parquet", batch, files.size());
+            DataFiles.Builder file = describe(written, location);
+            partition.ifPresent(file::withPartition);
+            if (!sorting.order().isEmpty() && Sorting.isExact(metadata.sortOrder())) {
+                file.withSortOrder(metadata.sortOrder());
             }
-            drafts.publish(locations);
-            return files;
+            files.add(file.build());
+            locations.put(written.path(), location);
         }
+        uploads.publish(locations);
+        return files;
     }
 
     /** Other engines' types that can be read, but would not be written as they were. */

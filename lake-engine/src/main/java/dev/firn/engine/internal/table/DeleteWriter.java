@@ -16,7 +16,7 @@ import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
-import dev.firn.volume.internal.NewFiles;
+import dev.firn.volume.internal.Uploads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -56,9 +56,11 @@ final class DeleteWriter {
     private final IcebergTable table;
     private final AddressBook files;
     private final Workspace workspace;
+    private final Uploads uploads;
     private final String folder;
 
-    DeleteWriter(TableSource target, Workspace workspace) {
+    DeleteWriter(TableSource target, Workspace workspace, Uploads uploads) {
+        this.uploads = uploads;
         this.table = target.table();
         this.files = target.addresses();
         this.workspace = workspace;
@@ -138,17 +140,16 @@ final class DeleteWriter {
 
     private List<DeleteFile> writeFiles(Plan deletes) {
         ParquetLayout layout = new ParquetLayout(DELETE_FILE, true, List.of(new Order(1, false, false)), NO_SIZE_LIMIT);
-        try (NewFiles drafts = table.volume().newFiles(folder)) {
-            List<DeleteFile> result = new ArrayList<>();
-            Map<Path, String> locations = new HashMap<>();
-            for (Written written : workspace.write(deletes, layout, drafts.directory())) {
-                String location = folder + UUID.randomUUID() + "-deletes.parquet";
-                result.add(describe(written, location));
-                locations.put(written.path(), location);
-            }
-            drafts.publish(locations);
-            return result;
+
+        List<DeleteFile> result = new ArrayList<>();
+        Map<Path, String> locations = new HashMap<>();
+        for (Written written : workspace.write(deletes, layout, uploads.drafts(folder))) {
+            String location = folder + UUID.randomUUID() + "-deletes.parquet";
+            result.add(describe(written, location));
+            locations.put(written.path(), location);
         }
+        uploads.publish(locations);
+        return result;
     }
 
     private DeleteFile describe(Written written, String location) {
@@ -170,7 +171,7 @@ final class DeleteWriter {
 
     private List<DeleteFile> writeVectors(Plan addresses) {
         String location = folder + UUID.randomUUID() + "-deletes.puffin";
-        OutputFile output = table.volume().io().newOutputFile(location);
+        OutputFile output = uploads.io().newOutputFile(location);
         DVFileWriter writer = Deletes.writeDVs(EncryptedFiles.plainAsEncryptedOutput(output), path -> null);
         try (Rows rows = workspace.query(addresses)) {
             for (Row row : rows) {

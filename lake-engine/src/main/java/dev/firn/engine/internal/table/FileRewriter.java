@@ -9,6 +9,7 @@ import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
+import dev.firn.volume.internal.Uploads;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -114,11 +115,16 @@ public final class FileRewriter {
                 .withAddresses();
         TableShape shape = source.shape();
         Plan rows = change.apply(new SliceReader(shape, book, workspace).read(files, Plan.Scan.of(source)));
-        return new DataFileWriter(shape, workspace)
-                .write(
-                        Plans.select(
-                                rows, rows.output().subList(0, shape.fields().size())),
-                        List.of());
+        try (Uploads uploads = table.volume().uploads()) {
+            List<DataFile> copies = new DataFileWriter(shape, workspace, uploads)
+                    .write(
+                            Plans.select(
+                                    rows,
+                                    rows.output().subList(0, shape.fields().size())),
+                            List.of());
+            uploads.finish();
+            return copies;
+        }
     }
 
     /** No metadata lists hidden columns, so the files' own schemas say which there are. */

@@ -13,6 +13,7 @@ import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Operation;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
+import dev.firn.volume.internal.Uploads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,7 @@ public final class TableWriter {
     private final TableSource target;
     private final Transaction transaction;
     private final Workspace workspace;
+    private final Uploads uploads;
     private final List<DataFile> added = new ArrayList<>();
     private Deletion deletion = Deletion.NONE;
 
@@ -38,6 +40,7 @@ public final class TableWriter {
         this.target = target;
         this.transaction = transaction;
         this.workspace = workspace;
+        this.uploads = workspace.hold(target.table().volume().uploads());
     }
 
     /**
@@ -70,7 +73,7 @@ public final class TableWriter {
     }
 
     private long write(TableShape shape, Plan rows, List<Order> order) {
-        List<DataFile> files = new DataFileWriter(shape, workspace).write(rows, order);
+        List<DataFile> files = new DataFileWriter(shape, workspace, uploads).write(rows, order);
         added.addAll(files);
         return files.stream().mapToLong(DataFile::recordCount).sum();
     }
@@ -83,7 +86,7 @@ public final class TableWriter {
      */
     public long delete(Plan addresses) {
         checkNoDeletion();
-        deletion = new DeleteWriter(target, workspace).write(addresses);
+        deletion = new DeleteWriter(target, workspace, uploads).write(addresses);
         return deletion.rows();
     }
 
@@ -151,6 +154,6 @@ public final class TableWriter {
                 target.readFilter(),
                 summary);
         workspace.cancellation().check();
-        return change.isEmpty() ? target.table() : transaction.tables().change(target.table(), change);
+        return change.isEmpty() ? target.table() : transaction.tables().change(target.table(), change, uploads);
     }
 }

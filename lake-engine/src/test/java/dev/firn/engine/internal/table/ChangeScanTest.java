@@ -11,6 +11,7 @@ import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Relation;
+import dev.firn.volume.internal.Uploads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -136,7 +137,10 @@ class ChangeScanTest extends TableFixture {
     private void compact() {
         TableSource source = source();
         List<FileSlice> old = source.files(Expressions.alwaysTrue());
-        List<DataFile> merged = new DataFileWriter(source.shape(), workspace).write(Plan.Scan.of(source), List.of());
+        Uploads uploads = workspace.hold(source.table().volume().uploads());
+        List<DataFile> merged =
+                new DataFileWriter(source.shape(), workspace, uploads).write(Plan.Scan.of(source), List.of());
+        uploads.finish();
         alter(table -> {
             RewriteFiles rewrite = table.newRewrite().validateFromSnapshot(source.version());
             old.forEach(slice -> rewrite.deleteFile(slice.file()));
