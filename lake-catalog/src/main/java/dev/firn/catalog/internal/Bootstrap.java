@@ -7,6 +7,7 @@ import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.Kinds.ExternalVolume;
 import dev.firn.volume.internal.location.StorageLocation;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,7 +26,10 @@ final class Bootstrap {
     private Bootstrap() {}
 
     /** Returns the id of the lakehouse. */
-    static String run(Transaction transaction, Function<Optional<StorageLocation>, StorageLocation> defaultVolume) {
+    static String run(
+            Transaction transaction,
+            Function<Optional<StorageLocation>, StorageLocation> defaultVolume,
+            Optional<Path> file) {
         CatalogObjects objects = transaction.objects();
         Optional<Format> format = transaction.staging().get(FORMAT_KEY, Format.class);
         if (format.isEmpty()) {
@@ -44,6 +48,7 @@ final class Bootstrap {
                             + ", and this version of Firn reads formats up to " + FORMAT_VERSION)
                     .withRemedy("Upgrade Firn.");
         }
+        file.ifPresent(path -> Whereabouts.check(transaction, path));
         Optional<StorageLocation> previous = objects.find(Kinds.EXTERNAL_VOLUME, Kinds.DEFAULT_VOLUME)
                 .map(volume -> volume.definition().active());
         defaultVolume(transaction, defaultVolume.apply(previous));

@@ -13,6 +13,7 @@ import dev.firn.catalog.internal.sync.CatalogSync;
 import dev.firn.catalog.internal.table.MetadataFiles;
 import dev.firn.volume.internal.Volumes;
 import dev.firn.volume.internal.location.StorageLocation;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
@@ -51,18 +52,23 @@ public final class Catalog {
      */
     public static Catalog open(
             Metastore metastore, Volumes volumes, Clock clock, Secrets secrets, StorageLocation defaultVolume) {
-        return open(metastore, volumes, clock, secrets, previous -> defaultVolume);
+        return open(metastore, volumes, clock, secrets, previous -> defaultVolume, Optional.empty());
     }
 
-    /** As the other, with a default volume that may depend on the one that the lakehouse has had so far. */
+    /**
+     * As the other, with a default volume that may depend on the one that the lakehouse has had so far.
+     *
+     * @param file the metastore's, if it is a local one that could have been moved or copied
+     */
     public static Catalog open(
             Metastore metastore,
             Volumes volumes,
             Clock clock,
             Secrets secrets,
-            Function<Optional<StorageLocation>, StorageLocation> defaultVolume) {
+            Function<Optional<StorageLocation>, StorageLocation> defaultVolume,
+            Optional<Path> file) {
         Catalog catalog = new Catalog(metastore, volumes, clock, secrets);
-        catalog.id = catalog.autocommit(Kinds.SYSADMIN, transaction -> Bootstrap.run(transaction, defaultVolume));
+        catalog.id = catalog.autocommit(Kinds.SYSADMIN, transaction -> Bootstrap.run(transaction, defaultVolume, file));
         return catalog;
     }
 

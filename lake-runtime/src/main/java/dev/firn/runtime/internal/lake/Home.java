@@ -19,6 +19,11 @@ import java.util.UUID;
 public sealed interface Home {
     Metastore openMetastore(Volumes volumes, Settings settings);
 
+    /** Returns the file of a metastore that is a local one. */
+    default Optional<Path> file() {
+        return Optional.empty();
+    }
+
     /** Returns where tables go if no setting says, given where they have gone so far. */
     StorageLocation defaultVolume(Optional<StorageLocation> previous, Settings settings);
 
@@ -40,7 +45,12 @@ public sealed interface Home {
     record Folder(Path path) implements Home {
         @Override
         public Metastore openMetastore(Volumes volumes, Settings settings) {
-            return SqliteMetastore.open(path.resolve("metastore.db"));
+            return SqliteMetastore.open(file().orElseThrow());
+        }
+
+        @Override
+        public Optional<Path> file() {
+            return Optional.of(path.resolve("metastore.db"));
         }
 
         @Override

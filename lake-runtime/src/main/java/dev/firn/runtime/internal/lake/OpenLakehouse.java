@@ -77,7 +77,8 @@ public final class OpenLakehouse implements Lakehouse {
                     volumes,
                     instruments.clock(),
                     settings.secretKey().map(Secrets::withKey).orElseGet(home::secrets),
-                    previous -> settings.defaultVolume().orElseGet(() -> home.defaultVolume(previous, settings)));
+                    previous -> settings.defaultVolume().orElseGet(() -> home.defaultVolume(previous, settings)),
+                    home.file());
             closers.push(catalog.connections()::close);
             return new OpenLakehouse(
                     new Engine(catalog, warehouse, new Registry(Wiring.features(functions)), home.temporaries(catalog)),
