@@ -34,7 +34,15 @@ final class FirnServer implements AutoCloseable {
         return new FirnServer(lake, Map.of(), List.of());
     }
 
+    FirnServer(String location) throws IOException {
+        this(location, Map.of(), List.of("--no-scheduler"));
+    }
+
     FirnServer(Path lake, Map<String, String> variables, List<String> options) throws IOException {
+        this(lake.toString(), variables, options);
+    }
+
+    private FirnServer(String lake, Map<String, String> variables, List<String> options) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx512m",
