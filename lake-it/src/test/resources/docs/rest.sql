@@ -1,0 +1,3 @@
+-- then
+DROP DATABASE linked;
+DROP CATALOG INTEGRATION outside;

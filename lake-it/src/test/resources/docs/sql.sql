@@ -1,0 +1,1 @@
+CREATE TABLE prices (sku STRING, cents INT);

@@ -1,0 +1,2 @@
+-- then
+CREATE FILE FORMAT f TYPE = JSON;

@@ -1,0 +1,3 @@
+CREATE TABLE orders AS SELECT 7 AS id;
+-- then
+DROP TABLE orders;
