@@ -28,8 +28,8 @@
     <module>lake-dynamic</module>
     <module>lake-runtime</module>
     <module>lake-cli</module>
+    <module>lake-bom</module>
     <module>examples</module>
-    <module>lake-it/consumer</module>
     <module>lake-it</module>
   </modules>
 
@@ -334,6 +334,11 @@
         <artifactId>archunit</artifactId>
         <version>1.5.1</version>
       </dependency>
+      <dependency>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp</artifactId>
+        <version>0.27.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -537,6 +542,42 @@
                     </bannedDependencies>
                   </rules>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Adds sources and Javadoc to each jar, and packs the command as an archive. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <sourceFileExcludes>**/internal/**</sourceFileExcludes>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

@@ -309,7 +309,11 @@ class FirnCommandTest {
 
     @Test
     void helpAndVersionSucceed() {
-        assertThat(firn("run", "--help").out()).contains("FILE", "--lake");
+        for (String command : List.of("run", "sql", "shell", "load", "refresh", "maintain", "serve")) {
+            assertThat(firn("--help").out()).contains(command);
+            assertThat(firn(command, "--help").out()).contains("firn " + command, "--lake");
+        }
+        assertThat(firn("run", "--help").out()).contains("FILE");
         assertThat(firn("--version").out()).matches("Firn \\d+\\.\\d+.*\\R");
     }
 }
