@@ -32,7 +32,7 @@ final class RefreshRows {
         TpchLake.Cost cost = lake.cost(runs, change, refresh);
         double far = lake.farAway(change, refresh);
         rivals.follow(lake, "customer", "orders", "lineitem");
-        report.faster(title, cost.seconds(), rivals.time(Runs.FEW, RECOMPUTE), target);
+        report.faster(title, cost.seconds(), rivals.time(lake.scale() == 1 ? Runs.FEW : Runs.ONCE, RECOMPUTE), target);
         report.note(cost.traffic() + "; at 20 ms a request " + Report.times(Map.of("Firn", far)));
         rivals.agree(lake, TOTALS);
         return cost.seconds();

@@ -7,6 +7,9 @@ record Runs(int warmUps, int timed) {
 
     static final Runs FEW = new Runs(1, 3);
 
+    /** For work of a minute, in an engine that has done the same on less data. */
+    static final Runs ONCE = new Runs(0, 1);
+
     double median(Report.Work work) throws Exception {
         return median(() -> {}, work);
     }

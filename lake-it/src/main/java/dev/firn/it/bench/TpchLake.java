@@ -98,6 +98,10 @@ final class TpchLake implements AutoCloseable {
         return direct;
     }
 
+    int scale() {
+        return scale;
+    }
+
     String location() {
         return folder.resolve("lake").toString();
     }
