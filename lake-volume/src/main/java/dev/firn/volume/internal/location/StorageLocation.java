@@ -63,11 +63,6 @@ public record StorageLocation(
         return new StorageLocation(provider, url, server, region, credentials, role, encryption);
     }
 
-    /** Returns this location in another region. */
-    public StorageLocation withRegion(@Nullable String name) {
-        return new StorageLocation(provider, url, endpoint, name, credentials, role, encryption);
-    }
-
     /** Returns this location with other keys. */
     public StorageLocation withCredentials(@Nullable Credentials keys) {
         return new StorageLocation(provider, url, endpoint, region, keys, role, encryption);
