@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.io.FileIO;
@@ -43,12 +44,20 @@ public final class MetadataFiles {
                     .causedBy(e);
         }
         return remember(
-                number % WRITES_PER_PARSE == 0
+                number % WRITES_PER_PARSE == 0 || !onlyGainsSnapshots(metadata)
                         ? TableMetadataParser.fromJson(location, json)
                         : TableMetadata.buildFrom(metadata)
                                 .discardChanges()
                                 .withMetadataLocation(location)
                                 .build());
+    }
+
+    /** Other changes can leave it unlike what its file says: a partition transform stays bound to a column's old type. */
+    private static boolean onlyGainsSnapshots(TableMetadata metadata) {
+        return !metadata.changes().isEmpty()
+                && metadata.changes().stream()
+                        .allMatch(change -> change instanceof MetadataUpdate.AddSnapshot
+                                || change instanceof MetadataUpdate.SetSnapshotRef);
     }
 
     Optional<TableMetadata> remembered(String location) {
