@@ -11,6 +11,8 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
@@ -30,7 +32,7 @@ public final class IcebergTable {
     private final TableMetadata metadata;
 
     /** Where a table's files are. */
-    record Home(Name volumeName, Volume volume) {}
+    record Home(Name volumeName, Volume volume, ManifestCache manifests) {}
 
     /**
      * A committed state.
@@ -137,6 +139,11 @@ public final class IcebergTable {
                         .contains(schema.columns().get(i).fieldId()))
                 .boxed()
                 .toList();
+    }
+
+    /** Returns the live files of some of the table's manifests, from memory where it can; or nothing if they are many. */
+    public Optional<List<ContentFile<?>>> filesIfFew(List<ManifestFile> manifests) {
+        return home.manifests().files(manifests, metadata, volume().io());
     }
 
     /** Returns this state as Iceberg's API reads it. It refuses to commit. */

@@ -24,6 +24,12 @@ public final class MetadataFiles {
 
     private final Map<String, TableMetadata> byFolder = new LinkedHashMap<>(16, 0.75f, true);
 
+    private final ManifestCache manifests = new ManifestCache();
+
+    ManifestCache manifests() {
+        return manifests;
+    }
+
     TableMetadata read(FileIO io, String location) {
         TableMetadata cached = cached(location);
         return cached != null ? cached : remember(TableMetadataParser.read(io, location));

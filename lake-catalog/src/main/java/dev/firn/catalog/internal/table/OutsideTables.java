@@ -160,7 +160,10 @@ public final class OutsideTables {
         String location = Objects.requireNonNullElse(table.metadata().metadataFileLocation(), "");
         return new IcebergTable(
                 owner,
-                new Home(volume.name(), connection.volume(table)),
+                new Home(
+                        volume.name(),
+                        connection.volume(table),
+                        catalog.metadataFiles().manifests()),
                 new Base(pointer.at(location, Instant.EPOCH), version, table.metadata()));
     }
 

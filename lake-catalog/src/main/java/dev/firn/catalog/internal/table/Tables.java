@@ -170,7 +170,7 @@ public final class Tables {
     }
 
     Home home(CatalogObject<ExternalVolume> volume) {
-        return new Home(volume.name(), volumes.open(volume.definition().active()));
+        return new Home(volume.name(), volumes.open(volume.definition().active()), files.manifests());
     }
 
     private CatalogObject<ExternalVolume> volume(TablePointer pointer) {
