@@ -404,7 +404,7 @@
           <configuration>
             <forkCount>2</forkCount>
             <!-- An odd zone and locale, so that code which leans on the JVM's defaults fails. -->
-            <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham -Duser.language=tr</argLine>
+            <argLine>-Xms1g -Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -Duser.timezone=Pacific/Chatham -Duser.language=tr</argLine>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
               <AWS_ENDPOINT_URL>http://127.0.0.1:19000</AWS_ENDPOINT_URL>
