@@ -94,6 +94,8 @@ public final class EmbeddedWarehouse implements Warehouse {
                 long bytes = limits.spillBytes().get();
                 statement.execute("SET GLOBAL max_temp_directory_size = '" + bytes + "B'");
             }
+            // This rule can drop an outer join's grouped side while a join above still reads it.
+            statement.execute("SET GLOBAL disabled_optimizers = 'join_elimination'");
             statement.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian';"
                     + " SET GLOBAL max_expression_depth = " + MAX_DEPTH
                     + "; SET GLOBAL enable_geoparquet_conversion = false;"
