@@ -177,17 +177,22 @@ public final class Invocation extends Site {
 
     /** Computes the call by the embedded warehouse's SQL; {@link Operation#embedded} gives the notation. */
     public Expr sql(SqlType type, String rendering, Expr... operands) {
-        return apply(Operation.embedded(function.name(), rendering), type, operands);
+        return apply(declared(Operation.embedded(function.name(), rendering)), type, operands);
     }
 
     /** Computes the call in Java. The kernel may capture nothing of this call: it gets all as operands. */
     public Expr java(SqlType type, Kernel kernel, Expr... operands) {
-        return apply(Operation.java(function.name(), kernel), type, operands);
+        return apply(declared(Operation.java(function.name(), kernel)), type, operands);
     }
 
     /** Computes the call in Java, but for the rows that the shortcut takes. */
     public Expr java(SqlType type, Kernel kernel, Operation.Shortcut shortcut, Expr... operands) {
-        return apply(Operation.java(function.name(), kernel).withShortcut(shortcut), type, operands);
+        return apply(declared(Operation.java(function.name(), kernel)).withShortcut(shortcut), type, operands);
+    }
+
+    /** Gives an operation the SQL that the function declares for Trino. */
+    public Operation declared(Operation operation) {
+        return function.trino().map(operation::onTrino).orElse(operation);
     }
 
     public boolean distinct() {
@@ -223,6 +228,6 @@ public final class Invocation extends Site {
 
     /** Returns the operation for one of the embedded warehouse's aggregate or window functions. */
     public static Operation primitive(String embedded) {
-        return Operation.embedded(embedded.toUpperCase(Locale.ROOT), embedded);
+        return TrinoAggregates.translated(Operation.embedded(embedded.toUpperCase(Locale.ROOT), embedded));
     }
 }

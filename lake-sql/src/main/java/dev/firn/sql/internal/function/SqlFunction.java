@@ -1,8 +1,10 @@
 package dev.firn.sql.internal.function;
 
 import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.internal.plan.Operation;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -12,9 +14,15 @@ import java.util.function.Function;
  * @param parameters as the reference shows them; they also fix how many arguments a call may have, with {@code [...]}
  *     round what is optional and {@code ...} for any number more
  * @param summary one or two sentences for the reference; empty for an operator, which it does not list
+ * @param trino Trino's SQL for the operation that the definition makes under this function's name, if it makes one
  */
 public record SqlFunction(
-        List<String> names, Kind kind, String parameters, String summary, Function<Invocation, Expr> definition) {
+        List<String> names,
+        Kind kind,
+        String parameters,
+        String summary,
+        Function<Invocation, Expr> definition,
+        Optional<Operation.Translation> trino) {
     /** Where a function may stand. */
     public enum Kind {
         SCALAR,
@@ -22,6 +30,11 @@ public record SqlFunction(
         AGGREGATE,
         /** With OVER only. */
         WINDOW
+    }
+
+    public SqlFunction(
+            List<String> names, Kind kind, String parameters, String summary, Function<Invocation, Expr> definition) {
+        this(names, kind, parameters, summary, definition, Optional.empty());
     }
 
     /** Declares a scalar function from a usage such as {@code SUBSTR/SUBSTRING(text, start [, length])}. */
@@ -41,6 +54,14 @@ public record SqlFunction(
         int open = usage.indexOf('(');
         List<String> names = List.of(usage.substring(0, open).split("(?<=\\w)/"));
         return new SqlFunction(names, kind, usage.substring(open + 1, usage.length() - 1), summary, definition);
+    }
+
+    public SqlFunction onTrino(Operation.Translation translation) {
+        return new SqlFunction(names, kind, parameters, summary, definition, Optional.of(translation));
+    }
+
+    public SqlFunction onTrino(String sql) {
+        return onTrino(call -> sql);
     }
 
     public String name() {

@@ -8,6 +8,7 @@ import java.util.function.BiFunction;
  * Two operations are equal when their names and renderings are, so a kernel takes all that it needs as arguments.
  *
  * @param embedded the SQL for the embedded warehouse; empty when there is a kernel
+ * @param trino the SQL for a Trino warehouse, which has no kernel to fall back on
  * @param takesNull whether the kernel is called for NULL arguments; otherwise they give NULL
  */
 public record Operation(
@@ -15,6 +16,7 @@ public record Operation(
         String embedded,
         Optional<Kernel> kernel,
         Optional<Shortcut> shortcut,
+        Optional<Translation> trino,
         boolean takesNull,
         Determinism determinism) {
     /** Whether equal arguments give equal results. */
@@ -35,33 +37,53 @@ public record Operation(
     public interface Shortcut extends BiFunction<Expr.Call, Operation, Expr> {}
 
     /**
+     * Gives Trino's SQL for a call, in the notation of {@link #embedded(String, String)}; nothing inside a string literal
+     * is a hole. For an aggregate or window function, {@code name{arguments}} is a call with its clauses.
+     */
+    @FunctionalInterface
+    public interface Translation {
+        /** Returns SQL that gives Firn's answer or fails, and never another answer; or throws UNSUPPORTED. */
+        String sql(Expr.Call call);
+    }
+
+    /**
      * Returns an operation with a rendering for the embedded warehouse. In it {@code #1} is the first argument,
      * {@code #*} all of them and {@code #T} the result's type. An argument may stand several times. For an aggregate or
      * window function the rendering is the function's name alone.
      */
     public static Operation embedded(String name, String rendering) {
-        return new Operation(name, rendering, Optional.empty(), Optional.empty(), true, Determinism.IMMUTABLE);
+        return new Operation(
+                name, rendering, Optional.empty(), Optional.empty(), Optional.empty(), true, Determinism.IMMUTABLE);
     }
 
     /** Returns an operation that Java computes. It gives NULL, without a call, when any argument is NULL. */
     public static Operation java(String name, Kernel kernel) {
-        return new Operation(name, "", Optional.of(kernel), Optional.empty(), false, Determinism.IMMUTABLE);
+        return new Operation(
+                name, "", Optional.of(kernel), Optional.empty(), Optional.empty(), false, Determinism.IMMUTABLE);
     }
 
     public Operation takingNull() {
-        return new Operation(name, embedded, kernel, shortcut, true, determinism);
+        return new Operation(name, embedded, kernel, shortcut, trino, true, determinism);
     }
 
     public Operation with(Determinism other) {
-        return new Operation(name, embedded, kernel, shortcut, takesNull, other);
+        return new Operation(name, embedded, kernel, shortcut, trino, takesNull, other);
     }
 
     public Operation withShortcut(Shortcut other) {
-        return new Operation(name, embedded, kernel, Optional.of(other), takesNull, determinism);
+        return new Operation(name, embedded, kernel, Optional.of(other), trino, takesNull, determinism);
     }
 
     public Operation withoutShortcut() {
-        return new Operation(name, embedded, kernel, Optional.empty(), takesNull, determinism);
+        return new Operation(name, embedded, kernel, Optional.empty(), trino, takesNull, determinism);
+    }
+
+    public Operation onTrino(Translation translation) {
+        return new Operation(name, embedded, kernel, shortcut, Optional.of(translation), takesNull, determinism);
+    }
+
+    public Operation onTrino(String sql) {
+        return onTrino(call -> sql);
     }
 
     @Override

@@ -25,8 +25,10 @@ public final class Conditionals {
                     "DECODE(subject, candidate, result [, ...])",
                     "The result after the first equal candidate, else the last odd argument. NULL matches NULL.",
                     c -> matched(c, Operator.NOT_DISTINCT)),
-            scalar("COALESCE(value [, ...])", "The first value that is not NULL.", Conditionals::coalesce),
-            scalar("NVL/IFNULL(value, fallback)", "The fallback if the value is NULL.", Conditionals::coalesce),
+            scalar("COALESCE(value [, ...])", "The first value that is not NULL.", Conditionals::coalesce)
+                    .onTrino("coalesce(#*, NULL)"),
+            scalar("NVL/IFNULL(value, fallback)", "The fallback if the value is NULL.", Conditionals::coalesce)
+                    .onTrino("coalesce(#*)"),
             scalar(
                     "NVL2(value, then, else)",
                     "`then` if the value is not NULL, else `else`.",
