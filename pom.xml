@@ -313,6 +313,11 @@
         <version>${slf4j.version}</version>
       </dependency>
       <dependency>
+        <groupId>io.trino</groupId>
+        <artifactId>trino-jdbc</artifactId>
+        <version>483</version>
+      </dependency>
+      <dependency>
         <groupId>io.trino.tpch</groupId>
         <artifactId>tpch</artifactId>
         <version>1.2</version>

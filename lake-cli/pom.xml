@@ -132,6 +132,12 @@
       <artifactId>jline-terminal-jni</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- For warehouses of type TRINO. -->
+    <dependency>
+      <groupId>io.trino</groupId>
+      <artifactId>trino-jdbc</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <!-- For SNOWFLAKE_SAMPLE_DATA. -->
     <dependency>
       <groupId>io.trino.tpch</groupId>

@@ -2,6 +2,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.trino.jdbc.Row;
 import io.trino.plugin.iceberg.IcebergPlugin;
 import io.trino.server.testing.TestingTrinoServer;
+import io.trino.testing.DistributedQueryRunner;
+import io.trino.testing.TestingSession;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
@@ -24,15 +26,15 @@ import java.util.Map;
 public final class TrinoShell {
     private static final ObjectMapper JSON = new ObjectMapper();
 
+    private static final Map<String, String> PROPERTIES =
+            Map.of("query.max-hash-partition-count", "2", "query.min-hash-partition-count", "1");
+
     private TrinoShell() {}
 
     public static void main(String[] arguments) throws Exception {
         PrintStream answers = new PrintStream(System.out, true, StandardCharsets.UTF_8);
         System.setOut(System.err);
-        TestingTrinoServer server = TestingTrinoServer.builder()
-                .setProperties(Map.of("query.max-hash-partition-count", "2", "query.min-hash-partition-count", "1"))
-                .build();
-        server.installPlugin(new IcebergPlugin());
+        TestingTrinoServer server = arguments.length == 0 ? node() : cluster(Integer.parseInt(arguments[0]));
         String url = "jdbc:trino://127.0.0.1:" + server.getAddress().getPort();
         try (Connection trino = DriverManager.getConnection(url, "test", null);
                 BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8))) {
@@ -41,6 +43,26 @@ public final class TrinoShell {
             }
         }
         System.exit(0);
+    }
+
+    private static TestingTrinoServer node() {
+        TestingTrinoServer server =
+                TestingTrinoServer.builder().setProperties(PROPERTIES).build();
+        server.installPlugin(new IcebergPlugin());
+        return server;
+    }
+
+    /** Returns a coordinator that leaves the work to its workers. */
+    private static TestingTrinoServer cluster(int workers) throws Exception {
+        DistributedQueryRunner cluster = DistributedQueryRunner.builder(
+                        TestingSession.testSessionBuilder().build())
+                .setWorkerCount(workers)
+                .setExtraProperties(PROPERTIES)
+                .addExtraProperty("query.max-memory-per-node", "30%")
+                .addCoordinatorProperty("node-scheduler.include-coordinator", "false")
+                .build();
+        cluster.installPlugin(new IcebergPlugin());
+        return cluster.getCoordinator();
     }
 
     private static Map<String, Object> answer(Connection trino, String sql) {

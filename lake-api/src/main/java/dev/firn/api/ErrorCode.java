@@ -60,6 +60,8 @@ public enum ErrorCode {
     OUT_OF_RESOURCES("53000"),
     /** A volume, stage or metastore could not be read or written. */
     STORAGE_FAILURE("58030"),
+    /** A warehouse on other machines could not be reached, or failed. Nothing was committed. */
+    WAREHOUSE_FAILURE("58000"),
     /** Firn has not built this. */
     UNSUPPORTED("0A000"),
     /** A bug in Firn. */

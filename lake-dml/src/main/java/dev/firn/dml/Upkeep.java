@@ -15,7 +15,10 @@ import java.util.List;
 public interface Upkeep {
     /** The parts of upkeep, in the order in which they run. */
     enum Step {
-        /** Drops the temporary tables of sessions whose process has died. It runs only if no table is named. */
+        /**
+         * Drops the temporary tables of sessions whose process has died, and the scratch tables that statements on a
+         * cluster have left. It runs only if no table is named.
+         */
         DROP_ABANDONED,
         /** Merges small files, and rewrites files without their deleted rows. */
         COMPACT,

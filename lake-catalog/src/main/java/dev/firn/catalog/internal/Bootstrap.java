@@ -41,7 +41,7 @@ final class Bootstrap {
                             "The lakehouse");
             objects.create(Kinds.DATABASE, Kinds.MAIN, Kinds.Container.PLAIN);
             objects.create(Kinds.SCHEMA, Kinds.MAIN.child(Kinds.PUBLIC), Kinds.Container.PLAIN);
-            objects.create(Kinds.WAREHOUSE, Kinds.DEFAULT_WAREHOUSE, new Kinds.Warehouse(Map.of()));
+            objects.create(Kinds.WAREHOUSE, Kinds.DEFAULT_WAREHOUSE, new Kinds.Warehouse(Map.of(), Optional.empty()));
         } else if (format.get().version() > FORMAT_VERSION) {
             throw ErrorCode.UNSUPPORTED
                     .error("The lakehouse has storage format " + format.get().version()

@@ -15,21 +15,26 @@ public final class Trino {
     private final Shell shell;
 
     private Trino() throws IOException {
-        shell = new Shell(
-                "Trino",
-                new ProcessBuilder(
-                        Environment.variable("FIRN_IT_JAVA25"),
-                        Shell.tuning()[0],
-                        Shell.tuning()[1],
-                        "-XX:ReservedCodeCacheSize=256m",
-                        "-Duser.timezone=UTC",
-                        "-Djava.io.tmpdir=" + Environment.work(),
-                        "--add-modules=jdk.incubator.vector",
-                        "--enable-native-access=ALL-UNNAMED",
-                        "--sun-misc-unsafe-memory-access=allow",
-                        "-cp",
-                        Shell.classPath("FIRN_IT_TRINO"),
-                        Shell.source("trino/TrinoShell.java")));
+        shell = start("Trino");
+    }
+
+    /** Starts one node; or, given a number, a coordinator with that many workers. */
+    static Shell start(String name, String... arguments) throws IOException {
+        ProcessBuilder java = new ProcessBuilder(
+                Environment.variable("FIRN_IT_JAVA25"),
+                Shell.tuning()[0],
+                Shell.tuning()[1],
+                "-XX:ReservedCodeCacheSize=256m",
+                "-Duser.timezone=UTC",
+                "-Djava.io.tmpdir=" + Environment.work(),
+                "--add-modules=jdk.incubator.vector",
+                "--enable-native-access=ALL-UNNAMED",
+                "--sun-misc-unsafe-memory-access=allow",
+                "-cp",
+                Shell.classPath("FIRN_IT_TRINO"),
+                Shell.source("trino/TrinoShell.java"));
+        java.command().addAll(List.of(arguments));
+        return new Shell(name, java);
     }
 
     public static synchronized Trino shared() throws IOException {
@@ -41,6 +46,12 @@ public final class Trino {
 
     /** Adds an Iceberg catalog that reaches MinIO and has these further properties, and returns its name. */
     public synchronized String addCatalog(Map<String, String> properties) {
+        String name = Shell.newCatalogName();
+        sql(createCatalog(name, properties));
+        return name;
+    }
+
+    static String createCatalog(String name, Map<String, String> properties) {
         Map<String, String> all = new TreeMap<>(Map.of(
                 "fs.s3.enabled",
                 "true",
@@ -55,11 +66,9 @@ public final class Trino {
                 "s3.aws-secret-key",
                 Environment.variable("AWS_SECRET_ACCESS_KEY")));
         all.putAll(properties);
-        String name = Shell.newCatalogName();
-        sql(all.entrySet().stream()
+        return all.entrySet().stream()
                 .map(each -> '"' + each.getKey() + "\" = '" + each.getValue().replace("'", "''") + "'")
-                .collect(Collectors.joining(", ", "CREATE CATALOG " + name + " USING iceberg WITH (", ")")));
-        return name;
+                .collect(Collectors.joining(", ", "CREATE CATALOG " + name + " USING iceberg WITH (", ")"));
     }
 
     /** Runs a statement, and returns its rows as {@link Spark#sql} does. */

@@ -2,10 +2,12 @@ package dev.firn.catalog.internal.object;
 
 import dev.firn.api.Field;
 import dev.firn.api.Name;
+import dev.firn.catalog.internal.cluster.Cluster;
 import dev.firn.catalog.internal.object.ObjectKind.Level;
 import dev.firn.volume.internal.location.StorageLocation;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The kinds of object that belong to no one feature, and the objects that every lakehouse starts with. */
 public final class Kinds {
@@ -40,8 +42,9 @@ public final class Kinds {
      * A warehouse.
      *
      * @param properties what was declared, such as WAREHOUSE_SIZE, for SHOW to repeat
+     * @param cluster absent for the embedded engine
      */
-    public record Warehouse(Map<String, String> properties) {}
+    public record Warehouse(Map<String, String> properties, Optional<Cluster> cluster) {}
 
     /**
      * An external volume.

@@ -3,6 +3,7 @@ package dev.firn.catalog.internal.served;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.Catalog;
+import dev.firn.catalog.internal.Transaction;
 import dev.firn.catalog.internal.access.Actor;
 import dev.firn.catalog.internal.access.Rights;
 import dev.firn.catalog.internal.object.CatalogObject;
@@ -23,6 +24,13 @@ public record ServedDatabases(Catalog catalog, List<ObjectKind<?>> derived, List
     public ServedDatabases allowingFilesIn(List<String> folders) {
         return new ServedDatabases(
                 catalog, derived, folders.stream().map(Urls::asFolder).toList());
+    }
+
+    /** Runs work on the scratch tables, which are the same in every database. */
+    public <T> T withScratch(Actor actor, Function<ServedScratch, T> work) {
+        try (Transaction transaction = catalog.begin(actor.role())) {
+            return work.apply(new ServedScratch(transaction.objects(), catalog.volumes()));
+        }
     }
 
     /** Runs work on a database in a transaction of its own, and commits it. After a conflict it runs again. */

@@ -1,6 +1,7 @@
 package dev.firn.catalog.internal.table;
 
 import java.util.UUID;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -15,16 +16,26 @@ public final class FileNames {
             + "-(?:\\d{5,}\\.parquet|deletes\\.parquet|deletes\\.puffin)|metadata/[^/]*" + UUID
             + "[^/]*\\.firn\\.avro");
 
+    /** A cluster names the files that it writes for Firn, so they are known by the folder that it was given. */
+    private static final Pattern ADOPTED = Pattern.compile("(?:^|/)data/(firn-" + UUID + ")/");
+
     private FileNames() {}
+
+    /** Returns a new folder, within a table's, for the data files that a cluster writes in Firn's place. */
+    public static String adoptedFolder() {
+        return "data/firn-" + java.util.UUID.randomUUID();
+    }
 
     /** Tells whether Firn wrote the file at a path within a table's folder. */
     public static boolean isOwn(String path) {
-        return isTableMetadata(path) || OTHERS.matcher(path).matches();
+        return isTableMetadata(path)
+                || OTHERS.matcher(path).matches()
+                || ADOPTED.matcher(path).lookingAt();
     }
 
     /** Tells whether a data or delete file, wherever it is, has a name that Firn gives. */
     public static boolean isOwnData(String location) {
-        return isOwn("data/" + name(location));
+        return isOwn("data/" + name(location)) || ADOPTED.matcher(location).find();
     }
 
     public static boolean isTableMetadata(String path) {
@@ -39,7 +50,8 @@ public final class FileNames {
 
     /** Returns what the data files that were written together have in common. */
     public static String batch(String location) {
-        return name(location).replaceFirst("-\\d+\\.parquet$", "");
+        Matcher adopted = ADOPTED.matcher(location);
+        return adopted.find() ? adopted.group(1) : name(location).replaceFirst("-\\d+\\.parquet$", "");
     }
 
     public static String name(String location) {

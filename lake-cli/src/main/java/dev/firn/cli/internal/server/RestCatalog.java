@@ -1,5 +1,6 @@
 package dev.firn.cli.internal.server;
 
+import dev.firn.catalog.internal.access.Actor;
 import dev.firn.catalog.internal.served.ServedDatabases;
 import java.io.IOException;
 import java.util.Map;
@@ -7,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.rest.Endpoint;
 import org.apache.iceberg.rest.RESTResponse;
 import org.apache.iceberg.rest.responses.ErrorResponse;
 import org.eclipse.jetty.http.HttpStatus;
@@ -21,7 +23,7 @@ final class RestCatalog extends Handler.Abstract {
     private final boolean writable;
     private final Consumer<RuntimeException> faults;
 
-    private record Route(RestEndpoints.Action action, Map<String, String> variables) {}
+    private record Route(Endpoint endpoint, RestEndpoints.Action action, Map<String, String> variables) {}
 
     /** The last argument hears of the failures that are not the client's. */
     RestCatalog(ServedDatabases databases, boolean writable, Consumer<RuntimeException> faults) {
@@ -42,16 +44,7 @@ final class RestCatalog extends Handler.Abstract {
                 Request.asInputStream(request).readAllBytes());
         RestEndpoints.Answer answer;
         try {
-            boolean writes = !Set.of("GET", "HEAD").contains(request.getMethod());
-            if (writes && !writable) {
-                throw new ForbiddenException("This catalog is read-only. Start firn serve with --allow-writes.");
-            }
-            answer = databases.autocommit(Caller.of(request).actor(), call.database(), catalog -> {
-                if (writes) {
-                    catalog.checkWritable();
-                }
-                return route.get().action().run(catalog, call);
-            });
+            answer = answer(route.get(), call, Caller.of(request).actor());
         } catch (RuntimeException failure) {
             ErrorResponse error = RestErrors.of(failure);
             if (HttpStatus.isServerError(error.code())) {
@@ -67,12 +60,30 @@ final class RestCatalog extends Handler.Abstract {
         return true;
     }
 
+    private RestEndpoints.Answer answer(Route route, RestCall call, Actor actor) {
+        if (ScratchEndpoints.takes(route.endpoint(), call)) {
+            Optional<RESTResponse> body =
+                    databases.withScratch(actor, tables -> ScratchEndpoints.answer(route.endpoint(), call, tables));
+            return () -> body;
+        }
+        boolean writes = !Set.of("GET", "HEAD").contains(route.endpoint().httpMethod());
+        if (writes && !writable) {
+            throw new ForbiddenException("This catalog is read-only. Start firn serve with --allow-writes.");
+        }
+        return databases.autocommit(actor, call.database(), catalog -> {
+            if (writes) {
+                catalog.checkWritable();
+            }
+            return route.action().run(catalog, call);
+        });
+    }
+
     private static Optional<Route> route(Request request, boolean prefixed) {
         return RestEndpoints.ALL.entrySet().stream()
                 .filter(entry -> entry.getKey().httpMethod().equals(request.getMethod()))
                 .flatMap(entry ->
                         RestCall.match(entry.getKey(), request.getHttpURI().getPath(), prefixed)
-                                .map(variables -> new Route(entry.getValue(), variables))
+                                .map(variables -> new Route(entry.getKey(), entry.getValue(), variables))
                                 .stream())
                 .findFirst();
     }

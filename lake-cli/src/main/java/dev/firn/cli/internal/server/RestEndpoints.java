@@ -54,6 +54,10 @@ final class RestEndpoints {
             on(Endpoint.V1_LOAD_TABLE, RestEndpoints::loadTable),
             empty(Endpoint.V1_TABLE_EXISTS, (catalog, call) -> CatalogHandlers.tableExists(catalog, call.table())),
             on(Endpoint.V1_CREATE_TABLE, RestEndpoints::createTable),
+            on(Endpoint.V1_REGISTER_TABLE, (catalog, call) -> {
+                throw new UnsupportedOperationException(
+                        "Only a warehouse's scratch tables can be registered. Use CREATE ICEBERG TABLE with METADATA_FILE_PATH in Firn.");
+            }),
             on(
                     Endpoint.V1_UPDATE_TABLE,
                     (catalog, call) -> updateTable(catalog, call.table(), call.body(UpdateTableRequest.class))),

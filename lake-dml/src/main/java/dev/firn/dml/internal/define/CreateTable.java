@@ -94,7 +94,7 @@ public final class CreateTable {
         Target target =
                 new Target(context.transaction().tables().change(table, TableOptions.retention(traits)), context);
         query.ifPresent(rows -> {
-            TableWriter writer = target.writer();
+            TableWriter writer = target.writerOnWarehouse();
             writer.insert(target.complete(rows, target.ordinals(List.of()), create.position()));
             writer.stage();
             context.transaction().consumption().accept();

@@ -14,6 +14,7 @@ import dev.firn.catalog.internal.table.KeptTable;
 import dev.firn.catalog.internal.table.Tables;
 import dev.firn.dml.Upkeep.Step;
 import dev.firn.dml.UpkeepResult;
+import dev.firn.engine.internal.cluster.AbandonedScratch;
 import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.syntax.ObjectName;
@@ -96,6 +97,21 @@ final class UpkeepRun {
                 tallies.add(tally);
             }
         });
+        overall.attempt(() -> tallies.addAll(context.transaction().statement(this::dropScratchTables)));
+        return tallies;
+    }
+
+    private List<Tally> dropScratchTables() {
+        List<Tally> tallies = new ArrayList<>();
+        for (AbandonedScratch.Found found :
+                AbandonedScratch.sweep(catalog(), context.transaction().objects(), request.dryRun())) {
+            Tally tally = new Tally("Scratch tables on " + found.volume(), Step.DROP_ABANDONED);
+            found.obstacle()
+                    .ifPresentOrElse(
+                            problem -> tally.note(found.tables() + " wait: " + problem),
+                            () -> tally.count(found.tables(), 0, found.bytes()));
+            tallies.add(tally);
+        }
         return tallies;
     }
 

@@ -28,7 +28,7 @@ public final class Insert {
         Optional<Expr> deleting =
                 insert.deleting().map(node -> context.binder().condition(node, target.scope(Optional.empty())));
 
-        TableWriter writer = target.writer();
+        TableWriter writer = insert.source() instanceof Query.Values ? target.writer() : target.writerOnWarehouse();
         long inserted = writer.insert(rows);
         if (deleting.isPresent()) {
             target.decidedBy(rows);

@@ -81,6 +81,12 @@ public final class Target {
         return new TableWriter(source, context.transaction(), context.workspace());
     }
 
+    /** Returns a writer that computes and writes new rows on the session's warehouse. */
+    public TableWriter writerOnWarehouse() {
+        return new TableWriter(
+                source, context.transaction(), context.onWarehouse().workspace());
+    }
+
     /** Returns the table's rows: its columns, any lineage, and then their {@link #address}. */
     public Plan rows() {
         return scan;

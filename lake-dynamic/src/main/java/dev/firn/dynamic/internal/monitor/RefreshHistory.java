@@ -4,6 +4,7 @@ import dev.firn.api.Name;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.dynamic.internal.refresh.Outcome;
+import dev.firn.dynamic.internal.refresh.Placement;
 import dev.firn.dynamic.internal.refresh.RefreshEvent;
 import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.dynamic.internal.table.Revision;
@@ -51,7 +52,14 @@ public final class RefreshHistory {
                     row -> row.event().success().map(success -> Cells.inputs(success.changedInputs())))
             .number("ROWS_INSERTED", row -> row.event().outcome().map(Outcome::rowsInserted))
             .number("ROWS_UPDATED", row -> row.event().outcome().map(Outcome::rowsUpdated))
-            .number("ROWS_DELETED", row -> row.event().outcome().map(Outcome::rowsDeleted));
+            .number("ROWS_DELETED", row -> row.event().outcome().map(Outcome::rowsDeleted))
+            .text("WAREHOUSE", row -> row.event().placement().map(Placement::warehouse))
+            .number(
+                    "TRINO_STEPS",
+                    row -> row.event().placement().flatMap(Placement::steps).map(Placement.Steps::trino))
+            .number(
+                    "EMBEDDED_STEPS",
+                    row -> row.event().placement().flatMap(Placement::steps).map(Placement.Steps::embedded));
 
     private RefreshHistory() {}
 

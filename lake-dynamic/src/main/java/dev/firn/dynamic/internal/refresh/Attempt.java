@@ -74,7 +74,8 @@ final class Attempt {
                 outcome,
                 changedInputs(staged.definition(), transaction),
                 Long.parseLong(summary.getOrDefault("added-data-files", "0")),
-                Long.parseLong(summary.getOrDefault("deleted-data-files", "0")));
+                Long.parseLong(summary.getOrDefault("deleted-data-files", "0")),
+                Optional.of(done.placement()));
         RefreshEvent event = event(Optional.of(success), Optional.empty());
         transaction.history().append(RefreshEvent.TOPIC, table.id(), event);
         Track track = staged.definition()

@@ -10,6 +10,7 @@ import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A dynamic table that has a frozen region, as a query sees it: with a hidden column that tells the rows apart. */
@@ -30,6 +31,16 @@ public record FrozenRows(TableSource rows, Region region) implements ScanSource 
     @Override
     public int visibleFields() {
         return rows.visibleFields();
+    }
+
+    @Override
+    public boolean isTable() {
+        return true;
+    }
+
+    @Override
+    public Optional<Plan> share(Plan.Scan scan, Workspace workspace) {
+        return Optional.of(read(scan, workspace));
     }
 
     @Override

@@ -47,7 +47,13 @@ final class Maintenance {
     }
 
     private Plan allRows() {
-        return region.outside(groups.map(each -> each.rowsOf(each.input())).orElse(query.plan()));
+        return allRows(query, region);
+    }
+
+    /** Returns the rows that a query gives outside a region, as a table stores them. */
+    static Plan allRows(BoundQuery query, Region region) {
+        return region.outside(
+                query.groups().map(each -> each.rowsOf(each.input())).orElse(query.plan()));
     }
 
     /** Runs the query and replaces every row but the frozen ones, which are those of the backfill if there is one. */

@@ -33,12 +33,15 @@ final class Refresh {
     private final Optional<Plan> backfill;
     private final Transaction transaction;
     private final Workspace workspace;
-    private final Maintenance maintenance;
+    private final Warehouses.Opened warehouses;
     private final String fingerprint;
     private final Map<String, Long> versions = new HashMap<>();
 
-    /** The table after a refresh, and what was done to it. */
-    record Done(IcebergTable table, Outcome outcome) {}
+    private Maintenance maintenance;
+    private Warehouses.Open used;
+
+    /** The table after a refresh, what was done to it, and where. */
+    record Done(IcebergTable table, Outcome outcome, Placement placement) {}
 
     private record Work(RefreshAction action, Optional<String> reason, Counts counts) {}
 
@@ -49,12 +52,14 @@ final class Refresh {
             Region region,
             Optional<Plan> backfill,
             Transaction transaction,
-            Workspace workspace) {
+            Warehouses.Opened warehouses) {
         this.object = object;
         this.table = table;
         this.query = query;
         this.transaction = transaction;
-        this.workspace = workspace;
+        this.warehouses = warehouses;
+        this.used = warehouses.refreshing();
+        this.workspace = used.workspace();
         // The first rows are all computed, unless the frozen ones come from elsewhere.
         this.region = table.snapshot().isEmpty() && backfill.isEmpty() ? region.none() : region;
         this.backfill = backfill;
@@ -89,7 +94,8 @@ final class Refresh {
                         dataTimestamp,
                         counts.inserted(),
                         counts.updated(),
-                        counts.deleted()));
+                        counts.deleted()),
+                used.placement());
     }
 
     /** Keeps from expiry the snapshots that the next refresh starts from, and lets go of the last ones. */
@@ -108,8 +114,7 @@ final class Refresh {
 
     private Work initialize() {
         Optional<String> full = fullReason();
-        return new Work(
-                full.isPresent() ? RefreshAction.FULL : RefreshAction.INCREMENTAL, full, maintenance.rebuild(backfill));
+        return new Work(full.isPresent() ? RefreshAction.FULL : RefreshAction.INCREMENTAL, full, rebuild(backfill));
     }
 
     private Work advance(Frontier last) {
@@ -118,7 +123,7 @@ final class Refresh {
                     last.sources().keySet().equals(versions.keySet())
                             ? "The query, or a view, function or column that it reads, has changed"
                             : "A table that the query reads was replaced");
-        } else if (!region.covers(last, workspace)) {
+        } else if (!region.covers(last, workspace.embedded())) {
             return reinitialize("Rows that were frozen may no longer be");
         } else if (last.sources().equals(versions) && query.dependsOnSourcesAlone()) {
             return new Work(RefreshAction.NO_DATA, Optional.empty(), Counts.NONE);
@@ -139,7 +144,7 @@ final class Refresh {
             }
             Optional<VersionedSource.Changes> change = since == source.version()
                     ? Optional.of(VersionedSource.Changes.NONE)
-                    : source.changesSince(since, workspace);
+                    : source.changesSince(since, workspace.embedded());
             if (change.isEmpty()) {
                 return recompute("The rows that left " + source.name() + " can no longer be read");
             }
@@ -168,6 +173,13 @@ final class Refresh {
     }
 
     private Work reinitialize(String reason) {
-        return new Work(RefreshAction.REINITIALIZE, Optional.of(reason), maintenance.rebuild(Optional.empty()));
+        return new Work(RefreshAction.REINITIALIZE, Optional.of(reason), rebuild(Optional.empty()));
+    }
+
+    /** Nothing has been written when a refresh comes to this, so it can start again on the other warehouse. */
+    private Counts rebuild(Optional<Plan> frozen) {
+        used = warehouses.building();
+        maintenance = new Maintenance(query, region, table, transaction, used.workspace());
+        return maintenance.rebuild(frozen);
     }
 }

@@ -32,8 +32,13 @@ public record RefreshEvent(
     public static final History.Topic<RefreshEvent> TOPIC =
             new History.Topic<>("refresh", RefreshEvent.class, Duration.ofDays(7));
 
-    /** What was committed, and which sources had changed. */
-    public record Success(Outcome outcome, List<Input> changedInputs, long filesAdded, long filesRemoved) {}
+    /** What was committed, which sources had changed, and where the work was done. */
+    public record Success(
+            Outcome outcome,
+            List<Input> changedInputs,
+            long filesAdded,
+            long filesRemoved,
+            Optional<Placement> placement) {}
 
     /**
      * Why there is no outcome.
@@ -44,6 +49,10 @@ public record RefreshEvent(
 
     public Optional<Outcome> outcome() {
         return success.map(Success::outcome);
+    }
+
+    public Optional<Placement> placement() {
+        return success.flatMap(Success::placement);
     }
 
     public String state() {

@@ -7,7 +7,6 @@ import dev.firn.catalog.internal.Catalog;
 import dev.firn.catalog.internal.Transaction;
 import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.SchemaDraft;
 import dev.firn.catalog.internal.table.TableColumn;
@@ -30,7 +29,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
-import java.util.stream.Stream;
 
 /**
  * Refreshes tables, and first all that they read, at one point in time. Every base table comes from the one view of the
@@ -55,6 +53,7 @@ public final class RefreshRun {
             IcebergTable rows,
             Optional<SchemaDraft> evolution,
             Region region,
+            Warehouses warehouses,
             Attempt attempt) {}
 
     /** Errors that have no other place in the statement's text point at the position. */
@@ -152,10 +151,7 @@ public final class RefreshRun {
 
     private Prepared prepare(CatalogObject<Definition> table, Attempt attempt) {
         Definition definition = table.definition();
-        Stream.of(definition.schedule().warehouse(), definition.schedule().initializationWarehouse())
-                .flatMap(warehouse ->
-                        warehouse.flatMap(name -> context.objects().find(Kinds.WAREHOUSE, name)).stream())
-                .forEach(warehouse -> context.asOwnerOf(table).rights().require(warehouse, Privilege.USAGE));
+        Warehouses warehouses = Warehouses.of(table, context);
         Graph.Bound bound = table.is(Definition.MATERIALIZED_VIEW)
                 ? ViewRows.bind(table, graph)
                 : graph.bind(
@@ -183,6 +179,7 @@ public final class RefreshRun {
                 rows,
                 evolution,
                 Region.of(table, columns, context.at(dataTimestamp), position),
+                warehouses,
                 attempt);
     }
 
@@ -192,7 +189,13 @@ public final class RefreshRun {
                 .map(draft -> transaction.tables().change(prepared.rows(), draft))
                 .orElse(prepared.rows());
         Refresh.Done result = new Refresh(
-                        prepared.table(), rows, prepared.query(), prepared.region(), backfill, transaction, workspace)
+                        prepared.table(),
+                        rows,
+                        prepared.query(),
+                        prepared.region(),
+                        backfill,
+                        transaction,
+                        prepared.warehouses().open(workspace, context))
                 .stage(dataTimestamp);
         prepared.attempt().succeeded(result, rows, transaction);
         return result;

@@ -22,6 +22,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,6 +82,16 @@ public final class ViewRows implements ScanSource {
         return Plans.filter(
                 Plans.as(Plans.select(rows, StoredRows.pick(rows, scan.ordinals())), scan.output()),
                 Exprs.and(scan.pruning()));
+    }
+
+    @Override
+    public boolean isTable() {
+        return true;
+    }
+
+    @Override
+    public Optional<Plan> share(Plan.Scan scan, Workspace workspace) {
+        return Optional.of(read(scan, workspace));
     }
 
     /** Throws if the view cannot be read: it is suspended, or its query no longer binds. */

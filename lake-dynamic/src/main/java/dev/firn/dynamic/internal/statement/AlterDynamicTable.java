@@ -9,6 +9,7 @@ import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.dml.internal.define.Storage;
 import dev.firn.dynamic.internal.refresh.Graph;
 import dev.firn.dynamic.internal.refresh.Region;
+import dev.firn.dynamic.internal.refresh.Warehouses;
 import dev.firn.dynamic.internal.schedule.Suspensions;
 import dev.firn.dynamic.internal.schedule.TableGraph;
 import dev.firn.dynamic.internal.table.Definition;
@@ -66,6 +67,8 @@ final class AlterDynamicTable {
 
     private void set(Options options) {
         Definition definition = table.definition();
+        boolean changesWork =
+                options.remaining().stream().anyMatch(name -> name.endsWith("WAREHOUSE") || name.equals(Region.OPTION));
         Definition.Schedule schedule = ScheduleOptions.set(definition.schedule(), options, context);
         CatalogObject<Definition> changed = Alterations.set(table, options, TraitOptions.OF_TABLE, context)
                 .withDefinition(definition
@@ -78,6 +81,9 @@ final class AlterDynamicTable {
         }
         options.finish();
         Revision.update(table, changed, context.transaction(), context.now());
+        if (changesWork) {
+            Warehouses.check(changed, context, alter.name().position());
+        }
         if (!schedule.lag().equals(definition.lag()) && !schedule.lag().manual()) {
             new Graph(context, alter.name().position()).checkLag(changed, schedule.lag());
             checkConsumers(schedule.lag());

@@ -17,6 +17,7 @@ import dev.firn.dynamic.internal.refresh.Backfill;
 import dev.firn.dynamic.internal.refresh.RefreshPlan;
 import dev.firn.dynamic.internal.refresh.RefreshRun;
 import dev.firn.dynamic.internal.refresh.Region;
+import dev.firn.dynamic.internal.refresh.Warehouses;
 import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.dynamic.internal.table.Definition.Mode;
 import dev.firn.dynamic.internal.table.Lag;
@@ -125,6 +126,7 @@ final class CreateDynamicTable {
                 .orElseThrow();
         Region.of(table, wanted.columns(), context, region);
         context.transaction().tables().create(table, wanted.columns(), wanted.layout());
+        Warehouses.check(table, context, create.name().position());
         if (initialize == Initialize.ON_CREATE) {
             new RefreshRun(context, RefreshTrigger.CREATION, create.name().position()).initialize(table, backfill);
         }

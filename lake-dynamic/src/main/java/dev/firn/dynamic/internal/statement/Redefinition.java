@@ -8,6 +8,7 @@ import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.Tables;
 import dev.firn.dml.internal.define.Storage;
 import dev.firn.dynamic.internal.refresh.Region;
+import dev.firn.dynamic.internal.refresh.Warehouses;
 import dev.firn.dynamic.internal.table.Columns;
 import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.dynamic.internal.table.Revision;
@@ -60,6 +61,7 @@ final class Redefinition {
             return Result.status("Dynamic table " + old.name().last() + " is unchanged.");
         }
         Revision.update(old, changed, context.transaction(), context.now());
+        Warehouses.check(changed, context, region);
         return Result.status(
                 "Dynamic table " + old.name().last() + " successfully altered." + CreateDynamicTable.notes(wanted));
     }

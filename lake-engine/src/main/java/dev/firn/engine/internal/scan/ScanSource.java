@@ -17,6 +17,19 @@ public interface ScanSource extends Relation {
      */
     Plan read(Plan.Scan scan, Workspace workspace);
 
+    /**
+     * As {@link #read}, for a warehouse on other machines: no file is fetched, and the plan is over {@code SharedFiles}
+     * or further sources. It gives nothing if only the embedded warehouse can read these columns.
+     */
+    default Optional<Plan> share(Plan.Scan scan, Workspace workspace) {
+        return Optional.empty();
+    }
+
+    /** Tells whether this is all of a table, and not a change to one or a listing. */
+    default boolean isTable() {
+        return false;
+    }
+
     /** Says from metadata about how many rows there are; nothing if the source cannot tell. */
     default OptionalLong estimatedRows() {
         return OptionalLong.empty();

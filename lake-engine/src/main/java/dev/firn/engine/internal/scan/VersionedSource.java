@@ -9,6 +9,11 @@ public interface VersionedSource extends ScanSource {
     /** The version of a table that has never been written. */
     long EMPTY = -1;
 
+    @Override
+    default boolean isTable() {
+        return true;
+    }
+
     /** Returns the id of the catalog object. A table that replaces this one has another. */
     String objectId();
 

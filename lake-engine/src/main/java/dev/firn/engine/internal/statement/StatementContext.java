@@ -48,6 +48,12 @@ public record StatementContext(
         return new StatementContext(engine, session, transaction, workspace, queryId, time);
     }
 
+    /** Returns this context with a workspace on the session's warehouse. Otherwise plans run on the embedded one. */
+    public StatementContext onWarehouse() {
+        Workspace chosen = ChosenWarehouse.of(session.warehouse(), this).open(workspace, this);
+        return new StatementContext(engine, session, transaction, chosen, queryId, now);
+    }
+
     /** Returns this context with the rights of an object's owner, for working with its definition. */
     public StatementContext asOwnerOf(CatalogObject<?> object) {
         return with(session.withRightsOf(Actor.ofRole(object.owner())));

@@ -6,6 +6,7 @@ import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
@@ -50,28 +51,45 @@ final class ChangedRows implements ScanSource {
 
     @Override
     public Plan read(Plan.Scan scan, Workspace workspace) {
+        return read(
+                        scan,
+                        (part, columns) ->
+                                Optional.of(new SliceReader(shape, new AddressBook(), workspace).read(part, columns)))
+                .orElseThrow();
+    }
+
+    @Override
+    public Optional<Plan> share(Plan.Scan scan, Workspace workspace) {
+        return read(scan, (part, columns) -> SharedFiles.plan(shape, new AddressBook(), part, columns));
+    }
+
+    private Optional<Plan> read(Plan.Scan scan, PartReader reader) {
         // Rows that cancel are equal, so they pass or fail the scan's conditions together.
         Predicate<DataFile> wanted = Pruning.mightMatch(shape.table().metadataAt(version), Pruning.filter(shape, scan));
         if (less.isEmpty()) {
-            return read(parts, wanted, scan, workspace);
+            return read(parts, wanted, scan, reader);
         }
-        Plan kept = Plans.exceptAll(
-                read(parts, wanted, Plan.Scan.of(this), workspace), read(less, wanted, Plan.Scan.of(this), workspace));
-        return Plans.as(
-                Plans.select(
-                        kept, scan.ordinals().stream().map(kept.output()::get).toList()),
-                scan.output());
+        return read(parts, wanted, Plan.Scan.of(this), reader)
+                .flatMap(all -> read(less, wanted, Plan.Scan.of(this), reader).map(gone -> Plans.exceptAll(all, gone)))
+                .map(kept -> Plans.as(
+                        Plans.select(
+                                kept,
+                                scan.ordinals().stream().map(kept.output()::get).toList()),
+                        scan.output()));
     }
 
-    private Plan read(List<List<FileSlice>> slices, Predicate<DataFile> wanted, Plan.Scan scan, Workspace workspace) {
-        SliceReader reader = new SliceReader(shape, new AddressBook(), workspace);
-        return Plans.unionAll(
-                slices.stream()
-                        .map(part -> part.stream()
-                                .filter(slice -> wanted.test(slice.file()))
-                                .toList())
-                        .map(part -> Plans.renamed(reader.read(part, scan)))
-                        .toList(),
-                scan.output());
+    private static Optional<Plan> read(
+            List<List<FileSlice>> slices, Predicate<DataFile> wanted, Plan.Scan scan, PartReader reader) {
+        List<Plan> plans = slices.stream()
+                .map(part ->
+                        part.stream().filter(slice -> wanted.test(slice.file())).toList())
+                .flatMap(part -> reader.read(part, scan).stream())
+                .map(Plans::renamed)
+                .toList();
+        return plans.size() == slices.size() ? Optional.of(Plans.unionAll(plans, scan.output())) : Optional.empty();
+    }
+
+    private interface PartReader {
+        Optional<Plan> read(List<FileSlice> part, Plan.Scan scan);
     }
 }

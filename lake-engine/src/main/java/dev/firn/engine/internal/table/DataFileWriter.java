@@ -123,7 +123,7 @@ final class DataFileWriter {
         }
     }
 
-    private Plan withChecks(Plan rows) {
+    Plan withChecks(Plan rows) {
         if (shape.stored().stream().allMatch(NestedField::isOptional)) {
             return rows;
         }

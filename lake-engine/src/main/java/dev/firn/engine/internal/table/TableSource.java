@@ -172,6 +172,12 @@ public final class TableSource implements VersionedSource {
     }
 
     @Override
+    public Optional<Plan> share(Plan.Scan scan, Workspace workspace) {
+        List<FileSlice> slices = files(Pruning.filter(shape, scan), SharedFiles.measured(shape, scan));
+        return SharedFiles.plan(shape, addresses, slices, scan);
+    }
+
+    @Override
     public OptionalLong estimatedRows() {
         return Optional.ofNullable(table().metadata().snapshot(version))
                 .map(Snapshot::summary)

@@ -6,6 +6,7 @@ import dev.firn.catalog.internal.table.FileChange;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.engine.internal.scan.Sources;
 import dev.firn.engine.internal.warehouse.ParquetLayout.Order;
+import dev.firn.engine.internal.warehouse.RemoteWorkspace;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Expr;
@@ -30,6 +31,7 @@ public final class TableWriter {
     private final TableSource target;
     private final Transaction transaction;
     private final Workspace workspace;
+    private final Workspace chosen;
     private final Uploads uploads;
     private final List<DataFile> added = new ArrayList<>();
     private Deletion deletion = Deletion.NONE;
@@ -39,7 +41,8 @@ public final class TableWriter {
         transaction.tables().checkWritable(target.table());
         this.target = target;
         this.transaction = transaction;
-        this.workspace = workspace;
+        this.workspace = workspace.embedded();
+        this.chosen = workspace;
         this.uploads = workspace.hold(target.table().volume().uploads());
     }
 
@@ -73,7 +76,10 @@ public final class TableWriter {
     }
 
     private long write(TableShape shape, Plan rows, List<Order> order) {
-        List<DataFile> files = new DataFileWriter(shape, workspace, uploads).write(rows, order);
+        DataFileWriter embedded = new DataFileWriter(shape, workspace, uploads);
+        List<DataFile> files = chosen instanceof RemoteWorkspace remote && remote.takes(rows)
+                ? new RemoteWriter(shape, remote).write(rows, order, embedded)
+                : embedded.write(rows, order);
         added.addAll(files);
         return files.stream().mapToLong(DataFile::recordCount).sum();
     }

@@ -33,6 +33,11 @@ public interface Workspace extends AutoCloseable {
 
     Cancellation cancellation();
 
+    /** Returns this workspace for plans that must run in this process, such as those over local files. */
+    default Workspace embedded() {
+        return this;
+    }
+
     @Override
     void close();
 }

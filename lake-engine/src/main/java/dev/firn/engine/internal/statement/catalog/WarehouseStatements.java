@@ -4,9 +4,11 @@ import static dev.firn.engine.internal.statement.StatementHandler.Effect.DEFINE;
 import static dev.firn.engine.internal.statement.StatementHandler.Effect.READ;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.catalog.internal.cluster.Cluster;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.Kinds.Warehouse;
+import dev.firn.engine.internal.cluster.TrinoWarehouse;
 import dev.firn.engine.internal.statement.Listing;
 import dev.firn.engine.internal.statement.Registry;
 import dev.firn.engine.internal.statement.Result;
@@ -14,6 +16,7 @@ import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.sql.internal.syntax.Alteration;
 import dev.firn.sql.internal.syntax.Options;
 import dev.firn.sql.internal.syntax.Statement;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,8 +25,8 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * The statements on warehouses. Every warehouse is the embedded engine, which the lakehouse's settings size. So the
- * options by which Snowflake sizes and suspends one are checked and shown, but have no meaning.
+ * The statements on warehouses. One is the embedded engine, which the lakehouse's settings size, or a Trino cluster. So
+ * the options by which Snowflake sizes and suspends one are checked and shown, but have no meaning.
  */
 final class WarehouseStatements {
     private static final String SIZE = "WAREHOUSE_SIZE";
@@ -35,6 +38,15 @@ final class WarehouseStatements {
     private static final List<String> WORDS = List.of(SIZE, "WAREHOUSE_TYPE", "SCALING_POLICY");
     private static final Set<String> STATE_CHANGES = Set.of("SUSPEND", "RESUME", "RESUME IF SUSPENDED");
 
+    private enum Type {
+        EMBEDDED,
+        TRINO;
+
+        static Type of(Warehouse warehouse) {
+            return warehouse.cluster().isPresent() ? TRINO : EMBEDDED;
+        }
+    }
+
     private WarehouseStatements() {}
 
     static void install(Registry registry) {
@@ -43,26 +55,30 @@ final class WarehouseStatements {
         registry.statement(Statement.OnObject.class, DEFINE, WarehouseStatements::drop, "DROP WAREHOUSE");
         registry.statement(Statement.OnObject.class, READ, WarehouseStatements::use, "USE WAREHOUSE");
         registry.statement(Statement.Show.class, READ, WarehouseStatements::show, "SHOW WAREHOUSE");
+        registry.statement(Statement.OnObject.class, READ, WarehouseStatements::describe, "DESCRIBE WAREHOUSE");
     }
 
     private static Result create(Statement.Create create, StatementContext context) {
         Options options = Definitions.optionsOnly(create);
+        Optional<Cluster> cluster = Optional.empty();
+        if (options.choice("TYPE", Type.class).orElse(Type.EMBEDDED) == Type.TRINO) {
+            if (create.name().name().equals(Kinds.DEFAULT_WAREHOUSE)) {
+                throw options.invalid("TYPE", "must be EMBEDDED for " + Kinds.DEFAULT_WAREHOUSE);
+            }
+            cluster = Optional.of(ClusterOptions.read(options, Optional.empty(), context));
+            TrinoWarehouse.requireDriver();
+        }
         return Definitions.create(
                 Kinds.WAREHOUSE,
                 create,
                 options,
-                declared(options, Map.of()),
+                new Warehouse(declared(options, Map.of()), cluster),
                 context,
                 created -> context.session().useWarehouse(Optional.of(created.name())));
     }
 
-    private static Warehouse declared(Options options, Map<String, String> before) {
-        options.unsupported(
-                "TYPE",
-                "URL",
-                "RESOURCE_MONITOR",
-                "STATEMENT_TIMEOUT_IN_SECONDS",
-                "STATEMENT_QUEUED_TIMEOUT_IN_SECONDS");
+    private static Map<String, String> declared(Options options, Map<String, String> before) {
+        options.unsupported("RESOURCE_MONITOR", "STATEMENT_TIMEOUT_IN_SECONDS", "STATEMENT_QUEUED_TIMEOUT_IN_SECONDS");
         Map<String, String> properties = new TreeMap<>(before);
         NUMBERS.forEach(name ->
                 options.integer(name, 0, Integer.MAX_VALUE).ifPresent(value -> properties.put(name, value.toString())));
@@ -71,7 +87,7 @@ final class WarehouseStatements {
         if (!properties.getOrDefault(SIZE, "SMALL").matches(SIZES)) {
             throw options.invalid(SIZE, "must be a size from XSMALL to X6LARGE");
         }
-        return new Warehouse(properties);
+        return properties;
     }
 
     private static Result alter(Statement.Alter alter, StatementContext context) {
@@ -80,8 +96,16 @@ final class WarehouseStatements {
         if (alter.action() instanceof Alteration.Set set) {
             found.ifPresent(old -> {
                 Options options = new Options(set.options(), alter.position());
+                Warehouse before = old.definition();
+                if (options.choice("TYPE", Type.class)
+                        .filter(type -> type != Type.of(before))
+                        .isPresent()) {
+                    throw options.invalid("TYPE", "cannot be changed").withRemedy("Create another warehouse.");
+                }
+                Optional<Cluster> cluster =
+                        before.cluster().map(same -> ClusterOptions.read(options, Optional.of(same), context));
                 CatalogObject<Warehouse> changed = old.withDefinition(
-                                declared(options, old.definition().properties()))
+                                new Warehouse(declared(options, before.properties()), cluster))
                         .withComment(options.text("COMMENT").orElse(old.comment()));
                 options.finish();
                 context.objects().update(changed);
@@ -114,6 +138,18 @@ final class WarehouseStatements {
         return Result.done();
     }
 
+    private static Result describe(Statement.OnObject describe, StatementContext context) {
+        Warehouse warehouse = context.require(Kinds.WAREHOUSE, describe.name()).definition();
+        Map<String, String> shown =
+                new LinkedHashMap<>(Map.of("TYPE", Type.of(warehouse).name()));
+        warehouse.cluster().ifPresent(cluster -> shown.putAll(ClusterOptions.shown(cluster, context)));
+        shown.putAll(new TreeMap<>(warehouse.properties()));
+        return new Listing<Map.Entry<String, String>>()
+                .text("property", Map.Entry::getKey)
+                .text("value", Map.Entry::getValue)
+                .result(List.copyOf(shown.entrySet()));
+    }
+
     private static boolean isCurrent(CatalogObject<?> warehouse, StatementContext context) {
         return context.session().warehouse().equals(Optional.of(warehouse.name()));
     }
@@ -122,7 +158,7 @@ final class WarehouseStatements {
         Listing<CatalogObject<Warehouse>> listing = new Listing<CatalogObject<Warehouse>>()
                 .text("name", warehouse -> warehouse.name().last())
                 .text("state", warehouse -> "STARTED")
-                .text("type", warehouse -> "EMBEDDED")
+                .text("type", warehouse -> Type.of(warehouse.definition()))
                 .text("size", warehouse -> warehouse.definition().properties().get(SIZE))
                 .text("is_default", warehouse -> Shown.yesOrNo(warehouse.name().equals(Kinds.DEFAULT_WAREHOUSE)))
                 .text("is_current", warehouse -> Shown.yesOrNo(isCurrent(warehouse, context)));

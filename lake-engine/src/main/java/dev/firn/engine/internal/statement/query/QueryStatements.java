@@ -34,7 +34,8 @@ public final class QueryStatements implements Feature {
     }
 
     private static Result select(Statement.Select select, StatementContext context) {
-        return Result.of(context.workspace().query(context.binder().query(select.query())));
+        return Result.of(
+                context.onWarehouse().workspace().query(context.binder().query(select.query())));
     }
 
     private static Result set(Statement.Variables set, StatementContext context) {

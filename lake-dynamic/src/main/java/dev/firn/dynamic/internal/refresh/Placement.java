@@ -1,0 +1,25 @@
+package dev.firn.dynamic.internal.refresh;
+
+import dev.firn.api.Name;
+import dev.firn.engine.internal.cluster.TrinoWorkspace;
+import dev.firn.engine.internal.statement.ChosenWarehouse;
+import dev.firn.engine.internal.warehouse.Workspace;
+import java.util.Optional;
+
+/**
+ * Where a refresh ran, as history stores it.
+ *
+ * @param steps absent unless the warehouse is a cluster
+ */
+public record Placement(Name warehouse, Optional<Steps> steps) {
+    /** How many plans ran on the cluster, and how many were small enough to stay on the embedded warehouse. */
+    public record Steps(int trino, int embedded) {}
+
+    static Placement of(ChosenWarehouse warehouse, Workspace workspace) {
+        return new Placement(
+                warehouse.name(),
+                workspace instanceof TrinoWorkspace cluster
+                        ? Optional.of(new Steps(cluster.trinoSteps(), cluster.embeddedSteps()))
+                        : Optional.empty());
+    }
+}
