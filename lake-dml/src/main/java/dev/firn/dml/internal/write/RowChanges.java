@@ -9,11 +9,11 @@ import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.table.TableWriter;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.function.Functions;
+import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Operation;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
 import dev.firn.sql.internal.plan.SortKey;
@@ -34,7 +34,7 @@ final class RowChanges {
     private static final List<Action> CODES = List.of(Action.DELETE, Action.UPDATE, Action.INSERT);
 
     static final Expr.Aggregate ROW_NUMBER = new Expr.Aggregate(
-            Operation.embedded("ROW_NUMBER", "row_number"), List.of(), false, List.of(), Exprs.TRUE, SqlType.BIGINT);
+            Invocation.primitive("row_number"), List.of(), false, List.of(), Exprs.TRUE, SqlType.BIGINT);
 
     private final Target target;
     private final StatementContext context;

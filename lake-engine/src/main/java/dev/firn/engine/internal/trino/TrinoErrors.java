@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Says in Firn's words what a rendered query failed on. Trino's own text stays in the cause. */
 public final class TrinoErrors {
+    static final String SEVERAL_ROWS = "Single-row subquery returns more than one row";
+
     private static final Pattern RAISED = Pattern.compile(OnTrino.FAILURE + "([A-Z_]+): (.*)", Pattern.DOTALL);
 
     // Trino's StandardErrorCode, which its driver reports as the vendor's code.
@@ -45,8 +47,7 @@ public final class TrinoErrors {
                         .withRemedy("Cast an operand to a wider NUMBER, or to FLOAT.");
             case INVALID_FUNCTION_ARGUMENT ->
                 ErrorCode.INVALID_ARGUMENT.error("A function was given a value outside its domain");
-            case SUBQUERY_MULTIPLE_ROWS ->
-                ErrorCode.TOO_MANY_ROWS.error("Single-row subquery returns more than one row");
+            case SUBQUERY_MULTIPLE_ROWS -> ErrorCode.TOO_MANY_ROWS.error(SEVERAL_ROWS);
             case NOT_SUPPORTED ->
                 message.contains("correlated") ? OnTrino.refusal("A correlated subquery of this shape") : null;
             case QUERY_TEXT_TOO_LARGE -> OnTrino.refusal("A query of this length");
@@ -62,7 +63,7 @@ public final class TrinoErrors {
         return Stream.of(ErrorCode.values())
                 .filter(code -> code.name().equals(found.group(1)))
                 .findFirst()
-                .map(code -> code.error(found.group(2)))
+                .map(code -> code.error(found.group(2)).withRemedy(code == ErrorCode.UNSUPPORTED ? OnTrino.REMEDY : ""))
                 .orElse(null);
     }
 }

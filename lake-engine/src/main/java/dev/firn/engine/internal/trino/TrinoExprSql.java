@@ -10,7 +10,6 @@ import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Operation;
 import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
 import dev.firn.sql.internal.plan.SortKey;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -23,14 +22,11 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Renders expressions as Trino's SQL. Each rendering can stand as an operand without more parentheses. */
 final class TrinoExprSql {
     /** Up to this length, repeating a value's SQL is cheaper than binding it; the limit keeps nesting linear. */
     private static final int LONGEST_REPEATED = 300;
-
-    private static final int LONGEST_BESIDE_SUBQUERY = 100_000;
 
     /** A string literal, which holds no hole; a hole; or a brace of an aggregate's call. */
     private static final Pattern HOLE = Pattern.compile("'[^']*+'|#(\\d+|\\*|T)|[{}]");
@@ -89,12 +85,13 @@ final class TrinoExprSql {
         return keys.isEmpty() ? "" : keys.stream().map(this::key).collect(Collectors.joining(", ", " ORDER BY ", ""));
     }
 
+    /** Trino sorts -0.0 before 0.0, and NaN at the end where NULL is not. */
     private String key(SortKey key) {
-        // Trino sorts -0.0 before 0.0.
-        return render(key.key())
-                + (TrinoFloats.is(key.key()) ? " + 0e0" : "")
-                + (key.descending() ? " DESC" : " ASC")
-                + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
+        String value = render(key.key());
+        String direction = (key.descending() ? " DESC" : " ASC") + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
+        return TrinoFloats.is(key.key())
+                ? "is_nan(" + value + ")" + direction + ", " + value + " + 0e0" + direction
+                : value + direction;
     }
 
     private String condition(Expr.Condition condition) {
@@ -135,25 +132,11 @@ final class TrinoExprSql {
         };
     }
 
+    /** {@link Subqueries} leaves only IN over one column. */
     private String any(Expr.Subquery subquery) {
-        List<Column> columns = subquery.plan().output();
-        Expr first = subquery.compared().get(0);
-        if (columns.size() == 1 && subquery.operator() == Expr.Operator.EQUAL) {
-            Plan keys = new Plan.Project(
-                    subquery.plan(),
-                    List.of(Assignment.of(
-                            "KEY", TrinoFloats.identity(columns.get(0).reference()))));
-            return "(" + render(TrinoFloats.identity(first)) + " IN (" + plans.query(keys) + "))";
-        }
-        // Trino's own ANY, and its IN over rows, treat NULL and NaN otherwise.
-        Expr test = Exprs.and(IntStream.range(0, columns.size())
-                .mapToObj(i -> new Expr.Comparison(
-                        subquery.operator(),
-                        subquery.compared().get(i),
-                        columns.get(i).reference()))
-                .toList());
-        return "(CASE WHEN EXISTS (" + plans.query(Plans.filter(subquery.plan(), test)) + ") THEN true WHEN EXISTS ("
-                + plans.query(Plans.filter(subquery.plan(), new Expr.IsNull(test))) + ") THEN NULL ELSE false END)";
+        Expr key = TrinoFloats.identity(subquery.plan().output().get(0).reference());
+        Plan keys = new Plan.Project(subquery.plan(), List.of(Assignment.of("KEY", key)));
+        return "(" + render(TrinoFloats.identity(subquery.compared().get(0))) + " IN (" + plans.query(keys) + "))";
     }
 
     private static String translation(Expr.Call call) {
@@ -174,13 +157,12 @@ final class TrinoExprSql {
         return call.type().kind() == SqlType.Kind.DECIMAL ? TrinoTypes.cast(sql, call.type()) : "(" + sql + ")";
     }
 
-    /** Fills in a translation. Arguments that it repeats are computed once, and so are subqueries, which no lambda may hold. */
+    /** Fills in a translation. Arguments that it repeats are computed once. */
     private String filled(String translation, List<Expr> arguments, SqlType type) {
         List<String> rendered = all(arguments);
         List<String> holes =
                 HOLE.matcher(translation).results().map(MatchResult::group).toList();
-        boolean subquery = arguments.stream().anyMatch(Exprs::hasSubquery);
-        boolean binds = subquery && translation.contains("->");
+        boolean binds = false;
         for (int i = 0; i < arguments.size(); i++) {
             binds |= Collections.frequency(holes, "#" + (i + 1)) + Collections.frequency(holes, "#*") > 1
                     && !isRepeatable(arguments.get(i), rendered.get(i));
@@ -200,14 +182,8 @@ final class TrinoExprSql {
     }
 
     private static boolean isRepeatable(Expr value, String sql) {
-        return Exprs.isAtom(value) || (sql.length() <= LONGEST_REPEATED && !isRandom(value));
-    }
-
-    private static boolean isRandom(Expr value) {
-        return Exprs.determinism(value) == Operation.Determinism.VOLATILE
-                || Exprs.subplans(value).stream()
-                        .map(Plans::determinism)
-                        .anyMatch(Operation.Determinism.VOLATILE::equals);
+        return Exprs.isAtom(value)
+                || (sql.length() <= LONGEST_REPEATED && Exprs.determinism(value) != Operation.Determinism.VOLATILE);
     }
 
     private static String fill(String translation, List<String> arguments, SqlType type, String open, String close) {
@@ -227,11 +203,7 @@ final class TrinoExprSql {
 
     private String let(Expr.Let let) {
         String value = render(let.value());
-        boolean subquery = Exprs.hasSubquery(let.body());
-        if (subquery && (isRandom(let.value()) || value.length() > LONGEST_BESIDE_SUBQUERY)) {
-            throw OnTrino.refusal("A random or very long value beside a subquery in one call");
-        }
-        boolean repeats = subquery || isRepeatable(let.value(), value);
+        boolean repeats = isRepeatable(let.value(), value);
         String variable = "v" + ++variables;
         bound.put(let.column(), repeats ? value : variable);
         return repeats ? render(let.body()) : OnTrino.let(variable, value, render(let.body()));
@@ -245,6 +217,13 @@ final class TrinoExprSql {
     private String function(Expr.Aggregate function, String clauses) {
         String translation =
                 translation(new Expr.Call(function.operation(), function.arguments(), function.type(), Position.NONE));
+        if (function.distinct()
+                && function.arguments().stream()
+                                .filter(each -> !(each instanceof Expr.Constant))
+                                .count()
+                        > 1) {
+            throw OnTrino.refusal("Function " + function.operation() + " with DISTINCT");
+        }
         String open = function.distinct() ? "(DISTINCT " : "(";
         String close = orderBy(function.order()) + ")" + clauses;
         return TrinoTypes.cast(
@@ -255,6 +234,13 @@ final class TrinoExprSql {
         Expr.Aggregate function = window.function();
         if (!function.filter().equals(Exprs.TRUE)) {
             function = unfiltered(function);
+        }
+        boolean measured = window.frame()
+                .filter(f -> !f.rows()
+                        && (f.start().offset().isPresent() || f.end().offset().isPresent()))
+                .isPresent();
+        if (measured && TrinoFloats.is(window.order().get(0).key())) {
+            throw OnTrino.refusal("A RANGE frame with an offset along a FLOAT");
         }
         String partition = window.partition().isEmpty() ? "" : "PARTITION BY " + list(window.partition(), ", ");
         String frame = window.frame()

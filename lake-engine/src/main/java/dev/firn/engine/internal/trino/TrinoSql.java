@@ -83,7 +83,7 @@ public final class TrinoSql {
 
     private String statement(Plan plan) {
         List<SortKey> order = new ArrayList<>();
-        Plan keyed = withOrder(plan, order);
+        Plan keyed = Subqueries.lowered(withOrder(plan, order));
         List<String> items = new ArrayList<>();
         for (Column column : plan.output()) {
             items.add(TrinoTypes.cast(TrinoExprSql.name(column), column.type()) + " AS f" + items.size());
@@ -134,14 +134,8 @@ public final class TrinoSql {
             String slice = (sort.offset() > 0 ? " OFFSET " + sort.offset() : "")
                     + (sort.limit().isPresent() ? " LIMIT " + sort.limit().getAsLong() : "");
             return select + fromWhere(sort.input()) + (slice.isEmpty() ? "" : exprs.orderBy(sort.keys()) + slice);
-        } else if (plan instanceof Plan.Join join && isFiltering(join)) {
-            return select + fromWhere(TrinoJoins.filtering(join));
         }
         return select + fromWhere(plan);
-    }
-
-    private static boolean isFiltering(Plan.Join join) {
-        return join.kind() == Plan.JoinKind.SEMI || join.kind() == Plan.JoinKind.ANTI;
     }
 
     private static List<String> names(List<Column> columns) {
@@ -171,8 +165,9 @@ public final class TrinoSql {
     }
 
     private String table(Plan plan) {
-        if (plan instanceof Plan.Join join && !isFiltering(join)) {
-            return join(join);
+        if (plan instanceof Plan.Join join) {
+            return "(" + table(join.left()) + " " + join.kind() + " JOIN " + table(join.right()) + " ON "
+                    + exprs.render(TrinoJoins.hashable(join.condition())) + ")";
         } else if (plan instanceof Plan.SetOperation set) {
             String operator = ") " + set.operator().name().replace('_', ' ') + " (";
             return aliased(
@@ -197,17 +192,6 @@ public final class TrinoSql {
         return aliased("(" + query(plan) + ")", List.of());
     }
 
-    private String join(Plan.Join join) {
-        if (join.kind() == Plan.JoinKind.ASOF) {
-            throw OnTrino.refusal("ASOF JOIN");
-        }
-        String right = join.lateral()
-                ? aliased("LATERAL (" + query(Plans.filter(join.right(), join.condition())) + ")", List.of())
-                        + " ON true"
-                : table(join.right()) + " ON " + exprs.render(TrinoJoins.hashable(join.condition()));
-        return "(" + table(join.left()) + " " + join.kind() + " JOIN " + right + ")";
-    }
-
     private String aliased(String table, List<Column> columns) {
         return table + " AS t" + ++aliases + (columns.isEmpty() ? "" : "(" + list(names(columns)) + ")");
     }
@@ -225,7 +209,8 @@ public final class TrinoSql {
     private String sharedName(Plan.Shared shared) {
         String name = sharedNames.get(shared);
         if (name == null) {
-            String query = isRepeatable(shared) ? query(shared.input()) : "SELECT * FROM " + leaf(shared);
+            String query =
+                    isRepeatable(shared) ? query(Subqueries.lowered(shared.input())) : "SELECT * FROM " + leaf(shared);
             name = "s" + sharedNames.size();
             sharedNames.put(shared, name);
             sharedDefinitions.add(name + " AS (" + query + ")");

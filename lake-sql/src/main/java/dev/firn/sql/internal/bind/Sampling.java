@@ -3,6 +3,7 @@ package dev.firn.sql.internal.bind;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.Embedded;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.function.family.Windows;
 import dev.firn.sql.internal.plan.Assignment;
@@ -18,8 +19,9 @@ import java.util.OptionalLong;
 
 /** SAMPLE. Each row draws a number from 0 to 100: at random, or with a seed from its position, so that it repeats. */
 final class Sampling {
-    private static final Operation RANDOM =
-            Operation.embedded("SAMPLE", "(random() * 100)").with(Operation.Determinism.VOLATILE);
+    private static final Operation RANDOM = Operation.embedded("SAMPLE", "(random() * 100)")
+            .onTrino("random() * 100")
+            .with(Operation.Determinism.VOLATILE);
 
     private Sampling() {}
 
@@ -39,11 +41,13 @@ final class Sampling {
             Assignment place =
                     Assignment.of("ROW", new Expr.Window(rowNumber, false, List.of(), List.of(), Optional.empty()));
             rows = new Plan.Window(rows, List.of(place));
-            draw = Embedded.sql(
-                    SqlType.DOUBLE,
-                    "(hash(hash(#*)) % 100000000 / 1e6)",
-                    binder.constant(sample.seed().get(), SqlType.BIGINT),
-                    place.column().reference());
+            draw = OnTrino.translated(
+                    Embedded.sql(
+                            SqlType.DOUBLE,
+                            "(hash(hash(#*)) % 100000000 / 1e6)",
+                            binder.constant(sample.seed().get(), SqlType.BIGINT),
+                            place.column().reference()),
+                    OnTrino.refusing("SAMPLE with a seed"));
         }
         Plan plan = sample.rows()
                 ? new Plan.Sort(rows, List.of(SortKey.ascending(draw)), OptionalLong.of(number.longValue()), 0)

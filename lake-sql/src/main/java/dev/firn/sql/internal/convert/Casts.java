@@ -6,6 +6,7 @@ import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
 import dev.firn.sql.internal.function.Embedded;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.plan.Arguments;
 import dev.firn.sql.internal.plan.Expr;
@@ -23,10 +24,13 @@ import org.jspecify.annotations.Nullable;
 /** Which casts exist, and how they are planned. {@link Converter} says what they give. */
 public final class Casts {
     /** A cast; its arguments are the value and, where it matters, the time zone. */
-    public static final Operation CAST = Operation.java("CAST", Casts::convert).withShortcut(CastShortcuts::of);
+    public static final Operation CAST = Operation.java("CAST", Casts::convert)
+            .withShortcut(CastShortcuts::of)
+            .onTrino(call -> TrinoCasts.of(call, false));
 
-    private static final Operation TRY_CAST =
-            Operation.java("TRY_CAST", lenient(Casts::convert)).withShortcut(CastShortcuts::of);
+    private static final Operation TRY_CAST = Operation.java("TRY_CAST", lenient(Casts::convert))
+            .withShortcut(CastShortcuts::of)
+            .onTrino(call -> TrinoCasts.of(call, true));
 
     private static final Operation OF_PLAIN_TEXT =
             Operation.java("CAST PLAIN", Casts::convert).withShortcut(Embedded.unlessNull("TRY_CAST(#1 AS #T)"));
@@ -41,7 +45,9 @@ public final class Casts {
         } else if (!exists(from, type)) {
             throw site.error(ErrorCode.TYPE_MISMATCH, "Cannot convert " + from + " to " + type);
         } else if (from.kind() == Kind.NULL) {
-            return value instanceof Expr.Constant ? Exprs.nullOf(type) : Embedded.sql(type, "CAST(#1 AS #T)", value);
+            return value instanceof Expr.Constant
+                    ? Exprs.nullOf(type)
+                    : OnTrino.translated(Embedded.sql(type, "CAST(#1 AS #T)", value), "CAST(NULL AS #T)");
         }
         Optional<Expr> wall = isTemporal(type) && !isZoned(type) ? Zones.wallOf(value) : Optional.empty();
         if (wall.isPresent()) {

@@ -5,6 +5,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
 import dev.firn.sql.internal.function.Embedded;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
@@ -176,11 +177,9 @@ public final class Coercion {
             return coerce(site, value, type);
         }
         BigDecimal most = new BigDecimal("9".repeat(type.precision())).movePointLeft(type.scale());
-        return Embedded.sql(
-                type,
-                "coalesce(TRY_CAST(#1 AS #T), CASE WHEN #1 > #2 THEN #3 WHEN #1 < #2 THEN -#3 END)",
-                value,
-                site.cast(Exprs.of(0), value.type()),
-                new Expr.Constant(most, type));
+        String sql = "coalesce(TRY_CAST(#1 AS #T), CASE WHEN #1 > #2 THEN #3 WHEN #1 < #2 THEN -#3 END)";
+        return OnTrino.translated(
+                Embedded.sql(type, sql, value, site.cast(Exprs.of(0), value.type()), new Expr.Constant(most, type)),
+                sql);
     }
 }

@@ -2,7 +2,9 @@ package dev.firn.sql.internal.convert;
 
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.Embedded;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.function.family.Paths;
 import dev.firn.sql.internal.json.Json;
 import dev.firn.sql.internal.json.JsonOrder;
@@ -17,12 +19,17 @@ import org.jspecify.annotations.Nullable;
 /** Prepares semi-structured values for a comparison, where their text or a plain cast would mislead. */
 final class JsonComparison {
     private static final Operation IDENTITY = Operation.java("IDENTITY", a -> JsonOrder.identity(a.text(0)))
-            .withShortcut(Embedded.when("NOT " + Paths.MARKED, "#1"));
+            .withShortcut(Embedded.when("NOT " + Paths.MARKED, "#1"))
+            .onTrino(TrinoJson.identity("#1"));
 
     private static final Operation NUMBER = Operation.java("COMPARISON", JsonComparison::number)
             .withShortcut((call, kernel) -> Embedded.unlessNull("TRY_CAST(CASE WHEN length(#1) <= "
                             + (call.type().scale() + "0.".length()) + " THEN #1 END AS #T)")
-                    .apply(call, kernel));
+                    .apply(call, kernel))
+            .onTrino(call -> "IF(regexp_like(#1, '^\\t.*[eNI]|^\\t?[-0-9]+\\.[0-9]{"
+                    + (call.type().scale() + 1) + "}'), "
+                    + OnTrino.refuse("Comparing a number to a VARIANT that holds a FLOAT or so many digits") + ", "
+                    + TrinoCasts.of(call, false) + ")");
 
     private JsonComparison() {}
 

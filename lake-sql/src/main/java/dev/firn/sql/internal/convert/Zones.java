@@ -5,7 +5,9 @@ import static dev.firn.sql.internal.function.Embedded.always;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.Embedded;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.internal.function.TrinoTimes;
 import dev.firn.sql.internal.plan.Arguments;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Operation;
@@ -35,12 +37,15 @@ public final class Zones {
 
     private static final Operation WALL = Operation.java(
                     "WALL CLOCK", a -> LocalDateTime.from(Times.shown((Temporal) a.value(0), a.type(0), zone(a))))
-            .withShortcut(Zones::wallShortcut);
+            .withShortcut(Zones::wallShortcut)
+            .onTrino(call -> onTrino(TrinoTimes.utc("#1"), constantName(call), true));
     private static final Operation INSTANT = Operation.java(
                     "INSTANT", a -> Times.as(a.wall(0), a.resultType(), zone(a)))
-            .withShortcut(Zones::instantShortcut);
-    private static final Operation WITH_OFFSET =
-            Operation.java("WITH OFFSET", a -> Times.shown((Temporal) a.value(0), a.type(0), zone(a)));
+            .withShortcut(Zones::instantShortcut)
+            .onTrino(call -> TrinoTimes.instant(onTrino("#1", constantName(call), false)));
+    private static final Operation WITH_OFFSET = Operation.java(
+                    "WITH OFFSET", a -> Times.shown((Temporal) a.value(0), a.type(0), zone(a)))
+            .onTrino(OnTrino.refusing("Function CONVERT_TIMEZONE with two arguments"));
 
     private Zones() {}
 
@@ -109,16 +114,46 @@ public final class Zones {
             return always(result.formatted("epoch_us(#1)" + sign + micros(rules.getOffset(FIRST))))
                     .apply(call, kernel);
         }
+        String shifted = "list_transform([epoch_us(#1)], lambda t: CASE WHEN " + covered() + " THEN t" + sign
+                + offset(rules, toWall) + " END)[1]";
+        return Embedded.unlessNull(result.formatted(shifted)).apply(call, kernel);
+    }
+
+    private static String constantName(Expr.Call call) {
+        return OnTrino.constant(call, 1, String.class)
+                .orElseThrow(() -> OnTrino.refusal("Function CONVERT_TIMEZONE with a zone that is not a constant"));
+    }
+
+    /** Returns Trino's SQL that moves a wall clock from UTC into a zone, or back. */
+    static String onTrino(String wall, String zone, boolean toWall) {
+        ZoneRules rules = named(zone).getRules();
+        if (rules.equals(ZoneOffset.UTC.getRules())) {
+            return wall;
+        }
+        String micros = rules.isFixedOffset()
+                ? micros(rules.getOffset(FIRST))
+                : OnTrino.let(
+                        "t",
+                        TrinoTimes.seconds("w", SqlType.TIMESTAMP_NTZ) + " * " + MICROS,
+                        "CASE WHEN " + covered() + " THEN " + offset(rules, toWall) + " WHEN t IS NOT NULL THEN "
+                                + OnTrino.refuse("The time zone " + zone + " outside the years 1970 to 2039") + " END");
+        return OnTrino.let("w", wall, "date_add('second', (" + micros + ") / " + (toWall ? MICROS : -MICROS) + ", w)");
+    }
+
+    /** Returns SQL that tells whether the changes round {@code t} are spelled out. */
+    private static String covered() {
+        long day = Duration.ofDays(1).toSeconds();
+        return "t BETWEEN " + (FIRST.getEpochSecond() + day) * MICROS + " AND "
+                + (LAST.getEpochSecond() - day) * MICROS;
+    }
+
+    private static String offset(ZoneRules rules, boolean byInstant) {
         List<ZoneOffsetTransition> changes = Stream.iterate(
                         rules.nextTransition(FIRST),
                         change -> change != null && change.getInstant().isBefore(LAST),
                         change -> rules.nextTransition(change.getInstant()))
                 .toList();
-        long day = Duration.ofDays(1).toSeconds();
-        String shifted = "list_transform([epoch_us(#1)], lambda t: CASE WHEN t BETWEEN "
-                + (FIRST.getEpochSecond() + day) * MICROS + " AND " + (LAST.getEpochSecond() - day) * MICROS
-                + " THEN t" + sign + offset(rules.getOffset(FIRST), changes, toWall) + " END)[1]";
-        return Embedded.unlessNull(result.formatted(shifted)).apply(call, kernel);
+        return offset(rules.getOffset(FIRST), changes, byInstant);
     }
 
     /** Returns SQL that finds the offset at {@code t} by halving the changes. */

@@ -114,6 +114,9 @@ public final class Functions {
         Operation failure = Operation.java("FAIL " + code, a -> {
             throw code.error(String.valueOf(a.nullable(0)));
         });
-        return NOWHERE.apply(failure.takingNull(), type, problem);
+        return NOWHERE.apply(
+                failure.takingNull().onTrino("CAST(" + OnTrino.fail(code, "coalesce(#1, 'null')") + " AS #T)"),
+                type,
+                problem);
     }
 }

@@ -223,7 +223,15 @@ public final class Invocation extends Site {
 
     /** Applies an aggregate, over this call's window if it has one. */
     public Expr aggregate(Expr.Aggregate aggregate) {
-        return over().map(over -> over.apply(aggregate, false)).orElse(aggregate);
+        Operation operation = aggregate.operation();
+        Expr.Aggregate named = new Expr.Aggregate(
+                operation.onTrino(operation.trino().orElseGet(() -> OnTrino.refusing("Function " + name))),
+                aggregate.arguments(),
+                aggregate.distinct(),
+                aggregate.order(),
+                aggregate.filter(),
+                aggregate.type());
+        return over().map(over -> over.apply(named, false)).orElse(named);
     }
 
     /** Returns the operation for one of the embedded warehouse's aggregate or window functions. */

@@ -16,7 +16,8 @@ import java.util.List;
 
 /** Builds typed expressions for one place in a statement: their errors point there. */
 public class Site {
-    private static final Operation JSON_ORDER = Operation.java("ORDER", a -> JsonOrder.key(a.text(0)));
+    private static final Operation JSON_ORDER =
+            Operation.java("ORDER", a -> JsonOrder.key(a.text(0))).onTrino(TrinoJson.order("#1"));
 
     private final Environment environment;
     private final Position position;

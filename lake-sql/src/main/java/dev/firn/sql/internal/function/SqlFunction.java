@@ -15,6 +15,7 @@ import java.util.function.Function;
  *     round what is optional and {@code ...} for any number more
  * @param summary one or two sentences for the reference; empty for an operator, which it does not list
  * @param trino Trino's SQL for the operation that the definition makes under this function's name, if it makes one
+ * @param trinoLimit for the reference: which calls a Trino warehouse runs, if only some; otherwise empty
  */
 public record SqlFunction(
         List<String> names,
@@ -22,7 +23,8 @@ public record SqlFunction(
         String parameters,
         String summary,
         Function<Invocation, Expr> definition,
-        Optional<Operation.Translation> trino) {
+        Optional<Operation.Translation> trino,
+        String trinoLimit) {
     /** Where a function may stand. */
     public enum Kind {
         SCALAR,
@@ -34,7 +36,7 @@ public record SqlFunction(
 
     public SqlFunction(
             List<String> names, Kind kind, String parameters, String summary, Function<Invocation, Expr> definition) {
-        this(names, kind, parameters, summary, definition, Optional.empty());
+        this(names, kind, parameters, summary, definition, Optional.empty(), "");
     }
 
     /** Declares a scalar function from a usage such as {@code SUBSTR/SUBSTRING(text, start [, length])}. */
@@ -57,11 +59,15 @@ public record SqlFunction(
     }
 
     public SqlFunction onTrino(Operation.Translation translation) {
-        return new SqlFunction(names, kind, parameters, summary, definition, Optional.of(translation));
+        return new SqlFunction(names, kind, parameters, summary, definition, Optional.of(translation), trinoLimit);
     }
 
     public SqlFunction onTrino(String sql) {
         return onTrino(call -> sql);
+    }
+
+    public SqlFunction limitedOnTrino(String limit) {
+        return new SqlFunction(names, kind, parameters, summary, definition, trino, limit);
     }
 
     public String name() {

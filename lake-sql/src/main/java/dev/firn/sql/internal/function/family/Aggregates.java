@@ -5,6 +5,7 @@ import static dev.firn.sql.internal.function.SqlFunction.aggregate;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.Embedded;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
@@ -60,7 +61,7 @@ public final class Aggregates {
             return c.aggregate(new Expr.Aggregate(COUNT, List.of(values), distinct, List.of(), Exprs.TRUE, COUNT_TYPE));
         }
         Expr complete = Exprs.and(c.values().stream().map(Exprs::isNotNull).toList());
-        Expr row = Embedded.sql(SqlType.VARCHAR, "row(#*)", values);
+        Expr row = OnTrino.translated(Embedded.sql(SqlType.VARCHAR, "row(#*)", values), "ROW(#*)");
         return c.aggregate(new Expr.Aggregate(COUNT, List.of(row), distinct, List.of(), complete, COUNT_TYPE));
     }
 

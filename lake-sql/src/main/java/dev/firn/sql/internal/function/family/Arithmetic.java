@@ -13,6 +13,7 @@ import dev.firn.api.SqlType.Kind;
 import dev.firn.sql.internal.convert.Numbers;
 import dev.firn.sql.internal.function.Embedded;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.plan.Arguments;
@@ -37,10 +38,16 @@ public final class Arithmetic {
             operation("*", BigDecimal::multiply, (a, b) -> a * b, Arithmetic::productShortcut);
 
     private static final int KEPT_SCALE = 12;
-    private static final Operation DIVIDE =
-            Operation.java("/", Arithmetic::quotient).withShortcut(Arithmetic::quotientShortcut);
-    private static final Operation REMAINDER =
-            Operation.java("%", Arithmetic::remainder).withShortcut(Arithmetic::remainderShortcut);
+
+    /** The digits after the point that Trino keeps in any product or quotient. */
+    private static final int SCALE_ON_TRINO = 6;
+
+    private static final Operation DIVIDE = Operation.java("/", Arithmetic::quotient)
+            .withShortcut(Arithmetic::quotientShortcut)
+            .onTrino(Arithmetic::quotientOnTrino);
+    private static final Operation REMAINDER = Operation.java("%", Arithmetic::remainder)
+            .withShortcut(Arithmetic::remainderShortcut)
+            .onTrino(Arithmetic::remainderOnTrino);
 
     public static final List<SqlFunction> ALL = List.of(
             scalar("+(a, b)", "", c -> sum(c, ADD)),
@@ -49,7 +56,7 @@ public final class Arithmetic {
             scalar("/(a, b)", "", c -> divide(c, c.number(0), c.number(1), 6)),
             scalar("MOD/%(a, b)", "The remainder, with the sign of `a`.", Arithmetic::modulo),
             scalar("UNARY +(number)", "", c -> c.number(0)),
-            scalar("UNARY -(number)", "", Arithmetic::negate),
+            scalar("UNARY -(number)", "", Arithmetic::negate).onTrino("-#1"),
             scalar("DIV0(a, b)", "`a / b`, but 0 when `b` is 0.", c -> safeDivide(c, c.number(1))),
             scalar(
                     "DIV0NULL(a, b)",
@@ -65,7 +72,8 @@ public final class Arithmetic {
                         a -> a.resultType().isExact()
                                 ? Numbers.fit(exact.apply(a.decimal(0), a.decimal(1)), a.resultType())
                                 : (Object) floating.applyAsDouble(a.floating(0), a.floating(1)))
-                .withShortcut(fast);
+                .withShortcut(fast)
+                .onTrino(Arithmetic::onTrino);
     }
 
     /** Applies an operator in floating point if either operand is a FLOAT, and else with the exact type. */
@@ -212,6 +220,53 @@ public final class Arithmetic {
         return call.type().kind() == Kind.DECIMAL
                 ? Embedded.none(call, kernel)
                 : when("#2 > 0", "(#1 % #2)").apply(call, kernel);
+    }
+
+    /** Where its own type for a result would pass 38 digits, Trino drops digits after the point. */
+    private static String onTrino(Expr.Call call) {
+        String operator = " " + call.operation().name() + " ";
+        if (call.type().kind() != Kind.DECIMAL) {
+            return "#1" + operator + "#2";
+        }
+        SqlType a = OnTrino.typeOf(call, 0);
+        SqlType b = OnTrino.typeOf(call, 1);
+        boolean exact = call.operation().equals(MULTIPLY)
+                ? a.scale() + b.scale() <= max(SCALE_ON_TRINO, SqlType.MAX_PRECISION - wholeDigits(a) - wholeDigits(b))
+                : max(wholeDigits(a), wholeDigits(b)) + call.type().scale() <= SqlType.MAX_PRECISION;
+        return exact
+                ? decimal(call, 0, 1) + operator + decimal(call, 1, 1)
+                : OnTrino.unbounded("#1") + operator + OnTrino.unbounded("#2");
+    }
+
+    /** Trino rounds a quotient too. That does no harm once it has kept more further digits than the divisor has. */
+    private static String quotientOnTrino(Expr.Call call) {
+        if (!call.type().isExact()) {
+            return byNonZero("#1 / #2");
+        }
+        int scale = call.type().scale();
+        int whole = wholeDigits(OnTrino.typeOf(call, 0));
+        SqlType divisor = OnTrino.typeOf(call, 1);
+        return whole + divisor.scale() + max(SCALE_ON_TRINO, scale + divisor.precision() + 1) <= SqlType.MAX_PRECISION
+                ? "CAST(#1 AS DECIMAL(" + (whole + scale) + "," + scale + ")) / " + decimal(call, 1, 1)
+                : byNonZero(roundableOnTrino(OnTrino.unbounded("#1"), OnTrino.unbounded("#2"), scale));
+    }
+
+    /** Returns the quotient of two unbounded numbers, cut off one digit after a scale, so that a cast rounds it once. */
+    static String roundableOnTrino(String dividend, String divisor, int scale) {
+        return "(%s * NUMBER '1e%s' - %1$s * NUMBER '1e%2$s' %% %s) / %3$s * NUMBER '1e-%2$s'"
+                .formatted(dividend, scale + 1, divisor);
+    }
+
+    private static String remainderOnTrino(Expr.Call call) {
+        return byNonZero(
+                call.type().kind() == Kind.DECIMAL
+                        ? OnTrino.unbounded("#1") + " % " + OnTrino.unbounded("#2")
+                        : "#1 % #2");
+    }
+
+    private static String byNonZero(String sql) {
+        return "IF(#2 = 0 AND #1 IS NOT NULL, " + OnTrino.fail(ErrorCode.DIVISION_BY_ZERO, "'Division by zero'") + ", "
+                + sql + ")";
     }
 
     private static String below(String number, int digits) {

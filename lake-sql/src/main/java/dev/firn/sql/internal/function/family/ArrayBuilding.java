@@ -9,7 +9,9 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.Embedded;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.json.Containers;
 import dev.firn.sql.internal.json.Json;
 import dev.firn.sql.internal.plan.Arguments;
@@ -41,7 +43,10 @@ public final class ArrayBuilding {
                             "('[' || concat_ws(',', #*) || ']')",
                             call.arguments().stream()
                                     .map(each -> Embedded.sql(each.type(), "coalesce(#1, 'null')", each))
-                                    .toArray(Expr[]::new)));
+                                    .toArray(Expr[]::new)))
+            .onTrino("'[' || array_join(ARRAY[#*], ',', 'null') || ']'");
+
+    private static final String ELEMENTS = TrinoJson.elementsOf("#1");
 
     public static final List<SqlFunction> ALL = List.of(
             scalar(
@@ -49,40 +54,56 @@ public final class ArrayBuilding {
                     "An array of the values, with JSON null for NULL. Also `[a, b]`.",
                     c -> c.apply(CONSTRUCT, SqlType.ARRAY, variants(c))),
             scalar(
-                    "ARRAY_CONSTRUCT_COMPACT([value, ...])",
-                    "An array of the values that are not NULL.",
-                    c -> Operands.takingNull(c, SqlType.ARRAY, ArrayBuilding::constructCompact, variants(c))),
+                            "ARRAY_CONSTRUCT_COMPACT([value, ...])",
+                            "An array of the values that are not NULL.",
+                            c -> Operands.takingNull(c, SqlType.ARRAY, ArrayBuilding::constructCompact, variants(c)))
+                    .onTrino(call -> TrinoJson.array("CAST(ARRAY[#*] AS ARRAY(VARCHAR))")),
             scalar(
                     "ARRAY_GENERATE_RANGE(from, to [, step])",
                     "The integers from `from` up or down to `to`, which is left out.",
                     c -> c.java(SqlType.ARRAY, ArrayBuilding::range, c.integer(0), c.integer(1), c.or(2, Exprs.of(1)))),
             scalar(
-                    "ARRAY_APPEND(array, value)",
-                    "The array with the value at its end.",
-                    c -> adding(c, (elements, a) -> insert(elements, elements.size(), a), 1)),
+                            "ARRAY_APPEND(array, value)",
+                            "The array with the value at its end.",
+                            c -> adding(c, (elements, a) -> insert(elements, elements.size(), a), 1))
+                    .onTrino(TrinoJson.array("concat(" + ELEMENTS + ", ARRAY[coalesce(#2, 'null')])")),
             scalar(
-                    "ARRAY_PREPEND(array, value)",
-                    "The array with the value at its start.",
-                    c -> adding(c, (elements, a) -> insert(elements, 0, a), 1)),
+                            "ARRAY_PREPEND(array, value)",
+                            "The array with the value at its start.",
+                            c -> adding(c, (elements, a) -> insert(elements, 0, a), 1))
+                    .onTrino(TrinoJson.array("concat(ARRAY[coalesce(#2, 'null')], " + ELEMENTS + ")")),
             scalar(
                     "ARRAY_INSERT(array, position, value)",
                     "The array with the value at a position, which counts from the end when negative. A gap is filled"
                             + " with nulls.",
                     c -> adding(
                             c, (elements, a) -> a.nullable(2) == null ? null : insert(elements, a.integer(2), a), 2)),
-            scalar("ARRAY_CAT(array, other)", "The elements of one array, then of the other.", ArrayBuilding::cat),
+            scalar("ARRAY_CAT(array, other)", "The elements of one array, then of the other.", ArrayBuilding::cat)
+                    .onTrino("IF(#1 <> 'null' AND #2 <> 'null', "
+                            + TrinoJson.array("concat(" + ELEMENTS + ", " + TrinoJson.elementsOf("#2") + ")") + ")"),
             scalar(
-                    "ARRAY_SLICE(array, from, to)",
-                    "The elements from position `from` to before `to`. Negative positions count from the end.",
-                    c -> c.java(arrayType(c), ofArray(ArrayBuilding::slice), array(c, 0), c.integer(1), c.integer(2))),
+                            "ARRAY_SLICE(array, from, to)",
+                            "The elements from position `from` to before `to`. Negative positions count from the end.",
+                            c -> c.java(
+                                    arrayType(c),
+                                    ofArray(ArrayBuilding::slice),
+                                    array(c, 0),
+                                    c.integer(1),
+                                    c.integer(2)))
+                    .onTrino(TrinoJson.array(OnTrino.let(
+                            "l",
+                            ELEMENTS,
+                            "slice(l, %s + 1, greatest(%s - %1$s, 0))"
+                                    .formatted(clampOnTrino("#2"), clampOnTrino("#3"))))),
             scalar(
                     "ARRAY_REMOVE_AT(array, position)",
                     "The array without the element at a position, which counts from the end when negative.",
                     c -> c.java(arrayType(c), ofArray(ArrayBuilding::removeAt), array(c, 0), c.integer(1))),
             scalar(
-                    "ARRAY_REVERSE(array)",
-                    "The elements in the opposite order.",
-                    c -> c.java(arrayType(c), ofArray(ArrayBuilding::reverse), array(c, 0))),
+                            "ARRAY_REVERSE(array)",
+                            "The elements in the opposite order.",
+                            c -> c.java(arrayType(c), ofArray(ArrayBuilding::reverse), array(c, 0)))
+                    .onTrino(TrinoJson.array("reverse(" + ELEMENTS + ")")),
             scalar(
                     "ARRAY_FLATTEN(arrays)",
                     "The elements of an array of arrays, as one array; NULL if one of them is null.",
@@ -97,18 +118,20 @@ public final class ArrayBuilding {
                                     .mapToObj(i -> array(c, i))
                                     .toArray(Expr[]::new))),
             scalar(
-                    "SPLIT(text, separator)",
-                    "The parts of the text, empty ones included. An empty separator does not split.",
-                    c -> c.java(
-                            SqlType.ARRAY,
-                            ArrayBuilding::split,
-                            Embedded.when("#2 <> ''", "CAST(to_json(string_split(#1, #2)) AS VARCHAR)"),
-                            c.text(0),
-                            c.text(1))),
+                            "SPLIT(text, separator)",
+                            "The parts of the text, empty ones included. An empty separator does not split.",
+                            c -> c.java(
+                                    SqlType.ARRAY,
+                                    ArrayBuilding::split,
+                                    Embedded.when("#2 <> ''", "CAST(to_json(string_split(#1, #2)) AS VARCHAR)"),
+                                    c.text(0),
+                                    c.text(1)))
+                    .onTrino(stringsOnTrino("IF(#2 = '', IF(#1 IS NOT NULL, ARRAY[#1]), split(#1, #2))")),
             scalar(
-                    "STRTOK_TO_ARRAY(text [, separators])",
-                    "The parts of the text that are not empty. Each character is a separator; the default is a space.",
-                    c -> c.java(SqlType.ARRAY, ArrayBuilding::tokens, c.text(0), c.or(1, Exprs.of(" ")))));
+                            "STRTOK_TO_ARRAY(text [, separators])",
+                            "The parts of the text that are not empty. Each character is a separator; the default is a space.",
+                            c -> c.java(SqlType.ARRAY, ArrayBuilding::tokens, c.text(0), c.or(1, Exprs.of(" "))))
+                    .onTrino(stringsOnTrino(Substrings.tokensOnTrino())));
 
     private ArrayBuilding() {}
 
@@ -184,6 +207,14 @@ public final class ArrayBuilding {
 
     private static int clamp(long position, int size) {
         return (int) (position < 0 ? Math.max(position + size, 0) : Math.min(position, size));
+    }
+
+    private static String clampOnTrino(String position) {
+        return "IF(%s < 0, greatest(%1$s + cardinality(l), 0), least(%1$s, cardinality(l)))".formatted(position);
+    }
+
+    private static String stringsOnTrino(String list) {
+        return TrinoJson.array("transform(" + list + ", x -> " + TrinoJson.quoted("x") + ")");
     }
 
     private static String removeAt(List<String> elements, Arguments a) {

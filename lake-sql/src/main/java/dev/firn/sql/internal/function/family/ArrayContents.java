@@ -7,9 +7,12 @@ import static dev.firn.sql.internal.function.family.Operands.ofArray;
 
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Converter;
+import dev.firn.sql.internal.convert.TrinoCasts;
 import dev.firn.sql.internal.function.Embedded;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.json.Containers;
 import dev.firn.sql.internal.json.Json;
 import dev.firn.sql.internal.json.JsonOrder;
@@ -33,44 +36,63 @@ import org.jspecify.annotations.Nullable;
 
 /** Searching, comparing and ordering the elements of arrays. */
 public final class ArrayContents {
+    /** The limit of the functions that compare elements on Trino. */
+    static final String NO_FLOAT = "without FLOAT elements";
+
+    private static final String IDENTITIES = TrinoJson.elementsOf(TrinoJson.identity("#1"));
+    private static final String POSITION = "IF(" + TrinoJson.isArray("#2") + ", array_position("
+            + TrinoJson.elements(TrinoJson.identity("#2")) + ", coalesce(" + TrinoJson.identity("#1") + ", 'null')))";
+
     public static final List<SqlFunction> ALL = List.of(
             scalar(
-                    "ARRAY_SIZE(array)",
-                    "The number of elements; NULL for a VARIANT or OBJECT that is no array.",
-                    c -> c.java(
-                            SqlType.integer(9),
-                            a -> Containers.isArray(a.text(0))
-                                    ? (Object) (long)
-                                            Containers.elements(a.text(0)).size()
-                                    : null,
-                            Embedded.always(
-                                    "CASE WHEN starts_with(#1, '[') THEN CAST(json_array_length(#1) AS BIGINT) END"),
-                            c.type(0).kind() == SqlType.Kind.OBJECT ? c.value(0) : array(c, 0))),
+                            "ARRAY_SIZE(array)",
+                            "The number of elements; NULL for a VARIANT or OBJECT that is no array.",
+                            c -> c.java(
+                                    SqlType.integer(9),
+                                    a -> Containers.isArray(a.text(0))
+                                            ? (Object) (long) Containers.elements(a.text(0))
+                                                    .size()
+                                            : null,
+                                    Embedded.always(
+                                            "CASE WHEN starts_with(#1, '[') THEN CAST(json_array_length(#1) AS BIGINT) END"),
+                                    c.type(0).kind() == SqlType.Kind.OBJECT ? c.value(0) : array(c, 0)))
+                    .onTrino("IF(" + TrinoJson.isArray("#1") + ", cardinality(" + TrinoJson.elements("#1") + "))"),
             scalar(
-                    "ARRAY_CONTAINS(value, array)",
-                    "Whether an element equals the value. Text needs `::VARIANT`. NULL is found as a null element, and"
-                            + " otherwise gives NULL.",
-                    c -> search(c, SqlType.BOOLEAN, ArrayContents::contains)),
+                            "ARRAY_CONTAINS(value, array)",
+                            "Whether an element equals the value. Text needs `::VARIANT`. NULL is found as a null element, and"
+                                    + " otherwise gives NULL.",
+                            c -> search(c, SqlType.BOOLEAN, ArrayContents::contains))
+                    .onTrino(OnTrino.let("p", POSITION, "IF(p > 0 OR #1 IS NOT NULL, p > 0)"))
+                    .limitedOnTrino(NO_FLOAT),
             scalar(
-                    "ARRAY_POSITION(value, array)",
-                    "The position, from 0, of the first element that equals the value; NULL if there is none.",
-                    c -> search(c, SqlType.integer(9), ArrayContents::position)),
+                            "ARRAY_POSITION(value, array)",
+                            "The position, from 0, of the first element that equals the value; NULL if there is none.",
+                            c -> search(c, SqlType.integer(9), ArrayContents::position))
+                    .onTrino("nullif(" + POSITION + ", 0) - 1")
+                    .limitedOnTrino(NO_FLOAT),
             scalar(
-                    "ARRAY_REMOVE(array, value)",
-                    "The array without the elements that equal the value.",
-                    c -> c.java(
-                            arrayType(c),
-                            ofArray((all, a) -> without(all, a.text(1))),
-                            array(c, 0),
-                            Operands.element(c, 1, c.type(0)))),
+                            "ARRAY_REMOVE(array, value)",
+                            "The array without the elements that equal the value.",
+                            c -> c.java(
+                                    arrayType(c),
+                                    ofArray((all, a) -> without(all, a.text(1))),
+                                    array(c, 0),
+                                    Operands.element(c, 1, c.type(0))))
+                    .onTrino("IF(#2 IS NOT NULL, "
+                            + TrinoJson.array("array_remove(" + IDENTITIES + ", " + TrinoJson.identity("#2") + ")")
+                            + ")")
+                    .limitedOnTrino(NO_FLOAT),
             scalar(
-                    "ARRAY_COMPACT(array)",
-                    "The array without its nulls.",
-                    c -> c.java(arrayType(c), ofArray((all, a) -> without(all, Containers.NULL)), array(c, 0))),
+                            "ARRAY_COMPACT(array)",
+                            "The array without its nulls.",
+                            c -> c.java(arrayType(c), ofArray((all, a) -> without(all, Containers.NULL)), array(c, 0)))
+                    .onTrino(TrinoJson.array("array_remove(" + TrinoJson.elementsOf("#1") + ", 'null')")),
             scalar(
-                    "ARRAY_DISTINCT(array)",
-                    "The first of each set of equal elements.",
-                    c -> c.java(arrayType(c), ofArray(ArrayContents::distinct), array(c, 0))),
+                            "ARRAY_DISTINCT(array)",
+                            "The first of each set of equal elements.",
+                            c -> c.java(arrayType(c), ofArray(ArrayContents::distinct), array(c, 0)))
+                    .onTrino(TrinoJson.array("array_distinct(" + IDENTITIES + ")"))
+                    .limitedOnTrino(NO_FLOAT),
             scalar(
                     "ARRAY_INTERSECTION(array, other)",
                     "The elements that both have, as often as both have them.",
@@ -80,12 +102,15 @@ public final class ArrayContents {
                     "The array less one equal element for each element of the other.",
                     c -> pair(c, arrayType(c), (left, right) -> Containers.array(matched(left, right, false)))),
             scalar(
-                    "ARRAYS_OVERLAP(array, other)",
-                    "Whether they have an element in common.",
-                    c -> pair(
-                            c,
-                            SqlType.BOOLEAN,
-                            (left, right) -> !matched(left, right, true).isEmpty())),
+                            "ARRAYS_OVERLAP(array, other)",
+                            "Whether they have an element in common.",
+                            c -> pair(
+                                    c,
+                                    SqlType.BOOLEAN,
+                                    (left, right) -> !matched(left, right, true).isEmpty()))
+                    .onTrino("IF(#1 <> 'null' AND #2 <> 'null', arrays_overlap(" + IDENTITIES + ", "
+                            + TrinoJson.elementsOf(TrinoJson.identity("#2")) + "))")
+                    .limitedOnTrino(NO_FLOAT),
             scalar(
                     "ARRAY_SORT(array [, ascending [, nulls_first]])",
                     "The elements in order. Nulls go last when ascending and first when descending, unless told.",
@@ -104,9 +129,11 @@ public final class ArrayContents {
                     "The largest element that is not null.",
                     c -> extreme(c, Comparator.reverseOrder())),
             scalar(
-                    "ARRAY_TO_STRING(array, separator)",
-                    "The elements as text, joined. A null is empty, and a nested value is JSON.",
-                    c -> c.java(SqlType.VARCHAR, ofArray(ArrayContents::join), array(c, 0), c.text(1))));
+                            "ARRAY_TO_STRING(array, separator)",
+                            "The elements as text, joined. A null is empty, and a nested value is JSON.",
+                            c -> c.java(SqlType.VARCHAR, ofArray(ArrayContents::join), array(c, 0), c.text(1)))
+                    .onTrino("array_join(transform(" + TrinoJson.elementsOf("#1") + ", x -> coalesce("
+                            + TrinoCasts.text("x") + ", '')), #2)"));
 
     /** An element, with the key that orders it. */
     private record Ranked(String key, String element) implements Comparable<Ranked> {

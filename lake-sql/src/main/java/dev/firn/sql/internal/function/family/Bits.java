@@ -10,11 +10,13 @@ import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
 import dev.firn.sql.internal.convert.Numbers;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.plan.Arguments;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Kernel;
+import dev.firn.sql.internal.plan.Operation;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
@@ -22,34 +24,51 @@ import java.util.function.BinaryOperator;
 
 /** Integers as bits, in two's complement, and numbers as truth values. */
 public final class Bits {
+    /** The integers whose bits Trino reaches. */
+    static final String NARROW = "of 64-bit integers";
+
     private static final int WIDEST = 128;
+    private static final String SHIFTED = "IF(#2 NOT BETWEEN 0 AND 127 AND #1 IS NOT NULL, "
+            + OnTrino.fail(ErrorCode.INVALID_ARGUMENT, "'Bit ' || CAST(#2 AS VARCHAR) || ' is not between 0 and 127'")
+            + ", bitwise_right_shift_arithmetic(#1, CAST(least(#2, 63) AS INTEGER)))";
 
     public static final List<SqlFunction> ALL = List.of(
-            bitwise("BITAND/BIT_AND", "The bits set in both.", BigInteger::and, "#1 & #2"),
-            bitwise("BITOR/BIT_OR", "The bits set in either.", BigInteger::or, "#1 | #2"),
-            bitwise("BITXOR/BIT_XOR", "The bits set in just one.", BigInteger::xor, "xor(#1, #2)"),
-            scalar("BITNOT/BIT_NOT(integer)", "Every bit flipped.", c -> c.call("BITXOR", whole(c, 0), Exprs.of(-1))),
+            bitwise("BITAND/BIT_AND", "The bits set in both.", BigInteger::and, "#1 & #2")
+                    .onTrino(narrow("bitwise_and(#*)"))
+                    .limitedOnTrino(NARROW),
+            bitwise("BITOR/BIT_OR", "The bits set in either.", BigInteger::or, "#1 | #2")
+                    .onTrino(narrow("bitwise_or(#*)"))
+                    .limitedOnTrino(NARROW),
+            bitwise("BITXOR/BIT_XOR", "The bits set in just one.", BigInteger::xor, "xor(#1, #2)")
+                    .onTrino(narrow("bitwise_xor(#*)"))
+                    .limitedOnTrino(NARROW),
+            scalar("BITNOT/BIT_NOT(integer)", "Every bit flipped.", c -> c.call("BITXOR", whole(c, 0), Exprs.of(-1)))
+                    .limitedOnTrino(NARROW),
             scalar(
                     "BITSHIFTLEFT/BIT_SHIFTLEFT(integer, n)",
                     "Shifts left by n bits.",
                     c -> c.java(
                             SqlType.NUMBER, a -> fit(bits(a, 0).shiftLeft(place(a)), a), whole(c, 0), c.integer(1))),
             scalar(
-                    "BITSHIFTRIGHT/BIT_SHIFTRIGHT(integer, n)",
-                    "Shifts right by n bits, keeping the sign.",
-                    c -> c.java(
-                            whole(c, 0).type(),
-                            a -> fit(bits(a, 0).shiftRight(place(a)), a),
-                            whole(c, 0),
-                            c.integer(1))),
+                            "BITSHIFTRIGHT/BIT_SHIFTRIGHT(integer, n)",
+                            "Shifts right by n bits, keeping the sign.",
+                            c -> c.java(
+                                    whole(c, 0).type(),
+                                    a -> fit(bits(a, 0).shiftRight(place(a)), a),
+                                    whole(c, 0),
+                                    c.integer(1)))
+                    .onTrino(narrow(SHIFTED))
+                    .limitedOnTrino(NARROW),
             scalar(
-                    "GETBIT(integer, n)",
-                    "Bit n, counted from 0 at the low end.",
-                    c -> c.java(
-                            SqlType.integer(1),
-                            a -> bits(a, 0).testBit(place(a)) ? 1L : 0L,
-                            whole(c, 0),
-                            c.integer(1))),
+                            "GETBIT(integer, n)",
+                            "Bit n, counted from 0 at the low end.",
+                            c -> c.java(
+                                    SqlType.integer(1),
+                                    a -> bits(a, 0).testBit(place(a)) ? 1L : 0L,
+                                    whole(c, 0),
+                                    c.integer(1)))
+                    .onTrino(narrow("bitwise_and(" + SHIFTED + ", 1)"))
+                    .limitedOnTrino(NARROW),
             scalar("BOOLAND(a, b)", "Whether both are other than zero.", c -> c.call("AND", c.values())),
             scalar("BOOLOR(a, b)", "Whether either is other than zero.", c -> c.call("OR", c.values())),
             scalar(
@@ -75,6 +94,15 @@ public final class Bits {
                     ? c.java(BIGINT, kernel, always(sql), a, b)
                     : c.java(SqlType.NUMBER, kernel, a, b);
         });
+    }
+
+    private static Operation.Translation narrow(String sql) {
+        return call -> {
+            if (call.arguments().stream().anyMatch(each -> each.type().kind() == Kind.DECIMAL)) {
+                throw OnTrino.refusal(call, "of a " + SqlType.NUMBER);
+            }
+            return sql;
+        };
     }
 
     private static BigInteger bits(Arguments a, int index) {

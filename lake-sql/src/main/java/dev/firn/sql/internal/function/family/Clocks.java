@@ -7,7 +7,9 @@ import dev.firn.api.SqlType.Kind;
 import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.convert.Times;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.internal.function.TrinoTimes;
 import dev.firn.sql.internal.plan.Arguments;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
@@ -28,7 +30,8 @@ import java.util.function.UnaryOperator;
 final class Clocks {
     private static final Operation IN_UTC = Operation.java(
                     "IN UTC", a -> LocalDateTime.ofInstant(((OffsetDateTime) a.value(0)).toInstant(), ZoneOffset.UTC))
-            .withShortcut(always("make_timestamp(epoch_us(#1))"));
+            .withShortcut(always("make_timestamp(epoch_us(#1))"))
+            .onTrino(TrinoTimes.utc("#1"));
 
     private Clocks() {}
 
@@ -76,6 +79,18 @@ final class Clocks {
     /** Returns SQL for the number of days since the week began. */
     static String daysIntoWeek(String time, String weekStart) {
         return "CAST((isodow(" + time + ") + 7 - greatest(" + weekStart + ", 1)) % 7 AS INTEGER)";
+    }
+
+    /** As {@link #daysIntoWeek}, for Trino. */
+    static String daysIntoWeekOnTrino(String time, String weekStart) {
+        return "((day_of_week(" + time + ") + 7 - greatest(" + weekStart + ", 1)) % 7)";
+    }
+
+    /** Refuses a call on Trino that changes an instant, which takes the rules of a zone. */
+    static void requireWall(Expr.Call call) {
+        if (Casts.isZoned(call.type())) {
+            throw OnTrino.refusal(call, "of a " + call.type().kind() + " in a time zone");
+        }
     }
 
     /** Returns SQL for a quotient that is rounded down, where the warehouse's goes towards zero. */

@@ -5,6 +5,7 @@ import static dev.firn.sql.internal.function.SqlFunction.aggregate;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.Embedded;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.json.Containers;
 import dev.firn.sql.internal.json.JsonOrder;
@@ -29,9 +30,10 @@ public final class Collecting {
                     "An array of the values that are not NULL, in the order of WITHIN GROUP; `[]` for none.",
                     Collecting::array),
             aggregate(
-                    "ARRAY_UNIQUE_AGG(value)",
-                    "An array of the distinct values that are not NULL.",
-                    c -> c.call("ARRAY_DISTINCT", collect(c, Operands.variant(c, 0), true, List.of()))),
+                            "ARRAY_UNIQUE_AGG(value)",
+                            "An array of the distinct values that are not NULL.",
+                            c -> c.call("ARRAY_DISTINCT", collect(c, Operands.variant(c, 0), true, List.of())))
+                    .limitedOnTrino(ArrayContents.NO_FLOAT),
             aggregate(
                     "ARRAY_UNION_AGG(array)",
                     "The arrays' elements, each as often as any one array has it.",
@@ -46,7 +48,8 @@ public final class Collecting {
     private static Expr collect(Invocation c, Expr text, boolean distinct, List<SortKey> order) {
         Expr joined = c.aggregate(
                 new Expr.Aggregate(JOIN, List.of(text, Exprs.of(",")), distinct, order, Exprs.TRUE, SqlType.VARCHAR));
-        return Embedded.sql(SqlType.ARRAY, "concat('[', #1, ']')", joined);
+        return OnTrino.translated(
+                Embedded.sql(SqlType.ARRAY, "concat('[', #1, ']')", joined), "'[' || coalesce(#1, '') || ']'");
     }
 
     private static Expr array(Invocation c) {

@@ -4,6 +4,7 @@ import static dev.firn.sql.internal.function.SqlFunction.scalar;
 
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Expr.Operator;
@@ -39,16 +40,20 @@ public final class Conditionals {
                     "ZEROIFNULL(number)",
                     "Zero for NULL.",
                     c -> c.call("COALESCE", c.number(0), new Expr.Constant(0L, SqlType.integer(1)))),
-            scalar("GREATEST(value [, ...])", "The largest value; NULL if any is NULL.", c -> strict(c, "greatest")),
-            scalar("LEAST(value [, ...])", "The smallest value; NULL if any is NULL.", c -> strict(c, "least")),
+            scalar("GREATEST(value [, ...])", "The largest value; NULL if any is NULL.", c -> strict(c, "greatest"))
+                    .limitedOnTrino("not of a VARIANT"),
+            scalar("LEAST(value [, ...])", "The smallest value; NULL if any is NULL.", c -> strict(c, "least"))
+                    .limitedOnTrino("not of a VARIANT"),
             scalar(
-                    "GREATEST_IGNORE_NULLS(value [, ...])",
-                    "The largest value that is not NULL.",
-                    c -> extreme(c, "greatest", c.unify(c.values()))),
+                            "GREATEST_IGNORE_NULLS(value [, ...])",
+                            "The largest value that is not NULL.",
+                            c -> extreme(c, "greatest", c.unify(c.values())))
+                    .limitedOnTrino("not of a VARIANT"),
             scalar(
-                    "LEAST_IGNORE_NULLS(value [, ...])",
-                    "The smallest value that is not NULL.",
-                    c -> extreme(c, "least", c.unify(c.values()))));
+                            "LEAST_IGNORE_NULLS(value [, ...])",
+                            "The smallest value that is not NULL.",
+                            c -> extreme(c, "least", c.unify(c.values())))
+                    .limitedOnTrino("not of a VARIANT"));
 
     private Conditionals() {}
 
@@ -97,7 +102,14 @@ public final class Conditionals {
     private static Expr extreme(Invocation c, String function, List<Expr> values) {
         SqlType type = values.get(0).type();
         if (!type.isJson()) {
-            return c.sql(type, function + "(#*)", values.toArray(Expr[]::new));
+            // Trino's own function gives NULL for any NULL, and passes over NaN.
+            boolean plain = !c.name().endsWith("NULLS") && type.kind() != SqlType.Kind.DOUBLE;
+            return OnTrino.translated(
+                    c.sql(type, function + "(#*)", values.toArray(Expr[]::new)),
+                    plain
+                            ? function + "(#*)"
+                            : "element_at(array_sort(filter(ARRAY[#*], x -> x IS NOT NULL)), "
+                                    + (function.equals("least") ? "1)" : "-1)"));
         }
         Expr[] pairs = values.stream()
                 .map(value -> c.sql(type, "CASE WHEN #2 IS NOT NULL THEN [#1, #2] END", c.sortable(value), value))

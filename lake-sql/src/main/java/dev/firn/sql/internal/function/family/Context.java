@@ -62,6 +62,7 @@ public final class Context {
     private static Operation stable(String name) {
         return Operation.java(name, a -> a.value(0))
                 .withShortcut((call, kernel) -> call.arguments().get(0))
+                .onTrino("#1")
                 .with(Operation.Determinism.STABLE);
     }
 

@@ -16,8 +16,11 @@ import dev.firn.sql.internal.convert.NumberModel;
 import dev.firn.sql.internal.convert.Numbers;
 import dev.firn.sql.internal.convert.TimeModel;
 import dev.firn.sql.internal.convert.Times;
+import dev.firn.sql.internal.convert.TrinoCasts;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.function.TrinoTimes;
 import dev.firn.sql.internal.plan.Arguments;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
@@ -34,30 +37,49 @@ import java.util.stream.Stream;
 public final class Conversions {
     private static final String TRY = "TRY_";
     private static final int FINEST_SCALE = 9;
+    private static final String PLAIN_TIMES = "from ISO 8601, or exactly in a format of common elements";
 
     public static final List<SqlFunction> ALL = Stream.of(
                     List.of(scalar(
-                            "TO_CHAR/TO_VARCHAR(value [, format])",
-                            "Converts to text, by a format model for a number or a time, or for BINARY as `'HEX'`,"
-                                    + " `'BASE64'` or `'UTF-8'`.",
-                            Conversions::text)),
-                    withTry(
-                            "TO_NUMBER/TO_DECIMAL/TO_NUMERIC(value [, format] [, precision [, scale]])",
-                            "Converts to NUMBER, by default with no digits after the point, and rounds.",
-                            Conversions::decimal),
-                    withTry("TO_DOUBLE(value [, format])", "Converts to FLOAT.", c -> number(c, DOUBLE, c.count() > 1)),
+                                    "TO_CHAR/TO_VARCHAR(value [, format])",
+                                    "Converts to text, by a format model for a number or a time, or for BINARY as `'HEX'`,"
+                                            + " `'BASE64'` or `'UTF-8'`.",
+                                    Conversions::text)
+                            .onTrino(Conversions::textOnTrino)
+                            .limitedOnTrino("a format only for a date or timestamp, with common elements")),
+                    limited(
+                            "without a format",
+                            withTry(
+                                    "TO_NUMBER/TO_DECIMAL/TO_NUMERIC(value [, format] [, precision [, scale]])",
+                                    "Converts to NUMBER, by default with no digits after the point, and rounds.",
+                                    Conversions::decimal)),
+                    limited(
+                            "without a format",
+                            withTry(
+                                    "TO_DOUBLE(value [, format])",
+                                    "Converts to FLOAT.",
+                                    c -> number(c, DOUBLE, c.count() > 1))),
                     withTry("TO_BOOLEAN(value)", "Converts to BOOLEAN.", c -> cast(c, BOOLEAN)),
-                    withTry(
-                            "TO_BINARY(text [, format])",
-                            "Converts to BINARY from `'HEX'` (the default), `'BASE64'` or `'UTF-8'`.",
-                            Conversions::binary),
-                    withTry(
-                            "TO_DATE/DATE(value [, format])",
-                            "Converts to DATE. Under the name DATE it reads a number as it does a string of digits.",
-                            Conversions::date),
-                    withTry("TO_TIME/TIME(value [, format])", "Converts to TIME.", c -> temporal(c, SqlType.TIME)),
-                    timestamp("TO_TIMESTAMP/TO_TIMESTAMP_NTZ", SqlType.TIMESTAMP_NTZ),
-                    timestamp("TO_TIMESTAMP_LTZ", SqlType.TIMESTAMP_LTZ),
+                    limited(
+                            "without a format",
+                            withTry(
+                                    "TO_BINARY(text [, format])",
+                                    "Converts to BINARY from `'HEX'` (the default), `'BASE64'` or `'UTF-8'`.",
+                                    Conversions::binary)),
+                    limited(
+                            PLAIN_TIMES,
+                            withTry(
+                                    "TO_DATE/DATE(value [, format])",
+                                    "Converts to DATE. Under the name DATE it reads a number as it does a string of digits.",
+                                    Conversions::date)),
+                    limited(
+                            "from ISO 8601",
+                            withTry(
+                                    "TO_TIME/TIME(value [, format])",
+                                    "Converts to TIME.",
+                                    c -> temporal(c, SqlType.TIME))),
+                    limited(PLAIN_TIMES, timestamp("TO_TIMESTAMP/TO_TIMESTAMP_NTZ", SqlType.TIMESTAMP_NTZ)),
+                    limited(PLAIN_TIMES, timestamp("TO_TIMESTAMP_LTZ", SqlType.TIMESTAMP_LTZ)),
                     timestamp("TO_TIMESTAMP_TZ", SqlType.TIMESTAMP_TZ))
             .flatMap(List::stream)
             .toList();
@@ -78,6 +100,34 @@ public final class Conversions {
     /** Returns a kernel as it is, or for the TRY_ twin one that gives NULL on failure. */
     static Kernel guarded(Invocation c, Kernel kernel) {
         return c.name().startsWith(TRY) ? Casts.lenient(kernel) : kernel;
+    }
+
+    private static List<SqlFunction> limited(String limit, List<SqlFunction> twins) {
+        return twins.stream().map(each -> each.limitedOnTrino(limit)).toList();
+    }
+
+    /** Only a format that strftime can write comes with a fourth operand. */
+    private static String textOnTrino(Expr.Call call) {
+        if (call.arguments().size() < 4) {
+            throw OnTrino.refusal(call, "with this format");
+        }
+        return TrinoTimes.formatted("#1", OnTrino.required(call, 3, String.class));
+    }
+
+    /** Trino too reads more loosely, so text is refused unless writing the answer gives it back. */
+    private static String parsedOnTrino(Expr.Call call) {
+        String strptime = OnTrino.required(call, 3, String.class);
+        if (strptime.matches(".*%[fg].*")) {
+            throw OnTrino.refusal(call, "with fractions in its format");
+        }
+        String format = TrinoTimes.format(strptime);
+        return OnTrino.let(
+                "w",
+                "TRY(date_parse(#1, " + format + "))",
+                "CASE WHEN date_format(w, " + format
+                        + ") = #1 AND year(w) BETWEEN 1 AND 9999 THEN CAST(w AS #T) WHEN #1 IS NOT NULL THEN "
+                        + OnTrino.refuse("Function " + call.operation() + " of text that is not exactly in its format")
+                        + " END");
     }
 
     private static List<SqlFunction> timestamp(String names, SqlType type) {
@@ -181,7 +231,9 @@ public final class Conversions {
         Operation.Shortcut exact = unlessNull("CASE WHEN strftime(try_strptime(#1, #4), #4) = #1"
                 + " AND #1 NOT LIKE '%infinity' THEN try_strptime(#1, #4) END");
         Expr[] operands = {c.text(0), c.text(1), c.zone(), Exprs.of(plain.get())};
-        return c.cast(c.java(SqlType.TIMESTAMP_NTZ, kernel, exact, operands), type);
+        return c.cast(
+                OnTrino.translated(c.java(SqlType.TIMESTAMP_NTZ, kernel, exact, operands), Conversions::parsedOnTrino),
+                type);
     }
 
     private static Object parseTemporal(Arguments a) {
@@ -199,12 +251,14 @@ public final class Conversions {
         Expr number = c.number(0).type().isExact() ? c.number(0) : c.cast(c.value(0), SqlType.NUMBER);
         Kernel kernel = a -> Times.convert(
                 a.decimal(0).movePointLeft((int) a.integer(1)), SqlType.NUMBER, a.resultType(), ZoneId.of(a.text(2)));
-        return c.java(
-                type,
-                guarded(c, kernel),
-                CastShortcuts.fromEpoch(number.type(), scale, type),
-                number,
-                Exprs.of(scale),
-                c.zone());
+        return OnTrino.translated(
+                c.java(
+                        type,
+                        guarded(c, kernel),
+                        CastShortcuts.fromEpoch(number.type(), scale, type),
+                        number,
+                        Exprs.of(scale),
+                        c.zone()),
+                call -> TrinoCasts.ofEpoch("#1", number.type(), scale, type));
     }
 }

@@ -9,7 +9,9 @@ import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
 import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.function.TrinoTimes;
 import dev.firn.sql.internal.plan.Arguments;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
@@ -24,6 +26,7 @@ import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAdjusters;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 
 /** Moving and measuring along the calendar. */
 public final class DateArithmetic {
@@ -33,25 +36,31 @@ public final class DateArithmetic {
 
     public static final List<SqlFunction> ALL = List.of(
             scalar(
-                    "DATEADD/TIMESTAMPADD/TIMEADD(part, n, time)",
-                    "Adds n parts. A DATE stays one for days and above; months clamp to the month's end.",
-                    c -> Clocks.change(c, Clocks.temporal(c, 2), time -> add(c, time))),
+                            "DATEADD/TIMESTAMPADD/TIMEADD(part, n, time)",
+                            "Adds n parts. A DATE stays one for days and above; months clamp to the month's end.",
+                            c -> Clocks.change(c, Clocks.temporal(c, 2), time -> add(c, time)))
+                    .onTrino(DateArithmetic::addedOnTrino)
+                    .limitedOnTrino("an instant only in UTC"),
             scalar(
-                    "ADD_MONTHS(time, n)",
-                    "Adds n months; the last day of a month gives a last day.",
-                    DateArithmetic::addMonths),
+                            "ADD_MONTHS(time, n)",
+                            "Adds n months; the last day of a month gives a last day.",
+                            DateArithmetic::addMonths)
+                    .onTrino(DateArithmetic::monthsAddedOnTrino)
+                    .limitedOnTrino("not of an instant"),
             scalar(
-                    "DATEDIFF/TIMESTAMPDIFF/TIMEDIFF(part, from, to)",
-                    "How many boundaries of the part lie between the two: 31 December to 1 January is one year.",
-                    DateArithmetic::difference),
+                            "DATEDIFF/TIMESTAMPDIFF/TIMEDIFF(part, from, to)",
+                            "How many boundaries of the part lie between the two: 31 December to 1 January is one year.",
+                            DateArithmetic::difference)
+                    .onTrino(DateArithmetic::differenceOnTrino),
             scalar(
-                    "MONTHS_BETWEEN(to, from)",
-                    "The months between, with a fraction of 31 days unless both fall on the same or the last day.",
-                    c -> c.java(
-                            MONTHS,
-                            DateArithmetic::monthsBetween,
-                            Clocks.wall(c, Clocks.dated(c, 0)),
-                            Clocks.wall(c, Clocks.dated(c, 1)))));
+                            "MONTHS_BETWEEN(to, from)",
+                            "The months between, with a fraction of 31 days unless both fall on the same or the last day.",
+                            c -> c.java(
+                                    MONTHS,
+                                    DateArithmetic::monthsBetween,
+                                    Clocks.wall(c, Clocks.dated(c, 0)),
+                                    Clocks.wall(c, Clocks.dated(c, 1))))
+                    .onTrino(DateArithmetic::monthsBetweenOnTrino));
 
     private DateArithmetic() {}
 
@@ -158,6 +167,71 @@ public final class DateArithmetic {
             case DAY -> day;
             default -> Clocks.floorDiv("epoch_us(" + time + ")", part.micros());
         };
+    }
+
+    /** Returns Trino's SQL for {@link DatePart#number}. */
+    static String ordinalOnTrino(DatePart part, String time, SqlType type, String weekStart) {
+        String years = "(year(" + time + ") - 1970)";
+        String seconds = TrinoTimes.seconds(time, type);
+        return switch (part) {
+            case YEAR -> years;
+            case QUARTER -> "(" + years + " * 4 + quarter(" + time + ") - 1)";
+            case MONTH -> "(" + years + " * 12 + month(" + time + ") - 1)";
+            case WEEK ->
+                OnTrino.floorDiv("(" + TrinoTimes.days(time) + " + (11 - greatest(" + weekStart + ", 1)) % 7)", 7);
+            case DAY -> TrinoTimes.days(time);
+            case HOUR, MINUTE -> OnTrino.floorDiv(seconds, part.micros() / 1_000_000);
+            case SECOND -> seconds;
+            case MILLISECOND -> "(" + seconds + " * 1000 + " + TrinoTimes.fraction(time, type) + " / 1000)";
+            case MICROSECOND, NANOSECOND -> TrinoTimes.micros(time, type);
+        };
+    }
+
+    private static String differenceOnTrino(Expr.Call call) {
+        DatePart part = DatePart.valueOf(OnTrino.required(call, 3, String.class));
+        return ordinalOnTrino(part, "#2", OnTrino.typeOf(call, 1), "#3") + " - "
+                + ordinalOnTrino(part, "#1", OnTrino.typeOf(call, 0), "#3");
+    }
+
+    private static String addedOnTrino(Expr.Call call) {
+        Clocks.requireWall(call);
+        DatePart part = DatePart.valueOf(OnTrino.required(call, 0, String.class));
+        if (part.compareTo(DatePart.MICROSECOND) >= 0) {
+            String step = part == DatePart.MICROSECOND ? "#2" : OnTrino.floorDiv("#2", 1000);
+            return "CAST(" + TrinoTimes.ofMicros(TrinoTimes.micros("#3", call.type()) + " + " + step) + " AS #T)";
+        }
+        return near(part, "date_add('" + part + "', #2, #3)");
+    }
+
+    /** Refuses a step {@code #2} so long that Trino's arithmetic might wrap round. */
+    private static String near(DatePart part, String sql) {
+        long most = ChronoUnit.MILLENNIA
+                .getDuration()
+                .multipliedBy(20)
+                .dividedBy(part.unit().getDuration());
+        return "IF(#2 NOT BETWEEN -" + most + " AND " + most + ", " + OnTrino.refuse("A step of over 20,000 years")
+                + ", " + sql + ")";
+    }
+
+    private static String monthsAddedOnTrino(Expr.Call call) {
+        Clocks.requireWall(call);
+        String fromNext = "date_add('day', -1, date_add('month', #2, date_add('day', 1, #1)))";
+        return near(DatePart.MONTH, "IF(" + endsMonthOnTrino("#1") + ", " + fromNext + ", date_add('month', #2, #1))");
+    }
+
+    private static String endsMonthOnTrino(String time) {
+        return "day(date_add('day', 1, " + time + ")) = 1";
+    }
+
+    private static String monthsBetweenOnTrino(Expr.Call call) {
+        List<String> intoMonth = IntStream.range(0, 2)
+                .mapToObj(i -> TrinoTimes.micros("#" + (i + 1), OnTrino.typeOf(call, i)) + " - "
+                        + TrinoTimes.days("date_trunc('month', #" + (i + 1) + ")") + " * 86400000000")
+                .toList();
+        String whole = "day(#1) = day(#2) OR (" + endsMonthOnTrino("#1") + " AND " + endsMonthOnTrino("#2") + ")";
+        String seconds = "IF(" + whole + ", 0, ((" + intoMonth.get(0) + ") - (" + intoMonth.get(1) + ")) / 1000000)";
+        return "CAST(CAST(" + seconds + " AS DECIMAL(14,6)) / " + SECONDS_IN_MONTH
+                + " AS #T) + (year(#1) - year(#2)) * 12 + month(#1) - month(#2)";
     }
 
     private static Object monthsBetween(Arguments a) {

@@ -11,6 +11,7 @@ import dev.firn.sql.internal.convert.Converter;
 import dev.firn.sql.internal.convert.Times;
 import dev.firn.sql.internal.function.Embedded;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.plan.Arguments;
 import dev.firn.sql.internal.plan.Expr;
@@ -28,34 +29,41 @@ import java.util.stream.Stream;
 public final class DateBounds {
     public static final List<SqlFunction> ALL = List.of(
             scalar(
-                    "DATE_TRUNC(part, time)",
-                    "The start of the part, in the type of the argument. Weeks start on Monday, or on WEEK_START.",
-                    c -> Clocks.change(c, Clocks.temporal(c, 1), time -> truncate(c, time))),
+                            "DATE_TRUNC(part, time)",
+                            "The start of the part, in the type of the argument. Weeks start on Monday, or on WEEK_START.",
+                            c -> Clocks.change(c, Clocks.temporal(c, 1), time -> truncate(c, time)))
+                    .onTrino(DateBounds::truncatedOnTrino)
+                    .limitedOnTrino("an instant only in UTC"),
             scalar(
                     "LAST_DAY(time [, part])",
                     "The last DATE of the month, or of the year, quarter or week.",
                     DateBounds::lastDay),
             scalar(
-                    "NEXT_DAY(time, weekday)",
-                    "The first later DATE on a weekday, which its first two letters name.",
-                    c -> c.java(
-                            SqlType.DATE,
-                            a -> ((LocalDate) a.value(0)).with(TemporalAdjusters.next(weekday(a.text(1)))),
-                            day(c),
-                            c.text(1))),
+                            "NEXT_DAY(time, weekday)",
+                            "The first later DATE on a weekday, which its first two letters name.",
+                            c -> c.java(
+                                    SqlType.DATE,
+                                    a -> ((LocalDate) a.value(0)).with(TemporalAdjusters.next(weekday(a.text(1)))),
+                                    day(c),
+                                    c.text(1)))
+                    .onTrino(call -> weekdayOnTrino(call, 1))
+                    .limitedOnTrino("with a constant weekday"),
             scalar(
-                    "PREVIOUS_DAY(time, weekday)",
-                    "The last earlier DATE on a weekday.",
-                    c -> c.java(
-                            SqlType.DATE,
-                            a -> ((LocalDate) a.value(0)).with(TemporalAdjusters.previous(weekday(a.text(1)))),
-                            day(c),
-                            c.text(1))),
+                            "PREVIOUS_DAY(time, weekday)",
+                            "The last earlier DATE on a weekday.",
+                            c -> c.java(
+                                    SqlType.DATE,
+                                    a -> ((LocalDate) a.value(0)).with(TemporalAdjusters.previous(weekday(a.text(1)))),
+                                    day(c),
+                                    c.text(1)))
+                    .onTrino(call -> weekdayOnTrino(call, -1))
+                    .limitedOnTrino("with a constant weekday"),
             scalar(
-                    "TIME_SLICE(time, n, part [, edge])",
-                    "The `'START'` or `'END'` of the slice of n parts, counted from 1970, that holds a DATE or"
-                            + " TIMESTAMP_NTZ.",
-                    DateBounds::slice));
+                            "TIME_SLICE(time, n, part [, edge])",
+                            "The `'START'` or `'END'` of the slice of n parts, counted from 1970, that holds a DATE or"
+                                    + " TIMESTAMP_NTZ.",
+                            DateBounds::slice)
+                    .onTrino(DateBounds::slicedOnTrino));
 
     private DateBounds() {}
 
@@ -81,6 +89,30 @@ public final class DateBounds {
                 time,
                 Clocks.weekStart(c),
                 c.zone());
+    }
+
+    private static String truncatedOnTrino(Expr.Call call) {
+        Clocks.requireWall(call);
+        DatePart part = DatePart.valueOf(OnTrino.required(call, 0, String.class));
+        return part == DatePart.WEEK
+                ? "date_add('day', -" + Clocks.daysIntoWeekOnTrino("#2", "#3") + ", date_trunc('day', #2))"
+                : "date_trunc('" + part + "', #2)";
+    }
+
+    /** The direction is 1 for the next such day, and -1 for the previous. */
+    private static String weekdayOnTrino(Expr.Call call, int direction) {
+        int day = weekday(OnTrino.required(call, 1, String.class)).getValue();
+        return "date_add('day', %s * ((%1$s * (%s - day_of_week(#1)) + 13) %% 7 + 1), #1)".formatted(direction, day);
+    }
+
+    private static String slicedOnTrino(Expr.Call call) {
+        DatePart part = DatePart.valueOf(OnTrino.required(call, 2, String.class));
+        String origin = "CAST(DATE '"
+                + part.start(0, Clocks.firstDay(OnTrino.required(call, 4, Long.class)))
+                        .toLocalDate() + "' AS #T)";
+        String number = DateArithmetic.ordinalOnTrino(part, "#1", call.type(), "#5");
+        return "date_add('" + part + "', " + OnTrino.floorDiv(number, OnTrino.required(call, 1, Long.class))
+                + " * #2 + #4, " + origin + ")";
     }
 
     private static Object truncated(Arguments a) {

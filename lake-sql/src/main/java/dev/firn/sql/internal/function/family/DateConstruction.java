@@ -7,7 +7,9 @@ import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Times;
 import dev.firn.sql.internal.convert.Zones;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.function.TrinoTimes;
 import dev.firn.sql.internal.plan.Arguments;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
@@ -22,30 +24,37 @@ import java.util.stream.Stream;
 /** Making dates and times from numbers, and moving them between time zones. Parts out of range roll over. */
 public final class DateConstruction {
     private static final String PARTS = "year, month, day, hour, minute, second [, nanosecond";
+    private static final String DATE_ON_TRINO = "IF(greatest(abs(#1), abs(#2) / 12, abs(#3) / 366) > 20000, "
+            + OnTrino.refuse("A step of over 20,000 years")
+            + ", date_add('day', #3 - 1, date_add('month', (#1 - 1970) * 12 + #2 - 1, DATE '1970-01-01')))";
 
     public static final List<SqlFunction> ALL = List.of(
             scalar(
-                    "DATE_FROM_PARTS/DATEFROMPARTS(year, month, day)",
-                    "A DATE. Here and below, a part out of range rolls over: day 0 is the last of the month before.",
-                    c -> c.java(
-                            SqlType.DATE,
-                            a -> Times.as(date(a), SqlType.DATE, ZoneOffset.UTC),
-                            when(
-                                    "#1 BETWEEN 1 AND 9999 AND #2 BETWEEN 1 AND 12 AND #3 BETWEEN -9999 AND 9999",
-                                    "make_date(#1, #2, 1) + CAST(#3 - 1 AS INTEGER)"),
-                            integers(c, 3).toArray(Expr[]::new))),
+                            "DATE_FROM_PARTS/DATEFROMPARTS(year, month, day)",
+                            "A DATE. Here and below, a part out of range rolls over: day 0 is the last of the month before.",
+                            c -> c.java(
+                                    SqlType.DATE,
+                                    a -> Times.as(date(a), SqlType.DATE, ZoneOffset.UTC),
+                                    when(
+                                            "#1 BETWEEN 1 AND 9999 AND #2 BETWEEN 1 AND 12 AND #3 BETWEEN -9999 AND 9999",
+                                            "make_date(#1, #2, 1) + CAST(#3 - 1 AS INTEGER)"),
+                                    integers(c, 3).toArray(Expr[]::new)))
+                    .onTrino(DATE_ON_TRINO),
             scalar(
-                    "TIME_FROM_PARTS/TIMEFROMPARTS(hour, minute, second [, nanosecond])",
-                    "A TIME.",
-                    c -> c.java(
-                            SqlType.TIME,
-                            a -> Times.as(LocalTime.MIDNIGHT.plus(clock(a, 0)), SqlType.TIME, ZoneOffset.UTC),
-                            integers(c, 4).toArray(Expr[]::new))),
+                            "TIME_FROM_PARTS/TIMEFROMPARTS(hour, minute, second [, nanosecond])",
+                            "A TIME.",
+                            c -> c.java(
+                                    SqlType.TIME,
+                                    a -> Times.as(LocalTime.MIDNIGHT.plus(clock(a, 0)), SqlType.TIME, ZoneOffset.UTC),
+                                    integers(c, 4).toArray(Expr[]::new)))
+                    .onTrino("CAST(" + TrinoTimes.ofMicros(clockOnTrino(1) + " % 86400000000") + " AS TIME(6))"),
             scalar(
-                    "TIMESTAMP_FROM_PARTS/TIMESTAMP_NTZ_FROM_PARTS/TIMESTAMPFROMPARTS/TIMESTAMPNTZFROMPARTS"
-                            + "(year, month [, day, hour, minute, second [, nanosecond]])",
-                    "A TIMESTAMP_NTZ from six or seven numbers, or from two arguments, a date and a time.",
-                    DateConstruction::wallClock),
+                            "TIMESTAMP_FROM_PARTS/TIMESTAMP_NTZ_FROM_PARTS/TIMESTAMPFROMPARTS/TIMESTAMPNTZFROMPARTS"
+                                    + "(year, month [, day, hour, minute, second [, nanosecond]])",
+                            "A TIMESTAMP_NTZ from six or seven numbers, or from two arguments, a date and a time.",
+                            DateConstruction::wallClock)
+                    .onTrino(TrinoTimes.ofMicros(
+                            TrinoTimes.seconds(DATE_ON_TRINO, SqlType.DATE) + " * 1000000 + " + clockOnTrino(4))),
             scalar(
                     "TIMESTAMP_LTZ_FROM_PARTS/TIMESTAMPLTZFROMPARTS(" + PARTS + "])",
                     "A TIMESTAMP_LTZ, from the session's wall clock.",
@@ -55,10 +64,11 @@ public final class DateConstruction {
                     "A TIMESTAMP_TZ, by default in the session's time zone.",
                     c -> timestamp(c, SqlType.TIMESTAMP_TZ)),
             scalar(
-                    "CONVERT_TIMEZONE(zone, time_or_zone [, time])",
-                    "`(to, time)` gives the instant as a TIMESTAMP_TZ in that zone. `(from, to, time)` moves a wall"
-                            + " clock, and gives a TIMESTAMP_NTZ.",
-                    DateConstruction::convert));
+                            "CONVERT_TIMEZONE(zone, time_or_zone [, time])",
+                            "`(to, time)` gives the instant as a TIMESTAMP_TZ in that zone. `(from, to, time)` moves a wall"
+                                    + " clock, and gives a TIMESTAMP_NTZ.",
+                            DateConstruction::convert)
+                    .limitedOnTrino("from one constant zone to another"));
 
     private DateConstruction() {}
 
@@ -80,9 +90,18 @@ public final class DateConstruction {
                 .plusNanos(a.integer(first + 3));
     }
 
+    /** Returns Trino's SQL for the microseconds in the hour, minute, second and nanosecond from this argument on. */
+    private static String clockOnTrino(int first) {
+        return "((#%s * 3600 + #%s * 60 + #%s) * 1000000 + %s)"
+                .formatted(first, first + 1, first + 2, OnTrino.floorDiv("#" + (first + 3), 1000));
+    }
+
     private static Expr wallClock(Invocation c) {
         if (c.count() == 2) {
-            return c.sql(SqlType.TIMESTAMP_NTZ, "#1 + #2", c.as(0, SqlType.DATE), c.as(1, SqlType.TIME));
+            return OnTrino.translated(
+                    c.sql(SqlType.TIMESTAMP_NTZ, "#1 + #2", c.as(0, SqlType.DATE), c.as(1, SqlType.TIME)),
+                    TrinoTimes.ofMicros(
+                            TrinoTimes.micros("#1", SqlType.DATE) + " + " + TrinoTimes.micros("#2", SqlType.TIME)));
         }
         c.refuse(c.count() < 6, "takes a date and a time, or six or seven numbers");
         return timestamp(c, SqlType.TIMESTAMP_NTZ);

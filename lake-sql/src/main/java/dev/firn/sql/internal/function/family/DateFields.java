@@ -7,7 +7,9 @@ import static dev.firn.sql.internal.function.SqlFunction.scalar;
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.function.TrinoTimes;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Operation;
@@ -48,8 +50,10 @@ public final class DateFields {
             field("HOUR", "The hour, 0 to 23."),
             field("MINUTE", "The minute."),
             field("SECOND", "The whole second."),
-            scalar("DAYNAME(time)", "`Mon` to `Sun`.", c -> named(c, "%a")),
-            scalar("MONTHNAME(time)", "`Jan` to `Dec`.", c -> named(c, "%b")));
+            scalar("DAYNAME(time)", "`Mon` to `Sun`.", c -> named(c, "%a"))
+                    .onTrino("date_format(date_trunc('day', #1), '%a')"),
+            scalar("MONTHNAME(time)", "`Jan` to `Dec`.", c -> named(c, "%b"))
+                    .onTrino("date_format(date_trunc('day', #1), '%b')"));
 
     /** A field of the wall clock, given the start of the week. */
     private enum Field {
@@ -87,7 +91,23 @@ public final class DateFields {
         Expr of(Invocation c, Expr time, Expr weekStart) {
             c.refuse(time.type().kind() == Kind.TIME && compareTo(HOUR) < 0, "finds no " + this + " in a TIME");
             Operation operation = Operation.java(name(), a -> value.applyAsLong(Clocks.wall(a, 0), a.integer(1)));
-            return c.apply(operation.withShortcut(always(sql)), SMALL, Clocks.wall(c, time), weekStart);
+            return c.apply(
+                    operation.withShortcut(always(sql)).onTrino(this::onTrino), SMALL, Clocks.wall(c, time), weekStart);
+        }
+
+        private String onTrino(Expr.Call call) {
+            SqlType type = OnTrino.typeOf(call, 0);
+            String intoWeek = Clocks.daysIntoWeekOnTrino("#1", "#2");
+            String midweek = "date_add('day', 3 - " + intoWeek + ", #1)";
+            return switch (this) {
+                case YEAR, QUARTER, MONTH, DAY -> sql;
+                case DAYOFYEAR -> "day_of_year(#1)";
+                case DAYOFWEEK -> "IF(#2 = 0, day_of_week(#1) % 7, " + intoWeek + " + 1)";
+                case WEEK -> "(day_of_year(" + midweek + ") + 6) / 7";
+                case YEAROFWEEK -> "year(" + midweek + ")";
+                case HOUR, MINUTE, SECOND -> type.kind() == Kind.DATE ? "0 * day(#1)" : sql;
+                case NANOSECOND -> TrinoTimes.fraction("#1", type) + " * 1000";
+            };
         }
     }
 
@@ -116,8 +136,8 @@ public final class DateFields {
             case "epoch_millisecond", "epoch_milliseconds" -> sinceEpoch(c, DatePart.MILLISECOND);
             case "epoch_microsecond", "epoch_microseconds" -> sinceEpoch(c, DatePart.MICROSECOND);
             case "epoch_nanosecond", "epoch_nanoseconds" -> sinceEpoch(c, DatePart.NANOSECOND);
-            case "timezone_hour", "tzh" -> c.sql(SMALL, "#1 // 60", offsetMinutes(c));
-            case "timezone_minute", "tzm" -> c.sql(SMALL, "#1 % 60", offsetMinutes(c));
+            case "timezone_hour", "tzh" -> OnTrino.translated(c.sql(SMALL, "#1 // 60", offsetMinutes(c)), "#1 / 60");
+            case "timezone_minute", "tzm" -> OnTrino.translated(c.sql(SMALL, "#1 % 60", offsetMinutes(c)), "#1 % 60");
             default -> unit(c, DatePart.of(c.word(0))).of(c, time, Clocks.weekStart(c));
         };
     }

@@ -9,6 +9,7 @@ import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.function.Embedded;
 import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.json.Containers;
 import dev.firn.sql.internal.json.Json;
 import dev.firn.sql.internal.json.Xml;
@@ -46,13 +47,14 @@ public final class Documents {
                     "NULL for a valid document, and otherwise what is wrong with it.",
                     c -> c.java(SqlType.VARCHAR, complaint(Documents::json), c.text(0), Exprs.FALSE)),
             scalar(
-                    "TO_JSON(variant)",
-                    "The value as compact JSON with sorted keys.",
-                    c -> c.java(
-                            SqlType.VARCHAR,
-                            a -> Json.display(a.text(0)),
-                            Embedded.always("replace(#1, chr(" + (int) Json.MARK + "), '')"),
-                            Operands.variant(c, 0))),
+                            "TO_JSON(variant)",
+                            "The value as compact JSON with sorted keys.",
+                            c -> c.java(
+                                    SqlType.VARCHAR,
+                                    a -> Json.display(a.text(0)),
+                                    Embedded.always("replace(#1, chr(" + (int) Json.MARK + "), '')"),
+                                    Operands.variant(c, 0)))
+                    .onTrino(TrinoJson.display("#1")),
             scalar(
                     "TO_VARIANT(value)",
                     "The value as a VARIANT. Text is not parsed.",

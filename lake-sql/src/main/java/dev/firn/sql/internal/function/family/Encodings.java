@@ -9,6 +9,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.internal.ValueText;
 import dev.firn.sql.internal.convert.Converter;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.plan.Arguments;
 import dev.firn.sql.internal.plan.Exprs;
@@ -30,23 +31,29 @@ public final class Encodings {
     public static final List<SqlFunction> ALL = Stream.of(
                     List.of(
                             scalar(
-                                    "HEX_ENCODE(value [, upper])",
-                                    "Hex digits, in upper case unless `upper` is 0.",
-                                    c -> c.sql(
-                                            VARCHAR,
-                                            "CASE WHEN #2 = 0 THEN lower(hex(#1)) WHEN #2 <> 0 THEN hex(#1) END",
-                                            Text.bytes(c, 0),
-                                            c.or(1, Exprs.of(1)))),
+                                            "HEX_ENCODE(value [, upper])",
+                                            "Hex digits, in upper case unless `upper` is 0.",
+                                            c -> c.sql(
+                                                    VARCHAR,
+                                                    "CASE WHEN #2 = 0 THEN lower(hex(#1)) WHEN #2 <> 0 THEN hex(#1) END",
+                                                    Text.bytes(c, 0),
+                                                    c.or(1, Exprs.of(1))))
+                                    .onTrino(
+                                            "CASE WHEN #2 = 0 THEN lower(to_hex(#1)) WHEN #2 <> 0 THEN to_hex(#1) END"),
                             scalar(
-                                    "BASE64_ENCODE(value [, line_length [, alphabet]])",
-                                    "Base64. The alphabet replaces up to three of `+/=`.",
-                                    c -> c.java(
-                                            VARCHAR,
-                                            Encodings::toBase64,
-                                            when("#2 = 0 AND #3 = ''", "base64(#1)"),
-                                            Text.bytes(c, 0),
-                                            c.or(1, Exprs.of(0)),
-                                            c.or(2, Exprs.of(""))))),
+                                            "BASE64_ENCODE(value [, line_length [, alphabet]])",
+                                            "Base64. The alphabet replaces up to three of `+/=`.",
+                                            c -> c.java(
+                                                    VARCHAR,
+                                                    Encodings::toBase64,
+                                                    when("#2 = 0 AND #3 = ''", "base64(#1)"),
+                                                    Text.bytes(c, 0),
+                                                    c.or(1, Exprs.of(0)),
+                                                    c.or(2, Exprs.of(""))))
+                                    .onTrino("IF(#2 <> 0 OR #3 <> '', "
+                                            + OnTrino.refuse("Function BASE64_ENCODE with a line length or an alphabet")
+                                            + ", IF(#2 = 0 AND #3 = '', to_base64(#1)))")
+                                    .limitedOnTrino("with one argument")),
                     decoders("HEX", "text", a -> decode(a.text(0), "HEX")),
                     decoders("BASE64", "text [, alphabet]", Encodings::fromBase64))
             .flatMap(List::stream)

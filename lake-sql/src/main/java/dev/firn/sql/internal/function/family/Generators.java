@@ -30,9 +30,10 @@ public final class Generators {
 
     public static final List<SqlFunction> ALL = List.of(
             scalar(
-                    "RANDOM([seed])",
-                    "A random 64-bit integer. A constant seed gives the same series each time, though not Snowflake's.",
-                    Generators::random),
+                            "RANDOM([seed])",
+                            "A random 64-bit integer. A constant seed gives the same series each time, though not Snowflake's.",
+                            Generators::random)
+                    .limitedOnTrino("without a seed"),
             scalar(
                     "UNIFORM(low, high, generator)",
                     "A number from `low` to `high`, in their type, that the generator, usually `RANDOM()`, picks.",
@@ -51,9 +52,10 @@ public final class Generators {
                     "Random letters and digits.",
                     c -> c.java(VARCHAR, Generators::letters, c.integer(0), c.integer(1))),
             scalar(
-                    "UUID_STRING([namespace, name])",
-                    "A random UUID, or the version 5 UUID of a name.",
-                    Generators::uuid),
+                            "UUID_STRING([namespace, name])",
+                            "A random UUID, or the version 5 UUID of a name.",
+                            Generators::uuid)
+                    .limitedOnTrino("without arguments"),
             scalar(
                     "SEQ8/SEQ4/SEQ2/SEQ1([signed])",
                     "0, 1, 2 and so on, wrapping round at so many bytes. ROW_NUMBER alone promises order and no gaps.",
@@ -68,7 +70,7 @@ public final class Generators {
     private static Expr random(Invocation c) {
         if (c.count() == 0) {
             String sql = "(" + RANDOM_HALF + " - 2147483648) * 4294967296 + " + RANDOM_HALF;
-            return fresh(c, BIGINT, Operation.embedded("RANDOM", sql));
+            return fresh(c, BIGINT, Operation.embedded("RANDOM", sql).onTrino(sql));
         }
         Kernel kernel =
                 a -> new SplittableRandom(new SplittableRandom(a.integer(0)).nextLong() + a.integer(1)).nextLong();
@@ -122,7 +124,11 @@ public final class Generators {
     private static Expr uuid(Invocation c) {
         c.refuse(c.count() == 1, "takes no argument, or a namespace and a name");
         if (c.count() == 0) {
-            return fresh(c, VARCHAR, Operation.embedded("UUID_STRING", "CAST(uuidv4() AS VARCHAR)"));
+            return fresh(
+                    c,
+                    VARCHAR,
+                    Operation.embedded("UUID_STRING", "CAST(uuidv4() AS VARCHAR)")
+                            .onTrino("CAST(uuid() AS VARCHAR)"));
         }
         Expr digest = c.sql(
                 VARCHAR,

@@ -10,8 +10,11 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
 import dev.firn.sql.internal.convert.Casts;
+import dev.firn.sql.internal.convert.TrinoNumbers;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.function.TrinoTimes;
 import dev.firn.sql.internal.plan.Arguments;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
@@ -25,13 +28,18 @@ import java.util.Set;
 public final class Hashes {
     private static final String HALF_RANGE = "9223372036854775808";
 
+    /** Trino's SQL for the embedded warehouse's text of a BINARY. */
+    private static final String ESCAPED_BYTES =
+            "regexp_replace(to_hex(#1), '(..)', b -> IF(b[1] BETWEEN '20' AND '7E' AND b[1] NOT IN ('22', '27', '5C'), from_utf8(from_hex(b[1])), '\\x' || b[1]))";
+
     public static final List<SqlFunction> ALL = List.of(
             scalar("MD5/MD5_HEX(message)", "The MD5 digest, in lower-case hex.", c -> builtIn(c, "md5")),
             scalar("SHA1/SHA1_HEX(message)", "The SHA-1 digest, in lower-case hex.", c -> builtIn(c, "sha1")),
             scalar(
-                    "SHA2/SHA2_HEX(message [, bits])",
-                    "The SHA-2 digest of 224, 256 (the default), 384 or 512 bits, in lower-case hex.",
-                    Hashes::sha2),
+                            "SHA2/SHA2_HEX(message [, bits])",
+                            "The SHA-2 digest of 224, 256 (the default), 384 or 512 bits, in lower-case hex.",
+                            Hashes::sha2)
+                    .limitedOnTrino("256 or 512 bits"),
             binary("MD5", "message"),
             binary("SHA1", "message"),
             binary("SHA2", "message [, bits]"),
@@ -40,25 +48,31 @@ public final class Hashes {
                     "A 64-bit hash code, never NULL, and the same for equal values. Its numbers are not Snowflake's.",
                     Hashes::hash),
             aggregate(
-                    "HASH_AGG(value [, ...])",
-                    "A 64-bit hash code of all rows, in whatever order; never NULL. Its numbers are not Snowflake's.",
-                    c -> c.sql(
-                            BIGINT,
-                            "CAST((CAST(coalesce(#1, 0) AS HUGEINT) + %s & 18446744073709551615) - %1$s AS BIGINT)"
-                                    .formatted(HALF_RANGE),
-                            c.aggregate(SqlType.NUMBER, "sum", hash(c)))));
+                            "HASH_AGG(value [, ...])",
+                            "A 64-bit hash code of all rows, in whatever order; never NULL. Its numbers are not Snowflake's.",
+                            c -> c.sql(
+                                    BIGINT,
+                                    "CAST((CAST(coalesce(#1, 0) AS HUGEINT) + %s & 18446744073709551615) - %1$s AS BIGINT)"
+                                            .formatted(HALF_RANGE),
+                                    c.aggregate(SqlType.NUMBER, "sum", hash(c))))
+                    .onTrino("CAST(((coalesce(#1, 0) + DECIMAL '%s') %% %s + %2$s) %% %2$s - DECIMAL '%1$s' AS BIGINT)"
+                            .formatted(HALF_RANGE, "DECIMAL '18446744073709551616'")));
 
     private Hashes() {}
 
     private static SqlFunction binary(String name, String parameters) {
         return scalar(
-                name + "_BINARY(" + parameters + ")",
-                name + " as BINARY.",
-                c -> c.sql(BINARY, "unhex(#1)", c.call(name, c.values())));
+                        name + "_BINARY(" + parameters + ")",
+                        name + " as BINARY.",
+                        c -> c.sql(BINARY, "unhex(#1)", c.call(name, c.values())))
+                .onTrino("from_hex(#1)")
+                .limitedOnTrino(name.equals("SHA2") ? "256 or 512 bits" : "");
     }
 
     private static Expr builtIn(Invocation c, String function) {
-        return c.sql(VARCHAR, function + "(#1)", Text.isBinary(c) ? c.value(0) : c.text(0));
+        return OnTrino.translated(
+                c.sql(VARCHAR, function + "(#1)", Text.isBinary(c) ? c.value(0) : c.text(0)),
+                "lower(to_hex(" + function + (Text.isBinary(c) ? "(#1)))" : "(to_utf8(#1))))"));
     }
 
     private static Expr sha2(Invocation c) {
@@ -66,7 +80,11 @@ public final class Hashes {
         c.refuse(!Set.of(224L, 256L, 384L, 512L).contains(bits), "takes 224, 256, 384 or 512 bits, not " + bits);
         return bits == 256
                 ? builtIn(c, "sha256")
-                : c.java(VARCHAR, Hashes::digest, Text.bytes(c, 0), Exprs.of("SHA-" + bits));
+                : OnTrino.translated(
+                        c.java(VARCHAR, Hashes::digest, Text.bytes(c, 0), Exprs.of("SHA-" + bits)),
+                        bits == 512
+                                ? call -> "lower(to_hex(sha512(#1)))"
+                                : OnTrino.refusing("Function SHA2 of " + bits + " bits"));
     }
 
     private static Object digest(Arguments a) {
@@ -82,24 +100,38 @@ public final class Hashes {
     /** Hash codes get stored, so they rest on MD5 and not on the warehouse's own hash, which may change. */
     private static Expr hash(Invocation c) {
         Expr[] parts = c.values().stream()
-                .map(value -> c.sql(VARCHAR, "coalesce(strlen(#1) || ':' || #1, '-')", spelling(c, value)))
+                .map(value -> OnTrino.translated(
+                        c.sql(VARCHAR, "coalesce(strlen(#1) || ':' || #1, '-')", spelling(c, value)),
+                        "coalesce(CAST(length(to_utf8(#1)) AS VARCHAR) || ':' || #1, '-')"))
                 .toArray(Expr[]::new);
-        return c.sql(
-                BIGINT,
-                "CAST(CAST(CAST('0x' || left(md5(concat(#*)), 16) AS UBIGINT) AS HUGEINT) - " + HALF_RANGE + " AS #T)",
-                parts);
+        return OnTrino.translated(
+                c.sql(
+                        BIGINT,
+                        "CAST(CAST(CAST('0x' || left(md5(concat(#*)), 16) AS UBIGINT) AS HUGEINT) - " + HALF_RANGE
+                                + " AS #T)",
+                        parts),
+                "bitwise_xor(from_big_endian_64(substr(md5(to_utf8(array_join(ARRAY[#*], ''))), 1, 8)), -" + HALF_RANGE
+                        + ")");
     }
 
     /** Equal numbers are spelled alike whatever their types. */
     private static Expr spelling(Invocation c, Expr value) {
         SqlType type = value.type();
         if (type.kind() == Kind.DOUBLE || type.scale() > 0) {
-            Expr digits = type.isExact() ? c.cast(value, VARCHAR) : c.sql(VARCHAR, "CAST(#1 + 0 AS VARCHAR)", value);
-            return c.sql(VARCHAR, "'n' || regexp_replace(#1, '\\.0*$|(\\.\\d*[1-9])0+$', '\\1')", digits);
+            Expr digits = type.isExact()
+                    ? c.cast(value, VARCHAR)
+                    : OnTrino.translated(c.sql(VARCHAR, "CAST(#1 + 0 AS VARCHAR)", value), TrinoNumbers.shortest("#1"));
+            return OnTrino.translated(
+                    c.sql(VARCHAR, "'n' || regexp_replace(#1, '\\.0*$|(\\.\\d*[1-9])0+$', '\\1')", digits),
+                    "'n' || " + TrinoNumbers.bare("#1"));
         } else if (Casts.isTemporal(type)) {
-            return c.sql(VARCHAR, "'t' || epoch_us(#1)", c.comparable(value));
+            return OnTrino.translated(
+                    c.sql(VARCHAR, "'t' || epoch_us(#1)", c.comparable(value)),
+                    "'t' || CAST(" + TrinoTimes.micros("#1", type) + " AS VARCHAR)");
         }
-        String tag = type.isExact() ? "n" : type.isJson() ? "j" : "s";
-        return c.sql(VARCHAR, "'" + tag + "' || CAST(#1 AS VARCHAR)", value);
+        String tag = type.isExact() ? "'n' || " : type.isJson() ? "'j' || " : "'s' || ";
+        return OnTrino.translated(
+                c.sql(VARCHAR, tag + "CAST(#1 AS VARCHAR)", value),
+                tag + (type.kind() == Kind.BINARY ? ESCAPED_BYTES : "CAST(#1 AS VARCHAR)"));
     }
 }

@@ -5,7 +5,9 @@ import static dev.firn.sql.internal.function.SqlFunction.scalar;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.Embedded;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.function.table.Flatten;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
@@ -32,8 +34,10 @@ public final class Lambdas {
                             c,
                             SqlType.ARRAY,
                             "list_transform",
-                            body -> Embedded.sql(
-                                    SqlType.VARIANT, "coalesce(#1, 'null')", c.cast(body, SqlType.VARIANT)))),
+                            body -> OnTrino.translated(
+                                    Embedded.sql(
+                                            SqlType.VARIANT, "coalesce(#1, 'null')", c.cast(body, SqlType.VARIANT)),
+                                    "coalesce(#1, 'null')"))),
             scalar(
                     "REDUCE(array, initial, lambda)",
                     "Folds the elements, first to last, with `(accumulator [type], x [type]) -> expression`.",
@@ -44,7 +48,8 @@ public final class Lambdas {
     private static Expr each(Invocation c, SqlType type, String function, UnaryOperator<Expr> result) {
         Expr list = Embedded.sql(
                 SqlType.VARIANT, function + "(#1, #2)", elements(c), overVariants(c, c.lambda(1, 1), result));
-        return c.sql(type, AS_ARRAY, list);
+        return OnTrino.translated(
+                c.sql(type, AS_ARRAY, OnTrino.translated(list, c.name() + "(#1, #2)")), TrinoJson.array("#1"));
     }
 
     private static Expr reduce(Invocation c) {
@@ -52,7 +57,8 @@ public final class Lambdas {
         Expr.Lambda step = overVariants(c, written, body -> c.cast(body, SqlType.VARIANT));
         Expr last = c.sql(
                 SqlType.VARIANT, "list_reduce(#1, #2, #3)", elements(c), step, c.cast(c.value(1), SqlType.VARIANT));
-        return written.type().equals(SqlType.NULL) ? last : c.cast(last, written.type());
+        Expr result = OnTrino.translated(last, "reduce(#1, #3, #2, r -> r)");
+        return written.type().equals(SqlType.NULL) ? result : c.cast(result, written.type());
     }
 
     private static Expr elements(Invocation c) {

@@ -8,6 +8,7 @@ import static dev.firn.sql.internal.function.SqlFunction.scalar;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Numbers;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.plan.Arguments;
 import dev.firn.sql.internal.plan.Expr;
@@ -26,8 +27,13 @@ public final class Maths {
 
     public static final List<SqlFunction> ALL = List.of(
             binary("POWER/POW(base, exponent)", "The power.", Math::pow, "#1 > 0 AND isfinite(#2)", "pow(#1, #2)"),
-            unary("SQUARE", "The square.", x -> x * x, "true", "#1 * #1"),
-            unary("SQRT", "The square root.", Math::sqrt, "#1 >= 0", "sqrt(#1)"),
+            unary("SQUARE", "The square.", x -> x * x, "true", "#1 * #1").onTrino("#1 * #1"),
+            unary("SQRT", "The square root.", Math::sqrt, "#1 >= 0", "sqrt(#1)")
+                    .onTrino("IF(#1 < 0, "
+                            + OnTrino.fail(
+                                    ErrorCode.INVALID_ARGUMENT,
+                                    "'Invalid floating point operation: SQRT(' || format('%s', #1) || ')'")
+                            + ", sqrt(#1))"),
             unary("CBRT", "The cube root.", Math::cbrt, "true", "cbrt(#1)"),
             unary("EXP", "The power of e.", Math::exp, "true", "exp(#1)"),
             unary("LN", "The natural logarithm.", Maths::logarithm, "#1 > 0", "ln(#1)"),
@@ -62,8 +68,10 @@ public final class Maths {
                     x -> (Math.log1p(x) - Math.log1p(-x)) / 2,
                     "abs(#1) < 1",
                     "atanh(#1)"),
-            unary("DEGREES", "Radians as degrees.", x -> x * (180 / Math.PI), "true", "#1 * (180 / pi())"),
-            unary("RADIANS", "Degrees as radians.", x -> x * (Math.PI / 180), "true", "#1 * (pi() / 180)"),
+            unary("DEGREES", "Radians as degrees.", x -> x * (180 / Math.PI), "true", "#1 * (180 / pi())")
+                    .onTrino("#1 * (180 / pi())"),
+            unary("RADIANS", "Degrees as radians.", x -> x * (Math.PI / 180), "true", "#1 * (pi() / 180)")
+                    .onTrino("#1 * (pi() / 180)"),
             scalar(
                     "FACTORIAL(n)",
                     "The exact factorial, for 0 to 33.",

@@ -9,8 +9,10 @@ import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.Embedded;
 import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.json.Containers;
 import dev.firn.sql.internal.json.Json;
 import dev.firn.sql.internal.plan.Arguments;
@@ -31,17 +33,20 @@ import org.jspecify.annotations.Nullable;
 public final class ObjectFunctions {
     private static final Operation CONSTRUCT = Operation.java("OBJECT_CONSTRUCT", ObjectFunctions::construct)
             .takingNull()
-            .withShortcut(ObjectFunctions::withConstantKeys);
+            .withShortcut(ObjectFunctions::withConstantKeys)
+            .onTrino(ObjectFunctions::constructOnTrino);
 
     public static final List<SqlFunction> ALL = List.of(
             scalar(
-                    "OBJECT_CONSTRUCT([key, value, ...])",
-                    "An object of the pairs whose key and value are not NULL; `*` gives every column. Also `{'k': v}`.",
-                    c -> construct(c, value -> value)),
+                            "OBJECT_CONSTRUCT([key, value, ...])",
+                            "An object of the pairs whose key and value are not NULL; `*` gives every column. Also `{'k': v}`.",
+                            c -> construct(c, value -> value))
+                    .limitedOnTrino("with constant keys"),
             scalar(
-                    "OBJECT_CONSTRUCT_KEEP_NULL([key, value, ...])",
-                    "As OBJECT_CONSTRUCT, but a NULL value becomes JSON null.",
-                    c -> construct(c, value -> orNull(c, value))),
+                            "OBJECT_CONSTRUCT_KEEP_NULL([key, value, ...])",
+                            "As OBJECT_CONSTRUCT, but a NULL value becomes JSON null.",
+                            c -> construct(c, value -> orNull(c, value)))
+                    .limitedOnTrino("with constant keys"),
             scalar(
                     "ARRAYS_TO_OBJECT(keys, values)",
                     "An object of the keys and values at the same positions. A null key is left out.",
@@ -63,7 +68,9 @@ public final class ObjectFunctions {
                     "OBJECT_PICK(object, key [, ...])",
                     "The object with only these keys, which may come as one array.",
                     c -> select(c, SqlType.OBJECT, true)),
-            scalar("OBJECT_KEYS(object)", "The top-level keys, in order.", ObjectFunctions::keys),
+            scalar("OBJECT_KEYS(object)", "The top-level keys, in order.", ObjectFunctions::keys)
+                    .onTrino("CASE WHEN " + TrinoJson.isObject("#1") + " THEN " + TrinoJson.array(TrinoJson.keys("#1"))
+                            + " WHEN #1 <> 'null' THEN " + TrinoJson.failed("#1", SqlType.OBJECT) + " END"),
             scalar(
                     "MAP_KEYS(map)",
                     "The keys, as a typed array.",
@@ -144,6 +151,17 @@ public final class ObjectFunctions {
                         call.type(),
                         "'{' || concat_ws(',', #*) || '}'",
                         members.values().toArray(Expr[]::new));
+    }
+
+    private static String constructOnTrino(Expr.Call call) {
+        SortedMap<String, String> members = Containers.newMembers();
+        for (int i = 0; i < call.arguments().size(); i += 2) {
+            String key = OnTrino.constant(call, i, String.class)
+                    .filter(each -> !members.containsKey(each))
+                    .orElseThrow(() -> OnTrino.refusal(call, "with keys that are not distinct constants"));
+            members.put(key, OnTrino.text(Json.text(key) + ":") + " || #" + (i + 2));
+        }
+        return "'{' || array_join(ARRAY[" + String.join(", ", members.values()) + "], ',') || '}'";
     }
 
     private static @Nullable String pairUp(List<String> keys, Arguments a) {

@@ -92,6 +92,6 @@ final class Operands {
 
     /** Computes a call by a kernel that sees NULL arguments too. */
     static Expr takingNull(Invocation c, SqlType type, Kernel kernel, Expr... operands) {
-        return c.apply(Operation.java(c.name(), kernel).takingNull(), type, operands);
+        return c.apply(c.declared(Operation.java(c.name(), kernel).takingNull()), type, operands);
     }
 }

@@ -7,8 +7,10 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Numbers;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.json.Containers;
 import dev.firn.sql.internal.json.Json;
 import dev.firn.sql.internal.json.JsonPath;
@@ -32,10 +34,15 @@ public final class Paths {
     /** Follows a constant {@linkplain JsonPath#encoded path}. */
     private static final Operation FOLLOW = Operation.java(
                     "PATH", a -> found(a.prepared(a.text(1), JsonPath.class, JsonPath::decode), a))
-            .withShortcut((call, kernel) -> extract(call, "CAST(json_extract(#1, #2) AS VARCHAR)", slow -> slow));
+            .withShortcut((call, kernel) -> extract(call, "CAST(json_extract(#1, #2) AS VARCHAR)", slow -> slow))
+            .onTrino(Paths::followOnTrino);
 
-    private static final Operation DYNAMIC = Operation.java("GET", Paths::dynamic);
-    private static final Operation ELEMENT = Operation.java("ELEMENT", Paths::element);
+    private static final Operation DYNAMIC = Operation.java("GET", Paths::dynamic)
+            .onTrino("CASE WHEN regexp_like(#2, '^\"|^[0-9]{1,9}$') THEN " + TrinoJson.at("#1", List.of("#2"))
+                    + " WHEN regexp_like(#2, '^[-\\t0-9]') AND #1 IS NOT NULL THEN "
+                    + OnTrino.refuse("An index that is negative, huge or not whole") + " END");
+    private static final Operation ELEMENT =
+            Operation.java("ELEMENT", Paths::element).onTrino(OnTrino.refusing("An element of a typed ARRAY"));
 
     public static final List<SqlFunction> ALL = List.of(
             scalar(
@@ -43,9 +50,10 @@ public final class Paths {
                     "The member with this key, or the element at this index, from 0. Also `v[step]` and `v:key`.",
                     Paths::get),
             scalar(
-                    "GET_PATH(variant, path)",
-                    "The value at a path such as `'a.b[0]'`.",
-                    c -> path(c, document(c), c.text(1))),
+                            "GET_PATH(variant, path)",
+                            "The value at a path such as `'a.b[0]'`.",
+                            c -> path(c, document(c), c.text(1)))
+                    .limitedOnTrino("with a constant path"),
             scalar(
                     "GET_IGNORE_CASE(object, key)",
                     "The member with this key in any case; an exact match comes first.",
@@ -161,6 +169,16 @@ public final class Paths {
 
     private static Expr follow(Site site, Expr document, JsonPath path) {
         return site.apply(FOLLOW, SqlType.VARIANT, document, Exprs.of(path.encoded()));
+    }
+
+    private static String followOnTrino(Expr.Call call) {
+        List<String> steps = JsonPath.decode(OnTrino.required(call, 1, String.class)).steps().stream()
+                .map(Json::text)
+                .toList();
+        if (!steps.stream().allMatch(step -> step.startsWith("\"") || step.matches("\\d{1,9}"))) {
+            throw OnTrino.refusal("An index that is negative, huge or not whole");
+        }
+        return TrinoJson.at("#1", steps.stream().map(OnTrino::text).toList());
     }
 
     private static @Nullable String found(JsonPath path, Arguments a) {

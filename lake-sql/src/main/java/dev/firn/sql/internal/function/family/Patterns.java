@@ -11,6 +11,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.Embedded;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.json.Json;
 import dev.firn.sql.internal.plan.Arguments;
@@ -37,41 +38,57 @@ public final class Patterns {
     /** Stands for an argument that a function does not have. */
     private static final int ABSENT = Integer.MAX_VALUE;
 
+    private static final java.util.regex.Pattern ESCAPED = java.util.regex.Pattern.compile("\\\\.|\\.\\*?|[%_]");
+    private static final java.util.regex.Pattern REPLACEMENT =
+            java.util.regex.Pattern.compile("(?s)\\\\(\\d)|\\\\?(.)");
+    private static final String PORTABLE = "with a [plain pattern](trino-sql.md#what-is-refused)";
+    private static final String SEARCHED = PORTABLE + " without a choice, from the start";
+
     public static final List<SqlFunction> ALL = List.of(
             scalar(
-                    "LIKE(text, pattern [, escape])",
-                    "Whether the text matches, with `%` for any run and `_` for one character. No default escape.",
-                    c -> like(c, "")),
-            scalar("ILIKE(text, pattern [, escape])", "LIKE in any case.", c -> like(c, "(?i)")),
+                            "LIKE(text, pattern [, escape])",
+                            "Whether the text matches, with `%` for any run and `_` for one character. No default escape.",
+                            c -> like(c, ""))
+                    .limitedOnTrino("ESCAPE with a constant pattern"),
+            scalar("ILIKE(text, pattern [, escape])", "LIKE in any case.", c -> like(c, "(?i)"))
+                    .limitedOnTrino("ESCAPE with a constant pattern"),
             scalar(
-                    "REGEXP_LIKE/RLIKE/REGEXP(text, pattern [, flags])",
-                    "Whether the whole text matches. Patterns are POSIX extended, with `\\d \\s \\w \\b`; flags are"
-                            + " `c` or `i` for case, `m` for lines, `s` for `.` to match a newline, `e` for group 1.",
-                    c -> c.java(
-                            BOOLEAN,
-                            a -> regex(a).matches(a.text(0)),
-                            natively((regex, a) -> "regexp_full_match(#1, #2)"),
-                            operands(c, 2, ABSENT, Exprs.of(1)))),
+                            "REGEXP_LIKE/RLIKE/REGEXP(text, pattern [, flags])",
+                            "Whether the whole text matches. Patterns are POSIX extended, with `\\d \\s \\w \\b`; flags are"
+                                    + " `c` or `i` for case, `m` for lines, `s` for `.` to match a newline, `e` for group 1.",
+                            c -> c.java(
+                                    BOOLEAN,
+                                    a -> regex(a).matches(a.text(0)),
+                                    natively((regex, a) -> "regexp_full_match(#1, #2)"),
+                                    operands(c, 2, ABSENT, Exprs.of(1))))
+                    .onTrino(call -> "regexp_like(#1, " + onTrino(call, "\\A(?:", ")\\z") + ")")
+                    .limitedOnTrino(PORTABLE),
             scalar(
-                    "REGEXP_SUBSTR(text, pattern [, start [, occurrence [, flags [, group]]]])",
-                    "A match, or a group of it; NULL when there is none.",
-                    c -> c.java(VARCHAR, Patterns::extracted, natively(Patterns::extraction), extracting(c))),
+                            "REGEXP_SUBSTR(text, pattern [, start [, occurrence [, flags [, group]]]])",
+                            "A match, or a group of it; NULL when there is none.",
+                            c -> c.java(VARCHAR, Patterns::extracted, natively(Patterns::extraction), extracting(c)))
+                    .onTrino(Patterns::extractedOnTrino)
+                    .limitedOnTrino(SEARCHED),
             scalar(
                     "REGEXP_SUBSTR_ALL/REGEXP_EXTRACT_ALL(text, pattern [, start [, occurrence [, flags [, group]]]])",
                     "The matches from an occurrence on, as an ARRAY.",
                     c -> c.java(SqlType.ARRAY, Patterns::all, extracting(c))),
             scalar(
-                    "REGEXP_REPLACE(text, pattern [, new [, start [, occurrence [, flags]]]])",
-                    "Replaces every match, or one. `\\1` in the replacement is a group.",
-                    c -> c.java(
-                            VARCHAR,
-                            Patterns::replaced,
-                            natively(Patterns::replacement),
-                            operands(c, 5, 3, c.or(4, Exprs.of(0)), c.or(2, Exprs.of(""))))),
+                            "REGEXP_REPLACE(text, pattern [, new [, start [, occurrence [, flags]]]])",
+                            "Replaces every match, or one. `\\1` in the replacement is a group.",
+                            c -> c.java(
+                                    VARCHAR,
+                                    Patterns::replaced,
+                                    natively(Patterns::replacement),
+                                    operands(c, 5, 3, c.or(4, Exprs.of(0)), c.or(2, Exprs.of("")))))
+                    .onTrino(Patterns::replacedOnTrino)
+                    .limitedOnTrino(SEARCHED + "; all matches"),
             scalar(
-                    "REGEXP_COUNT(text, pattern [, start [, flags]])",
-                    "The number of matches.",
-                    c -> c.java(Text.LENGTH, Patterns::counted, operands(c, 3, 2, Exprs.of(1)))),
+                            "REGEXP_COUNT(text, pattern [, start [, flags]])",
+                            "The number of matches.",
+                            c -> c.java(Text.LENGTH, Patterns::counted, operands(c, 3, 2, Exprs.of(1))))
+                    .onTrino(call -> "regexp_count(#1, " + searchOnTrino(call) + ")")
+                    .limitedOnTrino(SEARCHED),
             scalar(
                     "REGEXP_INSTR(text, pattern [, start [, occurrence [, after [, flags [, group]]]]])",
                     "The position of a match, or with `after` = 1 of what follows it; 0 when there is none.",
@@ -81,10 +98,71 @@ public final class Patterns {
 
     private static Expr like(Invocation c, String modes) {
         if (c.count() == 2 || Exprs.isNullConstant(c.value(2))) {
-            return c.sql(BOOLEAN, "#1 " + c.name() + " #2", c.text(0), c.text(1));
+            return OnTrino.translated(
+                    c.sql(BOOLEAN, "#1 " + c.name() + " #2", c.text(0), c.text(1)), likeOnTrino(modes, "#2"));
         }
         Expr regex = c.java(VARCHAR, a -> modes + wildcards(a.text(0), a.text(1)), c.text(1), c.text(2));
-        return c.sql(BOOLEAN, "regexp_full_match(#1, #2)", c.text(0), regex);
+        return OnTrino.translated(c.sql(BOOLEAN, "regexp_full_match(#1, #2)", c.text(0), regex), call -> {
+            // The expression is of nothing but wildcards and quoted characters.
+            String wildcards = ESCAPED.matcher(
+                            OnTrino.required(call, 1, String.class).substring((modes + "(?s)").length()))
+                    .replaceAll(part -> java.util.regex.Matcher.quoteReplacement(
+                            switch (part.group()) {
+                                case ".*" -> "%";
+                                case "." -> "_";
+                                case "%", "_" -> "\\" + part.group();
+                                case "\\\\" -> part.group();
+                                default -> part.group().substring(1);
+                            }));
+            return likeOnTrino(modes, OnTrino.text(wildcards)) + " ESCAPE '\\'";
+        });
+    }
+
+    private static String likeOnTrino(String modes, String pattern) {
+        return modes.isEmpty() ? "#1 LIKE " + pattern : "lower(#1) LIKE lower(" + pattern + ")";
+    }
+
+    /** Returns a call's constant pattern as a literal of Trino's, between two more pieces of pattern. */
+    private static String onTrino(Expr.Call call, String before, String after) {
+        String source = OnTrino.required(call, PATTERN, String.class);
+        String flags = OnTrino.required(call, FLAGS, String.class);
+        String portable = regex(new Arguments(call))
+                .forTrino(source, flags)
+                .orElseThrow(() -> OnTrino.refusal(call, "with the pattern '" + source + "'"));
+        return OnTrino.text(before + portable + after);
+    }
+
+    /** Trino takes the first greedy match, and counts an empty one after another. */
+    private static String searchOnTrino(Expr.Call call) {
+        String pattern = onTrino(call, "", "");
+        Regex regex = regex(new Arguments(call));
+        if (!regex.greedyIsLongest() || regex.matches("") || OnTrino.required(call, START, Long.class) != 1) {
+            throw OnTrino.refusal(call, "with a start, or with a pattern that has a choice or matches empty text");
+        }
+        return pattern;
+    }
+
+    private static String extractedOnTrino(Expr.Call call) {
+        String pattern = searchOnTrino(call);
+        IntStream.range(OCCURRENCE, call.arguments().size()).forEach(i -> OnTrino.required(call, i, Long.class));
+        Arguments a = new Arguments(call);
+        return "element_at(regexp_extract_all(#1, " + pattern + ", " + group(a, OWN) + "), " + occurrence(a) + ")";
+    }
+
+    private static String replacedOnTrino(Expr.Call call) {
+        String pattern = searchOnTrino(call);
+        if (OnTrino.required(call, OCCURRENCE, Long.class) != 0) {
+            throw OnTrino.refusal(call, "with an occurrence");
+        }
+        Regex regex = regex(new Arguments(call));
+        // Each character is escaped, so that none runs on from the number of a group.
+        String replacement = REPLACEMENT
+                .matcher(OnTrino.required(call, OWN, String.class))
+                .replaceAll(part -> java.util.regex.Matcher.quoteReplacement(
+                        part.group(1) != null
+                                ? "$" + regex.group(Long.parseLong(part.group(1)))
+                                : (part.group(2).matches("[$\\\\0-9]") ? "\\" : "") + part.group(2)));
+        return "regexp_replace(#1, " + pattern + ", " + OnTrino.text(replacement) + ")";
     }
 
     private static String wildcards(String pattern, String escape) {

@@ -5,6 +5,9 @@ import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +21,24 @@ final class Regex {
     private static final Pattern TOKEN = Pattern.compile(
             "\\\\.|\\[\\^?\\]?(?:\\[:\\w+:\\]|\\\\.|[^\\]])*\\]|([*+?]|\\{(\\d{1,4})(?:,(\\d{0,4}))?\\})|.",
             Pattern.DOTALL);
+
+    private static final Map<String, String> CLASSES = Map.of(
+            "\\d",
+            "0-9",
+            "\\w",
+            "0-9A-Za-z_",
+            "\\s",
+            "\\t\\n\\f\\r ",
+            "[:digit:]",
+            "0-9",
+            "[:alpha:]",
+            "A-Za-z",
+            "[:alnum:]",
+            "0-9A-Za-z",
+            "[:upper:]",
+            "A-Z",
+            "[:lower:]",
+            "a-z");
 
     private final Pattern pattern;
     private final boolean extracts;
@@ -78,6 +99,50 @@ final class Regex {
     /** Returns the expression with its flags, as RE2 spells it. */
     String source() {
         return pattern.pattern();
+    }
+
+    /**
+     * Returns a valid expression as Trino spells it, unless it has a piece that Trino reads otherwise. Its classes, its
+     * ends of lines and its cases reach beyond ASCII, and it backtracks: a group is not repeated without a bound.
+     */
+    Optional<String> forTrino(String source, String flags) {
+        if (flags.contains("m") || flags.lastIndexOf('i') > flags.lastIndexOf('c')) {
+            return Optional.empty();
+        }
+        StringBuilder result = new StringBuilder();
+        for (Matcher token = TOKEN.matcher(source); token.find(); ) {
+            String piece = token.group();
+            boolean unbounded = token.group(1) != null && (piece.matches("[*+]") || piece.endsWith(",}"));
+            Optional<String> spelled = unbounded && source.startsWith(")", token.start() - 1)
+                    ? Optional.empty()
+                    : piece(piece, flags.contains("s"));
+            if (spelled.isEmpty()) {
+                return spelled;
+            }
+            result.append(spelled.get());
+        }
+        return Optional.of(result.toString());
+    }
+
+    private static Optional<String> piece(String token, boolean dotMatchesAll) {
+        if (token.startsWith("[")) {
+            String members = token.substring(1, token.length() - 1);
+            for (Map.Entry<String, String> named : CLASSES.entrySet()) {
+                members = members.replace(named.getKey(), named.getValue());
+            }
+            boolean plain = members.matches("(?s)(?:[^\\[\\]\\\\&]|&(?!&)|\\\\[-.\\[\\]^tnfr])*")
+                    && !token.matches(".*(?:\\\\[dws]|:])-[^\\]].*");
+            return plain ? Optional.of("[" + members + "]") : Optional.empty();
+        }
+        return switch (token) {
+            case "." -> Optional.of(dotMatchesAll ? "(?s:.)" : "[^\\n]");
+            case "^" -> Optional.of("\\A");
+            case "$" -> Optional.of("\\z");
+            case "{", "}", "]" -> Optional.of("\\" + token);
+            case "\\d", "\\w", "\\s" -> Optional.of("[" + CLASSES.get(token) + "]");
+            case "\\D", "\\W", "\\S" -> Optional.of("[^" + CLASSES.get(token.toLowerCase(Locale.ROOT)) + "]");
+            default -> Optional.of(token).filter(text -> !text.startsWith("\\") || text.matches(".[\\p{Punct} tnfr]"));
+        };
     }
 
     /** Tells whether a search that takes the first greedy match, as the warehouse's does, finds the longest. */

@@ -12,6 +12,7 @@ import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.convert.Numbers;
 import dev.firn.sql.internal.function.Embedded;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.plan.Arguments;
 import dev.firn.sql.internal.plan.Expr;
@@ -30,25 +31,34 @@ public final class Rounding {
     private static final double FIRST_WITHOUT_FRACTION = 0x1p52;
 
     public static final List<SqlFunction> ALL = List.of(
-            scalar("ABS(number)", "The absolute value.", Rounding::absolute),
+            scalar("ABS(number)", "The absolute value.", Rounding::absolute).onTrino("abs(#1)"),
             scalar(
-                    "SIGN(number)",
-                    "-1, 0 or 1.",
-                    c -> c.number(0).type().isExact()
-                            ? c.sql(SqlType.integer(1), "CAST(sign(#1) AS #T)", c.number(0))
-                            : c.sql(DOUBLE, "CASE WHEN isnan(#1) THEN #1 ELSE sign(#1) END", c.number(0))),
+                            "SIGN(number)",
+                            "-1, 0 or 1.",
+                            c -> c.number(0).type().isExact()
+                                    ? c.sql(SqlType.integer(1), "CAST(sign(#1) AS #T)", c.number(0))
+                                    : c.sql(DOUBLE, "CASE WHEN isnan(#1) THEN #1 ELSE sign(#1) END", c.number(0)))
+                    .onTrino("CAST(sign(#1) AS #T)"),
             scalar(
-                    "ROUND(expr [, scale [, rounding_mode]])",
-                    "Rounds half away from zero, or with `'HALF_TO_EVEN'` to the even digit. The scale may be negative.",
-                    c -> round(c, c.count() < 3 ? RoundingMode.HALF_UP : mode(c))),
-            scalar("CEIL(number [, scale])", "Rounds up.", c -> round(c, RoundingMode.CEILING)),
-            scalar("FLOOR(number [, scale])", "Rounds down.", c -> round(c, RoundingMode.FLOOR)),
+                            "ROUND(expr [, scale [, rounding_mode]])",
+                            "Rounds half away from zero, or with `'HALF_TO_EVEN'` to the even digit. The scale may be negative.",
+                            c -> round(c, c.count() < 3 ? RoundingMode.HALF_UP : mode(c)))
+                    .onTrino(Rounding::onTrino)
+                    .limitedOnTrino("a FLOAT to a constant scale"),
+            scalar("CEIL(number [, scale])", "Rounds up.", c -> round(c, RoundingMode.CEILING))
+                    .onTrino(Rounding::onTrino)
+                    .limitedOnTrino("a FLOAT to a constant scale"),
+            scalar("FLOOR(number [, scale])", "Rounds down.", c -> round(c, RoundingMode.FLOOR))
+                    .onTrino(Rounding::onTrino)
+                    .limitedOnTrino("a FLOAT to a constant scale"),
             scalar(
-                    "TRUNC/TRUNCATE(number [, scale])",
-                    "Rounds towards zero. `TRUNC(time, part)` is `DATE_TRUNC(part, time)`.",
-                    c -> Casts.isTemporal(c.type(0)) && c.count() == 2
-                            ? c.call("DATE_TRUNC", Exprs.of(c.word(1)), c.value(0))
-                            : round(c, RoundingMode.DOWN)));
+                            "TRUNC/TRUNCATE(number [, scale])",
+                            "Rounds towards zero. `TRUNC(time, part)` is `DATE_TRUNC(part, time)`.",
+                            c -> Casts.isTemporal(c.type(0)) && c.count() == 2
+                                    ? c.call("DATE_TRUNC", Exprs.of(c.word(1)), c.value(0))
+                                    : round(c, RoundingMode.DOWN))
+                    .onTrino(Rounding::onTrino)
+                    .limitedOnTrino("a FLOAT to a constant scale"));
 
     private Rounding() {}
 
@@ -114,6 +124,41 @@ public final class Rounding {
             return always("CAST(trunc(#1, " + places + ") AS #T)");
         }
         return places == 0 ? always("CAST(" + function + "(#1) AS #T)") : Embedded::none;
+    }
+
+    private static String onTrino(Expr.Call call) {
+        RoundingMode mode = RoundingMode.valueOf(OnTrino.required(call, 2, String.class));
+        String function = switch (mode) {
+            case CEILING -> "ceil";
+            case FLOOR -> "floor";
+            case DOWN -> "truncate";
+            default -> "round";
+        };
+        long places = OnTrino.constant(call, 1, Long.class).orElse(-1L);
+        if (!call.type().isExact()) {
+            int known = places(OnTrino.required(call, 1, Long.class));
+            String unit = "DOUBLE '" + Math.pow(10, Math.abs(known)) + "'";
+            String scaled = "#1" + (known < 0 ? " / " : " * ") + unit;
+            return "IF(abs(" + scaled + ") < " + FIRST_WITHOUT_FRACTION + ", " + function + "(" + scaled + ")"
+                    + (known < 0 ? " * " : " / ") + unit + ", #1)";
+        } else if (mode == RoundingMode.HALF_UP && places >= 0) {
+            return "#1";
+        } else if (mode != RoundingMode.HALF_EVEN && places == 0) {
+            return function + "(#1)";
+        }
+        // The number is n, the unit u, and what is cut off r.
+        String away = switch (mode) {
+            case CEILING -> "r > NUMBER '0'";
+            case FLOOR -> "r < NUMBER '0'";
+            case DOWN -> "false";
+            case HALF_EVEN -> "abs(r + r) > u OR (abs(r + r) = u AND (n - r) % (u + u) <> NUMBER '0')";
+            default -> "abs(r + r) >= u";
+        };
+        String unit = OnTrino.unbounded("'1e' || CAST(-greatest(-39, least(#2, 39)) AS VARCHAR)");
+        String rounded = "IF(" + away + ", n - r + IF(r < NUMBER '0', -u, u), n - r)";
+        return "CAST("
+                + OnTrino.let("n", OnTrino.unbounded("#1"), OnTrino.let("u", unit, OnTrino.let("r", "n % u", rounded)))
+                + " AS #T)";
     }
 
     private static int places(long asked) {

@@ -9,6 +9,7 @@ import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Coercion;
 import dev.firn.sql.internal.convert.Numbers;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.plan.Arguments;
 import dev.firn.sql.internal.plan.Expr;
@@ -76,9 +77,13 @@ public final class Statistics {
     /** The warehouse gives NaN where these divide by a variance of zero. */
     private static SqlFunction ratio(String usage, String summary, String embedded) {
         return aggregate(
-                usage,
-                summary,
-                c -> c.sql(DOUBLE, "CASE WHEN isfinite(#1) THEN #1 END", c.aggregate(DOUBLE, embedded, doubles(c))));
+                        usage,
+                        summary,
+                        c -> c.sql(
+                                DOUBLE,
+                                "CASE WHEN isfinite(#1) THEN #1 END",
+                                c.aggregate(DOUBLE, embedded, doubles(c))))
+                .onTrino("IF(is_finite(#1), #1)");
     }
 
     private static BigDecimal fraction(Invocation c, int index) {
@@ -111,11 +116,13 @@ public final class Statistics {
         if (!type.isExact()) {
             return c.aggregate(DOUBLE, "quantile_cont", number, constant(HALF));
         }
-        return c.java(
+        Expr middle = c.java(
                 interpolated(type),
                 a -> Numbers.fit(a.decimal(0).add(a.decimal(1)).multiply(HALF), a.resultType()),
                 c.aggregate(type, "quantile_disc", number, constant(HALF)),
                 c.aggregate(type, "quantile_disc", number, constant(HALF.negate())));
+        return OnTrino.translated(
+                middle, "(" + OnTrino.unbounded("#1") + " + " + OnTrino.unbounded("#2") + ") * NUMBER '0.5'");
     }
 
     private static Expr discrete(Invocation c) {
@@ -141,7 +148,14 @@ public final class Statistics {
             return approximate;
         }
         Expr scale = Exprs.of((long) number.type().scale() + fraction.scale());
-        return c.java(interpolated(number.type()), Statistics::recovered, approximate, scale);
+        return OnTrino.translated(
+                c.java(interpolated(number.type()), Statistics::recovered, approximate, scale), call -> {
+                    long digits = OnTrino.required(call, 1, Long.class);
+                    return "IF(abs(#1) >= 1e"
+                            + (EXACT_IN_DOUBLE - Math.min(digits, call.type().scale())) + ", "
+                            + OnTrino.refuse("PERCENTILE_CONT with an exact result of more than 15 digits")
+                            + ", CAST(#1 AS DECIMAL(38," + Math.min(digits, 30) + ")))";
+                });
     }
 
     private static Object recovered(Arguments a) {
@@ -165,13 +179,20 @@ public final class Statistics {
             return number.type().isExact() ? c.cast(floating, type) : floating;
         }
         Expr wide = c.cast(number, SqlType.decimal(SqlType.MAX_PRECISION, scale));
-        return c.java(
+        Expr exact = c.java(
                 type,
                 Statistics::fromSums,
                 c.aggregate(SqlType.integer(18), "count", number),
                 c.aggregate(wide.type(), "sum", number),
                 c.aggregate(SqlType.decimal(SqlType.MAX_PRECISION, 2 * scale), "sum", c.call("*", wide, wide)),
                 Exprs.of(lostDegrees));
+        String spread = "(CAST(#1 AS NUMBER) * CAST(#3 AS NUMBER) - CAST(#2 AS NUMBER) * CAST(#2 AS NUMBER))";
+        return OnTrino.translated(
+                exact,
+                "IF(#1 > #4, "
+                        + Arithmetic.roundableOnTrino(
+                                spread, "(CAST(#1 AS NUMBER) * CAST(#1 - #4 AS NUMBER))", type.scale())
+                        + ")");
     }
 
     private static @Nullable Object fromSums(Arguments a) {

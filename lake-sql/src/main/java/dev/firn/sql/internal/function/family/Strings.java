@@ -9,6 +9,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.plan.Arguments;
 import dev.firn.sql.internal.plan.Expr;
@@ -24,99 +25,139 @@ public final class Strings {
     private static final String WORD_BREAKS = " \t\n\r\f\u000B!?@\"^#$&~_,.:;+-*%/|\\[](){}<>";
 
     public static final List<SqlFunction> ALL = List.of(
-            scalar("CONCAT/||(text [, ...])", "Joins strings; NULL if any is NULL.", Strings::concat),
+            scalar("CONCAT/||(text [, ...])", "Joins strings; NULL if any is NULL.", Strings::concat)
+                    .onTrino("#1 || #2"),
             scalar(
-                    "CONCAT_WS(separator, text [, ...])",
-                    "Joins strings with a separator; NULL if any is NULL.",
-                    Strings::separated),
+                            "CONCAT_WS(separator, text [, ...])",
+                            "Joins strings with a separator; NULL if any is NULL.",
+                            Strings::separated)
+                    .onTrino("#1 || #2"),
             scalar(
-                    "LENGTH/LEN/CHAR_LENGTH/CHARACTER_LENGTH(text)",
-                    "The number of characters, or for BINARY of bytes.",
-                    c -> Text.isBinary(c)
-                            ? c.call("OCTET_LENGTH", c.value(0))
-                            : c.java(Text.LENGTH, a -> (long) Text.length(a.text(0)), always("length(#1)"), c.text(0))),
+                            "LENGTH/LEN/CHAR_LENGTH/CHARACTER_LENGTH(text)",
+                            "The number of characters, or for BINARY of bytes.",
+                            c -> Text.isBinary(c)
+                                    ? c.call("OCTET_LENGTH", c.value(0))
+                                    : c.java(
+                                            Text.LENGTH,
+                                            a -> (long) Text.length(a.text(0)),
+                                            always("length(#1)"),
+                                            c.text(0)))
+                    .onTrino("length(#1)"),
             scalar(
-                    "OCTET_LENGTH(text)",
-                    "The number of bytes in UTF-8.",
-                    c -> c.sql(Text.LENGTH, "octet_length(#1)", Text.bytes(c, 0))),
+                            "OCTET_LENGTH(text)",
+                            "The number of bytes in UTF-8.",
+                            c -> c.sql(Text.LENGTH, "octet_length(#1)", Text.bytes(c, 0)))
+                    .onTrino("length(#1)"),
             scalar(
-                    "BIT_LENGTH(text)",
-                    "The number of bits in UTF-8.",
-                    c -> c.sql(SqlType.integer(10), "8 * octet_length(#1)", Text.bytes(c, 0))),
+                            "BIT_LENGTH(text)",
+                            "The number of bits in UTF-8.",
+                            c -> c.sql(SqlType.integer(10), "8 * octet_length(#1)", Text.bytes(c, 0)))
+                    .onTrino("8 * length(#1)"),
             scalar(
-                    "UPPER(text)",
-                    "Upper case.",
-                    c -> c.java(
-                            VARCHAR,
-                            a -> a.text(0).toUpperCase(Locale.ROOT),
-                            when(Text.IS_ASCII, "upper(#1)"),
-                            c.text(0))),
+                            "UPPER(text)",
+                            "Upper case.",
+                            c -> c.java(
+                                    VARCHAR,
+                                    a -> a.text(0).toUpperCase(Locale.ROOT),
+                                    when(Text.IS_ASCII, "upper(#1)"),
+                                    c.text(0)))
+                    .onTrino(recased(
+                            "UPPER",
+                            "replace(#1, 'ß', 'SS')",
+                            "\\u0149\\u01F0\\u0390\\u03B0\\u0587\\u1E96-\\u1E9A\\u1F50-\\u1FFC\\uFB00-\\uFB17"))
+                    .limitedOnTrino("not of ligatures or polytonic Greek"),
             scalar(
-                    "LOWER(text)",
-                    "Lower case.",
-                    c -> c.java(
-                            VARCHAR,
-                            a -> a.text(0).toLowerCase(Locale.ROOT),
-                            when(Text.IS_ASCII, "lower(#1)"),
-                            c.text(0))),
+                            "LOWER(text)",
+                            "Lower case.",
+                            c -> c.java(
+                                    VARCHAR,
+                                    a -> a.text(0).toLowerCase(Locale.ROOT),
+                                    when(Text.IS_ASCII, "lower(#1)"),
+                                    c.text(0)))
+                    .onTrino(recased("LOWER", "#1", "İΣ"))
+                    .limitedOnTrino("not of İ or Σ"),
             scalar(
-                    "INITCAP(text [, delimiters])",
-                    "Each word with a capital and then lower case. By default white space and punctuation end a word.",
-                    c -> c.java(VARCHAR, Strings::capitalized, c.text(0), c.or(1, Exprs.of(WORD_BREAKS)))),
+                            "INITCAP(text [, delimiters])",
+                            "Each word with a capital and then lower case. By default white space and punctuation end a word.",
+                            c -> c.java(VARCHAR, Strings::capitalized, c.text(0), c.or(1, Exprs.of(WORD_BREAKS))))
+                    .onTrino(
+                            OnTrino.let(
+                                    "l",
+                                    "regexp_extract_all(#1, '(?s).')",
+                                    "array_join(zip_with(l, ARRAY[''] || l, (x, p) -> IF(strpos(#2, p) > 0, upper(x), lower(x))), substr(#2, 1, 0))")),
             trim("TRIM", "both ends"),
             trim("LTRIM", "the start"),
             trim("RTRIM", "the end"),
             pad("LPAD", "start"),
             pad("RPAD", "end"),
             scalar(
-                    "REPLACE(text, old [, new])",
-                    "Replaces, or deletes, every occurrence.",
-                    c -> c.java(
-                            VARCHAR,
-                            a -> a.text(1).isEmpty() ? a.text(0) : a.text(0).replace(a.text(1), a.text(2)),
-                            always("replace(#*)"),
-                            c.text(0),
-                            c.text(1),
-                            c.or(2, Exprs.of("")))),
-            scalar(
-                    "TRANSLATE(text, from, to)",
-                    "Replaces each character of `from` by the one at its place in `to`, or deletes it.",
-                    c -> c.java(VARCHAR, Strings::translated, c.text(0), c.text(1), c.text(2))),
-            scalar(
-                    "REVERSE(text)",
-                    "The characters in reverse order.",
-                    c -> Text.result(
-                            c,
-                            c.java(
+                            "REPLACE(text, old [, new])",
+                            "Replaces, or deletes, every occurrence.",
+                            c -> c.java(
                                     VARCHAR,
-                                    a -> new StringBuilder(a.text(0)).reverse().toString(),
-                                    when(Text.IS_ASCII, "reverse(#1)"),
-                                    Text.operand(c, 0)))),
+                                    a -> a.text(1).isEmpty()
+                                            ? a.text(0)
+                                            : a.text(0).replace(a.text(1), a.text(2)),
+                                    always("replace(#*)"),
+                                    c.text(0),
+                                    c.text(1),
+                                    c.or(2, Exprs.of(""))))
+                    .onTrino("IF(#2 = '', #1 || substr(#3, 1, 0), replace(#1, #2, #3))"),
             scalar(
-                    "REPEAT(text, n)",
-                    "The text, n times.",
-                    c -> c.java(VARCHAR, Strings::repeated, c.text(0), c.integer(1))),
+                            "TRANSLATE(text, from, to)",
+                            "Replaces each character of `from` by the one at its place in `to`, or deletes it.",
+                            c -> c.java(VARCHAR, Strings::translated, c.text(0), c.text(1), c.text(2)))
+                    .onTrino("IF(length(#3) > length(#2) AND #1 IS NOT NULL, "
+                            + OnTrino.fail(
+                                    ErrorCode.INVALID_ARGUMENT,
+                                    "'The target alphabet of TRANSLATE is longer than the source'")
+                            + ", translate(#1, #2, #3))"),
+            scalar(
+                            "REVERSE(text)",
+                            "The characters in reverse order.",
+                            c -> Text.result(
+                                    c,
+                                    c.java(
+                                            VARCHAR,
+                                            a -> new StringBuilder(a.text(0))
+                                                    .reverse()
+                                                    .toString(),
+                                            when(Text.IS_ASCII, "reverse(#1)"),
+                                            Text.operand(c, 0))))
+                    .onTrino("reverse(#1)"),
+            scalar(
+                            "REPEAT(text, n)",
+                            "The text, n times.",
+                            c -> c.java(VARCHAR, Strings::repeated, c.text(0), c.integer(1)))
+                    .onTrino("IF(#2 <= 0 OR #1 = '', substr(#1, 1, 0 * #2), rpad('', length(#1) * #2, #1))"),
             scalar("SPACE(n)", "So many spaces.", c -> c.call("REPEAT", Exprs.of(" "), c.integer(0))),
             scalar(
-                    "CHR/CHAR(code)",
-                    "The character with this Unicode code point.",
-                    c -> c.java(VARCHAR, Strings::character, c.integer(0))),
+                            "CHR/CHAR(code)",
+                            "The character with this Unicode code point.",
+                            c -> c.java(VARCHAR, Strings::character, c.integer(0)))
+                    .onTrino("IF(#1 NOT BETWEEN 0 AND 1114111 OR #1 BETWEEN 55296 AND 57343, "
+                            + OnTrino.fail(
+                                    ErrorCode.INVALID_ARGUMENT,
+                                    "'Invalid character code ' || CAST(#1 AS VARCHAR) || ' in the CHR input'")
+                            + ", CAST(chr(#1) AS VARCHAR))"),
             scalar(
-                    "ASCII(text)",
-                    "The first byte; 0 for empty text.",
-                    c -> c.java(
-                            Text.LENGTH,
-                            a -> a.text(0).isEmpty()
-                                    ? 0
-                                    : Byte.toUnsignedLong(a.text(0).getBytes(UTF_8)[0]),
-                            c.text(0))),
+                            "ASCII(text)",
+                            "The first byte; 0 for empty text.",
+                            c -> c.java(
+                                    Text.LENGTH,
+                                    a -> a.text(0).isEmpty()
+                                            ? 0
+                                            : Byte.toUnsignedLong(a.text(0).getBytes(UTF_8)[0]),
+                                    c.text(0)))
+                    .onTrino("from_base('0' || to_hex(substr(to_utf8(#1), 1, 1)), 16)"),
             scalar(
-                    "UNICODE(text)",
-                    "The first code point; 0 for empty text.",
-                    c -> c.java(
-                            Text.LENGTH,
-                            a -> a.text(0).isEmpty() ? 0L : a.text(0).codePointAt(0),
-                            c.text(0))));
+                            "UNICODE(text)",
+                            "The first code point; 0 for empty text.",
+                            c -> c.java(
+                                    Text.LENGTH,
+                                    a -> a.text(0).isEmpty() ? 0L : a.text(0).codePointAt(0),
+                                    c.text(0)))
+                    .onTrino("CAST(IF(#1 = '', 0, codepoint(CAST(substr(#1, 1, 1) AS VARCHAR(1)))) AS BIGINT)"));
 
     private Strings() {}
 
@@ -152,9 +193,10 @@ public final class Strings {
 
     private static SqlFunction trim(String name, String where) {
         return scalar(
-                name + "(text [, characters])",
-                "Removes any of the characters, by default spaces, from " + where + ".",
-                c -> c.sql(VARCHAR, name + "(#1, #2)", c.text(0), c.or(1, Exprs.of(" "))));
+                        name + "(text [, characters])",
+                        "Removes any of the characters, by default spaces, from " + where + ".",
+                        c -> c.sql(VARCHAR, name + "(#1, #2)", c.text(0), c.or(1, Exprs.of(" "))))
+                .onTrino(name + "(#1, #2)");
     }
 
     private static SqlFunction pad(String name, String where) {
@@ -169,17 +211,27 @@ public final class Strings {
             return name.equals("LPAD") ? filler + text : text + filler;
         };
         return scalar(
-                name + "(text, length [, filler])",
-                "Fills the " + where + ", by default with spaces, up to the length. Longer text is cut.",
-                c -> Text.result(
-                        c,
-                        c.java(
-                                VARCHAR,
-                                kernel,
-                                when("#2 BETWEEN 0 AND 9999 AND #3 <> ''", name + "(#1, CAST(#2 AS INTEGER), #3)"),
-                                Text.operand(c, 0),
-                                c.integer(1),
-                                c.count() == 3 ? Text.operand(c, 2) : Exprs.of(" "))));
+                        name + "(text, length [, filler])",
+                        "Fills the " + where + ", by default with spaces, up to the length. Longer text is cut.",
+                        c -> Text.result(
+                                c,
+                                c.java(
+                                        VARCHAR,
+                                        kernel,
+                                        when(
+                                                "#2 BETWEEN 0 AND 9999 AND #3 <> ''",
+                                                name + "(#1, CAST(#2 AS INTEGER), #3)"),
+                                        Text.operand(c, 0),
+                                        c.integer(1),
+                                        c.count() == 3 ? Text.operand(c, 2) : Exprs.of(" "))))
+                .onTrino("IF(#2 <= 0 OR #3 = '', substr(#1, 1, #2) || substr(#3, 1, 0), " + name + "(#1, #2, #3))");
+    }
+
+    /** Trino changes the case of one character at a time. */
+    private static String recased(String function, String text, String contextual) {
+        return "IF(regexp_like(#1, '[" + contextual + "]'), "
+                + OnTrino.refuse("Function " + function + " of a letter with special casing") + ", " + function + "("
+                + text + "))";
     }
 
     private static Object capitalized(Arguments a) {

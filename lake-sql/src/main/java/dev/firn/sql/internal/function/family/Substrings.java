@@ -6,6 +6,7 @@ import static dev.firn.sql.internal.function.Embedded.when;
 import static dev.firn.sql.internal.function.SqlFunction.scalar;
 
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.plan.Arguments;
 import dev.firn.sql.internal.plan.Expr;
@@ -13,6 +14,7 @@ import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Kernel;
 import dev.firn.sql.internal.plan.Operation;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringTokenizer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,49 +29,81 @@ public final class Substrings {
 
     public static final List<SqlFunction> ALL = List.of(
             scalar(
-                    "SUBSTR/SUBSTRING(text, start [, length])",
-                    "A part, from position 1, or counted from the end when negative; empty when out of range.",
-                    Substrings::substring),
-            scalar("LEFT(text, n)", "The first n characters.", c -> end(c, "left")),
-            scalar("RIGHT(text, n)", "The last n characters.", c -> end(c, "right")),
+                            "SUBSTR/SUBSTRING(text, start [, length])",
+                            "A part, from position 1, or counted from the end when negative; empty when out of range.",
+                            Substrings::substring)
+                    .onTrino(partOnTrino("#2", "#3")),
+            scalar("LEFT(text, n)", "The first n characters.", c -> end(c, "left"))
+                    .onTrino(partOnTrino("1", "#2")),
+            scalar("RIGHT(text, n)", "The last n characters.", c -> end(c, "right"))
+                    .onTrino("substr(#1, greatest(length(#1) - greatest(#2, 0), 0) + 1)"),
             scalar(
-                    "INSERT(text, start, length, new)",
-                    "Replaces so many characters from a position.",
-                    Substrings::insert),
+                            "INSERT(text, start, length, new)",
+                            "Replaces so many characters from a position.",
+                            Substrings::insert)
+                    .onTrino(partOnTrino("1", "#2 - 1") + " || #4 || " + partOnTrino("#2 + #3", "length(#1)")),
             scalar(
-                    "SPLIT_PART(text, separator, n)",
-                    "The n-th part, counted from the end when negative; empty when there is none.",
-                    c -> c.sql(
-                            VARCHAR,
-                            "CASE WHEN #1 IS NULL OR #2 IS NULL OR #3 IS NULL THEN NULL"
-                                    + " WHEN #2 = '' THEN CASE WHEN #3 BETWEEN -1 AND 1 THEN #1 ELSE '' END"
-                                    + " ELSE split_part(#1, #2, CASE WHEN #3 = 0 THEN 1 ELSE #3 END) END",
-                            c.text(0),
-                            c.text(1),
-                            c.integer(2))),
+                            "SPLIT_PART(text, separator, n)",
+                            "The n-th part, counted from the end when negative; empty when there is none.",
+                            c -> c.sql(
+                                    VARCHAR,
+                                    "CASE WHEN #1 IS NULL OR #2 IS NULL OR #3 IS NULL THEN NULL"
+                                            + " WHEN #2 = '' THEN CASE WHEN #3 BETWEEN -1 AND 1 THEN #1 ELSE '' END"
+                                            + " ELSE split_part(#1, #2, CASE WHEN #3 = 0 THEN 1 ELSE #3 END) END",
+                                    c.text(0),
+                                    c.text(1),
+                                    c.integer(2)))
+                    .onTrino(
+                            "IF(#1 IS NOT NULL AND #2 IS NOT NULL AND #3 IS NOT NULL, coalesce(element_at(IF(#2 = '', ARRAY[#1], split(#1, #2)), IF(#3 = 0, 1, #3)), ''))"),
             scalar(
-                    "STRTOK(text [, delimiters [, n]])",
-                    "The n-th token that is not empty, between any of the characters; NULL when there is none.",
-                    c -> c.java(VARCHAR, Substrings::token, c.text(0), c.or(1, Exprs.of(" ")), c.or(2, Exprs.of(1)))),
+                            "STRTOK(text [, delimiters [, n]])",
+                            "The n-th token that is not empty, between any of the characters; NULL when there is none.",
+                            c -> c.java(
+                                    VARCHAR,
+                                    Substrings::token,
+                                    c.text(0),
+                                    c.or(1, Exprs.of(" ")),
+                                    c.or(2, Exprs.of(1))))
+                    .onTrino("element_at(" + tokensOnTrino() + ", IF(#3 > 0, #3))"),
             scalar(
-                    "POSITION/CHARINDEX(part, text [, start])",
-                    "Where the part first stands, from 1; 0 when absent. Also written `POSITION(part IN text)`.",
-                    c -> c.java(
-                            Text.LENGTH,
-                            Substrings::position,
-                            when("#3 = 1", "instr(#2, #1)"),
-                            Text.operand(c, 0),
-                            Text.operand(c, 1),
-                            c.or(2, Exprs.of(1)))),
-            scalar("CONTAINS(text, part)", "Whether the text holds the part.", c -> test(c, "contains")),
-            scalar("STARTSWITH(text, part)", "Whether the text starts with the part.", c -> test(c, "starts_with")),
-            scalar("ENDSWITH(text, part)", "Whether the text ends with the part.", c -> test(c, "ends_with")),
+                            "POSITION/CHARINDEX(part, text [, start])",
+                            "Where the part first stands, from 1; 0 when absent. Also written `POSITION(part IN text)`.",
+                            c -> c.java(
+                                    Text.LENGTH,
+                                    Substrings::position,
+                                    when("#3 = 1", "instr(#2, #1)"),
+                                    Text.operand(c, 0),
+                                    Text.operand(c, 1),
+                                    c.or(2, Exprs.of(1))))
+                    .onTrino(call -> OnTrino.constant(call, 2, Long.class).equals(Optional.of(1L))
+                            ? "strpos(#2, #1)"
+                            : OnTrino.let(
+                                    "p",
+                                    "strpos(substr(#2, greatest(#3, 1)), #1)",
+                                    "IF(p = 0 OR #3 > length(#2) + 1, 0 * p, p + greatest(#3, 1) - 1)")),
+            scalar("CONTAINS(text, part)", "Whether the text holds the part.", c -> test(c, "contains"))
+                    .onTrino("strpos(#1, #2) > 0"),
+            scalar("STARTSWITH(text, part)", "Whether the text starts with the part.", c -> test(c, "starts_with"))
+                    .onTrino("starts_with(#1, #2)"),
+            scalar("ENDSWITH(text, part)", "Whether the text ends with the part.", c -> test(c, "ends_with"))
+                    .onTrino("starts_with(reverse(#1), reverse(#2))"),
             scalar(
-                    "EDITDISTANCE(a, b [, most])",
-                    "The Levenshtein distance in characters, but no more than `most`.",
-                    c -> c.java(Text.LENGTH, Substrings::distance, c.text(0), c.text(1), c.or(2, Exprs.of(PLENTY)))));
+                            "EDITDISTANCE(a, b [, most])",
+                            "The Levenshtein distance in characters, but no more than `most`.",
+                            c -> c.java(
+                                    Text.LENGTH, Substrings::distance, c.text(0), c.text(1), c.or(2, Exprs.of(PLENTY))))
+                    .onTrino("least(levenshtein_distance(#1, #2), greatest(#3, 0))"));
 
     private Substrings() {}
+
+    private static String partOnTrino(String start, String length) {
+        return "substr(#1, IF(%s = 0, 1, %1$s), least(%s, %s))".formatted(start, length, PLENTY);
+    }
+
+    /** Returns Trino's list of the parts of {@code #1} that are not empty, between any characters of {@code #2}. */
+    static String tokensOnTrino() {
+        return "filter(IF(#2 = '', IF(#1 IS NOT NULL, ARRAY[#1]), split(translate(#1, #2, rpad('', length(#2), substr(#2, 1, 1))), substr(#2, 1, 1))), t -> t <> '')";
+    }
 
     private static Expr substring(Invocation c) {
         Operation.Shortcut inRange = when(

@@ -7,6 +7,7 @@ import static dev.firn.sql.internal.function.SqlFunction.aggregate;
 
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
@@ -19,14 +20,17 @@ public final class Summaries {
 
     public static final List<SqlFunction> ALL = List.of(
             aggregate(
-                    "LISTAGG(value [, separator])",
-                    "The values that are not NULL, joined in the order of WITHIN GROUP; empty when there are none.",
-                    Summaries::joined),
+                            "LISTAGG(value [, separator])",
+                            "The values that are not NULL, joined in the order of WITHIN GROUP; empty when there are none.",
+                            Summaries::joined)
+                    .limitedOnTrino("ordered DISTINCT only of text, dates and integers"),
             aggregate(
-                    "MIN_BY(value, key [, n])",
-                    "The value in the row with the smallest key, or an ARRAY of those in the first n rows.",
-                    c -> by(c, false)),
-            aggregate("MAX_BY(value, key [, n])", "As MIN_BY, for the largest key.", c -> by(c, true)),
+                            "MIN_BY(value, key [, n])",
+                            "The value in the row with the smallest key, or an ARRAY of those in the first n rows.",
+                            c -> by(c, false))
+                    .limitedOnTrino("without `n`"),
+            aggregate("MAX_BY(value, key [, n])", "As MIN_BY, for the largest key.", c -> by(c, true))
+                    .limitedOnTrino("without `n`"),
             aggregate("MODE(value)", "A most frequent value.", c -> c.aggregate(c.type(0), "mode", c.value(0))),
             aggregate(
                     "APPROX_COUNT_DISTINCT/HLL(value [, ...])",
@@ -54,7 +58,10 @@ public final class Summaries {
     private static SqlFunction bits(String operator, String summary) {
         return aggregate("BIT%s_AGG/BIT_%1$s_AGG/BIT%1$sAGG(integer)".formatted(operator), summary, c -> {
             SqlType type = Bits.whole(c, 0).type();
-            return c.aggregate(type, "bit_" + operator, c.sql(type, "CAST(#1 AS HUGEINT)", Bits.whole(c, 0)));
+            return c.aggregate(
+                    type,
+                    "bit_" + operator,
+                    OnTrino.translated(c.sql(type, "CAST(#1 AS HUGEINT)", Bits.whole(c, 0)), "#1"));
         });
     }
 
@@ -76,7 +83,7 @@ public final class Summaries {
         Expr text = c.distinct() && !order.isEmpty()
                 ? distinctInOrder(c, separator, order.get(0))
                 : concatenation(c, c.text(0), separator, order);
-        return c.sql(VARCHAR, "coalesce(#1, '')", text);
+        return OnTrino.translated(c.sql(VARCHAR, "coalesce(#1, '')", text), "coalesce(#1, '')");
     }
 
     /** The warehouse sorts distinct values only as text, so each carries its sort key, and they are sorted after. */
@@ -84,15 +91,26 @@ public final class Summaries {
         c.refuse(
                 c.withinGroup().size() > 1 || !c.withinGroup().get(0).key().equals(c.value(0)),
                 "with DISTINCT can be ordered only by its own argument");
-        Expr keyed =
-                c.sql(VARCHAR, "hex(create_sort_key(#1, 'ASC NULLS LAST')) || ' ' || hex(#2)", key.key(), c.text(0));
-        return c.sql(
-                VARCHAR,
-                "array_to_string(list_transform(list_sort(string_split(#1, ','), '"
-                        + (key.descending() ? "DESC" : "ASC")
-                        + "'), lambda p: decode(unhex(split_part(p, ' ', 2)))), #2)",
-                concatenation(c, keyed, Exprs.of(","), List.of()),
-                separator);
+        Expr keyed = OnTrino.translated(
+                c.sql(VARCHAR, "hex(create_sort_key(#1, 'ASC NULLS LAST')) || ' ' || hex(#2)", key.key(), c.text(0)),
+                call -> switch (OnTrino.typeOf(call, 0).kind()) {
+                            case VARCHAR, DATE -> "to_hex(to_utf8(#2))";
+                            case INTEGER -> "to_hex(to_big_endian_64(bitwise_xor(#1, " + Long.MIN_VALUE + ")))";
+                            default ->
+                                throw OnTrino.refusal(
+                                        call, "with DISTINCT in the order of a " + OnTrino.typeOf(call, 0));
+                        }
+                        + " || ' ' || to_hex(to_utf8(#2))");
+        String sorted = (key.descending() ? "reverse" : "") + "(array_sort(split(nullif(#1, ''), ',')))";
+        return OnTrino.translated(
+                c.sql(
+                        VARCHAR,
+                        "array_to_string(list_transform(list_sort(string_split(#1, ','), '"
+                                + (key.descending() ? "DESC" : "ASC")
+                                + "'), lambda p: decode(unhex(split_part(p, ' ', 2)))), #2)",
+                        concatenation(c, keyed, Exprs.of(","), List.of()),
+                        separator),
+                "array_join(transform(" + sorted + ", p -> from_utf8(from_hex(split_part(p, ' ', 2)))), #2)");
     }
 
     private static Expr by(Invocation c, boolean largest) {

@@ -8,6 +8,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Operation;
 
@@ -18,10 +19,12 @@ final class Text {
     /** Holds when the first operand is ASCII. */
     static final String IS_ASCII = "strlen(#1) = length(#1)";
 
-    private static final Operation WIDEN =
-            Operation.java("BYTES AS TEXT", a -> new String((byte[]) a.value(0), ISO_8859_1));
-    private static final Operation NARROW =
-            Operation.java("TEXT AS BYTES", a -> a.text(0).getBytes(ISO_8859_1));
+    private static final Operation WIDEN = Operation.java(
+                    "BYTES AS TEXT", a -> new String((byte[]) a.value(0), ISO_8859_1))
+            .onTrino(OnTrino.refusing("A string function of BINARY"));
+    private static final Operation NARROW = Operation.java(
+                    "TEXT AS BYTES", a -> a.text(0).getBytes(ISO_8859_1))
+            .onTrino(OnTrino.refusing("A string function of BINARY"));
 
     private Text() {}
 
@@ -46,7 +49,9 @@ final class Text {
 
     /** Returns an argument as BINARY, which for text is its UTF-8. */
     static Expr bytes(Invocation c, int index) {
-        return c.type(index).kind() == Kind.BINARY ? c.value(index) : c.sql(BINARY, "encode(#1)", c.text(index));
+        return c.type(index).kind() == Kind.BINARY
+                ? c.value(index)
+                : OnTrino.translated(c.sql(BINARY, "encode(#1)", c.text(index)), "to_utf8(#1)");
     }
 
     static int length(String text) {

@@ -5,6 +5,7 @@ import static dev.firn.sql.internal.function.SqlFunction.scalar;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.Embedded;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
@@ -44,13 +45,15 @@ public final class VariantTypes {
                                     "One of NULL_VALUE, BOOLEAN, INTEGER, DECIMAL, DOUBLE, VARCHAR, ARRAY and OBJECT.",
                                     c -> typeOf(Operands.variant(c, 0))),
                             scalar(
-                                    "IS_NULL_VALUE(variant)",
-                                    "Whether it is JSON null; NULL for NULL.",
-                                    c -> c.sql(SqlType.BOOLEAN, "#1 = 'null'", Operands.variant(c, 0))),
+                                            "IS_NULL_VALUE(variant)",
+                                            "Whether it is JSON null; NULL for NULL.",
+                                            c -> c.sql(SqlType.BOOLEAN, "#1 = 'null'", Operands.variant(c, 0)))
+                                    .onTrino("#1 = 'null'"),
                             scalar(
-                                    "STRIP_NULL_VALUE(variant)",
-                                    "NULL for JSON null, and otherwise the value.",
-                                    c -> c.sql(SqlType.VARIANT, "nullif(#1, 'null')", Operands.variant(c, 0))),
+                                            "STRIP_NULL_VALUE(variant)",
+                                            "NULL for JSON null, and otherwise the value.",
+                                            c -> c.sql(SqlType.VARIANT, "nullif(#1, 'null')", Operands.variant(c, 0)))
+                                    .onTrino("nullif(#1, 'null')"),
                             scalar(
                                     "IS_DECIMAL(variant)",
                                     "Whether it is an exact number.",
@@ -62,9 +65,10 @@ public final class VariantTypes {
                     HELD.stream().flatMap(Held::functions),
                     Stream.of(
                             scalar(
-                                    neverHeld("IS_") + "/IS_DATE_VALUE(variant)",
-                                    "False, as a VARIANT holds such a value as a string.",
-                                    c -> c.sql(SqlType.BOOLEAN, "#1 = ''", Operands.variant(c, 0))),
+                                            neverHeld("IS_") + "/IS_DATE_VALUE(variant)",
+                                            "False, as a VARIANT holds such a value as a string.",
+                                            c -> c.sql(SqlType.BOOLEAN, "#1 = ''", Operands.variant(c, 0)))
+                                    .onTrino("#1 = ''"),
                             scalar(
                                     neverHeld("AS_") + "(variant)",
                                     "NULL, as a VARIANT holds such a value as a string. A cast reads it.",
@@ -96,7 +100,9 @@ public final class VariantTypes {
     private VariantTypes() {}
 
     private static Expr typeOf(Expr variant) {
-        return Embedded.sql(SqlType.VARCHAR, TYPE, variant);
+        return OnTrino.translated(
+                Embedded.sql(SqlType.VARCHAR, TYPE, variant),
+                TYPE.replace("regexp_matches", "regexp_like").replace("contains(#1, '.')", "strpos(#1, '.') > 0"));
     }
 
     private static Expr holds(Expr variant, String... answers) {

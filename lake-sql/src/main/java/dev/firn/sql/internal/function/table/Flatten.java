@@ -6,7 +6,9 @@ import static dev.firn.api.SqlType.VARIANT;
 import static dev.firn.sql.internal.function.Embedded.sql;
 
 import dev.firn.api.SqlType;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.function.family.Paths;
 import dev.firn.sql.internal.json.Containers;
 import dev.firn.sql.internal.json.Json;
@@ -34,10 +36,14 @@ import org.jspecify.annotations.Nullable;
  * @param mode BOTH, OBJECT or ARRAY: which containers are opened
  */
 public record Flatten(String path, boolean outer, boolean recursive, String mode) {
-    private static final Operation MEMBERS = Operation.java("FLATTEN", Flatten::members);
+    private static final Operation MEMBERS =
+            Operation.java("FLATTEN", Flatten::members).onTrino("NULL");
     private static final Operation WALK = Operation.java("FLATTEN RECURSIVE", Flatten::walk);
-    private static final Operation PATH =
-            Operation.java("FLATTEN PATH", Flatten::pathOf).takingNull();
+    private static final Operation PATH = Operation.java("FLATTEN PATH", Flatten::pathOf)
+            .takingNull()
+            .onTrino(
+                    "CASE WHEN regexp_like(#2, '^[A-Za-z_$][A-Za-z0-9_$]*\\z') THEN IF(#1 = '', #2, #1 || '.' || #2)"
+                            + " WHEN #2 IS NOT NULL THEN #1 || '[''' || #2 || ''']' ELSE #1 || coalesce('[' || CAST(#3 AS VARCHAR) || ']', '') END");
     private static final String FIELD_END = "\1";
 
     /** The expanded rows, and the columns that the function adds. */
@@ -82,13 +88,17 @@ public record Flatten(String path, boolean outer, boolean recursive, String mode
     public static Expr values(Site site, Expr container, String mode) {
         return Exprs.let(
                 container,
-                self -> sql(
-                        VARIANT,
-                        "CASE WHEN " + Paths.MARKED + " THEN string_split(#2, chr(10))"
-                                + " WHEN " + isArray(mode) + " THEN CAST(json_extract(#1, '$[*]') AS VARCHAR[])"
-                                + " WHEN " + isObject(mode) + " THEN CAST(json_extract(#1, '$.*') AS VARCHAR[]) END",
-                        self,
-                        site.apply(MEMBERS, VARCHAR, self, Exprs.of(mode))));
+                self -> OnTrino.translated(
+                        sql(
+                                VARIANT,
+                                "CASE WHEN " + Paths.MARKED + " THEN string_split(#2, chr(10))"
+                                        + " WHEN " + isArray(mode) + " THEN CAST(json_extract(#1, '$[*]') AS VARCHAR[])"
+                                        + " WHEN " + isObject(mode)
+                                        + " THEN CAST(json_extract(#1, '$.*') AS VARCHAR[]) END",
+                                self,
+                                site.apply(MEMBERS, VARCHAR, self, Exprs.of(mode))),
+                        "CASE WHEN " + isArray(mode) + " THEN " + TrinoJson.elements("#1") + " WHEN " + isObject(mode)
+                                + " THEN " + TrinoJson.values("#1") + " END"));
     }
 
     private static String isArray(String mode) {
@@ -104,10 +114,20 @@ public record Flatten(String path, boolean outer, boolean recursive, String mode
         String array = isArray(mode);
         String object = isObject(mode);
         Assignment value = Assignment.of("VALUE", values(site, self, mode));
-        Assignment key = Assignment.of("KEY", sql(VARCHAR, "CASE WHEN " + object + " THEN json_keys(#1) END", self));
+        Assignment key = Assignment.of(
+                "KEY",
+                OnTrino.translated(
+                        sql(VARCHAR, "CASE WHEN " + object + " THEN json_keys(#1) END", self),
+                        "IF(" + object + ", transform(" + TrinoJson.keys("#1") + ", k -> " + TrinoJson.unquoted("k")
+                                + "))"));
         Assignment index = Assignment.of(
                 "INDEX",
-                sql(BIGINT, "CASE WHEN " + array + " THEN range(CAST(json_array_length(#1) AS BIGINT)) END", self));
+                OnTrino.translated(
+                        sql(
+                                BIGINT,
+                                "CASE WHEN " + array + " THEN range(CAST(json_array_length(#1) AS BIGINT)) END",
+                                self),
+                        "IF(" + array + ", " + TrinoJson.indexes("#1") + ")"));
         Assignment fullPath = Assignment.of(
                 "PATH",
                 site.apply(
@@ -123,12 +143,12 @@ public record Flatten(String path, boolean outer, boolean recursive, String mode
 
     private Expanded deep(Site site, Plan rows, Column container) {
         Expr lines = site.apply(WALK, VARCHAR, container.reference(), Exprs.of(mode), Exprs.of(path));
-        Assignment line = Assignment.of("LINE", sql(VARCHAR, "string_split(#1, chr(10))", lines));
+        Assignment line = Assignment.of(
+                "LINE", OnTrino.translated(sql(VARCHAR, "string_split(#1, chr(10))", lines), "split(#1, chr(10))"));
         List<Expr> fields = Stream.of(1, 2, 3, 4, 5)
-                .map(n -> sql(
-                        VARIANT,
-                        "nullif(split_part(#1, chr(1), " + n + "), '')",
-                        line.column().reference()))
+                .map(n -> "nullif(split_part(#1, chr(1), " + n + "), '')")
+                .map(field ->
+                        OnTrino.translated(sql(VARIANT, field, line.column().reference()), field))
                 .toList();
         List<Assignment> columns = List.of(
                 Assignment.of("KEY", site.cast(fields.get(0), VARCHAR)),

@@ -1,0 +1,138 @@
+package dev.firn.sql.internal.function;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.json.Json;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * Trino's SQL for taking canonical JSON apart. Its JSON functions respell numbers and strings, so they are given a
+ * document in which each key and scalar is sealed, as a string of the hex digits of its text.
+ */
+public final class TrinoJson {
+    /** The mark before a number, as SQL. */
+    public static final String MARK = "chr(" + (int) Json.MARK + ")";
+
+    private static final String TOKEN = "'(\"(?:[^\"\\\\]++|\\\\.)*+\"|[^\\[\\]{},:\"]++)'";
+
+    private TrinoJson() {}
+
+    private static String seal(String text) {
+        return "'\"x' || to_hex(to_utf8(" + text + ")) || '\"'";
+    }
+
+    private static String sealed(String document, String path) {
+        return "json_extract(regexp_replace(" + document + ", " + TOKEN + ", j -> " + seal("j[1]") + "), " + path + ")";
+    }
+
+    private static String opened(String json) {
+        return "regexp_replace(json_format(" + json + "), '\"x([0-9A-F]*)\"', j -> from_utf8(from_hex(j[1])))";
+    }
+
+    /** Returns the value that some steps lead to. Each step is SQL for the canonical text of a key or an index. */
+    public static String at(String document, List<String> steps) {
+        return opened(sealed(
+                document,
+                steps.stream()
+                        .map(step ->
+                                " || '[' || IF(starts_with(%s, '\"'), %s, %1$s) || ']'".formatted(step, seal(step)))
+                        .collect(Collectors.joining("", "'$'", ""))));
+    }
+
+    /** Returns the list of the texts of an array's elements. */
+    public static String elements(String array) {
+        return "transform(CAST(" + sealed(array, "'$'") + " AS ARRAY(JSON)), e -> " + opened("e") + ")";
+    }
+
+    /** Returns the list of an array's indexes. One of Trino's sequences has at most 10,000 numbers. */
+    public static String indexes(String array) {
+        return OnTrino.let(
+                "n",
+                "cardinality(" + elements(array) + ")",
+                "slice(flatten(transform(sequence(0, n, 10000), i -> sequence(i, least(i + 9999, n)))), 1, n)");
+    }
+
+    /** As {@link #elements}, for any value: JSON null gives NULL, and whatever else is no array fails. */
+    public static String elementsOf(String value) {
+        return "CASE WHEN " + isArray(value) + " THEN " + elements(value) + " WHEN " + value + " <> 'null' THEN "
+                + failed(value, SqlType.ARRAY) + " END";
+    }
+
+    /** Returns the list of an object's keys, as JSON strings. */
+    public static String keys(String object) {
+        return "transform(map_keys(" + members(object) + "), e -> from_utf8(from_hex(substr(e, 2))))";
+    }
+
+    /** Returns the list of the texts of an object's values. */
+    public static String values(String object) {
+        return "transform(map_values(" + members(object) + "), e -> " + opened("e") + ")";
+    }
+
+    private static String members(String object) {
+        return "CAST(" + sealed(object, "'$'") + " AS MAP(VARCHAR, JSON))";
+    }
+
+    /** Returns the array of a list of texts, without those that are NULL. */
+    public static String array(String list) {
+        return "('[' || array_join(" + list + ", ',') || ']')";
+    }
+
+    public static String isArray(String value) {
+        return "starts_with(" + value + ", '[')";
+    }
+
+    public static String isObject(String value) {
+        return "starts_with(" + value + ", '{')";
+    }
+
+    /** Returns text as a JSON string. Trino would also escape the characters beyond 16 bits. */
+    public static String quoted(String text) {
+        String escape = "substr(json_format(CAST(q[1] AS JSON)), 2, length(json_format(CAST(q[1] AS JSON))) - 2)";
+        return "('\"' || regexp_replace(" + text + ", '([\"\\\\\\x00-\\x1F])', q -> " + escape + ") || '\"')";
+    }
+
+    /** Undoes {@link #quoted}. */
+    public static String unquoted(String string) {
+        return "json_extract_scalar(" + string + ", '$')";
+    }
+
+    /** Returns a value as users see it. */
+    public static String display(String value) {
+        return "replace(" + value + ", " + MARK + ")";
+    }
+
+    /** Returns a value whose text is its identity, and refuses one that holds a double. */
+    public static String identity(String value) {
+        return "IF(regexp_like(" + value + ", '\\t-?\\d\\.\\d+e'), "
+                + OnTrino.refuse("Comparing a VARIANT that holds a FLOAT") + ", " + value + ")";
+    }
+
+    /** Returns the failure for a value that is not of a type. */
+    public static String failed(String value, SqlType type) {
+        return OnTrino.fail(
+                ErrorCode.INVALID_CAST,
+                "'Failed to cast variant value ' || substr(" + display(value) + ", 1, 200) || "
+                        + OnTrino.text(" to " + type));
+    }
+
+    /** Returns {@link JsonOrder#key} of a scalar other than a double. */
+    public static String order(String value) {
+        String exponent =
+                "length(split_part(n, '.', 1)) - length(replace(n, '.')) + length(ltrim(replace(n, '.'), '0'))";
+        String digits = "trim(BOTH '0' FROM replace(n, '.'))";
+        String number = OnTrino.let(
+                "n",
+                "ltrim(" + display(value) + ", '-')",
+                "IF(strpos(" + value + ", '-') = 0, 'b4' || CAST(5000 + (" + exponent + ") AS VARCHAR) || " + digits
+                        + " || '!', 'b2' || CAST(5000 - (" + exponent + ") AS VARCHAR) || translate(" + digits
+                        + ", '0123456789', '9876543210') || '~')");
+        return "CASE WHEN " + value + " IS NULL THEN NULL WHEN " + value + " = 'false' THEN 'a0' WHEN " + value
+                + " = 'true' THEN 'a1' WHEN "
+                + value + " = 'null' THEN 'f' WHEN " + value + " = '0' THEN 'b3' WHEN regexp_like(" + value
+                + ", '^\\t?[-.0-9]+$') THEN " + number
+                + " WHEN starts_with(" + value + ", '\"') AND strpos(" + value + ", '\\u000') = 0 THEN 'c' || "
+                + unquoted(value) + " || chr(1) ELSE "
+                + OnTrino.refuse("Ordering by a VARIANT that holds a FLOAT, an array or an object") + " END";
+    }
+}
