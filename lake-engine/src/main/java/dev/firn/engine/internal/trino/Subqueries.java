@@ -11,15 +11,18 @@ import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.Operation;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.internal.plan.SortKey;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 
 /**
- * Rewrites subqueries and lateral, SEMI and ANTI joins as plain joins, because Trino decorrelates only a few shapes. What
+ * Rewrites subqueries and lateral, SEMI, ANTI and ASOF joins as plain joins, because Trino decorrelates only a few shapes. What
  * stays is a whole assignment of a projection: a subquery that refers to nothing outside it, or EXISTS over one filter.
  */
 final class Subqueries {
@@ -69,7 +72,7 @@ final class Subqueries {
     private static Optional<Plan> join(Plan.Join join) {
         Plan.JoinKind kind = join.kind();
         if (kind == Plan.JoinKind.ASOF) {
-            throw OnTrino.refusal("ASOF JOIN");
+            return Optional.of(new Plan.Join(Plan.JoinKind.LEFT, join.left(), nearest(join), Exprs.TRUE, true));
         } else if (kind == Plan.JoinKind.SEMI || kind == Plan.JoinKind.ANTI) {
             Expr exists = exists(Plans.filter(join.right(), join.condition()));
             return Optional.of(
@@ -85,6 +88,17 @@ final class Subqueries {
             return Optional.of(Plans.select(plain, join.output()));
         }
         return Exprs.hasSubquery(join.condition()) ? Optional.of(withPlainCondition(join)) : Optional.empty();
+    }
+
+    /** Returns the right row that an ASOF join gives a left one. */
+    private static Plan nearest(Plan.Join join) {
+        List<Expr> terms = Exprs.conjuncts(join.condition());
+        Expr.Comparison match = (Expr.Comparison) terms.get(terms.size() - 1);
+        boolean flipped = Collections.disjoint(join.right().output(), Exprs.columns(match.right()));
+        Expr.Operator operator = flipped ? match.operator().flipped() : match.operator();
+        boolean earlier = operator == Expr.Operator.GREATER || operator == Expr.Operator.GREATER_OR_EQUAL;
+        SortKey key = new SortKey(flipped ? match.left() : match.right(), earlier, false);
+        return new Plan.Sort(new Plan.Filter(join.right(), join.condition()), List.of(key), OptionalLong.of(1), 0);
     }
 
     private static Plan withPlainCondition(Plan.Join join) {

@@ -46,7 +46,9 @@ public final class TrinoErrors {
                         .error("Numeric overflow: a result is out of range for its type")
                         .withRemedy("Cast an operand to a wider NUMBER, or to FLOAT.");
             case INVALID_FUNCTION_ARGUMENT ->
-                ErrorCode.INVALID_ARGUMENT.error("A function was given a value outside its domain");
+                message.contains("too large")
+                        ? OnTrino.refusal("A string or array of this size")
+                        : ErrorCode.INVALID_ARGUMENT.error("A function was given a value outside its domain");
             case SUBQUERY_MULTIPLE_ROWS -> ErrorCode.TOO_MANY_ROWS.error(SEVERAL_ROWS);
             case NOT_SUPPORTED ->
                 message.contains("correlated") ? OnTrino.refusal("A correlated subquery of this shape") : null;

@@ -159,9 +159,14 @@ final class TrinoExprSql {
 
     /** Fills in a translation. Arguments that it repeats are computed once. */
     private String filled(String translation, List<Expr> arguments, SqlType type) {
-        List<String> rendered = all(arguments);
         List<String> holes =
                 HOLE.matcher(translation).results().map(MatchResult::group).toList();
+        // An argument that only the embedded warehouse reads need have no translation.
+        List<String> rendered = new ArrayList<>();
+        for (Expr argument : arguments) {
+            boolean read = holes.contains("#*") || holes.contains("#" + (rendered.size() + 1));
+            rendered.add(read ? render(argument) : "NULL");
+        }
         boolean binds = false;
         for (int i = 0; i < arguments.size(); i++) {
             binds |= Collections.frequency(holes, "#" + (i + 1)) + Collections.frequency(holes, "#*") > 1

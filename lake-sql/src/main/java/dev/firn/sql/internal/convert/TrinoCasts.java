@@ -93,9 +93,9 @@ public final class TrinoCasts {
         String other = " WHEN #1 <> 'null' THEN #1 END";
         return switch (to.kind()) {
             case VARCHAR -> limited(text("#1"));
-            case ARRAY -> "IF(" + TrinoJson.isArray("#1") + ", #1, '[' || nullif(#1, 'null') || ']')";
+            case ARRAY -> "IF(" + TrinoJson.isArray("#1") + ", #1, '[' || IF(#1 <> 'null', #1) || ']')";
             case OBJECT ->
-                orFail("IF(" + TrinoJson.isObject("#1") + ", #1)", "nullif(#1, 'null')", TrinoJson.failed("#1", to));
+                orFail("IF(" + TrinoJson.isObject("#1") + ", #1)", "IF(#1 <> 'null', #1)", TrinoJson.failed("#1", to));
             case INT32, INTEGER, DECIMAL, FLOAT32, DOUBLE ->
                 OnTrino.let("s", "CASE " + string + flags + other, fromText("s"));
             case BOOLEAN ->
@@ -141,8 +141,8 @@ public final class TrinoCasts {
             case FLOAT32, DOUBLE -> TrinoNumbers.text("CAST(#1 AS DOUBLE)");
             case BINARY -> "to_hex(#1)";
             case DATE ->
-                "IF(year(#1) NOT BETWEEN 1 AND 9999, " + OnTrino.refuse("The text of a year without four digits")
-                        + ", CAST(#1 AS VARCHAR))";
+                "IF(" + OnTrino.outside("year(#1)", 1, 9999) + ", "
+                        + OnTrino.refuse("The text of a year without four digits") + ", CAST(#1 AS VARCHAR))";
             case TIME -> "substr(CAST(#1 AS VARCHAR), 1, 8)";
             case TIMESTAMP_NTZ -> TrinoTimes.formatted("#1", stamp);
             case TIMESTAMP_LTZ, TIMESTAMP_TZ -> {
@@ -293,7 +293,7 @@ public final class TrinoCasts {
     private String ofWall(String wall) {
         return switch (to.kind()) {
             case DATE -> "CAST(" + wall + " AS DATE)";
-            case TIME -> truncated("CAST(" + wall + " AS TIME(6))");
+            case TIME -> truncated(TrinoTimes.clock(wall));
             case TIMESTAMP_NTZ -> truncated(wall);
             default -> TrinoTimes.instant(Zones.onTrino(truncated(wall), zone(), false));
         };

@@ -38,19 +38,22 @@ public final class TrinoNumbers {
     }
 
     /** Returns a number's canonical JSON. */
-    static String json(String number, SqlType type) {
+    public static String json(String number, SqlType type) {
         if (!type.isExact()) {
             return TrinoJson.MARK
                     + (" || CASE WHEN NOT is_finite(%s) THEN format('%%s', %1$s) WHEN %1$s IS NULL THEN NULL"
                                     + " WHEN CAST(format('%%.15e', %1$s) AS DOUBLE) = %1$s THEN format('%%.15e', %1$s) ELSE format('%%.16e', %1$s) END")
                             .formatted(number);
         }
-        return type.scale() == 0
-                ? "CAST(" + number + " AS VARCHAR)"
-                : OnTrino.let(
-                        "n",
-                        bare(number),
-                        "IF(strpos(n, '.') > 0 AND (length(ltrim(replace(n, '.'), '-0')) > 15 OR regexp_like(n, '^-?0\\.00000')), "
-                                + TrinoJson.MARK + " || n, n)");
+        return type.scale() == 0 ? "CAST(" + number + " AS VARCHAR)" : marked(bare(number));
+    }
+
+    /** Returns the canonical JSON of {@linkplain #bare bare} digits. */
+    public static String marked(String digits) {
+        return OnTrino.let(
+                "n",
+                digits,
+                "IF(strpos(n, '.') > 0 AND (length(ltrim(replace(n, '.'), '-0')) > 15 OR regexp_like(n, '^-?0\\.00000')), "
+                        + TrinoJson.MARK + " || n, n)");
     }
 }

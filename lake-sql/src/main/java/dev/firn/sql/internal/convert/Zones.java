@@ -143,7 +143,7 @@ public final class Zones {
     /** Returns SQL that tells whether the changes round {@code t} are spelled out. */
     private static String covered() {
         long day = Duration.ofDays(1).toSeconds();
-        return "t BETWEEN " + (FIRST.getEpochSecond() + day) * MICROS + " AND "
+        return "t >= " + (FIRST.getEpochSecond() + day) * MICROS + " AND t <= "
                 + (LAST.getEpochSecond() - day) * MICROS;
     }
 

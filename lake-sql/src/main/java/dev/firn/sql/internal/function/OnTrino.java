@@ -8,7 +8,10 @@ import dev.firn.sql.internal.plan.Operation;
 import java.util.Optional;
 import java.util.UUID;
 
-/** The pieces that {@linkplain Operation.Translation translations} for a Trino warehouse are made of. */
+/**
+ * The pieces that {@linkplain Operation.Translation translations} for a Trino warehouse are made of. Any translation may
+ * come to stand in a lambda, where Trino 483 fails to plan BETWEEN and NULLIF, so none uses those.
+ */
 public final class OnTrino {
     /** Starts the message of a failure that a translation raises; the code and the problem follow. */
     public static final String FAILURE = "Firn ";
@@ -47,6 +50,11 @@ public final class OnTrino {
     public static <T> T required(Expr.Call call, int index, Class<T> type) {
         return constant(call, index, type)
                 .orElseThrow(() -> refusal(call, "with an option that is NULL or not a constant"));
+    }
+
+    /** Returns SQL for NOT BETWEEN. */
+    public static String outside(String number, long low, long high) {
+        return "(" + number + " < " + low + " OR " + number + " > " + high + ")";
     }
 
     /** Returns SQL for a quotient of integers that is rounded down, where Trino's goes towards zero. */

@@ -2,8 +2,10 @@ package dev.firn.sql.internal.function;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
+import dev.firn.sql.internal.convert.TrinoNumbers;
 import dev.firn.sql.internal.json.Json;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
@@ -45,11 +47,11 @@ public final class TrinoJson {
         return "transform(CAST(" + sealed(array, "'$'") + " AS ARRAY(JSON)), e -> " + opened("e") + ")";
     }
 
-    /** Returns the list of an array's indexes. One of Trino's sequences has at most 10,000 numbers. */
-    public static String indexes(String array) {
+    /** Returns the list of so many numbers from 0. One of Trino's sequences has at most 10,000. */
+    public static String numbers(String count) {
         return OnTrino.let(
                 "n",
-                "cardinality(" + elements(array) + ")",
+                count,
                 "slice(flatten(transform(sequence(0, n, 10000), i -> sequence(i, least(i + 9999, n)))), 1, n)");
     }
 
@@ -76,6 +78,58 @@ public final class TrinoJson {
     /** Returns the array of a list of texts, without those that are NULL. */
     public static String array(String list) {
         return "('[' || array_join(" + list + ", ',') || ']')";
+    }
+
+    /** Returns the list of an object's members, as rows of a key and a value's text; as {@link #elementsOf} for others. */
+    public static String membersOf(String value) {
+        String rows = "transform(map_entries(" + members(value) + "), e -> ROW("
+                + unquoted("from_utf8(from_hex(substr(e[1], 2)))") + ", " + opened("e[2]") + "))";
+        return "CASE WHEN " + isObject(value) + " THEN " + rows + " WHEN " + value + " <> 'null' THEN "
+                + failed(value, SqlType.OBJECT) + " END";
+    }
+
+    /** Returns the object of a list of members, without those in which either half is NULL. */
+    public static String object(String members) {
+        String twice = "filter(ngrams(transform(o, m -> m[1]), 2), m -> m[1] = element_at(m, 2))";
+        String failure =
+                OnTrino.fail(ErrorCode.INVALID_ARGUMENT, "'Duplicate field key ''' || " + twice + "[1][1] || ''''");
+        return OnTrino.let(
+                "o",
+                "array_sort(filter(" + members + ", m -> m[1] IS NOT NULL AND m[2] IS NOT NULL))",
+                "IF(cardinality(array_distinct(transform(o, m -> m[1]))) < cardinality(o), " + failure
+                        + ", '{' || array_join(transform(o, m -> " + quoted("m[1]") + " || ':' || m[2]), ',') || '}')");
+    }
+
+    /**
+     * Returns the canonical text of a document in strict JSON. Trino sorts the keys, which are sealed so that their order
+     * is that of code points.
+     *
+     * @param malformed gives SQL for the outcome of a problem with the document
+     */
+    public static String parsed(String text, boolean allowDuplicates, UnaryOperator<String> malformed) {
+        String number = "CASE WHEN regexp_like(j[1], '^[tfn]') THEN j[1] WHEN regexp_like(j[1], '[eE]') THEN "
+                + OnTrino.let("f", "CAST(j[1] AS DOUBLE)", TrinoNumbers.json("f", SqlType.DOUBLE))
+                + " WHEN length(j[1]) > " + SqlType.MAX_PRECISION + " THEN "
+                + OnTrino.refuse("Parsing a number of over 38 digits")
+                + " WHEN regexp_like(j[1], '^[-0.]+$') THEN '0' ELSE " + TrinoNumbers.marked(TrinoNumbers.bare("j[1]"))
+                + " END";
+        String sealed = "regexp_replace(" + text
+                + ", '(\"(?:[^\"\\\\]++|\\\\.)*+\"|[-+.0-9a-zE]++)', j -> IF(starts_with(j[1], '\"'), '\"s' || to_hex(to_utf8("
+                + unquoted("j[1]") + ")) || '\"', " + seal(number) + "))";
+        String opened = "regexp_replace(z, '\"([sx])([0-9A-F]*)\"', j -> IF(j[1] = 's', "
+                + quoted("from_utf8(from_hex(j[2]))") + ", from_utf8(from_hex(j[2]))))";
+        String checked = allowDuplicates
+                ? opened
+                : "IF(regexp_count(z, ':') < regexp_count(y, ':'), " + malformed.apply("duplicate object attribute")
+                        + ", " + opened + ")";
+        String halfPair = "regexp_like(regexp_replace(" + text
+                + ", '(?i)\\\\ud[89ab]..\\\\ud[c-f]..|\\\\\\\\'), '(?i)\\\\ud[89a-f]')";
+        return "CASE WHEN TRY(json_parse(" + text + ")) IS NOT NULL AND NOT " + halfPair + " THEN "
+                + OnTrino.let("y", sealed, OnTrino.let("z", "json_format(json_parse(y))", checked))
+                + " WHEN regexp_like(" + text + ", '^[ \\t\\r\\n]*+(?!true|false|null|NaN|I)[A-Za-z<]') THEN "
+                + malformed.apply("unrecognized token")
+                + " WHEN regexp_like(" + text + ", '[^ \\t\\r\\n]') THEN "
+                + OnTrino.refuse("Parsing text that is not strict JSON") + " END";
     }
 
     public static String isArray(String value) {

@@ -37,6 +37,11 @@ public final class TrinoTimes {
         };
     }
 
+    /** Returns the TIME of a wall clock. Trino's cast is a second out before 1970. */
+    public static String clock(String wall) {
+        return "CAST(substr(CAST(" + wall + " AS VARCHAR), -15) AS TIME(6))";
+    }
+
     /** Returns the six digits after the second of a TIME or a wall clock, as text. */
     public static String digits(String time) {
         return "substr(CAST(" + time + " AS VARCHAR), -6)";
@@ -79,7 +84,7 @@ public final class TrinoTimes {
                             case "%g" -> "substr(" + digits(wall) + ", 1, 3)";
                             default -> "date_format(date_trunc('second', " + wall + "), " + format(piece) + ")";
                         }));
-        return "IF(year(" + wall + ") NOT BETWEEN 1000 AND 9999, "
+        return "IF(" + OnTrino.outside("year(" + wall + ")", 1000, 9999) + ", "
                 + OnTrino.refuse("The text of a year without four digits") + ", " + String.join(" || ", pieces) + ")";
     }
 

@@ -105,9 +105,14 @@ public final class ArrayBuilding {
                             c -> c.java(arrayType(c), ofArray(ArrayBuilding::reverse), array(c, 0)))
                     .onTrino(TrinoJson.array("reverse(" + ELEMENTS + ")")),
             scalar(
-                    "ARRAY_FLATTEN(arrays)",
-                    "The elements of an array of arrays, as one array; NULL if one of them is null.",
-                    c -> c.java(SqlType.ARRAY, ofArray((arrays, a) -> concatenate(arrays)), array(c, 0))),
+                            "ARRAY_FLATTEN(arrays)",
+                            "The elements of an array of arrays, as one array; NULL if one of them is null.",
+                            c -> c.java(SqlType.ARRAY, ofArray((arrays, a) -> concatenate(arrays)), array(c, 0)))
+                    .onTrino(TrinoJson.array(OnTrino.let(
+                            "l",
+                            ELEMENTS,
+                            "IF(NOT contains(l, 'null'), flatten(transform(l, x -> " + TrinoJson.elementsOf("x")
+                                    + ")))"))),
             scalar(
                     "ARRAYS_ZIP(array [, ...])",
                     "For each position, an object of the arrays' elements there, with the keys `$1`, `$2` and so on.",

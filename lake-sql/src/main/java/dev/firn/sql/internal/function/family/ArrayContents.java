@@ -39,6 +39,7 @@ public final class ArrayContents {
     /** The limit of the functions that compare elements on Trino. */
     static final String NO_FLOAT = "without FLOAT elements";
 
+    private static final String SCALARS = "of scalars other than FLOAT";
     private static final String IDENTITIES = TrinoJson.elementsOf(TrinoJson.identity("#1"));
     private static final String POSITION = "IF(" + TrinoJson.isArray("#2") + ", array_position("
             + TrinoJson.elements(TrinoJson.identity("#2")) + ", coalesce(" + TrinoJson.identity("#1") + ", 'null')))";
@@ -68,7 +69,7 @@ public final class ArrayContents {
                             "ARRAY_POSITION(value, array)",
                             "The position, from 0, of the first element that equals the value; NULL if there is none.",
                             c -> search(c, SqlType.integer(9), ArrayContents::position))
-                    .onTrino("nullif(" + POSITION + ", 0) - 1")
+                    .onTrino(OnTrino.let("p", POSITION, "IF(p > 0, p - 1)"))
                     .limitedOnTrino(NO_FLOAT),
             scalar(
                             "ARRAY_REMOVE(array, value)",
@@ -112,22 +113,28 @@ public final class ArrayContents {
                             + TrinoJson.elementsOf(TrinoJson.identity("#2")) + "))")
                     .limitedOnTrino(NO_FLOAT),
             scalar(
-                    "ARRAY_SORT(array [, ascending [, nulls_first]])",
-                    "The elements in order. Nulls go last when ascending and first when descending, unless told.",
-                    c -> c.java(
-                            arrayType(c),
-                            ofArray(ArrayContents::sort),
-                            array(c, 0),
-                            c.or(1, Exprs.TRUE),
-                            c.or(2, c.count() > 1 ? new Expr.Not(c.as(1, SqlType.BOOLEAN)) : Exprs.FALSE))),
+                            "ARRAY_SORT(array [, ascending [, nulls_first]])",
+                            "The elements in order. Nulls go last when ascending and first when descending, unless told.",
+                            c -> c.java(
+                                    arrayType(c),
+                                    ofArray(ArrayContents::sort),
+                                    array(c, 0),
+                                    c.or(1, Exprs.TRUE),
+                                    c.or(2, c.count() > 1 ? new Expr.Not(c.as(1, SqlType.BOOLEAN)) : Exprs.FALSE)))
+                    .onTrino(sortOnTrino())
+                    .limitedOnTrino(SCALARS),
             scalar(
-                    "ARRAY_MIN(array)",
-                    "The smallest element that is not null.",
-                    c -> extreme(c, Comparator.naturalOrder())),
+                            "ARRAY_MIN(array)",
+                            "The smallest element that is not null.",
+                            c -> extreme(c, Comparator.naturalOrder()))
+                    .onTrino("element_at(" + sortedOnTrino(TrinoJson.elementsOf("#1")) + ", 1)")
+                    .limitedOnTrino(SCALARS),
             scalar(
-                    "ARRAY_MAX(array)",
-                    "The largest element that is not null.",
-                    c -> extreme(c, Comparator.reverseOrder())),
+                            "ARRAY_MAX(array)",
+                            "The largest element that is not null.",
+                            c -> extreme(c, Comparator.reverseOrder()))
+                    .onTrino("element_at(" + sortedOnTrino(TrinoJson.elementsOf("#1")) + ", -1)")
+                    .limitedOnTrino(SCALARS),
             scalar(
                             "ARRAY_TO_STRING(array, separator)",
                             "The elements as text, joined. A null is empty, and a nested value is JSON.",
@@ -219,6 +226,20 @@ public final class ArrayContents {
         return c.type(0).isStructured()
                 ? c.cast(element, c.type(0).fields().get(0).type().widened())
                 : element;
+    }
+
+    /** Returns Trino's list of the elements of a list that are not null, in ascending order. */
+    private static String sortedOnTrino(String list) {
+        return "transform(array_sort(transform(array_remove(" + list + ", 'null'), x -> ROW(" + TrinoJson.order("x")
+                + ", x))), x -> x[2])";
+    }
+
+    private static String sortOnTrino() {
+        String sorted = OnTrino.let("s", sortedOnTrino("l"), "IF(#2, s, reverse(s))");
+        String nulls = "filter(l, x -> x = 'null')";
+        String all = "concat(IF(#3, %s, ARRAY[]), %s, IF(#3, ARRAY[], %1$s))".formatted(nulls, sorted);
+        return "IF(#2 IS NOT NULL AND #3 IS NOT NULL, "
+                + TrinoJson.array(OnTrino.let("l", TrinoJson.elementsOf("#1"), all)) + ")";
     }
 
     private static String join(List<String> elements, Arguments a) {

@@ -28,7 +28,7 @@ public final class Bits {
     static final String NARROW = "of 64-bit integers";
 
     private static final int WIDEST = 128;
-    private static final String SHIFTED = "IF(#2 NOT BETWEEN 0 AND 127 AND #1 IS NOT NULL, "
+    private static final String SHIFTED = "IF((#2 < 0 OR #2 > 127) AND #1 IS NOT NULL, "
             + OnTrino.fail(ErrorCode.INVALID_ARGUMENT, "'Bit ' || CAST(#2 AS VARCHAR) || ' is not between 0 and 127'")
             + ", bitwise_right_shift_arithmetic(#1, CAST(least(#2, 63) AS INTEGER)))";
 

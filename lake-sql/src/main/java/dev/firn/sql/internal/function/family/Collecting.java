@@ -7,6 +7,7 @@ import dev.firn.sql.internal.function.Embedded;
 import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.json.Containers;
 import dev.firn.sql.internal.json.JsonOrder;
 import dev.firn.sql.internal.plan.Arguments;
@@ -83,7 +84,13 @@ public final class Collecting {
     private static Expr object(Invocation c) {
         Expr pair = Embedded.sql(
                 SqlType.VARCHAR, "#1 || ',' || #2", c.cast(c.text(0), SqlType.VARIANT), Operands.variant(c, 1));
-        return c.java(SqlType.OBJECT, Collecting::members, collect(c, pair, c.distinct(), List.of()));
+        Expr object = c.java(
+                SqlType.OBJECT,
+                Collecting::members,
+                collect(c, OnTrino.translated(pair, "#1 || ',' || #2"), c.distinct(), List.of()));
+        String members = "transform(" + TrinoJson.numbers("cardinality(l) / 2") + ", i -> ROW("
+                + TrinoJson.unquoted("l[2 * i + 1]") + ", l[2 * i + 2]))";
+        return OnTrino.translated(object, TrinoJson.object(OnTrino.let("l", TrinoJson.elements("#1"), members)));
     }
 
     private static String members(Arguments a) {

@@ -125,7 +125,7 @@ public final class Conversions {
                 "w",
                 "TRY(date_parse(#1, " + format + "))",
                 "CASE WHEN date_format(w, " + format
-                        + ") = #1 AND year(w) BETWEEN 1 AND 9999 THEN CAST(w AS #T) WHEN #1 IS NOT NULL THEN "
+                        + ") = #1 AND year(w) >= 1 AND year(w) <= 9999 THEN CAST(w AS #T) WHEN #1 IS NOT NULL THEN "
                         + OnTrino.refuse("Function " + call.operation() + " of text that is not exactly in its format")
                         + " END");
     }

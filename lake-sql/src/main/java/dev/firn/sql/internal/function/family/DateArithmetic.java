@@ -198,7 +198,8 @@ public final class DateArithmetic {
         DatePart part = DatePart.valueOf(OnTrino.required(call, 0, String.class));
         if (part.compareTo(DatePart.MICROSECOND) >= 0) {
             String step = part == DatePart.MICROSECOND ? "#2" : OnTrino.floorDiv("#2", 1000);
-            return "CAST(" + TrinoTimes.ofMicros(TrinoTimes.micros("#3", call.type()) + " + " + step) + " AS #T)";
+            String wall = TrinoTimes.ofMicros(TrinoTimes.micros("#3", call.type()) + " + " + step);
+            return call.type().kind() == Kind.TIME ? TrinoTimes.clock(wall) : wall;
         }
         return near(part, "date_add('" + part + "', #2, #3)");
     }
@@ -209,8 +210,8 @@ public final class DateArithmetic {
                 .getDuration()
                 .multipliedBy(20)
                 .dividedBy(part.unit().getDuration());
-        return "IF(#2 NOT BETWEEN -" + most + " AND " + most + ", " + OnTrino.refuse("A step of over 20,000 years")
-                + ", " + sql + ")";
+        return "IF(" + OnTrino.outside("#2", -most, most) + ", " + OnTrino.refuse("A step of over 20,000 years") + ", "
+                + sql + ")";
     }
 
     private static String monthsAddedOnTrino(Expr.Call call) {

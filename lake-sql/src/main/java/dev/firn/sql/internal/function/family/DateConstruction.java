@@ -47,7 +47,7 @@ public final class DateConstruction {
                                     SqlType.TIME,
                                     a -> Times.as(LocalTime.MIDNIGHT.plus(clock(a, 0)), SqlType.TIME, ZoneOffset.UTC),
                                     integers(c, 4).toArray(Expr[]::new)))
-                    .onTrino("CAST(" + TrinoTimes.ofMicros(clockOnTrino(1) + " % 86400000000") + " AS TIME(6))"),
+                    .onTrino(TrinoTimes.clock(TrinoTimes.ofMicros(clockOnTrino(1) + " % 86400000000"))),
             scalar(
                             "TIMESTAMP_FROM_PARTS/TIMESTAMP_NTZ_FROM_PARTS/TIMESTAMPFROMPARTS/TIMESTAMPNTZFROMPARTS"
                                     + "(year, month [, day, hour, minute, second [, nanosecond]])",

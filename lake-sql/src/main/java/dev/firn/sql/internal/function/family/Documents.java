@@ -8,6 +8,7 @@ import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.function.Embedded;
 import dev.firn.sql.internal.function.Invocation;
+import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.json.Containers;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -35,13 +37,20 @@ public final class Documents {
 
     public static final List<SqlFunction> ALL = List.of(
             scalar(
-                    "PARSE_JSON(text [, duplicates])",
-                    "Parses a document; blank text gives NULL. A duplicate key is an error unless `duplicates` is 'd'.",
-                    c -> parseJson(c, Documents::json)),
+                            "PARSE_JSON(text [, duplicates])",
+                            "Parses a document; blank text gives NULL. A duplicate key is an error unless `duplicates` is 'd'.",
+                            c -> parseJson(c, Documents::json))
+                    .onTrino(call -> parsedOnTrino(
+                            call,
+                            problem -> OnTrino.fail(
+                                    ErrorCode.MALFORMED_DATA, OnTrino.text("Error parsing JSON: " + problem))))
+                    .limitedOnTrino("of strict JSON"),
             scalar(
-                    "TRY_PARSE_JSON(text [, duplicates])",
-                    "As PARSE_JSON, but NULL on failure.",
-                    c -> parseJson(c, Casts.lenient(Documents::json))),
+                            "TRY_PARSE_JSON(text [, duplicates])",
+                            "As PARSE_JSON, but NULL on failure.",
+                            c -> parseJson(c, Casts.lenient(Documents::json)))
+                    .onTrino(call -> parsedOnTrino(call, problem -> "NULL"))
+                    .limitedOnTrino("of strict JSON"),
             scalar(
                     "CHECK_JSON(text)",
                     "NULL for a valid document, and otherwise what is wrong with it.",
@@ -95,6 +104,10 @@ public final class Documents {
             throw c.error(ErrorCode.INVALID_ARGUMENT, "The second argument of " + c.name() + " must be 'd' or 's'");
         }
         return c.java(SqlType.VARIANT, kernel, c.text(0), Exprs.of(duplicates.endsWith("d")));
+    }
+
+    private static String parsedOnTrino(Expr.Call call, UnaryOperator<String> malformed) {
+        return TrinoJson.parsed("#1", OnTrino.required(call, 1, Boolean.class), malformed);
     }
 
     private static @Nullable String json(Arguments a) {

@@ -30,7 +30,7 @@ public final class Hashes {
 
     /** Trino's SQL for the embedded warehouse's text of a BINARY. */
     private static final String ESCAPED_BYTES =
-            "regexp_replace(to_hex(#1), '(..)', b -> IF(b[1] BETWEEN '20' AND '7E' AND b[1] NOT IN ('22', '27', '5C'), from_utf8(from_hex(b[1])), '\\x' || b[1]))";
+            "regexp_replace(to_hex(#1), '(..)', b -> IF(b[1] >= '20' AND b[1] <= '7E' AND b[1] NOT IN ('22', '27', '5C'), from_utf8(from_hex(b[1])), '\\x' || b[1]))";
 
     public static final List<SqlFunction> ALL = List.of(
             scalar("MD5/MD5_HEX(message)", "The MD5 digest, in lower-case hex.", c -> builtIn(c, "md5")),

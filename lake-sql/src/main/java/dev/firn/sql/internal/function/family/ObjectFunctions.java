@@ -38,15 +38,13 @@ public final class ObjectFunctions {
 
     public static final List<SqlFunction> ALL = List.of(
             scalar(
-                            "OBJECT_CONSTRUCT([key, value, ...])",
-                            "An object of the pairs whose key and value are not NULL; `*` gives every column. Also `{'k': v}`.",
-                            c -> construct(c, value -> value))
-                    .limitedOnTrino("with constant keys"),
+                    "OBJECT_CONSTRUCT([key, value, ...])",
+                    "An object of the pairs whose key and value are not NULL; `*` gives every column. Also `{'k': v}`.",
+                    c -> construct(c, value -> value)),
             scalar(
-                            "OBJECT_CONSTRUCT_KEEP_NULL([key, value, ...])",
-                            "As OBJECT_CONSTRUCT, but a NULL value becomes JSON null.",
-                            c -> construct(c, value -> orNull(c, value)))
-                    .limitedOnTrino("with constant keys"),
+                    "OBJECT_CONSTRUCT_KEEP_NULL([key, value, ...])",
+                    "As OBJECT_CONSTRUCT, but a NULL value becomes JSON null.",
+                    c -> construct(c, value -> orNull(c, value))),
             scalar(
                     "ARRAYS_TO_OBJECT(keys, values)",
                     "An object of the keys and values at the same positions. A null key is left out.",
@@ -56,18 +54,22 @@ public final class ObjectFunctions {
                             Operands.array(c, 0),
                             Operands.array(c, 1))),
             scalar(
-                    "OBJECT_INSERT(object, key, value [, update])",
-                    "The object with one more member; a NULL key or value adds none. The key must be new unless"
-                            + " `update` is true.",
-                    c -> insert(c, SqlType.OBJECT, c.text(1), Operands.variant(c, 2))),
+                            "OBJECT_INSERT(object, key, value [, update])",
+                            "The object with one more member; a NULL key or value adds none. The key must be new unless"
+                                    + " `update` is true.",
+                            c -> insert(c, SqlType.OBJECT, c.text(1), Operands.variant(c, 2)))
+                    .onTrino(TrinoJson.object("concat(filter(" + TrinoJson.membersOf("#1")
+                            + ", m -> NOT coalesce(#4 AND m[1] = #2, false)), ARRAY[ROW(#2, #3)])")),
             scalar(
-                    "OBJECT_DELETE(object, key [, ...])",
-                    "The object without these keys.",
-                    c -> select(c, SqlType.OBJECT, false)),
+                            "OBJECT_DELETE(object, key [, ...])",
+                            "The object without these keys.",
+                            c -> select(c, SqlType.OBJECT, false))
+                    .onTrino(selectedOnTrino()),
             scalar(
-                    "OBJECT_PICK(object, key [, ...])",
-                    "The object with only these keys, which may come as one array.",
-                    c -> select(c, SqlType.OBJECT, true)),
+                            "OBJECT_PICK(object, key [, ...])",
+                            "The object with only these keys, which may come as one array.",
+                            c -> select(c, SqlType.OBJECT, true))
+                    .onTrino(selectedOnTrino()),
             scalar("OBJECT_KEYS(object)", "The top-level keys, in order.", ObjectFunctions::keys)
                     .onTrino("CASE WHEN " + TrinoJson.isObject("#1") + " THEN " + TrinoJson.array(TrinoJson.keys("#1"))
                             + " WHEN #1 <> 'null' THEN " + TrinoJson.failed("#1", SqlType.OBJECT) + " END"),
@@ -97,11 +99,13 @@ public final class ObjectFunctions {
                                     mapKey(c, c.value(1), map(c, 0)),
                                     orNull(c, Operands.variant(c, 2))),
                             map(c, 0))),
-            scalar("MAP_DELETE(map, key [, ...])", "The map without these keys.", c -> select(c, map(c, 0), false)),
+            scalar("MAP_DELETE(map, key [, ...])", "The map without these keys.", c -> select(c, map(c, 0), false))
+                    .onTrino(selectedOnTrino()),
             scalar(
-                    "MAP_PICK(map, key [, ...])",
-                    "The map with only these keys, which may come as one array.",
-                    c -> select(c, map(c, 0), true)),
+                            "MAP_PICK(map, key [, ...])",
+                            "The map with only these keys, which may come as one array.",
+                            c -> select(c, map(c, 0), true))
+                    .onTrino(selectedOnTrino()),
             scalar(
                     "MAP_CAT(map, other)",
                     "The entries of both; for a key in both, the other's.",
@@ -154,14 +158,26 @@ public final class ObjectFunctions {
     }
 
     private static String constructOnTrino(Expr.Call call) {
-        SortedMap<String, String> members = Containers.newMembers();
+        SortedMap<String, String> known = Containers.newMembers();
+        List<String> members = new ArrayList<>();
         for (int i = 0; i < call.arguments().size(); i += 2) {
-            String key = OnTrino.constant(call, i, String.class)
-                    .filter(each -> !members.containsKey(each))
-                    .orElseThrow(() -> OnTrino.refusal(call, "with keys that are not distinct constants"));
-            members.put(key, OnTrino.text(Json.text(key) + ":") + " || #" + (i + 2));
+            String value = "#" + (i + 2);
+            OnTrino.constant(call, i, String.class)
+                    .ifPresent(key -> known.put(key, OnTrino.text(Json.text(key) + ":") + " || " + value));
+            members.add("ROW(#" + (i + 1) + ", " + value + ")");
         }
-        return "'{' || array_join(ARRAY[" + String.join(", ", members.values()) + "], ',') || '}'";
+        return known.size() == members.size()
+                ? "'{' || array_join(ARRAY[" + String.join(", ", known.values()) + "], ',') || '}'"
+                : TrinoJson.object("ARRAY[" + String.join(", ", members) + "]");
+    }
+
+    /** The keys that are named come as an array of strings, or of arrays of them. */
+    private static String selectedOnTrino() {
+        String named = "transform(flatten(transform(" + TrinoJson.elements("#2") + ", k -> IF(" + TrinoJson.isArray("k")
+                + ", " + TrinoJson.elements("k") + ", ARRAY[k]))), k -> IF(starts_with(k, '\"'), "
+                + TrinoJson.unquoted("k") + ", IF(k <> 'null', k)))";
+        return TrinoJson.object(OnTrino.let(
+                "l", named, "filter(" + TrinoJson.membersOf("#1") + ", m -> coalesce(contains(l, m[1]), false) = #3)"));
     }
 
     private static @Nullable String pairUp(List<String> keys, Arguments a) {

@@ -59,9 +59,10 @@ public final class Paths {
                     "The member with this key in any case; an exact match comes first.",
                     c -> c.java(SqlType.VARIANT, Paths::ignoringCase, document(c), c.text(1))),
             scalar(
-                    "JSON_EXTRACT_PATH_TEXT(text, path)",
-                    "Parses the text, follows the path, and gives the value as text.",
-                    c -> c.cast(path(c, c.call("PARSE_JSON", c.text(0)), c.text(1)), SqlType.VARCHAR)));
+                            "JSON_EXTRACT_PATH_TEXT(text, path)",
+                            "Parses the text, follows the path, and gives the value as text.",
+                            c -> c.cast(path(c, c.call("PARSE_JSON", c.text(0)), c.text(1)), SqlType.VARCHAR))
+                    .limitedOnTrino("of strict JSON, with a constant path"));
 
     /** A document, and a constant path into it. */
     public record Extraction(Expr document, JsonPath path) {

@@ -129,13 +129,15 @@ public final class Strings {
                             "REPEAT(text, n)",
                             "The text, n times.",
                             c -> c.java(VARCHAR, Strings::repeated, c.text(0), c.integer(1)))
-                    .onTrino("IF(#2 <= 0 OR #1 = '', substr(#1, 1, 0 * #2), rpad('', length(#1) * #2, #1))"),
+                    .onTrino(allowed(
+                            "length(#1) * CAST(#2 AS DOUBLE)",
+                            "IF(#2 <= 0 OR #1 = '', substr(#1, 1, 0 * #2), rpad('', length(#1) * #2, #1))")),
             scalar("SPACE(n)", "So many spaces.", c -> c.call("REPEAT", Exprs.of(" "), c.integer(0))),
             scalar(
                             "CHR/CHAR(code)",
                             "The character with this Unicode code point.",
                             c -> c.java(VARCHAR, Strings::character, c.integer(0)))
-                    .onTrino("IF(#1 NOT BETWEEN 0 AND 1114111 OR #1 BETWEEN 55296 AND 57343, "
+                    .onTrino("IF(#1 < 0 OR #1 > 1114111 OR (#1 >= 55296 AND #1 <= 57343), "
                             + OnTrino.fail(
                                     ErrorCode.INVALID_ARGUMENT,
                                     "'Invalid character code ' || CAST(#1 AS VARCHAR) || ' in the CHR input'")
@@ -224,7 +226,16 @@ public final class Strings {
                                         Text.operand(c, 0),
                                         c.integer(1),
                                         c.count() == 3 ? Text.operand(c, 2) : Exprs.of(" "))))
-                .onTrino("IF(#2 <= 0 OR #3 = '', substr(#1, 1, #2) || substr(#3, 1, 0), " + name + "(#1, #2, #3))");
+                .onTrino(allowed(
+                        "#2",
+                        "IF(#2 <= 0 OR #3 = '', substr(#1, 1, #2) || substr(#3, 1, 0), " + name + "(#1, #2, #3))"));
+    }
+
+    /** Returns {@link Text#allowed} for Trino. */
+    private static String allowed(String length, String sql) {
+        String problem = "The result would be longer than " + VARCHAR.precision() + " characters";
+        return "IF(" + length + " > " + VARCHAR.precision() + ", "
+                + OnTrino.fail(ErrorCode.STRING_TOO_LONG, OnTrino.text(problem)) + ", " + sql + ")";
     }
 
     /** Trino changes the case of one character at a time. */

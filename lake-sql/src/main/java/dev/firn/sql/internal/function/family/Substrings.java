@@ -54,7 +54,7 @@ public final class Substrings {
                                     c.text(1),
                                     c.integer(2)))
                     .onTrino(
-                            "IF(#1 IS NOT NULL AND #2 IS NOT NULL AND #3 IS NOT NULL, coalesce(element_at(IF(#2 = '', ARRAY[#1], split(#1, #2)), IF(#3 = 0, 1, #3)), ''))"),
+                            "IF(#1 IS NOT NULL AND #2 IS NOT NULL AND #3 IS NOT NULL, coalesce(element_at(IF(#2 = '', ARRAY[#1], split(#1, #2)), IF(#3 = 0, 1, greatest(-999999999, least(#3, 999999999)))), ''))"),
             scalar(
                             "STRTOK(text [, delimiters [, n]])",
                             "The n-th token that is not empty, between any of the characters; NULL when there is none.",
@@ -64,7 +64,7 @@ public final class Substrings {
                                     c.text(0),
                                     c.or(1, Exprs.of(" ")),
                                     c.or(2, Exprs.of(1))))
-                    .onTrino("element_at(" + tokensOnTrino() + ", IF(#3 > 0, #3))"),
+                    .onTrino("element_at(" + tokensOnTrino() + ", IF(#3 > 0 AND #3 < 999999999, #3))"),
             scalar(
                             "POSITION/CHARINDEX(part, text [, start])",
                             "Where the part first stands, from 1; 0 when absent. Also written `POSITION(part IN text)`.",

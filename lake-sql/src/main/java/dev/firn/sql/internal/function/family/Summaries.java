@@ -101,7 +101,7 @@ public final class Summaries {
                                         call, "with DISTINCT in the order of a " + OnTrino.typeOf(call, 0));
                         }
                         + " || ' ' || to_hex(to_utf8(#2))");
-        String sorted = (key.descending() ? "reverse" : "") + "(array_sort(split(nullif(#1, ''), ',')))";
+        String sorted = (key.descending() ? "reverse" : "") + "(array_sort(split(IF(#1 <> '', #1), ',')))";
         return OnTrino.translated(
                 c.sql(
                         VARCHAR,

@@ -53,7 +53,7 @@ public final class VariantTypes {
                                             "STRIP_NULL_VALUE(variant)",
                                             "NULL for JSON null, and otherwise the value.",
                                             c -> c.sql(SqlType.VARIANT, "nullif(#1, 'null')", Operands.variant(c, 0)))
-                                    .onTrino("nullif(#1, 'null')"),
+                                    .onTrino("IF(#1 <> 'null', #1)"),
                             scalar(
                                     "IS_DECIMAL(variant)",
                                     "Whether it is an exact number.",

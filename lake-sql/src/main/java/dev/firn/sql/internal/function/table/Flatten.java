@@ -36,8 +36,7 @@ import org.jspecify.annotations.Nullable;
  * @param mode BOTH, OBJECT or ARRAY: which containers are opened
  */
 public record Flatten(String path, boolean outer, boolean recursive, String mode) {
-    private static final Operation MEMBERS =
-            Operation.java("FLATTEN", Flatten::members).onTrino("NULL");
+    private static final Operation MEMBERS = Operation.java("FLATTEN", Flatten::members);
     private static final Operation WALK = Operation.java("FLATTEN RECURSIVE", Flatten::walk);
     private static final Operation PATH = Operation.java("FLATTEN PATH", Flatten::pathOf)
             .takingNull()
@@ -127,7 +126,8 @@ public record Flatten(String path, boolean outer, boolean recursive, String mode
                                 BIGINT,
                                 "CASE WHEN " + array + " THEN range(CAST(json_array_length(#1) AS BIGINT)) END",
                                 self),
-                        "IF(" + array + ", " + TrinoJson.indexes("#1") + ")"));
+                        "IF(" + array + ", " + TrinoJson.numbers("cardinality(" + TrinoJson.elements("#1") + ")")
+                                + ")"));
         Assignment fullPath = Assignment.of(
                 "PATH",
                 site.apply(
@@ -144,11 +144,15 @@ public record Flatten(String path, boolean outer, boolean recursive, String mode
     private Expanded deep(Site site, Plan rows, Column container) {
         Expr lines = site.apply(WALK, VARCHAR, container.reference(), Exprs.of(mode), Exprs.of(path));
         Assignment line = Assignment.of(
-                "LINE", OnTrino.translated(sql(VARCHAR, "string_split(#1, chr(10))", lines), "split(#1, chr(10))"));
+                "LINE",
+                OnTrino.translated(
+                        sql(VARCHAR, "string_split(#1, chr(10))", lines), OnTrino.refusing("FLATTEN with RECURSIVE")));
         List<Expr> fields = Stream.of(1, 2, 3, 4, 5)
-                .map(n -> "nullif(split_part(#1, chr(1), " + n + "), '')")
-                .map(field ->
-                        OnTrino.translated(sql(VARIANT, field, line.column().reference()), field))
+                .map(n -> sql(
+                        VARIANT,
+                        "nullif(split_part(#1, chr(1), " + n + "), '')",
+                        line.column().reference()))
+                .map(field -> OnTrino.translated(field, OnTrino.refusing("FLATTEN with RECURSIVE")))
                 .toList();
         List<Assignment> columns = List.of(
                 Assignment.of("KEY", site.cast(fields.get(0), VARCHAR)),
