@@ -110,9 +110,18 @@ final class StoredRows {
         return rows.output().get(rows.output().size() - 1);
     }
 
-    /** Puts new rows in the place of stored ones, which come with their addresses. A row that is in both stays. */
+    boolean isUnique() {
+    return key.filter(Key::unique).isPresent();
+}
+
+/** Keeps the rows that equal none of some others in their values. Either may come with addresses. */
+Plan absent(Plan rows, Plan others) {
+    return new Plan.Join(Plan.JoinKind.ANTI, rows, others, Keys.same(values(rows).output(), values(others).output()));
+}
+
+/** Puts new rows in the place of stored ones, which come with their addresses. A row that is in both stays. */
     Counts replace(Plan old, Plan fresh) {
-        boolean unique = key.filter(Key::unique).isPresent();
+        boolean unique = isUnique();
         List<Column> oldValues = new ArrayList<>(values(old).output());
         Plan oldCopies = unique ? old : Ties.numbered(old, oldValues);
         Plan freshCopies = unique ? fresh : Ties.numbered(fresh, fresh.output());
@@ -132,8 +141,9 @@ final class StoredRows {
     /** Deletes stored rows, which come with their addresses, and adds others. */
     Counts change(Materialized removed, Plan added) {
         Plan gone = removed.scan();
-        long updated = kept(gone, added);
-        if (removed.rowCount() > 0) {
+        long updated = 0;
+if (removed.rowCount() > 0) {
+updated = kept(gone, added);
             writer.delete(Plans.select(gone, gone.output().subList(width, width + 2)));
         }
         return new Counts(append(added).inserted() - updated, updated, removed.rowCount() - updated);

@@ -39,11 +39,13 @@ final class DeletedRows {
 
     private final IcebergTable table;
     private final Workspace workspace;
-    private final Map<String, DeleteFile> deleteFiles = new LinkedHashMap<>();
+    private final List<Scoped> scoped = new ArrayList<>();
+private final Map<String, DeleteFile> deleteFiles = new LinkedHashMap<>();
     private final List<Row> dataFiles = new ArrayList<>();
-    private final List<Vector> vectors = new ArrayList<>();
+    private final List<Scoped> vectors = new ArrayList<>();
 
-    private record Vector(long fileNumber, DeleteFile blob) {}
+/** Deletes that all point into one data file, so that their paths need not be read. */
+private record Scoped(long fileNumber, DeleteFile deletes) {}
 
     DeletedRows(IcebergTable table, Workspace workspace) {
         this.table = table;
@@ -55,8 +57,10 @@ final class DeletedRows {
         boolean byPath = false;
         for (DeleteFile delete : deletes) {
             if (ContentFileUtil.isDV(delete)) {
-                vectors.add(new Vector(fileNumber, delete));
-            } else if (!EqualityDeletes.is(delete)) {
+                vectors.add(new Scoped(fileNumber, delete));
+} else if (dataFile.equals(ContentFileUtil.referencedDataFileLocation(delete))) {
+scoped.add(new Scoped(fileNumber, delete));
+} else if (!EqualityDeletes.is(delete)) {
                 deleteFiles.put(delete.location(), delete);
                 byPath = true;
             }
@@ -69,7 +73,8 @@ final class DeletedRows {
     /** Returns the addresses, of which some may repeat. */
     Plan plan() {
         List<Plan> parts = new ArrayList<>();
-        if (!deleteFiles.isEmpty()) {
+        FileGroup.of(table, workspace, scoped.stream().map(Scoped::deletes).toList()).forEach(group -> parts.add(numbered(group)));
+if (!deleteFiles.isEmpty()) {
             Materialized numbers = workspace.load(NUMBERED_FILE, dataFiles.iterator());
             FileGroup.of(table, workspace, List.copyOf(deleteFiles.values()))
                     .forEach(group -> parts.add(numbered(group.read(DELETE_FILE), numbers.scan())));
@@ -84,7 +89,15 @@ final class DeletedRows {
                         .toList());
     }
 
-    private static Plan numbered(FileGroup.Contents deletes, Plan numbers) {
+    private Plan numbered(FileGroup group) {
+    FileGroup.Contents deletes = group.read(DELETE_FILE.subList(1, 2));
+    long[] numbers = group.members().stream().mapToLong(member -> scoped.get(member.ordinal()).fileNumber()).toArray();
+    return new Plan.Project(deletes.rows(), List.of(
+            Assignment.of("FILE", FileNumbers.of(deletes.index(), numbers)),
+            Assignment.of("POSITION", deletes.values().get(0))));
+}
+
+private static Plan numbered(FileGroup.Contents deletes, Plan numbers) {
         Expr samePath =
                 Exprs.equal(deletes.values().get(0), numbers.output().get(1).reference());
         return new Plan.Project(
@@ -94,9 +107,9 @@ final class DeletedRows {
                         Assignment.of("POSITION", deletes.values().get(1))));
     }
 
-    private Stream<Row> rows(Vector vector) {
+    private Stream<Row> rows(Scoped vector) {
         workspace.cancellation().check();
-        DeleteFile blob = vector.blob();
+        DeleteFile blob = vector.deletes();
         byte[] bytes = new byte[Math.toIntExact(blob.contentSizeInBytes())];
         LongStream.Builder positions = LongStream.builder();
         try (SeekableInputStream in = table.volume().io().newInputFile(blob).newStream()) {
@@ -114,7 +127,7 @@ final class DeletedRows {
 
     /** Holds the positions of one vector at a time, and makes their rows as they are asked for. */
     private final class VectorRows implements Iterator<Row> {
-        private final Iterator<Vector> remaining = vectors.iterator();
+        private final Iterator<Scoped> remaining = vectors.iterator();
         private Iterator<Row> current = List.<Row>of().iterator();
 
         @Override

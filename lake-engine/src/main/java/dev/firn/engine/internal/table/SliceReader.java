@@ -27,7 +27,7 @@ import org.apache.iceberg.DeleteFile;
 
 /** Plans the reading of slices of data files: each {@linkplain FileGroup group} of files, less its deleted rows. */
 final class SliceReader {
-    private static final Operation PLUS = Operation.embedded("FILE_NUMBER", "(#1 + #2)");
+    
 
     private final TableShape shape;
     private final AddressBook addresses;
@@ -86,12 +86,15 @@ final class SliceReader {
         List<Column> address = List.of(contents.index(), contents.position());
 
         Plan rows = contents.rows();
-        if (!slices.get(0).within().isEmpty()) {
-            rows = join(JoinKind.SEMI, rows, address, deleted(group, slices, FileSlice::within));
-        }
-        if (!slices.get(0).without().isEmpty()) {
-            rows = join(JoinKind.ANTI, rows, address, deleted(group, slices, FileSlice::without));
-        }
+        boolean thinned = !slices.get(0).without().isEmpty();
+if (!slices.get(0).within().isEmpty()) {
+    // Each set of deletes repeats the last, so their difference is far smaller than either.
+    Plan wanted = deleted(group, slices, FileSlice::within);
+    rows = join(JoinKind.SEMI, rows, address,
+            thinned ? join(JoinKind.ANTI, wanted, wanted.output(), deleted(group, slices, FileSlice::without)) : wanted);
+} else if (thinned) {
+    rows = join(JoinKind.ANTI, rows, address, deleted(group, slices, FileSlice::without));
+}
         if (!origin.isEmpty()) {
             List<Expr> kept = stored(origin, byOrdinal);
             Plan wanted = unmovedOnly ? Plans.filter(rows, new Expr.IsNull(kept.get(0))) : rows;
@@ -105,9 +108,7 @@ final class SliceReader {
                     RowLineage.append(rows, address, stored(lineage, byOrdinal), slices, shape.table(), workspace));
         }
         if (scan.ordinals().contains(fileOrdinal)) {
-            rows = numbered(rows, contents.index(), slices);
-            byOrdinal.put(
-                    fileOrdinal, rows.output().get(rows.output().size() - 1).reference());
+            byOrdinal.put(fileOrdinal, FileNumbers.of(contents.index(), slices.stream().mapToLong(addresses::number).toArray()));
         }
         byOrdinal.put(fileOrdinal + 1, contents.position().reference());
 
@@ -156,26 +157,5 @@ final class SliceReader {
         return new Plan.Join(kind, rows, deleted, same);
     }
 
-    /** Appends, as the last column, the number that each row's file has in the address book. */
-    private Plan numbered(Plan rows, Column index, List<FileSlice> slices) {
-        long[] numbers = slices.stream().mapToLong(addresses::number).toArray();
-        if (IntStream.range(0, numbers.length).allMatch(i -> numbers[i] == numbers[0] + i)) {
-            List<Expr> terms = List.of(index.reference(), Exprs.of(numbers[0]));
-            Expr number = new Expr.Call(PLUS, terms, SqlType.BIGINT, Position.NONE);
-            return Plans.extend(rows, List.of(Assignment.of(TableSource.FILE.name(), number)));
-        }
-        List<Field> fields = List.of(ParquetFiles.FILE_INDEX, TableSource.FILE);
-        Plan mapping = workspace
-                .load(
-                        fields,
-                        IntStream.range(0, numbers.length)
-                                .mapToObj(i -> new Row(fields, List.of((long) i, numbers[i])))
-                                .iterator())
-                .scan();
-        return new Plan.Join(
-                JoinKind.INNER,
-                rows,
-                mapping,
-                Exprs.equal(index.reference(), mapping.output().get(0).reference()));
-    }
+    
 }
