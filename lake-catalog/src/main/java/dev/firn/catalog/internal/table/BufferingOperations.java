@@ -1,6 +1,7 @@
 package dev.firn.catalog.internal.table;
 
 import dev.firn.api.ErrorCode;
+import java.util.function.Consumer;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
@@ -15,6 +16,7 @@ final class BufferingOperations implements TableOperations {
     private final FileIO io;
     private final boolean writable;
     private TableMetadata current;
+    private Consumer<TableMetadata> listener = metadata -> {};
 
     BufferingOperations(TableMetadata start, FileIO io, boolean writable) {
         this.writable = writable;
@@ -40,6 +42,13 @@ final class BufferingOperations implements TableOperations {
                     .withRemedy("Write through SQL or the table's own methods.");
         }
         current = metadata;
+        listener.accept(metadata);
+    }
+
+    /** Tells a listener of new metadata at once, before the operation reads its own files back. */
+    BufferingOperations telling(Consumer<TableMetadata> other) {
+        listener = other;
+        return this;
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.firn.volume.internal.Uploads;
 import dev.firn.volume.internal.Volume;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
@@ -204,13 +205,13 @@ public final class IcebergTable {
     /** Returns this table with a change applied, in memory but for the manifests that Iceberg writes. */
     IcebergTable after(TableChange change) {
         try (Uploads uploads = volume().uploads()) {
-            return after(change, uploads);
+            return after(change, uploads, made -> {});
         }
     }
 
     /** As the other, for a change whose files are still on their way. They have all arrived when it returns. */
-    IcebergTable after(TableChange change, Uploads uploads) {
-        TableOperations operations = new BufferingOperations(metadata, uploads.io(), true);
+    IcebergTable after(TableChange change, Uploads uploads, Consumer<TableMetadata> listener) {
+        TableOperations operations = new BufferingOperations(metadata, uploads.io(), true).telling(listener);
         change.applyTo(over(operations));
         uploads.finish();
         List<TableChange> more =

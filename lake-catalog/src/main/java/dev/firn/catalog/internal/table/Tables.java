@@ -43,6 +43,12 @@ public final class Tables {
     private final Map<String, TableMetadata> prepared = new HashMap<>();
     private Map<String, IcebergTable> staged = new LinkedHashMap<>();
     private boolean rehearsal;
+    private boolean commitsAtOnce;
+
+    /** By the id of its owner, the first metadata file of a table that went up beside the files that it names. */
+    private final Map<String, Sent> sent = new HashMap<>();
+
+    private record Sent(TableMetadata staged, TableMetadata file) {}
 
     /** That a table has files in a volume. */
     private record Use(String ownerId) {}
@@ -59,6 +65,11 @@ public final class Tables {
     /** Says that the transaction will write no file and never commit, so a new table needs no probe and no folder. */
     public void rehearse() {
         rehearsal = true;
+    }
+
+    /** Says that the commit follows this statement, so a table's metadata need not wait for its files to arrive. */
+    public void expectCommit() {
+        commitsAtOnce = true;
     }
 
     /** Gives an object an empty table. */
@@ -205,7 +216,16 @@ public final class Tables {
 
     /** As the other, for a change whose files are still on their way. Nothing is staged unless they all arrive. */
     public IcebergTable change(IcebergTable read, TableChange change, Uploads uploads) {
-        return change(read, change, current -> current.after(change, uploads));
+        return change(
+                read,
+                change,
+                current -> current.after(change, uploads, made -> {
+                    if (commitsAtOnce && current.origin().isEmpty()) {
+                        sent.computeIfAbsent(
+                                current.owner().id(),
+                                id -> new Sent(made, files.write(uploads.io(), made, current.metadataLocation())));
+                    }
+                }));
     }
 
     private IcebergTable change(IcebergTable read, TableChange change, UnaryOperator<IcebergTable> application) {
@@ -344,7 +364,10 @@ public final class Tables {
             if (table.origin().isPresent()) {
                 continue;
             }
-            TableMetadata file = files.write(table.volume().io(), table.metadata(), table.metadataLocation());
+            Sent early = sent.get(table.owner().id());
+            TableMetadata file = early != null && early.staged().equals(table.metadata())
+                    ? early.file()
+                    : files.write(table.volume().io(), table.metadata(), table.metadataLocation());
             prepared.put(table.owner().id(), file);
             written.put(table, file.metadataFileLocation());
         }

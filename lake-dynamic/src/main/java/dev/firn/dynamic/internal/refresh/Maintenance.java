@@ -65,32 +65,35 @@ final class Maintenance {
     Counts recompute() {
         Materialized fresh = workspace.materialize(allRows());
         long most = region.isEmpty() ? Math.max(SMALL_DIFFERENCE, fresh.rowCount() / 2) : Long.MAX_VALUE;
-return (stored.isUnique() ? setDifference(fresh, most) : bagDifference(fresh, most))
-        .orElseGet(() -> stored.overwrite(fresh.scan(), Optional.empty()));
-}
-
-/** Where no row repeats, copies need not be counted. It writes nothing if more than so many rows would go. */
-private Optional<Counts> setDifference(Materialized fresh, long most) {
-    Materialized removed = workspace.materialize(stored.absent(stored.addressed(), fresh.scan()));
-    if (removed.rowCount() > most) {
-        return Optional.empty();
+        return (stored.isUnique() ? setDifference(fresh, most) : bagDifference(fresh, most))
+                .orElseGet(() -> stored.overwrite(fresh.scan(), Optional.empty()));
     }
-    Materialized added = workspace.materialize(stored.absent(fresh.scan(), stored.addressed()));
-    // Another writer may have stored a row twice.
-    return stored.count(stored.addressed()) - removed.rowCount() == fresh.rowCount() - added.rowCount()
-            ? Optional.of(stored.change(removed, added.scan()))
-            : bagDifference(fresh, most);
-}
 
-private Optional<Counts> bagDifference(Materialized fresh, long most) {
-    Materialized removed = workspace.materialize(Plans.exceptAll(stored.values(stored.addressed()), fresh.scan()));
-    if (removed.rowCount() > most) {
-        return Optional.empty();
+    /** Where no row repeats, copies need not be counted. It writes nothing if more than so many rows would go. */
+    private Optional<Counts> setDifference(Materialized fresh, long most) {
+        Materialized removed = workspace.materialize(stored.absent(stored.addressed(), fresh.scan()));
+        if (removed.rowCount() > most) {
+            return Optional.empty();
+        }
+        Materialized added = workspace.materialize(stored.absent(fresh.scan(), stored.addressed()));
+        // Another writer may have stored a row twice.
+        return stored.count(stored.addressed()) - removed.rowCount() == fresh.rowCount() - added.rowCount()
+                ? Optional.of(stored.change(removed, added.scan()))
+                : bagDifference(fresh, most);
     }
+
+    private Optional<Counts> bagDifference(Materialized fresh, long most) {
+        Materialized removed = workspace.materialize(Plans.exceptAll(stored.values(stored.addressed()), fresh.scan()));
+        if (removed.rowCount() > most) {
+            return Optional.empty();
+        }
         Plan added = workspace
                 .materialize(Plans.exceptAll(fresh.scan(), stored.values(stored.addressed())))
                 .scan();
-        return Optional.of(removed.rowCount() == 0 ? stored.append(added) : stored.change(stored.locate(removed.scan()).orElseThrow(), added));
+        return Optional.of(
+                removed.rowCount() == 0
+                        ? stored.append(added)
+                        : stored.change(stored.locate(removed.scan()).orElseThrow(), added));
     }
 
     /** Applies the sources' changes. It gives nothing, and writes nothing, if the stored rows cannot be the old result. */

@@ -133,6 +133,7 @@ public final class RefreshRun {
             workspace.cancellation().check();
             transaction.grace().start();
             transaction.statements().attribute(context.queryId());
+            transaction.tables().expectCommit();
             Refresh.Done result = stage(prepared, Optional.empty(), transaction, workspace);
             transaction.commit();
             return result;

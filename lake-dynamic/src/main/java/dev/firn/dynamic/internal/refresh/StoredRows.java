@@ -111,15 +111,19 @@ final class StoredRows {
     }
 
     boolean isUnique() {
-    return key.filter(Key::unique).isPresent();
-}
+        return key.filter(Key::unique).isPresent();
+    }
 
-/** Keeps the rows that equal none of some others in their values. Either may come with addresses. */
-Plan absent(Plan rows, Plan others) {
-    return new Plan.Join(Plan.JoinKind.ANTI, rows, others, Keys.same(values(rows).output(), values(others).output()));
-}
+    /** Keeps the rows that equal none of some others in their values. Either may come with addresses. */
+    Plan absent(Plan rows, Plan others) {
+        return new Plan.Join(
+                Plan.JoinKind.ANTI,
+                rows,
+                others,
+                Keys.same(values(rows).output(), values(others).output()));
+    }
 
-/** Puts new rows in the place of stored ones, which come with their addresses. A row that is in both stays. */
+    /** Puts new rows in the place of stored ones, which come with their addresses. A row that is in both stays. */
     Counts replace(Plan old, Plan fresh) {
         boolean unique = isUnique();
         List<Column> oldValues = new ArrayList<>(values(old).output());
@@ -142,8 +146,8 @@ Plan absent(Plan rows, Plan others) {
     Counts change(Materialized removed, Plan added) {
         Plan gone = removed.scan();
         long updated = 0;
-if (removed.rowCount() > 0) {
-updated = kept(gone, added);
+        if (removed.rowCount() > 0) {
+            updated = kept(gone, added);
             writer.delete(Plans.select(gone, gone.output().subList(width, width + 2)));
         }
         return new Counts(append(added).inserted() - updated, updated, removed.rowCount() - updated);

@@ -37,55 +37,63 @@ public final class Keys {
 
     private final Plan keys;
 
-/** The number of keys; then, for each column of a ranged type, its least and greatest value and its number of values. */
-private final Row measures;
+    /** The number of keys; then, for each column of a ranged type, its least and greatest value and its number of values. */
+    private final Row measures;
 
-private Keys(Plan keys, Workspace workspace) {
-    Plan source = Plans.renamed(keys);
-    List<Assignment> wanted = new ArrayList<>(List.of(Assignment.of("ROWS", Functions.call("COUNT"))));
-    for (Column column : ranged(source.output())) {
-        for (String measure : List.of("MIN", "MAX", "COUNT")) {
-            wanted.add(Assignment.of(measure, Functions.call(measure, column.reference())));
+    private Keys(Plan keys, Workspace workspace) {
+        Plan source = Plans.renamed(keys);
+        List<Assignment> wanted = new ArrayList<>(List.of(Assignment.of("ROWS", Functions.call("COUNT"))));
+        for (Column column : ranged(source.output())) {
+            for (String measure : List.of("MIN", "MAX", "COUNT")) {
+                wanted.add(Assignment.of(measure, Functions.call(measure, column.reference())));
+            }
         }
+        this.keys = keys;
+        this.measures = workspace
+                .query(new Plan.Aggregate(source, List.of(), wanted))
+                .toList()
+                .get(0);
     }
-    this.keys = keys;
-    this.measures = workspace.query(new Plan.Aggregate(source, List.of(), wanted)).toList().get(0);
-}
 
-/** Takes rows that are nothing but keys. */
-public static Keys of(Plan rows, Workspace workspace) {
-    return new Keys(Materialized.isHeld(rows) ? rows : workspace.materialize(Plans.distinct(rows)).scan(), workspace);
-}
+    /** Takes rows that are nothing but keys. */
+    public static Keys of(Plan rows, Workspace workspace) {
+        return new Keys(
+                Materialized.isHeld(rows)
+                        ? rows
+                        : workspace.materialize(Plans.distinct(rows)).scan(),
+                workspace);
+    }
 
-public boolean isEmpty() {
-    return Objects.equals(measures.get(0), 0L);
-}
+    public boolean isEmpty() {
+        return Objects.equals(measures.get(0), 0L);
+    }
 
-/** Keeps the rows whose columns hold one of these keys. */
-public Plan restrict(Plan rows, List<Column> columns) {
+    /** Keeps the rows whose columns hold one of these keys. */
+    public Plan restrict(Plan rows, List<Column> columns) {
         if (columns.isEmpty()) {
             return rows;
         }
         Plan wanted = Plans.renamed(keys);
-List<Column> ranged = ranged(wanted.output());
-List<Expr> terms = new ArrayList<>();
-for (Column key : wanted.output()) {
-    Expr column = columns.get(terms.size()).reference();
-    // The warehouse filters its scan by a plain equality.
-    terms.add(ranged.contains(key) && !hasNull(ranged.indexOf(key))
-            ? Exprs.equal(column, key.reference())
-            : Exprs.notDistinct(column, key.reference()));
-}
-return new Plan.Join(Plan.JoinKind.SEMI, Plans.filter(rows, range(columns)), wanted, Exprs.and(terms));
-}
+        List<Column> ranged = ranged(wanted.output());
+        List<Expr> terms = new ArrayList<>();
+        for (Column key : wanted.output()) {
+            Expr column = columns.get(terms.size()).reference();
+            // The warehouse filters its scan by a plain equality.
+            terms.add(
+                    ranged.contains(key) && !hasNull(ranged.indexOf(key))
+                            ? Exprs.equal(column, key.reference())
+                            : Exprs.notDistinct(column, key.reference()));
+        }
+        return new Plan.Join(Plan.JoinKind.SEMI, Plans.filter(rows, range(columns)), wanted, Exprs.and(terms));
+    }
 
-private static List<Column> ranged(List<Column> columns) {
-    return columns.stream().filter(Keys::isRanged).toList();
-}
+    private static List<Column> ranged(List<Column> columns) {
+        return columns.stream().filter(Keys::isRanged).toList();
+    }
 
-private static boolean isRanged(Column column) {
-    return RANGED.contains(column.type().kind());
-}
+    private static boolean isRanged(Column column) {
+        return RANGED.contains(column.type().kind());
+    }
 
     /** Returns the test that two lists of columns are equal by position, NULL included. */
     public static Expr same(List<Column> left, List<Column> right) {
@@ -98,29 +106,36 @@ private static boolean isRanged(Column column) {
     /** Returns a condition on the columns that holds wherever they equal, by position, one of the given rows. */
     public static Expr range(Plan rows, List<Column> columns, Workspace workspace) {
         List<Integer> kept = IntStream.range(0, columns.size())
-        .filter(i -> isRanged(columns.get(i)) && isRanged(rows.output().get(i))).boxed().toList();
-return kept.isEmpty()
-        ? Exprs.TRUE
-        : new Keys(Plans.select(rows, kept.stream().map(rows.output()::get).toList()), workspace)
-                .range(kept.stream().map(columns::get).toList());
-}
-
-private Expr range(List<Column> columns) {
-    List<Expr> terms = new ArrayList<>();
-    for (int i = 0; i < columns.size(); i++) {
-        if (isRanged(keys.output().get(i))) {
-            terms.add(within(columns.get(i), terms.size()));
-        }
+                .filter(i -> isRanged(columns.get(i)) && isRanged(rows.output().get(i)))
+                .boxed()
+                .toList();
+        return kept.isEmpty()
+                ? Exprs.TRUE
+                : new Keys(
+                                Plans.select(
+                                        rows,
+                                        kept.stream().map(rows.output()::get).toList()),
+                                workspace)
+                        .range(kept.stream().map(columns::get).toList());
     }
-    return Exprs.and(terms);
-}
+
+    private Expr range(List<Column> columns) {
+        List<Expr> terms = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+            if (isRanged(keys.output().get(i))) {
+                terms.add(within(columns.get(i), terms.size()));
+            }
+        }
+        return Exprs.and(terms);
+    }
 
     /** As {@link #range}, and narrower for a column that takes few values: a list also prunes gaps and buckets. */
     public static Expr among(Plan rows, List<Column> columns, Workspace workspace) {
         List<Expr> terms = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
             Column column = columns.get(i);
-            if (!isRanged(column)) { continue;
+            if (!isRanged(column)) {
+                continue;
             }
             Plan values = Plans.select(rows, List.of(rows.output().get(i)));
             List<Row> few = workspace
@@ -141,11 +156,11 @@ private Expr range(List<Column> columns) {
     }
 
     private boolean hasNull(int ranged) {
-    return !Objects.equals(measures.get(3 + 3 * ranged), measures.get(0));
-}
+        return !Objects.equals(measures.get(3 + 3 * ranged), measures.get(0));
+    }
 
-private Expr within(Column column, int ranged) {
-    int first = 1 + 3 * ranged;
+    private Expr within(Column column, int ranged) {
+        int first = 1 + 3 * ranged;
         Expr value = column.reference();
         Expr between = measures.get(first) == null
                 ? Exprs.FALSE

@@ -1,35 +1,36 @@
 package dev.firn.engine.internal.table;
 
-import org.apache.iceberg.types.Types;
-import dev.firn.catalog.internal.table.IcebergTable;
-import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.DataFile;
-import java.util.UUID;
-import java.util.Map;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import dev.firn.sql.internal.plan.Plan;
-import org.apache.iceberg.io.OutputFile;
-import org.apache.iceberg.util.ContentFileUtil;
-import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.api.ErrorCode;
-import org.apache.iceberg.encryption.EncryptedFiles;
-import java.io.IOException;
-import org.apache.iceberg.deletes.DVFileWriter;
-import org.apache.iceberg.deletes.Deletes;
-import org.apache.iceberg.types.Conversions;
-import java.util.List;
-import java.nio.ByteBuffer;
-import dev.firn.volume.internal.Uploads;
-import org.apache.iceberg.MetadataColumns;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.engine.internal.warehouse.Materialized;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plans;
-import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.FileMetadata;
+import dev.firn.volume.internal.Uploads;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import dev.firn.engine.internal.warehouse.Materialized;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileMetadata;
+import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Metrics;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.deletes.DVFileWriter;
+import org.apache.iceberg.deletes.Deletes;
+import org.apache.iceberg.encryption.EncryptedFiles;
+import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.types.Conversions;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.ContentFileUtil;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Turns the addresses of rows into position delete files (format 2) or deletion vectors (format 3). A data file's new
  * deletes replace its old ones, so it has one set however often it is changed; if they cover it, it is dropped;
@@ -56,34 +57,41 @@ final class DeleteWriter {
     }
 
     /** To be called once. */
-Deletion write(Plan addresses) {
-    Plan fresh = Materialized.once(addresses, workspace);
-    Map<Long, Long> counts = Positions.countByFile(fresh, workspace);
-    DeletedRows earlier = new DeletedRows(table, workspace);
-    counts.keySet().forEach(number -> earlier.add(number, files.file(number).location(), files.file(number).without()));
-    try {
-        Positions.byFile(
-                Plans.unionAll(List.of(fresh, earlier.plan()), fresh.output()),
-                workspace,
-                (positions, number) -> delete(files.file(number), positions));
-        // Closing is what writes the file, so it is not done after a failure.
-        if (vectors != null) {
-            vectors.close();
-            added.addAll(vectors.result().deleteFiles());
+    Deletion write(Plan addresses) {
+        Plan fresh = Materialized.once(addresses, workspace);
+        Map<Long, Long> counts = Positions.countByFile(fresh, workspace);
+        DeletedRows earlier = new DeletedRows(table, workspace);
+        counts.keySet()
+                .forEach(number -> earlier.add(
+                        number,
+                        files.file(number).location(),
+                        files.file(number).without()));
+        try {
+            Positions.byFile(
+                    Plans.unionAll(List.of(fresh, earlier.plan()), fresh.output()),
+                    workspace,
+                    (positions, number) -> delete(files.file(number), positions));
+            // Closing is what writes the file, so it is not done after a failure.
+            if (vectors != null) {
+                vectors.close();
+                added.addAll(vectors.result().deleteFiles());
+            }
+        } catch (IOException | UncheckedIOException e) {
+            throw ErrorCode.STORAGE_FAILURE
+                    .error("Cannot write the deletes of " + table.name())
+                    .on(table.name())
+                    .causedBy(e);
         }
-    } catch (IOException | UncheckedIOException e) {
-        throw ErrorCode.STORAGE_FAILURE.error("Cannot write the deletes of " + table.name()).on(table.name()).causedBy(e);
+        return new Deletion(
+                counts.values().stream().mapToLong(Long::longValue).sum(),
+                removed,
+                new FileRewriter(table, workspace).copyWithout(rewritten, fresh, files),
+                added,
+                replaced,
+                thinned);
     }
-    return new Deletion(
-            counts.values().stream().mapToLong(Long::longValue).sum(),
-            removed,
-            new FileRewriter(table, workspace).copyWithout(rewritten, fresh, files),
-            added,
-            replaced,
-            thinned);
-}
 
-private void delete(FileSlice slice, Positions positions) {
+    private void delete(FileSlice slice, Positions positions) {
         DataFile data = slice.file();
         slice.without().stream().filter(ContentFileUtil::isFileScoped).forEach(replaced::add);
         long deleted = positions.count();
@@ -103,7 +111,8 @@ private void delete(FileSlice slice, Positions positions) {
     }
 
     private OutputFile newFile(String extension) {
-        return uploads.io().newOutputFile(table.metadata().location() + "/data/" + UUID.randomUUID() + "-deletes." + extension);
+        return uploads.io()
+                .newOutputFile(table.metadata().location() + "/data/" + UUID.randomUUID() + "-deletes." + extension);
     }
 
     private void writeVector(DataFile data, Positions positions) {
@@ -116,17 +125,18 @@ private void delete(FileSlice slice, Positions positions) {
     }
 
     private void writeFile(DataFile data, Positions positions) {
-    OutputFile file = newFile("parquet");
-    byte[] bytes;
-    try (OutputStream out = file.createOrOverwrite()) {
-        bytes = PositionDeleteFile.of(data.location(), positions);
-        out.write(bytes);
-    } catch (IOException e) {
-        throw new UncheckedIOException(e);
-    }
+        OutputFile file = newFile("parquet");
+        byte[] bytes;
+        try (OutputStream out = file.createOrOverwrite()) {
+            bytes = PositionDeleteFile.of(data.location(), positions);
+            out.write(bytes);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         // Readers that predate referenced_data_file find a delete file's data file by these bounds.
         Map<Integer, ByteBuffer> bounds = Map.of(
-                MetadataColumns.DELETE_FILE_PATH.fieldId(), Conversions.toByteBuffer(Types.StringType.get(), data.location()));
+                MetadataColumns.DELETE_FILE_PATH.fieldId(),
+                Conversions.toByteBuffer(Types.StringType.get(), data.location()));
         added.add(FileMetadata.deleteFileBuilder(table.metadata().spec(data.specId()))
                 .ofPositionDeletes()
                 .withPath(file.location())

@@ -40,12 +40,12 @@ final class DeletedRows {
     private final IcebergTable table;
     private final Workspace workspace;
     private final List<Scoped> scoped = new ArrayList<>();
-private final Map<String, DeleteFile> deleteFiles = new LinkedHashMap<>();
+    private final Map<String, DeleteFile> deleteFiles = new LinkedHashMap<>();
     private final List<Row> dataFiles = new ArrayList<>();
     private final List<Scoped> vectors = new ArrayList<>();
 
-/** Deletes that all point into one data file, so that their paths need not be read. */
-private record Scoped(long fileNumber, DeleteFile deletes) {}
+    /** Deletes that all point into one data file, so that their paths need not be read. */
+    private record Scoped(long fileNumber, DeleteFile deletes) {}
 
     DeletedRows(IcebergTable table, Workspace workspace) {
         this.table = table;
@@ -58,9 +58,9 @@ private record Scoped(long fileNumber, DeleteFile deletes) {}
         for (DeleteFile delete : deletes) {
             if (ContentFileUtil.isDV(delete)) {
                 vectors.add(new Scoped(fileNumber, delete));
-} else if (dataFile.equals(ContentFileUtil.referencedDataFileLocation(delete))) {
-scoped.add(new Scoped(fileNumber, delete));
-} else if (!EqualityDeletes.is(delete)) {
+            } else if (dataFile.equals(ContentFileUtil.referencedDataFileLocation(delete))) {
+                scoped.add(new Scoped(fileNumber, delete));
+            } else if (!EqualityDeletes.is(delete)) {
                 deleteFiles.put(delete.location(), delete);
                 byPath = true;
             }
@@ -73,8 +73,9 @@ scoped.add(new Scoped(fileNumber, delete));
     /** Returns the addresses, of which some may repeat. */
     Plan plan() {
         List<Plan> parts = new ArrayList<>();
-        FileGroup.of(table, workspace, scoped.stream().map(Scoped::deletes).toList()).forEach(group -> parts.add(numbered(group)));
-if (!deleteFiles.isEmpty()) {
+        FileGroup.of(table, workspace, scoped.stream().map(Scoped::deletes).toList())
+                .forEach(group -> parts.add(numbered(group)));
+        if (!deleteFiles.isEmpty()) {
             Materialized numbers = workspace.load(NUMBERED_FILE, dataFiles.iterator());
             FileGroup.of(table, workspace, List.copyOf(deleteFiles.values()))
                     .forEach(group -> parts.add(numbered(group.read(DELETE_FILE), numbers.scan())));
@@ -90,14 +91,18 @@ if (!deleteFiles.isEmpty()) {
     }
 
     private Plan numbered(FileGroup group) {
-    FileGroup.Contents deletes = group.read(DELETE_FILE.subList(1, 2));
-    long[] numbers = group.members().stream().mapToLong(member -> scoped.get(member.ordinal()).fileNumber()).toArray();
-    return new Plan.Project(deletes.rows(), List.of(
-            Assignment.of("FILE", FileNumbers.of(deletes.index(), numbers)),
-            Assignment.of("POSITION", deletes.values().get(0))));
-}
+        FileGroup.Contents deletes = group.read(DELETE_FILE.subList(1, 2));
+        long[] numbers = group.members().stream()
+                .mapToLong(member -> scoped.get(member.ordinal()).fileNumber())
+                .toArray();
+        return new Plan.Project(
+                deletes.rows(),
+                List.of(
+                        Assignment.of("FILE", FileNumbers.of(deletes.index(), numbers)),
+                        Assignment.of("POSITION", deletes.values().get(0))));
+    }
 
-private static Plan numbered(FileGroup.Contents deletes, Plan numbers) {
+    private static Plan numbered(FileGroup.Contents deletes, Plan numbers) {
         Expr samePath =
                 Exprs.equal(deletes.values().get(0), numbers.output().get(1).reference());
         return new Plan.Project(

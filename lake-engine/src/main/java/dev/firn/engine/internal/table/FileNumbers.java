@@ -1,12 +1,13 @@
 package dev.firn.engine.internal.table;
 
-import dev.firn.sql.internal.plan.Column;
-import java.util.Arrays;
 import dev.firn.api.SqlType;
-import java.util.stream.IntStream;
+import dev.firn.sql.internal.function.Embedded;
+import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.function.Embedded;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
 /** Turns the index of a file in a scan into a number of the caller's. */
 final class FileNumbers {
     private FileNumbers() {}
@@ -15,6 +16,7 @@ final class FileNumbers {
         if (IntStream.range(0, numbers.length).allMatch(i -> numbers[i] == numbers[0] + i)) {
             return Embedded.sql(SqlType.BIGINT, "#1 + #2", index.reference(), Exprs.of(numbers[0]));
         }
-        return Embedded.sql(SqlType.BIGINT, "CAST(" + Arrays.toString(numbers) + "[#1 + 1] AS BIGINT)", index.reference());
+        return Embedded.sql(
+                SqlType.BIGINT, "CAST(" + Arrays.toString(numbers) + "[#1 + 1] AS BIGINT)", index.reference());
     }
 }

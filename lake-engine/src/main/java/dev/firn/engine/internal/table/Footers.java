@@ -17,6 +17,9 @@ import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.Type;
+import org.apache.parquet.schema.Types;
 
 /** Reads the footers of local Parquet files. Parquet's own file reader would bring in Hadoop. */
 final class Footers {
@@ -38,16 +41,35 @@ final class Footers {
     private Footers() {}
 
     static MessageType schema(String location, Path copy) {
-        return SCHEMAS.get(
-                location,
-                unused -> DISTINCT.intern(
-                        read(location, copy, true).getFileMetaData().getSchema()));
+        return SCHEMAS.get(location, unused -> schema(read(location, copy, true)));
     }
 
     static ParquetMetadata whole(String location, Path copy) {
         ParquetMetadata footer = read(location, copy, false);
-        SCHEMAS.put(location, DISTINCT.intern(footer.getFileMetaData().getSchema()));
+        SCHEMAS.put(location, schema(footer));
         return footer;
+    }
+
+    /** The warehouse writes a column as required when it happens to know of no NULL, which must not part files. */
+    private static MessageType schema(ParquetMetadata footer) {
+        MessageType stored = footer.getFileMetaData().getSchema();
+        return DISTINCT.intern(new MessageType(
+                stored.getName(),
+                stored.getFields().stream().map(Footers::optional).toList()));
+    }
+
+    private static Type optional(Type column) {
+        if (!column.isPrimitive() || !column.isRepetition(Type.Repetition.REQUIRED)) {
+            return column;
+        }
+        PrimitiveType required = column.asPrimitiveType();
+        PrimitiveType optional = Types.optional(required.getPrimitiveTypeName())
+                .length(required.getTypeLength())
+                .as(required.getLogicalTypeAnnotation())
+                .named(required.getName());
+        return required.getId() == null
+                ? optional
+                : optional.withId(required.getId().intValue());
     }
 
     /** Lists a file's chunks, of which those of these top-level columns are wanted. */

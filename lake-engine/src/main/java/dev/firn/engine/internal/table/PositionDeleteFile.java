@@ -1,11 +1,12 @@
 package dev.firn.engine.internal.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.List;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.types.Types.NestedField;
-import java.io.IOException;
-import java.io.ByteArrayOutputStream;
-import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
@@ -26,6 +27,7 @@ import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
+
 /**
  * Encodes the position deletes of one data file as Parquet: its path once, and the gaps between the positions. Parquet's
  * own file writer would bring in Hadoop, and the warehouse would hash the path anew for every row.
@@ -60,7 +62,8 @@ final class PositionDeleteFile {
         int footer = out.size();
         List<SchemaElement> schema = List.of(new SchemaElement("table").setNum_children(2), PATH, POSITION);
         RowGroup group = new RowGroup(chunks, footer - MAGIC.length, rows);
-        Util.writeFileMetaData(new FileMetaData(1, schema, rows, List.of(group)).setCreated_by("firn version 1 (build 1)"), out);
+        Util.writeFileMetaData(
+                new FileMetaData(1, schema, rows, List.of(group)).setCreated_by("firn version 1 (build 1)"), out);
         BytesUtils.writeIntLittleEndian(out, out.size() - footer);
         out.write(MAGIC);
         return out.toByteArray();
@@ -70,7 +73,10 @@ final class PositionDeleteFile {
     private ColumnChunk paths(byte[] path) throws IOException {
         int dictionary = out.size();
         BytesInput entry = BytesInput.concat(BytesInput.fromInt(path.length), BytesInput.from(path));
-        page(header(PageType.DICTIONARY_PAGE, entry).setDictionary_page_header(new DictionaryPageHeader(1, Encoding.PLAIN)), entry);
+        page(
+                header(PageType.DICTIONARY_PAGE, entry)
+                        .setDictionary_page_header(new DictionaryPageHeader(1, Encoding.PLAIN)),
+                entry);
         int data = out.size();
         BytesInput bitWidth = BytesInput.from(new byte[] {1});
         BytesInput index = BytesInput.from(new byte[] {0});
@@ -82,7 +88,8 @@ final class PositionDeleteFile {
 
     private ColumnChunk positions(Positions positions) throws IOException {
         int data = out.size();
-        try (ValuesWriter gaps = new DeltaBinaryPackingValuesWriterForLong(1 << 10, 1 << 20, HeapByteBufferAllocator.getInstance())) {
+        try (ValuesWriter gaps =
+                new DeltaBinaryPackingValuesWriterForLong(1 << 10, 1 << 20, HeapByteBufferAllocator.getInstance())) {
             positions.forEach(gaps::writeLong);
             values(Encoding.DELTA_BINARY_PACKED, gaps.getBytes());
         }
@@ -90,7 +97,10 @@ final class PositionDeleteFile {
     }
 
     private void values(Encoding encoding, BytesInput bytes) throws IOException {
-        page(header(PageType.DATA_PAGE, bytes).setData_page_header(new DataPageHeader(rows, encoding, Encoding.RLE, Encoding.RLE)), bytes);
+        page(
+                header(PageType.DATA_PAGE, bytes)
+                        .setData_page_header(new DataPageHeader(rows, encoding, Encoding.RLE, Encoding.RLE)),
+                bytes);
     }
 
     private static PageHeader header(PageType type, BytesInput bytes) {
@@ -105,7 +115,15 @@ final class PositionDeleteFile {
 
     private ColumnChunk chunk(SchemaElement column, List<Encoding> encodings, int start, int data) {
         int size = out.size() - start;
-        return new ColumnChunk(start).setMeta_data(new ColumnMetaData(
-                column.getType(), encodings, List.of(column.getName()), CompressionCodec.UNCOMPRESSED, rows, size, size, data));
+        return new ColumnChunk(start)
+                .setMeta_data(new ColumnMetaData(
+                        column.getType(),
+                        encodings,
+                        List.of(column.getName()),
+                        CompressionCodec.UNCOMPRESSED,
+                        rows,
+                        size,
+                        size,
+                        data));
     }
 }

@@ -1,27 +1,28 @@
 package dev.firn.engine.internal.table;
 
-import java.util.Objects;
-import dev.firn.sql.internal.plan.Operation;
-import dev.firn.sql.internal.function.Functions;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Assignment;
-import java.util.Map;
+import dev.firn.api.Position;
+import dev.firn.api.Row;
 import dev.firn.api.Rows;
-import dev.firn.sql.internal.plan.SortKey;
+import dev.firn.api.SqlType;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.function.Functions;
+import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
-import dev.firn.api.Row;
-import dev.firn.api.Position;
+import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.internal.plan.Operation;
 import dev.firn.sql.internal.plan.Plan;
-import java.util.stream.LongStream;
-import dev.firn.engine.internal.warehouse.Workspace;
-import java.util.List;
-import java.util.TreeMap;
-import java.util.OptionalLong;
-import dev.firn.api.SqlType;
 import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.internal.plan.SortKey;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.function.LongConsumer;
 import java.util.function.ObjLongConsumer;
+import java.util.stream.LongStream;
+
 /** Positions in one data file, in rising order. They come from the warehouse as a bitmap, 64 to a row. */
 final class Positions {
     private static final Operation WORD = Operation.embedded("WORD", "(#1 >> 6)");
@@ -50,7 +51,7 @@ final class Positions {
                     words = LongStream.builder();
                 }
                 file = integer(row, 0);
-words.add(integer(row, 1)).add(integer(row, 2));
+                words.add(integer(row, 1)).add(integer(row, 2));
             }
             if (file >= 0) {
                 reader.accept(new Positions(words.build().toArray()), file);
@@ -59,18 +60,21 @@ words.add(integer(row, 1)).add(integer(row, 2));
     }
 
     /** Returns, by the number of each file, how many different positions it has. */
-static Map<Long, Long> countByFile(Plan addresses, Workspace workspace) {
-    Plan counted = new Plan.Aggregate(Plans.distinct(addresses), addresses.output().subList(0, 1), List.of(Assignment.of("ROWS", Functions.call("COUNT"))));
-    Map<Long, Long> counts = new TreeMap<>();
-    workspace.query(counted).toList().forEach(row -> counts.put(integer(row, 0), integer(row, 1)));
-    return counts;
-}
+    static Map<Long, Long> countByFile(Plan addresses, Workspace workspace) {
+        Plan counted = new Plan.Aggregate(
+                Plans.distinct(addresses),
+                addresses.output().subList(0, 1),
+                List.of(Assignment.of("ROWS", Functions.call("COUNT"))));
+        Map<Long, Long> counts = new TreeMap<>();
+        workspace.query(counted).toList().forEach(row -> counts.put(integer(row, 0), integer(row, 1)));
+        return counts;
+    }
 
-private static long integer(Row row, int index) {
-    return (Long) Objects.requireNonNull(row.get(index));
-}
+    private static long integer(Row row, int index) {
+        return (Long) Objects.requireNonNull(row.get(index));
+    }
 
-private static Plan words(Plan addresses) {
+    private static Plan words(Plan addresses) {
         List<Expr> position = List.of(addresses.output().get(1).reference());
         Assignment word = Assignment.of("WORD", new Expr.Call(WORD, position, SqlType.BIGINT, Position.NONE));
         Expr bit = new Expr.Call(BIT, position, SqlType.BIGINT, Position.NONE);

@@ -1,16 +1,11 @@
 package dev.firn.engine.internal.table;
 
-import dev.firn.api.Field;
-import dev.firn.api.Position;
-import dev.firn.api.Row;
 import dev.firn.api.SqlType;
-import dev.firn.engine.internal.warehouse.ParquetFiles;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.plan.Assignment;
 import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Operation;
 import dev.firn.sql.internal.plan.Plan;
 import dev.firn.sql.internal.plan.Plan.JoinKind;
 import dev.firn.sql.internal.plan.Plans;
@@ -21,13 +16,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.DeleteFile;
 
 /** Plans the reading of slices of data files: each {@linkplain FileGroup group} of files, less its deleted rows. */
 final class SliceReader {
-    
 
     private final TableShape shape;
     private final AddressBook addresses;
@@ -87,14 +80,19 @@ final class SliceReader {
 
         Plan rows = contents.rows();
         boolean thinned = !slices.get(0).without().isEmpty();
-if (!slices.get(0).within().isEmpty()) {
-    // Each set of deletes repeats the last, so their difference is far smaller than either.
-    Plan wanted = deleted(group, slices, FileSlice::within);
-    rows = join(JoinKind.SEMI, rows, address,
-            thinned ? join(JoinKind.ANTI, wanted, wanted.output(), deleted(group, slices, FileSlice::without)) : wanted);
-} else if (thinned) {
-    rows = join(JoinKind.ANTI, rows, address, deleted(group, slices, FileSlice::without));
-}
+        if (!slices.get(0).within().isEmpty()) {
+            // Each set of deletes repeats the last, so their difference is far smaller than either.
+            Plan wanted = deleted(group, slices, FileSlice::within);
+            rows = join(
+                    JoinKind.SEMI,
+                    rows,
+                    address,
+                    thinned
+                            ? join(JoinKind.ANTI, wanted, wanted.output(), deleted(group, slices, FileSlice::without))
+                            : wanted);
+        } else if (thinned) {
+            rows = join(JoinKind.ANTI, rows, address, deleted(group, slices, FileSlice::without));
+        }
         if (!origin.isEmpty()) {
             List<Expr> kept = stored(origin, byOrdinal);
             Plan wanted = unmovedOnly ? Plans.filter(rows, new Expr.IsNull(kept.get(0))) : rows;
@@ -108,7 +106,11 @@ if (!slices.get(0).within().isEmpty()) {
                     RowLineage.append(rows, address, stored(lineage, byOrdinal), slices, shape.table(), workspace));
         }
         if (scan.ordinals().contains(fileOrdinal)) {
-            byOrdinal.put(fileOrdinal, FileNumbers.of(contents.index(), slices.stream().mapToLong(addresses::number).toArray()));
+            byOrdinal.put(
+                    fileOrdinal,
+                    FileNumbers.of(
+                            contents.index(),
+                            slices.stream().mapToLong(addresses::number).toArray()));
         }
         byOrdinal.put(fileOrdinal + 1, contents.position().reference());
 
@@ -156,6 +158,4 @@ if (!slices.get(0).within().isEmpty()) {
                 Exprs.equal(address.get(1).reference(), deleted.output().get(1).reference()));
         return new Plan.Join(kind, rows, deleted, same);
     }
-
-    
 }

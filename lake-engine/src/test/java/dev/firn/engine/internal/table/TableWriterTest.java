@@ -23,9 +23,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.UUID;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.expressions.Expressions;
@@ -172,6 +175,41 @@ class TableWriterTest extends TableFixture {
                     .isEqualTo(3);
         });
         assertThat(rows(source())).containsExactly("1", "4", "5");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
+    void deletesAddUpWhereverTheyFallInTheirWords(int format) {
+        create(new TableLayout(Optional.empty(), Optional.empty(), format, List.of(), List.of(), Map.of()), N);
+        write((writer, scan) -> writer.insert(new Plan.Range(Column.of("N", SqlType.BIGINT), 5_000)));
+        List<Long> kept = new ArrayList<>(LongStream.range(0, 5_000).boxed().toList());
+        List<Long> scattered = new Random(7).longs(1_500, 0, 5_000).boxed().toList();
+        for (List<Long> positions : List.of(List.of(63L), List.of(0L, 64L, 127L, 4_999L), scattered)) {
+            delete(n -> new Expr.In(n, positions.stream().<Expr>map(Exprs::of).toList()));
+            kept.removeAll(positions);
+            assertThat(rows(source()))
+                    .containsExactlyInAnyOrderElementsOf(
+                            kept.stream().map(String::valueOf).toList());
+            assertThat(files().get(0).without()).singleElement().returns(5_000L - kept.size(), DeleteFile::recordCount);
+        }
+    }
+
+    @Test
+    void filesThatHappenToHaveNoNullAreReadTogetherWithThoseThatDo() {
+        create(TableLayout.DEFAULT, N);
+        write((writer, scan) -> writer.insert(
+                workspace.materialize(plan(List.of(row(1L), row(2L)))).scan()));
+        insertValues(null, 3L);
+        assertThat(FileGroup.of(
+                        table(),
+                        workspace,
+                        files().stream().map(FileSlice::file).toList()))
+                .hasSize(1);
+
+        assertThat(rows(where(Plan.Scan.of(source()), n -> Exprs.or(new Expr.IsNull(n), Exprs.equal(n, Exprs.of(1))))))
+                .containsExactly("1", "NULL");
+        write((writer, scan) -> writer.insert(Plans.select(scan, scan.output().subList(0, 1))));
+        assertThat(rows(source())).containsExactly("1", "1", "2", "2", "3", "3", "NULL", "NULL");
     }
 
     @Test

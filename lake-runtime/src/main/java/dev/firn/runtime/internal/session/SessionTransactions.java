@@ -53,7 +53,10 @@ final class SessionTransactions {
         }
         Open joined = open;
         T result = joined == null
-                ? catalog.autocommit(state.role(), work)
+                ? catalog.autocommit(state.role(), transaction -> {
+                    transaction.tables().expectCommit();
+                    return work.apply(transaction);
+                })
                 : joined.transaction.statement(() -> work.apply(joined.transaction));
         // These come last: once a commit has landed, nothing may fail or be cancelled.
         if (effect == Effect.BEGIN) {
