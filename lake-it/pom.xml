@@ -134,6 +134,13 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>lake-runtime</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -164,6 +171,10 @@
             <configuration>
               <skipTests>false</skipTests>
               <test>${it}</test>
+              <!-- The tests of lake-runtime, which are on the class path, keep their folders in memory. -->
+              <properties>
+                <configurationParameters>junit.jupiter.tempdir.factory.default = org.junit.jupiter.api.io.TempDirFactory$Standard</configurationParameters>
+              </properties>
               <environmentVariables>
                 <AWS_ENDPOINT_URL>${env.AWS_ENDPOINT_URL}</AWS_ENDPOINT_URL>
               </environmentVariables>

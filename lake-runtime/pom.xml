@@ -88,6 +88,17 @@
       </resource>
     </resources>
     <plugins>
+      <!-- For lake-it, which runs some of these tests' scripts and scenarios on a cluster. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>

@@ -58,7 +58,6 @@ public final class TrinoShell {
                         TestingSession.testSessionBuilder().build())
                 .setWorkerCount(workers)
                 .setExtraProperties(PROPERTIES)
-                .addExtraProperty("query.max-memory-per-node", "30%")
                 .addCoordinatorProperty("node-scheduler.include-coordinator", "false")
                 .build();
         cluster.installPlugin(new IcebergPlugin());

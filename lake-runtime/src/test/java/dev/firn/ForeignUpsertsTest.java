@@ -34,25 +34,29 @@ class ForeignUpsertsTest {
     void aDynamicTableFollowsIncrementallyAndDmlAndCompactionKeepTheRows(@TempDir Path dir) {
         try (Lakehouse lake = Lakehouse.open(dir.toString());
                 OpenSession session = (OpenSession) lake.session()) {
-            session.executeScript("""
-                    CREATE TABLE stock (sku STRING, units INT);
-                    INSERT INTO stock VALUES ('a', 1), ('b', 2), ('c', 4);
-                    CREATE DYNAMIC TABLE total TARGET_LAG = DOWNSTREAM REFRESH_MODE = INCREMENTAL AS
+            followUpserts(session);
+        }
+    }
+
+    static void followUpserts(OpenSession session) {
+        session.executeScript("""
+                CREATE TABLE stock (sku STRING, units INT);
+                INSERT INTO stock VALUES ('a', 1), ('b', 2), ('c', 4);
+                CREATE DYNAMIC TABLE total TARGET_LAG = DOWNSTREAM REFRESH_MODE = INCREMENTAL AS
                     SELECT COUNT(*) AS skus, SUM(units) AS units FROM stock""");
 
-            upsert(session, "a", 10);
-            upsert(session, "a", 100);
-            upsert(session, "d", 8);
-            assertRefreshesTo(session, "4|114");
+        upsert(session, "a", 10);
+        upsert(session, "a", 100);
+        upsert(session, "d", 8);
+        assertRefreshesTo(session, "4|114");
 
-            session.executeScript("DELETE FROM stock WHERE sku = 'b'; UPDATE stock SET units = 1000 WHERE sku = 'a'");
-            upsert(session, "c", 40);
-            assertRefreshesTo(session, "3|1048");
+        session.executeScript("DELETE FROM stock WHERE sku = 'b'; UPDATE stock SET units = 1000 WHERE sku = 'a'");
+        upsert(session, "c", 40);
+        assertRefreshesTo(session, "3|1048");
 
-            session.execute("ALTER TABLE stock COMPACT");
-            upsert(session, "d", 80);
-            assertRefreshesTo(session, "3|1120");
-        }
+        session.execute("ALTER TABLE stock COMPACT");
+        upsert(session, "d", 80);
+        assertRefreshesTo(session, "3|1120");
     }
 
     private static void assertRefreshesTo(Session session, String total) {

@@ -55,6 +55,7 @@ class StoredLakehouseIT {
         try (Lakehouse lake = open(made.plusSeconds(600));
                 Session session = lake.session()) {
             session.execute("USE SCHEMA shop.sales");
+            assertThat(rows(session, "DESCRIBE WAREHOUSE big")).contains("TYPE|TRINO", "CATALOG|lake", "PASSWORD|***");
             checkTables(session);
             checkFiles(session);
             checkPipelines(session);

@@ -4,13 +4,13 @@ import dev.firn.Lakehouse;
 import dev.firn.Session;
 import dev.firn.api.FirnException;
 import dev.firn.api.Row;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -29,13 +29,12 @@ record Scenario(int formatVersion, String writeMode, List<RandomQuery> queries, 
     /** A change, as each engine spells it. SQLite has nothing to do for compaction. */
     record Step(String firn, String sqlite) {}
 
-    /** Returns what went wrong first, if anything did. */
-    Optional<String> failure(Path folder) throws SQLException {
-        try (Lakehouse lake = Lakehouse.open(folder.toString());
-                Session firn = lake.session();
+    /** Returns what went wrong first, if anything did, in an empty lakehouse whose dynamic tables refresh on a warehouse. */
+    Optional<String> failure(Lakehouse lake, String warehouse) throws SQLException {
+        try (Session firn = lake.session();
                 Connection sqlite = DriverManager.getConnection("jdbc:sqlite::memory:");
                 Statement oracle = sqlite.createStatement()) {
-            create(firn, oracle);
+            create(firn, oracle, warehouse);
             for (Step step : steps) {
                 if (step.equals(REFRESH)) {
                     Optional<String> failure = refreshAndCompare(firn, oracle);
@@ -53,7 +52,7 @@ record Scenario(int formatVersion, String writeMode, List<RandomQuery> queries, 
         }
     }
 
-    private void create(Session firn, Statement oracle) throws SQLException {
+    private void create(Session firn, Statement oracle, String warehouse) throws SQLException {
         String options = " ICEBERG_VERSION = " + formatVersion;
         for (String table : List.of("a", "b")) {
             firn.execute("CREATE TABLE " + table + " (k INT, v INT)" + options + writeMode);
@@ -61,7 +60,7 @@ record Scenario(int formatVersion, String writeMode, List<RandomQuery> queries, 
         }
         for (int i = 0; i < queries.size(); i++) {
             firn.execute("CREATE DYNAMIC TABLE d" + i + " TARGET_LAG = DOWNSTREAM REFRESH_MODE = INCREMENTAL"
-                    + " INITIALIZE = ON_SCHEDULE" + options + " AS "
+                    + " INITIALIZE = ON_SCHEDULE WAREHOUSE = " + warehouse + options + " AS "
                     + queries.get(i).firn());
             oracle.execute("CREATE VIEW d" + i + " AS " + queries.get(i).sqlite());
         }
@@ -100,6 +99,17 @@ record Scenario(int formatVersion, String writeMode, List<RandomQuery> queries, 
             }
         }
         return rows.stream().sorted().toList();
+    }
+
+    /** Returns some of the tables, which must not read the others, up to a number of refreshes. They are not compacted. */
+    Scenario part(int from, int to, int refreshes) {
+        List<Step> kept = new ArrayList<>();
+        for (Step step : steps) {
+            if (Collections.frequency(kept, REFRESH) < refreshes && !step.firn().startsWith("ALTER DYNAMIC")) {
+                kept.add(step);
+            }
+        }
+        return new Scenario(formatVersion, writeMode, queries.subList(from, to), kept);
     }
 
     /** Returns the scenarios that are one step smaller, the boldest first. */

@@ -24,7 +24,9 @@ public final class Bench {
             "tpch",
             new TpchBenchmark(),
             "variant",
-            new VariantBenchmark()));
+            new VariantBenchmark(),
+            "warehouses",
+            new WarehousesBenchmark()));
 
     private Bench() {}
 

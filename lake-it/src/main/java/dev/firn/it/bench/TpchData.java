@@ -43,12 +43,12 @@ final class TpchData {
     }
 
     /** Creates a managed table, and fills it through the Java API. */
-    static void load(Session session, TpchTable<?> table, int scale) {
+    static void load(Session session, TpchTable<?> table, double scale) {
         load(session, table, scale, "");
     }
 
-    /** As {@link #load(Session, TpchTable, int)}, with options for CREATE TABLE. */
-    static <E extends TpchEntity> void load(Session session, TpchTable<E> table, int scale, String options) {
+    /** As {@link #load(Session, TpchTable, double)}, with options for CREATE TABLE. */
+    static <E extends TpchEntity> void load(Session session, TpchTable<E> table, double scale, String options) {
         List<TpchColumn<E>> columns = table.getColumns();
         session.execute("CREATE TABLE " + table.getTableName() + columns(table) + options);
         ManagedTable target = session.table(table.getTableName());
@@ -71,6 +71,19 @@ final class TpchData {
             case DOUBLE -> BigDecimal.valueOf(Math.round(column.getDouble(row) * 100), 2);
             case VARCHAR -> column.getString(row);
         };
+    }
+
+    /** Creates a managed table of scale 1, and fills it from the {@linkplain #parquet cached file}. */
+    static void loadCached(Session session, TpchTable<?> table) throws IOException, SQLException {
+        String name = table.getTableName();
+        session.execute("CREATE STAGE IF NOT EXISTS generated URL = '"
+                + parquet(table, 1).resolveSibling("").toUri() + "' FILE_FORMAT = (TYPE = PARQUET)");
+        session.execute("CREATE TABLE " + name + columns(table));
+        session.execute("INSERT INTO " + name + " SELECT "
+                + table.getColumns().stream()
+                        .map(column -> "$1:" + column.getColumnName())
+                        .collect(joining(", "))
+                + " FROM @generated/" + name + ".parquet");
     }
 
     /** Returns the table as a file that Firn had no hand in. It is generated once, and kept in the cache folder. */

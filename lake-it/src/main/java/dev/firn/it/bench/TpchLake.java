@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 
 /**
  * TPC-H in a lakehouse whose tables are in MinIO, and the changes that are made to it. A scale above 1 is that many copies
@@ -70,15 +69,7 @@ final class TpchLake implements AutoCloseable {
 
     private void load(TpchTable<?> table) throws IOException, SQLException {
         String name = table.getTableName();
-        Path file = TpchData.parquet(table, 1);
-        direct.execute("CREATE STAGE IF NOT EXISTS generated URL = '"
-                + file.resolveSibling("").toUri() + "' FILE_FORMAT = (TYPE = PARQUET)");
-        direct.execute("CREATE TABLE " + name + TpchData.columns(table));
-        direct.execute("INSERT INTO " + name + " SELECT "
-                + table.getColumns().stream()
-                        .map(column -> "$1:" + column.getColumnName())
-                        .collect(Collectors.joining(", "))
-                + " FROM @generated/" + name + ".parquet");
+        TpchData.loadCached(direct, table);
         if (List.of("customer", "orders", "lineitem").contains(name)) {
             for (int copy = 1; copy < scale; copy++) {
                 String insert = switch (name) {

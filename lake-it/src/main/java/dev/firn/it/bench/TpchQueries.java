@@ -57,7 +57,7 @@ final class TpchQueries {
     }
 
     /** The view of query 15 becomes a WITH clause. Spark has no {@code decimal '0.06'}, and all read 0.06 as that. */
-    private static String text(int number) throws IOException {
+    static String text(int number) throws IOException {
         try (InputStream text = TpchTable.class.getResourceAsStream("queries/q" + number + ".sql")) {
             return new String(Objects.requireNonNull(text).readAllBytes(), StandardCharsets.UTF_8)
                     .replaceAll("(?m)^--.*", "")

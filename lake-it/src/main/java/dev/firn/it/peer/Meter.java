@@ -6,20 +6,25 @@ import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 
-/** A proxy on loopback in front of MinIO, which counts requests and bytes, and can hold each round trip back. */
+/** A proxy on loopback in front of MinIO or another server, which counts requests and bytes, and can hold each round trip back. */
 public final class Meter implements AutoCloseable {
     private static final Pattern REQUEST = Pattern.compile("(GET|PUT|HEAD|POST|DELETE) /.*", Pattern.DOTALL);
 
     private final ServerSocket server = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
     private final AtomicLong requests = new AtomicLong();
     private final AtomicLong bytes = new AtomicLong();
+    private volatile URI target;
+    private final Set<Socket> clients = ConcurrentHashMap.newKeySet();
     private volatile long delayMillis;
 
     /** What went to and from the bucket. */
@@ -35,6 +40,11 @@ public final class Meter implements AutoCloseable {
     }
 
     public Meter() throws IOException {
+        this(Minio.endpoint());
+    }
+
+    public Meter(URI target) throws IOException {
+        this.target = target;
         inBackground(server, () -> {
             while (true) {
                 connect(server.accept());
@@ -47,9 +57,18 @@ public final class Meter implements AutoCloseable {
     }
 
     public Traffic measure(Runnable work) {
+        reset();
+        work.run();
+        return traffic();
+    }
+
+    public void reset() {
         requests.set(0);
         bytes.set(0);
-        work.run();
+    }
+
+    /** Returns what has passed since the last reset. */
+    public Traffic traffic() {
         return new Traffic(requests.get(), bytes.get());
     }
 
@@ -58,7 +77,8 @@ public final class Meter implements AutoCloseable {
     }
 
     private void connect(Socket client) throws IOException {
-        Socket minio = new Socket(Minio.endpoint().getHost(), Minio.endpoint().getPort());
+        Socket minio = new Socket(target.getHost(), target.getPort());
+        clients.add(client);
         client.setTcpNoDelay(true);
         minio.setTcpNoDelay(true);
         AtomicBoolean answered = new AtomicBoolean(true);
@@ -101,6 +121,14 @@ public final class Meter implements AutoCloseable {
         });
         thread.setDaemon(true);
         thread.start();
+    }
+
+    /** Cuts every connection, and leads the next ones to another server. */
+    public void redirect(URI other) throws IOException {
+        target = other;
+        for (Socket client : clients) {
+            client.close();
+        }
     }
 
     @Override

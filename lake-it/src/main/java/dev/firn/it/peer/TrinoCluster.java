@@ -53,17 +53,39 @@ public final class TrinoCluster {
         return url;
     }
 
+    /** Returns a proxy in front of the coordinator. */
+    public Meter meter() throws IOException {
+        return new Meter(URI.create(url.replace("jdbc:trino", "http")));
+    }
+
+    /** Returns the JDBC URL that leads through such a proxy. */
+    public static String url(Meter meter) {
+        return meter.endpoint().replace("http", "jdbc:trino");
+    }
+
     /** Adds a catalog for the REST server at an address, which reaches MinIO and the local disk, and returns its name. */
     public String addCatalog(String address) {
+        return addCatalog(address, Minio.endpoint().toString());
+    }
+
+    /** As the other, with another way to MinIO. */
+    public String addCatalog(String address, String s3Endpoint) {
         String name = Shell.newCatalogName();
         sql(Trino.createCatalog(
                 name,
                 Map.of(
-                        "iceberg.catalog.type", "rest",
-                        "iceberg.rest-catalog.uri", address,
-                        "iceberg.register-table-procedure.enabled", "true",
-                        "fs.local.enabled", "true",
-                        "local.location", "/")));
+                        "iceberg.catalog.type",
+                        "rest",
+                        "iceberg.rest-catalog.uri",
+                        address,
+                        "iceberg.register-table-procedure.enabled",
+                        "true",
+                        "s3.endpoint",
+                        s3Endpoint,
+                        "fs.local.enabled",
+                        "true",
+                        "local.location",
+                        "/")));
         return name;
     }
 

@@ -7,6 +7,7 @@ import dev.firn.catalog.internal.table.Timelines;
 import dev.firn.catalog.internal.upkeep.Pins;
 import dev.firn.dynamic.internal.refresh.Graph;
 import dev.firn.dynamic.internal.refresh.Lineage;
+import dev.firn.dynamic.internal.refresh.Warehouses;
 import dev.firn.dynamic.internal.table.Columns;
 import dev.firn.dynamic.internal.table.Definition;
 import dev.firn.dynamic.internal.table.Frontier;
@@ -65,6 +66,9 @@ final class DynamicTravel implements Cloner {
         return clones.create(Definition.KIND, original, definition, TraitOptions.OF_TABLE, clone -> {
             Clones.share(clone, rows, Set.of(), context);
             takeColumns(clone, original, context);
+            if (!schedule.equals(old.schedule())) {
+                Warehouses.check(clone, context, create.name().position());
+            }
             if (!schedule.lag().equals(old.lag())) {
                 new Graph(context, create.name().position()).checkLag(clone, schedule.lag());
             }

@@ -126,6 +126,13 @@ final class TrinoLink implements AutoCloseable {
                             + " is up and accepts the login, and run the statement again.")
                     .causedBy(failure);
         }
+        if (String.valueOf(failure.getMessage()).contains("open writers for partitions")) {
+            return ErrorCode.OUT_OF_RESOURCES
+                    .error("The rows fall in more partitions than warehouse " + warehouse.name() + " writes at once")
+                    .on(warehouse.name())
+                    .withRemedy("Raise iceberg.max-partitions-per-writer in Trino's catalog.")
+                    .causedBy(failure);
+        }
         int code = failure.getErrorCode();
         FirnException error = code == PERMISSION_DENIED
                 ? ErrorCode.NOT_AUTHORIZED.error("Trino denies the user of warehouse " + warehouse.name() + " access")

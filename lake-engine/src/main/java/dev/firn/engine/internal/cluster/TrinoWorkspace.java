@@ -45,7 +45,6 @@ import org.apache.iceberg.Schema;
 public final class TrinoWorkspace implements RemoteWorkspace {
     private static final int MOST_INLINE = 50;
     private static final long FILE_BYTES = 128L << 20;
-    private static final int MOST_PARTITIONS = 10_000;
 
     private final TrinoWarehouse warehouse;
     private final Workspace local;
@@ -55,7 +54,7 @@ public final class TrinoWorkspace implements RemoteWorkspace {
     private final Map<Materialized, HeldTable> computed = new HashMap<>();
     private final Map<Materialized, HeldTable> uploaded = new HashMap<>();
     private final Map<Object, List<Lent>> lent = new HashMap<>();
-    private final Set<String> settings = new HashSet<>();
+    private boolean hasWritten;
     private int trinoSteps;
     private int embeddedSteps;
 
@@ -133,23 +132,18 @@ public final class TrinoWorkspace implements RemoteWorkspace {
     @Override
     public List<DataFile> fill(ScratchTable table, Plan rows) {
         String query = sql(rows);
-        if (table.specs().get(0).isPartitioned()) {
-            set("max_partitions_per_writer", MOST_PARTITIONS);
-        }
+
         ScratchName name = scratch.newName();
         return insert(name, scratch.create(name, table), query);
     }
 
     private List<DataFile> insert(ScratchName name, String table, String query) {
-        set("collect_extended_statistics_on_write", false);
-        return scratch.files(name, execute("INSERT INTO " + table + " " + query));
-    }
-
-    /** Sets a property of the catalog for this session, unless the warehouse's URL does. */
-    private void set(String property, Object value) {
-        if (!warehouse.cluster().url().contains(property) && settings.add(property)) {
-            execute("SET SESSION " + warehouse.inCatalog(property) + " = " + value);
+        if (!hasWritten) {
+            // Firn would not adopt them.
+            execute("SET SESSION " + warehouse.inCatalog("collect_extended_statistics_on_write") + " = false");
+            hasWritten = true;
         }
+        return scratch.files(name, execute("INSERT INTO " + table + " " + query));
     }
 
     private long execute(String sql) {

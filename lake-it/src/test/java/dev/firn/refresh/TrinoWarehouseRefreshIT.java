@@ -1,0 +1,63 @@
+package dev.firn.refresh;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.Lakehouse;
+import dev.firn.Session;
+import dev.firn.it.peer.TrinoCluster;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * {@link RefreshPropertyTest}'s scenarios with every step of every refresh on Trino. Both are held to SQLite's rows, so to
+ * each other's. A round takes seconds, so by default only the start of one scenario runs. {@code -Drounds} asks for more, and {@code -Dseed} for others.
+ */
+class TrinoWarehouseRefreshIT {
+    private static final int ROUNDS = Integer.getInteger("rounds", 0);
+    private static final long SEED = Long.getLong("seed", 1);
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void nestedOperatorsAndChainsOfTablesFollowTheirSources() throws IOException, SQLException {
+        if (ROUNDS == 0) {
+            check(Scenarios.nested(SEED).part(0, 2, 3));
+        }
+        for (long seed = SEED; seed < SEED + ROUNDS / Scenarios.ROUNDS; seed++) {
+            check(Scenarios.nested(seed));
+        }
+    }
+
+    @Test
+    @EnabledIfEnvironmentVariable(named = "FIRN_IT_THOROUGH", matches = ".*")
+    void everyOperatorFollowsItsSources() throws IOException, SQLException {
+        Scenario all = Scenarios.everyOperator(SEED);
+        check(all.part(
+                Integer.getInteger("from", 0),
+                Integer.getInteger("to", all.queries().size()),
+                Integer.MAX_VALUE));
+    }
+
+    private void check(Scenario scenario) throws IOException, SQLException {
+        TrinoCluster cluster = TrinoCluster.shared();
+        try (Lakehouse lake = TrinoCluster.lakehouse()
+                        .open(Files.createTempDirectory(folder, "lake").toString());
+                Session session = lake.session()) {
+            session.execute(cluster.createWarehouse("big", cluster.restCatalog()) + " SMALL_STEP_ROWS = 0");
+            assertThat(scenario.failure(lake, "big")).as("%s", scenario).isEmpty();
+            session.execute("USE WAREHOUSE default_wh");
+            assertThat(session.query(
+                                    "SELECT MIN(trino_steps) > 0 FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLE_REFRESH_HISTORY(RESULT_LIMIT => 10000))"
+                                            + " WHERE rows_inserted + rows_updated + rows_deleted > 0")
+                            .toList())
+                    .singleElement()
+                    .hasToString("true");
+        }
+    }
+}

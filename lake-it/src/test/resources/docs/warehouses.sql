@@ -1,0 +1,2 @@
+CREATE TABLE orders (sku STRING, units INT);
+CREATE DYNAMIC TABLE revenue TARGET_LAG = DOWNSTREAM AS SELECT sku, SUM(units) AS units FROM orders GROUP BY sku;
