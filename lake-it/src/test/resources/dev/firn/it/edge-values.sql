@@ -1,4 +1,5 @@
--- Statements, with an empty line between them. Each query must give the same text on both warehouses, in the same order.
+# Statements, with an empty line between them. Each query must give the same text on both warehouses, in the same order.
+# One with a column called `failing` must give the same error.
 CREATE TABLE n (id INT, i BIGINT, j BIGINT, d NUMBER(12,2), e NUMBER(9,4), w NUMBER(38,10), h NUMBER(38,0), f FLOAT, g FLOAT)
 
 INSERT INTO n VALUES
@@ -118,3 +119,31 @@ SELECT id, ARRAY_APPEND(v, NULL), ARRAY_PREPEND(v, id), ARRAY_CAT(v, v), ARRAY_S
 
 SELECT id, OBJECT_KEYS(v), OBJECT_INSERT(v, 'ab', id), OBJECT_INSERT(v, 'a', 1, TRUE), OBJECT_DELETE(v, 'a', 'c'), OBJECT_PICK(v, ['b', ''])
 FROM (SELECT id, PARSE_JSON(x) v FROM j WHERE id IN (1, 4, 5, 9)) ORDER BY id
+
+SELECT d / i AS failing FROM n
+
+SELECT w / h AS failing FROM n
+
+SELECT f / g AS failing FROM n
+
+SELECT i % (j - 2) AS failing FROM n
+
+SELECT i * i AS failing FROM n
+
+SELECT h * h AS failing FROM n
+
+SELECT h::NUMBER(5,0) AS failing FROM n
+
+SELECT t::INT AS failing FROM c WHERE id = 4
+
+SELECT t::VARCHAR(3) AS failing FROM c WHERE id = 14
+
+SELECT x::DATE AS failing FROM t WHERE id = 2
+
+SELECT PARSE_JSON(x)::OBJECT AS failing FROM j WHERE id = 3
+
+SELECT (SELECT e FROM n b WHERE b.i = a.i) AS failing FROM n a
+
+SELECT (SELECT e FROM n) AS failing FROM n
+
+SELECT OBJECT_AGG(t, id::VARIANT) AS failing FROM s

@@ -1,5 +1,6 @@
 package dev.firn.slt;
 
+import java.util.Properties;
 import dev.firn.slt.Script.Entry;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -19,10 +20,16 @@ import java.util.zip.GZIPOutputStream;
 /** Applies the records of one script, through JDBC, to a new lakehouse in an empty folder. */
 final class ScriptRun implements AutoCloseable {
     private final Path dir;
+    private final Properties settings;
     private Connection connection;
 
     ScriptRun(Path dir) {
+        this(dir, new Properties());
+    }
+
+    ScriptRun(Path dir, Properties settings) {
         this.dir = dir;
+        this.settings = settings;
     }
 
     /** Returns one error for each record that failed. A failed set-up step ends the run. */
@@ -48,7 +55,7 @@ final class ScriptRun implements AutoCloseable {
         return failure instanceof SQLException e && e.getSQLState().startsWith("XX") ? e.getCause() : null;
     }
 
-    private void apply(Entry entry) throws SQLException, IOException {
+    void apply(Entry entry) throws SQLException, IOException {
         String[] words = entry.head().split("\\s+", 2);
         String rest = words.length > 1 ? words[1] : "";
         List<String> body = entry.body().stream()
@@ -75,7 +82,7 @@ final class ScriptRun implements AutoCloseable {
         }
     }
 
-    private void execute(String sql) throws SQLException {
+    void execute(String sql) throws SQLException {
         try (Statement statement = connection().createStatement()) {
             statement.executeLargeUpdate(sql);
         }
@@ -128,7 +135,7 @@ final class ScriptRun implements AutoCloseable {
 
     private Connection connection() throws SQLException {
         if (connection == null) {
-            connection = DriverManager.getConnection("jdbc:firn:" + dir.resolve("lake"));
+            connection = DriverManager.getConnection("jdbc:firn:" + dir.resolve("lake"), settings);
         }
         return connection;
     }

@@ -1,5 +1,6 @@
 package dev.firn.sql.internal.function;
 
+import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -21,7 +22,8 @@ class ReferenceTest {
 
             Brackets mark optional arguments. Unless it says otherwise, a scalar function gives NULL when an argument is
             NULL, and an aggregate skips NULL. Aggregates also take `OVER`. [Formats](formats.md) has the format models
-            and the names of date parts.
+            and the names of date parts. The last column says which calls [run on a Trino warehouse](trino-sql.md); the
+            rest are refused there.
             """;
 
     @Test
@@ -41,7 +43,17 @@ class ReferenceTest {
                 .filter(function -> !function.summary().isEmpty())
                 .map(ReferenceTest::entry)
                 .collect(
-                        Collectors.joining("", "\n## " + family.title() + "\n\n| Function | Gives |\n|---|---|\n", ""));
+                        Collectors.joining("", "\n## " + family.title() + "\n\n| Function | Gives | Trino |\n|---|---|---|\n", ""));
+    }
+
+    private static String onTrino(SqlFunction function) {
+        Optional<String> translation = TrinoProbe.translation(function);
+        if (translation.isEmpty()) {
+            assertThat(function.trinoLimit()).as("the limit of %s, which has no translation", function.name()).isEmpty();
+            return "no";
+        }
+        assertThat(translation.get()).as("what Trino cannot plan in a lambda").doesNotContain(" BETWEEN ", "nullif(");
+        return function.trinoLimit().isEmpty() ? "yes" : function.trinoLimit();
     }
 
     private static String entry(SqlFunction function) {
@@ -49,7 +61,7 @@ class ReferenceTest {
                 .skip(1)
                 .map(name -> ", `" + name + "`")
                 .collect(Collectors.joining());
-        return Stream.of("`" + function.name() + "(" + function.parameters() + ")`" + synonyms, function.summary())
+        return Stream.of("`" + function.name() + "(" + function.parameters() + ")`" + synonyms, function.summary(), onTrino(function))
                 .map(cell -> cell.replace("|", "\\|"))
                 .collect(Collectors.joining(" | ", "| ", " |\n"));
     }
