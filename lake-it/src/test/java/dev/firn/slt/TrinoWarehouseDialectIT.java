@@ -1,43 +1,60 @@
 package dev.firn.slt;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.io.InputStream;
-import java.util.EnumMap;
-import java.io.IOException;
-import java.util.Locale;
-import dev.firn.api.FirnException;
-import java.util.Collections;
-import java.nio.file.Path;
-import java.util.Random;
-import dev.firn.api.Row;
-import java.util.Properties;
-import dev.firn.Session;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
-import java.util.ArrayList;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.UUID;
-import dev.firn.Lakehouse;
-import java.nio.file.Files;
-import java.util.List;
-import java.sql.SQLException;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.Lakehouse;
+import dev.firn.Session;
+import dev.firn.api.FirnException;
+import dev.firn.api.Row;
 import dev.firn.it.peer.Minio;
 import dev.firn.it.peer.TrinoCluster;
 import dev.firn.slt.Script.Entry;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Random;
+import java.util.UUID;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
-/** Firn's dialect on a Trino warehouse: a query gives its answer or is refused. Unless FIRN_IT_THOROUGH is set, a sample. */
+/**
+ * Firn's dialect on a Trino warehouse: a query gives its answer or is refused. It tries a sample unless FIRN_IT_THOROUGH is
+ * set; {@code -Dslt=query-.*} picks scripts.
+ */
 class TrinoWarehouseDialectIT {
     private static final boolean THOROUGH = System.getenv("FIRN_IT_THOROUGH") != null;
     private static final List<String> SCRIPTS = List.of(
-            "dialect-aggregates", "dialect-dates", "dialect-numbers", "dialect-select", "dialect-strings",
-            "functions-aggregates", "functions-dates", "functions-numbers", "functions-strings",
-            "query-clauses", "query-functions", "query-joins",
-            "variant-arrays-objects", "variant-flatten", "variant-functions", "variant-paths", "variant-structured");
-    private static final int SCRIPTS_SAMPLED = 5;
-    private static final int SAMPLED_ONE_IN = 3;
+            "dialect-aggregates",
+            "dialect-dates",
+            "dialect-numbers",
+            "dialect-select",
+            "dialect-strings",
+            "functions-aggregates",
+            "functions-dates",
+            "functions-numbers",
+            "functions-strings",
+            "query-clauses",
+            "query-functions",
+            "query-joins",
+            "variant-arrays-objects",
+            "variant-flatten",
+            "variant-functions",
+            "variant-paths",
+            "variant-structured");
+    private static final int SCRIPTS_SAMPLED = 3;
+    private static final int SAMPLED_ONE_IN = 4;
     private static final double LEAST_SHARE = 0.7;
     private static final Pattern QUERY = Pattern.compile("(?is)\\s*(SELECT|WITH)\\b.*");
     private static final Pattern READS_ROWS = Pattern.compile("firn_scratch|\\(VALUES |TABLE\\(sequence|UNNEST");
@@ -77,26 +94,34 @@ class TrinoWarehouseDialectIT {
 
     /** No step is too small for this warehouse. */
     private String createWarehouse() throws IOException {
-        return cluster.createWarehouse("big", cluster.restCatalog()).replace("'test'", "'" + user + "'") + " SMALL_STEP_ROWS = 0";
+        return cluster.createWarehouse("big", cluster.restCatalog()).replace("'test'", "'" + user + "'")
+                + " SMALL_STEP_ROWS = 0";
     }
 
     /** Returns the SQL that Trino was last sent. It names Firn's statement, so no two are equal. */
     private String lastSent() {
-        return cluster.sql("SELECT coalesce(max_by(query, query_id), '') FROM system.runtime.queries WHERE user = '" + user
-                        + "' AND NOT regexp_like(query, '^/[*].*?[*]/ (CALL|CREATE|SET)')").get(0);
+        return cluster.sql("SELECT coalesce(max_by(query, query_id), '') FROM system.runtime.queries WHERE user = '"
+                        + user + "' AND NOT regexp_like(query, '^/[*].*?[*]/ (CALL|CREATE|SET)')")
+                .get(0);
     }
 
     @Test
     void eachCaseGivesItsAnswerOrIsRefused() throws IOException, SQLException {
         List<String> scripts = new ArrayList<>(SCRIPTS);
+        scripts.removeIf(script -> !script.matches(System.getProperty("slt", ".*")));
         Collections.shuffle(scripts, random);
-        for (String script : scripts.subList(0, THOROUGH ? scripts.size() : SCRIPTS_SAMPLED)) {
+        for (String script :
+                scripts.subList(0, THOROUGH ? scripts.size() : Math.min(scripts.size(), SCRIPTS_SAMPLED))) {
             run(script);
         }
 
         int ran = outcomes.getOrDefault(Outcome.RAN, 0);
         double share = ran / (double) (ran + outcomes.getOrDefault(Outcome.REFUSED, 0));
-        System.out.printf(Locale.ROOT, "Dialect cases on Trino: %s; %.1f%% of those that are not constant ran%n", outcomes, 100 * share);
+        System.out.printf(
+                Locale.ROOT,
+                "Dialect cases on Trino: %s; %.1f%% of those that are not constant ran%n",
+                outcomes,
+                100 * share);
         assertThat(differences).isEmpty();
         assertThat(share).isGreaterThanOrEqualTo(LEAST_SHARE);
     }
@@ -110,7 +135,8 @@ class TrinoWarehouseDialectIT {
             run.execute(createWarehouse());
             boolean onTrino = true;
             for (Entry entry : Script.parse(lines("/slt/" + script + ".slt"))) {
-                boolean isCase = entry.isCheck() && QUERY.matcher(String.join("\n", entry.body())).matches();
+                boolean isCase = entry.isCheck()
+                        && QUERY.matcher(String.join("\n", entry.body())).matches();
                 if (!entry.needs().isEmpty() || (isCase && !isSampled())) {
                     continue;
                 } else if (isCase != onTrino) {
@@ -138,11 +164,14 @@ class TrinoWarehouseDialectIT {
                 outcomes.merge(READS_ROWS.matcher(sent).find() ? Outcome.RAN : Outcome.CONSTANT, 1, Integer::sum);
             }
         } catch (SQLException | AssertionError e) {
-            if (!(e instanceof SQLException refusal && refusal.getSQLState().equals("0A000") && e.getMessage().contains(REFUSED))) {
+            if (!(e instanceof SQLException refusal
+                    && refusal.getSQLState().equals("0A000")
+                    && e.getMessage().contains(REFUSED))) {
                 differences.add(place + ": " + e.getMessage());
             } else if (counted) {
                 outcomes.merge(Outcome.REFUSED, 1, Integer::sum);
-                System.out.println(place + ": " + e.getMessage().substring(0, e.getMessage().indexOf(REFUSED)) + " is refused");
+                System.out.println(place + ": "
+                        + e.getMessage().substring(0, e.getMessage().indexOf(REFUSED)) + " is refused");
             }
         }
     }

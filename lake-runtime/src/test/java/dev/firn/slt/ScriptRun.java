@@ -1,6 +1,5 @@
 package dev.firn.slt;
 
-import java.util.Properties;
 import dev.firn.slt.Script.Entry;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -14,6 +13,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Properties;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPOutputStream;
 

@@ -9,6 +9,7 @@ import java.sql.Driver;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Locale;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -66,11 +67,21 @@ final class TrinoLink implements AutoCloseable {
     private Statement start() throws SQLException {
         if (connection == null) {
             connection = driver().connect(warehouse.cluster().url(), warehouse.properties());
+            speakEnglish(connection);
         }
         Statement statement = connection.createStatement();
         running.set(statement);
         cancellation.check();
         return statement;
+    }
+
+    /** Trino formats numbers and names months in the connection's locale, which the driver takes from no property. */
+    private static void speakEnglish(Connection connection) throws SQLException {
+        try {
+            connection.getClass().getMethod("setLocale", Locale.class).invoke(connection, Locale.US);
+        } catch (ReflectiveOperationException e) {
+            throw new SQLException(e);
+        }
     }
 
     static Driver driver() {

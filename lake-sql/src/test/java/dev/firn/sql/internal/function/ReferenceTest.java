@@ -1,11 +1,11 @@
 package dev.firn.sql.internal.function;
 
-import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -42,14 +42,16 @@ class ReferenceTest {
         return family.functions().stream()
                 .filter(function -> !function.summary().isEmpty())
                 .map(ReferenceTest::entry)
-                .collect(
-                        Collectors.joining("", "\n## " + family.title() + "\n\n| Function | Gives | Trino |\n|---|---|---|\n", ""));
+                .collect(Collectors.joining(
+                        "", "\n## " + family.title() + "\n\n| Function | Gives | Trino |\n|---|---|---|\n", ""));
     }
 
     private static String onTrino(SqlFunction function) {
         Optional<String> translation = TrinoProbe.translation(function);
         if (translation.isEmpty()) {
-            assertThat(function.trinoLimit()).as("the limit of %s, which has no translation", function.name()).isEmpty();
+            assertThat(function.trinoLimit())
+                    .as("the limit of %s, which has no translation", function.name())
+                    .isEmpty();
             return "no";
         }
         assertThat(translation.get()).as("what Trino cannot plan in a lambda").doesNotContain(" BETWEEN ", "nullif(");
@@ -61,7 +63,10 @@ class ReferenceTest {
                 .skip(1)
                 .map(name -> ", `" + name + "`")
                 .collect(Collectors.joining());
-        return Stream.of("`" + function.name() + "(" + function.parameters() + ")`" + synonyms, function.summary(), onTrino(function))
+        return Stream.of(
+                        "`" + function.name() + "(" + function.parameters() + ")`" + synonyms,
+                        function.summary(),
+                        onTrino(function))
                 .map(cell -> cell.replace("|", "\\|"))
                 .collect(Collectors.joining(" | ", "| ", " |\n"));
     }

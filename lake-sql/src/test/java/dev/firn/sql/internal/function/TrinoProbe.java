@@ -1,26 +1,35 @@
 package dev.firn.sql.internal.function;
 
-import java.util.Optional;
-import dev.firn.sql.internal.plan.Exprs;
-import java.util.stream.Collectors;
-import dev.firn.api.FirnException;
-import dev.firn.sql.internal.plan.Column;
-import java.util.stream.Stream;
 import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
 import dev.firn.api.Position;
-import java.util.stream.IntStream;
 import dev.firn.api.SqlType;
+import dev.firn.sql.internal.plan.Column;
 import dev.firn.sql.internal.plan.Expr;
-import java.util.List;
+import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.SortKey;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** Finds out whether a function has a translation, by binding it to every short list of some arguments. */
 final class TrinoProbe {
     private static final Site SITE = new Site(Environment.NEUTRAL, Position.NONE);
     private static final int VARIED = 3;
     private static final Expr NUMBER = column(SqlType.BIGINT);
     private static final List<Invocation.Argument> ARGUMENTS = Stream.concat(
-                    Stream.of(NUMBER, column(SqlType.VARCHAR), column(SqlType.DATE), column(SqlType.VARIANT),
-                                    column(SqlType.map(SqlType.VARCHAR, SqlType.BIGINT)), Exprs.of(1), Exprs.of("day"), Exprs.of("monday"), Exprs.of("UTC"))
+                    Stream.of(
+                                    NUMBER,
+                                    column(SqlType.VARCHAR),
+                                    column(SqlType.DATE),
+                                    column(SqlType.VARIANT),
+                                    column(SqlType.map(SqlType.VARCHAR, SqlType.BIGINT)),
+                                    Exprs.of(1),
+                                    Exprs.of("day"),
+                                    Exprs.of("monday"),
+                                    Exprs.of("UTC"))
                             .<Invocation.Argument>map(value -> () -> value),
                     Stream.of(new Lambda(1), new Lambda(2)))
             .toList();
@@ -33,7 +42,9 @@ final class TrinoProbe {
 
         @Override
         public Optional<Expr.Lambda> lambda() {
-            List<Column> columns = Stream.generate(() -> Column.of("X", SqlType.VARIANT)).limit(parameters).toList();
+            List<Column> columns = Stream.generate(() -> Column.of("X", SqlType.VARIANT))
+                    .limit(parameters)
+                    .toList();
             return Optional.of(new Expr.Lambda(columns, columns.get(0).reference()));
         }
     }
@@ -46,13 +57,16 @@ final class TrinoProbe {
 
     /** Returns the translations of the operations in some call that Trino would run. */
     static Optional<String> translation(SqlFunction function) {
-        int fewest = IntStream.range(0, 10).filter(function::accepts).findFirst().orElseThrow();
+        int fewest =
+                IntStream.range(0, 10).filter(function::accepts).findFirst().orElseThrow();
         return IntStream.rangeClosed(fewest, fewest + 1)
                 .filter(function::accepts)
                 .mapToObj(TrinoProbe::lists)
                 .flatMap(List::stream)
                 // A scalar function of constants would be folded.
-                .filter(list -> function.kind() != SqlFunction.Kind.SCALAR || fewest == 0 || list.stream().anyMatch(each -> ARGUMENTS.indexOf(each) < 5))
+                .filter(list -> function.kind() != SqlFunction.Kind.SCALAR
+                        || fewest == 0
+                        || list.stream().anyMatch(each -> ARGUMENTS.indexOf(each) < 5))
                 .flatMap(list -> clauses(function).flatMap(clauses -> translation(function, list, clauses).stream()))
                 .findFirst();
     }
@@ -63,7 +77,9 @@ final class TrinoProbe {
         }
         List<Invocation.Argument> last = length > VARIED ? ARGUMENTS.subList(0, 1) : ARGUMENTS;
         return lists(length - 1).stream()
-                .flatMap(list -> last.stream().map(each -> Stream.concat(list.stream(), Stream.of(each)).toList()))
+                .flatMap(list -> last.stream()
+                        .map(each ->
+                                Stream.concat(list.stream(), Stream.of(each)).toList()))
                 .toList();
     }
 
@@ -72,12 +88,15 @@ final class TrinoProbe {
         Invocation.Over over = new Invocation.Over(List.of(), order, Optional.empty());
         return switch (function.kind()) {
             case SCALAR -> Stream.of(Invocation.Clauses.NONE);
-            case AGGREGATE -> Stream.of(Invocation.Clauses.NONE, new Invocation.Clauses(false, order, false, false, Optional.empty()));
+            case AGGREGATE ->
+                Stream.of(
+                        Invocation.Clauses.NONE, new Invocation.Clauses(false, order, false, false, Optional.empty()));
             case WINDOW -> Stream.of(new Invocation.Clauses(false, List.of(), false, false, Optional.of(over)));
         };
     }
 
-    private static Optional<String> translation(SqlFunction function, List<Invocation.Argument> arguments, Invocation.Clauses clauses) {
+    private static Optional<String> translation(
+            SqlFunction function, List<Invocation.Argument> arguments, Invocation.Clauses clauses) {
         try {
             return Optional.of(translation(new Invocation(function, function.name(), SITE, arguments, clauses).bind()));
         } catch (FirnException e) {
@@ -89,10 +108,14 @@ final class TrinoProbe {
         if (expr instanceof Expr.Window window) {
             return translation(window.function());
         } else if (expr instanceof Expr.Aggregate function) {
-            return translation(new Expr.Call(function.operation(), function.arguments(), function.type(), Position.NONE));
+            return translation(
+                    new Expr.Call(function.operation(), function.arguments(), function.type(), Position.NONE));
         }
         String own = expr instanceof Expr.Call call
-                ? call.operation().trino().orElse(OnTrino.refusing(call.operation().name())).sql(call)
+                ? call.operation()
+                        .trino()
+                        .orElse(OnTrino.refusing(call.operation().name()))
+                        .sql(call)
                 : "#*";
         List<Expr> operands = expr.operands();
         return IntStream.range(0, operands.size())
