@@ -55,7 +55,7 @@ class TrinoWarehouseDialectIT {
             "variant-structured");
     private static final int SCRIPTS_SAMPLED = 3;
     private static final int SAMPLED_ONE_IN = 4;
-    private static final double LEAST_SHARE = 0.7;
+    private static final double LEAST_SHARE = 0.75;
     private static final Pattern QUERY = Pattern.compile("(?is)\\s*(SELECT|WITH)\\b.*");
     private static final Pattern READS_ROWS = Pattern.compile("firn_scratch|\\(VALUES |TABLE\\(sequence|UNNEST");
     private static final String REFUSED = " is not supported on a Trino warehouse";

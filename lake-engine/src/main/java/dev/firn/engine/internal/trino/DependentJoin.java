@@ -34,6 +34,10 @@ final class DependentJoin {
 
     static Correlation.Sides of(Plan enclosing, Plan plan) {
         Set<Column> read = Plans.outerColumns(plan);
+        if (read.stream().anyMatch(column -> column.type().kind() == SqlType.Kind.TIMESTAMP_TZ)) {
+            // Trino would take equal instants with different offsets for one value.
+            throw OnTrino.refusal("A subquery of this shape that refers to a TIMESTAMP_TZ outside it");
+        }
         Plan shared = enclosing instanceof Plan.Shared ? enclosing : new Plan.Shared(enclosing);
         DependentJoin join = new DependentJoin(
                 shared,

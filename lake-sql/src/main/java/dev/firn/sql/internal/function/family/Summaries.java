@@ -9,6 +9,7 @@ import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.plan.Expr;
 import dev.firn.sql.internal.plan.Exprs;
 import dev.firn.sql.internal.plan.SortKey;
@@ -25,12 +26,10 @@ public final class Summaries {
                             Summaries::joined)
                     .limitedOnTrino("ordered DISTINCT only of text, dates and integers"),
             aggregate(
-                            "MIN_BY(value, key [, n])",
-                            "The value in the row with the smallest key, or an ARRAY of those in the first n rows.",
-                            c -> by(c, false))
-                    .limitedOnTrino("without `n`"),
-            aggregate("MAX_BY(value, key [, n])", "As MIN_BY, for the largest key.", c -> by(c, true))
-                    .limitedOnTrino("without `n`"),
+                    "MIN_BY(value, key [, n])",
+                    "The value in the row with the smallest key, or an ARRAY of those in the first n rows.",
+                    c -> by(c, false)),
+            aggregate("MAX_BY(value, key [, n])", "As MIN_BY, for the largest key.", c -> by(c, true)),
             aggregate("MODE(value)", "A most frequent value.", c -> c.aggregate(c.type(0), "mode", c.value(0))),
             aggregate(
                     "APPROX_COUNT_DISTINCT/HLL(value [, ...])",
@@ -127,10 +126,15 @@ public final class Summaries {
                 "CASE WHEN #2 IS NOT NULL THEN coalesce(#1, 'null') END",
                 c.cast(c.value(0), SqlType.VARIANT),
                 key);
-        return c.sql(
+        Expr picked = c.sql(
                 SqlType.ARRAY,
                 "'[' || coalesce(array_to_string(string_split(#1, chr(10))[1:#2], ','), '') || ']'",
-                concatenation(c, element, Exprs.of("\n"), List.of(new SortKey(key, largest, false))),
+                concatenation(
+                        c,
+                        OnTrino.translated(element, "IF(#2 IS NOT NULL, coalesce(#1, 'null'))"),
+                        Exprs.of("\n"),
+                        List.of(new SortKey(key, largest, false))),
                 Exprs.of(count));
+        return OnTrino.translated(picked, TrinoJson.array("slice(split(coalesce(#1, ''), chr(10)), 1, #2)"));
     }
 }
