@@ -179,6 +179,13 @@
                     <exclude>META-INF/*.RSA</exclude>
                   </excludes>
                 </filter>
+                <!-- Firn loads this driver when it needs it. DriverManager would, for every JDBC user, at the start. -->
+                <filter>
+                  <artifact>io.trino:trino-jdbc</artifact>
+                  <excludes>
+                    <exclude>META-INF/services/java.sql.Driver</exclude>
+                  </excludes>
+                </filter>
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>

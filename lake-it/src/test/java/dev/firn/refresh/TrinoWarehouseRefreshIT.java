@@ -27,21 +27,19 @@ class TrinoWarehouseRefreshIT {
     @Test
     void nestedOperatorsAndChainsOfTablesFollowTheirSources() throws IOException, SQLException {
         if (ROUNDS == 0) {
-            check(Scenarios.nested(SEED).part(0, 2, 3));
+            check(Scenarios.nested(SEED).part(table -> table < 2, 3));
         }
         for (long seed = SEED; seed < SEED + ROUNDS / Scenarios.ROUNDS; seed++) {
             check(Scenarios.nested(seed));
         }
     }
 
+    /** With {@code -Devery=4}, it takes each fourth, and the seed says which. */
     @Test
     @EnabledIfEnvironmentVariable(named = "FIRN_IT_THOROUGH", matches = ".*")
     void everyOperatorFollowsItsSources() throws IOException, SQLException {
-        Scenario all = Scenarios.everyOperator(SEED);
-        check(all.part(
-                Integer.getInteger("from", 0),
-                Integer.getInteger("to", all.queries().size()),
-                Integer.MAX_VALUE));
+        int every = Integer.getInteger("every", 1);
+        check(Scenarios.everyOperator(SEED).part(table -> table % every == SEED % every, Integer.MAX_VALUE));
     }
 
     private void check(Scenario scenario) throws IOException, SQLException {

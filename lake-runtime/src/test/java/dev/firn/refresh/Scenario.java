@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -102,14 +103,21 @@ record Scenario(int formatVersion, String writeMode, List<RandomQuery> queries, 
     }
 
     /** Returns some of the tables, which must not read the others, up to a number of refreshes. They are not compacted. */
-    Scenario part(int from, int to, int refreshes) {
+    Scenario part(IntPredicate tables, int refreshes) {
         List<Step> kept = new ArrayList<>();
         for (Step step : steps) {
             if (Collections.frequency(kept, REFRESH) < refreshes && !step.firn().startsWith("ALTER DYNAMIC")) {
                 kept.add(step);
             }
         }
-        return new Scenario(formatVersion, writeMode, queries.subList(from, to), kept);
+        return new Scenario(
+                formatVersion,
+                writeMode,
+                IntStream.range(0, queries.size())
+                        .filter(tables)
+                        .mapToObj(queries::get)
+                        .toList(),
+                kept);
     }
 
     /** Returns the scenarios that are one step smaller, the boldest first. */

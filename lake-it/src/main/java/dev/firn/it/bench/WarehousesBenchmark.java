@@ -39,8 +39,7 @@ final class WarehousesBenchmark implements Benchmark {
                 TpchData.loadCached(session, table);
             }
         }
-        for (String limits :
-                List.of("4GB 4GB", "512MB 4GB", "256MB 4GB", "128MB 4GB", "64MB 4GB", "256MB 512MB", "256MB 128MB")) {
+        for (String limits : List.of("4GB 4GB", "256MB 512MB", "64MB 4GB", "256MB 128MB")) {
             List<String> sizes = List.of(limits.split(" "));
             try (Lakehouse lake = settings.get()
                             .set("engine_memory", sizes.get(0))
@@ -66,7 +65,7 @@ final class WarehousesBenchmark implements Benchmark {
             return String.format(
                     Locale.ROOT,
                     "%.1f",
-                    new Runs(1, 1).median(() -> session.query(query).toList()));
+                    Report.seconds(() -> session.query(query).toList()));
         } catch (FirnException e) {
             if (e.code() != ErrorCode.OUT_OF_RESOURCES) {
                 throw e;
@@ -76,7 +75,7 @@ final class WarehousesBenchmark implements Benchmark {
     }
 
     private static void compare(Session session, Report report) throws Exception {
-        both(session, report, "a query of 25 rows", new Runs(10, 5), () -> {}, "SELECT MAX(n_name) FROM nation");
+        both(session, report, "a query of 25 rows", new Runs(5, 5), () -> {}, "SELECT MAX(n_name) FROM nation");
         both(session, report, "TPC-H query 1", new Runs(1, 1), () -> {}, TpchQueries.text(1));
         both(session, report, "a copy of orders", new Runs(1, 1), () -> {}, COPY + "SELECT * FROM orders");
         both(
