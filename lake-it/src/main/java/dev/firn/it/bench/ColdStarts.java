@@ -1,6 +1,7 @@
 package dev.firn.it.bench;
 
 import dev.firn.it.Environment;
+import dev.firn.it.peer.Minio;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,19 +29,22 @@ final class ColdStarts {
     }
 
     void run() throws Exception {
+        String minio = Minio.endpoint().toString();
         String refresh = lake.dynamicTable("revenue", "INCREMENTAL", TpchLake.REVENUE);
-        double ours = RUNS.median(() -> lake.addOrders(lake.session(), 1), () -> launch(refresh, false));
+        double ours = RUNS.median(() -> lake.addOrders(lake.session(), 1), () -> launch(refresh, false, minio));
         rivals.follow(lake, "customer", "orders", "lineitem", "nation");
         report.faster(
                 "refresh in a new process, empty cache",
                 ours,
                 spark("CREATE OR REPLACE TABLE revenue AS " + TpchLake.REVENUE),
                 5);
+        lake.addOrders(lake.session(), 1);
+        TpchLake.Cost far = lake.metered(20, endpoint -> launch(refresh, false, endpoint));
+        report.note(far.traffic() + "; at 20 ms a request " + Report.times(Map.of("Firn", far.seconds())));
 
         String job = MERGE + "; " + lake.dynamicTable("regions", "INCREMENTAL", BY_REGION);
-        ours = RUNS.median(
-                () -> lake.session().execute("UPDATE nation SET n_comment = 'old' WHERE n_nationkey = 7"),
-                () -> launch(job, true));
+        Report.Work undo = () -> lake.session().execute("UPDATE nation SET n_comment = 'old' WHERE n_nationkey = 7");
+        ours = RUNS.median(undo, () -> launch(job, true, minio));
         report.faster(
                 "small job in a new process", ours, spark(MERGE, "CREATE OR REPLACE TABLE regions AS " + BY_REGION), 5);
         if (rivals.hasSpark()) {
@@ -51,6 +55,8 @@ final class ColdStarts {
                     peaks.getOrDefault("Spark", 0L) / 1e9,
                     0.25);
         }
+        undo.run();
+        report.note(lake.metered(0, endpoint -> launch(job, false, endpoint)).traffic() + " with an empty cache");
     }
 
     private Map<String, Double> spark(String... statements) throws Exception {
@@ -59,7 +65,15 @@ final class ColdStarts {
                 : Map.of();
     }
 
-    private void launch(String sql, boolean warmCache) throws IOException, InterruptedException {
+    private void launch(String sql, boolean warmCache, String endpoint) {
+        try {
+            run(sql, warmCache, endpoint);
+        } catch (IOException | InterruptedException e) {
+            throw new IllegalStateException("Cannot run the launcher", e);
+        }
+    }
+
+    private void run(String sql, boolean warmCache, String endpoint) throws IOException, InterruptedException {
         Path log = lake.folder().resolve("firn.log");
         ProcessBuilder builder = new ProcessBuilder(
                         Path.of(Environment.variable("FIRN_IT_PEERS"), "..", "..", "firn")
@@ -69,6 +83,7 @@ final class ColdStarts {
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
         builder.environment().putAll(lake.variables(warmCache));
+        builder.environment().put("AWS_ENDPOINT_URL", endpoint);
         Process firn = builder.start();
         long peak = 0;
         while (!firn.waitFor(20, TimeUnit.MILLISECONDS)) {

@@ -127,24 +127,34 @@ final class PeersBenchmark implements Benchmark {
         TpchLake.Cost first = lake.cost(Runs.MANY, unused -> {}, INSERT);
         report.faster("one-row INSERT", first.seconds(), peers, 4);
         report.note(first.traffic().toString());
-        for (int commit = 1; commit <= 2000; commit++) {
-            session.execute(INSERT);
-            if (commit % 100 == 0) {
-                session.upkeep().tables("events").run();
-            }
-        }
-        report.within(
-                "the same after 2,000 commits",
-                Runs.MANY.median(() -> session.execute(INSERT)),
-                "at first",
-                first.seconds(),
-                1);
+        aged(session, "the same after 2,000 commits", report);
+        session.execute(
+                "CREATE OR REPLACE TRANSIENT TABLE events (id INT, note STRING) DATA_RETENTION_TIME_IN_DAYS = 0");
+        aged(session, "  without Time Travel", report);
 
         TpchLake.Cost idle = refreshes.noData();
         Map<String, Double> tenfold = new LinkedHashMap<>();
         peers.forEach((name, seconds) -> tenfold.put("10 inserts of " + name, 10 * seconds));
         report.faster("NO_DATA check of 100 tables", idle.seconds(), tenfold, 1);
         report.note(idle.traffic().toString());
+    }
+
+    /** Takes turns with a new table, so that the JIT compiler's progress favours neither. */
+    private static void aged(Session session, String title, Report report) throws Exception {
+        for (int commit = 1; commit <= 2000; commit++) {
+            session.execute(INSERT);
+            if (commit % 100 == 0) {
+                session.upkeep().tables("events").run();
+            }
+        }
+        session.execute("CREATE OR REPLACE TABLE young LIKE events");
+        report.compare(
+                title,
+                31,
+                () -> session.execute(INSERT),
+                "new table",
+                () -> session.execute(INSERT.replace("events", "young")),
+                1);
     }
 
     private static void large(Path folder, double small, Rivals rivals, Report report) throws Exception {

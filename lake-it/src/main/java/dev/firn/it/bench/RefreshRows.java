@@ -1,6 +1,7 @@
 package dev.firn.it.bench;
 
 import dev.firn.Session;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -8,13 +9,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The refreshes of {@link PeersBenchmark}. */
 final class RefreshRows {
     private static final String RECOMPUTE = "CREATE OR REPLACE TABLE revenue AS " + TpchLake.REVENUE;
     private static final String TOTALS =
             "SELECT COUNT(*), SUM(revenue), SUM(items * c_custkey), SUM(revenue * (c_custkey % 97)) FROM revenue";
+
+    private static final Path CHART = Path.of("lake-it", "target", "refresh-by-share.svg");
 
     private final TpchLake lake;
     private final Rivals rivals;
@@ -77,29 +79,21 @@ final class RefreshRows {
 
     /** Updates a share of the lines, spread over all orders, and refreshes revenue in each mode. */
     void byShare() throws Exception {
-        Session session = lake.session();
+        ShareChart chart = new ShareChart();
         for (int thousandths : List.of(1, 10, 100, 500, 1000)) {
             Map<String, double[]> times = new LinkedHashMap<>();
             for (int run = 0; run < Runs.FEW.timed(); run++) {
-                session.execute("CREATE OR REPLACE TABLE changing CLONE lineitem");
-                Map<String, String> refreshes = new LinkedHashMap<>();
-                Stream.of("INCREMENTAL", "AUTO", "FULL")
-                        .forEach(mode -> refreshes.put(
-                                mode,
-                                lake.dynamicTable(
-                                        "by_" + mode, mode, TpchLake.REVENUE.replace("lineitem", "changing"))));
-                session.execute(
-                        "UPDATE changing SET l_extendedprice = l_extendedprice + 1 WHERE l_orderkey % 1000 < ?",
-                        thousandths);
-                for (Map.Entry<String, String> refresh : refreshes.entrySet()) {
+                for (Map.Entry<String, String> refresh :
+                        afterUpdating(thousandths).entrySet()) {
                     times.computeIfAbsent(refresh.getKey(), mode -> new double[Runs.FEW.timed()])[run] =
-                            Report.seconds(() -> session.execute(refresh.getValue()));
+                            Report.seconds(() -> lake.session().execute(refresh.getValue()));
                 }
                 requireSame("by_full", "by_incremental");
                 requireSame("by_full", "by_auto");
             }
             Map<String, Double> medians = new LinkedHashMap<>();
             times.forEach((mode, seconds) -> medians.put(mode, Report.median(seconds)));
+            medians.forEach((mode, seconds) -> chart.add(mode, thousandths / 10.0, seconds));
             double auto = Objects.requireNonNull(medians.remove("AUTO"));
             report.within(
                     "AUTO at " + thousandths / 10.0 + "% change",
@@ -107,8 +101,26 @@ final class RefreshRows {
                     "the better",
                     Collections.min(medians.values()),
                     1.3);
-            report.note(Report.times(medians));
+            report.note(Report.times(medians) + "; AUTO made "
+                    + lake.metered(afterUpdating(thousandths).getOrDefault("AUTO", "")));
         }
+        chart.write(CHART);
+        report.note("The chart is in " + CHART);
+    }
+
+    /** Returns, by mode, the statements that refresh new tables over a new clone, which has been updated since. */
+    private Map<String, String> afterUpdating(int thousandths) {
+        lake.session().execute("CREATE OR REPLACE TABLE changing CLONE lineitem");
+        Map<String, String> refreshes = new LinkedHashMap<>();
+        for (String mode : List.of("INCREMENTAL", "AUTO", "FULL")) {
+            refreshes.put(
+                    mode, lake.dynamicTable("by_" + mode, mode, TpchLake.REVENUE.replace("lineitem", "changing")));
+        }
+        lake.session()
+                .execute(
+                        "UPDATE changing SET l_extendedprice = l_extendedprice + 1 WHERE l_orderkey % 1000 < ?",
+                        thousandths);
+        return refreshes;
     }
 
     /** Returns what it costs to find that 100 tables have nothing to do. */

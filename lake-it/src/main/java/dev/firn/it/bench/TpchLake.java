@@ -132,7 +132,21 @@ final class TpchLake implements AutoCloseable {
         preparation.accept(metered);
         metered.execute(sql);
         preparation.accept(metered);
-        return new Cost(seconds, meter.measure(() -> metered.execute(sql)));
+        return new Cost(seconds, metered(sql));
+    }
+
+    /** Counts the requests of a statement in the second lakehouse, which must fetch what the first has written. */
+    Meter.Traffic metered(String sql) {
+        return meter.measure(() -> metered.execute(sql));
+    }
+
+    /** Times another process once, and counts its requests. It is given the address to use for MinIO. */
+    Cost metered(long delayMillis, Consumer<String> process) {
+        meter.delay(delayMillis);
+        long start = System.nanoTime();
+        Meter.Traffic traffic = meter.measure(() -> process.accept(meter.endpoint()));
+        meter.delay(0);
+        return new Cost((System.nanoTime() - start) / 1e9, traffic);
     }
 
     /** Times a statement with 20 ms added to every round trip. */

@@ -21,6 +21,7 @@ final class TpchQueries {
         Map<String, Double> peerLogs = new LinkedHashMap<>();
         long requests = 0;
         long bytes = 0;
+        // Comparing the answers is also every engine's warm-up.
         for (int number = 1; number <= 22; number++) {
             String sql = text(number);
             Answers.requireSame(
@@ -29,6 +30,9 @@ final class TpchQueries {
                     "DuckDB",
                     sql);
             rivals.agree(lake, sql);
+        }
+        for (int number = 1; number <= 22; number++) {
+            String sql = text(number);
             TpchLake.Cost cold =
                     lake.withEmptyCache(session -> session.query(sql).toList());
             requests += cold.traffic().requests();
@@ -40,7 +44,7 @@ final class TpchQueries {
                     cold.seconds(),
                     "DuckDB",
                     RUNS.median(() -> floor.query(sql))));
-            // The comparison of the answers was their warm-up.
+
             Map<String, Double> peers = rivals.time(new Runs(0, RUNS.timed()), sql);
             own.forEach((name, seconds) -> logs.merge(name, Math.log(seconds) / 22, Double::sum));
             peers.forEach((name, seconds) -> peerLogs.merge(name, Math.log(seconds) / 22, Double::sum));
