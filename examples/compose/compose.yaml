@@ -13,6 +13,8 @@ services:
   trino:
     image: trinodb/trino:483
     network_mode: host
+    environment:
+      JAVA_TOOL_OPTIONS: -Dnode.bind-ip=127.0.0.1 -Dnode.internal-address=127.0.0.1 # It asks for no password.
     volumes: ["./lake.properties:/etc/trino/catalog/lake.properties:ro"]
 
 volumes:

@@ -8,6 +8,8 @@ import dev.firn.Session;
 import dev.firn.it.peer.IcebergRest;
 import dev.firn.it.peer.Minio;
 import dev.firn.it.peer.Moto;
+import dev.firn.it.peer.Spark;
+import dev.firn.it.peer.Trino;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URL;
@@ -21,12 +23,16 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 
@@ -94,6 +100,36 @@ class DocsIT {
                         .as(block.group(2))
                         .doesNotThrowAnyException();
             });
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"spark.md", "trino.md"})
+    void anEngineThatIsSetUpAsItsPageSaysRunsThePagesSql(String name) throws IOException {
+        String volume = "s3://" + bucket + "/lake";
+        try (Lakehouse lake = Lakehouse.builder().set("default_volume", volume).open(folder.toString());
+                Session session = lake.session();
+                FirnServer server = new FirnServer(folder, Map.of("FIRN_DEFAULT_VOLUME", volume))) {
+            session.execute("CREATE TABLE orders AS SELECT 7 AS id");
+            String page = Files.readString(Path.of("../docs", name));
+            Map<String, String> settings = page.split("```properties\n|\n```", -1)[1]
+                    .replace("http://127.0.0.1:8181", server.uri())
+                    .replace("http://127.0.0.1:9000", Minio.endpoint().toString())
+                    .replace("access-key=...", "access-key=" + Environment.variable("AWS_ACCESS_KEY_ID"))
+                    .replace("secret-key=...", "secret-key=" + Environment.variable("AWS_SECRET_ACCESS_KEY"))
+                    .lines()
+                    .map(line -> line.replace("spark.sql.catalog.lake.", ""))
+                    .filter(line -> !line.matches("(spark|connector)\\..*"))
+                    .map(line -> line.split("=", 2))
+                    .collect(Collectors.toMap(setting -> setting[0], setting -> setting[1]));
+            boolean spark = name.equals("spark.md");
+            String engineCatalog =
+                    spark ? Spark.shared().addCatalog(settings) : Trino.shared().addCatalog(settings);
+            Function<String, List<String>> engine = spark ? Spark.shared()::sql : Trino.shared()::sql;
+            assertThat(BLOCK.matcher(page)
+                            .results()
+                            .map(block -> engine.apply(block.group(2).replace("lake.", engineCatalog + "."))))
+                    .containsExactly(List.of("7"));
         }
     }
 
