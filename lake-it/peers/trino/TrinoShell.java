@@ -46,8 +46,10 @@ public final class TrinoShell {
     }
 
     private static TestingTrinoServer node() {
-        TestingTrinoServer server =
-                TestingTrinoServer.builder().setProperties(PROPERTIES).build();
+        TestingTrinoServer server = TestingTrinoServer.builder()
+                .setProperties(PROPERTIES)
+                .addProperty("query.max-memory-per-node", "65%")
+                .build();
         server.installPlugin(new IcebergPlugin());
         return server;
     }

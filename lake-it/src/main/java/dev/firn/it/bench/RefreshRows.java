@@ -42,10 +42,7 @@ final class RefreshRows {
 
     void againstFull() throws Exception {
         Consumer<Session> orders = session -> lake.addOrders(session, 1);
-        againstFull(
-                "refresh of the join",
-                orders,
-                "SELECT c_name, o_orderdate, l_orderkey, l_linenumber, l_extendedprice" + TpchLake.JOIN);
+        againstFull("refresh of the join", orders, TpchLake.LINES);
         againstFull(
                 "refresh of latest row per key",
                 orders,

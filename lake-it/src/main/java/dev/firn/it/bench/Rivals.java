@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 
 /** Spark and Trino, under Iceberg's own REST catalog, on the very files of Firn's tables. {@code -Dpeers=} leaves them out. */
 final class Rivals {
@@ -69,8 +70,21 @@ final class Rivals {
                                                 table,
                                                 file.substring(0, cut),
                                                 file.substring(cut + "/metadata/".length()))));
+                if (name.equals("Trino")) {
+                    analyze(lake, table, engine);
+                }
             }
         });
+    }
+
+    /** Trino orders joins by the statistics that it would have collected had it written the table. At scale, the keys' will do. */
+    private static void analyze(TpchLake lake, String table, Engine trino) {
+        String columns = lake.session().table(table).iceberg().schema().columns().stream()
+                .map(column -> "'" + column.name() + "'")
+                .filter(column ->
+                        lake.scale() == 1 ? !column.contains("comment") : column.matches(".*(order|cust)key'"))
+                .collect(Collectors.joining(", "));
+        trino.sql("ANALYZE " + table + " WITH (columns = ARRAY[" + columns + "])");
     }
 
     Map<String, Double> time(Runs runs, String sql) throws Exception {

@@ -27,6 +27,8 @@ final class TpchLake implements AutoCloseable {
             "SELECT c_custkey, c_name, SUM(l_extendedprice * (1 - l_discount)) AS revenue, COUNT(*) AS items" + JOIN
                     + " GROUP BY c_custkey, c_name";
 
+    static final String LINES = "SELECT c_name, o_orderdate, l_orderkey, l_linenumber, l_extendedprice" + JOIN;
+
     private static final long ORDER_KEYS = 6_000_000;
     private static final long CUSTOMERS = 150_000;
 

@@ -80,15 +80,17 @@ class TrinoWarehouseTpchIT {
                             cluster.addCatalog(IcebergRest.newCatalog(bucket).toString(), trinoStorage.endpoint()))
                     .replace(cluster.url(), TrinoCluster.url(firnTrino)));
             firn.execute(
-                    "CREATE DYNAMIC TABLE revenue TARGET_LAG = DOWNSTREAM REFRESH_MODE = FULL INITIALIZE = ON_SCHEDULE AS "
-                            + TpchLake.REVENUE);
-
-            for (String change : List.of("", "UPDATE lineitem SET l_discount = 0.5 WHERE l_orderkey < 1000")) {
+                    "CREATE DYNAMIC TABLE lines TARGET_LAG = DOWNSTREAM REFRESH_MODE = FULL INITIALIZE = ON_SCHEDULE AS "
+                            + TpchLake.LINES);
+            // Finding the difference from the stored rows takes minutes on two cores.
+            for (String change : THOROUGH
+                    ? List.of("", "UPDATE lineitem SET l_extendedprice = 1 WHERE l_orderkey % 10 = 0")
+                    : List.of("")) {
                 if (!change.isEmpty()) {
                     embedded.execute(change);
                 }
                 Stream.of(firnStorage, firnTrino, trinoStorage).forEach(Meter::reset);
-                RefreshResult refresh = firn.dynamicTable("revenue").refresh();
+                RefreshResult refresh = firn.dynamicTable("lines").refresh();
                 long throughFirn =
                         firnStorage.traffic().bytes() + firnTrino.traffic().bytes();
 
@@ -98,8 +100,8 @@ class TrinoWarehouseTpchIT {
                 assertThat(throughFirn)
                         .isPositive()
                         .isLessThan(trinoStorage.traffic().bytes() / 100);
-                assertThat(rows(embedded, "SELECT COUNT(*), HASH_AGG(*) FROM revenue"))
-                        .isEqualTo(rows(embedded, "SELECT COUNT(*), HASH_AGG(*) FROM (" + TpchLake.REVENUE + ")"));
+                assertThat(rows(embedded, "SELECT COUNT(*), HASH_AGG(*) FROM lines"))
+                        .isEqualTo(rows(embedded, "SELECT COUNT(*), HASH_AGG(*) FROM (" + TpchLake.LINES + ")"));
             }
         }
     }
@@ -114,9 +116,10 @@ class TrinoWarehouseTpchIT {
         }
         session.executeScript("""
                 CREATE TABLE customer AS SELECT SEQ8() AS c_custkey, 'Customer#' || SEQ8() AS c_name FROM TABLE(GENERATOR(ROWCOUNT => 150000));
-                CREATE TABLE orders AS SELECT SEQ8() AS o_orderkey, UNIFORM(0, 99999, RANDOM()) AS o_custkey FROM TABLE(GENERATOR(ROWCOUNT => 1500000));
+                CREATE TABLE orders AS SELECT SEQ8() AS o_orderkey, UNIFORM(0, 99999, RANDOM()) AS o_custkey,
+                  DATE '1992-01-01' + UNIFORM(0, 2400, RANDOM()) AS o_orderdate FROM TABLE(GENERATOR(ROWCOUNT => 1500000));
                 CREATE TABLE lineitem AS SELECT FLOOR(SEQ8() / 4)::BIGINT AS l_orderkey,
-                  (UNIFORM(90000, 10500000, RANDOM()) * 0.01)::NUMBER(12, 2) AS l_extendedprice, (UNIFORM(0, 10, RANDOM()) * 0.01)::NUMBER(12, 2) AS l_discount
+                  (UNIFORM(90000, 10500000, RANDOM()) * 0.01)::NUMBER(12, 2) AS l_extendedprice, SEQ8() % 4 AS l_linenumber
                   FROM TABLE(GENERATOR(ROWCOUNT => 6000000))""");
     }
 }

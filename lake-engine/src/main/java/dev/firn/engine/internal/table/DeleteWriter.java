@@ -41,6 +41,7 @@ final class DeleteWriter {
     private final AddressBook files;
     private final Workspace workspace;
     private final Uploads uploads;
+    private final boolean tidies;
 
     private final List<DataFile> removed = new ArrayList<>();
     private final List<FileSlice> rewritten = new ArrayList<>();
@@ -49,7 +50,9 @@ final class DeleteWriter {
     private final List<String> thinned = new ArrayList<>();
     private @Nullable DVFileWriter vectors;
 
-    DeleteWriter(TableSource target, Workspace workspace, Uploads uploads) {
+    /** Unless it tidies, a merge-on-read file is left for upkeep however few rows it keeps. */
+    DeleteWriter(TableSource target, Workspace workspace, Uploads uploads, boolean tidies) {
+        this.tidies = tidies;
         this.uploads = uploads;
         this.table = target.table();
         this.files = target.addresses();
@@ -95,9 +98,10 @@ final class DeleteWriter {
         DataFile data = slice.file();
         slice.without().stream().filter(ContentFileUtil::isFileScoped).forEach(replaced::add);
         long deleted = positions.count();
+        WriteMode mode = WriteMode.of(table.metadata());
         if (deleted == data.recordCount()) {
             removed.add(data);
-        } else if (WriteMode.of(table.metadata()).rewrites(data, deleted)) {
+        } else if (mode == WriteMode.COPY_ON_WRITE || (tidies && mode.rewrites(data, deleted))) {
             removed.add(data);
             rewritten.add(slice);
         } else {

@@ -92,7 +92,11 @@ public final class TableWriter {
      */
     public long delete(Plan addresses) {
         checkNoDeletion();
-        deletion = new DeleteWriter(target, workspace, uploads).write(addresses);
+        // Of what a cluster has computed, only the addresses come here.
+        Plan fetched = chosen instanceof RemoteWorkspace remote && remote.takes(addresses)
+                ? remote.materialize(addresses).scan()
+                : addresses;
+        deletion = new DeleteWriter(target, workspace, uploads, !(chosen instanceof RemoteWorkspace)).write(fetched);
         return deletion.rows();
     }
 
