@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.apache.iceberg.UpdateRequirement;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.rest.CatalogHandlers;
 import org.apache.iceberg.rest.Endpoint;
 import org.apache.iceberg.rest.RESTCatalogProperties.SnapshotMode;
@@ -55,7 +56,7 @@ final class RestEndpoints {
             empty(Endpoint.V1_TABLE_EXISTS, (catalog, call) -> CatalogHandlers.tableExists(catalog, call.table())),
             on(Endpoint.V1_CREATE_TABLE, RestEndpoints::createTable),
             on(Endpoint.V1_REGISTER_TABLE, (catalog, call) -> {
-                throw new UnsupportedOperationException(
+                throw new ForbiddenException(
                         "Only a warehouse's scratch tables can be registered. Use CREATE ICEBERG TABLE with METADATA_FILE_PATH in Firn.");
             }),
             on(
