@@ -112,7 +112,7 @@ class DocsIT {
                 FirnServer server = new FirnServer(folder, Map.of("FIRN_DEFAULT_VOLUME", volume))) {
             session.execute("CREATE TABLE orders AS SELECT 7 AS id");
             String page = Files.readString(Path.of("../docs", name));
-            Map<String, String> settings = page.split("```properties\n|\n```", -1)[1]
+            Map<String, String> settings = page.split("```(properties\n)?", -1)[1]
                     .replace("http://127.0.0.1:8181", server.uri())
                     .replace("http://127.0.0.1:9000", Minio.endpoint().toString())
                     .replace("access-key=...", "access-key=" + Environment.variable("AWS_ACCESS_KEY_ID"))
