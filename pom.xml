@@ -23,10 +23,12 @@
     <module>lake-volume</module>
     <module>lake-catalog</module>
     <module>lake-engine</module>
+    <module>lake-statement</module>
     <module>lake-dml</module>
     <module>lake-external</module>
     <module>lake-dynamic</module>
     <module>lake-runtime</module>
+    <module>lake-server</module>
     <module>lake-cli</module>
     <module>lake-bom</module>
     <module>examples</module>
@@ -72,6 +74,11 @@
       </dependency>
       <dependency>
         <groupId>dev.firn</groupId>
+        <artifactId>lake-statement</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.firn</groupId>
         <artifactId>lake-dml</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -88,6 +95,11 @@
       <dependency>
         <groupId>dev.firn</groupId>
         <artifactId>lake-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.firn</groupId>
+        <artifactId>lake-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

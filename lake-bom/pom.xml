@@ -38,6 +38,11 @@
       </dependency>
       <dependency>
         <groupId>dev.firn</groupId>
+        <artifactId>lake-statement</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.firn</groupId>
         <artifactId>lake-dml</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -54,6 +59,11 @@
       <dependency>
         <groupId>dev.firn</groupId>
         <artifactId>lake-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.firn</groupId>
+        <artifactId>lake-server</artifactId>
         <version>${project.version}</version>
       </dependency>
     </dependencies>
