@@ -6,10 +6,10 @@ import dev.firn.api.Name;
 import dev.firn.api.Row;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.Tables;
-import dev.firn.engine.internal.statement.StatementHandler.Effect;
+import dev.firn.catalog.internal.table.IcebergTables;
 import dev.firn.it.peer.TrinoCluster;
 import dev.firn.runtime.internal.session.OpenSession;
+import dev.firn.statement.spi.StatementHandler.Effect;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,7 +63,7 @@ class TrinoWarehouseForeignFilesIT {
         session.executeScript(
                 "CREATE ICEBERG TABLE imported (units BIGINT, region STRING) PARTITION BY (region); INSERT INTO imported VALUES (1, 'south')");
         session.run(Effect.WRITE, context -> {
-            Tables tables = context.transaction().tables();
+            IcebergTables tables = context.transaction().tables();
             IcebergTable imported =
                     tables.load(context.objects().require(Kinds.TABLE, Name.of("MAIN", "PUBLIC", "IMPORTED")));
             String location = imported.metadata().location() + "/data/region=north/000000_0";

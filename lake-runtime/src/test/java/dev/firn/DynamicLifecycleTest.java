@@ -3,17 +3,17 @@ package dev.firn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.dynamic.RefreshAction;
-import dev.firn.dynamic.internal.table.Definition;
-import dev.firn.engine.internal.statement.StatementHandler;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.engine.internal.table.TableWriter;
 import dev.firn.runtime.internal.lake.Instruments;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import dev.firn.runtime.internal.session.OpenSession;
 import dev.firn.runtime.internal.settings.Settings;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.statement.spi.StatementHandler;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -125,7 +125,7 @@ class DynamicLifecycleTest {
         session.run(StatementHandler.Effect.WRITE, context -> {
             TableSource visible = TableSource.of(context.transaction()
                     .tables()
-                    .load(context.objects().list(Definition.KIND).get(0)));
+                    .load(context.objects().list(DynamicTableDefinition.KIND).get(0)));
             TableWriter writer = new TableWriter(visible, context.transaction(), context.workspace());
             for (int key = 1; key <= 2; key++) {
                 Plan rows = Plan.Scan.of(visible);

@@ -7,13 +7,13 @@ import dev.firn.api.ScalarFunction;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dynamic.RefreshAction;
 import dev.firn.dynamic.RefreshResult;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Frontier;
-import dev.firn.engine.internal.statement.StatementHandler.Effect;
 import dev.firn.runtime.internal.session.OpenSession;
 import dev.firn.sql.internal.optimize.Optimizer;
 import dev.firn.sql.internal.parse.Parser;
-import dev.firn.sql.internal.plan.PlanEncoding;
+import dev.firn.sql.spi.plan.PlanEncoding;
+import dev.firn.statement.spi.StatementHandler.Effect;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
@@ -223,8 +223,8 @@ class FingerprintTest {
     /** Gives a table a fingerprint as the first release made them. */
     private void outdate(String name) {
         session.run(Effect.DEFINE, context -> {
-            CatalogObject<Definition> table =
-                    context.objects().require(Definition.KIND, Name.parse("main.public." + name));
+            CatalogObject<DynamicTableDefinition> table =
+                    context.objects().require(DynamicTableDefinition.KIND, Name.parse("main.public." + name));
             Frontier last = table.definition().frontier().orElseThrow();
             Frontier old = new Frontier(
                     last.dataTimestamp(), new UUID(1, 2).toString(), last.sources(), last.frozen(), last.snapshot());

@@ -6,9 +6,9 @@ import dev.firn.api.Name;
 import dev.firn.api.Row;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.Tables;
-import dev.firn.engine.internal.statement.StatementHandler.Effect;
+import dev.firn.catalog.internal.table.IcebergTables;
 import dev.firn.runtime.internal.session.OpenSession;
+import dev.firn.statement.spi.StatementHandler.Effect;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -71,7 +71,7 @@ class ForeignUpsertsTest {
 
     private static void upsert(OpenSession session, String sku, long units) {
         session.run(Effect.WRITE, context -> {
-            Tables tables = context.transaction().tables();
+            IcebergTables tables = context.transaction().tables();
             IcebergTable stock =
                     tables.load(context.objects().require(Kinds.TABLE, Name.of("MAIN", "PUBLIC", "STOCK")));
             Table table = stock.iceberg();

@@ -4,11 +4,11 @@ import static dev.firn.Lakes.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.dynamic.RefreshReport;
-import dev.firn.engine.internal.statement.Registry;
 import dev.firn.runtime.internal.lake.Instruments;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import dev.firn.runtime.internal.schedule.Dispatcher;
 import dev.firn.runtime.internal.settings.Settings;
+import dev.firn.statement.spi.Registry;
 import dev.firn.volume.internal.FileInterceptor;
 import dev.firn.volume.internal.FileOperation;
 import java.io.IOException;

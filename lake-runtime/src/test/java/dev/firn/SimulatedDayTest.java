@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.dynamic.RefreshReport;
 import dev.firn.dynamic.internal.schedule.RefreshJobs;
-import dev.firn.engine.internal.statement.Engine;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.StatementHandler;
 import dev.firn.runtime.internal.lake.Instruments;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import dev.firn.runtime.internal.schedule.Dispatcher;
 import dev.firn.runtime.internal.session.OpenSession;
 import dev.firn.runtime.internal.settings.Settings;
+import dev.firn.statement.spi.Engine;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementHandler;
 import dev.firn.volume.internal.FileOperation;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -8,10 +8,10 @@ import dev.firn.it.peer.Minio;
 import dev.firn.volume.internal.FileInterceptor;
 import dev.firn.volume.internal.LocalFiles;
 import dev.firn.volume.internal.NewFiles;
+import dev.firn.volume.internal.OpenVolumes;
 import dev.firn.volume.internal.StoredFile;
 import dev.firn.volume.internal.Volume;
 import dev.firn.volume.internal.VolumeSettings;
-import dev.firn.volume.internal.Volumes;
 import dev.firn.volume.internal.location.Credentials;
 import dev.firn.volume.internal.location.StorageLocation;
 import java.io.IOException;
@@ -31,13 +31,13 @@ import org.junit.jupiter.api.io.TempDir;
 class S3VolumeIT {
     private static final int CACHE_BYTES = 100;
 
-    private Volumes volumes;
+    private OpenVolumes volumes;
     private StorageLocation location;
     private Volume volume;
 
     @BeforeEach
     void open(@TempDir Path cache) {
-        volumes = new Volumes(VolumeSettings.of(cache, CACHE_BYTES), FileInterceptor.NONE);
+        volumes = new OpenVolumes(VolumeSettings.of(cache, CACHE_BYTES), FileInterceptor.NONE);
         location = StorageLocation.of("s3compat://" + Minio.newBucket() + "/lake")
                 .withEndpoint(Minio.endpoint().toString())
                 .withCredentials(Credentials.of("env:AWS_ACCESS_KEY_ID", "env:AWS_SECRET_ACCESS_KEY"));

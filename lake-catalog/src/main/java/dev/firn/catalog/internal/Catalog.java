@@ -13,7 +13,7 @@ import dev.firn.catalog.internal.staging.StoredJson;
 import dev.firn.catalog.internal.staging.Turn;
 import dev.firn.catalog.internal.sync.CatalogSync;
 import dev.firn.catalog.internal.table.MetadataFiles;
-import dev.firn.volume.internal.Volumes;
+import dev.firn.volume.internal.OpenVolumes;
 import dev.firn.volume.internal.location.StorageLocation;
 import java.time.Clock;
 import java.util.Optional;
@@ -28,7 +28,7 @@ public final class Catalog {
     private static final int MAX_PAUSE_MILLIS = 500;
 
     private final Metastore metastore;
-    private final Volumes volumes;
+    private final OpenVolumes volumes;
     private final Clock clock;
     private final StoredJson json;
     private final Connections connections;
@@ -38,7 +38,7 @@ public final class Catalog {
     private volatile String id = "";
     private volatile String identity = "";
 
-    private Catalog(Metastore metastore, Volumes volumes, Clock clock, Secrets secrets) {
+    private Catalog(Metastore metastore, OpenVolumes volumes, Clock clock, Secrets secrets) {
         this.metastore = metastore;
         this.volumes = volumes;
         this.connections = new Connections(volumes);
@@ -53,7 +53,7 @@ public final class Catalog {
      * @param defaultVolume where new tables go that have no volume; tables that exist stay where they are
      */
     public static Catalog open(
-            Metastore metastore, Volumes volumes, Clock clock, Secrets secrets, StorageLocation defaultVolume) {
+            Metastore metastore, OpenVolumes volumes, Clock clock, Secrets secrets, StorageLocation defaultVolume) {
         return open(metastore, volumes, clock, secrets, previous -> defaultVolume, Site.FIXED);
     }
 
@@ -64,7 +64,7 @@ public final class Catalog {
      */
     public static Catalog open(
             Metastore metastore,
-            Volumes volumes,
+            OpenVolumes volumes,
             Clock clock,
             Secrets secrets,
             Function<Optional<StorageLocation>, StorageLocation> defaultVolume,
@@ -130,7 +130,7 @@ public final class Catalog {
         return clock;
     }
 
-    public Volumes volumes() {
+    public OpenVolumes volumes() {
         return volumes;
     }
 

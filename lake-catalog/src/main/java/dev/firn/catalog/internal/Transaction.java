@@ -26,11 +26,11 @@ import dev.firn.catalog.internal.table.Ancestries;
 import dev.firn.catalog.internal.table.Batches;
 import dev.firn.catalog.internal.table.DeletedKeyTables;
 import dev.firn.catalog.internal.table.DroppedTables;
+import dev.firn.catalog.internal.table.IcebergTables;
 import dev.firn.catalog.internal.table.LoadedFiles;
 import dev.firn.catalog.internal.table.OutsideTables;
 import dev.firn.catalog.internal.table.Registrations;
 import dev.firn.catalog.internal.table.TableClones;
-import dev.firn.catalog.internal.table.Tables;
 import dev.firn.catalog.internal.table.Timelines;
 import dev.firn.catalog.internal.upkeep.Footprint;
 import dev.firn.catalog.internal.upkeep.Grace;
@@ -63,7 +63,7 @@ public final class Transaction implements AutoCloseable {
     private final TurnUse turnUse;
     private final Staging staging;
     private final CatalogObjects objects;
-    private final Tables tables;
+    private final IcebergTables tables;
     private final OutsideTables outside;
     private final LinkedDatabases links;
     private final History history;
@@ -94,7 +94,7 @@ public final class Transaction implements AutoCloseable {
         this.links = new LinkedDatabases(this, staging, catalog);
         this.outside = new OutsideTables(this, staging, catalog);
         this.objects = new CatalogObjects(staging, catalog.clock(), role, this::beforeDrop, links);
-        this.tables = new Tables(staging, objects, catalog.volumes(), catalog.metadataFiles(), outside);
+        this.tables = new IcebergTables(staging, objects, catalog.volumes(), catalog.metadataFiles(), outside);
         this.history = new History(staging, catalog.clock());
         this.statements = new Statements(staging, catalog.clock(), catalog.id());
         this.pins = new Pins(staging, objects, tables);
@@ -132,7 +132,7 @@ public final class Transaction implements AutoCloseable {
         return new Owners(staging);
     }
 
-    public Tables tables() {
+    public IcebergTables tables() {
         checkOpen();
         return tables;
     }

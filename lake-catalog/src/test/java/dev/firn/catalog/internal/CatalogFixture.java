@@ -14,8 +14,8 @@ import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.catalog.internal.table.TableLayout;
 import dev.firn.volume.internal.FileInterceptor;
+import dev.firn.volume.internal.OpenVolumes;
 import dev.firn.volume.internal.VolumeSettings;
-import dev.firn.volume.internal.Volumes;
 import dev.firn.volume.internal.location.StorageLocation;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -41,13 +41,13 @@ abstract class CatalogFixture {
     Path folder;
 
     Metastore metastore;
-    Volumes volumes;
+    OpenVolumes volumes;
     Catalog catalog;
 
     @BeforeEach
     void openCatalog() {
         metastore = SqliteMetastore.open(folder.resolve("metastore.db"));
-        volumes = new Volumes(VolumeSettings.of(folder.resolve("cache"), 1 << 20), FileInterceptor.NONE);
+        volumes = new OpenVolumes(VolumeSettings.of(folder.resolve("cache"), 1 << 20), FileInterceptor.NONE);
         catalog = open(metastore, NOON);
     }
 

@@ -12,15 +12,15 @@ import dev.firn.dml.internal.write.Insert;
 import dev.firn.dml.internal.write.Merge;
 import dev.firn.dml.internal.write.MultiInsert;
 import dev.firn.dml.internal.write.Update;
-import dev.firn.engine.internal.statement.Feature;
-import dev.firn.engine.internal.statement.Registry;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.StatementHandler.Effect;
-import dev.firn.engine.internal.statement.catalog.BareTables;
-import dev.firn.engine.internal.statement.catalog.Definitions;
-import dev.firn.engine.internal.statement.travel.Moments;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Feature;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementHandler.Effect;
+import dev.firn.statement.spi.ddl.BareTables;
+import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.travel.Moments;
 
 /** The statements of managed tables. */
 public final class DmlFeature implements Feature {

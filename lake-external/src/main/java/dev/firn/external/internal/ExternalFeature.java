@@ -1,11 +1,7 @@
 package dev.firn.external.internal;
 
-import dev.firn.engine.internal.statement.Cloner;
-import dev.firn.engine.internal.statement.Feature;
-import dev.firn.engine.internal.statement.Registry;
-import dev.firn.engine.internal.statement.travel.Clones;
+import dev.firn.external.internal.format.FileFormatDefinition;
 import dev.firn.external.internal.format.FormatStatements;
-import dev.firn.external.internal.format.NamedFormat;
 import dev.firn.external.internal.infer.InferSchema;
 import dev.firn.external.internal.load.CopyIntoTable;
 import dev.firn.external.internal.notification.Notifications;
@@ -13,9 +9,13 @@ import dev.firn.external.internal.pipe.AutoIngest;
 import dev.firn.external.internal.pipe.PipeStatements;
 import dev.firn.external.internal.stage.StageStatements;
 import dev.firn.external.internal.table.AutoRefresh;
+import dev.firn.external.internal.table.ExternalTableDefinition;
 import dev.firn.external.internal.table.ExternalTableStatements;
-import dev.firn.external.internal.table.TableDefinition;
 import dev.firn.external.internal.unload.CopyIntoLocation;
+import dev.firn.statement.spi.Cloner;
+import dev.firn.statement.spi.Feature;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.travel.Clones;
 import java.util.List;
 
 /** Stages, file formats and external tables. */
@@ -32,8 +32,8 @@ public final class ExternalFeature implements Feature {
         ExternalTableStatements.install(registry);
         PipeStatements.install(registry);
         NOTIFICATIONS.install(registry);
-        Clones.install(registry, NamedFormat.KIND);
+        Clones.install(registry, FileFormatDefinition.KIND);
 
-        registry.cloner(TableDefinition.KIND, Cloner.NEVER);
+        registry.cloner(ExternalTableDefinition.KIND, Cloner.NEVER);
     }
 }

@@ -1,8 +1,8 @@
 package dev.firn.external.internal;
 
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.engine.internal.statement.Listing;
-import dev.firn.engine.internal.statement.catalog.Shown;
+import dev.firn.statement.spi.Listing;
+import dev.firn.statement.spi.ddl.Shown;
 
 /** What SHOW has in common for the objects of this module. */
 public final class Listings {

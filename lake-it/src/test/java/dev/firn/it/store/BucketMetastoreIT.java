@@ -6,15 +6,15 @@ import dev.firn.catalog.internal.metastore.bucket.BucketMetastore;
 import dev.firn.it.Environment;
 import dev.firn.it.peer.Minio;
 import dev.firn.volume.internal.FileInterceptor;
+import dev.firn.volume.internal.OpenVolumes;
 import dev.firn.volume.internal.VolumeSettings;
-import dev.firn.volume.internal.Volumes;
 import dev.firn.volume.internal.location.StorageLocation;
 import org.junit.jupiter.api.AfterEach;
 
 class BucketMetastoreIT extends MetastoreContract {
     private final String folder = "s3://" + Minio.newBucket() + "/metastore/";
-    private final Volumes volumes =
-            new Volumes(VolumeSettings.of(Environment.work().resolve("cache"), 0), FileInterceptor.NONE);
+    private final OpenVolumes volumes =
+            new OpenVolumes(VolumeSettings.of(Environment.work().resolve("cache"), 0), FileInterceptor.NONE);
 
     @Override
     protected Metastore open() {

@@ -8,10 +8,10 @@ import dev.firn.Session;
 import dev.firn.api.Row;
 import dev.firn.it.Environment;
 import dev.firn.volume.internal.FileInterceptor;
+import dev.firn.volume.internal.OpenVolumes;
 import dev.firn.volume.internal.StoredFile;
 import dev.firn.volume.internal.Volume;
 import dev.firn.volume.internal.VolumeSettings;
-import dev.firn.volume.internal.Volumes;
 import dev.firn.volume.internal.location.StorageLocation;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,7 +55,8 @@ class HdfsIT {
         }
 
         private static void files(Path dir, String root) {
-            try (Volumes volumes = new Volumes(VolumeSettings.of(dir.resolve("cache"), 0), FileInterceptor.NONE)) {
+            try (OpenVolumes volumes =
+                    new OpenVolumes(VolumeSettings.of(dir.resolve("cache"), 0), FileInterceptor.NONE)) {
                 Volume volume = volumes.open(StorageLocation.of(root));
                 volume.write(volume.resolve("in/n.csv"), "1\n2\n3\n".getBytes(UTF_8));
                 String file = volume.resolve("log/1");

@@ -15,7 +15,8 @@ class ConditionalWritesTest {
 
     @Test
     void ofWritersThatRaceForAFileExactlyOneWins() {
-        try (Volumes volumes = new Volumes(VolumeSettings.of(folder.resolve("cache"), 0), FileInterceptor.NONE)) {
+        try (OpenVolumes volumes =
+                new OpenVolumes(VolumeSettings.of(folder.resolve("cache"), 0), FileInterceptor.NONE)) {
             Volume volume = volumes.open(folder.resolve("v").toString(), Map.of());
             String file = volume.resolve("log/1");
             assertThat(volume.read(file)).isEmpty();

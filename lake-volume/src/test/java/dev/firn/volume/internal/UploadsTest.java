@@ -24,13 +24,13 @@ class UploadsTest {
     @TempDir
     Path folder;
 
-    private Volumes volumes;
+    private OpenVolumes volumes;
     private Volume volume;
 
     /** No write goes through before a second has begun. */
     @BeforeEach
     void open() {
-        volumes = new Volumes(VolumeSettings.of(folder.resolve("cache"), 1000), operation -> {
+        volumes = new OpenVolumes(VolumeSettings.of(folder.resolve("cache"), 1000), operation -> {
             arrivals.countDown();
             try {
                 arrivals.await();

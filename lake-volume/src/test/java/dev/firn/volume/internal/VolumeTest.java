@@ -32,12 +32,12 @@ class VolumeTest {
     @TempDir
     Path folder;
 
-    private Volumes volumes;
+    private OpenVolumes volumes;
     private Volume volume;
 
     @BeforeEach
     void open() {
-        volumes = new Volumes(VolumeSettings.of(folder.resolve("cache"), 1000), operation -> {
+        volumes = new OpenVolumes(VolumeSettings.of(folder.resolve("cache"), 1000), operation -> {
             seen.add(operation);
             threads.add(Thread.currentThread());
             if (fault != null) {

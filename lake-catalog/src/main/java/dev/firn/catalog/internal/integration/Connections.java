@@ -5,7 +5,7 @@ import dev.firn.api.Name;
 import dev.firn.catalog.CatalogSource;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.volume.internal.Volumes;
+import dev.firn.volume.internal.OpenVolumes;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,12 +17,12 @@ import java.util.TreeMap;
 public final class Connections implements AutoCloseable {
     private static final String REFERENCE = "env:";
 
-    private final Volumes volumes;
+    private final OpenVolumes volumes;
     private final Map<Key, Connection> open = new HashMap<>();
 
     private record Key(Name name, String source, Map<String, String> properties, Storage storage) {}
 
-    public Connections(Volumes volumes) {
+    public Connections(OpenVolumes volumes) {
         this.volumes = volumes;
     }
 

@@ -4,8 +4,8 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.volume.internal.OpenVolumes;
 import dev.firn.volume.internal.Volume;
-import dev.firn.volume.internal.Volumes;
 import dev.firn.volume.internal.location.StorageLocation;
 import java.util.Map;
 
@@ -15,11 +15,11 @@ import java.util.Map;
  * @param confined whether the volume was chosen for them, so that they must lie in it
  * @param vended whether keys that the catalog hands out come before the volume's own
  */
-public record Storage(Volumes volumes, Name name, StorageLocation location, boolean confined, boolean vended) {
+public record Storage(OpenVolumes volumes, Name name, StorageLocation location, boolean confined, boolean vended) {
     /** The property by which a REST client asks for keys. */
     public static final String DELEGATION = "header.X-Iceberg-Access-Delegation";
 
-    public static Storage of(Volumes volumes, CatalogObject<Kinds.ExternalVolume> volume, Integration integration) {
+    public static Storage of(OpenVolumes volumes, CatalogObject<Kinds.ExternalVolume> volume, Integration integration) {
         return new Storage(
                 volumes,
                 volume.name(),

@@ -12,7 +12,7 @@ import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.catalog.internal.table.ForeignCommits;
 import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.Tables;
+import dev.firn.catalog.internal.table.IcebergTables;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -44,7 +44,7 @@ public final class ServedCatalog extends BaseMetastoreCatalog {
     private final CatalogObjects objects;
     private final Rights rights;
     private final Transaction transaction;
-    private final Tables tables;
+    private final IcebergTables tables;
     private final Name database;
     private final List<ObjectKind<?>> derived;
     private final ForeignCommits commits;

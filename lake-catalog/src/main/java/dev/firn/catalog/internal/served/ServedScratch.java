@@ -4,8 +4,8 @@ import dev.firn.catalog.internal.cluster.ScratchName;
 import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.table.FileNames;
+import dev.firn.volume.internal.OpenVolumes;
 import dev.firn.volume.internal.Volume;
-import dev.firn.volume.internal.Volumes;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.apache.iceberg.MetadataUpdate;
@@ -25,9 +25,9 @@ public final class ServedScratch {
     private static final Namespace NAMESPACE = Namespace.of(ScratchName.NAMESPACE);
 
     private final CatalogObjects objects;
-    private final Volumes volumes;
+    private final OpenVolumes volumes;
 
-    ServedScratch(CatalogObjects objects, Volumes volumes) {
+    ServedScratch(CatalogObjects objects, OpenVolumes volumes) {
         this.objects = objects;
         this.volumes = volumes;
     }

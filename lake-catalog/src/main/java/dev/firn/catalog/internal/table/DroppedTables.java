@@ -21,11 +21,12 @@ import java.util.stream.Stream;
 public final class DroppedTables {
     private final Staging staging;
     private final CatalogObjects objects;
-    private final Tables tables;
+    private final IcebergTables tables;
     private final Timelines timelines;
     private final Clock clock;
 
-    public DroppedTables(Staging staging, CatalogObjects objects, Tables tables, Timelines timelines, Clock clock) {
+    public DroppedTables(
+            Staging staging, CatalogObjects objects, IcebergTables tables, Timelines timelines, Clock clock) {
         this.staging = staging;
         this.objects = objects;
         this.tables = tables;
@@ -90,7 +91,7 @@ public final class DroppedTables {
                 boolean managed = isManaged(dropped);
                 kept(dropped).ifPresent(table -> {
                     staging.delete(TablePointer.droppedKey(object.id()), object.title());
-                    staging.delete(Tables.usesPrefix(table.volume().id()) + object.id(), object.title());
+                    staging.delete(IcebergTables.usesPrefix(table.volume().id()) + object.id(), object.title());
                     timelines.forget(object);
                     Ancestries.forget(staging, object);
                     new Footprint(staging, clock).recall(object.id(), Footprint.Loan.FILE);
@@ -170,7 +171,7 @@ public final class DroppedTables {
         pointer(dropped).ifPresent(pointer -> {
             CatalogObject<ExternalVolume> volume = liveVolume(anyVolume(pointer), object);
             staging.delete(TablePointer.droppedKey(object.id()), object.title());
-            staging.delete(Tables.usesPrefix(pointer.volumeId()) + object.id(), object.title());
+            staging.delete(IcebergTables.usesPrefix(pointer.volumeId()) + object.id(), object.title());
             staging.put(TablePointer.key(object.id()), pointer.in(volume.id()), object.title());
             tables.use(volume, object);
         });

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Stages table metadata that another engine has worked out, once it has passed for a managed table's. */
 public final class ForeignCommits {
     private final Transaction transaction;
-    private final Tables tables;
+    private final IcebergTables tables;
     private final List<String> outside;
 
     /** The last argument has the folders, beside a table's own, in which data files may be. */
@@ -44,7 +44,7 @@ public final class ForeignCommits {
     /** Gives an object its table, whose location must be one of {@link #newLocation}. */
     public IcebergTable create(CatalogObject<?> owner, CatalogObject<?> schema, TableMetadata metadata) {
         CatalogObject<ExternalVolume> volume = volume(schema);
-        Tables.checkWritable(volume);
+        IcebergTables.checkWritable(volume);
         Volume store = tables.home(volume).volume();
         String folder = freeFolder(metadata.location(), store, newFolder(schema, owner.name()));
         ForeignMetadata.checkNew(metadata);

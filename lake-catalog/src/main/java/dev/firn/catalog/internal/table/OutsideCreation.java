@@ -39,12 +39,12 @@ final class OutsideCreation {
     }
 
     IcebergTable stage(NewTable table, Origin origin) {
-        Tables tables = transaction.tables();
+        IcebergTables tables = transaction.tables();
         OutsideTables outside = transaction.outside();
         TablePointer pointer = transaction.registrations().pointer(owner, layout.volume(), origin);
         transaction.registrations().store(owner, pointer);
         CatalogObject<ExternalVolume> volume = outside.volume(pointer.volumeId());
-        Tables.checkWritable(volume);
+        IcebergTables.checkWritable(volume);
         // The table's files are its catalog's to look after.
         TableMetadata wanted = TableMetadata.buildFrom(table.metadata("unplaced"))
                 .removeProperties(Set.of(TableProperties.GC_ENABLED))

@@ -146,7 +146,7 @@ public final class OutsideTables {
     boolean release(CatalogObject<?> owner, TablePointer pointer) {
         boolean forGood = pointer.origin().filter(Origin::linked).isPresent();
         if (forGood) {
-            staging.delete(Tables.usesPrefix(pointer.volumeId()) + owner.id(), owner.title());
+            staging.delete(IcebergTables.usesPrefix(pointer.volumeId()) + owner.id(), owner.title());
             Ancestries.forget(staging, owner);
         }
         return forGood;

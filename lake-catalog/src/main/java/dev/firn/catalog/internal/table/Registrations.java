@@ -15,9 +15,9 @@ import dev.firn.catalog.internal.source.VersionFiles;
 import dev.firn.catalog.internal.staging.Staging;
 import dev.firn.catalog.internal.table.IcebergTable.Base;
 import dev.firn.catalog.internal.upkeep.Footprint;
+import dev.firn.volume.internal.OpenVolumes;
 import dev.firn.volume.internal.Urls;
 import dev.firn.volume.internal.Volume;
-import dev.firn.volume.internal.Volumes;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -32,11 +32,11 @@ import org.apache.iceberg.TableProperties;
 public final class Registrations {
     private final Transaction transaction;
     private final Staging staging;
-    private final Volumes volumes;
-    private final Tables tables;
+    private final OpenVolumes volumes;
+    private final IcebergTables tables;
     private final OutsideTables outside;
 
-    public Registrations(Transaction transaction, Staging staging, Volumes volumes) {
+    public Registrations(Transaction transaction, Staging staging, OpenVolumes volumes) {
         this.transaction = transaction;
         this.staging = staging;
         this.volumes = volumes;
@@ -177,7 +177,7 @@ public final class Registrations {
         TablePointer old = table.base().pointer();
         CatalogObject<ExternalVolume> volume = outside.volume(old.volumeId());
         checkConvertible(table, storage(old));
-        Tables.checkWritable(volume);
+        IcebergTables.checkWritable(volume);
         IcebergTable.Home home = tables.home(volume);
         String folder = tables.newFolder(owner, Optional.of(baseLocation));
         String location = home.volume().resolve(folder);

@@ -22,10 +22,10 @@ import org.apache.iceberg.util.JsonUtil;
 /** Makes tables that start with the files of another. Nothing is written for one but a metadata file. */
 public final class TableClones {
     private final Staging staging;
-    private final Tables tables;
+    private final IcebergTables tables;
     private final DroppedTables dropped;
 
-    public TableClones(Staging staging, Tables tables, DroppedTables dropped) {
+    public TableClones(Staging staging, IcebergTables tables, DroppedTables dropped) {
         this.staging = staging;
         this.tables = tables;
         this.dropped = dropped;
@@ -46,7 +46,7 @@ public final class TableClones {
         }
         CatalogObject<ExternalVolume> volume =
                 dropped.liveVolume(dropped.anyVolume(source.base().pointer()), source.owner());
-        Tables.checkWritable(volume);
+        IcebergTables.checkWritable(volume);
         tables.requireUnmoved(source);
         source.requireRestorable(snapshot);
         dropped.requireNotForgotten(source);

@@ -5,7 +5,7 @@ import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.catalog.internal.staging.Conflicts;
 import dev.firn.catalog.internal.staging.Staging;
-import dev.firn.catalog.internal.table.Tables;
+import dev.firn.catalog.internal.table.IcebergTables;
 import dev.firn.catalog.internal.table.Timelines;
 import java.time.Instant;
 import java.util.List;
@@ -23,7 +23,7 @@ public final class Pins {
 
     private final Staging staging;
     private final CatalogObjects objects;
-    private final Tables tables;
+    private final IcebergTables tables;
 
     /**
      * Keeps a snapshot. The snapshots after it are kept too: until the pin's end if it has one, and else for the
@@ -35,7 +35,7 @@ public final class Pins {
      */
     public record Pin(String holder, String table, long snapshot, Optional<Instant> until) {}
 
-    public Pins(Staging staging, CatalogObjects objects, Tables tables) {
+    public Pins(Staging staging, CatalogObjects objects, IcebergTables tables) {
         this.staging = staging;
         this.objects = objects;
         this.tables = tables;

@@ -2,10 +2,10 @@ package dev.firn.catalog.internal.upkeep;
 
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.table.FileNames;
+import dev.firn.volume.internal.OpenVolumes;
 import dev.firn.volume.internal.StoredFile;
 import dev.firn.volume.internal.Urls;
 import dev.firn.volume.internal.Volume;
-import dev.firn.volume.internal.Volumes;
 import dev.firn.volume.internal.location.StorageLocation;
 import dev.firn.volume.internal.location.StorageProvider;
 import dev.firn.volume.internal.store.Confinement;
@@ -72,7 +72,7 @@ public final class ProtectedFiles {
     }
 
     /** Returns what judges the files of this machine. */
-    public static ProtectedFiles local(Volumes volumes) {
+    public static ProtectedFiles local(OpenVolumes volumes) {
         return new ProtectedFiles(volumes.open(StorageLocation.local(Path.of(""))));
     }
 

@@ -11,8 +11,8 @@ import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.StoredObjects;
 import dev.firn.catalog.internal.staging.Conflicts;
 import dev.firn.catalog.internal.staging.Staging;
+import dev.firn.volume.internal.OpenVolumes;
 import dev.firn.volume.internal.Volume;
-import dev.firn.volume.internal.Volumes;
 import dev.firn.volume.internal.location.StorageLocation;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -96,7 +96,7 @@ public final class StageFolders {
      * Records the folders of format 1, which were named by their keys in the default volume of the day. Those of earlier
      * default volumes count where the last has none. A pipe holds on to its stage's location even if no file is there.
      */
-    public static void migrate(Transaction transaction, Volumes volumes, Instant now) {
+    public static void migrate(Transaction transaction, OpenVolumes volumes, Instant now) {
         Map<String, String> kinds = StoredObjects.kindsById(transaction.staging(), transaction.objects());
         StorageLocation last = transaction
                 .objects()

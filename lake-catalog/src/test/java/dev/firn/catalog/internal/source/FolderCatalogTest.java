@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.volume.internal.FileInterceptor;
+import dev.firn.volume.internal.OpenVolumes;
 import dev.firn.volume.internal.Volume;
 import dev.firn.volume.internal.VolumeSettings;
-import dev.firn.volume.internal.Volumes;
 import java.nio.file.Path;
 import java.util.Map;
 import org.apache.iceberg.HasTableOperations;
@@ -26,12 +26,12 @@ class FolderCatalogTest {
     private static final TableIdentifier T = TableIdentifier.of("s", "t");
     private static final Schema NUMBERS = new Schema(Types.NestedField.optional(1, "n", Types.LongType.get()));
 
-    private Volumes volumes;
+    private OpenVolumes volumes;
     private FolderCatalog catalog;
 
     @BeforeEach
     void open(@TempDir Path folder) {
-        volumes = new Volumes(VolumeSettings.of(folder.resolve("cache"), 1 << 20), FileInterceptor.NONE);
+        volumes = new OpenVolumes(VolumeSettings.of(folder.resolve("cache"), 1 << 20), FileInterceptor.NONE);
         Volume volume = volumes.open(folder.resolve("wh").toUri().toString(), Map.of());
         catalog = new FolderCatalog("folder", volume, volume.root());
     }

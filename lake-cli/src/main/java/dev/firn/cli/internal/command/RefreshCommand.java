@@ -5,7 +5,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.dynamic.RefreshReport;
 import dev.firn.dynamic.RefreshResult;
-import dev.firn.engine.internal.statement.Listing;
+import dev.firn.statement.spi.Listing;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;

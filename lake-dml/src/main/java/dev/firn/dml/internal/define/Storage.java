@@ -5,14 +5,14 @@ import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.table.Arrangement;
 import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.internal.table.IcebergTables;
 import dev.firn.catalog.internal.table.NewTable;
 import dev.firn.catalog.internal.table.PartitionTerm;
 import dev.firn.catalog.internal.table.TableChange;
 import dev.firn.catalog.internal.table.TableLayout;
-import dev.firn.catalog.internal.table.Tables;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.table.WriteMode;
-import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.statement.spi.StatementContext;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ import org.apache.iceberg.TableProperties;
 /** Changes how a table of another feature is stored, by the options that a managed table has for that. */
 public final class Storage {
     private final CatalogObject<?> owner;
-    private final Tables tables;
+    private final IcebergTables tables;
 
     public Storage(CatalogObject<?> owner, StatementContext context) {
         this.owner = owner;

@@ -5,8 +5,8 @@ import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.sql.internal.syntax.ObjectName;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.statement.spi.StatementContext;
 import java.util.Optional;
 
 /** Finds the relations whose rows are those of an Iceberg table that they own: tables and dynamic tables. */

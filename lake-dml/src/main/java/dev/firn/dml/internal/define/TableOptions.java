@@ -7,7 +7,7 @@ import dev.firn.catalog.internal.table.TableChange;
 import dev.firn.engine.internal.table.PathLayout;
 import dev.firn.engine.internal.table.WriteMode;
 import dev.firn.sql.internal.parse.Spelling;
-import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.spi.syntax.Options;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,8 +1,8 @@
 package dev.firn.dml.internal.describe;
 
-import dev.firn.engine.internal.statement.Registry;
-import dev.firn.engine.internal.statement.StatementHandler.Effect;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.StatementHandler.Effect;
 
 /** What describes relations of every kind. */
 public final class Descriptions {

@@ -6,10 +6,10 @@ import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.Lifetime;
 import dev.firn.catalog.internal.object.Retention;
 import dev.firn.dml.internal.describe.ListedRelation.ListedColumn;
-import dev.firn.engine.internal.statement.Listing;
-import dev.firn.engine.internal.statement.Registry;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.statement.spi.Listing;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.StatementContext;
 import java.util.Optional;
 import java.util.function.Function;
 

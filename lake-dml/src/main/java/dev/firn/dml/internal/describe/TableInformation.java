@@ -5,11 +5,11 @@ import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.dml.internal.define.StoredTables;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.json.Json;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.syntax.ObjectName;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.statement.spi.StatementContext;
 import java.util.SortedMap;
 
 /** The function that tells other engines where a table is. */

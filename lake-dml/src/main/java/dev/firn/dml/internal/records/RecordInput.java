@@ -6,7 +6,7 @@ import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.dml.Upsert;
 import dev.firn.engine.internal.warehouse.Materialized;
 import dev.firn.engine.internal.warehouse.Workspace;
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.spi.plan.Plan;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;

@@ -13,7 +13,7 @@ import dev.firn.catalog.internal.table.TableLayout;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.engine.internal.table.TableWriter;
 import dev.firn.engine.internal.warehouse.Workspace;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.syntax.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -5,7 +5,7 @@ import dev.firn.catalog.internal.identity.Identity;
 import dev.firn.catalog.internal.table.FileNames;
 import dev.firn.catalog.internal.upkeep.Footprint;
 import dev.firn.catalog.internal.upkeep.StageFolders;
-import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.statement.spi.StatementContext;
 import dev.firn.volume.internal.StoredFile;
 import dev.firn.volume.internal.Volume;
 import java.util.List;

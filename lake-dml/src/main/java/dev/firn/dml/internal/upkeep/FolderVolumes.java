@@ -6,9 +6,9 @@ import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.Kinds.ExternalVolume;
 import dev.firn.catalog.internal.upkeep.Footprint.Folder;
 import dev.firn.catalog.internal.upkeep.Footprint.Root;
+import dev.firn.volume.internal.OpenVolumes;
 import dev.firn.volume.internal.Urls;
 import dev.firn.volume.internal.Volume;
-import dev.firn.volume.internal.Volumes;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -16,11 +16,11 @@ import java.util.Optional;
 
 /** Finds the volume through which a folder or a metadata file is reached, although its own may have been dropped. */
 final class FolderVolumes {
-    private final Volumes volumes;
+    private final OpenVolumes volumes;
     private final List<CatalogObject<ExternalVolume>> live;
     private final List<CatalogObject<ExternalVolume>> dropped;
 
-    FolderVolumes(Transaction transaction, Volumes volumes) {
+    FolderVolumes(Transaction transaction, OpenVolumes volumes) {
         this.volumes = volumes;
         this.live = transaction.objects().list(Kinds.EXTERNAL_VOLUME);
         this.dropped = transaction.objects().dropped().all().stream()

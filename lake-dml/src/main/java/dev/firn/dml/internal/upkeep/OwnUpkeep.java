@@ -3,7 +3,7 @@ package dev.firn.dml.internal.upkeep;
 import dev.firn.catalog.internal.job.Lease;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.dml.internal.define.TableOptions;
-import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.statement.spi.StatementContext;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;

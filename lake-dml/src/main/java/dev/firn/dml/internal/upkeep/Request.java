@@ -1,7 +1,7 @@
 package dev.firn.dml.internal.upkeep;
 
 import dev.firn.dml.Upkeep.Step;
-import dev.firn.sql.internal.syntax.ObjectName;
+import dev.firn.sql.spi.syntax.ObjectName;
 import java.util.List;
 import java.util.Set;
 

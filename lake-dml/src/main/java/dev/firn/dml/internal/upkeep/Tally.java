@@ -4,7 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.dml.Upkeep.Step;
 import dev.firn.dml.UpkeepResult;
-import dev.firn.engine.internal.statement.Failures;
+import dev.firn.statement.spi.Failures;
 import java.util.Optional;
 
 /** What one step has done to one table so far. */

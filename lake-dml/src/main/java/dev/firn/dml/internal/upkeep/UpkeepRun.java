@@ -11,14 +11,14 @@ import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.session.TemporaryObjects;
 import dev.firn.catalog.internal.staging.Turn;
+import dev.firn.catalog.internal.table.IcebergTables;
 import dev.firn.catalog.internal.table.KeptTable;
-import dev.firn.catalog.internal.table.Tables;
 import dev.firn.dml.Upkeep.Step;
 import dev.firn.dml.UpkeepResult;
 import dev.firn.engine.internal.cluster.AbandonedScratch;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.warehouse.Workspace;
-import dev.firn.sql.internal.syntax.ObjectName;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.statement.spi.StatementContext;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -84,7 +84,7 @@ final class UpkeepRun {
 
     private CatalogObject<?> table(ObjectName name) {
         try {
-            Tables tables = context.transaction().tables();
+            IcebergTables tables = context.transaction().tables();
             CatalogObject<?> object = context.objects().requireAny(Kinds.TABLE, context.qualify(Kinds.TABLE, name));
             context.rights().require(object, Privilege.OWNERSHIP);
             tables.checkWritable(tables.find(object)

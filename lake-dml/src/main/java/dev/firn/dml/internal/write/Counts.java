@@ -1,6 +1,6 @@
 package dev.firn.dml.internal.write;
 
-import dev.firn.engine.internal.statement.Result;
+import dev.firn.statement.spi.Result;
 import java.util.Map;
 
 /** The labels of the row of counts that DML returns. */

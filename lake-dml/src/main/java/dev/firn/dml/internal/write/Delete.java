@@ -2,12 +2,12 @@ package dev.firn.dml.internal.write;
 
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.table.TableWriter;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
 import java.util.List;
 
 /** DELETE and TRUNCATE. */

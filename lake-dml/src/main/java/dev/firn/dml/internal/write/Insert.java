@@ -1,15 +1,15 @@
 package dev.firn.dml.internal.write;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.table.TableWriter;
 import dev.firn.sql.internal.bind.Scope;
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.syntax.Query;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.syntax.Query;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,17 +1,17 @@
 package dev.firn.dml.internal.write;
 
 import dev.firn.api.Position;
-import dev.firn.engine.internal.session.Parameter;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.sql.internal.function.Site;
-import dev.firn.sql.internal.plan.Assignment;
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
-import dev.firn.sql.internal.plan.SortKey;
-import dev.firn.sql.internal.syntax.MergeClause.Action;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.plan.SortKey;
+import dev.firn.sql.spi.syntax.MergeClause.Action;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.session.Parameter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,17 +1,17 @@
 package dev.firn.dml.internal.write;
 
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.bind.Binder;
 import dev.firn.sql.internal.bind.Scope;
 import dev.firn.sql.internal.bind.Source;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
-import dev.firn.sql.internal.syntax.Identifier;
-import dev.firn.sql.internal.syntax.Node;
-import dev.firn.sql.internal.syntax.TableReference;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.syntax.Identifier;
+import dev.firn.sql.spi.syntax.Node;
+import dev.firn.sql.spi.syntax.TableReference;
+import dev.firn.statement.spi.StatementContext;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,11 +1,11 @@
 package dev.firn.dml.internal.write;
 
-import dev.firn.engine.internal.session.Parameter;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.syntax.MergeClause.Action;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.syntax.MergeClause.Action;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.session.Parameter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

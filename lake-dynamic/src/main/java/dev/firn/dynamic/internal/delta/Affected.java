@@ -2,11 +2,11 @@ package dev.firn.dynamic.internal.delta;
 
 import dev.firn.engine.internal.scan.Keys;
 import dev.firn.sql.internal.optimize.Guards;
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

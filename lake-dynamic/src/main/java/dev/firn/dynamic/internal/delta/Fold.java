@@ -1,7 +1,7 @@
 package dev.firn.dynamic.internal.delta;
 
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Plan;
 import java.util.List;
 
 /** A way to bring the groups of a query's top operator up to date from what is stored of them, without the sources. */

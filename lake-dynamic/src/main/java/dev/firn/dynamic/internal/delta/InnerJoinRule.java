@@ -1,7 +1,7 @@
 package dev.firn.dynamic.internal.delta;
 
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
 import java.util.List;
 import java.util.function.BinaryOperator;
 

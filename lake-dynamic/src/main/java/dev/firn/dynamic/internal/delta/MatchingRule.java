@@ -1,11 +1,11 @@
 package dev.firn.dynamic.internal.delta;
 
-import dev.firn.sql.internal.plan.Assignment;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plan.JoinKind;
-import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plan.JoinKind;
+import dev.firn.sql.spi.plan.Plans;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,7 +1,7 @@
 package dev.firn.dynamic.internal.delta;
 
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
 
 /** How the change of one operator follows from the changes below it. */
 public enum Rule {

@@ -2,11 +2,11 @@ package dev.firn.dynamic.internal.delta;
 
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.function.family.Context;
-import dev.firn.sql.internal.plan.Assignment;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
 import java.time.Instant;
 import java.util.List;
 

@@ -1,12 +1,12 @@
 package dev.firn.dynamic.internal.monitor;
 
 import dev.firn.api.Name;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Input;
 import dev.firn.dynamic.internal.table.Lag;
 import dev.firn.dynamic.internal.table.Suspension;
-import dev.firn.engine.internal.statement.Listing;
 import dev.firn.sql.internal.json.Json;
+import dev.firn.statement.spi.Listing;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,7 +41,7 @@ final class Cells {
     }
 
     /** The suspension is the one that keeps the table off its schedule, and may be that of a table upstream. */
-    static String schedulingState(Definition table, Optional<Suspension> suspension) {
+    static String schedulingState(DynamicTableDefinition table, Optional<Suspension> suspension) {
         SortedMap<String, Object> state = object(Map.of("state", suspension.isPresent() ? "SUSPENDED" : "ACTIVE"));
         suspension.ifPresentOrElse(
                 lasting -> {

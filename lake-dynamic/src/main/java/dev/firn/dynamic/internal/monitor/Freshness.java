@@ -7,13 +7,13 @@ import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dynamic.internal.refresh.RefreshEvent;
 import dev.firn.dynamic.internal.schedule.Suspensions;
 import dev.firn.dynamic.internal.schedule.TableGraph;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Frontier;
 import dev.firn.dynamic.internal.table.Lag;
-import dev.firn.engine.internal.statement.Listing;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.sql.internal.bind.TableArguments;
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.statement.spi.Listing;
+import dev.firn.statement.spi.StatementContext;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -27,7 +27,8 @@ public final class Freshness {
     /** Those that need attention come first, and so are within the limit. */
     private static final List<String> STATES = List.of("FAILED", "UPSTREAM_FAILED", "SUCCEEDED", "CANCELLED");
 
-    private record Entry(CatalogObject<Definition> table, Optional<RefreshEvent> last, Optional<LagRecord> lags) {
+    private record Entry(
+            CatalogObject<DynamicTableDefinition> table, Optional<RefreshEvent> last, Optional<LagRecord> lags) {
         Lag lag() {
             return table.definition().lag();
         }
@@ -49,7 +50,7 @@ public final class Freshness {
                 Arguments.instant(arguments, "REFRESH_DATA_TIMESTAMP_START").orElse(Instant.MIN);
         TableGraph graph = TableGraph.of(context);
         Predicate<Name> named = Arguments.names(arguments);
-        List<CatalogObject<Definition>> tables = graph.tables().stream()
+        List<CatalogObject<DynamicTableDefinition>> tables = graph.tables().stream()
                 .filter(table -> named.test(table.name()))
                 .toList();
         List<Entry> entries = (Arguments.flag(arguments, "INCLUDE_CONNECTED") ? graph.connected(tables) : tables)
@@ -63,7 +64,7 @@ public final class Freshness {
         return columns(graph, context).plan(entries);
     }
 
-    private static Entry entry(CatalogObject<Definition> table, Instant start, StatementContext context) {
+    private static Entry entry(CatalogObject<DynamicTableDefinition> table, Instant start, StatementContext context) {
         List<RefreshEvent> events = context.transaction().history().read(RefreshEvent.TOPIC, table.id());
         List<RefreshEvent> succeeded = events.stream()
                 .filter(event ->

@@ -7,15 +7,15 @@ import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dynamic.internal.refresh.Lineage;
 import dev.firn.dynamic.internal.schedule.Suspensions;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Input;
 import dev.firn.dynamic.internal.table.Revision;
 import dev.firn.dynamic.internal.table.Suspension;
-import dev.firn.engine.internal.statement.Listing;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.sql.internal.bind.TableArguments;
 import dev.firn.sql.internal.json.Json;
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.statement.spi.Listing;
+import dev.firn.statement.spi.StatementContext;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ import java.util.Optional;
 public final class GraphHistory {
     private record Entry(
             Name table,
-            Definition definition,
+            DynamicTableDefinition definition,
             List<Input> inputs,
             Optional<Suspension> suspension,
             Optional<Instant> validTo) {
@@ -71,7 +71,8 @@ public final class GraphHistory {
                         .forEach(entries::add));
         Suspensions suspensions = new Suspensions(context);
         Lineage lineage = new Lineage(context);
-        for (CatalogObject<Definition> table : context.permitted(Definition.KIND, Privilege.MONITOR)) {
+        for (CatalogObject<DynamicTableDefinition> table :
+                context.permitted(DynamicTableDefinition.KIND, Privilege.MONITOR)) {
             entries.add(new Entry(
                     table.name(),
                     table.definition(),
@@ -88,7 +89,7 @@ public final class GraphHistory {
     }
 
     private static Entry past(Revision.Ended ended) {
-        Definition definition = ended.definition();
+        DynamicTableDefinition definition = ended.definition();
         return new Entry(
                 ended.name(),
                 definition,

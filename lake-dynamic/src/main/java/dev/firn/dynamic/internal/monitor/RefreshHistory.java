@@ -7,13 +7,13 @@ import dev.firn.catalog.internal.access.Rights;
 import dev.firn.dynamic.internal.refresh.Outcome;
 import dev.firn.dynamic.internal.refresh.Placement;
 import dev.firn.dynamic.internal.refresh.RefreshEvent;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Revision;
-import dev.firn.engine.internal.statement.Listing;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.sql.internal.bind.TableArguments;
 import dev.firn.sql.internal.json.Json;
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.statement.spi.Listing;
+import dev.firn.statement.spi.StatementContext;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -94,7 +94,8 @@ public final class RefreshHistory {
     private static Map<String, Name> tables(StatementContext context) {
         Map<String, Name> names = new LinkedHashMap<>();
         context.history(Revision.TOPIC, Privilege.MONITOR).forEach(ended -> names.put(ended.id(), ended.name()));
-        context.permitted(Definition.KIND, Privilege.MONITOR).forEach(table -> names.put(table.id(), table.name()));
+        context.permitted(DynamicTableDefinition.KIND, Privilege.MONITOR)
+                .forEach(table -> names.put(table.id(), table.name()));
         return names;
     }
 

@@ -6,14 +6,14 @@ import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.dml.internal.describe.ShowTables;
 import dev.firn.dynamic.internal.schedule.Suspensions;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Frontier;
 import dev.firn.dynamic.internal.table.Suspension;
-import dev.firn.engine.internal.statement.Listing;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.catalog.Shown;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Listing;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.ddl.Shown;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -22,8 +22,9 @@ public final class ShowDynamicTables {
     private ShowDynamicTables() {}
 
     /** Returns the first columns, which materialized views have too. */
-    static Listing<CatalogObject<Definition>> stored(Function<CatalogObject<?>, Optional<IcebergTable>> load) {
-        return Shown.<Definition>listing()
+    static Listing<CatalogObject<DynamicTableDefinition>> stored(
+            Function<CatalogObject<?>, Optional<IcebergTable>> load) {
+        return Shown.<DynamicTableDefinition>listing()
                 .text("database_name", table -> table.name().parts().get(0))
                 .text("schema_name", table -> table.name().parts().get(1))
                 .text("cluster_by", table -> load.apply(table).map(ShowTables::clusterBy))
@@ -34,7 +35,7 @@ public final class ShowDynamicTables {
     public static Result execute(Statement.Show show, StatementContext context) {
         Suspensions suspensions = new Suspensions(context);
         Function<CatalogObject<?>, Optional<IcebergTable>> load = ShowTables.loader(context);
-        Listing<CatalogObject<Definition>> listing = stored(load)
+        Listing<CatalogObject<DynamicTableDefinition>> listing = stored(load)
                 .text("owner", CatalogObject::owner)
                 .text(
                         "target_lag",
@@ -45,7 +46,7 @@ public final class ShowDynamicTables {
                         "refresh_mode_reason",
                         table -> table.definition()
                                 .fullReason()
-                                .filter(reason -> table.definition().mode() == Definition.Mode.AUTO))
+                                .filter(reason -> table.definition().mode() == DynamicTableDefinition.Mode.AUTO))
                 .text(
                         "warehouse",
                         table -> table.definition().schedule().warehouse().map(Name::last))
@@ -80,6 +81,6 @@ public final class ShowDynamicTables {
                                 .schedule()
                                 .initializationWarehouse()
                                 .map(Name::last));
-        return Shown.withHistory(listing, Definition.KIND, show, context, table -> true);
+        return Shown.withHistory(listing, DynamicTableDefinition.KIND, show, context, table -> true);
     }
 }

@@ -4,12 +4,12 @@ import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dml.internal.describe.ShowTables;
 import dev.firn.dynamic.internal.refresh.ViewRows;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Frontier;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.catalog.Shown;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.ddl.Shown;
 import java.util.Optional;
 
 /** SHOW MATERIALIZED VIEWS. */
@@ -29,16 +29,16 @@ public final class ShowMaterializedViews {
                 .text("text", view -> view.definition().text())
                 .text("is_secure", view -> false)
                 .text("owner_role_type", view -> "ROLE")
-                .result(Shown.objects(Definition.MATERIALIZED_VIEW, show, context));
+                .result(Shown.objects(DynamicTableDefinition.MATERIALIZED_VIEW, show, context));
     }
 
-    private static Optional<String> source(CatalogObject<Definition> view, int part) {
+    private static Optional<String> source(CatalogObject<DynamicTableDefinition> view, int part) {
         return view.definition().status().revision().inputs().stream()
                 .findFirst()
                 .map(input -> input.name().parts().get(part));
     }
 
-    private static Optional<String> problem(CatalogObject<Definition> view, StatementContext context) {
+    private static Optional<String> problem(CatalogObject<DynamicTableDefinition> view, StatementContext context) {
         try {
             new ViewRows(view, context).check();
             return Optional.empty();

@@ -10,18 +10,18 @@ import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.dynamic.RefreshAction;
 import dev.firn.dynamic.RefreshResult;
 import dev.firn.dynamic.RefreshTrigger;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Frontier;
 import dev.firn.dynamic.internal.table.Input;
 import dev.firn.dynamic.internal.table.Revision;
 import dev.firn.dynamic.internal.table.Suspension;
 import dev.firn.dynamic.internal.table.Track;
 import dev.firn.engine.internal.scan.VersionedSource;
-import dev.firn.engine.internal.statement.Failures;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
-import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.plan.Relation;
+import dev.firn.statement.spi.Failures;
+import dev.firn.statement.spi.StatementContext;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,7 +37,7 @@ import org.apache.iceberg.Snapshot;
  * A materialized view has none. */
 final class Attempt {
     private final StatementContext context;
-    private final CatalogObject<Definition> table;
+    private final CatalogObject<DynamicTableDefinition> table;
     private final RefreshTrigger trigger;
     private final Clock clock;
     private Instant started;
@@ -46,7 +46,7 @@ final class Attempt {
     private Optional<Plan> query = Optional.empty();
 
     /** The context's time is the data timestamp. Its transaction is left alone, so any thread may go on with this. */
-    Attempt(StatementContext context, CatalogObject<Definition> table, RefreshTrigger trigger) {
+    Attempt(StatementContext context, CatalogObject<DynamicTableDefinition> table, RefreshTrigger trigger) {
         this.context = context;
         this.table = table;
         this.trigger = trigger;
@@ -95,12 +95,14 @@ final class Attempt {
 
     /** Adds the record to the transaction that has staged the refresh. */
     void succeeded(Refresh.Done done, IcebergTable before, Transaction transaction) {
-        if (table.is(Definition.MATERIALIZED_VIEW)) {
+        if (table.is(DynamicTableDefinition.MATERIALIZED_VIEW)) {
             return;
         }
         Outcome outcome = done.outcome();
-        CatalogObject<Definition> staged =
-                transaction.objects().byId(Definition.KIND, table.id()).orElseThrow();
+        CatalogObject<DynamicTableDefinition> staged = transaction
+                .objects()
+                .byId(DynamicTableDefinition.KIND, table.id())
+                .orElseThrow();
         Map<String, String> summary = done.table()
                 .snapshot()
                 .filter(snapshot -> snapshot.snapshotId() != before.version())
@@ -121,7 +123,7 @@ final class Attempt {
         transaction.afterCommit(() -> tell(Optional.of(outcome), Optional.empty()));
     }
 
-    private List<Input> changedInputs(Definition refreshed, Transaction transaction) {
+    private List<Input> changedInputs(DynamicTableDefinition refreshed, Transaction transaction) {
         Map<String, Long> before =
                 table.definition().frontier().map(Frontier::sources).orElse(Map.of());
         return refreshed.frontier().orElseThrow().sources().entrySet().stream()
@@ -136,7 +138,7 @@ final class Attempt {
     FirnException failed(Throwable thrown) {
         FirnException error = Failures.of(thrown).on(table.name());
         query.ifPresent(plan -> context.reads().narrow(error, sources(plan)));
-        if (error.code() == ErrorCode.CONFLICT || table.is(Definition.MATERIALIZED_VIEW)) {
+        if (error.code() == ErrorCode.CONFLICT || table.is(DynamicTableDefinition.MATERIALIZED_VIEW)) {
             return error;
         }
         context.transaction().giveUpTurn();
@@ -167,17 +169,17 @@ final class Attempt {
         if (trigger == RefreshTrigger.SCHEDULED && !cancelled && !upstreamFailed) {
             transaction
                     .objects()
-                    .byId(Definition.KIND, table.id())
+                    .byId(DynamicTableDefinition.KIND, table.id())
                     .ifPresent(now -> Revision.update(
                             now, now.withDefinition(charged(now.definition(), error)), transaction, clock.instant()));
         }
         return event;
     }
 
-    private Definition charged(Definition definition, FirnException error) {
+    private DynamicTableDefinition charged(DynamicTableDefinition definition, FirnException error) {
         Track track = definition.track();
         boolean outage = error.code() == ErrorCode.STORAGE_FAILURE || error.code() == ErrorCode.WAREHOUSE_FAILURE;
-        Definition charged =
+        DynamicTableDefinition charged =
                 definition.withTrack(outage ? track.metOutage(context.now()) : track.failed(context.now()));
         return charged.track().suspends() && !charged.isSuspended()
                 ? charged.withSuspension(Suspension.since(clock.instant(), Suspension.Reason.SUSPENDED_DUE_TO_ERRORS))
@@ -185,7 +187,7 @@ final class Attempt {
     }
 
     private RefreshEvent event(Optional<RefreshEvent.Success> success, Optional<RefreshEvent.Failure> failure) {
-        Definition definition = table.definition();
+        DynamicTableDefinition definition = table.definition();
         Optional<Instant> target = definition
                 .frontier()
                 .flatMap(last -> definition.lag().seconds().map(last.dataTimestamp()::plusSeconds));

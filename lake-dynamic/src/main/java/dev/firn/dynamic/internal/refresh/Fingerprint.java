@@ -2,8 +2,8 @@ package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.engine.internal.scan.VersionedSource;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.PlanEncoding;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.PlanEncoding;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;

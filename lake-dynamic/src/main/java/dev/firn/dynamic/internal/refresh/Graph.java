@@ -4,17 +4,17 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Input;
 import dev.firn.dynamic.internal.table.Lag;
-import dev.firn.engine.internal.session.SessionState;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.sql.internal.bind.Binder;
 import dev.firn.sql.internal.parse.Parser;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Relation;
-import dev.firn.sql.internal.syntax.Query;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Relation;
+import dev.firn.sql.spi.syntax.Query;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.session.SessionState;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -41,7 +41,7 @@ public final class Graph {
      * Binds the query of a table that is about to be created or changed, and refreshes nothing. It refuses a cycle, and
      * a lag that is shorter than one upstream.
      */
-    public Bound check(Name table, Definition.StoredQuery query, Query syntax, Lag lag) {
+    public Bound check(Name table, DynamicTableDefinition.StoredQuery query, Query syntax, Lag lag) {
         return bind(
                 table,
                 context.session().role(),
@@ -51,7 +51,7 @@ public final class Graph {
     }
 
     /** Binds a stored query that reads every dynamic table as it is, as a materialized view's does. */
-    public Bound bindAlone(Name table, Definition.StoredQuery query) {
+    public Bound bindAlone(Name table, DynamicTableDefinition.StoredQuery query) {
         return bind(
                 table,
                 query,
@@ -60,12 +60,12 @@ public final class Graph {
     }
 
     /** Refuses a new lag for a table if it is shorter than one upstream. */
-    public void checkLag(CatalogObject<Definition> table, Lag lag) {
+    public void checkLag(CatalogObject<DynamicTableDefinition> table, Lag lag) {
         bind(table.name(), table.definition().query(), upstream -> checked(upstream, lag));
     }
 
-    private Relation checked(CatalogObject<Definition> upstream, Lag lag) {
-        Definition definition = upstream.definition();
+    private Relation checked(CatalogObject<DynamicTableDefinition> upstream, Lag lag) {
+        DynamicTableDefinition definition = upstream.definition();
         if (checked.add(upstream.id())) {
             bind(upstream.name(), definition.query(), further -> checked(further, lag));
         }
@@ -77,17 +77,20 @@ public final class Graph {
     }
 
     /** A table with SCHEDULER = DISABLE is read as it is, like a base table. */
-    private Relation follow(TableSource rows, Function<CatalogObject<Definition>, Relation> upstream) {
-        CatalogObject<Definition> table =
-                context.objects().as(Definition.KIND, rows.table().owner());
+    private Relation follow(TableSource rows, Function<CatalogObject<DynamicTableDefinition>, Relation> upstream) {
+        CatalogObject<DynamicTableDefinition> table =
+                context.objects().as(DynamicTableDefinition.KIND, rows.table().owner());
         return table.definition().lag().manual() ? Upstream.asItIs(rows) : upstream.apply(table);
     }
 
     /** Binds a stored query; the function says what to read for each dynamic table in it. */
-    Bound bind(Name table, Definition.StoredQuery query, Function<CatalogObject<Definition>, Relation> upstream) {
+    Bound bind(
+            Name table,
+            DynamicTableDefinition.StoredQuery query,
+            Function<CatalogObject<DynamicTableDefinition>, Relation> upstream) {
         String owner = context.transaction()
                 .objects()
-                .findAny(Definition.KIND, table)
+                .findAny(DynamicTableDefinition.KIND, table)
                 .map(CatalogObject::owner)
                 .orElse(context.session().role());
         return bind(
@@ -102,8 +105,8 @@ public final class Graph {
     private Bound bind(
             Name table,
             String owner,
-            Definition.StoredQuery query,
-            Function<CatalogObject<Definition>, Relation> upstream,
+            DynamicTableDefinition.StoredQuery query,
+            Function<CatalogObject<DynamicTableDefinition>, Relation> upstream,
             Function<Binder, Plan> work) {
         if (!binding.add(table)) {
             throw ErrorCode.INVALID_STATEMENT
@@ -124,7 +127,8 @@ public final class Graph {
                     plan,
                     binder,
                     named.stream()
-                            .flatMap(name -> context.transaction().objects().findAny(Definition.KIND, name).stream())
+                            .flatMap(name ->
+                                    context.transaction().objects().findAny(DynamicTableDefinition.KIND, name).stream())
                             .map(Input::of)
                             .toList());
         } finally {

@@ -6,14 +6,14 @@ import dev.firn.api.Position;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.TableColumn;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Frontier;
 import dev.firn.dynamic.internal.table.Input;
 import dev.firn.engine.internal.scan.VersionedSource;
-import dev.firn.engine.internal.session.SessionState;
-import dev.firn.engine.internal.statement.Failures;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.table.TableSource;
+import dev.firn.statement.spi.Failures;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.session.SessionState;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -35,15 +35,15 @@ public final class Lineage {
      *
      * @param complete whether its query bound to the end; if not, there may be more
      */
-    public record Found(List<CatalogObject<Definition>> tables, boolean complete) {}
+    public record Found(List<CatalogObject<DynamicTableDefinition>> tables, boolean complete) {}
 
-    public Found upstream(CatalogObject<Definition> table) {
-        List<CatalogObject<Definition>> found = new ArrayList<>();
+    public Found upstream(CatalogObject<DynamicTableDefinition> table) {
+        List<CatalogObject<DynamicTableDefinition>> found = new ArrayList<>();
         return new Found(found, bindIfPossible(table, found::add).isPresent());
     }
 
     /** Returns what a table's query names: now, or if it does not bind, when it was defined. */
-    public List<Input> inputs(CatalogObject<Definition> table) {
+    public List<Input> inputs(CatalogObject<DynamicTableDefinition> table) {
         return bindIfPossible(table, upstream -> {})
                 .map(Graph.Bound::inputs)
                 .orElse(table.definition().status().revision().inputs());
@@ -51,7 +51,7 @@ public final class Lineage {
 
     /** For callers that go through all tables: whatever is wrong with one, its own refresh reports. */
     private Optional<Graph.Bound> bindIfPossible(
-            CatalogObject<Definition> table, Consumer<CatalogObject<Definition>> met) {
+            CatalogObject<DynamicTableDefinition> table, Consumer<CatalogObject<DynamicTableDefinition>> met) {
         try {
             return bind(table, met, Optional::of);
         } catch (RuntimeException | Error e) {
@@ -63,7 +63,7 @@ public final class Lineage {
     }
 
     /** Returns the columns that no two of a table's rows share, if its query binds and shows that there are such. */
-    public Optional<List<Integer>> uniqueKey(CatalogObject<Definition> table, List<TableColumn> columns) {
+    public Optional<List<Integer>> uniqueKey(CatalogObject<DynamicTableDefinition> table, List<TableColumn> columns) {
         return bind(
                 table,
                 upstream -> {},
@@ -78,9 +78,10 @@ public final class Lineage {
      *
      * @param clones their ids, by the id of each original
      */
-    public Frontier transfer(Frontier frontier, CatalogObject<Definition> clone, Map<String, String> clones) {
+    public Frontier transfer(
+            Frontier frontier, CatalogObject<DynamicTableDefinition> clone, Map<String, String> clones) {
         IcebergTable rows = context.transaction().dropped().load(clone);
-        Definition definition = clone.definition();
+        DynamicTableDefinition definition = clone.definition();
         return bind(
                         clone,
                         upstream -> {},
@@ -120,8 +121,8 @@ public final class Lineage {
     }
 
     private <T> Optional<T> bind(
-            CatalogObject<Definition> table,
-            Consumer<CatalogObject<Definition>> met,
+            CatalogObject<DynamicTableDefinition> table,
+            Consumer<CatalogObject<DynamicTableDefinition>> met,
             Function<Graph.Bound, Optional<T>> then) {
         try {
             return then.apply(new Graph(context, Position.NONE)

@@ -10,14 +10,14 @@ import dev.firn.dml.internal.upkeep.OwnUpkeep;
 import dev.firn.dynamic.RefreshAction;
 import dev.firn.dynamic.internal.delta.Derivation;
 import dev.firn.dynamic.internal.refresh.StoredRows.Counts;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Frontier;
 import dev.firn.engine.internal.scan.VersionedSource;
 import dev.firn.engine.internal.table.FileRewriter;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.engine.internal.warehouse.Workspace;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Relation;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +29,7 @@ import java.util.Optional;
  * touched the table since it was read. So of two refreshes at once, one commits.
  */
 final class Refresh {
-    private final CatalogObject<Definition> object;
+    private final CatalogObject<DynamicTableDefinition> object;
     private final IcebergTable table;
     private final BoundQuery query;
     private final Region region;
@@ -49,7 +49,7 @@ final class Refresh {
     private record Work(RefreshAction action, Optional<String> reason, Counts counts) {}
 
     Refresh(
-            CatalogObject<Definition> object,
+            CatalogObject<DynamicTableDefinition> object,
             IcebergTable table,
             BoundQuery query,
             Region region,
@@ -73,7 +73,7 @@ final class Refresh {
 
     /** When forced, the whole query runs, whatever has changed. */
     Done stage(Instant dataTimestamp, boolean forced) {
-        Definition definition = object.definition();
+        DynamicTableDefinition definition = object.definition();
         Work work = definition
                 .frontier()
                 .map(last -> forced ? reconcile("A full refresh was asked for") : advance(last))
@@ -165,12 +165,12 @@ final class Refresh {
             }
             changes.put(source.objectId(), new Derivation.SourceChange(before.get(), change.get()));
         }
-        Definition.Mode mode = object.definition().mode();
+        DynamicTableDefinition.Mode mode = object.definition().mode();
         ChangeSize size = ChangeSize.of(query.plan(), changes);
-        if (mode != Definition.Mode.INCREMENTAL && size.favoursRecomputing()) {
+        if (mode != DynamicTableDefinition.Mode.INCREMENTAL && size.favoursRecomputing()) {
             String reason =
                     "About " + size.changed() + " source rows came or went, so running the whole query is cheaper";
-            return mode == Definition.Mode.ADAPTIVE ? reinitialize(reason) : recompute(reason);
+            return mode == DynamicTableDefinition.Mode.ADAPTIVE ? reinitialize(reason) : recompute(reason);
         }
         return maintenance
                 .apply(new Derivation(changes, last.dataTimestamp(), workspace))

@@ -8,7 +8,7 @@ import dev.firn.catalog.internal.access.ValueSource;
 import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.table.Input;
 import dev.firn.dynamic.internal.table.Lag;
-import dev.firn.engine.internal.statement.ErrorValues;
+import dev.firn.statement.spi.ErrorValues;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -5,7 +5,7 @@ import dev.firn.api.Name;
 import dev.firn.dynamic.RefreshReport;
 import dev.firn.dynamic.RefreshResult;
 import dev.firn.dynamic.RefreshTrigger;
-import dev.firn.engine.internal.statement.Engine;
+import dev.firn.statement.spi.Engine;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

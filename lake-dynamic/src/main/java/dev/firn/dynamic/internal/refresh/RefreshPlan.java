@@ -3,17 +3,17 @@ package dev.firn.dynamic.internal.refresh;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Position;
 import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.table.IcebergTables;
 import dev.firn.catalog.internal.table.TableColumn;
-import dev.firn.catalog.internal.table.Tables;
 import dev.firn.dynamic.internal.delta.Fold;
 import dev.firn.dynamic.internal.delta.Obstacle;
 import dev.firn.dynamic.internal.delta.Rule;
-import dev.firn.dynamic.internal.table.Definition;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.query.Explanation;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.engine.internal.table.TableSource;
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.explain.Explanation;
 import java.util.List;
 import java.util.Optional;
 
@@ -22,8 +22,9 @@ public final class RefreshPlan {
     private RefreshPlan() {}
 
     /** Explains a table that exists. */
-    public static Result explain(CatalogObject<Definition> table, StatementContext context, Position position) {
-        Tables tables = context.transaction().tables();
+    public static Result explain(
+            CatalogObject<DynamicTableDefinition> table, StatementContext context, Position position) {
+        IcebergTables tables = context.transaction().tables();
         Graph.Bound bound = new Graph(context, position)
                 .bind(table.name(), table.definition().query(), upstream -> TableSource.of(tables.load(upstream)));
         if (!BoundQuery.shape(bound.plan()).equals(table.definition().query().columns())) {
@@ -36,7 +37,7 @@ public final class RefreshPlan {
 
     /** Explains a table with this definition, whose query is bound. */
     public static Result explain(
-            Definition definition, Graph.Bound bound, List<TableColumn> columns, StatementContext context) {
+            DynamicTableDefinition definition, Graph.Bound bound, List<TableColumn> columns, StatementContext context) {
         BoundQuery query = new BoundQuery(
                 bound.plan(), columns, bound.binder(), definition.fullReason().isPresent());
         Optional<String> full =
@@ -49,8 +50,8 @@ public final class RefreshPlan {
                 operator -> full.isPresent() ? inFull(operator, query) : rule(operator, query, definition));
     }
 
-    private static String incremental(Definition definition) {
-        return definition.mode() == Definition.Mode.INCREMENTAL
+    private static String incremental(DynamicTableDefinition definition) {
+        return definition.mode() == DynamicTableDefinition.Mode.INCREMENTAL
                 ? "INCREMENTAL"
                 : "INCREMENTAL, unless a change of over 100,000 rows makes running the whole query cheaper";
     }
@@ -61,7 +62,7 @@ public final class RefreshPlan {
                 .orElse("is computed whole");
     }
 
-    private static String rule(Plan operator, BoundQuery query, Definition definition) {
+    private static String rule(Plan operator, BoundQuery query, DynamicTableDefinition definition) {
         return query.groups()
                 .filter(groups -> groups.original().equals(operator))
                 .map(groups -> groups.fold()

@@ -13,12 +13,12 @@ import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.dml.internal.upkeep.OwnUpkeep;
 import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.table.Columns;
-import dev.firn.dynamic.internal.table.Definition;
-import dev.firn.engine.internal.statement.Failures;
-import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.engine.internal.warehouse.Workspace;
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.statement.spi.Failures;
+import dev.firn.statement.spi.StatementContext;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
@@ -52,7 +52,7 @@ public final class RefreshRun {
 
     /** All that a refresh takes from the statement's view of the catalog, which only one thread may read. */
     private record Prepared(
-            CatalogObject<Definition> table,
+            CatalogObject<DynamicTableDefinition> table,
             BoundQuery query,
             IcebergTable rows,
             Optional<SchemaDraft> evolution,
@@ -68,7 +68,8 @@ public final class RefreshRun {
         this.position = position;
 
         // Listing fixes the view. The clock is read after it, and never trusted to have moved on.
-        List<CatalogObject<Definition>> tables = context.transaction().objects().list(Definition.KIND);
+        List<CatalogObject<DynamicTableDefinition>> tables =
+                context.transaction().objects().list(DynamicTableDefinition.KIND);
         Instant now = catalog.clock().instant().truncatedTo(ChronoUnit.MICROS);
         this.dataTimestamp = tables.stream()
                 .flatMap(table -> table.definition().frontier().stream())
@@ -80,12 +81,12 @@ public final class RefreshRun {
     }
 
     /** Refreshes a table and commits it, unless this run already has. */
-    public Outcome refresh(CatalogObject<Definition> table) {
+    public Outcome refresh(CatalogObject<DynamicTableDefinition> table) {
         return refreshed(table).outcome();
     }
 
     /** Has the run compute a table's rows again, whatever has changed, if it is yet to come to that table. */
-    public RefreshRun forcing(CatalogObject<Definition> table) {
+    public RefreshRun forcing(CatalogObject<DynamicTableDefinition> table) {
         forced.add(table.id());
         return this;
     }
@@ -102,7 +103,7 @@ public final class RefreshRun {
     }
 
     /** Refreshes what a table reads, and stages the table's own rows in the statement's transaction. */
-    public void initialize(CatalogObject<Definition> table, Optional<Plan> backfill) {
+    public void initialize(CatalogObject<DynamicTableDefinition> table, Optional<Plan> backfill) {
         stage(prepare(table, attempt(table)), backfill, context.transaction(), context.workspace());
     }
 
@@ -110,11 +111,11 @@ public final class RefreshRun {
      * Binds a table's query in this thread, waiting for the tables that it reads, and leaves the rest to an executor. If
      * the refresh fails, so does the future, with a {@link FirnException}.
      */
-    public CompletableFuture<?> start(CatalogObject<Definition> table, Executor executor) {
+    public CompletableFuture<?> start(CatalogObject<DynamicTableDefinition> table, Executor executor) {
         return once(table, executor);
     }
 
-    private CompletableFuture<Refresh.Done> once(CatalogObject<Definition> table, Executor executor) {
+    private CompletableFuture<Refresh.Done> once(CatalogObject<DynamicTableDefinition> table, Executor executor) {
         CompletableFuture<Refresh.Done> future = started.get(table.id());
         if (future == null) {
             context.rights().require(table, Privilege.OPERATE);
@@ -130,11 +131,11 @@ public final class RefreshRun {
         return future;
     }
 
-    private Attempt attempt(CatalogObject<Definition> table) {
+    private Attempt attempt(CatalogObject<DynamicTableDefinition> table) {
         return new Attempt(context.at(dataTimestamp), table, trigger);
     }
 
-    Refresh.Done refreshed(CatalogObject<Definition> table) {
+    Refresh.Done refreshed(CatalogObject<DynamicTableDefinition> table) {
         try {
             return once(table, Runnable::run).join();
         } catch (CompletionException e) {
@@ -171,10 +172,10 @@ public final class RefreshRun {
         return done;
     }
 
-    private Prepared prepare(CatalogObject<Definition> table, Attempt attempt) {
-        Definition definition = table.definition();
+    private Prepared prepare(CatalogObject<DynamicTableDefinition> table, Attempt attempt) {
+        DynamicTableDefinition definition = table.definition();
         Warehouses warehouses = Warehouses.of(table, context);
-        Graph.Bound bound = table.is(Definition.MATERIALIZED_VIEW)
+        Graph.Bound bound = table.is(DynamicTableDefinition.MATERIALIZED_VIEW)
                 ? ViewRows.bind(table, graph)
                 : graph.bind(
                         table.name(),

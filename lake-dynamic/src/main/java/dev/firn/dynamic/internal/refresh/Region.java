@@ -8,9 +8,8 @@ import dev.firn.api.Row;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.dynamic.internal.delta.Time;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Frontier;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.bind.Binder;
 import dev.firn.sql.internal.bind.Resolver;
@@ -22,17 +21,18 @@ import dev.firn.sql.internal.function.Environment;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.function.family.Context;
 import dev.firn.sql.internal.parse.Parser;
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Operation;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
-import dev.firn.sql.internal.plan.Relation;
-import dev.firn.sql.internal.syntax.ObjectName;
-import dev.firn.sql.internal.syntax.Option;
-import dev.firn.sql.internal.syntax.Options;
-import dev.firn.sql.internal.syntax.StageReference;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.plan.Relation;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.sql.spi.syntax.Option;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.StageReference;
+import dev.firn.statement.spi.StatementContext;
 import java.util.List;
 import java.util.Optional;
 
@@ -58,8 +58,11 @@ public final class Region {
 
     /** Binds a table's region, which may be empty, at the context's time. Errors point at the position. */
     public static Region of(
-            CatalogObject<Definition> table, List<TableColumn> columns, StatementContext context, Position position) {
-        Definition definition = table.definition();
+            CatalogObject<DynamicTableDefinition> table,
+            List<TableColumn> columns,
+            StatementContext context,
+            Position position) {
+        DynamicTableDefinition definition = table.definition();
         Resolver resolver = context.with(definition.query().session(context.session(), table.name()))
                 .resolver();
         Region region = new Region(

@@ -5,7 +5,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Row;
 import dev.firn.catalog.internal.metastore.Metastore.View;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Uninitialized;
 import dev.firn.engine.internal.scan.VersionedSource;
 import dev.firn.engine.internal.table.TableSource;
@@ -15,11 +15,11 @@ import dev.firn.sql.internal.bind.Routine;
 import dev.firn.sql.internal.bind.TableArguments;
 import dev.firn.sql.internal.function.Environment;
 import dev.firn.sql.internal.function.SqlFunction;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Relation;
-import dev.firn.sql.internal.syntax.ObjectName;
-import dev.firn.sql.internal.syntax.Option;
-import dev.firn.sql.internal.syntax.StageReference;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Relation;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.sql.spi.syntax.Option;
+import dev.firn.sql.spi.syntax.StageReference;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -56,7 +56,7 @@ record Upstream(Resolver catalog, Function<TableSource, Relation> dynamicTable, 
         Relation stored = relation instanceof Uninitialized table
                 ? table.empty()
                 : relation instanceof FrozenRows table ? table.rows() : relation;
-        return stored instanceof TableSource source && source.table().owner().is(Definition.KIND)
+        return stored instanceof TableSource source && source.table().owner().is(DynamicTableDefinition.KIND)
                 ? new Table(resolved.name(), dynamicTable.apply(source))
                 : resolved;
     }

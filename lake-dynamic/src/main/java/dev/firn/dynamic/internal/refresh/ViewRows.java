@@ -7,17 +7,17 @@ import dev.firn.api.Position;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.dynamic.RefreshTrigger;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.engine.internal.scan.ScanSource;
-import dev.firn.engine.internal.session.SessionState;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.engine.internal.warehouse.Workspace;
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
-import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.plan.Relation;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.session.SessionState;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -30,19 +30,19 @@ import org.jspecify.annotations.Nullable;
  * refreshes it, in a commit of its own. Where that cannot be, the statement runs the view's query.
  */
 public final class ViewRows implements ScanSource {
-    private final CatalogObject<Definition> view;
+    private final CatalogObject<DynamicTableDefinition> view;
     private final IcebergTable stored;
     private final StatementContext context;
     private @Nullable Relation current;
 
-    public ViewRows(CatalogObject<Definition> view, StatementContext context) {
+    public ViewRows(CatalogObject<DynamicTableDefinition> view, StatementContext context) {
         this.view = view;
         this.stored = context.transaction().tables().load(view);
         this.context = context.with(context.session().with(SessionState.Temporaries.HIDDEN));
     }
 
     /** Binds a view's query. Columns that {@code *} has come to stand for since its creation are left out. */
-    static Graph.Bound bind(CatalogObject<Definition> view, Graph graph) {
+    static Graph.Bound bind(CatalogObject<DynamicTableDefinition> view, Graph graph) {
         List<Field> wanted = view.definition().query().columns();
         Graph.Bound bound = graph.bindAlone(view.name(), view.definition().query());
         if (BoundQuery.shape(bound.plan()).equals(wanted)) {

@@ -4,14 +4,14 @@ import dev.firn.api.Position;
 import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.table.IcebergTables;
 import dev.firn.catalog.internal.table.TableColumn;
-import dev.firn.catalog.internal.table.Tables;
-import dev.firn.dynamic.internal.table.Definition;
-import dev.firn.engine.internal.statement.ChosenWarehouse;
-import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.engine.internal.warehouse.Workspace;
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.statement.spi.ChosenWarehouse;
+import dev.firn.statement.spi.StatementContext;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -28,8 +28,8 @@ public record Warehouses(ChosenWarehouse building, ChosenWarehouse refreshing) {
     record Opened(Open building, Open refreshing) {}
 
     /** Returns a table's warehouses, on which its owner must have USAGE. */
-    static Warehouses of(CatalogObject<Definition> table, StatementContext context) {
-        Definition.Schedule schedule = table.definition().schedule();
+    static Warehouses of(CatalogObject<DynamicTableDefinition> table, StatementContext context) {
+        DynamicTableDefinition.Schedule schedule = table.definition().schedule();
         StatementContext owner = context.asOwnerOf(table);
         Stream.of(schedule.warehouse(), schedule.initializationWarehouse())
                 .flatMap(warehouse ->
@@ -44,15 +44,15 @@ public record Warehouses(ChosenWarehouse building, ChosenWarehouse refreshing) {
     }
 
     /** Refuses a table, as the transaction now has it, if one of its warehouses could not run its query. */
-    public static void check(CatalogObject<Definition> table, StatementContext context, Position position) {
-        Definition definition = table.definition();
+    public static void check(CatalogObject<DynamicTableDefinition> table, StatementContext context, Position position) {
+        DynamicTableDefinition definition = table.definition();
         if (Stream.of(definition.schedule().warehouse(), definition.schedule().initializationWarehouse())
                 .flatMap(name ->
                         name.flatMap(each -> context.transaction().objects().find(Kinds.WAREHOUSE, each)).stream())
                 .allMatch(warehouse -> warehouse.definition().cluster().isEmpty())) {
             return;
         }
-        Tables tables = context.transaction().tables();
+        IcebergTables tables = context.transaction().tables();
         Graph.Bound bound = new Graph(context, position)
                 .bind(table.name(), definition.query(), upstream -> TableSource.of(tables.load(upstream)));
         boolean sameShape =

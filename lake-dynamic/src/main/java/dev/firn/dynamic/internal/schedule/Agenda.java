@@ -1,7 +1,7 @@
 package dev.firn.dynamic.internal.schedule;
 
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Frontier;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,7 +23,10 @@ final class Agenda {
     private Optional<Instant> later = Optional.empty();
 
     /** A table that is due, with all that its refresh takes in, itself included. */
-    private record Entry(CatalogObject<Definition> table, Cadence cadence, List<CatalogObject<Definition>> closure) {
+    private record Entry(
+            CatalogObject<DynamicTableDefinition> table,
+            Cadence cadence,
+            List<CatalogObject<DynamicTableDefinition>> closure) {
         /** Its next attempt may take a timeout, which the others should not wait for. */
         boolean isFailing() {
             return closure.stream()
@@ -49,7 +52,7 @@ final class Agenda {
         this.busy = busy;
         this.once = once;
         this.now = now;
-        for (CatalogObject<Definition> table : graph.tables()) {
+        for (CatalogObject<DynamicTableDefinition> table : graph.tables()) {
             if (!table.definition().isSuspended()) {
                 cadence(table).ifPresent(cadence -> consider(table, cadence));
             }
@@ -57,8 +60,8 @@ final class Agenda {
         due.sort(Comparator.comparing(Entry::isFailing).thenComparing(Entry::deadline));
     }
 
-    private static Optional<Cadence> cadence(CatalogObject<Definition> table) {
-        Definition definition = table.definition();
+    private static Optional<Cadence> cadence(CatalogObject<DynamicTableDefinition> table) {
+        DynamicTableDefinition definition = table.definition();
         return definition
                 .lag()
                 .seconds()
@@ -66,7 +69,7 @@ final class Agenda {
                         Duration.ofSeconds(seconds), definition.track().latency()));
     }
 
-    private void consider(CatalogObject<Definition> table, Cadence cadence) {
+    private void consider(CatalogObject<DynamicTableDefinition> table, Cadence cadence) {
         Instant time = table.definition()
                 .frontier()
                 .map(Frontier::dataTimestamp)
@@ -76,7 +79,7 @@ final class Agenda {
             postpone(time);
             return;
         }
-        List<CatalogObject<Definition>> closure = graph.closure(List.of(table));
+        List<CatalogObject<DynamicTableDefinition>> closure = graph.closure(List.of(table));
         if (closure.stream().anyMatch(each -> each.definition().isSuspended())) {
             return;
         }
@@ -97,7 +100,7 @@ final class Agenda {
     }
 
     /** Returns the tables to refresh now: upstream first, failing ones last, and otherwise by when their lag runs out. */
-    List<CatalogObject<Definition>> wave() {
+    List<CatalogObject<DynamicTableDefinition>> wave() {
         Set<String> taken = new HashSet<>(busy);
         due.forEach(entry -> taken.addAll(reserved(entry)));
         return graph.closure(due.stream()
@@ -123,7 +126,7 @@ final class Agenda {
                         .toList();
     }
 
-    private static Duration lag(CatalogObject<Definition> table, Entry consumer) {
+    private static Duration lag(CatalogObject<DynamicTableDefinition> table, Entry consumer) {
         return cadence(table).orElse(consumer.cadence()).lag();
     }
 

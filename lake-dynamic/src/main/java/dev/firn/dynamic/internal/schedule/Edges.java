@@ -3,9 +3,9 @@ package dev.firn.dynamic.internal.schedule;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.dynamic.internal.refresh.Lineage;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Frontier;
-import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.statement.spi.StatementContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,8 @@ final class Edges {
 
     /** Returns the graph as a statement sees it. */
     TableGraph in(StatementContext context) {
-        List<CatalogObject<Definition>> tables = context.transaction().objects().list(Definition.KIND);
+        List<CatalogObject<DynamicTableDefinition>> tables =
+                context.transaction().objects().list(DynamicTableDefinition.KIND);
         List<Object> now = new ArrayList<>();
         tables.forEach(table -> now.add(List.of(
                 table.id(),

@@ -6,12 +6,12 @@ import dev.firn.catalog.internal.job.Job;
 import dev.firn.catalog.internal.job.Lease;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dynamic.RefreshTrigger;
-import dev.firn.dynamic.internal.table.Definition;
-import dev.firn.engine.internal.statement.Registry;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.StatementHandler.Effect;
-import dev.firn.engine.internal.statement.StatementRunner;
-import dev.firn.sql.internal.syntax.ObjectName;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementHandler.Effect;
+import dev.firn.statement.spi.StatementRunner;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,13 +41,14 @@ public final class RefreshJobs implements Registry.JobSource {
     public void refresh(List<Name> names, StatementRunner runner) {
         runner.run(Effect.ALONE, context -> {
             TableGraph graph = edges.in(context);
-            List<CatalogObject<Definition>> roots = new ArrayList<>(names.isEmpty() ? graph.tables() : List.of());
+            List<CatalogObject<DynamicTableDefinition>> roots =
+                    new ArrayList<>(names.isEmpty() ? graph.tables() : List.of());
             roots.removeIf(table -> graph.closure(List.of(table)).stream()
                     .anyMatch(each -> each.definition().isSuspended()));
             for (Name name : names) {
-                roots.add(context.require(Definition.KIND, new ObjectName(name, Position.NONE)));
+                roots.add(context.require(DynamicTableDefinition.KIND, new ObjectName(name, Position.NONE)));
             }
-            List<CatalogObject<Definition>> tables = graph.closure(roots);
+            List<CatalogObject<DynamicTableDefinition>> tables = graph.closure(roots);
             new Wave(context, RefreshTrigger.MANUAL, graph, tables).run(Lease.NONE, id -> {});
             return tables.size();
         });
@@ -92,7 +93,7 @@ public final class RefreshJobs implements Registry.JobSource {
         private int wave(StatementContext context, Lease lease) {
             Object claim = new Object();
             TableGraph graph;
-            List<CatalogObject<Definition>> tables;
+            List<CatalogObject<DynamicTableDefinition>> tables;
             synchronized (busy) {
                 // Read before the view, so that a table which is free in it has its last refresh in the view.
                 Set<String> taken = Set.copyOf(busy.keySet());

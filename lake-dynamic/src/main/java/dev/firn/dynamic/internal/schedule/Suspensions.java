@@ -3,10 +3,10 @@ package dev.firn.dynamic.internal.schedule;
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dynamic.internal.refresh.Lineage;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Revision;
 import dev.firn.dynamic.internal.table.Suspension;
-import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.statement.spi.StatementContext;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -14,21 +14,21 @@ import java.util.Optional;
 /** Which dynamic tables are suspended: by their own state, or by that of a table upstream. For one statement. */
 public final class Suspensions {
     private final StatementContext context;
-    private final Map<String, Optional<CatalogObject<Definition>>> causes = new HashMap<>();
+    private final Map<String, Optional<CatalogObject<DynamicTableDefinition>>> causes = new HashMap<>();
     private final boolean anySuspended;
 
     public Suspensions(StatementContext context) {
         this.context = context;
-        this.anySuspended =
-                context.transaction().objects().list(Definition.KIND).stream().anyMatch(Suspensions::isSuspendedItself);
+        this.anySuspended = context.transaction().objects().list(DynamicTableDefinition.KIND).stream()
+                .anyMatch(Suspensions::isSuspendedItself);
     }
 
     /** Returns the suspension that keeps a table off its schedule, which may be another table's. */
-    public Optional<Suspension> suspension(CatalogObject<Definition> table) {
+    public Optional<Suspension> suspension(CatalogObject<DynamicTableDefinition> table) {
         return cause(table).flatMap(cause -> cause.definition().suspension());
     }
 
-    public void suspend(CatalogObject<Definition> table) {
+    public void suspend(CatalogObject<DynamicTableDefinition> table) {
         if (lasting(table)
                 .filter(own -> own.reason() == Suspension.Reason.USER_SUSPENDED)
                 .isEmpty()) {
@@ -39,7 +39,7 @@ public final class Suspensions {
         }
     }
 
-    public void resume(CatalogObject<Definition> table) {
+    public void resume(CatalogObject<DynamicTableDefinition> table) {
         upstreamCause(table).filter(cause -> !cause.id().equals(table.id())).ifPresent(cause -> {
             throw ErrorCode.INVALID_STATE
                     .error(table.title() + " cannot resume while " + cause.name() + ", upstream of it, is suspended")
@@ -54,15 +54,15 @@ public final class Suspensions {
                                 .withSuspension(own.ended(context.now()))));
     }
 
-    private void store(CatalogObject<Definition> table, Definition changed) {
+    private void store(CatalogObject<DynamicTableDefinition> table, DynamicTableDefinition changed) {
         Revision.update(table, table.withDefinition(changed), context.transaction(), context.now());
     }
 
-    private Optional<CatalogObject<Definition>> cause(CatalogObject<Definition> table) {
+    private Optional<CatalogObject<DynamicTableDefinition>> cause(CatalogObject<DynamicTableDefinition> table) {
         return isSuspendedItself(table) ? Optional.of(table) : upstreamCause(table);
     }
 
-    private Optional<CatalogObject<Definition>> upstreamCause(CatalogObject<Definition> table) {
+    private Optional<CatalogObject<DynamicTableDefinition>> upstreamCause(CatalogObject<DynamicTableDefinition> table) {
         // The empty entry ends the walk if renames have made a cycle.
         if (anySuspended && causes.putIfAbsent(table.id(), Optional.empty()) == null) {
             causes.put(
@@ -75,11 +75,11 @@ public final class Suspensions {
         return causes.getOrDefault(table.id(), Optional.empty());
     }
 
-    private static boolean isSuspendedItself(CatalogObject<Definition> table) {
+    private static boolean isSuspendedItself(CatalogObject<DynamicTableDefinition> table) {
         return lasting(table).isPresent();
     }
 
-    private static Optional<Suspension> lasting(CatalogObject<Definition> table) {
+    private static Optional<Suspension> lasting(CatalogObject<DynamicTableDefinition> table) {
         return table.definition().suspension().filter(Suspension::lasts);
     }
 }

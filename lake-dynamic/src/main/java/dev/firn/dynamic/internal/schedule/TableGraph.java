@@ -1,8 +1,8 @@
 package dev.firn.dynamic.internal.schedule;
 
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.dynamic.internal.table.Definition;
-import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
+import dev.firn.statement.spi.StatementContext;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -15,11 +15,13 @@ import java.util.stream.Collectors;
 
 /** The dynamic tables in one view of the catalog, and what each reads. */
 public final class TableGraph {
-    private final Map<String, CatalogObject<Definition>> tables = new LinkedHashMap<>();
-    private final Function<CatalogObject<Definition>, List<String>> edges;
+    private final Map<String, CatalogObject<DynamicTableDefinition>> tables = new LinkedHashMap<>();
+    private final Function<CatalogObject<DynamicTableDefinition>, List<String>> edges;
 
     /** The function gives the ids of the tables that one reads directly. */
-    TableGraph(List<CatalogObject<Definition>> tables, Function<CatalogObject<Definition>, List<String>> edges) {
+    TableGraph(
+            List<CatalogObject<DynamicTableDefinition>> tables,
+            Function<CatalogObject<DynamicTableDefinition>, List<String>> edges) {
         tables.forEach(table -> this.tables.put(table.id(), table));
         this.edges = edges;
     }
@@ -30,33 +32,33 @@ public final class TableGraph {
     }
 
     /** Tells whether one table reads another, directly or not. */
-    public boolean reads(CatalogObject<Definition> consumer, CatalogObject<Definition> source) {
+    public boolean reads(CatalogObject<DynamicTableDefinition> consumer, CatalogObject<DynamicTableDefinition> source) {
         return closure(List.of(consumer)).stream()
                 .anyMatch(table -> upstream(table).contains(source.id()));
     }
 
-    public List<CatalogObject<Definition>> tables() {
+    public List<CatalogObject<DynamicTableDefinition>> tables() {
         return List.copyOf(tables.values());
     }
 
-    List<String> upstream(CatalogObject<Definition> table) {
+    List<String> upstream(CatalogObject<DynamicTableDefinition> table) {
         return edges.apply(table);
     }
 
     /** Returns some tables with all that they read, each once and after what it reads, but otherwise in the order given. */
-    public List<CatalogObject<Definition>> closure(List<CatalogObject<Definition>> roots) {
-        List<CatalogObject<Definition>> order = new ArrayList<>();
+    public List<CatalogObject<DynamicTableDefinition>> closure(List<CatalogObject<DynamicTableDefinition>> roots) {
+        List<CatalogObject<DynamicTableDefinition>> order = new ArrayList<>();
         Set<String> seen = new HashSet<>();
         roots.forEach(root -> visit(root, seen, order));
         return order;
     }
 
     /** Returns some tables with all that reading or being read links them to. */
-    public List<CatalogObject<Definition>> connected(List<CatalogObject<Definition>> some) {
+    public List<CatalogObject<DynamicTableDefinition>> connected(List<CatalogObject<DynamicTableDefinition>> some) {
         Set<String> ids = some.stream().map(CatalogObject::id).collect(Collectors.toCollection(HashSet::new));
         for (boolean grew = true; grew; ) {
             grew = false;
-            for (CatalogObject<Definition> table : tables.values()) {
+            for (CatalogObject<DynamicTableDefinition> table : tables.values()) {
                 if (ids.contains(table.id()) || upstream(table).stream().anyMatch(ids::contains)) {
                     grew |= ids.add(table.id());
                     grew |= ids.addAll(upstream(table));
@@ -66,7 +68,10 @@ public final class TableGraph {
         return tables().stream().filter(table -> ids.contains(table.id())).toList();
     }
 
-    private void visit(CatalogObject<Definition> table, Set<String> seen, List<CatalogObject<Definition>> order) {
+    private void visit(
+            CatalogObject<DynamicTableDefinition> table,
+            Set<String> seen,
+            List<CatalogObject<DynamicTableDefinition>> order) {
         if (seen.add(table.id())) {
             upstream(table).forEach(id -> visit(Objects.requireNonNull(tables.get(id)), seen, order));
             order.add(table);

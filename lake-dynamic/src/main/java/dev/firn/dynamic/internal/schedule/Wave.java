@@ -7,10 +7,10 @@ import dev.firn.catalog.internal.job.Lease;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.refresh.RefreshRun;
-import dev.firn.dynamic.internal.table.Definition;
-import dev.firn.engine.internal.statement.Failures;
-import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.sql.internal.parse.DeepStack;
+import dev.firn.statement.spi.Failures;
+import dev.firn.statement.spi.StatementContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,13 +27,17 @@ final class Wave {
     private final StatementContext context;
     private final RefreshRun run;
     private final TableGraph graph;
-    private final List<CatalogObject<Definition>> waiting;
+    private final List<CatalogObject<DynamicTableDefinition>> waiting;
     private final Set<String> unfinished = ConcurrentHashMap.newKeySet();
     private final Semaphore ended = new Semaphore(0);
     private final List<CompletableFuture<Optional<FirnException>>> outcomes = new ArrayList<>();
 
     /** The tables come upstream first, and include all that they read. */
-    Wave(StatementContext context, RefreshTrigger trigger, TableGraph graph, List<CatalogObject<Definition>> tables) {
+    Wave(
+            StatementContext context,
+            RefreshTrigger trigger,
+            TableGraph graph,
+            List<CatalogObject<DynamicTableDefinition>> tables) {
         this.context = context;
         this.run = new RefreshRun(context, trigger, Position.NONE);
         this.graph = graph;
@@ -50,7 +54,8 @@ final class Wave {
         int active = 0;
         try {
             while (!waiting.isEmpty()) {
-                Optional<CatalogObject<Definition>> next = active < LANES ? ready(active == 0) : Optional.empty();
+                Optional<CatalogObject<DynamicTableDefinition>> next =
+                        active < LANES ? ready(active == 0) : Optional.empty();
                 if (next.isPresent()) {
                     context.workspace().cancellation().check();
                     lease.renew();
@@ -68,14 +73,14 @@ final class Wave {
     }
 
     /** If nothing runs and nothing is ready, renames have made a cycle, which a refresh will report. */
-    private Optional<CatalogObject<Definition>> ready(boolean idle) {
+    private Optional<CatalogObject<DynamicTableDefinition>> ready(boolean idle) {
         return waiting.stream()
                 .filter(table -> graph.upstream(table).stream().noneMatch(unfinished::contains))
                 .findFirst()
                 .or(() -> idle ? Optional.of(waiting.get(0)) : Optional.empty());
     }
 
-    private void start(CatalogObject<Definition> table, Consumer<String> onEnd) {
+    private void start(CatalogObject<DynamicTableDefinition> table, Consumer<String> onEnd) {
         waiting.removeIf(each -> each.id().equals(table.id()));
         outcomes.add(run.start(table, DeepStack::start).handle((done, thrown) -> {
             unfinished.remove(table.id());

@@ -12,29 +12,30 @@ import dev.firn.dynamic.internal.refresh.Region;
 import dev.firn.dynamic.internal.refresh.Warehouses;
 import dev.firn.dynamic.internal.schedule.Suspensions;
 import dev.firn.dynamic.internal.schedule.TableGraph;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Lag;
 import dev.firn.dynamic.internal.table.Revision;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.catalog.Alterations;
-import dev.firn.engine.internal.statement.catalog.TraitOptions;
-import dev.firn.sql.internal.syntax.Alteration;
-import dev.firn.sql.internal.syntax.Identifier;
-import dev.firn.sql.internal.syntax.Options;
-import dev.firn.sql.internal.syntax.Statement;
-import dev.firn.sql.internal.syntax.TableAlteration;
+import dev.firn.sql.spi.syntax.Alteration;
+import dev.firn.sql.spi.syntax.Identifier;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.sql.spi.syntax.TableAlteration;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.TraitOptions;
 import java.util.List;
 import java.util.Optional;
 
 /** ALTER DYNAMIC TABLE. */
 final class AlterDynamicTable {
-    private final CatalogObject<Definition> table;
+    private final CatalogObject<DynamicTableDefinition> table;
     private final Statement.Alter alter;
     private final StatementContext context;
     private final Storage storage;
 
-    private AlterDynamicTable(CatalogObject<Definition> table, Statement.Alter alter, StatementContext context) {
+    private AlterDynamicTable(
+            CatalogObject<DynamicTableDefinition> table, Statement.Alter alter, StatementContext context) {
         this.table = table;
         this.alter = alter;
         this.context = context;
@@ -43,9 +44,12 @@ final class AlterDynamicTable {
 
     static Result execute(Statement.Alter alter, StatementContext context) {
         return ManualRefresh.isAskedBy(alter)
-                ? ManualRefresh.execute(Definition.KIND, alter, context)
+                ? ManualRefresh.execute(DynamicTableDefinition.KIND, alter, context)
                 : Alterations.alter(
-                        Definition.KIND, alter, context, table -> new AlterDynamicTable(table, alter, context).run());
+                        DynamicTableDefinition.KIND,
+                        alter,
+                        context,
+                        table -> new AlterDynamicTable(table, alter, context).run());
     }
 
     private void run() {
@@ -66,11 +70,11 @@ final class AlterDynamicTable {
     }
 
     private void set(Options options) {
-        Definition definition = table.definition();
+        DynamicTableDefinition definition = table.definition();
         boolean changesWork =
                 options.remaining().stream().anyMatch(name -> name.endsWith("WAREHOUSE") || name.equals(Region.OPTION));
-        Definition.Schedule schedule = ScheduleOptions.set(definition.schedule(), options, context);
-        CatalogObject<Definition> changed = Alterations.set(table, options, TraitOptions.OF_TABLE, context)
+        DynamicTableDefinition.Schedule schedule = ScheduleOptions.set(definition.schedule(), options, context);
+        CatalogObject<DynamicTableDefinition> changed = Alterations.set(table, options, TraitOptions.OF_TABLE, context)
                 .withDefinition(definition
                         .withSchedule(schedule)
                         .withFrozen(Region.read(options).or(definition::frozen)));
@@ -92,7 +96,7 @@ final class AlterDynamicTable {
 
     private void checkConsumers(Lag lag) {
         TableGraph graph = TableGraph.of(context);
-        for (CatalogObject<Definition> other : graph.tables()) {
+        for (CatalogObject<DynamicTableDefinition> other : graph.tables()) {
             if (other.definition().lag().isShorterThan(lag) && graph.reads(other, table)) {
                 throw ErrorCode.INVALID_OPTION
                         .error("A target lag of " + lag + " is longer than that of " + other.name()
@@ -104,13 +108,13 @@ final class AlterDynamicTable {
     }
 
     private void unset(List<Identifier> names) {
-        CatalogObject<Definition> changed = table;
+        CatalogObject<DynamicTableDefinition> changed = table;
         for (Identifier name : names) {
-            Definition definition = changed.definition();
+            DynamicTableDefinition definition = changed.definition();
             if (name.name().equals(Region.OPTION)) {
                 changed = changed.withDefinition(definition.withFrozen(Optional.empty()));
             } else if (name.name().equals(ScheduleOptions.INITIALIZATION_WAREHOUSE)) {
-                changed = changed.withDefinition(definition.withSchedule(new Definition.Schedule(
+                changed = changed.withDefinition(definition.withSchedule(new DynamicTableDefinition.Schedule(
                         definition.lag(), definition.schedule().warehouse(), Optional.empty())));
             } else if (!storage.unset(name.name())) {
                 changed = TraitOptions.unset(changed, name, TraitOptions.OF_TABLE);
@@ -148,9 +152,9 @@ final class AlterDynamicTable {
 
     /** Sources are found by name, so a new name can close a cycle. It then runs through a table that has moved. */
     private void move() {
-        Alterations.move(Definition.KIND, table, alter, context);
+        Alterations.move(DynamicTableDefinition.KIND, table, alter, context);
         TableGraph graph = TableGraph.of(context);
-        for (CatalogObject<Definition> moved : graph.tables()) {
+        for (CatalogObject<DynamicTableDefinition> moved : graph.tables()) {
             if ((moved.id().equals(table.id()) || moved.name().equals(table.name())) && graph.reads(moved, moved)) {
                 throw ErrorCode.INVALID_STATEMENT
                         .error(moved.title() + " would read itself, in a cycle")

@@ -18,18 +18,18 @@ import dev.firn.dynamic.internal.refresh.RefreshPlan;
 import dev.firn.dynamic.internal.refresh.RefreshRun;
 import dev.firn.dynamic.internal.refresh.Region;
 import dev.firn.dynamic.internal.refresh.Warehouses;
-import dev.firn.dynamic.internal.table.Definition;
-import dev.firn.dynamic.internal.table.Definition.Mode;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition.Mode;
 import dev.firn.dynamic.internal.table.Lag;
 import dev.firn.dynamic.internal.table.Revision;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.catalog.Definitions;
-import dev.firn.engine.internal.statement.catalog.TraitOptions;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.syntax.Option;
-import dev.firn.sql.internal.syntax.Options;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.syntax.Option;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.TraitOptions;
 import java.util.List;
 import java.util.Optional;
 
@@ -42,7 +42,11 @@ final class CreateDynamicTable {
 
     /** All that the statement says of the table but its name. */
     record Wanted(
-            Definition definition, List<TableColumn> columns, TableLayout layout, Traits traits, String comment) {}
+            DynamicTableDefinition definition,
+            List<TableColumn> columns,
+            TableLayout layout,
+            Traits traits,
+            String comment) {}
 
     private final Statement.Create create;
     private final StatementContext context;
@@ -54,7 +58,7 @@ final class CreateDynamicTable {
         this.explaining = explaining;
         this.create = create;
         this.context = context;
-        this.name = context.qualify(Definition.KIND, create.name());
+        this.name = context.qualify(DynamicTableDefinition.KIND, create.name());
     }
 
     static Result execute(Statement.Create create, StatementContext context) {
@@ -77,7 +81,7 @@ final class CreateDynamicTable {
     private Result run() {
         Definitions.requireLasting(create);
         Options options = new Options(create.options(), create.position());
-        Definition.Schedule schedule = ScheduleOptions.read(options, context);
+        DynamicTableDefinition.Schedule schedule = ScheduleOptions.read(options, context);
         Mode mode = options.choice("REFRESH_MODE", Mode.class).orElse(Mode.AUTO);
         Initialize initialize = options.choice("INITIALIZE", Initialize.class).orElse(Initialize.ON_CREATE);
         TableLayout layout = LayoutOptions.read(options, context);
@@ -90,13 +94,13 @@ final class CreateDynamicTable {
         }
         options.finish();
 
-        Optional<CatalogObject<Definition>> old =
-                context.transaction().objects().find(Definition.KIND, name);
+        Optional<CatalogObject<DynamicTableDefinition>> old =
+                context.transaction().objects().find(DynamicTableDefinition.KIND, name);
         if (!explaining && create.existing() == Statement.Existing.KEEP && old.isPresent()) {
             return Result.status(name.last() + " already exists, statement succeeded.");
         }
         DefiningQuery query = DefiningQuery.of(create, name, schedule.lag(), context);
-        Definition definition = new Definition(
+        DynamicTableDefinition definition = new DynamicTableDefinition(
                 query.stored(),
                 create.text(),
                 create.kind().contains("ICEBERG"),
@@ -121,8 +125,14 @@ final class CreateDynamicTable {
     private void make(Wanted wanted, Initialize initialize, Optional<Plan> backfill, Position region) {
         IfExists ifExists =
                 create.existing() == Statement.Existing.ALTER ? IfExists.FAIL : Definitions.ifExists(create);
-        CatalogObject<Definition> table = context.objects()
-                .create(Definition.KIND, name, wanted.definition(), wanted.comment(), wanted.traits(), ifExists)
+        CatalogObject<DynamicTableDefinition> table = context.objects()
+                .create(
+                        DynamicTableDefinition.KIND,
+                        name,
+                        wanted.definition(),
+                        wanted.comment(),
+                        wanted.traits(),
+                        ifExists)
                 .orElseThrow();
         Region.of(table, wanted.columns(), context, region);
         context.transaction().tables().create(table, wanted.columns(), wanted.layout());
@@ -134,7 +144,7 @@ final class CreateDynamicTable {
 
     /** Returns a sentence, with a space before it, for each thing about the table that may surprise. */
     static String notes(Wanted wanted) {
-        Definition definition = wanted.definition();
+        DynamicTableDefinition definition = wanted.definition();
         return definition
                         .fullReason()
                         .filter(reason -> definition.mode() == Mode.AUTO)

@@ -6,19 +6,19 @@ import dev.firn.api.Name;
 import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.dynamic.internal.refresh.BoundQuery;
 import dev.firn.dynamic.internal.refresh.Graph;
-import dev.firn.dynamic.internal.table.Definition;
-import dev.firn.dynamic.internal.table.Definition.StoredQuery;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition.StoredQuery;
 import dev.firn.dynamic.internal.table.Lag;
 import dev.firn.dynamic.internal.table.Revision;
-import dev.firn.engine.internal.session.Parameter;
-import dev.firn.engine.internal.session.SessionState;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.sql.internal.parse.Parser;
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.syntax.ColumnDefinition;
-import dev.firn.sql.internal.syntax.Fragment;
-import dev.firn.sql.internal.syntax.Query;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.syntax.ColumnDefinition;
+import dev.firn.sql.spi.syntax.Fragment;
+import dev.firn.sql.spi.syntax.Query;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.session.Parameter;
+import dev.firn.statement.spi.session.SessionState;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -109,7 +109,7 @@ record DefiningQuery(StoredQuery stored, Graph.Bound bound, List<TableColumn> co
         return columns;
     }
 
-    Definition.Status status(Instant now) {
-        return Definition.Status.of(Revision.first(now, bound.inputs()));
+    DynamicTableDefinition.Status status(Instant now) {
+        return DynamicTableDefinition.Status.of(Revision.first(now, bound.inputs()));
     }
 }

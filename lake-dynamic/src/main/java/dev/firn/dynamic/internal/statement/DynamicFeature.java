@@ -12,21 +12,21 @@ import dev.firn.dynamic.internal.refresh.RefreshListeners;
 import dev.firn.dynamic.internal.refresh.RefreshPlan;
 import dev.firn.dynamic.internal.refresh.Region;
 import dev.firn.dynamic.internal.schedule.RefreshJobs;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Revision;
 import dev.firn.dynamic.internal.table.Uninitialized;
 import dev.firn.engine.internal.scan.VersionedSource;
-import dev.firn.engine.internal.statement.Feature;
-import dev.firn.engine.internal.statement.Registry;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.StatementHandler.Effect;
-import dev.firn.engine.internal.statement.catalog.Definitions;
-import dev.firn.engine.internal.statement.travel.Moments;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.sql.internal.bind.Resolver;
-import dev.firn.sql.internal.plan.Relation;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.plan.Relation;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Feature;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementHandler.Effect;
+import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.travel.Moments;
 import java.util.List;
 import java.util.Optional;
 
@@ -38,7 +38,7 @@ public final class DynamicFeature implements Feature {
         registry.jobs(jobs);
         registry.share(RefreshJobs.class, jobs);
         registry.share(RefreshListeners.class, new RefreshListeners());
-        registry.relation(Definition.KIND, DynamicFeature::open);
+        registry.relation(DynamicTableDefinition.KIND, DynamicFeature::open);
         List<String> spellings = List.of("DYNAMIC TABLE", "DYNAMIC ICEBERG TABLE");
         DynamicTravel.install(registry, spellings);
         for (String kind : spellings) {
@@ -63,7 +63,7 @@ public final class DynamicFeature implements Feature {
         if (rows.version() == VersionedSource.EMPTY) {
             return new Uninitialized(rows);
         }
-        CatalogObject<Definition> table = context.objects().as(Definition.KIND, object);
+        CatalogObject<DynamicTableDefinition> table = context.objects().as(DynamicTableDefinition.KIND, object);
         return table.definition().frozen().isEmpty()
                 ? rows
                 : new FrozenRows(rows, Region.of(table, rows.table().columns(), context, Position.NONE));
@@ -71,18 +71,21 @@ public final class DynamicFeature implements Feature {
 
     private static Result explain(Statement.OnObject explain, StatementContext context) {
         return RefreshPlan.explain(
-                context.require(Definition.KIND, explain.name()),
+                context.require(DynamicTableDefinition.KIND, explain.name()),
                 context,
                 explain.name().position());
     }
 
     private static Result drop(Statement.OnObject drop, StatementContext context) {
         return Definitions.drop(
-                Definition.KIND, drop, context, table -> Revision.end(table, context.transaction(), context.now()));
+                DynamicTableDefinition.KIND,
+                drop,
+                context,
+                table -> Revision.end(table, context.transaction(), context.now()));
     }
 
     private static Result describe(Statement.OnObject describe, StatementContext context) {
         return DescribeTable.columnsOf(
-                context.transaction().tables().load(context.require(Definition.KIND, describe.name())));
+                context.transaction().tables().load(context.require(DynamicTableDefinition.KIND, describe.name())));
     }
 }

@@ -10,22 +10,22 @@ import dev.firn.dynamic.internal.refresh.Graph;
 import dev.firn.dynamic.internal.refresh.Lineage;
 import dev.firn.dynamic.internal.refresh.Warehouses;
 import dev.firn.dynamic.internal.table.Columns;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Frontier;
-import dev.firn.engine.internal.statement.Cloner;
-import dev.firn.engine.internal.statement.Cloner.Original;
-import dev.firn.engine.internal.statement.Registry;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.StatementHandler;
-import dev.firn.engine.internal.statement.catalog.Definitions;
-import dev.firn.engine.internal.statement.catalog.TraitOptions;
-import dev.firn.engine.internal.statement.travel.Clones;
-import dev.firn.engine.internal.statement.travel.Moments;
-import dev.firn.engine.internal.statement.travel.Undrop;
-import dev.firn.engine.internal.statement.travel.VersionStatements;
 import dev.firn.engine.internal.table.TableSource;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Cloner;
+import dev.firn.statement.spi.Cloner.Original;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementHandler;
+import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.TraitOptions;
+import dev.firn.statement.spi.travel.Clones;
+import dev.firn.statement.spi.travel.Moments;
+import dev.firn.statement.spi.travel.Undrop;
+import dev.firn.statement.spi.travel.VersionStatements;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,34 +40,34 @@ final class DynamicTravel implements Cloner {
     static void install(Registry registry, List<String> spellings) {
         spellings.forEach(kind -> registry.statement(
                 Statement.Create.class, StatementHandler.Effect.DEFINE, DynamicTravel::createClone, "CLONE " + kind));
-        registry.cloner(Definition.KIND, new DynamicTravel());
-        VersionStatements.install(registry, Definition.KIND, spellings, DynamicTravel::rollBack);
-        Undrop.install(registry, Definition.KIND, spellings);
+        registry.cloner(DynamicTableDefinition.KIND, new DynamicTravel());
+        VersionStatements.install(registry, DynamicTableDefinition.KIND, spellings, DynamicTravel::rollBack);
+        Undrop.install(registry, DynamicTableDefinition.KIND, spellings);
     }
 
     /** The clone reads what its original reads, in whichever schema it is made. */
     private static Result createClone(Statement.Create create, StatementContext context) {
         Definitions.requireLasting(create);
         Clones clones = new Clones(create, context);
-        CatalogObject<Definition> original =
-                context.require(Definition.KIND, clones.source().name());
+        CatalogObject<DynamicTableDefinition> original =
+                context.require(DynamicTableDefinition.KIND, clones.source().name());
         TableSource rows = clones.rows(original);
-        Definition old = original.definition();
+        DynamicTableDefinition old = original.definition();
         List<String> home = original.name().parts().subList(0, 2);
-        boolean moves = !context.qualify(Definition.KIND, create.name())
+        boolean moves = !context.qualify(DynamicTableDefinition.KIND, create.name())
                 .parts()
                 .subList(0, 2)
                 .equals(home);
-        Definition.Schedule schedule = ScheduleOptions.set(old.schedule(), clones.options(), context);
-        Definition definition = old.asClone(
+        DynamicTableDefinition.Schedule schedule = ScheduleOptions.set(old.schedule(), clones.options(), context);
+        DynamicTableDefinition definition = old.asClone(
                         moves && old.query().schema().isEmpty()
                                 ? home
                                 : old.query().schema(),
                         context.now())
                 .withSchedule(schedule);
-        return clones.create(Definition.KIND, original, definition, TraitOptions.OF_TABLE, clone -> {
+        return clones.create(DynamicTableDefinition.KIND, original, definition, TraitOptions.OF_TABLE, clone -> {
             Clones.share(clone, rows, Set.of(), context);
-            CatalogObject<Definition> shaped = takeColumns(clone, original, context);
+            CatalogObject<DynamicTableDefinition> shaped = takeColumns(clone, original, context);
             if (!schedule.equals(old.schedule())) {
                 Warehouses.check(clone, context, create.name().position());
             }
@@ -88,11 +88,11 @@ final class DynamicTravel implements Cloner {
     /** In a cloned schema or database, the names that were looked up inside the original are looked up in the clone. */
     @Override
     public void finish(Original original, CatalogObject<?> copy, Cloned all, StatementContext context) {
-        Definition old = definition(original, context);
+        DynamicTableDefinition old = definition(original, context);
 
-        CatalogObject<Definition> clone = takeColumns(
+        CatalogObject<DynamicTableDefinition> clone = takeColumns(
                 context.objects()
-                        .as(Definition.KIND, copy)
+                        .as(DynamicTableDefinition.KIND, copy)
                         .withDefinition(old.asClone(schemaIn(all, old), context.now())),
                 original.object(),
                 context);
@@ -106,11 +106,11 @@ final class DynamicTravel implements Cloner {
      * A clone of the past comes with the columns of that time, but with the present query. If the present columns would
      * cost it values, it keeps its own until a refresh changes them with the rows. Returns its definition to store.
      */
-    private static CatalogObject<Definition> takeColumns(
-            CatalogObject<Definition> clone, CatalogObject<?> original, StatementContext context) {
+    private static CatalogObject<DynamicTableDefinition> takeColumns(
+            CatalogObject<DynamicTableDefinition> clone, CatalogObject<?> original, StatementContext context) {
         IcebergTable rows = context.transaction().tables().load(clone);
         IcebergTable present = context.transaction().dropped().load(original);
-        Definition.StoredQuery query = clone.definition().query();
+        DynamicTableDefinition.StoredQuery query = clone.definition().query();
         if (!Moments.isRetypedSince(present, rows.version())) {
             Columns.change(rows, present.columns(), false)
                     .ifPresent(draft -> context.transaction().tables().change(rows, draft));
@@ -122,7 +122,7 @@ final class DynamicTravel implements Cloner {
                 clone.definition().withQuery(query.giving(TableSource.of(rows).fields())));
     }
 
-    static List<String> schemaIn(Cloned all, Definition original) {
+    static List<String> schemaIn(Cloned all, DynamicTableDefinition original) {
         List<String> schema = original.query().schema();
         int depth = all.from().parts().size();
         return !schema.isEmpty() && schema.subList(0, depth).equals(all.from().parts())
@@ -132,7 +132,7 @@ final class DynamicTravel implements Cloner {
     }
 
     private static void rollBack(
-            CatalogObject<Definition> object, IcebergTable table, long snapshot, StatementContext context) {
+            CatalogObject<DynamicTableDefinition> object, IcebergTable table, long snapshot, StatementContext context) {
         if (snapshot == Timelines.EMPTY) {
             throw ErrorCode.INVALID_STATE
                     .error(object.title() + " was not initialized at that point")
@@ -152,12 +152,14 @@ final class DynamicTravel implements Cloner {
                 .withRemedy("CREATE TABLE ... CLONE at that time gives the rows with their columns of then.");
     }
 
-    private static Definition definition(Original original, StatementContext context) {
-        return context.objects().as(Definition.KIND, original.object()).definition();
+    private static DynamicTableDefinition definition(Original original, StatementContext context) {
+        return context.objects()
+                .as(DynamicTableDefinition.KIND, original.object())
+                .definition();
     }
 
     /** Returns what these rows of a table were computed from; nothing if it was not initialized. */
-    private static Optional<Frontier> frontier(Definition definition, TableSource rows) {
+    private static Optional<Frontier> frontier(DynamicTableDefinition definition, TableSource rows) {
         if (rows.version() == rows.table().version()) {
             return definition.frontier();
         }
@@ -167,7 +169,8 @@ final class DynamicTravel implements Cloner {
     }
 
     /** Stores a frontier, and pins those of its snapshots that are still there. */
-    private static void moveTo(Frontier frontier, CatalogObject<Definition> table, StatementContext context) {
+    private static void moveTo(
+            Frontier frontier, CatalogObject<DynamicTableDefinition> table, StatementContext context) {
         Pins pins = context.transaction().pins();
         table.definition()
                 .frontier()

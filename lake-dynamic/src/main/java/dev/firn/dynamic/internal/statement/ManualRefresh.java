@@ -7,14 +7,14 @@ import dev.firn.dynamic.RefreshAction;
 import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.refresh.Outcome;
 import dev.firn.dynamic.internal.refresh.RefreshRun;
-import dev.firn.dynamic.internal.table.Definition;
-import dev.firn.engine.internal.statement.Listing;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.StatementHandler.Effect;
-import dev.firn.engine.internal.statement.catalog.Definitions;
-import dev.firn.sql.internal.syntax.Alteration;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
+import dev.firn.sql.spi.syntax.Alteration;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Listing;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementHandler.Effect;
+import dev.firn.statement.spi.ddl.Definitions;
 import java.util.List;
 import java.util.Optional;
 
@@ -39,8 +39,8 @@ final class ManualRefresh {
         return isAskedBy(alter) ? Effect.ALONE : Effect.DEFINE;
     }
 
-    static Result execute(ObjectKind<Definition> kind, Statement.Alter alter, StatementContext context) {
-        List<CatalogObject<Definition>> tables = alter.names().stream()
+    static Result execute(ObjectKind<DynamicTableDefinition> kind, Statement.Alter alter, StatementContext context) {
+        List<CatalogObject<DynamicTableDefinition>> tables = alter.names().stream()
                 .flatMap(name -> Definitions.find(kind, name, alter.ifExists(), context).stream())
                 .toList();
         if (tables.isEmpty()) {

@@ -15,31 +15,31 @@ import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.monitor.ShowMaterializedViews;
 import dev.firn.dynamic.internal.refresh.RefreshRun;
 import dev.firn.dynamic.internal.refresh.ViewRows;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Lag;
 import dev.firn.dynamic.internal.table.Suspension;
-import dev.firn.engine.internal.statement.Cloner;
-import dev.firn.engine.internal.statement.Cloner.Original;
-import dev.firn.engine.internal.statement.Registry;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.StatementHandler.Effect;
-import dev.firn.engine.internal.statement.catalog.Alterations;
-import dev.firn.engine.internal.statement.catalog.Definitions;
-import dev.firn.engine.internal.statement.catalog.TraitOptions;
 import dev.firn.sql.internal.bind.Resolver;
-import dev.firn.sql.internal.plan.Relation;
-import dev.firn.sql.internal.syntax.Alteration;
-import dev.firn.sql.internal.syntax.Options;
-import dev.firn.sql.internal.syntax.Statement;
-import dev.firn.sql.internal.syntax.TableAlteration;
+import dev.firn.sql.spi.plan.Relation;
+import dev.firn.sql.spi.syntax.Alteration;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.sql.spi.syntax.TableAlteration;
+import dev.firn.statement.spi.Cloner;
+import dev.firn.statement.spi.Cloner.Original;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementHandler.Effect;
+import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.TraitOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** The statements of materialized views. A view is a dynamic table that {@linkplain ViewRows its readers} refresh. */
 final class MaterializedViews implements Cloner {
-    private static final ObjectKind<Definition> KIND = Definition.MATERIALIZED_VIEW;
+    private static final ObjectKind<DynamicTableDefinition> KIND = DynamicTableDefinition.MATERIALIZED_VIEW;
 
     /** A view has no past to read, and its rows can always be computed again. */
     private static final Traits UNKEPT =
@@ -106,12 +106,12 @@ final class MaterializedViews implements Cloner {
                     .at(create.name().position())
                     .withRemedy("Use a view, or a dynamic table.");
         });
-        Definition definition = new Definition(
+        DynamicTableDefinition definition = new DynamicTableDefinition(
                 query.stored(),
                 create.text(),
                 false,
-                new Definition.Schedule(Lag.MANUAL, Optional.empty(), Optional.empty()),
-                Definition.Mode.AUTO,
+                new DynamicTableDefinition.Schedule(Lag.MANUAL, Optional.empty(), Optional.empty()),
+                DynamicTableDefinition.Mode.AUTO,
                 Optional.empty(),
                 Optional.empty(),
                 query.status(context.now()));
@@ -122,9 +122,10 @@ final class MaterializedViews implements Cloner {
         });
     }
 
-    private static void alter(CatalogObject<Definition> view, Statement.Alter alter, StatementContext context) {
+    private static void alter(
+            CatalogObject<DynamicTableDefinition> view, Statement.Alter alter, StatementContext context) {
         Alteration action = alter.action();
-        Definition definition = view.definition();
+        DynamicTableDefinition definition = view.definition();
         if (action.equals(new Alteration.Other("SUSPEND"))) {
             context.objects()
                     .update(view.withDefinition(definition.withSuspension(
@@ -151,10 +152,11 @@ final class MaterializedViews implements Cloner {
     /** The copy has no frontier, so its first reader fills it from whatever its names stand for. */
     @Override
     public void finish(Original original, CatalogObject<?> copy, Cloned all, StatementContext context) {
-        CatalogObject<Definition> clone = context.objects().as(KIND, copy);
-        Definition old = clone.definition();
+        CatalogObject<DynamicTableDefinition> clone = context.objects().as(KIND, copy);
+        DynamicTableDefinition old = clone.definition();
         context.objects()
                 .update(clone.withDefinition(old.withQuery(old.query().in(DynamicTravel.schemaIn(all, old)))
-                        .withStatus(Definition.Status.of(old.status().revision()))));
+                        .withStatus(
+                                DynamicTableDefinition.Status.of(old.status().revision()))));
     }
 }

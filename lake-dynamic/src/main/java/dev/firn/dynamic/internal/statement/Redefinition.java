@@ -7,18 +7,18 @@ import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.catalog.internal.object.Lifetime;
 import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.Tables;
+import dev.firn.catalog.internal.table.IcebergTables;
 import dev.firn.dml.internal.define.Storage;
 import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.refresh.RefreshRun;
 import dev.firn.dynamic.internal.refresh.Region;
 import dev.firn.dynamic.internal.refresh.Warehouses;
 import dev.firn.dynamic.internal.table.Columns;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Revision;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.table.TableSource;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
 import java.util.List;
 import java.util.Optional;
 
@@ -30,12 +30,12 @@ final class Redefinition {
     private Redefinition() {}
 
     static Result apply(
-            CatalogObject<Definition> old,
+            CatalogObject<DynamicTableDefinition> old,
             CreateDynamicTable.Wanted wanted,
             Position name,
             Position region,
             StatementContext context) {
-        Definition before = old.definition();
+        DynamicTableDefinition before = old.definition();
         if (before.iceberg() != wanted.definition().iceberg()
                 || lifetime(old, wanted, context) != old.traits().lifetime()) {
             throw ErrorCode.INVALID_STATEMENT
@@ -44,18 +44,18 @@ final class Redefinition {
                     .withRemedy("Use CREATE OR REPLACE.");
         }
         Revision revision = before.status().revision();
-        Definition after = wanted.definition()
+        DynamicTableDefinition after = wanted.definition()
                 .withStatus(before.status())
                 .withRevision(new Revision(
                         revision.validFrom(),
                         revision.triggers(),
                         wanted.definition().status().revision().inputs()));
-        CatalogObject<Definition> changed = old.withDefinition(after)
+        CatalogObject<DynamicTableDefinition> changed = old.withDefinition(after)
                 .withComment(wanted.comment())
                 .withTraits(wanted.traits().withLifetime(old.traits().lifetime()));
         Region.of(changed, wanted.columns(), context, region);
 
-        Tables tables = context.transaction().tables();
+        IcebergTables tables = context.transaction().tables();
         List<Field> fields = TableSource.of(tables.load(old)).fields();
         new Storage(old, context).conform(wanted.layout(), () -> {
             IcebergTable table = tables.load(old);
@@ -81,19 +81,21 @@ final class Redefinition {
     /** A region that comes with the new columns freezes their rows, and not the ones before them. */
     private static void fill(String id, boolean wasFrozen, Position position, StatementContext context) {
         CatalogObjects objects = context.transaction().objects();
-        CatalogObject<Definition> table = objects.byId(Definition.KIND, id).orElseThrow();
+        CatalogObject<DynamicTableDefinition> table =
+                objects.byId(DynamicTableDefinition.KIND, id).orElseThrow();
         Optional<String> frozen = table.definition().frozen();
         new RefreshRun(context, RefreshTrigger.MANUAL, position)
                 .initialize(
                         table.withDefinition(table.definition().withFrozen(frozen.filter(unused -> wasFrozen))),
                         Optional.empty());
-        CatalogObject<Definition> filled = objects.byId(Definition.KIND, id).orElseThrow();
+        CatalogObject<DynamicTableDefinition> filled =
+                objects.byId(DynamicTableDefinition.KIND, id).orElseThrow();
         objects.update(filled.withDefinition(filled.definition().withFrozen(frozen)));
     }
 
     /** What is created in a transient schema is transient, whatever the statement says. */
     private static Lifetime lifetime(
-            CatalogObject<Definition> table, CreateDynamicTable.Wanted wanted, StatementContext context) {
+            CatalogObject<DynamicTableDefinition> table, CreateDynamicTable.Wanted wanted, StatementContext context) {
         Lifetime inherited = context.objects()
                 .containerOf(table.name())
                 .orElseThrow()
@@ -105,8 +107,8 @@ final class Redefinition {
     }
 
     /** The statement's own text is no part of it, as it may be laid out otherwise, or have begun CREATE OR REPLACE. */
-    private static List<Object> meaning(CatalogObject<Definition> table) {
-        Definition definition = table.definition();
+    private static List<Object> meaning(CatalogObject<DynamicTableDefinition> table) {
+        DynamicTableDefinition definition = table.definition();
         return List.of(
                 definition.query(),
                 definition.schedule(),

@@ -2,10 +2,10 @@ package dev.firn.dynamic.internal.statement;
 
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Lag;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.statement.spi.StatementContext;
 import java.util.Optional;
 
 /** Reads TARGET_LAG, SCHEDULER and the warehouses. */
@@ -15,16 +15,17 @@ final class ScheduleOptions {
     private ScheduleOptions() {}
 
     /** Returns the schedule of a new table. */
-    static Definition.Schedule read(Options options, StatementContext context) {
-        return new Definition.Schedule(
+    static DynamicTableDefinition.Schedule read(Options options, StatementContext context) {
+        return new DynamicTableDefinition.Schedule(
                 Lag.read(options, context).orElseThrow(() -> options.missing("TARGET_LAG")),
                 warehouse("WAREHOUSE", options, context).or(context.session()::warehouse),
                 warehouse(INITIALIZATION_WAREHOUSE, options, context));
     }
 
     /** Returns a schedule with what the options give. */
-    static Definition.Schedule set(Definition.Schedule old, Options options, StatementContext context) {
-        return new Definition.Schedule(
+    static DynamicTableDefinition.Schedule set(
+            DynamicTableDefinition.Schedule old, Options options, StatementContext context) {
+        return new DynamicTableDefinition.Schedule(
                 Lag.read(options, Optional.of(old.lag()), context).orElse(old.lag()),
                 warehouse("WAREHOUSE", options, context).or(old::warehouse),
                 warehouse(INITIALIZATION_WAREHOUSE, options, context).or(old::initializationWarehouse));

@@ -10,11 +10,11 @@ import dev.firn.dynamic.RefreshResult;
 import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.refresh.RefreshEvent;
 import dev.firn.dynamic.internal.refresh.RefreshRun;
-import dev.firn.dynamic.internal.table.Definition;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.StatementHandler.Effect;
-import dev.firn.engine.internal.statement.StatementRunner;
-import dev.firn.sql.internal.syntax.ObjectName;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementHandler.Effect;
+import dev.firn.statement.spi.StatementRunner;
 import java.util.List;
 import org.apache.iceberg.Table;
 
@@ -29,12 +29,12 @@ public final class SessionDynamicTable implements DynamicTable {
         this.runner = runner;
     }
 
-    private static CatalogObject<Definition> find(Name name, StatementContext context) {
-        return context.require(Definition.KIND, new ObjectName(name, Position.NONE));
+    private static CatalogObject<DynamicTableDefinition> find(Name name, StatementContext context) {
+        return context.require(DynamicTableDefinition.KIND, new ObjectName(name, Position.NONE));
     }
 
-    private CatalogObject<Definition> find(Privilege needed, StatementContext context) {
-        return context.require(Definition.KIND, new ObjectName(name, Position.NONE), needed);
+    private CatalogObject<DynamicTableDefinition> find(Privilege needed, StatementContext context) {
+        return context.require(DynamicTableDefinition.KIND, new ObjectName(name, Position.NONE), needed);
     }
 
     @Override
@@ -52,7 +52,7 @@ public final class SessionDynamicTable implements DynamicTable {
     @Override
     public RefreshResult refreshFull() {
         return runner.run(Effect.ALONE, context -> {
-            CatalogObject<Definition> table = find(name, context);
+            CatalogObject<DynamicTableDefinition> table = find(name, context);
             return new RefreshRun(context, RefreshTrigger.MANUAL, Position.NONE)
                     .forcing(table)
                     .refresh(table);

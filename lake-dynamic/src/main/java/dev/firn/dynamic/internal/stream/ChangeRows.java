@@ -3,8 +3,8 @@ package dev.firn.dynamic.internal.stream;
 import dev.firn.api.Field;
 import dev.firn.engine.internal.scan.ScanSource;
 import dev.firn.engine.internal.warehouse.Workspace;
-import dev.firn.sql.internal.plan.Assignment;
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Plan;
 import java.util.IdentityHashMap;
 import java.util.List;
 

@@ -6,20 +6,20 @@ import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.dynamic.internal.refresh.FrozenRows;
 import dev.firn.dynamic.internal.refresh.Lineage;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Uninitialized;
 import dev.firn.engine.internal.scan.VersionedSource;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.sql.internal.function.Functions;
-import dev.firn.sql.internal.plan.Assignment;
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Operation;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
-import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.plan.Relation;
+import dev.firn.statement.spi.StatementContext;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -156,7 +156,7 @@ final class Identities {
             return new Identified(scan, List.of(), false);
         } else if (table.version() != table.table().version()) {
             throw refusal("Time Travel");
-        } else if (table.table().owner().is(Definition.KIND)) {
+        } else if (table.table().owner().is(DynamicTableDefinition.KIND)) {
             return keyed(scan.withRelation(table), table.table());
         } else {
             TableSource traced = table.keepsOrigins() ? table.withOrigin() : table.withLineage();
@@ -188,7 +188,8 @@ final class Identities {
     }
 
     private Optional<List<Integer>> key(IcebergTable table) {
-        return new Lineage(context).uniqueKey(context.objects().as(Definition.KIND, table.owner()), table.columns());
+        return new Lineage(context)
+                .uniqueKey(context.objects().as(DynamicTableDefinition.KIND, table.owner()), table.columns());
     }
 
     private static void check(Expr expr) {

@@ -8,12 +8,12 @@ import dev.firn.catalog.internal.Transaction;
 import dev.firn.catalog.internal.staging.Conflicts;
 import dev.firn.dynamic.ChangeBatch;
 import dev.firn.dynamic.ChangeStream;
-import dev.firn.engine.internal.statement.StatementHandler.Effect;
-import dev.firn.engine.internal.statement.StatementRunner;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
-import dev.firn.sql.internal.plan.Relation;
-import dev.firn.sql.internal.syntax.ObjectName;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.plan.Relation;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.statement.spi.StatementHandler.Effect;
+import dev.firn.statement.spi.StatementRunner;
 
 /** A stream as one session reaches it. */
 public final class SessionStream implements ChangeStream {

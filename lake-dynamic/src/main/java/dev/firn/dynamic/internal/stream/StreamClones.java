@@ -4,9 +4,9 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.engine.internal.statement.Cloner;
-import dev.firn.engine.internal.statement.Cloner.Original;
-import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.statement.spi.Cloner;
+import dev.firn.statement.spi.Cloner.Original;
+import dev.firn.statement.spi.StatementContext;
 import java.util.Optional;
 
 /** In a cloned schema or database, a stream on something that was cloned too follows the clone, from the cloning on. */

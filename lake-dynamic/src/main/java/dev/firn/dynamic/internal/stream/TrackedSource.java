@@ -12,25 +12,25 @@ import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.dynamic.internal.delta.Delta;
 import dev.firn.dynamic.internal.delta.Derivation;
 import dev.firn.dynamic.internal.delta.NormalForm;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.engine.internal.scan.ChangeFields;
 import dev.firn.engine.internal.scan.VersionedSource;
-import dev.firn.engine.internal.session.SessionState;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.bind.Scope;
 import dev.firn.sql.internal.bind.Source;
 import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.internal.optimize.Optimizer;
-import dev.firn.sql.internal.plan.Assignment;
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
-import dev.firn.sql.internal.syntax.ObjectName;
-import dev.firn.sql.internal.syntax.TableReference;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.sql.spi.syntax.TableReference;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.session.SessionState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -107,7 +107,7 @@ final class TrackedSource {
         boolean allManaged = true;
         for (VersionedSource table : tables.values()) {
             boolean dynamic =
-                    table instanceof TableSource rows && rows.table().owner().is(Definition.KIND);
+                    table instanceof TableSource rows && rows.table().owner().is(DynamicTableDefinition.KIND);
             boolean managed = table instanceof TableSource rows && rows.keepsOrigins();
             if (!(table instanceof TableSource) && mode != Mode.INSERT_ONLY) {
                 throw refusal(

@@ -8,7 +8,7 @@ import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.SchemaDraft;
 import dev.firn.catalog.internal.table.TableColumn;
-import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.spi.plan.Column;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -49,7 +49,7 @@ public final class Columns {
 
     /** Returns the columns for a query that gives other ones than it did, as {@code SELECT *} does when its source changes. */
     public static List<TableColumn> following(
-            Definition.StoredQuery query, List<Field> shape, List<Column> output, IcebergTable table) {
+            DynamicTableDefinition.StoredQuery query, List<Field> shape, List<Column> output, IcebergTable table) {
         List<TableColumn> old = table.columns();
         if (query.listed() && !names(shape).equals(names(query.columns()))) {
             throw ErrorCode.INVALID_STATE

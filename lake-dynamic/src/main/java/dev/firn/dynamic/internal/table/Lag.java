@@ -2,8 +2,8 @@ package dev.firn.dynamic.internal.table;
 
 import dev.firn.catalog.internal.object.Inherited;
 import dev.firn.catalog.internal.object.ObjectParameter;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.statement.spi.StatementContext;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;

@@ -30,7 +30,7 @@ public record Revision(Instant validFrom, List<Trigger> triggers, List<Input> in
     }
 
     /** A table as it was when one of its revisions ended. */
-    public record Ended(String id, Name name, Definition definition, Instant validTo) {}
+    public record Ended(String id, Name name, DynamicTableDefinition definition, Instant validTo) {}
 
     public static Revision first(Instant now, List<Input> inputs) {
         return new Revision(now, List.of(Trigger.CREATE_DYNAMIC_TABLE), inputs);
@@ -38,8 +38,11 @@ public record Revision(Instant validFrom, List<Trigger> triggers, List<Input> in
 
     /** Stores a changed table, and begins a revision if the change is of a kind that does. */
     public static void update(
-            CatalogObject<Definition> old, CatalogObject<Definition> changed, Transaction transaction, Instant now) {
-        Definition definition = changed.definition();
+            CatalogObject<DynamicTableDefinition> old,
+            CatalogObject<DynamicTableDefinition> changed,
+            Transaction transaction,
+            Instant now) {
+        DynamicTableDefinition definition = changed.definition();
         List<Trigger> triggers = triggers(old.definition(), definition);
         if (!triggers.isEmpty()) {
             end(old, transaction, now);
@@ -49,11 +52,11 @@ public record Revision(Instant validFrom, List<Trigger> triggers, List<Input> in
         transaction.objects().update(changed.withDefinition(definition));
     }
 
-    public static void end(CatalogObject<Definition> table, Transaction transaction, Instant now) {
+    public static void end(CatalogObject<DynamicTableDefinition> table, Transaction transaction, Instant now) {
         transaction.history().append(TOPIC, table.id(), new Ended(table.id(), table.name(), table.definition(), now));
     }
 
-    private static List<Trigger> triggers(Definition old, Definition changed) {
+    private static List<Trigger> triggers(DynamicTableDefinition old, DynamicTableDefinition changed) {
         List<Trigger> triggers = new ArrayList<>();
         if (!old.query().text().equals(changed.query().text())) {
             triggers.add(Trigger.ALTER_QUERY);

@@ -6,7 +6,7 @@ import dev.firn.api.FirnException;
 import dev.firn.engine.internal.scan.ScanSource;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.engine.internal.warehouse.Workspace;
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.spi.plan.Plan;
 import java.util.List;
 
 /** A dynamic table that has never been refreshed: it has columns, so it can be named in a query, but no rows to give. */

@@ -5,11 +5,11 @@ import dev.firn.catalog.internal.job.Job;
 import dev.firn.catalog.internal.job.Lease;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dynamic.internal.task.TaskEvent.Attempt;
-import dev.firn.engine.internal.statement.Listing;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.sql.internal.syntax.Options;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Listing;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -25,7 +25,7 @@ final class ExecuteTask implements Job {
     private final Statement.ExecuteTask statement;
     private final Running running;
     private final StatementContext context;
-    private final CatalogObject<Task> root;
+    private final CatalogObject<TaskDefinition> root;
     private final Optional<String> config;
     private @Nullable TaskEvent result;
 
@@ -33,7 +33,7 @@ final class ExecuteTask implements Job {
         this.statement = statement;
         this.running = running;
         this.context = context;
-        this.root = context.require(Task.KIND, statement.name());
+        this.root = context.require(TaskDefinition.KIND, statement.name());
         Options options = new Options(statement.options(), statement.position());
         this.config = TaskOption.CONFIG.read(options);
         options.finish();

@@ -9,8 +9,8 @@ import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dynamic.internal.task.TaskEvent.Attempt;
 import dev.firn.dynamic.internal.task.TaskEvent.Outcome;
 import dev.firn.dynamic.internal.task.TaskEvent.State;
-import dev.firn.engine.internal.statement.Failures;
-import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.statement.spi.Failures;
+import dev.firn.statement.spi.StatementContext;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 
 /** One run of a graph: its tasks one after the other, again from those that failed while retries remain, then its finalizer. */
 final class GraphRun {
-    private final CatalogObject<Task> root;
+    private final CatalogObject<TaskDefinition> root;
     private final TaskGraphs graphs;
     private final Running running;
     private final StatementContext context;
@@ -38,7 +38,7 @@ final class GraphRun {
     private final Map<String, TaskEvent> events = new LinkedHashMap<>();
 
     /** Fixes the graph as the context's transaction sees it. Whatever the run commits, it commits by itself. */
-    GraphRun(CatalogObject<Task> root, Running running, StatementContext context, Lease lease) {
+    GraphRun(CatalogObject<TaskDefinition> root, Running running, StatementContext context, Lease lease) {
         this.root = root;
         this.graphs = new TaskGraphs(root.name(), context.objects());
         this.running = running;
@@ -62,8 +62,8 @@ final class GraphRun {
             attempt = attempt.again("AUTOMATIC RETRY");
             tryAll(attempt);
         }
-        List<CatalogObject<Task>> all = new ArrayList<>(graphs.inOrder(root));
-        Optional<CatalogObject<Task>> finalizer =
+        List<CatalogObject<TaskDefinition>> all = new ArrayList<>(graphs.inOrder(root));
+        Optional<CatalogObject<TaskDefinition>> finalizer =
                 graphs.finalizer(root).filter(task -> task.definition().state().isStarted());
         if (finalizer.isPresent() && !is(root, State.SKIPPED)) {
             execute(finalizer.get(), attempt);
@@ -75,7 +75,7 @@ final class GraphRun {
     }
 
     private void tryAll(Attempt attempt) {
-        for (CatalogObject<Task> task : graphs.inOrder(root)) {
+        for (CatalogObject<TaskDefinition> task : graphs.inOrder(root)) {
             if (isReady(task) && !is(task, State.SUCCEEDED) && !is(task, State.SKIPPED)) {
                 execute(task, attempt);
                 if (task.id().equals(root.id())
@@ -88,8 +88,10 @@ final class GraphRun {
     }
 
     /** A child waits for its resumed parents, of which there must be one. The root counts as resumed. */
-    private boolean isReady(CatalogObject<Task> task) {
-        List<CatalogObject<Task>> parents = graphs.byIds(task.definition().predecessors()).stream()
+    private boolean isReady(CatalogObject<TaskDefinition> task) {
+        List<CatalogObject<TaskDefinition>> parents = graphs
+                .byIds(task.definition().predecessors())
+                .stream()
                 .filter(parent -> parent.id().equals(root.id())
                         || parent.definition().state().isStarted())
                 .toList();
@@ -99,19 +101,19 @@ final class GraphRun {
                         && parents.stream().allMatch(parent -> is(parent, State.SUCCEEDED)));
     }
 
-    private boolean is(CatalogObject<Task> task, State state) {
+    private boolean is(CatalogObject<TaskDefinition> task, State state) {
         TaskEvent event = events.get(task.id());
         return event != null && event.outcome().state() == state;
     }
 
-    private Optional<TaskEvent> failure(List<CatalogObject<Task>> tasks) {
+    private Optional<TaskEvent> failure(List<CatalogObject<TaskDefinition>> tasks) {
         return tasks.stream()
                 .flatMap(task -> Stream.ofNullable(events.get(task.id())))
                 .filter(TaskEvent::failed)
                 .findFirst();
     }
 
-    private void execute(CatalogObject<Task> task, Attempt attempt) {
+    private void execute(CatalogObject<TaskDefinition> task, Attempt attempt) {
         lease.renew();
         Set<String> roots =
                 new HashSet<>(running.in(context).map(Running.Run::roots).orElse(Set.of()));
@@ -187,7 +189,7 @@ final class GraphRun {
         catalog.autocommit(root.owner(), transaction -> {
             transaction
                     .objects()
-                    .byId(Task.KIND, root.id())
+                    .byId(TaskDefinition.KIND, root.id())
                     .filter(task -> task.definition().state().isStarted())
                     .ifPresent(task -> transaction
                             .objects()

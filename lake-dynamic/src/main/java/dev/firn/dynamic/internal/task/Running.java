@@ -9,17 +9,17 @@ import dev.firn.catalog.internal.access.Rights;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.staging.StoredJson;
-import dev.firn.engine.internal.session.Parameter;
-import dev.firn.engine.internal.session.SessionState;
-import dev.firn.engine.internal.statement.Registry;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.sql.internal.bind.Binder;
 import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.parse.Blocks;
 import dev.firn.sql.internal.parse.Parser;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.syntax.SqlText;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.syntax.SqlText;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.session.Parameter;
+import dev.firn.statement.spi.session.SessionState;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +44,7 @@ final class Running {
      * @param roots the id of its root, and of those whose tasks are waiting for it through EXECUTE TASK
      */
     record Run(
-            CatalogObject<Task> task,
+            CatalogObject<TaskDefinition> task,
             Supplier<Optional<String>> unsealedConfig,
             List<TaskEvent> predecessors,
             Set<String> roots,
@@ -58,14 +58,14 @@ final class Running {
         return Optional.ofNullable(runs.get(context.session().id()));
     }
 
-    static Duration timeout(Task task) {
+    static Duration timeout(TaskDefinition task) {
         int millis = task.number(TaskOption.USER_TASK_TIMEOUT_MS);
         return millis == 0 ? TaskEvent.TOPIC.retention() : Duration.ofMillis(millis);
     }
 
     /** Runs a task unless its condition stands against it, and returns the query id of its last statement. */
     Optional<String> execute(Run run, StatementContext caller) {
-        Task task = run.task().definition();
+        TaskDefinition task = run.task().definition();
         SessionState state = state(run.task());
         StoredJson json = caller.transaction().staging().json();
         caller.engine().catalog().autocommit(state.role(), transaction -> {
@@ -80,8 +80,8 @@ final class Running {
         try {
             return holds(run.task(), state, caller)
                     ? Optional.of(sessions.run(
-                            Blocks.statements(
-                                    SqlText.of(task.unsealed(Task.BODY, json).orElseThrow())),
+                            Blocks.statements(SqlText.of(
+                                    task.unsealed(TaskDefinition.BODY, json).orElseThrow())),
                             state,
                             timeout(task),
                             caller))
@@ -92,14 +92,15 @@ final class Running {
     }
 
     /** Evaluates a task's condition outside any run. */
-    static boolean holds(CatalogObject<Task> task, StatementContext caller) {
+    static boolean holds(CatalogObject<TaskDefinition> task, StatementContext caller) {
         return holds(task, state(task), caller);
     }
 
-    private static boolean holds(CatalogObject<Task> task, SessionState state, StatementContext caller) {
+    private static boolean holds(CatalogObject<TaskDefinition> task, SessionState state, StatementContext caller) {
         Catalog catalog = caller.engine().catalog();
         return task.definition()
-                .unsealed(Task.CONDITION, caller.transaction().staging().json())
+                .unsealed(
+                        TaskDefinition.CONDITION, caller.transaction().staging().json())
                 .map(condition -> catalog.autocommit(task.owner(), transaction -> {
                     Binder binder = caller.with(state)
                             .with(transaction)
@@ -111,10 +112,12 @@ final class Running {
                 .orElse(true);
     }
 
-    private static SessionState state(CatalogObject<Task> task) {
+    private static SessionState state(CatalogObject<TaskDefinition> task) {
         SessionState state = new SessionState(USER, Actor.ofRole(task.owner()));
         state.use(task.name().parts().subList(0, 2));
-        task.definition().setting(Task.WAREHOUSE).ifPresent(name -> state.useWarehouse(Optional.of(Name.of(name))));
+        task.definition()
+                .setting(TaskDefinition.WAREHOUSE)
+                .ifPresent(name -> state.useWarehouse(Optional.of(Name.of(name))));
         for (Parameter parameter : Parameter.values()) {
             task.definition().setting(parameter.name()).ifPresent(value -> state.set(parameter, value));
         }

@@ -9,18 +9,18 @@ import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.catalog.internal.object.IfExists;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.staging.StoredJson;
-import dev.firn.engine.internal.session.Parameter;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.catalog.Alterations;
-import dev.firn.engine.internal.statement.catalog.Definitions;
-import dev.firn.engine.internal.statement.travel.Clones;
-import dev.firn.sql.internal.syntax.Alteration;
-import dev.firn.sql.internal.syntax.Identifier;
-import dev.firn.sql.internal.syntax.ObjectName;
-import dev.firn.sql.internal.syntax.Option;
-import dev.firn.sql.internal.syntax.Options;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.syntax.Alteration;
+import dev.firn.sql.spi.syntax.Identifier;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.sql.spi.syntax.Option;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.session.Parameter;
+import dev.firn.statement.spi.travel.Clones;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -44,31 +44,35 @@ final class TaskEdits {
 
     Result create(Statement.Create create) {
         Options options = Definitions.optionsOnly(create);
-        Name name = context.qualify(Task.KIND, create.name());
-        String body = options.text(Task.BODY)
+        Name name = context.qualify(TaskDefinition.KIND, create.name());
+        String body = options.text(TaskDefinition.BODY)
                 .orElseThrow(() -> ErrorCode.SYNTAX_ERROR
                         .error("A task needs AS and a statement")
                         .at(create.name().position()));
-        Task task = set(
-                        new Task(Map.of(Task.BODY, body), ids("AFTER", options, name), TaskState.NEW, Map.of()),
+        TaskDefinition task = set(
+                        new TaskDefinition(
+                                Map.of(TaskDefinition.BODY, body),
+                                ids("AFTER", options, name),
+                                TaskState.NEW,
+                                Map.of()),
                         options,
                         name)
-                .withSetting(Task.CONDITION, options.text(Task.CONDITION))
+                .withSetting(TaskDefinition.CONDITION, options.text(TaskDefinition.CONDITION))
                 .sealed(json());
         if (create.existing() != Statement.Existing.ALTER) {
             vacate(create);
-            return Definitions.create(Task.KIND, create, options, task, context, this::admit);
+            return Definitions.create(TaskDefinition.KIND, create, options, task, context, this::admit);
         }
         String comment = options.text("COMMENT").orElse("");
         options.finish();
-        objects.find(Task.KIND, name)
+        objects.find(TaskDefinition.KIND, name)
                 .ifPresentOrElse(
                         old -> change(
                                 old,
                                 old.withComment(comment)
                                         .withDefinition(
                                                 task.with(old.definition().state()))),
-                        () -> admit(objects.create(Task.KIND, name, task, comment, IfExists.FAIL)
+                        () -> admit(objects.create(TaskDefinition.KIND, name, task, comment, IfExists.FAIL)
                                 .orElseThrow()));
         return Result.done();
     }
@@ -77,34 +81,37 @@ final class TaskEdits {
     Result createClone(Statement.Create create) {
         Definitions.requirePermanent(create);
         Clones clones = new Clones(create, context);
-        CatalogObject<Task> original =
-                context.require(Task.KIND, clones.source().name());
+        CatalogObject<TaskDefinition> original =
+                context.require(TaskDefinition.KIND, clones.source().name());
         if (clones.source().travel().isPresent()) {
             throw ErrorCode.WRONG_OBJECT_KIND
                     .error(original.title() + " has no Time Travel")
                     .at(clones.source().travel().get().position());
         }
-        boolean beside = schema(original.name()).equals(schema(context.qualify(Task.KIND, create.name())));
-        Task copy = original.definition().with(TaskState.NEW).withSetting(Task.FINALIZE, Optional.empty());
+        boolean beside = schema(original.name()).equals(schema(context.qualify(TaskDefinition.KIND, create.name())));
+        TaskDefinition copy =
+                original.definition().with(TaskState.NEW).withSetting(TaskDefinition.FINALIZE, Optional.empty());
         vacate(create);
-        return clones.create(Task.KIND, original, beside ? copy : copy.after(List.of()), List.of(), this::admit);
+        return clones.create(
+                TaskDefinition.KIND, original, beside ? copy : copy.after(List.of()), List.of(), this::admit);
     }
 
     private void vacate(Statement.Create create) {
         if (create.existing() == Statement.Existing.REPLACE) {
-            objects.find(Task.KIND, context.qualify(Task.KIND, create.name())).ifPresent(this::detach);
+            objects.find(TaskDefinition.KIND, context.qualify(TaskDefinition.KIND, create.name()))
+                    .ifPresent(this::detach);
         }
     }
 
     /** Takes a task that is about to go out of its graph. What hung on it alone is suspended, lest it run by itself. */
-    void detach(CatalogObject<Task> task) {
+    void detach(CatalogObject<TaskDefinition> task) {
         TaskGraphs graphs = new TaskGraphs(task.name(), objects);
         if (!task.definition().above().isEmpty()) {
             touchRoots(task);
         }
-        for (CatalogObject<Task> child : graphs.below(task)) {
-            Task loose = child.definition()
-                    .withSetting(Task.FINALIZE, Optional.empty())
+        for (CatalogObject<TaskDefinition> child : graphs.below(task)) {
+            TaskDefinition loose = child.definition()
+                    .withSetting(TaskDefinition.FINALIZE, Optional.empty())
                     .after(child.definition().predecessors().stream()
                             .filter(id -> !id.equals(task.id()))
                             .toList());
@@ -112,16 +119,16 @@ final class TaskEdits {
         }
     }
 
-    private Task suspendedIfLoose(Task old, Task changed) {
+    private TaskDefinition suspendedIfLoose(TaskDefinition old, TaskDefinition changed) {
         return !old.above().isEmpty() && changed.above().isEmpty()
                 ? changed.with(changed.state().suspended(context.now(), TaskState.Reason.CHILD_BECAME_ROOT))
                 : changed;
     }
 
-    void alter(CatalogObject<Task> task, Statement.Alter alter) {
+    void alter(CatalogObject<TaskDefinition> task, Statement.Alter alter) {
         if (alter.action() instanceof Alteration.Set set) {
             Options options = new Options(set.options(), alter.position());
-            CatalogObject<Task> changed = task.withComment(
+            CatalogObject<TaskDefinition> changed = task.withComment(
                             options.text("COMMENT").orElse(task.comment()))
                     .withDefinition(modified(set(task.definition(), options, task.name()), options, task)
                             .sealed(json()));
@@ -141,21 +148,21 @@ final class TaskEdits {
     }
 
     /** Resumes a task and all after it, the task itself last. */
-    void resumeAll(CatalogObject<Task> first) {
+    void resumeAll(CatalogObject<TaskDefinition> first) {
         TaskGraphs graphs = new TaskGraphs(first.name(), objects);
-        List<CatalogObject<Task>> all = new ArrayList<>(graphs.inOrder(first));
+        List<CatalogObject<TaskDefinition>> all = new ArrayList<>(graphs.inOrder(first));
         graphs.finalizer(first).ifPresent(all::add);
         Collections.reverse(all);
         all.forEach(task -> context.rights().require(task, Privilege.OPERATE));
         all.forEach(task -> resume(current(task)));
     }
 
-    private void resume(CatalogObject<Task> task) {
-        Task definition = task.definition();
+    private void resume(CatalogObject<TaskDefinition> task) {
+        TaskDefinition definition = task.definition();
         if (definition.above().isEmpty()
                 && definition
                         .setting(TaskOption.SCHEDULE)
-                        .or(() -> definition.setting(Task.CONDITION))
+                        .or(() -> definition.setting(TaskDefinition.CONDITION))
                         .isEmpty()) {
             throw TaskGraphs.invalid(task, "needs a SCHEDULE, AFTER, FINALIZE or WHEN to be resumed")
                     .withRemedy("EXECUTE TASK runs it as it is.");
@@ -163,7 +170,7 @@ final class TaskEdits {
         switchTo(task, definition.state().resumed(context.now()));
     }
 
-    private void switchTo(CatalogObject<Task> task, TaskState state) {
+    private void switchTo(CatalogObject<TaskDefinition> task, TaskState state) {
         if (!state.equals(task.definition().state())) {
             if (!task.definition().above().isEmpty()) {
                 touchRoots(task);
@@ -172,18 +179,19 @@ final class TaskEdits {
         }
     }
 
-    private void change(CatalogObject<Task> old, CatalogObject<Task> changed) {
+    private void change(CatalogObject<TaskDefinition> old, CatalogObject<TaskDefinition> changed) {
         touchRoots(old);
-        Task definition = changed.definition().with(current(old).definition().state());
+        TaskDefinition definition =
+                changed.definition().with(current(old).definition().state());
         objects.update(changed.withDefinition(suspendedIfLoose(old.definition(), definition)));
-        CatalogObject<Task> stored = current(old);
+        CatalogObject<TaskDefinition> stored = current(old);
         new TaskGraphs(old.name(), objects).check(stored);
         if (!old.definition().above().containsAll(definition.above())) {
             touchRoots(stored);
         }
     }
 
-    private void admit(CatalogObject<Task> task) {
+    private void admit(CatalogObject<TaskDefinition> task) {
         TaskGraphs graphs = new TaskGraphs(task.name(), objects);
         if (graphs.byIds(task.definition().above()).size()
                 < task.definition().above().size()) {
@@ -195,8 +203,8 @@ final class TaskEdits {
         }
     }
 
-    private void touchRoots(CatalogObject<Task> task) {
-        for (CatalogObject<Task> root : new TaskGraphs(task.name(), objects).roots(task)) {
+    private void touchRoots(CatalogObject<TaskDefinition> task) {
+        for (CatalogObject<TaskDefinition> root : new TaskGraphs(task.name(), objects).roots(task)) {
             if (root.definition().state().isStarted()) {
                 throw ErrorCode.INVALID_STATE
                         .error("Unable to update the graph of root task " + root.name()
@@ -209,11 +217,11 @@ final class TaskEdits {
         }
     }
 
-    private CatalogObject<Task> current(CatalogObject<Task> task) {
-        return objects.byId(Task.KIND, task.id()).orElseThrow();
+    private CatalogObject<TaskDefinition> current(CatalogObject<TaskDefinition> task) {
+        return objects.byId(TaskDefinition.KIND, task.id()).orElseThrow();
     }
 
-    private Task set(Task old, Options options, Name name) {
+    private TaskDefinition set(TaskDefinition old, Options options, Name name) {
         options.unsupported("ERROR_INTEGRATION", "SUCCESS_INTEGRATION", "LOG_LEVEL");
         Map<String, String> settings = new TreeMap<>();
         for (TaskOption option : TaskOption.values()) {
@@ -222,12 +230,13 @@ final class TaskEdits {
         for (Parameter parameter : Parameter.values()) {
             parameter.read(options).ifPresent(value -> settings.put(parameter.name(), value));
         }
-        options.name(Task.WAREHOUSE)
+        options.name(TaskDefinition.WAREHOUSE)
                 .ifPresent(warehouse -> settings.put(
-                        Task.WAREHOUSE,
+                        TaskDefinition.WAREHOUSE,
                         context.require(Kinds.WAREHOUSE, warehouse).name().last()));
-        options.name(Task.FINALIZE).ifPresent(root -> settings.put(Task.FINALIZE, sibling(root, name)));
-        Task task = old;
+        options.name(TaskDefinition.FINALIZE)
+                .ifPresent(root -> settings.put(TaskDefinition.FINALIZE, sibling(root, name)));
+        TaskDefinition task = old;
         for (Map.Entry<String, String> given : settings.entrySet()) {
             task = task.withSetting(given.getKey(), Optional.of(given.getValue()));
         }
@@ -238,7 +247,7 @@ final class TaskEdits {
         return context.transaction().staging().json();
     }
 
-    private Task modified(Task old, Options options, CatalogObject<Task> task) {
+    private TaskDefinition modified(TaskDefinition old, Options options, CatalogObject<TaskDefinition> task) {
         Set<String> predecessors = new LinkedHashSet<>(old.predecessors());
         predecessors.addAll(ids("ADD AFTER", options, task.name()));
         for (String id : ids("REMOVE AFTER", options, task.name())) {
@@ -248,17 +257,19 @@ final class TaskEdits {
                         "does not come after " + objects.byId(id).orElseThrow().name());
             }
         }
-        Optional<String> condition = options.text("MODIFY WHEN").or(() -> old.setting(Task.CONDITION));
+        Optional<String> condition = options.text("MODIFY WHEN").or(() -> old.setting(TaskDefinition.CONDITION));
         return old.after(List.copyOf(predecessors))
-                .withSetting(Task.BODY, options.text("MODIFY AS").or(() -> old.setting(Task.BODY)))
-                .withSetting(Task.CONDITION, options.value("REMOVE WHEN").isPresent() ? Optional.empty() : condition);
+                .withSetting(TaskDefinition.BODY, options.text("MODIFY AS").or(() -> old.setting(TaskDefinition.BODY)))
+                .withSetting(
+                        TaskDefinition.CONDITION,
+                        options.value("REMOVE WHEN").isPresent() ? Optional.empty() : condition);
     }
 
-    private static CatalogObject<Task> unset(CatalogObject<Task> task, List<Identifier> names) {
-        Set<String> known = new TreeSet<>(Set.of("COMMENT", Task.WAREHOUSE, Task.FINALIZE));
+    private static CatalogObject<TaskDefinition> unset(CatalogObject<TaskDefinition> task, List<Identifier> names) {
+        Set<String> known = new TreeSet<>(Set.of("COMMENT", TaskDefinition.WAREHOUSE, TaskDefinition.FINALIZE));
         Stream.concat(Stream.of(TaskOption.values()), Stream.of(Parameter.values()))
                 .forEach(option -> known.add(option.name()));
-        CatalogObject<Task> changed = task;
+        CatalogObject<TaskDefinition> changed = task;
         for (Identifier written : names) {
             String name = written.name().equals("ALLOW_OVERLAPPING_EXECUTION")
                     ? TaskOption.OVERLAP_POLICY.name()
@@ -291,7 +302,8 @@ final class TaskEdits {
 
     /** Looks a name up beside a task, in whose schema the rest of its graph is. */
     private String sibling(ObjectName name, Name task) {
-        CatalogObject<Task> other = context.with(context.session().beside(task)).require(Task.KIND, name);
+        CatalogObject<TaskDefinition> other =
+                context.with(context.session().beside(task)).require(TaskDefinition.KIND, name);
         if (!schema(other.name()).equals(schema(task))) {
             throw TaskGraphs.invalid(other, "is not in the schema of " + task)
                     .at(name.position())

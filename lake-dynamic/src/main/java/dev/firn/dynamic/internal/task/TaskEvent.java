@@ -9,8 +9,8 @@ import dev.firn.catalog.internal.access.Rights;
 import dev.firn.catalog.internal.access.ValueSource;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.staging.StoredJson;
-import dev.firn.engine.internal.statement.ErrorValues;
 import dev.firn.sql.internal.parse.SecretMask;
+import dev.firn.statement.spi.ErrorValues;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -62,7 +62,7 @@ record TaskEvent(
             Instant scheduled,
             Optional<String> config,
             Optional<String> sealedConfig) {
-        static Attempt first(CatalogObject<Task> root, String from, Instant scheduled) {
+        static Attempt first(CatalogObject<TaskDefinition> root, String from, Instant scheduled) {
             return new Attempt(
                     root.id(),
                     root.definition().state().version(),
@@ -96,12 +96,12 @@ record TaskEvent(
         private static final Pattern VARIABLE = Pattern.compile("(?<![\\w$])\\$[A-Za-z_\"]");
 
         /** A run with secrets keeps no excerpt of its text, and no value if a secret could be among its values. */
-        static Failure of(FirnException error, Task task, Attempt attempt, List<ValueSource> sources) {
+        static Failure of(FirnException error, TaskDefinition task, Attempt attempt, List<ValueSource> sources) {
             boolean inConfig = attempt.sealedConfig().isPresent();
             FirnException kept = error;
             if (inConfig || !task.sealed().isEmpty()) {
                 boolean amongValues = inConfig
-                        || VARIABLE.matcher(task.setting(Task.BODY).orElseThrow())
+                        || VARIABLE.matcher(task.setting(TaskDefinition.BODY).orElseThrow())
                                 .find();
                 FirnException safe = amongValues ? ErrorValues.withoutValue(error) : error;
                 kept = safe.code()
@@ -132,12 +132,13 @@ record TaskEvent(
         }
     }
 
-    static TaskEvent of(CatalogObject<Task> task, Attempt attempt, Instant now, Duration timeout, State state) {
+    static TaskEvent of(
+            CatalogObject<TaskDefinition> task, Attempt attempt, Instant now, Duration timeout, State state) {
         return new TaskEvent(
                 task.id(),
                 task.name(),
-                task.definition().shown(Task.BODY).orElseThrow(),
-                task.definition().shown(Task.CONDITION),
+                task.definition().shown(TaskDefinition.BODY).orElseThrow(),
+                task.definition().shown(TaskDefinition.CONDITION),
                 attempt,
                 now,
                 now.plus(timeout),

@@ -1,16 +1,16 @@
 package dev.firn.dynamic.internal.task;
 
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.engine.internal.statement.Cloner;
-import dev.firn.engine.internal.statement.Cloner.Original;
-import dev.firn.engine.internal.statement.Feature;
-import dev.firn.engine.internal.statement.Registry;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.StatementHandler.Effect;
-import dev.firn.engine.internal.statement.catalog.Alterations;
-import dev.firn.engine.internal.statement.catalog.Definitions;
-import dev.firn.engine.internal.statement.catalog.Shown;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Cloner;
+import dev.firn.statement.spi.Cloner.Original;
+import dev.firn.statement.spi.Feature;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementHandler.Effect;
+import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.Shown;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -37,13 +37,13 @@ public final class TaskFeature implements Feature, Cloner {
         registry.statement(
                 Statement.Alter.class,
                 Effect.DEFINE,
-                (alter, context) ->
-                        Alterations.alter(Task.KIND, alter, context, task -> new TaskEdits(context).alter(task, alter)),
+                (alter, context) -> Alterations.alter(
+                        TaskDefinition.KIND, alter, context, task -> new TaskEdits(context).alter(task, alter)),
                 "ALTER TASK");
         registry.statement(
                 Statement.OnObject.class,
                 Effect.DEFINE,
-                (drop, context) -> Definitions.drop(Task.KIND, drop, context, new TaskEdits(context)::detach),
+                (drop, context) -> Definitions.drop(TaskDefinition.KIND, drop, context, new TaskEdits(context)::detach),
                 "DROP TASK");
         registry.statement(
                 Statement.ExecuteTask.class,
@@ -53,14 +53,14 @@ public final class TaskFeature implements Feature, Cloner {
         registry.statement(
                 Statement.Show.class,
                 Effect.READ,
-                (show, context) ->
-                        TaskListings.tasks(show.terse(), context).result(Shown.objects(Task.KIND, show, context)),
+                (show, context) -> TaskListings.tasks(show.terse(), context)
+                        .result(Shown.objects(TaskDefinition.KIND, show, context)),
                 "SHOW TASK");
         registry.statement(
                 Statement.OnObject.class,
                 Effect.READ,
-                (describe, context) ->
-                        TaskListings.tasks(false, context).result(List.of(context.require(Task.KIND, describe.name()))),
+                (describe, context) -> TaskListings.tasks(false, context)
+                        .result(List.of(context.require(TaskDefinition.KIND, describe.name()))),
                 "DESCRIBE TASK");
         registry.tableFunction("TASK_HISTORY", TaskListings::history);
         registry.tableFunction("TASK_DEPENDENTS", TaskListings::dependents);
@@ -68,7 +68,7 @@ public final class TaskFeature implements Feature, Cloner {
             new TaskEdits(context).resumeAll(TaskListings.named(arguments.declare("TASK_NAME"), context));
             return "Statement executed successfully.";
         });
-        registry.cloner(Task.KIND, this);
+        registry.cloner(TaskDefinition.KIND, this);
         registry.jobs(runner -> TaskJob.all(running, runner));
         running.install(registry);
     }
@@ -76,13 +76,15 @@ public final class TaskFeature implements Feature, Cloner {
     /** In a cloned schema or database, the graphs are made of the clones, and all are suspended. */
     @Override
     public void finish(Original original, CatalogObject<?> copy, Cloned all, StatementContext context) {
-        CatalogObject<Task> clone = context.objects().as(Task.KIND, copy);
-        Task task = clone.definition();
+        CatalogObject<TaskDefinition> clone = context.objects().as(TaskDefinition.KIND, copy);
+        TaskDefinition task = clone.definition();
         context.objects()
                 .update(clone.withDefinition(task.with(TaskState.NEW)
                         .after(task.predecessors().stream()
                                 .flatMap(id -> Stream.ofNullable(all.ids().get(id)))
                                 .toList())
-                        .withSetting(Task.FINALIZE, task.setting(Task.FINALIZE).map(all.ids()::get))));
+                        .withSetting(
+                                TaskDefinition.FINALIZE,
+                                task.setting(TaskDefinition.FINALIZE).map(all.ids()::get))));
     }
 }

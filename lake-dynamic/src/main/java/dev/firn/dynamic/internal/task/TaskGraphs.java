@@ -23,49 +23,49 @@ final class TaskGraphs {
     private static final int MAX_TASKS = 1000;
     private static final int MAX_LINKS = 100;
 
-    private final Map<String, CatalogObject<Task>> tasks = new LinkedHashMap<>();
+    private final Map<String, CatalogObject<TaskDefinition>> tasks = new LinkedHashMap<>();
 
     /** A graph is whole, whichever of its tasks the session may see. */
     TaskGraphs(Name task, CatalogObjects objects) {
         objects.guardedBy(new Guard.None(Kinds.SYSADMIN))
-                .list(Task.KIND, new Name(task.parts().subList(0, 2)))
+                .list(TaskDefinition.KIND, new Name(task.parts().subList(0, 2)))
                 .forEach(each -> tasks.put(each.id(), each));
     }
 
-    List<CatalogObject<Task>> byIds(Collection<String> ids) {
+    List<CatalogObject<TaskDefinition>> byIds(Collection<String> ids) {
         return ids.stream().flatMap(id -> Stream.ofNullable(tasks.get(id))).toList();
     }
 
     /** Returns a task's children, and its finalizer. */
-    List<CatalogObject<Task>> below(CatalogObject<Task> task) {
+    List<CatalogObject<TaskDefinition>> below(CatalogObject<TaskDefinition> task) {
         return tasks.values().stream()
                 .filter(other -> other.definition().above().contains(task.id()))
                 .toList();
     }
 
-    Optional<CatalogObject<Task>> finalizer(CatalogObject<Task> root) {
+    Optional<CatalogObject<TaskDefinition>> finalizer(CatalogObject<TaskDefinition> root) {
         return below(root).stream()
                 .filter(task -> task.definition().predecessors().isEmpty())
                 .findFirst();
     }
 
     /** Returns the roots above a task, or the task itself. There are several only after a link was taken away. */
-    List<CatalogObject<Task>> roots(CatalogObject<Task> task) {
+    List<CatalogObject<TaskDefinition>> roots(CatalogObject<TaskDefinition> task) {
         return reach(task, each -> byIds(each.definition().above())).stream()
                 .filter(each -> each.definition().above().isEmpty())
                 .toList();
     }
 
     /** Returns a task and all that run after it, each after its parents, without a finalizer. */
-    List<CatalogObject<Task>> inOrder(CatalogObject<Task> first) {
-        Map<String, CatalogObject<Task>> waiting = new LinkedHashMap<>();
+    List<CatalogObject<TaskDefinition>> inOrder(CatalogObject<TaskDefinition> first) {
+        Map<String, CatalogObject<TaskDefinition>> waiting = new LinkedHashMap<>();
         reach(first, this::below).stream()
                 .filter(task -> task.id().equals(first.id())
                         || !task.definition().predecessors().isEmpty())
                 .forEach(task -> waiting.put(task.id(), task));
-        List<CatalogObject<Task>> order = new ArrayList<>();
+        List<CatalogObject<TaskDefinition>> order = new ArrayList<>();
         while (!waiting.isEmpty()) {
-            CatalogObject<Task> next = waiting.values().stream()
+            CatalogObject<TaskDefinition> next = waiting.values().stream()
                     .filter(task -> task.definition().predecessors().stream().noneMatch(waiting::containsKey))
                     .findFirst()
                     .orElseThrow(() -> invalid(first, "would come after itself"));
@@ -75,10 +75,10 @@ final class TaskGraphs {
     }
 
     /** Refuses a task whose place in its graph breaks a rule. */
-    void check(CatalogObject<Task> task) {
-        Task definition = task.definition();
+    void check(CatalogObject<TaskDefinition> task) {
+        TaskDefinition definition = task.definition();
         inOrder(task);
-        List<CatalogObject<Task>> parents = byIds(definition.above());
+        List<CatalogObject<TaskDefinition>> parents = byIds(definition.above());
         if (!parents.isEmpty()) {
             checkLinks(task, parents);
             for (TaskOption option :
@@ -89,20 +89,21 @@ final class TaskGraphs {
                 }
             }
         }
-        if (definition.setting(Task.FINALIZE).isPresent()) {
+        if (definition.setting(TaskDefinition.FINALIZE).isPresent()) {
             checkFinalizer(task, parents.get(0));
         }
     }
 
-    private void checkLinks(CatalogObject<Task> task, List<CatalogObject<Task>> parents) {
-        List<CatalogObject<Task>> roots = roots(task);
+    private void checkLinks(CatalogObject<TaskDefinition> task, List<CatalogObject<TaskDefinition>> parents) {
+        List<CatalogObject<TaskDefinition>> roots = roots(task);
         if (roots.size() > 1) {
             throw invalid(
                     task,
                     "would have two roots, " + roots.get(0).name() + " and "
                             + roots.get(1).name());
         } else if (parents.stream()
-                .anyMatch(parent -> parent.definition().setting(Task.FINALIZE).isPresent())) {
+                .anyMatch(parent ->
+                        parent.definition().setting(TaskDefinition.FINALIZE).isPresent())) {
             throw invalid(task, "cannot come after a finalizer");
         } else if (parents.stream().anyMatch(parent -> !parent.owner().equals(task.owner()))) {
             throw invalid(task, "must have the same owner as the rest of its graph");
@@ -116,7 +117,7 @@ final class TaskGraphs {
         }
     }
 
-    private void checkFinalizer(CatalogObject<Task> task, CatalogObject<Task> root) {
+    private void checkFinalizer(CatalogObject<TaskDefinition> task, CatalogObject<TaskDefinition> root) {
         if (!task.definition().predecessors().isEmpty() || !below(task).isEmpty()) {
             throw invalid(task, "is a finalizer, which has neither predecessors nor children");
         } else if (!root.definition().above().isEmpty()) {
@@ -129,9 +130,10 @@ final class TaskGraphs {
         }
     }
 
-    private static List<CatalogObject<Task>> reach(
-            CatalogObject<Task> start, Function<CatalogObject<Task>, List<CatalogObject<Task>>> step) {
-        List<CatalogObject<Task>> found = new ArrayList<>(List.of(start));
+    private static List<CatalogObject<TaskDefinition>> reach(
+            CatalogObject<TaskDefinition> start,
+            Function<CatalogObject<TaskDefinition>, List<CatalogObject<TaskDefinition>>> step) {
+        List<CatalogObject<TaskDefinition>> found = new ArrayList<>(List.of(start));
         Set<String> seen = new HashSet<>(Set.of(start.id()));
         for (int i = 0; i < found.size(); i++) {
             step.apply(found.get(i)).stream()
@@ -141,7 +143,7 @@ final class TaskGraphs {
         return found;
     }
 
-    static FirnException invalid(CatalogObject<Task> task, String complaint) {
+    static FirnException invalid(CatalogObject<TaskDefinition> task, String complaint) {
         return ErrorCode.INVALID_STATEMENT.error(task.title() + " " + complaint).on(task.name());
     }
 }

@@ -5,24 +5,24 @@ import dev.firn.catalog.internal.Catalog;
 import dev.firn.catalog.internal.job.Job;
 import dev.firn.catalog.internal.job.Lease;
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.StatementHandler.Effect;
-import dev.firn.engine.internal.statement.StatementRunner;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementHandler.Effect;
+import dev.firn.statement.spi.StatementRunner;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
 /** The runs of a resumed root, by its schedule or, without one, whenever its condition holds. */
-record TaskJob(CatalogObject<Task> root, Running running, StatementRunner runner) implements Job {
+record TaskJob(CatalogObject<TaskDefinition> root, Running running, StatementRunner runner) implements Job {
     static List<Job> all(Running running, StatementRunner runner) {
-        return runner.run(Effect.READ, context -> context.objects().list(Task.KIND)).stream()
+        return runner.run(Effect.READ, context -> context.objects().list(TaskDefinition.KIND)).stream()
                 .filter(task -> task.definition().state().isStarted()
                         && task.definition().above().isEmpty())
                 .<Job>map(root -> new TaskJob(root, running, runner))
                 .toList();
     }
 
-    static String name(CatalogObject<Task> root) {
+    static String name(CatalogObject<TaskDefinition> root) {
         return "task/" + root.name();
     }
 
@@ -49,7 +49,7 @@ record TaskJob(CatalogObject<Task> root, Running running, StatementRunner runner
         return root.definition().setting(TaskOption.SCHEDULE).isPresent();
     }
 
-    private static Optional<Instant> earliest(Task task) {
+    private static Optional<Instant> earliest(TaskDefinition task) {
         if (task.setting(TaskOption.SCHEDULE).isPresent()) {
             return task.nextTick();
         }
@@ -97,7 +97,7 @@ record TaskJob(CatalogObject<Task> root, Running running, StatementRunner runner
     private Optional<Instant> claim(Catalog catalog) {
         return catalog.autocommit(root.owner(), transaction -> {
             Instant now = catalog.clock().instant();
-            Task task = root.definition();
+            TaskDefinition task = root.definition();
             boolean unchanged = transaction
                     .objects()
                     .byId(root.id())

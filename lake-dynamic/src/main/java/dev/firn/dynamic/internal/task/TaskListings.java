@@ -8,14 +8,14 @@ import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.access.Rights;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dynamic.internal.task.TaskEvent.State;
-import dev.firn.engine.internal.statement.Listing;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.catalog.Shown;
 import dev.firn.sql.internal.bind.TableArguments;
 import dev.firn.sql.internal.json.Json;
 import dev.firn.sql.internal.parse.SecretMask;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.syntax.ObjectName;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.statement.spi.Listing;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.ddl.Shown;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -38,8 +38,8 @@ final class TaskListings {
 
     private TaskListings() {}
 
-    static Listing<CatalogObject<Task>> tasks(boolean terse, StatementContext context) {
-        Listing<CatalogObject<Task>> named = Shown.<Task>listing()
+    static Listing<CatalogObject<TaskDefinition>> tasks(boolean terse, StatementContext context) {
+        Listing<CatalogObject<TaskDefinition>> named = Shown.<TaskDefinition>listing()
                 .text(terse ? "kind" : "id", task -> terse ? null : task.id())
                 .text("database_name", task -> task.name().parts().get(0))
                 .text("schema_name", task -> task.name().parts().get(1));
@@ -48,12 +48,12 @@ final class TaskListings {
         }
         return named.text("owner", CatalogObject::owner)
                 .text("comment", CatalogObject::comment)
-                .text("warehouse", task -> task.definition().setting(Task.WAREHOUSE))
+                .text("warehouse", task -> task.definition().setting(TaskDefinition.WAREHOUSE))
                 .text("schedule", task -> task.definition().setting(TaskOption.SCHEDULE))
                 .text("predecessors", task -> Json.text(names(task.definition().predecessors(), context)))
                 .text("state", TaskListings::state)
-                .text("definition", task -> task.definition().shown(Task.BODY))
-                .text("condition", task -> task.definition().shown(Task.CONDITION))
+                .text("definition", task -> task.definition().shown(TaskDefinition.BODY))
+                .text("condition", task -> task.definition().shown(TaskDefinition.CONDITION))
                 .text(
                         "allow_overlapping_execution",
                         task -> task.definition().overlap() != TaskOption.Overlap.NO_OVERLAP)
@@ -71,7 +71,7 @@ final class TaskListings {
                 .text("overlap_policy", task -> task.definition().overlap());
     }
 
-    private static String state(CatalogObject<Task> task) {
+    private static String state(CatalogObject<TaskDefinition> task) {
         return task.definition().state().isStarted() ? "started" : "suspended";
     }
 
@@ -82,10 +82,10 @@ final class TaskListings {
                 .toList();
     }
 
-    private static String relations(CatalogObject<Task> task, StatementContext context) {
+    private static String relations(CatalogObject<TaskDefinition> task, StatementContext context) {
         SortedMap<String, Object> relations = Json.newObject();
         relations.put("Predecessors", names(task.definition().predecessors(), context));
-        names(task.definition().setting(Task.FINALIZE).stream().toList(), context)
+        names(task.definition().setting(TaskDefinition.FINALIZE).stream().toList(), context)
                 .forEach(root -> relations.put("FinalizedRootTask", root));
         if (task.definition().above().isEmpty()) {
             new TaskGraphs(task.name(), context.objects())
@@ -96,33 +96,33 @@ final class TaskListings {
         return Json.text(relations);
     }
 
-    static CatalogObject<Task> named(TableArguments arguments, StatementContext context) {
+    static CatalogObject<TaskDefinition> named(TableArguments arguments, StatementContext context) {
         Position position = arguments.required("TASK_NAME").position();
         String name = arguments
                 .text("TASK_NAME")
                 .orElseThrow(() -> ErrorCode.INVALID_ARGUMENT
                         .error("Argument TASK_NAME cannot be NULL")
                         .at(position));
-        return context.require(Task.KIND, new ObjectName(Name.parse(name), position));
+        return context.require(TaskDefinition.KIND, new ObjectName(Name.parse(name), position));
     }
 
     static Plan dependents(TableArguments arguments, StatementContext context) {
-        CatalogObject<Task> first = named(arguments.declare("TASK_NAME", "RECURSIVE"), context);
+        CatalogObject<TaskDefinition> first = named(arguments.declare("TASK_NAME", "RECURSIVE"), context);
         boolean recursive =
                 arguments.value("RECURSIVE", SqlType.BOOLEAN, Boolean.class).orElse(true);
-        return new Listing<CatalogObject<Task>>()
+        return new Listing<CatalogObject<TaskDefinition>>()
                 .instant("CREATED_ON", CatalogObject::createdOn)
                 .text("NAME", task -> task.name().last())
                 .text("DATABASE_NAME", task -> task.name().parts().get(0))
                 .text("SCHEMA_NAME", task -> task.name().parts().get(1))
                 .text("OWNER", CatalogObject::owner)
                 .text("COMMENT", CatalogObject::comment)
-                .text("WAREHOUSE", task -> task.definition().setting(Task.WAREHOUSE))
+                .text("WAREHOUSE", task -> task.definition().setting(TaskDefinition.WAREHOUSE))
                 .text("SCHEDULE", task -> task.definition().setting(TaskOption.SCHEDULE))
                 .text("PREDECESSORS", task -> Json.text(names(task.definition().predecessors(), context)))
                 .text("STATE", TaskListings::state)
-                .text("DEFINITION", task -> task.definition().shown(Task.BODY))
-                .text("CONDITION", task -> task.definition().shown(Task.CONDITION))
+                .text("DEFINITION", task -> task.definition().shown(TaskDefinition.BODY))
+                .text("CONDITION", task -> task.definition().shown(TaskDefinition.CONDITION))
                 .plan(new TaskGraphs(first.name(), context.objects())
                         .inOrder(first).stream()
                                 .filter(task -> recursive
@@ -150,7 +150,7 @@ final class TaskListings {
         List<TaskEvent> runs =
                 new ArrayList<>(TaskEvent.latest(monitor.history(TaskEvent.TOPIC, Privilege.MONITOR), context.now()));
         Map<String, Instant> next = new HashMap<>();
-        for (CatalogObject<Task> task : monitor.permitted(Task.KIND, Privilege.MONITOR)) {
+        for (CatalogObject<TaskDefinition> task : monitor.permitted(TaskDefinition.KIND, Privilege.MONITOR)) {
             task.definition().nextTick().ifPresent(tick -> {
                 next.put(task.id(), tick);
                 runs.add(TaskEvent.of(

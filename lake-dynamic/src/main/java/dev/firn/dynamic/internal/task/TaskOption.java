@@ -1,7 +1,7 @@
 package dev.firn.dynamic.internal.task;
 
 import dev.firn.api.FirnException;
-import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.spi.syntax.Options;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;

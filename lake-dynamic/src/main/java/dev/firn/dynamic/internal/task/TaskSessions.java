@@ -1,8 +1,8 @@
 package dev.firn.dynamic.internal.task;
 
-import dev.firn.engine.internal.session.SessionState;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.sql.internal.syntax.SqlText;
+import dev.firn.sql.spi.syntax.SqlText;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.session.SessionState;
 import java.time.Duration;
 import java.util.List;
 

@@ -9,8 +9,8 @@ import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.engine.internal.trino.TrinoTypes;
 import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.volume.internal.OpenVolumes;
 import dev.firn.volume.internal.Volume;
-import dev.firn.volume.internal.Volumes;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -28,7 +28,7 @@ public record TrinoWarehouse(
 
     /** Returns the cluster behind a warehouse, if it is not an embedded one. */
     public static Optional<TrinoWarehouse> of(
-            CatalogObject<Kinds.Warehouse> warehouse, CatalogObjects objects, Volumes volumes) {
+            CatalogObject<Kinds.Warehouse> warehouse, CatalogObjects objects, OpenVolumes volumes) {
         return warehouse.definition().cluster().map(cluster -> {
             CatalogObject<Kinds.ExternalVolume> volume = cluster.volume(objects)
                     .orElseThrow(() -> ErrorCode.INVALID_STATE

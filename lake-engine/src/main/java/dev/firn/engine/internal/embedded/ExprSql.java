@@ -2,12 +2,12 @@ package dev.firn.engine.internal.embedded;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Operation;
-import dev.firn.sql.internal.plan.Plans;
-import dev.firn.sql.internal.plan.SortKey;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.plan.SortKey;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;

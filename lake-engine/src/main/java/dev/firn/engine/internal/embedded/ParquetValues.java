@@ -8,8 +8,8 @@ import dev.firn.engine.internal.warehouse.HybridCalendar;
 import dev.firn.engine.internal.warehouse.ParquetFiles;
 import dev.firn.engine.internal.warehouse.StoredColumn;
 import dev.firn.engine.internal.warehouse.StoredColumn.Trait;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Operation;
 import java.util.List;
 import java.util.UUID;
 

@@ -1,8 +1,8 @@
 package dev.firn.engine.internal.scan;
 
 import dev.firn.engine.internal.warehouse.Workspace;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Relation;
 import java.util.Optional;
 import java.util.OptionalLong;
 

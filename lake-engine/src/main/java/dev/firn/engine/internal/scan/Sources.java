@@ -4,12 +4,12 @@ import dev.firn.api.FirnException;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.optimize.Optimizer;
 import dev.firn.sql.internal.optimize.TimeComparisons;
-import dev.firn.sql.internal.plan.Arguments;
-import dev.firn.sql.internal.plan.Assignment;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.spi.plan.Arguments;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 

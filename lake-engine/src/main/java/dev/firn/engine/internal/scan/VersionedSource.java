@@ -1,7 +1,7 @@
 package dev.firn.engine.internal.scan;
 
 import dev.firn.engine.internal.warehouse.Workspace;
-import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.spi.plan.Relation;
 import java.util.Optional;
 
 /** A table at one version, which can say how it differs from an earlier one. Versions are opaque, and not ordered. */

@@ -2,7 +2,7 @@ package dev.firn.engine.internal.table;
 
 import dev.firn.engine.internal.scan.VersionedSource;
 import dev.firn.engine.internal.scan.VersionedSource.Changes;
-import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.spi.plan.Relation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

@@ -2,9 +2,9 @@ package dev.firn.engine.internal.table;
 
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.Embedded;
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 

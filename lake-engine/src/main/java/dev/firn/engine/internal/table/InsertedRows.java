@@ -6,7 +6,7 @@ import dev.firn.catalog.internal.table.SnapshotHistory;
 import dev.firn.engine.internal.scan.ScanSource;
 import dev.firn.engine.internal.scan.VersionedSource;
 import dev.firn.engine.internal.warehouse.Workspace;
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.spi.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,7 +1,7 @@
 package dev.firn.engine.internal.table;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.spi.plan.Plan;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

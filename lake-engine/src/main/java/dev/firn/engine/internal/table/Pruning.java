@@ -1,10 +1,10 @@
 package dev.firn.engine.internal.table;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Expr.Operator;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Expr.Operator;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -5,7 +5,7 @@ import dev.firn.catalog.internal.table.FileNames;
 import dev.firn.engine.internal.warehouse.ParquetLayout.Order;
 import dev.firn.engine.internal.warehouse.RemoteWorkspace;
 import dev.firn.engine.internal.warehouse.ScratchTable;
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.spi.plan.Plan;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

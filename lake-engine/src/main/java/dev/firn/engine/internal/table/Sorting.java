@@ -1,10 +1,10 @@
 package dev.firn.engine.internal.table;
 
 import dev.firn.engine.internal.warehouse.ParquetLayout.Order;
-import dev.firn.sql.internal.plan.Assignment;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -2,8 +2,8 @@ package dev.firn.engine.internal.trino;
 
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Operation;
 import java.util.List;
 
 /** Compares FLOAT values as Firn does, to which NaN equals itself and is the greatest number. To Trino it is neither. */

@@ -1,9 +1,9 @@
 package dev.firn.engine.internal.trino;
 
 import dev.firn.sql.internal.function.Functions;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Operation;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

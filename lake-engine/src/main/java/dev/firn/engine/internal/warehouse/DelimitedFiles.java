@@ -2,7 +2,7 @@ package dev.firn.engine.internal.warehouse;
 
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.spi.plan.Relation;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,10 +1,10 @@
 package dev.firn.engine.internal.warehouse;
 
 import dev.firn.api.Field;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
-import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.plan.Relation;
 import java.util.List;
 
 /** Rows that a workspace holds. */

@@ -1,6 +1,6 @@
 package dev.firn.engine.internal.warehouse;
 
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.spi.plan.Plan;
 import java.util.List;
 import org.apache.iceberg.DataFile;
 

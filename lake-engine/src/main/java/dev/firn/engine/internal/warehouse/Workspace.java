@@ -3,7 +3,7 @@ package dev.firn.engine.internal.warehouse;
 import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.api.Rows;
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.spi.plan.Plan;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;

@@ -4,7 +4,7 @@ import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.spi.plan.Exprs;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.engine.internal.warehouse.ParquetFooters;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Expr.Operator;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Expr.Operator;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;

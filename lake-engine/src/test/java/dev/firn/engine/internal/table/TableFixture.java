@@ -18,13 +18,13 @@ import dev.firn.engine.internal.embedded.EmbeddedWarehouse;
 import dev.firn.engine.internal.warehouse.Cancellation;
 import dev.firn.engine.internal.warehouse.Warehouse;
 import dev.firn.engine.internal.warehouse.Workspace;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
-import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.plan.Relation;
 import dev.firn.volume.internal.FileOperation;
+import dev.firn.volume.internal.OpenVolumes;
 import dev.firn.volume.internal.VolumeSettings;
-import dev.firn.volume.internal.Volumes;
 import dev.firn.volume.internal.location.StorageLocation;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -54,7 +54,7 @@ abstract class TableFixture {
     List<HiddenColumn> hidden = List.of();
     ObjectKind<Kinds.Table> kind = Kinds.TABLE;
     private Metastore metastore;
-    private Volumes volumes;
+    private OpenVolumes volumes;
     private Catalog catalog;
 
     @BeforeAll
@@ -71,7 +71,7 @@ abstract class TableFixture {
     @BeforeEach
     void openLakehouse(@TempDir Path folder) {
         metastore = SqliteMetastore.open(folder.resolve("metastore.db"));
-        volumes = new Volumes(VolumeSettings.of(folder.resolve("cache"), 1 << 20), operation -> {
+        volumes = new OpenVolumes(VolumeSettings.of(folder.resolve("cache"), 1 << 20), operation -> {
             if (operation.kind() == FileOperation.Kind.READ
                     && operation.location().endsWith(".parquet")) {
                 opened.add(operation.location());

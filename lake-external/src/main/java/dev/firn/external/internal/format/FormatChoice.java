@@ -1,11 +1,11 @@
 package dev.firn.external.internal.format;
 
 import dev.firn.catalog.internal.object.CatalogObjects;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.external.internal.ObjectLink;
-import dev.firn.sql.internal.syntax.ObjectName;
-import dev.firn.sql.internal.syntax.Option;
-import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.sql.spi.syntax.Option;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.statement.spi.StatementContext;
 import java.util.List;
 import java.util.Optional;
 
@@ -36,13 +36,14 @@ public record FormatChoice(Optional<FileFormat> inline, Optional<ObjectLink> nam
     }
 
     private static FormatChoice named(ObjectName name, StatementContext context) {
-        return new FormatChoice(Optional.empty(), Optional.of(ObjectLink.to(context.require(NamedFormat.KIND, name))));
+        return new FormatChoice(
+                Optional.empty(), Optional.of(ObjectLink.to(context.require(FileFormatDefinition.KIND, name))));
     }
 
     /** Returns the format as it is now. */
     public FileFormat resolve(CatalogObjects objects) {
         return inline.orElseGet(() -> named.orElseThrow()
-                .follow(NamedFormat.KIND, objects)
+                .follow(FileFormatDefinition.KIND, objects)
                 .definition()
                 .format());
     }

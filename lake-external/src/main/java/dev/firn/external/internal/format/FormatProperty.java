@@ -1,8 +1,8 @@
 package dev.firn.external.internal.format;
 
-import dev.firn.engine.internal.statement.Listing;
-import dev.firn.engine.internal.statement.Result;
 import dev.firn.sql.internal.json.Json;
+import dev.firn.statement.spi.Listing;
+import dev.firn.statement.spi.Result;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,21 +1,21 @@
 package dev.firn.external.internal.format;
 
-import static dev.firn.engine.internal.statement.StatementHandler.Effect.DEFINE;
-import static dev.firn.engine.internal.statement.StatementHandler.Effect.READ;
-import static dev.firn.external.internal.format.NamedFormat.KIND;
+import static dev.firn.external.internal.format.FileFormatDefinition.KIND;
+import static dev.firn.statement.spi.StatementHandler.Effect.DEFINE;
+import static dev.firn.statement.spi.StatementHandler.Effect.READ;
 
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.engine.internal.statement.Registry;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.catalog.Alterations;
-import dev.firn.engine.internal.statement.catalog.Definitions;
-import dev.firn.engine.internal.statement.catalog.Shown;
 import dev.firn.external.internal.Creations;
 import dev.firn.external.internal.Listings;
-import dev.firn.sql.internal.syntax.Alteration;
-import dev.firn.sql.internal.syntax.Options;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.syntax.Alteration;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.Shown;
 import java.util.List;
 
 /** CREATE, DROP, SHOW and DESCRIBE, for file formats. */
@@ -40,12 +40,12 @@ public final class FormatStatements {
                 KIND,
                 create,
                 options,
-                new NamedFormat(FormatOptions.read(options)),
+                new FileFormatDefinition(FormatOptions.read(options)),
                 context,
                 (old, now) -> requireSameType(old, now, options));
     }
 
-    private static void requireSameType(NamedFormat old, NamedFormat now, Options options) {
+    private static void requireSameType(FileFormatDefinition old, FileFormatDefinition now, Options options) {
         if (old.format().type() != now.format().type()) {
             throw options.invalid(
                             "TYPE", "cannot be altered from " + old.format().type())
@@ -57,7 +57,7 @@ public final class FormatStatements {
         return Alterations.alter(KIND, alter, context, object -> {
             if (alter.action() instanceof Alteration.Set set) {
                 Options options = FormatOptions.over(object.definition().format(), set.options(), alter.position());
-                NamedFormat format = new NamedFormat(FormatOptions.read(options));
+                FileFormatDefinition format = new FileFormatDefinition(FormatOptions.read(options));
                 requireSameType(object.definition(), format, options);
                 context.objects().update(Alterations.set(object.withDefinition(format), options, List.of(), context));
                 options.finish();
@@ -68,7 +68,7 @@ public final class FormatStatements {
     }
 
     private static Result show(Statement.Show show, StatementContext context) {
-        return Listings.<NamedFormat>inSchema()
+        return Listings.<FileFormatDefinition>inSchema()
                 .text("type", format -> format.definition().format().type())
                 .text("owner", CatalogObject::owner)
                 .text("comment", CatalogObject::comment)

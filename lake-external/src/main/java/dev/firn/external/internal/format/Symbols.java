@@ -1,6 +1,6 @@
 package dev.firn.external.internal.format;
 
-import dev.firn.sql.internal.syntax.Option;
+import dev.firn.sql.spi.syntax.Option;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.Optional;

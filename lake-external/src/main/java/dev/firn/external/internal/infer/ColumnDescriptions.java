@@ -3,13 +3,13 @@ package dev.firn.external.internal.infer;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.dml.internal.define.Template;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.external.internal.table.TableDefinition;
+import dev.firn.external.internal.table.ExternalTableDefinition;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.json.Json;
 import dev.firn.sql.internal.parse.Parser;
-import dev.firn.sql.internal.plan.Arguments;
-import dev.firn.sql.internal.syntax.Node;
+import dev.firn.sql.spi.plan.Arguments;
+import dev.firn.sql.spi.syntax.Node;
+import dev.firn.statement.spi.StatementContext;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -46,9 +46,9 @@ public final class ColumnDescriptions {
     }
 
     /** Returns the columns that the value of USING TEMPLATE describes. */
-    public static List<TableDefinition.VirtualColumn> virtual(Node template, StatementContext context) {
+    public static List<ExternalTableDefinition.VirtualColumn> virtual(Node template, StatementContext context) {
         return Template.elements(template, context).stream()
-                .map(column -> new TableDefinition.VirtualColumn(
+                .map(column -> new ExternalTableDefinition.VirtualColumn(
                         member(column, "COLUMN_NAME"), Parser.type(member(column, "TYPE")), expression(column), ""))
                 .toList();
     }

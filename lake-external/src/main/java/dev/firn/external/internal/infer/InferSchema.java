@@ -6,11 +6,8 @@ import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
-import dev.firn.engine.internal.statement.Listing;
-import dev.firn.engine.internal.statement.Registry;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.external.internal.format.NamedFormat;
+import dev.firn.external.internal.format.FileFormatDefinition;
 import dev.firn.external.internal.read.FileColumn;
 import dev.firn.external.internal.read.FileSchema;
 import dev.firn.external.internal.read.LocalCopy;
@@ -19,10 +16,13 @@ import dev.firn.external.internal.stage.StagedPath;
 import dev.firn.sql.internal.bind.TableArguments;
 import dev.firn.sql.internal.parse.Parser;
 import dev.firn.sql.internal.parse.Spelling;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.syntax.Node;
-import dev.firn.sql.internal.syntax.ObjectName;
-import dev.firn.sql.internal.syntax.StageReference;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.syntax.Node;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.sql.spi.syntax.StageReference;
+import dev.firn.statement.spi.Listing;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.StatementContext;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -111,7 +111,7 @@ public final class InferSchema {
         Name name = written instanceof Node.ColumnName bare
                 ? bare.name()
                 : Name.parse(arguments.text("FILE_FORMAT").orElse(""));
-        FileFormat format = context.require(NamedFormat.KIND, new ObjectName(name, written.position()))
+        FileFormat format = context.require(FileFormatDefinition.KIND, new ObjectName(name, written.position()))
                 .definition()
                 .format();
         if (format instanceof FileFormat.Xml) {

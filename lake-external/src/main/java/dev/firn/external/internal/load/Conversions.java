@@ -10,8 +10,8 @@ import dev.firn.external.internal.format.FileFormat;
 import dev.firn.sql.internal.bind.Binder;
 import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.internal.function.Site;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
 import java.util.Optional;
 
 /** How a value from a file becomes that of a column: as an INSERT converts it, but by the models of the file's format. */

@@ -4,14 +4,14 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Row;
 import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.table.LoadedFiles.Load;
-import dev.firn.engine.internal.statement.Registry;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.StatementHandler;
 import dev.firn.external.LoadedFile;
 import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.stage.StageFiles;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementHandler;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +24,7 @@ import java.util.function.UnaryOperator;
 public final class CopyIntoTable {
     private final StatementContext context;
     private final TableCopy copy;
-    private final LoadOptions options;
+    private final CopyOptions options;
     private final StageFiles files;
     private final List<FileLoad> unread = new ArrayList<>();
 
@@ -101,7 +101,7 @@ public final class CopyIntoTable {
         }
         Optional<Load> load = copy.history().find(files.file(file), false);
         if (load.isPresent()) {
-            if (options.validation().equals(OptionalLong.of(LoadOptions.ALL_ERRORS))
+            if (options.validation().equals(OptionalLong.of(CopyOptions.ALL_ERRORS))
                     && load.get().errors() > 0) {
                 return true;
             }

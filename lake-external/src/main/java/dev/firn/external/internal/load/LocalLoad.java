@@ -8,9 +8,6 @@ import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.upkeep.ProtectedFiles;
 import dev.firn.dml.internal.define.TableOptions;
 import dev.firn.dml.internal.write.Target;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.StatementHandler;
-import dev.firn.engine.internal.statement.StatementRunner;
 import dev.firn.external.LoadedFile;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.format.FormatOptions;
@@ -23,12 +20,15 @@ import dev.firn.external.internal.stage.FileFilter;
 import dev.firn.sql.internal.parse.Bindings;
 import dev.firn.sql.internal.parse.Parser;
 import dev.firn.sql.internal.parse.Spelling;
-import dev.firn.sql.internal.syntax.ObjectName;
-import dev.firn.sql.internal.syntax.Option;
-import dev.firn.sql.internal.syntax.Options;
-import dev.firn.sql.internal.syntax.Place;
-import dev.firn.sql.internal.syntax.SqlText;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.sql.spi.syntax.Option;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.Place;
+import dev.firn.sql.spi.syntax.SqlText;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementHandler;
+import dev.firn.statement.spi.StatementRunner;
 import dev.firn.volume.internal.StoredFile;
 import dev.firn.volume.internal.Urls;
 import dev.firn.volume.internal.location.StorageLocation;
@@ -59,7 +59,7 @@ public final class LocalLoad {
             "TRUNCATECOLUMNS",
             "ENFORCE_LENGTH",
             "INCLUDE_METADATA",
-            LoadOptions.MATCH);
+            CopyOptions.MATCH);
     private static final int MAX_NAMED = 1000;
 
     private final ObjectName table;
@@ -241,7 +241,7 @@ public final class LocalLoad {
         boolean declared = !(match.format() instanceof FileFormat.Textual);
         boolean evolves = TableOptions.evolvesSchema(target.metadata());
         boolean byName = new Options(options, Position.NONE)
-                .choice(LoadOptions.MATCH, Layout.Match.class)
+                .choice(CopyOptions.MATCH, Layout.Match.class)
                 .map(given -> given != Layout.Match.NONE)
                 .orElseGet(() -> !match.takesWholeRecords());
         Map<String, List<String>> warnings = byName && declared && !evolves ? match.warnings() : Map.of();
@@ -272,7 +272,7 @@ public final class LocalLoad {
                 new Option.Sequence(
                         names.stream().<Option.Value>map(Option.Text::new).toList()));
         if (byName) {
-            addUnlessGiven(written, LoadOptions.MATCH, new Option.Text("CASE_INSENSITIVE"));
+            addUnlessGiven(written, CopyOptions.MATCH, new Option.Text("CASE_INSENSITIVE"));
         }
         return new Statement.CopyIntoTable(
                 table,

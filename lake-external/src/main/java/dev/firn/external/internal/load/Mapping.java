@@ -4,11 +4,11 @@ import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.read.FileReader;
 import dev.firn.external.internal.read.Layout;
 import dev.firn.sql.internal.convert.Casts;
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Operation;
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.plan.Plan;
 import java.util.List;
 import java.util.Set;
 

@@ -1,7 +1,7 @@
 package dev.firn.external.internal.load;
 
 import dev.firn.external.internal.read.FileTally;
-import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.spi.syntax.Options;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -2,9 +2,9 @@ package dev.firn.external.internal.load;
 
 import dev.firn.api.FirnException;
 import dev.firn.api.Row;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.external.LoadedFile;
 import dev.firn.external.internal.stage.StageFiles;
+import dev.firn.statement.spi.StatementContext;
 import dev.firn.volume.internal.DeletionGuard;
 import dev.firn.volume.internal.Proof;
 import dev.firn.volume.internal.StoredFile;

@@ -9,7 +9,6 @@ import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.LoadedFiles.Load;
 import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.dml.internal.write.Target;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.external.LoadedFile;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.format.FormatOptions;
@@ -18,11 +17,12 @@ import dev.firn.external.internal.read.Layout;
 import dev.firn.external.internal.read.LocalCopy;
 import dev.firn.external.internal.stage.FileFilter;
 import dev.firn.external.internal.stage.StagedPath;
-import dev.firn.sql.internal.syntax.ObjectName;
-import dev.firn.sql.internal.syntax.Options;
-import dev.firn.sql.internal.syntax.Place;
-import dev.firn.sql.internal.syntax.StageReference;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.Place;
+import dev.firn.sql.spi.syntax.StageReference;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.StatementContext;
 import dev.firn.volume.internal.StoredFile;
 import dev.firn.volume.internal.location.StorageProvider;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ public final class TableCopy {
     private final Optional<Transform> transform;
     private final StagedPath source;
     private final FileFormat format;
-    private final LoadOptions options;
+    private final CopyOptions options;
     private final LoadHistory history;
     private final OpenFiles openFiles = new OpenFiles();
     /** Of each file that has been read, the write that staged its rows. */
@@ -73,7 +73,7 @@ public final class TableCopy {
                 .orElseGet(() -> StagedPath.of(statement.from().orElseGet(this::ownStage), written, context));
         FileFormat given = source.format(written, context);
         this.format = transform.map(query -> query.stage().format()).orElse(given);
-        this.options = LoadOptions.read(written);
+        this.options = CopyOptions.read(written);
         written.finish();
         check(written);
         this.history = new LoadHistory(target.table().owner(), context);
@@ -92,9 +92,9 @@ public final class TableCopy {
             FormatOptions.requireNoHeader(format, written);
         } else if (transform.isPresent() || format instanceof FileFormat.Xml) {
             throw written.invalid(
-                    LoadOptions.MATCH, transform.isPresent() ? "cannot stand beside a query" : "is not for XML");
+                    CopyOptions.MATCH, transform.isPresent() ? "cannot stand beside a query" : "is not for XML");
         } else if (format instanceof FileFormat.Csv csv && !csv.parseHeader() && !csv.detects("PARSE_HEADER")) {
-            throw written.invalid(LoadOptions.MATCH, "needs PARSE_HEADER = TRUE for CSV");
+            throw written.invalid(CopyOptions.MATCH, "needs PARSE_HEADER = TRUE for CSV");
         }
         checkBeside(written);
     }
@@ -104,10 +104,10 @@ public final class TableCopy {
         if (options.validation().isPresent() && (transform.isPresent() || options.match() != Layout.Match.NONE)) {
             throw written.invalid(
                             "VALIDATION_MODE",
-                            "cannot stand beside " + (transform.isPresent() ? "a query" : LoadOptions.MATCH))
+                            "cannot stand beside " + (transform.isPresent() ? "a query" : CopyOptions.MATCH))
                     .withRemedy("Load with ON_ERROR = CONTINUE in a transaction, query VALIDATE, and roll back.");
         } else if (!options.metadata().isEmpty() && options.match() == Layout.Match.NONE) {
-            throw written.invalid("INCLUDE_METADATA", "needs " + LoadOptions.MATCH);
+            throw written.invalid("INCLUDE_METADATA", "needs " + CopyOptions.MATCH);
         } else if (!options.metadata().isEmpty()
                 && !detects
                 && format instanceof FileFormat.Csv csv
@@ -159,7 +159,7 @@ public final class TableCopy {
         return source;
     }
 
-    public LoadOptions options() {
+    public CopyOptions options() {
         return options;
     }
 

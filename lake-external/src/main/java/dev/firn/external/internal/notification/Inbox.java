@@ -2,8 +2,8 @@ package dev.firn.external.internal.notification;
 
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Notes;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.sql.internal.json.Json;
+import dev.firn.statement.spi.StatementContext;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,22 +1,22 @@
 package dev.firn.external.internal.notification;
 
-import static dev.firn.engine.internal.statement.StatementHandler.Effect.DEFINE;
-import static dev.firn.engine.internal.statement.StatementHandler.Effect.READ;
 import static dev.firn.external.internal.notification.NotificationIntegration.KIND;
+import static dev.firn.statement.spi.StatementHandler.Effect.DEFINE;
+import static dev.firn.statement.spi.StatementHandler.Effect.READ;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.engine.internal.statement.Listing;
-import dev.firn.engine.internal.statement.Registry;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.catalog.Alterations;
-import dev.firn.engine.internal.statement.catalog.Definitions;
-import dev.firn.engine.internal.statement.catalog.Shown;
-import dev.firn.engine.internal.statement.catalog.StorageOptions;
-import dev.firn.sql.internal.syntax.Alteration;
-import dev.firn.sql.internal.syntax.Options;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.syntax.Alteration;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Listing;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.StorageOptions;
 import dev.firn.volume.internal.QueueAddress;
 import dev.firn.volume.internal.location.AssumedRole;
 import java.util.LinkedHashMap;

@@ -3,9 +3,9 @@ package dev.firn.external.internal.notification;
 import dev.firn.catalog.internal.job.Lease;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.ObjectKind;
-import dev.firn.engine.internal.session.SessionState;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.StatementRunner;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementRunner;
+import dev.firn.statement.spi.session.SessionState;
 import java.util.List;
 import java.util.Optional;
 

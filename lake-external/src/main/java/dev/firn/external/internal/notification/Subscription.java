@@ -2,9 +2,9 @@ package dev.firn.external.internal.notification;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.object.CatalogObjects;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.external.internal.ObjectLink;
-import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.statement.spi.StatementContext;
 import dev.firn.volume.internal.QueueAddress;
 import java.time.Duration;
 import java.util.Optional;

@@ -3,21 +3,21 @@ package dev.firn.external.internal.pipe;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.catalog.Alterations;
 import dev.firn.external.internal.load.LoadReports;
 import dev.firn.external.internal.load.LoadValues;
 import dev.firn.external.internal.notification.Inbox;
 import dev.firn.sql.internal.function.Site;
-import dev.firn.sql.internal.plan.Assignment;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
-import dev.firn.sql.internal.syntax.Alteration;
-import dev.firn.sql.internal.syntax.Identifier;
-import dev.firn.sql.internal.syntax.Options;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.syntax.Alteration;
+import dev.firn.sql.spi.syntax.Identifier;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.ddl.Alterations;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.List;
@@ -29,12 +29,12 @@ import java.util.stream.Stream;
 final class AlterPipe {
     private static final String PAUSED = "PIPE_EXECUTION_PAUSED";
 
-    private final CatalogObject<Pipe> object;
-    private final Pipe pipe;
+    private final CatalogObject<PipeDefinition> object;
+    private final PipeDefinition pipe;
     private final Statement.Alter alter;
     private final StatementContext context;
 
-    AlterPipe(CatalogObject<Pipe> object, Statement.Alter alter, StatementContext context) {
+    AlterPipe(CatalogObject<PipeDefinition> object, Statement.Alter alter, StatementContext context) {
         this.object = object;
         this.pipe = object.definition();
         this.alter = alter;
@@ -55,21 +55,23 @@ final class AlterPipe {
             return refresh(new Options(List.of(), alter.position()));
         } else if (action instanceof Alteration.Set set) {
             Options options = new Options(set.options(), alter.position());
-            Pipe changed = pipe.autoIngest() ? pipe.with(pipe.subscription().with(options, context)) : pipe;
-            CatalogObject<Pipe> updated = Alterations.set(object.withDefinition(changed), options, List.of(), context);
+            PipeDefinition changed =
+                    pipe.autoIngest() ? pipe.with(pipe.subscription().with(options, context)) : pipe;
+            CatalogObject<PipeDefinition> updated =
+                    Alterations.set(object.withDefinition(changed), options, List.of(), context);
             boolean paused = options.flag(PAUSED).orElse(pipe.paused());
             options.finish();
             store(updated, paused);
         } else if (action instanceof Alteration.Unset unset) {
             unset(unset.names());
         } else {
-            Alterations.move(Pipe.KIND, object, alter, context);
+            Alterations.move(PipeDefinition.KIND, object, alter, context);
         }
         return Result.done();
     }
 
     private void unset(List<Identifier> names) {
-        CatalogObject<Pipe> updated = object;
+        CatalogObject<PipeDefinition> updated = object;
         boolean paused = pipe.paused();
         for (Identifier name : names) {
             switch (name.name()) {
@@ -84,7 +86,7 @@ final class AlterPipe {
         store(updated, paused);
     }
 
-    private void store(CatalogObject<Pipe> updated, boolean paused) {
+    private void store(CatalogObject<PipeDefinition> updated, boolean paused) {
         context.objects()
                 .update(updated.withDefinition(
                         paused
@@ -97,7 +99,7 @@ final class AlterPipe {
     }
 
     private Result refresh(Options options) {
-        Pipe.Selection selection = new Pipe.Selection(
+        PipeDefinition.Selection selection = new PipeDefinition.Selection(
                 options.text("PREFIX").orElse(""),
                 options.text("MODIFIED_AFTER").map(text -> instant(text, options)));
         options.finish();

@@ -6,40 +6,40 @@ import dev.firn.api.Row;
 import dev.firn.catalog.internal.job.Lease;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.ObjectKind;
-import dev.firn.engine.internal.statement.StatementHandler;
-import dev.firn.engine.internal.statement.StatementRunner;
 import dev.firn.external.internal.notification.Subscribers;
 import dev.firn.external.internal.notification.Subscription;
 import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.read.Watch;
+import dev.firn.statement.spi.StatementHandler;
+import dev.firn.statement.spi.StatementRunner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
 /** Has pipes load the files that arrive. A backlog goes in batches, each with a commit of its own. */
-public final class AutoIngest implements Subscribers<Pipe> {
+public final class AutoIngest implements Subscribers<PipeDefinition> {
     private static final int BATCH_FILES = 1000;
     private static final long BATCH_BYTES = 1L << 30;
 
     @Override
-    public ObjectKind<Pipe> kind() {
-        return Pipe.KIND;
+    public ObjectKind<PipeDefinition> kind() {
+        return PipeDefinition.KIND;
     }
 
     @Override
-    public Optional<Subscription> subscription(Pipe pipe) {
+    public Optional<Subscription> subscription(PipeDefinition pipe) {
         return Optional.of(pipe.subscription()).filter(each -> pipe.autoIngest() && !pipe.paused());
     }
 
     @Override
-    public String prefix(Pipe pipe) {
+    public String prefix(PipeDefinition pipe) {
         return pipe.source();
     }
 
     @Override
     public List<String> catchUp(
-            CatalogObject<Pipe> pipe, Optional<List<String>> paths, StatementRunner runner, Lease lease) {
+            CatalogObject<PipeDefinition> pipe, Optional<List<String>> paths, StatementRunner runner, Lease lease) {
         Run run = new Run(pipe.id(), runner, lease);
         List<Row> files = run.with(
                 StatementHandler.Effect.READ,
@@ -65,7 +65,7 @@ public final class AutoIngest implements Subscribers<Pipe> {
             return runner.run(
                     effect,
                     context -> context.objects()
-                            .byId(Pipe.KIND, pipeId)
+                            .byId(PipeDefinition.KIND, pipeId)
                             .filter(pipe -> !pipe.definition().paused())
                             .map(pipe -> {
                                 if (effect == StatementHandler.Effect.WRITE) {

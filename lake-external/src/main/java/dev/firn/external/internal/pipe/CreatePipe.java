@@ -5,19 +5,19 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Row;
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.engine.internal.session.SessionState;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.catalog.Definitions;
 import dev.firn.external.internal.load.OnError;
 import dev.firn.external.internal.load.TableCopy;
 import dev.firn.external.internal.notification.Subscription;
 import dev.firn.external.internal.stage.StagedPath;
 import dev.firn.sql.internal.parse.Spelling;
-import dev.firn.sql.internal.syntax.Fragment;
-import dev.firn.sql.internal.syntax.Options;
-import dev.firn.sql.internal.syntax.Place;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.syntax.Fragment;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.Place;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.session.SessionState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,7 +38,7 @@ final class CreatePipe {
         this.create = statement.head();
         this.body = statement.body();
         this.context = context;
-        this.name = context.qualify(Pipe.KIND, create.name());
+        this.name = context.qualify(PipeDefinition.KIND, create.name());
         this.options = Definitions.optionsOnly(create);
     }
 
@@ -47,7 +47,7 @@ final class CreatePipe {
         boolean auto = options.flag("AUTO_INGEST").orElse(false);
         StagedPath source = bind().source();
         source.files().pin(context);
-        Pipe pipe = new Pipe(
+        PipeDefinition pipe = new PipeDefinition(
                 body.text(),
                 OpenPipe.location(source),
                 auto,
@@ -68,7 +68,7 @@ final class CreatePipe {
             return create(create, pipe);
         }
         return context.objects()
-                .find(Pipe.KIND, name)
+                .find(PipeDefinition.KIND, name)
                 .map(old -> alter(old, pipe))
                 .orElseGet(() -> create(
                         new Statement.Create(
@@ -112,9 +112,9 @@ final class CreatePipe {
                 .at(body.syntax().position());
     }
 
-    private Result create(Statement.Create head, Pipe pipe) {
+    private Result create(Statement.Create head, PipeDefinition pipe) {
         List<Row> earlier = new ArrayList<>();
-        Result created = Definitions.create(Pipe.KIND, head, options, pipe, context, object -> {
+        Result created = Definitions.create(PipeDefinition.KIND, head, options, pipe, context, object -> {
             Ledger.create(object, context);
             if (pipe.autoIngest()) {
                 OpenPipe open = new OpenPipe(object, context);
@@ -129,7 +129,7 @@ final class CreatePipe {
                                 + earlier.size() + "), run ALTER PIPE " + Spelling.name(name) + " REFRESH.");
     }
 
-    private Result alter(CatalogObject<Pipe> old, Pipe wanted) {
+    private Result alter(CatalogObject<PipeDefinition> old, PipeDefinition wanted) {
         if (!old.definition().copy().equals(wanted.copy()) || old.definition().autoIngest() != wanted.autoIngest()) {
             throw ErrorCode.INVALID_STATEMENT
                     .error("Neither the COPY statement nor AUTO_INGEST of pipe " + name + " can be altered")

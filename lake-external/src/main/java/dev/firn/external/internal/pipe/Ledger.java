@@ -6,15 +6,15 @@ import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.catalog.internal.table.TableLayout;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.engine.internal.table.TableWriter;
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.external.internal.load.LocalContent;
 import dev.firn.external.internal.read.FileColumns;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.statement.spi.StatementContext;
 import dev.firn.volume.internal.StoredFile;
 import java.util.List;
 import java.util.Objects;
@@ -84,12 +84,12 @@ final class Ledger {
         }
     }
 
-    Ledger(CatalogObject<Pipe> pipe, StatementContext context) {
+    Ledger(CatalogObject<PipeDefinition> pipe, StatementContext context) {
         this.source = TableSource.of(context.transaction().tables().load(pipe));
         this.context = context;
     }
 
-    static void create(CatalogObject<Pipe> pipe, StatementContext context) {
+    static void create(CatalogObject<PipeDefinition> pipe, StatementContext context) {
         context.transaction()
                 .tables()
                 .create(

@@ -6,7 +6,6 @@ import dev.firn.api.Row;
 import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.table.LoadedFiles.Load;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.external.LoadedFile;
 import dev.firn.external.internal.load.FileLoad;
 import dev.firn.external.internal.load.LoadHistory;
@@ -18,6 +17,7 @@ import dev.firn.external.internal.notification.Subscribers;
 import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.read.Rejection;
 import dev.firn.external.internal.stage.StagedPath;
+import dev.firn.statement.spi.StatementContext;
 import dev.firn.volume.internal.StoredFile;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -40,12 +40,12 @@ final class OpenPipe {
     private static final String CHANGED =
             " has changed since it was loaded, and a pipe loads each name once. COPY INTO loads it in full.";
 
-    private final CatalogObject<Pipe> pipe;
+    private final CatalogObject<PipeDefinition> pipe;
     private final StatementContext context;
     private final TableCopy copy;
     private final StagedPath source;
 
-    OpenPipe(CatalogObject<Pipe> pipe, StatementContext caller) {
+    OpenPipe(CatalogObject<PipeDefinition> pipe, StatementContext caller) {
         this.pipe = pipe;
         this.context = caller.with(Subscribers.owning(pipe, caller));
         this.copy = bind(pipe, context);
@@ -53,7 +53,7 @@ final class OpenPipe {
     }
 
     /** Fails if a pipe cannot run as things stand. */
-    static void check(CatalogObject<Pipe> pipe, StatementContext caller) {
+    static void check(CatalogObject<PipeDefinition> pipe, StatementContext caller) {
         bind(pipe, caller.with(Subscribers.owning(pipe, caller)));
     }
 
@@ -63,7 +63,7 @@ final class OpenPipe {
     }
 
     /** Tells whether a reader may see the values that the pipe's errors quote. */
-    static boolean showsValues(CatalogObject<Pipe> pipe, StatementContext reader) {
+    static boolean showsValues(CatalogObject<PipeDefinition> pipe, StatementContext reader) {
         StatementContext own = reader.withOwnReads();
         try {
             return new OpenPipe(pipe, own)
@@ -75,7 +75,7 @@ final class OpenPipe {
     }
 
     /** A position in the stored text would mean nothing in the statement that reports the error. */
-    private static TableCopy bind(CatalogObject<Pipe> pipe, StatementContext context) {
+    private static TableCopy bind(CatalogObject<PipeDefinition> pipe, StatementContext context) {
         try {
             TableCopy copy = new TableCopy(pipe.definition().statement(), context);
             if (!location(copy.source()).equals(pipe.definition().source())) {
@@ -160,7 +160,7 @@ final class OpenPipe {
     }
 
     /** Loads whatever is selected and has never been loaded: also what failed before, or was there before the pipe. */
-    List<FileLoad> refresh(Pipe.Selection selection) {
+    List<FileLoad> refresh(PipeDefinition.Selection selection) {
         Instant after = selection.modifiedAfter().orElse(Instant.MIN);
         List<Row> files = list(selection.prefix()).stream()
                 .filter(file -> stored(file).modified().isAfter(after))

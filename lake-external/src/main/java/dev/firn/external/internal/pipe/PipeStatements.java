@@ -1,8 +1,8 @@
 package dev.firn.external.internal.pipe;
 
-import static dev.firn.engine.internal.statement.StatementHandler.Effect.DEFINE;
-import static dev.firn.engine.internal.statement.StatementHandler.Effect.READ;
-import static dev.firn.external.internal.pipe.Pipe.KIND;
+import static dev.firn.external.internal.pipe.PipeDefinition.KIND;
+import static dev.firn.statement.spi.StatementHandler.Effect.DEFINE;
+import static dev.firn.statement.spi.StatementHandler.Effect.READ;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
@@ -10,24 +10,24 @@ import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.engine.internal.statement.Cloner;
-import dev.firn.engine.internal.statement.Cloner.Original;
-import dev.firn.engine.internal.statement.Listing;
-import dev.firn.engine.internal.statement.Registry;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.catalog.Definitions;
-import dev.firn.engine.internal.statement.catalog.Shown;
 import dev.firn.external.internal.Listings;
 import dev.firn.external.internal.ObjectLink;
 import dev.firn.external.internal.notification.Inbox;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.json.Json;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.syntax.ObjectName;
-import dev.firn.sql.internal.syntax.Options;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Cloner;
+import dev.firn.statement.spi.Cloner.Original;
+import dev.firn.statement.spi.Listing;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.Shown;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -62,7 +62,7 @@ public final class PipeStatements {
             /** A clone may name the same table as its original, and must not start loading unasked. */
             @Override
             public void finish(Original original, CatalogObject<?> copy, Cloned all, StatementContext context) {
-                CatalogObject<Pipe> pipe = context.objects().as(KIND, copy);
+                CatalogObject<PipeDefinition> pipe = context.objects().as(KIND, copy);
                 if (pipe.definition().autoIngest()) {
                     context.objects()
                             .update(pipe.withDefinition(pipe.definition().paused(List.of())));
@@ -86,8 +86,8 @@ public final class PipeStatements {
                 .orElseGet(Result::done);
     }
 
-    private static Listing<CatalogObject<Pipe>> listing(StatementContext context) {
-        return Listings.<Pipe>inSchema()
+    private static Listing<CatalogObject<PipeDefinition>> listing(StatementContext context) {
+        return Listings.<PipeDefinition>inSchema()
                 .text("definition", pipe -> pipe.definition().copy())
                 .text("owner", CatalogObject::owner)
                 .text(
@@ -103,7 +103,7 @@ public final class PipeStatements {
     }
 
     private static Plan view(Name database, StatementContext context) {
-        return new Listing<CatalogObject<Pipe>>()
+        return new Listing<CatalogObject<PipeDefinition>>()
                 .text("PIPE_CATALOG", pipe -> database.last())
                 .text("PIPE_SCHEMA", pipe -> pipe.name().parts().get(1))
                 .text("PIPE_NAME", pipe -> pipe.name().last())
@@ -119,12 +119,12 @@ public final class PipeStatements {
                 .plan(context.objects().list(KIND, database));
     }
 
-    private static Optional<String> pattern(CatalogObject<Pipe> pipe) {
+    private static Optional<String> pattern(CatalogObject<PipeDefinition> pipe) {
         return new Options(pipe.definition().statement().options(), Position.NONE).text("PATTERN");
     }
 
     /** Returns why a pipe's COPY cannot run, as when its table has been dropped. */
-    private static Optional<FirnException> obstacle(CatalogObject<Pipe> pipe, StatementContext context) {
+    private static Optional<FirnException> obstacle(CatalogObject<PipeDefinition> pipe, StatementContext context) {
         try {
             OpenPipe.check(pipe, context);
             return Optional.empty();
@@ -135,7 +135,7 @@ public final class PipeStatements {
 
     private static SqlFunction status(StatementContext context) {
         return SqlFunction.scalar(STATUS + "(pipe_name)", "Returns JSON text that says how a pipe fares.", call -> {
-            CatalogObject<Pipe> pipe = context.require(
+            CatalogObject<PipeDefinition> pipe = context.require(
                     KIND, new ObjectName(Name.parse(call.constant(0, SqlType.VARCHAR, String.class)), Position.NONE));
             Optional<FirnException> obstacle = obstacle(pipe, context);
             String state = pipe.definition().paused()

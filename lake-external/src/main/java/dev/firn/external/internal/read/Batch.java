@@ -1,7 +1,7 @@
 package dev.firn.external.internal.read;
 
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Plan;
 import java.util.List;
 import java.util.function.UnaryOperator;
 

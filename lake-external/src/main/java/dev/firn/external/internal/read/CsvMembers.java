@@ -2,9 +2,9 @@ package dev.firn.external.internal.read;
 
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.Functions;
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;

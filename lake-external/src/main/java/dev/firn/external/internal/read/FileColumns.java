@@ -3,7 +3,7 @@ package dev.firn.external.internal.read;
 import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.spi.plan.Column;
 import dev.firn.volume.internal.StoredFile;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;

@@ -3,13 +3,13 @@ package dev.firn.external.internal.stage;
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.integration.Integration;
 import dev.firn.catalog.internal.object.ObjectKind;
-import dev.firn.engine.internal.statement.Registry;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.StatementHandler;
 import dev.firn.external.internal.notification.NotificationIntegration;
-import dev.firn.sql.internal.syntax.ObjectName;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementHandler;
 import java.util.List;
 
 /** ALTER, DESCRIBE and DROP INTEGRATION, which leave out the kind: each runs as the statement of the kind that has the name. */

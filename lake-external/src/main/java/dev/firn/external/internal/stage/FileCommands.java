@@ -4,18 +4,18 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Position;
 import dev.firn.api.Row;
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.engine.internal.statement.Listing;
-import dev.firn.engine.internal.statement.Registry;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.StatementHandler;
 import dev.firn.external.internal.read.FileColumns;
 import dev.firn.sql.internal.bind.TableArguments;
 import dev.firn.sql.internal.parse.Parser;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.syntax.Options;
-import dev.firn.sql.internal.syntax.StageReference;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.StageReference;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Listing;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementHandler;
 import dev.firn.volume.internal.DeletionGuard;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -75,7 +75,7 @@ final class FileCommands {
                 .result(doomed);
     }
 
-    static void requireDirectory(CatalogObject<Stage> stage) {
+    static void requireDirectory(CatalogObject<StageDefinition> stage) {
         if (!stage.definition().directory()) {
             throw ErrorCode.INVALID_STATE
                     .error(stage.title() + " has no directory table")
@@ -87,7 +87,7 @@ final class FileCommands {
     private static Plan directory(TableArguments arguments, StatementContext context) {
         Position position = arguments.declare("STAGE").required("STAGE").position();
         StageReference reference = Parser.stage(arguments.text("STAGE").orElse(""), position);
-        requireDirectory(Stage.require(reference, context));
+        requireDirectory(StageDefinition.require(reference, context));
         StageFiles files = StagedPath.of(reference, context).files();
         return new Listing<Row>()
                 .text("RELATIVE_PATH", file -> files.path(FileColumns.name(file)))

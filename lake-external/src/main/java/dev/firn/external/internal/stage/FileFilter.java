@@ -1,6 +1,6 @@
 package dev.firn.external.internal.stage;
 
-import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.spi.syntax.Options;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;

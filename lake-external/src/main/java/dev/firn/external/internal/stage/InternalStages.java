@@ -9,7 +9,7 @@ import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.upkeep.Grace;
 import dev.firn.catalog.internal.upkeep.StageFolders;
 import dev.firn.catalog.internal.upkeep.StageFolders.Folder;
-import dev.firn.engine.internal.statement.StatementContext;
+import dev.firn.statement.spi.StatementContext;
 import dev.firn.volume.internal.DeletionGuard;
 import dev.firn.volume.internal.Proof;
 import dev.firn.volume.internal.StoredFile;
@@ -27,7 +27,7 @@ final class InternalStages {
 
     /** Returns the files of a named stage, or of a table's. */
     static StageFiles of(CatalogObject<?> owner, StatementContext context) {
-        String shown = owner.is(Stage.KIND) ? owner.name().last().toLowerCase(Locale.ROOT) + "/" : "";
+        String shown = owner.is(StageDefinition.KIND) ? owner.name().last().toLowerCase(Locale.ROOT) + "/" : "";
         return open(owner.id(), shown, context);
     }
 
@@ -72,7 +72,7 @@ final class InternalStages {
     }
 
     /** Deletes the files of a stage, if it is internal, once its drop has committed; or returns why they stay. */
-    static Optional<String> discard(CatalogObject<Stage> stage, StatementContext context) {
+    static Optional<String> discard(CatalogObject<StageDefinition> stage, StatementContext context) {
         return folders(context.transaction()).find(stage.id()).flatMap(folder -> discard(folder, context));
     }
 

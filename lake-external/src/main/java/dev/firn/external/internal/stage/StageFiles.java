@@ -7,10 +7,10 @@ import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.upkeep.NoTablesFile;
 import dev.firn.catalog.internal.upkeep.ProtectedFiles;
 import dev.firn.catalog.internal.upkeep.StageFolders;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.read.FileScan;
+import dev.firn.statement.spi.StatementContext;
 import dev.firn.volume.internal.DeletionGuard;
 import dev.firn.volume.internal.NewFiles;
 import dev.firn.volume.internal.Proof;
@@ -67,7 +67,7 @@ public final class StageFiles {
     }
 
     /** Returns these files as those of a named stage. */
-    StageFiles of(CatalogObject<Stage> stage) {
+    StageFiles of(CatalogObject<StageDefinition> stage) {
         return new StageFiles(volume, record, bucketRoot, shownRoot, blocked, stage.id());
     }
 

@@ -1,20 +1,21 @@
 package dev.firn.external.internal.stage;
 
 import dev.firn.api.FirnException;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.catalog.StorageOptions;
 import dev.firn.external.internal.ObjectLink;
 import dev.firn.external.internal.format.FormatChoice;
-import dev.firn.sql.internal.syntax.Options;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.ddl.StorageOptions;
 import dev.firn.volume.internal.location.Credentials;
 import dev.firn.volume.internal.location.Encryption;
 import dev.firn.volume.internal.location.StorageLocation;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Turns the options of CREATE STAGE and ALTER STAGE, and those beside a URL in COPY, into a {@link Stage}. */
+/** Turns the options of CREATE STAGE and ALTER STAGE, and those beside a URL in COPY, into a {@link StageDefinition}. */
 final class StageOptions {
-    static final Stage INTERNAL = new Stage(Optional.empty(), Optional.empty(), Optional.empty(), false);
+    static final StageDefinition INTERNAL =
+            new StageDefinition(Optional.empty(), Optional.empty(), Optional.empty(), false);
     private static final String INTEGRATION = "STORAGE_INTEGRATION";
 
     /** Internal stages are encrypted as their volume is, under either name. */
@@ -26,10 +27,10 @@ final class StageOptions {
     private StageOptions() {}
 
     /** Returns a stage with the options that are given, and otherwise as it was. */
-    static Stage set(Stage old, Options options, StatementContext context) {
+    static StageDefinition set(StageDefinition old, Options options, StatementContext context) {
         options.unsupported("COPY_OPTIONS", "AWS_ACCESS_POINT_ARN", "USE_PRIVATELINK_ENDPOINT");
         Optional<String> url = options.text("URL").or(() -> old.external().map(StorageLocation::url));
-        Stage placed = INTERNAL;
+        StageDefinition placed = INTERNAL;
         if (url.isPresent()) {
             try {
                 placed = at(url.get(), old, options, context);
@@ -48,7 +49,7 @@ final class StageOptions {
                         throw options.invalid(name, "needs a URL");
                     });
         }
-        return new Stage(
+        return new StageDefinition(
                 placed.external(),
                 placed.integration(),
                 FormatChoice.read(options, context).or(old::format),
@@ -56,11 +57,11 @@ final class StageOptions {
     }
 
     /** Returns a stage at a URL that is reached as the options say. */
-    static Stage at(String url, Options options, StatementContext context) {
+    static StageDefinition at(String url, Options options, StatementContext context) {
         return at(url, INTERNAL, options, context);
     }
 
-    private static Stage at(String url, Stage old, Options options, StatementContext context) {
+    private static StageDefinition at(String url, StageDefinition old, Options options, StatementContext context) {
 
         Optional<Credentials> keys = StorageOptions.credentials(options);
         Optional<ObjectLink> named =
@@ -87,7 +88,7 @@ final class StageOptions {
         Optional<ObjectLink> integration = keys.isPresent() ? Optional.empty() : named.or(old::integration);
         integration.ifPresent(
                 link -> StorageIntegration.admit(link.follow(StorageIntegration.KIND, context.objects()), location));
-        Stage placed = new Stage(Optional.of(location), integration, Optional.empty(), false);
+        StageDefinition placed = new StageDefinition(Optional.of(location), integration, Optional.empty(), false);
         if (!placed.external().equals(old.external()) || !integration.equals(old.integration())) {
             placed.authorize(context);
         }

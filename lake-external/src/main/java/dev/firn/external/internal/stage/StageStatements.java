@@ -1,21 +1,11 @@
 package dev.firn.external.internal.stage;
 
-import static dev.firn.engine.internal.statement.StatementHandler.Effect.DEFINE;
-import static dev.firn.engine.internal.statement.StatementHandler.Effect.READ;
-import static dev.firn.external.internal.stage.Stage.KIND;
+import static dev.firn.external.internal.stage.StageDefinition.KIND;
+import static dev.firn.statement.spi.StatementHandler.Effect.DEFINE;
+import static dev.firn.statement.spi.StatementHandler.Effect.READ;
 
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Traits;
-import dev.firn.engine.internal.statement.Cloner;
-import dev.firn.engine.internal.statement.Listing;
-import dev.firn.engine.internal.statement.Registry;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.catalog.Alterations;
-import dev.firn.engine.internal.statement.catalog.Definitions;
-import dev.firn.engine.internal.statement.catalog.Shown;
-import dev.firn.engine.internal.statement.catalog.TraitOptions;
-import dev.firn.engine.internal.statement.travel.Clones;
 import dev.firn.external.internal.Creations;
 import dev.firn.external.internal.Listings;
 import dev.firn.external.internal.ObjectLink;
@@ -23,9 +13,19 @@ import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.format.FormatOptions;
 import dev.firn.external.internal.format.FormatProperty;
 import dev.firn.sql.internal.json.Json;
-import dev.firn.sql.internal.syntax.Alteration;
-import dev.firn.sql.internal.syntax.Options;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.syntax.Alteration;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Cloner;
+import dev.firn.statement.spi.Listing;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.TraitOptions;
+import dev.firn.statement.spi.travel.Clones;
 import dev.firn.volume.internal.location.StorageLocation;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,7 +66,7 @@ public final class StageStatements {
                             Traits.PLAIN.withLifetime(TraitOptions.lifetime(create)))
                     .ifPresent(old -> InternalStages.discard(context.objects().as(KIND, old), context));
         }
-        Stage stage = StageOptions.set(StageOptions.INTERNAL, options, context);
+        StageDefinition stage = StageOptions.set(StageOptions.INTERNAL, options, context);
         if (stage.external().isEmpty()) {
             InternalStages.sweep(context);
         }
@@ -87,7 +87,7 @@ public final class StageStatements {
                         + doubts.get(0) + ".");
     }
 
-    private static void requireSameKind(Stage old, Stage now, Options options) {
+    private static void requireSameKind(StageDefinition old, StageDefinition now, Options options) {
         if (old.external().isPresent() != now.external().isPresent()) {
             throw options.invalid("URL", "can be neither added to a stage nor taken from it")
                     .withRemedy("Use CREATE OR REPLACE.");
@@ -98,7 +98,7 @@ public final class StageStatements {
         return Alterations.alter(KIND, alter, context, object -> {
             if (alter.action() instanceof Alteration.Set set) {
                 Options options = new Options(set.options(), alter.position());
-                Stage stage = StageOptions.set(object.definition(), options, context);
+                StageDefinition stage = StageOptions.set(object.definition(), options, context);
                 requireSameKind(object.definition(), stage, options);
                 context.objects().update(Alterations.set(object.withDefinition(stage), options, List.of(), context));
                 options.finish();
@@ -111,7 +111,7 @@ public final class StageStatements {
     }
 
     private static Result show(Statement.Show show, StatementContext context) {
-        return Listings.<Stage>inSchema()
+        return Listings.<StageDefinition>inSchema()
                 .text(
                         "url",
                         stage -> stage.definition()
@@ -145,7 +145,7 @@ public final class StageStatements {
     }
 
     private static Result describe(Statement.OnObject describe, StatementContext context) {
-        Stage stage = context.require(KIND, describe.name()).definition();
+        StageDefinition stage = context.require(KIND, describe.name()).definition();
         List<Setting> settings = new ArrayList<>();
         FileFormat format = stage.format()
                 .map(choice -> choice.resolve(context.objects()))

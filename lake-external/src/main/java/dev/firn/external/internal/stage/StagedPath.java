@@ -8,14 +8,14 @@ import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.access.ValueSource;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.format.FormatChoice;
 import dev.firn.external.internal.format.FormatOptions;
 import dev.firn.external.internal.read.FileColumns;
-import dev.firn.sql.internal.syntax.Options;
-import dev.firn.sql.internal.syntax.Place;
-import dev.firn.sql.internal.syntax.StageReference;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.Place;
+import dev.firn.sql.spi.syntax.StageReference;
+import dev.firn.statement.spi.StatementContext;
 import java.util.List;
 import java.util.Optional;
 
@@ -44,9 +44,9 @@ public record StagedPath(
                     Optional.empty(),
                     Optional.empty());
         }
-        CatalogObject<Stage> object = Stage.require(reference, context);
+        CatalogObject<StageDefinition> object = StageDefinition.require(reference, context);
         context.reads().add(object);
-        Stage stage = object.definition();
+        StageDefinition stage = object.definition();
         return new StagedPath(
                 stage.external().isPresent() ? stage.open(context).of(object) : InternalStages.of(object, context),
                 reference.path(),
@@ -65,7 +65,7 @@ public record StagedPath(
         try {
             noteUnnamed(context);
             requireCreateStage(context);
-            Stage stage = StageOptions.at(url.substring(0, end), options, context);
+            StageDefinition stage = StageOptions.at(url.substring(0, end), options, context);
             // Without an integration nothing bounds a URL: whoever may name it may name where its links lead.
             StageFiles files = stage.integration().isPresent()
                     ? stage.open(context)

@@ -4,21 +4,21 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.engine.internal.statement.Listing;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.StatementHandler;
-import dev.firn.engine.internal.statement.catalog.Alterations;
-import dev.firn.engine.internal.statement.catalog.Definitions;
 import dev.firn.external.FileRegistration;
 import dev.firn.external.internal.notification.Inbox;
-import dev.firn.external.internal.table.TableDefinition.PartitionType;
-import dev.firn.external.internal.table.TableDefinition.VirtualColumn;
-import dev.firn.sql.internal.syntax.Alteration;
-import dev.firn.sql.internal.syntax.Identifier;
-import dev.firn.sql.internal.syntax.Options;
-import dev.firn.sql.internal.syntax.Statement;
-import dev.firn.sql.internal.syntax.TableAlteration;
+import dev.firn.external.internal.table.ExternalTableDefinition.PartitionType;
+import dev.firn.external.internal.table.ExternalTableDefinition.VirtualColumn;
+import dev.firn.sql.spi.syntax.Alteration;
+import dev.firn.sql.spi.syntax.Identifier;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.sql.spi.syntax.TableAlteration;
+import dev.firn.statement.spi.Listing;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementHandler;
+import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.Definitions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,12 +33,13 @@ final class AlterExternalTable {
             .text("status", FileRegistration::status)
             .text("description", FileRegistration::description);
 
-    private final CatalogObject<TableDefinition> table;
-    private final TableDefinition definition;
+    private final CatalogObject<ExternalTableDefinition> table;
+    private final ExternalTableDefinition definition;
     private final Statement.Alter alter;
     private final StatementContext context;
 
-    private AlterExternalTable(CatalogObject<TableDefinition> table, Statement.Alter alter, StatementContext context) {
+    private AlterExternalTable(
+            CatalogObject<ExternalTableDefinition> table, Statement.Alter alter, StatementContext context) {
         this.table = table;
         this.definition = table.definition();
         this.alter = alter;
@@ -59,12 +60,15 @@ final class AlterExternalTable {
 
     static Result execute(Statement.Alter alter, StatementContext context) {
         if (changesFiles(alter.action())) {
-            return Definitions.find(TableDefinition.KIND, alter.name(), alter.ifExists(), context)
+            return Definitions.find(ExternalTableDefinition.KIND, alter.name(), alter.ifExists(), context)
                     .map(table -> OUTCOMES.result(new AlterExternalTable(table, alter, context).changeFiles()))
                     .orElseGet(Result::done);
         }
         return Alterations.alter(
-                TableDefinition.KIND, alter, context, table -> new AlterExternalTable(table, alter, context).define());
+                ExternalTableDefinition.KIND,
+                alter,
+                context,
+                table -> new AlterExternalTable(table, alter, context).define());
     }
 
     private List<FileRegistration> changeFiles() {
@@ -106,11 +110,11 @@ final class AlterExternalTable {
         } else if (alter.action() instanceof Alteration.OfTable own) {
             context.objects().update(table.withDefinition(changeColumns(own.action())));
         } else {
-            Alterations.plain(TableDefinition.KIND, table, List.of(), alter, context);
+            Alterations.plain(ExternalTableDefinition.KIND, table, List.of(), alter, context);
         }
     }
 
-    private TableDefinition changeColumns(TableAlteration action) {
+    private ExternalTableDefinition changeColumns(TableAlteration action) {
         List<VirtualColumn> columns = new ArrayList<>(definition.columns());
         List<String> partitions = new ArrayList<>(definition.partitionedBy());
         if (action instanceof TableAlteration.AddColumns add) {

@@ -4,12 +4,12 @@ import dev.firn.catalog.internal.job.Lease;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Notes;
 import dev.firn.catalog.internal.object.ObjectKind;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.StatementHandler;
-import dev.firn.engine.internal.statement.StatementRunner;
 import dev.firn.external.FileRegistration;
 import dev.firn.external.internal.notification.Subscribers;
 import dev.firn.external.internal.notification.Subscription;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementHandler;
+import dev.firn.statement.spi.StatementRunner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,30 +17,33 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** Keeps the registries of external tables up with their files. */
-public final class AutoRefresh implements Subscribers<TableDefinition> {
+public final class AutoRefresh implements Subscribers<ExternalTableDefinition> {
     private static final Notes.Kind<Failed> FAILED = new Notes.Kind<>("failed-files", Failed.class);
 
     /** The files that cannot be registered. Every listing finds them again, and they are reported once. */
     record Failed(Set<String> names) {}
 
     @Override
-    public ObjectKind<TableDefinition> kind() {
-        return TableDefinition.KIND;
+    public ObjectKind<ExternalTableDefinition> kind() {
+        return ExternalTableDefinition.KIND;
     }
 
     @Override
-    public Optional<Subscription> subscription(TableDefinition definition) {
+    public Optional<Subscription> subscription(ExternalTableDefinition definition) {
         return Optional.of(definition.subscription()).filter(each -> definition.autoRefresh());
     }
 
     @Override
-    public String prefix(TableDefinition definition) {
+    public String prefix(ExternalTableDefinition definition) {
         return definition.location().url();
     }
 
     @Override
     public List<String> catchUp(
-            CatalogObject<TableDefinition> listed, Optional<List<String>> paths, StatementRunner runner, Lease lease) {
+            CatalogObject<ExternalTableDefinition> listed,
+            Optional<List<String>> paths,
+            StatementRunner runner,
+            Lease lease) {
         return runner.run(
                 StatementHandler.Effect.WRITE,
                 context -> context.objects()
@@ -51,7 +54,7 @@ public final class AutoRefresh implements Subscribers<TableDefinition> {
     }
 
     private static List<String> refresh(
-            CatalogObject<TableDefinition> table, Optional<List<String>> paths, StatementContext context) {
+            CatalogObject<ExternalTableDefinition> table, Optional<List<String>> paths, StatementContext context) {
         Notes notes = context.transaction().notes();
         Set<String> known = notes.get(FAILED, table).map(Failed::names).orElse(Set.of());
         Set<String> failed = new TreeSet<>(paths.isPresent() ? known : Set.of());

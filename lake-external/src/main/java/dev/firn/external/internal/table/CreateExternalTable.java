@@ -5,9 +5,6 @@ import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.catalog.Definitions;
 import dev.firn.external.FileRegistration;
 import dev.firn.external.internal.ObjectLink;
 import dev.firn.external.internal.format.FileFormat;
@@ -17,16 +14,19 @@ import dev.firn.external.internal.infer.ColumnDescriptions;
 import dev.firn.external.internal.notification.Subscription;
 import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.stage.FileFilter;
-import dev.firn.external.internal.stage.Stage;
+import dev.firn.external.internal.stage.StageDefinition;
 import dev.firn.external.internal.stage.StageFiles;
-import dev.firn.external.internal.table.TableDefinition.PartitionType;
-import dev.firn.external.internal.table.TableDefinition.VirtualColumn;
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.syntax.Fragment;
-import dev.firn.sql.internal.syntax.Node;
-import dev.firn.sql.internal.syntax.Options;
-import dev.firn.sql.internal.syntax.StageReference;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.external.internal.table.ExternalTableDefinition.PartitionType;
+import dev.firn.external.internal.table.ExternalTableDefinition.VirtualColumn;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.syntax.Fragment;
+import dev.firn.sql.spi.syntax.Node;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.StageReference;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.ddl.Definitions;
 import dev.firn.volume.internal.Urls;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -50,7 +50,7 @@ final class CreateExternalTable {
         this.create = create;
         this.context = context;
         this.options = new Options(create.options(), create.position());
-        this.name = context.qualify(TableDefinition.KIND, create.name());
+        this.name = context.qualify(ExternalTableDefinition.KIND, create.name());
         this.formulas = Formulas.of(name, List.of(), context);
         this.partitionType = options.choice("PARTITION_TYPE", PartitionType.class);
     }
@@ -71,13 +71,13 @@ final class CreateExternalTable {
         });
         boolean manual = is(PartitionType.USER_SPECIFIED);
         create.columns().forEach(column -> columns.add(formulas.declare(column, is(PartitionType.HIVE))));
-        TableDefinition.Location location = location();
+        ExternalTableDefinition.Location location = location();
         FileFilter filter = FileFilter.read(options);
         if (is(PartitionType.HIVE)) {
             addHiveColumns(location, filter);
         }
         Map<String, SqlType> partitions = partitions();
-        TableDefinition definition = new TableDefinition(
+        ExternalTableDefinition definition = new ExternalTableDefinition(
                         location,
                         filter.pattern(),
                         format(),
@@ -91,12 +91,13 @@ final class CreateExternalTable {
         // The option is TRUE by default, so it cannot be held against a table that starts empty.
         boolean refresh = options.flag("REFRESH_ON_CREATE").orElse(true) && !manual;
         List<FileRegistration> outcomes = new ArrayList<>();
-        Result created = Definitions.create(TableDefinition.KIND, create, options, definition, context, table -> {
-            FileRegistry.create(table, List.copyOf(partitions.values()), context);
-            if (refresh) {
-                outcomes.addAll(new Registration(table, context).refresh(""));
-            }
-        });
+        Result created =
+                Definitions.create(ExternalTableDefinition.KIND, create, options, definition, context, table -> {
+                    FileRegistry.create(table, List.copyOf(partitions.values()), context);
+                    if (refresh) {
+                        outcomes.addAll(new Registration(table, context).refresh(""));
+                    }
+                });
         outcomes.removeIf(outcome -> outcome.status() != FileRegistration.Status.REGISTER_FAILED);
         return outcomes.isEmpty()
                 ? created
@@ -110,7 +111,7 @@ final class CreateExternalTable {
     }
 
     /** A declared column takes the place of the key with its name. */
-    private void addHiveColumns(TableDefinition.Location location, FileFilter filter) {
+    private void addHiveColumns(ExternalTableDefinition.Location location, FileFilter filter) {
         StageFiles files = location.open(name, context);
         int start = files.name(location.folder()).length();
         Set<String> taken = formulas.columns().stream()
@@ -156,10 +157,10 @@ final class CreateExternalTable {
         return partitions;
     }
 
-    private TableDefinition.Location location() {
+    private ExternalTableDefinition.Location location() {
         StageReference reference = options.stage("LOCATION").orElseThrow(() -> options.missing("LOCATION"));
-        CatalogObject<Stage> stage = Stage.require(reference, context);
-        return new TableDefinition.Location(
+        CatalogObject<StageDefinition> stage = StageDefinition.require(reference, context);
+        return new ExternalTableDefinition.Location(
                 ObjectLink.to(stage),
                 stage.definition().location().url(),
                 Urls.asFolder(Urls.relative(reference.path())));

@@ -7,7 +7,6 @@ import dev.firn.engine.internal.scan.FileCounts;
 import dev.firn.engine.internal.scan.ScanSource;
 import dev.firn.engine.internal.scan.VersionedSource;
 import dev.firn.engine.internal.scan.VersionedSource.Changes;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.engine.internal.warehouse.Materialized;
 import dev.firn.engine.internal.warehouse.Workspace;
@@ -20,12 +19,13 @@ import dev.firn.external.internal.read.LocalCopy;
 import dev.firn.external.internal.read.RecordColumns;
 import dev.firn.external.internal.read.Rejection;
 import dev.firn.sql.internal.bind.Resolver;
-import dev.firn.sql.internal.plan.Assignment;
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
-import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.plan.Relation;
+import dev.firn.statement.spi.StatementContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +53,7 @@ final class ExternalSource implements VersionedSource {
                     .error(object.title() + " has no Time Travel")
                     .at(moment.get().clause().position());
         }
-        OpenTable table = OpenTable.of(context.objects().as(TableDefinition.KIND, object), context);
+        OpenTable table = OpenTable.of(context.objects().as(ExternalTableDefinition.KIND, object), context);
         return new ExternalSource(
                 table,
                 table.definition().format().resolve(context.objects()),

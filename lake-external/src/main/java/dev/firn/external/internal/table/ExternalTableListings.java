@@ -1,6 +1,6 @@
 package dev.firn.external.internal.table;
 
-import static dev.firn.external.internal.table.TableDefinition.KIND;
+import static dev.firn.external.internal.table.ExternalTableDefinition.KIND;
 
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
@@ -8,24 +8,24 @@ import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.engine.internal.statement.Listing;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.catalog.Shown;
 import dev.firn.external.RegisteredFile;
 import dev.firn.external.internal.Listings;
 import dev.firn.external.internal.ObjectLink;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.load.LoadReports;
 import dev.firn.external.internal.notification.Inbox;
-import dev.firn.external.internal.table.TableDefinition.VirtualColumn;
+import dev.firn.external.internal.table.ExternalTableDefinition.VirtualColumn;
 import dev.firn.sql.internal.bind.TableArguments;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.json.Json;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.syntax.ObjectName;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Listing;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.ddl.Shown;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +37,7 @@ final class ExternalTableListings {
     private ExternalTableListings() {}
 
     static Result show(Statement.Show show, StatementContext context) {
-        return Listings.<TableDefinition>inSchema()
+        return Listings.<ExternalTableDefinition>inSchema()
                 .text("invalid", table -> fault(table, context).isPresent())
                 .text("invalid_reason", table -> fault(table, context))
                 .text("owner", CatalogObject::owner)
@@ -62,7 +62,7 @@ final class ExternalTableListings {
     }
 
     /** Says why a table cannot be read, if its stage or format has gone. */
-    private static Optional<String> fault(CatalogObject<TableDefinition> table, StatementContext context) {
+    private static Optional<String> fault(CatalogObject<ExternalTableDefinition> table, StatementContext context) {
         try {
             table.definition().location().open(table.name(), context);
             table.definition().format().resolve(context.objects());
@@ -73,7 +73,7 @@ final class ExternalTableListings {
     }
 
     static Plan view(Name database, StatementContext context) {
-        return new Listing<CatalogObject<TableDefinition>>()
+        return new Listing<CatalogObject<ExternalTableDefinition>>()
                 .text("TABLE_CATALOG", table -> database.last())
                 .text("TABLE_SCHEMA", table -> table.name().parts().get(1))
                 .text("TABLE_NAME", table -> table.name().last())
@@ -121,14 +121,14 @@ final class ExternalTableListings {
     }
 
     static Plan errors(TableArguments arguments, StatementContext context) {
-        CatalogObject<TableDefinition> object = named(arguments.declare("TABLE_NAME"), context);
+        CatalogObject<ExternalTableDefinition> object = named(arguments.declare("TABLE_NAME"), context);
         context.rights().require(object, Privilege.SELECT);
         ExternalSource table = ExternalSource.open(object, Optional.empty(), context.asOwnerOf(object));
         return LoadReports.REJECTIONS.plan(table.badRecords(context.workspace()));
     }
 
     /** Returns the table that the argument TABLE_NAME names. */
-    static CatalogObject<TableDefinition> named(TableArguments arguments, StatementContext context) {
+    static CatalogObject<ExternalTableDefinition> named(TableArguments arguments, StatementContext context) {
         Position position = arguments.required("TABLE_NAME").position();
         return context.require(
                 KIND, new ObjectName(Name.parse(arguments.text("TABLE_NAME").orElse("")), position));
@@ -139,10 +139,10 @@ final class ExternalTableListings {
                 STATUS + "(table_name)",
                 "Returns JSON text that says how an external table's AUTO_REFRESH fares.",
                 call -> {
-                    CatalogObject<TableDefinition> table = context.require(
+                    CatalogObject<ExternalTableDefinition> table = context.require(
                             KIND,
                             new ObjectName(Name.parse(call.constant(0, SqlType.VARCHAR, String.class)), Position.NONE));
-                    TableDefinition definition = table.definition();
+                    ExternalTableDefinition definition = table.definition();
                     return Exprs.of(Json.text(Inbox.of(table, context)
                             .status(
                                     definition.autoRefresh() ? "RUNNING" : "PAUSED",

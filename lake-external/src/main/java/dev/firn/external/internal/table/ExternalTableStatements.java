@@ -1,12 +1,12 @@
 package dev.firn.external.internal.table;
 
-import static dev.firn.engine.internal.statement.StatementHandler.Effect.DEFINE;
-import static dev.firn.engine.internal.statement.StatementHandler.Effect.READ;
-import static dev.firn.external.internal.table.TableDefinition.KIND;
+import static dev.firn.external.internal.table.ExternalTableDefinition.KIND;
+import static dev.firn.statement.spi.StatementHandler.Effect.DEFINE;
+import static dev.firn.statement.spi.StatementHandler.Effect.READ;
 
-import dev.firn.engine.internal.statement.Registry;
-import dev.firn.engine.internal.statement.catalog.Definitions;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.ddl.Definitions;
 
 /** The statements and the functions of external tables. */
 public final class ExternalTableStatements {

@@ -6,19 +6,19 @@ import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.catalog.internal.table.TableLayout;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.table.TableSource;
 import dev.firn.engine.internal.table.TableWriter;
 import dev.firn.external.RegisteredFile;
 import dev.firn.external.internal.read.FileColumns;
 import dev.firn.sql.internal.function.Functions;
-import dev.firn.sql.internal.plan.Assignment;
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
-import dev.firn.sql.internal.plan.Relation;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.plan.Relation;
+import dev.firn.statement.spi.StatementContext;
 import dev.firn.volume.internal.StoredFile;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
@@ -57,13 +57,14 @@ final class FileRegistry {
      */
     record Entry(String etag, Optional<String> values) {}
 
-    FileRegistry(CatalogObject<TableDefinition> table, StatementContext context) {
-        this.manual = table.definition().is(TableDefinition.PartitionType.USER_SPECIFIED);
+    FileRegistry(CatalogObject<ExternalTableDefinition> table, StatementContext context) {
+        this.manual = table.definition().is(ExternalTableDefinition.PartitionType.USER_SPECIFIED);
         this.source = TableSource.of(context.transaction().tables().load(table)).withAddresses();
         this.context = context;
     }
 
-    static void create(CatalogObject<TableDefinition> table, List<SqlType> partitions, StatementContext context) {
+    static void create(
+            CatalogObject<ExternalTableDefinition> table, List<SqlType> partitions, StatementContext context) {
         List<TableColumn> columns = new ArrayList<>();
         for (Field field : LISTED) {
             columns.add(TableColumn.of(FILE_COLUMNS.get(columns.size()), field.type()));

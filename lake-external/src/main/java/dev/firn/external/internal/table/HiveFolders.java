@@ -1,9 +1,9 @@
 package dev.firn.external.internal.table;
 
 import dev.firn.api.SqlType;
-import dev.firn.external.internal.table.TableDefinition.VirtualColumn;
+import dev.firn.external.internal.table.ExternalTableDefinition.VirtualColumn;
 import dev.firn.sql.internal.parse.Spelling;
-import dev.firn.sql.internal.syntax.ColumnDefinition;
+import dev.firn.sql.spi.syntax.ColumnDefinition;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDateTime;

@@ -6,20 +6,20 @@ import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.Row;
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.warehouse.Materialized;
 import dev.firn.external.FileRegistration;
 import dev.firn.external.FileRegistration.Status;
 import dev.firn.external.internal.load.OpenFiles;
 import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.stage.FileFilter;
-import dev.firn.external.internal.table.TableDefinition.PartitionType;
-import dev.firn.external.internal.table.TableDefinition.VirtualColumn;
+import dev.firn.external.internal.table.ExternalTableDefinition.PartitionType;
+import dev.firn.external.internal.table.ExternalTableDefinition.VirtualColumn;
 import dev.firn.sql.internal.json.Json;
-import dev.firn.sql.internal.plan.Assignment;
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.statement.spi.StatementContext;
 import dev.firn.volume.internal.StoredFile;
 import dev.firn.volume.internal.Urls;
 import java.time.Instant;
@@ -53,7 +53,7 @@ final class Registration {
     private final OpenFiles openFiles = new OpenFiles();
     private int failures;
 
-    Registration(CatalogObject<TableDefinition> object, StatementContext context) {
+    Registration(CatalogObject<ExternalTableDefinition> object, StatementContext context) {
         this.table = OpenTable.of(object, context);
         this.context = context;
         this.registry = new FileRegistry(object, context);
@@ -303,7 +303,7 @@ final class Registration {
     private Plan withPartitions(List<Row> files) {
         Plan listed =
                 context.workspace().load(FileRegistry.LISTED, files.iterator()).scan();
-        TableDefinition definition = table.definition();
+        ExternalTableDefinition definition = table.definition();
         return Plans.extend(
                 listed,
                 definition.partitionedBy().stream()

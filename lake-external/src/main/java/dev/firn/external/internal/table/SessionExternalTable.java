@@ -4,13 +4,13 @@ import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.StatementHandler.Effect;
-import dev.firn.engine.internal.statement.StatementRunner;
 import dev.firn.external.ExternalTable;
 import dev.firn.external.FileRegistration;
 import dev.firn.external.RegisteredFile;
-import dev.firn.sql.internal.syntax.ObjectName;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementHandler.Effect;
+import dev.firn.statement.spi.StatementRunner;
 import java.util.List;
 import java.util.function.Function;
 
@@ -54,11 +54,12 @@ public final class SessionExternalTable implements ExternalTable {
         return runner.run(
                 Effect.WRITE,
                 context -> work.apply(new Registration(
-                        context.require(TableDefinition.KIND, new ObjectName(name, Position.NONE), Privilege.OWNERSHIP),
+                        context.require(
+                                ExternalTableDefinition.KIND, new ObjectName(name, Position.NONE), Privilege.OWNERSHIP),
                         context)));
     }
 
-    private static CatalogObject<TableDefinition> find(Name name, StatementContext context) {
-        return context.require(TableDefinition.KIND, new ObjectName(name, Position.NONE));
+    private static CatalogObject<ExternalTableDefinition> find(Name name, StatementContext context) {
+        return context.require(ExternalTableDefinition.KIND, new ObjectName(name, Position.NONE));
     }
 }

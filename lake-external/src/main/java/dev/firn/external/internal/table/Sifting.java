@@ -6,10 +6,10 @@ import dev.firn.external.internal.load.OnError;
 import dev.firn.external.internal.read.FileReader;
 import dev.firn.external.internal.read.RecordColumns;
 import dev.firn.external.internal.read.Rejection;
-import dev.firn.sql.internal.plan.Assignment;
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 

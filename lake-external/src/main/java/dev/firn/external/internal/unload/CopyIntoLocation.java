@@ -2,24 +2,24 @@ package dev.firn.external.internal.unload;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
-import dev.firn.engine.internal.statement.Listing;
-import dev.firn.engine.internal.statement.Registry;
-import dev.firn.engine.internal.statement.Result;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.engine.internal.statement.StatementHandler;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.external.internal.load.LoadOptions;
+import dev.firn.external.internal.load.CopyOptions;
 import dev.firn.external.internal.stage.StagedPath;
 import dev.firn.sql.internal.bind.Scope;
 import dev.firn.sql.internal.bind.Source;
 import dev.firn.sql.internal.function.Site;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
-import dev.firn.sql.internal.syntax.Options;
-import dev.firn.sql.internal.syntax.Statement;
-import dev.firn.sql.internal.syntax.TableReference;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.sql.spi.syntax.TableReference;
+import dev.firn.statement.spi.Listing;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementHandler;
 import dev.firn.volume.internal.NewFiles;
 import dev.firn.volume.internal.Urls;
 import java.io.IOException;
@@ -69,7 +69,7 @@ public final class CopyIntoLocation {
         this.withQueryId =
                 options.flag("INCLUDE_QUERY_ID").orElse(statement.partitionBy().isPresent());
         this.detailed = options.flag("DETAILED_OUTPUT").orElse(false);
-        this.maxBytes = LoadOptions.bytes(MAX_FILE_SIZE, options);
+        this.maxBytes = CopyOptions.bytes(MAX_FILE_SIZE, options);
         this.validates = options.choice("VALIDATION_MODE", Validation.class).isPresent();
         options.finish();
         if (!List.of(FileFormat.Type.CSV, FileFormat.Type.JSON, FileFormat.Type.PARQUET)

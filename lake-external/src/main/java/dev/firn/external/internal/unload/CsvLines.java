@@ -5,7 +5,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.spi.plan.Column;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;

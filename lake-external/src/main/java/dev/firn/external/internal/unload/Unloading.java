@@ -2,8 +2,8 @@ package dev.firn.external.internal.unload;
 
 import dev.firn.engine.internal.warehouse.Workspace;
 import dev.firn.sql.internal.function.Site;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Plan;
 import java.util.Optional;
 
 /**

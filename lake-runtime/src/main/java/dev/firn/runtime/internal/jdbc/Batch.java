@@ -1,14 +1,14 @@
 package dev.firn.runtime.internal.jdbc;
 
 import dev.firn.api.FirnException;
-import dev.firn.engine.internal.session.Parameter;
-import dev.firn.engine.internal.statement.Result;
 import dev.firn.runtime.internal.jdbc.JdbcStatement.Call;
 import dev.firn.runtime.internal.session.Execution;
 import dev.firn.runtime.internal.session.OpenSession;
-import dev.firn.sql.internal.syntax.Query;
-import dev.firn.sql.internal.syntax.SqlText;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.syntax.Query;
+import dev.firn.sql.spi.syntax.SqlText;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.session.Parameter;
 import java.sql.BatchUpdateException;
 import java.time.Duration;
 import java.util.Arrays;

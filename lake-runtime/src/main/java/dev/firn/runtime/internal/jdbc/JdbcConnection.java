@@ -2,8 +2,8 @@ package dev.firn.runtime.internal.jdbc;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.engine.internal.session.Parameter;
 import dev.firn.runtime.internal.session.OpenSession;
+import dev.firn.statement.spi.session.Parameter;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;

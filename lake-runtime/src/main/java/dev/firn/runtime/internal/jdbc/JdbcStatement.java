@@ -1,10 +1,10 @@
 package dev.firn.runtime.internal.jdbc;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.engine.internal.statement.Result;
 import dev.firn.runtime.internal.session.Execution;
 import dev.firn.runtime.internal.session.OpenSession;
-import dev.firn.sql.internal.syntax.SqlText;
+import dev.firn.sql.spi.syntax.SqlText;
+import dev.firn.statement.spi.Result;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -12,8 +12,8 @@ import dev.firn.catalog.internal.metastore.bucket.BucketMetastore;
 import dev.firn.catalog.internal.session.TemporaryObjects;
 import dev.firn.catalog.internal.staging.Secrets;
 import dev.firn.runtime.internal.settings.Settings;
+import dev.firn.volume.internal.OpenVolumes;
 import dev.firn.volume.internal.Volume;
-import dev.firn.volume.internal.Volumes;
 import dev.firn.volume.internal.location.StorageLocation;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -21,10 +21,10 @@ import java.util.UUID;
 
 /** Where a lakehouse is, and all that follows from that. Two are equal if they are the same place. */
 public sealed interface Home {
-    Metastore openMetastore(Volumes volumes, Settings settings);
+    Metastore openMetastore(OpenVolumes volumes, Settings settings);
 
     /** Returns what tells the metastore, as {@link #openMetastore} gave it, from its copies. */
-    Site site(Metastore metastore, Volumes volumes);
+    Site site(Metastore metastore, OpenVolumes volumes);
 
     /** Returns where tables go if no setting says, given where they have gone so far. */
     StorageLocation defaultVolume(Optional<StorageLocation> previous, Settings settings);
@@ -46,7 +46,7 @@ public sealed interface Home {
     /** A folder of this machine, which holds everything. */
     record Folder(Path path) implements Home {
         @Override
-        public Metastore openMetastore(Volumes volumes, Settings settings) {
+        public Metastore openMetastore(OpenVolumes volumes, Settings settings) {
             Volume tables = volumes.open(defaultVolume(Optional.empty(), settings));
             // Opening would make the file.
             LostMetastore.refuse(() -> file().toFile().length() == 0, file().toString(), tables);
@@ -54,7 +54,7 @@ public sealed interface Home {
         }
 
         @Override
-        public Site site(Metastore metastore, Volumes volumes) {
+        public Site site(Metastore metastore, OpenVolumes volumes) {
             return new FolderSite(metastore, file());
         }
 
@@ -86,7 +86,7 @@ public sealed interface Home {
     /** A folder in a bucket, which holds the metastore and the tables. */
     record Bucket(StorageLocation folder) implements Home {
         @Override
-        public Metastore openMetastore(Volumes volumes, Settings settings) {
+        public Metastore openMetastore(OpenVolumes volumes, Settings settings) {
             Volume log = volumes.open(StorageLocation.of(folder.url() + "metastore/"));
             return LostMetastore.refuse(
                     BucketMetastore.openWhole(log),
@@ -95,7 +95,7 @@ public sealed interface Home {
         }
 
         @Override
-        public Site site(Metastore metastore, Volumes volumes) {
+        public Site site(Metastore metastore, OpenVolumes volumes) {
             return new BucketSite(volumes.open(folder));
         }
 
@@ -108,13 +108,13 @@ public sealed interface Home {
     /** A database, which holds the metastore alone. */
     record Postgres(PostgresUrl url) implements Home {
         @Override
-        public Metastore openMetastore(Volumes volumes, Settings settings) {
+        public Metastore openMetastore(OpenVolumes volumes, Settings settings) {
             return PostgresMetastore.open(
                     url.orElse("user", settings.metastoreUser()).orElse("password", settings.metastorePassword()));
         }
 
         @Override
-        public Site site(Metastore metastore, Volumes volumes) {
+        public Site site(Metastore metastore, OpenVolumes volumes) {
             return ((PostgresMetastore) metastore).site();
         }
 

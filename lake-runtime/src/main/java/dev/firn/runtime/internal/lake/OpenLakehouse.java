@@ -18,17 +18,17 @@ import dev.firn.catalog.internal.staging.Secrets;
 import dev.firn.dynamic.RefreshReport;
 import dev.firn.dynamic.internal.refresh.RefreshListeners;
 import dev.firn.dynamic.internal.schedule.RefreshJobs;
-import dev.firn.engine.internal.statement.Engine;
-import dev.firn.engine.internal.statement.Failures;
-import dev.firn.engine.internal.statement.Registry;
-import dev.firn.engine.internal.statement.StatementHandler;
 import dev.firn.engine.internal.warehouse.Warehouse;
 import dev.firn.external.internal.ExternalFeature;
 import dev.firn.runtime.internal.schedule.Dispatcher;
 import dev.firn.runtime.internal.schedule.SchedulerLoop;
 import dev.firn.runtime.internal.session.OpenSession;
 import dev.firn.runtime.internal.settings.Settings;
-import dev.firn.volume.internal.Volumes;
+import dev.firn.statement.spi.Engine;
+import dev.firn.statement.spi.Failures;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.StatementHandler;
+import dev.firn.volume.internal.OpenVolumes;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -67,7 +67,7 @@ public final class OpenLakehouse implements Lakehouse {
         Path folder = home.workFolder(settings);
         Deque<Runnable> closers = new ArrayDeque<>();
         try {
-            Volumes volumes = new Volumes(Wiring.volumes(folder, settings), instruments.files());
+            OpenVolumes volumes = new OpenVolumes(Wiring.volumes(folder, settings), instruments.files());
             closers.push(volumes::close);
             Metastore stored = home.openMetastore(volumes, settings);
             CountedMetastore metastore =

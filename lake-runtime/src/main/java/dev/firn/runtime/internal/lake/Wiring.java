@@ -6,20 +6,20 @@ import dev.firn.dml.internal.DmlFeature;
 import dev.firn.dml.internal.upkeep.UpkeepFeature;
 import dev.firn.dynamic.internal.statement.DynamicFeature;
 import dev.firn.dynamic.internal.stream.StreamFeature;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.task.TaskFeature;
 import dev.firn.engine.internal.embedded.EmbeddedWarehouse;
-import dev.firn.engine.internal.statement.Feature;
-import dev.firn.engine.internal.statement.access.AccessFeature;
-import dev.firn.engine.internal.statement.catalog.CatalogStatements;
-import dev.firn.engine.internal.statement.integration.IntegrationFeature;
-import dev.firn.engine.internal.statement.query.JavaFunctions;
-import dev.firn.engine.internal.statement.query.QueryStatements;
-import dev.firn.engine.internal.statement.travel.TravelFeature;
 import dev.firn.engine.internal.warehouse.Warehouse;
 import dev.firn.external.internal.ExternalFeature;
 import dev.firn.runtime.internal.session.NestedSessions;
 import dev.firn.runtime.internal.settings.Settings;
+import dev.firn.statement.internal.access.AccessFeature;
+import dev.firn.statement.internal.catalog.IntegrationFeature;
+import dev.firn.statement.internal.function.JavaFunctions;
+import dev.firn.statement.internal.query.QueryStatements;
+import dev.firn.statement.internal.travel.TravelFeature;
+import dev.firn.statement.spi.Feature;
+import dev.firn.statement.spi.core.CoreFeature;
 import dev.firn.volume.internal.VolumeSettings;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,7 +32,7 @@ final class Wiring {
 
     static List<Feature> features(List<ScalarFunction> functions) {
         return List.of(
-                new CatalogStatements(),
+                new CoreFeature(),
                 new QueryStatements(),
                 new AccessFeature(),
                 new JavaFunctions(functions),
@@ -48,7 +48,7 @@ final class Wiring {
 
     /** Returns the kinds of table whose rows Firn computes, and other engines may read. */
     static List<ObjectKind<?>> derivedTables() {
-        return List.of(Definition.KIND);
+        return List.of(DynamicTableDefinition.KIND);
     }
 
     static VolumeSettings volumes(Path folder, Settings settings) {

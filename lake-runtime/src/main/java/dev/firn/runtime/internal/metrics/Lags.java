@@ -3,7 +3,7 @@ package dev.firn.runtime.internal.metrics;
 import dev.firn.catalog.internal.Catalog;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.dynamic.internal.table.Definition;
+import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
@@ -25,7 +25,7 @@ final class Lags {
     private final MultiGauge suspended;
     private volatile Reading last = new Reading(Instant.EPOCH, Map.of());
 
-    private record Reading(Instant time, Map<String, Definition> tables) {}
+    private record Reading(Instant time, Map<String, DynamicTableDefinition> tables) {}
 
     private Lags(Catalog catalog, MeterRegistry registry) {
         this.catalog = catalog;
@@ -53,9 +53,9 @@ final class Lags {
     }
 
     void update() {
-        Map<String, Definition> tables = catalog.autocommit(
+        Map<String, DynamicTableDefinition> tables = catalog.autocommit(
                 Kinds.ACCOUNTADMIN,
-                transaction -> transaction.objects().list(Definition.KIND).stream()
+                transaction -> transaction.objects().list(DynamicTableDefinition.KIND).stream()
                         .collect(Collectors.toMap(table -> table.name().toString(), CatalogObject::definition)));
         last = new Reading(catalog.clock().instant(), tables);
         show(
@@ -71,7 +71,10 @@ final class Lags {
         show(suspended, tables, table -> Optional.of(table.isSuspended() ? 1.0 : 0.0));
     }
 
-    private void show(MultiGauge gauge, Map<String, Definition> tables, Function<Definition, Optional<Double>> value) {
+    private void show(
+            MultiGauge gauge,
+            Map<String, DynamicTableDefinition> tables,
+            Function<DynamicTableDefinition, Optional<Double>> value) {
         gauge.register(tables.entrySet().stream()
                 .filter(table -> value.apply(table.getValue()).isPresent())
                 .map(Map.Entry::getKey)
@@ -83,7 +86,7 @@ final class Lags {
                 .toList());
     }
 
-    private Map<String, Definition> recent() {
+    private Map<String, DynamicTableDefinition> recent() {
         if (Duration.between(last.time(), catalog.clock().instant()).abs().compareTo(SHARED_FOR) >= 0) {
             update();
         }

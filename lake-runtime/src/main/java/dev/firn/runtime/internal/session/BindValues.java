@@ -4,7 +4,7 @@ import static java.util.Map.entry;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.spi.plan.Expr;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;

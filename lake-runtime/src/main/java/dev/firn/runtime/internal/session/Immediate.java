@@ -1,11 +1,11 @@
 package dev.firn.runtime.internal.session;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.engine.internal.statement.StatementContext;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.syntax.Node;
-import dev.firn.sql.internal.syntax.SqlText;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.syntax.Node;
+import dev.firn.sql.spi.syntax.SqlText;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.StatementContext;
 import java.util.List;
 
 /**

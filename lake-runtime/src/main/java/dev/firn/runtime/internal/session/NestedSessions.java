@@ -3,10 +3,10 @@ package dev.firn.runtime.internal.session;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.dynamic.internal.task.TaskSessions;
-import dev.firn.engine.internal.session.SessionState;
-import dev.firn.engine.internal.statement.StatementContext;
 import dev.firn.engine.internal.warehouse.Cancellation;
-import dev.firn.sql.internal.syntax.SqlText;
+import dev.firn.sql.spi.syntax.SqlText;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.session.SessionState;
 import java.time.Duration;
 import java.util.List;
 

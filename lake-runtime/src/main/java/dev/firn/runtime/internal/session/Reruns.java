@@ -2,10 +2,10 @@ package dev.firn.runtime.internal.session;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.engine.internal.statement.Failures;
-import dev.firn.engine.internal.statement.StatementHandler.Effect;
 import dev.firn.engine.internal.warehouse.Workspace;
-import dev.firn.sql.internal.syntax.Statement;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Failures;
+import dev.firn.statement.spi.StatementHandler.Effect;
 import dev.firn.volume.internal.cache.FileCache;
 import java.util.Set;
 import java.util.function.Supplier;

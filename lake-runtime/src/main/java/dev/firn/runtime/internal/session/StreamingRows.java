@@ -3,7 +3,7 @@ package dev.firn.runtime.internal.session;
 import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.api.Rows;
-import dev.firn.sql.internal.syntax.SqlText;
+import dev.firn.sql.spi.syntax.SqlText;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;

@@ -1,9 +1,9 @@
 package dev.firn.sql.internal.bind;
 
-import dev.firn.sql.internal.plan.Assignment;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.syntax.Node;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.syntax.Node;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.firn.sql.internal.bind;
 
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Plan;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Plan;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

@@ -2,7 +2,7 @@ package dev.firn.sql.internal.bind;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.sql.internal.plan.Column;
+import dev.firn.sql.spi.plan.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -8,10 +8,10 @@ import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
 import dev.firn.sql.internal.function.Embedded;
 import dev.firn.sql.internal.function.family.Paths;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Operation;
-import dev.firn.sql.internal.plan.Operation.Shortcut;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.plan.Operation.Shortcut;
 
 /**
  * The casts that the embedded warehouse gets right. It is more lenient than Snowflake ({@code '1_000'} is a number to

@@ -7,7 +7,7 @@ import dev.firn.api.SqlType.Kind;
 import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.function.TrinoTimes;
-import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.spi.plan.Expr;
 import java.util.UUID;
 
 /**

@@ -2,9 +2,9 @@ package dev.firn.sql.internal.function;
 
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Operation;
 import java.util.List;
 import java.util.function.BiFunction;
 

@@ -3,8 +3,8 @@ package dev.firn.sql.internal.function;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Operation;
 import java.util.Optional;
 import java.util.UUID;
 

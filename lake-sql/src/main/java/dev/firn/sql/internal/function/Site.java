@@ -8,10 +8,10 @@ import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.convert.Coercion;
 import dev.firn.sql.internal.convert.JsonComparison;
 import dev.firn.sql.internal.json.JsonOrder;
-import dev.firn.sql.internal.plan.Arguments;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.spi.plan.Arguments;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Operation;
 import java.time.ZoneOffset;
 import java.util.List;
 

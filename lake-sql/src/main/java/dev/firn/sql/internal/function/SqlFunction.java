@@ -1,7 +1,7 @@
 package dev.firn.sql.internal.function;
 
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Operation;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

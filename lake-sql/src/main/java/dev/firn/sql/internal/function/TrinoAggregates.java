@@ -2,8 +2,8 @@ package dev.firn.sql.internal.function;
 
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Operation;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,12 @@
 package dev.firn.sql.internal.optimize;
 
-import dev.firn.sql.internal.plan.Column;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Operation;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plan.JoinKind;
-import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plan.JoinKind;
+import dev.firn.sql.spi.plan.Plans;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,9 +1,9 @@
 package dev.firn.sql.internal.optimize;
 
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Operation;
-import dev.firn.sql.internal.plan.Plan;
-import dev.firn.sql.internal.plan.Plans;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;

@@ -1,6 +1,6 @@
 package dev.firn.sql.internal.parse;
 
-import dev.firn.sql.internal.plan.Expr;
+import dev.firn.sql.spi.plan.Expr;
 import java.util.List;
 import java.util.Map;
 

@@ -6,7 +6,7 @@ import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.grammar.SqlParser;
-import dev.firn.sql.internal.syntax.Node;
+import dev.firn.sql.spi.syntax.Node;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -4,8 +4,8 @@ import static dev.firn.sql.internal.parse.ExpressionReader.call;
 
 import dev.firn.api.Position;
 import dev.firn.sql.internal.grammar.SqlParser;
-import dev.firn.sql.internal.syntax.Node;
-import dev.firn.sql.internal.syntax.Query;
+import dev.firn.sql.spi.syntax.Node;
+import dev.firn.sql.spi.syntax.Query;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -4,7 +4,7 @@ import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.syntax.Node;
+import dev.firn.sql.spi.syntax.Node;
 import java.util.List;
 import java.util.stream.Collectors;
 

@@ -4,7 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.sql.internal.grammar.SqlLexer;
-import dev.firn.sql.internal.syntax.SqlText;
+import dev.firn.sql.spi.syntax.SqlText;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -2,9 +2,9 @@ package dev.firn.sql.internal.parse;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.sql.internal.grammar.SqlParser;
-import dev.firn.sql.internal.syntax.Statement;
-import dev.firn.sql.internal.syntax.Travel;
-import dev.firn.sql.internal.syntax.VersionAction;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.sql.spi.syntax.Travel;
+import dev.firn.sql.spi.syntax.VersionAction;
 import java.util.Optional;
 
 /** Turns the parse tree of ALTER TABLE's tags and rollbacks into syntax. */

@@ -16,8 +16,8 @@ import dev.firn.catalog.internal.metastore.MetastoreContract;
 import dev.firn.volume.internal.FileInterceptor;
 import dev.firn.volume.internal.FileOperation;
 import dev.firn.volume.internal.FileOperation.Kind;
+import dev.firn.volume.internal.OpenVolumes;
 import dev.firn.volume.internal.VolumeSettings;
-import dev.firn.volume.internal.Volumes;
 import dev.firn.volume.internal.location.StorageLocation;
 import java.io.File;
 import java.io.IOException;
@@ -42,7 +42,7 @@ class BucketMetastoreTest extends MetastoreContract {
     private final List<FileOperation> seen = new CopyOnWriteArrayList<>();
     private Predicate<FileOperation> failsBefore = operation -> false;
     private Predicate<FileOperation> failsAfter = operation -> false;
-    private Volumes volumes;
+    private OpenVolumes volumes;
 
     @TempDir
     Path folder;
@@ -50,7 +50,7 @@ class BucketMetastoreTest extends MetastoreContract {
     @Override
     protected synchronized Metastore open() {
         if (volumes == null) {
-            volumes = new Volumes(VolumeSettings.of(folder.resolve("cache"), 0), new FileInterceptor() {
+            volumes = new OpenVolumes(VolumeSettings.of(folder.resolve("cache"), 0), new FileInterceptor() {
                 @Override
                 public void before(FileOperation operation) throws IOException {
                     seen.add(operation);

@@ -8,9 +8,9 @@ import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Operation;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -6,9 +6,9 @@ import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Coercion;
 import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.SqlFunction;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Expr.Operator;
-import dev.firn.sql.internal.plan.Exprs;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Expr.Operator;
+import dev.firn.sql.spi.plan.Exprs;
 import java.util.List;
 
 /** Comparison and logic. */

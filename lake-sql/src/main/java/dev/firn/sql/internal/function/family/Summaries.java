@@ -10,9 +10,9 @@ import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.function.TrinoJson;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.SortKey;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.SortKey;
 import java.util.List;
 
 /** Aggregates that pick, join or combine the values of a group. */

@@ -9,8 +9,8 @@ import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
 import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Operation;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Operation;
 
 /** What the string families share. Positions count code points, or for BINARY bytes. */
 final class Text {

@@ -5,9 +5,9 @@ import static dev.firn.sql.internal.function.SqlFunction.window;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.function.SqlFunction;
-import dev.firn.sql.internal.plan.Expr;
-import dev.firn.sql.internal.plan.Exprs;
-import dev.firn.sql.internal.plan.SortKey;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.SortKey;
 import java.util.List;
 import java.util.Optional;
 

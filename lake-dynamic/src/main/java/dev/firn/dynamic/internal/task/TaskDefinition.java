@@ -1,0 +1,107 @@
+package dev.firn.dynamic.internal.task;
+
+import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.internal.staging.StoredJson;
+import dev.firn.sql.internal.parse.SecretMask;
+import dev.firn.statement.spi.session.Parameter;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * A task, as the catalog stores it.
+ *
+ * @param settings by the names of {@link TaskOption} and of {@link Parameter}, and under those of the constants here
+ * @param predecessors their object ids
+ * @param sealed the encrypted text of those settings that hold a secret, which are masked among the others
+ */
+public record TaskDefinition(
+        Map<String, String> settings, List<String> predecessors, TaskState state, Map<String, String> sealed) {
+    public static final ObjectKind<TaskDefinition> KIND =
+            ObjectKind.of("TASK", ObjectKind.Level.SCHEMA, TaskDefinition.class);
+
+    static final String BODY = "AS";
+    static final String CONDITION = "WHEN";
+    static final String WAREHOUSE = "WAREHOUSE";
+
+    /** Its value is the id of the root whose graph this task ends. */
+    static final String FINALIZE = "FINALIZE";
+
+    private static final Map<String, UnaryOperator<String>> MASKS =
+            Map.of(BODY, SecretMask::sql, CONDITION, SecretMask::sql, TaskOption.CONFIG.name(), SecretMask::json);
+
+    /** Returns a setting as anyone may see it. It masks anew, as a lakehouse without a key may hold one from format 1. */
+    Optional<String> shown(String name) {
+        return setting(name).map(MASKS.getOrDefault(name, UnaryOperator.identity()));
+    }
+
+    /** Returns a setting with its secrets, to run it. */
+    Optional<String> unsealed(String name, StoredJson json) {
+        return Optional.ofNullable(sealed.get(name)).map(json::unseal).or(() -> setting(name));
+    }
+
+    /** Returns this task as it is stored: with the secrets in its settings encrypted, and masked where they stood. */
+    TaskDefinition sealed(StoredJson json) {
+        Map<String, String> masked = new TreeMap<>(settings);
+        Map<String, String> encrypted = new TreeMap<>(sealed);
+        settings.forEach((name, text) -> shown(name)
+                .filter(shown -> !shown.equals(text))
+                .ifPresent(shown -> {
+                    masked.put(name, shown);
+                    encrypted.put(name, json.seal(text));
+                }));
+        return new TaskDefinition(masked, predecessors, state, encrypted);
+    }
+
+    Optional<String> setting(String name) {
+        return Optional.ofNullable(settings.get(name));
+    }
+
+    Optional<String> setting(TaskOption option) {
+        return setting(option.name());
+    }
+
+    int number(TaskOption option) {
+        return Integer.parseInt(setting(option).orElse(option.initial()));
+    }
+
+    TaskOption.Overlap overlap() {
+        return TaskOption.Overlap.valueOf(
+                setting(TaskOption.OVERLAP_POLICY).orElse(TaskOption.OVERLAP_POLICY.initial()));
+    }
+
+    /** Returns the ids of the tasks that tie this one to a graph. A root has none. */
+    List<String> above() {
+        return Stream.concat(predecessors.stream(), setting(FINALIZE).stream()).toList();
+    }
+
+    /** Returns the first tick of the schedule that has been neither run nor passed over. */
+    Optional<Instant> nextTick() {
+        return state.resumedOn()
+                .flatMap(resumed -> setting(TaskOption.SCHEDULE)
+                        .flatMap(text ->
+                                Schedule.parse(text).next(state.settledTo().orElse(resumed), resumed)));
+    }
+
+    TaskDefinition withSetting(String name, Optional<String> value) {
+        Map<String, String> changed = new TreeMap<>(settings);
+        changed.compute(name, (unused, old) -> value.orElse(null));
+        Map<String, String> kept = new TreeMap<>(sealed);
+        if (!value.equals(setting(name))) {
+            kept.remove(name);
+        }
+        return new TaskDefinition(changed, predecessors, state, kept);
+    }
+
+    TaskDefinition after(List<String> others) {
+        return new TaskDefinition(settings, others, state, sealed);
+    }
+
+    TaskDefinition with(TaskState other) {
+        return new TaskDefinition(settings, predecessors, other, sealed);
+    }
+}

@@ -1,8 +1,0 @@
-package dev.firn.engine.internal.statement;
-
-import dev.firn.catalog.internal.Catalog;
-import dev.firn.catalog.internal.session.TemporaryObjects;
-import dev.firn.engine.internal.warehouse.Warehouse;
-
-/** The parts of one lakehouse that every statement shares. */
-public record Engine(Catalog catalog, Warehouse warehouse, Registry registry, TemporaryObjects temporaries) {}

@@ -1,6 +1,0 @@
-package dev.firn.engine.internal.statement;
-
-/** What one module adds to the language. The runtime installs each feature once for a lakehouse. */
-public interface Feature {
-    void install(Registry registry);
-}

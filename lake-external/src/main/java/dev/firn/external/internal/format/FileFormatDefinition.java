@@ -1,0 +1,9 @@
+package dev.firn.external.internal.format;
+
+import dev.firn.catalog.internal.object.ObjectKind;
+
+/** What CREATE FILE FORMAT stores. */
+public record FileFormatDefinition(FileFormat format) {
+    public static final ObjectKind<FileFormatDefinition> KIND =
+            ObjectKind.of("FILE FORMAT", ObjectKind.Level.SCHEMA, FileFormatDefinition.class);
+}

@@ -1,0 +1,106 @@
+package dev.firn.server.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.catalog.internal.access.Actor;
+import dev.firn.catalog.internal.access.User;
+import java.net.InetAddress;
+import java.security.MessageDigest;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.server.Request;
+
+/**
+ * Where a server listens, and whom it answers. A user's token stands for that user. The server's own token
+ * stands for its opener, and without one so do the programs on
+ * this machine, but not a web page that one of them has open: that would be from another origin, or under a name of its
+ * own that it has pointed at this machine.
+ */
+public final class Access {
+    private static final int SHORTEST_TOKEN = 16;
+    private static final Pattern TOKEN = Pattern.compile("[!-~]{" + SHORTEST_TOKEN + ",}");
+    private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+)");
+    private static final Pattern LOOPBACK = Pattern.compile("(?i)(localhost|127(\\.\\d{1,3}){3}|\\[::1])(:\\d+)?");
+
+    private final InetAddress address;
+    private final Optional<String> token;
+
+    /** Why a request is not answered. */
+    static final class Refusal extends Exception {
+        private static final long serialVersionUID = 1;
+
+        private final int status;
+
+        Refusal(int status, String reason) {
+            super(reason);
+            this.status = status;
+        }
+
+        int status() {
+            return status;
+        }
+    }
+
+    /** Fails if the address is beyond this machine and there is no token. Nothing is bound yet. */
+    public Access(InetAddress address, Optional<String> token) {
+        if (token.isEmpty() && !address.isLoopbackAddress()) {
+            throw ErrorCode.INVALID_OPTION
+                    .error("Serving on " + address.getHostAddress() + " needs a token")
+                    .withRemedy("Set FIRN_TOKEN or give --token-file.");
+        }
+        if (token.isPresent() && !TOKEN.matcher(token.get()).matches()) {
+            throw ErrorCode.INVALID_OPTION
+                    .error("A token is at least " + SHORTEST_TOKEN + " ASCII characters, with no spaces")
+                    .withRemedy("Make one with: openssl rand -hex 32.");
+        }
+        this.address = address;
+        this.token = token;
+    }
+
+    InetAddress address() {
+        return address;
+    }
+
+    /** The function says whom a user's token stands for. */
+    Caller admit(Request request, Function<String, Optional<Actor>> users) throws Refusal {
+        if (token.isEmpty()) {
+            checkLocal(request);
+        }
+        Matcher bearer = BEARER.matcher(header(request, "Authorization").orElse(""));
+        String shown = bearer.matches() ? bearer.group(1) : "";
+        Optional<Actor> actor = User.isSecret(shown)
+                ? users.apply(shown)
+                : Optional.of(Actor.opener()).filter(opener -> opens(shown));
+        return new Caller(actor.orElseThrow(
+                () -> new Refusal(HttpStatus.UNAUTHORIZED_401, "The request has no valid bearer token.")));
+    }
+
+    private boolean opens(String shown) {
+        return token.stream()
+                .allMatch(expected -> MessageDigest.isEqual(shown.getBytes(UTF_8), expected.getBytes(UTF_8)));
+    }
+
+    private static void checkLocal(Request request) throws Refusal {
+        String host = header(request, "Host").orElse("");
+        if (!LOOPBACK.matcher(host).matches()) {
+            throw new Refusal(
+                    HttpStatus.FORBIDDEN_403,
+                    "Without a token, this server answers only as localhost or by its loopback address.");
+        }
+        boolean sameOrigin = header(request, "Origin").stream().allMatch(("http://" + host)::equalsIgnoreCase)
+                && header(request, "Sec-Fetch-Site").stream().allMatch(Set.of("same-origin", "none")::contains);
+        if (!sameOrigin) {
+            throw new Refusal(
+                    HttpStatus.FORBIDDEN_403, "Without a token, this server does not answer other sites' pages.");
+        }
+    }
+
+    private static Optional<String> header(Request request, String name) {
+        return Optional.ofNullable(request.getHeaders().get(name));
+    }
+}

@@ -1,0 +1,18 @@
+package dev.firn.server.internal;
+
+import java.nio.ByteBuffer;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+
+/** Sends bodies that no browser may keep, or take for another type. */
+final class Answers {
+    private Answers() {}
+
+    static void send(String type, ByteBuffer body, Response response, Callback callback) {
+        response.getHeaders().put(HttpHeader.CONTENT_TYPE, type);
+        response.getHeaders().put(HttpHeader.CACHE_CONTROL, "no-store");
+        response.getHeaders().put("X-Content-Type-Options", "nosniff");
+        response.write(true, body, callback);
+    }
+}

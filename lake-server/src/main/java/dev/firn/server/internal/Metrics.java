@@ -1,0 +1,56 @@
+package dev.firn.server.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.firn.catalog.internal.Catalog;
+import dev.firn.catalog.internal.access.Actor;
+import dev.firn.catalog.internal.access.Privilege;
+import dev.firn.runtime.internal.lake.OpenLakehouse;
+import dev.firn.runtime.internal.metrics.Meters;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+
+/** {@code /metrics}, in the text format of Prometheus. */
+final class Metrics extends Handler.Abstract {
+    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final Meters meters;
+    private final Catalog catalog;
+
+    Metrics(OpenLakehouse lake) {
+        catalog = lake.catalog();
+        meters = Meters.bind(lake, registry);
+        new JvmMemoryMetrics().bindTo(registry);
+    }
+
+    @Override
+    public boolean handle(Request request, Response response, Callback callback) {
+        if (!request.getHttpURI().getPath().equals("/metrics")
+                || !request.getMethod().equals("GET")) {
+            return false;
+        }
+        // They name every dynamic table. The opener is let through unasked, as it wants them most when the metastore is
+        // down.
+        Actor actor = Caller.of(request).actor();
+        if (actor.source() != Actor.Source.OPENER
+                && !catalog.autocommit(
+                        actor.role(),
+                        transaction -> transaction.rights(actor).hasOnAccount(Privilege.MONITOR_EXECUTION))) {
+            Response.writeError(
+                    request,
+                    response,
+                    callback,
+                    HttpStatus.FORBIDDEN_403,
+                    "The metrics need MONITOR EXECUTION on the account.");
+            return true;
+        }
+        meters.update();
+        Answers.send("text/plain; version=0.0.4; charset=utf-8", UTF_8.encode(registry.scrape()), response, callback);
+        return true;
+    }
+}

@@ -1,0 +1,36 @@
+package dev.firn.server.internal;
+
+import dev.firn.catalog.internal.access.Actor;
+import dev.firn.runtime.internal.lake.OpenLakehouse;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.eclipse.jetty.server.Handler;
+
+/**
+ * All that {@code firn serve} answers. A request goes to the first handler that takes it.
+ *
+ * @param open what holds no data, and so needs no token
+ * @param guarded each of which holds its {@link Caller} to the caller's privileges
+ * @param users says whom a user's token stands for
+ */
+public record Routes(Handler open, Handler guarded, Function<String, Optional<Actor>> users) {
+    /**
+     * Returns the routes of a lakehouse.
+     *
+     * @param outside the folders, beside a table's own, in which the data files that clients commit may be
+     * @param faults hears of the failures that are not a client's
+     */
+    public static Routes of(
+            OpenLakehouse lake, boolean writable, List<String> outside, Consumer<RuntimeException> faults) {
+        return new Routes(
+                new Handler.Sequence(new ConsolePage(), new Health(lake.catalog())),
+                new Handler.Sequence(
+                        new Webhooks(lake, faults),
+                        new RestCatalog(lake.served().allowingFilesIn(outside), writable, faults),
+                        new ConsoleApi(lake, writable),
+                        new Metrics(lake)),
+                lake::authenticate);
+    }
+}

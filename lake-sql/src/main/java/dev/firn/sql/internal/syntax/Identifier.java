@@ -1,6 +1,0 @@
-package dev.firn.sql.internal.syntax;
-
-import dev.firn.api.Position;
-
-/** One word of a name, already folded to upper case unless it was quoted. */
-public record Identifier(String name, Position position) {}

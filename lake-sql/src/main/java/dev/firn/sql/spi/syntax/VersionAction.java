@@ -1,0 +1,15 @@
+package dev.firn.sql.spi.syntax;
+
+import java.util.Optional;
+
+/** What ALTER TABLE does to a table's versions. */
+public sealed interface VersionAction {
+    /** {@code CREATE [OR REPLACE] TAG [IF NOT EXISTS] 'name' [AT | BEFORE (...)]}. */
+    record CreateTag(String name, Statement.Existing existing, Optional<Travel> travel) implements VersionAction {}
+
+    /** {@code DROP TAG [IF EXISTS] 'name'}. */
+    record DropTag(String name, boolean ifExists) implements VersionAction {}
+
+    /** {@code ROLLBACK [TO] AT | BEFORE (...)}. */
+    record RollBack(Travel travel) implements VersionAction {}
+}

@@ -1,0 +1,230 @@
+package dev.firn.statement.internal.access;
+
+import static dev.firn.catalog.internal.access.Privilege.DELETE;
+import static dev.firn.catalog.internal.access.Privilege.INSERT;
+import static dev.firn.catalog.internal.access.Privilege.MODIFY;
+import static dev.firn.catalog.internal.access.Privilege.OPERATE;
+import static dev.firn.catalog.internal.access.Privilege.OWNERSHIP;
+
+import dev.firn.api.FirnException;
+import dev.firn.catalog.internal.access.Privilege;
+import dev.firn.catalog.internal.access.Rights;
+import dev.firn.catalog.internal.access.Securable;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.sql.spi.syntax.Alteration;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.sql.spi.syntax.Option;
+import dev.firn.sql.spi.syntax.Place;
+import dev.firn.sql.spi.syntax.StageReference;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementHandler;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * What each statement needs on the object that it acts on. It goes by the statement's shape, so a new kind of object
+ * needs only its {@link Securable}, and whatever has no rule here needs ACCOUNTADMIN.
+ *
+ * <p>All else is checked where it happens: a name that is looked up needs some privilege, a relation that is opened
+ * SELECT, and listings leave out the rest. An object that does not exist is left for the handler to report.
+ */
+public final class Policy {
+    /** They act on no object, or check what they act on by themselves. */
+    private static final Set<Class<?>> WITHOUT_TARGET = Set.of(
+            Statement.Select.class,
+            Statement.Show.class,
+            Statement.Variables.class,
+            Statement.Bare.class,
+            Statement.Maintain.class,
+            Statement.Access.class,
+            Statement.CopyIntoTable.class);
+
+    private static final Set<Alteration> SWITCHES = Set.of(
+            Alteration.REFRESH_FULL,
+            new Alteration.Other("SUSPEND"),
+            new Alteration.Other("RESUME"),
+            new Alteration.Other("RESUME IF SUSPENDED"));
+    private static final Set<String> OPERATING_OPTIONS =
+            Set.of("TARGET_LAG", "WAREHOUSE", "INITIALIZATION_WAREHOUSE", "PIPE_EXECUTION_PAUSED");
+
+    private final StatementContext context;
+    private final Rights rights;
+
+    private Policy(StatementContext context) {
+        this.context = context;
+        this.rights = context.rights();
+    }
+
+    /** Runs a statement, if the session may. */
+    public static Result run(Statement statement, StatementHandler<Statement> handler, StatementContext context) {
+        try {
+            new Policy(context).check(statement);
+        } catch (FirnException e) {
+            throw e.at(statement.position());
+        }
+        return statement instanceof Statement.Create create
+                ? CopyGrants.run(create, handler, context)
+                : handler.execute(statement, context);
+    }
+
+    private void check(Statement statement) {
+        if (statement instanceof Statement.Explain explain) {
+            check(explain.explained());
+        } else if (statement instanceof Statement.CreatePipe pipe) {
+            check(pipe.head());
+        } else if (statement instanceof Statement.ExecuteTask execute) {
+            need(Securable.TASK, execute.name(), OPERATE);
+        } else if (statement instanceof Statement.CreateFunction create) {
+            // All overloads of a name are one object.
+            creating(Securable.FUNCTION, create.name(), false);
+            need(Securable.FUNCTION, create.name(), OWNERSHIP);
+
+        } else if (statement instanceof Statement.Definition definition
+                && !WITHOUT_TARGET.contains(statement.getClass())) {
+            definition(definition);
+        } else if (!WITHOUT_TARGET.contains(statement.getClass())) {
+            change(statement);
+        }
+    }
+
+    private void change(Statement statement) {
+        if (statement instanceof Statement.Insert insert) {
+            inserting(insert.table(), insert.overwrite());
+        } else if (statement instanceof Statement.MultiInsert insert) {
+            Stream.concat(
+                            insert.branches().stream().flatMap(branch -> branch.targets().stream()),
+                            insert.otherwise().stream())
+                    .forEach(into -> inserting(into.table(), insert.overwrite()));
+        } else if (statement instanceof Statement.Update update) {
+            changing(update.target().table(), Privilege.UPDATE);
+        } else if (statement instanceof Statement.Delete delete) {
+            changing(delete.target().table(), DELETE);
+        } else if (statement instanceof Statement.Merge merge) {
+            merge.clauses()
+                    .forEach(clause -> changing(
+                            merge.target().table(),
+                            Privilege.valueOf(clause.action().name())));
+        } else {
+            files(statement);
+        }
+    }
+
+    /** The statement's expressions see the table's rows, which takes no SELECT, so its errors must not give them away. */
+    private void changing(ObjectName table, Privilege privilege) {
+        onTarget(Securable.TABLE, table, object -> {
+            rights.require(object, privilege);
+            context.reads().add(object);
+        });
+    }
+
+    private void files(Statement statement) {
+        if (statement instanceof Statement.OnStage command) {
+            staging(command.location(), !command.command().equals("LIST"));
+        } else if (statement instanceof Statement.Transfer transfer) {
+            staging(transfer.location(), !transfer.command().equals("GET"));
+            rights.process().requireLocalFiles();
+        } else if (statement instanceof Statement.CopyIntoLocation copy) {
+            staging(copy.place(), true);
+        } else {
+            rights.requireAccountAdmin();
+        }
+    }
+
+    /** A URL, and the stage of a table, are checked where they are opened. A user's own stage is free. */
+    private void staging(Place place, boolean writes) {
+        if (place instanceof StageReference named
+                && !named.isOfUser()
+                && named.table().isEmpty()) {
+            need(Securable.STAGE, named.stage(), writes ? Privilege.WRITE : Privilege.READ);
+        }
+    }
+
+    private void inserting(ObjectName table, boolean overwrite) {
+        need(Securable.TABLE, table, INSERT);
+        if (overwrite) {
+            need(Securable.TABLE, table, DELETE);
+        }
+    }
+
+    private void definition(Statement.Definition statement) {
+        Optional<Securable> named = Securable.named(statement.kind());
+        if (named.isEmpty()) {
+            // A plain INTEGRATION runs as the statement of its kind, and comes here again as that.
+            if (!Set.of("SESSION", "INTEGRATION").contains(statement.kind())) {
+                rights.requireAccountAdmin();
+            }
+            return;
+        }
+        Securable type = named.get();
+        if (statement instanceof Statement.Create create) {
+            creating(type, create.name(), create.lifetime() == Statement.Lifetime.TEMPORARY);
+            if (create.existing() == Statement.Existing.ALTER) {
+                need(type, create.name(), OWNERSHIP);
+            }
+        } else if (statement instanceof Statement.Alter alter) {
+            alter.names().forEach(name -> need(type, name, altering(type, alter.action())));
+        } else if (statement instanceof Statement.AlterVersions alter) {
+            need(type, alter.name(), OWNERSHIP);
+        } else if (statement instanceof Statement.OnObject command) {
+            onObject(type, command);
+        } else {
+            rights.requireAccountAdmin();
+        }
+    }
+
+    private static Privilege altering(Securable type, Alteration action) {
+        boolean operates = SWITCHES.contains(action)
+                || action instanceof Alteration.Refresh
+                || (type != Securable.TASK
+                        && action instanceof Alteration.Set set
+                        && set.options().stream().map(Option::name).allMatch(OPERATING_OPTIONS::contains));
+        Privilege enough = operates
+                ? OPERATE
+                : action instanceof Alteration.Set || action instanceof Alteration.Unset ? MODIFY : OWNERSHIP;
+        return type.privileges().contains(enough) ? enough : OWNERSHIP;
+    }
+
+    private void onObject(Securable type, Statement.OnObject command) {
+        ObjectName name = command.name();
+        switch (command.verb()) {
+            case "DESCRIBE" -> onTarget(type, name, rights::checkUse);
+            case "EXPLAIN" -> need(type, name, Privilege.MONITOR);
+
+            case "TRUNCATE" -> need(type, name, Privilege.TRUNCATE);
+            case "UNDROP" -> creating(type, name, false);
+            case "USE" -> {
+                // A role is for whoever holds it.
+                if (type != Securable.ROLE) {
+                    need(type, name, Privilege.USAGE);
+                }
+            }
+            default -> need(type, name, OWNERSHIP);
+        }
+    }
+
+    private void creating(Securable type, ObjectName name, boolean temporary) {
+        try {
+            rights.requireCreate(type, context.qualify(type.kind(), name), temporary);
+        } catch (FirnException e) {
+            throw e.at(name.position());
+        }
+    }
+
+    private void need(Securable type, ObjectName name, Privilege privilege) {
+        onTarget(type, name, object -> rights.require(object, privilege));
+    }
+
+    private void onTarget(Securable type, ObjectName name, Consumer<CatalogObject<?>> check) {
+        try {
+            context.objects()
+                    .findAny(type.kind(), context.qualify(type.kind(), name))
+                    .ifPresent(check);
+        } catch (FirnException e) {
+            throw e.at(name.position());
+        }
+    }
+}

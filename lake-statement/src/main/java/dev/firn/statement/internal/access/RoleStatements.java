@@ -1,0 +1,236 @@
+package dev.firn.statement.internal.access;
+
+import static dev.firn.statement.spi.StatementHandler.Effect.DEFINE;
+import static dev.firn.statement.spi.StatementHandler.Effect.READ;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.api.Name;
+import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.Transaction;
+import dev.firn.catalog.internal.access.Privilege;
+import dev.firn.catalog.internal.access.Rights;
+import dev.firn.catalog.internal.access.Roles;
+import dev.firn.catalog.internal.access.Roles.Holder;
+import dev.firn.catalog.internal.access.Securable;
+import dev.firn.catalog.internal.access.User;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Traits;
+import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.syntax.AccessAction;
+import dev.firn.sql.spi.syntax.Alteration;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.Shown;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/** The statements that make roles, grant them and switch between them. */
+final class RoleStatements {
+    private RoleStatements() {}
+
+    static void install(Registry registry) {
+        registry.statement(Statement.Create.class, DEFINE, RoleStatements::create, "CREATE ROLE");
+        registry.statement(Statement.Alter.class, DEFINE, RoleStatements::alter, "ALTER ROLE");
+        registry.statement(Statement.OnObject.class, DEFINE, RoleStatements::drop, "DROP ROLE");
+        registry.statement(Statement.OnObject.class, READ, RoleStatements::use, "USE ROLE");
+        registry.statement(Statement.Show.class, READ, RoleStatements::show, "SHOW ROLE");
+        registry.statement(Statement.Access.class, READ, RoleStatements::useSecondary, "USE SECONDARY ROLES");
+        registry.statement(Statement.Access.class, DEFINE, RoleStatements::grant, "GRANT ROLE", "REVOKE ROLE");
+        registry.function(
+                "IS_ROLE_IN_SESSION",
+                context -> SqlFunction.scalar(
+                        "IS_ROLE_IN_SESSION(role_name)",
+                        "Tells whether a role is among the session's active ones, or below one of them.",
+                        call -> Exprs.of(context.transaction()
+                                .rights(context.session().caller())
+                                .active()
+                                .contains(call.constant(0, SqlType.VARCHAR, String.class)))));
+    }
+
+    /** Returns the name of a role, and makes the commit fail if it is dropped meanwhile. Anyone may grant to any role. */
+    static String existing(ObjectName name, StatementContext context) {
+        stored(name, context).ifPresent(context.objects()::requireExists);
+        return name.name().last();
+    }
+
+    /** Returns nothing for a role that is built in, and fails for one that does not exist. */
+    static Optional<CatalogObject<Roles.Role>> stored(ObjectName name, StatementContext context) {
+        Name role = context.qualify(Roles.KIND, name);
+        return Roles.BUILT_IN.contains(role.last())
+                ? Optional.empty()
+                : context.objects().find(Roles.KIND, role).or(() -> Optional.of(context.require(Roles.KIND, name)));
+    }
+
+    /** The opener of the lakehouse is a user without having been created. */
+    static Holder existing(AccessAction.Grantee grantee, StatementContext context) {
+        if (!grantee.user()) {
+            return Holder.role(existing(grantee.name(), context));
+        }
+        Name user = context.qualify(User.KIND, grantee.name());
+        if (!context.session().actor().isUser(user.last())) {
+            context.objects()
+                    .requireExists(context.objects()
+                            .find(User.KIND, user)
+                            .orElseGet(() -> context.require(User.KIND, grantee.name())));
+        }
+        return Holder.user(user.last());
+    }
+
+    private static Result create(Statement.Create create, StatementContext context) {
+        Name name = context.qualify(Roles.KIND, create.name());
+        if (Roles.BUILT_IN.contains(name.last()) && create.existing() == Statement.Existing.KEEP) {
+            return Result.status(name.last() + " already exists, statement succeeded.");
+        }
+        refuseBuiltIn(create.name(), ErrorCode.OBJECT_EXISTS);
+        if (create.existing() == Statement.Existing.REPLACE) {
+            context.objects().find(Roles.KIND, name).ifPresent(old -> release(old, context));
+        }
+        return Definitions.create(
+                Roles.KIND, create, Definitions.optionsOnly(create), new Roles.Role(), context, created -> {});
+    }
+
+    private static Result alter(Statement.Alter alter, StatementContext context) {
+        refuseBuiltIn(alter.name(), ErrorCode.INVALID_STATEMENT);
+        return Alterations.alter(Roles.KIND, alter, context, role -> {
+            if (!(alter.action() instanceof Alteration.Set set)) {
+                throw Alterations.unsupported(alter);
+            }
+            Options options = new Options(set.options(), alter.position());
+            context.objects().update(Alterations.set(role, options, List.of(), context));
+            options.finish();
+        });
+    }
+
+    private static Result drop(Statement.OnObject drop, StatementContext context) {
+        refuseBuiltIn(drop.name(), ErrorCode.OBJECT_IN_USE);
+        return Definitions.drop(Roles.KIND, drop, context, role -> release(role, context));
+    }
+
+    private static void refuseBuiltIn(ObjectName name, ErrorCode code) {
+        if (Roles.BUILT_IN.contains(name.name().toString())) {
+            throw code.error("Role " + name.name() + " is built in")
+                    .on(name.name())
+                    .at(name.position());
+        }
+    }
+
+    /** Leaves nothing for a later role of the same name to find. What the role owned goes to the one that drops it. */
+    private static void release(CatalogObject<?> role, StatementContext context) {
+        String name = role.name().last();
+        Transaction transaction = context.transaction();
+        context.rights().checkDrop(role);
+        if (name.equals(context.session().role())) {
+            throw ErrorCode.OBJECT_IN_USE
+                    .error(role.title() + " is the session's primary role")
+                    .on(role.name())
+                    .withRemedy("Use another first.");
+        }
+        transaction.owners().transferAll(name, context.session().role(), role.id());
+        transaction.grants().revokeAll(name);
+        transaction.roles().remove(Holder.role(name));
+    }
+
+    private static Result use(Statement.OnObject use, StatementContext context) {
+        stored(use.name(), context);
+        String role = use.name().name().last();
+        if (!context.rights().available().contains(role)) {
+            throw ErrorCode.NOT_AUTHORIZED
+                    .error("Role " + Name.quote(role) + " is not granted to "
+                            + context.session().actor().name() + ", who is not authorized to use it")
+                    .at(use.name().position())
+                    .withRemedy("Grant it to the user, or to a role that the user holds, such as SYSADMIN.");
+        }
+        context.session().become(context.session().actor().withRole(role));
+        return Result.done();
+    }
+
+    private static Result useSecondary(Statement.Access use, StatementContext context) {
+        context.session()
+                .become(context.session().actor().withSecondary(((AccessAction.SecondaryRoles) use.action()).all()));
+        return Result.done();
+    }
+
+    private static Result grant(Statement.Access statement, StatementContext context) {
+        AccessAction.Membership action = (AccessAction.Membership) statement.action();
+        Holder holder = existing(action.grantee(), context);
+        Rights rights = context.rights();
+        for (ObjectName name : action.roles()) {
+            String role = existing(name, context);
+            try {
+                if (context.objects()
+                        .find(Roles.KIND, Name.of(role))
+                        .filter(stored -> rights.has(stored, Privilege.OWNERSHIP))
+                        .isEmpty()) {
+                    rights.requireOnAccount(Privilege.MANAGE_GRANTS);
+                }
+                if (statement.command().equals("GRANT ROLE")) {
+                    context.transaction()
+                            .roles()
+                            .grant(new Roles.Membership(role, holder, rights.role(), context.now()));
+                } else {
+                    context.transaction().roles().revoke(role, holder);
+                }
+            } catch (FirnException e) {
+                throw e.at(name.position());
+            }
+        }
+        return Result.done();
+    }
+
+    private static Result show(Statement.Show show, StatementContext context) {
+        Stream<CatalogObject<Roles.Role>> builtIn = Roles.BUILT_IN.stream()
+                .filter(Shown.names(show))
+                .map(name -> new CatalogObject<>(
+                        name,
+                        0,
+                        Roles.KIND.label(),
+                        Name.of(name),
+                        Instant.EPOCH,
+                        "",
+                        "",
+                        Traits.PLAIN,
+                        new Roles.Role()));
+        List<Roles.Membership> all = context.transaction().roles().memberships();
+        Set<String> active = context.rights().active();
+        String current = context.session().role();
+        BiFunction<CatalogObject<?>, Securable, Long> holders = (role, type) -> all.stream()
+                .filter(each ->
+                        each.role().equals(role.name().last()) && each.holder().type() == type)
+                .count();
+        return Shown.<Roles.Role>listing()
+                .text("is_current", role -> role.name().last().equals(current) ? "Y" : "N")
+                .text(
+                        "is_inherited",
+                        role -> !role.name().last().equals(current)
+                                        && active.contains(role.name().last())
+                                ? "Y"
+                                : "N")
+                .number("assigned_to_users", role -> holders.apply(role, Securable.USER))
+                .number("granted_to_roles", role -> holders.apply(role, Securable.ROLE))
+                .number(
+                        "granted_roles",
+                        role -> all.stream()
+                                .filter(each -> each.holder()
+                                        .equals(Holder.role(role.name().last())))
+                                .count())
+                .text("owner", CatalogObject::owner)
+                .text("comment", CatalogObject::comment)
+                .result(Stream.concat(builtIn, Shown.objects(Roles.KIND, show, context).stream())
+                        .sorted(Comparator.comparing(role -> role.name().last()))
+                        .limit(show.limit().orElse(Long.MAX_VALUE))
+                        .toList());
+    }
+}

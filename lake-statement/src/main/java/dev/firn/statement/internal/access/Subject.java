@@ -1,0 +1,150 @@
+package dev.firn.statement.internal.access;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.access.Grant;
+import dev.firn.catalog.internal.access.Grants;
+import dev.firn.catalog.internal.access.Privilege;
+import dev.firn.catalog.internal.access.Rights;
+import dev.firn.catalog.internal.access.Securable;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.sql.spi.syntax.AccessAction;
+import dev.firn.sql.spi.syntax.AccessAction.On;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.statement.spi.StatementContext;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What grants are on: one object, or without one the account.
+ *
+ * @param future the type of the objects that are meant, if the object is only their container
+ */
+record Subject(Optional<CatalogObject<?>> object, Optional<Securable> future, StatementContext context) {
+    /** Returns what a statement names after ON, or after ALL those of them that the session sees. */
+    static List<Subject> named(On on, StatementContext context) {
+        if (on.reach() == AccessAction.Reach.ACCOUNT) {
+            return List.of(new Subject(Optional.empty(), Optional.empty(), context));
+        }
+        ObjectName name = on.name().orElseThrow();
+        if (on.reach() == AccessAction.Reach.ONE) {
+            return List.of(
+                    new Subject(Optional.of(seen(type(on, name, context), name, context)), Optional.empty(), context));
+        }
+        Securable type = type(on);
+        CatalogObject<?> container = seen(Securable.valueOf(on.container()), name, context);
+        if (type.kind().level().nameParts() <= container.name().parts().size()) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error(container.title() + " cannot hold a " + type)
+                    .at(on.position());
+        } else if (on.reach() == AccessAction.Reach.FUTURE) {
+            return List.of(new Subject(Optional.of(container), Optional.of(type), context));
+        }
+        ObjectKind<?> kind = type.kind().label().equals(Kinds.TABLE.label())
+                ? Kinds.TABLE
+                : type == Securable.SCHEMA ? Kinds.SCHEMA : type.kind();
+        return context.objects().list(kind, container.name()).stream()
+                .filter(each -> !each.isTemporary() && Securable.of(each).equals(Optional.of(type)))
+                .map(each -> new Subject(Optional.of(each), Optional.empty(), context))
+                .toList();
+    }
+
+    static Securable type(On on) {
+        return Securable.named(on.type())
+                .orElseThrow(() -> ErrorCode.UNSUPPORTED
+                        .error("Grants on a " + on.type() + " are not supported")
+                        .at(on.position()));
+    }
+
+    /** INTEGRATION stands for any of the three. */
+    private static Securable type(On on, ObjectName name, StatementContext context) {
+        if (!on.type().equals("INTEGRATION")) {
+            return type(on);
+        }
+        return Stream.of(Securable.values())
+                .filter(each -> each.creation() == Privilege.CREATE_INTEGRATION)
+                .filter(each -> context.objects()
+                        .findAny(each.kind(), context.qualify(each.kind(), name))
+                        .isPresent())
+                .findFirst()
+                .orElse(Securable.STORAGE_INTEGRATION);
+    }
+
+    /** Looks up an object that the session sees. With MANAGE GRANTS that is any, even one that it may not use. */
+    static CatalogObject<?> seen(Securable type, ObjectName name, StatementContext context) {
+        ObjectKind<Object> kind = type.kind();
+        try {
+            Name full = context.qualify(kind, name);
+            CatalogObject<?> found = context.objects()
+                    .findAny(kind, full)
+                    .filter(context.rights()::sees)
+                    .orElseGet(() -> context.objects().requireAny(kind, full));
+            // As elsewhere, TABLE names a relation of any kind.
+            return type == Securable.TABLE || found.is(kind)
+                    ? found
+                    : context.objects().as(kind, found);
+        } catch (FirnException e) {
+            throw e.at(name.position());
+        }
+    }
+
+    String id() {
+        return object.map(CatalogObject::id).orElse(Grants.ACCOUNT);
+    }
+
+    Optional<Securable> type() {
+        return future.or(() -> object.flatMap(Securable::of));
+    }
+
+    List<Privilege> grantable() {
+        return object.isEmpty()
+                ? Securable.accountPrivileges()
+                : type().map(Securable::privileges).orElse(List.of());
+    }
+
+    /** Returns all that are stored with it, future or not. */
+    List<Grant> grants() {
+        Grants all = context.transaction().grants();
+        return object.map(all::on).orElseGet(all::onAccount);
+    }
+
+    void store(List<Grant> grants) {
+        object.ifPresent(context.objects()::requireExists);
+        context.transaction().grants().set(id(), grants);
+    }
+
+    /** Returns the role on whose authority the session may grant a privilege, or revoke it. */
+    String grantor(Privilege privilege) {
+        Rights rights = context.rights();
+        if (future.isPresent()) {
+            // They would reach into objects that other roles will own.
+            rights.requireOnAccount(Privilege.MANAGE_GRANTS);
+        }
+        if (isManaged()) {
+            return object.map(CatalogObject::owner).orElse(rights.role());
+        }
+        return grants().stream()
+                .filter(grant -> grant.grantOption()
+                        && grant.is(privilege, grant.role(), future)
+                        && rights.active().contains(grant.role()))
+                .map(Grant::role)
+                .findFirst()
+                .orElseThrow(() -> refusal("the right to grant " + privilege));
+    }
+
+    /** Tells whether the session owns it, or has MANAGE GRANTS. */
+    boolean isManaged() {
+        Rights rights = context.rights();
+        return rights.seesAll()
+                || object.filter(each -> rights.has(each, Privilege.OWNERSHIP)).isPresent();
+    }
+
+    FirnException refusal(String lacking) {
+        return object.map(each -> context.rights().refusal(each, lacking))
+                .orElseGet(() -> context.rights().insufficient("the account", lacking));
+    }
+}

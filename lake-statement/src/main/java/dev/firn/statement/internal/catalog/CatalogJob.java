@@ -1,0 +1,102 @@
+package dev.firn.statement.internal.catalog;
+
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.Catalog;
+import dev.firn.catalog.internal.Transaction;
+import dev.firn.catalog.internal.integration.Integration;
+import dev.firn.catalog.internal.job.Job;
+import dev.firn.catalog.internal.job.Lease;
+import dev.firn.catalog.internal.link.Discovery;
+import dev.firn.catalog.internal.link.LinkedDatabases;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.statement.spi.StatementHandler;
+import dev.firn.statement.spi.StatementRunner;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Work at an interval that keeps the lakehouse and an outside catalog in step. */
+record CatalogJob(String name, Duration interval, Runnable work) implements Job {
+    /** By then the process that made an intent has finished it, unless it died. */
+    private static final Duration UNSETTLED = Duration.ofMinutes(1);
+
+    static List<Job> all(StatementRunner runner) {
+        return runner.run(StatementHandler.Effect.READ, context -> {
+            Catalog catalog = context.engine().catalog();
+            Transaction transaction = context.transaction();
+            List<Job> jobs = new ArrayList<>();
+            if (transaction.intents().any()) {
+                jobs.add(new CatalogJob("catalog/unsettled", UNSETTLED, () -> settle(catalog)));
+            }
+            for (CatalogObject<Integration> integration : context.objects().list(Integration.KIND)) {
+                if (integration.definition().enabled()) {
+                    jobs.addAll(of(integration, catalog, transaction));
+                }
+            }
+            return jobs;
+        });
+    }
+
+    private static List<Job> of(CatalogObject<Integration> integration, Catalog catalog, Transaction transaction) {
+        Name name = integration.name();
+        Duration interval = Duration.ofSeconds(integration.definition().refreshSeconds());
+        List<Job> jobs = new ArrayList<>();
+        for (LinkedDatabases.Linked linked : transaction.links().all()) {
+            if (linked.link().integration().equals(name)) {
+                jobs.add(new CatalogJob(
+                        "catalog/link/" + linked.database().name(),
+                        Duration.ofSeconds(linked.link().syncSeconds()),
+                        () -> Discovery.runAll(catalog, linked.database())));
+            }
+        }
+        if (integration.definition().source().equals(Integration.OBJECT_STORE)) {
+            transaction.outside().users(name).stream()
+                    .filter(table -> follows(table, transaction))
+                    .forEach(table -> jobs.add(new CatalogJob(
+                            "catalog/refresh/" + table.name(), interval, () -> refresh(table, catalog))));
+        }
+        if (!integration.definition().hasOnlyFiles()) {
+            jobs.add(new CatalogJob(
+                    "catalog/sync/" + name, interval, () -> catalog.sync().catchUp(name)));
+        }
+        return jobs;
+    }
+
+    private static boolean follows(CatalogObject<?> table, Transaction transaction) {
+        return transaction
+                .outside()
+                .origin(table)
+                .filter(origin -> origin.isFile() && origin.autoRefresh())
+                .isPresent();
+    }
+
+    private static void refresh(CatalogObject<?> table, Catalog catalog) {
+        catalog.autocommit(table.owner(), transaction -> {
+            transaction
+                    .objects()
+                    .byId(table.id())
+                    .filter(current -> follows(current, transaction))
+                    .ifPresent(current -> transaction.registrations().refreshFile(current, Optional.empty()));
+            return true;
+        });
+    }
+
+    private static void settle(Catalog catalog) {
+        try (Transaction transaction = catalog.begin(Kinds.SYSADMIN)) {
+            transaction.intents().settleOlderThan(catalog.clock().instant().minus(UNSETTLED));
+        }
+    }
+
+    @Override
+    public Optional<Instant> nextDue(Optional<Instant> lastRun) {
+        return Optional.of(lastRun.map(last -> last.plus(interval)).orElse(Instant.MIN));
+    }
+
+    @Override
+    public void run(Lease lease) {
+        work.run();
+    }
+}

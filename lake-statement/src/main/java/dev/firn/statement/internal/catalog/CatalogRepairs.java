@@ -1,0 +1,41 @@
+package dev.firn.statement.internal.catalog;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.api.Position;
+import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.sync.CatalogSync;
+import dev.firn.sql.internal.bind.TableArguments;
+import dev.firn.statement.spi.StatementContext;
+
+/** The procedures by which an administrator decides what Firn cannot know, or must not choose, about a catalog. */
+final class CatalogRepairs {
+    private CatalogRepairs() {}
+
+    static String settle(TableArguments arguments, StatementContext context) {
+        context.rights().requireAccountAdmin();
+        arguments.declare("COMMIT_ID", "TOOK_EFFECT");
+        String id = given(arguments, "COMMIT_ID", SqlType.VARCHAR, String.class);
+        boolean landed = given(arguments, "TOOK_EFFECT", SqlType.BOOLEAN, Boolean.class);
+        context.transaction().intents().decide(id, landed);
+        return "Commit " + id + (landed ? " completed." : " withdrawn.");
+    }
+
+    static String resetSync(TableArguments arguments, StatementContext context) {
+        context.rights().requireAccountAdmin();
+        arguments.declare("INTEGRATION_NAME", "PUBLISHED_NAME");
+        Name integration = Name.parse(given(arguments, "INTEGRATION_NAME", SqlType.VARCHAR, String.class));
+        String entry = given(arguments, "PUBLISHED_NAME", SqlType.VARCHAR, String.class);
+        CatalogSync.reset(integration, entry, context.transaction());
+        return "Other engines' changes to " + entry + " were discarded.";
+    }
+
+    private static <T> T given(TableArguments arguments, String parameter, SqlType type, Class<T> javaClass) {
+        Position position = arguments.required(parameter).position();
+        return arguments
+                .value(parameter, type, javaClass)
+                .orElseThrow(() -> ErrorCode.INVALID_ARGUMENT
+                        .error("Argument " + parameter + " cannot be NULL")
+                        .at(position));
+    }
+}

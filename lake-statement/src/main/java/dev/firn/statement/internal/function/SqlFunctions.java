@@ -1,0 +1,220 @@
+package dev.firn.statement.internal.function;
+
+import static dev.firn.statement.spi.StatementHandler.Effect.DEFINE;
+import static dev.firn.statement.spi.StatementHandler.Effect.READ;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Field;
+import dev.firn.api.Name;
+import dev.firn.api.SqlType;
+import dev.firn.catalog.internal.access.Privilege;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.sql.internal.bind.Routine;
+import dev.firn.sql.spi.syntax.Node;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Listing;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.ddl.Shown;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** CREATE, DROP, SHOW and DESCRIBE, for functions written in SQL. All overloads of a name are one catalog object. */
+public final class SqlFunctions {
+    private static final ObjectKind<Overloads> KIND =
+            ObjectKind.of("FUNCTION", ObjectKind.Level.SCHEMA, Overloads.class);
+
+    /** What the catalog stores. */
+    public record Overloads(List<Overload> all) {}
+
+    /** One definition. */
+    public record Overload(List<Field> parameters, SqlType returns, String body, String comment, Instant createdOn) {
+        String signature() {
+            return Routine.signature(parameters.stream().map(Field::type).toList());
+        }
+
+        Routine routine(Name name, StatementContext context) {
+            return new Routine(
+                    name,
+                    parameters,
+                    returns,
+                    body,
+                    context.with(context.session().beside(name)).resolver());
+        }
+    }
+
+    private SqlFunctions() {}
+
+    public static void install(Registry registry) {
+        registry.statement(Statement.CreateFunction.class, DEFINE, SqlFunctions::create, "CREATE FUNCTION");
+        registry.statement(Statement.OnObject.class, DEFINE, SqlFunctions::drop, "DROP FUNCTION");
+        registry.statement(Statement.OnObject.class, READ, SqlFunctions::describe, "DESCRIBE FUNCTION");
+        registry.statement(Statement.Show.class, READ, SqlFunctions::show, "SHOW FUNCTION", "SHOW USER FUNCTION");
+    }
+
+    /** Returns the overloads that a name in a query stands for. */
+    public static List<Routine> find(Name written, StatementContext context) {
+        int missing = KIND.level().nameParts() - written.parts().size();
+        if (missing < 0 || missing > context.session().path().size()) {
+            return List.of();
+        }
+        Name name = context.session().qualify(KIND, written);
+        Optional<CatalogObject<Overloads>> found =
+                context.objects().find(KIND, name).filter(context.rights()::sees);
+        found.ifPresent(function -> context.rights().require(function, Privilege.USAGE));
+        return found.stream()
+                .flatMap(function -> function.definition().all().stream()
+                        .map(each -> each.routine(name, context.asOwnerOf(function))))
+                .toList();
+    }
+
+    private static List<Overload> overloads(Name name, StatementContext context) {
+        return context.objects()
+                .find(KIND, name)
+                .map(found -> found.definition().all())
+                .orElse(List.of());
+    }
+
+    private static void store(Name name, List<Overload> all, StatementContext context) {
+        Optional<CatalogObject<Overloads>> old = context.objects().find(KIND, name);
+        if (old.isEmpty()) {
+            context.objects().create(KIND, name, new Overloads(all));
+        } else if (all.isEmpty()) {
+            context.objects().drop(old.get());
+        } else {
+            context.objects().update(old.get().withDefinition(new Overloads(all)));
+        }
+    }
+
+    private static Result create(Statement.CreateFunction create, StatementContext context) {
+        Name name = context.qualify(KIND, create.name());
+        Overload overload = read(create, context.now());
+        List<Overload> all = new ArrayList<>(overloads(name, context));
+        boolean taken = all.removeIf(other -> other.signature().equals(overload.signature()));
+        if (taken && create.existing() == Statement.Existing.KEEP) {
+            return Result.status(name.last() + " already exists, statement succeeded.");
+        } else if (taken && create.existing() == Statement.Existing.FAIL) {
+            throw ErrorCode.OBJECT_EXISTS
+                    .error("Function " + name + overload.signature() + " already exists")
+                    .on(name)
+                    .at(create.name().position());
+        }
+        all.add(overload);
+        store(name, all, context);
+        // It is checked once it is stored, so that a body which leads back to it is found out.
+        context.binder().check(overload.routine(name, context), create.name().position());
+        return Result.status("Function " + name.last() + " successfully created.");
+    }
+
+    private static Overload read(Statement.CreateFunction create, Instant now) {
+        if (create.lifetime() != Statement.Lifetime.PERMANENT || create.existing() == Statement.Existing.ALTER) {
+            throw ErrorCode.UNSUPPORTED
+                    .error("A function can be neither temporary nor made by CREATE OR ALTER")
+                    .at(create.position());
+        } else if (create.parameters().stream()
+                        .map(Node.Parameter::name)
+                        .distinct()
+                        .count()
+                < create.parameters().size()) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error("Two parameters have the same name")
+                    .at(create.name().position());
+        }
+        Options options = new Options(create.options(), create.position());
+        options.unsupported("COPY GRANTS");
+        String comment = options.text("COMMENT").orElse("");
+        options.finish();
+        List<Field> parameters = create.parameters().stream()
+                .map(each -> new Field(each.name(), each.type()))
+                .toList();
+        return new Overload(parameters, create.returns(), create.body(), comment, now);
+    }
+
+    private static Optional<Overload> named(Statement.OnObject statement, Name name, StatementContext context) {
+        String signature = Routine.signature(statement
+                .signature()
+                .orElseThrow(() -> ErrorCode.INVALID_STATEMENT
+                        .error("The types of the function's parameters must follow its name")
+                        .at(statement.name().position())));
+        Optional<Overload> found = overloads(name, context).stream()
+                .filter(each -> each.signature().equals(signature))
+                .findFirst();
+        if (found.isEmpty() && !(statement.ifExists() && statement.verb().equals("DROP"))) {
+            throw ErrorCode.OBJECT_NOT_FOUND
+                    .error("Function " + name + signature + " does not exist")
+                    .on(name)
+                    .at(statement.name().position());
+        }
+        return found;
+    }
+
+    private static Result drop(Statement.OnObject drop, StatementContext context) {
+        Name name = context.qualify(KIND, drop.name());
+        Optional<Overload> found = named(drop, name, context);
+        if (found.isEmpty()) {
+            return Result.status("Drop statement executed successfully (" + name.last() + " already dropped).");
+        }
+        store(
+                name,
+                overloads(name, context).stream()
+                        .filter(each -> !each.equals(found.get()))
+                        .toList(),
+                context);
+        return Result.status(name.last() + " successfully dropped.");
+    }
+
+    private static Result describe(Statement.OnObject describe, StatementContext context) {
+        Overload overload =
+                named(describe, context.qualify(KIND, describe.name()), context).orElseThrow();
+        String signature = overload.parameters().stream()
+                .map(each -> Name.quote(each.name()) + " " + Routine.family(each.type()))
+                .collect(Collectors.joining(", ", "(", ")"));
+        return new Listing<Map.Entry<String, String>>()
+                .text("property", Map.Entry::getKey)
+                .text("value", Map.Entry::getValue)
+                .result(List.of(
+                        Map.entry("signature", signature),
+                        Map.entry("returns", overload.returns().toString()),
+                        Map.entry("language", "SQL"),
+                        Map.entry("body", overload.body())));
+    }
+
+    private static Result show(Statement.Show show, StatementContext context) {
+        record Line(List<String> name, Overload overload) {}
+        return new Listing<Line>()
+                .instant("created_on", line -> line.overload().createdOn())
+                .text("name", line -> line.name().get(2))
+                .text("schema_name", line -> line.name().get(1))
+                .text("is_builtin", line -> "N")
+                .text("is_aggregate", line -> "N")
+                .number(
+                        "min_num_arguments",
+                        line -> line.overload().parameters().size())
+                .number(
+                        "max_num_arguments",
+                        line -> line.overload().parameters().size())
+                .text(
+                        "arguments",
+                        line -> line.name().get(2) + line.overload().signature() + " RETURN "
+                                + Routine.family(line.overload().returns()))
+                .text(
+                        "description",
+                        line -> line.overload().comment().isEmpty()
+                                ? "user-defined function"
+                                : line.overload().comment())
+                .text("catalog_name", line -> line.name().get(0))
+                .text("is_table_function", line -> "N")
+                .text("language", line -> "SQL")
+                .result(Shown.objects(KIND, show, context).stream()
+                        .flatMap(object -> object.definition().all().stream()
+                                .map(each -> new Line(object.name().parts(), each)))
+                        .toList());
+    }
+}

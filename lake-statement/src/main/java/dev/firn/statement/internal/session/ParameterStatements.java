@@ -1,0 +1,83 @@
+package dev.firn.statement.internal.session;
+
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.CatalogObjects;
+import dev.firn.catalog.internal.object.Inherited;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.object.ObjectParameter;
+import dev.firn.catalog.internal.object.Retention;
+import dev.firn.catalog.internal.object.Traits;
+import dev.firn.sql.spi.syntax.Alteration;
+import dev.firn.sql.spi.syntax.Identifier;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Listing;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementHandler.Effect;
+import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.TraitOptions;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** ALTER ACCOUNT, and SHOW PARAMETERS for the account and its objects. */
+public final class ParameterStatements {
+    private ParameterStatements() {}
+
+    public static void install(Registry registry) {
+        registry.statement(Statement.Alter.class, Effect.DEFINE, ParameterStatements::alterAccount, "ALTER ACCOUNT");
+    }
+
+    private static Result alterAccount(Statement.Alter alter, StatementContext context) {
+        Traits traits = context.objects().account();
+        if (alter.action() instanceof Alteration.Set set) {
+            Options options = new Options(set.options(), alter.position());
+            traits = TraitOptions.set(traits, options, TraitOptions.OF_ACCOUNT, context);
+            options.unsupported(options.remaining().toArray(String[]::new));
+        } else if (alter.action() instanceof Alteration.Unset unset) {
+            for (Identifier name : unset.names()) {
+                traits = TraitOptions.unset(traits, name, TraitOptions.OF_ACCOUNT);
+            }
+        } else {
+            throw Alterations.unsupported(alter);
+        }
+        context.objects().updateAccount(traits);
+        return Result.done();
+    }
+
+    /** Lists the parameters of the account, database, schema or table after IN. */
+    static Result show(Statement.Show show, StatementContext context) {
+        CatalogObjects objects = context.objects();
+        Optional<CatalogObject<?>> object = show.scopeKind().equals(Optional.of("TABLE"))
+                ? Optional.of(Shown.relation(show, context))
+                : Shown.scope(Kinds.TABLE, show, context)
+                        .flatMap(name ->
+                                objects.findAny(name.parts().size() == 1 ? Kinds.DATABASE : Kinds.SCHEMA, name));
+        Function<ObjectParameter, Inherited> inherited =
+                parameter -> object.map(each -> Inherited.of(parameter, each, objects))
+                        .orElseGet(() -> Inherited.ofAccount(parameter, objects));
+        Predicate<String> wanted = Shown.like(show.like().orElse("%"), true);
+        boolean ofTable = show.scopeKind().equals(Optional.of("TABLE"));
+        return new Listing<ObjectParameter>()
+                .text("key", ObjectParameter::name)
+                .text(
+                        "value",
+                        parameter -> parameter == ObjectParameter.DATA_RETENTION_TIME_IN_DAYS && object.isPresent()
+                                ? Retention.of(object.get(), objects).timeTravelDays()
+                                : inherited.apply(parameter).value())
+                .text("default", ObjectParameter::initial)
+                .text("level", parameter -> inherited.apply(parameter).level())
+                .text("type", parameter -> parameter.isText() ? "STRING" : "NUMBER")
+                .result((ofTable
+                                ? TraitOptions.OF_TABLE
+                                : object.isPresent() ? TraitOptions.OF_CONTAINER : TraitOptions.OF_ACCOUNT)
+                        .stream()
+                                .filter(parameter -> wanted.test(parameter.name()))
+                                .sorted(Comparator.comparing(ObjectParameter::name))
+                                .toList());
+    }
+}

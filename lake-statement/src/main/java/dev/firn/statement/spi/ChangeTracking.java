@@ -1,0 +1,24 @@
+package dev.firn.statement.spi;
+
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.past.Point;
+import dev.firn.sql.internal.bind.Resolver;
+import dev.firn.sql.spi.plan.Relation;
+import java.util.Map;
+
+/** What queries ask of the feature that has the streams. */
+public interface ChangeTracking {
+    /**
+     * Where a stream stands.
+     *
+     * @param versions the snapshot of each table beneath it, by object id
+     */
+    record Standing(Point point, Map<String, Long> versions) {}
+
+    /** Opens a CHANGES clause on a table or view. */
+    Relation changes(CatalogObject<?> source, Resolver.Period period, StatementContext context);
+
+    /** Answers {@code AT(STREAM => name)}. */
+    Standing standing(Name stream, StatementContext context);
+}

@@ -1,0 +1,56 @@
+package dev.firn.statement.spi;
+
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.access.Privilege;
+import dev.firn.catalog.internal.object.CatalogObjects;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.engine.internal.cluster.TrinoWarehouse;
+import dev.firn.engine.internal.trino.TrinoSql;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.optimize.Optimizer;
+import dev.firn.sql.spi.plan.Plan;
+import java.util.Optional;
+
+/**
+ * The warehouse that a session or a dynamic table names. A name that is absent, or no longer means anything, stands for
+ * the default warehouse. Any thread may use it.
+ */
+public record ChosenWarehouse(Name name, Optional<TrinoWarehouse> trino) {
+    private static final ChosenWarehouse DEFAULT = new ChosenWarehouse(Kinds.DEFAULT_WAREHOUSE, Optional.empty());
+
+    /** A cluster takes USAGE, whatever it is used for. */
+    public static ChosenWarehouse of(Optional<Name> name, StatementContext context) {
+        CatalogObjects objects = context.transaction().objects();
+        return name.filter(other -> !other.equals(Kinds.DEFAULT_WAREHOUSE))
+                .flatMap(other -> objects.find(Kinds.WAREHOUSE, other))
+                .map(warehouse -> {
+                    if (warehouse.definition().cluster().isPresent()) {
+                        context.rights().require(warehouse, Privilege.USAGE);
+                    }
+                    return new ChosenWarehouse(
+                            warehouse.name(),
+                            TrinoWarehouse.of(
+                                    warehouse,
+                                    objects,
+                                    context.engine().catalog().volumes()));
+                })
+                .orElse(DEFAULT);
+    }
+
+    /** Throws UNSUPPORTED, naming the function or operator, if this warehouse cannot run a plan. */
+    public void check(Plan plan) {
+        if (trino.isPresent()) {
+            TrinoSql.check(Optimizer.optimize(plan));
+        }
+    }
+
+    /** Returns a workspace on this warehouse, which closes with an embedded one. */
+    public Workspace open(Workspace embedded, StatementContext context) {
+        return trino.<Workspace>map(cluster -> cluster.open(
+                        embedded,
+                        context.queryId(),
+                        context.now(),
+                        context.engine().catalog().identity()))
+                .orElse(embedded);
+    }
+}

@@ -1,0 +1,49 @@
+package dev.firn.statement.spi;
+
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.engine.internal.table.TableSource;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * How the objects of a kind are cloned with their schema or database. Without one, an object is copied as it is, with
+ * the rows of any table that it owns.
+ */
+public interface Cloner {
+    /** For a kind that clones leave out. */
+    Cloner NEVER = new Cloner() {
+        @Override
+        public boolean isCloned() {
+            return false;
+        }
+    };
+
+    /**
+     * An object to clone.
+     *
+     * @param rows its table, at the snapshot that the clone starts with
+     */
+    record Original(CatalogObject<?> object, Optional<TableSource> rows) {}
+
+    /**
+     * What one statement has cloned.
+     *
+     * @param from the schema or database
+     * @param to its clone
+     * @param ids of the clones, by the id of each original
+     */
+    record Cloned(Name from, Name to, Map<String, String> ids) {}
+
+    default boolean isCloned() {
+        return true;
+    }
+
+    /** Returns the snapshots of other tables, by object id, that clones of those tables should keep for this one. */
+    default Map<String, Long> needs(Original original, StatementContext context) {
+        return Map.of();
+    }
+
+    /** Adapts a copy, once all the others exist. */
+    default void finish(Original original, CatalogObject<?> copy, Cloned all, StatementContext context) {}
+}

@@ -1,0 +1,8 @@
+package dev.firn.statement.spi;
+
+import dev.firn.catalog.internal.Catalog;
+import dev.firn.catalog.internal.session.TemporaryObjects;
+import dev.firn.engine.internal.warehouse.Warehouse;
+
+/** The parts of one lakehouse that every statement shares. */
+public record Engine(Catalog catalog, Warehouse warehouse, Registry registry, TemporaryObjects temporaries) {}

@@ -1,0 +1,23 @@
+package dev.firn.statement.spi;
+
+import dev.firn.api.Field;
+import dev.firn.engine.internal.scan.ScanSource;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import java.util.List;
+
+/** Rows that were taken from the catalog, as a relation. They have no versions, so nothing can follow their changes. */
+record ListedRows(String name, Plan rows) implements ScanSource {
+    @Override
+    public List<Field> fields() {
+        return rows.output().stream().map(Column::field).toList();
+    }
+
+    @Override
+    public Plan read(Plan.Scan scan, Workspace workspace) {
+        return Plans.renamed(Plans.select(
+                rows, scan.ordinals().stream().map(rows.output()::get).toList()));
+    }
+}

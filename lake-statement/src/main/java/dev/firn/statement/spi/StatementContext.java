@@ -1,0 +1,145 @@
+package dev.firn.statement.spi;
+
+import dev.firn.api.FirnException;
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.History;
+import dev.firn.catalog.internal.Transaction;
+import dev.firn.catalog.internal.access.Actor;
+import dev.firn.catalog.internal.access.Privilege;
+import dev.firn.catalog.internal.access.Rights;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.CatalogObjects;
+import dev.firn.catalog.internal.object.DroppedObject;
+import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.sql.internal.bind.Binder;
+import dev.firn.sql.internal.bind.Resolver;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.statement.spi.session.SessionState;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * What one run of a statement works with.
+ *
+ * @param session a copy, which a handler may change: it becomes the session's state if the statement commits
+ * @param now the start of the statement
+ * @param reads where whatever opens a relation or a stage notes it
+ */
+public record StatementContext(
+        Engine engine,
+        SessionState session,
+        Transaction transaction,
+        Workspace workspace,
+        String queryId,
+        Instant now,
+        Reads reads) {
+
+    /** Returns this context for work in another transaction. */
+    public StatementContext with(Transaction other) {
+        return new StatementContext(engine, session, other, workspace, queryId, now, reads);
+    }
+
+    /** Returns this context for work under other session state, such as that of a stored definition. */
+    public StatementContext with(SessionState other) {
+        return new StatementContext(engine, other, transaction, workspace, queryId, now, reads);
+    }
+
+    /** Returns this context for work whose errors are told apart from the rest of the statement's. */
+    public StatementContext withOwnReads() {
+        return new StatementContext(engine, session, transaction, workspace, queryId, now, new Reads());
+    }
+
+    /** Returns this context for queries whose clock is to read another time. */
+    public StatementContext at(Instant time) {
+        return new StatementContext(engine, session, transaction, workspace, queryId, time, reads);
+    }
+
+    /** Returns this context with a workspace on the session's warehouse. Otherwise plans run on the embedded one. */
+    public StatementContext onWarehouse() {
+        Workspace chosen = ChosenWarehouse.of(session.warehouse(), this).open(workspace, this);
+        return new StatementContext(engine, session, transaction, chosen, queryId, now, reads);
+    }
+
+    /** Returns this context with the rights of an object's owner, for working with its definition. */
+    public StatementContext asOwnerOf(CatalogObject<?> object) {
+        return with(session.withRightsOf(Actor.ofRole(object.owner())));
+    }
+
+    /** Returns this context without any check of privileges, for a step whose result the caller is entitled to. */
+    public StatementContext unchecked() {
+        return with(session.withRightsOf(Actor.SYSTEM));
+    }
+
+    /**
+     * Returns the objects as the session sees them: with its temporary ones, and behind its {@link #rights}. Listings
+     * leave out what is hidden from it, so work that must find every object uses the transaction's.
+     */
+    public CatalogObjects objects() {
+        CatalogObjects lasting = transaction.objects().guardedBy(rights());
+        return session.temporaries() == SessionState.Temporaries.HIDDEN ? lasting : lasting.seenBy(session.id());
+    }
+
+    public Rights rights() {
+        return transaction.rights(session.actor());
+    }
+
+    /** Returns the objects of a kind on which the session has a privilege, in name order. */
+    public <T> List<CatalogObject<T>> permitted(ObjectKind<T> kind, Privilege needed) {
+        Rights rights = rights();
+        return objects().list(kind).stream()
+                .filter(object -> rights.has(object, needed))
+                .toList();
+    }
+
+    /** Returns the events about the objects, dropped ones included, on which the session has a privilege. */
+    public <T> List<T> history(History.Topic<T> topic, Privilege needed) {
+        Rights rights = rights();
+        CatalogObjects all = transaction.objects();
+        return transaction
+                .history()
+                .read(
+                        topic,
+                        id -> all.byId(id)
+                                .or(() -> all.dropped().byId(id).map(DroppedObject::object))
+                                .map(object -> rights.has(object, needed))
+                                .orElseGet(rights::seesAll));
+    }
+
+    /** As {@link #require(ObjectKind, ObjectName)}, which any privilege satisfies, for a use that takes a certain one. */
+    public <T> CatalogObject<T> require(ObjectKind<T> kind, ObjectName name, Privilege needed) {
+        CatalogObject<T> object = require(kind, name);
+        try {
+            rights().require(object, needed);
+        } catch (FirnException e) {
+            throw e.at(name.position());
+        }
+        return object;
+    }
+
+    public Resolver resolver() {
+        return new CatalogResolver(this);
+    }
+
+    public Binder binder() {
+        return new Binder(resolver());
+    }
+
+    /** Completes a name from the session's current database and schema. */
+    public Name qualify(ObjectKind<?> kind, ObjectName name) {
+        try {
+            return session.qualify(kind, name.name());
+        } catch (FirnException e) {
+            throw e.at(name.position());
+        }
+    }
+
+    /** Returns the object that a name stands for, or fails at the name's position. */
+    public <T> CatalogObject<T> require(ObjectKind<T> kind, ObjectName name) {
+        try {
+            return objects().require(kind, qualify(kind, name));
+        } catch (FirnException e) {
+            throw e.at(name.position());
+        }
+    }
+}

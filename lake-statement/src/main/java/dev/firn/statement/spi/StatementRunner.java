@@ -1,0 +1,13 @@
+package dev.firn.statement.spi;
+
+import dev.firn.api.Rows;
+import java.util.function.Function;
+
+/** How a typed API does its work: exactly as a statement of its session would. */
+public interface StatementRunner {
+    /** Runs the work in a context, and commits as the effect says. It may run again after a conflict. */
+    <T> T run(StatementHandler.Effect effect, Function<StatementContext, T> work);
+
+    /** Runs a query, whose rows may stream from the context's workspace and must be closed. */
+    Rows stream(Function<StatementContext, Rows> query);
+}

@@ -1,0 +1,53 @@
+package dev.firn.statement.spi.ddl;
+
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementHandler;
+import java.util.Optional;
+
+/** Lets a statement that says only TABLE stand for that of the table's own kind, where the kind allows it. */
+public final class BareTables {
+    private BareTables() {}
+
+    /** Returns a handler of ALTER TABLE that passes such tables on. */
+    public static StatementHandler<Statement.Alter> alter(StatementHandler<Statement.Alter> own) {
+        return (alter, context) -> otherKind(alter, alter.name(), context)
+                .map(kind -> run(
+                        new Statement.Alter(kind, alter.names(), alter.ifExists(), alter.action(), alter.position()),
+                        context))
+                .orElseGet(() -> own.execute(alter, context));
+    }
+
+    /** Returns a handler of DROP TABLE or DESCRIBE TABLE that passes such tables on. */
+    public static StatementHandler<Statement.OnObject> onObject(StatementHandler<Statement.OnObject> own) {
+        return (bare, context) -> otherKind(bare, bare.name(), context)
+                .map(kind -> run(
+                        new Statement.OnObject(
+                                bare.verb(),
+                                kind,
+                                bare.name(),
+                                bare.signature(),
+                                bare.ifExists(),
+                                bare.restrict(),
+                                bare.position()),
+                        context))
+                .orElseGet(() -> own.execute(bare, context));
+    }
+
+    private static Optional<String> otherKind(
+            Statement.Definition statement, ObjectName name, StatementContext context) {
+        return context.objects()
+                .findAny(Kinds.TABLE, context.qualify(Kinds.TABLE, name))
+                .map(CatalogObject::kind)
+                .filter(kind -> statement.kind().equals("TABLE")
+                        && context.engine().registry().isBareTable(kind));
+    }
+
+    private static Result run(Statement statement, StatementContext context) {
+        return context.engine().registry().command(statement).handler().execute(statement, context);
+    }
+}

@@ -1,0 +1,64 @@
+package dev.firn.statement.spi.ddl;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.volume.internal.location.AssumedRole;
+import dev.firn.volume.internal.location.Credentials;
+import dev.firn.volume.internal.location.Encryption;
+import java.util.Optional;
+
+/** The options by which volumes and stages say how to reach their storage. */
+public final class StorageOptions {
+    public static final String ROLE = "STORAGE_AWS_ROLE_ARN";
+    public static final String EXTERNAL_ID = "STORAGE_AWS_EXTERNAL_ID";
+
+    private StorageOptions() {}
+
+    /** Reads {@code CREDENTIALS = (AWS_KEY_ID = '...' AWS_SECRET_KEY = '...' [AWS_TOKEN = '...'])}. */
+    public static Optional<Credentials> credentials(Options options) {
+        return options.group("CREDENTIALS").map(keys -> {
+            keys.unsupported("AWS_ROLE", "AZURE_SAS_TOKEN");
+            Optional<String> id = keys.text("AWS_KEY_ID");
+            Optional<String> secret = keys.text("AWS_SECRET_KEY");
+            Optional<String> token = keys.text("AWS_TOKEN");
+            keys.finish();
+            return new Credentials(
+                    id.orElseThrow(() -> keys.missing("AWS_KEY_ID")),
+                    secret.orElseThrow(() -> keys.missing("AWS_SECRET_KEY")),
+                    token.orElse(null));
+        });
+    }
+
+    /** Reads {@code STORAGE_AWS_ROLE_ARN = '...' [STORAGE_AWS_EXTERNAL_ID = '...']}. */
+    public static Optional<AssumedRole> role(Options options) {
+        Optional<String> arn = options.text(ROLE);
+        Optional<String> externalId = options.text(EXTERNAL_ID);
+        if (arn.isEmpty() && externalId.isPresent()) {
+            throw options.invalid(EXTERNAL_ID, "needs " + ROLE);
+        }
+        return arn.map(name -> new AssumedRole(name, externalId.orElse(null)));
+    }
+
+    /** Reads {@code ENCRYPTION = (TYPE = '...' [KMS_KEY_ID = '...'])}. The type NONE leaves it to the bucket. */
+    public static Optional<Encryption> encryption(Options options) {
+        return options.group("ENCRYPTION").flatMap(encryption -> {
+            encryption.unsupported("MASTER_KEY");
+            String type = encryption.keyword("TYPE").orElseThrow(() -> encryption.missing("TYPE"));
+            Optional<Encryption> wanted = switch (type) {
+                case "NONE" -> Optional.empty();
+                case "AWS_SSE_S3", "AWS_SSE_KMS" ->
+                    Optional.of(new Encryption(
+                            Encryption.Type.valueOf(type),
+                            encryption.text("KMS_KEY_ID").orElse(null)));
+                case "AWS_CSE", "AZURE_CSE", "GCS_SSE_KMS" ->
+                    throw ErrorCode.UNSUPPORTED
+                            .error("Encryption of type " + type + " is not supported")
+                            .at(encryption.position("TYPE"))
+                            .withRemedy("Set default encryption on the bucket.");
+                default -> throw encryption.invalid("TYPE", "must be 'AWS_SSE_S3', 'AWS_SSE_KMS' or 'NONE'");
+            };
+            encryption.finish();
+            return wanted;
+        });
+    }
+}

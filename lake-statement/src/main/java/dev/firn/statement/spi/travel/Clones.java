@@ -1,0 +1,187 @@
+package dev.firn.statement.spi.travel;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.object.Lifetime;
+import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.internal.object.ObjectParameter;
+import dev.firn.catalog.internal.object.Retention;
+import dev.firn.catalog.internal.object.Traits;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.engine.internal.scan.ScanSource;
+import dev.firn.engine.internal.table.FileRewriter;
+import dev.firn.engine.internal.table.TableSource;
+import dev.firn.sql.internal.bind.Resolver;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.sql.spi.syntax.Option;
+import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementHandler;
+import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.TraitOptions;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+
+/** What CREATE ... CLONE does alike for every kind of object. */
+public final class Clones {
+    private final Statement.Create create;
+    private final StatementContext context;
+    private final Options options;
+    private final Option.Source source;
+
+    public Clones(Statement.Create create, StatementContext context) {
+        if (!create.columns().isEmpty()
+                || !create.primaryKey().isEmpty()
+                || create.query().isPresent()) {
+            throw ErrorCode.SYNTAX_ERROR
+                    .error("A clone takes neither columns nor a query")
+                    .at(create.name().position());
+        }
+        this.create = create;
+        this.context = context;
+        this.options = new Options(create.options(), create.position());
+        this.source = options.source("CLONE").orElseThrow();
+    }
+
+    /** Returns the options, for the caller to read its own before it creates the clone. */
+    public Options options() {
+        return options;
+    }
+
+    public Option.Source source() {
+        return source;
+    }
+
+    /** Returns the rows of the source, at the moment that the statement names. */
+    public TableSource rows(CatalogObject<?> original) {
+        Moments moments = new Moments(context);
+        Optional<Resolver.Moment> moment = source.travel().map(moments::evaluate);
+        TableSource read = Moments.open(original, moment, context);
+        return moment.map(past -> moments.toClone(read, past)).orElse(read);
+    }
+
+    /**
+     * Creates the clone, with the original's comment and parameters unless the statement gives others. The original may
+     * be what it replaces, so the caller has read all of it by now.
+     *
+     * @param fill runs unless IF NOT EXISTS found the name taken
+     */
+    public <T> Result create(
+            ObjectKind<T> kind,
+            CatalogObject<?> original,
+            T definition,
+            List<ObjectParameter> parameters,
+            Consumer<CatalogObject<T>> fill) {
+        context.rights().requireClone(original);
+        Traits given = TraitOptions.read(create, options, parameters, context);
+        return Definitions.create(kind, create, options, definition, given, context, clone -> {
+            if (clone.traits().lifetime() == Lifetime.PERMANENT
+                    && original.traits().lifetime() != Lifetime.PERMANENT
+                    && !parameters.isEmpty()) {
+                throw ErrorCode.INVALID_STATEMENT
+                        .error(original.title() + " is "
+                                + original.traits().lifetime().name().toLowerCase(Locale.ROOT)
+                                + ", and cannot be cloned to a permanent object")
+                        .on(original.name())
+                        .withRemedy("Write CREATE TRANSIENT.");
+            }
+            fill.accept(inherit(clone, original, context));
+        });
+    }
+
+    /** Gives a new object the comment and the parameters of another, where it has none of its own. */
+    public static <T> CatalogObject<T> inherit(
+            CatalogObject<T> clone, CatalogObject<?> original, StatementContext context) {
+        Map<ObjectParameter, String> parameters =
+                new HashMap<>(original.traits().parameters());
+        parameters.putAll(clone.traits().parameters());
+        CatalogObject<T> heir = clone.withComment(clone.comment().isEmpty() ? original.comment() : clone.comment())
+                .withTraits(Retention.fitted(new Traits(clone.traits().lifetime(), parameters)));
+        context.objects().update(heir);
+        return heir;
+    }
+
+    /** Gives a new object a table with these rows, sharing their files. */
+    public static void share(CatalogObject<?> clone, TableSource rows, Set<Long> alsoKept, StatementContext context) {
+        IcebergTable table = context.transaction().clones().create(clone, rows.table(), rows.version(), alsoKept);
+        context.transaction().deletedKeys().copy(rows.table(), clone);
+        FileRewriter.catchUp(table, context.transaction(), context.workspace());
+    }
+
+    /** Clones a table, or the rows of a dynamic table, into a table. */
+    public static Result table(Statement.Create create, StatementContext context) {
+        Clones clones = new Clones(create, context);
+        Moments moments = new Moments(context);
+        Optional<Resolver.Moment> moment = clones.source.travel().map(moments::evaluate);
+        TableSource read = rowsOf(clones.source.name(), moment, context);
+        TableSource rows = moment.map(past -> moments.toClone(read, past)).orElse(read);
+        CatalogObject<?> original = rows.table().owner();
+        Kinds.Table definition = new Kinds.Table(create.kind().contains("ICEBERG") || isIceberg(original, context));
+        return clones.create(
+                Kinds.TABLE,
+                original,
+                definition,
+                TraitOptions.OF_TABLE,
+                clone -> share(clone, rows, Set.of(), context));
+    }
+
+    public static boolean isIceberg(CatalogObject<?> table, StatementContext context) {
+        return table.is(Kinds.TABLE)
+                && context.objects().as(Kinds.TABLE, table).definition().iceberg();
+    }
+
+    /** Opens a name as a query would, and refuses what has no stored rows of its own. */
+    public static TableSource rowsOf(ObjectName name, Optional<Resolver.Moment> moment, StatementContext context) {
+        try {
+            CatalogObject<?> object = context.objects().requireAny(Kinds.TABLE, context.qualify(Kinds.TABLE, name));
+            if (!object.is(Kinds.VIEW)
+                    && context.resolver().table(name, moment) instanceof Resolver.Table table
+                    && table.relation() instanceof ScanSource source
+                    && source.stored() instanceof TableSource rows) {
+                return rows;
+            }
+            throw ErrorCode.WRONG_OBJECT_KIND
+                    .error(object.title() + " is neither a table nor an initialized dynamic table")
+                    .on(object.name());
+        } catch (FirnException e) {
+            throw e.at(name.position());
+        }
+    }
+
+    /** Lets objects be cloned that are all definition and have no past, as stages are. */
+    public static <T> void install(Registry registry, ObjectKind<T> kind) {
+        install(registry, kind, (clone, context) -> {});
+    }
+
+    /** As the other, for a kind whose copies have more to stage. */
+    public static <T> void install(
+            Registry registry, ObjectKind<T> kind, BiConsumer<CatalogObject<T>, StatementContext> fill) {
+        registry.statement(
+                Statement.Create.class,
+                StatementHandler.Effect.DEFINE,
+                (create, context) -> {
+                    Definitions.requirePermanent(create);
+                    Clones clones = new Clones(create, context);
+                    CatalogObject<T> original = context.require(kind, clones.source.name());
+                    clones.source.travel().ifPresent(travel -> {
+                        throw ErrorCode.WRONG_OBJECT_KIND
+                                .error(original.title() + " has no Time Travel")
+                                .at(travel.position());
+                    });
+                    return clones.create(
+                            kind, original, original.definition(), List.of(), clone -> fill.accept(clone, context));
+                },
+                "CLONE " + kind.label());
+    }
+}
