@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.dynamic.RefreshAction;
 import dev.firn.dynamic.internal.table.DynamicTableDefinition;
-import dev.firn.engine.internal.table.TableSource;
-import dev.firn.engine.internal.table.TableWriter;
+import dev.firn.engine.spi.table.TableSource;
+import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.runtime.internal.lake.Instruments;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import dev.firn.runtime.internal.session.OpenSession;

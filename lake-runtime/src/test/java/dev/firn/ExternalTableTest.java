@@ -9,7 +9,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.Row;
-import dev.firn.engine.internal.scan.VersionedSource;
+import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.external.ExternalTable;
 import dev.firn.external.FileRegistration;
 import dev.firn.external.RegisteredFile;

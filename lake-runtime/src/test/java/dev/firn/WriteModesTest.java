@@ -11,7 +11,7 @@ import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.dml.ManagedTable;
 import dev.firn.dml.Upsert;
 import dev.firn.dml.internal.write.Target;
-import dev.firn.engine.internal.table.TableSource;
+import dev.firn.engine.spi.table.TableSource;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.statement.spi.StatementContext;

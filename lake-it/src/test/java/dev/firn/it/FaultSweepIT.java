@@ -9,10 +9,10 @@ import dev.firn.api.FirnException;
 import dev.firn.dml.Upkeep;
 import dev.firn.dml.Upkeep.Step;
 import dev.firn.dml.Upsert;
-import dev.firn.engine.internal.embedded.EmbeddedWarehouse;
-import dev.firn.engine.internal.warehouse.Cancellation;
-import dev.firn.engine.internal.warehouse.Warehouse;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.internal.duckdb.DuckDbWarehouse;
+import dev.firn.engine.spi.warehouse.Cancellation;
+import dev.firn.engine.spi.warehouse.Warehouse;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.it.Fault.Timing;
 import dev.firn.runtime.internal.lake.Instruments;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
@@ -95,8 +95,8 @@ class FaultSweepIT {
     @BeforeEach
     void startEngine(@TempDir Path temporary) {
         dir = temporary;
-        engine = new EmbeddedWarehouse(new EmbeddedWarehouse.Limits(
-                Optional.empty(), Optional.of(1), dir.resolve("scratch"), Optional.empty()));
+        engine = new DuckDbWarehouse(
+                new DuckDbWarehouse.Limits(Optional.empty(), Optional.of(1), dir.resolve("scratch"), Optional.empty()));
     }
 
     @AfterEach

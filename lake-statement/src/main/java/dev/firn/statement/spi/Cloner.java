@@ -2,7 +2,7 @@ package dev.firn.statement.spi;
 
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.engine.internal.table.TableSource;
+import dev.firn.engine.spi.table.TableSource;
 import java.util.Map;
 import java.util.Optional;
 

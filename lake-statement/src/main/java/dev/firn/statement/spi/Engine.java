@@ -2,7 +2,7 @@ package dev.firn.statement.spi;
 
 import dev.firn.catalog.internal.Catalog;
 import dev.firn.catalog.internal.session.TemporaryObjects;
-import dev.firn.engine.internal.warehouse.Warehouse;
+import dev.firn.engine.spi.warehouse.Warehouse;
 
 /** The parts of one lakehouse that every statement shares. */
 public record Engine(Catalog catalog, Warehouse warehouse, Registry registry, TemporaryObjects temporaries) {}

@@ -1,8 +1,8 @@
 package dev.firn.statement.spi;
 
 import dev.firn.api.Field;
-import dev.firn.engine.internal.scan.ScanSource;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.scan.ScanSource;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;

@@ -11,7 +11,7 @@ import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.catalog.internal.object.DroppedObject;
 import dev.firn.catalog.internal.object.ObjectKind;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.internal.bind.Binder;
 import dev.firn.sql.internal.bind.Resolver;
 import dev.firn.sql.spi.syntax.ObjectName;

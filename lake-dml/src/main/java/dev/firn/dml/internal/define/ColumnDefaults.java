@@ -7,7 +7,7 @@ import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.SchemaDraft;
 import dev.firn.catalog.internal.table.TableColumn;
-import dev.firn.engine.internal.table.IcebergValues;
+import dev.firn.engine.spi.iceberg.IcebergValues;
 import dev.firn.sql.internal.bind.Scope;
 import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.internal.parse.Parser;

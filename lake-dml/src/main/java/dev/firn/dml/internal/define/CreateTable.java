@@ -14,7 +14,7 @@ import dev.firn.catalog.internal.table.SchemaDraft;
 import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.catalog.internal.table.TableLayout;
 import dev.firn.dml.internal.write.Target;
-import dev.firn.engine.internal.table.TableWriter;
+import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.syntax.ColumnDefinition;

@@ -9,7 +9,7 @@ import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.PartitionTerm;
 import dev.firn.catalog.internal.table.PartitionTerm.Transform;
 import dev.firn.catalog.internal.table.TableLayout;
-import dev.firn.engine.internal.table.PathLayout;
+import dev.firn.engine.spi.iceberg.PathLayout;
 import dev.firn.sql.internal.parse.Spelling;
 import dev.firn.sql.spi.syntax.Fragment;
 import dev.firn.sql.spi.syntax.Node;

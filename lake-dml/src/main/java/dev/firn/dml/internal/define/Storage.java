@@ -10,7 +10,7 @@ import dev.firn.catalog.internal.table.NewTable;
 import dev.firn.catalog.internal.table.PartitionTerm;
 import dev.firn.catalog.internal.table.TableChange;
 import dev.firn.catalog.internal.table.TableLayout;
-import dev.firn.engine.internal.table.WriteMode;
+import dev.firn.engine.spi.iceberg.WriteMode;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.statement.spi.StatementContext;
 import java.util.HashMap;

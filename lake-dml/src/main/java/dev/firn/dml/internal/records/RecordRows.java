@@ -10,7 +10,7 @@ import dev.firn.api.internal.Suggestions;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.dml.Upsert;
-import dev.firn.engine.internal.table.RecordValues;
+import dev.firn.engine.spi.iceberg.RecordValues;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

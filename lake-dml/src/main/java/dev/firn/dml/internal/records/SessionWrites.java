@@ -10,7 +10,7 @@ import dev.firn.dml.TableWrites;
 import dev.firn.dml.Upsert;
 import dev.firn.dml.internal.write.KeyedChanges;
 import dev.firn.dml.internal.write.Target;
-import dev.firn.engine.internal.table.TableWriter;
+import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;

@@ -2,7 +2,7 @@ package dev.firn.dml.internal.upkeep;
 
 import dev.firn.catalog.internal.table.ManifestWorkers;
 import dev.firn.catalog.internal.table.TableChange;
-import dev.firn.engine.internal.table.FileRewriter;
+import dev.firn.engine.spi.table.FileRewriter;
 import java.util.List;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.Table;

@@ -1,7 +1,7 @@
 package dev.firn.dml.internal.write;
 
 import dev.firn.api.Field;
-import dev.firn.engine.internal.scan.ChangeFields;
+import dev.firn.engine.spi.scan.ChangeFields;
 import dev.firn.sql.internal.bind.Scope;
 import dev.firn.sql.internal.bind.Source;
 import dev.firn.sql.spi.plan.Assignment;

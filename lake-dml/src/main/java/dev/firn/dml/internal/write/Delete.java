@@ -2,7 +2,7 @@ package dev.firn.dml.internal.write;
 
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.engine.internal.table.TableWriter;
+import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.syntax.Statement;

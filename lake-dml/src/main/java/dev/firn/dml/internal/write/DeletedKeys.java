@@ -9,10 +9,10 @@ import dev.firn.catalog.internal.table.Backfill;
 import dev.firn.catalog.internal.table.DeletedKeyTables;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.TableColumn;
-import dev.firn.engine.internal.scan.Keys;
-import dev.firn.engine.internal.table.TableSource;
-import dev.firn.engine.internal.table.TableWriter;
-import dev.firn.engine.internal.warehouse.Materialized;
+import dev.firn.engine.spi.scan.ChangedKeys;
+import dev.firn.engine.spi.table.TableSource;
+import dev.firn.engine.spi.table.TableWriter;
+import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -132,8 +132,9 @@ final class DeletedKeys {
         int width = given.size() - 1;
         List<Column> stamp = scan.output().subList(given.size(), scan.output().size());
         Plan keys = Plans.select(changes, given.subList(0, width));
-        Expr near =
-                isCurrent(source) ? Keys.among(keys, scan.output().subList(0, width), context.workspace()) : Exprs.TRUE;
+        Expr near = isCurrent(source)
+                ? ChangedKeys.among(keys, scan.output().subList(0, width), context.workspace())
+                : Exprs.TRUE;
         Expr current = Exprs.equal(stamp.get(0).reference(), Exprs.of(generation));
         Plan rows =
                 new Plan.Join(Plan.JoinKind.SEMI, Plans.filter(scan, Exprs.and(near, current)), keys, sameKey(scan));

@@ -1,7 +1,7 @@
 package dev.firn.dml.internal.write;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.engine.internal.table.TableWriter;
+import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.sql.internal.bind.Scope;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;

@@ -1,8 +1,8 @@
 package dev.firn.dml.internal.write;
 
 import dev.firn.api.FirnException;
-import dev.firn.engine.internal.scan.Keys;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.scan.ChangedKeys;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -59,7 +59,7 @@ record Pairing(Plan target, Plan partners) {
                 partners,
                 keys.stream().map(key -> Assignment.of("KEY", key.value())).toList());
         try {
-            return Keys.among(values, keys.stream().map(Key::column).toList(), workspace);
+            return ChangedKeys.among(values, keys.stream().map(Key::column).toList(), workspace);
         } catch (FirnException e) {
             // A key that cannot be computed is an error only if its row reaches the join, which finds that out.
             workspace.cancellation().check();

@@ -1,6 +1,6 @@
 package dev.firn.dml.internal.write;
 
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.internal.bind.Binder;
 import dev.firn.sql.internal.bind.Scope;
 import dev.firn.sql.internal.bind.Source;

@@ -1,6 +1,6 @@
 package dev.firn.dynamic.internal.delta;
 
-import dev.firn.engine.internal.scan.Keys;
+import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.sql.internal.optimize.Guards;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -110,7 +110,7 @@ final class Affected {
                 && derivation
                         .stored(Plans.filter(changed, new Expr.IsNull(candidate.reference())))
                         .isEmpty()) {
-            Expr range = Keys.range(
+            Expr range = ChangedKeys.range(
                     Plans.select(changed, List.of(candidate)), List.of(value.column()), derivation.workspace());
             return Exprs.or(range, new Expr.IsNull(value));
         }

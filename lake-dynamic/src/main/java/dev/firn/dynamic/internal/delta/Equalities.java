@@ -1,7 +1,7 @@
 package dev.firn.dynamic.internal.delta;
 
-import dev.firn.engine.internal.scan.Keys;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.scan.ChangedKeys;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -62,6 +62,6 @@ record Equalities(List<Expr> terms, List<Expr> left, List<Expr> right) {
                 keys.add(Assignment.of("KEY", known.get(i)));
             }
         }
-        return Keys.range(new Plan.Project(rows, keys), columns, workspace);
+        return ChangedKeys.range(new Plan.Project(rows, keys), columns, workspace);
     }
 }

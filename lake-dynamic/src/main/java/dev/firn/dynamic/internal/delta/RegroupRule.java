@@ -1,6 +1,6 @@
 package dev.firn.dynamic.internal.delta;
 
-import dev.firn.engine.internal.scan.Keys;
+import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Plan;
@@ -23,7 +23,7 @@ public final class RegroupRule {
         if (changed.isEmpty()) {
             return Delta.NONE;
         }
-        Keys touched = Keys.of(Plans.unionAll(changed, keys), derivation.workspace());
+        ChangedKeys touched = ChangedKeys.of(Plans.unionAll(changed, keys), derivation.workspace());
         return derivation.between(within(derivation.before(operator), touched), within(operator, touched));
     }
 
@@ -43,7 +43,7 @@ public final class RegroupRule {
         return operator instanceof Plan.SetOperation ? input.output() : keys(operator);
     }
 
-    private static Plan within(Plan operator, Keys groups) {
+    private static Plan within(Plan operator, ChangedKeys groups) {
         return operator.with(input -> groups.restrict(input, keysIn(input, operator)), expr -> expr);
     }
 }

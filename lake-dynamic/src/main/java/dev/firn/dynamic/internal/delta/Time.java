@@ -1,6 +1,6 @@
 package dev.firn.dynamic.internal.delta;
 
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.internal.function.family.Context;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Expr;

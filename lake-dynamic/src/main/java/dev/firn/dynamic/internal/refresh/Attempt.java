@@ -16,7 +16,7 @@ import dev.firn.dynamic.internal.table.Input;
 import dev.firn.dynamic.internal.table.Revision;
 import dev.firn.dynamic.internal.table.Suspension;
 import dev.firn.dynamic.internal.table.Track;
-import dev.firn.engine.internal.scan.VersionedSource;
+import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.plan.Relation;

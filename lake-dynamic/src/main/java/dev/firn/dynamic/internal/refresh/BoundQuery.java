@@ -8,7 +8,7 @@ import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.dynamic.internal.delta.NormalForm;
 import dev.firn.dynamic.internal.delta.Obstacle;
 import dev.firn.dynamic.internal.delta.Ties;
-import dev.firn.engine.internal.scan.VersionedSource;
+import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.sql.internal.bind.Binder;
 import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.function.Functions;

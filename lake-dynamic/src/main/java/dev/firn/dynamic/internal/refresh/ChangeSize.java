@@ -1,8 +1,8 @@
 package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.dynamic.internal.delta.Derivation;
-import dev.firn.engine.internal.scan.ScanSource;
-import dev.firn.engine.internal.scan.VersionedSource;
+import dev.firn.engine.spi.scan.ScanSource;
+import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Relation;

@@ -1,7 +1,7 @@
 package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.engine.internal.scan.VersionedSource;
+import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.PlanEncoding;
 import java.nio.charset.StandardCharsets;

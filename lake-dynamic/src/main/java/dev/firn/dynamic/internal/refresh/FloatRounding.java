@@ -1,7 +1,7 @@
 package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.api.SqlType;
-import dev.firn.engine.internal.scan.Keys;
+import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.internal.function.family.Windows;
 import dev.firn.sql.spi.plan.Assignment;
@@ -45,7 +45,8 @@ final class FloatRounding {
             }
         }
         return Plans.filter(
-                new Plan.Join(Plan.JoinKind.INNER, left, right, Keys.same(exact, storedExact)), Exprs.and(close));
+                new Plan.Join(Plan.JoinKind.INNER, left, right, ChangedKeys.same(exact, storedExact)),
+                Exprs.and(close));
     }
 
     /** Appends a number that pairs the rows which are alike in all else. */

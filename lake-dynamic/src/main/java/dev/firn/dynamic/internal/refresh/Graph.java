@@ -7,7 +7,7 @@ import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Input;
 import dev.firn.dynamic.internal.table.Lag;
-import dev.firn.engine.internal.table.TableSource;
+import dev.firn.engine.spi.table.TableSource;
 import dev.firn.sql.internal.bind.Binder;
 import dev.firn.sql.internal.parse.Parser;
 import dev.firn.sql.spi.plan.Plan;

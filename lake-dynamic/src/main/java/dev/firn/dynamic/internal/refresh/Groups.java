@@ -6,7 +6,7 @@ import dev.firn.dynamic.internal.delta.LeadersRule;
 import dev.firn.dynamic.internal.delta.RegroupRule;
 import dev.firn.dynamic.internal.delta.Rule;
 import dev.firn.dynamic.internal.delta.TotalsRule;
-import dev.firn.engine.internal.table.HiddenColumn;
+import dev.firn.engine.spi.iceberg.HiddenColumn;
 import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.internal.function.family.Aggregates;
 import dev.firn.sql.spi.plan.Assignment;

@@ -7,10 +7,10 @@ import dev.firn.dynamic.internal.delta.Derivation;
 import dev.firn.dynamic.internal.delta.Fold;
 import dev.firn.dynamic.internal.delta.Time;
 import dev.firn.dynamic.internal.refresh.StoredRows.Counts;
-import dev.firn.engine.internal.scan.Keys;
-import dev.firn.engine.internal.scan.VersionedSource;
-import dev.firn.engine.internal.warehouse.Materialized;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.scan.ChangedKeys;
+import dev.firn.engine.spi.scan.VersionedSource;
+import dev.firn.engine.spi.warehouse.Materialized;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
@@ -143,7 +143,7 @@ final class Maintenance {
         Plan changed = fold.map(rule ->
                         Plans.as(workspace.materialize(rule.contribution(input)).scan(), rule.state()))
                 .orElseGet(input::touched);
-        Keys touched = Keys.of(Plans.select(changed, layout.keys()), workspace);
+        ChangedKeys touched = ChangedKeys.of(Plans.select(changed, layout.keys()), workspace);
         if (touched.isEmpty()) {
             return Optional.of(Counts.NONE);
         }

@@ -1,8 +1,8 @@
 package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.api.Name;
-import dev.firn.engine.internal.cluster.TrinoWorkspace;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.internal.trino.TrinoWorkspace;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.statement.spi.ChosenWarehouse;
 import java.util.Optional;
 

@@ -9,7 +9,7 @@ import dev.firn.dynamic.internal.delta.Fold;
 import dev.firn.dynamic.internal.delta.Obstacle;
 import dev.firn.dynamic.internal.delta.Rule;
 import dev.firn.dynamic.internal.table.DynamicTableDefinition;
-import dev.firn.engine.internal.table.TableSource;
+import dev.firn.engine.spi.table.TableSource;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;

@@ -10,7 +10,7 @@ import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.dynamic.internal.delta.Time;
 import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Frontier;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.internal.bind.Binder;
 import dev.firn.sql.internal.bind.Resolver;
 import dev.firn.sql.internal.bind.Resolver.Moment;

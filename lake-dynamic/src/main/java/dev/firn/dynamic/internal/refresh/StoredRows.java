@@ -3,12 +3,12 @@ package dev.firn.dynamic.internal.refresh;
 import dev.firn.catalog.internal.Transaction;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.dynamic.internal.delta.Ties;
-import dev.firn.engine.internal.scan.Keys;
-import dev.firn.engine.internal.table.HiddenColumn;
-import dev.firn.engine.internal.table.TableSource;
-import dev.firn.engine.internal.table.TableWriter;
-import dev.firn.engine.internal.warehouse.Materialized;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.iceberg.HiddenColumn;
+import dev.firn.engine.spi.scan.ChangedKeys;
+import dev.firn.engine.spi.table.TableSource;
+import dev.firn.engine.spi.table.TableWriter;
+import dev.firn.engine.spi.warehouse.Materialized;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -94,9 +94,9 @@ final class StoredRows {
         List<Column> values = values(stored).output();
         Plan matches = new Plan.Join(
                 Plan.JoinKind.INNER,
-                Plans.filter(stored, Keys.range(given, values, workspace)),
+                Plans.filter(stored, ChangedKeys.range(given, values, workspace)),
                 wanted,
-                Keys.same(values, given.output()));
+                ChangedKeys.same(values, given.output()));
         Plan numbered = Ties.numbered(matches, values);
         Expr needed = new Expr.Comparison(
                 Expr.Operator.LESS_OR_EQUAL,
@@ -120,7 +120,7 @@ final class StoredRows {
                 Plan.JoinKind.ANTI,
                 rows,
                 others,
-                Keys.same(values(rows).output(), values(others).output()));
+                ChangedKeys.same(values(rows).output(), values(others).output()));
     }
 
     /** Puts new rows in the place of stored ones, which come with their addresses. A row that is in both stays. */
@@ -132,7 +132,7 @@ final class StoredRows {
         if (!unique) {
             oldValues.add(last(oldCopies));
         }
-        Expr same = Keys.same(oldValues, freshCopies.output());
+        Expr same = ChangedKeys.same(oldValues, freshCopies.output());
         Plan removed = Plans.select(new Plan.Join(Plan.JoinKind.ANTI, oldCopies, freshCopies, same), old.output());
         Plan added = Plans.select(new Plan.Join(Plan.JoinKind.ANTI, freshCopies, oldCopies, same), fresh.output());
         return change(workspace.materialize(removed), Plans.renamed(added));
@@ -174,7 +174,10 @@ final class StoredRows {
         return key.filter(Key::unique)
                 .map(Key::ordinals)
                 .map(ordinals -> count(new Plan.Join(
-                        Plan.JoinKind.SEMI, removed, added, Keys.same(pick(removed, ordinals), pick(added, ordinals)))))
+                        Plan.JoinKind.SEMI,
+                        removed,
+                        added,
+                        ChangedKeys.same(pick(removed, ordinals), pick(added, ordinals)))))
                 .orElse(0L);
     }
 

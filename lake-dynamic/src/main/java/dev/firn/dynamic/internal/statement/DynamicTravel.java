@@ -12,7 +12,7 @@ import dev.firn.dynamic.internal.refresh.Warehouses;
 import dev.firn.dynamic.internal.table.Columns;
 import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Frontier;
-import dev.firn.engine.internal.table.TableSource;
+import dev.firn.engine.spi.table.TableSource;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Cloner;
 import dev.firn.statement.spi.Cloner.Original;

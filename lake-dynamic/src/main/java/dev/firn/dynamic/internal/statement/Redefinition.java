@@ -16,7 +16,7 @@ import dev.firn.dynamic.internal.refresh.Warehouses;
 import dev.firn.dynamic.internal.table.Columns;
 import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Revision;
-import dev.firn.engine.internal.table.TableSource;
+import dev.firn.engine.spi.table.TableSource;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import java.util.List;

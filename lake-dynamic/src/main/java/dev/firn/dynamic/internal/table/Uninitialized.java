@@ -3,9 +3,9 @@ package dev.firn.dynamic.internal.table;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.FirnException;
-import dev.firn.engine.internal.scan.ScanSource;
-import dev.firn.engine.internal.table.TableSource;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.scan.ScanSource;
+import dev.firn.engine.spi.table.TableSource;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Plan;
 import java.util.List;
 

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Numbers the files that a source has read, so that a row's address is two integers, the same in every scan. */
-final class AddressBook {
+public final class AddressBook {
     private final List<FileSlice> files = new ArrayList<>();
     private final Map<String, Integer> numbers = new HashMap<>();
 
@@ -17,7 +17,7 @@ final class AddressBook {
         });
     }
 
-    FileSlice file(long number) {
+    public FileSlice file(long number) {
         return files.get(Math.toIntExact(number));
     }
 }

@@ -1,7 +1,7 @@
 package dev.firn.engine.internal.table;
 
-import dev.firn.engine.internal.scan.VersionedSource;
-import dev.firn.engine.internal.scan.VersionedSource.Changes;
+import dev.firn.engine.spi.scan.VersionedSource;
+import dev.firn.engine.spi.scan.VersionedSource.Changes;
 import dev.firn.sql.spi.plan.Relation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -29,7 +29,7 @@ import org.apache.iceberg.util.DeleteFileSet;
  * Finds the rows that came and went between two snapshots, by comparing them as sets of (data file, its deletes).
  * Iceberg's own changelog scan refuses delete files.
  */
-final class ChangeScan {
+public final class ChangeScan {
     private final TableShape shape;
     private final TableMetadata metadata;
     private final FileIO io;
@@ -39,14 +39,14 @@ final class ChangeScan {
 
     private record Difference(List<FileSlice> added, List<FileSlice> removed) {}
 
-    ChangeScan(TableShape shape) {
+    public ChangeScan(TableShape shape) {
         this.shape = shape;
         this.metadata = shape.table().metadata();
         this.io = shape.table().io();
     }
 
     /** Both snapshots exist. */
-    Changes between(long from, long to) {
+    public Changes between(long from, long to) {
         List<List<FileSlice>> added = new ArrayList<>();
         List<List<FileSlice>> removed = new ArrayList<>();
         boolean mayOverlap = false;

@@ -7,7 +7,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.firn.catalog.internal.table.FileNames;
 import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.volume.internal.ColumnFetch;
 import dev.firn.volume.internal.DamagedFileException;
 import dev.firn.volume.internal.TableFile;
@@ -29,7 +29,7 @@ import org.apache.iceberg.util.ContentFileUtil;
  * Fetches data and delete files, and holds each against its manifest's entry. Length and row count do not tell two small
  * files apart, so a Parquet file of Firn's has its own name in its footer, and any other is held to its entry's bounds.
  */
-final class ContentFiles {
+public final class ContentFiles {
     private static final long LARGEST_FETCHED_WHOLE = 2 << 20;
 
     /** The copies without a name in them that have passed, so that they are parsed for this only once. */
@@ -45,7 +45,7 @@ final class ContentFiles {
     private ContentFiles() {}
 
     /** The copies last as long as the workspace. That of a large Parquet file may have only its footer. */
-    static ColumnFetch fetch(IcebergTable table, Workspace workspace, List<? extends ContentFile<?>> files) {
+    public static ColumnFetch fetch(IcebergTable table, Workspace workspace, List<? extends ContentFile<?>> files) {
         return workspace.hold(table.volume()
                 .fetchColumns(files.stream().map(file -> describe(table, file)).toList()));
     }

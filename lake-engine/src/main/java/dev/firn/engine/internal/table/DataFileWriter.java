@@ -3,12 +3,14 @@ package dev.firn.engine.internal.table;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.table.FileNames;
-import dev.firn.engine.internal.warehouse.ParquetFiles;
-import dev.firn.engine.internal.warehouse.ParquetFooters;
-import dev.firn.engine.internal.warehouse.ParquetLayout;
-import dev.firn.engine.internal.warehouse.ParquetLayout.Order;
-import dev.firn.engine.internal.warehouse.ParquetLayout.Written;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.iceberg.HiddenColumn;
+import dev.firn.engine.spi.iceberg.PathLayout;
+import dev.firn.engine.spi.parquet.ParquetFooters;
+import dev.firn.engine.spi.parquet.ParquetLayout;
+import dev.firn.engine.spi.parquet.ParquetLayout.Order;
+import dev.firn.engine.spi.parquet.ParquetLayout.Written;
+import dev.firn.engine.spi.warehouse.ParquetFiles;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -47,7 +49,7 @@ import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
 /** Has the warehouse write a plan's rows as a table's data files, and describes them to Iceberg. */
-final class DataFileWriter {
+public final class DataFileWriter {
     private static final long DEFAULT_TARGET_BYTES = 128L << 20;
 
     private final TableShape shape;
@@ -56,7 +58,7 @@ final class DataFileWriter {
     private final Uploads uploads;
     private final Types.StructType physical;
 
-    DataFileWriter(TableShape shape, Workspace workspace, Uploads uploads) {
+    public DataFileWriter(TableShape shape, Workspace workspace, Uploads uploads) {
         this.uploads = uploads;
         this.shape = shape;
         this.metadata = shape.table().metadata();
@@ -78,7 +80,7 @@ final class DataFileWriter {
         return Types.StructType.of(renamed);
     }
 
-    List<DataFile> write(Plan rows, List<Order> fallbackOrder) {
+    public List<DataFile> write(Plan rows, List<Order> fallbackOrder) {
         if (rows.output().size() != shape.fields().size()) {
             throw new IllegalArgumentException(rows.output() + " are not the columns " + shape.fields());
         }

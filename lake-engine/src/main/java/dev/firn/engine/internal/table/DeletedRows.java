@@ -5,8 +5,9 @@ import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.engine.internal.warehouse.Materialized;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.table.TableSource;
+import dev.firn.engine.spi.warehouse.Materialized;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -32,7 +33,7 @@ import org.apache.iceberg.deletes.PositionDeleteIndex;
 import org.apache.iceberg.util.ContentFileUtil;
 
 /** Plans the reading of position delete files and deletion vectors, as rows of (file number, position). */
-final class DeletedRows {
+public final class DeletedRows {
     private static final List<Field> ADDRESS = List.of(TableSource.FILE, TableSource.POSITION);
     private static final List<FileGroup.Wanted> DELETE_FILE = List.of(
             FileGroup.Wanted.of(MetadataColumns.DELETE_FILE_PATH),
@@ -49,13 +50,13 @@ final class DeletedRows {
     /** Deletes that all point into one data file, so that their paths need not be read. */
     private record Scoped(long fileNumber, DeleteFile deletes) {}
 
-    DeletedRows(IcebergTable table, Workspace workspace) {
+    public DeletedRows(IcebergTable table, Workspace workspace) {
         this.table = table;
         this.workspace = workspace;
     }
 
     /** Adds the deletes of one data file, which the result calls by this number. Equality deletes are passed over. */
-    void add(long fileNumber, String dataFile, List<DeleteFile> deletes) {
+    public void add(long fileNumber, String dataFile, List<DeleteFile> deletes) {
         boolean byPath = false;
         for (DeleteFile delete : deletes) {
             if (ContentFileUtil.isDV(delete)) {
@@ -73,7 +74,7 @@ final class DeletedRows {
     }
 
     /** Returns the addresses, of which some may repeat. */
-    Plan plan() {
+    public Plan plan() {
         List<Plan> parts = new ArrayList<>();
         FileGroup.of(table, workspace, scoped.stream().map(Scoped::deletes).toList())
                 .forEach(group -> parts.add(numbered(group)));

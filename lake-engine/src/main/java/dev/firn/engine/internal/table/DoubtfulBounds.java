@@ -1,7 +1,7 @@
 package dev.firn.engine.internal.table;
 
 import dev.firn.catalog.internal.table.FileNames;
-import dev.firn.engine.internal.warehouse.HybridCalendar;
+import dev.firn.engine.spi.parquet.HybridCalendar;
 import java.time.Instant;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>An imported date or timestamp may be in the {@link HybridCalendar}.
  * </ul>
  */
-final class DoubtfulBounds {
+public final class DoubtfulBounds {
     /** The milliseconds of the year 10000, as microseconds, fall in 1978. */
     private static final long LAST_MILLIS =
             Instant.parse("9999-12-31T23:59:59.999Z").toEpochMilli();
@@ -47,7 +47,7 @@ final class DoubtfulBounds {
     }
 
     /** Widens a filter of {@link Pruning} so that it also keeps each file whose bounds are in doubt. */
-    static Expression allowedFor(Expression filter, TableMetadata metadata) {
+    public static Expression allowedFor(Expression filter, TableMetadata metadata) {
         return widened(filter, column -> signOfDoubt(column, metadata));
     }
 

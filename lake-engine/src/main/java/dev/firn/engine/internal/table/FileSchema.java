@@ -1,6 +1,6 @@
 package dev.firn.engine.internal.table;
 
-import dev.firn.engine.internal.warehouse.ParquetFiles;
+import dev.firn.engine.spi.warehouse.ParquetFiles;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

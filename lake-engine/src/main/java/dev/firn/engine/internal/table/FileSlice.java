@@ -12,8 +12,8 @@ import org.apache.iceberg.util.ContentFileUtil;
  * @param without rows that these delete are left out
  * @param within if there are any, only rows that these delete are kept
  */
-record FileSlice(DataFile file, List<DeleteFile> without, List<DeleteFile> within) {
-    String location() {
+public record FileSlice(DataFile file, List<DeleteFile> without, List<DeleteFile> within) {
+    public String location() {
         return file.location();
     }
 
@@ -28,7 +28,7 @@ record FileSlice(DataFile file, List<DeleteFile> without, List<DeleteFile> withi
     }
 
     /** Counts the rows of a whole file that are not deleted, if metadata can: several sets of deletes may overlap. */
-    OptionalLong liveRows() {
+    public OptionalLong liveRows() {
         return without.size() <= 1 && without.stream().allMatch(ContentFileUtil::isFileScoped)
                 ? OptionalLong.of(file.recordCount() - rows(without))
                 : OptionalLong.empty();

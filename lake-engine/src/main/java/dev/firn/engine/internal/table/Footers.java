@@ -6,7 +6,7 @@ import com.github.benmanes.caffeine.cache.Interner;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.table.FileNames;
-import dev.firn.engine.internal.warehouse.StoredColumns;
+import dev.firn.engine.spi.parquet.StoredColumns;
 import dev.firn.volume.internal.ColumnFetch;
 import dev.firn.volume.internal.DamagedFileException;
 import dev.firn.volume.internal.Extent;
@@ -33,7 +33,7 @@ import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Types;
 
 /** Reads the footers of local Parquet files. Parquet's own file reader would bring in Hadoop. */
-final class Footers {
+public final class Footers {
     private static final int TAIL_BYTES = 8;
     private static final Interner<Summary> DISTINCT = Interner.newWeakInterner();
 
@@ -68,7 +68,7 @@ final class Footers {
 
     private Footers() {}
 
-    static MessageType schema(String location, Path copy) {
+    public static MessageType schema(String location, Path copy) {
         return summary(location, copy).schema();
     }
 

@@ -3,9 +3,9 @@ package dev.firn.engine.internal.table;
 import dev.firn.api.Field;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.SnapshotHistory;
-import dev.firn.engine.internal.scan.ScanSource;
-import dev.firn.engine.internal.scan.VersionedSource;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.scan.ScanSource;
+import dev.firn.engine.spi.scan.VersionedSource;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +22,7 @@ import org.apache.iceberg.TableMetadata;
  * The rows that were inserted between two snapshots, as they were then, whatever has become of them. In a table that
  * keeps no {@link RowOrigin}, the rows of a file that was written again count as new, unless compaction wrote it.
  */
-final class InsertedRows implements ScanSource {
+public final class InsertedRows implements ScanSource {
     private final TableShape shape;
     private final long version;
     private final List<FileSlice> files;
@@ -34,7 +34,7 @@ final class InsertedRows implements ScanSource {
     }
 
     /** Both snapshots exist. Returns nothing if some between them do not. */
-    static Optional<VersionedSource.Changes> between(TableShape shape, long from, long to) {
+    public static Optional<VersionedSource.Changes> between(TableShape shape, long from, long to) {
         TableMetadata metadata = shape.table().metadata();
         long seen = from == VersionedSource.EMPTY ? 0 : metadata.snapshot(from).sequenceNumber();
         List<FileSlice> files = new ArrayList<>();

@@ -13,11 +13,11 @@ import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types.NestedField;
 
 /** How large the exact numbers in data files are, by their manifests. */
-final class Magnitudes {
+public final class Magnitudes {
     private Magnitudes() {}
 
     /** Returns the columns whose bounds may speed a scan's arithmetic up: integers only matter beside decimals. */
-    static List<String> wanted(TableShape shape, Plan.Scan scan) {
+    public static List<String> wanted(TableShape shape, Plan.Scan scan) {
         List<Integer> exact = scan.ordinals().stream()
                 .filter(ordinal -> ordinal < shape.visible()
                         && shape.fields().get(ordinal).type().isExact())

@@ -2,6 +2,7 @@ package dev.firn.engine.internal.table;
 
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
+import dev.firn.engine.spi.iceberg.IcebergValues;
 import dev.firn.sql.internal.convert.Converter;
 import dev.firn.sql.internal.json.Json;
 import dev.firn.sql.spi.plan.Expr;

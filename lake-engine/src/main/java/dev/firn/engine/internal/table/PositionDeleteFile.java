@@ -32,7 +32,7 @@ import org.apache.parquet.format.Util;
  * Encodes the position deletes of one data file as Parquet: its path once, and the gaps between the positions. Parquet's
  * own file writer would bring in Hadoop, and the warehouse would hash the path anew for every row.
  */
-final class PositionDeleteFile {
+public final class PositionDeleteFile {
     static final String WRITER = "firn version 1 (build 1)";
 
     private static final byte[] MAGIC = "PAR1".getBytes(UTF_8);
@@ -47,7 +47,7 @@ final class PositionDeleteFile {
         this.rows = rows;
     }
 
-    static byte[] of(String location, String dataFile, Positions positions) throws IOException {
+    public static byte[] of(String location, String dataFile, Positions positions) throws IOException {
         return new PositionDeleteFile(Math.toIntExact(positions.count())).encode(location, dataFile, positions);
     }
 

@@ -4,7 +4,7 @@ import dev.firn.api.Position;
 import dev.firn.api.Row;
 import dev.firn.api.Rows;
 import dev.firn.api.SqlType;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -24,7 +24,7 @@ import java.util.function.ObjLongConsumer;
 import java.util.stream.LongStream;
 
 /** Positions in one data file, in rising order. They come from the warehouse as a bitmap, 64 to a row. */
-final class Positions {
+public final class Positions {
     private static final Operation WORD = Operation.embedded("WORD", "(#1 >> 6)");
 
     /** A shift into the sign bit would be an overflow. */
@@ -41,7 +41,7 @@ final class Positions {
     }
 
     /** Hands over the positions of one file after another, with its number. The addresses may repeat. */
-    static void byFile(Plan addresses, Workspace workspace, ObjLongConsumer<Positions> reader) {
+    public static void byFile(Plan addresses, Workspace workspace, ObjLongConsumer<Positions> reader) {
         try (Rows rows = workspace.query(words(addresses))) {
             LongStream.Builder words = LongStream.builder();
             long file = -1;
@@ -60,7 +60,7 @@ final class Positions {
     }
 
     /** Returns, by the number of each file, how many different positions it has. */
-    static Map<Long, Long> countByFile(Plan addresses, Workspace workspace) {
+    public static Map<Long, Long> countByFile(Plan addresses, Workspace workspace) {
         Plan counted = new Plan.Aggregate(
                 Plans.distinct(addresses),
                 addresses.output().subList(0, 1),
@@ -87,7 +87,7 @@ final class Positions {
                 0);
     }
 
-    long count() {
+    public long count() {
         long count = 0;
         for (int i = 1; i < words.length; i += 2) {
             count += Long.bitCount(words[i]);
@@ -95,7 +95,7 @@ final class Positions {
         return count;
     }
 
-    void forEach(LongConsumer reader) {
+    public void forEach(LongConsumer reader) {
         for (int i = 0; i < words.length; i += 2) {
             for (long bits = words[i + 1]; bits != 0; bits &= bits - 1) {
                 reader.accept(words[i] * Long.SIZE + Long.numberOfTrailingZeros(bits));

@@ -1,6 +1,7 @@
 package dev.firn.engine.internal.table;
 
 import dev.firn.api.SqlType;
+import dev.firn.engine.spi.iceberg.IcebergValues;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Expr.Operator;
 import dev.firn.sql.spi.plan.Exprs;
@@ -28,7 +29,7 @@ import org.apache.iceberg.types.Types.NestedField;
  * Turns a scan's conditions into an Iceberg filter that every row that passes them also passes. Whatever Iceberg might
  * judge differently becomes TRUE.
  */
-final class Pruning {
+public final class Pruning {
     private static final Expression ANY = Expressions.alwaysTrue();
 
     /** Iceberg orders UUIDs as signed, sees the nanoseconds that a query does not, and takes no bytes of another length. */
@@ -43,7 +44,7 @@ final class Pruning {
         this.scan = scan;
     }
 
-    static Expression filter(TableShape shape, Plan.Scan scan) {
+    public static Expression filter(TableShape shape, Plan.Scan scan) {
         return new Pruning(shape, scan).combine(scan.pruning(), true, true);
     }
 
@@ -71,7 +72,7 @@ final class Pruning {
     }
 
     /** Returns a test, for files with their metrics, that passes only if every row passes the scan's conditions. */
-    static Predicate<DataFile> allMatch(TableShape shape, Plan.Scan scan) {
+    public static Predicate<DataFile> allMatch(TableShape shape, Plan.Scan scan) {
         return new Pruning(shape, scan).always(new Expr.And(scan.pruning()));
     }
 

@@ -2,9 +2,10 @@ package dev.firn.engine.internal.table;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.table.FileNames;
-import dev.firn.engine.internal.warehouse.ParquetLayout.Order;
-import dev.firn.engine.internal.warehouse.RemoteWorkspace;
-import dev.firn.engine.internal.warehouse.ScratchTable;
+import dev.firn.engine.internal.remote.RemoteWorkspace;
+import dev.firn.engine.internal.remote.ScratchTable;
+import dev.firn.engine.spi.iceberg.HiddenColumn;
+import dev.firn.engine.spi.parquet.ParquetLayout.Order;
 import dev.firn.sql.spi.plan.Plan;
 import java.util.HashMap;
 import java.util.List;
@@ -25,21 +26,21 @@ import org.apache.iceberg.types.Types.NestedField;
  * Has a cluster write a table's data files. It fills a scratch table that has the table's field ids, hidden columns,
  * partitions and order, and a new folder among its data; those files are then described as the table's own.
  */
-final class RemoteWriter {
+public final class RemoteWriter {
     private static final long DEFAULT_TARGET_BYTES = 128L << 20;
 
     private final TableShape shape;
     private final TableMetadata metadata;
     private final RemoteWorkspace workspace;
 
-    RemoteWriter(TableShape shape, RemoteWorkspace workspace) {
+    public RemoteWriter(TableShape shape, RemoteWorkspace workspace) {
         this.shape = shape;
         this.metadata = shape.table().metadata();
         this.workspace = workspace;
     }
 
     /** The embedded writer takes over for a table that the cluster could not write as it does. */
-    List<DataFile> write(Plan rows, List<Order> fallbackOrder, DataFileWriter embedded) {
+    public List<DataFile> write(Plan rows, List<Order> fallbackOrder, DataFileWriter embedded) {
         if (!shape.stored().stream().allMatch(field -> SharedFiles.isPortable(field.type()))
                 || metadata.spec().fields().stream().anyMatch(field -> shape.ordinal(field.sourceId()) < 0)) {
             return embedded.write(workspace.materialize(rows).scan(), fallbackOrder);

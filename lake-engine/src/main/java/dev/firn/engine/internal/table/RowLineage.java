@@ -5,8 +5,9 @@ import dev.firn.api.Position;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.engine.internal.warehouse.ParquetFiles;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.iceberg.HiddenColumn;
+import dev.firn.engine.spi.warehouse.ParquetFiles;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -24,9 +25,9 @@ import org.apache.iceberg.MetadataColumns;
  * Format 3's row id and last updated sequence number, as two hidden columns. Where a file holds no value, a row inherits
  * it from the file's manifest entry.
  */
-final class RowLineage {
+public final class RowLineage {
     static final HiddenColumn ROW_ID = HiddenColumn.of(MetadataColumns.ROW_ID);
-    static final HiddenColumn LAST_UPDATED = HiddenColumn.of(MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER);
+    public static final HiddenColumn LAST_UPDATED = HiddenColumn.of(MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER);
     static final List<HiddenColumn> COLUMNS = List.of(ROW_ID, LAST_UPDATED);
 
     private static final Operation PLUS = Operation.embedded("ROW_ID", "(#1 + #2)");

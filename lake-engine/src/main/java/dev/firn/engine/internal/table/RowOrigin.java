@@ -5,8 +5,9 @@ import dev.firn.api.Row;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.engine.internal.warehouse.ParquetFiles;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.iceberg.HiddenColumn;
+import dev.firn.engine.spi.warehouse.ParquetFiles;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -25,7 +26,7 @@ import org.apache.iceberg.Snapshot;
  * or moves a row stores the two in hidden columns; a row without them is still where it began. Unlike format 3's row
  * ids, they are known before the commit, and hold through an upgrade from format 2.
  */
-final class RowOrigin {
+public final class RowOrigin {
     /** Past the hidden columns of any dynamic table, whose files a clone may share. */
     private static final int FIRST_INDEX = 1_000_000;
 
@@ -37,7 +38,7 @@ final class RowOrigin {
 
     private RowOrigin() {}
 
-    static boolean isKeptBy(IcebergTable table) {
+    public static boolean isKeptBy(IcebergTable table) {
         return table.owner().is(Kinds.TABLE) && table.origin().isEmpty();
     }
 
@@ -77,7 +78,7 @@ final class RowOrigin {
     }
 
     /** Returns the condition that a row, given its {@link #FILE}, was inserted by one of some snapshots. */
-    static Expr insertedBy(Column file, IcebergTable table, List<Snapshot> snapshots) {
+    public static Expr insertedBy(Column file, IcebergTable table, List<Snapshot> snapshots) {
         List<Expr> digests = new ArrayList<>();
         for (Snapshot snapshot : snapshots) {
             InsertedRows.addedBy(snapshot, table).forEach(added -> digests.add(Exprs.of(digest(added))));

@@ -3,8 +3,10 @@ package dev.firn.engine.internal.table;
 import dev.firn.api.Field;
 import dev.firn.catalog.internal.table.Backfill;
 import dev.firn.catalog.internal.table.FileNames;
-import dev.firn.engine.internal.warehouse.ParquetFiles;
-import dev.firn.engine.internal.warehouse.ScratchTable;
+import dev.firn.engine.internal.remote.ScratchTable;
+import dev.firn.engine.spi.iceberg.HiddenColumn;
+import dev.firn.engine.spi.table.TableSource;
+import dev.firn.engine.spi.warehouse.ParquetFiles;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
@@ -73,7 +75,7 @@ public final class SharedFiles implements Relation {
     }
 
     /** Returns the columns whose metrics help a cluster to order joins and to pass files over. */
-    static List<String> measured(TableShape shape, Plan.Scan scan) {
+    public static List<String> measured(TableShape shape, Plan.Scan scan) {
         return scan.ordinals().stream()
                 .filter(ordinal -> ordinal < shape.visible())
                 .map(ordinal -> shape.stored().get(ordinal).name())
@@ -81,7 +83,7 @@ public final class SharedFiles implements Relation {
     }
 
     /** Plans a scan of slices; nothing if another engine would not read the same values from them. */
-    static Optional<Plan> plan(TableShape shape, AddressBook addresses, List<FileSlice> slices, Plan.Scan scan) {
+    public static Optional<Plan> plan(TableShape shape, AddressBook addresses, List<FileSlice> slices, Plan.Scan scan) {
         if (!isPortable(shape, slices, scan)) {
             return Optional.empty();
         }

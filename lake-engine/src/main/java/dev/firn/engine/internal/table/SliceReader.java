@@ -1,7 +1,7 @@
 package dev.firn.engine.internal.table;
 
 import dev.firn.api.SqlType;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -20,21 +20,21 @@ import java.util.stream.Stream;
 import org.apache.iceberg.DeleteFile;
 
 /** Plans the reading of slices of data files: each {@linkplain FileGroup group} of files, less its deleted rows. */
-final class SliceReader {
+public final class SliceReader {
 
     private final TableShape shape;
     private final AddressBook addresses;
     private final Workspace workspace;
     private boolean unmovedOnly;
 
-    SliceReader(TableShape shape, AddressBook addresses, Workspace workspace) {
+    public SliceReader(TableShape shape, AddressBook addresses, Workspace workspace) {
         this.shape = shape;
         this.addresses = addresses;
         this.workspace = workspace;
     }
 
     /** The slices' deletes to leave out are all from one snapshot, and so are those to keep within. */
-    Plan read(List<FileSlice> slices, Plan.Scan scan) {
+    public Plan read(List<FileSlice> slices, Plan.Scan scan) {
         // Files without deletes are kept apart, as they need no join.
         List<FileGroup> groups = FileGroup.of(
                 shape.table(),

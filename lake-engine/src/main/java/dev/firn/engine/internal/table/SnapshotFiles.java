@@ -3,7 +3,7 @@ package dev.firn.engine.internal.table;
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.ManifestWorkers;
-import dev.firn.engine.internal.scan.VersionedSource;
+import dev.firn.engine.spi.scan.VersionedSource;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -21,9 +21,9 @@ import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.io.CloseableIterable;
 
 /** Asks Iceberg for the data files of a snapshot, each with its deletes. */
-final class SnapshotFiles {
+public final class SnapshotFiles {
     /** Oldest first, so that a scan gives rows in much the order that they were inserted. */
-    static final Comparator<FileSlice> WRITE_ORDER = Comparator.comparing(
+    public static final Comparator<FileSlice> WRITE_ORDER = Comparator.comparing(
                     FileSlice::file,
                     Comparator.comparing(
                             ContentFile<?>::dataSequenceNumber, Comparator.nullsFirst(Comparator.naturalOrder())))
@@ -32,12 +32,12 @@ final class SnapshotFiles {
     private SnapshotFiles() {}
 
     /** The filter names columns as the current schema does. */
-    static List<FileSlice> plan(IcebergTable table, long version, Expression filter, boolean withMetrics) {
+    public static List<FileSlice> plan(IcebergTable table, long version, Expression filter, boolean withMetrics) {
         return plan(table, version, filter, scan -> withMetrics ? scan.includeColumnStats() : scan);
     }
 
     /** Plans files with the metrics of these columns alone. */
-    static List<FileSlice> plan(IcebergTable table, long version, Expression filter, List<String> measured) {
+    public static List<FileSlice> plan(IcebergTable table, long version, Expression filter, List<String> measured) {
         return plan(table, version, filter, scan -> measured.isEmpty() ? scan : scan.includeColumnStats(measured));
     }
 

@@ -1,6 +1,7 @@
 package dev.firn.engine.internal.table;
 
-import dev.firn.engine.internal.warehouse.ParquetLayout.Order;
+import dev.firn.engine.spi.iceberg.PartitionTransforms;
+import dev.firn.engine.spi.parquet.ParquetLayout.Order;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Plan;

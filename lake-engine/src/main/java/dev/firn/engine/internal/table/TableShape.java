@@ -2,6 +2,7 @@ package dev.firn.engine.internal.table;
 
 import dev.firn.api.Field;
 import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.engine.spi.iceberg.HiddenColumn;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.iceberg.types.Types.NestedField;
@@ -12,8 +13,8 @@ import org.apache.iceberg.types.Types.NestedField;
  * @param fields as SQL sees them
  * @param stored as Iceberg does, in the same order
  */
-record TableShape(IcebergTable table, List<HiddenColumn> hidden, List<Field> fields, List<NestedField> stored) {
-    static TableShape of(IcebergTable table, List<HiddenColumn> hidden) {
+public record TableShape(IcebergTable table, List<HiddenColumn> hidden, List<Field> fields, List<NestedField> stored) {
+    public static TableShape of(IcebergTable table, List<HiddenColumn> hidden) {
         Stream<Field> visible = table.columns().stream().map(column -> new Field(column.name(), column.type()));
         return new TableShape(
                 table,
@@ -25,7 +26,7 @@ record TableShape(IcebergTable table, List<HiddenColumn> hidden, List<Field> fie
                         .toList());
     }
 
-    int visible() {
+    public int visible() {
         return fields.size() - hidden.size();
     }
 
@@ -35,7 +36,7 @@ record TableShape(IcebergTable table, List<HiddenColumn> hidden, List<Field> fie
     }
 
     /** On format 3, returns this shape with the two columns of row lineage at its end. */
-    TableShape withLineage() {
+    public TableShape withLineage() {
         return table.metadata().formatVersion() < 3
                 ? this
                 : of(
@@ -44,12 +45,12 @@ record TableShape(IcebergTable table, List<HiddenColumn> hidden, List<Field> fie
                                 .toList());
     }
 
-    boolean hasLineage() {
+    public boolean hasLineage() {
         return hidden.contains(RowLineage.ROW_ID);
     }
 
     /** For a plain table, returns this shape with the two columns of {@link RowOrigin}. They come before any lineage. */
-    TableShape withOrigin() {
+    public TableShape withOrigin() {
         return RowOrigin.isKeptBy(table)
                 ? of(
                         table,
@@ -59,7 +60,7 @@ record TableShape(IcebergTable table, List<HiddenColumn> hidden, List<Field> fie
     }
 
     /** Returns the ordinals of the origin's columns; none if the shape lacks them. */
-    List<Integer> origin() {
+    public List<Integer> origin() {
         return RowOrigin.COLUMNS.stream()
                 .filter(hidden::contains)
                 .map(column -> visible() + hidden.indexOf(column))
@@ -67,7 +68,7 @@ record TableShape(IcebergTable table, List<HiddenColumn> hidden, List<Field> fie
     }
 
     /** Returns the shape of new rows, which take their origin and lineage from where they are written. */
-    TableShape withoutIdentity() {
+    public TableShape withoutIdentity() {
         return of(
                 table,
                 hidden.stream()

@@ -26,11 +26,11 @@ import org.apache.iceberg.util.DeleteFileSet;
  * Iceberg's planning leaves out an equality delete whose bounds do not meet the data file's. Bounds of UUIDs are written
  * in one order and compared in another, so it leaves out some that apply. This puts them back.
  */
-final class UuidDeletes {
+public final class UuidDeletes {
     private UuidDeletes() {}
 
     /** Takes whole files of a snapshot, as Iceberg planned them. */
-    static List<FileSlice> restore(IcebergTable table, long version, List<FileSlice> files) {
+    public static List<FileSlice> restore(IcebergTable table, long version, List<FileSlice> files) {
         List<DeleteFile> deletes = files.isEmpty() ? List.of() : byUuid(table, version);
         if (deletes.isEmpty()) {
             return files;

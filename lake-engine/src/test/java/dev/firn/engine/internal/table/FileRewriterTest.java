@@ -8,6 +8,8 @@ import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.catalog.internal.table.TableLayout;
+import dev.firn.engine.spi.iceberg.HiddenColumn;
+import dev.firn.engine.spi.table.FileRewriter;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.firn.engine.internal.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.engine.internal.warehouse.ParquetFooters;
+import dev.firn.engine.spi.parquet.ParquetFooters;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Expr.Operator;
 import dev.firn.sql.spi.plan.Plan;

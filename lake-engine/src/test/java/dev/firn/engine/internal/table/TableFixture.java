@@ -14,10 +14,13 @@ import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.TableChange;
 import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.catalog.internal.table.TableLayout;
-import dev.firn.engine.internal.embedded.EmbeddedWarehouse;
-import dev.firn.engine.internal.warehouse.Cancellation;
-import dev.firn.engine.internal.warehouse.Warehouse;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.internal.duckdb.DuckDbWarehouse;
+import dev.firn.engine.spi.iceberg.HiddenColumn;
+import dev.firn.engine.spi.table.TableSource;
+import dev.firn.engine.spi.table.TableWriter;
+import dev.firn.engine.spi.warehouse.Cancellation;
+import dev.firn.engine.spi.warehouse.Warehouse;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
@@ -59,8 +62,8 @@ abstract class TableFixture {
 
     @BeforeAll
     static void openWarehouse(@TempDir Path scratch) {
-        warehouse = new EmbeddedWarehouse(
-                new EmbeddedWarehouse.Limits(Optional.empty(), Optional.of(2), scratch, Optional.empty()));
+        warehouse = new DuckDbWarehouse(
+                new DuckDbWarehouse.Limits(Optional.empty(), Optional.of(2), scratch, Optional.empty()));
     }
 
     @AfterAll

@@ -7,10 +7,10 @@ import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.table.LoadedFiles.Load;
 import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.dml.internal.write.Target;
-import dev.firn.engine.internal.scan.Keys;
-import dev.firn.engine.internal.table.TableWriter;
-import dev.firn.engine.internal.warehouse.Materialized;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.scan.ChangedKeys;
+import dev.firn.engine.spi.table.TableWriter;
+import dev.firn.engine.spi.warehouse.Materialized;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.LocalCopy;
 import dev.firn.sql.internal.function.Functions;
@@ -90,7 +90,7 @@ record Continuation(long loaded, Mapping mapping, List<List<Expr>> torn, Optiona
 
     /** Returns how many records come before the first row that the others lack. */
     private static long sharedRecords(Plan rows, Plan others, Workspace workspace) {
-        Plan own = new Plan.Join(Plan.JoinKind.ANTI, rows, others, Keys.same(rows.output(), others.output()));
+        Plan own = new Plan.Join(Plan.JoinKind.ANTI, rows, others, ChangedKeys.same(rows.output(), others.output()));
         Plan first = new Plan.Aggregate(
                 own, List.of(), List.of(Assignment.of("FIRST", Functions.call("MIN", number(rows)))));
         return workspace.query(first).toList().get(0).get(0) instanceof Long number ? number - 1 : Long.MAX_VALUE;

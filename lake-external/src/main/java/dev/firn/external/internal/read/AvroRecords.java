@@ -2,7 +2,7 @@ package dev.firn.external.internal.read;
 
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
-import dev.firn.engine.internal.warehouse.HybridCalendar;
+import dev.firn.engine.spi.parquet.HybridCalendar;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.sql.internal.json.Json;
 import java.io.BufferedInputStream;

@@ -3,7 +3,7 @@ package dev.firn.external.internal.read;
 import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;

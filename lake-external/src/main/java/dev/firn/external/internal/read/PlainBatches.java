@@ -1,8 +1,8 @@
 package dev.firn.external.internal.read;
 
 import dev.firn.api.SqlType;
-import dev.firn.engine.internal.warehouse.DelimitedFiles;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.warehouse.DelimitedFiles;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.spi.plan.Expr;

@@ -1,7 +1,7 @@
 package dev.firn.external.internal.read;
 
-import dev.firn.engine.internal.warehouse.Cancellation;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.warehouse.Cancellation;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.external.internal.format.Compression;
 import dev.firn.external.internal.format.FileFormat;
 import java.io.BufferedInputStream;

@@ -1,7 +1,7 @@
 package dev.firn.external.internal.read;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.engine.internal.warehouse.Cancellation;
+import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.external.internal.format.FileFormat;
 import java.io.IOException;
 import java.util.HashMap;

@@ -6,7 +6,7 @@ import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.Row;
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.engine.internal.warehouse.Materialized;
+import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.external.FileRegistration;
 import dev.firn.external.FileRegistration.Status;
 import dev.firn.external.internal.load.OpenFiles;

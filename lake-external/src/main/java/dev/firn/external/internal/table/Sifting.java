@@ -1,7 +1,7 @@
 package dev.firn.external.internal.table;
 
-import dev.firn.engine.internal.warehouse.Materialized;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.warehouse.Materialized;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.external.internal.load.OnError;
 import dev.firn.external.internal.read.FileReader;
 import dev.firn.external.internal.read.RecordColumns;

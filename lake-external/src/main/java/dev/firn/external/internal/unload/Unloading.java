@@ -1,6 +1,6 @@
 package dev.firn.external.internal.unload;
 
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Plan;

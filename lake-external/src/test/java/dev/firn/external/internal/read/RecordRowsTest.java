@@ -10,7 +10,7 @@ import dev.firn.api.Field;
 import dev.firn.api.Position;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
-import dev.firn.engine.internal.warehouse.Cancellation;
+import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.external.internal.format.Compression;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.format.FormatOptions;

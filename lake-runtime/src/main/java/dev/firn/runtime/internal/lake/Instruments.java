@@ -1,7 +1,7 @@
 package dev.firn.runtime.internal.lake;
 
 import dev.firn.catalog.internal.metastore.Metastore;
-import dev.firn.engine.internal.warehouse.Warehouse;
+import dev.firn.engine.spi.warehouse.Warehouse;
 import dev.firn.volume.internal.FileInterceptor;
 import java.time.Clock;
 import java.util.function.UnaryOperator;

@@ -18,7 +18,7 @@ import dev.firn.catalog.internal.staging.Secrets;
 import dev.firn.dynamic.RefreshReport;
 import dev.firn.dynamic.internal.refresh.RefreshListeners;
 import dev.firn.dynamic.internal.schedule.RefreshJobs;
-import dev.firn.engine.internal.warehouse.Warehouse;
+import dev.firn.engine.spi.warehouse.Warehouse;
 import dev.firn.external.internal.ExternalFeature;
 import dev.firn.runtime.internal.schedule.Dispatcher;
 import dev.firn.runtime.internal.schedule.SchedulerLoop;

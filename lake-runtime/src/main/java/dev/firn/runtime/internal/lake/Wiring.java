@@ -8,8 +8,8 @@ import dev.firn.dynamic.internal.statement.DynamicFeature;
 import dev.firn.dynamic.internal.stream.StreamFeature;
 import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.task.TaskFeature;
-import dev.firn.engine.internal.embedded.EmbeddedWarehouse;
-import dev.firn.engine.internal.warehouse.Warehouse;
+import dev.firn.engine.internal.duckdb.DuckDbWarehouse;
+import dev.firn.engine.spi.warehouse.Warehouse;
 import dev.firn.external.internal.ExternalFeature;
 import dev.firn.runtime.internal.session.NestedSessions;
 import dev.firn.runtime.internal.settings.Settings;
@@ -60,7 +60,7 @@ final class Wiring {
     }
 
     static Warehouse warehouse(Path folder, Settings settings) {
-        return new EmbeddedWarehouse(new EmbeddedWarehouse.Limits(
+        return new DuckDbWarehouse(new DuckDbWarehouse.Limits(
                 settings.engineMemory(),
                 settings.engineThreads(),
                 settings.scratchDir().orElse(folder.resolve("scratch")),

@@ -2,7 +2,7 @@ package dev.firn.runtime.internal.session;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.engine.internal.warehouse.Cancellation;
+import dev.firn.engine.spi.warehouse.Cancellation;
 import java.time.Duration;
 import java.util.Timer;
 import java.util.TimerTask;

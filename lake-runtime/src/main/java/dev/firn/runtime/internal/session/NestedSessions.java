@@ -3,7 +3,7 @@ package dev.firn.runtime.internal.session;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.dynamic.internal.task.TaskSessions;
-import dev.firn.engine.internal.warehouse.Cancellation;
+import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.session.SessionState;

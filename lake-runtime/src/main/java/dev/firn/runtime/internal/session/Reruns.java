@@ -2,7 +2,7 @@ package dev.firn.runtime.internal.session;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Failures;
 import dev.firn.statement.spi.StatementHandler.Effect;

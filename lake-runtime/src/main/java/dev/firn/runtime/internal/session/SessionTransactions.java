@@ -4,7 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.Catalog;
 import dev.firn.catalog.internal.Transaction;
 import dev.firn.catalog.internal.staging.Turn;
-import dev.firn.engine.internal.warehouse.Cancellation;
+import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.statement.spi.StatementHandler.Effect;
 import dev.firn.statement.spi.session.Parameter;
 import dev.firn.statement.spi.session.SessionState;

@@ -3,7 +3,7 @@ package dev.firn.statement.internal.query;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Row;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Plan;

@@ -14,7 +14,7 @@ import dev.firn.catalog.internal.object.PastNames;
 import dev.firn.catalog.internal.object.Traits;
 import dev.firn.catalog.internal.past.Point;
 import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.engine.internal.table.TableSource;
+import dev.firn.engine.spi.table.TableSource;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Cloner;
 import dev.firn.statement.spi.Cloner.Original;

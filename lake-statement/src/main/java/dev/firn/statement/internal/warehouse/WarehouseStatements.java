@@ -8,7 +8,7 @@ import dev.firn.catalog.internal.cluster.Cluster;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.Kinds.Warehouse;
-import dev.firn.engine.internal.cluster.TrinoWarehouse;
+import dev.firn.engine.internal.trino.TrinoWarehouse;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;

@@ -1,10 +1,10 @@
 package dev.firn.statement.spi.explain;
 
 import dev.firn.api.internal.ValueText;
-import dev.firn.engine.internal.scan.FileCounts;
-import dev.firn.engine.internal.scan.ScanSource;
-import dev.firn.engine.internal.scan.Sources;
-import dev.firn.engine.internal.warehouse.Workspace;
+import dev.firn.engine.spi.scan.FileCounts;
+import dev.firn.engine.spi.scan.ScanSource;
+import dev.firn.engine.spi.scan.ScanSources;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.internal.optimize.Optimizer;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -122,7 +122,7 @@ public final class Explanation {
 
     private Optional<FileCounts> files(Plan.Scan scan) {
         return scan.relation() instanceof ScanSource source
-                ? source.countFiles(Sources.settled(scan, workspace), workspace)
+                ? source.countFiles(ScanSources.settled(scan, workspace), workspace)
                 : Optional.empty();
     }
 

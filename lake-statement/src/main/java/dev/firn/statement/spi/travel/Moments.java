@@ -11,7 +11,7 @@ import dev.firn.catalog.internal.object.Retention;
 import dev.firn.catalog.internal.past.Point;
 import dev.firn.catalog.internal.table.Backfill;
 import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.engine.internal.table.TableSource;
+import dev.firn.engine.spi.table.TableSource;
 import dev.firn.sql.internal.bind.Resolver.Moment;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.syntax.Node;

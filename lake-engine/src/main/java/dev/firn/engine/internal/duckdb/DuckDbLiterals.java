@@ -1,0 +1,40 @@
+package dev.firn.engine.internal.duckdb;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.SqlType;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/** The one place where names and values become the engine's SQL. */
+final class DuckDbLiterals {
+    private DuckDbLiterals() {}
+
+    static String text(String value) {
+        String quoted = "'" + value.replace("'", "''") + "'";
+        return value.indexOf('\0') < 0 ? quoted : "concat(" + quoted.replace("\0", "', chr(0), '") + ")";
+    }
+
+    static String name(String name) {
+        if (name.indexOf('\0') >= 0) {
+            throw ErrorCode.UNSUPPORTED.error("A column whose name holds the character NUL is not supported");
+        }
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    static String of(@Nullable Object value, SqlType type) {
+        DuckDbEncoding encoding = DuckDbEncoding.of(type);
+        if (value == null) {
+            return "CAST(NULL AS " + encoding.engineType() + ")";
+        }
+        Object wire = encoding.toWire().apply(value);
+        return encoding.decode(
+                switch (encoding.wire()) {
+                    case BOOLEAN -> ((Boolean) wire).toString();
+                    case VARCHAR -> text((String) wire);
+                    case BIGINT -> "CAST(" + (Long) wire + " AS BIGINT)";
+                    case DOUBLE -> "CAST('" + (Double) wire + "' AS DOUBLE)";
+                    case DECIMAL ->
+                        "CAST('" + ((BigDecimal) wire).toPlainString() + "' AS " + encoding.wireType() + ")";
+                });
+    }
+}

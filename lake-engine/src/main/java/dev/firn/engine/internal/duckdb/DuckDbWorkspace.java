@@ -1,0 +1,273 @@
+package dev.firn.engine.internal.duckdb;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Field;
+import dev.firn.api.FirnException;
+import dev.firn.api.Row;
+import dev.firn.api.Rows;
+import dev.firn.engine.spi.parquet.ParquetLayout;
+import dev.firn.engine.spi.scan.ScanSources;
+import dev.firn.engine.spi.warehouse.Cancellation;
+import dev.firn.engine.spi.warehouse.Materialized;
+import dev.firn.engine.spi.warehouse.Workspace;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.volume.internal.Copies;
+import dev.firn.volume.internal.HeldFiles;
+import dev.firn.volume.internal.cache.Folders;
+import dev.firn.volume.internal.cache.LostCopyException;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.duckdb.DuckDBAppender;
+import org.jspecify.annotations.Nullable;
+
+/** A connection of its own to the engine. What it materialises are temporary tables, with columns f0, f1 and so on. */
+final class DuckDbWorkspace implements Workspace {
+    private static final int MOST_INLINE = 16;
+
+    private final DuckDbWarehouse warehouse;
+    private final Cancellation cancellation;
+    private final Deque<AutoCloseable> held = new ArrayDeque<>();
+
+    /** Those of the held things that are copies in the cache. */
+    private final List<Copies> files = new ArrayList<>();
+
+    private @Nullable DuckDbLink link;
+    private int tables;
+    private final long scratchLosses;
+
+    /** Loaded rows that are too few to be worth a table, by the name that they would have had. */
+    private final Map<String, Plan> inline = new HashMap<>();
+
+    DuckDbWorkspace(DuckDbWarehouse warehouse, Cancellation cancellation) {
+        this.warehouse = warehouse;
+        this.cancellation = cancellation;
+        this.scratchLosses = warehouse.scratchLosses();
+    }
+
+    private DuckDbLink link() {
+        if (link == null) {
+            link = new DuckDbLink(warehouse, cancellation);
+        }
+        return link;
+    }
+
+    /** Renders a plan; the function makes a select item of a column's index and SQL. */
+    private String sql(Plan plan, BiFunction<Integer, String, String> item) {
+        Plan narrowed = NarrowArithmetic.apply(ScanSources.resolve(plan, this));
+        Plan resolved = DeepExpressions.apply(Plans.transform(narrowed, each -> Renamings.merged(inlined(each))));
+        return new PlanSql(this, link().calls())
+                .statement(
+                        resolved,
+                        columns -> IntStream.range(0, columns.size())
+                                .mapToObj(i -> item.apply(i, columns.get(i)))
+                                .toList());
+    }
+
+    private Plan inlined(Plan plan) {
+        if (plan instanceof Plan.Scan scan
+                && scan.relation() instanceof Materialized rows
+                && inline.containsKey(rows.name())) {
+            Plan all = inline.get(rows.name());
+            return Plans.as(
+                    Plans.select(
+                            all, scan.ordinals().stream().map(all.output()::get).toList()),
+                    scan.output());
+        }
+        return plan;
+    }
+
+    private String numbered(Plan plan) {
+        return sql(plan, (i, column) -> column + " AS f" + i);
+    }
+
+    private static List<Field> fields(Plan plan) {
+        return plan.output().stream().map(Column::field).toList();
+    }
+
+    @Override
+    public Rows query(Plan plan) {
+        List<Field> fields = fields(plan);
+        int before = files.size();
+        String sql =
+                sql(plan, (i, column) -> DuckDbEncoding.of(fields.get(i).type()).encode(column) + " AS f" + i);
+        try {
+            return new DuckDbRows(link(), link().stream(sql), fields, List.copyOf(files.subList(before, files.size())));
+        } catch (SQLException e) {
+            throw link().explain(e);
+        }
+    }
+
+    @Override
+    public Materialized materialize(Plan plan) {
+        String query = numbered(plan);
+        String name = "m" + ++tables;
+        try (Statement statement = link().run("CREATE TEMP TABLE " + name + " AS " + query)) {
+            return new Materialized(name, fields(plan), statement.getLargeUpdateCount());
+        } catch (SQLException e) {
+            throw link().explain(e);
+        }
+    }
+
+    @Override
+    public Materialized load(List<Field> fields, Iterator<Row> rows) {
+        List<Row> first = new ArrayList<>();
+        while (first.size() < MOST_INLINE && rows.hasNext()) {
+            first.add(rows.next());
+        }
+        if (rows.hasNext() || !first.stream().allMatch(DuckDbWorkspace::isPlain)) {
+            return table(fields, first, rows);
+        }
+        Materialized few = new Materialized("m" + ++tables, fields, first.size());
+        inline.put(few.name(), Plans.of(fields, first));
+        return few;
+    }
+
+    private static boolean isPlain(Row row) {
+        return row.values().stream()
+                .allMatch(value -> value instanceof Long || (value instanceof String text && text.length() < 1000));
+    }
+
+    private Materialized table(List<Field> fields, List<Row> first, Iterator<Row> rest) {
+        List<DuckDbEncoding> encodings = fields.stream()
+                .map(field -> DuckDbEncoding.of(field.type().widened()))
+                .toList();
+        String name = "m" + ++tables;
+        String columns = each(encodings, i -> "w" + i + " " + encodings.get(i).wireType());
+        String decoded = each(encodings, i -> encodings.get(i).decode("w" + i) + " AS f" + i);
+        long count = 0;
+        try {
+            link().run("CREATE TEMP TABLE w" + name + " (" + columns + "); CREATE TEMP VIEW " + name + " AS SELECT "
+                            + decoded + " FROM w" + name)
+                    .close();
+            try (DuckDBAppender appender = link().connection().createAppender("temp", "main", "w" + name)) {
+                for (Iterator<Row> rows : List.of(first.iterator(), rest)) {
+                    for (; rows.hasNext(); count++) {
+                        cancellation.check();
+                        append(appender, rows.next(), encodings);
+                    }
+                }
+                appender.flush();
+            }
+        } catch (SQLException e) {
+            throw link().explain(e);
+        }
+        return new Materialized(name, fields, count);
+    }
+
+    private static String each(List<DuckDbEncoding> columns, IntFunction<String> sql) {
+        return IntStream.range(0, columns.size()).mapToObj(sql).collect(Collectors.joining(", "));
+    }
+
+    private static void append(DuckDBAppender appender, Row row, List<DuckDbEncoding> encodings) throws SQLException {
+        appender.beginRow();
+        for (int i = 0; i < encodings.size(); i++) {
+            Object value = row.get(i);
+            if (value == null) {
+                appender.appendNull();
+                continue;
+            }
+            Object wire = encodings.get(i).toWire().apply(value);
+            switch (encodings.get(i).wire()) {
+                case BOOLEAN -> appender.append((Boolean) wire);
+                case BIGINT -> appender.append((Long) wire);
+                case DOUBLE -> appender.append((Double) wire);
+                case DECIMAL -> appender.append((BigDecimal) wire);
+                case VARCHAR -> appender.append((String) wire);
+            }
+        }
+        appender.endRow();
+    }
+
+    @Override
+    public List<ParquetLayout.Written> write(Plan plan, ParquetLayout layout, Path folder) {
+        String query = numbered(ParquetWriting.storable(plan, layout));
+        try {
+            List<ParquetLayout.Written> written = new ParquetWriting(layout)
+                    .write(link(), query, plan.output().size(), folder);
+            requireIntact();
+            return written;
+        } catch (SQLException e) {
+            throw link().explain(e);
+        }
+    }
+
+    @Override
+    public Path scratchFolder() {
+        try {
+            Path folder = Files.createTempDirectory(warehouse.scratch(), "work");
+            hold(() -> Folders.discard(folder));
+            return folder;
+        } catch (IOException e) {
+            throw ErrorCode.STORAGE_FAILURE
+                    .error("Cannot make a scratch folder")
+                    .causedBy(e);
+        }
+    }
+
+    @Override
+    public <T extends AutoCloseable> T hold(T resource) {
+        held.push(resource);
+        if (resource instanceof HeldFiles local && !local.copies().isEmpty()) {
+            files.add(local.copies());
+        }
+        return resource;
+    }
+
+    @Override
+    public void requireIntact() {
+        if (scratchLosses != warehouse.scratchLosses() || !files.stream().allMatch(Copies::isIntact)) {
+            throw lostFiles();
+        }
+    }
+
+    static FirnException lostFiles() {
+        return ErrorCode.STORAGE_FAILURE
+                .error("Files in the cache or the scratch folder were deleted or changed while they were in use")
+                .withRemedy("Try again.")
+                .causedBy(new LostCopyException());
+    }
+
+    @Override
+    public Cancellation cancellation() {
+        return cancellation;
+    }
+
+    /** The engine lets go of the files before their leases end. */
+    @Override
+    public void close() {
+        if (link != null) {
+            held.push(link);
+            link = null;
+        }
+        RuntimeException failure = null;
+        while (!held.isEmpty()) {
+            try {
+                held.pop().close();
+            } catch (Exception e) {
+                failure = ErrorCode.STORAGE_FAILURE
+                        .error("Cannot free a statement's scratch space")
+                        .causedBy(e);
+            }
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+}

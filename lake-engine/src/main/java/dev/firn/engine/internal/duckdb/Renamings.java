@@ -1,0 +1,58 @@
+package dev.firn.engine.internal.duckdb;
+
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Merges projections that only pick and rename into their neighbours, as the engine's planner pays for every level. */
+final class Renamings {
+    private Renamings() {}
+
+    /** Rewrites one operator, whose inputs have been. */
+    static Plan merged(Plan plan) {
+        if (!(plan instanceof Plan.Project outer)) {
+            return plan;
+        } else if (outer.input() instanceof Plan.Scan scan
+                && onlyRenames(outer)
+                && scan.pruning().isEmpty()) {
+            List<Integer> places = outer.exprs().stream()
+                    .map(each -> scan.output().indexOf(((Expr.Reference) each).column()))
+                    .toList();
+            // A column that the scan lacks is one of an enclosing query.
+            return places.contains(-1)
+                    ? plan
+                    : new Plan.Scan(
+                            scan.relation(),
+                            places.stream().map(scan.ordinals()::get).toList(),
+                            outer.output(),
+                            List.of());
+        } else if (outer.input() instanceof Plan.Project inner
+                && !(inner.input() instanceof Plan.Sort)
+                && canMerge(outer, inner)) {
+            Map<Column, Expr> values = new HashMap<>();
+            inner.assignments().forEach(each -> values.put(each.column(), each.value()));
+            return outer.with(unused -> inner.input(), expr -> Exprs.substitute(expr, values));
+        }
+        return plan;
+    }
+
+    /** Nothing may come to be computed twice, or under a condition; and a subquery or an enclosing query may reuse a column. */
+    private static boolean canMerge(Plan.Project outer, Plan.Project inner) {
+        Set<Column> given = Set.copyOf(inner.output());
+        return outer.exprs().stream()
+                        .allMatch(expr -> !Exprs.hasSubquery(expr) && given.containsAll(Exprs.columns(expr)))
+                && (onlyRenames(inner)
+                        || (onlyRenames(outer)
+                                && Set.copyOf(outer.exprs()).size()
+                                        == outer.exprs().size()));
+    }
+
+    private static boolean onlyRenames(Plan.Project project) {
+        return project.exprs().stream().allMatch(Expr.Reference.class::isInstance);
+    }
+}

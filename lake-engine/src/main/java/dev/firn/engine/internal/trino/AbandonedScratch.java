@@ -1,0 +1,80 @@
+package dev.firn.engine.internal.trino;
+
+import dev.firn.api.FirnException;
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.Catalog;
+import dev.firn.catalog.internal.cluster.ScratchName;
+import dev.firn.catalog.internal.object.CatalogObjects;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.upkeep.Grace;
+import dev.firn.volume.internal.StoredFile;
+import dev.firn.volume.internal.Volume;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** The scratch tables that statements have left behind, because their process or their cluster went down. */
+public final class AbandonedScratch {
+    private AbandonedScratch() {}
+
+    /**
+     * What was found on one volume.
+     *
+     * @param obstacle why the tables are still there
+     */
+    public record Found(Name volume, int tables, long bytes, Optional<String> obstacle) {}
+
+    /** Removes this lakehouse's that are a grace period old, by when no statement can still commit. Only then is a cluster called. */
+    public static List<Found> sweep(Catalog catalog, CatalogObjects objects, boolean dryRun) {
+        Map<String, List<TrinoWarehouse>> byVolume = objects.list(Kinds.WAREHOUSE).stream()
+                .filter(warehouse -> warehouse
+                        .definition()
+                        .cluster()
+                        .flatMap(cluster -> cluster.volume(objects))
+                        .isPresent())
+                .flatMap(warehouse -> TrinoWarehouse.of(warehouse, objects, catalog.volumes()).stream())
+                .collect(Collectors.groupingBy(TrinoWarehouse::volumeId, TreeMap::new, Collectors.toList()));
+        List<Found> found = new ArrayList<>();
+        byVolume.forEach((id, warehouses) -> {
+            Volume volume = warehouses.get(0).volume();
+            Map<ScratchName, List<StoredFile>> tables = ScratchName.find(id, volume, "");
+            tables.keySet()
+                    .removeIf(name ->
+                            !Grace.hasPassed(name.began(), catalog.clock().instant()));
+            int all = tables.size();
+            tables.keySet().removeIf(name -> !name.isOf(catalog.identity()));
+            if (tables.size() < all) {
+                found.add(new Found(
+                        objects.byId(id).orElseThrow().name(),
+                        all - tables.size(),
+                        0,
+                        Optional.of("they may be another lakehouse's")));
+            }
+            if (!tables.isEmpty()) {
+                found.add(new Found(
+                        objects.byId(id).orElseThrow().name(),
+                        tables.size(),
+                        tables.values().stream()
+                                .flatMap(List::stream)
+                                .mapToLong(StoredFile::size)
+                                .sum(),
+                        dryRun ? Optional.empty() : remove(warehouses, volume, tables)));
+            }
+        });
+        return found;
+    }
+
+    private static Optional<String> remove(
+            List<TrinoWarehouse> warehouses, Volume volume, Map<ScratchName, List<StoredFile>> tables) {
+        try {
+            warehouses.forEach(warehouse -> ScratchTables.unregister(warehouse, "upkeep", tables.keySet()));
+        } catch (FirnException e) {
+            return Optional.of(e.problem());
+        }
+        ScratchTables.delete(volume, tables);
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,91 @@
+package dev.firn.engine.internal.trino;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.catalog.internal.cluster.Cluster;
+import dev.firn.catalog.internal.cluster.ScratchName;
+import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.internal.object.CatalogObjects;
+import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.engine.internal.trino.sql.TrinoTypes;
+import dev.firn.engine.spi.warehouse.Workspace;
+import dev.firn.volume.internal.OpenVolumes;
+import dev.firn.volume.internal.Volume;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+
+/**
+ * A warehouse of type TRINO, with all that using it takes from the catalog. Any thread may use it.
+ *
+ * @param volume where scratch tables go
+ * @param environment in which secrets that are references are looked up
+ */
+public record TrinoWarehouse(
+        Name name, Cluster cluster, String volumeId, Volume volume, Map<String, String> environment) {
+    private static final String REFERENCE = "env:";
+
+    /** Returns the cluster behind a warehouse, if it is not an embedded one. */
+    public static Optional<TrinoWarehouse> of(
+            CatalogObject<Kinds.Warehouse> warehouse, CatalogObjects objects, OpenVolumes volumes) {
+        return warehouse.definition().cluster().map(cluster -> {
+            CatalogObject<Kinds.ExternalVolume> volume = cluster.volume(objects)
+                    .orElseThrow(() -> ErrorCode.INVALID_STATE
+                            .error("The volume of " + warehouse.title() + " has been dropped")
+                            .on(warehouse.name())
+                            .withRemedy("Run ALTER WAREHOUSE " + warehouse.name() + " SET EXTERNAL_VOLUME = ..."));
+            return new TrinoWarehouse(
+                    warehouse.name(),
+                    cluster,
+                    volume.id(),
+                    volumes.open(volume.definition().active()),
+                    volumes.environment());
+        });
+    }
+
+    /** Fails unless Trino's driver is on the class path. */
+    public static void requireDriver() {
+        TrinoLink.driver();
+    }
+
+    /** Starts one statement's work. It lasts as long as the embedded workspace, which takes the small steps. */
+    public TrinoWorkspace open(Workspace embedded, String queryId, Instant now, String identity) {
+        return embedded.hold(new TrinoWorkspace(this, embedded, queryId, ScratchName.newRun(now, identity)));
+    }
+
+    /** Returns the properties for the driver. */
+    Properties properties() {
+        Properties properties = new Properties();
+        properties.setProperty("user", cluster.user());
+        properties.setProperty("source", "firn");
+        properties.setProperty("timezone", "UTC");
+        cluster.secrets().forEach((key, secret) -> properties.setProperty(key, resolved(secret.value())));
+        return properties;
+    }
+
+    private String resolved(String secret) {
+        if (!secret.startsWith(REFERENCE)) {
+            return secret;
+        }
+        String variable = secret.substring(REFERENCE.length());
+        String value = environment.getOrDefault(variable, "");
+        if (value.isBlank()) {
+            throw ErrorCode.INVALID_STATE
+                    .error("Environment variable " + variable + ", which " + name + " names, is not set")
+                    .on(name)
+                    .withRemedy("Set it for this process.");
+        }
+        return value;
+    }
+
+    /** Returns a name within the cluster's catalog, as SQL. */
+    String inCatalog(String path) {
+        return TrinoTypes.identifier(cluster.catalog()) + "." + path;
+    }
+
+    @Override
+    public String toString() {
+        return name.toString();
+    }
+}

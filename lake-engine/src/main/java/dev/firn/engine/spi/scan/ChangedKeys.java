@@ -1,0 +1,176 @@
+package dev.firn.engine.spi.scan;
+
+import dev.firn.api.Row;
+import dev.firn.api.SqlType;
+import dev.firn.engine.spi.warehouse.Materialized;
+import dev.firn.engine.spi.warehouse.Workspace;
+import dev.firn.sql.internal.function.Functions;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * The keys that a change touches. Snapshots have no indexes and the warehouse prunes nothing on a null-safe join, so the
+ * keys' ranges go into the scans as filters.
+ */
+public final class ChangedKeys {
+    private static final Set<SqlType.Kind> RANGED = EnumSet.of(
+            SqlType.Kind.INTEGER,
+            SqlType.Kind.DECIMAL,
+            SqlType.Kind.VARCHAR,
+            SqlType.Kind.DATE,
+            SqlType.Kind.TIMESTAMP_NTZ,
+            SqlType.Kind.TIMESTAMP_LTZ);
+
+    /** Iceberg checks no longer list against a file's bounds. */
+    private static final int MAX_LISTED = 200;
+
+    private final Plan keys;
+
+    /** The number of keys; then, for each column of a ranged type, its least and greatest value and its number of values. */
+    private final Row measures;
+
+    private ChangedKeys(Plan keys, Workspace workspace) {
+        Plan source = Plans.renamed(keys);
+        List<Assignment> wanted = new ArrayList<>(List.of(Assignment.of("ROWS", Functions.call("COUNT"))));
+        for (Column column : ranged(source.output())) {
+            for (String measure : List.of("MIN", "MAX", "COUNT")) {
+                wanted.add(Assignment.of(measure, Functions.call(measure, column.reference())));
+            }
+        }
+        this.keys = keys;
+        this.measures = workspace
+                .query(new Plan.Aggregate(source, List.of(), wanted))
+                .toList()
+                .get(0);
+    }
+
+    /** Takes rows that are nothing but keys. */
+    public static ChangedKeys of(Plan rows, Workspace workspace) {
+        return new ChangedKeys(
+                Materialized.isHeld(rows)
+                        ? rows
+                        : workspace.materialize(Plans.distinct(rows)).scan(),
+                workspace);
+    }
+
+    public boolean isEmpty() {
+        return Objects.equals(measures.get(0), 0L);
+    }
+
+    /** Keeps the rows whose columns hold one of these keys. */
+    public Plan restrict(Plan rows, List<Column> columns) {
+        if (columns.isEmpty()) {
+            return rows;
+        }
+        Plan wanted = Plans.renamed(keys);
+        List<Column> ranged = ranged(wanted.output());
+        List<Expr> terms = new ArrayList<>();
+        for (Column key : wanted.output()) {
+            Expr column = columns.get(terms.size()).reference();
+            // The warehouse filters its scan by a plain equality.
+            terms.add(
+                    ranged.contains(key) && !hasNull(ranged.indexOf(key))
+                            ? Exprs.equal(column, key.reference())
+                            : Exprs.notDistinct(column, key.reference()));
+        }
+        return new Plan.Join(Plan.JoinKind.SEMI, Plans.filter(rows, range(columns)), wanted, Exprs.and(terms));
+    }
+
+    private static List<Column> ranged(List<Column> columns) {
+        return columns.stream().filter(ChangedKeys::isRanged).toList();
+    }
+
+    private static boolean isRanged(Column column) {
+        return RANGED.contains(column.type().kind());
+    }
+
+    /** Returns the test that two lists of columns are equal by position, NULL included. */
+    public static Expr same(List<Column> left, List<Column> right) {
+        return Exprs.and(IntStream.range(0, left.size())
+                .mapToObj(i ->
+                        Exprs.notDistinct(left.get(i).reference(), right.get(i).reference()))
+                .toList());
+    }
+
+    /** Returns a condition on the columns that holds wherever they equal, by position, one of the given rows. */
+    public static Expr range(Plan rows, List<Column> columns, Workspace workspace) {
+        List<Integer> kept = IntStream.range(0, columns.size())
+                .filter(i -> isRanged(columns.get(i)) && isRanged(rows.output().get(i)))
+                .boxed()
+                .toList();
+        return kept.isEmpty()
+                ? Exprs.TRUE
+                : new ChangedKeys(
+                                Plans.select(
+                                        rows,
+                                        kept.stream().map(rows.output()::get).toList()),
+                                workspace)
+                        .range(kept.stream().map(columns::get).toList());
+    }
+
+    private Expr range(List<Column> columns) {
+        List<Expr> terms = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+            if (isRanged(keys.output().get(i))) {
+                terms.add(within(columns.get(i), terms.size()));
+            }
+        }
+        return Exprs.and(terms);
+    }
+
+    /** As {@link #range}, and narrower for a column that takes few values: a list also prunes gaps and buckets. */
+    public static Expr among(Plan rows, List<Column> columns, Workspace workspace) {
+        List<Expr> terms = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+            Column column = columns.get(i);
+            if (!isRanged(column)) {
+                continue;
+            }
+            Plan values = Plans.select(rows, List.of(rows.output().get(i)));
+            List<Row> few = workspace
+                    .query(new Plan.Sort(Plans.distinct(values), List.of(), OptionalLong.of(MAX_LISTED + 1), 0))
+                    .toList();
+            terms.add(few.size() > MAX_LISTED ? range(values, List.of(column), workspace) : listed(column, few));
+        }
+        return Exprs.and(terms);
+    }
+
+    private static Expr listed(Column column, List<Row> values) {
+        List<Expr> present = values.stream()
+                .filter(row -> row.get(0) != null)
+                .map(row -> constant(row, 0))
+                .toList();
+        Expr in = present.isEmpty() ? Exprs.FALSE : new Expr.In(column.reference(), present);
+        return present.size() == values.size() ? in : Exprs.or(in, new Expr.IsNull(column.reference()));
+    }
+
+    private boolean hasNull(int ranged) {
+        return !Objects.equals(measures.get(3 + 3 * ranged), measures.get(0));
+    }
+
+    private Expr within(Column column, int ranged) {
+        int first = 1 + 3 * ranged;
+        Expr value = column.reference();
+        Expr between = measures.get(first) == null
+                ? Exprs.FALSE
+                : Exprs.and(
+                        new Expr.Comparison(Expr.Operator.GREATER_OR_EQUAL, value, constant(measures, first)),
+                        new Expr.Comparison(Expr.Operator.LESS_OR_EQUAL, value, constant(measures, first + 1)));
+        return hasNull(ranged) ? Exprs.or(between, new Expr.IsNull(value)) : between;
+    }
+
+    private static Expr constant(Row row, int index) {
+        return new Expr.Constant(row.get(index), row.fields().get(index).type());
+    }
+}

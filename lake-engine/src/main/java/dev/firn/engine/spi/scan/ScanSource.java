@@ -1,0 +1,47 @@
+package dev.firn.engine.spi.scan;
+
+import dev.firn.engine.spi.warehouse.Workspace;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Relation;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** A relation that is not yet files: a table at one version, or a part of its changes. */
+public interface ScanSource extends Relation {
+    /**
+     * Finds the files that a scan needs, makes them local for as long as the workspace lives, and says how to read
+     * them. In the scan's pruning conditions, whatever reads no column is already a constant.
+     *
+     * @return a plan with the scan's columns, by position, over relations that the warehouse reads itself or over
+     *     further sources
+     */
+    Plan read(Plan.Scan scan, Workspace workspace);
+
+    /**
+     * As {@link #read}, for a warehouse on other machines: no file is fetched, and the plan is over {@code SharedFiles}
+     * or further sources. It gives nothing if only the embedded warehouse can read these columns.
+     */
+    default Optional<Plan> share(Plan.Scan scan, Workspace workspace) {
+        return Optional.empty();
+    }
+
+    /** Tells whether this is all of a table, and not a change to one or a listing. */
+    default boolean isTable() {
+        return false;
+    }
+
+    /** Returns the source without any columns that are computed as it is read. */
+    default ScanSource stored() {
+        return this;
+    }
+
+    /** Says from metadata about how many rows there are; nothing if the source cannot tell. */
+    default OptionalLong estimatedRows() {
+        return OptionalLong.empty();
+    }
+
+    /** Says which files {@link #read} would open, without opening them; nothing if the source cannot tell. */
+    default Optional<FileCounts> countFiles(Plan.Scan scan, Workspace workspace) {
+        return Optional.empty();
+    }
+}

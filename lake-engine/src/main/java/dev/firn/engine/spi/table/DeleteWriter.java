@@ -1,0 +1,160 @@
+package dev.firn.engine.spi.table;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.engine.internal.table.AddressBook;
+import dev.firn.engine.internal.table.DeletedRows;
+import dev.firn.engine.internal.table.FileSlice;
+import dev.firn.engine.internal.table.PositionDeleteFile;
+import dev.firn.engine.internal.table.Positions;
+import dev.firn.engine.spi.iceberg.WriteMode;
+import dev.firn.engine.spi.warehouse.Materialized;
+import dev.firn.engine.spi.warehouse.Workspace;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.volume.internal.Uploads;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileMetadata;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.Metrics;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.deletes.DVFileWriter;
+import org.apache.iceberg.deletes.Deletes;
+import org.apache.iceberg.encryption.EncryptedFiles;
+import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.types.Conversions;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.ContentFileUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the addresses of rows into position delete files (format 2) or deletion vectors (format 3). A data file's new
+ * deletes replace its old ones, so it has one set however often it is changed; if they cover it, it is dropped;
+ * and where the {@link WriteMode} says so, it is written again instead.
+ */
+final class DeleteWriter {
+    private final IcebergTable table;
+    private final AddressBook files;
+    private final Workspace workspace;
+    private final Uploads uploads;
+    private final boolean tidies;
+
+    private final List<DataFile> removed = new ArrayList<>();
+    private final List<FileSlice> rewritten = new ArrayList<>();
+    private final List<DeleteFile> replaced = new ArrayList<>();
+    private final List<DeleteFile> added = new ArrayList<>();
+    private final List<String> thinned = new ArrayList<>();
+    private @Nullable DVFileWriter vectors;
+
+    /** Unless it tidies, a merge-on-read file is left for upkeep however few rows it keeps. */
+    DeleteWriter(TableSource target, Workspace workspace, Uploads uploads, boolean tidies) {
+        this.tidies = tidies;
+        this.uploads = uploads;
+        this.table = target.table();
+        this.files = target.addresses();
+        this.workspace = workspace;
+    }
+
+    /** To be called once. */
+    Deletion write(Plan addresses) {
+        Plan fresh = Materialized.once(addresses, workspace);
+        Map<Long, Long> counts = Positions.countByFile(fresh, workspace);
+        DeletedRows earlier = new DeletedRows(table, workspace);
+        counts.keySet()
+                .forEach(number -> earlier.add(
+                        number,
+                        files.file(number).location(),
+                        files.file(number).without()));
+        try {
+            Positions.byFile(
+                    Plans.unionAll(List.of(fresh, earlier.plan()), fresh.output()),
+                    workspace,
+                    (positions, number) -> delete(files.file(number), positions));
+            // Closing is what writes the file, so it is not done after a failure.
+            if (vectors != null) {
+                vectors.close();
+                added.addAll(vectors.result().deleteFiles());
+            }
+        } catch (IOException | UncheckedIOException e) {
+            throw ErrorCode.STORAGE_FAILURE
+                    .error("Cannot write the deletes of " + table.name())
+                    .on(table.name())
+                    .causedBy(e);
+        }
+        return new Deletion(
+                counts.values().stream().mapToLong(Long::longValue).sum(),
+                removed,
+                new FileRewriter(table, workspace).copyWithout(rewritten, fresh, files),
+                added,
+                replaced,
+                thinned);
+    }
+
+    private void delete(FileSlice slice, Positions positions) {
+        DataFile data = slice.file();
+        slice.without().stream().filter(ContentFileUtil::isFileScoped).forEach(replaced::add);
+        long deleted = positions.count();
+        WriteMode mode = WriteMode.of(table.metadata());
+        if (deleted == data.recordCount()) {
+            removed.add(data);
+        } else if (mode == WriteMode.COPY_ON_WRITE || (tidies && mode.rewrites(data, deleted))) {
+            removed.add(data);
+            rewritten.add(slice);
+        } else {
+            thinned.add(data.location());
+            if (table.metadata().formatVersion() >= 3) {
+                writeVector(data, positions);
+            } else {
+                writeFile(data, positions);
+            }
+        }
+    }
+
+    private OutputFile newFile(String extension) {
+        return uploads.io()
+                .newOutputFile(table.metadata().location() + "/data/" + UUID.randomUUID() + "-deletes." + extension);
+    }
+
+    private void writeVector(DataFile data, Positions positions) {
+        if (vectors == null) {
+            vectors = Deletes.writeDVs(EncryptedFiles.plainAsEncryptedOutput(newFile("puffin")), path -> null);
+        }
+        DVFileWriter writer = vectors;
+        PartitionSpec spec = table.metadata().spec(data.specId());
+        positions.forEach(position -> writer.delete(data.location(), position, spec, data.partition()));
+    }
+
+    private void writeFile(DataFile data, Positions positions) {
+        OutputFile file = newFile("parquet");
+        byte[] bytes;
+        try (OutputStream out = file.createOrOverwrite()) {
+            bytes = PositionDeleteFile.of(file.location(), data.location(), positions);
+            out.write(bytes);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        // Readers that predate referenced_data_file find a delete file's data file by these bounds.
+        Map<Integer, ByteBuffer> bounds = Map.of(
+                MetadataColumns.DELETE_FILE_PATH.fieldId(),
+                Conversions.toByteBuffer(Types.StringType.get(), data.location()));
+        added.add(FileMetadata.deleteFileBuilder(table.metadata().spec(data.specId()))
+                .ofPositionDeletes()
+                .withPath(file.location())
+                .withFormat(FileFormat.PARQUET)
+                .withPartition(data.partition())
+                .withFileSizeInBytes(bytes.length)
+                .withMetrics(new Metrics(positions.count(), null, null, null, null, bounds, bounds))
+                .withReferencedDataFile(data.location())
+                .build());
+    }
+}

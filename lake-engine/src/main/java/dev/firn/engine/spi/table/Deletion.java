@@ -1,0 +1,57 @@
+package dev.firn.engine.spi.table;
+
+import dev.firn.engine.internal.table.FileSlice;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.util.ContentFileUtil;
+import org.apache.iceberg.util.DeleteFileSet;
+
+/**
+ * The changes to a table's files that delete some rows.
+ *
+ * @param rows how many, where they were counted
+ * @param addedData the rows that stay, of the files that were written again
+ * @param deletedFrom the data files that the added deletes point into
+ */
+record Deletion(
+        long rows,
+        List<DataFile> removedData,
+        List<DataFile> addedData,
+        List<DeleteFile> addedDeletes,
+        List<DeleteFile> removedDeletes,
+        List<String> deletedFrom) {
+    static final Deletion NONE = ofFiles(List.of());
+
+    /** Removes all of a snapshot's files, which leaves none of their deletes any use. */
+    static Deletion ofWhole(List<FileSlice> files) {
+        return removing(files, delete -> true);
+    }
+
+    /** Removes some files, with the deletes that are theirs alone. */
+    static Deletion ofFiles(List<FileSlice> files) {
+        return removing(files, ContentFileUtil::isFileScoped);
+    }
+
+    private static Deletion removing(List<FileSlice> files, Predicate<DeleteFile> unused) {
+        DeleteFileSet deletes = DeleteFileSet.create();
+        files.forEach(file -> file.without().stream().filter(unused).forEach(deletes::add));
+        return new Deletion(
+                0, files.stream().map(FileSlice::file).toList(), List.of(), List.of(), List.copyOf(deletes), List.of());
+    }
+
+    /** Returns this deletion and that of some other files. */
+    Deletion andFiles(List<FileSlice> files) {
+        Deletion more = ofFiles(files);
+        return new Deletion(
+                rows,
+                Stream.concat(removedData.stream(), more.removedData.stream()).toList(),
+                addedData,
+                addedDeletes,
+                Stream.concat(removedDeletes.stream(), more.removedDeletes.stream())
+                        .toList(),
+                deletedFrom);
+    }
+}

@@ -1,0 +1,177 @@
+package dev.firn.engine.internal.duckdb;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Field;
+import dev.firn.api.Position;
+import dev.firn.api.Row;
+import dev.firn.api.Rows;
+import dev.firn.api.SqlType;
+import dev.firn.engine.spi.warehouse.Cancellation;
+import dev.firn.engine.spi.warehouse.ParquetFiles;
+import dev.firn.engine.spi.warehouse.Workspace;
+import dev.firn.sql.internal.function.Functions;
+import dev.firn.sql.internal.optimize.Optimizer;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The ways in which DuckDB would go wrong if left to itself. */
+class DuckDbWarehouseTest {
+    private static final long ENDLESS = 1L << 50;
+
+    @TempDir
+    Path dir;
+
+    private final Cancellation cancellation = new Cancellation();
+    private final Column row = Column.of("N", SqlType.BIGINT);
+    private DuckDbWarehouse warehouse;
+    private Workspace workspace;
+
+    @BeforeEach
+    void open() {
+        warehouse = new DuckDbWarehouse(
+                new DuckDbWarehouse.Limits(Optional.empty(), Optional.empty(), dir, Optional.empty()));
+        workspace = warehouse.open(cancellation);
+    }
+
+    @AfterEach
+    void close() {
+        workspace.close();
+        warehouse.close();
+    }
+
+    private String run(String sql) throws SQLException {
+        try (Connection connection = warehouse.connect();
+                Statement statement = connection.createStatement()) {
+            StringBuilder text = new StringBuilder();
+            if (statement.execute(sql)) {
+                ResultSet result = statement.getResultSet();
+                while (result.next()) {
+                    text.append(result.getString(result.getMetaData().getColumnCount()));
+                }
+            }
+            return text.toString();
+        }
+    }
+
+    /** Writes a file whose column k holds the numbers from one up to another. */
+    private Plan.Scan file(String name, long from, long to) throws IOException, SQLException {
+        Path draft = dir.resolve("draft.parquet");
+        run("COPY (SELECT range AS k FROM range(" + from + ", " + to + ")) TO "
+                + DuckDbLiterals.text(draft.toString()));
+        Files.createDirectories(dir.resolve(name).getParent());
+        return Plan.Scan.of(new ParquetFiles(
+                List.of(Files.move(draft, dir.resolve(name))), List.of(new Field("k", SqlType.BIGINT)), Set.of()));
+    }
+
+    private static Expr key(Plan scan) {
+        return scan.output().get(0).reference();
+    }
+
+    private List<Object> keys(Plan plan) {
+        return workspace.query(plan).toList().stream().map(each -> each.get(0)).toList();
+    }
+
+    private String enginePlan(Plan plan) throws SQLException {
+        try (Kernels.Calls calls = warehouse.kernels().callsFrom(warehouse, cancellation)) {
+            return run("EXPLAIN (FORMAT JSON) "
+                    + new PlanSql(workspace, calls).statement(Optimizer.optimize(plan), columns -> columns));
+        }
+    }
+
+    @Test
+    void aNameWithGlobCharactersOrAKeyAndValueFolderIsOnlyAName() throws Exception {
+        file("a1.parquet", 1, 2);
+        assertThat(keys(file("a[1].parquet", 2, 3))).containsExactly(2L);
+        assertThat(keys(file("a*.parquet", 3, 4))).containsExactly(3L);
+        assertThat(keys(file("k=999/it's.parquet", 4, 5))).containsExactly(4L);
+    }
+
+    @Test
+    void extensionsAndOutsideAccessAreOffForGood() throws SQLException {
+        for (String setting :
+                List.of("autoinstall_known_extensions", "autoload_known_extensions", "enable_external_access")) {
+            assertThat(run("SELECT current_setting('" + setting + "')")).isEqualTo("false");
+            assertThatThrownBy(() -> run("SET " + setting + " = true")).hasMessageContaining("locked");
+        }
+    }
+
+    @Test
+    void aFilterReachesTheParquetReaderEvenWhenItGuardsAnother() throws Exception {
+        Plan scan = file("a.parquet", 0, 1000);
+        Expr risky = Functions.call(">", Functions.call("/", Exprs.of(1), key(scan)), Exprs.of(0));
+        Plan plan = Plans.filter(scan, Exprs.and(Functions.call(">", key(scan), Exprs.of(990)), risky));
+        assertThat(enginePlan(plan)).containsPattern("(?s)READ_PARQUET.*\"Filters\".{0,20}k ?> ?990");
+    }
+
+    @Test
+    void joinsAreReorderedToAvoidACrossProduct() throws Exception {
+        Plan a = file("a.parquet", 0, 1000);
+        Plan b = file("b.parquet", 0, 1000);
+        Plan c = file("c.parquet", 0, 1000);
+        Plan all =
+                new Plan.Join(Plan.JoinKind.INNER, new Plan.Join(Plan.JoinKind.INNER, a, b, Exprs.TRUE), c, Exprs.TRUE);
+        Plan plan = Plans.filter(all, Exprs.and(Exprs.equal(key(a), key(c)), Exprs.equal(key(b), key(c))));
+        assertThat(enginePlan(plan)).contains("HASH_JOIN").doesNotContain("CROSS_PRODUCT");
+    }
+
+    @Test
+    void aQueryIsCancelledWhileItExecutes() {
+        Operation cancel = Operation.java("CANCEL", arguments -> {
+            cancellation.request();
+            return 0L;
+        });
+        // The kernel runs once, so only the engine itself can stop what follows.
+        Column one = row.copy();
+        Assignment first =
+                Assignment.of("FIRST", new Expr.Call(cancel, List.of(one.reference()), SqlType.BIGINT, Position.NONE));
+        Plan once = new Plan.Shared(new Plan.Project(new Plan.Range(one, 1), List.of(first)));
+        Plan endless = new Plan.Join(Plan.JoinKind.INNER, new Plan.Range(row, ENDLESS), once, Exprs.TRUE);
+        Expr sum = Functions.call(
+                "SUM", Functions.call("+", row.reference(), first.column().reference()));
+        assertThatThrownBy(() -> keys(new Plan.Aggregate(endless, List.of(), List.of(Assignment.of("SUM", sum)))))
+                .hasFieldOrPropertyWithValue("code", ErrorCode.CANCELLED);
+    }
+
+    @Test
+    void aQueryIsCancelledWhileItsRowsAreFetched() {
+        try (Rows rows = workspace.query(new Plan.Range(row, ENDLESS))) {
+            Iterator<Row> iterator = rows.iterator();
+            iterator.next();
+            cancellation.request();
+            assertThatThrownBy(iterator::next).hasFieldOrPropertyWithValue("code", ErrorCode.CANCELLED);
+        }
+    }
+
+    @Test
+    void anErrorEarlyOrLateInAStreamIsNotTakenForItsEnd() {
+        for (long at : List.of(0L, 400_000L)) {
+            Expr remainder = Functions.call("%", Exprs.of(1), Functions.call("-", Exprs.of(at), row.reference()));
+            assertThatThrownBy(() ->
+                            keys(new Plan.Project(new Plan.Range(row, at + 1), List.of(Assignment.of("R", remainder)))))
+                    .hasFieldOrPropertyWithValue("code", ErrorCode.DIVISION_BY_ZERO);
+        }
+    }
+}
