@@ -7,6 +7,7 @@ import dev.firn.api.Row;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.IcebergTables;
+import dev.firn.interop.ForeignUpsertsTest;
 import dev.firn.it.peer.TrinoCluster;
 import dev.firn.runtime.internal.session.OpenSession;
 import dev.firn.statement.spi.StatementHandler.Effect;
