@@ -52,7 +52,7 @@ class ArchitectureTest {
     void onlyTheEmbeddedWarehouseKnowsDuckDb() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("dev.firn.engine.internal.embedded..")
+                .resideOutsideOfPackage("dev.firn.engine.internal.duckdb..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.duckdb..")

@@ -9,8 +9,9 @@ import dev.firn.api.FirnException;
 import dev.firn.dml.Upkeep;
 import dev.firn.dml.Upkeep.Step;
 import dev.firn.dml.Upsert;
-import dev.firn.engine.internal.duckdb.DuckDbWarehouse;
+import dev.firn.engine.spi.Warehouses;
 import dev.firn.engine.spi.warehouse.Cancellation;
+import dev.firn.engine.spi.warehouse.DuckDbLimits;
 import dev.firn.engine.spi.warehouse.Warehouse;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.it.Fault.Timing;
@@ -95,8 +96,8 @@ class FaultSweepIT {
     @BeforeEach
     void startEngine(@TempDir Path temporary) {
         dir = temporary;
-        engine = new DuckDbWarehouse(
-                new DuckDbWarehouse.Limits(Optional.empty(), Optional.of(1), dir.resolve("scratch"), Optional.empty()));
+        engine = Warehouses.embedded(
+                new DuckDbLimits(Optional.empty(), Optional.of(1), dir.resolve("scratch"), Optional.empty()));
     }
 
     @AfterEach

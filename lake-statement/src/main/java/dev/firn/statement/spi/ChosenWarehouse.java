@@ -4,10 +4,9 @@ import dev.firn.api.Name;
 import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.engine.internal.trino.TrinoWarehouse;
-import dev.firn.engine.internal.trino.sql.TrinoSql;
+import dev.firn.engine.spi.Warehouses;
+import dev.firn.engine.spi.warehouse.RemoteWarehouse;
 import dev.firn.engine.spi.warehouse.Workspace;
-import dev.firn.sql.internal.optimize.Optimizer;
 import dev.firn.sql.spi.plan.Plan;
 import java.util.Optional;
 
@@ -15,7 +14,7 @@ import java.util.Optional;
  * The warehouse that a session or a dynamic table names. A name that is absent, or no longer means anything, stands for
  * the default warehouse. Any thread may use it.
  */
-public record ChosenWarehouse(Name name, Optional<TrinoWarehouse> trino) {
+public record ChosenWarehouse(Name name, Optional<RemoteWarehouse> remote) {
     private static final ChosenWarehouse DEFAULT = new ChosenWarehouse(Kinds.DEFAULT_WAREHOUSE, Optional.empty());
 
     /** A cluster takes USAGE, whatever it is used for. */
@@ -29,24 +28,23 @@ public record ChosenWarehouse(Name name, Optional<TrinoWarehouse> trino) {
                     }
                     return new ChosenWarehouse(
                             warehouse.name(),
-                            TrinoWarehouse.of(
-                                    warehouse,
-                                    objects,
-                                    context.engine().catalog().volumes()));
+                            Warehouses.clusters()
+                                    .open(
+                                            warehouse,
+                                            objects,
+                                            context.engine().catalog().volumes()));
                 })
                 .orElse(DEFAULT);
     }
 
     /** Throws UNSUPPORTED, naming the function or operator, if this warehouse cannot run a plan. */
     public void check(Plan plan) {
-        if (trino.isPresent()) {
-            TrinoSql.check(Optimizer.optimize(plan));
-        }
+        remote.ifPresent(cluster -> cluster.check(plan));
     }
 
     /** Returns a workspace on this warehouse, which closes with an embedded one. */
     public Workspace open(Workspace embedded, StatementContext context) {
-        return trino.<Workspace>map(cluster -> cluster.open(
+        return remote.map(cluster -> cluster.open(
                         embedded,
                         context.queryId(),
                         context.now(),

@@ -15,7 +15,8 @@ import dev.firn.catalog.internal.table.IcebergTables;
 import dev.firn.catalog.internal.table.KeptTable;
 import dev.firn.dml.Upkeep.Step;
 import dev.firn.dml.UpkeepResult;
-import dev.firn.engine.internal.trino.AbandonedScratch;
+import dev.firn.engine.spi.Warehouses;
+import dev.firn.engine.spi.warehouse.ClusterDriver;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.statement.spi.StatementContext;
@@ -114,8 +115,8 @@ final class UpkeepRun {
 
     private List<Tally> dropScratchTables() {
         List<Tally> tallies = new ArrayList<>();
-        for (AbandonedScratch.Found found :
-                AbandonedScratch.sweep(catalog(), context.transaction().objects(), request.dryRun())) {
+        for (ClusterDriver.AbandonedTables found : Warehouses.clusters()
+                .removeAbandoned(catalog(), context.transaction().objects(), request.dryRun())) {
             Tally tally = new Tally("Scratch tables on " + found.volume(), Step.DROP_ABANDONED);
             found.obstacle()
                     .ifPresentOrElse(

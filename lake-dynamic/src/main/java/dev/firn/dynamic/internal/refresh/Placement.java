@@ -1,7 +1,6 @@
 package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.api.Name;
-import dev.firn.engine.internal.trino.TrinoWorkspace;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.statement.spi.ChosenWarehouse;
 import java.util.Optional;
@@ -17,9 +16,6 @@ public record Placement(Name warehouse, Optional<Steps> steps) {
 
     static Placement of(ChosenWarehouse warehouse, Workspace workspace) {
         return new Placement(
-                warehouse.name(),
-                workspace instanceof TrinoWorkspace cluster
-                        ? Optional.of(new Steps(cluster.trinoSteps(), cluster.embeddedSteps()))
-                        : Optional.empty());
+                warehouse.name(), workspace.steps().map(steps -> new Steps(steps.remote(), steps.embedded())));
     }
 }

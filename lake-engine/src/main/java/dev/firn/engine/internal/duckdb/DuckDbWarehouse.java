@@ -2,6 +2,7 @@ package dev.firn.engine.internal.duckdb;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.engine.spi.warehouse.Cancellation;
+import dev.firn.engine.spi.warehouse.DuckDbLimits;
 import dev.firn.engine.spi.warehouse.Warehouse;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.volume.internal.cache.PrivateFolder;
@@ -14,7 +15,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Properties;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
@@ -30,18 +30,14 @@ public final class DuckDbWarehouse implements Warehouse {
 
     private static final String SPILL = "spill";
 
-    private final Limits limits;
+    private final DuckDbLimits limits;
     private final Kernels kernels = new Kernels();
     private @Nullable PrivateFolder scratch;
     private @Nullable DuckDBConnection database;
     private long repairedLosses;
     private boolean closed;
 
-    /** What the engine may use. An absent limit is the engine's own, which it takes from the machine. */
-    public record Limits(
-            Optional<Long> memoryBytes, Optional<Integer> threads, Path scratchParent, Optional<Long> spillBytes) {}
-
-    public DuckDbWarehouse(Limits limits) {
+    public DuckDbWarehouse(DuckDbLimits limits) {
         this.limits = limits;
     }
 

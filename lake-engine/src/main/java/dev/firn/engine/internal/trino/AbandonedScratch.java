@@ -1,12 +1,13 @@
 package dev.firn.engine.internal.trino;
 
 import dev.firn.api.FirnException;
-import dev.firn.api.Name;
 import dev.firn.catalog.internal.Catalog;
 import dev.firn.catalog.internal.cluster.ScratchName;
 import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.upkeep.Grace;
+import dev.firn.engine.spi.warehouse.ClusterDriver;
+import dev.firn.engine.spi.warehouse.ClusterDriver.AbandonedTables;
 import dev.firn.volume.internal.StoredFile;
 import dev.firn.volume.internal.Volume;
 import java.util.ArrayList;
@@ -17,18 +18,11 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** The scratch tables that statements have left behind, because their process or their cluster went down. */
-public final class AbandonedScratch {
+final class AbandonedScratch {
     private AbandonedScratch() {}
 
-    /**
-     * What was found on one volume.
-     *
-     * @param obstacle why the tables are still there
-     */
-    public record Found(Name volume, int tables, long bytes, Optional<String> obstacle) {}
-
-    /** Removes this lakehouse's that are a grace period old, by when no statement can still commit. Only then is a cluster called. */
-    public static List<Found> sweep(Catalog catalog, CatalogObjects objects, boolean dryRun) {
+    /** Does the work of {@link ClusterDriver#removeAbandoned}. */
+    static List<AbandonedTables> sweep(Catalog catalog, CatalogObjects objects, boolean dryRun) {
         Map<String, List<TrinoWarehouse>> byVolume = objects.list(Kinds.WAREHOUSE).stream()
                 .filter(warehouse -> warehouse
                         .definition()
@@ -37,7 +31,7 @@ public final class AbandonedScratch {
                         .isPresent())
                 .flatMap(warehouse -> TrinoWarehouse.of(warehouse, objects, catalog.volumes()).stream())
                 .collect(Collectors.groupingBy(TrinoWarehouse::volumeId, TreeMap::new, Collectors.toList()));
-        List<Found> found = new ArrayList<>();
+        List<AbandonedTables> found = new ArrayList<>();
         byVolume.forEach((id, warehouses) -> {
             Volume volume = warehouses.get(0).volume();
             Map<ScratchName, List<StoredFile>> tables = ScratchName.find(id, volume, "");
@@ -47,14 +41,14 @@ public final class AbandonedScratch {
             int all = tables.size();
             tables.keySet().removeIf(name -> !name.isOf(catalog.identity()));
             if (tables.size() < all) {
-                found.add(new Found(
+                found.add(new AbandonedTables(
                         objects.byId(id).orElseThrow().name(),
                         all - tables.size(),
                         0,
                         Optional.of("they may be another lakehouse's")));
             }
             if (!tables.isEmpty()) {
-                found.add(new Found(
+                found.add(new AbandonedTables(
                         objects.byId(id).orElseThrow().name(),
                         tables.size(),
                         tables.values().stream()

@@ -52,8 +52,12 @@ final class TrinoLink implements AutoCloseable {
     }
 
     /** Starts a query, which can be cancelled until its rows are {@linkplain #finish finished}. */
-    ResultSet query(String sql) throws SQLException {
-        return start().executeQuery(comment + sql);
+    ResultSet query(String sql) {
+        try {
+            return start().executeQuery(comment + sql);
+        } catch (SQLException e) {
+            throw explain(e);
+        }
     }
 
     /** Stops the query whose rows are being read. */

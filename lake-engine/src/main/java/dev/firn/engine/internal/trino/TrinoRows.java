@@ -1,9 +1,9 @@
 package dev.firn.engine.internal.trino;
 
 import dev.firn.api.Field;
-import dev.firn.api.Row;
-import dev.firn.api.Rows;
+import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
+import dev.firn.engine.internal.result.ResultRows;
 import dev.firn.engine.spi.warehouse.Cancellation;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -17,16 +17,13 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.SignStyle;
 import java.time.temporal.ChronoField;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
-import java.util.NoSuchElementException;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a query that Trino is running, fetched as they are read. */
-final class TrinoRows implements Rows {
+/** The rows of a query that Trino is running. */
+final class TrinoRows extends ResultRows {
     private static final DateTimeFormatter DATE = new DateTimeFormatterBuilder()
             .parseLenient()
             .appendValue(ChronoField.YEAR, 4, 10, SignStyle.NORMAL)
@@ -41,73 +38,28 @@ final class TrinoRows implements Rows {
 
     private final TrinoLink link;
     private final Cancellation cancellation;
-    private final ResultSet results;
-    private final List<Field> fields;
-    private @Nullable Row next;
-    private boolean ended;
 
     /** Waits for the first row, so that a statement's timeout covers the work before it. */
     TrinoRows(TrinoLink link, Cancellation cancellation, String sql, List<Field> fields) {
+        super(fields, link.query(sql));
         this.link = link;
         this.cancellation = cancellation;
-        this.fields = fields;
-        try {
-            this.results = link.query(sql);
-        } catch (SQLException e) {
-            throw link.explain(e);
-        }
         peek();
     }
 
     @Override
-    public List<Field> fields() {
-        return fields;
-    }
-
-    @Override
-    public Iterator<Row> iterator() {
-        return new Iterator<>() {
-            @Override
-            public boolean hasNext() {
-                return peek() != null;
-            }
-
-            @Override
-            public Row next() {
-                Row row = peek();
-                if (row == null) {
-                    throw new NoSuchElementException();
-                }
-                next = null;
-                return row;
-            }
-        };
-    }
-
-    private @Nullable Row peek() {
-        if (next == null && !ended) {
-            try {
-                ended = !results.next();
-                // A cancelled result may end as if it were whole.
-                cancellation.check();
-                next = ended ? null : read();
-            } catch (SQLException e) {
-                throw link.explain(e);
-            }
-        }
-        return next;
-    }
-
-    private Row read() throws SQLException {
-        List<@Nullable Object> values = new ArrayList<>(fields.size());
-        for (Field field : fields) {
-            values.add(value(values.size() + 1, field.type()));
-        }
-        return new Row(fields, values);
+    protected boolean advance(ResultSet results) throws SQLException {
+        boolean found = results.next();
+        // A cancelled result may end as if it were whole.
+        cancellation.check();
+        return found;
     }
 
     /** JDBC's classes for times lose digits and change calendars, so times are read as text. */
-    private @Nullable Object value(int column, SqlType type) throws SQLException {
+    @Override
+    protected @Nullable Object value(ResultSet results, int ordinal) throws SQLException {
+        int column = ordinal + 1;
+        SqlType type = fields().get(ordinal).type();
         Object value = switch (type.kind()) {
             case BOOLEAN -> results.getBoolean(column);
             case INT32, INTEGER -> results.getLong(column);
@@ -145,8 +97,12 @@ final class TrinoRows implements Rows {
     }
 
     @Override
-    public void close() {
-        ended = true;
+    protected FirnException explain(SQLException failure) {
+        return link.explain(failure);
+    }
+
+    @Override
+    protected void release() {
         link.finish();
     }
 }

@@ -7,8 +7,12 @@ import dev.firn.catalog.internal.cluster.ScratchName;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.engine.internal.trino.sql.TrinoSql;
 import dev.firn.engine.internal.trino.sql.TrinoTypes;
+import dev.firn.engine.spi.warehouse.RemoteWarehouse;
 import dev.firn.engine.spi.warehouse.Workspace;
+import dev.firn.sql.internal.optimize.Optimizer;
+import dev.firn.sql.spi.plan.Plan;
 import dev.firn.volume.internal.OpenVolumes;
 import dev.firn.volume.internal.Volume;
 import java.time.Instant;
@@ -22,12 +26,12 @@ import java.util.Properties;
  * @param volume where scratch tables go
  * @param environment in which secrets that are references are looked up
  */
-public record TrinoWarehouse(
-        Name name, Cluster cluster, String volumeId, Volume volume, Map<String, String> environment) {
+record TrinoWarehouse(Name name, Cluster cluster, String volumeId, Volume volume, Map<String, String> environment)
+        implements RemoteWarehouse {
     private static final String REFERENCE = "env:";
 
     /** Returns the cluster behind a warehouse, if it is not an embedded one. */
-    public static Optional<TrinoWarehouse> of(
+    static Optional<TrinoWarehouse> of(
             CatalogObject<Kinds.Warehouse> warehouse, CatalogObjects objects, OpenVolumes volumes) {
         return warehouse.definition().cluster().map(cluster -> {
             CatalogObject<Kinds.ExternalVolume> volume = cluster.volume(objects)
@@ -44,13 +48,13 @@ public record TrinoWarehouse(
         });
     }
 
-    /** Fails unless Trino's driver is on the class path. */
-    public static void requireDriver() {
-        TrinoLink.driver();
+    @Override
+    public void check(Plan plan) {
+        TrinoSql.check(Optimizer.optimize(plan));
     }
 
-    /** Starts one statement's work. It lasts as long as the embedded workspace, which takes the small steps. */
-    public TrinoWorkspace open(Workspace embedded, String queryId, Instant now, String identity) {
+    @Override
+    public Workspace open(Workspace embedded, String queryId, Instant now, String identity) {
         return embedded.hold(new TrinoWorkspace(this, embedded, queryId, ScratchName.newRun(now, identity)));
     }
 

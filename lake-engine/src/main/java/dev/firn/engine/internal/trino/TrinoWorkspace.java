@@ -28,6 +28,7 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -42,7 +43,7 @@ import org.apache.iceberg.Schema;
  * name the very files which the embedded warehouse would read. Any other runs on the embedded warehouse, and each reads
  * what the other has materialised.
  */
-public final class TrinoWorkspace implements RemoteWorkspace {
+final class TrinoWorkspace implements RemoteWorkspace {
     private static final int MOST_INLINE = 50;
     private static final long FILE_BYTES = 128L << 20;
 
@@ -68,14 +69,9 @@ public final class TrinoWorkspace implements RemoteWorkspace {
         this.scratch = new ScratchTables(warehouse, link, queryId, run);
     }
 
-    /** Returns how many plans have run on the cluster. */
-    public int trinoSteps() {
-        return trinoSteps;
-    }
-
-    /** Returns how many plans have stayed in this process. */
-    public int embeddedSteps() {
-        return embeddedSteps;
+    @Override
+    public Optional<Steps> steps() {
+        return Optional.of(new Steps(trinoSteps, embeddedSteps));
     }
 
     @Override

@@ -8,12 +8,16 @@ import dev.firn.sql.spi.plan.Plan;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One statement's use of a warehouse, for one thread. Each plan is optimised, and its sources are read, when it runs.
  * Closing frees everything that was materialised or held. Semi-structured values go in and come out as canonical JSON.
  */
 public interface Workspace extends AutoCloseable {
+    /** How many plans have run on a cluster, and how many were small enough to stay in this process. */
+    record Steps(int remote, int embedded) {}
+
     /** Streams a plan's rows. Close them before the next plan runs. */
     Rows query(Plan plan);
 
@@ -43,6 +47,11 @@ public interface Workspace extends AutoCloseable {
     /** Returns this workspace for plans that must run in this process, such as those over local files. */
     default Workspace embedded() {
         return this;
+    }
+
+    /** Returns where this workspace's plans have run so far, or nothing if its warehouse has no cluster. */
+    default Optional<Steps> steps() {
+        return Optional.empty();
     }
 
     @Override

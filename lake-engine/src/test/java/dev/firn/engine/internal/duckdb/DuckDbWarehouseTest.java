@@ -10,6 +10,7 @@ import dev.firn.api.Row;
 import dev.firn.api.Rows;
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.warehouse.Cancellation;
+import dev.firn.engine.spi.warehouse.DuckDbLimits;
 import dev.firn.engine.spi.warehouse.ParquetFiles;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.internal.function.Functions;
@@ -51,8 +52,7 @@ class DuckDbWarehouseTest {
 
     @BeforeEach
     void open() {
-        warehouse = new DuckDbWarehouse(
-                new DuckDbWarehouse.Limits(Optional.empty(), Optional.empty(), dir, Optional.empty()));
+        warehouse = new DuckDbWarehouse(new DuckDbLimits(Optional.empty(), Optional.empty(), dir, Optional.empty()));
         workspace = warehouse.open(cancellation);
     }
 

@@ -20,6 +20,7 @@ import dev.firn.api.Row;
 import dev.firn.api.Rows;
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.warehouse.Cancellation;
+import dev.firn.engine.spi.warehouse.DuckDbLimits;
 import dev.firn.engine.spi.warehouse.Warehouse;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.internal.convert.Casts;
@@ -69,8 +70,7 @@ class ShortcutsTest {
 
     @BeforeAll
     static void openWarehouse(@TempDir Path scratch) {
-        warehouse = new DuckDbWarehouse(
-                new DuckDbWarehouse.Limits(Optional.empty(), Optional.of(1), scratch, Optional.empty()));
+        warehouse = new DuckDbWarehouse(new DuckDbLimits(Optional.empty(), Optional.of(1), scratch, Optional.empty()));
     }
 
     @AfterAll

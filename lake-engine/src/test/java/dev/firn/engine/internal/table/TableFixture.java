@@ -19,6 +19,7 @@ import dev.firn.engine.spi.iceberg.HiddenColumn;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.engine.spi.warehouse.Cancellation;
+import dev.firn.engine.spi.warehouse.DuckDbLimits;
 import dev.firn.engine.spi.warehouse.Warehouse;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Expr;
@@ -62,8 +63,7 @@ abstract class TableFixture {
 
     @BeforeAll
     static void openWarehouse(@TempDir Path scratch) {
-        warehouse = new DuckDbWarehouse(
-                new DuckDbWarehouse.Limits(Optional.empty(), Optional.of(2), scratch, Optional.empty()));
+        warehouse = new DuckDbWarehouse(new DuckDbLimits(Optional.empty(), Optional.of(2), scratch, Optional.empty()));
     }
 
     @AfterAll

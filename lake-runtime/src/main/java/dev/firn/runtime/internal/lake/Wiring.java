@@ -8,7 +8,8 @@ import dev.firn.dynamic.internal.statement.DynamicFeature;
 import dev.firn.dynamic.internal.stream.StreamFeature;
 import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.task.TaskFeature;
-import dev.firn.engine.internal.duckdb.DuckDbWarehouse;
+import dev.firn.engine.spi.Warehouses;
+import dev.firn.engine.spi.warehouse.DuckDbLimits;
 import dev.firn.engine.spi.warehouse.Warehouse;
 import dev.firn.external.internal.ExternalFeature;
 import dev.firn.runtime.internal.session.NestedSessions;
@@ -60,7 +61,7 @@ final class Wiring {
     }
 
     static Warehouse warehouse(Path folder, Settings settings) {
-        return new DuckDbWarehouse(new DuckDbWarehouse.Limits(
+        return Warehouses.embedded(new DuckDbLimits(
                 settings.engineMemory(),
                 settings.engineThreads(),
                 settings.scratchDir().orElse(folder.resolve("scratch")),

@@ -8,7 +8,7 @@ import dev.firn.catalog.internal.cluster.Cluster;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.Kinds.Warehouse;
-import dev.firn.engine.internal.trino.TrinoWarehouse;
+import dev.firn.engine.spi.Warehouses;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;
@@ -68,7 +68,7 @@ public final class WarehouseStatements {
                 throw options.invalid("TYPE", "must be EMBEDDED for " + Kinds.DEFAULT_WAREHOUSE);
             }
             cluster = Optional.of(ClusterOptions.read(options, Optional.empty(), context));
-            TrinoWarehouse.requireDriver();
+            Warehouses.clusters().requireInstalled();
         }
         return Definitions.create(
                 Kinds.WAREHOUSE,
