@@ -1,6 +1,6 @@
 package dev.firn.api;
 
-import dev.firn.api.internal.Internal;
+import dev.firn.api.spi.annotation.Internal;
 
 /** Why an operation failed. Names and SQLSTATEs are stable; new codes may be added. */
 public enum ErrorCode {

@@ -1,6 +1,6 @@
 package dev.firn.api;
 
-import dev.firn.api.internal.Internal;
+import dev.firn.api.spi.annotation.Internal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,7 +1,7 @@
 package dev.firn.api;
 
-import dev.firn.api.internal.Internal;
-import dev.firn.api.internal.ValueText;
+import dev.firn.api.spi.annotation.Internal;
+import dev.firn.api.spi.text.ValueText;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

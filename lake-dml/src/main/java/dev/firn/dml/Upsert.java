@@ -1,6 +1,6 @@
 package dev.firn.dml;
 
-import dev.firn.api.internal.Internal;
+import dev.firn.api.spi.annotation.Internal;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

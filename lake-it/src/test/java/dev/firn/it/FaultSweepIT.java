@@ -18,7 +18,7 @@ import dev.firn.it.Fault.Timing;
 import dev.firn.runtime.internal.lake.Instruments;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import dev.firn.runtime.internal.settings.Settings;
-import dev.firn.volume.internal.cache.Folders;
+import dev.firn.volume.spi.file.Folders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

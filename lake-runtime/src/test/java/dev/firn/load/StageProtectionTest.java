@@ -9,7 +9,7 @@ import dev.firn.Session;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import dev.firn.testing.Lakes;
 import dev.firn.testing.SteppedClock;
-import dev.firn.volume.internal.location.StorageLocation;
+import dev.firn.volume.spi.location.StorageLocation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.Lakehouse;
 import dev.firn.Session;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.json.Json;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.Files;

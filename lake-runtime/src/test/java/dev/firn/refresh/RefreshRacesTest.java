@@ -8,7 +8,7 @@ import dev.firn.Session;
 import dev.firn.dynamic.RefreshAction;
 import dev.firn.dynamic.RefreshResult;
 import dev.firn.testing.Lakes;
-import dev.firn.volume.internal.FileOperation;
+import dev.firn.volume.spi.file.FileOperation;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;

@@ -15,7 +15,7 @@ import dev.firn.runtime.internal.schedule.Dispatcher;
 import dev.firn.runtime.internal.settings.Settings;
 import dev.firn.testing.Lakes;
 import dev.firn.testing.SteppedClock;
-import dev.firn.volume.internal.FileOperation;
+import dev.firn.volume.spi.file.FileOperation;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;

@@ -15,7 +15,7 @@ import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler;
 import dev.firn.testing.Lakes;
 import dev.firn.testing.SteppedClock;
-import dev.firn.volume.internal.FileOperation;
+import dev.firn.volume.spi.file.FileOperation;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;

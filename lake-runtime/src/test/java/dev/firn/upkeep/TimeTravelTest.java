@@ -9,7 +9,7 @@ import dev.firn.api.FirnException;
 import dev.firn.dynamic.RefreshAction;
 import dev.firn.runtime.internal.lake.Instruments;
 import dev.firn.testing.Lakes;
-import dev.firn.volume.internal.FileOperation;
+import dev.firn.volume.spi.file.FileOperation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;

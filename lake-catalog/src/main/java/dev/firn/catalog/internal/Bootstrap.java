@@ -11,7 +11,7 @@ import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.Kinds.ExternalVolume;
 import dev.firn.catalog.internal.table.ImportedFiles;
 import dev.firn.catalog.internal.upkeep.StageFolders;
-import dev.firn.volume.internal.location.StorageLocation;
+import dev.firn.volume.spi.location.StorageLocation;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -9,7 +9,7 @@ import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.catalog.internal.metastore.SqliteMetastore;
 import dev.firn.catalog.internal.staging.Staging;
 import dev.firn.catalog.internal.staging.StoredJson;
-import dev.firn.sql.internal.parse.SecretMask;
+import dev.firn.sql.spi.text.SecretMask;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -16,7 +16,7 @@ import dev.firn.catalog.internal.table.PartitionTerm;
 import dev.firn.catalog.internal.table.PartitionTerm.Transform;
 import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.catalog.internal.table.TableLayout;
-import dev.firn.volume.internal.location.StorageLocation;
+import dev.firn.volume.spi.location.StorageLocation;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

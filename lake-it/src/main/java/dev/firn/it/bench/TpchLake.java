@@ -5,7 +5,7 @@ import dev.firn.Session;
 import dev.firn.api.Row;
 import dev.firn.it.peer.Meter;
 import dev.firn.it.peer.Minio;
-import dev.firn.volume.internal.cache.Folders;
+import dev.firn.volume.spi.file.Folders;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -5,10 +5,10 @@ import dev.firn.catalog.internal.metastore.MetastoreContract;
 import dev.firn.catalog.internal.metastore.bucket.BucketMetastore;
 import dev.firn.it.Environment;
 import dev.firn.it.peer.Minio;
-import dev.firn.volume.internal.FileInterceptor;
-import dev.firn.volume.internal.OpenVolumes;
-import dev.firn.volume.internal.VolumeSettings;
-import dev.firn.volume.internal.location.StorageLocation;
+import dev.firn.volume.spi.OpenVolumes;
+import dev.firn.volume.spi.file.FileInterceptor;
+import dev.firn.volume.spi.location.StorageLocation;
+import dev.firn.volume.spi.location.VolumeSettings;
 import org.junit.jupiter.api.AfterEach;
 
 class BucketMetastoreIT extends MetastoreContract {

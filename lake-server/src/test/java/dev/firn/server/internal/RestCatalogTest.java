@@ -7,7 +7,7 @@ import dev.firn.Lakehouse;
 import dev.firn.Session;
 import dev.firn.api.FirnException;
 import dev.firn.runtime.internal.lake.Instruments;
-import dev.firn.volume.internal.FileOperation;
+import dev.firn.volume.spi.file.FileOperation;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;

@@ -3,8 +3,8 @@ package dev.firn.statement.spi;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.past.Point;
-import dev.firn.sql.internal.bind.Resolver;
 import dev.firn.sql.spi.plan.Relation;
+import dev.firn.sql.spi.resolve.Resolver;
 import java.util.Map;
 
 /** What queries ask of the feature that has the streams. */

@@ -3,7 +3,7 @@ package dev.firn.statement.spi;
 import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
-import dev.firn.api.internal.HeldRows;
+import dev.firn.api.spi.InMemoryRows;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import java.time.Instant;
@@ -57,7 +57,7 @@ public final class Listing<T> {
     }
 
     public Result result(List<? extends T> items) {
-        return Result.of(HeldRows.of(fields, rows(items)));
+        return Result.of(InMemoryRows.of(fields, rows(items)));
     }
 
     public Plan plan(List<? extends T> items) {

@@ -4,7 +4,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.catalog.internal.access.ValueSource;
 import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.sql.internal.parse.DeepStack;
+import dev.firn.sql.spi.parse.DeepStack;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.IdentityHashMap;

@@ -4,7 +4,7 @@ import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.api.Rows;
 import dev.firn.api.SqlType;
-import dev.firn.api.internal.HeldRows;
+import dev.firn.api.spi.InMemoryRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ public record Result(Rows rows, OptionalLong updateCount) {
     /** Returns the one row by which DDL answers. */
     public static Result status(String message) {
         List<Field> fields = List.of(new Field("status", SqlType.VARCHAR));
-        return new Result(HeldRows.of(fields, List.of(new Row(fields, List.of(message)))), OptionalLong.of(0));
+        return new Result(InMemoryRows.of(fields, List.of(new Row(fields, List.of(message)))), OptionalLong.of(0));
     }
 
     /** Returns the status of a statement that has nothing else to say. */
@@ -37,6 +37,6 @@ public record Result(Rows rows, OptionalLong updateCount) {
                 .map(label -> new Field(label, SqlType.BIGINT))
                 .toList();
         Row row = new Row(fields, new ArrayList<>(counts.values()));
-        return new Result(HeldRows.of(fields, List.of(row)), OptionalLong.of(updateCount));
+        return new Result(InMemoryRows.of(fields, List.of(row)), OptionalLong.of(updateCount));
     }
 }

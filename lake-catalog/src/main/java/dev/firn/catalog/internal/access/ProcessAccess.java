@@ -1,9 +1,9 @@
 package dev.firn.catalog.internal.access;
 
 import dev.firn.catalog.internal.staging.Secret;
-import dev.firn.volume.internal.location.Credentials;
-import dev.firn.volume.internal.location.StorageLocation;
-import dev.firn.volume.internal.location.StorageProvider;
+import dev.firn.volume.spi.location.Credentials;
+import dev.firn.volume.spi.location.StorageLocation;
+import dev.firn.volume.spi.location.StorageProvider;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,7 @@
 package dev.firn.catalog.internal.cluster;
 
-import dev.firn.volume.internal.StoredFile;
-import dev.firn.volume.internal.Volume;
+import dev.firn.volume.spi.Volume;
+import dev.firn.volume.spi.file.StoredFile;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;

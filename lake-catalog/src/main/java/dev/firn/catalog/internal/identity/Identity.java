@@ -7,7 +7,7 @@ import dev.firn.catalog.internal.object.StoredObjects;
 import dev.firn.catalog.internal.staging.Staging;
 import dev.firn.catalog.internal.upkeep.Footprint;
 import dev.firn.catalog.internal.upkeep.StageFolders;
-import dev.firn.volume.internal.Proof;
+import dev.firn.volume.spi.DeletionProof;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -82,13 +82,13 @@ public record Identity(String id, Site.Place place, List<String> inherited) {
     }
 
     /** Returns the proof for the files in a folder with this recorded owner. */
-    public Proof ownership(Optional<String> owner) {
-        return Proof.that(any -> owner.equals(Optional.of(id)), NOT_OWNED);
+    public DeletionProof ownership(Optional<String> owner) {
+        return DeletionProof.that(any -> owner.equals(Optional.of(id)), NOT_OWNED);
     }
 
     /** Returns the proof that the original does not wait for the files of an external stage. */
-    public Proof ownershipOfStage(String stageId) {
-        return Proof.that(any -> !inherited.contains(stageId), NOT_OWNED);
+    public DeletionProof ownershipOfStage(String stageId) {
+        return DeletionProof.that(any -> !inherited.contains(stageId), NOT_OWNED);
     }
 
     /** Stages that no table's folder is this lakehouse's. */

@@ -1,8 +1,8 @@
 package dev.firn.catalog.internal.integration;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.volume.internal.Urls;
-import dev.firn.volume.internal.Volume;
+import dev.firn.volume.spi.Volume;
+import dev.firn.volume.spi.location.Urls;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

@@ -4,7 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.CatalogSource;
-import dev.firn.volume.internal.Volume;
+import dev.firn.volume.spi.Volume;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

@@ -5,7 +5,7 @@ import dev.firn.api.Name;
 import dev.firn.catalog.CatalogSource;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.volume.internal.OpenVolumes;
+import dev.firn.volume.spi.OpenVolumes;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;

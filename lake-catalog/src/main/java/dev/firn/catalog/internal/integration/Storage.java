@@ -4,9 +4,9 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.volume.internal.OpenVolumes;
-import dev.firn.volume.internal.Volume;
-import dev.firn.volume.internal.location.StorageLocation;
+import dev.firn.volume.spi.OpenVolumes;
+import dev.firn.volume.spi.Volume;
+import dev.firn.volume.spi.location.StorageLocation;
 import java.util.Map;
 
 /**

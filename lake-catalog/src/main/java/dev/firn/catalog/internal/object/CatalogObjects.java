@@ -7,7 +7,7 @@ import static dev.firn.catalog.internal.object.ObjectErrors.wrongKind;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
-import dev.firn.api.internal.Suggestions;
+import dev.firn.api.spi.Suggestions;
 import dev.firn.catalog.internal.access.Grants;
 import dev.firn.catalog.internal.object.StoredObject.Link;
 import dev.firn.catalog.internal.object.StoredObject.Temporary;

@@ -4,7 +4,7 @@ import dev.firn.api.Field;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.cluster.Cluster;
 import dev.firn.catalog.internal.object.ObjectKind.Level;
-import dev.firn.volume.internal.location.StorageLocation;
+import dev.firn.volume.spi.location.StorageLocation;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -10,7 +10,7 @@ import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.ObjectKind;
-import dev.firn.volume.internal.Urls;
+import dev.firn.volume.spi.location.Urls;
 import java.util.List;
 import java.util.function.Function;
 

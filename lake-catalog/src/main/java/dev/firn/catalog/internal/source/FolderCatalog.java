@@ -1,9 +1,9 @@
 package dev.firn.catalog.internal.source;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.volume.internal.DeletionGuard;
-import dev.firn.volume.internal.Proof;
-import dev.firn.volume.internal.Volume;
+import dev.firn.volume.spi.DeletionGuard;
+import dev.firn.volume.spi.DeletionProof;
+import dev.firn.volume.spi.Volume;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -151,7 +151,7 @@ public final class FolderCatalog extends BaseMetastoreCatalog implements Support
         if (entries(namespace).anyMatch(path -> !path.equals(MARKER))) {
             throw new NamespaceNotEmptyException("Namespace %s is not empty", namespace);
         }
-        DeletionGuard.delete(volume, List.of(folder(namespace) + MARKER), Proof.within(root));
+        DeletionGuard.delete(volume, List.of(folder(namespace) + MARKER), DeletionProof.within(root));
         volume.prune(folder(namespace));
         return true;
     }

@@ -1,6 +1,6 @@
 package dev.firn.catalog.internal.source;
 
-import dev.firn.volume.internal.Volume;
+import dev.firn.volume.spi.Volume;
 import java.util.Objects;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.TableMetadata;

@@ -3,8 +3,8 @@ package dev.firn.catalog.internal.source;
 import dev.firn.catalog.CatalogSource;
 import dev.firn.catalog.internal.integration.CatalogFileIO;
 import dev.firn.catalog.internal.integration.Integration;
-import dev.firn.volume.internal.Urls;
-import dev.firn.volume.internal.Volume;
+import dev.firn.volume.spi.Volume;
+import dev.firn.volume.spi.location.Urls;
 import java.util.Map;
 import org.apache.iceberg.catalog.Catalog;
 

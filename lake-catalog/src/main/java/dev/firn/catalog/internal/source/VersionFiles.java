@@ -3,11 +3,11 @@ package dev.firn.catalog.internal.source;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.table.FileNames;
-import dev.firn.volume.internal.DeletionGuard;
-import dev.firn.volume.internal.Proof;
-import dev.firn.volume.internal.StoredFile;
-import dev.firn.volume.internal.Volume;
-import dev.firn.volume.internal.location.StorageProvider;
+import dev.firn.volume.spi.DeletionGuard;
+import dev.firn.volume.spi.DeletionProof;
+import dev.firn.volume.spi.Volume;
+import dev.firn.volume.spi.file.StoredFile;
+import dev.firn.volume.spi.location.StorageProvider;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;
@@ -124,6 +124,6 @@ public record VersionFiles(Volume volume, String folder) {
     }
 
     private void delete(String file) {
-        DeletionGuard.delete(volume, List.of(file), Proof.within(folder));
+        DeletionGuard.delete(volume, List.of(file), DeletionProof.within(folder));
     }
 }

@@ -18,7 +18,7 @@ import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.volume.internal.location.Credentials;
+import dev.firn.volume.spi.location.Credentials;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -16,7 +16,7 @@ import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.ObjectParameter;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.upkeep.Footprint;
-import dev.firn.volume.internal.Volume;
+import dev.firn.volume.spi.Volume;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

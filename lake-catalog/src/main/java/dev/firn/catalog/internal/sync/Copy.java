@@ -9,10 +9,10 @@ import dev.firn.catalog.internal.integration.NameChange;
 import dev.firn.catalog.internal.source.FolderCatalog;
 import dev.firn.catalog.internal.source.VersionFiles;
 import dev.firn.catalog.internal.staging.Conflicts;
-import dev.firn.volume.internal.DeletionGuard;
-import dev.firn.volume.internal.Proof;
-import dev.firn.volume.internal.Urls;
-import dev.firn.volume.internal.Volume;
+import dev.firn.volume.spi.DeletionGuard;
+import dev.firn.volume.spi.DeletionProof;
+import dev.firn.volume.spi.Volume;
+import dev.firn.volume.spi.location.Urls;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +31,7 @@ import org.apache.iceberg.exceptions.CommitFailedException;
  */
 final class Copy {
     private static final int KEPT_COPIES = 20;
-    private static final Proof IS_COPY = Proof.that(
+    private static final DeletionProof IS_COPY = DeletionProof.that(
             file -> file.endsWith(".metadata.json") && !file.endsWith(".firn.metadata.json"), "it is not a copy");
 
     private final Connection connection;

@@ -2,8 +2,8 @@ package dev.firn.catalog.internal.table;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.volume.internal.CachedInput;
-import dev.firn.volume.internal.DamagedFileException;
+import dev.firn.volume.spi.file.CachedInput;
+import dev.firn.volume.spi.file.DamagedFileException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.zip.CRC32C;

@@ -8,7 +8,7 @@ import dev.firn.catalog.internal.object.Inherited;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.Kinds.ExternalVolume;
 import dev.firn.catalog.internal.object.ObjectParameter;
-import dev.firn.volume.internal.Volume;
+import dev.firn.volume.spi.Volume;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

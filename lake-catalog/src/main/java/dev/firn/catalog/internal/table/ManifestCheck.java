@@ -1,12 +1,12 @@
 package dev.firn.catalog.internal.table;
 
-import static dev.firn.volume.internal.DamagedFileException.requireCount;
+import static dev.firn.volume.spi.file.DamagedFileException.requireCount;
 import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.apache.iceberg.types.Types.NestedField.required;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.firn.volume.internal.DamagedFileException;
+import dev.firn.volume.spi.file.DamagedFileException;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Objects;

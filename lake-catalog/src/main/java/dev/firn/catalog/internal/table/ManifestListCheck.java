@@ -1,6 +1,6 @@
 package dev.firn.catalog.internal.table;
 
-import dev.firn.volume.internal.DamagedFileException;
+import dev.firn.volume.spi.file.DamagedFileException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.Map;

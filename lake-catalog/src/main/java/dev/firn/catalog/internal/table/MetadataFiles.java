@@ -1,7 +1,7 @@
 package dev.firn.catalog.internal.table;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.volume.internal.DamagedFileException;
+import dev.firn.volume.spi.file.DamagedFileException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;

@@ -2,7 +2,7 @@ package dev.firn.catalog.internal.table;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.volume.internal.Urls;
+import dev.firn.volume.spi.location.Urls;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;

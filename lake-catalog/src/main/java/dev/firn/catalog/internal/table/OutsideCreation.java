@@ -8,7 +8,7 @@ import dev.firn.catalog.internal.integration.Integration;
 import dev.firn.catalog.internal.integration.Proposal;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds.ExternalVolume;
-import dev.firn.volume.internal.Volume;
+import dev.firn.volume.spi.Volume;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;

@@ -16,7 +16,7 @@ import dev.firn.catalog.internal.staging.Conflicts;
 import dev.firn.catalog.internal.staging.Staging;
 import dev.firn.catalog.internal.table.IcebergTable.Base;
 import dev.firn.catalog.internal.table.IcebergTable.Home;
-import dev.firn.volume.internal.Volume;
+import dev.firn.volume.spi.Volume;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

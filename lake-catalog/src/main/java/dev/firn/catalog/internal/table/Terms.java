@@ -2,7 +2,7 @@ package dev.firn.catalog.internal.table;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.api.internal.Suggestions;
+import dev.firn.api.spi.Suggestions;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -5,8 +5,8 @@ import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.Transaction;
 import dev.firn.catalog.internal.table.FileNames;
 import dev.firn.catalog.internal.table.ImportedFiles;
-import dev.firn.volume.internal.DeletionGuard;
-import dev.firn.volume.internal.Proof;
+import dev.firn.volume.spi.DeletionGuard;
+import dev.firn.volume.spi.DeletionProof;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The proof that files in an external stage are no table's and no lakehouse's, and so may be deleted or replaced. */
-public final class NoTablesFile implements Proof {
+public final class NoTablesFile implements DeletionProof {
     private final Set<String> examined;
     private final Map<String, String> doubts;
 
@@ -25,7 +25,7 @@ public final class NoTablesFile implements Proof {
     }
 
     /** Examines the files at some locations. The proof outlasts the transaction, and holds for no others. */
-    public static Proof of(List<String> files, ProtectedFiles layout, Transaction transaction) {
+    public static DeletionProof of(List<String> files, ProtectedFiles layout, Transaction transaction) {
         Map<String, String> doubts = new HashMap<>(DeletionGuard.doubts(files, layout::reasonToKeep));
         Map<String, List<String>> byName = files.stream()
                 .filter(file -> ProtectedFiles.mayHoldRows(file) && !doubts.containsKey(file))

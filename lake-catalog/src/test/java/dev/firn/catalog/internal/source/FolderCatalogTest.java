@@ -3,10 +3,10 @@ package dev.firn.catalog.internal.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.volume.internal.FileInterceptor;
-import dev.firn.volume.internal.OpenVolumes;
-import dev.firn.volume.internal.Volume;
-import dev.firn.volume.internal.VolumeSettings;
+import dev.firn.volume.spi.OpenVolumes;
+import dev.firn.volume.spi.Volume;
+import dev.firn.volume.spi.file.FileInterceptor;
+import dev.firn.volume.spi.location.VolumeSettings;
 import java.nio.file.Path;
 import java.util.Map;
 import org.apache.iceberg.HasTableOperations;

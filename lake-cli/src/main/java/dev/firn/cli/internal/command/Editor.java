@@ -1,7 +1,7 @@
 package dev.firn.cli.internal.command;
 
 import dev.firn.runtime.internal.session.OpenSession;
-import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.syntax.SqlText;
 import java.io.IOException;
 import java.nio.file.Files;

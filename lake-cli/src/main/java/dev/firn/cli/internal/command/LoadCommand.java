@@ -4,7 +4,7 @@ import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
-import dev.firn.api.internal.HeldRows;
+import dev.firn.api.spi.InMemoryRows;
 import dev.firn.external.LoadedFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -66,7 +66,7 @@ final class LoadCommand implements Callable<Integer> {
             }
             loaded.forEach(file -> file.messages()
                     .forEach(message -> firn.terminal().err().println("warning: " + file.file() + ": " + message)));
-            console.print(HeldRows.of(
+            console.print(InMemoryRows.of(
                     FIELDS,
                     loaded.stream()
                             .map(file -> new Row(

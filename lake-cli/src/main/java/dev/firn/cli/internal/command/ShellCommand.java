@@ -7,7 +7,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.runtime.internal.Version;
 import dev.firn.runtime.internal.session.OpenSession;
-import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.spi.parse.Parser;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;

@@ -1,7 +1,7 @@
 package dev.firn.dml.internal.describe;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.json.Json;
 import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.SortedMap;

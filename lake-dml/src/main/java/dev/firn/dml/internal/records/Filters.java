@@ -10,7 +10,7 @@ import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.dml.internal.write.Target;
 import dev.firn.engine.spi.iceberg.PartitionTransforms;
 import dev.firn.engine.spi.iceberg.RecordValues;
-import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
@@ -37,7 +37,7 @@ import org.apache.iceberg.types.Type;
 final class Filters {
     private final IcebergTable table;
     private final List<Column> columns;
-    private final Site site;
+    private final CallSite site;
 
     private Filters(Target target, StatementContext context) {
         this.table = target.table();

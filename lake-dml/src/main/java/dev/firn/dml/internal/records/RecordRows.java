@@ -6,7 +6,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
-import dev.firn.api.internal.Suggestions;
+import dev.firn.api.spi.Suggestions;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.dml.Upsert;

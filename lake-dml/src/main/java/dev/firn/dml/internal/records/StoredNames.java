@@ -1,7 +1,7 @@
 package dev.firn.dml.internal.records;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.api.internal.Suggestions;
+import dev.firn.api.spi.Suggestions;
 import dev.firn.catalog.internal.table.IcebergTable;
 import java.util.List;
 import java.util.stream.IntStream;

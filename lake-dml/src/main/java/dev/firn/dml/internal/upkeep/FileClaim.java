@@ -6,8 +6,8 @@ import dev.firn.catalog.internal.table.FileNames;
 import dev.firn.catalog.internal.upkeep.Footprint;
 import dev.firn.catalog.internal.upkeep.StageFolders;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.volume.internal.StoredFile;
-import dev.firn.volume.internal.Volume;
+import dev.firn.volume.spi.Volume;
+import dev.firn.volume.spi.file.StoredFile;
 import java.util.List;
 
 /**

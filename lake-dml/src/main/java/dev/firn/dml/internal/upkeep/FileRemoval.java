@@ -16,7 +16,7 @@ import dev.firn.catalog.internal.upkeep.Grace;
 import dev.firn.catalog.internal.upkeep.Pins;
 import dev.firn.catalog.internal.upkeep.ReachableFiles;
 import dev.firn.dml.Upkeep.Step;
-import dev.firn.volume.internal.Proof;
+import dev.firn.volume.spi.DeletionProof;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -141,7 +141,7 @@ final class FileRemoval {
                         Tally tally = new Tally(
                                 names.getOrDefault(folder.location(), folder.location()), Step.REMOVE_ORPHAN_FILES);
                         tallies.add(tally);
-                        Proof ownership = identity.ownership(folder.owner());
+                        DeletionProof ownership = identity.ownership(folder.owner());
                         ownership
                                 .doubt(folder.location())
                                 .ifPresentOrElse(

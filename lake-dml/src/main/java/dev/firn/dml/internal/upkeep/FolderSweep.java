@@ -6,10 +6,10 @@ import dev.firn.catalog.internal.upkeep.Footprint;
 import dev.firn.catalog.internal.upkeep.Footprint.Finding;
 import dev.firn.catalog.internal.upkeep.Footprint.Folder;
 import dev.firn.catalog.internal.upkeep.Grace;
-import dev.firn.volume.internal.DeletionGuard;
-import dev.firn.volume.internal.Proof;
-import dev.firn.volume.internal.StoredFile;
-import dev.firn.volume.internal.Volume;
+import dev.firn.volume.spi.DeletionGuard;
+import dev.firn.volume.spi.DeletionProof;
+import dev.firn.volume.spi.Volume;
+import dev.firn.volume.spi.file.StoredFile;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,14 +26,14 @@ final class FolderSweep {
 
     private final Folder folder;
     private final Volume volume;
-    private final Proof ownership;
+    private final DeletionProof ownership;
     private final Tally tally;
     private final List<Finding> due;
 
     /** The size of each of Firn's files and drafts, by its path in the folder. */
     private final Map<String, Long> files = new TreeMap<>();
 
-    FolderSweep(Folder folder, Volume volume, Proof ownership, Tally tally, Instant now) {
+    FolderSweep(Folder folder, Volume volume, DeletionProof ownership, Tally tally, Instant now) {
         this.ownership = ownership;
         this.folder = folder;
         this.volume = volume;
@@ -119,12 +119,12 @@ final class FolderSweep {
         waiting.removeAll(doomed);
 
         if (!run.request().dryRun()) {
-            Proof unreached = Proof.that(
+            DeletionProof unreached = DeletionProof.that(
                     file -> free.contains(file.substring(location(ITSELF).length())), "a table refers to it");
             DeletionGuard.delete(
                     volume,
                     doomed.stream().map(this::location).toList(),
-                    Proof.within(folder.location()).and(ownership).and(unreached));
+                    DeletionProof.within(folder.location()).and(ownership).and(unreached));
             if (emptied) {
                 volume.prune(folder.location());
             }

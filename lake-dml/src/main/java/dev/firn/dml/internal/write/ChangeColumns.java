@@ -2,11 +2,11 @@ package dev.firn.dml.internal.write;
 
 import dev.firn.api.Field;
 import dev.firn.engine.spi.scan.ChangeFields;
-import dev.firn.sql.internal.bind.Scope;
-import dev.firn.sql.internal.bind.Source;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.resolve.BoundFrom;
+import dev.firn.sql.spi.resolve.Scope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 final class ChangeColumns {
     private ChangeColumns() {}
 
-    static Source exposed(Source source) {
-        Source result = source;
+    static BoundFrom exposed(BoundFrom source) {
+        BoundFrom result = source;
         for (Field field : ChangeFields.ALL) {
             List<Scope.Entry> entries = result.scope().entries();
             Optional<Carried> found = entries.isEmpty()
@@ -27,7 +27,7 @@ final class ChangeColumns {
             if (found.isPresent()) {
                 Scope.Entry hidden = new Scope.Entry(
                         entries.get(0).table(), field.name(), found.get().column(), Scope.Reach.HIDDEN);
-                result = new Source(found.get().plan(), result.scope().and(new Scope(List.of(hidden))));
+                result = new BoundFrom(found.get().plan(), result.scope().and(new Scope(List.of(hidden))));
             }
         }
         return result;

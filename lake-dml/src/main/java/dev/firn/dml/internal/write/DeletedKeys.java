@@ -13,7 +13,7 @@ import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.engine.spi.warehouse.Materialized;
-import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -42,7 +42,7 @@ final class DeletedKeys {
     private final StatementContext context;
     private final Transaction transaction;
     private final DeletedKeyTables tables;
-    private final Site site;
+    private final CallSite site;
     private final List<Column> given;
     private final List<TableSource> sources = new ArrayList<>();
     private final List<Materialized> found = new ArrayList<>();

@@ -2,10 +2,10 @@ package dev.firn.dml.internal.write;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.engine.spi.table.TableWriter;
-import dev.firn.sql.internal.bind.Scope;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.resolve.Scope;
 import dev.firn.sql.spi.syntax.Query;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Result;

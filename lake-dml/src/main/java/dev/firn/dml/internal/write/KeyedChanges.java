@@ -1,7 +1,7 @@
 package dev.firn.dml.internal.write;
 
 import dev.firn.api.Position;
-import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 public final class KeyedChanges {
     private final Target target;
     private final StatementContext context;
-    private final Site site;
+    private final CallSite site;
 
     /** By ordinal, the values that the changes give, in the columns' own types. */
     private final Map<Integer, Assignment> given = new LinkedHashMap<>();

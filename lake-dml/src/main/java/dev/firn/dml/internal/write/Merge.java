@@ -2,9 +2,7 @@ package dev.firn.dml.internal.write;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.bind.Binder;
-import dev.firn.sql.internal.bind.Scope;
-import dev.firn.sql.internal.bind.Source;
+import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -12,6 +10,8 @@ import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plan.JoinKind;
 import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.resolve.BoundFrom;
+import dev.firn.sql.spi.resolve.Scope;
 import dev.firn.sql.spi.syntax.MergeClause;
 import dev.firn.sql.spi.syntax.MergeClause.Action;
 import dev.firn.sql.spi.syntax.MergeClause.Match;
@@ -34,7 +34,7 @@ public final class Merge {
     private final StatementContext context;
     private final Binder binder;
     private final Target target;
-    private final Source source;
+    private final BoundFrom source;
     private final Assignment inSource = Assignment.of("IN_SOURCE", Exprs.TRUE);
 
     private Merge(Statement.Merge merge, StatementContext context) {

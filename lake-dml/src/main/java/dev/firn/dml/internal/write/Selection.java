@@ -1,13 +1,13 @@
 package dev.firn.dml.internal.write;
 
 import dev.firn.engine.spi.warehouse.Workspace;
-import dev.firn.sql.internal.bind.Binder;
-import dev.firn.sql.internal.bind.Scope;
-import dev.firn.sql.internal.bind.Source;
+import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.resolve.BoundFrom;
+import dev.firn.sql.spi.resolve.Scope;
 import dev.firn.sql.spi.syntax.Identifier;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.TableReference;
@@ -20,7 +20,7 @@ final class Selection {
     private final Target target;
     private final Workspace workspace;
     private final int tables;
-    private final Source partners;
+    private final BoundFrom partners;
     private final Scope scope;
     private final Expr condition;
 

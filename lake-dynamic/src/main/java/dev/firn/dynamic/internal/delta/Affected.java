@@ -1,7 +1,7 @@
 package dev.firn.dynamic.internal.delta;
 
 import dev.firn.engine.spi.scan.ChangedKeys;
-import dev.firn.sql.internal.optimize.Guards;
+import dev.firn.sql.spi.optimize.EvaluationOrder;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
@@ -68,7 +68,7 @@ final class Affected {
     /** Tells whether any row has a value for this, and the same one as before. */
     private boolean isSteady(Expr value) {
         return columns.containsAll(Exprs.columns(value))
-                && !Guards.mayFail(value)
+                && !EvaluationOrder.mayFail(value)
                 && !Exprs.hasSubquery(value)
                 && !Time.isIn(value);
     }
@@ -139,7 +139,7 @@ final class Affected {
             return;
         }
         List<Expr> safe = Exprs.conjuncts(filter.condition()).stream()
-                .filter(term -> !Guards.mayFail(term))
+                .filter(term -> !EvaluationOrder.mayFail(term))
                 .toList();
         Equalities keys = Equalities.of(safe, columns, filter.input().output());
         Plan matches = Plans.filter(change.touched(), Exprs.and(keys.terms()));

@@ -1,8 +1,8 @@
 package dev.firn.dynamic.internal.delta;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.internal.function.family.Aggregates;
+import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;

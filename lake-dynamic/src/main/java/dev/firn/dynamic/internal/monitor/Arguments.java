@@ -3,7 +3,7 @@ package dev.firn.dynamic.internal.monitor;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.bind.TableArguments;
+import dev.firn.sql.spi.resolve.TableArguments;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.Locale;

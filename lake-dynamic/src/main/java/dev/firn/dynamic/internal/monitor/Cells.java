@@ -5,7 +5,7 @@ import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Input;
 import dev.firn.dynamic.internal.table.Lag;
 import dev.firn.dynamic.internal.table.Suspension;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.json.Json;
 import dev.firn.statement.spi.Listing;
 import java.util.List;
 import java.util.Map;

@@ -2,8 +2,8 @@ package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.scan.ChangedKeys;
-import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.internal.function.family.Windows;
+import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;

@@ -8,7 +8,7 @@ import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.refresh.RefreshRun;
 import dev.firn.dynamic.internal.table.DynamicTableDefinition;
-import dev.firn.sql.internal.parse.DeepStack;
+import dev.firn.sql.spi.parse.DeepStack;
 import dev.firn.statement.spi.Failures;
 import dev.firn.statement.spi.StatementContext;
 import java.util.ArrayList;

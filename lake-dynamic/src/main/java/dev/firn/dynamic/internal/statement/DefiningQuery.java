@@ -10,7 +10,7 @@ import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.DynamicTableDefinition.StoredQuery;
 import dev.firn.dynamic.internal.table.Lag;
 import dev.firn.dynamic.internal.table.Revision;
-import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.syntax.ColumnDefinition;
 import dev.firn.sql.spi.syntax.Fragment;

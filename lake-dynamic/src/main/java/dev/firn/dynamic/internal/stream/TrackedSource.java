@@ -17,16 +17,16 @@ import dev.firn.engine.spi.scan.ChangeFields;
 import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.engine.spi.warehouse.Workspace;
-import dev.firn.sql.internal.bind.Scope;
-import dev.firn.sql.internal.bind.Source;
-import dev.firn.sql.internal.function.Functions;
-import dev.firn.sql.internal.optimize.Optimizer;
+import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.optimize.Optimizer;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.resolve.BoundFrom;
+import dev.firn.sql.spi.resolve.Scope;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.TableReference;
 import dev.firn.statement.spi.StatementContext;
@@ -62,7 +62,7 @@ final class TrackedSource {
         this.context = context;
         SessionState session = context.session()
                 .with(object.isTemporary() ? SessionState.Temporaries.SEEN : SessionState.Temporaries.HIDDEN);
-        Source source = context.with(session)
+        BoundFrom source = context.with(session)
                 .binder()
                 .from(List.of(
                         new TableReference.Named(new ObjectName(object.name(), Position.NONE), Optional.empty())));

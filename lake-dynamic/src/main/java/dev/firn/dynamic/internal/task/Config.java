@@ -1,7 +1,7 @@
 package dev.firn.dynamic.internal.task;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.json.Json;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;

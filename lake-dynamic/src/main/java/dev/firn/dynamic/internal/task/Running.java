@@ -9,11 +9,11 @@ import dev.firn.catalog.internal.access.Rights;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.staging.StoredJson;
-import dev.firn.sql.internal.bind.Binder;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.SqlFunction;
-import dev.firn.sql.internal.parse.Blocks;
-import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.spi.bind.Binder;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
+import dev.firn.sql.spi.parse.Parser;
+import dev.firn.sql.spi.parse.ScriptBlocks;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.statement.spi.Registry;
@@ -80,7 +80,7 @@ final class Running {
         try {
             return holds(run.task(), state, caller)
                     ? Optional.of(sessions.run(
-                            Blocks.statements(SqlText.of(
+                            ScriptBlocks.statements(SqlText.of(
                                     task.unsealed(TaskDefinition.BODY, json).orElseThrow())),
                             state,
                             timeout(task),

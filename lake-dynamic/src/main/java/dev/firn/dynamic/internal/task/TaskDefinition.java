@@ -2,7 +2,7 @@ package dev.firn.dynamic.internal.task;
 
 import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.catalog.internal.staging.StoredJson;
-import dev.firn.sql.internal.parse.SecretMask;
+import dev.firn.sql.spi.text.SecretMask;
 import dev.firn.statement.spi.session.Parameter;
 import java.time.Instant;
 import java.util.List;

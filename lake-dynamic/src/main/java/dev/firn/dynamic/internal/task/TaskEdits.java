@@ -2,7 +2,7 @@ package dev.firn.dynamic.internal.task;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.api.internal.Suggestions;
+import dev.firn.api.spi.Suggestions;
 import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;

@@ -9,7 +9,7 @@ import dev.firn.catalog.internal.access.Rights;
 import dev.firn.catalog.internal.access.ValueSource;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.staging.StoredJson;
-import dev.firn.sql.internal.parse.SecretMask;
+import dev.firn.sql.spi.text.SecretMask;
 import dev.firn.statement.spi.ErrorValues;
 import java.time.Duration;
 import java.time.Instant;

@@ -3,7 +3,7 @@ package dev.firn.engine.internal.duckdb;
 import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.engine.internal.result.ResultRows;
-import dev.firn.volume.internal.Copies;
+import dev.firn.volume.spi.CachedCopies;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -16,12 +16,12 @@ final class DuckDbRows extends ResultRows {
     private static final long CHECK_NANOS = 200_000;
 
     private final DuckDbLink link;
-    private final List<Copies> files;
+    private final List<CachedCopies> files;
     private final Statement statement;
     private final List<DuckDbEncoding> encodings;
     private long checkedAt = System.nanoTime();
 
-    DuckDbRows(DuckDbLink link, Statement statement, List<Field> fields, List<Copies> files) throws SQLException {
+    DuckDbRows(DuckDbLink link, Statement statement, List<Field> fields, List<CachedCopies> files) throws SQLException {
         super(fields, statement.getResultSet());
         this.files = files;
         this.link = link;
@@ -36,7 +36,7 @@ final class DuckDbRows extends ResultRows {
         link.cancellation().check();
         restoreFiles();
         boolean found = results.next();
-        if (!found && files.stream().anyMatch(Copies::isDamaged)) {
+        if (!found && files.stream().anyMatch(CachedCopies::isDamaged)) {
             throw DuckDbWorkspace.lostFiles();
         }
         return found;
@@ -48,7 +48,7 @@ final class DuckDbRows extends ResultRows {
      */
     private void restoreFiles() {
         if (!files.isEmpty() && System.nanoTime() - checkedAt > CHECK_NANOS) {
-            files.forEach(Copies::restore);
+            files.forEach(CachedCopies::restore);
             checkedAt = System.nanoTime();
         }
     }

@@ -5,7 +5,7 @@ import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.engine.spi.warehouse.DuckDbLimits;
 import dev.firn.engine.spi.warehouse.Warehouse;
 import dev.firn.engine.spi.warehouse.Workspace;
-import dev.firn.volume.internal.cache.PrivateFolder;
+import dev.firn.volume.spi.file.PrivateFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystems;

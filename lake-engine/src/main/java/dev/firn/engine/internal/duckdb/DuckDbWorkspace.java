@@ -13,10 +13,10 @@ import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
-import dev.firn.volume.internal.Copies;
-import dev.firn.volume.internal.HeldFiles;
-import dev.firn.volume.internal.cache.Folders;
-import dev.firn.volume.internal.cache.LostCopyException;
+import dev.firn.volume.spi.CachedCopies;
+import dev.firn.volume.spi.HeldFiles;
+import dev.firn.volume.spi.file.Folders;
+import dev.firn.volume.spi.file.LostCopyException;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -46,7 +46,7 @@ final class DuckDbWorkspace implements Workspace {
     private final Deque<AutoCloseable> held = new ArrayDeque<>();
 
     /** Those of the held things that are copies in the cache. */
-    private final List<Copies> files = new ArrayList<>();
+    private final List<CachedCopies> files = new ArrayList<>();
 
     private @Nullable DuckDbLink link;
     private int tables;
@@ -232,7 +232,7 @@ final class DuckDbWorkspace implements Workspace {
 
     @Override
     public void requireIntact() {
-        if (scratchLosses != warehouse.scratchLosses() || !files.stream().allMatch(Copies::isIntact)) {
+        if (scratchLosses != warehouse.scratchLosses() || !files.stream().allMatch(CachedCopies::isIntact)) {
             throw lostFiles();
         }
     }

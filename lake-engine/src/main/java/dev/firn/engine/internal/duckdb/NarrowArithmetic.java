@@ -3,16 +3,16 @@ package dev.firn.engine.internal.duckdb;
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.warehouse.ParquetFiles;
-import dev.firn.sql.internal.convert.Numbers;
-import dev.firn.sql.internal.function.Embedded;
 import dev.firn.sql.internal.function.family.Aggregates;
 import dev.firn.sql.internal.function.family.Arithmetic;
+import dev.firn.sql.spi.function.DuckDbTemplates;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
 import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.value.Numbers;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -124,7 +124,7 @@ final class NarrowArithmetic {
             return sum.withOperands(operand -> narrowed(operand, limits).orElseGet(() -> rewrite(operand, limits)));
         }
         return narrowed(expr, limits)
-                .map(narrow -> Embedded.sql(expr.type(), "CAST(#1 AS #T)", narrow))
+                .map(narrow -> DuckDbTemplates.sql(expr.type(), "CAST(#1 AS #T)", narrow))
                 .orElseGet(() -> expr.withOperands(operand -> rewrite(operand, limits)));
     }
 
@@ -150,7 +150,7 @@ final class NarrowArithmetic {
             found = operation(call, narrow, limits);
         } else if (Exprs.isAtom(expr)) {
             found = Optional.of(new Narrow(
-                    isNarrow(type) ? expr : Embedded.sql(narrow, "CAST(#1 AS #T)", expr), limit(expr, limits)));
+                    isNarrow(type) ? expr : DuckDbTemplates.sql(narrow, "CAST(#1 AS #T)", expr), limit(expr, limits)));
         }
         return found.filter(each -> each.limit().compareTo(tooLarge) < 0);
     }
@@ -178,7 +178,7 @@ final class NarrowArithmetic {
         return narrow(call.arguments().get(0), limits)
                 .flatMap(a -> narrow(call.arguments().get(1), limits)
                         .map(b -> new Narrow(
-                                Embedded.sql(narrow, "#1 " + operation.name() + " #2", a.value(), b.value()),
+                                DuckDbTemplates.sql(narrow, "#1 " + operation.name() + " #2", a.value(), b.value()),
                                 product
                                         ? a.limit().multiply(b.limit())
                                         : a.limit().add(b.limit()))));

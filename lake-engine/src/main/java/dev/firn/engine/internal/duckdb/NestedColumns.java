@@ -6,13 +6,13 @@ import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.engine.internal.duckdb.VariantFooters.Holding;
 import dev.firn.engine.spi.parquet.HybridCalendar;
-import dev.firn.sql.internal.convert.Converter;
-import dev.firn.sql.internal.function.Embedded;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.function.DuckDbTemplates;
+import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.value.ValueConverter;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.HexFormat;
@@ -61,7 +61,7 @@ final class NestedColumns {
                 column -> new Expr.Call(
                         holding == Holding.WHOLE ? DECODE : reading(field.name(), calendars),
                         renderings.stream()
-                                .map(sql -> Embedded.sql(SqlType.VARCHAR, sql, column))
+                                .map(sql -> DuckDbTemplates.sql(SqlType.VARCHAR, sql, column))
                                 .toList(),
                         field.type(),
                         Position.NONE));
@@ -83,7 +83,7 @@ final class NestedColumns {
     }
 
     private static @Nullable Object typed(Object tree, Arguments a) {
-        return Converter.fromTree(tree, a.resultType(), ZoneOffset.UTC);
+        return ValueConverter.fromTree(tree, a.resultType(), ZoneOffset.UTC);
     }
 
     /** Returns a value as the text that {@link #write} or {@link #variantPart} takes. */

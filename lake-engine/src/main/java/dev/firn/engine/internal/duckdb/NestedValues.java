@@ -4,10 +4,10 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
-import dev.firn.api.internal.ValueText;
+import dev.firn.api.spi.text.ValueText;
 import dev.firn.engine.spi.parquet.HybridCalendar;
-import dev.firn.sql.internal.convert.Converter;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.json.Json;
+import dev.firn.sql.spi.value.ValueConverter;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
@@ -197,7 +197,8 @@ record NestedValues(String kind, Map<String, NestedValues> parts, Optional<Hybri
     }
 
     private static Object converted(String text, SqlType type) {
-        return Converter.tree(Converter.convert(text, SqlType.VARCHAR, type, ZoneOffset.UTC), type, ZoneOffset.UTC);
+        return ValueConverter.tree(
+                ValueConverter.convert(text, SqlType.VARCHAR, type, ZoneOffset.UTC), type, ZoneOffset.UTC);
     }
 
     /** The engine spells a byte as itself, or as {@code \xAB}. */

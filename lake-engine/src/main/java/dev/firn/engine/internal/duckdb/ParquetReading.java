@@ -11,7 +11,7 @@ import dev.firn.engine.spi.parquet.StoredColumn.Trait;
 import dev.firn.engine.spi.parquet.StoredColumns;
 import dev.firn.engine.spi.warehouse.ParquetFiles;
 import dev.firn.engine.spi.warehouse.Workspace;
-import dev.firn.sql.internal.function.Functions;
+import dev.firn.sql.spi.builtin.Functions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -8,7 +8,7 @@ import dev.firn.engine.spi.warehouse.DelimitedFiles;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.ParquetFiles;
 import dev.firn.engine.spi.warehouse.Workspace;
-import dev.firn.sql.internal.optimize.Guards;
+import dev.firn.sql.spi.optimize.EvaluationOrder;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -128,7 +128,7 @@ final class PlanSql {
 
     private String fromWhere(Plan plan) {
         if (plan instanceof Plan.Filter filter) {
-            return " FROM " + table(filter.input()) + " WHERE " + exprs.render(Guards.ordered(filter));
+            return " FROM " + table(filter.input()) + " WHERE " + exprs.render(EvaluationOrder.ordered(filter));
         }
         return plan.equals(Plans.ONE_ROW) ? "" : " FROM " + table(plan);
     }

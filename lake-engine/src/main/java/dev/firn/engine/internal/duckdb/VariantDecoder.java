@@ -1,7 +1,7 @@
 package dev.firn.engine.internal.duckdb;
 
-import dev.firn.api.internal.ValueText;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.api.spi.text.ValueText;
+import dev.firn.sql.spi.json.Json;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.HexFormat;

@@ -1,6 +1,6 @@
 package dev.firn.engine.internal.duckdb;
 
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.json.Json;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;

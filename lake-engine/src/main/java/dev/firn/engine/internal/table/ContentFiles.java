@@ -8,10 +8,10 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.firn.catalog.internal.table.FileNames;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.engine.spi.warehouse.Workspace;
-import dev.firn.volume.internal.ColumnFetch;
-import dev.firn.volume.internal.DamagedFileException;
-import dev.firn.volume.internal.TableFile;
-import dev.firn.volume.internal.cache.Stamp;
+import dev.firn.volume.spi.ColumnFetch;
+import dev.firn.volume.spi.file.DamagedFileException;
+import dev.firn.volume.spi.file.FileStamp;
+import dev.firn.volume.spi.file.TableFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -36,7 +36,7 @@ public final class ContentFiles {
     private static final Cache<Passed, Boolean> PASSED =
             Caffeine.newBuilder().maximumSize(50_000).executor(Runnable::run).build();
 
-    private record Passed(String location, String version, Stamp copy) {}
+    private record Passed(String location, String version, FileStamp copy) {}
 
     private interface Match {
         boolean holds() throws IOException;

@@ -1,7 +1,7 @@
 package dev.firn.engine.internal.table;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Embedded;
+import dev.firn.sql.spi.function.DuckDbTemplates;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
@@ -14,9 +14,9 @@ final class FileNumbers {
 
     static Expr of(Column index, long[] numbers) {
         if (IntStream.range(0, numbers.length).allMatch(i -> numbers[i] == numbers[0] + i)) {
-            return Embedded.sql(SqlType.BIGINT, "#1 + #2", index.reference(), Exprs.of(numbers[0]));
+            return DuckDbTemplates.sql(SqlType.BIGINT, "#1 + #2", index.reference(), Exprs.of(numbers[0]));
         }
-        return Embedded.sql(
+        return DuckDbTemplates.sql(
                 SqlType.BIGINT, "CAST(" + Arrays.toString(numbers) + "[#1 + 1] AS BIGINT)", index.reference());
     }
 }

@@ -7,10 +7,10 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.table.FileNames;
 import dev.firn.engine.spi.parquet.StoredColumns;
-import dev.firn.volume.internal.ColumnFetch;
-import dev.firn.volume.internal.DamagedFileException;
-import dev.firn.volume.internal.Extent;
-import dev.firn.volume.internal.cache.Stamp;
+import dev.firn.volume.spi.ColumnFetch;
+import dev.firn.volume.spi.file.ByteRange;
+import dev.firn.volume.spi.file.DamagedFileException;
+import dev.firn.volume.spi.file.FileStamp;
 import java.io.ByteArrayInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -56,11 +56,11 @@ public final class Footers {
     record Identity(long rows, Optional<String> name, String writer) {}
 
     /** A location may come to hold another file, so what is known of one goes by its local copy too. */
-    private record Key(String location, Stamp copy) {}
+    private record Key(String location, FileStamp copy) {}
 
     private record Parsed(Summary summary, Identity identity) {}
 
-    private record Place(String column, Extent extent) {}
+    private record Place(String column, ByteRange extent) {}
 
     private interface Reading<T> {
         T of(FileMetaData footer) throws IOException;
@@ -77,7 +77,7 @@ public final class Footers {
                 .summary();
     }
 
-    static Identity identity(String location, Path copy, Stamp stamp) throws IOException {
+    static Identity identity(String location, Path copy, FileStamp stamp) throws IOException {
         Key key = new Key(location, stamp);
         Parsed parsed = PARSED.getIfPresent(key);
         if (parsed == null) {
@@ -102,7 +102,7 @@ public final class Footers {
 
     private static Key key(String location, Path copy) {
         try {
-            return new Key(location, Stamp.of(copy));
+            return new Key(location, FileStamp.of(copy));
         } catch (IOException e) {
             throw unreadable(location, e);
         }
@@ -162,7 +162,7 @@ public final class Footers {
                                         .flatMap(group -> group.getColumns().stream())
                                         .map(chunk -> new Place(
                                                 chunk.getPath().toArray()[0],
-                                                new Extent(chunk.getStartingPos(), chunk.getTotalSize())))
+                                                new ByteRange(chunk.getStartingPos(), chunk.getTotalSize())))
                                         .toList())
                 .stream()
                 .map(place -> new ColumnFetch.Chunk(place.extent(), columns.contains(place.column())))

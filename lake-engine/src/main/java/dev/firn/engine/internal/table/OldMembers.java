@@ -3,11 +3,11 @@ package dev.firn.engine.internal.table;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.iceberg.IcebergValues;
-import dev.firn.sql.internal.convert.Converter;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.value.ValueConverter;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
@@ -42,7 +42,7 @@ record OldMembers(NestedField column, Map<Integer, String> names) {
     /** Returns the column's value in today's type, given the file's value as a VARIANT. */
     Expr current(Expr old, SqlType type) {
         Operation reshape = Operation.java(
-                "RESHAPE", a -> Converter.fromTree(reshaped(Json.tree(a.text(0)), column), type, ZoneOffset.UTC));
+                "RESHAPE", a -> ValueConverter.fromTree(reshaped(Json.tree(a.text(0)), column), type, ZoneOffset.UTC));
         // The second argument tells one kernel from another.
         return new Expr.Call(
                 reshape, List.of(old, Exprs.of(SchemaParser.toJson(new Schema(column)) + names)), type, Position.NONE);
@@ -78,7 +78,7 @@ record OldMembers(NestedField column, Map<Integer, String> names) {
             return Json.NULL;
         }
         SqlType type = FileGroup.Wanted.of(member).type();
-        return Converter.tree(
+        return ValueConverter.tree(
                 IcebergValues.constant(member.initialDefault(), member.type(), type)
                         .value(),
                 type,

@@ -14,7 +14,7 @@ import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Plan;
-import dev.firn.volume.internal.ColumnFetch;
+import dev.firn.volume.spi.ColumnFetch;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;

@@ -6,10 +6,10 @@ import dev.firn.catalog.internal.cluster.ScratchName;
 import dev.firn.engine.internal.remote.ScratchTable;
 import dev.firn.engine.internal.trino.sql.TrinoTypes;
 import dev.firn.engine.spi.warehouse.Cancellation;
-import dev.firn.volume.internal.DeletionGuard;
-import dev.firn.volume.internal.Proof;
-import dev.firn.volume.internal.StoredFile;
-import dev.firn.volume.internal.Volume;
+import dev.firn.volume.spi.DeletionGuard;
+import dev.firn.volume.spi.DeletionProof;
+import dev.firn.volume.spi.Volume;
+import dev.firn.volume.spi.file.StoredFile;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -147,7 +147,9 @@ final class ScratchTables implements AutoCloseable {
     /** Deletes the files of scratch tables. Those that a table has adopted, or lent, are elsewhere. */
     static void delete(Volume volume, Map<ScratchName, List<StoredFile>> tables) {
         tables.forEach((name, files) -> DeletionGuard.delete(
-                volume, files.stream().map(StoredFile::location).toList(), Proof.within(name.location(volume))));
+                volume,
+                files.stream().map(StoredFile::location).toList(),
+                DeletionProof.within(name.location(volume))));
         tables.keySet().stream().map(name -> name.runFolder(volume)).distinct().forEach(volume::prune);
     }
 

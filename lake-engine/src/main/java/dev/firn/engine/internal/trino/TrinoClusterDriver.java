@@ -7,7 +7,7 @@ import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.engine.spi.warehouse.ClusterDriver;
 import dev.firn.engine.spi.warehouse.RemoteWarehouse;
-import dev.firn.volume.internal.OpenVolumes;
+import dev.firn.volume.spi.OpenVolumes;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

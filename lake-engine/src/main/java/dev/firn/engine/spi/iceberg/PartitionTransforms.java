@@ -3,7 +3,7 @@ package dev.firn.engine.spi.iceberg;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Functions;
+import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;

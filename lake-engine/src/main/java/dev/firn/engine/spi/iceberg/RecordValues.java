@@ -3,10 +3,10 @@ package dev.firn.engine.spi.iceberg;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
-import dev.firn.api.internal.ValueText;
+import dev.firn.api.spi.text.ValueText;
 import dev.firn.engine.spi.parquet.HybridCalendar;
-import dev.firn.sql.internal.convert.Converter;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.json.Json;
+import dev.firn.sql.spi.value.ValueConverter;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
@@ -71,7 +71,7 @@ public final class RecordValues {
         if (value == null) {
             return null;
         } else if (type.isJson()) {
-            return Converter.fromTree(tree(value), type, ZoneOffset.UTC);
+            return ValueConverter.fromTree(tree(value), type, ZoneOffset.UTC);
         } else if (value instanceof LocalDateTime utc && type.kind() == SqlType.Kind.TIMESTAMP_LTZ) {
             // Avro's own timestamps are instants, but lack the attribute by which Iceberg's reader knows one.
             return convert(utc.atOffset(ZoneOffset.UTC), type);

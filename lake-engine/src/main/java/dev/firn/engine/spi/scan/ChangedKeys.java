@@ -4,7 +4,7 @@ import dev.firn.api.Row;
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
-import dev.firn.sql.internal.function.Functions;
+import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;

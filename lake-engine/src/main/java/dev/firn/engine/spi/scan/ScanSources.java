@@ -2,8 +2,8 @@ package dev.firn.engine.spi.scan;
 
 import dev.firn.api.FirnException;
 import dev.firn.engine.spi.warehouse.Workspace;
-import dev.firn.sql.internal.optimize.Optimizer;
-import dev.firn.sql.internal.optimize.TimeComparisons;
+import dev.firn.sql.spi.optimize.Optimizer;
+import dev.firn.sql.spi.optimize.TimeComparisons;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Expr;

@@ -12,7 +12,7 @@ import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
-import dev.firn.volume.internal.Uploads;
+import dev.firn.volume.spi.Uploads;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;

@@ -20,7 +20,7 @@ import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
-import dev.firn.volume.internal.Uploads;
+import dev.firn.volume.spi.Uploads;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

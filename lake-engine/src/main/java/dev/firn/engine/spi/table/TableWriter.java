@@ -21,7 +21,7 @@ import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
-import dev.firn.volume.internal.Uploads;
+import dev.firn.volume.spi.Uploads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

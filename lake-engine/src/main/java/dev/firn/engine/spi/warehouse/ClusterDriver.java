@@ -6,7 +6,7 @@ import dev.firn.catalog.internal.Catalog;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.volume.internal.OpenVolumes;
+import dev.firn.volume.spi.OpenVolumes;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

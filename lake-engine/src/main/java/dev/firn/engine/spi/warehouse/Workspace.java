@@ -38,7 +38,7 @@ public interface Workspace extends AutoCloseable {
 
     /**
      * Fails if a cached file that it holds, or its scratch folder, has been deleted or changed. What it read is then in
-     * doubt, and the cause is a {@link dev.firn.volume.internal.cache.LostCopyException}.
+     * doubt, and the cause is a {@link dev.firn.volume.spi.file.LostCopyException}.
      */
     default void requireIntact() {}
 

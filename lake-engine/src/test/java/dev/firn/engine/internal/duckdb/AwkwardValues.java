@@ -1,8 +1,8 @@
 package dev.firn.engine.internal.duckdb;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.convert.Numbers;
-import dev.firn.sql.internal.convert.Times;
+import dev.firn.sql.spi.value.Numbers;
+import dev.firn.sql.spi.value.Times;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDateTime;

@@ -24,8 +24,8 @@ import dev.firn.engine.spi.warehouse.DuckDbLimits;
 import dev.firn.engine.spi.warehouse.Warehouse;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.internal.convert.Casts;
-import dev.firn.sql.internal.function.Environment;
-import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.spi.function.CallSite;
+import dev.firn.sql.spi.function.Environment;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
@@ -66,7 +66,7 @@ class ShortcutsTest {
 
     private final Random random = new Random(3);
     private final List<String> differences = new ArrayList<>();
-    private Site site = site("UTC", 0);
+    private CallSite site = site("UTC", 0);
 
     @BeforeAll
     static void openWarehouse(@TempDir Path scratch) {
@@ -198,8 +198,9 @@ class ShortcutsTest {
         Stream.of(0L, 3L, 6L).forEach(scale -> each("TO_TIMESTAMP,TO_TIMESTAMP_LTZ", BIGINT, scale));
     }
 
-    private static Site site(String zone, int weekStart) {
-        return new Site(new Environment(ZoneId.of(zone), Instant.EPOCH, weekStart, Map.of(), List.of()), Position.NONE);
+    private static CallSite site(String zone, int weekStart) {
+        return new CallSite(
+                new Environment(ZoneId.of(zone), Instant.EPOCH, weekStart, Map.of(), List.of()), Position.NONE);
     }
 
     private void each(String names, Object... arguments) {

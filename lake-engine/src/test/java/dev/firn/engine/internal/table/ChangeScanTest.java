@@ -12,7 +12,7 @@ import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Relation;
-import dev.firn.volume.internal.Uploads;
+import dev.firn.volume.spi.Uploads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -10,7 +10,7 @@ import dev.firn.catalog.internal.table.PartitionTerm;
 import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.catalog.internal.table.TableLayout;
 import dev.firn.engine.spi.table.FileRewriter;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;

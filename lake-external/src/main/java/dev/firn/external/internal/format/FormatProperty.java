@@ -1,6 +1,6 @@
 package dev.firn.external.internal.format;
 
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.json.Json;
 import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.Result;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
 import dev.firn.external.internal.read.FileColumn;
-import dev.firn.sql.internal.parse.Spelling;
+import dev.firn.sql.spi.text.Spelling;
 import java.util.Locale;
 import java.util.stream.Collectors;
 

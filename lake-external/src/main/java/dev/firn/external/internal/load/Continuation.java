@@ -13,15 +13,15 @@ import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.LocalCopy;
-import dev.firn.sql.internal.function.Functions;
-import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.volume.internal.StoredFile;
+import dev.firn.volume.spi.file.StoredFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -134,7 +134,7 @@ record Continuation(long loaded, Mapping mapping, List<List<Expr>> torn, Optiona
 
     /** Returns the address of one row that has these values, and NULL where the load has set nothing, if there is any. */
     private Materialized find(List<Expr> values, Target target, StatementContext context) {
-        Site site = context.binder().site(Position.NONE);
+        CallSite site = context.binder().site(Position.NONE);
         List<Integer> ordinals = mapping.repeatable();
         List<TableColumn> columns = target.table().columns();
         List<Expr> terms = new ArrayList<>();

@@ -7,9 +7,9 @@ import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.table.TableColumn;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.sql.internal.bind.Binder;
-import dev.firn.sql.internal.function.Functions;
-import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.spi.bind.Binder;
+import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import java.util.Optional;
@@ -20,7 +20,7 @@ final class Conversions {
     private final boolean truncates;
     private final Binder binder;
     private final Position position;
-    private final Site site;
+    private final CallSite site;
 
     Conversions(FileFormat format, boolean truncates, Binder binder, Position position) {
         this.values = format.values();

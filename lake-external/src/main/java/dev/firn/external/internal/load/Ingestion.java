@@ -14,7 +14,7 @@ import dev.firn.external.internal.read.FileTally;
 import dev.firn.external.internal.read.LocalCopy;
 import dev.firn.external.internal.read.Rejection;
 import dev.firn.external.internal.read.Watch;
-import dev.firn.sql.internal.function.Functions;
+import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;

@@ -12,7 +12,7 @@ import dev.firn.catalog.internal.table.LoadedFiles.Entry;
 import dev.firn.catalog.internal.table.LoadedFiles.Load;
 import dev.firn.external.internal.read.Rejection;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.volume.internal.StoredFile;
+import dev.firn.volume.spi.file.StoredFile;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

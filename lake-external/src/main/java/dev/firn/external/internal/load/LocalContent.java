@@ -2,8 +2,8 @@ package dev.firn.external.internal.load;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.volume.internal.StoredFile;
-import dev.firn.volume.internal.Urls;
+import dev.firn.volume.spi.file.StoredFile;
+import dev.firn.volume.spi.location.Urls;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,7 +1,7 @@
 package dev.firn.external.internal.load;
 
-import dev.firn.volume.internal.StoredFile;
-import dev.firn.volume.internal.Urls;
+import dev.firn.volume.spi.file.StoredFile;
+import dev.firn.volume.spi.location.Urls;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;

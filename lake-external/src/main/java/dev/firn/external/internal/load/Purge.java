@@ -5,9 +5,9 @@ import dev.firn.api.Row;
 import dev.firn.external.LoadedFile;
 import dev.firn.external.internal.stage.StageFiles;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.volume.internal.DeletionGuard;
-import dev.firn.volume.internal.Proof;
-import dev.firn.volume.internal.StoredFile;
+import dev.firn.volume.spi.DeletionGuard;
+import dev.firn.volume.spi.DeletionProof;
+import dev.firn.volume.spi.file.StoredFile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -36,8 +36,8 @@ final class Purge {
             }
         }
         List<String> whole = List.copyOf(etags.keySet());
-        Proof disposable = files.disposable(whole, context);
-        Proof unchanged = Proof.that(
+        DeletionProof disposable = files.disposable(whole, context);
+        DeletionProof unchanged = DeletionProof.that(
                 location -> files.volume()
                         .find(location)
                         .filter(now -> now.etag().equals(etags.get(location)))
@@ -57,7 +57,7 @@ final class Purge {
         return told;
     }
 
-    private static void delete(StageFiles files, List<String> locations, Proof proof) {
+    private static void delete(StageFiles files, List<String> locations, DeletionProof proof) {
         try {
             DeletionGuard.delete(files.volume(), locations, proof)
                     .forEach((location, doubt) ->

@@ -1,8 +1,8 @@
 package dev.firn.external.internal.notification;
 
 import dev.firn.api.FirnException;
-import dev.firn.sql.internal.json.Json;
-import dev.firn.volume.internal.Urls;
+import dev.firn.sql.spi.json.Json;
+import dev.firn.volume.spi.location.Urls;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

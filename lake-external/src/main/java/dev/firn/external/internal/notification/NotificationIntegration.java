@@ -1,7 +1,7 @@
 package dev.firn.external.internal.notification;
 
 import dev.firn.catalog.internal.object.ObjectKind;
-import dev.firn.volume.internal.QueueAddress;
+import dev.firn.volume.spi.location.QueueAddress;
 import java.util.Optional;
 
 /**

@@ -11,7 +11,7 @@ import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler;
 import dev.firn.statement.spi.StatementRunner;
-import dev.firn.volume.internal.Urls;
+import dev.firn.volume.spi.location.Urls;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -5,7 +5,7 @@ import dev.firn.catalog.internal.object.CatalogObjects;
 import dev.firn.external.internal.ObjectLink;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.volume.internal.QueueAddress;
+import dev.firn.volume.spi.location.QueueAddress;
 import java.time.Duration;
 import java.util.Optional;
 

@@ -6,7 +6,7 @@ import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.external.internal.load.LoadReports;
 import dev.firn.external.internal.load.LoadValues;
 import dev.firn.external.internal.notification.Inbox;
-import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
@@ -120,7 +120,7 @@ final class AlterPipe {
     }
 
     private Instant instant(String text, Options options) {
-        Site site = context.binder().site(options.position("MODIFIED_AFTER"));
+        CallSite site = context.binder().site(options.position("MODIFIED_AFTER"));
         Plan value = new Plan.Project(
                 Plans.ONE_ROW, List.of(Assignment.of("AT", site.cast(Exprs.of(text), SqlType.TIMESTAMP_LTZ))));
         return ((OffsetDateTime) Objects.requireNonNull(

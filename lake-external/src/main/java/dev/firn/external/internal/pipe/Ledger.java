@@ -15,7 +15,7 @@ import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.volume.internal.StoredFile;
+import dev.firn.volume.spi.file.StoredFile;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;

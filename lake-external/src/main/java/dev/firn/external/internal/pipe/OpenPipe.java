@@ -18,7 +18,7 @@ import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.read.Rejection;
 import dev.firn.external.internal.stage.StagedPath;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.volume.internal.StoredFile;
+import dev.firn.volume.spi.file.StoredFile;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -2,8 +2,8 @@ package dev.firn.external.internal.pipe;
 
 import dev.firn.catalog.internal.object.ObjectKind;
 import dev.firn.external.internal.notification.Subscription;
-import dev.firn.sql.internal.parse.Bindings;
-import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.spi.parse.Parser;
+import dev.firn.sql.spi.syntax.Bindings;
 import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.sql.spi.syntax.Statement;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package dev.firn.external.internal.read;
 
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.json.Json;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

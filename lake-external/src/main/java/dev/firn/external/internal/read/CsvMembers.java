@@ -1,7 +1,7 @@
 package dev.firn.external.internal.read;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Functions;
+import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;

@@ -4,7 +4,7 @@ import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
 import dev.firn.sql.spi.plan.Column;
-import dev.firn.volume.internal.StoredFile;
+import dev.firn.volume.spi.file.StoredFile;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;

@@ -13,7 +13,7 @@ import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
-import dev.firn.volume.internal.Volume;
+import dev.firn.volume.spi.Volume;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;

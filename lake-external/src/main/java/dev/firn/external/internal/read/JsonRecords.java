@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.json.Json;
 import java.io.IOException;
 import java.io.Reader;
 import java.math.BigInteger;

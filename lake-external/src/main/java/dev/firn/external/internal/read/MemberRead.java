@@ -2,8 +2,8 @@ package dev.firn.external.internal.read;
 
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Casts;
-import dev.firn.sql.internal.function.Functions;
 import dev.firn.sql.internal.function.family.Paths;
+import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;

@@ -3,7 +3,7 @@ package dev.firn.external.internal.read;
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.json.Json;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.URI;

@@ -2,7 +2,7 @@ package dev.firn.external.internal.read;
 
 import dev.firn.api.Field;
 import dev.firn.api.Row;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Column;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -50,7 +50,7 @@ interface Records extends Closeable {
     /** The fields of a delimited record. */
     record Fields(List<@Nullable String> values) implements Item {}
 
-    /** A document, as a tree of {@link dev.firn.sql.internal.json.Json}. */
+    /** A document, as a tree of {@link dev.firn.sql.spi.json.Json}. */
     record Document(Object tree) implements Item {}
 
     /** A place in a text, counted from 1. */

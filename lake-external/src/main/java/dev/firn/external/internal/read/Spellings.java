@@ -4,7 +4,7 @@ import dev.firn.api.Field;
 import dev.firn.api.SqlType;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.sql.internal.convert.Casts;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.json.Json;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.firn.external.internal.read;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.convert.Converter;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.json.Json;
+import dev.firn.sql.spi.value.ValueConverter;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -50,7 +50,7 @@ record Trees(boolean replacesInvalid) {
     }
 
     static Object of(Object value, SqlType type) {
-        return Converter.tree(value, type, ZoneOffset.UTC);
+        return ValueConverter.tree(value, type, ZoneOffset.UTC);
     }
 
     static SortedMap<String, Object> object() {

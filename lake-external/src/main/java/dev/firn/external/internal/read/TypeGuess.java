@@ -4,9 +4,9 @@ import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Casts;
-import dev.firn.sql.internal.convert.Converter;
-import dev.firn.sql.internal.convert.Numbers;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.json.Json;
+import dev.firn.sql.spi.value.Numbers;
+import dev.firn.sql.spi.value.ValueConverter;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
@@ -52,7 +52,7 @@ public final class TypeGuess {
                         ? SqlType.DATE
                         : OFFSET.matcher(text).matches() ? SqlType.TIMESTAMP_LTZ : SqlType.TIMESTAMP_NTZ;
         try {
-            Converter.convert(text, SqlType.VARCHAR, type, ZoneOffset.UTC);
+            ValueConverter.convert(text, SqlType.VARCHAR, type, ZoneOffset.UTC);
             return type;
         } catch (FirnException e) {
             return SqlType.VARCHAR;

@@ -1,7 +1,7 @@
 package dev.firn.external.internal.read;
 
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.sql.internal.json.Xml;
+import dev.firn.sql.spi.json.Xml;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;

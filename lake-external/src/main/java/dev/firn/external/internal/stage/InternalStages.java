@@ -10,10 +10,10 @@ import dev.firn.catalog.internal.upkeep.Grace;
 import dev.firn.catalog.internal.upkeep.StageFolders;
 import dev.firn.catalog.internal.upkeep.StageFolders.Folder;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.volume.internal.DeletionGuard;
-import dev.firn.volume.internal.Proof;
-import dev.firn.volume.internal.StoredFile;
-import dev.firn.volume.internal.Volume;
+import dev.firn.volume.spi.DeletionGuard;
+import dev.firn.volume.spi.DeletionProof;
+import dev.firn.volume.spi.Volume;
+import dev.firn.volume.spi.file.StoredFile;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -65,10 +65,10 @@ final class InternalStages {
     }
 
     /** Returns the proof that files are in a stage's folder, and that the folder is this lakehouse's. */
-    static Proof ownership(Folder folder, StatementContext context) {
+    static DeletionProof ownership(Folder folder, StatementContext context) {
         return Identity.of(context.transaction().staging())
                 .ownership(folder.owner())
-                .and(Proof.within(volume(folder, context).resolve(folder.path())));
+                .and(DeletionProof.within(volume(folder, context).resolve(folder.path())));
     }
 
     /** Deletes the files of a stage, if it is internal, once its drop has committed; or returns why they stay. */
@@ -95,7 +95,7 @@ final class InternalStages {
     private static Optional<String> discard(Folder folder, StatementContext context) {
         Volume volume = volume(folder, context);
         String root = volume.resolve(folder.path());
-        Proof ownership = ownership(folder, context);
+        DeletionProof ownership = ownership(folder, context);
         Optional<String> doubt = ownership.doubt(root);
         if (doubt.isEmpty()) {
             context.transaction().afterCommit(() -> {

@@ -8,8 +8,8 @@ import dev.firn.external.internal.ObjectLink;
 import dev.firn.external.internal.format.FormatChoice;
 import dev.firn.sql.spi.syntax.StageReference;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.volume.internal.Volume;
-import dev.firn.volume.internal.location.StorageLocation;
+import dev.firn.volume.spi.Volume;
+import dev.firn.volume.spi.location.StorageLocation;
 import java.util.List;
 import java.util.Optional;
 

@@ -11,13 +11,13 @@ import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.read.FileScan;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.volume.internal.DeletionGuard;
-import dev.firn.volume.internal.NewFiles;
-import dev.firn.volume.internal.Proof;
-import dev.firn.volume.internal.StoredFile;
-import dev.firn.volume.internal.Urls;
-import dev.firn.volume.internal.Volume;
-import dev.firn.volume.internal.location.StorageProvider;
+import dev.firn.volume.spi.DeletionGuard;
+import dev.firn.volume.spi.DeletionProof;
+import dev.firn.volume.spi.NewFiles;
+import dev.firn.volume.spi.Volume;
+import dev.firn.volume.spi.file.StoredFile;
+import dev.firn.volume.spi.location.StorageProvider;
+import dev.firn.volume.spi.location.Urls;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -102,7 +102,7 @@ public final class StageFiles {
     }
 
     /** Returns the proof that the stage's files at these locations may be deleted or replaced. */
-    public Proof disposable(List<String> locations, StatementContext context) {
+    public DeletionProof disposable(List<String> locations, StatementContext context) {
         return record.map(own -> InternalStages.ownership(own, context))
                 .orElseGet(() -> Identity.of(context.transaction().staging())
                         .ownershipOfStage(stageId)
@@ -123,7 +123,7 @@ public final class StageFiles {
     public void publish(NewFiles drafts, Map<Path, String> locations, boolean replacing, StatementContext context) {
         List<String> targets = List.copyOf(locations.values());
         // Whoever is known to own an internal stage would see even a new file.
-        Proof proof = record.flatMap(StageFolders.Folder::owner).isPresent()
+        DeletionProof proof = record.flatMap(StageFolders.Folder::owner).isPresent()
                 ? disposable(targets, context)
                 : this::protection;
         DeletionGuard.doubts(targets, proof).forEach(this::refuse);

@@ -6,9 +6,9 @@ import dev.firn.external.internal.format.FormatChoice;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.StorageOptions;
-import dev.firn.volume.internal.location.Credentials;
-import dev.firn.volume.internal.location.Encryption;
-import dev.firn.volume.internal.location.StorageLocation;
+import dev.firn.volume.spi.location.Credentials;
+import dev.firn.volume.spi.location.Encryption;
+import dev.firn.volume.spi.location.StorageLocation;
 import java.util.Optional;
 import java.util.stream.Stream;
 

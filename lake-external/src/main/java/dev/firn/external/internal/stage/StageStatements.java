@@ -12,7 +12,7 @@ import dev.firn.external.internal.ObjectLink;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.format.FormatOptions;
 import dev.firn.external.internal.format.FormatProperty;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;
@@ -26,7 +26,7 @@ import dev.firn.statement.spi.ddl.Definitions;
 import dev.firn.statement.spi.ddl.Shown;
 import dev.firn.statement.spi.ddl.TraitOptions;
 import dev.firn.statement.spi.travel.Clones;
-import dev.firn.volume.internal.location.StorageLocation;
+import dev.firn.volume.spi.location.StorageLocation;
 import java.util.ArrayList;
 import java.util.List;
 

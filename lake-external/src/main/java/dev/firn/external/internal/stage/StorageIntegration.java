@@ -3,9 +3,9 @@ package dev.firn.external.internal.stage;
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.ObjectKind;
-import dev.firn.volume.internal.location.AssumedRole;
-import dev.firn.volume.internal.location.StorageLocation;
-import dev.firn.volume.internal.location.StorageProvider;
+import dev.firn.volume.spi.location.AssumedRole;
+import dev.firn.volume.spi.location.StorageLocation;
+import dev.firn.volume.spi.location.StorageProvider;
 import java.util.List;
 import java.util.Optional;
 

@@ -27,7 +27,7 @@ import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.Definitions;
-import dev.firn.volume.internal.Urls;
+import dev.firn.volume.spi.location.Urls;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.firn.external.internal.table;
 
 import dev.firn.api.SqlType;
 import dev.firn.external.internal.table.ExternalTableDefinition.VirtualColumn;
-import dev.firn.sql.internal.parse.Spelling;
 import dev.firn.sql.spi.syntax.ColumnDefinition;
+import dev.firn.sql.spi.text.Spelling;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDateTime;

@@ -5,13 +5,13 @@ import dev.firn.api.SqlType;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.load.CopyOptions;
 import dev.firn.external.internal.stage.StagedPath;
-import dev.firn.sql.internal.bind.Scope;
-import dev.firn.sql.internal.bind.Source;
-import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.resolve.BoundFrom;
+import dev.firn.sql.spi.resolve.Scope;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.sql.spi.syntax.TableReference;
@@ -20,8 +20,8 @@ import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler;
-import dev.firn.volume.internal.NewFiles;
-import dev.firn.volume.internal.Urls;
+import dev.firn.volume.spi.NewFiles;
+import dev.firn.volume.spi.location.Urls;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -101,7 +101,7 @@ public final class CopyIntoLocation {
             rows = context.binder().query(derived.query());
             scope = Scope.of(rows.output());
         } else {
-            Source table = context.binder().from(List.of(statement.source()));
+            BoundFrom table = context.binder().from(List.of(statement.source()));
             scope = table.scope();
             rows = Plans.select(
                     table.plan(),
@@ -111,7 +111,7 @@ public final class CopyIntoLocation {
             context.transaction().consumption().decline();
             return Result.of(context.workspace().query(rows));
         }
-        Site site = context.binder().site(statement.position());
+        CallSite site = context.binder().site(statement.position());
         Optional<Expr> folder = statement
                 .partitionBy()
                 .map(node -> site.call(

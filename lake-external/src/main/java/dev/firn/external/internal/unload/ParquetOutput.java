@@ -11,7 +11,7 @@ import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.sql.internal.convert.Casts;
-import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -77,7 +77,7 @@ final class ParquetOutput {
                 .toList();
     }
 
-    private static Expr storable(Column column, Site site) {
+    private static Expr storable(Column column, CallSite site) {
         SqlType type = column.type();
         if (Casts.isZoned(type)) {
             throw site.error(

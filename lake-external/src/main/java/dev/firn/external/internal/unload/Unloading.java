@@ -1,7 +1,7 @@
 package dev.firn.external.internal.unload;
 
 import dev.firn.engine.spi.warehouse.Workspace;
-import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Plan;
 import java.util.Optional;
@@ -12,4 +12,5 @@ import java.util.Optional;
  * @param folder the value of PARTITION BY, never NULL
  * @param targetBytes the size at which a new file is started
  */
-record Unloading(Plan rows, Optional<Expr> folder, boolean header, long targetBytes, Site site, Workspace workspace) {}
+record Unloading(
+        Plan rows, Optional<Expr> folder, boolean header, long targetBytes, CallSite site, Workspace workspace) {}

@@ -2,7 +2,7 @@ package dev.firn.external.internal.notification;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.json.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -4,7 +4,7 @@ import static java.util.Map.entry;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.api.internal.ValueText;
+import dev.firn.api.spi.text.ValueText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;

@@ -4,7 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.runtime.internal.jdbc.JdbcStatement.Call;
 import dev.firn.runtime.internal.session.BindValues;
 import dev.firn.runtime.internal.session.BindValues.WallClock;
-import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.spi.parse.Parser;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;

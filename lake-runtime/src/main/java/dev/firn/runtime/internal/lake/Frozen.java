@@ -7,7 +7,7 @@ import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.catalog.internal.metastore.Metastore.View;
 import dev.firn.dynamic.internal.refresh.Outcome;
 import dev.firn.runtime.internal.settings.Settings;
-import dev.firn.volume.internal.FileOperation;
+import dev.firn.volume.spi.file.FileOperation;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;

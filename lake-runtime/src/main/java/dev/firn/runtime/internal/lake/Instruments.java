@@ -2,7 +2,7 @@ package dev.firn.runtime.internal.lake;
 
 import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.engine.spi.warehouse.Warehouse;
-import dev.firn.volume.internal.FileInterceptor;
+import dev.firn.volume.spi.file.FileInterceptor;
 import java.time.Clock;
 import java.util.function.UnaryOperator;
 

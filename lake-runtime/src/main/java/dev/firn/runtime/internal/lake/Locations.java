@@ -2,9 +2,9 @@ package dev.firn.runtime.internal.lake;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.metastore.PostgresUrl;
-import dev.firn.volume.internal.Urls;
-import dev.firn.volume.internal.location.StorageLocation;
-import dev.firn.volume.internal.location.StorageProvider;
+import dev.firn.volume.spi.location.StorageLocation;
+import dev.firn.volume.spi.location.StorageProvider;
+import dev.firn.volume.spi.location.Urls;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;

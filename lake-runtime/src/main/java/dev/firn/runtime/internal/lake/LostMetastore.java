@@ -3,7 +3,7 @@ package dev.firn.runtime.internal.lake;
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.catalog.internal.table.FileNames;
-import dev.firn.volume.internal.Volume;
+import dev.firn.volume.spi.Volume;
 import java.util.function.BooleanSupplier;
 
 /** Keeps a lakehouse whose metastore has been deleted or emptied from opening as a new one, beside its own tables. */

@@ -28,7 +28,7 @@ import dev.firn.statement.spi.Engine;
 import dev.firn.statement.spi.Failures;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.StatementHandler;
-import dev.firn.volume.internal.OpenVolumes;
+import dev.firn.volume.spi.OpenVolumes;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -21,7 +21,7 @@ import dev.firn.statement.internal.query.QueryStatements;
 import dev.firn.statement.internal.travel.TravelFeature;
 import dev.firn.statement.spi.Feature;
 import dev.firn.statement.spi.core.CoreFeature;
-import dev.firn.volume.internal.VolumeSettings;
+import dev.firn.volume.spi.location.VolumeSettings;
 import java.nio.file.Path;
 import java.util.List;
 

@@ -3,15 +3,15 @@ package dev.firn.runtime.internal.session;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Rows;
-import dev.firn.api.internal.HeldRows;
+import dev.firn.api.spi.InMemoryRows;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.dml.internal.sample.SampleData;
 import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.engine.spi.warehouse.Workspace;
-import dev.firn.sql.internal.parse.Bindings;
-import dev.firn.sql.internal.parse.DeepStack;
-import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.spi.parse.DeepStack;
+import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.syntax.Bindings;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.Query;
 import dev.firn.sql.spi.syntax.SqlText;
@@ -196,7 +196,7 @@ public final class Execution implements AutoCloseable {
                 return new Result(new StreamingRows(rows, this, text), result.updateCount());
             }
             // Read before the commit: once that has landed, nothing may fail or be cancelled.
-            return new Result(HeldRows.of(rows.fields(), rows.toList()), result.updateCount());
+            return new Result(InMemoryRows.of(rows.fields(), rows.toList()), result.updateCount());
         });
     }
 

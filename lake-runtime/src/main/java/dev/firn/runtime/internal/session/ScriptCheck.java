@@ -3,15 +3,15 @@ package dev.firn.runtime.internal.session;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Rows;
-import dev.firn.api.internal.HeldRows;
+import dev.firn.api.spi.InMemoryRows;
 import dev.firn.catalog.internal.Transaction;
 import dev.firn.dml.internal.sample.SampleData;
 import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.engine.spi.warehouse.Workspace;
-import dev.firn.sql.internal.parse.Bindings;
-import dev.firn.sql.internal.parse.DeepStack;
-import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.spi.parse.DeepStack;
+import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.syntax.Bindings;
 import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Engine;
@@ -103,7 +103,7 @@ public final class ScriptCheck implements AutoCloseable {
             Rows rows = statement instanceof Statement.Select select
                             && select.command().equals("SELECT")
                             && command.effect() == Effect.READ
-                    ? HeldRows.of(
+                    ? InMemoryRows.of(
                             context.binder().query(select.query()).output().stream()
                                     .map(Column::field)
                                     .toList(),

@@ -4,7 +4,7 @@ import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.api.Rows;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.json.Json;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;

@@ -2,9 +2,9 @@ package dev.firn.runtime.internal.settings;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.api.internal.Suggestions;
-import dev.firn.volume.internal.Urls;
-import dev.firn.volume.internal.location.StorageLocation;
+import dev.firn.api.spi.Suggestions;
+import dev.firn.volume.spi.location.StorageLocation;
+import dev.firn.volume.spi.location.Urls;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Arrays;

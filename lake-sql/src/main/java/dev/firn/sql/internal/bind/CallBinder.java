@@ -2,15 +2,18 @@ package dev.firn.sql.internal.bind;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.api.internal.Suggestions;
-import dev.firn.sql.internal.function.Functions;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.Site;
-import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.api.spi.Suggestions;
 import dev.firn.sql.internal.function.UnbuiltFunctions;
+import dev.firn.sql.spi.bind.Binder;
+import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.function.CallSite;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.resolve.Routine;
+import dev.firn.sql.spi.resolve.Scope;
 import dev.firn.sql.spi.syntax.Node;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +38,7 @@ final class CallBinder {
 
     Expr bind(Node.Call call) {
         String name = call.name().last();
-        Site site = binder.site(call.position());
+        CallSite site = binder.site(call.position());
         List<Node> written = call.arguments();
         if (TUPLE_OPERATORS.contains(name) && written.size() > 1 && written.get(0) instanceof Node.Tuple tuple) {
             Expr any = Exprs.or(written.stream()
@@ -82,7 +85,7 @@ final class CallBinder {
         return overloads;
     }
 
-    private Expr equal(Site site, Node.Tuple left, Node right) {
+    private Expr equal(CallSite site, Node.Tuple left, Node right) {
         if (!(right instanceof Node.Tuple other)
                 || other.items().size() != left.items().size()) {
             throw site.error(ErrorCode.TYPE_MISMATCH, "A list can be compared only with a list of the same length");
@@ -137,7 +140,7 @@ final class CallBinder {
         return arguments;
     }
 
-    private Invocation.Clauses clauses(Site site, Node.Modifiers modifiers) {
+    private Invocation.Clauses clauses(CallSite site, Node.Modifiers modifiers) {
         return new Invocation.Clauses(
                 modifiers.distinct(),
                 modifiers.withinGroup().stream().map(expressions::sortKey).toList(),

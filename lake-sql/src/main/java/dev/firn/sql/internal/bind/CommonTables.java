@@ -5,7 +5,8 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.spi.bind.Binder;
+import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
@@ -97,7 +98,7 @@ final class CommonTables {
                         : e;
             }
         }
-        Site site = binder.site(union.position());
+        CallSite site = binder.site(union.position());
         Plan first = named(new QueryBinder(binder, frame).bind(union.operands().get(0)));
         List<Column> output = roomy(first.output());
         // A step may widen a type, which changes what it reads; a second round settles that.
@@ -134,7 +135,7 @@ final class CommonTables {
         return columns.stream().map(Column::field).toList();
     }
 
-    private static Plan union(Site site, List<Plan> operands, List<Column> model) {
+    private static Plan union(CallSite site, List<Plan> operands, List<Column> model) {
         return Plans.unionAll(
                 operands.stream()
                         .map(plan -> SetOperations.convert(site, plan, model))

@@ -4,10 +4,11 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
-import dev.firn.api.internal.Suggestions;
+import dev.firn.api.spi.Suggestions;
 import dev.firn.sql.internal.convert.Casts;
-import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.function.family.Context;
+import dev.firn.sql.spi.bind.Binder;
+import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -15,6 +16,7 @@ import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.plan.SortKey;
+import dev.firn.sql.spi.resolve.Scope;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.Query;
 import java.util.ArrayList;
@@ -22,11 +24,11 @@ import java.util.List;
 import java.util.Optional;
 
 /** Binds expressions in one frame. Aggregates and windows stay where they are written, for the query to lift out. */
-final class ExpressionBinder {
+public final class ExpressionBinder {
     private final Binder binder;
     private final Frame frame;
 
-    ExpressionBinder(Binder binder, Frame frame) {
+    public ExpressionBinder(Binder binder, Frame frame) {
         this.binder = binder;
         this.frame = frame;
     }
@@ -36,7 +38,7 @@ final class ExpressionBinder {
     }
 
     /** Binds an expression that is computed from one row alone. */
-    Expr scalar(Node node) {
+    public Expr scalar(Node node) {
         Expr expr = bind(node);
         if (expr.anyMatch(this::aggregatesOuterRows)) {
             throw binder.error(
@@ -182,7 +184,7 @@ final class ExpressionBinder {
             throw ErrorCode.UNSUPPORTED.error("Several columns can be compared with a subquery by IN only");
         }
         Plan plan = subquery(any.query(), operands.size());
-        Site site = binder.site(any.position());
+        CallSite site = binder.site(any.position());
         List<Expr> compared = new ArrayList<>();
         List<Assignment> candidates = new ArrayList<>();
         for (Column column : plan.output()) {

@@ -2,6 +2,7 @@ package dev.firn.sql.internal.bind;
 
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.resolve.Scope;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -15,16 +16,17 @@ import java.util.function.Supplier;
  * @param enclosing the frame of the query round this one
  * @param commonTables the rows of each table of the WITH clauses in force
  */
-record Frame(
+public record Frame(
         Scope scope,
         Function<String, Optional<Expr>> aliases,
         boolean aliasesFirst,
         Optional<Frame> enclosing,
         Map<String, Supplier<Plan>> commonTables) {
-    static final Frame ROOT = new Frame(Scope.EMPTY, name -> Optional.empty(), false, Optional.empty(), Map.of());
+    public static final Frame ROOT =
+            new Frame(Scope.EMPTY, name -> Optional.empty(), false, Optional.empty(), Map.of());
 
     /** Returns the frame of a query inside this one. */
-    Frame enter(Scope inner) {
+    public Frame enter(Scope inner) {
         return new Frame(inner, ROOT.aliases, false, Optional.of(this), commonTables);
     }
 

@@ -2,9 +2,9 @@ package dev.firn.sql.internal.bind;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.sql.internal.function.Functions;
-import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.function.family.Aggregates;
+import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -60,7 +60,7 @@ final class Grouping {
     }
 
     /** Rewrites an expression, or fails at the site if it reads a column that is not grouped. */
-    Expr rewrite(Expr expr, Site site) {
+    Expr rewrite(Expr expr, CallSite site) {
         Expr rewritten = replace(expr, site);
         for (Column column : Exprs.columns(rewritten)) {
             if (ungrouped.contains(column)) {
@@ -73,7 +73,7 @@ final class Grouping {
         return rewritten;
     }
 
-    private Expr replace(Expr expr, Site site) {
+    private Expr replace(Expr expr, CallSite site) {
         Column key = expr instanceof Expr.Constant ? null : keys.get(expr);
         if (key != null) {
             return key.reference();
@@ -93,7 +93,7 @@ final class Grouping {
         return key == null || Exprs.columns(expr).isEmpty() ? null : key.reference();
     }
 
-    private Expr lift(Expr.Aggregate aggregate, Site site) {
+    private Expr lift(Expr.Aggregate aggregate, CallSite site) {
         if (aggregate.operands().stream().anyMatch(o -> o.anyMatch(ExpressionBinder::isWindowOrAggregate))) {
             throw site.error(ErrorCode.INVALID_STATEMENT, "An aggregate cannot hold another, or a window function");
         } else if (readsOnlyOuterColumns(aggregate)) {

@@ -1,8 +1,8 @@
 package dev.firn.sql.internal.bind;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.function.family.DatePart;
+import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.syntax.Node;
@@ -36,7 +36,7 @@ final class Intervals {
     }
 
     /** Adds the terms one after another, in the order written. */
-    static Expr add(Site site, Expr time, Node.Interval interval, int sign) {
+    static Expr add(CallSite site, Expr time, Node.Interval interval, int sign) {
         Expr sum = time;
         for (Term term : terms(interval)) {
             sum = site.call("DATEADD", Exprs.of(term.part().name()), Exprs.of(sign * term.count()), sum);

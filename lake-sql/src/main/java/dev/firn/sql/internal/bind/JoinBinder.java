@@ -4,7 +4,8 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
-import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.spi.bind.Binder;
+import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -12,6 +13,8 @@ import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plan.JoinKind;
 import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.resolve.BoundFrom;
+import dev.firn.sql.spi.resolve.Scope;
 import dev.firn.sql.spi.syntax.Identifier;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.ObjectName;
@@ -25,22 +28,22 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Binds a FROM clause from left to right, so that each table may refer to those before it. */
-final class JoinBinder {
-    private static final Source NOTHING = new Source(Plans.ONE_ROW, Scope.EMPTY);
+public final class JoinBinder {
+    private static final BoundFrom NOTHING = new BoundFrom(Plans.ONE_ROW, Scope.EMPTY);
 
     private final Binder binder;
     private final Frame frame;
     private final Map<String, Node> aliases;
 
     /** The aliases are those of the select list, which a join's condition may use. */
-    JoinBinder(Binder binder, Frame frame, Map<String, Node> aliases) {
+    public JoinBinder(Binder binder, Frame frame, Map<String, Node> aliases) {
         this.binder = binder;
         this.frame = frame;
         this.aliases = aliases;
     }
 
-    Source bind(List<TableReference> tables) {
-        Source source = NOTHING;
+    public BoundFrom bind(List<TableReference> tables) {
+        BoundFrom source = NOTHING;
         for (TableReference table : tables) {
             source = append(source, table);
         }
@@ -48,7 +51,7 @@ final class JoinBinder {
     }
 
     /** In {@code a, b JOIN c ON ...} the condition may name {@code a}, where joining it first gives the same rows. */
-    private Source append(Source before, TableReference table) {
+    private BoundFrom append(BoundFrom before, TableReference table) {
         if (!(table instanceof TableReference.Join join)) {
             return cross(before, table);
         }
@@ -60,17 +63,17 @@ final class JoinBinder {
                 : combine(JoinKind.INNER, before, append(NOTHING, join), Exprs.TRUE, join.position());
     }
 
-    private Source cross(Source left, TableReference table) {
-        Optional<Source> expanded = new RowExpansion(binder, frame).onto(left, table);
+    private BoundFrom cross(BoundFrom left, TableReference table) {
+        Optional<BoundFrom> expanded = new RowExpansion(binder, frame).onto(left, table);
         if (expanded.isPresent()) {
             return expanded.get();
         }
-        Source right = right(left, table);
+        BoundFrom right = right(left, table);
         return left.equals(NOTHING) ? right : combine(JoinKind.INNER, left, right, Exprs.TRUE, Position.NONE);
     }
 
-    private Source right(Source left, TableReference table) {
-        Source right = new TableBinder(binder, frame, frame.enter(left.scope())).bind(table);
+    private BoundFrom right(BoundFrom left, TableReference table) {
+        BoundFrom right = new TableBinder(binder, frame, frame.enter(left.scope())).bind(table);
         ObjectName name = table instanceof TableReference.Named named
                 ? named.name()
                 : table instanceof TableReference.Aliased aliased
@@ -86,25 +89,25 @@ final class JoinBinder {
         return right;
     }
 
-    private Source join(Source left, TableReference.Join join) {
+    private BoundFrom join(BoundFrom left, TableReference.Join join) {
         JoinKind kind = JoinKind.valueOf(join.kind());
-        Site site = binder.site(join.position());
+        CallSite site = binder.site(join.position());
         if (join.match().isPresent() != (kind == JoinKind.ASOF)) {
             throw site.error(ErrorCode.INVALID_STATEMENT, "ASOF JOIN and MATCH_CONDITION go together");
         }
         boolean plain = !join.natural() && join.using().isEmpty();
         if (plain && kind == JoinKind.INNER) {
-            Source both = cross(left, join.right());
-            return new Source(Plans.filter(both.plan(), on(join.on(), both.scope())), both.scope());
+            BoundFrom both = cross(left, join.right());
+            return new BoundFrom(Plans.filter(both.plan(), on(join.on(), both.scope())), both.scope());
         }
-        Optional<Source> expanded = plain && kind == JoinKind.LEFT
+        Optional<BoundFrom> expanded = plain && kind == JoinKind.LEFT
                 ? new RowExpansion(binder, frame).leftJoin(left, join.right(), scope -> on(join.on(), scope))
                 : Optional.empty();
         return expanded.orElseGet(() -> paired(site, kind, left, join));
     }
 
-    private Source paired(Site site, JoinKind kind, Source left, TableReference.Join join) {
-        Source right = right(left, join.right());
+    private BoundFrom paired(CallSite site, JoinKind kind, BoundFrom left, TableReference.Join join) {
+        BoundFrom right = right(left, join.right());
         Scope scope = left.scope().and(right.scope());
         List<Pair> pairs = pairs(left, right, join);
         List<Expr> terms = new ArrayList<>(Exprs.conjuncts(on(join.on(), scope)));
@@ -116,7 +119,7 @@ final class JoinBinder {
             terms.add(on(join.match(), scope));
             checkAsOf(site, terms, left, right);
         }
-        Source joined = combine(kind, left, right, Exprs.and(terms), join.position());
+        BoundFrom joined = combine(kind, left, right, Exprs.and(terms), join.position());
         return pairs.isEmpty() ? joined : merge(site, kind, joined, pairs);
     }
 
@@ -127,22 +130,22 @@ final class JoinBinder {
         return condition.map(expressions::condition).orElse(Exprs.TRUE);
     }
 
-    private Source combine(JoinKind kind, Source left, Source right, Expr condition, Position position) {
+    private BoundFrom combine(JoinKind kind, BoundFrom left, BoundFrom right, Expr condition, Position position) {
         boolean lateral = !Collections.disjoint(
                 Plans.outerColumns(right.plan()), left.plan().output());
         if (lateral && kind != JoinKind.INNER && kind != JoinKind.LEFT) {
             throw binder.error(ErrorCode.INVALID_STATEMENT, "A " + kind + " JOIN cannot be lateral", position);
         }
-        return new Source(
+        return new BoundFrom(
                 new Plan.Join(kind, left.plan(), right.plan(), condition, lateral),
                 left.scope().and(right.scope()));
     }
 
-    private static void checkAsOf(Site site, List<Expr> terms, Source left, Source right) {
+    private static void checkAsOf(CallSite site, List<Expr> terms, BoundFrom left, BoundFrom right) {
         for (int i = 0; i < terms.size(); i++) {
             boolean last = i == terms.size() - 1;
             if (!(terms.get(i) instanceof Expr.Comparison comparison)
-                    || Site.isEquality(comparison.operator()) == last
+                    || CallSite.isEquality(comparison.operator()) == last
                     || comparison.operator() == Expr.Operator.NOT_EQUAL
                     || !(spans(comparison, left, right) || spans(comparison, right, left))) {
                 throw site.error(
@@ -152,11 +155,11 @@ final class JoinBinder {
         }
     }
 
-    private static boolean spans(Expr.Comparison comparison, Source left, Source right) {
+    private static boolean spans(Expr.Comparison comparison, BoundFrom left, BoundFrom right) {
         return isOver(comparison.left(), left) && isOver(comparison.right(), right);
     }
 
-    private static boolean isOver(Expr expr, Source side) {
+    private static boolean isOver(Expr expr, BoundFrom side) {
         Set<Column> columns = Exprs.columns(expr);
         return !columns.isEmpty() && side.plan().output().containsAll(columns);
     }
@@ -164,7 +167,7 @@ final class JoinBinder {
     /** The two columns that one name of USING stands for. */
     private record Pair(Scope.Entry left, Scope.Entry right) {}
 
-    private List<Pair> pairs(Source left, Source right, TableReference.Join join) {
+    private List<Pair> pairs(BoundFrom left, BoundFrom right, TableReference.Join join) {
         List<Identifier> names = join.using();
         if (join.natural()) {
             List<String> others =
@@ -179,7 +182,7 @@ final class JoinBinder {
                 .toList();
     }
 
-    private Scope.Entry require(Source side, Identifier column) {
+    private Scope.Entry require(BoundFrom side, Identifier column) {
         Name name = Name.of(column.name());
         try {
             return side.scope()
@@ -192,7 +195,7 @@ final class JoinBinder {
     }
 
     /** Each pair shows as one column, before the rest; its two halves can still be reached through their tables. */
-    private static Source merge(Site site, JoinKind kind, Source joined, List<Pair> pairs) {
+    private static BoundFrom merge(CallSite site, JoinKind kind, BoundFrom joined, List<Pair> pairs) {
         List<Assignment> computed = new ArrayList<>();
         List<Scope.Entry> entries = new ArrayList<>();
         for (Pair pair : pairs) {
@@ -209,6 +212,6 @@ final class JoinBinder {
             boolean paired = pairs.stream().anyMatch(pair -> pair.left.equals(entry) || pair.right.equals(entry));
             entries.add(paired ? entry.with(Scope.Reach.QUALIFIED) : entry);
         }
-        return new Source(Plans.extend(joined.plan(), computed), new Scope(entries));
+        return new BoundFrom(Plans.extend(joined.plan(), computed), new Scope(entries));
     }
 }

@@ -1,7 +1,7 @@
 package dev.firn.sql.internal.bind;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -99,7 +99,7 @@ final class NamedValues {
     }
 
     /** Rewrites an expression over the columns that grouping and windows give. */
-    Expr lower(Expr expr, Optional<Grouping> grouping, Windowing windows, Site site) {
+    Expr lower(Expr expr, Optional<Grouping> grouping, Windowing windows, CallSite site) {
         if (expr.anyMatch(each -> each instanceof Expr.Aggregate && reads(each, late))) {
             throw site.error(ErrorCode.INVALID_STATEMENT, "An aggregate cannot hold another, or a window function");
         }

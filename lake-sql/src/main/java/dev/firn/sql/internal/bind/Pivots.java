@@ -3,8 +3,9 @@ package dev.firn.sql.internal.bind;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
-import dev.firn.api.internal.ValueText;
-import dev.firn.sql.internal.function.Site;
+import dev.firn.api.spi.text.ValueText;
+import dev.firn.sql.spi.bind.Binder;
+import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -12,6 +13,8 @@ import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.plan.SortKey;
+import dev.firn.sql.spi.resolve.BoundFrom;
+import dev.firn.sql.spi.resolve.Scope;
 import dev.firn.sql.spi.syntax.Identifier;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.Query;
@@ -30,18 +33,18 @@ final class Pivots {
 
     private final Binder binder;
     private final Frame frame;
-    private final Source source;
+    private final BoundFrom source;
     private final ExpressionBinder expressions;
 
-    Pivots(Binder binder, Frame frame, Source source) {
+    Pivots(Binder binder, Frame frame, BoundFrom source) {
         this.binder = binder;
         this.frame = frame;
         this.source = source;
         this.expressions = binder.in(frame.enter(source.scope()));
     }
 
-    Source pivot(TableReference.Pivot pivot) {
-        Site site = binder.site(pivot.aggregate().value().position());
+    BoundFrom pivot(TableReference.Pivot pivot) {
+        CallSite site = binder.site(pivot.aggregate().value().position());
         Expr aggregate = expressions.bind(pivot.aggregate().value());
         if (!aggregate.anyMatch(Expr.Aggregate.class::isInstance)
                 || aggregate.anyMatch(Expr.Window.class::isInstance)) {
@@ -77,8 +80,8 @@ final class Pivots {
         return others;
     }
 
-    private static Source result(Plan plan) {
-        return new Source(plan, Scope.of(plan.output()));
+    private static BoundFrom result(Plan plan) {
+        return new BoundFrom(plan, Scope.of(plan.output()));
     }
 
     private static Expr restricted(Expr expr, Expr condition) {
@@ -93,7 +96,7 @@ final class Pivots {
                 : expr.withOperands(operand -> restricted(operand, condition));
     }
 
-    private List<Stars.Item> values(Site site, TableReference.Pivot pivot, Expr column) {
+    private List<Stars.Item> values(CallSite site, TableReference.Pivot pivot, Expr column) {
         if (!pivot.values().isEmpty()) {
             return pivot.values().stream()
                     .map(item -> {
@@ -121,7 +124,7 @@ final class Pivots {
     }
 
     /** The columns of a result keep their places from run to run, even if the query of their values names no order. */
-    private static Plan inOrder(Site site, Plan values) {
+    private static Plan inOrder(CallSite site, Plan values) {
         Plan below = values;
         while (below instanceof Plan.Project project) {
             below = project.input();
@@ -133,7 +136,7 @@ final class Pivots {
         return new Plan.Sort(values, List.of(key), OptionalLong.empty(), 0);
     }
 
-    private Plan distinctValues(Site site, TableReference.Pivot pivot, Expr column) {
+    private Plan distinctValues(CallSite site, TableReference.Pivot pivot, Expr column) {
         Grouping grouping = new Grouping(source.plan(), List.of(List.of(column)));
         List<SortKey> order = new ArrayList<>(
                 pivot.anyOrder().stream().map(expressions::sortKey).toList());
@@ -156,8 +159,8 @@ final class Pivots {
                 : value instanceof Boolean ? text.toUpperCase(Locale.ROOT) : "'" + text + "'";
     }
 
-    Source unpivot(TableReference.Unpivot unpivot) {
-        Site site = binder.site(unpivot.value().position());
+    BoundFrom unpivot(TableReference.Unpivot unpivot) {
+        CallSite site = binder.site(unpivot.value().position());
         Set<Column> consumed = new HashSet<>();
         List<Expr> cells = new ArrayList<>();
         List<List<Expr>> names = new ArrayList<>();

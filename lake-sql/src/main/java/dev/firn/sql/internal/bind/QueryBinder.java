@@ -3,11 +3,14 @@ package dev.firn.sql.internal.bind;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.spi.bind.Binder;
+import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.resolve.BoundFrom;
+import dev.firn.sql.spi.resolve.Scope;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.Query;
 import java.util.ArrayList;
@@ -17,16 +20,16 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Binds a query of any form, inside a frame. */
-final class QueryBinder {
+public final class QueryBinder {
     private final Binder binder;
     private final Frame frame;
 
-    QueryBinder(Binder binder, Frame frame) {
+    public QueryBinder(Binder binder, Frame frame) {
         this.binder = binder;
         this.frame = frame;
     }
 
-    Plan bind(Query query) {
+    public Plan bind(Query query) {
         if (query instanceof Query.Select select) {
             return new SelectBinder(binder, frame, select).bind(List.of()).plan();
         } else if (query instanceof Query.Values values) {
@@ -54,7 +57,7 @@ final class QueryBinder {
             }
             rows.add(new ArrayList<>(row.stream().map(expressions::scalar).toList()));
         }
-        Site site = binder.site(values.position());
+        CallSite site = binder.site(values.position());
         List<Column> output = new ArrayList<>();
         for (int i = 0; i < width; i++) {
             int index = i;
@@ -92,7 +95,7 @@ final class QueryBinder {
                 Optional.empty(),
                 Optional.empty(),
                 position);
-        return new SelectBinder(binder, frame, select, new Source(plan, Scope.of(plan.output())));
+        return new SelectBinder(binder, frame, select, new BoundFrom(plan, Scope.of(plan.output())));
     }
 
     /** NULL and the empty string mean no limit. */

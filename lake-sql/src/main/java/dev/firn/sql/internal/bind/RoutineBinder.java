@@ -6,10 +6,12 @@ import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.convert.Coercion;
-import dev.firn.sql.internal.function.Site;
-import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.spi.bind.Binder;
+import dev.firn.sql.spi.function.CallSite;
+import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.resolve.Routine;
 import dev.firn.sql.spi.syntax.Node;
 import java.util.Comparator;
 import java.util.List;
@@ -20,14 +22,14 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Binds a call of a user's SQL function, by putting its body in its place. */
-final class RoutineBinder {
+public final class RoutineBinder {
     private final Binder binder;
-    private final Site site;
+    private final CallSite site;
 
     /** An overload that takes the arguments, which are in its parameters' order. The lowest cost is the best fit. */
     private record Match(Routine routine, List<Expr> arguments, int cost) {}
 
-    RoutineBinder(Binder binder, Position position) {
+    public RoutineBinder(Binder binder, Position position) {
         this.binder = binder;
         this.site = binder.site(position);
     }
@@ -79,7 +81,7 @@ final class RoutineBinder {
     }
 
     /** Returns the body over these arguments, each of which is evaluated once. */
-    Expr expand(Routine routine, List<Expr> arguments) {
+    public Expr expand(Routine routine, List<Expr> arguments) {
         List<String> names = routine.parameters().stream().map(Field::name).toList();
         List<Expr> converted = IntStream.range(0, names.size())
                 .mapToObj(i ->

@@ -3,16 +3,20 @@ package dev.firn.sql.internal.bind;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.function.family.Paths;
 import dev.firn.sql.internal.function.family.Windows;
 import dev.firn.sql.internal.function.table.Flatten;
+import dev.firn.sql.spi.bind.Binder;
+import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.resolve.BoundFrom;
+import dev.firn.sql.spi.resolve.Scope;
+import dev.firn.sql.spi.resolve.TableArguments;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.TableReference;
 import java.util.List;
@@ -36,18 +40,18 @@ final class RowExpansion {
     }
 
     /** Returns the left rows expanded by the table, if that is one of these functions. */
-    Optional<Source> onto(Source left, TableReference table) {
+    Optional<BoundFrom> onto(BoundFrom left, TableReference table) {
         Assignment seq = rowNumber();
         return expand(new Plan.Window(left.plan(), List.of(seq)), seq.column(), left.scope(), table);
     }
 
     /** As {@link #onto}, for a LEFT JOIN whose condition is bound over both sides. */
-    Optional<Source> leftJoin(Source left, TableReference table, Function<Scope, Expr> on) {
+    Optional<BoundFrom> leftJoin(BoundFrom left, TableReference table, Function<Scope, Expr> on) {
         Assignment number = rowNumber();
         Assignment seq = Assignment.of("SEQ", number.column().reference());
         Plan numbered = new Plan.Window(left.plan(), List.of(number));
         return expand(new Plan.Project(Plans.ONE_ROW, List.of(seq)), seq.column(), left.scope(), table)
-                .map(right -> new Source(
+                .map(right -> new BoundFrom(
                         new Plan.Join(Plan.JoinKind.LEFT, numbered, right.plan(), on.apply(right.scope()), true),
                         right.scope()));
     }
@@ -58,14 +62,14 @@ final class RowExpansion {
         return Assignment.of("SEQ", new Expr.Window(function, false, List.of(), List.of(), Optional.empty()));
     }
 
-    private Optional<Source> expand(Plan numbered, Column seq, Scope left, TableReference table) {
+    private Optional<BoundFrom> expand(Plan numbered, Column seq, Scope left, TableReference table) {
         TableReference bare = table instanceof TableReference.Aliased aliased ? aliased.table() : table;
         if (!(bare instanceof TableReference.Function function)
                 || !NAMES.contains(function.name().name())) {
             return Optional.empty();
         }
         Name name = function.name().name();
-        Site site = binder.site(function.name().position());
+        CallSite site = binder.site(function.name().position());
         ExpressionBinder expressions = binder.in(frame.enter(left));
         TableArguments arguments = TableBinder.arguments(binder, function);
 
@@ -79,10 +83,11 @@ final class RowExpansion {
         if (table instanceof TableReference.Aliased aliased) {
             scope = TableBinder.alias(binder, scope, aliased);
         }
-        return Optional.of(new Source(expanded.plan(), left.and(scope)));
+        return Optional.of(new BoundFrom(expanded.plan(), left.and(scope)));
     }
 
-    private Flatten.Expanded flatten(Site site, Plan input, TableArguments arguments, ExpressionBinder expressions) {
+    private Flatten.Expanded flatten(
+            CallSite site, Plan input, TableArguments arguments, ExpressionBinder expressions) {
         arguments.declare("INPUT", "PATH", "OUTER", "RECURSIVE", "MODE");
         Node written = arguments.required("INPUT");
         Expr value = expressions.scalar(written);
@@ -104,7 +109,7 @@ final class RowExpansion {
     }
 
     private static Flatten.Expanded split(
-            Site site, Plan input, Name name, TableArguments arguments, ExpressionBinder expressions) {
+            CallSite site, Plan input, Name name, TableArguments arguments, ExpressionBinder expressions) {
         arguments.declare("STRING", "DELIMITER");
         boolean tokens = name.last().startsWith("STRTOK");
         Expr text = expressions.scalar(arguments.required("STRING"));

@@ -2,17 +2,19 @@ package dev.firn.sql.internal.bind;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Embedded;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.function.family.Windows;
+import dev.firn.sql.spi.bind.Binder;
+import dev.firn.sql.spi.function.CallSite;
+import dev.firn.sql.spi.function.DuckDbTemplates;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Operation;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.plan.SortKey;
+import dev.firn.sql.spi.resolve.BoundFrom;
 import dev.firn.sql.spi.syntax.TableReference;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -25,8 +27,8 @@ final class Sampling {
 
     private Sampling() {}
 
-    static Source sample(Binder binder, Source source, TableReference.Sample sample) {
-        Site site = binder.site(sample.size().position());
+    static BoundFrom sample(Binder binder, BoundFrom source, TableReference.Sample sample) {
+        CallSite site = binder.site(sample.size().position());
         Expr.Constant size = binder.constant(sample.size(), SqlType.DOUBLE);
         if (!(size.value() instanceof Double number)
                 || number < 0
@@ -41,17 +43,17 @@ final class Sampling {
             Assignment place =
                     Assignment.of("ROW", new Expr.Window(rowNumber, false, List.of(), List.of(), Optional.empty()));
             rows = new Plan.Window(rows, List.of(place));
-            draw = OnTrino.translated(
-                    Embedded.sql(
+            draw = TrinoTemplates.translated(
+                    DuckDbTemplates.sql(
                             SqlType.DOUBLE,
                             "(hash(hash(#*)) % 100000000 / 1e6)",
                             binder.constant(sample.seed().get(), SqlType.BIGINT),
                             place.column().reference()),
-                    OnTrino.refusing("SAMPLE with a seed"));
+                    TrinoTemplates.refusing("SAMPLE with a seed"));
         }
         Plan plan = sample.rows()
                 ? new Plan.Sort(rows, List.of(SortKey.ascending(draw)), OptionalLong.of(number.longValue()), 0)
                 : Plans.filter(rows, new Expr.Comparison(Expr.Operator.LESS, draw, size));
-        return new Source(plan, source.scope());
+        return new BoundFrom(plan, source.scope());
     }
 }

@@ -3,6 +3,7 @@ package dev.firn.sql.internal.bind;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
+import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -10,6 +11,7 @@ import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.plan.SortKey;
+import dev.firn.sql.spi.resolve.BoundFrom;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.Query;
 import java.util.ArrayList;
@@ -23,7 +25,7 @@ import java.util.stream.Stream;
 final class SelectBinder {
     private final Binder binder;
     private final Query.Select select;
-    private final Source source;
+    private final BoundFrom source;
     private final Frame frame;
     private final SelectList items;
     private final ExpressionBinder expressions;
@@ -37,7 +39,7 @@ final class SelectBinder {
         this(binder, enclosing, select, new JoinBinder(binder, enclosing, aliases(select)).bind(select.from()));
     }
 
-    SelectBinder(Binder binder, Frame enclosing, Query.Select select, Source source) {
+    SelectBinder(Binder binder, Frame enclosing, Query.Select select, BoundFrom source) {
         this.binder = binder;
         this.select = select;
         this.source = source;

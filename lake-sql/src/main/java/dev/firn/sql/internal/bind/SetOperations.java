@@ -4,7 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Coercion;
-import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 final class SetOperations {
     private SetOperations() {}
 
-    static Plan combine(Site site, Query.SetOperation operation, List<Plan> bound) {
+    static Plan combine(CallSite site, Query.SetOperation operation, List<Plan> bound) {
         boolean union = operation.operator().equals("UNION");
         if (!union && (operation.all() || operation.byName())) {
             throw site.error(ErrorCode.INVALID_STATEMENT, "Only UNION takes ALL and BY NAME");
@@ -51,7 +51,7 @@ final class SetOperations {
     }
 
     /** Returns new columns with the first operand's names, and types that hold the values of all. */
-    static List<Column> commonColumns(Site site, List<Plan> operands) {
+    static List<Column> commonColumns(CallSite site, List<Plan> operands) {
         List<List<Column>> outputs = operands.stream().map(Plan::output).toList();
         List<Column> first = outputs.get(0);
         for (List<Column> other : outputs) {
@@ -72,7 +72,7 @@ final class SetOperations {
     }
 
     /** Gives a plan the types of these columns, under new columns. */
-    static Plan convert(Site site, Plan plan, List<Column> model) {
+    static Plan convert(CallSite site, Plan plan, List<Column> model) {
         List<Assignment> converted = new ArrayList<>();
         for (Column column : plan.output()) {
             SqlType type = model.get(converted.size()).type();
@@ -81,7 +81,7 @@ final class SetOperations {
         return new Plan.Project(plan, converted);
     }
 
-    private static List<Plan> byName(Site site, List<Plan> operands) {
+    private static List<Plan> byName(CallSite site, List<Plan> operands) {
         List<String> names = operands.stream()
                 .flatMap(plan -> plan.output().stream().map(Column::name))
                 .distinct()

@@ -2,8 +2,10 @@ package dev.firn.sql.internal.bind;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.api.internal.Suggestions;
+import dev.firn.api.spi.Suggestions;
+import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.resolve.Scope;
 import dev.firn.sql.spi.syntax.Identifier;
 import dev.firn.sql.spi.syntax.Node;
 import java.util.ArrayList;

@@ -5,13 +5,18 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.spi.bind.Binder;
+import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.plan.Relation;
+import dev.firn.sql.spi.resolve.BoundFrom;
+import dev.firn.sql.spi.resolve.Resolver;
+import dev.firn.sql.spi.resolve.Scope;
+import dev.firn.sql.spi.resolve.TableArguments;
 import dev.firn.sql.spi.syntax.Identifier;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.TableReference;
@@ -38,7 +43,7 @@ final class TableBinder {
         this.lateral = lateral;
     }
 
-    Source bind(TableReference table) {
+    BoundFrom bind(TableReference table) {
         if (table instanceof TableReference.Named named) {
             return at(named.name().position(), () -> named(named));
         } else if (table instanceof TableReference.Boundary boundary) {
@@ -52,8 +57,8 @@ final class TableBinder {
                     Optional.empty(),
                     new QueryBinder(binder, derived.lateral() ? lateral : frame).bind(derived.query()));
         } else if (table instanceof TableReference.Aliased aliased) {
-            Source source = bind(aliased.table());
-            return new Source(source.plan(), alias(binder, source.scope(), aliased));
+            BoundFrom source = bind(aliased.table());
+            return new BoundFrom(source.plan(), alias(binder, source.scope(), aliased));
         } else if (table instanceof TableReference.Function function) {
             return at(function.name().position(), () -> function(function));
         } else if (table instanceof TableReference.Staged staged) {
@@ -70,7 +75,7 @@ final class TableBinder {
         return new JoinBinder(binder, frame, Map.of()).bind(List.of(table));
     }
 
-    private Source at(Position position, Supplier<Source> work) {
+    private BoundFrom at(Position position, Supplier<BoundFrom> work) {
         try {
             return work.get();
         } catch (FirnException e) {
@@ -78,17 +83,17 @@ final class TableBinder {
         }
     }
 
-    private static Source of(Optional<Name> name, Plan plan) {
+    private static BoundFrom of(Optional<Name> name, Plan plan) {
         List<Column> columns = plan.output();
-        return new Source(plan, Scope.of(name, columns, columns.size()));
+        return new BoundFrom(plan, Scope.of(name, columns, columns.size()));
     }
 
-    private static Source scan(Optional<Name> name, Relation relation) {
+    private static BoundFrom scan(Optional<Name> name, Relation relation) {
         Plan scan = Plan.Scan.of(relation);
-        return new Source(scan, Scope.of(name, scan.output(), relation.visibleFields()));
+        return new BoundFrom(scan, Scope.of(name, scan.output(), relation.visibleFields()));
     }
 
-    private Source named(TableReference.Named table) {
+    private BoundFrom named(TableReference.Named table) {
         Name name = table.name().name();
         Supplier<Plan> common = name.parts().size() == 1 ? frame.commonTables().get(name.last()) : null;
         if (common != null) {
@@ -113,7 +118,7 @@ final class TableBinder {
         return open(resolved, table.name());
     }
 
-    private Source open(Resolver.Resolved resolved, ObjectName written) {
+    private BoundFrom open(Resolver.Resolved resolved, ObjectName written) {
         return resolved instanceof Resolver.Table stored
                 ? scan(Optional.of(stored.name()), stored.relation())
                 : view((Resolver.View) resolved, written.position());
@@ -123,7 +128,7 @@ final class TableBinder {
         return new Resolver.Moment(travel, binder.constant(travel.point()));
     }
 
-    private Source changes(TableReference.Changes changes) {
+    private BoundFrom changes(TableReference.Changes changes) {
         Name name = changes.name().name();
         if (name.parts().size() == 1 && frame.commonTables().containsKey(name.last())) {
             throw ErrorCode.INVALID_STATEMENT.error("CHANGES does not apply to " + name + ", a table of WITH");
@@ -138,7 +143,7 @@ final class TableBinder {
         return scan(Optional.of(table.name()), table.relation());
     }
 
-    private Source view(Resolver.View view, Position use) {
+    private BoundFrom view(Resolver.View view, Position use) {
         Plan plan = binder.inside(view.name().toString(), view.resolver(), use).query(Parser.query(view.query()));
         if (!view.columns().isEmpty() && view.columns().size() != plan.output().size()) {
             throw ErrorCode.INVALID_STATE
@@ -149,7 +154,7 @@ final class TableBinder {
         return of(Optional.of(view.name()), CommonTables.named(binder, plan, view.columns(), use));
     }
 
-    private Source function(TableReference.Function function) {
+    private BoundFrom function(TableReference.Function function) {
         Name name = function.name().name();
         if (name.equals(Name.of("GENERATOR"))) {
             TableArguments arguments = arguments(binder, function).declare("ROWCOUNT", "TIMELIMIT");
@@ -158,10 +163,10 @@ final class TableBinder {
                 throw ErrorCode.UNSUPPORTED.error("GENERATOR without ROWCOUNT is not supported");
             }
             Plan range = new Plan.Range(Column.of("ROW", SqlType.BIGINT), Math.max(0, rows.orElse(0L)));
-            return new Source(range, Scope.EMPTY);
+            return new BoundFrom(range, Scope.EMPTY);
         }
         return new RowExpansion(binder, lateral)
-                .onto(new Source(Plans.ONE_ROW, Scope.EMPTY), function)
+                .onto(new BoundFrom(Plans.ONE_ROW, Scope.EMPTY), function)
                 .orElseGet(() -> of(
                         Optional.of(Name.of(name.last())),
                         binder.resolver().tableFunction(function.name(), arguments(binder, function))));

@@ -3,10 +3,9 @@ package dev.firn.sql.internal.bind;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Casts;
-import dev.firn.sql.internal.convert.Numbers;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.function.family.DatePart;
+import dev.firn.sql.spi.function.CallSite;
+import dev.firn.sql.spi.function.Invocation;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -15,6 +14,7 @@ import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.plan.SortKey;
 import dev.firn.sql.spi.syntax.Node;
+import dev.firn.sql.spi.value.Numbers;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -71,7 +71,7 @@ final class Windowing {
         return plan;
     }
 
-    static Invocation.Over over(Site site, Node.Over over, ExpressionBinder expressions) {
+    static Invocation.Over over(CallSite site, Node.Over over, ExpressionBinder expressions) {
         List<SortKey> order = over.orderBy().stream()
                 .map(expressions::sortKey)
                 .map(key -> key.withKey(site.sortable(key.key())))
@@ -84,7 +84,7 @@ final class Windowing {
                 over.frame().map(frame -> frame(site, frame, order)));
     }
 
-    private static Expr.Frame frame(Site site, Node.Frame frame, List<SortKey> order) {
+    private static Expr.Frame frame(CallSite site, Node.Frame frame, List<SortKey> order) {
         Node.Bound start = frame.start();
         Node.Bound end = frame.end();
         if (start.direction() > end.direction()
@@ -99,7 +99,7 @@ final class Windowing {
     }
 
     /** The range is the type of the one key that a RANGE frame measures along. */
-    private static Expr.Bound bound(Site site, Node.Bound bound, Optional<SqlType> range) {
+    private static Expr.Bound bound(CallSite site, Node.Bound bound, Optional<SqlType> range) {
         Node offset = bound.offset().orElse(null);
         if (offset == null) {
             return new Expr.Bound(bound.direction(), Optional.empty(), "");

@@ -1,24 +1,25 @@
 package dev.firn.sql.internal.convert;
 
-import static dev.firn.sql.internal.function.Embedded.always;
-import static dev.firn.sql.internal.function.Embedded.unlessNull;
-import static dev.firn.sql.internal.function.Embedded.when;
+import static dev.firn.sql.spi.function.DuckDbTemplates.always;
+import static dev.firn.sql.spi.function.DuckDbTemplates.unlessNull;
+import static dev.firn.sql.spi.function.DuckDbTemplates.when;
 
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.function.Embedded;
 import dev.firn.sql.internal.function.family.Paths;
+import dev.firn.sql.spi.function.DuckDbTemplates;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
 import dev.firn.sql.spi.plan.Operation.Shortcut;
+import dev.firn.sql.spi.value.Numbers;
 
 /**
  * The casts that the embedded warehouse gets right. It is more lenient than Snowflake ({@code '1_000'} is a number to
  * it), so text is let through only in its plainest spelling; the rest, and every failure, goes to the kernel.
  */
 public final class CastShortcuts {
-    private static final Shortcut NONE = Embedded::none;
+    private static final Shortcut NONE = DuckDbTemplates::none;
     private static final Shortcut NATIVE = always("CAST(#1 AS #T)");
     private static final String NUMBER = "-?[0-9]{1,38}(\\.[0-9]{1,38})?";
     private static final String DATE = "[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}";

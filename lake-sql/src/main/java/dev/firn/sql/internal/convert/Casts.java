@@ -5,14 +5,15 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.function.Embedded;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.spi.function.CallSite;
+import dev.firn.sql.spi.function.DuckDbTemplates;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Kernel;
 import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.trino.TrinoTemplates;
+import dev.firn.sql.spi.value.ValueConverter;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -21,7 +22,7 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Which casts exist, and how they are planned. {@link Converter} says what they give. */
+/** Which casts exist, and how they are planned. {@link ValueConverter} says what they give. */
 public final class Casts {
     /** A cast; its arguments are the value and, where it matters, the time zone. */
     public static final Operation CAST = Operation.java("CAST", Casts::convert)
@@ -33,12 +34,12 @@ public final class Casts {
             .onTrino(call -> TrinoCasts.of(call, true));
 
     private static final Operation OF_PLAIN_TEXT =
-            Operation.java("CAST PLAIN", Casts::convert).withShortcut(Embedded.unlessNull("TRY_CAST(#1 AS #T)"));
+            Operation.java("CAST PLAIN", Casts::convert).withShortcut(DuckDbTemplates.unlessNull("TRY_CAST(#1 AS #T)"));
 
     private Casts() {}
 
     /** Converts a value to exactly this type; when lenient, a value that does not convert gives NULL. */
-    public static Expr cast(Site site, Expr value, SqlType type, boolean lenient) {
+    public static Expr cast(CallSite site, Expr value, SqlType type, boolean lenient) {
         SqlType from = value.type();
         if (from.equals(type)) {
             return value;
@@ -47,7 +48,7 @@ public final class Casts {
         } else if (from.kind() == Kind.NULL) {
             return value instanceof Expr.Constant
                     ? Exprs.nullOf(type)
-                    : OnTrino.translated(Embedded.sql(type, "CAST(#1 AS #T)", value), "CAST(NULL AS #T)");
+                    : TrinoTemplates.translated(DuckDbTemplates.sql(type, "CAST(#1 AS #T)", value), "CAST(NULL AS #T)");
         }
         Optional<Expr> wall = isTemporal(type) && !isZoned(type) ? Zones.wallOf(value) : Optional.empty();
         if (wall.isPresent()) {
@@ -87,7 +88,7 @@ public final class Casts {
 
     private static @Nullable Object convert(Arguments a) {
         ZoneId zone = a.count() == 1 ? ZoneOffset.UTC : a.prepared(a.text(1), ZoneId.class, ZoneId::of);
-        return Converter.convert(a.value(0), a.type(0), a.resultType(), zone);
+        return ValueConverter.convert(a.value(0), a.type(0), a.resultType(), zone);
     }
 
     /** Tells whether this is one of the two timestamp types that hold an instant. */

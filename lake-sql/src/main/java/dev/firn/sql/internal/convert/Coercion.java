@@ -4,11 +4,12 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.function.Embedded;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.Site;
+import dev.firn.sql.spi.function.CallSite;
+import dev.firn.sql.spi.function.DuckDbTemplates;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.trino.TrinoTemplates;
+import dev.firn.sql.spi.value.Numbers;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
@@ -46,7 +47,7 @@ public final class Coercion {
     private Coercion() {}
 
     /** Converts a value implicitly, or refuses. */
-    public static Expr coerce(Site site, Expr value, SqlType type) {
+    public static Expr coerce(CallSite site, Expr value, SqlType type) {
         SqlType from = value.type();
         if (!isImplicit(from, type)) {
             throw site.error(ErrorCode.TYPE_MISMATCH, "Expected " + type + " but got " + from)
@@ -72,7 +73,7 @@ public final class Coercion {
     }
 
     /** Returns a value as a number for arithmetic, if it can be one. */
-    public static Optional<Expr> number(Site site, Expr value) {
+    public static Optional<Expr> number(CallSite site, Expr value) {
         return switch (value.type().kind()) {
             case INTEGER, DECIMAL, DOUBLE -> Optional.of(value);
             case NULL -> Optional.of(site.cast(value, SqlType.integer(1)));
@@ -89,7 +90,7 @@ public final class Coercion {
     }
 
     /** Returns the type that holds all these values, as for a CASE or a UNION. */
-    public static SqlType common(Site site, List<Expr> values) {
+    public static SqlType common(CallSite site, List<Expr> values) {
         boolean variant = values.stream().anyMatch(value -> value.type().kind() == Kind.VARIANT);
         if (variant && values.stream().allMatch(value -> isImplicit(value.type(), SqlType.VARIANT))) {
             return SqlType.VARIANT;
@@ -97,7 +98,7 @@ public final class Coercion {
         return widest(site, values, TEXT_AS_NUMBER);
     }
 
-    private static SqlType widest(Site site, List<Expr> values, SqlType unknownNumber) {
+    private static SqlType widest(CallSite site, List<Expr> values, SqlType unknownNumber) {
         boolean numbers = values.stream().anyMatch(value -> value.type().isExact());
         SqlType widest = SqlType.NULL;
         for (Expr value : values) {
@@ -110,7 +111,7 @@ public final class Coercion {
         return widest;
     }
 
-    private static SqlType wider(Site site, SqlType left, SqlType right) {
+    private static SqlType wider(CallSite site, SqlType left, SqlType right) {
         if (PRECEDENCE.indexOf(left.kind()) > PRECEDENCE.indexOf(right.kind())) {
             return wider(site, right, left);
         } else if (left.kind() == right.kind() && right.kind() != Kind.DECIMAL) {
@@ -129,7 +130,7 @@ public final class Coercion {
         return right.kind() == Kind.VARCHAR && left.kind() != Kind.NULL ? SqlType.VARCHAR : right;
     }
 
-    private static FirnException mismatch(Site site, SqlType left, SqlType right) {
+    private static FirnException mismatch(CallSite site, SqlType left, SqlType right) {
         return site.error(ErrorCode.TYPE_MISMATCH, "Types " + left + " and " + right + " cannot be combined");
     }
 
@@ -137,7 +138,7 @@ public final class Coercion {
      * Converts values so that they can be compared for equality. Where constants allow it, the one value that is not a
      * constant stays as it is, so that files can be pruned by it.
      */
-    public static List<Expr> forComparison(Site site, List<Expr> values) {
+    public static List<Expr> forComparison(CallSite site, List<Expr> values) {
         List<Expr> varying = values.stream()
                 .filter(value -> !(value instanceof Expr.Constant))
                 .toList();
@@ -170,7 +171,7 @@ public final class Coercion {
     }
 
     /** A number too large for the common scale lies beyond all that it is compared with, and so does its stand-in. */
-    private static Expr comparable(Site site, Expr value, SqlType type) {
+    private static Expr comparable(CallSite site, Expr value, SqlType type) {
         if (type.isJson()) {
             return JsonComparison.identity(site, coerce(site, value, type));
         } else if (type.kind() == Kind.DECIMAL && value.type().kind() == Kind.VARIANT) {
@@ -183,8 +184,9 @@ public final class Coercion {
         }
         BigDecimal most = new BigDecimal("9".repeat(type.precision())).movePointLeft(type.scale());
         String sql = "coalesce(TRY_CAST(#1 AS #T), CASE WHEN #1 > #2 THEN #3 WHEN #1 < #2 THEN -#3 END)";
-        return OnTrino.translated(
-                Embedded.sql(type, sql, value, site.cast(Exprs.of(0), value.type()), new Expr.Constant(most, type)),
+        return TrinoTemplates.translated(
+                DuckDbTemplates.sql(
+                        type, sql, value, site.cast(Exprs.of(0), value.type()), new Expr.Constant(most, type)),
                 sql);
     }
 }

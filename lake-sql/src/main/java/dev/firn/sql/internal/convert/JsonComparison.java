@@ -1,16 +1,18 @@
 package dev.firn.sql.internal.convert;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Embedded;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.function.family.Paths;
-import dev.firn.sql.internal.json.Json;
 import dev.firn.sql.internal.json.JsonOrder;
+import dev.firn.sql.spi.function.CallSite;
+import dev.firn.sql.spi.function.DuckDbTemplates;
+import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.trino.TrinoTemplates;
+import dev.firn.sql.spi.value.Numbers;
+import dev.firn.sql.spi.value.ValueConverter;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.ZoneOffset;
@@ -19,27 +21,28 @@ import org.jspecify.annotations.Nullable;
 /** Prepares semi-structured values for a comparison, where their text or a plain cast would mislead. */
 public final class JsonComparison {
     private static final Operation IDENTITY = Operation.java("IDENTITY", a -> JsonOrder.identity(a.text(0)))
-            .withShortcut(Embedded.when("NOT " + Paths.MARKED, "#1"))
+            .withShortcut(DuckDbTemplates.when("NOT " + Paths.MARKED, "#1"))
             .onTrino(TrinoJson.identity("#1"));
 
     private static final Operation NUMBER = Operation.java("COMPARISON", JsonComparison::number)
-            .withShortcut((call, kernel) -> Embedded.unlessNull("TRY_CAST(CASE WHEN length(#1) <= "
+            .withShortcut((call, kernel) -> DuckDbTemplates.unlessNull("TRY_CAST(CASE WHEN length(#1) <= "
                             + (call.type().scale() + "0.".length()) + " THEN #1 END AS #T)")
                     .apply(call, kernel))
             .onTrino(call -> "IF(regexp_like(#1, '^\\t.*[eNI]|^\\t?[-0-9]+\\.[0-9]{"
                     + (call.type().scale() + 1) + "}'), "
-                    + OnTrino.refuse("Comparing a number to a VARIANT that holds a FLOAT or so many digits") + ", "
+                    + TrinoTemplates.refuse("Comparing a number to a VARIANT that holds a FLOAT or so many digits")
+                    + ", "
                     + TrinoCasts.of(call, false) + ")");
 
     private JsonComparison() {}
 
     /** Returns a value whose text is equal for equal values, whether their numbers are exact or doubles. */
-    public static Expr identity(Site site, Expr value) {
+    public static Expr identity(CallSite site, Expr value) {
         return site.apply(IDENTITY, value.type(), value);
     }
 
     /** Returns a VARIANT as a decimal that lies on the same side of each coarser number as its own number does. */
-    static Expr asNumber(Site site, Expr variant, SqlType decimal) {
+    static Expr asNumber(CallSite site, Expr variant, SqlType decimal) {
         return site.apply(NUMBER, decimal, variant);
     }
 
@@ -51,6 +54,6 @@ public final class JsonComparison {
             // An odd last digit keeps the trace of those that were cut.
             tree = cut.unscaledValue().testBit(0) ? cut : exact.setScale(cut.scale(), RoundingMode.UP);
         }
-        return Converter.fromTree(tree, a.resultType(), ZoneOffset.UTC);
+        return ValueConverter.fromTree(tree, a.resultType(), ZoneOffset.UTC);
     }
 }

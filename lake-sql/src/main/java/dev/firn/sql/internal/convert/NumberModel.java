@@ -3,6 +3,8 @@ package dev.firn.sql.internal.convert;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import dev.firn.api.ErrorCode;
+import dev.firn.sql.spi.value.Numbers;
+import dev.firn.sql.spi.value.ValueConverter;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
@@ -234,6 +236,6 @@ public final class NumberModel {
         return Numbers.parse(signs + bare)
                 .map(number -> number.movePointLeft(elements.contains("%") ? 2 : 0))
                 .orElseThrow(() -> ErrorCode.INVALID_CAST.error(
-                        Converter.unrecognized("Numeric value", text).problem() + " with format '" + model + "'"));
+                        ValueConverter.unrecognized("Numeric value", text).problem() + " with format '" + model + "'"));
     }
 }

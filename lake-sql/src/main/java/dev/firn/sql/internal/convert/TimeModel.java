@@ -3,6 +3,7 @@ package dev.firn.sql.internal.convert;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
+import dev.firn.sql.spi.value.Times;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;

@@ -2,6 +2,7 @@ package dev.firn.sql.internal.convert;
 
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
+import dev.firn.sql.spi.value.ValueConverter;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -15,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the spellings of dates and times that need no format: Snowflake's AUTO. */
-final class TimeText {
+public final class TimeText {
     private static final String CLOCK = "(?<hour>\\d{1,2})(?::(?<minute>\\d{1,2})(?::(?<second>\\d{1,2})"
             + "(?:\\.(?<fraction>\\d*))?)?)?(?:\\s*(?<half>[AP]M))?"
             + "(?:\\s*(?<offset>Z|UTC|GMT|[-+]\\d{1,2}(?::?\\d\\d)?))?";
@@ -35,7 +36,7 @@ final class TimeText {
     }
 
     /** Returns a wall clock, with its offset if the text has one. */
-    static Temporal parse(String text, SqlType type) {
+    public static Temporal parse(String text, SqlType type) {
         try {
             Matcher time = TIME.matcher(text.strip());
             if (type.kind() == SqlType.Kind.TIME && time.matches()) {
@@ -57,7 +58,7 @@ final class TimeText {
     }
 
     static FirnException unrecognized(String text, SqlType type) {
-        return Converter.unrecognized(
+        return ValueConverter.unrecognized(
                 type.isTimestamp() ? "Timestamp" : type.kind() == SqlType.Kind.DATE ? "Date" : "Time", text);
     }
 

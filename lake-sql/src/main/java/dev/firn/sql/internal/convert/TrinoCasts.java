@@ -4,14 +4,16 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.function.TrinoTimes;
 import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.trino.TrinoTemplates;
+import dev.firn.sql.spi.value.Numbers;
+import dev.firn.sql.spi.value.ValueConverter;
 import java.util.UUID;
 
 /**
- * Trino's SQL for what {@link Converter} gives. Text is checked before Trino reads it, which is more lenient; a time in
+ * Trino's SQL for what {@link ValueConverter} gives. Text is checked before Trino reads it, which is more lenient; a time in
  * any spelling but ISO 8601's is refused when a row holds one.
  */
 public final class TrinoCasts {
@@ -27,7 +29,7 @@ public final class TrinoCasts {
 
     private TrinoCasts(Expr.Call call, boolean lenient) {
         this.call = call;
-        this.from = OnTrino.typeOf(call, 0);
+        this.from = TrinoTemplates.typeOf(call, 0);
         this.to = call.type();
         this.lenient = lenient;
     }
@@ -45,16 +47,16 @@ public final class TrinoCasts {
                 .formatted(
                         variant,
                         TrinoJson.unquoted(variant),
-                        OnTrino.let("f", "CAST(" + variant + " AS DOUBLE)", TrinoNumbers.text("f")),
+                        TrinoTemplates.let("f", "CAST(" + variant + " AS DOUBLE)", TrinoNumbers.text("f")),
                         TrinoJson.display(variant));
     }
 
     private FirnException refusal() {
-        return OnTrino.refusal("A cast from " + from + " to " + to);
+        return TrinoTemplates.refusal("A cast from " + from + " to " + to);
     }
 
     private String zone() {
-        return call.arguments().size() == 1 ? "Z" : OnTrino.required(call, 1, String.class);
+        return call.arguments().size() == 1 ? "Z" : TrinoTemplates.required(call, 1, String.class);
     }
 
     /** The attempt gives NULL where the value does not convert. */
@@ -69,13 +71,14 @@ public final class TrinoCasts {
     private String unrecognized(String subject, String text) {
         return from.isJson()
                 ? TrinoJson.failed("#1", to)
-                : OnTrino.fail(
+                : TrinoTemplates.fail(
                         ErrorCode.INVALID_CAST,
-                        OnTrino.text(subject + " ") + " || " + shown(text) + " || ' is not recognized'");
+                        TrinoTemplates.text(subject + " ") + " || " + shown(text) + " || ' is not recognized'");
     }
 
     private static String outOfRange(String text) {
-        return OnTrino.fail(ErrorCode.OUT_OF_RANGE, "'Numeric value ' || " + shown(text) + " || ' is out of range'");
+        return TrinoTemplates.fail(
+                ErrorCode.OUT_OF_RANGE, "'Numeric value ' || " + shown(text) + " || ' is out of range'");
     }
 
     private String fromScalar() {
@@ -97,16 +100,16 @@ public final class TrinoCasts {
             case OBJECT ->
                 orFail("IF(" + TrinoJson.isObject("#1") + ", #1)", "IF(#1 <> 'null', #1)", TrinoJson.failed("#1", to));
             case INT32, INTEGER, DECIMAL, FLOAT32, DOUBLE ->
-                OnTrino.let("s", "CASE " + string + flags + other, fromText("s"));
+                TrinoTemplates.let("s", "CASE " + string + flags + other, fromText("s"));
             case BOOLEAN ->
-                OnTrino.let(
+                TrinoTemplates.let(
                         "s",
                         "CASE " + string
                                 + " WHEN regexp_like(#1, '^[-\\t0-9]') THEN CAST(CAST(#1 AS DOUBLE) <> 0 AS VARCHAR)"
                                 + other,
                         fromText("s"));
             case DATE, TIME, TIMESTAMP_NTZ, TIMESTAMP_LTZ, UUID ->
-                OnTrino.let("s", "CASE " + string + other, fromText("s"));
+                TrinoTemplates.let("s", "CASE " + string + other, fromText("s"));
             default -> throw refusal();
         };
     }
@@ -115,10 +118,10 @@ public final class TrinoCasts {
         if (to.equals(SqlType.VARCHAR)) {
             return text;
         }
-        String failure = OnTrino.fail(
+        String failure = TrinoTemplates.fail(
                 ErrorCode.STRING_TOO_LONG,
-                "'String ' || " + shown("s") + " || " + OnTrino.text(" is too long for " + to));
-        return OnTrino.let("s", text, orFail("IF(length(s) <= " + to.precision() + ", s)", "s", failure));
+                "'String ' || " + shown("s") + " || " + TrinoTemplates.text(" is too long for " + to));
+        return TrinoTemplates.let("s", text, orFail("IF(length(s) <= " + to.precision() + ", s)", "s", failure));
     }
 
     private String variant() {
@@ -141,8 +144,8 @@ public final class TrinoCasts {
             case FLOAT32, DOUBLE -> TrinoNumbers.text("CAST(#1 AS DOUBLE)");
             case BINARY -> "to_hex(#1)";
             case DATE ->
-                "IF(" + OnTrino.outside("year(#1)", 1, 9999) + ", "
-                        + OnTrino.refuse("The text of a year without four digits") + ", CAST(#1 AS VARCHAR))";
+                "IF(" + TrinoTemplates.outside("year(#1)", 1, 9999) + ", "
+                        + TrinoTemplates.refuse("The text of a year without four digits") + ", CAST(#1 AS VARCHAR))";
             case TIME -> "substr(CAST(#1 AS VARCHAR), 1, 8)";
             case TIMESTAMP_NTZ -> TrinoTimes.formatted("#1", stamp);
             case TIMESTAMP_LTZ, TIMESTAMP_TZ -> {
@@ -193,7 +196,7 @@ public final class TrinoCasts {
         String fits = "IF(NOT is_finite(f) OR abs(f) <= " + (double) Float.MAX_VALUE + ", CAST(f AS REAL))";
         return to.kind() == Kind.DOUBLE
                 ? number
-                : OnTrino.let("f", number, orFail(fits, "f", outOfRange("format('%s', f)")));
+                : TrinoTemplates.let("f", number, orFail(fits, "f", outOfRange("format('%s', f)")));
     }
 
     private String fromText(String text) {
@@ -244,7 +247,7 @@ public final class TrinoCasts {
     private String parsed(String text) {
         String cut = "regexp_replace(" + text + ", '(\\.[0-9]{6})[0-9]+', '$1')";
         String otherwise = " WHEN regexp_like(" + text + ", '[0-9]') THEN "
-                + OnTrino.refuse("Reading a " + to.kind() + " that is not written as in ISO 8601") + " END";
+                + TrinoTemplates.refuse("Reading a " + to.kind() + " that is not written as in ISO 8601") + " END";
         if (to.kind() == Kind.TIME) {
             return "CASE WHEN regexp_like(" + text + ", '^" + CLOCK + "\\z') THEN "
                     + truncated("TRY_CAST(" + cut + " AS TIME(6))") + otherwise;
@@ -281,12 +284,12 @@ public final class TrinoCasts {
     /** Returns the timestamp so many seconds, or with scale 3 milliseconds, after the start of 1970. */
     public static String ofEpoch(String number, SqlType from, int scale, SqlType to) {
         if (to.kind() == Kind.TIMESTAMP_TZ || to.precision() < SqlType.TIME.precision()) {
-            throw OnTrino.refusal("A cast from " + from + " to " + to);
+            throw TrinoTemplates.refusal("A cast from " + from + " to " + to);
         }
-        String micros = "CAST(floor(" + OnTrino.unbounded(number) + " * NUMBER '1e" + (SqlType.TIME.precision() - scale)
-                + "') AS BIGINT)";
+        String micros = "CAST(floor(" + TrinoTemplates.unbounded(number) + " * NUMBER '1e"
+                + (SqlType.TIME.precision() - scale) + "') AS BIGINT)";
         String wall = "IF(abs(CAST(" + number + " AS DOUBLE)) > 1e" + (12 + scale) + ", "
-                + OnTrino.refuse("A time so far from 1970") + ", " + TrinoTimes.ofMicros(micros) + ")";
+                + TrinoTemplates.refuse("A time so far from 1970") + ", " + TrinoTimes.ofMicros(micros) + ")";
         return to.kind() == Kind.TIMESTAMP_LTZ ? TrinoTimes.instant(wall) : wall;
     }
 

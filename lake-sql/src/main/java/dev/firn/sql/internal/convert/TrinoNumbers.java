@@ -1,8 +1,9 @@
 package dev.firn.sql.internal.convert;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.TrinoJson;
+import dev.firn.sql.spi.trino.TrinoTemplates;
+import dev.firn.sql.spi.value.Numbers;
 
 /** Trino's SQL for the texts of numbers. Its casts from a double to a decimal take the shortest digits, as Firn's do. */
 public final class TrinoNumbers {
@@ -19,7 +20,8 @@ public final class TrinoNumbers {
                 "CAST(greatest(9 - CAST(split_part(format('%.17e', " + number + "), 'e', 2) AS BIGINT), 0) AS INTEGER)";
         // Half of a tie is no tie, and twice its rounding is even.
         String even = "IF(round(d, p) - d = d - truncate(d, p), round(d * 0.5, p) * 2, round(d, p))";
-        String rounded = OnTrino.let("d", "CAST(" + number + " AS DECIMAL(36,21))", OnTrino.let("p", places, even));
+        String rounded = TrinoTemplates.let(
+                "d", "CAST(" + number + " AS DECIMAL(36,21))", TrinoTemplates.let("p", places, even));
         return "CASE WHEN is_nan(%s) THEN 'NaN' WHEN is_infinite(%1$s) THEN IF(%1$s > 0, 'inf', '-inf')"
                         .formatted(number)
                 + " WHEN %s = 0 OR (abs(%1$s) >= 1e-5 AND abs(%1$s) < 1e15) THEN ".formatted(number) + bare(rounded)
@@ -50,7 +52,7 @@ public final class TrinoNumbers {
 
     /** Returns the canonical JSON of {@linkplain #bare bare} digits. */
     public static String marked(String digits) {
-        return OnTrino.let(
+        return TrinoTemplates.let(
                 "n",
                 digits,
                 "IF(strpos(n, '.') > 0 AND (length(ltrim(replace(n, '.'), '-0')) > 15 OR regexp_like(n, '^-?0\\.00000')), "

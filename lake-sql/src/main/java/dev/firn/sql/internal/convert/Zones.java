@@ -1,16 +1,17 @@
 package dev.firn.sql.internal.convert;
 
-import static dev.firn.sql.internal.function.Embedded.always;
+import static dev.firn.sql.spi.function.DuckDbTemplates.always;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Embedded;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.function.TrinoTimes;
+import dev.firn.sql.spi.function.CallSite;
+import dev.firn.sql.spi.function.DuckDbTemplates;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.trino.TrinoTemplates;
+import dev.firn.sql.spi.value.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -45,7 +46,7 @@ public final class Zones {
             .onTrino(call -> TrinoTimes.instant(onTrino("#1", constantName(call), false)));
     private static final Operation WITH_OFFSET = Operation.java(
                     "WITH OFFSET", a -> Times.shown((Temporal) a.value(0), a.type(0), zone(a)))
-            .onTrino(OnTrino.refusing("Function CONVERT_TIMEZONE with two arguments"));
+            .onTrino(TrinoTemplates.refusing("Function CONVERT_TIMEZONE with two arguments"));
 
     private Zones() {}
 
@@ -71,17 +72,17 @@ public final class Zones {
     }
 
     /** Returns the wall clock of a TIMESTAMP_LTZ in a zone. */
-    public static Expr wall(Site site, Expr instant, Expr zone) {
+    public static Expr wall(CallSite site, Expr instant, Expr zone) {
         return site.apply(WALL, SqlType.TIMESTAMP_NTZ, instant, zone);
     }
 
     /** Returns the TIMESTAMP_LTZ of a wall clock in a zone: the earlier one, where the clock was put back. */
-    public static Expr instant(Site site, Expr wall, Expr zone) {
+    public static Expr instant(CallSite site, Expr wall, Expr zone) {
         return site.apply(INSTANT, SqlType.TIMESTAMP_LTZ, wall, zone);
     }
 
     /** Returns a TIMESTAMP_LTZ as a TIMESTAMP_TZ in a zone. */
-    public static Expr withOffset(Site site, Expr instant, Expr zone) {
+    public static Expr withOffset(CallSite site, Expr instant, Expr zone) {
         return site.apply(WITH_OFFSET, SqlType.TIMESTAMP_TZ, instant, zone);
     }
 
@@ -106,7 +107,7 @@ public final class Zones {
         if (!(call.arguments().get(1) instanceof Expr.Constant constant
                 && constant.value() instanceof String name
                 && NAMES.containsKey(name))) {
-            return Embedded.none(call, kernel);
+            return DuckDbTemplates.none(call, kernel);
         }
         ZoneRules rules = named(name).getRules();
         String sign = toWall ? " + " : " - ";
@@ -116,12 +117,13 @@ public final class Zones {
         }
         String shifted = "list_transform([epoch_us(#1)], lambda t: CASE WHEN " + covered() + " THEN t" + sign
                 + offset(rules, toWall) + " END)[1]";
-        return Embedded.unlessNull(result.formatted(shifted)).apply(call, kernel);
+        return DuckDbTemplates.unlessNull(result.formatted(shifted)).apply(call, kernel);
     }
 
     private static String constantName(Expr.Call call) {
-        return OnTrino.constant(call, 1, String.class)
-                .orElseThrow(() -> OnTrino.refusal("Function CONVERT_TIMEZONE with a zone that is not a constant"));
+        return TrinoTemplates.constant(call, 1, String.class)
+                .orElseThrow(
+                        () -> TrinoTemplates.refusal("Function CONVERT_TIMEZONE with a zone that is not a constant"));
     }
 
     /** Returns Trino's SQL that moves a wall clock from UTC into a zone, or back. */
@@ -132,12 +134,14 @@ public final class Zones {
         }
         String micros = rules.isFixedOffset()
                 ? micros(rules.getOffset(FIRST))
-                : OnTrino.let(
+                : TrinoTemplates.let(
                         "t",
                         TrinoTimes.seconds("w", SqlType.TIMESTAMP_NTZ) + " * " + MICROS,
                         "CASE WHEN " + covered() + " THEN " + offset(rules, toWall) + " WHEN t IS NOT NULL THEN "
-                                + OnTrino.refuse("The time zone " + zone + " outside the years 1970 to 2039") + " END");
-        return OnTrino.let("w", wall, "date_add('second', (" + micros + ") / " + (toWall ? MICROS : -MICROS) + ", w)");
+                                + TrinoTemplates.refuse("The time zone " + zone + " outside the years 1970 to 2039")
+                                + " END");
+        return TrinoTemplates.let(
+                "w", wall, "date_add('second', (" + micros + ") / " + (toWall ? MICROS : -MICROS) + ", w)");
     }
 
     /** Returns SQL that tells whether the changes round {@code t} are spelled out. */

@@ -4,17 +4,18 @@ import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /** Trino's SQL for the aggregate and window primitives, which several functions are built from. */
-final class TrinoAggregates {
+public final class TrinoAggregates {
     private static final String SORTED = "array_sort(filter(array_agg{#1}, x -> x IS NOT NULL))";
     private static final String PAIRS = "count{#1 + #2}";
 
     private TrinoAggregates() {}
 
-    static Operation translated(Operation primitive) {
+    public static Operation translated(Operation primitive) {
         String name = primitive.embedded();
         Operation.Translation translation = switch (name) {
             case "count",
@@ -40,18 +41,18 @@ final class TrinoAggregates {
                     "nth_value" -> call -> name + "{#*}";
             case "sum" ->
                 call -> call.type().kind() == Kind.DECIMAL
-                                && OnTrino.typeOf(call, 0).kind() != Kind.DECIMAL
+                                && TrinoTemplates.typeOf(call, 0).kind() != Kind.DECIMAL
                         ? "sum{CAST(#1 AS DECIMAL(19,0))}"
                         : "sum{#1}";
             case "min", "max" -> call -> extreme(call, name);
             case "arg_min", "arg_max", "arg_min_null", "arg_max_null" ->
-                call -> name.substring(4, 7) + "_by{#1, " + ordered("#2", OnTrino.typeOf(call, 1)) + "}";
+                call -> name.substring(4, 7) + "_by{#1, " + ordered("#2", TrinoTemplates.typeOf(call, 1)) + "}";
             case "lag" -> call -> shifted(call, "lag", "lead");
             case "lead" -> call -> shifted(call, "lead", "lag");
             // A group of nothing but NULL gives empty text, which every caller makes of NULL too.
             case "string_agg" -> call -> "array_join(array_agg{#1}, #2)";
             case "mode" ->
-                call -> OnTrino.let(
+                call -> TrinoTemplates.let(
                         "h",
                         "histogram{#1}",
                         "element_at(map_keys(map_filter(h, (k, n) -> n = array_max(map_values(h)))), 1)");
@@ -67,7 +68,7 @@ final class TrinoAggregates {
             case "bit_AND", "bit_OR", "bit_XOR" ->
                 call -> {
                     if (call.type().kind() == Kind.DECIMAL) {
-                        throw OnTrino.refusal("Function BIT" + name.substring(4) + "_AGG of a " + call.type());
+                        throw TrinoTemplates.refusal("Function BIT" + name.substring(4) + "_AGG of a " + call.type());
                     }
                     return "bitwise_" + name.substring(4) + "_agg{#1}";
                 };
@@ -99,7 +100,7 @@ final class TrinoAggregates {
     /** Trino takes no offset that is negative or NULL. */
     private static String shifted(Expr.Call call, String name, String opposite) {
         if (call.arguments().size() == 1
-                || OnTrino.constant(call, 1, Long.class)
+                || TrinoTemplates.constant(call, 1, Long.class)
                         .filter(offset -> offset >= 0)
                         .isPresent()) {
             return name + "{#*}";
@@ -110,18 +111,18 @@ final class TrinoAggregates {
 
     /** A negative fraction counts from the top. */
     private static String discrete(Expr.Call call) {
-        String sign = OnTrino.required(call, 1, BigDecimal.class).signum() < 0 ? "-" : "";
-        return OnTrino.let(
+        String sign = TrinoTemplates.required(call, 1, BigDecimal.class).signum() < 0 ? "-" : "";
+        return TrinoTemplates.let(
                 "a", SORTED, "element_at(a, " + sign + "greatest(1, CAST(ceil(cardinality(a) * abs(#2)) AS BIGINT)))");
     }
 
     private static String continuous() {
         String between =
                 "IF(p = floor(p), a[CAST(p AS BIGINT) + 1], a[CAST(floor(p) AS BIGINT) + 1] * (1 - (p - floor(p))) + a[CAST(ceil(p) AS BIGINT) + 1] * (p - floor(p)))";
-        return OnTrino.let(
+        return TrinoTemplates.let(
                 "a",
                 SORTED,
-                "IF(cardinality(a) > 0, " + OnTrino.let("p", "(cardinality(a) - 1) * CAST(#2 AS DOUBLE)", between)
-                        + ")");
+                "IF(cardinality(a) > 0, "
+                        + TrinoTemplates.let("p", "(cardinality(a) - 1) * CAST(#2 AS DOUBLE)", between) + ")");
     }
 }

@@ -3,7 +3,8 @@ package dev.firn.sql.internal.function;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.TrinoNumbers;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.json.Json;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -49,7 +50,7 @@ public final class TrinoJson {
 
     /** Returns the list of so many numbers from 0. One of Trino's sequences has at most 10,000. */
     public static String numbers(String count) {
-        return OnTrino.let(
+        return TrinoTemplates.let(
                 "n",
                 count,
                 "slice(flatten(transform(sequence(0, n, 10000), i -> sequence(i, least(i + 9999, n)))), 1, n)");
@@ -91,9 +92,9 @@ public final class TrinoJson {
     /** Returns the object of a list of members, without those in which either half is NULL. */
     public static String object(String members) {
         String twice = "filter(ngrams(transform(o, m -> m[1]), 2), m -> m[1] = element_at(m, 2))";
-        String failure =
-                OnTrino.fail(ErrorCode.INVALID_ARGUMENT, "'Duplicate field key ''' || " + twice + "[1][1] || ''''");
-        return OnTrino.let(
+        String failure = TrinoTemplates.fail(
+                ErrorCode.INVALID_ARGUMENT, "'Duplicate field key ''' || " + twice + "[1][1] || ''''");
+        return TrinoTemplates.let(
                 "o",
                 "array_sort(filter(" + members + ", m -> m[1] IS NOT NULL AND m[2] IS NOT NULL))",
                 "IF(cardinality(array_distinct(transform(o, m -> m[1]))) < cardinality(o), " + failure
@@ -108,9 +109,9 @@ public final class TrinoJson {
      */
     public static String parsed(String text, boolean allowDuplicates, UnaryOperator<String> malformed) {
         String number = "CASE WHEN regexp_like(j[1], '^[tfn]') THEN j[1] WHEN regexp_like(j[1], '[eE]') THEN "
-                + OnTrino.let("f", "CAST(j[1] AS DOUBLE)", TrinoNumbers.json("f", SqlType.DOUBLE))
+                + TrinoTemplates.let("f", "CAST(j[1] AS DOUBLE)", TrinoNumbers.json("f", SqlType.DOUBLE))
                 + " WHEN length(j[1]) > " + SqlType.MAX_PRECISION + " THEN "
-                + OnTrino.refuse("Parsing a number of over 38 digits")
+                + TrinoTemplates.refuse("Parsing a number of over 38 digits")
                 + " WHEN regexp_like(j[1], '^[-0.]+$') THEN '0' ELSE " + TrinoNumbers.marked(TrinoNumbers.bare("j[1]"))
                 + " END";
         String sealed = "regexp_replace(" + text
@@ -125,11 +126,11 @@ public final class TrinoJson {
         String halfPair = "regexp_like(regexp_replace(" + text
                 + ", '(?i)\\\\ud[89ab]..\\\\ud[c-f]..|\\\\\\\\'), '(?i)\\\\ud[89a-f]')";
         return "CASE WHEN TRY(json_parse(" + text + ")) IS NOT NULL AND NOT " + halfPair + " THEN "
-                + OnTrino.let("y", sealed, OnTrino.let("z", "json_format(json_parse(y))", checked))
+                + TrinoTemplates.let("y", sealed, TrinoTemplates.let("z", "json_format(json_parse(y))", checked))
                 + " WHEN regexp_like(" + text + ", '^[ \\t\\r\\n]*+(?!(?i:true|false|null)|NaN|I)[A-Za-z<]') THEN "
                 + malformed.apply("unrecognized token")
                 + " WHEN regexp_like(" + text + ", '[^ \\t\\r\\n]') THEN "
-                + OnTrino.refuse("Parsing text that is not strict JSON") + " END";
+                + TrinoTemplates.refuse("Parsing text that is not strict JSON") + " END";
     }
 
     public static String isArray(String value) {
@@ -159,15 +160,15 @@ public final class TrinoJson {
     /** Returns a value whose text is its identity, and refuses one that holds a double. */
     public static String identity(String value) {
         return "IF(regexp_like(" + value + ", '\\t-?\\d\\.\\d+e'), "
-                + OnTrino.refuse("Comparing a VARIANT that holds a FLOAT") + ", " + value + ")";
+                + TrinoTemplates.refuse("Comparing a VARIANT that holds a FLOAT") + ", " + value + ")";
     }
 
     /** Returns the failure for a value that is not of a type. */
     public static String failed(String value, SqlType type) {
-        return OnTrino.fail(
+        return TrinoTemplates.fail(
                 ErrorCode.INVALID_CAST,
                 "'Failed to cast variant value ' || substr(" + display(value) + ", 1, 200) || "
-                        + OnTrino.text(" to " + type));
+                        + TrinoTemplates.text(" to " + type));
     }
 
     /** Returns {@link JsonOrder#key} of a scalar other than a double. */
@@ -175,7 +176,7 @@ public final class TrinoJson {
         String exponent =
                 "length(split_part(n, '.', 1)) - length(replace(n, '.')) + length(ltrim(replace(n, '.'), '0'))";
         String digits = "trim(BOTH '0' FROM replace(n, '.'))";
-        String number = OnTrino.let(
+        String number = TrinoTemplates.let(
                 "n",
                 "ltrim(" + display(value) + ", '-')",
                 "IF(strpos(" + value + ", '-') = 0, 'b4' || CAST(5000 + (" + exponent + ") AS VARCHAR) || " + digits
@@ -187,6 +188,6 @@ public final class TrinoJson {
                 + ", '^\\t?[-.0-9]+$') THEN " + number
                 + " WHEN starts_with(" + value + ", '\"') AND strpos(" + value + ", '\\u000') = 0 THEN 'c' || "
                 + unquoted(value) + " || chr(1) ELSE "
-                + OnTrino.refuse("Ordering by a VARIANT that holds a FLOAT, an array or an object") + " END";
+                + TrinoTemplates.refuse("Ordering by a VARIANT that holds a FLOAT, an array or an object") + " END";
     }
 }

@@ -1,6 +1,7 @@
 package dev.firn.sql.internal.function;
 
 import dev.firn.api.SqlType;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -64,10 +65,10 @@ public final class TrinoTimes {
     /** Returns the wall clock so many microseconds after the start of 1970. */
     public static String ofMicros(String micros) {
         String fraction = "lpad(CAST((m % 1000000 + 1000000) % 1000000 AS VARCHAR), 6, '0')";
-        return OnTrino.let(
+        return TrinoTemplates.let(
                 "m",
                 micros,
-                "date_add('second', " + OnTrino.floorDiv("m", 1_000_000) + ", CAST('1970-01-01 00:00:00.' || "
+                "date_add('second', " + TrinoTemplates.floorDiv("m", 1_000_000) + ", CAST('1970-01-01 00:00:00.' || "
                         + fraction + " AS TIMESTAMP(6)))");
     }
 
@@ -84,16 +85,18 @@ public final class TrinoTimes {
                             case "%g" -> "substr(" + digits(wall) + ", 1, 3)";
                             default -> "date_format(date_trunc('second', " + wall + "), " + format(piece) + ")";
                         }));
-        return "IF(" + OnTrino.outside("year(" + wall + ")", 1000, 9999) + ", "
-                + OnTrino.refuse("The text of a year without four digits") + ", " + String.join(" || ", pieces) + ")";
+        return "IF(" + TrinoTemplates.outside("year(" + wall + ")", 1000, 9999) + ", "
+                + TrinoTemplates.refuse("The text of a year without four digits") + ", " + String.join(" || ", pieces)
+                + ")";
     }
 
     /** Returns a format of strftime's, without fractions, as a literal in Trino's notation. */
     public static String format(String strftime) {
-        return OnTrino.text(Pattern.compile("%.").matcher(strftime).replaceAll(element -> switch (element.group()) {
-            case "%M" -> "%i";
-            case "%B" -> "%M";
-            default -> element.group();
-        }));
+        return TrinoTemplates.text(
+                Pattern.compile("%.").matcher(strftime).replaceAll(element -> switch (element.group()) {
+                    case "%M" -> "%i";
+                    case "%B" -> "%M";
+                    default -> element.group();
+                }));
     }
 }

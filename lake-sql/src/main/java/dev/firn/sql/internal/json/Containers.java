@@ -1,6 +1,7 @@
 package dev.firn.sql.internal.json;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.sql.spi.json.Json;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

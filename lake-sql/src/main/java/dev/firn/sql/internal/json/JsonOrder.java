@@ -1,5 +1,6 @@
 package dev.firn.sql.internal.json;
 
+import dev.firn.sql.spi.json.Json;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;

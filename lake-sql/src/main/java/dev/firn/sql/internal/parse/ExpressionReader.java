@@ -6,14 +6,16 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.api.internal.Suggestions;
-import dev.firn.sql.internal.convert.Numbers;
+import dev.firn.api.spi.Suggestions;
 import dev.firn.sql.internal.grammar.SqlBaseVisitor;
 import dev.firn.sql.internal.grammar.SqlParser;
+import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.syntax.Bindings;
 import dev.firn.sql.spi.syntax.Identifier;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.sql.spi.value.Numbers;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,7 +26,7 @@ import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the parse tree of an expression into syntax. */
-final class ExpressionReader extends SqlBaseVisitor<Node> {
+public final class ExpressionReader extends SqlBaseVisitor<Node> {
     private final Tokens tokens;
     private final Bindings bindings;
     private final QueryReader queries = new QueryReader(this);
@@ -32,12 +34,12 @@ final class ExpressionReader extends SqlBaseVisitor<Node> {
     private final CallReader calls = new CallReader(this);
     private int chained;
 
-    ExpressionReader(Tokens tokens, Bindings bindings) {
+    public ExpressionReader(Tokens tokens, Bindings bindings) {
         this.tokens = tokens;
         this.bindings = bindings;
     }
 
-    QueryReader queries() {
+    public QueryReader queries() {
         return queries;
     }
 

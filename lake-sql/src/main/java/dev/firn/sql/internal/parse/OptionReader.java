@@ -3,7 +3,7 @@ package dev.firn.sql.internal.parse;
 import static dev.firn.sql.internal.parse.Tokens.position;
 
 import dev.firn.api.Name;
-import dev.firn.api.internal.ValueText;
+import dev.firn.api.spi.text.ValueText;
 import dev.firn.sql.internal.grammar.SqlParser;
 import dev.firn.sql.spi.syntax.Fragment;
 import dev.firn.sql.spi.syntax.Node;
@@ -13,14 +13,14 @@ import java.util.List;
 import java.util.Locale;
 
 /** Turns the parse tree of options into syntax. */
-final class OptionReader {
+public final class OptionReader {
     private final ExpressionReader expressions;
 
-    OptionReader(ExpressionReader expressions) {
+    public OptionReader(ExpressionReader expressions) {
         this.expressions = expressions;
     }
 
-    List<Option> list(List<SqlParser.OptionContext> options) {
+    public List<Option> list(List<SqlParser.OptionContext> options) {
         return options.stream().map(this::option).toList();
     }
 

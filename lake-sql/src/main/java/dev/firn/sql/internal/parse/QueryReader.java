@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Turns the parse tree of a query into syntax. */
-final class QueryReader {
+public final class QueryReader {
     private static final int MAX_GROUPING_SETS = 128;
 
     private final ExpressionReader expressions;
@@ -29,7 +29,7 @@ final class QueryReader {
         return tables;
     }
 
-    Query query(SqlParser.QueryContext query) {
+    public Query query(SqlParser.QueryContext query) {
         Query body = union(query.union());
         List<Node.Ordering> orderBy = query.all == null
                 ? expressions.calls().orderings(query.orderings())

@@ -18,12 +18,12 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the parse tree of a statement into syntax. */
-final class StatementReader extends SqlBaseVisitor<Statement> {
+public final class StatementReader extends SqlBaseVisitor<Statement> {
     private final ExpressionReader expressions;
     private final ChangeReader changes;
     private final DefinitionReader definitions;
 
-    StatementReader(ExpressionReader expressions) {
+    public StatementReader(ExpressionReader expressions) {
         this.expressions = expressions;
         this.changes = new ChangeReader(expressions);
         this.definitions = new DefinitionReader(expressions);

@@ -7,6 +7,7 @@ import dev.firn.api.Name;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.grammar.SqlLexer;
 import dev.firn.sql.internal.grammar.SqlParser;
+import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.syntax.Identifier;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.ObjectName;

@@ -5,6 +5,8 @@ import static dev.firn.sql.internal.parse.Tokens.position;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.sql.internal.grammar.SqlParser;
+import dev.firn.sql.spi.parse.Parser;
+import dev.firn.sql.spi.parse.ScriptBlocks;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.Option;
 import dev.firn.sql.spi.syntax.SqlText;
@@ -98,7 +100,7 @@ final class TaskReader {
 
     private static Option.Value body(SqlParser.TaskBodyContext body) {
         String text = Tokens.text(body).replaceFirst("[;\\s]+$", "");
-        Blocks.statements(new SqlText(text, position(body)));
+        ScriptBlocks.statements(new SqlText(text, position(body)));
         return new Option.Text(text);
     }
 }

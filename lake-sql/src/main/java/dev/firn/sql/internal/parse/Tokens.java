@@ -4,6 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.sql.internal.grammar.SqlLexer;
+import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.syntax.SqlText;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
@@ -21,8 +22,8 @@ import org.antlr.v4.runtime.WritableToken;
 import org.antlr.v4.runtime.misc.Interval;
 
 /** The tokens of one statement, checked against the limits on size and depth before anything recurses. */
-final class Tokens {
-    static final int MAX_DEPTH = 1000;
+public final class Tokens {
+    public static final int MAX_DEPTH = 1000;
     private static final int MAX_BYTES = 16 << 20;
 
     /** Keywords only before one of {@link #AFTER_JOIN_WORD}; Snowflake lets them name columns. */
@@ -37,7 +38,7 @@ final class Tokens {
     private int prefixes;
     private int highestNumbered;
 
-    Tokens(SqlText text) {
+    public Tokens(SqlText text) {
         this.text = text;
         int length = text.text().length();
         if (length > MAX_BYTES
@@ -54,7 +55,7 @@ final class Tokens {
         } while (token.getType() != Token.EOF);
     }
 
-    static SqlLexer lexer(SqlText text) {
+    public static SqlLexer lexer(SqlText text) {
         SqlLexer lexer = new SqlLexer(CharStreams.fromString(text.text()));
         lexer.removeErrorListeners();
         lexer.setLine(text.start().line());
@@ -106,11 +107,11 @@ final class Tokens {
         }
     }
 
-    List<Token> list() {
+    public List<Token> list() {
         return list;
     }
 
-    int parameterCount() {
+    public int parameterCount() {
         return Math.max(placeholders.size(), highestNumbered);
     }
 
@@ -119,7 +120,7 @@ final class Tokens {
         return Objects.requireNonNull(placeholders.get(placeholder));
     }
 
-    FirnException unexpected(Token token) {
+    public FirnException unexpected(Token token) {
         return Unbuilt.clause(list, token.getTokenIndex())
                 .map(clause -> ErrorCode.UNSUPPORTED.error(clause + " is not supported"))
                 .orElseGet(() -> ErrorCode.SYNTAX_ERROR.error("Syntax error: " + describe(token)))
@@ -146,16 +147,16 @@ final class Tokens {
     }
 
     /** Tells whether a token is this keyword or punctuation. */
-    static boolean is(Token token, String spelling) {
+    public static boolean is(Token token, String spelling) {
         String literal = SqlLexer.VOCABULARY.getLiteralName(token.getType());
         return literal != null && literal.length() == spelling.length() + 2 && literal.startsWith(spelling, 1);
     }
 
-    static Position position(Token token) {
+    public static Position position(Token token) {
         return new Position(token.getLine(), token.getCharPositionInLine() + 1);
     }
 
-    static Position position(ParserRuleContext rule) {
+    public static Position position(ParserRuleContext rule) {
         return position(rule.getStart());
     }
 

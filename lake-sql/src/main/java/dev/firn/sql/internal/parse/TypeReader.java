@@ -4,7 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
-import dev.firn.api.internal.Suggestions;
+import dev.firn.api.spi.Suggestions;
 import dev.firn.sql.internal.grammar.SqlParser;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -15,7 +15,7 @@ import java.util.Set;
 import org.antlr.v4.runtime.Token;
 
 /** Reads the names of types. */
-final class TypeReader {
+public final class TypeReader {
     private static final Map<String, SqlType> TYPES = new LinkedHashMap<>();
     private static final Set<String> UNBUILT = Set.of("GEOGRAPHY", "GEOMETRY", "VECTOR", "FILE", "DECFLOAT", "TABLE");
 
@@ -45,7 +45,7 @@ final class TypeReader {
     }
 
     /** Reads a type; in the columns of an ICEBERG table, INT and FLOAT are Iceberg's own. */
-    static SqlType type(SqlParser.TypeContext type, boolean iceberg) {
+    public static SqlType type(SqlParser.TypeContext type, boolean iceberg) {
         String name = Words.identifier(type.identifier()).name();
         try {
             SqlType base = base(name, type, iceberg);

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.antlr.v4.runtime.Token;
 
 /** Snowflake's syntax that the grammar lacks. It is refused as unsupported, so that it is not taken for a typo. */
-final class Unbuilt {
+public final class Unbuilt {
     private static final String OBJECTS = "SEQUENCE|PROCEDURE|SHARE|TAG|ALERT|SECRET|SECURE \\w+|RECURSIVE VIEW"
             + "|(?:HYBRID|EVENT) TABLE|EXTERNAL FUNCTION|RESOURCE MONITOR|NETWORK RULE|CONNECTION|STREAMLIT|NOTEBOOK"
             + "|APPLICATION|SERVICE|COMPUTE POOL|(?:API|SECURITY|EXTERNAL ACCESS) INTEGRATION|(?:REPLICATION|FAILOVER) GROUP"
@@ -34,7 +34,7 @@ final class Unbuilt {
     private Unbuilt() {}
 
     /** Returns the command of a statement that is known by its first words alone. */
-    static Optional<String> command(List<Token> tokens) {
+    public static Optional<String> command(List<Token> tokens) {
         Matcher words = COMMAND.matcher(tokens.stream()
                 .limit(12)
                 .map(token -> token.getText().toUpperCase(Locale.ROOT))

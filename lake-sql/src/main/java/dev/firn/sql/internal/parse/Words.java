@@ -5,12 +5,12 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.convert.Numbers;
 import dev.firn.sql.internal.grammar.SqlParser;
 import dev.firn.sql.spi.syntax.Identifier;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.StageReference;
+import dev.firn.sql.spi.value.Numbers;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +21,7 @@ import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what single tokens spell: names, strings and numbers. */
-final class Words {
+public final class Words {
     private static final int MAX_NAME_LENGTH = 255;
     private static final Pattern ESCAPE =
             Pattern.compile("''|\\\\(?:([0-7]{3})|x(\\p{XDigit}{2})|u(\\p{XDigit}{4})|(.))", Pattern.DOTALL);
@@ -29,7 +29,7 @@ final class Words {
 
     private Words() {}
 
-    static String upper(Token token) {
+    public static String upper(Token token) {
         return token.getText().toUpperCase(Locale.ROOT);
     }
 
@@ -125,12 +125,12 @@ final class Words {
         return new Node.Literal(Numbers.fit(exact, type), type, position);
     }
 
-    static StageReference stage(Token token) {
+    public static StageReference stage(Token token) {
         String text = token.getText();
         return stage(text.charAt(0) == '@' ? text : string(text), Tokens.position(token));
     }
 
-    static StageReference stage(String text, Position position) {
+    public static StageReference stage(String text, Position position) {
         Matcher parts = STAGE.matcher(text);
         if (!parts.matches()) {
             throw ErrorCode.SYNTAX_ERROR

@@ -2,6 +2,8 @@ package dev.firn.sql.internal.function;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.function.SqlFunction;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,10 +4,15 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
+import dev.firn.sql.spi.function.CallSite;
+import dev.firn.sql.spi.function.Environment;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.SortKey;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -16,7 +21,7 @@ import java.util.stream.Stream;
 
 /** Finds out whether a function has a translation, by binding it to every short list of some arguments. */
 final class TrinoProbe {
-    private static final Site SITE = new Site(Environment.NEUTRAL, Position.NONE);
+    private static final CallSite SITE = new CallSite(Environment.NEUTRAL, Position.NONE);
     private static final int VARIED = 3;
     private static final Expr NUMBER = column(SqlType.BIGINT);
     private static final List<Invocation.Argument> ARGUMENTS = Stream.concat(
@@ -114,7 +119,7 @@ final class TrinoProbe {
         String own = expr instanceof Expr.Call call
                 ? call.operation()
                         .trino()
-                        .orElse(OnTrino.refusing(call.operation().name()))
+                        .orElse(TrinoTemplates.refusing(call.operation().name()))
                         .sql(call)
                 : "#*";
         List<Expr> operands = expr.operands();

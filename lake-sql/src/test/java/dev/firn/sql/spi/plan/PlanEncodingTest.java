@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Environment;
-import dev.firn.sql.internal.function.Functions;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.Site;
-import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.function.CallSite;
+import dev.firn.sql.spi.function.Environment;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -39,7 +39,7 @@ class PlanEncodingTest {
     }
 
     private static String call(SqlFunction function) {
-        Site site = new Site(Environment.NEUTRAL, Position.NONE);
+        CallSite site = new CallSite(Environment.NEUTRAL, Position.NONE);
         Expr bound = new Invocation(function, function.name(), site, List.of(TEXT::reference), Invocation.Clauses.NONE)
                 .bind();
         return PlanEncoding.of(bound, List.of(TEXT));

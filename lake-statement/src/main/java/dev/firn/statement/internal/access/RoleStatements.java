@@ -16,7 +16,7 @@ import dev.firn.catalog.internal.access.Securable;
 import dev.firn.catalog.internal.access.User;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Traits;
-import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.syntax.AccessAction;
 import dev.firn.sql.spi.syntax.Alteration;

@@ -5,7 +5,7 @@ import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.sync.CatalogSync;
-import dev.firn.sql.internal.bind.TableArguments;
+import dev.firn.sql.spi.resolve.TableArguments;
 import dev.firn.statement.spi.StatementContext;
 
 /** The procedures by which an administrator decides what Firn cannot know, or must not choose, about a catalog. */

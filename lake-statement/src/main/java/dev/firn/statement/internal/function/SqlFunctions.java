@@ -10,7 +10,7 @@ import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.access.Privilege;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.ObjectKind;
-import dev.firn.sql.internal.bind.Routine;
+import dev.firn.sql.spi.resolve.Routine;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;

@@ -3,8 +3,8 @@ package dev.firn.statement.internal.query;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Rows;
-import dev.firn.sql.internal.bind.TableArguments;
 import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.resolve.TableArguments;
 import dev.firn.statement.spi.StatementContext;
 import java.util.List;
 

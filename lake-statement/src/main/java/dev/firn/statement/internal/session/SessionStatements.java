@@ -5,7 +5,7 @@ import static dev.firn.statement.spi.StatementHandler.Effect.READ;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
-import dev.firn.api.internal.Suggestions;
+import dev.firn.api.spi.Suggestions;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.Identifier;
 import dev.firn.sql.spi.syntax.Options;

@@ -11,7 +11,7 @@ import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.Traits;
 import dev.firn.catalog.internal.past.Point;
 import dev.firn.engine.spi.table.TableSource;
-import dev.firn.sql.internal.bind.TableArguments;
+import dev.firn.sql.spi.resolve.TableArguments;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.Travel;
 import dev.firn.statement.spi.StatementContext;

@@ -1,7 +1,7 @@
 package dev.firn.statement.internal.travel;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.api.internal.Suggestions;
+import dev.firn.api.spi.Suggestions;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.catalog.internal.table.TableChange;

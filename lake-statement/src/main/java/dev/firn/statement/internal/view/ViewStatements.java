@@ -13,7 +13,7 @@ import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.Kinds.View;
 import dev.firn.catalog.internal.object.Lifetime;
 import dev.firn.catalog.internal.object.Traits;
-import dev.firn.sql.internal.parse.Parser;
+import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.syntax.ColumnDefinition;
 import dev.firn.sql.spi.syntax.Fragment;

@@ -14,7 +14,7 @@ import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.Definitions;
 import dev.firn.statement.spi.ddl.StorageOptions;
-import dev.firn.volume.internal.location.StorageLocation;
+import dev.firn.volume.spi.location.StorageLocation;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -6,14 +6,14 @@ import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.Kinds.ExternalVolume;
-import dev.firn.sql.internal.function.SqlFunction;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.function.SqlFunction;
+import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.volume.internal.FileOperation.Kind;
-import dev.firn.volume.internal.Probe;
-import dev.firn.volume.internal.Volume;
+import dev.firn.volume.spi.Volume;
+import dev.firn.volume.spi.VolumeProbe;
+import dev.firn.volume.spi.file.FileOperation.Kind;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -42,11 +42,11 @@ final class VolumeVerification {
         SortedMap<String, Object> report = Json.newObject();
         report.put("storageLocationName", volume.locations().get(0).name());
         report.put("location", volume.active().url());
-        Probe probe = new Probe(Map.of());
+        VolumeProbe probe = new VolumeProbe(Map.of());
         Optional<FirnException> unopened = Optional.empty();
         try {
             Volume files = context.engine().catalog().volumes().open(volume.active());
-            probe = volume.allowWrites() ? Probe.ofWriting(files) : Probe.ofReading(files);
+            probe = volume.allowWrites() ? VolumeProbe.ofWriting(files) : VolumeProbe.ofReading(files);
         } catch (FirnException e) {
             unopened = Optional.of(e);
         }

@@ -2,9 +2,9 @@ package dev.firn.statement.spi.ddl;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.sql.spi.syntax.Options;
-import dev.firn.volume.internal.location.AssumedRole;
-import dev.firn.volume.internal.location.Credentials;
-import dev.firn.volume.internal.location.Encryption;
+import dev.firn.volume.spi.location.AssumedRole;
+import dev.firn.volume.spi.location.Credentials;
+import dev.firn.volume.spi.location.Encryption;
 import java.util.Optional;
 
 /** The options by which volumes and stages say how to reach their storage. */

@@ -1,7 +1,7 @@
 package dev.firn.statement.spi.ddl;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.api.internal.Suggestions;
+import dev.firn.api.spi.Suggestions;
 import dev.firn.catalog.internal.object.CatalogObject;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.Lifetime;

@@ -1,11 +1,11 @@
 package dev.firn.statement.spi.explain;
 
-import dev.firn.api.internal.ValueText;
+import dev.firn.api.spi.text.ValueText;
 import dev.firn.engine.spi.scan.FileCounts;
 import dev.firn.engine.spi.scan.ScanSource;
 import dev.firn.engine.spi.scan.ScanSources;
 import dev.firn.engine.spi.warehouse.Workspace;
-import dev.firn.sql.internal.optimize.Optimizer;
+import dev.firn.sql.spi.optimize.Optimizer;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;

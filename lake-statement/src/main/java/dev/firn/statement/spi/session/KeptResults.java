@@ -4,7 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.api.Rows;
-import dev.firn.api.internal.HeldRows;
+import dev.firn.api.spi.InMemoryRows;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -53,7 +53,7 @@ public final class KeptResults {
     public synchronized Rows read(String queryId) {
         Outcome outcome = outcomes.get(queryId);
         if (outcome instanceof Whole whole) {
-            return HeldRows.of(whole.fields(), whole.rows());
+            return InMemoryRows.of(whole.fields(), whole.rows());
         } else if (outcome == null) {
             throw ErrorCode.OBJECT_NOT_FOUND
                     .error("The result of statement " + queryId + " was not found")

@@ -5,7 +5,7 @@ import dev.firn.api.Name;
 import dev.firn.catalog.internal.access.Actor;
 import dev.firn.catalog.internal.object.Kinds;
 import dev.firn.catalog.internal.object.ObjectKind;
-import dev.firn.sql.internal.function.Environment;
+import dev.firn.sql.spi.function.Environment;
 import dev.firn.sql.spi.plan.Expr;
 import java.time.Instant;
 import java.time.ZoneId;

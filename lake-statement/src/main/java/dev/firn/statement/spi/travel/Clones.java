@@ -13,7 +13,7 @@ import dev.firn.catalog.internal.table.IcebergTable;
 import dev.firn.engine.spi.scan.ScanSource;
 import dev.firn.engine.spi.table.FileRewriter;
 import dev.firn.engine.spi.table.TableSource;
-import dev.firn.sql.internal.bind.Resolver;
+import dev.firn.sql.spi.resolve.Resolver;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.Option;
 import dev.firn.sql.spi.syntax.Options;

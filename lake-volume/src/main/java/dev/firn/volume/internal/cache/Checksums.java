@@ -2,7 +2,8 @@ package dev.firn.volume.internal.cache;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.firn.volume.internal.Extent;
+import dev.firn.volume.spi.file.ByteRange;
+import dev.firn.volume.spi.file.FileStamp;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -22,7 +23,7 @@ final class Checksums {
     private static final int SHORT_BYTES = 64 << 10;
     private static final int REMEMBERED = 50_000;
 
-    private record Passed(int key, Stamp file, Extent extent, int checksum) {}
+    private record Passed(int key, FileStamp file, ByteRange extent, int checksum) {}
 
     private final Set<Passed> passed = Collections.synchronizedSet(Collections.newSetFromMap(new LinkedHashMap<>() {
         @Override
@@ -32,7 +33,7 @@ final class Checksums {
     }));
 
     /** Returns a checksum that the bytes of a stretch are to be added to. */
-    static CRC32C start(String key, Extent extent) {
+    static CRC32C start(String key, ByteRange extent) {
         CRC32C checksum = new CRC32C();
         checksum.update((key + "\n" + extent.offset()).getBytes(UTF_8));
         return checksum;
@@ -44,14 +45,14 @@ final class Checksums {
     }
 
     /** Returns the checksum of a stretch that is known to be right. */
-    int of(String key, Path file, Stamp stamp, Extent extent) throws IOException {
+    int of(String key, Path file, FileStamp stamp, ByteRange extent) throws IOException {
         int checksum = read(key, file, extent);
         remember(new Passed(key.hashCode(), stamp, extent, checksum));
         return checksum;
     }
 
     /** The stamp is taken before, so what is written meanwhile is checked the next time. */
-    boolean matches(String key, Path file, Stamp stamp, Extent extent, int checksum) throws IOException {
+    boolean matches(String key, Path file, FileStamp stamp, ByteRange extent, int checksum) throws IOException {
         Passed stretch = new Passed(key.hashCode(), stamp, extent, checksum);
         if (passed.contains(stretch)) {
             return true;
@@ -69,7 +70,7 @@ final class Checksums {
         }
     }
 
-    private static int read(String key, Path path, Extent extent) throws IOException {
+    private static int read(String key, Path path, ByteRange extent) throws IOException {
         CRC32C checksum = start(key, extent);
         ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(extent.length(), 4L * SHORT_BYTES));
         try (FileChannel file = FileChannel.open(path)) {

@@ -2,7 +2,9 @@ package dev.firn.volume.internal.cache;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.firn.volume.internal.Extent;
+import dev.firn.volume.spi.file.ByteRange;
+import dev.firn.volume.spi.file.FileStamp;
+import dev.firn.volume.spi.file.Folders;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -39,7 +41,7 @@ final class Entries {
     }
 
     /** What is recorded of a copy. The stretch reaches to its end. */
-    private record Recorded(Extent extent, int checksum) {}
+    private record Recorded(ByteRange extent, int checksum) {}
 
     private final Path folder;
     private final long capacity;
@@ -61,8 +63,8 @@ final class Entries {
             Optional<Recorded> recorded = recorded(name);
             if (recorded.isPresent()) {
                 share(folder.resolve(name + COPY), link);
-                Stamp stamp = Stamp.of(link);
-                Extent extent = recorded.get().extent();
+                FileStamp stamp = FileStamp.of(link);
+                ByteRange extent = recorded.get().extent();
                 if (stamp.size() == extent.end()
                         && checksums.matches(
                                 key, link, stamp, extent, recorded.get().checksum())) {
@@ -87,12 +89,12 @@ final class Entries {
 
     /** Moves a file in, unless it is too large. The checksum covers it from an offset on. */
     void put(String key, Path file, long checkedFrom) throws IOException {
-        Stamp stamp = Stamp.of(file);
+        FileStamp stamp = FileStamp.of(file);
         remove(key);
         if (stamp.size() > capacity) {
             return;
         }
-        Extent extent = new Extent(checkedFrom, stamp.size() - checkedFrom);
+        ByteRange extent = new ByteRange(checkedFrom, stamp.size() - checkedFrom);
         ByteBuffer recorded = ByteBuffer.allocate(CHECKSUM_BYTES)
                 .putLong(extent.offset())
                 .putLong(extent.length())
@@ -131,7 +133,7 @@ final class Entries {
         try (InputStream in = Files.newInputStream(folder.resolve(name + CHECKSUM))) {
             ByteBuffer bytes = ByteBuffer.wrap(in.readNBytes(CHECKSUM_BYTES + 1));
             return bytes.remaining() == CHECKSUM_BYTES && bytes.getLong(0) >= 0 && bytes.getLong(Long.BYTES) >= 0
-                    ? Optional.of(new Recorded(new Extent(bytes.getLong(), bytes.getLong()), bytes.getInt()))
+                    ? Optional.of(new Recorded(new ByteRange(bytes.getLong(), bytes.getLong()), bytes.getInt()))
                     : Optional.empty();
         } catch (IOException e) {
             return Optional.empty();
@@ -168,7 +170,7 @@ final class Entries {
                 String full = String.valueOf(file.getFileName());
                 String name = full.substring(0, full.lastIndexOf('.'));
                 try {
-                    Stamp stamp = Stamp.of(file);
+                    FileStamp stamp = FileStamp.of(file);
                     all.merge(name, new Use(name, full.endsWith(COPY) ? stamp.size() : 0, stamp.modified()), Use::with);
                 } catch (NoSuchFileException e) {
                     // Another process has just evicted it.

@@ -1,5 +1,8 @@
 package dev.firn.volume.internal.cache;
 
+import dev.firn.volume.spi.file.Folders;
+import dev.firn.volume.spi.file.LostCopyException;
+import dev.firn.volume.spi.file.PrivateFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,6 +1,8 @@
 package dev.firn.volume.internal.cache;
 
-import dev.firn.volume.internal.Extent;
+import dev.firn.volume.spi.file.ByteRange;
+import dev.firn.volume.spi.file.FileStamp;
+import dev.firn.volume.spi.file.LostCopyException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
@@ -31,7 +33,7 @@ public final class PartialCopy {
     private static final byte[] MAGIC = "PAR1".getBytes(StandardCharsets.US_ASCII);
 
     /** A stretch of the file, and its place among all the stretches that the file is cut into. */
-    public record Part(int number, Extent extent) {}
+    public record Part(int number, ByteRange extent) {}
 
     /** Takes a stretch of a file from its store. */
     public interface Sink {
@@ -97,13 +99,13 @@ public final class PartialCopy {
     }
 
     /** Returns the stretch between the magic number and the footer. */
-    public Extent data() {
-        return new Extent(MAGIC.length, size - tailBytes - MAGIC.length);
+    public ByteRange data() {
+        return new ByteRange(MAGIC.length, size - tailBytes - MAGIC.length);
     }
 
     /** Returns those of some parts that have not been written, or have been damaged since. */
     public List<Part> missing(List<Part> parts) throws IOException {
-        Stamp stamp = Stamp.of(path);
+        FileStamp stamp = FileStamp.of(path);
         if (stamp.size() != size + Integer.BYTES + tailBytes) {
             throw new LostCopyException();
         }
@@ -135,7 +137,7 @@ public final class PartialCopy {
     }
 
     private void write(FileChannel file, Part part, InputStream bytes, byte[] buffer) throws IOException {
-        Extent extent = part.extent();
+        ByteRange extent = part.extent();
         CRC32C checksum = Checksums.start(key, extent);
         for (long at = extent.offset(); at < extent.end(); ) {
             int count = bytes.readNBytes(buffer, 0, (int) Math.min(buffer.length, extent.end() - at));

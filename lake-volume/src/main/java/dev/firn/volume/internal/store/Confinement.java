@@ -1,6 +1,6 @@
 package dev.firn.volume.internal.store;
 
-import dev.firn.volume.internal.Urls;
+import dev.firn.volume.spi.location.Urls;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.firn.volume.internal.store;
 
-import dev.firn.volume.internal.StoredFile;
-import dev.firn.volume.internal.Urls;
 import dev.firn.volume.internal.cache.FileCache;
+import dev.firn.volume.spi.file.StoredFile;
+import dev.firn.volume.spi.location.Urls;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,9 +1,9 @@
 package dev.firn.volume.internal.store;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.volume.internal.StoredFile;
-import dev.firn.volume.internal.Urls;
-import dev.firn.volume.internal.cache.Folders;
+import dev.firn.volume.spi.file.Folders;
+import dev.firn.volume.spi.file.StoredFile;
+import dev.firn.volume.spi.location.Urls;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

@@ -1,11 +1,11 @@
 package dev.firn.volume.internal.store;
 
-import dev.firn.volume.internal.StoredFile;
 import dev.firn.volume.internal.cache.FileCache;
-import dev.firn.volume.internal.cache.Folders;
-import dev.firn.volume.internal.cache.LostCopyException;
 import dev.firn.volume.internal.cache.PartialCopy;
-import dev.firn.volume.internal.cache.Stamp;
+import dev.firn.volume.spi.file.FileStamp;
+import dev.firn.volume.spi.file.Folders;
+import dev.firn.volume.spi.file.LostCopyException;
+import dev.firn.volume.spi.file.StoredFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -157,7 +157,7 @@ abstract class RemoteStore implements Store {
 
     @Override
     public final void publish(Path file, String location) throws IOException {
-        Stamp written = Stamp.of(file);
+        FileStamp written = FileStamp.of(file);
         upload(file, location);
         if (!written.matches(file)) {
             throw new LostCopyException();

@@ -1,13 +1,13 @@
 package dev.firn.volume.internal.store;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.volume.internal.Urls;
-import dev.firn.volume.internal.VolumeSettings;
-import dev.firn.volume.internal.location.AssumedRole;
-import dev.firn.volume.internal.location.Credentials;
-import dev.firn.volume.internal.location.Encryption;
-import dev.firn.volume.internal.location.StorageLocation;
-import dev.firn.volume.internal.location.StorageProvider;
+import dev.firn.volume.spi.location.AssumedRole;
+import dev.firn.volume.spi.location.Credentials;
+import dev.firn.volume.spi.location.Encryption;
+import dev.firn.volume.spi.location.StorageLocation;
+import dev.firn.volume.spi.location.StorageProvider;
+import dev.firn.volume.spi.location.Urls;
+import dev.firn.volume.spi.location.VolumeSettings;
 import java.net.URI;
 import java.util.Map;
 import java.util.Optional;

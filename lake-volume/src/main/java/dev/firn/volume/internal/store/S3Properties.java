@@ -1,11 +1,11 @@
 package dev.firn.volume.internal.store;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.volume.internal.VolumeSettings;
-import dev.firn.volume.internal.location.AssumedRole;
-import dev.firn.volume.internal.location.Credentials;
-import dev.firn.volume.internal.location.Encryption;
-import dev.firn.volume.internal.location.StorageLocation;
+import dev.firn.volume.spi.location.AssumedRole;
+import dev.firn.volume.spi.location.Credentials;
+import dev.firn.volume.spi.location.Encryption;
+import dev.firn.volume.spi.location.StorageLocation;
+import dev.firn.volume.spi.location.VolumeSettings;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;

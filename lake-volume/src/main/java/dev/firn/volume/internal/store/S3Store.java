@@ -1,13 +1,13 @@
 package dev.firn.volume.internal.store;
 
-import dev.firn.volume.internal.DamagedFileException;
-import dev.firn.volume.internal.Extent;
-import dev.firn.volume.internal.StoredFile;
-import dev.firn.volume.internal.Urls;
 import dev.firn.volume.internal.cache.FileCache;
 import dev.firn.volume.internal.cache.PartialCopy;
-import dev.firn.volume.internal.location.AssumedRole;
-import dev.firn.volume.internal.location.Encryption;
+import dev.firn.volume.spi.file.ByteRange;
+import dev.firn.volume.spi.file.DamagedFileException;
+import dev.firn.volume.spi.file.StoredFile;
+import dev.firn.volume.spi.location.AssumedRole;
+import dev.firn.volume.spi.location.Encryption;
+import dev.firn.volume.spi.location.Urls;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
@@ -173,7 +173,7 @@ final class S3Store extends RemoteStore implements AutoCloseable {
     }
 
     @Override
-    public void fill(String location, Extent extent, PartialCopy.Sink copy) throws IOException {
+    public void fill(String location, ByteRange extent, PartialCopy.Sink copy) throws IOException {
         String range = "bytes=" + extent.offset() + "-" + (extent.end() - 1);
         request(
                 location,

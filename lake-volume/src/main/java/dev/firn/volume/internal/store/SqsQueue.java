@@ -2,9 +2,9 @@ package dev.firn.volume.internal.store;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.volume.internal.QueueAddress;
-import dev.firn.volume.internal.Urls;
-import dev.firn.volume.internal.VolumeSettings;
+import dev.firn.volume.spi.location.QueueAddress;
+import dev.firn.volume.spi.location.Urls;
+import dev.firn.volume.spi.location.VolumeSettings;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;

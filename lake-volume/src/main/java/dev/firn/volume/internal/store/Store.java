@@ -1,8 +1,8 @@
 package dev.firn.volume.internal.store;
 
-import dev.firn.volume.internal.Extent;
-import dev.firn.volume.internal.StoredFile;
 import dev.firn.volume.internal.cache.PartialCopy;
+import dev.firn.volume.spi.file.ByteRange;
+import dev.firn.volume.spi.file.StoredFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -51,7 +51,7 @@ public interface Store {
     }
 
     /** Sends a stretch of a file to the copy that {@link #fetchFooter} gave. */
-    default void fill(String location, Extent extent, PartialCopy.Sink copy) throws IOException {
+    default void fill(String location, ByteRange extent, PartialCopy.Sink copy) throws IOException {
         throw new IOException("the store gives whole files alone");
     }
 

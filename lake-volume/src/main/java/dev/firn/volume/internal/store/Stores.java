@@ -1,10 +1,10 @@
 package dev.firn.volume.internal.store;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.volume.internal.QueueAddress;
-import dev.firn.volume.internal.VolumeSettings;
 import dev.firn.volume.internal.cache.FileCache;
-import dev.firn.volume.internal.location.StorageLocation;
+import dev.firn.volume.spi.location.QueueAddress;
+import dev.firn.volume.spi.location.StorageLocation;
+import dev.firn.volume.spi.location.VolumeSettings;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.volume.internal.StoredFile;
 import dev.firn.volume.internal.cache.FileCache;
+import dev.firn.volume.spi.file.StoredFile;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,11 +3,11 @@ package dev.firn.volume.internal.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.volume.internal.VolumeSettings;
-import dev.firn.volume.internal.location.AssumedRole;
-import dev.firn.volume.internal.location.Credentials;
-import dev.firn.volume.internal.location.Encryption;
-import dev.firn.volume.internal.location.StorageLocation;
+import dev.firn.volume.spi.location.AssumedRole;
+import dev.firn.volume.spi.location.Credentials;
+import dev.firn.volume.spi.location.Encryption;
+import dev.firn.volume.spi.location.StorageLocation;
+import dev.firn.volume.spi.location.VolumeSettings;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;

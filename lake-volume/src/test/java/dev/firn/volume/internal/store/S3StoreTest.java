@@ -3,10 +3,10 @@ package dev.firn.volume.internal.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.volume.internal.StoredFile;
-import dev.firn.volume.internal.VolumeSettings;
 import dev.firn.volume.internal.cache.FileCache;
-import dev.firn.volume.internal.location.StorageLocation;
+import dev.firn.volume.spi.file.StoredFile;
+import dev.firn.volume.spi.location.StorageLocation;
+import dev.firn.volume.spi.location.VolumeSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -3,9 +3,9 @@ package dev.firn.volume.internal.store;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.api.FirnException;
-import dev.firn.volume.internal.VolumeSettings;
 import dev.firn.volume.internal.cache.FileCache;
-import dev.firn.volume.internal.location.StorageLocation;
+import dev.firn.volume.spi.location.StorageLocation;
+import dev.firn.volume.spi.location.VolumeSettings;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;

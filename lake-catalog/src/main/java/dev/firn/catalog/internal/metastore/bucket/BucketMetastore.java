@@ -8,7 +8,7 @@ import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.catalog.internal.metastore.Metastore.Entry;
 import dev.firn.catalog.internal.metastore.Metastore.Outcome;
 import dev.firn.catalog.internal.metastore.Metastore.View;
-import dev.firn.volume.internal.Volume;
+import dev.firn.volume.spi.Volume;
 import java.lang.ref.SoftReference;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -2,15 +2,15 @@ package dev.firn.engine.internal.trino.sql;
 
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.scan.ChangedKeys;
-import dev.firn.sql.internal.function.Functions;
-import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.family.Windows;
+import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +36,7 @@ final class DependentJoin {
         Set<Column> read = Plans.outerColumns(plan);
         if (read.stream().anyMatch(column -> column.type().kind() == SqlType.Kind.TIMESTAMP_TZ)) {
             // Trino would take equal instants with different offsets for one value.
-            throw OnTrino.refusal("A subquery of this shape that refers to a TIMESTAMP_TZ outside it");
+            throw TrinoTemplates.refusal("A subquery of this shape that refers to a TIMESTAMP_TZ outside it");
         }
         Plan shared = enclosing instanceof Plan.Shared ? enclosing : new Plan.Shared(enclosing);
         DependentJoin join = new DependentJoin(
@@ -94,7 +94,7 @@ final class DependentJoin {
                     expr -> expr);
             return new Plan.SetOperation(set.operator(), operands.inputs(), both(set.output(), key));
         } else if (plan instanceof Plan.Recursion) {
-            throw OnTrino.refusal("WITH RECURSIVE");
+            throw TrinoTemplates.refusal("WITH RECURSIVE");
         }
         return carried(plan.with(input -> keyed(input, key), expr -> Exprs.substitute(expr, renames)), key);
     }
@@ -142,7 +142,7 @@ final class DependentJoin {
 
     private Plan aggregate(Plan.Aggregate aggregate, List<Column> key) {
         if (aggregate.sets().contains(List.<Column>of())) {
-            throw OnTrino.refusal("A grand total of grouping sets in a correlated subquery");
+            throw TrinoTemplates.refusal("A grand total of grouping sets in a correlated subquery");
         } else if (!aggregate.keys().isEmpty()) {
             return new Plan.Aggregate(
                     aggregate.input(),

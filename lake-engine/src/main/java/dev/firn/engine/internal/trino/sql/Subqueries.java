@@ -2,8 +2,7 @@ package dev.firn.engine.internal.trino.sql;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Functions;
-import dev.firn.sql.internal.function.OnTrino;
+import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -12,6 +11,7 @@ import dev.firn.sql.spi.plan.Operation;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.plan.SortKey;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -115,7 +115,7 @@ final class Subqueries {
         return switch (join.kind()) {
             case LEFT -> left;
             case RIGHT -> Plans.select(right, join.output());
-            default -> throw OnTrino.refusal("A subquery in the condition of a FULL JOIN");
+            default -> throw TrinoTemplates.refusal("A subquery in the condition of a FULL JOIN");
         };
     }
 
@@ -128,7 +128,7 @@ final class Subqueries {
         Expr.Subquery subquery = innermost(holder);
         Plan input = plan.inputs().get(0);
         if (!input.output().containsAll(Exprs.columns(subquery))) {
-            throw OnTrino.refusal("A subquery in a lambda");
+            throw TrinoTemplates.refusal("A subquery in a lambda");
         }
         Joined joined = joined(input, subquery);
         Plan changed = plan.with(any -> joined.rows(), expr -> replaced(expr, subquery, joined.value()));
@@ -159,7 +159,7 @@ final class Subqueries {
 
     private static Expr repeatable(Expr value) {
         if (Plans.determinism(new Plan.Filter(Plans.ONE_ROW, value)) == Operation.Determinism.VOLATILE) {
-            throw OnTrino.refusal("A random value that a subquery reads");
+            throw TrinoTemplates.refusal("A random value that a subquery reads");
         }
         return value;
     }

@@ -2,7 +2,7 @@ package dev.firn.engine.internal.trino.sql;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.sql.internal.function.OnTrino;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class TrinoErrors {
     static final String SEVERAL_ROWS = "Single-row subquery returns more than one row";
 
-    private static final Pattern RAISED = Pattern.compile(OnTrino.FAILURE + "([A-Z_]+): (.*)", Pattern.DOTALL);
+    private static final Pattern RAISED = Pattern.compile(TrinoTemplates.FAILURE + "([A-Z_]+): (.*)", Pattern.DOTALL);
 
     // Trino's StandardErrorCode, which its driver reports as the vendor's code.
     private static final int GENERIC_USER_ERROR = 0;
@@ -47,12 +47,12 @@ public final class TrinoErrors {
                         .withRemedy("Cast an operand to a wider NUMBER, or to FLOAT.");
             case INVALID_FUNCTION_ARGUMENT ->
                 message.contains("too large")
-                        ? OnTrino.refusal("A string or array of this size")
+                        ? TrinoTemplates.refusal("A string or array of this size")
                         : ErrorCode.INVALID_ARGUMENT.error("A function was given a value outside its domain");
             case SUBQUERY_MULTIPLE_ROWS -> ErrorCode.TOO_MANY_ROWS.error(SEVERAL_ROWS);
             case NOT_SUPPORTED ->
-                message.contains("correlated") ? OnTrino.refusal("A correlated subquery of this shape") : null;
-            case QUERY_TEXT_TOO_LARGE -> OnTrino.refusal("A query of this length");
+                message.contains("correlated") ? TrinoTemplates.refusal("A correlated subquery of this shape") : null;
+            case QUERY_TEXT_TOO_LARGE -> TrinoTemplates.refusal("A query of this length");
             default -> null;
         };
     }
@@ -65,7 +65,8 @@ public final class TrinoErrors {
         return Stream.of(ErrorCode.values())
                 .filter(code -> code.name().equals(found.group(1)))
                 .findFirst()
-                .map(code -> code.error(found.group(2)).withRemedy(code == ErrorCode.UNSUPPORTED ? OnTrino.REMEDY : ""))
+                .map(code -> code.error(found.group(2))
+                        .withRemedy(code == ErrorCode.UNSUPPORTED ? TrinoTemplates.REMEDY : ""))
                 .orElse(null);
     }
 }

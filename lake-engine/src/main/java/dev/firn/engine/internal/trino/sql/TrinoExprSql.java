@@ -3,7 +3,6 @@ package dev.firn.engine.internal.trino.sql;
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -11,6 +10,7 @@ import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.SortKey;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -143,8 +143,8 @@ final class TrinoExprSql {
         try {
             return call.operation()
                     .trino()
-                    .orElseThrow(
-                            () -> OnTrino.refusal("Function " + call.operation().name()))
+                    .orElseThrow(() -> TrinoTemplates.refusal(
+                            "Function " + call.operation().name()))
                     .sql(call);
         } catch (FirnException e) {
             throw e.at(call.position());
@@ -183,7 +183,8 @@ final class TrinoExprSql {
                 rendered.set(i, row + "[" + values.size() + "]");
             }
         }
-        return OnTrino.let(row, "ROW(" + String.join(", ", values) + ")", fill(translation, rendered, type, "", ""));
+        return TrinoTemplates.let(
+                row, "ROW(" + String.join(", ", values) + ")", fill(translation, rendered, type, "", ""));
     }
 
     private static boolean isRepeatable(Expr value, String sql) {
@@ -211,7 +212,7 @@ final class TrinoExprSql {
         boolean repeats = isRepeatable(let.value(), value);
         String variable = "v" + ++variables;
         bound.put(let.column(), repeats ? value : variable);
-        return repeats ? render(let.body()) : OnTrino.let(variable, value, render(let.body()));
+        return repeats ? render(let.body()) : TrinoTemplates.let(variable, value, render(let.body()));
     }
 
     private String aggregate(Expr.Aggregate function) {
@@ -227,7 +228,7 @@ final class TrinoExprSql {
                                 .filter(each -> !(each instanceof Expr.Constant))
                                 .count()
                         > 1) {
-            throw OnTrino.refusal("Function " + function.operation() + " with DISTINCT");
+            throw TrinoTemplates.refusal("Function " + function.operation() + " with DISTINCT");
         }
         String open = function.distinct() ? "(DISTINCT " : "(";
         String close = orderBy(function.order()) + ")" + clauses;
@@ -245,7 +246,7 @@ final class TrinoExprSql {
                         && (f.start().offset().isPresent() || f.end().offset().isPresent()))
                 .isPresent();
         if (measured && TrinoFloats.is(window.order().get(0).key())) {
-            throw OnTrino.refusal("A RANGE frame with an offset along a FLOAT");
+            throw TrinoTemplates.refusal("A RANGE frame with an offset along a FLOAT");
         }
         String partition = window.partition().isEmpty() ? "" : "PARTITION BY " + list(window.partition(), ", ");
         String frame = window.frame()
@@ -263,7 +264,7 @@ final class TrinoExprSql {
     private static Expr.Aggregate unfiltered(Expr.Aggregate function) {
         if (!Set.of("COUNT", "SUM", "MIN", "MAX", "STRING_AGG")
                 .contains(function.operation().name())) {
-            throw OnTrino.refusal("Function " + function.operation() + " over a window");
+            throw TrinoTemplates.refusal("Function " + function.operation() + " over a window");
         }
         List<Expr> arguments =
                 new ArrayList<>(function.arguments().isEmpty() ? List.of(Exprs.TRUE) : function.arguments());
@@ -293,7 +294,7 @@ final class TrinoExprSql {
             case "YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND" -> "INTERVAL '" + count + "' " + unit;
             case "QUARTER" -> "(3 * " + interval(count, "MONTH") + ")";
             case "WEEK" -> "(7 * " + interval(count, "DAY") + ")";
-            default -> throw OnTrino.refusal("A window frame in units of " + unit);
+            default -> throw TrinoTemplates.refusal("A window frame in units of " + unit);
         };
     }
 }

@@ -1,8 +1,7 @@
 package dev.firn.engine.internal.trino.sql;
 
-import dev.firn.sql.internal.function.OnTrino;
 import dev.firn.sql.internal.function.family.Aggregates;
-import dev.firn.sql.internal.optimize.Guards;
+import dev.firn.sql.spi.optimize.EvaluationOrder;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -10,6 +9,7 @@ import dev.firn.sql.spi.plan.Operation;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.plan.SortKey;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -159,7 +159,7 @@ public final class TrinoSql {
     private String fromWhere(Plan plan) {
         if (plan instanceof Plan.Filter filter) {
             return " FROM " + table(filter.input()) + " WHERE "
-                    + exprs.render(TrinoJoins.hashable(Guards.ordered(filter)));
+                    + exprs.render(TrinoJoins.hashable(EvaluationOrder.ordered(filter)));
         }
         return plan.equals(Plans.ONE_ROW) ? "" : " FROM " + table(plan);
     }
@@ -187,7 +187,7 @@ public final class TrinoSql {
             return unnest(unnest);
         } else if (plan instanceof Plan.Recursion || plan instanceof Plan.LastRows) {
             // Trino unrolls a recursion to a fixed depth when it plans.
-            throw OnTrino.refusal("WITH RECURSIVE");
+            throw TrinoTemplates.refusal("WITH RECURSIVE");
         }
         return aliased("(" + query(plan) + ")", List.of());
     }

@@ -1,7 +1,7 @@
 package dev.firn.engine.internal.trino.sql;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.OnTrino;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -23,12 +23,12 @@ public final class TrinoTypes {
      * TIMESTAMP_TZ has its own offset; the zone of a TIMESTAMP_LTZ means nothing.
      */
     public static String name(SqlType type) {
-        return OnTrino.type(type);
+        return TrinoTemplates.type(type);
     }
 
     /** Returns a string literal. */
     public static String text(String value) {
-        return OnTrino.text(value);
+        return TrinoTemplates.text(value);
     }
 
     /** Returns a quoted name. */
@@ -64,7 +64,7 @@ public final class TrinoTypes {
     private static String zoned(OffsetDateTime time) {
         int seconds = time.getOffset().getTotalSeconds();
         if (seconds % 60 != 0 || Math.abs(seconds) > 14 * 3600) {
-            throw OnTrino.refusal("The time zone offset " + time.getOffset());
+            throw TrinoTemplates.refusal("The time zone offset " + time.getOffset());
         }
         return "TIMESTAMP '" + wall(time.toLocalDateTime()) + " " + (seconds == 0 ? "UTC" : time.getOffset()) + "'";
     }

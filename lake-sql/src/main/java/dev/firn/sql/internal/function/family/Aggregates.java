@@ -1,16 +1,16 @@
 package dev.firn.sql.internal.function.family;
 
-import static dev.firn.sql.internal.function.SqlFunction.aggregate;
+import static dev.firn.sql.spi.function.SqlFunction.aggregate;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Embedded;
-import dev.firn.sql.internal.function.Functions;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.function.DuckDbTemplates;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -73,7 +73,7 @@ public final class Aggregates {
             return c.aggregate(new Expr.Aggregate(COUNT, List.of(values), distinct, List.of(), Exprs.TRUE, COUNT_TYPE));
         }
         Expr complete = Exprs.and(Stream.of(values).map(Exprs::isNotNull).toList());
-        Expr row = OnTrino.translated(Embedded.sql(SqlType.VARCHAR, "row(#*)", values), "ROW(#*)");
+        Expr row = TrinoTemplates.translated(DuckDbTemplates.sql(SqlType.VARCHAR, "row(#*)", values), "ROW(#*)");
         return c.aggregate(new Expr.Aggregate(COUNT, List.of(row), distinct, List.of(), complete, COUNT_TYPE));
     }
 

@@ -1,25 +1,25 @@
 package dev.firn.sql.internal.function.family;
 
-import static dev.firn.sql.internal.convert.Numbers.wholeDigits;
-import static dev.firn.sql.internal.function.Embedded.always;
-import static dev.firn.sql.internal.function.Embedded.when;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.spi.function.DuckDbTemplates.always;
+import static dev.firn.sql.spi.function.DuckDbTemplates.when;
+import static dev.firn.sql.spi.function.SqlFunction.scalar;
+import static dev.firn.sql.spi.value.Numbers.wholeDigits;
 import static java.lang.Math.max;
 import static java.lang.Math.min;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.convert.Numbers;
-import dev.firn.sql.internal.function.Embedded;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.Site;
-import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.spi.function.CallSite;
+import dev.firn.sql.spi.function.DuckDbTemplates;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.trino.TrinoTemplates;
+import dev.firn.sql.spi.value.Numbers;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -77,7 +77,7 @@ public final class Arithmetic {
     }
 
     /** Applies an operator in floating point if either operand is a FLOAT, and else with the exact type. */
-    private static Expr apply(Site site, Operation operation, Expr a, Expr b, int wholeDigits, int scale) {
+    private static Expr apply(CallSite site, Operation operation, Expr a, Expr b, int wholeDigits, int scale) {
         if (!a.type().isExact() || !b.type().isExact()) {
             return site.apply(operation, SqlType.DOUBLE, site.cast(a, SqlType.DOUBLE), site.cast(b, SqlType.DOUBLE));
         }
@@ -112,7 +112,7 @@ public final class Arithmetic {
     }
 
     /** Divides two numbers. An exact quotient has so many more digits of scale than the dividend, up to twelve. */
-    public static Expr divide(Site site, Expr a, Expr b, int moreDigits) {
+    public static Expr divide(CallSite site, Expr a, Expr b, int moreDigits) {
         int scale = max(a.type().scale(), min(a.type().scale() + moreDigits, KEPT_SCALE));
         return apply(site, DIVIDE, a, b, wholeDigits(a.type()) + b.type().scale(), scale);
     }
@@ -169,7 +169,7 @@ public final class Arithmetic {
         if (call.type().kind() == Kind.DECIMAL
                 && call.arguments().stream().anyMatch(each -> wholeDigits(each.type()) > wholeDigits(call.type()))) {
             // An operand may not fit the common scale, which is no error beside NULL or a number that cancels it.
-            return Embedded.unlessNull("TRY_CAST(#1 AS #T)" + operator + "TRY_CAST(#2 AS #T)")
+            return DuckDbTemplates.unlessNull("TRY_CAST(#1 AS #T)" + operator + "TRY_CAST(#2 AS #T)")
                     .apply(call, kernel);
         }
         return always(
@@ -188,7 +188,7 @@ public final class Arithmetic {
             return always("(#1 * #2)").apply(call, kernel);
         } else if (digits > SqlType.MAX_PRECISION
                 && a.scale() + b.scale() > call.type().scale()) {
-            return Embedded.none(call, kernel);
+            return DuckDbTemplates.none(call, kernel);
         }
         String left = decimal(call, 0, digits > NARROW ? NARROW + 1 : 1);
         return always("CAST(" + left + " * " + decimal(call, 1, 1) + " AS #T)").apply(call, kernel);
@@ -205,7 +205,7 @@ public final class Arithmetic {
         int dividendDigits = NARROW - max(scale + right + 1, 2 * left);
         int divisorDigits = NARROW - 2 * right;
         if (min(dividendDigits, divisorDigits) < 1) {
-            return Embedded.none(call, kernel);
+            return DuckDbTemplates.none(call, kernel);
         }
         String guard = below("#1", dividendDigits) + " AND " + below("#2", divisorDigits) + " AND #2 <> 0";
         String doubled =
@@ -218,7 +218,7 @@ public final class Arithmetic {
 
     private static Expr remainderShortcut(Expr.Call call, Operation kernel) {
         return call.type().kind() == Kind.DECIMAL
-                ? Embedded.none(call, kernel)
+                ? DuckDbTemplates.none(call, kernel)
                 : when("#2 > 0", "(#1 % #2)").apply(call, kernel);
     }
 
@@ -228,14 +228,14 @@ public final class Arithmetic {
         if (call.type().kind() != Kind.DECIMAL) {
             return "#1" + operator + "#2";
         }
-        SqlType a = OnTrino.typeOf(call, 0);
-        SqlType b = OnTrino.typeOf(call, 1);
+        SqlType a = TrinoTemplates.typeOf(call, 0);
+        SqlType b = TrinoTemplates.typeOf(call, 1);
         boolean exact = call.operation().equals(MULTIPLY)
                 ? a.scale() + b.scale() <= max(SCALE_ON_TRINO, SqlType.MAX_PRECISION - wholeDigits(a) - wholeDigits(b))
                 : max(wholeDigits(a), wholeDigits(b)) + call.type().scale() <= SqlType.MAX_PRECISION;
         return exact
                 ? decimal(call, 0, 1) + operator + decimal(call, 1, 1)
-                : OnTrino.unbounded("#1") + operator + OnTrino.unbounded("#2");
+                : TrinoTemplates.unbounded("#1") + operator + TrinoTemplates.unbounded("#2");
     }
 
     /** Trino rounds a quotient too. That does no harm once it has kept more further digits than the divisor has. */
@@ -244,11 +244,11 @@ public final class Arithmetic {
             return byNonZero("#1 / #2");
         }
         int scale = call.type().scale();
-        int whole = wholeDigits(OnTrino.typeOf(call, 0));
-        SqlType divisor = OnTrino.typeOf(call, 1);
+        int whole = wholeDigits(TrinoTemplates.typeOf(call, 0));
+        SqlType divisor = TrinoTemplates.typeOf(call, 1);
         return whole + divisor.scale() + max(SCALE_ON_TRINO, scale + divisor.precision() + 1) <= SqlType.MAX_PRECISION
                 ? "CAST(#1 AS DECIMAL(" + (whole + scale) + "," + scale + ")) / " + decimal(call, 1, 1)
-                : byNonZero(roundableOnTrino(OnTrino.unbounded("#1"), OnTrino.unbounded("#2"), scale));
+                : byNonZero(roundableOnTrino(TrinoTemplates.unbounded("#1"), TrinoTemplates.unbounded("#2"), scale));
     }
 
     /** Returns the quotient of two unbounded numbers, cut off one digit after a scale, so that a cast rounds it once. */
@@ -260,13 +260,13 @@ public final class Arithmetic {
     private static String remainderOnTrino(Expr.Call call) {
         return byNonZero(
                 call.type().kind() == Kind.DECIMAL
-                        ? OnTrino.unbounded("#1") + " % " + OnTrino.unbounded("#2")
+                        ? TrinoTemplates.unbounded("#1") + " % " + TrinoTemplates.unbounded("#2")
                         : "#1 % #2");
     }
 
     private static String byNonZero(String sql) {
-        return "IF(#2 = 0 AND #1 IS NOT NULL, " + OnTrino.fail(ErrorCode.DIVISION_BY_ZERO, "'Division by zero'") + ", "
-                + sql + ")";
+        return "IF(#2 = 0 AND #1 IS NOT NULL, " + TrinoTemplates.fail(ErrorCode.DIVISION_BY_ZERO, "'Division by zero'")
+                + ", " + sql + ")";
     }
 
     private static String below(String number, int digits) {

@@ -1,23 +1,23 @@
 package dev.firn.sql.internal.function.family;
 
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
 import static dev.firn.sql.internal.function.family.Operands.array;
 import static dev.firn.sql.internal.function.family.Operands.arrayType;
 import static dev.firn.sql.internal.function.family.Operands.ofArray;
+import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Embedded;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.json.Containers;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.function.DuckDbTemplates;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
+import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -37,12 +37,12 @@ public final class ArrayBuilding {
     private static final Operation CONSTRUCT = Operation.java("ARRAY_CONSTRUCT", ArrayBuilding::construct)
             .takingNull()
             .withShortcut((call, kernel) -> call.arguments().isEmpty()
-                    ? Embedded.none(call, kernel)
-                    : Embedded.sql(
+                    ? DuckDbTemplates.none(call, kernel)
+                    : DuckDbTemplates.sql(
                             call.type(),
                             "('[' || concat_ws(',', #*) || ']')",
                             call.arguments().stream()
-                                    .map(each -> Embedded.sql(each.type(), "coalesce(#1, 'null')", each))
+                                    .map(each -> DuckDbTemplates.sql(each.type(), "coalesce(#1, 'null')", each))
                                     .toArray(Expr[]::new)))
             .onTrino("'[' || array_join(ARRAY[#*], ',', 'null') || ']'");
 
@@ -90,7 +90,7 @@ public final class ArrayBuilding {
                                     array(c, 0),
                                     c.integer(1),
                                     c.integer(2)))
-                    .onTrino(TrinoJson.array(OnTrino.let(
+                    .onTrino(TrinoJson.array(TrinoTemplates.let(
                             "l",
                             ELEMENTS,
                             "slice(l, %s + 1, greatest(%s - %1$s, 0))"
@@ -108,7 +108,7 @@ public final class ArrayBuilding {
                             "ARRAY_FLATTEN(arrays)",
                             "The elements of an array of arrays, as one array; NULL if one of them is null.",
                             c -> c.java(SqlType.ARRAY, ofArray((arrays, a) -> concatenate(arrays)), array(c, 0)))
-                    .onTrino(TrinoJson.array(OnTrino.let(
+                    .onTrino(TrinoJson.array(TrinoTemplates.let(
                             "l",
                             ELEMENTS,
                             "IF(NOT contains(l, 'null'), flatten(transform(l, x -> " + TrinoJson.elementsOf("x")
@@ -128,7 +128,7 @@ public final class ArrayBuilding {
                             c -> c.java(
                                     SqlType.ARRAY,
                                     ArrayBuilding::split,
-                                    Embedded.when("#2 <> ''", "CAST(to_json(string_split(#1, #2)) AS VARCHAR)"),
+                                    DuckDbTemplates.when("#2 <> ''", "CAST(to_json(string_split(#1, #2)) AS VARCHAR)"),
                                     c.text(0),
                                     c.text(1)))
                     .onTrino(stringsOnTrino("IF(#2 = '', IF(#1 IS NOT NULL, ARRAY[#1]), split(#1, #2))")),

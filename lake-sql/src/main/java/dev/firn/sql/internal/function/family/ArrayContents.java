@@ -1,25 +1,25 @@
 package dev.firn.sql.internal.function.family;
 
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
 import static dev.firn.sql.internal.function.family.Operands.array;
 import static dev.firn.sql.internal.function.family.Operands.arrayType;
 import static dev.firn.sql.internal.function.family.Operands.ofArray;
+import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.convert.Converter;
 import dev.firn.sql.internal.convert.TrinoCasts;
-import dev.firn.sql.internal.function.Embedded;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.json.Containers;
-import dev.firn.sql.internal.json.Json;
 import dev.firn.sql.internal.json.JsonOrder;
+import dev.firn.sql.spi.function.DuckDbTemplates;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
+import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Kernel;
+import dev.firn.sql.spi.trino.TrinoTemplates;
+import dev.firn.sql.spi.value.ValueConverter;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -54,7 +54,7 @@ public final class ArrayContents {
                                             ? (Object) (long) Containers.elements(a.text(0))
                                                     .size()
                                             : null,
-                                    Embedded.always(
+                                    DuckDbTemplates.always(
                                             "CASE WHEN starts_with(#1, '[') THEN CAST(json_array_length(#1) AS BIGINT) END"),
                                     c.type(0).kind() == SqlType.Kind.OBJECT ? c.value(0) : array(c, 0)))
                     .onTrino("IF(" + TrinoJson.isArray("#1") + ", cardinality(" + TrinoJson.elements("#1") + "))"),
@@ -63,13 +63,13 @@ public final class ArrayContents {
                             "Whether an element equals the value. Text needs `::VARIANT`. NULL is found as a null element, and"
                                     + " otherwise gives NULL.",
                             c -> search(c, SqlType.BOOLEAN, ArrayContents::contains))
-                    .onTrino(OnTrino.let("p", POSITION, "IF(p > 0 OR #1 IS NOT NULL, p > 0)"))
+                    .onTrino(TrinoTemplates.let("p", POSITION, "IF(p > 0 OR #1 IS NOT NULL, p > 0)"))
                     .limitedOnTrino(NO_FLOAT),
             scalar(
                             "ARRAY_POSITION(value, array)",
                             "The position, from 0, of the first element that equals the value; NULL if there is none.",
                             c -> search(c, SqlType.integer(9), ArrayContents::position))
-                    .onTrino(OnTrino.let("p", POSITION, "IF(p > 0, p - 1)"))
+                    .onTrino(TrinoTemplates.let("p", POSITION, "IF(p > 0, p - 1)"))
                     .limitedOnTrino(NO_FLOAT),
             scalar(
                             "ARRAY_REMOVE(array, value)",
@@ -235,16 +235,16 @@ public final class ArrayContents {
     }
 
     private static String sortOnTrino() {
-        String sorted = OnTrino.let("s", sortedOnTrino("l"), "IF(#2, s, reverse(s))");
+        String sorted = TrinoTemplates.let("s", sortedOnTrino("l"), "IF(#2, s, reverse(s))");
         String nulls = "filter(l, x -> x = 'null')";
         String all = "concat(IF(#3, %s, ARRAY[]), %s, IF(#3, ARRAY[], %1$s))".formatted(nulls, sorted);
         return "IF(#2 IS NOT NULL AND #3 IS NOT NULL, "
-                + TrinoJson.array(OnTrino.let("l", TrinoJson.elementsOf("#1"), all)) + ")";
+                + TrinoJson.array(TrinoTemplates.let("l", TrinoJson.elementsOf("#1"), all)) + ")";
     }
 
     private static String join(List<String> elements, Arguments a) {
         return elements.stream()
-                .map(element -> Converter.fromTree(Json.tree(element), SqlType.VARCHAR, ZoneOffset.UTC))
+                .map(element -> ValueConverter.fromTree(Json.tree(element), SqlType.VARCHAR, ZoneOffset.UTC))
                 .map(text -> Objects.toString(text, ""))
                 .collect(Collectors.joining(a.text(1)));
     }

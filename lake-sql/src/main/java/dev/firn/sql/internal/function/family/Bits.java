@@ -2,21 +2,21 @@ package dev.firn.sql.internal.function.family;
 
 import static dev.firn.api.SqlType.BIGINT;
 import static dev.firn.api.SqlType.BOOLEAN;
-import static dev.firn.sql.internal.function.Embedded.always;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.spi.function.DuckDbTemplates.always;
+import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.convert.Numbers;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Kernel;
 import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.trino.TrinoTemplates;
+import dev.firn.sql.spi.value.Numbers;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
@@ -29,7 +29,8 @@ public final class Bits {
 
     private static final int WIDEST = 128;
     private static final String SHIFTED = "IF((#2 < 0 OR #2 > 127) AND #1 IS NOT NULL, "
-            + OnTrino.fail(ErrorCode.INVALID_ARGUMENT, "'Bit ' || CAST(#2 AS VARCHAR) || ' is not between 0 and 127'")
+            + TrinoTemplates.fail(
+                    ErrorCode.INVALID_ARGUMENT, "'Bit ' || CAST(#2 AS VARCHAR) || ' is not between 0 and 127'")
             + ", bitwise_right_shift_arithmetic(#1, CAST(least(#2, 63) AS INTEGER)))";
 
     public static final List<SqlFunction> ALL = List.of(
@@ -99,7 +100,7 @@ public final class Bits {
     private static Operation.Translation narrow(String sql) {
         return call -> {
             if (call.arguments().stream().anyMatch(each -> each.type().kind() == Kind.DECIMAL)) {
-                throw OnTrino.refusal(call, "of a " + SqlType.NUMBER);
+                throw TrinoTemplates.refusal(call, "of a " + SqlType.NUMBER);
             }
             return sql;
         };

@@ -1,19 +1,19 @@
 package dev.firn.sql.internal.function.family;
 
-import static dev.firn.sql.internal.function.Embedded.always;
+import static dev.firn.sql.spi.function.DuckDbTemplates.always;
 
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
 import dev.firn.sql.internal.convert.Casts;
-import dev.firn.sql.internal.convert.Times;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.function.TrinoTimes;
+import dev.firn.sql.spi.function.CallSite;
+import dev.firn.sql.spi.function.Invocation;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.trino.TrinoTemplates;
+import dev.firn.sql.spi.value.Times;
 import java.time.DayOfWeek;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
@@ -49,26 +49,26 @@ final class Clocks {
     }
 
     /** Returns the DATE, TIME or TIMESTAMP_NTZ that the session sees in a value. */
-    static Expr wall(Site site, Expr time) {
+    static Expr wall(CallSite site, Expr time) {
         return Casts.isZoned(time.type()) ? site.cast(time, SqlType.TIMESTAMP_NTZ) : time;
     }
 
     /** As {@link #wall}, but an instant is seen from UTC. */
-    static Expr utc(Site site, Expr time) {
+    static Expr utc(CallSite site, Expr time) {
         return Casts.isZoned(time.type())
                 ? site.apply(IN_UTC, SqlType.TIMESTAMP_NTZ, site.cast(time, SqlType.TIMESTAMP_LTZ))
                 : time;
     }
 
     /** Changes a value; an instant in UTC, where the clock never jumps, is changed as its wall clock. */
-    static Expr change(Site site, Expr time, UnaryOperator<Expr> change) {
+    static Expr change(CallSite site, Expr time, UnaryOperator<Expr> change) {
         return time.type().kind() == Kind.TIMESTAMP_LTZ && site.isUtc()
                 ? site.cast(change.apply(wall(site, time)), SqlType.TIMESTAMP_LTZ)
                 : change.apply(time);
     }
 
     /** Returns the WEEK_START parameter as an operand. */
-    static Expr weekStart(Site site) {
+    static Expr weekStart(CallSite site) {
         return Exprs.of(site.environment().weekStart());
     }
 
@@ -89,7 +89,7 @@ final class Clocks {
     /** Refuses a call on Trino that changes an instant, which takes the rules of a zone. */
     static void requireWall(Expr.Call call) {
         if (Casts.isZoned(call.type())) {
-            throw OnTrino.refusal(call, "of a " + call.type().kind() + " in a time zone");
+            throw TrinoTemplates.refusal(call, "of a " + call.type().kind() + " in a time zone");
         }
     }
 

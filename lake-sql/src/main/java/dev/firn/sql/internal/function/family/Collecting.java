@@ -1,20 +1,20 @@
 package dev.firn.sql.internal.function.family;
 
-import static dev.firn.sql.internal.function.SqlFunction.aggregate;
+import static dev.firn.sql.spi.function.SqlFunction.aggregate;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Embedded;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.json.Containers;
 import dev.firn.sql.internal.json.JsonOrder;
+import dev.firn.sql.spi.function.DuckDbTemplates;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
 import dev.firn.sql.spi.plan.SortKey;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -49,8 +49,8 @@ public final class Collecting {
     private static Expr collect(Invocation c, Expr text, boolean distinct, List<SortKey> order) {
         Expr joined = c.aggregate(
                 new Expr.Aggregate(JOIN, List.of(text, Exprs.of(",")), distinct, order, Exprs.TRUE, SqlType.VARCHAR));
-        return OnTrino.translated(
-                Embedded.sql(SqlType.ARRAY, "concat('[', #1, ']')", joined), "'[' || coalesce(#1, '') || ']'");
+        return TrinoTemplates.translated(
+                DuckDbTemplates.sql(SqlType.ARRAY, "concat('[', #1, ']')", joined), "'[' || coalesce(#1, '') || ']'");
     }
 
     private static Expr array(Invocation c) {
@@ -82,15 +82,16 @@ public final class Collecting {
     }
 
     private static Expr object(Invocation c) {
-        Expr pair = Embedded.sql(
+        Expr pair = DuckDbTemplates.sql(
                 SqlType.VARCHAR, "#1 || ',' || #2", c.cast(c.text(0), SqlType.VARIANT), Operands.variant(c, 1));
         Expr object = c.java(
                 SqlType.OBJECT,
                 Collecting::members,
-                collect(c, OnTrino.translated(pair, "#1 || ',' || #2"), c.distinct(), List.of()));
+                collect(c, TrinoTemplates.translated(pair, "#1 || ',' || #2"), c.distinct(), List.of()));
         String members = "transform(" + TrinoJson.numbers("cardinality(l) / 2") + ", i -> ROW("
                 + TrinoJson.unquoted("l[2 * i + 1]") + ", l[2 * i + 2]))";
-        return OnTrino.translated(object, TrinoJson.object(OnTrino.let("l", TrinoJson.elements("#1"), members)));
+        return TrinoTemplates.translated(
+                object, TrinoJson.object(TrinoTemplates.let("l", TrinoJson.elements("#1"), members)));
     }
 
     private static String members(Arguments a) {

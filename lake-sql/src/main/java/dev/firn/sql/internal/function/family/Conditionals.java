@@ -1,14 +1,14 @@
 package dev.firn.sql.internal.function.family;
 
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Expr.Operator;
 import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -104,7 +104,7 @@ public final class Conditionals {
         if (!type.isJson()) {
             // Trino's own function gives NULL for any NULL, and passes over NaN.
             boolean plain = !c.name().endsWith("NULLS") && type.kind() != SqlType.Kind.DOUBLE;
-            return OnTrino.translated(
+            return TrinoTemplates.translated(
                     c.sql(type, function + "(#*)", values.toArray(Expr[]::new)),
                     plain
                             ? function + "(#*)"

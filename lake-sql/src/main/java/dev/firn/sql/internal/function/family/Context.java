@@ -1,15 +1,15 @@
 package dev.firn.sql.internal.function.family;
 
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.convert.Times;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.value.Times;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

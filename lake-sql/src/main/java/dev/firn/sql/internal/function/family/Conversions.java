@@ -4,28 +4,28 @@ import static dev.firn.api.SqlType.BINARY;
 import static dev.firn.api.SqlType.BOOLEAN;
 import static dev.firn.api.SqlType.DOUBLE;
 import static dev.firn.api.SqlType.VARCHAR;
-import static dev.firn.sql.internal.function.Embedded.unlessNull;
-import static dev.firn.sql.internal.function.Embedded.when;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.spi.function.DuckDbTemplates.unlessNull;
+import static dev.firn.sql.spi.function.DuckDbTemplates.when;
+import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
 import dev.firn.sql.internal.convert.CastShortcuts;
 import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.convert.NumberModel;
-import dev.firn.sql.internal.convert.Numbers;
 import dev.firn.sql.internal.convert.TimeModel;
-import dev.firn.sql.internal.convert.Times;
 import dev.firn.sql.internal.convert.TrinoCasts;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.function.TrinoTimes;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Kernel;
 import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.trino.TrinoTemplates;
+import dev.firn.sql.spi.value.Numbers;
+import dev.firn.sql.spi.value.Times;
 import java.time.ZoneId;
 import java.time.temporal.Temporal;
 import java.util.List;
@@ -109,24 +109,25 @@ public final class Conversions {
     /** Only a format that strftime can write comes with a fourth operand. */
     private static String textOnTrino(Expr.Call call) {
         if (call.arguments().size() < 4) {
-            throw OnTrino.refusal(call, "with this format");
+            throw TrinoTemplates.refusal(call, "with this format");
         }
-        return TrinoTimes.formatted("#1", OnTrino.required(call, 3, String.class));
+        return TrinoTimes.formatted("#1", TrinoTemplates.required(call, 3, String.class));
     }
 
     /** Trino too reads more loosely, so text is refused unless writing the answer gives it back. */
     private static String parsedOnTrino(Expr.Call call) {
-        String strptime = OnTrino.required(call, 3, String.class);
+        String strptime = TrinoTemplates.required(call, 3, String.class);
         if (strptime.matches(".*%[fg].*")) {
-            throw OnTrino.refusal(call, "with fractions in its format");
+            throw TrinoTemplates.refusal(call, "with fractions in its format");
         }
         String format = TrinoTimes.format(strptime);
-        return OnTrino.let(
+        return TrinoTemplates.let(
                 "w",
                 "TRY(date_parse(#1, " + format + "))",
                 "CASE WHEN date_format(w, " + format
                         + ") = #1 AND year(w) >= 1 AND year(w) <= 9999 THEN CAST(w AS #T) WHEN #1 IS NOT NULL THEN "
-                        + OnTrino.refuse("Function " + call.operation() + " of text that is not exactly in its format")
+                        + TrinoTemplates.refuse(
+                                "Function " + call.operation() + " of text that is not exactly in its format")
                         + " END");
     }
 
@@ -232,7 +233,8 @@ public final class Conversions {
                 + " AND #1 NOT LIKE '%infinity' THEN try_strptime(#1, #4) END");
         Expr[] operands = {c.text(0), c.text(1), c.zone(), Exprs.of(plain.get())};
         return c.cast(
-                OnTrino.translated(c.java(SqlType.TIMESTAMP_NTZ, kernel, exact, operands), Conversions::parsedOnTrino),
+                TrinoTemplates.translated(
+                        c.java(SqlType.TIMESTAMP_NTZ, kernel, exact, operands), Conversions::parsedOnTrino),
                 type);
     }
 
@@ -251,7 +253,7 @@ public final class Conversions {
         Expr number = c.number(0).type().isExact() ? c.number(0) : c.cast(c.value(0), SqlType.NUMBER);
         Kernel kernel = a -> Times.convert(
                 a.decimal(0).movePointLeft((int) a.integer(1)), SqlType.NUMBER, a.resultType(), ZoneId.of(a.text(2)));
-        return OnTrino.translated(
+        return TrinoTemplates.translated(
                 c.java(
                         type,
                         guarded(c, kernel),

@@ -1,21 +1,21 @@
 package dev.firn.sql.internal.function.family;
 
 import static dev.firn.api.SqlType.BIGINT;
-import static dev.firn.sql.internal.function.Embedded.always;
-import static dev.firn.sql.internal.function.Embedded.when;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.spi.function.DuckDbTemplates.always;
+import static dev.firn.sql.spi.function.DuckDbTemplates.when;
+import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
 import dev.firn.sql.internal.convert.Casts;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.function.TrinoTimes;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Kernel;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDate;
@@ -178,9 +178,10 @@ public final class DateArithmetic {
             case QUARTER -> "(" + years + " * 4 + quarter(" + time + ") - 1)";
             case MONTH -> "(" + years + " * 12 + month(" + time + ") - 1)";
             case WEEK ->
-                OnTrino.floorDiv("(" + TrinoTimes.days(time) + " + (11 - greatest(" + weekStart + ", 1)) % 7)", 7);
+                TrinoTemplates.floorDiv(
+                        "(" + TrinoTimes.days(time) + " + (11 - greatest(" + weekStart + ", 1)) % 7)", 7);
             case DAY -> TrinoTimes.days(time);
-            case HOUR, MINUTE -> OnTrino.floorDiv(seconds, part.micros() / 1_000_000);
+            case HOUR, MINUTE -> TrinoTemplates.floorDiv(seconds, part.micros() / 1_000_000);
             case SECOND -> seconds;
             case MILLISECOND -> "(" + seconds + " * 1000 + " + TrinoTimes.fraction(time, type) + " / 1000)";
             case MICROSECOND, NANOSECOND -> TrinoTimes.micros(time, type);
@@ -188,16 +189,16 @@ public final class DateArithmetic {
     }
 
     private static String differenceOnTrino(Expr.Call call) {
-        DatePart part = DatePart.valueOf(OnTrino.required(call, 3, String.class));
-        return ordinalOnTrino(part, "#2", OnTrino.typeOf(call, 1), "#3") + " - "
-                + ordinalOnTrino(part, "#1", OnTrino.typeOf(call, 0), "#3");
+        DatePart part = DatePart.valueOf(TrinoTemplates.required(call, 3, String.class));
+        return ordinalOnTrino(part, "#2", TrinoTemplates.typeOf(call, 1), "#3") + " - "
+                + ordinalOnTrino(part, "#1", TrinoTemplates.typeOf(call, 0), "#3");
     }
 
     private static String addedOnTrino(Expr.Call call) {
         Clocks.requireWall(call);
-        DatePart part = DatePart.valueOf(OnTrino.required(call, 0, String.class));
+        DatePart part = DatePart.valueOf(TrinoTemplates.required(call, 0, String.class));
         if (part.compareTo(DatePart.MICROSECOND) >= 0) {
-            String step = part == DatePart.MICROSECOND ? "#2" : OnTrino.floorDiv("#2", 1000);
+            String step = part == DatePart.MICROSECOND ? "#2" : TrinoTemplates.floorDiv("#2", 1000);
             String wall = TrinoTimes.ofMicros(TrinoTimes.micros("#3", call.type()) + " + " + step);
             return call.type().kind() == Kind.TIME ? TrinoTimes.clock(wall) : wall;
         }
@@ -210,8 +211,8 @@ public final class DateArithmetic {
                 .getDuration()
                 .multipliedBy(20)
                 .dividedBy(part.unit().getDuration());
-        return "IF(" + OnTrino.outside("#2", -most, most) + ", " + OnTrino.refuse("A step of over 20,000 years") + ", "
-                + sql + ")";
+        return "IF(" + TrinoTemplates.outside("#2", -most, most) + ", "
+                + TrinoTemplates.refuse("A step of over 20,000 years") + ", " + sql + ")";
     }
 
     private static String monthsAddedOnTrino(Expr.Call call) {
@@ -226,7 +227,7 @@ public final class DateArithmetic {
 
     private static String monthsBetweenOnTrino(Expr.Call call) {
         List<String> intoMonth = IntStream.range(0, 2)
-                .mapToObj(i -> TrinoTimes.micros("#" + (i + 1), OnTrino.typeOf(call, i)) + " - "
+                .mapToObj(i -> TrinoTimes.micros("#" + (i + 1), TrinoTemplates.typeOf(call, i)) + " - "
                         + TrinoTimes.days("date_trunc('month', #" + (i + 1) + ")") + " * 86400000000")
                 .toList();
         String whole = "day(#1) = day(#2) OR (" + endsMonthOnTrino("#1") + " AND " + endsMonthOnTrino("#2") + ")";

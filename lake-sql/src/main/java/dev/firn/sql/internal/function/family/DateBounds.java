@@ -1,21 +1,21 @@
 package dev.firn.sql.internal.function.family;
 
 import static dev.firn.api.SqlType.BIGINT;
-import static dev.firn.sql.internal.function.Embedded.always;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.spi.function.DuckDbTemplates.always;
+import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
 import dev.firn.sql.internal.convert.Casts;
-import dev.firn.sql.internal.convert.Converter;
-import dev.firn.sql.internal.convert.Times;
-import dev.firn.sql.internal.function.Embedded;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.spi.function.DuckDbTemplates;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.trino.TrinoTemplates;
+import dev.firn.sql.spi.value.Times;
+import dev.firn.sql.spi.value.ValueConverter;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -84,7 +84,9 @@ public final class DateBounds {
         return c.java(
                 time.type(),
                 DateBounds::truncated,
-                kind == Kind.TIME || Casts.isZoned(time.type()) ? Embedded::none : always("CAST(" + start + " AS #T)"),
+                kind == Kind.TIME || Casts.isZoned(time.type())
+                        ? DuckDbTemplates::none
+                        : always("CAST(" + start + " AS #T)"),
                 Exprs.of(part.name()),
                 time,
                 Clocks.weekStart(c),
@@ -93,7 +95,7 @@ public final class DateBounds {
 
     private static String truncatedOnTrino(Expr.Call call) {
         Clocks.requireWall(call);
-        DatePart part = DatePart.valueOf(OnTrino.required(call, 0, String.class));
+        DatePart part = DatePart.valueOf(TrinoTemplates.required(call, 0, String.class));
         return part == DatePart.WEEK
                 ? "date_add('day', -" + Clocks.daysIntoWeekOnTrino("#2", "#3") + ", date_trunc('day', #2))"
                 : "date_trunc('" + part + "', #2)";
@@ -101,18 +103,19 @@ public final class DateBounds {
 
     /** The direction is 1 for the next such day, and -1 for the previous. */
     private static String weekdayOnTrino(Expr.Call call, int direction) {
-        int day = weekday(OnTrino.required(call, 1, String.class)).getValue();
+        int day = weekday(TrinoTemplates.required(call, 1, String.class)).getValue();
         return "date_add('day', %s * ((%1$s * (%s - day_of_week(#1)) + 13) %% 7 + 1), #1)".formatted(direction, day);
     }
 
     private static String slicedOnTrino(Expr.Call call) {
-        DatePart part = DatePart.valueOf(OnTrino.required(call, 2, String.class));
+        DatePart part = DatePart.valueOf(TrinoTemplates.required(call, 2, String.class));
         String origin = "CAST(DATE '"
-                + part.start(0, Clocks.firstDay(OnTrino.required(call, 4, Long.class)))
+                + part.start(0, Clocks.firstDay(TrinoTemplates.required(call, 4, Long.class)))
                         .toLocalDate() + "' AS #T)";
         String number = DateArithmetic.ordinalOnTrino(part, "#1", call.type(), "#5");
-        return "date_add('" + part + "', " + OnTrino.floorDiv(number, OnTrino.required(call, 1, Long.class))
-                + " * #2 + #4, " + origin + ")";
+        return "date_add('" + part + "', "
+                + TrinoTemplates.floorDiv(number, TrinoTemplates.required(call, 1, Long.class)) + " * #2 + #4, "
+                + origin + ")";
     }
 
     private static Object truncated(Arguments a) {
@@ -136,7 +139,7 @@ public final class DateBounds {
         return Stream.of(DayOfWeek.values())
                 .filter(day -> day.name().regionMatches(true, 0, name.stripLeading(), 0, 2))
                 .findFirst()
-                .orElseThrow(() -> Converter.unrecognized("Day of the week", name));
+                .orElseThrow(() -> ValueConverter.unrecognized("Day of the week", name));
     }
 
     private static Expr slice(Invocation c) {

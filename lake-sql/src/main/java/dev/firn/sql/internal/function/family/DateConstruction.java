@@ -1,19 +1,19 @@
 package dev.firn.sql.internal.function.family;
 
-import static dev.firn.sql.internal.function.Embedded.when;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.spi.function.DuckDbTemplates.when;
+import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.convert.Times;
 import dev.firn.sql.internal.convert.Zones;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.function.TrinoTimes;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.trino.TrinoTemplates;
+import dev.firn.sql.spi.value.Times;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 public final class DateConstruction {
     private static final String PARTS = "year, month, day, hour, minute, second [, nanosecond";
     private static final String DATE_ON_TRINO = "IF(greatest(abs(#1), abs(#2) / 12, abs(#3) / 366) > 20000, "
-            + OnTrino.refuse("A step of over 20,000 years")
+            + TrinoTemplates.refuse("A step of over 20,000 years")
             + ", date_add('day', #3 - 1, date_add('month', (#1 - 1970) * 12 + #2 - 1, DATE '1970-01-01')))";
 
     public static final List<SqlFunction> ALL = List.of(
@@ -94,12 +94,12 @@ public final class DateConstruction {
     /** Returns Trino's SQL for the microseconds in the hour, minute, second and nanosecond from this argument on. */
     private static String clockOnTrino(int first) {
         return "((#%s * 3600 + #%s * 60 + #%s) * 1000000 + %s)"
-                .formatted(first, first + 1, first + 2, OnTrino.floorDiv("#" + (first + 3), 1000));
+                .formatted(first, first + 1, first + 2, TrinoTemplates.floorDiv("#" + (first + 3), 1000));
     }
 
     private static Expr wallClock(Invocation c) {
         if (c.count() == 2) {
-            return OnTrino.translated(
+            return TrinoTemplates.translated(
                     c.sql(SqlType.TIMESTAMP_NTZ, "#1 + #2", c.as(0, SqlType.DATE), c.as(1, SqlType.TIME)),
                     TrinoTimes.ofMicros(
                             TrinoTimes.micros("#1", SqlType.DATE) + " + " + TrinoTimes.micros("#2", SqlType.TIME)));

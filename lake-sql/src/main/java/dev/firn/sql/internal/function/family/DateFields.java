@@ -1,18 +1,18 @@
 package dev.firn.sql.internal.function.family;
 
 import static dev.firn.api.SqlType.VARCHAR;
-import static dev.firn.sql.internal.function.Embedded.always;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.spi.function.DuckDbTemplates.always;
+import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.function.TrinoTimes;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoField;
@@ -96,7 +96,7 @@ public final class DateFields {
         }
 
         private String onTrino(Expr.Call call) {
-            SqlType type = OnTrino.typeOf(call, 0);
+            SqlType type = TrinoTemplates.typeOf(call, 0);
             String intoWeek = Clocks.daysIntoWeekOnTrino("#1", "#2");
             String midweek = "date_add('day', 3 - " + intoWeek + ", #1)";
             return switch (this) {
@@ -136,8 +136,10 @@ public final class DateFields {
             case "epoch_millisecond", "epoch_milliseconds" -> sinceEpoch(c, DatePart.MILLISECOND);
             case "epoch_microsecond", "epoch_microseconds" -> sinceEpoch(c, DatePart.MICROSECOND);
             case "epoch_nanosecond", "epoch_nanoseconds" -> sinceEpoch(c, DatePart.NANOSECOND);
-            case "timezone_hour", "tzh" -> OnTrino.translated(c.sql(SMALL, "#1 // 60", offsetMinutes(c)), "#1 / 60");
-            case "timezone_minute", "tzm" -> OnTrino.translated(c.sql(SMALL, "#1 % 60", offsetMinutes(c)), "#1 % 60");
+            case "timezone_hour", "tzh" ->
+                TrinoTemplates.translated(c.sql(SMALL, "#1 // 60", offsetMinutes(c)), "#1 / 60");
+            case "timezone_minute", "tzm" ->
+                TrinoTemplates.translated(c.sql(SMALL, "#1 % 60", offsetMinutes(c)), "#1 % 60");
             default -> unit(c, DatePart.of(c.word(0))).of(c, time, Clocks.weekStart(c));
         };
     }

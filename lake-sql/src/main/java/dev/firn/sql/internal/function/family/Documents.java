@@ -1,24 +1,24 @@
 package dev.firn.sql.internal.function.family;
 
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Casts;
-import dev.firn.sql.internal.function.Embedded;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.json.Containers;
-import dev.firn.sql.internal.json.Json;
-import dev.firn.sql.internal.json.Xml;
-import dev.firn.sql.internal.json.XmlText;
+import dev.firn.sql.spi.function.DuckDbTemplates;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
+import dev.firn.sql.spi.json.Json;
+import dev.firn.sql.spi.json.Xml;
+import dev.firn.sql.spi.json.XmlText;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Kernel;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -42,8 +42,8 @@ public final class Documents {
                             c -> parseJson(c, Documents::json))
                     .onTrino(call -> parsedOnTrino(
                             call,
-                            problem -> OnTrino.fail(
-                                    ErrorCode.MALFORMED_DATA, OnTrino.text("Error parsing JSON: " + problem))))
+                            problem -> TrinoTemplates.fail(
+                                    ErrorCode.MALFORMED_DATA, TrinoTemplates.text("Error parsing JSON: " + problem))))
                     .limitedOnTrino("of strict JSON"),
             scalar(
                             "TRY_PARSE_JSON(text [, duplicates])",
@@ -61,7 +61,7 @@ public final class Documents {
                             c -> c.java(
                                     SqlType.VARCHAR,
                                     a -> Json.display(a.text(0)),
-                                    Embedded.always("replace(#1, chr(" + (int) Json.MARK + "), '')"),
+                                    DuckDbTemplates.always("replace(#1, chr(" + (int) Json.MARK + "), '')"),
                                     Operands.variant(c, 0)))
                     .onTrino(TrinoJson.display("#1")),
             scalar(
@@ -107,7 +107,7 @@ public final class Documents {
     }
 
     private static String parsedOnTrino(Expr.Call call, UnaryOperator<String> malformed) {
-        return TrinoJson.parsed("#1", OnTrino.required(call, 1, Boolean.class), malformed);
+        return TrinoJson.parsed("#1", TrinoTemplates.required(call, 1, Boolean.class), malformed);
     }
 
     private static @Nullable String json(Arguments a) {

@@ -2,18 +2,18 @@ package dev.firn.sql.internal.function.family;
 
 import static dev.firn.api.SqlType.BINARY;
 import static dev.firn.api.SqlType.VARCHAR;
-import static dev.firn.sql.internal.function.Embedded.when;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.spi.function.DuckDbTemplates.when;
+import static dev.firn.sql.spi.function.SqlFunction.scalar;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.api.internal.ValueText;
-import dev.firn.sql.internal.convert.Converter;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.api.spi.text.ValueText;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Kernel;
+import dev.firn.sql.spi.trino.TrinoTemplates;
+import dev.firn.sql.spi.value.ValueConverter;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Base64;
@@ -51,7 +51,8 @@ public final class Encodings {
                                                     c.or(1, Exprs.of(0)),
                                                     c.or(2, Exprs.of(""))))
                                     .onTrino("IF(#2 <> 0 OR #3 <> '', "
-                                            + OnTrino.refuse("Function BASE64_ENCODE with a line length or an alphabet")
+                                            + TrinoTemplates.refuse(
+                                                    "Function BASE64_ENCODE with a line length or an alphabet")
                                             + ", IF(#2 = 0 AND #3 = '', to_base64(#1)))")
                                     .limitedOnTrino("with one argument")),
                     decoders("HEX", "text", a -> decode(a.text(0), "HEX")),
@@ -97,7 +98,8 @@ public final class Encodings {
                 default -> UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
             };
         } catch (CharacterCodingException e) {
-            throw Converter.unrecognized("UTF-8 value", ValueText.of(bytes)).causedBy(e);
+            throw ValueConverter.unrecognized("UTF-8 value", ValueText.of(bytes))
+                    .causedBy(e);
         }
     }
 
@@ -109,7 +111,7 @@ public final class Encodings {
                 default -> text.getBytes(UTF_8);
             };
         } catch (IllegalArgumentException e) {
-            throw Converter.unrecognized(format + "-encoded value", text).causedBy(e);
+            throw ValueConverter.unrecognized(format + "-encoded value", text).causedBy(e);
         }
     }
 
@@ -129,7 +131,7 @@ public final class Encodings {
     private static String extras(String alphabet) {
         String extras = alphabet + BASE64_EXTRAS.substring(Math.min(alphabet.length(), BASE64_EXTRAS.length()));
         if (!extras.matches("\\p{Punct}{3}") || extras.chars().distinct().count() < extras.length()) {
-            throw Converter.unrecognized("Base64 alphabet", alphabet);
+            throw ValueConverter.unrecognized("Base64 alphabet", alphabet);
         }
         return extras;
     }

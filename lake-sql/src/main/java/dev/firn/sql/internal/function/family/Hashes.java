@@ -3,21 +3,21 @@ package dev.firn.sql.internal.function.family;
 import static dev.firn.api.SqlType.BIGINT;
 import static dev.firn.api.SqlType.BINARY;
 import static dev.firn.api.SqlType.VARCHAR;
-import static dev.firn.sql.internal.function.SqlFunction.aggregate;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.spi.function.SqlFunction.aggregate;
+import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
 import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.convert.TrinoNumbers;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.function.TrinoTimes;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
@@ -70,7 +70,7 @@ public final class Hashes {
     }
 
     private static Expr builtIn(Invocation c, String function) {
-        return OnTrino.translated(
+        return TrinoTemplates.translated(
                 c.sql(VARCHAR, function + "(#1)", Text.isBinary(c) ? c.value(0) : c.text(0)),
                 "lower(to_hex(" + function + (Text.isBinary(c) ? "(#1)))" : "(to_utf8(#1))))"));
     }
@@ -80,11 +80,11 @@ public final class Hashes {
         c.refuse(!Set.of(224L, 256L, 384L, 512L).contains(bits), "takes 224, 256, 384 or 512 bits, not " + bits);
         return bits == 256
                 ? builtIn(c, "sha256")
-                : OnTrino.translated(
+                : TrinoTemplates.translated(
                         c.java(VARCHAR, Hashes::digest, Text.bytes(c, 0), Exprs.of("SHA-" + bits)),
                         bits == 512
                                 ? call -> "lower(to_hex(sha512(#1)))"
-                                : OnTrino.refusing("Function SHA2 of " + bits + " bits"));
+                                : TrinoTemplates.refusing("Function SHA2 of " + bits + " bits"));
     }
 
     private static Object digest(Arguments a) {
@@ -100,11 +100,11 @@ public final class Hashes {
     /** Hash codes get stored, so they rest on MD5 and not on the warehouse's own hash, which may change. */
     private static Expr hash(Invocation c) {
         Expr[] parts = c.values().stream()
-                .map(value -> OnTrino.translated(
+                .map(value -> TrinoTemplates.translated(
                         c.sql(VARCHAR, "coalesce(strlen(#1) || ':' || #1, '-')", spelling(c, value)),
                         "coalesce(CAST(length(to_utf8(#1)) AS VARCHAR) || ':' || #1, '-')"))
                 .toArray(Expr[]::new);
-        return OnTrino.translated(
+        return TrinoTemplates.translated(
                 c.sql(
                         BIGINT,
                         "CAST(CAST(CAST('0x' || left(md5(concat(#*)), 16) AS UBIGINT) AS HUGEINT) - " + HALF_RANGE
@@ -120,17 +120,18 @@ public final class Hashes {
         if (type.kind() == Kind.DOUBLE || type.scale() > 0) {
             Expr digits = type.isExact()
                     ? c.cast(value, VARCHAR)
-                    : OnTrino.translated(c.sql(VARCHAR, "CAST(#1 + 0 AS VARCHAR)", value), TrinoNumbers.shortest("#1"));
-            return OnTrino.translated(
+                    : TrinoTemplates.translated(
+                            c.sql(VARCHAR, "CAST(#1 + 0 AS VARCHAR)", value), TrinoNumbers.shortest("#1"));
+            return TrinoTemplates.translated(
                     c.sql(VARCHAR, "'n' || regexp_replace(#1, '\\.0*$|(\\.\\d*[1-9])0+$', '\\1')", digits),
                     "'n' || " + TrinoNumbers.bare("#1"));
         } else if (Casts.isTemporal(type)) {
-            return OnTrino.translated(
+            return TrinoTemplates.translated(
                     c.sql(VARCHAR, "'t' || epoch_us(#1)", c.comparable(value)),
                     "'t' || CAST(" + TrinoTimes.micros("#1", type) + " AS VARCHAR)");
         }
         String tag = type.isExact() ? "'n' || " : type.isJson() ? "'j' || " : "'s' || ";
-        return OnTrino.translated(
+        return TrinoTemplates.translated(
                 c.sql(VARCHAR, tag + "CAST(#1 AS VARCHAR)", value),
                 tag + (type.kind() == Kind.BINARY ? ESCAPED_BYTES : "CAST(#1 AS VARCHAR)"));
     }

@@ -1,17 +1,17 @@
 package dev.firn.sql.internal.function.family;
 
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Embedded;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.function.table.Flatten;
+import dev.firn.sql.spi.function.DuckDbTemplates;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -34,8 +34,8 @@ public final class Lambdas {
                             c,
                             SqlType.ARRAY,
                             "list_transform",
-                            body -> OnTrino.translated(
-                                    Embedded.sql(
+                            body -> TrinoTemplates.translated(
+                                    DuckDbTemplates.sql(
                                             SqlType.VARIANT, "coalesce(#1, 'null')", c.cast(body, SqlType.VARIANT)),
                                     "coalesce(#1, 'null')"))),
             scalar(
@@ -46,10 +46,10 @@ public final class Lambdas {
     private Lambdas() {}
 
     private static Expr each(Invocation c, SqlType type, String function, UnaryOperator<Expr> result) {
-        Expr list = Embedded.sql(
+        Expr list = DuckDbTemplates.sql(
                 SqlType.VARIANT, function + "(#1, #2)", elements(c), overVariants(c, c.lambda(1, 1), result));
-        return OnTrino.translated(
-                c.sql(type, AS_ARRAY, OnTrino.translated(list, c.name() + "(#1, #2)")), TrinoJson.array("#1"));
+        return TrinoTemplates.translated(
+                c.sql(type, AS_ARRAY, TrinoTemplates.translated(list, c.name() + "(#1, #2)")), TrinoJson.array("#1"));
     }
 
     private static Expr reduce(Invocation c) {
@@ -57,7 +57,7 @@ public final class Lambdas {
         Expr.Lambda step = overVariants(c, written, body -> c.cast(body, SqlType.VARIANT));
         Expr last = c.sql(
                 SqlType.VARIANT, "list_reduce(#1, #2, #3)", elements(c), step, c.cast(c.value(1), SqlType.VARIANT));
-        Expr result = OnTrino.translated(last, "reduce(#1, #3, #2, r -> r)");
+        Expr result = TrinoTemplates.translated(last, "reduce(#1, #3, #2, r -> r)");
         return written.type().equals(SqlType.NULL) ? result : c.cast(result, written.type());
     }
 

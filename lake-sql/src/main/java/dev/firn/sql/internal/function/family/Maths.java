@@ -2,17 +2,17 @@ package dev.firn.sql.internal.function.family;
 
 import static dev.firn.api.SqlType.BIGINT;
 import static dev.firn.api.SqlType.DOUBLE;
-import static dev.firn.sql.internal.function.Embedded.when;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.spi.function.DuckDbTemplates.when;
+import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.convert.Numbers;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Kernel;
+import dev.firn.sql.spi.trino.TrinoTemplates;
+import dev.firn.sql.spi.value.Numbers;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -30,7 +30,7 @@ public final class Maths {
             unary("SQUARE", "The square.", x -> x * x, "true", "#1 * #1").onTrino("#1 * #1"),
             unary("SQRT", "The square root.", Math::sqrt, "#1 >= 0", "sqrt(#1)")
                     .onTrino("IF(#1 < 0, "
-                            + OnTrino.fail(
+                            + TrinoTemplates.fail(
                                     ErrorCode.INVALID_ARGUMENT,
                                     "'Invalid floating point operation: SQRT(' || format('%s', #1) || ')'")
                             + ", sqrt(#1))"),

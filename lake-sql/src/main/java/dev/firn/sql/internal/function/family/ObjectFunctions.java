@@ -1,25 +1,25 @@
 package dev.firn.sql.internal.function.family;
 
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
 import static dev.firn.sql.internal.function.family.Operands.object;
 import static dev.firn.sql.internal.function.family.Operands.ofObject;
+import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Embedded;
-import dev.firn.sql.internal.function.Functions;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.Site;
-import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.json.Containers;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.function.CallSite;
+import dev.firn.sql.spi.function.DuckDbTemplates;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
+import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Kernel;
 import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -146,12 +146,13 @@ public final class ObjectFunctions {
         for (int i = 0; i < call.arguments().size(); i += 2) {
             if (call.arguments().get(i) instanceof Expr.Constant constant && constant.value() instanceof String key) {
                 Expr value = call.arguments().get(i + 1);
-                members.put(key, Embedded.sql(SqlType.VARCHAR, "#1 || #2", Exprs.of(Json.text(key) + ":"), value));
+                members.put(
+                        key, DuckDbTemplates.sql(SqlType.VARCHAR, "#1 || #2", Exprs.of(Json.text(key) + ":"), value));
             }
         }
         return members.isEmpty() || members.size() * 2 < call.arguments().size()
-                ? Embedded.none(call, kernel)
-                : Embedded.sql(
+                ? DuckDbTemplates.none(call, kernel)
+                : DuckDbTemplates.sql(
                         call.type(),
                         "'{' || concat_ws(',', #*) || '}'",
                         members.values().toArray(Expr[]::new));
@@ -162,8 +163,8 @@ public final class ObjectFunctions {
         List<String> members = new ArrayList<>();
         for (int i = 0; i < call.arguments().size(); i += 2) {
             String value = "#" + (i + 2);
-            OnTrino.constant(call, i, String.class)
-                    .ifPresent(key -> known.put(key, OnTrino.text(Json.text(key) + ":") + " || " + value));
+            TrinoTemplates.constant(call, i, String.class)
+                    .ifPresent(key -> known.put(key, TrinoTemplates.text(Json.text(key) + ":") + " || " + value));
             members.add("ROW(#" + (i + 1) + ", " + value + ")");
         }
         return known.size() == members.size()
@@ -176,7 +177,7 @@ public final class ObjectFunctions {
         String named = "transform(flatten(transform(" + TrinoJson.elements("#2") + ", k -> IF(" + TrinoJson.isArray("k")
                 + ", " + TrinoJson.elements("k") + ", ARRAY[k]))), k -> IF(starts_with(k, '\"'), "
                 + TrinoJson.unquoted("k") + ", IF(k <> 'null', k)))";
-        return TrinoJson.object(OnTrino.let(
+        return TrinoJson.object(TrinoTemplates.let(
                 "l", named, "filter(" + TrinoJson.membersOf("#1") + ", m -> coalesce(contains(l, m[1]), false) = #3)"));
     }
 
@@ -251,7 +252,7 @@ public final class ObjectFunctions {
     }
 
     /** Returns the text under which a map of this type holds a key. */
-    static Expr mapKey(Site site, Expr key, SqlType map) {
+    static Expr mapKey(CallSite site, Expr key, SqlType map) {
         SqlType type = map.fields().get(0).type();
         return type.kind() == SqlType.Kind.VARCHAR
                 ? site.coerce(key, SqlType.VARCHAR)

@@ -2,15 +2,15 @@ package dev.firn.sql.internal.function.family;
 
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.convert.Converter;
-import dev.firn.sql.internal.function.Functions;
-import dev.firn.sql.internal.function.Invocation;
 import dev.firn.sql.internal.json.Containers;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Kernel;
 import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.value.ValueConverter;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
@@ -78,14 +78,14 @@ final class Operands {
 
     static List<String> elements(String value) {
         if (!Containers.isArray(value)) {
-            throw Converter.failed(Json.tree(value), SqlType.ARRAY);
+            throw ValueConverter.failed(Json.tree(value), SqlType.ARRAY);
         }
         return Containers.elements(value);
     }
 
     static SortedMap<String, String> members(String value) {
         if (!Containers.isObject(value)) {
-            throw Converter.failed(Json.tree(value), SqlType.OBJECT);
+            throw ValueConverter.failed(Json.tree(value), SqlType.OBJECT);
         }
         return Containers.members(value);
     }

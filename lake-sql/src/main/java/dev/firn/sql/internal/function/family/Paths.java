@@ -1,23 +1,23 @@
 package dev.firn.sql.internal.function.family;
 
-import static dev.firn.sql.internal.function.Embedded.sql;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.spi.function.DuckDbTemplates.sql;
+import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.convert.Numbers;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.Site;
-import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.json.Containers;
-import dev.firn.sql.internal.json.Json;
-import dev.firn.sql.internal.json.JsonPath;
+import dev.firn.sql.spi.function.CallSite;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
+import dev.firn.sql.spi.json.Json;
+import dev.firn.sql.spi.json.JsonPath;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.trino.TrinoTemplates;
+import dev.firn.sql.spi.value.Numbers;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -40,9 +40,9 @@ public final class Paths {
     private static final Operation DYNAMIC = Operation.java("GET", Paths::dynamic)
             .onTrino("CASE WHEN regexp_like(#2, '^\"|^[0-9]{1,9}$') THEN " + TrinoJson.at("#1", List.of("#2"))
                     + " WHEN regexp_like(#2, '^[-\\t0-9]') AND #1 IS NOT NULL THEN "
-                    + OnTrino.refuse("An index that is negative, huge or not whole") + " END");
+                    + TrinoTemplates.refuse("An index that is negative, huge or not whole") + " END");
     private static final Operation ELEMENT =
-            Operation.java("ELEMENT", Paths::element).onTrino(OnTrino.refusing("An element of a typed ARRAY"));
+            Operation.java("ELEMENT", Paths::element).onTrino(TrinoTemplates.refusing("An element of a typed ARRAY"));
 
     public static final List<SqlFunction> ALL = List.of(
             scalar(
@@ -92,7 +92,7 @@ public final class Paths {
         return member(c, document(c), c.value(1));
     }
 
-    private static Expr member(Site site, Expr container, Expr written) {
+    private static Expr member(CallSite site, Expr container, Expr written) {
         SqlType type = container.type();
         Expr step = typedStep(site, type, written);
         Expr member = step instanceof Expr.Constant constant
@@ -108,7 +108,7 @@ public final class Paths {
         };
     }
 
-    private static Expr typedStep(Site site, SqlType container, Expr step) {
+    private static Expr typedStep(CallSite site, SqlType container, Expr step) {
         if (container.kind() == SqlType.Kind.MAP) {
             return ObjectFunctions.mapKey(site, step, container);
         } else if (container.kind() == SqlType.Kind.LIST || step.type().isNumeric()) {
@@ -122,7 +122,7 @@ public final class Paths {
         return container.fields().get(container.fields().size() - 1).type().widened();
     }
 
-    private static SqlType fieldType(Site site, SqlType struct, Expr step) {
+    private static SqlType fieldType(CallSite site, SqlType struct, Expr step) {
         if (!(step instanceof Expr.Constant key)) {
             throw site.error(ErrorCode.INVALID_STATEMENT, "A field of " + struct + " must be named by a constant");
         }
@@ -151,7 +151,7 @@ public final class Paths {
     }
 
     /** Follows a path that is given as text. */
-    public static Expr path(Site site, Expr document, Expr path) {
+    public static Expr path(CallSite site, Expr document, Expr path) {
         if (path instanceof Expr.Constant constant && constant.value() instanceof String text) {
             Expr value = document;
             for (Object step : JsonPath.parse(text).steps()) {
@@ -168,18 +168,18 @@ public final class Paths {
         return site.apply(operation, SqlType.VARIANT, document, path);
     }
 
-    private static Expr follow(Site site, Expr document, JsonPath path) {
+    private static Expr follow(CallSite site, Expr document, JsonPath path) {
         return site.apply(FOLLOW, SqlType.VARIANT, document, Exprs.of(path.encoded()));
     }
 
     private static String followOnTrino(Expr.Call call) {
-        List<String> steps = JsonPath.decode(OnTrino.required(call, 1, String.class)).steps().stream()
+        List<String> steps = JsonPath.decode(TrinoTemplates.required(call, 1, String.class)).steps().stream()
                 .map(Json::text)
                 .toList();
         if (!steps.stream().allMatch(step -> step.startsWith("\"") || step.matches("\\d{1,9}"))) {
-            throw OnTrino.refusal("An index that is negative, huge or not whole");
+            throw TrinoTemplates.refusal("An index that is negative, huge or not whole");
         }
-        return TrinoJson.at("#1", steps.stream().map(OnTrino::text).toList());
+        return TrinoJson.at("#1", steps.stream().map(TrinoTemplates::text).toList());
     }
 
     private static @Nullable String found(JsonPath path, Arguments a) {

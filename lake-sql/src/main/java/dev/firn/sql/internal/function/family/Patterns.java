@@ -2,22 +2,22 @@ package dev.firn.sql.internal.function.family;
 
 import static dev.firn.api.SqlType.BOOLEAN;
 import static dev.firn.api.SqlType.VARCHAR;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Embedded;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.SqlFunction;
-import dev.firn.sql.internal.json.Json;
+import dev.firn.sql.spi.function.DuckDbTemplates;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
+import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -98,14 +98,14 @@ public final class Patterns {
 
     private static Expr like(Invocation c, String modes) {
         if (c.count() == 2 || Exprs.isNullConstant(c.value(2))) {
-            return OnTrino.translated(
+            return TrinoTemplates.translated(
                     c.sql(BOOLEAN, "#1 " + c.name() + " #2", c.text(0), c.text(1)), likeOnTrino(modes, "#2"));
         }
         Expr regex = c.java(VARCHAR, a -> modes + wildcards(a.text(0), a.text(1)), c.text(1), c.text(2));
-        return OnTrino.translated(c.sql(BOOLEAN, "regexp_full_match(#1, #2)", c.text(0), regex), call -> {
+        return TrinoTemplates.translated(c.sql(BOOLEAN, "regexp_full_match(#1, #2)", c.text(0), regex), call -> {
             // The expression is of nothing but wildcards and quoted characters.
             String wildcards = ESCAPED.matcher(
-                            OnTrino.required(call, 1, String.class).substring((modes + "(?s)").length()))
+                            TrinoTemplates.required(call, 1, String.class).substring((modes + "(?s)").length()))
                     .replaceAll(part -> java.util.regex.Matcher.quoteReplacement(
                             switch (part.group()) {
                                 case ".*" -> "%";
@@ -114,7 +114,7 @@ public final class Patterns {
                                 case "\\\\" -> part.group();
                                 default -> part.group().substring(1);
                             }));
-            return likeOnTrino(modes, OnTrino.text(wildcards)) + " ESCAPE '\\'";
+            return likeOnTrino(modes, TrinoTemplates.text(wildcards)) + " ESCAPE '\\'";
         });
     }
 
@@ -124,45 +124,46 @@ public final class Patterns {
 
     /** Returns a call's constant pattern as a literal of Trino's, between two more pieces of pattern. */
     private static String onTrino(Expr.Call call, String before, String after) {
-        String source = OnTrino.required(call, PATTERN, String.class);
-        String flags = OnTrino.required(call, FLAGS, String.class);
+        String source = TrinoTemplates.required(call, PATTERN, String.class);
+        String flags = TrinoTemplates.required(call, FLAGS, String.class);
         String portable = regex(new Arguments(call))
                 .forTrino(source, flags)
-                .orElseThrow(() -> OnTrino.refusal(call, "with the pattern '" + source + "'"));
-        return OnTrino.text(before + portable + after);
+                .orElseThrow(() -> TrinoTemplates.refusal(call, "with the pattern '" + source + "'"));
+        return TrinoTemplates.text(before + portable + after);
     }
 
     /** Trino takes the first greedy match, and counts an empty one after another. */
     private static String searchOnTrino(Expr.Call call) {
         String pattern = onTrino(call, "", "");
         Regex regex = regex(new Arguments(call));
-        if (!regex.greedyIsLongest() || regex.matches("") || OnTrino.required(call, START, Long.class) != 1) {
-            throw OnTrino.refusal(call, "with a start, or with a pattern that has a choice or matches empty text");
+        if (!regex.greedyIsLongest() || regex.matches("") || TrinoTemplates.required(call, START, Long.class) != 1) {
+            throw TrinoTemplates.refusal(
+                    call, "with a start, or with a pattern that has a choice or matches empty text");
         }
         return pattern;
     }
 
     private static String extractedOnTrino(Expr.Call call) {
         String pattern = searchOnTrino(call);
-        IntStream.range(OCCURRENCE, call.arguments().size()).forEach(i -> OnTrino.required(call, i, Long.class));
+        IntStream.range(OCCURRENCE, call.arguments().size()).forEach(i -> TrinoTemplates.required(call, i, Long.class));
         Arguments a = new Arguments(call);
         return "element_at(regexp_extract_all(#1, " + pattern + ", " + group(a, OWN) + "), " + occurrence(a) + ")";
     }
 
     private static String replacedOnTrino(Expr.Call call) {
         String pattern = searchOnTrino(call);
-        if (OnTrino.required(call, OCCURRENCE, Long.class) != 0) {
-            throw OnTrino.refusal(call, "with an occurrence");
+        if (TrinoTemplates.required(call, OCCURRENCE, Long.class) != 0) {
+            throw TrinoTemplates.refusal(call, "with an occurrence");
         }
         Regex regex = regex(new Arguments(call));
         // Each character is escaped, so that none runs on from the number of a group.
         String replacement = REPLACEMENT
-                .matcher(OnTrino.required(call, OWN, String.class))
+                .matcher(TrinoTemplates.required(call, OWN, String.class))
                 .replaceAll(part -> java.util.regex.Matcher.quoteReplacement(
                         part.group(1) != null
                                 ? "$" + regex.group(Long.parseLong(part.group(1)))
                                 : (part.group(2).matches("[$\\\\0-9]") ? "\\" : "") + part.group(2)));
-        return "regexp_replace(#1, " + pattern + ", " + OnTrino.text(replacement) + ")";
+        return "regexp_replace(#1, " + pattern + ", " + TrinoTemplates.text(replacement) + ")";
     }
 
     private static String wildcards(String pattern, String escape) {
@@ -202,15 +203,17 @@ public final class Patterns {
         return (call, kernel) -> {
             Arguments a = new Arguments(call);
             if (IntStream.range(1, a.count()).anyMatch(i -> a.nullable(i) == null) || a.integer(START) != 1) {
-                return Embedded.none(call, kernel);
+                return DuckDbTemplates.none(call, kernel);
             }
             try {
                 String sql = rendering.apply(regex(a), a);
                 Expr[] operands = call.arguments().toArray(Expr[]::new);
                 operands[PATTERN] = Exprs.of(regex(a).source());
-                return sql.isEmpty() ? Embedded.none(call, kernel) : Embedded.sql(call.type(), sql, operands);
+                return sql.isEmpty()
+                        ? DuckDbTemplates.none(call, kernel)
+                        : DuckDbTemplates.sql(call.type(), sql, operands);
             } catch (FirnException e) {
-                return Embedded.none(call, kernel); // It is an error only if a row reaches it.
+                return DuckDbTemplates.none(call, kernel); // It is an error only if a row reaches it.
             }
         };
     }

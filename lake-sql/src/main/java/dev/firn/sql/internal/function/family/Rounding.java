@@ -3,21 +3,21 @@ package dev.firn.sql.internal.function.family;
 import static dev.firn.api.SqlType.BIGINT;
 import static dev.firn.api.SqlType.DOUBLE;
 import static dev.firn.api.SqlType.VARCHAR;
-import static dev.firn.sql.internal.function.Embedded.always;
-import static dev.firn.sql.internal.function.Embedded.when;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.spi.function.DuckDbTemplates.always;
+import static dev.firn.sql.spi.function.DuckDbTemplates.when;
+import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Casts;
-import dev.firn.sql.internal.convert.Numbers;
-import dev.firn.sql.internal.function.Embedded;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.spi.function.DuckDbTemplates;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.trino.TrinoTemplates;
+import dev.firn.sql.spi.value.Numbers;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -112,31 +112,31 @@ public final class Rounding {
             default -> "round";
         };
         if (places < 0 || mode == RoundingMode.HALF_EVEN) {
-            return Embedded::none;
+            return DuckDbTemplates::none;
         } else if (!type.isExact()) {
             String unit = "1e" + places;
             return places > 15
-                    ? Embedded::none
+                    ? DuckDbTemplates::none
                     : when("abs(#1) < 1e" + (15 - places), function + "(#1 * " + unit + ") / " + unit);
         } else if (mode == RoundingMode.HALF_UP) {
             return always("CAST(#1 AS #T)");
         } else if (mode == RoundingMode.DOWN) {
             return always("CAST(trunc(#1, " + places + ") AS #T)");
         }
-        return places == 0 ? always("CAST(" + function + "(#1) AS #T)") : Embedded::none;
+        return places == 0 ? always("CAST(" + function + "(#1) AS #T)") : DuckDbTemplates::none;
     }
 
     private static String onTrino(Expr.Call call) {
-        RoundingMode mode = RoundingMode.valueOf(OnTrino.required(call, 2, String.class));
+        RoundingMode mode = RoundingMode.valueOf(TrinoTemplates.required(call, 2, String.class));
         String function = switch (mode) {
             case CEILING -> "ceil";
             case FLOOR -> "floor";
             case DOWN -> "truncate";
             default -> "round";
         };
-        long places = OnTrino.constant(call, 1, Long.class).orElse(-1L);
+        long places = TrinoTemplates.constant(call, 1, Long.class).orElse(-1L);
         if (!call.type().isExact()) {
-            int known = places(OnTrino.required(call, 1, Long.class));
+            int known = places(TrinoTemplates.required(call, 1, Long.class));
             String unit = "DOUBLE '" + Math.pow(10, Math.abs(known)) + "'";
             String scaled = "#1" + (known < 0 ? " / " : " * ") + unit;
             return "IF(abs(" + scaled + ") < " + FIRST_WITHOUT_FRACTION + ", " + function + "(" + scaled + ")"
@@ -154,10 +154,13 @@ public final class Rounding {
             case HALF_EVEN -> "abs(r + r) > u OR (abs(r + r) = u AND (n - r) % (u + u) <> NUMBER '0')";
             default -> "abs(r + r) >= u";
         };
-        String unit = OnTrino.unbounded("'1e' || CAST(-greatest(-39, least(#2, 39)) AS VARCHAR)");
+        String unit = TrinoTemplates.unbounded("'1e' || CAST(-greatest(-39, least(#2, 39)) AS VARCHAR)");
         String rounded = "IF(" + away + ", n - r + IF(r < NUMBER '0', -u, u), n - r)";
         return "CAST("
-                + OnTrino.let("n", OnTrino.unbounded("#1"), OnTrino.let("u", unit, OnTrino.let("r", "n % u", rounded)))
+                + TrinoTemplates.let(
+                        "n",
+                        TrinoTemplates.unbounded("#1"),
+                        TrinoTemplates.let("u", unit, TrinoTemplates.let("r", "n % u", rounded)))
                 + " AS #T)";
     }
 

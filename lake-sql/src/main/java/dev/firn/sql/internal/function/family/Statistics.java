@@ -2,19 +2,19 @@ package dev.firn.sql.internal.function.family;
 
 import static dev.firn.api.SqlType.BIGINT;
 import static dev.firn.api.SqlType.DOUBLE;
-import static dev.firn.sql.internal.function.SqlFunction.aggregate;
+import static dev.firn.sql.spi.function.SqlFunction.aggregate;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Coercion;
-import dev.firn.sql.internal.convert.Numbers;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.SortKey;
+import dev.firn.sql.spi.trino.TrinoTemplates;
+import dev.firn.sql.spi.value.Numbers;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -121,8 +121,9 @@ public final class Statistics {
                 a -> Numbers.fit(a.decimal(0).add(a.decimal(1)).multiply(HALF), a.resultType()),
                 c.aggregate(type, "quantile_disc", number, constant(HALF)),
                 c.aggregate(type, "quantile_disc", number, constant(HALF.negate())));
-        return OnTrino.translated(
-                middle, "(" + OnTrino.unbounded("#1") + " + " + OnTrino.unbounded("#2") + ") * NUMBER '0.5'");
+        return TrinoTemplates.translated(
+                middle,
+                "(" + TrinoTemplates.unbounded("#1") + " + " + TrinoTemplates.unbounded("#2") + ") * NUMBER '0.5'");
     }
 
     private static Expr discrete(Invocation c) {
@@ -148,12 +149,12 @@ public final class Statistics {
             return approximate;
         }
         Expr scale = Exprs.of((long) number.type().scale() + fraction.scale());
-        return OnTrino.translated(
+        return TrinoTemplates.translated(
                 c.java(interpolated(number.type()), Statistics::recovered, approximate, scale), call -> {
-                    long digits = OnTrino.required(call, 1, Long.class);
+                    long digits = TrinoTemplates.required(call, 1, Long.class);
                     return "IF(abs(#1) >= 1e"
                             + (EXACT_IN_DOUBLE - Math.min(digits, call.type().scale())) + ", "
-                            + OnTrino.refuse("PERCENTILE_CONT with an exact result of more than 15 digits")
+                            + TrinoTemplates.refuse("PERCENTILE_CONT with an exact result of more than 15 digits")
                             + ", CAST(#1 AS DECIMAL(38," + Math.min(digits, 30) + ")))";
                 });
     }
@@ -187,7 +188,7 @@ public final class Statistics {
                 c.aggregate(SqlType.decimal(SqlType.MAX_PRECISION, 2 * scale), "sum", c.call("*", wide, wide)),
                 Exprs.of(lostDegrees));
         String spread = "(CAST(#1 AS NUMBER) * CAST(#3 AS NUMBER) - CAST(#2 AS NUMBER) * CAST(#2 AS NUMBER))";
-        return OnTrino.translated(
+        return TrinoTemplates.translated(
                 exact,
                 "IF(#1 > #4, "
                         + Arithmetic.roundableOnTrino(

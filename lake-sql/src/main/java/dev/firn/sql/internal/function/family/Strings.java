@@ -1,20 +1,20 @@
 package dev.firn.sql.internal.function.family;
 
 import static dev.firn.api.SqlType.VARCHAR;
-import static dev.firn.sql.internal.function.Embedded.always;
-import static dev.firn.sql.internal.function.Embedded.when;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.spi.function.DuckDbTemplates.always;
+import static dev.firn.sql.spi.function.DuckDbTemplates.when;
+import static dev.firn.sql.spi.function.SqlFunction.scalar;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Kernel;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -81,7 +81,7 @@ public final class Strings {
                             "Each word with a capital and then lower case. By default white space and punctuation end a word.",
                             c -> c.java(VARCHAR, Strings::capitalized, c.text(0), c.or(1, Exprs.of(WORD_BREAKS))))
                     .onTrino(
-                            OnTrino.let(
+                            TrinoTemplates.let(
                                     "l",
                                     "regexp_extract_all(#1, '(?s).')",
                                     "array_join(zip_with(l, ARRAY[''] || l, (x, p) -> IF(strpos(#2, x) > 0, x, IF(strpos(#2, p) > 0, upper(x), lower(x)))), substr(#2, 1, 0))")),
@@ -108,7 +108,7 @@ public final class Strings {
                             "Replaces each character of `from` by the one at its place in `to`, or deletes it.",
                             c -> c.java(VARCHAR, Strings::translated, c.text(0), c.text(1), c.text(2)))
                     .onTrino("IF(length(#3) > length(#2) AND #1 IS NOT NULL, "
-                            + OnTrino.fail(
+                            + TrinoTemplates.fail(
                                     ErrorCode.INVALID_ARGUMENT,
                                     "'The target alphabet of TRANSLATE is longer than the source'")
                             + ", translate(#1, #2, #3))"),
@@ -138,7 +138,7 @@ public final class Strings {
                             "The character with this Unicode code point.",
                             c -> c.java(VARCHAR, Strings::character, c.integer(0)))
                     .onTrino("IF(#1 < 0 OR #1 > 1114111 OR (#1 >= 55296 AND #1 <= 57343), "
-                            + OnTrino.fail(
+                            + TrinoTemplates.fail(
                                     ErrorCode.INVALID_ARGUMENT,
                                     "'Invalid character code ' || CAST(#1 AS VARCHAR) || ' in the CHR input'")
                             + ", CAST(chr(#1) AS VARCHAR))"),
@@ -235,13 +235,14 @@ public final class Strings {
     private static String allowed(String length, String sql) {
         String problem = "The result would be longer than " + VARCHAR.precision() + " characters";
         return "IF(" + length + " > " + VARCHAR.precision() + ", "
-                + OnTrino.fail(ErrorCode.STRING_TOO_LONG, OnTrino.text(problem)) + ", " + sql + ")";
+                + TrinoTemplates.fail(ErrorCode.STRING_TOO_LONG, TrinoTemplates.text(problem)) + ", " + sql + ")";
     }
 
     /** Trino changes the case of one character at a time. */
     private static String recased(String function, String text, String contextual) {
         return "IF(regexp_like(#1, '[" + contextual + "]'), "
-                + OnTrino.refuse("Function " + function + " of a letter with special casing") + ", " + function + "("
+                + TrinoTemplates.refuse("Function " + function + " of a letter with special casing") + ", " + function
+                + "("
                 + text + "))";
     }
 

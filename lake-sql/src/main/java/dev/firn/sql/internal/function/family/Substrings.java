@@ -2,17 +2,17 @@ package dev.firn.sql.internal.function.family;
 
 import static dev.firn.api.SqlType.BOOLEAN;
 import static dev.firn.api.SqlType.VARCHAR;
-import static dev.firn.sql.internal.function.Embedded.when;
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.spi.function.DuckDbTemplates.when;
+import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Kernel;
 import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringTokenizer;
@@ -75,12 +75,13 @@ public final class Substrings {
                                     Text.operand(c, 0),
                                     Text.operand(c, 1),
                                     c.or(2, Exprs.of(1))))
-                    .onTrino(call -> OnTrino.constant(call, 2, Long.class).equals(Optional.of(1L))
-                            ? "strpos(#2, #1)"
-                            : OnTrino.let(
-                                    "p",
-                                    "strpos(substr(#2, greatest(#3, 1)), #1)",
-                                    "IF(p = 0 OR #3 > length(#2) + 1, 0 * p, p + greatest(#3, 1) - 1)")),
+                    .onTrino(
+                            call -> TrinoTemplates.constant(call, 2, Long.class).equals(Optional.of(1L))
+                                    ? "strpos(#2, #1)"
+                                    : TrinoTemplates.let(
+                                            "p",
+                                            "strpos(substr(#2, greatest(#3, 1)), #1)",
+                                            "IF(p = 0 OR #3 > length(#2) + 1, 0 * p, p + greatest(#3, 1) - 1)")),
             scalar("CONTAINS(text, part)", "Whether the text holds the part.", c -> test(c, "contains"))
                     .onTrino("strpos(#1, #2) > 0"),
             scalar("STARTSWITH(text, part)", "Whether the text starts with the part.", c -> test(c, "starts_with"))

@@ -3,16 +3,16 @@ package dev.firn.sql.internal.function.family;
 import static dev.firn.api.SqlType.BIGINT;
 import static dev.firn.api.SqlType.BOOLEAN;
 import static dev.firn.api.SqlType.VARCHAR;
-import static dev.firn.sql.internal.function.SqlFunction.aggregate;
+import static dev.firn.sql.spi.function.SqlFunction.aggregate;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.SqlFunction;
 import dev.firn.sql.internal.function.TrinoJson;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.SortKey;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.util.List;
 
 /** Aggregates that pick, join or combine the values of a group. */
@@ -60,7 +60,7 @@ public final class Summaries {
             return c.aggregate(
                     type,
                     "bit_" + operator,
-                    OnTrino.translated(c.sql(type, "CAST(#1 AS HUGEINT)", Bits.whole(c, 0)), "#1"));
+                    TrinoTemplates.translated(c.sql(type, "CAST(#1 AS HUGEINT)", Bits.whole(c, 0)), "#1"));
         });
     }
 
@@ -82,7 +82,7 @@ public final class Summaries {
         Expr text = c.distinct() && !order.isEmpty()
                 ? distinctInOrder(c, separator, order.get(0))
                 : concatenation(c, c.text(0), separator, order);
-        return OnTrino.translated(c.sql(VARCHAR, "coalesce(#1, '')", text), "coalesce(#1, '')");
+        return TrinoTemplates.translated(c.sql(VARCHAR, "coalesce(#1, '')", text), "coalesce(#1, '')");
     }
 
     /** The warehouse sorts distinct values only as text, so each carries its sort key, and they are sorted after. */
@@ -90,18 +90,18 @@ public final class Summaries {
         c.refuse(
                 c.withinGroup().size() > 1 || !c.withinGroup().get(0).key().equals(c.value(0)),
                 "with DISTINCT can be ordered only by its own argument");
-        Expr keyed = OnTrino.translated(
+        Expr keyed = TrinoTemplates.translated(
                 c.sql(VARCHAR, "hex(create_sort_key(#1, 'ASC NULLS LAST')) || ' ' || hex(#2)", key.key(), c.text(0)),
-                call -> switch (OnTrino.typeOf(call, 0).kind()) {
+                call -> switch (TrinoTemplates.typeOf(call, 0).kind()) {
                             case VARCHAR, DATE -> "to_hex(to_utf8(#2))";
                             case INTEGER -> "to_hex(to_big_endian_64(bitwise_xor(#1, " + Long.MIN_VALUE + ")))";
                             default ->
-                                throw OnTrino.refusal(
-                                        call, "with DISTINCT in the order of a " + OnTrino.typeOf(call, 0));
+                                throw TrinoTemplates.refusal(
+                                        call, "with DISTINCT in the order of a " + TrinoTemplates.typeOf(call, 0));
                         }
                         + " || ' ' || to_hex(to_utf8(#2))");
         String sorted = (key.descending() ? "reverse" : "") + "(array_sort(split(IF(#1 <> '', #1), ',')))";
-        return OnTrino.translated(
+        return TrinoTemplates.translated(
                 c.sql(
                         VARCHAR,
                         "array_to_string(list_transform(list_sort(string_split(#1, ','), '"
@@ -131,10 +131,10 @@ public final class Summaries {
                 "'[' || coalesce(array_to_string(string_split(#1, chr(10))[1:#2], ','), '') || ']'",
                 concatenation(
                         c,
-                        OnTrino.translated(element, "IF(#2 IS NOT NULL, coalesce(#1, 'null'))"),
+                        TrinoTemplates.translated(element, "IF(#2 IS NOT NULL, coalesce(#1, 'null'))"),
                         Exprs.of("\n"),
                         List.of(new SortKey(key, largest, false))),
                 Exprs.of(count));
-        return OnTrino.translated(picked, TrinoJson.array("slice(split(coalesce(#1, ''), chr(10)), 1, #2)"));
+        return TrinoTemplates.translated(picked, TrinoJson.array("slice(split(coalesce(#1, ''), chr(10)), 1, #2)"));
     }
 }

@@ -7,10 +7,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
+import dev.firn.sql.spi.function.Invocation;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 
 /** What the string families share. Positions count code points, or for BINARY bytes. */
 final class Text {
@@ -21,10 +21,10 @@ final class Text {
 
     private static final Operation WIDEN = Operation.java(
                     "BYTES AS TEXT", a -> new String((byte[]) a.value(0), ISO_8859_1))
-            .onTrino(OnTrino.refusing("A string function of BINARY"));
+            .onTrino(TrinoTemplates.refusing("A string function of BINARY"));
     private static final Operation NARROW = Operation.java(
                     "TEXT AS BYTES", a -> a.text(0).getBytes(ISO_8859_1))
-            .onTrino(OnTrino.refusing("A string function of BINARY"));
+            .onTrino(TrinoTemplates.refusing("A string function of BINARY"));
 
     private Text() {}
 
@@ -51,7 +51,7 @@ final class Text {
     static Expr bytes(Invocation c, int index) {
         return c.type(index).kind() == Kind.BINARY
                 ? c.value(index)
-                : OnTrino.translated(c.sql(BINARY, "encode(#1)", c.text(index)), "to_utf8(#1)");
+                : TrinoTemplates.translated(c.sql(BINARY, "encode(#1)", c.text(index)), "to_utf8(#1)");
     }
 
     static int length(String text) {

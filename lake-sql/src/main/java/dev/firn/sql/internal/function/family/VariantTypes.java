@@ -1,14 +1,14 @@
 package dev.firn.sql.internal.function.family;
 
-import static dev.firn.sql.internal.function.SqlFunction.scalar;
+import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Embedded;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.spi.function.DuckDbTemplates;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -100,8 +100,8 @@ public final class VariantTypes {
     private VariantTypes() {}
 
     private static Expr typeOf(Expr variant) {
-        return OnTrino.translated(
-                Embedded.sql(SqlType.VARCHAR, TYPE, variant),
+        return TrinoTemplates.translated(
+                DuckDbTemplates.sql(SqlType.VARCHAR, TYPE, variant),
                 TYPE.replace("regexp_matches", "regexp_like").replace("contains(#1, '.')", "strpos(#1, '.') > 0"));
     }
 

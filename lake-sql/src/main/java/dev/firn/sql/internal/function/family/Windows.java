@@ -1,10 +1,10 @@
 package dev.firn.sql.internal.function.family;
 
-import static dev.firn.sql.internal.function.SqlFunction.window;
+import static dev.firn.sql.spi.function.SqlFunction.window;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.Invocation;
-import dev.firn.sql.internal.function.SqlFunction;
+import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.SortKey;

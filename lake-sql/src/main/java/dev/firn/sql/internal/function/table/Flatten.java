@@ -3,17 +3,16 @@ package dev.firn.sql.internal.function.table;
 import static dev.firn.api.SqlType.BIGINT;
 import static dev.firn.api.SqlType.VARCHAR;
 import static dev.firn.api.SqlType.VARIANT;
-import static dev.firn.sql.internal.function.Embedded.sql;
+import static dev.firn.sql.spi.function.DuckDbTemplates.sql;
 
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.OnTrino;
-import dev.firn.sql.internal.function.Site;
 import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.function.family.Paths;
 import dev.firn.sql.internal.json.Containers;
-import dev.firn.sql.internal.json.Json;
-import dev.firn.sql.internal.json.JsonPath;
+import dev.firn.sql.spi.function.CallSite;
+import dev.firn.sql.spi.json.Json;
+import dev.firn.sql.spi.json.JsonPath;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -22,6 +21,7 @@ import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +58,7 @@ public record Flatten(String path, boolean outer, boolean recursive, String mode
     }
 
     /** Adds KEY, PATH, INDEX, VALUE and THIS. */
-    public Expanded expand(Site site, Plan input, Expr value) {
+    public Expanded expand(CallSite site, Plan input, Expr value) {
         Assignment container = Assignment.of("THIS", site.cast(value, VARIANT));
         Plan rows = Plans.extend(input, List.of(container));
         if (recursive) {
@@ -70,7 +70,7 @@ public record Flatten(String path, boolean outer, boolean recursive, String mode
     }
 
     /** Gives VALUE, and a map's KEY, the types that a structured container declares. */
-    private static Expanded typed(Site site, Expanded untyped, SqlType container) {
+    private static Expanded typed(CallSite site, Expanded untyped, SqlType container) {
         SqlType key = container.kind() == SqlType.Kind.MAP
                 ? container.fields().get(0).type().widened()
                 : VARCHAR;
@@ -85,10 +85,10 @@ public record Flatten(String path, boolean outer, boolean recursive, String mode
     }
 
     /** Returns the warehouse's list of the values in a container that the mode opens; for anything else, NULL. */
-    public static Expr values(Site site, Expr container, String mode) {
+    public static Expr values(CallSite site, Expr container, String mode) {
         return Exprs.let(
                 container,
-                self -> OnTrino.translated(
+                self -> TrinoTemplates.translated(
                         sql(
                                 VARIANT,
                                 "CASE WHEN " + Paths.MARKED + " THEN string_split(#2, chr(10))"
@@ -115,20 +115,20 @@ public record Flatten(String path, boolean outer, boolean recursive, String mode
         return mode.equals("ARRAY") ? "false" : "starts_with(#1, '{')";
     }
 
-    private Expanded shallow(Site site, Plan rows, Column container) {
+    private Expanded shallow(CallSite site, Plan rows, Column container) {
         Expr self = container.reference();
         String array = isArray(mode);
         String object = isObject(mode);
         Assignment value = Assignment.of("VALUE", values(site, self, mode));
         Assignment key = Assignment.of(
                 "KEY",
-                OnTrino.translated(
+                TrinoTemplates.translated(
                         part("keys of " + mode, VARCHAR, "CASE WHEN " + object + " THEN json_keys(#1) END", self),
                         "IF(" + object + ", transform(" + TrinoJson.keys("#1") + ", k -> " + TrinoJson.unquoted("k")
                                 + "))"));
         Assignment index = Assignment.of(
                 "INDEX",
-                OnTrino.translated(
+                TrinoTemplates.translated(
                         part(
                                 "indexes of " + mode,
                                 BIGINT,
@@ -149,19 +149,20 @@ public record Flatten(String path, boolean outer, boolean recursive, String mode
                 List.of(key.column(), fullPath.column(), index.column(), value.column(), container));
     }
 
-    private Expanded deep(Site site, Plan rows, Column container) {
+    private Expanded deep(CallSite site, Plan rows, Column container) {
         Expr lines = site.apply(WALK, VARCHAR, container.reference(), Exprs.of(mode), Exprs.of(path));
         Assignment line = Assignment.of(
                 "LINE",
-                OnTrino.translated(
-                        sql(VARCHAR, "string_split(#1, chr(10))", lines), OnTrino.refusing("FLATTEN with RECURSIVE")));
+                TrinoTemplates.translated(
+                        sql(VARCHAR, "string_split(#1, chr(10))", lines),
+                        TrinoTemplates.refusing("FLATTEN with RECURSIVE")));
         List<Expr> fields = Stream.of(1, 2, 3, 4, 5)
                 .map(n -> part(
                         "field " + n,
                         VARIANT,
                         "nullif(split_part(#1, chr(1), " + n + "), '')",
                         line.column().reference()))
-                .map(field -> OnTrino.translated(field, OnTrino.refusing("FLATTEN with RECURSIVE")))
+                .map(field -> TrinoTemplates.translated(field, TrinoTemplates.refusing("FLATTEN with RECURSIVE")))
                 .toList();
         List<Assignment> columns = List.of(
                 Assignment.of("KEY", site.cast(fields.get(0), VARCHAR)),

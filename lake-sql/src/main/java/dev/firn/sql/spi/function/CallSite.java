@@ -1,0 +1,131 @@
+package dev.firn.sql.spi.function;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.api.Position;
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.convert.Casts;
+import dev.firn.sql.internal.convert.Coercion;
+import dev.firn.sql.internal.convert.JsonComparison;
+import dev.firn.sql.internal.function.TrinoJson;
+import dev.firn.sql.internal.json.JsonOrder;
+import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.plan.Arguments;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Operation;
+import java.time.ZoneOffset;
+import java.util.List;
+
+/** Builds typed expressions for one place in a statement: their errors point there. */
+public class CallSite {
+    private static final Operation JSON_ORDER =
+            Operation.java("ORDER", a -> JsonOrder.key(a.text(0))).onTrino(TrinoJson.order("#1"));
+
+    private final Environment environment;
+    private final Position position;
+
+    public CallSite(Environment environment, Position position) {
+        this.environment = environment;
+        this.position = position;
+    }
+
+    public final Environment environment() {
+        return environment;
+    }
+
+    public final Position position() {
+        return position;
+    }
+
+    /** Returns the session's time zone, as the argument that a kernel takes; UTC is always {@code Z}. */
+    public final Expr zone() {
+        return Exprs.of(environment.zone().normalized().getId());
+    }
+
+    public final boolean isUtc() {
+        return environment.zone().normalized().equals(ZoneOffset.UTC);
+    }
+
+    public final FirnException error(ErrorCode code, String problem) {
+        return code.error(problem).at(position);
+    }
+
+    /** Calls a built-in function or operator. */
+    public final Expr call(String name, Expr... arguments) {
+        return call(name, List.of(arguments));
+    }
+
+    public final Expr call(String name, List<Expr> arguments) {
+        List<Invocation.Argument> bound = arguments.stream()
+                .<Invocation.Argument>map(value -> () -> value)
+                .toList();
+        return new Invocation(Functions.find(name).orElseThrow(), name, this, bound, Invocation.Clauses.NONE).bind();
+    }
+
+    public final Expr apply(Operation operation, SqlType type, Expr... arguments) {
+        return apply(operation, type, List.of(arguments));
+    }
+
+    /** Applies an operation; a kernel over constants is computed at once. */
+    public final Expr apply(Operation operation, SqlType type, List<Expr> arguments) {
+        Expr.Call call = new Expr.Call(operation, arguments, type, position);
+        if (operation.kernel().isEmpty()
+                || operation.determinism() != Operation.Determinism.IMMUTABLE
+                || !arguments.stream().allMatch(Expr.Constant.class::isInstance)) {
+            return call;
+        }
+        try {
+            return new Expr.Constant(new Arguments(call).invoke(), type);
+        } catch (FirnException e) {
+            return call; // It is an error only if a row reaches it.
+        }
+    }
+
+    /** Converts as CAST does. */
+    public final Expr cast(Expr value, SqlType type) {
+        return Casts.cast(this, value, type, false);
+    }
+
+    /** Converts without being asked, where Snowflake does. A value that needs no conversion keeps its narrower type. */
+    public final Expr coerce(Expr value, SqlType type) {
+        return Coercion.coerce(this, value, type);
+    }
+
+    /** Converts values to the one type that holds them all, as for the results of a CASE. */
+    public final List<Expr> unify(List<Expr> values) {
+        SqlType type = Coercion.common(this, values);
+        return values.stream()
+                .map(value -> Casts.cast(this, value, type, false))
+                .toList();
+    }
+
+    /** Returns a value that is equal exactly when SQL holds this one to be: a TIMESTAMP_TZ loses its offset. */
+    public final Expr comparable(Expr value) {
+        return value.type().kind() == SqlType.Kind.TIMESTAMP_TZ ? cast(value, SqlType.TIMESTAMP_LTZ) : value;
+    }
+
+    /** As {@link #comparable}, for a key of groups or partitions: in JSON, a double and an equal exact number are one. */
+    public final Expr groupable(Expr value) {
+        return value.type().isJson() && !value.type().isStructured()
+                ? JsonComparison.identity(this, value)
+                : comparable(value);
+    }
+
+    /** Returns a value that the warehouse orders as SQL orders this one. */
+    public final Expr sortable(Expr value) {
+        return value.type().isJson() ? apply(JSON_ORDER, SqlType.VARCHAR, value) : comparable(value);
+    }
+
+    /** Compares two values of any comparable types. */
+    public final Expr compare(Expr.Operator operator, Expr left, Expr right) {
+        List<Expr> both = Coercion.forComparison(this, List.of(left, right));
+        return isEquality(operator)
+                ? new Expr.Comparison(operator, both.get(0), both.get(1))
+                : new Expr.Comparison(operator, sortable(both.get(0)), sortable(both.get(1)));
+    }
+
+    public static boolean isEquality(Expr.Operator operator) {
+        return operator.flipped() == operator;
+    }
+}

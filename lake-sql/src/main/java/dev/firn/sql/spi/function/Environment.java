@@ -1,0 +1,21 @@
+package dev.firn.sql.spi.function;
+
+import dev.firn.api.Position;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What an expression may depend on besides its input.
+ *
+ * @param now the start of the statement
+ * @param weekStart the WEEK_START parameter: 0 for Snowflake's legacy rule, or 1 (Monday) to 7
+ * @param context the values of CURRENT_USER, CURRENT_DATABASE and the like, by function name
+ * @param queryIds the ids of the session's earlier statements, oldest first
+ */
+public record Environment(ZoneId zone, Instant now, int weekStart, Map<String, String> context, List<String> queryIds) {
+    /** For the parts of plans that Firn builds itself, at {@link Position#NONE}, which read neither clock nor session. */
+    public static final Environment NEUTRAL = new Environment(ZoneOffset.UTC, Instant.EPOCH, 0, Map.of(), List.of());
+}

@@ -1,0 +1,143 @@
+package dev.firn.sql.spi.optimize;
+
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plan.JoinKind;
+import dev.firn.sql.spi.plan.Plans;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/** Moves each term of a filter as far down as it keeps its meaning, and tells the scans of those that reach them. */
+final class FilterPushdown implements UnaryOperator<Plan> {
+    private final Map<Plan.Shared, Plan> done = new HashMap<>();
+
+    @Override
+    public Plan apply(Plan plan) {
+        return push(plan, List.of());
+    }
+
+    /** Returns the plan filtered by the terms. Earlier terms stay earlier, as they may guard later ones. */
+    private Plan push(Plan original, List<Expr> above) {
+        List<Expr> terms = new ArrayList<>(above);
+        if (original instanceof Plan.Shared shared) {
+            if (!done.containsKey(shared)) {
+                done.put(shared, shared.with(this, expr -> expr));
+            }
+            return Plans.filter(done.getOrDefault(shared, shared), Exprs.and(terms));
+        }
+        Plan plan = original.with(input -> input, expr -> Exprs.withSubplans(expr, this));
+        Plan result;
+        if (plan instanceof Plan.Filter filter) {
+            terms.addAll(0, Exprs.conjuncts(filter.condition()));
+            // A term that is held back above a join could not be joined by.
+            result = push(filter.input(), remove(terms, filter.output(), !(filter.input() instanceof Plan.Join)));
+        } else if (plan instanceof Plan.Scan scan) {
+            List<Expr> pruning = new ArrayList<>(scan.pruning());
+            terms.stream().filter(term -> !pruning.contains(term)).forEach(pruning::add);
+            result = scan.withPruning(pruning);
+        } else if (plan instanceof Plan.Project project) {
+            result = project(project, terms);
+        } else if (plan instanceof Plan.Join join && !join.lateral()) {
+            result = join(join, terms);
+        } else if (plan instanceof Plan.SetOperation set) {
+            List<Expr> moved = take(terms, set.output());
+            result = set.with(input -> push(input, over(moved, Exprs.mapping(set.output(), input.output()))), e -> e);
+        } else {
+            List<Column> passing = passing(plan);
+            List<Expr> moved = passing.isEmpty() ? List.of() : take(terms, passing);
+            result = plan.with(input -> push(input, moved), expr -> expr);
+        }
+        return Plans.filter(result, Exprs.and(terms));
+    }
+
+    /** Returns the columns of a plan's one input that can be filtered on before it as well as after. */
+    private static List<Column> passing(Plan plan) {
+        if (plan instanceof Plan.Aggregate aggregate && aggregate.sets().isEmpty()) {
+            return aggregate.keys();
+        } else if (plan instanceof Plan.Unnest unnest) {
+            return unnest.input().output();
+        } else if (plan instanceof Plan.Sort sort && sort.limit().isEmpty() && sort.offset() == 0) {
+            return sort.output();
+        } else if (plan instanceof Plan.Window window) {
+            return window.input().output().stream()
+                    .filter(column -> window.functions().stream()
+                            .allMatch(each ->
+                                    ((Expr.Window) each.value()).partition().contains(column.reference())))
+                    .toList();
+        }
+        return List.of();
+    }
+
+    private Plan project(Plan.Project project, List<Expr> terms) {
+        Set<Column> input = new HashSet<>(project.input().output());
+        Map<Column, Expr> renames = new HashMap<>();
+        project.assignments().stream()
+                .filter(each -> each.value() instanceof Expr.Reference from && input.contains(from.column()))
+                .forEach(each -> renames.put(each.column(), each.value()));
+        return new Plan.Project(
+                push(project.input(), over(take(terms, renames.keySet()), renames)), project.assignments());
+    }
+
+    private Plan join(Plan.Join join, List<Expr> terms) {
+        JoinKind kind = join.kind();
+        List<Column> leftColumns = join.left().output();
+        List<Column> rightColumns = join.right().output();
+        List<Expr> on = new ArrayList<>(Exprs.conjuncts(join.condition()));
+        if (kind == JoinKind.INNER) {
+            on.addAll(split(terms, join.output()));
+        }
+        List<Expr> left = switch (kind) {
+            case INNER, RIGHT -> split(on, leftColumns);
+            case LEFT, SEMI, ANTI, ASOF -> split(terms, leftColumns);
+            case FULL -> List.of();
+        };
+        List<Expr> right = switch (kind) {
+            case INNER, LEFT, SEMI, ANTI -> split(on, rightColumns);
+            case RIGHT -> split(terms, rightColumns);
+            case FULL, ASOF -> List.of();
+        };
+        return new Plan.Join(kind, push(join.left(), left), push(join.right(), right), Exprs.and(on));
+    }
+
+    static boolean canMove(Expr term) {
+        return !Exprs.hasSubquery(term) && Exprs.determinism(term) != Operation.Determinism.VOLATILE;
+    }
+
+    /** Removes and returns the terms that can move, and that read only these columns. None passes its guard. */
+    private static List<Expr> take(List<Expr> terms, Collection<Column> columns) {
+        return remove(terms, columns, true);
+    }
+
+    /** As {@link #take}, for one side of a join, which a term of the other side does not guard. */
+    private static List<Expr> split(List<Expr> terms, Collection<Column> columns) {
+        return remove(terms, columns, false);
+    }
+
+    private static List<Expr> remove(List<Expr> terms, Collection<Column> columns, boolean guarded) {
+        Set<Column> available = terms.isEmpty() ? Set.of() : new HashSet<>(columns);
+        List<Expr> taken = new ArrayList<>();
+        List<Expr> left = new ArrayList<>();
+        for (Expr term : terms) {
+            boolean moves = canMove(term)
+                    && available.containsAll(Exprs.columns(term))
+                    && (!guarded || left.isEmpty() || !EvaluationOrder.mayFail(term));
+            (moves ? taken : left).add(term);
+        }
+        terms.clear();
+        terms.addAll(left);
+        return taken;
+    }
+
+    private static List<Expr> over(List<Expr> terms, Map<Column, Expr> renames) {
+        return terms.stream().map(term -> Exprs.substitute(term, renames)).toList();
+    }
+}

@@ -1,0 +1,235 @@
+package dev.firn.sql.spi.value;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Field;
+import dev.firn.api.FirnException;
+import dev.firn.api.SqlType;
+import dev.firn.api.SqlType.Kind;
+import dev.firn.api.spi.text.ValueText;
+import dev.firn.sql.internal.convert.Casts;
+import dev.firn.sql.spi.json.Json;
+import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What a cast gives for one value. Every faster path must agree with it. */
+public final class ValueConverter {
+    private static final int LONGEST_SHOWN = 200;
+    private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+    private ValueConverter() {}
+
+    /** Converts a value between two types for which a cast {@linkplain Casts#exists exists}. JSON null gives NULL. */
+    public static @Nullable Object convert(Object value, SqlType from, SqlType to, ZoneId zone) {
+        if (Casts.changesNothing(from, to)) {
+            return value;
+        } else if (from.isJson()) {
+            return fromTree(Json.tree((String) value), to, zone);
+        }
+        return switch (to.kind()) {
+            case VARIANT -> Json.text(tree(value, from, zone));
+            case ARRAY -> Json.text(List.of(tree(value, from, zone)));
+            case VARCHAR -> limited(text(value, from, zone), to);
+            default -> scalar(value, from, to, zone);
+        };
+    }
+
+    /** Returns a value as it stands in a VARIANT: what JSON has no type for becomes a string. */
+    public static Object tree(@Nullable Object value, SqlType type, ZoneId zone) {
+        if (value == null) {
+            return Json.NULL;
+        } else if (type.isJson()) {
+            return Json.tree((String) value);
+        } else if (value instanceof Long whole) {
+            return BigDecimal.valueOf(whole);
+        } else if (value instanceof Number || value instanceof Boolean) {
+            return value;
+        }
+        return ValueText.of(value instanceof Temporal time ? Times.shown(time, type, zone) : value);
+    }
+
+    private static String text(Object value, SqlType from, ZoneId zone) {
+        if (value instanceof Double number) {
+            return Numbers.text(number);
+        }
+        return value instanceof Temporal time ? Times.text(time, from, zone) : ValueText.of(value);
+    }
+
+    private static String limited(String text, SqlType type) {
+        if (text.length() > type.precision() && text.codePointCount(0, text.length()) > type.precision()) {
+            throw ErrorCode.STRING_TOO_LONG.error("String " + shown(text) + " is too long for " + type);
+        }
+        return text;
+    }
+
+    private static Object scalar(Object value, SqlType from, SqlType to, ZoneId zone) {
+        return switch (to.kind()) {
+            case INT32, INTEGER, DECIMAL -> Numbers.fit(exact(value), to);
+            case DOUBLE -> floating(value);
+            case FLOAT32 -> narrowed(floating(value));
+            case BOOLEAN -> flag(value);
+            case BINARY -> binary(value, to);
+            case UUID -> {
+                if (!UUID_TEXT.matcher(value.toString()).matches()) {
+                    throw unrecognized("UUID", value);
+                }
+                yield UUID.fromString(value.toString());
+            }
+            default -> Times.convert(value, from, to, zone);
+        };
+    }
+
+    private static BigDecimal exact(Object value) {
+        if (value instanceof String text) {
+            return Numbers.parse(text).orElseThrow(() -> unrecognized("Numeric value", text));
+        }
+        return value instanceof Boolean flag ? BigDecimal.valueOf(flag ? 1 : 0) : Numbers.exact(value);
+    }
+
+    private static double floating(Object value) {
+        if (value instanceof String text) {
+            return Numbers.parseFloat(text).orElseThrow(() -> unrecognized("Numeric value", text));
+        }
+        return value instanceof Double number ? number : exact(value).doubleValue();
+    }
+
+    private static double narrowed(double number) {
+        if (Double.isFinite(number) && Math.abs(number) > Float.MAX_VALUE) {
+            throw Numbers.outOfRange(Numbers.text(number));
+        }
+        return (float) number;
+    }
+
+    private static boolean flag(Object value) {
+        if (!(value instanceof String text)) {
+            return floating(value) != 0;
+        }
+        return switch (text.strip().toLowerCase(Locale.ROOT)) {
+            case "true", "t", "yes", "y", "on", "1" -> true;
+            case "false", "f", "no", "n", "off", "0" -> false;
+            default -> throw unrecognized("Boolean value", text);
+        };
+    }
+
+    private static byte[] binary(Object value, SqlType to) {
+        byte[] bytes;
+        try {
+            bytes = value instanceof byte[] given ? given : HexFormat.of().parseHex(value.toString());
+        } catch (IllegalArgumentException e) {
+            throw unrecognized("Hex-encoded value", value);
+        }
+        if (bytes.length > to.precision()) {
+            throw ErrorCode.STRING_TOO_LONG.error(
+                    "Binary value " + shown(ValueText.of(bytes)) + " is too long for " + to);
+        }
+        return bytes;
+    }
+
+    /** Converts a part of a document. */
+    public static @Nullable Object fromTree(Object tree, SqlType to, ZoneId zone) {
+        if (to.kind() == Kind.VARIANT) {
+            return Json.text(tree);
+        } else if (tree.equals(Json.NULL)) {
+            return null;
+        } else if (to.kind() == Kind.VARCHAR) {
+            return limited(
+                    tree instanceof String text
+                            ? text
+                            : tree instanceof Double number ? Numbers.text(number) : Json.display(Json.text(tree)),
+                    to);
+        } else if (to.isJson()) {
+            return Json.text(container(tree, to, zone));
+        }
+        return tree instanceof BigDecimal number && Casts.isTemporal(to)
+                ? epoch(number, to, zone)
+                : leaf(tree, to, zone);
+    }
+
+    private static Object leaf(Object tree, SqlType to, ZoneId zone) {
+        SqlType from =
+                tree instanceof String ? SqlType.VARCHAR : tree instanceof Boolean ? SqlType.BOOLEAN : SqlType.DOUBLE;
+        if (tree instanceof Map || tree instanceof List || !Casts.exists(from, to)) {
+            throw failed(tree, to);
+        }
+        try {
+            return scalar(tree, from, to, zone);
+        } catch (FirnException e) {
+            throw e.code() == ErrorCode.INVALID_CAST ? failed(tree, to) : e;
+        }
+    }
+
+    /** A number in a document is an instant, seen from the session's zone. */
+    private static Object epoch(BigDecimal seconds, SqlType to, ZoneId zone) {
+        Object instant = Times.convert(Times.inSeconds(seconds), SqlType.NUMBER, SqlType.TIMESTAMP_LTZ, zone);
+        return Times.convert(instant, SqlType.TIMESTAMP_LTZ, to, zone);
+    }
+
+    private static Object container(Object tree, SqlType to, ZoneId zone) {
+        if (to.kind() == Kind.ARRAY) {
+            return tree instanceof List ? tree : List.of(tree);
+        } else if (to.kind() == Kind.LIST && tree instanceof List<?> elements) {
+            List<Object> typed = new ArrayList<>();
+            elements.forEach(
+                    element -> typed.add(member(element, to.fields().get(0).type(), zone)));
+            return typed;
+        } else if (to.kind() == Kind.LIST || !(tree instanceof Map<?, ?> members)) {
+            throw failed(tree, to);
+        } else {
+            return to.kind() == Kind.OBJECT ? tree : typedMembers(members, to, zone);
+        }
+    }
+
+    private static Object typedMembers(Map<?, ?> members, SqlType to, ZoneId zone) {
+        SortedMap<String, Object> typed = Json.newObject();
+        if (to.kind() == Kind.MAP) {
+            members.forEach((key, value) -> typed.put(
+                    ValueText.of(member(key, to.fields().get(0).type(), zone)),
+                    member(value, to.fields().get(1).type(), zone)));
+        } else {
+            for (Field field : to.fields()) {
+                Object value = Objects.requireNonNullElse(members.get(field.name()), Json.NULL);
+                typed.put(field.name(), member(value, field.type(), zone));
+            }
+        }
+        if (to.kind() == Kind.MAP
+                ? typed.size() < members.size()
+                : !typed.keySet().containsAll(members.keySet())) {
+            throw failed(members, to);
+        }
+        return typed;
+    }
+
+    private static Object member(Object tree, SqlType type, ZoneId zone) {
+        return tree(fromTree(tree, type, zone), type, ZoneOffset.UTC);
+    }
+
+    /** Returns the error for a part of a document that is not of a type. */
+    public static FirnException failed(Object tree, SqlType to) {
+        return ErrorCode.INVALID_CAST.error(
+                "Failed to cast variant value " + cut(Json.display(Json.text(tree))) + " to " + to);
+    }
+
+    /** Returns the error for text that does not spell a value; the subject is such as "Date". */
+    public static FirnException unrecognized(String subject, Object text) {
+        return ErrorCode.INVALID_CAST.error(subject + " " + shown(text.toString()) + " is not recognized");
+    }
+
+    private static String shown(String text) {
+        return "'" + cut(text) + "'";
+    }
+
+    private static String cut(String text) {
+        return text.length() <= LONGEST_SHOWN ? text : text.substring(0, LONGEST_SHOWN) + "...";
+    }
+}

@@ -1,0 +1,43 @@
+package dev.firn.volume.spi;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The one way to delete from a volume. A file goes only if a {@link DeletionProof} leaves no doubt about it. */
+public final class DeletionGuard {
+    private DeletionGuard() {}
+
+    /**
+     * Deletes files and {@linkplain Volume#drafts drafts}, side by side. Every file is judged before the first goes, as
+     * one may be the evidence for another.
+     *
+     * @return why each file that stays was kept, by its location
+     */
+    public static Map<String, String> delete(Volume volume, List<String> files, DeletionProof proof) {
+        Map<String, String> kept = doubts(files, proof);
+        volume.delete(files.stream().filter(file -> !kept.containsKey(file)).toList());
+        return kept;
+    }
+
+    /** Returns what {@link #delete} would keep. A proof that fails is a doubt too. */
+    public static Map<String, String> doubts(List<String> files, DeletionProof proof) {
+        Map<String, String> doubts = new LinkedHashMap<>();
+        files.forEach(file -> doubt(file, proof).ifPresent(doubt -> doubts.put(file, doubt)));
+        return doubts;
+    }
+
+    private static Optional<String> doubt(String file, DeletionProof proof) {
+        try {
+            return proof.doubt(file);
+        } catch (FirnException e) {
+            if (e.code() == ErrorCode.CANCELLED) {
+                throw e;
+            }
+            return Optional.of("it could not be checked: " + e.problem());
+        }
+    }
+}

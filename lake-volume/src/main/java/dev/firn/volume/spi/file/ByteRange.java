@@ -1,0 +1,8 @@
+package dev.firn.volume.spi.file;
+
+/** A stretch of a file's bytes. */
+public record ByteRange(long offset, long length) {
+    public long end() {
+        return offset + length;
+    }
+}
