@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.api.Name;
 import dev.firn.api.Row;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.IcebergTables;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.catalog.spi.table.IcebergTables;
 import dev.firn.interop.ForeignUpsertsTest;
 import dev.firn.it.peer.TrinoCluster;
 import dev.firn.runtime.internal.session.OpenSession;

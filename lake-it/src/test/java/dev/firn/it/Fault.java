@@ -1,10 +1,10 @@
 package dev.firn.it;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.metastore.Change;
-import dev.firn.catalog.internal.metastore.Condition;
-import dev.firn.catalog.internal.metastore.Metastore;
-import dev.firn.catalog.internal.metastore.Metastore.View;
+import dev.firn.catalog.spi.metastore.Change;
+import dev.firn.catalog.spi.metastore.Condition;
+import dev.firn.catalog.spi.metastore.Metastore;
+import dev.firn.catalog.spi.metastore.Metastore.View;
 import dev.firn.dynamic.internal.refresh.Outcome;
 import dev.firn.runtime.internal.lake.Instruments;
 import dev.firn.volume.spi.file.FileInterceptor;

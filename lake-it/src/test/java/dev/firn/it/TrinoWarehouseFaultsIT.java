@@ -8,7 +8,7 @@ import dev.firn.Session;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Row;
-import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.it.peer.Meter;
 import dev.firn.it.peer.Minio;
 import dev.firn.it.peer.TrinoCluster;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.firn.Lakehouse;
 import dev.firn.api.Name;
 import dev.firn.api.ScalarFunction;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.dynamic.RefreshAction;
 import dev.firn.dynamic.RefreshResult;
 import dev.firn.dynamic.internal.table.DynamicTableDefinition;

@@ -7,7 +7,7 @@ import dev.firn.JobResult;
 import dev.firn.Lakehouse;
 import dev.firn.Session;
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.job.Jobs;
+import dev.firn.catalog.spi.job.Jobs;
 import dev.firn.dynamic.RefreshReport;
 import dev.firn.runtime.internal.lake.Instruments;
 import dev.firn.runtime.internal.lake.OpenLakehouse;

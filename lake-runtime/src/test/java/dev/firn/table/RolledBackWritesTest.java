@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.firn.Session;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.Transaction;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.table.ForeignCommits;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.served.ClientCommits;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.runtime.internal.lake.Instruments;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import dev.firn.testing.Lakes;
@@ -108,7 +108,7 @@ class RolledBackWritesTest {
         session.execute("BEGIN");
         batch(1);
         session.executeScript(COPY + "; COMMIT");
-        commit((transaction, table) -> new ForeignCommits(transaction, List.of())
+        commit((transaction, table) -> new ClientCommits(transaction, List.of())
                 .change(
                         table,
                         TableMetadata.buildFrom(table.metadata())

@@ -7,10 +7,10 @@ import dev.firn.Lakehouse;
 import dev.firn.Session;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.metastore.Change;
-import dev.firn.catalog.internal.metastore.Condition;
-import dev.firn.catalog.internal.metastore.Metastore;
-import dev.firn.catalog.internal.staging.Turn;
+import dev.firn.catalog.spi.metastore.Change;
+import dev.firn.catalog.spi.metastore.Condition;
+import dev.firn.catalog.spi.metastore.Metastore;
+import dev.firn.catalog.spi.staging.WriterTurn;
 import dev.firn.runtime.internal.lake.Instruments;
 import dev.firn.testing.Lakes;
 import dev.firn.testing.SteppedClock;
@@ -189,7 +189,7 @@ class TurnsTest {
         slowIsDead = true;
         CompletableFuture<Long> waiting = startRival(SMALL_UPDATE);
         assertThat(waiting).isNotDone();
-        clock.advance(Turn.TERM);
+        clock.advance(WriterTurn.TERM);
         assertThat(waiting.join()).isOne();
     }
 

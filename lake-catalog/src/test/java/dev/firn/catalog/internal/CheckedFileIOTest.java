@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.catalog.internal.table.CheckedFileIO;
+import dev.firn.catalog.internal.manifest.CheckedFileIO;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

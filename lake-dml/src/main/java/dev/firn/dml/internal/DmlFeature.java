@@ -1,6 +1,6 @@
 package dev.firn.dml.internal;
 
-import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.dml.internal.define.AlterTable;
 import dev.firn.dml.internal.define.CreateTable;
 import dev.firn.dml.internal.describe.DescribeTable;

@@ -2,10 +2,10 @@ package dev.firn.external.internal;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.IfExists;
-import dev.firn.catalog.internal.object.ObjectKind;
-import dev.firn.catalog.internal.object.Traits;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.IfExists;
+import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.object.Traits;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.Identifier;
 import dev.firn.sql.spi.syntax.Options;

@@ -1,6 +1,6 @@
 package dev.firn.external.internal;
 
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.ddl.Shown;
 

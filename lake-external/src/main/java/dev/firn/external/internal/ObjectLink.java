@@ -1,9 +1,9 @@
 package dev.firn.external.internal;
 
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.CatalogObjects;
-import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObjects;
+import dev.firn.catalog.spi.object.ObjectKind;
 
 /** How a definition refers to a stage or a file format. It follows a rename by id, and a replacement by name. */
 public record ObjectLink(String id, Name name) {

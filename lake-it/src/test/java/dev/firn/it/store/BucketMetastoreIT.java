@@ -1,8 +1,8 @@
 package dev.firn.it.store;
 
-import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.catalog.internal.metastore.MetastoreContract;
 import dev.firn.catalog.internal.metastore.bucket.BucketMetastore;
+import dev.firn.catalog.spi.metastore.Metastore;
 import dev.firn.it.Environment;
 import dev.firn.it.peer.Minio;
 import dev.firn.volume.spi.OpenVolumes;

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.Lakehouse;
 import dev.firn.Session;
-import dev.firn.catalog.internal.metastore.Change;
-import dev.firn.catalog.internal.metastore.Condition;
-import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.catalog.internal.metastore.MetastoreContract;
 import dev.firn.catalog.internal.metastore.PostgresMetastore;
 import dev.firn.catalog.internal.metastore.PostgresUrl;
+import dev.firn.catalog.spi.metastore.Change;
+import dev.firn.catalog.spi.metastore.Condition;
+import dev.firn.catalog.spi.metastore.Metastore;
 import dev.firn.it.peer.Minio;
 import dev.firn.it.peer.Postgres;
 import java.nio.file.Path;

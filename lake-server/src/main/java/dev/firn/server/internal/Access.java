@@ -3,8 +3,8 @@ package dev.firn.server.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.access.Actor;
-import dev.firn.catalog.internal.access.User;
+import dev.firn.catalog.spi.access.Actor;
+import dev.firn.catalog.spi.access.User;
 import java.net.InetAddress;
 import java.security.MessageDigest;
 import java.util.Optional;

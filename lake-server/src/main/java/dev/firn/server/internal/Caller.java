@@ -1,7 +1,7 @@
 package dev.firn.server.internal;
 
 import dev.firn.Session;
-import dev.firn.catalog.internal.access.Actor;
+import dev.firn.catalog.spi.access.Actor;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import java.util.Objects;
 import org.eclipse.jetty.server.Request;

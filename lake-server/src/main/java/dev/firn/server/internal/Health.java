@@ -2,8 +2,8 @@ package dev.firn.server.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.firn.catalog.internal.Catalog;
-import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.spi.Catalog;
+import dev.firn.catalog.spi.object.Kinds;
 import java.util.Set;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Handler;

@@ -2,9 +2,9 @@ package dev.firn.server.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.firn.catalog.internal.Catalog;
-import dev.firn.catalog.internal.access.Actor;
-import dev.firn.catalog.internal.access.Privilege;
+import dev.firn.catalog.spi.Catalog;
+import dev.firn.catalog.spi.access.Actor;
+import dev.firn.catalog.spi.access.Privilege;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import dev.firn.runtime.internal.metrics.Meters;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;

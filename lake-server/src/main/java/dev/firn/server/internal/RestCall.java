@@ -2,7 +2,7 @@ package dev.firn.server.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.spi.object.Kinds;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.firn.server.internal;
 
-import dev.firn.catalog.internal.access.Actor;
-import dev.firn.catalog.internal.served.ServedDatabases;
+import dev.firn.catalog.spi.access.Actor;
+import dev.firn.catalog.spi.served.ServedDatabases;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.firn.server.internal;
 
-import dev.firn.catalog.internal.served.ServedCatalog;
+import dev.firn.catalog.spi.served.ServedCatalog;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;

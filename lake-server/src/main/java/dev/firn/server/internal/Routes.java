@@ -1,6 +1,6 @@
 package dev.firn.server.internal;
 
-import dev.firn.catalog.internal.access.Actor;
+import dev.firn.catalog.spi.access.Actor;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.firn.server.internal;
 
-import dev.firn.catalog.internal.served.ServedScratch;
+import dev.firn.catalog.spi.served.ServedScratch;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.TableMetadata;

@@ -1,7 +1,7 @@
 package dev.firn.server.internal;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.access.Actor;
+import dev.firn.catalog.spi.access.Actor;
 import java.net.InetAddress;
 import java.net.URI;
 import java.time.Duration;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.firn.catalog.internal.metastore.Metastore;
+import dev.firn.catalog.spi.metastore.Metastore;
 import dev.firn.runtime.internal.lake.Instruments;
 import java.io.IOException;
 import java.net.URLEncoder;

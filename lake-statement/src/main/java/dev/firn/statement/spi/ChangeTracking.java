@@ -1,8 +1,8 @@
 package dev.firn.statement.spi;
 
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.past.Point;
+import dev.firn.catalog.spi.history.HistoryPoint;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.sql.spi.plan.Relation;
 import dev.firn.sql.spi.resolve.Resolver;
 import java.util.Map;
@@ -14,7 +14,7 @@ public interface ChangeTracking {
      *
      * @param versions the snapshot of each table beneath it, by object id
      */
-    record Standing(Point point, Map<String, Long> versions) {}
+    record Standing(HistoryPoint point, Map<String, Long> versions) {}
 
     /** Opens a CHANGES clause on a table or view. */
     Relation changes(CatalogObject<?> source, Resolver.Period period, StatementContext context);

@@ -1,7 +1,7 @@
 package dev.firn.statement.spi;
 
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.engine.spi.table.TableSource;
 import java.util.Map;
 import java.util.Optional;

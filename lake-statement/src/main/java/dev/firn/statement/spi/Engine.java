@@ -1,7 +1,7 @@
 package dev.firn.statement.spi;
 
-import dev.firn.catalog.internal.Catalog;
-import dev.firn.catalog.internal.session.TemporaryObjects;
+import dev.firn.catalog.spi.Catalog;
+import dev.firn.catalog.spi.session.TemporaryObjects;
 import dev.firn.engine.spi.warehouse.Warehouse;
 
 /** The parts of one lakehouse that every statement shares. */

@@ -2,11 +2,11 @@ package dev.firn.statement.spi;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.Catalog;
-import dev.firn.catalog.internal.Transaction;
-import dev.firn.catalog.internal.access.Actor;
-import dev.firn.catalog.internal.access.Rights;
-import dev.firn.catalog.internal.access.ValueSource;
+import dev.firn.catalog.spi.Catalog;
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.access.Actor;
+import dev.firn.catalog.spi.access.Rights;
+import dev.firn.catalog.spi.access.ValueSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -2,8 +2,8 @@ package dev.firn.statement.spi;
 
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
-import dev.firn.catalog.internal.access.ValueSource;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.access.ValueSource;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.sql.spi.parse.DeepStack;
 import java.util.Collection;
 import java.util.HashSet;

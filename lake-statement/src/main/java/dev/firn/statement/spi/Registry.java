@@ -2,10 +2,10 @@ package dev.firn.statement.spi;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.job.Job;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.spi.job.Job;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Relation;

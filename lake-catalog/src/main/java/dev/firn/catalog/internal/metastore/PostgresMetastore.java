@@ -2,7 +2,8 @@ package dev.firn.catalog.internal.metastore;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.identity.Site;
+import dev.firn.catalog.internal.site.MetastoreSite;
+import dev.firn.catalog.spi.metastore.Metastore;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
@@ -48,7 +49,7 @@ public final class PostgresMetastore extends SqlMetastore {
     }
 
     /** Returns where the metastore physically is. */
-    public Site site() {
+    public MetastoreSite site() {
         return new PostgresSite(this, url);
     }
 

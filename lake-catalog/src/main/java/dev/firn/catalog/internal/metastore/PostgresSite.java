@@ -1,8 +1,8 @@
 package dev.firn.catalog.internal.metastore;
 
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.Transaction;
-import dev.firn.catalog.internal.identity.Site;
+import dev.firn.catalog.internal.site.MetastoreSite;
+import dev.firn.catalog.spi.Transaction;
 import java.sql.SQLException;
 import java.util.Set;
 
@@ -10,7 +10,7 @@ import java.util.Set;
  * Three tables in PostgreSQL. Their fingerprint is the numbers of the cluster, the database and a table, which a dump
  * does not carry over, and last the timeline, which a standby or a base backup leaves when it is promoted.
  */
-final class PostgresSite implements Site {
+final class PostgresSite implements MetastoreSite {
     /** Not allowed, not supported, and no such function: managed services withhold the control file. */
     private static final Set<String> WITHHELD = Set.of("42501", "0A000", "42883");
 
@@ -62,7 +62,7 @@ final class PostgresSite implements Site {
     /** Another timeline at the same address is a failover. At another address it may be a clone. */
     @Override
     public boolean isSameAs(Place recorded) {
-        return Site.super.isSameAs(recorded)
+        return MetastoreSite.super.isSameAs(recorded)
                 || (place.address().equals(recorded.address())
                         && withoutTimeline(place).equals(withoutTimeline(recorded)));
     }

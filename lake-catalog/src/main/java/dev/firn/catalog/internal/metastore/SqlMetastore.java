@@ -1,9 +1,12 @@
 package dev.firn.catalog.internal.metastore;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.metastore.Metastore.Entry;
-import dev.firn.catalog.internal.metastore.Metastore.Outcome;
-import dev.firn.catalog.internal.metastore.Metastore.View;
+import dev.firn.catalog.spi.metastore.Change;
+import dev.firn.catalog.spi.metastore.Condition;
+import dev.firn.catalog.spi.metastore.Metastore;
+import dev.firn.catalog.spi.metastore.Metastore.Entry;
+import dev.firn.catalog.spi.metastore.Metastore.Outcome;
+import dev.firn.catalog.spi.metastore.Metastore.View;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

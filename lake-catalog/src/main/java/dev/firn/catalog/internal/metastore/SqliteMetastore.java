@@ -2,6 +2,7 @@ package dev.firn.catalog.internal.metastore;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.catalog.spi.metastore.Metastore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

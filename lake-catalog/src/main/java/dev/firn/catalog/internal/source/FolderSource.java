@@ -1,8 +1,8 @@
 package dev.firn.catalog.internal.source;
 
 import dev.firn.catalog.CatalogSource;
-import dev.firn.catalog.internal.integration.CatalogFileIO;
-import dev.firn.catalog.internal.integration.Integration;
+import dev.firn.catalog.internal.connection.CatalogFileIO;
+import dev.firn.catalog.spi.integration.CatalogIntegration;
 import dev.firn.volume.spi.Volume;
 import dev.firn.volume.spi.location.Urls;
 import java.util.Map;
@@ -15,7 +15,7 @@ public final class FolderSource implements CatalogSource {
 
     @Override
     public String name() {
-        return Integration.OBJECT_STORE;
+        return CatalogIntegration.OBJECT_STORE;
     }
 
     @Override

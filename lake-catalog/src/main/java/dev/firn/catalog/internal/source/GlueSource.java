@@ -1,7 +1,7 @@
 package dev.firn.catalog.internal.source;
 
 import dev.firn.catalog.CatalogSource;
-import dev.firn.catalog.internal.integration.CatalogFileIO;
+import dev.firn.catalog.internal.connection.CatalogFileIO;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.iceberg.CatalogProperties;

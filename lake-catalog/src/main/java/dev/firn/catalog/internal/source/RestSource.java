@@ -1,7 +1,7 @@
 package dev.firn.catalog.internal.source;
 
 import dev.firn.catalog.CatalogSource;
-import dev.firn.catalog.internal.integration.RestCatalogs;
+import dev.firn.catalog.internal.connection.RestCatalogs;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.iceberg.catalog.Catalog;

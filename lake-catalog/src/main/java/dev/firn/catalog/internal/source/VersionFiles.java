@@ -2,7 +2,7 @@ package dev.firn.catalog.internal.source;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.table.FileNames;
+import dev.firn.catalog.spi.iceberg.FileNames;
 import dev.firn.volume.spi.DeletionGuard;
 import dev.firn.volume.spi.DeletionProof;
 import dev.firn.volume.spi.Volume;

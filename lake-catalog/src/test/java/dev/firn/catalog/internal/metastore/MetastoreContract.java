@@ -2,15 +2,18 @@ package dev.firn.catalog.internal.metastore;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.catalog.internal.metastore.Change.Append;
-import dev.firn.catalog.internal.metastore.Change.Delete;
-import dev.firn.catalog.internal.metastore.Change.Put;
-import dev.firn.catalog.internal.metastore.Condition.AtVersion;
-import dev.firn.catalog.internal.metastore.Condition.NothingNewer;
-import dev.firn.catalog.internal.metastore.Condition.Present;
-import dev.firn.catalog.internal.metastore.Metastore.Entry;
-import dev.firn.catalog.internal.metastore.Metastore.Outcome;
-import dev.firn.catalog.internal.metastore.Metastore.View;
+import dev.firn.catalog.spi.metastore.Change;
+import dev.firn.catalog.spi.metastore.Change.Append;
+import dev.firn.catalog.spi.metastore.Change.Delete;
+import dev.firn.catalog.spi.metastore.Change.Put;
+import dev.firn.catalog.spi.metastore.Condition;
+import dev.firn.catalog.spi.metastore.Condition.AtVersion;
+import dev.firn.catalog.spi.metastore.Condition.NothingNewer;
+import dev.firn.catalog.spi.metastore.Condition.Present;
+import dev.firn.catalog.spi.metastore.Metastore;
+import dev.firn.catalog.spi.metastore.Metastore.Entry;
+import dev.firn.catalog.spi.metastore.Metastore.Outcome;
+import dev.firn.catalog.spi.metastore.Metastore.View;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.firn.catalog.internal.metastore;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.catalog.spi.metastore.Metastore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

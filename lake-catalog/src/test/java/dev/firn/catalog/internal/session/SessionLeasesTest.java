@@ -3,10 +3,11 @@ package dev.firn.catalog.internal.session;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.catalog.internal.metastore.SqliteMetastore;
-import dev.firn.catalog.internal.staging.Secrets;
-import dev.firn.catalog.internal.staging.StoredJson;
+import dev.firn.catalog.spi.metastore.Metastore;
+import dev.firn.catalog.spi.session.SessionLeases;
+import dev.firn.catalog.spi.staging.Secrets;
+import dev.firn.catalog.spi.staging.StoredJson;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;

@@ -4,7 +4,7 @@ import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
-import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.runtime.internal.session.OpenSession;
 import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.parse.Parser;

@@ -5,12 +5,12 @@ import dev.firn.api.Field;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
 import dev.firn.api.spi.text.ValueText;
-import dev.firn.catalog.internal.table.Arrangement;
-import dev.firn.catalog.internal.table.FileChange;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.PartitionTerm;
-import dev.firn.catalog.internal.table.SchemaDraft;
-import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.catalog.spi.schema.PartitionTerm;
+import dev.firn.catalog.spi.schema.SchemaDraft;
+import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.catalog.spi.schema.TablePartitioning;
+import dev.firn.catalog.spi.table.FileChange;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.internal.write.Target;
 import dev.firn.engine.spi.iceberg.IcebergValues;
 import dev.firn.engine.spi.table.FileRewriter;
@@ -194,13 +194,17 @@ final class AlterColumns {
 
     private void requireUnsorted(Identifier name, String verb) {
         requireNotIn(
-                new Arrangement(table.metadata()).sorting(), name, "clustered", verb, "DROP CLUSTERING KEY first.");
+                new TablePartitioning(table.metadata()).sorting(),
+                name,
+                "clustered",
+                verb,
+                "DROP CLUSTERING KEY first.");
     }
 
     /** Once a field is gone, Iceberg loses its partition values, and with them which deletes belong to which files. */
     private void leavePartitions(Identifier name, String verb) {
         requireNotIn(
-                new Arrangement(table.metadata()).partitioning(),
+                new TablePartitioning(table.metadata()).partitioning(),
                 name,
                 "partitioned",
                 verb,

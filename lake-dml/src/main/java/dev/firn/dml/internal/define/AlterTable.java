@@ -1,12 +1,12 @@
 package dev.firn.dml.internal.define;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.table.Arrangement;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.PartitionTerm;
-import dev.firn.catalog.internal.table.TableChange;
+import dev.firn.catalog.spi.iceberg.TableChange;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.schema.PartitionTerm;
+import dev.firn.catalog.spi.schema.TablePartitioning;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.Fragment;
 import dev.firn.sql.spi.syntax.Identifier;
@@ -148,8 +148,8 @@ public final class AlterTable {
         }
     }
 
-    private Arrangement arrangement() {
-        return new Arrangement(table().metadata());
+    private TablePartitioning arrangement() {
+        return new TablePartitioning(table().metadata());
     }
 
     private IcebergTable table() {

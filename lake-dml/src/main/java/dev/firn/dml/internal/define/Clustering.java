@@ -2,9 +2,9 @@ package dev.firn.dml.internal.define;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.table.Arrangement;
-import dev.firn.catalog.internal.table.PartitionTerm;
-import dev.firn.catalog.internal.table.PartitionTerm.Transform;
+import dev.firn.catalog.spi.schema.PartitionTerm;
+import dev.firn.catalog.spi.schema.PartitionTerm.Transform;
+import dev.firn.catalog.spi.schema.TablePartitioning;
 import dev.firn.sql.spi.syntax.Fragment;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.text.Spelling;
@@ -76,7 +76,7 @@ public final class Clustering {
 
     /** Returns a table's keys as CLUSTER BY takes them, without the parentheses; empty if it has none. */
     public static String text(TableMetadata metadata) {
-        return new Arrangement(metadata)
+        return new TablePartitioning(metadata)
                 .sorting().stream().map(Clustering::text).collect(Collectors.joining(", "));
     }
 

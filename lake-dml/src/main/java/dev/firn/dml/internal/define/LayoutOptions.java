@@ -3,12 +3,12 @@ package dev.firn.dml.internal.define;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.table.Arrangement;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.PartitionTerm;
-import dev.firn.catalog.internal.table.PartitionTerm.Transform;
-import dev.firn.catalog.internal.table.TableLayout;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.schema.PartitionTerm;
+import dev.firn.catalog.spi.schema.PartitionTerm.Transform;
+import dev.firn.catalog.spi.schema.TableLayout;
+import dev.firn.catalog.spi.schema.TablePartitioning;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.spi.iceberg.PathLayout;
 import dev.firn.sql.spi.syntax.Fragment;
 import dev.firn.sql.spi.syntax.Node;
@@ -54,7 +54,7 @@ public final class LayoutOptions {
                         .toList(),
                 options.expressions("CLUSTER BY")
                         .map(keys -> keys.stream().map(Clustering::term).toList())
-                        .or(() -> model.map(table -> new Arrangement(table.metadata()).sorting()))
+                        .or(() -> model.map(table -> new TablePartitioning(table.metadata()).sorting()))
                         .orElse(List.of()),
                 properties,
                 catalog);
@@ -65,7 +65,7 @@ public final class LayoutOptions {
         TableMetadata metadata = table.metadata();
         List<String> clauses = new ArrayList<>();
         if (metadata.spec().isPartitioned()) {
-            clauses.add(new Arrangement(metadata)
+            clauses.add(new TablePartitioning(metadata)
                     .partitioning().stream()
                             .map(LayoutOptions::text)
                             .collect(Collectors.joining(", ", "PARTITION BY (", ")")));

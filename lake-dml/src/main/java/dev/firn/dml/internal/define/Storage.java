@@ -2,14 +2,14 @@ package dev.firn.dml.internal.define;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.table.Arrangement;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.IcebergTables;
-import dev.firn.catalog.internal.table.NewTable;
-import dev.firn.catalog.internal.table.PartitionTerm;
-import dev.firn.catalog.internal.table.TableChange;
-import dev.firn.catalog.internal.table.TableLayout;
+import dev.firn.catalog.spi.iceberg.TableChange;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.schema.NewTable;
+import dev.firn.catalog.spi.schema.PartitionTerm;
+import dev.firn.catalog.spi.schema.TableLayout;
+import dev.firn.catalog.spi.schema.TablePartitioning;
+import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.catalog.spi.table.IcebergTables;
 import dev.firn.engine.spi.iceberg.WriteMode;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.statement.spi.StatementContext;
@@ -45,7 +45,7 @@ public final class Storage {
     }
 
     public void sortBy(List<PartitionTerm> terms) {
-        Arrangement arrangement = new Arrangement(table().metadata());
+        TablePartitioning arrangement = new TablePartitioning(table().metadata());
         if (!arrangement.sorting().equals(terms)) {
             stage(arrangement.sortedBy(terms));
         }
@@ -58,12 +58,12 @@ public final class Storage {
      */
     public void conform(TableLayout layout, Runnable evolve) {
         checkHome(layout);
-        if (!new Arrangement(table().metadata()).sorting().equals(layout.sortedBy())) {
+        if (!new TablePartitioning(table().metadata()).sorting().equals(layout.sortedBy())) {
             sortBy(List.of());
         }
         evolve.run();
         sortBy(layout.sortedBy());
-        Arrangement arrangement = new Arrangement(table().metadata());
+        TablePartitioning arrangement = new TablePartitioning(table().metadata());
         if (!Set.copyOf(arrangement.partitioning()).equals(Set.copyOf(layout.partitionedBy()))) {
             stage(arrangement.partitionedBy(layout.partitionedBy()));
         }

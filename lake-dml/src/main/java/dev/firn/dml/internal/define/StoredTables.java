@@ -2,9 +2,9 @@ package dev.firn.dml.internal.define;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.statement.spi.StatementContext;
 import java.util.Optional;

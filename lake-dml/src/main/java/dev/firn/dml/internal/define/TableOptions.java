@@ -1,9 +1,9 @@
 package dev.firn.dml.internal.define;
 
-import dev.firn.catalog.internal.object.ObjectParameter;
-import dev.firn.catalog.internal.object.Traits;
-import dev.firn.catalog.internal.table.NumericProperties;
-import dev.firn.catalog.internal.table.TableChange;
+import dev.firn.catalog.spi.iceberg.TableChange;
+import dev.firn.catalog.spi.object.ObjectParameter;
+import dev.firn.catalog.spi.object.Traits;
+import dev.firn.catalog.spi.schema.NumericProperties;
 import dev.firn.engine.spi.iceberg.PathLayout;
 import dev.firn.engine.spi.iceberg.WriteMode;
 import dev.firn.sql.spi.syntax.Options;

@@ -3,7 +3,7 @@ package dev.firn.dml.internal.define;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.plan.Assignment;

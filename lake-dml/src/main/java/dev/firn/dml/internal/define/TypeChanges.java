@@ -3,7 +3,7 @@ package dev.firn.dml.internal.define;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.catalog.spi.schema.TableColumn;
 import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.stream.IntStream;

@@ -1,9 +1,9 @@
 package dev.firn.dml.internal.describe;
 
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.sql.spi.syntax.TableReference;
 import dev.firn.statement.spi.Listing;

@@ -2,15 +2,15 @@ package dev.firn.dml.internal.describe;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.api.Lifetime;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.object.Lifetime;
-import dev.firn.catalog.internal.object.ObjectKind;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.Origin;
-import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.catalog.spi.table.TableOrigin;
 import dev.firn.dml.internal.define.LayoutOptions;
 import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Exprs;
@@ -96,7 +96,7 @@ final class GetDdl {
                 + view.definition().query() + ";";
     }
 
-    private String registered(CatalogObject<?> object, IcebergTable table, Origin origin) {
+    private String registered(CatalogObject<?> object, IcebergTable table, TableOrigin origin) {
         List<String> options = new ArrayList<>(List.of(
                 "EXTERNAL_VOLUME = " + Spelling.string(table.volumeName().toString()),
                 "CATALOG = " + Spelling.string(origin.integration().toString())));
@@ -116,7 +116,7 @@ final class GetDdl {
 
     private String table(CatalogObject<Kinds.Table> object) {
         IcebergTable table = context.transaction().tables().load(object);
-        Optional<Origin> origin = table.origin().filter(found -> !found.linked());
+        Optional<TableOrigin> origin = table.origin().filter(found -> !found.linked());
         if (origin.isPresent()) {
             return registered(object, table, origin.get());
         }

@@ -1,10 +1,10 @@
 package dev.firn.dml.internal.describe;
 
+import dev.firn.api.Lifetime;
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.object.Lifetime;
-import dev.firn.catalog.internal.object.Retention;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.Retention;
 import dev.firn.dml.internal.describe.ListedRelation.ListedColumn;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.statement.spi.Listing;

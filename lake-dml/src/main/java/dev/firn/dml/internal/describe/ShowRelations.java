@@ -1,7 +1,7 @@
 package dev.firn.dml.internal.describe;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.dml.internal.describe.ListedRelation.ListedColumn;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Listing;

@@ -2,16 +2,16 @@ package dev.firn.dml.internal.describe;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.api.Lifetime;
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.Transaction;
-import dev.firn.catalog.internal.integration.Integration;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.object.Lifetime;
-import dev.firn.catalog.internal.object.Retention;
-import dev.firn.catalog.internal.sync.CatalogSync;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.Origin;
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.integration.CatalogIntegration;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.Retention;
+import dev.firn.catalog.spi.sync.CatalogSync;
+import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.catalog.spi.table.TableOrigin;
 import dev.firn.dml.internal.define.Clustering;
 import dev.firn.dml.internal.define.TableOptions;
 import dev.firn.sql.spi.syntax.Statement;
@@ -65,8 +65,8 @@ public final class ShowTables {
         Transaction transaction = context.transaction();
         Function<CatalogObject<?>, Optional<TableMetadata>> metadata =
                 loader(context).andThen(table -> table.map(IcebergTable::metadata));
-        Function<CatalogObject<?>, Optional<Origin>> origin = transaction.outside()::origin;
-        Function<CatalogObject<?>, Optional<Origin>> inCatalog =
+        Function<CatalogObject<?>, Optional<TableOrigin>> origin = transaction.outside()::origin;
+        Function<CatalogObject<?>, Optional<TableOrigin>> inCatalog =
                 origin.andThen(found -> found.filter(each -> !each.isFile()));
         Listing<CatalogObject<Kinds.Table>> listing = NAMES.text("owner", CatalogObject::owner)
                 .text(
@@ -75,11 +75,11 @@ public final class ShowTables {
                 .text(
                         "catalog_name",
                         table -> origin.apply(table)
-                                .map(Origin::integration)
-                                .orElse(Integration.OWN)
+                                .map(TableOrigin::integration)
+                                .orElse(CatalogIntegration.OWN)
                                 .last())
                 .text("iceberg_table_type", table -> origin.apply(table).isPresent() ? "UNMANAGED" : "MANAGED")
-                .text("catalog_table_name", table -> inCatalog.apply(table).map(Origin::table))
+                .text("catalog_table_name", table -> inCatalog.apply(table).map(TableOrigin::table))
                 .text(
                         "catalog_namespace",
                         table -> inCatalog.apply(table).map(found -> String.join(".", found.namespace())))
@@ -90,7 +90,7 @@ public final class ShowTables {
                                 : transaction.dropped().load(table).baseLocation() + "/")
                 .text(
                         "can_write_metadata",
-                        table -> origin.apply(table).filter(Origin::isFile).isPresent() ? "N" : "Y")
+                        table -> origin.apply(table).filter(TableOrigin::isFile).isPresent() ? "N" : "Y")
                 .text("comment", CatalogObject::comment)
                 .text(
                         "name_mapping",
@@ -102,7 +102,9 @@ public final class ShowTables {
                         table -> CatalogSync.integration(table, transaction).map(Name::last))
                 .text(
                         "auto_refresh_status",
-                        table -> origin.apply(table).filter(Origin::autoRefresh).map(on -> "RUNNING"))
+                        table -> origin.apply(table)
+                                .filter(TableOrigin::autoRefresh)
+                                .map(on -> "RUNNING"))
                 .text("partition_specs", table -> metadata.apply(table).map(ShowTables::specs))
                 .number(
                         "current_partition_spec_id",

@@ -3,7 +3,7 @@ package dev.firn.dml.internal.describe;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.internal.define.StoredTables;
 import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.json.Json;

@@ -2,10 +2,10 @@ package dev.firn.dml.internal.records;
 
 import dev.firn.api.Name;
 import dev.firn.api.Position;
-import dev.firn.catalog.internal.access.Privilege;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.table.Batches;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.access.Privilege;
+import dev.firn.catalog.spi.ancestry.BatchIds;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.TableWrites;
 import dev.firn.dml.Upsert;
 import dev.firn.dml.internal.write.KeyedChanges;
@@ -125,7 +125,7 @@ class SessionWrites implements TableWrites {
             if (batch.isEmpty()) {
                 return work.applyAsLong(target, context);
             }
-            Batches batches = context.transaction().batches();
+            BatchIds batches = context.transaction().batches();
             CatalogObject<?> owner = target.table().owner();
             if (batches.isRepeat(target.table(), batch.get(), operation)) {
                 return 0L;

@@ -2,7 +2,7 @@ package dev.firn.dml.internal.records;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.spi.Suggestions;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.table.IcebergTable;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.iceberg.types.Types;

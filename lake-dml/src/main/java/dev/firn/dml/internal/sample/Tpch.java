@@ -3,7 +3,7 @@ package dev.firn.dml.internal.sample;
 import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.catalog.spi.schema.TableColumn;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;

@@ -1,13 +1,13 @@
 package dev.firn.dml.internal.upkeep;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.firn.catalog.internal.Transaction;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Retention;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.TableChange;
-import dev.firn.catalog.internal.table.Timelines;
-import dev.firn.catalog.internal.upkeep.Pins;
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.iceberg.TableChange;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Retention;
+import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.catalog.spi.table.Timelines;
+import dev.firn.catalog.spi.upkeep.Pins;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.firn.dml.internal.upkeep;
 
-import dev.firn.catalog.internal.Transaction;
-import dev.firn.catalog.internal.identity.Identity;
-import dev.firn.catalog.internal.table.FileNames;
-import dev.firn.catalog.internal.upkeep.Footprint;
-import dev.firn.catalog.internal.upkeep.StageFolders;
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.iceberg.FileNames;
+import dev.firn.catalog.spi.ownership.LakehouseIdentity;
+import dev.firn.catalog.spi.ownership.OwnedFolders;
+import dev.firn.catalog.spi.ownership.StageFolders;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.volume.spi.Volume;
 import dev.firn.volume.spi.file.StoredFile;
@@ -22,11 +22,11 @@ final class FileClaim {
     static String run(StatementContext context) {
         context.rights().requireAccountAdmin();
         Transaction transaction = context.transaction();
-        Identity identity = Identity.of(transaction.staging());
+        LakehouseIdentity identity = LakehouseIdentity.of(transaction.staging());
         FolderVolumes volumes =
                 new FolderVolumes(transaction, context.engine().catalog().volumes());
-        List<Footprint.Folder> tables = transaction.footprint().folders();
-        for (Footprint.Folder folder : tables) {
+        List<OwnedFolders.Folder> tables = transaction.footprint().folders();
+        for (OwnedFolders.Folder folder : tables) {
             long last = volumes.writable(folder)
                     .map(volume -> lastCommit(folder, volume))
                     .orElse(folder.settled());
@@ -39,7 +39,7 @@ final class FileClaim {
         return "This lakehouse owns its " + (tables.size() + stages.size()) + " folder(s).";
     }
 
-    private static long lastCommit(Footprint.Folder folder, Volume volume) {
+    private static long lastCommit(OwnedFolders.Folder folder, Volume volume) {
         return volume.list(folder.location() + "/metadata/").stream()
                 .map(StoredFile::location)
                 .filter(file -> FileNames.isTableMetadata("metadata/" + FileNames.name(file)))

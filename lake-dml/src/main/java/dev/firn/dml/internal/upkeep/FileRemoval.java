@@ -1,20 +1,20 @@
 package dev.firn.dml.internal.upkeep;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.Transaction;
-import dev.firn.catalog.internal.identity.Identity;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.table.FileNames;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.ImportedFiles;
-import dev.firn.catalog.internal.table.KeptTable;
-import dev.firn.catalog.internal.upkeep.Footprint;
-import dev.firn.catalog.internal.upkeep.Footprint.Finding;
-import dev.firn.catalog.internal.upkeep.Footprint.Folder;
-import dev.firn.catalog.internal.upkeep.Footprint.Root;
-import dev.firn.catalog.internal.upkeep.Grace;
-import dev.firn.catalog.internal.upkeep.Pins;
-import dev.firn.catalog.internal.upkeep.ReachableFiles;
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.iceberg.FileNames;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.ownership.LakehouseIdentity;
+import dev.firn.catalog.spi.ownership.OwnedFolders;
+import dev.firn.catalog.spi.ownership.OwnedFolders.Finding;
+import dev.firn.catalog.spi.ownership.OwnedFolders.Folder;
+import dev.firn.catalog.spi.ownership.OwnedFolders.Root;
+import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.catalog.spi.table.KeptTable;
+import dev.firn.catalog.spi.upkeep.ImportedFiles;
+import dev.firn.catalog.spi.upkeep.OrphanGracePeriod;
+import dev.firn.catalog.spi.upkeep.Pins;
+import dev.firn.catalog.spi.upkeep.ReachableFiles;
 import dev.firn.dml.Upkeep.Step;
 import dev.firn.volume.spi.DeletionProof;
 import java.time.Clock;
@@ -35,7 +35,7 @@ import org.apache.iceberg.io.FileIO;
  * The one place that deletes a table's files. A file goes when all of this holds:
  *
  * <ol>
- *   <li>It is in a folder that this lakehouse's {@link Identity} owns, and has one of Firn's names.
+ *   <li>It is in a folder that this lakehouse's {@link LakehouseIdentity} owns, and has one of Firn's names.
  *   <li>A run at least a grace period ago found it unused.
  *   <li>The transactions that had begun by then are fenced off, so whoever wrote it can no longer commit it.
  *   <li>In a view taken after that fence, no table refers to it, be it a clone or a dropped one; nor does a state that
@@ -105,9 +105,9 @@ final class FileRemoval {
     /** Forgets what is past its time: retired states, pins and, if asked, dropped objects. */
     private void letGo(Transaction transaction, boolean dropped) {
         Instant now = clock.instant();
-        Footprint footprint = transaction.footprint();
+        OwnedFolders footprint = transaction.footprint();
         footprint.retired().stream()
-                .filter(retired -> Grace.hasPassed(retired.at(), now))
+                .filter(retired -> OrphanGracePeriod.hasPassed(retired.at(), now))
                 .forEach(footprint::forget);
         if (dropped) {
             for (KeptTable table : transaction.dropped().forgetExpired()) {
@@ -133,7 +133,7 @@ final class FileRemoval {
                 }
             }
             FolderVolumes volumes = new FolderVolumes(transaction, run.catalog().volumes());
-            Identity identity = Identity.of(transaction.staging());
+            LakehouseIdentity identity = LakehouseIdentity.of(transaction.staging());
             List<FolderSweep> sweeps = new ArrayList<>();
             for (Folder folder : transaction.footprint().folders()) {
                 if (ids.isEmpty() || names.containsKey(folder.location())) {
@@ -145,7 +145,8 @@ final class FileRemoval {
                         ownership
                                 .doubt(folder.location())
                                 .ifPresentOrElse(
-                                        doubt -> tally.note("Every file is kept, as " + doubt + ". " + Identity.REMEDY),
+                                        doubt -> tally.note(
+                                                "Every file is kept, as " + doubt + ". " + LakehouseIdentity.REMEDY),
                                         () -> sweeps.add(
                                                 new FolderSweep(folder, volume, ownership, tally, clock.instant())));
                     });
@@ -203,26 +204,26 @@ final class FileRemoval {
             return;
         }
         if (!run.request().dryRun()) {
-            run.commit(Identity::disownFolders);
+            run.commit(LakehouseIdentity::disownFolders);
         }
         throw ErrorCode.INVALID_STATE
                 .error("The folder " + folder.location()
                         + " holds commits that this lakehouse does not know, so it deletes no file")
-                .withRemedy(Identity.REMEDY);
+                .withRemedy(LakehouseIdentity.REMEDY);
     }
 
     /** The view is taken after the fence and after the listing, and the rules above rest on both. */
     private Roots roots() {
         try (Transaction transaction = run.begin()) {
-            Footprint footprint = transaction.footprint();
+            OwnedFolders footprint = transaction.footprint();
             Finding found = new Finding(clock.instant(), footprint.version(), List.of());
             List<Root> current = transaction.dropped().roots();
             List<Root> retired = new ArrayList<>();
             List<Root> foreign = new ArrayList<>(ImportedFiles.givenByFile(transaction.staging()));
-            for (Footprint.Retired state : footprint.retired()) {
+            for (OwnedFolders.Retired state : footprint.retired()) {
                 if (state.isLent() && footprint.folder(state.root().folder()).isEmpty()) {
                     foreign.add(state.root());
-                } else if (!Grace.hasPassed(state.at(), found.at())) {
+                } else if (!OrphanGracePeriod.hasPassed(state.at(), found.at())) {
                     retired.add(state.root());
                 }
             }

@@ -1,8 +1,8 @@
 package dev.firn.dml.internal.upkeep;
 
-import dev.firn.catalog.internal.table.FileNames;
-import dev.firn.catalog.internal.table.MetadataFiles;
-import dev.firn.catalog.internal.upkeep.Footprint.Folder;
+import dev.firn.catalog.spi.iceberg.FileNames;
+import dev.firn.catalog.spi.ownership.OwnedFolders.Folder;
+import dev.firn.catalog.spi.table.MetadataFiles;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

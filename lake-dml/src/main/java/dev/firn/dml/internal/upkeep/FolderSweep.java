@@ -1,11 +1,11 @@
 package dev.firn.dml.internal.upkeep;
 
-import dev.firn.catalog.internal.identity.Identity;
-import dev.firn.catalog.internal.table.FileNames;
-import dev.firn.catalog.internal.upkeep.Footprint;
-import dev.firn.catalog.internal.upkeep.Footprint.Finding;
-import dev.firn.catalog.internal.upkeep.Footprint.Folder;
-import dev.firn.catalog.internal.upkeep.Grace;
+import dev.firn.catalog.spi.iceberg.FileNames;
+import dev.firn.catalog.spi.ownership.LakehouseIdentity;
+import dev.firn.catalog.spi.ownership.OwnedFolders;
+import dev.firn.catalog.spi.ownership.OwnedFolders.Finding;
+import dev.firn.catalog.spi.ownership.OwnedFolders.Folder;
+import dev.firn.catalog.spi.upkeep.OrphanGracePeriod;
 import dev.firn.volume.spi.DeletionGuard;
 import dev.firn.volume.spi.DeletionProof;
 import dev.firn.volume.spi.Volume;
@@ -39,7 +39,7 @@ final class FolderSweep {
         this.volume = volume;
         this.tally = tally;
         this.due = folder.findings().stream()
-                .filter(finding -> Grace.hasPassed(finding.at(), now))
+                .filter(finding -> OrphanGracePeriod.hasPassed(finding.at(), now))
                 .toList();
     }
 
@@ -90,12 +90,12 @@ final class FolderSweep {
         return folder.location() + "/" + path;
     }
 
-    private boolean isHome(Footprint.Root root) {
+    private boolean isHome(OwnedFolders.Root root) {
         return root.folder().equals(folder.location());
     }
 
     /** Returns the paths of the files with these names, and the folder's own if none of the roots is in it. */
-    Set<String> paths(Set<String> names, List<Footprint.Root> roots) {
+    Set<String> paths(Set<String> names, List<OwnedFolders.Root> roots) {
         Set<String> paths = new TreeSet<>(files.keySet());
         paths.removeIf(path -> !names.contains(FileNames.name(path)));
         if (paths.size() == files.size() && roots.stream().noneMatch(this::isHome)) {
@@ -134,14 +134,15 @@ final class FolderSweep {
         if (count > 0) {
             tally.note(count + (count == 1 ? " unused file waits" : " unused files wait") + " for the grace period");
         } else if (!history().lastOfOthers().isEmpty()) {
-            tally.note("The files of commits that another copy of the lakehouse made are kept. " + Identity.REMEDY);
+            tally.note("The files of commits that another copy of the lakehouse made are kept. "
+                    + LakehouseIdentity.REMEDY);
         }
         if (!run.request().dryRun() && !(waiting.isEmpty() && folder.findings().isEmpty())) {
             run.commit(transaction -> record(transaction.footprint(), emptied, waiting, fresh));
         }
     }
 
-    private void record(Footprint footprint, boolean emptied, Set<String> waiting, Finding fresh) {
+    private void record(OwnedFolders footprint, boolean emptied, Set<String> waiting, Finding fresh) {
         Optional<Folder> stored = footprint.folder(folder.location());
         if (emptied) {
             stored.ifPresent(footprint::forget);

@@ -1,11 +1,11 @@
 package dev.firn.dml.internal.upkeep;
 
-import dev.firn.catalog.internal.Transaction;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.object.Kinds.ExternalVolume;
-import dev.firn.catalog.internal.upkeep.Footprint.Folder;
-import dev.firn.catalog.internal.upkeep.Footprint.Root;
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.Kinds.ExternalVolume;
+import dev.firn.catalog.spi.ownership.OwnedFolders.Folder;
+import dev.firn.catalog.spi.ownership.OwnedFolders.Root;
 import dev.firn.volume.spi.OpenVolumes;
 import dev.firn.volume.spi.Volume;
 import dev.firn.volume.spi.location.Urls;

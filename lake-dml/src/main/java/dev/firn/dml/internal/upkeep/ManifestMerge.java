@@ -1,8 +1,8 @@
 package dev.firn.dml.internal.upkeep;
 
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.ManifestWorkers;
-import dev.firn.catalog.internal.table.TableChange;
+import dev.firn.catalog.spi.iceberg.ManifestWorkers;
+import dev.firn.catalog.spi.iceberg.TableChange;
+import dev.firn.catalog.spi.table.IcebergTable;
 import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.ManifestFile;

@@ -1,7 +1,7 @@
 package dev.firn.dml.internal.upkeep;
 
-import dev.firn.catalog.internal.table.FileNames;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.iceberg.FileNames;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.internal.table.Sorting;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

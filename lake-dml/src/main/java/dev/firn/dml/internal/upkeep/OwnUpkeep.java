@@ -1,7 +1,7 @@
 package dev.firn.dml.internal.upkeep;
 
-import dev.firn.catalog.internal.job.Lease;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.job.Lease;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.internal.define.TableOptions;
 import dev.firn.statement.spi.StatementContext;
 import org.apache.iceberg.DataOperations;

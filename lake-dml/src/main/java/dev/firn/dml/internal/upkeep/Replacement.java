@@ -1,7 +1,7 @@
 package dev.firn.dml.internal.upkeep;
 
-import dev.firn.catalog.internal.table.ManifestWorkers;
-import dev.firn.catalog.internal.table.TableChange;
+import dev.firn.catalog.spi.iceberg.ManifestWorkers;
+import dev.firn.catalog.spi.iceberg.TableChange;
 import dev.firn.engine.spi.table.FileRewriter;
 import java.util.List;
 import org.apache.iceberg.RewriteFiles;

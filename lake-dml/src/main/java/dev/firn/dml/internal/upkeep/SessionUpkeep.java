@@ -2,7 +2,7 @@ package dev.firn.dml.internal.upkeep;
 
 import dev.firn.api.Name;
 import dev.firn.api.Position;
-import dev.firn.catalog.internal.job.Lease;
+import dev.firn.catalog.spi.job.Lease;
 import dev.firn.dml.Upkeep;
 import dev.firn.dml.UpkeepResult;
 import dev.firn.sql.spi.syntax.ObjectName;

@@ -1,6 +1,6 @@
 package dev.firn.dml.internal.upkeep;
 
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.table.IcebergTable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,11 +2,11 @@ package dev.firn.dml.internal.upkeep;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.Transaction;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.staging.Turn;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.TableChange;
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.iceberg.TableChange;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.staging.WriterTurn;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.Upkeep.Step;
 import dev.firn.dml.internal.define.TableOptions;
 import dev.firn.engine.spi.table.FileRewriter;
@@ -25,7 +25,7 @@ final class TableUpkeep {
     private final UpkeepRun run;
     private final Request request;
     private final CatalogObject<?> owner;
-    private final Turn turn;
+    private final WriterTurn turn;
 
     private interface Work {
         void on(IcebergTable table, Transaction transaction, Tally tally);

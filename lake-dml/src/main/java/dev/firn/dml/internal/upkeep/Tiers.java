@@ -1,6 +1,6 @@
 package dev.firn.dml.internal.upkeep;
 
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.table.IcebergTable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.firn.dml.internal.upkeep;
 
-import dev.firn.catalog.internal.job.Job;
-import dev.firn.catalog.internal.job.Lease;
+import dev.firn.catalog.spi.job.Job;
+import dev.firn.catalog.spi.job.Lease;
 import dev.firn.dml.Upkeep.Step;
 import dev.firn.statement.spi.StatementHandler;
 import dev.firn.statement.spi.StatementRunner;

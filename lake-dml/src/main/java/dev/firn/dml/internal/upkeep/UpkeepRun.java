@@ -3,16 +3,16 @@ package dev.firn.dml.internal.upkeep;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.Catalog;
-import dev.firn.catalog.internal.Transaction;
-import dev.firn.catalog.internal.access.Privilege;
-import dev.firn.catalog.internal.job.Lease;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.session.TemporaryObjects;
-import dev.firn.catalog.internal.staging.Turn;
-import dev.firn.catalog.internal.table.IcebergTables;
-import dev.firn.catalog.internal.table.KeptTable;
+import dev.firn.catalog.spi.Catalog;
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.access.Privilege;
+import dev.firn.catalog.spi.job.Lease;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.session.TemporaryObjects;
+import dev.firn.catalog.spi.staging.WriterTurn;
+import dev.firn.catalog.spi.table.IcebergTables;
+import dev.firn.catalog.spi.table.KeptTable;
 import dev.firn.dml.Upkeep.Step;
 import dev.firn.dml.UpkeepResult;
 import dev.firn.engine.spi.Warehouses;
@@ -140,7 +140,7 @@ final class UpkeepRun {
         return catalog().begin(context.session().role());
     }
 
-    Transaction begin(Turn turn) {
+    Transaction begin(WriterTurn turn) {
         carryOn();
         return catalog().begin(context.session().role(), turn);
     }

@@ -1,7 +1,7 @@
 package dev.firn.dml.internal.write;
 
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;

@@ -1,7 +1,7 @@
 package dev.firn.dynamic.internal.monitor;
 
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.dml.internal.describe.ShowTables;
 import dev.firn.dynamic.internal.refresh.ViewRows;
 import dev.firn.dynamic.internal.table.DynamicTableDefinition;

@@ -2,7 +2,7 @@ package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Position;
-import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;

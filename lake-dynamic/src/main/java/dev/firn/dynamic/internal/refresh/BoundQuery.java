@@ -4,7 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.dynamic.internal.delta.NormalForm;
 import dev.firn.dynamic.internal.delta.Obstacle;
 import dev.firn.dynamic.internal.delta.Ties;

@@ -1,6 +1,6 @@
 package dev.firn.dynamic.internal.refresh;
 
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.PlanEncoding;

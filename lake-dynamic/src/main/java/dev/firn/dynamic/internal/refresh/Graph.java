@@ -3,7 +3,7 @@ package dev.firn.dynamic.internal.refresh;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Input;
 import dev.firn.dynamic.internal.table.Lag;

@@ -1,7 +1,7 @@
 package dev.firn.dynamic.internal.refresh;
 
-import dev.firn.catalog.internal.Transaction;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dynamic.internal.delta.Delta;
 import dev.firn.dynamic.internal.delta.Derivation;
 import dev.firn.dynamic.internal.delta.Fold;

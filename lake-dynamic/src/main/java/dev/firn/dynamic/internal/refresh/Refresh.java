@@ -1,11 +1,11 @@
 package dev.firn.dynamic.internal.refresh;
 
-import dev.firn.catalog.internal.Transaction;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.table.Backfill;
-import dev.firn.catalog.internal.table.FileChange;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.upkeep.Pins;
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.schema.Backfill;
+import dev.firn.catalog.spi.table.FileChange;
+import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.catalog.spi.upkeep.Pins;
 import dev.firn.dml.internal.upkeep.OwnUpkeep;
 import dev.firn.dynamic.RefreshAction;
 import dev.firn.dynamic.internal.delta.Derivation;

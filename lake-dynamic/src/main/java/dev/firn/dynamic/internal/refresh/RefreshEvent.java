@@ -2,9 +2,9 @@ package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.History;
-import dev.firn.catalog.internal.access.Rights;
-import dev.firn.catalog.internal.access.ValueSource;
+import dev.firn.catalog.spi.access.Rights;
+import dev.firn.catalog.spi.access.ValueSource;
+import dev.firn.catalog.spi.history.History;
 import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.table.Input;
 import dev.firn.dynamic.internal.table.Lag;

@@ -2,9 +2,9 @@ package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Position;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.table.IcebergTables;
-import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.catalog.spi.table.IcebergTables;
 import dev.firn.dynamic.internal.delta.Fold;
 import dev.firn.dynamic.internal.delta.Obstacle;
 import dev.firn.dynamic.internal.delta.Rule;

@@ -1,7 +1,7 @@
 package dev.firn.dynamic.internal.refresh;
 
-import dev.firn.catalog.internal.Transaction;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dynamic.internal.delta.Ties;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
 import dev.firn.engine.spi.scan.ChangedKeys;

@@ -1,11 +1,11 @@
 package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.api.Position;
-import dev.firn.catalog.internal.access.Privilege;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.table.IcebergTables;
-import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.catalog.spi.access.Privilege;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.catalog.spi.table.IcebergTables;
 import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.engine.spi.warehouse.Workspace;

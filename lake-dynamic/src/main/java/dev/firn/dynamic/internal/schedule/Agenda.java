@@ -1,6 +1,6 @@
 package dev.firn.dynamic.internal.schedule;
 
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Frontier;
 import java.time.Duration;

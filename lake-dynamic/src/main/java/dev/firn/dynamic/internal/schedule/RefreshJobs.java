@@ -2,9 +2,9 @@ package dev.firn.dynamic.internal.schedule;
 
 import dev.firn.api.Name;
 import dev.firn.api.Position;
-import dev.firn.catalog.internal.job.Job;
-import dev.firn.catalog.internal.job.Lease;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.job.Job;
+import dev.firn.catalog.spi.job.Lease;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.sql.spi.syntax.ObjectName;

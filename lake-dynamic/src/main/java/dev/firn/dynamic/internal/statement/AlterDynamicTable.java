@@ -2,10 +2,10 @@ package dev.firn.dynamic.internal.statement;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.SchemaDraft;
-import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.schema.SchemaDraft;
+import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.internal.define.Storage;
 import dev.firn.dynamic.internal.refresh.Graph;
 import dev.firn.dynamic.internal.refresh.Region;

@@ -3,7 +3,7 @@ package dev.firn.dynamic.internal.statement;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.dynamic.internal.refresh.BoundQuery;
 import dev.firn.dynamic.internal.refresh.Graph;
 import dev.firn.dynamic.internal.table.DynamicTableDefinition;

@@ -1,7 +1,7 @@
 package dev.firn.dynamic.internal.statement;
 
 import dev.firn.api.Position;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.dml.internal.describe.DescribeTable;
 import dev.firn.dynamic.internal.monitor.Freshness;
 import dev.firn.dynamic.internal.monitor.GraphHistory;

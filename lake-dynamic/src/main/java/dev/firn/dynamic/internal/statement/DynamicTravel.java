@@ -2,10 +2,10 @@ package dev.firn.dynamic.internal.statement;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.Timelines;
-import dev.firn.catalog.internal.upkeep.Pins;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.catalog.spi.table.Timelines;
+import dev.firn.catalog.spi.upkeep.Pins;
 import dev.firn.dynamic.internal.refresh.Graph;
 import dev.firn.dynamic.internal.refresh.Lineage;
 import dev.firn.dynamic.internal.refresh.Warehouses;

@@ -1,8 +1,8 @@
 package dev.firn.dynamic.internal.statement;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.dynamic.RefreshAction;
 import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.refresh.Outcome;

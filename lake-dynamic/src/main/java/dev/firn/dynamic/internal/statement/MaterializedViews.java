@@ -1,13 +1,13 @@
 package dev.firn.dynamic.internal.statement;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.api.Lifetime;
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Lifetime;
-import dev.firn.catalog.internal.object.ObjectKind;
-import dev.firn.catalog.internal.object.ObjectParameter;
-import dev.firn.catalog.internal.object.Traits;
-import dev.firn.catalog.internal.table.TableLayout;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.object.ObjectParameter;
+import dev.firn.catalog.spi.object.Traits;
+import dev.firn.catalog.spi.schema.TableLayout;
 import dev.firn.dml.internal.define.LayoutOptions;
 import dev.firn.dml.internal.define.Storage;
 import dev.firn.dml.internal.describe.DescribeTable;

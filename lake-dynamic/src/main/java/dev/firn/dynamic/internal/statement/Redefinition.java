@@ -2,12 +2,12 @@ package dev.firn.dynamic.internal.statement;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
+import dev.firn.api.Lifetime;
 import dev.firn.api.Position;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.CatalogObjects;
-import dev.firn.catalog.internal.object.Lifetime;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.IcebergTables;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObjects;
+import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.catalog.spi.table.IcebergTables;
 import dev.firn.dml.internal.define.Storage;
 import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.refresh.RefreshRun;

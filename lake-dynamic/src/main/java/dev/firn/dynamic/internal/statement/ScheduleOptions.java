@@ -1,7 +1,7 @@
 package dev.firn.dynamic.internal.statement;
 
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Lag;
 import dev.firn.sql.spi.syntax.Options;

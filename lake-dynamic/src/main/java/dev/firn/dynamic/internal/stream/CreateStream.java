@@ -2,8 +2,8 @@ package dev.firn.dynamic.internal.stream;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.sql.spi.resolve.Resolver;
 import dev.firn.sql.spi.syntax.Option;
 import dev.firn.sql.spi.syntax.Options;

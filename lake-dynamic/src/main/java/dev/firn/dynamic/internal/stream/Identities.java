@@ -3,7 +3,7 @@ package dev.firn.dynamic.internal.stream;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dynamic.internal.refresh.FrozenRows;
 import dev.firn.dynamic.internal.refresh.Lineage;
 import dev.firn.dynamic.internal.table.DynamicTableDefinition;

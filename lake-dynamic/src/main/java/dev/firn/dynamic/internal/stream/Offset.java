@@ -1,6 +1,6 @@
 package dev.firn.dynamic.internal.stream;
 
-import dev.firn.catalog.internal.past.Point;
+import dev.firn.catalog.spi.history.HistoryPoint;
 import java.util.Map;
 
 /**
@@ -9,4 +9,4 @@ import java.util.Map;
  * @param versions the snapshot of each table beneath it, by object id
  * @param initial whether the rows of those snapshots are still to be shown
  */
-record Offset(Point point, Map<String, Long> versions, boolean initial) {}
+record Offset(HistoryPoint point, Map<String, Long> versions, boolean initial) {}

@@ -3,11 +3,11 @@ package dev.firn.dynamic.internal.stream;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
-import dev.firn.catalog.internal.Transaction;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.past.Point;
-import dev.firn.catalog.internal.staging.Conflicts;
-import dev.firn.catalog.internal.upkeep.Pins;
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.history.HistoryPoint;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.staging.Conflicts;
+import dev.firn.catalog.spi.upkeep.Pins;
 import dev.firn.sql.spi.plan.Relation;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.statement.spi.StatementContext;
@@ -70,7 +70,7 @@ final class OpenStream {
         if (from.initial()) {
             return new Offset(from.point(), from.versions(), false);
         }
-        Point start = context.transaction().start();
+        HistoryPoint start = context.transaction().start();
         if (from.point().commit().orElse(0) > start.commit().orElseThrow()) {
             // Another consumer has gone past the point up to which this transaction reads.
             throw Conflicts.on(stream.title());

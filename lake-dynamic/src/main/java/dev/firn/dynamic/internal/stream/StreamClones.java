@@ -2,8 +2,8 @@ package dev.firn.dynamic.internal.stream;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.statement.spi.Cloner;
 import dev.firn.statement.spi.Cloner.Original;
 import dev.firn.statement.spi.StatementContext;

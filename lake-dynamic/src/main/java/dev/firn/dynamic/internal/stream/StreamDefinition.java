@@ -1,8 +1,8 @@
 package dev.firn.dynamic.internal.stream;
 
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.ObjectKind;
 import java.time.Instant;
 
 /**

@@ -3,9 +3,9 @@ package dev.firn.dynamic.internal.stream;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.ObjectKind;
-import dev.firn.catalog.internal.past.Point;
+import dev.firn.catalog.spi.history.HistoryPoint;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Relation;
@@ -81,7 +81,7 @@ public final class StreamFeature implements Feature, ChangeTracking {
         Mode mode = period.appendOnly() ? Mode.APPEND_ONLY : Mode.DEFAULT;
         source.check(mode);
         Moments moments = new Moments(context);
-        Optional<Point> start = moments.pointIfAny(period.start());
+        Optional<HistoryPoint> start = moments.pointIfAny(period.start());
         if (start.isPresent()
                 && period.end()
                         .flatMap(moments::pointIfAny)

@@ -2,9 +2,9 @@ package dev.firn.dynamic.internal.table;
 
 import dev.firn.api.Field;
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.CatalogObjects;
-import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObjects;
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.statement.spi.session.Parameter;
 import dev.firn.statement.spi.session.SessionState;
 import java.time.Instant;

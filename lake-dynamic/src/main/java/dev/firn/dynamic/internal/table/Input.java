@@ -1,7 +1,7 @@
 package dev.firn.dynamic.internal.table;
 
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObject;
 
 /**
  * Something that a query reads.

@@ -1,7 +1,7 @@
 package dev.firn.dynamic.internal.table;
 
-import dev.firn.catalog.internal.object.Inherited;
-import dev.firn.catalog.internal.object.ObjectParameter;
+import dev.firn.catalog.spi.object.InheritedParameter;
+import dev.firn.catalog.spi.object.ObjectParameter;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.statement.spi.StatementContext;
 import java.util.Locale;
@@ -56,8 +56,9 @@ public record Lag(Optional<Long> seconds, boolean manual) {
             throw options.invalid(OPTION, "must be DOWNSTREAM, or a time such as '5 minutes'");
         }
         long seconds = Long.parseLong(span.group(1)) * UNITS.getOrDefault(span.group(2), 1L);
-        long least = Long.parseLong(Inherited.ofAccount(ObjectParameter.MIN_TARGET_LAG_SECONDS, context.objects())
-                .value());
+        long least =
+                Long.parseLong(InheritedParameter.ofAccount(ObjectParameter.MIN_TARGET_LAG_SECONDS, context.objects())
+                        .value());
         if (seconds < least) {
             throw options.invalid(OPTION, "must be at least " + least + (least == 1 ? " second" : " seconds"))
                     .withRemedy(least > 1 ? "ALTER ACCOUNT SET MIN_TARGET_LAG_SECONDS = 1 lowers that." : "");

@@ -1,9 +1,9 @@
 package dev.firn.dynamic.internal.table;
 
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.History;
-import dev.firn.catalog.internal.Transaction;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.history.History;
+import dev.firn.catalog.spi.object.CatalogObject;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.firn.dynamic.internal.task;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.job.Job;
-import dev.firn.catalog.internal.job.Lease;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.job.Job;
+import dev.firn.catalog.spi.job.Lease;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.dynamic.internal.task.TaskEvent.Attempt;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;

@@ -2,10 +2,10 @@ package dev.firn.dynamic.internal.task;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.Catalog;
-import dev.firn.catalog.internal.Transaction;
-import dev.firn.catalog.internal.job.Lease;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.Catalog;
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.job.Lease;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.dynamic.internal.task.TaskEvent.Attempt;
 import dev.firn.dynamic.internal.task.TaskEvent.Outcome;
 import dev.firn.dynamic.internal.task.TaskEvent.State;

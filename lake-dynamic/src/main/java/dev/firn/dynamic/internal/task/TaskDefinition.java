@@ -1,7 +1,7 @@
 package dev.firn.dynamic.internal.task;
 
-import dev.firn.catalog.internal.object.ObjectKind;
-import dev.firn.catalog.internal.staging.StoredJson;
+import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.staging.StoredJson;
 import dev.firn.sql.spi.text.SecretMask;
 import dev.firn.statement.spi.session.Parameter;
 import java.time.Instant;

@@ -1,6 +1,6 @@
 package dev.firn.dynamic.internal.task;
 
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Cloner;
 import dev.firn.statement.spi.Cloner.Original;

@@ -1,10 +1,10 @@
 package dev.firn.dynamic.internal.task;
 
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.Catalog;
-import dev.firn.catalog.internal.job.Job;
-import dev.firn.catalog.internal.job.Lease;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.Catalog;
+import dev.firn.catalog.spi.job.Job;
+import dev.firn.catalog.spi.job.Lease;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler.Effect;
 import dev.firn.statement.spi.StatementRunner;

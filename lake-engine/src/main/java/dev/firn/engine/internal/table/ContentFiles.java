@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.firn.catalog.internal.table.FileNames;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.iceberg.FileNames;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.volume.spi.ColumnFetch;
 import dev.firn.volume.spi.file.DamagedFileException;

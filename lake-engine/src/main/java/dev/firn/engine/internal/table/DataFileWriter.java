@@ -2,7 +2,7 @@ package dev.firn.engine.internal.table;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.table.FileNames;
+import dev.firn.catalog.spi.iceberg.FileNames;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
 import dev.firn.engine.spi.iceberg.PathLayout;
 import dev.firn.engine.spi.parquet.ParquetFooters;

@@ -1,6 +1,6 @@
 package dev.firn.engine.internal.table;
 
-import dev.firn.catalog.internal.table.FileNames;
+import dev.firn.catalog.spi.iceberg.FileNames;
 import dev.firn.engine.spi.parquet.HybridCalendar;
 import java.time.Instant;
 import java.util.function.Function;

@@ -3,7 +3,7 @@ package dev.firn.engine.internal.table;
 import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.spi.warehouse.ParquetFiles;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.builtin.Functions;

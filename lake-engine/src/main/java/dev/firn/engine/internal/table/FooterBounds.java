@@ -1,7 +1,7 @@
 package dev.firn.engine.internal.table;
 
-import dev.firn.catalog.internal.table.FileNames;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.iceberg.FileNames;
+import dev.firn.catalog.spi.table.IcebergTable;
 import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.Map;

@@ -5,7 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Interner;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.table.FileNames;
+import dev.firn.catalog.spi.iceberg.FileNames;
 import dev.firn.engine.spi.parquet.StoredColumns;
 import dev.firn.volume.spi.ColumnFetch;
 import dev.firn.volume.spi.file.ByteRange;

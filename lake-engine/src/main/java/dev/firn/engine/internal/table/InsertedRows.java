@@ -1,8 +1,8 @@
 package dev.firn.engine.internal.table;
 
 import dev.firn.api.Field;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.SnapshotHistory;
+import dev.firn.catalog.spi.iceberg.SnapshotHistory;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.spi.scan.ScanSource;
 import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.engine.spi.warehouse.Workspace;

@@ -3,7 +3,7 @@ package dev.firn.engine.internal.table;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.internal.table.FileGroup.Member;
 import dev.firn.engine.spi.parquet.HybridCalendar;
 import dev.firn.engine.spi.parquet.ParquetFooters;

@@ -1,6 +1,6 @@
 package dev.firn.engine.internal.table;
 
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.table.IcebergTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -4,7 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.api.Row;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.internal.table.FileGroup.Member;
 import dev.firn.engine.spi.iceberg.RecordValues;
 import dev.firn.engine.spi.parquet.HybridCalendar;

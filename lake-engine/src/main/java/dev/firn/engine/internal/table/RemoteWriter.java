@@ -1,7 +1,7 @@
 package dev.firn.engine.internal.table;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.table.FileNames;
+import dev.firn.catalog.spi.iceberg.FileNames;
 import dev.firn.engine.internal.remote.RemoteWorkspace;
 import dev.firn.engine.internal.remote.ScratchTable;
 import dev.firn.engine.spi.iceberg.HiddenColumn;

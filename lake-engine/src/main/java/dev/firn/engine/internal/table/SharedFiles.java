@@ -1,8 +1,8 @@
 package dev.firn.engine.internal.table;
 
 import dev.firn.api.Field;
-import dev.firn.catalog.internal.table.Backfill;
-import dev.firn.catalog.internal.table.FileNames;
+import dev.firn.catalog.spi.iceberg.FileNames;
+import dev.firn.catalog.spi.schema.Backfill;
 import dev.firn.engine.internal.remote.ScratchTable;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
 import dev.firn.engine.spi.table.TableSource;

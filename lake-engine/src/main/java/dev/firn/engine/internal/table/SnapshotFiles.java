@@ -1,8 +1,8 @@
 package dev.firn.engine.internal.table;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.ManifestWorkers;
+import dev.firn.catalog.spi.iceberg.ManifestWorkers;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.spi.scan.VersionedSource;
 import java.io.IOException;
 import java.io.UncheckedIOException;

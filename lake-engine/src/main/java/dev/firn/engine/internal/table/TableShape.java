@@ -1,7 +1,7 @@
 package dev.firn.engine.internal.table;
 
 import dev.firn.api.Field;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
 import java.util.List;
 import java.util.stream.Stream;

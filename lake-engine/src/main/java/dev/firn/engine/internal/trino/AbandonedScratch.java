@@ -1,11 +1,11 @@
 package dev.firn.engine.internal.trino;
 
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.Catalog;
-import dev.firn.catalog.internal.cluster.ScratchName;
-import dev.firn.catalog.internal.object.CatalogObjects;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.upkeep.Grace;
+import dev.firn.catalog.spi.Catalog;
+import dev.firn.catalog.spi.iceberg.ScratchName;
+import dev.firn.catalog.spi.object.CatalogObjects;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.upkeep.OrphanGracePeriod;
 import dev.firn.engine.spi.warehouse.ClusterDriver;
 import dev.firn.engine.spi.warehouse.ClusterDriver.AbandonedTables;
 import dev.firn.volume.spi.Volume;
@@ -36,8 +36,8 @@ final class AbandonedScratch {
             Volume volume = warehouses.get(0).volume();
             Map<ScratchName, List<StoredFile>> tables = ScratchName.find(id, volume, "");
             tables.keySet()
-                    .removeIf(name ->
-                            !Grace.hasPassed(name.began(), catalog.clock().instant()));
+                    .removeIf(name -> !OrphanGracePeriod.hasPassed(
+                            name.began(), catalog.clock().instant()));
             int all = tables.size();
             tables.keySet().removeIf(name -> !name.isOf(catalog.identity()));
             if (tables.size() < all) {

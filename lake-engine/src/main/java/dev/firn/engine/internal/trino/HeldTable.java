@@ -3,7 +3,7 @@ package dev.firn.engine.internal.trino;
 import dev.firn.api.Field;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.table.SchemaMapping;
+import dev.firn.catalog.spi.schema.SchemaMapping;
 import dev.firn.engine.spi.warehouse.ParquetFiles;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;

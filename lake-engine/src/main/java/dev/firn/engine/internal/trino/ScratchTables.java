@@ -2,7 +2,7 @@ package dev.firn.engine.internal.trino;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.cluster.ScratchName;
+import dev.firn.catalog.spi.iceberg.ScratchName;
 import dev.firn.engine.internal.remote.ScratchTable;
 import dev.firn.engine.internal.trino.sql.TrinoTypes;
 import dev.firn.engine.spi.warehouse.Cancellation;

@@ -2,11 +2,11 @@ package dev.firn.engine.internal.trino;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.cluster.Cluster;
-import dev.firn.catalog.internal.cluster.ScratchName;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.CatalogObjects;
-import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.spi.iceberg.ScratchName;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObjects;
+import dev.firn.catalog.spi.object.Cluster;
+import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.engine.internal.trino.sql.TrinoSql;
 import dev.firn.engine.internal.trino.sql.TrinoTypes;
 import dev.firn.engine.spi.warehouse.RemoteWarehouse;

@@ -3,7 +3,7 @@ package dev.firn.engine.internal.trino;
 import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.api.Rows;
-import dev.firn.catalog.internal.cluster.ScratchName;
+import dev.firn.catalog.spi.iceberg.ScratchName;
 import dev.firn.engine.internal.remote.RemoteWorkspace;
 import dev.firn.engine.internal.remote.ScratchTable;
 import dev.firn.engine.internal.table.SharedFiles;

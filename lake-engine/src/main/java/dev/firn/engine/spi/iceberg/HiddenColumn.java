@@ -2,8 +2,8 @@ package dev.firn.engine.spi.iceberg;
 
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.table.SchemaMapping;
-import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.catalog.spi.schema.SchemaMapping;
+import dev.firn.catalog.spi.schema.TableColumn;
 import java.util.Map;
 import org.apache.iceberg.types.Types.NestedField;
 

@@ -2,7 +2,7 @@ package dev.firn.engine.spi.iceberg;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.table.SchemaMapping;
+import dev.firn.catalog.spi.schema.SchemaMapping;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import java.math.BigDecimal;

@@ -1,7 +1,7 @@
 package dev.firn.engine.spi.table;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.internal.table.AddressBook;
 import dev.firn.engine.internal.table.DeletedRows;
 import dev.firn.engine.internal.table.FileSlice;

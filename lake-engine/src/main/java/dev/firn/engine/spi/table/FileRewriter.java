@@ -1,9 +1,9 @@
 package dev.firn.engine.spi.table;
 
-import dev.firn.catalog.internal.Transaction;
-import dev.firn.catalog.internal.table.Backfill;
-import dev.firn.catalog.internal.table.FileChange;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.schema.Backfill;
+import dev.firn.catalog.spi.table.FileChange;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.internal.table.AddressBook;
 import dev.firn.engine.internal.table.ContentFiles;
 import dev.firn.engine.internal.table.DataFileWriter;

@@ -3,7 +3,7 @@ package dev.firn.engine.spi.table;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.internal.table.AddressBook;
 import dev.firn.engine.internal.table.ChangeScan;
 import dev.firn.engine.internal.table.DoubtfulBounds;

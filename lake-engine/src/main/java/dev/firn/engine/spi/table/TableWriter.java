@@ -1,9 +1,9 @@
 package dev.firn.engine.spi.table;
 
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.Transaction;
-import dev.firn.catalog.internal.table.FileChange;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.table.FileChange;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.internal.remote.RemoteWorkspace;
 import dev.firn.engine.internal.table.DataFileWriter;
 import dev.firn.engine.internal.table.FileSlice;

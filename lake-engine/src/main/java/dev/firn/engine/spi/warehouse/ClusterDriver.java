@@ -2,10 +2,10 @@ package dev.firn.engine.spi.warehouse;
 
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.Catalog;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.CatalogObjects;
-import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.spi.Catalog;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObjects;
+import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.volume.spi.OpenVolumes;
 import java.util.List;
 import java.util.Map;

@@ -3,8 +3,8 @@ package dev.firn.engine.internal.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.table.TableColumn;
-import dev.firn.catalog.internal.table.TableLayout;
+import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.catalog.spi.schema.TableLayout;
 import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.engine.spi.scan.VersionedSource.Changes;
 import dev.firn.engine.spi.table.TableSource;

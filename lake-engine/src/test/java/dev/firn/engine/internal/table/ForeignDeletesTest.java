@@ -5,7 +5,7 @@ import static org.apache.iceberg.FileFormat.ORC;
 import static org.apache.iceberg.FileFormat.PARQUET;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.catalog.internal.table.FileChange;
+import dev.firn.catalog.spi.table.FileChange;
 import dev.firn.engine.spi.table.FileRewriter;
 import dev.firn.sql.spi.plan.Exprs;
 import java.io.IOException;

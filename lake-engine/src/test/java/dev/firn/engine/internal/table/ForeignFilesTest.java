@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.table.Arrangement;
-import dev.firn.catalog.internal.table.PartitionTerm;
-import dev.firn.catalog.internal.table.TableColumn;
-import dev.firn.catalog.internal.table.TableLayout;
+import dev.firn.catalog.spi.schema.PartitionTerm;
+import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.catalog.spi.schema.TableLayout;
+import dev.firn.catalog.spi.schema.TablePartitioning;
 import dev.firn.engine.spi.table.FileRewriter;
 import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Expr;
@@ -256,7 +256,7 @@ class ForeignFilesTest extends ForeignFixture {
         create(TableLayout.DEFAULT, TableColumn.of("CODE", SqlType.UUID), TableColumn.of("N", SqlType.BIGINT));
         alter(table -> table.updateSpec().addField("code").commit());
         UUID high = UUID.fromString("ffffffff-0000-0000-0000-000000000001");
-        alter(new Arrangement(table().metadata())
+        alter(new TablePartitioning(table().metadata())
                 .partitionedBy(List.of(PartitionTerm.identity("CODE"), PartitionTerm.identity("N"))));
 
         insert(List.of(row(high, 1L), row(new UUID(0, 2), 2L)));

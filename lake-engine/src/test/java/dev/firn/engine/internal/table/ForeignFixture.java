@@ -1,9 +1,9 @@
 package dev.firn.engine.internal.table;
 
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.TableColumn;
-import dev.firn.catalog.internal.table.TableLayout;
+import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.catalog.spi.schema.TableLayout;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import java.io.IOException;

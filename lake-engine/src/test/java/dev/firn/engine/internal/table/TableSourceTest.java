@@ -3,10 +3,10 @@ package dev.firn.engine.internal.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.table.FileChange;
-import dev.firn.catalog.internal.table.FileNames;
-import dev.firn.catalog.internal.table.TableColumn;
-import dev.firn.catalog.internal.table.TableLayout;
+import dev.firn.catalog.spi.iceberg.FileNames;
+import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.catalog.spi.schema.TableLayout;
+import dev.firn.catalog.spi.table.FileChange;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Expr.Operator;
 import dev.firn.sql.spi.plan.Exprs;

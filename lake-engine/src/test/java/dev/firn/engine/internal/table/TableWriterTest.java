@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.table.PartitionTerm;
-import dev.firn.catalog.internal.table.PartitionTerm.Transform;
-import dev.firn.catalog.internal.table.TableColumn;
-import dev.firn.catalog.internal.table.TableLayout;
+import dev.firn.catalog.spi.schema.PartitionTerm;
+import dev.firn.catalog.spi.schema.PartitionTerm.Transform;
+import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.catalog.spi.schema.TableLayout;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
 import dev.firn.engine.spi.iceberg.IcebergValues;
 import dev.firn.engine.spi.table.TableSource;

@@ -1,6 +1,6 @@
 package dev.firn.external.internal.format;
 
-import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.spi.object.ObjectKind;
 
 /** What CREATE FILE FORMAT stores. */
 public record FileFormatDefinition(FileFormat format) {

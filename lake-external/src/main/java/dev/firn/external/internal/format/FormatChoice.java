@@ -1,6 +1,6 @@
 package dev.firn.external.internal.format;
 
-import dev.firn.catalog.internal.object.CatalogObjects;
+import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.external.internal.ObjectLink;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.Option;

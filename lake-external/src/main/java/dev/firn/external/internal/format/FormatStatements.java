@@ -4,7 +4,7 @@ import static dev.firn.external.internal.format.FileFormatDefinition.KIND;
 import static dev.firn.statement.spi.StatementHandler.Effect.DEFINE;
 import static dev.firn.statement.spi.StatementHandler.Effect.READ;
 
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.external.internal.Creations;
 import dev.firn.external.internal.Listings;
 import dev.firn.sql.spi.syntax.Alteration;

@@ -1,8 +1,8 @@
 package dev.firn.external.internal.load;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.FileColumn;

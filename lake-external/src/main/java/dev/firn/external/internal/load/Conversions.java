@@ -5,7 +5,7 @@ import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.builtin.Functions;

@@ -1,15 +1,15 @@
 package dev.firn.external.internal.load;
 
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.History;
-import dev.firn.catalog.internal.access.ValueSource;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.table.Ancestry;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.LoadedFiles;
-import dev.firn.catalog.internal.table.LoadedFiles.Converted;
-import dev.firn.catalog.internal.table.LoadedFiles.Entry;
-import dev.firn.catalog.internal.table.LoadedFiles.Load;
+import dev.firn.catalog.spi.access.ValueSource;
+import dev.firn.catalog.spi.ancestry.Ancestry;
+import dev.firn.catalog.spi.ancestry.LoadedFiles;
+import dev.firn.catalog.spi.ancestry.LoadedFiles.Converted;
+import dev.firn.catalog.spi.ancestry.LoadedFiles.Entry;
+import dev.firn.catalog.spi.ancestry.LoadedFiles.Load;
+import dev.firn.catalog.spi.history.History;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.external.internal.read.Rejection;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.volume.spi.file.StoredFile;

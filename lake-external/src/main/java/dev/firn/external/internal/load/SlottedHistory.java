@@ -1,13 +1,13 @@
 package dev.firn.external.internal.load;
 
-import dev.firn.catalog.internal.staging.Staging;
-import dev.firn.catalog.internal.table.Ancestry.Mark;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.LoadedFiles;
-import dev.firn.catalog.internal.table.LoadedFiles.Entry;
-import dev.firn.catalog.internal.table.LoadedFiles.Load;
-import dev.firn.catalog.internal.table.LoadedFiles.Slot;
-import dev.firn.catalog.internal.table.Timelines;
+import dev.firn.catalog.spi.ancestry.Ancestry.Mark;
+import dev.firn.catalog.spi.ancestry.LoadedFiles;
+import dev.firn.catalog.spi.ancestry.LoadedFiles.Entry;
+import dev.firn.catalog.spi.ancestry.LoadedFiles.Load;
+import dev.firn.catalog.spi.ancestry.LoadedFiles.Slot;
+import dev.firn.catalog.spi.staging.Staging;
+import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.catalog.spi.table.Timelines;
 import dev.firn.external.internal.load.LoadHistory.Event;
 import dev.firn.statement.spi.StatementContext;
 import java.time.Instant;

@@ -3,7 +3,7 @@ package dev.firn.external.internal.load;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
-import dev.firn.catalog.internal.table.TableColumn;
+import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.external.internal.read.FileReader;
 import dev.firn.external.internal.read.Layout;
 import dev.firn.external.internal.read.RecordColumns;

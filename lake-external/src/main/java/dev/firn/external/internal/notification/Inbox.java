@@ -1,7 +1,7 @@
 package dev.firn.external.internal.notification;
 
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Notes;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Notes;
 import dev.firn.sql.spi.json.Json;
 import dev.firn.statement.spi.StatementContext;
 import java.math.BigDecimal;

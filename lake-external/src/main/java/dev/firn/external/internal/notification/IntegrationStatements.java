@@ -5,7 +5,7 @@ import static dev.firn.statement.spi.StatementHandler.Effect.DEFINE;
 import static dev.firn.statement.spi.StatementHandler.Effect.READ;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;

@@ -1,6 +1,6 @@
 package dev.firn.external.internal.notification;
 
-import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.volume.spi.location.QueueAddress;
 import java.util.Optional;
 

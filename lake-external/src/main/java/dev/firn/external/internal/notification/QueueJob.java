@@ -1,10 +1,10 @@
 package dev.firn.external.internal.notification;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.identity.Identity;
-import dev.firn.catalog.internal.job.Job;
-import dev.firn.catalog.internal.job.Lease;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.job.Job;
+import dev.firn.catalog.spi.job.Lease;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.ownership.LakehouseIdentity;
 import dev.firn.statement.spi.StatementHandler;
 import dev.firn.statement.spi.StatementRunner;
 import dev.firn.volume.internal.store.SqsQueue;
@@ -47,7 +47,7 @@ record QueueJob(
     @Override
     public void run(Lease lease) {
         SqsQueue queue = runner.run(StatementHandler.Effect.READ, context -> {
-            Identity.of(context.transaction().staging()).requireOwn(integration);
+            LakehouseIdentity.of(context.transaction().staging()).requireOwn(integration);
             return context.engine().catalog().volumes().queue(address);
         });
         Set<String> foreign = new HashSet<>();

@@ -2,9 +2,9 @@ package dev.firn.external.internal.notification;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.job.Job;
-import dev.firn.catalog.internal.job.Lease;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.job.Job;
+import dev.firn.catalog.spi.job.Lease;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler;
 import dev.firn.statement.spi.StatementRunner;

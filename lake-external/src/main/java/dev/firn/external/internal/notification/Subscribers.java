@@ -1,8 +1,8 @@
 package dev.firn.external.internal.notification;
 
-import dev.firn.catalog.internal.job.Lease;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.spi.job.Lease;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementRunner;
 import dev.firn.statement.spi.session.SessionState;

@@ -1,7 +1,7 @@
 package dev.firn.external.internal.notification;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.object.CatalogObjects;
+import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.external.internal.ObjectLink;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.statement.spi.StatementContext;

@@ -2,7 +2,7 @@ package dev.firn.external.internal.pipe;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.external.internal.load.LoadReports;
 import dev.firn.external.internal.load.LoadValues;
 import dev.firn.external.internal.notification.Inbox;

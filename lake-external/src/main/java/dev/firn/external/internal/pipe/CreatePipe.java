@@ -4,7 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Row;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.external.internal.load.OnError;
 import dev.firn.external.internal.load.TableCopy;
 import dev.firn.external.internal.notification.Subscription;

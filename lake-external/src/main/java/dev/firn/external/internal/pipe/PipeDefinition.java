@@ -1,6 +1,6 @@
 package dev.firn.external.internal.pipe;
 
-import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.external.internal.notification.Subscription;
 import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.syntax.Bindings;

@@ -9,7 +9,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.external.internal.Listings;
 import dev.firn.external.internal.ObjectLink;
 import dev.firn.external.internal.notification.Inbox;

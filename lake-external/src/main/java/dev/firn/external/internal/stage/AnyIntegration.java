@@ -1,8 +1,8 @@
 package dev.firn.external.internal.stage;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.integration.Integration;
-import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.spi.integration.CatalogIntegration;
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.external.internal.notification.NotificationIntegration;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.Statement;
@@ -15,7 +15,7 @@ import java.util.List;
 /** ALTER, DESCRIBE and DROP INTEGRATION, which leave out the kind: each runs as the statement of the kind that has the name. */
 final class AnyIntegration {
     private static final List<ObjectKind<?>> KINDS =
-            List.of(StorageIntegration.KIND, NotificationIntegration.KIND, Integration.KIND);
+            List.of(StorageIntegration.KIND, NotificationIntegration.KIND, CatalogIntegration.KIND);
 
     private AnyIntegration() {}
 

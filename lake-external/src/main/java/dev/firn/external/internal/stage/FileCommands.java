@@ -3,7 +3,7 @@ package dev.firn.external.internal.stage;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Position;
 import dev.firn.api.Row;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.external.internal.read.FileColumns;
 import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.plan.Plan;

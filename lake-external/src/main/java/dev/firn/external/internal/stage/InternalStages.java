@@ -1,14 +1,14 @@
 package dev.firn.external.internal.stage;
 
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.Transaction;
-import dev.firn.catalog.internal.access.Actor;
-import dev.firn.catalog.internal.identity.Identity;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.upkeep.Grace;
-import dev.firn.catalog.internal.upkeep.StageFolders;
-import dev.firn.catalog.internal.upkeep.StageFolders.Folder;
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.access.Actor;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.ownership.LakehouseIdentity;
+import dev.firn.catalog.spi.ownership.StageFolders;
+import dev.firn.catalog.spi.ownership.StageFolders.Folder;
+import dev.firn.catalog.spi.upkeep.OrphanGracePeriod;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.volume.spi.DeletionGuard;
 import dev.firn.volume.spi.DeletionProof;
@@ -66,7 +66,7 @@ final class InternalStages {
 
     /** Returns the proof that files are in a stage's folder, and that the folder is this lakehouse's. */
     static DeletionProof ownership(Folder folder, StatementContext context) {
-        return Identity.of(context.transaction().staging())
+        return LakehouseIdentity.of(context.transaction().staging())
                 .ownership(folder.owner())
                 .and(DeletionProof.within(volume(folder, context).resolve(folder.path())));
     }
@@ -82,10 +82,10 @@ final class InternalStages {
         Instant now = context.now();
         for (Folder folder : folders(transaction).all()) {
             if (!folder.key().startsWith(StageFolders.USER)
-                    && Grace.hasPassed(folder.since(), now)
+                    && OrphanGracePeriod.hasPassed(folder.since(), now)
                     && transaction.objects().byId(folder.key()).isEmpty()
                     && transaction.objects().dropped().byId(folder.key()).stream()
-                            .allMatch(dropped -> Grace.hasPassed(dropped.keptUntil(), now))) {
+                            .allMatch(dropped -> OrphanGracePeriod.hasPassed(dropped.keptUntil(), now))) {
                 discard(folder, context);
             }
         }

@@ -1,9 +1,9 @@
 package dev.firn.external.internal.stage;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.access.ProcessAccess;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.spi.access.ProcessAccess;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.external.internal.ObjectLink;
 import dev.firn.external.internal.format.FormatChoice;
 import dev.firn.sql.spi.syntax.StageReference;

@@ -2,11 +2,11 @@ package dev.firn.external.internal.stage;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Row;
-import dev.firn.catalog.internal.identity.Identity;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.upkeep.NoTablesFile;
-import dev.firn.catalog.internal.upkeep.ProtectedFiles;
-import dev.firn.catalog.internal.upkeep.StageFolders;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.ownership.LakehouseIdentity;
+import dev.firn.catalog.spi.ownership.StageFolders;
+import dev.firn.catalog.spi.upkeep.OrdinaryFilesProof;
+import dev.firn.catalog.spi.upkeep.ProtectedFiles;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.read.FileScan;
@@ -104,9 +104,9 @@ public final class StageFiles {
     /** Returns the proof that the stage's files at these locations may be deleted or replaced. */
     public DeletionProof disposable(List<String> locations, StatementContext context) {
         return record.map(own -> InternalStages.ownership(own, context))
-                .orElseGet(() -> Identity.of(context.transaction().staging())
+                .orElseGet(() -> LakehouseIdentity.of(context.transaction().staging())
                         .ownershipOfStage(stageId)
-                        .and(NoTablesFile.of(locations, layout, context.transaction())));
+                        .and(OrdinaryFilesProof.of(locations, layout, context.transaction())));
     }
 
     /** Stages where an internal stage's files will go, whatever later becomes of the default volume. */
@@ -138,12 +138,13 @@ public final class StageFiles {
     private void refuse(String location, String doubt) {
         throw ErrorCode.INVALID_STATE
                 .error("Cannot write " + url(location.substring(bucketRoot.length())) + ", as " + doubt)
-                .withRemedy(doubt.equals(Identity.NOT_OWNED) ? Identity.REMEDY : "Use another path.");
+                .withRemedy(doubt.equals(LakehouseIdentity.NOT_OWNED) ? LakehouseIdentity.REMEDY : "Use another path.");
     }
 
     /** Returns the sentence that tells a user why a file was not deleted. */
     public String kept(String doubt) {
-        return "The file is kept, as " + doubt + "." + (doubt.equals(Identity.NOT_OWNED) ? " " + Identity.REMEDY : "");
+        return "The file is kept, as " + doubt + "."
+                + (doubt.equals(LakehouseIdentity.NOT_OWNED) ? " " + LakehouseIdentity.REMEDY : "");
     }
 
     /** Returns the full location of a path. */

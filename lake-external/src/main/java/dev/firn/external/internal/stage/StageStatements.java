@@ -4,8 +4,8 @@ import static dev.firn.external.internal.stage.StageDefinition.KIND;
 import static dev.firn.statement.spi.StatementHandler.Effect.DEFINE;
 import static dev.firn.statement.spi.StatementHandler.Effect.READ;
 
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Traits;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Traits;
 import dev.firn.external.internal.Creations;
 import dev.firn.external.internal.Listings;
 import dev.firn.external.internal.ObjectLink;

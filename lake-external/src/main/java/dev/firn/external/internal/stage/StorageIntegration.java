@@ -1,8 +1,8 @@
 package dev.firn.external.internal.stage;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.volume.spi.location.AssumedRole;
 import dev.firn.volume.spi.location.StorageLocation;
 import dev.firn.volume.spi.location.StorageProvider;

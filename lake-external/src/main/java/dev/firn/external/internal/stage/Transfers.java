@@ -2,7 +2,7 @@ package dev.firn.external.internal.stage;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Row;
-import dev.firn.catalog.internal.upkeep.ProtectedFiles;
+import dev.firn.catalog.spi.upkeep.ProtectedFiles;
 import dev.firn.external.internal.format.Compression;
 import dev.firn.external.internal.read.FileColumns;
 import dev.firn.sql.spi.syntax.Options;

@@ -3,7 +3,7 @@ package dev.firn.external.internal.table;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.external.FileRegistration;
 import dev.firn.external.internal.notification.Inbox;
 import dev.firn.external.internal.table.ExternalTableDefinition.PartitionType;

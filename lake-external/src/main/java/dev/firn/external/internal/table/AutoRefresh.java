@@ -1,9 +1,9 @@
 package dev.firn.external.internal.table;
 
-import dev.firn.catalog.internal.job.Lease;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Notes;
-import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.spi.job.Lease;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Notes;
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.external.FileRegistration;
 import dev.firn.external.internal.notification.Subscribers;
 import dev.firn.external.internal.notification.Subscription;

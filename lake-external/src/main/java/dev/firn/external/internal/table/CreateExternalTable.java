@@ -4,7 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.external.FileRegistration;
 import dev.firn.external.internal.ObjectLink;
 import dev.firn.external.internal.format.FileFormat;

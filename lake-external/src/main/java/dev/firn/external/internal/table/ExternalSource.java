@@ -2,7 +2,7 @@ package dev.firn.external.internal.table;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.engine.spi.scan.FileCounts;
 import dev.firn.engine.spi.scan.ScanSource;
 import dev.firn.engine.spi.scan.VersionedSource;

@@ -1,6 +1,6 @@
 package dev.firn.external.internal.table;
 
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.external.internal.stage.StageFiles;
 import dev.firn.statement.spi.StatementContext;
 

@@ -5,7 +5,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.Row;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.external.FileRegistration;
 import dev.firn.external.FileRegistration.Status;

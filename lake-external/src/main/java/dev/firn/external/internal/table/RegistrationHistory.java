@@ -1,8 +1,8 @@
 package dev.firn.external.internal.table;
 
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.History;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.history.History;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.external.FileRegistration;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.resolve.TableArguments;

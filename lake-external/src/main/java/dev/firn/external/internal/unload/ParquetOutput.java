@@ -5,7 +5,7 @@ import dev.firn.api.Field;
 import dev.firn.api.Name;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.table.SchemaMapping;
+import dev.firn.catalog.spi.schema.SchemaMapping;
 import dev.firn.engine.spi.parquet.ParquetLayout;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;

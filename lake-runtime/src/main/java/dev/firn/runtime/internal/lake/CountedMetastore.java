@@ -1,10 +1,10 @@
 package dev.firn.runtime.internal.lake;
 
-import dev.firn.catalog.internal.metastore.Change;
-import dev.firn.catalog.internal.metastore.Condition;
-import dev.firn.catalog.internal.metastore.Metastore;
-import dev.firn.catalog.internal.metastore.Metastore.Outcome;
-import dev.firn.catalog.internal.metastore.Metastore.View;
+import dev.firn.catalog.spi.metastore.Change;
+import dev.firn.catalog.spi.metastore.Condition;
+import dev.firn.catalog.spi.metastore.Metastore;
+import dev.firn.catalog.spi.metastore.Metastore.Outcome;
+import dev.firn.catalog.spi.metastore.Metastore.View;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;

@@ -1,16 +1,16 @@
 package dev.firn.runtime.internal.lake;
 
-import dev.firn.catalog.internal.Catalog;
-import dev.firn.catalog.internal.identity.BucketSite;
-import dev.firn.catalog.internal.identity.FolderSite;
-import dev.firn.catalog.internal.identity.Site;
-import dev.firn.catalog.internal.metastore.Metastore;
 import dev.firn.catalog.internal.metastore.PostgresMetastore;
 import dev.firn.catalog.internal.metastore.PostgresUrl;
 import dev.firn.catalog.internal.metastore.SqliteMetastore;
 import dev.firn.catalog.internal.metastore.bucket.BucketMetastore;
-import dev.firn.catalog.internal.session.TemporaryObjects;
-import dev.firn.catalog.internal.staging.Secrets;
+import dev.firn.catalog.internal.site.BucketSite;
+import dev.firn.catalog.internal.site.FolderSite;
+import dev.firn.catalog.internal.site.MetastoreSite;
+import dev.firn.catalog.spi.Catalog;
+import dev.firn.catalog.spi.metastore.Metastore;
+import dev.firn.catalog.spi.session.TemporaryObjects;
+import dev.firn.catalog.spi.staging.Secrets;
 import dev.firn.runtime.internal.settings.Settings;
 import dev.firn.volume.spi.OpenVolumes;
 import dev.firn.volume.spi.Volume;
@@ -24,7 +24,7 @@ public sealed interface Home {
     Metastore openMetastore(OpenVolumes volumes, Settings settings);
 
     /** Returns what tells the metastore, as {@link #openMetastore} gave it, from its copies. */
-    Site site(Metastore metastore, OpenVolumes volumes);
+    MetastoreSite site(Metastore metastore, OpenVolumes volumes);
 
     /** Returns where tables go if no setting says, given where they have gone so far. */
     StorageLocation defaultVolume(Optional<StorageLocation> previous, Settings settings);
@@ -54,7 +54,7 @@ public sealed interface Home {
         }
 
         @Override
-        public Site site(Metastore metastore, OpenVolumes volumes) {
+        public MetastoreSite site(Metastore metastore, OpenVolumes volumes) {
             return new FolderSite(metastore, file());
         }
 
@@ -95,7 +95,7 @@ public sealed interface Home {
         }
 
         @Override
-        public Site site(Metastore metastore, OpenVolumes volumes) {
+        public MetastoreSite site(Metastore metastore, OpenVolumes volumes) {
             return new BucketSite(volumes.open(folder));
         }
 
@@ -114,7 +114,7 @@ public sealed interface Home {
         }
 
         @Override
-        public Site site(Metastore metastore, OpenVolumes volumes) {
+        public MetastoreSite site(Metastore metastore, OpenVolumes volumes) {
             return ((PostgresMetastore) metastore).site();
         }
 

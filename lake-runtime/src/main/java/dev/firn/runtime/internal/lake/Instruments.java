@@ -1,6 +1,6 @@
 package dev.firn.runtime.internal.lake;
 
-import dev.firn.catalog.internal.metastore.Metastore;
+import dev.firn.catalog.spi.metastore.Metastore;
 import dev.firn.engine.spi.warehouse.Warehouse;
 import dev.firn.volume.spi.file.FileInterceptor;
 import java.time.Clock;

@@ -1,8 +1,8 @@
 package dev.firn.runtime.internal.lake;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.metastore.Metastore;
-import dev.firn.catalog.internal.table.FileNames;
+import dev.firn.catalog.spi.iceberg.FileNames;
+import dev.firn.catalog.spi.metastore.Metastore;
 import dev.firn.volume.spi.Volume;
 import java.util.function.BooleanSupplier;
 

@@ -7,14 +7,14 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.ScalarFunction;
-import dev.firn.catalog.internal.Catalog;
-import dev.firn.catalog.internal.access.Actor;
-import dev.firn.catalog.internal.access.Roles;
-import dev.firn.catalog.internal.access.User;
-import dev.firn.catalog.internal.identity.Site;
-import dev.firn.catalog.internal.metastore.Metastore;
-import dev.firn.catalog.internal.served.ServedDatabases;
-import dev.firn.catalog.internal.staging.Secrets;
+import dev.firn.catalog.internal.site.MetastoreSite;
+import dev.firn.catalog.spi.Catalog;
+import dev.firn.catalog.spi.access.Actor;
+import dev.firn.catalog.spi.access.Roles;
+import dev.firn.catalog.spi.access.User;
+import dev.firn.catalog.spi.metastore.Metastore;
+import dev.firn.catalog.spi.served.ServedDatabases;
+import dev.firn.catalog.spi.staging.Secrets;
 import dev.firn.dynamic.RefreshReport;
 import dev.firn.dynamic.internal.refresh.RefreshListeners;
 import dev.firn.dynamic.internal.schedule.RefreshJobs;
@@ -75,7 +75,7 @@ public final class OpenLakehouse implements Lakehouse {
             closers.push(metastore::close);
             Warehouse warehouse = instruments.warehouse().apply(Wiring.warehouse(folder, settings));
             closers.push(warehouse::close);
-            Site site = home.site(stored, volumes);
+            MetastoreSite site = home.site(stored, volumes);
             Catalog catalog = Catalog.open(
                     metastore,
                     volumes,

@@ -1,7 +1,7 @@
 package dev.firn.runtime.internal.lake;
 
 import dev.firn.api.ScalarFunction;
-import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.dml.internal.DmlFeature;
 import dev.firn.dml.internal.upkeep.UpkeepFeature;
 import dev.firn.dynamic.internal.statement.DynamicFeature;

@@ -1,8 +1,8 @@
 package dev.firn.runtime.internal.metrics;
 
-import dev.firn.catalog.internal.Catalog;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.spi.Catalog;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;

@@ -1,6 +1,6 @@
 package dev.firn.runtime.internal.metrics;
 
-import dev.firn.catalog.internal.Catalog;
+import dev.firn.catalog.spi.Catalog;
 import dev.firn.dynamic.RefreshReport;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import io.micrometer.core.instrument.Counter;

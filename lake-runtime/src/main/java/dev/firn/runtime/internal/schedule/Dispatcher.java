@@ -1,9 +1,9 @@
 package dev.firn.runtime.internal.schedule;
 
 import dev.firn.JobResult;
-import dev.firn.catalog.internal.Catalog;
-import dev.firn.catalog.internal.job.Job;
-import dev.firn.catalog.internal.job.Jobs;
+import dev.firn.catalog.spi.Catalog;
+import dev.firn.catalog.spi.job.Job;
+import dev.firn.catalog.spi.job.Jobs;
 import dev.firn.runtime.internal.session.OpenSession;
 import dev.firn.statement.spi.Failures;
 import dev.firn.statement.spi.Registry.JobSource;

@@ -2,7 +2,7 @@ package dev.firn.runtime.internal.schedule;
 
 import dev.firn.JobResult;
 import dev.firn.Scheduler;
-import dev.firn.catalog.internal.Catalog;
+import dev.firn.catalog.spi.Catalog;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.ExecutorService;

@@ -6,7 +6,7 @@ import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Rows;
-import dev.firn.catalog.internal.access.Actor;
+import dev.firn.catalog.spi.access.Actor;
 import dev.firn.dml.ManagedTable;
 import dev.firn.dml.Upkeep;
 import dev.firn.dml.internal.records.SessionTable;

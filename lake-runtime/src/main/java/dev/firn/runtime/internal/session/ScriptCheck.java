@@ -4,7 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Rows;
 import dev.firn.api.spi.InMemoryRows;
-import dev.firn.catalog.internal.Transaction;
+import dev.firn.catalog.spi.Transaction;
 import dev.firn.dml.internal.sample.SampleData;
 import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.engine.spi.warehouse.Workspace;

@@ -1,9 +1,9 @@
 package dev.firn.runtime.internal.session;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.Catalog;
-import dev.firn.catalog.internal.Transaction;
-import dev.firn.catalog.internal.staging.Turn;
+import dev.firn.catalog.spi.Catalog;
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.staging.WriterTurn;
 import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.statement.spi.StatementHandler.Effect;
 import dev.firn.statement.spi.session.Parameter;
@@ -22,7 +22,7 @@ final class SessionTransactions {
     private final Catalog catalog;
 
     /** Serves the explicit transactions one after another, as it is the caller who runs those again. */
-    private final Turn turn;
+    private final WriterTurn turn;
 
     private volatile @Nullable Open open;
 

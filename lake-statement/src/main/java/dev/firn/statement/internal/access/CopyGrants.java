@@ -1,9 +1,9 @@
 package dev.firn.statement.internal.access;
 
-import dev.firn.catalog.internal.access.Grant;
-import dev.firn.catalog.internal.access.Securable;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.spi.access.Grant;
+import dev.firn.catalog.spi.access.Securable;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.Option;
 import dev.firn.sql.spi.syntax.Options;

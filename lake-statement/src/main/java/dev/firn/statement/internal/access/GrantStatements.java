@@ -2,10 +2,10 @@ package dev.firn.statement.internal.access;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.access.Grant;
-import dev.firn.catalog.internal.access.Privilege;
-import dev.firn.catalog.internal.access.Rights;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.access.Grant;
+import dev.firn.catalog.spi.access.Privilege;
+import dev.firn.catalog.spi.access.Rights;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.sql.spi.syntax.AccessAction;
 import dev.firn.sql.spi.syntax.AccessAction.Privileges;
 import dev.firn.sql.spi.syntax.Statement;

@@ -1,16 +1,16 @@
 package dev.firn.statement.internal.access;
 
-import static dev.firn.catalog.internal.access.Privilege.DELETE;
-import static dev.firn.catalog.internal.access.Privilege.INSERT;
-import static dev.firn.catalog.internal.access.Privilege.MODIFY;
-import static dev.firn.catalog.internal.access.Privilege.OPERATE;
-import static dev.firn.catalog.internal.access.Privilege.OWNERSHIP;
+import static dev.firn.catalog.spi.access.Privilege.DELETE;
+import static dev.firn.catalog.spi.access.Privilege.INSERT;
+import static dev.firn.catalog.spi.access.Privilege.MODIFY;
+import static dev.firn.catalog.spi.access.Privilege.OPERATE;
+import static dev.firn.catalog.spi.access.Privilege.OWNERSHIP;
 
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.access.Privilege;
-import dev.firn.catalog.internal.access.Rights;
-import dev.firn.catalog.internal.access.Securable;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.access.Privilege;
+import dev.firn.catalog.spi.access.Rights;
+import dev.firn.catalog.spi.access.Securable;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.Option;

@@ -1,15 +1,15 @@
 package dev.firn.statement.internal.catalog;
 
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.Catalog;
-import dev.firn.catalog.internal.Transaction;
-import dev.firn.catalog.internal.integration.Integration;
-import dev.firn.catalog.internal.job.Job;
-import dev.firn.catalog.internal.job.Lease;
-import dev.firn.catalog.internal.link.Discovery;
-import dev.firn.catalog.internal.link.LinkedDatabases;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.spi.Catalog;
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.external.LinkDiscovery;
+import dev.firn.catalog.spi.external.LinkedDatabases;
+import dev.firn.catalog.spi.integration.CatalogIntegration;
+import dev.firn.catalog.spi.job.Job;
+import dev.firn.catalog.spi.job.Lease;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.statement.spi.StatementHandler;
 import dev.firn.statement.spi.StatementRunner;
 import java.time.Duration;
@@ -31,7 +31,8 @@ record CatalogJob(String name, Duration interval, Runnable work) implements Job 
             if (transaction.intents().any()) {
                 jobs.add(new CatalogJob("catalog/unsettled", UNSETTLED, () -> settle(catalog)));
             }
-            for (CatalogObject<Integration> integration : context.objects().list(Integration.KIND)) {
+            for (CatalogObject<CatalogIntegration> integration :
+                    context.objects().list(CatalogIntegration.KIND)) {
                 if (integration.definition().enabled()) {
                     jobs.addAll(of(integration, catalog, transaction));
                 }
@@ -40,7 +41,8 @@ record CatalogJob(String name, Duration interval, Runnable work) implements Job 
         });
     }
 
-    private static List<Job> of(CatalogObject<Integration> integration, Catalog catalog, Transaction transaction) {
+    private static List<Job> of(
+            CatalogObject<CatalogIntegration> integration, Catalog catalog, Transaction transaction) {
         Name name = integration.name();
         Duration interval = Duration.ofSeconds(integration.definition().refreshSeconds());
         List<Job> jobs = new ArrayList<>();
@@ -49,10 +51,10 @@ record CatalogJob(String name, Duration interval, Runnable work) implements Job 
                 jobs.add(new CatalogJob(
                         "catalog/link/" + linked.database().name(),
                         Duration.ofSeconds(linked.link().syncSeconds()),
-                        () -> Discovery.runAll(catalog, linked.database())));
+                        () -> LinkDiscovery.runAll(catalog, linked.database())));
             }
         }
-        if (integration.definition().source().equals(Integration.OBJECT_STORE)) {
+        if (integration.definition().source().equals(CatalogIntegration.OBJECT_STORE)) {
             transaction.outside().users(name).stream()
                     .filter(table -> follows(table, transaction))
                     .forEach(table -> jobs.add(new CatalogJob(

@@ -4,7 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.sync.CatalogSync;
+import dev.firn.catalog.spi.sync.CatalogSync;
 import dev.firn.sql.spi.resolve.TableArguments;
 import dev.firn.statement.spi.StatementContext;
 

@@ -6,13 +6,13 @@ import static dev.firn.statement.spi.StatementHandler.Effect.READ;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.Intents;
-import dev.firn.catalog.internal.Transaction;
-import dev.firn.catalog.internal.integration.Integration;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.IfExists;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.sync.CatalogSync;
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.external.CommitIntents;
+import dev.firn.catalog.spi.integration.CatalogIntegration;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.IfExists;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.sync.CatalogSync;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;
@@ -35,17 +35,18 @@ public final class IntegrationFeature implements Feature {
 
     @Override
     public void install(Registry registry) {
-        String kind = Integration.KIND.label();
+        String kind = CatalogIntegration.KIND.label();
         registry.statement(Statement.Create.class, DEFINE, IntegrationFeature::create, "CREATE " + kind);
         registry.statement(Statement.Alter.class, DEFINE, IntegrationFeature::alter, "ALTER " + kind);
         registry.statement(
                 Statement.OnObject.class,
                 DEFINE,
-                (drop, context) -> Definitions.drop(Integration.KIND, drop, context, old -> release(old, context)),
+                (drop, context) ->
+                        Definitions.drop(CatalogIntegration.KIND, drop, context, old -> release(old, context)),
                 "DROP " + kind);
         registry.statement(Statement.Show.class, READ, IntegrationFeature::show, "SHOW " + kind);
         registry.statement(Statement.OnObject.class, READ, IntegrationFeature::describe, "DESCRIBE " + kind);
-        registry.procedure(Intents.PROCEDURE, CatalogRepairs::settle);
+        registry.procedure(CommitIntents.PROCEDURE, CatalogRepairs::settle);
         registry.procedure(CatalogSync.PROCEDURE, CatalogRepairs::resetSync);
         registry.jobs(CatalogJob::all);
     }
@@ -55,17 +56,17 @@ public final class IntegrationFeature implements Feature {
         // A catalog says where its tables' files are, and the process reads them wherever that is.
         context.rights().process().requireLocalFiles();
         context.rights().process().requireCredentials();
-        Integration integration = IntegrationOptions.read(options, context);
-        Name name = context.qualify(Integration.KIND, create.name());
-        if (name.equals(Integration.OWN)) {
+        CatalogIntegration integration = IntegrationOptions.read(options, context);
+        Name name = context.qualify(CatalogIntegration.KIND, create.name());
+        if (name.equals(CatalogIntegration.OWN)) {
             throw ErrorCode.OBJECT_EXISTS
                     .error("SNOWFLAKE is the name of Firn's own catalog")
                     .at(create.name().position());
         } else if (Definitions.ifExists(create) == IfExists.REPLACE) {
-            context.objects().find(Integration.KIND, name).ifPresent(old -> release(old, context));
+            context.objects().find(CatalogIntegration.KIND, name).ifPresent(old -> release(old, context));
         }
         return Definitions.create(
-                Integration.KIND,
+                CatalogIntegration.KIND,
                 create,
                 options,
                 integration,
@@ -77,7 +78,7 @@ public final class IntegrationFeature implements Feature {
     }
 
     /** Refuses to let an integration go that anything uses. */
-    private static void release(CatalogObject<Integration> integration, StatementContext context) {
+    private static void release(CatalogObject<CatalogIntegration> integration, StatementContext context) {
         Transaction transaction = context.transaction();
         Name name = integration.name();
         Stream<Name> databases = transaction.links().all().stream()
@@ -99,12 +100,12 @@ public final class IntegrationFeature implements Feature {
     }
 
     private static Result alter(Statement.Alter alter, StatementContext context) {
-        return Alterations.alter(Integration.KIND, alter, context, integration -> {
+        return Alterations.alter(CatalogIntegration.KIND, alter, context, integration -> {
             if (!(alter.action() instanceof Alteration.Set set)) {
                 throw Alterations.unsupported(alter);
             }
             Options options = new Options(set.options(), alter.position());
-            CatalogObject<Integration> changed = Alterations.set(integration, options, List.of(), context)
+            CatalogObject<CatalogIntegration> changed = Alterations.set(integration, options, List.of(), context)
                     .withDefinition(IntegrationOptions.alter(integration.definition(), options));
             changed.definition().secrets().forEach((key, secret) -> {
                 if (!secret.equals(integration.definition().secrets().get(key))) {
@@ -117,7 +118,7 @@ public final class IntegrationFeature implements Feature {
     }
 
     private static Result show(Statement.Show show, StatementContext context) {
-        return new Listing<CatalogObject<Integration>>()
+        return new Listing<CatalogObject<CatalogIntegration>>()
                 .text("name", integration -> integration.name().last())
                 .text("type", integration -> "CATALOG")
                 .text("category", integration -> "CATALOG")
@@ -127,12 +128,12 @@ public final class IntegrationFeature implements Feature {
                         integration -> integration.definition().enabled())
                 .text("comment", CatalogObject::comment)
                 .instant("created_on", CatalogObject::createdOn)
-                .result(Shown.objects(Integration.KIND, show, context));
+                .result(Shown.objects(CatalogIntegration.KIND, show, context));
     }
 
     private static Result describe(Statement.OnObject describe, StatementContext context) {
-        CatalogObject<Integration> object = context.require(Integration.KIND, describe.name());
-        Integration integration = object.definition();
+        CatalogObject<CatalogIntegration> object = context.require(CatalogIntegration.KIND, describe.name());
+        CatalogIntegration integration = object.definition();
         List<Property> properties = new ArrayList<>(List.of(
                 new Property("ENABLED", "Boolean", integration.enabled(), "false"),
                 new Property("CATALOG_SOURCE", "String", integration.source(), ""),

@@ -2,8 +2,8 @@ package dev.firn.statement.internal.catalog;
 
 import dev.firn.api.Name;
 import dev.firn.api.Position;
-import dev.firn.catalog.internal.integration.Integration;
-import dev.firn.catalog.internal.object.CatalogObject;
+import dev.firn.catalog.spi.integration.CatalogIntegration;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.Option;
 import dev.firn.sql.spi.syntax.Options;
@@ -19,9 +19,9 @@ public final class IntegrationNames {
 
     /** Returns the name of an integration that exists, or of Firn's own catalog. */
     public static Name catalog(ObjectName name, StatementContext context) {
-        return name.name().equals(Integration.OWN)
-                ? Integration.OWN
-                : context.require(Integration.KIND, name).name();
+        return name.name().equals(CatalogIntegration.OWN)
+                ? CatalogIntegration.OWN
+                : context.require(CatalogIntegration.KIND, name).name();
     }
 
     /** Returns the value of CATALOG_SYNC. The empty string keeps an object from inheriting one. */
@@ -34,7 +34,8 @@ public final class IntegrationNames {
             ObjectName name = new Options(List.of(new Option(SYNC, value, position)), position)
                     .name(SYNC)
                     .orElseThrow();
-            CatalogObject<Integration> integration = Integration.withCatalog(context.require(Integration.KIND, name));
+            CatalogObject<CatalogIntegration> integration =
+                    CatalogIntegration.withCatalog(context.require(CatalogIntegration.KIND, name));
             context.objects().requireUnchanged(integration);
             return integration.name().toString();
         });

@@ -2,17 +2,17 @@ package dev.firn.statement.internal.catalog;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.integration.Connections;
-import dev.firn.catalog.internal.integration.Integration;
-import dev.firn.catalog.internal.integration.Storage;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.internal.connection.CatalogConnections;
+import dev.firn.catalog.internal.connection.CatalogStorage;
 import dev.firn.catalog.internal.source.AwsKeys;
 import dev.firn.catalog.internal.source.ClassSource;
 import dev.firn.catalog.internal.source.FolderSource;
 import dev.firn.catalog.internal.source.RestSource;
-import dev.firn.catalog.internal.staging.Secret;
-import dev.firn.catalog.internal.table.NewTable;
+import dev.firn.catalog.spi.integration.CatalogIntegration;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.schema.NewTable;
+import dev.firn.catalog.spi.staging.Secret;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.StorageOptions;
@@ -78,12 +78,12 @@ final class IntegrationOptions {
     }
 
     /** Reads all but COMMENT. The caller finishes. */
-    static Integration read(Options options, StatementContext context) {
+    static CatalogIntegration read(Options options, StatementContext context) {
         return new IntegrationOptions(options).read(context);
     }
 
     /** Returns an integration with what ALTER may set. */
-    static Integration alter(Integration old, Options options) {
+    static CatalogIntegration alter(CatalogIntegration old, Options options) {
         IntegrationOptions changed = new IntegrationOptions(options);
         changed.properties.putAll(old.properties());
         changed.secrets.putAll(old.secrets());
@@ -108,7 +108,7 @@ final class IntegrationOptions {
         return options.integer(name, 30, 86_400);
     }
 
-    private Integration read(StatementContext context) {
+    private CatalogIntegration read(StatementContext context) {
         String source = options.keyword(SOURCE).orElseThrow(() -> options.missing(SOURCE));
         Format format = options.choice("TABLE_FORMAT", Format.class).orElseThrow(() -> options.missing("TABLE_FORMAT"));
         if (format != Format.ICEBERG) {
@@ -119,13 +119,13 @@ final class IntegrationOptions {
             throw options.missing("ENABLED");
         }
         try {
-            Connections.source(source);
+            CatalogConnections.source(source);
         } catch (FirnException e) {
             throw e.at(options.position(SOURCE));
         }
         Optional<String> volumeId = Optional.empty();
         switch (source) {
-            case Integration.OBJECT_STORE -> volumeId = folder(context);
+            case CatalogIntegration.OBJECT_STORE -> volumeId = folder(context);
             case "ICEBERG_REST", "POLARIS" -> rest(source.equals("POLARIS"));
             case "GLUE" -> glue();
             case ClassSource.NAME ->
@@ -134,7 +134,7 @@ final class IntegrationOptions {
                         ClassSource.find(required(options, "CATALOG_CLASS")).getName());
             default -> {}
         }
-        if (!source.equals(Integration.OBJECT_STORE)) {
+        if (!source.equals(CatalogIntegration.OBJECT_STORE)) {
             options.group("PROPERTIES").ifPresent(given -> given.remaining().forEach(key -> property(given, key)));
         }
         return finish(
@@ -147,9 +147,9 @@ final class IntegrationOptions {
                 30);
     }
 
-    private Integration finish(
+    private CatalogIntegration finish(
             String source, List<String> namespace, Optional<String> volumeId, boolean enabled, int seconds) {
-        return new Integration(
+        return new CatalogIntegration(
                 source,
                 properties,
                 secrets,
@@ -192,7 +192,7 @@ final class IntegrationOptions {
         Api api = choice(config, "CATALOG_API_TYPE", Api.class).orElse(Api.PUBLIC);
         choice(config, "ACCESS_DELEGATION_MODE", Delegation.class)
                 .filter(Delegation.VENDED_CREDENTIALS::equals)
-                .ifPresent(mode -> properties.put(Storage.DELEGATION, "vended-credentials"));
+                .ifPresent(mode -> properties.put(CatalogStorage.DELEGATION, "vended-credentials"));
         config.finish();
         options.group(AUTHENTICATION).ifPresent(group -> authentication(group, api));
     }

@@ -1,11 +1,11 @@
 package dev.firn.statement.internal.catalog;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.integration.Integration;
-import dev.firn.catalog.internal.link.CatalogLink;
-import dev.firn.catalog.internal.link.LinkedDatabases;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.spi.external.CatalogLink;
+import dev.firn.catalog.spi.external.LinkedDatabases;
+import dev.firn.catalog.spi.integration.CatalogIntegration;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.statement.spi.StatementContext;
@@ -49,7 +49,8 @@ public final class LinkOptions {
                     .equals(Optional.of(Sensitivity.CASE_SENSITIVE));
             return changed(
                     new CatalogLink(
-                            context.require(Integration.KIND, integration).name(),
+                            context.require(CatalogIntegration.KIND, integration)
+                                    .name(),
                             List.of(),
                             List.of(),
                             true,

@@ -3,18 +3,18 @@ package dev.firn.statement.internal.catalog;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.integration.Integration;
-import dev.firn.catalog.internal.integration.Proposal;
-import dev.firn.catalog.internal.integration.SourceTable;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.CatalogObjects;
-import dev.firn.catalog.internal.object.Inherited;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.object.ObjectParameter;
-import dev.firn.catalog.internal.object.Traits;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.Origin;
-import dev.firn.catalog.internal.table.Registrations;
+import dev.firn.catalog.internal.connection.CommitProposal;
+import dev.firn.catalog.spi.external.ConvertedSourceTable;
+import dev.firn.catalog.spi.external.TableRegistrations;
+import dev.firn.catalog.spi.integration.CatalogIntegration;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObjects;
+import dev.firn.catalog.spi.object.InheritedParameter;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.ObjectParameter;
+import dev.firn.catalog.spi.object.Traits;
+import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.catalog.spi.table.TableOrigin;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Result;
@@ -44,7 +44,7 @@ public final class OutsideTableStatements {
                 || options.remaining().contains(PATH)
                 || (create.kind().equals("ICEBERG TABLE")
                         && context.transaction().links().of(name).isEmpty()
-                        && !catalog(name, options, context).equals(Integration.OWN));
+                        && !catalog(name, options, context).equals(CatalogIntegration.OWN));
     }
 
     private static Name catalog(Name table, Options options, StatementContext context) {
@@ -52,32 +52,32 @@ public final class OutsideTableStatements {
         return options.name(CATALOG)
                 .map(name -> IntegrationNames.catalog(name, context))
                 .orElseGet(() -> objects.containerOf(table)
-                        .map(schema -> Name.parse(Inherited.of(ObjectParameter.CATALOG, schema, objects)
+                        .map(schema -> Name.parse(InheritedParameter.of(ObjectParameter.CATALOG, schema, objects)
                                 .value()))
-                        .orElse(Integration.OWN));
+                        .orElse(CatalogIntegration.OWN));
     }
 
     public static Result create(Statement.Create create, StatementContext context) {
         Name name = context.qualify(Kinds.TABLE, create.name());
         Options options = new Options(create.options(), create.position());
         Name catalog = catalog(name, options, context);
-        if (catalog.equals(Integration.OWN)) {
+        if (catalog.equals(CatalogIntegration.OWN)) {
             throw options.invalid(CATALOG, "must name the catalog integration of a table that exists elsewhere");
         }
         check(create, catalog);
         context.transaction().links().refuse(name, TABLE_NAME + " or " + PATH);
-        Integration integration =
-                Integration.enabled(catalog, context.objects()).definition();
+        CatalogIntegration integration =
+                CatalogIntegration.enabled(catalog, context.objects()).definition();
         Optional<Name> volume = options.name("EXTERNAL_VOLUME")
                 .map(given -> context.require(Kinds.EXTERNAL_VOLUME, given).name());
-        Registrations registrations = context.transaction().registrations();
+        TableRegistrations registrations = context.transaction().registrations();
         Consumer<CatalogObject<?>> register;
         if (integration.hasOnlyFiles()
                 || (integration.volumeId().isPresent() && options.remaining().contains(PATH))) {
             String path = options.text(PATH).orElseThrow(() -> options.missing(PATH));
             register = table -> registrations.registerFile(table, volume, catalog, path, context.rights());
         } else {
-            Origin origin = origin(catalog, integration, options);
+            TableOrigin origin = origin(catalog, integration, options);
             register = table -> registrations.register(table, volume, origin);
         }
         boolean autoRefresh = options.flag(AUTO_REFRESH).orElse(false);
@@ -103,7 +103,7 @@ public final class OutsideTableStatements {
         }
     }
 
-    private static Origin origin(Name catalog, Integration integration, Options options) {
+    private static TableOrigin origin(Name catalog, CatalogIntegration integration, Options options) {
         String table =
                 options.text(TABLE_NAME).filter(text -> !text.isEmpty()).orElseThrow(() -> options.missing(TABLE_NAME));
         List<String> namespace =
@@ -111,13 +111,13 @@ public final class OutsideTableStatements {
         if (namespace.isEmpty()) {
             throw options.invalid(NAMESPACE, "is required, here or on the integration");
         }
-        return Origin.inCatalog(catalog, namespace, table, false);
+        return TableOrigin.inCatalog(catalog, namespace, table, false);
     }
 
     /** A table of a catalog is current at each statement, so there this only checks that it can be reached. */
     public static void refresh(CatalogObject<?> table, Optional<String> path, StatementContext context) {
         if (origin(table, context).isFile()) {
-            Registrations registrations = context.transaction().registrations();
+            TableRegistrations registrations = context.transaction().registrations();
             if (path.isPresent()) {
                 registrations.authorizePath(table, context.rights());
             }
@@ -142,7 +142,7 @@ public final class OutsideTableStatements {
     }
 
     public static void convert(CatalogObject<?> table, Options options, StatementContext context) {
-        Origin origin = origin(table, context);
+        TableOrigin origin = origin(table, context);
         String folder = options.text("BASE_LOCATION").orElseThrow(() -> options.missing("BASE_LOCATION"));
         boolean drop = options.flag("DROP_FROM_SOURCE_CATALOG").orElse(false);
         options.finish();
@@ -153,8 +153,9 @@ public final class OutsideTableStatements {
             context.transaction().registrations().convert(table, folder);
             return;
         }
-        Proposal.Address address = context.transaction().registrations().address(table);
-        SourceTable source = new SourceTable(context.transaction().outside().connect(address), address);
+        CommitProposal.Address address = context.transaction().registrations().address(table);
+        ConvertedSourceTable source =
+                new ConvertedSourceTable(context.transaction().outside().connect(address), address);
         // The conversion commits first, so that no failure leaves the table in neither catalog.
         TableMetadata converted = context.engine()
                 .catalog()
@@ -173,7 +174,7 @@ public final class OutsideTableStatements {
         }
     }
 
-    private static Origin origin(CatalogObject<?> table, StatementContext context) {
+    private static TableOrigin origin(CatalogObject<?> table, StatementContext context) {
         return context.transaction().outside().origin(table).orElseThrow(() -> managed(table));
     }
 

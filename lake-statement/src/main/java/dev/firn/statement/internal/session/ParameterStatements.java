@@ -1,12 +1,12 @@
 package dev.firn.statement.internal.session;
 
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.CatalogObjects;
-import dev.firn.catalog.internal.object.Inherited;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.object.ObjectParameter;
-import dev.firn.catalog.internal.object.Retention;
-import dev.firn.catalog.internal.object.Traits;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObjects;
+import dev.firn.catalog.spi.object.InheritedParameter;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.ObjectParameter;
+import dev.firn.catalog.spi.object.Retention;
+import dev.firn.catalog.spi.object.Traits;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.Identifier;
 import dev.firn.sql.spi.syntax.Options;
@@ -57,9 +57,9 @@ public final class ParameterStatements {
                 : Shown.scope(Kinds.TABLE, show, context)
                         .flatMap(name ->
                                 objects.findAny(name.parts().size() == 1 ? Kinds.DATABASE : Kinds.SCHEMA, name));
-        Function<ObjectParameter, Inherited> inherited =
-                parameter -> object.map(each -> Inherited.of(parameter, each, objects))
-                        .orElseGet(() -> Inherited.ofAccount(parameter, objects));
+        Function<ObjectParameter, InheritedParameter> inherited =
+                parameter -> object.map(each -> InheritedParameter.of(parameter, each, objects))
+                        .orElseGet(() -> InheritedParameter.ofAccount(parameter, objects));
         Predicate<String> wanted = Shown.like(show.like().orElse("%"), true);
         boolean ofTable = show.scopeKind().equals(Optional.of("TABLE"));
         return new Listing<ObjectParameter>()

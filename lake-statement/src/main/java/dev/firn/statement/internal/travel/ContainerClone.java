@@ -3,17 +3,17 @@ package dev.firn.statement.internal.travel;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.access.Grants;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.CatalogObjects;
-import dev.firn.catalog.internal.object.DroppedObject;
-import dev.firn.catalog.internal.object.IfExists;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.object.ObjectKind;
-import dev.firn.catalog.internal.object.PastNames;
-import dev.firn.catalog.internal.object.Traits;
-import dev.firn.catalog.internal.past.Point;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.access.Grants;
+import dev.firn.catalog.spi.history.HistoryPoint;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObjects;
+import dev.firn.catalog.spi.object.DroppedObject;
+import dev.firn.catalog.spi.object.IfExists;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.object.PastNames;
+import dev.firn.catalog.spi.object.Traits;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Cloner;
@@ -39,7 +39,7 @@ public final class ContainerClone {
 
     private final StatementContext context;
     private final Moments moments;
-    private final Optional<Point> point;
+    private final Optional<HistoryPoint> point;
     private final boolean ignoreMissing;
     private final List<Member> members = new ArrayList<>();
 

@@ -3,13 +3,13 @@ package dev.firn.statement.internal.travel;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
-import dev.firn.catalog.internal.access.Privilege;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.DroppedObject;
-import dev.firn.catalog.internal.object.IfExists;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.object.Traits;
-import dev.firn.catalog.internal.past.Point;
+import dev.firn.catalog.spi.access.Privilege;
+import dev.firn.catalog.spi.history.HistoryPoint;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.DroppedObject;
+import dev.firn.catalog.spi.object.IfExists;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.Traits;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.sql.spi.resolve.TableArguments;
 import dev.firn.sql.spi.syntax.ObjectName;
@@ -83,7 +83,7 @@ final class Recovery {
     }
 
     /** Of the tables that have had the name, the first to be dropped after the point comes first, and the present one last. */
-    private TableSource at(Point point) {
+    private TableSource at(HistoryPoint point) {
         List<CatalogObject<?>> holders = new ArrayList<>();
         dropped().stream()
                 .filter(dropped -> dropped.droppedOn().isAfter(point.time()))
@@ -98,7 +98,7 @@ final class Recovery {
                         .on(name));
     }
 
-    private Optional<TableSource> at(Point point, TableSource rows) {
+    private Optional<TableSource> at(HistoryPoint point, TableSource rows) {
         Instant horizon =
                 context.transaction().timelines().failSafeHorizon(rows.table().owner());
         return new Moments(context).toClone(rows.table(), point, horizon);

@@ -1,8 +1,8 @@
 package dev.firn.statement.internal.travel;
 
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.Timelines.State;
+import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.catalog.spi.table.Timelines.State;
 import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.resolve.TableArguments;

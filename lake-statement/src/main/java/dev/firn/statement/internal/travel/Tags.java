@@ -2,10 +2,10 @@ package dev.firn.statement.internal.travel;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.spi.Suggestions;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.table.IcebergTable;
-import dev.firn.catalog.internal.table.TableChange;
-import dev.firn.catalog.internal.table.Timelines;
+import dev.firn.catalog.spi.iceberg.TableChange;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.catalog.spi.table.Timelines;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.sql.spi.syntax.VersionAction;
 import dev.firn.statement.spi.StatementContext;

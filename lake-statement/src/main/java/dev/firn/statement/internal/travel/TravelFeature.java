@@ -1,7 +1,7 @@
 package dev.firn.statement.internal.travel;
 
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Feature;
 import dev.firn.statement.spi.Registry;

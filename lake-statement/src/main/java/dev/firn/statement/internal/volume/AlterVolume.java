@@ -2,10 +2,10 @@ package dev.firn.statement.internal.volume;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.object.Kinds.ExternalVolume;
-import dev.firn.catalog.internal.object.Kinds.NamedLocation;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.Kinds.ExternalVolume;
+import dev.firn.catalog.spi.object.Kinds.NamedLocation;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.Option;
 import dev.firn.sql.spi.syntax.Options;

@@ -1,10 +1,10 @@
 package dev.firn.statement.internal.warehouse;
 
-import dev.firn.catalog.internal.access.Privilege;
-import dev.firn.catalog.internal.cluster.Cluster;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.staging.Secret;
+import dev.firn.catalog.spi.access.Privilege;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Cluster;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.staging.Secret;
 import dev.firn.engine.spi.Warehouses;
 import dev.firn.engine.spi.warehouse.ClusterDriver;
 import dev.firn.sql.spi.syntax.Options;

@@ -4,10 +4,10 @@ import static dev.firn.statement.spi.StatementHandler.Effect.DEFINE;
 import static dev.firn.statement.spi.StatementHandler.Effect.READ;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.cluster.Cluster;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.object.Kinds.Warehouse;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Cluster;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.Kinds.Warehouse;
 import dev.firn.engine.spi.Warehouses;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.Options;

@@ -1,7 +1,7 @@
 package dev.firn.statement.spi.ddl;
 
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Kinds;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Result;

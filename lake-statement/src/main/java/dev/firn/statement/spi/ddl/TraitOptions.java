@@ -1,14 +1,14 @@
 package dev.firn.statement.spi.ddl;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.api.Lifetime;
 import dev.firn.api.spi.Suggestions;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.object.Lifetime;
-import dev.firn.catalog.internal.object.ObjectParameter;
-import dev.firn.catalog.internal.object.Retention;
-import dev.firn.catalog.internal.object.Traits;
-import dev.firn.catalog.internal.table.NewTable;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.ObjectParameter;
+import dev.firn.catalog.spi.object.Retention;
+import dev.firn.catalog.spi.object.Traits;
+import dev.firn.catalog.spi.schema.NewTable;
 import dev.firn.sql.spi.syntax.Identifier;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;

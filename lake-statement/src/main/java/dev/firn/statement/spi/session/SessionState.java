@@ -2,9 +2,9 @@ package dev.firn.statement.spi.session;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.access.Actor;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.object.ObjectKind;
+import dev.firn.catalog.spi.access.Actor;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.sql.spi.function.Environment;
 import dev.firn.sql.spi.plan.Expr;
 import java.time.Instant;

@@ -5,12 +5,12 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.internal.object.CatalogObject;
-import dev.firn.catalog.internal.object.Kinds;
-import dev.firn.catalog.internal.object.Retention;
-import dev.firn.catalog.internal.past.Point;
-import dev.firn.catalog.internal.table.Backfill;
-import dev.firn.catalog.internal.table.IcebergTable;
+import dev.firn.catalog.spi.history.HistoryPoint;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.Retention;
+import dev.firn.catalog.spi.schema.Backfill;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.resolve.Resolver.Moment;
@@ -80,7 +80,7 @@ public final class Moments {
     }
 
     /** Returns the snapshot that was current at a point, if that is not before the horizon and it has not expired. */
-    Optional<Long> snapshotAt(IcebergTable table, Point point, Instant horizon) {
+    Optional<Long> snapshotAt(IcebergTable table, HistoryPoint point, Instant horizon) {
         return context.transaction()
                 .timelines()
                 .snapshotAt(table.owner(), point, horizon)
@@ -104,7 +104,7 @@ public final class Moments {
      * Returns what a clone of a table at a point starts with. A plain table has the columns that it had then, and so has
      * any other whose present columns would cost it values.
      */
-    public Optional<TableSource> toClone(IcebergTable table, Point point, Instant horizon) {
+    public Optional<TableSource> toClone(IcebergTable table, HistoryPoint point, Instant horizon) {
         return snapshotAt(table, point, horizon)
                 .flatMap(snapshot -> table.owner().is(Kinds.TABLE) || isRetypedSince(table, snapshot)
                         ? Optional.of(
@@ -125,7 +125,7 @@ public final class Moments {
         return context.now().minus(Retention.of(object, context.objects()).timeTravel());
     }
 
-    public FirnException unavailable(CatalogObject<?> object, Point point) {
+    public FirnException unavailable(CatalogObject<?> object, HistoryPoint point) {
         int days = Retention.of(object, context.objects()).timeTravelDays();
         String reason = point.time().isBefore(horizon(object))
                 ? "The point lies beyond its retention of " + days + (days == 1 ? " day." : " days.")
@@ -168,7 +168,7 @@ public final class Moments {
     }
 
     /** Returns a moment's point; nothing for a version or a tag, which only one table has. */
-    public Optional<Point> pointIfAny(Moment moment) {
+    public Optional<HistoryPoint> pointIfAny(Moment moment) {
         return OF_ONE_TABLE.contains(moment.clause().kind()) ? Optional.empty() : Optional.of(point(moment));
     }
 
@@ -180,7 +180,7 @@ public final class Moments {
     }
 
     /** Returns the point of a TIMESTAMP, an OFFSET, a STATEMENT or a STREAM. */
-    public Point point(Moment moment) {
+    public HistoryPoint point(Moment moment) {
         Travel clause = moment.clause();
         try {
             return switch (clause.kind()) {
@@ -203,13 +203,13 @@ public final class Moments {
         }
     }
 
-    private Point point(Instant time, boolean before) {
+    private HistoryPoint point(Instant time, boolean before) {
         if (time.isAfter(context.now())) {
             throw ErrorCode.INVALID_ARGUMENT
                     .error("Time Travel cannot reach " + time + ", which is in the future")
                     .withRemedy("An OFFSET is negative, and a timestamp without a zone counts as UTC.");
         }
-        return Point.at(before ? time.minusNanos(1) : time);
+        return HistoryPoint.at(before ? time.minusNanos(1) : time);
     }
 
     private Instant offset(Moment moment) {
@@ -221,7 +221,7 @@ public final class Moments {
         return context.now().plusMillis(seconds.movePointRight(3).longValue());
     }
 
-    private Point statement(String queryId, boolean before) {
+    private HistoryPoint statement(String queryId, boolean before) {
         return context.transaction()
                 .statements()
                 .point(queryId, before)

@@ -2,12 +2,12 @@ package dev.firn.catalog.internal.metastore.bucket;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.metastore.Change;
-import dev.firn.catalog.internal.metastore.Condition;
-import dev.firn.catalog.internal.metastore.Metastore;
-import dev.firn.catalog.internal.metastore.Metastore.Entry;
-import dev.firn.catalog.internal.metastore.Metastore.Outcome;
-import dev.firn.catalog.internal.metastore.Metastore.View;
+import dev.firn.catalog.spi.metastore.Change;
+import dev.firn.catalog.spi.metastore.Condition;
+import dev.firn.catalog.spi.metastore.Metastore;
+import dev.firn.catalog.spi.metastore.Metastore.Entry;
+import dev.firn.catalog.spi.metastore.Metastore.Outcome;
+import dev.firn.catalog.spi.metastore.Metastore.View;
 import dev.firn.volume.spi.Volume;
 import java.lang.ref.SoftReference;
 import java.time.Instant;

@@ -1,6 +1,6 @@
 package dev.firn.catalog.internal.metastore.bucket;
 
-import dev.firn.catalog.internal.metastore.Change;
+import dev.firn.catalog.spi.metastore.Change;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

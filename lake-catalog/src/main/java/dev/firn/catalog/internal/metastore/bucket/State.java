@@ -1,6 +1,6 @@
 package dev.firn.catalog.internal.metastore.bucket;
 
-import dev.firn.catalog.internal.metastore.Metastore.Entry;
+import dev.firn.catalog.spi.metastore.Metastore.Entry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,0 +1,89 @@
+package dev.firn.catalog.internal.connection;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.catalog.CatalogSource;
+import dev.firn.catalog.spi.integration.CatalogIntegration;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.volume.spi.OpenVolumes;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
+
+/** The open outside catalogs of one lakehouse. Thread-safe. */
+public final class CatalogConnections implements AutoCloseable {
+    private static final String REFERENCE = "env:";
+
+    private final OpenVolumes volumes;
+    private final Map<Key, CatalogConnection> open = new HashMap<>();
+
+    private record Key(Name name, String source, Map<String, String> properties, CatalogStorage storage) {}
+
+    public CatalogConnections(OpenVolumes volumes) {
+        this.volumes = volumes;
+    }
+
+    /** Returns the source with a name, or fails naming those that there are. */
+    public static CatalogSource source(String name) {
+        Map<String, CatalogSource> found = new TreeMap<>();
+        for (ClassLoader loader : Arrays.asList(
+                CatalogSource.class.getClassLoader(), Thread.currentThread().getContextClassLoader())) {
+            ServiceLoader.load(CatalogSource.class, loader).forEach(source -> found.putIfAbsent(source.name(), source));
+        }
+        return Optional.ofNullable(found.get(name))
+                .orElseThrow(() -> ErrorCode.INVALID_OPTION
+                        .error("There is no catalog source " + name)
+                        .withRemedy("The class path has " + String.join(", ", found.keySet()) + "."));
+    }
+
+    /** Returns the catalog of an integration, for tables whose files are reached through a volume. */
+    public synchronized CatalogConnection open(
+            CatalogObject<CatalogIntegration> integration, CatalogObject<Kinds.ExternalVolume> volume) {
+        CatalogIntegration definition =
+                CatalogIntegration.withCatalog(integration).definition();
+        Map<String, String> properties = new HashMap<>(definition.properties());
+        definition.secrets().forEach((key, secret) -> properties.put(key, secret.value()));
+        properties.replaceAll((key, value) -> resolved(value, integration));
+        return open.computeIfAbsent(
+                new Key(
+                        integration.name(),
+                        definition.source(),
+                        properties,
+                        CatalogStorage.of(volumes, volume, definition)),
+                key -> new CatalogConnection(
+                        key.name(),
+                        source(key.source()),
+                        properties,
+                        key.storage(),
+                        new CatalogErrors(
+                                key.name(),
+                                definition.secrets().keySet().stream()
+                                        .map(properties::get)
+                                        .toList())));
+    }
+
+    private String resolved(String value, CatalogObject<CatalogIntegration> integration) {
+        if (!value.startsWith(REFERENCE)) {
+            return value;
+        }
+        String name = value.substring(REFERENCE.length());
+        String found = volumes.environment().getOrDefault(name, "");
+        if (found.isBlank()) {
+            throw ErrorCode.INVALID_STATE
+                    .error("Environment variable " + name + ", which " + integration.name() + " names, is not set")
+                    .on(integration.name())
+                    .withRemedy("Set it for this process.");
+        }
+        return found;
+    }
+
+    @Override
+    public synchronized void close() {
+        open.values().forEach(CatalogConnection::close);
+        open.clear();
+    }
+}

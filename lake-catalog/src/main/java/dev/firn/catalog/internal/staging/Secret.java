@@ -1,9 +1,0 @@
-package dev.firn.catalog.internal.staging;
-
-/** A literal or an {@code env:NAME} reference, which is encrypted wherever it is stored and never printed. */
-public record Secret(String value) {
-    @Override
-    public String toString() {
-        return "Secret[hidden]";
-    }
-}

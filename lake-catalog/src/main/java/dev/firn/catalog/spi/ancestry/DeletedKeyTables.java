@@ -1,0 +1,88 @@
+package dev.firn.catalog.spi.ancestry;
+
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObjects;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.catalog.spi.schema.TableLayout;
+import dev.firn.catalog.spi.table.IcebergTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The hidden tables in which a table remembers the keys that ordered upserts have deleted. Each belongs to a
+ * {@linkplain CatalogObjects#createPart part} of the table, so it is dropped, undropped and kept up with it. Rows are
+ * only added; each carries the {@link Ancestry.Mark} and the generation of its upsert, which tell whether it counts.
+ */
+public final class DeletedKeyTables {
+    private static final ObjectKind<Columns> KIND =
+            ObjectKind.of("DELETED KEYS", ObjectKind.Level.SCHEMA, Columns.class);
+
+    private final Transaction transaction;
+    private final Generations generations;
+
+    /** The field ids of the key's columns, and last that of the ordering. */
+    public record Columns(List<Integer> fieldIds) {}
+
+    public DeletedKeyTables(Transaction transaction) {
+        this.transaction = transaction;
+        this.generations = new Generations("deleted-keys", transaction);
+    }
+
+    public Generations generations() {
+        return generations;
+    }
+
+    /** Returns those of a table. The commit fails if another is made meanwhile. */
+    public List<CatalogObject<Columns>> of(CatalogObject<?> table) {
+        CatalogObjects objects = transaction.objects();
+        return objects.partsUntilCommit(table).stream()
+                .map(part -> objects.as(KIND, part))
+                .toList();
+    }
+
+    /** Adds one. That of an externally managed table is in the default volume, as Firn has no place in the table's. */
+    public IcebergTable create(IcebergTable table, Columns columns, List<TableColumn> stored, List<String> sortedBy) {
+        TableLayout layout = new TableLayout(
+                Optional.of(table.origin().isPresent() ? Kinds.DEFAULT_VOLUME : table.volumeName()),
+                Optional.empty(),
+                Math.max(2, table.metadata().formatVersion()),
+                List.of(),
+                List.of(),
+                Map.of());
+        return transaction.tables().create(part(table.owner(), columns), stored, layout.withSortedBy(sortedBy));
+    }
+
+    private CatalogObject<Columns> part(CatalogObject<?> table, Columns columns) {
+        return transaction
+                .objects()
+                .createPart(KIND, table, "DELETED_KEYS_" + (of(table).size() + 1), columns);
+    }
+
+    /** Forgets a table's deleted keys, from the write that has just been staged on. */
+    public void clear(CatalogObject<?> table) {
+        if (!of(table).isEmpty()) {
+            generations.advance(table);
+        }
+    }
+
+    /** Gives a clone the deleted keys of its source, which may have been dropped, sharing their files. */
+    public void copy(IcebergTable source, CatalogObject<?> clone) {
+        CatalogObjects objects = transaction.objects();
+        List<CatalogObject<Columns>> parts = new ArrayList<>(of(source.owner()));
+        objects.dropped().childrenOf(source.owner()).forEach(part -> parts.add(objects.as(KIND, part)));
+        for (CatalogObject<Columns> part : parts) {
+            IcebergTable keys = transaction.dropped().load(part);
+            transaction.clones().create(part(clone, part.definition()), keys, keys.version(), Set.of());
+        }
+        if (!parts.isEmpty()) {
+            transaction.ancestries().copy(source, clone);
+            generations.copy(source.owner(), clone);
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package dev.firn.catalog.spi.object;
+
+import dev.firn.api.Name;
+import java.util.Optional;
+
+/** Keeps the objects of catalog-linked databases in step with their catalogs. It leaves all others alone. */
+public interface CatalogMirror {
+    /**
+     * Makes sure that what holds a name shows what the catalog has now. If it did not, that is committed apart, and
+     * the statement is made to start again.
+     */
+    void catchUp(Name name);
+
+    /** As {@link #catchUp(Name)}, for all that a database or schema holds, down to names of so many parts. */
+    void catchUp(Name container, int nameParts);
+
+    /** Returns the name under which an object may be known whose own name was not found. */
+    Optional<Name> otherSpelling(Name name);
+
+    void created(CatalogObject<?> object);
+
+    /** Tells whether the object is gone for good, so that it cannot be undropped. The root is what DROP named. */
+    boolean dropped(CatalogObject<?> object, CatalogObject<?> root);
+
+    void renamed(CatalogObject<?> object, Name to);
+
+    /** Fails if the name is in a catalog-linked database. The action completes "... is not supported". */
+    void refuse(Name name, String action);
+}

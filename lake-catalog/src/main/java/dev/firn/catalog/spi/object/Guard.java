@@ -1,0 +1,50 @@
+package dev.firn.catalog.spi.object;
+
+import dev.firn.api.Name;
+
+/** Decides what one view of the {@link CatalogObjects} may show and do. Each check throws to refuse. */
+public interface Guard {
+    /** Returns the role that owns what is created. */
+    String role();
+
+    /** Tells whether nothing is hidden, so that an object which is not found does not exist. */
+    boolean seesAll();
+
+    /** Tells whether listings show an object. */
+    boolean sees(CatalogObject<?> object);
+
+    /** Comes before an object is handed to whoever named it. */
+    void checkUse(CatalogObject<?> object);
+
+    void checkDrop(CatalogObject<?> object);
+
+    void checkMove(CatalogObject<?> object, Name to);
+
+    /** Comes once a new object is staged. */
+    void admit(CatalogObject<?> created);
+
+    /** The guard of Firn's own bookkeeping, which must see everything. */
+    record None(String role) implements Guard {
+        @Override
+        public boolean seesAll() {
+            return true;
+        }
+
+        @Override
+        public boolean sees(CatalogObject<?> object) {
+            return true;
+        }
+
+        @Override
+        public void checkUse(CatalogObject<?> object) {}
+
+        @Override
+        public void checkDrop(CatalogObject<?> object) {}
+
+        @Override
+        public void checkMove(CatalogObject<?> object, Name to) {}
+
+        @Override
+        public void admit(CatalogObject<?> created) {}
+    }
+}

@@ -1,0 +1,131 @@
+package dev.firn.catalog.spi.upkeep;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.iceberg.FileNames;
+import dev.firn.catalog.spi.integration.CatalogIntegration;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.DroppedObject;
+import dev.firn.catalog.spi.object.StoredObjects;
+import dev.firn.catalog.spi.ownership.OwnedFolders;
+import dev.firn.catalog.spi.staging.Staging;
+import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.catalog.spi.table.TableOrigin;
+import dev.firn.catalog.spi.table.TablePointer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The tables that may hold files outside any table's folder, as after Spark's {@code add_files}: the externally managed
+ * ones, and the managed ones that have taken files from elsewhere, which are marked. Only their metadata tells which.
+ */
+public final class ImportedFiles {
+    private static final String PREFIX = "imported/";
+
+    private record Mark(String table) {}
+
+    private ImportedFiles() {}
+
+    public static void mark(Staging staging, String table) {
+        if (!isMarked(staging, table)) {
+            staging.put(PREFIX + table, new Mark(table), "A table");
+        }
+    }
+
+    public static boolean isMarked(Staging staging, String table) {
+        return staging.get(PREFIX + table, Mark.class).isPresent();
+    }
+
+    /** Format 1 did not record which tables were converted. Any may have been, if there is a catalog integration. */
+    public static void migrate(Transaction transaction) {
+        Map<String, String> kinds = StoredObjects.kindsById(transaction.staging(), transaction.objects());
+        if (kinds.containsValue(CatalogIntegration.KIND.label())) {
+            transaction
+                    .dropped()
+                    .kept()
+                    .forEach(table -> mark(transaction.staging(), table.owner().id()));
+        }
+    }
+
+    /** Returns the metadata files of the tables, dropped ones too, that are given by such a file. */
+    public static List<OwnedFolders.Root> givenByFile(Staging staging) {
+        return Stream.of(TablePointer.key(""), TablePointer.droppedKey(""))
+                .flatMap(prefix -> staging.scan(prefix, TablePointer.class).stream())
+                .filter(pointer -> pointer.origin().filter(TableOrigin::isFile).isPresent())
+                .map(pointer -> new OwnedFolders.Root(pointer.volumeId(), pointer.metadataLocation()))
+                .toList();
+    }
+
+    /**
+     * Returns the tables of external catalogs that lie in a folder which this lakehouse made, as when another engine has
+     * registered a managed table's metadata file. A catalog that cannot be asked is passed over, so that its outage stops
+     * no upkeep.
+     */
+    public static List<IcebergTable> inOwnFolders(Transaction transaction, Runnable carryOn) {
+        Set<String> folders = transaction.footprint().folders().stream()
+                .map(folder -> FileNames.name(folder.location()))
+                .collect(Collectors.toSet());
+        List<IcebergTable> tables = new ArrayList<>();
+        for (CatalogObject<CatalogIntegration> integration :
+                transaction.objects().list(CatalogIntegration.KIND)) {
+            try {
+                for (CatalogObject<?> owner : transaction.outside().users(integration.name())) {
+                    carryOn.run();
+                    table(owner, transaction)
+                            .filter(table -> folders.contains(
+                                    FileNames.name(table.metadata().location())))
+                            .ifPresent(tables::add);
+                }
+            } catch (FirnException e) {
+                carryOn.run();
+                System.getLogger(ImportedFiles.class.getName())
+                        .log(
+                                System.Logger.Level.INFO,
+                                () -> "Upkeep passes over the tables of " + integration.name(),
+                                e);
+            }
+        }
+        return tables;
+    }
+
+    /** Reports each file of these tables, and throws if one of them cannot be read. */
+    public static void walk(Transaction transaction, Consumer<String> reach) {
+        ReachableFiles files = new ReachableFiles(reach);
+        for (CatalogObject<?> owner : owners(transaction)) {
+            table(owner, transaction).ifPresent(table -> files.walkWhatIsLeft(table.metadata(), table.io()));
+        }
+    }
+
+    private static Optional<IcebergTable> table(CatalogObject<?> owner, Transaction transaction) {
+        try {
+            return transaction.dropped().tableOf(owner);
+        } catch (FirnException e) {
+            // A table that its catalog has dropped holds no file.
+            if (e.code() == ErrorCode.OBJECT_NOT_FOUND) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private static List<CatalogObject<?>> owners(Transaction transaction) {
+        List<CatalogObject<?>> owners = new ArrayList<>();
+        transaction
+                .objects()
+                .list(CatalogIntegration.KIND)
+                .forEach(integration -> owners.addAll(transaction.outside().users(integration.name())));
+        for (Mark mark : transaction.staging().scan(PREFIX, Mark.class)) {
+            Optional<CatalogObject<?>> live = transaction.objects().byId(mark.table());
+            live.or(() -> transaction.objects().dropped().byId(mark.table()).map(DroppedObject::object))
+                    .ifPresent(owners::add);
+        }
+        return owners;
+    }
+}
