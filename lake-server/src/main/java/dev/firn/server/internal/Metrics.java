@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.access.Actor;
-import dev.firn.catalog.spi.access.Privilege;
+import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import dev.firn.runtime.internal.metrics.Meters;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;

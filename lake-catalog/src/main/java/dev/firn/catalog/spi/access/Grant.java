@@ -1,5 +1,6 @@
 package dev.firn.catalog.spi.access;
 
+import dev.firn.catalog.spi.object.Privilege;
 import java.time.Instant;
 import java.util.Optional;
 

@@ -2,6 +2,7 @@ package dev.firn.catalog.spi.access;
 
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.staging.Staging;
 import java.util.List;
 import java.util.Optional;

@@ -1,5 +1,6 @@
 package dev.firn.catalog.spi.access;
 
+import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.staging.Secret;
 import dev.firn.volume.spi.location.Credentials;
 import dev.firn.volume.spi.location.StorageLocation;

@@ -9,6 +9,7 @@ import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.Guard;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectErrors;
+import dev.firn.catalog.spi.object.Privilege;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;

@@ -5,6 +5,7 @@ import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.ObjectKind.Level;
+import dev.firn.catalog.spi.object.Privilege;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -2,12 +2,12 @@ package dev.firn.catalog.spi.served;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.catalog.spi.access.Privilege;
 import dev.firn.catalog.spi.access.Rights;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.Guard;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.Privilege;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

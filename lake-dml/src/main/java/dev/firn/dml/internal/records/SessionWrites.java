@@ -2,9 +2,9 @@ package dev.firn.dml.internal.records;
 
 import dev.firn.api.Name;
 import dev.firn.api.Position;
-import dev.firn.catalog.spi.access.Privilege;
 import dev.firn.catalog.spi.ancestry.BatchIds;
 import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.TableWrites;
 import dev.firn.dml.Upsert;

@@ -2,8 +2,8 @@ package dev.firn.dynamic.internal.monitor;
 
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.spi.access.Privilege;
 import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.dynamic.internal.refresh.RefreshEvent;
 import dev.firn.dynamic.internal.schedule.Suspensions;
 import dev.firn.dynamic.internal.schedule.TableGraph;

@@ -2,8 +2,8 @@ package dev.firn.dynamic.internal.monitor;
 
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.spi.access.Privilege;
 import dev.firn.catalog.spi.access.Rights;
+import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.dynamic.internal.refresh.Outcome;
 import dev.firn.dynamic.internal.refresh.Placement;
 import dev.firn.dynamic.internal.refresh.RefreshEvent;

@@ -1,8 +1,8 @@
 package dev.firn.dynamic.internal.monitor;
 
 import dev.firn.api.Name;
-import dev.firn.catalog.spi.access.Privilege;
 import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.internal.describe.ShowTables;
 import dev.firn.dynamic.internal.schedule.Suspensions;

@@ -1,9 +1,9 @@
 package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.api.Position;
-import dev.firn.catalog.spi.access.Privilege;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.table.IcebergTables;
 import dev.firn.dynamic.internal.table.DynamicTableDefinition;

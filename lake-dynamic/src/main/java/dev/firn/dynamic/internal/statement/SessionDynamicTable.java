@@ -2,8 +2,8 @@ package dev.firn.dynamic.internal.statement;
 
 import dev.firn.api.Name;
 import dev.firn.api.Position;
-import dev.firn.catalog.spi.access.Privilege;
 import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dynamic.DynamicTable;
 import dev.firn.dynamic.RefreshResult;

@@ -2,9 +2,9 @@ package dev.firn.external.internal.load;
 
 import dev.firn.api.Position;
 import dev.firn.api.Row;
-import dev.firn.catalog.spi.access.Privilege;
 import dev.firn.catalog.spi.ancestry.LoadedFiles.Load;
 import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.dml.internal.write.Target;
 import dev.firn.engine.spi.scan.ChangedKeys;

@@ -2,8 +2,8 @@ package dev.firn.external.internal.load;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Row;
-import dev.firn.catalog.spi.access.Privilege;
 import dev.firn.catalog.spi.ancestry.LoadedFiles.Load;
+import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.external.LoadedFile;
 import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.stage.StageFiles;

@@ -1,9 +1,9 @@
 package dev.firn.external.internal.load;
 
-import dev.firn.catalog.spi.access.Privilege;
 import dev.firn.catalog.spi.access.Rights;
 import dev.firn.catalog.spi.access.ValueSource;
 import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.external.internal.load.LoadHistory.Event;
 import dev.firn.external.internal.read.Rejection;
 import dev.firn.statement.spi.ErrorValues;

@@ -2,8 +2,8 @@ package dev.firn.external.internal.table;
 
 import dev.firn.api.Name;
 import dev.firn.api.Position;
-import dev.firn.catalog.spi.access.Privilege;
 import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.external.ExternalTable;
 import dev.firn.external.FileRegistration;
 import dev.firn.external.RegisteredFile;

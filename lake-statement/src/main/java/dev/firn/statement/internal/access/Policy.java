@@ -1,16 +1,16 @@
 package dev.firn.statement.internal.access;
 
-import static dev.firn.catalog.spi.access.Privilege.DELETE;
-import static dev.firn.catalog.spi.access.Privilege.INSERT;
-import static dev.firn.catalog.spi.access.Privilege.MODIFY;
-import static dev.firn.catalog.spi.access.Privilege.OPERATE;
-import static dev.firn.catalog.spi.access.Privilege.OWNERSHIP;
+import static dev.firn.catalog.spi.object.Privilege.DELETE;
+import static dev.firn.catalog.spi.object.Privilege.INSERT;
+import static dev.firn.catalog.spi.object.Privilege.MODIFY;
+import static dev.firn.catalog.spi.object.Privilege.OPERATE;
+import static dev.firn.catalog.spi.object.Privilege.OWNERSHIP;
 
 import dev.firn.api.FirnException;
-import dev.firn.catalog.spi.access.Privilege;
 import dev.firn.catalog.spi.access.Rights;
 import dev.firn.catalog.spi.access.Securable;
 import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.Option;

@@ -1,9 +1,9 @@
 package dev.firn.statement.internal.warehouse;
 
-import dev.firn.catalog.spi.access.Privilege;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Cluster;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.staging.Secret;
 import dev.firn.engine.spi.Warehouses;
 import dev.firn.engine.spi.warehouse.ClusterDriver;

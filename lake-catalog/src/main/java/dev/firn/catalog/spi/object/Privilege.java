@@ -1,4 +1,4 @@
-package dev.firn.catalog.spi.access;
+package dev.firn.catalog.spi.object;
 
 /** What a role can be granted. The names are stored, so they never change. */
 public enum Privilege {
@@ -43,7 +43,7 @@ public enum Privilege {
     CREATE_FUNCTION;
 
     /** Tells whether holding this is enough for another. */
-    boolean covers(Privilege wanted) {
+    public boolean covers(Privilege wanted) {
         return this == wanted
                 || (this == OPERATE && wanted == MONITOR)
                 || (this == WRITE && wanted == READ)
