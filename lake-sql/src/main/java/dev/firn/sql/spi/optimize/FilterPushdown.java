@@ -6,6 +6,7 @@ import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plan.JoinKind;
+import dev.firn.sql.spi.plan.PlanVisitor;
 import dev.firn.sql.spi.plan.Plans;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -28,53 +29,110 @@ final class FilterPushdown implements UnaryOperator<Plan> {
     /** Returns the plan filtered by the terms. Earlier terms stay earlier, as they may guard later ones. */
     private Plan push(Plan original, List<Expr> above) {
         List<Expr> terms = new ArrayList<>(above);
-        if (original instanceof Plan.Shared shared) {
-            if (!done.containsKey(shared)) {
-                done.put(shared, shared.with(this, expr -> expr));
-            }
-            return Plans.filter(done.getOrDefault(shared, shared), Exprs.and(terms));
-        }
-        Plan plan = original.with(input -> input, expr -> Exprs.withSubplans(expr, this));
-        Plan result;
-        if (plan instanceof Plan.Filter filter) {
-            terms.addAll(0, Exprs.conjuncts(filter.condition()));
-            // A term that is held back above a join could not be joined by.
-            result = push(filter.input(), remove(terms, filter.output(), !(filter.input() instanceof Plan.Join)));
-        } else if (plan instanceof Plan.Scan scan) {
-            List<Expr> pruning = new ArrayList<>(scan.pruning());
-            terms.stream().filter(term -> !pruning.contains(term)).forEach(pruning::add);
-            result = scan.withPruning(pruning);
-        } else if (plan instanceof Plan.Project project) {
-            result = project(project, terms);
-        } else if (plan instanceof Plan.Join join && !join.lateral()) {
-            result = join(join, terms);
-        } else if (plan instanceof Plan.SetOperation set) {
-            List<Expr> moved = take(terms, set.output());
-            result = set.with(input -> push(input, over(moved, Exprs.mapping(set.output(), input.output()))), e -> e);
-        } else {
-            List<Column> passing = passing(plan);
-            List<Expr> moved = passing.isEmpty() ? List.of() : take(terms, passing);
-            result = plan.with(input -> push(input, moved), expr -> expr);
-        }
+        // A shared plan is known by its identity, so it is not rebuilt here.
+        Plan plan = original instanceof Plan.Shared
+                ? original
+                : original.with(input -> input, expr -> Exprs.withSubplans(expr, this));
+        Plan result = plan.accept(new Pusher(terms));
         return Plans.filter(result, Exprs.and(terms));
     }
 
-    /** Returns the columns of a plan's one input that can be filtered on before it as well as after. */
-    private static List<Column> passing(Plan plan) {
-        if (plan instanceof Plan.Aggregate aggregate && aggregate.sets().isEmpty()) {
-            return aggregate.keys();
-        } else if (plan instanceof Plan.Unnest unnest) {
-            return unnest.input().output();
-        } else if (plan instanceof Plan.Sort sort && sort.limit().isEmpty() && sort.offset() == 0) {
-            return sort.output();
-        } else if (plan instanceof Plan.Window window) {
-            return window.input().output().stream()
+    /** Moves terms below one operator, and takes them out of the list. The rest stay in a filter above it. */
+    private final class Pusher implements PlanVisitor<Plan> {
+        private final List<Expr> terms;
+
+        Pusher(List<Expr> terms) {
+            this.terms = terms;
+        }
+
+        @Override
+        public Plan visitScan(Plan.Scan scan) {
+            List<Expr> pruning = new ArrayList<>(scan.pruning());
+            terms.stream().filter(term -> !pruning.contains(term)).forEach(pruning::add);
+            return scan.withPruning(pruning);
+        }
+
+        @Override
+        public Plan visitValues(Plan.Values values) {
+            return values;
+        }
+
+        @Override
+        public Plan visitRange(Plan.Range range) {
+            return range;
+        }
+
+        @Override
+        public Plan visitFilter(Plan.Filter filter) {
+            terms.addAll(0, Exprs.conjuncts(filter.condition()));
+            // A term that is held back above a join could not become a join condition.
+            return push(filter.input(), remove(terms, filter.output(), !(filter.input() instanceof Plan.Join)));
+        }
+
+        @Override
+        public Plan visitProject(Plan.Project project) {
+            return project(project, terms);
+        }
+
+        @Override
+        public Plan visitJoin(Plan.Join join) {
+            return join.lateral() ? through(join, List.of()) : join(join, terms);
+        }
+
+        @Override
+        public Plan visitAggregate(Plan.Aggregate aggregate) {
+            return through(aggregate, aggregate.sets().isEmpty() ? aggregate.keys() : List.of());
+        }
+
+        @Override
+        public Plan visitWindow(Plan.Window window) {
+            List<Column> partitionKeys = window.input().output().stream()
                     .filter(column -> window.functions().stream()
                             .allMatch(each ->
                                     ((Expr.Window) each.value()).partition().contains(column.reference())))
                     .toList();
+            return through(window, partitionKeys);
         }
-        return List.of();
+
+        @Override
+        public Plan visitUnnest(Plan.Unnest unnest) {
+            return through(unnest, unnest.input().output());
+        }
+
+        @Override
+        public Plan visitSetOperation(Plan.SetOperation set) {
+            List<Expr> moved = take(terms, set.output());
+            return set.with(input -> push(input, over(moved, Exprs.mapping(set.output(), input.output()))), e -> e);
+        }
+
+        @Override
+        public Plan visitSort(Plan.Sort sort) {
+            return through(sort, sort.limit().isEmpty() && sort.offset() == 0 ? sort.output() : List.of());
+        }
+
+        @Override
+        public Plan visitRecursion(Plan.Recursion recursion) {
+            return through(recursion, List.of());
+        }
+
+        @Override
+        public Plan visitLastRows(Plan.LastRows last) {
+            return last;
+        }
+
+        @Override
+        public Plan visitShared(Plan.Shared shared) {
+            if (!done.containsKey(shared)) {
+                done.put(shared, through(shared, List.of()));
+            }
+            return done.getOrDefault(shared, shared);
+        }
+
+        /** Moves the terms that read only these columns, which can be filtered before the operator as well as after. */
+        private Plan through(Plan plan, List<Column> passing) {
+            List<Expr> moved = passing.isEmpty() ? List.of() : take(terms, passing);
+            return plan.with(input -> push(input, moved), expr -> expr);
+        }
     }
 
     private Plan project(Plan.Project project, List<Expr> terms) {

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Expr {
     SqlType type();
 
+    /** Calls the visitor's method for this kind of expression, and returns its result. */
+    <R> R accept(ExprVisitor<R> visitor);
+
     /** Returns this expression with each direct operand replaced. A subquery's plan is no operand. */
     Expr withOperands(UnaryOperator<Expr> change);
 
@@ -75,6 +78,11 @@ public sealed interface Expr {
         public Expr withOperands(UnaryOperator<Expr> change) {
             return this;
         }
+
+        @Override
+        public <R> R accept(ExprVisitor<R> visitor) {
+            return visitor.visitReference(this);
+        }
     }
 
     /** A value of the Java class that {@link SqlType.Kind} gives. */
@@ -82,6 +90,11 @@ public sealed interface Expr {
         @Override
         public Expr withOperands(UnaryOperator<Expr> change) {
             return this;
+        }
+
+        @Override
+        public <R> R accept(ExprVisitor<R> visitor) {
+            return visitor.visitConstant(this);
         }
     }
 
@@ -103,6 +116,11 @@ public sealed interface Expr {
         @Override
         public int hashCode() {
             return Objects.hash(operation, arguments);
+        }
+
+        @Override
+        public <R> R accept(ExprVisitor<R> visitor) {
+            return visitor.visitCall(this);
         }
     }
 
@@ -151,6 +169,11 @@ public sealed interface Expr {
         public Expr withOperands(UnaryOperator<Expr> change) {
             return new Comparison(operator, change.apply(left), change.apply(right));
         }
+
+        @Override
+        public <R> R accept(ExprVisitor<R> visitor) {
+            return visitor.visitComparison(this);
+        }
     }
 
     /** AND over two or more terms. */
@@ -158,6 +181,11 @@ public sealed interface Expr {
         @Override
         public Expr withOperands(UnaryOperator<Expr> change) {
             return new And(map(terms, change));
+        }
+
+        @Override
+        public <R> R accept(ExprVisitor<R> visitor) {
+            return visitor.visitAnd(this);
         }
     }
 
@@ -167,6 +195,11 @@ public sealed interface Expr {
         public Expr withOperands(UnaryOperator<Expr> change) {
             return new Or(map(terms, change));
         }
+
+        @Override
+        public <R> R accept(ExprVisitor<R> visitor) {
+            return visitor.visitOr(this);
+        }
     }
 
     /** NOT. */
@@ -174,6 +207,11 @@ public sealed interface Expr {
         @Override
         public Expr withOperands(UnaryOperator<Expr> change) {
             return new Not(change.apply(operand));
+        }
+
+        @Override
+        public <R> R accept(ExprVisitor<R> visitor) {
+            return visitor.visitNot(this);
         }
     }
 
@@ -183,6 +221,11 @@ public sealed interface Expr {
         public Expr withOperands(UnaryOperator<Expr> change) {
             return new IsNull(change.apply(operand));
         }
+
+        @Override
+        public <R> R accept(ExprVisitor<R> visitor) {
+            return visitor.visitIsNull(this);
+        }
     }
 
     /** IN over a list that is not empty. */
@@ -191,6 +234,11 @@ public sealed interface Expr {
         public Expr withOperands(UnaryOperator<Expr> change) {
             return new In(change.apply(operand), map(candidates, change));
         }
+
+        @Override
+        public <R> R accept(ExprVisitor<R> visitor) {
+            return visitor.visitIn(this);
+        }
     }
 
     /** A searched CASE with one result for each condition. Only the chosen result is evaluated. */
@@ -198,6 +246,11 @@ public sealed interface Expr {
         @Override
         public Expr withOperands(UnaryOperator<Expr> change) {
             return new Case(map(conditions, change), map(results, change), change.apply(otherwise), type);
+        }
+
+        @Override
+        public <R> R accept(ExprVisitor<R> visitor) {
+            return visitor.visitCase(this);
         }
     }
 
@@ -224,6 +277,11 @@ public sealed interface Expr {
         public int hashCode() {
             return value.hashCode();
         }
+
+        @Override
+        public <R> R accept(ExprVisitor<R> visitor) {
+            return visitor.visitLet(this);
+        }
     }
 
     /** A function that an operation applies; its type is its body's. What it calls its parameters is no part of its identity. */
@@ -248,6 +306,11 @@ public sealed interface Expr {
         @Override
         public int hashCode() {
             return parameters.size();
+        }
+
+        @Override
+        public <R> R accept(ExprVisitor<R> visitor) {
+            return visitor.visitLambda(this);
         }
     }
 
@@ -275,6 +338,11 @@ public sealed interface Expr {
         public Subquery withPlan(Plan other) {
             return new Subquery(quantifier, compared, operator, other);
         }
+
+        @Override
+        public <R> R accept(ExprVisitor<R> visitor) {
+            return visitor.visitSubquery(this);
+        }
     }
 
     /** An aggregate function. It stands only at the top of an aggregation's assignment, or inside a window. */
@@ -285,6 +353,11 @@ public sealed interface Expr {
         public Aggregate withOperands(UnaryOperator<Expr> change) {
             return new Aggregate(
                     operation, map(arguments, change), distinct, mapKeys(order, change), change.apply(filter), type);
+        }
+
+        @Override
+        public <R> R accept(ExprVisitor<R> visitor) {
+            return visitor.visitAggregate(this);
         }
     }
 
@@ -301,6 +374,11 @@ public sealed interface Expr {
         public Expr withOperands(UnaryOperator<Expr> change) {
             return new Window(
                     function.withOperands(change), ignoreNulls, map(partition, change), mapKeys(order, change), frame);
+        }
+
+        @Override
+        public <R> R accept(ExprVisitor<R> visitor) {
+            return visitor.visitWindow(this);
         }
     }
 

@@ -15,6 +15,9 @@ import java.util.stream.Stream;
 public sealed interface Plan {
     List<Column> output();
 
+    /** Calls the visitor's method for this kind of operator, and returns its result. */
+    <R> R accept(PlanVisitor<R> visitor);
+
     /** Returns this operator with each direct input, and each of its own expressions, replaced. */
     Plan with(UnaryOperator<Plan> inputs, UnaryOperator<Expr> exprs);
 
@@ -81,6 +84,11 @@ public sealed interface Plan {
         public Plan with(UnaryOperator<Plan> inputs, UnaryOperator<Expr> exprs) {
             return this;
         }
+
+        @Override
+        public <R> R accept(PlanVisitor<R> visitor) {
+            return visitor.visitScan(this);
+        }
     }
 
     /** Rows that are spelled out; possibly none, and possibly without columns. */
@@ -90,6 +98,11 @@ public sealed interface Plan {
             return new Values(
                     output,
                     rows.stream().map(row -> row.stream().map(exprs).toList()).toList());
+        }
+
+        @Override
+        public <R> R accept(PlanVisitor<R> visitor) {
+            return visitor.visitValues(this);
         }
     }
 
@@ -104,6 +117,11 @@ public sealed interface Plan {
         public Plan with(UnaryOperator<Plan> inputs, UnaryOperator<Expr> exprs) {
             return this;
         }
+
+        @Override
+        public <R> R accept(PlanVisitor<R> visitor) {
+            return visitor.visitRange(this);
+        }
     }
 
     /** Keeps the rows for which the condition is true. */
@@ -117,6 +135,11 @@ public sealed interface Plan {
         public Plan with(UnaryOperator<Plan> inputs, UnaryOperator<Expr> exprs) {
             return new Filter(inputs.apply(input), exprs.apply(condition));
         }
+
+        @Override
+        public <R> R accept(PlanVisitor<R> visitor) {
+            return visitor.visitFilter(this);
+        }
     }
 
     /** Computes new rows, each from one input row. */
@@ -129,6 +152,11 @@ public sealed interface Plan {
         @Override
         public Plan with(UnaryOperator<Plan> inputs, UnaryOperator<Expr> exprs) {
             return new Project(inputs.apply(input), map(assignments, exprs));
+        }
+
+        @Override
+        public <R> R accept(PlanVisitor<R> visitor) {
+            return visitor.visitProject(this);
         }
     }
 
@@ -163,6 +191,11 @@ public sealed interface Plan {
         public Plan with(UnaryOperator<Plan> inputs, UnaryOperator<Expr> exprs) {
             return new Join(kind, inputs.apply(left), inputs.apply(right), exprs.apply(condition), lateral);
         }
+
+        @Override
+        public <R> R accept(PlanVisitor<R> visitor) {
+            return visitor.visitJoin(this);
+        }
     }
 
     /**
@@ -186,6 +219,11 @@ public sealed interface Plan {
         public Plan with(UnaryOperator<Plan> inputs, UnaryOperator<Expr> exprs) {
             return new Aggregate(inputs.apply(input), keys, sets, map(aggregates, exprs));
         }
+
+        @Override
+        public <R> R accept(PlanVisitor<R> visitor) {
+            return visitor.visitAggregate(this);
+        }
     }
 
     /** Appends the values of window functions to each row. */
@@ -198,6 +236,11 @@ public sealed interface Plan {
         @Override
         public Plan with(UnaryOperator<Plan> inputs, UnaryOperator<Expr> exprs) {
             return new Window(inputs.apply(input), map(functions, exprs));
+        }
+
+        @Override
+        public <R> R accept(PlanVisitor<R> visitor) {
+            return visitor.visitWindow(this);
         }
     }
 
@@ -218,6 +261,11 @@ public sealed interface Plan {
         public Plan with(UnaryOperator<Plan> inputs, UnaryOperator<Expr> exprs) {
             return new Unnest(inputs.apply(input), map(lists, exprs), outer);
         }
+
+        @Override
+        public <R> R accept(PlanVisitor<R> visitor) {
+            return visitor.visitUnnest(this);
+        }
     }
 
     /** The set operators, all on bags: DISTINCT is an aggregation of its own. NULL equals NULL. */
@@ -232,6 +280,11 @@ public sealed interface Plan {
         @Override
         public Plan with(UnaryOperator<Plan> inputs, UnaryOperator<Expr> exprs) {
             return new SetOperation(operator, operands.stream().map(inputs).toList(), output);
+        }
+
+        @Override
+        public <R> R accept(PlanVisitor<R> visitor) {
+            return visitor.visitSetOperation(this);
         }
     }
 
@@ -249,6 +302,11 @@ public sealed interface Plan {
                     .toList();
             return new Sort(inputs.apply(input), changed, limit, offset);
         }
+
+        @Override
+        public <R> R accept(PlanVisitor<R> visitor) {
+            return visitor.visitSort(this);
+        }
     }
 
     /** The anchor's rows, and those of the step applied to the last rows found until it finds none. */
@@ -257,6 +315,11 @@ public sealed interface Plan {
         public Plan with(UnaryOperator<Plan> inputs, UnaryOperator<Expr> exprs) {
             return new Recursion(inputs.apply(anchor), inputs.apply(step), output);
         }
+
+        @Override
+        public <R> R accept(PlanVisitor<R> visitor) {
+            return visitor.visitRecursion(this);
+        }
     }
 
     /** Inside a step: the last rows found by the recursion that has this output. */
@@ -264,6 +327,11 @@ public sealed interface Plan {
         @Override
         public Plan with(UnaryOperator<Plan> inputs, UnaryOperator<Expr> exprs) {
             return this;
+        }
+
+        @Override
+        public <R> R accept(PlanVisitor<R> visitor) {
+            return visitor.visitLastRows(this);
         }
     }
 
@@ -292,6 +360,11 @@ public sealed interface Plan {
         @Override
         public Plan with(UnaryOperator<Plan> inputs, UnaryOperator<Expr> exprs) {
             return new Shared(inputs.apply(input));
+        }
+
+        @Override
+        public <R> R accept(PlanVisitor<R> visitor) {
+            return visitor.visitShared(this);
         }
     }
 }

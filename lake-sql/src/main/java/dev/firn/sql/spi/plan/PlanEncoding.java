@@ -44,83 +44,196 @@ public final class PlanEncoding {
         return encoding.text.toString();
     }
 
-    private void plan(Plan plan) {
-        if (plan instanceof Plan.Scan scan) {
-            word("scan").list(sources.apply(scan), this::word).columns(scan.output());
-        } else if (plan instanceof Plan.Values values) {
-            word("values").columns(values.output()).list(values.rows(), this::exprs);
-        } else if (plan instanceof Plan.Range range) {
-            word("range").number(range.count()).column(range.column());
-        } else if (plan instanceof Plan.LastRows last) {
-            word("last rows").columns(last.output());
-        } else if (plan instanceof Plan.Shared shared) {
-            if (word("shared").isNew(shared)) {
-                plan(shared.input());
-            }
-        } else {
-            list(plan.inputs(), this::plan).operator(plan);
+    private PlanEncoding plan(Plan plan) {
+        return plan.accept(new Operators());
+    }
+
+    private PlanEncoding inputs(Plan plan) {
+        return list(plan.inputs(), this::plan);
+    }
+
+    private PlanEncoding expr(Expr expr) {
+        return expr.accept(new Expressions());
+    }
+
+    private final class Operators implements PlanVisitor<PlanEncoding> {
+        @Override
+        public PlanEncoding visitScan(Plan.Scan scan) {
+            return word("scan")
+                    .list(sources.apply(scan), PlanEncoding.this::word)
+                    .columns(scan.output());
+        }
+
+        @Override
+        public PlanEncoding visitValues(Plan.Values values) {
+            return word("values").columns(values.output()).list(values.rows(), PlanEncoding.this::exprs);
+        }
+
+        @Override
+        public PlanEncoding visitRange(Plan.Range range) {
+            return word("range").number(range.count()).column(range.column());
+        }
+
+        @Override
+        public PlanEncoding visitFilter(Plan.Filter filter) {
+            return inputs(filter).word("filter").expr(filter.condition());
+        }
+
+        @Override
+        public PlanEncoding visitProject(Plan.Project project) {
+            return inputs(project).word("project").assignments(project.assignments());
+        }
+
+        @Override
+        public PlanEncoding visitJoin(Plan.Join join) {
+            return inputs(join)
+                    .word("join")
+                    .word(spelling(join.kind()))
+                    .flag(join.lateral())
+                    .expr(join.condition());
+        }
+
+        @Override
+        public PlanEncoding visitAggregate(Plan.Aggregate aggregate) {
+            return inputs(aggregate)
+                    .word("group")
+                    .columns(aggregate.keys())
+                    .list(aggregate.sets(), PlanEncoding.this::columns)
+                    .assignments(aggregate.aggregates());
+        }
+
+        @Override
+        public PlanEncoding visitWindow(Plan.Window window) {
+            return inputs(window).word("windows").assignments(window.functions());
+        }
+
+        @Override
+        public PlanEncoding visitUnnest(Plan.Unnest unnest) {
+            return inputs(unnest).word("unnest").flag(unnest.outer()).assignments(unnest.lists());
+        }
+
+        @Override
+        public PlanEncoding visitSetOperation(Plan.SetOperation set) {
+            return inputs(set).word(spelling(set.operator())).columns(set.output());
+        }
+
+        @Override
+        public PlanEncoding visitSort(Plan.Sort sort) {
+            return inputs(sort)
+                    .word("sort")
+                    .number(sort.limit().orElse(-1))
+                    .number(sort.offset())
+                    .order(sort.keys());
+        }
+
+        @Override
+        public PlanEncoding visitRecursion(Plan.Recursion recursion) {
+            return inputs(recursion).word("recursion").columns(recursion.output());
+        }
+
+        @Override
+        public PlanEncoding visitLastRows(Plan.LastRows last) {
+            return word("last rows").columns(last.output());
+        }
+
+        @Override
+        public PlanEncoding visitShared(Plan.Shared shared) {
+            return word("shared").isNew(shared) ? plan(shared.input()) : PlanEncoding.this;
         }
     }
 
-    private void operator(Plan plan) {
-        if (plan instanceof Plan.Filter filter) {
-            word("filter").expr(filter.condition());
-        } else if (plan instanceof Plan.Project project) {
-            word("project").assignments(project.assignments());
-        } else if (plan instanceof Plan.Join join) {
-            word("join").word(spelling(join.kind())).flag(join.lateral()).expr(join.condition());
-        } else if (plan instanceof Plan.Aggregate groups) {
-            word("group").columns(groups.keys()).list(groups.sets(), this::columns);
-            assignments(groups.aggregates());
-        } else if (plan instanceof Plan.Window window) {
-            word("windows").assignments(window.functions());
-        } else if (plan instanceof Plan.Unnest unnest) {
-            word("unnest").flag(unnest.outer()).assignments(unnest.lists());
-        } else if (plan instanceof Plan.SetOperation set) {
-            word(spelling(set.operator())).columns(set.output());
-        } else if (plan instanceof Plan.Sort sort) {
-            word("sort").number(sort.limit().orElse(-1)).number(sort.offset()).order(sort.keys());
-        } else {
-            word("recursion").columns(((Plan.Recursion) plan).output());
+    private final class Expressions implements ExprVisitor<PlanEncoding> {
+        @Override
+        public PlanEncoding visitReference(Expr.Reference reference) {
+            return word("column").column(reference.column());
         }
-    }
 
-    private void expr(Expr expr) {
-        if (expr instanceof Expr.Reference reference) {
-            word("column").column(reference.column());
-        } else if (expr instanceof Expr.Constant constant) {
-            word("constant").type(constant.type()).value(constant.value());
-        } else if (expr instanceof Expr.Call call) {
+        @Override
+        public PlanEncoding visitConstant(Expr.Constant constant) {
+            return word("constant").type(constant.type()).value(constant.value());
+        }
+
+        @Override
+        public PlanEncoding visitCall(Expr.Call call) {
             // A stable call's first argument is its value in this statement.
             int first = call.operation().determinism() == Operation.Determinism.STABLE ? 1 : 0;
-            word("call").operation(call.operation()).type(call.type());
-            exprs(call.arguments().stream().skip(first).toList());
-        } else if (expr instanceof Expr.Condition condition) {
-            word(spelling(condition)).exprs(condition.operands());
-        } else if (expr instanceof Expr.Case choice) {
-            word("case").type(choice.type()).exprs(choice.conditions()).exprs(choice.results());
-            expr(choice.otherwise());
-        } else if (expr instanceof Expr.Let let) {
-            word("let").column(let.column()).exprs(List.of(let.value(), let.body()));
-        } else if (expr instanceof Expr.Lambda lambda) {
-            word("lambda").columns(lambda.parameters()).expr(lambda.body());
-        } else {
-            overRows(expr);
+            return word("call")
+                    .operation(call.operation())
+                    .type(call.type())
+                    .exprs(call.arguments().stream().skip(first).toList());
         }
-    }
 
-    private void overRows(Expr expr) {
-        if (expr instanceof Expr.Subquery subquery) {
-            word(spelling(subquery.quantifier())).word(spelling(subquery.operator()));
-            exprs(subquery.compared()).plan(subquery.plan());
-        } else if (expr instanceof Expr.Aggregate aggregate) {
-            word("aggregate").operation(aggregate.operation()).type(aggregate.type());
-            flag(aggregate.distinct()).exprs(aggregate.arguments()).order(aggregate.order());
-            expr(aggregate.filter());
-        } else {
-            Expr.Window window = (Expr.Window) expr;
+        @Override
+        public PlanEncoding visitComparison(Expr.Comparison comparison) {
+            return word(spelling(comparison.operator())).exprs(comparison.operands());
+        }
+
+        @Override
+        public PlanEncoding visitAnd(Expr.And and) {
+            return word("and").exprs(and.terms());
+        }
+
+        @Override
+        public PlanEncoding visitOr(Expr.Or or) {
+            return word("or").exprs(or.terms());
+        }
+
+        @Override
+        public PlanEncoding visitNot(Expr.Not not) {
+            return word("not").exprs(not.operands());
+        }
+
+        @Override
+        public PlanEncoding visitIsNull(Expr.IsNull test) {
+            return word("is null").exprs(test.operands());
+        }
+
+        @Override
+        public PlanEncoding visitIn(Expr.In in) {
+            return word("in").exprs(in.operands());
+        }
+
+        @Override
+        public PlanEncoding visitCase(Expr.Case choice) {
+            return word("case")
+                    .type(choice.type())
+                    .exprs(choice.conditions())
+                    .exprs(choice.results())
+                    .expr(choice.otherwise());
+        }
+
+        @Override
+        public PlanEncoding visitLet(Expr.Let let) {
+            return word("let").column(let.column()).exprs(List.of(let.value(), let.body()));
+        }
+
+        @Override
+        public PlanEncoding visitLambda(Expr.Lambda lambda) {
+            return word("lambda").columns(lambda.parameters()).expr(lambda.body());
+        }
+
+        @Override
+        public PlanEncoding visitSubquery(Expr.Subquery subquery) {
+            return word(spelling(subquery.quantifier()))
+                    .word(spelling(subquery.operator()))
+                    .exprs(subquery.compared())
+                    .plan(subquery.plan());
+        }
+
+        @Override
+        public PlanEncoding visitAggregate(Expr.Aggregate aggregate) {
+            word("aggregate")
+                    .operation(aggregate.operation())
+                    .type(aggregate.type())
+                    .flag(aggregate.distinct());
+            return exprs(aggregate.arguments()).order(aggregate.order()).expr(aggregate.filter());
+        }
+
+        @Override
+        public PlanEncoding visitWindow(Expr.Window window) {
             word("over").flag(window.ignoreNulls()).exprs(window.partition()).order(window.order());
-            list(window.frame().stream().toList(), this::frame).expr(window.function());
+            return list(window.frame().stream().toList(), PlanEncoding.this::frame)
+                    .expr(window.function());
         }
     }
 
@@ -136,7 +249,7 @@ public final class PlanEncoding {
     }
 
     /** Dates, times and UUIDs have the text that their standards give them. That of a double differs between JDKs. */
-    private void value(@Nullable Object value) {
+    private PlanEncoding value(@Nullable Object value) {
         if (value == null) {
             text.append("null ");
         } else if (value instanceof Double number) {
@@ -146,6 +259,7 @@ public final class PlanEncoding {
         } else {
             word(value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : value.toString());
         }
+        return this;
     }
 
     private PlanEncoding type(SqlType type) {
@@ -177,8 +291,8 @@ public final class PlanEncoding {
         return list(exprs, this::expr);
     }
 
-    private void assignments(List<Assignment> assignments) {
-        list(assignments, each -> column(each.column()).expr(each.value()));
+    private PlanEncoding assignments(List<Assignment> assignments) {
+        return list(assignments, each -> column(each.column()).expr(each.value()));
     }
 
     private PlanEncoding order(List<SortKey> keys) {
@@ -204,23 +318,6 @@ public final class PlanEncoding {
 
     private PlanEncoding flag(boolean flag) {
         return number(flag ? 1 : 0);
-    }
-
-    private static String spelling(Expr.Condition condition) {
-        if (condition instanceof Expr.Comparison comparison) {
-            return spelling(comparison.operator());
-        } else if (condition instanceof Expr.And) {
-            return "and";
-        } else if (condition instanceof Expr.Or) {
-            return "or";
-        } else if (condition instanceof Expr.Not) {
-            return "not";
-        } else if (condition instanceof Expr.IsNull) {
-            return "is null";
-        } else if (condition instanceof Expr.In) {
-            return "in";
-        }
-        throw new IllegalArgumentException("No encoding for " + condition);
     }
 
     private static String spelling(Expr.Operator operator) {
