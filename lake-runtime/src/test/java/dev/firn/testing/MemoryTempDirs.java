@@ -1,4 +1,4 @@
-package dev.firn;
+package dev.firn.testing;
 
 import java.io.IOException;
 import java.nio.file.Files;
