@@ -11,4 +11,11 @@
 
   <artifactId>lake-api</artifactId>
   <description>The shared vocabulary: names, SQL types, rows, errors.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+  </dependencies>
 </project>

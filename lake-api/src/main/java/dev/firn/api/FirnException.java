@@ -107,6 +107,14 @@ public final class FirnException extends RuntimeException {
         return copy;
     }
 
+    /** Returns this error with a place, such as "row 3", after its problem. Callers add places from the inside out. */
+    @Internal
+    public FirnException in(String place) {
+        FirnException copy = reworded(problem + ", in " + place);
+        copy.remedy = remedy;
+        return getCause() == null ? copy : copy.causedBy(getCause());
+    }
+
     @Override
     public String getMessage() {
         return problem

@@ -1,0 +1,103 @@
+package dev.firn.api;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A result whose rows are the job's own objects. Like {@link Rows} it streams, and can be read once. It closes itself
+ * after the last row and after a failure, so only a caller that may stop early needs to close it.
+ *
+ * <pre>{@code
+ * List<SkuTotal> totals = session.query("SELECT sku, units FROM by_sku").as(SkuTotal.class).toList();
+ * }</pre>
+ *
+ * @param <T> what each row becomes
+ */
+public final class TypedRows<T extends @Nullable Object> implements Iterable<T>, AutoCloseable {
+    private final Rows rows;
+    private final Iterator<Row> source;
+    private final Function<? super Row, ? extends T> mapper;
+    private long number;
+
+    /** Closes the rows if no mapper can be made for them, as the caller may hold no reference to them. */
+    static <T extends @Nullable Object> TypedRows<T> of(
+            Rows rows, Supplier<Function<? super Row, ? extends T>> mapper) {
+        try {
+            return new TypedRows<>(rows, mapper.get());
+        } catch (RuntimeException e) {
+            rows.close();
+            throw e;
+        }
+    }
+
+    private TypedRows(Rows rows, Function<? super Row, ? extends T> mapper) {
+        this.rows = rows;
+        this.source = rows.iterator();
+        this.mapper = mapper;
+    }
+
+    @Override
+    public Iterator<T> iterator() {
+        return new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                return source.hasNext();
+            }
+
+            @Override
+            public T next() {
+                return mapped(source.next());
+            }
+        };
+    }
+
+    private T mapped(Row row) {
+        number++;
+        try {
+            return mapper.apply(row);
+        } catch (RuntimeException | Error e) {
+            close();
+            if (e instanceof FirnException failure) {
+                throw failure.in("row " + number);
+            }
+            throw e;
+        }
+    }
+
+    /** Passes on each remaining row, and closes the result even if the action throws. */
+    @Override
+    public void forEach(Consumer<? super T> action) {
+        try (rows) {
+            while (source.hasNext()) {
+                action.accept(mapped(source.next()));
+            }
+        }
+    }
+
+    /** Reads the remaining rows into memory, and closes the result. */
+    public List<T> toList() {
+        List<T> all = new ArrayList<>();
+        forEach(all::add);
+        return all;
+    }
+
+    /** Returns the remaining rows, in order. Closing the stream closes the result. */
+    public Stream<T> stream() {
+        return StreamSupport.<T>stream(Spliterators.spliteratorUnknownSize(iterator(), Spliterator.ORDERED), false)
+                .onClose(this::close);
+    }
+
+    @Override
+    public void close() {
+        rows.close();
+    }
+}
