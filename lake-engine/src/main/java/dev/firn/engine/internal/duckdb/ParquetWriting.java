@@ -2,6 +2,7 @@ package dev.firn.engine.internal.duckdb;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
+import dev.firn.engine.internal.duckdb.variant.VariantFooters;
 import dev.firn.engine.spi.parquet.ParquetLayout;
 import dev.firn.engine.spi.parquet.ParquetLayout.Written;
 import dev.firn.sql.spi.builtin.Functions;

@@ -18,7 +18,7 @@ public record FileSlice(DataFile file, List<DeleteFile> without, List<DeleteFile
     }
 
     /** Is exact where each set of deletes is of this file alone, and the later holds the earlier. */
-    long estimatedRows() {
+    public long estimatedRows() {
         long kept = within.isEmpty() ? file.recordCount() : Math.min(file.recordCount(), rows(within));
         return Math.max(0, kept - rows(without));
     }

@@ -41,7 +41,7 @@ public final class RowLineage {
      * @param address the row's index among the files, and its position
      * @param stored the two values as the files hold them
      */
-    static Plan append(
+    public static Plan append(
             Plan rows,
             List<Column> address,
             List<Expr> stored,

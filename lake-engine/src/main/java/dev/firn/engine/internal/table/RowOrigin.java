@@ -5,6 +5,7 @@ import dev.firn.api.Row;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.engine.internal.changes.InsertedRows;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
 import dev.firn.engine.spi.warehouse.ParquetFiles;
 import dev.firn.engine.spi.warehouse.Workspace;
@@ -48,7 +49,8 @@ public final class RowOrigin {
      * @param address the row's index among the files, and its position
      * @param stored the two values as the files hold them
      */
-    static Plan append(Plan rows, List<Column> address, List<Expr> stored, List<FileSlice> files, Workspace workspace) {
+    public static Plan append(
+            Plan rows, List<Column> address, List<Expr> stored, List<FileSlice> files, Workspace workspace) {
         Plan joined = rows;
         Expr file = Exprs.of(digest(files.get(0)));
         if (files.size() > 1) {

@@ -21,7 +21,7 @@ import org.apache.iceberg.SortOrder;
  * @param order empty if the table has no order that Firn can follow
  */
 public record Sorting(Plan rows, List<Order> order) {
-    static Sorting of(TableShape shape, Plan rows) {
+    public static Sorting of(TableShape shape, Plan rows) {
         SortOrder keys = shape.table().metadata().sortOrder();
         List<Order> order = new ArrayList<>();
         List<Assignment> computed = new ArrayList<>();

@@ -31,7 +31,7 @@ public record TableShape(IcebergTable table, List<HiddenColumn> hidden, List<Fie
     }
 
     /** Returns the ordinal of a top-level field, or -1. */
-    int ordinal(int fieldId) {
+    public int ordinal(int fieldId) {
         return stored.stream().map(NestedField::fieldId).toList().indexOf(fieldId);
     }
 

@@ -6,7 +6,7 @@ import dev.firn.api.Rows;
 import dev.firn.catalog.spi.iceberg.ScratchName;
 import dev.firn.engine.internal.remote.RemoteWorkspace;
 import dev.firn.engine.internal.remote.ScratchTable;
-import dev.firn.engine.internal.table.SharedFiles;
+import dev.firn.engine.internal.remote.SharedFiles;
 import dev.firn.engine.internal.trino.sql.TrinoSql;
 import dev.firn.engine.internal.trino.sql.TrinoTypes;
 import dev.firn.engine.spi.parquet.ParquetLayout;

@@ -2,11 +2,11 @@ package dev.firn.engine.spi.table;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.spi.table.IcebergTable;
-import dev.firn.engine.internal.table.AddressBook;
-import dev.firn.engine.internal.table.DeletedRows;
+import dev.firn.engine.internal.deletes.PositionDeletes;
+import dev.firn.engine.internal.parquet.PositionDeleteFile;
+import dev.firn.engine.internal.parquet.Positions;
 import dev.firn.engine.internal.table.FileSlice;
-import dev.firn.engine.internal.table.PositionDeleteFile;
-import dev.firn.engine.internal.table.Positions;
+import dev.firn.engine.internal.table.RowAddresses;
 import dev.firn.engine.spi.iceberg.WriteMode;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class DeleteWriter {
     private final IcebergTable table;
-    private final AddressBook files;
+    private final RowAddresses files;
     private final Workspace workspace;
     private final Uploads uploads;
     private final boolean tidies;
@@ -69,7 +69,7 @@ final class DeleteWriter {
     Deletion write(Plan addresses) {
         Plan fresh = Materialized.once(addresses, workspace);
         Map<Long, Long> counts = Positions.countByFile(fresh, workspace);
-        DeletedRows earlier = new DeletedRows(table, workspace);
+        PositionDeletes earlier = new PositionDeletes(table, workspace);
         counts.keySet()
                 .forEach(number -> earlier.add(
                         number,

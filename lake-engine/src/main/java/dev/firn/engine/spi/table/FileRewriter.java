@@ -4,16 +4,16 @@ import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.schema.Backfill;
 import dev.firn.catalog.spi.table.FileChange;
 import dev.firn.catalog.spi.table.IcebergTable;
-import dev.firn.engine.internal.table.AddressBook;
-import dev.firn.engine.internal.table.ContentFiles;
-import dev.firn.engine.internal.table.DataFileWriter;
+import dev.firn.engine.internal.parquet.FooterCache;
+import dev.firn.engine.internal.read.ContentFiles;
+import dev.firn.engine.internal.scan.SliceReader;
+import dev.firn.engine.internal.scan.SnapshotFiles;
+import dev.firn.engine.internal.scan.UuidDeletes;
 import dev.firn.engine.internal.table.FileSlice;
-import dev.firn.engine.internal.table.Footers;
+import dev.firn.engine.internal.table.RowAddresses;
 import dev.firn.engine.internal.table.RowOrigin;
-import dev.firn.engine.internal.table.SliceReader;
-import dev.firn.engine.internal.table.SnapshotFiles;
 import dev.firn.engine.internal.table.TableShape;
-import dev.firn.engine.internal.table.UuidDeletes;
+import dev.firn.engine.internal.write.DataFileWriter;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Expr;
@@ -94,13 +94,13 @@ public final class FileRewriter {
     }
 
     private Rewrite rewritten(List<FileSlice> files) {
-        List<DataFile> added = copy(files, new AddressBook(), UnaryOperator.identity());
+        List<DataFile> added = copy(files, new RowAddresses(), UnaryOperator.identity());
         Deletion removed = Deletion.ofFiles(files);
         return new Rewrite(removed.removedData(), removed.removedDeletes(), added);
     }
 
     /** Copies the files' live rows but for those at some addresses, which the book has numbered. */
-    List<DataFile> copyWithout(List<FileSlice> files, Plan addresses, AddressBook book) {
+    List<DataFile> copyWithout(List<FileSlice> files, Plan addresses, RowAddresses book) {
         return copy(files, book, rows -> {
             int file = rows.output().size() - 2;
             Expr same = Exprs.and(
@@ -115,7 +115,7 @@ public final class FileRewriter {
     }
 
     /** The change takes and gives whole rows, each followed by its address. */
-    private List<DataFile> copy(List<FileSlice> files, AddressBook book, UnaryOperator<Plan> change) {
+    private List<DataFile> copy(List<FileSlice> files, RowAddresses book, UnaryOperator<Plan> change) {
         if (files.isEmpty()) {
             return List.of();
         }
@@ -161,7 +161,7 @@ public final class FileRewriter {
         Map<Integer, HiddenColumn> found = new TreeMap<>();
         for (int i = 0; i < paths.size(); i++) {
             for (Type column :
-                    Footers.schema(parquet.get(i).location(), paths.get(i)).getFields()) {
+                    FooterCache.schema(parquet.get(i).location(), paths.get(i)).getFields()) {
                 if (column.getId() != null
                         && HiddenColumn.isFirns(column.getId().intValue())) {
                     found.computeIfAbsent(

@@ -4,18 +4,18 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.table.IcebergTable;
-import dev.firn.engine.internal.table.AddressBook;
-import dev.firn.engine.internal.table.ChangeScan;
-import dev.firn.engine.internal.table.DoubtfulBounds;
+import dev.firn.engine.internal.changes.ChangeScan;
+import dev.firn.engine.internal.changes.InsertedRows;
+import dev.firn.engine.internal.read.Magnitudes;
+import dev.firn.engine.internal.remote.SharedFiles;
+import dev.firn.engine.internal.scan.Pruning;
+import dev.firn.engine.internal.scan.SliceReader;
+import dev.firn.engine.internal.scan.SnapshotFiles;
 import dev.firn.engine.internal.table.FileSlice;
-import dev.firn.engine.internal.table.InsertedRows;
-import dev.firn.engine.internal.table.Magnitudes;
-import dev.firn.engine.internal.table.Pruning;
+import dev.firn.engine.internal.table.RowAddresses;
 import dev.firn.engine.internal.table.RowOrigin;
-import dev.firn.engine.internal.table.SharedFiles;
-import dev.firn.engine.internal.table.SliceReader;
-import dev.firn.engine.internal.table.SnapshotFiles;
 import dev.firn.engine.internal.table.TableShape;
+import dev.firn.engine.internal.table.UnreliableBounds;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
 import dev.firn.engine.spi.scan.FileCounts;
 import dev.firn.engine.spi.scan.VersionedSource;
@@ -52,7 +52,7 @@ public final class TableSource implements VersionedSource {
     private final TableShape shape;
     private final long version;
     private final boolean addressed;
-    private final AddressBook addresses = new AddressBook();
+    private final RowAddresses addresses = new RowAddresses();
     private Optional<Expression> readFilter = Optional.empty();
 
     private TableSource(TableShape shape, long version, boolean addressed) {
@@ -238,12 +238,12 @@ public final class TableSource implements VersionedSource {
         return shape;
     }
 
-    AddressBook addresses() {
+    RowAddresses addresses() {
         return addresses;
     }
 
     /** Returns a filter that covers every row that this source has been asked for; nothing if it was never read. */
     Optional<Expression> readFilter() {
-        return readFilter.map(filter -> DoubtfulBounds.allowedFor(filter, table().metadata()));
+        return readFilter.map(filter -> UnreliableBounds.allowedFor(filter, table().metadata()));
     }
 }

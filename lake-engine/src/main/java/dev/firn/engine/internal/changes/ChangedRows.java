@@ -1,0 +1,101 @@
+package dev.firn.engine.internal.changes;
+
+import dev.firn.api.Field;
+import dev.firn.engine.internal.remote.SharedFiles;
+import dev.firn.engine.internal.scan.Pruning;
+import dev.firn.engine.internal.scan.SliceReader;
+import dev.firn.engine.internal.table.FileSlice;
+import dev.firn.engine.internal.table.RowAddresses;
+import dev.firn.engine.internal.table.TableShape;
+import dev.firn.engine.spi.scan.ScanSource;
+import dev.firn.engine.spi.warehouse.Workspace;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+import org.apache.iceberg.DataFile;
+
+/** The rows that were added to a table, or those that were removed: some slices of files, less the rows of others. */
+final class ChangedRows implements ScanSource {
+    private final TableShape shape;
+    private final long version;
+    private final List<List<FileSlice>> parts;
+    private final List<List<FileSlice>> less;
+
+    /** The rows are in the snapshot with this version. No file is twice in one part. */
+    ChangedRows(TableShape shape, long version, List<List<FileSlice>> parts, List<List<FileSlice>> less) {
+        this.version = version;
+        this.shape = shape;
+        this.parts = parts;
+        this.less = less;
+    }
+
+    @Override
+    public String name() {
+        return "changes of " + shape.table().name();
+    }
+
+    @Override
+    public List<Field> fields() {
+        return shape.fields();
+    }
+
+    @Override
+    public int visibleFields() {
+        return shape.visible();
+    }
+
+    @Override
+    public OptionalLong estimatedRows() {
+        return OptionalLong.of(parts.stream()
+                .flatMap(List::stream)
+                .mapToLong(FileSlice::estimatedRows)
+                .sum());
+    }
+
+    @Override
+    public Plan read(Plan.Scan scan, Workspace workspace) {
+        return read(
+                        scan,
+                        (part, columns) ->
+                                Optional.of(new SliceReader(shape, new RowAddresses(), workspace).read(part, columns)))
+                .orElseThrow();
+    }
+
+    @Override
+    public Optional<Plan> share(Plan.Scan scan, Workspace workspace) {
+        return read(scan, (part, columns) -> SharedFiles.plan(shape, new RowAddresses(), part, columns));
+    }
+
+    private Optional<Plan> read(Plan.Scan scan, PartReader reader) {
+        // Rows that cancel are equal, so they pass or fail the scan's conditions together.
+        Predicate<DataFile> wanted = Pruning.mightMatch(shape.table().metadataAt(version), Pruning.filter(shape, scan));
+        if (less.isEmpty()) {
+            return read(parts, wanted, scan, reader);
+        }
+        return read(parts, wanted, Plan.Scan.of(this), reader)
+                .flatMap(all -> read(less, wanted, Plan.Scan.of(this), reader).map(gone -> Plans.exceptAll(all, gone)))
+                .map(kept -> Plans.as(
+                        Plans.select(
+                                kept,
+                                scan.ordinals().stream().map(kept.output()::get).toList()),
+                        scan.output()));
+    }
+
+    private static Optional<Plan> read(
+            List<List<FileSlice>> slices, Predicate<DataFile> wanted, Plan.Scan scan, PartReader reader) {
+        List<Plan> plans = slices.stream()
+                .map(part ->
+                        part.stream().filter(slice -> wanted.test(slice.file())).toList())
+                .flatMap(part -> reader.read(part, scan).stream())
+                .map(Plans::renamed)
+                .toList();
+        return plans.size() == slices.size() ? Optional.of(Plans.unionAll(plans, scan.output())) : Optional.empty();
+    }
+
+    private interface PartReader {
+        Optional<Plan> read(List<FileSlice> part, Plan.Scan scan);
+    }
+}

@@ -1,0 +1,105 @@
+package dev.firn.engine.internal.parquet;
+
+import dev.firn.api.Position;
+import dev.firn.api.Row;
+import dev.firn.api.Rows;
+import dev.firn.api.SqlType;
+import dev.firn.engine.spi.warehouse.Workspace;
+import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.plan.SortKey;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.function.LongConsumer;
+import java.util.function.ObjLongConsumer;
+import java.util.stream.LongStream;
+
+/** Positions in one data file, in rising order. They come from the warehouse as a bitmap, 64 to a row. */
+public final class Positions {
+    private static final Operation WORD = Operation.embedded("WORD", "(#1 >> 6)");
+
+    /** A shift into the sign bit would be an overflow. */
+    private static final Operation BIT = Operation.embedded(
+            "BIT", "(CASE WHEN #1 & 63 = 63 THEN -9223372036854775807 - 1 ELSE CAST(1 AS BIGINT) << (#1 & 63) END)");
+
+    private static final Operation ANY_BITS = Operation.embedded("ANY_BITS", "bit_or");
+
+    /** The number of each word, then its bits. */
+    private final long[] words;
+
+    private Positions(long[] words) {
+        this.words = words;
+    }
+
+    /** Hands over the positions of one file after another, with its number. The addresses may repeat. */
+    public static void byFile(Plan addresses, Workspace workspace, ObjLongConsumer<Positions> reader) {
+        try (Rows rows = workspace.query(words(addresses))) {
+            LongStream.Builder words = LongStream.builder();
+            long file = -1;
+            for (Row row : rows) {
+                if (file >= 0 && integer(row, 0) != file) {
+                    reader.accept(new Positions(words.build().toArray()), file);
+                    words = LongStream.builder();
+                }
+                file = integer(row, 0);
+                words.add(integer(row, 1)).add(integer(row, 2));
+            }
+            if (file >= 0) {
+                reader.accept(new Positions(words.build().toArray()), file);
+            }
+        }
+    }
+
+    /** Returns, by the number of each file, how many different positions it has. */
+    public static Map<Long, Long> countByFile(Plan addresses, Workspace workspace) {
+        Plan counted = new Plan.Aggregate(
+                Plans.distinct(addresses),
+                addresses.output().subList(0, 1),
+                List.of(Assignment.of("ROWS", Functions.call("COUNT"))));
+        Map<Long, Long> counts = new TreeMap<>();
+        workspace.query(counted).toList().forEach(row -> counts.put(integer(row, 0), integer(row, 1)));
+        return counts;
+    }
+
+    private static long integer(Row row, int index) {
+        return (Long) Objects.requireNonNull(row.get(index));
+    }
+
+    private static Plan words(Plan addresses) {
+        List<Expr> position = List.of(addresses.output().get(1).reference());
+        Assignment word = Assignment.of("WORD", new Expr.Call(WORD, position, SqlType.BIGINT, Position.NONE));
+        Expr bit = new Expr.Call(BIT, position, SqlType.BIGINT, Position.NONE);
+        Expr bits = new Expr.Aggregate(ANY_BITS, List.of(bit), false, List.of(), Exprs.TRUE, SqlType.BIGINT);
+        List<Column> keys = List.of(addresses.output().get(0), word.column());
+        return new Plan.Sort(
+                new Plan.Aggregate(Plans.extend(addresses, List.of(word)), keys, List.of(Assignment.of("BITS", bits))),
+                keys.stream().map(key -> SortKey.ascending(key.reference())).toList(),
+                OptionalLong.empty(),
+                0);
+    }
+
+    public long count() {
+        long count = 0;
+        for (int i = 1; i < words.length; i += 2) {
+            count += Long.bitCount(words[i]);
+        }
+        return count;
+    }
+
+    public void forEach(LongConsumer reader) {
+        for (int i = 0; i < words.length; i += 2) {
+            for (long bits = words[i + 1]; bits != 0; bits &= bits - 1) {
+                reader.accept(words[i] * Long.SIZE + Long.numberOfTrailingZeros(bits));
+            }
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package dev.firn.engine.internal.read;
+
+import dev.firn.api.SqlType;
+import dev.firn.sql.spi.function.DuckDbTemplates;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** Turns the index of a file in a scan into a number of the caller's. */
+public final class FileNumbers {
+    private FileNumbers() {}
+
+    public static Expr of(Column index, long[] numbers) {
+        if (IntStream.range(0, numbers.length).allMatch(i -> numbers[i] == numbers[0] + i)) {
+            return DuckDbTemplates.sql(SqlType.BIGINT, "#1 + #2", index.reference(), Exprs.of(numbers[0]));
+        }
+        return DuckDbTemplates.sql(
+                SqlType.BIGINT, "CAST(" + Arrays.toString(numbers) + "[#1 + 1] AS BIGINT)", index.reference());
+    }
+}

@@ -1,0 +1,170 @@
+package dev.firn.engine.internal.scan;
+
+import dev.firn.api.SqlType;
+import dev.firn.engine.internal.deletes.EqualityDeletes;
+import dev.firn.engine.internal.deletes.PositionDeletes;
+import dev.firn.engine.internal.read.FileGroup;
+import dev.firn.engine.internal.read.FileNumbers;
+import dev.firn.engine.internal.table.FileSlice;
+import dev.firn.engine.internal.table.RowAddresses;
+import dev.firn.engine.internal.table.RowLineage;
+import dev.firn.engine.internal.table.RowOrigin;
+import dev.firn.engine.internal.table.TableShape;
+import dev.firn.engine.spi.warehouse.Workspace;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plan.JoinKind;
+import dev.firn.sql.spi.plan.Plans;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.iceberg.DeleteFile;
+
+/** Plans the reading of slices of data files: each {@linkplain FileGroup group} of files, less its deleted rows. */
+public final class SliceReader {
+
+    private final TableShape shape;
+    private final RowAddresses addresses;
+    private final Workspace workspace;
+    private boolean unmovedOnly;
+
+    public SliceReader(TableShape shape, RowAddresses addresses, Workspace workspace) {
+        this.shape = shape;
+        this.addresses = addresses;
+        this.workspace = workspace;
+    }
+
+    /** The slices' deletes to leave out are all from one snapshot, and so are those to keep within. */
+    public Plan read(List<FileSlice> slices, Plan.Scan scan) {
+        // Files without deletes are kept apart, as they need no join.
+        List<FileGroup> groups = FileGroup.of(
+                shape.table(),
+                workspace,
+                slices.stream().map(FileSlice::file).toList(),
+                i -> List.of(
+                        slices.get(i).without().isEmpty(),
+                        slices.get(i).within().isEmpty()));
+        List<Plan> plans = new ArrayList<>();
+        for (FileGroup group : groups) {
+            plans.add(read(
+                    group,
+                    group.members().stream()
+                            .map(member -> slices.get(member.ordinal()))
+                            .toList(),
+                    scan));
+        }
+        return Plans.unionAll(plans, scan.output());
+    }
+
+    /** Leaves out the rows that were not inserted into these files, but moved or replaced into them. */
+    public Plan readUnmoved(List<FileSlice> slices, Plan.Scan scan) {
+        unmovedOnly = true;
+        return read(slices, scan);
+    }
+
+    private Plan read(FileGroup group, List<FileSlice> slices, Plan.Scan scan) {
+        int fileOrdinal = shape.stored().size();
+        List<Integer> origin =
+                unmovedOnly || !Collections.disjoint(scan.ordinals(), shape.origin()) ? shape.origin() : List.of();
+        List<Integer> stored = Stream.concat(scan.ordinals().stream(), origin.stream())
+                .filter(ordinal -> ordinal < fileOrdinal)
+                .distinct()
+                .toList();
+        FileGroup.Contents contents = group.read(stored.stream()
+                .map(ordinal -> new FileGroup.Wanted(
+                        shape.stored().get(ordinal),
+                        shape.fields().get(ordinal).type().widened()))
+                .toList());
+        Map<Integer, Expr> byOrdinal = new HashMap<>();
+        stored.forEach(ordinal -> byOrdinal.put(ordinal, contents.values().get(byOrdinal.size())));
+        List<Column> address = List.of(contents.index(), contents.position());
+
+        Plan rows = contents.rows();
+        boolean thinned = !slices.get(0).without().isEmpty();
+        if (!slices.get(0).within().isEmpty()) {
+            // Each set of deletes repeats the last, so their difference is far smaller than either.
+            Plan wanted = deleted(group, slices, FileSlice::within);
+            rows = join(
+                    JoinKind.SEMI,
+                    rows,
+                    address,
+                    thinned
+                            ? join(JoinKind.ANTI, wanted, wanted.output(), deleted(group, slices, FileSlice::without))
+                            : wanted);
+        } else if (thinned) {
+            rows = join(JoinKind.ANTI, rows, address, deleted(group, slices, FileSlice::without));
+        }
+        if (!origin.isEmpty()) {
+            List<Expr> kept = stored(origin, byOrdinal);
+            Plan wanted = unmovedOnly ? Plans.filter(rows, new Expr.IsNull(kept.get(0))) : rows;
+            rows = replacing(origin, byOrdinal, RowOrigin.append(wanted, address, kept, slices, workspace));
+        }
+        List<Integer> lineage = List.of(fileOrdinal - 2, fileOrdinal - 1);
+        if (shape.hasLineage() && !Collections.disjoint(scan.ordinals(), lineage)) {
+            rows = replacing(
+                    lineage,
+                    byOrdinal,
+                    RowLineage.append(rows, address, stored(lineage, byOrdinal), slices, shape.table(), workspace));
+        }
+        if (scan.ordinals().contains(fileOrdinal)) {
+            byOrdinal.put(
+                    fileOrdinal,
+                    FileNumbers.of(
+                            contents.index(),
+                            slices.stream().mapToLong(addresses::number).toArray()));
+        }
+        byOrdinal.put(fileOrdinal + 1, contents.position().reference());
+
+        List<Assignment> output = new ArrayList<>();
+        for (Column wanted : scan.output()) {
+            Expr value = byOrdinal.get(scan.ordinals().get(output.size()));
+            output.add(new Assignment(wanted.copy(), Objects.requireNonNull(value)));
+        }
+        return new Plan.Project(rows, output);
+    }
+
+    private static List<Expr> stored(List<Integer> ordinals, Map<Integer, Expr> byOrdinal) {
+        return ordinals.stream()
+                .map(ordinal -> byOrdinal.getOrDefault(ordinal, Exprs.nullOf(SqlType.BIGINT)))
+                .toList();
+    }
+
+    /** Puts the last columns of some rows in the place of what the files store at these ordinals. */
+    private static Plan replacing(List<Integer> ordinals, Map<Integer, Expr> byOrdinal, Plan rows) {
+        List<Column> output = rows.output();
+        for (int i = 0; i < ordinals.size(); i++) {
+            byOrdinal.put(
+                    ordinals.get(i),
+                    output.get(output.size() - ordinals.size() + i).reference());
+        }
+        return rows;
+    }
+
+    /** Returns the addresses, within the group, of the rows that some deletes of each slice remove. */
+    private Plan deleted(FileGroup group, List<FileSlice> slices, Function<FileSlice, List<DeleteFile>> deletes) {
+        PositionDeletes byPosition = new PositionDeletes(shape.table(), workspace);
+        for (int i = 0; i < slices.size(); i++) {
+            byPosition.add(i, slices.get(i).location(), deletes.apply(slices.get(i)));
+        }
+        List<Plan> parts = new ArrayList<>(List.of(byPosition.plan()));
+        parts.addAll(new EqualityDeletes(shape.table(), workspace)
+                .addresses(group, slices.stream().map(deletes).flatMap(List::stream)));
+        return Plans.unionAll(
+                parts, parts.get(0).output().stream().map(Column::copy).toList());
+    }
+
+    private static Plan join(JoinKind kind, Plan rows, List<Column> address, Plan deleted) {
+        Expr same = Exprs.and(
+                Exprs.equal(address.get(0).reference(), deleted.output().get(0).reference()),
+                Exprs.equal(address.get(1).reference(), deleted.output().get(1).reference()));
+        return new Plan.Join(kind, rows, deleted, same);
+    }
+}

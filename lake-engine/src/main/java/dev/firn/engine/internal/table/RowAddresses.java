@@ -1,0 +1,23 @@
+package dev.firn.engine.internal.table;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Numbers the files that a source has read, so that a row's address is two integers, the same in every scan. */
+public final class RowAddresses {
+    private final List<FileSlice> files = new ArrayList<>();
+    private final Map<String, Integer> numbers = new HashMap<>();
+
+    public long number(FileSlice file) {
+        return numbers.computeIfAbsent(file.location(), unused -> {
+            files.add(file);
+            return files.size() - 1;
+        });
+    }
+
+    public FileSlice file(long number) {
+        return files.get(Math.toIntExact(number));
+    }
+}

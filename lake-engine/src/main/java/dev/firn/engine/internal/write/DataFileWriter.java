@@ -1,0 +1,225 @@
+package dev.firn.engine.internal.write;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
+import dev.firn.catalog.spi.iceberg.FileNames;
+import dev.firn.engine.internal.parquet.FooterCache;
+import dev.firn.engine.internal.table.Sorting;
+import dev.firn.engine.internal.table.TableShape;
+import dev.firn.engine.spi.iceberg.HiddenColumn;
+import dev.firn.engine.spi.iceberg.PathLayout;
+import dev.firn.engine.spi.parquet.ParquetFooters;
+import dev.firn.engine.spi.parquet.ParquetLayout;
+import dev.firn.engine.spi.parquet.ParquetLayout.Order;
+import dev.firn.engine.spi.parquet.ParquetLayout.Written;
+import dev.firn.engine.spi.warehouse.ParquetFiles;
+import dev.firn.engine.spi.warehouse.Workspace;
+import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.volume.spi.Uploads;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.Metrics;
+import org.apache.iceberg.MetricsConfig;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.parquet.ParquetUtil;
+import org.apache.iceberg.types.Type.TypeID;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
+
+/** Has the warehouse write a plan's rows as a table's data files, and describes them to Iceberg. */
+public final class DataFileWriter {
+    private static final long DEFAULT_TARGET_BYTES = 128L << 20;
+
+    private final TableShape shape;
+    private final TableMetadata metadata;
+    private final Workspace workspace;
+    private final Uploads uploads;
+    private final Types.StructType physical;
+
+    public DataFileWriter(TableShape shape, Workspace workspace, Uploads uploads) {
+        this.uploads = uploads;
+        this.shape = shape;
+        this.metadata = shape.table().metadata();
+        this.workspace = workspace;
+        this.physical = physical(shape.stored());
+    }
+
+    /** Field ids make a column's name in a file free to choose. */
+    private static Types.StructType physical(List<NestedField> fields) {
+        Set<String> taken = new HashSet<>(ParquetFiles.RESERVED);
+        List<NestedField> renamed = new ArrayList<>();
+        for (NestedField field : fields) {
+            String name = field.name();
+            while (!taken.add(name.toLowerCase(Locale.ROOT))) {
+                name += "_";
+            }
+            renamed.add(NestedField.from(field).withName(name).build());
+        }
+        return Types.StructType.of(renamed);
+    }
+
+    public List<DataFile> write(Plan rows, List<Order> fallbackOrder) {
+        if (rows.output().size() != shape.fields().size()) {
+            throw new IllegalArgumentException(rows.output() + " are not the columns " + shape.fields());
+        }
+        requireWritable();
+        workspace.cancellation().check();
+        Sorting sorting = Sorting.of(shape, withChecks(rows));
+        Partitioning partitioning = Partitioning.of(shape, sorting.rows(), workspace);
+        ParquetLayout layout = new ParquetLayout(
+                physical,
+                partitioning.isSplit(),
+                sorting.order().isEmpty() ? fallbackOrder : sorting.order(),
+                metadata.propertyAsLong(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, DEFAULT_TARGET_BYTES));
+
+        String folder = metadata.location() + "/data/";
+        String batch = FileNames.newBatch();
+
+        List<DataFile> files = new ArrayList<>();
+        Map<Path, String> locations = new HashMap<>();
+        for (Written written : workspace.write(partitioning.rows(), layout, uploads.drafts(folder))) {
+            Optional<StructLike> partition = partitioning.tuple(written.partition());
+            String location = folder
+                    + PathLayout.of(metadata).folders(metadata.spec(), partition)
+                    + String.format(Locale.ROOT, "%s-%05d.parquet", batch, files.size());
+            DataFiles.Builder file = describe(written, location);
+            partition.ifPresent(file::withPartition);
+            if (!sorting.order().isEmpty() && Sorting.isExact(metadata.sortOrder())) {
+                file.withSortOrder(metadata.sortOrder());
+            }
+            files.add(file.build());
+            locations.put(written.path(), location);
+        }
+        uploads.publish(locations);
+        return files;
+    }
+
+    /** Other engines' types that can be read, but would not be written as they were. */
+    private void requireWritable() {
+        Set<TypeID> readOnly = Set.of(TypeID.TIMESTAMP_NANO, TypeID.FIXED, TypeID.UNKNOWN);
+        for (NestedField field : TypeUtil.indexById(physical).values()) {
+            if (field.fieldId() < 0 || field.name().isEmpty()) {
+                // A negative id would stop DuckDB for every session.
+                throw ErrorCode.UNSUPPORTED
+                        .error("Writing " + shape.table().name()
+                                + ", which has a field with a negative id or no name, is not supported")
+                        .on(shape.table().name());
+            } else if (readOnly.contains(field.type().typeId())) {
+                throw ErrorCode.UNSUPPORTED
+                        .error("Writing " + field.name() + " of "
+                                + shape.table().name() + ", which has the Iceberg type " + field.type()
+                                + ", is not supported")
+                        .on(shape.table().name());
+            }
+        }
+    }
+
+    Plan withChecks(Plan rows) {
+        if (shape.stored().stream().allMatch(NestedField::isOptional)) {
+            return rows;
+        }
+        List<Assignment> checked = new ArrayList<>();
+        for (int i = 0; i < shape.stored().size(); i++) {
+            Column column = rows.output().get(i);
+            Expr value = column.reference();
+            NestedField field = shape.stored().get(i);
+            String name = "column " + Name.quote(shape.fields().get(i).name()) + " of "
+                    + shape.table().name();
+            if (field.isRequired()) {
+                Expr problem = Exprs.of("NULL result in the non-nullable " + name);
+                value = Exprs.when(
+                        Exprs.isNotNull(column.reference()),
+                        value,
+                        Functions.fail(ErrorCode.NULL_NOT_ALLOWED, problem, column.type()));
+            }
+            checked.add(new Assignment(column.copy(), value));
+        }
+        return new Plan.Project(rows, checked);
+    }
+
+    private DataFiles.Builder describe(Written written, String location) {
+        long bytes = name(written.path(), location);
+        ParquetMetadata footer = FooterCache.whole(location, written.path());
+        MetricsConfig config = MetricsConfig.from(metadata.properties(), metadata.schema(), metadata.sortOrder());
+        Metrics all = ParquetUtil.footerMetrics(footer, Stream.empty(), config);
+        Map<Integer, Long> nanCounts = new HashMap<>();
+        written.nanCounts()
+                .forEach((name, count) -> nanCounts.put(physical.field(name).fieldId(), count));
+        Metrics metrics = new Metrics(
+                all.recordCount(),
+                visible(all.columnSizes()),
+                visible(all.valueCounts()),
+                visible(all.nullValueCounts()),
+                visible(nanCounts),
+                whole(all.lowerBounds(), footer),
+                whole(all.upperBounds(), footer));
+        return DataFiles.builder(metadata.spec())
+                .withPath(location)
+                .withFormat(FileFormat.PARQUET)
+                .withFileSizeInBytes(bytes)
+                .withMetrics(metrics)
+                .withSplitOffsets(ParquetUtil.getSplitOffsets(footer));
+    }
+
+    /** Puts a file's name in its footer, and returns its new size. */
+    private static long name(Path file, String location) {
+        try {
+            ParquetFooters.rewrite(file, footer -> FooterCache.named(footer, location));
+            return Files.size(file);
+        } catch (IOException e) {
+            throw ErrorCode.STORAGE_FAILURE
+                    .error("Cannot write " + location)
+                    .on(location)
+                    .causedBy(e);
+        }
+    }
+
+    /**
+     * Iceberg takes a file's bounds from those row groups that have any. DuckDB leaves them out of one that holds NaN, or
+     * a long text that it cannot cut short, so the others' bounds would not cover its values.
+     */
+    private static Map<Integer, ByteBuffer> whole(@Nullable Map<Integer, ByteBuffer> bounds, ParquetMetadata footer) {
+        Map<Integer, ByteBuffer> kept = visible(bounds);
+        MessageType schema = footer.getFileMetaData().getSchema();
+        footer.getBlocks().stream()
+                .flatMap(group -> group.getColumns().stream())
+                .filter(chunk -> !chunk.getStatistics().hasNonNullValue()
+                        && chunk.getStatistics().getNumNulls() != chunk.getValueCount())
+                .flatMap(chunk -> Stream.ofNullable(
+                        schema.getType(chunk.getPath().toArray()).getId()))
+                .forEach(id -> kept.remove(id.intValue()));
+        return kept;
+    }
+
+    /** Metrics for a field that is in no schema break other engines' metadata tables. */
+    private static <T> Map<Integer, T> visible(@Nullable Map<Integer, T> byFieldId) {
+        Map<Integer, T> kept = byFieldId == null ? new HashMap<>() : new HashMap<>(byFieldId);
+        kept.keySet().removeIf(HiddenColumn::isHidden);
+        return kept;
+    }
+}
