@@ -482,6 +482,8 @@
                 <palantirJavaFormat>
                   <version>2.103.0</version>
                 </palantirJavaFormat>
+                <!-- For JDBC's hundreds of one-line methods, which read best as a table. -->
+                <toggleOffOn/>
               </java>
             </configuration>
             <executions>

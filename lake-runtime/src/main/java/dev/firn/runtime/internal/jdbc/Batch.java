@@ -1,7 +1,7 @@
 package dev.firn.runtime.internal.jdbc;
 
 import dev.firn.api.FirnException;
-import dev.firn.runtime.internal.jdbc.JdbcStatement.Call;
+import dev.firn.runtime.internal.jdbc.JdbcStatement.BoundSql;
 import dev.firn.runtime.internal.session.Execution;
 import dev.firn.runtime.internal.session.OpenSession;
 import dev.firn.sql.spi.syntax.Query;
@@ -23,33 +23,33 @@ import org.jspecify.annotations.Nullable;
  */
 final class Batch {
     private final OpenSession session;
-    private final List<Call> calls;
+    private final List<BoundSql> entries;
     private final Duration timeout;
     private final long[] counts;
     private volatile boolean cancelled;
     private volatile @Nullable Execution running;
     private int done;
 
-    Batch(OpenSession session, List<Call> calls, Duration timeout) {
+    Batch(OpenSession session, List<BoundSql> entries, Duration timeout) {
         this.session = session;
-        this.calls = calls;
+        this.entries = entries;
         this.timeout = timeout;
-        this.counts = new long[calls.size()];
+        this.counts = new long[entries.size()];
     }
 
     long[] run() throws BatchUpdateException {
         boolean atomic = true;
         try {
-            List<Statement> statements = calls.stream()
-                    .collect(Collectors.toMap(Call::sql, call -> call, (first, later) -> first))
+            List<Statement> statements = entries.stream()
+                    .collect(Collectors.toMap(BoundSql::text, entry -> entry, (first, later) -> first))
                     .values()
                     .stream()
-                    .map(call -> session.parse(call.sql(), call.parameters()))
+                    .map(entry -> session.parse(entry.text(), entry.parameters()))
                     .toList();
             if (statements.size() == 1 && isPlainInsert(statements.get(0))) {
                 Result result = next().insertAll(
-                                SqlText.of(calls.get(0).sql()),
-                                calls.stream().map(Call::parameters).toList(),
+                                SqlText.of(entries.get(0).text()),
+                                entries.stream().map(BoundSql::parameters).toList(),
                                 timeout);
                 Arrays.fill(counts, OpenSession.drain(result) / counts.length);
                 return counts;
@@ -73,13 +73,13 @@ final class Batch {
         return statement instanceof Statement.Insert insert
                 && !insert.overwrite()
                 && insert.source() instanceof Query.Values
-                && !calls.get(0).sql().toUpperCase(Locale.ROOT).contains("SELECT");
+                && !entries.get(0).text().toUpperCase(Locale.ROOT).contains("SELECT");
     }
 
     private long[] runEach() {
         for (done = 0; done < counts.length; done++) {
-            Call call = calls.get(done);
-            counts[done] = OpenSession.drain(next().statement(SqlText.of(call.sql()), call.parameters(), timeout));
+            BoundSql entry = entries.get(done);
+            counts[done] = OpenSession.drain(next().statement(SqlText.of(entry.text()), entry.parameters(), timeout));
         }
         return counts;
     }

@@ -19,10 +19,12 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.util.Calendar;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Converts a value of a row to the class that a JDBC getter asks for. A number that does not fit is an error. */
 final class Conversions {
@@ -31,7 +33,11 @@ final class Conversions {
             entry(Boolean.class, Conversions::bool),
             entry(Byte.class, value -> whole(value).byteValueExact()),
             entry(Short.class, value -> whole(value).shortValueExact()),
-            entry(Integer.class, value -> whole(value).intValueExact()),
+            entry(
+                    Integer.class,
+                    value -> value instanceof Long number
+                            ? Math.toIntExact(number)
+                            : whole(value).intValueExact()),
             entry(Long.class, value -> whole(value).longValueExact()),
             entry(BigInteger.class, Conversions::whole),
             entry(BigDecimal.class, Conversions::decimal),
@@ -72,6 +78,17 @@ final class Conversions {
         return value instanceof OffsetDateTime instant
                 ? instant.toInstant()
                 : to(LocalDateTime.class, value).atZone(zone).toInstant();
+    }
+
+    /** Returns the zone that a JDBC method's calendar stands for. */
+    static ZoneId zone(@Nullable Calendar calendar) {
+        return calendar == null
+                ? ZoneId.systemDefault()
+                : calendar.getTimeZone().toZoneId();
+    }
+
+    static Date sqlDate(Object value, ZoneId zone) {
+        return new Date(instant(to(LocalDate.class, value), zone).toEpochMilli());
     }
 
     static Time sqlTime(Object value, ZoneId zone) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The driver for {@code jdbc:firn:LOCATION}. A connection's properties are the settings of the lakehouse. */
 public final class FirnDriver implements Driver {
-    private static final String PREFIX = "jdbc:firn:";
+    static final String PREFIX = "jdbc:firn:";
     private static final SharedLakehouses LAKEHOUSES = new SharedLakehouses();
 
     static {
@@ -38,10 +38,8 @@ public final class FirnDriver implements Driver {
         }
         String location = url.substring(PREFIX.length());
         try {
-            return new JdbcConnection(
-                            PREFIX + Locations.shown(location),
-                            LAKEHOUSES.lease(location, settings(location, properties)))
-                    .proxy();
+            SharedLakehouses.Lease lease = LAKEHOUSES.lease(location, settings(location, properties));
+            return new JdbcConnection(Locations.shown(location), lease.lake().session(), lease.release());
         } catch (FirnException e) {
             throw SqlExceptions.of(e, false);
         }

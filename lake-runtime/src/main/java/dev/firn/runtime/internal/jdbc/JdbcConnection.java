@@ -6,7 +6,10 @@ import dev.firn.runtime.internal.session.OpenSession;
 import dev.firn.statement.spi.session.Parameter;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.SQLClientInfoException;
+import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.HashMap;
@@ -17,20 +20,25 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** A connection: one session. JDBC's catalog is Firn's database. */
-final class JdbcConnection extends JdbcObject<Connection> {
+public final class JdbcConnection extends BaseConnection {
     private final String url;
-    private final SharedLakehouses.Lease lease;
     private final OpenSession session;
+    private final Runnable afterClose;
     private final AtomicBoolean closed = new AtomicBoolean();
 
     private final Properties clientInfo = new Properties();
     private int networkTimeout;
 
-    JdbcConnection(String url, SharedLakehouses.Lease lease) {
-        super(Connection.class);
-        this.url = url;
-        this.lease = lease;
-        this.session = lease.lake().session();
+    /**
+     * Makes a connection that owns a session.
+     *
+     * @param location where the lakehouse is, without any secret
+     * @param afterClose runs once, when the session has been closed
+     */
+    JdbcConnection(String location, OpenSession session, Runnable afterClose) {
+        this.url = FirnDriver.PREFIX + location;
+        this.session = session;
+        this.afterClose = afterClose;
     }
 
     OpenSession session() {
@@ -42,76 +50,89 @@ final class JdbcConnection extends JdbcObject<Connection> {
         return session.inTransaction();
     }
 
-    static void require(boolean supported, String feature) {
-        if (!supported) {
-            throw ErrorCode.UNSUPPORTED.error(feature + " is not supported");
-        }
+    @Override
+    public Statement createStatement() throws SQLException {
+        return ifOpen(new JdbcStatement(Statement.class, this));
     }
 
-    public Statement createStatement() {
-        return new JdbcStatement(Statement.class, this).proxy();
-    }
-
-    public Statement createStatement(int type, int concurrency) {
+    @Override
+    public Statement createStatement(int type, int concurrency) throws SQLException {
         requirePlainCursor(type, concurrency);
         return createStatement();
     }
 
-    public Statement prepareStatement(String sql) {
-        return new JdbcPreparedStatement(this, sql).proxy();
+    @Override
+    public PreparedStatement prepareStatement(String sql) throws SQLException {
+        return ifOpen(new JdbcPreparedStatement(this, sql));
     }
 
-    public Statement prepareStatement(String sql, int type, int concurrency) {
+    @Override
+    public PreparedStatement prepareStatement(String sql, int type, int concurrency) throws SQLException {
         requirePlainCursor(type, concurrency);
         return prepareStatement(sql);
     }
 
-    public Statement createStatement(int type, int concurrency, int holdability) {
+    @Override
+    public Statement createStatement(int type, int concurrency, int holdability) throws SQLException {
         setHoldability(holdability);
         return createStatement(type, concurrency);
     }
 
-    public Statement prepareStatement(String sql, int type, int concurrency, int holdability) {
+    @Override
+    public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
+            throws SQLException {
         setHoldability(holdability);
         return prepareStatement(sql, type, concurrency);
     }
 
     /** No column generates keys, so there are none to return. */
-    public Statement prepareStatement(String sql, int generatedKeys) {
+    @Override
+    public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
         return prepareStatement(sql);
     }
 
-    private static void requirePlainCursor(int type, int concurrency) {
+    private void requirePlainCursor(int type, int concurrency) throws SQLException {
         require(
                 type == ResultSet.TYPE_FORWARD_ONLY && concurrency == ResultSet.CONCUR_READ_ONLY,
                 "A scrollable or updatable result");
     }
 
-    public DatabaseMetaData getMetaData() {
-        return new JdbcDatabase(this, url).proxy();
+    @Override
+    public DatabaseMetaData getMetaData() throws SQLException {
+        return ifOpen(new JdbcDatabaseMetaData(this, url));
     }
 
-    public String nativeSQL(String sql) {
-        return sql;
+    @Override
+    public String nativeSQL(String sql) throws SQLException {
+        return ifOpen(sql);
     }
 
-    public @Nullable String getCatalog() {
+    @Override
+    public @Nullable String getCatalog() throws SQLException {
         return current(0);
     }
 
-    public void setCatalog(String database) {
-        session.execute("USE DATABASE " + quoted(database));
+    @Override
+    public void setCatalog(String database) throws SQLException {
+        execute("USE DATABASE " + quoted(database));
     }
 
-    public @Nullable String getSchema() {
+    @Override
+    public @Nullable String getSchema() throws SQLException {
         return current(1);
     }
 
-    public void setSchema(String schema) {
-        session.execute("USE SCHEMA " + quoted(schema));
+    @Override
+    public void setSchema(String schema) throws SQLException {
+        execute("USE SCHEMA " + quoted(schema));
     }
 
-    private @Nullable String current(int level) {
+    private void execute(String sql) throws SQLException {
+        call(() -> session.execute(sql));
+    }
+
+    private @Nullable String current(int level) throws SQLException {
+        checkOpen();
         return session.state().path().stream().skip(level).findFirst().orElse(null);
     }
 
@@ -121,93 +142,131 @@ final class JdbcConnection extends JdbcObject<Connection> {
         return spelled.equals(name) ? '"' + name + '"' : spelled;
     }
 
-    public boolean getAutoCommit() {
-        return session.state().flag(Parameter.AUTOCOMMIT);
+    @Override
+    public boolean getAutoCommit() throws SQLException {
+        return ifOpen(session.state().flag(Parameter.AUTOCOMMIT));
     }
 
     /** As JDBC has it, a change of mode commits, and a call that changes nothing does not. */
-    public void setAutoCommit(boolean autoCommit) {
+    @Override
+    public void setAutoCommit(boolean autoCommit) throws SQLException {
         if (autoCommit != getAutoCommit()) {
-            session.execute("ALTER SESSION SET AUTOCOMMIT = " + autoCommit);
+            execute("ALTER SESSION SET AUTOCOMMIT = " + autoCommit);
         }
     }
 
-    public void commit() {
+    @Override
+    public void commit() throws SQLException {
         requireTransaction("commit");
-        session.execute("COMMIT");
+        execute("COMMIT");
     }
 
-    public void rollback() {
+    @Override
+    public void rollback() throws SQLException {
         requireTransaction("roll back");
-        session.execute("ROLLBACK");
+        execute("ROLLBACK");
     }
 
-    private void requireTransaction(String verb) {
+    private void requireTransaction(String verb) throws SQLException {
         if (getAutoCommit() && !session.inTransaction()) {
-            throw ErrorCode.INVALID_TRANSACTION_STATE.error("There is nothing to " + verb + ": autocommit is on");
+            throw failure(
+                    ErrorCode.INVALID_TRANSACTION_STATE.error("There is nothing to " + verb + ": autocommit is on"));
         }
     }
 
-    public int getTransactionIsolation() {
-        return Connection.TRANSACTION_READ_COMMITTED;
+    @Override
+    public int getTransactionIsolation() throws SQLException {
+        return ifOpen(Connection.TRANSACTION_READ_COMMITTED);
     }
 
-    public void setTransactionIsolation(int level) {
+    @Override
+    public void setTransactionIsolation(int level) throws SQLException {
         require(level == Connection.TRANSACTION_READ_COMMITTED, "Any isolation level but READ COMMITTED");
     }
 
-    public boolean isReadOnly() {
-        return session.isReadOnly();
+    @Override
+    public boolean isReadOnly() throws SQLException {
+        return ifOpen(session.isReadOnly());
     }
 
-    public void setReadOnly(boolean readOnly) {
+    @Override
+    public void setReadOnly(boolean readOnly) throws SQLException {
+        checkOpen();
         session.setReadOnly(readOnly);
     }
 
-    public void setHoldability(int holdability) {
+    @Override
+    public void setHoldability(int holdability) throws SQLException {
         require(holdability == getHoldability(), "Closing results at a commit");
     }
 
-    public Map<String, Class<?>> getTypeMap() {
-        return new HashMap<>();
+    @Override
+    public Map<String, Class<?>> getTypeMap() throws SQLException {
+        return ifOpen(new HashMap<>());
     }
 
-    public int getNetworkTimeout() {
-        return networkTimeout;
+    @Override
+    public int getNetworkTimeout() throws SQLException {
+        return ifOpen(networkTimeout);
     }
 
     /** Pools set this. It is kept, and has no meaning, as no network lies between a connection and its engine. */
-    public void setNetworkTimeout(Executor executor, int milliseconds) {
+    @Override
+    public void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
+        checkOpen();
         networkTimeout = milliseconds;
     }
 
-    public int getHoldability() {
-        return ResultSet.HOLD_CURSORS_OVER_COMMIT;
+    @Override
+    public int getHoldability() throws SQLException {
+        return ifOpen(ResultSet.HOLD_CURSORS_OVER_COMMIT);
     }
 
-    public Properties getClientInfo() {
-        return (Properties) clientInfo.clone();
+    @Override
+    public Properties getClientInfo() throws SQLException {
+        return ifOpen((Properties) clientInfo.clone());
     }
 
-    public @Nullable String getClientInfo(String name) {
+    @Override
+    public @Nullable String getClientInfo(String name) throws SQLException {
+        checkOpen();
         return clientInfo.getProperty(name);
     }
 
-    public void setClientInfo(String name, @Nullable String value) {
+    @Override
+    public void setClientInfo(String name, @Nullable String value) throws SQLClientInfoException {
+        checkOpenForClientInfo();
         clientInfo.compute(name, (key, old) -> value);
     }
 
-    public void setClientInfo(Properties properties) {
+    @Override
+    public void setClientInfo(Properties properties) throws SQLClientInfoException {
+        checkOpenForClientInfo();
         clientInfo.clear();
         clientInfo.putAll(properties);
     }
 
-    public @Nullable SQLWarning getWarnings() {
+    /** The setters of client info are the only methods that may not throw a plain SQLException. */
+    private void checkOpenForClientInfo() throws SQLClientInfoException {
+        try {
+            checkOpen();
+        } catch (SQLException e) {
+            throw new SQLClientInfoException(e.getMessage(), e.getSQLState(), Map.of(), e);
+        }
+    }
+
+    @Override
+    public @Nullable SQLWarning getWarnings() throws SQLException {
+        checkOpen();
         return null;
     }
 
-    public void clearWarnings() {}
+    @Override
+    public void clearWarnings() throws SQLException {
+        checkOpen();
+    }
 
+    @Override
     public boolean isValid(int timeoutSeconds) {
         return !isClosed();
     }
@@ -217,16 +276,18 @@ final class JdbcConnection extends JdbcObject<Connection> {
         return closed.get();
     }
 
-    public void abort(Executor executor) {
+    @Override
+    public void abort(Executor executor) throws SQLException {
         close();
     }
 
-    public void close() {
+    @Override
+    public void close() throws SQLException {
         if (closed.compareAndSet(false, true)) {
             try {
-                session.close();
+                run(session::close);
             } finally {
-                lease.release().run();
+                run(afterClose);
             }
         }
     }

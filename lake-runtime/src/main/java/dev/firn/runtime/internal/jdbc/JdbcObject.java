@@ -2,62 +2,19 @@ package dev.firn.runtime.internal.jdbc;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
-import java.lang.reflect.Proxy;
-import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
 import java.sql.Wrapper;
-import java.util.Arrays;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /**
- * The base of every JDBC object. The JDBC interfaces have some 700 methods, most of which mean nothing for a lakehouse.
- * So a subclass declares, as public methods, only those that work, and the caller gets a {@link #proxy} that
- *
- * <ul>
- *   <li>refuses all the others with SQLSTATE 0A000,
- *   <li>refuses any use of a closed object, and
- *   <li>turns a {@link FirnException} into an {@link SQLException}.
- * </ul>
+ * The base of every JDBC object. It holds the rules that they share: a closed object refuses any use, a {@link
+ * FirnException} becomes an {@link SQLException}, and what is not supported is refused with SQLSTATE class 0A.
  */
-abstract class JdbcObject<T extends Wrapper> {
-    private static final Set<String> ALLOWED_WHEN_CLOSED = Set.of("close", "abort", "isClosed", "isValid");
-    private static final Map<Signature, Optional<Method>> IMPLEMENTATIONS = new ConcurrentHashMap<>();
+abstract class JdbcObject implements Wrapper {
+    private final String interfaceName;
 
-    private record Signature(Class<?> owner, Method declared) {
-        Optional<Method> implementation() {
-            return Arrays.stream(owner.getMethods())
-                    .filter(method -> !Modifier.isStatic(method.getModifiers())
-                            && method.getName().equals(declared.getName())
-                            && Arrays.equals(method.getParameterTypes(), declared.getParameterTypes()))
-                    .findFirst();
-        }
-    }
-
-    private final Class<? extends T> type;
-    private final T proxy;
-
-    JdbcObject(Class<? extends T> type) {
-        this.type = type;
-        this.proxy = type.cast(Proxy.newProxyInstance(
-                JdbcObject.class.getClassLoader(), new Class<?>[] {type}, (self, method, arguments) -> {
-                    try {
-                        return call(method, arguments == null ? new Object[0] : arguments);
-                    } catch (FirnException e) {
-                        throw asDeclared(method, SqlExceptions.of(e, inTransaction()));
-                    }
-                }));
-    }
-
-    /** Returns this object under its JDBC interface. */
-    final T proxy() {
-        return proxy;
+    JdbcObject(Class<? extends Wrapper> type) {
+        this.interfaceName = type.getSimpleName();
     }
 
     public boolean isClosed() {
@@ -69,46 +26,64 @@ abstract class JdbcObject<T extends Wrapper> {
         return false;
     }
 
-    public boolean isWrapperFor(Class<?> wanted) {
-        return wanted.isInstance(proxy);
+    @Override
+    public boolean isWrapperFor(Class<?> wanted) throws SQLException {
+        return ifOpen(wanted.isInstance(this));
     }
 
-    public <W> W unwrap(Class<W> wanted) {
-        if (!wanted.isInstance(proxy)) {
-            throw ErrorCode.INVALID_ARGUMENT.error("This " + type.getSimpleName() + " wraps no " + wanted.getName());
+    @Override
+    public <W> W unwrap(Class<W> wanted) throws SQLException {
+        if (!isWrapperFor(wanted)) {
+            throw failure(ErrorCode.INVALID_ARGUMENT.error("This " + interfaceName + " wraps no " + wanted.getName()));
         }
-        return wanted.cast(proxy);
+        return wanted.cast(this);
     }
 
-    /** Answers a call for which the subclass has no method of the same signature. */
-    @Nullable
-    Object callMissing(Method method, @Nullable Object[] arguments) throws Throwable {
-        throw ErrorCode.UNSUPPORTED.error(type.getSimpleName() + "." + method.getName() + " is not supported");
+    final void checkOpen() throws SQLException {
+        if (isClosed()) {
+            throw failure(ErrorCode.INVALID_STATE.error("This " + interfaceName + " is closed"));
+        }
     }
 
-    final @Nullable Object call(Method method, @Nullable Object[] arguments) throws Throwable {
-        if (method.getDeclaringClass() == Object.class) {
-            return method.getName().equals("equals") ? arguments[0] == proxy : method.invoke(this);
-        }
-        if (isClosed() && !ALLOWED_WHEN_CLOSED.contains(method.getName())) {
-            throw ErrorCode.INVALID_STATE.error("This " + type.getSimpleName() + " is closed");
-        }
-        Optional<Method> target =
-                IMPLEMENTATIONS.computeIfAbsent(new Signature(getClass(), method), Signature::implementation);
-        if (target.isEmpty()) {
-            return callMissing(method, arguments);
-        }
+    /** Returns the answer, unless the object is closed. */
+    final <T> T ifOpen(T answer) throws SQLException {
+        checkOpen();
+        return answer;
+    }
+
+    /** Runs work that may throw a {@link FirnException}, unless the object is closed. */
+    final <T> T call(Supplier<T> work) throws SQLException {
+        checkOpen();
         try {
-            return target.get().invoke(this, arguments);
-        } catch (InvocationTargetException e) {
-            throw e.getTargetException();
+            return work.get();
+        } catch (FirnException e) {
+            throw failure(e);
         }
     }
 
-    /** Connection.setClientInfo is the one method that may not throw a plain SQLException. */
-    private static SQLException asDeclared(Method method, SQLException failure) {
-        return Arrays.asList(method.getExceptionTypes()).contains(SQLClientInfoException.class)
-                ? new SQLClientInfoException(failure.getMessage(), failure.getSQLState(), Map.of(), failure)
-                : failure;
+    /** Runs work that may throw a {@link FirnException}, even if the object is closed. */
+    final void run(Runnable work) throws SQLException {
+        try {
+            work.run();
+        } catch (FirnException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Refuses a use of a method that asks for a feature which Firn lacks. */
+    final void require(boolean supported, String feature) throws SQLException {
+        if (!ifOpen(supported)) {
+            throw failure(ErrorCode.UNSUPPORTED.error(feature + " is not supported"));
+        }
+    }
+
+    /** Returns the refusal of a method that Firn lacks altogether. */
+    final SQLException unsupported(String method) throws SQLException {
+        checkOpen();
+        return failure(ErrorCode.UNSUPPORTED.error(interfaceName + "." + method + " is not supported"));
+    }
+
+    final SQLException failure(FirnException cause) {
+        return SqlExceptions.of(cause, inTransaction());
     }
 }

@@ -1,22 +1,22 @@
 package dev.firn.runtime.internal.jdbc;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.runtime.internal.jdbc.JdbcStatement.Call;
+import dev.firn.runtime.internal.jdbc.JdbcStatement.BoundSql;
 import dev.firn.runtime.internal.session.BindValues;
 import dev.firn.runtime.internal.session.BindValues.WallClock;
 import dev.firn.sql.spi.parse.Parser;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringWriter;
-import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.Date;
 import java.sql.ParameterMetaData;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
 import java.sql.SQLType;
 import java.sql.Time;
 import java.sql.Timestamp;
@@ -27,50 +27,28 @@ import java.util.ArrayList;
 import java.util.Calendar;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A statement with {@code ?} parameters. A parameter has the type of its Java value, and is never read as SQL. */
-final class JdbcPreparedStatement extends JdbcStatement {
-    /** The setters whose second argument is the value. */
-    private static final Set<String> SETTERS = Set.of(
-            "setBoolean",
-            "setByte",
-            "setShort",
-            "setInt",
-            "setLong",
-            "setFloat",
-            "setDouble",
-            "setBigDecimal",
-            "setString",
-            "setNString",
-            "setBytes",
-            "setDate",
-            "setTime",
-            "setTimestamp",
-            "setObject");
-
-    /** Those whose second argument is a stream of it, and whose third may be its length. */
-    private static final Set<String> STREAM_SETTERS =
-            Set.of("setBinaryStream", "setCharacterStream", "setNCharacterStream");
-
+public final class JdbcPreparedStatement extends BasePreparedStatement {
     private final String sql;
     private final Map<Integer, @Nullable Object> parameters = new TreeMap<>();
 
     JdbcPreparedStatement(JdbcConnection connection, String sql) {
-        super(PreparedStatement.class, connection);
+        super(connection);
         this.sql = sql;
     }
 
     @Override
-    Call callOf(String other) {
-        throw ErrorCode.INVALID_STATE
+    BoundSql unbound(String other) throws SQLException {
+        checkOpen();
+        throw failure(ErrorCode.INVALID_STATE
                 .error("A PreparedStatement runs only the SQL that it was made with")
-                .withRemedy("Call this method without the text, or use a Statement.");
+                .withRemedy("Call this method without the text, or use a Statement."));
     }
 
-    private Call bound() {
+    private BoundSql bound() {
         List<@Nullable Object> values = new ArrayList<>();
         parameters.forEach((number, value) -> {
             if (number != values.size() + 1) {
@@ -78,34 +56,24 @@ final class JdbcPreparedStatement extends JdbcStatement {
             }
             values.add(value);
         });
-        return new Call(sql, values);
-    }
-
-    private void set(int number, @Nullable Object value) {
-        if (number < 1) {
-            throw ErrorCode.INVALID_ARGUMENT.error("Parameters are numbered from 1, so there is no " + number);
-        }
-        // The caller may refill its array or timestamp before the batch runs.
-        parameters.put(number, BindValues.of(value));
+        return new BoundSql(sql, values);
     }
 
     @Override
-    @Nullable
-    Object callMissing(Method method, @Nullable Object[] arguments) throws Throwable {
-        if (SETTERS.contains(method.getName()) && arguments.length == 2 && arguments[0] instanceof Integer number) {
-            set(number, arguments[1]);
-            return null;
+    void set(int number, @Nullable Object value) throws SQLException {
+        if (ifOpen(number) < 1) {
+            throw failure(ErrorCode.INVALID_ARGUMENT.error("Parameters are numbered from 1, so there is no " + number));
         }
-        if (STREAM_SETTERS.contains(method.getName()) && arguments[0] instanceof Integer number) {
-            long length =
-                    arguments.length > 2 && arguments[2] instanceof Number given ? given.longValue() : Long.MAX_VALUE;
-            set(number, read(arguments[1], saturated(length)));
-            return null;
-        }
-        return super.callMissing(method, arguments);
+        // This copies the value, as the caller may refill its array or timestamp before the batch runs.
+        run(() -> parameters.put(number, BindValues.of(value)));
     }
 
-    private static @Nullable Object read(@Nullable Object stream, int length) {
+    @Override
+    void setStream(int number, @Nullable Closeable stream, long length) throws SQLException {
+        set(number, call(() -> read(stream, saturated(length))));
+    }
+
+    private static @Nullable Object read(@Nullable Closeable stream, int length) {
         try {
             if (stream instanceof Reader reader) {
                 StringWriter text = new StringWriter();
@@ -121,87 +89,108 @@ final class JdbcPreparedStatement extends JdbcStatement {
         }
     }
 
-    public void setObject(int number, @Nullable Object value, int type, int scale) {
+    @Override
+    public void setObject(int number, @Nullable Object value, int type, int scale) throws SQLException {
         setObject(number, value, type);
         if (parameters.get(number) instanceof BigDecimal exact) {
             set(number, exact.setScale(scale, RoundingMode.HALF_UP));
         }
     }
 
-    public void setObject(int number, @Nullable Object value, SQLType type) {
+    @Override
+    public void setObject(int number, @Nullable Object value, SQLType type) throws SQLException {
         setObject(number, value, type.getVendorTypeNumber());
     }
 
-    public void setObject(int number, @Nullable Object value, int type) {
+    @Override
+    public void setObject(int number, @Nullable Object value, int type) throws SQLException {
+        set(number, call(() -> converted(value, type)));
+    }
+
+    private static @Nullable Object converted(@Nullable Object value, int type) {
         Object bound = BindValues.of(value);
         if (bound instanceof WallClock clock && type != Types.TIMESTAMP && JdbcTypes.boundAs(type) != Object.class) {
             bound = type == Types.TIMESTAMP_WITH_TIMEZONE ? clock.time().atOffset(clock.offset()) : clock.time();
         }
-        set(
-                number,
-                bound == null || bound instanceof WallClock ? bound : Conversions.to(JdbcTypes.boundAs(type), bound));
+        return bound == null || bound instanceof WallClock ? bound : Conversions.to(JdbcTypes.boundAs(type), bound);
     }
 
-    public void setNull(int number, int type) {
+    @Override
+    public void setNull(int number, int type) throws SQLException {
         set(number, null);
     }
 
-    public void setNull(int number, int type, String typeName) {
+    @Override
+    public void setNull(int number, int type, String typeName) throws SQLException {
         set(number, null);
     }
 
-    public void setDate(int number, @Nullable Date value, @Nullable Calendar calendar) {
+    @Override
+    public void setDate(int number, @Nullable Date value, @Nullable Calendar calendar) throws SQLException {
         set(number, value == null ? null : wallClock(value.getTime(), calendar).toLocalDate());
     }
 
-    public void setTime(int number, @Nullable Time value, @Nullable Calendar calendar) {
+    @Override
+    public void setTime(int number, @Nullable Time value, @Nullable Calendar calendar) throws SQLException {
         set(number, value == null ? null : wallClock(value.getTime(), calendar).toLocalTime());
     }
 
-    public void setTimestamp(int number, @Nullable Timestamp value, @Nullable Calendar calendar) {
-        set(number, value == null || calendar == null ? value : WallClock.of(value, JdbcResultSet.zone(calendar)));
+    @Override
+    public void setTimestamp(int number, @Nullable Timestamp value, @Nullable Calendar calendar) throws SQLException {
+        set(
+                number,
+                call(() ->
+                        value == null || calendar == null ? value : WallClock.of(value, Conversions.zone(calendar))));
     }
 
     private static LocalDateTime wallClock(long epochMillis, @Nullable Calendar calendar) {
-        return LocalDateTime.ofInstant(Instant.ofEpochMilli(epochMillis), JdbcResultSet.zone(calendar));
+        return LocalDateTime.ofInstant(Instant.ofEpochMilli(epochMillis), Conversions.zone(calendar));
     }
 
-    public void clearParameters() {
+    @Override
+    public void clearParameters() throws SQLException {
+        checkOpen();
         parameters.clear();
     }
 
-    public ResultSet executeQuery() {
-        return query(bound());
+    @Override
+    public ResultSet executeQuery() throws SQLException {
+        return query(call(this::bound));
     }
 
-    public boolean execute() {
-        return queryOrUpdate(bound());
+    @Override
+    public boolean execute() throws SQLException {
+        return queryOrUpdate(call(this::bound));
     }
 
-    public int executeUpdate() {
+    @Override
+    public int executeUpdate() throws SQLException {
         return saturated(executeLargeUpdate());
     }
 
-    public long executeLargeUpdate() {
-        return update(bound());
+    @Override
+    public long executeLargeUpdate() throws SQLException {
+        return update(call(this::bound));
     }
 
-    public void addBatch() {
-        enqueue(bound());
+    @Override
+    public void addBatch() throws SQLException {
+        enqueue(call(this::bound));
     }
 
-    public ParameterMetaData getParameterMetaData() {
-        return new JdbcParameters(Parser.parameterCount(sql)).proxy();
+    @Override
+    public ParameterMetaData getParameterMetaData() throws SQLException {
+        return call(() -> new JdbcParameterMetaData(Parser.parameterCount(sql)));
     }
 
     /** Describes a query without running it. Gives null for other statements, and until each parameter has a value. */
-    public @Nullable ResultSetMetaData getMetaData() {
-        if (parameters.size() < Parser.parameterCount(sql)) {
+    @Override
+    public @Nullable ResultSetMetaData getMetaData() throws SQLException {
+        if (parameters.size() < getParameterMetaData().getParameterCount()) {
             return null;
         }
-        return session()
-                .describe(sql, bound().parameters())
-                .map(fields -> new JdbcColumns(fields).proxy())
+        return call(() -> session().describe(sql, bound().parameters()))
+                .map(JdbcResultSetMetaData::new)
                 .orElse(null);
     }
 }

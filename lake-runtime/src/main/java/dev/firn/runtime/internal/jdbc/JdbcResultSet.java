@@ -1,40 +1,41 @@
 package dev.firn.runtime.internal.jdbc;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
 import dev.firn.api.Row;
 import dev.firn.api.Rows;
 import dev.firn.runtime.internal.session.OpenSession;
+import dev.firn.statement.spi.Listing;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringReader;
-import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.sql.Date;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.sql.Time;
 import java.sql.Timestamp;
-import java.time.LocalDate;
-import java.time.ZoneId;
 import java.util.Calendar;
+import java.util.HashMap;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A forward-only, read-only cursor over streaming {@link Rows}. Every getter also takes a column's label. */
-final class JdbcResultSet extends JdbcObject<ResultSet> {
-    private static final Map<Method, Method> GETTER_BY_INDEX = new ConcurrentHashMap<>();
-
+/** A forward-only, read-only cursor over streaming {@link Rows}. */
+public final class JdbcResultSet extends BaseResultSet {
     private final OpenSession session;
     private final @Nullable JdbcStatement statement;
     private final Rows rows;
     private final Iterator<Row> remaining;
-    private final JdbcColumns columns;
+    private final JdbcResultSetMetaData columns;
+    private final Map<String, Integer> columnsByLabel = new HashMap<>();
     private final long maxRows;
     private @Nullable Row current;
     private long rowNumber;
@@ -45,13 +46,23 @@ final class JdbcResultSet extends JdbcObject<ResultSet> {
 
     /** Makes the result of a statement, cut at {@code maxRows} unless that is 0. */
     JdbcResultSet(OpenSession session, @Nullable JdbcStatement statement, Rows rows, long maxRows) {
-        super(ResultSet.class);
         this.session = session;
         this.statement = statement;
         this.rows = rows;
         this.remaining = rows.iterator();
-        this.columns = new JdbcColumns(rows.fields());
+        this.columns = new JdbcResultSetMetaData(rows.fields());
         this.maxRows = maxRows == 0 ? Long.MAX_VALUE : maxRows;
+    }
+
+    /** Returns no rows, under the columns whose names white space separates. */
+    static ResultSet empty(OpenSession session, String columns) {
+        return new JdbcResultSet(
+                session,
+                null,
+                JdbcDatabaseMetaData.nulls(new Listing<>(), columns)
+                        .result(List.of())
+                        .rows(),
+                0);
     }
 
     @Override
@@ -59,7 +70,17 @@ final class JdbcResultSet extends JdbcObject<ResultSet> {
         return session.inTransaction();
     }
 
-    public boolean next() {
+    @Override
+    public boolean next() throws SQLException {
+        checkOpen();
+        try {
+            return advance();
+        } catch (FirnException e) {
+            throw failure(e);
+        }
+    }
+
+    private boolean advance() {
         current = null;
         if (hasMore()) {
             current = remaining.next();
@@ -75,7 +96,13 @@ final class JdbcResultSet extends JdbcObject<ResultSet> {
         return !exhausted && rowNumber < maxRows && remaining.hasNext();
     }
 
-    public void close() {
+    @Override
+    public void close() throws SQLException {
+        run(this::release);
+    }
+
+    /** Closes the result for its statement, which translates a failure itself. */
+    void release() {
         if (!closed) {
             closed = true;
             rows.close();
@@ -90,217 +117,241 @@ final class JdbcResultSet extends JdbcObject<ResultSet> {
         return closed;
     }
 
-    public int findColumn(String label) {
-        return Row.indexOf(rows.fields(), label) + 1;
-    }
-
     @Override
-    @Nullable
-    Object callMissing(Method method, @Nullable Object[] arguments) throws Throwable {
-        if (method.getName().startsWith("get") && arguments.length > 0 && arguments[0] instanceof String label) {
-            arguments[0] = findColumn(label);
-            return call(GETTER_BY_INDEX.computeIfAbsent(method, JdbcResultSet::byIndex), arguments);
-        }
-        return super.callMissing(method, arguments);
+    public int findColumn(String label) throws SQLException {
+        return call(() -> columnsByLabel.computeIfAbsent(label, absent -> Row.indexOf(rows.fields(), label) + 1));
     }
 
-    private static Method byIndex(Method byLabel) {
-        Class<?>[] parameters = byLabel.getParameterTypes();
-        parameters[0] = int.class;
-        try {
-            return ResultSet.class.getMethod(byLabel.getName(), parameters);
-        } catch (NoSuchMethodException e) {
-            throw new IllegalStateException("JDBC pairs every getter by label with one by index", e);
-        }
-    }
-
-    private Optional<Object> value(int column) {
+    private @Nullable Object value(int column) throws SQLException {
+        checkOpen();
         if (current == null) {
-            throw ErrorCode.INVALID_STATE
+            throw failure(ErrorCode.INVALID_STATE
                     .error("The result is not on a row")
-                    .withRemedy("Call next() first, and read only while it returns true.");
+                    .withRemedy("Call next() first, and read only while it returns true."));
         }
         Object value = current.get(columns.index(column));
         wasNull = value == null;
-        return Optional.ofNullable(value);
+        return value;
     }
 
-    private <T> Optional<T> value(int column, Class<T> type) {
-        return value(column).map(value -> Conversions.to(type, value));
+    /** Returns what a function makes of a column's value, or null for SQL NULL. */
+    private <T> @Nullable T mapped(int column, Function<Object, T> conversion) throws SQLException {
+        Object value = value(column);
+        return value == null ? null : call(() -> conversion.apply(value));
     }
 
-    static ZoneId zone(@Nullable Calendar calendar) {
-        return calendar == null
-                ? ZoneId.systemDefault()
-                : calendar.getTimeZone().toZoneId();
+    @Override
+    public boolean wasNull() throws SQLException {
+        return ifOpen(wasNull);
     }
 
-    public boolean wasNull() {
-        return wasNull;
-    }
-
-    public @Nullable Object getObject(int column) {
+    @Override
+    public @Nullable Object getObject(int column) throws SQLException {
+        checkOpen();
         return getObject(column, JdbcTypes.javaClass(columns.type(column)));
     }
 
-    public <T> @Nullable T getObject(int column, Class<T> type) {
-        return value(column, type).orElse(null);
+    @Override
+    public <T> @Nullable T getObject(int column, Class<T> type) throws SQLException {
+        Object value = value(column);
+        try {
+            return value == null ? null : Conversions.to(type, value);
+        } catch (FirnException e) {
+            throw failure(e);
+        }
     }
 
-    public @Nullable String getString(int column) {
+    @Override
+    public @Nullable String getString(int column) throws SQLException {
         return getObject(column, String.class);
     }
 
-    public @Nullable String getNString(int column) {
+    @Override
+    public @Nullable String getNString(int column) throws SQLException {
         return getString(column);
     }
 
-    public @Nullable Reader getCharacterStream(int column) {
-        return value(column, String.class).map(StringReader::new).orElse(null);
+    @Override
+    public @Nullable Reader getCharacterStream(int column) throws SQLException {
+        return mapped(column, value -> new StringReader(Conversions.to(String.class, value)));
     }
 
-    public boolean getBoolean(int column) {
-        return value(column, Boolean.class).orElse(false);
+    @Override
+    public boolean getBoolean(int column) throws SQLException {
+        return Objects.requireNonNullElse(getObject(column, Boolean.class), false);
     }
 
-    public byte getByte(int column) {
-        return value(column, Byte.class).orElse((byte) 0);
+    @Override
+    public byte getByte(int column) throws SQLException {
+        return Objects.requireNonNullElse(getObject(column, Byte.class), (byte) 0);
     }
 
-    public short getShort(int column) {
-        return value(column, Short.class).orElse((short) 0);
+    @Override
+    public short getShort(int column) throws SQLException {
+        return Objects.requireNonNullElse(getObject(column, Short.class), (short) 0);
     }
 
-    public int getInt(int column) {
-        return value(column, Integer.class).orElse(0);
+    @Override
+    public int getInt(int column) throws SQLException {
+        return Objects.requireNonNullElse(getObject(column, Integer.class), 0);
     }
 
-    public long getLong(int column) {
-        return value(column, Long.class).orElse(0L);
+    @Override
+    public long getLong(int column) throws SQLException {
+        return Objects.requireNonNullElse(getObject(column, Long.class), 0L);
     }
 
-    public float getFloat(int column) {
-        return value(column, Float.class).orElse(0f);
+    @Override
+    public float getFloat(int column) throws SQLException {
+        return Objects.requireNonNullElse(getObject(column, Float.class), 0f);
     }
 
-    public double getDouble(int column) {
-        return value(column, Double.class).orElse(0d);
+    @Override
+    public double getDouble(int column) throws SQLException {
+        return Objects.requireNonNullElse(getObject(column, Double.class), 0d);
     }
 
-    public @Nullable BigDecimal getBigDecimal(int column) {
+    @Override
+    public @Nullable BigDecimal getBigDecimal(int column) throws SQLException {
         return getObject(column, BigDecimal.class);
     }
 
-    public byte @Nullable [] getBytes(int column) {
+    @Override
+    public byte @Nullable [] getBytes(int column) throws SQLException {
         return getObject(column, byte[].class);
     }
 
-    public @Nullable InputStream getBinaryStream(int column) {
-        return value(column, byte[].class).map(ByteArrayInputStream::new).orElse(null);
+    @Override
+    public @Nullable InputStream getBinaryStream(int column) throws SQLException {
+        return mapped(column, value -> new ByteArrayInputStream(Conversions.to(byte[].class, value)));
     }
 
-    public @Nullable Date getDate(int column) {
+    @Override
+    public @Nullable Date getDate(int column) throws SQLException {
         return getObject(column, Date.class);
     }
 
-    public @Nullable Date getDate(int column, @Nullable Calendar calendar) {
-        return value(column, LocalDate.class)
-                .map(day -> new Date(Conversions.instant(day, zone(calendar)).toEpochMilli()))
-                .orElse(null);
+    @Override
+    public @Nullable Date getDate(int column, @Nullable Calendar calendar) throws SQLException {
+        return mapped(column, value -> Conversions.sqlDate(value, Conversions.zone(calendar)));
     }
 
-    public @Nullable Time getTime(int column) {
+    @Override
+    public @Nullable Time getTime(int column) throws SQLException {
         return getObject(column, Time.class);
     }
 
-    public @Nullable Time getTime(int column, @Nullable Calendar calendar) {
-        return value(column)
-                .map(value -> Conversions.sqlTime(value, zone(calendar)))
-                .orElse(null);
+    @Override
+    public @Nullable Time getTime(int column, @Nullable Calendar calendar) throws SQLException {
+        return mapped(column, value -> Conversions.sqlTime(value, Conversions.zone(calendar)));
     }
 
-    public @Nullable Timestamp getTimestamp(int column) {
+    @Override
+    public @Nullable Timestamp getTimestamp(int column) throws SQLException {
         return getObject(column, Timestamp.class);
     }
 
-    public @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar) {
-        return value(column)
-                .map(value -> Timestamp.from(Conversions.instant(value, zone(calendar))))
-                .orElse(null);
+    @Override
+    public @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar) throws SQLException {
+        return mapped(column, value -> Timestamp.from(Conversions.instant(value, Conversions.zone(calendar))));
     }
 
-    public ResultSetMetaData getMetaData() {
-        return columns.proxy();
+    @Override
+    public ResultSetMetaData getMetaData() throws SQLException {
+        return ifOpen(columns);
     }
 
-    public @Nullable Statement getStatement() {
-        return statement == null ? null : statement.proxy();
+    @Override
+    public @Nullable Statement getStatement() throws SQLException {
+        checkOpen();
+        return statement;
     }
 
-    public int getRow() {
-        return current == null ? 0 : (int) Math.min(rowNumber, Integer.MAX_VALUE);
+    @Override
+    public int getRow() throws SQLException {
+        return ifOpen(current == null ? 0 : (int) Math.min(rowNumber, Integer.MAX_VALUE));
     }
 
-    public boolean isBeforeFirst() {
-        return rowNumber == 0 && hasMore();
+    @Override
+    public boolean isBeforeFirst() throws SQLException {
+        return call(() -> rowNumber == 0 && hasMore());
     }
 
-    public boolean isFirst() {
+    @Override
+    public boolean isFirst() throws SQLException {
         return getRow() == 1;
     }
 
-    public boolean isLast() {
-        return current != null && !hasMore();
+    @Override
+    public boolean isLast() throws SQLException {
+        return call(() -> current != null && !hasMore());
     }
 
-    public boolean isAfterLast() {
-        return exhausted && rowNumber > 0;
+    @Override
+    public boolean isAfterLast() throws SQLException {
+        return ifOpen(exhausted && rowNumber > 0);
     }
 
-    public int getType() {
-        return ResultSet.TYPE_FORWARD_ONLY;
+    @Override
+    public int getType() throws SQLException {
+        return ifOpen(ResultSet.TYPE_FORWARD_ONLY);
     }
 
-    public int getConcurrency() {
-        return ResultSet.CONCUR_READ_ONLY;
+    @Override
+    public int getConcurrency() throws SQLException {
+        return ifOpen(ResultSet.CONCUR_READ_ONLY);
     }
 
-    public int getHoldability() {
-        return ResultSet.HOLD_CURSORS_OVER_COMMIT;
+    @Override
+    public int getHoldability() throws SQLException {
+        return ifOpen(ResultSet.HOLD_CURSORS_OVER_COMMIT);
     }
 
-    public int getFetchDirection() {
-        return ResultSet.FETCH_FORWARD;
+    @Override
+    public int getFetchDirection() throws SQLException {
+        return ifOpen(ResultSet.FETCH_FORWARD);
     }
 
-    public void setFetchDirection(int direction) {
-        JdbcConnection.require(direction == ResultSet.FETCH_FORWARD, "Fetching in any direction but forward");
+    @Override
+    public void setFetchDirection(int direction) throws SQLException {
+        require(direction == ResultSet.FETCH_FORWARD, "Fetching in any direction but forward");
     }
 
-    public boolean rowInserted() {
-        return false;
+    @Override
+    public boolean rowInserted() throws SQLException {
+        return ifOpen(false);
     }
 
-    public boolean rowUpdated() {
-        return false;
+    @Override
+    public boolean rowUpdated() throws SQLException {
+        return ifOpen(false);
     }
 
-    public boolean rowDeleted() {
-        return false;
+    @Override
+    public boolean rowDeleted() throws SQLException {
+        return ifOpen(false);
     }
 
-    public int getFetchSize() {
-        return fetchSize;
+    @Override
+    public int getFetchSize() throws SQLException {
+        return ifOpen(fetchSize);
     }
 
     /** Takes the hint, which changes nothing: rows always stream. */
-    public void setFetchSize(int size) {
+    @Override
+    public void setFetchSize(int size) throws SQLException {
+        checkOpen();
         fetchSize = size;
     }
 
-    public @Nullable SQLWarning getWarnings() {
+    @Override
+    public @Nullable SQLWarning getWarnings() throws SQLException {
+        checkOpen();
         return null;
     }
 
-    public void clearWarnings() {}
+    @Override
+    public void clearWarnings() throws SQLException {
+        checkOpen();
+    }
 }

@@ -5,9 +5,9 @@ import dev.firn.runtime.internal.session.Execution;
 import dev.firn.runtime.internal.session.OpenSession;
 import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.statement.spi.Result;
-import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.time.Duration;
@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
  * Runs statements, one at a time. Every statement has rows, so {@code executeQuery} takes any; {@code execute} gives an
  * update count in their place for DML and DDL.
  */
-class JdbcStatement extends JdbcObject<Statement> {
+public class JdbcStatement extends BaseStatement {
     /** SQL text with the values of its parameters. */
-    record Call(String sql, List<@Nullable Object> parameters) {}
+    record BoundSql(String text, List<@Nullable Object> parameters) {}
 
     private final JdbcConnection connection;
-    private final List<Call> batch = new ArrayList<>();
+    private final List<BoundSql> batch = new ArrayList<>();
     private volatile Runnable canceller = () -> {};
     private @Nullable JdbcResultSet result;
     private long updateCount = -1;
@@ -50,29 +50,32 @@ class JdbcStatement extends JdbcObject<Statement> {
         return connection.inTransaction();
     }
 
-    /** Returns the call for the methods that take their SQL as an argument. */
-    Call callOf(String sql) {
-        return new Call(sql, List.of());
+    /** Returns what to run for the methods that take their SQL as an argument. */
+    BoundSql unbound(String sql) throws SQLException {
+        return new BoundSql(sql, List.of());
     }
 
-    private Result run(Call call) {
+    private Result start(BoundSql sql) {
         discardResult();
         Execution next = connection.session().newExecution();
         canceller = next::cancel;
-        return next.statement(SqlText.of(call.sql()), call.parameters(), Duration.ofSeconds(timeoutSeconds));
+        return next.statement(SqlText.of(sql.text()), sql.parameters(), Duration.ofSeconds(timeoutSeconds));
     }
 
-    final ResultSet query(Call call) {
-        return expose(run(call));
+    final ResultSet query(BoundSql sql) throws SQLException {
+        return call(() -> expose(start(sql)));
     }
 
-    final long update(Call call) {
-        updateCount = OpenSession.drain(run(call));
+    final long update(BoundSql sql) throws SQLException {
+        updateCount = call(() -> OpenSession.drain(start(sql)));
         return updateCount;
     }
 
-    final boolean queryOrUpdate(Call call) {
-        Result outcome = run(call);
+    final boolean queryOrUpdate(BoundSql sql) throws SQLException {
+        return call(() -> exposeOrCount(start(sql)));
+    }
+
+    private boolean exposeOrCount(Result outcome) {
         if (outcome.updateCount().isPresent()) {
             updateCount = OpenSession.drain(outcome);
             return false;
@@ -81,13 +84,14 @@ class JdbcStatement extends JdbcObject<Statement> {
         return true;
     }
 
-    final void enqueue(Call call) {
-        batch.add(call);
+    final void enqueue(BoundSql sql) throws SQLException {
+        checkOpen();
+        batch.add(sql);
     }
 
     private ResultSet expose(Result outcome) {
         result = new JdbcResultSet(session(), this, outcome.rows(), maxRows);
-        return result.proxy();
+        return result;
     }
 
     private void discardResult() {
@@ -95,13 +99,13 @@ class JdbcStatement extends JdbcObject<Statement> {
         result = null;
         updateCount = -1;
         if (open != null) {
-            open.close();
+            open.release();
         }
     }
 
     final void resultClosed(JdbcResultSet which) {
         if (closeOnCompletion && which == result) {
-            close();
+            release();
         }
     }
 
@@ -109,97 +113,125 @@ class JdbcStatement extends JdbcObject<Statement> {
         return (int) Math.min(count, Integer.MAX_VALUE);
     }
 
-    private static long notNegative(String what, long value) {
-        if (value < 0) {
-            throw ErrorCode.INVALID_ARGUMENT.error(what + " cannot be negative");
+    private long notNegative(String what, long value) throws SQLException {
+        if (ifOpen(value) < 0) {
+            throw failure(ErrorCode.INVALID_ARGUMENT.error(what + " cannot be negative"));
         }
         return value;
     }
 
-    public ResultSet executeQuery(String sql) {
-        return query(callOf(sql));
+    @Override
+    public ResultSet executeQuery(String sql) throws SQLException {
+        return query(unbound(sql));
     }
 
-    public boolean execute(String sql) {
-        return queryOrUpdate(callOf(sql));
+    @Override
+    public boolean execute(String sql) throws SQLException {
+        return queryOrUpdate(unbound(sql));
     }
 
-    public int executeUpdate(String sql) {
+    @Override
+    public int executeUpdate(String sql) throws SQLException {
         return saturated(executeLargeUpdate(sql));
     }
 
-    public long executeLargeUpdate(String sql) {
-        return update(callOf(sql));
+    @Override
+    public long executeLargeUpdate(String sql) throws SQLException {
+        return update(unbound(sql));
     }
 
-    public boolean execute(String sql, int generatedKeys) {
+    @Override
+    public boolean execute(String sql, int generatedKeys) throws SQLException {
         return execute(sql);
     }
 
-    public int executeUpdate(String sql, int generatedKeys) {
+    @Override
+    public int executeUpdate(String sql, int generatedKeys) throws SQLException {
         return executeUpdate(sql);
     }
 
-    public long executeLargeUpdate(String sql, int generatedKeys) {
+    @Override
+    public long executeLargeUpdate(String sql, int generatedKeys) throws SQLException {
         return executeLargeUpdate(sql);
     }
 
     /** No column generates keys. */
-    public ResultSet getGeneratedKeys() {
-        return JdbcCatalog.empty(session(), "GENERATED_KEY");
+    @Override
+    public ResultSet getGeneratedKeys() throws SQLException {
+        return ifOpen(JdbcResultSet.empty(session(), "GENERATED_KEY"));
     }
 
-    public void addBatch(String sql) {
-        enqueue(callOf(sql));
+    @Override
+    public void addBatch(String sql) throws SQLException {
+        enqueue(unbound(sql));
     }
 
-    public void clearBatch() {
+    @Override
+    public void clearBatch() throws SQLException {
+        checkOpen();
         batch.clear();
     }
 
-    public int[] executeBatch() throws BatchUpdateException {
+    @Override
+    public int[] executeBatch() throws SQLException {
         return Arrays.stream(executeLargeBatch())
                 .mapToInt(JdbcStatement::saturated)
                 .toArray();
     }
 
-    public long[] executeLargeBatch() throws BatchUpdateException {
-        discardResult();
-        Batch run = new Batch(connection.session(), List.copyOf(batch), Duration.ofSeconds(timeoutSeconds));
+    @Override
+    public long[] executeLargeBatch() throws SQLException {
+        checkOpen();
+        run(this::discardResult);
+        Batch entries = new Batch(connection.session(), List.copyOf(batch), Duration.ofSeconds(timeoutSeconds));
         batch.clear();
-        canceller = run::cancel;
-        return run.run();
+        canceller = entries::cancel;
+        return entries.run();
     }
 
-    public @Nullable ResultSet getResultSet() {
-        return result == null ? null : result.proxy();
+    @Override
+    public @Nullable ResultSet getResultSet() throws SQLException {
+        checkOpen();
+        return result;
     }
 
-    public int getUpdateCount() {
-        return saturated(updateCount);
+    @Override
+    public int getUpdateCount() throws SQLException {
+        return ifOpen(saturated(updateCount));
     }
 
-    public long getLargeUpdateCount() {
-        return updateCount;
+    @Override
+    public long getLargeUpdateCount() throws SQLException {
+        return ifOpen(updateCount);
     }
 
-    public boolean getMoreResults() {
-        discardResult();
+    @Override
+    public boolean getMoreResults() throws SQLException {
+        checkOpen();
+        run(this::discardResult);
         return false;
     }
 
-    public boolean getMoreResults(int current) {
-        JdbcConnection.require(current != Statement.KEEP_CURRENT_RESULT, "Keeping several results open");
+    @Override
+    public boolean getMoreResults(int current) throws SQLException {
+        require(current != Statement.KEEP_CURRENT_RESULT, "Keeping several results open");
         return getMoreResults();
     }
 
-    public void cancel() {
-        canceller.run();
+    @Override
+    public void cancel() throws SQLException {
+        checkOpen();
+        run(canceller);
     }
 
-    public void close() {
+    @Override
+    public void close() throws SQLException {
+        run(this::release);
+    }
+
+    private void release() {
         closed = true;
-        cancel();
+        canceller.run();
         discardResult();
     }
 
@@ -208,93 +240,123 @@ class JdbcStatement extends JdbcObject<Statement> {
         return closed || connection.isClosed();
     }
 
-    public void closeOnCompletion() {
+    @Override
+    public void closeOnCompletion() throws SQLException {
+        checkOpen();
         closeOnCompletion = true;
     }
 
-    public boolean isCloseOnCompletion() {
-        return closeOnCompletion;
+    @Override
+    public boolean isCloseOnCompletion() throws SQLException {
+        return ifOpen(closeOnCompletion);
     }
 
-    public Connection getConnection() {
-        return connection.proxy();
+    @Override
+    public Connection getConnection() throws SQLException {
+        return ifOpen(connection);
     }
 
-    public int getQueryTimeout() {
-        return timeoutSeconds;
+    @Override
+    public int getQueryTimeout() throws SQLException {
+        return ifOpen(timeoutSeconds);
     }
 
-    public void setQueryTimeout(int seconds) {
+    @Override
+    public void setQueryTimeout(int seconds) throws SQLException {
         timeoutSeconds = saturated(notNegative("The query timeout", seconds));
     }
 
-    public int getMaxRows() {
-        return saturated(maxRows);
+    @Override
+    public int getMaxRows() throws SQLException {
+        return ifOpen(saturated(maxRows));
     }
 
-    public long getLargeMaxRows() {
-        return maxRows;
+    @Override
+    public long getLargeMaxRows() throws SQLException {
+        return ifOpen(maxRows);
     }
 
-    public void setMaxRows(int rows) {
+    @Override
+    public void setMaxRows(int rows) throws SQLException {
         setLargeMaxRows(rows);
     }
 
-    public void setLargeMaxRows(long rows) {
+    @Override
+    public void setLargeMaxRows(long rows) throws SQLException {
         maxRows = notNegative("The row limit", rows);
     }
 
-    public int getMaxFieldSize() {
-        return 0;
+    @Override
+    public int getMaxFieldSize() throws SQLException {
+        return ifOpen(0);
     }
 
-    public void setMaxFieldSize(int bytes) {
-        JdbcConnection.require(bytes == 0, "Cutting values to a size");
+    @Override
+    public void setMaxFieldSize(int bytes) throws SQLException {
+        require(bytes == 0, "Cutting values to a size");
     }
 
     /** The text always goes to Firn as it is, and braces in it are SQL's own. */
-    public void setEscapeProcessing(boolean enable) {}
+    @Override
+    public void setEscapeProcessing(boolean enable) throws SQLException {
+        checkOpen();
+    }
 
-    public int getFetchSize() {
-        return fetchSize;
+    @Override
+    public int getFetchSize() throws SQLException {
+        return ifOpen(fetchSize);
     }
 
     /** Takes the hint, which changes nothing: rows always stream. */
-    public void setFetchSize(int rows) {
+    @Override
+    public void setFetchSize(int rows) throws SQLException {
         fetchSize = saturated(notNegative("The fetch size", rows));
     }
 
-    public int getFetchDirection() {
-        return ResultSet.FETCH_FORWARD;
+    @Override
+    public int getFetchDirection() throws SQLException {
+        return ifOpen(ResultSet.FETCH_FORWARD);
     }
 
-    public void setFetchDirection(int direction) {
-        JdbcConnection.require(direction == ResultSet.FETCH_FORWARD, "Fetching in any direction but forward");
+    @Override
+    public void setFetchDirection(int direction) throws SQLException {
+        require(direction == ResultSet.FETCH_FORWARD, "Fetching in any direction but forward");
     }
 
-    public int getResultSetType() {
-        return ResultSet.TYPE_FORWARD_ONLY;
+    @Override
+    public int getResultSetType() throws SQLException {
+        return ifOpen(ResultSet.TYPE_FORWARD_ONLY);
     }
 
-    public int getResultSetConcurrency() {
-        return ResultSet.CONCUR_READ_ONLY;
+    @Override
+    public int getResultSetConcurrency() throws SQLException {
+        return ifOpen(ResultSet.CONCUR_READ_ONLY);
     }
 
-    public int getResultSetHoldability() {
-        return ResultSet.HOLD_CURSORS_OVER_COMMIT;
+    @Override
+    public int getResultSetHoldability() throws SQLException {
+        return ifOpen(ResultSet.HOLD_CURSORS_OVER_COMMIT);
     }
 
-    public boolean isPoolable() {
-        return poolable;
+    @Override
+    public boolean isPoolable() throws SQLException {
+        return ifOpen(poolable);
     }
 
-    public void setPoolable(boolean hint) {
+    @Override
+    public void setPoolable(boolean hint) throws SQLException {
+        checkOpen();
         poolable = hint;
     }
 
-    public @Nullable SQLWarning getWarnings() {
+    @Override
+    public @Nullable SQLWarning getWarnings() throws SQLException {
+        checkOpen();
         return null;
     }
 
-    public void clearWarnings() {}
+    @Override
+    public void clearWarnings() throws SQLException {
+        checkOpen();
+    }
 }

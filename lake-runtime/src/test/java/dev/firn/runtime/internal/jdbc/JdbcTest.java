@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayInputStream;
 import java.io.StringReader;
+import java.lang.reflect.Array;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.BatchUpdateException;
@@ -14,7 +16,7 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.Date;
 import java.sql.DriverManager;
-import java.sql.ParameterMetaData;
+import java.sql.JDBCType;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -23,6 +25,7 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
+import java.sql.SQLType;
 import java.sql.Statement;
 import java.sql.Timestamp;
 import java.sql.Types;
@@ -33,7 +36,9 @@ import java.util.Calendar;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.TimeZone;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -67,33 +72,56 @@ class JdbcTest {
         return values;
     }
 
-    /** The proxy finds methods by name, so this is the check that the compiler would otherwise make. */
+    /** Each method is called with zeros and nulls, as none may get as far as looking at them. */
     @Test
-    void everyPublicMethodImplementsOneOfItsInterface() throws NoSuchMethodException {
-        Map<Class<?>, Class<?>> interfaces = Map.of(
-                JdbcConnection.class,
-                Connection.class,
-                JdbcStatement.class,
-                Statement.class,
-                JdbcPreparedStatement.class,
-                PreparedStatement.class,
-                JdbcResultSet.class,
-                ResultSet.class,
-                JdbcColumns.class,
-                ResultSetMetaData.class,
-                JdbcParameters.class,
-                ParameterMetaData.class,
-                JdbcDatabase.class,
-                DatabaseMetaData.class);
-        for (Map.Entry<Class<?>, Class<?>> pair : interfaces.entrySet()) {
-            for (Method method : pair.getKey().getMethods()) {
-                if (!method.getDeclaringClass().isAssignableFrom(JdbcObject.class)
-                        && !method.getName().equals("isClosed")) {
-                    Method declared = pair.getValue().getMethod(method.getName(), method.getParameterTypes());
-                    assertThat(method.getReturnType()).as(method.toString()).isAssignableFrom(declared.getReturnType());
-                }
-            }
-        }
+    void aClosedObjectRefusesEveryUseWithAnSqlException() throws SQLException {
+        PreparedStatement prepared = connection.prepareStatement("SELECT 1");
+        ResultSet rows = prepared.executeQuery();
+        rows.close();
+        connection.close();
+
+        Set<String> allowed = Set.of("close", "abort", "isClosed", "isValid", "beginRequest", "endRequest");
+        Map.<Class<?>, Object>of(
+                        Connection.class,
+                        connection,
+                        Statement.class,
+                        statement,
+                        PreparedStatement.class,
+                        prepared,
+                        ResultSet.class,
+                        rows)
+                .forEach((type, object) -> Stream.of(type.getMethods())
+                        .filter(method -> !allowed.contains(method.getName()))
+                        .forEach(method -> assertThatThrownBy(
+                                        () -> method.invoke(object, blanks(method)), method.toString())
+                                .cause()
+                                .as(method.toString())
+                                .isInstanceOf(SQLException.class)
+                                .hasMessageContaining("is closed")));
+    }
+
+    private static Object[] blanks(Method method) {
+        return Stream.of(method.getParameterTypes())
+                .map(type -> type == SQLType.class ? JDBCType.OTHER : Array.get(Array.newInstance(type, 1), 0))
+                .toArray();
+    }
+
+    /** Some tools look methods up on the object's class, and not on its interface. */
+    @Test
+    void theMethodsOfEachClassCanBeCalledFromAnyPackage() throws SQLException {
+        PreparedStatement prepared = connection.prepareStatement("SELECT 1");
+        List<Object> objects = List.of(
+                connection,
+                connection.getMetaData(),
+                statement,
+                prepared,
+                prepared.getMetaData(),
+                prepared.getParameterMetaData(),
+                prepared.executeQuery());
+
+        assertThat(objects.stream()
+                        .flatMap(object -> Stream.of(object.getClass().getMethods())))
+                .allMatch(method -> Modifier.isPublic(method.getDeclaringClass().getModifiers()));
     }
 
     @Test

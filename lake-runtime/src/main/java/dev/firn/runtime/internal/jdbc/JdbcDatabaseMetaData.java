@@ -15,8 +15,11 @@ import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.Shown;
+import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -26,9 +29,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The part of {@link DatabaseMetaData} that lists objects, in JDBC's layouts. */
-abstract class JdbcCatalog extends JdbcObject<DatabaseMetaData> {
+/** Lists the objects that a connection may see, in the layouts that {@link DatabaseMetaData} prescribes. */
+public final class JdbcDatabaseMetaData extends BaseDatabaseMetaData {
+    private final JdbcConnection connection;
     private final OpenSession session;
+    private final String url;
 
     /** @param number from 1, in its table or in its key */
     private record Column(Name table, int number, TableColumn column) {
@@ -37,9 +42,10 @@ abstract class JdbcCatalog extends JdbcObject<DatabaseMetaData> {
         }
     }
 
-    JdbcCatalog(OpenSession session) {
-        super(DatabaseMetaData.class);
-        this.session = session;
+    JdbcDatabaseMetaData(JdbcConnection connection, String url) {
+        this.connection = connection;
+        this.session = connection.session();
+        this.url = url;
     }
 
     @Override
@@ -47,17 +53,60 @@ abstract class JdbcCatalog extends JdbcObject<DatabaseMetaData> {
         return session.inTransaction();
     }
 
-    public ResultSet getCatalogs() {
+    @Override
+    ResultSet empty(String columns) {
+        return JdbcResultSet.empty(session, columns);
+    }
+
+    @Override
+    public Connection getConnection() {
+        return connection;
+    }
+
+    @Override
+    public String getURL() {
+        return url;
+    }
+
+    @Override
+    public @Nullable String getUserName() {
+        return session.state().environment(Instant.EPOCH).context().get("CURRENT_USER");
+    }
+
+    @Override
+    public boolean supportsResultSetHoldability(int holdability) {
+        return holdability == ResultSet.HOLD_CURSORS_OVER_COMMIT;
+    }
+
+    @Override
+    public boolean supportsResultSetType(int type) {
+        return type == ResultSet.TYPE_FORWARD_ONLY;
+    }
+
+    @Override
+    public boolean supportsResultSetConcurrency(int type, int concurrency) {
+        return supportsResultSetType(type) && concurrency == ResultSet.CONCUR_READ_ONLY;
+    }
+
+    @Override
+    public boolean supportsTransactionIsolationLevel(int level) {
+        return level == Connection.TRANSACTION_READ_COMMITTED;
+    }
+
+    @Override
+    public ResultSet getCatalogs() throws SQLException {
         return result(
                 new Listing<CatalogObject<?>>().text("TABLE_CAT", database -> part(database, 0)),
                 context -> context.objects().list(Kinds.DATABASE).stream());
     }
 
-    public ResultSet getSchemas() {
+    @Override
+    public ResultSet getSchemas() throws SQLException {
         return getSchemas(null, null);
     }
 
-    public ResultSet getSchemas(@Nullable String database, @Nullable String schemas) {
+    @Override
+    public ResultSet getSchemas(@Nullable String database, @Nullable String schemas) throws SQLException {
         return result(
                 new Listing<CatalogObject<?>>()
                         .text("TABLE_SCHEM", schema -> part(schema, 1))
@@ -65,24 +114,29 @@ abstract class JdbcCatalog extends JdbcObject<DatabaseMetaData> {
                 context -> schemas(context, database, like(schemas)));
     }
 
-    public ResultSet getTableTypes() {
+    @Override
+    public ResultSet getTableTypes() throws SQLException {
         return result(new Listing<String>().text("TABLE_TYPE", type -> type), context -> Stream.of("TABLE", "VIEW"));
     }
 
+    @Override
     public ResultSet getTables(
-            @Nullable String database, @Nullable String schemas, @Nullable String tables, String @Nullable [] types) {
-        Listing<CatalogObject<?>> listing = JdbcCatalog.<CatalogObject<?>>named(CatalogObject::name)
-                .text("TABLE_TYPE", JdbcCatalog::type)
+            @Nullable String database, @Nullable String schemas, @Nullable String tables, String @Nullable [] types)
+            throws SQLException {
+        Listing<CatalogObject<?>> listing = JdbcDatabaseMetaData.<CatalogObject<?>>named(CatalogObject::name)
+                .text("TABLE_TYPE", JdbcDatabaseMetaData::type)
                 .text("REMARKS", CatalogObject::comment);
         return result(
                 nulls(listing, "TYPE_CAT TYPE_SCHEM TYPE_NAME SELF_REFERENCING_COL_NAME REF_GENERATION"),
                 context -> tables(context, database, like(schemas), like(tables))
                         .filter(table -> types == null || List.of(types).contains(type(table)))
-                        .sorted(Comparator.comparing(JdbcCatalog::type)));
+                        .sorted(Comparator.comparing(JdbcDatabaseMetaData::type)));
     }
 
+    @Override
     public ResultSet getColumns(
-            @Nullable String database, @Nullable String schemas, @Nullable String tables, @Nullable String columns) {
+            @Nullable String database, @Nullable String schemas, @Nullable String tables, @Nullable String columns)
+            throws SQLException {
         Listing<Column> listing = named(Column::table)
                 .text("COLUMN_NAME", each -> each.column().name())
                 .number("DATA_TYPE", each -> JdbcTypes.code(each.type()))
@@ -112,7 +166,9 @@ abstract class JdbcCatalog extends JdbcObject<DatabaseMetaData> {
                         .filter(each -> wanted.test(each.column().name())));
     }
 
-    public ResultSet getPrimaryKeys(@Nullable String database, @Nullable String schema, @Nullable String table) {
+    @Override
+    public ResultSet getPrimaryKeys(@Nullable String database, @Nullable String schema, @Nullable String table)
+            throws SQLException {
         return result(
                 named(Column::table)
                         .text("COLUMN_NAME", each -> each.column().name())
@@ -125,7 +181,8 @@ abstract class JdbcCatalog extends JdbcObject<DatabaseMetaData> {
                         .sorted(Comparator.comparing(each -> each.column().name())));
     }
 
-    public ResultSet getTypeInfo() {
+    @Override
+    public ResultSet getTypeInfo() throws SQLException {
         Listing<SqlType> listing = new Listing<SqlType>()
                 .text("TYPE_NAME", JdbcTypes::name)
                 .number("DATA_TYPE", JdbcTypes::code)
@@ -150,7 +207,9 @@ abstract class JdbcCatalog extends JdbcObject<DatabaseMetaData> {
     }
 
     /** Lists the built-in functions, which are in no database or schema. */
-    public ResultSet getFunctions(@Nullable String database, @Nullable String schemas, @Nullable String functions) {
+    @Override
+    public ResultSet getFunctions(@Nullable String database, @Nullable String schemas, @Nullable String functions)
+            throws SQLException {
         boolean anywhere =
                 (database == null || database.isEmpty()) && like(schemas).test("");
         return result(
@@ -163,16 +222,6 @@ abstract class JdbcCatalog extends JdbcObject<DatabaseMetaData> {
                         .filter(name -> anywhere && name.matches("\\w+"))
                         .filter(like(functions))
                         .sorted());
-    }
-
-    /** Returns no rows, under the columns that spaces separate. */
-    static ResultSet empty(OpenSession session, String columns) {
-        return new JdbcResultSet(
-                        session,
-                        null,
-                        nulls(new Listing<>(), columns).result(List.of()).rows(),
-                        0)
-                .proxy();
     }
 
     private static Stream<? extends CatalogObject<?>> schemas(
@@ -239,7 +288,8 @@ abstract class JdbcCatalog extends JdbcObject<DatabaseMetaData> {
                 .text("TABLE_NAME", item -> table.apply(item).last());
     }
 
-    private static <T> Listing<T> nulls(Listing<T> listing, String names) {
+    /** Adds columns that are always NULL, whose names white space separates. */
+    static <T> Listing<T> nulls(Listing<T> listing, String names) {
         Listing<T> longer = listing;
         for (String name : names.strip().split("\\s+", -1)) {
             longer = longer.text(name, item -> null);
@@ -247,8 +297,10 @@ abstract class JdbcCatalog extends JdbcObject<DatabaseMetaData> {
         return longer;
     }
 
-    private <T> ResultSet result(Listing<T> listing, Function<StatementContext, Stream<? extends T>> items) {
-        List<? extends T> found = session.peek(context -> items.apply(context).toList());
-        return new JdbcResultSet(session, null, listing.result(found).rows(), 0).proxy();
+    private <T> ResultSet result(Listing<T> listing, Function<StatementContext, Stream<? extends T>> items)
+            throws SQLException {
+        List<? extends T> found =
+                call(() -> session.peek(context -> items.apply(context).toList()));
+        return new JdbcResultSet(session, null, listing.result(found).rows(), 0);
     }
 }
