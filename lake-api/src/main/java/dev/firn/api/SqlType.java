@@ -191,6 +191,18 @@ public record SqlType(Kind kind, int precision, int scale, List<Field> fields) {
         return kind == Kind.TIMESTAMP_NTZ || kind == Kind.TIMESTAMP_LTZ || kind == Kind.TIMESTAMP_TZ;
     }
 
+    /** Tells whether this is one of the two timestamp types that hold an instant. */
+    @Internal
+    public boolean isZoned() {
+        return kind == Kind.TIMESTAMP_LTZ || kind == Kind.TIMESTAMP_TZ;
+    }
+
+    /** Tells whether this is a DATE, a TIME or a timestamp. */
+    @Internal
+    public boolean isTemporal() {
+        return isTimestamp() || kind == Kind.DATE || kind == Kind.TIME;
+    }
+
     /** Tells whether values are JSON: VARIANT, OBJECT, ARRAY and the structured types. */
     @Internal
     public boolean isJson() {

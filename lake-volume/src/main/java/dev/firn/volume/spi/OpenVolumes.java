@@ -2,9 +2,10 @@ package dev.firn.volume.spi;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.volume.internal.cache.FileCache;
-import dev.firn.volume.internal.store.SqsQueue;
 import dev.firn.volume.internal.store.Stores;
+import dev.firn.volume.spi.file.CacheRepair;
 import dev.firn.volume.spi.file.FileInterceptor;
+import dev.firn.volume.spi.location.EventQueue;
 import dev.firn.volume.spi.location.QueueAddress;
 import dev.firn.volume.spi.location.StorageLocation;
 import dev.firn.volume.spi.location.StorageProvider;
@@ -74,13 +75,13 @@ public final class OpenVolumes implements AutoCloseable {
     }
 
     /** Returns a queue that announces changes to files, without reaching out to it. */
-    public synchronized SqsQueue queue(QueueAddress address) {
+    public synchronized EventQueue queue(QueueAddress address) {
         checkOpen();
         return stores.queue(address);
     }
 
     /** Returns the cache of remote files, for work that starts again once it has been repaired. */
-    public FileCache cache() {
+    public CacheRepair cache() {
         return cache;
     }
 

@@ -2,7 +2,6 @@ package dev.firn.catalog.spi.upkeep;
 
 import dev.firn.api.FirnException;
 import dev.firn.catalog.spi.iceberg.FileNames;
-import dev.firn.volume.internal.store.Confinement;
 import dev.firn.volume.spi.OpenVolumes;
 import dev.firn.volume.spi.Volume;
 import dev.firn.volume.spi.file.StoredFile;
@@ -120,7 +119,7 @@ public final class ProtectedFiles {
         boolean heldLocally = held.startsWith("file:") || held.startsWith("/");
         return local == heldLocally
                 && (local
-                        ? Confinement.real(Urls.path(location)).equals(Confinement.real(Urls.path(held)))
+                        ? Urls.realPath(Urls.path(location)).equals(Urls.realPath(Urls.path(held)))
                         : withoutScheme(location).equals(withoutScheme(held)));
     }
 
@@ -135,7 +134,7 @@ public final class ProtectedFiles {
         }
         String file = folder(location).real() + FileNames.name(location);
         Path path = Urls.path(file);
-        return Files.isSymbolicLink(path) ? Urls.of(Confinement.real(path)) : file;
+        return Files.isSymbolicLink(path) ? Urls.of(Urls.realPath(path)) : file;
     }
 
     private Optional<String> reasonAsSpelt(String location) {
@@ -160,8 +159,8 @@ public final class ProtectedFiles {
                 Urls.parent(file),
                 folder -> new Folder(
                         local
-                                ? Urls.asFolder(Urls.of(
-                                        Confinement.real(Urls.path(folder).toAbsolutePath())))
+                                ? Urls.asFolder(
+                                        Urls.of(Urls.realPath(Urls.path(folder).toAbsolutePath())))
                                 : folder,
                         LAKEHOUSE_FOLDER.matcher(folder).find() || (local && isWorkFolder(folder)),
                         FIRN_TABLE

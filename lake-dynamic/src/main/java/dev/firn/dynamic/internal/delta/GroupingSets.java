@@ -1,7 +1,7 @@
 package dev.firn.dynamic.internal.delta;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.family.Aggregates;
+import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -39,7 +39,7 @@ final class GroupingSets {
         List<Assignment> markers = new ArrayList<>();
         for (Assignment each : aggregate.aggregates()) {
             Expr.Aggregate function = (Expr.Aggregate) each.value();
-            if (function.operation().equals(Aggregates.GROUPING)) {
+            if (function.operation().equals(Operations.GROUPING)) {
                 markers.add(new Assignment(each.column(), grouping(function)));
             } else {
                 functions.add(new Assignment(each.column(), overOperands(function)));

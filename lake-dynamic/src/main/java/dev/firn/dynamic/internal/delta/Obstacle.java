@@ -1,6 +1,6 @@
 package dev.firn.dynamic.internal.delta;
 
-import dev.firn.sql.internal.function.family.Context;
+import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
@@ -50,7 +50,7 @@ public record Obstacle(String what) {
     private static boolean readsSession(Expr expr) {
         return expr instanceof Expr.Call call
                 && call.operation().determinism() == Operation.Determinism.STABLE
-                && !Context.isNow(call);
+                && !Operations.isNow(call);
     }
 
     private static Optional<String> inOperator(Plan plan) {

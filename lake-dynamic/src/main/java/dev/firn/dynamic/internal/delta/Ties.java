@@ -1,8 +1,6 @@
 package dev.firn.dynamic.internal.delta;
 
-import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.family.Aggregates;
-import dev.firn.sql.internal.function.family.Windows;
+import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -56,7 +54,7 @@ public final class Ties {
 
     private static boolean isOrderless(Expr.Aggregate function) {
         return ORDERLESS.contains(function.operation().name())
-                || (function.operation().equals(Aggregates.SUM)
+                || (function.operation().equals(Operations.SUM)
                         && function.type().isExact());
     }
 
@@ -128,7 +126,7 @@ public final class Ties {
     /** Appends a column that numbers, from 1, the rows that are equal in the given ones. */
     public static Plan numbered(Plan rows, List<Column> columns) {
         Expr copy = new Expr.Window(
-                Windows.primitive(SqlType.BIGINT, "row_number"),
+                Operations.rowNumber(),
                 false,
                 columns.stream().<Expr>map(Column::reference).toList(),
                 List.of(),

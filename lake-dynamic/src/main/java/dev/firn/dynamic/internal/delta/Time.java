@@ -1,7 +1,7 @@
 package dev.firn.dynamic.internal.delta;
 
 import dev.firn.engine.spi.warehouse.Workspace;
-import dev.firn.sql.internal.function.family.Context;
+import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
@@ -16,7 +16,7 @@ public final class Time {
 
     /** Tells whether an expression reads the clock, leaving subqueries aside. */
     public static boolean isIn(Expr expr) {
-        return expr.anyMatch(Context::isNow);
+        return expr.anyMatch(Operations::isNow);
     }
 
     /** Tells whether an expression reads the clock and nothing else. */
@@ -26,12 +26,14 @@ public final class Time {
 
     /** Returns an expression as it would have been bound at another time. */
     public static Expr set(Expr expr, Instant time) {
-        return Context.isNow(expr) ? Context.now((Expr.Call) expr, time) : expr.withOperands(each -> set(each, time));
+        return Operations.isNow(expr)
+                ? Operations.nowAt((Expr.Call) expr, time)
+                : expr.withOperands(each -> set(each, time));
     }
 
     /** Returns an expression that has the time at which it was bound in the place of the clock. */
     public static Expr fixed(Expr expr) {
-        return Context.isNow(expr) ? ((Expr.Call) expr).arguments().get(0) : expr.withOperands(Time::fixed);
+        return Operations.isNow(expr) ? ((Expr.Call) expr).arguments().get(0) : expr.withOperands(Time::fixed);
     }
 
     static Expr.Constant valueAt(Expr bound, Instant time, Workspace workspace) {

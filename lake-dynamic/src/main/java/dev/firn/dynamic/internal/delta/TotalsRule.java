@@ -1,8 +1,8 @@
 package dev.firn.dynamic.internal.delta;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.family.Aggregates;
 import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -30,16 +30,16 @@ public record TotalsRule(Plan.Aggregate aggregation, Map<Column, Column> valueCo
         Map<Column, Column> valueCounts = new HashMap<>();
         for (Assignment each : aggregate.aggregates()) {
             Expr.Aggregate function = (Expr.Aggregate) each.value();
-            boolean sum = function.operation().equals(Aggregates.SUM)
+            boolean sum = function.operation().equals(Operations.SUM)
                     && function.type().isExact();
-            boolean adds = !function.distinct() && (sum || function.operation().equals(Aggregates.COUNT));
+            boolean adds = !function.distinct() && (sum || function.operation().equals(Operations.COUNT));
             if (!adds && !isExtreme(function)) {
                 return Optional.empty();
             } else if (sum) {
                 Assignment count = Assignment.of(
                         "VALUES",
                         new Expr.Aggregate(
-                                Aggregates.COUNT,
+                                Operations.COUNT,
                                 function.arguments(),
                                 false,
                                 List.of(),

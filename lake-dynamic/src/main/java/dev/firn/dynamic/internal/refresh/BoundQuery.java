@@ -9,9 +9,9 @@ import dev.firn.dynamic.internal.delta.NormalForm;
 import dev.firn.dynamic.internal.delta.Obstacle;
 import dev.firn.dynamic.internal.delta.Ties;
 import dev.firn.engine.spi.scan.VersionedSource;
-import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.optimize.Optimizer;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -68,7 +68,7 @@ public final class BoundQuery {
     }
 
     static Expr stored(Expr value, TableColumn column, Binder binder) {
-        Expr assigned = Casts.changesNothing(value.type(), column.type())
+        Expr assigned = Operations.castChangesNothing(value.type(), column.type())
                 ? value
                 : binder.assign(value, new Field(column.name(), column.type()), Position.NONE);
         return column.type().kind() == SqlType.Kind.TIMESTAMP_TZ

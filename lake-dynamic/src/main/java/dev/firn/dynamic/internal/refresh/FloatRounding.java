@@ -2,8 +2,8 @@ package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.scan.ChangedKeys;
-import dev.firn.sql.internal.function.family.Windows;
 import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -60,8 +60,7 @@ final class FloatRounding {
                 exact.add(column.reference());
             }
         }
-        Expr place = new Expr.Window(
-                Windows.primitive(SqlType.BIGINT, "row_number"), false, exact, floats, Optional.empty());
+        Expr place = new Expr.Window(Operations.rowNumber(), false, exact, floats, Optional.empty());
         return new Plan.Window(rows, List.of(Assignment.of("PLACE", place)));
     }
 

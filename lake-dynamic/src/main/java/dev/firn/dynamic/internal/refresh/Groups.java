@@ -7,8 +7,8 @@ import dev.firn.dynamic.internal.delta.RegroupRule;
 import dev.firn.dynamic.internal.delta.Rule;
 import dev.firn.dynamic.internal.delta.TotalsRule;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
-import dev.firn.sql.internal.function.family.Aggregates;
 import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -158,7 +158,7 @@ final class Groups {
                 .filter(each -> ordinals.containsKey(each.column())
                         && each.value() instanceof Expr.Aggregate call
                         && call.arguments().size() == 1
-                        && call.equals(Aggregates.least(call.arguments().get(0)))
+                        && call.equals(Operations.least(call.arguments().get(0)))
                         && keyed.assignments()
                                 .contains(new Assignment(
                                         key,

@@ -11,8 +11,8 @@ import dev.firn.dynamic.internal.delta.Time;
 import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.table.Frontier;
 import dev.firn.engine.spi.warehouse.Workspace;
-import dev.firn.sql.internal.function.family.Context;
 import dev.firn.sql.spi.bind.Binder;
+import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.function.Environment;
 import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.parse.Parser;
@@ -80,7 +80,7 @@ public final class Region {
     private static boolean isUnsteady(Expr expr) {
         return expr instanceof Expr.Call call
                 && call.operation().determinism() != Operation.Determinism.IMMUTABLE
-                && !Context.isNow(call);
+                && !Operations.isNow(call);
     }
 
     /** Reads the option's condition as text. */

@@ -3,8 +3,7 @@ package dev.firn.engine.internal.duckdb;
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.warehouse.ParquetFiles;
-import dev.firn.sql.internal.function.family.Aggregates;
-import dev.firn.sql.internal.function.family.Arithmetic;
+import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.function.DuckDbTemplates;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -120,7 +119,7 @@ final class NarrowArithmetic {
     }
 
     private static Expr rewrite(Expr expr, Map<Column, BigDecimal> limits) {
-        if (expr instanceof Expr.Aggregate sum && sum.operation().equals(Aggregates.SUM)) {
+        if (expr instanceof Expr.Aggregate sum && sum.operation().equals(Operations.SUM)) {
             return sum.withOperands(operand -> narrowed(operand, limits).orElseGet(() -> rewrite(operand, limits)));
         }
         return narrowed(expr, limits)
@@ -135,15 +134,15 @@ final class NarrowArithmetic {
     }
 
     private static boolean isNarrow(SqlType type) {
-        return type.kind() == SqlType.Kind.DECIMAL && type.precision() <= Arithmetic.NARROW;
+        return type.kind() == SqlType.Kind.DECIMAL && type.precision() <= Operations.NARROW_DIGITS;
     }
 
     private static Optional<Narrow> narrow(Expr expr, Map<Column, BigDecimal> limits) {
         SqlType type = expr.type();
-        if (!type.isExact() || type.scale() >= Arithmetic.NARROW) {
+        if (!type.isExact() || type.scale() >= Operations.NARROW_DIGITS) {
             return Optional.empty();
         }
-        SqlType narrow = SqlType.decimal(Arithmetic.NARROW, type.scale());
+        SqlType narrow = SqlType.decimal(Operations.NARROW_DIGITS, type.scale());
         BigDecimal tooLarge = BigDecimal.TEN.pow(Numbers.wholeDigits(narrow));
         Optional<Narrow> found = Optional.empty();
         if (expr instanceof Expr.Call call) {
@@ -165,13 +164,13 @@ final class NarrowArithmetic {
 
     private static Optional<Narrow> operation(Expr.Call call, SqlType narrow, Map<Column, BigDecimal> limits) {
         Operation operation = call.operation();
-        boolean product = operation.equals(Arithmetic.MULTIPLY);
+        boolean product = operation.equals(Operations.MULTIPLY);
         boolean exact = product
                 ? call.arguments().stream()
                                 .mapToInt(factor -> factor.type().scale())
                                 .sum()
                         == narrow.scale()
-                : operation.equals(Arithmetic.ADD) || operation.equals(Arithmetic.SUBTRACT);
+                : operation.equals(Operations.ADD) || operation.equals(Operations.SUBTRACT);
         if (!exact) {
             return Optional.empty();
         }

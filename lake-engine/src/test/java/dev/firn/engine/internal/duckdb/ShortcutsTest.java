@@ -24,6 +24,7 @@ import dev.firn.engine.spi.warehouse.DuckDbLimits;
 import dev.firn.engine.spi.warehouse.Warehouse;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.internal.convert.Casts;
+import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.function.Environment;
 import dev.firn.sql.spi.plan.Assignment;
@@ -109,7 +110,7 @@ class ShortcutsTest {
         types.addAll(List.of(VARCHAR, BOOLEAN, DATE, TIME, TIMESTAMP_NTZ, TIMESTAMP_LTZ));
         for (SqlType from : types) {
             Stream.concat(types.stream(), Stream.of(SqlType.varchar(3), SqlType.VARIANT))
-                    .filter(to -> Casts.exists(from, to))
+                    .filter(to -> Operations.castExists(from, to))
                     .forEach(to -> {
                         compare("TRY_CAST to " + to, values -> Casts.cast(site, values.get(0), to, true), from);
                         compare("CAST to " + to, values -> site.cast(values.get(0), to), from);

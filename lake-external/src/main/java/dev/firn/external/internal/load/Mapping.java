@@ -3,7 +3,6 @@ package dev.firn.external.internal.load;
 import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.read.FileReader;
 import dev.firn.external.internal.read.Layout;
-import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
@@ -26,7 +25,8 @@ interface Mapping {
     static boolean isRepeatable(Expr value, List<Column> files) {
         Set<Column> read = Exprs.columns(value);
         return read.isEmpty()
-                ? Exprs.determinism(value) == Operation.Determinism.IMMUTABLE && !Casts.isTemporal(value.type())
+                ? Exprs.determinism(value) == Operation.Determinism.IMMUTABLE
+                        && !value.type().isTemporal()
                 : Exprs.determinism(value) != Operation.Determinism.VOLATILE
                         && files.stream()
                                 .filter(read::contains)

@@ -7,7 +7,7 @@ import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.ownership.LakehouseIdentity;
 import dev.firn.statement.spi.StatementHandler;
 import dev.firn.statement.spi.StatementRunner;
-import dev.firn.volume.internal.store.SqsQueue;
+import dev.firn.volume.spi.location.EventQueue;
 import dev.firn.volume.spi.location.QueueAddress;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -46,7 +46,7 @@ record QueueJob(
 
     @Override
     public void run(Lease lease) {
-        SqsQueue queue = runner.run(StatementHandler.Effect.READ, context -> {
+        EventQueue queue = runner.run(StatementHandler.Effect.READ, context -> {
             LakehouseIdentity.of(context.transaction().staging()).requireOwn(integration);
             return context.engine().catalog().volumes().queue(address);
         });
@@ -67,11 +67,11 @@ record QueueJob(
     }
 
     /** Handles one batch, and tells whether it held anything but foreign messages that have been seen before. */
-    private boolean forward(SqsQueue queue, Set<String> foreign) {
-        List<SqsQueue.Delivery> understood = new ArrayList<>();
+    private boolean forward(EventQueue queue, Set<String> foreign) {
+        List<EventQueue.Delivery> understood = new ArrayList<>();
         List<FileEvent> events = new ArrayList<>();
         int seen = foreign.size();
-        for (SqsQueue.Delivery delivery : queue.receive()) {
+        for (EventQueue.Delivery delivery : queue.receive()) {
             FileEvent.parse(delivery.body())
                     .ifPresentOrElse(
                             parsed -> {

@@ -1,9 +1,9 @@
 package dev.firn.external.internal.read;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.convert.Casts;
-import dev.firn.sql.internal.function.family.Paths;
 import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.builtin.Operations;
+import dev.firn.sql.spi.function.JsonExtraction;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
@@ -21,7 +21,7 @@ record MemberRead(Expr expr, String member, Optional<SqlType> castTo) {
     /** Returns what an expression reads of a record, if that is one member. */
     static Optional<MemberRead> of(Expr expr, RecordColumns columns) {
         boolean cast = isCast(expr);
-        Paths.Extraction extraction = Paths.Extraction.of(cast ? expr.operands().get(0) : expr);
+        JsonExtraction extraction = JsonExtraction.of(cast ? expr.operands().get(0) : expr);
         List<Object> steps = extraction.path().steps();
         Column record = columns.parts().get(RecordColumns.WHOLE);
         if (record == null
@@ -35,7 +35,7 @@ record MemberRead(Expr expr, String member, Optional<SqlType> castTo) {
     }
 
     static boolean isCast(Expr expr) {
-        return expr instanceof Expr.Call call && call.operation().equals(Casts.CAST);
+        return expr instanceof Expr.Call call && call.operation().equals(Operations.CAST);
     }
 
     /** Returns the expression over a record that has only this member, with this VARIANT as its value. */

@@ -4,7 +4,7 @@ import dev.firn.api.SqlType;
 import dev.firn.engine.spi.warehouse.DelimitedFiles;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.sql.internal.convert.Casts;
+import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
@@ -104,7 +104,7 @@ final class PlainBatches {
             return !cast
                     ? text
                     : files.values().stream().allMatch(file -> (file.kinds().get(field) & kind) != 0)
-                            ? Casts.ofPlainText(text, expr.type(), ((Expr.Call) expr).position())
+                            ? Operations.castPlainText(text, expr.type(), ((Expr.Call) expr).position())
                             : null;
         };
         return new Batch(

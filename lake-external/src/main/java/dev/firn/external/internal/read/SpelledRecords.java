@@ -3,7 +3,6 @@ package dev.firn.external.internal.read;
 import dev.firn.api.Field;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.value.Numbers;
 import java.io.IOException;
@@ -60,7 +59,7 @@ final class SpelledRecords extends Records.Derived {
             if (type.isExact()) {
                 checkScale(number, column);
             }
-            return Casts.isTemporal(type) && Numbers.parse(number).isPresent()
+            return type.isTemporal() && Numbers.parse(number).isPresent()
                     ? spellings.value(spellings.date(number, column))
                     : value;
         } else if (type.kind() == SqlType.Kind.VARCHAR) {
@@ -72,7 +71,7 @@ final class SpelledRecords extends Records.Derived {
         } else if (type.isNumeric()) {
             text = spellings.number(text, column);
             checkScale(text, column);
-        } else if (Casts.isTemporal(type)) {
+        } else if (type.isTemporal()) {
             text = spellings.date(text, column);
         }
         return spellings.value(text);

@@ -3,7 +3,6 @@ package dev.firn.external.internal.read;
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.spi.json.Json;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -58,7 +57,7 @@ final class Spellings {
         for (int i = 0; i < columns.size(); i++) {
             String value = values.get(i);
             SqlType type = columns.get(i).type();
-            Optional<Clue> clue = value == null || !(type.isNumeric() || Casts.isTemporal(type))
+            Optional<Clue> clue = value == null || !(type.isNumeric() || type.isTemporal())
                     ? Optional.empty()
                     : string(value).flatMap(text -> clue(text, type));
             clue.ifPresent(ofColumns.get(i)::add);

@@ -3,7 +3,6 @@ package dev.firn.external.internal.read;
 import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.value.Numbers;
 import dev.firn.sql.spi.value.ValueConverter;
@@ -88,7 +87,7 @@ public final class TypeGuess {
         } else if (one.isNumeric() && other.isNumeric()) {
             return numbers(one, other);
         } else if (isDay(one) && isDay(other)) {
-            return Casts.isZoned(one) || Casts.isZoned(other) ? SqlType.TIMESTAMP_LTZ : SqlType.TIMESTAMP_NTZ;
+            return one.isZoned() || other.isZoned() ? SqlType.TIMESTAMP_LTZ : SqlType.TIMESTAMP_NTZ;
         }
         return one.isJson() || other.isJson() ? containers(one, other) : SqlType.VARCHAR;
     }

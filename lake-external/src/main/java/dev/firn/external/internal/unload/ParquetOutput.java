@@ -10,7 +10,6 @@ import dev.firn.engine.spi.parquet.ParquetLayout;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -79,7 +78,7 @@ final class ParquetOutput {
 
     private static Expr storable(Column column, CallSite site) {
         SqlType type = column.type();
-        if (Casts.isZoned(type)) {
+        if (type.isZoned()) {
             throw site.error(
                             ErrorCode.TYPE_MISMATCH,
                             "Column " + Name.quote(column.name()) + " is " + type.kind()

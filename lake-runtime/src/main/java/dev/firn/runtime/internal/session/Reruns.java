@@ -6,7 +6,7 @@ import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Failures;
 import dev.firn.statement.spi.StatementHandler.Effect;
-import dev.firn.volume.internal.cache.FileCache;
+import dev.firn.volume.spi.file.CacheRepair;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ final class Reruns {
     }
 
     /** The first supplier gives the workspace of the latest run that has begun. */
-    static <T> T run(FileCache cache, Supplier<@Nullable Workspace> latest, Supplier<T> statement) {
+    static <T> T run(CacheRepair cache, Supplier<@Nullable Workspace> latest, Supplier<T> statement) {
         for (int repairs = 0; ; repairs++) {
             long generation = cache.generation();
             Workspace before = latest.get();
@@ -37,7 +37,7 @@ final class Reruns {
             } catch (RuntimeException e) {
                 Workspace workspace = latest.get();
                 // What fails before a statement begins is the commit of the open transaction, which is then gone.
-                if (repairs == FileCache.MOST_REPAIRS
+                if (repairs == CacheRepair.MOST_REPAIRS
                         || workspace == null
                         || workspace.equals(before)
                         || FINAL.contains(Failures.of(e).code())

@@ -4,7 +4,6 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.convert.Coercion;
 import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.function.CallSite;
@@ -77,7 +76,7 @@ public final class RoutineBinder {
         if (Routine.family(from).equals(Routine.family(to))) {
             return 0;
         }
-        return (from.isNumeric() && to.isNumeric()) || (Casts.isTemporal(from) && Casts.isTemporal(to)) ? 1 : 2;
+        return (from.isNumeric() && to.isNumeric()) || (from.isTemporal() && to.isTemporal()) ? 1 : 2;
     }
 
     /** Returns the body over these arguments, each of which is evaluated once. */

@@ -2,7 +2,6 @@ package dev.firn.sql.internal.bind;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.function.family.DatePart;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.function.Invocation;
@@ -111,7 +110,7 @@ final class Windowing {
                 return new Expr.Bound(bound.direction(), Optional.of(size), "");
             }
         } else if (offset instanceof Node.Interval interval
-                && range.filter(Casts::isTemporal).isPresent()) {
+                && range.filter(SqlType::isTemporal).isPresent()) {
             List<Intervals.Term> terms = Intervals.terms(interval);
             Intervals.Term term = terms.get(0);
             if (terms.size() == 1 && term.count() >= 0 && term.part() != DatePart.NANOSECOND) {

@@ -6,7 +6,6 @@ import static dev.firn.sql.spi.function.DuckDbTemplates.when;
 
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.function.family.Paths;
 import dev.firn.sql.spi.function.DuckDbTemplates;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
@@ -33,14 +32,14 @@ public final class CastShortcuts {
         if (Casts.changesNothing(from, to)) {
             return call.arguments().get(0);
         } else if (from.isJson() && to.equals(SqlType.VARCHAR)) {
-            return Paths.text(call, kernel);
+            return PathShortcuts.text(call, kernel);
         }
         boolean utc = call.arguments().size() == 1 || call.arguments().get(1).equals(Exprs.of("Z"));
         return choose(from, to, utc).apply(call, kernel);
     }
 
     private static Shortcut choose(SqlType from, SqlType to, boolean utc) {
-        if (Casts.isTemporal(to) && to.kind() != Kind.DATE && to.precision() < SqlType.TIME.precision()) {
+        if (to.isTemporal() && to.kind() != Kind.DATE && to.precision() < SqlType.TIME.precision()) {
             return NONE;
         } else if (from.isJson()) {
             return fromJson(to, utc);
@@ -133,7 +132,7 @@ public final class CastShortcuts {
     private static Shortcut fromOther(SqlType from, SqlType to) {
         if (from.kind() == Kind.BOOLEAN) {
             return to.kind() == Kind.INTEGER ? NATIVE : NONE;
-        } else if (!Casts.isTemporal(to) || from.kind() == Kind.TIMESTAMP_TZ || to.kind() == Kind.TIMESTAMP_TZ) {
+        } else if (!to.isTemporal() || from.kind() == Kind.TIMESTAMP_TZ || to.kind() == Kind.TIMESTAMP_TZ) {
             return NONE;
         } else if (from.kind() == Kind.TIMESTAMP_LTZ) {
             return Zones::wallShortcut;

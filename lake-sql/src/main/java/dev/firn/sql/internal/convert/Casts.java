@@ -50,13 +50,13 @@ public final class Casts {
                     ? Exprs.nullOf(type)
                     : TrinoTemplates.translated(DuckDbTemplates.sql(type, "CAST(#1 AS #T)", value), "CAST(NULL AS #T)");
         }
-        Optional<Expr> wall = isTemporal(type) && !isZoned(type) ? Zones.wallOf(value) : Optional.empty();
+        Optional<Expr> wall = type.isTemporal() && !type.isZoned() ? Zones.wallOf(value) : Optional.empty();
         if (wall.isPresent()) {
             return cast(site, wall.get(), type, lenient);
         }
         Operation operation = lenient ? TRY_CAST : CAST;
-        boolean parsesTime = from.isJson() && (isTemporal(type) || type.isStructured());
-        return isZoned(from) || isZoned(type) || parsesTime
+        boolean parsesTime = from.isJson() && (type.isTemporal() || type.isStructured());
+        return from.isZoned() || type.isZoned() || parsesTime
                 ? site.apply(
                         operation,
                         type,
@@ -89,16 +89,6 @@ public final class Casts {
     private static @Nullable Object convert(Arguments a) {
         ZoneId zone = a.count() == 1 ? ZoneOffset.UTC : a.prepared(a.text(1), ZoneId.class, ZoneId::of);
         return ValueConverter.convert(a.value(0), a.type(0), a.resultType(), zone);
-    }
-
-    /** Tells whether this is one of the two timestamp types that hold an instant. */
-    public static boolean isZoned(SqlType type) {
-        return type.kind() == Kind.TIMESTAMP_LTZ || type.kind() == Kind.TIMESTAMP_TZ;
-    }
-
-    /** Tells whether this is a DATE, a TIME or a timestamp. */
-    public static boolean isTemporal(SqlType type) {
-        return type.isTimestamp() || type.kind() == Kind.DATE || type.kind() == Kind.TIME;
     }
 
     /** Tells whether every value of one type is, as it stands, a value of the other. */

@@ -2,7 +2,6 @@ package dev.firn.sql.internal.convert;
 
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.TrinoJson;
-import dev.firn.sql.internal.function.family.Paths;
 import dev.firn.sql.internal.json.JsonOrder;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.function.DuckDbTemplates;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Prepares semi-structured values for a comparison, where their text or a plain cast would mislead. */
 public final class JsonComparison {
     private static final Operation IDENTITY = Operation.java("IDENTITY", a -> JsonOrder.identity(a.text(0)))
-            .withShortcut(DuckDbTemplates.when("NOT " + Paths.MARKED, "#1"))
+            .withShortcut(DuckDbTemplates.when("NOT " + PathShortcuts.MARKED, "#1"))
             .onTrino(TrinoJson.identity("#1"));
 
     private static final Operation NUMBER = Operation.java("COMPARISON", JsonComparison::number)

@@ -86,7 +86,7 @@ public final class TrinoCasts {
             case VARIANT -> variant();
             case ARRAY -> "'[' || " + variant() + " || ']'";
             case VARCHAR -> limited(spelled());
-            default -> from.kind() == Kind.VARCHAR ? fromText("#1") : Casts.isTemporal(to) ? temporal() : numeric();
+            default -> from.kind() == Kind.VARCHAR ? fromText("#1") : to.isTemporal() ? temporal() : numeric();
         };
     }
 
@@ -270,7 +270,7 @@ public final class TrinoCasts {
             throw refusal();
         } else if (from.isExact()) {
             return ofEpoch("#1", from, 0, to);
-        } else if (Casts.isZoned(from) && to.kind() == Kind.TIMESTAMP_LTZ) {
+        } else if (from.isZoned() && to.kind() == Kind.TIMESTAMP_LTZ) {
             return truncated("#1");
         }
         return switch (from.kind()) {

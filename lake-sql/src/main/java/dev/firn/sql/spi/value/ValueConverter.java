@@ -151,9 +151,7 @@ public final class ValueConverter {
         } else if (to.isJson()) {
             return Json.text(container(tree, to, zone));
         }
-        return tree instanceof BigDecimal number && Casts.isTemporal(to)
-                ? epoch(number, to, zone)
-                : leaf(tree, to, zone);
+        return tree instanceof BigDecimal number && to.isTemporal() ? epoch(number, to, zone) : leaf(tree, to, zone);
     }
 
     private static Object leaf(Object tree, SqlType to, ZoneId zone) {

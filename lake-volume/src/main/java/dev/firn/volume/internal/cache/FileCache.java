@@ -1,5 +1,6 @@
 package dev.firn.volume.internal.cache;
 
+import dev.firn.volume.spi.file.CacheRepair;
 import dev.firn.volume.spi.file.Folders;
 import dev.firn.volume.spi.file.LostCopyException;
 import dev.firn.volume.spi.file.PrivateFolder;
@@ -26,10 +27,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The cache is disposable. A damaged entry is a miss, and a folder that was cleared is made again. When the disk is
  * full the entries go, and if that is not enough, the files in use are kept in the system's temporary folder for a while.
  */
-public final class FileCache implements AutoCloseable {
-    /** Enough to make the folder again, to evict, and to leave the disk. */
-    public static final int MOST_REPAIRS = 3;
-
+public final class FileCache implements CacheRepair, AutoCloseable {
     private static final System.Logger LOG = System.getLogger(FileCache.class.getName());
     private static final Duration OVERFLOW = Duration.ofMinutes(10);
     private static final long LEAST_FREE_BYTES = 1 << 20;
@@ -191,17 +189,12 @@ public final class FileCache implements AutoCloseable {
         }
     }
 
-    /** Returns a number that changes when the files in use are lost, and when room is made. */
+    @Override
     public synchronized long generation() {
         return timesFull + (own == null ? 0 : own.losses()) + (overflow == null ? 0 : overflow.losses());
     }
 
-    /**
-     * Repairs what made some work fail, and tells whether another try may succeed.
-     *
-     * @param repairs how often it has failed before
-     * @param generation in which it began
-     */
+    @Override
     public synchronized boolean repair(int repairs, long generation, Throwable failure) {
         boolean full = isDiskFull(failure);
         return repairs < MOST_REPAIRS

@@ -1,7 +1,6 @@
 package dev.firn.volume.internal.store;
 
 import dev.firn.volume.spi.location.Urls;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -17,32 +16,22 @@ public final class Confinement {
      * @param allowed if there are any, a path must lie in one of them as well as in the root
      */
     public Confinement(String root, List<String> allowed, List<String> blocked) {
-        this.root = real(Urls.path(root));
+        this.root = Urls.realPath(Urls.path(root));
         this.allowed = real(allowed);
         this.blocked = real(blocked);
     }
 
     /** Tells whether a path leads to a place inside. It need not exist. */
     boolean allows(Path path) {
-        Path real = real(path);
+        Path real = Urls.realPath(path);
         return real.startsWith(root)
                 && (allowed.isEmpty() || allowed.stream().anyMatch(real::startsWith))
                 && blocked.stream().noneMatch(real::startsWith);
     }
 
     private static List<Path> real(List<String> locations) {
-        return locations.stream().map(location -> real(Urls.path(location))).toList();
-    }
-
-    /** Resolves as much of a path as there is. What cannot be resolved cannot be opened either. */
-    public static Path real(Path path) {
-        try {
-            return path.toRealPath();
-        } catch (IOException e) {
-            Path parent = path.getParent();
-            return parent == null
-                    ? path
-                    : real(parent).resolve(path.getFileName()).normalize();
-        }
+        return locations.stream()
+                .map(location -> Urls.realPath(Urls.path(location)))
+                .toList();
     }
 }

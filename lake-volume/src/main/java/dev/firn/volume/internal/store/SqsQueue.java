@@ -2,6 +2,7 @@ package dev.firn.volume.internal.store;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.volume.spi.location.EventQueue;
 import dev.firn.volume.spi.location.QueueAddress;
 import dev.firn.volume.spi.location.Urls;
 import dev.firn.volume.spi.location.VolumeSettings;
@@ -19,8 +20,8 @@ import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.DeleteMessageBatchRequestEntry;
 import software.amazon.awssdk.services.sqs.model.Message;
 
-/** The receiving end of an SQS queue. A message that is not deleted comes again. Safe for use by several threads. */
-public final class SqsQueue {
+/** An event queue in Amazon SQS. */
+final class SqsQueue implements EventQueue {
     private static final int BATCH = 10;
 
     /** With no wait at all, SQS asks only some of its servers, and may miss what is there. */
@@ -28,9 +29,6 @@ public final class SqsQueue {
 
     private final String url;
     private final SqsClient client;
-
-    /** One delivery of a message. */
-    public record Delivery(String body, String receipt) {}
 
     SqsQueue(QueueAddress address, VolumeSettings settings, SdkHttpClient http) {
         Map<String, String> environment = settings.environment();
@@ -58,7 +56,7 @@ public final class SqsQueue {
                 .build();
     }
 
-    /** Returns some of the waiting messages, and none only if none waits. */
+    @Override
     public List<Delivery> receive() {
         List<Message> messages = request(() -> client.receiveMessage(receive ->
                         receive.queueUrl(url).maxNumberOfMessages(BATCH).waitTimeSeconds(WAIT_SECONDS)))
@@ -68,7 +66,7 @@ public final class SqsQueue {
                 .toList();
     }
 
-    /** Deletes messages of one {@link #receive}. */
+    @Override
     public void delete(List<Delivery> deliveries) {
         List<DeleteMessageBatchRequestEntry> entries = IntStream.range(0, deliveries.size())
                 .mapToObj(i -> DeleteMessageBatchRequestEntry.builder()

@@ -2,6 +2,7 @@ package dev.firn.volume.internal.store;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.volume.internal.cache.FileCache;
+import dev.firn.volume.spi.location.EventQueue;
 import dev.firn.volume.spi.location.QueueAddress;
 import dev.firn.volume.spi.location.StorageLocation;
 import dev.firn.volume.spi.location.VolumeSettings;
@@ -54,7 +55,7 @@ public final class Stores implements AutoCloseable {
     }
 
     /** Returns a queue, whose client shares the stores' connections. */
-    public SqsQueue queue(QueueAddress address) {
+    public EventQueue queue(QueueAddress address) {
         return queues.computeIfAbsent(address, absent -> new SqsQueue(address, settings, http()));
     }
 

@@ -3,6 +3,7 @@ package dev.firn.volume.spi.location;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import java.io.File;
+import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
@@ -47,6 +48,18 @@ public final class Urls {
                             : DRIVE.matcher(file.group(1)).replaceFirst(""));
         } catch (InvalidPathException e) {
             throw invalid("'" + location + "' is not a valid path").causedBy(e);
+        }
+    }
+
+    /** Follows the symbolic links in as much of a path as exists. The rest of the path is kept as it is. */
+    public static Path realPath(Path path) {
+        try {
+            return path.toRealPath();
+        } catch (IOException e) {
+            Path parent = path.getParent();
+            return parent == null
+                    ? path
+                    : realPath(parent).resolve(path.getFileName()).normalize();
         }
     }
 

@@ -2,8 +2,8 @@ package dev.firn.engine.internal.trino.sql;
 
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.scan.ChangedKeys;
-import dev.firn.sql.internal.function.family.Windows;
 import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -122,13 +122,7 @@ final class DependentJoin {
             });
         } else if (plan instanceof Plan.Sort sort) {
             Assignment place = Assignment.of(
-                    "PLACE",
-                    new Expr.Window(
-                            Windows.primitive(SqlType.BIGINT, "row_number"),
-                            false,
-                            partition,
-                            sort.keys(),
-                            Optional.empty()));
+                    "PLACE", new Expr.Window(Operations.rowNumber(), false, partition, sort.keys(), Optional.empty()));
             Expr number = place.column().reference();
             long limit = Math.min(sort.limit().orElse(Long.MAX_VALUE), Long.MAX_VALUE - sort.offset());
             return new Plan.Filter(

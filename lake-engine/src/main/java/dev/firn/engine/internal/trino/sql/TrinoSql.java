@@ -1,6 +1,6 @@
 package dev.firn.engine.internal.trino.sql;
 
-import dev.firn.sql.internal.function.family.Aggregates;
+import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.optimize.EvaluationOrder;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -77,7 +77,7 @@ public final class TrinoSql {
                         .anyMatch(expr -> expr instanceof Expr.Aggregate function
                                 && !Set.of("COUNT", "MIN", "MAX", "GROUPING")
                                         .contains(function.operation().name())
-                                && !(function.operation().equals(Aggregates.SUM)
+                                && !(function.operation().equals(Operations.SUM)
                                         && function.type().isExact()));
     }
 

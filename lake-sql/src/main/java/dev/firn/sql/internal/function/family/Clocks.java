@@ -4,7 +4,6 @@ import static dev.firn.sql.spi.function.DuckDbTemplates.always;
 
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.function.TrinoTimes;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.function.Invocation;
@@ -37,7 +36,7 @@ final class Clocks {
 
     /** Returns an argument as a date, time or timestamp; text and variants become TIMESTAMP_NTZ. */
     static Expr temporal(Invocation c, int index) {
-        return Casts.isTemporal(c.type(index)) ? c.value(index) : c.as(index, SqlType.TIMESTAMP_NTZ);
+        return c.type(index).isTemporal() ? c.value(index) : c.as(index, SqlType.TIMESTAMP_NTZ);
     }
 
     /** As {@link #temporal}, for a function that needs a day. */
@@ -50,12 +49,12 @@ final class Clocks {
 
     /** Returns the DATE, TIME or TIMESTAMP_NTZ that the session sees in a value. */
     static Expr wall(CallSite site, Expr time) {
-        return Casts.isZoned(time.type()) ? site.cast(time, SqlType.TIMESTAMP_NTZ) : time;
+        return time.type().isZoned() ? site.cast(time, SqlType.TIMESTAMP_NTZ) : time;
     }
 
     /** As {@link #wall}, but an instant is seen from UTC. */
     static Expr utc(CallSite site, Expr time) {
-        return Casts.isZoned(time.type())
+        return time.type().isZoned()
                 ? site.apply(IN_UTC, SqlType.TIMESTAMP_NTZ, site.cast(time, SqlType.TIMESTAMP_LTZ))
                 : time;
     }
@@ -88,7 +87,7 @@ final class Clocks {
 
     /** Refuses a call on Trino that changes an instant, which takes the rules of a zone. */
     static void requireWall(Expr.Call call) {
-        if (Casts.isZoned(call.type())) {
+        if (call.type().isZoned()) {
             throw TrinoTemplates.refusal(call, "of a " + call.type().kind() + " in a time zone");
         }
     }

@@ -154,7 +154,7 @@ public final class Conversions {
         SqlType from = c.type(0);
         if (c.count() == 1 || from.kind() == Kind.NULL || isAuto(c.value(1))) {
             return cast(c, VARCHAR);
-        } else if (Casts.isTemporal(from)) {
+        } else if (from.isTemporal()) {
             return timeText(c);
         } else if (from.kind() == Kind.BINARY) {
             Kernel kernel = a -> Encodings.encode((byte[]) a.value(0), Encodings.format(a.text(1)));

@@ -7,7 +7,6 @@ import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.function.TrinoTimes;
 import dev.firn.sql.spi.function.Invocation;
 import dev.firn.sql.spi.function.SqlFunction;
@@ -90,7 +89,7 @@ public final class DateArithmetic {
                 ? time.type().withFractionDigits(9)
                 : part.isCalendar() ? SqlType.DATE : SqlType.TIMESTAMP_NTZ;
         Expr[] operands = {Exprs.of(part.name()), c.integer(1), c.coerce(time, type), c.zone()};
-        if (part == DatePart.NANOSECOND || Casts.isZoned(type)) {
+        if (part == DatePart.NANOSECOND || type.isZoned()) {
             return c.java(type, DateArithmetic::added, operands);
         }
         String interval = "to_" + part.name().toLowerCase(Locale.ROOT) + "s(CAST(#2 AS INTEGER))";
@@ -146,7 +145,7 @@ public final class DateArithmetic {
     /** Text beside a time or an instant is read as one. */
     private static Expr end(Invocation c, int index, int other) {
         SqlType beside = c.type(other);
-        return !Casts.isTemporal(c.type(index)) && Casts.isTemporal(beside) && beside.kind() != Kind.DATE
+        return !c.type(index).isTemporal() && beside.isTemporal() && beside.kind() != Kind.DATE
                 ? c.as(index, beside.withFractionDigits(9))
                 : Clocks.temporal(c, index);
     }

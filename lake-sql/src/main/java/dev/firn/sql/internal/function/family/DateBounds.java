@@ -6,7 +6,6 @@ import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.spi.function.DuckDbTemplates;
 import dev.firn.sql.spi.function.Invocation;
 import dev.firn.sql.spi.function.SqlFunction;
@@ -84,7 +83,7 @@ public final class DateBounds {
         return c.java(
                 time.type(),
                 DateBounds::truncated,
-                kind == Kind.TIME || Casts.isZoned(time.type())
+                kind == Kind.TIME || time.type().isZoned()
                         ? DuckDbTemplates::none
                         : always("CAST(" + start + " AS #T)"),
                 Exprs.of(part.name()),
@@ -147,7 +146,7 @@ public final class DateBounds {
         long size = c.constant(1, BIGINT, Long.class);
         DatePart part = DatePart.of(c.word(2));
         String edge = c.count() < 4 ? "START" : c.word(3).toUpperCase(Locale.ROOT);
-        c.refuse(Casts.isZoned(time.type()), "takes a DATE or a TIMESTAMP_NTZ");
+        c.refuse(time.type().isZoned(), "takes a DATE or a TIMESTAMP_NTZ");
         c.refuse(size < 1, "needs a positive number of parts");
         c.refuse(
                 part.compareTo(time.type().kind() == Kind.DATE ? DatePart.DAY : DatePart.SECOND) > 0,

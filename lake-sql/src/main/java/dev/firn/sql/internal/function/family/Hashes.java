@@ -9,7 +9,6 @@ import static dev.firn.sql.spi.function.SqlFunction.scalar;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.convert.TrinoNumbers;
 import dev.firn.sql.internal.function.TrinoTimes;
 import dev.firn.sql.spi.function.Invocation;
@@ -125,7 +124,7 @@ public final class Hashes {
             return TrinoTemplates.translated(
                     c.sql(VARCHAR, "'n' || regexp_replace(#1, '\\.0*$|(\\.\\d*[1-9])0+$', '\\1')", digits),
                     "'n' || " + TrinoNumbers.bare("#1"));
-        } else if (Casts.isTemporal(type)) {
+        } else if (type.isTemporal()) {
             return TrinoTemplates.translated(
                     c.sql(VARCHAR, "'t' || epoch_us(#1)", c.comparable(value)),
                     "'t' || CAST(" + TrinoTimes.micros("#1", type) + " AS VARCHAR)");

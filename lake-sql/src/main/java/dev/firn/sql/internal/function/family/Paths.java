@@ -1,14 +1,15 @@
 package dev.firn.sql.internal.function.family;
 
-import static dev.firn.sql.spi.function.DuckDbTemplates.sql;
 import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
+import dev.firn.sql.internal.convert.PathShortcuts;
 import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.json.Containers;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.function.JsonExtraction;
 import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.json.JsonPath;
@@ -21,20 +22,15 @@ import dev.firn.sql.spi.value.Numbers;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Reaching into semi-structured values. */
 public final class Paths {
-    /** The rendering of the test for a document that must not pass through the warehouse's JSON functions. */
-    public static final String MARKED = "contains(#1, chr(" + (int) Json.MARK + "))";
-
     /** Follows a constant {@linkplain JsonPath#encoded path}. */
     private static final Operation FOLLOW = Operation.java(
-                    "PATH", a -> found(a.prepared(a.text(1), JsonPath.class, JsonPath::decode), a))
-            .withShortcut((call, kernel) -> extract(call, "CAST(json_extract(#1, #2) AS VARCHAR)", slow -> slow))
+                    JsonExtraction.OPERATION, a -> found(a.prepared(a.text(1), JsonPath.class, JsonPath::decode), a))
+            .withShortcut((call, kernel) -> PathShortcuts.value(call))
             .onTrino(Paths::followOnTrino);
 
     private static final Operation DYNAMIC = Operation.java("GET", Paths::dynamic)
@@ -63,21 +59,6 @@ public final class Paths {
                             "Parses the text, follows the path, and gives the value as text.",
                             c -> c.cast(path(c, c.call("PARSE_JSON", c.text(0)), c.text(1)), SqlType.VARCHAR))
                     .limitedOnTrino("of strict JSON, with a constant path"));
-
-    /** A document, and a constant path into it. */
-    public record Extraction(Expr document, JsonPath path) {
-        /** Sees through any run of constant steps. A value that is no extraction has the empty path. */
-        public static Extraction of(Expr value) {
-            if (value instanceof Expr.Call call
-                    && call.operation().equals(FOLLOW)
-                    && call.arguments().get(1) instanceof Expr.Constant steps) {
-                Extraction inner = of(call.arguments().get(0));
-                JsonPath last = JsonPath.decode((String) Objects.requireNonNull(steps.value()));
-                return new Extraction(inner.document, inner.path.then(last));
-            }
-            return new Extraction(value, new JsonPath(List.of()));
-        }
-    }
 
     private Paths() {}
 
@@ -197,48 +178,5 @@ public final class Paths {
                         .map(Map.Entry::getValue))
                 .map(Json::text)
                 .orElse(null);
-    }
-
-    /** The shortcut of a cast to text, which reads the document once for the path and the cast together. */
-    public static Expr text(Expr.Call cast, Operation kernel) {
-        return extract(
-                cast.arguments().get(0),
-                "json_extract_string(#1, #2)",
-                slow -> new Expr.Call(kernel, List.of(slow), cast.type(), cast.position()));
-    }
-
-    private static Expr extract(Expr value, String rendering, UnaryOperator<Expr> finish) {
-        Extraction whole = Extraction.of(value);
-        return Exprs.let(whole.document(), document -> {
-            Expr slow = finish.apply(
-                    value instanceof Expr.Call call && !whole.path().steps().isEmpty()
-                            ? new Expr.Call(
-                                    FOLLOW.withoutShortcut(),
-                                    List.of(document, Exprs.of(whole.path().encoded())),
-                                    SqlType.VARIANT,
-                                    call.position())
-                            : document);
-            return embeddedPath(whole.path())
-                    .map(path -> Exprs.when(
-                            sql(SqlType.BOOLEAN, MARKED, document),
-                            slow,
-                            sql(slow.type(), rendering, document, Exprs.of(path))))
-                    .orElse(slow);
-        });
-    }
-
-    /** Spells a path for the warehouse, unless a step means something else to it. */
-    private static Optional<String> embeddedPath(JsonPath path) {
-        StringBuilder text = new StringBuilder("$");
-        for (Object step : path.steps()) {
-            if (step instanceof String key && key.matches("[^\"\\\\*\\p{Cntrl}]+")) {
-                text.append(".\"").append(key).append('"');
-            } else if (step instanceof BigDecimal index && index.signum() >= 0 && index.precision() < 10) {
-                text.append('[').append(index.intValue()).append(']');
-            } else {
-                return Optional.empty();
-            }
-        }
-        return Optional.of(text.toString());
     }
 }

@@ -8,7 +8,6 @@ import static dev.firn.sql.spi.function.DuckDbTemplates.when;
 import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.spi.function.DuckDbTemplates;
 import dev.firn.sql.spi.function.Invocation;
 import dev.firn.sql.spi.function.SqlFunction;
@@ -54,7 +53,7 @@ public final class Rounding {
             scalar(
                             "TRUNC/TRUNCATE(number [, scale])",
                             "Rounds towards zero. `TRUNC(time, part)` is `DATE_TRUNC(part, time)`.",
-                            c -> Casts.isTemporal(c.type(0)) && c.count() == 2
+                            c -> c.type(0).isTemporal() && c.count() == 2
                                     ? c.call("DATE_TRUNC", Exprs.of(c.word(1)), c.value(0))
                                     : round(c, RoundingMode.DOWN))
                     .onTrino(Rounding::onTrino)

@@ -7,6 +7,7 @@ import static dev.firn.sql.spi.function.DuckDbTemplates.sql;
 
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
+import dev.firn.sql.internal.convert.PathShortcuts;
 import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.function.family.Paths;
 import dev.firn.sql.internal.json.Containers;
@@ -91,7 +92,7 @@ public record Flatten(String path, boolean outer, boolean recursive, String mode
                 self -> TrinoTemplates.translated(
                         sql(
                                 VARIANT,
-                                "CASE WHEN " + Paths.MARKED + " THEN string_split(#2, chr(10))"
+                                "CASE WHEN " + PathShortcuts.MARKED + " THEN string_split(#2, chr(10))"
                                         + " WHEN " + isArray(mode) + " THEN CAST(json_extract(#1, '$[*]') AS VARCHAR[])"
                                         + " WHEN " + isObject(mode)
                                         + " THEN CAST(json_extract(#1, '$.*') AS VARCHAR[]) END",
