@@ -28,7 +28,7 @@ abstract class JdbcObject implements Wrapper {
 
     @Override
     public boolean isWrapperFor(Class<?> wanted) throws SQLException {
-        return ifOpen(wanted.isInstance(this));
+        return ifOpen(wanted).isInstance(this);
     }
 
     @Override
