@@ -30,7 +30,7 @@ final class ConsolePage extends Handler.Abstract {
             "/console/view.js", load("view.js", "text/javascript"));
 
     private static Asset load(String name, String type) {
-        try (InputStream content = Objects.requireNonNull(ConsolePage.class.getResourceAsStream(name), name)) {
+        try (InputStream content = Objects.requireNonNull(ConsolePage.class.getResourceAsStream("/dev/firn/server/internal/console/" + name), name)) {
             return new Asset(type + "; charset=utf-8", ByteBuffer.wrap(content.readAllBytes()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
