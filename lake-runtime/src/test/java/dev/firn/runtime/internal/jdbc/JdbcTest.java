@@ -72,7 +72,7 @@ class JdbcTest {
         return values;
     }
 
-    /** Each method is called with zeros and nulls, as none may get as far as looking at them. */
+    /** The arguments mean nothing, as no method may get as far as using them. */
     @Test
     void aClosedObjectRefusesEveryUseWithAnSqlException() throws SQLException {
         PreparedStatement prepared = connection.prepareStatement("SELECT 1");
@@ -101,8 +101,9 @@ class JdbcTest {
     }
 
     private static Object[] blanks(Method method) {
+        Map<Class<?>, Object> notNull = Map.of(String.class, "x", SQLType.class, JDBCType.OTHER);
         return Stream.of(method.getParameterTypes())
-                .map(type -> type == SQLType.class ? JDBCType.OTHER : Array.get(Array.newInstance(type, 1), 0))
+                .map(type -> notNull.getOrDefault(type, Array.get(Array.newInstance(type, 1), 0)))
                 .toArray();
     }
 
