@@ -1,7 +1,7 @@
 package dev.firn;
 
 import dev.firn.runtime.internal.lake.OpenLakehouse;
-import dev.firn.runtime.internal.metrics.Meters;
+import dev.firn.runtime.spi.metrics.LakehouseMeters;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 
@@ -29,6 +29,6 @@ public final class LakehouseMetrics implements MeterBinder {
 
     @Override
     public void bindTo(MeterRegistry registry) {
-        Meters.bind(lake, registry);
+        LakehouseMeters.bind(lake, registry);
     }
 }

@@ -10,7 +10,7 @@ import dev.firn.dynamic.internal.refresh.Outcome;
 import dev.firn.runtime.internal.lake.Instruments;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import dev.firn.runtime.internal.settings.Settings;
-import dev.firn.server.internal.Access;
+import dev.firn.server.internal.Authenticator;
 import dev.firn.server.internal.Routes;
 import dev.firn.server.internal.WebServer;
 import java.io.IOException;
@@ -80,7 +80,7 @@ final class DoomedServer {
     }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        Access access = new Access(
+        Authenticator access = new Authenticator(
                 InetAddress.getByName("127.0.0.1"), Optional.of(Environment.variable("FIRN_IT_WEBHOOK_TOKEN")));
         int port = Integer.parseInt(Environment.variable("FIRN_IT_WEBHOOK_PORT"));
         try (OpenLakehouse lake = open(

@@ -2,6 +2,13 @@ package dev.firn.server.internal;
 
 import dev.firn.catalog.spi.access.Actor;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
+import dev.firn.server.internal.console.ConsoleApi;
+import dev.firn.server.internal.console.ConsolePage;
+import dev.firn.server.internal.http.Caller;
+import dev.firn.server.internal.monitoring.HealthHandler;
+import dev.firn.server.internal.monitoring.MetricsHandler;
+import dev.firn.server.internal.rest.RestCatalogHandler;
+import dev.firn.server.internal.webhook.WebhookHandler;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -25,12 +32,12 @@ public record Routes(Handler open, Handler guarded, Function<String, Optional<Ac
     public static Routes of(
             OpenLakehouse lake, boolean writable, List<String> outside, Consumer<RuntimeException> faults) {
         return new Routes(
-                new Handler.Sequence(new ConsolePage(), new Health(lake.catalog())),
+                new Handler.Sequence(new ConsolePage(), new HealthHandler(lake.catalog())),
                 new Handler.Sequence(
-                        new Webhooks(lake, faults),
-                        new RestCatalog(lake.served().allowingFilesIn(outside), writable, faults),
+                        new WebhookHandler(lake, faults),
+                        new RestCatalogHandler(lake.served().allowingFilesIn(outside), writable, faults),
                         new ConsoleApi(lake, writable),
-                        new Metrics(lake)),
+                        new MetricsHandler(lake)),
                 lake::authenticate);
     }
 }

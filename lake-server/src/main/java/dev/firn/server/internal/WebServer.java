@@ -22,7 +22,7 @@ import org.eclipse.jetty.server.handler.SizeLimitHandler;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
-/** The HTTP server of {@code firn serve}: one port, behind one {@link Access} check, for all that it serves. */
+/** The HTTP server of {@code firn serve}: one port, behind one {@link Authenticator} check, for all that it serves. */
 public final class WebServer implements AutoCloseable {
     private static final int MAX_THREADS = 64;
     private static final long MAX_REQUEST_BYTES = 16L << 20;
@@ -39,7 +39,7 @@ public final class WebServer implements AutoCloseable {
     private final Server jetty;
     private final ServerConnector connector;
 
-    private WebServer(Access access, int port, Routes routes) {
+    private WebServer(Authenticator access, int port, Routes routes) {
         address = access.address();
         QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS);
         threads.setName("firn-serve");
@@ -54,12 +54,12 @@ public final class WebServer implements AutoCloseable {
         SizeLimitHandler limited = new SizeLimitHandler(MAX_REQUEST_BYTES, -1);
         limited.setHandler(routes.guarded());
         jetty.setHandler(new GracefulHandler(new Gate(access, routes, limited)));
-        jetty.setErrorHandler(new JsonErrors());
+        jetty.setErrorHandler(new JsonErrorHandler());
         jetty.setStopTimeout(TIME_TO_FINISH.toMillis());
     }
 
     /** Starts listening. Port 0 stands for any free one. */
-    public static WebServer start(Access access, int port, Routes routes) {
+    public static WebServer start(Authenticator access, int port, Routes routes) {
         WebServer server = new WebServer(access, port, routes);
         try {
             server.jetty.start();
@@ -99,11 +99,11 @@ public final class WebServer implements AutoCloseable {
     }
 
     private static final class Gate extends Handler.Sequence {
-        private final Access access;
+        private final Authenticator access;
         private final Handler open;
         private final Function<String, Optional<Actor>> users;
 
-        Gate(Access access, Routes routes, Handler content) {
+        Gate(Authenticator access, Routes routes, Handler content) {
             super(routes.open(), content);
             this.users = routes.users();
             this.access = access;
@@ -114,7 +114,7 @@ public final class WebServer implements AutoCloseable {
         public boolean handle(Request request, Response response, Callback callback) throws Exception {
             try {
                 access.admit(request, users).attachTo(request);
-            } catch (Access.Refusal refusal) {
+            } catch (Authenticator.Refusal refusal) {
                 if (refusal.status() == HttpStatus.UNAUTHORIZED_401) {
                     response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Bearer");
                     if (open.handle(request, response, callback)) {

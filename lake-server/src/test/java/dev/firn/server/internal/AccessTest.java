@@ -29,9 +29,11 @@ class AccessTest {
     void anAddressBeyondLoopbackNeedsATokenBeforeAnythingIsBound() throws IOException {
         for (String literal : List.of("0.0.0.0", "::", "192.0.2.1")) {
             InetAddress address = InetAddress.getByName(literal);
-            assertThatThrownBy(() -> new Access(address, Optional.empty())).hasMessageContaining("needs a token");
-            assertThatThrownBy(() -> new Access(address, Optional.of(""))).hasMessageContaining("at least 16");
-            assertThat(new Access(address, Optional.of(TOKEN)).address()).isEqualTo(address);
+            assertThatThrownBy(() -> new Authenticator(address, Optional.empty()))
+                    .hasMessageContaining("needs a token");
+            assertThatThrownBy(() -> new Authenticator(address, Optional.of("")))
+                    .hasMessageContaining("at least 16");
+            assertThat(new Authenticator(address, Optional.of(TOKEN)).address()).isEqualTo(address);
         }
     }
 

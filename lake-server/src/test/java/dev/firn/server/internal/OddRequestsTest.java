@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.firn.api.FirnException;
 import dev.firn.runtime.internal.lake.Instruments;
+import dev.firn.server.internal.rest.RestEndpoints;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;

@@ -34,7 +34,7 @@ final class ServedLake implements AutoCloseable {
         lake = OpenLakehouse.open(folder.toString(), Settings.of(Map.of(), Map.of()), instruments);
         session = lake.session();
         routes = Routes.of(lake, writable, List.of("/imports"), faults::add);
-        server = WebServer.start(new Access(InetAddress.getByName("127.0.0.1"), token), 0, routes);
+        server = WebServer.start(new Authenticator(InetAddress.getByName("127.0.0.1"), token), 0, routes);
     }
 
     RESTCatalog client(Map<String, String> more) {

@@ -4,6 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.runtime.internal.lake.Instruments;
+import dev.firn.server.internal.console.ConsoleApi;
+import dev.firn.server.internal.monitoring.MetricsHandler;
+import dev.firn.server.internal.rest.RestCatalogHandler;
+import dev.firn.server.internal.rest.RestEndpoints;
+import dev.firn.server.internal.webhook.WebhookHandler;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -48,9 +53,9 @@ class UserTokensTest {
 
     /** The requests of each handler beside the REST catalog's. A new handler fails the test until it is here. */
     private static final Map<Class<?>, List<String>> OTHERS = Map.of(
-            RestCatalog.class, List.of(),
-            Webhooks.class, List.of("POST /notifications/hook"),
-            Metrics.class, List.of("GET /metrics"),
+            RestCatalogHandler.class, List.of(),
+            WebhookHandler.class, List.of("POST /notifications/hook"),
+            MetricsHandler.class, List.of("GET /metrics"),
             ConsoleApi.class,
                     List.of(
                             "GET /console/api/table?table=secret",

@@ -50,7 +50,7 @@ final class LoadCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Console console = new Console(firn);
+        CommandContext console = new CommandContext(firn);
         return console.inSession(session -> {
             List<LoadedFile> loaded;
             try {

@@ -28,7 +28,7 @@ final class MaintainCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Console console = new Console(firn);
+        CommandContext console = new CommandContext(firn);
         return console.inSession(session -> {
             Upkeep upkeep = session.upkeep().tables(names.toArray(String[]::new));
             List<UpkeepResult> results = (dryRun ? upkeep.dryRun() : upkeep).run();

@@ -47,7 +47,7 @@ final class RefreshCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Console console = new Console(firn);
+        CommandContext console = new CommandContext(firn);
         if (all && !names.isEmpty()) {
             console.report("", ErrorCode.INVALID_OPTION.error("Give names or --all, not both"));
             return ExitCode.USAGE;

@@ -15,14 +15,14 @@ final class ScriptRunner {
     private record Script(String file, String text) {}
 
     private final FirnCommand firn;
-    private final Console console;
+    private final CommandContext console;
     private final Terminal terminal;
     private final Variables variables;
     private final List<Script> scripts = new ArrayList<>();
 
     ScriptRunner(FirnCommand firn, Variables variables) {
         this.firn = firn;
-        this.console = new Console(firn);
+        this.console = new CommandContext(firn);
         this.terminal = firn.terminal();
         this.variables = variables;
     }

@@ -4,7 +4,7 @@ import dev.firn.Lakehouse;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
-import dev.firn.server.internal.Access;
+import dev.firn.server.internal.Authenticator;
 import dev.firn.server.internal.Routes;
 import dev.firn.server.internal.WebServer;
 import java.io.IOException;
@@ -56,19 +56,19 @@ final class ServeCommand implements Callable<Integer> {
     private boolean noScheduler;
 
     private final FirnCommand firn;
-    private final Console console;
+    private final CommandContext console;
 
     ServeCommand(FirnCommand firn) {
         this.firn = firn;
-        this.console = new Console(firn);
+        this.console = new CommandContext(firn);
     }
 
     @Override
     public Integer call() throws InterruptedException {
-        Access access;
+        Authenticator access;
         try {
             checkOptions();
-            access = new Access(address(), token());
+            access = new Authenticator(address(), token());
         } catch (FirnException e) {
             console.report("", e);
             return ExitCode.USAGE;

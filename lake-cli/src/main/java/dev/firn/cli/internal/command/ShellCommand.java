@@ -31,11 +31,11 @@ final class ShellCommand implements Callable<Integer> {
     private final Variables variables = new Variables();
 
     private final FirnCommand firn;
-    private final Console console;
+    private final CommandContext console;
 
     ShellCommand(FirnCommand firn) {
         this.firn = firn;
-        this.console = new Console(firn);
+        this.console = new CommandContext(firn);
     }
 
     @Override
@@ -47,7 +47,7 @@ final class ShellCommand implements Callable<Integer> {
                 screen.handle(Signal.INT, signal -> session.cancel());
                 boolean interactive = !screen.getType().startsWith(org.jline.terminal.Terminal.TYPE_DUMB);
                 boolean succeeded =
-                        converse(session, Editor.open(screen, session, historyFile(interactive)), interactive);
+                        converse(session, LineEditor.open(screen, session, historyFile(interactive)), interactive);
                 return succeeded || interactive ? ExitCode.OK : ExitCode.SOFTWARE;
             } catch (IOException e) {
                 throw ErrorCode.STORAGE_FAILURE
@@ -90,7 +90,7 @@ final class ShellCommand implements Callable<Integer> {
         while (true) {
             try {
                 String text = editor.readLine(interactive ? prompt(session) : "");
-                if (Editor.isExit(text)) {
+                if (LineEditor.isExit(text)) {
                     return succeeded;
                 }
                 succeeded &= run(session, text, interactive);

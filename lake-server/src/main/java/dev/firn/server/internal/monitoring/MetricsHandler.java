@@ -1,4 +1,4 @@
-package dev.firn.server.internal;
+package dev.firn.server.internal.monitoring;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,7 +6,9 @@ import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.access.Actor;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
-import dev.firn.runtime.internal.metrics.Meters;
+import dev.firn.runtime.spi.metrics.LakehouseMeters;
+import dev.firn.server.internal.http.Caller;
+import dev.firn.server.internal.http.Responses;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -17,14 +19,14 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
 /** {@code /metrics}, in the text format of Prometheus. */
-final class Metrics extends Handler.Abstract {
+public final class MetricsHandler extends Handler.Abstract {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    private final Meters meters;
+    private final LakehouseMeters meters;
     private final Catalog catalog;
 
-    Metrics(OpenLakehouse lake) {
+    public MetricsHandler(OpenLakehouse lake) {
         catalog = lake.catalog();
-        meters = Meters.bind(lake, registry);
+        meters = LakehouseMeters.bind(lake, registry);
         new JvmMemoryMetrics().bindTo(registry);
     }
 
@@ -50,7 +52,7 @@ final class Metrics extends Handler.Abstract {
             return true;
         }
         meters.update();
-        Answers.send("text/plain; version=0.0.4; charset=utf-8", UTF_8.encode(registry.scrape()), response, callback);
+        Responses.send("text/plain; version=0.0.4; charset=utf-8", UTF_8.encode(registry.scrape()), response, callback);
         return true;
     }
 }

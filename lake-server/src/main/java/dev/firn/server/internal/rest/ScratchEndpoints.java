@@ -1,4 +1,4 @@
-package dev.firn.server.internal;
+package dev.firn.server.internal.rest;
 
 import dev.firn.catalog.spi.served.ServedScratch;
 import java.util.Optional;

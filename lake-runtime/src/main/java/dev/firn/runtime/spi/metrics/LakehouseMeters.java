@@ -1,4 +1,4 @@
-package dev.firn.runtime.internal.metrics;
+package dev.firn.runtime.spi.metrics;
 
 import dev.firn.catalog.spi.Catalog;
 import dev.firn.dynamic.RefreshReport;
@@ -11,18 +11,18 @@ import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 
 /** The meters of one lakehouse in one registry. */
-public final class Meters {
+public final class LakehouseMeters {
     private final MeterRegistry registry;
-    private final Lags lags;
+    private final DynamicTableGauges lags;
 
-    private Meters(MeterRegistry registry, Lags lags) {
+    private LakehouseMeters(MeterRegistry registry, DynamicTableGauges lags) {
         this.registry = registry;
         this.lags = lags;
     }
 
-    public static Meters bind(OpenLakehouse lake, MeterRegistry registry) {
+    public static LakehouseMeters bind(OpenLakehouse lake, MeterRegistry registry) {
         Catalog catalog = lake.catalog();
-        Meters meters = new Meters(registry, Lags.bind(catalog, registry));
+        LakehouseMeters meters = new LakehouseMeters(registry, DynamicTableGauges.bind(catalog, registry));
         lake.addRefreshListener(meters::record);
         lake.commits()
                 .forEach((outcome, count) -> FunctionCounter.builder("firn.commits", count, LongAdder::sum)

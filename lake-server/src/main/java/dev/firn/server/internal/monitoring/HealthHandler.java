@@ -1,9 +1,10 @@
-package dev.firn.server.internal;
+package dev.firn.server.internal.monitoring;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.server.internal.http.Responses;
 import java.util.Set;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Handler;
@@ -12,10 +13,10 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
 /** {@code /health}: whether the metastore answers. It tells nothing else, so a probe needs no token. */
-final class Health extends Handler.Abstract {
+public final class HealthHandler extends Handler.Abstract {
     private final Catalog catalog;
 
-    Health(Catalog catalog) {
+    public HealthHandler(Catalog catalog) {
         this.catalog = catalog;
     }
 
@@ -27,7 +28,7 @@ final class Health extends Handler.Abstract {
         }
         boolean up = metastoreAnswers();
         response.setStatus(up ? HttpStatus.OK_200 : HttpStatus.SERVICE_UNAVAILABLE_503);
-        Answers.send(
+        Responses.send(
                 "application/json",
                 UTF_8.encode(up ? "{\"status\":\"UP\"}" : "{\"status\":\"DOWN\"}"),
                 response,

@@ -1,8 +1,9 @@
-package dev.firn.server.internal;
+package dev.firn.server.internal.rest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.server.internal.http.RestJson;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.HashMap;

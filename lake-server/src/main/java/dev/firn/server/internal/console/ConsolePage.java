@@ -1,5 +1,7 @@
-package dev.firn.server.internal;
+package dev.firn.server.internal.console;
 
+import dev.firn.server.internal.http.Caller;
+import dev.firn.server.internal.http.Responses;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -16,7 +18,7 @@ import org.eclipse.jetty.util.Callback;
  * The console's page, scripts and styles. They hold no data, so whoever lacks a token gets them too, and is asked for
  * one: a browser cannot show a bearer token when it opens an address.
  */
-final class ConsolePage extends Handler.Abstract {
+public final class ConsolePage extends Handler.Abstract {
     private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self';"
             + " img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
@@ -30,7 +32,8 @@ final class ConsolePage extends Handler.Abstract {
             "/console/view.js", load("view.js", "text/javascript"));
 
     private static Asset load(String name, String type) {
-        try (InputStream content = Objects.requireNonNull(ConsolePage.class.getResourceAsStream("/dev/firn/server/internal/console/" + name), name)) {
+        try (InputStream content = Objects.requireNonNull(
+                ConsolePage.class.getResourceAsStream("/dev/firn/server/internal/console/" + name), name)) {
             return new Asset(type + "; charset=utf-8", ByteBuffer.wrap(content.readAllBytes()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -48,7 +51,7 @@ final class ConsolePage extends Handler.Abstract {
             response.setStatus(HttpStatus.UNAUTHORIZED_401);
         }
         response.getHeaders().put("Content-Security-Policy", POLICY);
-        Answers.send(asset.type(), asset.content().asReadOnlyBuffer(), response, callback);
+        Responses.send(asset.type(), asset.content().asReadOnlyBuffer(), response, callback);
         return true;
     }
 }

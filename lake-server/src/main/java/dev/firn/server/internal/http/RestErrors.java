@@ -1,4 +1,4 @@
-package dev.firn.server.internal;
+package dev.firn.server.internal.http;
 
 import dev.firn.api.FirnException;
 import java.util.Map;
@@ -16,7 +16,7 @@ import org.apache.iceberg.rest.responses.ErrorResponse;
  * Failures as the REST protocol words them. A client deletes the files of a commit that was answered with a status
  * below 500, so whatever may have committed must have 500.
  */
-final class RestErrors {
+public final class RestErrors {
     private static final Map<Class<?>, Integer> STATUS = Map.ofEntries(
             Map.entry(IllegalArgumentException.class, 400),
             Map.entry(NumberFormatException.class, 400),
@@ -32,7 +32,7 @@ final class RestErrors {
 
     private RestErrors() {}
 
-    static ErrorResponse of(RuntimeException failure) {
+    public static ErrorResponse of(RuntimeException failure) {
         if (failure instanceof FirnException firn) {
             return of(firn);
         }

@@ -1,4 +1,4 @@
-package dev.firn.server.internal;
+package dev.firn.server.internal.console;
 
 import java.util.Comparator;
 import java.util.List;

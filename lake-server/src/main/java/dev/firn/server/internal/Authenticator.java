@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.spi.access.Actor;
 import dev.firn.catalog.spi.access.User;
+import dev.firn.server.internal.http.Caller;
 import java.net.InetAddress;
 import java.security.MessageDigest;
 import java.util.Optional;
@@ -21,7 +22,7 @@ import org.eclipse.jetty.server.Request;
  * this machine, but not a web page that one of them has open: that would be from another origin, or under a name of its
  * own that it has pointed at this machine.
  */
-public final class Access {
+public final class Authenticator {
     private static final int SHORTEST_TOKEN = 16;
     private static final Pattern TOKEN = Pattern.compile("[!-~]{" + SHORTEST_TOKEN + ",}");
     private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+)");
@@ -47,7 +48,7 @@ public final class Access {
     }
 
     /** Fails if the address is beyond this machine and there is no token. Nothing is bound yet. */
-    public Access(InetAddress address, Optional<String> token) {
+    public Authenticator(InetAddress address, Optional<String> token) {
         if (token.isEmpty() && !address.isLoopbackAddress()) {
             throw ErrorCode.INVALID_OPTION
                     .error("Serving on " + address.getHostAddress() + " needs a token")

@@ -1,4 +1,4 @@
-package dev.firn.server.internal;
+package dev.firn.server.internal.console;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.firn.Session;
@@ -6,6 +6,10 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
+import dev.firn.server.internal.http.Caller;
+import dev.firn.server.internal.http.Responses;
+import dev.firn.server.internal.http.RestErrors;
+import dev.firn.server.internal.http.RestJson;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Map;
@@ -19,7 +23,7 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
 /** What the console's page asks for and does. Each request is a session of its caller, and may do what that may. */
-final class ConsoleApi extends Handler.Abstract {
+public final class ConsoleApi extends Handler.Abstract {
     private static final String PREFIX = "/console/api/";
     private static final Set<String> VIEWS = Set.of("pipeline", "table", "dynamic-table");
     private static final Set<String> ACTIONS = Set.of("refresh", "suspend", "resume");
@@ -28,7 +32,7 @@ final class ConsoleApi extends Handler.Abstract {
     private final OpenLakehouse lake;
     private final boolean writable;
 
-    ConsoleApi(OpenLakehouse lake, boolean writable) {
+    public ConsoleApi(OpenLakehouse lake, boolean writable) {
         this.lake = lake;
         this.writable = writable;
     }
@@ -56,7 +60,7 @@ final class ConsoleApi extends Handler.Abstract {
                     .map(Name::parse);
             Object answer =
                     what.equals("pipeline") ? Pipeline.read(session, table, writable) : onTable(what, table, session);
-            Answers.send("application/json", ByteBuffer.wrap(JSON.writeValueAsBytes(answer)), response, callback);
+            Responses.send("application/json", ByteBuffer.wrap(JSON.writeValueAsBytes(answer)), response, callback);
         } catch (FirnException failure) {
             // The whole message would quote the console's own statement.
             ErrorResponse error = ErrorResponse.builder()

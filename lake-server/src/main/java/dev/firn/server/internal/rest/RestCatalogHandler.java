@@ -1,7 +1,10 @@
-package dev.firn.server.internal;
+package dev.firn.server.internal.rest;
 
 import dev.firn.catalog.spi.access.Actor;
 import dev.firn.catalog.spi.served.ServedDatabases;
+import dev.firn.server.internal.http.Caller;
+import dev.firn.server.internal.http.RestErrors;
+import dev.firn.server.internal.http.RestJson;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +21,7 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
 /** Answers the requests of Iceberg's REST protocol, each in one transaction, and leaves all others unhandled. */
-final class RestCatalog extends Handler.Abstract {
+public final class RestCatalogHandler extends Handler.Abstract {
     private final ServedDatabases databases;
     private final boolean writable;
     private final Consumer<RuntimeException> faults;
@@ -26,7 +29,7 @@ final class RestCatalog extends Handler.Abstract {
     private record Route(Endpoint endpoint, RestEndpoints.Action action, Map<String, String> variables) {}
 
     /** The last argument hears of the failures that are not the client's. */
-    RestCatalog(ServedDatabases databases, boolean writable, Consumer<RuntimeException> faults) {
+    public RestCatalogHandler(ServedDatabases databases, boolean writable, Consumer<RuntimeException> faults) {
         this.databases = databases;
         this.writable = writable;
         this.faults = faults;

@@ -16,11 +16,11 @@ import java.util.stream.Stream;
 import picocli.CommandLine.ExitCode;
 
 /** One command's session, and where its output goes: rows to standard output, errors to standard error. */
-final class Console {
+final class CommandContext {
     private final FirnCommand firn;
     private final Terminal terminal;
 
-    Console(FirnCommand firn) {
+    CommandContext(FirnCommand firn) {
         this.firn = firn;
         this.terminal = firn.terminal();
     }

@@ -1,4 +1,4 @@
-package dev.firn.server.internal;
+package dev.firn.server.internal.http;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
@@ -16,7 +16,7 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
 /** The JSON of Iceberg's REST protocol. */
-final class RestJson {
+public final class RestJson {
     private static final ObjectMapper MAPPER = new ObjectMapper()
             .setVisibility(PropertyAccessor.FIELD, JsonAutoDetect.Visibility.ANY)
             .setPropertyNamingStrategy(PropertyNamingStrategies.KEBAB_CASE)
@@ -28,7 +28,7 @@ final class RestJson {
 
     private RestJson() {}
 
-    static <T extends RESTRequest> T read(byte[] body, Class<T> type) {
+    public static <T extends RESTRequest> T read(byte[] body, Class<T> type) {
         try {
             T request = MAPPER.readValue(body, type);
             request.validate();
@@ -41,9 +41,9 @@ final class RestJson {
         }
     }
 
-    static void send(RESTResponse body, Response response, Callback callback) {
+    public static void send(RESTResponse body, Response response, Callback callback) {
         try {
-            Answers.send("application/json", ByteBuffer.wrap(MAPPER.writeValueAsBytes(body)), response, callback);
+            Responses.send("application/json", ByteBuffer.wrap(MAPPER.writeValueAsBytes(body)), response, callback);
         } catch (JsonProcessingException e) {
             callback.failed(e);
         }

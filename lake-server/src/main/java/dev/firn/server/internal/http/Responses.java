@@ -1,4 +1,4 @@
-package dev.firn.server.internal;
+package dev.firn.server.internal.http;
 
 import java.nio.ByteBuffer;
 import org.eclipse.jetty.http.HttpHeader;
@@ -6,10 +6,10 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
 /** Sends bodies that no browser may keep, or take for another type. */
-final class Answers {
-    private Answers() {}
+public final class Responses {
+    private Responses() {}
 
-    static void send(String type, ByteBuffer body, Response response, Callback callback) {
+    public static void send(String type, ByteBuffer body, Response response, Callback callback) {
         response.getHeaders().put(HttpHeader.CONTENT_TYPE, type);
         response.getHeaders().put(HttpHeader.CACHE_CONTROL, "no-store");
         response.getHeaders().put("X-Content-Type-Options", "nosniff");

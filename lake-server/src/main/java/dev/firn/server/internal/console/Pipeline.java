@@ -1,4 +1,4 @@
-package dev.firn.server.internal;
+package dev.firn.server.internal.console;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;

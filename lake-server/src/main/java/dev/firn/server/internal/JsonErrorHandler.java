@@ -1,5 +1,6 @@
 package dev.firn.server.internal;
 
+import dev.firn.server.internal.http.RestJson;
 import org.apache.iceberg.rest.responses.ErrorResponse;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Request;
@@ -8,7 +9,7 @@ import org.eclipse.jetty.server.handler.ErrorHandler;
 import org.eclipse.jetty.util.Callback;
 
 /** Words the server's own errors as Iceberg's clients expect them, and never with a stack trace. */
-final class JsonErrors implements Request.Handler {
+final class JsonErrorHandler implements Request.Handler {
     @Override
     public boolean handle(Request request, Response response, Callback callback) {
         int status = response.getStatus();

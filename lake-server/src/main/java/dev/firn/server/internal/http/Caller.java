@@ -1,30 +1,31 @@
-package dev.firn.server.internal;
+package dev.firn.server.internal.http;
 
 import dev.firn.Session;
 import dev.firn.catalog.spi.access.Actor;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
+import dev.firn.server.internal.Authenticator;
 import java.util.Objects;
 import org.eclipse.jetty.server.Request;
 
-/** Whom a request is answered for. {@link Access} decides that before any handler sees the request. */
-record Caller(Actor actor) {
+/** Whom a request is answered for. {@link Authenticator} decides that before any handler sees the request. */
+public record Caller(Actor actor) {
     private static final String ATTRIBUTE = Caller.class.getName();
 
-    static Caller of(Request request) {
+    public static Caller of(Request request) {
         return (Caller) Objects.requireNonNull(request.getAttribute(ATTRIBUTE));
     }
 
     /** Only a handler that is open to all can meet a request without a caller. */
-    static boolean isKnown(Request request) {
+    public static boolean isKnown(Request request) {
         return request.getAttribute(ATTRIBUTE) != null;
     }
 
     /** Starts a session that may do what the caller may. */
-    Session session(OpenLakehouse lake) {
+    public Session session(OpenLakehouse lake) {
         return lake.session(actor);
     }
 
-    void attachTo(Request request) {
+    public void attachTo(Request request) {
         request.setAttribute(ATTRIBUTE, this);
     }
 }

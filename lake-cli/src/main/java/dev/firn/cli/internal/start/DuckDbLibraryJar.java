@@ -11,8 +11,8 @@ import java.util.zip.ZipOutputStream;
  * Writes a jar with the engine's native library uncompressed. The engine's driver copies that library out at every start,
  * and with this jar first on the class path has no 70 MB to inflate.
  */
-public final class EngineJar {
-    private EngineJar() {}
+public final class DuckDbLibraryJar {
+    private DuckDbLibraryJar() {}
 
     /** Takes Firn's jar, and the jar to write. */
     public static void main(String[] arguments) throws IOException {

@@ -18,10 +18,10 @@ import org.jline.reader.impl.DefaultParser;
 import org.jline.reader.impl.history.DefaultHistory;
 
 /** The shell's line editor: it takes lines until a statement ends, completes names, and remembers no secret. */
-final class Editor {
+final class LineEditor {
     private static final Pattern EXIT = Pattern.compile("\\s*!?(exit|quit)\\s*;?\\s*", Pattern.CASE_INSENSITIVE);
 
-    private Editor() {}
+    private LineEditor() {}
 
     static LineReader open(org.jline.terminal.Terminal screen, OpenSession session, Optional<Path> history) {
         return LineReaderBuilder.builder()
@@ -32,7 +32,7 @@ final class Editor {
                 .history(new Discreet())
                 .variable(
                         LineReader.HISTORY_FILE,
-                        history.filter(Editor::makePrivate).orElse(null))
+                        history.filter(LineEditor::makePrivate).orElse(null))
                 .variable(LineReader.SECONDARY_PROMPT_PATTERN, "%P > ")
                 .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                 .option(LineReader.Option.CASE_INSENSITIVE, true)

@@ -1,4 +1,4 @@
-package dev.firn.server.internal;
+package dev.firn.server.internal.rest;
 
 import dev.firn.catalog.spi.served.ServedCatalog;
 import java.util.Comparator;
@@ -21,7 +21,7 @@ import org.apache.iceberg.rest.responses.ConfigResponse;
 import org.apache.iceberg.rest.responses.LoadTableResponse;
 
 /** What each endpoint of the REST catalog does. Those that use GET or HEAD change nothing. */
-final class RestEndpoints {
+public final class RestEndpoints {
     private static final Endpoint CONFIG = Endpoint.create("GET", "/v1/config");
 
     /** Runs inside the request's transaction. */
@@ -34,7 +34,7 @@ final class RestEndpoints {
         Optional<RESTResponse> body();
     }
 
-    static final Map<Endpoint, Action> ALL = Map.ofEntries(
+    public static final Map<Endpoint, Action> ALL = Map.ofEntries(
             on(CONFIG, (catalog, call) -> with(config(catalog))),
             on(
                     Endpoint.V1_LIST_NAMESPACES,

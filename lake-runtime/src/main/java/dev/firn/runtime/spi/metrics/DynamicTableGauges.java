@@ -1,4 +1,4 @@
-package dev.firn.runtime.internal.metrics;
+package dev.firn.runtime.spi.metrics;
 
 import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.object.CatalogObject;
@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Gauges for each dynamic table, which come and go with it. All that are read within a second share one view of the metastore. */
-final class Lags {
+final class DynamicTableGauges {
     private static final Duration SHARED_FOR = Duration.ofSeconds(1);
 
     private final Catalog catalog;
@@ -27,7 +27,7 @@ final class Lags {
 
     private record Reading(Instant time, Map<String, DynamicTableDefinition> tables) {}
 
-    private Lags(Catalog catalog, MeterRegistry registry) {
+    private DynamicTableGauges(Catalog catalog, MeterRegistry registry) {
         this.catalog = catalog;
         lag = MultiGauge.builder("firn.lag")
                 .baseUnit("seconds")
@@ -42,8 +42,8 @@ final class Lags {
                 .register(registry);
     }
 
-    static Lags bind(Catalog catalog, MeterRegistry registry) {
-        Lags lags = new Lags(catalog, registry);
+    static DynamicTableGauges bind(Catalog catalog, MeterRegistry registry) {
+        DynamicTableGauges lags = new DynamicTableGauges(catalog, registry);
         // Reading this gauge is also what finds new tables while there is no other.
         Gauge.builder("firn.dynamic.tables", () -> lags.recent().size())
                 .description("How many dynamic tables there are")

@@ -14,7 +14,7 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /** A small job that the launcher runs once, with no environment, so that the JVM can archive the classes that jobs load. */
-public final class Rehearsal {
+public final class TrainingRun {
     private static final String JOB = """
             CREATE TABLE t (k INT, v NUMBER(9,2), s STRING, d DATE, j VARIANT);
             INSERT INTO t SELECT column1, 1.5, 'a', CURRENT_DATE, {'a': [1]} FROM VALUES (1), (2), (3), (4), (5);
@@ -23,7 +23,7 @@ public final class Rehearsal {
             MERGE INTO t USING (SELECT 1 AS k) s ON t.k = s.k WHEN MATCHED THEN UPDATE SET v = 2;
             DELETE FROM t WHERE k = 2""";
 
-    private Rehearsal() {}
+    private TrainingRun() {}
 
     /** Takes an empty folder, which the caller deletes. */
     public static void main(String[] arguments) throws IOException {

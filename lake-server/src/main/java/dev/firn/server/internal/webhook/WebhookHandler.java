@@ -1,9 +1,11 @@
-package dev.firn.server.internal;
+package dev.firn.server.internal.webhook;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
+import dev.firn.server.internal.http.Caller;
+import dev.firn.server.internal.http.RestErrors;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Consumer;
@@ -18,14 +20,14 @@ import org.eclipse.jetty.util.URIUtil;
  * Takes the events that MinIO posts to {@code /notifications/INTEGRATION}. They have been committed by the time of the
  * answer. They only say where to look, so they need no {@code --allow-writes}: the integration is the permission.
  */
-final class Webhooks extends Handler.Abstract {
+public final class WebhookHandler extends Handler.Abstract {
     private static final String PATH = "/notifications/";
 
     private final OpenLakehouse lake;
     private final Consumer<RuntimeException> faults;
 
     /** The last argument hears of the failures that are not the sender's. */
-    Webhooks(OpenLakehouse lake, Consumer<RuntimeException> faults) {
+    public WebhookHandler(OpenLakehouse lake, Consumer<RuntimeException> faults) {
         this.lake = lake;
         this.faults = faults;
     }
