@@ -19,7 +19,7 @@ import org.apache.iceberg.io.FileIO;
  * Files that go to a volume while their writer works on, so that a commit waits for one round trip and not for one a file.
  * None may be counted on before {@link #finish} has returned. Safe for use by several threads.
  */
-public final class Uploads implements Publisher, AutoCloseable {
+public final class Uploads implements FilePublisher, AutoCloseable {
     private final Volume volume;
     private final OperationRunner operations;
     private final FileIO io;

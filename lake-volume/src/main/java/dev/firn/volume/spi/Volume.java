@@ -3,7 +3,7 @@ package dev.firn.volume.spi;
 import dev.firn.api.ErrorCode;
 import dev.firn.volume.internal.cache.FileCache;
 import dev.firn.volume.internal.cache.PartialCopy;
-import dev.firn.volume.internal.store.Confinement;
+import dev.firn.volume.internal.store.LocalConfinement;
 import dev.firn.volume.internal.store.LocalStore;
 import dev.firn.volume.internal.store.Store;
 import dev.firn.volume.internal.store.UnconditionalStoreException;
@@ -53,12 +53,15 @@ public final class Volume {
      * Returns this volume without what symbolic links lead to outside a folder. Listings leave that out, and any other
      * use of it is refused. Only a local volume has links.
      *
-     * @see Confinement
+     * @see LocalConfinement
      */
     public Volume confined(String folder, List<String> allowed, List<String> blocked) {
         return store instanceof LocalStore
                 ? new Volume(
-                        location, new LocalStore(new Confinement(folder, allowed, blocked)), operations, conditional)
+                        location,
+                        new LocalStore(new LocalConfinement(folder, allowed, blocked)),
+                        operations,
+                        conditional)
                 : this;
     }
 

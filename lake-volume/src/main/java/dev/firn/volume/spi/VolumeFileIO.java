@@ -31,10 +31,10 @@ final class VolumeFileIO implements FileIO {
     private final Store store;
     private final OperationRunner operations;
 
-    private final Publisher publisher;
+    private final FilePublisher publisher;
     private final transient Set<String> written = ConcurrentHashMap.newKeySet();
 
-    VolumeFileIO(Volume volume, Store store, OperationRunner operations, Publisher publisher) {
+    VolumeFileIO(Volume volume, Store store, OperationRunner operations, FilePublisher publisher) {
         this.publisher = publisher;
         this.volume = volume;
         this.store = store;

@@ -135,9 +135,9 @@ public final class CastShortcuts {
         } else if (!to.isTemporal() || from.kind() == Kind.TIMESTAMP_TZ || to.kind() == Kind.TIMESTAMP_TZ) {
             return NONE;
         } else if (from.kind() == Kind.TIMESTAMP_LTZ) {
-            return Zones::wallShortcut;
+            return TimeZones::wallShortcut;
         } else if (to.kind() == Kind.TIMESTAMP_LTZ) {
-            return Zones::instantShortcut;
+            return TimeZones::instantShortcut;
         }
         return NATIVE;
     }

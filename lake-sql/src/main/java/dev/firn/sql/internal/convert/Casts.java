@@ -5,6 +5,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
+import dev.firn.sql.internal.trino.TrinoCasts;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.function.DuckDbTemplates;
 import dev.firn.sql.spi.plan.Arguments;
@@ -50,7 +51,7 @@ public final class Casts {
                     ? Exprs.nullOf(type)
                     : TrinoTemplates.translated(DuckDbTemplates.sql(type, "CAST(#1 AS #T)", value), "CAST(NULL AS #T)");
         }
-        Optional<Expr> wall = type.isTemporal() && !type.isZoned() ? Zones.wallOf(value) : Optional.empty();
+        Optional<Expr> wall = type.isTemporal() && !type.isZoned() ? TimeZones.wallOf(value) : Optional.empty();
         if (wall.isPresent()) {
             return cast(site, wall.get(), type, lenient);
         }

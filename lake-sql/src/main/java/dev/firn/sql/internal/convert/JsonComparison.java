@@ -1,8 +1,9 @@
 package dev.firn.sql.internal.convert;
 
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.TrinoJson;
 import dev.firn.sql.internal.json.JsonOrder;
+import dev.firn.sql.internal.trino.TrinoCasts;
+import dev.firn.sql.internal.trino.TrinoJson;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.function.DuckDbTemplates;
 import dev.firn.sql.spi.json.Json;

@@ -57,7 +57,7 @@ public final class TimeText {
         throw unrecognized(text, type);
     }
 
-    static FirnException unrecognized(String text, SqlType type) {
+    public static FirnException unrecognized(String text, SqlType type) {
         return ValueConverter.unrecognized(
                 type.isTimestamp() ? "Timestamp" : type.kind() == SqlType.Kind.DATE ? "Date" : "Time", text);
     }
@@ -76,19 +76,19 @@ public final class TimeText {
         return parts.group(group) == null ? 0 : Integer.parseInt(parts.group(group));
     }
 
-    static int hourOfDay(int hour, String half) {
+    public static int hourOfDay(int hour, String half) {
         if (hour > 12) {
             throw new DateTimeException("No such hour");
         }
         return hour % 12 + (half.equalsIgnoreCase("PM") ? 12 : 0);
     }
 
-    static int nanos(String fraction) {
+    public static int nanos(String fraction) {
         return Integer.parseInt((fraction + "000000000").substring(0, 9));
     }
 
     /** Reads a month's number, or its English name in full or in three letters. */
-    static Month month(String text) {
+    public static Month month(String text) {
         if (Character.isDigit(text.charAt(0))) {
             return Month.of(Integer.parseInt(text));
         }
@@ -101,7 +101,7 @@ public final class TimeText {
         throw new DateTimeException("No such month");
     }
 
-    static ZoneOffset offset(String text) {
+    public static ZoneOffset offset(String text) {
         return Character.isLetter(text.charAt(0))
                 ? ZoneOffset.UTC
                 : ZoneOffset.of(text.replaceFirst("^([-+])(\\d)(?=:|\\d\\d$|$)", "$10$2"));

@@ -32,7 +32,7 @@ final class AccessReader extends SqlBaseVisitor<Statement> {
         List<ObjectName> roles =
                 grant.objectName().stream().map(expressions::objectName).toList();
         return new Statement.Access(
-                Words.upper(grant.start) + " ROLE",
+                TokenValues.upper(grant.start) + " ROLE",
                 new AccessAction.Membership(roles, grantee(grant.grantee())),
                 position(grant));
     }
@@ -61,16 +61,16 @@ final class AccessReader extends SqlBaseVisitor<Statement> {
                     .withRemedy("Grant them to a role, and that to the user.");
         }
         List<Identifier> privileges = what.privilege().stream()
-                .map(each -> new Identifier(DefinitionReader.words(each, each.getChildCount()), position(each)))
+                .map(each -> new Identifier(DdlReader.words(each, each.getChildCount()), position(each)))
                 .toList();
         return new Statement.Access(
-                Words.upper(whole.start),
+                TokenValues.upper(whole.start),
                 new AccessAction.Privileges(
                         privileges,
                         on(what.securable()),
                         grantee.name(),
                         option,
-                        Optional.ofNullable(ending).map(Words::upper)),
+                        Optional.ofNullable(ending).map(TokenValues::upper)),
                 position(whole));
     }
 
@@ -78,16 +78,17 @@ final class AccessReader extends SqlBaseVisitor<Statement> {
         if (on.objectName() == null) {
             return new On(Reach.ACCOUNT, "ACCOUNT", Optional.empty(), "", position(on));
         }
-        String words =
-                on.showWord().stream().map(word -> Words.upper(word.start)).collect(Collectors.joining(" "));
+        String words = on.showWord().stream()
+                .map(word -> TokenValues.upper(word.start))
+                .collect(Collectors.joining(" "));
         Optional<ObjectName> name = Optional.of(expressions.objectName(on.objectName()));
         return on.reach == null
                 ? new On(Reach.ONE, words, name, "", position(on))
                 : new On(
-                        Reach.valueOf(Words.upper(on.reach)),
+                        Reach.valueOf(TokenValues.upper(on.reach)),
                         words.replaceFirst("S$", ""),
                         name,
-                        Words.upper(on.container),
+                        TokenValues.upper(on.container),
                         position(on));
     }
 
@@ -116,7 +117,7 @@ final class AccessReader extends SqlBaseVisitor<Statement> {
                 : new AccessAction.GrantsOn(
                         new On(
                                 Reach.ONE,
-                                Words.upper(show.container),
+                                TokenValues.upper(show.container),
                                 Optional.of(expressions.objectName(show.objectName())),
                                 "",
                                 position(show)),
@@ -142,10 +143,10 @@ final class AccessReader extends SqlBaseVisitor<Statement> {
     @Override
     public Statement visitChangeToken(SqlParser.ChangeTokenContext alter) {
         return new Statement.Access(
-                Words.upper(alter.verb) + " TOKEN",
+                TokenValues.upper(alter.verb) + " TOKEN",
                 new AccessAction.Tokens(
                         Optional.ofNullable(alter.objectName()).map(expressions::objectName),
-                        Optional.of(Words.identifier(alter.identifier())),
+                        Optional.of(TokenValues.identifier(alter.identifier())),
                         new OptionReader(expressions).list(alter.option())),
                 position(alter));
     }

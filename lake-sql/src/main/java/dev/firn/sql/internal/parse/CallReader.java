@@ -38,12 +38,12 @@ final class CallReader {
 
     private Node argument(SqlParser.ArgumentContext argument) {
         if (argument instanceof SqlParser.NamedArgumentContext named) {
-            String name = Words.identifier(named.identifier()).name();
+            String name = TokenValues.identifier(named.identifier()).name();
             return new Node.Named(name, expressions.visit(named.expr()), position(named));
         } else if (argument instanceof SqlParser.LambdaContext lambda) {
             List<Node.Parameter> parameters = lambda.lambdaParameter().stream()
                     .map(each -> new Node.Parameter(
-                            Words.identifier(each.identifier()).name(),
+                            TokenValues.identifier(each.identifier()).name(),
                             each.type() == null ? SqlType.VARIANT : TypeReader.type(each.type(), false)))
                     .toList();
             return new Node.Lambda(parameters, expressions.visit(lambda.expr()), position(lambda));

@@ -69,8 +69,8 @@ public final class ExpressionReader extends SqlBaseVisitor<Node> {
 
     ObjectName objectName(SqlParser.ObjectNameContext name) {
         return name.name() != null
-                ? new ObjectName(Words.name(name.name()), position(name))
-                : Words.name(visitConstant(name.constant()));
+                ? new ObjectName(TokenValues.name(name.name()), position(name))
+                : TokenValues.name(visitConstant(name.constant()));
     }
 
     static Node.Call call(String name, List<Node> arguments, Position position) {
@@ -138,7 +138,7 @@ public final class ExpressionReader extends SqlBaseVisitor<Node> {
             } else {
                 Node key = postfix.expr() != null
                         ? visit(postfix.expr())
-                        : text(Words.key(postfix.identifier().getText()), position);
+                        : text(TokenValues.key(postfix.identifier().getText()), position);
                 node = Node.Call.of("GET", position, node, key);
             }
         }
@@ -149,7 +149,7 @@ public final class ExpressionReader extends SqlBaseVisitor<Node> {
     public Node visitLiteral(SqlParser.LiteralContext literal) {
         SqlParser.ConstantContext constant = literal.constant();
         if (constant.BINARY() != null) {
-            Node hex = text(Words.string(constant.getText().substring(1)), position(literal));
+            Node hex = text(TokenValues.string(constant.getText().substring(1)), position(literal));
             return new Node.Cast(hex, SqlType.BINARY, false, position(literal));
         }
         return visitConstant(constant);
@@ -159,9 +159,9 @@ public final class ExpressionReader extends SqlBaseVisitor<Node> {
     public Node.Literal visitConstant(SqlParser.ConstantContext constant) {
         Position position = position(constant);
         if (constant.number() != null) {
-            return Words.number(constant.getText(), position);
+            return TokenValues.number(constant.getText(), position);
         } else if (constant.string() != null) {
-            return text(Words.string(constant.string()), position);
+            return text(TokenValues.string(constant.string()), position);
         } else if (constant.word != null) {
             return Tokens.is(constant.word, "NULL")
                     ? new Node.Literal(null, SqlType.NULL, position)
@@ -170,7 +170,7 @@ public final class ExpressionReader extends SqlBaseVisitor<Node> {
             throw tokens.unexpected(constant.getStart());
         }
         Expr.Constant value = constant.VARIABLE() != null
-                ? variable(Words.fold(constant.getText().substring(1), position), position)
+                ? variable(TokenValues.fold(constant.getText().substring(1), position), position)
                 : parameter(constant);
         return new Node.Literal(value.value(), value.type(), position);
     }
@@ -202,19 +202,19 @@ public final class ExpressionReader extends SqlBaseVisitor<Node> {
     @Override
     public Node visitInterval(SqlParser.IntervalContext interval) {
         String unit = interval.unit == null ? "" : " " + interval.unit.getText();
-        return new Node.Interval(Words.string(interval.string()) + unit, position(interval));
+        return new Node.Interval(TokenValues.string(interval.string()) + unit, position(interval));
     }
 
     @Override
     public Node visitTypedLiteral(SqlParser.TypedLiteralContext literal) {
-        String type = Words.identifier(literal.identifier()).name();
+        String type = TokenValues.identifier(literal.identifier()).name();
         if (type.equals("DECIMAL")
-                && Numbers.parse(Words.string(literal.string())).isPresent()) {
-            return Words.number(Words.string(literal.string()), position(literal));
+                && Numbers.parse(TokenValues.string(literal.string())).isPresent()) {
+            return TokenValues.number(TokenValues.string(literal.string()), position(literal));
         } else if (!type.matches("DATE|TIME|TIMESTAMP(_NTZ|_LTZ|_TZ)?|UUID")) {
             throw tokens.unexpected(literal.getStop());
         }
-        Node value = text(Words.string(literal.string()), position(literal));
+        Node value = text(TokenValues.string(literal.string()), position(literal));
         return new Node.Cast(value, Parser.type(type), false, position(literal));
     }
 
@@ -239,7 +239,7 @@ public final class ExpressionReader extends SqlBaseVisitor<Node> {
     @Override
     public Node visitExtract(SqlParser.ExtractContext extract) {
         String part = extract.string() != null
-                ? Words.string(extract.string())
+                ? TokenValues.string(extract.string())
                 : extract.identifier().getText();
         return Node.Call.of("DATE_PART", position(extract), text(part, position(extract)), visit(extract.expr()));
     }
@@ -251,17 +251,18 @@ public final class ExpressionReader extends SqlBaseVisitor<Node> {
 
     @Override
     public Node visitIndirect(SqlParser.IndirectContext indirect) {
-        return reference(Words.name(visitConstant(indirect.constant())).name(), indirect.call(), position(indirect));
+        return reference(
+                TokenValues.name(visitConstant(indirect.constant())).name(), indirect.call(), position(indirect));
     }
 
     @Override
     public Node visitKeywordCall(SqlParser.KeywordCallContext call) {
-        return calls.call(Name.of(Words.upper(call.word)), call.call(), position(call));
+        return calls.call(Name.of(TokenValues.upper(call.word)), call.call(), position(call));
     }
 
     @Override
     public Node visitReference(SqlParser.ReferenceContext reference) {
-        return reference(Words.name(reference.name()), reference.call(), position(reference));
+        return reference(TokenValues.name(reference.name()), reference.call(), position(reference));
     }
 
     private Node reference(Name name, SqlParser.@Nullable CallContext call, Position position) {
@@ -272,7 +273,8 @@ public final class ExpressionReader extends SqlBaseVisitor<Node> {
     public Node visitPositional(SqlParser.PositionalContext column) {
         String digits = column.POSITIONAL().getText().substring(1);
         int ordinal = digits.length() > 9 ? Integer.MAX_VALUE : Integer.parseInt(digits);
-        return new Node.Positional(Optional.ofNullable(column.name()).map(Words::name), ordinal, position(column));
+        return new Node.Positional(
+                Optional.ofNullable(column.name()).map(TokenValues::name), ordinal, position(column));
     }
 
     @Override
@@ -302,7 +304,7 @@ public final class ExpressionReader extends SqlBaseVisitor<Node> {
         optional(object.star()).ifPresent(arguments::add);
         List<SqlParser.ExprContext> values = object.expr();
         for (int i = 0; i < values.size(); i++) {
-            arguments.add(text(Words.string(object.STRING(i).getText()), position(object)));
+            arguments.add(text(TokenValues.string(object.STRING(i).getText()), position(object)));
             arguments.add(visit(values.get(i)));
         }
         return call("OBJECT_CONSTRUCT", arguments, position(object));
@@ -311,18 +313,18 @@ public final class ExpressionReader extends SqlBaseVisitor<Node> {
     @Override
     public Node visitStar(SqlParser.StarContext star) {
         Map<Identifier, Node> replace = new LinkedHashMap<>();
-        star.replacement().forEach(each -> replace.put(Words.identifier(each.identifier()), visit(each.expr())));
+        star.replacement().forEach(each -> replace.put(TokenValues.identifier(each.identifier()), visit(each.expr())));
         Map<Identifier, String> rename = new LinkedHashMap<>();
         star.renaming()
                 .forEach(each -> rename.put(
-                        Words.identifier(each.identifier(0)),
-                        Words.identifier(each.identifier(1)).name()));
+                        TokenValues.identifier(each.identifier(0)),
+                        TokenValues.identifier(each.identifier(1)).name()));
         return new Node.Star(
-                Optional.ofNullable(star.name()).map(Words::name),
-                Optional.ofNullable(star.string()).map(Words::string),
+                Optional.ofNullable(star.name()).map(TokenValues::name),
+                Optional.ofNullable(star.string()).map(TokenValues::string),
                 star.excluded != null
-                        ? List.of(Words.identifier(star.excluded))
-                        : Words.identifiers(star.identifierList()),
+                        ? List.of(TokenValues.identifier(star.excluded))
+                        : TokenValues.identifiers(star.identifierList()),
                 replace,
                 rename,
                 position(star));

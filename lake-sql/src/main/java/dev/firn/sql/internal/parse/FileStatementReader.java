@@ -26,7 +26,7 @@ final class FileStatementReader {
     Statement copy(SqlParser.CopyContext copy) {
         List<Option> written = new ArrayList<>(options.list(copy.option()));
         for (SqlParser.IdentifierContext flag : copy.flags) {
-            if (!Words.identifier(flag).name().equals("HEADER")) {
+            if (!TokenValues.identifier(flag).name().equals("HEADER")) {
                 throw expressions.unexpected(flag.getStart());
             }
             written.add(new Option("HEADER", new Option.Word(Name.of("TRUE")), Tokens.position(flag)));
@@ -35,7 +35,7 @@ final class FileStatementReader {
         if (copy.table != null) {
             return new Statement.CopyIntoTable(
                     expressions.objectName(copy.table),
-                    Words.identifiers(copy.identifierList()),
+                    TokenValues.identifiers(copy.identifierList()),
                     Optional.ofNullable(copy.place()).map(FileStatementReader::place),
                     query,
                     written,
@@ -58,19 +58,19 @@ final class FileStatementReader {
             SqlParser.StageContext stage,
             List<SqlParser.OptionContext> written) {
         return new Statement.Transfer(
-                Words.upper(statement.getStart()),
+                TokenValues.upper(statement.getStart()),
                 text(local.getStart()),
-                Words.stage(stage.getStart()),
+                TokenValues.stage(stage.getStart()),
                 options.list(written),
                 Tokens.position(statement));
     }
 
     private static Place place(SqlParser.PlaceContext place) {
         String text = text(place.getStart());
-        return text.startsWith("@") ? Words.stage(place.getStart()) : new Place.Url(text, Tokens.position(place));
+        return text.startsWith("@") ? TokenValues.stage(place.getStart()) : new Place.Url(text, Tokens.position(place));
     }
 
     private static String text(Token token) {
-        return token.getType() == SqlLexer.STRING ? Words.string(token.getText()) : token.getText();
+        return token.getType() == SqlLexer.STRING ? TokenValues.string(token.getText()) : token.getText();
     }
 }

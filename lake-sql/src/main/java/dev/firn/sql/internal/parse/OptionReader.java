@@ -31,32 +31,32 @@ public final class OptionReader {
     private Option option(SqlParser.OptionContext option) {
         if (option instanceof SqlParser.NamedOptionContext named) {
             return new Option(
-                    Words.identifier(named.identifier()).name(),
+                    TokenValues.identifier(named.identifier()).name(),
                     value(named.optionValue()),
                     position(named.identifier()));
         } else if (option instanceof SqlParser.ByOptionContext by) {
-            return clause(Words.upper(by.clause) + " BY", by.exprs().expr(), by);
+            return clause(TokenValues.upper(by.clause) + " BY", by.exprs().expr(), by);
         } else if (option instanceof SqlParser.ImmutableOptionContext immutable) {
             return clause("IMMUTABLE WHERE", List.of(immutable.expr()), immutable);
         } else if (option instanceof SqlParser.TemplateOptionContext template) {
             return clause("USING TEMPLATE", List.of(template.expr()), template);
         } else if (option instanceof SqlParser.SourceOptionContext source) {
             return new Option(
-                    Words.upper(source.clause).replace("BACKFILL", "BACKFILL FROM"),
+                    TokenValues.upper(source.clause).replace("BACKFILL", "BACKFILL FROM"),
                     new Option.Source(
                             expressions.objectName(source.objectName()),
                             expressions.queries().tables().travel(source.travel())),
                     position(source));
         } else if (option instanceof SqlParser.OnOptionContext on) {
             return new Option(
-                    "ON " + DefinitionReader.kind(on.objectKind()),
+                    "ON " + DdlReader.kind(on.objectKind()),
                     new Option.Source(
                             expressions.objectName(on.objectName()),
                             expressions.queries().tables().travel(on.travel())),
                     position(on));
         } else if (option instanceof SqlParser.IgnoreOptionContext) {
             return new Option(
-                    DefinitionReader.words(option, option.getChildCount()),
+                    DdlReader.words(option, option.getChildCount()),
                     new Option.Word(Name.of("TRUE")),
                     position(option));
         }
@@ -72,15 +72,16 @@ public final class OptionReader {
         if (value instanceof SqlParser.ConstantValueContext constant) {
             return literal(expressions.visitConstant(constant.constant()));
         } else if (value instanceof SqlParser.NegativeValueContext negative) {
-            return literal(Words.number(negative.getText(), position(negative)));
+            return literal(TokenValues.number(negative.getText(), position(negative)));
         } else if (value instanceof SqlParser.WordValueContext word) {
-            return new Option.Word(word.name() != null ? Words.name(word.name()) : Name.of(Words.upper(word.start)));
+            return new Option.Word(
+                    word.name() != null ? TokenValues.name(word.name()) : Name.of(TokenValues.upper(word.start)));
         } else if (value instanceof SqlParser.GroupValueContext group) {
             return new Option.Group(list(group.option()));
         } else if (value instanceof SqlParser.PropertiesValueContext properties) {
             return new Option.Group(properties.property().stream()
                     .map(each -> new Option(
-                            Words.string(each.string()),
+                            TokenValues.string(each.string()),
                             literal(expressions.visitConstant(each.constant())),
                             position(each)))
                     .toList());
@@ -88,7 +89,7 @@ public final class OptionReader {
             return new Option.Sequence(
                     sequence.optionValue().stream().map(this::value).toList());
         }
-        return new Option.Stage(Words.stage(value.getStart()));
+        return new Option.Stage(TokenValues.stage(value.getStart()));
     }
 
     private static Option.Value literal(Node.Literal literal) {

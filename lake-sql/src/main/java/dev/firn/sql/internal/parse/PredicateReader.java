@@ -72,7 +72,7 @@ final class PredicateReader {
     private Node like(Token operator, Node subject, Node pattern, SqlParser.@Nullable ConstantContext escape) {
         List<Node> arguments = new ArrayList<>(List.of(subject, pattern));
         expressions.optional(escape).ifPresent(arguments::add);
-        return call(Words.upper(operator), arguments, Tokens.position(operator));
+        return call(TokenValues.upper(operator), arguments, Tokens.position(operator));
     }
 
     private static String symbol(SqlParser.ComparatorContext comparator) {

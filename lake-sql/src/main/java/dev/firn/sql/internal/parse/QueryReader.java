@@ -47,8 +47,8 @@ public final class QueryReader {
         }
         List<Query.CommonTable> with = query.commonTable().stream()
                 .map(table -> new Query.CommonTable(
-                        Words.identifier(table.identifier()),
-                        Words.identifiers(table.identifierList()),
+                        TokenValues.identifier(table.identifier()),
+                        TokenValues.identifiers(table.identifierList()),
                         query(table.query())))
                 .toList();
         return with.isEmpty() ? body : new Query.With(with, body, position(query));
@@ -116,7 +116,7 @@ public final class QueryReader {
     Query.Item item(SqlParser.AliasedContext item) {
         return new Query.Item(
                 expressions.visit(item.expr()),
-                Optional.ofNullable(item.identifier()).map(Words::identifier),
+                Optional.ofNullable(item.identifier()).map(TokenValues::identifier),
                 Tokens.text(item.expr()));
     }
 

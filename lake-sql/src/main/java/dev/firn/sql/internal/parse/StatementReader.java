@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
 /** Turns the parse tree of a statement into syntax. */
 public final class StatementReader extends SqlBaseVisitor<Statement> {
     private final ExpressionReader expressions;
-    private final ChangeReader changes;
-    private final DefinitionReader definitions;
+    private final DmlReader changes;
+    private final DdlReader definitions;
 
     public StatementReader(ExpressionReader expressions) {
         this.expressions = expressions;
-        this.changes = new ChangeReader(expressions);
-        this.definitions = new DefinitionReader(expressions);
+        this.changes = new DmlReader(expressions);
+        this.definitions = new DdlReader(expressions);
     }
 
     @Override
@@ -119,7 +119,7 @@ public final class StatementReader extends SqlBaseVisitor<Statement> {
     @Override
     public Statement visitMaintain(SqlParser.MaintainContext maintain) {
         return new Statement.Maintain(
-                maintain.objectKind() == null ? "ACCOUNT" : DefinitionReader.kind(maintain.objectKind()),
+                maintain.objectKind() == null ? "ACCOUNT" : DdlReader.kind(maintain.objectKind()),
                 Optional.ofNullable(maintain.objectName()).map(expressions::objectName),
                 maintain.ifExists() != null,
                 maintain.upkeepAction().children.stream()
@@ -132,12 +132,16 @@ public final class StatementReader extends SqlBaseVisitor<Statement> {
     @Override
     public Statement visitAlterSettings(SqlParser.AlterSettingsContext alter) {
         return new Statement.Alter(
-                Words.upper(alter.kind), List.of(), false, definitions.alteration(alter.alteration()), position(alter));
+                TokenValues.upper(alter.kind),
+                List.of(),
+                false,
+                definitions.alteration(alter.alteration()),
+                position(alter));
     }
 
     @Override
     public Statement visitAlter(SqlParser.AlterContext alter) {
-        String kind = DefinitionReader.kind(alter.objectKind());
+        String kind = DdlReader.kind(alter.objectKind());
         List<ObjectName> names =
                 alter.objectName().stream().map(expressions::objectName).toList();
         Alteration action = definitions.alteration(alter.alteration());
@@ -155,12 +159,12 @@ public final class StatementReader extends SqlBaseVisitor<Statement> {
 
     @Override
     public Statement visitOnObject(SqlParser.OnObjectContext statement) {
-        String kind = DefinitionReader.kind(statement.objectKind());
+        String kind = DdlReader.kind(statement.objectKind());
         if (statement.signature() != null && !kind.equals("FUNCTION")) {
             throw expressions.unexpected(statement.signature().getStart());
         }
         return new Statement.OnObject(
-                Tokens.is(statement.verb, "DESC") ? "DESCRIBE" : Words.upper(statement.verb),
+                Tokens.is(statement.verb, "DESC") ? "DESCRIBE" : TokenValues.upper(statement.verb),
                 kind,
                 expressions.objectName(statement.objectName()),
                 Optional.ofNullable(statement.signature())
@@ -190,31 +194,32 @@ public final class StatementReader extends SqlBaseVisitor<Statement> {
     }
 
     private static String kind(SqlParser.@Nullable ObjectKindContext kind, String fallback) {
-        return kind == null ? fallback : DefinitionReader.kind(kind);
+        return kind == null ? fallback : DdlReader.kind(kind);
     }
 
     @Override
     public Statement visitShow(SqlParser.ShowContext show) {
-        String plural =
-                show.showWords.stream().map(word -> Words.upper(word.start)).collect(Collectors.joining(" "));
+        String plural = show.showWords.stream()
+                .map(word -> TokenValues.upper(word.start))
+                .collect(Collectors.joining(" "));
         return new Statement.Show(
                 plural.replaceFirst("S$", ""),
                 show.terse != null,
                 show.history != null,
-                Optional.ofNullable(show.like).map(Words::string),
-                Optional.ofNullable(show.scope).map(Words::upper),
+                Optional.ofNullable(show.like).map(TokenValues::string),
+                Optional.ofNullable(show.scope).map(TokenValues::upper),
                 Optional.ofNullable(show.objectName()).map(expressions::objectName),
-                Optional.ofNullable(show.prefix).map(Words::string),
+                Optional.ofNullable(show.prefix).map(TokenValues::string),
                 Optional.ofNullable(show.INTEGER()).map(limit -> (long) TypeReader.size(limit.getSymbol())),
-                Optional.ofNullable(show.from).map(Words::string),
+                Optional.ofNullable(show.from).map(TokenValues::string),
                 position(show));
     }
 
     @Override
     public Statement visitOnStage(SqlParser.OnStageContext statement) {
         return new Statement.OnStage(
-                Words.upper(statement.verb).startsWith("L") ? "LIST" : "REMOVE",
-                Words.stage(statement.stage().getStart()),
+                TokenValues.upper(statement.verb).startsWith("L") ? "LIST" : "REMOVE",
+                TokenValues.stage(statement.stage().getStart()),
                 new OptionReader(expressions).list(statement.option()),
                 position(statement));
     }
@@ -241,7 +246,7 @@ public final class StatementReader extends SqlBaseVisitor<Statement> {
 
     @Override
     public Statement visitEnd(SqlParser.EndContext end) {
-        return new Statement.Bare(Words.upper(end.verb), position(end));
+        return new Statement.Bare(TokenValues.upper(end.verb), position(end));
     }
 
     @Override
@@ -262,7 +267,7 @@ public final class StatementReader extends SqlBaseVisitor<Statement> {
 
     private static List<Identifier> names(
             SqlParser.@Nullable IdentifierContext one, SqlParser.@Nullable IdentifierListContext many) {
-        return one == null ? Words.identifiers(many) : List.of(Words.identifier(one));
+        return one == null ? TokenValues.identifiers(many) : List.of(TokenValues.identifier(one));
     }
 
     @Override

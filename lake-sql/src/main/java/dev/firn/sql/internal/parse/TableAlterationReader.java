@@ -19,9 +19,9 @@ import java.util.Optional;
 /** Turns the parse trees of ALTER TABLE's own actions, and of COMMENT ON, into syntax. */
 final class TableAlterationReader {
     private final ExpressionReader expressions;
-    private final DefinitionReader definitions;
+    private final DdlReader definitions;
 
-    TableAlterationReader(ExpressionReader expressions, DefinitionReader definitions) {
+    TableAlterationReader(ExpressionReader expressions, DdlReader definitions) {
         this.expressions = expressions;
         this.definitions = definitions;
     }
@@ -32,19 +32,19 @@ final class TableAlterationReader {
                     add.newColumn().stream().map(this::newColumn).toList());
         } else if (action instanceof SqlParser.DropColumnsContext drop) {
             List<Identifier> names = drop.identifierList() != null
-                    ? Words.identifiers(drop.identifierList())
-                    : drop.identifier().stream().map(Words::identifier).toList();
+                    ? TokenValues.identifiers(drop.identifierList())
+                    : drop.identifier().stream().map(TokenValues::identifier).toList();
             return new TableAlteration.DropColumns(names, drop.ifExists() != null);
         } else if (action instanceof SqlParser.RenameColumnContext rename) {
             return new TableAlteration.RenameColumn(
-                    Words.identifier(rename.identifier(0)), Words.identifier(rename.identifier(1)));
+                    TokenValues.identifier(rename.identifier(0)), TokenValues.identifier(rename.identifier(1)));
         } else if (action instanceof SqlParser.ChangeColumnsContext change) {
             return new TableAlteration.ChangeColumns(change.columnChanges().stream()
                     .flatMap(column -> column.columnChange().stream()
-                            .map(each -> change(Words.identifier(column.identifier()), each)))
+                            .map(each -> change(TokenValues.identifier(column.identifier()), each)))
                     .toList());
         } else if (action instanceof SqlParser.AddConstraintContext add) {
-            List<Identifier> columns = Words.identifiers(add.identifierList());
+            List<Identifier> columns = TokenValues.identifiers(add.identifierList());
             return add.primaryKey != null
                     ? new TableAlteration.PrimaryKey(columns)
                     : new TableAlteration.Informational(columns);
@@ -78,7 +78,7 @@ final class TableAlterationReader {
                     .error("The default of a column cannot be added or changed")
                     .at(Tokens.position(change));
         } else if (change.type() != null) {
-            if (change.fields != null && !Words.upper(change.getStop()).equals("FIELDS")) {
+            if (change.fields != null && !TokenValues.upper(change.getStop()).equals("FIELDS")) {
                 throw ErrorCode.SYNTAX_ERROR
                         .error("Syntax error: expected FIELDS")
                         .at(Tokens.position(change.fields));
@@ -89,7 +89,8 @@ final class TableAlterationReader {
                     TypeReader.type(change.type(), true),
                     change.fields != null);
         } else if (change.comment != null) {
-            return new TableAlteration.Comment(column, change.string() == null ? "" : Words.string(change.string()));
+            return new TableAlteration.Comment(
+                    column, change.string() == null ? "" : TokenValues.string(change.string()));
         }
         return Tokens.is(change.getStop(), "DEFAULT")
                 ? new TableAlteration.DropDefault(column)
@@ -114,13 +115,12 @@ final class TableAlterationReader {
     /** Reads COMMENT ON as the ALTER that does the same. */
     Statement comment(SqlParser.CommentOnContext comment) {
         ObjectName name = expressions.objectName(comment.objectName());
-        String text = Words.string(comment.string());
+        String text = TokenValues.string(comment.string());
         boolean ifExists = comment.ifExists() != null;
         Position position = Tokens.position(comment);
         if (comment.objectKind() != null) {
             Alteration set = new Alteration.Set(List.of(new Option("COMMENT", new Option.Text(text), position)));
-            return new Statement.Alter(
-                    DefinitionReader.kind(comment.objectKind()), List.of(name), ifExists, set, position);
+            return new Statement.Alter(DdlReader.kind(comment.objectKind()), List.of(name), ifExists, set, position);
         }
         List<String> parts = name.name().parts();
         if (parts.size() < 2) {

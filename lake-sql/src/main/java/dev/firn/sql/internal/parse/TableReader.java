@@ -42,12 +42,12 @@ final class TableReader {
         TableReference table = factor(joined.tableFactor());
         for (SqlParser.JoinContext join : joined.join()) {
             table = new TableReference.Join(
-                    join.kind == null || Tokens.is(join.kind, "CROSS") ? "INNER" : Words.upper(join.kind),
+                    join.kind == null || Tokens.is(join.kind, "CROSS") ? "INNER" : TokenValues.upper(join.kind),
                     table,
                     factor(join.tableFactor()),
                     join.natural != null,
                     expressions.optional(join.on),
-                    Words.identifiers(join.identifierList()),
+                    TokenValues.identifiers(join.identifierList()),
                     expressions.optional(join.nearest),
                     position(join));
         }
@@ -86,13 +86,13 @@ final class TableReader {
             return function(function.name(), function.arguments());
         } else if (primary instanceof SqlParser.LiteralTableContext literal) {
             return new TableReference.Named(
-                    Words.name(expressions.visitConstant(literal.constant())), Optional.empty());
+                    TokenValues.name(expressions.visitConstant(literal.constant())), Optional.empty());
         } else if (primary instanceof SqlParser.StagedTableContext staged) {
             return new TableReference.Staged(
-                    Words.stage(staged.stage().getStart()), new OptionReader(expressions).list(staged.option()));
+                    TokenValues.stage(staged.stage().getStart()), new OptionReader(expressions).list(staged.option()));
         } else if (primary instanceof SqlParser.DirectoryTableContext directory) {
             Token stage = directory.stage().getStart();
-            String text = stage.getType() == SqlLexer.STRING ? Words.string(stage.getText()) : stage.getText();
+            String text = stage.getType() == SqlLexer.STRING ? TokenValues.string(stage.getText()) : stage.getText();
             return new TableReference.Function(
                     new ObjectName(Name.of("DIRECTORY"), Tokens.position(directory)),
                     List.of(new Node.Literal(text, SqlType.VARCHAR, Tokens.position(stage))));
@@ -101,10 +101,10 @@ final class TableReader {
     }
 
     private TableReference changes(SqlParser.ChangedTableContext changed) {
-        if (!Words.upper(changed.label.start).equals("INFORMATION")) {
+        if (!TokenValues.upper(changed.label.start).equals("INFORMATION")) {
             throw expressions.unexpected(changed.label.start);
         } else if (changed.information != null
-                && !Words.upper(changed.information.start).equals("APPEND_ONLY")) {
+                && !TokenValues.upper(changed.information.start).equals("APPEND_ONLY")) {
             throw ErrorCode.INVALID_ARGUMENT
                     .error("INFORMATION must be DEFAULT or APPEND_ONLY")
                     .at(position(changed.information));
@@ -116,7 +116,7 @@ final class TableReader {
                 Optional.ofNullable(changed.end)
                         .map(end -> new Travel(
                                 false,
-                                Words.identifier(end).name(),
+                                TokenValues.identifier(end).name(),
                                 expressions.visit(changed.expr()),
                                 position(end))));
     }
@@ -143,7 +143,7 @@ final class TableReader {
 
     private TableReference function(SqlParser.NameContext name, SqlParser.@Nullable ArgumentsContext arguments) {
         return new TableReference.Function(
-                new ObjectName(Words.name(name), position(name)),
+                new ObjectName(TokenValues.name(name), position(name)),
                 expressions.calls().arguments(arguments));
     }
 
@@ -151,7 +151,7 @@ final class TableReader {
         return Optional.ofNullable(clause)
                 .map(travel -> new Travel(
                         Tokens.is(travel.when, "BEFORE"),
-                        Words.identifier(travel.identifier()).name(),
+                        TokenValues.identifier(travel.identifier()).name(),
                         expressions.visit(travel.expr()),
                         position(travel)));
     }
@@ -159,7 +159,7 @@ final class TableReader {
     private TableReference suffix(TableReference table, SqlParser.TableSuffixContext suffix) {
         if (suffix instanceof SqlParser.AliasContext alias) {
             return new TableReference.Aliased(
-                    table, Words.identifier(alias.identifier()), Words.identifiers(alias.identifierList()));
+                    table, TokenValues.identifier(alias.identifier()), TokenValues.identifiers(alias.identifierList()));
         } else if (suffix instanceof SqlParser.SampleContext sample) {
             return new TableReference.Sample(
                     table, expressions.visit(sample.size), sample.rows != null, expressions.optional(sample.seed));
@@ -167,7 +167,7 @@ final class TableReader {
             return new TableReference.Pivot(
                     table,
                     queries.item(pivot.aggregate),
-                    new Identifier(Words.name(pivot.name()).last(), position(pivot.name())),
+                    new Identifier(TokenValues.name(pivot.name()).last(), position(pivot.name())),
                     pivot.items.stream().map(queries::item).toList(),
                     expressions.calls().orderings(pivot.orderings()),
                     Optional.ofNullable(pivot.query()).map(queries::query),
@@ -177,8 +177,8 @@ final class TableReader {
         return new TableReference.Unpivot(
                 table,
                 unpivot.include != null,
-                Words.identifier(unpivot.identifier(0)),
-                Words.identifier(unpivot.identifier(1)),
+                TokenValues.identifier(unpivot.identifier(0)),
+                TokenValues.identifier(unpivot.identifier(1)),
                 unpivot.aliased().stream().map(queries::item).toList());
     }
 }

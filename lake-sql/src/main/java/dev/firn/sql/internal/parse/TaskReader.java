@@ -44,8 +44,8 @@ final class TaskReader {
         return new Statement.Create(
                 "TASK",
                 expressions.objectName(create.objectName()),
-                DefinitionReader.existing(create.createHead(), create.ifNotExists() != null),
-                DefinitionReader.lifetime(create.createHead()),
+                DdlReader.existing(create.createHead(), create.ifNotExists() != null),
+                DdlReader.lifetime(create.createHead()),
                 List.of(),
                 List.of(),
                 clauses,
@@ -59,7 +59,7 @@ final class TaskReader {
         Option.Value value = change.taskBody() != null
                 ? body(change.taskBody())
                 : change.expr() != null ? condition(change.expr()) : names(change.objectName());
-        Option clause = new Option(DefinitionReader.words(change, 2), value, position(change));
+        Option clause = new Option(DdlReader.words(change, 2), value, position(change));
         return new Statement.Alter(
                 "TASK",
                 List.of(expressions.objectName(alter.objectName())),

@@ -81,7 +81,7 @@ public final class Tokens {
     private boolean followsJoinWord() {
         return !list.isEmpty()
                 && list.get(list.size() - 1).getType() < SqlLexer.STRING
-                && JOIN_WORDS.contains(Words.upper(list.get(list.size() - 1)));
+                && JOIN_WORDS.contains(TokenValues.upper(list.get(list.size() - 1)));
     }
 
     /** The colon after a string is an object literal's, not a path's. */
@@ -121,7 +121,7 @@ public final class Tokens {
     }
 
     public FirnException unexpected(Token token) {
-        return Unbuilt.clause(list, token.getTokenIndex())
+        return UnsupportedSyntax.clause(list, token.getTokenIndex())
                 .map(clause -> ErrorCode.UNSUPPORTED.error(clause + " is not supported"))
                 .orElseGet(() -> ErrorCode.SYNTAX_ERROR.error("Syntax error: " + describe(token)))
                 .at(position(token));

@@ -46,7 +46,7 @@ public final class TypeReader {
 
     /** Reads a type; in the columns of an ICEBERG table, INT and FLOAT are Iceberg's own. */
     public static SqlType type(SqlParser.TypeContext type, boolean iceberg) {
-        String name = Words.identifier(type.identifier()).name();
+        String name = TokenValues.identifier(type.identifier()).name();
         try {
             SqlType base = base(name, type, iceberg);
             return type.typeArgument().isEmpty() ? base : withArguments(name, base, type.typeArgument(), iceberg);
@@ -113,7 +113,7 @@ public final class TypeReader {
             }
             String member = argument.identifier() == null
                     ? ""
-                    : Words.key(argument.identifier().getText());
+                    : TokenValues.key(argument.identifier().getText());
             fields.add(new Field(member, type(argument.type(), iceberg)));
         }
         if (name.equals("ARRAY") && fields.size() == 1) {

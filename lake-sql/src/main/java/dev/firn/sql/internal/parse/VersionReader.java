@@ -13,7 +13,7 @@ final class VersionReader {
 
     static Statement read(SqlParser.AlterVersionsContext alter, ExpressionReader expressions) {
         return new Statement.AlterVersions(
-                DefinitionReader.kind(alter.objectKind()),
+                DdlReader.kind(alter.objectKind()),
                 expressions.objectName(alter.objectName()),
                 alter.ifExists() != null,
                 action(alter.versionAction(), expressions),
@@ -34,6 +34,6 @@ final class VersionReader {
             return new VersionAction.DropTag(name, action.ifExists() != null);
         }
         return new VersionAction.CreateTag(
-                name, DefinitionReader.existing(action.existing, action.ifNotExists() != null), travel);
+                name, DdlReader.existing(action.existing, action.ifNotExists() != null), travel);
     }
 }

@@ -6,11 +6,11 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.bind.ExpressionBinder;
-import dev.firn.sql.internal.bind.Frame;
-import dev.firn.sql.internal.bind.JoinBinder;
-import dev.firn.sql.internal.bind.QueryBinder;
-import dev.firn.sql.internal.bind.RoutineBinder;
+import dev.firn.sql.internal.bind.expression.ExpressionBinder;
+import dev.firn.sql.internal.bind.expression.NameFrame;
+import dev.firn.sql.internal.bind.expression.RoutineBinder;
+import dev.firn.sql.internal.bind.from.JoinBinder;
+import dev.firn.sql.internal.bind.query.QueryBinder;
 import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.function.Environment;
@@ -99,17 +99,17 @@ public final class Binder {
 
     /** Binds a query. The names of the plan's output columns are the result's labels. */
     public Plan query(Query query) {
-        return new QueryBinder(this, Frame.ROOT).bind(query);
+        return new QueryBinder(this, NameFrame.ROOT).bind(query);
     }
 
     /** Binds the tables of a FROM or USING clause; none give one row without columns. */
     public BoundFrom from(List<TableReference> tables) {
-        return new JoinBinder(this, Frame.ROOT, Map.of()).bind(tables);
+        return new JoinBinder(this, NameFrame.ROOT, Map.of()).bind(tables);
     }
 
     /** Binds a scalar expression, which may hold subqueries but no aggregate or window function. */
     public Expr expression(Node node, Scope scope) {
-        return in(Frame.ROOT.enter(scope)).scalar(node);
+        return in(NameFrame.ROOT.enter(scope)).scalar(node);
     }
 
     /** Binds a scalar expression as a BOOLEAN. */
@@ -169,7 +169,7 @@ public final class Binder {
         return new CallSite(environment, at(position));
     }
 
-    public ExpressionBinder in(Frame frame) {
+    public ExpressionBinder in(NameFrame frame) {
         return new ExpressionBinder(this, frame);
     }
 

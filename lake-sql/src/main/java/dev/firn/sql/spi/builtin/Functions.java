@@ -3,36 +3,36 @@ package dev.firn.sql.spi.builtin;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.function.family.Aggregates;
-import dev.firn.sql.internal.function.family.Arithmetic;
-import dev.firn.sql.internal.function.family.ArrayBuilding;
-import dev.firn.sql.internal.function.family.ArrayContents;
-import dev.firn.sql.internal.function.family.Bits;
-import dev.firn.sql.internal.function.family.Collecting;
-import dev.firn.sql.internal.function.family.Comparisons;
-import dev.firn.sql.internal.function.family.Conditionals;
-import dev.firn.sql.internal.function.family.Context;
-import dev.firn.sql.internal.function.family.Conversions;
-import dev.firn.sql.internal.function.family.DateArithmetic;
-import dev.firn.sql.internal.function.family.DateBounds;
-import dev.firn.sql.internal.function.family.DateConstruction;
-import dev.firn.sql.internal.function.family.DateFields;
-import dev.firn.sql.internal.function.family.Documents;
-import dev.firn.sql.internal.function.family.Encodings;
-import dev.firn.sql.internal.function.family.Generators;
-import dev.firn.sql.internal.function.family.Hashes;
-import dev.firn.sql.internal.function.family.Lambdas;
-import dev.firn.sql.internal.function.family.Maths;
-import dev.firn.sql.internal.function.family.ObjectFunctions;
-import dev.firn.sql.internal.function.family.Paths;
-import dev.firn.sql.internal.function.family.Patterns;
-import dev.firn.sql.internal.function.family.Rounding;
-import dev.firn.sql.internal.function.family.Statistics;
-import dev.firn.sql.internal.function.family.Strings;
-import dev.firn.sql.internal.function.family.Substrings;
-import dev.firn.sql.internal.function.family.Summaries;
-import dev.firn.sql.internal.function.family.VariantTypes;
-import dev.firn.sql.internal.function.family.Windows;
+import dev.firn.sql.internal.function.aggregate.BasicAggregates;
+import dev.firn.sql.internal.function.aggregate.CombiningAggregates;
+import dev.firn.sql.internal.function.aggregate.StatisticalAggregates;
+import dev.firn.sql.internal.function.aggregate.WindowFunctions;
+import dev.firn.sql.internal.function.conversion.ConversionFunctions;
+import dev.firn.sql.internal.function.conversion.EncodingFunctions;
+import dev.firn.sql.internal.function.datetime.DateArithmetic;
+import dev.firn.sql.internal.function.datetime.DateConstruction;
+import dev.firn.sql.internal.function.datetime.DateExtraction;
+import dev.firn.sql.internal.function.datetime.DateTruncation;
+import dev.firn.sql.internal.function.general.ComparisonFunctions;
+import dev.firn.sql.internal.function.general.ConditionalFunctions;
+import dev.firn.sql.internal.function.general.ContextFunctions;
+import dev.firn.sql.internal.function.general.RandomFunctions;
+import dev.firn.sql.internal.function.numeric.Arithmetic;
+import dev.firn.sql.internal.function.numeric.BitwiseFunctions;
+import dev.firn.sql.internal.function.numeric.MathFunctions;
+import dev.firn.sql.internal.function.numeric.RoundingFunctions;
+import dev.firn.sql.internal.function.semistructured.ArrayBuilding;
+import dev.firn.sql.internal.function.semistructured.ArrayContents;
+import dev.firn.sql.internal.function.semistructured.CollectionAggregates;
+import dev.firn.sql.internal.function.semistructured.DocumentFunctions;
+import dev.firn.sql.internal.function.semistructured.LambdaFunctions;
+import dev.firn.sql.internal.function.semistructured.ObjectFunctions;
+import dev.firn.sql.internal.function.semistructured.PathFunctions;
+import dev.firn.sql.internal.function.semistructured.VariantTypeFunctions;
+import dev.firn.sql.internal.function.string.HashFunctions;
+import dev.firn.sql.internal.function.string.PatternFunctions;
+import dev.firn.sql.internal.function.string.StringFunctions;
+import dev.firn.sql.internal.function.string.SubstringFunctions;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.function.Environment;
 import dev.firn.sql.spi.function.SqlFunction;
@@ -49,36 +49,36 @@ import java.util.stream.Collectors;
 public final class Functions {
     /** The families, in the order of the reference page. */
     public static final List<Family> FAMILIES = List.of(
-            new Family("Comparison and logic", Comparisons.ALL),
-            new Family("Conditional", Conditionals.ALL),
-            new Family("Conversion", Conversions.ALL),
+            new Family("Comparison and logic", ComparisonFunctions.ALL),
+            new Family("Conditional", ConditionalFunctions.ALL),
+            new Family("Conversion", ConversionFunctions.ALL),
             new Family("Arithmetic", Arithmetic.ALL),
-            new Family("Rounding", Rounding.ALL),
-            new Family("Mathematics", Maths.ALL),
-            new Family("Bits", Bits.ALL),
-            new Family("Strings", Strings.ALL),
-            new Family("Substrings", Substrings.ALL),
-            new Family("Patterns", Patterns.ALL),
-            new Family("Hashes", Hashes.ALL),
-            new Family("Encodings", Encodings.ALL),
-            new Family("Random values and sequences", Generators.ALL),
+            new Family("Rounding", RoundingFunctions.ALL),
+            new Family("Mathematics", MathFunctions.ALL),
+            new Family("Bits", BitwiseFunctions.ALL),
+            new Family("Strings", StringFunctions.ALL),
+            new Family("Substrings", SubstringFunctions.ALL),
+            new Family("Patterns", PatternFunctions.ALL),
+            new Family("Hashes", HashFunctions.ALL),
+            new Family("Encodings", EncodingFunctions.ALL),
+            new Family("Random values and sequences", RandomFunctions.ALL),
             new Family("Making dates and times", DateConstruction.ALL),
-            new Family("Parts of dates and times", DateFields.ALL),
-            new Family("Starts and ends of periods", DateBounds.ALL),
+            new Family("Parts of dates and times", DateExtraction.ALL),
+            new Family("Starts and ends of periods", DateTruncation.ALL),
             new Family("Date arithmetic", DateArithmetic.ALL),
-            new Family("Semi-structured documents", Documents.ALL),
-            new Family("Paths", Paths.ALL),
-            new Family("Types in a VARIANT", VariantTypes.ALL),
+            new Family("Semi-structured documents", DocumentFunctions.ALL),
+            new Family("Paths", PathFunctions.ALL),
+            new Family("Types in a VARIANT", VariantTypeFunctions.ALL),
             new Family("Objects and maps", ObjectFunctions.ALL),
             new Family("Building arrays", ArrayBuilding.ALL),
             new Family("Contents of arrays", ArrayContents.ALL),
-            new Family("Lambdas", Lambdas.ALL),
-            new Family("Aggregates into arrays and objects", Collecting.ALL),
-            new Family("Aggregates", Aggregates.ALL),
-            new Family("Aggregates that pick or join", Summaries.ALL),
-            new Family("Statistics", Statistics.ALL),
-            new Family("Windows", Windows.ALL),
-            new Family("Session and clock", Context.ALL));
+            new Family("Lambdas", LambdaFunctions.ALL),
+            new Family("Aggregates into arrays and objects", CollectionAggregates.ALL),
+            new Family("Aggregates", BasicAggregates.ALL),
+            new Family("Aggregates that pick or join", CombiningAggregates.ALL),
+            new Family("Statistics", StatisticalAggregates.ALL),
+            new Family("Windows", WindowFunctions.ALL),
+            new Family("Session and clock", ContextFunctions.ALL));
 
     private static final Map<String, SqlFunction> BY_NAME = FAMILIES.stream()
             .flatMap(family -> family.functions().stream())

@@ -3,21 +3,21 @@ package dev.firn.sql.spi.builtin;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Casts;
-import dev.firn.sql.internal.function.family.Aggregates;
-import dev.firn.sql.internal.function.family.Arithmetic;
-import dev.firn.sql.internal.function.family.Context;
-import dev.firn.sql.internal.function.family.Windows;
+import dev.firn.sql.internal.function.aggregate.BasicAggregates;
+import dev.firn.sql.internal.function.aggregate.WindowFunctions;
+import dev.firn.sql.internal.function.general.ContextFunctions;
+import dev.firn.sql.internal.function.numeric.Arithmetic;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Operation;
 import java.time.Instant;
 
 /** The built-in operations that renderers, delta rules and file readers recognize in a plan, or put into one. */
 public final class Operations {
-    public static final Operation COUNT = Aggregates.COUNT;
-    public static final Operation SUM = Aggregates.SUM;
+    public static final Operation COUNT = BasicAggregates.COUNT;
+    public static final Operation SUM = BasicAggregates.SUM;
 
     /** The GROUPING function. Its arguments are keys of the aggregation, not values of the input. */
-    public static final Operation GROUPING = Aggregates.GROUPING;
+    public static final Operation GROUPING = BasicAggregates.GROUPING;
 
     public static final Operation ADD = Arithmetic.ADD;
     public static final Operation SUBTRACT = Arithmetic.SUBTRACT;
@@ -33,22 +33,22 @@ public final class Operations {
 
     /** Returns the aggregate MIN in the warehouse's own order, which for semi-structured values is that of their text. */
     public static Expr least(Expr value) {
-        return Aggregates.least(value);
+        return BasicAggregates.least(value);
     }
 
     /** Returns the function ROW_NUMBER, for an {@link Expr.Window}. */
     public static Expr.Aggregate rowNumber() {
-        return Windows.primitive(SqlType.BIGINT, "row_number");
+        return WindowFunctions.primitive(SqlType.BIGINT, "row_number");
     }
 
     /** Tells whether an expression is a call of CURRENT_TIMESTAMP, CURRENT_DATE or another function of the clock. */
     public static boolean isNow(Expr expr) {
-        return Context.isNow(expr);
+        return ContextFunctions.isNow(expr);
     }
 
     /** Returns a {@linkplain #isNow function of the clock} as it would have been bound at another time. */
     public static Expr nowAt(Expr.Call now, Instant time) {
-        return Context.now(now, time);
+        return ContextFunctions.now(now, time);
     }
 
     /** Tells whether CAST takes this pair of types. */

@@ -4,7 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Coercion;
-import dev.firn.sql.internal.function.TrinoAggregates;
+import dev.firn.sql.internal.trino.TrinoAggregates;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Kernel;

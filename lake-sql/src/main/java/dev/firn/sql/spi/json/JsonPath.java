@@ -1,7 +1,7 @@
 package dev.firn.sql.spi.json;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.sql.internal.json.Containers;
+import dev.firn.sql.internal.json.JsonContainers;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,9 +61,9 @@ public record JsonPath(List<Object> steps) {
                 if (index.signum() < 0) {
                     throw ErrorCode.INVALID_ARGUMENT.error("Invalid extraction path: index " + index + " is negative");
                 }
-                value = value.flatMap(array -> Containers.element(array, (long) index.doubleValue()));
+                value = value.flatMap(array -> JsonContainers.element(array, (long) index.doubleValue()));
             } else {
-                value = value.flatMap(object -> Containers.member(object, (String) step));
+                value = value.flatMap(object -> JsonContainers.member(object, (String) step));
             }
         }
         return value;

@@ -8,10 +8,10 @@ import dev.firn.sql.internal.grammar.SqlParser;
 import dev.firn.sql.internal.parse.ExpressionReader;
 import dev.firn.sql.internal.parse.OptionReader;
 import dev.firn.sql.internal.parse.StatementReader;
+import dev.firn.sql.internal.parse.TokenValues;
 import dev.firn.sql.internal.parse.Tokens;
 import dev.firn.sql.internal.parse.TypeReader;
-import dev.firn.sql.internal.parse.Unbuilt;
-import dev.firn.sql.internal.parse.Words;
+import dev.firn.sql.internal.parse.UnsupportedSyntax;
 import dev.firn.sql.spi.syntax.Bindings;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.Option;
@@ -93,7 +93,7 @@ public final class Parser {
     /** Parses one statement, putting the values of its parameters and session variables in their places. */
     public static Statement statement(SqlText text, Bindings bindings) {
         Tokens tokens = new Tokens(text);
-        Optional<String> unbuilt = Unbuilt.command(tokens.list());
+        Optional<String> unbuilt = UnsupportedSyntax.command(tokens.list());
         if (unbuilt.isPresent()) {
             return new Statement.Bare(
                     unbuilt.get(), Tokens.position(tokens.list().get(0)));
@@ -134,7 +134,7 @@ public final class Parser {
 
     /** Parses {@code @stage/path}, as a string at this position holds it. */
     public static StageReference stage(String text, Position position) {
-        return Words.stage(text, position);
+        return TokenValues.stage(text, position);
     }
 
     /** Parses options that stand alone. */

@@ -3,9 +3,9 @@ package dev.firn.sql.spi.parse;
 import dev.firn.api.ErrorCode;
 import dev.firn.sql.internal.grammar.SqlLexer;
 import dev.firn.sql.internal.grammar.SqlParser;
+import dev.firn.sql.internal.parse.TokenValues;
 import dev.firn.sql.internal.parse.Tokens;
-import dev.firn.sql.internal.parse.Unbuilt;
-import dev.firn.sql.internal.parse.Words;
+import dev.firn.sql.internal.parse.UnsupportedSyntax;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.SqlText;
 import java.util.List;
@@ -90,7 +90,7 @@ public final class ScriptBlocks {
                 new SqlText(written.text().replaceFirst("(?i)^CALL(?=\\s+SYSTEM\\$)", "SELECT"), written.start());
         Tokens tokens = new Tokens(text);
         List<Token> list = tokens.list();
-        if (SCRIPTING.contains(Words.upper(list.get(0))) || isBlock(list)) {
+        if (SCRIPTING.contains(TokenValues.upper(list.get(0))) || isBlock(list)) {
             throw ErrorCode.UNSUPPORTED
                     .error("Snowflake Scripting is not supported")
                     .at(text.start())
@@ -101,7 +101,7 @@ public final class ScriptBlocks {
                     .error("A task's body cannot hold bind parameters")
                     .at(text.start());
         }
-        Unbuilt.command(list).ifPresent(command -> {
+        UnsupportedSyntax.command(list).ifPresent(command -> {
             throw ErrorCode.UNSUPPORTED.error(command + " is not supported").at(text.start());
         });
         Parser.parse(tokens, SqlParser::singleStatement);

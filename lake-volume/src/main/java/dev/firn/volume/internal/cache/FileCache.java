@@ -51,7 +51,7 @@ public final class FileCache implements CacheRepair, AutoCloseable {
 
     private final Path folder;
     private final Checksums checksums = new Checksums();
-    private final Entries entries;
+    private final CacheEntries entries;
     private final LongAdder hits = new LongAdder();
     private final LongAdder misses = new LongAdder();
     private @Nullable PrivateFolder own;
@@ -64,7 +64,7 @@ public final class FileCache implements CacheRepair, AutoCloseable {
     /** Makes nothing on disk until it is used. */
     public FileCache(Path folder, long capacity) {
         this.folder = folder.toAbsolutePath();
-        this.entries = new Entries(this.folder.resolve("files"), capacity, checksums);
+        this.entries = new CacheEntries(this.folder.resolve("files"), capacity, checksums);
     }
 
     /** Returns an unused local path in a folder that exists. Whatever is left there goes when the cache is closed. */
@@ -128,7 +128,7 @@ public final class FileCache implements CacheRepair, AutoCloseable {
         try {
             loader.load(link);
             long from = unchanging.from(link);
-            keep(key, copy -> Entries.share(link, copy), from);
+            keep(key, copy -> CacheEntries.share(link, copy), from);
             return link;
         } catch (IOException | RuntimeException e) {
             Folders.discard(link);

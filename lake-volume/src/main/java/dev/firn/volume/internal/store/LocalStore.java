@@ -35,13 +35,13 @@ import org.jspecify.annotations.Nullable;
 public final class LocalStore implements Store {
     private static final String DRAFT = ".firn-draft-";
 
-    private final @Nullable Confinement confinement;
+    private final @Nullable LocalConfinement confinement;
 
     public LocalStore() {
         this(null);
     }
 
-    public LocalStore(@Nullable Confinement confinement) {
+    public LocalStore(@Nullable LocalConfinement confinement) {
         this.confinement = confinement;
     }
 

@@ -1,0 +1,77 @@
+package dev.firn.sql.internal.bind.from;
+
+import dev.firn.sql.internal.bind.expression.ExpressionBinder;
+import dev.firn.sql.internal.bind.expression.NameFrame;
+import dev.firn.sql.internal.bind.query.SelectList;
+import dev.firn.sql.spi.bind.Binder;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.syntax.Node;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * One use of a select alias in a join's condition, which is bound before the select list is. The large aliases that it
+ * leads to are each spelled out once, so a chain that uses each link twice stays as long as it was written.
+ */
+final class AliasExpansion {
+    private final Binder binder;
+    private final ExpressionBinder expressions;
+    private final Map<String, Node> usable;
+    private final Map<String, Expr> known = new HashMap<>();
+    private final Deque<Assignment> shared = new ArrayDeque<>();
+
+    private AliasExpansion(Binder binder, NameFrame frame, Map<String, Node> aliases) {
+        this.binder = binder;
+        this.expressions = binder.in(frame.withAliases(this::link, false));
+        this.usable = new HashMap<>(aliases);
+    }
+
+    /** Returns what the name stands for, if it is one of the aliases. */
+    static Optional<Expr> of(Binder binder, NameFrame frame, Map<String, Node> aliases, String name) {
+        AliasExpansion expansion = new AliasExpansion(binder, frame, aliases);
+        return expansion.bind(name).map(expansion::closed);
+    }
+
+    /** An alias is out of view inside its own definition. */
+    private Optional<Expr> bind(String name) {
+        Node definition = usable.remove(name);
+        if (definition == null) {
+            return Optional.empty();
+        }
+        binder.countExpansion(definition.position());
+        Expr value = expressions.scalar(definition);
+        usable.put(name, definition);
+        return Optional.of(value);
+    }
+
+    private Optional<Expr> link(String name) {
+        return Optional.ofNullable(known.get(name)).or(() -> bind(name).map(value -> remember(name, value)));
+    }
+
+    private Expr remember(String name, Expr value) {
+        if (Exprs.hasSubquery(value)) {
+            return value;
+        }
+        Expr use = value;
+        if (SelectList.isLarge(value)) {
+            Assignment once = Assignment.of(name, value);
+            shared.push(once);
+            use = once.column().reference();
+        }
+        known.put(name, use);
+        return use;
+    }
+
+    private Expr closed(Expr value) {
+        Expr result = value;
+        for (Assignment each : shared) {
+            result = new Expr.Let(each.column(), each.value(), result);
+        }
+        return result;
+    }
+}

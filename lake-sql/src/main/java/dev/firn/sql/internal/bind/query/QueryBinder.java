@@ -1,0 +1,115 @@
+package dev.firn.sql.internal.bind.query;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Position;
+import dev.firn.api.SqlType;
+import dev.firn.sql.internal.bind.expression.ExpressionBinder;
+import dev.firn.sql.internal.bind.expression.NameFrame;
+import dev.firn.sql.spi.bind.Binder;
+import dev.firn.sql.spi.function.CallSite;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.resolve.BoundFrom;
+import dev.firn.sql.spi.resolve.Scope;
+import dev.firn.sql.spi.syntax.Node;
+import dev.firn.sql.spi.syntax.Query;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Binds a query of any form, inside a frame. */
+public final class QueryBinder {
+    private final Binder binder;
+    private final NameFrame frame;
+
+    public QueryBinder(Binder binder, NameFrame frame) {
+        this.binder = binder;
+        this.frame = frame;
+    }
+
+    public Plan bind(Query query) {
+        if (query instanceof Query.Select select) {
+            return new SelectBinder(binder, frame, select).bind(List.of()).plan();
+        } else if (query instanceof Query.Values values) {
+            return values(values);
+        } else if (query instanceof Query.SetOperation operation) {
+            List<Plan> operands = operation.operands().stream().map(this::bind).toList();
+            return SetOperations.combine(binder.site(operation.position()), operation, operands);
+        } else if (query instanceof Query.Ordered ordered) {
+            return ordered(ordered);
+        }
+        Query.With with = (Query.With) query;
+        return new QueryBinder(binder, CommonTables.define(binder, frame, with.tables())).bind(with.body());
+    }
+
+    private Plan values(Query.Values values) {
+        ExpressionBinder expressions = binder.in(frame);
+        int width = values.rows().get(0).size();
+        List<List<Expr>> rows = new ArrayList<>();
+        for (List<Node> row : values.rows()) {
+            if (row.size() != width) {
+                throw binder.error(
+                        ErrorCode.INVALID_STATEMENT,
+                        "This row of VALUES has " + row.size() + " values, and the first has " + width,
+                        row.get(0).position());
+            }
+            rows.add(new ArrayList<>(row.stream().map(expressions::scalar).toList()));
+        }
+        CallSite site = binder.site(values.position());
+        List<Column> output = new ArrayList<>();
+        for (int i = 0; i < width; i++) {
+            int index = i;
+            List<Expr> cells =
+                    site.unify(rows.stream().map(row -> row.get(index)).toList());
+            for (int row = 0; row < rows.size(); row++) {
+                rows.get(row).set(i, cells.get(row));
+            }
+            output.add(Column.of("COLUMN" + (i + 1), cells.get(0).type()));
+        }
+        return new Plan.Values(output, rows);
+    }
+
+    private Plan ordered(Query.Ordered ordered) {
+        SelectBinder block = ordered.body() instanceof Query.Select select
+                ? new SelectBinder(binder, frame, select)
+                : everything(bind(ordered.body()), ordered.position());
+        SelectBinder.Unsorted rows = block.bind(ordered.orderBy());
+        Plan sorted = new Plan.Sort(
+                rows.plan(),
+                rows.keys(),
+                count(ordered.limit()),
+                count(ordered.offset()).orElse(0));
+        return Plans.select(sorted, rows.visible());
+    }
+
+    private SelectBinder everything(Plan plan, Position position) {
+        Node star = new Node.Star(Optional.empty(), Optional.empty(), List.of(), Map.of(), Map.of(), position);
+        Query.Select select = new Query.Select(
+                false,
+                List.of(new Query.Item(star, Optional.empty(), "*")),
+                List.of(),
+                Optional.empty(),
+                Query.GroupBy.NONE,
+                Optional.empty(),
+                Optional.empty(),
+                position);
+        return new SelectBinder(binder, frame, select, new BoundFrom(plan, Scope.of(plan.output())));
+    }
+
+    /** NULL and the empty string mean no limit. */
+    private OptionalLong count(Optional<Node> clause) {
+        Node node = clause.orElse(null);
+        Object written = node == null ? null : binder.constant(node).value();
+        if (node == null || written == null || written.equals("")) {
+            return OptionalLong.empty();
+        }
+        if (!(binder.constant(node, SqlType.BIGINT).value() instanceof Long count) || count < 0) {
+            throw binder.error(ErrorCode.INVALID_STATEMENT, "A row count cannot be negative", node.position());
+        }
+        return OptionalLong.of(count);
+    }
+}
