@@ -2,12 +2,17 @@ package dev.firn;
 
 import dev.firn.api.FirnException;
 import dev.firn.api.Rows;
+import dev.firn.catalog.Catalogs;
 import dev.firn.dml.ManagedTable;
 import dev.firn.dml.Upkeep;
 import dev.firn.dynamic.ChangeStream;
 import dev.firn.dynamic.DynamicTable;
 import dev.firn.external.ExternalTable;
 import dev.firn.external.LoadedFile;
+import dev.firn.statement.Databases;
+import dev.firn.statement.Schemas;
+import dev.firn.statement.Views;
+import dev.firn.volume.Volumes;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
@@ -79,6 +84,21 @@ public interface Session extends AutoCloseable {
             return true;
         });
     }
+
+    /** Returns the external volumes. */
+    Volumes volumes();
+
+    /** Returns the catalog integrations. */
+    Catalogs catalogs();
+
+    /** Returns the databases, catalog-linked ones among them. */
+    Databases databases();
+
+    /** Returns the schemas. */
+    Schemas schemas();
+
+    /** Returns the views. */
+    Views views();
 
     /** Returns the managed table with this name, which is read as SQL reads it: {@code "sales.public.orders"}. */
     ManagedTable table(String name);

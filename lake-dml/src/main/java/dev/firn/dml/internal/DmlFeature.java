@@ -6,6 +6,7 @@ import dev.firn.dml.internal.define.CreateTable;
 import dev.firn.dml.internal.describe.DescribeTable;
 import dev.firn.dml.internal.describe.Descriptions;
 import dev.firn.dml.internal.describe.ShowTables;
+import dev.firn.dml.internal.describe.TableDdl;
 import dev.firn.dml.internal.describe.TableInformation;
 import dev.firn.dml.internal.write.Delete;
 import dev.firn.dml.internal.write.Insert;
@@ -20,13 +21,17 @@ import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler.Effect;
 import dev.firn.statement.spi.ddl.BareTables;
 import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.ObjectType;
 import dev.firn.statement.spi.travel.Moments;
 
 /** The statements of managed tables. */
 public final class DmlFeature implements Feature {
     @Override
     public void install(Registry registry) {
-        registry.relation(Kinds.TABLE, Moments::open);
+        ObjectType.of(Kinds.TABLE, TableDdl::print)
+                .alsoSpelled("ICEBERG TABLE")
+                .queriedBy(Moments::open)
+                .install(registry);
         for (String kind : new String[] {"TABLE", "ICEBERG TABLE"}) {
             registry.statement(Statement.Create.class, Effect.DEFINE, CreateTable::execute, "CREATE " + kind);
             registry.statement(

@@ -41,6 +41,7 @@ public final class Registry {
     private final List<JobSource> jobs = new ArrayList<>();
     private final Map<String, SystemView> systemViews = new HashMap<>();
     private final Map<Class<?>, Object> shared = new HashMap<>();
+    private final Map<Class<?>, Function<StatementRunner, ?>> apis = new HashMap<>();
     private final Set<String> functionNames = new HashSet<>();
     private Optional<StageReader> stages = Optional.empty();
     private Optional<ChangeTracking> changes = Optional.empty();
@@ -171,6 +172,15 @@ public final class Registry {
 
     public <T> T shared(Class<T> type) {
         return type.cast(Objects.requireNonNull(shared.get(type)));
+    }
+
+    /** Adds a part of the typed API, and how a session gets its own instance of it. */
+    public <A> void api(Class<A> api, Function<StatementRunner, A> forSession) {
+        apis.put(api, forSession);
+    }
+
+    public <A> A api(Class<A> api, StatementRunner session) {
+        return api.cast(Objects.requireNonNull(apis.get(api)).apply(session));
     }
 
     public void changes(ChangeTracking tracking) {

@@ -18,6 +18,7 @@ import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.statement.spi.session.SessionState;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * What one run of a statement works with.
@@ -108,13 +109,36 @@ public record StatementContext(
 
     /** As {@link #require(ObjectKind, ObjectName)}, which any privilege satisfies, for a use that takes a certain one. */
     public <T> CatalogObject<T> require(ObjectKind<T> kind, ObjectName name, Privilege needed) {
-        CatalogObject<T> object = require(kind, name);
         try {
-            rights().require(object, needed);
+            return require(kind, name.name(), needed);
         } catch (FirnException e) {
             throw e.at(name.position());
         }
+    }
+
+    /** Returns the object that a name from a spec or a typed call stands for, if the session has any privilege on it. */
+    public <T> CatalogObject<T> require(ObjectKind<T> kind, Name name) {
+        return objects().require(kind, session.qualify(kind, name));
+    }
+
+    /** As the other, for a use that takes a certain privilege. */
+    public <T> CatalogObject<T> require(ObjectKind<T> kind, Name name, Privilege needed) {
+        CatalogObject<T> object = require(kind, name);
+        rights().require(object, needed);
         return object;
+    }
+
+    /**
+     * Tells whether the statement is only being checked, in a transaction that never commits. It then binds and stages
+     * definitions as ever, but reads no rows, lists or writes no files, and calls no other system.
+     */
+    public boolean isDryRun() {
+        return session.isDryRun();
+    }
+
+    /** Does the part of a statement that moves rows or files, unless this is a {@linkplain #isDryRun dry run}. */
+    public Result unlessDryRun(Supplier<Result> work) {
+        return isDryRun() ? Result.done() : work.get();
     }
 
     public Resolver resolver() {
@@ -137,7 +161,7 @@ public record StatementContext(
     /** Returns the object that a name stands for, or fails at the name's position. */
     public <T> CatalogObject<T> require(ObjectKind<T> kind, ObjectName name) {
         try {
-            return objects().require(kind, qualify(kind, name));
+            return require(kind, name.name());
         } catch (FirnException e) {
             throw e.at(name.position());
         }

@@ -1,6 +1,7 @@
 package dev.firn.statement.spi;
 
 import dev.firn.api.Rows;
+import dev.firn.catalog.spi.Transaction;
 import java.util.function.Function;
 
 /** How a typed API does its work: exactly as a statement of its session would. */
@@ -10,4 +11,15 @@ public interface StatementRunner {
 
     /** Runs a query, whose rows may stream from the context's workspace and must be closed. */
     Rows stream(Function<StatementContext, Rows> query);
+
+    /** Runs the work as a {@linkplain StatementContext#isDryRun dry run}, in a transaction that is thrown away. */
+    default <T> T dryRun(Function<StatementContext, T> work) {
+        return run(StatementHandler.Effect.READ, context -> {
+            try (Transaction discarded =
+                    context.engine().catalog().begin(context.session().role())) {
+                discarded.tables().rehearse();
+                return work.apply(context.with(discarded).with(context.session().forDryRun()));
+            }
+        });
+    }
 }

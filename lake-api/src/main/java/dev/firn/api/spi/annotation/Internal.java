@@ -9,5 +9,5 @@ import java.lang.annotation.Target;
 /** Marks a member of a public type that is there for Firn's own modules. It may change or go in any version. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.METHOD, ElementType.FIELD})
+@Target({ElementType.TYPE, ElementType.CONSTRUCTOR, ElementType.METHOD, ElementType.FIELD})
 public @interface Internal {}

@@ -18,6 +18,7 @@ import dev.firn.statement.internal.catalog.OutsideTableStatements;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.ParameterValues;
 import dev.firn.statement.spi.ddl.TraitOptions;
 import java.util.ArrayList;
 import java.util.List;
@@ -117,7 +118,7 @@ public final class AlterTable {
     }
 
     private void set(Options options) {
-        CatalogObject<Kinds.Table> changed = Alterations.set(object, options, TraitOptions.OF_TABLE, context);
+        CatalogObject<Kinds.Table> changed = Alterations.set(object, options, ParameterValues.OF_TABLE, context);
         Map<String, String> properties = TableOptions.read(options);
         Optional<List<Fragment<Node>>> keys = options.expressions("CLUSTER BY");
         OutsideTableStatements.set(changed, options, context);
@@ -136,7 +137,7 @@ public final class AlterTable {
         for (Identifier name : names) {
             Optional<TableChange> property = TableOptions.unset(name.name(), table().metadata());
             property.ifPresent(this::stage);
-            changed = property.isPresent() ? changed : TraitOptions.unset(changed, name, TraitOptions.OF_TABLE);
+            changed = property.isPresent() ? changed : TraitOptions.unset(changed, name, ParameterValues.OF_TABLE);
         }
         update(changed);
     }

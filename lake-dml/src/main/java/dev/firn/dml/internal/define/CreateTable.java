@@ -28,6 +28,7 @@ import dev.firn.statement.internal.catalog.OutsideTableStatements;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.ParameterValues;
 import dev.firn.statement.spi.ddl.TraitOptions;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,7 +59,7 @@ public final class CreateTable {
         Options options = new Options(create.options(), create.position());
         Optional<IcebergTable> model = options.source("LIKE").map(this::model);
         TableLayout layout = LayoutOptions.read(options, model, context);
-        Traits traits = TraitOptions.read(create, options, TraitOptions.OF_TABLE, context);
+        Traits traits = TraitOptions.read(create, options, ParameterValues.OF_TABLE, context);
         Optional<Fragment<Node>> template =
                 options.expressions("USING TEMPLATE").map(list -> list.get(0));
         if (template.isPresent()

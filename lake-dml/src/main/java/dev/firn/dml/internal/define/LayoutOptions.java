@@ -14,8 +14,8 @@ import dev.firn.sql.spi.syntax.Fragment;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.text.Spelling;
-import dev.firn.statement.internal.catalog.IntegrationNames;
 import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.ddl.ParameterValues;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -36,7 +36,7 @@ public final class LayoutOptions {
 
     /** The model, which is the table after LIKE, gives its clustering key and its version unless the options do. */
     static TableLayout read(Options options, Optional<IcebergTable> model, StatementContext context) {
-        Optional<Name> catalog = options.name("CATALOG").map(name -> IntegrationNames.catalog(name, context));
+        Optional<Name> catalog = options.name("CATALOG").map(name -> ParameterValues.catalog(name.name(), context));
         Map<String, String> properties = new HashMap<>(TableOptions.defaultFileSize());
         properties.putAll(TableOptions.read(options));
         options.choice("PATH_LAYOUT", PathLayout.class)

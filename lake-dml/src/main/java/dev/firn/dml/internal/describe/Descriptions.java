@@ -12,7 +12,6 @@ public final class Descriptions {
         registry.statement(Statement.Show.class, Effect.READ, ShowRelations::objects, "SHOW OBJECT");
         registry.statement(Statement.Show.class, Effect.READ, ShowRelations::columns, "SHOW COLUMN");
         registry.statement(Statement.Show.class, Effect.READ, ShowRelations::primaryKeys, "SHOW PRIMARY KEY");
-        registry.function(GetDdl.NAME, GetDdl::function);
         InformationSchema.install(registry);
     }
 }

@@ -23,6 +23,7 @@ import dev.firn.sql.spi.syntax.TableAlteration;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.ParameterValues;
 import dev.firn.statement.spi.ddl.TraitOptions;
 import java.util.List;
 import java.util.Optional;
@@ -74,7 +75,8 @@ final class AlterDynamicTable {
         boolean changesWork =
                 options.remaining().stream().anyMatch(name -> name.endsWith("WAREHOUSE") || name.equals(Region.OPTION));
         DynamicTableDefinition.Schedule schedule = ScheduleOptions.set(definition.schedule(), options, context);
-        CatalogObject<DynamicTableDefinition> changed = Alterations.set(table, options, TraitOptions.OF_TABLE, context)
+        CatalogObject<DynamicTableDefinition> changed = Alterations.set(
+                        table, options, ParameterValues.OF_TABLE, context)
                 .withDefinition(definition
                         .withSchedule(schedule)
                         .withFrozen(Region.read(options).or(definition::frozen)));
@@ -117,7 +119,7 @@ final class AlterDynamicTable {
                 changed = changed.withDefinition(definition.withSchedule(new DynamicTableDefinition.Schedule(
                         definition.lag(), definition.schedule().warehouse(), Optional.empty())));
             } else if (!storage.unset(name.name())) {
-                changed = TraitOptions.unset(changed, name, TraitOptions.OF_TABLE);
+                changed = TraitOptions.unset(changed, name, ParameterValues.OF_TABLE);
             }
         }
         context.objects().update(changed);

@@ -29,6 +29,7 @@ import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.ParameterValues;
 import dev.firn.statement.spi.ddl.TraitOptions;
 import java.util.List;
 import java.util.Optional;
@@ -85,7 +86,7 @@ final class CreateDynamicTable {
         Mode mode = options.choice("REFRESH_MODE", Mode.class).orElse(Mode.AUTO);
         Initialize initialize = options.choice("INITIALIZE", Initialize.class).orElse(Initialize.ON_CREATE);
         TableLayout layout = LayoutOptions.read(options, context);
-        Traits traits = TraitOptions.read(create, options, TraitOptions.OF_TABLE, context);
+        Traits traits = TraitOptions.read(create, options, ParameterValues.OF_TABLE, context);
         String comment = options.text("COMMENT").orElse("");
         Optional<String> frozen = Region.read(options);
         Optional<Option.Source> backfill = options.source(Backfill.OPTION);

@@ -21,7 +21,7 @@ import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler;
 import dev.firn.statement.spi.ddl.Definitions;
-import dev.firn.statement.spi.ddl.TraitOptions;
+import dev.firn.statement.spi.ddl.ParameterValues;
 import dev.firn.statement.spi.travel.Clones;
 import dev.firn.statement.spi.travel.Moments;
 import dev.firn.statement.spi.travel.Undrop;
@@ -65,7 +65,7 @@ final class DynamicTravel implements Cloner {
                                 : old.query().schema(),
                         context.now())
                 .withSchedule(schedule);
-        return clones.create(DynamicTableDefinition.KIND, original, definition, TraitOptions.OF_TABLE, clone -> {
+        return clones.create(DynamicTableDefinition.KIND, original, definition, ParameterValues.OF_TABLE, clone -> {
             Clones.share(clone, rows, Set.of(), context);
             CatalogObject<DynamicTableDefinition> shaped = takeColumns(clone, original, context);
             if (!schedule.equals(old.schedule())) {

@@ -6,6 +6,7 @@ import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Rows;
+import dev.firn.catalog.Catalogs;
 import dev.firn.catalog.spi.access.Actor;
 import dev.firn.dml.ManagedTable;
 import dev.firn.dml.Upkeep;
@@ -25,6 +26,9 @@ import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.syntax.Bindings;
 import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.Databases;
+import dev.firn.statement.Schemas;
+import dev.firn.statement.Views;
 import dev.firn.statement.spi.Engine;
 import dev.firn.statement.spi.Failures;
 import dev.firn.statement.spi.Result;
@@ -32,6 +36,7 @@ import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler;
 import dev.firn.statement.spi.StatementRunner;
 import dev.firn.statement.spi.session.SessionState;
+import dev.firn.volume.Volumes;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -126,6 +131,35 @@ public final class OpenSession implements Session, StatementRunner {
     }
 
     @Override
+    public Volumes volumes() {
+        return api(Volumes.class);
+    }
+
+    @Override
+    public Catalogs catalogs() {
+        return api(Catalogs.class);
+    }
+
+    @Override
+    public Databases databases() {
+        return api(Databases.class);
+    }
+
+    @Override
+    public Schemas schemas() {
+        return api(Schemas.class);
+    }
+
+    @Override
+    public Views views() {
+        return api(Views.class);
+    }
+
+    private <A> A api(Class<A> api) {
+        return engine.registry().api(api, this);
+    }
+
+    @Override
     public ManagedTable table(String name) {
         return SessionTable.open(Name.parse(name), this);
     }
@@ -200,7 +234,7 @@ public final class OpenSession implements Session, StatementRunner {
 
     /** Returns a way to check scripts from this session's state. */
     public ScriptCheck newCheck() {
-        return new ScriptCheck(engine, state.copy());
+        return new ScriptCheck(engine, state.forDryRun());
     }
 
     public boolean isReadOnly() {

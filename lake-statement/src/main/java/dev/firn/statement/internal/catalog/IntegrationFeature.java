@@ -1,17 +1,12 @@
 package dev.firn.statement.internal.catalog;
 
-import static dev.firn.statement.spi.StatementHandler.Effect.DEFINE;
-import static dev.firn.statement.spi.StatementHandler.Effect.READ;
-
-import dev.firn.api.ErrorCode;
-import dev.firn.api.Name;
 import dev.firn.api.SqlType;
+import dev.firn.catalog.Catalogs;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.external.CommitIntents;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.IfExists;
-import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.staging.Secret;
 import dev.firn.catalog.spi.sync.CatalogSync;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.Options;
@@ -22,12 +17,13 @@ import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.Alterations;
-import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.ObjectType;
 import dev.firn.statement.spi.ddl.Shown;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** CREATE, ALTER, DROP, SHOW and DESCRIBE for catalog integrations, and the jobs that follow their catalogs. */
 public final class IntegrationFeature implements Feature {
@@ -35,68 +31,15 @@ public final class IntegrationFeature implements Feature {
 
     @Override
     public void install(Registry registry) {
-        String kind = CatalogIntegration.KIND.label();
-        registry.statement(Statement.Create.class, DEFINE, IntegrationFeature::create, "CREATE " + kind);
-        registry.statement(Statement.Alter.class, DEFINE, IntegrationFeature::alter, "ALTER " + kind);
-        registry.statement(
-                Statement.OnObject.class,
-                DEFINE,
-                (drop, context) ->
-                        Definitions.drop(CatalogIntegration.KIND, drop, context, old -> release(old, context)),
-                "DROP " + kind);
-        registry.statement(Statement.Show.class, READ, IntegrationFeature::show, "SHOW " + kind);
-        registry.statement(Statement.OnObject.class, READ, IntegrationFeature::describe, "DESCRIBE " + kind);
+        ObjectType.of(new CatalogService(), new CatalogSql())
+                .alter(IntegrationFeature::alter)
+                .show(IntegrationFeature::show)
+                .describe(IntegrationFeature::describe)
+                .api(Catalogs.class, SessionCatalogs::new)
+                .install(registry);
         registry.procedure(CommitIntents.PROCEDURE, CatalogRepairs::settle);
         registry.procedure(CatalogSync.PROCEDURE, CatalogRepairs::resetSync);
         registry.jobs(CatalogJob::all);
-    }
-
-    private static Result create(Statement.Create create, StatementContext context) {
-        Options options = Definitions.optionsOnly(create);
-        // A catalog says where its tables' files are, and the process reads them wherever that is.
-        context.rights().process().requireLocalFiles();
-        context.rights().process().requireCredentials();
-        CatalogIntegration integration = IntegrationOptions.read(options, context);
-        Name name = context.qualify(CatalogIntegration.KIND, create.name());
-        if (name.equals(CatalogIntegration.OWN)) {
-            throw ErrorCode.OBJECT_EXISTS
-                    .error("SNOWFLAKE is the name of Firn's own catalog")
-                    .at(create.name().position());
-        } else if (Definitions.ifExists(create) == IfExists.REPLACE) {
-            context.objects().find(CatalogIntegration.KIND, name).ifPresent(old -> release(old, context));
-        }
-        return Definitions.create(
-                CatalogIntegration.KIND,
-                create,
-                options,
-                integration,
-                context,
-                created -> integration
-                        .volumeId()
-                        .flatMap(id -> context.objects().byId(Kinds.EXTERNAL_VOLUME, id))
-                        .ifPresent(volume -> context.transaction().tables().use(volume, created)));
-    }
-
-    /** Refuses to let an integration go that anything uses. */
-    private static void release(CatalogObject<CatalogIntegration> integration, StatementContext context) {
-        Transaction transaction = context.transaction();
-        Name name = integration.name();
-        Stream<Name> databases = transaction.links().all().stream()
-                .filter(linked -> linked.link().integration().equals(name))
-                .map(linked -> linked.database().name());
-        Stream<Name> tables = Stream.concat(
-                        transaction.outside().users(name).stream(), CatalogSync.users(name, transaction).stream())
-                .map(CatalogObject::name);
-        Stream.of(databases, tables, CatalogSync.stopped(name, transaction).stream())
-                .flatMap(users -> users)
-                .findFirst()
-                .ifPresent(user -> {
-                    throw ErrorCode.OBJECT_IN_USE
-                            .error(integration.title() + " is in use by " + user)
-                            .on(name);
-                });
-        transaction.staging().requireNothingNewer("object/", integration.title());
-        integration.definition().volumeId().ifPresent(id -> transaction.tables().stopUsing(id, integration));
     }
 
     private static Result alter(Statement.Alter alter, StatementContext context) {
@@ -106,15 +49,37 @@ public final class IntegrationFeature implements Feature {
             }
             Options options = new Options(set.options(), alter.position());
             CatalogObject<CatalogIntegration> changed = Alterations.set(integration, options, List.of(), context)
-                    .withDefinition(IntegrationOptions.alter(integration.definition(), options));
-            changed.definition().secrets().forEach((key, secret) -> {
-                if (!secret.equals(integration.definition().secrets().get(key))) {
-                    context.rights().process().requireSecret(secret);
-                }
-            });
+                    .withDefinition(altered(integration.definition(), options, context));
             options.finish();
             context.objects().update(changed);
         });
+    }
+
+    /** ALTER leaves the catalog where it is, so it works on one whose source is not on the class path. */
+    private static CatalogIntegration altered(CatalogIntegration old, Options options, StatementContext context) {
+        Map<String, Secret> secrets = new HashMap<>(old.secrets());
+        options.group(CatalogOption.Group.REST_AUTHENTICATION.name()).ifPresent(group -> {
+            for (CatalogOption option : List.of(CatalogOption.OAUTH_CLIENT_SECRET, CatalogOption.BEARER_TOKEN)) {
+                group.text(option.name()).map(Secret::new).ifPresent(secret -> {
+                    if (secrets.put(option.secretProperty, secret) == null) {
+                        throw group.invalid(option.name(), "does not fit the integration's type of authentication");
+                    }
+                    context.rights().process().requireSecret(secret);
+                });
+            }
+            group.finish();
+        });
+        return new CatalogIntegration(
+                old.source(),
+                old.properties(),
+                secrets,
+                old.namespace(),
+                old.volumeId(),
+                old.shown(),
+                options.flag("ENABLED").orElse(old.enabled()),
+                PollInterval.read(options, CatalogSql.INTERVAL)
+                        .map(interval -> (int) interval.toSeconds())
+                        .orElse(old.refreshSeconds()));
     }
 
     private static Result show(Statement.Show show, StatementContext context) {

@@ -20,6 +20,7 @@ import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.ParameterValues;
 import dev.firn.statement.spi.ddl.TraitOptions;
 import java.util.List;
 import java.util.Optional;
@@ -50,7 +51,7 @@ public final class OutsideTableStatements {
     private static Name catalog(Name table, Options options, StatementContext context) {
         CatalogObjects objects = context.objects();
         return options.name(CATALOG)
-                .map(name -> IntegrationNames.catalog(name, context))
+                .map(name -> ParameterValues.catalog(name.name(), context))
                 .orElseGet(() -> objects.containerOf(table)
                         .map(schema -> Name.parse(InheritedParameter.of(ObjectParameter.CATALOG, schema, objects)
                                 .value()))
@@ -107,7 +108,7 @@ public final class OutsideTableStatements {
         String table =
                 options.text(TABLE_NAME).filter(text -> !text.isEmpty()).orElseThrow(() -> options.missing(TABLE_NAME));
         List<String> namespace =
-                options.text(NAMESPACE).map(IntegrationOptions::namespace).orElse(integration.namespace());
+                options.text(NAMESPACE).map(CatalogProperties::namespace).orElse(integration.namespace());
         if (namespace.isEmpty()) {
             throw options.invalid(NAMESPACE, "is required, here or on the integration");
         }

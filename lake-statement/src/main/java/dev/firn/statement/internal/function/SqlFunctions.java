@@ -10,14 +10,20 @@ import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.Privilege;
+import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.resolve.Routine;
+import dev.firn.sql.spi.syntax.Bindings;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.Options;
+import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.sql.spi.text.Spelling;
 import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.ddl.DdlWriter;
+import dev.firn.statement.spi.ddl.ObjectType;
 import dev.firn.statement.spi.ddl.Shown;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,7 +34,7 @@ import java.util.stream.Collectors;
 
 /** CREATE, DROP, SHOW and DESCRIBE, for functions written in SQL. All overloads of a name are one catalog object. */
 public final class SqlFunctions {
-    private static final ObjectKind<Overloads> KIND =
+    public static final ObjectKind<Overloads> KIND =
             ObjectKind.of("FUNCTION", ObjectKind.Level.SCHEMA, Overloads.class);
 
     /** What the catalog stores. */
@@ -38,6 +44,10 @@ public final class SqlFunctions {
     public record Overload(List<Field> parameters, SqlType returns, String body, String comment, Instant createdOn) {
         String signature() {
             return Routine.signature(parameters.stream().map(Field::type).toList());
+        }
+
+        Overload madeOn(Instant time) {
+            return new Overload(parameters, returns, body, comment, time);
         }
 
         Routine routine(Name name, StatementContext context) {
@@ -53,10 +63,42 @@ public final class SqlFunctions {
     private SqlFunctions() {}
 
     public static void install(Registry registry) {
-        registry.statement(Statement.CreateFunction.class, DEFINE, SqlFunctions::create, "CREATE FUNCTION");
-        registry.statement(Statement.OnObject.class, DEFINE, SqlFunctions::drop, "DROP FUNCTION");
-        registry.statement(Statement.OnObject.class, READ, SqlFunctions::describe, "DESCRIBE FUNCTION");
-        registry.statement(Statement.Show.class, READ, SqlFunctions::show, "SHOW FUNCTION", "SHOW USER FUNCTION");
+        ObjectType.of(
+                        KIND,
+                        (function, qualified, context) ->
+                                ddl(function.name(), function.definition().all(), qualified))
+                .on("CREATE", Statement.CreateFunction.class, DEFINE, SqlFunctions::create)
+                .on("DROP", Statement.OnObject.class, DEFINE, SqlFunctions::drop)
+                .describe(SqlFunctions::describe)
+                .show(SqlFunctions::show)
+                .install(registry);
+        registry.statement(Statement.Show.class, READ, SqlFunctions::show, "SHOW USER FUNCTION");
+    }
+
+    /** Answers GET_DDL for one overload, {@code name(types)}, or for all those of a bare name. */
+    public static String ddl(String text, boolean qualified, StatementContext context) {
+        if (!(Parser.statement(SqlText.of("DESCRIBE FUNCTION " + text), Bindings.NONE)
+                instanceof Statement.OnObject named)) {
+            throw ErrorCode.SYNTAX_ERROR.error("GET_DDL takes the name of a function, and the types of its parameters");
+        }
+        CatalogObject<Overloads> function = context.require(KIND, named.name().name());
+        List<Overload> meant = named.signature().isEmpty()
+                ? function.definition().all()
+                : named(named, function.name(), context).stream().toList();
+        return ddl(function.name(), meant, qualified);
+    }
+
+    private static String ddl(Name name, List<Overload> overloads, boolean qualified) {
+        return overloads.stream()
+                .map(overload -> new DdlWriter()
+                        .signature(overload.parameters().stream()
+                                .map(each -> Spelling.name(each.name()) + " " + Spelling.type(each.type()))
+                                .collect(Collectors.joining(", ", "(", ")")))
+                        .clause("RETURNS " + Spelling.type(overload.returns()))
+                        .option("COMMENT", overload.comment().isEmpty() ? null : overload.comment())
+                        .as(Spelling.string(overload.body()))
+                        .text(KIND.label(), name, qualified))
+                .collect(Collectors.joining("\n\n"));
     }
 
     /** Returns the overloads that a name in a query stands for. */
@@ -97,7 +139,14 @@ public final class SqlFunctions {
         Name name = context.qualify(KIND, create.name());
         Overload overload = read(create, context.now());
         List<Overload> all = new ArrayList<>(overloads(name, context));
-        boolean taken = all.removeIf(other -> other.signature().equals(overload.signature()));
+        Optional<Overload> old = all.stream()
+                .filter(other -> other.signature().equals(overload.signature()))
+                .findFirst();
+        boolean taken = old.isPresent();
+        boolean altering = taken && create.existing() == Statement.Existing.ALTER;
+        if (altering && old.get().equals(overload.madeOn(old.get().createdOn()))) {
+            return Result.status("Function " + name.last() + " is unchanged.");
+        }
         if (taken && create.existing() == Statement.Existing.KEEP) {
             return Result.status(name.last() + " already exists, statement succeeded.");
         } else if (taken && create.existing() == Statement.Existing.FAIL) {
@@ -106,18 +155,18 @@ public final class SqlFunctions {
                     .on(name)
                     .at(create.name().position());
         }
-        all.add(overload);
+        old.ifPresent(all::remove);
+        all.add(altering ? overload.madeOn(old.get().createdOn()) : overload);
         store(name, all, context);
         // It is checked once it is stored, so that a body which leads back to it is found out.
         context.binder().check(overload.routine(name, context), create.name().position());
-        return Result.status("Function " + name.last() + " successfully created.");
+        return Result.status(
+                "Function " + name.last() + (altering ? " successfully altered." : " successfully created."));
     }
 
     private static Overload read(Statement.CreateFunction create, Instant now) {
-        if (create.lifetime() != Statement.Lifetime.PERMANENT || create.existing() == Statement.Existing.ALTER) {
-            throw ErrorCode.UNSUPPORTED
-                    .error("A function can be neither temporary nor made by CREATE OR ALTER")
-                    .at(create.position());
+        if (create.lifetime() != Statement.Lifetime.PERMANENT) {
+            throw ErrorCode.UNSUPPORTED.error("A function cannot be temporary").at(create.position());
         } else if (create.parameters().stream()
                         .map(Node.Parameter::name)
                         .distinct()

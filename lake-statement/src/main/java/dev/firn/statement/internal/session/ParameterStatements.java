@@ -17,6 +17,7 @@ import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler.Effect;
 import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.ParameterValues;
 import dev.firn.statement.spi.ddl.Shown;
 import dev.firn.statement.spi.ddl.TraitOptions;
 import java.util.Comparator;
@@ -36,11 +37,11 @@ public final class ParameterStatements {
         Traits traits = context.objects().account();
         if (alter.action() instanceof Alteration.Set set) {
             Options options = new Options(set.options(), alter.position());
-            traits = TraitOptions.set(traits, options, TraitOptions.OF_ACCOUNT, context);
+            traits = TraitOptions.set(traits, options, ParameterValues.OF_ACCOUNT, context);
             options.unsupported(options.remaining().toArray(String[]::new));
         } else if (alter.action() instanceof Alteration.Unset unset) {
             for (Identifier name : unset.names()) {
-                traits = TraitOptions.unset(traits, name, TraitOptions.OF_ACCOUNT);
+                traits = TraitOptions.unset(traits, name, ParameterValues.OF_ACCOUNT);
             }
         } else {
             throw Alterations.unsupported(alter);
@@ -73,8 +74,8 @@ public final class ParameterStatements {
                 .text("level", parameter -> inherited.apply(parameter).level())
                 .text("type", parameter -> parameter.isText() ? "STRING" : "NUMBER")
                 .result((ofTable
-                                ? TraitOptions.OF_TABLE
-                                : object.isPresent() ? TraitOptions.OF_CONTAINER : TraitOptions.OF_ACCOUNT)
+                                ? ParameterValues.OF_TABLE
+                                : object.isPresent() ? ParameterValues.OF_CONTAINER : ParameterValues.OF_ACCOUNT)
                         .stream()
                                 .filter(parameter -> wanted.test(parameter.name()))
                                 .sorted(Comparator.comparing(ObjectParameter::name))

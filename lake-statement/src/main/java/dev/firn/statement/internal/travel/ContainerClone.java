@@ -20,7 +20,7 @@ import dev.firn.statement.spi.Cloner;
 import dev.firn.statement.spi.Cloner.Original;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.TraitOptions;
+import dev.firn.statement.spi.ddl.ParameterValues;
 import dev.firn.statement.spi.travel.Clones;
 import dev.firn.statement.spi.travel.Moments;
 import java.util.ArrayList;
@@ -70,7 +70,7 @@ public final class ContainerClone {
         } catch (FirnException e) {
             throw e.at(clones.source().name().position());
         }
-        return clones.create(kind, original, original.definition(), TraitOptions.OF_CONTAINER, clone -> {
+        return clones.create(kind, original, original.definition(), ParameterValues.OF_CONTAINER, clone -> {
             contents.copy(original.name(), clone.name());
             onCreated.accept(clone.name());
         });

@@ -1,7 +1,6 @@
 package dev.firn.statement.internal.travel;
 
 import dev.firn.catalog.spi.object.Kinds;
-import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Feature;
 import dev.firn.statement.spi.Registry;
@@ -23,8 +22,5 @@ public final class TravelFeature implements Feature {
         registry.tableFunction(TableVersions.NAME, TableVersions::rows);
         registry.procedure(Recovery.NAME, Recovery::run);
         Undrop.install(registry, Kinds.TABLE, TABLES);
-        for (ObjectKind<?> kind : List.of(Kinds.SCHEMA, Kinds.DATABASE, Kinds.EXTERNAL_VOLUME)) {
-            Undrop.install(registry, kind, List.of(kind.label()));
-        }
     }
 }

@@ -1,59 +1,46 @@
 package dev.firn.statement.internal.volume;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.api.FirnException;
-import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.Kinds;
-import dev.firn.catalog.spi.object.Kinds.ExternalVolume;
-import dev.firn.catalog.spi.object.Kinds.NamedLocation;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.Option;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.Ddl;
 import dev.firn.statement.spi.ddl.StorageOptions;
+import dev.firn.volume.StorageSpec;
+import dev.firn.volume.VolumeSpec;
 import dev.firn.volume.spi.location.StorageLocation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** ALTER EXTERNAL VOLUME. */
 final class AlterVolume {
-    private final CatalogObject<ExternalVolume> volume;
-    private final List<NamedLocation> locations;
-    private final Statement.Alter alter;
-    private final StatementContext context;
+    private final VolumeSpec volume;
+    private final List<Map.Entry<String, StorageSpec>> locations;
 
-    private AlterVolume(CatalogObject<ExternalVolume> volume, Statement.Alter alter, StatementContext context) {
+    private AlterVolume(VolumeSpec volume) {
         this.volume = volume;
-        this.locations = new ArrayList<>(volume.definition().locations());
-        this.alter = alter;
-        this.context = context;
+        this.locations = new ArrayList<>(volume.locations());
     }
 
     static Result execute(Statement.Alter alter, StatementContext context) {
-        if (alter.names().size() > 1) {
-            throw ErrorCode.SYNTAX_ERROR
-                    .error("ALTER EXTERNAL VOLUME takes one name")
-                    .at(alter.position());
-        }
-        try {
-            Definitions.find(Kinds.EXTERNAL_VOLUME, alter.name(), alter.ifExists(), context)
-                    .ifPresent(volume -> context.objects().update(new AlterVolume(volume, alter, context).changed()));
-        } catch (FirnException e) {
-            throw e.at(alter.name().position());
-        }
-        return Result.done();
+        VolumeService service = new VolumeService();
+        return Alterations.alter(
+                service.kind(),
+                alter,
+                context,
+                volume -> Ddl.alter(
+                        service,
+                        volume,
+                        new AlterVolume(Ddl.describe(service, volume, context)).changed(alter),
+                        context));
     }
 
-    private CatalogObject<ExternalVolume> changed() {
-        if (volume.name().equals(Kinds.DEFAULT_VOLUME)) {
-            throw ErrorCode.OBJECT_IN_USE
-                    .error(volume.title() + " is built in, and cannot be altered")
-                    .on(volume.name())
-                    .withRemedy("Use the setting default_volume.");
-        }
+    private VolumeSpec changed(Statement.Alter alter) {
         Alteration action = alter.action();
         if (action instanceof Alteration.Set set) {
             return set(new Options(set.options(), alter.position()));
@@ -67,28 +54,24 @@ final class AlterVolume {
             throw ErrorCode.SYNTAX_ERROR.error(
                     "ALTER EXTERNAL VOLUME takes SET, or ADD, REMOVE or UPDATE STORAGE_LOCATION");
         }
-        return volume.withDefinition(
-                new ExternalVolume(List.copyOf(locations), volume.definition().allowWrites()));
+        return volume.locations(locations);
     }
 
-    private CatalogObject<ExternalVolume> set(Options options) {
-        boolean allowWrites =
-                options.flag("ALLOW_WRITES").orElse(volume.definition().allowWrites());
-        String comment = options.text("COMMENT").orElse(volume.comment());
+    private VolumeSpec set(Options options) {
+        VolumeSpec changed = volume.allowWrites(options.flag("ALLOW_WRITES").orElse(volume.allowWrites()))
+                .comment(options.text("COMMENT").orElse(volume.comment()));
         options.finish();
-        return volume.withDefinition(new ExternalVolume(volume.definition().locations(), allowWrites))
-                .withComment(comment);
+        return changed;
     }
 
     private void add(Option option) {
-        NamedLocation added = VolumeStatements.location(
-                new Options(List.of(option), option.position())
-                        .group(option.name())
-                        .orElseThrow(),
-                context);
-        if (locations.stream().anyMatch(other -> other.name().equals(added.name()))) {
+        Map.Entry<String, StorageSpec> added = VolumeSql.location(new Options(List.of(option), option.position())
+                .group(option.name())
+                .orElseThrow());
+        if (names().contains(added.getKey())) {
             throw ErrorCode.INVALID_OPTION
-                    .error(volume.title() + " already has a location named '" + added.name() + "'")
+                    .error("External volume " + volume.name() + " already has a location named '" + added.getKey()
+                            + "'")
                     .on(volume.name());
         }
         locations.add(added);
@@ -101,34 +84,30 @@ final class AlterVolume {
                     .on(volume.name())
                     .withRemedy("Add another first.");
         }
-        if (index == 0 && context.transaction().tables().holdsFilesUntilCommit(volume)) {
-            throw ErrorCode.OBJECT_IN_USE
-                    .error("The active location of " + volume.name()
-                            + " holds the files of tables, live or dropped, and cannot be removed")
-                    .on(volume.name());
-        }
         locations.remove(index);
     }
 
     /** Changes as whom a location is reached, and never where it is. */
     private void update(int index, Options options) {
-        StorageLocation old = locations.get(index).location();
+        StorageLocation old = locations.get(index).getValue().location();
         StorageLocation changed = old.withCredentials(
                         StorageOptions.credentials(options).orElse(old.credentials()))
                 .withRole(StorageOptions.role(options).orElse(old.role()));
         options.finish();
-        context.rights().process().requireLocation(changed);
-        locations.set(index, new NamedLocation(locations.get(index).name(), changed));
+        locations.set(index, Map.entry(locations.get(index).getKey(), new StorageSpec(changed)));
+    }
+
+    private List<String> names() {
+        return locations.stream().map(Map.Entry::getKey).toList();
     }
 
     private int indexOf(String name) {
-        List<String> names = locations.stream().map(NamedLocation::name).toList();
-        if (!names.contains(name)) {
+        if (!names().contains(name)) {
             throw ErrorCode.OBJECT_NOT_FOUND
-                    .error(volume.title() + " has no location named '" + name + "'")
+                    .error("External volume " + volume.name() + " has no location named '" + name + "'")
                     .on(volume.name())
-                    .withRemedy("It has " + String.join(", ", names) + ".");
+                    .withRemedy("It has " + String.join(", ", names()) + ".");
         }
-        return names.indexOf(name);
+        return names().indexOf(name);
     }
 }

@@ -5,7 +5,10 @@ import dev.firn.sql.spi.syntax.Options;
 import dev.firn.volume.spi.location.AssumedRole;
 import dev.firn.volume.spi.location.Credentials;
 import dev.firn.volume.spi.location.Encryption;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The options by which volumes and stages say how to reach their storage. */
 public final class StorageOptions {
@@ -60,5 +63,38 @@ public final class StorageOptions {
             encryption.finish();
             return wanted;
         });
+    }
+
+    /** Writes keys that only name variables, and says that any others are left out. */
+    public static void write(@Nullable Credentials keys, DdlWriter ddl) {
+        if (keys == null) {
+            return;
+        } else if (!Stream.of(keys.secretKey(), keys.token())
+                .filter(Objects::nonNull)
+                .allMatch(Credentials::isReference)) {
+            ddl.withheld("CREDENTIALS");
+            return;
+        }
+        ddl.option(
+                "CREDENTIALS",
+                DdlWriter.group(inside -> inside.option("AWS_KEY_ID", keys.keyId())
+                        .option("AWS_SECRET_KEY", keys.secretKey())
+                        .option("AWS_TOKEN", keys.token())));
+    }
+
+    public static void write(@Nullable AssumedRole role, DdlWriter ddl) {
+        if (role != null) {
+            ddl.option(ROLE, role.arn()).option(EXTERNAL_ID, role.externalId());
+        }
+    }
+
+    public static void write(@Nullable Encryption encryption, DdlWriter ddl) {
+        if (encryption != null) {
+            ddl.option(
+                    "ENCRYPTION",
+                    DdlWriter.group(
+                            inside -> inside.option("TYPE", encryption.type().name())
+                                    .option("KMS_KEY_ID", encryption.kmsKeyId())));
+        }
     }
 }

@@ -4,34 +4,21 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Lifetime;
 import dev.firn.api.spi.Suggestions;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectParameter;
-import dev.firn.catalog.spi.object.Retention;
 import dev.firn.catalog.spi.object.Traits;
-import dev.firn.catalog.spi.schema.NewTable;
 import dev.firn.sql.spi.syntax.Identifier;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.sql.spi.syntax.Option;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;
-import dev.firn.statement.internal.catalog.IntegrationNames;
 import dev.firn.statement.spi.StatementContext;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Reads an object's lifetime and the parameters that it could inherit, from CREATE, SET and UNSET. */
 public final class TraitOptions {
-    /** The parameters of a table. Its volume is chosen once, when it is created. */
-    public static final List<ObjectParameter> OF_TABLE = List.of(
-            ObjectParameter.DATA_RETENTION_TIME_IN_DAYS,
-            ObjectParameter.MAX_DATA_EXTENSION_TIME_IN_DAYS,
-            ObjectParameter.CATALOG_SYNC);
-
-    public static final List<ObjectParameter> OF_ACCOUNT = List.of(ObjectParameter.values());
-
-    /** The parameters of a schema or a database. */
-    public static final List<ObjectParameter> OF_CONTAINER = OF_ACCOUNT.stream()
-            .filter(parameter -> parameter != ObjectParameter.MIN_TARGET_LAG_SECONDS)
-            .toList();
-
     private TraitOptions() {}
 
     /** Returns the traits of a new object. */
@@ -49,27 +36,35 @@ public final class TraitOptions {
 
     /** Returns traits with the parameters that the options give. The caller reads the other options, and finishes. */
     public static Traits set(Traits traits, Options options, List<ObjectParameter> allowed, StatementContext context) {
-        Traits changed = traits;
+        return ParameterValues.set(traits, values(options, allowed), options::position, context);
+    }
+
+    /** Returns the values of the parameters that the options give, by their names. */
+    static Map<String, String> values(Options options, List<ObjectParameter> allowed) {
+        Map<String, String> values = new LinkedHashMap<>();
         for (ObjectParameter parameter : allowed) {
-            Optional<String> value = switch (parameter) {
-                case EXTERNAL_VOLUME ->
-                    options.name(parameter.name())
-                            .map(name -> context.require(Kinds.EXTERNAL_VOLUME, name)
-                                    .name()
-                                    .toString());
-                case MIN_TARGET_LAG_SECONDS ->
-                    options.integer(parameter.name(), 1, Integer.MAX_VALUE).map(String::valueOf);
-                case CATALOG ->
-                    options.name(parameter.name())
-                            .map(name -> IntegrationNames.catalog(name, context).toString());
-                case CATALOG_SYNC -> IntegrationNames.sync(options, context);
-                case BASE_LOCATION_PREFIX -> options.text(parameter.name()).map(NewTable::checked);
-                default ->
-                    options.integer(parameter.name(), 0, Retention.MAX_DAYS).map(String::valueOf);
+            String name = parameter.name();
+            Optional<?> value = switch (parameter) {
+                case EXTERNAL_VOLUME, CATALOG -> options.name(name).map(ObjectName::name);
+                case CATALOG_SYNC ->
+                    options.value(name).map(given -> nameOrEmpty(new Option(name, given, options.position(name))));
+                case BASE_LOCATION_PREFIX -> options.text(name);
+                case MIN_TARGET_LAG_SECONDS, DATA_RETENTION_TIME_IN_DAYS, MAX_DATA_EXTENSION_TIME_IN_DAYS ->
+                    options.integer(name, ParameterValues.least(parameter), ParameterValues.most(parameter));
             };
-            changed = value.isPresent() ? changed.with(parameter, value) : changed;
+            value.ifPresent(given -> values.put(name, given.toString()));
         }
-        return changed;
+        return values;
+    }
+
+    private static String nameOrEmpty(Option option) {
+        return option.value().equals(new Option.Text(""))
+                ? ""
+                : new Options(List.of(option), option.position())
+                        .name(option.name())
+                        .orElseThrow()
+                        .name()
+                        .toString();
     }
 
     /** Returns traits without a parameter, or fails if the name is not one of those allowed. */

@@ -31,6 +31,7 @@ public final class SessionState {
 
     private Actor actor;
     private Actor caller;
+    private boolean dryRun;
     private Optional<Name> warehouse = Optional.of(Kinds.DEFAULT_WAREHOUSE);
     private List<String> path = Kinds.MAIN.child(Kinds.PUBLIC).parts();
 
@@ -80,6 +81,17 @@ public final class SessionState {
         return copy;
     }
 
+    public boolean isDryRun() {
+        return dryRun;
+    }
+
+    /** Returns a copy for statements that are checked and not run. */
+    public SessionState forDryRun() {
+        SessionState copy = copy();
+        copy.dryRun = true;
+        return copy;
+    }
+
     public SessionState copy() {
         SessionState copy = new SessionState(user, actor, id, results);
         copy.temporaries = temporaries;
@@ -87,6 +99,7 @@ public final class SessionState {
         copy.variables.putAll(variables);
         copy.queryIds = queryIds;
         copy.caller = caller;
+        copy.dryRun = dryRun;
         copy.warehouse = warehouse;
         copy.path = path;
         return copy;

@@ -23,6 +23,7 @@ import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler;
 import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.ParameterValues;
 import dev.firn.statement.spi.ddl.TraitOptions;
 import java.util.HashMap;
 import java.util.List;
@@ -132,7 +133,7 @@ public final class Clones {
                 Kinds.TABLE,
                 original,
                 definition,
-                TraitOptions.OF_TABLE,
+                ParameterValues.OF_TABLE,
                 clone -> share(clone, rows, Set.of(), context));
     }
 

@@ -1,0 +1,138 @@
+package dev.firn.statement.spi.ddl;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.api.Position;
+import dev.firn.sql.spi.parse.Parser;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.syntax.ColumnDefinition;
+import dev.firn.sql.spi.syntax.Fragment;
+import dev.firn.sql.spi.syntax.Identifier;
+import dev.firn.sql.spi.syntax.Node;
+import dev.firn.sql.spi.syntax.Option;
+import dev.firn.sql.spi.syntax.Query;
+import dev.firn.sql.spi.syntax.SqlText;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.StatementContext;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Ties a spec to the statement that it was read from, so that a service's errors point into that statement, and so that
+ * nothing is parsed twice. A spec from Java has the map {@link #NONE}.
+ */
+public final class SourceMap {
+    public static final SourceMap NONE = new SourceMap(Optional.empty());
+
+    private final Optional<Statement.Create> statement;
+
+    private SourceMap(Optional<Statement.Create> statement) {
+        this.statement = statement;
+    }
+
+    public static SourceMap of(Statement.Create statement) {
+        return new SourceMap(Optional.of(statement));
+    }
+
+    /** Returns the text of the whole statement. */
+    public Optional<String> text() {
+        return statement.map(Statement.Create::text);
+    }
+
+    /** Returns where the object is named. */
+    public Position name() {
+        return statement.map(create -> create.name().position()).orElse(Position.NONE);
+    }
+
+    /** Returns where an option stands, also in the parentheses of another, or failing that where the statement starts. */
+    public Position option(String name) {
+        return options()
+                .flatMap(option -> option.value() instanceof Option.Group group
+                        ? Stream.concat(Stream.of(option), group.options().stream())
+                        : Stream.of(option))
+                .filter(option -> option.name().equals(name))
+                .map(Option::position)
+                .findFirst()
+                .or(() -> statement.map(Statement.Create::position))
+                .orElse(Position.NONE);
+    }
+
+    /** Returns where a column is declared, or failing that where the object is named. */
+    public Position column(String name) {
+        return columns()
+                .map(ColumnDefinition::name)
+                .filter(column -> column.name().equals(name))
+                .map(Identifier::position)
+                .findFirst()
+                .orElseGet(this::name);
+    }
+
+    /** Returns the error for an option's value, such as "Option TARGET_LAG must be at least a minute". */
+    public FirnException invalid(String option, String problem) {
+        return ErrorCode.INVALID_OPTION
+                .error("Option " + option + " " + problem)
+                .at(option(option));
+    }
+
+    /** Returns the syntax of a spec's query, with the statement's positions and the values of its bind parameters. */
+    public Query query(String sql) {
+        return parsed(statement.flatMap(Statement.Create::query).stream(), sql).orElseGet(() -> Parser.query(sql));
+    }
+
+    /** As {@link #query}, for a column's default or expression, or an expression in a clause. */
+    public Node expression(String sql) {
+        Stream<Fragment<Node>> inColumns =
+                columns().flatMap(column -> Stream.concat(column.defaultValue().stream(), column.virtual().stream()));
+        Stream<Fragment<Node>> inOptions = options()
+                .flatMap(option -> option.value() instanceof Option.Expressions clause
+                        ? clause.expressions().stream()
+                        : Stream.empty());
+        return parsed(Stream.concat(inColumns, inOptions), sql).orElseGet(() -> Parser.expression(sql));
+    }
+
+    /** Binds a spec's query. */
+    public Plan bind(String sql, StatementContext context) {
+        try {
+            return context.binder().query(query(sql));
+        } catch (FirnException e) {
+            throw statement.isPresent() ? e : SqlText.of(sql).explain(e);
+        }
+    }
+
+    /** Returns a query or an expression as it is stored: without the blanks, comments and semicolon around it. */
+    public String stored(String sql) {
+        return statement.isPresent() ? sql : trimmed(sql);
+    }
+
+    static String trimmed(String sql) {
+        List<SqlText> pieces = Parser.split(sql);
+        return pieces.size() == 1 ? pieces.get(0).text() : sql;
+    }
+
+    /** Refuses a query that is to be stored, if it only makes sense with the statement's parameters or variables. */
+    public void requireStorable(String sql, String problem) {
+        if (statement.isPresent()) {
+            try {
+                Parser.query(sql);
+            } catch (FirnException e) {
+                throw ErrorCode.INVALID_STATEMENT.error(problem).at(name()).causedBy(e);
+            }
+        }
+    }
+
+    private static <T> Optional<T> parsed(Stream<Fragment<T>> fragments, String sql) {
+        return fragments
+                .filter(each -> each.text().equals(sql))
+                .map(Fragment::syntax)
+                .findFirst();
+    }
+
+    private Stream<Option> options() {
+        return statement.stream().flatMap(create -> create.options().stream());
+    }
+
+    private Stream<ColumnDefinition> columns() {
+        return statement.stream().flatMap(create -> create.columns().stream());
+    }
+}
