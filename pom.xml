@@ -325,6 +325,11 @@
         <version>${slf4j.version}</version>
       </dependency>
       <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-simple</artifactId>
+        <version>${slf4j.version}</version>
+      </dependency>
+      <dependency>
         <groupId>io.trino</groupId>
         <artifactId>trino-jdbc</artifactId>
         <version>483</version>

@@ -22,12 +22,16 @@ import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One outside catalog. It connects at first use, and signs in again when its token is turned down, so no thread has to
  * keep a token alive. Thread-safe.
  */
 public final class CatalogConnection {
+    private static final Logger LOG = LoggerFactory.getLogger(CatalogConnection.class);
+
     /** Replaced clients are not closed at once, as other threads may be in the middle of a request. */
     private static final int KEPT_CLIENTS = 4;
 
@@ -200,8 +204,7 @@ public final class CatalogConnection {
                 closeable.close();
             }
         } catch (Exception e) {
-            System.getLogger(CatalogConnection.class.getName())
-                    .log(System.Logger.Level.WARNING, "Cannot close the catalog of " + integration, e);
+            LOG.warn("Cannot close the catalog of {}", integration, e);
         }
     }
 }

@@ -8,10 +8,12 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A connection to a metastore's database that reports failures in Firn's terms. */
 final class SqlConnection implements AutoCloseable {
-    private static final System.Logger LOG = System.getLogger(SqlConnection.class.getName());
+    private static final Logger LOG = LoggerFactory.getLogger(SqlConnection.class);
 
     private final Connection connection;
     private final Function<SQLException, FirnException> explain;
@@ -80,7 +82,7 @@ final class SqlConnection implements AutoCloseable {
         try {
             connection.close();
         } catch (SQLException e) {
-            LOG.log(System.Logger.Level.WARNING, "Cannot close a connection to the metastore", e);
+            LOG.warn("Cannot close a connection to the metastore", e);
         }
     }
 }

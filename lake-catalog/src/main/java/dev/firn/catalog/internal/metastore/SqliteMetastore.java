@@ -13,6 +13,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 
@@ -21,7 +23,7 @@ public final class SqliteMetastore extends SqlMetastore {
     private static final int PAGE_BYTES = 4096;
     private static final Duration LOCK_WAIT = Duration.ofMinutes(1);
 
-    private static final System.Logger LOG = System.getLogger(SqliteMetastore.class.getName());
+    private static final Logger LOG = LoggerFactory.getLogger(SqliteMetastore.class);
 
     private final Path file;
 
@@ -64,7 +66,7 @@ public final class SqliteMetastore extends SqlMetastore {
                 }
             }
         } catch (IOException e) {
-            LOG.log(System.Logger.Level.DEBUG, "Another opener made the metastore, or SQLite is left to", e);
+            LOG.debug("Another opener made the metastore, or SQLite is left to", e);
         }
     }
 
@@ -80,7 +82,7 @@ public final class SqliteMetastore extends SqlMetastore {
                 Files.setPosixFilePermissions(part, permissions);
             }
         } catch (FirnException | IOException e) {
-            LOG.log(System.Logger.Level.WARNING, "Other users may be able to read deleted text in " + file, e);
+            LOG.warn("Other users may be able to read deleted text in {}", file, e);
         }
     }
 

@@ -13,12 +13,15 @@ import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A folder of this machine. Its fingerprint is the file system's numbers for it and for the metastore's file, which a
  * rename keeps. Iceberg's metadata holds absolute locations, so the folder also knows the path that it belongs at.
  */
 public final class FolderSite implements MetastoreSite {
+    private static final Logger LOG = LoggerFactory.getLogger(FolderSite.class);
     private static final String KEY = "home";
     private static final String PROGRESS = "firn-site";
 
@@ -61,8 +64,7 @@ public final class FolderSite implements MetastoreSite {
                 Files.writeString(folder.resolve(PROGRESS), Long.toString(version));
             }
         } catch (IOException | FirnException e) {
-            System.getLogger(FolderSite.class.getName())
-                    .log(System.Logger.Level.DEBUG, "The lakehouse's last commit was not noted", e);
+            LOG.debug("The lakehouse's last commit was not noted", e);
         }
     }
 

@@ -19,6 +19,8 @@ import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.inmemory.InMemoryInputFile;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The files {@code vN.metadata.json} of one table in the Hadoop layout, of which the highest is the current one. A
@@ -27,6 +29,8 @@ import org.apache.iceberg.inmemory.InMemoryInputFile;
  * @param folder the table's metadata folder, with its closing slash
  */
 public record VersionFiles(Volume volume, String folder) {
+    private static final Logger LOG = LoggerFactory.getLogger(VersionFiles.class);
+
     static final Pattern NAME = Pattern.compile("v(\\d{1,9})(?:\\.gz)?\\.metadata\\.json(?:\\.gz)?");
     private static final String HINT = "version-hint.text";
 
@@ -108,7 +112,7 @@ public record VersionFiles(Volume volume, String folder) {
             }
             volume.write(folder + HINT, String.valueOf(version).getBytes(StandardCharsets.UTF_8));
         } catch (FirnException e) {
-            System.getLogger(VersionFiles.class.getName()).log(System.Logger.Level.WARNING, e.getMessage());
+            LOG.warn(e.getMessage());
         }
         return true;
     }

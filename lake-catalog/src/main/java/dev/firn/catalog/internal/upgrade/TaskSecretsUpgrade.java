@@ -20,13 +20,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Encrypts the secrets that format 1 kept in clear in tasks and in their history. It works on the stored JSON, as that
  * format had it. Without a key a task stays as it is, so that it still runs.
  */
 final class TaskSecretsUpgrade {
-    private static final System.Logger LOG = System.getLogger(TaskSecretsUpgrade.class.getName());
+    private static final Logger LOG = LoggerFactory.getLogger(TaskSecretsUpgrade.class);
     private static final Map<String, UnaryOperator<String>> SETTINGS =
             Map.of("AS", SecretMask::sql, "WHEN", SecretMask::sql, "CONFIG", SecretMask::json);
 
@@ -104,9 +106,7 @@ final class TaskSecretsUpgrade {
         try {
             return Optional.of(json.seal(text));
         } catch (FirnException e) {
-            LOG.log(
-                    System.Logger.Level.WARNING,
-                    "A task's literal secret stays in clear until the task is created again. " + e.getMessage());
+            LOG.warn("A task's literal secret stays in clear until the task is created again. {}", e.getMessage());
             return Optional.empty();
         }
     }

@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Makes a commit to an outside catalog and one to the metastore, such as a dynamic table's rows and its frontier, take
@@ -38,7 +40,7 @@ public final class CommitIntents {
     /** How many attempts at a commit wait for an intent that only its own process can finish. */
     private static final int PATIENCE = 40;
 
-    private static final System.Logger LOG = System.getLogger(CommitIntents.class.getName());
+    private static final Logger LOG = LoggerFactory.getLogger(CommitIntents.class);
 
     private final Transaction transaction;
     private final Staging staging;
@@ -181,7 +183,7 @@ public final class CommitIntents {
         try {
             step.run();
         } catch (FirnException e) {
-            LOG.log(System.Logger.Level.WARNING, "A commit to an outside catalog is not recorded yet", e);
+            LOG.warn("A commit to an outside catalog is not recorded yet", e);
         }
     }
 

@@ -9,9 +9,12 @@ import java.util.Optional;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.UpdateProperties;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A table in its old catalog, once it has been converted to a managed one that shares its files. */
 public record ConvertedSourceTable(CatalogConnection connection, CommitProposal.Address address) {
+    private static final Logger LOG = LoggerFactory.getLogger(ConvertedSourceTable.class);
 
     /** Drops it, unless it has had a commit since the state that was converted. */
     public void drop(TableMetadata converted) {
@@ -47,11 +50,10 @@ public record ConvertedSourceTable(CatalogConnection connection, CommitProposal.
                 return true;
             });
         } catch (FirnException e) {
-            System.getLogger(ConvertedSourceTable.class.getName())
-                    .log(
-                            System.Logger.Level.WARNING,
-                            "Cannot set gc.enabled to false on " + address
-                                    + ", whose upkeep may delete files of the converted table: " + e.problem());
+            LOG.warn(
+                    "Cannot set gc.enabled to false on {}, whose upkeep may delete files of the converted table: {}",
+                    address,
+                    e.problem());
         }
     }
 }

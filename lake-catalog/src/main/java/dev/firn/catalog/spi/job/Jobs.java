@@ -18,9 +18,13 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs jobs that are due, each under a lease in the metastore. Thread-safe. */
 public final class Jobs {
+    private static final Logger LOG = LoggerFactory.getLogger(Jobs.class);
+
     /** How long a dead holder keeps others from its job. A live one renews its lease for as long as the job runs. */
     public static final Duration TERM = Duration.ofSeconds(30);
 
@@ -181,8 +185,7 @@ public final class Jobs {
                     renew();
                 } catch (RuntimeException e) {
                     // The job learns of it from its own next renewal.
-                    System.getLogger(Jobs.class.getName())
-                            .log(System.Logger.Level.DEBUG, "The lease of " + job.name() + " was not renewed", e);
+                    LOG.debug("The lease of {} was not renewed", job.name(), e);
                 }
             }
         }

@@ -19,9 +19,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Where the files of internal stages are. A stage's folder is recorded before its first file, and then never moves. */
 public final class StageFolders {
+    private static final Logger LOG = LoggerFactory.getLogger(StageFolders.class);
+
     /** Starts the key of a user's stage. That of a named stage, or of a table's, is the object's id. */
     public static final String USER = "~";
 
@@ -108,8 +112,7 @@ public final class StageFolders {
             try {
                 keys(volumes.open(earlier)).forEach(key -> places.putIfAbsent(key, earlier));
             } catch (FirnException e) {
-                System.getLogger(StageFolders.class.getName())
-                        .log(System.Logger.Level.WARNING, "No stages are taken over from " + earlier.url(), e);
+                LOG.warn("No stages are taken over from {}", earlier.url(), e);
             }
         }
         if (kinds.containsValue("PIPE")) {

@@ -20,6 +20,8 @@ import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Gives a writer that keeps losing its turn. Commits are optimistic, so a slow writer would lose to a quick one for ever.
@@ -32,6 +34,8 @@ import org.jspecify.annotations.Nullable;
  * <p>One object serves all the runs of one piece of work. Always close it.
  */
 public final class WriterTurn implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(WriterTurn.class);
+
     /** How long the ticket of a dead process holds others up. */
     public static final Duration TERM = Duration.ofSeconds(10);
 
@@ -250,7 +254,7 @@ public final class WriterTurn implements AutoCloseable {
             staging.send(List.of(), List.of(change));
         } catch (FirnException e) {
             // Nothing depends on a ticket, and its outcome must not be taken for that of the writer's own commit.
-            System.getLogger(WriterTurn.class.getName()).log(System.Logger.Level.DEBUG, "A ticket was not stored", e);
+            LOG.debug("A ticket was not stored", e);
         }
     }
 

@@ -21,12 +21,15 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The tables that may hold files outside any table's folder, as after Spark's {@code add_files}: the externally managed
  * ones, and the managed ones that have taken files from elsewhere, which are marked. Only their metadata tells which.
  */
 public final class ImportedFiles {
+    private static final Logger LOG = LoggerFactory.getLogger(ImportedFiles.class);
     private static final String PREFIX = "imported/";
 
     private record Mark(String table) {}
@@ -85,11 +88,7 @@ public final class ImportedFiles {
                 }
             } catch (FirnException e) {
                 carryOn.run();
-                System.getLogger(ImportedFiles.class.getName())
-                        .log(
-                                System.Logger.Level.INFO,
-                                () -> "Upkeep passes over the tables of " + integration.name(),
-                                e);
+                LOG.info("Upkeep passes over the tables of {}", integration.name(), e);
             }
         }
         return tables;

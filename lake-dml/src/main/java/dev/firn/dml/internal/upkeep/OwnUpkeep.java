@@ -7,12 +7,15 @@ import dev.firn.statement.spi.StatementContext;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The upkeep that a frequent writer does itself, so that its table stays fast whether or not a scheduler runs. Its cost
  * follows what was written lately, and not the size of the table.
  */
 public final class OwnUpkeep {
+    private static final Logger LOG = LoggerFactory.getLogger(OwnUpkeep.class);
     private static final int COMMITS_PER_COMPACTION = 8;
     private static final int COMMITS_PER_EXPIRY = 32;
 
@@ -54,7 +57,6 @@ public final class OwnUpkeep {
     }
 
     private static void log(IcebergTable table, RuntimeException failure) {
-        System.getLogger(OwnUpkeep.class.getName())
-                .log(System.Logger.Level.DEBUG, "The upkeep of " + table.name() + " failed", failure);
+        LOG.debug("The upkeep of {} failed", table.name(), failure);
     }
 }

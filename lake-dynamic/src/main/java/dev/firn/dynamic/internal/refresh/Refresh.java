@@ -23,12 +23,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Stages one refresh of one table: its rows and its frontier, which commit together, and only if nobody else has
  * touched the table since it was read. So of two refreshes at once, one commits.
  */
 final class Refresh {
+    private static final Logger LOG = LoggerFactory.getLogger(Refresh.class);
+
     private final CatalogObject<DynamicTableDefinition> object;
     private final IcebergTable table;
     private final BoundQuery query;
@@ -178,7 +182,7 @@ final class Refresh {
                 .orElseGet(() -> {
                     String reason = "Rows that should have been in the table were not. Unless another writer changed"
                             + " it, this is a bug in Firn";
-                    System.getLogger(Refresh.class.getName()).log(System.Logger.Level.WARNING, object + ": " + reason);
+                    LOG.warn("{}: {}", object, reason);
                     return reinitialize(reason);
                 });
     }

@@ -11,9 +11,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Who hears of the refreshes that this process makes in one lakehouse. Thread-safe. */
 public final class RefreshListeners {
+    private static final Logger LOG = LoggerFactory.getLogger(RefreshListeners.class);
+
     private final List<Consumer<RefreshReport>> listeners = new CopyOnWriteArrayList<>();
 
     record Report(
@@ -42,8 +46,7 @@ public final class RefreshListeners {
             try {
                 listener.accept(report);
             } catch (Exception | Error e) {
-                System.getLogger(RefreshListeners.class.getName())
-                        .log(System.Logger.Level.WARNING, "A listener failed on the refresh of " + report.table(), e);
+                LOG.warn("A listener failed on the refresh of {}", report.table(), e);
             }
         }
     }

@@ -24,12 +24,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A materialized view as one statement reads it, which is always current. If its sources have changed, reading it first
  * refreshes it, in a commit of its own. Where that cannot be, the statement runs the view's query.
  */
 public final class ViewRows implements ScanSource {
+    private static final Logger LOG = LoggerFactory.getLogger(ViewRows.class);
+
     private final CatalogObject<DynamicTableDefinition> view;
     private final IcebergTable stored;
     private final StatementContext context;
@@ -140,8 +144,7 @@ public final class ViewRows implements ScanSource {
             } catch (FirnException e) {
                 // Another reader came first, or the storage is read-only. A fault of the query itself shows again
                 // below.
-                System.getLogger(ViewRows.class.getName())
-                        .log(System.Logger.Level.DEBUG, view.title() + " was not refreshed", e);
+                LOG.debug("{} was not refreshed", view.title(), e);
             }
         }
         return workspace.materialize(query.plan());

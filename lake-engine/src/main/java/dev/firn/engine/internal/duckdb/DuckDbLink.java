@@ -8,10 +8,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One workspace's connection to the engine: it runs SQL, cancels it, and turns failures into Firn's errors. */
 final class DuckDbLink implements AutoCloseable {
-    private static final System.Logger LOG = System.getLogger(DuckDbLink.class.getName());
+    private static final Logger LOG = LoggerFactory.getLogger(DuckDbLink.class);
     private static final long CANCEL_AGAIN_MILLIS = 50;
 
     private final DuckDBConnection connection;
@@ -37,7 +39,7 @@ final class DuckDbLink implements AutoCloseable {
             try {
                 statement.cancel();
             } catch (SQLException e) {
-                LOG.log(System.Logger.Level.DEBUG, "The statement had ended", e);
+                LOG.debug("The statement had ended", e);
             }
             CompletableFuture.delayedExecutor(CANCEL_AGAIN_MILLIS, TimeUnit.MILLISECONDS, Runnable::run)
                     .execute(this::interrupt);
@@ -58,7 +60,7 @@ final class DuckDbLink implements AutoCloseable {
 
     /** Runs SQL. The caller closes the statement, which holds any result. */
     Statement run(String sql) throws SQLException {
-        LOG.log(System.Logger.Level.TRACE, () -> sql);
+        LOG.trace(sql);
         Statement statement = connection.createStatement();
         running = statement;
         try {

@@ -24,12 +24,16 @@ import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.TableMetadata;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The scratch tables of one statement: their metadata on the volume, and their names in Trino's catalog. A name is only
  * ever unregistered, never dropped, so no catalog deletes a file.
  */
 final class ScratchTables implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ScratchTables.class);
+
     // Trino's StandardErrorCode.
     private static final int SCHEMA_NOT_FOUND = 45;
     private static final int TABLE_NOT_FOUND = 46;
@@ -162,11 +166,7 @@ final class ScratchTables implements AutoCloseable {
                 delete(volume, ScratchName.find(warehouse.volumeId(), volume, run + "/"));
             }
         } catch (RuntimeException e) {
-            System.getLogger(ScratchTables.class.getName())
-                    .log(
-                            System.Logger.Level.WARNING,
-                            "Scratch tables of warehouse " + warehouse.name() + " are left for upkeep: "
-                                    + e.getMessage());
+            LOG.warn("Scratch tables of warehouse {} are left for upkeep: {}", warehouse.name(), e.getMessage());
         }
     }
 }

@@ -14,9 +14,12 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One statement's connection to Trino. It runs SQL, stops it when the statement is cancelled, and explains its failures. */
 final class TrinoLink implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(TrinoLink.class);
     private static final String DRIVER = "io.trino.jdbc.TrinoDriver";
     private static final Pattern QUERY_ID = Pattern.compile("\\(#(\\w+)\\)");
     private static final long CANCEL_AGAIN_MILLIS = 100;
@@ -173,7 +176,7 @@ final class TrinoLink implements AutoCloseable {
             resource.close();
         } catch (Exception e) {
             // Trino abandons a query that nobody asks after.
-            System.getLogger(TrinoLink.class.getName()).log(System.Logger.Level.DEBUG, "Trino was not told to stop", e);
+            LOG.debug("Trino was not told to stop", e);
         }
     }
 }

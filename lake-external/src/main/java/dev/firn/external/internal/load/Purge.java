@@ -13,10 +13,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** COPY's option PURGE. A file goes after the commit if it loaded whole, is no table's, and has not changed since. */
 final class Purge {
-    private static final System.Logger LOG = System.getLogger(Purge.class.getName());
+    private static final Logger LOG = LoggerFactory.getLogger(Purge.class);
 
     private Purge() {}
 
@@ -60,10 +62,9 @@ final class Purge {
     private static void delete(StageFiles files, List<String> locations, DeletionProof proof) {
         try {
             DeletionGuard.delete(files.volume(), locations, proof)
-                    .forEach((location, doubt) ->
-                            LOG.log(System.Logger.Level.INFO, () -> location + " was not purged, as " + doubt));
+                    .forEach((location, doubt) -> LOG.info("{} was not purged, as {}", location, doubt));
         } catch (FirnException e) {
-            LOG.log(System.Logger.Level.WARNING, "Loaded files could not be purged", e);
+            LOG.warn("Loaded files could not be purged", e);
         }
     }
 }

@@ -15,6 +15,8 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Keeps one external table or pipe up with its files. The inbox is cleared only after the work has committed, so a
@@ -25,7 +27,7 @@ import java.util.function.UnaryOperator;
 record SubscriberJob<T>(
         Subscribers<T> subscribers, CatalogObject<T> object, Inbox inbox, Duration interval, StatementRunner runner)
         implements Job {
-    private static final System.Logger LOG = System.getLogger(SubscriberJob.class.getName());
+    private static final Logger LOG = LoggerFactory.getLogger(SubscriberJob.class);
 
     /** Lets a burst of events share a commit. */
     private static final Duration PAUSE = Duration.ofSeconds(1);
@@ -94,7 +96,7 @@ record SubscriberJob<T>(
             throw e;
         }
         leftOut.forEach(warnings);
-        leftOut.forEach(sentence -> LOG.log(System.Logger.Level.WARNING, () -> object.title() + ": " + sentence));
+        leftOut.forEach(sentence -> LOG.warn("{}: {}", object.title(), sentence));
         note(now -> now.after(
                 inbox,
                 Optional.of(start).filter(at -> lists),

@@ -20,9 +20,13 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The files of internal stages. Each has a {@linkplain StageFolders folder} in the default volume of its first file. */
 final class InternalStages {
+    private static final Logger LOG = LoggerFactory.getLogger(InternalStages.class);
+
     private InternalStages() {}
 
     /** Returns the files of a named stage, or of a table's. */
@@ -111,8 +115,7 @@ final class InternalStages {
                         return true;
                     });
                 } catch (FirnException e) {
-                    System.getLogger(InternalStages.class.getName())
-                            .log(System.Logger.Level.WARNING, "The files of a dropped stage could not be deleted", e);
+                    LOG.warn("The files of a dropped stage could not be deleted", e);
                 }
             });
         }

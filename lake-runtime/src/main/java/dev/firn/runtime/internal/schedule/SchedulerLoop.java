@@ -11,13 +11,15 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The thread that wakes when a job falls due. It also polls, since another process may define a job, free a lease or
  * die, and since the lakehouse's clock need not be the one that it sleeps by.
  */
 public final class SchedulerLoop implements Scheduler {
-    private static final System.Logger LOG = System.getLogger(Scheduler.class.getName());
+    private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
     private static final Duration SHORTEST_POLL = Duration.ofMillis(50);
     private static final Duration LONGEST_POLL = Duration.ofMillis(500);
 
@@ -57,9 +59,7 @@ public final class SchedulerLoop implements Scheduler {
 
     /** The listener of a scheduler that was given none. */
     public static void log(JobResult result) {
-        result.failure()
-                .ifPresent(failure -> LOG.log(
-                        System.Logger.Level.WARNING, "The job " + result.name() + " failed: " + failure.getMessage()));
+        result.failure().ifPresent(failure -> LOG.warn("The job {} failed: {}", result.name(), failure.getMessage()));
     }
 
     public void start() {
@@ -120,7 +120,7 @@ public final class SchedulerLoop implements Scheduler {
                 listener.accept(result);
             }
         } catch (Exception | Error e) {
-            LOG.log(System.Logger.Level.WARNING, "The scheduler's listener failed", e);
+            LOG.warn("The scheduler's listener failed", e);
         }
     }
 

@@ -34,12 +34,16 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The life of one statement or typed call, from its start until its rows are closed. Whoever works in its workspace
  * holds its monitor, so closing it from another thread waits for that work to end.
  */
 public final class Execution implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Execution.class);
+
     private final OpenSession session;
     private final Engine engine;
     private final Cancellation cancellation = new Cancellation();
@@ -300,8 +304,7 @@ public final class Execution implements AutoCloseable {
             }
         } catch (RuntimeException e) {
             // The statement may have committed, and then must not be reported as failed.
-            System.getLogger(Execution.class.getName())
-                    .log(System.Logger.Level.WARNING, "A statement's scratch space could not be freed", e);
+            LOG.warn("A statement's scratch space could not be freed", e);
         }
     }
 }

@@ -17,6 +17,8 @@ import java.util.UUID;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Local copies of remote files, of which the least recently used go when the total passes a bound.
@@ -28,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * full the entries go, and if that is not enough, the files in use are kept in the system's temporary folder for a while.
  */
 public final class FileCache implements CacheRepair, AutoCloseable {
-    private static final System.Logger LOG = System.getLogger(FileCache.class.getName());
+    private static final Logger LOG = LoggerFactory.getLogger(FileCache.class);
     private static final Duration OVERFLOW = Duration.ofMinutes(10);
     private static final long LEAST_FREE_BYTES = 1 << 20;
     private static final int DEEPEST_CAUSE = 20;
@@ -166,7 +168,7 @@ public final class FileCache implements CacheRepair, AutoCloseable {
                 Folders.discard(copy);
             }
         } catch (IOException e) {
-            LOG.log(System.Logger.Level.DEBUG, "A file is not kept in the cache", e);
+            LOG.debug("A file is not kept in the cache", e);
         }
     }
 
@@ -228,7 +230,7 @@ public final class FileCache implements CacheRepair, AutoCloseable {
         if (!used || isOverflowing()) {
             return false;
         }
-        LOG.log(System.Logger.Level.WARNING, "The disk of " + folder + " is full, so nothing is cached for a while");
+        LOG.warn("The disk of {} is full, so nothing is cached for a while", folder);
         entries.clear();
         overflowUntil = System.nanoTime() + OVERFLOW.toNanos();
         timesFull++;

@@ -14,6 +14,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 
@@ -22,7 +24,7 @@ public final class Stores implements AutoCloseable {
     /** A catalog may vend new keys at each look at a table, so only so many clients are kept. */
     private static final int KEPT = 64;
 
-    private static final System.Logger LOG = System.getLogger(Stores.class.getName());
+    private static final Logger LOG = LoggerFactory.getLogger(Stores.class);
 
     private final VolumeSettings settings;
     private final FileCache cache;
@@ -130,7 +132,7 @@ public final class Stores implements AutoCloseable {
                 closeable.close();
             }
         } catch (Exception e) {
-            LOG.log(System.Logger.Level.WARNING, "Cannot close a storage client", e);
+            LOG.warn("Cannot close a storage client", e);
         }
     }
 }

@@ -9,9 +9,13 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Makes folders for, and clears away, temporary files. */
 public final class Folders {
+    private static final Logger LOG = LoggerFactory.getLogger(Folders.class);
+
     private Folders() {}
 
     /** Makes a folder that other users of the machine are kept out of, as it holds what credentials guard. */
@@ -41,7 +45,7 @@ public final class Folders {
                 Files.deleteIfExists(each);
             }
         } catch (IOException | UncheckedIOException e) {
-            System.getLogger(Folders.class.getName()).log(System.Logger.Level.DEBUG, "Cannot remove " + path, e);
+            LOG.debug("Cannot remove {}", path, e);
         }
     }
 }

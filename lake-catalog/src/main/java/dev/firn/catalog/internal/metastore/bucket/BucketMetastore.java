@@ -24,6 +24,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A metastore that is nothing but files: a numbered log, in which a commit is the conditional write of the next number.
@@ -31,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BucketMetastore implements Metastore {
     private static final int MOST_AT_ONCE = 16;
-    private static final System.Logger LOG = System.getLogger(BucketMetastore.class.getName());
+    private static final Logger LOG = LoggerFactory.getLogger(BucketMetastore.class);
 
     private final LogFiles files;
     private final AtomicReference<State> known;
@@ -145,7 +147,7 @@ public final class BucketMetastore implements Metastore {
             try {
                 files.checkpoint(next.checkpoint(), state.eventsWith(commit));
             } catch (FirnException e) {
-                LOG.log(System.Logger.Level.WARNING, "The metastore does without a checkpoint", e);
+                LOG.warn("The metastore does without a checkpoint", e);
             }
         }
         return true;
@@ -245,7 +247,7 @@ public final class BucketMetastore implements Metastore {
             try {
                 files.mark(last);
             } catch (RuntimeException e) {
-                LOG.log(System.Logger.Level.DEBUG, "The metastore does without a mark", e);
+                LOG.debug("The metastore does without a mark", e);
             }
         }
     }

@@ -27,6 +27,8 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The files of a metastore in a bucket. Those in {@code log/} are the truth, and are never changed or deleted: a number
@@ -42,7 +44,7 @@ final class LogFiles {
             Pattern.compile(".*/(\\d{20})(?:\\.json(?:\\.gz)?|-(\\p{XDigit}{8})\\.mark)", Pattern.DOTALL);
     private static final ObjectMapper JSON =
             new ObjectMapper().enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES);
-    private static final System.Logger LOGGER = System.getLogger(LogFiles.class.getName());
+    private static final Logger LOGGER = LoggerFactory.getLogger(LogFiles.class);
 
     private final Volume volume;
 
@@ -215,9 +217,7 @@ final class LogFiles {
             // The checksum is at the end, where a parser does not go.
             return Optional.of(decode(in.readAllBytes(), type));
         } catch (IOException e) {
-            LOGGER.log(
-                    System.Logger.Level.WARNING,
-                    "The metastore's file " + file + " is damaged, so the log is read instead");
+            LOGGER.warn("The metastore's file {} is damaged, so the log is read instead", file);
             return Optional.empty();
         }
     }
