@@ -2,7 +2,7 @@ package dev.firn.dml.internal.upkeep;
 
 import dev.firn.catalog.spi.iceberg.FileNames;
 import dev.firn.catalog.spi.table.IcebergTable;
-import dev.firn.engine.internal.table.Sorting;
+import dev.firn.engine.spi.iceberg.SortOrders;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -100,7 +100,7 @@ final class Overlaps {
         Map<String, Long> runs = new HashMap<>();
         for (FileScanTask task : group) {
             DataFile file = task.file();
-            if (Objects.equals(file.sortOrderId(), order.orderId()) || !Sorting.isExact(order)) {
+            if (Objects.equals(file.sortOrderId(), order.orderId()) || !SortOrders.isExact(order)) {
                 runs.merge(FileNames.batch(file.location()), file.fileSizeInBytes(), Long::sum);
             }
         }

@@ -2,7 +2,6 @@ package dev.firn.engine.internal.changes;
 
 import dev.firn.api.Field;
 import dev.firn.catalog.spi.iceberg.SnapshotHistory;
-import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.internal.scan.Pruning;
 import dev.firn.engine.internal.scan.SliceReader;
 import dev.firn.engine.internal.scan.SnapshotFiles;
@@ -22,7 +21,6 @@ import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.SnapshotChanges;
 import org.apache.iceberg.TableMetadata;
 
 /**
@@ -53,7 +51,7 @@ public final class InsertedRows implements ScanSource {
                 // A rollback went back past the first snapshot. Firn's expiry leaves those that came after it.
                 break;
             } else if (!DataOperations.REPLACE.equals(snapshot.operation())) {
-                files.addAll(addedBy(snapshot, shape.table()));
+                files.addAll(FileSlice.addedBy(snapshot, shape.table()));
             }
             at = Objects.requireNonNullElse(snapshot.parentId(), VersionedSource.EMPTY);
         }
@@ -63,16 +61,6 @@ public final class InsertedRows implements ScanSource {
                         ? VersionedSource.Changes.NONE
                         : new VersionedSource.Changes(
                                 Optional.of(new InsertedRows(shape, to, files)), Optional.empty()));
-    }
-
-    public static List<FileSlice> addedBy(Snapshot snapshot, IcebergTable table) {
-        List<FileSlice> files = new ArrayList<>();
-        SnapshotChanges.builderFor(table.iceberg())
-                .snapshot(snapshot)
-                .build()
-                .addedDataFiles()
-                .forEach(file -> files.add(new FileSlice(file, List.of(), List.of())));
-        return files;
     }
 
     @Override

@@ -8,7 +8,7 @@ import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.internal.read.ContentFiles;
 import dev.firn.engine.internal.read.FileGroup;
 import dev.firn.engine.internal.read.FileNumbers;
-import dev.firn.engine.spi.table.TableSource;
+import dev.firn.engine.internal.table.RowAddresses;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Assignment;
@@ -37,11 +37,11 @@ import org.apache.iceberg.util.ContentFileUtil;
 
 /** Plans the reading of position delete files and deletion vectors, as rows of (file number, position). */
 public final class PositionDeletes {
-    private static final List<Field> ADDRESS = List.of(TableSource.FILE, TableSource.POSITION);
+    private static final List<Field> ADDRESS = List.of(RowAddresses.FILE, RowAddresses.POSITION);
     private static final List<FileGroup.Wanted> DELETE_FILE = List.of(
             FileGroup.Wanted.of(MetadataColumns.DELETE_FILE_PATH),
             FileGroup.Wanted.of(MetadataColumns.DELETE_FILE_POS));
-    private static final List<Field> NUMBERED_FILE = List.of(TableSource.FILE, new Field("PATH", SqlType.VARCHAR));
+    private static final List<Field> NUMBERED_FILE = List.of(RowAddresses.FILE, new Field("PATH", SqlType.VARCHAR));
 
     private final IcebergTable table;
     private final Workspace workspace;

@@ -6,16 +6,13 @@ import com.github.benmanes.caffeine.cache.Interner;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.spi.iceberg.FileNames;
+import dev.firn.engine.spi.parquet.ParquetFooters;
 import dev.firn.engine.spi.parquet.StoredColumns;
 import dev.firn.volume.spi.ColumnFetch;
 import dev.firn.volume.spi.file.ByteRange;
 import dev.firn.volume.spi.file.DamagedFileException;
 import dev.firn.volume.spi.file.FileStamp;
-import java.io.ByteArrayInputStream;
-import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -23,8 +20,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
-import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
@@ -32,9 +27,8 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Types;
 
-/** Reads the footers of local Parquet files. Parquet's own file reader would bring in Hadoop. */
+/** Keeps what scans need from the footers of data and delete files, so that each footer is parsed as seldom as possible. */
 public final class FooterCache {
-    private static final int TAIL_BYTES = 8;
     private static final Interner<Summary> DISTINCT = Interner.newWeakInterner();
 
     /** The key under which a footer has the name that Firn gave its file. */
@@ -87,15 +81,23 @@ public final class FooterCache {
         return parsed.identity();
     }
 
+    /** Returns a file's whole footer, with the statistics of its row groups. */
     public static ParquetMetadata whole(String location, Path copy) {
-        return read(location, copy, footer -> {
-            PARSED.put(key(location, copy), parsed(footer));
-            return new ParquetMetadataConverter().fromParquetMetadata(footer);
-        });
+        return read(location, copy, footer -> remembered(location, copy, footer));
+    }
+
+    /** Puts the name of a new data file into its footer, and returns that footer. */
+    public static ParquetMetadata writeName(String location, Path file) throws IOException {
+        return remembered(location, file, ParquetFooters.rewrite(file, footer -> named(footer, location)));
+    }
+
+    private static ParquetMetadata remembered(String location, Path copy, FileMetaData footer) throws IOException {
+        PARSED.put(key(location, copy), parsed(footer));
+        return new ParquetMetadataConverter().fromParquetMetadata(footer);
     }
 
     /** Has a footer say which file it is of. */
-    public static FileMetaData named(FileMetaData footer, String location) {
+    static FileMetaData named(FileMetaData footer, String location) {
         footer.addToKey_value_metadata(new KeyValue(NAME).setValue(FileNames.name(location)));
         return footer;
     }
@@ -114,12 +116,12 @@ public final class FooterCache {
                 .filter(entry -> NAME.equals(entry.getKey()) && entry.isSetValue())
                 .map(KeyValue::getValue)
                 .findFirst();
-        // Some old writers left the file's own count at 0, and readers go by the row groups.
-        long rows =
-                footer.getRow_groups().stream().mapToLong(RowGroup::getNum_rows).sum();
         return new Parsed(
                 summary(footer),
-                new Identity(rows, name, String.valueOf(footer.getCreated_by()).intern()));
+                new Identity(
+                        ParquetFooters.rowCount(footer),
+                        name,
+                        String.valueOf(footer.getCreated_by()).intern()));
     }
 
     /** The warehouse writes a column as required when it happens to know of no NULL, which must not part files. */
@@ -185,20 +187,10 @@ public final class FooterCache {
     }
 
     private static <T> T parse(Path copy, Reading<T> reading) throws IOException {
-        try (RandomAccessFile file = new RandomAccessFile(copy.toFile(), "r")) {
-            long tail = file.length() - TAIL_BYTES;
-            file.seek(tail);
-            int length = Integer.reverseBytes(file.readInt());
-            byte[] magic = new byte[4];
-            file.readFully(magic);
-            if (!new String(magic, StandardCharsets.US_ASCII).equals("PAR1") || length < 0 || length > tail) {
-                throw new IOException("It does not end as a Parquet file does");
-            }
-            byte[] footer = new byte[length];
-            file.seek(tail - length);
-            file.readFully(footer);
-            return reading.of(Util.readFileMetaData(new ByteArrayInputStream(footer)));
-        } catch (FileNotFoundException | FirnException e) {
+        FileMetaData footer = ParquetFooters.read(copy);
+        try {
+            return reading.of(footer);
+        } catch (FirnException e) {
             throw e;
         } catch (IOException | RuntimeException e) {
             throw new DamagedFileException("it does not end in a Parquet footer", e);

@@ -2,13 +2,14 @@ package dev.firn.engine.internal.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.firn.engine.spi.parquet.ParquetFooters;
+import dev.firn.volume.spi.file.ParquetTrailer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.bytes.BytesInput;
-import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.column.values.ValuesWriter;
 import org.apache.parquet.column.values.delta.DeltaBinaryPackingValuesWriterForLong;
@@ -35,7 +36,7 @@ import org.apache.parquet.format.Util;
 public final class PositionDeleteFile {
     public static final String WRITER = "firn version 1 (build 1)";
 
-    private static final byte[] MAGIC = "PAR1".getBytes(UTF_8);
+    private static final byte[] MAGIC = ParquetTrailer.magic();
     private static final SchemaElement PATH =
             element(MetadataColumns.DELETE_FILE_PATH, Type.BYTE_ARRAY).setConverted_type(ConvertedType.UTF8);
     private static final SchemaElement POSITION = element(MetadataColumns.DELETE_FILE_POS, Type.INT64);
@@ -64,12 +65,8 @@ public final class PositionDeleteFile {
         int footer = out.size();
         List<SchemaElement> schema = List.of(new SchemaElement("table").setNum_children(2), PATH, POSITION);
         RowGroup group = new RowGroup(chunks, footer - MAGIC.length, rows);
-        Util.writeFileMetaData(
-                FooterCache.named(new FileMetaData(1, schema, rows, List.of(group)), location)
-                        .setCreated_by(WRITER),
-                out);
-        BytesUtils.writeIntLittleEndian(out, out.size() - footer);
-        out.write(MAGIC);
+        FileMetaData metadata = new FileMetaData(1, schema, rows, List.of(group)).setCreated_by(WRITER);
+        out.write(ParquetFooters.tail(FooterCache.named(metadata, location)));
         return out.toByteArray();
     }
 

@@ -4,12 +4,12 @@ import dev.firn.api.Field;
 import dev.firn.catalog.spi.iceberg.FileNames;
 import dev.firn.catalog.spi.schema.Backfill;
 import dev.firn.engine.internal.deletes.EqualityDeletes;
+import dev.firn.engine.internal.table.FileMetrics;
 import dev.firn.engine.internal.table.FileSlice;
 import dev.firn.engine.internal.table.RowAddresses;
 import dev.firn.engine.internal.table.TableShape;
 import dev.firn.engine.internal.table.UnreliableBounds;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
-import dev.firn.engine.spi.table.TableSource;
 import dev.firn.engine.spi.warehouse.ParquetFiles;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
@@ -187,7 +187,7 @@ public final class SharedFiles implements Relation {
 
     @Override
     public List<Field> fields() {
-        return Stream.concat(shape.fields().stream(), Stream.of(TableSource.FILE, TableSource.POSITION))
+        return Stream.concat(shape.fields().stream(), Stream.of(RowAddresses.FILE, RowAddresses.POSITION))
                 .toList();
     }
 
@@ -288,21 +288,18 @@ public final class SharedFiles implements Relation {
                 .withFormat(file.format())
                 .withFileSizeInBytes(file.fileSizeInBytes())
                 .withSplitOffsets(file.splitOffsets())
-                .withMetrics(new Metrics(
-                        file.recordCount(),
-                        only(file.columnSizes(), measured),
-                        only(file.valueCounts(), measured),
-                        only(file.nullValueCounts(), measured),
-                        only(file.nanValueCounts(), measured),
-                        only(file.lowerBounds(), bounded),
-                        only(file.upperBounds(), bounded)));
+                .withMetrics(FileMetrics.restricted(
+                        new Metrics(
+                                file.recordCount(),
+                                file.columnSizes(),
+                                file.valueCounts(),
+                                file.nullValueCounts(),
+                                file.nanValueCounts(),
+                                file.lowerBounds(),
+                                file.upperBounds()),
+                        measured,
+                        bounded));
         return spec.fields().isEmpty() ? moved : moved.withPartition(partition);
-    }
-
-    private static <T> Map<Integer, T> only(@Nullable Map<Integer, T> byFieldId, IntPredicate wanted) {
-        Map<Integer, T> kept = byFieldId == null ? new HashMap<>() : new HashMap<>(byFieldId);
-        kept.keySet().removeIf(id -> !wanted.test(id));
-        return kept;
     }
 
     private static DeleteFile moved(DeleteFile delete, PartitionSpec spec, StructLike partition) {

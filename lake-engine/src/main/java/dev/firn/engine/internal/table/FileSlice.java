@@ -1,9 +1,13 @@
 package dev.firn.engine.internal.table;
 
+import dev.firn.catalog.spi.table.IcebergTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotChanges;
 import org.apache.iceberg.util.ContentFileUtil;
 
 /**
@@ -13,6 +17,17 @@ import org.apache.iceberg.util.ContentFileUtil;
  * @param within if there are any, only rows that these delete are kept
  */
 public record FileSlice(DataFile file, List<DeleteFile> without, List<DeleteFile> within) {
+    /** Returns the data files that a snapshot added, without their deletes. */
+    public static List<FileSlice> addedBy(Snapshot snapshot, IcebergTable table) {
+        List<FileSlice> files = new ArrayList<>();
+        SnapshotChanges.builderFor(table.iceberg())
+                .snapshot(snapshot)
+                .build()
+                .addedDataFiles()
+                .forEach(file -> files.add(new FileSlice(file, List.of(), List.of())));
+        return files;
+    }
+
     public String location() {
         return file.location();
     }

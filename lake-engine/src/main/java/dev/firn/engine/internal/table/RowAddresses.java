@@ -1,5 +1,7 @@
 package dev.firn.engine.internal.table;
 
+import dev.firn.api.Field;
+import dev.firn.api.SqlType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -7,6 +9,9 @@ import java.util.Map;
 
 /** Numbers the files that a source has read, so that a row's address is two integers, the same in every scan. */
 public final class RowAddresses {
+    public static final Field FILE = new Field("METADATA$FILE_NUMBER", SqlType.BIGINT);
+    public static final Field POSITION = new Field("METADATA$ROW_POSITION", SqlType.BIGINT);
+
     private final List<FileSlice> files = new ArrayList<>();
     private final Map<String, Integer> numbers = new HashMap<>();
 

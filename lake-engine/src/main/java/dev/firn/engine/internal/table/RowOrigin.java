@@ -5,7 +5,6 @@ import dev.firn.api.Row;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.table.IcebergTable;
-import dev.firn.engine.internal.changes.InsertedRows;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
 import dev.firn.engine.spi.warehouse.ParquetFiles;
 import dev.firn.engine.spi.warehouse.Workspace;
@@ -83,7 +82,7 @@ public final class RowOrigin {
     public static Expr insertedBy(Column file, IcebergTable table, List<Snapshot> snapshots) {
         List<Expr> digests = new ArrayList<>();
         for (Snapshot snapshot : snapshots) {
-            InsertedRows.addedBy(snapshot, table).forEach(added -> digests.add(Exprs.of(digest(added))));
+            FileSlice.addedBy(snapshot, table).forEach(added -> digests.add(Exprs.of(digest(added))));
         }
         return digests.isEmpty() ? Exprs.FALSE : new Expr.In(file.reference(), digests);
     }

@@ -1,6 +1,7 @@
 package dev.firn.engine.internal.table;
 
 import dev.firn.engine.spi.iceberg.PartitionTransforms;
+import dev.firn.engine.spi.iceberg.SortOrders;
 import dev.firn.engine.spi.parquet.ParquetLayout.Order;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Expr;
@@ -8,7 +9,6 @@ import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.iceberg.NullOrder;
 import org.apache.iceberg.SortDirection;
 import org.apache.iceberg.SortField;
@@ -29,7 +29,7 @@ public record Sorting(Plan rows, List<Order> order) {
             int column = shape.ordinal(key.sourceId());
             if (column < 0) {
                 return new Sorting(rows, List.of());
-            } else if (!followsItsColumn(keys, order.size())) {
+            } else if (!SortOrders.followsItsColumn(keys, order.size())) {
                 Expr value = PartitionTransforms.apply(
                         key.transform(),
                         rows.output().get(column).reference(),
@@ -41,17 +41,5 @@ public record Sorting(Plan rows, List<Order> order) {
                     new Order(column, key.direction() == SortDirection.DESC, key.nullOrder() == NullOrder.NULLS_FIRST));
         }
         return new Sorting(computed.isEmpty() ? rows : Plans.extend(rows, computed), order);
-    }
-
-    /** Tells whether files are written in exactly this order, and so say that they are. By a computed key they nearly are. */
-    public static boolean isExact(SortOrder order) {
-        return IntStream.range(0, order.fields().size()).allMatch(key -> followsItsColumn(order, key));
-    }
-
-    /** Rows in the order of a timestamp are in the order of its day too, if no later key has to break the ties. */
-    private static boolean followsItsColumn(SortOrder order, int key) {
-        SortField field = order.fields().get(key);
-        return field.transform().isIdentity()
-                || (key == order.fields().size() - 1 && field.transform().preservesOrder());
     }
 }

@@ -4,11 +4,12 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.iceberg.FileNames;
 import dev.firn.engine.internal.parquet.FooterCache;
+import dev.firn.engine.internal.table.FileMetrics;
 import dev.firn.engine.internal.table.Sorting;
 import dev.firn.engine.internal.table.TableShape;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
 import dev.firn.engine.spi.iceberg.PathLayout;
-import dev.firn.engine.spi.parquet.ParquetFooters;
+import dev.firn.engine.spi.iceberg.SortOrders;
 import dev.firn.engine.spi.parquet.ParquetLayout;
 import dev.firn.engine.spi.parquet.ParquetLayout.Order;
 import dev.firn.engine.spi.parquet.ParquetLayout.Written;
@@ -22,7 +23,6 @@ import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.volume.spi.Uploads;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,6 +33,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
@@ -49,11 +51,10 @@ import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
-import org.jspecify.annotations.Nullable;
 
 /** Has the warehouse write a plan's rows as a table's data files, and describes them to Iceberg. */
 public final class DataFileWriter {
-    private static final long DEFAULT_TARGET_BYTES = 128L << 20;
+    static final long DEFAULT_TARGET_BYTES = 128L << 20;
 
     private final TableShape shape;
     private final TableMetadata metadata;
@@ -109,7 +110,7 @@ public final class DataFileWriter {
                     + String.format(Locale.ROOT, "%s-%05d.parquet", batch, files.size());
             DataFiles.Builder file = describe(written, location);
             partition.ifPresent(file::withPartition);
-            if (!sorting.order().isEmpty() && Sorting.isExact(metadata.sortOrder())) {
+            if (!sorting.order().isEmpty() && SortOrders.isExact(metadata.sortOrder())) {
                 file.withSortOrder(metadata.sortOrder());
             }
             files.add(file.build());
@@ -163,21 +164,37 @@ public final class DataFileWriter {
     }
 
     private DataFiles.Builder describe(Written written, String location) {
-        long bytes = name(written.path(), location);
-        ParquetMetadata footer = FooterCache.whole(location, written.path());
+        ParquetMetadata footer;
+        long bytes;
+        try {
+            footer = FooterCache.writeName(location, written.path());
+            bytes = Files.size(written.path());
+        } catch (IOException e) {
+            throw ErrorCode.STORAGE_FAILURE
+                    .error("Cannot write " + location)
+                    .on(location)
+                    .causedBy(e);
+        }
+        Set<Integer> unbounded = partlyUnbounded(footer);
+        IntPredicate visible = id -> !HiddenColumn.isHidden(id);
+        IntPredicate bounded = visible.and(id -> !unbounded.contains(id));
         MetricsConfig config = MetricsConfig.from(metadata.properties(), metadata.schema(), metadata.sortOrder());
         Metrics all = ParquetUtil.footerMetrics(footer, Stream.empty(), config);
         Map<Integer, Long> nanCounts = new HashMap<>();
         written.nanCounts()
                 .forEach((name, count) -> nanCounts.put(physical.field(name).fieldId(), count));
-        Metrics metrics = new Metrics(
-                all.recordCount(),
-                visible(all.columnSizes()),
-                visible(all.valueCounts()),
-                visible(all.nullValueCounts()),
-                visible(nanCounts),
-                whole(all.lowerBounds(), footer),
-                whole(all.upperBounds(), footer));
+        // Metrics for a hidden column, which is in no schema, would break other engines' metadata tables.
+        Metrics metrics = FileMetrics.restricted(
+                new Metrics(
+                        all.recordCount(),
+                        all.columnSizes(),
+                        all.valueCounts(),
+                        all.nullValueCounts(),
+                        nanCounts,
+                        all.lowerBounds(),
+                        all.upperBounds()),
+                visible,
+                bounded);
         return DataFiles.builder(metadata.spec())
                 .withPath(location)
                 .withFormat(FileFormat.PARQUET)
@@ -186,40 +203,20 @@ public final class DataFileWriter {
                 .withSplitOffsets(ParquetUtil.getSplitOffsets(footer));
     }
 
-    /** Puts a file's name in its footer, and returns its new size. */
-    private static long name(Path file, String location) {
-        try {
-            ParquetFooters.rewrite(file, footer -> FooterCache.named(footer, location));
-            return Files.size(file);
-        } catch (IOException e) {
-            throw ErrorCode.STORAGE_FAILURE
-                    .error("Cannot write " + location)
-                    .on(location)
-                    .causedBy(e);
-        }
-    }
-
     /**
-     * Iceberg takes a file's bounds from those row groups that have any. DuckDB leaves them out of one that holds NaN, or
-     * a long text that it cannot cut short, so the others' bounds would not cover its values.
+     * Returns the ids of the fields for which some row group has values but no bounds. DuckDB leaves the bounds out of a
+     * row group that holds NaN, or a long text that it cannot truncate. Iceberg would take the other row groups' bounds
+     * for the file's, and they would not cover its values.
      */
-    private static Map<Integer, ByteBuffer> whole(@Nullable Map<Integer, ByteBuffer> bounds, ParquetMetadata footer) {
-        Map<Integer, ByteBuffer> kept = visible(bounds);
+    private static Set<Integer> partlyUnbounded(ParquetMetadata footer) {
         MessageType schema = footer.getFileMetaData().getSchema();
-        footer.getBlocks().stream()
+        return footer.getBlocks().stream()
                 .flatMap(group -> group.getColumns().stream())
                 .filter(chunk -> !chunk.getStatistics().hasNonNullValue()
                         && chunk.getStatistics().getNumNulls() != chunk.getValueCount())
                 .flatMap(chunk -> Stream.ofNullable(
                         schema.getType(chunk.getPath().toArray()).getId()))
-                .forEach(id -> kept.remove(id.intValue()));
-        return kept;
-    }
-
-    /** Metrics for a field that is in no schema break other engines' metadata tables. */
-    private static <T> Map<Integer, T> visible(@Nullable Map<Integer, T> byFieldId) {
-        Map<Integer, T> kept = byFieldId == null ? new HashMap<>() : new HashMap<>(byFieldId);
-        kept.keySet().removeIf(HiddenColumn::isHidden);
-        return kept;
+                .map(id -> id.intValue())
+                .collect(Collectors.toSet());
     }
 }

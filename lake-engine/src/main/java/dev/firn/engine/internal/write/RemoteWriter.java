@@ -29,8 +29,6 @@ import org.apache.iceberg.types.Types.NestedField;
  * partitions and order, and a new folder among its data; those files are then described as the table's own.
  */
 public final class RemoteWriter {
-    private static final long DEFAULT_TARGET_BYTES = 128L << 20;
-
     private final TableShape shape;
     private final TableMetadata metadata;
     private final RemoteWorkspace workspace;
@@ -95,7 +93,9 @@ public final class RemoteWriter {
         properties.put(TableProperties.DEFAULT_FILE_FORMAT, FileFormat.PARQUET.name());
         properties.put(
                 TableProperties.WRITE_TARGET_FILE_SIZE_BYTES,
-                metadata.property(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, Long.toString(DEFAULT_TARGET_BYTES)));
+                metadata.property(
+                        TableProperties.WRITE_TARGET_FILE_SIZE_BYTES,
+                        Long.toString(DataFileWriter.DEFAULT_TARGET_BYTES)));
         return properties;
     }
 

@@ -2,7 +2,6 @@ package dev.firn.engine.spi.table;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
-import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.internal.changes.ChangeScan;
 import dev.firn.engine.internal.changes.InsertedRows;
@@ -44,10 +43,10 @@ import org.apache.iceberg.types.Types.NestedField;
  */
 public final class TableSource implements VersionedSource {
     /** The first half of a row's address: a number for its file, which means something to this source alone. */
-    public static final Field FILE = new Field("METADATA$FILE_NUMBER", SqlType.BIGINT);
+    public static final Field FILE = RowAddresses.FILE;
 
     /** The second half of a row's address: its position in the file. */
-    public static final Field POSITION = new Field("METADATA$ROW_POSITION", SqlType.BIGINT);
+    public static final Field POSITION = RowAddresses.POSITION;
 
     private final TableShape shape;
     private final long version;

@@ -5,12 +5,11 @@ import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.parquet.HybridCalendar;
+import dev.firn.engine.spi.parquet.ParquetFooters;
 import dev.firn.engine.spi.parquet.StoredColumns;
 import dev.firn.engine.spi.warehouse.ParquetFiles;
-import java.io.BufferedInputStream;
+import dev.firn.volume.spi.file.DamagedFileException;
 import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.nio.channels.Channels;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -23,7 +22,6 @@ import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
-import org.apache.parquet.format.Util;
 
 /**
  * What a Parquet file says of its columns. Files with equal footers can be read together.
@@ -32,9 +30,6 @@ import org.apache.parquet.format.Util;
  * @param calendars see {@link StoredColumns#calendars}
  */
 record ParquetFooter(List<SchemaElement> elements, List<Map<Integer, HybridCalendar>> calendars) {
-    private static final int MAGIC = 0x50415231;
-    private static final int TAIL = 2 * Integer.BYTES;
-
     /** How a column's values are held. */
     enum Shape {
         SCALAR,
@@ -48,28 +43,12 @@ record ParquetFooter(List<SchemaElement> elements, List<Map<Integer, HybridCalen
     record Member(Field field, Shape shape) {}
 
     static FileMetaData read(LocalCopy copy) throws IOException {
-        try (RandomAccessFile file = new RandomAccessFile(copy.path().toFile(), "r")) {
-            long end = file.length() - TAIL;
-            if (end < Integer.BYTES) {
-                throw notParquet();
-            }
-            file.seek(end);
-            int length = Integer.reverseBytes(file.readInt());
-            if (file.readInt() != MAGIC || length < 0 || length > end) {
-                throw notParquet();
-            }
-            file.seek(end - length);
-            try {
-                return Util.readFileMetaData(new BufferedInputStream(Channels.newInputStream(file.getChannel())));
-            } catch (IOException e) {
-                throw notParquet();
-            }
+        try {
+            return ParquetFooters.read(copy.path());
+        } catch (DamagedFileException e) {
+            throw MalformedFileException.ofFile(
+                    "it does not end in a Parquet footer", "Check that it is complete, or leave it out with PATTERN.");
         }
-    }
-
-    private static MalformedFileException notParquet() {
-        return MalformedFileException.ofFile(
-                "it does not end in a Parquet footer", "Check that it is complete, or leave it out with PATTERN.");
     }
 
     /** Returns the top-level columns, or refuses a file that the warehouse would misread. */

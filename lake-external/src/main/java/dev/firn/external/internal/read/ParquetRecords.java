@@ -3,6 +3,7 @@ package dev.firn.external.internal.read;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
+import dev.firn.engine.spi.parquet.ParquetFooters;
 import dev.firn.engine.spi.parquet.StoredColumns;
 import dev.firn.engine.spi.warehouse.ParquetFiles;
 import dev.firn.external.internal.format.FileFormat;
@@ -29,7 +30,6 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.parquet.format.FileMetaData;
-import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
 /** The records of Parquet files with one schema, which the warehouse reads itself. */
@@ -77,10 +77,7 @@ final class ParquetRecords {
         for (FileTally file : files) {
             try {
                 FileMetaData metadata = ParquetFooter.read(file.file());
-                // Some writers leave the file's own count at zero.
-                file.count(metadata.getRow_groups().stream()
-                        .mapToLong(RowGroup::getNum_rows)
-                        .sum());
+                file.count(ParquetFooters.rowCount(metadata));
                 StoredColumns own = StoredColumns.of(metadata);
                 ParquetFooter footer = new ParquetFooter(metadata.getSchema(), own.calendars());
                 stored.merge(footer, own, StoredColumns::and);

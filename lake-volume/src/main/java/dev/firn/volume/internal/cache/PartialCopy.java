@@ -3,21 +3,18 @@ package dev.firn.volume.internal.cache;
 import dev.firn.volume.spi.file.ByteRange;
 import dev.firn.volume.spi.file.FileStamp;
 import dev.firn.volume.spi.file.LostCopyException;
+import dev.firn.volume.spi.file.ParquetTrailer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.zip.CRC32C;
 
 /**
@@ -27,10 +24,7 @@ import java.util.zip.CRC32C;
  * one copy without a lock.
  */
 public final class PartialCopy {
-    /** The footer's length, and the magic number. */
-    public static final int TRAILER_BYTES = 8;
-
-    private static final byte[] MAGIC = "PAR1".getBytes(StandardCharsets.US_ASCII);
+    private static final byte[] MAGIC = ParquetTrailer.magic();
 
     /** A stretch of the file, and its place among all the stretches that the file is cut into. */
     public record Part(int number, ByteRange extent) {}
@@ -54,16 +48,6 @@ public final class PartialCopy {
         this.tailBytes = tailBytes;
     }
 
-    /** Returns the length of footer and trailer, given some last bytes of a file; nothing if it is not Parquet. */
-    public static OptionalInt tailBytes(byte[] last) {
-        int end = last.length;
-        if (end < TRAILER_BYTES || !Arrays.equals(last, end - MAGIC.length, end, MAGIC, 0, MAGIC.length)) {
-            return OptionalInt.empty();
-        }
-        int tail = ByteBuffer.wrap(last).order(ByteOrder.LITTLE_ENDIAN).getInt(end - TRAILER_BYTES) + TRAILER_BYTES;
-        return tail > TRAILER_BYTES ? OptionalInt.of(tail) : OptionalInt.empty();
-    }
-
     /** Starts the copy of a file of this size. The checksums have as many bytes as the tail, which is ample. */
     public static void create(Path path, long size, String etag, byte[] tail) throws IOException {
         try (FileChannel file = FileChannel.open(
@@ -80,8 +64,9 @@ public final class PartialCopy {
     }
 
     private static int tailBytes(Path path) throws IOException {
-        return tailBytes(read(path, Files.size(path) - TRAILER_BYTES, TRAILER_BYTES))
-                .orElseThrow(LostCopyException::new);
+        try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
+            return ParquetTrailer.tailBytes(file).orElseThrow(LostCopyException::new);
+        }
     }
 
     static PartialCopy open(Path path, String key, Checksums checksums) throws IOException {

@@ -4,6 +4,7 @@ import dev.firn.volume.internal.cache.FileCache;
 import dev.firn.volume.internal.cache.PartialCopy;
 import dev.firn.volume.spi.file.ByteRange;
 import dev.firn.volume.spi.file.DamagedFileException;
+import dev.firn.volume.spi.file.ParquetTrailer;
 import dev.firn.volume.spi.file.StoredFile;
 import dev.firn.volume.spi.location.AssumedRole;
 import dev.firn.volume.spi.location.Encryption;
@@ -146,7 +147,7 @@ final class S3Store extends RemoteStore implements AutoCloseable {
     public Optional<PartialCopy> fetchFooter(String location, String version) throws IOException {
         return partialCopy(location, version, file -> {
             ResponseBytes<GetObjectResponse> last = last(location, USUAL_TAIL_BYTES);
-            int tail = PartialCopy.tailBytes(last.asByteArrayUnsafe())
+            int tail = ParquetTrailer.tailBytes(last.asByteArrayUnsafe())
                     .orElseThrow(() -> new DamagedFileException("it does not end as a Parquet file does"));
             String range = last.response().contentRange();
             long size = range == null
