@@ -54,7 +54,7 @@ final class NestedColumns {
     private NestedColumns() {}
 
     /** Returns the SQL for the text of a column, whose variants are {@linkplain VariantFooters#disguise disguised}. */
-    static String read(Field field, Holding holding, Map<Integer, HybridCalendar> calendars, ExprSql exprs) {
+    static String read(Field field, Holding holding, Map<Integer, HybridCalendar> calendars, DuckDbExprRenderer exprs) {
         List<String> renderings = holding == Holding.WHOLE
                 ? List.of("hex(#1['" + VariantFooters.DISGUISED_METADATA
                         + "']) || ':' || coalesce(hex(#1['value']), '00')")

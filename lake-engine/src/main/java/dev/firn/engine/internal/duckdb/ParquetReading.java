@@ -94,7 +94,7 @@ final class ParquetReading {
         }
     }
 
-    static String column(ParquetFiles files, int ordinal, ExprSql exprs) {
+    static String column(ParquetFiles files, int ordinal, DuckDbExprRenderer exprs) {
         if (ordinal >= files.columns().size()) {
             return ordinal == files.columns().size() ? "CAST(file_index AS BIGINT)" : "file_row_number";
         }

@@ -34,9 +34,9 @@ final class ParquetValues {
     private final ParquetFiles files;
     private final Field field;
     private final StoredColumn column;
-    private final ExprSql exprs;
+    private final DuckDbExprRenderer exprs;
 
-    ParquetValues(ParquetFiles files, Field field, ExprSql exprs) {
+    ParquetValues(ParquetFiles files, Field field, DuckDbExprRenderer exprs) {
         this.files = files;
         this.field = field;
         this.column = files.stored(field.name());

@@ -107,7 +107,7 @@ final class ParquetWriting {
         String order = layout.order().stream()
                 .map(key ->
                         (exact ? DuckDbLiterals.name(fields.get(key.column()).name()) : "source.f" + key.column())
-                                + ExprSql.direction(key.descending(), key.nullsFirst()))
+                                + DuckDbExprRenderer.direction(key.descending(), key.nullsFirst()))
                 .collect(Collectors.joining(", "));
         if (exact && !order.isEmpty()) {
             options.add("ORDER_BY (" + order + ")");

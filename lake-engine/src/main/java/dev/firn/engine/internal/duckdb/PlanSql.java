@@ -1,6 +1,6 @@
 package dev.firn.engine.internal.duckdb;
 
-import static dev.firn.engine.internal.duckdb.ExprSql.name;
+import static dev.firn.engine.internal.duckdb.DuckDbExprRenderer.name;
 
 import dev.firn.api.Field;
 import dev.firn.api.Row;
@@ -34,14 +34,14 @@ final class PlanSql {
     private static final int FEWEST_APPENDED = 100;
 
     private final Workspace workspace;
-    private final ExprSql exprs;
+    private final DuckDbExprRenderer exprs;
     private final Map<Plan.Shared, String> sharedNames = new HashMap<>();
     private final List<String> sharedDefinitions = new ArrayList<>();
     private int aliases;
 
     PlanSql(Workspace workspace, Kernels.Calls kernels) {
         this.workspace = workspace;
-        this.exprs = new ExprSql(this, kernels);
+        this.exprs = new DuckDbExprRenderer(this, kernels);
     }
 
     /** Returns a whole query, whose select list is made from the SQL of the plan's columns. */
@@ -94,7 +94,7 @@ final class PlanSql {
     }
 
     private static List<String> names(List<Column> columns) {
-        return columns.stream().map(ExprSql::name).toList();
+        return columns.stream().map(DuckDbExprRenderer::name).toList();
     }
 
     private static String list(List<String> items) {

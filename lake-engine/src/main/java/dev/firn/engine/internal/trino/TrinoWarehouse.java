@@ -7,7 +7,7 @@ import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.Cluster;
 import dev.firn.catalog.spi.object.Kinds;
-import dev.firn.engine.internal.trino.sql.TrinoSql;
+import dev.firn.engine.internal.trino.sql.TrinoPlanRenderer;
 import dev.firn.engine.internal.trino.sql.TrinoTypes;
 import dev.firn.engine.spi.warehouse.RemoteWarehouse;
 import dev.firn.engine.spi.warehouse.Workspace;
@@ -50,7 +50,7 @@ record TrinoWarehouse(Name name, Cluster cluster, String volumeId, Volume volume
 
     @Override
     public void check(Plan plan) {
-        TrinoSql.check(Optimizer.optimize(plan));
+        TrinoPlanRenderer.check(Optimizer.optimize(plan));
     }
 
     @Override

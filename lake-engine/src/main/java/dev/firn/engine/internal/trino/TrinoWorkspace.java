@@ -7,7 +7,7 @@ import dev.firn.catalog.spi.iceberg.ScratchName;
 import dev.firn.engine.internal.remote.RemoteWorkspace;
 import dev.firn.engine.internal.remote.ScratchTable;
 import dev.firn.engine.internal.remote.SharedFiles;
-import dev.firn.engine.internal.trino.sql.TrinoSql;
+import dev.firn.engine.internal.trino.sql.TrinoPlanRenderer;
 import dev.firn.engine.internal.trino.sql.TrinoTypes;
 import dev.firn.engine.spi.parquet.ParquetLayout;
 import dev.firn.engine.spi.scan.ScanSource;
@@ -52,8 +52,8 @@ final class TrinoWorkspace implements RemoteWorkspace {
     private final TrinoLink link;
     private final ScratchTables scratch;
     private final Workspace embedded = new Embedded();
-    private final Map<Materialized, HeldTable> computed = new HashMap<>();
-    private final Map<Materialized, HeldTable> uploaded = new HashMap<>();
+    private final Map<Materialized, IntermediateTable> computed = new HashMap<>();
+    private final Map<Materialized, IntermediateTable> uploaded = new HashMap<>();
     private final Map<Object, List<Lent>> lent = new HashMap<>();
     private boolean hasWritten;
     private int trinoSteps;
@@ -108,7 +108,7 @@ final class TrinoWorkspace implements RemoteWorkspace {
         if (!takes(plan)) {
             return embedded.materialize(plan);
         }
-        HeldTable held = compute(plan);
+        IntermediateTable held = compute(plan);
         Materialized rows = new Materialized(
                 held.table(),
                 held.fields(),
@@ -117,12 +117,12 @@ final class TrinoWorkspace implements RemoteWorkspace {
         return rows;
     }
 
-    private HeldTable compute(Plan plan) {
+    private IntermediateTable compute(Plan plan) {
         List<Field> fields = fields(plan);
-        String query = HeldTable.stored(sql(plan), fields);
+        String query = IntermediateTable.stored(sql(plan), fields);
         ScratchName name = scratch.newName();
-        String table = scratch.create(name, ScratchTable.plain(HeldTable.schema(fields), List.of()));
-        return new HeldTable(table, fields, insert(name, table, query));
+        String table = scratch.create(name, ScratchTable.plain(IntermediateTable.schema(fields), List.of()));
+        return new IntermediateTable(table, fields, insert(name, table, query));
     }
 
     @Override
@@ -154,7 +154,7 @@ final class TrinoWorkspace implements RemoteWorkspace {
     private String sql(Plan plan) {
         cancellation().check();
         Plan optimized = Optimizer.optimize(plan);
-        TrinoSql.check(optimized);
+        TrinoPlanRenderer.check(optimized);
         Plan shared = shared(optimized);
         Map<Object, Set<Integer>> wanted = new HashMap<>();
         Plans.walk(shared, each -> {
@@ -163,7 +163,7 @@ final class TrinoWorkspace implements RemoteWorkspace {
                         .addAll(scan.ordinals());
             }
         });
-        String sql = TrinoSql.render(shared, leaf -> leaf(leaf, wanted));
+        String sql = TrinoPlanRenderer.render(shared, leaf -> leaf(leaf, wanted));
         trinoSteps++;
         return sql;
     }
@@ -221,18 +221,20 @@ final class TrinoWorkspace implements RemoteWorkspace {
 
     private String inline(Materialized rows) {
         Plan scan = rows.scan();
-        return "(" + TrinoSql.render(Plans.of(fields(scan), local.query(scan).toList()), leaf -> "") + ")";
+        return "("
+                + TrinoPlanRenderer.render(
+                        Plans.of(fields(scan), local.query(scan).toList()), leaf -> "") + ")";
     }
 
-    private HeldTable upload(Materialized rows) {
+    private IntermediateTable upload(Materialized rows) {
         ScratchName name = scratch.newName();
-        Schema schema = HeldTable.schema(rows.fields());
+        Schema schema = IntermediateTable.schema(rows.fields());
         ParquetLayout layout = new ParquetLayout(schema.asStruct(), false, List.of(), FILE_BYTES);
         String folder = name.location(warehouse.volume()) + "/data/";
         List<DataFile> files = new ArrayList<>();
         try (Uploads uploads = warehouse.volume().uploads()) {
             for (ParquetLayout.Written written :
-                    local.write(HeldTable.stored(rows.scan()), layout, uploads.drafts(folder))) {
+                    local.write(IntermediateTable.stored(rows.scan()), layout, uploads.drafts(folder))) {
                 String location = folder + files.size() + ".parquet";
                 uploads.publish(Map.of(written.path(), location));
                 files.add(DataFiles.builder(PartitionSpec.unpartitioned())
@@ -243,7 +245,7 @@ final class TrinoWorkspace implements RemoteWorkspace {
             }
             uploads.finish();
         }
-        return new HeldTable(scratch.create(name, ScratchTable.plain(schema, files)), rows.fields(), files);
+        return new IntermediateTable(scratch.create(name, ScratchTable.plain(schema, files)), rows.fields(), files);
     }
 
     /** Returns a plan for the embedded warehouse, which reads copies of what the cluster has materialised. */
@@ -255,7 +257,7 @@ final class TrinoWorkspace implements RemoteWorkspace {
                     && computed.containsKey(rows))) {
                 return each;
             }
-            HeldTable held = computed.get(rows);
+            IntermediateTable held = computed.get(rows);
             List<String> files = held.files().stream().map(DataFile::location).toList();
             return files.isEmpty()
                     ? Plans.empty(scan.output())

@@ -23,15 +23,15 @@ import java.util.stream.Stream;
  * Renders one plan as Trino's SQL, with Firn's semantics. A column is called by its id everywhere, so no name of a
  * user's appears. A plan without columns selects the constant 1.
  */
-public final class TrinoSql {
+public final class TrinoPlanRenderer {
 
     private final Function<Plan, String> leaves;
-    private final TrinoExprSql exprs = new TrinoExprSql(this);
+    private final TrinoExprRenderer exprs = new TrinoExprRenderer(this);
     private final Map<Plan.Shared, String> sharedNames = new HashMap<>();
     private final List<String> sharedDefinitions = new ArrayList<>();
     private int aliases;
 
-    private TrinoSql(Function<Plan, String> leaves) {
+    private TrinoPlanRenderer(Function<Plan, String> leaves) {
         this.leaves = leaves;
     }
 
@@ -44,7 +44,7 @@ public final class TrinoSql {
      *     is not {@linkplain #isRepeatable repeatable} and so must be stored; it is asked for once.
      */
     public static String render(Plan plan, Function<Plan, String> leaves) {
-        return new TrinoSql(leaves).statement(plan);
+        return new TrinoPlanRenderer(leaves).statement(plan);
     }
 
     /**
@@ -52,11 +52,11 @@ public final class TrinoSql {
      * Trino, and takes a plan as it was bound, over any relations.
      */
     public static void check(Plan plan) {
-        render(plan, TrinoSql::checkedLeaf);
+        render(plan, TrinoPlanRenderer::checkedLeaf);
     }
 
     private static String checkedLeaf(Plan leaf) {
-        leaf.inputs().forEach(TrinoSql::check);
+        leaf.inputs().forEach(TrinoPlanRenderer::check);
         return "leaf";
     }
 
@@ -65,7 +65,7 @@ public final class TrinoSql {
         List<Plan> operators = new ArrayList<>();
         Plans.walk(plan, operators::add);
         return Plans.determinism(plan) != Operation.Determinism.VOLATILE
-                && operators.stream().noneMatch(TrinoSql::dependsOnOrder);
+                && operators.stream().noneMatch(TrinoPlanRenderer::dependsOnOrder);
     }
 
     private static boolean dependsOnOrder(Plan plan) {
@@ -86,7 +86,7 @@ public final class TrinoSql {
         Plan keyed = Subqueries.lowered(withOrder(plan, order));
         List<String> items = new ArrayList<>();
         for (Column column : plan.output()) {
-            items.add(TrinoTypes.cast(TrinoExprSql.name(column), column.type()) + " AS f" + items.size());
+            items.add(TrinoTypes.cast(TrinoExprRenderer.name(column), column.type()) + " AS f" + items.size());
         }
         String query = "SELECT " + list(items) + fromWhere(keyed) + exprs.orderBy(order);
         return sharedDefinitions.isEmpty() ? query : "WITH " + String.join(", ", sharedDefinitions) + " " + query;
@@ -139,7 +139,7 @@ public final class TrinoSql {
     }
 
     private static List<String> names(List<Column> columns) {
-        return columns.stream().map(TrinoExprSql::name).toList();
+        return columns.stream().map(TrinoExprRenderer::name).toList();
     }
 
     private static String list(List<String> items) {
@@ -150,7 +150,7 @@ public final class TrinoSql {
         List<String> items = new ArrayList<>();
         for (Assignment each : assignments) {
             String value = exprs.render(each.value());
-            String name = TrinoExprSql.name(each.column());
+            String name = TrinoExprRenderer.name(each.column());
             items.add(value.equals(name) ? value : value + " AS " + name);
         }
         return items;
@@ -199,8 +199,8 @@ public final class TrinoSql {
     /** The casts widen the 32-bit types; Trino drops the others. */
     private String leaf(Plan plan) {
         List<String> items = plan.output().stream()
-                .map(column ->
-                        TrinoTypes.cast(TrinoExprSql.name(column), column.type()) + " AS " + TrinoExprSql.name(column))
+                .map(column -> TrinoTypes.cast(TrinoExprRenderer.name(column), column.type()) + " AS "
+                        + TrinoExprRenderer.name(column))
                 .toList();
         return aliased(
                 "(SELECT " + list(items) + " FROM " + aliased(leaves.apply(plan), plan.output()) + ")", List.of());

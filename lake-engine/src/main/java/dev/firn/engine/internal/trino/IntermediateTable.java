@@ -29,7 +29,7 @@ import org.apache.iceberg.types.Types.NestedField;
  *
  * @param table its name in Trino's SQL
  */
-record HeldTable(String table, List<Field> fields, List<DataFile> files) {
+record IntermediateTable(String table, List<Field> fields, List<DataFile> files) {
     private static final Operation TO_TEXT =
             Operation.java("ZONED_TO_TEXT", arguments -> TrinoRows.text((OffsetDateTime) arguments.value(0)));
     private static final Operation FROM_TEXT =

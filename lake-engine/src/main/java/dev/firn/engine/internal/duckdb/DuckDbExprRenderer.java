@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Renders expressions as the engine's SQL. Each rendering can stand as an operand without more parentheses. */
-final class ExprSql {
+final class DuckDbExprRenderer {
     /** Up to this length, repeating a value's SQL is cheaper than binding it; the limit keeps nesting linear. */
     private static final int LONGEST_REPEATED = 500;
 
@@ -32,7 +32,7 @@ final class ExprSql {
     private final Map<Column, String> bound = new HashMap<>();
     private int variables;
 
-    ExprSql(PlanSql plans, Kernels.Calls kernels) {
+    DuckDbExprRenderer(PlanSql plans, Kernels.Calls kernels) {
         this.plans = plans;
         this.kernels = kernels;
     }
@@ -55,7 +55,8 @@ final class ExprSql {
         } else if (expr instanceof Expr.Let let) {
             return let(let);
         } else if (expr instanceof Expr.Lambda lambda) {
-            String parameters = lambda.parameters().stream().map(ExprSql::name).collect(Collectors.joining(", "));
+            String parameters =
+                    lambda.parameters().stream().map(DuckDbExprRenderer::name).collect(Collectors.joining(", "));
             return "lambda " + parameters + ": " + render(lambda.body());
         } else if (expr instanceof Expr.Subquery subquery) {
             return subquery(subquery);

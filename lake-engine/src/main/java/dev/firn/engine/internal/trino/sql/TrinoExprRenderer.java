@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Renders expressions as Trino's SQL. Each rendering can stand as an operand without more parentheses. */
-final class TrinoExprSql {
+final class TrinoExprRenderer {
     /** Up to this length, repeating a value's SQL is cheaper than binding it; the limit keeps nesting linear. */
     private static final int LONGEST_REPEATED = 300;
 
@@ -34,11 +34,11 @@ final class TrinoExprSql {
     private static final Set<String> WITHOUT_FRAME =
             Set.of("ROW_NUMBER", "RANK", "DENSE_RANK", "PERCENT_RANK", "CUME_DIST", "NTILE", "LAG", "LEAD");
 
-    private final TrinoSql plans;
+    private final TrinoPlanRenderer plans;
     private final Map<Column, String> bound = new HashMap<>();
     private int variables;
 
-    TrinoExprSql(TrinoSql plans) {
+    TrinoExprRenderer(TrinoPlanRenderer plans) {
         this.plans = plans;
     }
 
@@ -60,7 +60,9 @@ final class TrinoExprSql {
         } else if (expr instanceof Expr.Let let) {
             return let(let);
         } else if (expr instanceof Expr.Lambda lambda) {
-            return lambda.parameters().stream().map(TrinoExprSql::name).collect(Collectors.joining(", ", "(", ") -> "))
+            return lambda.parameters().stream()
+                            .map(TrinoExprRenderer::name)
+                            .collect(Collectors.joining(", ", "(", ") -> "))
                     + render(lambda.body());
         } else if (expr instanceof Expr.Subquery subquery) {
             return subquery(subquery);
