@@ -5,9 +5,14 @@ import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.connection.CatalogConnections;
 import dev.firn.catalog.internal.site.MetastoreSite;
 import dev.firn.catalog.internal.upgrade.Bootstrap;
+import dev.firn.catalog.spi.access.Roles;
+import dev.firn.catalog.spi.access.User;
+import dev.firn.catalog.spi.integration.CatalogIntegration;
 import dev.firn.catalog.spi.job.Jobs;
 import dev.firn.catalog.spi.metastore.Metastore;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.object.ObjectKinds;
 import dev.firn.catalog.spi.session.SessionLeases;
 import dev.firn.catalog.spi.staging.Secrets;
 import dev.firn.catalog.spi.staging.StoredJson;
@@ -17,17 +22,32 @@ import dev.firn.catalog.spi.table.MetadataFiles;
 import dev.firn.volume.spi.OpenVolumes;
 import dev.firn.volume.spi.location.StorageLocation;
 import java.time.Clock;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The names and tables of one lakehouse. Thread-safe. Whoever opened the metastore and the volumes closes them. */
 public final class Catalog {
     private static final int MAX_RUNS = 100;
     private static final int MAX_PAUSE_MILLIS = 500;
 
+    private static final List<ObjectKind<?>> BUILT_IN = List.of(
+            Kinds.DATABASE,
+            Kinds.SCHEMA,
+            Kinds.WAREHOUSE,
+            Kinds.EXTERNAL_VOLUME,
+            Kinds.TABLE,
+            Kinds.ICEBERG_TABLE,
+            Kinds.VIEW,
+            CatalogIntegration.KIND,
+            Roles.KIND,
+            User.KIND);
+
+    private final ObjectKinds kinds;
     private final Metastore metastore;
     private final OpenVolumes volumes;
     private final Clock clock;
@@ -39,7 +59,9 @@ public final class Catalog {
     private volatile String id = "";
     private volatile String identity = "";
 
-    private Catalog(Metastore metastore, OpenVolumes volumes, Clock clock, Secrets secrets) {
+    private Catalog(Metastore metastore, OpenVolumes volumes, Clock clock, Secrets secrets, List<ObjectKind<?>> kinds) {
+        this.kinds =
+                new ObjectKinds(Stream.concat(BUILT_IN.stream(), kinds.stream()).toList());
         this.metastore = metastore;
         this.volumes = volumes;
         this.connections = new CatalogConnections(volumes);
@@ -55,7 +77,7 @@ public final class Catalog {
      */
     public static Catalog open(
             Metastore metastore, OpenVolumes volumes, Clock clock, Secrets secrets, StorageLocation defaultVolume) {
-        return open(metastore, volumes, clock, secrets, previous -> defaultVolume, MetastoreSite.FIXED);
+        return open(metastore, volumes, clock, secrets, previous -> defaultVolume, MetastoreSite.FIXED, List.of());
     }
 
     /**
@@ -69,8 +91,9 @@ public final class Catalog {
             Clock clock,
             Secrets secrets,
             Function<Optional<StorageLocation>, StorageLocation> defaultVolume,
-            MetastoreSite site) {
-        Catalog catalog = new Catalog(metastore, volumes, clock, secrets);
+            MetastoreSite site,
+            List<ObjectKind<?>> kinds) {
+        Catalog catalog = new Catalog(metastore, volumes, clock, secrets, kinds);
         Bootstrap.Opened opened = catalog.autocommit(
                 Kinds.SYSADMIN, transaction -> Bootstrap.run(transaction, catalog, defaultVolume, site));
         catalog.id = opened.id();
@@ -117,6 +140,10 @@ public final class Catalog {
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pause));
             }
         }
+    }
+
+    public ObjectKinds kinds() {
+        return kinds;
     }
 
     public Jobs jobs() {

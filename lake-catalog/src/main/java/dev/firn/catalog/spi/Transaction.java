@@ -95,7 +95,7 @@ public final class Transaction implements AutoCloseable {
         this.staging = new Staging(catalog.metastore(), catalog.json());
         this.links = new LinkedDatabases(this, staging, catalog);
         this.outside = new ExternallyManagedTables(this, staging, catalog);
-        this.objects = new CatalogObjects(staging, catalog.clock(), role, this::beforeDrop, links);
+        this.objects = new CatalogObjects(staging, catalog.kinds(), catalog.clock(), role, this::beforeDrop, links);
         this.tables = new IcebergTables(staging, objects, catalog.volumes(), catalog.metadataFiles(), outside);
         this.history = new History(staging, catalog.clock());
         this.statements = new QueryIds(staging, catalog.clock(), catalog.id());
@@ -121,7 +121,7 @@ public final class Transaction implements AutoCloseable {
 
     public Grants grants() {
         checkOpen();
-        return new Grants(staging);
+        return new Grants(staging, catalog.kinds());
     }
 
     public Roles roles() {

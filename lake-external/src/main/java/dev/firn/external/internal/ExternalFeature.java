@@ -4,10 +4,14 @@ import dev.firn.external.internal.format.FileFormatDefinition;
 import dev.firn.external.internal.format.FormatStatements;
 import dev.firn.external.internal.infer.InferSchema;
 import dev.firn.external.internal.load.CopyIntoTable;
+import dev.firn.external.internal.notification.NotificationIntegration;
 import dev.firn.external.internal.notification.Notifications;
 import dev.firn.external.internal.pipe.AutoIngest;
+import dev.firn.external.internal.pipe.PipeDefinition;
 import dev.firn.external.internal.pipe.PipeStatements;
+import dev.firn.external.internal.stage.StageDefinition;
 import dev.firn.external.internal.stage.StageStatements;
+import dev.firn.external.internal.stage.StorageIntegration;
 import dev.firn.external.internal.table.AutoRefresh;
 import dev.firn.external.internal.table.ExternalTableDefinition;
 import dev.firn.external.internal.table.ExternalTableStatements;
@@ -24,6 +28,12 @@ public final class ExternalFeature implements Feature {
 
     @Override
     public void install(Registry registry) {
+        registry.kind(ExternalTableDefinition.KIND);
+        registry.kind(PipeDefinition.KIND);
+        registry.kind(StageDefinition.KIND);
+        registry.kind(FileFormatDefinition.KIND);
+        registry.kind(StorageIntegration.KIND);
+        registry.kind(NotificationIntegration.KIND);
         FormatStatements.install(registry);
         StageStatements.install(registry);
         CopyIntoTable.install(registry);

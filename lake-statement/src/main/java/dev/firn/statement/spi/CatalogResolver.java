@@ -5,10 +5,10 @@ import dev.firn.api.Field;
 import dev.firn.api.Name;
 import dev.firn.api.Row;
 import dev.firn.api.spi.Suggestions;
-import dev.firn.catalog.spi.access.Securable;
 import dev.firn.catalog.spi.metastore.Metastore.View;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.sql.spi.function.Environment;
 import dev.firn.sql.spi.function.SqlFunction;
@@ -52,8 +52,7 @@ final class CatalogResolver implements Resolver {
         context.rights().require(object, Privilege.SELECT);
         note(object, name);
         // The reader needs nothing on what a definition names, but for a stream's source.
-        StatementContext owner =
-                object.is(Kinds.TABLE) || object.is(Securable.STREAM.kind()) ? context : context.asOwnerOf(object);
+        StatementContext owner = has(object, ObjectKind.Flag.READ_AS_CALLER) ? context : context.asOwnerOf(object);
         if (object.isTemporary() && context.session().temporaries() == Temporaries.REFUSED) {
             throw ErrorCode.INVALID_STATEMENT
                     .error(object.title() + " is temporary, so only a temporary view can be defined over it")
@@ -77,11 +76,15 @@ final class CatalogResolver implements Resolver {
                         .resolver());
     }
 
+    private boolean has(CatalogObject<?> object, ObjectKind.Flag flag) {
+        return context.engine().catalog().kinds().has(object, flag);
+    }
+
     private void note(CatalogObject<?> object, ObjectName name) {
         context.reads().add(object);
         if (object.is(Kinds.VIEW)) {
             context.reads().addView(name.position());
-        } else if (!object.is(Kinds.TABLE) && !object.is(Securable.DYNAMIC_TABLE.kind())) {
+        } else if (!has(object, ObjectKind.Flag.STORED_ROWS)) {
             context.reads().computing();
         }
     }

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,6 +33,7 @@ import java.util.stream.Stream;
 
 /** Everything that features have added to the language. It is filled once, and then only read. */
 public final class Registry {
+    private final Set<ObjectKind<?>> kinds = new LinkedHashSet<>();
     private final Map<String, Function<Statement, Command>> commands = new HashMap<>();
     private final Map<String, RelationProvider> relations = new HashMap<>();
     private final Map<String, TableFunction> tableFunctions = new HashMap<>();
@@ -110,6 +112,16 @@ public final class Registry {
         for (String name : names) {
             add(commands, name, each -> new Command(effect.apply(shape.cast(each)), general));
         }
+    }
+
+    /** Declares a kind of object, so that privileges can be granted on it and the catalog knows its flags. */
+    public void kind(ObjectKind<?> kind) {
+        kinds.add(kind);
+    }
+
+    /** Returns the kinds that features have declared, with which the catalog is opened. */
+    public List<ObjectKind<?>> kinds() {
+        return List.copyOf(kinds);
     }
 
     public void relation(ObjectKind<?> kind, RelationProvider provider) {

@@ -1,5 +1,6 @@
 package dev.firn.catalog.spi.access;
 
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.Privilege;
 import java.time.Instant;
 import java.util.Optional;
@@ -7,14 +8,15 @@ import java.util.Optional;
 /**
  * A privilege of a role on one object, or on the account.
  *
- * @param future if present, the grant gives nothing on this container, and is copied to each new object of the type in it
+ * @param future if present, the {@linkplain ObjectKind#grantName name of a kind}: the grant gives nothing on this container, and is
+ *     copied to each new object of that kind in it
  * @param grantOption whether the role may pass it on
  * @param grantedBy the role on whose authority it was made; empty if it is built in
  */
 public record Grant(
         Privilege privilege,
         String role,
-        Optional<Securable> future,
+        Optional<String> future,
         boolean grantOption,
         String grantedBy,
         Instant createdOn) {
@@ -26,8 +28,8 @@ public record Grant(
         return grantedBy.isEmpty();
     }
 
-    public boolean is(Privilege other, String grantee, Optional<Securable> type) {
-        return privilege == other && role.equals(grantee) && future.equals(type);
+    public boolean is(Privilege other, String grantee, Optional<String> type) {
+        return privilege.equals(other) && role.equals(grantee) && future.equals(type);
     }
 
     public Grant withGrantOption(boolean option) {

@@ -2,9 +2,12 @@ package dev.firn.catalog.spi.access;
 
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.object.ObjectKinds;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.staging.Staging;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -18,28 +21,32 @@ public final class Grants {
 
     private static final String PREFIX = "grants/";
 
-    private static final List<Grant> ON_ACCOUNT = Securable.accountPrivileges().stream()
-            .map(privilege -> Grant.builtIn(
-                    privilege,
-                    switch (privilege) {
-                        case CREATE_DATABASE, CREATE_WAREHOUSE -> Kinds.SYSADMIN;
-                        case MANAGE_GRANTS -> Roles.SECURITYADMIN;
-                        case CREATE_ROLE, CREATE_USER -> Roles.USERADMIN;
-                        default -> Kinds.ACCOUNTADMIN;
-                    }))
-            .toList();
+    /** The built-in holders of privileges on the account. ACCOUNTADMIN holds all the others. */
+    private static final Map<Privilege, String> ADMINISTRATORS = Map.of(
+            Kinds.DATABASE.creation(),
+            Kinds.SYSADMIN,
+            Kinds.WAREHOUSE.creation(),
+            Kinds.SYSADMIN,
+            Privilege.MANAGE_GRANTS,
+            Roles.SECURITYADMIN,
+            Roles.KIND.creation(),
+            Roles.USERADMIN,
+            User.KIND.creation(),
+            Roles.USERADMIN);
 
     private final Staging staging;
+    private final ObjectKinds kinds;
 
     private record Stored(String id, List<Grant> grants) {}
 
-    public Grants(Staging staging) {
+    public Grants(Staging staging, ObjectKinds kinds) {
+        this.kinds = kinds;
         this.staging = staging;
     }
 
     /** Removes the grants on a dropped object that can no longer come back. */
-    public static void forget(Staging staging, CatalogObject<?> object) {
-        new Grants(staging).set(object.id(), List.of());
+    public void forget(CatalogObject<?> object) {
+        set(object.id(), List.of());
     }
 
     public List<Grant> on(CatalogObject<?> object) {
@@ -49,7 +56,12 @@ public final class Grants {
     }
 
     public List<Grant> onAccount() {
-        return with(ON_ACCOUNT, ACCOUNT);
+        return with(
+                kinds.accountPrivileges().stream()
+                        .map(privilege ->
+                                Grant.builtIn(privilege, ADMINISTRATORS.getOrDefault(privilege, Kinds.ACCOUNTADMIN)))
+                        .toList(),
+                ACCOUNT);
     }
 
     private List<Grant> with(List<Grant> builtIn, String id) {
@@ -92,7 +104,7 @@ public final class Grants {
 
     /** Gives a new object the future grants of the nearest container that has any for its type. */
     void inherit(CatalogObject<?> created, List<CatalogObject<?>> nearestFirst) {
-        Optional<Securable> type = Securable.of(created);
+        Optional<String> type = kinds.of(created).map(ObjectKind::grantName);
         nearestFirst.stream()
                 .map(container -> on(container).stream()
                         .filter(grant -> type.isPresent() && grant.future().equals(type))

@@ -9,9 +9,9 @@ import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.Guard;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectErrors;
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.Privilege;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -27,8 +27,6 @@ import org.jspecify.annotations.Nullable;
  * catalog. It remembers the roles and containers that it has looked up, so it serves one step of one statement.
  */
 public final class Rights implements Guard {
-    private static final Set<Securable> FREE_IF_TEMPORARY =
-            EnumSet.of(Securable.TABLE, Securable.ICEBERG_TABLE, Securable.VIEW, Securable.FILE_FORMAT);
 
     private final Actor actor;
     private final CatalogObjects objects;
@@ -100,7 +98,7 @@ public final class Rights implements Guard {
 
     /** The process's files and keys are the opener's own, who keeps them as SYSADMIN. A user with that role has neither. */
     private boolean isOpenersOwn(Privilege privilege) {
-        return (privilege == Privilege.USE_LOCAL_FILES || privilege == Privilege.USE_PROCESS_CREDENTIALS)
+        return (privilege.equals(Privilege.USE_LOCAL_FILES) || privilege.equals(Privilege.USE_PROCESS_CREDENTIALS))
                 && actor.source() == Actor.Source.OPENER
                 && active().contains(Kinds.SYSADMIN);
     }
@@ -137,22 +135,35 @@ public final class Rights implements Guard {
     }
 
     /** Fails unless the primary role may make an object with this name. A container that is missing is no concern here. */
-    public void requireCreate(Securable type, Name name, boolean temporary) {
-        Privilege needed = type.creation();
+    public void requireCreate(ObjectKind<?> kind, Name name, boolean temporary) {
+        Privilege needed = kind.creation();
         if (name.parts().size() == 1 && !isSystem() && !granted(grants.onAccount(), active(false), needed::equals)) {
             throw insufficient("the account", needed.toString());
         }
         container(name).ifPresent(container -> {
             checkUse(container);
-            if (!(temporary && FREE_IF_TEMPORARY.contains(type)) && !holds(container, active(false), needed::equals)) {
+            if (!(temporary && kind.has(ObjectKind.Flag.FREE_IF_TEMPORARY))
+                    && !holds(container, active(false), needed::equals)) {
                 throw refusal(container, needed.toString());
             }
         });
     }
 
+    /** As the other, for a kind as a statement spells it: ICEBERG TABLE has a CREATE privilege of its own. */
+    public void requireCreate(ObjectKind<?> kind, String spelling, Name name, boolean temporary) {
+        requireCreate(
+                objects.kinds()
+                        .named(spelling)
+                        .filter(named -> named.label().equals(kind.label()))
+                        .orElse(kind),
+                name,
+                temporary);
+    }
+
     /** As the other, for an object that is there already, under a name that it is to have. */
     public void requireCreate(CatalogObject<?> object, Name name) {
-        Securable.of(object)
+        objects.kinds()
+                .of(object)
                 .ifPresentOrElse(type -> requireCreate(type, name, object.isTemporary()), this::requireAccountAdmin);
     }
 
@@ -165,12 +176,13 @@ public final class Rights implements Guard {
         require(object, cloning(object));
     }
 
-    private static Privilege cloning(CatalogObject<?> object) {
+    private Privilege cloning(CatalogObject<?> object) {
         if (object.name().parts().size() < 3) {
             return Privilege.USAGE;
         }
-        boolean readable = Securable.of(object)
-                .filter(type -> type.privileges().contains(Privilege.SELECT))
+        boolean readable = objects.kinds()
+                .of(object)
+                .filter(type -> type.rules().privileges().contains(Privilege.SELECT))
                 .isPresent();
         return readable ? Privilege.SELECT : Privilege.OWNERSHIP;
     }

@@ -16,7 +16,8 @@ import java.util.stream.Stream;
 
 /** Which roles there are, and who holds them. All memberships are one value, so two racing grants cannot make a cycle. */
 public final class Roles {
-    public static final ObjectKind<Role> KIND = ObjectKind.of("ROLE", ObjectKind.Level.ACCOUNT, Role.class);
+    public static final ObjectKind<Role> KIND =
+            ObjectKind.of("ROLE", ObjectKind.Level.ACCOUNT, Role.class).listedAt(70);
     public static final String PUBLIC = "PUBLIC";
     static final String SECURITYADMIN = "SECURITYADMIN";
     static final String USERADMIN = "USERADMIN";
@@ -37,13 +38,19 @@ public final class Roles {
     public record Role() {}
 
     /** A role or a user. */
-    public record Holder(Securable type, String name) {
+    public record Holder(Type type, String name) {
+        /** The names are stored. */
+        public enum Type {
+            ROLE,
+            USER
+        }
+
         public static Holder role(String name) {
-            return new Holder(Securable.ROLE, name);
+            return new Holder(Holder.Type.ROLE, name);
         }
 
         public static Holder user(String name) {
-            return new Holder(Securable.USER, name);
+            return new Holder(Holder.Type.USER, name);
         }
     }
 
@@ -83,7 +90,7 @@ public final class Roles {
             }
         }
         return found.stream()
-                .filter(holder -> holder.type() == Securable.ROLE)
+                .filter(holder -> holder.type() == Holder.Type.ROLE)
                 .map(Holder::name)
                 .collect(Collectors.toSet());
     }
@@ -94,7 +101,7 @@ public final class Roles {
         if (role.equals(PUBLIC) || memberships().stream().anyMatch(is(role, added.holder()))) {
             return;
         }
-        if (added.holder().type() == Securable.ROLE
+        if (added.holder().type() == Holder.Type.ROLE
                 && below(List.of(Holder.role(role))).contains(added.holder().name())) {
             throw ErrorCode.INVALID_STATEMENT.error(
                     "Granting role " + role + " to " + added.holder().name() + " would make a cycle");

@@ -4,6 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.object.Privilege;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -21,7 +22,9 @@ import java.util.regex.Pattern;
  * @param secondary whether all the user's roles are active from the start
  */
 public record User(Optional<String> defaultRole, boolean secondary, boolean disabled, List<Token> tokens) {
-    public static final ObjectKind<User> KIND = ObjectKind.of("USER", ObjectKind.Level.ACCOUNT, User.class);
+    public static final ObjectKind<User> KIND = ObjectKind.of("USER", ObjectKind.Level.ACCOUNT, User.class)
+            .granting(Privilege.MONITOR)
+            .listedAt(80);
     public static final User NEW = new User(Optional.empty(), true, false, List.of());
 
     private static final Pattern SECRET = Pattern.compile("firn_([0-9a-f-]{36})_[0-9a-f]{64}");

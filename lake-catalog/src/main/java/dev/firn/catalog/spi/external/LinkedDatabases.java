@@ -13,6 +13,7 @@ import dev.firn.catalog.spi.object.CatalogMirror;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.InheritedParameter;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.ObjectParameter;
 import dev.firn.catalog.spi.staging.Conflicts;
 import dev.firn.catalog.spi.staging.Staging;
@@ -33,7 +34,6 @@ import org.apache.iceberg.catalog.Namespace;
 public final class LinkedDatabases implements CatalogMirror {
     private static final String DATABASES = "link/database/";
     private static final String SCHEMAS = "link/schema/";
-    private static final String DYNAMIC_TABLE = "DYNAMIC TABLE";
 
     private final Transaction transaction;
     private final Staging staging;
@@ -226,7 +226,7 @@ public final class LinkedDatabases implements CatalogMirror {
                 refuse(object.name(), "TEMPORARY or TRANSIENT");
             } else if (object.is(Kinds.SCHEMA)) {
                 createNamespace(linked, object);
-            } else if (!object.is(Kinds.TABLE) && !object.kind().equals(DYNAMIC_TABLE)) {
+            } else if (!catalog.kinds().has(object, ObjectKind.Flag.STORED_ROWS)) {
                 refuse(object.name(), "CREATE " + object.kind());
             }
         });

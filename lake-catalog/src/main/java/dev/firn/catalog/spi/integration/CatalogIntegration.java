@@ -28,8 +28,9 @@ public record CatalogIntegration(
         Map<String, String> shown,
         boolean enabled,
         int refreshSeconds) {
-    public static final ObjectKind<CatalogIntegration> KIND =
-            ObjectKind.of("CATALOG INTEGRATION", ObjectKind.Level.ACCOUNT, CatalogIntegration.class);
+    public static final ObjectKind<CatalogIntegration> KIND = ObjectKind.integration(
+                    "CATALOG INTEGRATION", CatalogIntegration.class)
+            .listedAt(40);
 
     /** The name that stands for Firn's own catalog. */
     public static final Name OWN = Name.of("SNOWFLAKE");

@@ -33,6 +33,7 @@ public final class CatalogObjects {
     private static final int MAX_NAME_LENGTH = 255;
 
     private final Staging staging;
+    private final ObjectKinds kinds;
     private final NameTree names;
     private final Clock clock;
     private final Guard guard;
@@ -43,17 +44,24 @@ public final class CatalogObjects {
 
     /** The consumer lets go of what an object owns, or throws to refuse the drop. */
     public CatalogObjects(
-            Staging staging, Clock clock, String role, Consumer<CatalogObject<?>> beforeDrop, CatalogMirror mirror) {
-        this(staging, clock, new Guard.None(role), beforeDrop, mirror, Optional.empty());
+            Staging staging,
+            ObjectKinds kinds,
+            Clock clock,
+            String role,
+            Consumer<CatalogObject<?>> beforeDrop,
+            CatalogMirror mirror) {
+        this(staging, kinds, clock, new Guard.None(role), beforeDrop, mirror, Optional.empty());
     }
 
     private CatalogObjects(
             Staging staging,
+            ObjectKinds kinds,
             Clock clock,
             Guard guard,
             Consumer<CatalogObject<?>> beforeDrop,
             CatalogMirror mirror,
             Optional<String> session) {
+        this.kinds = kinds;
         this.mirror = mirror;
         this.session = session;
         this.staging = staging;
@@ -63,14 +71,19 @@ public final class CatalogObjects {
         this.beforeDrop = beforeDrop;
     }
 
+    /** Returns the kinds of object that the lakehouse knows. */
+    public ObjectKinds kinds() {
+        return kinds;
+    }
+
     /** Returns the same objects, and over them a session's temporary ones. Without a session, none has a name. */
     public CatalogObjects seenBy(String sessionId) {
-        return new CatalogObjects(staging, clock, guard, beforeDrop, mirror, Optional.of(sessionId));
+        return new CatalogObjects(staging, kinds, clock, guard, beforeDrop, mirror, Optional.of(sessionId));
     }
 
     /** Returns the objects behind a guard. It filters listings, and checks all but {@code find}, {@code byId} and {@code update}. */
     public CatalogObjects guardedBy(Guard other) {
-        return new CatalogObjects(staging, clock, other, beforeDrop, mirror, session);
+        return new CatalogObjects(staging, kinds, clock, other, beforeDrop, mirror, session);
     }
 
     /** Returns the object with this name, if there is one and it is of this kind. */
@@ -209,7 +222,7 @@ public final class CatalogObjects {
 
     /** Returns the objects of a kind inside a database or schema, which must exist, in name order. */
     public <T> List<CatalogObject<T>> list(ObjectKind<T> kind, Name container) {
-        if (kind.equals(Kinds.TABLE) || kind.equals(Kinds.SCHEMA)) {
+        if (kind.label().equals(Kinds.TABLE.label()) || kind.label().equals(Kinds.SCHEMA.label())) {
             mirror.catchUp(container, kind.level().nameParts());
         }
         return listUnder(kind, requireContainer(container.parts()), container.parts());
@@ -410,7 +423,7 @@ public final class CatalogObjects {
         if (!forGood) {
             dropped().add(stored, object, root);
         } else {
-            Grants.forget(staging, object);
+            new Grants(staging, kinds).forget(object);
         }
         staging.delete(stored.nameKey(), object.title());
         staging.delete(StoredObject.key(object.id()), object.title());

@@ -129,7 +129,7 @@ public final class DroppedObjects {
     /** Removes the record. Of a concurrent removal and restoration, only one commits. */
     public void forget(DroppedObject dropped) {
         staging.delete(PREFIX + dropped.object().id(), dropped.object().title());
-        Grants.forget(staging, dropped.object());
+        new Grants(staging, objects.kinds()).forget(dropped.object());
     }
 
     /** Makes the commit fail if the object has been restored or forgotten since it was read. */

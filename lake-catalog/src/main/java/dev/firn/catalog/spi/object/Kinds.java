@@ -10,13 +10,38 @@ import java.util.Optional;
 
 /** The kinds of object that belong to no one feature, and the objects that every lakehouse starts with. */
 public final class Kinds {
-    public static final ObjectKind<Container> DATABASE = ObjectKind.of("DATABASE", Level.ACCOUNT, Container.class);
-    public static final ObjectKind<Container> SCHEMA = ObjectKind.of("SCHEMA", Level.DATABASE, Container.class);
-    public static final ObjectKind<Warehouse> WAREHOUSE = ObjectKind.of("WAREHOUSE", Level.ACCOUNT, Warehouse.class);
-    public static final ObjectKind<ExternalVolume> EXTERNAL_VOLUME =
-            ObjectKind.of("EXTERNAL VOLUME", Level.ACCOUNT, ExternalVolume.class);
-    public static final ObjectKind<View> VIEW = ObjectKind.relation("VIEW", View.class);
-    public static final ObjectKind<Table> TABLE = ObjectKind.relation("TABLE", Table.class);
+    public static final ObjectKind<Container> DATABASE = ObjectKind.of("DATABASE", Level.ACCOUNT, Container.class)
+            .granting(Privilege.USAGE, Privilege.MONITOR, Privilege.MODIFY)
+            .listedAt(10);
+    public static final ObjectKind<Container> SCHEMA = ObjectKind.of("SCHEMA", Level.DATABASE, Container.class)
+            .granting(Privilege.USAGE, Privilege.MONITOR, Privilege.MODIFY)
+            .listedAt(10);
+    public static final ObjectKind<Warehouse> WAREHOUSE = ObjectKind.of("WAREHOUSE", Level.ACCOUNT, Warehouse.class)
+            .granting(Privilege.USAGE, Privilege.MONITOR, Privilege.MODIFY, Privilege.OPERATE)
+            .listedAt(20);
+    public static final ObjectKind<ExternalVolume> EXTERNAL_VOLUME = ObjectKind.of(
+                    "EXTERNAL VOLUME", Level.ACCOUNT, ExternalVolume.class)
+            .granting(Privilege.USAGE)
+            .listedAt(30);
+    public static final ObjectKind<View> VIEW = ObjectKind.relation("VIEW", View.class)
+            .granting(Privilege.SELECT, Privilege.REFERENCES)
+            .with(ObjectKind.Flag.FREE_IF_TEMPORARY)
+            .listedAt(50);
+    public static final ObjectKind<Table> TABLE = ObjectKind.relation("TABLE", Table.class)
+            .granting(
+                    Privilege.SELECT,
+                    Privilege.INSERT,
+                    Privilege.UPDATE,
+                    Privilege.DELETE,
+                    Privilege.TRUNCATE,
+                    Privilege.EVOLVE_SCHEMA,
+                    Privilege.REFERENCES)
+            .with(ObjectKind.Flag.STORED_ROWS, ObjectKind.Flag.READ_AS_CALLER, ObjectKind.Flag.FREE_IF_TEMPORARY)
+            .listedAt(10);
+
+    /** Names the tables that were declared with the word ICEBERG, for privileges alone. They are stored as {@link #TABLE}. */
+    public static final ObjectKind<Table> ICEBERG_TABLE =
+            TABLE.variant("ICEBERG TABLE").listedAt(20);
 
     public static final Name MAIN = Name.of("MAIN");
     public static final String PUBLIC = "PUBLIC";

@@ -1,59 +1,51 @@
 package dev.firn.catalog.spi.object;
 
-/** What a role can be granted. The names are stored, so they never change. */
-public enum Privilege {
-    OWNERSHIP,
-    USAGE,
-    MONITOR,
-    OPERATE,
-    MODIFY,
-    REFERENCES,
-    READ,
-    WRITE,
-    SELECT,
-    INSERT,
-    UPDATE,
-    DELETE,
-    TRUNCATE,
-    EVOLVE_SCHEMA,
-    MANAGE_GRANTS,
-    EXECUTE_TASK,
-    EXECUTE_MANAGED_TASK,
-    MONITOR_EXECUTION,
-    USE_LOCAL_FILES,
-    USE_PROCESS_CREDENTIALS,
-    CREATE_DATABASE,
-    CREATE_WAREHOUSE,
-    CREATE_EXTERNAL_VOLUME,
-    CREATE_INTEGRATION,
-    CREATE_ROLE,
-    CREATE_USER,
-    CREATE_SCHEMA,
-    CREATE_TABLE,
-    CREATE_ICEBERG_TABLE,
-    CREATE_DYNAMIC_TABLE,
-    CREATE_EXTERNAL_TABLE,
-    CREATE_VIEW,
-    CREATE_MATERIALIZED_VIEW,
-    CREATE_STREAM,
-    CREATE_TASK,
-    CREATE_PIPE,
-    CREATE_STAGE,
-    CREATE_FILE_FORMAT,
-    CREATE_FUNCTION;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 
-    /** Tells whether holding this is enough for another. */
+/**
+ * What a role can be granted. Compare privileges with {@code equals}. The privilege to create an object comes from its
+ * kind: see {@link ObjectKind#creation}.
+ *
+ * @param name in upper case, with underscores between words; it is stored, so it never changes
+ */
+public record Privilege(@JsonValue String name) {
+    public static final Privilege OWNERSHIP = new Privilege("OWNERSHIP");
+    public static final Privilege USAGE = new Privilege("USAGE");
+    public static final Privilege MONITOR = new Privilege("MONITOR");
+    public static final Privilege OPERATE = new Privilege("OPERATE");
+    public static final Privilege MODIFY = new Privilege("MODIFY");
+    public static final Privilege REFERENCES = new Privilege("REFERENCES");
+    public static final Privilege READ = new Privilege("READ");
+    public static final Privilege WRITE = new Privilege("WRITE");
+    public static final Privilege SELECT = new Privilege("SELECT");
+    public static final Privilege INSERT = new Privilege("INSERT");
+    public static final Privilege UPDATE = new Privilege("UPDATE");
+    public static final Privilege DELETE = new Privilege("DELETE");
+    public static final Privilege TRUNCATE = new Privilege("TRUNCATE");
+    public static final Privilege EVOLVE_SCHEMA = new Privilege("EVOLVE_SCHEMA");
+    public static final Privilege MANAGE_GRANTS = new Privilege("MANAGE_GRANTS");
+    public static final Privilege EXECUTE_TASK = new Privilege("EXECUTE_TASK");
+    public static final Privilege EXECUTE_MANAGED_TASK = new Privilege("EXECUTE_MANAGED_TASK");
+    public static final Privilege MONITOR_EXECUTION = new Privilege("MONITOR_EXECUTION");
+    public static final Privilege USE_LOCAL_FILES = new Privilege("USE_LOCAL_FILES");
+    public static final Privilege USE_PROCESS_CREDENTIALS = new Privilege("USE_PROCESS_CREDENTIALS");
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    public Privilege {}
+
+    /** Tells whether a role that holds this privilege may do what the wanted one allows. */
     public boolean covers(Privilege wanted) {
-        return this == wanted
-                || (this == OPERATE && wanted == MONITOR)
-                || (this == WRITE && wanted == READ)
-                || (this == USAGE && (wanted == READ || wanted == WRITE))
-                || (this == EXECUTE_MANAGED_TASK && wanted == EXECUTE_TASK);
+        return equals(wanted)
+                || (equals(OPERATE) && wanted.equals(MONITOR))
+                || (equals(WRITE) && wanted.equals(READ))
+                || (equals(USAGE) && (wanted.equals(READ) || wanted.equals(WRITE)))
+                || (equals(EXECUTE_MANAGED_TASK) && wanted.equals(EXECUTE_TASK));
     }
 
-    /** Returns it as SQL spells it. */
+    /** Returns the privilege as SQL spells it. */
     @Override
     public String toString() {
-        return name().replace('_', ' ');
+        return name.replace('_', ' ');
     }
 }

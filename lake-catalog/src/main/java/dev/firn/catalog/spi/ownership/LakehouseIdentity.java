@@ -4,6 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.site.MetastoreSite;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.StoredObjects;
 import dev.firn.catalog.spi.staging.Staging;
 import dev.firn.volume.spi.DeletionProof;
@@ -75,8 +76,13 @@ public record LakehouseIdentity(String id, MetastoreSite.Place place, List<Strin
     /** A lakehouse of format 1 may well be the original, so its external stages go on working. */
     private static List<String> shared(Transaction transaction, boolean stagesToo) {
         return StoredObjects.kindsById(transaction.staging(), transaction.objects()).entrySet().stream()
-                .filter(object -> object.getValue().endsWith("INTEGRATION")
-                        || (stagesToo && object.getValue().equals("STAGE")))
+                .filter(object -> transaction
+                        .objects()
+                        .kinds()
+                        .named(object.getValue())
+                        .filter(kind ->
+                                kind.has(ObjectKind.Flag.SHARED_WITH_COPIES) && (stagesToo || kind.isIntegration()))
+                        .isPresent())
                 .map(Map.Entry::getKey)
                 .toList();
     }

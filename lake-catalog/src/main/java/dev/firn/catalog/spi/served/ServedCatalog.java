@@ -4,7 +4,6 @@ import dev.firn.api.Name;
 import dev.firn.catalog.internal.connection.CommitMarkers;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.access.Rights;
-import dev.firn.catalog.spi.access.Securable;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.Kinds;
@@ -45,19 +44,18 @@ public final class ServedCatalog extends BaseMetastoreCatalog {
     private final Transaction transaction;
     private final IcebergTables tables;
     private final Name database;
-    private final List<ObjectKind<?>> derived;
+
     private final ClientCommits commits;
     private final ServedSchemas schemas;
     private final Map<TableIdentifier, IcebergTable> seen = new HashMap<>();
 
-    ServedCatalog(
-            Transaction transaction, Rights rights, Name database, List<ObjectKind<?>> derived, List<String> outside) {
+    ServedCatalog(Transaction transaction, Rights rights, Name database, List<String> outside) {
         this.rights = rights;
         this.objects = transaction.objects().guardedBy(rights);
         this.transaction = transaction;
         this.tables = transaction.tables();
         this.database = database;
-        this.derived = derived;
+
         this.commits = new ClientCommits(transaction, outside);
         this.schemas = new ServedSchemas(objects, rights, database, commits);
     }
@@ -138,7 +136,7 @@ public final class ServedCatalog extends BaseMetastoreCatalog {
 
     private Name requireCreate(TableIdentifier identifier) {
         Name name = schemas.require(identifier.namespace()).name().child(ServedNames.stored(identifier.name()));
-        rights.requireCreate(Securable.ICEBERG_TABLE, name, false);
+        rights.requireCreate(Kinds.ICEBERG_TABLE, name, false);
         return name;
     }
 
@@ -168,7 +166,7 @@ public final class ServedCatalog extends BaseMetastoreCatalog {
         return !object.isTemporary()
                 && rights.sees(object)
                 && (object.is(Kinds.TABLE)
-                        || (derived.stream().anyMatch(object::is)
+                        || (objects.kinds().has(object, ObjectKind.Flag.STORED_ROWS)
                                 && tables.load(object).snapshot().isPresent()));
     }
 

@@ -9,21 +9,17 @@ import dev.firn.catalog.spi.access.Rights;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.Kinds;
-import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.volume.spi.location.Urls;
 import java.util.List;
 import java.util.function.Function;
 
 /**
  * A lakehouse as other engines see it: each database is an Iceberg catalog.
- *
- * @param derived the kinds of table that Firn computes, which others may only read
  * @param outside the folders, beside a table's own, in which the data files that others commit may be
  */
-public record ServedDatabases(Catalog catalog, List<ObjectKind<?>> derived, List<String> outside) {
+public record ServedDatabases(Catalog catalog, List<String> outside) {
     public ServedDatabases allowingFilesIn(List<String> folders) {
-        return new ServedDatabases(
-                catalog, derived, folders.stream().map(Urls::asFolder).toList());
+        return new ServedDatabases(catalog, folders.stream().map(Urls::asFolder).toList());
     }
 
     /** Runs work on the scratch tables, which are the same in every database. */
@@ -47,7 +43,7 @@ public record ServedDatabases(Catalog catalog, List<ObjectKind<?>> derived, List
                             .error("Database " + database + " does not exist")
                             .withRemedy(
                                     "Set the client's warehouse to the name of a database, or leave it out for MAIN."));
-            return work.apply(new ServedCatalog(transaction, rights, found.name(), derived, outside));
+            return work.apply(new ServedCatalog(transaction, rights, found.name(), outside));
         });
     }
 }

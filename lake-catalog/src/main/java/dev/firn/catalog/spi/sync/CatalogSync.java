@@ -12,6 +12,7 @@ import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.DroppedObject;
 import dev.firn.catalog.spi.object.InheritedParameter;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.ObjectParameter;
 import dev.firn.catalog.spi.ownership.LakehouseIdentity;
 import dev.firn.catalog.spi.ownership.OwnedFolders;
@@ -124,7 +125,8 @@ public final class CatalogSync {
 
     /** Returns the integration that an object's table is published in. */
     public static Optional<Name> integration(CatalogObject<?> owner, Transaction transaction) {
-        boolean published = (owner.is(Kinds.TABLE) || owner.kind().equals("DYNAMIC TABLE")) && !owner.isTemporary();
+        boolean published =
+                transaction.objects().kinds().has(owner, ObjectKind.Flag.STORED_ROWS) && !owner.isTemporary();
         return Optional.of(owner)
                 .filter(any -> published && transaction.outside().origin(owner).isEmpty())
                 .map(any -> InheritedParameter.of(ObjectParameter.CATALOG_SYNC, owner, transaction.objects())

@@ -4,6 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.statement.spi.StatementContext;
@@ -15,7 +16,7 @@ public final class StoredTables {
 
     /** Returns the table of an object, unless it has none or, like an external table, keeps something else in it. */
     public static Optional<IcebergTable> of(CatalogObject<?> object, StatementContext context) {
-        return object.is(Kinds.TABLE) || object.kind().equals("DYNAMIC TABLE")
+        return context.objects().kinds().has(object, ObjectKind.Flag.STORED_ROWS)
                 ? context.transaction().tables().find(object)
                 : Optional.empty();
     }

@@ -34,6 +34,8 @@ import java.util.Optional;
 public final class DynamicFeature implements Feature {
     @Override
     public void install(Registry registry) {
+        registry.kind(DynamicTableDefinition.KIND);
+        registry.kind(DynamicTableDefinition.MATERIALIZED_VIEW);
         RefreshJobs jobs = new RefreshJobs();
         registry.jobs(jobs);
         registry.share(RefreshJobs.class, jobs);

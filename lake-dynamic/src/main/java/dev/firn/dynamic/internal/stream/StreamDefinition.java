@@ -3,6 +3,7 @@ package dev.firn.dynamic.internal.stream;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.object.Privilege;
 import java.time.Instant;
 
 /**
@@ -20,7 +21,10 @@ public record StreamDefinition(
         Offset offset,
         Offset previous,
         Instant staleAfter) {
-    public static final ObjectKind<StreamDefinition> KIND = ObjectKind.relation("STREAM", StreamDefinition.class);
+    public static final ObjectKind<StreamDefinition> KIND = ObjectKind.relation("STREAM", StreamDefinition.class)
+            .granting(Privilege.SELECT)
+            .with(ObjectKind.Flag.READ_AS_CALLER)
+            .listedAt(70);
 
     StreamDefinition moved(Offset from, Offset to, Instant until) {
         return new StreamDefinition(source, sourceName, sourceKind, mode, to, from, until);

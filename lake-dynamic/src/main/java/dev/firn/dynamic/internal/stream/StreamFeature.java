@@ -37,6 +37,7 @@ public final class StreamFeature implements Feature, ChangeTracking {
 
     @Override
     public void install(Registry registry) {
+        registry.kind(KIND);
         registry.changes(this);
         registry.relation(KIND, StreamFeature::open);
         registry.cloner(KIND, new StreamClones());

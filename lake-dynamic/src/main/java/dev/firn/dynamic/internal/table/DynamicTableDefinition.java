@@ -5,6 +5,7 @@ import dev.firn.api.Name;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.statement.spi.session.Parameter;
 import dev.firn.statement.spi.session.SessionState;
 import java.time.Instant;
@@ -29,10 +30,15 @@ public record DynamicTableDefinition(
         Optional<String> fullReason,
         Optional<String> frozen,
         Status status) {
-    public static final ObjectKind<DynamicTableDefinition> KIND =
-            ObjectKind.relation("DYNAMIC TABLE", DynamicTableDefinition.class);
-    public static final ObjectKind<DynamicTableDefinition> MATERIALIZED_VIEW =
-            ObjectKind.relation("MATERIALIZED VIEW", DynamicTableDefinition.class);
+    public static final ObjectKind<DynamicTableDefinition> KIND = ObjectKind.relation(
+                    "DYNAMIC TABLE", DynamicTableDefinition.class)
+            .granting(Privilege.SELECT, Privilege.MONITOR, Privilege.OPERATE)
+            .with(ObjectKind.Flag.STORED_ROWS)
+            .listedAt(30);
+    public static final ObjectKind<DynamicTableDefinition> MATERIALIZED_VIEW = ObjectKind.relation(
+                    "MATERIALIZED VIEW", DynamicTableDefinition.class)
+            .granting(Privilege.SELECT, Privilege.REFERENCES)
+            .listedAt(60);
 
     /** The REFRESH_MODE that was asked for. */
     public enum Mode {

@@ -1,6 +1,7 @@
 package dev.firn.dynamic.internal.task;
 
 import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.staging.StoredJson;
 import dev.firn.sql.spi.text.SecretMask;
 import dev.firn.statement.spi.session.Parameter;
@@ -21,8 +22,10 @@ import java.util.stream.Stream;
  */
 public record TaskDefinition(
         Map<String, String> settings, List<String> predecessors, TaskState state, Map<String, String> sealed) {
-    public static final ObjectKind<TaskDefinition> KIND =
-            ObjectKind.of("TASK", ObjectKind.Level.SCHEMA, TaskDefinition.class);
+    public static final ObjectKind<TaskDefinition> KIND = ObjectKind.of(
+                    "TASK", ObjectKind.Level.SCHEMA, TaskDefinition.class)
+            .granting(Privilege.MONITOR, Privilege.OPERATE)
+            .listedAt(80);
 
     static final String BODY = "AS";
     static final String CONDITION = "WHEN";

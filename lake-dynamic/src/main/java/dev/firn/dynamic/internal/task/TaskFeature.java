@@ -24,6 +24,7 @@ public final class TaskFeature implements Feature, Cloner {
 
     @Override
     public void install(Registry registry) {
+        registry.kind(TaskDefinition.KIND);
         registry.statement(
                 Statement.Create.class,
                 Effect.DEFINE,

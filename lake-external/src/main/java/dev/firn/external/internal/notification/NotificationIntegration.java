@@ -11,8 +11,9 @@ import java.util.Optional;
  * @param pollSeconds between looks at the queue
  */
 public record NotificationIntegration(boolean enabled, Optional<QueueAddress> queue, int pollSeconds) {
-    public static final ObjectKind<NotificationIntegration> KIND =
-            ObjectKind.of("NOTIFICATION INTEGRATION", ObjectKind.Level.ACCOUNT, NotificationIntegration.class);
+    public static final ObjectKind<NotificationIntegration> KIND = ObjectKind.integration(
+                    "NOTIFICATION INTEGRATION", NotificationIntegration.class)
+            .listedAt(60);
 
     String provider() {
         return queue.isPresent() ? "AWS_SQS" : "WEBHOOK";

@@ -1,6 +1,7 @@
 package dev.firn.external.internal.pipe;
 
 import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.external.internal.notification.Subscription;
 import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.syntax.Bindings;
@@ -24,8 +25,10 @@ public record PipeDefinition(
         Subscription subscription,
         boolean paused,
         List<Selection> deferred) {
-    public static final ObjectKind<PipeDefinition> KIND =
-            ObjectKind.of("PIPE", ObjectKind.Level.SCHEMA, PipeDefinition.class);
+    public static final ObjectKind<PipeDefinition> KIND = ObjectKind.of(
+                    "PIPE", ObjectKind.Level.SCHEMA, PipeDefinition.class)
+            .granting(Privilege.MONITOR, Privilege.OPERATE)
+            .listedAt(90);
 
     /** The files that an ALTER PIPE ... REFRESH is about. */
     public record Selection(String prefix, Optional<Instant> modifiedAfter) {}

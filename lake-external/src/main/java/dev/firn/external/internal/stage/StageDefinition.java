@@ -4,6 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.catalog.spi.access.ProcessAccess;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.external.internal.ObjectLink;
 import dev.firn.external.internal.format.FormatChoice;
 import dev.firn.sql.spi.syntax.StageReference;
@@ -25,8 +26,11 @@ public record StageDefinition(
         Optional<ObjectLink> integration,
         Optional<FormatChoice> format,
         boolean directory) {
-    public static final ObjectKind<StageDefinition> KIND =
-            ObjectKind.of("STAGE", ObjectKind.Level.SCHEMA, StageDefinition.class);
+    public static final ObjectKind<StageDefinition> KIND = ObjectKind.of(
+                    "STAGE", ObjectKind.Level.SCHEMA, StageDefinition.class)
+            .granting(Privilege.USAGE, Privilege.READ, Privilege.WRITE)
+            .with(ObjectKind.Flag.SHARED_WITH_COPIES)
+            .listedAt(100);
 
     /** Returns the named stage that {@code @name} stands for. */
     public static CatalogObject<StageDefinition> require(StageReference reference, StatementContext context) {

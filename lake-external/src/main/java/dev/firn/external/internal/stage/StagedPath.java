@@ -91,7 +91,7 @@ public record StagedPath(
                 Optional.of(path).filter(parts -> parts.size() == 2).map(Name::new);
         schema.flatMap(name -> context.objects().find(Kinds.SCHEMA, name))
                 .ifPresentOrElse(
-                        found -> context.rights().require(found, Privilege.CREATE_STAGE),
+                        found -> context.rights().require(found, StageDefinition.KIND.creation()),
                         context.rights()::requireAccountAdmin);
     }
 

@@ -22,8 +22,9 @@ public record StorageIntegration(
         List<String> blocked,
         Optional<AssumedRole> role,
         Optional<String> tenant) {
-    public static final ObjectKind<StorageIntegration> KIND =
-            ObjectKind.of("STORAGE INTEGRATION", ObjectKind.Level.ACCOUNT, StorageIntegration.class);
+    public static final ObjectKind<StorageIntegration> KIND = ObjectKind.integration(
+                    "STORAGE INTEGRATION", StorageIntegration.class)
+            .listedAt(50);
     static final String ANYWHERE = "*";
 
     /** Returns a location as it is reached through an integration, or refuses it. */

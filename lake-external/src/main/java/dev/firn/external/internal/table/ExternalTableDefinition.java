@@ -5,6 +5,7 @@ import dev.firn.api.Name;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.external.internal.ObjectLink;
 import dev.firn.external.internal.format.FormatChoice;
 import dev.firn.external.internal.load.OnError;
@@ -32,8 +33,10 @@ public record ExternalTableDefinition(
         boolean autoRefresh,
         Subscription subscription,
         Optional<OnError> onError) {
-    public static final ObjectKind<ExternalTableDefinition> KIND =
-            ObjectKind.relation("EXTERNAL TABLE", ExternalTableDefinition.class);
+    public static final ObjectKind<ExternalTableDefinition> KIND = ObjectKind.relation(
+                    "EXTERNAL TABLE", ExternalTableDefinition.class)
+            .granting(Privilege.SELECT, Privilege.REFERENCES)
+            .listedAt(40);
 
     /**
      * Where the files are.

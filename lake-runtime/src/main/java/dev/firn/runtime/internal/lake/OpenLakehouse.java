@@ -76,20 +76,20 @@ public final class OpenLakehouse implements Lakehouse {
             Warehouse warehouse = instruments.warehouse().apply(Wiring.warehouse(folder, settings));
             closers.push(warehouse::close);
             MetastoreSite site = home.site(stored, volumes);
+            Registry registry = new Registry(Wiring.features(functions));
             Catalog catalog = Catalog.open(
                     metastore,
                     volumes,
                     instruments.clock(),
                     settings.secretKey().map(Secrets::withKey).orElseGet(home::secrets),
                     previous -> settings.defaultVolume().orElseGet(() -> home.defaultVolume(previous, settings)),
-                    site);
+                    site,
+                    registry.kinds());
             site.noteProgress();
             closers.push(site::noteProgress);
             closers.push(catalog.connections()::close);
             return new OpenLakehouse(
-                    new Engine(catalog, warehouse, new Registry(Wiring.features(functions)), home.temporaries(catalog)),
-                    metastore,
-                    closers);
+                    new Engine(catalog, warehouse, registry, home.temporaries(catalog)), metastore, closers);
         } catch (RuntimeException | LinkageError e) {
             runAll(closers);
             throw Failures.of(e);
@@ -238,7 +238,7 @@ public final class OpenLakehouse implements Lakehouse {
 
     /** Returns the lakehouse as other engines see it. */
     public ServedDatabases served() {
-        return new ServedDatabases(engine.catalog(), Wiring.derivedTables(), List.of());
+        return new ServedDatabases(engine.catalog(), List.of());
     }
 
     /** Runs and removes every step, even after one fails. */

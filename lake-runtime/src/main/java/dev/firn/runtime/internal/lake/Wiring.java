@@ -1,12 +1,10 @@
 package dev.firn.runtime.internal.lake;
 
 import dev.firn.api.ScalarFunction;
-import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.dml.internal.DmlFeature;
 import dev.firn.dml.internal.upkeep.UpkeepFeature;
 import dev.firn.dynamic.internal.statement.DynamicFeature;
 import dev.firn.dynamic.internal.stream.StreamFeature;
-import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.dynamic.internal.task.TaskFeature;
 import dev.firn.engine.spi.Warehouses;
 import dev.firn.engine.spi.warehouse.DuckDbLimits;
@@ -45,11 +43,6 @@ final class Wiring {
                 new StreamFeature(),
                 new TaskFeature(new NestedSessions()),
                 new UpkeepFeature());
-    }
-
-    /** Returns the kinds of table whose rows Firn computes, and other engines may read. */
-    static List<ObjectKind<?>> derivedTables() {
-        return List.of(DynamicTableDefinition.KIND);
     }
 
     static VolumeSettings volumes(Path folder, Settings settings) {

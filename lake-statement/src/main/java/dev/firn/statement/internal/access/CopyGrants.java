@@ -1,9 +1,9 @@
 package dev.firn.statement.internal.access;
 
 import dev.firn.catalog.spi.access.Grant;
-import dev.firn.catalog.spi.access.Securable;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.object.ObjectKinds;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.Option;
 import dev.firn.sql.spi.syntax.Options;
@@ -26,11 +26,12 @@ final class CopyGrants {
         List<Option> others = create.options().stream()
                 .filter(option -> !option.name().equals(OPTION))
                 .toList();
-        Optional<Securable> type = Securable.named(create.kind());
+        ObjectKinds kinds = context.objects().kinds();
+        Optional<ObjectKind<?>> type = kinds.named(create.kind());
         if (others.size() == create.options().size() || type.isEmpty()) {
             return handler.execute(create, context);
         }
-        ObjectKind<?> kind = type.get().kind();
+        ObjectKind<?> kind = type.get();
         Function<ObjectName, Optional<CatalogObject<?>>> find =
                 name -> context.objects().findAny(kind, context.qualify(kind, name));
         Options options = new Options(others, create.position());
@@ -49,9 +50,8 @@ final class CopyGrants {
                                 created.id(),
                                 copied.stream()
                                         .filter(grant -> grant.future().isPresent()
-                                                || Securable.of(created)
-                                                        .orElseThrow()
-                                                        .privileges()
+                                                || kinds.privilegesOn(kinds.of(created)
+                                                                .orElseThrow())
                                                         .contains(grant.privilege()))
                                         .toList())));
         return result;

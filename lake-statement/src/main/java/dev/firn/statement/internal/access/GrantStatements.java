@@ -63,7 +63,7 @@ final class GrantStatements {
             throw ErrorCode.SYNTAX_ERROR.error("CURRENT GRANTS goes only with OWNERSHIP");
         } else if (statement.on().reach() == AccessAction.Reach.ALL) {
             // A misspelt privilege is a mistake even if there is nothing to grant it on.
-            privileges(Subject.type(statement.on()).privileges());
+            privileges(context.objects().kinds().privilegesOn(Subject.type(statement.on(), context)));
         }
         for (Subject subject : subjects) {
             for (Privilege privilege : privileges(subject.grantable())) {
@@ -96,9 +96,9 @@ final class GrantStatements {
     private List<Grant> granted(Subject subject, Privilege privilege) {
         String grantor = subject.grantor(privilege);
         List<Grant> grants = new ArrayList<>(subject.grants());
-        Predicate<Grant> same = grant -> grant.is(privilege, role, subject.future());
+        Predicate<Grant> same = grant -> grant.is(privilege, role, subject.futureName());
         if (grants.stream().noneMatch(same)) {
-            grants.add(new Grant(privilege, role, subject.future(), statement.option(), grantor, context.now()));
+            grants.add(new Grant(privilege, role, subject.futureName(), statement.option(), grantor, context.now()));
         } else if (statement.option()) {
             grants.replaceAll(grant -> same.test(grant) ? grant.withGrantOption(true) : grant);
         }
@@ -109,7 +109,7 @@ final class GrantStatements {
         String grantor = subject.grantor(privilege);
         List<Grant> grants = new ArrayList<>(subject.grants());
         grants.stream()
-                .filter(grant -> grant.is(privilege, role, subject.future()))
+                .filter(grant -> grant.is(privilege, role, subject.futureName()))
                 .findFirst()
                 .ifPresent(grant -> {
                     if (grant.isBuiltIn()) {

@@ -8,8 +8,10 @@ import static dev.firn.catalog.spi.object.Privilege.OWNERSHIP;
 
 import dev.firn.api.FirnException;
 import dev.firn.catalog.spi.access.Rights;
-import dev.firn.catalog.spi.access.Securable;
+import dev.firn.catalog.spi.access.Roles;
 import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.ObjectName;
@@ -27,7 +29,7 @@ import java.util.stream.Stream;
 
 /**
  * What each statement needs on the object that it acts on. It goes by the statement's shape, so a new kind of object
- * needs only its {@link Securable}, and whatever has no rule here needs ACCOUNTADMIN.
+ * needs only its {@link ObjectKind}, and whatever has no rule here needs ACCOUNTADMIN.
  *
  * <p>All else is checked where it happens: a name that is looked up needs some privilege, a relation that is opened
  * SELECT, and listings leave out the rest. An object that does not exist is left for the handler to report.
@@ -77,11 +79,11 @@ public final class Policy {
         } else if (statement instanceof Statement.CreatePipe pipe) {
             check(pipe.head());
         } else if (statement instanceof Statement.ExecuteTask execute) {
-            need(Securable.TASK, execute.name(), OPERATE);
+            need(kind("TASK"), execute.name(), OPERATE);
         } else if (statement instanceof Statement.CreateFunction create) {
             // All overloads of a name are one object.
-            creating(Securable.FUNCTION, create.name(), false);
-            need(Securable.FUNCTION, create.name(), OWNERSHIP);
+            creating(kind("FUNCTION"), create.name(), false);
+            need(kind("FUNCTION"), create.name(), OWNERSHIP);
 
         } else if (statement instanceof Statement.Definition definition
                 && !WITHOUT_TARGET.contains(statement.getClass())) {
@@ -107,7 +109,7 @@ public final class Policy {
             merge.clauses()
                     .forEach(clause -> changing(
                             merge.target().table(),
-                            Privilege.valueOf(clause.action().name())));
+                            new Privilege(clause.action().name())));
         } else {
             files(statement);
         }
@@ -115,7 +117,7 @@ public final class Policy {
 
     /** The statement's expressions see the table's rows, which takes no SELECT, so its errors must not give them away. */
     private void changing(ObjectName table, Privilege privilege) {
-        onTarget(Securable.TABLE, table, object -> {
+        onTarget(Kinds.TABLE, table, object -> {
             rights.require(object, privilege);
             context.reads().add(object);
         });
@@ -139,19 +141,19 @@ public final class Policy {
         if (place instanceof StageReference named
                 && !named.isOfUser()
                 && named.table().isEmpty()) {
-            need(Securable.STAGE, named.stage(), writes ? Privilege.WRITE : Privilege.READ);
+            need(kind("STAGE"), named.stage(), writes ? Privilege.WRITE : Privilege.READ);
         }
     }
 
     private void inserting(ObjectName table, boolean overwrite) {
-        need(Securable.TABLE, table, INSERT);
+        need(Kinds.TABLE, table, INSERT);
         if (overwrite) {
-            need(Securable.TABLE, table, DELETE);
+            need(Kinds.TABLE, table, DELETE);
         }
     }
 
     private void definition(Statement.Definition statement) {
-        Optional<Securable> named = Securable.named(statement.kind());
+        Optional<ObjectKind<?>> named = context.objects().kinds().named(statement.kind());
         if (named.isEmpty()) {
             // A plain INTEGRATION runs as the statement of its kind, and comes here again as that.
             if (!Set.of("SESSION", "INTEGRATION").contains(statement.kind())) {
@@ -159,7 +161,7 @@ public final class Policy {
             }
             return;
         }
-        Securable type = named.get();
+        ObjectKind<?> type = named.get();
         if (statement instanceof Statement.Create create) {
             creating(type, create.name(), create.lifetime() == Statement.Lifetime.TEMPORARY);
             if (create.existing() == Statement.Existing.ALTER) {
@@ -176,19 +178,19 @@ public final class Policy {
         }
     }
 
-    private static Privilege altering(Securable type, Alteration action) {
+    private static Privilege altering(ObjectKind<?> type, Alteration action) {
         boolean operates = SWITCHES.contains(action)
                 || action instanceof Alteration.Refresh
-                || (type != Securable.TASK
+                || (!type.label().equals("TASK")
                         && action instanceof Alteration.Set set
                         && set.options().stream().map(Option::name).allMatch(OPERATING_OPTIONS::contains));
         Privilege enough = operates
                 ? OPERATE
                 : action instanceof Alteration.Set || action instanceof Alteration.Unset ? MODIFY : OWNERSHIP;
-        return type.privileges().contains(enough) ? enough : OWNERSHIP;
+        return type.rules().privileges().contains(enough) ? enough : OWNERSHIP;
     }
 
-    private void onObject(Securable type, Statement.OnObject command) {
+    private void onObject(ObjectKind<?> type, Statement.OnObject command) {
         ObjectName name = command.name();
         switch (command.verb()) {
             case "DESCRIBE" -> onTarget(type, name, rights::checkUse);
@@ -198,7 +200,7 @@ public final class Policy {
             case "UNDROP" -> creating(type, name, false);
             case "USE" -> {
                 // A role is for whoever holds it.
-                if (type != Securable.ROLE) {
+                if (!type.equals(Roles.KIND)) {
                     need(type, name, Privilege.USAGE);
                 }
             }
@@ -206,25 +208,28 @@ public final class Policy {
         }
     }
 
-    private void creating(Securable type, ObjectName name, boolean temporary) {
+    private void creating(ObjectKind<?> type, ObjectName name, boolean temporary) {
         try {
-            rights.requireCreate(type, context.qualify(type.kind(), name), temporary);
+            rights.requireCreate(type, context.qualify(type, name), temporary);
         } catch (FirnException e) {
             throw e.at(name.position());
         }
     }
 
-    private void need(Securable type, ObjectName name, Privilege privilege) {
+    private void need(ObjectKind<?> type, ObjectName name, Privilege privilege) {
         onTarget(type, name, object -> rights.require(object, privilege));
     }
 
-    private void onTarget(Securable type, ObjectName name, Consumer<CatalogObject<?>> check) {
+    private void onTarget(ObjectKind<?> type, ObjectName name, Consumer<CatalogObject<?>> check) {
         try {
-            context.objects()
-                    .findAny(type.kind(), context.qualify(type.kind(), name))
-                    .ifPresent(check);
+            context.objects().findAny(type, context.qualify(type, name)).ifPresent(check);
         } catch (FirnException e) {
             throw e.at(name.position());
         }
+    }
+
+    /** Returns the kind that a statement of a shape of its own acts on. */
+    private ObjectKind<?> kind(String label) {
+        return context.objects().kinds().named(label).orElseThrow();
     }
 }

@@ -11,7 +11,6 @@ import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.access.Rights;
 import dev.firn.catalog.spi.access.Roles;
 import dev.firn.catalog.spi.access.Roles.Holder;
-import dev.firn.catalog.spi.access.Securable;
 import dev.firn.catalog.spi.access.User;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Privilege;
@@ -206,7 +205,7 @@ final class RoleStatements {
         List<Roles.Membership> all = context.transaction().roles().memberships();
         Set<String> active = context.rights().active();
         String current = context.session().role();
-        BiFunction<CatalogObject<?>, Securable, Long> holders = (role, type) -> all.stream()
+        BiFunction<CatalogObject<?>, Holder.Type, Long> holders = (role, type) -> all.stream()
                 .filter(each ->
                         each.role().equals(role.name().last()) && each.holder().type() == type)
                 .count();
@@ -218,8 +217,8 @@ final class RoleStatements {
                                         && active.contains(role.name().last())
                                 ? "Y"
                                 : "N")
-                .number("assigned_to_users", role -> holders.apply(role, Securable.USER))
-                .number("granted_to_roles", role -> holders.apply(role, Securable.ROLE))
+                .number("assigned_to_users", role -> holders.apply(role, Holder.Type.USER))
+                .number("granted_to_roles", role -> holders.apply(role, Holder.Type.ROLE))
                 .number(
                         "granted_roles",
                         role -> all.stream()

@@ -5,11 +5,12 @@ import dev.firn.api.Name;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.access.Grant;
 import dev.firn.catalog.spi.access.Rights;
+import dev.firn.catalog.spi.access.Roles;
 import dev.firn.catalog.spi.access.Roles.Holder;
 import dev.firn.catalog.spi.access.Roles.Membership;
-import dev.firn.catalog.spi.access.Securable;
 import dev.firn.catalog.spi.access.User;
 import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.sql.spi.syntax.AccessAction;
 import dev.firn.sql.spi.syntax.ObjectName;
@@ -40,11 +41,11 @@ final class ShowGrants {
     private static final Listing<Line> FUTURE = new Listing<Line>()
             .instant("created_on", line -> line.grant().createdOn())
             .text("privilege", line -> line.grant().privilege())
-            .text("grant_on", line -> line.grant().future().map(Securable::name))
+            .text("grant_on", line -> line.grant().future().orElseThrow())
             .text(
                     "name",
                     line -> line.object().orElseThrow() + ".<"
-                            + line.grant().future().orElseThrow().name() + ">")
+                            + line.grant().future().orElseThrow() + ">")
             .text("grant_to", line -> "ROLE")
             .text("grantee_name", line -> line.grant().role())
             .text("grant_option", line -> line.grant().grantOption());
@@ -128,7 +129,7 @@ final class ShowGrants {
 
     private String role(ObjectName name) {
         if (RoleStatements.stored(name, context).isPresent()) {
-            Subject.seen(Securable.ROLE, name, context);
+            Subject.seen(Roles.KIND, name, context);
         }
         return name.name().last();
     }
@@ -137,7 +138,7 @@ final class ShowGrants {
         String user = context.qualify(User.KIND, name).last();
         return context.session().actor().isUser(user)
                 ? user
-                : Subject.seen(Securable.USER, name, context).name().last();
+                : Subject.seen(User.KIND, name, context).name().last();
     }
 
     /** Ownership shows as a grant. */
@@ -151,7 +152,7 @@ final class ShowGrants {
                         object.owner(),
                         object.createdOn()));
         String type = subject.object()
-                .map(object -> subject.type().map(Securable::name).orElse(object.kind()))
+                .map(object -> subject.type().map(ObjectKind::grantName).orElse(object.kind()))
                 .orElse("ACCOUNT");
         return Stream.concat(owner, subject.grants().stream())
                 .map(grant -> new Line(grant, type, subject.object().map(CatalogObject::name)));

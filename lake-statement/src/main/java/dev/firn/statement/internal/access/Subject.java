@@ -6,7 +6,7 @@ import dev.firn.api.Name;
 import dev.firn.catalog.spi.access.Grant;
 import dev.firn.catalog.spi.access.Grants;
 import dev.firn.catalog.spi.access.Rights;
-import dev.firn.catalog.spi.access.Securable;
+import dev.firn.catalog.spi.integration.CatalogIntegration;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectKind;
@@ -17,14 +17,13 @@ import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.statement.spi.StatementContext;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * What grants are on: one object, or without one the account.
  *
  * @param future the type of the objects that are meant, if the object is only their container
  */
-record Subject(Optional<CatalogObject<?>> object, Optional<Securable> future, StatementContext context) {
+record Subject(Optional<CatalogObject<?>> object, Optional<ObjectKind<?>> future, StatementContext context) {
     /** Returns what a statement names after ON, or after ALL those of them that the session sees. */
     static List<Subject> named(On on, StatementContext context) {
         if (on.reach() == AccessAction.Reach.ACCOUNT) {
@@ -35,48 +34,51 @@ record Subject(Optional<CatalogObject<?>> object, Optional<Securable> future, St
             return List.of(
                     new Subject(Optional.of(seen(type(on, name, context), name, context)), Optional.empty(), context));
         }
-        Securable type = type(on);
-        CatalogObject<?> container = seen(Securable.valueOf(on.container()), name, context);
-        if (type.kind().level().nameParts() <= container.name().parts().size()) {
+        ObjectKind<?> type = type(on, context);
+        CatalogObject<?> container =
+                seen(context.objects().kinds().named(on.container()).orElseThrow(), name, context);
+        if (type.level().nameParts() <= container.name().parts().size()) {
             throw ErrorCode.INVALID_STATEMENT
                     .error(container.title() + " cannot hold a " + type)
                     .at(on.position());
         } else if (on.reach() == AccessAction.Reach.FUTURE) {
             return List.of(new Subject(Optional.of(container), Optional.of(type), context));
         }
-        ObjectKind<?> kind = type.kind().label().equals(Kinds.TABLE.label())
-                ? Kinds.TABLE
-                : type == Securable.SCHEMA ? Kinds.SCHEMA : type.kind();
-        return context.objects().list(kind, container.name()).stream()
-                .filter(each -> !each.isTemporary() && Securable.of(each).equals(Optional.of(type)))
+
+        return context.objects().list(type.opaque(), container.name()).stream()
+                .filter(each -> !each.isTemporary()
+                        && context.objects().kinds().of(each).equals(Optional.of(type)))
                 .map(each -> new Subject(Optional.of(each), Optional.empty(), context))
                 .toList();
     }
 
-    static Securable type(On on) {
-        return Securable.named(on.type())
+    static ObjectKind<?> type(On on, StatementContext context) {
+        return context.objects()
+                .kinds()
+                .named(on.type())
                 .orElseThrow(() -> ErrorCode.UNSUPPORTED
                         .error("Grants on a " + on.type() + " are not supported")
                         .at(on.position()));
     }
 
     /** INTEGRATION stands for any of the three. */
-    private static Securable type(On on, ObjectName name, StatementContext context) {
+    private static ObjectKind<?> type(On on, ObjectName name, StatementContext context) {
         if (!on.type().equals("INTEGRATION")) {
-            return type(on);
+            return type(on, context);
         }
-        return Stream.of(Securable.values())
-                .filter(each -> each.creation() == Privilege.CREATE_INTEGRATION)
+        return context.objects().kinds().all().stream()
+                .filter(ObjectKind::isIntegration)
                 .filter(each -> context.objects()
-                        .findAny(each.kind(), context.qualify(each.kind(), name))
+                        .findAny(each, context.qualify(each, name))
                         .isPresent())
                 .findFirst()
-                .orElse(Securable.STORAGE_INTEGRATION);
+                .or(() -> context.objects().kinds().named("STORAGE INTEGRATION"))
+                .orElse(CatalogIntegration.KIND);
     }
 
     /** Looks up an object that the session sees. With MANAGE GRANTS that is any, even one that it may not use. */
-    static CatalogObject<?> seen(Securable type, ObjectName name, StatementContext context) {
-        ObjectKind<Object> kind = type.kind();
+    static CatalogObject<?> seen(ObjectKind<?> type, ObjectName name, StatementContext context) {
+        ObjectKind<Object> kind = type.opaque();
         try {
             Name full = context.qualify(kind, name);
             CatalogObject<?> found = context.objects()
@@ -84,7 +86,7 @@ record Subject(Optional<CatalogObject<?>> object, Optional<Securable> future, St
                     .filter(context.rights()::sees)
                     .orElseGet(() -> context.objects().requireAny(kind, full));
             // As elsewhere, TABLE names a relation of any kind.
-            return type == Securable.TABLE || found.is(kind)
+            return type.equals(Kinds.TABLE) || found.is(kind)
                     ? found
                     : context.objects().as(kind, found);
         } catch (FirnException e) {
@@ -96,14 +98,18 @@ record Subject(Optional<CatalogObject<?>> object, Optional<Securable> future, St
         return object.map(CatalogObject::id).orElse(Grants.ACCOUNT);
     }
 
-    Optional<Securable> type() {
-        return future.or(() -> object.flatMap(Securable::of));
+    Optional<ObjectKind<?>> type() {
+        return future.or(() -> object.flatMap(context.objects().kinds()::of));
+    }
+
+    Optional<String> futureName() {
+        return future.map(ObjectKind::grantName);
     }
 
     List<Privilege> grantable() {
         return object.isEmpty()
-                ? Securable.accountPrivileges()
-                : type().map(Securable::privileges).orElse(List.of());
+                ? context.objects().kinds().accountPrivileges()
+                : type().map(context.objects().kinds()::privilegesOn).orElse(List.of());
     }
 
     /** Returns all that are stored with it, future or not. */
@@ -129,7 +135,7 @@ record Subject(Optional<CatalogObject<?>> object, Optional<Securable> future, St
         }
         return grants().stream()
                 .filter(grant -> grant.grantOption()
-                        && grant.is(privilege, grant.role(), future)
+                        && grant.is(privilege, grant.role(), futureName())
                         && rights.active().contains(grant.role()))
                 .map(Grant::role)
                 .findFirst()

@@ -34,8 +34,9 @@ import java.util.stream.Collectors;
 
 /** CREATE, DROP, SHOW and DESCRIBE, for functions written in SQL. All overloads of a name are one catalog object. */
 public final class SqlFunctions {
-    public static final ObjectKind<Overloads> KIND =
-            ObjectKind.of("FUNCTION", ObjectKind.Level.SCHEMA, Overloads.class);
+    public static final ObjectKind<Overloads> KIND = ObjectKind.of("FUNCTION", ObjectKind.Level.SCHEMA, Overloads.class)
+            .granting(Privilege.USAGE)
+            .listedAt(120);
 
     /** What the catalog stores. */
     public record Overloads(List<Overload> all) {}
@@ -63,6 +64,7 @@ public final class SqlFunctions {
     private SqlFunctions() {}
 
     public static void install(Registry registry) {
+        registry.kind(KIND);
         ObjectType.of(
                         KIND,
                         (function, qualified, context) ->

@@ -1,5 +1,6 @@
 package dev.firn.statement.internal.warehouse;
 
+import dev.firn.catalog.spi.integration.CatalogIntegration;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Cluster;
 import dev.firn.catalog.spi.object.Kinds;
@@ -38,7 +39,7 @@ final class ClusterOptions {
         }
         if (sendsSecret) {
             // Whoever could do this could have a stored secret sent to an address of their own.
-            context.rights().requireOnAccount(Privilege.CREATE_INTEGRATION);
+            context.rights().requireOnAccount(CatalogIntegration.KIND.creation());
             secrets.values().forEach(context.rights().process()::requireSecret);
         }
         if (!old.map(Cluster::url).equals(Optional.of(url)) && DRIVER.usesMachine(url)) {

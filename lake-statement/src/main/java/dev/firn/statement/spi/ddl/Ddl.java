@@ -5,7 +5,6 @@ import dev.firn.api.Lifetime;
 import dev.firn.api.Name;
 import dev.firn.api.ObjectSpec;
 import dev.firn.catalog.spi.access.Rights;
-import dev.firn.catalog.spi.access.Securable;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.ObjectParameter;
 import dev.firn.catalog.spi.object.Privilege;
@@ -41,7 +40,8 @@ public final class Ddl {
         Rights rights = declaration.context().rights();
         String subject = service.kind().title() + " " + declaration.name().last();
         rights.requireCreate(
-                Securable.named(service.spelling(declaration.spec())).orElseThrow(),
+                service.kind(),
+                service.spelling(declaration.spec()),
                 declaration.name(),
                 declaration.traits().lifetime() == Lifetime.TEMPORARY);
         Optional<CatalogObject<D>> existing = declaration.existing();

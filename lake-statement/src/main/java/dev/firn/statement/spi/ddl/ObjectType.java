@@ -147,6 +147,7 @@ public final class ObjectType<D> implements Feature {
 
     @Override
     public void install(Registry registry) {
+        registry.kind(kind());
         registry.shared(ObjectTypes.class).add(this);
         commands.forEach((verb, command) -> spellings.forEach(words -> command.accept(registry, verb + " " + words)));
         registry.cloner(kind, cloner);
