@@ -7,7 +7,7 @@ import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.FileReader;
 import dev.firn.external.internal.read.Layout;
-import dev.firn.external.internal.read.RecordColumns;
+import dev.firn.external.internal.read.batch.RecordColumns;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;

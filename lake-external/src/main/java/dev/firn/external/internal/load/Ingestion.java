@@ -9,11 +9,11 @@ import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.external.LoadedFile;
 import dev.firn.external.internal.format.FileFormat;
+import dev.firn.external.internal.read.ErrorCapture;
 import dev.firn.external.internal.read.FileReader;
-import dev.firn.external.internal.read.FileTally;
 import dev.firn.external.internal.read.LocalCopy;
 import dev.firn.external.internal.read.Rejection;
-import dev.firn.external.internal.read.Watch;
+import dev.firn.external.internal.read.batch.FileTally;
 import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -96,7 +96,7 @@ record Ingestion(Target target, Mapping mapping, FileFormat format, List<LocalCo
             }
             return true;
         } catch (FirnException e) {
-            if (!Watch.isAboutData(e)) {
+            if (!ErrorCapture.isAboutData(e)) {
                 throw e;
             }
             return false;
@@ -155,7 +155,7 @@ record Ingestion(Target target, Mapping mapping, FileFormat format, List<LocalCo
         try {
             return workspace.materialize(mapping.traced(reader));
         } catch (FirnException e) {
-            if (Watch.isAboutData(e)
+            if (ErrorCapture.isAboutData(e)
                     && reader.tallies().stream().anyMatch(file -> file.errors() >= ERRORS_BEFORE_ABORT)) {
                 failAtFirst(reader, Long.MAX_VALUE);
             }

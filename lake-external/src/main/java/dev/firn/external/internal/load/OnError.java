@@ -1,6 +1,6 @@
 package dev.firn.external.internal.load;
 
-import dev.firn.external.internal.read.FileTally;
+import dev.firn.external.internal.read.batch.FileTally;
 import dev.firn.sql.spi.syntax.Options;
 import java.util.Optional;
 import java.util.regex.Matcher;

@@ -4,10 +4,10 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.external.internal.read.ErrorCapture;
 import dev.firn.external.internal.read.FileReader;
 import dev.firn.external.internal.read.Layout;
-import dev.firn.external.internal.read.RecordColumns;
-import dev.firn.external.internal.read.Watch;
+import dev.firn.external.internal.read.batch.RecordColumns;
 import dev.firn.external.internal.stage.StageQuery;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -213,7 +213,7 @@ final class Transform {
             });
             read.add(new Assignment(origin.get(0), records.file().reference()));
             read.add(new Assignment(origin.get(1), records.rowNumber().reference()));
-            Watch watch = new Watch(
+            ErrorCapture watch = new ErrorCapture(
                     reader.tallies(), origin.get(0).reference(), origin.get(1).reference());
             List<Assignment> result = new ArrayList<>();
             for (int i = 0; i < values.size(); i++) {
@@ -227,7 +227,7 @@ final class Transform {
         }
 
         /** Puts other rows in the place of the scan, and carries their origin up. */
-        private static Plan over(Plan plan, Plan rows, List<Column> origin, Watch watch) {
+        private static Plan over(Plan plan, Plan rows, List<Column> origin, ErrorCapture watch) {
             if (plan instanceof Plan.Scan) {
                 return rows;
             }

@@ -8,8 +8,8 @@ import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.external.internal.notification.Subscribers;
 import dev.firn.external.internal.notification.Subscription;
+import dev.firn.external.internal.read.ErrorCapture;
 import dev.firn.external.internal.read.FileColumns;
-import dev.firn.external.internal.read.Watch;
 import dev.firn.statement.spi.StatementHandler;
 import dev.firn.statement.spi.StatementRunner;
 import java.util.ArrayList;
@@ -84,7 +84,7 @@ public final class AutoIngest implements Subscribers<PipeDefinition> {
                 if (e.code() != ErrorCode.INVALID_STATE
                         && e.code() != ErrorCode.UNSUPPORTED
                         && e.code() != ErrorCode.LIMIT_EXCEEDED
-                        && !Watch.isAboutData(e)) {
+                        && !ErrorCapture.isAboutData(e)) {
                     throw e;
                 } else if (files.size() == 1) {
                     return setAside(files.get(0), e);

@@ -5,6 +5,12 @@ import dev.firn.api.Row;
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.external.internal.format.FileFormat;
+import dev.firn.external.internal.read.batch.FileBatch;
+import dev.firn.external.internal.read.batch.FileTally;
+import dev.firn.external.internal.read.batch.RecordColumns;
+import dev.firn.external.internal.read.csv.CsvFieldReads;
+import dev.firn.external.internal.read.parquet.ParquetRecords;
+import dev.firn.external.internal.read.parquet.RowGroupFilters;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -61,7 +67,7 @@ public final class FileReader {
 
     /** Describes the first {@value FileTally#MAX_DESCRIBED} bad records of a file, in order. */
     public List<Rejection> rejections(FileTally tally) {
-        return Rejections.describe(tally, source);
+        return RejectionFinder.describe(tally, source);
     }
 
     /**
@@ -85,7 +91,7 @@ public final class FileReader {
 
     private Plan read(
             List<Column> fileColumns, RecordColumns records, List<Assignment> formulas, Optional<Expr> queried) {
-        CsvMembers members = new CsvMembers(records);
+        CsvFieldReads members = new CsvFieldReads(records);
         List<Expr> values = formulas.stream()
                 .map(Assignment::value)
                 .map(value -> source.format() instanceof FileFormat.Csv ? members.rewrite(value) : value)
@@ -98,7 +104,7 @@ public final class FileReader {
         List<Column> ofFile = new ArrayList<>(fileColumns);
         ofFile.add(records.file());
         List<Plan> plans = new ArrayList<>();
-        for (Batch batch : batches(needed, lenient || used.contains(records.rowNumber()))) {
+        for (FileBatch batch : batches(needed, lenient || used.contains(records.rowNumber()))) {
             List<Column> own = ofFile.stream().map(Column::copy).toList();
             Map<Column, Expr> mapping = Exprs.mapping(ofFile, own);
             List<Assignment> assignments = new ArrayList<>();
@@ -107,7 +113,7 @@ public final class FileReader {
                 Expr value = Exprs.substitute(batch.adapt().apply(values.get(i)), mapping);
                 if (lenient
                         || (queried.isPresent() && !Exprs.isAtom(formulas.get(i).value()))) {
-                    Watch watch = new Watch(
+                    ErrorCapture watch = new ErrorCapture(
                             batch.files(),
                             batch.index(),
                             batch.adapt().apply(records.rowNumber().reference()),
@@ -116,7 +122,7 @@ public final class FileReader {
                 }
                 assignments.add(new Assignment(column.copy(), value));
             }
-            Expr bounds = queried.map(condition -> StoredBounds.of(
+            Expr bounds = queried.map(condition -> RowGroupFilters.of(
                             batch.adapt().apply(condition),
                             Set.copyOf(batch.rows().output())))
                     .orElse(Exprs.TRUE);
@@ -132,7 +138,7 @@ public final class FileReader {
         }
     }
 
-    private List<Batch> batches(RecordColumns columns, boolean numbered) {
+    private List<FileBatch> batches(RecordColumns columns, boolean numbered) {
         if (source.format() instanceof FileFormat.Parquet parquet) {
             return ParquetRecords.batches(parquet, source.layout(), tallies, columns, lenient);
         }
@@ -141,28 +147,28 @@ public final class FileReader {
                 || !(source.format() instanceof FileFormat.Csv csv)) {
             return List.of(parsed(tallies, columns));
         }
-        PlainBatches plain = new PlainBatches(source, csv, workspace);
+        PlainCsvBatches plain = new PlainCsvBatches(source, csv, workspace);
         List<FileTally> rest = new ArrayList<>(tallies);
         rest.removeIf(plain::take);
-        List<Batch> batches = new ArrayList<>(plain.batches(columns));
+        List<FileBatch> batches = new ArrayList<>(plain.batches(columns));
         if (!rest.isEmpty()) {
             batches.add(parsed(rest, columns));
         }
         return batches;
     }
 
-    private Batch parsed(List<FileTally> files, RecordColumns columns) {
+    private FileBatch parsed(List<FileTally> files, RecordColumns columns) {
         try (RecordRows rows = new RecordRows(source, files, columns, lenient)) {
             Plan plan = workspace.load(rows.fields(), rows).scan();
             Map<Column, Expr> mapping = Exprs.mapping(columns.all(), plan.output());
             mapping.remove(columns.file());
-            return new Batch(
+            return new FileBatch(
                     tallies, plan, plan.output().get(0).reference(), formula -> Exprs.substitute(formula, mapping));
         }
     }
 
     /** Adds the columns of each row's file, and last its index. */
-    private Plan withFiles(Batch batch, List<Column> fileColumns) {
+    private Plan withFiles(FileBatch batch, List<Column> fileColumns) {
         Column key = Column.of("KEY", SqlType.BIGINT);
         List<Column> columns = new ArrayList<>(fileColumns);
         columns.add(key);

@@ -6,6 +6,7 @@ import dev.firn.api.Row;
 import dev.firn.engine.spi.scan.FileCounts;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.external.internal.format.FileFormat;
+import dev.firn.external.internal.read.batch.RecordColumns;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;

@@ -3,6 +3,15 @@ package dev.firn.external.internal.read;
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.external.internal.format.FileFormat;
+import dev.firn.external.internal.read.cell.CellText;
+import dev.firn.external.internal.read.cell.DateSpelling;
+import dev.firn.external.internal.read.cell.NumberSpelling;
+import dev.firn.external.internal.read.parquet.ParquetFooter;
+import dev.firn.external.internal.read.parquet.ParquetTypes;
+import dev.firn.external.internal.read.record.HeaderNames;
+import dev.firn.external.internal.read.record.MalformedFileException;
+import dev.firn.external.internal.read.record.OptionHints;
+import dev.firn.external.internal.read.record.Records;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,7 +66,7 @@ public final class FileSchema {
 
     /** Returns what is left of a name when AUTO_DETECT matches it. */
     public static String looseName(String name) {
-        return Headers.loose(name);
+        return HeaderNames.loose(name);
     }
 
     private List<FileColumn> read(Records records, long maxRecords, boolean lenient, Cancellation cancellation)
@@ -129,10 +138,10 @@ public final class FileSchema {
                     "the number of columns in the record (" + fields.size() + ") is not that of the header ("
                             + header.size() + ")",
                     spot,
-                    Remedies.forCount(csv, text, fields.size()));
+                    OptionHints.forCount(csv, text, fields.size()));
         }
         for (int i = 0; i < (header.isEmpty() ? fields.size() : Math.min(fields.size(), header.size())); i++) {
-            String name = header.isEmpty() ? Headers.positional(i) : header.get(i);
+            String name = header.isEmpty() ? HeaderNames.positional(i) : header.get(i);
             String field = fields.get(i);
             Guess known = guesses.get(name);
             if (known == null
@@ -151,7 +160,7 @@ public final class FileSchema {
         if (format.detection().isEmpty()
                 || field.startsWith("+")
                 || field.indexOf(' ') > 0
-                || Cells.number(field).isEmpty()) {
+                || CellText.number(field).isEmpty()) {
             SqlType plain = TypeGuess.ofField(field);
             SqlType type = plain.equals(SqlType.VARCHAR) ? ofString(field) : plain;
             return new Guess(type, type, position);
@@ -168,7 +177,7 @@ public final class FileSchema {
         if (format.detection().isEmpty()) {
             return TypeGuess.ofString(text);
         }
-        return Cells.isBlank(text)
+        return CellText.isBlank(text)
                 ? SqlType.NULL
                 : TypeGuess.ofString(
                         DateSpelling.of(text).map(date -> date.iso(false)).orElse(text));

@@ -2,6 +2,8 @@ package dev.firn.external.internal.read;
 
 import dev.firn.api.Field;
 import dev.firn.api.Name;
+import dev.firn.external.internal.read.detect.Sheet;
+import dev.firn.external.internal.read.record.HeaderNames;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -34,10 +36,10 @@ public record Layout(List<Field> columns, Match match) {
      *
      * @param loosely whether padding, and the way that words are joined, make no difference
      */
-    int[] find(List<String> names, boolean loosely) {
+    public int[] find(List<String> names, boolean loosely) {
         UnaryOperator<String> key = match == Match.CASE_SENSITIVE
                 ? name -> name
-                : loosely ? Headers::loose : name -> name.toUpperCase(Locale.ROOT);
+                : loosely ? HeaderNames::loose : name -> name.toUpperCase(Locale.ROOT);
         Map<String, Integer> exact = new HashMap<>();
         Map<String, Integer> near = new HashMap<>();
         for (int i = 0; i < names.size(); i++) {
@@ -69,7 +71,7 @@ public record Layout(List<Field> columns, Match match) {
     }
 
     /** Returns the complaint about a column for which {@link #find} gave -2, if there is one. */
-    Optional<String> ambiguity(int[] found) {
+    public Optional<String> ambiguity(int[] found) {
         return IntStream.range(0, found.length)
                 .filter(i -> found[i] == -2)
                 .mapToObj(i ->

@@ -3,6 +3,7 @@ package dev.firn.external.internal.read;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Row;
+import dev.firn.external.internal.read.record.MalformedFileException;
 import java.io.IOException;
 import java.nio.file.Path;
 

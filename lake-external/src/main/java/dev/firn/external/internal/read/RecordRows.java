@@ -2,6 +2,11 @@ package dev.firn.external.internal.read;
 
 import dev.firn.api.Field;
 import dev.firn.api.Row;
+import dev.firn.external.internal.read.batch.FileTally;
+import dev.firn.external.internal.read.batch.RecordColumns;
+import dev.firn.external.internal.read.record.HeaderNames;
+import dev.firn.external.internal.read.record.MalformedFileException;
+import dev.firn.external.internal.read.record.Records;
 import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Column;
 import java.io.IOException;
@@ -104,7 +109,7 @@ final class RecordRows implements Iterator<Row>, AutoCloseable {
         for (int i = 0; i < values.size(); i++) {
             String value = values.get(i);
             if (value != null) {
-                object.put(Headers.positional(i), value);
+                object.put(HeaderNames.positional(i), value);
             }
         }
         return Json.text(object);

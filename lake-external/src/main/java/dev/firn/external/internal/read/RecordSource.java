@@ -3,16 +3,25 @@ package dev.firn.external.internal.read;
 import dev.firn.api.ErrorCode;
 import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.external.internal.format.FileFormat;
+import dev.firn.external.internal.read.avro.AvroRecords;
+import dev.firn.external.internal.read.csv.CsvRecords;
+import dev.firn.external.internal.read.detect.FormatDetector;
+import dev.firn.external.internal.read.json.JsonRecords;
+import dev.firn.external.internal.read.orc.OrcRecords;
+import dev.firn.external.internal.read.record.ArrangedRecords;
+import dev.firn.external.internal.read.record.Records;
+import dev.firn.external.internal.read.record.TextInput;
+import dev.firn.external.internal.read.xml.XmlRecords;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 
 /** Opens files of any format but Parquet, which the warehouse reads, as records. For one thread. */
-final class RecordSource {
+public final class RecordSource {
     private final FileFormat format;
     private final Layout layout;
     private final Cancellation cancellation;
-    private final Map<LocalCopy, Survey> surveys = new HashMap<>();
+    private final Map<LocalCopy, FormatDetector> surveys = new HashMap<>();
 
     RecordSource(FileFormat format, Layout layout, Cancellation cancellation) {
         this.format = format;
@@ -36,15 +45,15 @@ final class RecordSource {
         if (format.detection().isEmpty()) {
             return arranged(raw(file), format, layout);
         }
-        Survey survey = surveys.get(file);
+        FormatDetector survey = surveys.get(file);
         if (survey == null) {
-            survey = new Survey(file, (FileFormat.Textual) format, layout, cancellation);
+            survey = new FormatDetector(file, (FileFormat.Textual) format, layout, cancellation);
             surveys.put(file, survey);
         }
         return survey.open();
     }
 
-    static Records arranged(Records records, FileFormat format, Layout layout) throws IOException {
+    public static Records arranged(Records records, FileFormat format, Layout layout) throws IOException {
         try {
             return layout.columns().isEmpty() ? records : new ArrangedRecords(records, format, layout);
         } catch (IOException e) {
@@ -69,7 +78,7 @@ final class RecordSource {
         }
     }
 
-    static Records text(FileFormat.Textual format, LocalCopy file) throws IOException {
+    public static Records text(FileFormat.Textual format, LocalCopy file) throws IOException {
         TextInput text = new TextInput(file.path(), file.name(), format.text());
         try {
             if (format instanceof FileFormat.Csv csv) {

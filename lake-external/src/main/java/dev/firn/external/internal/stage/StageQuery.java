@@ -8,7 +8,7 @@ import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.format.FormatOptions;
 import dev.firn.external.internal.read.FileColumns;
-import dev.firn.external.internal.read.RecordColumns;
+import dev.firn.external.internal.read.batch.RecordColumns;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Plan;

@@ -7,7 +7,7 @@ import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.external.internal.read.FileColumns;
-import dev.firn.external.internal.read.RecordColumns;
+import dev.firn.external.internal.read.batch.RecordColumns;
 import dev.firn.external.internal.table.ExternalTableDefinition.PartitionType;
 import dev.firn.external.internal.table.ExternalTableDefinition.VirtualColumn;
 import dev.firn.sql.spi.bind.Binder;

@@ -1,0 +1,129 @@
+package dev.firn.external.internal.read;
+
+import dev.firn.api.SqlType;
+import dev.firn.engine.spi.warehouse.DelimitedFiles;
+import dev.firn.engine.spi.warehouse.Workspace;
+import dev.firn.external.internal.format.FileFormat;
+import dev.firn.external.internal.read.batch.FileBatch;
+import dev.firn.external.internal.read.batch.FileTally;
+import dev.firn.external.internal.read.batch.MemberRead;
+import dev.firn.external.internal.read.batch.RecordColumns;
+import dev.firn.external.internal.read.csv.PlainCsvFile;
+import dev.firn.external.internal.read.csv.PlainCsvLines;
+import dev.firn.external.internal.read.record.Records;
+import dev.firn.sql.spi.builtin.Operations;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Hands the plain ones among some delimited files to the warehouse. Their records have no numbers. */
+final class PlainCsvBatches {
+    /** Below this size, parsing a file costs less than planning its scan. */
+    private static final long SMALLEST = 16 << 10;
+
+    private final RecordSource source;
+    private final FileFormat.Csv format;
+    private final Workspace workspace;
+    private final Map<Shape, Map<FileTally, PlainCsvFile>> groups = new LinkedHashMap<>();
+
+    /** What files that are scanned together share: their width, and for each part the index of its field, or -1. */
+    private record Shape(int width, List<Integer> fields) {}
+
+    PlainCsvBatches(RecordSource source, FileFormat.Csv format, Workspace workspace) {
+        this.source = source;
+        this.format = format;
+        this.workspace = workspace;
+    }
+
+    /** Takes a file and counts its records, if it is plain and fits the layout; and tells whether it did. */
+    boolean take(FileTally tally) {
+        if (!PlainCsvFile.admits(format) || tally.file().path().toFile().length() < SMALLEST) {
+            return false;
+        }
+        Optional<PlainCsvFile> plain = PlainCsvFile.of(tally.file(), format, workspace);
+        Optional<Shape> shape =
+                plain.flatMap(file -> shape(tally.file(), file.kinds().size()));
+        if (shape.isPresent()) {
+            groups.computeIfAbsent(shape.get(), unused -> new LinkedHashMap<>()).put(tally, plain.get());
+            tally.count(plain.get().records());
+        }
+        return shape.isPresent();
+    }
+
+    private Optional<Shape> shape(LocalCopy file, int width) {
+        int columns = source.layout().columns().size();
+        if (columns == 0 || !format.parseHeader()) {
+            return Optional.of(
+                            new Shape(width, IntStream.range(0, width).boxed().toList()))
+                    .filter(unused -> columns == 0 || columns == width || !format.errorOnColumnCountMismatch());
+        }
+        try (Records records = RecordSource.text(format, file)) {
+            int[] found = source.layout().find(records.header(), false);
+            return Optional.of(new Shape(width, IntStream.of(found).boxed().toList()))
+                    .filter(unused -> records.header().size() == width
+                            && source.layout().ambiguity(found).isEmpty());
+        } catch (IOException e) {
+            throw file.failure(e);
+        }
+    }
+
+    /** Returns the files that have been taken, in batches. */
+    List<FileBatch> batches(RecordColumns columns) {
+        return groups.entrySet().stream()
+                .map(group -> batch(group.getKey(), group.getValue(), columns))
+                .toList();
+    }
+
+    private FileBatch batch(Shape shape, Map<FileTally, PlainCsvFile> files, RecordColumns columns) {
+        List<String> nulls = Stream.concat(Stream.of(""), format.values().nullIf().stream())
+                .distinct()
+                .toList();
+        Plan scan = Plan.Scan.of(new DelimitedFiles(
+                files.values().stream().map(PlainCsvFile::path).toList(),
+                shape.width(),
+                format.punctuation().fieldDelimiter(),
+                format.punctuation().quote(),
+                PlainCsvFile.skippedLines(format),
+                nulls));
+        Map<Expr, Integer> fields = new HashMap<>();
+        columns.parts()
+                .forEach((position, part) -> fields.put(
+                        part.reference(),
+                        position <= shape.fields().size() ? shape.fields().get(position - 1) : -1));
+        Function<Expr, @Nullable Expr> adapt = expr -> {
+            boolean cast = MemberRead.isCast(expr);
+            Integer field = fields.get(cast ? expr.operands().get(0) : expr);
+            if (field == null || field < 0) {
+                return field == null ? null : Exprs.nullOf(expr.type());
+            }
+            Expr text = scan.output().get(field).reference();
+            int kind = kindFor(expr.type());
+            return !cast
+                    ? text
+                    : files.values().stream().allMatch(file -> (file.kinds().get(field) & kind) != 0)
+                            ? Operations.castPlainText(text, expr.type(), ((Expr.Call) expr).position())
+                            : null;
+        };
+        return new FileBatch(
+                List.copyOf(files.keySet()),
+                scan,
+                scan.output().get(shape.width()).reference(),
+                formula -> Exprs.replace(formula, adapt));
+    }
+
+    private static int kindFor(SqlType type) {
+        return type.isExact() || type.kind() == SqlType.Kind.DOUBLE
+                ? PlainCsvLines.NUMBER
+                : type.kind() == SqlType.Kind.DATE ? PlainCsvLines.DATE : 0;
+    }
+}
