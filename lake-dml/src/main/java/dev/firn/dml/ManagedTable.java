@@ -2,9 +2,11 @@ package dev.firn.dml;
 
 import dev.firn.api.Name;
 import dev.firn.api.Rows;
+import java.util.Map;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expression;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table whose metadata Firn keeps. Each call looks the name up anew, and works as a statement of the session that
@@ -12,8 +14,8 @@ import org.apache.iceberg.expressions.Expression;
  *
  * <pre>{@code
  * ManagedTable orders = session.table("orders");
- * Record order = GenericRecord.create(orders.schema()).copy("id", 7L, "sku", "A");
- * orders.append(List.of(order));
+ * orders.as(Order.class).append(List.of(new Order(7, "A")));
+ * orders.append(List.of(GenericRecord.create(orders.schema()).copy("id", 8L, "sku", "B")));
  * }</pre>
  */
 public interface ManagedTable extends TableWrites {
@@ -39,11 +41,23 @@ public interface ManagedTable extends TableWrites {
     /** Tells whether a batch has been written, so that a job can skip the work of preparing it. */
     boolean hasBatch(String id);
 
+    /**
+     * Returns this table with rows of a Java record or bean class, which need not be public. With {@code Row.class}, it
+     * takes the rows of a result.
+     */
+    <T> TypedTable<T> as(Class<T> type);
+
+    /**
+     * Returns this table with maps for rows. A key names a column exactly, or failing that as a property does. The maps of
+     * one write may have different keys, except in an upsert.
+     */
+    TypedTable<Map<String, @Nullable Object>> asMaps();
+
     /** Returns all rows, which stream and must be closed. */
     Rows scan();
 
     /**
-     * Returns the rows that pass a {@linkplain TableWrites filter}, which stream and must be closed.
+     * Returns the rows that pass a {@linkplain TypedWrites filter}, which stream and must be closed.
      *
      * @param columns named as in the {@link #schema}; all if none is given
      */

@@ -1,33 +1,10 @@
 package dev.firn.dml;
 
 import org.apache.iceberg.data.Record;
-import org.apache.iceberg.expressions.Expression;
 
 /**
- * The ways to change a table's rows from Java. Each call is one statement of its session: it takes effect wholly or not
- * at all, inside the open transaction if there is one. This interface is for calling, not for implementing.
- *
- * <p><b>Records</b> all have the same fields, which match columns by name; in a new row, a column that they leave out
- * takes its default. Values are those of Iceberg's generic records, and a semi-structured column also takes JSON text.
- * They are read as a stream, and read again if a concurrent commit makes the write run again. If they cannot be, the
- * write fails and changes nothing.
- *
- * <p><b>Filters</b> name top-level columns, or transforms of them. NULL is treated as in SQL: it passes no comparison,
- * {@code notEqual} and {@code notIn} included.
+ * The writes of Iceberg's generic records, which must all have the same fields. Their values are those that Iceberg
+ * defines; a timestamp column also takes an {@link java.time.Instant}, and a semi-structured column JSON text. This
+ * interface is for calling, not for implementing.
  */
-public interface TableWrites {
-    /** Adds rows, and returns how many. It runs again only if the table is replaced or altered meanwhile. */
-    long append(Iterable<? extends Record> records);
-
-    /** Replaces all rows by these, and returns how many it added. */
-    long overwrite(Iterable<? extends Record> records);
-
-    /** Replaces the rows that pass a filter by these, which need not pass it, and returns how many it added. */
-    long overwrite(Iterable<? extends Record> records, Expression filter);
-
-    /** Deletes the rows that pass a filter, and returns how many. A file that holds no others is dropped unread. */
-    long delete(Expression filter);
-
-    /** Applies change data by key, and returns how many rows it inserted, updated and deleted. */
-    long upsert(Iterable<? extends Record> changes, Upsert how);
-}
+public interface TableWrites extends TypedWrites<Record> {}

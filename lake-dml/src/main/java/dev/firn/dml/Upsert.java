@@ -6,9 +6,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * How {@link TableWrites#upsert} reads change data. Of the records with one key, the latest counts: it updates or deletes
+ * How {@link TypedWrites#upsert} reads change data. Of the records with one key, the latest counts: it updates or deletes
  * the rows with that key, or is inserted if there are none. An update leaves the columns that the records lack as they
- * are. In a key, NULL equals NULL. Names are those of the records' fields, in any case.
+ * are. In a key, NULL equals NULL. Names are those of the records' fields or of their columns, in any case.
  *
  * <pre>{@code
  * customers.upsert(changes, Upsert.byKey("id").orderedBy("lsn").deletedWhen("is_deleted"));

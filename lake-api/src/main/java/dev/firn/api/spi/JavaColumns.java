@@ -50,8 +50,7 @@ public final class JavaColumns {
             Map.entry(OffsetDateTime.class, SqlType.TIMESTAMP_LTZ),
             Map.entry(ZonedDateTime.class, SqlType.TIMESTAMP_LTZ),
             Map.entry(Date.class, SqlType.TIMESTAMP_LTZ),
-            Map.entry(java.sql.Timestamp.class, SqlType.TIMESTAMP_LTZ),
-            Map.entry(Object.class, SqlType.VARIANT));
+            Map.entry(java.sql.Timestamp.class, SqlType.TIMESTAMP_LTZ));
 
     /**
      * The column for one property.
@@ -102,17 +101,23 @@ public final class JavaColumns {
         return typeOf(type, List.of());
     }
 
+    /** Returns the type of a column for a class that SQL has a scalar type for. */
+    public static Optional<SqlType> scalarType(Class<?> type) {
+        return Optional.ofNullable(ByteBuffer.class.isAssignableFrom(type) ? SqlType.BINARY : SCALARS.get(type));
+    }
+
     private static SqlType typeOf(JavaType type, List<JavaType> enclosing) {
         Optional<JavaType> value = type.optionalValue();
+        Optional<SqlType> scalar = scalarType(type.boxed());
         if (value.isPresent()) {
             return typeOf(value.get(), enclosing);
-        } else if (SCALARS.containsKey(type.boxed())) {
-            return SCALARS.get(type.boxed());
+        } else if (scalar.isPresent()) {
+            return scalar.get();
+        } else if (type.equals(JavaType.OBJECT)) {
+            return SqlType.VARIANT;
         } else if (CharSequence.class.isAssignableFrom(type.raw())
                 || TextTypes.parser(type.boxed()).isPresent()) {
             return SqlType.VARCHAR;
-        } else if (ByteBuffer.class.isAssignableFrom(type.raw())) {
-            return SqlType.BINARY;
         } else if (type.isSequence()) {
             return structured(SqlType.list(typeOf(type.argument(0), enclosing)), SqlType.ARRAY);
         } else if (type.isMap()) {

@@ -21,6 +21,8 @@ public final class Bench {
             new MergeBenchmark(),
             "peers",
             new PeersBenchmark(),
+            "records",
+            new RecordsBenchmark(),
             "tpch",
             new TpchBenchmark(),
             "variant",

@@ -11,6 +11,9 @@ final class Report {
     /** One run of the work that is timed. */
     interface Work {
         void run() throws Exception;
+
+        /** Comes before each timed run, and is not timed. */
+        default void prepare() {}
     }
 
     private final PrintStream out;
@@ -142,6 +145,7 @@ final class Report {
     }
 
     static double seconds(Work work) throws Exception {
+        work.prepare();
         long start = System.nanoTime();
         work.run();
         return (System.nanoTime() - start) / 1e9;

@@ -2,74 +2,130 @@ package dev.firn.dml.internal.records;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.api.Position;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.Upsert;
+import dev.firn.dml.internal.records.InputColumns.Binding;
+import dev.firn.dml.internal.write.Target;
 import dev.firn.engine.spi.warehouse.Materialized;
-import dev.firn.engine.spi.warehouse.Workspace;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.statement.spi.StatementContext;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
-import org.apache.iceberg.data.Record;
 
-/** The records of one call. Each run of its statement reads them anew, and must not silently get fewer. */
-final class RecordInput {
-    private final Iterable<? extends Record> records;
+/**
+ * The records of one call. Each run of its statement reads them anew, and must not silently get fewer.
+ *
+ * @param <T> the type of the records
+ */
+final class RecordInput<T> {
+    private final Iterable<? extends T> records;
+    private final RecordFormat<T> format;
+    private final Optional<Upsert> upsert;
     private long mostRead = -1;
 
     /**
-     * Records that a workspace holds.
+     * Records that the workspace holds.
      *
-     * @param ordinals the table's columns that the first of the rows' columns are for
+     * @param target the table, with any columns that it has gained for them
+     * @param rows a value for each of the ordinals; for an upsert, then whether the record is a delete, and its number
+     * @param key the ordinals of an upsert's key, as the ordering is of its ordering column
      */
-    record Loaded(Plan rows, List<Integer> ordinals) {}
+    record Loaded(Target target, Plan rows, List<Integer> ordinals, List<Integer> key, Optional<Integer> ordering) {}
 
-    RecordInput(Iterable<? extends Record> records) {
+    /** Loaded rows that have the same fields, and those of the bindings whose absence they track. */
+    private record Run<T>(Plan rows, List<Binding<T>> bindings, List<Binding<T>> tracked) {}
+
+    RecordInput(Iterable<? extends T> records, RecordFormat<T> format, Optional<Upsert> upsert) {
         this.records = records;
+        this.format = format;
+        this.upsert = upsert;
     }
 
-    /** Returns nothing if there are no records. */
-    Optional<Loaded> load(IcebergTable table, Optional<Upsert> upsert, Workspace workspace) {
-        Iterator<? extends Record> iterator = reading(() -> iterator(table));
-        if (!reading(iterator::hasNext)) {
-            counted(0, table);
-            return Optional.empty();
+    /** Loads the records, and stages the schema evolution that they need. Returns nothing if there are none. */
+    Optional<Loaded> load(Target target, StatementContext context) {
+        IcebergTable table = target.table();
+        InputColumns<T> columns = new InputColumns<>(format, table, upsert);
+        RecordRows<T> rows = new RecordRows<>(iterator(table), format, columns, upsert.isPresent());
+        List<Run<T>> runs = new ArrayList<>();
+        long count = 0;
+        while (rows.nextRun()) {
+            Materialized loaded = context.workspace().load(rows.fields(), rows);
+            count += loaded.rowCount();
+            runs.add(new Run<>(
+                    loaded.scan(),
+                    rows.bindings(),
+                    rows.bindings().stream().filter(rows::tracksAbsence).toList()));
         }
-        RecordRows rows = new RecordRows(iterator, table, upsert);
-        Materialized loaded = workspace.load(rows.fields(), rows);
-        counted(loaded.rowCount(), table);
-        return Optional.of(new Loaded(loaded.scan(), rows.ordinals()));
-    }
-
-    /** Calls the code that supplies the records, whose failure is no bug of Firn's. */
-    static <T> T reading(Supplier<T> step) {
-        try {
-            return step.get();
-        } catch (FirnException e) {
-            throw e;
-        } catch (RuntimeException e) {
-            throw ErrorCode.INVALID_ARGUMENT
-                    .error("Reading the records failed with " + e.getClass().getSimpleName())
-                    .withRemedy("Nothing was changed; the cause is attached.")
-                    .causedBy(e);
-        }
-    }
-
-    private Iterator<? extends Record> iterator(IcebergTable table) {
-        try {
-            return records.iterator();
-        } catch (IllegalStateException e) {
-            // This is how a stream refuses a second reading.
-            throw mostRead < 0 ? e : spent(table).causedBy(e);
-        }
-    }
-
-    private void counted(long count, IcebergTable table) {
         if (count < mostRead) {
             throw spent(table);
         }
         mostRead = count;
+        if (runs.isEmpty()) {
+            return Optional.empty();
+        }
+        Target evolved =
+                columns.evolve(context) ? Target.named(new ObjectName(table.name(), Position.NONE), context) : target;
+        List<Plan> aligned =
+                runs.stream().map(run -> aligned(run, rows.bindings(), evolved)).toList();
+        Plan all = Plans.unionAll(
+                aligned, aligned.get(0).output().stream().map(Column::copy).toList());
+        List<Integer> ordinals = rows.bindings().stream().map(Binding::ordinal).toList();
+        return Optional.of(new Loaded(evolved, all, ordinals, columns.key(), columns.ordering()));
+    }
+
+    /** Returns a run's rows with a value for each of all the bindings, in the type of its column. */
+    private Plan aligned(Run<T> run, List<Binding<T>> all, Target target) {
+        List<Column> loaded = run.rows().output();
+        int given = run.bindings().size();
+        List<Assignment> values = new ArrayList<>();
+        for (Binding<T> binding : all) {
+            int ordinal = binding.ordinal();
+            int tracked = run.tracked().indexOf(binding);
+            Expr value = values.size() < given
+                    ? target.assign(loaded.get(values.size()).reference(), ordinal, Position.NONE)
+                    : target.defaultOf(ordinal, Position.NONE);
+            if (tracked >= 0) {
+                value = Exprs.when(
+                        loaded.get(given + tracked).reference(), value, target.defaultOf(ordinal, Position.NONE));
+            }
+            values.add(new Assignment(target.values().get(ordinal).copy(), value));
+        }
+        if (upsert.isPresent()) {
+            loaded.subList(given, loaded.size())
+                    .forEach(column -> values.add(new Assignment(column.copy(), column.reference())));
+        }
+        return new Plan.Project(run.rows(), values);
+    }
+
+    /** Returns the error for a failure of the code that supplies the records, which is no bug of Firn's. */
+    static FirnException readingFailed(RuntimeException failure) {
+        return failure instanceof FirnException own
+                ? own
+                : ErrorCode.INVALID_ARGUMENT
+                        .error("Reading the records failed with "
+                                + failure.getClass().getSimpleName())
+                        .withRemedy("Nothing was changed; the cause is attached.")
+                        .causedBy(failure);
+    }
+
+    private Iterator<? extends T> iterator(IcebergTable table) {
+        try {
+            return records.iterator();
+        } catch (RuntimeException e) {
+            // An IllegalStateException is how a stream refuses a second reading.
+            throw mostRead >= 0 && e instanceof IllegalStateException
+                    ? spent(table).causedBy(e)
+                    : readingFailed(e);
+        }
     }
 
     private static FirnException spent(IcebergTable table) {

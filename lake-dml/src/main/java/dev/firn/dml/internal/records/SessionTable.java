@@ -8,6 +8,7 @@ import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.ManagedTable;
 import dev.firn.dml.TableWrites;
+import dev.firn.dml.TypedTable;
 import dev.firn.dml.internal.write.Target;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -18,22 +19,28 @@ import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler.Effect;
 import dev.firn.statement.spi.StatementRunner;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
+import org.jspecify.annotations.Nullable;
 
 /** A table as one session reaches it. */
-public final class SessionTable extends SessionWrites implements ManagedTable {
-    private final Name name;
-    private final StatementRunner runner;
+public final class SessionTable extends SessionWrites<Record> implements ManagedTable {
+    /** The writes under one batch id. */
+    private static final class Batch extends SessionWrites<Record> implements TableWrites {
+        Batch(Name name, StatementRunner runner, String id) {
+            super(name, runner, RecordFormats.ICEBERG, Optional.of(id));
+        }
+    }
 
     private SessionTable(Name name, StatementRunner runner) {
-        super(name, runner, Optional.empty());
-        this.name = name;
-        this.runner = runner;
+        super(name, runner, RecordFormats.ICEBERG, Optional.empty());
     }
 
     /** Looks a table up from the session's current schema. */
@@ -69,7 +76,18 @@ public final class SessionTable extends SessionWrites implements ManagedTable {
 
     @Override
     public TableWrites batch(String id) {
-        return new SessionWrites(name, runner, Optional.of(id));
+        return new Batch(name, runner, id);
+    }
+
+    @Override
+    public <T> TypedTable<T> as(Class<T> type) {
+        return new SessionTypedTable<>(this, type);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public TypedTable<Map<String, @Nullable Object>> asMaps() {
+        return as((Class<Map<String, @Nullable Object>>) (Class<?>) Map.class);
     }
 
     @Override
@@ -87,14 +105,21 @@ public final class SessionTable extends SessionWrites implements ManagedTable {
 
     @Override
     public Rows scan(Expression filter, String... columns) {
+        return scan(
+                filter,
+                table -> Stream.of(columns)
+                        .map(column -> StoredNames.require(table, column, "The field"))
+                        .toList());
+    }
+
+    /** Returns the rows that pass a filter, with the columns at some ordinals, or with all if none is chosen. */
+    Rows scan(Expression filter, Function<IcebergTable, List<Integer>> choice) {
         return runner.stream(context -> {
             Target target = readable(context);
-            List<Column> all = target.values();
-            List<Column> wanted = columns.length == 0
-                    ? all
-                    : Stream.of(columns)
-                            .map(column -> all.get(StoredNames.require(target.table(), column, "The field")))
-                            .toList();
+            List<Integer> ordinals = choice.apply(target.table());
+            List<Column> wanted = ordinals.isEmpty()
+                    ? target.values()
+                    : ordinals.stream().map(target.values()::get).toList();
             Plan rows = Plans.filter(target.rows(), Filters.condition(filter, target, context));
             return context.workspace()
                     .query(new Plan.Project(

@@ -5,8 +5,7 @@ import dev.firn.api.Position;
 import dev.firn.catalog.spi.ancestry.BatchIds;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Privilege;
-import dev.firn.catalog.spi.table.IcebergTable;
-import dev.firn.dml.TableWrites;
+import dev.firn.dml.TypedWrites;
 import dev.firn.dml.Upsert;
 import dev.firn.dml.internal.write.KeyedChanges;
 import dev.firn.dml.internal.write.Target;
@@ -23,63 +22,65 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToLongBiFunction;
-import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expression;
 
-/** The writes of the typed API, each as a statement of one session. */
-class SessionWrites implements TableWrites {
+/** The writes of records of one format, each as a statement of one session. */
+class SessionWrites<T> implements TypedWrites<T> {
     private static final Map<String, List<Privilege>> NEEDED = Map.of(
             "append", List.of(Privilege.INSERT),
             "overwrite", List.of(Privilege.INSERT, Privilege.DELETE),
             "delete", List.of(Privilege.DELETE),
             "upsert", List.of(Privilege.INSERT, Privilege.UPDATE, Privilege.DELETE));
 
-    private final Name name;
-    private final StatementRunner runner;
+    final Name name;
+    final StatementRunner runner;
+    final RecordFormat<T> format;
     private final Optional<String> batch;
 
-    SessionWrites(Name name, StatementRunner runner, Optional<String> batch) {
+    SessionWrites(Name name, StatementRunner runner, RecordFormat<T> format, Optional<String> batch) {
         this.name = name;
         this.runner = runner;
+        this.format = format;
         this.batch = batch;
     }
 
     @Override
-    public long append(Iterable<? extends Record> records) {
-        RecordInput input = new RecordInput(records);
-        return write("append", (target, context) -> {
-            TableWriter writer = target.writer();
-            return insert(input, target, writer, context);
-        });
+    public long append(Iterable<? extends T> records) {
+        return insert("append", records, (target, writer, context) -> {});
     }
 
     @Override
-    public long overwrite(Iterable<? extends Record> records) {
-        RecordInput input = new RecordInput(records);
-        return write("overwrite", (target, context) -> {
-            TableWriter writer = target.writer();
-            writer.deleteAll();
-            return insert(input, target, writer, context);
-        });
+    public long overwrite(Iterable<? extends T> records) {
+        return insert("overwrite", records, (target, writer, context) -> writer.deleteAll());
     }
 
     @Override
-    public long overwrite(Iterable<? extends Record> records, Expression filter) {
-        RecordInput input = new RecordInput(records);
-        return write("overwrite", (target, context) -> {
-            TableWriter writer = target.writer();
-            target.deleteWhere(Filters.condition(filter, target, context), writer);
-            return insert(input, target, writer, context);
-        });
+    public long overwrite(Iterable<? extends T> records, Expression filter) {
+        return insert(
+                "overwrite",
+                records,
+                (target, writer, context) -> target.deleteWhere(Filters.condition(filter, target, context), writer));
     }
 
-    /** Adds the records to what the writer has done, and stages it all. */
-    private static long insert(RecordInput input, Target target, TableWriter writer, StatementContext context) {
-        long count = input.load(target.table(), Optional.empty(), context.workspace())
-                .map(loaded -> writer.insert(target.complete(loaded.rows(), loaded.ordinals(), Position.NONE)))
-                .orElse(0L);
-        writer.stage();
-        return count;
+    /** Deletes the rows that new ones replace. */
+    private interface Replacement {
+        void delete(Target target, TableWriter writer, StatementContext context);
+    }
+
+    private long insert(String operation, Iterable<? extends T> records, Replacement replacement) {
+        RecordInput<T> input = new RecordInput<>(records, format, Optional.empty());
+        return write(operation, (before, context) -> {
+            // Loading may add columns, so the writer is made after it.
+            Optional<RecordInput.Loaded> loaded = input.load(before, context);
+            Target target = loaded.map(RecordInput.Loaded::target).orElse(before);
+            TableWriter writer = target.writer();
+            replacement.delete(target, writer, context);
+            long count = loaded.map(
+                            given -> writer.insert(target.complete(given.rows(), given.ordinals(), Position.NONE)))
+                    .orElse(0L);
+            writer.stage();
+            return count;
+        });
     }
 
     @Override
@@ -93,28 +94,24 @@ class SessionWrites implements TableWrites {
     }
 
     @Override
-    public long upsert(Iterable<? extends Record> changes, Upsert how) {
-        RecordInput input = new RecordInput(changes);
-        return write("upsert", (target, context) -> {
-            IcebergTable table = target.table();
-            List<Integer> key = how.key().stream()
-                    .map(column -> StoredNames.require(table, column, "The key"))
-                    .toList();
-            Optional<Integer> ordering =
-                    how.ordering().map(column -> StoredNames.require(table, column, "The ordering field"));
-            Optional<RecordInput.Loaded> loaded = input.load(table, Optional.of(how), context.workspace());
-            if (loaded.isEmpty()) {
-                return 0;
-            }
-            Plan rows = loaded.get().rows();
-            List<Integer> ordinals = loaded.get().ordinals();
-            Expr deleted = how.deleteFlag().isPresent()
-                    ? rows.output().get(ordinals.size()).reference()
-                    : Exprs.FALSE;
-            Column arrival = rows.output().get(ordinals.size() + 1);
-            return new KeyedChanges(target.withLineage(), context)
-                    .apply(new KeyedChanges.Changes(rows, ordinals, key, ordering, deleted, arrival));
-        });
+    public long upsert(Iterable<? extends T> changes, Upsert how) {
+        RecordInput<T> input = new RecordInput<>(changes, format, Optional.of(how));
+        return write(
+                "upsert",
+                (target, context) -> input.load(target, context)
+                        .map(loaded -> merge(loaded, how, context))
+                        .orElse(0L));
+    }
+
+    private static long merge(RecordInput.Loaded loaded, Upsert how, StatementContext context) {
+        Plan rows = loaded.rows();
+        List<Integer> ordinals = loaded.ordinals();
+        Expr deleted = how.deleteFlag().isPresent()
+                ? rows.output().get(ordinals.size()).reference()
+                : Exprs.FALSE;
+        Column arrival = rows.output().get(ordinals.size() + 1);
+        return new KeyedChanges(loaded.target().withLineage(), context)
+                .apply(new KeyedChanges.Changes(rows, ordinals, loaded.key(), loaded.ordering(), deleted, arrival));
     }
 
     private long write(String operation, ToLongBiFunction<Target, StatementContext> work) {

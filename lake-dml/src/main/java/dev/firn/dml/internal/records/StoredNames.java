@@ -1,6 +1,7 @@
 package dev.firn.dml.internal.records;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
 import dev.firn.api.spi.Suggestions;
 import dev.firn.catalog.spi.table.IcebergTable;
 import java.util.List;
@@ -26,11 +27,15 @@ final class StoredNames {
     static int require(IcebergTable table, String name, String role) {
         int ordinal = find(table, name);
         if (ordinal < 0) {
-            throw ErrorCode.COLUMN_NOT_FOUND
-                    .error(role + " " + name + " is not a column of " + table.name())
-                    .withRemedy(Suggestions.didYouMean(name, of(table)));
+            throw notAColumn(table, name, role);
         }
         return ordinal;
+    }
+
+    static FirnException notAColumn(IcebergTable table, String name, String role) {
+        return ErrorCode.COLUMN_NOT_FOUND
+                .error(role + " " + name + " is not a column of " + table.name())
+                .withRemedy(Suggestions.didYouMean(name, of(table)));
     }
 
     private static List<String> of(IcebergTable table) {

@@ -232,7 +232,7 @@ public final class Target {
                 : assign(binder.expression(value, scope), ordinal, value.position());
     }
 
-    Expr defaultOf(int ordinal, Position position) {
+    public Expr defaultOf(int ordinal, Position position) {
         return defaults.computeIfAbsent(
                 ordinal,
                 unused -> columns.get(ordinal)

@@ -101,7 +101,8 @@ record DuckDbEncoding(
                         Wire.BIGINT,
                         "epoch_us(%s)",
                         "make_timestamptz(%s)",
-                        value -> micros(((OffsetDateTime) value).toInstant()),
+                        value -> micros(
+                                value instanceof Instant instant ? instant : ((OffsetDateTime) value).toInstant()),
                         wire -> instant((Long) wire).atOffset(ZoneOffset.UTC));
             case TIMESTAMP_TZ ->
                 new DuckDbEncoding(

@@ -6,7 +6,6 @@ import dev.firn.api.Row;
 import dev.firn.api.Rows;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -74,11 +73,11 @@ public abstract class ResultRows implements Rows {
     }
 
     private Row read() throws SQLException {
-        List<@Nullable Object> values = new ArrayList<>(fields.size());
-        for (int i = 0; i < fields.size(); i++) {
-            values.add(value(results, i));
+        @Nullable Object[] values = new Object[fields.size()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = value(results, i);
         }
-        return new Row(fields, values);
+        return Row.wrap(fields, values);
     }
 
     @Override

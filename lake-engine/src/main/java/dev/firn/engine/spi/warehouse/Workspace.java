@@ -24,7 +24,7 @@ public interface Workspace extends AutoCloseable {
     /** Computes a plan once, for later plans to read. It spills to disk when it must. */
     Materialized materialize(Plan plan);
 
-    /** Takes rows from Java, for later plans to read. */
+    /** Takes rows from Java, for later plans to read. A TIMESTAMP_LTZ may also be given as an {@code Instant}. */
     Materialized load(List<Field> fields, Iterator<Row> rows);
 
     /** Writes a plan's rows as Parquet files with unique names, directly in a local folder. No rows make no file. */

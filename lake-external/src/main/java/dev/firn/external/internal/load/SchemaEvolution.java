@@ -3,10 +3,9 @@ package dev.firn.external.internal.load;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.spi.schema.SchemaDraft;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.table.IcebergTable;
-import dev.firn.dml.internal.define.TableOptions;
+import dev.firn.dml.spi.EvolvingTable;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.infer.InferredColumn;
 import dev.firn.external.internal.read.FileColumn;
@@ -18,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Fits a table with ENABLE_SCHEMA_EVOLUTION to files that are loaded by name. */
@@ -32,7 +30,8 @@ final class SchemaEvolution {
      */
     static boolean apply(
             IcebergTable table, Layout layout, FileFormat format, List<LocalCopy> files, StatementContext context) {
-        if (!TableOptions.evolvesSchema(table.metadata())) {
+        EvolvingTable evolving = EvolvingTable.of(table).orElse(null);
+        if (evolving == null) {
             return false;
         }
         boolean exact = layout.match() == Layout.Match.CASE_SENSITIVE;
@@ -48,31 +47,22 @@ final class SchemaEvolution {
         schemas.values().removeIf(List::isEmpty);
         InferredColumn.merge(List.copyOf(schemas.keySet()), file -> schemas.getOrDefault(file, List.of()), key)
                 .forEach(column -> found.put(key.apply(column.column().name()), column));
-        SchemaDraft draft = new SchemaDraft(table.metadata());
-        boolean changed = false;
         for (int i = 0; i < table.columns().size(); i++) {
             TableColumn column = table.columns().get(i);
             InferredColumn match = found.remove(key.apply(column.name()));
             boolean loaded =
                     layout.columns().stream().anyMatch(field -> field.name().equals(column.name()));
-            if (loaded
-                    && !column.nullable()
-                    && (match == null ? 0 : match.files().size()) < schemas.size()) {
-                draft.nullable(i, true);
-                changed = true;
+            if (loaded && (match == null ? 0 : match.files().size()) < schemas.size()) {
+                evolving.allowMissing(i);
             }
         }
         // A column that has had only NULLs waits for a value to give it a type.
         found.values().removeIf(column -> column.column().type().equals(SqlType.NULL));
         found.keySet().stream().findFirst().ifPresent(name -> requireLeave(format, name));
         found.values()
-                .forEach(column -> draft.add(
-                        TableColumn.of(exact ? column.column().name() : nameFor(column, format), column.roomyType()),
-                        Optional.empty()));
-        if (changed || !found.isEmpty()) {
-            context.transaction().tables().change(table, draft);
-        }
-        return changed || !found.isEmpty();
+                .forEach(column ->
+                        evolving.add(exact ? column.column().name() : nameFor(column, format), column.roomyType()));
+        return evolving.stage(context);
     }
 
     private static void requireLeave(FileFormat format, String newColumn) {

@@ -205,7 +205,6 @@ public final class TableCopy {
         boolean byName = mapping.layout().match() != Layout.Match.NONE
                 && statement.columns().isEmpty();
         if (byName && SchemaEvolution.apply(target.table(), mapping.layout(), format, copies, context)) {
-            context.rights().require(target.table().owner(), Privilege.EVOLVE_SCHEMA);
             target = Target.named(statement.table(), context);
             mapping = mapping();
         }
