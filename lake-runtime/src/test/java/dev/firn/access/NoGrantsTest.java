@@ -6,6 +6,8 @@ import dev.firn.Lakehouse;
 import dev.firn.Session;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.api.ObjectCollection;
+import dev.firn.api.ObjectSpec;
 import dev.firn.dml.TableWrites;
 import dev.firn.dml.Upkeep;
 import dev.firn.dml.Upsert;
@@ -298,16 +300,73 @@ class NoGrantsTest {
                     handles.put(finder.invoke(session, arguments(finder)), finder.getReturnType());
                 }
             }
+            for (Method accessor : collections()) {
+                Object handle = ((ObjectCollection<?, ?>) accessor.invoke(session)).get(objectOf(accessor));
+                if (!(handle instanceof ObjectSpec)) {
+                    handles.put(handle, handle.getClass().getInterfaces()[0]);
+                }
+            }
             handles.put(session.stream("secret_stream").changes(), ChangeBatch.class);
             session.execute("USE ROLE " + role);
             handles.forEach((handle, type) -> Stream.of(type.getMethods())
                     .filter(method ->
                             !FREE_METHODS.contains(method.getName()) && !Modifier.isStatic(method.getModifiers()))
+                    .filter(method -> !collections().contains(method))
                     .forEach(method -> softly.assertThat(outcome(() -> method.invoke(handle, arguments(method))))
                             .as("%s", method)
                             .isEqualTo("refused")));
         }
         softly.assertAll();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"nothing", "lobby"})
+    void everyMethodOfEveryCollectionIsRefusedOrShowsNothing(String user) throws ReflectiveOperationException {
+        SoftAssertions softly = new SoftAssertions();
+        try (Session session = lake.session(user);
+                Session admin = lake.session()) {
+            for (Method accessor : collections()) {
+                String name = objectOf(accessor);
+                Object found = ((ObjectCollection<?, ?>) accessor.invoke(admin)).get(name);
+                Object spec = found instanceof ObjectSpec
+                        ? found
+                        : found.getClass().getInterfaces()[0].getMethod("spec").invoke(found);
+                ObjectCollection<?, ?> objects = (ObjectCollection<?, ?>) accessor.invoke(session);
+                for (Method method : accessor.getReturnType().getMethods()) {
+                    boolean lists = Set.of("list", "find").contains(method.getName());
+                    Object[] arguments = Stream.of(method.getParameterTypes())
+                            .map(type -> type != String.class
+                                    ? spec
+                                    : method.getName().equals("list") ? "main" : name)
+                            .toArray();
+                    String outcome = outcome(() -> method.invoke(objects, arguments));
+                    if (!lists) {
+                        softly.assertThat(outcome)
+                                .as("%s of %s", method.getName(), name)
+                                .isEqualTo("refused");
+                    } else if (!outcome.contains("cannot hold any")) {
+                        softly.assertThat(outcome)
+                                .as("%s of %s", method.getName(), name)
+                                .matches("refused|Optional.empty|\\[((Database|Schema|Volume)Spec\\{.*)?]")
+                                .doesNotContainIgnoringCase("secret");
+                    }
+                }
+            }
+        }
+        softly.assertAll();
+    }
+
+    private static List<Method> collections() {
+        return Stream.of(Session.class.getMethods())
+                .filter(method -> ObjectCollection.class.isAssignableFrom(method.getReturnType()))
+                .toList();
+    }
+
+    /** Returns the name of the object that a collection holds: {@code fileFormats} has {@code secret_file_format}. */
+    private static String objectOf(Method accessor) {
+        String kind = accessor.getName().replaceAll("s$", "").replaceAll("([A-Z])", " $1");
+        return name(Map.of("volume", "external volume", "catalog", "catalog integration")
+                .getOrDefault(kind, kind));
     }
 
     /** A method of the session that takes a name gets the object of the kind that it is named for. */

@@ -8,6 +8,7 @@ import dev.firn.dml.internal.describe.Descriptions;
 import dev.firn.dml.internal.describe.ShowTables;
 import dev.firn.dml.internal.describe.TableDdl;
 import dev.firn.dml.internal.describe.TableInformation;
+import dev.firn.dml.internal.sample.SampleData;
 import dev.firn.dml.internal.write.Delete;
 import dev.firn.dml.internal.write.Insert;
 import dev.firn.dml.internal.write.Merge;
@@ -47,6 +48,7 @@ public final class DmlFeature implements Feature {
         }
         registry.statement(Statement.Show.class, Effect.READ, ShowTables::all, "SHOW TABLE");
         registry.statement(Statement.Show.class, Effect.READ, ShowTables::iceberg, "SHOW ICEBERG TABLE");
+        registry.supplier(new SampleData());
         Descriptions.install(registry);
         registry.function(TableInformation.NAME, TableInformation::function);
 

@@ -21,7 +21,6 @@ import dev.firn.sql.spi.resolve.TableArguments;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.Option;
 import dev.firn.sql.spi.syntax.StageReference;
-import dev.firn.statement.internal.function.SqlFunctions;
 import dev.firn.statement.spi.session.SessionState.Temporaries;
 import java.util.List;
 import java.util.Optional;
@@ -119,7 +118,7 @@ final class CatalogResolver implements Resolver {
 
     @Override
     public List<Routine> routines(Name name) {
-        return SqlFunctions.find(name, context);
+        return registry.findRoutines(name, context);
     }
 
     @Override

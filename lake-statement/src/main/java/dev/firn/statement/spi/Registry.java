@@ -1,20 +1,23 @@
 package dev.firn.statement.spi;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
 import dev.firn.api.Name;
+import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.job.Job;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Relation;
 import dev.firn.sql.spi.resolve.Resolver;
+import dev.firn.sql.spi.resolve.Routine;
 import dev.firn.sql.spi.resolve.TableArguments;
 import dev.firn.sql.spi.syntax.Option;
 import dev.firn.sql.spi.syntax.StageReference;
 import dev.firn.sql.spi.syntax.Statement;
-import dev.firn.statement.internal.access.Policy;
 import dev.firn.statement.spi.StatementHandler.Effect;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -27,6 +30,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -45,6 +49,9 @@ public final class Registry {
     private final Map<Class<?>, Object> shared = new HashMap<>();
     private final Map<Class<?>, Function<StatementRunner, ?>> apis = new HashMap<>();
     private final Set<String> functionNames = new HashSet<>();
+    private final List<ObjectSupplier> suppliers = new ArrayList<>();
+    private final Authorizer authorizer;
+    private BiFunction<Name, StatementContext, List<Routine>> routines = (name, context) -> List.of();
     private Optional<StageReader> stages = Optional.empty();
     private Optional<ChangeTracking> changes = Optional.empty();
     private final Set<String> bareTables = new HashSet<>();
@@ -94,7 +101,23 @@ public final class Registry {
         List<Job> jobs(StatementRunner runner);
     }
 
-    public Registry(List<Feature> features) {
+    /** Makes objects that need not exist until a statement first names them. */
+    public interface ObjectSupplier {
+        /** Tells whether a statement failed for want of such an object. */
+        boolean supplies(Statement statement, FirnException failure);
+
+        /** Stages the object that the failure names. A dry run has no workspace, and gets it without rows. */
+        void supply(FirnException failure, Transaction transaction, Optional<Workspace> workspace);
+    }
+
+    /** Stands before every handler, and runs it if the session may. */
+    @FunctionalInterface
+    public interface Authorizer {
+        Result run(Statement statement, StatementHandler<Statement> handler, StatementContext context);
+    }
+
+    public Registry(Authorizer authorizer, List<Feature> features) {
+        this.authorizer = authorizer;
         features.forEach(feature -> feature.install(this));
     }
 
@@ -108,7 +131,7 @@ public final class Registry {
     public <S extends Statement> void statement(
             Class<S> shape, Function<S, Effect> effect, StatementHandler<S> handler, String... names) {
         StatementHandler<Statement> bare = (each, context) -> handler.execute(shape.cast(each), context);
-        StatementHandler<Statement> general = (each, context) -> Policy.run(each, bare, context);
+        StatementHandler<Statement> general = (each, context) -> authorizer.run(each, bare, context);
         for (String name : names) {
             add(commands, name, each -> new Command(effect.apply(shape.cast(each)), general));
         }
@@ -171,6 +194,23 @@ public final class Registry {
 
     public void functions(FunctionProvider provider) {
         functions.add(provider);
+    }
+
+    /** Says where the overloads of a function that is written in SQL are found. */
+    public void routines(BiFunction<Name, StatementContext, List<Routine>> finder) {
+        routines = finder;
+    }
+
+    List<Routine> findRoutines(Name name, StatementContext context) {
+        return routines.apply(name, context);
+    }
+
+    public void supplier(ObjectSupplier supplier) {
+        suppliers.add(supplier);
+    }
+
+    public List<ObjectSupplier> suppliers() {
+        return List.copyOf(suppliers);
     }
 
     public void stages(StageReader reader) {

@@ -1,10 +1,7 @@
 package dev.firn.cli.internal.command;
 
 import dev.firn.api.FirnException;
-import dev.firn.runtime.internal.lake.Frozen;
-import dev.firn.runtime.internal.lake.OpenLakehouse;
-import dev.firn.runtime.internal.session.OpenSession;
-import dev.firn.runtime.internal.session.ScriptCheck;
+import dev.firn.runtime.spi.dryrun.DryRun;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -42,13 +39,10 @@ final class ScriptRunner {
 
     /** As {@link #run}, but only checks the statements. */
     int check() {
-        try (OpenLakehouse lake = Frozen.open(firn.location());
-                OpenSession session = lake.session()) {
-            variables.setIn(session);
-            try (ScriptCheck check = session.newCheck()) {
-                return each(script -> terminal.err()
-                        .println(script.file() + ": statements checked: " + check.check(script.text()) + "."));
-            }
+        try (DryRun dryRun = new DryRun(firn.location())) {
+            variables.setIn(dryRun.session());
+            return each(script -> terminal.err()
+                    .println(script.file() + ": statements checked: " + dryRun.check(script.text()) + "."));
         } catch (FirnException e) {
             console.report("", e);
             return ExitCode.SOFTWARE;

@@ -14,6 +14,7 @@ import dev.firn.engine.spi.table.TableSource;
 import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Registry;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -21,7 +22,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** SNOWFLAKE_SAMPLE_DATA.TPCH_SF1, whose parts are made when a statement first misses them. They are ordinary objects. */
-public final class SampleData {
+public final class SampleData implements Registry.ObjectSupplier {
     private static final Name DATABASE = Name.of("SNOWFLAKE_SAMPLE_DATA");
     private static final Name SCHEMA = DATABASE.child("TPCH_SF1");
     private static final Set<String> PARTS = Stream.concat(
@@ -31,17 +32,21 @@ public final class SampleData {
             .map(Name::toString)
             .collect(Collectors.toSet());
 
-    private SampleData() {}
-
-    /** Tells whether a statement failed for want of a part, which it was not about to drop. */
-    public static boolean lacks(Statement statement, FirnException failure) {
+    /** A statement that was about to drop a part does not lack it. */
+    @Override
+    public boolean supplies(Statement statement, FirnException failure) {
         return failure.code() == ErrorCode.OBJECT_NOT_FOUND
                 && failure.object().filter(PARTS::contains).isPresent()
                 && !statement.command().matches("(UN)?DROP .*");
     }
 
+    @Override
+    public void supply(FirnException failure, Transaction transaction, Optional<Workspace> workspace) {
+        create(failure, transaction).ifPresent(table -> workspace.ifPresent(rows -> fill(table, transaction, rows)));
+    }
+
     /** Creates the part that a failure names, unless another session has just done so. Returns a new, empty table. */
-    public static Optional<IcebergTable> create(FirnException failure, Transaction transaction) {
+    private static Optional<IcebergTable> create(FirnException failure, Transaction transaction) {
         Name name = Name.parse(failure.object().orElseThrow());
         CatalogObjects objects = transaction.objects();
         if (objects.find(Kinds.DATABASE, DATABASE).isEmpty()) {
@@ -67,7 +72,7 @@ public final class SampleData {
                 .create(objects.create(Kinds.TABLE, name, new Kinds.Table(false)), columns, TableLayout.DEFAULT));
     }
 
-    public static void fill(IcebergTable table, Transaction transaction, Workspace workspace) {
+    private static void fill(IcebergTable table, Transaction transaction, Workspace workspace) {
         TableSource target = TableSource.of(table);
         TableWriter writer = new TableWriter(target, transaction, workspace);
         writer.insert(workspace

@@ -18,6 +18,7 @@ import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.run.NestedSession;
 import dev.firn.statement.spi.session.Parameter;
 import dev.firn.statement.spi.session.SessionState;
 import java.time.Duration;
@@ -35,7 +36,6 @@ final class Running {
     private static final String USER = "SYSTEM";
 
     private final Map<String, Run> runs = new ConcurrentHashMap<>();
-    private final TaskSessions sessions;
 
     /**
      * One task in a run of its graph.
@@ -49,10 +49,6 @@ final class Running {
             List<TaskEvent> predecessors,
             Set<String> roots,
             AtomicReference<String> returnValue) {}
-
-    Running(TaskSessions sessions) {
-        this.sessions = sessions;
-    }
 
     Optional<Run> in(StatementContext context) {
         return Optional.ofNullable(runs.get(context.session().id()));
@@ -79,7 +75,7 @@ final class Running {
         runs.put(state.id(), run);
         try {
             return holds(run.task(), state, caller)
-                    ? Optional.of(sessions.run(
+                    ? Optional.of(NestedSession.run(
                             ScriptBlocks.statements(SqlText.of(
                                     task.unsealed(TaskDefinition.BODY, json).orElseThrow())),
                             state,

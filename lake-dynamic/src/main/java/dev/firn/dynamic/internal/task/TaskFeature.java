@@ -16,11 +16,7 @@ import java.util.stream.Stream;
 
 /** The statements of tasks, and their jobs. */
 public final class TaskFeature implements Feature, Cloner {
-    private final Running running;
-
-    public TaskFeature(TaskSessions sessions) {
-        this.running = new Running(sessions);
-    }
+    private final Running running = new Running();
 
     @Override
     public void install(Registry registry) {

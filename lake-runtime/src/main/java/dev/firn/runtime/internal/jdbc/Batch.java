@@ -2,12 +2,13 @@ package dev.firn.runtime.internal.jdbc;
 
 import dev.firn.api.FirnException;
 import dev.firn.runtime.internal.jdbc.JdbcStatement.BoundSql;
-import dev.firn.runtime.internal.session.Execution;
 import dev.firn.runtime.internal.session.OpenSession;
 import dev.firn.sql.spi.syntax.Query;
 import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.run.Execution;
+import dev.firn.statement.spi.run.Interpreter;
 import dev.firn.statement.spi.session.Parameter;
 import java.sql.BatchUpdateException;
 import java.time.Duration;
@@ -51,7 +52,7 @@ final class Batch {
                                 SqlText.of(entries.get(0).text()),
                                 entries.stream().map(BoundSql::parameters).toList(),
                                 timeout);
-                Arrays.fill(counts, OpenSession.drain(result) / counts.length);
+                Arrays.fill(counts, Interpreter.drain(result) / counts.length);
                 return counts;
             }
             atomic = statements.stream().allMatch(session::isDml)
@@ -79,7 +80,7 @@ final class Batch {
     private long[] runEach() {
         for (done = 0; done < counts.length; done++) {
             BoundSql entry = entries.get(done);
-            counts[done] = OpenSession.drain(next().statement(SqlText.of(entry.text()), entry.parameters(), timeout));
+            counts[done] = Interpreter.drain(next().statement(SqlText.of(entry.text()), entry.parameters(), timeout));
         }
         return counts;
     }

@@ -2,9 +2,9 @@ package dev.firn.runtime.internal.jdbc;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.runtime.internal.jdbc.JdbcStatement.BoundSql;
-import dev.firn.runtime.internal.session.BindValues;
-import dev.firn.runtime.internal.session.BindValues.WallClock;
 import dev.firn.sql.spi.parse.Parser;
+import dev.firn.statement.spi.run.BindValues;
+import dev.firn.statement.spi.run.BindValues.WallClock;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,10 +1,11 @@
 package dev.firn.runtime.internal.jdbc;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.runtime.internal.session.Execution;
 import dev.firn.runtime.internal.session.OpenSession;
 import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.run.Execution;
+import dev.firn.statement.spi.run.Interpreter;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -67,7 +68,7 @@ public class JdbcStatement extends BaseStatement {
     }
 
     final long update(BoundSql sql) throws SQLException {
-        updateCount = call(() -> OpenSession.drain(start(sql)));
+        updateCount = call(() -> Interpreter.drain(start(sql)));
         return updateCount;
     }
 
@@ -77,7 +78,7 @@ public class JdbcStatement extends BaseStatement {
 
     private boolean exposeOrCount(Result outcome) {
         if (outcome.updateCount().isPresent()) {
-            updateCount = OpenSession.drain(outcome);
+            updateCount = Interpreter.drain(outcome);
             return false;
         }
         expose(outcome);

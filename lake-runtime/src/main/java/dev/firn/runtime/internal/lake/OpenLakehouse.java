@@ -76,7 +76,7 @@ public final class OpenLakehouse implements Lakehouse {
             Warehouse warehouse = instruments.warehouse().apply(Wiring.warehouse(folder, settings));
             closers.push(warehouse::close);
             MetastoreSite site = home.site(stored, volumes);
-            Registry registry = new Registry(Wiring.features(functions));
+            Registry registry = Wiring.language(functions);
             Catalog catalog = Catalog.open(
                     metastore,
                     volumes,

@@ -10,15 +10,9 @@ import dev.firn.engine.spi.Warehouses;
 import dev.firn.engine.spi.warehouse.DuckDbLimits;
 import dev.firn.engine.spi.warehouse.Warehouse;
 import dev.firn.external.internal.ExternalFeature;
-import dev.firn.runtime.internal.session.NestedSessions;
 import dev.firn.runtime.internal.settings.Settings;
-import dev.firn.statement.internal.access.AccessFeature;
-import dev.firn.statement.internal.catalog.IntegrationFeature;
-import dev.firn.statement.internal.function.JavaFunctions;
-import dev.firn.statement.internal.query.QueryStatements;
-import dev.firn.statement.internal.travel.TravelFeature;
-import dev.firn.statement.spi.Feature;
-import dev.firn.statement.spi.core.CoreFeature;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.core.CoreLanguage;
 import dev.firn.volume.spi.location.VolumeSettings;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,20 +23,16 @@ final class Wiring {
 
     private Wiring() {}
 
-    static List<Feature> features(List<ScalarFunction> functions) {
-        return List.of(
-                new CoreFeature(),
-                new QueryStatements(),
-                new AccessFeature(),
-                new JavaFunctions(functions),
-                new IntegrationFeature(),
-                new TravelFeature(),
-                new DmlFeature(),
-                new ExternalFeature(),
-                new DynamicFeature(),
-                new StreamFeature(),
-                new TaskFeature(new NestedSessions()),
-                new UpkeepFeature());
+    static Registry language(List<ScalarFunction> functions) {
+        return CoreLanguage.with(
+                functions,
+                List.of(
+                        new DmlFeature(),
+                        new ExternalFeature(),
+                        new DynamicFeature(),
+                        new StreamFeature(),
+                        new TaskFeature(),
+                        new UpkeepFeature()));
     }
 
     static VolumeSettings volumes(Path folder, Settings settings) {

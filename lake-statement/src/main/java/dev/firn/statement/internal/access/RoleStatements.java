@@ -7,7 +7,6 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.access.Rights;
 import dev.firn.catalog.spi.access.Roles;
 import dev.firn.catalog.spi.access.Roles.Holder;
@@ -26,8 +25,11 @@ import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.Alterations;
-import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.DdlStatements;
+import dev.firn.statement.spi.ddl.DefinitionSpec;
+import dev.firn.statement.spi.ddl.ObjectType;
 import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.SqlAdapter;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -38,14 +40,20 @@ import java.util.stream.Stream;
 
 /** The statements that make roles, grant them and switch between them. */
 final class RoleStatements {
+    private static final RoleService SERVICE = new RoleService();
+    private static final SqlAdapter<DefinitionSpec<Roles.Role>> SQL =
+            SqlAdapter.ofOptions((options, context) -> new Roles.Role(), (role, ddl) -> {});
+
     private RoleStatements() {}
 
     static void install(Registry registry) {
-        registry.statement(Statement.Create.class, DEFINE, RoleStatements::create, "CREATE ROLE");
-        registry.statement(Statement.Alter.class, DEFINE, RoleStatements::alter, "ALTER ROLE");
-        registry.statement(Statement.OnObject.class, DEFINE, RoleStatements::drop, "DROP ROLE");
-        registry.statement(Statement.OnObject.class, READ, RoleStatements::use, "USE ROLE");
-        registry.statement(Statement.Show.class, READ, RoleStatements::show, "SHOW ROLE");
+        ObjectType.of(SERVICE, SQL)
+                .on("CREATE", Statement.Create.class, DEFINE, RoleStatements::create)
+                .on("DROP", Statement.OnObject.class, DEFINE, RoleStatements::drop)
+                .on("USE", Statement.OnObject.class, READ, RoleStatements::use)
+                .alter(RoleStatements::alter)
+                .show(RoleStatements::show)
+                .install(registry);
         registry.statement(Statement.Access.class, READ, RoleStatements::useSecondary, "USE SECONDARY ROLES");
         registry.statement(Statement.Access.class, DEFINE, RoleStatements::grant, "GRANT ROLE", "REVOKE ROLE");
         registry.function(
@@ -94,11 +102,7 @@ final class RoleStatements {
             return Result.status(name.last() + " already exists, statement succeeded.");
         }
         refuseBuiltIn(create.name(), ErrorCode.OBJECT_EXISTS);
-        if (create.existing() == Statement.Existing.REPLACE) {
-            context.objects().find(Roles.KIND, name).ifPresent(old -> release(old, context));
-        }
-        return Definitions.create(
-                Roles.KIND, create, Definitions.optionsOnly(create), new Roles.Role(), context, created -> {});
+        return DdlStatements.create(SERVICE, SQL, create, context);
     }
 
     private static Result alter(Statement.Alter alter, StatementContext context) {
@@ -115,7 +119,7 @@ final class RoleStatements {
 
     private static Result drop(Statement.OnObject drop, StatementContext context) {
         refuseBuiltIn(drop.name(), ErrorCode.OBJECT_IN_USE);
-        return Definitions.drop(Roles.KIND, drop, context, role -> release(role, context));
+        return DdlStatements.drop(SERVICE, drop, context);
     }
 
     private static void refuseBuiltIn(ObjectName name, ErrorCode code) {
@@ -124,22 +128,6 @@ final class RoleStatements {
                     .on(name.name())
                     .at(name.position());
         }
-    }
-
-    /** Leaves nothing for a later role of the same name to find. What the role owned goes to the one that drops it. */
-    private static void release(CatalogObject<?> role, StatementContext context) {
-        String name = role.name().last();
-        Transaction transaction = context.transaction();
-        context.rights().checkDrop(role);
-        if (name.equals(context.session().role())) {
-            throw ErrorCode.OBJECT_IN_USE
-                    .error(role.title() + " is the session's primary role")
-                    .on(role.name())
-                    .withRemedy("Use another first.");
-        }
-        transaction.owners().transferAll(name, context.session().role(), role.id());
-        transaction.grants().revokeAll(name);
-        transaction.roles().remove(Holder.role(name));
     }
 
     private static Result use(Statement.OnObject use, StatementContext context) {

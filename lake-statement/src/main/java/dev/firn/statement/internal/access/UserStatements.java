@@ -22,8 +22,10 @@ import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.Alterations;
-import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.DdlWriter;
+import dev.firn.statement.spi.ddl.ObjectType;
 import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.SqlAdapter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,24 +41,21 @@ final class UserStatements {
     private UserStatements() {}
 
     static void install(Registry registry) {
-        registry.statement(Statement.Create.class, DEFINE, UserStatements::create, "CREATE USER");
-        registry.statement(Statement.Alter.class, DEFINE, UserStatements::alter, "ALTER USER");
-        registry.statement(
-                Statement.OnObject.class,
-                DEFINE,
-                (drop, context) -> Definitions.drop(User.KIND, drop, context, user -> release(user, context)),
-                "DROP USER");
-        registry.statement(Statement.Show.class, READ, UserStatements::show, "SHOW USER");
+        ObjectType.of(
+                        new UserService(),
+                        SqlAdapter.ofOptions((options, context) -> read(User.NEW, options), UserStatements::write))
+                .alter(UserStatements::alter)
+                .show(UserStatements::show)
+                .install(registry);
         registry.statement(Statement.Access.class, DEFINE, UserStatements::addToken, "ADD TOKEN");
         registry.statement(Statement.Access.class, DEFINE, UserStatements::removeToken, "REMOVE TOKEN");
         registry.statement(Statement.Access.class, READ, UserStatements::showTokens, "SHOW TOKENS");
     }
 
-    private static Result create(Statement.Create create, StatementContext context) {
-        Options options = Definitions.optionsOnly(create);
-        // A new user holds no role, not even those of an opener or a replaced user with the same name.
-        return Definitions.create(
-                User.KIND, create, options, read(User.NEW, options), context, created -> release(created, context));
+    private static void write(User user, DdlWriter ddl) {
+        ddl.option(ROLE, user.defaultRole().map(Name::of))
+                .option(SECONDARY, user.secondary() ? null : DdlWriter.sql("()"))
+                .option("DISABLED", user.disabled() ? true : null);
     }
 
     private static User read(User old, Options options) {
@@ -95,10 +94,6 @@ final class UserStatements {
                             .withDefinition(read(user.definition(), options)));
             options.finish();
         });
-    }
-
-    private static void release(CatalogObject<User> user, StatementContext context) {
-        context.transaction().roles().remove(Roles.Holder.user(user.name().last()));
     }
 
     private static Result show(Statement.Show show, StatementContext context) {

@@ -64,7 +64,6 @@ public final class SqlFunctions {
     private SqlFunctions() {}
 
     public static void install(Registry registry) {
-        registry.kind(KIND);
         ObjectType.of(
                         KIND,
                         (function, qualified, context) ->
@@ -74,6 +73,7 @@ public final class SqlFunctions {
                 .describe(SqlFunctions::describe)
                 .show(SqlFunctions::show)
                 .install(registry);
+        registry.routines(SqlFunctions::find);
         registry.statement(Statement.Show.class, READ, SqlFunctions::show, "SHOW USER FUNCTION");
     }
 
@@ -97,14 +97,14 @@ public final class SqlFunctions {
                                 .map(each -> Spelling.name(each.name()) + " " + Spelling.type(each.type()))
                                 .collect(Collectors.joining(", ", "(", ")")))
                         .clause("RETURNS " + Spelling.type(overload.returns()))
-                        .option("COMMENT", overload.comment().isEmpty() ? null : overload.comment())
+                        .comment(overload.comment())
                         .as(Spelling.string(overload.body()))
                         .text(KIND.label(), name, qualified))
                 .collect(Collectors.joining("\n\n"));
     }
 
     /** Returns the overloads that a name in a query stands for. */
-    public static List<Routine> find(Name written, StatementContext context) {
+    private static List<Routine> find(Name written, StatementContext context) {
         int missing = KIND.level().nameParts() - written.parts().size();
         if (missing < 0 || missing > context.session().path().size()) {
             return List.of();

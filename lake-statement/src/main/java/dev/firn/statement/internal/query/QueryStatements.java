@@ -3,6 +3,7 @@ package dev.firn.statement.internal.query;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Row;
+import dev.firn.api.spi.InMemoryRows;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -45,6 +46,10 @@ public final class QueryStatements implements Feature {
         } catch (FirnException e) {
             context.reads().whileBinding(e);
             throw e;
+        }
+        if (context.isDryRun()) {
+            return Result.of(
+                    InMemoryRows.of(plan.output().stream().map(Column::field).toList(), List.of()));
         }
         context.reads().onVisibleRows(() -> OutermostCalls.positions(plan));
         return Result.of(workspace.query(plan));

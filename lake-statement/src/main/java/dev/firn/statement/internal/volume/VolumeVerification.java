@@ -46,7 +46,9 @@ final class VolumeVerification {
         Optional<FirnException> unopened = Optional.empty();
         try {
             Volume files = context.engine().catalog().volumes().open(volume.active());
-            probe = volume.allowWrites() ? VolumeProbe.ofWriting(files) : VolumeProbe.ofReading(files);
+            probe = volume.allowWrites() && !context.isDryRun()
+                    ? VolumeProbe.ofWriting(files)
+                    : VolumeProbe.ofReading(files);
         } catch (FirnException e) {
             unopened = Optional.of(e);
         }

@@ -10,6 +10,7 @@ import dev.firn.engine.spi.Warehouses;
 import dev.firn.engine.spi.warehouse.ClusterDriver;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.ddl.DdlWriter;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -89,5 +90,16 @@ final class ClusterOptions {
                 .ifPresent(volume -> shown.put(VOLUME, volume.name().toString()));
         shown.put(SMALL_STEP_ROWS, Integer.toString(cluster.smallStepRows()));
         return shown;
+    }
+
+    /** Writes the options as GET_DDL shows them. */
+    static void write(Cluster cluster, DdlWriter ddl, StatementContext context) {
+        shown(cluster, context).forEach((option, value) -> {
+            if (DRIVER.secretOptions().containsKey(option)) {
+                ddl.withheld(option);
+            } else {
+                ddl.option(option, option.equals(SMALL_STEP_ROWS) ? cluster.smallStepRows() : value);
+            }
+        });
     }
 }

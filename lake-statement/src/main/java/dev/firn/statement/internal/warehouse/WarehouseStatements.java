@@ -4,6 +4,7 @@ import static dev.firn.statement.spi.StatementHandler.Effect.DEFINE;
 import static dev.firn.statement.spi.StatementHandler.Effect.READ;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Cluster;
 import dev.firn.catalog.spi.object.Kinds;
@@ -16,8 +17,12 @@ import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.DdlStatements;
+import dev.firn.statement.spi.ddl.DdlWriter;
+import dev.firn.statement.spi.ddl.DefinitionSpec;
+import dev.firn.statement.spi.ddl.ObjectType;
 import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.SqlAdapter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -40,6 +45,8 @@ public final class WarehouseStatements {
     private static final List<String> WORDS = List.of(SIZE, "WAREHOUSE_TYPE", "SCALING_POLICY");
     private static final Set<String> STATE_CHANGES = Set.of("SUSPEND", "RESUME", "RESUME IF SUSPENDED");
 
+    private static final WarehouseService SERVICE = new WarehouseService();
+
     private enum Type {
         EMBEDDED,
         TRINO;
@@ -52,31 +59,48 @@ public final class WarehouseStatements {
     private WarehouseStatements() {}
 
     public static void install(Registry registry) {
-        registry.statement(Statement.Create.class, DEFINE, WarehouseStatements::create, "CREATE WAREHOUSE");
-        registry.statement(Statement.Alter.class, DEFINE, WarehouseStatements::alter, "ALTER WAREHOUSE");
-        registry.statement(Statement.OnObject.class, DEFINE, WarehouseStatements::drop, "DROP WAREHOUSE");
-        registry.statement(Statement.OnObject.class, READ, WarehouseStatements::use, "USE WAREHOUSE");
-        registry.statement(Statement.Show.class, READ, WarehouseStatements::show, "SHOW WAREHOUSE");
-        registry.statement(Statement.OnObject.class, READ, WarehouseStatements::describe, "DESCRIBE WAREHOUSE");
+        ObjectType.of(Kinds.WAREHOUSE, WarehouseStatements::print)
+                .on("CREATE", Statement.Create.class, DEFINE, WarehouseStatements::create)
+                .on(
+                        "DROP",
+                        Statement.OnObject.class,
+                        DEFINE,
+                        (drop, context) -> DdlStatements.drop(SERVICE, drop, context))
+                .on("USE", Statement.OnObject.class, READ, WarehouseStatements::use)
+                .alter(WarehouseStatements::alter)
+                .operatedBy(action -> action instanceof Alteration.Other other && STATE_CHANGES.contains(other.words()))
+                .show(WarehouseStatements::show)
+                .describe(WarehouseStatements::describe)
+                .install(registry);
     }
 
     private static Result create(Statement.Create create, StatementContext context) {
-        Options options = Definitions.optionsOnly(create);
+        SqlAdapter<DefinitionSpec<Warehouse>> sql = SqlAdapter.ofOptions(
+                (options, unused) -> read(create.name().name(), options, context), (warehouse, ddl) -> {});
+        return DdlStatements.create(SERVICE, sql, create, context);
+    }
+
+    private static Warehouse read(Name name, Options options, StatementContext context) {
         Optional<Cluster> cluster = Optional.empty();
         if (options.choice("TYPE", Type.class).orElse(Type.EMBEDDED) == Type.TRINO) {
-            if (create.name().name().equals(Kinds.DEFAULT_WAREHOUSE)) {
+            if (name.equals(Kinds.DEFAULT_WAREHOUSE)) {
                 throw options.invalid("TYPE", "must be EMBEDDED for " + Kinds.DEFAULT_WAREHOUSE);
             }
             cluster = Optional.of(ClusterOptions.read(options, Optional.empty(), context));
             Warehouses.clusters().requireInstalled();
         }
-        return Definitions.create(
-                Kinds.WAREHOUSE,
-                create,
-                options,
-                new Warehouse(declared(options, Map.of()), cluster),
-                context,
-                created -> context.session().useWarehouse(Optional.of(created.name())));
+        return new Warehouse(declared(options, Map.of()), cluster);
+    }
+
+    private static String print(CatalogObject<Warehouse> warehouse, boolean qualified, StatementContext context) {
+        DdlWriter ddl = new DdlWriter();
+        warehouse
+                .definition()
+                .cluster()
+                .ifPresent(cluster -> ClusterOptions.write(cluster, ddl.option("TYPE", Type.TRINO), context));
+        new TreeMap<>(warehouse.definition().properties())
+                .forEach((name, value) -> ddl.option(name, WORDS.contains(name) ? value : DdlWriter.sql(value)));
+        return ddl.comment(warehouse.comment()).text(warehouse.kind(), warehouse.name(), qualified);
     }
 
     private static Map<String, String> declared(Options options, Map<String, String> before) {
@@ -94,7 +118,7 @@ public final class WarehouseStatements {
 
     private static Result alter(Statement.Alter alter, StatementContext context) {
         Optional<CatalogObject<Warehouse>> found =
-                Definitions.find(Kinds.WAREHOUSE, alter.name(), alter.ifExists(), context);
+                DdlStatements.find(Kinds.WAREHOUSE, alter.name(), alter.ifExists(), context);
         if (alter.action() instanceof Alteration.Set set) {
             found.ifPresent(old -> {
                 Options options = new Options(set.options(), alter.position());
@@ -120,19 +144,6 @@ public final class WarehouseStatements {
         return Result.done();
     }
 
-    private static Result drop(Statement.OnObject drop, StatementContext context) {
-        return Definitions.drop(Kinds.WAREHOUSE, drop, context, warehouse -> {
-            if (warehouse.name().equals(Kinds.DEFAULT_WAREHOUSE)) {
-                throw ErrorCode.OBJECT_IN_USE
-                        .error(warehouse.title() + " is built in, and cannot be dropped")
-                        .on(warehouse.name());
-            }
-            if (isCurrent(warehouse, context)) {
-                context.session().useWarehouse(Optional.empty());
-            }
-        });
-    }
-
     private static Result use(Statement.OnObject use, StatementContext context) {
         context.session()
                 .useWarehouse(
@@ -152,10 +163,6 @@ public final class WarehouseStatements {
                 .result(List.copyOf(shown.entrySet()));
     }
 
-    private static boolean isCurrent(CatalogObject<?> warehouse, StatementContext context) {
-        return context.session().warehouse().equals(Optional.of(warehouse.name()));
-    }
-
     private static Result show(Statement.Show show, StatementContext context) {
         Listing<CatalogObject<Warehouse>> listing = new Listing<CatalogObject<Warehouse>>()
                 .text("name", warehouse -> warehouse.name().last())
@@ -163,7 +170,7 @@ public final class WarehouseStatements {
                 .text("type", warehouse -> Type.of(warehouse.definition()))
                 .text("size", warehouse -> warehouse.definition().properties().get(SIZE))
                 .text("is_default", warehouse -> Shown.yesOrNo(warehouse.name().equals(Kinds.DEFAULT_WAREHOUSE)))
-                .text("is_current", warehouse -> Shown.yesOrNo(isCurrent(warehouse, context)));
+                .text("is_current", warehouse -> Shown.yesOrNo(WarehouseService.isCurrent(warehouse, context)));
         for (String name : List.of("AUTO_SUSPEND", "AUTO_RESUME")) {
             listing = listing.text(
                     name.toLowerCase(Locale.ROOT),

@@ -100,6 +100,11 @@ public final class DdlWriter {
         return clause("/* " + option + " not shown */");
     }
 
+    /** Adds the option COMMENT, unless the text is empty. */
+    public DdlWriter comment(String text) {
+        return option("COMMENT", text.isEmpty() ? null : text);
+    }
+
     /** Ends the statement with AS and this SQL. */
     public DdlWriter as(String sql) {
         body = " as " + SourceMap.trimmed(sql);
@@ -114,7 +119,7 @@ public final class DdlWriter {
         spec.parameters()
                 .forEach((name, value) ->
                         ddl.option(name, ObjectParameter.valueOf(name).isText() ? value : new Sql(value)));
-        ddl.option("COMMENT", spec.comment().isEmpty() ? null : spec.comment());
+        ddl.comment(spec.comment());
         return ddl.text(
                 spec.lifetime() == Lifetime.PERMANENT ? kind : spec.lifetime() + " " + kind, spec.name(), qualified);
     }

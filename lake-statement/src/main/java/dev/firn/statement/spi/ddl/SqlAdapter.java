@@ -9,6 +9,8 @@ import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.StatementContext;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 
 /**
  * Turns a kind's CREATE statement into a spec, and a spec into that statement. It checks the form of what is written, and
@@ -20,6 +22,28 @@ public interface SqlAdapter<S extends ObjectSpec<S>> {
 
     /** Writes what {@link #read} would read back as the same spec, but for secrets. */
     void write(S spec, DdlWriter ddl);
+
+    /**
+     * Returns the adapter of a kind whose CREATE has only options.
+     *
+     * @param read gives the definition from the options
+     * @param write adds the options of a definition
+     */
+    static <D> SqlAdapter<DefinitionSpec<D>> ofOptions(
+            BiFunction<Options, StatementContext, D> read, BiConsumer<D, DdlWriter> write) {
+        return new SqlAdapter<>() {
+            @Override
+            public DefinitionSpec<D> read(Statement.Create create, Options options, StatementContext context) {
+                requireOptionsOnly(create);
+                return DefinitionSpec.of(create.name().name(), read.apply(options, context));
+            }
+
+            @Override
+            public void write(DefinitionSpec<D> spec, DdlWriter ddl) {
+                write.accept(spec.definition(), ddl);
+            }
+        };
+    }
 
     /** Refuses a statement with columns or a query. */
     static void requireOptionsOnly(Statement.Create create) {

@@ -117,7 +117,9 @@ public final class Clones {
     public static void share(CatalogObject<?> clone, TableSource rows, Set<Long> alsoKept, StatementContext context) {
         IcebergTable table = context.transaction().clones().create(clone, rows.table(), rows.version(), alsoKept);
         context.transaction().deletedKeys().copy(rows.table(), clone);
-        FileRewriter.catchUp(table, context.transaction(), context.workspace());
+        if (!context.isDryRun()) {
+            FileRewriter.catchUp(table, context.transaction(), context.workspace());
+        }
     }
 
     /** Clones a table, or the rows of a dynamic table, into a table. */

@@ -1,4 +1,4 @@
-package dev.firn.runtime.internal.session;
+package dev.firn.statement.spi.run;
 
 import dev.firn.api.Field;
 import dev.firn.api.Row;

@@ -1,11 +1,10 @@
-package dev.firn.runtime.internal.session;
+package dev.firn.statement.spi.run;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Rows;
 import dev.firn.api.spi.InMemoryRows;
 import dev.firn.catalog.spi.object.Kinds;
-import dev.firn.dml.internal.sample.SampleData;
 import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.parse.DeepStack;
@@ -44,7 +43,7 @@ import org.slf4j.LoggerFactory;
 public final class Execution implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Execution.class);
 
-    private final OpenSession session;
+    private final Interpreter session;
     private final Engine engine;
     private final Cancellation cancellation = new Cancellation();
     private final Set<Optional<String>> provided = new HashSet<>();
@@ -54,7 +53,7 @@ public final class Execution implements AutoCloseable {
     private Runnable onFailure = () -> {};
     private boolean closed;
 
-    Execution(OpenSession session, Engine engine) {
+    Execution(Interpreter session, Engine engine) {
         this.session = session;
         this.engine = engine;
     }
@@ -161,25 +160,37 @@ public final class Execution implements AutoCloseable {
             try {
                 return handle(statement, text);
             } catch (FirnException e) {
-                if (!SampleData.lacks(statement, e) || !provideSampleData(e)) {
+                if (engine.registry().suppliers().stream()
+                        .noneMatch(each -> each.supplies(statement, e) && supply(each, e))) {
                     throw e;
                 }
             }
         }
     }
 
-    /** The data commits by itself, whatever transaction the session has open. */
-    private boolean provideSampleData(FirnException missing) {
-        try (Workspace own = engine.warehouse().open(cancellation)) {
-            return engine.catalog().autocommit(Kinds.SYSADMIN, transaction -> {
-                SampleData.create(missing, transaction).ifPresent(table -> SampleData.fill(table, transaction, own));
+    /** The object commits by itself, whatever transaction the session has open. Returns false the second time. */
+    private boolean supply(Registry.ObjectSupplier supplier, FirnException missing) {
+        if (session.state().isDryRun()) {
+            return session.transactions().rehearse(session.state(), transaction -> {
+                supplier.supply(missing, transaction, Optional.empty());
                 return provided.add(missing.object());
             });
+        }
+        try (Workspace own = engine.warehouse().open(cancellation)) {
+            engine.catalog().autocommit(Kinds.SYSADMIN, transaction -> {
+                supplier.supply(missing, transaction, Optional.of(own));
+                return missing;
+            });
+            return provided.add(missing.object());
         }
     }
 
     private Result handle(Statement statement, SqlText text) {
         Registry.Command command = engine.registry().command(statement);
+        if (session.state().isDryRun() && command.effect() == Effect.ALONE) {
+            // It would begin transactions of its own.
+            return Result.done();
+        }
         return Reruns.isRepeatable(statement, command.effect())
                 ? Reruns.run(
                         engine.catalog().volumes().cache(), () -> workspace, () -> handle(statement, command, text))

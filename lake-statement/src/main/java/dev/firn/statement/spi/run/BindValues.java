@@ -1,4 +1,4 @@
-package dev.firn.runtime.internal.session;
+package dev.firn.statement.spi.run;
 
 import static java.util.Map.entry;
 

@@ -1,41 +1,65 @@
-package dev.firn.runtime.internal.lake;
+package dev.firn.runtime.spi.dryrun;
 
+import dev.firn.Session;
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.spi.metastore.Change;
 import dev.firn.catalog.spi.metastore.Condition;
 import dev.firn.catalog.spi.metastore.Metastore;
 import dev.firn.catalog.spi.metastore.Metastore.View;
 import dev.firn.dynamic.internal.refresh.Outcome;
+import dev.firn.runtime.internal.lake.Instruments;
+import dev.firn.runtime.internal.lake.OpenLakehouse;
+import dev.firn.runtime.internal.session.OpenSession;
 import dev.firn.runtime.internal.settings.Settings;
+import dev.firn.sql.spi.parse.Parser;
 import dev.firn.volume.spi.file.FileOperation;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 
-/** A lakehouse that nothing can change once it is open: a commit, or the writing or deleting of a file, is cancelled. */
-public final class Frozen {
+/**
+ * Checks scripts without running them. No statement of a dry run writes anything. Should one try, it fails: the lakehouse
+ * is opened so that it refuses every commit, and every writing or deleting of a file.
+ */
+public final class DryRun implements AutoCloseable {
+    private final OpenLakehouse lake;
+    private final OpenSession session;
     private volatile boolean open;
 
-    private Frozen() {}
-
     /** Opens a lakehouse with the settings of the environment. One that does not exist is made first. */
-    public static OpenLakehouse open(String location) {
-        Frozen frozen = new Frozen();
+    public DryRun(String location) {
         Instruments guards = Instruments.of(Clock.systemUTC())
-                .withMetastore(metastore -> frozen.new Guarded(metastore))
+                .withMetastore(Guarded::new)
                 .withFiles(operation -> {
                     if (operation.kind() == FileOperation.Kind.WRITE || operation.kind() == FileOperation.Kind.DELETE) {
-                        frozen.refuse();
+                        refuse();
                     }
                 });
-        OpenLakehouse lake = OpenLakehouse.open(location, Settings.of(Map.of(), System.getenv()), guards);
-        frozen.open = true;
-        return lake;
+        lake = OpenLakehouse.open(location, Settings.of(Map.of(), System.getenv()), guards);
+        open = true;
+        session = lake.session();
+        session.beginDryRun();
+    }
+
+    /** Returns the session in which the scripts are checked. */
+    public Session session() {
+        return session;
+    }
+
+    /** Fails at the first statement that is wrong; otherwise returns how many there are. */
+    public int check(String script) {
+        session.executeScript(script);
+        return Parser.split(script).size();
+    }
+
+    @Override
+    public void close() {
+        lake.close();
     }
 
     private void refuse() {
         if (open) {
-            throw ErrorCode.CANCELLED.error("A dry run changes nothing");
+            throw ErrorCode.INTERNAL.error("A statement tried to write during a dry run");
         }
     }
 

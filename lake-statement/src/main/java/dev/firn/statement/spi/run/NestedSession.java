@@ -1,8 +1,7 @@
-package dev.firn.runtime.internal.session;
+package dev.firn.statement.spi.run;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.dynamic.internal.task.TaskSessions;
 import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.statement.spi.StatementContext;
@@ -11,22 +10,26 @@ import java.time.Duration;
 import java.util.List;
 
 /** Runs statements on behalf of another, in a session of their own. */
-public final class NestedSessions implements TaskSessions {
-    @Override
-    public String run(List<SqlText> statements, SessionState state, Duration timeout, StatementContext caller) {
+public final class NestedSession {
+    private NestedSession() {}
+
+    /**
+     * Runs statements, and returns the query id of the last. They stop if the caller is cancelled, and fail if they outlast
+     * the timeout or leave a transaction open.
+     */
+    public static String run(List<SqlText> statements, SessionState state, Duration timeout, StatementContext caller) {
         Cancellation stop = new Cancellation();
         caller.workspace().cancellation().onRequest(stop::request);
         caller.workspace().cancellation().check();
         Deadline deadline = new Deadline(timeout, stop);
         try (deadline;
-                OpenSession session = new OpenSession(caller.engine(), state.actor(), closed -> {})) {
-            session.adopt(state);
+                Interpreter session = new Interpreter(caller.engine(), state)) {
             for (SqlText statement : statements) {
                 Execution execution = session.newExecution();
                 stop.onRequest(execution::cancel);
                 stop.check();
                 try {
-                    OpenSession.drain(execution.statement(statement, List.of(), Duration.ZERO));
+                    Interpreter.drain(execution.statement(statement, List.of(), Duration.ZERO));
                 } finally {
                     // A variable may carry a value into a later statement's error.
                     caller.reads().add(execution.reads().all());

@@ -1,4 +1,4 @@
-package dev.firn.runtime.internal.session;
+package dev.firn.statement.spi.run;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.spi.Catalog;
@@ -26,6 +26,9 @@ final class SessionTransactions {
 
     private volatile @Nullable Open open;
 
+    /** What the statements of a dry run share. It never commits. */
+    private @Nullable Transaction rehearsal;
+
     /** An explicit transaction. */
     private static final class Open {
         final Transaction transaction;
@@ -52,6 +55,9 @@ final class SessionTransactions {
 
     /** Runs one statement. In a transaction of its own, it runs again after a conflict. */
     <T> T run(Effect effect, SessionState state, Cancellation cancellation, Function<Transaction, T> work) {
+        if (state.isDryRun()) {
+            return rehearse(state, work);
+        }
         check(effect);
         if (effect == Effect.DEFINE) {
             commit(cancellation);
@@ -74,6 +80,16 @@ final class SessionTransactions {
             rollback();
         }
         return result;
+    }
+
+    /** Runs work in the transaction of the session's dry run. */
+    <T> T rehearse(SessionState state, Function<Transaction, T> work) {
+        if (rehearsal == null) {
+            rehearsal = catalog.begin(state.role());
+            rehearsal.tables().rehearse();
+        }
+        Transaction shared = rehearsal;
+        return shared.statement(() -> work.apply(shared));
     }
 
     private void check(Effect effect) {
@@ -163,6 +179,13 @@ final class SessionTransactions {
             open = null;
             current.transaction.close();
             turn.close();
+        }
+    }
+
+    void close() {
+        rollback();
+        if (rehearsal != null) {
+            rehearsal.close();
         }
     }
 }
