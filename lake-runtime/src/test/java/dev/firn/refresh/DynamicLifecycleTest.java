@@ -3,7 +3,7 @@ package dev.firn.refresh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.dynamic.RefreshAction;
-import dev.firn.dynamic.internal.table.DynamicTableDefinition;
+import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.runtime.internal.lake.Instruments;

@@ -8,18 +8,18 @@ import java.util.function.UnaryOperator;
 
 /**
  * The change of an operator that treats each row on its own, but also reads the clock, a subquery or a lateral one.
- * Added rows go through it as it is now, removed rows as it was, and the {@link Affected} rows that stayed through both.
+ * Added rows go through it as it is now, removed rows as it was, and the {@link AffectedRows} rows that stayed through both.
  */
 final class DependentRule {
     private DependentRule() {}
 
-    static Delta delta(Plan operator, Derivation derivation) {
+    static Delta delta(Plan operator, DeltaDerivation derivation) {
         Plan input = operator.inputs().get(0);
         Plan old = derivation.before(operator);
         UnaryOperator<Delta> through = rows -> new Delta(
                 rows.added().map(added -> over(operator, added)), rows.removed().map(removed -> over(old, removed)));
 
-        Affected affected = new Affected(input.output(), derivation);
+        AffectedRows affected = new AffectedRows(input.output(), derivation);
         if (operator instanceof Plan.Join lateral) {
             affected.byCorrelated(Plans.filter(lateral.right(), lateral.condition()));
         } else {

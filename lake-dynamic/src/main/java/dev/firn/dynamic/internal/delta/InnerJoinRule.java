@@ -12,8 +12,8 @@ import java.util.function.BinaryOperator;
 final class InnerJoinRule {
     private InnerJoinRule() {}
 
-    static Delta delta(Plan.Join join, Derivation derivation) {
-        Equalities keys = Equalities.of(join);
+    static Delta delta(Plan.Join join, DeltaDerivation derivation) {
+        JoinKeys keys = JoinKeys.of(join);
         Delta ofRight = derivation
                 .settled(join.right())
                 .mapTogether(
@@ -27,8 +27,8 @@ final class InnerJoinRule {
     }
 
     /** Joins added left rows to the new right, and removed ones to the old. It holds for any join that keeps no right row. */
-    static Delta ofLeft(Plan.Join join, Delta left, Derivation derivation) {
-        Equalities keys = Equalities.of(join);
+    static Delta ofLeft(Plan.Join join, Delta left, DeltaDerivation derivation) {
+        JoinKeys keys = JoinKeys.of(join);
         BinaryOperator<Plan> meet = (rows, right) -> new Plan.Join(
                 join.kind(), rows, Plans.filter(right, keys.rightNear(rows, derivation.workspace())), join.condition());
         if (!derivation.mayHaveChanged(join.right())) {

@@ -21,8 +21,9 @@ public final class NormalForm {
                 return GroupingSets.expand(aggregate);
             } else if (each instanceof Plan.Scan scan) {
                 // The same scan will be read at another time, when its filter lets other rows pass.
-                return scan.withPruning(
-                        scan.pruning().stream().filter(term -> !Time.isIn(term)).toList());
+                return scan.withPruning(scan.pruning().stream()
+                        .filter(term -> !CurrentTime.isIn(term))
+                        .toList());
             }
             return each instanceof Plan.Window window ? partitionedByColumns(window) : each;
         });

@@ -14,7 +14,7 @@ import java.util.List;
 public final class RegroupRule {
     private RegroupRule() {}
 
-    static Delta delta(Plan operator, Derivation derivation) {
+    static Delta delta(Plan operator, DeltaDerivation derivation) {
         List<Column> keys = keys(operator);
         List<Plan> changed = operator.inputs().stream()
                 .filter(input -> !derivation.settled(input).isEmpty())

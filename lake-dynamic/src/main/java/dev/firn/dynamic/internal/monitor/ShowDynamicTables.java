@@ -5,10 +5,10 @@ import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.internal.describe.ShowTables;
+import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
+import dev.firn.dynamic.internal.definition.Frontier;
+import dev.firn.dynamic.internal.definition.Suspension;
 import dev.firn.dynamic.internal.schedule.Suspensions;
-import dev.firn.dynamic.internal.table.DynamicTableDefinition;
-import dev.firn.dynamic.internal.table.Frontier;
-import dev.firn.dynamic.internal.table.Suspension;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.Result;
@@ -22,7 +22,7 @@ public final class ShowDynamicTables {
     private ShowDynamicTables() {}
 
     /** Returns the first columns, which materialized views have too. */
-    static Listing<CatalogObject<DynamicTableDefinition>> stored(
+    public static Listing<CatalogObject<DynamicTableDefinition>> stored(
             Function<CatalogObject<?>, Optional<IcebergTable>> load) {
         return Shown.<DynamicTableDefinition>listing()
                 .text("database_name", table -> table.name().parts().get(0))

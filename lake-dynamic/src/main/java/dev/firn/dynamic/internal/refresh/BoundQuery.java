@@ -5,9 +5,9 @@ import dev.firn.api.Field;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.dynamic.internal.delta.FullRefreshReason;
 import dev.firn.dynamic.internal.delta.NormalForm;
-import dev.firn.dynamic.internal.delta.Obstacle;
-import dev.firn.dynamic.internal.delta.Ties;
+import dev.firn.dynamic.internal.delta.TieBreaking;
 import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.builtin.Functions;
@@ -29,8 +29,8 @@ import java.util.Optional;
 public final class BoundQuery {
     private final Plan plan;
     private final boolean incremental;
-    private final Optional<Obstacle> obstacle;
-    private final Optional<Groups> groups;
+    private final Optional<FullRefreshReason> obstacle;
+    private final Optional<StoredGroups> groups;
     private final Map<String, VersionedSource> sources = new LinkedHashMap<>();
 
     /** Unless told that it will only ever be run in full, it is made fit for incremental refresh if it can be. */
@@ -41,11 +41,11 @@ public final class BoundQuery {
             stored.add(Assignment.of(target.name(), stored(column.reference(), target, binder)));
         }
         Plan normal = NormalForm.of(Optimizer.optimize(new Plan.Project(unsorted(query), stored)));
-        Optional<Plan> top = Groups.top(normal);
-        this.obstacle = Obstacle.in(normal, top);
+        Optional<Plan> top = StoredGroups.top(normal);
+        this.obstacle = FullRefreshReason.in(normal, top);
         this.incremental = !full && obstacle.isEmpty();
-        this.plan = incremental ? Ties.broken(normal, top) : normal;
-        this.groups = Groups.of(plan, incremental);
+        this.plan = incremental ? TieBreaking.broken(normal, top) : normal;
+        this.groups = StoredGroups.of(plan, incremental);
         Plans.walk(plan, each -> {
             if (each instanceof Plan.Scan scan) {
                 if (!(scan.relation() instanceof VersionedSource source)) {
@@ -84,7 +84,7 @@ public final class BoundQuery {
                 .toList();
     }
 
-    public Optional<Obstacle> obstacle() {
+    public Optional<FullRefreshReason> obstacle() {
         return obstacle;
     }
 
@@ -94,7 +94,7 @@ public final class BoundQuery {
 
     /** Returns the ordinals of stored columns that no two rows share, if the query shows that there are such. */
     public Optional<List<Integer>> uniqueKey() {
-        return groups.filter(Groups::isUnique)
+        return groups.filter(StoredGroups::isUnique)
                 .map(each ->
                         each.ordinals(each.keys().stream().map(each::asShown).toList()));
     }
@@ -103,7 +103,7 @@ public final class BoundQuery {
         return plan;
     }
 
-    Optional<Groups> groups() {
+    Optional<StoredGroups> groups() {
         return groups;
     }
 

@@ -1,6 +1,6 @@
 package dev.firn.dynamic.internal.refresh;
 
-import dev.firn.dynamic.internal.delta.Derivation;
+import dev.firn.dynamic.internal.delta.DeltaDerivation;
 import dev.firn.engine.spi.scan.ScanSource;
 import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.sql.spi.plan.Exprs;
@@ -29,11 +29,11 @@ record ChangeSize(double rows, double work, long changed) {
     private static final double CANCELLED_COST = 4;
     private static final ChangeSize NOTHING = new ChangeSize(0, 0, 0);
 
-    static ChangeSize of(Plan plan, Map<String, Derivation.SourceChange> changes) {
+    static ChangeSize of(Plan plan, Map<String, DeltaDerivation.SourceChange> changes) {
         return of(plan, changes, new HashSet<>());
     }
 
-    private static ChangeSize of(Plan plan, Map<String, Derivation.SourceChange> changes, Set<Plan.Shared> seen) {
+    private static ChangeSize of(Plan plan, Map<String, DeltaDerivation.SourceChange> changes, Set<Plan.Shared> seen) {
         if (plan instanceof Plan.Scan scan && scan.relation() instanceof VersionedSource source) {
             return of(
                     source,

@@ -2,7 +2,7 @@ package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
-import dev.firn.dynamic.internal.delta.Time;
+import dev.firn.dynamic.internal.delta.CurrentTime;
 import dev.firn.engine.spi.scan.ScanSource;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.engine.spi.warehouse.Workspace;
@@ -17,7 +17,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A dynamic table that has a frozen region, as a query sees it: with a hidden column that tells the rows apart. */
-public record FrozenRows(TableSource rows, Region region) implements ScanSource {
+public record FrozenRows(TableSource rows, FrozenRegion region) implements ScanSource {
     private static final List<Field> MARKERS = List.of(
             new Field("METADATA$IS_FROZEN", SqlType.BOOLEAN), new Field("METADATA$IS_IMMUTABLE", SqlType.BOOLEAN));
 
@@ -58,7 +58,7 @@ public record FrozenRows(TableSource rows, Region region) implements ScanSource 
 
     /** Returns what a scan reads as a plan over the stored rows, with the time in the markers as a constant. */
     public Plan atFixedTime(Plan.Scan scan) {
-        return read(scan, Time::fixed);
+        return read(scan, CurrentTime::fixed);
     }
 
     private Plan read(Plan.Scan scan, UnaryOperator<Expr> marker) {

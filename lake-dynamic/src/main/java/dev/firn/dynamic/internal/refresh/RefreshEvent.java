@@ -6,8 +6,8 @@ import dev.firn.catalog.spi.access.Rights;
 import dev.firn.catalog.spi.access.ValueSource;
 import dev.firn.catalog.spi.history.History;
 import dev.firn.dynamic.RefreshTrigger;
-import dev.firn.dynamic.internal.table.Input;
-import dev.firn.dynamic.internal.table.Lag;
+import dev.firn.dynamic.internal.definition.QueryInput;
+import dev.firn.dynamic.internal.definition.TargetLag;
 import dev.firn.statement.spi.ErrorValues;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,7 +24,7 @@ import java.util.Optional;
 public record RefreshEvent(
         RefreshTrigger trigger,
         String queryId,
-        Lag lag,
+        TargetLag lag,
         Instant dataTimestamp,
         Instant started,
         Instant ended,
@@ -39,10 +39,10 @@ public record RefreshEvent(
     /** What was committed, which sources had changed, and where the work was done. */
     public record Success(
             Outcome outcome,
-            List<Input> changedInputs,
+            List<QueryInput> changedInputs,
             long filesAdded,
             long filesRemoved,
-            Optional<Placement> placement) {}
+            Optional<WarehouseUsage> placement) {}
 
     /**
      * Why there is no outcome.
@@ -60,7 +60,7 @@ public record RefreshEvent(
         return success.map(Success::outcome);
     }
 
-    public Optional<Placement> placement() {
+    public Optional<WarehouseUsage> placement() {
         return success.flatMap(Success::placement);
     }
 

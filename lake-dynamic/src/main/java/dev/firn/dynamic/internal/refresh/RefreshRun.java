@@ -12,8 +12,7 @@ import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.internal.upkeep.OwnUpkeep;
 import dev.firn.dynamic.RefreshTrigger;
-import dev.firn.dynamic.internal.table.Columns;
-import dev.firn.dynamic.internal.table.DynamicTableDefinition;
+import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Plan;
@@ -44,8 +43,8 @@ public final class RefreshRun {
     private final Catalog catalog;
     private final RefreshTrigger trigger;
     private final Position position;
-    private final Graph graph;
-    private final Map<String, CompletableFuture<Refresh.Done>> started = new HashMap<>();
+    private final QueryBinder graph;
+    private final Map<String, CompletableFuture<TableRefresh.Done>> started = new HashMap<>();
     private final Set<String> forced = new HashSet<>();
     private final Instant dataTimestamp;
     private boolean optional;
@@ -56,9 +55,9 @@ public final class RefreshRun {
             BoundQuery query,
             IcebergTable rows,
             Optional<SchemaDraft> evolution,
-            Region region,
-            Warehouses warehouses,
-            Attempt attempt) {}
+            FrozenRegion region,
+            RefreshWarehouses warehouses,
+            RefreshRecorder attempt) {}
 
     /** Errors that have no other place in the statement's text point at the position. */
     public RefreshRun(StatementContext context, RefreshTrigger trigger, Position position) {
@@ -77,7 +76,7 @@ public final class RefreshRun {
                 .filter(now::isBefore)
                 .max(Comparator.naturalOrder())
                 .orElse(now);
-        this.graph = new Graph(context.at(dataTimestamp), position);
+        this.graph = new QueryBinder(context.at(dataTimestamp), position);
     }
 
     /** Refreshes a table and commits it, unless this run already has. */
@@ -115,11 +114,11 @@ public final class RefreshRun {
         return once(table, executor);
     }
 
-    private CompletableFuture<Refresh.Done> once(CatalogObject<DynamicTableDefinition> table, Executor executor) {
-        CompletableFuture<Refresh.Done> future = started.get(table.id());
+    private CompletableFuture<TableRefresh.Done> once(CatalogObject<DynamicTableDefinition> table, Executor executor) {
+        CompletableFuture<TableRefresh.Done> future = started.get(table.id());
         if (future == null) {
             context.rights().require(table, Privilege.OPERATE);
-            Attempt attempt = attempt(table);
+            RefreshRecorder attempt = attempt(table);
             try {
                 Prepared prepared = prepare(table, attempt);
                 future = CompletableFuture.supplyAsync(() -> tidied(commit(prepared), prepared), executor);
@@ -131,11 +130,11 @@ public final class RefreshRun {
         return future;
     }
 
-    private Attempt attempt(CatalogObject<DynamicTableDefinition> table) {
-        return new Attempt(context.at(dataTimestamp), table, trigger);
+    private RefreshRecorder attempt(CatalogObject<DynamicTableDefinition> table) {
+        return new RefreshRecorder(context.at(dataTimestamp), table, trigger);
     }
 
-    Refresh.Done refreshed(CatalogObject<DynamicTableDefinition> table) {
+    TableRefresh.Done refreshed(CatalogObject<DynamicTableDefinition> table) {
         try {
             return once(table, Runnable::run).join();
         } catch (CompletionException e) {
@@ -143,7 +142,7 @@ public final class RefreshRun {
         }
     }
 
-    private Refresh.Done commit(Prepared prepared) {
+    private TableRefresh.Done commit(Prepared prepared) {
         try (Workspace workspace =
                         context.engine().warehouse().open(context.workspace().cancellation());
                 Transaction transaction = begin()) {
@@ -151,7 +150,7 @@ public final class RefreshRun {
             transaction.grace().start();
             transaction.statements().attribute(context.queryId());
             transaction.tables().expectCommit();
-            Refresh.Done result = stage(prepared, Optional.empty(), transaction, workspace);
+            TableRefresh.Done result = stage(prepared, Optional.empty(), transaction, workspace);
             transaction.commit(workspace.cancellation()::check);
             return result;
         } catch (RuntimeException | Error e) {
@@ -165,18 +164,18 @@ public final class RefreshRun {
     }
 
     /** The tables below go on from the snapshot that the refresh made, which has the same rows. */
-    private Refresh.Done tidied(Refresh.Done done, Prepared prepared) {
+    private TableRefresh.Done tidied(TableRefresh.Done done, Prepared prepared) {
         if (done.table().version() != prepared.rows().version()) {
             OwnUpkeep.after(done.table(), context);
         }
         return done;
     }
 
-    private Prepared prepare(CatalogObject<DynamicTableDefinition> table, Attempt attempt) {
+    private Prepared prepare(CatalogObject<DynamicTableDefinition> table, RefreshRecorder attempt) {
         DynamicTableDefinition definition = table.definition();
-        Warehouses warehouses = Warehouses.of(table, context);
-        Graph.Bound bound = table.is(DynamicTableDefinition.MATERIALIZED_VIEW)
-                ? ViewRows.bind(table, graph)
+        RefreshWarehouses warehouses = RefreshWarehouses.of(table, context);
+        QueryBinder.Bound bound = table.is(DynamicTableDefinition.MATERIALIZED_VIEW)
+                ? MaterializedViewRows.bind(table, graph)
                 : graph.bind(
                         table.name(),
                         definition.query(),
@@ -187,9 +186,9 @@ public final class RefreshRun {
         List<Field> shape = BoundQuery.shape(bound.plan());
         Optional<SchemaDraft> evolution = shape.equals(definition.query().columns())
                 ? Optional.empty()
-                : Columns.change(
+                : ColumnEvolution.change(
                         rows,
-                        Columns.following(
+                        ColumnEvolution.following(
                                 definition.query(), shape, bound.plan().output(), rows),
                         definition.frozen().isPresent());
         List<TableColumn> columns = evolution.map(SchemaDraft::columns).orElseGet(rows::columns);
@@ -202,17 +201,17 @@ public final class RefreshRun {
                         definition.fullReason().isPresent()),
                 rows,
                 evolution,
-                Region.of(table, columns, context.at(dataTimestamp), position),
+                FrozenRegion.of(table, columns, context.at(dataTimestamp), position),
                 warehouses,
                 attempt);
     }
 
-    private Refresh.Done stage(
+    private TableRefresh.Done stage(
             Prepared prepared, Optional<Plan> backfill, Transaction transaction, Workspace workspace) {
         IcebergTable rows = prepared.evolution()
                 .map(draft -> transaction.tables().change(prepared.rows(), draft))
                 .orElse(prepared.rows());
-        Refresh.Done result = new Refresh(
+        TableRefresh.Done result = new TableRefresh(
                         prepared.table(),
                         rows,
                         prepared.query(),

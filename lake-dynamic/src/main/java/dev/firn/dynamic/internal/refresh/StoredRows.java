@@ -2,7 +2,7 @@ package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.table.IcebergTable;
-import dev.firn.dynamic.internal.delta.Ties;
+import dev.firn.dynamic.internal.delta.TieBreaking;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
 import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.engine.spi.table.TableSource;
@@ -29,7 +29,7 @@ final class StoredRows {
     private final Workspace workspace;
     private final int width;
     private final Optional<Key> key;
-    private final Region region;
+    private final FrozenRegion region;
 
     /** The columns that rows are sorted and found by, and whether no two rows are equal in them. */
     record Key(List<Integer> ordinals, boolean unique) {}
@@ -43,7 +43,7 @@ final class StoredRows {
             IcebergTable table,
             List<HiddenColumn> hidden,
             Optional<Key> key,
-            Region region,
+            FrozenRegion region,
             Transaction transaction,
             Workspace workspace) {
         this.region = region;
@@ -97,7 +97,7 @@ final class StoredRows {
                 Plans.filter(stored, ChangedKeys.range(given, values, workspace)),
                 wanted,
                 ChangedKeys.same(values, given.output()));
-        Plan numbered = Ties.numbered(matches, values);
+        Plan numbered = TieBreaking.numbered(matches, values);
         Expr needed = new Expr.Comparison(
                 Expr.Operator.LESS_OR_EQUAL,
                 last(numbered).reference(),
@@ -127,8 +127,8 @@ final class StoredRows {
     Counts replace(Plan old, Plan fresh) {
         boolean unique = isUnique();
         List<Column> oldValues = new ArrayList<>(values(old).output());
-        Plan oldCopies = unique ? old : Ties.numbered(old, oldValues);
-        Plan freshCopies = unique ? fresh : Ties.numbered(fresh, fresh.output());
+        Plan oldCopies = unique ? old : TieBreaking.numbered(old, oldValues);
+        Plan freshCopies = unique ? fresh : TieBreaking.numbered(fresh, fresh.output());
         if (!unique) {
             oldValues.add(last(oldCopies));
         }

@@ -6,7 +6,7 @@ import dev.firn.catalog.spi.job.Job;
 import dev.firn.catalog.spi.job.Lease;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.dynamic.RefreshTrigger;
-import dev.firn.dynamic.internal.table.DynamicTableDefinition;
+import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.StatementContext;
@@ -21,13 +21,13 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The job that keeps target lags. One process at a time holds its lease. Each run is a {@link Wave} of the tables that
+ * The job that keeps target lags. One process at a time holds its lease. Each run is a {@link ParallelRefresh} of the tables that
  * are due, and runs overlap, so a slow table delays only those that read it.
  */
 public final class RefreshJobs implements Registry.JobSource {
     public static final String NAME = "refresh";
 
-    private final Edges edges = new Edges();
+    private final DependencyCache edges = new DependencyCache();
 
     /** The tables that a wave of this process has yet to finish with, and which wave that is. */
     private final Map<String, Object> busy = new ConcurrentHashMap<>();
@@ -40,7 +40,7 @@ public final class RefreshJobs implements Registry.JobSource {
     /** Refreshes some tables now, or if none is named, all that are not suspended. A failure stops only what is below it. */
     public void refresh(List<Name> names, StatementRunner runner) {
         runner.run(Effect.ALONE, context -> {
-            TableGraph graph = edges.in(context);
+            DependencyGraph graph = edges.in(context);
             List<CatalogObject<DynamicTableDefinition>> roots =
                     new ArrayList<>(names.isEmpty() ? graph.tables() : List.of());
             roots.removeIf(table -> graph.closure(List.of(table)).stream()
@@ -49,7 +49,7 @@ public final class RefreshJobs implements Registry.JobSource {
                 roots.add(context.require(DynamicTableDefinition.KIND, new ObjectName(name, Position.NONE)));
             }
             List<CatalogObject<DynamicTableDefinition>> tables = graph.closure(roots);
-            new Wave(context, RefreshTrigger.MANUAL, graph, tables).run(Lease.NONE, id -> {});
+            new ParallelRefresh(context, RefreshTrigger.MANUAL, graph, tables).run(Lease.NONE, id -> {});
             return tables.size();
         });
     }
@@ -82,7 +82,8 @@ public final class RefreshJobs implements Registry.JobSource {
         public Optional<Instant> nextDue(Optional<Instant> lastRun) {
             return runner.run(
                     Effect.READ,
-                    context -> new Agenda(edges.in(context), Set.copyOf(busy.keySet()), once, context.now()).next());
+                    context ->
+                            new DueRefreshes(edges.in(context), Set.copyOf(busy.keySet()), once, context.now()).next());
         }
 
         @Override
@@ -92,17 +93,18 @@ public final class RefreshJobs implements Registry.JobSource {
 
         private int wave(StatementContext context, Lease lease) {
             Object claim = new Object();
-            TableGraph graph;
+            DependencyGraph graph;
             List<CatalogObject<DynamicTableDefinition>> tables;
             synchronized (busy) {
                 // Read before the view, so that a table which is free in it has its last refresh in the view.
                 Set<String> taken = Set.copyOf(busy.keySet());
                 graph = edges.in(context);
-                tables = new Agenda(graph, taken, once, context.now()).wave();
+                tables = new DueRefreshes(graph, taken, once, context.now()).wave();
                 tables.forEach(table -> busy.put(table.id(), claim));
             }
             try {
-                new Wave(context, RefreshTrigger.SCHEDULED, graph, tables).run(lease, id -> busy.remove(id, claim));
+                new ParallelRefresh(context, RefreshTrigger.SCHEDULED, graph, tables)
+                        .run(lease, id -> busy.remove(id, claim));
                 return tables.size();
             } finally {
                 tables.forEach(table -> busy.remove(table.id(), claim));

@@ -2,10 +2,10 @@ package dev.firn.dynamic.internal.schedule;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
+import dev.firn.dynamic.internal.definition.GraphRevision;
+import dev.firn.dynamic.internal.definition.Suspension;
 import dev.firn.dynamic.internal.refresh.Lineage;
-import dev.firn.dynamic.internal.table.DynamicTableDefinition;
-import dev.firn.dynamic.internal.table.Revision;
-import dev.firn.dynamic.internal.table.Suspension;
 import dev.firn.statement.spi.StatementContext;
 import java.util.HashMap;
 import java.util.Map;
@@ -55,7 +55,7 @@ public final class Suspensions {
     }
 
     private void store(CatalogObject<DynamicTableDefinition> table, DynamicTableDefinition changed) {
-        Revision.update(table, table.withDefinition(changed), context.transaction(), context.now());
+        GraphRevision.update(table, table.withDefinition(changed), context.transaction(), context.now());
     }
 
     private Optional<CatalogObject<DynamicTableDefinition>> cause(CatalogObject<DynamicTableDefinition> table) {

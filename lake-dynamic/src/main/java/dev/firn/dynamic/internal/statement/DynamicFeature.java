@@ -3,18 +3,23 @@ package dev.firn.dynamic.internal.statement;
 import dev.firn.api.Position;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.dml.internal.describe.DescribeTable;
-import dev.firn.dynamic.internal.monitor.Freshness;
-import dev.firn.dynamic.internal.monitor.GraphHistory;
-import dev.firn.dynamic.internal.monitor.RefreshHistory;
+import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
+import dev.firn.dynamic.internal.definition.GraphRevision;
+import dev.firn.dynamic.internal.monitor.DynamicTablesFunction;
+import dev.firn.dynamic.internal.monitor.GraphHistoryFunction;
+import dev.firn.dynamic.internal.monitor.RefreshHistoryFunction;
 import dev.firn.dynamic.internal.monitor.ShowDynamicTables;
+import dev.firn.dynamic.internal.refresh.FrozenRegion;
 import dev.firn.dynamic.internal.refresh.FrozenRows;
+import dev.firn.dynamic.internal.refresh.RefreshExplanation;
 import dev.firn.dynamic.internal.refresh.RefreshListeners;
-import dev.firn.dynamic.internal.refresh.RefreshPlan;
-import dev.firn.dynamic.internal.refresh.Region;
+import dev.firn.dynamic.internal.refresh.UninitializedTable;
 import dev.firn.dynamic.internal.schedule.RefreshJobs;
-import dev.firn.dynamic.internal.table.DynamicTableDefinition;
-import dev.firn.dynamic.internal.table.Revision;
-import dev.firn.dynamic.internal.table.Uninitialized;
+import dev.firn.dynamic.internal.table.AlterDynamicTable;
+import dev.firn.dynamic.internal.table.CreateDynamicTable;
+import dev.firn.dynamic.internal.table.DynamicTableTravel;
+import dev.firn.dynamic.internal.table.ManualRefresh;
+import dev.firn.dynamic.internal.view.MaterializedViewFeature;
 import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.sql.spi.plan.Relation;
@@ -42,7 +47,7 @@ public final class DynamicFeature implements Feature {
         registry.share(RefreshListeners.class, new RefreshListeners());
         registry.relation(DynamicTableDefinition.KIND, DynamicFeature::open);
         List<String> spellings = List.of("DYNAMIC TABLE", "DYNAMIC ICEBERG TABLE");
-        DynamicTravel.install(registry, spellings);
+        DynamicTableTravel.install(registry, spellings);
         for (String kind : spellings) {
             registry.statement(Statement.Create.class, Effect.DEFINE, CreateDynamicTable::execute, "CREATE " + kind);
             registry.statement(
@@ -54,25 +59,25 @@ public final class DynamicFeature implements Feature {
             registry.statement(Statement.OnObject.class, Effect.READ, DynamicFeature::describe, "DESCRIBE " + kind);
         }
         registry.statement(Statement.Show.class, Effect.READ, ShowDynamicTables::execute, "SHOW DYNAMIC TABLE");
-        registry.tableFunction("DYNAMIC_TABLE_REFRESH_HISTORY", RefreshHistory::rows);
-        registry.tableFunction("DYNAMIC_TABLE_GRAPH_HISTORY", GraphHistory::rows);
-        registry.tableFunction("DYNAMIC_TABLES", Freshness::rows);
-        MaterializedViews.install(registry);
+        registry.tableFunction("DYNAMIC_TABLE_REFRESH_HISTORY", RefreshHistoryFunction::rows);
+        registry.tableFunction("DYNAMIC_TABLE_GRAPH_HISTORY", GraphHistoryFunction::rows);
+        registry.tableFunction("DYNAMIC_TABLES", DynamicTablesFunction::rows);
+        MaterializedViewFeature.install(registry);
     }
 
     private static Relation open(CatalogObject<?> object, Optional<Resolver.Moment> moment, StatementContext context) {
         TableSource rows = Moments.open(object, moment, context);
         if (rows.version() == VersionedSource.EMPTY) {
-            return new Uninitialized(rows);
+            return new UninitializedTable(rows);
         }
         CatalogObject<DynamicTableDefinition> table = context.objects().as(DynamicTableDefinition.KIND, object);
         return table.definition().frozen().isEmpty()
                 ? rows
-                : new FrozenRows(rows, Region.of(table, rows.table().columns(), context, Position.NONE));
+                : new FrozenRows(rows, FrozenRegion.of(table, rows.table().columns(), context, Position.NONE));
     }
 
     private static Result explain(Statement.OnObject explain, StatementContext context) {
-        return RefreshPlan.explain(
+        return RefreshExplanation.explain(
                 context.require(DynamicTableDefinition.KIND, explain.name()),
                 context,
                 explain.name().position());
@@ -83,7 +88,7 @@ public final class DynamicFeature implements Feature {
                 DynamicTableDefinition.KIND,
                 drop,
                 context,
-                table -> Revision.end(table, context.transaction(), context.now()));
+                table -> GraphRevision.end(table, context.transaction(), context.now()));
     }
 
     private static Result describe(Statement.OnObject describe, StatementContext context) {

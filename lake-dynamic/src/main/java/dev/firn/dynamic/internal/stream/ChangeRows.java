@@ -12,10 +12,10 @@ import java.util.List;
 final class ChangeRows implements ScanSource {
     private final String name;
     private final TrackedSource source;
-    private final Span span;
+    private final ChangeRange span;
     private final IdentityHashMap<Workspace, Plan> computed = new IdentityHashMap<>();
 
-    ChangeRows(String name, TrackedSource source, Span span) {
+    ChangeRows(String name, TrackedSource source, ChangeRange span) {
         this.name = name;
         this.source = source;
         this.span = span;

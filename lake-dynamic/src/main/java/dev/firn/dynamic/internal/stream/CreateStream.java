@@ -4,6 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.dynamic.StreamMode;
 import dev.firn.sql.spi.resolve.Resolver;
 import dev.firn.sql.spi.syntax.Option;
 import dev.firn.sql.spi.syntax.Options;
@@ -57,7 +58,7 @@ final class CreateStream {
                         .withRemedy(KINDS.containsKey(object.kind()) ? "Write ON " + object.kind() + "." : "");
             }
             TrackedSource source = new TrackedSource(object, context);
-            Offset offset = offset(
+            StreamOffset offset = offset(
                     source, on.travel(), options.flag("SHOW_INITIAL_ROWS").orElse(false), context);
             definition = new StreamDefinition(
                     object.id(),
@@ -79,24 +80,25 @@ final class CreateStream {
                 stream -> OpenStream.pin(stream, context.transaction()));
     }
 
-    private static Offset offset(
+    private static StreamOffset offset(
             TrackedSource source, Optional<Travel> travel, boolean initial, StatementContext context) {
         Moments moments = new Moments(context);
         Optional<Resolver.Moment> moment = travel.map(moments::evaluate);
-        return new Offset(
+        return new StreamOffset(
                 moment.flatMap(moments::pointIfAny).orElse(context.transaction().start()),
                 source.versions(table ->
                         moment.map(past -> moments.snapshot(table, past)).orElse(table.version())),
                 initial);
     }
 
-    private static Mode mode(Options options, TrackedSource source) {
+    private static StreamMode mode(Options options, TrackedSource source) {
         boolean appendOnly = options.flag("APPEND_ONLY").orElse(false);
         boolean insertOnly = options.flag("INSERT_ONLY").orElse(false);
         if (appendOnly && insertOnly) {
             throw options.invalid("INSERT_ONLY", "cannot be combined with APPEND_ONLY");
         }
-        Mode mode = appendOnly ? Mode.APPEND_ONLY : insertOnly ? Mode.INSERT_ONLY : Mode.DEFAULT;
+        StreamMode mode =
+                appendOnly ? StreamMode.APPEND_ONLY : insertOnly ? StreamMode.INSERT_ONLY : StreamMode.DEFAULT;
         source.check(mode);
         return mode;
     }

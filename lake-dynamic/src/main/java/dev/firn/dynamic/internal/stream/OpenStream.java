@@ -24,8 +24,8 @@ final class OpenStream {
     private final CatalogObject<StreamDefinition> stream;
     private final StatementContext context;
     private final TrackedSource source;
-    private final Offset from;
-    private final Offset to;
+    private final StreamOffset from;
+    private final StreamOffset to;
 
     /** Fails if the stream cannot be read. */
     OpenStream(CatalogObject<StreamDefinition> stream, StatementContext context) {
@@ -66,16 +66,16 @@ final class OpenStream {
                 : Optional.empty();
     }
 
-    private Offset end() {
+    private StreamOffset end() {
         if (from.initial()) {
-            return new Offset(from.point(), from.versions(), false);
+            return new StreamOffset(from.point(), from.versions(), false);
         }
         HistoryPoint start = context.transaction().start();
         if (from.point().commit().orElse(0) > start.commit().orElseThrow()) {
             // Another consumer has gone past the point up to which this transaction reads.
             throw Conflicts.on(stream.title());
         }
-        return new Offset(
+        return new StreamOffset(
                 start,
                 source.versions(table -> context.transaction().timelines().committedBy(table, start)),
                 false);
@@ -85,11 +85,11 @@ final class OpenStream {
         return stream;
     }
 
-    Offset from() {
+    StreamOffset from() {
         return from;
     }
 
-    Offset to() {
+    StreamOffset to() {
         return to;
     }
 
@@ -97,12 +97,12 @@ final class OpenStream {
         return rows(from, to);
     }
 
-    Relation rows(Offset start, Offset end) {
+    Relation rows(StreamOffset start, StreamOffset end) {
         return new ChangeRows("stream " + stream.name(), source, span(start, end));
     }
 
-    private Span span(Offset start, Offset end) {
-        return new Span(stream.definition().mode(), start.versions(), end.versions(), start.initial());
+    private ChangeRange span(StreamOffset start, StreamOffset end) {
+        return new ChangeRange(stream.definition().mode(), start.versions(), end.versions(), start.initial());
     }
 
     boolean hasData() {
@@ -122,7 +122,7 @@ final class OpenStream {
     }
 
     /** Stages the move of the offset, which commits only if no other consumer has moved it. */
-    void advance(Offset end) {
+    void advance(StreamOffset end) {
         boolean moves = from.initial() || !end.versions().equals(from.versions());
         if (moves || isDueForRenewal()) {
             store(stream, stream.definition().moved(from, end, staleAfter()), context.transaction());

@@ -47,8 +47,8 @@ public final class SessionStream implements ChangeStream {
 
     private final class Batch implements ChangeBatch {
         private final String streamId;
-        private final Offset from;
-        private final Offset to;
+        private final StreamOffset from;
+        private final StreamOffset to;
         private final Transaction takenIn;
 
         Batch(OpenStream stream, Transaction takenIn) {

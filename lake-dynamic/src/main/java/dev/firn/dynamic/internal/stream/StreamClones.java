@@ -24,7 +24,7 @@ final class StreamClones implements Cloner {
         }
         try {
             TrackedSource tracked = new TrackedSource(source.get(), context);
-            Offset offset = new Offset(
+            StreamOffset offset = new StreamOffset(
                     context.transaction().start(),
                     tracked.versions(IcebergTable::version),
                     definition.offset().initial());

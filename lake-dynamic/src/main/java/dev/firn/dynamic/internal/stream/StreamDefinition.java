@@ -4,6 +4,7 @@ import dev.firn.api.Name;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.Privilege;
+import dev.firn.dynamic.StreamMode;
 import java.time.Instant;
 
 /**
@@ -17,16 +18,16 @@ public record StreamDefinition(
         String source,
         Name sourceName,
         String sourceKind,
-        Mode mode,
-        Offset offset,
-        Offset previous,
+        StreamMode mode,
+        StreamOffset offset,
+        StreamOffset previous,
         Instant staleAfter) {
     public static final ObjectKind<StreamDefinition> KIND = ObjectKind.relation("STREAM", StreamDefinition.class)
             .granting(Privilege.SELECT)
             .with(ObjectKind.Flag.READ_AS_CALLER)
             .listedAt(70);
 
-    StreamDefinition moved(Offset from, Offset to, Instant until) {
+    StreamDefinition moved(StreamOffset from, StreamOffset to, Instant until) {
         return new StreamDefinition(source, sourceName, sourceKind, mode, to, from, until);
     }
 

@@ -6,6 +6,7 @@ import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.history.HistoryPoint;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.dynamic.StreamMode;
 import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Relation;
@@ -79,7 +80,7 @@ public final class StreamFeature implements Feature, ChangeTracking {
     @Override
     public Relation changes(CatalogObject<?> object, Resolver.Period period, StatementContext context) {
         TrackedSource source = new TrackedSource(object, context);
-        Mode mode = period.appendOnly() ? Mode.APPEND_ONLY : Mode.DEFAULT;
+        StreamMode mode = period.appendOnly() ? StreamMode.APPEND_ONLY : StreamMode.DEFAULT;
         source.check(mode);
         Moments moments = new Moments(context);
         Optional<HistoryPoint> start = moments.pointIfAny(period.start());
@@ -90,7 +91,7 @@ public final class StreamFeature implements Feature, ChangeTracking {
                         .isPresent()) {
             throw ErrorCode.INVALID_ARGUMENT.error("The END of CHANGES lies before its start");
         }
-        Span span = new Span(
+        ChangeRange span = new ChangeRange(
                 mode,
                 source.versions(table -> moments.snapshot(table, period.start())),
                 source.versions(table ->
@@ -101,7 +102,7 @@ public final class StreamFeature implements Feature, ChangeTracking {
 
     @Override
     public Standing standing(Name name, StatementContext context) {
-        Offset offset = OpenStream.named(name, context).from();
+        StreamOffset offset = OpenStream.named(name, context).from();
         return new Standing(offset.point(), offset.versions());
     }
 

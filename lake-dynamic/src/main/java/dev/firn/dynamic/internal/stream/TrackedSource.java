@@ -9,10 +9,11 @@ import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.Retention;
 import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.dynamic.StreamMode;
+import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.delta.Delta;
-import dev.firn.dynamic.internal.delta.Derivation;
+import dev.firn.dynamic.internal.delta.DeltaDerivation;
 import dev.firn.dynamic.internal.delta.NormalForm;
-import dev.firn.dynamic.internal.table.DynamicTableDefinition;
 import dev.firn.engine.spi.scan.ChangeFields;
 import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.engine.spi.table.TableSource;
@@ -66,7 +67,7 @@ final class TrackedSource {
                 .binder()
                 .from(List.of(
                         new TableReference.Named(new ObjectName(object.name(), Position.NONE), Optional.empty())));
-        Identities.Identified rows = new Identities(context).of(source.plan());
+        RowIdentities.Identified rows = new RowIdentities(context).of(source.plan());
         List<Scope.Entry> entries = source.scope().entries();
         entries.forEach(
                 entry -> fields.add(new Field(entry.name(), entry.column().type())));
@@ -103,27 +104,27 @@ final class TrackedSource {
     }
 
     /** Refuses a mode that a table beneath cannot serve. */
-    void check(Mode mode) {
+    void check(StreamMode mode) {
         boolean allManaged = true;
         for (VersionedSource table : tables.values()) {
             boolean dynamic =
                     table instanceof TableSource rows && rows.table().owner().is(DynamicTableDefinition.KIND);
             boolean managed = table instanceof TableSource rows && rows.keepsOrigins();
-            if (!(table instanceof TableSource) && mode != Mode.INSERT_ONLY) {
+            if (!(table instanceof TableSource) && mode != StreamMode.INSERT_ONLY) {
                 throw refusal(
                         "The removed rows of external table " + table.name() + " cannot be read",
                         "Create a stream with INSERT_ONLY = TRUE.");
-            } else if (dynamic && mode != Mode.DEFAULT) {
+            } else if (dynamic && mode != StreamMode.DEFAULT) {
                 throw refusal(
                         "Dynamic table " + table.name() + " has standard changes only", "Leave out " + mode + ".");
-            } else if (!managed && mode == Mode.APPEND_ONLY) {
+            } else if (!managed && mode == StreamMode.APPEND_ONLY) {
                 throw refusal(
                         "APPEND_ONLY needs a managed table, and " + table.name() + " is none",
                         "Create a stream with INSERT_ONLY = TRUE.");
             }
             allManaged &= managed;
         }
-        if (allManaged && mode == Mode.INSERT_ONLY) {
+        if (allManaged && mode == StreamMode.INSERT_ONLY) {
             throw refusal("INSERT_ONLY is for external and externally managed tables", "Write APPEND_ONLY = TRUE.");
         }
     }
@@ -157,7 +158,7 @@ final class TrackedSource {
     }
 
     /** Tells from metadata whether a span may hold changes. */
-    boolean mayHaveChanged(Span span) {
+    boolean mayHaveChanged(ChangeRange span) {
         return span.initial()
                 ? span.from().values().stream().anyMatch(version -> version != VersionedSource.EMPTY)
                         || tables.isEmpty()
@@ -166,7 +167,7 @@ final class TrackedSource {
     }
 
     /** Returns the changes in a span, with the {@link #fields}. */
-    Plan rows(Span span, Workspace workspace) {
+    Plan rows(ChangeRange span, Workspace workspace) {
         Plan current = Plans.transform(
                 NormalForm.of(Optimizer.optimize(plan)),
                 each -> each instanceof Plan.Scan scan
@@ -174,7 +175,7 @@ final class TrackedSource {
                         : each);
         Delta delta = new Delta(Optional.of(current), Optional.empty());
         if (!span.initial()) {
-            Derivation derivation = new Derivation(changes(span, workspace), context.now(), workspace);
+            DeltaDerivation derivation = new DeltaDerivation(changes(span, workspace), context.now(), workspace);
             delta = derivation.of(current);
             // The rule for a scan has settled a table's own change.
             if (object.is(Kinds.VIEW)
@@ -201,7 +202,7 @@ final class TrackedSource {
                 .toList());
         Expr isUpdate = Exprs.FALSE;
         if (!identified) {
-            identity.add(Identities.hash(columns.subList(0, visible)));
+            identity.add(RowIdentities.hash(columns.subList(0, visible)));
         } else if (sides.size() == 2) {
             List<Assignment> measures = Stream.of(
                             Functions.call("COUNT"),
@@ -230,21 +231,21 @@ final class TrackedSource {
                 List.of(
                         Assignment.keep(action),
                         Assignment.of(ChangeFields.IS_UPDATE.name(), isUpdate),
-                        Assignment.of(ChangeFields.ROW_ID.name(), Identities.digest(identity))));
+                        Assignment.of(ChangeFields.ROW_ID.name(), RowIdentities.digest(identity))));
         return new Plan.Project(rows, output);
     }
 
-    private Map<String, Derivation.SourceChange> changes(Span span, Workspace workspace) {
-        Map<String, Derivation.SourceChange> changes = new HashMap<>();
+    private Map<String, DeltaDerivation.SourceChange> changes(ChangeRange span, Workspace workspace) {
+        Map<String, DeltaDerivation.SourceChange> changes = new HashMap<>();
         for (String id : tables.keySet()) {
             VersionedSource before = at(id, span.from());
             VersionedSource after = at(id, span.to());
             Optional<VersionedSource.Changes> change = before.version() == after.version()
                     ? Optional.of(VersionedSource.Changes.NONE)
-                    : span.mode() == Mode.DEFAULT
+                    : span.mode() == StreamMode.DEFAULT
                             ? after.changesSince(before.version(), workspace)
                             : after.insertionsSince(before.version());
-            changes.put(id, new Derivation.SourceChange(before, change.orElseThrow(() -> unavailable(after))));
+            changes.put(id, new DeltaDerivation.SourceChange(before, change.orElseThrow(() -> unavailable(after))));
         }
         return changes;
     }

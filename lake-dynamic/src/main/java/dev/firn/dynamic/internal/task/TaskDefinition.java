@@ -87,7 +87,7 @@ public record TaskDefinition(
         return state.resumedOn()
                 .flatMap(resumed -> setting(TaskOption.SCHEDULE)
                         .flatMap(text ->
-                                Schedule.parse(text).next(state.settledTo().orElse(resumed), resumed)));
+                                TaskSchedule.parse(text).next(state.settledTo().orElse(resumed), resumed)));
     }
 
     TaskDefinition withSetting(String name, Optional<String> value) {

@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 
 /** What CREATE TASK and ALTER TASK can set. Values are kept as text, in one spelling. */
 enum TaskOption {
-    SCHEDULE("", (options, name) -> options.text(name).map(text -> checked(text, Schedule::parse, options, name))),
+    SCHEDULE("", (options, name) -> options.text(name).map(text -> checked(text, TaskSchedule::parse, options, name))),
     CONFIG("", (options, name) -> options.text(name).map(text -> checked(text, Config::check, options, name))),
     OVERLAP_POLICY(
             Overlap.NO_OVERLAP.name(),

@@ -3,7 +3,7 @@ package dev.firn.runtime.spi.metrics;
 import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
-import dev.firn.dynamic.internal.table.DynamicTableDefinition;
+import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;

@@ -1,0 +1,174 @@
+package dev.firn.dynamic.internal.definition;
+
+import dev.firn.api.Field;
+import dev.firn.api.Name;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.CatalogObjects;
+import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.object.Privilege;
+import dev.firn.statement.spi.session.Parameter;
+import dev.firn.statement.spi.session.SessionState;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A dynamic table or a materialized view, as the catalog stores it. Its rows are in the Iceberg table that it owns.
+ *
+ * @param text the whole CREATE statement
+ * @param iceberg whether it was declared with the word ICEBERG
+ * @param fullReason why every refresh runs the whole query; absent for an incremental table
+ * @param frozen the condition of IMMUTABLE WHERE
+ */
+public record DynamicTableDefinition(
+        StoredQuery query,
+        String text,
+        boolean iceberg,
+        Schedule schedule,
+        Mode mode,
+        Optional<String> fullReason,
+        Optional<String> frozen,
+        Status status) {
+    public static final ObjectKind<DynamicTableDefinition> KIND = ObjectKind.relation(
+                    "DYNAMIC TABLE", DynamicTableDefinition.class)
+            .granting(Privilege.SELECT, Privilege.MONITOR, Privilege.OPERATE)
+            .with(ObjectKind.Flag.STORED_ROWS)
+            .listedAt(30);
+    public static final ObjectKind<DynamicTableDefinition> MATERIALIZED_VIEW = ObjectKind.relation(
+                    "MATERIALIZED VIEW", DynamicTableDefinition.class)
+            .granting(Privilege.SELECT, Privilege.REFERENCES)
+            .listedAt(60);
+
+    /** The REFRESH_MODE that was asked for. */
+    public enum Mode {
+        AUTO,
+        INCREMENTAL,
+        ADAPTIVE,
+        FULL
+    }
+
+    /**
+     * A query, with all of the creating session that its meaning depends on.
+     *
+     * @param schema where its names are looked up; empty for the table's own schema, wherever that is
+     * @param parameters by the names of {@link Parameter}
+     * @param columns what it gave when the table last took its columns from it
+     * @param listed whether the statement named the table's columns itself
+     */
+    public record StoredQuery(
+            String text, List<String> schema, Map<String, String> parameters, List<Field> columns, boolean listed) {
+        /** Returns the state to bind the query in, whoever refreshes the table with this name. */
+        public SessionState session(SessionState caller, Name table) {
+            SessionState session = caller.beside(table);
+            if (!schema.isEmpty()) {
+                session.use(schema);
+            }
+            parameters.forEach((name, value) -> session.set(Parameter.valueOf(name), value));
+            return session;
+        }
+
+        public StoredQuery in(List<String> otherSchema) {
+            return new StoredQuery(text, otherSchema, parameters, columns, listed);
+        }
+
+        public StoredQuery giving(List<Field> otherColumns) {
+            return new StoredQuery(text, schema, parameters, otherColumns, listed);
+        }
+    }
+
+    /** When and where a table refreshes. */
+    public record Schedule(TargetLag lag, Optional<Name> warehouse, Optional<Name> initializationWarehouse) {}
+
+    /**
+     * What has become of a table since it was defined.
+     *
+     * @param frontier absent until the first refresh
+     * @param suspension absent if it was never suspended
+     */
+    public record Status(
+            Optional<Frontier> frontier,
+            Optional<Suspension> suspension,
+            boolean cloned,
+            RecentRefreshes track,
+            GraphRevision revision) {
+        public static Status of(GraphRevision first) {
+            return new Status(Optional.empty(), Optional.empty(), false, RecentRefreshes.NEW, first);
+        }
+    }
+
+    /** Returns an object of either kind with its definition typed. */
+    public static CatalogObject<DynamicTableDefinition> of(CatalogObject<?> object, CatalogObjects objects) {
+        return objects.as(object.is(MATERIALIZED_VIEW) ? MATERIALIZED_VIEW : KIND, object);
+    }
+
+    public TargetLag lag() {
+        return schedule.lag();
+    }
+
+    public Optional<Frontier> frontier() {
+        return status.frontier();
+    }
+
+    public Optional<Suspension> suspension() {
+        return status.suspension();
+    }
+
+    public RecentRefreshes track() {
+        return status.track();
+    }
+
+    /** Returns the mode with AUTO resolved. */
+    public Mode shownMode() {
+        return mode != Mode.AUTO ? mode : fullReason.isPresent() ? Mode.FULL : Mode.INCREMENTAL;
+    }
+
+    /** Tells whether the table itself is suspended, whatever those upstream are. */
+    public boolean isSuspended() {
+        return suspension().filter(Suspension::lasts).isPresent();
+    }
+
+    public DynamicTableDefinition withFrontier(Frontier other) {
+        return withStatus(new Status(Optional.of(other), suspension(), status.cloned(), track(), status.revision()));
+    }
+
+    public DynamicTableDefinition withSuspension(Suspension other) {
+        return withStatus(new Status(frontier(), Optional.of(other), status.cloned(), track(), status.revision()));
+    }
+
+    public DynamicTableDefinition withTrack(RecentRefreshes other) {
+        return withStatus(new Status(frontier(), suspension(), status.cloned(), other, status.revision()));
+    }
+
+    public DynamicTableDefinition withRevision(GraphRevision other) {
+        return withStatus(new Status(frontier(), suspension(), status.cloned(), track(), other));
+    }
+
+    /** Returns the definition of a clone, which is suspended, has no frontier yet, and looks names up in this schema. */
+    public DynamicTableDefinition asClone(List<String> schema, Instant now) {
+        Suspension suspended = Suspension.since(now, Suspension.Reason.CLONED_AUTO_SUSPENDED);
+        return withQuery(query.in(schema))
+                .withStatus(new Status(
+                        Optional.empty(),
+                        Optional.of(suspended),
+                        true,
+                        track().forgiven(),
+                        GraphRevision.first(now, status.revision().inputs())));
+    }
+
+    public DynamicTableDefinition withStatus(Status other) {
+        return new DynamicTableDefinition(query, text, iceberg, schedule, mode, fullReason, frozen, other);
+    }
+
+    public DynamicTableDefinition withQuery(StoredQuery other) {
+        return new DynamicTableDefinition(other, text, iceberg, schedule, mode, fullReason, frozen, status);
+    }
+
+    public DynamicTableDefinition withFrozen(Optional<String> other) {
+        return new DynamicTableDefinition(query, text, iceberg, schedule, mode, fullReason, other, status);
+    }
+
+    public DynamicTableDefinition withSchedule(Schedule other) {
+        return new DynamicTableDefinition(query, text, iceberg, other, mode, fullReason, frozen, status);
+    }
+}

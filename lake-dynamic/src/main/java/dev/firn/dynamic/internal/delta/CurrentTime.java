@@ -1,0 +1,48 @@
+package dev.firn.dynamic.internal.delta;
+
+import dev.firn.engine.spi.warehouse.Workspace;
+import dev.firn.sql.spi.builtin.Operations;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import java.time.Instant;
+import java.util.List;
+
+/** The clock in expressions. It is a source like any other: a refresh reads it as it was, and as it is. */
+public final class CurrentTime {
+    private CurrentTime() {}
+
+    /** Tells whether an expression reads the clock, leaving subqueries aside. */
+    public static boolean isIn(Expr expr) {
+        return expr.anyMatch(Operations::isNow);
+    }
+
+    /** Tells whether an expression reads the clock and nothing else. */
+    static boolean isBound(Expr expr) {
+        return isIn(expr) && Exprs.columns(expr).isEmpty() && !Exprs.hasSubquery(expr);
+    }
+
+    /** Returns an expression as it would have been bound at another time. */
+    public static Expr set(Expr expr, Instant time) {
+        return Operations.isNow(expr)
+                ? Operations.nowAt((Expr.Call) expr, time)
+                : expr.withOperands(each -> set(each, time));
+    }
+
+    /** Returns an expression that has the time at which it was bound in the place of the clock. */
+    public static Expr fixed(Expr expr) {
+        return Operations.isNow(expr) ? ((Expr.Call) expr).arguments().get(0) : expr.withOperands(CurrentTime::fixed);
+    }
+
+    static Expr.Constant valueAt(Expr bound, Instant time, Workspace workspace) {
+        return value(set(bound, time), workspace);
+    }
+
+    /** Computes an expression that reads no column. */
+    public static Expr.Constant value(Expr bound, Workspace workspace) {
+        Plan row = new Plan.Project(Plans.ONE_ROW, List.of(Assignment.of("VALUE", bound)));
+        return new Expr.Constant(workspace.query(row).toList().get(0).get(0), bound.type());
+    }
+}

@@ -1,0 +1,133 @@
+package dev.firn.dynamic.internal.monitor;
+
+import dev.firn.api.Name;
+import dev.firn.api.SqlType;
+import dev.firn.catalog.spi.access.Rights;
+import dev.firn.catalog.spi.object.Privilege;
+import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
+import dev.firn.dynamic.internal.definition.GraphRevision;
+import dev.firn.dynamic.internal.refresh.Outcome;
+import dev.firn.dynamic.internal.refresh.RefreshEvent;
+import dev.firn.dynamic.internal.refresh.WarehouseUsage;
+import dev.firn.sql.spi.json.Json;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.resolve.TableArguments;
+import dev.firn.statement.spi.Listing;
+import dev.firn.statement.spi.StatementContext;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** DYNAMIC_TABLE_REFRESH_HISTORY. */
+public final class RefreshHistoryFunction {
+    private record Entry(Name table, RefreshEvent event, Rights reader) {}
+
+    private static final Listing<Entry> COLUMNS = MonitorColumns.named(Entry::table)
+            .text("STATE", row -> row.event().state())
+            .text("STATE_CODE", row -> row.event().failure().map(RefreshEvent.Failure::code))
+            .text("STATE_MESSAGE", row -> row.event().failure().map(failure -> failure.shownTo(row.reader())))
+            .text("QUERY_ID", row -> row.event().queryId())
+            .instant("DATA_TIMESTAMP", row -> row.event().dataTimestamp())
+            .instant("REFRESH_START_TIME", row -> row.event().started())
+            .instant("REFRESH_END_TIME", row -> row.event().ended())
+            .instant("COMPLETION_TARGET", row -> row.event().completionTarget())
+            .text("QUALIFIED_NAME", Entry::table)
+            .column("LAST_COMPLETED_DEPENDENCY", SqlType.OBJECT, row -> dependency(row.event()))
+            .column(
+                    "STATISTICS",
+                    SqlType.OBJECT,
+                    row -> row.event().success().map(success -> statistics(row.event(), success)))
+            .text("REFRESH_ACTION", row -> row.event().outcome().map(Outcome::action))
+            .text("REINIT_REASON", row -> row.event().outcome().flatMap(Outcome::reason))
+            .text("REFRESH_TRIGGER", row -> row.event().trigger())
+            .number("TARGET_LAG_SEC", row -> row.event().lag().seconds())
+            .instant("GRAPH_HISTORY_VALID_FROM", row -> row.event().revision())
+            .column(
+                    "INPUTS_WITH_CHANGED_DATA",
+                    SqlType.ARRAY,
+                    row -> row.event().success().map(success -> MonitorColumns.inputs(success.changedInputs())))
+            .number("ROWS_INSERTED", row -> row.event().outcome().map(Outcome::rowsInserted))
+            .number("ROWS_UPDATED", row -> row.event().outcome().map(Outcome::rowsUpdated))
+            .number("ROWS_DELETED", row -> row.event().outcome().map(Outcome::rowsDeleted))
+            .text("WAREHOUSE", row -> row.event().placement().map(WarehouseUsage::warehouse))
+            .number(
+                    "TRINO_STEPS",
+                    row -> row.event()
+                            .placement()
+                            .flatMap(WarehouseUsage::steps)
+                            .map(WarehouseUsage.Steps::trino))
+            .number(
+                    "EMBEDDED_STEPS",
+                    row -> row.event()
+                            .placement()
+                            .flatMap(WarehouseUsage::steps)
+                            .map(WarehouseUsage.Steps::embedded));
+
+    private RefreshHistoryFunction() {}
+
+    /** Tables are read one by one, as all their histories together may not fit in memory. */
+    public static Plan rows(TableArguments arguments, StatementContext context) {
+        arguments.declare(
+                "DATA_TIMESTAMP_START", "DATA_TIMESTAMP_END", "RESULT_LIMIT", "NAME", "NAME_PREFIX", "ERROR_ONLY");
+        Instant start = MonitorArguments.instant(arguments, "DATA_TIMESTAMP_START")
+                .orElse(context.now().minus(Duration.ofDays(1)));
+        Instant end = MonitorArguments.instant(arguments, "DATA_TIMESTAMP_END").orElse(Instant.MAX);
+        int limit = MonitorArguments.limit(arguments);
+        boolean errorsOnly = MonitorArguments.flag(arguments, "ERROR_ONLY");
+        Map<String, Name> tables = tables(context);
+        tables.values().removeIf(MonitorArguments.names(arguments).negate());
+        Rights reader = context.rights();
+        List<Entry> newest = new ArrayList<>();
+        tables.forEach((id, name) -> {
+            context.transaction().history().read(RefreshEvent.TOPIC, id).stream()
+                    .filter(event -> !event.dataTimestamp().isBefore(start)
+                            && !event.dataTimestamp().isAfter(end))
+                    .filter(event -> !errorsOnly || event.failure().isPresent())
+                    .forEach(event -> newest.add(new Entry(name, event, reader)));
+            newest.sort(Comparator.comparing((Entry row) -> row.event().dataTimestamp())
+                    .thenComparing(row -> row.event().ended()));
+            newest.subList(0, Math.max(0, newest.size() - limit)).clear();
+        });
+        return COLUMNS.plan(newest);
+    }
+
+    /** Returns the last name of each table by its id, dropped and replaced ones included. */
+    private static Map<String, Name> tables(StatementContext context) {
+        Map<String, Name> names = new LinkedHashMap<>();
+        context.history(GraphRevision.TOPIC, Privilege.MONITOR).forEach(ended -> names.put(ended.id(), ended.name()));
+        context.permitted(DynamicTableDefinition.KIND, Privilege.MONITOR)
+                .forEach(table -> names.put(table.id(), table.name()));
+        return names;
+    }
+
+    private static Optional<String> dependency(RefreshEvent event) {
+        return event.lastDependency()
+                .map(name -> Json.text(MonitorColumns.object(Map.of(
+                        "qualified_name",
+                        name.toString(),
+                        "data_timestamp",
+                        event.dataTimestamp().toString()))));
+    }
+
+    private static String statistics(RefreshEvent event, RefreshEvent.Success success) {
+        Outcome outcome = success.outcome();
+        return Json.text(MonitorColumns.object(Map.of(
+                "numInsertedRows", outcome.rowsInserted() + outcome.rowsUpdated(),
+                "numDeletedRows", outcome.rowsDeleted() + outcome.rowsUpdated(),
+                "numCopiedRows", 0L,
+                "numAddedPartitions", success.filesAdded(),
+                "numRemovedPartitions", success.filesRemoved(),
+                "queuedTimeMs",
+                        Math.max(
+                                0,
+                                Duration.between(event.dataTimestamp(), event.started())
+                                        .toMillis()),
+                "executionTimeMs",
+                        Duration.between(event.started(), event.ended()).toMillis())));
+    }
+}

@@ -1,0 +1,77 @@
+package dev.firn.dynamic.internal.refresh;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.Position;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.catalog.spi.table.IcebergTables;
+import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
+import dev.firn.dynamic.internal.delta.DeltaRule;
+import dev.firn.dynamic.internal.delta.FullRefreshReason;
+import dev.firn.dynamic.internal.delta.GroupFold;
+import dev.firn.engine.spi.table.TableSource;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.explain.Explanation;
+import java.util.List;
+import java.util.Optional;
+
+/** EXPLAIN of a dynamic table: its query's operators, and how each will refresh. No data file is read. */
+public final class RefreshExplanation {
+    private RefreshExplanation() {}
+
+    /** Explains a table that exists. */
+    public static Result explain(
+            CatalogObject<DynamicTableDefinition> table, StatementContext context, Position position) {
+        IcebergTables tables = context.transaction().tables();
+        QueryBinder.Bound bound = new QueryBinder(context, position)
+                .bind(table.name(), table.definition().query(), upstream -> TableSource.of(tables.load(upstream)));
+        if (!BoundQuery.shape(bound.plan()).equals(table.definition().query().columns())) {
+            throw ErrorCode.INVALID_STATE
+                    .error("The query of " + table.name() + " no longer gives the table's columns")
+                    .at(position);
+        }
+        return explain(table.definition(), bound, tables.load(table).columns(), context);
+    }
+
+    /** Explains a table with this definition, whose query is bound. */
+    public static Result explain(
+            DynamicTableDefinition definition,
+            QueryBinder.Bound bound,
+            List<TableColumn> columns,
+            StatementContext context) {
+        BoundQuery query = new BoundQuery(
+                bound.plan(), columns, bound.binder(), definition.fullReason().isPresent());
+        Optional<String> full =
+                definition.fullReason().or(() -> query.obstacle().map(Object::toString));
+        return Explanation.annotated(
+                query.plan(),
+                context.workspace(),
+                "refresh",
+                full.map(reason -> "FULL: " + reason).orElseGet(() -> incremental(definition)),
+                operator -> full.isPresent() ? inFull(operator, query) : rule(operator, query, definition));
+    }
+
+    private static String incremental(DynamicTableDefinition definition) {
+        return definition.mode() == DynamicTableDefinition.Mode.INCREMENTAL
+                ? "INCREMENTAL"
+                : "INCREMENTAL, unless a change of over 100,000 rows makes running the whole query cheaper";
+    }
+
+    private static String inFull(Plan operator, BoundQuery query) {
+        return FullRefreshReason.at(operator, query.groups().map(StoredGroups::original))
+                .map(obstacle -> "rules out incremental refresh, as it has " + obstacle.what())
+                .orElse("is computed whole");
+    }
+
+    private static String rule(Plan operator, BoundQuery query, DynamicTableDefinition definition) {
+        return query.groups()
+                .filter(groups -> groups.original().equals(operator))
+                .map(groups -> groups.fold()
+                        .filter(fold -> definition.frozen().isEmpty())
+                        .map(GroupFold::description)
+                        .orElse("computes the touched groups again, in the place of those that are stored"))
+                .orElseGet(() -> DeltaRule.of(operator).description());
+    }
+}

@@ -1,0 +1,166 @@
+package dev.firn.dynamic.internal.refresh;
+
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.dynamic.internal.delta.CurrentTime;
+import dev.firn.dynamic.internal.delta.Delta;
+import dev.firn.dynamic.internal.delta.DeltaDerivation;
+import dev.firn.dynamic.internal.delta.GroupFold;
+import dev.firn.dynamic.internal.refresh.StoredRows.Counts;
+import dev.firn.engine.spi.scan.ChangedKeys;
+import dev.firn.engine.spi.scan.VersionedSource;
+import dev.firn.engine.spi.warehouse.Materialized;
+import dev.firn.engine.spi.warehouse.Workspace;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.plan.Relation;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** The ways to make a table's rows those of its query. A refresh writes by one of them. */
+final class RefreshStrategies {
+    /** A difference up to this many rows is always worth writing as such, which keeps the tables below incremental. */
+    private static final long SMALL_DIFFERENCE = 100_000;
+
+    private final BoundQuery query;
+    private final Optional<StoredGroups> groups;
+    private final FrozenRegion region;
+    private final StoredRows stored;
+    private final Workspace workspace;
+
+    RefreshStrategies(
+            BoundQuery query, FrozenRegion region, IcebergTable table, Transaction transaction, Workspace workspace) {
+        this.region = region;
+        this.query = query;
+        this.groups = query.groups();
+        this.workspace = workspace;
+        this.stored = new StoredRows(
+                table,
+                groups.map(StoredGroups::hiddenColumns).orElse(List.of()),
+                groups.map(each -> new StoredRows.Key(each.ordinals(each.keys()), each.isUnique())),
+                region,
+                transaction,
+                workspace);
+    }
+
+    StoredRows stored() {
+        return stored;
+    }
+
+    private Plan allRows() {
+        return allRows(query, region);
+    }
+
+    /** Returns the rows that a query gives outside a region, as a table stores them. */
+    static Plan allRows(BoundQuery query, FrozenRegion region) {
+        return region.outside(
+                query.groups().map(each -> each.rowsOf(each.input())).orElse(query.plan()));
+    }
+
+    /** Runs the query and replaces every row but the frozen ones, which are those of the backfill if there is one. */
+    Counts rebuild(Optional<Plan> backfill) {
+        return stored.overwrite(allRows(), backfill);
+    }
+
+    /**
+     * Tells whether the stored rows are the query's at another time and other versions of its sources, but for the
+     * rounding of floating-point sums.
+     */
+    boolean holdsRoundedResult(Map<String, Relation> sources, Instant time) {
+        Plan then = Plans.transform(
+                allRows(),
+                each -> each instanceof Plan.Scan scan
+                        ? scan.withRelation(
+                                Objects.requireNonNull(sources.get(((VersionedSource) scan.relation()).objectId())))
+                        : each.with(input -> input, expr -> CurrentTime.set(expr, time)));
+        Materialized fresh = workspace.materialize(then);
+        return stored.count(stored.addressed()) == fresh.rowCount()
+                && stored.count(FloatRounding.matches(fresh.scan(), stored.values(stored.addressed())))
+                        == fresh.rowCount();
+    }
+
+    /** Runs the query, and writes only its difference from the stored rows if that is small. */
+    Counts recompute() {
+        Materialized fresh = workspace.materialize(allRows());
+        long most = region.isEmpty() ? Math.max(SMALL_DIFFERENCE, fresh.rowCount() / 2) : Long.MAX_VALUE;
+        return (stored.isUnique() ? setDifference(fresh, most) : bagDifference(fresh, most))
+                .orElseGet(() -> stored.overwrite(fresh.scan(), Optional.empty()));
+    }
+
+    /** Where no row repeats, copies need not be counted. It writes nothing if more than so many rows would go. */
+    private Optional<Counts> setDifference(Materialized fresh, long most) {
+        Materialized removed = workspace.materialize(stored.absent(stored.addressed(), fresh.scan()));
+        if (removed.rowCount() > most) {
+            return Optional.empty();
+        }
+        Materialized added = workspace.materialize(stored.absent(fresh.scan(), stored.addressed()));
+        // Another writer may have stored a row twice.
+        return stored.count(stored.addressed()) - removed.rowCount() == fresh.rowCount() - added.rowCount()
+                ? Optional.of(stored.change(removed, added.scan()))
+                : bagDifference(fresh, most);
+    }
+
+    private Optional<Counts> bagDifference(Materialized fresh, long most) {
+        Materialized removed = workspace.materialize(Plans.exceptAll(stored.values(stored.addressed()), fresh.scan()));
+        if (removed.rowCount() > most) {
+            return Optional.empty();
+        }
+        Plan added = workspace
+                .materialize(Plans.exceptAll(fresh.scan(), stored.values(stored.addressed())))
+                .scan();
+        return Optional.of(
+                removed.rowCount() == 0
+                        ? stored.append(added)
+                        : stored.change(stored.locate(removed.scan()).orElseThrow(), added));
+    }
+
+    /** Applies the sources' changes. It gives nothing, and writes nothing, if the stored rows cannot be the old result. */
+    Optional<Counts> apply(DeltaDerivation derivation) {
+        if (groups.isPresent()) {
+            return applyToGroups(groups.get(), derivation);
+        }
+        Delta lazy = derivation.of(query.plan()).map(region::outside);
+        Delta delta = lazy.removed().isEmpty() ? lazy : derivation.settle(lazy);
+        if (delta.removed().isEmpty()) {
+            return Optional.of(delta.added().map(stored::append).orElse(Counts.NONE));
+        }
+        Plan added = delta.added().orElseGet(() -> Plans.empty(query.plan().output()));
+        return stored.locate(delta.removed().get()).map(removed -> stored.change(removed, added));
+    }
+
+    private Optional<Counts> applyToGroups(StoredGroups layout, DeltaDerivation derivation) {
+        Delta input = derivation.of(layout.input());
+        if (input.isEmpty()) {
+            return Optional.of(Counts.NONE);
+        }
+        // A group whose row would be frozen is not stored, and neither is its state.
+        Optional<? extends GroupFold> fold = layout.fold().filter(rule -> region.isEmpty() && rule.takes(input));
+        Plan changed = fold.map(rule ->
+                        Plans.as(workspace.materialize(rule.contribution(input)).scan(), rule.state()))
+                .orElseGet(input::touched);
+        ChangedKeys touched = ChangedKeys.of(Plans.select(changed, layout.keys()), workspace);
+        if (touched.isEmpty()) {
+            return Optional.of(Counts.NONE);
+        }
+        Plan all = stored.addressed();
+        Plan old = workspace
+                .materialize(touched.restrict(all, StoredRows.pick(all, layout.ordinals(layout.keys()))))
+                .scan();
+        Plan regrouped = fold.map(rule -> layout.rows(rule.fold(
+                        Plans.select(old, StoredRows.pick(old, layout.ordinals(rule.state()))), changed)))
+                .orElseGet(() -> layout.rowsOf(touched.restrict(layout.input(), layout.keys())));
+        Plan fresh = workspace.materialize(region.outside(regrouped)).scan();
+
+        Column rowCount = fresh.output().get(query.plan().output().size());
+        Expr impossible = new Expr.Comparison(Expr.Operator.LESS, rowCount.reference(), Exprs.of(0));
+        return fold.isPresent() && input.removed().isPresent() && stored.count(Plans.filter(fresh, impossible)) > 0
+                ? Optional.empty()
+                : Optional.of(stored.replace(old, fresh));
+    }
+}

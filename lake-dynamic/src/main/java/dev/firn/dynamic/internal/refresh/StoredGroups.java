@@ -1,0 +1,218 @@
+package dev.firn.dynamic.internal.refresh;
+
+import dev.firn.api.SqlType;
+import dev.firn.dynamic.internal.delta.AggregateFold;
+import dev.firn.dynamic.internal.delta.DeltaRule;
+import dev.firn.dynamic.internal.delta.GroupFold;
+import dev.firn.dynamic.internal.delta.RegroupRule;
+import dev.firn.dynamic.internal.delta.TopRowsFold;
+import dev.firn.engine.spi.iceberg.HiddenColumn;
+import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.builtin.Operations;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A query whose top operator is an aggregation or a window, with only projections and filters above it, so that each
+ * stored row belongs to one group or partition. Each row keeps its group's key and, where changes can be folded in, its
+ * state: in the visible column that has the value, or else in a hidden one. A group is retracted as it is stored, by
+ * key, so it does not matter how ties fell or floating-point sums rounded.
+ */
+final class StoredGroups {
+    private final Plan query;
+    private final Plan original;
+    private final Assignment rowCount;
+    private final Optional<? extends GroupFold> fold;
+    private final Plan operator;
+    private final List<Column> hidden = new ArrayList<>();
+    private final Map<Column, Integer> ordinals = new HashMap<>();
+
+    private StoredGroups(Plan query, Plan original, boolean mayFold) {
+        this.query = query;
+        this.original = original;
+        List<Expr> conditions = conditions(query);
+        if (original instanceof Plan.Aggregate aggregate) {
+            this.rowCount = Assignment.of("ROWS", Functions.call("COUNT"));
+            Plan.Aggregate counted = new Plan.Aggregate(
+                    aggregate.input(),
+                    aggregate.keys(),
+                    Stream.concat(Stream.of(rowCount), aggregate.aggregates().stream())
+                            .toList());
+            // A group that HAVING leaves out has no row to keep its state in.
+            Optional<AggregateFold> totals = AggregateFold.of(counted, rowCount.column())
+                    .filter(rule -> mayFold && conditions.isEmpty() && canStore(rule.state()));
+            this.fold = totals;
+            this.operator = totals.map(AggregateFold::aggregation).orElse(counted);
+        } else {
+            this.rowCount = Assignment.of("ROWS", Exprs.of(1));
+            this.fold = TopRowsFold.of((Plan.Window) original, Exprs.and(conditions))
+                    .filter(rule -> mayFold && canStore(rule.state()));
+            this.operator = original;
+        }
+        placeColumns();
+    }
+
+    private void placeColumns() {
+        List<Column> visible = query.output();
+        for (int i = 0; i < visible.size(); i++) {
+            if (overOperator(query, visible.get(i).reference()) instanceof Expr.Reference origin) {
+                ordinals.putIfAbsent(origin.column(), i);
+            }
+        }
+        List<Column> kept = new ArrayList<>(List.of(rowCount.column()));
+        kept.addAll(fold.map(GroupFold::state).orElseGet(this::keys));
+        for (Column column : kept) {
+            if (ordinals.putIfAbsent(column, visible.size() + hidden.size()) == null) {
+                hidden.add(column);
+            }
+        }
+    }
+
+    /** Finds the groups of a query. Without leave to fold, no state is stored. */
+    static Optional<StoredGroups> of(Plan query, boolean mayFold) {
+        return top(query).map(operator -> new StoredGroups(query, operator, mayFold));
+    }
+
+    /** Returns the operator whose groups would be stored by key. */
+    static Optional<Plan> top(Plan query) {
+        if (isRowWise(query)) {
+            return top(query.inputs().get(0));
+        }
+        DeltaRule rule = DeltaRule.of(query);
+        return Optional.of(query)
+                .filter(plan ->
+                        (rule == DeltaRule.GROUPS || rule == DeltaRule.PARTITIONS) && canStore(RegroupRule.keys(plan)));
+    }
+
+    private static boolean isRowWise(Plan plan) {
+        return (plan instanceof Plan.Project || plan instanceof Plan.Filter)
+                && DeltaRule.of(plan) == DeltaRule.ROW_WISE;
+    }
+
+    private static boolean canStore(List<Column> columns) {
+        return columns.stream()
+                .map(Column::type)
+                .noneMatch(type -> type.isStructured()
+                        || type.kind() == SqlType.Kind.NULL
+                        || type.kind() == SqlType.Kind.TIMESTAMP_TZ);
+    }
+
+    /** Returns the conditions above the operator. */
+    private static List<Expr> conditions(Plan query) {
+        List<Expr> conditions = new ArrayList<>();
+        for (Plan plan = query; isRowWise(plan); plan = plan.inputs().get(0)) {
+            if (plan instanceof Plan.Filter filter) {
+                conditions.add(overOperator(filter, filter.condition()));
+            }
+        }
+        return conditions;
+    }
+
+    /** Follows the columns of an expression down through the projections that only rename them. */
+    private static Expr overOperator(Plan plan, Expr expr) {
+        if (!isRowWise(plan)) {
+            return expr;
+        }
+        Map<Column, Expr> origins = new HashMap<>();
+        if (plan instanceof Plan.Project project) {
+            for (Assignment each : project.assignments()) {
+                origins.put(
+                        each.column(),
+                        each.value() instanceof Expr.Reference
+                                ? each.value()
+                                : each.column().copy().reference());
+            }
+        }
+        return overOperator(plan.inputs().get(0), Exprs.substitute(expr, origins));
+    }
+
+    /** Returns the operator as the query has it. */
+    Plan original() {
+        return original;
+    }
+
+    Plan input() {
+        return original.inputs().get(0);
+    }
+
+    List<Column> keys() {
+        return RegroupRule.keys(original);
+    }
+
+    /** Returns a key or, for one of JSON, the column that shows it in the spelling of one of its rows. */
+    Column asShown(Column key) {
+        if (!key.type().isJson()
+                || !(original instanceof Plan.Aggregate groups && groups.input() instanceof Plan.Project keyed)) {
+            return key;
+        }
+        return groups.aggregates().stream()
+                .filter(each -> ordinals.containsKey(each.column())
+                        && each.value() instanceof Expr.Aggregate call
+                        && call.arguments().size() == 1
+                        && call.equals(Operations.least(call.arguments().get(0)))
+                        && keyed.assignments()
+                                .contains(new Assignment(
+                                        key,
+                                        Functions.groupable(call.arguments().get(0)))))
+                .map(Assignment::column)
+                .findFirst()
+                .orElse(key);
+    }
+
+    /** Tells whether a group has one row at most. */
+    boolean isUnique() {
+        return original instanceof Plan.Aggregate || (fold.orElse(null) instanceof TopRowsFold rule && rule.unique());
+    }
+
+    Optional<? extends GroupFold> fold() {
+        return fold;
+    }
+
+    /** Returns the hidden columns. The first is the row count, which is never NULL unless a rewrite lost them all. */
+    List<HiddenColumn> hiddenColumns() {
+        return IntStream.range(0, hidden.size())
+                .mapToObj(i ->
+                        new HiddenColumn(i, hidden.get(i).name(), hidden.get(i).type()))
+                .toList();
+    }
+
+    /** Returns where stored rows keep these columns of the operator. */
+    List<Integer> ordinals(List<Column> columns) {
+        return columns.stream().map(ordinals::get).toList();
+    }
+
+    /** Returns the rows to store for some of the operator's input, which must be whole groups. */
+    Plan rowsOf(Plan input) {
+        return rows(operator.with(unused -> input, expr -> expr));
+    }
+
+    /** Returns the rows to store for some of the operator's output. */
+    Plan rows(Plan groups) {
+        return above(query, original instanceof Plan.Window ? Plans.extend(groups, List.of(rowCount)) : groups);
+    }
+
+    private Plan above(Plan plan, Plan groups) {
+        if (!isRowWise(plan)) {
+            return groups;
+        } else if (plan instanceof Plan.Project project) {
+            List<Assignment> assignments = new ArrayList<>(project.assignments());
+            List<Column> present = project.output();
+            hidden.stream()
+                    .filter(column -> !present.contains(column))
+                    .forEach(column -> assignments.add(Assignment.keep(column)));
+            return new Plan.Project(above(project.input(), groups), assignments);
+        }
+        return plan.with(input -> above(input, groups), expr -> expr);
+    }
+}

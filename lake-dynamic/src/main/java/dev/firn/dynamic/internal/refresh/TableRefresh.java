@@ -1,0 +1,260 @@
+package dev.firn.dynamic.internal.refresh;
+
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.schema.Backfill;
+import dev.firn.catalog.spi.table.FileChange;
+import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.catalog.spi.upkeep.Pins;
+import dev.firn.dml.internal.upkeep.OwnUpkeep;
+import dev.firn.dynamic.RefreshAction;
+import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
+import dev.firn.dynamic.internal.definition.Frontier;
+import dev.firn.dynamic.internal.delta.DeltaDerivation;
+import dev.firn.dynamic.internal.refresh.StoredRows.Counts;
+import dev.firn.engine.spi.scan.VersionedSource;
+import dev.firn.engine.spi.table.FileRewriter;
+import dev.firn.engine.spi.table.TableSource;
+import dev.firn.engine.spi.warehouse.Workspace;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Relation;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Stages one refresh of one table: its rows and its frontier, which commit together, and only if nobody else has
+ * touched the table since it was read. So of two refreshes at once, one commits.
+ */
+final class TableRefresh {
+    private static final Logger LOG = LoggerFactory.getLogger(TableRefresh.class);
+
+    private final CatalogObject<DynamicTableDefinition> object;
+    private final IcebergTable table;
+    private final BoundQuery query;
+    private final FrozenRegion region;
+    private final Optional<Plan> backfill;
+    private final Transaction transaction;
+    private final Workspace workspace;
+    private final RefreshWarehouses.Opened warehouses;
+    private final String fingerprint;
+    private final Map<String, Long> versions = new HashMap<>();
+
+    private RefreshStrategies maintenance;
+    private RefreshWarehouses.Open used;
+
+    /** The table after a refresh, what was done to it, and where. */
+    record Done(IcebergTable table, Outcome outcome, WarehouseUsage placement) {}
+
+    private record Work(RefreshAction action, Optional<String> reason, Counts counts) {}
+
+    TableRefresh(
+            CatalogObject<DynamicTableDefinition> object,
+            IcebergTable table,
+            BoundQuery query,
+            FrozenRegion region,
+            Optional<Plan> backfill,
+            Transaction transaction,
+            RefreshWarehouses.Opened warehouses) {
+        this.object = object;
+        this.table = table;
+        this.query = query;
+        this.transaction = transaction;
+        this.warehouses = warehouses;
+        this.used = warehouses.refreshing();
+        this.workspace = used.workspace();
+        // The first rows are all computed, unless the frozen ones come from elsewhere.
+        this.region = table.snapshot().isEmpty() && backfill.isEmpty() ? region.none() : region;
+        this.backfill = backfill;
+        this.maintenance = new RefreshStrategies(query, this.region, table, transaction, workspace);
+        this.fingerprint = Fingerprint.of(query, table);
+        query.sources().forEach((id, source) -> versions.put(id, source.version()));
+    }
+
+    /** When forced, the whole query runs, whatever has changed. */
+    Done stage(Instant dataTimestamp, boolean forced) {
+        DynamicTableDefinition definition = object.definition();
+        Work work = definition
+                .frontier()
+                .map(last -> forced ? reconcile("A full refresh was asked for") : advance(last))
+                .orElseGet(this::initialize);
+        transaction.tables().requireUnmoved(table);
+        Frontier frontier = new Frontier(dataTimestamp, fingerprint, versions, region.text(), VersionedSource.EMPTY);
+        Map<String, String> summary = frontier.summary();
+        IcebergTable after = maintenance.stored().stage(summary);
+        if (after.snapshot().isEmpty()) {
+            // Time Travel tells a table without rows from one that was not initialized by its having a snapshot.
+            after = transaction.tables().change(after, FileChange.nothing(summary));
+        }
+        // Rows that were not looked at stay unchecked, for the next refresh that builds on them.
+        long checked = work.action() == RefreshAction.NO_DATA
+                ? definition.frontier().orElseThrow().snapshot()
+                : TableSource.of(after).version();
+        transaction.objects().update(object.withDefinition(definition.withFrontier(frontier.withSnapshot(checked))));
+        movePins();
+        Counts counts = work.counts();
+        return new Done(
+                after,
+                new Outcome(
+                        work.action(),
+                        work.reason(),
+                        dataTimestamp,
+                        counts.inserted(),
+                        counts.updated(),
+                        counts.deleted()),
+                used.placement());
+    }
+
+    /** Keeps from expiry the snapshots that the next refresh starts from, and lets go of the last ones. */
+    private void movePins() {
+        Pins pins = transaction.pins();
+        object.definition().frontier().stream()
+                .flatMap(last -> last.sources().keySet().stream())
+                .filter(source -> !versions.containsKey(source))
+                .forEach(source -> pins.release(object.id(), source));
+        versions.forEach((source, version) -> pins.hold(new Pins.Pin(object.id(), source, version, Optional.empty())));
+    }
+
+    private Optional<String> fullReason() {
+        return object.definition().fullReason().or(() -> query.obstacle().map(Object::toString));
+    }
+
+    private Work initialize() {
+        Optional<String> full = fullReason();
+        return new Work(
+                full.isPresent() ? RefreshAction.FULL : RefreshAction.INCREMENTAL,
+                full,
+                building().rebuild(backfill));
+    }
+
+    private Work advance(Frontier last) {
+        if (Fingerprint.isOutdated(last.fingerprint())) {
+            return upgrade(last);
+        } else if (!last.fingerprint().equals(fingerprint)) {
+            return last.sources().keySet().equals(versions.keySet())
+                    ? reconcile("The query, or a view, function or column that it reads, has changed")
+                    : reinitialize("A table that the query reads was replaced");
+        }
+        return follow(last);
+    }
+
+    /** Goes on from rows that were the query's at a frontier. */
+    private Work follow(Frontier last) {
+        if (!region.covers(last, workspace.embedded())) {
+            return reinitialize("Rows that were frozen may no longer be");
+        } else if (last.sources().equals(versions) && query.dependsOnSourcesAlone()) {
+            return new Work(RefreshAction.NO_DATA, Optional.empty(), Counts.NONE);
+        } else if (!OwnUpkeep.isUntouchedSince(table, last.snapshot())
+                && maintenance.stored().lostHiddenColumns()) {
+            return reinitialize("A rewrite of the table's files lost the state that it keeps in them");
+        }
+        return fullReason().map(this::recompute).orElseGet(() -> incrementally(last));
+    }
+
+    private Work incrementally(Frontier last) {
+        Map<String, DeltaDerivation.SourceChange> changes = new HashMap<>();
+        for (VersionedSource source : query.sources().values()) {
+            long since = last.sources().getOrDefault(source.objectId(), VersionedSource.EMPTY);
+            Optional<Relation> before = source.at(since);
+            if (before.isEmpty()) {
+                return reinitialize("The snapshot of " + source.name() + " that was last read is gone");
+            }
+            Optional<VersionedSource.Changes> change = changeSince(source, since);
+            if (change.isEmpty()) {
+                return recompute("The rows that left " + source.name() + " can no longer be read");
+            }
+            changes.put(source.objectId(), new DeltaDerivation.SourceChange(before.get(), change.get()));
+        }
+        DynamicTableDefinition.Mode mode = object.definition().mode();
+        ChangeSize size = ChangeSize.of(query.plan(), changes);
+        if (mode != DynamicTableDefinition.Mode.INCREMENTAL && size.favoursRecomputing()) {
+            String reason =
+                    "About " + size.changed() + " source rows came or went, so running the whole query is cheaper";
+            return mode == DynamicTableDefinition.Mode.ADAPTIVE ? reinitialize(reason) : recompute(reason);
+        }
+        return maintenance
+                .apply(new DeltaDerivation(changes, last.dataTimestamp(), workspace))
+                .map(counts -> new Work(RefreshAction.INCREMENTAL, Optional.empty(), counts))
+                .orElseGet(() -> {
+                    String reason = "Rows that should have been in the table were not. Unless another writer changed"
+                            + " it, this is a bug in Firn";
+                    LOG.warn("{}: {}", object, reason);
+                    return reinitialize(reason);
+                });
+    }
+
+    private Work recompute(String reason) {
+        return new Work(RefreshAction.FULL, Optional.of(reason), maintenance.recompute());
+    }
+
+    private Work reinitialize(String reason) {
+        return new Work(
+                RefreshAction.REINITIALIZE, Optional.of(reason), building().rebuild(Optional.empty()));
+    }
+
+    /** Where a new run could round otherwise, the rows are checked as of their own sources, and kept if they are right. */
+    private Work upgrade(Frontier last) {
+        String reason = "The rows were computed by another version of Firn";
+        boolean right = FloatRounding.affects(query)
+                && (query.isIncremental() || query.dependsOnSourcesAlone())
+                && canKeepFiles()
+                && sourcesAt(last)
+                        .filter(then -> maintenance.holdsRoundedResult(then, last.dataTimestamp()))
+                        .isPresent();
+        return right
+                ? new Work(
+                        RefreshAction.REINITIALIZE,
+                        Optional.of(reason),
+                        follow(last).counts())
+                : reconcile(reason);
+    }
+
+    /** Returns the sources as a refresh read them, if all their rows of then can still be read. */
+    private Optional<Map<String, Relation>> sourcesAt(Frontier last) {
+        Map<String, Relation> found = new HashMap<>();
+        query.sources()
+                .forEach((id, source) -> Optional.ofNullable(last.sources().get(id))
+                        .flatMap(since -> source.at(since)
+                                .filter(then -> changeSince(source, since).isPresent()))
+                        .ifPresent(then -> found.put(id, then)));
+        return Optional.of(found).filter(all -> all.size() == versions.size());
+    }
+
+    private Optional<VersionedSource.Changes> changeSince(VersionedSource source, long since) {
+        return since == source.version()
+                ? Optional.of(VersionedSource.Changes.NONE)
+                : source.changesSince(since, workspace.embedded());
+    }
+
+    /** Reinitialises rows of which most may be right, and so writes only the difference if it can. */
+    private Work reconcile(String reason) {
+        return canKeepFiles()
+                ? new Work(
+                        RefreshAction.REINITIALIZE,
+                        Optional.of(reason),
+                        building().recompute())
+                : reinitialize(reason);
+    }
+
+    /**
+     * Another query may have left state of other types in the hidden columns. And a column that has moved to a new field
+     * is NULL to other engines in every file that stays.
+     */
+    private boolean canKeepFiles() {
+        return !Backfill.isPending(table.metadata())
+                && new FileRewriter(table, workspace.embedded())
+                        .agreesWith(
+                                query.groups().map(StoredGroups::hiddenColumns).orElse(List.of()));
+    }
+
+    /** Nothing has been written when a refresh comes to this, so it can start again on the other warehouse. */
+    private RefreshStrategies building() {
+        used = warehouses.building();
+        maintenance = new RefreshStrategies(query, region, table, transaction, used.workspace());
+        return maintenance;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.firn.dynamic.internal.schedule;
+
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
+import dev.firn.dynamic.internal.definition.Frontier;
+import dev.firn.dynamic.internal.refresh.Lineage;
+import dev.firn.statement.spi.StatementContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Which dynamic tables each reads directly. Finding out means binding its query, so the answers are kept until a table
+ * or view is defined or named otherwise. A refresh finds its upstream tables by itself, so an answer that is out of date
+ * costs time and no more. Thread-safe.
+ */
+final class DependencyCache {
+    private List<Object> meaning = List.of();
+    private Map<String, Answer> upstream = new ConcurrentHashMap<>();
+
+    /** One from a query that did not bind holds until the table's next success, as asking again may take a timeout. */
+    private record Answer(List<String> ids, boolean complete, Optional<Frontier> frontier) {}
+
+    /** Returns the graph as a statement sees it. */
+    DependencyGraph in(StatementContext context) {
+        List<CatalogObject<DynamicTableDefinition>> tables =
+                context.transaction().objects().list(DynamicTableDefinition.KIND);
+        List<Object> now = new ArrayList<>();
+        tables.forEach(table -> now.add(List.of(
+                table.id(),
+                table.name(),
+                table.definition().query(),
+                table.definition().lag().manual())));
+        context.transaction().objects().list(Kinds.VIEW).forEach(view -> now.add(List.of(view.name(), view.version())));
+        Map<String, Answer> known = known(now);
+        Lineage lineage = new Lineage(context);
+        return new DependencyGraph(tables, table -> {
+            Optional<Frontier> frontier = table.definition().frontier();
+            Answer answer = known.get(table.id());
+            if (answer == null || !(answer.complete() || answer.frontier().equals(frontier))) {
+                Lineage.Found found = lineage.upstream(table);
+                answer = new Answer(
+                        found.tables().stream()
+                                .map(CatalogObject::id)
+                                .distinct()
+                                .toList(),
+                        found.complete(),
+                        frontier);
+                known.put(table.id(), answer);
+            }
+            return answer.ids();
+        });
+    }
+
+    private synchronized Map<String, Answer> known(List<Object> now) {
+        if (!now.equals(meaning)) {
+            meaning = now;
+            upstream = new ConcurrentHashMap<>();
+        }
+        return upstream;
+    }
+}

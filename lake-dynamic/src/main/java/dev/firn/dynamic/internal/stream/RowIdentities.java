@@ -1,0 +1,222 @@
+package dev.firn.dynamic.internal.stream;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.api.SqlType;
+import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
+import dev.firn.dynamic.internal.refresh.FrozenRows;
+import dev.firn.dynamic.internal.refresh.Lineage;
+import dev.firn.dynamic.internal.refresh.UninitializedTable;
+import dev.firn.engine.spi.scan.VersionedSource;
+import dev.firn.engine.spi.table.TableSource;
+import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Operation;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.plan.Relation;
+import dev.firn.statement.spi.StatementContext;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Makes a plan carry the identity of its rows: a table's own, a pair of them through a join, and one with the number of
+ * its branch through UNION ALL. It refuses the operators whose rows have none.
+ */
+final class RowIdentities {
+    private final StatementContext context;
+    private final IdentityHashMap<Plan, Identified> shared = new IdentityHashMap<>();
+
+    /**
+     * A plan with more columns.
+     *
+     * @param complete whether they tell all rows apart; if not, a row is known by its values too
+     */
+    record Identified(Plan plan, List<Column> identity, boolean complete) {}
+
+    RowIdentities(StatementContext context) {
+        this.context = context;
+    }
+
+    /** Returns opaque text that stands for some integers or texts, none of which is NULL. */
+    static Expr digest(List<? extends Expr> parts) {
+        Stream<Expr> texts = parts.stream().map(part -> Functions.cast(part, SqlType.VARCHAR));
+        return Functions.cast(
+                Functions.call(
+                        "MD5",
+                        Functions.call(
+                                "CONCAT_WS",
+                                Stream.concat(Stream.of(Exprs.of(":"), Exprs.of("row")), texts)
+                                        .toArray(Expr[]::new))),
+                SqlType.VARCHAR);
+    }
+
+    static Expr hash(List<Column> columns) {
+        return columns.isEmpty()
+                ? Exprs.of(0)
+                : Functions.call("HASH", columns.stream().map(Column::reference).toArray(Expr[]::new));
+    }
+
+    Identified of(Plan plan) {
+        plan.exprs().forEach(RowIdentities::check);
+        if (plan instanceof Plan.Scan scan) {
+            return scan(scan);
+        } else if (plan instanceof Plan.Project project) {
+            Identified input = of(project.input());
+            List<Assignment> kept = input.identity().stream()
+                    .map(part -> Assignment.of(part.name(), part.reference()))
+                    .toList();
+            return new Identified(
+                    new Plan.Project(
+                            input.plan(),
+                            Stream.concat(project.assignments().stream(), kept.stream())
+                                    .toList()),
+                    kept.stream().map(Assignment::column).toList(),
+                    input.complete());
+        } else if (plan instanceof Plan.Filter
+                || (plan instanceof Plan.Sort sort && sort.limit().isEmpty() && sort.offset() == 0)) {
+            return over(plan);
+        } else if (plan instanceof Plan.Shared) {
+            if (!shared.containsKey(plan)) {
+                shared.put(plan, over(plan));
+            }
+            return Objects.requireNonNull(shared.get(plan));
+        }
+        return ofSeveral(plan);
+    }
+
+    private Identified ofSeveral(Plan plan) {
+        if (plan instanceof Plan.Join join && join.kind() == Plan.JoinKind.INNER && !join.lateral()) {
+            Identified left = of(join.left());
+            Identified right = of(join.right());
+            return new Identified(
+                    new Plan.Join(join.kind(), left.plan(), right.plan(), join.condition()),
+                    Stream.concat(left.identity().stream(), right.identity().stream())
+                            .toList(),
+                    left.complete() && right.complete());
+        } else if (plan instanceof Plan.SetOperation union && union.operator() == Plan.SetOperator.UNION_ALL) {
+            return union(union);
+        } else if (plan instanceof Plan.Values values) {
+            return new Identified(values, List.of(), values.rows().size() <= 1);
+        }
+        throw refusal(describe(plan));
+    }
+
+    private Identified over(Plan plan) {
+        Identified input = of(plan.inputs().get(0));
+        return new Identified(plan.with(unused -> input.plan(), expr -> expr), input.identity(), input.complete());
+    }
+
+    private Identified union(Plan.SetOperation union) {
+        List<Plan> branches = new ArrayList<>();
+        boolean complete = true;
+        for (Plan operand : union.operands()) {
+            Identified branch = of(operand);
+            Expr identity = digest(Stream.<Expr>concat(
+                            Stream.of(Exprs.of(branches.size())),
+                            branch.identity().stream().map(Column::reference))
+                    .toList());
+            branches.add(new Plan.Project(
+                    branch.plan(),
+                    Stream.concat(
+                                    operand.output().stream().map(Assignment::keep),
+                                    Stream.of(Assignment.of("BRANCH", identity)))
+                            .toList()));
+            complete &= branch.complete();
+        }
+        Column identity = Column.of("BRANCH", SqlType.VARCHAR);
+        return new Identified(
+                Plans.unionAll(
+                        branches,
+                        Stream.concat(union.output().stream(), Stream.of(identity))
+                                .toList()),
+                List.of(identity),
+                complete);
+    }
+
+    private Identified scan(Plan.Scan scan) {
+        if (scan.relation() instanceof FrozenRows frozen) {
+            // Both sides of a change are marked by the present region, so its moving on is no change.
+            return of(frozen.atFixedTime(scan));
+        }
+        Relation relation = scan.relation() instanceof UninitializedTable table ? table.empty() : scan.relation();
+        if (!(relation instanceof VersionedSource)) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error("The changes of " + relation.name() + " cannot be tracked")
+                    .withRemedy("Streams read tables, dynamic tables, external tables and views of them.");
+        } else if (!(relation instanceof TableSource table)) {
+            return new Identified(scan, List.of(), false);
+        } else if (table.version() != table.table().version()) {
+            throw refusal("Time Travel");
+        } else if (table.table().owner().is(DynamicTableDefinition.KIND)) {
+            return keyed(scan.withRelation(table), table.table());
+        } else {
+            TableSource traced = table.keepsOrigins() ? table.withOrigin() : table.withLineage();
+            List<Column> identity = traced.identity().stream()
+                    .map(unused -> Column.of("ORIGIN", SqlType.BIGINT))
+                    .toList();
+            return new Identified(
+                    new Plan.Scan(
+                            traced,
+                            Stream.concat(scan.ordinals().stream(), traced.identity().stream())
+                                    .toList(),
+                            Stream.concat(scan.output().stream(), identity.stream())
+                                    .toList(),
+                            scan.pruning()),
+                    identity,
+                    !identity.isEmpty());
+        }
+    }
+
+    /** The rows of a dynamic table are known by their group, where its query has one row for each and shows the keys. */
+    private Identified keyed(Plan.Scan scan, IcebergTable table) {
+        return key(table)
+                .filter(ordinals -> ordinals.stream()
+                        .allMatch(ordinal -> ordinal < table.columns().size()))
+                .map(ordinals -> Assignment.of(
+                        "KEY", hash(ordinals.stream().map(scan.output()::get).toList())))
+                .map(key -> new Identified(Plans.extend(scan, List.of(key)), List.of(key.column()), true))
+                .orElseGet(() -> new Identified(scan, List.of(), false));
+    }
+
+    private Optional<List<Integer>> key(IcebergTable table) {
+        return new Lineage(context)
+                .uniqueKey(context.objects().as(DynamicTableDefinition.KIND, table.owner()), table.columns());
+    }
+
+    private static void check(Expr expr) {
+        if (Exprs.hasSubquery(expr)) {
+            throw refusal("a subquery outside FROM");
+        } else if (Exprs.determinism(expr) != Operation.Determinism.IMMUTABLE) {
+            throw refusal("a function of the time, the session or chance");
+        }
+    }
+
+    private static String describe(Plan plan) {
+        if (plan instanceof Plan.Aggregate) {
+            return "GROUP BY, DISTINCT or an aggregate";
+        } else if (plan instanceof Plan.Window) {
+            return "a window function";
+        } else if (plan instanceof Plan.Join join) {
+            return join.lateral() ? "a lateral join" : "an outer join";
+        } else if (plan instanceof Plan.Sort) {
+            return "LIMIT";
+        }
+        return plan instanceof Plan.SetOperation ? "EXCEPT or INTERSECT" : "a table function or recursion";
+    }
+
+    private static FirnException refusal(String what) {
+        return ErrorCode.INVALID_STATEMENT
+                .error("Change tracking is not possible on a view with " + what)
+                .withRemedy(
+                        "It takes projections, filters, inner joins and UNION ALL. Put the rest in a dynamic table.");
+    }
+}

@@ -1,0 +1,189 @@
+package dev.firn.dynamic.internal.table;
+
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.catalog.spi.table.Timelines;
+import dev.firn.catalog.spi.upkeep.Pins;
+import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
+import dev.firn.dynamic.internal.definition.Frontier;
+import dev.firn.dynamic.internal.refresh.ColumnEvolution;
+import dev.firn.dynamic.internal.refresh.Lineage;
+import dev.firn.dynamic.internal.refresh.QueryBinder;
+import dev.firn.dynamic.internal.refresh.RefreshWarehouses;
+import dev.firn.engine.spi.table.TableSource;
+import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Cloner;
+import dev.firn.statement.spi.Cloner.Original;
+import dev.firn.statement.spi.Registry;
+import dev.firn.statement.spi.Result;
+import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.StatementHandler;
+import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.ParameterValues;
+import dev.firn.statement.spi.travel.Clones;
+import dev.firn.statement.spi.travel.Moments;
+import dev.firn.statement.spi.travel.Undrop;
+import dev.firn.statement.spi.travel.VersionStatements;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Clones and rollbacks of dynamic tables. Rows never move without the frontier that they were computed from, so the next
+ * refresh goes on from there.
+ */
+public final class DynamicTableTravel implements Cloner {
+    public static void install(Registry registry, List<String> spellings) {
+        spellings.forEach(kind -> registry.statement(
+                Statement.Create.class,
+                StatementHandler.Effect.DEFINE,
+                DynamicTableTravel::createClone,
+                "CLONE " + kind));
+        registry.cloner(DynamicTableDefinition.KIND, new DynamicTableTravel());
+        VersionStatements.install(registry, DynamicTableDefinition.KIND, spellings, DynamicTableTravel::rollBack);
+        Undrop.install(registry, DynamicTableDefinition.KIND, spellings);
+    }
+
+    /** The clone reads what its original reads, in whichever schema it is made. */
+    private static Result createClone(Statement.Create create, StatementContext context) {
+        Definitions.requireLasting(create);
+        Clones clones = new Clones(create, context);
+        CatalogObject<DynamicTableDefinition> original =
+                context.require(DynamicTableDefinition.KIND, clones.source().name());
+        TableSource rows = clones.rows(original);
+        DynamicTableDefinition old = original.definition();
+        List<String> home = original.name().parts().subList(0, 2);
+        boolean moves = !context.qualify(DynamicTableDefinition.KIND, create.name())
+                .parts()
+                .subList(0, 2)
+                .equals(home);
+        DynamicTableDefinition.Schedule schedule = ScheduleOptions.set(old.schedule(), clones.options(), context);
+        DynamicTableDefinition definition = old.asClone(
+                        moves && old.query().schema().isEmpty()
+                                ? home
+                                : old.query().schema(),
+                        context.now())
+                .withSchedule(schedule);
+        return clones.create(DynamicTableDefinition.KIND, original, definition, ParameterValues.OF_TABLE, clone -> {
+            Clones.share(clone, rows, Set.of(), context);
+            CatalogObject<DynamicTableDefinition> shaped = takeColumns(clone, original, context);
+            if (!schedule.equals(old.schedule())) {
+                RefreshWarehouses.check(clone, context, create.name().position());
+            }
+            if (!schedule.lag().equals(old.lag())) {
+                new QueryBinder(context, create.name().position()).checkLag(clone, schedule.lag());
+            }
+            frontier(old, rows).ifPresent(frontier -> moveTo(frontier, shaped, context));
+        });
+    }
+
+    @Override
+    public Map<String, Long> needs(Original original, StatementContext context) {
+        return frontier(definition(original, context), original.rows().orElseThrow())
+                .map(Frontier::sources)
+                .orElse(Map.of());
+    }
+
+    /** In a cloned schema or database, the names that were looked up inside the original are looked up in the clone. */
+    @Override
+    public void finish(Original original, CatalogObject<?> copy, Cloned all, StatementContext context) {
+        DynamicTableDefinition old = definition(original, context);
+
+        CatalogObject<DynamicTableDefinition> clone = takeColumns(
+                context.objects()
+                        .as(DynamicTableDefinition.KIND, copy)
+                        .withDefinition(old.asClone(schemaIn(all, old), context.now())),
+                original.object(),
+                context);
+        context.objects().update(clone);
+        frontier(old, original.rows().orElseThrow())
+                .ifPresent(
+                        frontier -> moveTo(new Lineage(context).transfer(frontier, clone, all.ids()), clone, context));
+    }
+
+    /**
+     * A clone of the past comes with the columns of that time, but with the present query. If the present columns would
+     * cost it values, it keeps its own until a refresh changes them with the rows. Returns its definition to store.
+     */
+    private static CatalogObject<DynamicTableDefinition> takeColumns(
+            CatalogObject<DynamicTableDefinition> clone, CatalogObject<?> original, StatementContext context) {
+        IcebergTable rows = context.transaction().tables().load(clone);
+        IcebergTable present = context.transaction().dropped().load(original);
+        DynamicTableDefinition.StoredQuery query = clone.definition().query();
+        if (!Moments.isRetypedSince(present, rows.version())) {
+            ColumnEvolution.change(rows, present.columns(), false)
+                    .ifPresent(draft -> context.transaction().tables().change(rows, draft));
+            return clone;
+        } else if (query.listed() || Moments.isRetypedSince(rows, rows.version())) {
+            throw retyped(original);
+        }
+        return clone.withDefinition(
+                clone.definition().withQuery(query.giving(TableSource.of(rows).fields())));
+    }
+
+    public static List<String> schemaIn(Cloned all, DynamicTableDefinition original) {
+        List<String> schema = original.query().schema();
+        int depth = all.from().parts().size();
+        return !schema.isEmpty() && schema.subList(0, depth).equals(all.from().parts())
+                ? Stream.concat(all.to().parts().stream(), schema.stream().skip(depth))
+                        .toList()
+                : schema;
+    }
+
+    private static void rollBack(
+            CatalogObject<DynamicTableDefinition> object, IcebergTable table, long snapshot, StatementContext context) {
+        if (snapshot == Timelines.EMPTY) {
+            throw ErrorCode.INVALID_STATE
+                    .error(object.title() + " was not initialized at that point")
+                    .on(object.name());
+        }
+        if (Moments.isRetypedSince(table, snapshot)) {
+            throw retyped(object);
+        }
+        moveTo(Frontier.of(table.iceberg(), snapshot), object, context);
+    }
+
+    private static FirnException retyped(CatalogObject<?> table) {
+        return ErrorCode.INVALID_STATE
+                .error("A column of " + table.name()
+                        + " has changed its type since that point, and would lose its values")
+                .on(table.name())
+                .withRemedy("CREATE TABLE ... CLONE at that time gives the rows with their columns of then.");
+    }
+
+    private static DynamicTableDefinition definition(Original original, StatementContext context) {
+        return context.objects()
+                .as(DynamicTableDefinition.KIND, original.object())
+                .definition();
+    }
+
+    /** Returns what these rows of a table were computed from; nothing if it was not initialized. */
+    private static Optional<Frontier> frontier(DynamicTableDefinition definition, TableSource rows) {
+        if (rows.version() == rows.table().version()) {
+            return definition.frontier();
+        }
+        return rows.version() == Timelines.EMPTY
+                ? Optional.empty()
+                : Optional.of(Frontier.of(rows.table().iceberg(), rows.version()));
+    }
+
+    /** Stores a frontier, and pins those of its snapshots that are still there. */
+    private static void moveTo(
+            Frontier frontier, CatalogObject<DynamicTableDefinition> table, StatementContext context) {
+        Pins pins = context.transaction().pins();
+        table.definition()
+                .frontier()
+                .ifPresent(last -> last.sources().keySet().forEach(source -> pins.release(table.id(), source)));
+        frontier.sources()
+                .forEach((source, snapshot) -> context.objects()
+                        .byId(source)
+                        .flatMap(context.transaction().tables()::find)
+                        .filter(stored -> stored.has(snapshot))
+                        .ifPresent(stored -> pins.hold(new Pins.Pin(table.id(), source, snapshot, Optional.empty()))));
+        context.objects().update(table.withDefinition(table.definition().withFrontier(frontier)));
+    }
+}
