@@ -3,6 +3,7 @@ package dev.firn.engine.internal.duckdb;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.engine.internal.duckdb.variant.VariantFooters;
+import dev.firn.engine.internal.render.ExprRenderer;
 import dev.firn.engine.spi.parquet.ParquetLayout;
 import dev.firn.engine.spi.parquet.ParquetLayout.Written;
 import dev.firn.sql.spi.builtin.Functions;
@@ -107,7 +108,7 @@ final class ParquetWriting {
         String order = layout.order().stream()
                 .map(key ->
                         (exact ? DuckDbLiterals.name(fields.get(key.column()).name()) : "source.f" + key.column())
-                                + DuckDbExprRenderer.direction(key.descending(), key.nullsFirst()))
+                                + ExprRenderer.direction(key.descending(), key.nullsFirst()))
                 .collect(Collectors.joining(", "));
         if (exact && !order.isEmpty()) {
             options.add("ORDER_BY (" + order + ")");
