@@ -5,6 +5,9 @@ import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.api.Row;
 import dev.firn.api.Rows;
+import dev.firn.engine.internal.duckdb.rewrite.DeepExpressions;
+import dev.firn.engine.internal.duckdb.rewrite.NarrowArithmetic;
+import dev.firn.engine.internal.duckdb.rewrite.ProjectionMerge;
 import dev.firn.engine.spi.parquet.ParquetLayout;
 import dev.firn.engine.spi.scan.ScanSources;
 import dev.firn.engine.spi.warehouse.Cancellation;
@@ -71,8 +74,8 @@ final class DuckDbWorkspace implements Workspace {
     /** Renders a plan; the function makes a select item of a column's index and SQL. */
     private String sql(Plan plan, BiFunction<Integer, String, String> item) {
         Plan narrowed = NarrowArithmetic.apply(ScanSources.resolve(plan, this));
-        Plan resolved = DeepExpressions.apply(Plans.transform(narrowed, each -> Renamings.merged(inlined(each))));
-        return new PlanSql(this, link().calls())
+        Plan resolved = DeepExpressions.apply(Plans.transform(narrowed, each -> ProjectionMerge.merged(inlined(each))));
+        return new DuckDbPlanRenderer(this, link().calls())
                 .statement(
                         resolved,
                         columns -> IntStream.range(0, columns.size())

@@ -1,4 +1,4 @@
-package dev.firn.engine.internal.duckdb;
+package dev.firn.engine.internal.duckdb.rewrite;
 
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
@@ -26,7 +26,7 @@ import java.util.Set;
  * faster than the 128 bits that its types ask for. The engine still checks for overflow, so a false bound in a manifest
  * gives an error and never a wrong number.
  */
-final class NarrowArithmetic {
+public final class NarrowArithmetic {
     private final Map<Plan.Shared, Bounded> shared = new HashMap<>();
 
     /** A plan, and the greatest magnitude of some of its columns. */
@@ -37,7 +37,7 @@ final class NarrowArithmetic {
 
     private NarrowArithmetic() {}
 
-    static Plan apply(Plan plan) {
+    public static Plan apply(Plan plan) {
         return new NarrowArithmetic().rewrite(plan).plan();
     }
 

@@ -1,4 +1,4 @@
-package dev.firn.engine.internal.duckdb;
+package dev.firn.engine.internal.duckdb.rewrite;
 
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -10,11 +10,11 @@ import java.util.Map;
 import java.util.Set;
 
 /** Merges projections that only pick and rename into their neighbours, as the engine's planner pays for every level. */
-final class Renamings {
-    private Renamings() {}
+public final class ProjectionMerge {
+    private ProjectionMerge() {}
 
     /** Rewrites one operator, whose inputs have been. */
-    static Plan merged(Plan plan) {
+    public static Plan merged(Plan plan) {
         if (!(plan instanceof Plan.Project outer)) {
             return plan;
         } else if (outer.input() instanceof Plan.Scan scan

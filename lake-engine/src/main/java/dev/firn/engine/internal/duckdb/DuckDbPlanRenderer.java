@@ -26,14 +26,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** DuckDB's dialect for plans. */
-final class PlanSql extends PlanRenderer {
+final class DuckDbPlanRenderer extends PlanRenderer {
     /** From this many rows of constants on, an appender is faster than DuckDB's parser. */
     private static final int FEWEST_APPENDED = 100;
 
     private final Workspace workspace;
     private final DuckDbExprRenderer exprs;
 
-    PlanSql(Workspace workspace, Kernels.Calls kernels) {
+    DuckDbPlanRenderer(Workspace workspace, Kernels.Calls kernels) {
         super("1", "count()");
         this.workspace = workspace;
         this.exprs = new DuckDbExprRenderer(this, kernels);

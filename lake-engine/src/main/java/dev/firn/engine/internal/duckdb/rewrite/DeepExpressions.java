@@ -1,4 +1,4 @@
-package dev.firn.engine.internal.duckdb;
+package dev.firn.engine.internal.duckdb.rewrite;
 
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Expr;
@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * Cuts a very deep expression into shallow ones, each a column of a projection below, as the engine's planner takes far
  * more than linear time over depth. Only what every row evaluates anyway is moved, so no new error can come of it.
  */
-final class DeepExpressions {
+public final class DeepExpressions {
     private static final int DEEPEST_WHOLE = 24;
     private static final int DEEPEST_PART = 4;
 
@@ -22,7 +22,7 @@ final class DeepExpressions {
         this.input = input;
     }
 
-    static Plan apply(Plan plan) {
+    public static Plan apply(Plan plan) {
         return Plans.transform(plan, DeepExpressions::cut);
     }
 
