@@ -6,8 +6,8 @@ import dev.firn.catalog.spi.access.Rights;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.definition.GraphRevision;
-import dev.firn.dynamic.internal.refresh.Outcome;
 import dev.firn.dynamic.internal.refresh.RefreshEvent;
+import dev.firn.dynamic.internal.refresh.RefreshOutcome;
 import dev.firn.dynamic.internal.refresh.WarehouseUsage;
 import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Plan;
@@ -42,8 +42,8 @@ public final class RefreshHistoryFunction {
                     "STATISTICS",
                     SqlType.OBJECT,
                     row -> row.event().success().map(success -> statistics(row.event(), success)))
-            .text("REFRESH_ACTION", row -> row.event().outcome().map(Outcome::action))
-            .text("REINIT_REASON", row -> row.event().outcome().flatMap(Outcome::reason))
+            .text("REFRESH_ACTION", row -> row.event().outcome().map(RefreshOutcome::action))
+            .text("REINIT_REASON", row -> row.event().outcome().flatMap(RefreshOutcome::reason))
             .text("REFRESH_TRIGGER", row -> row.event().trigger())
             .number("TARGET_LAG_SEC", row -> row.event().lag().seconds())
             .instant("GRAPH_HISTORY_VALID_FROM", row -> row.event().revision())
@@ -51,9 +51,9 @@ public final class RefreshHistoryFunction {
                     "INPUTS_WITH_CHANGED_DATA",
                     SqlType.ARRAY,
                     row -> row.event().success().map(success -> MonitorColumns.inputs(success.changedInputs())))
-            .number("ROWS_INSERTED", row -> row.event().outcome().map(Outcome::rowsInserted))
-            .number("ROWS_UPDATED", row -> row.event().outcome().map(Outcome::rowsUpdated))
-            .number("ROWS_DELETED", row -> row.event().outcome().map(Outcome::rowsDeleted))
+            .number("ROWS_INSERTED", row -> row.event().outcome().map(RefreshOutcome::rowsInserted))
+            .number("ROWS_UPDATED", row -> row.event().outcome().map(RefreshOutcome::rowsUpdated))
+            .number("ROWS_DELETED", row -> row.event().outcome().map(RefreshOutcome::rowsDeleted))
             .text("WAREHOUSE", row -> row.event().placement().map(WarehouseUsage::warehouse))
             .number(
                     "TRINO_STEPS",
@@ -115,7 +115,7 @@ public final class RefreshHistoryFunction {
     }
 
     private static String statistics(RefreshEvent event, RefreshEvent.Success success) {
-        Outcome outcome = success.outcome();
+        RefreshOutcome outcome = success.outcome();
         return Json.text(MonitorColumns.object(Map.of(
                 "numInsertedRows", outcome.rowsInserted() + outcome.rowsUpdated(),
                 "numDeletedRows", outcome.rowsDeleted() + outcome.rowsUpdated(),

@@ -38,7 +38,7 @@ public record RefreshEvent(
 
     /** What was committed, which sources had changed, and where the work was done. */
     public record Success(
-            Outcome outcome,
+            RefreshOutcome outcome,
             List<QueryInput> changedInputs,
             long filesAdded,
             long filesRemoved,
@@ -56,7 +56,7 @@ public record RefreshEvent(
         }
     }
 
-    public Optional<Outcome> outcome() {
+    public Optional<RefreshOutcome> outcome() {
         return success.map(Success::outcome);
     }
 

@@ -98,7 +98,7 @@ final class RefreshRecorder {
         if (table.is(DynamicTableDefinition.MATERIALIZED_VIEW)) {
             return;
         }
-        Outcome outcome = done.outcome();
+        RefreshOutcome outcome = done.outcome();
         CatalogObject<DynamicTableDefinition> staged = transaction
                 .objects()
                 .byId(DynamicTableDefinition.KIND, table.id())

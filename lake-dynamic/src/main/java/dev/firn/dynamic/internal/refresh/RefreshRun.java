@@ -80,7 +80,7 @@ public final class RefreshRun {
     }
 
     /** Refreshes a table and commits it, unless this run already has. */
-    public Outcome refresh(CatalogObject<DynamicTableDefinition> table) {
+    public RefreshOutcome refresh(CatalogObject<DynamicTableDefinition> table) {
         return refreshed(table).outcome();
     }
 

@@ -48,7 +48,7 @@ final class TableRefresh {
     private RefreshWarehouses.Open used;
 
     /** The table after a refresh, what was done to it, and where. */
-    record Done(IcebergTable table, Outcome outcome, WarehouseUsage placement) {}
+    record Done(IcebergTable table, RefreshOutcome outcome, WarehouseUsage placement) {}
 
     private record Work(RefreshAction action, Optional<String> reason, Counts counts) {}
 
@@ -99,7 +99,7 @@ final class TableRefresh {
         Counts counts = work.counts();
         return new Done(
                 after,
-                new Outcome(
+                new RefreshOutcome(
                         work.action(),
                         work.reason(),
                         dataTimestamp,

@@ -6,7 +6,7 @@ import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.dynamic.RefreshAction;
 import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
-import dev.firn.dynamic.internal.refresh.Outcome;
+import dev.firn.dynamic.internal.refresh.RefreshOutcome;
 import dev.firn.dynamic.internal.refresh.RefreshRun;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.Statement;
@@ -20,7 +20,7 @@ import java.util.Optional;
 
 /** ALTER ... REFRESH [FULL]. */
 public final class ManualRefresh {
-    private record Refreshed(CatalogObject<?> table, Outcome outcome, int tables) {}
+    private record Refreshed(CatalogObject<?> table, RefreshOutcome outcome, int tables) {}
 
     private static final Listing<Refreshed> REFRESHED = new Listing<Refreshed>()
             .text("dt_name", each -> each.table().name())
@@ -60,7 +60,7 @@ public final class ManualRefresh {
                 .toList());
     }
 
-    private static String statistics(Outcome outcome) {
+    private static String statistics(RefreshOutcome outcome) {
         return outcome.action() == RefreshAction.NO_DATA
                 ? "No new data"
                 : "{\"insertedRows\":" + (outcome.rowsInserted() + outcome.rowsUpdated())

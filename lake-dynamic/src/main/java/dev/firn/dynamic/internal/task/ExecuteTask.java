@@ -23,13 +23,13 @@ final class ExecuteTask implements Job {
     private static final Duration POLL = Duration.ofMillis(100);
 
     private final Statement.ExecuteTask statement;
-    private final Running running;
+    private final RunningTasks running;
     private final StatementContext context;
     private final CatalogObject<TaskDefinition> root;
     private final Optional<String> config;
     private @Nullable TaskEvent result;
 
-    ExecuteTask(Statement.ExecuteTask statement, Running running, StatementContext context) {
+    ExecuteTask(Statement.ExecuteTask statement, RunningTasks running, StatementContext context) {
         this.statement = statement;
         this.running = running;
         this.context = context;

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 final class GraphRun {
     private final CatalogObject<TaskDefinition> root;
     private final TaskGraphs graphs;
-    private final Running running;
+    private final RunningTasks running;
     private final StatementContext context;
     private final Catalog catalog;
     private final Lease lease;
@@ -38,7 +38,7 @@ final class GraphRun {
     private final Map<String, TaskEvent> events = new LinkedHashMap<>();
 
     /** Fixes the graph as the context's transaction sees it. Whatever the run commits, it commits by itself. */
-    GraphRun(CatalogObject<TaskDefinition> root, Running running, StatementContext context, Lease lease) {
+    GraphRun(CatalogObject<TaskDefinition> root, RunningTasks running, StatementContext context, Lease lease) {
         this.root = root;
         this.graphs = new TaskGraphs(root.name(), context.objects());
         this.running = running;
@@ -116,9 +116,9 @@ final class GraphRun {
     private void execute(CatalogObject<TaskDefinition> task, Attempt attempt) {
         lease.renew();
         Set<String> roots =
-                new HashSet<>(running.in(context).map(Running.Run::roots).orElse(Set.of()));
+                new HashSet<>(running.in(context).map(RunningTasks.Run::roots).orElse(Set.of()));
         roots.add(root.id());
-        Running.Run run = new Running.Run(
+        RunningTasks.Run run = new RunningTasks.Run(
                 task,
                 () -> attempt.unsealedConfig(context.transaction().staging().json()),
                 task.definition().predecessors().stream()
@@ -127,7 +127,7 @@ final class GraphRun {
                 roots,
                 new AtomicReference<>());
         TaskEvent start = TaskEvent.of(
-                task, attempt, catalog.clock().instant(), Running.timeout(task.definition()), State.EXECUTING);
+                task, attempt, catalog.clock().instant(), RunningTasks.timeout(task.definition()), State.EXECUTING);
         record(start);
         Optional<String> queryId = Optional.empty();
         Optional<FirnException> error = Optional.empty();

@@ -84,7 +84,7 @@ record TaskEvent(
 
         /** Returns this attempt with these members in place of its configuration's. */
         Attempt overriding(String members, StoredJson json) {
-            String whole = Config.merged(unsealedConfig(json).orElse("{}"), members);
+            String whole = TaskConfig.merged(unsealedConfig(json).orElse("{}"), members);
             String masked = SecretMask.json(whole);
             Optional<String> sealed = masked.equals(whole) ? Optional.empty() : Optional.of(json.seal(whole));
             return new Attempt(root, graphVersion, group, number, from, scheduled, Optional.of(masked), sealed);

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /** The statements of tasks, and their jobs. */
 public final class TaskFeature implements Feature, Cloner {
-    private final Running running = new Running();
+    private final RunningTasks running = new RunningTasks();
 
     @Override
     public void install(Registry registry) {

@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** The runs of a resumed root, by its schedule or, without one, whenever its condition holds. */
-record TaskJob(CatalogObject<TaskDefinition> root, Running running, StatementRunner runner) implements Job {
-    static List<Job> all(Running running, StatementRunner runner) {
+record TaskJob(CatalogObject<TaskDefinition> root, RunningTasks running, StatementRunner runner) implements Job {
+    static List<Job> all(RunningTasks running, StatementRunner runner) {
         return runner.run(Effect.READ, context -> context.objects().list(TaskDefinition.KIND)).stream()
                 .filter(task -> task.definition().state().isStarted()
                         && task.definition().above().isEmpty())
@@ -64,7 +64,7 @@ record TaskJob(CatalogObject<TaskDefinition> root, Running running, StatementRun
 
     private boolean isTriggered(StatementContext context) {
         try {
-            return Running.holds(root, context);
+            return RunningTasks.holds(root, context);
         } catch (FirnException e) {
             // The run meets the same error, and puts it in the history.
             return true;
@@ -106,7 +106,7 @@ record TaskJob(CatalogObject<TaskDefinition> root, Running running, StatementRun
             Optional<Instant> due = earliest(task).filter(time -> unchanged && !time.isAfter(now));
             if (due.isPresent()) {
                 Instant busyUntil = task.overlap() == TaskOption.Overlap.ALLOW_CHILD_OVERLAP
-                        ? now.plus(Running.timeout(task))
+                        ? now.plus(RunningTasks.timeout(task))
                         : now;
                 transaction
                         .objects()

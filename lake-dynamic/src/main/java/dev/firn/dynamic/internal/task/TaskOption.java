@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 /** What CREATE TASK and ALTER TASK can set. Values are kept as text, in one spelling. */
 enum TaskOption {
     SCHEDULE("", (options, name) -> options.text(name).map(text -> checked(text, TaskSchedule::parse, options, name))),
-    CONFIG("", (options, name) -> options.text(name).map(text -> checked(text, Config::check, options, name))),
+    CONFIG("", (options, name) -> options.text(name).map(text -> checked(text, TaskConfig::check, options, name))),
     OVERLAP_POLICY(
             Overlap.NO_OVERLAP.name(),
             (options, name) -> options.choice(name, Overlap.class)

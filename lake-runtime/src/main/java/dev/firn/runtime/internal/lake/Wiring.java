@@ -3,8 +3,8 @@ package dev.firn.runtime.internal.lake;
 import dev.firn.api.ScalarFunction;
 import dev.firn.dml.internal.DmlFeature;
 import dev.firn.dml.internal.upkeep.UpkeepFeature;
-import dev.firn.dynamic.internal.statement.DynamicFeature;
 import dev.firn.dynamic.internal.stream.StreamFeature;
+import dev.firn.dynamic.internal.table.DynamicTableFeature;
 import dev.firn.dynamic.internal.task.TaskFeature;
 import dev.firn.engine.spi.Warehouses;
 import dev.firn.engine.spi.warehouse.DuckDbLimits;
@@ -29,7 +29,7 @@ final class Wiring {
                 List.of(
                         new DmlFeature(),
                         new ExternalFeature(),
-                        new DynamicFeature(),
+                        new DynamicTableFeature(),
                         new StreamFeature(),
                         new TaskFeature(),
                         new UpkeepFeature()));

@@ -6,7 +6,6 @@ import dev.firn.catalog.spi.metastore.Change;
 import dev.firn.catalog.spi.metastore.Condition;
 import dev.firn.catalog.spi.metastore.Metastore;
 import dev.firn.catalog.spi.metastore.Metastore.View;
-import dev.firn.dynamic.internal.refresh.Outcome;
 import dev.firn.runtime.internal.lake.Instruments;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import dev.firn.runtime.internal.session.OpenSession;

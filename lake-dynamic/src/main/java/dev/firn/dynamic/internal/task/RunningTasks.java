@@ -32,7 +32,7 @@ import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /** The tasks that this process is running, by the id of each one's session, and the functions by which they ask about their run. */
-final class Running {
+final class RunningTasks {
     private static final String USER = "SYSTEM";
 
     private final Map<String, Run> runs = new ConcurrentHashMap<>();
@@ -129,13 +129,14 @@ final class Running {
             run.returnValue().set(text(call));
             return Optional.of(text(call));
         });
-        function(registry, "SYSTEM$GET_PREDECESSOR_RETURN_VALUE([task_name])", Running::predecessorValue);
+        function(registry, "SYSTEM$GET_PREDECESSOR_RETURN_VALUE([task_name])", RunningTasks::predecessorValue);
         function(
                 registry,
                 "SYSTEM$GET_TASK_GRAPH_CONFIG([path])",
                 (run, call) -> run.unsealedConfig()
                         .get()
-                        .flatMap(config -> call.count() == 0 ? Optional.of(config) : Config.at(config, text(call))));
+                        .flatMap(
+                                config -> call.count() == 0 ? Optional.of(config) : TaskConfig.at(config, text(call))));
     }
 
     private static Optional<String> predecessorValue(Run run, Invocation call) {

@@ -8,8 +8,8 @@ import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON object that the tasks of a graph share. */
-final class Config {
-    private Config() {}
+final class TaskConfig {
+    private TaskConfig() {}
 
     static void check(String text) {
         read(text);

@@ -6,7 +6,7 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** A refresh that succeeded, as history stores it. */
-public record Outcome(
+public record RefreshOutcome(
         RefreshAction action,
         Optional<String> reason,
         Instant dataTimestamp,

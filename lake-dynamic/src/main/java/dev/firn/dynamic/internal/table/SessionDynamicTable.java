@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.statement;
+package dev.firn.dynamic.internal.table;
 
 import dev.firn.api.Name;
 import dev.firn.api.Position;

@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.statement;
+package dev.firn.dynamic.internal.table;
 
 import dev.firn.api.Position;
 import dev.firn.catalog.spi.object.CatalogObject;
@@ -15,10 +15,6 @@ import dev.firn.dynamic.internal.refresh.RefreshExplanation;
 import dev.firn.dynamic.internal.refresh.RefreshListeners;
 import dev.firn.dynamic.internal.refresh.UninitializedTable;
 import dev.firn.dynamic.internal.schedule.RefreshJobs;
-import dev.firn.dynamic.internal.table.AlterDynamicTable;
-import dev.firn.dynamic.internal.table.CreateDynamicTable;
-import dev.firn.dynamic.internal.table.DynamicTableTravel;
-import dev.firn.dynamic.internal.table.ManualRefresh;
 import dev.firn.dynamic.internal.view.MaterializedViewFeature;
 import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.engine.spi.table.TableSource;
@@ -36,7 +32,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The statements of dynamic tables. */
-public final class DynamicFeature implements Feature {
+public final class DynamicTableFeature implements Feature {
     @Override
     public void install(Registry registry) {
         registry.kind(DynamicTableDefinition.KIND);
@@ -45,7 +41,7 @@ public final class DynamicFeature implements Feature {
         registry.jobs(jobs);
         registry.share(RefreshJobs.class, jobs);
         registry.share(RefreshListeners.class, new RefreshListeners());
-        registry.relation(DynamicTableDefinition.KIND, DynamicFeature::open);
+        registry.relation(DynamicTableDefinition.KIND, DynamicTableFeature::open);
         List<String> spellings = List.of("DYNAMIC TABLE", "DYNAMIC ICEBERG TABLE");
         DynamicTableTravel.install(registry, spellings);
         for (String kind : spellings) {
@@ -54,9 +50,10 @@ public final class DynamicFeature implements Feature {
                     Statement.Alter.class, ManualRefresh::effect, AlterDynamicTable::execute, "ALTER " + kind);
             registry.statement(
                     Statement.Explain.class, Effect.READ, CreateDynamicTable::explain, "EXPLAIN CREATE " + kind);
-            registry.statement(Statement.OnObject.class, Effect.READ, DynamicFeature::explain, "EXPLAIN " + kind);
-            registry.statement(Statement.OnObject.class, Effect.DEFINE, DynamicFeature::drop, "DROP " + kind);
-            registry.statement(Statement.OnObject.class, Effect.READ, DynamicFeature::describe, "DESCRIBE " + kind);
+            registry.statement(Statement.OnObject.class, Effect.READ, DynamicTableFeature::explain, "EXPLAIN " + kind);
+            registry.statement(Statement.OnObject.class, Effect.DEFINE, DynamicTableFeature::drop, "DROP " + kind);
+            registry.statement(
+                    Statement.OnObject.class, Effect.READ, DynamicTableFeature::describe, "DESCRIBE " + kind);
         }
         registry.statement(Statement.Show.class, Effect.READ, ShowDynamicTables::execute, "SHOW DYNAMIC TABLE");
         registry.tableFunction("DYNAMIC_TABLE_REFRESH_HISTORY", RefreshHistoryFunction::rows);
