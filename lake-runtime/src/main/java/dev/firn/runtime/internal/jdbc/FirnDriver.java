@@ -3,7 +3,7 @@ package dev.firn.runtime.internal.jdbc;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.metastore.PostgresUrl;
 import dev.firn.runtime.internal.Version;
-import dev.firn.runtime.internal.lake.Locations;
+import dev.firn.runtime.internal.location.LocationParser;
 import dev.firn.runtime.internal.settings.Setting;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -39,7 +39,8 @@ public final class FirnDriver implements Driver {
         String location = url.substring(PREFIX.length());
         try {
             SharedLakehouses.Lease lease = LAKEHOUSES.lease(location, settings(location, properties));
-            return new JdbcConnection(Locations.shown(location), lease.lake().session(), lease.release());
+            return new JdbcConnection(
+                    LocationParser.shown(location), lease.lake().session(), lease.release());
         } catch (FirnException e) {
             throw SqlExceptions.of(e, false);
         }

@@ -1,9 +1,9 @@
 package dev.firn.runtime.internal.jdbc;
 
-import dev.firn.runtime.internal.lake.Home;
 import dev.firn.runtime.internal.lake.Instruments;
-import dev.firn.runtime.internal.lake.Locations;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
+import dev.firn.runtime.internal.location.LakehouseLocation;
+import dev.firn.runtime.internal.location.LocationParser;
 import dev.firn.runtime.internal.settings.Settings;
 import java.time.Clock;
 import java.util.HashMap;
@@ -11,7 +11,7 @@ import java.util.Map;
 
 /** Lets the connections of a pool share one engine, and so one memory limit. The last to close closes the lakehouse. */
 final class SharedLakehouses {
-    private record Key(Home home, Settings settings) {}
+    private record Key(LakehouseLocation home, Settings settings) {}
 
     /** One connection's hold on a lakehouse, to be released once. */
     record Lease(OpenLakehouse lake, Runnable release) {}
@@ -20,7 +20,7 @@ final class SharedLakehouses {
     private final Map<Key, Integer> holders = new HashMap<>();
 
     synchronized Lease lease(String location, Map<String, String> properties) {
-        Key key = new Key(Locations.home(location), Settings.of(properties, System.getenv()));
+        Key key = new Key(LocationParser.home(location), Settings.of(properties, System.getenv()));
         OpenLakehouse lake = open.computeIfAbsent(
                 key, absent -> OpenLakehouse.open(location, key.settings(), Instruments.of(Clock.systemUTC())));
         holders.merge(key, 1, Integer::sum);

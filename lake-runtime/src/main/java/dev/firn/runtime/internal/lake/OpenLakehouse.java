@@ -20,6 +20,8 @@ import dev.firn.dynamic.internal.refresh.RefreshListeners;
 import dev.firn.dynamic.internal.schedule.RefreshJobs;
 import dev.firn.engine.spi.warehouse.Warehouse;
 import dev.firn.external.internal.ExternalFeature;
+import dev.firn.runtime.internal.location.LakehouseLocation;
+import dev.firn.runtime.internal.location.LocationParser;
 import dev.firn.runtime.internal.schedule.Dispatcher;
 import dev.firn.runtime.internal.schedule.SchedulerLoop;
 import dev.firn.runtime.internal.session.OpenSession;
@@ -63,7 +65,7 @@ public final class OpenLakehouse implements Lakehouse {
 
     public static OpenLakehouse open(
             String location, Settings settings, Instruments instruments, List<ScalarFunction> functions) {
-        Home home = Locations.home(location);
+        LakehouseLocation home = LocationParser.home(location);
         Path folder = home.workFolder(settings);
         Deque<Runnable> closers = new ArrayDeque<>();
         try {

@@ -1,4 +1,4 @@
-package dev.firn.runtime.internal.lake;
+package dev.firn.runtime.internal.location;
 
 import java.nio.file.Files;
 import java.nio.file.Path;

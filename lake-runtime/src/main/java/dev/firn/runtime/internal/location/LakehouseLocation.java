@@ -1,4 +1,4 @@
-package dev.firn.runtime.internal.lake;
+package dev.firn.runtime.internal.location;
 
 import dev.firn.catalog.internal.metastore.PostgresMetastore;
 import dev.firn.catalog.internal.metastore.PostgresUrl;
@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** Where a lakehouse is, and all that follows from that. Two are equal if they are the same place. */
-public sealed interface Home {
+public sealed interface LakehouseLocation {
     Metastore openMetastore(OpenVolumes volumes, Settings settings);
 
     /** Returns what tells the metastore, as {@link #openMetastore} gave it, from its copies. */
@@ -44,13 +44,13 @@ public sealed interface Home {
     }
 
     /** A folder of this machine, which holds everything. */
-    record Folder(Path path) implements Home {
+    record Folder(Path path) implements LakehouseLocation {
         @Override
         public Metastore openMetastore(OpenVolumes volumes, Settings settings) {
             Volume tables = volumes.open(defaultVolume(Optional.empty(), settings));
             // Opening would make the file.
-            LostMetastore.refuse(() -> file().toFile().length() == 0, file().toString(), tables);
-            return LostMetastore.refuse(SqliteMetastore.open(file()), file().toString(), tables);
+            LostMetastoreCheck.refuse(() -> file().toFile().length() == 0, file().toString(), tables);
+            return LostMetastoreCheck.refuse(SqliteMetastore.open(file()), file().toString(), tables);
         }
 
         @Override
@@ -84,11 +84,11 @@ public sealed interface Home {
     }
 
     /** A folder in a bucket, which holds the metastore and the tables. */
-    record Bucket(StorageLocation folder) implements Home {
+    record Bucket(StorageLocation folder) implements LakehouseLocation {
         @Override
         public Metastore openMetastore(OpenVolumes volumes, Settings settings) {
             Volume log = volumes.open(StorageLocation.of(folder.url() + "metastore/"));
-            return LostMetastore.refuse(
+            return LostMetastoreCheck.refuse(
                     BucketMetastore.openWhole(log),
                     log.root(),
                     volumes.open(defaultVolume(Optional.empty(), settings)));
@@ -106,7 +106,7 @@ public sealed interface Home {
     }
 
     /** A database, which holds the metastore alone. */
-    record Postgres(PostgresUrl url) implements Home {
+    record Postgres(PostgresUrl url) implements LakehouseLocation {
         @Override
         public Metastore openMetastore(OpenVolumes volumes, Settings settings) {
             return PostgresMetastore.open(

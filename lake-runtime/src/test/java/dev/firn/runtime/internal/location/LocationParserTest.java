@@ -1,4 +1,4 @@
-package dev.firn.runtime.internal.lake;
+package dev.firn.runtime.internal.location;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class LocationsTest {
+class LocationParserTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -30,7 +30,7 @@ class LocationsTest {
                 "s3://bucket/lake?secret=hunter2"
             })
     void aBadLocationIsRefusedWithoutItsPassword(String location) {
-        assertThatThrownBy(() -> Locations.home(location))
+        assertThatThrownBy(() -> LocationParser.home(location))
                 .hasFieldOrPropertyWithValue("code", ErrorCode.INVALID_OPTION)
                 .satisfies(e -> assertThat(Stream.iterate(e, Objects::nonNull, Throwable::getCause)
                                 .map(Throwable::toString))
@@ -41,11 +41,11 @@ class LocationsTest {
     void aPasswordReachesTheDriverAndNothingThatIsShown() {
         String location = "jdbc:postgresql://127.0.0.1:1,[::1]:2/lake?user=me&password=hunter2%26";
 
-        Home home = Locations.home(location);
+        LakehouseLocation home = LocationParser.home(location);
 
-        assertThat(((Home.Postgres) home).url().parameters()).containsEntry("password", "hunter2&");
+        assertThat(((LakehouseLocation.Postgres) home).url().parameters()).containsEntry("password", "hunter2&");
         assertThat(home.toString()).doesNotContain("hunter2");
-        assertThat(Locations.shown(location)).isEqualTo("jdbc:postgresql://127.0.0.1:1,[::1]:2/lake");
+        assertThat(LocationParser.shown(location)).isEqualTo("jdbc:postgresql://127.0.0.1:1,[::1]:2/lake");
     }
 
     @ParameterizedTest
@@ -63,7 +63,7 @@ class LocationsTest {
                 " /data/lake"
             })
     void aMistakeMakesNoNewLakehouse(String location) {
-        assertThatThrownBy(() -> Locations.home(location))
+        assertThatThrownBy(() -> LocationParser.home(location))
                 .hasFieldOrPropertyWithValue("code", ErrorCode.INVALID_OPTION)
                 .hasMessageNotContaining("hunter2");
     }
@@ -72,12 +72,12 @@ class LocationsTest {
     void aFolderThatExistsMayHaveAnyName(@TempDir Path parent) throws IOException {
         Path folder = Files.createDirectory(parent.resolve("lake?db=main"));
 
-        assertThat(Locations.home(folder.toString())).isEqualTo(new Home.Folder(folder));
+        assertThat(LocationParser.home(folder.toString())).isEqualTo(new LakehouseLocation.Folder(folder));
     }
 
     @Test
     void theSpellingsOfABucketAreOnePlace() {
-        assertThat(Locations.home("s3a://bucket/lake/")).isEqualTo(Locations.home("S3://bucket/lake"));
+        assertThat(LocationParser.home("s3a://bucket/lake/")).isEqualTo(LocationParser.home("S3://bucket/lake"));
     }
 
     @Test

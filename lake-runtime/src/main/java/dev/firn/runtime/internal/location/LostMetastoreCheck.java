@@ -1,4 +1,4 @@
-package dev.firn.runtime.internal.lake;
+package dev.firn.runtime.internal.location;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.spi.iceberg.FileNames;
@@ -7,8 +7,8 @@ import dev.firn.volume.spi.Volume;
 import java.util.function.BooleanSupplier;
 
 /** Keeps a lakehouse whose metastore has been deleted or emptied from opening as a new one, beside its own tables. */
-final class LostMetastore {
-    private LostMetastore() {}
+final class LostMetastoreCheck {
+    private LostMetastoreCheck() {}
 
     /** Returns the metastore, or closes it and fails. */
     static Metastore refuse(Metastore metastore, String location, Volume tables) {

@@ -1,4 +1,4 @@
-package dev.firn.runtime.internal.lake;
+package dev.firn.runtime.internal.location;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.metastore.PostgresUrl;
@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Reads the location of a lakehouse. A URL may hold a password, so no error repeats one. */
-public final class Locations {
+public final class LocationParser {
     private static final Pattern URL = Pattern.compile("(?i)jdbc:|[a-z][a-z0-9+.-]+://");
     private static final String REMEDY =
             "Give a folder's path, s3://bucket/path, or jdbc:postgresql://host[:port]/database.";
@@ -30,19 +30,19 @@ public final class Locations {
         MISTAKES.put(Pattern.compile("^\\s|\\s$"), "starts or ends with white space");
     }
 
-    private Locations() {}
+    private LocationParser() {}
 
     /** Returns the place that a location names, without reaching out to it. */
-    public static Home home(String location) {
+    public static LakehouseLocation home(String location) {
         if (PostgresUrl.matches(location)) {
-            return new Home.Postgres(PostgresUrl.parse(location));
+            return new LakehouseLocation.Postgres(PostgresUrl.parse(location));
         }
         Optional<StorageProvider> provider =
                 URL.matcher(location).lookingAt() ? StorageProvider.find(location) : Optional.empty();
         if (provider.isEmpty() || provider.get() == StorageProvider.LOCAL) {
-            return new Home.Folder(folder(location));
+            return new LakehouseLocation.Folder(folder(location));
         } else if (provider.get().isS3()) {
-            return new Home.Bucket(bucket(location));
+            return new LakehouseLocation.Bucket(bucket(location));
         }
         throw ErrorCode.UNSUPPORTED
                 .error("A lakehouse whose metastore is in " + provider.get() + " is not supported")
