@@ -1,7 +1,7 @@
 package dev.firn;
 
-import dev.firn.runtime.internal.lake.OpenLakehouse;
 import dev.firn.runtime.spi.metrics.LakehouseMeters;
+import dev.firn.runtime.spi.metrics.MeterSource;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 
@@ -16,15 +16,15 @@ import io.micrometer.core.instrument.binder.MeterBinder;
  * <p>Lags are read from the metastore, so they are right whichever process refreshes. The rest counts this process's work.
  */
 public final class LakehouseMetrics implements MeterBinder {
-    private final OpenLakehouse lake;
+    private final MeterSource lake;
 
-    private LakehouseMetrics(OpenLakehouse lake) {
+    private LakehouseMetrics(MeterSource lake) {
         this.lake = lake;
     }
 
     /** Returns the meters of a lakehouse, which last as long as it is open. */
     public static LakehouseMetrics of(Lakehouse lake) {
-        return new LakehouseMetrics((OpenLakehouse) lake);
+        return new LakehouseMetrics((MeterSource) lake);
     }
 
     @Override

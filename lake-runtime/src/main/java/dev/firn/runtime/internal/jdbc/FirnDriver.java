@@ -3,7 +3,6 @@ package dev.firn.runtime.internal.jdbc;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.metastore.PostgresUrl;
 import dev.firn.runtime.internal.Version;
-import dev.firn.runtime.internal.location.LocationParser;
 import dev.firn.runtime.internal.settings.Setting;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -11,7 +10,6 @@ import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
@@ -39,8 +37,7 @@ public final class FirnDriver implements Driver {
         String location = url.substring(PREFIX.length());
         try {
             SharedLakehouses.Lease lease = LAKEHOUSES.lease(location, settings(location, properties));
-            return new JdbcConnection(
-                    LocationParser.shown(location), lease.lake().session(), lease.release());
+            return new JdbcConnection(lease.lake(), lease.lake().session(), lease.release());
         } catch (FirnException e) {
             throw SqlExceptions.of(e, false);
         }
@@ -71,7 +68,7 @@ public final class FirnDriver implements Driver {
     @Override
     public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties properties) {
         Map<String, String> given = settings("", properties);
-        return Arrays.stream(Setting.values())
+        return Setting.all().stream()
                 .map(setting -> new DriverPropertyInfo(setting.key(), given.get(setting.key())))
                 .toArray(DriverPropertyInfo[]::new);
     }
@@ -93,6 +90,6 @@ public final class FirnDriver implements Driver {
 
     @Override
     public Logger getParentLogger() throws SQLFeatureNotSupportedException {
-        throw new SQLFeatureNotSupportedException("Firn does not use java.util.logging", "0A000");
+        throw SqlExceptions.noParentLogger();
     }
 }

@@ -1,8 +1,10 @@
 package dev.firn.runtime.internal.jdbc;
 
+import dev.firn.Session;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.runtime.internal.session.OpenSession;
+import dev.firn.runtime.spi.HostedLakehouse;
 import dev.firn.statement.spi.session.Parameter;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection: one session. JDBC's catalog is Firn's database. */
 public final class JdbcConnection extends BaseConnection {
-    private final String url;
+    private final HostedLakehouse lake;
     private final OpenSession session;
     private final Runnable afterClose;
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -32,12 +34,11 @@ public final class JdbcConnection extends BaseConnection {
     /**
      * Makes a connection that owns a session.
      *
-     * @param location where the lakehouse is, without any secret
      * @param afterClose runs once, when the session has been closed
      */
-    JdbcConnection(String location, OpenSession session, Runnable afterClose) {
-        this.url = FirnDriver.PREFIX + location;
-        this.session = session;
+    JdbcConnection(HostedLakehouse lake, Session session, Runnable afterClose) {
+        this.lake = lake;
+        this.session = (OpenSession) session;
         this.afterClose = afterClose;
     }
 
@@ -99,7 +100,7 @@ public final class JdbcConnection extends BaseConnection {
 
     @Override
     public DatabaseMetaData getMetaData() throws SQLException {
-        return ifOpen(new JdbcDatabaseMetaData(this, url));
+        return ifOpen(new JdbcDatabaseMetaData(this, FirnDriver.PREFIX + lake.location()));
     }
 
     @Override
@@ -273,7 +274,7 @@ public final class JdbcConnection extends BaseConnection {
 
     @Override
     public boolean isClosed() {
-        return closed.get();
+        return closed.get() || lake.isClosed();
     }
 
     @Override

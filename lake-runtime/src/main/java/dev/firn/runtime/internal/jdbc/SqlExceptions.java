@@ -23,6 +23,10 @@ final class SqlExceptions {
         return inTransaction && cause.code() == ErrorCode.UNSUPPORTED ? "0A500" : cause.sqlState();
     }
 
+    static SQLFeatureNotSupportedException noParentLogger() {
+        return new SQLFeatureNotSupportedException("Firn logs through SLF4J, and has no parent logger", "0A000");
+    }
+
     static SQLException of(FirnException cause, boolean inTransaction) {
         String message = cause.getMessage();
         String state = state(cause, inTransaction);

@@ -20,18 +20,23 @@ import dev.firn.dynamic.internal.refresh.RefreshListeners;
 import dev.firn.dynamic.internal.schedule.RefreshJobs;
 import dev.firn.engine.spi.warehouse.Warehouse;
 import dev.firn.external.internal.ExternalFeature;
+import dev.firn.runtime.internal.jdbc.JdbcDataSource;
 import dev.firn.runtime.internal.location.LakehouseLocation;
 import dev.firn.runtime.internal.location.LocationParser;
 import dev.firn.runtime.internal.schedule.Dispatcher;
 import dev.firn.runtime.internal.schedule.SchedulerLoop;
 import dev.firn.runtime.internal.session.OpenSession;
+import dev.firn.runtime.internal.settings.LakehouseOpener;
+import dev.firn.runtime.internal.settings.Setting;
 import dev.firn.runtime.internal.settings.Settings;
+import dev.firn.runtime.spi.HostedLakehouse;
 import dev.firn.statement.spi.Engine;
 import dev.firn.statement.spi.Failures;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.StatementHandler;
 import dev.firn.volume.spi.OpenVolumes;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -42,18 +47,29 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import javax.sql.DataSource;
 
 /** Owns the parts of one lakehouse, and the sessions that use them. */
-public final class OpenLakehouse implements Lakehouse {
+public final class OpenLakehouse implements HostedLakehouse {
+    private final String location;
     private final Engine engine;
     private final CountedMetastore metastore;
     private final Deque<Runnable> closers;
     private final Set<OpenSession> sessions = ConcurrentHashMap.newKeySet();
     private final Set<Scheduler> schedulers = ConcurrentHashMap.newKeySet();
     private final Set<Dispatcher> dispatchers = ConcurrentHashMap.newKeySet();
-    private boolean closed;
+    private volatile boolean closed;
 
-    private OpenLakehouse(Engine engine, CountedMetastore metastore, Deque<Runnable> closers) {
+    /** What {@link LakehouseOpener#load} finds by its name. */
+    public static final class Opener implements LakehouseOpener {
+        @Override
+        public Lakehouse open(String location, Settings settings, Clock clock, List<ScalarFunction> functions) {
+            return OpenLakehouse.open(location, settings, Instruments.of(clock), functions);
+        }
+    }
+
+    private OpenLakehouse(String location, Engine engine, CountedMetastore metastore, Deque<Runnable> closers) {
+        this.location = location;
         this.metastore = metastore;
         this.engine = engine;
         this.closers = closers;
@@ -83,15 +99,19 @@ public final class OpenLakehouse implements Lakehouse {
                     metastore,
                     volumes,
                     instruments.clock(),
-                    settings.secretKey().map(Secrets::withKey).orElseGet(home::secrets),
-                    previous -> settings.defaultVolume().orElseGet(() -> home.defaultVolume(previous, settings)),
+                    settings.get(Setting.SECRET_KEY).map(Secrets::withKey).orElseGet(home::secrets),
+                    previous -> settings.get(Setting.DEFAULT_VOLUME)
+                            .orElseGet(() -> home.defaultVolume(previous, settings)),
                     site,
                     registry.kinds());
             site.noteProgress();
             closers.push(site::noteProgress);
             closers.push(catalog.connections()::close);
             return new OpenLakehouse(
-                    new Engine(catalog, warehouse, registry, home.temporaries(catalog)), metastore, closers);
+                    LocationParser.shown(location),
+                    new Engine(catalog, warehouse, registry, home.temporaries(catalog)),
+                    metastore,
+                    closers);
         } catch (RuntimeException | LinkageError e) {
             runAll(closers);
             throw Failures.of(e);
@@ -114,7 +134,7 @@ public final class OpenLakehouse implements Lakehouse {
         return session(actor);
     }
 
-    /** Returns whom a user's token stands for, if it is valid. */
+    @Override
     public Optional<Actor> authenticate(String token) {
         return engine.catalog()
                 .autocommit(
@@ -123,10 +143,38 @@ public final class OpenLakehouse implements Lakehouse {
                                 token, transaction, engine.catalog().clock().instant()));
     }
 
+    @Override
+    public Optional<Actor> authenticate(Name user, String token) {
+        String hash = User.hash(token);
+        boolean holds = engine.catalog()
+                .autocommit(
+                        Roles.PUBLIC,
+                        transaction -> transaction.objects().find(User.KIND, user).stream()
+                                .flatMap(found -> found.definition().tokens().stream())
+                                .anyMatch(held -> held.hash().equals(hash)));
+        return holds ? authenticate(token) : Optional.empty();
+    }
+
+    @Override
+    public DataSource dataSource() {
+        return new JdbcDataSource(this);
+    }
+
+    @Override
+    public String location() {
+        return location;
+    }
+
+    @Override
+    public boolean isClosed() {
+        return closed;
+    }
+
     private OpenSession jobSession() {
         return session(Actor.SYSTEM);
     }
 
+    @Override
     public synchronized OpenSession session(Actor actor) {
         checkOpen();
         OpenSession session = new OpenSession(engine, actor, sessions::remove);
@@ -155,11 +203,7 @@ public final class OpenLakehouse implements Lakehouse {
         }
     }
 
-    /**
-     * Runs the due jobs that bring data in, and then refreshes dynamic tables whether or not they are due.
-     *
-     * @param names none for all that are not suspended
-     */
+    @Override
     public List<JobResult> refresh(List<Name> names) {
         RefreshJobs refreshes = engine.registry().shared(RefreshJobs.class);
         List<JobResult> results = new ArrayList<>(runDue(engine.registry().jobSources().stream()
@@ -220,7 +264,7 @@ public final class OpenLakehouse implements Lakehouse {
         runAll(closers);
     }
 
-    /** Takes the body of a bucket's webhook, on behalf of a notification integration. */
+    @Override
     public void notify(Actor sender, Name integration, String body) {
         try (OpenSession session = session(sender)) {
             session.run(
@@ -229,16 +273,17 @@ public final class OpenLakehouse implements Lakehouse {
         }
     }
 
+    @Override
     public Catalog catalog() {
         return engine.catalog();
     }
 
-    /** Returns the running counts of this process's commits, by their outcome. */
+    @Override
     public Map<String, LongAdder> commits() {
         return metastore.commits();
     }
 
-    /** Returns the lakehouse as other engines see it. */
+    @Override
     public ServedDatabases served() {
         return new ServedDatabases(engine.catalog(), List.of());
     }

@@ -10,6 +10,7 @@ import dev.firn.engine.spi.Warehouses;
 import dev.firn.engine.spi.warehouse.DuckDbLimits;
 import dev.firn.engine.spi.warehouse.Warehouse;
 import dev.firn.external.internal.ExternalFeature;
+import dev.firn.runtime.internal.settings.Setting;
 import dev.firn.runtime.internal.settings.Settings;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.core.CoreLanguage;
@@ -37,17 +38,17 @@ final class Wiring {
 
     static VolumeSettings volumes(Path folder, Settings settings) {
         return new VolumeSettings(
-                settings.cacheDir().orElse(folder.resolve("cache")),
-                settings.cacheSize().orElse(CACHE_BYTES),
-                settings.s3Endpoint(),
+                settings.get(Setting.CACHE_DIR).orElse(folder.resolve("cache")),
+                settings.get(Setting.CACHE_SIZE).orElse(CACHE_BYTES),
+                settings.get(Setting.S3_ENDPOINT),
                 settings.environment());
     }
 
     static Warehouse warehouse(Path folder, Settings settings) {
         return Warehouses.embedded(new DuckDbLimits(
-                settings.engineMemory(),
-                settings.engineThreads(),
-                settings.scratchDir().orElse(folder.resolve("scratch")),
-                settings.scratchSize()));
+                settings.get(Setting.ENGINE_MEMORY),
+                settings.get(Setting.ENGINE_THREADS),
+                settings.get(Setting.SCRATCH_DIR).orElse(folder.resolve("scratch")),
+                settings.get(Setting.SCRATCH_SIZE)));
     }
 }

@@ -11,6 +11,7 @@ import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.metastore.Metastore;
 import dev.firn.catalog.spi.session.TemporaryObjects;
 import dev.firn.catalog.spi.staging.Secrets;
+import dev.firn.runtime.internal.settings.Setting;
 import dev.firn.runtime.internal.settings.Settings;
 import dev.firn.volume.spi.OpenVolumes;
 import dev.firn.volume.spi.Volume;
@@ -109,8 +110,8 @@ public sealed interface LakehouseLocation {
     record Postgres(PostgresUrl url) implements LakehouseLocation {
         @Override
         public Metastore openMetastore(OpenVolumes volumes, Settings settings) {
-            return PostgresMetastore.open(
-                    url.orElse("user", settings.metastoreUser()).orElse("password", settings.metastorePassword()));
+            return PostgresMetastore.open(url.orElse("user", settings.get(Setting.METASTORE_USER))
+                    .orElse("password", settings.get(Setting.METASTORE_PASSWORD)));
         }
 
         @Override

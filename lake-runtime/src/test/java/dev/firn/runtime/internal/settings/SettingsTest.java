@@ -14,9 +14,9 @@ class SettingsTest {
         Settings settings = Settings.of(
                 Map.of("engine_memory", "1.5 GB"), Map.of("FIRN_ENGINE_MEMORY", "64MB", "FIRN_CACHE_SIZE", "2GiB"));
 
-        assertThat(settings.engineMemory()).contains(3L << 29);
-        assertThat(settings.cacheSize()).contains(2L << 30);
-        assertThat(settings.engineThreads()).isEmpty();
+        assertThat(settings.get(Setting.ENGINE_MEMORY)).contains(3L << 29);
+        assertThat(settings.get(Setting.CACHE_SIZE)).contains(2L << 30);
+        assertThat(settings.get(Setting.ENGINE_THREADS)).isEmpty();
     }
 
     @ParameterizedTest
@@ -41,7 +41,7 @@ class SettingsTest {
         assertThatThrownBy(() -> Settings.of(Map.of(), Map.of("FIRN_ENGINE_THREAD", "2")))
                 .hasMessageContaining("Did you mean FIRN_ENGINE_THREADS?");
         assertThat(Settings.of(Map.of(), Map.of("FIRN_LAKE", "x", "FIRN_SERVICE_HOST", "y"))
-                        .engineThreads())
+                        .get(Setting.ENGINE_THREADS))
                 .isEmpty();
     }
 }

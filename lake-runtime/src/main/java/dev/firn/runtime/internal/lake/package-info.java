@@ -1,0 +1,5 @@
+/** Opens a lakehouse: wires the modules together, and owns its parts and sessions until it is closed. */
+@NullMarked
+package dev.firn.runtime.internal.lake;
+
+import org.jspecify.annotations.NullMarked;
