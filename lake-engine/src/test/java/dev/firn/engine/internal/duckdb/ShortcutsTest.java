@@ -24,6 +24,7 @@ import dev.firn.engine.spi.warehouse.DuckDbLimits;
 import dev.firn.engine.spi.warehouse.Warehouse;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.internal.convert.Casts;
+import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.function.Environment;
@@ -200,7 +201,7 @@ class ShortcutsTest {
     }
 
     private static CallSite site(String zone, int weekStart) {
-        return new CallSite(
+        return Functions.site(
                 new Environment(ZoneId.of(zone), Instant.EPOCH, weekStart, Map.of(), List.of()), Position.NONE);
     }
 

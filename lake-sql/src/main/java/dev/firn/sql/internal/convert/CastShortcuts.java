@@ -6,6 +6,7 @@ import static dev.firn.sql.spi.function.DuckDbTemplates.when;
 
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
+import dev.firn.sql.internal.value.CastRules;
 import dev.firn.sql.spi.function.DuckDbTemplates;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
@@ -29,7 +30,7 @@ public final class CastShortcuts {
     static Expr of(Expr.Call call, Operation kernel) {
         SqlType from = call.arguments().get(0).type();
         SqlType to = call.type();
-        if (Casts.changesNothing(from, to)) {
+        if (CastRules.changesNothing(from, to)) {
             return call.arguments().get(0);
         } else if (from.isJson() && to.equals(SqlType.VARCHAR)) {
             return PathShortcuts.text(call, kernel);

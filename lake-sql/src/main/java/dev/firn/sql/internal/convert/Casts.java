@@ -6,6 +6,7 @@ import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
 import dev.firn.sql.internal.trino.TrinoCasts;
+import dev.firn.sql.internal.value.CastRules;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.function.DuckDbTemplates;
 import dev.firn.sql.spi.plan.Arguments;
@@ -20,7 +21,6 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Which casts exist, and how they are planned. {@link ValueConverter} says what they give. */
@@ -44,7 +44,7 @@ public final class Casts {
         SqlType from = value.type();
         if (from.equals(type)) {
             return value;
-        } else if (!exists(from, type)) {
+        } else if (!CastRules.exists(from, type)) {
             throw site.error(ErrorCode.TYPE_MISMATCH, "Cannot convert " + from + " to " + type);
         } else if (from.kind() == Kind.NULL) {
             return value instanceof Expr.Constant
@@ -90,37 +90,5 @@ public final class Casts {
     private static @Nullable Object convert(Arguments a) {
         ZoneId zone = a.count() == 1 ? ZoneOffset.UTC : a.prepared(a.text(1), ZoneId.class, ZoneId::of);
         return ValueConverter.convert(a.value(0), a.type(0), a.resultType(), zone);
-    }
-
-    /** Tells whether every value of one type is, as it stands, a value of the other. */
-    public static boolean changesNothing(SqlType from, SqlType to) {
-        if (from.kind() != to.kind()) {
-            return (to.kind() == Kind.VARIANT && from.isJson())
-                    || (to.kind() == Kind.ARRAY && from.kind() == Kind.LIST)
-                    || (to.kind() == Kind.OBJECT && (from.kind() == Kind.MAP || from.kind() == Kind.STRUCT));
-        }
-        return (from.kind() == Kind.DECIMAL || from.isStructured())
-                ? from.equals(to)
-                : from.precision() <= to.precision() && from.zones().equals(to.zones());
-    }
-
-    /** Tells whether CAST takes this pair of types. */
-    public static boolean exists(SqlType from, SqlType to) {
-        if (from.kind() == Kind.NULL || from.kind() == Kind.VARIANT || from.kind() == to.kind()) {
-            return true;
-        }
-        boolean text = from.kind() == Kind.VARCHAR;
-        return switch (to.kind()) {
-            case NULL -> false;
-            case VARCHAR, VARIANT, ARRAY -> true;
-            case INT32, INTEGER, DECIMAL, FLOAT32, DOUBLE, BOOLEAN ->
-                text || from.isNumeric() || from.kind() == Kind.BOOLEAN;
-            case BINARY, UUID -> text;
-            case DATE, TIME -> text || from.isTimestamp();
-            case TIMESTAMP_NTZ, TIMESTAMP_LTZ, TIMESTAMP_TZ ->
-                text || from.isExact() || from.isTimestamp() || from.kind() == Kind.DATE;
-            case LIST -> from.kind() == Kind.ARRAY;
-            case OBJECT, MAP, STRUCT -> from.isJson() && from.kind() != Kind.ARRAY && from.kind() != Kind.LIST;
-        };
     }
 }

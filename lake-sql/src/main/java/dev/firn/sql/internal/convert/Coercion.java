@@ -4,6 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
+import dev.firn.sql.internal.value.CastRules;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.function.DuckDbTemplates;
 import dev.firn.sql.spi.plan.Expr;
@@ -51,9 +52,9 @@ public final class Coercion {
         SqlType from = value.type();
         if (!isImplicit(from, type)) {
             throw site.error(ErrorCode.TYPE_MISMATCH, "Expected " + type + " but got " + from)
-                    .withRemedy(Casts.exists(from, type) ? "Add a cast." : "");
+                    .withRemedy(CastRules.exists(from, type) ? "Add a cast." : "");
         }
-        return Casts.changesNothing(from, type) ? value : site.cast(value, type);
+        return CastRules.changesNothing(from, type) ? value : site.cast(value, type);
     }
 
     /** Tells whether Snowflake converts without a cast. */
@@ -63,13 +64,13 @@ public final class Coercion {
         } else if (to.kind() == Kind.VARIANT) {
             return from.isJson() || from.isNumeric() || from.kind() == Kind.BOOLEAN;
         } else if (to.isJson()) {
-            return from.isJson() && Casts.exists(from, to);
+            return from.isJson() && CastRules.exists(from, to);
         } else if (from.kind() == Kind.BOOLEAN) {
             return to.kind() == Kind.VARCHAR;
         } else if (from.isNumeric()) {
             return to.isNumeric() || to.kind() == Kind.VARCHAR || to.kind() == Kind.BOOLEAN;
         }
-        return Casts.exists(from, to);
+        return CastRules.exists(from, to);
     }
 
     /** Returns a value as a number for arithmetic, if it can be one. */

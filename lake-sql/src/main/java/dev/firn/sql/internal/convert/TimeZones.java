@@ -2,9 +2,9 @@ package dev.firn.sql.internal.convert;
 
 import static dev.firn.sql.spi.function.DuckDbTemplates.always;
 
-import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.trino.TrinoTimes;
+import dev.firn.sql.internal.value.ZoneOffsets;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.function.DuckDbTemplates;
 import dev.firn.sql.spi.plan.Arguments;
@@ -12,63 +12,30 @@ import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Operation;
 import dev.firn.sql.spi.trino.TrinoTemplates;
 import dev.firn.sql.spi.value.Times;
-import java.time.Duration;
-import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
-import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.Stream;
 
-/**
- * Time zones by name, and the steps between an instant and a wall clock. The warehouse has zone rules of its own, which
- * may differ from Java's, so a shortcut carries Java's clock changes with it.
- */
+/** The operations that convert between an instant and the wall clock of a time zone. */
 public final class TimeZones {
-    private static final Instant FIRST = Instant.parse("1970-01-01T00:00:00Z");
-    private static final Instant LAST = Instant.parse("2040-01-01T00:00:00Z");
-    private static final long MICROS = 1_000_000;
-    private static final Map<String, String> NAMES = names();
-
     private static final Operation WALL = Operation.java(
                     "WALL CLOCK", a -> LocalDateTime.from(Times.shown((Temporal) a.value(0), a.type(0), zone(a))))
             .withShortcut(TimeZones::wallShortcut)
-            .onTrino(call -> onTrino(TrinoTimes.utc("#1"), constantName(call), true));
+            .onTrino(call -> TrinoTimes.inZone(TrinoTimes.utc("#1"), constantName(call), true));
     private static final Operation INSTANT = Operation.java(
                     "INSTANT", a -> Times.as(a.wall(0), a.resultType(), zone(a)))
             .withShortcut(TimeZones::instantShortcut)
-            .onTrino(call -> TrinoTimes.instant(onTrino("#1", constantName(call), false)));
+            .onTrino(call -> TrinoTimes.instant(TrinoTimes.inZone("#1", constantName(call), false)));
     private static final Operation WITH_OFFSET = Operation.java(
                     "WITH OFFSET", a -> Times.shown((Temporal) a.value(0), a.type(0), zone(a)))
             .onTrino(TrinoTemplates.refusing("Function CONVERT_TIMEZONE with two arguments"));
 
     private TimeZones() {}
 
-    private static Map<String, String> names() {
-        Map<String, String> names = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        ZoneId.getAvailableZoneIds().forEach(name -> names.put(name, name));
-        names.putAll(Map.of("Z", "Z", "EST", "-05:00", "MST", "-07:00", "HST", "-10:00"));
-        return names;
-    }
-
-    /** Finds a zone by its IANA name, in any case, or by an offset such as {@code +02:00}. */
-    public static ZoneId named(String name) {
-        if (!NAMES.containsKey(name) && !name.matches("[-+](0\\d|1[0-7]):[0-5]\\d")) {
-            throw ErrorCode.INVALID_ARGUMENT
-                    .error("Unknown time zone '" + name + "'")
-                    .withRemedy("Use a name such as 'Europe/Oslo'.");
-        }
-        return ZoneId.of(NAMES.getOrDefault(name, name));
-    }
-
     private static ZoneId zone(Arguments a) {
-        return a.prepared(a.text(1), ZoneId.class, TimeZones::named);
+        return a.prepared(a.text(1), ZoneId.class, ZoneOffsets::named);
     }
 
     /** Returns the wall clock of a TIMESTAMP_LTZ in a zone. */
@@ -106,17 +73,17 @@ public final class TimeZones {
     private static Expr shift(Expr.Call call, Operation kernel, boolean toWall, String result) {
         if (!(call.arguments().get(1) instanceof Expr.Constant constant
                 && constant.value() instanceof String name
-                && NAMES.containsKey(name))) {
+                && ZoneOffsets.isName(name))) {
             return DuckDbTemplates.none(call, kernel);
         }
-        ZoneRules rules = named(name).getRules();
+        ZoneRules rules = ZoneOffsets.named(name).getRules();
         String sign = toWall ? " + " : " - ";
         if (rules.isFixedOffset()) {
-            return always(result.formatted("epoch_us(#1)" + sign + micros(rules.getOffset(FIRST))))
+            return always(result.formatted("epoch_us(#1)" + sign + ZoneOffsets.offset(rules, toWall)))
                     .apply(call, kernel);
         }
-        String shifted = "list_transform([epoch_us(#1)], lambda t: CASE WHEN " + covered() + " THEN t" + sign
-                + offset(rules, toWall) + " END)[1]";
+        String shifted = "list_transform([epoch_us(#1)], lambda t: CASE WHEN " + ZoneOffsets.covered() + " THEN t"
+                + sign + ZoneOffsets.offset(rules, toWall) + " END)[1]";
         return DuckDbTemplates.unlessNull(result.formatted(shifted)).apply(call, kernel);
     }
 
@@ -124,60 +91,5 @@ public final class TimeZones {
         return TrinoTemplates.constant(call, 1, String.class)
                 .orElseThrow(
                         () -> TrinoTemplates.refusal("Function CONVERT_TIMEZONE with a zone that is not a constant"));
-    }
-
-    /** Returns Trino's SQL that moves a wall clock from UTC into a zone, or back. */
-    public static String onTrino(String wall, String zone, boolean toWall) {
-        ZoneRules rules = named(zone).getRules();
-        if (rules.equals(ZoneOffset.UTC.getRules())) {
-            return wall;
-        }
-        String micros = rules.isFixedOffset()
-                ? micros(rules.getOffset(FIRST))
-                : TrinoTemplates.let(
-                        "t",
-                        TrinoTimes.seconds("w", SqlType.TIMESTAMP_NTZ) + " * " + MICROS,
-                        "CASE WHEN " + covered() + " THEN " + offset(rules, toWall) + " WHEN t IS NOT NULL THEN "
-                                + TrinoTemplates.refuse("The time zone " + zone + " outside the years 1970 to 2039")
-                                + " END");
-        return TrinoTemplates.let(
-                "w", wall, "date_add('second', (" + micros + ") / " + (toWall ? MICROS : -MICROS) + ", w)");
-    }
-
-    /** Returns SQL that tells whether the changes round {@code t} are spelled out. */
-    private static String covered() {
-        long day = Duration.ofDays(1).toSeconds();
-        return "t >= " + (FIRST.getEpochSecond() + day) * MICROS + " AND t <= "
-                + (LAST.getEpochSecond() - day) * MICROS;
-    }
-
-    private static String offset(ZoneRules rules, boolean byInstant) {
-        List<ZoneOffsetTransition> changes = Stream.iterate(
-                        rules.nextTransition(FIRST),
-                        change -> change != null && change.getInstant().isBefore(LAST),
-                        change -> rules.nextTransition(change.getInstant()))
-                .toList();
-        return offset(rules.getOffset(FIRST), changes, byInstant);
-    }
-
-    /** Returns SQL that finds the offset at {@code t} by halving the changes. */
-    private static String offset(ZoneOffset before, List<ZoneOffsetTransition> changes, boolean byInstant) {
-        if (changes.isEmpty()) {
-            return micros(before);
-        }
-        int half = changes.size() / 2;
-        ZoneOffsetTransition change = changes.get(half);
-        // A wall clock that was skipped, or shown twice, still has the earlier offset.
-        int ahead = Math.max(
-                change.getOffsetBefore().getTotalSeconds(),
-                change.getOffsetAfter().getTotalSeconds());
-        return "CASE WHEN t < " + (change.toEpochSecond() + (byInstant ? 0 : ahead)) * MICROS
-                + " THEN " + offset(before, changes.subList(0, half), byInstant)
-                + " ELSE " + offset(change.getOffsetAfter(), changes.subList(half + 1, changes.size()), byInstant)
-                + " END";
-    }
-
-    private static String micros(ZoneOffset offset) {
-        return Long.toString(offset.getTotalSeconds() * MICROS);
     }
 }

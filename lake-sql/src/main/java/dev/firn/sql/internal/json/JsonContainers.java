@@ -2,6 +2,8 @@ package dev.firn.sql.internal.json;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.sql.spi.json.Json;
+import dev.firn.sql.spi.json.JsonPath;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -125,5 +127,21 @@ public final class JsonContainers {
             at += text.charAt(at) == '\\' ? 2 : 1;
         }
         return at;
+    }
+
+    /** Returns the value that a path leads to in canonical text, if any. */
+    public static Optional<String> at(String canonical, JsonPath path) {
+        Optional<String> value = Optional.of(canonical);
+        for (Object step : path.steps()) {
+            if (step instanceof BigDecimal index) {
+                if (index.signum() < 0) {
+                    throw ErrorCode.INVALID_ARGUMENT.error("Invalid extraction path: index " + index + " is negative");
+                }
+                value = value.flatMap(array -> element(array, (long) index.doubleValue()));
+            } else {
+                value = value.flatMap(object -> member(object, (String) step));
+            }
+        }
+        return value;
     }
 }

@@ -9,12 +9,12 @@ import dev.firn.api.SqlType;
 import dev.firn.api.spi.Suggestions;
 import dev.firn.sql.internal.grammar.SqlBaseVisitor;
 import dev.firn.sql.internal.grammar.SqlParser;
-import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.syntax.Bindings;
 import dev.firn.sql.spi.syntax.Identifier;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.sql.spi.value.Numbers;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -106,7 +106,7 @@ public final class ExpressionReader extends SqlBaseVisitor<Node> {
     /** Each link of a chain is one level of the syntax tree. */
     private <T extends ParserRuleContext> List<T> chain(List<T> links) {
         if (chained + links.size() > Tokens.MAX_DEPTH) {
-            throw Parser.tooDeep(position(links.get(links.size() - 1)));
+            throw Tokens.tooDeep(position(links.get(links.size() - 1)));
         }
         return links;
     }
@@ -120,7 +120,7 @@ public final class ExpressionReader extends SqlBaseVisitor<Node> {
     public Node visitBinary(SqlParser.BinaryContext binary) {
         Position position = position(binary.operator);
         if (++chained > Tokens.MAX_DEPTH) {
-            throw Parser.tooDeep(position);
+            throw Tokens.tooDeep(position);
         }
         Node left = visit(binary.value(0));
         Node right = visit(binary.value(1));
@@ -215,7 +215,7 @@ public final class ExpressionReader extends SqlBaseVisitor<Node> {
             throw tokens.unexpected(literal.getStop());
         }
         Node value = text(TokenValues.string(literal.string()), position(literal));
-        return new Node.Cast(value, Parser.type(type), false, position(literal));
+        return new Node.Cast(value, TypeReader.parse(type), false, position(literal));
     }
 
     @Override
@@ -328,5 +328,12 @@ public final class ExpressionReader extends SqlBaseVisitor<Node> {
                 replace,
                 rename,
                 position(star));
+    }
+
+    /** Parses an expression that has no bind parameters. */
+    public static Node parse(String text) {
+        Tokens tokens = new Tokens(SqlText.of(text));
+        return new ExpressionReader(tokens, Bindings.NONE)
+                .visit(tokens.parse(SqlParser::singleExpression).expr());
     }
 }

@@ -7,7 +7,6 @@ import dev.firn.api.Name;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.grammar.SqlLexer;
 import dev.firn.sql.internal.grammar.SqlParser;
-import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.syntax.Identifier;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.ObjectName;
@@ -37,7 +36,7 @@ final class TableReader {
 
     private TableReference joined(SqlParser.JoinedTableContext joined) {
         if (joined.getChildCount() > Tokens.MAX_DEPTH) {
-            throw Parser.tooDeep(position(joined));
+            throw Tokens.tooDeep(position(joined));
         }
         TableReference table = factor(joined.tableFactor());
         for (SqlParser.JoinContext join : joined.join()) {

@@ -5,8 +5,6 @@ import static dev.firn.sql.internal.parse.Tokens.position;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.sql.internal.grammar.SqlParser;
-import dev.firn.sql.spi.parse.Parser;
-import dev.firn.sql.spi.parse.ScriptBlocks;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.Option;
 import dev.firn.sql.spi.syntax.SqlText;
@@ -87,7 +85,7 @@ final class TaskReader {
     private Option.Value condition(SqlParser.ExprContext expr) {
         String text = Tokens.text(expr);
         try {
-            Parser.expression(text);
+            ExpressionReader.parse(text);
         } catch (FirnException e) {
             options.fragment(expr);
             throw ErrorCode.INVALID_STATEMENT
@@ -100,7 +98,7 @@ final class TaskReader {
 
     private static Option.Value body(SqlParser.TaskBodyContext body) {
         String text = Tokens.text(body).replaceFirst("[;\\s]+$", "");
-        ScriptBlocks.statements(new SqlText(text, position(body)));
+        TaskBody.statements(new SqlText(text, position(body)));
         return new Option.Text(text);
     }
 }

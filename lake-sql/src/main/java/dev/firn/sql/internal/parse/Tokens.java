@@ -4,7 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.sql.internal.grammar.SqlLexer;
-import dev.firn.sql.spi.parse.Parser;
+import dev.firn.sql.internal.grammar.SqlParser;
 import dev.firn.sql.spi.syntax.SqlText;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
@@ -15,11 +15,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
+import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.ListTokenSource;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.WritableToken;
+import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.misc.Interval;
+import org.antlr.v4.runtime.misc.ParseCancellationException;
 
 /** The tokens of one statement, checked against the limits on size and depth before anything recurses. */
 public final class Tokens {
@@ -103,7 +110,7 @@ public final class Tokens {
             open.pop();
         }
         if (open.size() + prefixes > MAX_DEPTH) {
-            throw Parser.tooDeep(position(token));
+            throw tooDeep(position(token));
         }
     }
 
@@ -165,5 +172,32 @@ public final class Tokens {
         Token start = rule.getStart();
         return start.getInputStream()
                 .getText(Interval.of(start.getStartIndex(), rule.getStop().getStopIndex()));
+    }
+
+    /** Parses the tokens by a rule of the grammar. ANTLR's fast prediction comes first; only text that it rejects pays for the exact one. */
+    public <T> T parse(Function<SqlParser, T> rule) {
+        try {
+            return rule.apply(parser(PredictionMode.SLL));
+        } catch (ParseCancellationException retry) {
+            try {
+                return rule.apply(parser(PredictionMode.LL));
+            } catch (ParseCancellationException e) {
+                throw e.getCause() instanceof RecognitionException cause ? unexpected(cause.getOffendingToken()) : e;
+            }
+        }
+    }
+
+    private SqlParser parser(PredictionMode mode) {
+        SqlParser parser = new SqlParser(new CommonTokenStream(new ListTokenSource(list)));
+        parser.removeErrorListeners();
+        parser.setErrorHandler(new BailErrorStrategy());
+        parser.getInterpreter().setPredictionMode(mode);
+        return parser;
+    }
+
+    static RuntimeException tooDeep(Position position) {
+        return ErrorCode.LIMIT_EXCEEDED
+                .error("The statement is nested more than " + MAX_DEPTH + " levels deep")
+                .at(position);
     }
 }

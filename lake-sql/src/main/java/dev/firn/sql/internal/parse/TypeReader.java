@@ -6,6 +6,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
 import dev.firn.api.spi.Suggestions;
 import dev.firn.sql.internal.grammar.SqlParser;
+import dev.firn.sql.spi.syntax.SqlText;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -129,5 +130,10 @@ public final class TypeReader {
 
     private static FirnException badArguments(String name) {
         return ErrorCode.SYNTAX_ERROR.error("Type " + name + " does not take these arguments");
+    }
+
+    /** Parses the name of a type. */
+    public static SqlType parse(String text) {
+        return type(new Tokens(SqlText.of(text)).parse(SqlParser::singleType).type(), false);
     }
 }

@@ -4,8 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
-import dev.firn.sql.internal.convert.Casts;
-import dev.firn.sql.internal.convert.TimeZones;
+import dev.firn.sql.internal.value.CastRules;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.trino.TrinoTemplates;
 import dev.firn.sql.spi.value.Numbers;
@@ -36,7 +35,7 @@ public final class TrinoCasts {
 
     public static String of(Expr.Call call, boolean lenient) {
         TrinoCasts cast = new TrinoCasts(call, lenient);
-        return Casts.changesNothing(cast.from, cast.to)
+        return CastRules.changesNothing(cast.from, cast.to)
                 ? "#1"
                 : cast.from.isJson() ? cast.fromJson() : cast.fromScalar();
     }
@@ -276,7 +275,7 @@ public final class TrinoCasts {
         return switch (from.kind()) {
             case TIME -> truncated("#1");
             case TIMESTAMP_NTZ -> ofWall("#1");
-            case TIMESTAMP_LTZ -> ofWall(TimeZones.onTrino(TrinoTimes.utc("#1"), zone(), true));
+            case TIMESTAMP_LTZ -> ofWall(TrinoTimes.inZone(TrinoTimes.utc("#1"), zone(), true));
             default -> ofWall("CAST(#1 AS TIMESTAMP(6))");
         };
     }
@@ -298,7 +297,7 @@ public final class TrinoCasts {
             case DATE -> "CAST(" + wall + " AS DATE)";
             case TIME -> truncated(TrinoTimes.clock(wall));
             case TIMESTAMP_NTZ -> truncated(wall);
-            default -> TrinoTimes.instant(TimeZones.onTrino(truncated(wall), zone(), false));
+            default -> TrinoTimes.instant(TrinoTimes.inZone(truncated(wall), zone(), false));
         };
     }
 

@@ -1,7 +1,10 @@
 package dev.firn.sql.internal.trino;
 
 import dev.firn.api.SqlType;
+import dev.firn.sql.internal.value.ZoneOffsets;
 import dev.firn.sql.spi.trino.TrinoTemplates;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -10,6 +13,8 @@ import java.util.regex.Pattern;
 /** Trino's SQL for the steps of date arithmetic. Its own functions stop at milliseconds, and some of them round. */
 public final class TrinoTimes {
     private static final String EPOCH = "TIMESTAMP '1970-01-01 00:00:00.000000'";
+
+    private static final long MICROS_PER_SECOND = 1_000_000;
 
     private TrinoTimes() {}
 
@@ -98,5 +103,26 @@ public final class TrinoTimes {
                     case "%B" -> "%M";
                     default -> element.group();
                 }));
+    }
+
+    /** Returns Trino's SQL that moves a wall clock from UTC into a zone, or back. */
+    public static String inZone(String wall, String zone, boolean toWall) {
+        ZoneRules rules = ZoneOffsets.named(zone).getRules();
+        if (rules.equals(ZoneOffset.UTC.getRules())) {
+            return wall;
+        }
+        String micros = rules.isFixedOffset()
+                ? ZoneOffsets.offset(rules, toWall)
+                : TrinoTemplates.let(
+                        "t",
+                        seconds("w", SqlType.TIMESTAMP_NTZ) + " * " + MICROS_PER_SECOND,
+                        "CASE WHEN " + ZoneOffsets.covered() + " THEN " + ZoneOffsets.offset(rules, toWall)
+                                + " WHEN t IS NOT NULL THEN "
+                                + TrinoTemplates.refuse("The time zone " + zone + " outside the years 1970 to 2039")
+                                + " END");
+        return TrinoTemplates.let(
+                "w",
+                wall,
+                "date_add('second', (" + micros + ") / " + (toWall ? MICROS_PER_SECOND : -MICROS_PER_SECOND) + ", w)");
     }
 }

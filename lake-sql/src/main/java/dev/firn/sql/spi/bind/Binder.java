@@ -6,20 +6,17 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.bind.expression.ExpressionBinder;
+import dev.firn.sql.internal.bind.expression.BindContext;
 import dev.firn.sql.internal.bind.expression.NameFrame;
 import dev.firn.sql.internal.bind.expression.RoutineBinder;
 import dev.firn.sql.internal.bind.from.JoinBinder;
 import dev.firn.sql.internal.bind.query.QueryBinder;
-import dev.firn.sql.internal.convert.Casts;
+import dev.firn.sql.internal.value.CastRules;
 import dev.firn.sql.spi.function.CallSite;
-import dev.firn.sql.spi.function.Environment;
 import dev.firn.sql.spi.parse.Parser;
-import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Plan;
-import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.resolve.BoundFrom;
 import dev.firn.sql.spi.resolve.Resolver;
 import dev.firn.sql.spi.resolve.Routine;
@@ -31,57 +28,22 @@ import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.sql.spi.syntax.TableReference;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 
 /** Gives syntax its meaning: names become columns, calls become operations, and every conversion is spelled out. */
 public final class Binder {
-    private static final int MAX_NESTED_DEFINITIONS = 100;
-    private static final int MAX_EXPANSIONS = 10_000;
-
-    private final Resolver resolver;
-    private final Environment environment;
-    private final Optional<Position> pinned;
-    private final List<String> expanding;
-    private final AtomicInteger expansions;
+    private final BindContext context;
 
     public Binder(Resolver resolver) {
-        this(resolver, Optional.empty(), List.of(), new AtomicInteger());
+        this(new BindContext((context, frame, query) -> new QueryBinder(context, frame).bind(query), resolver));
     }
 
-    private Binder(Resolver resolver, Optional<Position> pinned, List<String> expanding, AtomicInteger expansions) {
-        this.resolver = resolver;
-        this.environment = resolver.environment();
-        this.pinned = pinned;
-        this.expanding = expanding;
-        this.expansions = expansions;
+    private Binder(BindContext context) {
+        this.context = context;
     }
 
     /** Returns a binder for stored text, whose own positions would mislead: every error points at its use instead. */
     public Binder pinnedAt(Position use) {
-        return new Binder(resolver, Optional.of(at(use)), expanding, expansions);
-    }
-
-    /** Returns the binder for the body of a view or function, which must not be part of itself. */
-    public Binder inside(String definition, Resolver own, Position use) {
-        if (expanding.contains(definition) || expanding.size() == MAX_NESTED_DEFINITIONS) {
-            throw error(ErrorCode.INVALID_STATEMENT, definition + " is defined in terms of itself, or too deeply", use);
-        }
-        countExpansion(use);
-        List<String> deeper =
-                Stream.concat(expanding.stream(), Stream.of(definition)).toList();
-        return new Binder(own, Optional.of(at(use)), deeper, expansions);
-    }
-
-    /** Definitions that each use the one before twice would otherwise take for ever to bind. */
-    public void countExpansion(Position use) {
-        if (expansions.incrementAndGet() > MAX_EXPANSIONS) {
-            throw error(
-                    ErrorCode.LIMIT_EXCEEDED,
-                    "The statement uses views, functions and aliases more than " + MAX_EXPANSIONS + " times",
-                    use);
-        }
+        return new Binder(context.pinnedAt(use));
     }
 
     /** Fails as a call of the function would, at this position. */
@@ -94,22 +56,22 @@ public final class Binder {
         } catch (FirnException e) {
             throw SqlText.of(routine.body()).explain(e);
         }
-        new RoutineBinder(this, position).expand(routine, arguments);
+        new RoutineBinder(context, position).expand(routine, arguments);
     }
 
     /** Binds a query. The names of the plan's output columns are the result's labels. */
     public Plan query(Query query) {
-        return new QueryBinder(this, NameFrame.ROOT).bind(query);
+        return context.query(query, NameFrame.ROOT);
     }
 
     /** Binds the tables of a FROM or USING clause; none give one row without columns. */
     public BoundFrom from(List<TableReference> tables) {
-        return new JoinBinder(this, NameFrame.ROOT, Map.of()).bind(tables);
+        return new JoinBinder(context, NameFrame.ROOT, Map.of()).bind(tables);
     }
 
     /** Binds a scalar expression, which may hold subqueries but no aggregate or window function. */
     public Expr expression(Node node, Scope scope) {
-        return in(NameFrame.ROOT.enter(scope)).scalar(node);
+        return context.in(NameFrame.ROOT.enter(scope)).scalar(node);
     }
 
     /** Binds a scalar expression as a BOOLEAN. */
@@ -119,25 +81,17 @@ public final class Binder {
 
     /** Returns the arguments of a call, to be read as constants. */
     public TableArguments arguments(Node.Call call) {
-        return new TableArguments(call.arguments(), at(call.position()), this::constant);
+        return new TableArguments(call.arguments(), context.at(call.position()), this::constant);
     }
 
     /** Evaluates an expression that reads no column. */
     public Expr.Constant constant(Node node) {
-        return evaluate(expression(node, Scope.EMPTY));
+        return context.constant(node);
     }
 
     /** Evaluates an expression that reads no column, and converts it implicitly. */
     public Expr.Constant constant(Node node, SqlType type) {
-        return evaluate(site(node.position()).coerce(expression(node, Scope.EMPTY), type));
-    }
-
-    private Expr.Constant evaluate(Expr expr) {
-        if (expr instanceof Expr.Constant constant) {
-            return constant;
-        }
-        Plan plan = new Plan.Project(Plans.ONE_ROW, List.of(Assignment.of("VALUE", expr)));
-        return new Expr.Constant(resolver.evaluate(plan).get(0).get(0), expr.type());
+        return context.constant(node, type);
     }
 
     /**
@@ -147,14 +101,14 @@ public final class Binder {
     public Expr assign(Expr value, Field column, Position position) {
         SqlType from = value.type();
         SqlType to = column.type();
-        if (!Casts.exists(from, to)
+        if (!CastRules.exists(from, to)
                 || (to.kind() == SqlType.Kind.ARRAY && !from.isJson() && !from.equals(SqlType.NULL))) {
-            throw error(
+            throw context.error(
                     ErrorCode.TYPE_MISMATCH,
                     "Column " + Name.quote(column.name()) + " is " + to + ", but the value is " + from,
                     position);
         } else if (to.kind() == SqlType.Kind.VARIANT && from.kind() == SqlType.Kind.VARCHAR) {
-            throw error(
+            throw context.error(
                             ErrorCode.TYPE_MISMATCH,
                             "Column " + Name.quote(column.name()) + " is VARIANT, but the value is " + from,
                             position)
@@ -166,22 +120,6 @@ public final class Binder {
 
     /** Returns the builder of expressions for a place in the text. */
     public CallSite site(Position position) {
-        return new CallSite(environment, at(position));
-    }
-
-    public ExpressionBinder in(NameFrame frame) {
-        return new ExpressionBinder(this, frame);
-    }
-
-    public Resolver resolver() {
-        return resolver;
-    }
-
-    public Position at(Position position) {
-        return pinned.orElse(position);
-    }
-
-    public FirnException error(ErrorCode code, String problem, Position position) {
-        return code.error(problem).at(at(position));
+        return context.site(position);
     }
 }

@@ -33,6 +33,7 @@ import dev.firn.sql.internal.function.string.HashFunctions;
 import dev.firn.sql.internal.function.string.PatternFunctions;
 import dev.firn.sql.internal.function.string.StringFunctions;
 import dev.firn.sql.internal.function.string.SubstringFunctions;
+import dev.firn.sql.spi.function.Builtins;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.function.Environment;
 import dev.firn.sql.spi.function.SqlFunction;
@@ -85,12 +86,18 @@ public final class Functions {
             .flatMap(function -> function.names().stream().map(name -> Map.entry(name, function)))
             .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
-    private static final CallSite NOWHERE = new CallSite(Environment.NEUTRAL, Position.NONE);
+    private static final Builtins BUILTINS = new StandardBuiltins();
+    private static final CallSite NOWHERE = site(Environment.NEUTRAL, Position.NONE);
 
     /** Functions that belong together. */
     public record Family(String title, List<SqlFunction> functions) {}
 
     private Functions() {}
+
+    /** Returns the builder of expressions for one place in a statement. */
+    public static CallSite site(Environment environment, Position position) {
+        return new CallSite(BUILTINS, environment, position);
+    }
 
     public static Optional<SqlFunction> find(String name) {
         return Optional.ofNullable(BY_NAME.get(name));

@@ -7,6 +7,7 @@ import dev.firn.sql.internal.function.aggregate.BasicAggregates;
 import dev.firn.sql.internal.function.aggregate.WindowFunctions;
 import dev.firn.sql.internal.function.general.ContextFunctions;
 import dev.firn.sql.internal.function.numeric.Arithmetic;
+import dev.firn.sql.internal.value.CastRules;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Operation;
 import java.time.Instant;
@@ -53,12 +54,12 @@ public final class Operations {
 
     /** Tells whether CAST takes this pair of types. */
     public static boolean castExists(SqlType from, SqlType to) {
-        return Casts.exists(from, to);
+        return CastRules.exists(from, to);
     }
 
     /** Tells whether every value of one type is, unchanged, a value of the other. */
     public static boolean castChangesNothing(SqlType from, SqlType to) {
-        return Casts.changesNothing(from, to);
+        return CastRules.changesNothing(from, to);
     }
 
     /**

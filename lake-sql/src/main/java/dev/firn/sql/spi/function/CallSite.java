@@ -4,12 +4,8 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.convert.Casts;
-import dev.firn.sql.internal.convert.Coercion;
-import dev.firn.sql.internal.convert.JsonComparison;
 import dev.firn.sql.internal.json.JsonOrder;
 import dev.firn.sql.internal.trino.TrinoJson;
-import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
@@ -22,12 +18,24 @@ public class CallSite {
     private static final Operation JSON_ORDER =
             Operation.java("ORDER", a -> JsonOrder.key(a.text(0))).onTrino(TrinoJson.order("#1"));
 
+    private final Builtins builtins;
     private final Environment environment;
     private final Position position;
 
-    public CallSite(Environment environment, Position position) {
+    /** Other modules get one from {@code Binder.site} or {@code Functions.site}. */
+    public CallSite(Builtins builtins, Environment environment, Position position) {
+        this.builtins = builtins;
         this.environment = environment;
         this.position = position;
+    }
+
+    final Builtins builtins() {
+        return builtins;
+    }
+
+    /** Returns a call site in UTC and without a position, for conversions that must not depend on the session. */
+    public final CallSite neutral() {
+        return new CallSite(builtins, Environment.NEUTRAL, Position.NONE);
     }
 
     public final Environment environment() {
@@ -60,7 +68,7 @@ public class CallSite {
         List<Invocation.Argument> bound = arguments.stream()
                 .<Invocation.Argument>map(value -> () -> value)
                 .toList();
-        return new Invocation(Functions.find(name).orElseThrow(), name, this, bound, Invocation.Clauses.NONE).bind();
+        return new Invocation(builtins.function(name), name, this, bound, Invocation.Clauses.NONE).bind();
     }
 
     public final Expr apply(Operation operation, SqlType type, Expr... arguments) {
@@ -84,20 +92,18 @@ public class CallSite {
 
     /** Converts as CAST does. */
     public final Expr cast(Expr value, SqlType type) {
-        return Casts.cast(this, value, type, false);
+        return builtins.cast(this, value, type);
     }
 
     /** Converts without being asked, where Snowflake does. A value that needs no conversion keeps its narrower type. */
     public final Expr coerce(Expr value, SqlType type) {
-        return Coercion.coerce(this, value, type);
+        return builtins.coerce(this, value, type);
     }
 
     /** Converts values to the one type that holds them all, as for the results of a CASE. */
     public final List<Expr> unify(List<Expr> values) {
-        SqlType type = Coercion.common(this, values);
-        return values.stream()
-                .map(value -> Casts.cast(this, value, type, false))
-                .toList();
+        SqlType type = builtins.commonType(this, values);
+        return values.stream().map(value -> cast(value, type)).toList();
     }
 
     /** Returns a value that is equal exactly when SQL holds this one to be: a TIMESTAMP_TZ loses its offset. */
@@ -108,7 +114,7 @@ public class CallSite {
     /** As {@link #comparable}, for a key of groups or partitions: in JSON, a double and an equal exact number are one. */
     public final Expr groupable(Expr value) {
         return value.type().isJson() && !value.type().isStructured()
-                ? JsonComparison.identity(this, value)
+                ? builtins.jsonIdentity(this, value)
                 : comparable(value);
     }
 
@@ -119,7 +125,7 @@ public class CallSite {
 
     /** Compares two values of any comparable types. */
     public final Expr compare(Expr.Operator operator, Expr left, Expr right) {
-        List<Expr> both = Coercion.forComparison(this, List.of(left, right));
+        List<Expr> both = builtins.forComparison(this, List.of(left, right));
         return isEquality(operator)
                 ? new Expr.Comparison(operator, both.get(0), both.get(1))
                 : new Expr.Comparison(operator, sortable(both.get(0)), sortable(both.get(1)));

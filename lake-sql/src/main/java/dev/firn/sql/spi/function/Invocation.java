@@ -3,7 +3,6 @@ package dev.firn.sql.spi.function;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.convert.Coercion;
 import dev.firn.sql.internal.trino.TrinoAggregates;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
@@ -68,7 +67,7 @@ public final class Invocation extends CallSite {
     }
 
     public Invocation(SqlFunction function, String name, CallSite site, List<Argument> arguments, Clauses clauses) {
-        super(site.environment(), site.position());
+        super(site.builtins(), site.environment(), site.position());
         this.function = function;
         this.name = name;
         this.arguments = arguments;
@@ -184,7 +183,7 @@ public final class Invocation extends CallSite {
 
     /** Returns an argument as an integer, a decimal or a FLOAT. */
     public Expr number(int index) {
-        return Coercion.number(this, value(index)).orElseThrow(this::mismatch);
+        return builtins().number(this, value(index)).orElseThrow(this::mismatch);
     }
 
     /** Returns the value of an argument that must be a constant other than NULL. */

@@ -1,11 +1,9 @@
 package dev.firn.sql.spi.json;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.sql.internal.json.JsonContainers;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -51,22 +49,6 @@ public record JsonPath(List<Object> steps) {
 
     public JsonPath then(JsonPath more) {
         return new JsonPath(Stream.concat(steps.stream(), more.steps.stream()).toList());
-    }
-
-    /** Returns the value that the path leads to in canonical text, if any. */
-    public Optional<String> in(String canonical) {
-        Optional<String> value = Optional.of(canonical);
-        for (Object step : steps) {
-            if (step instanceof BigDecimal index) {
-                if (index.signum() < 0) {
-                    throw ErrorCode.INVALID_ARGUMENT.error("Invalid extraction path: index " + index + " is negative");
-                }
-                value = value.flatMap(array -> JsonContainers.element(array, (long) index.doubleValue()));
-            } else {
-                value = value.flatMap(object -> JsonContainers.member(object, (String) step));
-            }
-        }
-        return value;
     }
 
     /** Returns the path as FLATTEN shows it, after a path that is already text. */

@@ -7,7 +7,9 @@ import dev.firn.sql.internal.grammar.SqlLexer;
 import dev.firn.sql.internal.grammar.SqlParser;
 import dev.firn.sql.internal.parse.ExpressionReader;
 import dev.firn.sql.internal.parse.OptionReader;
+import dev.firn.sql.internal.parse.ScriptSplitter;
 import dev.firn.sql.internal.parse.StatementReader;
+import dev.firn.sql.internal.parse.TaskBody;
 import dev.firn.sql.internal.parse.TokenValues;
 import dev.firn.sql.internal.parse.Tokens;
 import dev.firn.sql.internal.parse.TypeReader;
@@ -19,19 +21,10 @@ import dev.firn.sql.spi.syntax.Query;
 import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.sql.spi.syntax.StageReference;
 import dev.firn.sql.spi.syntax.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.antlr.v4.runtime.BailErrorStrategy;
-import org.antlr.v4.runtime.CommonTokenStream;
-import org.antlr.v4.runtime.ListTokenSource;
-import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
-import org.antlr.v4.runtime.atn.PredictionMode;
-import org.antlr.v4.runtime.misc.Interval;
-import org.antlr.v4.runtime.misc.ParseCancellationException;
 
 /** Turns text into syntax. Deeply nested text needs a {@link DeepStack}. */
 public final class Parser {
@@ -39,41 +32,12 @@ public final class Parser {
 
     /** Splits a script at its semicolons, but for those in a task's block. Blank statements are dropped; nothing else is checked. */
     public static List<SqlText> split(String script) {
-        return split(SqlText.of(script));
-    }
-
-    static List<SqlText> split(SqlText script) {
-        List<SqlText> statements = new ArrayList<>();
-        var lexer = Tokens.lexer(script);
-        Token token = lexer.nextToken();
-        while (token.getType() != Token.EOF) {
-            Token first = token;
-            int stop = -1;
-            for (ScriptBlocks.Watch watch = new ScriptBlocks.Watch(); !watch.ends(token); token = lexer.nextToken()) {
-                stop = token.getStopIndex();
-            }
-            if (stop < 0) {
-                token = lexer.nextToken();
-            } else {
-                String text = first.getInputStream().getText(Interval.of(first.getStartIndex(), stop));
-                statements.add(new SqlText(text, Tokens.position(first)));
-            }
-        }
-        return statements;
+        return ScriptSplitter.split(SqlText.of(script));
     }
 
     /** Tells whether text is blank, or ends in a semicolon that is in no string, name, comment or block. */
     public static boolean isComplete(String script) {
-        boolean complete = true;
-        ScriptBlocks.Watch watch = new ScriptBlocks.Watch();
-        for (Token token : Tokens.lexer(SqlText.of(script)).getAllTokens()) {
-            if (token.getType() == SqlLexer.UNEXPECTED && "'\"$".contains(token.getText())) {
-                return false;
-            }
-            complete = watch.ends(token);
-            watch = complete ? new ScriptBlocks.Watch() : watch;
-        }
-        return complete;
+        return ScriptSplitter.isComplete(script);
     }
 
     /** Returns the words of the grammar. */
@@ -98,7 +62,7 @@ public final class Parser {
             return new Statement.Bare(
                     unbuilt.get(), Tokens.position(tokens.list().get(0)));
         }
-        var tree = parse(tokens, SqlParser::singleStatement);
+        var tree = tokens.parse(SqlParser::singleStatement);
         if (bindings.parameters().size() > tokens.parameterCount()) {
             throw ErrorCode.INVALID_STATEMENT.error("The statement takes " + tokens.parameterCount()
                     + " bind parameters, but was given " + bindings.parameters().size());
@@ -110,18 +74,22 @@ public final class Parser {
                 : new Statement.Chain(links, links.get(0).position());
     }
 
+    /** Returns the statements of a task's body, which is one statement or a BEGIN ... END block, and checks their syntax. */
+    public static List<SqlText> taskBody(SqlText body) {
+        return TaskBody.statements(body);
+    }
+
     /** Parses a stored query. */
     public static Query query(String text) {
         Tokens tokens = new Tokens(SqlText.of(text));
         return reader(tokens)
                 .queries()
-                .query(parse(tokens, SqlParser::singleQuery).query());
+                .query(tokens.parse(SqlParser::singleQuery).query());
     }
 
     /** Parses a stored expression. */
     public static Node expression(String text) {
-        Tokens tokens = new Tokens(SqlText.of(text));
-        return reader(tokens).visit(parse(tokens, SqlParser::singleExpression).expr());
+        return ExpressionReader.parse(text);
     }
 
     /** Parses the body of a function: an expression, or a query that gives one value. */
@@ -141,45 +109,15 @@ public final class Parser {
     public static List<Option> options(String text) {
         Tokens tokens = new Tokens(SqlText.of(text));
         return new OptionReader(reader(tokens))
-                .list(parse(tokens, SqlParser::singleOptions).option());
+                .list(tokens.parse(SqlParser::singleOptions).option());
     }
 
     /** Parses the name of a type. */
     public static SqlType type(String text) {
-        return TypeReader.type(
-                parse(new Tokens(SqlText.of(text)), SqlParser::singleType).type(), false);
+        return TypeReader.parse(text);
     }
 
     private static ExpressionReader reader(Tokens tokens) {
         return new ExpressionReader(tokens, Bindings.NONE);
-    }
-
-    /** Tries the fast prediction first; only text that it rejects pays for the exact one. */
-    static <T> T parse(Tokens tokens, Function<SqlParser, T> rule) {
-        try {
-            return rule.apply(parser(tokens, PredictionMode.SLL));
-        } catch (ParseCancellationException retry) {
-            try {
-                return rule.apply(parser(tokens, PredictionMode.LL));
-            } catch (ParseCancellationException e) {
-                throw e.getCause() instanceof RecognitionException cause
-                        ? tokens.unexpected(cause.getOffendingToken())
-                        : e;
-            }
-        }
-    }
-
-    private static SqlParser parser(Tokens tokens, PredictionMode mode) {
-        SqlParser parser = new SqlParser(new CommonTokenStream(new ListTokenSource(tokens.list())));
-        parser.removeErrorListeners();
-        parser.setErrorHandler(new BailErrorStrategy());
-        parser.getInterpreter().setPredictionMode(mode);
-        return parser;
-    }
-
-    public static RuntimeException tooDeep(Position position) {
-        return ErrorCode.LIMIT_EXCEEDED
-                .error("The statement is nested more than " + Tokens.MAX_DEPTH + " levels deep")
-                .at(position);
     }
 }

@@ -4,7 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
 import dev.firn.api.spi.text.ValueText;
-import dev.firn.sql.internal.convert.TimeText;
+import dev.firn.sql.internal.value.TimeText;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;

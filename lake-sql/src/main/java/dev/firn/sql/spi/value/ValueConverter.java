@@ -6,7 +6,8 @@ import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
 import dev.firn.api.spi.text.ValueText;
-import dev.firn.sql.internal.convert.Casts;
+import dev.firn.sql.internal.value.CastErrors;
+import dev.firn.sql.internal.value.CastRules;
 import dev.firn.sql.spi.json.Json;
 import java.math.BigDecimal;
 import java.time.ZoneId;
@@ -25,14 +26,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What a cast gives for one value. Every faster path must agree with it. */
 public final class ValueConverter {
-    private static final int LONGEST_SHOWN = 200;
     private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     private ValueConverter() {}
 
-    /** Converts a value between two types for which a cast {@linkplain Casts#exists exists}. JSON null gives NULL. */
+    /** Converts a value between two types for which a cast {@linkplain CastRules#exists exists}. JSON null gives NULL. */
     public static @Nullable Object convert(Object value, SqlType from, SqlType to, ZoneId zone) {
-        if (Casts.changesNothing(from, to)) {
+        if (CastRules.changesNothing(from, to)) {
             return value;
         } else if (from.isJson()) {
             return fromTree(Json.tree((String) value), to, zone);
@@ -68,7 +68,7 @@ public final class ValueConverter {
 
     private static String limited(String text, SqlType type) {
         if (text.length() > type.precision() && text.codePointCount(0, text.length()) > type.precision()) {
-            throw ErrorCode.STRING_TOO_LONG.error("String " + shown(text) + " is too long for " + type);
+            throw ErrorCode.STRING_TOO_LONG.error("String " + CastErrors.shown(text) + " is too long for " + type);
         }
         return text;
     }
@@ -82,7 +82,7 @@ public final class ValueConverter {
             case BINARY -> binary(value, to);
             case UUID -> {
                 if (!UUID_TEXT.matcher(value.toString()).matches()) {
-                    throw unrecognized("UUID", value);
+                    throw CastErrors.unrecognized("UUID", value);
                 }
                 yield UUID.fromString(value.toString());
             }
@@ -92,14 +92,14 @@ public final class ValueConverter {
 
     private static BigDecimal exact(Object value) {
         if (value instanceof String text) {
-            return Numbers.parse(text).orElseThrow(() -> unrecognized("Numeric value", text));
+            return Numbers.parse(text).orElseThrow(() -> CastErrors.unrecognized("Numeric value", text));
         }
         return value instanceof Boolean flag ? BigDecimal.valueOf(flag ? 1 : 0) : Numbers.exact(value);
     }
 
     private static double floating(Object value) {
         if (value instanceof String text) {
-            return Numbers.parseFloat(text).orElseThrow(() -> unrecognized("Numeric value", text));
+            return Numbers.parseFloat(text).orElseThrow(() -> CastErrors.unrecognized("Numeric value", text));
         }
         return value instanceof Double number ? number : exact(value).doubleValue();
     }
@@ -118,7 +118,7 @@ public final class ValueConverter {
         return switch (text.strip().toLowerCase(Locale.ROOT)) {
             case "true", "t", "yes", "y", "on", "1" -> true;
             case "false", "f", "no", "n", "off", "0" -> false;
-            default -> throw unrecognized("Boolean value", text);
+            default -> throw CastErrors.unrecognized("Boolean value", text);
         };
     }
 
@@ -127,11 +127,11 @@ public final class ValueConverter {
         try {
             bytes = value instanceof byte[] given ? given : HexFormat.of().parseHex(value.toString());
         } catch (IllegalArgumentException e) {
-            throw unrecognized("Hex-encoded value", value);
+            throw CastErrors.unrecognized("Hex-encoded value", value);
         }
         if (bytes.length > to.precision()) {
             throw ErrorCode.STRING_TOO_LONG.error(
-                    "Binary value " + shown(ValueText.of(bytes)) + " is too long for " + to);
+                    "Binary value " + CastErrors.shown(ValueText.of(bytes)) + " is too long for " + to);
         }
         return bytes;
     }
@@ -157,13 +157,13 @@ public final class ValueConverter {
     private static Object leaf(Object tree, SqlType to, ZoneId zone) {
         SqlType from =
                 tree instanceof String ? SqlType.VARCHAR : tree instanceof Boolean ? SqlType.BOOLEAN : SqlType.DOUBLE;
-        if (tree instanceof Map || tree instanceof List || !Casts.exists(from, to)) {
-            throw failed(tree, to);
+        if (tree instanceof Map || tree instanceof List || !CastRules.exists(from, to)) {
+            throw CastErrors.failed(tree, to);
         }
         try {
             return scalar(tree, from, to, zone);
         } catch (FirnException e) {
-            throw e.code() == ErrorCode.INVALID_CAST ? failed(tree, to) : e;
+            throw e.code() == ErrorCode.INVALID_CAST ? CastErrors.failed(tree, to) : e;
         }
     }
 
@@ -182,7 +182,7 @@ public final class ValueConverter {
                     element -> typed.add(member(element, to.fields().get(0).type(), zone)));
             return typed;
         } else if (to.kind() == Kind.LIST || !(tree instanceof Map<?, ?> members)) {
-            throw failed(tree, to);
+            throw CastErrors.failed(tree, to);
         } else {
             return to.kind() == Kind.OBJECT ? tree : typedMembers(members, to, zone);
         }
@@ -203,31 +203,12 @@ public final class ValueConverter {
         if (to.kind() == Kind.MAP
                 ? typed.size() < members.size()
                 : !typed.keySet().containsAll(members.keySet())) {
-            throw failed(members, to);
+            throw CastErrors.failed(members, to);
         }
         return typed;
     }
 
     private static Object member(Object tree, SqlType type, ZoneId zone) {
         return tree(fromTree(tree, type, zone), type, ZoneOffset.UTC);
-    }
-
-    /** Returns the error for a part of a document that is not of a type. */
-    public static FirnException failed(Object tree, SqlType to) {
-        return ErrorCode.INVALID_CAST.error(
-                "Failed to cast variant value " + cut(Json.display(Json.text(tree))) + " to " + to);
-    }
-
-    /** Returns the error for text that does not spell a value; the subject is such as "Date". */
-    public static FirnException unrecognized(String subject, Object text) {
-        return ErrorCode.INVALID_CAST.error(subject + " " + shown(text.toString()) + " is not recognized");
-    }
-
-    private static String shown(String text) {
-        return "'" + cut(text) + "'";
-    }
-
-    private static String cut(String text) {
-        return text.length() <= LONGEST_SHOWN ? text : text.substring(0, LONGEST_SHOWN) + "...";
     }
 }

@@ -4,6 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
+import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.function.Environment;
 import dev.firn.sql.spi.function.Invocation;
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
 
 /** Finds out whether a function has a translation, by binding it to every short list of some arguments. */
 final class TrinoProbe {
-    private static final CallSite SITE = new CallSite(Environment.NEUTRAL, Position.NONE);
+    private static final CallSite SITE = Functions.site(Environment.NEUTRAL, Position.NONE);
     private static final int VARIED = 3;
     private static final Expr NUMBER = column(SqlType.BIGINT);
     private static final List<Invocation.Argument> ARGUMENTS = Stream.concat(

@@ -39,7 +39,7 @@ class PlanEncodingTest {
     }
 
     private static String call(SqlFunction function) {
-        CallSite site = new CallSite(Environment.NEUTRAL, Position.NONE);
+        CallSite site = Functions.site(Environment.NEUTRAL, Position.NONE);
         Expr bound = new Invocation(function, function.name(), site, List.of(TEXT::reference), Invocation.Clauses.NONE)
                 .bind();
         return PlanEncoding.of(bound, List.of(TEXT));

@@ -3,8 +3,6 @@ package dev.firn.sql.internal.bind.expression;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.spi.Suggestions;
-import dev.firn.sql.internal.bind.aggregation.Windowing;
-import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.function.Invocation;
@@ -26,19 +24,19 @@ import java.util.TreeMap;
 final class CallBinder {
     private static final Set<String> TUPLE_OPERATORS = Set.of("=", "<>", "IN");
 
-    private final Binder binder;
+    private final BindContext context;
     private final NameFrame frame;
     private final ExpressionBinder expressions;
 
-    CallBinder(Binder binder, NameFrame frame) {
-        this.binder = binder;
+    CallBinder(BindContext context, NameFrame frame) {
+        this.context = context;
         this.frame = frame;
-        this.expressions = binder.in(frame);
+        this.expressions = context.in(frame);
     }
 
     Expr bind(Node.Call call) {
         String name = call.name().last();
-        CallSite site = binder.site(call.position());
+        CallSite site = context.site(call.position());
         List<Node> written = call.arguments();
         if (TUPLE_OPERATORS.contains(name) && written.size() > 1 && written.get(0) instanceof Node.Tuple tuple) {
             Expr any = Exprs.or(written.stream()
@@ -55,22 +53,22 @@ final class CallBinder {
         }
         SqlFunction function = function(call.name()).orElse(null);
         if (function == null) {
-            return new RoutineBinder(binder, call.position()).call(call, routines(call.name()), expressions);
+            return new RoutineBinder(context, call.position()).call(call, routines(call.name()), expressions);
         }
         if (frame.aliasesFirst() && function.kind() == SqlFunction.Kind.AGGREGATE) {
             // In SELECT SUM(x) AS x ... ORDER BY SUM(x), the inner name is still the column.
-            return new CallBinder(binder, frame.withAliases(frame.aliases(), false)).bind(call);
+            return new CallBinder(context, frame.withAliases(frame.aliases(), false)).bind(call);
         }
         return new Invocation(function, name, site, arguments(call, function), clauses(site, call.modifiers())).bind();
     }
 
     private Optional<SqlFunction> function(Name name) {
         Optional<SqlFunction> builtIn = name.parts().size() == 1 ? Functions.find(name.last()) : Optional.empty();
-        return builtIn.or(() -> binder.resolver().function(name));
+        return builtIn.or(() -> context.resolver().function(name));
     }
 
     private List<Routine> routines(Name name) {
-        List<Routine> overloads = binder.resolver().routines(name);
+        List<Routine> overloads = context.resolver().routines(name);
         if (overloads.isEmpty() && UnsupportedFunctions.has(name)) {
             throw ErrorCode.UNSUPPORTED
                     .error("Function " + name + " is not supported")
@@ -110,7 +108,7 @@ final class CallBinder {
             int index = argument instanceof Node.Named named ? names.indexOf(named.name()) : placed.size();
             Node value = argument instanceof Node.Named named ? named.value() : argument;
             if (index < 0 || index >= written.size() || placed.put(index, value) != null) {
-                throw binder.error(
+                throw context.error(
                                 ErrorCode.INVALID_STATEMENT,
                                 "This argument has no place in " + call.name(),
                                 argument.position())
@@ -129,7 +127,7 @@ final class CallBinder {
             } else if (!name.equals("COUNT")
                     || !StarExpansion.isPlain(star)
                     || call.modifiers().distinct()) {
-                for (StarExpansion.Item item : StarExpansion.expand(binder, star, frame.scope(), expressions)) {
+                for (StarExpansion.Item item : StarExpansion.expand(context, star, frame.scope(), expressions)) {
                     if (name.startsWith("OBJECT_CONSTRUCT")) {
                         arguments.add(() -> Exprs.of(item.name()));
                     }
@@ -146,7 +144,7 @@ final class CallBinder {
                 modifiers.withinGroup().stream().map(expressions::sortKey).toList(),
                 modifiers.ignoreNulls(),
                 modifiers.fromLast(),
-                modifiers.over().map(over -> Windowing.over(site, over, expressions)));
+                modifiers.over().map(over -> OverClauses.bind(site, over, expressions)));
     }
 
     /** An argument as it was written. */
@@ -178,7 +176,7 @@ final class CallBinder {
             List<Column> parameters = lambda.parameters().stream()
                     .map(parameter -> Column.of(parameter.name(), parameter.type()))
                     .toList();
-            Expr body = binder.in(frame.enter(Scope.of(parameters))).scalar(lambda.body());
+            Expr body = context.in(frame.enter(Scope.of(parameters))).scalar(lambda.body());
             if (Exprs.hasSubquery(body)) {
                 throw ErrorCode.INVALID_STATEMENT.error("A lambda cannot hold a subquery");
             }

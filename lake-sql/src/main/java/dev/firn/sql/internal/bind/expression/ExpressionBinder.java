@@ -5,10 +5,8 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
 import dev.firn.api.spi.Suggestions;
-import dev.firn.sql.internal.bind.query.QueryBinder;
 import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.function.general.ContextFunctions;
-import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -26,11 +24,11 @@ import java.util.Optional;
 
 /** Binds expressions in one frame. Aggregates and windows stay where they are written, for the query to lift out. */
 public final class ExpressionBinder {
-    private final Binder binder;
+    private final BindContext context;
     private final NameFrame frame;
 
-    public ExpressionBinder(Binder binder, NameFrame frame) {
-        this.binder = binder;
+    public ExpressionBinder(BindContext context, NameFrame frame) {
+        this.context = context;
         this.frame = frame;
     }
 
@@ -42,12 +40,12 @@ public final class ExpressionBinder {
     public Expr scalar(Node node) {
         Expr expr = bind(node);
         if (expr.anyMatch(this::aggregatesOuterRows)) {
-            throw binder.error(
+            throw context.error(
                     ErrorCode.UNSUPPORTED,
                     "An aggregate of an enclosing query's columns is not supported",
                     node.position());
         } else if (expr.anyMatch(ExpressionBinder::isWindowOrAggregate)) {
-            throw binder.error(
+            throw context.error(
                     ErrorCode.INVALID_STATEMENT, "An aggregate or window function cannot stand here", node.position());
         }
         return expr;
@@ -62,7 +60,7 @@ public final class ExpressionBinder {
     }
 
     public Expr condition(Node node) {
-        return binder.site(node.position()).coerce(scalar(node), SqlType.BOOLEAN);
+        return context.site(node.position()).coerce(scalar(node), SqlType.BOOLEAN);
     }
 
     public SortKey sortKey(Node.Ordering ordering) {
@@ -73,7 +71,7 @@ public final class ExpressionBinder {
         try {
             return dispatch(node);
         } catch (FirnException e) {
-            throw e.at(binder.at(node.position()));
+            throw e.at(context.at(node.position()));
         }
     }
 
@@ -83,15 +81,15 @@ public final class ExpressionBinder {
         } else if (node instanceof Node.ColumnName column) {
             return column(column);
         } else if (node instanceof Node.Call call) {
-            return new CallBinder(binder, frame).bind(call);
+            return new CallBinder(context, frame).bind(call);
         } else if (node instanceof Node.Cast cast) {
-            return Casts.cast(binder.site(cast.position()), bind(cast.operand()), cast.type(), cast.lenient());
+            return Casts.cast(context.site(cast.position()), bind(cast.operand()), cast.type(), cast.lenient());
         } else if (node instanceof Node.Positional positional) {
             return positional(positional);
         } else if (node instanceof Node.Scalar scalar) {
             return value(subquery(scalar.query(), 1));
         } else if (node instanceof Node.Exists exists) {
-            Plan plan = new QueryBinder(binder, frame).bind(exists.query());
+            Plan plan = context.query(exists.query(), frame);
             return new Expr.Subquery(Expr.Quantifier.EXISTS, List.of(), Expr.Operator.EQUAL, plan);
         } else if (node instanceof Node.Any any) {
             return any(any);
@@ -130,7 +128,7 @@ public final class ExpressionBinder {
             at.scope().entries().forEach(entry -> known.add(entry.name()));
         }
         if (bare && ContextFunctions.BARE.contains(name.last())) {
-            return binder.site(column.position()).call(name.last());
+            return context.site(column.position()).call(name.last());
         }
         throw ErrorCode.COLUMN_NOT_FOUND
                 .error("Column " + name + " not found: invalid identifier '" + name + "'")
@@ -170,7 +168,7 @@ public final class ExpressionBinder {
     }
 
     private Plan subquery(Query query, int columns) {
-        Plan plan = new QueryBinder(binder, frame).bind(query);
+        Plan plan = context.query(query, frame);
         if (plan.output().size() != columns) {
             throw ErrorCode.INVALID_STATEMENT.error(
                     "The subquery has " + plan.output().size() + " columns, where it must have " + columns);
@@ -185,7 +183,7 @@ public final class ExpressionBinder {
             throw ErrorCode.UNSUPPORTED.error("Several columns can be compared with a subquery by IN only");
         }
         Plan plan = subquery(any.query(), operands.size());
-        CallSite site = binder.site(any.position());
+        CallSite site = context.site(any.position());
         List<Expr> compared = new ArrayList<>();
         List<Assignment> candidates = new ArrayList<>();
         for (Column column : plan.output()) {

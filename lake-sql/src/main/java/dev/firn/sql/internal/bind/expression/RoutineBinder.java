@@ -5,7 +5,6 @@ import dev.firn.api.Field;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Coercion;
-import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.plan.Expr;
@@ -22,15 +21,15 @@ import java.util.stream.IntStream;
 
 /** Binds a call of a user's SQL function, by putting its body in its place. */
 public final class RoutineBinder {
-    private final Binder binder;
+    private final BindContext context;
     private final CallSite site;
 
     /** An overload that takes the arguments, which are in its parameters' order. The lowest cost is the best fit. */
     private record Match(Routine routine, List<Expr> arguments, int cost) {}
 
-    public RoutineBinder(Binder binder, Position position) {
-        this.binder = binder;
-        this.site = binder.site(position);
+    public RoutineBinder(BindContext context, Position position) {
+        this.context = context;
+        this.site = context.site(position);
     }
 
     Expr call(Node.Call call, List<Routine> overloads, ExpressionBinder expressions) {
@@ -86,7 +85,7 @@ public final class RoutineBinder {
                 .mapToObj(i ->
                         site.cast(arguments.get(i), routine.parameters().get(i).type()))
                 .toList();
-        Binder inside = binder.inside(routine.name() + routine.signature(), routine.resolver(), site.position());
+        BindContext inside = context.inside(routine.name() + routine.signature(), routine.resolver(), site.position());
         Node body = Parser.body(routine.body());
         Expr result = Exprs.let(
                 converted,

@@ -3,7 +3,6 @@ package dev.firn.sql.internal.bind.expression;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.spi.Suggestions;
-import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.resolve.Scope;
 import dev.firn.sql.spi.syntax.Identifier;
@@ -26,33 +25,33 @@ public final class StarExpansion {
         return star.table().isEmpty() && star.like().isEmpty() && star.exclude().isEmpty();
     }
 
-    public static List<Item> expand(Binder binder, Node.Star star, Scope scope, ExpressionBinder expressions) {
+    public static List<Item> expand(BindContext context, Node.Star star, Scope scope, ExpressionBinder expressions) {
         List<Item> items = scope.star(star.table()).stream()
                 .map(entry -> new Item(entry.name(), entry.column().reference()))
                 .collect(Collectors.toCollection(ArrayList::new));
         if (items.isEmpty() && star.table().isPresent()) {
-            throw binder.error(
+            throw context.error(
                     ErrorCode.OBJECT_NOT_FOUND, "Table " + star.table().get() + " is not in FROM", star.position());
         }
         star.like()
                 .map(StarExpansion::pattern)
                 .ifPresent(like ->
                         items.removeIf(item -> !like.matcher(item.name()).matches()));
-        star.exclude().forEach(column -> items.remove(indexOf(binder, items, column)));
+        star.exclude().forEach(column -> items.remove(indexOf(context, items, column)));
         star.replace()
                 .forEach((column, value) ->
-                        items.set(indexOf(binder, items, column), new Item(column.name(), expressions.bind(value))));
+                        items.set(indexOf(context, items, column), new Item(column.name(), expressions.bind(value))));
         List<Item> renamed = new ArrayList<>(items);
         Set<Integer> done = new HashSet<>();
         star.rename().forEach((column, name) -> {
-            int index = indexOf(binder, items, column);
+            int index = indexOf(context, items, column);
             if (!done.add(index)) {
-                throw binder.error(ErrorCode.INVALID_STATEMENT, "A column is renamed twice", column.position());
+                throw context.error(ErrorCode.INVALID_STATEMENT, "A column is renamed twice", column.position());
             }
             renamed.set(index, new Item(name, items.get(index).value()));
         });
         if (renamed.isEmpty()) {
-            throw binder.error(ErrorCode.INVALID_STATEMENT, "'*' stands for no column here", star.position());
+            throw context.error(ErrorCode.INVALID_STATEMENT, "'*' stands for no column here", star.position());
         }
         return renamed;
     }
@@ -64,17 +63,17 @@ public final class StarExpansion {
         return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL);
     }
 
-    private static int indexOf(Binder binder, List<Item> items, Identifier column) {
+    private static int indexOf(BindContext context, List<Item> items, Identifier column) {
         List<String> names = items.stream().map(Item::name).toList();
         int index = names.indexOf(column.name());
         if (index < 0) {
-            throw binder.error(
+            throw context.error(
                             ErrorCode.COLUMN_NOT_FOUND,
                             "Column " + Name.quote(column.name()) + " not found",
                             column.position())
                     .withRemedy(Suggestions.didYouMean(column.name(), names));
         } else if (index != names.lastIndexOf(column.name())) {
-            throw binder.error(
+            throw context.error(
                     ErrorCode.AMBIGUOUS_NAME, "Ambiguous column name " + Name.quote(column.name()), column.position());
         }
         return index;

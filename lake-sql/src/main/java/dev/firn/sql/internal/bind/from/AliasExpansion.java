@@ -1,9 +1,8 @@
 package dev.firn.sql.internal.bind.from;
 
+import dev.firn.sql.internal.bind.expression.BindContext;
 import dev.firn.sql.internal.bind.expression.ExpressionBinder;
 import dev.firn.sql.internal.bind.expression.NameFrame;
-import dev.firn.sql.internal.bind.query.SelectList;
-import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
@@ -18,22 +17,25 @@ import java.util.Optional;
  * One use of a select alias in a join's condition, which is bound before the select list is. The large aliases that it
  * leads to are each spelled out once, so a chain that uses each link twice stays as long as it was written.
  */
-final class AliasExpansion {
-    private final Binder binder;
+public final class AliasExpansion {
+    /** The most operations and operands that an alias is replaced by in a later item. */
+    private static final int LARGEST_REPEATED = 60;
+
+    private final BindContext context;
     private final ExpressionBinder expressions;
     private final Map<String, Node> usable;
     private final Map<String, Expr> known = new HashMap<>();
     private final Deque<Assignment> shared = new ArrayDeque<>();
 
-    private AliasExpansion(Binder binder, NameFrame frame, Map<String, Node> aliases) {
-        this.binder = binder;
-        this.expressions = binder.in(frame.withAliases(this::link, false));
+    private AliasExpansion(BindContext context, NameFrame frame, Map<String, Node> aliases) {
+        this.context = context;
+        this.expressions = context.in(frame.withAliases(this::link, false));
         this.usable = new HashMap<>(aliases);
     }
 
     /** Returns what the name stands for, if it is one of the aliases. */
-    static Optional<Expr> of(Binder binder, NameFrame frame, Map<String, Node> aliases, String name) {
-        AliasExpansion expansion = new AliasExpansion(binder, frame, aliases);
+    static Optional<Expr> of(BindContext context, NameFrame frame, Map<String, Node> aliases, String name) {
+        AliasExpansion expansion = new AliasExpansion(context, frame, aliases);
         return expansion.bind(name).map(expansion::closed);
     }
 
@@ -43,7 +45,7 @@ final class AliasExpansion {
         if (definition == null) {
             return Optional.empty();
         }
-        binder.countExpansion(definition.position());
+        context.countExpansion(definition.position());
         Expr value = expressions.scalar(definition);
         usable.put(name, definition);
         return Optional.of(value);
@@ -58,7 +60,7 @@ final class AliasExpansion {
             return value;
         }
         Expr use = value;
-        if (SelectList.isLarge(value)) {
+        if (isLarge(value)) {
             Assignment once = Assignment.of(name, value);
             shared.push(once);
             use = once.column().reference();
@@ -73,5 +75,14 @@ final class AliasExpansion {
             result = new Expr.Let(each.column(), each.value(), result);
         }
         return result;
+    }
+
+    /** Tells whether an alias's value is too large to be repeated at each use. */
+    public static boolean isLarge(Expr value) {
+        return size(value) > LARGEST_REPEATED;
+    }
+
+    private static int size(Expr expr) {
+        return 1 + expr.operands().stream().mapToInt(AliasExpansion::size).sum();
     }
 }

@@ -3,12 +3,12 @@ package dev.firn.sql.internal.bind.from;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
+import dev.firn.sql.internal.bind.expression.BindContext;
 import dev.firn.sql.internal.bind.expression.ExpressionBinder;
 import dev.firn.sql.internal.bind.expression.NameFrame;
 import dev.firn.sql.internal.function.aggregate.WindowFunctions;
 import dev.firn.sql.internal.function.semistructured.Flatten;
 import dev.firn.sql.internal.function.semistructured.PathFunctions;
-import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -33,11 +33,11 @@ final class FlattenBinder {
     private static final Set<Name> NAMES =
             Set.of(Name.of("FLATTEN"), Name.of("SPLIT_TO_TABLE"), Name.of("STRTOK_SPLIT_TO_TABLE"));
 
-    private final Binder binder;
+    private final BindContext context;
     private final NameFrame frame;
 
-    FlattenBinder(Binder binder, NameFrame frame) {
-        this.binder = binder;
+    FlattenBinder(BindContext context, NameFrame frame) {
+        this.context = context;
         this.frame = frame;
     }
 
@@ -71,9 +71,9 @@ final class FlattenBinder {
             return Optional.empty();
         }
         Name name = function.name().name();
-        CallSite site = binder.site(function.name().position());
-        ExpressionBinder expressions = binder.in(frame.enter(left));
-        TableArguments arguments = TableBinder.arguments(binder, function);
+        CallSite site = context.site(function.name().position());
+        ExpressionBinder expressions = context.in(frame.enter(left));
+        TableArguments arguments = TableBinder.arguments(context, function);
 
         Flatten.Expanded expanded = name.last().equals("FLATTEN")
                 ? flatten(site, numbered, arguments, expressions)
@@ -83,7 +83,7 @@ final class FlattenBinder {
                 Stream.concat(Stream.of(seq), expanded.columns().stream()).toList();
         Scope scope = Scope.of(Optional.of(name), columns, columns.size());
         if (table instanceof TableReference.Aliased aliased) {
-            scope = TableBinder.alias(binder, scope, aliased);
+            scope = TableBinder.alias(context, scope, aliased);
         }
         return Optional.of(new BoundFrom(expanded.plan(), left.and(scope)));
     }
@@ -94,7 +94,7 @@ final class FlattenBinder {
         Node written = arguments.required("INPUT");
         Expr value = expressions.scalar(written);
         if (!value.type().isJson() && !value.type().equals(SqlType.NULL)) {
-            throw binder.error(ErrorCode.TYPE_MISMATCH, "FLATTEN cannot take " + value.type(), written.position())
+            throw context.error(ErrorCode.TYPE_MISMATCH, "FLATTEN cannot take " + value.type(), written.position())
                     .withRemedy("It takes a VARIANT, OBJECT or ARRAY; PARSE_JSON or SPLIT makes one of text.");
         }
         String mode = arguments.text("MODE").orElse("BOTH").toUpperCase(Locale.ROOT);

@@ -4,9 +4,9 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
+import dev.firn.sql.internal.bind.expression.BindContext;
 import dev.firn.sql.internal.bind.expression.ExpressionBinder;
 import dev.firn.sql.internal.bind.expression.NameFrame;
-import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -33,13 +33,13 @@ import java.util.stream.Collectors;
 public final class JoinBinder {
     private static final BoundFrom NOTHING = new BoundFrom(Plans.ONE_ROW, Scope.EMPTY);
 
-    private final Binder binder;
+    private final BindContext context;
     private final NameFrame frame;
     private final Map<String, Node> aliases;
 
     /** The aliases are those of the select list, which a join's condition may use. */
-    public JoinBinder(Binder binder, NameFrame frame, Map<String, Node> aliases) {
-        this.binder = binder;
+    public JoinBinder(BindContext context, NameFrame frame, Map<String, Node> aliases) {
+        this.context = context;
         this.frame = frame;
         this.aliases = aliases;
     }
@@ -66,7 +66,7 @@ public final class JoinBinder {
     }
 
     private BoundFrom cross(BoundFrom left, TableReference table) {
-        Optional<BoundFrom> expanded = new FlattenBinder(binder, frame).onto(left, table);
+        Optional<BoundFrom> expanded = new FlattenBinder(context, frame).onto(left, table);
         if (expanded.isPresent()) {
             return expanded.get();
         }
@@ -75,7 +75,7 @@ public final class JoinBinder {
     }
 
     private BoundFrom right(BoundFrom left, TableReference table) {
-        BoundFrom right = new TableBinder(binder, frame, frame.enter(left.scope())).bind(table);
+        BoundFrom right = new TableBinder(context, frame, frame.enter(left.scope())).bind(table);
         ObjectName name = table instanceof TableReference.Named named
                 ? named.name()
                 : table instanceof TableReference.Aliased aliased
@@ -85,7 +85,7 @@ public final class JoinBinder {
         Set<Optional<Name>> tables =
                 right.scope().entries().stream().map(Scope.Entry::table).collect(Collectors.toSet());
         if (name != null && left.scope().entries().stream().anyMatch(entry -> tables.contains(entry.table()))) {
-            throw binder.error(ErrorCode.AMBIGUOUS_NAME, "Duplicate alias " + name.name(), name.position())
+            throw context.error(ErrorCode.AMBIGUOUS_NAME, "Duplicate alias " + name.name(), name.position())
                     .withRemedy("Give each table of FROM a name of its own.");
         }
         return right;
@@ -93,7 +93,7 @@ public final class JoinBinder {
 
     private BoundFrom join(BoundFrom left, TableReference.Join join) {
         JoinKind kind = JoinKind.valueOf(join.kind());
-        CallSite site = binder.site(join.position());
+        CallSite site = context.site(join.position());
         if (join.match().isPresent() != (kind == JoinKind.ASOF)) {
             throw site.error(ErrorCode.INVALID_STATEMENT, "ASOF JOIN and MATCH_CONDITION go together");
         }
@@ -103,7 +103,7 @@ public final class JoinBinder {
             return new BoundFrom(Plans.filter(both.plan(), on(join.on(), both.scope())), both.scope());
         }
         Optional<BoundFrom> expanded = plain && kind == JoinKind.LEFT
-                ? new FlattenBinder(binder, frame).leftJoin(left, join.right(), scope -> on(join.on(), scope))
+                ? new FlattenBinder(context, frame).leftJoin(left, join.right(), scope -> on(join.on(), scope))
                 : Optional.empty();
         return expanded.orElseGet(() -> paired(site, kind, left, join));
     }
@@ -128,7 +128,7 @@ public final class JoinBinder {
     private Expr on(Optional<Node> condition, Scope scope) {
         NameFrame both = frame.enter(scope);
         ExpressionBinder expressions =
-                binder.in(both.withAliases(name -> AliasExpansion.of(binder, both, aliases, name), false));
+                context.in(both.withAliases(name -> AliasExpansion.of(context, both, aliases, name), false));
         return condition.map(expressions::condition).orElse(Exprs.TRUE);
     }
 
@@ -136,7 +136,7 @@ public final class JoinBinder {
         boolean lateral = !Collections.disjoint(
                 Plans.outerColumns(right.plan()), left.plan().output());
         if (lateral && kind != JoinKind.INNER && kind != JoinKind.LEFT) {
-            throw binder.error(ErrorCode.INVALID_STATEMENT, "A " + kind + " JOIN cannot be lateral", position);
+            throw context.error(ErrorCode.INVALID_STATEMENT, "A " + kind + " JOIN cannot be lateral", position);
         }
         return new BoundFrom(
                 new Plan.Join(kind, left.plan(), right.plan(), condition, lateral),
@@ -192,7 +192,7 @@ public final class JoinBinder {
                     .orElseThrow(() -> ErrorCode.COLUMN_NOT_FOUND.error(
                             "Column " + name + " of USING is not on both sides of the join"));
         } catch (FirnException e) {
-            throw e.at(binder.at(column.position()));
+            throw e.at(context.at(column.position()));
         }
     }
 

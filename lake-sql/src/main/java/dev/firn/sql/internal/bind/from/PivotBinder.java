@@ -5,11 +5,10 @@ import dev.firn.api.Name;
 import dev.firn.api.SqlType;
 import dev.firn.api.spi.text.ValueText;
 import dev.firn.sql.internal.bind.aggregation.Grouping;
+import dev.firn.sql.internal.bind.expression.BindContext;
 import dev.firn.sql.internal.bind.expression.ExpressionBinder;
 import dev.firn.sql.internal.bind.expression.NameFrame;
 import dev.firn.sql.internal.bind.expression.StarExpansion;
-import dev.firn.sql.internal.bind.query.QueryBinder;
-import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -36,20 +35,20 @@ import java.util.Set;
 final class PivotBinder {
     private static final int MAX_COLUMNS = 10_000;
 
-    private final Binder binder;
+    private final BindContext context;
     private final NameFrame frame;
     private final BoundFrom source;
     private final ExpressionBinder expressions;
 
-    PivotBinder(Binder binder, NameFrame frame, BoundFrom source) {
-        this.binder = binder;
+    PivotBinder(BindContext context, NameFrame frame, BoundFrom source) {
+        this.context = context;
         this.frame = frame;
         this.source = source;
-        this.expressions = binder.in(frame.enter(source.scope()));
+        this.expressions = context.in(frame.enter(source.scope()));
     }
 
     BoundFrom pivot(TableReference.Pivot pivot) {
-        CallSite site = binder.site(pivot.aggregate().value().position());
+        CallSite site = context.site(pivot.aggregate().value().position());
         Expr aggregate = expressions.bind(pivot.aggregate().value());
         if (!aggregate.anyMatch(Expr.Aggregate.class::isInstance)
                 || aggregate.anyMatch(Expr.Window.class::isInstance)) {
@@ -65,7 +64,7 @@ final class PivotBinder {
 
         String suffix =
                 pivot.aggregate().alias().map(alias -> "_" + alias.name()).orElse("");
-        Optional<Expr> fallback = pivot.fallback().map(binder::constant);
+        Optional<Expr> fallback = pivot.fallback().map(context::constant);
         for (StarExpansion.Item value : values(site, pivot, column)) {
             Expr matches = site.compare(Expr.Operator.NOT_DISTINCT, column, value.value());
             Expr cell = grouping.rewrite(restricted(aggregate, matches), site);
@@ -105,20 +104,20 @@ final class PivotBinder {
         if (!pivot.values().isEmpty()) {
             return pivot.values().stream()
                     .map(item -> {
-                        Expr.Constant value = binder.constant(item.value());
+                        Expr.Constant value = context.constant(item.value());
                         return new StarExpansion.Item(
                                 item.alias().map(Identifier::name).orElseGet(() -> label(value)), value);
                     })
                     .toList();
         }
         Plan found = pivot.subquery()
-                .map(query -> new QueryBinder(binder, frame).bind(query))
+                .map(query -> context.query(query, frame))
                 .orElseGet(() -> distinctValues(site, pivot, column));
         if (found.output().size() != 1 || !Plans.outerColumns(found).isEmpty()) {
             throw site.error(ErrorCode.INVALID_STATEMENT, "The values of a PIVOT must be one uncorrelated column");
         }
         SqlType type = found.output().get(0).type();
-        List<StarExpansion.Item> values = binder.resolver().evaluate(inOrder(site, found)).stream()
+        List<StarExpansion.Item> values = context.resolver().evaluate(inOrder(site, found)).stream()
                 .map(row -> new Expr.Constant(row.get(0), type))
                 .distinct()
                 .map(value -> new StarExpansion.Item(label(value), value))
@@ -166,13 +165,13 @@ final class PivotBinder {
     }
 
     BoundFrom unpivot(TableReference.Unpivot unpivot) {
-        CallSite site = binder.site(unpivot.value().position());
+        CallSite site = context.site(unpivot.value().position());
         Set<Column> consumed = new HashSet<>();
         List<Expr> cells = new ArrayList<>();
         List<List<Expr>> names = new ArrayList<>();
         for (Query.Item item : unpivot.columns()) {
             if (!(item.value() instanceof Node.ColumnName column)) {
-                throw binder.error(
+                throw context.error(
                         ErrorCode.INVALID_STATEMENT,
                         "UNPIVOT takes columns",
                         item.value().position());

@@ -2,8 +2,8 @@ package dev.firn.sql.internal.bind.from;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
+import dev.firn.sql.internal.bind.expression.BindContext;
 import dev.firn.sql.internal.function.aggregate.WindowFunctions;
-import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.function.DuckDbTemplates;
 import dev.firn.sql.spi.plan.Assignment;
@@ -27,9 +27,9 @@ final class SampleBinder {
 
     private SampleBinder() {}
 
-    static BoundFrom sample(Binder binder, BoundFrom source, TableReference.Sample sample) {
-        CallSite site = binder.site(sample.size().position());
-        Expr.Constant size = binder.constant(sample.size(), SqlType.DOUBLE);
+    static BoundFrom sample(BindContext context, BoundFrom source, TableReference.Sample sample) {
+        CallSite site = context.site(sample.size().position());
+        Expr.Constant size = context.constant(sample.size(), SqlType.DOUBLE);
         if (!(size.value() instanceof Double number)
                 || number < 0
                 || (sample.rows() ? number != Math.rint(number) : number > 100)) {
@@ -47,7 +47,7 @@ final class SampleBinder {
                     DuckDbTemplates.sql(
                             SqlType.DOUBLE,
                             "(hash(hash(#*)) % 100000000 / 1e6)",
-                            binder.constant(sample.seed().get(), SqlType.BIGINT),
+                            context.constant(sample.seed().get(), SqlType.BIGINT),
                             place.column().reference()),
                     TrinoTemplates.refusing("SAMPLE with a seed"));
         }

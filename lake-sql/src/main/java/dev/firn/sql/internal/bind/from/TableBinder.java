@@ -5,10 +5,8 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
+import dev.firn.sql.internal.bind.expression.BindContext;
 import dev.firn.sql.internal.bind.expression.NameFrame;
-import dev.firn.sql.internal.bind.query.CommonTables;
-import dev.firn.sql.internal.bind.query.QueryBinder;
-import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -35,13 +33,13 @@ final class TableBinder {
     /** One row, unless a table has this name. */
     private static final Name DUAL = Name.of("DUAL");
 
-    private final Binder binder;
+    private final BindContext context;
     private final NameFrame frame;
     private final NameFrame lateral;
 
     /** The second frame also shows the tables to the left. */
-    TableBinder(Binder binder, NameFrame frame, NameFrame lateral) {
-        this.binder = binder;
+    TableBinder(BindContext context, NameFrame frame, NameFrame lateral) {
+        this.context = context;
         this.frame = frame;
         this.lateral = lateral;
     }
@@ -52,37 +50,35 @@ final class TableBinder {
         } else if (table instanceof TableReference.Boundary boundary) {
             return at(
                     boundary.name().position(),
-                    () -> open(binder.resolver().boundary(boundary.name()), boundary.name()));
+                    () -> open(context.resolver().boundary(boundary.name()), boundary.name()));
         } else if (table instanceof TableReference.Changes changes) {
             return at(changes.name().position(), () -> changes(changes));
         } else if (table instanceof TableReference.Derived derived) {
-            return of(
-                    Optional.empty(),
-                    new QueryBinder(binder, derived.lateral() ? lateral : frame).bind(derived.query()));
+            return of(Optional.empty(), context.query(derived.query(), derived.lateral() ? lateral : frame));
         } else if (table instanceof TableReference.Aliased aliased) {
             BoundFrom source = bind(aliased.table());
-            return new BoundFrom(source.plan(), alias(binder, source.scope(), aliased));
+            return new BoundFrom(source.plan(), alias(context, source.scope(), aliased));
         } else if (table instanceof TableReference.Function function) {
             return at(function.name().position(), () -> function(function));
         } else if (table instanceof TableReference.Staged staged) {
             return at(
                     staged.location().position(),
-                    () -> scan(Optional.empty(), binder.resolver().staged(staged.location(), staged.options())));
+                    () -> scan(Optional.empty(), context.resolver().staged(staged.location(), staged.options())));
         } else if (table instanceof TableReference.Sample sample) {
-            return SampleBinder.sample(binder, bind(sample.table()), sample);
+            return SampleBinder.sample(context, bind(sample.table()), sample);
         } else if (table instanceof TableReference.Pivot pivot) {
-            return new PivotBinder(binder, frame, bind(pivot.table())).pivot(pivot);
+            return new PivotBinder(context, frame, bind(pivot.table())).pivot(pivot);
         } else if (table instanceof TableReference.Unpivot unpivot) {
-            return new PivotBinder(binder, frame, bind(unpivot.table())).unpivot(unpivot);
+            return new PivotBinder(context, frame, bind(unpivot.table())).unpivot(unpivot);
         }
-        return new JoinBinder(binder, frame, Map.of()).bind(List.of(table));
+        return new JoinBinder(context, frame, Map.of()).bind(List.of(table));
     }
 
     private BoundFrom at(Position position, Supplier<BoundFrom> work) {
         try {
             return work.get();
         } catch (FirnException e) {
-            throw e.at(binder.at(position));
+            throw e.at(context.at(position));
         }
     }
 
@@ -107,7 +103,7 @@ final class TableBinder {
         }
         Resolver.Resolved resolved;
         try {
-            resolved = binder.resolver().table(table.name(), table.travel().map(this::moment));
+            resolved = context.resolver().table(table.name(), table.travel().map(this::moment));
         } catch (FirnException e) {
             if (e.code() != ErrorCode.OBJECT_NOT_FOUND
                     || !name.equals(DUAL)
@@ -128,7 +124,7 @@ final class TableBinder {
     }
 
     private Resolver.Moment moment(Travel travel) {
-        return new Resolver.Moment(travel, binder.constant(travel.point()));
+        return new Resolver.Moment(travel, context.constant(travel.point()));
     }
 
     private BoundFrom changes(TableReference.Changes changes) {
@@ -136,7 +132,7 @@ final class TableBinder {
         if (name.parts().size() == 1 && frame.commonTables().containsKey(name.last())) {
             throw ErrorCode.INVALID_STATEMENT.error("CHANGES does not apply to " + name + ", a table of WITH");
         }
-        Resolver.Table table = binder.resolver()
+        Resolver.Table table = context.resolver()
                 .changes(
                         changes.name(),
                         new Resolver.Period(
@@ -147,20 +143,21 @@ final class TableBinder {
     }
 
     private BoundFrom view(Resolver.View view, Position use) {
-        Plan plan = binder.inside(view.name().toString(), view.resolver(), use).query(Parser.query(view.query()));
+        Plan plan = context.inside(view.name().toString(), view.resolver(), use)
+                .query(Parser.query(view.query()), NameFrame.ROOT);
         if (!view.columns().isEmpty() && view.columns().size() != plan.output().size()) {
             throw ErrorCode.INVALID_STATE
                     .error("View " + view.name() + " declares " + view.columns().size()
                             + " columns, but its query now has " + plan.output().size())
                     .withRemedy("Create the view again.");
         }
-        return of(Optional.of(view.name()), CommonTables.named(binder, plan, view.columns(), use));
+        return of(Optional.of(view.name()), ColumnAliases.apply(context, plan, view.columns(), use));
     }
 
     private BoundFrom function(TableReference.Function function) {
         Name name = function.name().name();
         if (name.equals(Name.of("GENERATOR"))) {
-            TableArguments arguments = arguments(binder, function).declare("ROWCOUNT", "TIMELIMIT");
+            TableArguments arguments = arguments(context, function).declare("ROWCOUNT", "TIMELIMIT");
             Optional<Long> rows = arguments.value("ROWCOUNT", SqlType.BIGINT, Long.class);
             if (arguments.value("TIMELIMIT", SqlType.BIGINT, Long.class).isPresent() && rows.isEmpty()) {
                 throw ErrorCode.UNSUPPORTED.error("GENERATOR without ROWCOUNT is not supported");
@@ -168,23 +165,23 @@ final class TableBinder {
             Plan range = new Plan.Range(Column.of("ROW", SqlType.BIGINT), Math.max(0, rows.orElse(0L)));
             return new BoundFrom(range, Scope.EMPTY);
         }
-        return new FlattenBinder(binder, lateral)
+        return new FlattenBinder(context, lateral)
                 .onto(new BoundFrom(Plans.ONE_ROW, Scope.EMPTY), function)
                 .orElseGet(() -> of(
                         Optional.of(Name.of(name.last())),
-                        binder.resolver().tableFunction(function.name(), arguments(binder, function))));
+                        context.resolver().tableFunction(function.name(), arguments(context, function))));
     }
 
-    static TableArguments arguments(Binder binder, TableReference.Function function) {
+    static TableArguments arguments(BindContext context, TableReference.Function function) {
         return new TableArguments(
-                function.arguments(), binder.at(function.name().position()), binder::constant);
+                function.arguments(), context.at(function.name().position()), context::constant);
     }
 
     /** Puts a table's columns under its alias, and under the listed names. */
-    static Scope alias(Binder binder, Scope scope, TableReference.Aliased aliased) {
+    static Scope alias(BindContext context, Scope scope, TableReference.Aliased aliased) {
         List<Identifier> names = aliased.columns();
         if (names.size() > scope.visible().size()) {
-            throw binder.error(
+            throw context.error(
                     ErrorCode.INVALID_STATEMENT,
                     names.size() + " names are listed for " + scope.visible().size() + " columns",
                     aliased.alias().position());

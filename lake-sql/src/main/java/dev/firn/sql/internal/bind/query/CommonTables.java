@@ -3,10 +3,10 @@ package dev.firn.sql.internal.bind.query;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
-import dev.firn.api.Position;
 import dev.firn.api.SqlType;
+import dev.firn.sql.internal.bind.expression.BindContext;
 import dev.firn.sql.internal.bind.expression.NameFrame;
-import dev.firn.sql.spi.bind.Binder;
+import dev.firn.sql.internal.bind.from.ColumnAliases;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Plan;
@@ -20,30 +20,30 @@ import java.util.Set;
 
 /** Binds a WITH clause. Each table is bound once, however often it is read. */
 public final class CommonTables {
-    private final Binder binder;
+    private final BindContext context;
     private final NameFrame frame;
     private final Query.CommonTable table;
     private boolean readsItself;
 
-    private CommonTables(Binder binder, NameFrame frame, Query.CommonTable table) {
-        this.binder = binder;
+    private CommonTables(BindContext context, NameFrame frame, Query.CommonTable table) {
+        this.context = context;
         this.frame = frame;
         this.table = table;
     }
 
     /** Returns the frame with these tables in view. */
-    static NameFrame define(Binder binder, NameFrame enclosing, List<Query.CommonTable> tables) {
+    static NameFrame define(BindContext context, NameFrame enclosing, List<Query.CommonTable> tables) {
         NameFrame frame = enclosing;
         Set<String> names = new HashSet<>();
         for (Query.CommonTable table : tables) {
             Identifier name = table.name();
             if (!names.add(name.name())) {
-                throw binder.error(
+                throw context.error(
                         ErrorCode.INVALID_STATEMENT,
                         "WITH defines " + Name.quote(name.name()) + " twice",
                         name.position());
             }
-            Plan rows = shared(new CommonTables(binder, frame, table).bind());
+            Plan rows = shared(new CommonTables(context, frame, table).bind());
             frame = frame.withTable(name.name(), () -> Plans.renamed(rows));
         }
         return frame;
@@ -60,24 +60,9 @@ public final class CommonTables {
                         && plan.inputs().stream().anyMatch(CommonTables::readsLastRows));
     }
 
-    /** Gives a plan's leading columns the listed names. */
-    public static Plan named(Binder binder, Plan plan, List<String> names, Position position) {
-        List<Column> columns = new ArrayList<>(plan.output());
-        if (names.size() > columns.size()) {
-            throw binder.error(
-                    ErrorCode.INVALID_STATEMENT,
-                    names.size() + " names are listed for " + columns.size() + " columns",
-                    position);
-        }
-        for (int i = 0; i < names.size(); i++) {
-            columns.set(i, Column.of(names.get(i), columns.get(i).type()));
-        }
-        return Plans.as(plan, columns);
-    }
-
     private Plan named(Plan plan) {
-        return named(
-                binder,
+        return ColumnAliases.apply(
+                context,
                 plan,
                 table.columns().stream().map(Identifier::name).toList(),
                 table.name().position());
@@ -86,7 +71,7 @@ public final class CommonTables {
     private Plan bind() {
         if (!(table.query() instanceof Query.SetOperation union) || !union.all() || union.byName()) {
             try {
-                return named(new QueryBinder(binder, frame).bind(table.query()));
+                return named(new QueryBinder(context, frame).bind(table.query()));
             } catch (FirnException e) {
                 boolean itself = e.code() == ErrorCode.OBJECT_NOT_FOUND
                         && e.object()
@@ -99,8 +84,8 @@ public final class CommonTables {
                         : e;
             }
         }
-        CallSite site = binder.site(union.position());
-        Plan first = named(new QueryBinder(binder, frame).bind(union.operands().get(0)));
+        CallSite site = context.site(union.position());
+        Plan first = named(new QueryBinder(context, frame).bind(union.operands().get(0)));
         List<Column> output = roomy(first.output());
         // A step may widen a type, which changes what it reads; a second round settles that.
         for (int round = 0; ; round++) {
@@ -127,7 +112,7 @@ public final class CommonTables {
         });
         for (Query operand : union.operands().subList(1, union.operands().size())) {
             readsItself = false;
-            Plan plan = new QueryBinder(binder, withItself).bind(operand);
+            Plan plan = new QueryBinder(context, withItself).bind(operand);
             (readsItself ? steps : anchors).add(plan);
         }
     }

@@ -3,9 +3,9 @@ package dev.firn.sql.internal.bind.query;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
+import dev.firn.sql.internal.bind.expression.BindContext;
 import dev.firn.sql.internal.bind.expression.ExpressionBinder;
 import dev.firn.sql.internal.bind.expression.NameFrame;
-import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -23,43 +23,43 @@ import java.util.OptionalLong;
 
 /** Binds a query of any form, inside a frame. */
 public final class QueryBinder {
-    private final Binder binder;
+    private final BindContext context;
     private final NameFrame frame;
 
-    public QueryBinder(Binder binder, NameFrame frame) {
-        this.binder = binder;
+    public QueryBinder(BindContext context, NameFrame frame) {
+        this.context = context;
         this.frame = frame;
     }
 
     public Plan bind(Query query) {
         if (query instanceof Query.Select select) {
-            return new SelectBinder(binder, frame, select).bind(List.of()).plan();
+            return new SelectBinder(context, frame, select).bind(List.of()).plan();
         } else if (query instanceof Query.Values values) {
             return values(values);
         } else if (query instanceof Query.SetOperation operation) {
             List<Plan> operands = operation.operands().stream().map(this::bind).toList();
-            return SetOperations.combine(binder.site(operation.position()), operation, operands);
+            return SetOperations.combine(context.site(operation.position()), operation, operands);
         } else if (query instanceof Query.Ordered ordered) {
             return ordered(ordered);
         }
         Query.With with = (Query.With) query;
-        return new QueryBinder(binder, CommonTables.define(binder, frame, with.tables())).bind(with.body());
+        return new QueryBinder(context, CommonTables.define(context, frame, with.tables())).bind(with.body());
     }
 
     private Plan values(Query.Values values) {
-        ExpressionBinder expressions = binder.in(frame);
+        ExpressionBinder expressions = context.in(frame);
         int width = values.rows().get(0).size();
         List<List<Expr>> rows = new ArrayList<>();
         for (List<Node> row : values.rows()) {
             if (row.size() != width) {
-                throw binder.error(
+                throw context.error(
                         ErrorCode.INVALID_STATEMENT,
                         "This row of VALUES has " + row.size() + " values, and the first has " + width,
                         row.get(0).position());
             }
             rows.add(new ArrayList<>(row.stream().map(expressions::scalar).toList()));
         }
-        CallSite site = binder.site(values.position());
+        CallSite site = context.site(values.position());
         List<Column> output = new ArrayList<>();
         for (int i = 0; i < width; i++) {
             int index = i;
@@ -75,7 +75,7 @@ public final class QueryBinder {
 
     private Plan ordered(Query.Ordered ordered) {
         SelectBinder block = ordered.body() instanceof Query.Select select
-                ? new SelectBinder(binder, frame, select)
+                ? new SelectBinder(context, frame, select)
                 : everything(bind(ordered.body()), ordered.position());
         SelectBinder.Unsorted rows = block.bind(ordered.orderBy());
         Plan sorted = new Plan.Sort(
@@ -97,18 +97,18 @@ public final class QueryBinder {
                 Optional.empty(),
                 Optional.empty(),
                 position);
-        return new SelectBinder(binder, frame, select, new BoundFrom(plan, Scope.of(plan.output())));
+        return new SelectBinder(context, frame, select, new BoundFrom(plan, Scope.of(plan.output())));
     }
 
     /** NULL and the empty string mean no limit. */
     private OptionalLong count(Optional<Node> clause) {
         Node node = clause.orElse(null);
-        Object written = node == null ? null : binder.constant(node).value();
+        Object written = node == null ? null : context.constant(node).value();
         if (node == null || written == null || written.equals("")) {
             return OptionalLong.empty();
         }
-        if (!(binder.constant(node, SqlType.BIGINT).value() instanceof Long count) || count < 0) {
-            throw binder.error(ErrorCode.INVALID_STATEMENT, "A row count cannot be negative", node.position());
+        if (!(context.constant(node, SqlType.BIGINT).value() instanceof Long count) || count < 0) {
+            throw context.error(ErrorCode.INVALID_STATEMENT, "A row count cannot be negative", node.position());
         }
         return OptionalLong.of(count);
     }

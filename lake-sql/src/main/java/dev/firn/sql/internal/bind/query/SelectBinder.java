@@ -5,10 +5,10 @@ import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.bind.aggregation.Grouping;
 import dev.firn.sql.internal.bind.aggregation.Windowing;
+import dev.firn.sql.internal.bind.expression.BindContext;
 import dev.firn.sql.internal.bind.expression.ExpressionBinder;
 import dev.firn.sql.internal.bind.expression.NameFrame;
 import dev.firn.sql.internal.bind.from.JoinBinder;
-import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 
 /** Binds one SELECT block, with the ORDER BY that follows it. */
 final class SelectBinder {
-    private final Binder binder;
+    private final BindContext context;
     private final Query.Select select;
     private final BoundFrom source;
     private final NameFrame frame;
@@ -40,17 +40,17 @@ final class SelectBinder {
     /** Rows that are still to be sorted, by keys over columns that may lie beyond the visible ones. */
     record Unsorted(Plan plan, List<Column> visible, List<SortKey> keys) {}
 
-    SelectBinder(Binder binder, NameFrame enclosing, Query.Select select) {
-        this(binder, enclosing, select, new JoinBinder(binder, enclosing, aliases(select)).bind(select.from()));
+    SelectBinder(BindContext context, NameFrame enclosing, Query.Select select) {
+        this(context, enclosing, select, new JoinBinder(context, enclosing, aliases(select)).bind(select.from()));
     }
 
-    SelectBinder(Binder binder, NameFrame enclosing, Query.Select select, BoundFrom source) {
-        this.binder = binder;
+    SelectBinder(BindContext context, NameFrame enclosing, Query.Select select, BoundFrom source) {
+        this.context = context;
         this.select = select;
         this.source = source;
         this.frame = enclosing.enter(source.scope());
-        this.items = new SelectList(binder, select.items(), frame);
-        this.expressions = binder.in(frame.withAliases(items::alias, false));
+        this.items = new SelectList(context, select.items(), frame);
+        this.expressions = context.in(frame.withAliases(items::alias, false));
     }
 
     private static Map<String, Node> aliases(Query.Select select) {
@@ -80,7 +80,7 @@ final class SelectBinder {
         }
         Position havingAt = select.having().map(Node::position).orElse(select.position());
         if (items.named().isWindowed(having)) {
-            throw binder.error(ErrorCode.INVALID_STATEMENT, "A window function cannot stand in HAVING", havingAt)
+            throw context.error(ErrorCode.INVALID_STATEMENT, "A window function cannot stand in HAVING", havingAt)
                     .withRemedy("Use QUALIFY.");
         }
         Expr groupFilter = lower(having, havingAt);
@@ -93,7 +93,7 @@ final class SelectBinder {
         List<SortKey> keys = sortKeys(order, orderBy, output);
 
         if (select.qualify().isPresent() && windows.isEmpty()) {
-            throw binder.error(
+            throw context.error(
                             ErrorCode.INVALID_STATEMENT,
                             "QUALIFY needs a window function",
                             select.qualify().get().position())
@@ -108,7 +108,7 @@ final class SelectBinder {
     private Expr where(Node node) {
         Expr condition = expressions.condition(node);
         if (items.named().isLate(condition)) {
-            throw binder.error(
+            throw context.error(
                     ErrorCode.INVALID_STATEMENT, "An aggregate or window function cannot stand here", node.position());
         }
         return condition;
@@ -119,12 +119,12 @@ final class SelectBinder {
     }
 
     private Expr condition(Optional<Node> clause) {
-        return clause.map(node -> binder.site(node.position()).coerce(expressions.bind(node), SqlType.BOOLEAN))
+        return clause.map(node -> context.site(node.position()).coerce(expressions.bind(node), SqlType.BOOLEAN))
                 .orElse(Exprs.TRUE);
     }
 
     private Expr lower(Expr expr, Position position) {
-        return items.named().lower(expr, grouping, windows, binder.site(position));
+        return items.named().lower(expr, grouping, windows, context.site(position));
     }
 
     private List<List<Expr>> groupingSets() {
@@ -146,7 +146,7 @@ final class SelectBinder {
     private Expr groupKey(Node node) {
         Expr key = items.numbered(node).orElseGet(() -> expressions.bind(node));
         if (items.named().isLate(key)) {
-            throw binder.error(
+            throw context.error(
                     ErrorCode.INVALID_STATEMENT,
                     "An aggregate or window function is not a valid group by expression",
                     node.position());
@@ -155,7 +155,7 @@ final class SelectBinder {
     }
 
     private List<SortKey> order(List<Node.Ordering> orderBy) {
-        ExpressionBinder aliasesFirst = binder.in(frame.withAliases(items::alias, true));
+        ExpressionBinder aliasesFirst = context.in(frame.withAliases(items::alias, true));
         List<SortKey> keys = new ArrayList<>();
         for (Node.Ordering ordering : orderBy) {
             Node node = ordering.key();
@@ -181,12 +181,12 @@ final class SelectBinder {
                 output.add(Assignment.of("ORDER", lowered));
                 value = output.get(output.size() - 1).column().reference();
             } else if (!Exprs.columns(value).stream().allMatch(column -> shown.containsValue(column.reference()))) {
-                throw binder.error(
+                throw context.error(
                         ErrorCode.INVALID_STATEMENT,
                         "With DISTINCT, a key of ORDER BY must be in the select list",
                         position);
             }
-            keys.add(key.withKey(binder.site(position).sortable(value)));
+            keys.add(key.withKey(context.site(position).sortable(value)));
         }
         return keys;
     }

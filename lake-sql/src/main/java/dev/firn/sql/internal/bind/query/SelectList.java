@@ -3,10 +3,11 @@ package dev.firn.sql.internal.bind.query;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
+import dev.firn.sql.internal.bind.expression.BindContext;
 import dev.firn.sql.internal.bind.expression.ExpressionBinder;
 import dev.firn.sql.internal.bind.expression.NameFrame;
 import dev.firn.sql.internal.bind.expression.StarExpansion;
-import dev.firn.sql.spi.bind.Binder;
+import dev.firn.sql.internal.bind.from.AliasExpansion;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
@@ -21,24 +22,21 @@ import java.util.Optional;
 
 /** The bound items of a SELECT, which later items and the other clauses reach by alias or by number. */
 public final class SelectList {
-    /** The most operations and operands that an alias is replaced by in a later item. */
-    private static final int LARGEST_REPEATED = 60;
-
-    private final Binder binder;
+    private final BindContext context;
     private final List<String> names = new ArrayList<>();
     private final List<Expr> values = new ArrayList<>();
     private final List<Position> positions = new ArrayList<>();
     private final Map<String, List<Integer>> byName = new HashMap<>();
     private final ComputedAliases named = new ComputedAliases();
 
-    SelectList(Binder binder, List<Query.Item> items, NameFrame frame) {
-        this.binder = binder;
+    SelectList(BindContext context, List<Query.Item> items, NameFrame frame) {
+        this.context = context;
         ExpressionBinder expressions =
-                binder.in(frame.withAliases(name -> indexOf(name).map(this::lateral), false));
+                context.in(frame.withAliases(name -> indexOf(name).map(this::lateral), false));
         for (Query.Item item : items) {
             Position position = item.value().position();
             if (item.value() instanceof Node.Star star) {
-                StarExpansion.expand(binder, star, frame.scope(), expressions)
+                StarExpansion.expand(context, star, frame.scope(), expressions)
                         .forEach(each -> add(each.name(), each.value(), position));
             } else {
                 add(label(item), expressions.bind(item.value()), position);
@@ -80,7 +78,7 @@ public final class SelectList {
         if (!(key instanceof Node.Literal literal && literal.value() instanceof Long number)) {
             return Optional.empty();
         } else if (number < 1 || number > values.size()) {
-            throw binder.error(ErrorCode.INVALID_STATEMENT, "The select list has no item " + number, key.position());
+            throw context.error(ErrorCode.INVALID_STATEMENT, "The select list has no item " + number, key.position());
         }
         return Optional.of(reuse(number.intValue() - 1));
     }
@@ -92,15 +90,7 @@ public final class SelectList {
 
     private Expr lateral(int index) {
         Expr value = values.get(index);
-        return isLarge(value) || Exprs.hasSubquery(value) ? once(index) : reuse(index);
-    }
-
-    public static boolean isLarge(Expr value) {
-        return size(value) > LARGEST_REPEATED;
-    }
-
-    private static int size(Expr expr) {
-        return 1 + expr.operands().stream().mapToInt(SelectList::size).sum();
+        return AliasExpansion.isLarge(value) || Exprs.hasSubquery(value) ? once(index) : reuse(index);
     }
 
     private Expr once(int index) {

@@ -4,7 +4,6 @@ import static dev.firn.sql.spi.function.SqlFunction.aggregate;
 
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.function.numeric.Arithmetic;
-import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.function.DuckDbTemplates;
 import dev.firn.sql.spi.function.Invocation;
 import dev.firn.sql.spi.function.SqlFunction;
@@ -68,8 +67,9 @@ public final class BasicAggregates {
     static Expr count(Invocation c, boolean distinct) {
         c.refuse(c.count() == 0 && c.distinct(), "needs a value after DISTINCT");
         Expr[] values = c.values().stream()
-                .map(value ->
-                        value.type().kind() == SqlType.Kind.VARIANT ? Functions.call("STRIP_NULL_VALUE", value) : value)
+                .map(value -> value.type().kind() == SqlType.Kind.VARIANT
+                        ? c.neutral().call("STRIP_NULL_VALUE", value)
+                        : value)
                 .map(value -> distinct ? c.groupable(value) : value)
                 .toArray(Expr[]::new);
         if (values.length < 2) {

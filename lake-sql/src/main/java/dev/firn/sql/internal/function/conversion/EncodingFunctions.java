@@ -9,12 +9,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.spi.text.ValueText;
 import dev.firn.sql.internal.function.string.StringOperands;
+import dev.firn.sql.internal.value.CastErrors;
 import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Kernel;
 import dev.firn.sql.spi.trino.TrinoTemplates;
-import dev.firn.sql.spi.value.ValueConverter;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Base64;
@@ -103,8 +103,7 @@ public final class EncodingFunctions {
                 default -> UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
             };
         } catch (CharacterCodingException e) {
-            throw ValueConverter.unrecognized("UTF-8 value", ValueText.of(bytes))
-                    .causedBy(e);
+            throw CastErrors.unrecognized("UTF-8 value", ValueText.of(bytes)).causedBy(e);
         }
     }
 
@@ -116,7 +115,7 @@ public final class EncodingFunctions {
                 default -> text.getBytes(UTF_8);
             };
         } catch (IllegalArgumentException e) {
-            throw ValueConverter.unrecognized(format + "-encoded value", text).causedBy(e);
+            throw CastErrors.unrecognized(format + "-encoded value", text).causedBy(e);
         }
     }
 
@@ -136,7 +135,7 @@ public final class EncodingFunctions {
     private static String extras(String alphabet) {
         String extras = alphabet + BASE64_EXTRAS.substring(Math.min(alphabet.length(), BASE64_EXTRAS.length()));
         if (!extras.matches("\\p{Punct}{3}") || extras.chars().distinct().count() < extras.length()) {
-            throw ValueConverter.unrecognized("Base64 alphabet", alphabet);
+            throw CastErrors.unrecognized("Base64 alphabet", alphabet);
         }
         return extras;
     }

@@ -3,8 +3,8 @@ package dev.firn.sql.internal.function.conversion;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import dev.firn.api.ErrorCode;
+import dev.firn.sql.internal.value.CastErrors;
 import dev.firn.sql.spi.value.Numbers;
-import dev.firn.sql.spi.value.ValueConverter;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
@@ -236,6 +236,6 @@ public final class NumberFormatModel {
         return Numbers.parse(signs + bare)
                 .map(number -> number.movePointLeft(elements.contains("%") ? 2 : 0))
                 .orElseThrow(() -> ErrorCode.INVALID_CAST.error(
-                        ValueConverter.unrecognized("Numeric value", text).problem() + " with format '" + model + "'"));
+                        CastErrors.unrecognized("Numeric value", text).problem() + " with format '" + model + "'"));
     }
 }

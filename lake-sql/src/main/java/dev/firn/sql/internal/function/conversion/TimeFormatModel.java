@@ -3,7 +3,7 @@ package dev.firn.sql.internal.function.conversion;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
-import dev.firn.sql.internal.convert.TimeText;
+import dev.firn.sql.internal.value.TimeText;
 import dev.firn.sql.spi.value.Times;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;

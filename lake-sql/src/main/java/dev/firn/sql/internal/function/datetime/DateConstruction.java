@@ -7,6 +7,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.TimeZones;
 import dev.firn.sql.internal.trino.TrinoTimes;
+import dev.firn.sql.internal.value.ZoneOffsets;
 import dev.firn.sql.spi.function.Invocation;
 import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Arguments;
@@ -111,7 +112,7 @@ public final class DateConstruction {
     private static Expr timestamp(Invocation c, SqlType type) {
         return c.java(
                 type,
-                a -> Times.as(date(a).atStartOfDay().plus(clock(a, 3)), a.resultType(), TimeZones.named(a.text(7))),
+                a -> Times.as(date(a).atStartOfDay().plus(clock(a, 3)), a.resultType(), ZoneOffsets.named(a.text(7))),
                 Stream.concat(integers(c, 7), Stream.of(c.or(7, c.zone()))).toArray(Expr[]::new));
     }
 

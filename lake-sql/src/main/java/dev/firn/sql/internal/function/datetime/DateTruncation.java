@@ -6,6 +6,7 @@ import static dev.firn.sql.spi.function.SqlFunction.scalar;
 
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
+import dev.firn.sql.internal.value.CastErrors;
 import dev.firn.sql.spi.function.DuckDbTemplates;
 import dev.firn.sql.spi.function.Invocation;
 import dev.firn.sql.spi.function.SqlFunction;
@@ -14,7 +15,6 @@ import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.trino.TrinoTemplates;
 import dev.firn.sql.spi.value.Times;
-import dev.firn.sql.spi.value.ValueConverter;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -138,7 +138,7 @@ public final class DateTruncation {
         return Stream.of(DayOfWeek.values())
                 .filter(day -> day.name().regionMatches(true, 0, name.stripLeading(), 0, 2))
                 .findFirst()
-                .orElseThrow(() -> ValueConverter.unrecognized("Day of the week", name));
+                .orElseThrow(() -> CastErrors.unrecognized("Day of the week", name));
     }
 
     private static Expr slice(Invocation c) {

@@ -3,14 +3,13 @@ package dev.firn.sql.internal.function.semistructured;
 import dev.firn.api.SqlType;
 import dev.firn.api.SqlType.Kind;
 import dev.firn.sql.internal.json.JsonContainers;
-import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.internal.value.CastErrors;
 import dev.firn.sql.spi.function.Invocation;
 import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Arguments;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Kernel;
 import dev.firn.sql.spi.plan.Operation;
-import dev.firn.sql.spi.value.ValueConverter;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
@@ -52,7 +51,7 @@ final class JsonOperands {
     /** Returns a value as it would stand in an array of this type. A structured type holds instants in UTC. */
     static Expr element(Invocation c, int index, SqlType array) {
         return array.kind() == Kind.LIST
-                ? Functions.cast(c.cast(c.value(index), array.fields().get(0).type()), SqlType.VARIANT)
+                ? c.neutral().cast(c.cast(c.value(index), array.fields().get(0).type()), SqlType.VARIANT)
                 : variant(c, index);
     }
 
@@ -78,14 +77,14 @@ final class JsonOperands {
 
     static List<String> elements(String value) {
         if (!JsonContainers.isArray(value)) {
-            throw ValueConverter.failed(Json.tree(value), SqlType.ARRAY);
+            throw CastErrors.failed(Json.tree(value), SqlType.ARRAY);
         }
         return JsonContainers.elements(value);
     }
 
     static SortedMap<String, String> members(String value) {
         if (!JsonContainers.isObject(value)) {
-            throw ValueConverter.failed(Json.tree(value), SqlType.OBJECT);
+            throw CastErrors.failed(Json.tree(value), SqlType.OBJECT);
         }
         return JsonContainers.members(value);
     }

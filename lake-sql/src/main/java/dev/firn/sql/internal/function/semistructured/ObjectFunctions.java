@@ -8,7 +8,6 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.json.JsonContainers;
 import dev.firn.sql.internal.trino.TrinoJson;
-import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.function.DuckDbTemplates;
 import dev.firn.sql.spi.function.Invocation;
@@ -256,7 +255,7 @@ public final class ObjectFunctions {
         SqlType type = map.fields().get(0).type();
         return type.kind() == SqlType.Kind.VARCHAR
                 ? site.coerce(key, SqlType.VARCHAR)
-                : site.cast(Functions.cast(site.coerce(key, type.widened()), SqlType.VARIANT), SqlType.VARCHAR);
+                : site.cast(site.neutral().cast(site.coerce(key, type.widened()), SqlType.VARIANT), SqlType.VARCHAR);
     }
 
     private static String cat(SortedMap<String, String> members, Arguments a) {

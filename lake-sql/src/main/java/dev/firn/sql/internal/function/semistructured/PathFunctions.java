@@ -164,7 +164,7 @@ public final class PathFunctions {
     }
 
     private static @Nullable String found(JsonPath path, Arguments a) {
-        return path.in(a.text(0)).orElse(null);
+        return JsonContainers.at(a.text(0), path).orElse(null);
     }
 
     private static @Nullable String ignoringCase(Arguments a) {

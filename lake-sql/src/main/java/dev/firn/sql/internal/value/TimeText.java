@@ -1,8 +1,7 @@
-package dev.firn.sql.internal.convert;
+package dev.firn.sql.internal.value;
 
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
-import dev.firn.sql.spi.value.ValueConverter;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -58,7 +57,7 @@ public final class TimeText {
     }
 
     public static FirnException unrecognized(String text, SqlType type) {
-        return ValueConverter.unrecognized(
+        return CastErrors.unrecognized(
                 type.isTimestamp() ? "Timestamp" : type.kind() == SqlType.Kind.DATE ? "Date" : "Time", text);
     }
 

@@ -1,0 +1,5 @@
+/** Date and time functions. */
+@NullMarked
+package dev.firn.sql.internal.function.datetime;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** String, pattern matching and hash functions. */
+@NullMarked
+package dev.firn.sql.internal.function.string;
+
+import org.jspecify.annotations.NullMarked;
