@@ -4,102 +4,73 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.connection.CatalogConnections;
 import dev.firn.catalog.internal.site.MetastoreSite;
-import dev.firn.catalog.internal.upgrade.Bootstrap;
-import dev.firn.catalog.spi.access.Roles;
-import dev.firn.catalog.spi.access.User;
-import dev.firn.catalog.spi.integration.CatalogIntegration;
 import dev.firn.catalog.spi.job.Jobs;
 import dev.firn.catalog.spi.metastore.Metastore;
-import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.ObjectKinds;
-import dev.firn.catalog.spi.session.SessionLeases;
+import dev.firn.catalog.spi.open.CatalogOpener;
+import dev.firn.catalog.spi.staging.Backoff;
 import dev.firn.catalog.spi.staging.Secrets;
+import dev.firn.catalog.spi.staging.Staging;
 import dev.firn.catalog.spi.staging.StoredJson;
 import dev.firn.catalog.spi.staging.WriterTurn;
-import dev.firn.catalog.spi.sync.CatalogSync;
 import dev.firn.catalog.spi.table.MetadataFiles;
 import dev.firn.volume.spi.OpenVolumes;
 import dev.firn.volume.spi.location.StorageLocation;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** The names and tables of one lakehouse. Thread-safe. Whoever opened the metastore and the volumes closes them. */
-public final class Catalog {
+public final class Catalog implements AutoCloseable {
     private static final int MAX_RUNS = 100;
-    private static final int MAX_PAUSE_MILLIS = 500;
+    private static final Duration PAUSE_STEP = Duration.ofMillis(10);
+    private static final Duration MAX_PAUSE = Duration.ofMillis(500);
 
-    private static final List<ObjectKind<?>> BUILT_IN = List.of(
-            Kinds.DATABASE,
-            Kinds.SCHEMA,
-            Kinds.WAREHOUSE,
-            Kinds.EXTERNAL_VOLUME,
-            Kinds.TABLE,
-            Kinds.ICEBERG_TABLE,
-            Kinds.VIEW,
-            CatalogIntegration.KIND,
-            Roles.KIND,
-            User.KIND);
-
-    private final ObjectKinds kinds;
     private final Metastore metastore;
     private final OpenVolumes volumes;
     private final Clock clock;
     private final StoredJson json;
+    private final ObjectKinds kinds;
+    private final Function<Transaction, List<Participant>> participants;
     private final CatalogConnections connections;
-    private final CatalogSync sync = new CatalogSync(this);
     private final Jobs jobs;
+    private final Map<Class<?>, Object> shared = new ConcurrentHashMap<>();
     private volatile MetadataFiles metadataFiles = new MetadataFiles("");
     private volatile String id = "";
     private volatile String identity = "";
 
-    private Catalog(Metastore metastore, OpenVolumes volumes, Clock clock, Secrets secrets, List<ObjectKind<?>> kinds) {
-        this.kinds =
-                new ObjectKinds(Stream.concat(BUILT_IN.stream(), kinds.stream()).toList());
-        this.metastore = metastore;
-        this.volumes = volumes;
-        this.connections = new CatalogConnections(volumes);
-        this.clock = clock;
-        this.json = new StoredJson(secrets);
-        this.jobs = new Jobs(metastore, json, clock);
-    }
-
     /**
-     * Opens a lakehouse, and gives an empty one its first objects.
+     * Makes a catalog that has read nothing yet. Other modules get theirs from {@code CatalogOpener}.
      *
-     * @param defaultVolume where new tables go that have no volume; tables that exist stay where they are
+     * @param participants makes those of a new transaction, which has only its catalog and its staging at that time
      */
-    public static Catalog open(
-            Metastore metastore, OpenVolumes volumes, Clock clock, Secrets secrets, StorageLocation defaultVolume) {
-        return open(metastore, volumes, clock, secrets, previous -> defaultVolume, MetastoreSite.FIXED, List.of());
-    }
-
-    /**
-     * As the other, with a default volume that may depend on the one that the lakehouse has had so far.
-     *
-     * @param site where the metastore is, which tells it from its copies
-     */
-    public static Catalog open(
+    public Catalog(
             Metastore metastore,
             OpenVolumes volumes,
             Clock clock,
             Secrets secrets,
-            Function<Optional<StorageLocation>, StorageLocation> defaultVolume,
-            MetastoreSite site,
-            List<ObjectKind<?>> kinds) {
-        Catalog catalog = new Catalog(metastore, volumes, clock, secrets, kinds);
-        Bootstrap.Opened opened = catalog.autocommit(
-                Kinds.SYSADMIN, transaction -> Bootstrap.run(transaction, catalog, defaultVolume, site));
-        catalog.id = opened.id();
-        catalog.identity = opened.identity().id();
-        catalog.metadataFiles = new MetadataFiles(catalog.identity);
-        return catalog;
+            ObjectKinds kinds,
+            Function<Transaction, List<Participant>> participants) {
+        this.metastore = metastore;
+        this.volumes = volumes;
+        this.clock = clock;
+        this.json = new StoredJson(secrets);
+        this.kinds = kinds;
+        this.participants = participants;
+        this.connections = new CatalogConnections(volumes);
+        this.jobs = new Jobs(metastore, json, clock);
+    }
+
+    /** Takes the ids that the opening transaction has read or made. No table can be written before this call. */
+    public void identify(String lakehouseId, String identityId) {
+        id = lakehouseId;
+        identity = identityId;
+        metadataFiles = new MetadataFiles(identityId);
     }
 
     /** Starts a transaction. The role owns what it creates. */
@@ -136,8 +107,7 @@ public final class Catalog {
                         throw e;
                     }
                 }
-                long pause = ThreadLocalRandom.current().nextLong(Math.min(10 * run, MAX_PAUSE_MILLIS));
-                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pause));
+                Backoff.pause(run, PAUSE_STEP, MAX_PAUSE);
             }
         }
     }
@@ -150,10 +120,6 @@ public final class Catalog {
         return jobs;
     }
 
-    public SessionLeases sessionLeases() {
-        return new SessionLeases(metastore, json, clock);
-    }
-
     public Clock clock() {
         return clock;
     }
@@ -162,22 +128,9 @@ public final class Catalog {
         return volumes;
     }
 
-    /** Returns the open outside catalogs, which whoever opened this closes. */
+    /** Returns the open external catalogs. */
     public CatalogConnections connections() {
         return connections;
-    }
-
-    public CatalogSync sync() {
-        return sync;
-    }
-
-    /** Returns the id of the lakehouse's identity, which its copies do not share. */
-    public String identity() {
-        return identity;
-    }
-
-    String id() {
-        return id;
     }
 
     /** Fails if the metastore has lost commits. What deletes files asks first, as an earlier state reaches fewer. */
@@ -185,15 +138,50 @@ public final class Catalog {
         metastore.requireWhole();
     }
 
-    Metastore metastore() {
-        return metastore;
-    }
-
-    StoredJson json() {
-        return json;
-    }
-
     public MetadataFiles metadataFiles() {
         return metadataFiles;
     }
+
+    /** Returns the id of the lakehouse, which its copies share. */
+    public String id() {
+        return id;
+    }
+
+    /** Returns the id of the lakehouse's identity, which its copies do not share. */
+    public String identity() {
+        return identity;
+    }
+
+    /** Returns a staging on the metastore, which the caller closes. Bookkeeping outside a transaction commits through it. */
+    public Staging newStaging() {
+        return new Staging(metastore, json);
+    }
+
+    /** Returns the thread-safe object of a type that a feature keeps while the lakehouse is open, and makes it at first use. */
+    public <T> T shared(Class<T> type, Function<Catalog, T> make) {
+        return type.cast(shared.computeIfAbsent(type, unused -> make.apply(this)));
+    }
+
+    List<Participant> participants(Transaction transaction) {
+        return participants.apply(transaction);
+    }
+
+    /** Closes the connections to external catalogs. */
+    @Override
+    public void close() {
+        connections.close();
+    }
+
+    // TEMP-BEGIN
+    public static Catalog open(
+            Metastore metastore,
+            OpenVolumes volumes,
+            Clock clock,
+            Secrets secrets,
+            Function<Optional<StorageLocation>, StorageLocation> defaultVolume,
+            MetastoreSite site,
+            List<ObjectKind<?>> kinds) {
+        return CatalogOpener.open(metastore, site, volumes, clock, secrets, defaultVolume, kinds);
+    }
+    // TEMP-END
 }

@@ -16,18 +16,20 @@ import dev.firn.catalog.spi.external.LinkedDatabases;
 import dev.firn.catalog.spi.external.TableRegistrations;
 import dev.firn.catalog.spi.history.History;
 import dev.firn.catalog.spi.history.HistoryPoint;
-import dev.firn.catalog.spi.integration.CatalogIntegration;
 import dev.firn.catalog.spi.metastore.Change;
 import dev.firn.catalog.spi.metastore.Condition;
 import dev.firn.catalog.spi.metastore.Metastore.Outcome;
+import dev.firn.catalog.spi.object.CatalogMirror;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.CatalogObjects;
+import dev.firn.catalog.spi.object.DropListener;
 import dev.firn.catalog.spi.object.Notes;
 import dev.firn.catalog.spi.object.Owners;
 import dev.firn.catalog.spi.object.PastNames;
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.catalog.spi.ownership.OwnedFolders;
 import dev.firn.catalog.spi.session.QueryIds;
 import dev.firn.catalog.spi.session.StreamConsumption;
+import dev.firn.catalog.spi.staging.Backoff;
 import dev.firn.catalog.spi.staging.Conflicts;
 import dev.firn.catalog.spi.staging.Staging;
 import dev.firn.catalog.spi.staging.WriterTurn;
@@ -35,18 +37,16 @@ import dev.firn.catalog.spi.table.DroppedTables;
 import dev.firn.catalog.spi.table.IcebergTables;
 import dev.firn.catalog.spi.table.TableClones;
 import dev.firn.catalog.spi.table.Timelines;
+import dev.firn.catalog.spi.table.UnmanagedTables;
 import dev.firn.catalog.spi.upkeep.OrphanGracePeriod;
 import dev.firn.catalog.spi.upkeep.Pins;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -58,23 +58,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Transaction implements AutoCloseable {
     private static final int MAX_ATTEMPTS = 200;
-    private static final long MAX_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(10);
+    private static final Duration MAX_PAUSE = Duration.ofSeconds(10);
 
     private final Catalog catalog;
     private final WriterTurn turn;
     private final TurnUse turnUse;
     private final Staging staging;
-    private final CatalogObjects objects;
+    private final UncheckedObjects objects;
     private final IcebergTables tables;
-    private final ExternallyManagedTables outside;
-    private final LinkedDatabases links;
+
     private final History history;
-    private final QueryIds statements;
-    private final Pins pins;
-    private final OrphanGracePeriod grace;
-    private final Ancestries ancestries;
+    private final List<Participant> participants;
+
     private final List<Runnable> afterCommit = new ArrayList<>();
-    private final StreamConsumption consumption = new StreamConsumption();
+
     private @Nullable HistoryPoint start;
     private boolean ended;
 
@@ -92,119 +89,44 @@ public final class Transaction implements AutoCloseable {
         this.catalog = catalog;
         this.turn = turn;
         this.turnUse = turnUse;
-        this.staging = new Staging(catalog.metastore(), catalog.json());
-        this.links = new LinkedDatabases(this, staging, catalog);
-        this.outside = new ExternallyManagedTables(this, staging, catalog);
-        this.objects = new CatalogObjects(staging, catalog.kinds(), catalog.clock(), role, this::beforeDrop, links);
-        this.tables = new IcebergTables(staging, objects, catalog.volumes(), catalog.metadataFiles(), outside);
+        this.staging = catalog.newStaging();
+        this.participants = catalog.participants(this);
+        this.objects = new UncheckedObjects(
+                staging, catalog.kinds(), catalog.clock(), role, participant(CatalogMirror.class), new Drops());
+        this.tables = new IcebergTables(
+                staging,
+                objects,
+                catalog.volumes(),
+                catalog.metadataFiles(),
+                participant(UnmanagedTables.class),
+                catalog.clock());
         this.history = new History(staging, catalog.clock());
-        this.statements = new QueryIds(staging, catalog.clock(), catalog.id());
-        this.pins = new Pins(staging, objects, tables);
-        this.grace = new OrphanGracePeriod(staging, catalog.clock());
-        this.ancestries = new Ancestries(this, staging);
     }
 
-    private void beforeDrop(CatalogObject<?> object) {
-        tables.beforeDrop(object);
-        notes().forget(object);
+    public Catalog catalog() {
+        return catalog;
     }
 
-    public CatalogObjects objects() {
+    /** Returns the participant of a type. Each feature wraps this call in a static {@code of(transaction)}. */
+    public <T> T participant(Class<T> type) {
+        checkOpen();
+        for (Participant participant : participants) {
+            if (type.isInstance(participant)) {
+                return type.cast(participant);
+            }
+        }
+        throw new IllegalStateException(type.getSimpleName() + " takes no part in transactions");
+    }
+
+    /** Returns all the objects, with no check of privileges. */
+    public UncheckedObjects objects() {
         checkOpen();
         return objects;
-    }
-
-    /** Returns what an actor may do. {@link #objects} itself checks nothing: it is for Firn's own bookkeeping. */
-    public Rights rights(Actor actor) {
-        return new Rights(actor, objects(), grants(), roles());
-    }
-
-    public Grants grants() {
-        checkOpen();
-        return new Grants(staging, catalog.kinds());
-    }
-
-    public Roles roles() {
-        checkOpen();
-        return new Roles(staging);
-    }
-
-    public Owners owners() {
-        checkOpen();
-        return new Owners(staging);
     }
 
     public IcebergTables tables() {
         checkOpen();
         return tables;
-    }
-
-    public Notes notes() {
-        checkOpen();
-        return new Notes(staging, objects);
-    }
-
-    public ExternallyManagedTables outside() {
-        return outside;
-    }
-
-    public TableRegistrations registrations() {
-        return new TableRegistrations(this, staging, catalog.volumes());
-    }
-
-    public LinkedDatabases links() {
-        return links;
-    }
-
-    public CommitIntents intents() {
-        return new CommitIntents(this, staging);
-    }
-
-    public Ancestries ancestries() {
-        checkOpen();
-        return ancestries;
-    }
-
-    public BatchIds batches() {
-        return new BatchIds(staging, ancestries());
-    }
-
-    public DeletedKeyTables deletedKeys() {
-        checkOpen();
-        return new DeletedKeyTables(this);
-    }
-
-    public LoadedFiles loadedFiles() {
-        checkOpen();
-        return new LoadedFiles(this);
-    }
-
-    public Timelines timelines() {
-        checkOpen();
-        return new Timelines(staging, objects, outside, catalog.clock());
-    }
-
-    public DroppedTables dropped() {
-        return new DroppedTables(staging, objects, tables, timelines(), catalog.clock());
-    }
-
-    public TableClones clones() {
-        return new TableClones(staging, tables, dropped());
-    }
-
-    public PastNames pastNames() {
-        checkOpen();
-        return new PastNames(staging, catalog.clock());
-    }
-
-    public QueryIds statements() {
-        checkOpen();
-        return statements;
-    }
-
-    public StreamConsumption consumption() {
-        checkOpen();
-        return consumption;
     }
 
     /** Returns the point of the first view that the transaction read, which this call takes if there was none. */
@@ -221,21 +143,6 @@ public final class Transaction implements AutoCloseable {
     public History history() {
         checkOpen();
         return history;
-    }
-
-    public Pins pins() {
-        checkOpen();
-        return pins;
-    }
-
-    public OrphanGracePeriod grace() {
-        checkOpen();
-        return grace;
-    }
-
-    public OwnedFolders footprint() {
-        checkOpen();
-        return new OwnedFolders(staging, catalog.clock());
     }
 
     public Staging staging() {
@@ -259,17 +166,15 @@ public final class Transaction implements AutoCloseable {
     public <T> T statement(Supplier<T> work) {
         checkOpen();
         staging.releaseView();
-        consumption.decline();
-        Runnable undoObjects = staging.savepoint();
-        Runnable undoTables = tables.savepoint();
+        List<Runnable> undo = new ArrayList<>(List.of(staging.savepoint(), tables.savepoint()));
+        participants.forEach(participant -> undo.add(participant.savepoint()));
         int actions = afterCommit.size();
         try {
             return work.get();
         } catch (RuntimeException | Error e) {
-            undoObjects.run();
-            undoTables.run();
+            undo.forEach(Runnable::run);
             afterCommit.subList(actions, afterCommit.size()).clear();
-            if (links.wasBehind()) {
+            if (participants.stream().anyMatch(Participant::repeatsStatement)) {
                 return statement(work);
             }
             noteConflict(e);
@@ -297,10 +202,7 @@ public final class Transaction implements AutoCloseable {
             if (staging.changes().isEmpty() && !tables.hasChanges()) {
                 return;
             }
-            if (objects.anyOf(CatalogIntegration.KIND)) {
-                Set<String> changed = changedObjects();
-                afterCommit(() -> catalog.sync().afterCommit(changed));
-            }
+            participants.forEach(Participant::beforeCommit);
             WriterTurn.Writes writes = new WriterTurn.Writes(
                     with(staging.writtenKeys(), tables.changedKeys(true)),
                     with(staging.writtenKeys(), tables.changedKeys(false)));
@@ -330,8 +232,7 @@ public final class Transaction implements AutoCloseable {
             if (!turn.refused(attempt, tables.changedKeys(true))) {
                 // An attempt takes a millisecond or a second, as the storage goes, and rivals collide unless they are
                 // that far apart.
-                long longest = Math.min((System.nanoTime() - started) * Math.min(4 * attempt, 12), MAX_PAUSE_NANOS);
-                LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(longest + 1));
+                Backoff.pause(Math.min(attempt, 3), Duration.ofNanos(4 * (System.nanoTime() - started)), MAX_PAUSE);
             }
         }
         throw Conflicts.on("A table of this transaction");
@@ -352,12 +253,6 @@ public final class Transaction implements AutoCloseable {
         afterCommit.add(action);
     }
 
-    private Set<String> changedObjects() {
-        Set<String> ids = new TreeSet<>(objects.changedIds());
-        ids.addAll(tables.changedIds());
-        return ids;
-    }
-
     private Outcome attempt(int number) {
         Optional<String> broken = staging.brokenCondition();
         if (broken.isPresent()) {
@@ -365,14 +260,13 @@ public final class Transaction implements AutoCloseable {
         }
         List<Condition> conditions = new ArrayList<>(staging.conditions());
         List<Change> changes = new ArrayList<>(staging.changes());
-        grace.prepare(conditions);
-        pins.prepare(conditions);
-        Instant time = tables.prepare(conditions, changes, catalog.clock());
-        List<Change> records = new ArrayList<>(statements.events(time));
-        changes.addAll(pastNames().events(time));
-        changes.addAll(ancestries.prepare());
-        turn.prepare(staging, conditions, records, turnUse != TurnUse.PART);
-        return intents().commit(conditions, changes, records, number, time);
+        participants.forEach(participant -> participant.addConditions(conditions));
+        Instant time = tables.prepare(conditions, changes);
+        changes.addAll(objects.pastNames().events(time));
+        CommitAttempt attempt = new CommitAttempt(number, time, conditions, changes, new ArrayList<>());
+        participants.forEach(participant -> participant.addChanges(attempt));
+        turn.prepare(staging, conditions, attempt.records(), turnUse != TurnUse.PART);
+        return participant(CommitAttempt.Sender.class).send(attempt);
     }
 
     private void checkOpen() {
@@ -390,4 +284,109 @@ public final class Transaction implements AutoCloseable {
             turn.close();
         }
     }
+
+    private final class Drops implements DropListener {
+        @Override
+        public void beforeDrop(CatalogObject<?> object) {
+            tables.beforeDrop(object);
+            objects.notes().forget(object);
+            participants.forEach(participant -> participant.beforeDrop(object));
+        }
+
+        @Override
+        public void forgotten(CatalogObject<?> object) {
+            participants.forEach(participant -> participant.forgotten(object));
+        }
+    }
+
+    // TEMP-BEGIN: these accessors go once their callers use each feature's own of(transaction).
+    public Grants grants() {
+        return Grants.of(this);
+    }
+
+    public Roles roles() {
+        return Roles.of(this);
+    }
+
+    public ExternallyManagedTables outside() {
+        return ExternallyManagedTables.of(this);
+    }
+
+    public TableRegistrations registrations() {
+        return TableRegistrations.of(this);
+    }
+
+    public LinkedDatabases links() {
+        return LinkedDatabases.of(this);
+    }
+
+    public CommitIntents intents() {
+        return CommitIntents.of(this);
+    }
+
+    public Ancestries ancestries() {
+        return Ancestries.of(this);
+    }
+
+    public BatchIds batches() {
+        return BatchIds.of(this);
+    }
+
+    public DeletedKeyTables deletedKeys() {
+        return DeletedKeyTables.of(this);
+    }
+
+    public LoadedFiles loadedFiles() {
+        return LoadedFiles.of(this);
+    }
+
+    public QueryIds statements() {
+        return QueryIds.of(this);
+    }
+
+    public StreamConsumption consumption() {
+        return StreamConsumption.of(this);
+    }
+
+    public Pins pins() {
+        return Pins.of(this);
+    }
+
+    public OrphanGracePeriod grace() {
+        return OrphanGracePeriod.of(this);
+    }
+
+    public Timelines timelines() {
+        return tables.timelines();
+    }
+
+    public DroppedTables dropped() {
+        return tables.dropped();
+    }
+
+    public TableClones clones() {
+        return tables.clones();
+    }
+
+    public OwnedFolders footprint() {
+        return tables.folders();
+    }
+
+    public Notes notes() {
+        return objects.notes();
+    }
+
+    public Owners owners() {
+        return objects.owners();
+    }
+
+    public PastNames pastNames() {
+        return objects.pastNames();
+    }
+
+    public Rights rights(Actor actor) {
+        return Rights.of(this, actor);
+    }
+    // TEMP-END
+
 }

@@ -11,6 +11,7 @@ import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.metastore.Metastore;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.open.CatalogOpener;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.schema.TableLayout;
 import dev.firn.catalog.spi.staging.Secrets;
@@ -60,7 +61,7 @@ abstract class CatalogFixture {
     }
 
     Catalog open(Metastore store, Instant now) {
-        return Catalog.open(
+        return CatalogOpener.open(
                 store,
                 volumes,
                 Clock.fixed(now, ZoneOffset.UTC),

@@ -8,7 +8,6 @@ import dev.firn.api.Field;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.internal.metastore.SqliteMetastore;
-import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.history.History;
 import dev.firn.catalog.spi.metastore.Change;
@@ -17,6 +16,7 @@ import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.IfExists;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.open.CatalogOpener;
 import dev.firn.catalog.spi.staging.Secrets;
 import dev.firn.volume.spi.location.Credentials;
 import dev.firn.volume.spi.location.StorageLocation;
@@ -186,7 +186,7 @@ class CatalogObjectsTest extends CatalogFixture {
         assertThat(get(t -> t.objects().require(kind, inPublic("L"))).definition())
                 .isEqualTo(login);
 
-        catalog = Catalog.open(
+        catalog = CatalogOpener.open(
                 metastore,
                 volumes,
                 catalog.clock(),

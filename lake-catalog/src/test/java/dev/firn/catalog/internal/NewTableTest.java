@@ -6,12 +6,12 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.object.IfExists;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectParameter;
 import dev.firn.catalog.spi.object.Traits;
+import dev.firn.catalog.spi.open.CatalogOpener;
 import dev.firn.catalog.spi.schema.PartitionTerm;
 import dev.firn.catalog.spi.schema.PartitionTerm.Transform;
 import dev.firn.catalog.spi.schema.TableColumn;
@@ -120,7 +120,7 @@ class NewTableTest extends CatalogFixture {
     @Test
     void tablesStayWhereTheyAreWhenTheDefaultVolumeMoves() {
         commit(t -> create(t, inPublic("OLD"), ID, TableLayout.DEFAULT));
-        catalog = Catalog.open(
+        catalog = CatalogOpener.open(
                 metastore,
                 volumes,
                 catalog.clock(),

@@ -49,7 +49,7 @@ public final class ErrorValues {
             return true;
         }
         try (Transaction transaction = catalog.begin(reader.role())) {
-            return transaction.rights(reader).mayRead(Optional.of(sources));
+            return Rights.of(transaction, reader).mayRead(Optional.of(sources));
         } catch (RuntimeException unknown) {
             return false;
         }

@@ -82,7 +82,7 @@ public record StatementContext(
     }
 
     public Rights rights() {
-        return transaction.rights(session.actor());
+        return Rights.of(transaction, session.actor());
     }
 
     /** Returns the objects of a kind on which the session has a privilege, in name order. */

@@ -5,6 +5,7 @@ import dev.firn.api.FirnException;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.ownership.LakehouseIdentity;
+import dev.firn.catalog.spi.ownership.LakehouseIdentity.Place;
 import dev.firn.volume.spi.Volume;
 import dev.firn.volume.spi.file.StoredFile;
 import dev.firn.volume.spi.location.StorageLocation;

@@ -5,6 +5,7 @@ import dev.firn.api.FirnException;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.metastore.Metastore;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.ownership.LakehouseIdentity.Place;
 import dev.firn.volume.spi.location.StorageProvider;
 import dev.firn.volume.spi.location.Urls;
 import java.io.IOException;

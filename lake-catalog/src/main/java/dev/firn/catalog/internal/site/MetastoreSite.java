@@ -1,19 +1,12 @@
 package dev.firn.catalog.internal.site;
 
 import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.ownership.LakehouseIdentity.Place;
 
 /** Where a metastore physically is. A copy holds all that the original does, and only this tells the two apart. */
 public interface MetastoreSite {
     /** The site of a metastore that cannot be copied. */
     MetastoreSite FIXED = () -> new Place("", "");
-
-    /**
-     * A site as it is stored.
-     *
-     * @param address how it was reached, which one site may have several of
-     * @param fingerprint what the storage gives each metastore anew, and copying does not carry over
-     */
-    record Place(String address, String fingerprint) {}
 
     Place place();
 

@@ -4,15 +4,13 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.site.FolderSite;
 import dev.firn.catalog.internal.site.MetastoreSite;
-import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.integration.CatalogIntegration;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.Kinds.ExternalVolume;
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.catalog.spi.ownership.LakehouseIdentity;
-import dev.firn.catalog.spi.ownership.StageFolders;
-import dev.firn.catalog.spi.upkeep.ImportedFiles;
 import dev.firn.volume.spi.location.StorageLocation;
 import java.util.List;
 import java.util.Map;
@@ -40,10 +38,9 @@ public final class Bootstrap {
 
     public static Opened run(
             Transaction transaction,
-            Catalog catalog,
             Function<Optional<StorageLocation>, StorageLocation> defaultVolume,
             MetastoreSite site) {
-        CatalogObjects objects = transaction.objects();
+        UncheckedObjects objects = transaction.objects();
         Optional<Format> format = transaction.staging().get(FORMAT_KEY, Format.class);
         if (format.isEmpty()) {
             transaction
@@ -63,14 +60,17 @@ public final class Bootstrap {
         }
         site.check(transaction);
         format.filter(old -> old.version() == 1).ifPresent(old -> {
-            StageFolders.migrate(transaction, catalog.volumes(), catalog.clock().instant());
-            ImportedFiles.migrate(transaction);
+            StageFoldersUpgrade.run(
+                    transaction,
+                    transaction.catalog().volumes(),
+                    transaction.catalog().clock().instant());
+            markConvertedTables(transaction);
             TaskSecretsUpgrade.run(
                     transaction,
                     site instanceof FolderSite folder ? Optional.of(folder.metastore()) : Optional.empty());
             transaction.staging().put(FORMAT_KEY, new Format(FORMAT_VERSION, old.lakehouseId()), "The lakehouse");
         });
-        LakehouseIdentity.establish(transaction, site, format.isEmpty());
+        IdentityCheck.establish(transaction, site, format.isEmpty());
         Optional<StorageLocation> previous = objects.find(Kinds.EXTERNAL_VOLUME, Kinds.DEFAULT_VOLUME)
                 .map(volume -> volume.definition().active());
         defaultVolume(transaction, defaultVolume.apply(previous));
@@ -84,7 +84,7 @@ public final class Bootstrap {
     }
 
     private static void defaultVolume(Transaction transaction, StorageLocation location) {
-        CatalogObjects objects = transaction.objects();
+        UncheckedObjects objects = transaction.objects();
         ExternalVolume wanted = new ExternalVolume(List.of(new Kinds.NamedLocation("default", location)), true);
         Optional<CatalogObject<ExternalVolume>> found = objects.find(Kinds.EXTERNAL_VOLUME, Kinds.DEFAULT_VOLUME);
         if (found.isPresent()) {
@@ -98,10 +98,23 @@ public final class Bootstrap {
             // Tables know their volume by id, so those in the old place keep it under another name.
             Name retired = Name.of(Kinds.DEFAULT_VOLUME.last() + "_" + old.version());
             objects.rename(old, retired);
-            if (!transaction.tables().holdsFiles(old.id())) {
+            if (!transaction.tables().volumes().holdsFiles(old.id())) {
                 objects.drop(objects.require(Kinds.EXTERNAL_VOLUME, retired));
             }
         }
         objects.create(Kinds.EXTERNAL_VOLUME, Kinds.DEFAULT_VOLUME, wanted);
+    }
+
+    /** Format 1 did not record which tables were converted. Any may have been, if there is a catalog integration. */
+    private static void markConvertedTables(Transaction transaction) {
+        Map<String, String> kinds = transaction.objects().kindsById();
+        if (kinds.containsValue(CatalogIntegration.KIND.label())) {
+            transaction
+                    .tables()
+                    .dropped()
+                    .kept()
+                    .forEach(table ->
+                            transaction.tables().imports().mark(table.owner().id()));
+        }
     }
 }

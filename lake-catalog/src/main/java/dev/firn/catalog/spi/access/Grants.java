@@ -1,5 +1,7 @@
 package dev.firn.catalog.spi.access;
 
+import dev.firn.catalog.spi.Participant;
+import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectKind;
@@ -15,7 +17,7 @@ import java.util.stream.Stream;
  * The grants as one transaction sees them. They are kept by the id of their object, so they follow it through a rename,
  * a swap and an UNDROP, and a replacement starts without any.
  */
-public final class Grants {
+public final class Grants implements Participant {
     /** Stands for the account where an object's id would. */
     public static final String ACCOUNT = "account";
 
@@ -39,13 +41,19 @@ public final class Grants {
 
     private record Stored(String id, List<Grant> grants) {}
 
-    public Grants(Staging staging, ObjectKinds kinds) {
-        this.kinds = kinds;
-        this.staging = staging;
+    public Grants(Transaction transaction) {
+        this.staging = transaction.staging();
+        this.kinds = transaction.catalog().kinds();
     }
 
-    /** Removes the grants on a dropped object that can no longer come back. */
-    public void forget(CatalogObject<?> object) {
+    /** Returns the grants as a transaction sees them. */
+    public static Grants of(Transaction transaction) {
+        return transaction.participant(Grants.class);
+    }
+
+    /** A dropped object keeps its grants for as long as it can be undropped. */
+    @Override
+    public void forgotten(CatalogObject<?> object) {
         set(object.id(), List.of());
     }
 

@@ -3,14 +3,15 @@ package dev.firn.catalog.spi.access;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
+import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.access.Roles.Holder;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.Guard;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectErrors;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.Privilege;
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,19 +30,23 @@ import org.jspecify.annotations.Nullable;
 public final class Rights implements Guard {
 
     private final Actor actor;
-    private final CatalogObjects objects;
+    private final UncheckedObjects objects;
     private final Grants grants;
     private final Roles roles;
     private final Map<List<String>, Optional<CatalogObject<?>>> containers = new HashMap<>();
     private final Map<Boolean, Set<String>> active = new HashMap<>();
     private @Nullable Boolean seesAll;
 
-    /** The objects are unguarded. */
-    public Rights(Actor actor, CatalogObjects objects, Grants grants, Roles roles) {
+    private Rights(Transaction transaction, Actor actor) {
         this.actor = actor;
-        this.objects = objects;
-        this.grants = grants;
-        this.roles = roles;
+        this.objects = transaction.objects();
+        this.grants = Grants.of(transaction);
+        this.roles = Roles.of(transaction);
+    }
+
+    /** Returns what an actor may do, by the grants that a transaction sees. */
+    public static Rights of(Transaction transaction, Actor actor) {
+        return new Rights(transaction, actor);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.firn.catalog.spi.access;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.staging.Staging;
@@ -63,8 +64,13 @@ public final class Roles {
 
     private record Stored(List<Membership> all) {}
 
-    public Roles(Staging staging) {
+    private Roles(Staging staging) {
         this.staging = staging;
+    }
+
+    /** Returns the roles as a transaction sees them. */
+    public static Roles of(Transaction transaction) {
+        return new Roles(transaction.staging());
     }
 
     public List<Membership> memberships() {

@@ -75,7 +75,7 @@ public record User(Optional<String> defaultRole, boolean secondary, boolean disa
                 user.definition().secondary());
         return user.definition()
                 .defaultRole()
-                .filter(transaction.rights(actor).available()::contains)
+                .filter(Rights.of(transaction, actor).available()::contains)
                 .map(actor::withRole)
                 .orElse(actor);
     }
@@ -97,7 +97,7 @@ public record User(Optional<String> defaultRole, boolean secondary, boolean disa
         return token.role().isEmpty()
                 ? Optional.of(user)
                 : token.role()
-                        .filter(transaction.rights(user).available()::contains)
+                        .filter(Rights.of(transaction, user).available()::contains)
                         .map(Actor::ofRole);
     }
 }

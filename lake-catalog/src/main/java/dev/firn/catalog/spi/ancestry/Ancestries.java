@@ -1,5 +1,7 @@
 package dev.firn.catalog.spi.ancestry;
 
+import dev.firn.catalog.spi.CommitAttempt;
+import dev.firn.catalog.spi.Participant;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.ancestry.Ancestry.Mark;
 import dev.firn.catalog.spi.iceberg.TableChange;
@@ -10,7 +12,6 @@ import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.catalog.spi.table.Rollback;
 import dev.firn.catalog.spi.table.Timelines;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,7 +31,7 @@ import org.apache.iceberg.TableOperations;
  * a batch id, carries its {@link Mark}, so a rollback changes none of it. A table that is written in turn, and never
  * rolled back, has no entry here.
  */
-public final class Ancestries {
+public final class Ancestries implements Participant {
     private final Transaction transaction;
     private final Staging staging;
     private final Set<Staged> staged = new LinkedHashSet<>();
@@ -62,15 +63,19 @@ public final class Ancestries {
         }
     }
 
-    public Ancestries(Transaction transaction, Staging staging) {
+    public Ancestries(Transaction transaction) {
         this.transaction = transaction;
-        this.staging = staging;
+        this.staging = transaction.staging();
+    }
+
+    /** Returns the ancestries as a transaction sees them. */
+    public static Ancestries of(Transaction transaction) {
+        return transaction.participant(Ancestries.class);
     }
 
     /** Returns the ancestry of a state of a table. */
-    public Ancestry of(IcebergTable table) {
-        NavigableMap<Long, Long> forks = forks(table.metadata());
-        staging.scan(forksPrefix(table.owner()), Fork.class).forEach(fork -> forks.put(fork.sequence(), fork.parent()));
+    public Ancestry ancestry(IcebergTable table) {
+        NavigableMap<Long, Long> forks = knownForks(table);
         Map<Long, Long> moves = new HashMap<>();
         Ancestry ancestry = new Ancestry(table.metadata(), forks, moves);
         if (!ancestry.isWhole()) {
@@ -112,7 +117,7 @@ public final class Ancestries {
     public NavigableMap<Long, Mark> byCommit(IcebergTable table) {
         NavigableMap<Long, Mark> marks = new TreeMap<>();
         if (table.origin().isEmpty()) {
-            transaction.timelines().since(table.owner(), Instant.MIN).stream()
+            transaction.tables().timelines().since(table.owner(), Instant.MIN).stream()
                     .filter(state -> table.has(state.snapshot()))
                     .forEach(state ->
                             marks.put(state.commit(), Mark.of(table.metadata().snapshot(state.snapshot()))));
@@ -120,9 +125,10 @@ public final class Ancestries {
         return marks;
     }
 
-    /** Returns what a commit must store of the tables that it changes, as they are in the view of this attempt. */
-    public List<Change> prepare() {
-        List<Change> changes = new ArrayList<>();
+    /** Adds what a commit must store of the tables that it changes, as they are in the view of this attempt. */
+    @Override
+    public void addChanges(CommitAttempt attempt) {
+        List<Change> changes = attempt.changes();
         for (IcebergTable table : transaction.tables().staged()) {
             CatalogObject<?> owner = table.owner();
             moves(table).forEach(move -> changes.add(put(movesPrefix(owner) + move.snapshot(), move)));
@@ -136,10 +142,9 @@ public final class Ancestries {
             forks.forEach(
                     (sequence, parent) -> changes.add(put(forksPrefix(owner) + sequence, new Fork(sequence, parent))));
             if (stored.isEmpty() && table.origin().isEmpty()) {
-                changes.addAll(transaction.batches().markAll(table));
+                changes.addAll(BatchIds.of(transaction).markAll(table));
             }
         }
-        return changes;
     }
 
     private Change put(String key, Object value) {
@@ -151,6 +156,13 @@ public final class Ancestries {
         return staged.stream()
                 .filter(each -> each.ownerId().equals(table.owner().id()) && each.base() != base)
                 .map(each -> new Move(each.mark().snapshot(), each.mark().sequence() + base - each.base()));
+    }
+
+    /** Returns the forks that a table's metadata still shows, and those that were stored before it forgot them. */
+    private NavigableMap<Long, Long> knownForks(IcebergTable table) {
+        NavigableMap<Long, Long> forks = forks(table.metadata());
+        staging.scan(forksPrefix(table.owner()), Fork.class).forEach(fork -> forks.put(fork.sequence(), fork.parent()));
+        return forks;
     }
 
     private static NavigableMap<Long, Long> forks(TableMetadata metadata) {
@@ -169,9 +181,7 @@ public final class Ancestries {
 
     /** Makes the marks of a table mean the same in its clone. */
     public void copy(IcebergTable source, CatalogObject<?> clone) {
-        Map<Long, Long> forks = forks(source.metadata());
-        staging.scan(forksPrefix(source.owner()), Fork.class)
-                .forEach(fork -> forks.put(fork.sequence(), fork.parent()));
+        Map<Long, Long> forks = knownForks(source);
         if (transaction.tables().load(clone).snapshot().isEmpty()) {
             // Its first snapshot will have no parent to show that it descends from none of the source's.
             forks.put(source.metadata().lastSequenceNumber() + 1, 0L);
@@ -182,8 +192,9 @@ public final class Ancestries {
                 .forEach(move -> staging.put(movesPrefix(clone) + move.snapshot(), move, clone.title()));
     }
 
-    /** Forgets all that is remembered of the writes to a table that is gone for good. */
-    public static void forget(Staging staging, CatalogObject<?> owner) {
+    /** Forgets all that is remembered of the writes to an object's table. */
+    @Override
+    public void forgotten(CatalogObject<?> owner) {
         Stream.of(prefix(owner), BatchIds.prefix(owner), LoadedFiles.prefix(owner), LoadedFiles.slotsPrefix(owner))
                 .flatMap(prefix -> staging.view().scan(prefix).stream())
                 .forEach(entry -> staging.delete(entry.key(), owner.title()));

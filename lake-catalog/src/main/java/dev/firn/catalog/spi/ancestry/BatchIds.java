@@ -1,6 +1,7 @@
 package dev.firn.catalog.spi.ancestry;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.metastore.Change;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.staging.Staging;
@@ -29,9 +30,14 @@ public final class BatchIds {
 
     private record Write(String operation, Ancestry.Mark mark) {}
 
-    public BatchIds(Staging staging, Ancestries ancestries) {
-        this.staging = staging;
-        this.ancestries = ancestries;
+    private BatchIds(Transaction transaction) {
+        this.staging = transaction.staging();
+        this.ancestries = Ancestries.of(transaction);
+    }
+
+    /** Returns the batch ids as a transaction sees them. */
+    public static BatchIds of(Transaction transaction) {
+        return new BatchIds(transaction);
     }
 
     public boolean contains(IcebergTable table, String id) {
@@ -73,7 +79,7 @@ public final class BatchIds {
         if (writes.isEmpty()) {
             return Optional.empty();
         }
-        Ancestry ancestry = ancestries.of(table);
+        Ancestry ancestry = ancestries.ancestry(table);
         return writes.stream().filter(write -> ancestry.holds(write.mark())).findFirst();
     }
 

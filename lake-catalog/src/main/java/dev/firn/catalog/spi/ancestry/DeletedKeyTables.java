@@ -2,9 +2,9 @@ package dev.firn.catalog.spi.ancestry;
 
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.schema.TableLayout;
 import dev.firn.catalog.spi.table.IcebergTable;
@@ -16,7 +16,7 @@ import java.util.Set;
 
 /**
  * The hidden tables in which a table remembers the keys that ordered upserts have deleted. Each belongs to a
- * {@linkplain CatalogObjects#createPart part} of the table, so it is dropped, undropped and kept up with it. Rows are
+ * {@linkplain UncheckedObjects#createPart part} of the table, so it is dropped, undropped and kept up with it. Rows are
  * only added; each carries the {@link Ancestry.Mark} and the generation of its upsert, which tell whether it counts.
  */
 public final class DeletedKeyTables {
@@ -29,9 +29,14 @@ public final class DeletedKeyTables {
     /** The field ids of the key's columns, and last that of the ordering. */
     public record Columns(List<Integer> fieldIds) {}
 
-    public DeletedKeyTables(Transaction transaction) {
+    private DeletedKeyTables(Transaction transaction) {
         this.transaction = transaction;
         this.generations = new Generations("deleted-keys", transaction);
+    }
+
+    /** Returns the tables of deleted keys as a transaction sees them. */
+    public static DeletedKeyTables of(Transaction transaction) {
+        return new DeletedKeyTables(transaction);
     }
 
     public Generations generations() {
@@ -39,8 +44,8 @@ public final class DeletedKeyTables {
     }
 
     /** Returns those of a table. The commit fails if another is made meanwhile. */
-    public List<CatalogObject<Columns>> of(CatalogObject<?> table) {
-        CatalogObjects objects = transaction.objects();
+    public List<CatalogObject<Columns>> list(CatalogObject<?> table) {
+        UncheckedObjects objects = transaction.objects();
         return objects.partsUntilCommit(table).stream()
                 .map(part -> objects.as(KIND, part))
                 .toList();
@@ -61,27 +66,27 @@ public final class DeletedKeyTables {
     private CatalogObject<Columns> part(CatalogObject<?> table, Columns columns) {
         return transaction
                 .objects()
-                .createPart(KIND, table, "DELETED_KEYS_" + (of(table).size() + 1), columns);
+                .createPart(KIND, table, "DELETED_KEYS_" + (list(table).size() + 1), columns);
     }
 
     /** Forgets a table's deleted keys, from the write that has just been staged on. */
     public void clear(CatalogObject<?> table) {
-        if (!of(table).isEmpty()) {
+        if (!list(table).isEmpty()) {
             generations.advance(table);
         }
     }
 
     /** Gives a clone the deleted keys of its source, which may have been dropped, sharing their files. */
     public void copy(IcebergTable source, CatalogObject<?> clone) {
-        CatalogObjects objects = transaction.objects();
-        List<CatalogObject<Columns>> parts = new ArrayList<>(of(source.owner()));
+        UncheckedObjects objects = transaction.objects();
+        List<CatalogObject<Columns>> parts = new ArrayList<>(list(source.owner()));
         objects.dropped().childrenOf(source.owner()).forEach(part -> parts.add(objects.as(KIND, part)));
         for (CatalogObject<Columns> part : parts) {
-            IcebergTable keys = transaction.dropped().load(part);
-            transaction.clones().create(part(clone, part.definition()), keys, keys.version(), Set.of());
+            IcebergTable keys = transaction.tables().dropped().load(part);
+            transaction.tables().clones().create(part(clone, part.definition()), keys, keys.version(), Set.of());
         }
         if (!parts.isEmpty()) {
-            transaction.ancestries().copy(source, clone);
+            Ancestries.of(transaction).copy(source, clone);
             generations.copy(source.owner(), clone);
         }
     }

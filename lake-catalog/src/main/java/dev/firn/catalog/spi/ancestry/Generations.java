@@ -35,14 +35,14 @@ public record Generations(String name, Transaction transaction) {
     /** Begins a generation with the write that has just been staged, and returns the oldest that can be current again. */
     public long advance(CatalogObject<?> owner) {
         IcebergTable table = transaction.tables().load(owner);
-        Ancestries ancestries = transaction.ancestries();
+        Ancestries ancestries = Ancestries.of(transaction);
         if (table.committedMetadata().snapshot(table.version()) != null
-                && !ancestries.of(table).isWhole()) {
+                && !ancestries.ancestry(table).isWhole()) {
             // Snapshots that were taken back may descend from the current one, and must not count as cleared.
             table = transaction.tables().change(table, FileChange.nothing(Map.of()));
         }
         List<Start> starts = new ArrayList<>(starts(owner));
-        long oldest = last(starts, ancestries.of(table)::isSettled);
+        long oldest = last(starts, ancestries.ancestry(table)::isSettled);
         starts.add(new Start(last(starts, any -> true) + 1, ancestries.mark(table)));
         starts.removeIf(start -> start.generation() < oldest);
         transaction.staging().put(key(owner), new Starts(starts), owner.title());

@@ -60,9 +60,14 @@ public final class LoadedFiles {
      */
     public record Converted(Optional<Instant> expiredBefore) {}
 
-    public LoadedFiles(Transaction transaction) {
+    private LoadedFiles(Transaction transaction) {
         this.staging = transaction.staging();
         this.generations = new Generations("loads", transaction);
+    }
+
+    /** Returns the load histories as a transaction sees them. */
+    public static LoadedFiles of(Transaction transaction) {
+        return new LoadedFiles(transaction);
     }
 
     public Generations generations() {
@@ -92,7 +97,7 @@ public final class LoadedFiles {
             return;
         }
         long oldest = generations.advance(table);
-        Ancestry ancestry = generations.transaction().ancestries().of(emptied);
+        Ancestry ancestry = Ancestries.of(generations.transaction()).ancestry(emptied);
         // The entry of a file that was taken back stays, as a pipe goes by it.
         entries.stream()
                 .filter(entry -> entry.loads().stream().allMatch(load -> load.generation() < oldest)

@@ -7,6 +7,8 @@ import dev.firn.catalog.internal.connection.CommitDelivery;
 import dev.firn.catalog.internal.connection.CommitDelivery.Senders;
 import dev.firn.catalog.internal.connection.CommitProposal;
 import dev.firn.catalog.internal.connection.NameChange;
+import dev.firn.catalog.spi.CommitAttempt;
+import dev.firn.catalog.spi.Participant;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
 import dev.firn.catalog.spi.metastore.Change;
@@ -31,7 +33,7 @@ import org.slf4j.LoggerFactory;
  * and the intent is carried out or withdrawn. Until then no other commit may depend on its keys. One that would, settles
  * the intent itself, by sending the same proposal; so a process that dies midway blocks nobody, and no clock is trusted.
  */
-public final class CommitIntents {
+public final class CommitIntents implements Participant, CommitAttempt.Sender {
     /** The name of the procedure that calls {@link #decide}. */
     public static final String PROCEDURE = "SYSTEM$SETTLE_CATALOG_COMMIT";
 
@@ -99,41 +101,41 @@ public final class CommitIntents {
     /** A commit whose outcome is not recorded. */
     public record Unsettled(String id, CommitProposal.Address address, Instant madeOn) {}
 
-    public CommitIntents(Transaction transaction, Staging staging) {
+    public CommitIntents(Transaction transaction) {
         this.transaction = transaction;
-        this.staging = staging;
+        this.staging = transaction.staging();
     }
 
-    /**
-     * Makes one attempt at a commit, in the view that its conditions were worked out in.
-     *
-     * @param changes what must commit
-     * @param records what only tells of the commit, and is not worth an intent
-     */
-    public Outcome commit(
-            List<Condition> conditions,
-            List<Change> changes,
-            List<? extends Change> records,
-            int attempt,
-            Instant now) {
+    /** Returns the intents as a transaction sees them. */
+    public static CommitIntents of(Transaction transaction) {
+        return transaction.participant(CommitIntents.class);
+    }
+
+    /** Sends an attempt, in the view that its conditions were worked out in. Its records alone are not worth an intent. */
+    @Override
+    public Outcome send(CommitAttempt attempt) {
+        List<Condition> conditions = attempt.conditions();
+        List<Change> changes = attempt.changes();
         Optional<ExternallyManagedTables.Prepared> prepared =
-                transaction.outside().prepare();
+                ExternallyManagedTables.of(transaction).prepare();
         Optional<CommitProposal> proposal = prepared.map(ExternallyManagedTables.Prepared::proposal);
-        List<NameChange> names = transaction.links().errands();
+        List<NameChange> names = LinkedDatabases.of(transaction).errands();
         List<Runnable> errands = new ArrayList<>();
         for (NameChange change : names) {
-            CatalogConnection connection = transaction.outside().connect(change.address());
+            CatalogConnection connection =
+                    ExternallyManagedTables.of(transaction).connect(change.address());
             errands.add(() -> change.send(connection));
         }
         List<CommitProposal.Address> addresses = Stream.concat(
                         proposal.map(CommitProposal::address).stream(),
                         names.stream().map(NameChange::address))
                 .toList();
-        if (settleBefore(conditions, addresses, attempt)) {
+        if (settleBefore(conditions, addresses, attempt.number())) {
             return Outcome.REFUSED;
         }
         conditions.add(new Condition.NothingNewer(PREFIX, staging.view().version()));
-        List<Change> all = Stream.concat(changes.stream(), records.stream()).toList();
+        List<Change> all =
+                Stream.concat(changes.stream(), attempt.records().stream()).toList();
         staging.releaseView();
         if (prepared.isEmpty() && errands.isEmpty()) {
             return staging.send(conditions, all);
@@ -144,7 +146,7 @@ public final class CommitIntents {
             }
             return outcome;
         }
-        Intent intent = Intent.of(now, proposal, names, all);
+        Intent intent = Intent.of(attempt.time(), proposal, names, all);
         if (staging.send(
                         conditions,
                         List.of(new Change.Put(intent.key(), staging.json().write(intent))))
@@ -291,7 +293,7 @@ public final class CommitIntents {
             // What a copy of the lakehouse came with, the original may have withdrawn since.
             address.ifPresent(found -> LakehouseIdentity.of(staging)
                     .requireOwn(transaction.objects().require(CatalogIntegration.KIND, found.integration())));
-            Optional<CatalogConnection> connection = address.map(transaction.outside()::connect);
+            Optional<CatalogConnection> connection = address.map(ExternallyManagedTables.of(transaction)::connect);
             staging.releaseView();
             if (connection.isEmpty()) {
                 finish(intent, Outcome.REFUSED);

@@ -7,8 +7,8 @@ import dev.firn.catalog.internal.connection.CatalogConnection;
 import dev.firn.catalog.internal.connection.CommitProposal;
 import dev.firn.catalog.internal.source.VersionFiles;
 import dev.firn.catalog.spi.Catalog;
+import dev.firn.catalog.spi.Participant;
 import dev.firn.catalog.spi.Transaction;
-import dev.firn.catalog.spi.ancestry.Ancestries;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
@@ -20,9 +20,9 @@ import dev.firn.catalog.spi.staging.Staging;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.catalog.spi.table.IcebergTable.Base;
 import dev.firn.catalog.spi.table.IcebergTable.Home;
-import dev.firn.catalog.spi.table.IcebergTables;
 import dev.firn.catalog.spi.table.TableOrigin;
 import dev.firn.catalog.spi.table.TablePointer;
+import dev.firn.catalog.spi.table.UnmanagedTables;
 import dev.firn.volume.spi.Volume;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -34,7 +34,7 @@ import java.util.Optional;
 import org.apache.iceberg.TableMetadata;
 
 /** Loads the tables that another catalog manages, once for each view, and works out the commit to one of them. */
-public final class ExternallyManagedTables {
+public final class ExternallyManagedTables implements Participant, UnmanagedTables {
     private final Transaction transaction;
     private final Staging staging;
     private final Catalog catalog;
@@ -47,13 +47,18 @@ public final class ExternallyManagedTables {
     public record Prepared(
             CommitProposal proposal, CatalogConnection connection, Optional<CatalogConnection.Loaded> seen) {}
 
-    public ExternallyManagedTables(Transaction transaction, Staging staging, Catalog catalog) {
+    public ExternallyManagedTables(Transaction transaction) {
         this.transaction = transaction;
-        this.staging = staging;
-        this.catalog = catalog;
+        this.staging = transaction.staging();
+        this.catalog = transaction.catalog();
     }
 
-    /** Returns where an object's table comes from, without loading it; nothing for a managed one. */
+    /** Returns the externally managed tables as a transaction sees them. */
+    public static ExternallyManagedTables of(Transaction transaction) {
+        return transaction.participant(ExternallyManagedTables.class);
+    }
+
+    @Override
     public Optional<TableOrigin> origin(CatalogObject<?> owner) {
         return pointer(owner).flatMap(TablePointer::origin);
     }
@@ -98,7 +103,7 @@ public final class ExternallyManagedTables {
 
     /** Opens the volume with an id. */
     public Volume files(String volumeId) {
-        return transaction.tables().home(volume(volumeId)).volume();
+        return transaction.tables().volumes().home(volume(volumeId)).volume();
     }
 
     CatalogObject<ExternalVolume> volume(String id) {
@@ -134,9 +139,9 @@ public final class ExternallyManagedTables {
         }
     }
 
-    /** Stages a new table if it belongs in an outside catalog, as those of a linked database do. */
+    @Override
     public Optional<IcebergTable> create(CatalogObject<?> owner, NewTable table, TableLayout layout) {
-        Optional<TableOrigin> origin = transaction.links().origin(owner.name());
+        Optional<TableOrigin> origin = LinkedDatabases.of(transaction).origin(owner.name());
         Name home = origin.map(TableOrigin::integration).orElse(CatalogIntegration.OWN);
         layout.catalog().filter(asked -> !asked.equals(home)).ifPresent(asked -> {
             throw ErrorCode.INVALID_OPTION
@@ -146,31 +151,24 @@ public final class ExternallyManagedTables {
         return origin.map(found -> new LinkedTableCreation(transaction, owner, layout).stage(table, found));
     }
 
+    @Override
     public void refuseInLinked(CatalogObject<?> owner) {
-        transaction.links().refuse(owner.name(), "a table that is not made by CREATE TABLE");
+        LinkedDatabases.of(transaction).refuse(owner.name(), "a table that is not made by CREATE TABLE");
     }
 
-    /** Lets go of what an externally managed table has in the metastore, and tells whether that is for good. */
-    public boolean release(CatalogObject<?> owner, TablePointer pointer) {
-        boolean forGood = pointer.origin().filter(TableOrigin::linked).isPresent();
-        if (forGood) {
-            staging.delete(IcebergTables.usesPrefix(pointer.volumeId()) + owner.id(), owner.title());
-            Ancestries.forget(staging, owner);
-        }
-        return forGood;
-    }
-
-    /** Returns an externally managed table, be it a dropped one. */
+    @Override
     public Optional<TableMetadata> metadata(CatalogObject<?> owner) {
-        return origin(owner).map(any -> transaction.dropped().load(owner).committedMetadata());
+        return origin(owner)
+                .map(any -> transaction.tables().dropped().load(owner).committedMetadata());
     }
 
+    @Override
     public IcebergTable open(
             CatalogObject<?> owner, CatalogObject<ExternalVolume> volume, TablePointer pointer, long version) {
         TableOrigin origin = pointer.origin().orElseThrow();
         if (origin.isFile()) {
             CatalogIntegration.enabled(origin.integration(), transaction.objects());
-            Home home = transaction.tables().home(volume);
+            Home home = transaction.tables().volumes().home(volume);
             TableMetadata metadata = catalog.metadataFiles()
                     .remembered(pointer.metadataLocation())
                     .filter(known -> String.valueOf(known.uuid()).equals(origin.uuid()))
@@ -209,7 +207,7 @@ public final class ExternallyManagedTables {
 
     private FirnException missing(CatalogObject<?> owner, TableOrigin origin, CommitProposal.Address address) {
         if (origin.linked()) {
-            transaction.links().catchUp(owner.name());
+            LinkedDatabases.of(transaction).catchUp(owner.name());
         }
         return ErrorCode.OBJECT_NOT_FOUND
                 .error("The catalog of " + origin.integration() + " has no table " + address + ", which " + owner.name()
@@ -217,6 +215,7 @@ public final class ExternallyManagedTables {
                 .on(owner.name());
     }
 
+    @Override
     public void checkWritable(IcebergTable table) {
         if (table.origin().orElseThrow().isFile()) {
             throw ErrorCode.INVALID_STATE
@@ -224,9 +223,10 @@ public final class ExternallyManagedTables {
                     .on(table.name())
                     .withRemedy("ALTER ICEBERG TABLE ... CONVERT TO MANAGED makes it writable.");
         }
-        transaction.links().checkWritable(table.name());
+        LinkedDatabases.of(transaction).checkWritable(table.name());
     }
 
+    @Override
     public void requireUnmoved(IcebergTable table) {
         unmoved.add(table);
     }
@@ -234,7 +234,7 @@ public final class ExternallyManagedTables {
     /** Returns the commit to the one outside table among those that are staged, once it is known to be up to date. */
     public Optional<Prepared> prepare() {
         unmoved.stream().filter(table -> !table.origin().orElseThrow().isFile()).forEach(this::checkUnmoved);
-        return transaction.tables().stagedOutside().flatMap(table -> {
+        return transaction.tables().stagedUnmanaged().flatMap(table -> {
             checkUnmoved(table);
             CommitProposal.Address address = address(table);
             boolean exists = !table.metadataLocation().isEmpty();

@@ -6,9 +6,11 @@ import dev.firn.catalog.internal.connection.CatalogConnection;
 import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.access.Actor;
+import dev.firn.catalog.spi.access.Rights;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.ObjectLookup;
 import dev.firn.catalog.spi.table.TableOrigin;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -40,8 +42,9 @@ public final class LinkDiscovery {
     private LinkDiscovery(Transaction transaction, CatalogObject<?> container, LinkedDatabases.Linked linked) {
         this.transaction = transaction;
         // The guard is what gives a new object its future grants.
-        this.objects = transaction.objects().guardedBy(transaction.rights(Actor.SYSTEM.withRole(container.owner())));
-        this.links = transaction.links();
+        this.objects =
+                transaction.objects().guardedBy(Rights.of(transaction, Actor.SYSTEM.withRole(container.owner())));
+        this.links = LinkedDatabases.of(transaction);
         this.link = linked.link();
         this.connection = links.connect(linked);
         this.container = container;
@@ -61,24 +64,26 @@ public final class LinkDiscovery {
     /** Commits what has changed, and returns the {@link #names} that the container then has. */
     static Map<String, String> run(Catalog catalog, CatalogObject<?> container) {
         return catalog.autocommit(container.owner(), transaction -> {
-            transaction.links().reflect();
+            LinkedDatabases.of(transaction).reflect();
             transaction
                     .objects()
                     .byId(container.id())
-                    .ifPresent(current -> transaction.links().of(current.name()).ifPresent(linked -> {
-                        LinkDiscovery discovery = new LinkDiscovery(transaction, current, linked);
-                        if (current.is(Kinds.DATABASE)) {
-                            discovery.schemas();
-                        } else {
-                            discovery.tables();
-                        }
-                    }));
+                    .ifPresent(current -> LinkedDatabases.of(transaction)
+                            .find(current.name())
+                            .ifPresent(linked -> {
+                                LinkDiscovery discovery = new LinkDiscovery(transaction, current, linked);
+                                if (current.is(Kinds.DATABASE)) {
+                                    discovery.schemas();
+                                } else {
+                                    discovery.tables();
+                                }
+                            }));
             return names(container, transaction.objects());
         });
     }
 
     /** Returns the names of what a container holds, by id. */
-    static Map<String, String> names(CatalogObject<?> container, CatalogObjects objects) {
+    static Map<String, String> names(CatalogObject<?> container, ObjectLookup objects) {
         return objects.children(container).stream()
                 .collect(Collectors.toMap(
                         CatalogObject::id, child -> child.name().last()));
@@ -131,15 +136,18 @@ public final class LinkDiscovery {
                         .map(TableIdentifier::name)
                         .collect(Collectors.toCollection(HashSet::new));
         for (CatalogObject<?> table : objects.children(container)) {
-            if (!listed.remove(transaction.outside().origin(table).orElseThrow().table()) && table.is(Kinds.TABLE)) {
+            if (!listed.remove(ExternallyManagedTables.of(transaction)
+                            .origin(table)
+                            .orElseThrow()
+                            .table())
+                    && table.is(Kinds.TABLE)) {
                 objects.drop(table);
             }
         }
         add(
                 listed,
                 name -> name,
-                (name, remote) -> transaction
-                        .registrations()
+                (name, remote) -> TableRegistrations.of(transaction)
                         .register(
                                 objects.create(Kinds.TABLE, name, new Kinds.Table(true)),
                                 Optional.empty(),

@@ -7,6 +7,7 @@ import dev.firn.catalog.internal.connection.CatalogConnection;
 import dev.firn.catalog.internal.connection.CommitProposal;
 import dev.firn.catalog.internal.connection.NameChange;
 import dev.firn.catalog.spi.Catalog;
+import dev.firn.catalog.spi.Participant;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
 import dev.firn.catalog.spi.object.CatalogMirror;
@@ -31,7 +32,7 @@ import org.apache.iceberg.catalog.Namespace;
  * The catalog-linked databases, as one transaction sees them. Their schemas and tables are objects like any other, so
  * that they have ids; the catalog is the truth, and what the transaction does to them is done there when it commits.
  */
-public final class LinkedDatabases implements CatalogMirror {
+public final class LinkedDatabases implements Participant, CatalogMirror {
     private static final String DATABASES = "link/database/";
     private static final String SCHEMAS = "link/schema/";
 
@@ -52,10 +53,15 @@ public final class LinkedDatabases implements CatalogMirror {
 
     private record StoredNamespace(List<String> levels) {}
 
-    public LinkedDatabases(Transaction transaction, Staging staging, Catalog catalog) {
+    public LinkedDatabases(Transaction transaction) {
         this.transaction = transaction;
-        this.staging = staging;
-        this.catalog = catalog;
+        this.staging = transaction.staging();
+        this.catalog = transaction.catalog();
+    }
+
+    /** Returns the catalog-linked databases as a transaction sees them. */
+    public static LinkedDatabases of(Transaction transaction) {
+        return transaction.participant(LinkedDatabases.class);
     }
 
     /** Ties a database to a catalog, or changes the tie. It fails unless the catalog answers. */
@@ -66,7 +72,7 @@ public final class LinkedDatabases implements CatalogMirror {
     }
 
     /** Returns the linked database that a name is, or is in. */
-    public Optional<Linked> of(Name name) {
+    public Optional<Linked> find(Name name) {
         return transaction
                 .objects()
                 .find(Kinds.DATABASE, Name.of(name.parts().get(0)))
@@ -85,7 +91,7 @@ public final class LinkedDatabases implements CatalogMirror {
     }
 
     CatalogConnection connect(Linked linked) {
-        return transaction.outside().connect(address(linked, List.of()));
+        return ExternallyManagedTables.of(transaction).connect(address(linked, List.of()));
     }
 
     private CommitProposal.Address address(Linked linked, List<String> namespace) {
@@ -116,8 +122,9 @@ public final class LinkedDatabases implements CatalogMirror {
         reflecting = true;
     }
 
-    /** Tells, once, whether the statement that just failed did so only to start again from a newer view. */
-    public boolean wasBehind() {
+    /** A statement that found the mirror behind its catalog starts again, as the mirror has been brought up to date. */
+    @Override
+    public boolean repeatsStatement() {
         boolean was = behind;
         behind = false;
         return was;
@@ -127,7 +134,7 @@ public final class LinkedDatabases implements CatalogMirror {
     public void catchUp(Name name) {
         List<String> parts = name.parts();
         if (parts.size() > 1 && !reflecting) {
-            of(name).ifPresent(linked -> {
+            find(name).ifPresent(linked -> {
                 Optional<CatalogObject<?>> schema = child(linked.database(), parts.get(1))
                         .or(() -> child(linked.database(), linked.link().sqlName(parts.get(1))));
                 catchUp(parts.size() == 2 || schema.isEmpty() ? linked.database() : schema.get());
@@ -143,7 +150,7 @@ public final class LinkedDatabases implements CatalogMirror {
 
     @Override
     public void catchUp(Name container, int nameParts) {
-        Optional<Linked> linked = reflecting ? Optional.empty() : of(container);
+        Optional<Linked> linked = reflecting ? Optional.empty() : find(container);
         if (linked.isEmpty()) {
             return;
         }
@@ -186,7 +193,8 @@ public final class LinkedDatabases implements CatalogMirror {
         if (name.parts().size() == 1) {
             return Optional.empty();
         }
-        return of(name).map(linked -> new Name(Stream.concat(
+        return find(name)
+                .map(linked -> new Name(Stream.concat(
                                 name.parts().stream().limit(1),
                                 name.parts().stream().skip(1).map(linked.link()::sqlName))
                         .toList()))
@@ -195,7 +203,7 @@ public final class LinkedDatabases implements CatalogMirror {
 
     /** Fails if the name is in a database that does not let its catalog be changed. */
     public void checkWritable(Name name) {
-        of(name).filter(linked -> !linked.link().writable()).ifPresent(linked -> {
+        find(name).filter(linked -> !linked.link().writable()).ifPresent(linked -> {
             throw ErrorCode.INVALID_STATE
                     .error(linked.database().title() + " has ALLOWED_WRITE_OPERATIONS = NONE")
                     .on(linked.database().name());
@@ -204,7 +212,7 @@ public final class LinkedDatabases implements CatalogMirror {
 
     @Override
     public void refuse(Name name, String action) {
-        if (name.parts().size() > 1 && of(name).isPresent()) {
+        if (name.parts().size() > 1 && find(name).isPresent()) {
             throw ErrorCode.INVALID_STATEMENT
                     .error("A catalog-linked database does not allow " + action)
                     .on(name)
@@ -214,7 +222,7 @@ public final class LinkedDatabases implements CatalogMirror {
 
     private Optional<Linked> acting(CatalogObject<?> object) {
         boolean mirrored = object.name().parts().size() == 3 || object.is(Kinds.SCHEMA);
-        Optional<Linked> linked = reflecting || !mirrored ? Optional.empty() : of(object.name());
+        Optional<Linked> linked = reflecting || !mirrored ? Optional.empty() : find(object.name());
         linked.ifPresent(found -> checkWritable(object.name()));
         return linked;
     }
@@ -249,7 +257,7 @@ public final class LinkedDatabases implements CatalogMirror {
 
     /** Returns where a table with this name would be in the catalog; nothing outside a linked database. */
     public Optional<TableOrigin> origin(Name table) {
-        return of(table)
+        return find(table)
                 .map(linked -> TableOrigin.inCatalog(
                         linked.link().integration(),
                         namespace(transaction.objects().containerOf(table).orElseThrow()),
@@ -260,7 +268,7 @@ public final class LinkedDatabases implements CatalogMirror {
     @Override
     public boolean dropped(CatalogObject<?> object, CatalogObject<?> root) {
         boolean inDatabase = object.name().parts().size() > 1 || object.is(Kinds.DATABASE);
-        if (!inDatabase || of(object.name()).isEmpty()) {
+        if (!inDatabase || find(object.name()).isEmpty()) {
             return false;
         }
         // Dropping the database only unlinks it.
@@ -283,7 +291,7 @@ public final class LinkedDatabases implements CatalogMirror {
             List<String> levels = namespace(object);
             errands.put(levels, new NameChange(NameChange.Kind.DROP_NAMESPACE, address(linked, levels)));
         } else {
-            CommitProposal.Address address = transaction.registrations().address(object);
+            CommitProposal.Address address = TableRegistrations.of(transaction).address(object);
             errands.put(address.identifier(), new NameChange(NameChange.Kind.DROP_TABLE, address));
         }
     }
@@ -301,9 +309,9 @@ public final class LinkedDatabases implements CatalogMirror {
             return;
         }
         acting(object).ifPresent(linked -> {
-            CommitProposal.Address from = transaction.registrations().address(object);
-            transaction.registrations().rename(object, origin(to).orElseThrow());
-            CommitProposal.Address next = transaction.registrations().address(object);
+            CommitProposal.Address from = TableRegistrations.of(transaction).address(object);
+            TableRegistrations.of(transaction).rename(object, origin(to).orElseThrow());
+            CommitProposal.Address next = TableRegistrations.of(transaction).address(object);
             errands.put(from.identifier(), new NameChange(NameChange.Kind.RENAME_TABLE, from, Optional.of(next)));
         });
     }

@@ -16,6 +16,7 @@ import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.catalog.spi.table.IcebergTables;
 import dev.firn.catalog.spi.table.TableOrigin;
 import dev.firn.catalog.spi.table.TablePointer;
+import dev.firn.catalog.spi.table.TableVolumes;
 import dev.firn.volume.spi.Volume;
 import java.time.Instant;
 import java.util.HashMap;
@@ -48,18 +49,19 @@ final class LinkedTableCreation {
 
     IcebergTable stage(NewTable table, TableOrigin origin) {
         IcebergTables tables = transaction.tables();
-        ExternallyManagedTables outside = transaction.outside();
-        TablePointer pointer = transaction.registrations().pointer(owner, layout.volume(), origin);
-        transaction.registrations().store(owner, pointer);
+        ExternallyManagedTables outside = ExternallyManagedTables.of(transaction);
+        TablePointer pointer = TableRegistrations.of(transaction).pointer(owner, layout.volume(), origin);
+        TableRegistrations.of(transaction).store(owner, pointer);
         CatalogObject<ExternalVolume> volume = outside.volume(pointer.volumeId());
-        IcebergTables.checkWritable(volume);
+        TableVolumes.checkWritable(volume);
         // The table's files are its catalog's to look after.
         TableMetadata wanted = TableMetadata.buildFrom(table.metadata("unplaced"))
                 .removeProperties(Set.of(TableProperties.GC_ENABLED))
                 .build();
-        Optional<String> location = location(origin, tables.home(volume).volume());
+        Optional<String> location =
+                location(origin, tables.volumes().home(volume).volume());
         CommitProposal.Address address = origin.address(pointer.volumeId());
-        if (transaction.links().takeOver(address)) {
+        if (LinkedDatabases.of(transaction).takeOver(address)) {
             Optional<CatalogConnection.Loaded> old = outside.look(address);
             if (old.isPresent()) {
                 IcebergTable replaced = outside.at(owner, volume, pointer, 0, old.get());
@@ -89,7 +91,7 @@ final class LinkedTableCreation {
                     "A table of a file-based catalog takes no BASE_LOCATION, as its name is its folder");
         }
         return layout.baseLocation()
-                .map(base -> volume.resolve(transaction.tables().newFolder(owner, Optional.of(base))));
+                .map(base -> volume.resolve(transaction.tables().volumes().newFolder(owner, Optional.of(base))));
     }
 
     /** One commit, after which the table is empty and has the new columns, under ids that Iceberg chooses. */

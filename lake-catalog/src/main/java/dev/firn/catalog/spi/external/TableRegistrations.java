@@ -9,9 +9,9 @@ import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.access.Rights;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.Kinds.ExternalVolume;
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.catalog.spi.ownership.OwnedFolders;
 import dev.firn.catalog.spi.staging.Staging;
 import dev.firn.catalog.spi.table.IcebergTable;
@@ -19,7 +19,7 @@ import dev.firn.catalog.spi.table.IcebergTable.Base;
 import dev.firn.catalog.spi.table.IcebergTables;
 import dev.firn.catalog.spi.table.TableOrigin;
 import dev.firn.catalog.spi.table.TablePointer;
-import dev.firn.catalog.spi.upkeep.ImportedFiles;
+import dev.firn.catalog.spi.table.TableVolumes;
 import dev.firn.volume.spi.OpenVolumes;
 import dev.firn.volume.spi.Volume;
 import dev.firn.volume.spi.location.Urls;
@@ -41,12 +41,17 @@ public final class TableRegistrations {
     private final IcebergTables tables;
     private final ExternallyManagedTables outside;
 
-    public TableRegistrations(Transaction transaction, Staging staging, OpenVolumes volumes) {
+    private TableRegistrations(Transaction transaction) {
         this.transaction = transaction;
-        this.staging = staging;
-        this.volumes = volumes;
+        this.staging = transaction.staging();
+        this.volumes = transaction.catalog().volumes();
         this.tables = transaction.tables();
-        this.outside = transaction.outside();
+        this.outside = ExternallyManagedTables.of(transaction);
+    }
+
+    /** Returns what registers tables in a transaction. */
+    public static TableRegistrations of(Transaction transaction) {
+        return new TableRegistrations(transaction);
     }
 
     /** Points an object at a table of a catalog, without looking at the table. */
@@ -55,7 +60,7 @@ public final class TableRegistrations {
     }
 
     TablePointer pointer(CatalogObject<?> owner, Optional<Name> volumeName, TableOrigin origin) {
-        CatalogObjects objects = transaction.objects();
+        UncheckedObjects objects = transaction.objects();
         CatalogObject<CatalogIntegration> integration = CatalogIntegration.enabled(origin.integration(), objects);
         objects.requireUnchanged(integration);
         Optional<CatalogObject<ExternalVolume>> own = integration
@@ -66,12 +71,13 @@ public final class TableRegistrations {
         CatalogObject<ExternalVolume> volume = volumeName
                 .map(name -> objects.require(Kinds.EXTERNAL_VOLUME, name))
                 .or(() -> own)
-                .orElseGet(() -> objects.require(Kinds.EXTERNAL_VOLUME, tables.inheritedVolume(owner)));
+                .orElseGet(() ->
+                        objects.require(Kinds.EXTERNAL_VOLUME, tables.volumes().inheritedVolume(owner)));
         if (own.isPresent() && !own.get().id().equals(volume.id())) {
             throw ErrorCode.INVALID_OPTION.error("The tables of " + integration.name() + " are in the volume "
                     + own.get().name());
         }
-        tables.use(volume, owner);
+        tables.volumes().use(volume, owner);
         return TablePointer.unwritten(volume.id(), "").from(origin);
     }
 
@@ -157,7 +163,8 @@ public final class TableRegistrations {
         staging.put(TablePointer.key(owner.id()), pointer, owner.title());
         if (pointer.metadataLocation().endsWith(".firn.metadata.json")) {
             transaction
-                    .footprint()
+                    .tables()
+                    .folders()
                     .lend(
                             owner.id(),
                             OwnedFolders.Loan.FILE,
@@ -182,9 +189,9 @@ public final class TableRegistrations {
         TablePointer old = table.base().pointer();
         CatalogObject<ExternalVolume> volume = outside.volume(old.volumeId());
         checkConvertible(table, storage(old));
-        IcebergTables.checkWritable(volume);
-        IcebergTable.Home home = tables.home(volume);
-        String folder = tables.newFolder(owner, Optional.of(baseLocation));
+        TableVolumes.checkWritable(volume);
+        IcebergTable.Home home = tables.volumes().home(volume);
+        String folder = tables.volumes().newFolder(owner, Optional.of(baseLocation));
         String location = home.volume().resolve(folder);
         TableMetadata metadata = table.metadata();
         TableMetadata managed = TableMetadata.buildFrom(metadata)
@@ -195,9 +202,9 @@ public final class TableRegistrations {
                         .collect(Collectors.toSet()))
                 .setProperties(Map.of(TableProperties.GC_ENABLED, "false"))
                 .build();
-        OwnedFolders.claim(staging, volume, location);
-        ImportedFiles.mark(staging, owner.id());
-        transaction.footprint().recall(owner.id(), OwnedFolders.Loan.FILE);
+        tables.folders().claim(volume, location);
+        tables.imports().mark(owner.id());
+        transaction.tables().folders().recall(owner.id(), OwnedFolders.Loan.FILE);
         staging.requireVersion(TablePointer.key(owner.id()), table.base().version(), owner.title());
         tables.stage(new IcebergTable(
                 owner,

@@ -3,8 +3,8 @@ package dev.firn.catalog.spi.integration;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.object.ObjectLookup;
 import dev.firn.catalog.spi.staging.Secret;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +43,7 @@ public record CatalogIntegration(
     }
 
     /** Returns an integration that is about to be used, or fails if it is disabled. */
-    public static CatalogObject<CatalogIntegration> enabled(Name name, CatalogObjects objects) {
+    public static CatalogObject<CatalogIntegration> enabled(Name name, ObjectLookup objects) {
         CatalogObject<CatalogIntegration> found = objects.require(KIND, name);
         if (!found.definition().enabled()) {
             throw ErrorCode.INVALID_STATE

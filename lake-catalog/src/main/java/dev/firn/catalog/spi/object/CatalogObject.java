@@ -13,7 +13,7 @@ import java.time.Instant;
  * @param name in full
  * @param owner a role
  * @param comment empty if it has none
- * @param definition what the kind stores; opaque in a {@code CatalogObject<?>}, until {@link CatalogObjects#as} types it
+ * @param definition what the kind stores; opaque in a {@code CatalogObject<?>}, until {@link ObjectLookup#as} types it
  */
 public record CatalogObject<T>(
         String id,
@@ -42,7 +42,7 @@ public record CatalogObject<T>(
         return new CatalogObject<>(id, version, kind, name, createdOn, owner, comment, changed, definition);
     }
 
-    /** Tells whether it is a {@linkplain CatalogObjects#createPart part} of another object. */
+    /** Tells whether it is a {@linkplain UncheckedObjects#createPart part} of another object. */
     public boolean isPart() {
         return name.parts().size() > ObjectKind.Level.SCHEMA.nameParts();
     }

@@ -20,7 +20,7 @@ public record Cluster(
         Optional<String> volumeId,
         int smallStepRows) {
     /** Returns the volume for scratch tables, unless it has been dropped. */
-    public Optional<CatalogObject<Kinds.ExternalVolume>> volume(CatalogObjects objects) {
+    public Optional<CatalogObject<Kinds.ExternalVolume>> volume(ObjectLookup objects) {
         return volumeId.isPresent()
                 ? objects.byId(Kinds.EXTERNAL_VOLUME, volumeId.get())
                 : objects.find(Kinds.EXTERNAL_VOLUME, Kinds.DEFAULT_VOLUME);

@@ -2,7 +2,6 @@ package dev.firn.catalog.spi.object;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.catalog.spi.access.Grants;
 import dev.firn.catalog.spi.staging.Conflicts;
 import dev.firn.catalog.spi.staging.Staging;
 import dev.firn.catalog.spi.staging.Staging.Versioned;
@@ -19,8 +18,9 @@ public final class DroppedObjects {
     private static final String PREFIX = "dropped/";
 
     private final Staging staging;
-    private final CatalogObjects objects;
+    private final ObjectLookup objects;
     private final Clock clock;
+    private final DropListener drops;
 
     private record Stored(
             StoredObject object,
@@ -30,10 +30,11 @@ public final class DroppedObjects {
             Instant undropUntil,
             Instant keptUntil) {}
 
-    DroppedObjects(Staging staging, CatalogObjects objects, Clock clock) {
-        this.staging = staging;
+    DroppedObjects(ObjectLookup.Store store, ObjectLookup objects) {
+        this.staging = store.staging();
         this.objects = objects;
-        this.clock = clock;
+        this.clock = store.clock();
+        this.drops = store.drops();
     }
 
     /**
@@ -89,7 +90,7 @@ public final class DroppedObjects {
                 .map(parent -> parent.name().child(object.name()))
                 .orElse(stored.name());
         return new DroppedObject(
-                CatalogObjects.opaque(new Versioned<>(object, read.version()), name),
+                ObjectLookup.opaque(new Versioned<>(object, read.version()), name),
                 object.parent(),
                 stored.withParent(),
                 stored.droppedOn(),
@@ -122,14 +123,14 @@ public final class DroppedObjects {
                             .withRemedy("Rename it, and then undrop the older one.");
                 });
         staging.delete(PREFIX + object.id(), object.title());
-        objects.store(stored, object.title());
+        objects.names.store(stored, object.title());
         return objects.byId(object.id()).orElseThrow();
     }
 
     /** Removes the record. Of a concurrent removal and restoration, only one commits. */
     public void forget(DroppedObject dropped) {
         staging.delete(PREFIX + dropped.object().id(), dropped.object().title());
-        new Grants(staging, objects.kinds()).forget(dropped.object());
+        drops.forgotten(dropped.object());
     }
 
     /** Makes the commit fail if the object has been restored or forgotten since it was read. */

@@ -2,7 +2,7 @@ package dev.firn.catalog.spi.object;
 
 import dev.firn.api.Name;
 
-/** Decides what one view of the {@link CatalogObjects} may show and do. Each check throws to refuse. */
+/** Decides what {@link CatalogObjects} may show and do. Each check throws to refuse. */
 public interface Guard {
     /** Returns the role that owns what is created. */
     String role();

@@ -7,7 +7,7 @@ package dev.firn.catalog.spi.object;
  */
 public record InheritedParameter(String value, String level) {
     /** Returns the value for an object: its own, or else that of the nearest container. */
-    public static InheritedParameter of(ObjectParameter parameter, CatalogObject<?> object, CatalogObjects objects) {
+    public static InheritedParameter of(ObjectParameter parameter, CatalogObject<?> object, ObjectLookup objects) {
         return object.traits()
                 .parameter(parameter)
                 .map(value -> new InheritedParameter(value, object.kind()))
@@ -16,7 +16,7 @@ public record InheritedParameter(String value, String level) {
                         .orElseGet(() -> ofAccount(parameter, objects)));
     }
 
-    public static InheritedParameter ofAccount(ObjectParameter parameter, CatalogObjects objects) {
+    public static InheritedParameter ofAccount(ObjectParameter parameter, ObjectLookup objects) {
         return objects.account()
                 .parameter(parameter)
                 .map(value -> new InheritedParameter(value, "ACCOUNT"))

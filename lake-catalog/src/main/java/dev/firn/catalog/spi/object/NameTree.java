@@ -26,6 +26,13 @@ record NameTree(Staging staging) {
         return staging.versioned(StoredObject.key(id), StoredObject.class);
     }
 
+    /** Stages an object and the link from its name. */
+    void store(StoredObject stored, String subject) {
+        staging.put(stored.nameKey(), new Link(stored.id()), subject);
+        staging.put(StoredObject.key(stored.id()), stored, subject);
+        stored.temporary().ifPresent(entry -> staging.put(entry.key(), entry, subject));
+    }
+
     Name fullName(StoredObject object) {
         return object.parent().equals(StoredObject.ACCOUNT)
                 ? Name.of(object.name())

@@ -11,7 +11,7 @@ import java.util.TreeSet;
  */
 public final class Notes {
     private final Staging staging;
-    private final CatalogObjects objects;
+    private final ObjectLookup objects;
 
     /**
      * A kind of note. The module that owns a feature declares its kinds as constants.
@@ -21,7 +21,7 @@ public final class Notes {
      */
     public record Kind<T>(String name, Class<T> type) {}
 
-    public Notes(Staging staging, CatalogObjects objects) {
+    Notes(Staging staging, ObjectLookup objects) {
         this.staging = staging;
         this.objects = objects;
     }

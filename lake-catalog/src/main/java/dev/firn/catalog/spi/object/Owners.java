@@ -7,7 +7,7 @@ import java.util.List;
 public final class Owners {
     private final Staging staging;
 
-    public Owners(Staging staging) {
+    Owners(Staging staging) {
         this.staging = staging;
     }
 

@@ -29,7 +29,7 @@ public final class PastNames {
 
     private record Former(Optional<Link> link, Instant until) {}
 
-    public PastNames(Staging staging, Clock clock) {
+    PastNames(Staging staging, Clock clock) {
         this.staging = staging;
         this.clock = clock;
     }

@@ -20,7 +20,7 @@ public record Retention(Lifetime lifetime, int timeTravelDays, int failSafeDays,
     private static final int FAIL_SAFE_DAYS = 7;
 
     /** Returns the retention of a table, a dynamic table, a schema or a database. */
-    public static Retention of(CatalogObject<?> object, CatalogObjects objects) {
+    public static Retention of(CatalogObject<?> object, ObjectLookup objects) {
         Lifetime lifetime = object.traits().lifetime();
         int days = days(ObjectParameter.DATA_RETENTION_TIME_IN_DAYS, object, objects);
         int extension = days(ObjectParameter.MAX_DATA_EXTENSION_TIME_IN_DAYS, object, objects);
@@ -29,7 +29,7 @@ public record Retention(Lifetime lifetime, int timeTravelDays, int failSafeDays,
                 : new Retention(lifetime, Math.min(days, MAX_TRANSIENT_DAYS), 0, extension);
     }
 
-    private static int days(ObjectParameter parameter, CatalogObject<?> object, CatalogObjects objects) {
+    private static int days(ObjectParameter parameter, CatalogObject<?> object, ObjectLookup objects) {
         return Integer.parseInt(
                 InheritedParameter.of(parameter, object, objects).value());
     }

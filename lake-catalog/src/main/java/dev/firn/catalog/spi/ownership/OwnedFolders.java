@@ -83,7 +83,7 @@ public final class OwnedFolders {
     }
 
     /** Records a new table's folder at once, so that its files are found even if the transaction never commits. */
-    public static void claim(Staging staging, CatalogObject<Kinds.ExternalVolume> volume, String location) {
+    public void claim(CatalogObject<Kinds.ExternalVolume> volume, String location) {
         staging.putAtOnce(
                 FOLDERS + location,
                 new Folder(
@@ -93,6 +93,11 @@ public final class OwnedFolders {
                         List.of(),
                         Optional.of(LakehouseIdentity.of(staging).id()),
                         0));
+    }
+
+    /** Stages that no table's folder is this lakehouse's. */
+    public void disownAll() {
+        folders().forEach(folder -> record(folder.disowned()));
     }
 
     public List<Folder> folders() {

@@ -13,7 +13,7 @@ import dev.firn.catalog.spi.schema.NewTable;
 import dev.firn.catalog.spi.schema.UuidPartitions;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.catalog.spi.table.IcebergTables;
-import dev.firn.catalog.spi.upkeep.ImportedFiles;
+import dev.firn.catalog.spi.table.TableVolumes;
 import dev.firn.volume.spi.Volume;
 import java.util.HashMap;
 import java.util.List;
@@ -39,7 +39,7 @@ public final class ClientCommits {
 
     /** Returns the location of the volume that takes a schema's new tables. */
     public String volumeLocation(CatalogObject<?> schema) {
-        return tables.home(volume(schema)).volume().root();
+        return tables.volumes().home(volume(schema)).volume().root();
     }
 
     /** Returns a location that a new table with this name may have. Nothing is recorded until it is created. */
@@ -50,8 +50,8 @@ public final class ClientCommits {
     /** Gives an object its table, whose location must be one of {@link #newLocation}. */
     public IcebergTable create(CatalogObject<?> owner, CatalogObject<?> schema, TableMetadata metadata) {
         CatalogObject<ExternalVolume> volume = volume(schema);
-        IcebergTables.checkWritable(volume);
-        Volume store = tables.home(volume).volume();
+        TableVolumes.checkWritable(volume);
+        Volume store = tables.volumes().home(volume).volume();
         String folder = freeFolder(metadata.location(), store, newFolder(schema, owner.name()));
         ClientMetadataCheck.checkNew(metadata);
         UuidPartitions.refuseNew(metadata.spec(), List.of());
@@ -87,12 +87,14 @@ public final class ClientCommits {
 
     private void noteImports(CatalogObject<?> owner) {
         if (!outside.isEmpty()) {
-            ImportedFiles.mark(transaction.staging(), owner.id());
+            tables.imports().mark(owner.id());
         }
     }
 
     private CatalogObject<ExternalVolume> volume(CatalogObject<?> schema) {
-        return transaction.objects().require(Kinds.EXTERNAL_VOLUME, tables.inheritedVolume(schema));
+        return transaction
+                .objects()
+                .require(Kinds.EXTERNAL_VOLUME, tables.volumes().inheritedVolume(schema));
     }
 
     private String newFolder(CatalogObject<?> schema, Name table) {

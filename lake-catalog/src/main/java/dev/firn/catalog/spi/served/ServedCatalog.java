@@ -4,6 +4,8 @@ import dev.firn.api.Name;
 import dev.firn.catalog.internal.connection.CommitMarkers;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.access.Rights;
+import dev.firn.catalog.spi.external.ExternallyManagedTables;
+import dev.firn.catalog.spi.external.LinkedDatabases;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.Kinds;
@@ -57,7 +59,7 @@ public final class ServedCatalog extends BaseMetastoreCatalog {
         this.database = database;
 
         this.commits = new ClientCommits(transaction, outside);
-        this.schemas = new ServedSchemas(objects, rights, database, commits);
+        this.schemas = new ServedSchemas(transaction.objects(), rights, database, commits);
     }
 
     /** Returns the name of the database, as it is stored. */
@@ -78,7 +80,7 @@ public final class ServedCatalog extends BaseMetastoreCatalog {
 
     /** Fails if the database is a picture of another catalog, which is where its changes belong. */
     public void checkWritable() {
-        if (transaction.links().of(database).isPresent()) {
+        if (LinkedDatabases.of(transaction).find(database).isPresent()) {
             throw new ForbiddenException(
                     "Database %s is catalog-linked: write to it through its own catalog.", database);
         }
@@ -171,7 +173,7 @@ public final class ServedCatalog extends BaseMetastoreCatalog {
     }
 
     private CatalogObject<?> writable(CatalogObject<?> table) {
-        if (transaction.outside().origin(table).isPresent()) {
+        if (ExternallyManagedTables.of(transaction).origin(table).isPresent()) {
             throw new ForbiddenException(
                     "%s is externally managed: write to it through its own catalog.", table.title());
         }

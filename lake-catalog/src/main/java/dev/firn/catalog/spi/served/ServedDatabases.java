@@ -32,7 +32,7 @@ public record ServedDatabases(Catalog catalog, List<String> outside) {
     /** Runs work on a database in a transaction of its own, and commits it. After a conflict it runs again. */
     public <T> T autocommit(Actor actor, String database, Function<ServedCatalog, T> work) {
         return catalog.autocommit(actor.role(), transaction -> {
-            Rights rights = transaction.rights(actor);
+            Rights rights = Rights.of(transaction, actor);
             CatalogObjects objects = transaction.objects().guardedBy(rights);
             CatalogObject<?> found = ServedNames.find(
                             database,

@@ -5,9 +5,9 @@ import dev.firn.api.Name;
 import dev.firn.catalog.spi.access.Rights;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.CatalogObjects;
-import dev.firn.catalog.spi.object.Guard;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.Privilege;
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,12 +30,14 @@ final class ServedSchemas implements SupportsNamespaces {
     private static final String LOCATION = "location";
 
     private final CatalogObjects objects;
+    private final UncheckedObjects unchecked;
     private final Rights rights;
     private final Name database;
     private final ClientCommits commits;
 
-    ServedSchemas(CatalogObjects objects, Rights rights, Name database, ClientCommits commits) {
-        this.objects = objects;
+    ServedSchemas(UncheckedObjects unchecked, Rights rights, Name database, ClientCommits commits) {
+        this.unchecked = unchecked;
+        this.objects = unchecked.guardedBy(rights);
         this.rights = rights;
         this.database = database;
         this.commits = commits;
@@ -101,8 +103,7 @@ final class ServedSchemas implements SupportsNamespaces {
         Optional<CatalogObject<Kinds.Container>> schema = find(namespace);
         schema.ifPresent(found -> {
             rights.checkDrop(found);
-            List<CatalogObject<?>> children =
-                    objects.guardedBy(new Guard.None(rights.role())).children(found);
+            List<CatalogObject<?>> children = unchecked.children(found);
             if (!children.isEmpty()) {
                 throw new NamespaceNotEmptyException(
                         "Namespace %s is not empty. Firn has %s objects in it.", namespace, children.size());

@@ -2,8 +2,8 @@ package dev.firn.catalog.spi.served;
 
 import dev.firn.catalog.spi.iceberg.FileNames;
 import dev.firn.catalog.spi.iceberg.ScratchName;
-import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.ObjectLookup;
 import dev.firn.volume.spi.OpenVolumes;
 import dev.firn.volume.spi.Volume;
 import java.nio.charset.StandardCharsets;
@@ -24,10 +24,10 @@ import org.apache.iceberg.exceptions.NoSuchTableException;
 public final class ServedScratch {
     private static final Namespace NAMESPACE = Namespace.of(ScratchName.NAMESPACE);
 
-    private final CatalogObjects objects;
+    private final ObjectLookup objects;
     private final OpenVolumes volumes;
 
-    ServedScratch(CatalogObjects objects, OpenVolumes volumes) {
+    ServedScratch(ObjectLookup objects, OpenVolumes volumes) {
         this.objects = objects;
         this.volumes = volumes;
     }

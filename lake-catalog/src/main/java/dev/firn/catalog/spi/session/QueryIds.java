@@ -1,5 +1,8 @@
 package dev.firn.catalog.spi.session;
 
+import dev.firn.catalog.spi.CommitAttempt;
+import dev.firn.catalog.spi.Participant;
+import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.history.HistoryPoint;
 import dev.firn.catalog.spi.metastore.Change;
 import dev.firn.catalog.spi.metastore.Metastore;
@@ -21,7 +24,7 @@ import java.util.regex.Pattern;
  * Query ids, and the points in history that they stand for. An id holds the time at which its statement began and the
  * last commit that it saw, so one that only reads leaves no record. A commit records the statements that it comes from.
  */
-public final class QueryIds {
+public final class QueryIds implements Participant {
     private static final Duration KEPT = Duration.ofDays(14);
     private static final Pattern FORM = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
@@ -33,16 +36,22 @@ public final class QueryIds {
 
     private final Staging staging;
     private final Clock clock;
+    /** It goes into the check, so that another lakehouse's query ids are not taken for this one's. */
     private final String lakehouseId;
+
     private final List<String> authors = new ArrayList<>();
 
     private record Committed(Instant on) {}
 
-    /** The lakehouse's id goes into the check, so that another's query ids are not taken for its own. */
-    public QueryIds(Staging staging, Clock clock, String lakehouseId) {
-        this.staging = staging;
-        this.clock = clock;
-        this.lakehouseId = lakehouseId;
+    public QueryIds(Transaction transaction) {
+        this.staging = transaction.staging();
+        this.clock = transaction.catalog().clock();
+        this.lakehouseId = transaction.catalog().id();
+    }
+
+    /** Returns the query ids of a transaction. */
+    public static QueryIds of(Transaction transaction) {
+        return transaction.participant(QueryIds.class);
     }
 
     /** Returns the id for a statement that begins now, and fixes the view that it reads. */
@@ -56,12 +65,12 @@ public final class QueryIds {
         authors.add(queryId);
     }
 
-    /** Returns what a commit at this time must record. */
-    public List<Change> events(Instant time) {
+    @Override
+    public void addChanges(CommitAttempt attempt) {
+        Instant time = attempt.time();
         String event = staging.json().write(new Committed(time));
-        return authors.stream()
-                .<Change>map(author -> new Change.Append(topic(author), event, time, time.plus(KEPT)))
-                .toList();
+        authors.forEach(
+                author -> attempt.records().add(new Change.Append(topic(author), event, time, time.plus(KEPT))));
     }
 
     /**

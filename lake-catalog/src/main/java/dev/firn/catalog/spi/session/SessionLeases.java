@@ -5,7 +5,6 @@ import dev.firn.catalog.spi.metastore.Change;
 import dev.firn.catalog.spi.metastore.Condition;
 import dev.firn.catalog.spi.metastore.Metastore;
 import dev.firn.catalog.spi.staging.Staging;
-import dev.firn.catalog.spi.staging.StoredJson;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,27 +12,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /**
  * Tells live sessions from dead ones where processes share no disk: by a lease in the metastore, which the session's own
  * statements renew, as a library runs nothing in the background.
  */
-public final class SessionLeases implements Liveness {
+final class SessionLeases implements Liveness {
     /** How long a session may be idle and keep its temporary objects. */
     public static final Duration TERM = Duration.ofDays(3);
 
     private static final Duration RENEWAL = Duration.ofHours(1);
 
-    private final Metastore metastore;
-    private final StoredJson json;
+    private final Supplier<Staging> stagings;
     private final Clock clock;
     private final Map<String, Instant> renewed = new ConcurrentHashMap<>();
 
     private record Term(Instant until) {}
 
-    public SessionLeases(Metastore metastore, StoredJson json, Clock clock) {
-        this.metastore = metastore;
-        this.json = json;
+    SessionLeases(Supplier<Staging> stagings, Clock clock) {
+        this.stagings = stagings;
         this.clock = clock;
     }
 
@@ -65,10 +63,12 @@ public final class SessionLeases implements Liveness {
 
     private boolean extend(String session, List<Condition> conditions) {
         Instant now = clock.instant();
-        boolean done = send(
-                conditions,
-                new Change.Put(
-                        key(session), json.write(new Term(now.plus(RENEWAL).plus(TERM)))));
+        Term term = new Term(now.plus(RENEWAL).plus(TERM));
+        boolean done;
+        try (Staging staging = stagings.get()) {
+            Change put = new Change.Put(key(session), staging.json().write(term));
+            done = staging.send(conditions, List.of(put)) == Metastore.Outcome.DONE;
+        }
         if (done) {
             renewed.put(session, now);
         }
@@ -85,8 +85,8 @@ public final class SessionLeases implements Liveness {
         return lease(session)
                 .map(lease -> !isRunning(lease)
                         && send(
-                                List.of(new Condition.AtVersion(lease.key(), lease.version())),
-                                new Change.Delete(lease.key())))
+                                List.of(new Condition.AtVersion(key(session), lease.version())),
+                                new Change.Delete(key(session))))
                 .orElse(true);
     }
 
@@ -97,18 +97,18 @@ public final class SessionLeases implements Liveness {
         }
     }
 
-    private Optional<Metastore.Entry> lease(String session) {
-        try (Metastore.View view = metastore.view()) {
-            return view.get(key(session));
+    private Optional<Staging.Versioned<Term>> lease(String session) {
+        try (Staging staging = stagings.get()) {
+            return staging.versioned(key(session), Term.class);
         }
     }
 
-    private boolean isRunning(Metastore.Entry lease) {
-        return json.read(lease.value(), Term.class).until().isAfter(clock.instant());
+    private boolean isRunning(Staging.Versioned<Term> lease) {
+        return lease.value().until().isAfter(clock.instant());
     }
 
     private boolean send(List<Condition> conditions, Change change) {
-        try (Staging staging = new Staging(metastore, json)) {
+        try (Staging staging = stagings.get()) {
             return staging.send(conditions, List.of(change)) == Metastore.Outcome.DONE;
         }
     }

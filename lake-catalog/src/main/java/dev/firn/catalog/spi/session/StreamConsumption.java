@@ -1,5 +1,7 @@
 package dev.firn.catalog.spi.session;
 
+import dev.firn.catalog.spi.Participant;
+import dev.firn.catalog.spi.Transaction;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,8 +10,20 @@ import java.util.Map;
  * What moves on if the running statement stores the rows that it reads: the offsets of streams. Binding a name cannot
  * tell, as a view or an EXPLAIN binds it too.
  */
-public final class StreamConsumption {
+public final class StreamConsumption implements Participant {
     private final Map<String, Runnable> pending = new LinkedHashMap<>();
+
+    /** Returns what the transaction's running statement would consume. */
+    public static StreamConsumption of(Transaction transaction) {
+        return transaction.participant(StreamConsumption.class);
+    }
+
+    /** Each statement starts with nothing to consume. */
+    @Override
+    public Runnable savepoint() {
+        decline();
+        return () -> {};
+    }
 
     /** Notes how to stage the move of an object that is being read. It moves once, however often it is read. */
     public void offer(String objectId, Runnable move) {

@@ -26,7 +26,7 @@ public final class TemporaryObjects {
 
     /** For a lakehouse whose processes share nothing but the metastore. */
     public static TemporaryObjects withLeases(Catalog catalog) {
-        return new TemporaryObjects(catalog, catalog.sessionLeases());
+        return new TemporaryObjects(catalog, new SessionLeases(catalog::newStaging, catalog.clock()));
     }
 
     /** Marks a session as live until {@link #end}. It must come before the commit of the session's first object. */

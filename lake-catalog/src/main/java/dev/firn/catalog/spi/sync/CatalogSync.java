@@ -5,15 +5,16 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.connection.CommitProposal;
 import dev.firn.catalog.spi.Catalog;
+import dev.firn.catalog.spi.Participant;
 import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.external.ExternallyManagedTables;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.CatalogObjects;
-import dev.firn.catalog.spi.object.DroppedObject;
 import dev.firn.catalog.spi.object.InheritedParameter;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.ObjectParameter;
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.catalog.spi.ownership.LakehouseIdentity;
 import dev.firn.catalog.spi.ownership.OwnedFolders;
 import dev.firn.catalog.spi.table.IcebergTable;
@@ -52,12 +53,31 @@ public final class CatalogSync {
     private final Catalog catalog;
     private final Map<Name, Instant> restUntil = new ConcurrentHashMap<>();
 
-    public CatalogSync(Catalog catalog) {
+    private CatalogSync(Catalog catalog) {
         this.catalog = catalog;
     }
 
+    /** Returns the publisher of an open lakehouse. */
+    public static CatalogSync of(Catalog catalog) {
+        return catalog.shared(CatalogSync.class, CatalogSync::new);
+    }
+
+    /** Returns the participant that publishes what a transaction has changed, once it has committed. */
+    public static Participant participant(Transaction transaction) {
+        return new Participant() {
+            @Override
+            public void beforeCommit() {
+                if (transaction.objects().anyOf(CatalogIntegration.KIND)) {
+                    Set<String> changed = new TreeSet<>(transaction.objects().changedIds());
+                    changed.addAll(transaction.tables().changedIds());
+                    transaction.afterCommit(() -> of(transaction.catalog()).afterCommit(changed));
+                }
+            }
+        };
+    }
+
     /** Publishes what a commit has changed of these objects. A failure is left for {@link #catchUp}. */
-    public void afterCommit(Set<String> ids) {
+    private void afterCommit(Set<String> ids) {
         if (ids.isEmpty()) {
             return;
         }
@@ -74,7 +94,7 @@ public final class CatalogSync {
 
     /** What a container holds takes its name and its parameters from it. */
     private static boolean isContainer(String id, Transaction transaction) {
-        return id.equals(CatalogObjects.ACCOUNT_ID)
+        return id.equals(UncheckedObjects.ACCOUNT_ID)
                 || transaction
                         .objects()
                         .byId(id)
@@ -119,7 +139,11 @@ public final class CatalogSync {
     private static Set<String> candidates(Transaction transaction) {
         Set<String> ids = new TreeSet<>();
         transaction.staging().scan(PREFIX, SyncRecord.class).forEach(synced -> ids.add(synced.owner()));
-        transaction.dropped().kept().forEach(table -> ids.add(table.owner().id()));
+        transaction
+                .tables()
+                .dropped()
+                .kept()
+                .forEach(table -> ids.add(table.owner().id()));
         return ids;
     }
 
@@ -128,7 +152,8 @@ public final class CatalogSync {
         boolean published =
                 transaction.objects().kinds().has(owner, ObjectKind.Flag.STORED_ROWS) && !owner.isTemporary();
         return Optional.of(owner)
-                .filter(any -> published && transaction.outside().origin(owner).isEmpty())
+                .filter(any -> published
+                        && ExternallyManagedTables.of(transaction).origin(owner).isEmpty())
                 .map(any -> InheritedParameter.of(ObjectParameter.CATALOG_SYNC, owner, transaction.objects())
                         .value())
                 .filter(name -> !name.isEmpty())
@@ -174,7 +199,7 @@ public final class CatalogSync {
 
     /** A dynamic table that was never computed would pass for one whose query gives no rows. */
     private static Optional<CommitProposal.Address> wanted(String id, Transaction transaction) {
-        CatalogObjects objects = transaction.objects();
+        UncheckedObjects objects = transaction.objects();
         return objects.byId(id)
                 .flatMap(owner -> integration(owner, transaction)
                         .flatMap(name -> objects.find(CatalogIntegration.KIND, name))
@@ -286,15 +311,12 @@ public final class CatalogSync {
                 .requireOwn(transaction
                         .objects()
                         .require(CatalogIntegration.KIND, synced.address().integration()));
-        Optional<CatalogObject<?>> owner = transaction
-                .objects()
-                .byId(synced.owner())
-                .or(() -> transaction.objects().dropped().byId(synced.owner()).map(DroppedObject::object));
+        Optional<CatalogObject<?>> owner = transaction.objects().liveOrDropped(synced.owner());
         return new PublishedEntry(
-                transaction.outside().connect(synced.address()),
+                ExternallyManagedTables.of(transaction).connect(synced.address()),
                 synced,
-                transaction.outside().files(synced.address().volumeId()),
-                owner.flatMap(transaction.dropped()::tableOf).map(IcebergTable::metadata));
+                ExternallyManagedTables.of(transaction).files(synced.address().volumeId()),
+                owner.flatMap(transaction.tables().dropped()::tableOf).map(IcebergTable::metadata));
     }
 
     /** Upkeep keeps the files of the state that the catalog shows, be it another engine's. */
@@ -303,7 +325,7 @@ public final class CatalogSync {
             return;
         }
         String volumeId = synced.address().volumeId();
-        Volume volume = transaction.outside().files(volumeId);
+        Volume volume = ExternallyManagedTables.of(transaction).files(volumeId);
         Optional<String> kept = synced.stopped()
                 ? synced.shownAt()
                         .filter(file -> file.startsWith(volume.root())
@@ -311,7 +333,8 @@ public final class CatalogSync {
                 : Optional.of(synced.metadataLocation());
         transaction.staging().put(PREFIX + synced.owner(), synced, SUBJECT);
         kept.ifPresent(file -> transaction
-                .footprint()
+                .tables()
+                .folders()
                 .lend(synced.owner(), OwnedFolders.Loan.SYNC, new OwnedFolders.Root(volumeId, file)));
         // What looks like another engine's commit may be a later one of the table's own.
         transaction
@@ -323,6 +346,6 @@ public final class CatalogSync {
 
     private static void forget(SyncRecord synced, Transaction transaction) {
         transaction.staging().delete(PREFIX + synced.owner(), SUBJECT);
-        transaction.footprint().recall(synced.owner(), OwnedFolders.Loan.SYNC);
+        transaction.tables().folders().recall(synced.owner(), OwnedFolders.Loan.SYNC);
     }
 }

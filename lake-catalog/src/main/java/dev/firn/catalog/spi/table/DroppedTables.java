@@ -2,13 +2,12 @@ package dev.firn.catalog.spi.table;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.catalog.spi.ancestry.Ancestries;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.DroppedObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.Kinds.ExternalVolume;
 import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.catalog.spi.ownership.OwnedFolders;
 import dev.firn.catalog.spi.staging.Conflicts;
 import dev.firn.catalog.spi.staging.Staging;
@@ -21,17 +20,16 @@ import java.util.stream.Stream;
 /** Dropped objects with the tables that they owned: what is kept of them, how they come back, and when they go. */
 public final class DroppedTables {
     private final Staging staging;
-    private final CatalogObjects objects;
+    private final UncheckedObjects objects;
     private final IcebergTables tables;
-    private final Timelines timelines;
+
     private final Clock clock;
 
-    public DroppedTables(
-            Staging staging, CatalogObjects objects, IcebergTables tables, Timelines timelines, Clock clock) {
+    DroppedTables(Staging staging, UncheckedObjects objects, IcebergTables tables, Clock clock) {
         this.staging = staging;
         this.objects = objects;
         this.tables = tables;
-        this.timelines = timelines;
+
         this.clock = clock;
     }
 
@@ -88,14 +86,15 @@ public final class DroppedTables {
         List<KeptTable> forgotten = new ArrayList<>();
         for (DroppedObject dropped : objects.dropped().all()) {
             CatalogObject<?> object = dropped.object();
-            if (!clock.instant().isBefore(dropped.keptUntil()) && !tables.holdsFiles(object.id())) {
+            if (!clock.instant().isBefore(dropped.keptUntil())
+                    && !tables.volumes().holdsFiles(object.id())) {
                 boolean managed = isManaged(dropped);
                 kept(dropped).ifPresent(table -> {
                     staging.delete(TablePointer.droppedKey(object.id()), object.title());
-                    staging.delete(IcebergTables.usesPrefix(table.volume().id()) + object.id(), object.title());
-                    timelines.forget(object);
-                    Ancestries.forget(staging, object);
-                    new OwnedFolders(staging, clock).recall(object.id(), OwnedFolders.Loan.FILE);
+                    tables.volumes().stopUsing(table.volume().id(), object);
+                    tables.timelines().forget(object);
+
+                    tables.folders().recall(object.id(), OwnedFolders.Loan.FILE);
                     if (managed) {
                         forgotten.add(table);
                     }
@@ -139,7 +138,7 @@ public final class DroppedTables {
     /** A volume stays for as long as a dropped table has files in it. */
     private boolean isInTimeTravel(DroppedObject dropped) {
         return clock.instant().isBefore(dropped.undropUntil())
-                || tables.holdsFiles(dropped.object().id());
+                || tables.volumes().holdsFiles(dropped.object().id());
     }
 
     /** Brings back the object that was last dropped under this name, with all that went with it. */
@@ -172,9 +171,9 @@ public final class DroppedTables {
         pointer(dropped).ifPresent(pointer -> {
             CatalogObject<ExternalVolume> volume = liveVolume(anyVolume(pointer), object);
             staging.delete(TablePointer.droppedKey(object.id()), object.title());
-            staging.delete(IcebergTables.usesPrefix(pointer.volumeId()) + object.id(), object.title());
+            tables.volumes().stopUsing(pointer.volumeId(), object);
             staging.put(TablePointer.key(object.id()), pointer.in(volume.id()), object.title());
-            tables.use(volume, object);
+            tables.volumes().use(volume, object);
         });
         all.stream()
                 .filter(child -> child.withParent()
@@ -205,8 +204,7 @@ public final class DroppedTables {
     CatalogObject<ExternalVolume> anyVolume(TablePointer pointer) {
         return objects.as(
                 Kinds.EXTERNAL_VOLUME,
-                objects.byId(pointer.volumeId())
-                        .or(() -> objects.dropped().byId(pointer.volumeId()).map(DroppedObject::object))
+                objects.liveOrDropped(pointer.volumeId())
                         .orElseThrow(() -> Conflicts.on("The volume of " + pointer.baseLocation())));
     }
 }

@@ -1,18 +1,14 @@
 package dev.firn.catalog.spi.table;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.api.Name;
 import dev.firn.catalog.internal.manifest.BufferingOperations;
-import dev.firn.catalog.spi.external.ExternallyManagedTables;
 import dev.firn.catalog.spi.iceberg.TableChange;
 import dev.firn.catalog.spi.metastore.Change;
 import dev.firn.catalog.spi.metastore.Condition;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.CatalogObjects;
-import dev.firn.catalog.spi.object.InheritedParameter;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.Kinds.ExternalVolume;
-import dev.firn.catalog.spi.object.ObjectParameter;
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.catalog.spi.ownership.OwnedFolders;
 import dev.firn.catalog.spi.schema.NewTable;
 import dev.firn.catalog.spi.schema.TableColumn;
@@ -26,10 +22,7 @@ import dev.firn.volume.spi.Uploads;
 import dev.firn.volume.spi.Volume;
 import java.time.Clock;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,37 +36,57 @@ import org.apache.iceberg.exceptions.ValidationException;
 /** The Iceberg tables as one transaction sees and changes them. An object of any kind may own one. */
 public final class IcebergTables {
     private final Staging staging;
-    private final CatalogObjects objects;
-    private final OpenVolumes volumes;
+    private final UncheckedObjects objects;
+    private final TableVolumes volumes;
     private final MetadataFiles files;
-    private final ExternallyManagedTables outside;
-    private final Map<String, TableMetadata> prepared = new HashMap<>();
+    private final UnmanagedTables unmanaged;
+    private final Clock clock;
+    private final TableCommit commit;
+
     private Map<String, IcebergTable> staged = new LinkedHashMap<>();
     private List<Read> reads = new ArrayList<>();
     private boolean rehearsal;
-    private boolean commitsAtOnce;
-
-    /** By the id of its owner, the first metadata file of a table that went up beside the files that it names. */
-    private final Map<String, Sent> sent = new HashMap<>();
-
-    private record Sent(TableMetadata staged, TableMetadata file) {}
 
     private record Read(IcebergTable table, TableChange change) {}
 
-    /** That a table has files in a volume. */
-    private record Use(String ownerId) {}
-
     public IcebergTables(
             Staging staging,
-            CatalogObjects objects,
+            UncheckedObjects objects,
             OpenVolumes volumes,
             MetadataFiles files,
-            ExternallyManagedTables outside) {
-        this.outside = outside;
+            UnmanagedTables unmanaged,
+            Clock clock) {
         this.staging = staging;
         this.objects = objects;
-        this.volumes = volumes;
+        this.volumes = new TableVolumes(staging, objects, volumes, files);
         this.files = files;
+        this.unmanaged = unmanaged;
+        this.clock = clock;
+        this.commit = new TableCommit(staging, files, clock);
+    }
+
+    public TableVolumes volumes() {
+        return volumes;
+    }
+
+    public OwnedFolders folders() {
+        return new OwnedFolders(staging, clock);
+    }
+
+    public ImportMarks imports() {
+        return new ImportMarks(staging);
+    }
+
+    public Timelines timelines() {
+        return new Timelines(staging, objects, unmanaged, clock);
+    }
+
+    public DroppedTables dropped() {
+        return new DroppedTables(staging, objects, this, clock);
+    }
+
+    public TableClones clones() {
+        return new TableClones(this);
     }
 
     /** Says that the transaction will write no file and never commit, so a new table needs no probe and no folder. */
@@ -83,7 +96,7 @@ public final class IcebergTables {
 
     /** Says that the commit follows this statement, so a table's metadata need not wait for its files to arrive. */
     public void expectCommit() {
-        commitsAtOnce = true;
+        commit.expectCommit();
     }
 
     /** Gives an object an empty table. */
@@ -94,50 +107,42 @@ public final class IcebergTables {
         NewTable table = new NewTable(columns, layout);
         return owner.isPart()
                 ? createManaged(owner, table, layout)
-                : outside.create(owner, table, layout).orElseGet(() -> createManaged(owner, table, layout));
+                : unmanaged.create(owner, table, layout).orElseGet(() -> createManaged(owner, table, layout));
     }
 
     private IcebergTable createManaged(CatalogObject<?> owner, NewTable table, TableLayout layout) {
         CatalogObject<ExternalVolume> volume =
-                objects.require(Kinds.EXTERNAL_VOLUME, layout.volume().orElseGet(() -> inheritedVolume(owner)));
-        checkWritable(volume);
-        Volume store = volumes.open(volume.definition().active());
-        String folder = newFolder(owner, layout.baseLocation());
+                objects.require(Kinds.EXTERNAL_VOLUME, layout.volume().orElseGet(() -> volumes.inheritedVolume(owner)));
+        TableVolumes.checkWritable(volume);
+        Volume store = volumes.home(volume).volume();
+        String folder = volumes.newFolder(owner, layout.baseLocation());
         TableMetadata metadata = table.metadata(store.resolve(folder));
         if (!rehearsal
                 && !volume.name().equals(Kinds.DEFAULT_VOLUME)
-                && users(volume.id()).isEmpty()) {
+                && volumes.users(volume.id()).isEmpty()) {
             store.probe();
         }
         return adopt(owner, volume, folder, metadata);
-    }
-
-    public String newFolder(CatalogObject<?> owner, Optional<String> baseLocation) {
-        return NewTable.folder(
-                owner.name(),
-                baseLocation,
-                InheritedParameter.of(ObjectParameter.BASE_LOCATION_PREFIX, owner, objects)
-                        .value());
     }
 
     /** Stages the first metadata of an object's table. */
     public IcebergTable adopt(
             CatalogObject<?> owner, CatalogObject<ExternalVolume> volume, String folder, TableMetadata metadata) {
         if (!owner.isPart()) {
-            outside.refuseInLinked(owner);
+            unmanaged.refuseInLinked(owner);
         }
         if (!rehearsal) {
-            OwnedFolders.claim(staging, volume, metadata.location());
+            folders().claim(volume, metadata.location());
         }
         objects.requireExists(owner);
-        use(volume, owner);
+        volumes.use(volume, owner);
         Base base = new Base(TablePointer.unwritten(volume.id(), folder), 0, metadata);
-        return stage(new IcebergTable(owner, home(volume), base));
+        return stage(new IcebergTable(owner, volumes.home(volume), base));
     }
 
     public IcebergTable stage(IcebergTable table) {
         if (table.origin().isPresent()
-                && stagedOutside()
+                && stagedUnmanaged()
                         .filter(other ->
                                 !other.owner().id().equals(table.owner().id()))
                         .isPresent()) {
@@ -150,7 +155,7 @@ public final class IcebergTables {
         return table;
     }
 
-    public Optional<IcebergTable> stagedOutside() {
+    public Optional<IcebergTable> stagedUnmanaged() {
         return staged.values().stream()
                 .filter(table -> table.origin().isPresent())
                 .findFirst();
@@ -176,17 +181,6 @@ public final class IcebergTables {
                 .toList();
     }
 
-    /** Keeps a volume from being dropped while an object exists. */
-    public void use(CatalogObject<ExternalVolume> volume, CatalogObject<?> owner) {
-        objects.requireUnchanged(volume);
-        staging.put(usesPrefix(volume.id()) + owner.id(), new Use(owner.id()), owner.title());
-    }
-
-    public Name inheritedVolume(CatalogObject<?> owner) {
-        return Name.parse(InheritedParameter.of(ObjectParameter.EXTERNAL_VOLUME, owner, objects)
-                .value());
-    }
-
     /** Returns the table that an object owns, with this transaction's changes. */
     public IcebergTable load(CatalogObject<?> owner) {
         return find(owner).orElseThrow(() -> Conflicts.on(owner.title()));
@@ -200,42 +194,24 @@ public final class IcebergTables {
 
     private Optional<IcebergTable> committed(CatalogObject<?> owner) {
         return staging.versioned(TablePointer.key(owner.id()), TablePointer.class)
-                .map(read -> open(owner, volume(read.value()), read.value(), read.version()));
+                .map(read -> open(owner, volumes.of(read.value()), read.value(), read.version()));
     }
 
     IcebergTable open(
             CatalogObject<?> owner, CatalogObject<ExternalVolume> volume, TablePointer pointer, long version) {
         if (pointer.origin().isPresent()) {
-            return outside.open(owner, volume, pointer, version);
+            return unmanaged.open(owner, volume, pointer, version);
         }
-        Home home = home(volume);
+        Home home = volumes.home(volume);
         TableMetadata metadata =
                 files.read(home.volume().io(), pointer.metadataLocation(), () -> Timelines.current(staging, owner));
         return new IcebergTable(owner, home, new Base(pointer, version, metadata));
     }
 
-    public Home home(CatalogObject<ExternalVolume> volume) {
-        return new Home(volume.name(), volumes.open(volume.definition().active()), files.manifests());
-    }
-
-    private CatalogObject<ExternalVolume> volume(TablePointer pointer) {
-        return objects.byId(Kinds.EXTERNAL_VOLUME, pointer.volumeId())
-                .orElseThrow(() -> Conflicts.on("The volume of " + pointer.baseLocation()));
-    }
-
     /** Fails unless files may be written for a table. */
     public void checkWritable(IcebergTable table) {
-        table.origin().ifPresent(origin -> outside.checkWritable(table));
-        checkWritable(volume(table.base().pointer()));
-    }
-
-    public static void checkWritable(CatalogObject<ExternalVolume> volume) {
-        if (!volume.definition().allowWrites()) {
-            throw ErrorCode.INVALID_STATE
-                    .error(volume.title() + " does not allow writes")
-                    .on(volume.name())
-                    .withRemedy("A managed table needs a volume with ALLOW_WRITES = TRUE.");
-        }
+        table.origin().ifPresent(origin -> unmanaged.checkWritable(table));
+        TableVolumes.checkWritable(volumes.of(table.base().pointer()));
     }
 
     /**
@@ -253,13 +229,7 @@ public final class IcebergTables {
         return change(
                 read,
                 change,
-                current -> current.after(change, uploads, made -> {
-                    if (commitsAtOnce && current.origin().isEmpty()) {
-                        sent.computeIfAbsent(
-                                current.owner().id(),
-                                id -> new Sent(made, files.write(uploads.io(), made, current.metadataLocation())));
-                    }
-                }));
+                current -> current.after(change, uploads, made -> commit.sendEarly(current, made, uploads)));
     }
 
     private IcebergTable change(IcebergTable read, TableChange change, UnaryOperator<IcebergTable> application) {
@@ -277,7 +247,7 @@ public final class IcebergTables {
 
     /** Makes the commit fail if anyone else has committed to the table since it was loaded, whatever they did. */
     public void requireUnmoved(IcebergTable table) {
-        table.origin().ifPresent(origin -> outside.requireUnmoved(table));
+        table.origin().ifPresent(origin -> unmanaged.requireUnmoved(table));
         staging.requireVersion(
                 TablePointer.key(table.owner().id()),
                 table.base().version(),
@@ -345,99 +315,28 @@ public final class IcebergTables {
     /** Sets aside the table of an object that is being dropped, and refuses to drop a volume that tables use. */
     public void beforeDrop(CatalogObject<?> object) {
         if (object.is(Kinds.EXTERNAL_VOLUME)) {
-            checkUnused(object);
+            volumes.checkUnused(object);
         }
         String key = TablePointer.key(object.id());
         IcebergTable own = staged.remove(object.id());
         Optional<TablePointer> committed = staging.get(key, TablePointer.class);
         if (committed.isPresent()) {
             staging.delete(key, object.title());
-            if (!outside.release(object, committed.get())) {
+            if (committed.get().origin().filter(TableOrigin::linked).isPresent()) {
+                // Its catalog drops it, so it cannot be undropped.
+                volumes.stopUsing(committed.get().volumeId(), object);
+            } else {
                 staging.put(TablePointer.droppedKey(object.id()), committed.get(), object.title());
             }
         } else if (own != null) {
-            staging.delete(usesPrefix(own.base().pointer().volumeId()) + object.id(), object.title());
+            volumes.stopUsing(own.base().pointer().volumeId(), object);
         }
     }
 
-    private void checkUnused(CatalogObject<?> volume) {
-        if (volume.name().equals(Kinds.DEFAULT_VOLUME)) {
-            throw ErrorCode.OBJECT_IN_USE
-                    .error(volume.title() + " is built in, and cannot be dropped or replaced")
-                    .on(volume.name());
-        }
-        List<CatalogObject<?>> users = users(volume.id());
-        if (!users.isEmpty()) {
-            String others = users.size() == 1 ? "" : " and " + (users.size() - 1) + " more";
-            throw ErrorCode.OBJECT_IN_USE
-                    .error(volume.title() + " is in use by " + users.get(0).name() + others)
-                    .on(volume.name())
-                    .withRemedy("Drop its tables first.");
-        }
-        staging.requireNothingNewer(usesPrefix(volume.id()), volume.title());
-    }
-
-    /** Undoes {@link #use} for an object that owns no table. */
-    public void stopUsing(String volumeId, CatalogObject<?> object) {
-        staging.delete(usesPrefix(volumeId) + object.id(), object.title());
-    }
-
-    /** Returns the objects whose tables are in a volume. */
-    public List<CatalogObject<?>> users(String volumeId) {
-        return staging.scan(usesPrefix(volumeId), Use.class).stream()
-                .<CatalogObject<?>>flatMap(use -> objects.byId(use.ownerId()).stream())
-                .toList();
-    }
-
-    /** Tells whether any table has files in a volume, be it a dropped one. */
-    public boolean holdsFiles(String volumeId) {
-        return !staging.scan(usesPrefix(volumeId), Use.class).isEmpty();
-    }
-
-    /** As {@link #holdsFiles}, and makes the commit fail if another table has come to the volume meanwhile. */
-    public boolean holdsFilesUntilCommit(CatalogObject<?> volume) {
-        staging.requireNothingNewer(usesPrefix(volume.id()), volume.title());
-        return holdsFiles(volume.id());
-    }
-
-    public static String usesPrefix(String volumeId) {
-        return "use/" + volumeId + "/";
-    }
-
-    /**
-     * Writes the metadata file of each staged table, and adds what makes it current to a commit.
-     *
-     * @return the time of the commit: one for all its tables, and not before the last commit to any of them
-     */
-    public Instant prepare(List<Condition> conditions, List<Change> changes, Clock clock) {
+    /** Writes the metadata files for an attempt to commit, adds what makes them current, and returns the commit's time. */
+    public Instant prepare(List<Condition> conditions, List<Change> changes) {
         reads.forEach(read -> check(read, conditions));
-        Map<IcebergTable, String> written = new LinkedHashMap<>();
-        for (IcebergTable own : List.copyOf(staged.values())) {
-            IcebergTable table = rebased(own);
-            if (table.origin().isPresent()) {
-                continue;
-            }
-            Sent early = sent.get(table.owner().id());
-            TableMetadata file = early != null && early.staged().equals(table.metadata())
-                    ? early.file()
-                    : files.write(table.volume().io(), table.metadata(), table.metadataLocation());
-            prepared.put(table.owner().id(), file);
-            written.put(table, file.metadataFileLocation());
-        }
-        Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
-        Instant time = written.keySet().stream()
-                .map(table -> table.base().pointer().committedOn())
-                .filter(now::isBefore)
-                .max(Comparator.naturalOrder())
-                .orElse(now);
-        written.forEach((table, location) -> {
-            String key = TablePointer.key(table.owner().id());
-            conditions.add(new Condition.AtVersion(key, table.base().version()));
-            changes.add(new Change.Put(
-                    key, staging.json().write(table.base().pointer().at(location, time))));
-            changes.addAll(Timelines.steps(table, time, staging.json()));
-        });
-        return time;
+        return commit.prepare(staged(), conditions, changes);
     }
 
     /** Returns an action, to be run at most once, that brings back what is staged now. */
@@ -452,7 +351,7 @@ public final class IcebergTables {
 
     /** Once the transaction has committed, returns the metadata file that it made current, if it changed the table. */
     public Optional<TableMetadata> written(CatalogObject<?> owner) {
-        return Optional.ofNullable(prepared.get(owner.id()));
+        return commit.written(owner);
     }
 
     public boolean hasChanges() {

@@ -7,8 +7,6 @@ import dev.firn.api.ErrorCode;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds.ExternalVolume;
 import dev.firn.catalog.spi.object.ObjectParameter;
-import dev.firn.catalog.spi.staging.Staging;
-import dev.firn.catalog.spi.upkeep.ImportedFiles;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -22,14 +20,13 @@ import org.apache.iceberg.util.JsonUtil;
 
 /** Makes tables that start with the files of another. Nothing is written for one but a metadata file. */
 public final class TableClones {
-    private final Staging staging;
+
     private final IcebergTables tables;
     private final DroppedTables dropped;
 
-    public TableClones(Staging staging, IcebergTables tables, DroppedTables dropped) {
-        this.staging = staging;
+    TableClones(IcebergTables tables) {
         this.tables = tables;
-        this.dropped = dropped;
+        this.dropped = tables.dropped();
     }
 
     /**
@@ -47,19 +44,19 @@ public final class TableClones {
         }
         CatalogObject<ExternalVolume> volume =
                 dropped.liveVolume(dropped.anyVolume(source.base().pointer()), source.owner());
-        IcebergTables.checkWritable(volume);
+        TableVolumes.checkWritable(volume);
         tables.requireUnmoved(source);
         source.requireRestorable(snapshot);
         dropped.requireNotForgotten(source);
-        String folder = tables.newFolder(owner, Optional.empty());
-        String location = tables.home(volume).volume().resolve(folder);
+        String folder = tables.volumes().newFolder(owner, Optional.empty());
+        String location = tables.volumes().home(volume).volume().resolve(folder);
         TableMetadata.Builder metadata = TableMetadata.buildFrom(source.metadataAt(snapshot));
         owner.traits()
                 .parameter(ObjectParameter.DATA_RETENTION_TIME_IN_DAYS)
                 .map(days -> Duration.ofDays(Long.parseLong(days)).toMillis())
                 .ifPresent(age -> metadata.setProperties(Map.of(TableProperties.MAX_SNAPSHOT_AGE_MS, age.toString())));
-        if (ImportedFiles.isMarked(staging, source.owner().id())) {
-            ImportedFiles.mark(staging, owner.id());
+        if (tables.imports().isMarked(source.owner().id())) {
+            tables.imports().mark(owner.id());
         }
         return tables.adopt(owner, volume, folder, copy(metadata.build(), snapshot, alsoKept, location));
     }

@@ -1,13 +1,12 @@
 package dev.firn.catalog.spi.table;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.spi.external.ExternallyManagedTables;
 import dev.firn.catalog.spi.history.HistoryPoint;
 import dev.firn.catalog.spi.metastore.Change;
 import dev.firn.catalog.spi.metastore.Metastore;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.Retention;
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.catalog.spi.staging.Staging;
 import dev.firn.catalog.spi.staging.StoredJson;
 import java.time.Clock;
@@ -33,8 +32,8 @@ public final class Timelines {
     public static final long EMPTY = -1;
 
     private final Staging staging;
-    private final CatalogObjects objects;
-    private final ExternallyManagedTables outside;
+    private final UncheckedObjects objects;
+    private final UnmanagedTables unmanaged;
     private final Clock clock;
 
     private record Step(Instant committedOn, long snapshot) {}
@@ -42,8 +41,8 @@ public final class Timelines {
     /** A step with the number of its commit, which is the version of its key. */
     public record State(String key, long commit, Instant since, long snapshot) {}
 
-    public Timelines(Staging staging, CatalogObjects objects, ExternallyManagedTables outside, Clock clock) {
-        this.outside = outside;
+    Timelines(Staging staging, UncheckedObjects objects, UnmanagedTables unmanaged, Clock clock) {
+        this.unmanaged = unmanaged;
         this.staging = staging;
         this.objects = objects;
         this.clock = clock;
@@ -89,7 +88,7 @@ public final class Timelines {
      * exist then, or the point is older than the horizon.
      */
     public Optional<Long> snapshotAt(CatalogObject<?> owner, HistoryPoint point, Instant horizon) {
-        if (point.commit().isPresent() && outside.origin(owner).isPresent()) {
+        if (point.commit().isPresent() && unmanaged.origin(owner).isPresent()) {
             throw ErrorCode.UNSUPPORTED
                     .error("Time Travel to a STATEMENT on an externally managed table is not supported")
                     .on(owner.name())
@@ -172,7 +171,7 @@ public final class Timelines {
     }
 
     private List<State> states(CatalogObject<?> owner) {
-        return outside.metadata(owner).map(Timelines::logged).orElseGet(() -> stored(owner));
+        return unmanaged.metadata(owner).map(Timelines::logged).orElseGet(() -> stored(owner));
     }
 
     /** Of a table that others commit to, only Iceberg's log tells; and only since it was last replaced or rolled back. */

@@ -3,11 +3,10 @@ package dev.firn.catalog.spi.upkeep;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.external.ExternallyManagedTables;
 import dev.firn.catalog.spi.iceberg.FileNames;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.DroppedObject;
-import dev.firn.catalog.spi.object.StoredObjects;
 import dev.firn.catalog.spi.ownership.OwnedFolders;
 import dev.firn.catalog.spi.staging.Staging;
 import dev.firn.catalog.spi.table.IcebergTable;
@@ -15,7 +14,6 @@ import dev.firn.catalog.spi.table.TableOrigin;
 import dev.firn.catalog.spi.table.TablePointer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -30,32 +28,8 @@ import org.slf4j.LoggerFactory;
  */
 public final class ImportedFiles {
     private static final Logger LOG = LoggerFactory.getLogger(ImportedFiles.class);
-    private static final String PREFIX = "imported/";
-
-    private record Mark(String table) {}
 
     private ImportedFiles() {}
-
-    public static void mark(Staging staging, String table) {
-        if (!isMarked(staging, table)) {
-            staging.put(PREFIX + table, new Mark(table), "A table");
-        }
-    }
-
-    public static boolean isMarked(Staging staging, String table) {
-        return staging.get(PREFIX + table, Mark.class).isPresent();
-    }
-
-    /** Format 1 did not record which tables were converted. Any may have been, if there is a catalog integration. */
-    public static void migrate(Transaction transaction) {
-        Map<String, String> kinds = StoredObjects.kindsById(transaction.staging(), transaction.objects());
-        if (kinds.containsValue(CatalogIntegration.KIND.label())) {
-            transaction
-                    .dropped()
-                    .kept()
-                    .forEach(table -> mark(transaction.staging(), table.owner().id()));
-        }
-    }
 
     /** Returns the metadata files of the tables, dropped ones too, that are given by such a file. */
     public static List<OwnedFolders.Root> givenByFile(Staging staging) {
@@ -72,14 +46,15 @@ public final class ImportedFiles {
      * no upkeep.
      */
     public static List<IcebergTable> inOwnFolders(Transaction transaction, Runnable carryOn) {
-        Set<String> folders = transaction.footprint().folders().stream()
+        Set<String> folders = transaction.tables().folders().folders().stream()
                 .map(folder -> FileNames.name(folder.location()))
                 .collect(Collectors.toSet());
         List<IcebergTable> tables = new ArrayList<>();
         for (CatalogObject<CatalogIntegration> integration :
                 transaction.objects().list(CatalogIntegration.KIND)) {
             try {
-                for (CatalogObject<?> owner : transaction.outside().users(integration.name())) {
+                for (CatalogObject<?> owner :
+                        ExternallyManagedTables.of(transaction).users(integration.name())) {
                     carryOn.run();
                     table(owner, transaction)
                             .filter(table -> folders.contains(
@@ -104,7 +79,7 @@ public final class ImportedFiles {
 
     private static Optional<IcebergTable> table(CatalogObject<?> owner, Transaction transaction) {
         try {
-            return transaction.dropped().tableOf(owner);
+            return transaction.tables().dropped().tableOf(owner);
         } catch (FirnException e) {
             // A table that its catalog has dropped holds no file.
             if (e.code() == ErrorCode.OBJECT_NOT_FOUND) {
@@ -119,12 +94,13 @@ public final class ImportedFiles {
         transaction
                 .objects()
                 .list(CatalogIntegration.KIND)
-                .forEach(integration -> owners.addAll(transaction.outside().users(integration.name())));
-        for (Mark mark : transaction.staging().scan(PREFIX, Mark.class)) {
-            Optional<CatalogObject<?>> live = transaction.objects().byId(mark.table());
-            live.or(() -> transaction.objects().dropped().byId(mark.table()).map(DroppedObject::object))
-                    .ifPresent(owners::add);
-        }
+                .forEach(integration ->
+                        owners.addAll(ExternallyManagedTables.of(transaction).users(integration.name())));
+        transaction
+                .tables()
+                .imports()
+                .all()
+                .forEach(id -> transaction.objects().liveOrDropped(id).ifPresent(owners::add));
         return owners;
     }
 }

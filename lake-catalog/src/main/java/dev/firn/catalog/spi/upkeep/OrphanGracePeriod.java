@@ -1,6 +1,8 @@
 package dev.firn.catalog.spi.upkeep;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.catalog.spi.Participant;
+import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.metastore.Condition;
 import dev.firn.catalog.spi.staging.Staging;
 import java.time.Clock;
@@ -15,7 +17,7 @@ import java.util.List;
  * that it found unreferenced, it raises a fence to the metastore's version at that finding, and every transaction that
  * had begun by then, among them the file's writer, can no longer commit.
  */
-public final class OrphanGracePeriod {
+public final class OrphanGracePeriod implements Participant {
     public static final Duration PERIOD = Duration.ofDays(1);
 
     private static final String FENCE = "fence";
@@ -26,10 +28,15 @@ public final class OrphanGracePeriod {
 
     private record Fence(long version) {}
 
-    public OrphanGracePeriod(Staging staging, Clock clock) {
-        this.staging = staging;
-        this.clock = clock;
+    public OrphanGracePeriod(Transaction transaction) {
+        this.staging = transaction.staging();
+        this.clock = transaction.catalog().clock();
         this.began = clock.instant();
+    }
+
+    /** Returns the grace period that began with a transaction. */
+    public static OrphanGracePeriod of(Transaction transaction) {
+        return transaction.participant(OrphanGracePeriod.class);
     }
 
     /** Tells whether a whole grace period lies between two times. */
@@ -51,7 +58,8 @@ public final class OrphanGracePeriod {
     }
 
     /** Fails if the transaction is too old to commit, and adds the condition that the fence stays where it is. */
-    public void prepare(List<Condition> conditions) {
+    @Override
+    public void addConditions(List<Condition> conditions) {
         long fence = staging.view()
                 .get(FENCE)
                 .map(entry -> staging.json().read(entry.value(), Fence.class).version())

@@ -1,12 +1,12 @@
 package dev.firn.catalog.spi.upkeep;
 
+import dev.firn.catalog.spi.Participant;
+import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.metastore.Condition;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.ownership.OwnedFolders;
 import dev.firn.catalog.spi.staging.Conflicts;
 import dev.firn.catalog.spi.staging.Staging;
-import dev.firn.catalog.spi.table.IcebergTables;
 import dev.firn.catalog.spi.table.Timelines;
 import java.time.Instant;
 import java.util.List;
@@ -19,12 +19,11 @@ import java.util.Optional;
  * <p>A new pin and an expiry of its table exclude each other, so a pin that commits is on a snapshot that is there.
  * Ordinary writers of the table neither see pins nor conflict with them.
  */
-public final class Pins {
+public final class Pins implements Participant {
     private static final String PREFIX = "pin/";
 
     private final Staging staging;
-    private final CatalogObjects objects;
-    private final IcebergTables tables;
+    private final Transaction transaction;
 
     /**
      * Keeps a snapshot. The snapshots after it are kept too: until the pin's end if it has one, and else for the
@@ -36,10 +35,14 @@ public final class Pins {
      */
     public record Pin(String holder, String table, long snapshot, Optional<Instant> until) {}
 
-    public Pins(Staging staging, CatalogObjects objects, IcebergTables tables) {
-        this.staging = staging;
-        this.objects = objects;
-        this.tables = tables;
+    public Pins(Transaction transaction) {
+        this.transaction = transaction;
+        this.staging = transaction.staging();
+    }
+
+    /** Returns the pins as a transaction sees them. */
+    public static Pins of(Transaction transaction) {
+        return transaction.participant(Pins.class);
     }
 
     /** Sets a pin, in place of any that its holder has on that table. */
@@ -68,7 +71,7 @@ public final class Pins {
     }
 
     private boolean isGone(String id) {
-        return objects.byId(id).isEmpty() && objects.dropped().byId(id).isEmpty();
+        return transaction.objects().liveOrDropped(id).isEmpty();
     }
 
     /** Returns the pins on a table as {@link #all} does, and makes the commit fail if another is set meanwhile. */
@@ -81,20 +84,26 @@ public final class Pins {
      * Checks that the snapshots of the staged pins are there, and adds the condition that no expiry comes between. If
      * one does, the transaction only checks again.
      */
-    public void prepare(List<Condition> conditions) {
+    @Override
+    public void addConditions(List<Condition> conditions) {
         for (Pin pin : staging.written(PREFIX, Pin.class)) {
-            objects.byId(pin.table()).flatMap(tables::find).ifPresent(table -> {
-                if (pin.snapshot() != Timelines.EMPTY && table.metadata().snapshot(pin.snapshot()) == null) {
-                    throw Conflicts.on(table.owner().title());
-                }
-            });
+            transaction
+                    .objects()
+                    .byId(pin.table())
+                    .flatMap(transaction.tables()::find)
+                    .ifPresent(table -> {
+                        if (pin.snapshot() != Timelines.EMPTY
+                                && table.metadata().snapshot(pin.snapshot()) == null) {
+                            throw Conflicts.on(table.owner().title());
+                        }
+                    });
             conditions.add(new Condition.NothingNewer(
                     OwnedFolders.retiredPrefix(pin.table()), staging.view().version()));
         }
     }
 
     private String subject(String holder) {
-        return objects.byId(holder).map(CatalogObject::title).orElse("A pin");
+        return transaction.objects().byId(holder).map(CatalogObject::title).orElse("A pin");
     }
 
     private static String prefix(String table) {

@@ -12,6 +12,7 @@ import dev.firn.catalog.spi.object.Traits;
 import dev.firn.catalog.spi.schema.SchemaDraft;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.schema.TableLayout;
+import dev.firn.catalog.spi.session.StreamConsumption;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.internal.write.Target;
 import dev.firn.engine.spi.table.TableWriter;
@@ -99,7 +100,7 @@ public final class CreateTable {
             TableWriter writer = target.writerOnWarehouse();
             writer.insert(target.complete(rows, target.ordinals(List.of()), create.position()));
             writer.stage();
-            context.transaction().consumption().accept();
+            StreamConsumption.of(context.transaction()).accept();
         });
         return Result.status("Table " + name.last() + " successfully created." + warnings(columns));
     }

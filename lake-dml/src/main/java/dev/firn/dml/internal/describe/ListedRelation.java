@@ -3,6 +3,7 @@ package dev.firn.dml.internal.describe;
 import dev.firn.api.Field;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
+import dev.firn.catalog.spi.external.LinkedDatabases;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.Kinds;
@@ -35,7 +36,7 @@ record ListedRelation(CatalogObject<?> object, Optional<IcebergTable> table) {
     /** Returns those that the session sees in a database or schema, or else in the account, in name order. */
     static List<ListedRelation> in(Optional<Name> container, StatementContext context) {
         CatalogObjects objects = context.objects();
-        container.ifPresent(name -> context.transaction().links().catchUp(name, 3));
+        container.ifPresent(name -> LinkedDatabases.of(context.transaction()).catchUp(name, 3));
         return objects.list(Kinds.SCHEMA).stream()
                 .filter(schema -> container.isEmpty()
                         || container

@@ -5,6 +5,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Lifetime;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.external.ExternallyManagedTables;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
@@ -65,13 +66,15 @@ public final class ShowTables {
         Transaction transaction = context.transaction();
         Function<CatalogObject<?>, Optional<TableMetadata>> metadata =
                 loader(context).andThen(table -> table.map(IcebergTable::metadata));
-        Function<CatalogObject<?>, Optional<TableOrigin>> origin = transaction.outside()::origin;
+        Function<CatalogObject<?>, Optional<TableOrigin>> origin = ExternallyManagedTables.of(transaction)::origin;
         Function<CatalogObject<?>, Optional<TableOrigin>> inCatalog =
                 origin.andThen(found -> found.filter(each -> !each.isFile()));
         Listing<CatalogObject<Kinds.Table>> listing = NAMES.text("owner", CatalogObject::owner)
                 .text(
                         "external_volume_name",
-                        table -> transaction.outside().volumeName(table).map(Name::last))
+                        table -> ExternallyManagedTables.of(transaction)
+                                .volumeName(table)
+                                .map(Name::last))
                 .text(
                         "catalog_name",
                         table -> origin.apply(table)
@@ -87,7 +90,7 @@ public final class ShowTables {
                         "base_location",
                         table -> origin.apply(table).isPresent()
                                 ? null
-                                : transaction.dropped().load(table).baseLocation() + "/")
+                                : transaction.tables().dropped().load(table).baseLocation() + "/")
                 .text(
                         "can_write_metadata",
                         table -> origin.apply(table).filter(TableOrigin::isFile).isPresent() ? "N" : "Y")
@@ -123,7 +126,9 @@ public final class ShowTables {
         return table -> loaded.computeIfAbsent(
                 table.id(),
                 id -> listed(
-                        table, context, () -> context.transaction().dropped().tableOf(table)));
+                        table,
+                        context,
+                        () -> context.transaction().tables().dropped().tableOf(table)));
     }
 
     /** A table that cannot be reached is listed all the same, without what only it knows. */
@@ -133,7 +138,9 @@ public final class ShowTables {
             return load.get();
         } catch (FirnException e) {
             boolean unreachable = e.code() == ErrorCode.STORAGE_FAILURE
-                    || context.transaction().outside().origin(table).isPresent();
+                    || ExternallyManagedTables.of(context.transaction())
+                            .origin(table)
+                            .isPresent();
             if (e.code() == ErrorCode.CONFLICT || !unreachable) {
                 throw e;
             }

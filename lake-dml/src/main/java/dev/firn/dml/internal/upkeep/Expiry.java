@@ -36,9 +36,9 @@ record Expiry(Set<Long> snapshots, Instant horizon) implements TableChange {
     static Expiry of(IcebergTable table, Transaction transaction, Instant now) {
         CatalogObject<?> owner = table.owner();
         TableMetadata metadata = table.metadata();
-        Timelines timelines = transaction.timelines();
-        List<Pins.Pin> pins = transaction.pins().requireNoMoreOn(owner).stream()
-                .filter(pin -> !transaction.pins().hasEnded(pin, now))
+        Timelines timelines = transaction.tables().timelines();
+        List<Pins.Pin> pins = Pins.of(transaction).requireNoMoreOn(owner).stream()
+                .filter(pin -> !Pins.of(transaction).hasEnded(pin, now))
                 .toList();
         Set<Long> pinned = pins.stream()
                 .map(Pins.Pin::snapshot)

@@ -25,17 +25,17 @@ final class FileClaim {
         LakehouseIdentity identity = LakehouseIdentity.of(transaction.staging());
         FolderVolumes volumes =
                 new FolderVolumes(transaction, context.engine().catalog().volumes());
-        List<OwnedFolders.Folder> tables = transaction.footprint().folders();
+        List<OwnedFolders.Folder> tables = transaction.tables().folders().folders();
         for (OwnedFolders.Folder folder : tables) {
             long last = volumes.writable(folder)
                     .map(volume -> lastCommit(folder, volume))
                     .orElse(folder.settled());
-            transaction.footprint().record(folder.ownedBy(identity.id(), last));
+            transaction.tables().folders().record(folder.ownedBy(identity.id(), last));
         }
         StageFolders folders = new StageFolders(transaction.staging());
         List<StageFolders.Folder> stages = folders.all();
         stages.forEach(folder -> folders.record(folder.ownedBy(identity.id())));
-        identity.claimInherited(transaction);
+        identity.claimInherited(transaction.staging());
         return "This lakehouse owns its " + (tables.size() + stages.size()) + " folder(s).";
     }
 

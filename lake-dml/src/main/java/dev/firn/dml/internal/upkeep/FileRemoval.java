@@ -88,7 +88,7 @@ final class FileRemoval {
                 .mapToLong(Finding::version)
                 .max();
         if (fence.isPresent() && !run.request().dryRun()) {
-            run.commit(transaction -> transaction.grace().fence(fence.getAsLong()));
+            run.commit(transaction -> OrphanGracePeriod.of(transaction).fence(fence.getAsLong()));
         }
         List<FolderSweep> listed = new ArrayList<>();
         for (FolderSweep folder : folders) {
@@ -105,16 +105,16 @@ final class FileRemoval {
     /** Forgets what is past its time: retired states, pins and, if asked, dropped objects. */
     private void letGo(Transaction transaction, boolean dropped) {
         Instant now = clock.instant();
-        OwnedFolders footprint = transaction.footprint();
+        OwnedFolders footprint = transaction.tables().folders();
         footprint.retired().stream()
                 .filter(retired -> OrphanGracePeriod.hasPassed(retired.at(), now))
                 .forEach(footprint::forget);
         if (dropped) {
-            for (KeptTable table : transaction.dropped().forgetExpired()) {
+            for (KeptTable table : transaction.tables().dropped().forgetExpired()) {
                 footprint.retire(table.owner().id(), new Root(table.volume().id(), table.metadataLocation()));
             }
         }
-        Pins pins = transaction.pins();
+        Pins pins = Pins.of(transaction);
         pins.all().stream()
                 .filter(pin -> pins.hasEnded(pin, now))
                 .forEach(pin -> pins.release(pin.holder(), pin.table()));
@@ -125,7 +125,7 @@ final class FileRemoval {
             Optional<Set<String>> ids =
                     tables.map(some -> some.stream().map(CatalogObject::id).collect(Collectors.toSet()));
             Map<String, String> names = new HashMap<>();
-            for (KeptTable table : transaction.dropped().kept()) {
+            for (KeptTable table : transaction.tables().dropped().kept()) {
                 if (table.keptUntil().isEmpty()
                         && ids.map(some -> some.contains(table.owner().id())).orElse(true)) {
                     Root root = new Root(table.volume().id(), table.metadataLocation());
@@ -135,7 +135,7 @@ final class FileRemoval {
             FolderVolumes volumes = new FolderVolumes(transaction, run.catalog().volumes());
             LakehouseIdentity identity = LakehouseIdentity.of(transaction.staging());
             List<FolderSweep> sweeps = new ArrayList<>();
-            for (Folder folder : transaction.footprint().folders()) {
+            for (Folder folder : transaction.tables().folders().folders()) {
                 if (ids.isEmpty() || names.containsKey(folder.location())) {
                     volumes.writable(folder).ifPresent(volume -> {
                         Tally tally = new Tally(
@@ -204,7 +204,7 @@ final class FileRemoval {
             return;
         }
         if (!run.request().dryRun()) {
-            run.commit(LakehouseIdentity::disownFolders);
+            run.commit(transaction -> transaction.tables().folders().disownAll());
         }
         throw ErrorCode.INVALID_STATE
                 .error("The folder " + folder.location()
@@ -215,9 +215,9 @@ final class FileRemoval {
     /** The view is taken after the fence and after the listing, and the rules above rest on both. */
     private Roots roots() {
         try (Transaction transaction = run.begin()) {
-            OwnedFolders footprint = transaction.footprint();
+            OwnedFolders footprint = transaction.tables().folders();
             Finding found = new Finding(clock.instant(), footprint.version(), List.of());
-            List<Root> current = transaction.dropped().roots();
+            List<Root> current = transaction.tables().dropped().roots();
             List<Root> retired = new ArrayList<>();
             List<Root> foreign = new ArrayList<>(ImportedFiles.givenByFile(transaction.staging()));
             for (OwnedFolders.Retired state : footprint.retired()) {

@@ -138,7 +138,7 @@ final class FolderSweep {
                     + LakehouseIdentity.REMEDY);
         }
         if (!run.request().dryRun() && !(waiting.isEmpty() && folder.findings().isEmpty())) {
-            run.commit(transaction -> record(transaction.footprint(), emptied, waiting, fresh));
+            run.commit(transaction -> record(transaction.tables().folders(), emptied, waiting, fresh));
         }
     }
 

@@ -7,6 +7,7 @@ import dev.firn.catalog.spi.iceberg.TableChange;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.staging.WriterTurn;
 import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.catalog.spi.upkeep.OrphanGracePeriod;
 import dev.firn.dml.Upkeep.Step;
 import dev.firn.dml.internal.define.TableOptions;
 import dev.firn.engine.spi.table.FileRewriter;
@@ -138,7 +139,7 @@ final class TableUpkeep {
 
     private void replace(IcebergTable table, List<List<FileScanTask>> groups, Tally tally) {
         try (Transaction transaction = run.begin(turn)) {
-            transaction.grace().start();
+            OrphanGracePeriod.of(transaction).start();
             List<FileRewriter.Rewrite> rewrites = new ArrayList<>();
             for (List<FileScanTask> group : groups) {
                 try (Workspace workspace = run.openWorkspace()) {
@@ -162,8 +163,8 @@ final class TableUpkeep {
     private void expire(IcebergTable table, Transaction transaction, Tally tally) {
         Expiry expiry = Expiry.of(table, transaction, run.catalog().clock().instant());
         if (!expiry.snapshots().isEmpty()) {
-            transaction.timelines().trim(table.owner(), expiry.horizon());
-            transaction.footprint().retire(owner.id(), table.root());
+            transaction.tables().timelines().trim(table.owner(), expiry.horizon());
+            transaction.tables().folders().retire(owner.id(), table.root());
             commit(table, expiry, transaction);
             tally.count(expiry.snapshots().size(), 0, 0);
         }

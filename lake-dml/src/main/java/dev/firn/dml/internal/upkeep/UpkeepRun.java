@@ -5,6 +5,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.ancestry.DeletedKeyTables;
 import dev.firn.catalog.spi.job.Lease;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
@@ -65,7 +66,7 @@ final class UpkeepRun {
 
     private List<CatalogObject<?>> everyTable() {
         context.rights().requireAccountAdmin();
-        return context.transaction().dropped().kept().stream()
+        return context.transaction().tables().dropped().kept().stream()
                 .filter(table -> table.keptUntil().isEmpty()
                         && table.volume().definition().allowWrites()
                         && !table.owner().isTemporary())
@@ -79,7 +80,7 @@ final class UpkeepRun {
                 .<CatalogObject<?>>map(this::table)
                 .distinct()
                 .<CatalogObject<?>>flatMap(table -> Stream.<CatalogObject<?>>concat(
-                        Stream.of(table), context.transaction().deletedKeys().of(table).stream()))
+                        Stream.of(table), DeletedKeyTables.of(context.transaction()).list(table).stream()))
                 .toList();
     }
 

@@ -1,5 +1,6 @@
 package dev.firn.dml.internal.write;
 
+import dev.firn.catalog.spi.ancestry.LoadedFiles;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.spi.table.TableWriter;
@@ -39,7 +40,7 @@ public final class Delete {
             TableWriter writer = target.writer();
             writer.deleteAll();
             IcebergTable emptied = writer.stage();
-            context.transaction().loadedFiles().clear(emptied);
+            LoadedFiles.of(context.transaction()).clear(emptied);
         }
         return Result.done();
     }

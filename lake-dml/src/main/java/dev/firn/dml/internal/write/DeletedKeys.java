@@ -3,6 +3,7 @@ package dev.firn.dml.internal.write;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.ancestry.Ancestries;
 import dev.firn.catalog.spi.ancestry.Ancestry;
 import dev.firn.catalog.spi.ancestry.Ancestry.Mark;
 import dev.firn.catalog.spi.ancestry.DeletedKeyTables;
@@ -69,11 +70,11 @@ final class DeletedKeys {
         this.given = ordinals.stream().map(values).toList();
         this.context = context;
         this.transaction = context.transaction();
-        this.tables = transaction.deletedKeys();
+        this.tables = DeletedKeyTables.of(transaction);
         this.site = context.binder().site(Position.NONE);
-        Ancestry ancestry = transaction.ancestries().of(table);
+        Ancestry ancestry = Ancestries.of(transaction).ancestry(table);
         this.generation = tables.generations().current(table.owner(), ancestry);
-        tables.of(table.owner()).stream()
+        tables.list(table.owner()).stream()
                 .filter(part -> part.definition().equals(columns()))
                 .forEach(part -> sources.add(TableSource.of(transaction.tables().load(part))));
         sources.stream()
@@ -173,8 +174,7 @@ final class DeletedKeys {
         }
         IcebergTable changed = transaction.tables().load(table.owner());
         // A rollback can take back only what has a snapshot.
-        Mark mark = transaction
-                .ancestries()
+        Mark mark = Ancestries.of(transaction)
                 .mark(changed.version() == table.version() ? target.writer().stageEvenIfEmpty() : changed);
         List<Assignment> stamp = new ArrayList<>();
         for (long value : List.of(generation, mark.snapshot(), mark.sequence())) {
@@ -213,7 +213,7 @@ final class DeletedKeys {
         tables.generations().requireCurrent(table.owner());
         sources.forEach(source -> new TableWriter(source, transaction, context.workspace()).requireUnchanged());
         if (!sources.isEmpty() && transaction.tables().load(table.owner()).version() != table.version()) {
-            transaction.ancestries().requireNoRollback(table.owner());
+            Ancestries.of(transaction).requireNoRollback(table.owner());
         }
     }
 }

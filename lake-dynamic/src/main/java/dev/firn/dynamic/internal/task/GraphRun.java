@@ -40,7 +40,7 @@ final class GraphRun {
     /** Fixes the graph as the context's transaction sees it. Whatever the run commits, it commits by itself. */
     GraphRun(CatalogObject<TaskDefinition> root, RunningTasks running, StatementContext context, Lease lease) {
         this.root = root;
-        this.graphs = new TaskGraphs(root.name(), context.objects());
+        this.graphs = new TaskGraphs(root.name(), context.transaction().objects());
         this.running = running;
         this.context = context;
         this.catalog = context.engine().catalog();

@@ -105,7 +105,7 @@ final class TaskEdits {
 
     /** Takes a task that is about to go out of its graph. What hung on it alone is suspended, lest it run by itself. */
     void detach(CatalogObject<TaskDefinition> task) {
-        TaskGraphs graphs = new TaskGraphs(task.name(), objects);
+        TaskGraphs graphs = new TaskGraphs(task.name(), context.transaction().objects());
         if (!task.definition().above().isEmpty()) {
             touchRoots(task);
         }
@@ -149,7 +149,7 @@ final class TaskEdits {
 
     /** Resumes a task and all after it, the task itself last. */
     void resumeAll(CatalogObject<TaskDefinition> first) {
-        TaskGraphs graphs = new TaskGraphs(first.name(), objects);
+        TaskGraphs graphs = new TaskGraphs(first.name(), context.transaction().objects());
         List<CatalogObject<TaskDefinition>> all = new ArrayList<>(graphs.inOrder(first));
         graphs.finalizer(first).ifPresent(all::add);
         Collections.reverse(all);
@@ -185,14 +185,14 @@ final class TaskEdits {
                 changed.definition().with(current(old).definition().state());
         objects.update(changed.withDefinition(suspendedIfLoose(old.definition(), definition)));
         CatalogObject<TaskDefinition> stored = current(old);
-        new TaskGraphs(old.name(), objects).check(stored);
+        new TaskGraphs(old.name(), context.transaction().objects()).check(stored);
         if (!old.definition().above().containsAll(definition.above())) {
             touchRoots(stored);
         }
     }
 
     private void admit(CatalogObject<TaskDefinition> task) {
-        TaskGraphs graphs = new TaskGraphs(task.name(), objects);
+        TaskGraphs graphs = new TaskGraphs(task.name(), context.transaction().objects());
         if (graphs.byIds(task.definition().above()).size()
                 < task.definition().above().size()) {
             throw TaskGraphs.invalid(task, "would come after itself");
@@ -204,7 +204,8 @@ final class TaskEdits {
     }
 
     private void touchRoots(CatalogObject<TaskDefinition> task) {
-        for (CatalogObject<TaskDefinition> root : new TaskGraphs(task.name(), objects).roots(task)) {
+        for (CatalogObject<TaskDefinition> root :
+                new TaskGraphs(task.name(), context.transaction().objects()).roots(task)) {
             if (root.definition().state().isStarted()) {
                 throw ErrorCode.INVALID_STATE
                         .error("Unable to update the graph of root task " + root.name()

@@ -4,9 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.CatalogObjects;
-import dev.firn.catalog.spi.object.Guard;
-import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -26,9 +24,8 @@ final class TaskGraphs {
     private final Map<String, CatalogObject<TaskDefinition>> tasks = new LinkedHashMap<>();
 
     /** A graph is whole, whichever of its tasks the session may see. */
-    TaskGraphs(Name task, CatalogObjects objects) {
-        objects.guardedBy(new Guard.None(Kinds.SYSADMIN))
-                .list(TaskDefinition.KIND, new Name(task.parts().subList(0, 2)))
+    TaskGraphs(Name task, UncheckedObjects objects) {
+        objects.list(TaskDefinition.KIND, new Name(task.parts().subList(0, 2)))
                 .forEach(each -> tasks.put(each.id(), each));
     }
 

@@ -88,7 +88,7 @@ final class TaskListings {
         names(task.definition().setting(TaskDefinition.FINALIZE).stream().toList(), context)
                 .forEach(root -> relations.put("FinalizedRootTask", root));
         if (task.definition().above().isEmpty()) {
-            new TaskGraphs(task.name(), context.objects())
+            new TaskGraphs(task.name(), context.transaction().objects())
                     .finalizer(task)
                     .ifPresent(
                             last -> relations.put("FinalizerTask", last.name().toString()));
@@ -123,7 +123,7 @@ final class TaskListings {
                 .text("STATE", TaskListings::state)
                 .text("DEFINITION", task -> task.definition().shown(TaskDefinition.BODY))
                 .text("CONDITION", task -> task.definition().shown(TaskDefinition.CONDITION))
-                .plan(new TaskGraphs(first.name(), context.objects())
+                .plan(new TaskGraphs(first.name(), context.transaction().objects())
                         .inOrder(first).stream()
                                 .filter(task -> recursive
                                         || task.id().equals(first.id())

@@ -2,6 +2,7 @@ package dev.firn.engine.spi.table;
 
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.ancestry.DeletedKeyTables;
 import dev.firn.catalog.spi.table.FileChange;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.internal.remote.RemoteWorkspace;
@@ -169,7 +170,7 @@ public final class TableWriter {
         IcebergTable table =
                 change.isEmpty() ? target.table() : transaction.tables().change(target.table(), change, uploads);
         if (replacesAll) {
-            transaction.deletedKeys().clear(table.owner());
+            DeletedKeyTables.of(transaction).clear(table.owner());
         }
         return table;
     }

@@ -10,6 +10,7 @@ import dev.firn.catalog.spi.iceberg.TableChange;
 import dev.firn.catalog.spi.metastore.Metastore;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.open.CatalogOpener;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.schema.TableLayout;
 import dev.firn.catalog.spi.staging.Secrets;
@@ -79,7 +80,7 @@ abstract class TableFixture {
             }
         });
         StorageLocation location = StorageLocation.local(folder.resolve("k=9 [1]"));
-        catalog = Catalog.open(metastore, volumes, Clock.systemUTC(), Secrets.withKey("test"), location);
+        catalog = CatalogOpener.open(metastore, volumes, Clock.systemUTC(), Secrets.withKey("test"), location);
         workspace = warehouse.open(new Cancellation());
     }
 

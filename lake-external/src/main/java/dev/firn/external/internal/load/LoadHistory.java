@@ -2,6 +2,7 @@ package dev.firn.external.internal.load;
 
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.access.ValueSource;
+import dev.firn.catalog.spi.ancestry.Ancestries;
 import dev.firn.catalog.spi.ancestry.Ancestry;
 import dev.firn.catalog.spi.ancestry.LoadedFiles;
 import dev.firn.catalog.spi.ancestry.LoadedFiles.Converted;
@@ -77,7 +78,7 @@ public final class LoadHistory {
     LoadHistory(CatalogObject<?> owner, StatementContext context) {
         this.owner = owner;
         this.context = context;
-        this.files = context.transaction().loadedFiles();
+        this.files = LoadedFiles.of(context.transaction());
     }
 
     /** Says that these files will be asked about. */
@@ -134,7 +135,7 @@ public final class LoadHistory {
         IcebergTable table = context.transaction().tables().load(owner);
         List<Optional<Snapshot>> snapshots = counting(file, true)
                 .filter(load -> load.records() > record)
-                .map(load -> context.transaction().ancestries().snapshot(table, load.mark()))
+                .map(load -> Ancestries.of(context.transaction()).snapshot(table, load.mark()))
                 .toList();
         return snapshots.contains(Optional.<Snapshot>empty())
                 ? Optional.empty()
@@ -194,7 +195,7 @@ public final class LoadHistory {
     private State state() {
         if (state == null) {
             IcebergTable table = context.transaction().tables().load(owner);
-            Ancestry ancestry = context.transaction().ancestries().of(table);
+            Ancestry ancestry = Ancestries.of(context.transaction()).ancestry(table);
             Optional<Converted> converted = files.converted(owner);
             Optional<SlottedHistory> old = Optional.of(files.slots(owner))
                     .filter(slots -> converted.isEmpty() && !(slots.isEmpty() && ancestry.isWhole()))
@@ -231,7 +232,7 @@ public final class LoadHistory {
     void add(StoredFile file, FileLoad outcome, boolean open, Ancestry.Mark mark) {
         List<Load> all = new ArrayList<>(loads(file.location()));
         if (all.size() > counting(file, false).count()) {
-            context.transaction().ancestries().requireNoRollback(owner);
+            Ancestries.of(context.transaction()).requireNoRollback(owner);
         }
         all.add(new Load(
                 file.size(),

@@ -1,5 +1,6 @@
 package dev.firn.external.internal.load;
 
+import dev.firn.catalog.spi.ancestry.Ancestries;
 import dev.firn.catalog.spi.ancestry.Ancestry.Mark;
 import dev.firn.catalog.spi.ancestry.LoadedFiles;
 import dev.firn.catalog.spi.ancestry.LoadedFiles.Entry;
@@ -36,7 +37,7 @@ final class SlottedHistory {
         this.slots = slots;
         this.table = table;
         this.context = context;
-        this.byCommit = context.transaction().ancestries().byCommit(table);
+        this.byCommit = Ancestries.of(context.transaction()).byCommit(table);
     }
 
     /** Returns the time before which loads have left no event, if there may have been any. */

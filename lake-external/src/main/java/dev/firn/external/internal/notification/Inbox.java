@@ -44,7 +44,7 @@ public record Inbox(
     public record Remark(Instant at, String text) {}
 
     public static Inbox of(CatalogObject<?> object, StatementContext context) {
-        return context.transaction().notes().get(NOTE, object).orElse(EMPTY);
+        return context.transaction().objects().notes().get(NOTE, object).orElse(EMPTY);
     }
 
     /** Has the next run list every file, at once: events may have passed by unheard. */
@@ -53,7 +53,7 @@ public record Inbox(
     }
 
     static void change(CatalogObject<?> object, StatementContext context, UnaryOperator<Inbox> change) {
-        context.transaction().notes().put(NOTE, object, change.apply(of(object, context)));
+        context.transaction().objects().notes().put(NOTE, object, change.apply(of(object, context)));
     }
 
     /** Adds a delivery, which names some files or asks for a listing. */

@@ -55,7 +55,7 @@ public final class AutoRefresh implements Subscribers<ExternalTableDefinition> {
 
     private static List<String> refresh(
             CatalogObject<ExternalTableDefinition> table, Optional<List<String>> paths, StatementContext context) {
-        Notes notes = context.transaction().notes();
+        Notes notes = context.transaction().objects().notes();
         Set<String> known = notes.get(FAILED, table).map(Failed::names).orElse(Set.of());
         Set<String> failed = new TreeSet<>(paths.isPresent() ? known : Set.of());
         List<FileRegistration> news = new ArrayList<>();

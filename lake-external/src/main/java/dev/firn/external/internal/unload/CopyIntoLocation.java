@@ -2,6 +2,7 @@ package dev.firn.external.internal.unload;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
+import dev.firn.catalog.spi.session.StreamConsumption;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.load.CopyOptions;
 import dev.firn.external.internal.stage.StagedPath;
@@ -108,7 +109,7 @@ public final class CopyIntoLocation {
                     scope.visible().stream().map(Scope.Entry::column).toList());
         }
         if (validates) {
-            context.transaction().consumption().decline();
+            StreamConsumption.of(context.transaction()).decline();
             return Result.of(context.workspace().query(rows));
         }
         CallSite site = context.binder().site(statement.position());

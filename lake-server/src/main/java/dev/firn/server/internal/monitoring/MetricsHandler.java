@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.access.Actor;
+import dev.firn.catalog.spi.access.Rights;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import dev.firn.runtime.spi.metrics.LakehouseMeters;
@@ -42,7 +43,7 @@ public final class MetricsHandler extends Handler.Abstract {
         if (actor.source() != Actor.Source.OPENER
                 && !catalog.autocommit(
                         actor.role(),
-                        transaction -> transaction.rights(actor).hasOnAccount(Privilege.MONITOR_EXECUTION))) {
+                        transaction -> Rights.of(transaction, actor).hasOnAccount(Privilege.MONITOR_EXECUTION))) {
             Response.writeError(
                     request,
                     response,

@@ -1,6 +1,7 @@
 package dev.firn.statement.internal.access;
 
 import dev.firn.catalog.spi.access.Grant;
+import dev.firn.catalog.spi.access.Grants;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.ObjectKinds;
@@ -40,12 +41,11 @@ final class CopyGrants {
                 .or(() -> options.source("CLONE")
                         .or(() -> options.source("LIKE"))
                         .flatMap(source -> find.apply(source.name())))
-                .map(context.transaction().grants()::on);
+                .map(Grants.of(context.transaction())::on);
         Result result = handler.execute(create.withOptions(others), context);
         find.apply(create.name())
                 .filter(created -> !old.map(CatalogObject::id).equals(Optional.of(created.id())))
-                .ifPresent(created -> grants.ifPresent(copied -> context.transaction()
-                        .grants()
+                .ifPresent(created -> grants.ifPresent(copied -> Grants.of(context.transaction())
                         .set(
                                 created.id(),
                                 copied.stream()

@@ -183,6 +183,6 @@ final class GrantStatements {
                 statement.ending().equals(Optional.of("COPY"))
                         ? subject.grants()
                         : current.getOrDefault(false, List.of()));
-        context.transaction().owners().transfer(object, role);
+        context.transaction().objects().owners().transfer(object, role);
     }
 }

@@ -4,6 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.access.Grant;
+import dev.firn.catalog.spi.access.Grants;
 import dev.firn.catalog.spi.access.Rights;
 import dev.firn.catalog.spi.access.Roles;
 import dev.firn.catalog.spi.access.Roles.Holder;
@@ -64,7 +65,7 @@ final class ShowGrants {
     private ShowGrants(StatementContext context) {
         this.context = context;
         this.rights = context.rights();
-        this.memberships = context.transaction().roles().memberships();
+        this.memberships = Roles.of(context.transaction()).memberships();
     }
 
     static Result execute(Statement.Access show, StatementContext context) {
@@ -110,8 +111,8 @@ final class ShowGrants {
         String role = role(show.grantee().get().name());
         Transaction transaction = context.transaction();
         Stream<Optional<CatalogObject<?>>> objects = Stream.concat(
-                        transaction.grants().idsGrantedTo(role).stream(),
-                        transaction.owners().idsOwnedBy(role).stream())
+                        Grants.of(transaction).idsGrantedTo(role).stream(),
+                        transaction.objects().owners().idsOwnedBy(role).stream())
                 .distinct()
                 .map(transaction.objects()::byId)
                 .filter(found -> found.filter(rights::sees).isPresent());

@@ -114,13 +114,13 @@ record Subject(Optional<CatalogObject<?>> object, Optional<ObjectKind<?>> future
 
     /** Returns all that are stored with it, future or not. */
     List<Grant> grants() {
-        Grants all = context.transaction().grants();
+        Grants all = Grants.of(context.transaction());
         return object.map(all::on).orElseGet(all::onAccount);
     }
 
     void store(List<Grant> grants) {
         object.ifPresent(context.objects()::requireExists);
-        context.transaction().grants().set(id(), grants);
+        Grants.of(context.transaction()).set(id(), grants);
     }
 
     /** Returns the role on whose authority the session may grant a privilege, or revoke it. */

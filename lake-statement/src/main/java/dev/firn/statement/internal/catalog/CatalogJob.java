@@ -3,13 +3,17 @@ package dev.firn.statement.internal.catalog;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.external.CommitIntents;
+import dev.firn.catalog.spi.external.ExternallyManagedTables;
 import dev.firn.catalog.spi.external.LinkDiscovery;
 import dev.firn.catalog.spi.external.LinkedDatabases;
+import dev.firn.catalog.spi.external.TableRegistrations;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
 import dev.firn.catalog.spi.job.Job;
 import dev.firn.catalog.spi.job.Lease;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.sync.CatalogSync;
 import dev.firn.statement.spi.StatementHandler;
 import dev.firn.statement.spi.StatementRunner;
 import java.time.Duration;
@@ -28,7 +32,7 @@ record CatalogJob(String name, Duration interval, Runnable work) implements Job 
             Catalog catalog = context.engine().catalog();
             Transaction transaction = context.transaction();
             List<Job> jobs = new ArrayList<>();
-            if (transaction.intents().any()) {
+            if (CommitIntents.of(transaction).any()) {
                 jobs.add(new CatalogJob("catalog/unsettled", UNSETTLED, () -> settle(catalog)));
             }
             for (CatalogObject<CatalogIntegration> integration :
@@ -46,7 +50,7 @@ record CatalogJob(String name, Duration interval, Runnable work) implements Job 
         Name name = integration.name();
         Duration interval = Duration.ofSeconds(integration.definition().refreshSeconds());
         List<Job> jobs = new ArrayList<>();
-        for (LinkedDatabases.Linked linked : transaction.links().all()) {
+        for (LinkedDatabases.Linked linked : LinkedDatabases.of(transaction).all()) {
             if (linked.link().integration().equals(name)) {
                 jobs.add(new CatalogJob(
                         "catalog/link/" + linked.database().name(),
@@ -55,21 +59,22 @@ record CatalogJob(String name, Duration interval, Runnable work) implements Job 
             }
         }
         if (integration.definition().source().equals(CatalogIntegration.OBJECT_STORE)) {
-            transaction.outside().users(name).stream()
+            ExternallyManagedTables.of(transaction).users(name).stream()
                     .filter(table -> follows(table, transaction))
                     .forEach(table -> jobs.add(new CatalogJob(
                             "catalog/refresh/" + table.name(), interval, () -> refresh(table, catalog))));
         }
         if (!integration.definition().hasOnlyFiles()) {
             jobs.add(new CatalogJob(
-                    "catalog/sync/" + name, interval, () -> catalog.sync().catchUp(name)));
+                    "catalog/sync/" + name,
+                    interval,
+                    () -> CatalogSync.of(catalog).catchUp(name)));
         }
         return jobs;
     }
 
     private static boolean follows(CatalogObject<?> table, Transaction transaction) {
-        return transaction
-                .outside()
+        return ExternallyManagedTables.of(transaction)
                 .origin(table)
                 .filter(origin -> origin.isFile() && origin.autoRefresh())
                 .isPresent();
@@ -81,14 +86,15 @@ record CatalogJob(String name, Duration interval, Runnable work) implements Job 
                     .objects()
                     .byId(table.id())
                     .filter(current -> follows(current, transaction))
-                    .ifPresent(current -> transaction.registrations().refreshFile(current, Optional.empty()));
+                    .ifPresent(current -> TableRegistrations.of(transaction).refreshFile(current, Optional.empty()));
             return true;
         });
     }
 
     private static void settle(Catalog catalog) {
         try (Transaction transaction = catalog.begin(Kinds.SYSADMIN)) {
-            transaction.intents().settleOlderThan(catalog.clock().instant().minus(UNSETTLED));
+            CommitIntents.of(transaction)
+                    .settleOlderThan(catalog.clock().instant().minus(UNSETTLED));
         }
     }
 

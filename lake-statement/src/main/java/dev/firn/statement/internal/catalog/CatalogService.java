@@ -7,6 +7,8 @@ import dev.firn.catalog.internal.source.AwsKeys;
 import dev.firn.catalog.internal.source.RestSource;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.access.ProcessAccess;
+import dev.firn.catalog.spi.external.ExternallyManagedTables;
+import dev.firn.catalog.spi.external.LinkedDatabases;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
@@ -85,7 +87,7 @@ final class CatalogService implements ObjectService<CatalogIntegration, CatalogS
                 .definition()
                 .volumeId()
                 .flatMap(id -> context.objects().byId(Kinds.EXTERNAL_VOLUME, id))
-                .ifPresent(volume -> context.transaction().tables().use(volume, integration));
+                .ifPresent(volume -> context.transaction().tables().volumes().use(volume, integration));
     }
 
     /** Refuses to let an integration go that anything uses. */
@@ -93,11 +95,12 @@ final class CatalogService implements ObjectService<CatalogIntegration, CatalogS
     public void beforeDrop(CatalogObject<CatalogIntegration> integration, StatementContext context) {
         Transaction transaction = context.transaction();
         Name name = integration.name();
-        Stream<Name> databases = transaction.links().all().stream()
+        Stream<Name> databases = LinkedDatabases.of(transaction).all().stream()
                 .filter(linked -> linked.link().integration().equals(name))
                 .map(linked -> linked.database().name());
         Stream<Name> tables = Stream.concat(
-                        transaction.outside().users(name).stream(), CatalogSync.users(name, transaction).stream())
+                        ExternallyManagedTables.of(transaction).users(name).stream(),
+                        CatalogSync.users(name, transaction).stream())
                 .map(CatalogObject::name);
         Stream.of(databases, tables, CatalogSync.stopped(name, transaction).stream())
                 .flatMap(users -> users)
@@ -108,7 +111,10 @@ final class CatalogService implements ObjectService<CatalogIntegration, CatalogS
                             .on(name);
                 });
         transaction.staging().requireNothingNewer("object/", integration.title());
-        integration.definition().volumeId().ifPresent(id -> transaction.tables().stopUsing(id, integration));
+        integration
+                .definition()
+                .volumeId()
+                .ifPresent(id -> transaction.tables().volumes().stopUsing(id, integration));
     }
 
     @Override

@@ -110,7 +110,7 @@ public final class IntegrationFeature implements Feature {
         Transaction transaction = context.transaction();
         CatalogSync.stopped(object.name(), transaction)
                 .forEach(entry -> properties.add(new Property("SYNC_STOPPED", "String", entry.toString(), "")));
-        transaction.intents().unsettled().stream()
+        CommitIntents.of(transaction).unsettled().stream()
                 .filter(commit -> commit.address().integration().equals(object.name()))
                 .forEach(commit -> properties.add(new Property(
                         "UNSETTLED_COMMIT",

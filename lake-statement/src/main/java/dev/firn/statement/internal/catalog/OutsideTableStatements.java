@@ -5,6 +5,8 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.connection.CommitProposal;
 import dev.firn.catalog.spi.external.ConvertedSourceTable;
+import dev.firn.catalog.spi.external.ExternallyManagedTables;
+import dev.firn.catalog.spi.external.LinkedDatabases;
 import dev.firn.catalog.spi.external.TableRegistrations;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
 import dev.firn.catalog.spi.object.CatalogObject;
@@ -44,7 +46,7 @@ public final class OutsideTableStatements {
         return options.remaining().contains(TABLE_NAME)
                 || options.remaining().contains(PATH)
                 || (create.kind().equals("ICEBERG TABLE")
-                        && context.transaction().links().of(name).isEmpty()
+                        && LinkedDatabases.of(context.transaction()).find(name).isEmpty()
                         && !catalog(name, options, context).equals(CatalogIntegration.OWN));
     }
 
@@ -66,12 +68,12 @@ public final class OutsideTableStatements {
             throw options.invalid(CATALOG, "must name the catalog integration of a table that exists elsewhere");
         }
         check(create, catalog);
-        context.transaction().links().refuse(name, TABLE_NAME + " or " + PATH);
+        LinkedDatabases.of(context.transaction()).refuse(name, TABLE_NAME + " or " + PATH);
         CatalogIntegration integration =
                 CatalogIntegration.enabled(catalog, context.objects()).definition();
         Optional<Name> volume = options.name("EXTERNAL_VOLUME")
                 .map(given -> context.require(Kinds.EXTERNAL_VOLUME, given).name());
-        TableRegistrations registrations = context.transaction().registrations();
+        TableRegistrations registrations = TableRegistrations.of(context.transaction());
         Consumer<CatalogObject<?>> register;
         if (integration.hasOnlyFiles()
                 || (integration.volumeId().isPresent() && options.remaining().contains(PATH))) {
@@ -118,7 +120,7 @@ public final class OutsideTableStatements {
     /** A table of a catalog is current at each statement, so there this only checks that it can be reached. */
     public static void refresh(CatalogObject<?> table, Optional<String> path, StatementContext context) {
         if (origin(table, context).isFile()) {
-            TableRegistrations registrations = context.transaction().registrations();
+            TableRegistrations registrations = TableRegistrations.of(context.transaction());
             if (path.isPresent()) {
                 registrations.authorizePath(table, context.rights());
             }
@@ -134,10 +136,12 @@ public final class OutsideTableStatements {
     public static void set(CatalogObject<?> table, Options options, StatementContext context) {
         options.flag(AUTO_REFRESH).ifPresent(on -> {
             origin(table, context);
-            context.transaction().registrations().setAutoRefresh(table, on);
+            TableRegistrations.of(context.transaction()).setAutoRefresh(table, on);
         });
         if (table.traits().parameter(ObjectParameter.CATALOG_SYNC).isPresent()
-                && context.transaction().outside().origin(table).isPresent()) {
+                && ExternallyManagedTables.of(context.transaction())
+                        .origin(table)
+                        .isPresent()) {
             throw options.invalid("CATALOG_SYNC", "is for managed tables");
         }
     }
@@ -151,12 +155,13 @@ public final class OutsideTableStatements {
             if (drop) {
                 throw options.invalid("DROP_FROM_SOURCE_CATALOG", "is for a table that is in a catalog");
             }
-            context.transaction().registrations().convert(table, folder);
+            TableRegistrations.of(context.transaction()).convert(table, folder);
             return;
         }
-        CommitProposal.Address address = context.transaction().registrations().address(table);
-        ConvertedSourceTable source =
-                new ConvertedSourceTable(context.transaction().outside().connect(address), address);
+        CommitProposal.Address address =
+                TableRegistrations.of(context.transaction()).address(table);
+        ConvertedSourceTable source = new ConvertedSourceTable(
+                ExternallyManagedTables.of(context.transaction()).connect(address), address);
         // The conversion commits first, so that no failure leaves the table in neither catalog.
         TableMetadata converted = context.engine()
                 .catalog()
@@ -165,7 +170,7 @@ public final class OutsideTableStatements {
                     origin(table, context.with(transaction));
                     IcebergTable taken = transaction.tables().load(table);
                     transaction.tables().requireUnmoved(taken);
-                    transaction.registrations().convert(table, folder);
+                    TableRegistrations.of(transaction).convert(table, folder);
                     return taken.metadata();
                 });
         if (drop) {
@@ -176,7 +181,7 @@ public final class OutsideTableStatements {
     }
 
     private static TableOrigin origin(CatalogObject<?> table, StatementContext context) {
-        return context.transaction().outside().origin(table).orElseThrow(() -> managed(table));
+        return ExternallyManagedTables.of(context.transaction()).origin(table).orElseThrow(() -> managed(table));
     }
 
     private static FirnException managed(CatalogObject<?> table) {

@@ -2,6 +2,7 @@ package dev.firn.statement.internal.container;
 
 import dev.firn.api.Lifetime;
 import dev.firn.api.Name;
+import dev.firn.catalog.spi.external.LinkedDatabases;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectParameter;
@@ -52,7 +53,7 @@ abstract class ContainerService<S extends ContainerSpec<S>> implements ObjectSer
     static void enter(Name container, StatementContext context) {
         Name inside = container.child(Kinds.PUBLIC);
         boolean hasPublic = container.parts().size() == 1
-                && context.transaction().links().of(container).isEmpty()
+                && LinkedDatabases.of(context.transaction()).find(container).isEmpty()
                 && context.objects().find(Kinds.SCHEMA, inside).isPresent();
         context.session().use((hasPublic ? inside : container).parts());
     }

@@ -6,6 +6,7 @@ import static dev.firn.statement.spi.StatementHandler.Effect.READ;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Lifetime;
 import dev.firn.catalog.spi.external.CatalogLink;
+import dev.firn.catalog.spi.external.LinkedDatabases;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.Kinds.Container;
@@ -109,7 +110,7 @@ public final class ContainerStatements {
         DatabaseSpec changed = DatabaseSql.updated(
                 new DatabaseService().describe(database, context),
                 options.group(DatabaseSql.LINK).orElseThrow());
-        context.transaction().links().link(database, DatabaseService.settings(changed, link.integration()));
+        LinkedDatabases.of(context.transaction()).link(database, DatabaseService.settings(changed, link.integration()));
     }
 
     private Result use(Statement.OnObject use, StatementContext context) {

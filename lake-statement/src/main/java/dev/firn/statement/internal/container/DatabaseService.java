@@ -4,6 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.external.CatalogLink;
+import dev.firn.catalog.spi.external.LinkedDatabases;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
@@ -30,7 +31,7 @@ final class DatabaseService extends ContainerService<DatabaseSpec> {
         Optional<CatalogLink> link = link(declaration.spec(), declaration.source(), context);
         CatalogObject<?> created = declaration.create(Kinds.Container.PLAIN);
         if (link.isPresent()) {
-            context.transaction().links().link(created, link.get());
+            LinkedDatabases.of(context.transaction()).link(created, link.get());
         } else {
             context.objects().create(Kinds.SCHEMA, created.name().child(Kinds.PUBLIC), Kinds.Container.PLAIN);
         }
@@ -45,7 +46,7 @@ final class DatabaseService extends ContainerService<DatabaseSpec> {
         if (!before.map(DatabaseService::naming).equals(after.map(DatabaseService::naming))) {
             throw declaration.cannotAlter("the linked catalog, the case sensitivity or the namespace mode of");
         } else if (!before.equals(after)) {
-            context.transaction().links().link(existing, after.orElseThrow());
+            LinkedDatabases.of(context.transaction()).link(existing, after.orElseThrow());
             declaration.markChanged();
         }
         super.alter(existing, declaration);
@@ -57,7 +58,7 @@ final class DatabaseService extends ContainerService<DatabaseSpec> {
     }
 
     static Optional<CatalogLink> linkOf(CatalogObject<?> database, StatementContext context) {
-        return context.transaction().links().of(database.name()).map(linked -> linked.link());
+        return LinkedDatabases.of(context.transaction()).find(database.name()).map(linked -> linked.link());
     }
 
     private static Optional<CatalogLink> link(DatabaseSpec spec, SourceMap source, StatementContext context) {

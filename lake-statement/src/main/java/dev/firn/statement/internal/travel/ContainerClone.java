@@ -4,6 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.access.Grants;
+import dev.firn.catalog.spi.external.LinkedDatabases;
 import dev.firn.catalog.spi.history.HistoryPoint;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.CatalogObjects;
@@ -64,7 +65,7 @@ public final class ContainerClone {
                 context.require(kind, clones.source().name());
         ContainerClone contents = new ContainerClone(clones, context);
         try {
-            context.transaction().links().refuse(original.name().child(Kinds.PUBLIC), "CLONE");
+            LinkedDatabases.of(context.transaction()).refuse(original.name().child(Kinds.PUBLIC), "CLONE");
             contents.requireExisted(original);
             contents.collect(original, List.of());
         } catch (FirnException e) {
@@ -78,7 +79,7 @@ public final class ContainerClone {
 
     private void requireExisted(CatalogObject<?> container) {
         point.filter(past -> past.time().isBefore(moments.horizon(container))
-                        || !context.transaction().pastNames().existed(container, past))
+                        || !context.transaction().objects().pastNames().existed(container, past))
                 .ifPresent(past -> {
                     throw moments.unavailable(container, past);
                 });
@@ -87,7 +88,7 @@ public final class ContainerClone {
     /** Lists each schema before what is in it. */
     private void collect(CatalogObject<?> container, List<String> above) {
         CatalogObjects objects = context.objects();
-        for (PastNames.Child child : context.transaction().pastNames().children(container.id(), point)) {
+        for (PastNames.Child child : context.transaction().objects().pastNames().children(container.id(), point)) {
             List<String> path =
                     Stream.concat(above.stream(), Stream.of(child.name())).toList();
             Optional<CatalogObject<?>> object = objects.byId(child.id())
@@ -106,7 +107,7 @@ public final class ContainerClone {
     }
 
     private Optional<Original> original(CatalogObject<?> object) {
-        Optional<IcebergTable> table = context.transaction().dropped().tableOf(object);
+        Optional<IcebergTable> table = context.transaction().tables().dropped().tableOf(object);
         if (table.isEmpty() || point.isEmpty()) {
             return Optional.of(new Original(object, table.map(TableSource::of)));
         }
@@ -143,7 +144,7 @@ public final class ContainerClone {
                     .rows()
                     .ifPresent(rows -> Clones.share(copy, rows, needed.getOrDefault(id, Set.of()), context));
             ids.put(id, copy.id());
-            Grants grants = context.transaction().grants();
+            Grants grants = Grants.of(context.transaction());
             grants.set(copy.id(), grants.on(member.original().object()));
             copies.add(copy);
         }

@@ -99,8 +99,10 @@ final class Recovery {
     }
 
     private Optional<TableSource> at(HistoryPoint point, TableSource rows) {
-        Instant horizon =
-                context.transaction().timelines().failSafeHorizon(rows.table().owner());
+        Instant horizon = context.transaction()
+                .tables()
+                .timelines()
+                .failSafeHorizon(rows.table().owner());
         return new Moments(context).toClone(rows.table(), point, horizon);
     }
 
@@ -115,7 +117,7 @@ final class Recovery {
 
     private Optional<TableSource> rows(CatalogObject<?> object) {
         return context.engine().registry().cloner(object).isCloned()
-                ? context.transaction().dropped().tableOf(object).map(TableSource::of)
+                ? context.transaction().tables().dropped().tableOf(object).map(TableSource::of)
                 : Optional.empty();
     }
 }

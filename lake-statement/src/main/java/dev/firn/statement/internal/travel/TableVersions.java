@@ -53,8 +53,10 @@ final class TableVersions {
     }
 
     private static List<Version> versions(IcebergTable table, Collection<Long> tagged, StatementContext context) {
-        List<State> states =
-                context.transaction().timelines().since(table.owner(), new Moments(context).horizon(table.owner()));
+        List<State> states = context.transaction()
+                .tables()
+                .timelines()
+                .since(table.owner(), new Moments(context).horizon(table.owner()));
         List<Version> versions = new ArrayList<>();
         tagged.stream()
                 .distinct()

@@ -39,7 +39,7 @@ final class VolumeService implements ObjectService<Kinds.ExternalVolume, VolumeS
         ExternalVolume before = existing.definition();
         ExternalVolume after = define(declaration, before.locations());
         if (!place(after.active()).equals(place(before.active()))
-                && declaration.context().transaction().tables().holdsFilesUntilCommit(existing)) {
+                && declaration.context().transaction().tables().volumes().holdsFilesUntilCommit(existing)) {
             throw ErrorCode.OBJECT_IN_USE
                     .error("The active location of " + existing.name()
                             + " holds the files of tables, live or dropped, and cannot be removed")

@@ -1,6 +1,7 @@
 package dev.firn.statement.spi.ddl;
 
 import dev.firn.api.Name;
+import dev.firn.catalog.spi.external.LinkedDatabases;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.sql.spi.text.Spelling;
@@ -73,7 +74,9 @@ public final class DdlScript {
         // What a linked database holds comes from its catalog.
         boolean holds = object.is(Kinds.SCHEMA)
                 || (object.is(Kinds.DATABASE)
-                        && context.transaction().links().of(object.name()).isEmpty());
+                        && LinkedDatabases.of(context.transaction())
+                                .find(object.name())
+                                .isEmpty());
         if (holds) {
             context.objects().children(object).stream()
                     .filter(child -> !child.isTemporary())

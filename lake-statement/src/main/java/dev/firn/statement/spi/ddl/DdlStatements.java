@@ -80,7 +80,7 @@ public final class DdlStatements {
         }
         Name name = context.qualify(kind, undrop.name());
         try {
-            context.rights().require(context.transaction().dropped().undrop(kind, name), Privilege.OWNERSHIP);
+            context.rights().require(context.transaction().tables().dropped().undrop(kind, name), Privilege.OWNERSHIP);
         } catch (FirnException e) {
             throw e.at(undrop.name().position());
         }

@@ -58,7 +58,7 @@ public final class Shown {
             return listing.result(objects(kind, show, context, among));
         }
         List<String> scope = scope(kind, show, context).map(Name::parts).orElse(List.of());
-        Stream<CatalogObject<T>> dropped = context.transaction().dropped().undroppable(kind).stream()
+        Stream<CatalogObject<T>> dropped = context.transaction().tables().dropped().undroppable(kind).stream()
                 .map(each -> context.objects().as(kind, each.object()))
                 .filter(context.rights()::sees)
                 .filter(object -> object.name().parts().subList(0, scope.size()).equals(scope));

@@ -1,12 +1,12 @@
-package dev.firn.catalog.internal.session;
+package dev.firn.catalog.spi.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.catalog.internal.metastore.SqliteMetastore;
 import dev.firn.catalog.spi.metastore.Metastore;
-import dev.firn.catalog.spi.session.SessionLeases;
 import dev.firn.catalog.spi.staging.Secrets;
+import dev.firn.catalog.spi.staging.Staging;
 import dev.firn.catalog.spi.staging.StoredJson;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -31,8 +31,8 @@ class SessionLeasesTest {
     void open(@TempDir Path folder) {
         store = SqliteMetastore.open(folder.resolve("metastore.db"));
         Clock clock = ((java.time.InstantSource) () -> START.instant().plus(elapsed)).withZone(ZoneOffset.UTC);
-        here = new SessionLeases(store, new StoredJson(Secrets.withoutKey()), clock);
-        elsewhere = new SessionLeases(store, new StoredJson(Secrets.withoutKey()), clock);
+        here = new SessionLeases(() -> new Staging(store, new StoredJson(Secrets.withoutKey())), clock);
+        elsewhere = new SessionLeases(() -> new Staging(store, new StoredJson(Secrets.withoutKey())), clock);
         here.hold("s");
     }
 
