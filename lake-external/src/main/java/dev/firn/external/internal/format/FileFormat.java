@@ -74,8 +74,8 @@ public sealed interface FileFormat {
             boolean skipByteOrderMark,
             String fileExtension,
             Optional<Detection> detection) {
-        private Properties properties() {
-            Properties properties = new Properties()
+        private OptionValues properties() {
+            OptionValues properties = new OptionValues()
                     .with("COMPRESSION", compression.name())
                     .with("REPLACE_INVALID_CHARACTERS", replaceInvalidCharacters)
                     .with("SKIP_BYTE_ORDER_MARK", skipByteOrderMark);
@@ -109,11 +109,11 @@ public sealed interface FileFormat {
             return Optional.of(model).filter(text -> !text.isEmpty());
         }
 
-        private Properties nulls(Properties properties) {
+        private OptionValues nulls(OptionValues properties) {
             return properties.with("TRIM_SPACE", trimSpace).with("NULL_IF", nullIf);
         }
 
-        private Properties all(Properties properties) {
+        private OptionValues all(OptionValues properties) {
             return nulls(properties)
                     .withModel("DATE_FORMAT", dateFormat)
                     .withModel("TIME_FORMAT", timeFormat)
@@ -191,7 +191,7 @@ public sealed interface FileFormat {
 
         @Override
         public Map<String, Object> properties() {
-            Properties ofText =
+            OptionValues ofText =
                     detection().isPresent() ? text.properties().with("ENCODING", text.encoding()) : text.properties();
             return values.all(ofText.with("STRIP_OUTER_ARRAY", stripOuterArray)
                             .with("STRIP_NULL_VALUES", stripNullValues)
@@ -248,7 +248,7 @@ public sealed interface FileFormat {
 
         @Override
         public Map<String, Object> properties() {
-            return values.nulls(new Properties()
+            return values.nulls(new OptionValues()
                             .with("COMPRESSION", compression.name())
                             .with("BINARY_AS_TEXT", binaryAsText)
                             .with("USE_VECTORIZED_SCANNER", useVectorizedScanner)
@@ -266,7 +266,7 @@ public sealed interface FileFormat {
 
         @Override
         public Map<String, Object> properties() {
-            return values.nulls(new Properties()
+            return values.nulls(new OptionValues()
                             .with("COMPRESSION", compression.name())
                             .with("REPLACE_INVALID_CHARACTERS", replaceInvalidCharacters))
                     .toMap();
@@ -282,7 +282,7 @@ public sealed interface FileFormat {
 
         @Override
         public Map<String, Object> properties() {
-            return values.nulls(new Properties().with("REPLACE_INVALID_CHARACTERS", replaceInvalidCharacters))
+            return values.nulls(new OptionValues().with("REPLACE_INVALID_CHARACTERS", replaceInvalidCharacters))
                     .toMap();
         }
     }

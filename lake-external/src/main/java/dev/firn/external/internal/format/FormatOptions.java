@@ -261,7 +261,7 @@ public final class FormatOptions {
 
     private String symbol(String name, String otherwise, int maxLength) {
         Optional<String> symbol = options.value(name)
-                .map(value -> Symbols.read(value)
+                .map(value -> DelimiterNotation.read(value)
                         .filter(text -> text.length() <= maxLength)
                         .orElseThrow(() -> options.invalid(
                                 name,

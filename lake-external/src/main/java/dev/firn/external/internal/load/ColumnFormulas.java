@@ -26,10 +26,10 @@ record ColumnFormulas(
         List<Column> files,
         RecordColumns records,
         List<Expr> formulas)
-        implements Mapping {
+        implements ColumnMapping {
     /** Takes fields by position, or a whole document. */
-    static Mapping byPosition(
-            List<Integer> ordinals, List<TableColumn> columns, FileFormat format, Conversions conversions) {
+    static ColumnMapping byPosition(
+            List<Integer> ordinals, List<TableColumn> columns, FileFormat format, ColumnConversions conversions) {
         boolean csv = format instanceof FileFormat.Csv;
         if (!csv && (columns.size() > 1 || !columns.get(0).type().isJson())) {
             throw ErrorCode.INVALID_STATEMENT
@@ -48,7 +48,7 @@ record ColumnFormulas(
                 ordinals,
                 columns,
                 csv ? layout(columns, Layout.Match.NONE) : Layout.FREE,
-                Mapping.fileColumns(),
+                ColumnMapping.fileColumns(),
                 records,
                 formulas);
     }
@@ -58,15 +58,15 @@ record ColumnFormulas(
      *
      * @param metadata the metadata column that a column gets, by its ordinal
      */
-    static Mapping byName(
+    static ColumnMapping byName(
             List<Integer> ordinals,
             List<TableColumn> columns,
             FileFormat format,
             Layout.Match match,
             Map<Integer, String> metadata,
-            Conversions conversions,
+            ColumnConversions conversions,
             Instant now) {
-        List<Column> files = Mapping.fileColumns();
+        List<Column> files = ColumnMapping.fileColumns();
         RecordColumns records = RecordColumns.of(
                 columns.size() - metadata.size(), format instanceof FileFormat.Csv ? SqlType.VARCHAR : SqlType.VARIANT);
         List<TableColumn> matched = new ArrayList<>();
@@ -97,7 +97,7 @@ record ColumnFormulas(
     @Override
     public List<Integer> repeatable() {
         return IntStream.range(0, ordinals.size())
-                .filter(i -> Mapping.isRepeatable(formulas.get(i), files))
+                .filter(i -> ColumnMapping.isRepeatable(formulas.get(i), files))
                 .mapToObj(ordinals::get)
                 .toList();
     }
@@ -121,7 +121,8 @@ record ColumnFormulas(
     public Plan traced(FileReader reader) {
         List<Assignment> values = new ArrayList<>();
         for (int i = 0; i < formulas.size(); i++) {
-            values.add(Assignment.of(columns.get(i).name(), Conversions.checked(formulas.get(i), columns.get(i))));
+            values.add(
+                    Assignment.of(columns.get(i).name(), ColumnConversions.checked(formulas.get(i), columns.get(i))));
         }
         values.add(Assignment.of("FILE", records.file().reference()));
         values.add(Assignment.of("ROW", records.rowNumber().reference()));

@@ -39,18 +39,22 @@ import org.apache.iceberg.Snapshot;
  * last one was cut off, the rows that it gave are deleted, and the whole record is loaded in their place.
  *
  * @param loaded how many of the file's records are in the table as they should be
- * @param torn the values that the cut record gave, for the {@linkplain Mapping#repeatable repeatable} columns
+ * @param torn the values that the cut record gave, for the {@linkplain ColumnMapping#repeatable repeatable} columns
  * @param insertedBy the snapshots that can have added its rows, if they are known. An equal row of another is not one
  */
-record Continuation(long loaded, Mapping mapping, List<List<Expr>> torn, Optional<List<Snapshot>> insertedBy) {
+record Continuation(long loaded, ColumnMapping mapping, List<List<Expr>> torn, Optional<List<Snapshot>> insertedBy) {
     /**
      * Compares the rows of the start with those that the file has there now, unless the start plainly ended with a record.
      *
      * @param reading the ingestion of one file
      */
     static Continuation of(
-            Load start, StoredFile file, LocalCopy whole, Function<LocalCopy, Ingestion> reading, LoadHistory history) {
-        Ingestion now = reading.apply(whole);
+            Load start,
+            StoredFile file,
+            LocalCopy whole,
+            Function<LocalCopy, FileInsert> reading,
+            LoadHistory history) {
+        FileInsert now = reading.apply(whole);
         List<Integer> ordinals = now.mapping().repeatable();
         long last = start.records();
         if (last == 0 || (start.errors() == 0 && endsRecord(file, start.size(), now.format()))) {

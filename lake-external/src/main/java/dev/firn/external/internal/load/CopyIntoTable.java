@@ -5,6 +5,7 @@ import dev.firn.api.Row;
 import dev.firn.catalog.spi.ancestry.LoadedFiles.Load;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.external.LoadedFile;
+import dev.firn.external.OnError;
 import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.stage.StageFiles;
 import dev.firn.sql.spi.syntax.Statement;
@@ -51,7 +52,7 @@ public final class CopyIntoTable {
         if (options.validation().isEmpty()) {
             return LoadReports.result(load(outcome -> outcome), options.failedOnly());
         }
-        Ingestion ingestion = copy.ingestion(copy.fetch(choose()));
+        FileInsert ingestion = copy.ingestion(copy.fetch(choose()));
         long rows = options.validation().getAsLong();
         return rows > 0
                 ? Result.of(context.workspace().query(ingestion.firstRows(rows)))
@@ -59,7 +60,7 @@ public final class CopyIntoTable {
     }
 
     /** Loads the files, and returns an outcome for each that was read or named. The caller may add warnings to the former. */
-    List<FileLoad> load(UnaryOperator<FileLoad> warning) {
+    public List<FileLoad> load(UnaryOperator<FileLoad> warning) {
         List<Row> chosen = choose();
         List<FileLoad> read = copy.load(chosen, starts(chosen), OnError.ABORT, Optional.empty()).stream()
                 .map(warning)

@@ -2,6 +2,7 @@ package dev.firn.external.internal.load;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
+import dev.firn.external.OnError;
 import dev.firn.external.internal.read.Layout;
 import dev.firn.external.internal.stage.FileFilter;
 import dev.firn.sql.spi.syntax.Identifier;
@@ -40,7 +41,7 @@ public record CopyOptions(
     /** As {@link #ERRORS}, and in the files that were loaded in part too. */
     static final long ALL_ERRORS = -2;
 
-    static final String MATCH = "MATCH_BY_COLUMN_NAME";
+    public static final String MATCH = "MATCH_BY_COLUMN_NAME";
     private static final Pattern ROWS = Pattern.compile("RETURN_([1-9]\\d{0,17})_ROWS");
 
     private enum LoadMode {

@@ -37,7 +37,7 @@ public record FileLoad(
                 List.of());
     }
 
-    FileLoad withWarning(String sentence) {
+    public FileLoad withWarning(String sentence) {
         List<String> all = Stream.concat(warnings.stream(), Stream.of(sentence)).toList();
         return new FileLoad(file, status, rowsParsed, rowsLoaded, errorLimit, errorsSeen, rejections, all);
     }

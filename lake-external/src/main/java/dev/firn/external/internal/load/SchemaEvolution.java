@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** Fits a table with ENABLE_SCHEMA_EVOLUTION to files that are loaded by name. */
-final class SchemaEvolution {
+public final class SchemaEvolution {
     private SchemaEvolution() {}
 
     /**
@@ -76,7 +76,7 @@ final class SchemaEvolution {
     }
 
     /** Returns a name that the file's column matches, and that needs no quotes if it can be helped. */
-    static String nameFor(InferredColumn column, FileFormat format) {
+    public static String nameFor(InferredColumn column, FileFormat format) {
         String name = column.column().name().toUpperCase(Locale.ROOT);
         return format.detection().isPresent() ? name.strip().replaceAll("[\\s\\h-]+", "_") : name;
     }

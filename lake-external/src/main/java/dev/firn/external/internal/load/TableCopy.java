@@ -10,6 +10,7 @@ import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.internal.write.Target;
 import dev.firn.external.LoadedFile;
+import dev.firn.external.OnError;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.format.FormatOptions;
 import dev.firn.external.internal.read.FileColumns;
@@ -41,7 +42,7 @@ import java.util.stream.Stream;
 public final class TableCopy {
     private final Statement.CopyIntoTable statement;
     private final StatementContext context;
-    private final Optional<Transform> transform;
+    private final Optional<CopyTransformation> transform;
     private final StagedPath source;
     private final FileFormat format;
     private final CopyOptions options;
@@ -51,7 +52,7 @@ public final class TableCopy {
     private final Map<Row, Ancestry.Mark> marks = new HashMap<>();
 
     private Target target;
-    private Mapping mapping;
+    private ColumnMapping mapping;
 
     /** Checks the statement against the table, the stage and the format as they are now. It touches no file. */
     public TableCopy(Statement.CopyIntoTable statement, StatementContext context) {
@@ -62,7 +63,7 @@ public final class TableCopy {
         context.rights().require(target.table().owner(), Privilege.INSERT);
         this.transform = statement
                 .transform()
-                .map(query -> new Transform(
+                .map(query -> new CopyTransformation(
                         query,
                         statement.options().stream()
                                 .filter(option -> option.name().equals("FILE_FORMAT"))
@@ -116,7 +117,7 @@ public final class TableCopy {
         }
     }
 
-    private Mapping mapping() {
+    private ColumnMapping mapping() {
         Map<Integer, String> metadata = new LinkedHashMap<>();
         options.metadata()
                 .forEach((column, name) ->
@@ -127,7 +128,8 @@ public final class TableCopy {
                 .toList();
         List<TableColumn> columns =
                 ordinals.stream().map(target.table().columns()::get).toList();
-        Conversions conversions = new Conversions(format, options.truncates(), context.binder(), statement.position());
+        ColumnConversions conversions =
+                new ColumnConversions(format, options.truncates(), context.binder(), statement.position());
         boolean wholeDocuments = columns.size() == 1 && columns.get(0).type().isJson();
         boolean implied =
                 format instanceof FileFormat.Json && format.detection().isPresent() && !wholeDocuments;
@@ -283,7 +285,7 @@ public final class TableCopy {
         return source.files().scan(format, "Run the statement again.").fetch(files, context.workspace());
     }
 
-    Ingestion ingestion(List<LocalCopy> files) {
-        return new Ingestion(target, mapping, format, files, context.workspace());
+    FileInsert ingestion(List<LocalCopy> files) {
+        return new FileInsert(target, mapping, format, files, context.workspace());
     }
 }

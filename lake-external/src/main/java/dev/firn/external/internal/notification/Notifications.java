@@ -29,7 +29,7 @@ public final class Notifications {
     }
 
     public void install(Registry registry) {
-        IntegrationStatements.install(registry);
+        NotificationIntegrationStatements.install(registry);
         registry.jobs(this::queues);
         kinds.forEach(kind -> registry.jobs(runner -> SubscriberJob.all(kind, runner)));
     }

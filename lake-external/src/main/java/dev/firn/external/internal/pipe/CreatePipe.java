@@ -5,7 +5,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Row;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.external.internal.load.OnError;
+import dev.firn.external.OnError;
 import dev.firn.external.internal.load.TableCopy;
 import dev.firn.external.internal.notification.Subscription;
 import dev.firn.external.internal.stage.StagedPath;

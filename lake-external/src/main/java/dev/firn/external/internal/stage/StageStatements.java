@@ -49,10 +49,10 @@ public final class StageStatements {
                 context.objects().as(KIND, copy).definition().authorize(context);
             }
         });
-        IntegrationStatements.install(registry);
+        StorageIntegrationStatements.install(registry);
         AnyIntegration.install(registry);
         FileCommands.install(registry);
-        Transfers.install(registry);
+        PutAndGet.install(registry);
         registry.stages(StageQuery::new);
     }
 

@@ -118,7 +118,7 @@ final class AlterExternalTable {
         List<VirtualColumn> columns = new ArrayList<>(definition.columns());
         List<String> partitions = new ArrayList<>(definition.partitionedBy());
         if (action instanceof TableAlteration.AddColumns add) {
-            Formulas formulas = Formulas.of(table.name(), columns, context);
+            BoundColumns formulas = BoundColumns.of(table.name(), columns, context);
             add.columns().stream()
                     .filter(column -> !column.ifNotExists()
                             || definition
@@ -137,7 +137,7 @@ final class AlterExternalTable {
                     declared(rename.from(), definition.partitionType().isPresent());
             String name = rename.to().name();
             if (definition.column(name).isPresent()) {
-                throw Formulas.invalid(name, "is there already", rename.to().position());
+                throw BoundColumns.invalid(name, "is there already", rename.to().position());
             }
             columns.set(columns.indexOf(old), new VirtualColumn(name, old.type(), old.expression(), old.comment()));
             partitions.replaceAll(each -> each.equals(old.name()) ? name : each);
@@ -152,23 +152,23 @@ final class AlterExternalTable {
     }
 
     private void requireBindable(List<VirtualColumn> columns) {
-        Formulas formulas = Formulas.of(table.name(), List.of(), context);
+        BoundColumns formulas = BoundColumns.of(table.name(), List.of(), context);
         for (VirtualColumn column : columns) {
             try {
                 formulas.declare(column);
             } catch (FirnException e) {
-                throw Formulas.invalid(
+                throw BoundColumns.invalid(
                         column.name(), "would be left without a meaning: " + e.problem(), alter.position());
             }
         }
     }
 
     private VirtualColumn declared(Identifier name, boolean notPartition) {
-        if (name.name().equals(Formulas.VALUE.name())) {
-            throw Formulas.invalid(
+        if (name.name().equals(BoundColumns.VALUE.name())) {
+            throw BoundColumns.invalid(
                     name.name(), "is in every external table, and cannot be dropped or renamed", name.position());
         } else if (notPartition && definition.partitionedBy().contains(name.name())) {
-            throw Formulas.invalid(name.name(), "is a partition column", name.position())
+            throw BoundColumns.invalid(name.name(), "is a partition column", name.position())
                     .withRemedy("Create the external table again.");
         }
         return definition

@@ -42,7 +42,7 @@ final class CreateExternalTable {
     private final StatementContext context;
     private final Options options;
     private final Name name;
-    private final Formulas formulas;
+    private final BoundColumns formulas;
     private final Optional<PartitionType> partitionType;
     private final List<VirtualColumn> columns = new ArrayList<>();
 
@@ -51,7 +51,7 @@ final class CreateExternalTable {
         this.context = context;
         this.options = new Options(create.options(), create.position());
         this.name = context.qualify(ExternalTableDefinition.KIND, create.name());
-        this.formulas = Formulas.of(name, List.of(), context);
+        this.formulas = BoundColumns.of(name, List.of(), context);
         this.partitionType = options.choice("PARTITION_TYPE", PartitionType.class);
     }
 

@@ -92,7 +92,8 @@ final class ExternalTableListings {
 
     static Result describe(Statement.OnObject describe, StatementContext context) {
         List<VirtualColumn> columns = new ArrayList<>();
-        columns.add(new VirtualColumn(Formulas.VALUE.name(), Formulas.VALUE.type(), "", "The value of this row"));
+        columns.add(
+                new VirtualColumn(BoundColumns.VALUE.name(), BoundColumns.VALUE.type(), "", "The value of this row"));
         columns.addAll(context.require(KIND, describe.name()).definition().columns());
         return new Listing<VirtualColumn>()
                 .text("name", VirtualColumn::name)
@@ -123,7 +124,7 @@ final class ExternalTableListings {
     static Plan errors(TableArguments arguments, StatementContext context) {
         CatalogObject<ExternalTableDefinition> object = named(arguments.declare("TABLE_NAME"), context);
         context.rights().require(object, Privilege.SELECT);
-        ExternalSource table = ExternalSource.open(object, Optional.empty(), context.asOwnerOf(object));
+        ExternalTableSource table = ExternalTableSource.open(object, Optional.empty(), context.asOwnerOf(object));
         return LoadReports.REJECTIONS.plan(table.badRecords(context.workspace()));
     }
 

@@ -27,7 +27,7 @@ public final class ExternalTableStatements {
                 "DROP EXTERNAL TABLE");
         registry.statement(Statement.Show.class, READ, ExternalTableListings::show, "SHOW EXTERNAL TABLE");
         registry.statement(Statement.OnObject.class, READ, ExternalTableListings::describe, "DESCRIBE EXTERNAL TABLE");
-        registry.relation(KIND, ExternalSource::open);
+        registry.relation(KIND, ExternalTableSource::open);
         registry.bareTable(KIND);
         registry.systemView("EXTERNAL_TABLES", ExternalTableListings::view);
         registry.tableFunction("EXTERNAL_TABLE_FILES", ExternalTableListings::files);

@@ -39,7 +39,7 @@ import java.util.stream.Stream;
  */
 final class FileRegistry {
     /** What is known of a file before any formula is worked out. */
-    static final List<Field> LISTED = Stream.concat(FileColumns.ALL.stream(), Stream.of(Formulas.PARTITION))
+    static final List<Field> LISTED = Stream.concat(FileColumns.ALL.stream(), Stream.of(BoundColumns.PARTITION))
             .toList();
 
     private static final List<String> FILE_COLUMNS =
@@ -53,7 +53,7 @@ final class FileRegistry {
     /**
      * A registered version of a file.
      *
-     * @param values its {@link Formulas#PARTITION}, where the table's partitions are given by ADD PARTITION
+     * @param values its {@link BoundColumns#PARTITION}, where the table's partitions are given by ADD PARTITION
      */
     record Entry(String etag, Optional<String> values) {}
 
@@ -84,7 +84,7 @@ final class FileRegistry {
         return Plans.select(scan, scan.output().subList(0, scan.output().size() - 1));
     }
 
-    /** Returns a plan's column for {@link Formulas#PARTITION}. */
+    /** Returns a plan's column for {@link BoundColumns#PARTITION}. */
     static Column values(List<Column> files) {
         return files.get(LISTED.size() - 1);
     }

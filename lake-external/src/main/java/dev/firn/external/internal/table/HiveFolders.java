@@ -86,7 +86,7 @@ final class HiveFolders {
         return new VirtualColumn(
                 name,
                 type,
-                "GET(PARSE_JSON(" + Formulas.PARTITION.name() + "), " + Spelling.string(key(name)) + ")::"
+                "GET(PARSE_JSON(" + BoundColumns.PARTITION.name() + "), " + Spelling.string(key(name)) + ")::"
                         + Spelling.type(type),
                 comment);
     }

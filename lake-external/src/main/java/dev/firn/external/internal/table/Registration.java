@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 final class Registration {
     private static final int MAX_FAILURES = 100;
 
-    private final OpenTable table;
+    private final OpenExternalTable table;
     private final StatementContext context;
     private final FileRegistry registry;
     private final FileFilter filter;
@@ -54,7 +54,7 @@ final class Registration {
     private int failures;
 
     Registration(CatalogObject<ExternalTableDefinition> object, StatementContext context) {
-        this.table = OpenTable.of(object, context);
+        this.table = OpenExternalTable.of(object, context);
         this.context = context;
         this.registry = new FileRegistry(object, context);
         this.filter = new FileFilter(object.definition().pattern());

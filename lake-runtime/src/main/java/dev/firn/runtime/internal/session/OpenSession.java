@@ -14,7 +14,7 @@ import dev.firn.dynamic.internal.stream.SessionStream;
 import dev.firn.dynamic.internal.table.SessionDynamicTable;
 import dev.firn.external.ExternalTable;
 import dev.firn.external.LoadedFile;
-import dev.firn.external.internal.load.LocalLoad;
+import dev.firn.external.internal.loader.LocalLoad;
 import dev.firn.external.internal.table.SessionExternalTable;
 import dev.firn.statement.Databases;
 import dev.firn.statement.Schemas;

@@ -1,4 +1,4 @@
-package dev.firn.external.internal.load;
+package dev.firn.external.internal.loader;
 
 import dev.firn.external.internal.format.Compression;
 import dev.firn.external.internal.format.FileFormat;

@@ -27,7 +27,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** CREATE, ALTER, DROP, SHOW and DESCRIBE, for storage integrations. */
-final class IntegrationStatements {
+final class StorageIntegrationStatements {
     private static final String ALLOWED = "STORAGE_ALLOWED_LOCATIONS";
     private static final String BLOCKED = "STORAGE_BLOCKED_LOCATIONS";
     private static final String ROLE = "STORAGE_AWS_ROLE_ARN";
@@ -38,19 +38,21 @@ final class IntegrationStatements {
         EXTERNAL_STAGE
     }
 
-    private IntegrationStatements() {}
+    private StorageIntegrationStatements() {}
 
     static void install(Registry registry) {
-        registry.statement(Statement.Create.class, DEFINE, IntegrationStatements::create, "CREATE STORAGE INTEGRATION");
-        registry.statement(Statement.Alter.class, DEFINE, IntegrationStatements::alter, "ALTER STORAGE INTEGRATION");
+        registry.statement(
+                Statement.Create.class, DEFINE, StorageIntegrationStatements::create, "CREATE STORAGE INTEGRATION");
+        registry.statement(
+                Statement.Alter.class, DEFINE, StorageIntegrationStatements::alter, "ALTER STORAGE INTEGRATION");
         registry.statement(
                 Statement.OnObject.class,
                 DEFINE,
                 (drop, context) -> Definitions.drop(KIND, drop, context, dropped -> {}),
                 "DROP STORAGE INTEGRATION");
-        registry.statement(Statement.Show.class, READ, IntegrationStatements::show, "SHOW STORAGE INTEGRATION");
+        registry.statement(Statement.Show.class, READ, StorageIntegrationStatements::show, "SHOW STORAGE INTEGRATION");
         registry.statement(
-                Statement.OnObject.class, READ, IntegrationStatements::describe, "DESCRIBE STORAGE INTEGRATION");
+                Statement.OnObject.class, READ, StorageIntegrationStatements::describe, "DESCRIBE STORAGE INTEGRATION");
     }
 
     private static Result create(Statement.Create create, StatementContext context) {

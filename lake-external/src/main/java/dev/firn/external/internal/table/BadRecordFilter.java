@@ -2,7 +2,7 @@ package dev.firn.external.internal.table;
 
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
-import dev.firn.external.internal.load.OnError;
+import dev.firn.external.OnError;
 import dev.firn.external.internal.read.FileReader;
 import dev.firn.external.internal.read.Rejection;
 import dev.firn.external.internal.read.batch.RecordColumns;
@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A reading of an external table's files that tells the good records from the bad, by every declared column. */
-final class Sifting {
+final class BadRecordFilter {
     private final FileReader reader;
     private final Materialized rows;
     private final int width;
@@ -25,7 +25,7 @@ final class Sifting {
      * @param wanted the values to keep of each record
      * @param declared the table's columns, which decide whether a record is good whichever of them are wanted
      */
-    Sifting(
+    BadRecordFilter(
             FileReader lenient,
             List<Column> files,
             RecordColumns records,

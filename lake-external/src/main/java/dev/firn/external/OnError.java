@@ -1,4 +1,4 @@
-package dev.firn.external.internal.load;
+package dev.firn.external;
 
 import dev.firn.external.internal.read.batch.FileTally;
 import dev.firn.sql.spi.syntax.Options;
@@ -53,7 +53,7 @@ public record OnError(Action action, long limit) {
     }
 
     /** Returns the error_limit that a result shows for a file with so many records. */
-    long errorLimit(long records) {
+    public long errorLimit(long records) {
         return switch (action) {
             case ABORT_STATEMENT, SKIP_FILE -> limit;
             case CONTINUE -> records;

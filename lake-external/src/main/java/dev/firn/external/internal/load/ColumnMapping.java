@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Set;
 
 /** How the records of files become the values of some of a table's columns. */
-interface Mapping {
+interface ColumnMapping {
     /** Returns the ordinals of the columns that get values. */
     List<Integer> ordinals();
 

@@ -35,7 +35,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** PUT and GET, between the disk of this process and an internal stage. */
-final class Transfers {
+final class PutAndGet {
     private static final Pattern COLUMNAR = Pattern.compile("(?s)PAR1.*|ORC.*\\p{Cntrl}.*|Obj\1.*");
 
     private enum Source {
@@ -58,11 +58,11 @@ final class Transfers {
             String targetCompression,
             boolean skipped) {}
 
-    private Transfers() {}
+    private PutAndGet() {}
 
     static void install(Registry registry) {
-        registry.statement(Statement.Transfer.class, StatementHandler.Effect.WRITE, Transfers::put, "PUT");
-        registry.statement(Statement.Transfer.class, StatementHandler.Effect.READ, Transfers::get, "GET");
+        registry.statement(Statement.Transfer.class, StatementHandler.Effect.WRITE, PutAndGet::put, "PUT");
+        registry.statement(Statement.Transfer.class, StatementHandler.Effect.READ, PutAndGet::get, "GET");
     }
 
     private static Result put(Statement.Transfer put, StatementContext context) {

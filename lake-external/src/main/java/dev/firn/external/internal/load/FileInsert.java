@@ -8,6 +8,7 @@ import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.external.LoadedFile;
+import dev.firn.external.OnError;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.ErrorCapture;
 import dev.firn.external.internal.read.FileReader;
@@ -34,7 +35,7 @@ import java.util.function.UnaryOperator;
  * Takes the records of local files into a table. Most loads have no bad record, so it first writes straight through;
  * only if that fails does it read again, keep the rows aside, and sort the good from the bad.
  */
-record Ingestion(Target target, Mapping mapping, FileFormat format, List<LocalCopy> files, Workspace workspace) {
+record FileInsert(Target target, ColumnMapping mapping, FileFormat format, List<LocalCopy> files, Workspace workspace) {
     /** An abort reads on this far, so that the error it names is the file's first whichever thread finds it. */
     private static final long ERRORS_BEFORE_ABORT = 5000;
 

@@ -1,4 +1,4 @@
-package dev.firn.external.internal.load;
+package dev.firn.external.internal.loader;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
@@ -12,6 +12,10 @@ import dev.firn.external.LoadedFile;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.format.FormatOptions;
 import dev.firn.external.internal.infer.InferredColumn;
+import dev.firn.external.internal.load.CopyIntoTable;
+import dev.firn.external.internal.load.CopyOptions;
+import dev.firn.external.internal.load.FileLoad;
+import dev.firn.external.internal.load.SchemaEvolution;
 import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.read.FileSchema;
 import dev.firn.external.internal.read.Layout;

@@ -32,14 +32,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The query of {@code COPY INTO t FROM (SELECT ...)}: one scan of a stage, under operators that work row by row. */
-final class Transform {
+final class CopyTransformation {
     private final Plan query;
     private final Plan.Scan scan;
     private final StageQuery stage;
     private final Position position;
 
     /** A format that the statement gives is that of the stage in the query, unless that has one of its own. */
-    Transform(Query written, Optional<Option> format, StatementContext context) {
+    CopyTransformation(Query written, Optional<Option> format, StatementContext context) {
         this.position = written.position();
         if (!(written instanceof Query.Select select) || select.from().isEmpty()) {
             throw refusal();
@@ -110,7 +110,7 @@ final class Transform {
         return stage;
     }
 
-    Mapping mapping(List<Integer> ordinals, List<TableColumn> columns, Conversions conversions) {
+    ColumnMapping mapping(List<Integer> ordinals, List<TableColumn> columns, ColumnConversions conversions) {
         if (query.output().size() != columns.size()) {
             throw ErrorCode.INVALID_STATEMENT
                     .error("The query gives " + query.output().size() + " columns, but " + columns.size()
@@ -130,7 +130,7 @@ final class Transform {
                     .toList();
             input = project.input();
         }
-        List<Column> files = Mapping.fileColumns();
+        List<Column> files = ColumnMapping.fileColumns();
         RecordColumns records = stage.records(scan.ordinals());
         Map<Column, Expr> fields = new HashMap<>();
         for (int i = 0; i < scan.output().size(); i++) {
@@ -163,7 +163,7 @@ final class Transform {
             List<Column> files,
             RecordColumns records,
             Map<Column, Expr> fields)
-            implements Mapping {
+            implements ColumnMapping {
         @Override
         public Layout layout() {
             return Layout.FREE;
@@ -172,7 +172,7 @@ final class Transform {
         @Override
         public List<Integer> repeatable() {
             return IntStream.range(0, ordinals.size())
-                    .filter(i -> Mapping.isRepeatable(Exprs.substitute(values.get(i), fields), files))
+                    .filter(i -> ColumnMapping.isRepeatable(Exprs.substitute(values.get(i), fields), files))
                     .mapToObj(ordinals::get)
                     .toList();
         }
@@ -220,7 +220,7 @@ final class Transform {
                 TableColumn column = columns.get(i);
                 result.add(Assignment.of(
                         column.name(),
-                        watch.over(Conversions.checked(values.get(i), column), column.name(), i + 1, 0)));
+                        watch.over(ColumnConversions.checked(values.get(i), column), column.name(), i + 1, 0)));
             }
             origin.forEach(column -> result.add(Assignment.keep(column)));
             return new Plan.Project(over(input, reader.read(files, records, read), origin, watch), result);

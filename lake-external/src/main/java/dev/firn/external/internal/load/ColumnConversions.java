@@ -15,14 +15,14 @@ import dev.firn.sql.spi.plan.Exprs;
 import java.util.Optional;
 
 /** How a value from a file becomes that of a column: as an INSERT converts it, but by the models of the file's format. */
-final class Conversions {
+final class ColumnConversions {
     private final FileFormat.Values values;
     private final boolean truncates;
     private final Binder binder;
     private final Position position;
     private final CallSite site;
 
-    Conversions(FileFormat format, boolean truncates, Binder binder, Position position) {
+    ColumnConversions(FileFormat format, boolean truncates, Binder binder, Position position) {
         this.values = format.values();
         this.truncates = truncates;
         this.binder = binder;

@@ -25,22 +25,23 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The statements of notification integrations. */
-final class IntegrationStatements {
+final class NotificationIntegrationStatements {
     private static final int POLL_SECONDS = 5;
 
-    private IntegrationStatements() {}
+    private NotificationIntegrationStatements() {}
 
     static void install(Registry registry) {
         String kind = KIND.label();
-        registry.statement(Statement.Create.class, DEFINE, IntegrationStatements::create, "CREATE " + kind);
-        registry.statement(Statement.Alter.class, DEFINE, IntegrationStatements::alter, "ALTER " + kind);
+        registry.statement(Statement.Create.class, DEFINE, NotificationIntegrationStatements::create, "CREATE " + kind);
+        registry.statement(Statement.Alter.class, DEFINE, NotificationIntegrationStatements::alter, "ALTER " + kind);
         registry.statement(
                 Statement.OnObject.class,
                 DEFINE,
                 (drop, context) -> Definitions.drop(KIND, drop, context, each -> {}),
                 "DROP " + kind);
-        registry.statement(Statement.OnObject.class, READ, IntegrationStatements::describe, "DESCRIBE " + kind);
-        registry.statement(Statement.Show.class, READ, IntegrationStatements::show, "SHOW " + kind);
+        registry.statement(
+                Statement.OnObject.class, READ, NotificationIntegrationStatements::describe, "DESCRIBE " + kind);
+        registry.statement(Statement.Show.class, READ, NotificationIntegrationStatements::show, "SHOW " + kind);
     }
 
     private static Result create(Statement.Create create, StatementContext context) {

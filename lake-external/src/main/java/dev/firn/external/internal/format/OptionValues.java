@@ -4,19 +4,19 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Collects a format's options in the order that they are shown. */
-final class Properties {
+final class OptionValues {
     private final Map<String, Object> values = new LinkedHashMap<>();
 
-    Properties with(String name, Object value) {
+    OptionValues with(String name, Object value) {
         values.put(name, value);
         return this;
     }
 
-    Properties withSymbol(String name, String symbol) {
+    OptionValues withSymbol(String name, String symbol) {
         return with(name, symbol.isEmpty() ? "NONE" : symbol);
     }
 
-    Properties withModel(String name, String model) {
+    OptionValues withModel(String name, String model) {
         return with(name, model.isEmpty() ? "AUTO" : model);
     }
 

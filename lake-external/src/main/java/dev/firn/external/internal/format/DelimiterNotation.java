@@ -8,11 +8,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The notations for a delimiter, quote or escape: itself, {@code \t}, {@code \136}, {@code 0x5e}, {@code \xC2\xA2}. */
-final class Symbols {
+final class DelimiterNotation {
     private static final Pattern HEX = Pattern.compile("0[xX](\\p{XDigit}{2})+");
     private static final Pattern ESCAPE = Pattern.compile("\\\\(?:([0-3][0-7]{2})|x(\\p{XDigit}{2})|([tnr\\\\]))");
 
-    private Symbols() {}
+    private DelimiterNotation() {}
 
     /** Returns the characters meant, which for NONE are none; nothing when the value is no symbol. */
     static Optional<String> read(Option.Value value) {

@@ -1,4 +1,4 @@
-package dev.firn.external.internal.load;
+package dev.firn.external.internal.loader;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.spi.schema.TableColumn;

@@ -35,7 +35,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The declared columns of an external table, bound as expressions over VALUE and the metadata columns. */
-final class Formulas {
+final class BoundColumns {
     static final Field VALUE = new Field("VALUE", SqlType.VARIANT);
 
     /** JSON text with the values that ADD PARTITION or the Hive folders gave a file. */
@@ -49,14 +49,14 @@ final class Formulas {
     private final List<Column> declared = new ArrayList<>();
     private final Map<Column, Expr> meanings = new HashMap<>();
 
-    private Formulas(Binder binder) {
+    private BoundColumns(Binder binder) {
         this.binder = binder;
     }
 
     /** Binds the stored columns of a table. */
-    static Formulas of(Name table, List<VirtualColumn> columns, StatementContext context) {
-        Formulas formulas =
-                new Formulas(context.with(context.session().beside(table)).binder());
+    static BoundColumns of(Name table, List<VirtualColumn> columns, StatementContext context) {
+        BoundColumns formulas =
+                new BoundColumns(context.with(context.session().beside(table)).binder());
         columns.forEach(formulas::declare);
         return formulas;
     }
@@ -131,7 +131,7 @@ final class Formulas {
 
     /** An error in a formula surfaces in some later statement, in whose text its position would mean nothing. */
     private static Expr withoutPositions(Expr expr) {
-        Expr changed = expr.withOperands(Formulas::withoutPositions);
+        Expr changed = expr.withOperands(BoundColumns::withoutPositions);
         return changed instanceof Expr.Call call
                 ? new Expr.Call(call.operation(), call.arguments(), call.type(), Position.NONE)
                 : changed;

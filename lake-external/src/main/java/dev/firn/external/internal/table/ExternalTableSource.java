@@ -10,8 +10,8 @@ import dev.firn.engine.spi.scan.VersionedSource.Changes;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
+import dev.firn.external.OnError;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.external.internal.load.OnError;
 import dev.firn.external.internal.read.FileReader;
 import dev.firn.external.internal.read.FileScan;
 import dev.firn.external.internal.read.Layout;
@@ -36,25 +36,27 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** An external table at one version of its registry. Its changes are the rows of the files registered since. */
-final class ExternalSource implements VersionedSource {
-    private final OpenTable table;
+final class ExternalTableSource implements VersionedSource {
+    private final OpenExternalTable table;
     private final FileFormat format;
     private final TableSource registry;
 
-    private ExternalSource(OpenTable table, FileFormat format, TableSource registry) {
+    private ExternalTableSource(OpenExternalTable table, FileFormat format, TableSource registry) {
         this.table = table;
         this.format = format;
         this.registry = registry;
     }
 
-    static ExternalSource open(CatalogObject<?> object, Optional<Resolver.Moment> moment, StatementContext context) {
+    static ExternalTableSource open(
+            CatalogObject<?> object, Optional<Resolver.Moment> moment, StatementContext context) {
         if (moment.isPresent()) {
             throw ErrorCode.WRONG_OBJECT_KIND
                     .error(object.title() + " has no Time Travel")
                     .at(moment.get().clause().position());
         }
-        OpenTable table = OpenTable.of(context.objects().as(ExternalTableDefinition.KIND, object), context);
-        return new ExternalSource(
+        OpenExternalTable table =
+                OpenExternalTable.of(context.objects().as(ExternalTableDefinition.KIND, object), context);
+        return new ExternalTableSource(
                 table,
                 table.definition().format().resolve(context.objects()),
                 TableSource.of(context.transaction().tables().load(object)));
@@ -88,14 +90,14 @@ final class ExternalSource implements VersionedSource {
     /** A named format can be altered, and then the same files give other rows. */
     @Override
     public String identity(int ordinal) {
-        Formulas formulas = table.formulas();
+        BoundColumns formulas = table.formulas();
         Map<String, Object> options = new TreeMap<>(format.properties());
         return formulas.encoding(formulas.columns().get(ordinal)) + format.type() + options + leniency();
     }
 
     /** Where bad records are left out, every column has a say in which rows there are. */
     private String leniency() {
-        Formulas formulas = table.formulas();
+        BoundColumns formulas = table.formulas();
         return lenient()
                 .map(onError -> onError.spelling()
                         + formulas.columns().stream().map(formulas::encoding).collect(Collectors.joining()))
@@ -108,7 +110,7 @@ final class ExternalSource implements VersionedSource {
 
     @Override
     public Optional<Relation> at(long version) {
-        return registry.atSnapshot(version).map(earlier -> new ExternalSource(table, format, earlier));
+        return registry.atSnapshot(version).map(earlier -> new ExternalTableSource(table, format, earlier));
     }
 
     /** The rows of a file that was removed or overwritten can no longer be read, so then there is no answer. */
@@ -174,10 +176,10 @@ final class ExternalSource implements VersionedSource {
                 .rejected();
     }
 
-    private Sifting sift(Plan.Scan scan, Plan files, Workspace workspace) {
+    private BadRecordFilter sift(Plan.Scan scan, Plan files, Workspace workspace) {
         RecordColumns records = RecordColumns.of(List.of(RecordColumns.WHOLE));
         List<LocalCopy> copies = fileScan().open(scan, files, formulas(scan, files, records), workspace);
-        return new Sifting(
+        return new BadRecordFilter(
                 FileReader.lenient(format, Layout.FREE, copies, Long.MAX_VALUE, workspace),
                 files.output(),
                 records,
@@ -224,22 +226,22 @@ final class ExternalSource implements VersionedSource {
 
         @Override
         public String name() {
-            return "new files of " + ExternalSource.this.name();
+            return "new files of " + ExternalTableSource.this.name();
         }
 
         @Override
         public List<Field> fields() {
-            return ExternalSource.this.fields();
+            return ExternalTableSource.this.fields();
         }
 
         @Override
         public int visibleFields() {
-            return ExternalSource.this.visibleFields();
+            return ExternalTableSource.this.visibleFields();
         }
 
         @Override
         public Plan read(Plan.Scan scan, Workspace workspace) {
-            return ExternalSource.this.read(scan, files.get(), workspace);
+            return ExternalTableSource.this.read(scan, files.get(), workspace);
         }
     }
 }

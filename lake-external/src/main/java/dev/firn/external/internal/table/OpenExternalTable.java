@@ -5,12 +5,12 @@ import dev.firn.external.internal.stage.StageFiles;
 import dev.firn.statement.spi.StatementContext;
 
 /** An external table with all that its definition refers to, as one statement sees it. */
-record OpenTable(CatalogObject<ExternalTableDefinition> object, StageFiles files, Formulas formulas) {
-    static OpenTable of(CatalogObject<ExternalTableDefinition> object, StatementContext context) {
-        return new OpenTable(
+record OpenExternalTable(CatalogObject<ExternalTableDefinition> object, StageFiles files, BoundColumns formulas) {
+    static OpenExternalTable of(CatalogObject<ExternalTableDefinition> object, StatementContext context) {
+        return new OpenExternalTable(
                 object,
                 object.definition().location().open(object.name(), context),
-                Formulas.of(object.name(), object.definition().columns(), context));
+                BoundColumns.of(object.name(), object.definition().columns(), context));
     }
 
     ExternalTableDefinition definition() {
