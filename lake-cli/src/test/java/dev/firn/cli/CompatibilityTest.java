@@ -42,6 +42,8 @@ class CompatibilityTest {
         Options options = Options.newDefault();
         options.setAccessModifier(AccessModifier.PROTECTED);
         options.addExcludeFromArgument(Optional.of("@" + Internal.class.getName()), false);
+        // The baseline has the same annotation under this name.
+        options.addExcludeFromArgument(Optional.of("@dev.firn.api.internal.Internal"), false);
         options.setOutputOnlyModifications(true);
         List<JApiClass> classes = new JarArchiveComparator(JarArchiveComparatorOptions.of(options))
                 .compare(
@@ -64,7 +66,7 @@ class CompatibilityTest {
     private static void packPublicClasses(Path jar) throws IOException {
         List<String> files = new ClassFileImporter()
                         .withImportOption(new ImportOption.DoNotIncludeTests())
-                        .withImportOption(location -> !location.contains("/internal/"))
+                        .withImportOption(location -> !location.contains("/internal/") && !location.contains("/spi/"))
                         .importPackages("dev.firn")
                         .stream()
                         .map(JavaClass::getName)
