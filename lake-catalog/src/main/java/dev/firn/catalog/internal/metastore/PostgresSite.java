@@ -3,6 +3,7 @@ package dev.firn.catalog.internal.metastore;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.site.MetastoreSite;
 import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.metastore.PostgresUrl;
 import dev.firn.catalog.spi.ownership.LakehouseIdentity.Place;
 import java.sql.SQLException;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package dev.firn.runtime.internal.jdbc;
 
 import dev.firn.api.FirnException;
-import dev.firn.catalog.internal.metastore.PostgresUrl;
+import dev.firn.catalog.spi.metastore.PostgresUrl;
 import dev.firn.runtime.internal.Version;
 import dev.firn.runtime.internal.settings.Setting;
 import java.sql.Connection;

@@ -1,7 +1,6 @@
 package dev.firn.runtime.internal.location;
 
 import dev.firn.catalog.internal.metastore.PostgresMetastore;
-import dev.firn.catalog.internal.metastore.PostgresUrl;
 import dev.firn.catalog.internal.metastore.SqliteMetastore;
 import dev.firn.catalog.internal.metastore.bucket.BucketMetastore;
 import dev.firn.catalog.internal.site.BucketSite;
@@ -9,6 +8,7 @@ import dev.firn.catalog.internal.site.FolderSite;
 import dev.firn.catalog.internal.site.MetastoreSite;
 import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.metastore.Metastore;
+import dev.firn.catalog.spi.metastore.PostgresUrl;
 import dev.firn.catalog.spi.session.TemporaryObjects;
 import dev.firn.catalog.spi.staging.Secrets;
 import dev.firn.runtime.internal.settings.Setting;

@@ -1,7 +1,7 @@
 package dev.firn.runtime.internal.location;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.catalog.internal.metastore.PostgresUrl;
+import dev.firn.catalog.spi.metastore.PostgresUrl;
 import dev.firn.volume.spi.location.StorageLocation;
 import dev.firn.volume.spi.location.StorageProvider;
 import dev.firn.volume.spi.location.Urls;

@@ -1,4 +1,4 @@
-package dev.firn.catalog.internal.metastore;
+package dev.firn.catalog.spi.metastore;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
