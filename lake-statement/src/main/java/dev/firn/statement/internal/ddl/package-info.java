@@ -1,0 +1,5 @@
+/** GET_DDL. */
+@NullMarked
+package dev.firn.statement.internal.ddl;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Views. */
+@NullMarked
+package dev.firn.statement.internal.view;
+
+import org.jspecify.annotations.NullMarked;

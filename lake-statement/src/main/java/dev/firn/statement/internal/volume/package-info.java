@@ -1,0 +1,5 @@
+/** External volumes. */
+@NullMarked
+package dev.firn.statement.internal.volume;
+
+import org.jspecify.annotations.NullMarked;
