@@ -45,7 +45,8 @@ final class CatalogResolver implements Resolver {
                     .name();
             return new Table(
                     full,
-                    new ListedRows(full.toString(), registry.systemView(full).rows(database, context)));
+                    new SystemViewRows(
+                            full.toString(), registry.systemView(full).rows(database, context)));
         }
         CatalogObject<?> object = context.objects().requireAny(Kinds.TABLE, full);
         context.rights().require(object, Privilege.SELECT);

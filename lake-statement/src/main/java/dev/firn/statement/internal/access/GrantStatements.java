@@ -54,7 +54,7 @@ final class GrantStatements {
     }
 
     private void run(boolean granting) {
-        List<Subject> subjects = Subject.named(statement.on(), context);
+        List<GrantTarget> subjects = GrantTarget.named(statement.on(), context);
         if (statement.privileges().get(0).name().equals(Privilege.OWNERSHIP.toString())) {
             checkTransfer(granting);
             subjects.forEach(this::transfer);
@@ -63,9 +63,9 @@ final class GrantStatements {
             throw ErrorCode.SYNTAX_ERROR.error("CURRENT GRANTS goes only with OWNERSHIP");
         } else if (statement.on().reach() == AccessAction.Reach.ALL) {
             // A misspelt privilege is a mistake even if there is nothing to grant it on.
-            privileges(context.objects().kinds().privilegesOn(Subject.type(statement.on(), context)));
+            privileges(context.objects().kinds().privilegesOn(GrantTarget.type(statement.on(), context)));
         }
-        for (Subject subject : subjects) {
+        for (GrantTarget subject : subjects) {
             for (Privilege privilege : privileges(subject.grantable())) {
                 subject.store(granting ? granted(subject, privilege) : revoked(subject, privilege));
             }
@@ -93,7 +93,7 @@ final class GrantStatements {
                 .toList();
     }
 
-    private List<Grant> granted(Subject subject, Privilege privilege) {
+    private List<Grant> granted(GrantTarget subject, Privilege privilege) {
         String grantor = subject.grantor(privilege);
         List<Grant> grants = new ArrayList<>(subject.grants());
         Predicate<Grant> same = grant -> grant.is(privilege, role, subject.futureName());
@@ -105,7 +105,7 @@ final class GrantStatements {
         return grants;
     }
 
-    private List<Grant> revoked(Subject subject, Privilege privilege) {
+    private List<Grant> revoked(GrantTarget subject, Privilege privilege) {
         String grantor = subject.grantor(privilege);
         List<Grant> grants = new ArrayList<>(subject.grants());
         grants.stream()
@@ -128,7 +128,7 @@ final class GrantStatements {
     }
 
     /** Removes what a role has passed on by its grant option. What the owner has granted depends on no grant. */
-    private void revokeDependents(Grant revoked, List<Grant> grants, Subject subject) {
+    private void revokeDependents(Grant revoked, List<Grant> grants, GrantTarget subject) {
         if (!revoked.grantOption() || subject.object().map(CatalogObject::owner).equals(Optional.of(revoked.role()))) {
             return;
         }
@@ -161,7 +161,7 @@ final class GrantStatements {
         }
     }
 
-    private void transfer(Subject subject) {
+    private void transfer(GrantTarget subject) {
         CatalogObject<?> object = subject.object().orElseThrow();
         Rights rights = context.rights();
         if (!subject.isManaged()) {

@@ -87,7 +87,7 @@ final class ShowGrants {
                     .error("SHOW GRANTS ON takes one object")
                     .at(show.on().position());
         }
-        Subject subject = Subject.named(show.on(), context).get(0);
+        GrantTarget subject = GrantTarget.named(show.on(), context).get(0);
         return result(
                 lines(subject)
                         .filter(line -> subject.object().isPresent()
@@ -117,7 +117,7 @@ final class ShowGrants {
                 .map(transaction.objects()::byId)
                 .filter(found -> found.filter(rights::sees).isPresent());
         Stream<Line> privileges = Stream.concat(Stream.of(Optional.<CatalogObject<?>>empty()), objects)
-                .flatMap(object -> lines(new Subject(object, Optional.empty(), context)));
+                .flatMap(object -> lines(new GrantTarget(object, Optional.empty(), context)));
         Stream<Line> roles = memberships.stream()
                 .filter(each -> each.holder().equals(Holder.role(role)))
                 .map(each -> new Line(
@@ -130,7 +130,7 @@ final class ShowGrants {
 
     private String role(ObjectName name) {
         if (RoleStatements.stored(name, context).isPresent()) {
-            Subject.seen(Roles.KIND, name, context);
+            GrantTarget.seen(Roles.KIND, name, context);
         }
         return name.name().last();
     }
@@ -139,11 +139,11 @@ final class ShowGrants {
         String user = context.qualify(User.KIND, name).last();
         return context.session().actor().isUser(user)
                 ? user
-                : Subject.seen(User.KIND, name, context).name().last();
+                : GrantTarget.seen(User.KIND, name, context).name().last();
     }
 
     /** Ownership shows as a grant. */
-    private static Stream<Line> lines(Subject subject) {
+    private static Stream<Line> lines(GrantTarget subject) {
         Stream<Grant> owner = subject.object().stream()
                 .map(object -> new Grant(
                         Privilege.OWNERSHIP,

@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 public final class QueryStatements implements Feature {
     @Override
     public void install(Registry registry) {
-        Procedures procedures = new Procedures(registry);
+        SystemProcedures procedures = new SystemProcedures(registry);
         registry.statement(
                 Statement.Select.class,
                 procedures::effect,

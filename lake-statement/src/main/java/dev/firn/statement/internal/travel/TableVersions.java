@@ -11,6 +11,7 @@ import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.travel.Clones;
 import dev.firn.statement.spi.travel.Moments;
+import dev.firn.statement.spi.travel.VersionTags;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -33,10 +34,10 @@ final class TableVersions {
     static Plan rows(TableArguments arguments, StatementContext context) {
         arguments.declare("TABLE_NAME");
         ObjectName name = new ObjectName(
-                Recovery.name(arguments, "TABLE_NAME", context),
+                FailSafeRecovery.name(arguments, "TABLE_NAME", context),
                 arguments.required("TABLE_NAME").position());
         IcebergTable table = Clones.rowsOf(name, Optional.empty(), context).table();
-        Map<String, Long> tags = Tags.of(table);
+        Map<String, Long> tags = VersionTags.of(table);
         return new Listing<Version>()
                 .number("VERSION", version -> version.snapshot().snapshotId())
                 .instant("COMMITTED_ON", Version::since)

@@ -20,7 +20,7 @@ public final class TravelFeature implements Feature {
                 Statement.Create.class, StatementHandler.Effect.DEFINE, Clones::table, "CLONE " + kind));
         VersionStatements.install(registry, Kinds.TABLE, TABLES, (object, table, snapshot, context) -> {});
         registry.tableFunction(TableVersions.NAME, TableVersions::rows);
-        registry.procedure(Recovery.NAME, Recovery::run);
+        registry.procedure(FailSafeRecovery.NAME, FailSafeRecovery::run);
         Undrop.install(registry, Kinds.TABLE, TABLES);
     }
 }

@@ -2,8 +2,8 @@ package dev.firn.statement.spi.core;
 
 import dev.firn.api.ScalarFunction;
 import dev.firn.statement.internal.access.AccessFeature;
-import dev.firn.statement.internal.access.Policy;
-import dev.firn.statement.internal.catalog.IntegrationFeature;
+import dev.firn.statement.internal.access.StatementPrivileges;
+import dev.firn.statement.internal.catalog.CatalogFeature;
 import dev.firn.statement.internal.container.ContainerStatements;
 import dev.firn.statement.internal.ddl.GetDdl;
 import dev.firn.statement.internal.function.JavaFunctions;
@@ -38,8 +38,9 @@ public final class CoreLanguage {
                 new QueryStatements(),
                 new AccessFeature(),
                 new JavaFunctions(functions),
-                new IntegrationFeature(),
+                new CatalogFeature(),
                 new TravelFeature());
-        return new Registry(Policy::run, Stream.concat(core, features.stream()).toList());
+        return new Registry(
+                StatementPrivileges::run, Stream.concat(core, features.stream()).toList());
     }
 }

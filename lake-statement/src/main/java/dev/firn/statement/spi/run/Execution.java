@@ -91,7 +91,7 @@ public final class Execution implements AutoCloseable {
 
     private synchronized Result statement(SqlText text, Duration timeout, Supplier<Result> work) {
         admit();
-        Deadline deadline = new Deadline(timeout, cancellation);
+        StatementTimeout deadline = new StatementTimeout(timeout, cancellation);
         try (deadline) {
             Result result = DeepStack.call(work);
             if (streaming == null) {
@@ -191,8 +191,8 @@ public final class Execution implements AutoCloseable {
             // It would begin transactions of its own.
             return Result.done();
         }
-        return Reruns.isRepeatable(statement, command.effect())
-                ? Reruns.run(
+        return StatementRetry.isRepeatable(statement, command.effect())
+                ? StatementRetry.run(
                         engine.catalog().volumes().cache(), () -> workspace, () -> handle(statement, command, text))
                 : handle(statement, command, text);
     }
@@ -217,9 +217,9 @@ public final class Execution implements AutoCloseable {
 
     /** The inner statement takes the outer one's place: finding its text leaves no trace in the session. */
     private Result immediate(Statement.Immediate statement, int depth) {
-        Immediate.requireRoom(depth);
+        ImmediateStatement.requireRoom(depth);
         SessionState before = session.state();
-        Immediate inner = transact(Effect.READ, context -> Immediate.evaluate(statement, context));
+        ImmediateStatement inner = transact(Effect.READ, context -> ImmediateStatement.evaluate(statement, context));
         session.adopt(before);
         try {
             return parseAndRun(inner.text(), inner.parameters(), depth + 1);

@@ -21,7 +21,7 @@ public final class NestedSession {
         Cancellation stop = new Cancellation();
         caller.workspace().cancellation().onRequest(stop::request);
         caller.workspace().cancellation().check();
-        Deadline deadline = new Deadline(timeout, stop);
+        StatementTimeout deadline = new StatementTimeout(timeout, stop);
         try (deadline;
                 Interpreter session = new Interpreter(caller.engine(), state)) {
             for (SqlText statement : statements) {

@@ -23,7 +23,7 @@ public final class SessionState {
 
     private final String user;
     private final String id;
-    private final KeptResults results;
+    private final RecentResults results;
     private Temporaries temporaries = Temporaries.SEEN;
     private final Map<Parameter, String> parameters = new EnumMap<>(Parameter.class);
     private final Map<String, Expr.Constant> variables = new HashMap<>();
@@ -50,10 +50,10 @@ public final class SessionState {
 
     /** The user is only what CURRENT_USER shows. */
     public SessionState(String user, Actor actor) {
-        this(user, actor, UUID.randomUUID().toString(), new KeptResults());
+        this(user, actor, UUID.randomUUID().toString(), new RecentResults());
     }
 
-    private SessionState(String user, Actor actor, String id, KeptResults results) {
+    private SessionState(String user, Actor actor, String id, RecentResults results) {
         this.actor = actor;
         this.caller = actor;
         this.user = user;
@@ -66,7 +66,7 @@ public final class SessionState {
     }
 
     /** Returns the session's recent results, which all copies share. */
-    public KeptResults results() {
+    public RecentResults results() {
         return results;
     }
 

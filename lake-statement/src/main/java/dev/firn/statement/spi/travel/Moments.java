@@ -16,7 +16,6 @@ import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.resolve.Resolver.Moment;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.Travel;
-import dev.firn.statement.internal.travel.Tags;
 import dev.firn.statement.spi.ChangeTracking;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.session.Parameter;
@@ -164,7 +163,7 @@ public final class Moments {
         if (kind.equals("VERSION_REF") && name.equals(SnapshotRef.MAIN_BRANCH)) {
             return table.version();
         }
-        return Tags.require(table, name);
+        return VersionTags.require(table, name);
     }
 
     /** Returns a moment's point; nothing for a version or a tag, which only one table has. */

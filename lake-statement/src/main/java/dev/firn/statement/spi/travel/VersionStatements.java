@@ -15,7 +15,6 @@ import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.sql.spi.syntax.VersionAction;
-import dev.firn.statement.internal.travel.Tags;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
@@ -68,9 +67,9 @@ public final class VersionStatements<T> {
     private void alter(CatalogObject<T> object, VersionAction action, StatementContext context) {
         IcebergTable table = context.transaction().tables().load(object);
         if (action instanceof VersionAction.CreateTag tag) {
-            Tags.create(table, tag, context);
+            VersionTags.create(table, tag, context);
         } else if (action instanceof VersionAction.DropTag tag) {
-            Tags.drop(table, tag, context);
+            VersionTags.drop(table, tag, context);
         } else {
             long snapshot =
                     new Moments(context).snapshot(table, Optional.of(((VersionAction.RollBack) action).travel()));

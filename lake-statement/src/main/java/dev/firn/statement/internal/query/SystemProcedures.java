@@ -19,12 +19,12 @@ import java.util.Optional;
  * System functions that change the lakehouse. One runs as a statement of its own, {@code SELECT f(...)}, and nowhere
  * else: an expression may be bound twice, stored in a view, or only explained.
  */
-final class Procedures {
+final class SystemProcedures {
     private final Registry registry;
 
     private record Invoked(Registry.Procedure procedure, Node.Call call, String label) {}
 
-    Procedures(Registry registry) {
+    SystemProcedures(Registry registry) {
         this.registry = registry;
         registry.functions((name, context) -> registry.findProcedure(name).map(unused -> {
             throw ErrorCode.INVALID_STATEMENT

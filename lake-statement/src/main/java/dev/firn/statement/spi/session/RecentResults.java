@@ -16,7 +16,7 @@ import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 
 /** The recent, small results of one session, for RESULT_SCAN. Thread-safe. */
-public final class KeptResults {
+public final class RecentResults {
     private static final long MOST_BYTES = 32L << 20;
     private static final long MOST_BYTES_EACH = 8L << 20;
     private static final int MOST_RESULTS = 1000;

@@ -34,7 +34,7 @@ import java.util.stream.Stream;
  * <p>All else is checked where it happens: a name that is looked up needs some privilege, a relation that is opened
  * SELECT, and listings leave out the rest. An object that does not exist is left for the handler to report.
  */
-public final class Policy {
+public final class StatementPrivileges {
     /** They act on no object, or check what they act on by themselves. */
     private static final Set<Class<?>> WITHOUT_TARGET = Set.of(
             Statement.Select.class,
@@ -56,7 +56,7 @@ public final class Policy {
     private final StatementContext context;
     private final Rights rights;
 
-    private Policy(StatementContext context) {
+    private StatementPrivileges(StatementContext context) {
         this.context = context;
         this.rights = context.rights();
     }
@@ -64,7 +64,7 @@ public final class Policy {
     /** Runs a statement, if the session may. */
     public static Result run(Statement statement, StatementHandler<Statement> handler, StatementContext context) {
         try {
-            new Policy(context).check(statement);
+            new StatementPrivileges(context).check(statement);
         } catch (FirnException e) {
             throw e.at(statement.position());
         }

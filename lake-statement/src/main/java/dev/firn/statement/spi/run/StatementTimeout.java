@@ -10,13 +10,13 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Cancels a statement when its time is up. Its thread lives no longer than the statement. */
-final class Deadline implements AutoCloseable {
+final class StatementTimeout implements AutoCloseable {
     private final Duration timeout;
     private final @Nullable Timer timer;
     private volatile boolean passed;
 
     /** A timeout of zero never passes. */
-    Deadline(Duration timeout, Cancellation cancellation) {
+    StatementTimeout(Duration timeout, Cancellation cancellation) {
         this.timeout = timeout;
         this.timer = timeout.isZero() ? null : new Timer("firn-timeout", true);
         if (timer != null) {

@@ -12,10 +12,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a statement again that failed because its local files were cleared away or damaged, or the cache filled the disk. */
-final class Reruns {
+final class StatementRetry {
     private static final Set<ErrorCode> FINAL = Set.of(ErrorCode.CANCELLED, ErrorCode.COMMIT_UNKNOWN);
 
-    private Reruns() {}
+    private StatementRetry() {}
 
     /** Tells whether a failed run leaves nothing behind that a second would repeat. */
     static boolean isRepeatable(Statement statement, Effect effect) {

@@ -13,7 +13,7 @@ import java.util.List;
  *
  * @param parameters the values after USING
  */
-record Immediate(SqlText text, List<Expr.Constant> parameters) {
+record ImmediateStatement(SqlText text, List<Expr.Constant> parameters) {
     /** The most statements of this kind that may stand inside each other, as one may well name itself. */
     private static final int MAX_DEPTH = 16;
 
@@ -23,13 +23,13 @@ record Immediate(SqlText text, List<Expr.Constant> parameters) {
         }
     }
 
-    static Immediate evaluate(Statement.Immediate statement, StatementContext context) {
+    static ImmediateStatement evaluate(Statement.Immediate statement, StatementContext context) {
         if (!(value(statement.text(), context).value() instanceof String text)) {
             throw ErrorCode.TYPE_MISMATCH
                     .error("EXECUTE IMMEDIATE takes a string")
                     .at(statement.text().position());
         }
-        return new Immediate(
+        return new ImmediateStatement(
                 SqlText.of(text),
                 statement.using().stream().map(node -> value(node, context)).toList());
     }

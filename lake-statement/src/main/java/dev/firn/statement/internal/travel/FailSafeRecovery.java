@@ -24,20 +24,20 @@ import java.util.Optional;
 import java.util.Set;
 
 /** SYSTEM$RECOVER_TABLE, which clones a state of a table that Time Travel or Fail-safe still keeps. */
-final class Recovery {
+final class FailSafeRecovery {
     static final String NAME = "SYSTEM$RECOVER_TABLE";
 
     private final StatementContext context;
     private final Name name;
 
-    private Recovery(Name name, StatementContext context) {
+    private FailSafeRecovery(Name name, StatementContext context) {
         this.name = name;
         this.context = context;
     }
 
     static String run(TableArguments arguments, StatementContext context) {
         arguments.declare("TABLE_NAME", "NEW_NAME", "TIMESTAMP");
-        Recovery recovery = new Recovery(name(arguments, "TABLE_NAME", context), context);
+        FailSafeRecovery recovery = new FailSafeRecovery(name(arguments, "TABLE_NAME", context), context);
         Name target = name(arguments, "NEW_NAME", context);
         Moments moments = new Moments(context);
         TableSource rows = arguments

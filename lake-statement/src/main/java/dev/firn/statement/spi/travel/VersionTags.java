@@ -1,4 +1,4 @@
-package dev.firn.statement.internal.travel;
+package dev.firn.statement.spi.travel;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.spi.Suggestions;
@@ -9,7 +9,6 @@ import dev.firn.catalog.spi.table.Timelines;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.sql.spi.syntax.VersionAction;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.travel.Moments;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Objects;
@@ -25,8 +24,8 @@ import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.expressions.Expressions;
 
 /** Names for snapshots, which keep them from expiry. They are Iceberg's own tags, so other engines read them too. */
-public final class Tags {
-    private Tags() {}
+public final class VersionTags {
+    private VersionTags() {}
 
     /** Points a tag at a snapshot, or without one removes it. Writers do not stand in its way. */
     private record Change(String name, OptionalLong snapshot) implements TableChange {
@@ -64,7 +63,7 @@ public final class Tags {
     }
 
     /** Returns the snapshots by tag, in the order of the names. */
-    static Map<String, Long> of(IcebergTable table) {
+    public static Map<String, Long> of(IcebergTable table) {
         Map<String, Long> tags = new TreeMap<>();
         table.metadata().refs().forEach((name, ref) -> {
             if (ref.isTag()) {

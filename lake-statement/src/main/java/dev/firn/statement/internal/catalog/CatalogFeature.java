@@ -26,15 +26,15 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** CREATE, ALTER, DROP, SHOW and DESCRIBE for catalog integrations, and the jobs that follow their catalogs. */
-public final class IntegrationFeature implements Feature {
+public final class CatalogFeature implements Feature {
     private record Property(String name, String type, Object value, String initial) {}
 
     @Override
     public void install(Registry registry) {
         ObjectType.of(new CatalogService(), new CatalogSql())
-                .alter(IntegrationFeature::alter)
-                .show(IntegrationFeature::show)
-                .describe(IntegrationFeature::describe)
+                .alter(CatalogFeature::alter)
+                .show(CatalogFeature::show)
+                .describe(CatalogFeature::describe)
                 .api(Catalogs.class, SessionCatalogs::new)
                 .install(registry);
         registry.procedure(CommitIntents.PROCEDURE, CatalogRepairs::settle);

@@ -23,16 +23,16 @@ import java.util.Optional;
  *
  * @param future the type of the objects that are meant, if the object is only their container
  */
-record Subject(Optional<CatalogObject<?>> object, Optional<ObjectKind<?>> future, StatementContext context) {
+record GrantTarget(Optional<CatalogObject<?>> object, Optional<ObjectKind<?>> future, StatementContext context) {
     /** Returns what a statement names after ON, or after ALL those of them that the session sees. */
-    static List<Subject> named(On on, StatementContext context) {
+    static List<GrantTarget> named(On on, StatementContext context) {
         if (on.reach() == AccessAction.Reach.ACCOUNT) {
-            return List.of(new Subject(Optional.empty(), Optional.empty(), context));
+            return List.of(new GrantTarget(Optional.empty(), Optional.empty(), context));
         }
         ObjectName name = on.name().orElseThrow();
         if (on.reach() == AccessAction.Reach.ONE) {
-            return List.of(
-                    new Subject(Optional.of(seen(type(on, name, context), name, context)), Optional.empty(), context));
+            return List.of(new GrantTarget(
+                    Optional.of(seen(type(on, name, context), name, context)), Optional.empty(), context));
         }
         ObjectKind<?> type = type(on, context);
         CatalogObject<?> container =
@@ -42,13 +42,13 @@ record Subject(Optional<CatalogObject<?>> object, Optional<ObjectKind<?>> future
                     .error(container.title() + " cannot hold a " + type)
                     .at(on.position());
         } else if (on.reach() == AccessAction.Reach.FUTURE) {
-            return List.of(new Subject(Optional.of(container), Optional.of(type), context));
+            return List.of(new GrantTarget(Optional.of(container), Optional.of(type), context));
         }
 
         return context.objects().list(type.opaque(), container.name()).stream()
                 .filter(each -> !each.isTemporary()
                         && context.objects().kinds().of(each).equals(Optional.of(type)))
-                .map(each -> new Subject(Optional.of(each), Optional.empty(), context))
+                .map(each -> new GrantTarget(Optional.of(each), Optional.empty(), context))
                 .toList();
     }
 

@@ -9,7 +9,7 @@ import dev.firn.sql.spi.plan.Plans;
 import java.util.List;
 
 /** Rows that were taken from the catalog, as a relation. They have no versions, so nothing can follow their changes. */
-record ListedRows(String name, Plan rows) implements ScanSource {
+record SystemViewRows(String name, Plan rows) implements ScanSource {
     @Override
     public List<Field> fields() {
         return rows.output().stream().map(Column::field).toList();
