@@ -32,10 +32,6 @@
     </dependency>
     <dependency>
       <groupId>dev.firn</groupId>
-      <artifactId>lake-engine</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.firn</groupId>
       <artifactId>lake-statement</artifactId>
     </dependency>
     <dependency>
@@ -67,40 +63,8 @@
       <artifactId>iceberg-api</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.iceberg</groupId>
-      <artifactId>iceberg-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.eclipse.jetty</groupId>
-      <artifactId>jetty-server</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.eclipse.jetty</groupId>
-      <artifactId>jetty-http</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.eclipse.jetty</groupId>
-      <artifactId>jetty-util</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-registry-prometheus</artifactId>
-    </dependency>
-    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-annotations</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
@@ -163,8 +127,8 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <configuration>
-          <!-- Only tests name this, but test scope would take it off the class path of the code that runs on it. -->
-          <ignoredNonTestScopedDependencies>dev.firn:lake-volume</ignoredNonTestScopedDependencies>
+          <!-- Only tests name these, but test scope would take them off the class path of the code that runs on them. -->
+          <ignoredNonTestScopedDependencies>dev.firn:lake-volume,org.apache.iceberg,org.slf4j</ignoredNonTestScopedDependencies>
         </configuration>
       </plugin>
       <plugin>

@@ -19,7 +19,7 @@
     </dependency>
     <dependency>
       <groupId>dev.firn</groupId>
-      <artifactId>lake-sql</artifactId>
+      <artifactId>lake-volume</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.firn</groupId>
@@ -27,11 +27,7 @@
     </dependency>
     <dependency>
       <groupId>dev.firn</groupId>
-      <artifactId>lake-statement</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.firn</groupId>
-      <artifactId>lake-external</artifactId>
+      <artifactId>lake-dml</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.firn</groupId>
@@ -81,5 +77,21 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <!-- Only tests name this, but test scope would take it off the class path of the code that runs on it. -->
+          <ignoredNonTestScopedDependencies>dev.firn:lake-volume</ignoredNonTestScopedDependencies>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

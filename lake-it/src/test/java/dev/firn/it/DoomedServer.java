@@ -9,18 +9,14 @@ import dev.firn.catalog.spi.metastore.Metastore.View;
 import dev.firn.runtime.internal.lake.Instruments;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import dev.firn.runtime.internal.settings.Settings;
-import dev.firn.server.internal.Authenticator;
-import dev.firn.server.internal.Routes;
-import dev.firn.server.internal.WebServer;
+import dev.firn.server.LakehouseServer;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 
@@ -79,15 +75,16 @@ final class DoomedServer {
     }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        Authenticator access = new Authenticator(
-                InetAddress.getByName("127.0.0.1"), Optional.of(Environment.variable("FIRN_IT_WEBHOOK_TOKEN")));
         int port = Integer.parseInt(Environment.variable("FIRN_IT_WEBHOOK_PORT"));
         try (OpenLakehouse lake = open(
                         arguments[0],
                         Duration.parse(arguments[2]),
                         real -> new Dying(real, Point.valueOf(arguments[1])));
-                WebServer server =
-                        WebServer.start(access, port, Routes.of(lake, false, List.of(), Throwable::printStackTrace))) {
+                LakehouseServer server = LakehouseServer.builder()
+                        .port(port)
+                        .token(Environment.variable("FIRN_IT_WEBHOOK_TOKEN"))
+                        .onFailure(Throwable::printStackTrace)
+                        .start(lake)) {
             lake.startScheduler();
             server.join();
         }

@@ -15,7 +15,8 @@ public final class Version {
     private Version() {}
 
     private static String read() {
-        try (InputStream in = Objects.requireNonNull(Version.class.getResourceAsStream("version.txt"))) {
+        try (InputStream in =
+                Objects.requireNonNull(Version.class.getResourceAsStream("/dev/firn/runtime/internal/version.txt"))) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8).strip();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -17,10 +17,11 @@ import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Request;
 
 /**
- * Where a server listens, and whom it answers. A user's token stands for that user. The server's own token
- * stands for its opener, and without one so do the programs on
- * this machine, but not a web page that one of them has open: that would be from another origin, or under a name of its
- * own that it has pointed at this machine.
+ * Decides who has sent a request. A user's token stands for that user, and the server's own token for the lakehouse's
+ * opener.
+ *
+ * <p>A server without a token takes every program on this machine for the opener. It refuses web pages that a local
+ * browser has open: their requests come from another origin, or name a host that the site has pointed at this machine.
  */
 public final class Authenticator {
     private static final int SHORTEST_TOKEN = 16;
@@ -52,7 +53,7 @@ public final class Authenticator {
         if (token.isEmpty() && !address.isLoopbackAddress()) {
             throw ErrorCode.INVALID_OPTION
                     .error("Serving on " + address.getHostAddress() + " needs a token")
-                    .withRemedy("Set FIRN_TOKEN or give --token-file.");
+                    .withRemedy("Give firn serve FIRN_TOKEN or --token-file, or a LakehouseServer a token.");
         }
         if (token.isPresent() && !TOKEN.matcher(token.get()).matches()) {
             throw ErrorCode.INVALID_OPTION
@@ -67,7 +68,11 @@ public final class Authenticator {
         return address;
     }
 
-    /** The function says whom a user's token stands for. */
+    /**
+     * Returns who has sent a request.
+     *
+     * @param users says whom a user's token stands for
+     */
     Caller admit(Request request, Function<String, Optional<Actor>> users) throws Refusal {
         if (token.isEmpty()) {
             checkLocal(request);

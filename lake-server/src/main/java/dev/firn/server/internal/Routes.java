@@ -1,7 +1,8 @@
 package dev.firn.server.internal;
 
+import dev.firn.api.ErrorCode;
 import dev.firn.catalog.spi.access.Actor;
-import dev.firn.runtime.internal.lake.OpenLakehouse;
+import dev.firn.runtime.spi.HostedLakehouse;
 import dev.firn.server.internal.console.ConsoleApi;
 import dev.firn.server.internal.console.ConsolePage;
 import dev.firn.server.internal.http.Caller;
@@ -16,26 +17,29 @@ import java.util.function.Function;
 import org.eclipse.jetty.server.Handler;
 
 /**
- * All that {@code firn serve} answers. A request goes to the first handler that takes it.
+ * All that the server answers. A request goes to the first handler that takes it.
  *
- * @param open what holds no data, and so needs no token
- * @param guarded each of which holds its {@link Caller} to the caller's privileges
+ * @param open the handlers that show no data, and so need no token
+ * @param guarded the other handlers, each of which checks the privileges of its {@link Caller}
  * @param users says whom a user's token stands for
  */
 public record Routes(Handler open, Handler guarded, Function<String, Optional<Actor>> users) {
     /**
      * Returns the routes of a lakehouse.
      *
-     * @param outside the folders, beside a table's own, in which the data files that clients commit may be
+     * @param importFolders the folders, beside a table's own, in which the data files that clients commit may be
      * @param faults hears of the failures that are not a client's
      */
     public static Routes of(
-            OpenLakehouse lake, boolean writable, List<String> outside, Consumer<RuntimeException> faults) {
+            HostedLakehouse lake, boolean writable, List<String> importFolders, Consumer<RuntimeException> faults) {
+        if (lake.isClosed()) {
+            throw ErrorCode.INVALID_STATE.error("The lakehouse is closed");
+        }
         return new Routes(
                 new Handler.Sequence(new ConsolePage(), new HealthHandler(lake.catalog())),
                 new Handler.Sequence(
                         new WebhookHandler(lake, faults),
-                        new RestCatalogHandler(lake.served().allowingFilesIn(outside), writable, faults),
+                        new RestCatalogHandler(lake.served().allowingFilesIn(importFolders), writable, faults),
                         new ConsoleApi(lake, writable),
                         new MetricsHandler(lake)),
                 lake::authenticate);

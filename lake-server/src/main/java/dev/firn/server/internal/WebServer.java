@@ -22,7 +22,7 @@ import org.eclipse.jetty.server.handler.SizeLimitHandler;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
-/** The HTTP server of {@code firn serve}: one port, behind one {@link Authenticator} check, for all that it serves. */
+/** The HTTP server: one port, behind one {@link Authenticator} check, for all that it serves. */
 public final class WebServer implements AutoCloseable {
     private static final int MAX_THREADS = 64;
     private static final long MAX_REQUEST_BYTES = 16L << 20;
@@ -69,7 +69,7 @@ public final class WebServer implements AutoCloseable {
             throw ErrorCode.INVALID_STATE
                     .error("Cannot listen on port " + port + " of "
                             + access.address().getHostAddress())
-                    .withRemedy("If another program has it, choose another with --port.")
+                    .withRemedy("If another program has it, choose another port.")
                     .causedBy(e);
         }
     }

@@ -7,7 +7,7 @@ import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.api.Row;
 import dev.firn.api.Rows;
-import dev.firn.runtime.internal.lake.OpenLakehouse;
+import dev.firn.runtime.spi.HostedLakehouse;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
@@ -15,7 +15,7 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import picocli.CommandLine.ExitCode;
 
-/** One command's session, and where its output goes: rows to standard output, errors to standard error. */
+/** Opens the lakehouse for a command, and prints its rows to standard output and its errors to standard error. */
 final class CommandContext {
     private final FirnCommand firn;
     private final Terminal terminal;
@@ -34,8 +34,8 @@ final class CommandContext {
         });
     }
 
-    int inLakehouse(ToIntFunction<OpenLakehouse> work) {
-        try (OpenLakehouse lake = (OpenLakehouse) firn.open()) {
+    int inLakehouse(ToIntFunction<HostedLakehouse> work) {
+        try (HostedLakehouse lake = HostedLakehouse.of(firn.open())) {
             Runtime.getRuntime().addShutdownHook(new Thread(lake::close, "firn-interrupt"));
             return work.applyAsInt(lake);
         } catch (FirnException e) {
@@ -57,7 +57,7 @@ final class CommandContext {
         print(rows, Runnable::run);
     }
 
-    /** Waits for the first row, and then has the printing run. */
+    /** Waits for the first row, and then hands the printing to {@code when}, which runs it. */
     void print(Rows rows, Consumer<Runnable> when) {
         // Most failures come with the first row, and then not even a header should print.
         boolean empty = !rows.iterator().hasNext();

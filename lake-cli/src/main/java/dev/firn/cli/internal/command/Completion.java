@@ -5,12 +5,12 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.catalog.spi.object.Kinds;
-import dev.firn.runtime.internal.session.OpenSession;
 import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.resolve.Resolver;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.run.Interpreter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -35,9 +35,9 @@ final class Completion implements Completer {
     private static final Pattern NAME = Pattern.compile("[A-Z_][\\w$]*+(?:\\.[A-Z_][\\w$]*+){0,2}");
     private static final Pattern QUALIFIER = Pattern.compile("(" + NAME + ")\\.$");
 
-    private final OpenSession session;
+    private final Interpreter session;
 
-    Completion(OpenSession session) {
+    Completion(Interpreter session) {
         this.session = session;
     }
 

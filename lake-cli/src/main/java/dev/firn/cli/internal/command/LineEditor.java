@@ -1,8 +1,8 @@
 package dev.firn.cli.internal.command;
 
-import dev.firn.runtime.internal.session.OpenSession;
 import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.syntax.SqlText;
+import dev.firn.statement.spi.run.Interpreter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,13 +23,13 @@ final class LineEditor {
 
     private LineEditor() {}
 
-    static LineReader open(org.jline.terminal.Terminal screen, OpenSession session, Optional<Path> history) {
+    static LineReader open(org.jline.terminal.Terminal screen, Interpreter session, Optional<Path> history) {
         return LineReaderBuilder.builder()
                 .appName("firn")
                 .terminal(screen)
-                .parser(new Statements())
+                .parser(new StatementParser())
                 .completer(new Completion(session))
-                .history(new Discreet())
+                .history(new HistoryWithoutSecrets())
                 .variable(
                         LineReader.HISTORY_FILE,
                         history.filter(LineEditor::makePrivate).orElse(null))
@@ -59,8 +59,8 @@ final class LineEditor {
     }
 
     /** Splits words at whatever is no part of a name, and leaves quotes and escapes to SQL. */
-    private static final class Statements extends DefaultParser {
-        Statements() {
+    private static final class StatementParser extends DefaultParser {
+        StatementParser() {
             setQuoteChars(new char[0]);
             setEscapeChars(new char[0]);
         }
@@ -80,7 +80,7 @@ final class LineEditor {
         }
     }
 
-    private static final class Discreet extends DefaultHistory {
+    private static final class HistoryWithoutSecrets extends DefaultHistory {
         @Override
         public void add(Instant time, String line) {
             if (!SqlText.of(line).mayHoldSecret()) {

@@ -50,13 +50,13 @@ final class LoadCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        CommandContext console = new CommandContext(firn);
-        return console.inSession(session -> {
+        CommandContext context = new CommandContext(firn);
+        return context.inSession(session -> {
             List<LoadedFile> loaded;
             try {
                 loaded = session.load(table, files, String.join(" ", options));
             } catch (FirnException e) {
-                console.report("", e);
+                context.report("", e);
                 if (e.remedy()
                         .filter(remedy -> remedy.matches("(?s).*([A-Z]+_[A-Z]+|ENCODING).*"))
                         .isPresent()) {
@@ -66,7 +66,7 @@ final class LoadCommand implements Callable<Integer> {
             }
             loaded.forEach(file -> file.messages()
                     .forEach(message -> firn.terminal().err().println("warning: " + file.file() + ": " + message)));
-            console.print(InMemoryRows.of(
+            context.print(InMemoryRows.of(
                     FIELDS,
                     loaded.stream()
                             .map(file -> new Row(

@@ -28,15 +28,15 @@ final class MaintainCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        CommandContext console = new CommandContext(firn);
-        return console.inSession(session -> {
+        CommandContext context = new CommandContext(firn);
+        return context.inSession(session -> {
             Upkeep upkeep = session.upkeep().tables(names.toArray(String[]::new));
             List<UpkeepResult> results = (dryRun ? upkeep.dryRun() : upkeep).run();
-            console.print(UpkeepFeature.rows(results));
+            context.print(UpkeepFeature.rows(results));
             List<FirnException> failures = results.stream()
                     .flatMap(result -> result.failure().stream())
                     .toList();
-            failures.forEach(failure -> console.report("", failure));
+            failures.forEach(failure -> context.report("", failure));
             return failures.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
         });
     }

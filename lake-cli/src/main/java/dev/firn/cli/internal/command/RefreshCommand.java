@@ -47,19 +47,19 @@ final class RefreshCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        CommandContext console = new CommandContext(firn);
+        CommandContext context = new CommandContext(firn);
         if (all && !names.isEmpty()) {
-            console.report("", ErrorCode.INVALID_OPTION.error("Give names or --all, not both"));
+            context.report("", ErrorCode.INVALID_OPTION.error("Give names or --all, not both"));
             return ExitCode.USAGE;
         }
-        return console.inLakehouse(lake -> {
+        return context.inLakehouse(lake -> {
             List<RefreshReport> reports = new CopyOnWriteArrayList<>();
             lake.addRefreshListener(reports::add);
             List<JobResult> jobs = all || !names.isEmpty()
                     ? lake.refresh(names.stream().map(Name::parse).toList())
                     : lake.runDue();
-            console.print(REFRESHES.result(reports).rows());
-            jobs.forEach(console::report);
+            context.print(REFRESHES.result(reports).rows());
+            jobs.forEach(context::report);
             return jobs.stream().anyMatch(job -> job.failure().isPresent()) ? ExitCode.SOFTWARE : ExitCode.OK;
         });
     }

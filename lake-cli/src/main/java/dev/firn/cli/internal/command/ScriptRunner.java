@@ -12,14 +12,14 @@ final class ScriptRunner {
     private record Script(String file, String text) {}
 
     private final FirnCommand firn;
-    private final CommandContext console;
+    private final CommandContext context;
     private final Terminal terminal;
     private final Variables variables;
     private final List<Script> scripts = new ArrayList<>();
 
     ScriptRunner(FirnCommand firn, Variables variables) {
         this.firn = firn;
-        this.console = new CommandContext(firn);
+        this.context = new CommandContext(firn);
         this.terminal = firn.terminal();
         this.variables = variables;
     }
@@ -31,9 +31,9 @@ final class ScriptRunner {
 
     /** Returns the exit code. */
     int run() {
-        return console.inSession(session -> {
+        return context.inSession(session -> {
             variables.setIn(session);
-            return each(script -> session.executeScript(script.text(), console::print, terminal.err()::println));
+            return each(script -> session.executeScript(script.text(), context::print, terminal.err()::println));
         });
     }
 
@@ -44,7 +44,7 @@ final class ScriptRunner {
             return each(script -> terminal.err()
                     .println(script.file() + ": statements checked: " + dryRun.check(script.text()) + "."));
         } catch (FirnException e) {
-            console.report("", e);
+            context.report("", e);
             return ExitCode.SOFTWARE;
         }
     }
@@ -54,7 +54,7 @@ final class ScriptRunner {
             try {
                 work.accept(script);
             } catch (FirnException e) {
-                console.report(script.file(), e);
+                context.report(script.file(), e);
                 return ExitCode.SOFTWARE;
             }
         }

@@ -3,13 +3,8 @@ package dev.firn.cli.internal.command;
 import dev.firn.Lakehouse;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.runtime.internal.lake.OpenLakehouse;
-import dev.firn.server.internal.Authenticator;
-import dev.firn.server.internal.Routes;
-import dev.firn.server.internal.WebServer;
+import dev.firn.server.LakehouseServer;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,16 +21,14 @@ import picocli.CommandLine.Option;
         name = "serve",
         description = "Runs the scheduler, and serves the tables to other engines as an Iceberg REST catalog.")
 final class ServeCommand implements Callable<Integer> {
-    private static final int LAST_PORT = 65535;
-
     @Option(names = "--port", paramLabel = "N", description = "Default: 8181. With 0, any free port.")
-    private int port = 8181;
+    private Optional<Integer> port = Optional.empty();
 
     @Option(
             names = "--host",
             paramLabel = "ADDRESS",
             description = "Where to listen. Default: 127.0.0.1. Any but loopback needs a token.")
-    private String host = "127.0.0.1";
+    private Optional<String> host = Optional.empty();
 
     @Option(
             names = "--token-file",
@@ -50,34 +43,33 @@ final class ServeCommand implements Callable<Integer> {
             names = "--allow-files-in",
             paramLabel = "FOLDER",
             description = "Lets clients add data files that are in this folder to tables.")
-    private List<String> outside = new ArrayList<>();
+    private List<String> importFolders = new ArrayList<>();
 
     @Option(names = "--no-scheduler", description = "Only serves, and runs no refresh or other job.")
     private boolean noScheduler;
 
     private final FirnCommand firn;
-    private final CommandContext console;
+    private final CommandContext context;
 
     ServeCommand(FirnCommand firn) {
         this.firn = firn;
-        this.console = new CommandContext(firn);
+        this.context = new CommandContext(firn);
     }
 
     @Override
     public Integer call() throws InterruptedException {
-        Authenticator access;
+        LakehouseServer.Builder options;
         try {
-            checkOptions();
-            access = new Authenticator(address(), token());
+            options = options();
         } catch (FirnException e) {
-            console.report("", e);
+            context.report("", e);
             return ExitCode.USAGE;
         }
-        try (OpenLakehouse lake = (OpenLakehouse) firn.open();
-                WebServer server = WebServer.start(access, port, Routes.of(lake, allowWrites, outside, this::report))) {
+        try (Lakehouse lake = firn.open();
+                LakehouseServer server = options.start(lake)) {
             Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server, lake), "firn-interrupt"));
             if (!noScheduler) {
-                lake.startScheduler(console::report);
+                lake.startScheduler(context::report);
             }
             firn.terminal()
                     .err()
@@ -86,48 +78,36 @@ final class ServeCommand implements Callable<Integer> {
             server.join();
             return ExitCode.OK;
         } catch (FirnException e) {
-            console.report("", e);
+            context.report("", e);
             return ExitCode.SOFTWARE;
         }
     }
 
-    private void stop(WebServer server, Lakehouse lake) {
+    private void stop(LakehouseServer server, Lakehouse lake) {
         try (lake) {
             server.close();
         } catch (FirnException e) {
-            console.report("", e);
+            context.report("", e);
         }
         firn.terminal().err().println("Stopped.");
     }
 
     private void report(RuntimeException fault) {
         if (fault instanceof FirnException known) {
-            console.report("", known);
+            context.report("", known);
         } else {
             fault.printStackTrace(firn.terminal().err());
         }
     }
 
-    private void checkOptions() {
-        if (port < 0 || port > LAST_PORT) {
-            throw ErrorCode.INVALID_OPTION.error("--port must be from 0 to " + LAST_PORT);
-        }
-        if (!outside.isEmpty() && !allowWrites) {
-            throw ErrorCode.INVALID_OPTION.error("--allow-files-in needs --allow-writes");
-        }
-        if (!outside.stream().allMatch(folder -> folder.matches("/.*|\\w+:/.*[^/].*"))) {
-            throw ErrorCode.INVALID_OPTION.error("--allow-files-in takes an absolute path or a URL");
-        }
-    }
-
-    private InetAddress address() {
-        try {
-            return InetAddress.getByName(host);
-        } catch (UnknownHostException e) {
-            throw ErrorCode.INVALID_OPTION
-                    .error("--host " + host + " is not a known address")
-                    .causedBy(e);
-        }
+    private LakehouseServer.Builder options() {
+        LakehouseServer.Builder options =
+                LakehouseServer.builder().allowWrites(allowWrites).onFailure(this::report);
+        host.ifPresent(options::host);
+        port.ifPresent(options::port);
+        token().ifPresent(options::token);
+        importFolders.forEach(options::allowFilesIn);
+        return options.validate();
     }
 
     private Optional<String> token() {

@@ -6,8 +6,8 @@ import dev.firn.Session;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.runtime.internal.Version;
-import dev.firn.runtime.internal.session.OpenSession;
 import dev.firn.sql.spi.parse.Parser;
+import dev.firn.statement.spi.run.Interpreter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
@@ -31,23 +31,23 @@ final class ShellCommand implements Callable<Integer> {
     private final Variables variables = new Variables();
 
     private final FirnCommand firn;
-    private final CommandContext console;
+    private final CommandContext context;
 
     ShellCommand(FirnCommand firn) {
         this.firn = firn;
-        this.console = new CommandContext(firn);
+        this.context = new CommandContext(firn);
     }
 
     @Override
     public Integer call() {
-        return console.inLakehouse(lake -> {
-            try (OpenSession session = lake.session();
+        return context.inLakehouse(lake -> {
+            try (Session session = lake.session();
                     var screen = screen()) {
                 variables.setIn(session);
                 screen.handle(Signal.INT, signal -> session.cancel());
                 boolean interactive = !screen.getType().startsWith(org.jline.terminal.Terminal.TYPE_DUMB);
-                boolean succeeded =
-                        converse(session, LineEditor.open(screen, session, historyFile(interactive)), interactive);
+                boolean succeeded = converse(
+                        session, LineEditor.open(screen, (Interpreter) session, historyFile(interactive)), interactive);
                 return succeeded || interactive ? ExitCode.OK : ExitCode.SOFTWARE;
             } catch (IOException e) {
                 throw ErrorCode.STORAGE_FAILURE
@@ -79,7 +79,7 @@ final class ShellCommand implements Callable<Integer> {
     }
 
     /** Returns whether every statement succeeded. */
-    private boolean converse(OpenSession session, LineReader editor, boolean interactive) {
+    private boolean converse(Session session, LineReader editor, boolean interactive) {
         if (interactive) {
             firn.terminal()
                     .err()
@@ -89,7 +89,7 @@ final class ShellCommand implements Callable<Integer> {
         boolean succeeded = true;
         while (true) {
             try {
-                String text = editor.readLine(interactive ? prompt(session) : "");
+                String text = editor.readLine(interactive ? prompt((Interpreter) session) : "");
                 if (LineEditor.isExit(text)) {
                     return succeeded;
                 }
@@ -104,7 +104,7 @@ final class ShellCommand implements Callable<Integer> {
     }
 
     /** A star marks an open transaction. JLine would expand a percent sign. */
-    private static String prompt(OpenSession session) {
+    private static String prompt(Interpreter session) {
         String path = String.join(".", session.state().path()).replaceAll("[%\\p{Cc}]", "?");
         return path + (session.inTransaction() ? "*" : "") + "> ";
     }
@@ -117,12 +117,12 @@ final class ShellCommand implements Callable<Integer> {
         try (Progress progress = new Progress(err, interactive)) {
             session.executeScript(
                     text,
-                    rows -> console.print(rows, progress::hideDuring),
+                    rows -> context.print(rows, progress::hideDuring),
                     message -> progress.hideDuring(() -> err.println(message)));
             progress.hideDuring(() -> err.println(progress.elapsed()));
             return true;
         } catch (FirnException e) {
-            console.report("", e);
+            context.report("", e);
             return false;
         }
     }

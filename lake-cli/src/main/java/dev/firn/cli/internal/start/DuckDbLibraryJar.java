@@ -8,7 +8,7 @@ import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 
 /**
- * Writes a jar with the engine's native library uncompressed. The engine's driver copies that library out at every start,
+ * Writes a jar with DuckDB's native library uncompressed. DuckDB's driver copies that library out at every start,
  * and with this jar first on the class path has no 70 MB to inflate.
  */
 public final class DuckDbLibraryJar {

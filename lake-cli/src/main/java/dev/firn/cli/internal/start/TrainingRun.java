@@ -41,7 +41,7 @@ public final class TrainingRun {
         bucket.start();
         run(lake, """
                 CREATE EXTERNAL VOLUME v STORAGE_LOCATIONS = ((NAME = 'v' STORAGE_PROVIDER = 'S3COMPAT'
-                  STORAGE_BASE_URL = 's3compat://rehearsal/' STORAGE_ENDPOINT = 'http://127.0.0.1:%s'
+                  STORAGE_BASE_URL = 's3compat://training/' STORAGE_ENDPOINT = 'http://127.0.0.1:%s'
                   CREDENTIALS = (AWS_KEY_ID = 'none' AWS_SECRET_KEY = 'none')));
                 CREATE ICEBERG TABLE remote (k INT) EXTERNAL_VOLUME = 'v'""".formatted(bucket.getAddress().getPort()));
         bucket.stop(0);

@@ -5,7 +5,7 @@ import dev.firn.Session;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
-import dev.firn.runtime.internal.lake.OpenLakehouse;
+import dev.firn.runtime.spi.HostedLakehouse;
 import dev.firn.server.internal.http.Caller;
 import dev.firn.server.internal.http.Responses;
 import dev.firn.server.internal.http.RestErrors;
@@ -29,10 +29,10 @@ public final class ConsoleApi extends Handler.Abstract {
     private static final Set<String> ACTIONS = Set.of("refresh", "suspend", "resume");
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    private final OpenLakehouse lake;
+    private final HostedLakehouse lake;
     private final boolean writable;
 
-    public ConsoleApi(OpenLakehouse lake, boolean writable) {
+    public ConsoleApi(HostedLakehouse lake, boolean writable) {
         this.lake = lake;
         this.writable = writable;
     }
@@ -51,7 +51,7 @@ public final class ConsoleApi extends Handler.Abstract {
                     response,
                     callback,
                     HttpStatus.FORBIDDEN_403,
-                    "This server is read-only. Start firn serve with --allow-writes.");
+                    "This server is read-only. " + Responses.HOW_TO_ALLOW_WRITES);
             return true;
         }
         try (Session session = Caller.of(request).session(lake)) {

@@ -15,8 +15,8 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
 /**
- * The console's page, scripts and styles. They hold no data, so whoever lacks a token gets them too, and is asked for
- * one: a browser cannot show a bearer token when it opens an address.
+ * The console's page, scripts and styles. They hold no data, so they are served without a token, and the page asks for
+ * one: a browser cannot send a bearer token when it opens an address.
  */
 public final class ConsolePage extends Handler.Abstract {
     private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self';"
@@ -32,8 +32,7 @@ public final class ConsolePage extends Handler.Abstract {
             "/console/view.js", load("view.js", "text/javascript"));
 
     private static Asset load(String name, String type) {
-        try (InputStream content = Objects.requireNonNull(
-                ConsolePage.class.getResourceAsStream("/dev/firn/server/internal/console/" + name), name)) {
+        try (InputStream content = Objects.requireNonNull(ConsolePage.class.getResourceAsStream(name), name)) {
             return new Asset(type + "; charset=utf-8", ByteBuffer.wrap(content.readAllBytes()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -2,12 +2,11 @@ package dev.firn.server.internal.http;
 
 import dev.firn.Session;
 import dev.firn.catalog.spi.access.Actor;
-import dev.firn.runtime.internal.lake.OpenLakehouse;
-import dev.firn.server.internal.Authenticator;
+import dev.firn.runtime.spi.HostedLakehouse;
 import java.util.Objects;
 import org.eclipse.jetty.server.Request;
 
-/** Whom a request is answered for. {@link Authenticator} decides that before any handler sees the request. */
+/** Who has sent a request. The server works that out before any handler sees the request. */
 public record Caller(Actor actor) {
     private static final String ATTRIBUTE = Caller.class.getName();
 
@@ -21,7 +20,7 @@ public record Caller(Actor actor) {
     }
 
     /** Starts a session that may do what the caller may. */
-    public Session session(OpenLakehouse lake) {
+    public Session session(HostedLakehouse lake) {
         return lake.session(actor);
     }
 

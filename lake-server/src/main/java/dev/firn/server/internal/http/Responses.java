@@ -7,6 +7,9 @@ import org.eclipse.jetty.util.Callback;
 
 /** Sends bodies that no browser may keep, or take for another type. */
 public final class Responses {
+    public static final String HOW_TO_ALLOW_WRITES =
+            "Start firn serve with --allow-writes, or a LakehouseServer with allowWrites(true).";
+
     private Responses() {}
 
     public static void send(String type, ByteBuffer body, Response response, Callback callback) {

@@ -43,7 +43,7 @@ public final class RestErrors {
         }
         Integer status = STATUS.get(failure.getClass());
         return status == null
-                ? error(500, "InternalServerErrorException", "Firn failed; see the server's standard error.")
+                ? error(500, "InternalServerErrorException", "Firn failed; see the server's log.")
                 : error(status, failure.getClass().getSimpleName(), String.valueOf(failure.getMessage()));
     }
 

@@ -2,11 +2,10 @@ package dev.firn.server.internal.monitoring;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.access.Actor;
 import dev.firn.catalog.spi.access.Rights;
 import dev.firn.catalog.spi.object.Privilege;
-import dev.firn.runtime.internal.lake.OpenLakehouse;
+import dev.firn.runtime.spi.HostedLakehouse;
 import dev.firn.runtime.spi.metrics.LakehouseMeters;
 import dev.firn.server.internal.http.Caller;
 import dev.firn.server.internal.http.Responses;
@@ -22,13 +21,19 @@ import org.eclipse.jetty.util.Callback;
 /** {@code /metrics}, in the text format of Prometheus. */
 public final class MetricsHandler extends Handler.Abstract {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final HostedLakehouse lake;
     private final LakehouseMeters meters;
-    private final Catalog catalog;
 
-    public MetricsHandler(OpenLakehouse lake) {
-        catalog = lake.catalog();
+    public MetricsHandler(HostedLakehouse lake) {
+        this.lake = lake;
         meters = LakehouseMeters.bind(lake, registry);
         new JvmMemoryMetrics().bindTo(registry);
+    }
+
+    @Override
+    protected void doStop() throws Exception {
+        meters.unbind();
+        super.doStop();
     }
 
     @Override
@@ -37,13 +42,15 @@ public final class MetricsHandler extends Handler.Abstract {
                 || !request.getMethod().equals("GET")) {
             return false;
         }
-        // They name every dynamic table. The opener is let through unasked, as it wants them most when the metastore is
-        // down.
+        // The metrics name every dynamic table, so a user needs a privilege. The opener's is not looked up, so that the
+        // metrics can be read while the metastore is down.
         Actor actor = Caller.of(request).actor();
         if (actor.source() != Actor.Source.OPENER
-                && !catalog.autocommit(
-                        actor.role(),
-                        transaction -> Rights.of(transaction, actor).hasOnAccount(Privilege.MONITOR_EXECUTION))) {
+                && !lake.catalog()
+                        .autocommit(
+                                actor.role(),
+                                transaction ->
+                                        Rights.of(transaction, actor).hasOnAccount(Privilege.MONITOR_EXECUTION))) {
             Response.writeError(
                     request,
                     response,

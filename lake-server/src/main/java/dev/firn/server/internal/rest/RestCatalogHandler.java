@@ -3,6 +3,7 @@ package dev.firn.server.internal.rest;
 import dev.firn.catalog.spi.access.Actor;
 import dev.firn.catalog.spi.served.ServedDatabases;
 import dev.firn.server.internal.http.Caller;
+import dev.firn.server.internal.http.Responses;
 import dev.firn.server.internal.http.RestErrors;
 import dev.firn.server.internal.http.RestJson;
 import java.io.IOException;
@@ -28,7 +29,7 @@ public final class RestCatalogHandler extends Handler.Abstract {
 
     private record Route(Endpoint endpoint, RestEndpoints.Action action, Map<String, String> variables) {}
 
-    /** The last argument hears of the failures that are not the client's. */
+    /** Makes a handler that tells {@code faults} of each failure that is not the client's. */
     public RestCatalogHandler(ServedDatabases databases, boolean writable, Consumer<RuntimeException> faults) {
         this.databases = databases;
         this.writable = writable;
@@ -71,7 +72,7 @@ public final class RestCatalogHandler extends Handler.Abstract {
         }
         boolean writes = !Set.of("GET", "HEAD").contains(route.endpoint().httpMethod());
         if (writes && !writable) {
-            throw new ForbiddenException("This catalog is read-only. Start firn serve with --allow-writes.");
+            throw new ForbiddenException("This catalog is read-only. " + Responses.HOW_TO_ALLOW_WRITES);
         }
         return databases.autocommit(actor, call.database(), catalog -> {
             if (writes) {

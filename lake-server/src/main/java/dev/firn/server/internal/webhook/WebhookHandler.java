@@ -3,7 +3,7 @@ package dev.firn.server.internal.webhook;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
-import dev.firn.runtime.internal.lake.OpenLakehouse;
+import dev.firn.runtime.spi.HostedLakehouse;
 import dev.firn.server.internal.http.Caller;
 import dev.firn.server.internal.http.RestErrors;
 import java.io.IOException;
@@ -17,17 +17,17 @@ import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.URIUtil;
 
 /**
- * Takes the events that MinIO posts to {@code /notifications/INTEGRATION}. They have been committed by the time of the
- * answer. They only say where to look, so they need no {@code --allow-writes}: the integration is the permission.
+ * Takes the events that MinIO posts to {@code /notifications/INTEGRATION}. They are committed before the answer is sent.
+ * An event only says which files to look at, so a read-only server takes it too, if the notification integration exists.
  */
 public final class WebhookHandler extends Handler.Abstract {
     private static final String PATH = "/notifications/";
 
-    private final OpenLakehouse lake;
+    private final HostedLakehouse lake;
     private final Consumer<RuntimeException> faults;
 
-    /** The last argument hears of the failures that are not the sender's. */
-    public WebhookHandler(OpenLakehouse lake, Consumer<RuntimeException> faults) {
+    /** Makes a handler that tells {@code faults} of each failure that is not the sender's. */
+    public WebhookHandler(HostedLakehouse lake, Consumer<RuntimeException> faults) {
         this.lake = lake;
         this.faults = faults;
     }
