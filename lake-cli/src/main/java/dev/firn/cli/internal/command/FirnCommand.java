@@ -2,7 +2,7 @@ package dev.firn.cli.internal.command;
 
 import dev.firn.Lakehouse;
 import dev.firn.cli.internal.output.Format;
-import dev.firn.runtime.internal.Version;
+import dev.firn.runtime.spi.Version;
 import java.io.PrintWriter;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;

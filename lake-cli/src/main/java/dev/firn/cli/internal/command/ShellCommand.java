@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.firn.Session;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.runtime.internal.Version;
+import dev.firn.runtime.spi.Version;
 import dev.firn.sql.spi.parse.Parser;
 import dev.firn.statement.spi.run.Interpreter;
 import java.io.IOException;

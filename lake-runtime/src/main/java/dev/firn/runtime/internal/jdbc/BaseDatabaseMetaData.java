@@ -1,6 +1,6 @@
 package dev.firn.runtime.internal.jdbc;
 
-import dev.firn.runtime.internal.Version;
+import dev.firn.runtime.spi.Version;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;

@@ -2,8 +2,8 @@ package dev.firn.runtime.internal.jdbc;
 
 import dev.firn.api.FirnException;
 import dev.firn.catalog.spi.metastore.PostgresUrl;
-import dev.firn.runtime.internal.Version;
 import dev.firn.runtime.internal.settings.Setting;
+import dev.firn.runtime.spi.Version;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;

@@ -1,4 +1,4 @@
-package dev.firn.runtime.internal;
+package dev.firn.runtime.spi;
 
 import java.io.IOException;
 import java.io.InputStream;
