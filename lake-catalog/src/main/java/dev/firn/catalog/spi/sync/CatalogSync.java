@@ -32,6 +32,8 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Publishes managed tables in the catalogs that their CATALOG_SYNC names. It compares states and keeps no queue, so one
@@ -48,7 +50,7 @@ public final class CatalogSync {
     /** After a failure, commits leave the catalog alone for so many times as long as it held them up. */
     private static final int REST_FACTOR = 20;
 
-    private static final System.Logger LOG = System.getLogger(CatalogSync.class.getName());
+    private static final Logger LOG = LoggerFactory.getLogger(CatalogSync.class);
 
     private final Catalog catalog;
     private final Map<Name, Instant> restUntil = new ConcurrentHashMap<>();
@@ -88,7 +90,7 @@ public final class CatalogSync {
                 syncQuietly(id);
             }
         } catch (RuntimeException e) {
-            LOG.log(System.Logger.Level.WARNING, "CATALOG_SYNC is behind", e);
+            LOG.warn("CATALOG_SYNC is behind", e);
         }
     }
 
@@ -116,7 +118,7 @@ public final class CatalogSync {
             if (lost.toSeconds() > 1) {
                 asked.forEach(integration -> restUntil.put(integration, now.plus(lost.multipliedBy(REST_FACTOR))));
             }
-            LOG.log(System.Logger.Level.WARNING, "CATALOG_SYNC is behind: " + e.problem());
+            LOG.warn("CATALOG_SYNC is behind: {}", e.problem());
         }
     }
 
