@@ -30,15 +30,15 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.util.DeleteFileSet;
 
 /**
- * Finds the rows that came and went between two snapshots, by comparing them as sets of (data file, its deletes).
- * Iceberg's own changelog scan refuses delete files.
+ * Finds the rows that were added and removed between two snapshots, by comparing the snapshots as sets of data files
+ * with their deletes. Iceberg's own changelog scan refuses tables with delete files.
  */
 public final class ChangeScan {
     private final TableShape shape;
     private final TableMetadata metadata;
     private final FileIO io;
 
-    /** Two snapshots to compare. It runs forwards when the first is an ancestor of the second. */
+    /** Two snapshots to compare. The span runs forwards if the first is an ancestor of the second. */
     private record Span(long from, long to, boolean forwards) {}
 
     private record Difference(List<FileSlice> added, List<FileSlice> removed) {}
@@ -49,7 +49,7 @@ public final class ChangeScan {
         this.io = shape.table().io();
     }
 
-    /** Both snapshots exist. */
+    /** Returns the changes from one snapshot to another. Both must exist. */
     public Changes between(long from, long to) {
         List<List<FileSlice>> added = new ArrayList<>();
         List<List<FileSlice>> removed = new ArrayList<>();
@@ -74,7 +74,10 @@ public final class ChangeScan {
         return parts.isEmpty() ? Optional.empty() : Optional.of(new ChangedRows(shape, version, parts, less));
     }
 
-    /** Returns the stretches of history between compactions, oldest first; or one span if the history is not there. */
+    /**
+     * Cuts the history between two snapshots at its compactions, which change no row, and returns the spans between
+     * them, oldest first. If that history has expired or branches, the result is a single span.
+     */
     private List<Span> spans(long from, long to) {
         if (from == VersionedSource.EMPTY) {
             return List.of(new Span(from, to, true));
@@ -132,7 +135,10 @@ public final class ChangeScan {
         return SnapshotFiles.plan(shape.table(), version, Expressions.alwaysTrue(), true);
     }
 
-    /** The usual case: if files were only added, finds them without reading the manifests that both snapshots have. */
+    /**
+     * Handles the usual case, in which files were only added: it finds them without reading the manifests that both
+     * snapshots share. Returns nothing in any other case.
+     */
     private Optional<List<FileSlice>> appended(Snapshot from, Snapshot to) {
         try {
             if (!paths(from.deleteManifests(io)).equals(paths(to.deleteManifests(io)))) {
@@ -143,7 +149,7 @@ public final class ChangeScan {
             if (!come.keySet().containsAll(gone.keySet())) {
                 return Optional.empty();
             }
-            // The deletes are all older than these files, so none applies to them.
+            // Every delete file is older than the added data files, so none applies to them.
             come.keySet().removeAll(gone.keySet());
             return Optional.of(
                     come.values().stream().sorted(SnapshotFiles.WRITE_ORDER).toList());
@@ -174,7 +180,9 @@ public final class ChangeScan {
         return deletes.stream().filter(delete -> !known.contains(delete)).toList();
     }
 
-    /** A writer that replaces a file's position deletes keeps their rows in the new ones. */
+    /**
+     * Tells whether new position deletes replace the old ones, in which case they delete all of the old ones' rows too.
+     */
     private static boolean supersedes(List<DeleteFile> come, List<DeleteFile> gone) {
         return gone.stream().noneMatch(EqualityDeletes::is) && !come.stream().allMatch(EqualityDeletes::is);
     }

@@ -17,14 +17,17 @@ import java.util.OptionalLong;
 import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
 
-/** The rows that were added to a table, or those that were removed: some slices of files, less the rows of others. */
+/**
+ * The rows that were added to a table, or those that were removed from it: the rows of some file slices, except those
+ * of some others.
+ */
 final class ChangedRows implements ScanSource {
     private final TableShape shape;
     private final long version;
     private final List<List<FileSlice>> parts;
     private final List<List<FileSlice>> less;
 
-    /** The rows are in the snapshot with this version. No file is twice in one part. */
+    /** Takes the id of the snapshot that holds the rows. No data file may appear twice in one part. */
     ChangedRows(TableShape shape, long version, List<List<FileSlice>> parts, List<List<FileSlice>> less) {
         this.version = version;
         this.shape = shape;
@@ -70,7 +73,7 @@ final class ChangedRows implements ScanSource {
     }
 
     private Optional<Plan> read(Plan.Scan scan, PartReader reader) {
-        // Rows that cancel are equal, so they pass or fail the scan's conditions together.
+        // Rows that cancel each other are equal, so both pass the scan's conditions or both fail them.
         Predicate<DataFile> wanted = Pruning.mightMatch(shape.table().metadataAt(version), Pruning.filter(shape, scan));
         if (less.isEmpty()) {
             return read(parts, wanted, scan, reader);

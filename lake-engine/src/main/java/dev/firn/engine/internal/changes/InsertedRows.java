@@ -24,8 +24,9 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 
 /**
- * The rows that were inserted between two snapshots, as they were then, whatever has become of them. In a table that
- * keeps no {@link RowOrigin}, the rows of a file that was written again count as new, unless compaction wrote it.
+ * The rows that were inserted between two snapshots, with the values that they had then, even if they have since been
+ * updated or deleted. In a table that keeps no {@link RowOrigin}, the rows of a rewritten file count as inserted,
+ * unless compaction rewrote it.
  */
 public final class InsertedRows implements ScanSource {
     private final TableShape shape;
@@ -38,7 +39,10 @@ public final class InsertedRows implements ScanSource {
         this.files = files;
     }
 
-    /** Both snapshots exist. Returns nothing if some between them do not. */
+    /**
+     * Returns the rows inserted between two snapshots, which must exist, or nothing if a snapshot that is needed has
+     * expired.
+     */
     public static Optional<VersionedSource.Changes> between(TableShape shape, long from, long to) {
         TableMetadata metadata = shape.table().metadata();
         long seen = from == VersionedSource.EMPTY ? 0 : metadata.snapshot(from).sequenceNumber();
@@ -48,7 +52,8 @@ public final class InsertedRows implements ScanSource {
             if ((snapshot == null || SnapshotHistory.isHidden(metadata)) && !RowOrigin.isKeptBy(shape.table())) {
                 return Optional.empty();
             } else if (snapshot == null || (seen > 0 && snapshot.sequenceNumber() <= seen)) {
-                // A rollback went back past the first snapshot. Firn's expiry leaves those that came after it.
+                // The table was rolled back to before the first snapshot. Firn's expiry keeps the snapshots that came
+                // after it.
                 break;
             } else if (!DataOperations.REPLACE.equals(snapshot.operation())) {
                 files.addAll(FileSlice.addedBy(snapshot, shape.table()));

@@ -31,9 +31,9 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the rows that equality deletes remove, by joining the key columns of the data files with the delete files.
- * A delete applies to the older rows of its partition, and the join says just that: pairing each data file with each of
- * its delete files would repeat every key for every file.
+ * Finds the rows that equality deletes remove, by joining the key columns of the data files with the delete files. A
+ * delete applies to the older rows of its partition, and that is the join's condition. Pairing each data file with each
+ * of its delete files would repeat every key for every file.
  */
 public final class EqualityDeletes {
     private static final List<Field> REACH = List.of(
@@ -43,7 +43,10 @@ public final class EqualityDeletes {
     private final Workspace workspace;
     private final Map<List<@Nullable Object>, Long> partitions = new HashMap<>();
 
-    /** Deletes that one join can apply. Global ones reach every partition. */
+    /**
+     * What the delete files of one join have in common. Global deletes, which have no partition, apply to every
+     * partition.
+     */
     private record Kind(Set<Integer> keyIds, boolean global) {}
 
     public EqualityDeletes(IcebergTable table, Workspace workspace) {
@@ -56,9 +59,11 @@ public final class EqualityDeletes {
     }
 
     /**
-     * Returns plans of (index in the group, position).
+     * Returns plans for the deleted rows of a group of data files: each row's file, as its index in the group, and its
+     * position.
      *
-     * @param deletes of one snapshot: all that apply to any member of the group, with repeats and other kinds
+     * @param deletes every delete file of one snapshot that applies to a file of the group. Repeats and position
+     *     deletes are ignored
      */
     public List<Plan> addresses(FileGroup data, Stream<DeleteFile> deletes) {
         Map<String, DeleteFile> distinct = new LinkedHashMap<>();
@@ -82,7 +87,7 @@ public final class EqualityDeletes {
                 .toList();
         Plan all =
                 Plans.unionAll(parts, rows.output().stream().map(Column::copy).toList());
-        // A key that is updated again and again has as many deletes, of which the last says all.
+        // A key that is updated many times has as many deletes, and the latest one covers all that the others do.
         Assignment last = Assignment.of(
                 "LAST", Functions.call("MAX", all.output().get(width + 1).reference()));
         Plan deletes = new Plan.Aggregate(all, all.output().subList(0, width + 1), List.of(last));
@@ -101,7 +106,7 @@ public final class EqualityDeletes {
                 rows.output().subList(width + 2, width + 4));
     }
 
-    /** A key may have been dropped since, or be a member of a struct. */
+    /** Returns the key columns. One may have been dropped from the table since, or be a member of a struct. */
     private List<FileGroup.Wanted> keys(Kind kind, DeleteFile example) {
         List<NestedField> fields = FileGroup.latest(table, kind.keyIds());
         if (fields.isEmpty()) {
@@ -136,7 +141,7 @@ public final class EqualityDeletes {
         return table.metadata().spec(file.specId()).isUnpartitioned();
     }
 
-    /** Returns what is equal for the files of one partition of one spec. */
+    /** Returns a value that is equal for two files exactly if they are in the same partition of the same spec. */
     public static List<@Nullable Object> partition(IcebergTable table, ContentFile<?> file) {
         List<@Nullable Object> identity = new ArrayList<>(List.of(file.specId()));
         for (int i = 0; i < table.metadata().spec(file.specId()).fields().size(); i++) {

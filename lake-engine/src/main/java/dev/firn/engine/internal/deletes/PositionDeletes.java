@@ -50,7 +50,7 @@ public final class PositionDeletes {
     private final List<Row> dataFiles = new ArrayList<>();
     private final List<Scoped> vectors = new ArrayList<>();
 
-    /** Deletes that all point into one data file, so that their paths need not be read. */
+    /** A delete file or vector that points into only one data file, so that its column of paths need not be read. */
     private record Scoped(long fileNumber, DeleteFile deletes) {}
 
     public PositionDeletes(IcebergTable table, Workspace workspace) {
@@ -58,7 +58,9 @@ public final class PositionDeletes {
         this.workspace = workspace;
     }
 
-    /** Adds the deletes of one data file, which the result calls by this number. Equality deletes are passed over. */
+    /**
+     * Adds the position deletes of one data file, which has this number in the result. Equality deletes are ignored.
+     */
     public void add(long fileNumber, String dataFile, List<DeleteFile> deletes) {
         boolean byPath = false;
         for (DeleteFile delete : deletes) {
@@ -76,7 +78,7 @@ public final class PositionDeletes {
         }
     }
 
-    /** Returns the addresses, of which some may repeat. */
+    /** Returns a plan for the addresses of the deleted rows. An address may repeat. */
     public Plan plan() {
         List<Plan> parts = new ArrayList<>();
         FileGroup.of(table, workspace, scoped.stream().map(Scoped::deletes).toList())

@@ -5,7 +5,7 @@ import dev.firn.engine.spi.warehouse.Workspace;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Renders the scan of local delimited files. Nothing is left for the engine to guess. */
+/** Renders the scan of local delimited files. Nothing is left for DuckDB to guess. */
 final class DelimitedReading {
     private DelimitedReading() {}
 

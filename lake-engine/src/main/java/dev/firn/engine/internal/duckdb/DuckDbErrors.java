@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Says in Firn's words what the engine failed on. Its own text stays in the cause. */
+/** Turns DuckDB's failures into Firn's errors. DuckDB's own text stays in the cause. */
 final class DuckDbErrors {
     private static final Pattern FILE = Pattern.compile("[\"']((?:/|[A-Za-z]:\\\\)[^\"']+)[\"']");
     private static final List<Rule> RULES = List.of(

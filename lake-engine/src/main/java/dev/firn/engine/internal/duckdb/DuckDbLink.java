@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One workspace's connection to the engine: it runs SQL, cancels it, and turns failures into Firn's errors. */
+/** One workspace's connection to DuckDB: it runs SQL, cancels it, and turns failures into Firn's errors. */
 final class DuckDbLink implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(DuckDbLink.class);
     private static final long CANCEL_AGAIN_MILLIS = 50;
@@ -32,7 +32,9 @@ final class DuckDbLink implements AutoCloseable {
         cancellation.onRequest(this::interrupt);
     }
 
-    /** The engine forgets a request that comes while it is still planning, so it is asked until it stops. */
+    /**
+     * DuckDB ignores a cancellation while it is still planning, so the request is repeated until the statement stops.
+     */
     private void interrupt() {
         Statement statement = running;
         if (statement != null) {

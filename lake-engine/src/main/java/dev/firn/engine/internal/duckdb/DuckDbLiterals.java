@@ -5,7 +5,7 @@ import dev.firn.api.SqlType;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
-/** The one place where names and values become the engine's SQL. */
+/** The one place where names and values become DuckDB's SQL. */
 final class DuckDbLiterals {
     private DuckDbLiterals() {}
 

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * It starts when the first plan runs, as that takes most of a second.
  */
 public final class DuckDbWarehouse implements Warehouse {
-    /** Operations expand as they are rendered, so the engine must take far more than the deepest statement. */
+    /** Operations expand as they are rendered, so DuckDB must take far more than the deepest statement. */
     private static final int MAX_DEPTH = 100_000;
 
     private static final String SPILL = "spill";

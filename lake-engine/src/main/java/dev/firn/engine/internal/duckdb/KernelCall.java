@@ -14,7 +14,7 @@ import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 
-/** Applies one call of a kernel to the engine's vectors, on any of its threads. */
+/** Applies one call of a kernel to DuckDB's vectors, on any of its threads. */
 final class KernelCall {
     private final Expr.Call call;
     private final Cancellation cancellation;
@@ -35,7 +35,10 @@ final class KernelCall {
         this.result = DuckDbEncoding.of(call.type());
     }
 
-    /** Returns whether every row was computed. Only text gets back through the engine, so a failure is kept here. */
+    /**
+     * Returns whether every row was computed. DuckDB passes on only the text of an exception, so the failure itself is
+     * kept here.
+     */
     boolean apply(DuckDBDataChunkReader input, DuckDBWritableVector output) {
         try {
             cancellation.check();

@@ -24,8 +24,9 @@ import org.duckdb.DuckDBScalarFunctionBuilder;
 import org.duckdb.DuckDBWritableVector;
 
 /**
- * Lets the engine call kernels. A function, once registered, cannot be removed, so there is one for each list of types,
- * and its first argument numbers the call that is meant. Constant arguments never cross: the call keeps them.
+ * Lets DuckDB call kernels, which are the Java implementations of SQL functions. A function that is registered in
+ * DuckDB cannot be removed, so there is one for each list of types, and its first argument is the number of the call
+ * that is meant. Constant arguments stay in Java, with that call.
  */
 final class Kernels {
     private static final Pattern FAILURE = Pattern.compile("Kernel call (\\d+) failed");
@@ -120,7 +121,7 @@ final class Kernels {
             return DuckDbEncoding.of(call.type()).decode(name + "(" + arguments + ")");
         }
 
-        /** Returns what a kernel threw, if that is why the engine failed. */
+        /** Returns what a kernel threw, if that is why DuckDB failed. */
         Optional<FirnException> failure(SQLException failure) {
             Matcher number = FAILURE.matcher(String.valueOf(failure.getMessage()));
             return number.find()

@@ -40,7 +40,7 @@ final class NestedColumns {
     private static final Operation DECODE = Operation.java("READ VARIANT", NestedColumns::decode);
     private static final Operation ENCODE = Operation.java("WRITE VARIANT", NestedColumns::encode);
 
-    /** The types whose canonical text the engine reads exactly as it stands. */
+    /** The types whose canonical text DuckDB reads exactly as it stands. */
     private static final Set<TypeID> PLAIN = Set.of(
             TypeID.BOOLEAN,
             TypeID.INTEGER,
@@ -71,7 +71,7 @@ final class NestedColumns {
                         Position.NONE));
     }
 
-    /** The name tells one column's kernel from another's. */
+    /** Kernels of one name are taken for the same, so the name includes the column's. */
     private static Operation reading(String column, Map<Integer, HybridCalendar> calendars) {
         return Operation.java("READ NESTED " + column + (calendars.isEmpty() ? "" : " " + calendars), a -> {
             NestedValues values = a.prepared(a.text(1), NestedValues.class, type -> NestedValues.of(type, calendars));
@@ -100,7 +100,7 @@ final class NestedColumns {
                                 part.isOptional() && PLAIN.contains(part.type().typeId()))) {
             return value;
         }
-        // The second argument tells one column's kernel from another's.
+        // Kernels are told apart by name and constant arguments, so the second argument makes this one unique.
         Operation spell = Operation.java("WRITE NESTED", a -> Json.text(spelled(Json.tree(a.text(0)), field)));
         return new Expr.Call(spell, List.of(value, Exprs.of(field.toString())), SqlType.VARCHAR, Position.NONE);
     }
@@ -111,7 +111,7 @@ final class NestedColumns {
                 + HexFormat.of().formatHex(encoder.value());
     }
 
-    /** Returns the tree with each scalar as a string that the engine casts to exactly its value. */
+    /** Returns the tree with each scalar as a string that DuckDB casts to exactly its value. */
     private static Object spelled(@Nullable Object tree, NestedField field) {
         Type type = field.type();
         if (tree == null || tree.equals(Json.NULL)) {
@@ -151,13 +151,13 @@ final class NestedColumns {
         return "unhex(split_part(" + storable + ", ':', " + part + "))";
     }
 
-    /** Returns the SQL for a struct, list or map. Straight from JSON, the engine would take the escapes for the bytes. */
+    /** Returns the SQL for a struct, list or map. Straight from JSON, DuckDB would take the escapes for the bytes. */
     static String write(String storable, Type type) {
         return "CAST(CAST(CAST(" + storable + " AS JSON) AS " + engineType(type, "VARCHAR") + ") AS " + engineType(type)
                 + ")";
     }
 
-    /** Returns the engine's name for a type of Iceberg's. */
+    /** Returns DuckDB's name for a type of Iceberg's. */
     static String engineType(Type type) {
         return engineType(type, "BLOB");
     }

@@ -45,7 +45,7 @@ final class ParquetReading {
                 + ")";
     }
 
-    /** Returns the names by which the engine opens exactly these files. */
+    /** Returns the paths, as SQL literals, by which DuckDB opens exactly these files. */
     static List<String> literals(List<Path> files, Workspace workspace) {
         List<String> literals = new ArrayList<>();
         Path links = null;
@@ -85,7 +85,7 @@ final class ParquetReading {
         return ErrorCode.STORAGE_FAILURE.error("Cannot open " + file).causedBy(cause);
     }
 
-    /** The engine takes a name with glob characters for a pattern, and would read other files. */
+    /** DuckDB takes a name with glob characters for a pattern, and would read other files. */
     private static Path link(Path link, Path file) {
         try {
             return Files.createSymbolicLink(link, file);

@@ -18,10 +18,10 @@ import java.util.UUID;
  * footers allow, as DuckDB skips row groups only through expressions whose bounds it can follow.
  */
 final class ParquetValues {
-    /** A cast would round. */
+    /** Truncates nanoseconds to microseconds, where a cast would round. */
     private static final String CUT = "make_timestamp(epoch_ns(#) // 1000)";
 
-    /** DuckDB takes the two outermost counts for infinities, which have no count. */
+    /** Rounds down, and restores the greatest and least timestamps, which DuckDB reads as infinities. */
     private static final String FLOORED = "make_timestamp(coalesce("
             + "epoch_ns(#) // 1000 - CAST(epoch_ns(#) % 1000 < 0 AS BIGINT), CASE CAST(# AS VARCHAR)"
             + " WHEN 'infinity' THEN " + Long.MAX_VALUE / 1000

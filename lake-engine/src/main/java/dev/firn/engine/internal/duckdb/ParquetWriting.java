@@ -40,7 +40,7 @@ final class ParquetWriting {
         this.fields = layout.schema().fields();
     }
 
-    /** Returns the plan with its values on their way into a file: a timestamp loses its offset. */
+    /** Returns the plan with its values converted for storage. For example, a timestamp loses its offset. */
     static Plan storable(Plan plan, ParquetLayout layout) {
         List<NestedField> fields = layout.schema().fields();
         List<Assignment> values = new ArrayList<>();

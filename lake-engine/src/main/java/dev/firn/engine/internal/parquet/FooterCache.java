@@ -43,13 +43,13 @@ public final class FooterCache {
             .executor(Runnable::run)
             .build();
 
-    /** What a footer says of a file's columns, beside where they are. */
+    /** What a footer says of a file's columns, apart from their offsets. */
     public record Summary(MessageType schema, StoredColumns columns) {}
 
-    /** What a footer says of which file it is. */
+    /** What identifies a file: its row count, the name that Firn wrote into its footer, and its writer. */
     public record Identity(long rows, Optional<String> name, String writer) {}
 
-    /** A location may come to hold another file, so what is known of one goes by its local copy too. */
+    /** Another file may take over a location, so the key also holds the stamp of the local copy. */
     private record Key(String location, FileStamp copy) {}
 
     private record Parsed(Summary summary, Identity identity) {}
@@ -96,7 +96,7 @@ public final class FooterCache {
         return new ParquetMetadataConverter().fromParquetMetadata(footer);
     }
 
-    /** Has a footer say which file it is of. */
+    /** Adds the name of a file to its footer. */
     static FileMetaData named(FileMetaData footer, String location) {
         footer.addToKey_value_metadata(new KeyValue(NAME).setValue(FileNames.name(location)));
         return footer;
@@ -124,7 +124,10 @@ public final class FooterCache {
                         String.valueOf(footer.getCreated_by()).intern()));
     }
 
-    /** The warehouse writes a column as required when it happens to know of no NULL, which must not part files. */
+    /**
+     * Makes every column optional. DuckDB writes a column as required when it knows of no NULL, and such files must
+     * still be read together with the others.
+     */
     private static Summary summary(FileMetaData footer) throws IOException {
         FileMetaData bare = new FileMetaData(footer.getVersion(), footer.getSchema(), 0, List.of());
         MessageType stored = new ParquetMetadataConverter()
@@ -152,7 +155,7 @@ public final class FooterCache {
                 : optional.withId(required.getId().intValue());
     }
 
-    /** Lists a file's chunks, of which those of these top-level columns are wanted. */
+    /** Lists all of a file's column chunks, and marks those of the named top-level columns as wanted. */
     public static List<ColumnFetch.Chunk> chunks(String location, Path copy, Set<String> columns) {
         return PLACES
                 .get(

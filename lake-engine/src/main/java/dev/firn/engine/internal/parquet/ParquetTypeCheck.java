@@ -23,7 +23,10 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
 
-/** Which Parquet columns hold a field's values exactly. A warehouse would round or reinterpret the others unasked. */
+/**
+ * Checks that a Parquet column can hold an Iceberg field's values exactly. DuckDB would silently round or reinterpret
+ * any other.
+ */
 public final class ParquetTypeCheck {
     private ParquetTypeCheck() {}
 

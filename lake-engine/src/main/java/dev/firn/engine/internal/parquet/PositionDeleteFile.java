@@ -30,8 +30,9 @@ import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
 
 /**
- * Encodes the position deletes of one data file as Parquet: its path once, and the gaps between the positions. Parquet's
- * own file writer would bring in Hadoop, and the warehouse would hash the path anew for every row.
+ * Encodes the position deletes of one data file as a Parquet file, which holds the data file's path once and the
+ * positions as deltas. Parquet's own file writer would bring in Hadoop, and DuckDB would hash the path again for every
+ * row.
  */
 public final class PositionDeleteFile {
     public static final String WRITER = "firn version 1 (build 1)";
@@ -70,7 +71,7 @@ public final class PositionDeleteFile {
         return out.toByteArray();
     }
 
-    /** A dictionary of one entry, and one run of its index. */
+    /** Writes the path column as a dictionary of one entry, and a single run of its index. */
     private ColumnChunk paths(byte[] path) throws IOException {
         int dictionary = out.size();
         BytesInput entry = BytesInput.concat(BytesInput.fromInt(path.length), BytesInput.from(path));

@@ -23,7 +23,10 @@ import java.util.function.LongConsumer;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.LongStream;
 
-/** Positions in one data file, in rising order. They come from the warehouse as a bitmap, 64 to a row. */
+/**
+ * Row positions in one data file, in ascending order. They come from DuckDB as a bitmap, with 64 positions in each
+ * result row.
+ */
 public final class Positions {
     private static final Operation WORD = Operation.embedded("WORD", "(#1 >> 6)");
 
@@ -33,14 +36,14 @@ public final class Positions {
 
     private static final Operation ANY_BITS = Operation.embedded("ANY_BITS", "bit_or");
 
-    /** The number of each word, then its bits. */
+    /** Pairs of the index of a 64-bit word in the bitmap, and that word. */
     private final long[] words;
 
     private Positions(long[] words) {
         this.words = words;
     }
 
-    /** Hands over the positions of one file after another, with its number. The addresses may repeat. */
+    /** Passes each data file's positions, with the file's number, to the reader. The addresses may repeat. */
     public static void byFile(Plan addresses, Workspace workspace, ObjLongConsumer<Positions> reader) {
         try (Rows rows = workspace.query(words(addresses))) {
             LongStream.Builder words = LongStream.builder();

@@ -27,8 +27,9 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 
 /**
- * The schema of a Parquet file as a warehouse must see it. A warehouse takes names that differ in case for the same, and
- * tells text from bytes by an annotation that some writers leave out; such a file is read from a relabelled copy.
+ * The schema of a Parquet file as DuckDB must see it. DuckDB confuses names that differ only in case, and tells text
+ * from bytes by an annotation that some writers leave out. Such a file is read from a copy whose footer has this
+ * schema.
  */
 public final class RelabelledSchema {
     private final Map<Integer, NestedField> fields;
@@ -66,7 +67,7 @@ public final class RelabelledSchema {
         this.root = node(schema, schema.getName(), ParquetFiles.RESERVED, false);
     }
 
-    /** Inside a variant, names are data. */
+    /** Names inside a variant are the keys of its objects, so they are never changed. */
     private Node node(Type type, String name, Set<String> reserved, boolean inVariant) {
         boolean variant = inVariant || typeOf(type).equals(Optional.of(TypeID.VARIANT));
         Set<String> taken = new HashSet<>(reserved);

@@ -28,13 +28,16 @@ import org.apache.iceberg.puffin.PuffinReader;
 import org.apache.iceberg.util.ContentFileUtil;
 
 /**
- * Fetches data and delete files, and holds each against its manifest's entry. Length and row count do not tell two small
- * files apart, so a Parquet file of Firn's has its own name in its footer, and any other is held to its entry's bounds.
+ * Fetches data and delete files, and checks each against its manifest entry. Length and row count cannot tell two small
+ * files apart. So Firn writes a Parquet file's name into its footer, and checks any other Parquet file against the
+ * bounds in its entry.
  */
 public final class ContentFiles {
     private static final long LARGEST_FETCHED_WHOLE = 2 << 20;
 
-    /** The copies without a name in them that have passed, so that they are parsed for this only once. */
+    /**
+     * The local copies that have no name in their footer and have passed the check, so that each is checked only once.
+     */
     private static final Cache<Passed, Boolean> PASSED =
             Caffeine.newBuilder().maximumSize(50_000).executor(Runnable::run).build();
 
@@ -46,7 +49,10 @@ public final class ContentFiles {
 
     private ContentFiles() {}
 
-    /** The copies last as long as the workspace. That of a large Parquet file may have only its footer. */
+    /**
+     * Returns local copies that last as long as the workspace. The copy of a large Parquet file may at first have only
+     * its footer.
+     */
     public static ColumnFetch fetch(IcebergTable table, Workspace workspace, List<? extends ContentFile<?>> files) {
         return workspace.hold(table.volume()
                 .fetchColumns(files.stream().map(file -> describe(table, file)).toList()));
@@ -63,8 +69,8 @@ public final class ContentFiles {
     }
 
     /**
-     * Firn never uses a name twice. Others do, so their files are known by the commit that added them to the table, for
-     * which the manifest stands in format 1.
+     * Returns what tells a file from an earlier one at the same location. Firn never reuses a name, but other writers
+     * do, so their files are also known by the sequence number that added them, or in format 1 by their manifest.
      */
     private static String version(IcebergTable table, ContentFile<?> file) {
         if (FileNames.isOwnData(file.location())) {
@@ -109,7 +115,7 @@ public final class ContentFiles {
         }
     }
 
-    /** A vector has a checksum of its own, but only the footer says which data file it is for. */
+    /** A deletion vector has its own checksum, but only the Puffin footer says which data file it belongs to. */
     private static boolean hasVector(DeleteFile vector, Path copy) throws IOException {
         try (PuffinReader reader =
                 Puffin.read(org.apache.iceberg.Files.localInput(copy.toFile())).build()) {
@@ -123,7 +129,10 @@ public final class ContentFiles {
         }
     }
 
-    /** See {@link PositionDeleteFile}, whose first page is the path, uncompressed. A large one may lack that page yet. */
+    /**
+     * The first page of a {@link PositionDeleteFile} is its data file's path, uncompressed. The copy of a large one may
+     * not have that page yet.
+     */
     private static boolean startsWithItsDataFile(DeleteFile deletes, Path copy) throws IOException {
         String dataFile = ContentFileUtil.referencedDataFileLocation(deletes);
         if (dataFile == null || deletes.fileSizeInBytes() > LARGEST_FETCHED_WHOLE) {

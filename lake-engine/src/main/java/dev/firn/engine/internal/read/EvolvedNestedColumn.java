@@ -22,13 +22,13 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A structured column in a file that was written before members were added, dropped or renamed. A warehouse reads
- * members by name, and only their ids say which is which.
+ * A struct, list or map column in a file that was written before members were added, dropped or renamed. DuckDB reads
+ * members by name, but only their field ids say which is which.
  *
- * @param names by field id, what the file calls each nested field
+ * @param names the file's name for each nested field, by field id
  */
 record EvolvedNestedColumn(NestedField column, Map<Integer, String> names) {
-    /** Returns nothing if the names in a file's column are those of today. */
+    /** Compares a file's member names with those in the current schema, and returns nothing if they are the same. */
     static Optional<EvolvedNestedColumn> in(Map<Integer, String> names, NestedField column) {
         if (!column.type().isNestedType()) {
             return Optional.empty();
@@ -39,11 +39,11 @@ record EvolvedNestedColumn(NestedField column, Map<Integer, String> names) {
         return names.equals(today) ? Optional.empty() : Optional.of(new EvolvedNestedColumn(column, names));
     }
 
-    /** Returns the column's value in today's type, given the file's value as a VARIANT. */
+    /** Returns the column's value in its current type, given the file's value as a VARIANT. */
     Expr current(Expr old, SqlType type) {
         Operation reshape = Operation.java(
                 "RESHAPE", a -> ValueConverter.fromTree(reshaped(Json.tree(a.text(0)), column), type, ZoneOffset.UTC));
-        // The second argument tells one kernel from another.
+        // Kernels are told apart by name and constant arguments, so the second argument makes this one unique.
         return new Expr.Call(
                 reshape, List.of(old, Exprs.of(SchemaParser.toJson(new Schema(column)) + names)), type, Position.NONE);
     }

@@ -46,8 +46,8 @@ import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
- * Data or delete files of one format and one physical schema, which can be read together. Fields are found by id. One
- * that the files lack has its partition's value, or else its initial one.
+ * Data or delete files of one format and one physical schema, which can be read together. Fields are found by id. A
+ * field that the files lack takes its value from the file's partition, or else from the field's initial default.
  */
 public abstract sealed class FileGroup permits ParquetGroup, RecordGroup {
     final IcebergTable table;
@@ -64,7 +64,9 @@ public abstract sealed class FileGroup permits ParquetGroup, RecordGroup {
 
     /** A top-level field, and the type that a plan wants it in. */
     public record Wanted(NestedField field, SqlType type) {
-        /** A field that need not be in today's schema, in the type that follows from Iceberg's. */
+        /**
+         * Takes a field, perhaps one that is no longer in the schema, in the SQL type that its Iceberg type maps to.
+         */
         public static Wanted of(NestedField field) {
             return new Wanted(field, SchemaMapping.toSql(field, Map.of()).type().widened());
         }
@@ -79,7 +81,7 @@ public abstract sealed class FileGroup permits ParquetGroup, RecordGroup {
      * @param position the row's place in that file
      */
     public record Contents(Plan rows, List<Expr> values, Column index, Column position) {
-        /** Returns the rows of some files, each followed by the fields after the first, which is the file's index. */
+        /** Joins these rows with values for each file. The first field of {@code byFile} is the file's index. */
         public Plan with(Materialized byFile) {
             Plan more = byFile.scan();
             Expr same = Exprs.equal(index.reference(), more.output().get(0).reference());
@@ -100,7 +102,7 @@ public abstract sealed class FileGroup permits ParquetGroup, RecordGroup {
         return of(table, workspace, files, ordinal -> true);
     }
 
-    /** As the other, but files share a group only if the function gives equal values for their ordinals. */
+    /** Fetches files and groups them, keeping apart those for whose ordinals the function gives different values. */
     public static List<FileGroup> of(
             IcebergTable table, Workspace workspace, List<? extends ContentFile<?>> files, IntFunction<Object> apart) {
         if (files.isEmpty()) {
@@ -170,7 +172,10 @@ public abstract sealed class FileGroup permits ParquetGroup, RecordGroup {
         return new Contents(contents.rows(), values, contents.index(), contents.position());
     }
 
-    /** Returns the form in which the files hold a field, if they do. */
+    /**
+     * Returns the field under which the files store a wanted one, if they store it: the same field, or one that it has
+     * replaced.
+     */
     private Optional<Wanted> held(Wanted wanted) {
         NestedField field = wanted.field();
         if (holds(field.fieldId())) {
@@ -247,7 +252,10 @@ public abstract sealed class FileGroup permits ParquetGroup, RecordGroup {
                 .orElse(List.of());
     }
 
-    /** Returns what gives ids to the columns of a file that has none. Without it, engines disagree on what they are. */
+    /**
+     * Returns the table's name mapping, which gives field ids to the columns of a file that has none. Without a
+     * mapping, engines disagree on which column is which.
+     */
     static NameMapping nameMapping(IcebergTable table, ContentFile<?> file) {
         String json = table.metadata().properties().get(TableProperties.DEFAULT_NAME_MAPPING);
         if (json == null) {

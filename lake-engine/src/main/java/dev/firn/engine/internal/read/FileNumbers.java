@@ -8,7 +8,7 @@ import dev.firn.sql.spi.plan.Exprs;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** Turns the index of a file in a scan into a number of the caller's. */
+/** Builds the expression that maps a file's index within one scan to the number that the caller has given the file. */
 public final class FileNumbers {
     private FileNumbers() {}
 

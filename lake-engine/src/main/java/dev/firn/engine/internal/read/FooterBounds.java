@@ -24,7 +24,10 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
 
-/** Tells by their bounds whether a Parquet footer and a manifest's entry can be of the same file. */
+/**
+ * Compares the bounds in a Parquet footer with those in a manifest entry, to tell whether both can describe the same
+ * file.
+ */
 final class FooterBounds {
     /** The types whose bounds all writers take from a footer in the same way. */
     private static final Set<TypeID> PORTABLE = Set.of(TypeID.INTEGER, TypeID.LONG, TypeID.DATE, TypeID.STRING);
@@ -42,7 +45,10 @@ final class FooterBounds {
                 && !file.lowerBounds().isEmpty();
     }
 
-    /** Firn took its entries' bounds from the footers, so they cover them. Those of other writers must overlap. */
+    /**
+     * An entry that Firn wrote took its bounds from the footer, so they must enclose the footer's. Another writer's
+     * need only overlap them.
+     */
     static boolean agree(IcebergTable table, ContentFile<?> file, ParquetMetadata footer) {
         MessageType stored = footer.getFileMetaData().getSchema();
         NameMapping mapping = ParquetSchemaUtil.hasIds(stored) ? null : FileGroup.nameMapping(table, file);
@@ -63,7 +69,7 @@ final class FooterBounds {
                             Comparators.forType(column.type().asPrimitiveType()),
                             own));
         } catch (RuntimeException e) {
-            // Bounds that Iceberg cannot make sense of say nothing against a file.
+            // Bounds that Iceberg cannot parse are no evidence that the file is the wrong one.
             return true;
         }
     }

@@ -13,11 +13,17 @@ import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types.NestedField;
 
-/** How large the exact numbers in data files are, by their manifests. */
+/**
+ * Finds the largest absolute values of integer and decimal columns from the bounds in manifests, so that decimal
+ * arithmetic can stay in 64 bits.
+ */
 public final class Magnitudes {
     private Magnitudes() {}
 
-    /** Returns the columns whose bounds may speed a scan's arithmetic up: integers only matter beside decimals. */
+    /**
+     * Returns the columns of a scan whose bounds are worth loading. Integer columns are only if the scan also reads a
+     * decimal.
+     */
     public static List<String> wanted(TableShape shape, Plan.Scan scan) {
         List<Integer> exact = scan.ordinals().stream()
                 .filter(ordinal -> ordinal < shape.visible()

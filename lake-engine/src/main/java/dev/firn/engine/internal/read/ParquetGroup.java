@@ -37,7 +37,10 @@ import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.schema.MessageType;
 
-/** Parquet files, which the warehouse reads itself. It finds columns by name, and here each field id has one. */
+/**
+ * A group of Parquet files, which DuckDB reads itself. DuckDB finds columns by name, and within a group each field id
+ * has one name.
+ */
 final class ParquetGroup extends FileGroup {
     private final MessageType schema;
     private final boolean mapped;

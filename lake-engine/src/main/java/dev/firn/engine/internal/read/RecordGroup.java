@@ -45,16 +45,16 @@ import org.apache.iceberg.mapping.MappedField;
 import org.apache.iceberg.mapping.NameMapping;
 import org.jspecify.annotations.Nullable;
 
-/** Avro or ORC files. Iceberg's own readers read them, and the warehouse is handed the rows. */
+/** A group of Avro or ORC files. Iceberg's generic readers read them, and their rows are loaded into DuckDB. */
 final class RecordGroup extends FileGroup {
     private final Header header;
 
     /**
      * What the files of a group have in common.
      *
-     * @param ids those of the top-level columns
-     * @param mapped whether they come from the table's name mapping
-     * @param calendar that of Avro files, if it is hybrid
+     * @param ids the field ids of the top-level columns
+     * @param mapped whether the ids come from the table's name mapping
+     * @param calendar the calendar of Avro files, if it is the hybrid one
      */
     record Header(FileFormat format, Set<Integer> ids, boolean mapped, Optional<HybridCalendar> calendar) {}
 
@@ -82,7 +82,7 @@ final class RecordGroup extends FileGroup {
         return new Header(format, ids, true, HybridCalendar.of(metadata));
     }
 
-    /** Also adds the file's metadata to a map. */
+    /** Returns the top-level columns of an Avro file with their field ids, and adds the file's metadata to a map. */
     private static Map<String, Optional<Integer>> avroColumns(Path path, Map<String, String> metadata) {
         try (InputStream bytes = Files.newInputStream(path);
                 DataFileStream<?> file = new DataFileStream<>(bytes, new GenericDatumReader<>())) {
@@ -125,7 +125,7 @@ final class RecordGroup extends FileGroup {
     }
 
     private CloseableIterable<Record> open(Member member, Schema projection) {
-        // Without these, the readers give NULL even for the lineage that a file holds.
+        // Without these constants, the readers give NULL even for the row lineage that a file stores.
         Map<Integer, Long> inherited = new HashMap<>();
         if (member.file().firstRowId() != null) {
             inherited.put(MetadataColumns.ROW_ID.fieldId(), member.file().firstRowId());
@@ -144,7 +144,10 @@ final class RecordGroup extends FileGroup {
                 .build();
     }
 
-    /** Says in Firn's words why a step of reading failed. Iceberg's readers do not tell damage from the wrong types. */
+    /**
+     * Runs one step of reading, and turns its failure into Firn's error. Iceberg's readers fail alike on damage and on
+     * wrong types.
+     */
     private static <T> T reading(IcebergTable table, Member member, Supplier<T> step) {
         ContentFile<?> file = member.file();
         try {

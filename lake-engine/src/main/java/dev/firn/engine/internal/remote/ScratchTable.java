@@ -37,11 +37,11 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.types.Types;
 
 /**
- * An Iceberg table for one statement, made of files that exist already, or of none. It keeps the field ids that it is
- * given, and its metadata forbids an engine to delete those files.
+ * An Iceberg table that exists for one statement, so that a cluster can read some existing files or write new ones. It
+ * keeps the field ids that it is given, and its metadata forbids an engine to delete its files.
  *
- * @param specs at least one, numbered from 0. New files follow the first
- * @param deletes each applies to all the data files of its partition
+ * @param specs the partition specs: at least one, numbered from 0. New files follow the first
+ * @param deletes delete files, each of which applies to all the data files of its partition
  */
 public record ScratchTable(
         int formatVersion,
@@ -64,7 +64,10 @@ public record ScratchTable(
                 2, schema, List.of(PartitionSpec.unpartitioned()), SortOrder.unsorted(), Map.of(), data, List.of());
     }
 
-    /** Returns a spec with exactly these ids, which Iceberg's builder would choose itself. The columns have plain names. */
+    /**
+     * Returns a partition spec with exactly these ids, which Iceberg's builder does not let a caller choose. The column
+     * names must need no escaping in JSON.
+     */
     public static PartitionSpec spec(Schema schema, int id, List<Part> parts) {
         String fields = parts.stream()
                 .map(part -> String.format(
@@ -104,7 +107,10 @@ public record ScratchTable(
         TableMetadataParser.overwrite(table.discardChanges().build(), io.newOutputFile(folder + metadataFile));
     }
 
-    /** Iceberg's own operations would take a delete file that stands in two partitions for one. */
+    /**
+     * Writes the snapshot by hand. One delete file may be listed in two partitions here, and Iceberg's own operations
+     * would drop the second entry as a duplicate.
+     */
     private Snapshot snapshot(FileIO io, String folder) throws IOException {
         String list = folder + "snapshot.avro";
         try (FileAppender<StructLike> manifests = InternalData.write(FileFormat.AVRO, io.newOutputFile(list))

@@ -53,11 +53,11 @@ import org.apache.iceberg.util.DeleteFileSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Data files of a table, each less its deleted rows, as a relation that a cluster reads where the files are. Its fields
- * are the table's, the hidden ones and the address.
+ * Data files of a table, without their deleted rows, as a relation that a cluster reads directly from the volume. Its
+ * fields are the table's columns, the hidden columns and the row's address.
  *
- * <p>In its scratch table each file is a partition. So a row has its file's number without a join, and a file has exactly
- * the deletes that Firn found for it, whatever snapshots they are from.
+ * <p>In its scratch table, each file is a partition of its own. So a row gets its file's number without a join, and a
+ * file gets exactly the deletes that Firn found for it, whichever snapshots they come from.
  */
 public final class SharedFiles implements Relation {
     /** Just below the ids of the hidden columns. */
@@ -78,7 +78,7 @@ public final class SharedFiles implements Relation {
         this.members = members;
     }
 
-    /** Returns the columns whose metrics help a cluster to order joins and to pass files over. */
+    /** Returns the columns whose metrics help a cluster to order joins and to skip files. */
     public static List<String> measured(TableShape shape, Plan.Scan scan) {
         return scan.ordinals().stream()
                 .filter(ordinal -> ordinal < shape.visible())
@@ -86,7 +86,9 @@ public final class SharedFiles implements Relation {
                 .toList();
     }
 
-    /** Plans a scan of slices; nothing if another engine would not read the same values from them. */
+    /**
+     * Plans a scan of file slices. Returns nothing if a cluster would not read the same values from them as Firn does.
+     */
     public static Optional<Plan> plan(
             TableShape shape, RowAddresses addresses, List<FileSlice> slices, Plan.Scan scan) {
         if (!isPortable(shape, slices, scan)) {
@@ -138,7 +140,10 @@ public final class SharedFiles implements Relation {
                         .allMatch(ordinal -> ordinal >= 0 && isPortable(shape, ordinal, slices));
     }
 
-    /** Another engine's JSON text is not canonical, and only Firn knows what stands in for a field that a file lacks. */
+    /**
+     * Tells whether a cluster reads a column as Firn does. It does not if the column holds JSON text that another
+     * engine wrote, which is not canonical, or if only Firn knows the value to use in a file that lacks the column.
+     */
     private static boolean isPortable(TableShape shape, int ordinal, List<FileSlice> slices) {
         NestedField field = shape.stored().get(ordinal);
         Map<String, String> properties = shape.table().metadata().properties();
@@ -170,7 +175,7 @@ public final class SharedFiles implements Relation {
                 .collect(Collectors.toSet());
     }
 
-    /** Returns a field as a scratch table has it: optional, and under a name that needs no care. */
+    /** Returns a field as a scratch table has it: optional, and under a name that needs no quoting. */
     public static NestedField plain(NestedField field) {
         boolean kept = HiddenColumn.isHidden(field.fieldId())
                 || (PLAIN.matcher(field.name()).matches() && !ParquetFiles.RESERVED.contains(field.name()));
@@ -246,7 +251,10 @@ public final class SharedFiles implements Relation {
                 deletes);
     }
 
-    /** Returns by field id what all rows of a file have. One from a Hive table lacks the columns that it is partitioned by. */
+    /**
+     * Returns, by field id, the values that all rows of a file share. A file from a Hive table lacks its partition
+     * columns.
+     */
     private Map<Integer, @Nullable Object> constants(Member member, Schema schema) {
         Map<Integer, @Nullable Object> constants = new LinkedHashMap<>();
         constants.put(FILE.fieldId(), member.number());
@@ -274,8 +282,8 @@ public final class SharedFiles implements Relation {
     }
 
     /**
-     * Describes a data file for another table, with the metrics of some fields. Engines order a UUID's bounds differently,
-     * and those beside NaN, and some of text, are {@linkplain UnreliableBounds in doubt}.
+     * Describes a data file for another table, with the metrics of some fields. It leaves out the bounds of UUIDs,
+     * which engines order differently, and {@linkplain UnreliableBounds those that are unreliable}.
      */
     public static DataFiles.Builder moved(
             DataFile file, PartitionSpec spec, StructLike partition, IntPredicate measured) {

@@ -18,13 +18,17 @@ import org.apache.iceberg.expressions.ManifestEvaluator;
 import org.apache.iceberg.util.ContentFileUtil;
 
 /**
- * Plans a scan of a modest table from manifests that stay parsed. A snapshot shares most of its manifests with the one
- * before, and a refresh plans several, so Iceberg's planning would spend most of a small refresh parsing them again.
+ * Plans the scan of a table with few files from manifests that are cached in parsed form. A snapshot shares most of its
+ * manifests with its parent, and a refresh plans several snapshots, so Iceberg's own planning would spend most of a
+ * small refresh parsing them again.
  */
 final class ParsedManifests {
     private ParsedManifests() {}
 
-    /** Gives files with all their metrics; or nothing if there are many, or deletes that span data files. */
+    /**
+     * Returns the files with all their metrics, or nothing if the table has many files or a delete file that spans data
+     * files.
+     */
     static Optional<List<FileSlice>> plan(IcebergTable table, long version, Expression filter) {
         TableMetadata metadata = table.metadataAt(version);
         Map<Integer, ManifestEvaluator> partitions = new HashMap<>();
@@ -61,7 +65,10 @@ final class ParsedManifests {
                 : Optional.of(deletes);
     }
 
-    /** What holds when a vector has company is for Iceberg to say. */
+    /**
+     * Tells whether a data file has both a deletion vector and other deletes. Iceberg's own planning then decides which
+     * apply.
+     */
     private static boolean isAmbiguous(List<DeleteFile> ofOneFile) {
         return ofOneFile.size() > 1 && ofOneFile.stream().anyMatch(ContentFileUtil::isDV);
     }

@@ -28,13 +28,16 @@ import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
- * Turns a scan's conditions into an Iceberg filter that every row that passes them also passes. Whatever Iceberg might
- * judge differently becomes TRUE.
+ * Turns a scan's conditions into an Iceberg filter for skipping files. Every row that passes the conditions also passes
+ * the filter: any condition that Iceberg might evaluate differently becomes TRUE.
  */
 public final class Pruning {
     private static final Expression ANY = Expressions.alwaysTrue();
 
-    /** Iceberg orders UUIDs as signed, sees the nanoseconds that a query does not, and takes no bytes of another length. */
+    /**
+     * The types that are never pruned by. Iceberg orders UUIDs as signed, compares the nanoseconds that a query
+     * truncates, and refuses a fixed-length literal of another length.
+     */
     private static final Set<Type.TypeID> UNPRUNED =
             Set.of(Type.TypeID.UUID, Type.TypeID.TIMESTAMP_NANO, Type.TypeID.FIXED, Type.TypeID.UNKNOWN);
 
@@ -90,7 +93,7 @@ public final class Pruning {
                     .map(value -> Exprs.equal(in.operand(), value))
                     .toList()));
         } else if (condition instanceof Expr.Comparison equal && equal.operator() == Operator.EQUAL) {
-            // Bounds rule out a range, where they do not rule out an inequality.
+            // The negation of an equality is easier to rule out by a file's bounds as two ranges than as an inequality.
             return always(Exprs.and(
                     new Expr.Comparison(Operator.LESS_OR_EQUAL, equal.left(), equal.right()),
                     new Expr.Comparison(Operator.GREATER_OR_EQUAL, equal.left(), equal.right())));
@@ -99,7 +102,7 @@ public final class Pruning {
         return mightMatch(shape.table().metadata(), notTrue).negate();
     }
 
-    /** Covers the rows for which an expression is NULL. */
+    /** Returns a filter that keeps at least the rows for which an expression is NULL. */
     private Expression unknown(Expr expr) {
         if (expr instanceof Expr.IsNull || expr instanceof Expr.Constant) {
             return Exprs.isNullConstant(expr) ? ANY : Expressions.alwaysFalse();
@@ -109,7 +112,10 @@ public final class Pruning {
         return where(new Expr.IsNull(expr), true);
     }
 
-    /** Covers the rows for which a condition has this value; NULL is neither. */
+    /**
+     * Returns a filter that keeps at least the rows for which a condition has this value. NULL is neither true nor
+     * false.
+     */
     private Expression where(Expr condition, boolean value) {
         if (condition instanceof Expr.And and) {
             return combine(and.terms(), value, value);
@@ -242,7 +248,10 @@ public final class Pruning {
                         !expr.type().isJson() && !UNPRUNED.contains(field.type().typeId()) && !wasDate(field));
     }
 
-    /** Iceberg would take the days in an older file's bounds for microseconds. */
+    /**
+     * Tells whether a timestamp was promoted from a date. Iceberg would read the days in an older file's bounds as
+     * microseconds.
+     */
     private boolean wasDate(NestedField field) {
         return field.type().typeId() == Type.TypeID.TIMESTAMP
                 && shape.table().metadata().schemas().stream()

@@ -42,7 +42,10 @@ public final class SliceReader {
         this.workspace = workspace;
     }
 
-    /** The slices' deletes to leave out are all from one snapshot, and so are those to keep within. */
+    /**
+     * Returns the plan for a scan of slices. Their {@code without} deletes must all be from one snapshot, and so must
+     * their {@code within} deletes.
+     */
     public Plan read(List<FileSlice> slices, Plan.Scan scan) {
         // Files without deletes are kept apart, as they need no join.
         List<FileGroup> groups = FileGroup.of(
@@ -64,7 +67,10 @@ public final class SliceReader {
         return Plans.unionAll(plans, scan.output());
     }
 
-    /** Leaves out the rows that were not inserted into these files, but moved or replaced into them. */
+    /**
+     * As {@link #read}, but keeps only the rows that were inserted into these files, not those that an update or a
+     * rewrite moved there.
+     */
     public Plan readUnmoved(List<FileSlice> slices, Plan.Scan scan) {
         unmovedOnly = true;
         return read(slices, scan);
@@ -90,7 +96,7 @@ public final class SliceReader {
         Plan rows = contents.rows();
         boolean thinned = !slices.get(0).without().isEmpty();
         if (!slices.get(0).within().isEmpty()) {
-            // Each set of deletes repeats the last, so their difference is far smaller than either.
+            // Later deletes include the earlier ones, so their difference is far smaller than either set.
             Plan wanted = deleted(group, slices, FileSlice::within);
             rows = join(
                     JoinKind.SEMI,
@@ -137,7 +143,7 @@ public final class SliceReader {
                 .toList();
     }
 
-    /** Puts the last columns of some rows in the place of what the files store at these ordinals. */
+    /** Makes the last columns of some rows the values for these ordinals, in place of what the files store. */
     private static Plan replacing(List<Integer> ordinals, Map<Integer, Expr> byOrdinal, Plan rows) {
         List<Column> output = rows.output();
         for (int i = 0; i < ordinals.size(); i++) {

@@ -33,12 +33,15 @@ public final class SnapshotFiles {
 
     private SnapshotFiles() {}
 
-    /** The filter names columns as the current schema does. */
+    /**
+     * Returns the files that a filter might match, in the order of writing. The filter names columns as the current
+     * schema does.
+     */
     public static List<FileSlice> plan(IcebergTable table, long version, Expression filter, boolean withMetrics) {
         return plan(table, version, filter, scan -> withMetrics ? scan.includeColumnStats() : scan);
     }
 
-    /** Plans files with the metrics of these columns alone. */
+    /** Returns the same files, with the metrics of at least the named columns. */
     public static List<FileSlice> plan(IcebergTable table, long version, Expression filter, List<String> measured) {
         return plan(table, version, filter, scan -> measured.isEmpty() ? scan : scan.includeColumnStats(measured));
     }
@@ -60,7 +63,10 @@ public final class SnapshotFiles {
         }
     }
 
-    /** Iceberg cannot tell whose bounds of text hold, so with a filter on text it gets the rest, and Firn judges each file. */
+    /**
+     * Iceberg cannot tell which files have unreliable bounds of text. So it gets the filter without its conditions on
+     * text, and Firn applies those to each file.
+     */
     private static List<FileSlice> planByIceberg(
             IcebergTable table, long version, Expression filter, UnaryOperator<TableScan> metrics) {
         TableMetadata metadata = table.metadataAt(version);

@@ -25,13 +25,13 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.DeleteFileSet;
 
 /**
- * Iceberg's planning leaves out an equality delete whose bounds do not meet the data file's. Bounds of UUIDs are written
- * in one order and compared in another, so it leaves out some that apply. This puts them back.
+ * Restores the equality deletes that Iceberg's planning wrongly leaves out. Iceberg skips a delete file whose bounds do
+ * not overlap the data file's, but the bounds of UUIDs are written as unsigned and compared as signed.
  */
 public final class UuidDeletes {
     private UuidDeletes() {}
 
-    /** Takes whole files of a snapshot, as Iceberg planned them. */
+    /** Takes whole files of a snapshot, as Iceberg planned them, and returns them with all the deletes that apply. */
     public static List<FileSlice> restore(IcebergTable table, long version, List<FileSlice> files) {
         List<DeleteFile> deletes = files.isEmpty() ? List.of() : byUuid(table, version);
         if (deletes.isEmpty()) {

@@ -13,8 +13,8 @@ import org.apache.iceberg.util.ContentFileUtil;
 /**
  * Some rows of one data file.
  *
- * @param without rows that these delete are left out
- * @param within if there are any, only rows that these delete are kept
+ * @param without delete files whose rows are left out
+ * @param within delete files whose rows are the only ones kept; if there are none, all rows are
  */
 public record FileSlice(DataFile file, List<DeleteFile> without, List<DeleteFile> within) {
     /** Returns the data files that a snapshot added, without their deletes. */
@@ -32,7 +32,10 @@ public record FileSlice(DataFile file, List<DeleteFile> without, List<DeleteFile
         return file.location();
     }
 
-    /** Is exact where each set of deletes is of this file alone, and the later holds the earlier. */
+    /**
+     * Estimates the rows. The count is exact if the deletes point into this file alone, and {@code within} includes
+     * {@code without}.
+     */
     public long estimatedRows() {
         long kept = within.isEmpty() ? file.recordCount() : Math.min(file.recordCount(), rows(within));
         return Math.max(0, kept - rows(without));
@@ -42,7 +45,10 @@ public record FileSlice(DataFile file, List<DeleteFile> without, List<DeleteFile
         return deletes.stream().mapToLong(DeleteFile::recordCount).sum();
     }
 
-    /** Counts the rows of a whole file that are not deleted, if metadata can: several sets of deletes may overlap. */
+    /**
+     * Counts the file's rows that are not deleted. Returns nothing if metadata cannot tell, as when several delete
+     * files may overlap.
+     */
     public OptionalLong liveRows() {
         return without.size() <= 1 && without.stream().allMatch(ContentFileUtil::isFileScoped)
                 ? OptionalLong.of(file.recordCount() - rows(without))

@@ -7,7 +7,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Numbers the files that a source has read, so that a row's address is two integers, the same in every scan. */
+/**
+ * A row's address is the number of its data file and its position in that file. This class numbers the files that a
+ * table source has read, so that a row has the same address in every scan of that source.
+ */
 public final class RowAddresses {
     public static final Field FILE = new Field("METADATA$FILE_NUMBER", SqlType.BIGINT);
     public static final Field POSITION = new Field("METADATA$ROW_POSITION", SqlType.BIGINT);

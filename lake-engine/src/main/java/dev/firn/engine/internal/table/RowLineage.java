@@ -72,8 +72,9 @@ public final class RowLineage {
     }
 
     /**
-     * Numbers that were given inside the open transaction are given anew if another commit overtakes it, and would then
-     * be some other row's. So they are never copied: such a row inherits from the file that it ends up in.
+     * Returns what the rows of a file inherit. Row ids that were assigned inside the open transaction are assigned
+     * again if another commit lands first, and would then belong to other rows. So they are never copied: such a row
+     * inherits its id from the file that it ends up in.
      */
     private static Row inherited(long index, DataFile file, long nextRowId) {
         boolean settled = file.firstRowId() != null && file.firstRowId() < nextRowId;

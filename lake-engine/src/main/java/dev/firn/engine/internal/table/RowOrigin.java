@@ -22,12 +22,14 @@ import java.util.stream.IntStream;
 import org.apache.iceberg.Snapshot;
 
 /**
- * A row's identity in a plain table: the file that it was inserted into, and its position there. A write that replaces
- * or moves a row stores the two in hidden columns; a row without them is still where it began. Unlike format 3's row
- * ids, they are known before the commit, and hold through an upgrade from format 2.
+ * A row's identity in a managed table: the data file that it was inserted into, and its position there. A write that
+ * updates or moves a row stores the two in hidden columns; a row without them is still where it was inserted. Unlike
+ * format 3's row ids, they are known before the commit, and survive an upgrade from format 2.
  */
 public final class RowOrigin {
-    /** Past the hidden columns of any dynamic table, whose files a clone may share. */
+    /**
+     * Higher than the index of any dynamic table's hidden column, because a clone may share a dynamic table's files.
+     */
     private static final int FIRST_INDEX = 1_000_000;
 
     static final HiddenColumn FILE = new HiddenColumn(FIRST_INDEX, "ORIGIN_FILE", SqlType.BIGINT);

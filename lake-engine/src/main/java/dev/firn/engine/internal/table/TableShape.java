@@ -10,8 +10,8 @@ import org.apache.iceberg.types.Types.NestedField;
 /**
  * The columns of a table's data files: those of its current schema, then the hidden ones.
  *
- * @param fields as SQL sees them
- * @param stored as Iceberg does, in the same order
+ * @param fields the columns with their SQL types
+ * @param stored the same columns as Iceberg fields
  */
 public record TableShape(IcebergTable table, List<HiddenColumn> hidden, List<Field> fields, List<NestedField> stored) {
     public static TableShape of(IcebergTable table, List<HiddenColumn> hidden) {
@@ -49,7 +49,10 @@ public record TableShape(IcebergTable table, List<HiddenColumn> hidden, List<Fie
         return hidden.contains(RowLineage.ROW_ID);
     }
 
-    /** For a plain table, returns this shape with the two columns of {@link RowOrigin}. They come before any lineage. */
+    /**
+     * For a managed table, returns this shape with the two columns of {@link RowOrigin}. They come before those of row
+     * lineage.
+     */
     public TableShape withOrigin() {
         return RowOrigin.isKeptBy(table)
                 ? of(

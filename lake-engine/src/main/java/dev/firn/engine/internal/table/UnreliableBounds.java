@@ -1,7 +1,6 @@
 package dev.firn.engine.internal.table;
 
 import dev.firn.catalog.spi.iceberg.FileNames;
-import dev.firn.engine.internal.scan.Pruning;
 import dev.firn.engine.spi.parquet.HybridCalendar;
 import java.time.Instant;
 import java.util.function.Function;
@@ -38,7 +37,7 @@ public final class UnreliableBounds {
 
     private UnreliableBounds() {}
 
-    /** Tells whether a file's bounds may be from its footer. */
+    /** Returns a test for the data files whose bounds may have been copied from their footers. */
     public static Predicate<DataFile> applyTo(TableMetadata metadata) {
         return hasImports(metadata) ? file -> true : file -> FileNames.isOwnData(file.location());
     }
@@ -47,7 +46,7 @@ public final class UnreliableBounds {
         return metadata.properties().containsKey(TableProperties.DEFAULT_NAME_MAPPING);
     }
 
-    /** Widens a filter of {@link Pruning} so that it also keeps each file whose bounds are in doubt. */
+    /** Widens a pruning filter so that it also keeps every file whose bounds are unreliable. */
     public static Expression allowedFor(Expression filter, TableMetadata metadata) {
         return widened(filter, column -> signOfDoubt(column, metadata));
     }
@@ -59,7 +58,10 @@ public final class UnreliableBounds {
                 && FileNames.isDataOfFormat1(file.location());
     }
 
-    /** Widens a filter so that it goes by no bounds of text or binary, unless every file has one value of the column. */
+    /**
+     * Widens a filter so that it ignores the bounds of text and binary columns, except those that the table is
+     * partitioned by.
+     */
     public static Expression withoutText(Expression filter, TableMetadata metadata) {
         return widened(filter, column -> {
             NestedField field = metadata.schema().findField(column);
@@ -104,7 +106,10 @@ public final class UnreliableBounds {
         });
     }
 
-    /** Tells whether a file's dates or timestamps may be in a calendar or unit that only its footer tells of. */
+    /**
+     * Returns a test for the data files whose dates or timestamps may be in a calendar or unit that only the footer
+     * records.
+     */
     public static Predicate<DataFile> mayHoldImportedTimes(NestedField field, TableMetadata metadata) {
         if (!hasImports(metadata)
                 || isFloating(field.type())
@@ -124,7 +129,7 @@ public final class UnreliableBounds {
         return type instanceof Types.FloatType || type instanceof Types.DoubleType;
     }
 
-    /** Returns a filter that might match a file if its bounds for a column are in doubt. */
+    /** Returns a filter that keeps the files whose bounds for a column are unreliable. */
     private static Expression signOfDoubt(String column, TableMetadata metadata) {
         Type type = metadata.schema().findType(column);
         if (isFloating(type)) {

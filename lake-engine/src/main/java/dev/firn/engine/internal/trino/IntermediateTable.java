@@ -24,8 +24,8 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
- * Rows between two steps, in a scratch table that either warehouse may have written, and both can read. What Iceberg has
- * no type for is text there: semi-structured values, and timestamps with their offsets.
+ * Rows that one plan has materialised for later ones, in a scratch table that DuckDB and Trino can both write and read.
+ * Semi-structured values and timestamps with offsets are text there, because Iceberg has no type for them.
  *
  * @param table its name in Trino's SQL
  */
@@ -35,7 +35,9 @@ record IntermediateTable(String table, List<Field> fields, List<DataFile> files)
     private static final Operation FROM_TEXT =
             Operation.java("ZONED_FROM_TEXT", arguments -> TrinoRows.zoned(arguments.text(0)));
 
-    /** The last column is always NULL. It is there for rows that have no other. */
+    /**
+     * Returns the scratch table's schema. Its last column is always NULL, so that rows without columns can be stored.
+     */
     static Schema schema(List<Field> fields) {
         List<NestedField> columns = new ArrayList<>();
         for (Field field : Stream.concat(fields.stream(), Stream.of(new Field("", SqlType.BOOLEAN)))

@@ -4,8 +4,8 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.spi.iceberg.ScratchName;
 import dev.firn.engine.internal.remote.ScratchTable;
-import dev.firn.engine.internal.trino.sql.TrinoTypes;
 import dev.firn.engine.spi.warehouse.Cancellation;
+import dev.firn.sql.spi.trino.TrinoTemplates;
 import dev.firn.volume.spi.DeletionGuard;
 import dev.firn.volume.spi.DeletionProof;
 import dev.firn.volume.spi.Volume;
@@ -102,7 +102,7 @@ final class ScratchTables implements AutoCloseable {
 
     private static String call(TrinoWarehouse warehouse, String procedure, ScratchName name, String... more) {
         return Stream.concat(Stream.of(ScratchName.NAMESPACE, name.table()), Stream.of(more))
-                .map(TrinoTypes::text)
+                .map(TrinoTemplates::text)
                 .collect(Collectors.joining(", ", "CALL " + warehouse.inCatalog("system." + procedure) + "(", ")"));
     }
 
@@ -133,7 +133,7 @@ final class ScratchTables implements AutoCloseable {
         return files;
     }
 
-    /** Takes names out of a warehouse's catalog, if they are in it. */
+    /** Unregisters scratch tables from Trino's catalog, if they are in it. */
     static void unregister(TrinoWarehouse warehouse, String label, Collection<ScratchName> names) {
         try (TrinoLink link = new TrinoLink(warehouse, label, new Cancellation())) {
             for (ScratchName name : names) {
@@ -148,7 +148,10 @@ final class ScratchTables implements AutoCloseable {
         }
     }
 
-    /** Deletes the files of scratch tables. Those that a table has adopted, or lent, are elsewhere. */
+    /**
+     * Deletes the files in the folders of scratch tables. The data files that they only list, or that a table has
+     * adopted, are elsewhere.
+     */
     static void delete(Volume volume, Map<ScratchName, List<StoredFile>> tables) {
         tables.forEach((name, files) -> DeletionGuard.delete(
                 volume,
@@ -157,7 +160,10 @@ final class ScratchTables implements AutoCloseable {
         tables.keySet().stream().map(name -> name.runFolder(volume)).distinct().forEach(volume::prune);
     }
 
-    /** The statement may have committed, so this does not fail. While names are left, so are the files that tell upkeep of them. */
+    /**
+     * Never fails, because the statement may have committed. If a table cannot be unregistered, its files stay too, so
+     * that upkeep finds it.
+     */
     @Override
     public void close() {
         try {

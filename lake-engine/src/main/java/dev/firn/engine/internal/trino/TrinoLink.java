@@ -105,7 +105,7 @@ final class TrinoLink implements AutoCloseable {
         }
     }
 
-    /** The driver does not hear a cancellation until Trino has first answered, so it is repeated. */
+    /** The driver ignores a cancellation until Trino has first answered, so the request is repeated. */
     private void cancel() {
         Statement statement = running.get();
         if (statement == null) {
@@ -127,7 +127,7 @@ final class TrinoLink implements AutoCloseable {
         thread.start();
     }
 
-    /** Tells whether Trino answered, as it does not when it is down or refuses the login. */
+    /** Tells whether a failure came from Trino itself, and not from a cluster that is down or refuses the login. */
     static boolean wasAnswered(SQLException failure) {
         return QUERY_ID.matcher(String.valueOf(failure.getMessage())).find();
     }
@@ -175,7 +175,7 @@ final class TrinoLink implements AutoCloseable {
         try {
             resource.close();
         } catch (Exception e) {
-            // Trino abandons a query that nobody asks after.
+            // Trino cancels a query whose client has stopped polling.
             LOG.debug("Trino was not told to stop", e);
         }
     }

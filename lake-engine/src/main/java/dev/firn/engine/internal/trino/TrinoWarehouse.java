@@ -21,16 +21,16 @@ import java.util.Optional;
 import java.util.Properties;
 
 /**
- * A warehouse of type TRINO, with all that using it takes from the catalog. Any thread may use it.
+ * A warehouse of type TRINO, resolved from its stored definition.
  *
  * @param volume where scratch tables go
- * @param environment in which secrets that are references are looked up
+ * @param environment the environment variables, for secrets that name one
  */
 record TrinoWarehouse(Name name, Cluster cluster, String volumeId, Volume volume, Map<String, String> environment)
         implements RemoteWarehouse {
     private static final String REFERENCE = "env:";
 
-    /** Returns the cluster behind a warehouse, if it is not an embedded one. */
+    /** Resolves a stored warehouse, or returns nothing if it is an embedded one. */
     static Optional<TrinoWarehouse> of(
             CatalogObject<Kinds.Warehouse> warehouse, CatalogObjects objects, OpenVolumes volumes) {
         return warehouse.definition().cluster().map(cluster -> {

@@ -70,7 +70,10 @@ public final class DataFileWriter {
         this.physical = physical(shape.stored());
     }
 
-    /** Field ids make a column's name in a file free to choose. */
+    /**
+     * Returns the fields under names that DuckDB can tell apart. Readers go by field id, so a file may name its columns
+     * freely.
+     */
     private static Types.StructType physical(List<NestedField> fields) {
         Set<String> taken = new HashSet<>(ParquetFiles.RESERVED);
         List<NestedField> renamed = new ArrayList<>();
@@ -120,7 +123,7 @@ public final class DataFileWriter {
         return files;
     }
 
-    /** Other engines' types that can be read, but would not be written as they were. */
+    /** Refuses a schema that Firn can read but could not write faithfully. Only other engines create such schemas. */
     private void requireWritable() {
         Set<TypeID> readOnly = Set.of(TypeID.TIMESTAMP_NANO, TypeID.FIXED, TypeID.UNKNOWN);
         for (NestedField field : TypeUtil.indexById(physical).values()) {

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Rows to write, with the partitions that they fall in. Only the distinct partition values pass through Java.
  *
- * @param rows the table's columns and, if there are several partitions, the index of each row's
+ * @param rows the table's columns, followed by the index of each row's partition if there are several
  */
 record Partitioning(Plan rows, List<StructLike> tuples) {
     private static final Field NUMBER = new Field("PARTITION", SqlType.BIGINT);
@@ -105,7 +105,7 @@ record Partitioning(Plan rows, List<StructLike> tuples) {
         if (value instanceof Double number && type.typeId() == Type.TypeID.FLOAT) {
             return number.floatValue();
         }
-        // A day is counted as a number, though Iceberg gives it the type date.
+        // The day transform gives a number here, though Iceberg's type for it is date.
         Type counted = value instanceof Long && type.typeId() == Type.TypeID.DATE ? Types.IntegerType.get() : type;
         return IcebergValues.exact(value, counted)
                 .orElseThrow(() -> ErrorCode.OUT_OF_RANGE.error(

@@ -25,8 +25,9 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
- * Has a cluster write a table's data files. It fills a scratch table that has the table's field ids, hidden columns,
- * partitions and order, and a new folder among its data; those files are then described as the table's own.
+ * Has a cluster write a table's data files. The cluster fills a scratch table that has the table's field ids, hidden
+ * columns, partitions and sort order, and that writes to a new folder under the table's data folder. The table then
+ * adopts those files.
  */
 public final class RemoteWriter {
     private final TableShape shape;
@@ -39,7 +40,10 @@ public final class RemoteWriter {
         this.workspace = workspace;
     }
 
-    /** The embedded writer takes over for a table that the cluster could not write as it does. */
+    /**
+     * Writes the rows. If the cluster could not write this table's types or partitions faithfully, it only computes the
+     * rows, and the embedded writer writes them.
+     */
     public List<DataFile> write(Plan rows, List<Order> fallbackOrder, DataFileWriter embedded) {
         if (!shape.stored().stream().allMatch(field -> SharedFiles.isPortable(field.type()))
                 || metadata.spec().fields().stream().anyMatch(field -> shape.ordinal(field.sourceId()) < 0)) {
@@ -67,7 +71,7 @@ public final class RemoteWriter {
                 .toList();
     }
 
-    /** Trino sorts by columns alone, so it is given the keys up to the first that does not follow its column. */
+    /** A cluster sorts only by plain columns, so it gets the sort order up to the first key that is a transform. */
     private SortOrder order(Schema schema, List<Order> fallback) {
         SortOrder.Builder order = SortOrder.builderFor(schema);
         if (metadata.sortOrder().isUnsorted()) {

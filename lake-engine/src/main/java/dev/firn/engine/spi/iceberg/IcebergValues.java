@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class IcebergValues {
     private IcebergValues() {}
 
-    /** Returns the same value in a primitive type, or nothing if the type has no such value. */
+    /** Returns a SQL value as a value of a primitive Iceberg type, or nothing if the type cannot hold it exactly. */
     public static Optional<Object> exact(Object value, Type type) {
         if (value instanceof TemporalAccessor time
                 && time.isSupported(ChronoField.NANO_OF_SECOND)
@@ -40,7 +40,9 @@ public final class IcebergValues {
         }
     }
 
-    /** Returns a value of a column's type as the column's initial value. What is not scalar stays JSON text. */
+    /**
+     * Returns a SQL value as the initial default of a column of this type. A value that is not scalar stays JSON text.
+     */
     public static Object initial(Object value, SqlType type) {
         if (value instanceof Double number && !Double.isFinite(number)) {
             throw ErrorCode.UNSUPPORTED.error("Adding a column whose default is not a finite number is not supported");
@@ -48,7 +50,7 @@ public final class IcebergValues {
         return type.isJson() ? value : convert(value, SchemaMapping.icebergType(type, 2, 0));
     }
 
-    /** Returns an initial value or a partition's as a constant of the type that a query sees. */
+    /** Returns an initial default, or a partition value, as a constant of the type that a query sees. */
     public static Expr.Constant constant(@Nullable Object value, Type stored, SqlType type) {
         if (value == null) {
             return Exprs.nullOf(type);

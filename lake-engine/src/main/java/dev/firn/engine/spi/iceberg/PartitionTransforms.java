@@ -37,12 +37,15 @@ public final class PartitionTransforms {
 
     private PartitionTransforms() {}
 
-    /** Returns the partition value of a column that is stored as a type. Counts of days and the like are BIGINT. */
+    /**
+     * Returns the expression for a column's partition value, given its Iceberg type. Years, months, days, hours and
+     * buckets are BIGINT.
+     */
     public static Expr apply(Transform<?, ?> transform, Expr column, Type stored) {
         Expr value = column.type().kind() == SqlType.Kind.TIMESTAMP_TZ
                 ? Functions.cast(column, SqlType.TIMESTAMP_LTZ)
                 : column;
-        // Iceberg's transforms are known, outside its package, by the text that its metadata holds: bucket[16].
+        // Iceberg's transform classes are not public, so a transform is known by its text in the metadata: bucket[16].
         String text = transform.toString();
         int open = text.indexOf('[');
         long argument = open < 0 ? 0 : Long.parseLong(text.substring(open + 1, text.length() - 1));

@@ -21,7 +21,10 @@ public enum PathLayout {
         return valueOf(metadata.property(PROPERTY, FLAT.name()));
     }
 
-    /** Returns nothing, or folders that end in a slash. They are for people: readers take partitions from manifests. */
+    /**
+     * Returns the folders for a partition, each ending in a slash, or the empty string. They are only for people:
+     * readers take partitions from manifests.
+     */
     public String folders(PartitionSpec spec, Optional<StructLike> partition) {
         if (this == FLAT || partition.isEmpty()) {
             return "";

@@ -5,17 +5,20 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 
-/** How rows leave a data file that keeps others. */
+/** How some of a data file's rows are deleted. */
 public enum WriteMode {
-    /** Their positions are recorded beside the file, until it is mostly deleted. */
+    /** Their positions are recorded in a delete file or deletion vector, until most of the data file is deleted. */
     MERGE_ON_READ,
-    /** The file is written again without them. */
+    /** The data file is rewritten without them. */
     COPY_ON_WRITE;
 
     /** Fewer deletes than this cost a reader next to nothing. */
     private static final long FEW_ROWS = 64;
 
-    /** Unlike Iceberg's own default, a table that says nothing is merge-on-read. Format 1 has no deletes. */
+    /**
+     * Returns a table's mode. Without the property it is merge-on-read, unlike in Iceberg. Format 1 has no delete
+     * files.
+     */
     public static WriteMode of(TableMetadata metadata) {
         return metadata.formatVersion() == 1
                         || COPY_ON_WRITE.text().equalsIgnoreCase(metadata.property(TableProperties.DELETE_MODE, ""))
@@ -38,7 +41,7 @@ public enum WriteMode {
         return this == COPY_ON_WRITE ? "copy-on-write" : "merge-on-read";
     }
 
-    /** Tells whether a file is written again, when so many of its rows are deleted in all. */
+    /** Tells whether a data file is rewritten once this many of its rows are deleted in all. */
     public boolean rewrites(DataFile file, long deleted) {
         return this == COPY_ON_WRITE || (deleted >= FEW_ROWS && deleted > file.recordCount() / 2);
     }

@@ -11,7 +11,7 @@ import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
-/** How far the least and greatest values in a Parquet file's statistics hold for a column, from most to least. */
+/** How far a column's minimum and maximum in a Parquet footer can be trusted, from most to least. */
 public enum BoundsTrust {
     /** They are values of the column. NaN is never in them. */
     EXACT,

@@ -6,22 +6,23 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * What a warehouse must know of a top-level column of some Parquet files to read its values right.
+ * What DuckDB must be told about a top-level column of some Parquet files in order to read its values correctly.
  *
- * @param calendars those that are hybrid, by the number of the leaf within the column, depth first
+ * @param calendars the calendar of each leaf that is in the hybrid one, by the leaf's number within the column, depth
+ *     first
  */
 public record StoredColumn(BoundsTrust bounds, Set<Trait> traits, Map<Integer, HybridCalendar> calendars) {
-    /** A column that can be read as it is, by an unknown writer. */
+    /** A column from an unknown writer that needs no special handling. */
     public static final StoredColumn PLAIN = new StoredColumn(BoundsTrust.EXACT, Set.of(Trait.UNCOUNTED_NAN), Map.of());
 
-    /** All but the last three are of columns that are not nested. */
+    /** The peculiarities of a column. Only the last three are noted for nested columns. */
     public enum Trait {
         NANOSECOND_TIME,
         NANOSECOND_TIMESTAMP,
         INT96,
-        /** Nothing rules out a value before 1970 if in nanoseconds, nor one that a hybrid calendar shifts. */
+        /** May hold a timestamp in nanoseconds from before 1970, or a value that the hybrid calendar shifts. */
         EARLY_VALUES,
-        /** Nothing rules out the greatest or least count of a timestamp's units, which DuckDB takes for infinity. */
+        /** May hold the greatest or least timestamp that its unit can count, which DuckDB reads as infinity. */
         EXTREME_VALUES,
         /** Has floating-point numbers whose bounds do not rule out NaN. */
         UNCOUNTED_NAN,
@@ -43,7 +44,7 @@ public record StoredColumn(BoundsTrust bounds, Set<Trait> traits, Map<Integer, H
                 calendars);
     }
 
-    /** Returns what holds for this column and the same one of other files, which have the same calendars. */
+    /** Combines this column with the same column of other files, which must have the same calendars. */
     StoredColumn and(StoredColumn other) {
         Set<Trait> both = EnumSet.noneOf(Trait.class);
         both.addAll(traits);

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the footers of Parquet files with one schema say of each top-level column, in the schema's order. */
 public record StoredColumns(List<StoredColumn> columns) {
-    /** Takes a footer with its row groups. */
+    /** Reads a footer, which must include its row groups. */
     public static StoredColumns of(FileMetaData footer) {
         Map<String, String> metadata = new HashMap<>();
         if (footer.isSetKey_value_metadata()) {
@@ -61,12 +61,12 @@ public record StoredColumns(List<StoredColumn> columns) {
         return new StoredColumns(columns);
     }
 
-    /** Returns what must be equal for files to be read together. */
+    /** Returns each column's calendars. Files can be read together only if these are equal. */
     public List<Map<Integer, HybridCalendar>> calendars() {
         return columns.stream().map(StoredColumn::calendars).toList();
     }
 
-    /** Returns what holds for these files and others. */
+    /** Combines the columns of these files with those of other files that have the same schema. */
     public StoredColumns and(StoredColumns others) {
         return equals(others)
                 ? this
@@ -180,7 +180,10 @@ public record StoredColumns(List<StoredColumn> columns) {
             return traits;
         }
 
-        /** A timestamp's unit makes no difference to 1970, which is late enough. */
+        /**
+         * Returns the least value that needs no special handling. For a timestamp that is 1970, which is 0 in every
+         * unit.
+         */
         private long firstOrdinary() {
             return isTimestamp(element) ? 0 : HybridCalendar.FIRST_COMMON_DATE.toEpochDay();
         }

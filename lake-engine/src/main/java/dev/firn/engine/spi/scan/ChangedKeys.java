@@ -20,8 +20,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * The keys that a change touches. Snapshots have no indexes and the warehouse prunes nothing on a null-safe join, so the
- * keys' ranges go into the scans as filters.
+ * The key values of the rows that a change touches, for restricting other scans to those keys. Iceberg tables have no
+ * indexes, and DuckDB skips no data for a null-safe join, so the keys' ranges also go into the scans as filters.
  */
 public final class ChangedKeys {
     private static final Set<SqlType.Kind> RANGED = EnumSet.of(
@@ -32,7 +32,7 @@ public final class ChangedKeys {
             SqlType.Kind.TIMESTAMP_NTZ,
             SqlType.Kind.TIMESTAMP_LTZ);
 
-    /** Iceberg checks no longer list against a file's bounds. */
+    /** The longest IN list that Iceberg checks against a file's bounds. */
     private static final int MAX_LISTED = 200;
 
     private final Plan keys;
@@ -55,7 +55,7 @@ public final class ChangedKeys {
                 .get(0);
     }
 
-    /** Takes rows that are nothing but keys. */
+    /** Takes rows whose columns are all key columns. */
     public static ChangedKeys of(Plan rows, Workspace workspace) {
         return new ChangedKeys(
                 Materialized.isHeld(rows)
@@ -78,7 +78,7 @@ public final class ChangedKeys {
         List<Expr> terms = new ArrayList<>();
         for (Column key : wanted.output()) {
             Expr column = columns.get(terms.size()).reference();
-            // The warehouse filters its scan by a plain equality.
+            // DuckDB pushes a plain equality into its scan, but not a null-safe one.
             terms.add(
                     ranged.contains(key) && !hasNull(ranged.indexOf(key))
                             ? Exprs.equal(column, key.reference())
@@ -129,7 +129,10 @@ public final class ChangedKeys {
         return Exprs.and(terms);
     }
 
-    /** As {@link #range}, and narrower for a column that takes few values: a list also prunes gaps and buckets. */
+    /**
+     * As {@link #range}, but lists the values of a column that has few. A list also prunes the gaps between values, and
+     * bucket partitions.
+     */
     public static Expr among(Plan rows, List<Column> columns, Workspace workspace) {
         List<Expr> terms = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {

@@ -6,7 +6,7 @@ import dev.firn.sql.spi.plan.Relation;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** A relation that is not yet files: a table at one version, or a part of its changes. */
+/** A relation whose files are found only when a plan runs: a table at one version, or a part of its changes. */
 public interface ScanSource extends Relation {
     /**
      * Finds the files that a scan needs, makes them local for as long as the workspace lives, and says how to read
@@ -18,8 +18,8 @@ public interface ScanSource extends Relation {
     Plan read(Plan.Scan scan, Workspace workspace);
 
     /**
-     * As {@link #read}, for a warehouse on other machines: no file is fetched, and the plan is over {@code SharedFiles}
-     * or further sources. It gives nothing if only the embedded warehouse can read these columns.
+     * As {@link #read}, for a cluster: no file is fetched, and the plan is over files that the cluster reads from the
+     * volume, or over further sources. Returns nothing if only the embedded warehouse can read these columns.
      */
     default Optional<Plan> share(Plan.Scan scan, Workspace workspace) {
         return Optional.empty();
@@ -35,7 +35,7 @@ public interface ScanSource extends Relation {
         return this;
     }
 
-    /** Says from metadata about how many rows there are; nothing if the source cannot tell. */
+    /** Estimates the number of rows from metadata. Returns nothing if the source cannot tell. */
     default OptionalLong estimatedRows() {
         return OptionalLong.empty();
     }

@@ -13,7 +13,7 @@ import dev.firn.sql.spi.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Brings a plan down to relations that a warehouse reads itself. */
+/** Replaces the {@link ScanSource}s in a plan by relations that a warehouse reads itself. */
 public final class ScanSources {
     private ScanSources() {}
 
@@ -26,14 +26,18 @@ public final class ScanSources {
                         : each);
     }
 
-    /** Computes whatever in a scan's pruning conditions reads no column, and takes casts off their dates and times. */
+    /**
+     * Prepares a scan's pruning conditions for Iceberg: it folds what reads no column into constants, and removes casts
+     * from compared dates and times.
+     */
     public static Plan.Scan settled(Plan.Scan scan, Workspace workspace) {
         List<Expr> conditions = new ArrayList<>();
         for (Expr condition : scan.pruning()) {
             try {
                 conditions.add(fold(condition, workspace));
             } catch (FirnException e) {
-                // It is an error only if a row reaches it, and the filter above finds that out.
+                // The condition is left out. Its failure counts only if a row reaches it, which the filter above the
+                // scan finds out.
                 workspace.cancellation().check();
             }
         }

@@ -26,18 +26,22 @@ public interface VersionedSource extends ScanSource {
     /** Returns the table at an earlier version, with today's fields; nothing when that version is gone. */
     Optional<Relation> at(long version);
 
-    /** Compares an earlier version with this one without reading a data file; nothing when it cannot be done. */
+    /**
+     * Compares an earlier version with this one, without reading a data file. Returns nothing if that version is gone,
+     * or cannot be compared.
+     */
     Optional<Changes> changesSince(long version, Workspace workspace);
 
     /** As {@link #changesSince}, with the rows that were inserted as the added ones, and none removed. */
     Optional<Changes> insertionsSince(long version);
 
     /**
-     * Rows that came and went, with the source's fields: {@code new = old + added - removed}, where {@code removed} is
-     * part of the old rows and {@code added} of the new. A row that only moved may be in both.
+     * The rows that were added and removed, with the source's fields: {@code new = old + added - removed}, where {@code
+     * removed} is part of the old rows and {@code added} of the new. A row that only moved to another file may be in
+     * both.
      *
-     * @param added absent when metadata shows that there are none
-     * @param removed likewise
+     * @param added absent if metadata shows that no row was added
+     * @param removed absent if metadata shows that no row was removed
      */
     record Changes(Optional<Relation> added, Optional<Relation> removed) {
         public static final Changes NONE = new Changes(Optional.empty(), Optional.empty());

@@ -39,8 +39,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the addresses of rows into position delete files (format 2) or deletion vectors (format 3). A data file's new
- * deletes replace its old ones, so it has one set however often it is changed; if they cover it, it is dropped;
- * and where the {@link WriteMode} says so, it is written again instead.
+ * deletes include and replace its old ones, so it never has more than one set. If they delete all its rows, the data
+ * file is dropped; and if the {@link WriteMode} says so, it is rewritten instead.
  */
 final class DeleteWriter {
     private final IcebergTable table;
@@ -56,7 +56,10 @@ final class DeleteWriter {
     private final List<String> thinned = new ArrayList<>();
     private @Nullable DVFileWriter vectors;
 
-    /** Unless it tidies, a merge-on-read file is left for upkeep however few rows it keeps. */
+    /**
+     * If {@code tidies} is false, a merge-on-read file is not rewritten however few rows it keeps, and is left for
+     * compaction.
+     */
     DeleteWriter(TableSource target, Workspace workspace, Uploads uploads, boolean tidies) {
         this.tidies = tidies;
         this.uploads = uploads;
@@ -65,7 +68,7 @@ final class DeleteWriter {
         this.workspace = workspace;
     }
 
-    /** To be called once. */
+    /** Deletes the rows at these addresses. Call it only once. */
     Deletion write(Plan addresses) {
         Plan fresh = Materialized.once(addresses, workspace);
         Map<Long, Long> counts = Positions.countByFile(fresh, workspace);

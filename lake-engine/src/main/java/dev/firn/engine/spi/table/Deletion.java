@@ -12,8 +12,8 @@ import org.apache.iceberg.util.DeleteFileSet;
 /**
  * The changes to a table's files that delete some rows.
  *
- * @param rows how many, where they were counted
- * @param addedData the rows that stay, of the files that were written again
+ * @param rows the number of rows deleted by address, which leaves out those of files that were dropped unread
+ * @param addedData new files with the remaining rows of the files that were rewritten
  * @param deletedFrom the data files that the added deletes point into
  */
 record Deletion(
@@ -25,12 +25,12 @@ record Deletion(
         List<String> deletedFrom) {
     static final Deletion NONE = ofFiles(List.of());
 
-    /** Removes all of a snapshot's files, which leaves none of their deletes any use. */
+    /** Removes all of a snapshot's data files, and so all of its delete files. */
     static Deletion ofWhole(List<FileSlice> files) {
         return removing(files, delete -> true);
     }
 
-    /** Removes some files, with the deletes that are theirs alone. */
+    /** Removes some data files, and the delete files that point into them alone. */
     static Deletion ofFiles(List<FileSlice> files) {
         return removing(files, ContentFileUtil::isFileScoped);
     }
@@ -42,7 +42,7 @@ record Deletion(
                 0, files.stream().map(FileSlice::file).toList(), List.of(), List.of(), List.copyOf(deletes), List.of());
     }
 
-    /** Returns this deletion and that of some other files. */
+    /** Returns this deletion together with the removal of some other data files. */
     Deletion andFiles(List<FileSlice> files) {
         Deletion more = ofFiles(files);
         return new Deletion(

@@ -47,9 +47,9 @@ public final class FileRewriter {
     private final Workspace workspace;
 
     /**
-     * Files that hold the same rows as others did.
+     * New data files that hold the same live rows as the removed ones did.
      *
-     * @param removedDeletes those that pointed into the removed files and into no other
+     * @param removedDeletes the delete files that pointed into the removed data files and into no other
      */
     public record Rewrite(List<DataFile> removedData, List<DeleteFile> removedDeletes, List<DataFile> addedData) {}
 
@@ -83,7 +83,10 @@ public final class FileRewriter {
                 Map.of());
     }
 
-    /** After a return to an old snapshot, writes its files again if other engines would misread them under today's schema. */
+    /**
+     * After a table is restored or cloned from an old snapshot, rewrites its files if other engines would misread them
+     * under the current schema.
+     */
     public static void catchUp(IcebergTable table, Transaction transaction, Workspace workspace) {
         if (Backfill.isPending(table.metadata())) {
             FileChange rewrite = new FileRewriter(table, workspace).rewriteAll(file -> true);
@@ -99,7 +102,10 @@ public final class FileRewriter {
         return new Rewrite(removed.removedData(), removed.removedDeletes(), added);
     }
 
-    /** Copies the files' live rows but for those at some addresses, which the book has numbered. */
+    /**
+     * Copies the files' live rows, except those at some addresses. The last argument has numbered the files of those
+     * addresses.
+     */
     List<DataFile> copyWithout(List<FileSlice> files, Plan addresses, RowAddresses book) {
         return copy(files, book, rows -> {
             int file = rows.output().size() - 2;
@@ -114,7 +120,9 @@ public final class FileRewriter {
         });
     }
 
-    /** The change takes and gives whole rows, each followed by its address. */
+    /**
+     * Copies live rows through a change, which takes and returns whole rows that are each followed by their address.
+     */
     private List<DataFile> copy(List<FileSlice> files, RowAddresses book, UnaryOperator<Plan> change) {
         if (files.isEmpty()) {
             return List.of();
@@ -138,7 +146,7 @@ public final class FileRewriter {
         }
     }
 
-    /** Tells whether the table's files have no hidden column of another type in the place of one of these. */
+    /** Tells whether every hidden column in the table's files that has the index of a wanted one also has its type. */
     public boolean agreesWith(List<HiddenColumn> wanted) {
         return wanted.isEmpty()
                 || hiddenColumns(TableSource.of(table).files(Expressions.alwaysTrue())).stream()
@@ -150,7 +158,7 @@ public final class FileRewriter {
     /** No metadata lists hidden columns, so the files' own schemas say which there are. */
     private List<HiddenColumn> hiddenColumns(List<FileSlice> files) {
         if (RowOrigin.isKeptBy(table)) {
-            // Any others are the state of a dynamic table that it was cloned from.
+            // Any hidden columns in a managed table's files are left over from a dynamic table that it was cloned from.
             return List.of();
         }
         List<DataFile> parquet = files.stream()

@@ -42,7 +42,7 @@ import org.apache.iceberg.types.Types.NestedField;
  * if asked for, {@link #FILE} and {@link #POSITION}.
  */
 public final class TableSource implements VersionedSource {
-    /** The first half of a row's address: a number for its file, which means something to this source alone. */
+    /** The first half of a row's address: the number of its data file, which only this source can resolve. */
     public static final Field FILE = RowAddresses.FILE;
 
     /** The second half of a row's address: its position in the file. */
@@ -78,12 +78,15 @@ public final class TableSource implements VersionedSource {
         return new TableSource(shape.withLineage(), version, addressed);
     }
 
-    /** For a plain table, returns a source with two more hidden columns, which tell a row from every other for all its life. */
+    /**
+     * For a managed table, returns a source with two more hidden columns, which identify a row for as long as it
+     * exists.
+     */
     public TableSource withOrigin() {
         return new TableSource(shape.withOrigin(), version, addressed);
     }
 
-    /** Tells whether the table is a plain one, to which {@link #withOrigin} adds columns. */
+    /** Tells whether the table is a managed one, to which {@link #withOrigin} adds columns. */
     public boolean keepsOrigins() {
         return RowOrigin.isKeptBy(table());
     }
@@ -150,7 +153,10 @@ public final class TableSource implements VersionedSource {
                 : fields().get(ordinal).name();
     }
 
-    /** A member that is dropped and added again has the same name and type, and other values. */
+    /**
+     * Lists the ids of a field and its members. A member that is dropped and added again has the same name and type,
+     * but other values.
+     */
     private static String ids(NestedField field) {
         List<NestedField> parts =
                 field.type().isNestedType() ? field.type().asNestedType().fields() : List.of();
@@ -174,7 +180,7 @@ public final class TableSource implements VersionedSource {
         return changesSince(earlier);
     }
 
-    /** As the other. A table needs no workspace for it. */
+    /** As {@link #changesSince(long, Workspace)}. An Iceberg table needs no workspace for it. */
     public Optional<Changes> changesSince(long earlier) {
         if (addressed) {
             throw ErrorCode.INTERNAL.error("Changed rows have no addresses");

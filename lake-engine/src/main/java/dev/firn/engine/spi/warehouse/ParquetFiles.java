@@ -41,7 +41,10 @@ public record ParquetFiles(
         this(files, files.stream().map(Path::toString).toList(), columns, nested, Map.of(), Map.of());
     }
 
-    /** Column names, in any case, behind which a warehouse would lose a row's origin. No file may have one. */
+    /**
+     * The names of DuckDB's own columns for a row's file and position. A file's column of such a name, in any case,
+     * would hide them.
+     */
     public static final Set<String> RESERVED = Set.of("file_index", "file_row_number");
 
     public StoredColumn stored(String column) {

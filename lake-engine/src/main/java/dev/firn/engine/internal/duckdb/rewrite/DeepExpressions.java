@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Cuts a very deep expression into shallow ones, each a column of a projection below, as the engine's planner takes far
- * more than linear time over depth. Only what every row evaluates anyway is moved, so no new error can come of it.
+ * Cuts a very deep expression into shallow ones, each a column of a projection below, because DuckDB's planning time
+ * grows far faster than the depth. Only what every row evaluates anyway is moved, so the rewrite causes no new error.
  */
 public final class DeepExpressions {
     private static final int DEEPEST_WHOLE = 24;

@@ -23,7 +23,7 @@ import java.util.Set;
 
 /**
  * Keeps decimal arithmetic in 64 bits where the bounds of the scanned files prove that it fits, which is several times
- * faster than the 128 bits that its types ask for. The engine still checks for overflow, so a false bound in a manifest
+ * faster than the 128 bits that its types ask for. DuckDB still checks for overflow, so a false bound in a manifest
  * gives an error and never a wrong number.
  */
 public final class NarrowArithmetic {

@@ -9,11 +9,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Merges projections that only pick and rename into their neighbours, as the engine's planner pays for every level. */
+/**
+ * Merges projections that only pick and rename columns into their neighbours, because every level costs DuckDB planning
+ * time.
+ */
 public final class ProjectionMerge {
     private ProjectionMerge() {}
 
-    /** Rewrites one operator, whose inputs have been. */
+    /** Rewrites one operator, whose inputs have already been rewritten. */
     public static Plan merged(Plan plan) {
         if (!(plan instanceof Plan.Project outer)) {
             return plan;
@@ -41,7 +44,10 @@ public final class ProjectionMerge {
         return plan;
     }
 
-    /** Nothing may come to be computed twice, or under a condition; and a subquery or an enclosing query may reuse a column. */
+    /**
+     * A merge must not make an expression run twice, or only under a condition. Subqueries and references to an
+     * enclosing query also prevent it, because they may reuse a column.
+     */
     private static boolean canMerge(Plan.Project outer, Plan.Project inner) {
         Set<Column> given = Set.copyOf(inner.output());
         return outer.exprs().stream()

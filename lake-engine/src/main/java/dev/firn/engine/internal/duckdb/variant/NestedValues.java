@@ -34,12 +34,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Reads the JSON that the engine makes of a struct, list or map. The engine's name for the type says what each number
- * and string stands for, so the tree is the one that a cast of the same values to VARIANT gives.
+ * Reads the JSON that DuckDB makes of a struct, list or map. DuckDB's name for the type says what each number and
+ * string stands for, so the tree is the one that a cast of the same values to VARIANT gives.
  *
  * @param kind STRUCT, LIST, MAP or the name of a scalar type
- * @param parts the members of a struct by name; otherwise {@link #KEY} and {@link #ELEMENT}, as far as it has them
- * @param calendar that of a date or timestamp, if it is hybrid
+ * @param parts the members of a struct by name, the {@link #ELEMENT} of a list, or the {@link #KEY} and {@link
+ *     #ELEMENT} of a map
+ * @param calendar the calendar of a date or timestamp, if it is the hybrid one
  */
 public record NestedValues(String kind, Map<String, NestedValues> parts, Optional<HybridCalendar> calendar) {
     private static final String KEY = "key";
@@ -169,7 +170,7 @@ public record NestedValues(String kind, Map<String, NestedValues> parts, Optiona
         };
     }
 
-    /** Reads a date or timestamp as the engine spells it. Digits past the microseconds are cut. */
+    /** Reads a date or timestamp as DuckDB spells it. Digits past the microseconds are cut. */
     private Object moment(String text) {
         LocalDateTime wall;
         if (text.endsWith("infinity") && kind.endsWith("_NS")) {
@@ -201,7 +202,7 @@ public record NestedValues(String kind, Map<String, NestedValues> parts, Optiona
                 ValueConverter.convert(text, SqlType.VARCHAR, type, ZoneOffset.UTC), type, ZoneOffset.UTC);
     }
 
-    /** The engine spells a byte as itself, or as {@code \xAB}. */
+    /** DuckDB spells a byte as itself, or as {@code \xAB}. */
     private static String hex(String escaped) {
         StringBuilder hex = new StringBuilder();
         int at = 0;

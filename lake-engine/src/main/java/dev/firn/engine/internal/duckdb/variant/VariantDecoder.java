@@ -33,8 +33,8 @@ public final class VariantDecoder {
     }
 
     /**
-     * Puts a value together from a group as {@link NestedValues} read it, with binary data as hexadecimal text. Nothing
-     * stands for a member that its object lacks.
+     * Reassembles a shredded value from a group as {@link NestedValues} read it, with binary data as hexadecimal text.
+     * Returns nothing for a member that its object lacks.
      */
     Optional<Object> unshred(Object group) {
         if (!(group instanceof Map<?, ?> columns)) {

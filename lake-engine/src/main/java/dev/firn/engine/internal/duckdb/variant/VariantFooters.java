@@ -24,8 +24,9 @@ import org.apache.parquet.format.Type;
 import org.apache.parquet.format.VariantType;
 
 /**
- * Keeps variants from the engine, whose own type takes JSON null for NULL and alters long numbers. It reads and writes
- * their bytes as plain binary columns; only a file's footer says that they are a variant, so that is what is changed.
+ * Hides variants from DuckDB, whose VARIANT type confuses JSON null with SQL NULL and alters long numbers. DuckDB reads
+ * and writes their bytes as plain binary columns instead. Only a file's footer says that those columns are a variant,
+ * so this class changes the footer.
  */
 public final class VariantFooters {
     static final String VALUE = "value";
@@ -39,9 +40,9 @@ public final class VariantFooters {
     /** How a top-level column holds variants. */
     public enum Holding {
         NONE,
-        /** It is one, with no shredded part. */
+        /** The column is a variant with no shredded part. */
         WHOLE,
-        /** It is a shredded one, or has some inside. */
+        /** The column is a shredded variant, or has variants inside. */
         IN_PARTS
     }
 
@@ -113,7 +114,7 @@ public final class VariantFooters {
             if (variant && child.name().equals(METADATA)) {
                 child.element().setName(DISGUISED_METADATA);
             } else if (object) {
-                // To the engine, names that differ in case are the same.
+                // To DuckDB, names that differ in case are the same.
                 child.element()
                         .setName("k" + HexFormat.of().formatHex(child.name().getBytes(UTF_8)));
             }

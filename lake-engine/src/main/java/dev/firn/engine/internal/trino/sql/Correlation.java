@@ -16,10 +16,10 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * A correlated plan, taken apart.
+ * A correlated plan, split into uncorrelated rows and the conditions that tie them to the enclosing query.
  *
- * @param rows refer to no enclosing query, and have at least the plan's columns
- * @param terms say which of them the plan gives for one enclosing row; they hold no subquery
+ * @param rows a plan that refers to no enclosing query, and has at least the original's columns
+ * @param terms the conditions that pick the rows for one enclosing row. They hold no subquery
  */
 record Correlation(Plan rows, List<Expr> terms) {
     /** The enclosing rows, which may have become shared, and what to join them to. */
@@ -35,7 +35,10 @@ record Correlation(Plan rows, List<Expr> terms) {
         return plan.exprs().stream().allMatch(expr -> input.containsAll(Exprs.columns(expr)));
     }
 
-    /** Takes a plan apart in the cheap way if the result will do, and otherwise so that it {@link #isKeyed}. */
+    /**
+     * Splits a plan by pulling up its filters if the result passes the test, and otherwise by a {@link DependentJoin},
+     * whose result {@link #isKeyed}.
+     */
     static Sides sides(Plan enclosing, Plan plan, Predicate<Correlation> willDo) {
         return pulled(plan)
                 .filter(willDo)

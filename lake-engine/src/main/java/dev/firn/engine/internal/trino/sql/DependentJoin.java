@@ -47,7 +47,10 @@ final class DependentJoin {
                 shared, new Correlation(join.keyed(plan, key), Exprs.conjuncts(ChangedKeys.same(join.outer, key))));
     }
 
-    /** Returns spelled-out rows as projections, which may hold what VALUES may not. */
+    /**
+     * Returns a list of values as a union of projections, which, unlike VALUES, may hold subqueries and outer
+     * references.
+     */
     static Plan asUnion(Plan.Values values) {
         return Plans.unionAll(
                 values.rows().stream()
@@ -99,7 +102,7 @@ final class DependentJoin {
         return carried(plan.with(input -> keyed(input, key), expr -> Exprs.substitute(expr, renames)), key);
     }
 
-    /** Makes an operator, whose input has the key, treat each of its values apart. */
+    /** Makes an operator whose input has the key process each value of the key separately. */
     private Plan carried(Plan plan, List<Column> key) {
         List<Expr> partition = key.stream().<Expr>map(Column::reference).toList();
         if (plan instanceof Plan.Project project) {

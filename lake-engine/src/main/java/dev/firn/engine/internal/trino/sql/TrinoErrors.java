@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Says in Firn's words what a rendered query failed on. Trino's own text stays in the cause. */
+/** Turns the failures of a rendered query into Firn's errors. Trino's own text stays in the cause. */
 public final class TrinoErrors {
     static final String SEVERAL_ROWS = "Single-row subquery returns more than one row";
 

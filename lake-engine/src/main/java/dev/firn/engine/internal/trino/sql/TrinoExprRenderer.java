@@ -38,7 +38,7 @@ final class TrinoExprRenderer extends ExprRenderer {
 
     @Override
     protected String typeName(SqlType type) {
-        return TrinoTypes.name(type);
+        return TrinoTemplates.type(type);
     }
 
     @Override

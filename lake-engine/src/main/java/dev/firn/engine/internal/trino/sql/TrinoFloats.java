@@ -6,9 +6,12 @@ import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Operation;
 import java.util.List;
 
-/** Compares FLOAT values as Firn does, to which NaN equals itself and is the greatest number. To Trino it is neither. */
+/**
+ * Makes Trino compare FLOAT values as Firn does. In Firn, NaN equals itself and is the greatest number; in Trino it is
+ * neither.
+ */
 final class TrinoFloats {
-    /** Adding zero takes the sign from -0.0, and there is one NaN among these bits. */
+    /** The bits of a number. Adding zero turns -0.0 into 0.0, and every NaN has the same bits. */
     private static final Operation BITS = Operation.embedded("BITS", "#1").onTrino("to_ieee754_64(#1 + 0e0)");
 
     private TrinoFloats() {}

@@ -12,31 +12,18 @@ import java.util.HexFormat;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The one place where a plan's types, values and names become Trino's SQL. */
+/** The one place where values and names become Trino's SQL. */
 public final class TrinoTypes {
     private static final DateTimeFormatter CLOCK = DateTimeFormatter.ofPattern("HH:mm:ss.SSSSSS", Locale.ROOT);
 
     private TrinoTypes() {}
-
-    /**
-     * Returns the type that holds a value while a plan runs. Semi-structured values are VARCHAR, in canonical JSON. A
-     * TIMESTAMP_TZ has its own offset; the zone of a TIMESTAMP_LTZ means nothing.
-     */
-    public static String name(SqlType type) {
-        return TrinoTemplates.type(type);
-    }
-
-    /** Returns a string literal. */
-    public static String text(String value) {
-        return TrinoTemplates.text(value);
-    }
 
     /** Returns a quoted name. */
     public static String identifier(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 
-    /** Returns a value, of the Java class that its type asks for, as SQL of exactly {@linkplain #name that type}. */
+    /** Returns a value, of the Java class that its type asks for, as SQL of exactly {@linkplain TrinoTemplates#type that type}. */
     public static String literal(@Nullable Object value, SqlType type) {
         if (value == null) {
             return cast("NULL", type);
@@ -49,12 +36,12 @@ public final class TrinoTypes {
             case TIMESTAMP_NTZ -> "TIMESTAMP '" + wall((LocalDateTime) value) + "'";
             case TIMESTAMP_LTZ -> zoned(((OffsetDateTime) value).withOffsetSameInstant(ZoneOffset.UTC));
             case TIMESTAMP_TZ -> zoned((OffsetDateTime) value);
-            default -> name(type) + " " + text(value.toString());
+            default -> TrinoTemplates.type(type) + " " + TrinoTemplates.text(value.toString());
         };
     }
 
     static String cast(String sql, SqlType type) {
-        return "CAST(" + sql + " AS " + name(type) + ")";
+        return "CAST(" + sql + " AS " + TrinoTemplates.type(type) + ")";
     }
 
     private static String wall(LocalDateTime time) {
