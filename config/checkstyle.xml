@@ -10,6 +10,10 @@
     <module name="IllegalImport">
       <property name="illegalPkgs" value="sun, org.apache.iceberg.relocated, org.mockito"/>
     </module>
+    <module name="RegexpSinglelineJava">
+      <property name="format" value="\bSystem\.(getLogger|Logger)\b|\bLogger\.get(Anonymous)?(Logger|Global)\("/>
+      <property name="message" value="Log through SLF4J."/>
+    </module>
     <module name="NeedBraces"/>
     <module name="OneTopLevelClass"/>
     <module name="EmptyCatchBlock"/>
