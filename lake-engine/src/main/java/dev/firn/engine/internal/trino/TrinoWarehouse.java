@@ -7,8 +7,8 @@ import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.Cluster;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.engine.internal.trino.sql.TrinoLiterals;
 import dev.firn.engine.internal.trino.sql.TrinoPlanRenderer;
-import dev.firn.engine.internal.trino.sql.TrinoTypes;
 import dev.firn.engine.spi.warehouse.RemoteWarehouse;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.optimize.Optimizer;
@@ -85,7 +85,7 @@ record TrinoWarehouse(Name name, Cluster cluster, String volumeId, Volume volume
 
     /** Returns a name within the cluster's catalog, as SQL. */
     String inCatalog(String path) {
-        return TrinoTypes.identifier(cluster.catalog()) + "." + path;
+        return TrinoLiterals.identifier(cluster.catalog()) + "." + path;
     }
 
     @Override

@@ -7,8 +7,8 @@ import dev.firn.catalog.spi.iceberg.ScratchName;
 import dev.firn.engine.internal.remote.RemoteWorkspace;
 import dev.firn.engine.internal.remote.ScratchTable;
 import dev.firn.engine.internal.remote.SharedFiles;
+import dev.firn.engine.internal.trino.sql.TrinoLiterals;
 import dev.firn.engine.internal.trino.sql.TrinoPlanRenderer;
-import dev.firn.engine.internal.trino.sql.TrinoTypes;
 import dev.firn.engine.spi.parquet.ParquetLayout;
 import dev.firn.engine.spi.scan.ScanSource;
 import dev.firn.engine.spi.scan.ScanSources;
@@ -188,7 +188,7 @@ final class TrinoWorkspace implements RemoteWorkspace {
             Set<Integer> ordinals = wanted.getOrDefault(files.identity(), Set.copyOf(scan.ordinals()));
             return select(
                     lend(files, ordinals),
-                    scan.ordinals().stream().map(files::column).map(TrinoTypes::identifier));
+                    scan.ordinals().stream().map(files::column).map(TrinoLiterals::identifier));
         } else if (!(scan.relation() instanceof Materialized)) {
             return leaf(embedded.materialize(scan).scan(), wanted);
         }

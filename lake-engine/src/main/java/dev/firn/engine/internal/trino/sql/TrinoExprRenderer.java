@@ -43,7 +43,7 @@ final class TrinoExprRenderer extends ExprRenderer {
 
     @Override
     public String visitConstant(Expr.Constant constant) {
-        return TrinoTypes.literal(constant.value(), constant.type());
+        return TrinoLiterals.literal(constant.value(), constant.type());
     }
 
     @Override

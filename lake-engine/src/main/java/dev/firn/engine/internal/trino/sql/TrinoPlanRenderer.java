@@ -144,7 +144,7 @@ public final class TrinoPlanRenderer extends PlanRenderer {
     }
 
     private static String typed(Column column) {
-        return TrinoTypes.cast(ExprRenderer.name(column), column.type());
+        return TrinoLiterals.cast(ExprRenderer.name(column), column.type());
     }
 
     @Override
@@ -195,7 +195,7 @@ public final class TrinoPlanRenderer extends PlanRenderer {
         List<Column> output = values.output();
         if (values.rows().isEmpty()) {
             List<String> nulls = output.stream()
-                    .map(column -> TrinoTypes.literal(null, column.type()))
+                    .map(column -> TrinoLiterals.literal(null, column.type()))
                     .toList();
             return Fragment.ofTable(aliased("(SELECT " + list(nulls) + " WHERE false)", output));
         }

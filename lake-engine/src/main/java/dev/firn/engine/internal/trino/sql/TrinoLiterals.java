@@ -13,10 +13,10 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The one place where values and names become Trino's SQL. */
-public final class TrinoTypes {
+public final class TrinoLiterals {
     private static final DateTimeFormatter CLOCK = DateTimeFormatter.ofPattern("HH:mm:ss.SSSSSS", Locale.ROOT);
 
-    private TrinoTypes() {}
+    private TrinoLiterals() {}
 
     /** Returns a quoted name. */
     public static String identifier(String name) {
