@@ -1,7 +1,6 @@
 package dev.firn.statement;
 
 import dev.firn.api.Name;
-import dev.firn.api.ObjectSpec;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -11,7 +10,7 @@ import java.util.function.Function;
  *
  * @param <S> the class of the spec itself
  */
-public abstract class ContainerSpec<S extends ContainerSpec<S>> extends ObjectSpec<S> {
+public abstract class ContainerSpec<S extends ContainerSpec<S>> extends InheritingSpec<S> {
     ContainerSpec(Values values, Function<Values, S> constructor) {
         super(values, constructor);
     }
@@ -44,37 +43,5 @@ public abstract class ContainerSpec<S extends ContainerSpec<S>> extends ObjectSp
     /** Sets the catalog integration of new Iceberg tables that name none. */
     public final S catalog(String integration) {
         return parameter("CATALOG", Name.parse(integration).toString());
-    }
-
-    /** Returns the catalog integration that managed tables are published in; the empty string for none. */
-    public final Optional<String> catalogSync() {
-        return parameter("CATALOG_SYNC");
-    }
-
-    /** Publishes managed tables in an external catalog, or with the empty string in none. */
-    public final S catalogSync(String integration) {
-        return parameter(
-                "CATALOG_SYNC",
-                integration.isEmpty() ? "" : Name.parse(integration).toString());
-    }
-
-    /** Returns how many days Time Travel reaches. */
-    public final Optional<Integer> dataRetentionDays() {
-        return parameter("DATA_RETENTION_TIME_IN_DAYS").map(Integer::valueOf);
-    }
-
-    /** Sets how many days Time Travel reaches. */
-    public final S dataRetentionDays(int days) {
-        return parameter("DATA_RETENTION_TIME_IN_DAYS", Integer.toString(days));
-    }
-
-    /** Returns how many days a table keeps changes for a stream or a dynamic table that is behind. */
-    public final Optional<Integer> maxDataExtensionDays() {
-        return parameter("MAX_DATA_EXTENSION_TIME_IN_DAYS").map(Integer::valueOf);
-    }
-
-    /** Sets how many days a table keeps changes for a stream or a dynamic table that is behind. */
-    public final S maxDataExtensionDays(int days) {
-        return parameter("MAX_DATA_EXTENSION_TIME_IN_DAYS", Integer.toString(days));
     }
 }
