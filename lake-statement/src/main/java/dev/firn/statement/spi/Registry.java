@@ -10,12 +10,15 @@ import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.function.SqlFunction;
+import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Relation;
 import dev.firn.sql.spi.resolve.Resolver;
 import dev.firn.sql.spi.resolve.Routine;
 import dev.firn.sql.spi.resolve.TableArguments;
+import dev.firn.sql.spi.syntax.Bindings;
 import dev.firn.sql.spi.syntax.Option;
+import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.sql.spi.syntax.StageReference;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.StatementHandler.Effect;
@@ -48,6 +51,7 @@ public final class Registry {
     private final Map<String, SystemView> systemViews = new HashMap<>();
     private final Map<Class<?>, Object> shared = new HashMap<>();
     private final Map<Class<?>, Function<StatementRunner, ?>> apis = new HashMap<>();
+    private final Set<String> kindWords = new HashSet<>();
     private final Set<String> functionNames = new HashSet<>();
     private final List<ObjectSupplier> suppliers = new ArrayList<>();
     private final Authorizer authorizer;
@@ -145,6 +149,16 @@ public final class Registry {
     /** Returns the kinds that features have declared, with which the catalog is opened. */
     public List<ObjectKind<?>> kinds() {
         return List.copyOf(kinds);
+    }
+
+    /** Lets DDL name a kind of object whose words the grammar does not have. */
+    public void kindWords(String words) {
+        kindWords.add(words);
+    }
+
+    /** Parses a statement of this language. */
+    public Statement parse(SqlText text, Bindings bindings) {
+        return Parser.statement(text, bindings, kindWords);
     }
 
     public void relation(ObjectKind<?> kind, RelationProvider provider) {

@@ -94,7 +94,7 @@ public final class OpenLakehouse implements HostedLakehouse {
             Warehouse warehouse = instruments.warehouse().apply(Wiring.warehouse(folder, settings));
             closers.push(warehouse::close);
             MetastoreSite site = home.site(stored, volumes);
-            Registry registry = Wiring.language(functions);
+            Registry registry = Wiring.language(functions, instruments.features());
             Catalog catalog = Catalog.open(
                     metastore,
                     volumes,

@@ -12,11 +12,13 @@ import dev.firn.engine.spi.warehouse.Warehouse;
 import dev.firn.external.internal.ExternalFeature;
 import dev.firn.runtime.internal.settings.Setting;
 import dev.firn.runtime.internal.settings.Settings;
+import dev.firn.statement.spi.Feature;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.core.CoreLanguage;
 import dev.firn.volume.spi.location.VolumeSettings;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Which parts make a lakehouse, and what each takes from the settings. */
 final class Wiring {
@@ -24,16 +26,15 @@ final class Wiring {
 
     private Wiring() {}
 
-    static Registry language(List<ScalarFunction> functions) {
-        return CoreLanguage.with(
-                functions,
-                List.of(
-                        new DmlFeature(),
-                        new ExternalFeature(),
-                        new DynamicTableFeature(),
-                        new StreamFeature(),
-                        new TaskFeature(),
-                        new UpkeepFeature()));
+    static Registry language(List<ScalarFunction> functions, List<Feature> more) {
+        Stream<Feature> usual = Stream.of(
+                new DmlFeature(),
+                new ExternalFeature(),
+                new DynamicTableFeature(),
+                new StreamFeature(),
+                new TaskFeature(),
+                new UpkeepFeature());
+        return CoreLanguage.with(functions, Stream.concat(usual, more.stream()).toList());
     }
 
     static VolumeSettings volumes(Path folder, Settings settings) {

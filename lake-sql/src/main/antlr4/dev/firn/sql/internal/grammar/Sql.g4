@@ -6,6 +6,9 @@ grammar Sql;
 
 options { caseInsensitive = true; }
 
+// A word of a kind of object that objectKind does not list. See KindWords.
+tokens { KIND_WORD }
+
 singleStatement : statement ('->>' statement)* ';'* EOF ;
 singleExpression : expr EOF ;
 singleQuery : query ';'* EOF ;
@@ -91,6 +94,7 @@ objectKind
     | 'DYNAMIC'? 'ICEBERG'? 'TABLE' | 'EXTERNAL' ('TABLE' | 'VOLUME') | 'MATERIALIZED'? 'VIEW' | 'FILE' 'FORMAT'
     | 'STREAM' | 'TASK'
     | 'DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'STORAGE'? 'INTEGRATION' | 'STAGE' | 'FUNCTION' | 'ROLE'
+    | KIND_WORD+
     ;
 
 taskClause : option | after='AFTER' objectName (',' objectName)* | 'WHEN' expr ;

@@ -6,6 +6,7 @@ import dev.firn.api.SqlType;
 import dev.firn.sql.internal.grammar.SqlLexer;
 import dev.firn.sql.internal.grammar.SqlParser;
 import dev.firn.sql.internal.parse.ExpressionReader;
+import dev.firn.sql.internal.parse.KindWords;
 import dev.firn.sql.internal.parse.OptionReader;
 import dev.firn.sql.internal.parse.ScriptSplitter;
 import dev.firn.sql.internal.parse.StatementReader;
@@ -23,6 +24,7 @@ import dev.firn.sql.spi.syntax.StageReference;
 import dev.firn.sql.spi.syntax.Statement;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.Token;
 
@@ -56,8 +58,14 @@ public final class Parser {
 
     /** Parses one statement, putting the values of its parameters and session variables in their places. */
     public static Statement statement(SqlText text, Bindings bindings) {
+        return statement(text, bindings, Set.of());
+    }
+
+    /** As the other, for a language with more kinds of object than the grammar lists. */
+    public static Statement statement(SqlText text, Bindings bindings, Set<String> addedKinds) {
         Tokens tokens = new Tokens(text);
-        Optional<String> unbuilt = UnsupportedSyntax.command(tokens.list());
+        Optional<String> unbuilt =
+                KindWords.mark(tokens.list(), addedKinds) ? Optional.empty() : UnsupportedSyntax.command(tokens.list());
         if (unbuilt.isPresent()) {
             return new Statement.Bare(
                     unbuilt.get(), Tokens.position(tokens.list().get(0)));

@@ -81,6 +81,12 @@ public final class ObjectType<D> implements Feature {
         return this;
     }
 
+    /** Teaches the parser the kind's label, which it needs unless the grammar's {@code objectKind} lists it. */
+    public ObjectType<D> newToGrammar() {
+        extras.add(registry -> registry.kindWords(kind.label()));
+        return this;
+    }
+
     /** Lets ALTER, DROP and DESCRIBE call these objects just TABLE. */
     public ObjectType<D> answersToTable() {
         answersToTable = true;

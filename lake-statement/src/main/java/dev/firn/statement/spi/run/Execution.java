@@ -8,7 +8,6 @@ import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.parse.DeepStack;
-import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.syntax.Bindings;
 import dev.firn.sql.spi.syntax.Node;
@@ -136,8 +135,8 @@ public final class Execution implements AutoCloseable {
     }
 
     private Result parseAndRun(SqlText text, List<Expr.Constant> parameters, int depth) {
-        Statement statement =
-                Parser.statement(text, new Bindings(parameters, session.state().variables()));
+        Statement statement = engine.registry()
+                .parse(text, new Bindings(parameters, session.state().variables()));
         if (!(statement instanceof Statement.Chain chain)) {
             return run(statement, text, depth);
         }

@@ -135,7 +135,7 @@ public class Interpreter implements StatementRunner, AutoCloseable {
         Bindings bindings =
                 new Bindings(parameters.stream().map(BindValues::constant).toList(), state.variables());
         try {
-            return DeepStack.call(() -> Parser.statement(text, bindings));
+            return DeepStack.call(() -> engine.registry().parse(text, bindings));
         } catch (RuntimeException e) {
             throw text.explain(Failures.of(e));
         }
