@@ -19,7 +19,7 @@ public final class LocationParser {
     private static final String REMEDY =
             "Give a folder's path, s3://bucket/path, or jdbc:postgresql://host[:port]/database.";
 
-    /** What would make a new, empty lakehouse where the caller meant one that exists. */
+    /** Mistakes in a location that would otherwise create a new, empty lakehouse in an oddly named folder. */
     private static final Map<Pattern, String> MISTAKES = new LinkedHashMap<>();
 
     static {
@@ -32,7 +32,7 @@ public final class LocationParser {
 
     private LocationParser() {}
 
-    /** Returns the place that a location names, without reaching out to it. */
+    /** Parses a location. It connects to nothing. */
     public static LakehouseLocation home(String location) {
         if (PostgresUrl.matches(location)) {
             return new LakehouseLocation.Postgres(PostgresUrl.parse(location));
@@ -55,7 +55,7 @@ public final class LocationParser {
     }
 
     private static StorageLocation bucket(String location) {
-        // It would be taken for part of the folder's name, and show wherever that does.
+        // A parameter, which may be a key, would become part of the folder's name and show in messages.
         if (location.contains("?")) {
             throw ErrorCode.INVALID_OPTION
                     .error("The location of a lakehouse in a bucket takes no parameters")

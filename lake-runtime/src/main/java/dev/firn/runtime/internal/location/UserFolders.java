@@ -7,7 +7,7 @@ import java.util.UUID;
 
 /** Firn's folders in the user's home, for a lakehouse that has no folder of its own. */
 final class UserFolders {
-    /** One for the process, under a name that no other user can have taken first. */
+    /** The process's fallback for the cache. Its name is random, so that no other user can have made it first. */
     private static final Path TEMPORARY = Path.of(System.getProperty("java.io.tmpdir"), "firn-" + UUID.randomUUID());
 
     private UserFolders() {}
@@ -17,7 +17,7 @@ final class UserFolders {
         return folder(environment, "XDG_DATA_HOME", ".local/share");
     }
 
-    /** Returns the folder for files that may go. A job in a container may have no home that it can write to. */
+    /** Returns the folder for files that may be deleted. A job in a container may have no home that it can write to. */
     static Path cache(Map<String, String> environment) {
         Path folder = folder(environment, "XDG_CACHE_HOME", ".cache");
         return canMake(folder) ? folder : TEMPORARY;

@@ -39,9 +39,9 @@ public final class Dispatcher implements AutoCloseable {
     private boolean closed;
 
     /**
-     * What one look at the jobs found.
+     * What one pass over the jobs found.
      *
-     * @param next the first time at which one that is not running will be due; {@link Instant#MAX} if none will
+     * @param next the first time at which a job that is not running will be due; {@link Instant#MAX} if none will
      */
     public record Pass(boolean started, Instant next) {}
 
@@ -112,7 +112,7 @@ public final class Dispatcher implements AutoCloseable {
         }
     }
 
-    /** A job works through the session that it was listed with, so it is listed again. */
+    /** A job uses the session that listed it, so the job is listed again in the session of this run. */
     private Optional<JobResult> run(Run run) {
         try {
             return attempt(
@@ -169,7 +169,7 @@ public final class Dispatcher implements AutoCloseable {
         return closed;
     }
 
-    /** Lets the running jobs end, or after a while cancels them. It waits for that, as each has a lease to free. */
+    /** Gives the running jobs some time to end, and then cancels them. It waits for them, as each has a lease to free. */
     @Override
     public void close() {
         List<Run> late = awaitEnd();

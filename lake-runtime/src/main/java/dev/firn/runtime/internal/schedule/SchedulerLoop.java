@@ -23,7 +23,7 @@ public final class SchedulerLoop implements Scheduler {
     private static final Duration SHORTEST_POLL = Duration.ofMillis(50);
     private static final Duration LONGEST_POLL = Duration.ofMillis(500);
 
-    /** How long what a pass found holds while nothing is committed. Jobs may go by more than the metastore. */
+    /** The longest time between two passes while nothing is committed, as a job can fall due without a commit. */
     private static final Duration PASS_TERM = Duration.ofSeconds(10);
 
     /** After so many failures in a row the metastore itself is likely at fault, and jobs are tried less often. */
@@ -103,7 +103,7 @@ public final class SchedulerLoop implements Scheduler {
         return one.compareTo(other) <= 0 ? one : other;
     }
 
-    /** A failure waits for the poll, lest a job that stays due be tried without a pause. */
+    /** Only a success wakes the loop. A failed job may still be due, and would otherwise be retried without a pause. */
     private void ended(JobResult result) {
         if (result.failure().isEmpty()) {
             failures.set(0);
