@@ -592,7 +592,7 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
-              <sourceFileExcludes>**/internal/**</sourceFileExcludes>
+              <sourceFileExcludes>**/internal/**,**/spi/**</sourceFileExcludes>
               <doclint>all,-missing</doclint>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>

@@ -40,8 +40,8 @@ class ReleaseIT {
                 + jars.stream().mapToLong(File::length).sum() / 1_000_000 + " MB");
         assertThat(jars).map(File::getName).noneMatch(name -> name.matches("(spark|logback|log4j|slf4j-(?!api)).*"));
         assertThat(jars)
-                .filteredOn(jar -> jar.getName().matches("lake-(api|dml|runtime)-.*"))
-                .hasSize(3)
+                .filteredOn(jar -> jar.getName().matches("lake-(api|statement|dml|runtime)-.*"))
+                .hasSize(4)
                 .allSatisfy(jar -> {
                     assertThat(new File(jar.getPath().replaceFirst("\\.jar$", "-sources.jar")))
                             .isNotEmpty();
