@@ -25,8 +25,20 @@ public interface DynamicTable {
      */
     RefreshResult refreshFull();
 
+    /** Takes this table, and with it all that read it, off the schedule. It can still be refreshed by hand. */
+    void suspend();
+
+    /** Puts the table back on its schedule, and forgets its failures. It fails while a table upstream is suspended. */
+    void resume();
+
+    /** Returns how the table stands now. Like the histories, this takes the privilege MONITOR. */
+    DynamicTableStatus status();
+
     /** Returns the refreshes that succeeded in the last seven days, oldest first. */
     List<RefreshResult> history();
+
+    /** Returns every attempt to refresh the table in the last seven days, oldest first. */
+    List<RefreshReport> historyWithFailures();
 
     /** Returns the table as it is now, for Iceberg's own API. It never shows later commits, and cannot commit. */
     Table iceberg();

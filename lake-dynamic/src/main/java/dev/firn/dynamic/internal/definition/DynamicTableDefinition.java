@@ -6,8 +6,11 @@ import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.Privilege;
+import dev.firn.dynamic.RefreshMode;
+import dev.firn.dynamic.TargetLag;
 import dev.firn.statement.spi.session.Parameter;
 import dev.firn.statement.spi.session.SessionState;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +29,7 @@ public record DynamicTableDefinition(
         String text,
         boolean iceberg,
         Schedule schedule,
-        Mode mode,
+        RefreshMode mode,
         Optional<String> fullReason,
         Optional<String> frozen,
         Status status) {
@@ -39,14 +42,6 @@ public record DynamicTableDefinition(
                     "MATERIALIZED VIEW", DynamicTableDefinition.class)
             .granting(Privilege.SELECT, Privilege.REFERENCES)
             .listedAt(60);
-
-    /** The REFRESH_MODE that was asked for. */
-    public enum Mode {
-        AUTO,
-        INCREMENTAL,
-        ADAPTIVE,
-        FULL
-    }
 
     /**
      * A query, with all of the creating session that its meaning depends on.
@@ -119,8 +114,22 @@ public record DynamicTableDefinition(
     }
 
     /** Returns the mode with AUTO resolved. */
-    public Mode shownMode() {
-        return mode != Mode.AUTO ? mode : fullReason.isPresent() ? Mode.FULL : Mode.INCREMENTAL;
+    public RefreshMode shownMode() {
+        return mode != RefreshMode.AUTO ? mode : fullReason.isPresent() ? RefreshMode.FULL : RefreshMode.INCREMENTAL;
+    }
+
+    /** Returns what in the query made AUTO choose FULL. */
+    public Optional<String> modeReason() {
+        return fullReason.filter(reason -> mode == RefreshMode.AUTO);
+    }
+
+    public Optional<Instant> dataTimestamp() {
+        return frontier().map(Frontier::dataTimestamp);
+    }
+
+    /** Returns how stale the rows are at an instant. Another process's clock may be ahead, so it is never negative. */
+    public Optional<Duration> lagAt(Instant now) {
+        return dataTimestamp().map(time -> time.isAfter(now) ? Duration.ZERO : Duration.between(time, now));
     }
 
     /** Tells whether the table itself is suspended, whatever those upstream are. */

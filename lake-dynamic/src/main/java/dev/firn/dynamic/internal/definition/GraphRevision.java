@@ -4,6 +4,7 @@ import dev.firn.api.Name;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.history.History;
 import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.dynamic.DynamicTableStatus.Input;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,7 +16,7 @@ import java.util.List;
  * @param triggers what began it
  * @param inputs what the query named when it was defined
  */
-public record GraphRevision(Instant validFrom, List<Trigger> triggers, List<QueryInput> inputs) {
+public record GraphRevision(Instant validFrom, List<Trigger> triggers, List<Input> inputs) {
     public static final History.Topic<Ended> TOPIC =
             new History.Topic<>("dynamic-graph", Ended.class, Duration.ofDays(7));
 
@@ -32,7 +33,7 @@ public record GraphRevision(Instant validFrom, List<Trigger> triggers, List<Quer
     /** A table as it was when one of its revisions ended. */
     public record Ended(String id, Name name, DynamicTableDefinition definition, Instant validTo) {}
 
-    public static GraphRevision first(Instant now, List<QueryInput> inputs) {
+    public static GraphRevision first(Instant now, List<Input> inputs) {
         return new GraphRevision(now, List.of(Trigger.CREATE_DYNAMIC_TABLE), inputs);
     }
 

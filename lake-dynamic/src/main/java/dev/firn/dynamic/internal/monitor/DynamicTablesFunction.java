@@ -4,9 +4,9 @@ import dev.firn.api.Name;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Privilege;
+import dev.firn.dynamic.RefreshState;
+import dev.firn.dynamic.TargetLag;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
-import dev.firn.dynamic.internal.definition.Frontier;
-import dev.firn.dynamic.internal.definition.TargetLag;
 import dev.firn.dynamic.internal.refresh.RefreshEvent;
 import dev.firn.dynamic.internal.schedule.DependencyGraph;
 import dev.firn.dynamic.internal.schedule.Suspensions;
@@ -25,16 +25,13 @@ import java.util.stream.Collectors;
 /** DYNAMIC_TABLES: each table's lag against its target. */
 public final class DynamicTablesFunction {
     /** Those that need attention come first, and so are within the limit. */
-    private static final List<String> STATES = List.of("FAILED", "UPSTREAM_FAILED", "SUCCEEDED", "CANCELLED");
+    private static final List<RefreshState> STATES =
+            List.of(RefreshState.FAILED, RefreshState.UPSTREAM_FAILED, RefreshState.SUCCEEDED, RefreshState.CANCELLED);
 
     private record Entry(
             CatalogObject<DynamicTableDefinition> table, Optional<RefreshEvent> last, Optional<LagStatistics> lags) {
         TargetLag lag() {
             return table.definition().lag();
-        }
-
-        Optional<Instant> dataTimestamp() {
-            return table.definition().frontier().map(Frontier::dataTimestamp);
         }
 
         Optional<LagStatistics> againstTarget() {
@@ -58,21 +55,21 @@ public final class DynamicTablesFunction {
                         .filter(table -> context.rights().has(table, Privilege.MONITOR))
                         .map(table -> entry(table, start, context))
                         .sorted(Comparator.comparing(row -> STATES.indexOf(
-                                row.last().map(RefreshEvent::state).orElse("SUCCEEDED"))))
+                                row.last().map(RefreshEvent::state).orElse(RefreshState.SUCCEEDED))))
                         .limit(MonitorArguments.limit(arguments))
                         .toList();
         return columns(graph, context).plan(entries);
     }
 
     private static Entry entry(CatalogObject<DynamicTableDefinition> table, Instant start, StatementContext context) {
-        List<RefreshEvent> events = context.transaction().history().read(RefreshEvent.TOPIC, table.id());
+        List<RefreshEvent> events = RefreshHistory.of(table, context);
         List<RefreshEvent> succeeded = events.stream()
                 .filter(event ->
                         event.success().isPresent() && !event.dataTimestamp().isBefore(start))
                 .toList();
         return new Entry(
                 table,
-                events.stream().reduce((earlier, later) -> later),
+                RefreshHistory.last(events),
                 succeeded.isEmpty() ? Optional.empty() : Optional.of(LagStatistics.of(succeeded, context.now())));
     }
 
@@ -97,7 +94,7 @@ public final class DynamicTablesFunction {
                 .column(
                         "CURRENT_LAG_SEC",
                         SqlType.DOUBLE,
-                        row -> row.dataTimestamp().map(time -> LagStatistics.seconds(time, context.now())))
+                        row -> row.table().definition().lagAt(context.now()).map(lag -> lag.toMillis() / 1000.0))
                 .column("MEAN_LAG_SEC", SqlType.DOUBLE, row -> row.lags().map(LagStatistics::mean))
                 .column("MAXIMUM_LAG_SEC", SqlType.DOUBLE, row -> row.lags().map(LagStatistics::maximum))
                 .column(
@@ -108,7 +105,8 @@ public final class DynamicTablesFunction {
                         "TIME_WITHIN_TARGET_LAG_RATIO",
                         SqlType.DOUBLE,
                         row -> row.againstTarget().map(LagStatistics::withinRatio))
-                .instant("LATEST_DATA_TIMESTAMP", Entry::dataTimestamp)
+                .instant(
+                        "LATEST_DATA_TIMESTAMP", row -> row.table().definition().dataTimestamp())
                 .text("LAST_COMPLETED_REFRESH_STATE", row -> row.last().map(RefreshEvent::state))
                 .text(
                         "LAST_COMPLETED_REFRESH_STATE_CODE",

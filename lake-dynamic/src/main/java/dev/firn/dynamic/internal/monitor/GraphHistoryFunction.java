@@ -5,9 +5,9 @@ import dev.firn.api.Name;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Privilege;
+import dev.firn.dynamic.DynamicTableStatus.Input;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.definition.GraphRevision;
-import dev.firn.dynamic.internal.definition.QueryInput;
 import dev.firn.dynamic.internal.definition.Suspension;
 import dev.firn.dynamic.internal.refresh.Lineage;
 import dev.firn.dynamic.internal.schedule.Suspensions;
@@ -27,7 +27,7 @@ public final class GraphHistoryFunction {
     private record Entry(
             Name table,
             DynamicTableDefinition definition,
-            List<QueryInput> inputs,
+            List<Input> inputs,
             Optional<Suspension> suspension,
             Optional<Instant> validTo) {
         GraphRevision revision() {

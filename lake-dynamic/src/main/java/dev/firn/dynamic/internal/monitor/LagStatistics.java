@@ -35,7 +35,7 @@ record LagStatistics(double watched, double area, double maximum, double above) 
         return total;
     }
 
-    static double seconds(Instant from, Instant to) {
+    private static double seconds(Instant from, Instant to) {
         return Math.max(0, Duration.between(from, to).toMillis() / 1000.0);
     }
 

@@ -1,10 +1,10 @@
 package dev.firn.dynamic.internal.monitor;
 
 import dev.firn.api.Name;
+import dev.firn.dynamic.DynamicTableStatus.Input;
+import dev.firn.dynamic.TargetLag;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
-import dev.firn.dynamic.internal.definition.QueryInput;
 import dev.firn.dynamic.internal.definition.Suspension;
-import dev.firn.dynamic.internal.definition.TargetLag;
 import dev.firn.sql.spi.json.Json;
 import dev.firn.statement.spi.Listing;
 import java.util.List;
@@ -34,7 +34,7 @@ final class MonitorColumns {
         return object;
     }
 
-    static String inputs(List<QueryInput> inputs) {
+    static String inputs(List<Input> inputs) {
         return Json.text(inputs.stream()
                 .map(input -> object(Map.of("name", input.name().toString(), "kind", input.kind())))
                 .toList());

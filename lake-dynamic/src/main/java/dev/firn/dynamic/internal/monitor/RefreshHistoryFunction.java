@@ -1,11 +1,7 @@
 package dev.firn.dynamic.internal.monitor;
 
-import dev.firn.api.Name;
 import dev.firn.api.SqlType;
-import dev.firn.catalog.spi.access.Rights;
-import dev.firn.catalog.spi.object.Privilege;
-import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
-import dev.firn.dynamic.internal.definition.GraphRevision;
+import dev.firn.dynamic.internal.monitor.RefreshHistory.Entry;
 import dev.firn.dynamic.internal.refresh.RefreshEvent;
 import dev.firn.dynamic.internal.refresh.RefreshOutcome;
 import dev.firn.dynamic.internal.refresh.WarehouseUsage;
@@ -16,16 +12,12 @@ import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.StatementContext;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** DYNAMIC_TABLE_REFRESH_HISTORY. */
 public final class RefreshHistoryFunction {
-    private record Entry(Name table, RefreshEvent event, Rights reader) {}
 
     private static final Listing<Entry> COLUMNS = MonitorColumns.named(Entry::table)
             .text("STATE", row -> row.event().state())
@@ -70,7 +62,6 @@ public final class RefreshHistoryFunction {
 
     private RefreshHistoryFunction() {}
 
-    /** Tables are read one by one, as all their histories together may not fit in memory. */
     public static Plan rows(TableArguments arguments, StatementContext context) {
         arguments.declare(
                 "DATA_TIMESTAMP_START", "DATA_TIMESTAMP_END", "RESULT_LIMIT", "NAME", "NAME_PREFIX", "ERROR_ONLY");
@@ -79,30 +70,10 @@ public final class RefreshHistoryFunction {
         Instant end = MonitorArguments.instant(arguments, "DATA_TIMESTAMP_END").orElse(Instant.MAX);
         int limit = MonitorArguments.limit(arguments);
         boolean errorsOnly = MonitorArguments.flag(arguments, "ERROR_ONLY");
-        Map<String, Name> tables = tables(context);
-        tables.values().removeIf(MonitorArguments.names(arguments).negate());
-        Rights reader = context.rights();
-        List<Entry> newest = new ArrayList<>();
-        tables.forEach((id, name) -> {
-            context.transaction().history().read(RefreshEvent.TOPIC, id).stream()
-                    .filter(event -> !event.dataTimestamp().isBefore(start)
-                            && !event.dataTimestamp().isAfter(end))
-                    .filter(event -> !errorsOnly || event.failure().isPresent())
-                    .forEach(event -> newest.add(new Entry(name, event, reader)));
-            newest.sort(Comparator.comparing((Entry row) -> row.event().dataTimestamp())
-                    .thenComparing(row -> row.event().ended()));
-            newest.subList(0, Math.max(0, newest.size() - limit)).clear();
-        });
-        return COLUMNS.plan(newest);
-    }
-
-    /** Returns the last name of each table by its id, dropped and replaced ones included. */
-    private static Map<String, Name> tables(StatementContext context) {
-        Map<String, Name> names = new LinkedHashMap<>();
-        context.history(GraphRevision.TOPIC, Privilege.MONITOR).forEach(ended -> names.put(ended.id(), ended.name()));
-        context.permitted(DynamicTableDefinition.KIND, Privilege.MONITOR)
-                .forEach(table -> names.put(table.id(), table.name()));
-        return names;
+        Predicate<RefreshEvent> wanted = event -> !event.dataTimestamp().isBefore(start)
+                && !event.dataTimestamp().isAfter(end)
+                && (!errorsOnly || event.failure().isPresent());
+        return COLUMNS.plan(RefreshHistory.newest(MonitorArguments.names(arguments), wanted, limit, context));
     }
 
     private static Optional<String> dependency(RefreshEvent event) {

@@ -5,8 +5,8 @@ import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.internal.describe.ShowTables;
+import dev.firn.dynamic.SchedulingState;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
-import dev.firn.dynamic.internal.definition.Frontier;
 import dev.firn.dynamic.internal.definition.Suspension;
 import dev.firn.dynamic.internal.schedule.Suspensions;
 import dev.firn.sql.spi.syntax.Statement;
@@ -42,11 +42,7 @@ public final class ShowDynamicTables {
                         table -> Optional.of(table.definition().lag()).filter(lag -> !lag.manual()))
                 .text("scheduler", table -> table.definition().lag().manual() ? "DISABLE" : "ENABLE")
                 .text("refresh_mode", table -> table.definition().shownMode())
-                .text(
-                        "refresh_mode_reason",
-                        table -> table.definition()
-                                .fullReason()
-                                .filter(reason -> table.definition().mode() == DynamicTableDefinition.Mode.AUTO))
+                .text("refresh_mode_reason", table -> table.definition().modeReason())
                 .text(
                         "warehouse",
                         table -> table.definition().schedule().warehouse().map(Name::last))
@@ -60,7 +56,9 @@ public final class ShowDynamicTables {
                         "automatic_clustering",
                         table -> load.apply(table)
                                 .map(rows -> rows.metadata().sortOrder().isSorted() ? "ON" : "OFF"))
-                .text("scheduling_state", table -> suspensions.suspension(table).isPresent() ? "SUSPENDED" : "RUNNING")
+                .text(
+                        "scheduling_state",
+                        table -> suspensions.state(table) == SchedulingState.RUNNING ? "RUNNING" : "SUSPENDED")
                 .instant(
                         "last_suspended_on",
                         table -> suspensions
@@ -70,8 +68,7 @@ public final class ShowDynamicTables {
                 .text("is_clone", table -> table.definition().status().cloned())
                 .text("is_replica", table -> false)
                 .text("is_iceberg", table -> table.definition().iceberg())
-                .instant(
-                        "data_timestamp", table -> table.definition().frontier().map(Frontier::dataTimestamp))
+                .instant("data_timestamp", table -> table.definition().dataTimestamp())
                 .text("owner_role_type", table -> "ROLE")
                 .text("immutable_where", table -> table.definition().frozen())
                 .text("execute_as_user", table -> null)

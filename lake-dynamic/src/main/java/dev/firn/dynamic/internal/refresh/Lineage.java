@@ -6,9 +6,9 @@ import dev.firn.api.Position;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.dynamic.DynamicTableStatus.Input;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.definition.Frontier;
-import dev.firn.dynamic.internal.definition.QueryInput;
 import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.statement.spi.Failures;
@@ -43,14 +43,14 @@ public final class Lineage {
     }
 
     /** Returns what a table's query names: now, or if it does not bind, when it was defined. */
-    public List<QueryInput> inputs(CatalogObject<DynamicTableDefinition> table) {
+    public List<Input> inputs(CatalogObject<DynamicTableDefinition> table) {
         return bindIfPossible(table, upstream -> {})
-                .map(QueryBinder.Bound::inputs)
+                .map(StoredQueryBinder.Bound::inputs)
                 .orElse(table.definition().status().revision().inputs());
     }
 
     /** For callers that go through all tables: whatever is wrong with one, its own refresh reports. */
-    private Optional<QueryBinder.Bound> bindIfPossible(
+    private Optional<StoredQueryBinder.Bound> bindIfPossible(
             CatalogObject<DynamicTableDefinition> table, Consumer<CatalogObject<DynamicTableDefinition>> met) {
         try {
             return bind(table, met, Optional::of);
@@ -123,9 +123,9 @@ public final class Lineage {
     private <T> Optional<T> bind(
             CatalogObject<DynamicTableDefinition> table,
             Consumer<CatalogObject<DynamicTableDefinition>> met,
-            Function<QueryBinder.Bound, Optional<T>> then) {
+            Function<StoredQueryBinder.Bound, Optional<T>> then) {
         try {
-            return then.apply(new QueryBinder(context, Position.NONE)
+            return then.apply(new StoredQueryBinder(context, Position.NONE)
                     .bind(table.name(), table.definition().query(), upstream -> {
                         met.accept(upstream);
                         return TableSource.of(context.transaction().tables().load(upstream));

@@ -46,9 +46,10 @@ public final class MaterializedViewRows implements ScanSource {
     }
 
     /** Binds a view's query. Columns that {@code *} has come to stand for since its creation are left out. */
-    static QueryBinder.Bound bind(CatalogObject<DynamicTableDefinition> view, QueryBinder graph) {
+    static StoredQueryBinder.Bound bind(CatalogObject<DynamicTableDefinition> view, StoredQueryBinder graph) {
         List<Field> wanted = view.definition().query().columns();
-        QueryBinder.Bound bound = graph.bindAlone(view.name(), view.definition().query());
+        StoredQueryBinder.Bound bound =
+                graph.bindAlone(view.name(), view.definition().query());
         if (BoundQuery.shape(bound.plan()).equals(wanted)) {
             return bound;
         }
@@ -62,7 +63,7 @@ public final class MaterializedViewRows implements ScanSource {
         List<Column> kept = wanted.stream()
                 .map(field -> bound.plan().output().get(shape.indexOf(field)))
                 .toList();
-        return new QueryBinder.Bound(Plans.select(bound.plan(), kept), bound.binder(), bound.inputs());
+        return new StoredQueryBinder.Bound(Plans.select(bound.plan(), kept), bound.binder(), bound.inputs());
     }
 
     @Override
@@ -110,7 +111,7 @@ public final class MaterializedViewRows implements ScanSource {
                     .on(view.name())
                     .withRemedy("Run ALTER MATERIALIZED VIEW " + view.name() + " RESUME.");
         }
-        QueryBinder.Bound bound = bind(view, new QueryBinder(context, Position.NONE));
+        StoredQueryBinder.Bound bound = bind(view, new StoredQueryBinder(context, Position.NONE));
         return new BoundQuery(
                 bound.plan(),
                 stored.columns(),

@@ -5,9 +5,12 @@ import dev.firn.api.Name;
 import dev.firn.catalog.spi.access.Rights;
 import dev.firn.catalog.spi.access.ValueSource;
 import dev.firn.catalog.spi.history.History;
+import dev.firn.dynamic.DynamicTableStatus.Input;
+import dev.firn.dynamic.RefreshReport;
+import dev.firn.dynamic.RefreshResult;
+import dev.firn.dynamic.RefreshState;
 import dev.firn.dynamic.RefreshTrigger;
-import dev.firn.dynamic.internal.definition.QueryInput;
-import dev.firn.dynamic.internal.definition.TargetLag;
+import dev.firn.dynamic.TargetLag;
 import dev.firn.statement.spi.ErrorValues;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,7 +42,7 @@ public record RefreshEvent(
     /** What was committed, which sources had changed, and where the work was done. */
     public record Success(
             RefreshOutcome outcome,
-            List<QueryInput> changedInputs,
+            List<Input> changedInputs,
             long filesAdded,
             long filesRemoved,
             Optional<WarehouseUsage> placement) {}
@@ -47,10 +50,9 @@ public record RefreshEvent(
     /**
      * Why there is no outcome.
      *
-     * @param state FAILED, UPSTREAM_FAILED or CANCELLED
-     * @param sources what the refresh that failed had read; format 1 did not record it
+     *  @param sources what the refresh that failed had read; format 1 did not record it
      */
-    public record Failure(String state, String code, String message, Optional<List<ValueSource>> sources) {
+    public record Failure(RefreshState state, String code, String message, Optional<List<ValueSource>> sources) {
         public String shownTo(Rights reader) {
             return ErrorValues.shown(ErrorCode.valueOf(code), message, sources, reader);
         }
@@ -64,7 +66,21 @@ public record RefreshEvent(
         return success.flatMap(Success::placement);
     }
 
-    public String state() {
-        return failure.map(Failure::state).orElse("SUCCEEDED");
+    public RefreshState state() {
+        return failure.map(Failure::state).orElse(RefreshState.SUCCEEDED);
+    }
+
+    /** Returns this event for the typed API, with an error that quotes only values which the reader may see. */
+    public RefreshReport report(Name table, Rights reader) {
+        return new RefreshAttempt(
+                table,
+                trigger,
+                state(),
+                started,
+                ended,
+                outcome().map(RefreshResult.class::cast),
+                failure.map(stored -> ErrorCode.valueOf(stored.code())
+                        .error(stored.shownTo(reader))
+                        .on(table)));
     }
 }

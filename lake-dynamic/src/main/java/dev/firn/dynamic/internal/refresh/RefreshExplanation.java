@@ -5,6 +5,7 @@ import dev.firn.api.Position;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.table.IcebergTables;
+import dev.firn.dynamic.RefreshMode;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.delta.DeltaRule;
 import dev.firn.dynamic.internal.delta.FullRefreshReason;
@@ -25,7 +26,7 @@ public final class RefreshExplanation {
     public static Result explain(
             CatalogObject<DynamicTableDefinition> table, StatementContext context, Position position) {
         IcebergTables tables = context.transaction().tables();
-        QueryBinder.Bound bound = new QueryBinder(context, position)
+        StoredQueryBinder.Bound bound = new StoredQueryBinder(context, position)
                 .bind(table.name(), table.definition().query(), upstream -> TableSource.of(tables.load(upstream)));
         if (!BoundQuery.shape(bound.plan()).equals(table.definition().query().columns())) {
             throw ErrorCode.INVALID_STATE
@@ -38,7 +39,7 @@ public final class RefreshExplanation {
     /** Explains a table with this definition, whose query is bound. */
     public static Result explain(
             DynamicTableDefinition definition,
-            QueryBinder.Bound bound,
+            StoredQueryBinder.Bound bound,
             List<TableColumn> columns,
             StatementContext context) {
         BoundQuery query = new BoundQuery(
@@ -54,7 +55,7 @@ public final class RefreshExplanation {
     }
 
     private static String incremental(DynamicTableDefinition definition) {
-        return definition.mode() == DynamicTableDefinition.Mode.INCREMENTAL
+        return definition.mode() == RefreshMode.INCREMENTAL
                 ? "INCREMENTAL"
                 : "INCREMENTAL, unless a change of over 100,000 rows makes running the whole query cheaper";
     }

@@ -1,14 +1,8 @@
 package dev.firn.dynamic.internal.refresh;
 
-import dev.firn.api.FirnException;
-import dev.firn.api.Name;
 import dev.firn.dynamic.RefreshReport;
-import dev.firn.dynamic.RefreshResult;
-import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.statement.spi.Engine;
-import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -19,14 +13,6 @@ public final class RefreshListeners {
     private static final Logger LOG = LoggerFactory.getLogger(RefreshListeners.class);
 
     private final List<Consumer<RefreshReport>> listeners = new CopyOnWriteArrayList<>();
-
-    record Report(
-            Name table,
-            RefreshTrigger trigger,
-            Duration duration,
-            Optional<RefreshResult> result,
-            Optional<FirnException> failure)
-            implements RefreshReport {}
 
     public static RefreshListeners of(Engine engine) {
         return engine.registry().shared(RefreshListeners.class);

@@ -7,13 +7,14 @@ import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.access.ValueSource;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.dynamic.DynamicTableStatus.Input;
 import dev.firn.dynamic.RefreshAction;
 import dev.firn.dynamic.RefreshResult;
+import dev.firn.dynamic.RefreshState;
 import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.definition.Frontier;
 import dev.firn.dynamic.internal.definition.GraphRevision;
-import dev.firn.dynamic.internal.definition.QueryInput;
 import dev.firn.dynamic.internal.definition.RecentRefreshes;
 import dev.firn.dynamic.internal.definition.Suspension;
 import dev.firn.engine.spi.scan.VersionedSource;
@@ -120,16 +121,16 @@ final class RefreshRecorder {
                 .track()
                 .succeeded(Duration.between(context.now(), event.ended()), outcome.action() == RefreshAction.NO_DATA);
         transaction.objects().update(staged.withDefinition(staged.definition().withTrack(track)));
-        transaction.afterCommit(() -> tell(Optional.of(outcome), Optional.empty()));
+        transaction.afterCommit(() -> tell(RefreshState.SUCCEEDED, Optional.of(outcome), Optional.empty()));
     }
 
-    private List<QueryInput> changedInputs(DynamicTableDefinition refreshed, Transaction transaction) {
+    private List<Input> changedInputs(DynamicTableDefinition refreshed, Transaction transaction) {
         Map<String, Long> before =
                 table.definition().frontier().map(Frontier::sources).orElse(Map.of());
         return refreshed.frontier().orElseThrow().sources().entrySet().stream()
                 .filter(source -> !source.getValue().equals(before.get(source.getKey())))
                 .flatMap(source -> transaction.objects().byId(source.getKey()).stream())
-                .map(QueryInput::of)
+                .map(StoredQueryBinder::input)
                 .sorted(Comparator.comparing(input -> input.name().toString()))
                 .toList();
     }
@@ -151,13 +152,19 @@ final class RefreshRecorder {
         } catch (FirnException unrecorded) {
             error.addSuppressed(unrecorded);
         }
-        tell(Optional.empty(), Optional.of(error));
+        tell(stateAfter(error), Optional.empty(), Optional.of(error));
         return error;
     }
 
+    private RefreshState stateAfter(FirnException error) {
+        if (error.code() == ErrorCode.CANCELLED) {
+            return RefreshState.CANCELLED;
+        }
+        return upstreamFailed ? RefreshState.UPSTREAM_FAILED : RefreshState.FAILED;
+    }
+
     private RefreshEvent record(FirnException error, Transaction transaction) {
-        boolean cancelled = error.code() == ErrorCode.CANCELLED;
-        String state = cancelled ? "CANCELLED" : upstreamFailed ? "UPSTREAM_FAILED" : "FAILED";
+        RefreshState state = stateAfter(error);
         RefreshEvent event = event(
                 Optional.empty(),
                 Optional.of(new RefreshEvent.Failure(
@@ -166,7 +173,7 @@ final class RefreshRecorder {
                         error.problem(),
                         Optional.of(context.reads().behind(error)))));
         transaction.history().append(RefreshEvent.TOPIC, table.id(), event);
-        if (trigger == RefreshTrigger.SCHEDULED && !cancelled && !upstreamFailed) {
+        if (trigger == RefreshTrigger.SCHEDULED && state == RefreshState.FAILED) {
             transaction
                     .objects()
                     .byId(DynamicTableDefinition.KIND, table.id())
@@ -205,9 +212,8 @@ final class RefreshRecorder {
                 failure);
     }
 
-    private void tell(Optional<RefreshResult> result, Optional<FirnException> failure) {
+    private void tell(RefreshState state, Optional<RefreshResult> result, Optional<FirnException> failure) {
         RefreshListeners.of(context.engine())
-                .tell(new RefreshListeners.Report(
-                        table.name(), trigger, Duration.between(started, clock.instant()), result, failure));
+                .tell(new RefreshAttempt(table.name(), trigger, state, started, clock.instant(), result, failure));
     }
 }

@@ -43,7 +43,7 @@ public final class RefreshRun {
     private final Catalog catalog;
     private final RefreshTrigger trigger;
     private final Position position;
-    private final QueryBinder graph;
+    private final StoredQueryBinder graph;
     private final Map<String, CompletableFuture<TableRefresh.Done>> started = new HashMap<>();
     private final Set<String> forced = new HashSet<>();
     private final Instant dataTimestamp;
@@ -76,7 +76,7 @@ public final class RefreshRun {
                 .filter(now::isBefore)
                 .max(Comparator.naturalOrder())
                 .orElse(now);
-        this.graph = new QueryBinder(context.at(dataTimestamp), position);
+        this.graph = new StoredQueryBinder(context.at(dataTimestamp), position);
     }
 
     /** Refreshes a table and commits it, unless this run already has. */
@@ -103,7 +103,25 @@ public final class RefreshRun {
 
     /** Refreshes what a table reads, and stages the table's own rows in the statement's transaction. */
     public void initialize(CatalogObject<DynamicTableDefinition> table, Optional<Plan> backfill) {
-        stage(prepare(table, attempt(table)), backfill, context.transaction(), context.workspace());
+        if (context.isDryRun()) {
+            checkPrivileges(table, new HashSet<>());
+        } else {
+            stage(prepare(table, attempt(table)), backfill, context.transaction(), context.workspace());
+        }
+    }
+
+    /** Makes the checks that refreshing a table and those upstream would, and refreshes nothing. */
+    private void checkPrivileges(CatalogObject<DynamicTableDefinition> table, Set<String> checked) {
+        RefreshWarehouses.of(table, context);
+        if (table.is(DynamicTableDefinition.KIND)) {
+            graph.bind(table.name(), table.definition().query(), upstream -> {
+                if (checked.add(upstream.id())) {
+                    context.rights().require(upstream, Privilege.OPERATE);
+                    checkPrivileges(upstream, checked);
+                }
+                return TableSource.of(context.transaction().tables().load(upstream));
+            });
+        }
     }
 
     /**
@@ -174,7 +192,7 @@ public final class RefreshRun {
     private Prepared prepare(CatalogObject<DynamicTableDefinition> table, RefreshRecorder attempt) {
         DynamicTableDefinition definition = table.definition();
         RefreshWarehouses warehouses = RefreshWarehouses.of(table, context);
-        QueryBinder.Bound bound = table.is(DynamicTableDefinition.MATERIALIZED_VIEW)
+        StoredQueryBinder.Bound bound = table.is(DynamicTableDefinition.MATERIALIZED_VIEW)
                 ? MaterializedViewRows.bind(table, graph)
                 : graph.bind(
                         table.name(),

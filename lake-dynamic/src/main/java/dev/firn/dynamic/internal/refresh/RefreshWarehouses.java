@@ -53,7 +53,7 @@ public record RefreshWarehouses(ChosenWarehouse building, ChosenWarehouse refres
             return;
         }
         IcebergTables tables = context.transaction().tables();
-        QueryBinder.Bound bound = new QueryBinder(context, position)
+        StoredQueryBinder.Bound bound = new StoredQueryBinder(context, position)
                 .bind(table.name(), definition.query(), upstream -> TableSource.of(tables.load(upstream)));
         boolean sameShape =
                 BoundQuery.shape(bound.plan()).equals(definition.query().columns());

@@ -8,6 +8,7 @@ import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.catalog.spi.upkeep.Pins;
 import dev.firn.dml.internal.upkeep.OwnUpkeep;
 import dev.firn.dynamic.RefreshAction;
+import dev.firn.dynamic.RefreshMode;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.definition.Frontier;
 import dev.firn.dynamic.internal.delta.DeltaDerivation;
@@ -169,12 +170,12 @@ final class TableRefresh {
             }
             changes.put(source.objectId(), new DeltaDerivation.SourceChange(before.get(), change.get()));
         }
-        DynamicTableDefinition.Mode mode = object.definition().mode();
+        RefreshMode mode = object.definition().mode();
         ChangeSize size = ChangeSize.of(query.plan(), changes);
-        if (mode != DynamicTableDefinition.Mode.INCREMENTAL && size.favoursRecomputing()) {
+        if (mode != RefreshMode.INCREMENTAL && size.favoursRecomputing()) {
             String reason =
                     "About " + size.changed() + " source rows came or went, so running the whole query is cheaper";
-            return mode == DynamicTableDefinition.Mode.ADAPTIVE ? reinitialize(reason) : recompute(reason);
+            return mode == RefreshMode.ADAPTIVE ? reinitialize(reason) : recompute(reason);
         }
         return maintenance
                 .apply(new DeltaDerivation(changes, last.dataTimestamp(), workspace))

@@ -6,7 +6,6 @@ import dev.firn.api.Name;
 import dev.firn.api.Row;
 import dev.firn.catalog.spi.metastore.Metastore.View;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
-import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.sql.spi.function.Environment;
 import dev.firn.sql.spi.function.SqlFunction;
@@ -29,18 +28,15 @@ import org.apache.iceberg.Table;
  * Resolves the names in a dynamic table's query. Each dynamic table that it meets, behind views too, goes to a function
  * that says what to read, so binding a query walks the graph. What has no versions to follow is refused.
  *
+ * @param behindBoundary says what to read for a dynamic table inside DYNAMIC_TABLE_REFRESH_BOUNDARY
  * @param named is told each name that the query itself holds
  */
-record UpstreamResolver(Resolver catalog, Function<TableSource, Relation> dynamicTable, Consumer<Name> named)
+record UpstreamResolver(
+        Resolver catalog,
+        Function<TableSource, Relation> dynamicTable,
+        Function<TableSource, Relation> behindBoundary,
+        Consumer<Name> named)
         implements Resolver {
-    /** Reads a dynamic table like a base table: as it is, with no refresh first. */
-    static Relation asItIs(TableSource rows) {
-        if (rows.version() == VersionedSource.EMPTY) {
-            throw new UninitializedTable(rows).error();
-        }
-        return rows;
-    }
-
     @Override
     public Resolved table(ObjectName name, Optional<Moment> moment) {
         if (moment.isPresent()) {
@@ -62,11 +58,11 @@ record UpstreamResolver(Resolver catalog, Function<TableSource, Relation> dynami
 
     @Override
     public Resolved boundary(ObjectName name) {
-        return new UpstreamResolver(catalog, UpstreamResolver::asItIs, named).table(name, Optional.empty());
+        return new UpstreamResolver(catalog, behindBoundary, behindBoundary, named).table(name, Optional.empty());
     }
 
     private UpstreamResolver inside(Resolver definition) {
-        return new UpstreamResolver(definition, dynamicTable, name -> {});
+        return new UpstreamResolver(definition, dynamicTable, behindBoundary, name -> {});
     }
 
     @Override

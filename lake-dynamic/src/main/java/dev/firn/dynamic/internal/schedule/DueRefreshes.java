@@ -2,7 +2,6 @@ package dev.firn.dynamic.internal.schedule;
 
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
-import dev.firn.dynamic.internal.definition.Frontier;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -71,8 +70,7 @@ final class DueRefreshes {
 
     private void consider(CatalogObject<DynamicTableDefinition> table, RefreshPeriod cadence) {
         Instant time = table.definition()
-                .frontier()
-                .map(Frontier::dataTimestamp)
+                .dataTimestamp()
                 .map(once ? cadence::dueOnce : cadence::due)
                 .orElse(now);
         if (time.isAfter(now)) {

@@ -2,6 +2,7 @@ package dev.firn.dynamic.internal.schedule;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.dynamic.SchedulingState;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.definition.GraphRevision;
 import dev.firn.dynamic.internal.definition.Suspension;
@@ -21,6 +22,17 @@ public final class Suspensions {
         this.context = context;
         this.anySuspended = context.transaction().objects().list(DynamicTableDefinition.KIND).stream()
                 .anyMatch(Suspensions::isSuspendedItself);
+    }
+
+    /** Returns whether a table is on its schedule. */
+    public SchedulingState state(CatalogObject<DynamicTableDefinition> table) {
+        return suspension(table)
+                .map(lasting -> switch (lasting.reason()) {
+                    case USER_SUSPENDED -> SchedulingState.SUSPENDED;
+                    case SUSPENDED_DUE_TO_ERRORS -> SchedulingState.SUSPENDED_BY_FAILURES;
+                    case CLONED_AUTO_SUSPENDED -> SchedulingState.SUSPENDED_AS_CLONE;
+                })
+                .orElse(SchedulingState.RUNNING);
     }
 
     /** Returns the suspension that keeps a table off its schedule, which may be another table's. */
@@ -58,7 +70,8 @@ public final class Suspensions {
         GraphRevision.update(table, table.withDefinition(changed), context.transaction(), context.now());
     }
 
-    private Optional<CatalogObject<DynamicTableDefinition>> cause(CatalogObject<DynamicTableDefinition> table) {
+    /** Returns the table whose suspension keeps this one off its schedule: itself, or one upstream. */
+    public Optional<CatalogObject<DynamicTableDefinition>> cause(CatalogObject<DynamicTableDefinition> table) {
         return isSuspendedItself(table) ? Optional.of(table) : upstreamCause(table);
     }
 

@@ -7,12 +7,12 @@ import dev.firn.catalog.spi.schema.SchemaDraft;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.internal.define.Storage;
+import dev.firn.dynamic.TargetLag;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.definition.GraphRevision;
-import dev.firn.dynamic.internal.definition.TargetLag;
 import dev.firn.dynamic.internal.refresh.FrozenRegion;
-import dev.firn.dynamic.internal.refresh.QueryBinder;
 import dev.firn.dynamic.internal.refresh.RefreshWarehouses;
+import dev.firn.dynamic.internal.refresh.StoredQueryBinder;
 import dev.firn.dynamic.internal.schedule.DependencyGraph;
 import dev.firn.dynamic.internal.schedule.Suspensions;
 import dev.firn.sql.spi.syntax.Alteration;
@@ -91,7 +91,7 @@ public final class AlterDynamicTable {
             RefreshWarehouses.check(changed, context, alter.name().position());
         }
         if (!schedule.lag().equals(definition.lag()) && !schedule.lag().manual()) {
-            new QueryBinder(context, alter.name().position()).checkLag(changed, schedule.lag());
+            new StoredQueryBinder(context, alter.name().position()).checkLag(changed, schedule.lag());
             checkConsumers(schedule.lag());
         }
     }

@@ -11,11 +11,11 @@ import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.schema.TableLayout;
 import dev.firn.dml.internal.define.CreateTable;
 import dev.firn.dml.internal.define.LayoutOptions;
+import dev.firn.dynamic.RefreshMode;
 import dev.firn.dynamic.RefreshTrigger;
+import dev.firn.dynamic.TargetLag;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
-import dev.firn.dynamic.internal.definition.DynamicTableDefinition.Mode;
 import dev.firn.dynamic.internal.definition.GraphRevision;
-import dev.firn.dynamic.internal.definition.TargetLag;
 import dev.firn.dynamic.internal.delta.FullRefreshReason;
 import dev.firn.dynamic.internal.refresh.Backfill;
 import dev.firn.dynamic.internal.refresh.FrozenRegion;
@@ -83,7 +83,7 @@ public final class CreateDynamicTable {
         Definitions.requireLasting(create);
         Options options = new Options(create.options(), create.position());
         DynamicTableDefinition.Schedule schedule = ScheduleOptions.read(options, context);
-        Mode mode = options.choice("REFRESH_MODE", Mode.class).orElse(Mode.AUTO);
+        RefreshMode mode = options.choice("REFRESH_MODE", RefreshMode.class).orElse(RefreshMode.AUTO);
         Initialize initialize = options.choice("INITIALIZE", Initialize.class).orElse(Initialize.ON_CREATE);
         TableLayout layout = LayoutOptions.read(options, context);
         Traits traits = TraitOptions.read(create, options, ParameterValues.OF_TABLE, context);
@@ -148,7 +148,7 @@ public final class CreateDynamicTable {
         DynamicTableDefinition definition = wanted.definition();
         return definition
                         .fullReason()
-                        .filter(reason -> definition.mode() == Mode.AUTO)
+                        .filter(reason -> definition.mode() == RefreshMode.AUTO)
                         .map(reason -> " " + reason + ", so it refreshes in full.")
                         .orElse("")
                 + (definition.lag().equals(TargetLag.DOWNSTREAM)
@@ -157,12 +157,14 @@ public final class CreateDynamicTable {
                 + CreateTable.warnings(wanted.columns());
     }
 
-    private static Optional<String> fullReason(Mode mode, Optional<FullRefreshReason> obstacle) {
-        if ((mode == Mode.INCREMENTAL || mode == Mode.ADAPTIVE) && obstacle.isPresent()) {
+    private static Optional<String> fullReason(RefreshMode mode, Optional<FullRefreshReason> obstacle) {
+        if ((mode == RefreshMode.INCREMENTAL || mode == RefreshMode.ADAPTIVE) && obstacle.isPresent()) {
             throw ErrorCode.INVALID_STATEMENT
                     .error(obstacle.get() + ", so it cannot refresh incrementally")
                     .withRemedy("Use REFRESH_MODE = AUTO or FULL.");
         }
-        return mode == Mode.FULL ? Optional.of("REFRESH_MODE is FULL") : obstacle.map(FullRefreshReason::toString);
+        return mode == RefreshMode.FULL
+                ? Optional.of("REFRESH_MODE is FULL")
+                : obstacle.map(FullRefreshReason::toString);
     }
 }

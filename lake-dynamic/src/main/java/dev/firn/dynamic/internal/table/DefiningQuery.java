@@ -4,12 +4,12 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.dynamic.TargetLag;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition.StoredQuery;
 import dev.firn.dynamic.internal.definition.GraphRevision;
-import dev.firn.dynamic.internal.definition.TargetLag;
 import dev.firn.dynamic.internal.refresh.BoundQuery;
-import dev.firn.dynamic.internal.refresh.QueryBinder;
+import dev.firn.dynamic.internal.refresh.StoredQueryBinder;
 import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.syntax.ColumnDefinition;
@@ -34,7 +34,8 @@ import java.util.stream.Stream;
  * @param columns those of the table that holds its rows
  * @param query as a table with those columns would store it
  */
-public record DefiningQuery(StoredQuery stored, QueryBinder.Bound bound, List<TableColumn> columns, BoundQuery query) {
+public record DefiningQuery(
+        StoredQuery stored, StoredQueryBinder.Bound bound, List<TableColumn> columns, BoundQuery query) {
     /** Names are looked up in the table's own schema, as a view's are, or failing that in the session's. */
     public static DefiningQuery of(Statement.Create create, Name name, TargetLag lag, StatementContext context) {
         String what = create.kind().replace("ICEBERG ", "").toLowerCase(Locale.ROOT);
@@ -68,7 +69,7 @@ public record DefiningQuery(StoredQuery stored, QueryBinder.Bound bound, List<Ta
 
     private static DefiningQuery bind(
             Statement.Create create, Name name, StoredQuery stored, TargetLag lag, StatementContext context) {
-        QueryBinder.Bound bound = new QueryBinder(
+        StoredQueryBinder.Bound bound = new StoredQueryBinder(
                         context.with(context.session().with(SessionState.Temporaries.REFUSED)),
                         create.name().position())
                 .check(name, stored, create.query().orElseThrow().syntax(), lag);

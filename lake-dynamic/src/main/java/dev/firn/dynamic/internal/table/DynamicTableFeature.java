@@ -64,7 +64,7 @@ public final class DynamicTableFeature implements Feature {
 
     private static Relation open(CatalogObject<?> object, Optional<Resolver.Moment> moment, StatementContext context) {
         TableSource rows = Moments.open(object, moment, context);
-        if (rows.version() == VersionedSource.EMPTY) {
+        if (rows.version() == VersionedSource.EMPTY && !context.isDryRun()) {
             return new UninitializedTable(rows);
         }
         CatalogObject<DynamicTableDefinition> table = context.objects().as(DynamicTableDefinition.KIND, object);

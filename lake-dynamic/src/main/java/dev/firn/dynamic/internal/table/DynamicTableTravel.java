@@ -10,8 +10,8 @@ import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.definition.Frontier;
 import dev.firn.dynamic.internal.refresh.ColumnEvolution;
 import dev.firn.dynamic.internal.refresh.Lineage;
-import dev.firn.dynamic.internal.refresh.QueryBinder;
 import dev.firn.dynamic.internal.refresh.RefreshWarehouses;
+import dev.firn.dynamic.internal.refresh.StoredQueryBinder;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Cloner;
@@ -75,7 +75,7 @@ public final class DynamicTableTravel implements Cloner {
                 RefreshWarehouses.check(clone, context, create.name().position());
             }
             if (!schedule.lag().equals(old.lag())) {
-                new QueryBinder(context, create.name().position()).checkLag(clone, schedule.lag());
+                new StoredQueryBinder(context, create.name().position()).checkLag(clone, schedule.lag());
             }
             frontier(old, rows).ifPresent(frontier -> moveTo(frontier, shaped, context));
         });

@@ -6,16 +6,20 @@ import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dynamic.DynamicTable;
+import dev.firn.dynamic.DynamicTableStatus;
+import dev.firn.dynamic.RefreshReport;
 import dev.firn.dynamic.RefreshResult;
 import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
-import dev.firn.dynamic.internal.refresh.RefreshEvent;
+import dev.firn.dynamic.internal.monitor.RefreshHistory;
+import dev.firn.dynamic.internal.monitor.TableStatus;
 import dev.firn.dynamic.internal.refresh.RefreshRun;
-import dev.firn.sql.spi.syntax.ObjectName;
+import dev.firn.dynamic.internal.schedule.Suspensions;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler.Effect;
 import dev.firn.statement.spi.StatementRunner;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.apache.iceberg.Table;
 
 /** A dynamic table as one session reaches it. */
@@ -30,11 +34,11 @@ public final class SessionDynamicTable implements DynamicTable {
     }
 
     private static CatalogObject<DynamicTableDefinition> find(Name name, StatementContext context) {
-        return context.require(DynamicTableDefinition.KIND, new ObjectName(name, Position.NONE));
+        return context.require(DynamicTableDefinition.KIND, name);
     }
 
     private CatalogObject<DynamicTableDefinition> find(Privilege needed, StatementContext context) {
-        return context.require(DynamicTableDefinition.KIND, new ObjectName(name, Position.NONE), needed);
+        return context.require(DynamicTableDefinition.KIND, name, needed);
     }
 
     @Override
@@ -60,19 +64,44 @@ public final class SessionDynamicTable implements DynamicTable {
     }
 
     @Override
-    public List<RefreshResult> history() {
+    public void suspend() {
+        operate(Suspensions::suspend);
+    }
+
+    @Override
+    public void resume() {
+        operate(Suspensions::resume);
+    }
+
+    private void operate(BiConsumer<Suspensions, CatalogObject<DynamicTableDefinition>> change) {
+        runner.run(Effect.DEFINE, context -> {
+            change.accept(new Suspensions(context), find(Privilege.OPERATE, context));
+            return true;
+        });
+    }
+
+    @Override
+    public DynamicTableStatus status() {
         return runner.run(
                 Effect.READ,
-                context ->
-                        context
-                                .transaction()
-                                .history()
-                                .read(
-                                        RefreshEvent.TOPIC,
-                                        find(Privilege.MONITOR, context).id())
-                                .stream()
-                                .<RefreshResult>flatMap(event -> event.outcome().stream())
-                                .toList());
+                context -> TableStatus.of(List.of(find(Privilege.MONITOR, context)), context)
+                        .get(0));
+    }
+
+    @Override
+    public List<RefreshResult> history() {
+        return historyWithFailures().stream()
+                .flatMap(attempt -> attempt.result().stream())
+                .toList();
+    }
+
+    @Override
+    public List<RefreshReport> historyWithFailures() {
+        return runner.run(
+                Effect.READ,
+                context -> RefreshHistory.of(find(Privilege.MONITOR, context), context).stream()
+                        .map(event -> event.report(name, context.rights()))
+                        .toList());
     }
 
     @Override

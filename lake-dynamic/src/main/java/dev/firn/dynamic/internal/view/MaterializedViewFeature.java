@@ -11,10 +11,11 @@ import dev.firn.catalog.spi.schema.TableLayout;
 import dev.firn.dml.internal.define.LayoutOptions;
 import dev.firn.dml.internal.define.Storage;
 import dev.firn.dml.internal.describe.DescribeTable;
+import dev.firn.dynamic.RefreshMode;
 import dev.firn.dynamic.RefreshTrigger;
+import dev.firn.dynamic.TargetLag;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.definition.Suspension;
-import dev.firn.dynamic.internal.definition.TargetLag;
 import dev.firn.dynamic.internal.refresh.MaterializedViewRows;
 import dev.firn.dynamic.internal.refresh.RefreshRun;
 import dev.firn.dynamic.internal.table.DefiningQuery;
@@ -113,7 +114,7 @@ public final class MaterializedViewFeature implements Cloner {
                 create.text(),
                 false,
                 new DynamicTableDefinition.Schedule(TargetLag.MANUAL, Optional.empty(), Optional.empty()),
-                DynamicTableDefinition.Mode.AUTO,
+                RefreshMode.AUTO,
                 Optional.empty(),
                 Optional.empty(),
                 query.status(context.now()));

@@ -4,7 +4,6 @@ import dev.firn.api.FirnException;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.dml.internal.describe.ShowTables;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
-import dev.firn.dynamic.internal.definition.Frontier;
 import dev.firn.dynamic.internal.monitor.ShowDynamicTables;
 import dev.firn.dynamic.internal.refresh.MaterializedViewRows;
 import dev.firn.sql.spi.syntax.Statement;
@@ -22,7 +21,7 @@ public final class ShowMaterializedViews {
                 .text("source_database_name", view -> source(view, 0))
                 .text("source_schema_name", view -> source(view, 1))
                 .text("source_table_name", view -> source(view, 2))
-                .instant("refreshed_on", view -> view.definition().frontier().map(Frontier::dataTimestamp))
+                .instant("refreshed_on", view -> view.definition().dataTimestamp())
                 .text("owner", CatalogObject::owner)
                 .text("invalid", view -> problem(view, context).isPresent())
                 .text("invalid_reason", view -> problem(view, context))

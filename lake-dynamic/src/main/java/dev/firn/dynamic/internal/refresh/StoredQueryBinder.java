@@ -4,9 +4,10 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.dynamic.DynamicTableStatus.Input;
+import dev.firn.dynamic.TargetLag;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
-import dev.firn.dynamic.internal.definition.QueryInput;
-import dev.firn.dynamic.internal.definition.TargetLag;
+import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.parse.Parser;
@@ -22,17 +23,17 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** Which dynamic tables read which. Nothing stores that: sources are found by name, each time a query is bound. */
-public final class QueryBinder {
+public final class StoredQueryBinder {
     private final StatementContext context;
     private final Position position;
     private final Set<Name> binding = new LinkedHashSet<>();
     private final Set<String> checked = new HashSet<>();
 
     /** A query's plan, the binder that made it, and what it names. */
-    public record Bound(Plan plan, Binder binder, List<QueryInput> inputs) {}
+    public record Bound(Plan plan, Binder binder, List<Input> inputs) {}
 
     /** Errors in stored queries point at the position. */
-    public QueryBinder(StatementContext context, Position position) {
+    public StoredQueryBinder(StatementContext context, Position position) {
         this.context = context;
         this.position = position;
     }
@@ -55,8 +56,7 @@ public final class QueryBinder {
         return bind(
                 table,
                 query,
-                upstream -> UpstreamResolver.asItIs(
-                        TableSource.of(context.transaction().tables().load(upstream))));
+                upstream -> asItIs(TableSource.of(context.transaction().tables().load(upstream))));
     }
 
     /** Refuses a new lag for a table if it is shorter than one upstream. */
@@ -76,11 +76,19 @@ public final class QueryBinder {
         return TableSource.of(context.transaction().tables().load(upstream));
     }
 
+    /** Reads a dynamic table like a base table, with no refresh first. A dry run fills no table, so it takes an empty one. */
+    private Relation asItIs(TableSource rows) {
+        if (rows.version() == VersionedSource.EMPTY && !context.isDryRun()) {
+            throw new UninitializedTable(rows).error();
+        }
+        return rows;
+    }
+
     /** A table with SCHEDULER = DISABLE is read as it is, like a base table. */
     private Relation follow(TableSource rows, Function<CatalogObject<DynamicTableDefinition>, Relation> upstream) {
         CatalogObject<DynamicTableDefinition> table =
                 context.objects().as(DynamicTableDefinition.KIND, rows.table().owner());
-        return table.definition().lag().manual() ? UpstreamResolver.asItIs(rows) : upstream.apply(table);
+        return table.definition().lag().manual() ? asItIs(rows) : upstream.apply(table);
     }
 
     /** Binds a stored query; the function says what to read for each dynamic table in it. */
@@ -121,7 +129,10 @@ public final class QueryBinder {
             caller.useRole(owner);
             Set<Name> named = new LinkedHashSet<>();
             Binder binder = new Binder(new UpstreamResolver(
-                    context.with(query.session(caller, table)).resolver(), rows -> follow(rows, upstream), named::add));
+                    context.with(query.session(caller, table)).resolver(),
+                    rows -> follow(rows, upstream),
+                    this::asItIs,
+                    named::add));
             Plan plan = work.apply(binder);
             return new Bound(
                     plan,
@@ -129,10 +140,14 @@ public final class QueryBinder {
                     named.stream()
                             .flatMap(name ->
                                     context.transaction().objects().findAny(DynamicTableDefinition.KIND, name).stream())
-                            .map(QueryInput::of)
+                            .map(StoredQueryBinder::input)
                             .toList());
         } finally {
             binding.remove(table);
         }
+    }
+
+    static Input input(CatalogObject<?> object) {
+        return new Input(object.name(), object.kind().replace(' ', '_'));
     }
 }
