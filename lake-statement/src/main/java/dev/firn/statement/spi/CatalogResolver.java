@@ -51,7 +51,7 @@ final class CatalogResolver implements Resolver {
         CatalogObject<?> object = context.objects().requireAny(Kinds.TABLE, full);
         context.rights().require(object, Privilege.SELECT);
         note(object, name);
-        // The reader needs nothing on what a definition names, but for a stream's source.
+        // A view or a derived table reads its sources with its owner's rights. A stream reads with the caller's.
         StatementContext owner = has(object, ObjectKind.Flag.READ_AS_CALLER) ? context : context.asOwnerOf(object);
         if (object.isTemporary() && context.session().temporaries() == Temporaries.REFUSED) {
             throw ErrorCode.INVALID_STATEMENT

@@ -7,10 +7,10 @@ import dev.firn.sql.spi.plan.Relation;
 import dev.firn.sql.spi.resolve.Resolver;
 import java.util.Map;
 
-/** What queries ask of the feature that has the streams. */
+/** How queries reach the CHANGES clause and stream offsets, which a later module implements. */
 public interface ChangeTracking {
     /**
-     * Where a stream stands.
+     * A stream's offset.
      *
      * @param versions the snapshot of each table beneath it, by object id
      */

@@ -39,7 +39,7 @@ public interface Cloner {
         return true;
     }
 
-    /** Returns the snapshots of other tables, by object id, that clones of those tables should keep for this one. */
+    /** Returns the snapshots of other tables that this object's clone needs, by table id. Those tables' clones keep them. */
     default Map<String, Long> needs(Original original, StatementContext context) {
         return Map.of();
     }

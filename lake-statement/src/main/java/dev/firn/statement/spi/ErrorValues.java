@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Keeps the values that errors quote from those who may not read where they came from. Every error of a statement passes
+ * Removes a quoted value from an error if the user may not read the table or file that it came from. Every error of a statement passes
  * {@link #screen}, and every stored one {@link #shown}. Only the codes listed here may quote a value of a row or a file.
  */
 public final class ErrorValues {

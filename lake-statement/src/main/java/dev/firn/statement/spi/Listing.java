@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** How items become the rows of a SHOW, a DESCRIBE or a history function: each column beside its formula. Immutable. */
+/** The columns of a SHOW, a DESCRIBE or a history function, each with the function that computes it from an item. Immutable. */
 public final class Listing<T> {
     private final List<Field> fields;
     private final List<Cell<T>> cells;

@@ -14,8 +14,8 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /**
- * What a statement has opened, with anyone's rights, and so what its errors may quote. Noting costs no lookup: privileges
- * are looked at only when there is an error. Safe for use by several threads.
+ * The tables and stages that a statement has read, also through views with their owners' rights. An error may quote a value
+ * from them only to a user who may select from them all. Privileges are looked up only when there is an error. Safe for use by several threads.
  *
  * @see ErrorValues
  */
@@ -48,24 +48,24 @@ public final class Reads {
         return List.copyOf(sources);
     }
 
-    /** Says that an error can quote only these. What is said first holds. */
+    /** Records that an error's value can come only from these sources. The first call for an error wins. */
     public synchronized void narrow(FirnException error, List<ValueSource> only) {
         narrowed.putIfAbsent(error, only);
     }
 
-    /** Says that an error arose in binding, and so quotes only SQL text, unless that took rows. */
+    /** Records that an error arose in binding. It then quotes only SQL text, unless binding has computed rows. */
     public synchronized void whileBinding(FirnException error) {
         if (plain) {
             narrow(error, List.of());
         }
     }
 
-    /** Says where the expressions of a query stand that get only rows which it may return. */
+    /** Records the positions of the expressions that see only rows which the query may return, so that their errors hide nothing. */
     public synchronized void onVisibleRows(Supplier<Set<Position>> positions) {
         visible = positions;
     }
 
-    /** Returns what an error may quote. */
+    /** Returns the sources that a value in this error may have come from. */
     public synchronized List<ValueSource> behind(FirnException error) {
         if (plain
                 && error.position()

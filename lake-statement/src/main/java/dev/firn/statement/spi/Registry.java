@@ -60,7 +60,7 @@ public final class Registry {
     private Optional<ChangeTracking> changes = Optional.empty();
     private final Set<String> bareTables = new HashSet<>();
 
-    /** A handler, and how it stands to transactions. */
+    /** A handler, with its effect on the session's transaction. */
     public record Command(Effect effect, StatementHandler<Statement> handler) {}
 
     /** Opens an object that a query names, at a moment of its history or else as the transaction sees it. */
@@ -266,7 +266,7 @@ public final class Registry {
         return List.copyOf(jobs);
     }
 
-    /** Returns the names of all that reaches the catalog: commands, functions, procedures and system views. */
+    /** Returns the names of the commands, and of the functions, procedures and system views that can read the catalog. */
     public Set<String> names() {
         return Stream.of(
                         commands.keySet(),

@@ -10,7 +10,7 @@ import dev.firn.sql.spi.syntax.Statement;
 public interface StatementHandler<S extends Statement> {
     Result execute(S statement, StatementContext context);
 
-    /** How a command stands to an explicit transaction. */
+    /** What a command does to the session's explicit transaction. */
     enum Effect {
         /** It changes no stored object: a query, SHOW, USE. */
         READ,

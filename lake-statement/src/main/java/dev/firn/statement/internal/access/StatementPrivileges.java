@@ -35,7 +35,7 @@ import java.util.stream.Stream;
  * SELECT, and listings leave out the rest. An object that does not exist is left for the handler to report.
  */
 public final class StatementPrivileges {
-    /** They act on no object, or check what they act on by themselves. */
+    /** The statements that act on no object, or whose handlers check the privileges. */
     private static final Set<Class<?>> WITHOUT_TARGET = Set.of(
             Statement.Select.class,
             Statement.Show.class,

@@ -22,7 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Work at an interval that keeps the lakehouse and an outside catalog in step. */
+/** Work at an interval that keeps the lakehouse and an external catalog in step. */
 record CatalogJob(String name, Duration interval, Runnable work) implements Job {
     /** By then the process that made an intent has finished it, unless it died. */
     private static final Duration UNSETTLED = Duration.ofMinutes(1);

@@ -32,7 +32,7 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * The statements on warehouses. One is the embedded engine, which the lakehouse's settings size, or a Trino cluster. So
+ * The statements on warehouses. A warehouse is either DuckDB, which the lakehouse's settings size, or a Trino cluster. So
  * the options by which Snowflake sizes and suspends one are checked and shown, but have no meaning.
  */
 public final class WarehouseStatements {

@@ -9,7 +9,7 @@ import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler;
 import java.util.Optional;
 
-/** Lets a statement that says only TABLE stand for that of the table's own kind, where the kind allows it. */
+/** Passes ALTER, DROP or DESCRIBE TABLE on to another kind's handler, if it names an object of a kind that answers to TABLE. */
 public final class BareTables {
     private BareTables() {}
 

@@ -42,7 +42,7 @@ public final class BindValues {
             entry(LocalDateTime.class, SqlType.TIMESTAMP_NTZ),
             entry(OffsetDateTime.class, SqlType.TIMESTAMP_TZ));
 
-    /** A {@link Timestamp} as a clock in some zone shows it. What it meets decides if the clock or the instant counts. */
+    /** A {@link Timestamp} as a clock in some zone shows it. The SQL type it is used as picks wall clock or instant. */
     public record WallClock(LocalDateTime time, ZoneOffset offset, ZoneId zone) {
         public static WallClock of(Timestamp timestamp, ZoneId zone) {
             OffsetDateTime zoned = OffsetDateTime.ofInstant(timestamp.toInstant(), zone);

@@ -21,7 +21,7 @@ final class SessionTransactions {
 
     private final Catalog catalog;
 
-    /** Serves the explicit transactions one after another, as it is the caller who runs those again. */
+    /** The session's place among writers. It outlasts an explicit transaction, because the caller retries those. */
     private final WriterTurn turn;
 
     private volatile @Nullable Open open;
@@ -134,7 +134,7 @@ final class SessionTransactions {
         });
     }
 
-    /** Returns what to do if a statement that starts now fails, be it while its rows are read. */
+    /** Returns what to do if a statement that starts now fails, even if that happens while its rows are read. */
     Runnable onFailure(SessionState state) {
         Open joined = open;
         return () -> {
@@ -168,7 +168,7 @@ final class SessionTransactions {
         }
     }
 
-    /** A scoped transaction stays open until its work returns, lest the rest of that work commit by itself. */
+    /** A scoped transaction stays open until its work returns, so that the rest of that work does not autocommit. */
     void rollback() {
         Open current = open;
         if (current == null) {

@@ -27,7 +27,7 @@ final class StatementRetry {
         };
     }
 
-    /** The first supplier gives the workspace of the latest run that has begun. */
+    /** Runs a statement, and again after each repair. {@code latest} gives the workspace of its latest attempt. */
     static <T> T run(CacheRepair cache, Supplier<@Nullable Workspace> latest, Supplier<T> statement) {
         for (int repairs = 0; ; repairs++) {
             long generation = cache.generation();
@@ -36,7 +36,7 @@ final class StatementRetry {
                 return statement.get();
             } catch (RuntimeException e) {
                 Workspace workspace = latest.get();
-                // What fails before a statement begins is the commit of the open transaction, which is then gone.
+                // With no new workspace, it was the commit of the open transaction that failed, which cannot be repeated.
                 if (repairs == CacheRepair.MOST_REPAIRS
                         || workspace == null
                         || workspace.equals(before)

@@ -35,12 +35,12 @@ public final class SessionState {
     private Optional<Name> warehouse = Optional.of(Kinds.DEFAULT_WAREHOUSE);
     private List<String> path = Kinds.MAIN.child(Kinds.PUBLIC).parts();
 
-    /** What names mean that the session's temporary objects have. */
+    /** How name lookup treats the session's temporary objects. */
     public enum Temporaries {
         SEEN,
-        /** A stored definition means the same to every session, so they are passed over. */
+        /** Lookup skips them, so that a stored definition means the same in every session. */
         HIDDEN,
-        /** A definition is about to be stored, and must not be taken to read them. */
+        /** Finding one is an error, because the definition that names it is about to be stored. */
         REFUSED
     }
 
@@ -121,7 +121,7 @@ public final class SessionState {
         become(Actor.ofRole(owner));
     }
 
-    /** Returns on whose authority names are looked up and objects changed. */
+    /** Returns the user or role whose privileges are checked. */
     public Actor actor() {
         return actor;
     }
@@ -131,7 +131,7 @@ public final class SessionState {
         caller = other;
     }
 
-    /** Returns whose session it is, which inside a view is not the {@link #actor}. */
+    /** Returns the session's own user or role. Inside a view, the {@link #actor} is the view's owner instead. */
     public Actor caller() {
         return caller;
     }

@@ -30,7 +30,7 @@ public final class VersionStatements<T> {
     private final ObjectKind<T> kind;
     private final BeforeRollback<T> beforeRollback;
 
-    /** Takes back what an object knows of its rows, or refuses. */
+    /** Resets the object's own state to match the snapshot that its table is rolled back to, or refuses the rollback. */
     @FunctionalInterface
     public interface BeforeRollback<T> {
         void prepare(CatalogObject<T> object, IcebergTable table, long snapshot, StatementContext context);

@@ -27,7 +27,7 @@ import org.apache.iceberg.expressions.Expressions;
 public final class VersionTags {
     private VersionTags() {}
 
-    /** Points a tag at a snapshot, or without one removes it. Writers do not stand in its way. */
+    /** Points a tag at a snapshot, or without one removes it. It does not conflict with concurrent writes. */
     private record Change(String name, OptionalLong snapshot) implements TableChange {
         @Override
         public void applyTo(Table table) {
