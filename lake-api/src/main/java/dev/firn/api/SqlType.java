@@ -144,9 +144,10 @@ public record SqlType(Kind kind, int precision, int scale, List<Field> fields) {
 
     /**
      * Returns the type of a bound {@code java.sql.Timestamp}, which is both a wall clock and an instant. It is a
-     * TIMESTAMP_NTZ that becomes an instant by a zone of its own, and not the session's. No column or result has it.
+     * TIMESTAMP_NTZ that converts to an instant in the JDBC caller's time zone, not the session's. No column or result
+     * has this type.
      *
-     * @param zones those whose clocks show the values, the most exact first
+     * @param zones the time zones in which the values are wall clocks, the most exact first
      */
     @Internal
     public SqlType inZones(List<String> zones) {

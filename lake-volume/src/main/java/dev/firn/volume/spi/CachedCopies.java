@@ -15,8 +15,9 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The copies that one fetch has made; none of a local volume's files, which are read in place. Anyone may clear or damage
- * the cache while they are in use, so a statement asks here before it trusts what it read. Thread-safe.
+ * The local copies that one fetch has made. A local volume's files are read in place, and have none. Anyone may clear
+ * or damage the cache while the copies are in use, so a statement checks them here before it trusts what it read.
+ * Thread-safe.
  */
 public final class CachedCopies {
     private final boolean remote;
@@ -26,7 +27,12 @@ public final class CachedCopies {
         boolean holds() throws IOException;
     }
 
-    /** A copy, with what shows that it is as it was fetched, and what fetches all of its file to a new path. */
+    /**
+     * One local copy.
+     *
+     * @param unchanged tells whether the copy is still as it was fetched
+     * @param again fetches the whole file again, to a new path
+     */
     private record Copy(String location, Condition unchanged, FileCache.Work<Path> again) {
         boolean isIntact() {
             try {
@@ -48,7 +54,7 @@ public final class CachedCopies {
         return path;
     }
 
-    /** Takes a copy, which is whole or is still to be filled. */
+    /** Records a copy, which is either whole or a partial copy that is still to be filled. */
     FileStamp add(String location, Path path, boolean whole, FileCache.Work<Path> again) throws IOException {
         try {
             FileStamp stamp = FileStamp.of(path);
@@ -78,17 +84,19 @@ public final class CachedCopies {
         return copies.isEmpty();
     }
 
-    /** Tells whether all are still as they were fetched. */
+    /** Tells whether all copies are still as they were fetched. */
     public boolean isIntact() {
         return copies.values().stream().allMatch(Copy::isIntact);
     }
 
-    /** Tells whether one has been written to. One that has only gone cannot have been misread. */
+    /** Tells whether a copy has been overwritten. A copy that was only deleted cannot have given wrong rows. */
     public boolean isDamaged() {
         return copies.entrySet().stream().anyMatch(copy -> !copy.getValue().isIntact() && Files.exists(copy.getKey()));
     }
 
-    /** If the cache has been cleared, which one copy is enough to show, fetches all again to the paths that they had. */
+    /**
+     * If the cache has been cleared, fetches all files again to the paths that they had. One missing copy shows that.
+     */
     public void restore() {
         if (copies.isEmpty() || Files.exists(copies.keySet().iterator().next())) {
             return;

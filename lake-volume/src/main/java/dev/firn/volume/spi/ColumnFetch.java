@@ -18,10 +18,10 @@ import java.util.stream.IntStream;
 
 /** Local copies of files that never change. A large Parquet file starts as its footer alone, and {@link #complete} adds to it. */
 public final class ColumnFetch implements HeldFiles {
-    /** Fetching this much more costs less than another request. */
+    /** Two wanted ranges with at most this many bytes between them are fetched in one request. */
     private static final long LARGEST_GAP = 128 << 10;
 
-    /** Longer stretches are fetched side by side. */
+    /** A longer range is split into several requests, which run in parallel. */
     private static final long LARGEST_REQUEST = 16 << 20;
 
     private final LocalFiles files;
@@ -29,7 +29,7 @@ public final class ColumnFetch implements HeldFiles {
     private final Store store;
     private final OperationRunner operations;
 
-    /** One column of one row group. */
+    /** A Parquet column chunk: one column of one row group. */
     public record Chunk(ByteRange extent, boolean wanted) {}
 
     record Partial(TableFile source, PartialCopy copy) {}
@@ -49,9 +49,10 @@ public final class ColumnFetch implements HeldFiles {
     }
 
     /**
-     * Fetches what some of the copies lack of the wanted chunks, and of all that is in no chunk, such as Bloom filters.
+     * Fetches the wanted column chunks that these copies still lack, and all bytes outside any chunk, such as Bloom
+     * filters.
      *
-     * @param chunks lists every chunk of a file, from the footer of its copy
+     * @param chunks lists every column chunk of a file, from the footer of its copy
      */
     public void complete(List<Path> paths, Function<Path, List<Chunk>> chunks) {
         List<Request> requests = new ArrayList<>();
@@ -81,7 +82,10 @@ public final class ColumnFetch implements HeldFiles {
         }
     }
 
-    /** Cuts the data into the chunks and what lies between them; into one part if the chunks make no sense. */
+    /**
+     * Cuts the file's data into its chunks and the gaps between them. If chunks overlap or overrun, the data is one
+     * part.
+     */
     private static List<Chunk> parts(List<Chunk> chunks, ByteRange data) {
         List<Chunk> parts = new ArrayList<>();
         long at = data.offset();

@@ -7,15 +7,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The one way to delete from a volume. A file goes only if a {@link DeletionProof} leaves no doubt about it. */
+/** The only way to delete from a volume. A file is deleted only if a {@link DeletionProof} raises no doubt about it. */
 public final class DeletionGuard {
     private DeletionGuard() {}
 
     /**
-     * Deletes files and {@linkplain Volume#drafts drafts}, side by side. Every file is judged before the first goes, as
-     * one may be the evidence for another.
+     * Deletes files and {@linkplain Volume#drafts drafts} in parallel. All files are checked before any is deleted,
+     * because the proof for one file may need to read another.
      *
-     * @return why each file that stays was kept, by its location
+     * @return the reason why each remaining file was kept, by its location
      */
     public static Map<String, String> delete(Volume volume, List<String> files, DeletionProof proof) {
         Map<String, String> kept = doubts(files, proof);
@@ -23,7 +23,7 @@ public final class DeletionGuard {
         return kept;
     }
 
-    /** Returns what {@link #delete} would keep. A proof that fails is a doubt too. */
+    /** Returns the files that {@link #delete} would keep, with the reasons. A file is also kept if its check fails. */
     public static Map<String, String> doubts(List<String> files, DeletionProof proof) {
         Map<String, String> doubts = new LinkedHashMap<>();
         files.forEach(file -> doubt(file, proof).ifPresent(doubt -> doubts.put(file, doubt)));

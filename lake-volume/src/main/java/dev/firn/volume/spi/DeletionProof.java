@@ -4,13 +4,13 @@ import dev.firn.volume.spi.location.Urls;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** What shows that files may be deleted. {@link DeletionGuard} asks it about each file. */
+/** A check that a file is safe to delete. {@link DeletionGuard} runs it on each file. */
 @FunctionalInterface
 public interface DeletionProof {
     /** Returns why the file at a location must stay, as a clause such as "it is a table's"; nothing if it may go. */
     Optional<String> doubt(String location);
 
-    /** Returns the proof for files that lie below a folder which is the caller's own. */
+    /** Returns a proof that allows only the files below a folder, which the caller must own. */
     static DeletionProof within(String folder) {
         String prefix = Urls.asFolder(folder);
         return that(
@@ -18,12 +18,12 @@ public interface DeletionProof {
                 "it is outside " + prefix);
     }
 
-    /** Returns the proof for files that pass a test, and the doubt about those that fail it. */
+    /** Returns a proof that allows the files which pass a test, and gives this reason for keeping the others. */
     static DeletionProof that(Predicate<String> test, String doubt) {
         return location -> test.test(location) ? Optional.empty() : Optional.of(doubt);
     }
 
-    /** Returns the proof that needs both this and another. */
+    /** Returns a proof that allows a file only if both this proof and the other do. */
     default DeletionProof and(DeletionProof other) {
         return location -> doubt(location).or(() -> other.doubt(location));
     }

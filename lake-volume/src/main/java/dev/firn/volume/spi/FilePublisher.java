@@ -5,7 +5,7 @@ import java.util.Map;
 
 /** Makes finished local files into files of a volume. */
 interface FilePublisher {
-    /** Takes each file away, to its location. */
+    /** Moves each local file to its location. */
     void publish(Map<Path, String> locations);
 
     /** Returns once a location that was given to this publisher can be read, or throws why it cannot. */

@@ -2,7 +2,7 @@ package dev.firn.volume.spi;
 
 /** Files on the local disk that a statement reads. */
 public interface HeldFiles extends AutoCloseable {
-    /** Returns those that are copies in the cache. */
+    /** Returns those of the files that are copies in the cache. */
     CachedCopies copies();
 
     @Override

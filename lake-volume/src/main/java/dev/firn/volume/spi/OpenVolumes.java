@@ -26,7 +26,7 @@ public final class OpenVolumes implements AutoCloseable {
     private final Map<String, String> environment;
     private boolean closed;
 
-    /** Touches neither disk nor network. */
+    /** Sets up the cache and the clients without touching the disk or the network. */
     public OpenVolumes(VolumeSettings settings, FileInterceptor interceptor) {
         this.operations = new OperationRunner(interceptor);
         this.cache = new FileCache(settings.cacheFolder(), settings.cacheBytes());
@@ -39,15 +39,15 @@ public final class OpenVolumes implements AutoCloseable {
         return environment;
     }
 
-    /** Returns the volume at a location, without reaching out to it. */
+    /** Returns the volume at a location, without contacting the storage. */
     public synchronized Volume open(StorageLocation location) {
         checkOpen();
         return volumes.computeIfAbsent(location, key -> open(key, Map.of()));
     }
 
     /**
-     * Returns the volume at a folder as Iceberg metadata names it, such as a table's location. A scheme that no provider
-     * claims is left to Hadoop.
+     * Returns the volume at a folder that Iceberg metadata names, such as a table's location. Hadoop handles any scheme
+     * that is not a provider's.
      *
      * @see #open(StorageLocation, Map)
      */
@@ -57,11 +57,11 @@ public final class OpenVolumes implements AutoCloseable {
     }
 
     /**
-     * Returns the volume at a location, reached as the properties of an Iceberg FileIO say, and otherwise as the location
-     * does. It is cheap, so call it whenever a catalog has vended new keys: the volume does not renew them.
+     * Returns the volume at a location, with the properties of an Iceberg FileIO overriding the location's own endpoint
+     * and keys. The volume does not renew keys, so call this again whenever a catalog has vended new ones; it is cheap.
      *
-     * @param properties such as {@code s3.endpoint}, {@code s3.access-key-id} and {@code s3.session-token}; those that are
-     *     not about storage are passed over
+     * @param properties such as {@code s3.endpoint}, {@code s3.access-key-id} and {@code s3.session-token}; those that
+     *     are not about storage are ignored
      */
     public synchronized Volume open(StorageLocation location, Map<String, String> properties) {
         checkOpen();
@@ -74,13 +74,13 @@ public final class OpenVolumes implements AutoCloseable {
         }
     }
 
-    /** Returns a queue that announces changes to files, without reaching out to it. */
+    /** Returns a queue that announces changes to files, without contacting it. */
     public synchronized EventQueue queue(QueueAddress address) {
         checkOpen();
         return stores.queue(address);
     }
 
-    /** Returns the cache of remote files, for work that starts again once it has been repaired. */
+    /** Returns the means to repair the cache of remote files, for a statement that failed because of it. */
     public CacheRepair cache() {
         return cache;
     }

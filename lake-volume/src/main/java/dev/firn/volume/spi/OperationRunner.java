@@ -29,7 +29,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 
-/** Runs file operations: past the interceptor, side by side where asked, and with failures put in a user's words. */
+/**
+ * Runs file operations: reports each to the interceptor, runs several in parallel, and turns failures into errors for
+ * users.
+ */
 final class OperationRunner implements AutoCloseable {
     private static final int TRANSFERS = 8;
 
@@ -78,12 +81,15 @@ final class OperationRunner implements AutoCloseable {
         });
     }
 
-    /** Starts work, which must not wait for other work of this kind. */
+    /** Starts work in the background. The work must not wait for other background work. */
     CompletableFuture<Void> inBackground(Runnable work) {
         return CompletableFuture.runAsync(work, transfers);
     }
 
-    /** Returns the results in order. Even when one fails, no work is still running when this returns. */
+    /**
+     * Runs work on each item in parallel, and returns the results in order. Even after a failure, no work is still
+     * running on return.
+     */
     <T, R> List<R> inParallel(List<T> items, Function<T, R> work) {
         if (items.size() == 1) {
             return List.of(work.apply(items.get(0)));
@@ -114,7 +120,9 @@ final class OperationRunner implements AutoCloseable {
         return results;
     }
 
-    /** Runs work that is part of an operation, and so is not reported by itself. */
+    /**
+     * Runs one step of an operation: a failure becomes an error for users, but the interceptor is not told of the step.
+     */
     static <T> T explained(Kind kind, String location, Call<T> call) {
         try {
             return call.call();

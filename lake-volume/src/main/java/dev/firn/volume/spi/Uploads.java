@@ -16,8 +16,9 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.apache.iceberg.io.FileIO;
 
 /**
- * Files that go to a volume while their writer works on, so that a commit waits for one round trip and not for one a file.
- * None may be counted on before {@link #finish} has returned. Safe for use by several threads.
+ * Uploads files in the background while their writer continues, so that a commit waits for one round trip and not for
+ * one per file. No file is certain to be in the volume until {@link #finish} has returned. Safe for use by several
+ * threads.
  */
 public final class Uploads implements FilePublisher, AutoCloseable {
     private final Volume volume;
@@ -27,7 +28,10 @@ public final class Uploads implements FilePublisher, AutoCloseable {
     private final Queue<Path> folders = new ConcurrentLinkedQueue<>();
     private final AtomicReference<RuntimeException> failure = new AtomicReference<>();
 
-    /** A local file as its writer left it. It may wait in the cache's folder, where it is not safe from change. */
+    /**
+     * A finished local file that waits for its upload. The stamp shows whether anything changed it meanwhile in the
+     * cache's folder.
+     */
     record Finished(Path path, FileStamp stamp, String location) {
         static List<Finished> of(Map<Path, String> locations) {
             return locations.entrySet().stream()
@@ -45,7 +49,10 @@ public final class Uploads implements FilePublisher, AutoCloseable {
         this.io = new VolumeFileIO(volume, store, operations, this);
     }
 
-    /** As {@link Volume#io}, but closing a written stream only starts its upload. To read such a file waits for it. */
+    /**
+     * As {@link Volume#io}, but closing a written stream only starts its upload. Reading such a file waits for the
+     * upload.
+     */
     public FileIO io() {
         return io;
     }

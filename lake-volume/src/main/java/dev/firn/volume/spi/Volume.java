@@ -40,7 +40,7 @@ public final class Volume {
     private final String root;
     private final Set<String> conditional;
 
-    /** The set, which volumes share, names the places that have been seen to honour conditional writes. */
+    /** The set is shared between volumes, and holds the buckets that are already known to honour conditional writes. */
     Volume(StorageLocation location, Store store, OperationRunner operations, Set<String> conditional) {
         this.location = location;
         this.root = Urls.inMetadata(location);
@@ -50,8 +50,8 @@ public final class Volume {
     }
 
     /**
-     * Returns this volume without what symbolic links lead to outside a folder. Listings leave that out, and any other
-     * use of it is refused. Only a local volume has links.
+     * Returns a view of this volume in which symbolic links cannot lead out of a folder. Listings omit the files that
+     * they lead to, and any other use of those is refused. Only a local volume has links.
      *
      * @see LocalConfinement
      */
@@ -105,23 +105,27 @@ public final class Volume {
         return operations.run(Kind.READ, file, () -> store.read(file));
     }
 
-    /** As {@link #read(String)}, for several files side by side. */
+    /** As {@link #read(String)}, for several files in parallel. */
     public List<Optional<byte[]>> read(List<String> files) {
         return operations.inParallel(files, this::read);
     }
 
     /**
-     * Makes a whole and durable file unless there is one, and tells whether it did. Of several writers that race with
-     * different contents, in any processes, exactly one wins. If this throws, the file may appear all the same, even
-     * later; only another file in its place settles that. Calling {@link #requireConditionalWrites} first keeps the
-     * failures that leave no such doubt apart.
+     * Creates a whole and durable file unless one exists, and tells whether it did. Of several writers that race with
+     * different contents, in any processes, exactly one wins.
+     *
+     * <p>If this throws, the file may still appear, even later; only finding another writer's file at the location
+     * rules that out. Call {@link #requireConditionalWrites} first to meet separately the failures that certainly wrote
+     * nothing.
      */
     public boolean create(String file, byte[] content) {
         requireConditionalWrites(Urls.parent(file));
         return createUnchecked(file, content);
     }
 
-    /** Fails unless the store refuses to make a file twice. It is tried once, with a small file in this folder. */
+    /**
+     * Fails unless the store supports conditional writes. Each bucket is tested once, with a small file in this folder.
+     */
     public void requireConditionalWrites(String folder) {
         String place = store.server() + "\n" + Urls.top(folder);
         if (conditional.contains(place)) {
@@ -142,12 +146,12 @@ public final class Volume {
         return operations.run(Kind.WRITE, file, () -> store.create(file, content));
     }
 
-    /** Deletes a file, and is for {@link DeletionGuard} alone. One that is already gone is no error. */
+    /** Deletes a file, if it exists. Only {@link DeletionGuard} may call this. */
     public void delete(String file) {
         operations.perform(Kind.DELETE, file, () -> store.delete(file));
     }
 
-    /** Deletes files and {@linkplain #drafts drafts}, side by side. */
+    /** Deletes files and {@linkplain #drafts drafts} in parallel. */
     void delete(List<String> files) {
         operations.inParallel(files, file -> {
             delete(file);
@@ -155,7 +159,10 @@ public final class Volume {
         });
     }
 
-    /** Returns the locations of what writers, running or dead, have begun in a folder and not published. */
+    /**
+     * Returns the locations of the drafts in a folder: files that a writer, running or dead, began and has not
+     * published.
+     */
     public List<String> drafts(String folder) {
         return operations.run(Kind.LIST, folder, () -> store.drafts(folder));
     }
@@ -165,7 +172,10 @@ public final class Volume {
         operations.perform(Kind.DELETE, folder, () -> store.prune(folder));
     }
 
-    /** Puts a table's files on the local disk, and checks them. Of a large Parquet file, only the footer may come at first. */
+    /**
+     * Puts a table's files on the local disk, and checks them against their metadata. For a large Parquet file, this
+     * may fetch only the footer; {@link ColumnFetch#complete} adds the columns.
+     */
     public ColumnFetch fetchColumns(List<TableFile> files) {
         Map<Path, ColumnFetch.Partial> partial = new ConcurrentHashMap<>();
         LocalFiles local = fetch(files, TableFile::location, (file, copies) -> {
@@ -198,7 +208,9 @@ public final class Volume {
         return path;
     }
 
-    /** Puts files whose names are never used again on the local disk. */
+    /**
+     * Puts files on the local disk. They are cached by location, so a location must never be reused for other content.
+     */
     public LocalFiles fetch(List<String> files) {
         return fetch(files, file -> file, (file, copies) -> copies.fetch(file, () -> store.fetch(file, "")));
     }

@@ -56,7 +56,10 @@ final class VolumeFileIO implements FileIO {
         return new Output(location);
     }
 
-    /** Iceberg discards the manifests that an operation wrote and then did without. Any other file is left to upkeep. */
+    /**
+     * Deletes only files that this FileIO wrote, such as manifests that Iceberg did not use. Table maintenance deletes
+     * all others.
+     */
     @Override
     public void deleteFile(String location) {
         publisher.await(location);

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.UUID;
 
 /**
- * What came of trying a volume with a small file.
+ * The outcome of testing a volume with a small file.
  *
  * @param tried the operations that were tried, in order, each with its failure if it had one
  */

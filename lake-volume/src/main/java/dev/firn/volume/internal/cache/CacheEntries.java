@@ -26,8 +26,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The folder of cached files, which processes share. An entry is two files: the copy, and its length and checksum, whose
- * time says when it was last used. A copy that does not match them is no entry, so nothing is locked or synced.
+ * The folder of cached files, which processes share. An entry is two files: the copy, and a record of its length and
+ * checksum, whose modification time is the entry's last use. A copy that does not match its record counts as missing,
+ * so nothing needs to be locked or synced.
  */
 final class CacheEntries {
     private static final String COPY = ".cached";
@@ -40,14 +41,14 @@ final class CacheEntries {
         }
     }
 
-    /** What is recorded of a copy. The stretch reaches to its end. */
+    /** The record of a copy: a checksum, and the range that it covers, which reaches to the copy's end. */
     private record Recorded(ByteRange extent, int checksum) {}
 
     private final Path folder;
     private final long capacity;
     private final Checksums checksums;
 
-    /** What may still be added before the folder, to which other processes add too, is measured again. */
+    /** The bytes that may still be added before the folder is measured again. Other processes add to it too. */
     private long allowance;
 
     CacheEntries(Path folder, long capacity, Checksums checksums) {
@@ -56,7 +57,7 @@ final class CacheEntries {
         this.checksums = checksums;
     }
 
-    /** Puts a key's copy at a new path, and tells whether there is one that is as it was stored. */
+    /** Links a key's copy to a new path, and tells whether an undamaged copy exists. */
     boolean link(String key, Path link) {
         String name = name(key);
         try {
@@ -87,7 +88,7 @@ final class CacheEntries {
                 .filter(size -> size == folder.resolve(name + COPY).toFile().length());
     }
 
-    /** Moves a file in, unless it is too large. The checksum covers it from an offset on. */
+    /** Moves a file into the cache, unless it is too large. The checksum covers the file from an offset to its end. */
     void put(String key, Path file, long checkedFrom) throws IOException {
         FileStamp stamp = FileStamp.of(file);
         remove(key);
@@ -162,7 +163,7 @@ final class CacheEntries {
         allowance = Math.min(slack, bound - total);
     }
 
-    /** Returns the entries, least recently used first, with those of which one file is left. */
+    /** Returns the entries, least recently used first, including those that have lost one of their two files. */
     private List<Use> measure() throws IOException {
         Map<String, Use> all = new HashMap<>();
         try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*{" + COPY + "," + CHECKSUM + "}")) {

@@ -16,8 +16,8 @@ import java.util.Set;
 import java.util.zip.CRC32C;
 
 /**
- * Checks stretches of cached files. A short one is read every time, and a long one again only once its file has been
- * written to. A checksum covers the file's key, so one entry does not pass for another. Thread-safe.
+ * Verifies ranges of cached files. A short range is read every time; a long one is read again only after its file was
+ * written to. The cache key is part of each checksum, so one entry cannot be mistaken for another. Thread-safe.
  */
 final class Checksums {
     private static final int SHORT_BYTES = 64 << 10;
@@ -32,26 +32,29 @@ final class Checksums {
         }
     }));
 
-    /** Returns a checksum that the bytes of a stretch are to be added to. */
+    /** Returns a checksum that the bytes of a range are to be added to. */
     static CRC32C start(String key, ByteRange extent) {
         CRC32C checksum = new CRC32C();
         checksum.update((key + "\n" + extent.offset()).getBytes(UTF_8));
         return checksum;
     }
 
-    /** Never 0, which stands for a stretch that is not there. */
+    /** Returns a checksum's value, which is never 0. That value marks a range that has not been written. */
     static int value(CRC32C checksum) {
         return checksum.getValue() == 0 ? 1 : (int) checksum.getValue();
     }
 
-    /** Returns the checksum of a stretch that is known to be right. */
+    /** Returns the checksum of a range that is known to be right. */
     int of(String key, Path file, FileStamp stamp, ByteRange extent) throws IOException {
         int checksum = read(key, file, extent);
         remember(new Passed(key.hashCode(), stamp, extent, checksum));
         return checksum;
     }
 
-    /** The stamp is taken before, so what is written meanwhile is checked the next time. */
+    /**
+     * Tells whether a range has this checksum. The stamp is taken before reading, so a concurrent write is noticed next
+     * time.
+     */
     boolean matches(String key, Path file, FileStamp stamp, ByteRange extent, int checksum) throws IOException {
         Passed stretch = new Passed(key.hashCode(), stamp, extent, checksum);
         if (passed.contains(stretch)) {

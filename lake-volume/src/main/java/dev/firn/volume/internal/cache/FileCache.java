@@ -63,7 +63,7 @@ public final class FileCache implements CacheRepair, AutoCloseable {
     private long overflowUntil = System.nanoTime();
     private long timesFull;
 
-    /** Makes nothing on disk until it is used. */
+    /** Sets up a cache. Nothing is created on disk until it is used. */
     public FileCache(Path folder, long capacity) {
         this.folder = folder.toAbsolutePath();
         this.entries = new CacheEntries(this.folder.resolve("files"), capacity, checksums);
@@ -111,7 +111,10 @@ public final class FileCache implements CacheRepair, AutoCloseable {
         return repairing(() -> PartialCopy.open(link(key, loader, PartialCopy::unchangingFrom), key, checksums));
     }
 
-    /** The usual case, which looks at neither the private folder nor the disk: if they are amiss, it finds nothing. */
+    /**
+     * The fast path for a hit. It does not check the private folder or the free space; if either is amiss, it reports a
+     * miss.
+     */
     private Optional<Path> hit(String key) {
         Optional<Path> hit = Optional.ofNullable(lastUsed)
                 .map(parent -> parent.resolve(UUID.randomUUID().toString()))
@@ -148,13 +151,13 @@ public final class FileCache implements CacheRepair, AutoCloseable {
         return entries.size(key);
     }
 
-    /** Takes a file in or below {@link #newPath} away, to be a key's content if there is room. */
+    /** Moves a file from a {@link #newPath} into the cache as a key's content, or discards it if there is no room. */
     public void keep(String key, Path file) {
         keep(key, copy -> Files.move(file, copy), 0);
         Folders.discard(file);
     }
 
-    /** Nothing depends on an entry, so it is no failure that one cannot be made. */
+    /** Adds an entry if it can. Nothing depends on an entry, so failing to add one is not an error. */
     private void keep(String key, Loader source, long checkedFrom) {
         entries.remove(key);
         try {
@@ -177,7 +180,9 @@ public final class FileCache implements CacheRepair, AutoCloseable {
         entries.remove(key);
     }
 
-    /** Does some work, and does it again if it failed for the cache's sake. */
+    /**
+     * Does some work, and repeats it after a repair if it failed because the cache was cleared or its disk was full.
+     */
     public <T> T repairing(Work<T> work) throws IOException {
         for (int repairs = 0; ; repairs++) {
             long generation = generation();
@@ -206,7 +211,9 @@ public final class FileCache implements CacheRepair, AutoCloseable {
                         || (full && makeRoom()));
     }
 
-    /** Tells whether a failure, or one of its causes, is for want of space. Only the system's words say so. */
+    /**
+     * Tells whether a failure, or one of its causes, is a full disk. Java reports that only in the system's message.
+     */
     public static boolean isDiskFull(Throwable failure) {
         return causes(failure)
                 .map(cause -> String.valueOf(cause.getMessage()))

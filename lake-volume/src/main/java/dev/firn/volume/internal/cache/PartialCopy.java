@@ -26,10 +26,10 @@ import java.util.zip.CRC32C;
 public final class PartialCopy {
     private static final byte[] MAGIC = ParquetTrailer.magic();
 
-    /** A stretch of the file, and its place among all the stretches that the file is cut into. */
+    /** A byte range of the file, and its index among all the parts that the file is cut into. */
     public record Part(int number, ByteRange extent) {}
 
-    /** Takes a stretch of a file from its store. */
+    /** Receives a byte range of a file from its store. */
     public interface Sink {
         void write(String etag, InputStream bytes) throws IOException;
     }
@@ -48,7 +48,9 @@ public final class PartialCopy {
         this.tailBytes = tailBytes;
     }
 
-    /** Starts the copy of a file of this size. The checksums have as many bytes as the tail, which is ample. */
+    /**
+     * Starts the copy of a file of this size. The space for checksums is as large as the file's tail, which is ample.
+     */
     public static void create(Path path, long size, String etag, byte[] tail) throws IOException {
         try (FileChannel file = FileChannel.open(
                 path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE, StandardOpenOption.SPARSE)) {
@@ -58,7 +60,10 @@ public final class PartialCopy {
         }
     }
 
-    /** Returns where the bytes start that {@link #create} wrote for good, which is the size of the file itself. */
+    /**
+     * Returns the offset from which the copy never changes after {@link #create}. It equals the size of the original
+     * file.
+     */
     static long unchangingFrom(Path path) throws IOException {
         return Files.size(path) - tailBytes(path) - Integer.BYTES;
     }
@@ -83,7 +88,7 @@ public final class PartialCopy {
         return size;
     }
 
-    /** Returns the stretch between the magic number and the footer. */
+    /** Returns the byte range between the magic number and the footer. */
     public ByteRange data() {
         return new ByteRange(MAGIC.length, size - tailBytes - MAGIC.length);
     }
@@ -106,7 +111,7 @@ public final class PartialCopy {
         return missing;
     }
 
-    /** Returns what writes some adjacent parts. It refuses the bytes of another file than the one that the footer is of. */
+    /** Returns a sink that writes some adjacent parts. It refuses bytes whose ETag is not that of the footer. */
     public Sink sink(List<Part> parts) {
         return (etag, bytes) -> {
             if (ByteBuffer.wrap(read(path, size, Integer.BYTES)).getInt() != etag.hashCode()) {

@@ -29,7 +29,7 @@ final class FileIoStore extends RemoteStore implements AutoCloseable {
         this.io = io;
     }
 
-    /** Azure lists folders and not prefixes, and may name a file by its path alone. */
+    /** Lists the enclosing folder, because Azure cannot list a prefix. Azure may also name a file by its path alone. */
     @Override
     public List<StoredFile> list(String prefix) throws IOException {
         return call(prefix, () -> {
@@ -45,7 +45,7 @@ final class FileIoStore extends RemoteStore implements AutoCloseable {
         });
     }
 
-    /** Only a listing has a file's time. */
+    /** Finds a file by listing it, because a FileIO reports modification times only in listings. */
     @Override
     public Optional<StoredFile> find(String location) throws IOException {
         return exists(location)
@@ -108,7 +108,7 @@ final class FileIoStore extends RemoteStore implements AutoCloseable {
         return call(location, () -> io.newInputFile(location).exists());
     }
 
-    /** Leaves the library's words out, as they may repeat a URL with its token. */
+    /** Runs a call. A failure omits the library's message, which may repeat a URL with its token. */
     private <T> T call(String location, Call<T> call) throws IOException {
         try {
             return call.call();

@@ -26,11 +26,11 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.security.AccessControlException;
 
 /**
- * A file system of the Hadoop client, set up by the {@code core-site.xml} and {@code hdfs-site.xml} on the class path or
- * in {@code HADOOP_CONF_DIR}. No other class names Hadoop's, so Firn runs without them.
+ * A file system of the Hadoop client, set up by the {@code core-site.xml} and {@code hdfs-site.xml} on the class path
+ * or in {@code HADOOP_CONF_DIR}. No other class of this module uses Hadoop, so Firn runs without it.
  */
 final class HadoopStore extends RemoteStore implements AutoCloseable {
-    /** Where a rename is atomic and replaces nothing. Connectors to object stores copy instead. */
+    /** The schemes on which a rename is atomic and never overwrites. Connectors to object stores copy instead. */
     private static final Set<String> ATOMIC = Set.of("hdfs", "webhdfs", "swebhdfs", "viewfs");
 
     private static final String DRAFT = ".firn-draft-";
@@ -79,7 +79,7 @@ final class HadoopStore extends RemoteStore implements AutoCloseable {
             return call(
                     folder,
                     (system, path) -> Stream.of(system.listStatus(path))
-                            // A file lists itself.
+                            // Listing a file returns the file itself.
                             .filter(child -> child.getPath().depth() > path.depth())
                             .toList());
         } catch (NoSuchFileException e) {

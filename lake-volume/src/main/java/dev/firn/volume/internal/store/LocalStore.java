@@ -60,7 +60,10 @@ public final class LocalStore implements Store {
         return path;
     }
 
-    /** A file is replaced and deleted in its folder, which must be inside too, wherever the file itself leads. */
+    /**
+     * Returns the path of a file to replace or delete. Its folder must be inside the confinement too, wherever the file
+     * links to.
+     */
     private Path file(String location) {
         Path path = Urls.path(location);
         if (confinement == null) {
@@ -249,7 +252,7 @@ public final class LocalStore implements Store {
 
         @Override
         public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-            // Its folder has passed, so only a link needs a look.
+            // The folder has been checked already, so only a symbolic link needs a check of its own.
             if (attributes.isRegularFile()
                     && !name(file).startsWith(DRAFT)
                     && (confinement == null || !Files.isSymbolicLink(file) || allows(file))) {

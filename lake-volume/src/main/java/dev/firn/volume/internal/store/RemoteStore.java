@@ -21,13 +21,13 @@ abstract class RemoteStore implements Store {
     private static final Pattern IMMUTABLE =
             Pattern.compile(".*\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}[^/]*");
 
-    /** Follows the version in a partial copy's key. It must change if the numbering of a copy's parts does. */
+    /** The suffix of a partial copy's cache key. It must change whenever the numbering of a copy's parts does. */
     private static final String PARTIAL = "\"parts 2\"";
 
     private final String server;
     private final FileCache cache;
 
-    /** The server's name keeps its files apart from those at the same locations on another. */
+    /** The server's name is part of each cache key, because two servers may have different files at one location. */
     RemoteStore(String server, FileCache cache) {
         this.server = server;
         this.cache = cache;
@@ -48,7 +48,8 @@ abstract class RemoteStore implements Store {
     /** As {@link #download}, and returns the ETag of what was copied. */
     String downloadVersion(String location, Path file) throws IOException {
         download(location, file);
-        // Asked afterwards, so a file that changed during the copy does not pass for the one that was listed.
+        // The ETag is read after the copy, so a file that changed meanwhile is not mistaken for the one that was
+        // listed.
         return find(location)
                 .orElseThrow(() -> new NoSuchFileException(location))
                 .etag();

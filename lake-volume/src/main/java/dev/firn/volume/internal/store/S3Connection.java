@@ -48,9 +48,9 @@ record S3Connection(
             Map.of(StorageProvider.S3GOV, "us-gov-west-1", StorageProvider.S3CHINA, "cn-north-1");
 
     /**
-     * Fills in what a location leaves open from the settings, then from the standard variables.
+     * Fills in what a location leaves open from the settings, then from the standard AWS variables.
      *
-     * @param keys in place of the location's, and taken literally
+     * @param keys replace the location's keys, and are never read as {@code env:NAME} references
      */
     static S3Connection of(
             StorageLocation location,

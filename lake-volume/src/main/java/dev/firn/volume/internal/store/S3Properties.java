@@ -18,7 +18,7 @@ final class S3Properties {
         this.properties = properties;
     }
 
-    /** Returns the connection to a location, with whatever the properties say in place of the location's own. */
+    /** Returns the connection to a location, with the properties overriding the location's own settings. */
     S3Connection over(StorageLocation location, VolumeSettings settings) {
         if (flag("s3.remote-signing-enabled").orElse(false)) {
             throw ErrorCode.UNSUPPORTED

@@ -199,7 +199,10 @@ final class S3Store extends RemoteStore implements AutoCloseable {
         request(location, () -> client.putObject(put(location).build(), file));
     }
 
-    /** One at a time: for a batch, some servers demand a checksum that the SDK no longer sends. */
+    /**
+     * Deletes one object. Batch deletes are not used: some servers demand a checksum for them that the SDK does not
+     * send.
+     */
     @Override
     void remove(String location) throws IOException {
         request(
@@ -238,7 +241,10 @@ final class S3Store extends RemoteStore implements AutoCloseable {
         }
     }
 
-    /** Leaves the SDK's exception out, even as a cause: servers repeat key ids and signatures in their answers. */
+    /**
+     * Turns the SDK's exception into an IOException and drops it, even as a cause: servers repeat key ids and
+     * signatures in their answers.
+     */
     private IOException translate(String location, SdkException failure) {
         if (failure instanceof AwsServiceException answer) {
             return refusal(location, answer);

@@ -86,7 +86,10 @@ final class SqsQueue implements EventQueue {
         }
     }
 
-    /** Leaves the SDK's exception out, even as a cause: servers repeat key ids and signatures in their answers. */
+    /**
+     * Sends a request. A failure drops the SDK's exception, even as a cause: servers repeat key ids and signatures in
+     * their answers.
+     */
     private <T> T request(Supplier<T> request) {
         try {
             return request.get();

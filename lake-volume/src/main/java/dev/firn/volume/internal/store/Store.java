@@ -34,7 +34,8 @@ public interface Store {
     /**
      * Returns a local path with the content of a file that does not change.
      *
-     * @param version tells it from other files that have had its location; empty if there can be none
+     * @param version distinguishes this file from earlier files at the same location; empty if locations are never
+     *     reused
      */
     Path fetch(String location, String version) throws IOException;
 
@@ -50,7 +51,7 @@ public interface Store {
         return Optional.empty();
     }
 
-    /** Sends a stretch of a file to the copy that {@link #fetchFooter} gave. */
+    /** Sends a byte range of a file to the copy that {@link #fetchFooter} gave. */
     default void fill(String location, ByteRange extent, PartialCopy.Sink copy) throws IOException {
         throw new IOException("the store gives whole files alone");
     }
@@ -77,7 +78,7 @@ public interface Store {
     /** Deletes a file, or a draft with all in it, if it is there. */
     void delete(String location) throws IOException;
 
-    /** Returns the locations of the drafts in a folder, which {@link #list} passes over. */
+    /** Returns the locations of the drafts in a folder, which {@link #list} omits. */
     default List<String> drafts(String folder) throws IOException {
         return List.of();
     }

@@ -45,7 +45,7 @@ public final class Stores implements AutoCloseable {
         this.cache = cache;
     }
 
-    /** Returns the store of a location, without reaching out to it. The properties are those of Iceberg's FileIOs. */
+    /** Returns the store of a location, without contacting it. The properties are those of Iceberg's FileIOs. */
     public Store of(StorageLocation location, Map<String, String> properties) {
         return switch (location.provider()) {
             case LOCAL -> local;
@@ -109,7 +109,10 @@ public final class Stores implements AutoCloseable {
         }
     }
 
-    /** One that is let go is not closed, as a statement may still use it. An S3 client owns no connection or thread. */
+    /**
+     * Returns a cached store, and evicts the least recently used. An evicted store is not closed, as a statement may
+     * still use it; an S3 client owns no connection or thread.
+     */
     private Store kept(Object key, Supplier<Store> maker) {
         Store store = remote.computeIfAbsent(key, absent -> maker.get());
         if (remote.size() > KEPT) {

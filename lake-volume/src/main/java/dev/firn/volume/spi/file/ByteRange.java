@@ -1,6 +1,6 @@
 package dev.firn.volume.spi.file;
 
-/** A stretch of a file's bytes. */
+/** A range of a file's bytes. */
 public record ByteRange(long offset, long length) {
     public long end() {
         return offset + length;

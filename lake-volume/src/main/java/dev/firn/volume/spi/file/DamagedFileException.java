@@ -28,7 +28,7 @@ public final class DamagedFileException extends IOException {
         return new DamagedFileException("another file has taken its place");
     }
 
-    /** Returns the error for a user, as yet without a cause. */
+    /** Returns this failure as an error for users, about the file at a location. The caller adds the cause. */
     public FirnException at(String location) {
         return ErrorCode.STORAGE_FAILURE
                 .error("File " + location + " is damaged: " + getMessage())

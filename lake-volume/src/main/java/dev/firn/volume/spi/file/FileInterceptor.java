@@ -14,6 +14,6 @@ public interface FileInterceptor {
     /** Called before the operation. If this throws, the operation does not happen. */
     void before(FileOperation operation) throws IOException;
 
-    /** Called once the operation has taken effect. If this throws, the caller is told of a failure all the same. */
+    /** Called once the operation has taken effect. If this throws, the caller still sees a failure. */
     default void after(FileOperation operation) throws IOException {}
 }

@@ -7,7 +7,10 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import org.jspecify.annotations.Nullable;
 
-/** What the file system says of a local file, which changes when the file is written or replaced, and not when it is moved or linked. */
+/**
+ * A local file's identity, size and modification time. They change when the file is written or replaced, but not when
+ * it is moved or linked.
+ */
 public record FileStamp(@Nullable Object fileKey, long size, FileTime modified) {
     public static FileStamp of(Path file) throws IOException {
         BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);

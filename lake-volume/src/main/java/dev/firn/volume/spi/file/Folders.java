@@ -18,7 +18,7 @@ public final class Folders {
 
     private Folders() {}
 
-    /** Makes a folder that other users of the machine are kept out of, as it holds what credentials guard. */
+    /** Makes a folder that other users of the machine cannot read, because it will hold data that needs credentials. */
     public static Path createForOwner(Path path) throws IOException {
         if (Files.isDirectory(path)) {
             return path;
@@ -29,13 +29,15 @@ public final class Folders {
                 : Files.createDirectories(path);
     }
 
-    /** Returns the room on a folder's disk, which is ample if the file system does not say. */
+    /** Returns the free bytes on a folder's disk, or a very large number if the file system does not report them. */
     public static long freeBytes(Path folder) {
         long free = folder.toFile().getUsableSpace();
         return free > 0 || folder.toFile().getTotalSpace() > 0 ? free : Long.MAX_VALUE / 2;
     }
 
-    /** Deletes a file, or a folder with all in it, as far as it can: litter is no reason to fail a statement. */
+    /**
+     * Deletes a file, or a folder and its content. Failures are only logged: leftover files must not fail a statement.
+     */
     public static void discard(Path path) {
         if (path.toFile().delete() || !Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
             return;

@@ -19,7 +19,10 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class PrivateFolder implements AutoCloseable {
     private static final String LOCK = ".lock";
 
-    /** Closing any channel to a file drops this process's lock on it, so its own lock files must never be tried. */
+    /**
+     * The lock files of this process. It must never open one again, because closing any channel to a file drops the
+     * lock.
+     */
     private static final Set<String> OWN = ConcurrentHashMap.newKeySet();
 
     private final Path parent;

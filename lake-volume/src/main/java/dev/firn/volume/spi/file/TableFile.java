@@ -6,11 +6,14 @@ import java.nio.file.Path;
 /**
  * A data or delete file, as its table's metadata describes it.
  *
- * @param version tells it from other files that have had its location; empty if there can be none
- * @param byColumn whether it is a Parquet file that is worth fetching in parts
+ * @param version distinguishes this file from earlier files at the same location; empty if locations are never reused
+ * @param byColumn whether it is a Parquet file that is worth fetching one column chunk at a time
  */
 public record TableFile(String location, long size, String version, boolean byColumn, Check check) {
-    /** Holds a local copy of the right size, of which only the footer may be there, against the rest of the description. */
+    /**
+     * Checks a local copy against the file's metadata. The size has been checked, and the copy may hold only the
+     * footer.
+     */
     public interface Check {
         void require(Path copy, FileStamp stamp) throws IOException;
     }

@@ -78,7 +78,9 @@ public final class Urls {
                 });
     }
 
-    /** Hadoop has connectors for all schemes, s3a among them, but those that Firn has made its own. */
+    /**
+     * Returns Firn's own provider for a URL's scheme, if there is one. All other schemes, such as s3a, go to Hadoop.
+     */
     private static StorageProvider forHadoop(String url) {
         return StorageProvider.find(url)
                 .filter(other -> url.toLowerCase(Locale.ROOT).startsWith(other.scheme() + ":"))
