@@ -53,7 +53,10 @@ public final class ColumnDescriptions {
                 .toList();
     }
 
-    /** In an external table {@code $1} is the whole record, of which a delimited file's fields are members. */
+    /**
+     * Returns a described column's expression for an external table, where {@code $1} is the whole record and a
+     * delimited field is a member of it.
+     */
     private static String expression(Object column) {
         return FIELD.matcher(member(column, "EXPRESSION")).replaceFirst("\\$1:c$1");
     }

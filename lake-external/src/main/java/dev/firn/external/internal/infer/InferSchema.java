@@ -94,7 +94,9 @@ public final class InferSchema {
                 .plan(IntStream.range(0, columns.size()).boxed().toList());
     }
 
-    /** No expression reads a field whose position differs from file to file. */
+    /**
+     * Returns the expression that reads a column. There is none for a field whose position differs from file to file.
+     */
     private static Optional<String> path(FileColumn column, boolean ignoresCase) {
         if (column.position() != 0) {
             return Optional.of("$" + column.position()).filter(unused -> column.position() > 0);

@@ -23,7 +23,7 @@ public record InferredColumn(FileColumn column, List<String> files) {
     /**
      * Returns the columns that are in any of some files, in the order in which they first appear.
      *
-     * @param key gives what is left of a name; columns with one key are one, under the first of their names
+     * @param key normalizes a name; columns with equal keys are merged, under the first of their names
      */
     public static List<InferredColumn> merge(
             List<LocalCopy> files, Function<LocalCopy, List<FileColumn>> schemas, UnaryOperator<String> key) {

@@ -29,7 +29,7 @@ record TypeNames(boolean iceberg, boolean nested, boolean documents) {
                 : type.kind() == SqlType.Kind.LIST ? "ARRAY" : "OBJECT";
     }
 
-    /** A structured type cannot be empty, nor hold a value of no fixed type. */
+    /** Tells whether a type can be shown as a structured one, which must have members, each of a fixed type. */
     private static boolean isStructured(SqlType type) {
         return !type.fields().isEmpty()
                 && type.fields().stream().allMatch(part -> !part.type().isJson() || isStructured(part.type()));

@@ -16,15 +16,15 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /**
- * Makes formulas give NULL where they would fail, and note the record in its file's tally. A formula fails in a kernel,
- * and only unusual values get as far as one, so the usual ones cost nothing.
+ * Makes the expressions of a load give NULL where they would fail, and notes the bad record in its file's tally.
+ * Expressions fail only in Java kernels, which only unusual values reach, so good values cost nothing extra.
  *
  * @param file the index of a row's file
- * @param row its number in that file
- * @param afterNoting hears of a file each time a record of it has been noted, and may throw
+ * @param row the row's number in that file
+ * @param afterNoting is called with a file each time one of its records has been noted, and may throw
  */
 public record ErrorCapture(List<FileTally> tallies, Expr file, Expr row, Consumer<FileTally> afterNoting) {
-    /** Operations of one name are taken to be the same, and these differ in whose tallies they write to. */
+    /** Makes each operation's name unique. Operations with one name are equal, but these write to different tallies. */
     private static final AtomicLong SERIALS = new AtomicLong();
 
     public ErrorCapture(List<FileTally> tallies, Expr file, Expr row) {
@@ -32,10 +32,10 @@ public record ErrorCapture(List<FileTally> tallies, Expr file, Expr row, Consume
     }
 
     /**
-     * Returns the formula of a column, watched.
+     * Returns a column's expression with its failures captured.
      *
      * @param rank orders the problems of one record
-     * @param field the position of the field that the formula reads; 0 if there is none
+     * @param field the position of the field that the expression reads; 0 if there is none
      */
     public Expr over(Expr formula, String column, int rank, int field) {
         if (formula instanceof Expr.Call call && call.operation().shortcut().isPresent()) {

@@ -28,8 +28,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One reading of local files, as a plan. The warehouse reads what it reads exactly right; the rest is parsed in Java, as
- * its own readers round long numbers and follow other rules for quotes and escapes.
+ * Plans one read of some local files. DuckDB reads the files that it reads exactly as Snowflake would. The rest are
+ * parsed in Java, because DuckDB's readers round long numbers and follow other rules for quotes and escapes.
  */
 public final class FileReader {
     private final RecordSource source;
@@ -44,16 +44,16 @@ public final class FileReader {
         files.forEach(file -> tallies.add(new FileTally(tallies.size(), file, lenient ? patience : 1)));
     }
 
-    /** Returns a reading that fails at a bad record. */
+    /** Returns a reader that fails at a bad record. */
     public static FileReader strict(FileFormat format, Layout layout, List<LocalCopy> files, Workspace workspace) {
         return new FileReader(format, layout, files, 0, workspace);
     }
 
     /**
-     * Returns a reading that notes bad records in its {@link #tallies}. A malformed one gives no row. One for which a
-     * formula fails is known only when the plan has run, and gives a row all the same: see {@link #accepted}.
+     * Returns a reader that notes bad records in its {@link #tallies}. A malformed record gives no row. A record for
+     * which an expression fails is known only when the plan has run, and still gives a row: see {@link #accepted}.
      *
-     * @param patience after so many errors in a file, the reading may end early or fail
+     * @param patience after this many errors in a file, the read may end early or fail
      */
     public static FileReader lenient(
             FileFormat format, Layout layout, List<LocalCopy> files, long patience, Workspace workspace) {
@@ -81,7 +81,8 @@ public final class FileReader {
     }
 
     /**
-     * As {@link #read}, for a strict reading that is not made again when it fails: a formula's error says where its record is.
+     * As {@link #read}, for a strict reader whose failure is not followed by a lenient read: the error itself says
+     * where the record is.
      *
      * @param condition over the same columns as the formulas; rows that fail it may be left out
      */
@@ -187,7 +188,7 @@ public final class FileReader {
     /**
      * Keeps the rows of the good records of some files.
      *
-     * @param rows of a lenient reading, once they have been materialised
+     * @param rows of a lenient reader, once they have been materialised
      */
     public Plan accepted(Plan rows, Column file, Column rowNumber, Predicate<FileTally> takes) {
         List<Field> fields = List.of(file.field(), rowNumber.field());

@@ -24,8 +24,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Reads staged files for a query. Whatever its conditions say about whole files is settled on the list of files, so
- * the rest are never opened.
+ * Reads staged files for a query. Conditions on file names and partitions are applied to the list of files first, so
+ * the files that fail them are never opened.
  *
  * @param bucketRoot the location that the names of files are relative to
  * @param ifChanged the remedy when a file is no longer as the list has it

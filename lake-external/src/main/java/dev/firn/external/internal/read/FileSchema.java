@@ -42,7 +42,7 @@ public final class FileSchema {
     /**
      * Returns a file's columns, in order.
      *
-     * @param lenient whether malformed records are passed over, for a load to report
+     * @param lenient whether malformed records are skipped, and left for the load to report
      */
     public static List<FileColumn> of(
             LocalCopy file, FileFormat format, long maxRecords, boolean lenient, Cancellation cancellation) {
@@ -64,7 +64,7 @@ public final class FileSchema {
         }
     }
 
-    /** Returns what is left of a name when AUTO_DETECT matches it. */
+    /** Returns the form of a name that AUTO_DETECT matches by. */
     public static String looseName(String name) {
         return HeaderNames.loose(name);
     }
@@ -156,7 +156,7 @@ public final class FileSchema {
     }
 
     private Guess guess(String field, int position) {
-        // Telephone numbers and codes have plus signs and spaces.
+        // A plus sign or a space suggests a telephone number or a code, which stays text.
         if (format.detection().isEmpty()
                 || field.startsWith("+")
                 || field.indexOf(' ') > 0

@@ -26,7 +26,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Hands the plain ones among some delimited files to the warehouse. Their records have no numbers. */
+/**
+ * Groups the CSV files that are {@linkplain PlainCsvFile plain} into batches for DuckDB to read. Their records get no
+ * row numbers.
+ */
 final class PlainCsvBatches {
     /** Below this size, parsing a file costs less than planning its scan. */
     private static final long SMALLEST = 16 << 10;
@@ -45,7 +48,7 @@ final class PlainCsvBatches {
         this.workspace = workspace;
     }
 
-    /** Takes a file and counts its records, if it is plain and fits the layout; and tells whether it did. */
+    /** Adds a file and counts its records, if it is plain and fits the layout. Tells whether it did. */
     boolean take(FileTally tally) {
         if (!PlainCsvFile.admits(format) || tally.file().path().toFile().length() < SMALLEST) {
             return false;

@@ -30,7 +30,7 @@ final class RecordRows implements Iterator<Row>, AutoCloseable {
     private @Nullable Records records;
     private Optional<Records.Item> pending = Optional.empty();
 
-    /** When lenient, what is malformed is noted in its file's tally and passed over. */
+    /** When lenient, a malformed record is noted in its file's tally and skipped. */
     RecordRows(RecordSource source, List<FileTally> files, RecordColumns columns, boolean lenient) {
         this.source = source;
         this.files = files.iterator();

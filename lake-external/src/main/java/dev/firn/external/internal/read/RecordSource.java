@@ -16,7 +16,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Opens files of any format but Parquet, which the warehouse reads, as records. For one thread. */
+/** Opens files of any format but Parquet, which DuckDB reads, as records. For one thread. */
 public final class RecordSource {
     private final FileFormat format;
     private final Layout layout;

@@ -15,8 +15,8 @@ import dev.firn.sql.spi.plan.Operation.Shortcut;
 import dev.firn.sql.spi.value.Numbers;
 
 /**
- * The casts that the embedded warehouse gets right. It is more lenient than Snowflake ({@code '1_000'} is a number to
- * it), so text is let through only in its plainest spelling; the rest, and every failure, goes to the kernel.
+ * The casts that DuckDB gets right. It is more lenient than Snowflake, and reads {@code '1_000'} as a number, so it is
+ * given only text in the plainest spelling. Other text, and every failure, goes to the kernel.
  */
 public final class CastShortcuts {
     private static final Shortcut NONE = DuckDbTemplates::none;
@@ -100,7 +100,7 @@ public final class CastShortcuts {
         if (to.kind() == Kind.BOOLEAN) {
             return always("(#1 <> 0)");
         } else if (to.kind() == Kind.DOUBLE) {
-            // Beyond fifteen digits the warehouse's quotient of two doubles is not always the nearest one.
+            // Beyond fifteen digits DuckDB's quotient of two doubles is not always the nearest one.
             return from.scale() == 0 || from.precision() <= 15
                     ? NATIVE
                     : from.scale() <= 14 ? when("abs(#1) < 1" + "0".repeat(15 - from.scale()), "CAST(#1 AS #T)") : NONE;

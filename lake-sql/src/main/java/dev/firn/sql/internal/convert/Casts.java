@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Which casts exist, and how they are planned. {@link ValueConverter} says what they give. */
+/** Builds the expressions for explicit casts. {@link ValueConverter} defines their results. */
 public final class Casts {
     /** A cast; its arguments are the value and, where it matters, the time zone. */
     public static final Operation CAST = Operation.java("CAST", Casts::convert)

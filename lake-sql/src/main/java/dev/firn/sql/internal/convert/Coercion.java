@@ -15,15 +15,18 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 
-/** Which type values take when they meet, and which conversions happen without being asked for. */
+/** Implicit conversions: which common type values take when they meet, and which conversions need no cast. */
 public final class Coercion {
-    /** What text becomes in arithmetic, when its value is not known. */
+    /** The type that text takes in arithmetic, unless it is a constant. */
     private static final SqlType TEXT_AS_NUMBER = SqlType.decimal(SqlType.MAX_PRECISION, 5);
 
-    /** What text and variants become beside an exact number in a comparison: fine enough not to round to it. */
+    /**
+     * The type that text and variants take when compared with an exact number. Its scale keeps them from being rounded
+     * to that number.
+     */
     private static final SqlType UNKNOWN_NUMBER = SqlType.decimal(SqlType.MAX_PRECISION, 12);
 
-    /** Of two different kinds, a later one here takes in an earlier one, if the conversion exists. */
+    /** The order of kinds for a common type: an earlier kind is converted to a later one, if that conversion exists. */
     private static final List<Kind> PRECEDENCE = List.of(
             Kind.NULL,
             Kind.VARIANT,
@@ -171,7 +174,10 @@ public final class Coercion {
                         : Numbers.wholeDigits(own) <= Numbers.wholeDigits(type));
     }
 
-    /** A number too large for the common scale lies beyond all that it is compared with, and so does its stand-in. */
+    /**
+     * Converts one operand of a comparison. A number too large for the common type is clamped, which leaves the
+     * comparison's result the same.
+     */
     private static Expr comparable(CallSite site, Expr value, SqlType type) {
         if (type.isJson()) {
             return JsonComparison.identity(site, coerce(site, value, type));

@@ -41,7 +41,10 @@ public final class JsonComparison {
         return site.apply(IDENTITY, value.type(), value);
     }
 
-    /** Returns a VARIANT as a decimal that lies on the same side of each coarser number as its own number does. */
+    /**
+     * Returns a VARIANT as a decimal, rounded so that it compares with any number of smaller scale as the unrounded
+     * value does.
+     */
     static Expr asNumber(CallSite site, Expr variant, SqlType decimal) {
         return site.apply(NUMBER, decimal, variant);
     }
@@ -51,7 +54,7 @@ public final class JsonComparison {
         if (tree instanceof Number) {
             BigDecimal exact = Numbers.exact(tree);
             BigDecimal cut = exact.setScale(a.resultType().scale(), RoundingMode.DOWN);
-            // An odd last digit keeps the trace of those that were cut.
+            // An odd last digit records that digits were cut off.
             tree = cut.unscaledValue().testBit(0) ? cut : exact.setScale(cut.scale(), RoundingMode.UP);
         }
         return ValueConverter.fromTree(tree, a.resultType(), ZoneOffset.UTC);

@@ -53,19 +53,22 @@ public final class TimeZones {
         return site.apply(WITH_OFFSET, SqlType.TIMESTAMP_TZ, instant, zone);
     }
 
-    /** Where a value's wall clock is all that counts, a TIMESTAMP_TZ that was only just made need not be. */
+    /**
+     * Returns the wall clock of a CONVERT_TIMEZONE call directly, without making its TIMESTAMP_TZ. Nothing for any
+     * other value.
+     */
     static Optional<Expr> wallOf(Expr value) {
         return value instanceof Expr.Call call && call.operation().equals(WITH_OFFSET)
                 ? Optional.of(new Expr.Call(WALL, call.arguments(), SqlType.TIMESTAMP_NTZ, call.position()))
                 : Optional.empty();
     }
 
-    /** For a call whose arguments are an instant and a zone, and whose result is part of the wall clock. */
+    /** The shortcut of a call whose arguments are an instant and a zone, and whose result is part of the wall clock. */
     static Expr wallShortcut(Expr.Call call, Operation kernel) {
         return shift(call, kernel, true, "CAST(make_timestamp(%s) AS #T)");
     }
 
-    /** For a call whose arguments are a wall clock and a zone, and whose result is the instant. */
+    /** The shortcut of a call whose arguments are a wall clock and a zone, and whose result is the instant. */
     static Expr instantShortcut(Expr.Call call, Operation kernel) {
         return shift(call, kernel, false, "make_timestamptz(%s)");
     }

@@ -104,7 +104,7 @@ public final class JsonContainers {
         return text.toString();
     }
 
-    /** Returns where the key or value that starts here ends: at the next punctuation of the container round it. */
+    /** Returns where the key or value that starts here ends: at the next punctuation of the container around it. */
     private static int end(String text, int start) {
         int depth = 0;
         for (int at = start; ; at++) {

@@ -59,7 +59,7 @@ final class CallReader {
                         .toList();
     }
 
-    /** NULL is the largest value unless the key says where it goes. */
+    /** Reads one ORDER BY key. NULL is the largest value unless the key says where it goes. */
     static Node.Ordering ordering(Node key, SqlParser.DirectionContext direction) {
         boolean descending = direction.descending != null;
         return new Node.Ordering(

@@ -120,7 +120,7 @@ final class DdlReader {
         return existing(head.existing, ifNotExists);
     }
 
-    /** The token is the word after OR. */
+    /** Reads OR REPLACE, OR ALTER or IF NOT EXISTS. The token is the word after OR, if there is one. */
     static Statement.Existing existing(@Nullable Token word, boolean ifNotExists) {
         if (word == null) {
             return ifNotExists ? Statement.Existing.KEEP : Statement.Existing.FAIL;

@@ -103,7 +103,9 @@ public final class ExpressionReader extends SqlBaseVisitor<Node> {
         return node;
     }
 
-    /** Each link of a chain is one level of the syntax tree. */
+    /**
+     * Checks the length of a chain of operators against the depth limit, since each adds a level to the syntax tree.
+     */
     private <T extends ParserRuleContext> List<T> chain(List<T> links) {
         if (chained + links.size() > Tokens.MAX_DEPTH) {
             throw Tokens.tooDeep(position(links.get(links.size() - 1)));

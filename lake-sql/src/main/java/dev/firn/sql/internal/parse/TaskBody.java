@@ -73,7 +73,7 @@ public final class TaskBody {
                 Tokens.position(first));
     }
 
-    /** A system function may be called by CALL, as it may by SELECT. */
+    /** Checks one statement's syntax, and returns it. CALL of a system function becomes the equivalent SELECT. */
     private static SqlText checked(SqlText written) {
         SqlText text =
                 new SqlText(written.text().replaceFirst("(?i)^CALL(?=\\s+SYSTEM\\$)", "SELECT"), written.start());

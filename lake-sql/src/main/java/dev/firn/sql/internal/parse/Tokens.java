@@ -33,7 +33,9 @@ public final class Tokens {
     public static final int MAX_DEPTH = 1000;
     private static final int MAX_BYTES = 16 << 20;
 
-    /** Keywords only before one of {@link #AFTER_JOIN_WORD}; Snowflake lets them name columns. */
+    /**
+     * Words that are keywords only before one of {@link #AFTER_JOIN_WORD}. Elsewhere Snowflake lets them name columns.
+     */
     private static final Set<String> JOIN_WORDS = Set.of("LEFT", "RIGHT", "FULL", "INNER", "CROSS", "ASOF");
 
     private static final List<String> AFTER_JOIN_WORD = List.of("JOIN", "OUTER", "(");
@@ -91,7 +93,9 @@ public final class Tokens {
                 && JOIN_WORDS.contains(TokenValues.upper(list.get(list.size() - 1)));
     }
 
-    /** The colon after a string is an object literal's, not a path's. */
+    /**
+     * Tells whether the last token is the dot or colon of a path. A colon after a string belongs to an object literal.
+     */
     private boolean followsPathMark() {
         int size = list.size();
         return isLast(".") || (isLast(":") && (size < 2 || list.get(size - 2).getType() != SqlLexer.STRING));

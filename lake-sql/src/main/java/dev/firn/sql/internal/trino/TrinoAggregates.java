@@ -49,7 +49,7 @@ public final class TrinoAggregates {
                 call -> name.substring(4, 7) + "_by{#1, " + ordered("#2", TrinoTemplates.typeOf(call, 1)) + "}";
             case "lag" -> call -> shifted(call, "lag", "lead");
             case "lead" -> call -> shifted(call, "lead", "lag");
-            // A group of nothing but NULL gives empty text, which every caller makes of NULL too.
+            // A group of only NULLs gives empty text, which is also what every caller turns NULL into.
             case "string_agg" -> call -> "array_join(array_agg{#1}, #2)";
             case "mode" ->
                 call -> TrinoTemplates.let(
@@ -82,7 +82,7 @@ public final class TrinoAggregates {
         };
     }
 
-    /** Trino's max passes over NaN, and it does not order equal instants by their offsets. */
+    /** Translates MIN or MAX. Trino's max ignores NaN, and Trino does not order equal instants by their offsets. */
     private static String extreme(Expr.Call call, String name) {
         return switch (call.type().kind()) {
             case FLOAT32, DOUBLE -> name.equals("max") ? "IF(bool_or{is_nan(#1)}, nan(), max{#1})" : "min{#1}";
@@ -97,7 +97,7 @@ public final class TrinoAggregates {
                 : key;
     }
 
-    /** Trino takes no offset that is negative or NULL. */
+    /** Translates LAG or LEAD. Trino takes no offset that is negative or NULL. */
     private static String shifted(Expr.Call call, String name, String opposite) {
         if (call.arguments().size() == 1
                 || TrinoTemplates.constant(call, 1, Long.class)
@@ -109,7 +109,7 @@ public final class TrinoAggregates {
         return "CASE WHEN #2 >= 0 THEN " + name + arguments + " WHEN #2 < 0 THEN " + opposite + arguments + " END";
     }
 
-    /** A negative fraction counts from the top. */
+    /** Translates a discrete percentile. A negative fraction counts from the top. */
     private static String discrete(Expr.Call call) {
         String sign = TrinoTemplates.required(call, 1, BigDecimal.class).signum() < 0 ? "-" : "";
         return TrinoTemplates.let(

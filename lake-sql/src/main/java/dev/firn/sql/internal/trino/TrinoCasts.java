@@ -58,7 +58,10 @@ public final class TrinoCasts {
         return call.arguments().size() == 1 ? "Z" : TrinoTemplates.required(call, 1, String.class);
     }
 
-    /** The attempt gives NULL where the value does not convert. */
+    /**
+     * Returns the result of an attempt that gives NULL for a value which does not convert. Unless the cast is lenient,
+     * such a value fails.
+     */
     private String orFail(String attempt, String value, String failure) {
         return lenient ? attempt : "coalesce(" + attempt + ", IF(" + value + " IS NOT NULL, " + failure + "))";
     }
@@ -242,7 +245,10 @@ public final class TrinoCasts {
         };
     }
 
-    /** Text without a digit is no time in any spelling. */
+    /**
+     * Reads text as a date or time. Text that is not ISO 8601 is refused, unless it has no digit and so is surely
+     * invalid.
+     */
     private String parsed(String text) {
         String cut = "regexp_replace(" + text + ", '(\\.[0-9]{6})[0-9]+', '$1')";
         String otherwise = " WHEN regexp_like(" + text + ", '[0-9]') THEN "

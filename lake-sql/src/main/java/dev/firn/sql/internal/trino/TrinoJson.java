@@ -9,8 +9,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
- * Trino's SQL for taking canonical JSON apart. Its JSON functions respell numbers and strings, so they are given a
- * document in which each key and scalar is sealed, as a string of the hex digits of its text.
+ * Trino's SQL for taking canonical JSON apart. Trino's JSON functions change the text of numbers and strings, so they
+ * are given a <i>sealed</i> document, in which each key and scalar is a string of the hex digits of its text.
  */
 public final class TrinoJson {
     /** The mark before a number, as SQL. */
@@ -47,7 +47,7 @@ public final class TrinoJson {
         return "transform(CAST(" + sealed(array, "'$'") + " AS ARRAY(JSON)), e -> " + opened("e") + ")";
     }
 
-    /** Returns the list of so many numbers from 0. One of Trino's sequences has at most 10,000. */
+    /** Returns the list of the numbers from 0 up to a count. It joins sequences, since Trino limits each to 10,000. */
     public static String numbers(String count) {
         return TrinoTemplates.let(
                 "n",
@@ -156,7 +156,7 @@ public final class TrinoJson {
         return "replace(" + value + ", " + MARK + ")";
     }
 
-    /** Returns a value whose text is its identity, and refuses one that holds a double. */
+    /** Returns the form of a value whose text is equal for equal values. A value that holds a double is refused. */
     public static String identity(String value) {
         return "IF(regexp_like(" + value + ", '\\t-?\\d\\.\\d+e'), "
                 + TrinoTemplates.refuse("Comparing a VARIANT that holds a FLOAT") + ", " + value + ")";

@@ -17,7 +17,7 @@ public final class TrinoNumbers {
     static String text(String number) {
         String places =
                 "CAST(greatest(9 - CAST(split_part(format('%.17e', " + number + "), 'e', 2) AS BIGINT), 0) AS INTEGER)";
-        // Half of a tie is no tie, and twice its rounding is even.
+        // Rounds a tie to even: half of a tie is not a tie, and twice its rounded value is even.
         String even = "IF(round(d, p) - d = d - truncate(d, p), round(d * 0.5, p) * 2, round(d, p))";
         String rounded = TrinoTemplates.let(
                 "d", "CAST(" + number + " AS DECIMAL(36,21))", TrinoTemplates.let("p", places, even));

@@ -29,7 +29,10 @@ import dev.firn.sql.spi.syntax.TableReference;
 import java.util.List;
 import java.util.Map;
 
-/** Gives syntax its meaning: names become columns, calls become operations, and every conversion is spelled out. */
+/**
+ * Turns syntax into typed plans and expressions: names become columns, calls become operations, and every conversion
+ * becomes explicit.
+ */
 public final class Binder {
     private final BindContext context;
 
@@ -46,7 +49,7 @@ public final class Binder {
         return new Binder(context.pinnedAt(use));
     }
 
-    /** Fails as a call of the function would, at this position. */
+    /** Checks a SQL function's body by binding a call of it. Errors point at this position. */
     public void check(Routine routine, Position position) {
         List<Expr> arguments = routine.parameters().stream()
                 .<Expr>map(each -> Column.of(each.name(), each.type()).reference())

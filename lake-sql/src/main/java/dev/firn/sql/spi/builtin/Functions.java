@@ -33,7 +33,6 @@ import dev.firn.sql.internal.function.string.HashFunctions;
 import dev.firn.sql.internal.function.string.PatternFunctions;
 import dev.firn.sql.internal.function.string.StringFunctions;
 import dev.firn.sql.internal.function.string.SubstringFunctions;
-import dev.firn.sql.spi.function.Builtins;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.function.Environment;
 import dev.firn.sql.spi.function.SqlFunction;
@@ -86,7 +85,7 @@ public final class Functions {
             .flatMap(function -> function.names().stream().map(name -> Map.entry(name, function)))
             .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
-    private static final Builtins BUILTINS = new StandardBuiltins();
+    private static final CallSite.Builtins BUILTINS = new StandardBuiltins();
     private static final CallSite NOWHERE = site(Environment.NEUTRAL, Position.NONE);
 
     /** Functions that belong together. */

@@ -4,7 +4,6 @@ import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.Casts;
 import dev.firn.sql.internal.convert.Coercion;
 import dev.firn.sql.internal.convert.JsonComparison;
-import dev.firn.sql.spi.function.Builtins;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Expr;
@@ -12,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Connects call sites to the built-in functions and conversions. */
-final class StandardBuiltins implements Builtins {
+final class StandardBuiltins implements CallSite.Builtins {
     @Override
     public SqlFunction function(String name) {
         return Functions.find(name).orElseThrow();

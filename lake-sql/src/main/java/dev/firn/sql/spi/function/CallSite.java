@@ -12,8 +12,12 @@ import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 
-/** Builds typed expressions for one place in a statement: their errors point there. */
+/**
+ * Builds typed expressions for one position in a statement, and in one session's environment. Their errors point at
+ * that position.
+ */
 public class CallSite {
     private static final Operation JSON_ORDER =
             Operation.java("ORDER", a -> JsonOrder.key(a.text(0))).onTrino(TrinoJson.order("#1"));
@@ -21,6 +25,33 @@ public class CallSite {
     private final Builtins builtins;
     private final Environment environment;
     private final Position position;
+
+    /**
+     * The built-in functions and conversions, as a call site reaches them. They are themselves written with call
+     * sites, so a call site knows them only by this interface.
+     */
+    public interface Builtins {
+        /** Returns the function or operator with this name, which must exist. */
+        SqlFunction function(String name);
+
+        /** Converts a value as CAST does. */
+        Expr cast(CallSite site, Expr value, SqlType type);
+
+        /** Converts a value implicitly. */
+        Expr coerce(CallSite site, Expr value, SqlType type);
+
+        /** Converts a value implicitly to an integer, a decimal or a FLOAT, if its type allows that. */
+        Optional<Expr> number(CallSite site, Expr value);
+
+        /** Returns the one type that holds all these values. */
+        SqlType commonType(CallSite site, List<Expr> values);
+
+        /** Converts values so that they can be compared with each other. */
+        List<Expr> forComparison(CallSite site, List<Expr> values);
+
+        /** Returns a semi-structured value in a form whose text is equal for equal values. */
+        Expr jsonIdentity(CallSite site, Expr value);
+    }
 
     /** Other modules get one from {@code Binder.site} or {@code Functions.site}. */
     public CallSite(Builtins builtins, Environment environment, Position position) {
@@ -95,7 +126,7 @@ public class CallSite {
         return builtins.cast(this, value, type);
     }
 
-    /** Converts without being asked, where Snowflake does. A value that needs no conversion keeps its narrower type. */
+    /** Converts implicitly, where Snowflake does. A value that needs no conversion keeps its narrower type. */
     public final Expr coerce(Expr value, SqlType type) {
         return builtins.coerce(this, value, type);
     }
@@ -106,12 +137,15 @@ public class CallSite {
         return values.stream().map(value -> cast(value, type)).toList();
     }
 
-    /** Returns a value that is equal exactly when SQL holds this one to be: a TIMESTAMP_TZ loses its offset. */
+    /** Returns a value in the form in which plain equality is SQL's equality: a TIMESTAMP_TZ loses its offset. */
     public final Expr comparable(Expr value) {
         return value.type().kind() == SqlType.Kind.TIMESTAMP_TZ ? cast(value, SqlType.TIMESTAMP_LTZ) : value;
     }
 
-    /** As {@link #comparable}, for a key of groups or partitions: in JSON, a double and an equal exact number are one. */
+    /**
+     * As {@link #comparable}, for a GROUP BY or PARTITION BY key. In JSON, a double and an equal exact number become
+     * one key.
+     */
     public final Expr groupable(Expr value) {
         return value.type().isJson() && !value.type().isStructured()
                 ? builtins.jsonIdentity(this, value)

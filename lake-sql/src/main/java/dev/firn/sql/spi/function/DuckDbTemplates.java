@@ -8,11 +8,11 @@ import dev.firn.sql.spi.plan.Operation;
 import java.util.List;
 import java.util.function.BiFunction;
 
-/** The pieces that shortcuts are made of. */
+/** Builds expressions and {@linkplain Operation.Shortcut shortcuts} from templates of DuckDB's SQL. */
 public final class DuckDbTemplates {
     private DuckDbTemplates() {}
 
-    /** Returns a piece of the embedded warehouse's SQL; {@link Operation#embedded} gives the notation. */
+    /** Returns an expression that DuckDB computes by a template; {@link Operation#embedded} gives the notation. */
     public static Expr sql(SqlType type, String rendering, Expr... arguments) {
         return new Expr.Call(Operation.embedded("SQL", rendering), List.of(arguments), type, Position.NONE);
     }
@@ -27,7 +27,7 @@ public final class DuckDbTemplates {
         return (call, kernel) -> sql(call.type(), rendering, call.arguments().toArray(Expr[]::new));
     }
 
-    /** Returns a shortcut for the rows that pass a guard. Both renderings are over the call's arguments. */
+    /** Returns a shortcut for the rows that pass a guard. Both templates are over the call's arguments. */
     public static Operation.Shortcut when(String guard, String rendering) {
         return (call, kernel) -> shared(
                 call,
@@ -36,7 +36,7 @@ public final class DuckDbTemplates {
                         sql(SqlType.BOOLEAN, guard, arguments), sql(call.type(), rendering, arguments), slow));
     }
 
-    /** Returns a shortcut whose rendering gives NULL for the rows that it leaves to the kernel. */
+    /** Returns a shortcut whose template gives NULL for the rows that it leaves to the kernel. */
     public static Operation.Shortcut unlessNull(String rendering) {
         return (call, kernel) -> shared(
                 call,
@@ -44,7 +44,7 @@ public final class DuckDbTemplates {
                 (arguments, slow) -> sql(call.type(), "coalesce(#*)", sql(call.type(), rendering, arguments), slow));
     }
 
-    /** Builds on a call's arguments, each evaluated once, and on the kernel's call of them. */
+    /** Builds an expression from a call's arguments, each evaluated once, and from the call of the kernel on them. */
     public static Expr shared(Expr.Call call, Operation kernel, BiFunction<Expr[], Expr, Expr> body) {
         return Exprs.let(
                 call.arguments(),

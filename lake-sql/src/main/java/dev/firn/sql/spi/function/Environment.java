@@ -1,6 +1,5 @@
 package dev.firn.sql.spi.function;
 
-import dev.firn.api.Position;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -16,6 +15,6 @@ import java.util.Map;
  * @param queryIds the ids of the session's earlier statements, oldest first
  */
 public record Environment(ZoneId zone, Instant now, int weekStart, Map<String, String> context, List<String> queryIds) {
-    /** For the parts of plans that Firn builds itself, at {@link Position#NONE}, which read neither clock nor session. */
+    /** The environment of expressions that Firn builds itself, which depend on neither the clock nor the session. */
     public static final Environment NEUTRAL = new Environment(ZoneOffset.UTC, Instant.EPOCH, 0, Map.of(), List.of());
 }

@@ -28,7 +28,10 @@ public final class Invocation extends CallSite {
     private final Clauses clauses;
     private final Map<Integer, Expr> values = new HashMap<>();
 
-    /** What the definition has read of the call other than as a value, and so may have built into its operations. */
+    /**
+     * What the definition has read from the call other than values, such as a date part. It becomes the operations'
+     * variant.
+     */
     private final SortedSet<String> variant = new TreeSet<>();
 
     private boolean orderUsed;
@@ -97,7 +100,7 @@ public final class Invocation extends CallSite {
         }
     }
 
-    /** Marks the operations that the definition has put on top of the arguments. */
+    /** Adds the variant to the operations that the definition made, and not to those of the arguments. */
     private Expr withVariant(Expr expr) {
         if (values.containsValue(expr)) {
             return expr;
@@ -214,12 +217,15 @@ public final class Invocation extends CallSite {
                                 + (parameters == 1 ? " parameter" : " parameters")));
     }
 
-    /** Computes the call by the embedded warehouse's SQL; {@link Operation#embedded} gives the notation. */
+    /** Computes the call by a template of DuckDB's SQL; {@link Operation#embedded} gives the notation. */
     public Expr sql(SqlType type, String rendering, Expr... operands) {
         return apply(declared(Operation.embedded(function.name(), rendering)), type, operands);
     }
 
-    /** Computes the call in Java. The kernel may capture nothing of this call: it gets all as operands. */
+    /**
+     * Computes the call in Java. The kernel must not capture anything from this call; pass all that it needs as
+     * operands.
+     */
     public Expr java(SqlType type, Kernel kernel, Expr... operands) {
         return apply(declared(Operation.java(function.name(), kernel)), type, operands);
     }
@@ -242,7 +248,7 @@ public final class Invocation extends CallSite {
         return clauses.over();
     }
 
-    /** Returns the keys of WITHIN GROUP, and so accepts the clause. */
+    /** Returns the keys of WITHIN GROUP. The clause is refused unless the definition calls this. */
     public List<SortKey> withinGroup() {
         orderUsed = true;
         variant.add(clauses.withinGroup().stream()
@@ -251,13 +257,13 @@ public final class Invocation extends CallSite {
         return clauses.withinGroup();
     }
 
-    /** Returns the clauses, and so accepts IGNORE NULLS and FROM LAST. */
+    /** Returns the clauses. IGNORE NULLS and FROM LAST are refused unless the definition calls this. */
     public Clauses nullTreatment() {
         nullTreatmentUsed = true;
         return clauses;
     }
 
-    /** Applies one of the embedded warehouse's aggregates, with this call's DISTINCT and OVER. */
+    /** Applies one of DuckDB's aggregates, with this call's DISTINCT and OVER. */
     public Expr aggregate(SqlType type, String embedded, Expr... operands) {
         return aggregate(
                 new Expr.Aggregate(primitive(embedded), List.of(operands), distinct(), List.of(), Exprs.TRUE, type));
@@ -272,7 +278,7 @@ public final class Invocation extends CallSite {
         return over().map(over -> over.apply(named, false)).orElse(named);
     }
 
-    /** Returns the operation for one of the embedded warehouse's aggregate or window functions. */
+    /** Returns the operation for one of DuckDB's aggregate or window functions. */
     public static Operation primitive(String embedded) {
         return TrinoAggregates.translated(Operation.embedded(embedded.toUpperCase(Locale.ROOT), embedded));
     }

@@ -12,7 +12,7 @@ import java.util.function.Function;
  *
  * @param names the usual name, then any synonyms
  * @param parameters as the reference shows them; they also fix how many arguments a call may have, with {@code [...]}
- *     round what is optional and {@code ...} for any number more
+ *     around what is optional and {@code ...} for any number more
  * @param summary one or two sentences for the reference; empty for an operator, which it does not list
  * @param trino Trino's SQL for the operation that the definition makes under this function's name, if it makes one
  * @param trinoLimit for the reference: which calls a Trino warehouse runs, if only some; otherwise empty

@@ -24,24 +24,24 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The one spelling of a semi-structured value: compact JSON with sorted keys. Equal values have equal text, so the
+ * The canonical text of a semi-structured value: compact JSON with sorted keys. Equal values have equal text, so the
  * warehouse can compare, group and join them as strings.
  *
- * <p>The warehouse's JSON functions pass fractions through doubles. A number that would not come back letter for letter
- * has a {@link #MARK} before it. That is white space, so the text is still JSON, and finding it costs almost nothing;
- * marked documents take an exact path through Java. Results leave Firn {@linkplain #display without it}.
+ * <p>DuckDB's JSON functions pass fractions through doubles. A number that would not come back unchanged has a {@link
+ * #MARK} before it. That is white space, so the text is still JSON, and finding it costs almost nothing; marked
+ * documents take an exact path through Java. Results leave Firn {@linkplain #display without it}.
  *
- * <p>As a tree, a value is {@link #NULL}, a Boolean, a BigDecimal, a Double, a String, a List, or a map from
- * {@link #newObject}.
+ * <p>As a tree, a value is {@link #NULL}, a Boolean, a BigDecimal, a Double, a String, a List, or a map from {@link
+ * #newObject}.
  */
 public final class Json {
     /** JSON's null, which is not SQL's. */
     public static final Object NULL = Null.NULL;
 
-    /** Stands before each number that the warehouse would alter, and nowhere else. */
+    /** Stands before each number that DuckDB's JSON functions would alter, and nowhere else. */
     public static final char MARK = '\t';
 
-    /** Orders text by code point, as the warehouse does. */
+    /** Orders text by code point, as DuckDB does. */
     public static final Comparator<String> KEY_ORDER = Json::compareCodePoints;
 
     /** Makes parsers as lenient as Snowflake's, with Firn's limits. */
@@ -113,7 +113,10 @@ public final class Json {
         }
     }
 
-    /** Snowflake takes TRUE, FALSE and NULL in any case, and the parser does not. No position in the text changes. */
+    /**
+     * Puts TRUE, FALSE and NULL in lower case, since Snowflake takes any case and Jackson does not. No position
+     * changes.
+     */
     public static String withLowerCaseLiterals(String document) {
         StringBuilder text = new StringBuilder(document);
         Matcher token = STRING_OR_LITERAL.matcher(document);
@@ -235,7 +238,7 @@ public final class Json {
         text.append(Double.parseDouble(usual) == number ? usual : String.format(Locale.ROOT, "%.16e", number));
     }
 
-    /** Escapes exactly what the warehouse's JSON writer does. Half a surrogate pair becomes U+FFFD. */
+    /** Escapes exactly what DuckDB's JSON writer does. Half a surrogate pair becomes U+FFFD. */
     private static void writeString(String string, StringBuilder text) {
         text.append('"');
         for (int i = 0; i < string.length(); ) {

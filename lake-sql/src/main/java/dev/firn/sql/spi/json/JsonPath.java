@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A way into a document.
+ * A path into a semi-structured value.
  *
  * @param steps keys, as strings, and indexes, as BigDecimals: the tree of a JSON array
  */

@@ -25,9 +25,9 @@ public final class Xml {
     private static final Pattern PARSER_DETAIL = Pattern.compile("(?s)^ParseError.*?Message: |\\.?\\s*$");
 
     /**
-     * How text is taken.
+     * How the text of elements is read.
      *
-     * @param preserveSpace whether white space round it stays
+     * @param preserveSpace whether white space around it stays
      * @param autoConvert whether what looks like a number or a boolean becomes one
      */
     public record Style(boolean preserveSpace, boolean autoConvert) {}

@@ -23,8 +23,9 @@ public final class EvaluationOrder {
     }
 
     /**
-     * Returns a filter's condition for a warehouse that takes the terms of an AND in any order. Terms that cannot fail
-     * also stand alone, to prune by, and correlated ones only alone, to join by.
+     * Returns a filter's condition for a warehouse that evaluates the terms of an AND in any order. Terms that may fail
+     * go into a CASE, behind the terms before them. Terms that cannot fail are also kept outside it, so that they can
+     * prune files. Correlated terms are only outside it, so that they can become join conditions.
      */
     public static Expr ordered(Plan.Filter filter) {
         List<Expr> terms = Exprs.conjuncts(filter.condition());

@@ -17,7 +17,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
-/** Moves each term of a filter as far down as it keeps its meaning, and tells the scans of those that reach them. */
+/**
+ * Moves each term of a filter as far down the plan as keeps its meaning. A scan gets the terms that reach it as pruning
+ * conditions.
+ */
 final class FilterPushdown implements UnaryOperator<Plan> {
     private final Map<Plan.Shared, Plan> done = new HashMap<>();
 
@@ -170,12 +173,15 @@ final class FilterPushdown implements UnaryOperator<Plan> {
         return !Exprs.hasSubquery(term) && Exprs.determinism(term) != Operation.Determinism.VOLATILE;
     }
 
-    /** Removes and returns the terms that can move, and that read only these columns. None passes its guard. */
+    /**
+     * Removes and returns the terms that can move and read only these columns. A term that may fail never passes an
+     * earlier one.
+     */
     private static List<Expr> take(List<Expr> terms, Collection<Column> columns) {
         return remove(terms, columns, true);
     }
 
-    /** As {@link #take}, for one side of a join, which a term of the other side does not guard. */
+    /** As {@link #take}, for one side of a join. Here a term may pass earlier ones, which belong to the other side. */
     private static List<Expr> split(List<Expr> terms, Collection<Column> columns) {
         return remove(terms, columns, false);
     }

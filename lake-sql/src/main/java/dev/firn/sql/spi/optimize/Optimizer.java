@@ -20,7 +20,10 @@ public final class Optimizer {
         return new ColumnPruning().apply(new FilterPushdown().apply(inline(plan)));
     }
 
-    /** Sharing stops filters, so it stays only where it saves real work, or keeps random rows the same for all. */
+    /**
+     * Inlines shared plans, because filters cannot be pushed into them. A plan stays shared if it is costly and read
+     * twice, or has random values.
+     */
     private static Plan inline(Plan plan) {
         Map<Plan.Shared, Integer> uses = new HashMap<>();
         Plans.walk(plan, each -> {

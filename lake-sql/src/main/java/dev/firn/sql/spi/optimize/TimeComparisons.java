@@ -17,8 +17,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Restates a comparison of a converted date or timestamp with a constant, such as {@code at::DATE = '2024-01-01'}, as one
- * of the value itself, which files have bounds for. The two have the same value for every row.
+ * Rewrites a comparison of a cast date or timestamp with a constant, such as {@code at::DATE = '2024-01-01'}, as a
+ * comparison of the value itself, so that files can be pruned by its bounds. The result is the same for every row.
  */
 public final class TimeComparisons {
     private static final Set<Kind> KINDS = EnumSet.of(Kind.DATE, Kind.TIMESTAMP_NTZ, Kind.TIMESTAMP_LTZ);

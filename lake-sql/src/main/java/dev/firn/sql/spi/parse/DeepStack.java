@@ -5,8 +5,8 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
 /**
- * Parsing, binding and the warehouse's own planner all recurse. The deepest statement that Firn takes needs more stack
- * than a caller's thread may have, so a statement runs on a thread of its own. Untouched stack costs no memory.
+ * Runs a statement on a thread with a large stack. Parsing, binding and DuckDB's planner all recurse, and the deepest
+ * statement that Firn takes needs more stack than a caller's thread may have. Untouched stack costs no memory.
  */
 public final class DeepStack {
     private static final long BYTES = 512L << 20;

@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The values that a kernel is called with, counted from 0. One thread reuses it from row to row. */
+/** The arguments of one call of a {@link Kernel}, counted from 0. One thread reuses the object from row to row. */
 public final class Arguments {
     private final Expr.Call call;
     private final @Nullable Object[] values;

@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A typed expression. Every conversion is spelled out: the operands of a comparison, and the results of a CASE, already
- * have one type, lengths of text and digits of integers aside.
+ * A typed expression. Every conversion is explicit: the operands of a comparison, and the results of a CASE, already
+ * have one type, although lengths of text and digits of integers may differ.
  */
 public sealed interface Expr {
     SqlType type();
@@ -284,7 +284,10 @@ public sealed interface Expr {
         }
     }
 
-    /** A function that an operation applies; its type is its body's. What it calls its parameters is no part of its identity. */
+    /**
+     * A function that an operation applies. Its type is that of its body. Two lambdas that differ only in their
+     * parameters' names are equal.
+     */
     record Lambda(List<Column> parameters, Expr body) implements Expr {
         @Override
         public SqlType type() {

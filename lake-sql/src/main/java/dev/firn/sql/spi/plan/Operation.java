@@ -7,14 +7,17 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /**
- * A primitive that a warehouse computes: by its own SQL, or by calling back into Java. Functions bind to trees of them.
- * Two operations are equal when their names and renderings are, so a kernel takes all that it needs as arguments.
+ * A primitive that a warehouse computes, either by its own SQL or by calling a Java {@link Kernel}. A call of a SQL
+ * function is bound to a tree of operations. Two operations are equal when their names and DuckDB templates are, so a
+ * kernel must take all that it needs as arguments.
  *
- * @param embedded the SQL for the embedded warehouse; empty when there is a kernel
+ * @param embedded the SQL template for DuckDB, the embedded warehouse; empty when there is a kernel
+ * @param shortcut lets DuckDB compute the usual rows without calling the kernel
  * @param trino the SQL for a Trino warehouse, which has no kernel to fall back on
  * @param takesNull whether the kernel is called for NULL arguments; otherwise they give NULL
- * @param variant what decides the answer besides the name, the arguments and the types: a date part, say, or the
- *     revision of a function. With the name it stands for the operation in a {@link PlanEncoding}, so both are stored.
+ * @param variant anything that decides the result besides the name, the arguments and the types, such as a date part or
+ *     the revision of a function. The name and the variant identify the operation in a {@link PlanEncoding}, so both
+ *     are stored.
  */
 public record Operation(
         String name,
@@ -36,26 +39,31 @@ public record Operation(
     }
 
     /**
-     * Rewrites a call of a kernel so that the embedded warehouse's own SQL does the usual cases. It is given the call,
-     * and the same operation without the shortcut, for the rest. The kernel defines the answer; this only hastens it.
+     * Rewrites a call of a kernel so that DuckDB's own SQL computes the usual rows. It is given the call, and the same
+     * operation without the shortcut for the remaining rows. The kernel defines the result; a shortcut only makes it
+     * faster.
      */
     @FunctionalInterface
     public interface Shortcut extends BiFunction<Expr.Call, Operation, Expr> {}
 
     /**
-     * Gives Trino's SQL for a call, in the notation of {@link #embedded(String, String)}; nothing inside a string literal
-     * is a hole. For an aggregate or window function, {@code name{arguments}} is a call with its clauses.
+     * Gives Trino's SQL for a call, in the notation of {@link #embedded(String, String)}; a {@code #} inside a string
+     * literal is not a placeholder. For an aggregate or window function, {@code name{arguments}} is a call with its
+     * clauses.
      */
     @FunctionalInterface
     public interface Translation {
-        /** Returns SQL that gives Firn's answer or fails, and never another answer; or throws UNSUPPORTED. */
+        /**
+         * Returns SQL that either gives Firn's result or fails, and never gives another result. Throws UNSUPPORTED if
+         * there is no such SQL.
+         */
         String sql(Expr.Call call);
     }
 
     /**
-     * Returns an operation with a rendering for the embedded warehouse. In it {@code #1} is the first argument,
-     * {@code #*} all of them and {@code #T} the result's type. An argument may stand several times. For an aggregate or
-     * window function the rendering is the function's name alone.
+     * Returns an operation that DuckDB computes by a SQL template. In the template {@code #1} is the first argument,
+     * {@code #*} all of them and {@code #T} the result's type. An argument may appear several times. For an aggregate
+     * or window function the template is the function's name alone.
      */
     public static Operation embedded(String name, String rendering) {
         return new Operation(

@@ -106,7 +106,7 @@ public sealed interface Plan {
         }
     }
 
-    /** The integers from 0 up to, and without, a count. */
+    /** The integers from 0 up to a count, which is not included. */
     record Range(Column column, long count) implements Plan {
         @Override
         public List<Column> output() {
@@ -247,8 +247,8 @@ public sealed interface Plan {
     /**
      * Repeats each row once for each element of a list, as FLATTEN does.
      *
-     * @param lists one or more operations that give the warehouse's own lists, typed as their elements; they are walked
-     *     side by side, and none is longer than the first
+     * @param lists one or more operations that give native lists of the warehouse, typed as their elements; they are
+     *     walked side by side, and none is longer than the first
      * @param outer whether a row whose lists are empty stays, with NULL for each
      */
     record Unnest(Plan input, List<Assignment> lists, boolean outer) implements Plan {
@@ -309,7 +309,10 @@ public sealed interface Plan {
         }
     }
 
-    /** The anchor's rows, and those of the step applied to the last rows found until it finds none. */
+    /**
+     * A recursive WITH: the anchor's rows, and then the step's rows over the {@link LastRows}, repeated until the step
+     * finds none.
+     */
     record Recursion(Plan anchor, Plan step, List<Column> output) implements Plan {
         @Override
         public Plan with(UnaryOperator<Plan> inputs, UnaryOperator<Expr> exprs) {
@@ -322,7 +325,7 @@ public sealed interface Plan {
         }
     }
 
-    /** Inside a step: the last rows found by the recursion that has this output. */
+    /** Inside the step of the {@link Recursion} with this output: the rows that its previous round found. */
     record LastRows(List<Column> output) implements Plan {
         @Override
         public Plan with(UnaryOperator<Plan> inputs, UnaryOperator<Expr> exprs) {
@@ -336,8 +339,8 @@ public sealed interface Plan {
     }
 
     /**
-     * A plan that several parents read, computed once. It is known by identity, which keeps walks over the tree linear;
-     * rewrite it through {@link Plans#transform}. It refers to no enclosing query.
+     * A plan that several parents read, computed once. It is compared by identity, which keeps walks over the tree
+     * linear; rewrite it through {@link Plans#transform}. It refers to no enclosing query.
      */
     final class Shared implements Plan {
         private final Plan input;

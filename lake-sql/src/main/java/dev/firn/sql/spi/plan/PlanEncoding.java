@@ -11,9 +11,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spells out what a plan means, for digests that are stored. Every word of it is written here, or is an operation's name
- * or variant, so no Java name and no warehouse's SQL takes part. Labels, positions and pruning are left out, and columns
- * are numbered as they appear.
+ * Encodes the meaning of a plan as text, from which stored fingerprints are made. Each word comes from this class or is
+ * an operation's name or variant, so neither Java names nor a warehouse's SQL affect it. Labels, positions and pruning
+ * are left out, and columns are numbered as they appear.
  */
 public final class PlanEncoding {
     private final StringBuilder text = new StringBuilder();
@@ -248,7 +248,10 @@ public final class PlanEncoding {
         return word(operation.name()).list(operation.variant(), this::word);
     }
 
-    /** Dates, times and UUIDs have the text that their standards give them. That of a double differs between JDKs. */
+    /**
+     * Writes a constant. A double is written as its bits, because its text differs between JDKs; other types have a
+     * standard text.
+     */
     private PlanEncoding value(@Nullable Object value) {
         if (value == null) {
             text.append("null ");
@@ -276,7 +279,7 @@ public final class PlanEncoding {
         return isNew(column) ? type(column.type()) : this;
     }
 
-    /** Writes the number of a column or a shared plan, and tells whether it has just been given. */
+    /** Writes the number of a column or a shared plan, and tells whether this is its first appearance. */
     private boolean isNew(Object node) {
         Integer known = numbers.putIfAbsent(node, numbers.size());
         number(known == null ? numbers.size() - 1 : known);

@@ -3,7 +3,7 @@ package dev.firn.sql.spi.plan;
 import dev.firn.api.Field;
 import java.util.List;
 
-/** Anything that a plan can scan: the plan's one open leaf. */
+/** Anything that a plan can scan. It is the only part of the sealed {@link Plan} that other modules implement. */
 public interface Relation {
     /** Returns the name to show in EXPLAIN and in errors. */
     String name();

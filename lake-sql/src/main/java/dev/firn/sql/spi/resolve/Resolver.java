@@ -15,7 +15,7 @@ import dev.firn.sql.spi.syntax.Travel;
 import java.util.List;
 import java.util.Optional;
 
-/** What the binder asks of the world outside the statement. */
+/** Looks up for the binder what a statement refers to: tables, views, stages and functions. */
 public interface Resolver {
     /** Returns what a name in FROM stands for, or throws. */
     Resolved table(ObjectName name, Optional<Moment> moment);

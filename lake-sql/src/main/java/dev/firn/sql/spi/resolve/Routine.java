@@ -13,7 +13,10 @@ import java.util.stream.Collectors;
  * @param resolver resolves the body's names, from the function's own schema
  */
 public record Routine(Name name, List<Field> parameters, SqlType returns, String body, Resolver resolver) {
-    /** Returns what tells overloads apart: the kinds of the parameters, with all exact numbers as one. */
+    /**
+     * Returns the signature that distinguishes overloads: the parameters' types without sizes, with all exact numbers
+     * as NUMBER.
+     */
     public static String signature(List<SqlType> parameters) {
         return parameters.stream().map(Routine::family).collect(Collectors.joining(", ", "(", ")"));
     }

@@ -37,7 +37,7 @@ public record Scope(List<Entry> entries) {
         }
     }
 
-    /** Returns the scope of one table, of whose columns the first so many are visible and the rest hidden. */
+    /** Returns the scope of one table. Its first {@code visible} columns are visible, and the rest are hidden. */
     public static Scope of(Optional<Name> table, List<Column> columns, int visible) {
         List<Entry> entries = new ArrayList<>();
         for (Column column : columns) {

@@ -6,7 +6,7 @@ import java.util.Optional;
 
 /** What a statement about roles, grants or tokens says. Privileges and types of object are upper-case words. */
 public sealed interface AccessAction {
-    /** How many objects a grant is about. */
+    /** Whether a grant is on one object, or on all or future objects in a container. */
     enum Reach {
         ACCOUNT,
         ONE,

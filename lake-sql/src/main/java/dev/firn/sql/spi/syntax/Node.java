@@ -60,7 +60,7 @@ public sealed interface Node {
     /** {@code EXISTS (query)}. */
     record Exists(Query query, Position position) implements Node {}
 
-    /** {@code operand operator ANY (query)}; IN and ALL are spelled with it. */
+    /** {@code operand operator ANY (query)}; The parser rewrites IN and ALL to this form. */
     record Any(Node operand, String operator, Query query, Position position) implements Node {}
 
     /** {@code (a, b)}. */

@@ -88,7 +88,10 @@ public sealed interface Statement {
             return new Create(kind, name, existing, lifetime, columns, primaryKey, others, query, text, position);
         }
 
-        /** Cloning is a command of its own, as it shares little with making an object from its definition. */
+        /**
+         * Returns the command. CLONE is a command of its own, because it shares little with creating an object from a
+         * definition.
+         */
         @Override
         public String command() {
             return (options.stream().anyMatch(option -> option.name().equals("CLONE")) ? "CLONE " : "CREATE ") + kind;
@@ -198,7 +201,7 @@ public sealed interface Statement {
     }
 
     /**
-     * Upkeep of one table, or after ALTER ACCOUNT of all.
+     * Table maintenance, of one table or after ALTER ACCOUNT of all tables.
      *
      * @param action its words, such as EXPIRE SNAPSHOTS
      */

@@ -32,7 +32,7 @@ public final class SecretMask {
 
     private final Pattern options;
 
-    /** Whether a secret is put together from other literals, by a variable or an expression. */
+    /** Whether a secret is computed from other literals, through a variable or an expression. */
     private boolean indirect;
 
     private SecretMask(String text) {
@@ -40,7 +40,10 @@ public final class SecretMask {
         this.options = VERB.matcher(text).find() && KIND.matcher(text).find() ? ANY_OPTION : KEY_OPTION;
     }
 
-    /** Masks SQL, also in its comments and in the SQL that its strings hold. If a secret is computed, all strings go. */
+    /**
+     * Masks SQL, also in its comments and in the SQL that its strings hold. If a secret is computed, all strings are
+     * masked.
+     */
     public static String sql(String text) {
         SecretMask mask = new SecretMask(text);
         if (!mask.mayHoldSecret(text)) {

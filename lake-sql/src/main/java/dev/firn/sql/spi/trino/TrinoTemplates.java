@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.UUID;
 
 /**
- * The pieces that {@linkplain Operation.Translation translations} for a Trino warehouse are made of. Any translation may
- * come to stand in a lambda, where Trino 483 fails to plan BETWEEN and NULLIF, so none uses those.
+ * Builds the SQL of {@linkplain Operation.Translation translations} for a Trino warehouse. No translation may use
+ * BETWEEN or NULLIF, because any of them can end up inside a lambda, where Trino 483 fails to plan those.
  */
 public final class TrinoTemplates {
     /** Starts the message of a failure that a translation raises; the code and the problem follow. */
@@ -62,7 +62,10 @@ public final class TrinoTemplates {
         return "((%s - IF(%1$s < 0, %s, 0)) / %s)".formatted(dividend, divisor - 1, divisor);
     }
 
-    /** Returns SQL for an exact number in the type of Trino's whose sums, products and remainders are never rounded. */
+    /**
+     * Returns SQL that casts an exact number to Trino's NUMBER type, whose sums, products and remainders are never
+     * rounded.
+     */
     public static String unbounded(String number) {
         return "CAST(" + number + " AS NUMBER)";
     }

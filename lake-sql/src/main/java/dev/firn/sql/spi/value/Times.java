@@ -47,7 +47,10 @@ public final class Times {
                 zone);
     }
 
-    /** Reads an epoch of unknown unit: seconds, and then a thousandth at each further factor of 1000. */
+    /**
+     * Returns an epoch of unknown unit in seconds. Its size says whether it counts seconds, milli-, micro- or
+     * nanoseconds.
+     */
     static BigDecimal inSeconds(BigDecimal epoch) {
         BigDecimal seconds = epoch;
         for (int step = 0; step < 3 && seconds.abs().compareTo(MOST_SECONDS) >= 0; step++) {
@@ -71,7 +74,10 @@ public final class Times {
         return time instanceof LocalTime clock ? clock.atDate(LocalDate.EPOCH) : LocalDateTime.from(time);
     }
 
-    /** Returns a value as a type. Its wall clock counts, and for the types with a zone its offset, if it has one. */
+    /**
+     * Converts a date, time or timestamp to a type. The wall clock is kept, and so is any offset if the type has a
+     * zone.
+     */
     public static Temporal as(Temporal time, SqlType type, ZoneId zone) {
         LocalDateTime exact = wall(time);
         if (Math.abs(exact.getYear()) > LAST_YEAR) {

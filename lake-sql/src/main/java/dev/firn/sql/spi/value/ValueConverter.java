@@ -24,7 +24,10 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What a cast gives for one value. Every faster path must agree with it. */
+/**
+ * Casts single values in Java. This defines the result of a cast, and DuckDB's shortcuts and Trino's translations must
+ * agree with it.
+ */
 public final class ValueConverter {
     private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
@@ -167,7 +170,9 @@ public final class ValueConverter {
         }
     }
 
-    /** A number in a document is an instant, seen from the session's zone. */
+    /**
+     * Converts a number in a document, which is taken for an instant since 1970 and seen from the session's time zone.
+     */
     private static Object epoch(BigDecimal seconds, SqlType to, ZoneId zone) {
         Object instant = Times.convert(Times.inSeconds(seconds), SqlType.NUMBER, SqlType.TIMESTAMP_LTZ, zone);
         return Times.convert(instant, SqlType.TIMESTAMP_LTZ, to, zone);

@@ -61,7 +61,7 @@ public final class AvroRecords implements Records {
         try {
             InputStream content = new BufferedInputStream(format.compression().open(raw, file.name()));
             this.in = new Tail(content);
-            // The plain reader makes no class that a file names.
+            // The generic reader never instantiates a class that a file names.
             this.data = new DataFileStream<>(
                     in, new GenericDatumReader<>(null, null, new GenericData().setFastReaderEnabled(false)) {
                         @Override
@@ -232,7 +232,7 @@ public final class AvroRecords implements Records {
                         .toList());
     }
 
-    /** A record inside itself has no structured type. */
+    /** Returns the SQL type of an Avro schema. A recursive record has no structured type. */
     private static SqlType type(Schema schema, Set<String> enclosing) {
         return switch (schema.getType()) {
             case UNION -> {

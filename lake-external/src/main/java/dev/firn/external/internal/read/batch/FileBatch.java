@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
- * The records of some files that are read in one way.
+ * The records of some files that one plan reads.
  *
  * @param index a row's file: its position in {@code files}
  * @param adapt turns a formula over the row number and the parts of the {@link RecordColumns} into one over the rows

@@ -26,7 +26,7 @@ public final class FileTally {
 
     private record Ranked(int rank, RecordError problem) {}
 
-    /** Reading may stop once the file has had so many errors. */
+    /** Starts a tally. Reading may stop once the file has had as many errors as its patience. */
     public FileTally(int index, LocalCopy file, long patience) {
         this.index = index;
         this.file = file;
@@ -76,7 +76,10 @@ public final class FileTally {
         warnings.addAll(sentences);
     }
 
-    /** Notes a bad record. Of its problems the one with the lowest rank stays, in whatever order they are found. */
+    /**
+     * Notes a bad record. If it has several errors, the one with the lowest rank is kept, in whatever order they are
+     * found.
+     */
     public synchronized void reject(long row, int rank, RecordError problem) {
         if (!rejected.get(Math.toIntExact(row))) {
             rejected.set((int) row);

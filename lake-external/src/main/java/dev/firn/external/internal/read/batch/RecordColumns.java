@@ -36,7 +36,7 @@ public record RecordColumns(Column file, Column rowNumber, SortedMap<Integer, Co
     public static final List<Field> METADATA =
             List.of(FileColumns.NAME, ROW_NUMBER, FileColumns.ETAG, FileColumns.MODIFIED);
 
-    /** One more for a stage, whose value is the start of the statement. */
+    /** A further hidden column that only a stage has. Its value is the start of the statement. */
     public static final Field SCAN_TIME = new Field("METADATA$START_SCAN_TIME", SqlType.TIMESTAMP_LTZ);
 
     /** Returns new columns for the parts at these positions. */
@@ -68,7 +68,7 @@ public record RecordColumns(Column file, Column rowNumber, SortedMap<Integer, Co
                 .orElse(0);
     }
 
-    /** Returns the column of a part that is there. */
+    /** Returns the column of the part at a position, which must be one of the parts. */
     public Column part(int position) {
         return Objects.requireNonNull(parts.get(position));
     }

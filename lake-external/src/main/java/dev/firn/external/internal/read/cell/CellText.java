@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What the text of a cell looks like. */
+/** Classifies and tidies the text of a cell in a delimited file. */
 public final class CellText {
     private static final Pattern PADDING = Pattern.compile("^[\\s\\h]+|(?<![\\s\\h])[\\s\\h]++$");
     private static final Pattern DATE_OR_FLAG =
@@ -50,7 +50,7 @@ public final class CellText {
         return cells.subList(0, size);
     }
 
-    /** Joins letters and their accents, which macOS keeps apart. */
+    /** Composes letters and their accents into single characters, since macOS writes them apart. */
     public static String composed(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) >= 0x300

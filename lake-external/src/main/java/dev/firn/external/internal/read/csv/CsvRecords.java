@@ -35,7 +35,10 @@ public final class CsvRecords implements Records {
     private int width;
     private List<String> header = List.of();
 
-    /** Under AUTO_DETECT, blank lines and the header are records like any other, for the caller to sort out. */
+    /**
+     * Starts reading. Under AUTO_DETECT, blank lines and the header are returned like any other record, for the caller
+     * to sort out.
+     */
     public CsvRecords(Reader text, FileFormat.Csv format) throws IOException {
         this.in = new LookaheadReader(text);
         this.format = format;
@@ -86,7 +89,7 @@ public final class CsvRecords implements Records {
         return Optional.of(new Records.Fields(fields));
     }
 
-    /** Editors end a file with a newline, whatever ends its records. */
+    /** Tells whether only a final newline is left. Editors add one even if the record delimiter is something else. */
     private boolean isClosingNewline() throws IOException {
         return !newlineEnds && in.peek(0) == '\n' && in.peek(1) == LookaheadReader.END;
     }
@@ -141,7 +144,10 @@ public final class CsvRecords implements Records {
         return escaped;
     }
 
-    /** Returns the length of what follows an escape in an unenclosed field, if that is a thing to escape. */
+    /**
+     * Returns the length of the delimiter, quote or escape that follows an escape in an unenclosed field; 0 for
+     * anything else.
+     */
     private int escapable() throws IOException {
         if (in.isAt(marks.fieldDelimiter(), 1)) {
             return marks.fieldDelimiter().length();

@@ -23,7 +23,8 @@ import java.util.stream.LongStream;
 import org.apache.commons.io.IOUtils;
 
 /**
- * A delimited file that has been found plain enough for the warehouse to read.
+ * A delimited file that is <i>plain</i>: a check of all its bytes has shown that DuckDB will read it exactly as {@link
+ * CsvRecords} would.
  *
  * @param path its text, decompressed if need be
  * @param kinds for each column, what {@link PlainCsvLines} found all its values to be
@@ -53,7 +54,10 @@ public record PlainCsvFile(Path path, long records, List<Integer> kinds) {
         return format.parseHeader() ? 1 : format.skipHeader();
     }
 
-    /** Looks at all of a file. Whatever is wrong with one that is not plain, parsing it will say. */
+    /**
+     * Checks a whole file, and returns it if it is plain. Any error in the file is left for {@link CsvRecords} to
+     * report.
+     */
     public static Optional<PlainCsvFile> of(LocalCopy file, FileFormat.Csv format, Workspace workspace) {
         try {
             Optional<Path> text = decompressed(file, format.text().compression(), workspace);
@@ -68,7 +72,10 @@ public record PlainCsvFile(Path path, long records, List<Integer> kinds) {
         }
     }
 
-    /** Gives up at a line that is too long, so that a small file cannot fill the disk with one. */
+    /**
+     * Decompresses a file. It gives up at a line that is too long, so that a small file cannot fill the disk with one
+     * line.
+     */
     private static Optional<Path> decompressed(LocalCopy file, Compression declared, Workspace workspace)
             throws IOException {
         try (BufferedInputStream raw = new BufferedInputStream(Files.newInputStream(file.path()), 1 << 16)) {
@@ -154,7 +161,7 @@ public record PlainCsvFile(Path path, long records, List<Integer> kinds) {
         return from >= 0 && to >= 0 && hasShortLines(text, from, to) && lines.scan(text, from, to);
     }
 
-    /** The warehouse has a limit of its own, of several times this. */
+    /** Tells whether the lines are short enough for DuckDB, whose own limit is several times the one checked here. */
     private static boolean hasShortLines(byte[] text, int from, int to) {
         return IntStream.iterate(from, at -> at + MAX_LINE < to, at -> at + MAX_LINE)
                 .allMatch(at -> nextLine(text, at, at + MAX_LINE) >= 0);

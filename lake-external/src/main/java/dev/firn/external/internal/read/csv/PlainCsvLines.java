@@ -23,7 +23,7 @@ public final class PlainCsvLines {
     private final int quote;
     private final boolean crlf;
     private final List<byte[]> nulls;
-    /** The bytes at which a run of ordinary ones ends. */
+    /** The bytes that end a run of ordinary bytes. */
     private final boolean[] stops = new boolean[256];
 
     private byte[] kinds = new byte[0];
@@ -55,7 +55,7 @@ public final class PlainCsvLines {
         return count;
     }
 
-    /** Tells whether whole lines, the last with its end, are plain, and as wide as any before. */
+    /** Checks some whole lines, and tells whether they are plain and have as many fields as the earlier ones. */
     boolean scan(byte[] text, int from, int to) {
         for (int at = from; at < to; count++) {
             at = line(text, at);

@@ -13,7 +13,10 @@ final class ColumnSums {
     private double[] section = new double[0];
     private long rows;
 
-    /** Returns a cell's number under each separator, or under the one that fits it; nothing if it is no number. */
+    /**
+     * Returns a cell's number as read with a decimal point and with a decimal comma. If only one fits, it is both; if
+     * neither, nothing.
+     */
     static List<String> readings(String cell) {
         Optional<String> point = NumberSpelling.read(cell, '.');
         Optional<String> comma = NumberSpelling.read(cell, ',');
@@ -48,7 +51,8 @@ final class ColumnSums {
     /**
      * Tells whether a number other than zero is the sum of its column.
      *
-     * @param loosely whether it may be that of the section, and of values that were rounded when they were saved
+     * @param loosely whether it may also be the sum since the last subtotal, or of values that were rounded when they
+     *     were saved
      */
     boolean addUpTo(int column, List<String> readings, boolean loosely) {
         for (int i = 0, at = SEPARATORS * column; i < readings.size() && at < whole.length; i++, at++) {

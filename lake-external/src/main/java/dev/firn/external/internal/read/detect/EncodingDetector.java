@@ -17,10 +17,15 @@ import java.util.HexFormat;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Works out the character set of a file: by its byte order mark, or else as UTF-8 if it can be, or else as Western. */
+/**
+ * Works out the character set of a file: by its byte order mark, or else as UTF-8 if it can be, or else as
+ * Windows-1252.
+ */
 final class EncodingDetector {
     static final String WESTERN = "windows-1252";
-    /** Western words have few letters in a row that ASCII lacks. Those of other scripts have nothing else. */
+    /**
+     * The most bytes outside ASCII that may follow each other in Windows-1252 text. Longer runs suggest another script.
+     */
     private static final int LONGEST_WESTERN_RUN = 3;
 
     private EncodingDetector() {}

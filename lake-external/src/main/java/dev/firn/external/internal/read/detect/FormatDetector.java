@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** What AUTO_DETECT finds out about one file, by reading all of it before any record is taken. */
+/**
+ * Implements AUTO_DETECT for one file: reads it through once to find its format, and then opens its records in that
+ * format.
+ */
 public final class FormatDetector {
     private static final int SAMPLE = 1 << 18;
     private static final Pattern LINES_OF_ARRAYS = Pattern.compile("\\s*+\\[[^\\n]*]\\h*\\R\\s*+\\[");
@@ -90,7 +93,10 @@ public final class FormatDetector {
         return length < SAMPLE || end < 0 ? sample : sample.substring(0, end);
     }
 
-    /** Lets the sheet find its total row, and the spellings their evidence. What is malformed is for the real reading to report. */
+    /**
+     * Reads the whole file, so that the sheet finds its total row and the spelling detector sees all values. Malformed
+     * records are left for the real read to report.
+     */
     private void readThrough(Cancellation cancellation) throws IOException {
         try (Records records = tidied()) {
             for (boolean more = true; more; ) {

@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Records whose numbers and dates are spelled as a cast reads them. */
+/** Records whose numbers and dates are rewritten from the file's own spelling into one that a cast reads. */
 final class NormalizedRecords extends Records.Derived {
     private final List<Field> columns;
     private final SpellingDetector spellings;

@@ -24,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Where the table is in a delimited file that a person or a spreadsheet saved: its delimiter, its header, and the rows that are no data. */
 public final class Sheet {
-    /** In order of preference: where a comma and another both fit, the comma is in the numbers. */
+    /**
+     * The delimiters to try, in order of preference. If a comma and another both fit, the comma is probably a decimal
+     * separator.
+     */
     private static final List<String> DELIMITERS = List.of("\t", ";", "|", ",");
 
     private static final Pattern DECLARED = Pattern.compile("(?i)\"?sep=(.)\"?\\R");
@@ -43,7 +46,7 @@ public final class Sheet {
         this.format = format;
     }
 
-    /** Works out from the start of a file what its format leaves open. */
+    /** Detects, from the start of a file, the options that its format does not set. */
     static Sheet find(String start, FileFormat.Csv asked, FileFormat.Text text, Layout layout) throws IOException {
         Matcher declared = DECLARED.matcher(start);
         List<String> delimiters = !asked.detects("FIELD_DELIMITER")
@@ -98,7 +101,8 @@ public final class Sheet {
             return;
         }
         Line first = sample.lines().get(0);
-        // Whoever skips lines without asking for a header has skipped that too, unless the next line names the columns.
+        // With SKIP_HEADER and no PARSE_HEADER the header has been skipped, unless the next line names the table's
+        // columns.
         boolean skipped = format.skipHeader() > 0 && !format.parseHeader();
         Optional<Line> found = !layout.columns().isEmpty()
                 ? sample.named(layout)
@@ -144,7 +148,10 @@ public final class Sheet {
         }
     }
 
-    /** A title has few cells, or only words above numbers and dates. */
+    /**
+     * Fails if a line above the header looks like data. A title has few cells, or only words above columns of numbers
+     * and dates.
+     */
     private void requireNoData(List<Line> above, List<Line> body) throws MalformedFileException {
         boolean allText = body.stream().allMatch(Line::hasOnlyLabels);
         for (Line line : above) {

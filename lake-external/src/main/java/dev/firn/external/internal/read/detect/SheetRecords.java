@@ -15,8 +15,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of data in a {@link Sheet}. That the last row is a total shows only at the end of the file, so a first
- * reading tells the sheet, and the later ones leave it out.
+ * The data rows of a {@link Sheet}. Whether the last row is a total shows only at the end of the file, so the first
+ * read records it in the sheet, and later reads leave it out.
  */
 final class SheetRecords extends Records.Derived {
     private static final Pattern TOTAL = Pattern.compile(
@@ -59,7 +59,7 @@ final class SheetRecords extends Records.Derived {
         }
     }
 
-    /** What stands outside the table need not be well formed. */
+    /** Returns the next record of the table. Lines outside the table need not be well formed. */
     private Optional<Item> nextInTable() throws IOException {
         while (true) {
             try {
@@ -117,8 +117,8 @@ final class SheetRecords extends Records.Derived {
     }
 
     /**
-     * A total row has only numbers, which add up those above it, and a label that says so. Without the label it must be the
-     * last, and have too many digits to add up by chance.
+     * Decides whether a row is a total: its numbers add up those above it, and its label says so. Without the label it
+     * must be the last row, and have too many digits to add up by chance.
      */
     private void weigh(List<@Nullable String> cells, int first, String label) {
         boolean labelled = label.length() < 20 && TOTAL.matcher(label).matches();

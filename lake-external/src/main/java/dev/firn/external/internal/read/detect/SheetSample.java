@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The first rows of a delimited file under one guess at its format, without the blank ones. */
+/** The first rows of a delimited file, without the blank ones, as one candidate format splits them. */
 record SheetSample(FileFormat.Csv format, List<Line> lines) {
     private static final int MAX_LINES = 200;
     /** How far down a header is looked for. */
@@ -81,7 +81,9 @@ record SheetSample(FileFormat.Csv format, List<Line> lines) {
         return lines.stream().skip(lines.size() - 2L);
     }
 
-    /** Returns how many records agree on having several fields. */
+    /**
+     * Returns how many records have the usual number of fields, or 0 if that is one. The best delimiter has the most.
+     */
     long agreement(Layout layout) {
         int width = named(layout).map(header -> header.cells().size()).orElseGet(this::width);
         return width == 1 || isOneColumnOfDecimals()

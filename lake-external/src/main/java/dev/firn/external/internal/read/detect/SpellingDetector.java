@@ -18,15 +18,15 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one file spells its numbers and dates. A value that can be read in two ways is settled by the others of its
- * column, or failing that by those of the file; and if they do not agree on one, it is refused.
+ * Detects how one file spells its numbers and dates. A value that can be read in two ways is settled by the other
+ * values of its column, or failing that by those of the file. If they disagree, the value is refused.
  */
 final class SpellingDetector {
     private static final Pattern DIGITS = Pattern.compile("-?\\d+(\\.\\d+)?");
     private static final Pattern COMPACT_DATE = Pattern.compile("((?:19|20)\\d\\d)(0[1-9]|1[0-2])([0-3]\\d)");
     private static final int SHORTEST_EPOCH = 9;
 
-    /** What a value may prove. */
+    /** What one value can show about the file's spelling. */
     private enum Clue {
         POINT,
         COMMA,
@@ -34,7 +34,7 @@ final class SpellingDetector {
         MONTH_FIRST
     }
 
-    /** A value that cannot be taken without a guess. */
+    /** Thrown for a value that cannot be read without guessing. */
     static final class Doubt extends Exception {
         private static final long serialVersionUID = 1;
         final String remedy;
@@ -119,7 +119,10 @@ final class SpellingDetector {
         return mark == Clue.POINT ? point.get() : comma.get();
     }
 
-    /** Files with decimal commas are split by semicolons, or else by tabs, and then have no use for three decimals. */
+    /**
+     * Tells whether to assume a decimal point without evidence. Files with decimal commas are split by semicolons, or
+     * by tabs, and then rarely have three decimals.
+     */
     private boolean presumesPoint(SqlType type) {
         String delimiter =
                 format instanceof FileFormat.Csv csv ? csv.punctuation().fieldDelimiter() : ",";
@@ -157,7 +160,10 @@ final class SpellingDetector {
         return date.iso(order == Clue.DAY_FIRST);
     }
 
-    /** A cast takes any number for seconds since 1970. */
+    /**
+     * Reads a bare number as a compact date or an epoch, and otherwise refuses it: a cast would take any number for
+     * seconds since 1970.
+     */
     private static String counted(String text, SqlType type, String option) throws Doubt {
         Matcher compact = COMPACT_DATE.matcher(text);
         int digits = text.replaceAll("^-|\\..*", "").length();

@@ -128,7 +128,7 @@ public final class JsonRecords implements Records {
             this.document = document;
         }
 
-        /** The parser has dropped the zeros, so they are looked for in the document. */
+        /** Returns the token's text. Jackson drops leading zeros, so they are looked for in the document. */
         @Override
         public String getText() throws IOException {
             boolean octal = currentToken().isNumeric()

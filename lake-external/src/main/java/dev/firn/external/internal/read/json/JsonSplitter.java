@@ -9,7 +9,7 @@ import java.util.Optional;
 
 /**
  * Finds where each document of a file starts and ends, by its brackets and quotes alone. So the size of a record is
- * known before any tree is built, and a bad record need not take the next ones with it.
+ * known before any tree is built, and a bad record does not spoil the records after it.
  */
 final class JsonSplitter {
     private static final int MAX_DEPTH = 1000;
@@ -59,7 +59,7 @@ final class JsonSplitter {
             return depth == 0;
         }
         boolean container = document.charAt(0) == '{' || document.charAt(0) == '[';
-        // The later lines of a document that is laid out over several are no documents.
+        // The later lines of a pretty-printed document do not start documents of their own.
         boolean spansLines = container && in.line() > start.line();
         while (in.peek(0) != LookaheadReader.END && !(in.column() == 1 && (!spansLines || opens(in.peek(0))))) {
             in.take();
@@ -121,7 +121,7 @@ final class JsonSplitter {
         return letter == '{' || letter == '[';
     }
 
-    /** No string holds a line break, so one ends it. */
+    /** Reads to the end of a string. A line break also ends it, since no valid string holds one. */
     private void string() throws IOException {
         char quote = take();
         for (int letter = in.peek(0); letter != LookaheadReader.END && letter != '\n'; letter = in.peek(0)) {

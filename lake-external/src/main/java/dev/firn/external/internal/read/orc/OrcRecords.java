@@ -42,7 +42,7 @@ import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 
 /** The records of an ORC file. No other class of this module needs Hadoop's, which are optional. */
 public final class OrcRecords implements Records {
-    /** Spark keeps its own types in ORC's, and says so in this attribute. */
+    /** The attribute in which Spark records its own type for an ORC column. */
     private static final String SPARK_TYPE = "spark.sql.catalyst.type";
 
     private final RecordsToJson trees;

@@ -39,7 +39,7 @@ import java.util.stream.IntStream;
 import org.apache.parquet.format.FileMetaData;
 import org.jspecify.annotations.Nullable;
 
-/** The records of Parquet files with one schema, which the warehouse reads itself. */
+/** The records of Parquet files with one schema, which DuckDB reads itself. */
 public final class ParquetRecords {
     private static final Operation AS_TEXT = Operation.java("PARQUET_BINARY_AS_TEXT", ParquetRecords::asText);
 
@@ -129,7 +129,10 @@ public final class ParquetRecords {
         return Functions.cast(cleaned(value(index)), SqlType.VARIANT);
     }
 
-    /** Gives what a read would on the whole record: by a plain cast where that is the same, else on a record of one. */
+    /**
+     * Computes a read of one member from its Parquet column alone: by a plain cast if that gives the same, else over a
+     * record of that one member.
+     */
     private Expr alone(MemberRead read) {
         int index = names.indexOf(read.member());
         if (index < 0) {

@@ -63,7 +63,7 @@ public final class ParquetTypes {
         Node entry = node.children().get(0);
         if (converted == ConvertedType.LIST
                 || (converted == ConvertedType.MAP && entry.children().size() == 1)) {
-            // Older writers repeat the element itself, with no group round it.
+            // Older writers repeat the element itself, with no group around it.
             boolean wrapped =
                     entry.children().size() == 1 && !entry.element().getName().matches("array|.*_tuple");
             return SqlType.list(wrapped ? field(entry.children().get(0)) : type(entry));

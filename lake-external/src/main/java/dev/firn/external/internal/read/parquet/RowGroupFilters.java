@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Restates conditions on converted columns as bounds on the stored ones. The warehouse skips a row group by its
- * statistics only for a condition on the column as it is stored.
+ * Restates conditions on converted columns as bounds on the stored ones. DuckDB skips a row group by its statistics
+ * only for a condition on the column as it is stored.
  */
 public final class RowGroupFilters {
     private static final int MAX_CHOICES = 100;

@@ -123,7 +123,10 @@ public final class ArrangedRecords extends Records.Derived {
                 .forEach(i -> unmatched.add(present.get(i)));
     }
 
-    /** Without AUTO_DETECT, columns that do not match are what the statement asked for. */
+    /**
+     * Returns the warnings. Unmatched columns are reported only under AUTO_DETECT; otherwise the statement asked for
+     * them.
+     */
     @Override
     public List<String> warnings() {
         List<String> warnings = new ArrayList<>(source.warnings());

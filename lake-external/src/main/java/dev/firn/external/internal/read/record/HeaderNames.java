@@ -26,7 +26,7 @@ public final class HeaderNames {
         return "c" + (index + 1);
     }
 
-    /** Returns what is left of a name without its case, its padding and its way of joining words. */
+    /** Returns a name without case, padding or separators between words, for loose matching. */
     public static String loose(String name) {
         return GAP.matcher(Normalizer.normalize(name, Normalizer.Form.NFC))
                 .replaceAll("")

@@ -118,7 +118,7 @@ public final class LookaheadReader {
         }
     }
 
-    /** Forgets the faults of lines that are no record. */
+    /** Forgets the deferred fault, for lines that turn out not to be a record. */
     public void forgive() {
         fault = null;
     }

@@ -18,7 +18,7 @@ public final class MalformedFileException extends IOException {
         this.endsFile = endsFile;
     }
 
-    /** The reader stands after the record. */
+    /** Returns the failure of one record. The reader has moved past it, and can go on. */
     public static MalformedFileException ofRecord(String problem, Records.Spot spot, String remedy) {
         return new MalformedFileException(
                 new RecordError(ErrorCode.MALFORMED_DATA, problem, remedy, Optional.of(spot), "", 0), false);
@@ -29,7 +29,7 @@ public final class MalformedFileException extends IOException {
                 new RecordError(ErrorCode.MALFORMED_DATA, problem, remedy, Optional.of(spot), "", 0), true);
     }
 
-    /** For a file without lines. */
+    /** Returns the failure of a whole file that has no lines. */
     public static MalformedFileException ofFile(String problem, String remedy) {
         return new MalformedFileException(
                 new RecordError(ErrorCode.MALFORMED_DATA, problem, remedy, Optional.empty(), "", 0), true);
@@ -40,7 +40,7 @@ public final class MalformedFileException extends IOException {
                 new RecordError(ErrorCode.MALFORMED_DATA, problem, remedy, Optional.empty(), "", 0), false);
     }
 
-    /** For a value that cannot be taken for its column. */
+    /** Returns the failure of a value that does not fit its column. */
     public static MalformedFileException ofValue(
             String problem, Optional<Records.Spot> spot, String column, String remedy) {
         return new MalformedFileException(

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Guesses the option that a failure calls for. */
+/** Suggests the file format option that would probably mend a failed load. */
 public final class OptionHints {
     private OptionHints() {}
 

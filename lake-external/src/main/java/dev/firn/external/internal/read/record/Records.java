@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The records of one file, in order. */
+/** Reads the records of one file, in order. Each format but Parquet has an implementation. */
 public interface Records extends Closeable {
     /** The most characters that a record may have. */
     int MAX_LENGTH = SqlType.VARCHAR.precision();

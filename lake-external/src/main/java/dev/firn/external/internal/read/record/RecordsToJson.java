@@ -13,7 +13,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.SortedMap;
 
-/** Makes the values of Avro and ORC files into parts of documents, as a cast of the same values to VARIANT would. */
+/** Converts the values of Avro and ORC files to JSON trees, as a cast of the same values to VARIANT would. */
 public record RecordsToJson(boolean replacesInvalid) {
     static final int MAX_DEPTH = 1000;
     private static final int LONGEST_EXACT = SqlType.MAX_PRECISION;

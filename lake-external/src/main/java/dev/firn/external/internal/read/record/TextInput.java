@@ -60,7 +60,7 @@ public final class TextInput extends Reader {
         return taken;
     }
 
-    /** Allows as many more characters as one record may have. */
+    /** Starts a record, which resets the count of characters against the limit on a record's length. */
     public void startRecord() {
         allowance = Records.MAX_LENGTH;
     }

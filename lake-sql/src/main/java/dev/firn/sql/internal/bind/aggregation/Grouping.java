@@ -88,7 +88,10 @@ public final class Grouping {
                 : changed;
     }
 
-    /** Inside a subquery, an expression that reads no column is its own, even if it is spelled as a key is. */
+    /**
+     * Returns the group key that an expression in a subquery stands for, if any. An expression that reads no column
+     * never does.
+     */
     private @Nullable Expr correlatedKey(Expr expr) {
         Column key = keys.get(expr);
         return key == null || Exprs.columns(expr).isEmpty() ? null : key.reference();
@@ -136,7 +139,10 @@ public final class Grouping {
         return Plans.select(group(input, input.output(), List.of(), List.of()), input.output());
     }
 
-    /** Where equal keys have several spellings, as instants and JSON numbers do, one of each group's stands for it. */
+    /**
+     * Groups by keys. If equal keys can differ, as instants with offsets and JSON numbers can, each group shows one of
+     * its values.
+     */
     private static Plan group(Plan input, List<Column> keys, List<List<Column>> sets, List<Assignment> aggregates) {
         Map<Column, Assignment> standIns = new LinkedHashMap<>();
         for (Column key : keys) {

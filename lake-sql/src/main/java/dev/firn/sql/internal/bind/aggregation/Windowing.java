@@ -30,7 +30,9 @@ public final class Windowing {
         return layers.isEmpty();
     }
 
-    /** Adds a function, or a value over functions. What reads the result of another goes into a later layer. */
+    /**
+     * Adds a window function, or a value computed from some. Whatever reads another's result goes into a later layer.
+     */
     public Column add(Assignment assignment) {
         int layer = Exprs.columns(assignment.value()).stream()
                 .mapToInt(column -> layerOf.getOrDefault(column, -1) + 1)

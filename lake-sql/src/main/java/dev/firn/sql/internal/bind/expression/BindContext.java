@@ -32,7 +32,10 @@ public final class BindContext {
     private final List<String> expanding;
     private final AtomicInteger expansions;
 
-    /** Binds the queries that expressions and FROM clauses hold, which in turn hold those. */
+    /**
+     * Binds a nested query. Queries hold expressions and FROM clauses, which hold queries again, so those reach the
+     * query binder through this.
+     */
     @FunctionalInterface
     public interface Queries {
         Plan bind(BindContext context, NameFrame frame, Query query);

@@ -97,7 +97,7 @@ public final class ExpressionBinder {
         throw ErrorCode.INVALID_STATEMENT.error(misplaced(node) + " cannot stand here");
     }
 
-    /** A SELECT of one expression from nothing is that expression. */
+    /** Returns a scalar subquery, or just its expression if it is a SELECT without FROM. */
     private static Expr value(Plan query) {
         if (query instanceof Plan.Project project && project.input().equals(Plans.ONE_ROW)) {
             return project.assignments().get(0).value();

@@ -11,11 +11,13 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Interval literals, which exist only as something to add. */
+/**
+ * Binds interval literals. They have no type of their own, and can only be added to a time or used in a window frame.
+ */
 public final class Intervals {
     private static final Pattern TERM = Pattern.compile("\\s*([-+]?\\d{1,18})\\s*([A-Za-z]*)\\s*");
 
-    /** So many of one unit. */
+    /** A count of one date part, such as 2 hours. */
     public record Term(long count, DatePart part) {}
 
     private Intervals() {}

@@ -13,7 +13,7 @@ import java.util.function.Supplier;
  * All the names in view at one place in a query.
  *
  * @param aliases finds what a select alias stands for; a column of the same name wins unless aliases come first
- * @param enclosing the frame of the query round this one
+ * @param enclosing the frame of the query around this one
  * @param commonTables the rows of each table of the WITH clauses in force
  */
 public record NameFrame(

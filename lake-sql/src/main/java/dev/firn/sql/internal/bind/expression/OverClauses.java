@@ -44,7 +44,7 @@ final class OverClauses {
         return new Expr.Frame(frame.rows(), bound(site, start, range), bound(site, end, range));
     }
 
-    /** The range is the type of the one key that a RANGE frame measures along. */
+    /** Binds one end of a frame. For a RANGE frame, {@code range} is the type of its one ORDER BY key. */
     private static Expr.Bound bound(CallSite site, Node.Bound bound, Optional<SqlType> range) {
         Node offset = bound.offset().orElse(null);
         if (offset == null) {

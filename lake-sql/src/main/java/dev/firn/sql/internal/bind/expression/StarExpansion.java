@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Spells out {@code *}. */
+/** Expands {@code *}, with its ILIKE, EXCLUDE, REPLACE and RENAME, into a list of values. */
 public final class StarExpansion {
     /** A labelled value of a select list. */
     public record Item(String name, Expr value) {}

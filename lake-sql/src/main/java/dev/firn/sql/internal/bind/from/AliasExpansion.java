@@ -14,11 +14,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * One use of a select alias in a join's condition, which is bound before the select list is. The large aliases that it
- * leads to are each spelled out once, so a chain that uses each link twice stays as long as it was written.
+ * Expands one use of a select alias in a join's condition, which is bound before the select list is. Each large alias
+ * that it refers to is computed once, so a chain of aliases that each use the last one twice does not grow
+ * exponentially.
  */
 public final class AliasExpansion {
-    /** The most operations and operands that an alias is replaced by in a later item. */
+    /** The most operations and operands that an alias's value may have and still be repeated at each use. */
     private static final int LARGEST_REPEATED = 60;
 
     private final BindContext context;
@@ -39,7 +40,7 @@ public final class AliasExpansion {
         return expansion.bind(name).map(expansion::closed);
     }
 
-    /** An alias is out of view inside its own definition. */
+    /** Binds an alias's definition, inside which the alias itself is not visible. */
     private Optional<Expr> bind(String name) {
         Node definition = usable.remove(name);
         if (definition == null) {

@@ -28,7 +28,10 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The table functions that turn each row to their left into several: FLATTEN and the two that split text. */
+/**
+ * Binds the table functions that turn each row to their left into several rows: FLATTEN, SPLIT_TO_TABLE and
+ * STRTOK_SPLIT_TO_TABLE.
+ */
 final class FlattenBinder {
     private static final Set<Name> NAMES =
             Set.of(Name.of("FLATTEN"), Name.of("SPLIT_TO_TABLE"), Name.of("STRTOK_SPLIT_TO_TABLE"));
@@ -58,7 +61,7 @@ final class FlattenBinder {
                         right.scope()));
     }
 
-    /** SEQ costs nothing unless it is read: a window that nothing needs is pruned. */
+    /** Returns the SEQ column. It costs nothing unless it is read, because the optimizer drops an unused window. */
     private static Assignment rowNumber() {
         Expr.Aggregate function = WindowFunctions.primitive(SqlType.integer(18), "row_number");
         return Assignment.of("SEQ", new Expr.Window(function, false, List.of(), List.of(), Optional.empty()));

@@ -52,7 +52,10 @@ public final class JoinBinder {
         return source;
     }
 
-    /** In {@code a, b JOIN c ON ...} the condition may name {@code a}, where joining it first gives the same rows. */
+    /**
+     * Adds a table after a comma. In {@code a, b JOIN c ON ...} the condition may name {@code a}, if joining that first
+     * gives the same rows.
+     */
     private BoundFrom append(BoundFrom before, TableReference table) {
         if (!(table instanceof TableReference.Join join)) {
             return cross(before, table);
@@ -196,7 +199,10 @@ public final class JoinBinder {
         }
     }
 
-    /** Each pair shows as one column, before the rest; its two halves can still be reached through their tables. */
+    /**
+     * Merges each pair of USING columns into one, which comes first. The two originals can still be named through their
+     * tables.
+     */
     private static BoundFrom merge(CallSite site, JoinKind kind, BoundFrom joined, List<Pair> pairs) {
         List<Assignment> computed = new ArrayList<>();
         List<Scope.Entry> entries = new ArrayList<>();

@@ -31,7 +31,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 
-/** PIVOT, as one filtered aggregate for each value, and UNPIVOT, as a join to the names of the columns. */
+/** Binds PIVOT, as one filtered aggregate for each value, and UNPIVOT, as a join to the names of the columns. */
 final class PivotBinder {
     private static final int MAX_COLUMNS = 10_000;
 
@@ -128,7 +128,10 @@ final class PivotBinder {
         return values;
     }
 
-    /** The columns of a result keep their places from run to run, even if the query of their values names no order. */
+    /**
+     * Sorts the pivot values, so that the result's columns keep their order from run to run even if their query names
+     * no order.
+     */
     private static Plan inOrder(CallSite site, Plan values) {
         Plan below = values;
         while (below instanceof Plan.Project project) {
@@ -152,7 +155,7 @@ final class PivotBinder {
         return new Plan.Project(sorted, List.of(Assignment.of("VALUE", value)));
     }
 
-    /** A column is named as its value would be written, quotes included. */
+    /** Returns the name of a pivot column: its value as a literal, quotes included. */
     private static String label(Expr.Constant constant) {
         Object value = constant.value();
         if (value == null) {

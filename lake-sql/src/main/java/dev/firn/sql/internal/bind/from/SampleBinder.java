@@ -19,7 +19,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** SAMPLE. Each row draws a number from 0 to 100: at random, or with a seed from its position, so that it repeats. */
+/**
+ * Binds SAMPLE. Each row draws a number from 0 to 100: at random, or with a seed from its position, so that the sample
+ * repeats.
+ */
 final class SampleBinder {
     private static final Operation RANDOM = Operation.embedded("SAMPLE", "(random() * 100)")
             .onTrino("random() * 100")

@@ -30,14 +30,14 @@ import java.util.function.Supplier;
 
 /** Binds one table of a FROM clause. */
 final class TableBinder {
-    /** One row, unless a table has this name. */
+    /** The name of a table with one row, which is used unless a real table has this name. */
     private static final Name DUAL = Name.of("DUAL");
 
     private final BindContext context;
     private final NameFrame frame;
     private final NameFrame lateral;
 
-    /** The second frame also shows the tables to the left. */
+    /** The frame {@code lateral} also shows the tables to the left of this one. */
     TableBinder(BindContext context, NameFrame frame, NameFrame lateral) {
         this.context = context;
         this.frame = frame;

@@ -49,7 +49,7 @@ public final class CommonTables {
         return frame;
     }
 
-    /** Rows that depend on where they are read cannot be computed once for all readers. */
+    /** Shares a plan between its readers, unless its rows depend on an enclosing query or recursion. */
     private static Plan shared(Plan plan) {
         return Plans.outerColumns(plan).isEmpty() && !readsLastRows(plan) ? new Plan.Shared(plan) : plan;
     }
@@ -129,7 +129,7 @@ public final class CommonTables {
                 model.stream().map(Column::copy).toList());
     }
 
-    /** Values grow from step to step, so each column takes the widest type of its kind. */
+    /** Gives each column the widest type of its kind, because values may grow with each round of a recursion. */
     private static List<Column> roomy(List<Column> columns) {
         return columns.stream()
                 .map(column -> Column.of(

@@ -68,7 +68,10 @@ final class ComputedAliases {
         return !columns.isEmpty() && !Collections.disjoint(columns, Exprs.columns(expr));
     }
 
-    /** Filters the input, and adds the values of single rows: before the filter only those that it needs. */
+    /**
+     * Filters the input, and adds the aliases that are computed from single rows. Only those that the filter reads come
+     * before it.
+     */
     Plan overRows(Plan input, Expr where) {
         List<Column> early = definitions.keySet().stream()
                 .filter(column -> !late.contains(column))

@@ -100,7 +100,7 @@ public final class QueryBinder {
         return new SelectBinder(context, frame, select, new BoundFrom(plan, Scope.of(plan.output())));
     }
 
-    /** NULL and the empty string mean no limit. */
+    /** Evaluates a LIMIT or an OFFSET. NULL and the empty string mean that there is none. */
     private OptionalLong count(Optional<Node> clause) {
         Node node = clause.orElse(null);
         Object written = node == null ? null : context.constant(node).value();

@@ -167,7 +167,7 @@ final class SelectBinder {
         return keys;
     }
 
-    /** Adds to the output whatever the keys need beyond it. */
+    /** Binds the ORDER BY keys, and adds to the output any hidden columns that they need. */
     private List<SortKey> sortKeys(List<SortKey> order, List<Node.Ordering> written, List<Assignment> output) {
         Map<Expr, Expr> shown = new HashMap<>();
         output.forEach(item -> shown.putIfAbsent(item.value(), item.column().reference()));

@@ -83,7 +83,7 @@ public final class SelectList {
         return Optional.of(reuse(number.intValue() - 1));
     }
 
-    /** A random value must be the same wherever it is used. */
+    /** Returns an item's value for another use. A random value is computed once, so that all uses agree. */
     private Expr reuse(int index) {
         return Exprs.determinism(values.get(index)) == Operation.Determinism.VOLATILE ? once(index) : values.get(index);
     }

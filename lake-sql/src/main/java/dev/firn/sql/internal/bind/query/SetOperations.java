@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** UNION, EXCEPT and INTERSECT. The last two are an anti and a semi join of the distinct left rows. */
+/** Binds UNION, EXCEPT and INTERSECT. The last two are an anti and a semi join of the distinct left rows. */
 final class SetOperations {
     private SetOperations() {}
 

@@ -14,12 +14,12 @@ import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The everyday aggregates. */
+/** COUNT, SUM, AVG, MIN, MAX and the other everyday aggregates. */
 public final class BasicAggregates {
     public static final Operation COUNT = Invocation.primitive("count");
     public static final Operation SUM = Invocation.primitive("sum");
 
-    /** Its arguments are keys of the aggregation, not values of the input. */
+    /** The GROUPING function. Its arguments are keys of the aggregation, not values of the input. */
     public static final Operation GROUPING = Invocation.primitive("grouping");
 
     private static final SqlType COUNT_TYPE = SqlType.integer(18);

@@ -86,7 +86,10 @@ public final class CombiningAggregates {
         return TrinoTemplates.translated(c.sql(VARCHAR, "coalesce(#1, '')", text), "coalesce(#1, '')");
     }
 
-    /** The warehouse sorts distinct values only as text, so each carries its sort key, and they are sorted after. */
+    /**
+     * Binds LISTAGG(DISTINCT ...) WITHIN GROUP. DuckDB sorts distinct values only as text, so each carries its sort
+     * key, and they are sorted afterwards.
+     */
     private static Expr distinctInOrder(Invocation c, Expr separator, SortKey key) {
         c.refuse(
                 c.withinGroup().size() > 1 || !c.withinGroup().get(0).key().equals(c.value(0)),

@@ -78,7 +78,7 @@ public final class StatisticalAggregates {
         return aggregate(usage, summary, c -> c.aggregate(DOUBLE, embedded, doubles(c)));
     }
 
-    /** The warehouse gives NaN where these divide by a variance of zero. */
+    /** Declares an aggregate that divides by a variance. Where that is zero, DuckDB gives NaN and this gives NULL. */
     private static SqlFunction ratio(String usage, String summary, String embedded) {
         return aggregate(
                         usage,
@@ -114,7 +114,7 @@ public final class StatisticalAggregates {
         return median(c, BasicAggregates.summand(c));
     }
 
-    /** To the warehouse a negative fraction counts from the top. */
+    /** Binds MEDIAN. An exact one averages the two middle values; in DuckDB a negative fraction counts from the top. */
     private static Expr median(Invocation c, Expr number) {
         SqlType type = number.type();
         if (!type.isExact()) {
@@ -140,7 +140,10 @@ public final class StatisticalAggregates {
         return c.aggregate(key.key().type(), "quantile_disc", key.key(), constant(fraction));
     }
 
-    /** The warehouse interpolates in floating point. The true result has few digits, so rounding to them finds it. */
+    /**
+     * Binds PERCENTILE_CONT. DuckDB interpolates in floating point; the true result has few digits, so rounding to them
+     * recovers it.
+     */
     private static Expr continuous(Invocation c) {
         SortKey key = key(c);
         Expr number = Coercion.number(c, key.key()).orElseThrow(c::mismatch);
@@ -174,7 +177,10 @@ public final class StatisticalAggregates {
         return Numbers.fit(result, a.resultType());
     }
 
-    /** An exact variance comes from the count, the sum and the sum of squares. A sample has one degree less. */
+    /**
+     * Binds a variance. An exact one comes from the count, the sum and the sum of squares; a sample has one degree of
+     * freedom less.
+     */
     private static Expr variance(Invocation c, int lostDegrees) {
         Expr number = BasicAggregates.summand(c);
         int scale = number.type().scale();

@@ -57,7 +57,7 @@ public final class WindowFunctions {
 
     private WindowFunctions() {}
 
-    /** Returns a function for a window. */
+    /** Returns one of DuckDB's window functions, for an {@link Expr.Window}. */
     public static Expr.Aggregate primitive(SqlType type, String embedded, Expr... operands) {
         return new Expr.Aggregate(
                 Invocation.primitive(embedded), List.of(operands), false, List.of(), Exprs.TRUE, type);

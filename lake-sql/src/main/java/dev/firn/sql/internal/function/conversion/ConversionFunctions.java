@@ -104,7 +104,7 @@ public final class ConversionFunctions {
         return twins.stream().map(each -> each.limitedOnTrino(limit)).toList();
     }
 
-    /** Only a format that strftime can write comes with a fourth operand. */
+    /** Translates TO_CHAR of a time. The call has a fourth operand only if strftime can write its format. */
     private static String textOnTrino(Expr.Call call) {
         if (call.arguments().size() < 4) {
             throw TrinoTemplates.refusal(call, "with this format");
@@ -112,7 +112,10 @@ public final class ConversionFunctions {
         return TrinoTimes.formatted("#1", TrinoTemplates.required(call, 3, String.class));
     }
 
-    /** Trino too reads more loosely, so text is refused unless writing the answer gives it back. */
+    /**
+     * Translates parsing by a format. Trino reads more loosely than Firn, so text is refused unless formatting the
+     * result gives it back.
+     */
     private static String parsedOnTrino(Expr.Call call) {
         String strptime = TrinoTemplates.required(call, 3, String.class);
         if (strptime.matches(".*%[fg].*")) {
@@ -228,7 +231,7 @@ public final class ConversionFunctions {
         if (plain.isEmpty()) {
             return c.java(type, kernel, c.text(0), c.text(1), c.zone());
         }
-        // The warehouse reads more loosely, so its answer counts only if writing it gives the text back.
+        // DuckDB reads more loosely, so its answer counts only if writing it gives the text back.
         Operation.Shortcut exact = unlessNull("CASE WHEN strftime(try_strptime(#1, #4), #4) = #1"
                 + " AND #1 NOT LIKE '%infinity' THEN try_strptime(#1, #4) END");
         Expr[] operands = {c.text(0), c.text(1), c.zone(), Exprs.of(plain.get())};

@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Bytes as text, and back. */
+/** Functions that encode bytes as text, and decode them. */
 public final class EncodingFunctions {
     private static final String BASE64_EXTRAS = "+/=";
 

@@ -32,7 +32,7 @@ public final class TimeFormatModel {
 
     private static final Set<String> UNPADDED = Set.of("Y", "MO", "D", "H24", "H12", "ME", "S");
 
-    /** The elements that C's notation has too, which the warehouse reads as well as writes. */
+    /** The elements that C's notation has too, which DuckDB reads as well as writes. */
     private static final Map<String, String> READABLE = Map.of(
             "YYYY", "%Y", "MM", "%m", "MON", "%b", "DD", "%d", "HH24", "%H", "HH", "%H", "MI", "%M", "SS", "%S", "FF3",
             "%g", "FF6", "%f");
@@ -63,7 +63,9 @@ public final class TimeFormatModel {
         this.reader = Pattern.compile(regex.toString(), Pattern.CASE_INSENSITIVE);
     }
 
-    /** What stands before a fraction or the minutes of an offset may be left out with them. */
+    /**
+     * Returns the pattern for literal text. A separator before a fraction, or before an offset's minutes, is optional.
+     */
     private static String literal(String text, String rest) {
         boolean optional = rest.regionMatches(true, 0, "FF", 0, 2) || rest.regionMatches(true, 0, "TZM", 0, 3);
         return text.isBlank() ? "\\s*+" : "(?:" + Pattern.quote(text) + ")" + (optional ? "?" : "");

@@ -27,7 +27,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
-/** Moving and measuring along the calendar. */
+/** Functions that add to dates and times, and measure between them. */
 public final class DateArithmetic {
     private static final SqlType DAYS = SqlType.integer(9);
     private static final SqlType MONTHS = SqlType.decimal(13, 6);
@@ -98,7 +98,9 @@ public final class DateArithmetic {
         return c.java(type, DateArithmetic::added, when(small, "CAST(#3 + " + interval + " AS #T)"), operands);
     }
 
-    /** In a zone, days keep the wall clock over a clock change, and hours do not. */
+    /**
+     * Adds to a value. Across a daylight saving change, adding days keeps the wall clock, and adding hours does not.
+     */
     private static Object added(Arguments a) {
         DatePart part = DatePart.valueOf(a.text(0));
         // Java adds quarters as years and then months, and so would clamp a leap day twice.
@@ -142,7 +144,9 @@ public final class DateArithmetic {
                 Exprs.of(part.name()));
     }
 
-    /** Text beside a time or an instant is read as one. */
+    /**
+     * Returns one end of a difference. If it is text and the other end is a time or timestamp, it is read as that type.
+     */
     private static Expr end(Invocation c, int index, int other) {
         SqlType beside = c.type(other);
         return !c.type(index).isTemporal() && beside.isTemporal() && beside.kind() != Kind.DATE
@@ -150,7 +154,7 @@ public final class DateArithmetic {
                 : WallClocks.temporal(c, index);
     }
 
-    /** Numbers the years, weeks or other parts of all time. */
+    /** Returns the number of the year, week or other period that a value lies in, counted from 1970. */
     private static long ordinal(Arguments a, int index) {
         LocalDateTime time = WallClocks.wall(a, index);
         return DatePart.valueOf(a.text(3)).number(time, WallClocks.firstDay(a.integer(2)));
@@ -204,7 +208,7 @@ public final class DateArithmetic {
         return near(part, "date_add('" + part + "', #2, #3)");
     }
 
-    /** Refuses a step {@code #2} so long that Trino's arithmetic might wrap round. */
+    /** Refuses a step {@code #2} of over 20,000 years, for which Trino's arithmetic might overflow. */
     private static String near(DatePart part, String sql) {
         long most = ChronoUnit.MILLENNIA
                 .getDuration()

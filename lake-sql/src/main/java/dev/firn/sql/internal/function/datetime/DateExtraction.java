@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.ToLongBiFunction;
 
-/** The numbers in a date or time. */
+/** Functions that extract a part, such as the year or the hour, from a date or time. */
 public final class DateExtraction {
     private static final SqlType SMALL = SqlType.integer(9);
 

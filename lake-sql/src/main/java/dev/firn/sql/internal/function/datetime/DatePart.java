@@ -62,14 +62,14 @@ public enum DatePart {
         return unit().getDuration().toNanos() / 1000;
     }
 
-    /** Numbers the parts of all time, with 0 for the one in which 1970 begins. */
+    /** Returns the number of the period that a time lies in. The period in which 1970 begins is number 0. */
     long number(LocalDateTime time, DayOfWeek firstDay) {
         LocalDateTime origin = origin(firstDay);
         long whole = unit().between(origin, time);
         return origin.plus(whole, unit()).isAfter(time) ? whole - 1 : whole;
     }
 
-    /** Returns when the part with a {@linkplain #number number} begins. */
+    /** Returns when the period with a {@linkplain #number number} begins. */
     LocalDateTime start(long number, DayOfWeek firstDay) {
         return origin(firstDay).plus(number, unit());
     }

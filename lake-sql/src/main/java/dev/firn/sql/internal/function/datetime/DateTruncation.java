@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** The starts and ends of periods. */
+/** Functions that find the start or the end of a period. */
 public final class DateTruncation {
     public static final List<SqlFunction> ALL = List.of(
             scalar(
@@ -100,7 +100,7 @@ public final class DateTruncation {
                 : "date_trunc('" + part + "', #2)";
     }
 
-    /** The direction is 1 for the next such day, and -1 for the previous. */
+    /** Translates NEXT_DAY, for the direction 1, or PREVIOUS_DAY, for -1. */
     private static String weekdayOnTrino(Expr.Call call, int direction) {
         int day = weekday(TrinoTemplates.required(call, 1, String.class)).getValue();
         return "date_add('day', %s * ((%1$s * (%s - day_of_week(#1)) + 13) %% 7 + 1), #1)".formatted(direction, day);

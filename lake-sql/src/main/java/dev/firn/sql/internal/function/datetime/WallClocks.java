@@ -23,8 +23,8 @@ import java.time.temporal.Temporal;
 import java.util.function.UnaryOperator;
 
 /**
- * What the date and time families share. Most of them work on a wall clock, which the warehouse can do natively, and
- * leave time zones to the casts.
+ * Helpers of the date and time functions. Most of those work on a wall clock, which DuckDB does natively, and leave
+ * time zones to the casts.
  */
 final class WallClocks {
     private static final Operation IN_UTC = Operation.java(
@@ -59,7 +59,10 @@ final class WallClocks {
                 : time;
     }
 
-    /** Changes a value; an instant in UTC, where the clock never jumps, is changed as its wall clock. */
+    /**
+     * Applies a change to a date or time. In a UTC session, where the clock never jumps, an instant is changed as its
+     * wall clock.
+     */
     static Expr change(CallSite site, Expr time, UnaryOperator<Expr> change) {
         return time.type().kind() == Kind.TIMESTAMP_LTZ && site.isUtc()
                 ? site.cast(change.apply(wall(site, time)), SqlType.TIMESTAMP_LTZ)
@@ -92,7 +95,7 @@ final class WallClocks {
         }
     }
 
-    /** Returns SQL for a quotient that is rounded down, where the warehouse's goes towards zero. */
+    /** Returns SQL for a quotient that is rounded down, where DuckDB's goes towards zero. */
     static String floorDiv(String dividend, long divisor) {
         return "((%s - CASE WHEN %1$s < 0 THEN %s ELSE 0 END) // %s)".formatted(dividend, divisor - 1, divisor);
     }

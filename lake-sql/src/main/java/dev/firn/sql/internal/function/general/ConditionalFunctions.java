@@ -67,7 +67,7 @@ public final class ConditionalFunctions {
                 subject -> choice(c, c.values().subList(1, c.count()), other -> c.compare(operator, subject, other)));
     }
 
-    /** The branches are pairs of a test and a result, and perhaps one last result. */
+    /** Builds a CASE. The branches are pairs of a test and a result, optionally followed by the ELSE result. */
     private static Expr choice(Invocation c, List<Expr> branches, UnaryOperator<Expr> test) {
         List<Expr> conditions = new ArrayList<>();
         List<Expr> results = new ArrayList<>();
@@ -102,7 +102,7 @@ public final class ConditionalFunctions {
     private static Expr extreme(Invocation c, String function, List<Expr> values) {
         SqlType type = values.get(0).type();
         if (!type.isJson()) {
-            // Trino's own function gives NULL for any NULL, and passes over NaN.
+            // Trino's own function gives NULL for any NULL, and ignores NaN.
             boolean plain = !c.name().endsWith("NULLS") && type.kind() != SqlType.Kind.DOUBLE;
             return TrinoTemplates.translated(
                     c.sql(type, function + "(#*)", values.toArray(Expr[]::new)),

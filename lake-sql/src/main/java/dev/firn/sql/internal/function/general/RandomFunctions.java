@@ -78,7 +78,7 @@ public final class RandomFunctions {
         return c.java(BIGINT, kernel, Exprs.of(c.constant(0, BIGINT, Long.class)), c.call("SEQ8"));
     }
 
-    /** This kernel alone has state: each call in a statement counts for itself. */
+    /** Binds a SEQ function. Its kernel is the only one with state: each call in a statement has its own counter. */
     private static Expr sequence(Invocation c) {
         long signed = c.count() == 0 ? 0 : c.constant(0, BIGINT, Long.class);
         c.refuse(signed != 0 && signed != 1, "takes 0 or 1");

@@ -29,7 +29,7 @@ import java.util.function.DoubleBinaryOperator;
 
 /** The arithmetic operators, with Snowflake's result types. Exact numbers never pass through a double. */
 public final class Arithmetic {
-    /** The most digits that the warehouse holds in 64 bits. */
+    /** The most digits that DuckDB holds in 64 bits. */
     public static final int NARROW = 18;
 
     public static final Operation ADD = operation("+", BigDecimal::add, Double::sum, Arithmetic::sumShortcut);
@@ -112,7 +112,10 @@ public final class Arithmetic {
         return apply(c, MULTIPLY, c.number(0), c.number(1), wholeDigits(a) + wholeDigits(b), scale);
     }
 
-    /** Divides two numbers. An exact quotient has so many more digits of scale than the dividend, up to twelve. */
+    /**
+     * Divides two numbers. An exact quotient has {@code moreDigits} more digits of scale than the dividend, up to
+     * twelve.
+     */
     public static Expr divide(CallSite site, Expr a, Expr b, int moreDigits) {
         int scale = max(a.type().scale(), min(a.type().scale() + moreDigits, KEPT_SCALE));
         return apply(site, DIVIDE, a, b, wholeDigits(a.type()) + b.type().scale(), scale);
@@ -180,7 +183,10 @@ public final class Arithmetic {
                 .apply(call, kernel);
     }
 
-    /** The warehouse multiplies two narrow decimals in 64 bits, whatever the product needs, so one is widened. */
+    /**
+     * The shortcut of a product. DuckDB multiplies two narrow decimals in 64 bits, whatever the product needs, so one
+     * is widened.
+     */
     private static Expr productShortcut(Expr.Call call, Operation kernel) {
         SqlType a = call.arguments().get(0).type();
         SqlType b = call.arguments().get(1).type();
@@ -223,7 +229,10 @@ public final class Arithmetic {
                 : when("#2 > 0", "(#1 % #2)").apply(call, kernel);
     }
 
-    /** Where its own type for a result would pass 38 digits, Trino drops digits after the point. */
+    /**
+     * Translates an operator. Trino drops digits after the point where its own type for the result would pass 38
+     * digits.
+     */
     private static String onTrino(Expr.Call call) {
         String operator = " " + call.operation().name() + " ";
         if (call.type().kind() != Kind.DECIMAL) {
@@ -239,7 +248,10 @@ public final class Arithmetic {
                 : TrinoTemplates.unbounded("#1") + operator + TrinoTemplates.unbounded("#2");
     }
 
-    /** Trino rounds a quotient too. That does no harm once it has kept more further digits than the divisor has. */
+    /**
+     * Translates a division. Trino rounds the quotient before Firn's cast does, which is harmless if it keeps more
+     * extra digits than the divisor has.
+     */
     private static String quotientOnTrino(Expr.Call call) {
         if (!call.type().isExact()) {
             return byNonZero("#1 / #2");

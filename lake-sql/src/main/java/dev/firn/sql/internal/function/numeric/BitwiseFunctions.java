@@ -24,7 +24,7 @@ import java.util.function.BinaryOperator;
 
 /** Integers as bits, in two's complement, and numbers as truth values. */
 public final class BitwiseFunctions {
-    /** The integers whose bits Trino reaches. */
+    /** The integers that Trino's bit functions can take. */
     static final String NARROW = "of 64-bit integers";
 
     private static final int WIDEST = 128;

@@ -179,7 +179,7 @@ public final class ArrayBuilding {
         return (int) Math.max(count, 0);
     }
 
-    /** The kernel gets the array, the value, and any position. */
+    /** Binds a function that adds an element. Its kernel gets the array, the value, and any position. */
     private static Expr adding(Invocation c, BiFunction<List<String>, Arguments, @Nullable Object> body, int value) {
         Expr position = value == 2 ? c.integer(1) : Exprs.of(0);
         return JsonOperands.takingNull(

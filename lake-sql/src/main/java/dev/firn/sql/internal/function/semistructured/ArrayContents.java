@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Searching, comparing and ordering the elements of arrays. */
 public final class ArrayContents {
-    /** The limit of the functions that compare elements on Trino. */
+    /** The reference's note for the functions that compare elements, which have limits on Trino. */
     static final String NO_FLOAT = "without FLOAT elements";
 
     private static final String SCALARS = "of scalars other than FLOAT";

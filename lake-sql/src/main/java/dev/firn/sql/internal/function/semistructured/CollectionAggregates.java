@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 
-/** The aggregates that give an array or an object. The warehouse joins the values' texts, and a kernel does the rest. */
+/** The aggregates that give an array or an object. DuckDB joins the values' texts, and a kernel does the rest. */
 public final class CollectionAggregates {
     private static final Operation JOIN = Invocation.primitive("string_agg");
 
@@ -63,7 +63,7 @@ public final class CollectionAggregates {
                 "with DISTINCT can be ordered only by its argument");
         List<SortKey> sortable =
                 order.stream().map(key -> key.withKey(c.sortable(key.key()))).toList();
-        // The warehouse orders distinct values only by their text.
+        // DuckDB orders distinct values only by their text.
         Expr all = collect(c, JsonOperands.variant(c, 0), c.distinct() && order.isEmpty(), sortable);
         return c.distinct() ? c.call("ARRAY_DISTINCT", all) : all;
     }

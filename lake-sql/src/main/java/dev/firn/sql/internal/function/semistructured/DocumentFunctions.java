@@ -28,7 +28,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Between text and semi-structured values. */
+/** Functions that parse text into semi-structured values, and write those as text. */
 public final class DocumentFunctions {
     private static final Pattern URL = Pattern.compile(
             "(?<scheme>[A-Za-z][A-Za-z0-9+.-]*):(?://(?<host>[^/?#]*?)(?::(?<port>\\d+))?(?:/|(?=[?#]|$)))?"

@@ -84,7 +84,7 @@ public record Flatten(String path, boolean outer, boolean recursive, String mode
                 columns.stream().map(Assignment::column).toList());
     }
 
-    /** Returns the warehouse's list of the values in a container that the mode opens; for anything else, NULL. */
+    /** Returns a native list of the values in a container that the mode opens; for anything else, NULL. */
     public static Expr values(CallSite site, Expr container, String mode) {
         return Exprs.let(
                 container,
@@ -101,7 +101,10 @@ public record Flatten(String path, boolean outer, boolean recursive, String mode
                                 + " THEN " + TrinoJson.values("#1") + " END"));
     }
 
-    /** Returns a piece of SQL whose operand does not say which of several it is. */
+    /**
+     * Returns a DuckDB template over one operand. The variant tells it from its siblings in a {@link PlanEncoding},
+     * which omits SQL.
+     */
     private static Expr part(String variant, SqlType type, String rendering, Expr operand) {
         Operation operation = Operation.embedded("SQL", rendering).withVariant(List.of(variant));
         return new Expr.Call(operation, List.of(operand), type, Position.NONE);

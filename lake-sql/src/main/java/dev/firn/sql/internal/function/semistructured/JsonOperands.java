@@ -16,7 +16,10 @@ import java.util.SortedMap;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The arguments of semi-structured functions: their types when a call is bound, and their parts when it runs. */
+/**
+ * Helpers for the arguments of semi-structured functions: checks of their types while binding, and access to their
+ * parts in a kernel.
+ */
 final class JsonOperands {
     private JsonOperands() {}
 
@@ -55,7 +58,7 @@ final class JsonOperands {
                 : variant(c, index);
     }
 
-    /** Tells whether an argument is NULL of either kind. */
+    /** Tells whether an argument is SQL NULL or JSON null. */
     static boolean isAbsent(Arguments a, int index) {
         return a.nullable(index) == null || a.text(index).equals(JsonContainers.NULL);
     }
@@ -65,12 +68,12 @@ final class JsonOperands {
         return a.nullable(index) == null ? JsonContainers.NULL : a.text(index);
     }
 
-    /** Returns a kernel over the elements of the first argument. It gives NULL for either null. */
+    /** Returns a kernel over the elements of the first argument. It gives NULL for SQL NULL and JSON null. */
     static Kernel ofArray(BiFunction<List<String>, Arguments, @Nullable Object> body) {
         return a -> isAbsent(a, 0) ? null : body.apply(elements(a.text(0)), a);
     }
 
-    /** Returns a kernel over the members of the first argument. It gives NULL for either null. */
+    /** Returns a kernel over the members of the first argument. It gives NULL for SQL NULL and JSON null. */
     static Kernel ofObject(BiFunction<SortedMap<String, String>, Arguments, @Nullable Object> body) {
         return a -> isAbsent(a, 0) ? null : body.apply(members(a.text(0)), a);
     }

@@ -139,7 +139,7 @@ public final class ObjectFunctions {
         return JsonContainers.object(members);
     }
 
-    /** Keys that are known and distinct can be put in order once. */
+    /** Builds an object whose keys are distinct constants, and so can be sorted once and not for each row. */
     private static Expr withConstantKeys(Expr.Call call, Operation kernel) {
         SortedMap<String, Expr> members = new TreeMap<>(Json.KEY_ORDER);
         for (int i = 0; i < call.arguments().size(); i += 2) {
@@ -171,7 +171,9 @@ public final class ObjectFunctions {
                 : TrinoJson.object("ARRAY[" + String.join(", ", members) + "]");
     }
 
-    /** The keys that are named come as an array of strings, or of arrays of them. */
+    /**
+     * Translates a function that picks or deletes keys. The keys come as an array of strings, or of arrays of strings.
+     */
     private static String selectedOnTrino() {
         String named = "transform(flatten(transform(" + TrinoJson.elements("#2") + ", k -> IF(" + TrinoJson.isArray("k")
                 + ", " + TrinoJson.elements("k") + ", ARRAY[k]))), k -> IF(starts_with(k, '\"'), "

@@ -25,7 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reaching into semi-structured values. */
+/** Functions that extract a member or an element from a semi-structured value. */
 public final class PathFunctions {
     /** Follows a constant {@linkplain JsonPath#encoded path}. */
     private static final Operation FOLLOW = Operation.java(

@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What a VARIANT holds. Canonical text shows it in the first character, but for the kind of number. */
+/**
+ * Functions that test which type a VARIANT holds. The first character of canonical text shows it, except for the kind
+ * of number.
+ */
 public final class VariantTypeFunctions {
     private static final String TYPE = "CASE WHEN starts_with(#1, '\"') THEN 'VARCHAR'"
             + " WHEN starts_with(#1, '{') THEN 'OBJECT' WHEN starts_with(#1, '[') THEN 'ARRAY'"
@@ -29,7 +32,7 @@ public final class VariantTypeFunctions {
             new Held("ARRAY", "an array", SqlType.ARRAY, "ARRAY"),
             new Held("OBJECT", "an object", SqlType.OBJECT, "OBJECT"));
 
-    /** A VARIANT holds values of these types as strings. */
+    /** The types that a VARIANT never holds, because their values become strings in it. */
     private static final List<SqlType> NEVER_HELD = List.of(
             SqlType.DATE,
             SqlType.TIME,

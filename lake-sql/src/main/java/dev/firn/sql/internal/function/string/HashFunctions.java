@@ -27,7 +27,7 @@ import java.util.Set;
 public final class HashFunctions {
     private static final String HALF_RANGE = "9223372036854775808";
 
-    /** Trino's SQL for the embedded warehouse's text of a BINARY. */
+    /** Trino's SQL for DuckDB's text of a BINARY. */
     private static final String ESCAPED_BYTES =
             "regexp_replace(to_hex(#1), '(..)', b -> IF(b[1] >= '20' AND b[1] <= '7E' AND b[1] NOT IN ('22', '27', '5C'), from_utf8(from_hex(b[1])), '\\x' || b[1]))";
 
@@ -96,7 +96,7 @@ public final class HashFunctions {
         }
     }
 
-    /** Hash codes get stored, so they rest on MD5 and not on the warehouse's own hash, which may change. */
+    /** Binds HASH. Users store hash codes, so they are based on MD5 and not on DuckDB's own hash, which may change. */
     private static Expr hash(Invocation c) {
         Expr[] parts = c.values().stream()
                 .map(value -> TrinoTemplates.translated(
@@ -113,7 +113,7 @@ public final class HashFunctions {
                         + ")");
     }
 
-    /** Equal numbers are spelled alike whatever their types. */
+    /** Returns the text that a value is hashed as. Equal numbers have equal text, whatever their types. */
     private static Expr spelling(Invocation c, Expr value) {
         SqlType type = value.type();
         if (type.kind() == Kind.DOUBLE || type.scale() > 0) {

@@ -137,7 +137,10 @@ public final class PatternFunctions {
         return TrinoTemplates.text(before + portable + after);
     }
 
-    /** Trino takes the first greedy match, and counts an empty one after another. */
+    /**
+     * Returns the pattern for a search on Trino. Trino takes the first greedy match and counts empty ones, so patterns
+     * for which that matters are refused.
+     */
     private static String searchOnTrino(Expr.Call call) {
         String pattern = onTrino(call, "", "");
         PosixRegex regex = regex(new Arguments(call));
@@ -201,8 +204,8 @@ public final class PatternFunctions {
     }
 
     /**
-     * Returns a shortcut for a constant pattern that is searched from the start. The rendering, in which {@code #2} is
-     * the pattern with its flags, is empty where the warehouse would give another answer.
+     * Returns a shortcut for a constant pattern that is searched from the start. The template, in which {@code #2} is
+     * the pattern with its flags, is empty where DuckDB would give another answer.
      */
     private static Operation.Shortcut natively(BiFunction<PosixRegex, Arguments, String> rendering) {
         return (call, kernel) -> {

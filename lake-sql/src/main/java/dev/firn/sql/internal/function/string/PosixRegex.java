@@ -102,8 +102,9 @@ final class PosixRegex {
     }
 
     /**
-     * Returns a valid expression as Trino spells it, unless it has a piece that Trino reads otherwise. Its classes, its
-     * ends of lines and its cases reach beyond ASCII, and it backtracks: a group is not repeated without a bound.
+     * Returns a valid expression in Trino's syntax, unless Trino would read a part of it differently. Trino's character
+     * classes, line ends and case folding reach beyond ASCII. It also backtracks, so a group may not be repeated
+     * without a bound.
      */
     Optional<String> forTrino(String source, String flags) {
         if (flags.contains("m") || flags.lastIndexOf('i') > flags.lastIndexOf('c')) {
@@ -145,7 +146,7 @@ final class PosixRegex {
         };
     }
 
-    /** Tells whether a search that takes the first greedy match, as the warehouse's does, finds the longest. */
+    /** Tells whether a search that takes the first greedy match, as DuckDB's does, finds the longest. */
     boolean greedyIsLongest() {
         return greedyIsLongest;
     }

@@ -234,14 +234,14 @@ public final class StringFunctions {
                         "IF(#2 <= 0 OR #3 = '', substr(#1, 1, #2) || substr(#3, 1, 0), " + name + "(#1, #2, #3))"));
     }
 
-    /** Returns {@link StringOperands#allowed} for Trino. */
+    /** Returns Trino's SQL that fails if a string would be too long, as {@link StringOperands#allowed} does. */
     private static String allowed(String length, String sql) {
         String problem = "The result would be longer than " + VARCHAR.precision() + " characters";
         return "IF(" + length + " > " + VARCHAR.precision() + ", "
                 + TrinoTemplates.fail(ErrorCode.STRING_TOO_LONG, TrinoTemplates.text(problem)) + ", " + sql + ")";
     }
 
-    /** Trino changes the case of one character at a time. */
+    /** Translates a change of case. Trino changes one character at a time. */
     private static String recased(String function, String text, String contextual) {
         return "IF(regexp_like(#1, '[" + contextual + "]'), "
                 + TrinoTemplates.refuse("Function " + function + " of a letter with special casing") + ", " + function

@@ -12,7 +12,7 @@ import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Operation;
 import dev.firn.sql.spi.trino.TrinoTemplates;
 
-/** What the string families share. Positions count code points, or for BINARY bytes. */
+/** Helpers of the string functions. Positions count code points, or for BINARY bytes. */
 public final class StringOperands {
     static final SqlType LENGTH = SqlType.integer(9);
 
@@ -63,7 +63,7 @@ public final class StringOperands {
         return characters >= length(text) ? text.length() : text.offsetByCodePoints(0, (int) Math.max(characters, 0));
     }
 
-    /** Returns a length that a string is about to be given, if a string may be so long. */
+    /** Returns the length of a string that is about to be built, or fails if no string may be so long. */
     public static int allowed(double length) {
         if (length > VARCHAR.precision()) {
             throw ErrorCode.STRING_TOO_LONG.error(

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finding text in text, and taking parts of it. */
 public final class SubstringFunctions {
-    /** More characters than any string has, and few enough for the warehouse. */
+    /** More characters than any string has, and few enough for DuckDB's functions. */
     private static final long PLENTY = 999_999_999;
 
     private static final String COUNT =
