@@ -172,16 +172,5 @@ public final class Catalog implements AutoCloseable {
         connections.close();
     }
 
-    // TEMP-BEGIN
-    public static Catalog open(
-            Metastore metastore,
-            OpenVolumes volumes,
-            Clock clock,
-            Secrets secrets,
-            Function<Optional<StorageLocation>, StorageLocation> defaultVolume,
-            MetastoreSite site,
-            List<ObjectKind<?>> kinds) {
-        return CatalogOpener.open(metastore, site, volumes, clock, secrets, defaultVolume, kinds);
-    }
-    // TEMP-END
+
 }

@@ -1,5 +1,6 @@
 package dev.firn.statement.spi;
 
+import dev.firn.api.spi.Causes;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import java.io.IOException;
@@ -9,17 +10,13 @@ import java.util.stream.Stream;
 
 /** Makes a {@link FirnException} of whatever was thrown. Another library's text stays in the cause, out of the message. */
 public final class Failures {
-    private static final int DEEPEST_CAUSE = 20;
+
 
     private Failures() {}
 
     public static FirnException of(Throwable thrown) {
         // Iceberg and the thread pools wrap what Firn's own code throws inside them.
-        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
-                .limit(DEEPEST_CAUSE)
-                .filter(FirnException.class::isInstance)
-                .map(FirnException.class::cast)
-                .findFirst()
+        return Causes.find(thrown, FirnException.class)
                 .orElseGet(() -> foreign(thrown).causedBy(thrown));
     }
 

@@ -1,5 +1,6 @@
 package dev.firn.statement.spi;
 
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.Transaction;
@@ -96,13 +97,12 @@ public record StatementContext(
     /** Returns the events about the objects, dropped ones included, on which the session has a privilege. */
     public <T> List<T> history(History.Topic<T> topic, Privilege needed) {
         Rights rights = rights();
-        CatalogObjects all = transaction.objects();
+        UncheckedObjects all = transaction.objects();
         return transaction
                 .history()
                 .read(
                         topic,
-                        id -> all.byId(id)
-                                .or(() -> all.dropped().byId(id).map(DroppedObject::object))
+                        id -> all.liveOrDropped(id)
                                 .map(object -> rights.has(object, needed))
                                 .orElseGet(rights::seesAll));
     }

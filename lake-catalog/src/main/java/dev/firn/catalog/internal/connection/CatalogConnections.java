@@ -1,5 +1,6 @@
 package dev.firn.catalog.internal.connection;
 
+import dev.firn.catalog.spi.integration.CatalogSources;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.CatalogSource;
@@ -27,18 +28,7 @@ public final class CatalogConnections implements AutoCloseable {
         this.volumes = volumes;
     }
 
-    /** Returns the source with a name, or fails naming those that there are. */
-    public static CatalogSource source(String name) {
-        Map<String, CatalogSource> found = new TreeMap<>();
-        for (ClassLoader loader : Arrays.asList(
-                CatalogSource.class.getClassLoader(), Thread.currentThread().getContextClassLoader())) {
-            ServiceLoader.load(CatalogSource.class, loader).forEach(source -> found.putIfAbsent(source.name(), source));
-        }
-        return Optional.ofNullable(found.get(name))
-                .orElseThrow(() -> ErrorCode.INVALID_OPTION
-                        .error("There is no catalog source " + name)
-                        .withRemedy("The class path has " + String.join(", ", found.keySet()) + "."));
-    }
+
 
     /** Returns the catalog of an integration, for tables whose files are reached through a volume. */
     public synchronized CatalogConnection open(
@@ -56,7 +46,7 @@ public final class CatalogConnections implements AutoCloseable {
                         CatalogStorage.of(volumes, volume, definition)),
                 key -> new CatalogConnection(
                         key.name(),
-                        source(key.source()),
+                        CatalogSources.named(key.source()),
                         properties,
                         key.storage(),
                         new CatalogErrors(

@@ -1,5 +1,6 @@
 package dev.firn.catalog.internal.connection;
 
+import dev.firn.api.spi.Causes;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
@@ -30,7 +31,7 @@ import software.amazon.awssdk.awscore.exception.AwsServiceException;
 /** Explains what an outside catalog throws. The catalog's own words are kept, as only it knows why; secrets are not. */
 final class CatalogErrors {
     private static final int MAX_QUOTED = 500;
-    private static final int MAX_CAUSES = 10;
+
 
     /** How Iceberg's REST client words a status that it has no exception for. */
     private static final Pattern REST_STATUS = Pattern.compile("Unable to process \\(code: (\\d{3})");
@@ -75,14 +76,14 @@ final class CatalogErrors {
     /** Tells whether the catalog says that another commit came first. Iceberg says so of a failure of Glue's too. */
     static boolean isConflict(Throwable thrown) {
         return (thrown instanceof CommitFailedException || thrown instanceof AlreadyExistsException)
-                && cause(thrown, AwsServiceException.class)
+                && Causes.find(thrown, AwsServiceException.class)
                         .map(aws -> isRefusal(aws.statusCode()))
                         .orElse(true);
     }
 
     /** Tells whether the catalog has turned a request down, so that it cannot take effect later. */
     static boolean isFinal(Throwable thrown) {
-        Optional<AwsServiceException> aws = cause(thrown, AwsServiceException.class);
+        Optional<AwsServiceException> aws = Causes.find(thrown, AwsServiceException.class);
         if (aws.isPresent()) {
             // The SDK tries again by itself, and the last answer says nothing of the attempts before it.
             return isRefusal(aws.get().statusCode())
@@ -107,13 +108,9 @@ final class CatalogErrors {
         return status / 100 == 4 && status != 408 && status != 499;
     }
 
-    private static Stream<Throwable> causes(Throwable thrown) {
-        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause).limit(MAX_CAUSES);
-    }
 
-    static <T> Optional<T> cause(Throwable thrown, Class<T> type) {
-        return causes(thrown).filter(type::isInstance).map(type::cast).findFirst();
-    }
+
+
 
     FirnException explain(Throwable thrown) {
         if (thrown instanceof FirnException known) {
@@ -128,7 +125,7 @@ final class CatalogErrors {
                 .on(integration)
                 .withRemedy(isAboutSignIn(thrown) ? "Check the integration's credentials, and what they may do." : "");
         // A log prints the causes too.
-        boolean secret = causes(thrown)
+        boolean secret = Causes.of(thrown)
                 .map(cause -> String.valueOf(cause.getMessage()))
                 .anyMatch(text -> !masked(text).equals(text));
         if (!secret) {
@@ -151,7 +148,7 @@ final class CatalogErrors {
 
     /** Iceberg's own words for what Glue answers leave the reason out. */
     private String quoted(Throwable thrown) {
-        Throwable source = cause(thrown, AwsServiceException.class)
+        Throwable source = Causes.find(thrown, AwsServiceException.class)
                 .map(Throwable.class::cast)
                 .orElse(thrown);
         String text = Objects.requireNonNullElse(

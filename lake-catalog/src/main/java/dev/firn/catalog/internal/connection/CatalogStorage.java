@@ -1,5 +1,6 @@
 package dev.firn.catalog.internal.connection;
 
+import dev.firn.catalog.spi.integration.CatalogSources;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
@@ -18,8 +19,7 @@ import java.util.Map;
  */
 public record CatalogStorage(
         OpenVolumes volumes, Name name, StorageLocation location, boolean confined, boolean vended) {
-    /** The property by which a REST client asks for keys. */
-    public static final String DELEGATION = "header.X-Iceberg-Access-Delegation";
+
 
     public static CatalogStorage of(
             OpenVolumes volumes, CatalogObject<Kinds.ExternalVolume> volume, CatalogIntegration integration) {
@@ -29,7 +29,7 @@ public record CatalogStorage(
                 volume.definition().active(),
                 !volume.name().equals(Kinds.DEFAULT_VOLUME)
                         || integration.source().equals(CatalogIntegration.OBJECT_STORE),
-                integration.properties().containsKey(DELEGATION));
+                integration.properties().containsKey(CatalogSources.DELEGATION));
     }
 
     public Volume volume() {

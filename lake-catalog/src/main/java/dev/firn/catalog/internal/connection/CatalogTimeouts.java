@@ -1,5 +1,6 @@
 package dev.firn.catalog.internal.connection;
 
+import dev.firn.api.spi.Causes;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
@@ -49,7 +50,7 @@ final class CatalogTimeouts {
     }
 
     private static Optional<SocketTimeoutException> timeout(Throwable thrown) {
-        return CatalogErrors.cause(thrown, SocketTimeoutException.class);
+        return Causes.find(thrown, SocketTimeoutException.class);
     }
 
     /** Throws if the catalog has let a request time out, and does not answer now either. */

@@ -1,5 +1,6 @@
 package dev.firn.catalog.internal.connection;
 
+import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import java.util.ArrayList;
@@ -35,8 +36,7 @@ import org.apache.iceberg.exceptions.ValidationException;
  * @param marker the least number that its {@linkplain CommitMarkers marker} can have; 0 if that is not known
  */
 public record CommitProposal(
-        String id,
-        Address address,
+        String id, TableAddress address,
         Optional<Base> base,
         Optional<String> created,
         List<String> updates,
@@ -44,23 +44,7 @@ public record CommitProposal(
         List<String> requirements,
         long marker) {
 
-    /** A table, and the way to it. */
-    public record Address(Name integration, String volumeId, List<String> namespace, String table) {
-        public TableIdentifier identifier() {
-            return TableIdentifier.of(icebergNamespace(), table);
-        }
 
-        public Namespace icebergNamespace() {
-            return Namespace.of(namespace.toArray(String[]::new));
-        }
-
-        @Override
-        public String toString() {
-            return table.isEmpty()
-                    ? icebergNamespace().toString()
-                    : identifier().toString();
-        }
-    }
 
     /** A committed state. A table of format 1 may have no UUID. */
     public record Base(String uuid, String metadataLocation, long snapshot) {
@@ -75,7 +59,7 @@ public record CommitProposal(
     }
 
     /** Returns the commit that leads from one state to another. A state that has no file yet is created first. */
-    public static CommitProposal of(Address address, TableMetadata from, TableMetadata to, boolean exists) {
+    public static CommitProposal of(TableAddress address, TableMetadata from, TableMetadata to, boolean exists) {
         List<MetadataUpdate> updates = new ArrayList<>();
         from.refs().keySet().stream().filter(ref -> to.ref(ref) == null).forEach(ref -> updates.add(hold(from, ref)));
         updates.addAll(to.changes());

@@ -1,5 +1,6 @@
 package dev.firn.catalog.internal.connection;
 
+import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import java.util.HashMap;
@@ -17,7 +18,7 @@ import org.apache.iceberg.rest.RESTCatalog;
  * @param address without a table, for a namespace
  * @param target the new name of a table that is renamed
  */
-public record NameChange(Kind kind, CommitProposal.Address address, Optional<CommitProposal.Address> target) {
+public record NameChange(Kind kind, TableAddress address, Optional<TableAddress> target) {
 
     /** What happens to the name. */
     public enum Kind {
@@ -27,7 +28,7 @@ public record NameChange(Kind kind, CommitProposal.Address address, Optional<Com
         RENAME_TABLE
     }
 
-    public NameChange(Kind kind, CommitProposal.Address address) {
+    public NameChange(Kind kind, TableAddress address) {
         this(kind, address, Optional.empty());
     }
 

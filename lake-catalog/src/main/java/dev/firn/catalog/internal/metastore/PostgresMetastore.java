@@ -34,7 +34,7 @@ public final class PostgresMetastore extends SqlMetastore {
     }
 
     /** Connects, and makes the tables if there are none. */
-    public static Metastore open(PostgresUrl url) {
+    public static PostgresMetastore open(PostgresUrl url) {
         PostgresMetastore store = new PostgresMetastore(url);
         try {
             // Even IF NOT EXISTS needs the right to create, which only the first user need have.

@@ -1,5 +1,6 @@
 package dev.firn.catalog.internal.source;
 
+import dev.firn.catalog.spi.integration.CatalogSources.Aws;
 import java.net.URI;
 import java.util.Map;
 import java.util.Optional;
@@ -14,18 +15,20 @@ import software.amazon.awssdk.services.sts.StsClient;
 import software.amazon.awssdk.services.sts.StsClientBuilder;
 import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider;
 
-/** Who signs the requests to Glue and to a SigV4 catalog. Iceberg's AWS clients make it by name. */
+/**
+ * Gives the credentials that sign the requests to Glue and to a SigV4 catalog. Iceberg's AWS clients make it by name, and integrations
+ * store that name, so this class must not be moved or renamed.
+ */
 public final class AwsKeys implements AwsCredentialsProvider, AutoCloseable {
-    /** The property that names this class. Its own properties follow that name and a dot. */
-    public static final String PROVIDER = "client.credentials-provider";
 
-    public static final String KEY_ID = "access-key-id";
-    public static final String SECRET_KEY = "secret-access-key";
-    public static final String TOKEN = "session-token";
-    public static final String ROLE = "role-arn";
-    public static final String EXTERNAL_ID = "external-id";
-    public static final String REGION = "region";
-    public static final String STS_ENDPOINT = "sts-endpoint";
+
+
+
+
+
+
+
+
 
     private final AwsCredentialsProvider keys;
 
@@ -38,18 +41,18 @@ public final class AwsKeys implements AwsCredentialsProvider, AutoCloseable {
 
     public static AwsKeys create(Map<String, String> properties) {
         AwsCredentialsProvider own = own(properties);
-        if (!properties.containsKey(ROLE)) {
+        if (!properties.containsKey(Aws.ROLE)) {
             return new AwsKeys(own, Optional.empty());
         }
         StsClientBuilder sts = StsClient.builder().credentialsProvider(own);
-        Optional.ofNullable(properties.get(REGION)).map(Region::of).ifPresent(sts::region);
-        Optional.ofNullable(properties.get(STS_ENDPOINT)).map(URI::create).ifPresent(sts::endpointOverride);
+        Optional.ofNullable(properties.get(Aws.REGION)).map(Region::of).ifPresent(sts::region);
+        Optional.ofNullable(properties.get(Aws.STS_ENDPOINT)).map(URI::create).ifPresent(sts::endpointOverride);
         StsClient client = sts.build();
         return new AwsKeys(
                 StsAssumeRoleCredentialsProvider.builder()
                         .stsClient(client)
-                        .refreshRequest(request -> request.roleArn(properties.get(ROLE))
-                                .externalId(properties.get(EXTERNAL_ID))
+                        .refreshRequest(request -> request.roleArn(properties.get(Aws.ROLE))
+                                .externalId(properties.get(Aws.EXTERNAL_ID))
                                 .roleSessionName("firn"))
                         .build(),
                 Optional.of(client));
@@ -61,14 +64,14 @@ public final class AwsKeys implements AwsCredentialsProvider, AutoCloseable {
     }
 
     private static AwsCredentialsProvider own(Map<String, String> properties) {
-        String id = properties.get(KEY_ID);
+        String id = properties.get(Aws.KEY_ID);
         if (id == null) {
             return DefaultCredentialsProvider.builder().build();
         }
         return StaticCredentialsProvider.create(
-                properties.containsKey(TOKEN)
-                        ? AwsSessionCredentials.create(id, properties.get(SECRET_KEY), properties.get(TOKEN))
-                        : AwsBasicCredentials.create(id, properties.get(SECRET_KEY)));
+                properties.containsKey(Aws.TOKEN)
+                        ? AwsSessionCredentials.create(id, properties.get(Aws.SECRET_KEY), properties.get(Aws.TOKEN))
+                        : AwsBasicCredentials.create(id, properties.get(Aws.SECRET_KEY)));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.firn.catalog.internal.source;
 
+import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.catalog.internal.connection.CatalogConnection;
 import dev.firn.catalog.internal.connection.CommitProposal;
 import dev.firn.catalog.internal.connection.NameChange;
@@ -32,7 +33,7 @@ public final class CheckedDrop {
      */
     public static Optional<CatalogConnection.Loaded> run(
             CatalogConnection connection,
-            CommitProposal.Address address,
+            TableAddress address,
             CatalogConnection.Loaded checked,
             Predicate<TableMetadata> harmless) {
         TableIdentifier table = address.identifier();

@@ -1,5 +1,6 @@
 package dev.firn.catalog.internal.source;
 
+import dev.firn.catalog.spi.integration.CatalogSources;
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.CatalogSource;
 import java.util.Map;
@@ -9,30 +10,18 @@ import org.apache.iceberg.catalog.Catalog;
 
 /** Any implementation of Iceberg's {@code Catalog} on the class path, such as those for JDBC, Hive and Nessie. */
 public final class ClassSource implements CatalogSource {
-    public static final String NAME = "ICEBERG_CATALOG";
 
-    /** Returns a catalog's class, without running any of its code. */
-    public static Class<? extends Catalog> find(String className) {
-        try {
-            ClassLoader loader = Objects.requireNonNullElse(
-                    Thread.currentThread().getContextClassLoader(), ClassSource.class.getClassLoader());
-            return Class.forName(className, false, loader).asSubclass(Catalog.class);
-        } catch (ClassNotFoundException | ClassCastException | LinkageError e) {
-            throw ErrorCode.INVALID_OPTION
-                    .error(className + " is not an Iceberg catalog on the class path")
-                    .withRemedy("Name a class that implements org.apache.iceberg.catalog.Catalog, and add its jars.")
-                    .causedBy(e);
-        }
-    }
+
+
 
     @Override
     public String name() {
-        return NAME;
+        return CatalogSources.ANY_CLASS;
     }
 
     @Override
     public Catalog open(String integration, Map<String, String> properties) {
-        Class<? extends Catalog> type = find(properties.getOrDefault(CatalogProperties.CATALOG_IMPL, ""));
+        Class<? extends Catalog> type = CatalogSources.catalogClass(properties.getOrDefault(CatalogProperties.CATALOG_IMPL, ""));
         try {
             Catalog catalog = type.getConstructor().newInstance();
             catalog.initialize(integration, properties);

@@ -1,5 +1,6 @@
 package dev.firn.catalog.internal.source;
 
+import dev.firn.catalog.spi.integration.CatalogSources;
 import dev.firn.catalog.CatalogSource;
 import dev.firn.catalog.internal.connection.CatalogFileIO;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
@@ -10,8 +11,7 @@ import org.apache.iceberg.catalog.Catalog;
 
 /** A folder of a volume as a catalog. */
 public final class FolderSource implements CatalogSource {
-    /** The property with the folder, relative to the volume. */
-    public static final String FOLDER = "firn.folder";
+
 
     @Override
     public String name() {
@@ -22,6 +22,6 @@ public final class FolderSource implements CatalogSource {
     public Catalog open(String integration, Map<String, String> properties) {
         Volume volume = CatalogFileIO.of(properties).storage().volume();
         return new FolderCatalog(
-                integration, volume, Urls.asFolder(volume.resolve(properties.getOrDefault(FOLDER, ""))));
+                integration, volume, Urls.asFolder(volume.resolve(properties.getOrDefault(CatalogSources.FOLDER, ""))));
     }
 }

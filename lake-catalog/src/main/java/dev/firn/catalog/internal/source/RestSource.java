@@ -1,5 +1,6 @@
 package dev.firn.catalog.internal.source;
 
+import dev.firn.catalog.spi.integration.CatalogSources;
 import dev.firn.catalog.CatalogSource;
 import dev.firn.catalog.internal.connection.RestCatalogs;
 import java.util.HashMap;
@@ -8,8 +9,7 @@ import org.apache.iceberg.catalog.Catalog;
 
 /** A catalog that speaks Iceberg's REST protocol. */
 public class RestSource implements CatalogSource {
-    /** An OAuth client's id, where the property {@code credential} has its secret alone. */
-    public static final String CLIENT_ID = "firn.oauth-client-id";
+
 
     private static final Map<String, String> DEFAULTS = Map.of(
             "token-refresh-enabled", "false",
@@ -35,8 +35,8 @@ public class RestSource implements CatalogSource {
     public Catalog open(String integration, Map<String, String> properties) {
         Map<String, String> all = new HashMap<>(DEFAULTS);
         all.putAll(properties);
-        if (all.containsKey(CLIENT_ID)) {
-            all.put("credential", all.remove(CLIENT_ID) + ":" + all.get("credential"));
+        if (all.containsKey(CatalogSources.OAUTH_CLIENT_ID)) {
+            all.put("credential", all.remove(CatalogSources.OAUTH_CLIENT_ID) + ":" + all.get("credential"));
         }
         return RestCatalogs.open(integration, all);
     }

@@ -1,5 +1,6 @@
 package dev.firn.catalog.spi.external;
 
+import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.connection.CatalogConnection;
@@ -78,7 +79,7 @@ public final class CommitIntents implements Participant, CommitAttempt.Sender {
             return new Intent(id, madeOn, count, proposal, names, puts, deletes, events);
         }
 
-        Optional<CommitProposal.Address> address() {
+        Optional<TableAddress> address() {
             return proposal.map(CommitProposal::address)
                     .or(() -> names.stream().map(NameChange::address).findFirst());
         }
@@ -99,7 +100,7 @@ public final class CommitIntents implements Participant, CommitAttempt.Sender {
     }
 
     /** A commit whose outcome is not recorded. */
-    public record Unsettled(String id, CommitProposal.Address address, Instant madeOn) {}
+    public record Unsettled(String id, TableAddress address, Instant madeOn) {}
 
     public CommitIntents(Transaction transaction) {
         this.transaction = transaction;
@@ -126,7 +127,7 @@ public final class CommitIntents implements Participant, CommitAttempt.Sender {
                     ExternallyManagedTables.of(transaction).connect(change.address());
             errands.add(() -> change.send(connection));
         }
-        List<CommitProposal.Address> addresses = Stream.concat(
+        List<TableAddress> addresses = Stream.concat(
                         proposal.map(CommitProposal::address).stream(),
                         names.stream().map(NameChange::address))
                 .toList();
@@ -231,7 +232,7 @@ public final class CommitIntents implements Participant, CommitAttempt.Sender {
     }
 
     /** Settles the intents that are in a commit's way, and tells whether there were any. */
-    private boolean settleBefore(List<Condition> conditions, List<CommitProposal.Address> addresses, int attempt) {
+    private boolean settleBefore(List<Condition> conditions, List<TableAddress> addresses, int attempt) {
         List<Intent> blocking = staging.scan(PREFIX, Intent.class).stream()
                 .filter(intent -> conditions.stream().anyMatch(intent::bearsOn)
                         || intent.address().filter(addresses::contains).isPresent())
@@ -284,7 +285,7 @@ public final class CommitIntents implements Participant, CommitAttempt.Sender {
     }
 
     private void settle(Intent intent) {
-        Optional<CommitProposal.Address> address = intent.address()
+        Optional<TableAddress> address = intent.address()
                 .filter(found -> transaction
                         .objects()
                         .find(CatalogIntegration.KIND, found.integration())

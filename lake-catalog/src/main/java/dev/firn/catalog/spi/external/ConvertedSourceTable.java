@@ -1,5 +1,8 @@
 package dev.firn.catalog.spi.external;
 
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.integration.TableAddress;
+import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.connection.CatalogConnection;
@@ -13,7 +16,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A table in its old catalog, once it has been converted to a managed one that shares its files. */
-public record ConvertedSourceTable(CatalogConnection connection, CommitProposal.Address address) {
+public final class ConvertedSourceTable {
+private final CatalogConnection connection; private final TableAddress address;
+
+/** Takes the object while its table is still externally managed. */
+public ConvertedSourceTable(Transaction transaction, CatalogObject<?> owner) { this.address = TableRegistrations.of(transaction).address(owner); this.connection = ExternallyManagedTables.of(transaction).connect(address); }
+
+
     private static final Logger LOG = LoggerFactory.getLogger(ConvertedSourceTable.class);
 
     /** Drops it, unless it has had a commit since the state that was converted. */

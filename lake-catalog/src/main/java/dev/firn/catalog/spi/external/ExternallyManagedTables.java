@@ -1,5 +1,6 @@
 package dev.firn.catalog.spi.external;
 
+import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
@@ -38,7 +39,7 @@ public final class ExternallyManagedTables implements Participant, UnmanagedTabl
     private final Transaction transaction;
     private final Staging staging;
     private final Catalog catalog;
-    private final Map<CommitProposal.Address, Optional<CatalogConnection.Loaded>> loaded = new HashMap<>();
+    private final Map<TableAddress, Optional<CatalogConnection.Loaded>> loaded = new HashMap<>();
     private final Map<Name, FirnException> silent = new HashMap<>();
     private final List<IcebergTable> unmoved = new ArrayList<>();
     private long loadedIn;
@@ -90,7 +91,7 @@ public final class ExternallyManagedTables implements Participant, UnmanagedTabl
     }
 
     /** Returns the catalog at an address. */
-    public CatalogConnection connect(CommitProposal.Address address) {
+    public CatalogConnection connect(TableAddress address) {
         return connect(address.integration(), address.volumeId());
     }
 
@@ -113,7 +114,7 @@ public final class ExternallyManagedTables implements Participant, UnmanagedTabl
                 .orElseThrow(() -> ErrorCode.INVALID_STATE.error("The external volume of the table has been dropped"));
     }
 
-    Optional<CatalogConnection.Loaded> look(CommitProposal.Address address) {
+    Optional<CatalogConnection.Loaded> look(TableAddress address) {
         if (staging.viewNumber() != loadedIn) {
             loaded.clear();
             silent.clear();
@@ -123,7 +124,7 @@ public final class ExternallyManagedTables implements Participant, UnmanagedTabl
     }
 
     /** A catalog that hangs is waited for once in a view, however many of its tables are read. */
-    private Optional<CatalogConnection.Loaded> load(CommitProposal.Address address) {
+    private Optional<CatalogConnection.Loaded> load(TableAddress address) {
         FirnException known = silent.get(address.integration());
         if (known != null) {
             // Each table has an error of its own, as its reader adds to it.
@@ -175,7 +176,7 @@ public final class ExternallyManagedTables implements Participant, UnmanagedTabl
                     .orElseGet(() -> readFile(home.volume(), pointer.metadataLocation()));
             return new IcebergTable(owner, home, new Base(pointer, version, metadata));
         }
-        CommitProposal.Address address = origin.address(pointer.volumeId());
+        TableAddress address = origin.address(pointer.volumeId());
         CatalogConnection.Loaded table = look(address).orElseThrow(() -> missing(owner, origin, address));
         return at(owner, volume, pointer, version, table);
     }
@@ -205,7 +206,7 @@ public final class ExternallyManagedTables implements Participant, UnmanagedTabl
                                 .on(location)));
     }
 
-    private FirnException missing(CatalogObject<?> owner, TableOrigin origin, CommitProposal.Address address) {
+    private FirnException missing(CatalogObject<?> owner, TableOrigin origin, TableAddress address) {
         if (origin.linked()) {
             LinkedDatabases.of(transaction).catchUp(owner.name());
         }
@@ -236,7 +237,7 @@ public final class ExternallyManagedTables implements Participant, UnmanagedTabl
         unmoved.stream().filter(table -> !table.origin().orElseThrow().isFile()).forEach(this::checkUnmoved);
         return transaction.tables().stagedUnmanaged().flatMap(table -> {
             checkUnmoved(table);
-            CommitProposal.Address address = address(table);
+            TableAddress address = address(table);
             boolean exists = !table.metadataLocation().isEmpty();
             CommitProposal proposal = CommitProposal.of(address, table.committedMetadata(), table.metadata(), exists);
             return exists && proposal.updates().isEmpty()
@@ -254,7 +255,7 @@ public final class ExternallyManagedTables implements Participant, UnmanagedTabl
         }
     }
 
-    static CommitProposal.Address address(IcebergTable table) {
+    static TableAddress address(IcebergTable table) {
         return table.origin().orElseThrow().address(table.base().pointer().volumeId());
     }
 }

@@ -1,5 +1,6 @@
 package dev.firn.catalog.spi.external;
 
+import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Lifetime;
 import dev.firn.api.Name;
@@ -94,13 +95,13 @@ public final class LinkedDatabases implements Participant, CatalogMirror {
         return ExternallyManagedTables.of(transaction).connect(address(linked, List.of()));
     }
 
-    private CommitProposal.Address address(Linked linked, List<String> namespace) {
+    private TableAddress address(Linked linked, List<String> namespace) {
         Name volume = Name.parse(
                 InheritedParameter.of(ObjectParameter.EXTERNAL_VOLUME, linked.database(), transaction.objects())
                         .value());
         String volumeId =
                 transaction.objects().require(Kinds.EXTERNAL_VOLUME, volume).id();
-        return new CommitProposal.Address(linked.link().integration(), volumeId, namespace, "");
+        return new TableAddress(linked.link().integration(), volumeId, namespace, "");
     }
 
     List<String> namespace(CatalogObject<?> schema) {
@@ -291,13 +292,13 @@ public final class LinkedDatabases implements Participant, CatalogMirror {
             List<String> levels = namespace(object);
             errands.put(levels, new NameChange(NameChange.Kind.DROP_NAMESPACE, address(linked, levels)));
         } else {
-            CommitProposal.Address address = TableRegistrations.of(transaction).address(object);
+            TableAddress address = TableRegistrations.of(transaction).address(object);
             errands.put(address.identifier(), new NameChange(NameChange.Kind.DROP_TABLE, address));
         }
     }
 
     /** Tells whether the transaction was to drop a table of the catalog, which the caller now replaces instead. */
-    public boolean takeOver(CommitProposal.Address address) {
+    public boolean takeOver(TableAddress address) {
         return errands.remove(address.identifier()) != null;
     }
 
@@ -309,9 +310,9 @@ public final class LinkedDatabases implements Participant, CatalogMirror {
             return;
         }
         acting(object).ifPresent(linked -> {
-            CommitProposal.Address from = TableRegistrations.of(transaction).address(object);
+            TableAddress from = TableRegistrations.of(transaction).address(object);
             TableRegistrations.of(transaction).rename(object, origin(to).orElseThrow());
-            CommitProposal.Address next = TableRegistrations.of(transaction).address(object);
+            TableAddress next = TableRegistrations.of(transaction).address(object);
             errands.put(from.identifier(), new NameChange(NameChange.Kind.RENAME_TABLE, from, Optional.of(next)));
         });
     }

@@ -1,5 +1,6 @@
 package dev.firn.catalog.spi.external;
 
+import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.connection.CatalogConnection;
 import dev.firn.catalog.internal.connection.CommitMarkers;
@@ -60,7 +61,7 @@ final class LinkedTableCreation {
                 .build();
         Optional<String> location =
                 location(origin, tables.volumes().home(volume).volume());
-        CommitProposal.Address address = origin.address(pointer.volumeId());
+        TableAddress address = origin.address(pointer.volumeId());
         if (LinkedDatabases.of(transaction).takeOver(address)) {
             Optional<CatalogConnection.Loaded> old = outside.look(address);
             if (old.isPresent()) {

@@ -1,5 +1,6 @@
 package dev.firn.catalog.spi.external;
 
+import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.connection.CatalogStorage;
@@ -178,7 +179,7 @@ public final class TableRegistrations {
     }
 
     /** Returns the way to a table of a catalog. */
-    public CommitProposal.Address address(CatalogObject<?> owner) {
+    public TableAddress address(CatalogObject<?> owner) {
         TablePointer pointer = outside.pointer(owner).orElseThrow();
         return pointer.origin().orElseThrow().address(pointer.volumeId());
     }

@@ -7,7 +7,7 @@ import java.util.Optional;
  * out what is hidden from the actor, and {@code require}, {@code create}, {@code rename}, {@code swap} and {@code drop}
  * check privileges. The caller checks before {@code update}, as only it knows which privilege a change takes.
  */
-public class CatalogObjects extends ObjectChanges {
+public final class CatalogObjects extends ObjectChanges {
     CatalogObjects(Store store, Guard guard, Optional<String> session) {
         super(store, guard, session);
     }

@@ -16,7 +16,7 @@ import java.util.UUID;
  * All the objects, with no check of privileges. This is for Firn's own bookkeeping, which must see everything. Work on a
  * user's behalf goes through {@link #guardedBy}.
  */
-public final class UncheckedObjects extends CatalogObjects {
+public final class UncheckedObjects extends ObjectChanges {
     /** Stands for the account among the ids of objects. */
     public static final String ACCOUNT_ID = StoredObject.ACCOUNT;
 

@@ -50,19 +50,16 @@ public final class CatalogOpener {
     /** Opens a lakehouse that has only the built-in kinds of object, and a metastore that cannot be copied. */
     public static Catalog open(
             Metastore metastore, OpenVolumes volumes, Clock clock, Secrets secrets, StorageLocation defaultVolume) {
-        return open(metastore, MetastoreSite.FIXED, volumes, clock, secrets, previous -> defaultVolume, List.of());
+        return open(OpenMetastore.fixed(metastore), volumes, clock, secrets, previous -> defaultVolume, List.of());
     }
 
     /**
      * Opens a lakehouse. An empty one gets its first objects, and one of an older storage format is upgraded.
-     *
-     * @param site where the metastore is, which tells it from its copies
      * @param defaultVolume where new tables go that have no volume, given where they have gone so far
      * @param kinds the kinds of object that other modules declare
      */
     public static Catalog open(
-            Metastore metastore,
-            MetastoreSite site,
+            OpenMetastore metastore,
             OpenVolumes volumes,
             Clock clock,
             Secrets secrets,
@@ -70,11 +67,11 @@ public final class CatalogOpener {
             List<ObjectKind<?>> kinds) {
         ObjectKinds all =
                 new ObjectKinds(Stream.concat(BUILT_IN.stream(), kinds.stream()).toList());
-        Catalog catalog = new Catalog(metastore, volumes, clock, secrets, all, CatalogOpener::participants);
+        Catalog catalog = new Catalog(metastore.store(), volumes, clock, secrets, all, CatalogOpener::participants);
         Bootstrap.Opened opened =
-                catalog.autocommit(Kinds.SYSADMIN, transaction -> Bootstrap.run(transaction, defaultVolume, site));
+                catalog.autocommit(Kinds.SYSADMIN, transaction -> Bootstrap.run(transaction, defaultVolume, metastore.site()));
         catalog.identify(opened.id(), opened.identity().id());
-        return catalog;
+        metastore.noteProgress(); return catalog;
     }
 
     /** The grace period comes first, so that a transaction which is too old says so, and not that a snapshot has gone. */

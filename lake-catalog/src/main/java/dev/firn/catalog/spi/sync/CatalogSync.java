@@ -1,5 +1,6 @@
 package dev.firn.catalog.spi.sync;
 
+import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
@@ -171,7 +172,7 @@ public final class CatalogSync {
     }
 
     /** Returns the entries in an integration's catalog that another engine has changed. */
-    public static List<CommitProposal.Address> stopped(Name integration, Transaction transaction) {
+    public static List<TableAddress> stopped(Name integration, Transaction transaction) {
         return stoppedIn(integration, transaction).map(SyncRecord::address).toList();
     }
 
@@ -200,7 +201,7 @@ public final class CatalogSync {
     }
 
     /** A dynamic table that was never computed would pass for one whose query gives no rows. */
-    private static Optional<CommitProposal.Address> wanted(String id, Transaction transaction) {
+    private static Optional<TableAddress> wanted(String id, Transaction transaction) {
         UncheckedObjects objects = transaction.objects();
         return objects.byId(id)
                 .flatMap(owner -> integration(owner, transaction)
@@ -210,7 +211,7 @@ public final class CatalogSync {
                                 .find(owner)
                                 .filter(table -> owner.is(Kinds.TABLE)
                                         || table.snapshot().isPresent())
-                                .map(table -> new CommitProposal.Address(
+                                .map(table -> new TableAddress(
                                         integration.name(),
                                         table.root().volumeId(),
                                         namespace(owner.name(), integration.definition()),
@@ -252,7 +253,7 @@ public final class CatalogSync {
     private static Optional<SyncRecord> sync(
             String id, boolean verify, Predicate<Name> reachable, Transaction transaction) {
         Optional<SyncRecord> last = transaction.staging().get(PREFIX + id, SyncRecord.class);
-        Optional<CommitProposal.Address> wanted = wanted(id, transaction);
+        Optional<TableAddress> wanted = wanted(id, transaction);
         if (last.isPresent() && !wanted.equals(Optional.of(last.get().address()))) {
             if (!reachable.test(last.get().address().integration())) {
                 return Optional.empty();
@@ -275,7 +276,7 @@ public final class CatalogSync {
     }
 
     private static Optional<SyncRecord> withdraw(SyncRecord synced, Transaction transaction) {
-        CommitProposal.Address address = synced.address();
+        TableAddress address = synced.address();
         boolean exists = transaction
                         .objects()
                         .find(CatalogIntegration.KIND, address.integration())
@@ -288,7 +289,7 @@ public final class CatalogSync {
     }
 
     private static Optional<SyncRecord> publish(
-            IcebergTable table, CommitProposal.Address address, Optional<SyncRecord> last, Transaction transaction) {
+            IcebergTable table, TableAddress address, Optional<SyncRecord> last, Transaction transaction) {
         if (last.isEmpty()) {
             // The table that had the name before may have been dropped, replaced or renamed in the same commit.
             Optional<SyncRecord> stays = transaction.staging().scan(PREFIX, SyncRecord.class).stream()

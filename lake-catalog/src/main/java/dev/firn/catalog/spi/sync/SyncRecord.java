@@ -1,5 +1,6 @@
 package dev.firn.catalog.spi.sync;
 
+import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.catalog.internal.connection.CommitProposal;
 import dev.firn.catalog.spi.table.IcebergTable;
 import java.util.List;
@@ -17,7 +18,7 @@ import org.apache.iceberg.TableMetadata;
  */
 record SyncRecord(
         String owner,
-        CommitProposal.Address address,
+        TableAddress address,
         String uuid,
         String metadataLocation,
         List<String> copies,
@@ -25,7 +26,7 @@ record SyncRecord(
         Optional<List<String>> catalogProperties,
         boolean stopped) {
 
-    static SyncRecord unpublished(IcebergTable table, CommitProposal.Address address) {
+    static SyncRecord unpublished(IcebergTable table, TableAddress address) {
         return new SyncRecord(
                 table.owner().id(),
                 address,

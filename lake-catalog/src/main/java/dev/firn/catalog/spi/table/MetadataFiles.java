@@ -81,16 +81,14 @@ public final class MetadataFiles {
 
     /** A file of Firn's is in its table's folder, does not follow itself, and has its commit's snapshot. */
     private static boolean isPlausible(TableMetadata metadata, String location, OptionalLong snapshot) {
-        return !isOwn(location)
+        return !FileNames.isOwnMetadata(location)
                 || (location.startsWith(metadata.location() + "/metadata/")
                         && metadata.previousFiles().stream()
                                 .noneMatch(previous -> previous.file().equals(location))
                         && snapshot.stream().allMatch(id -> id == IcebergTable.version(metadata)));
     }
 
-    private static boolean isOwn(String location) {
-        return FileNames.isTableMetadata("metadata/" + FileNames.name(location));
-    }
+
 
     /** Returns a UUID of version 8, the custom kind, that starts with the writer's id and ends in the checksum of a file's content. */
     private String uuid(byte[] content) {

@@ -1,5 +1,6 @@
 package dev.firn.catalog.spi.table;
 
+import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.connection.CommitProposal;
 import java.util.List;
@@ -25,7 +26,7 @@ public record TableOrigin(
         return new TableOrigin(integration, namespace, table, uuid, on, linked);
     }
 
-    public CommitProposal.Address address(String volumeId) {
-        return new CommitProposal.Address(integration, volumeId, namespace, table);
+    public TableAddress address(String volumeId) {
+        return new TableAddress(integration, volumeId, namespace, table);
     }
 }

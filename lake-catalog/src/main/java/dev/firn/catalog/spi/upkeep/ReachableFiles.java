@@ -1,5 +1,6 @@
 package dev.firn.catalog.spi.upkeep;
 
+import dev.firn.api.spi.Causes;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.manifest.CheckedFileIO;
 import dev.firn.catalog.spi.table.MetadataFiles;
@@ -83,8 +84,7 @@ public final class ReachableFiles {
         try {
             reading.run();
         } catch (FirnException e) {
-            if (Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
-                    .noneMatch(NoSuchFileException.class::isInstance)) {
+            if (Causes.find(e, NoSuchFileException.class).isEmpty()) {
                 throw e;
             }
         }

@@ -1,5 +1,6 @@
 package dev.firn.dml.internal.records;
 
+import dev.firn.catalog.spi.ancestry.BatchIds;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.Rows;
@@ -95,7 +96,7 @@ public final class SessionTable extends SessionWrites<Record> implements Managed
         return runner.run(
                 Effect.READ,
                 context ->
-                        context.transaction().batches().contains(target(context).table(), id));
+                        BatchIds.of(context.transaction()).contains(target(context).table(), id));
     }
 
     @Override

@@ -122,7 +122,7 @@ class SessionWrites<T> implements TypedWrites<T> {
             if (batch.isEmpty()) {
                 return work.applyAsLong(target, context);
             }
-            BatchIds batches = context.transaction().batches();
+            BatchIds batches = BatchIds.of(context.transaction());
             CatalogObject<?> owner = target.table().owner();
             if (batches.isRepeat(target.table(), batch.get(), operation)) {
                 return 0L;

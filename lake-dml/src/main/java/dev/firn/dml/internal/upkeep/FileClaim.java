@@ -42,7 +42,7 @@ final class FileClaim {
     private static long lastCommit(OwnedFolders.Folder folder, Volume volume) {
         return volume.list(folder.location() + "/metadata/").stream()
                 .map(StoredFile::location)
-                .filter(file -> FileNames.isTableMetadata("metadata/" + FileNames.name(file)))
+                .filter(FileNames::isOwnMetadata)
                 .map(FileNames::number)
                 .reduce(0L, Math::max);
     }

@@ -77,7 +77,7 @@ final class OpenStream {
         }
         return new StreamOffset(
                 start,
-                source.versions(table -> context.transaction().timelines().committedBy(table, start)),
+                source.versions(table -> context.transaction().tables().timelines().committedBy(table, start)),
                 false);
     }
 
@@ -148,8 +148,7 @@ final class OpenStream {
         definition
                 .offset()
                 .versions()
-                .forEach((table, snapshot) -> transaction
-                        .pins()
+                .forEach((table, snapshot) -> Pins.of(transaction)
                         .hold(new Pins.Pin(stream.id(), table, snapshot, Optional.of(definition.staleAfter()))));
     }
 }

@@ -1,5 +1,7 @@
 package dev.firn.dynamic.internal.stream;
 
+import dev.firn.catalog.spi.session.StreamConsumption;
+import dev.firn.catalog.spi.upkeep.Pins;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
@@ -73,7 +75,7 @@ public final class StreamFeature implements Feature, ChangeTracking {
                     .at(moment.get().clause().position());
         }
         OpenStream stream = new OpenStream(context.objects().as(KIND, object), context);
-        context.transaction().consumption().offer(object.id(), () -> stream.advance(stream.to()));
+        StreamConsumption.of(context.transaction()).offer(object.id(), () -> stream.advance(stream.to()));
         return stream.rows();
     }
 
@@ -120,7 +122,7 @@ public final class StreamFeature implements Feature, ChangeTracking {
                         .offset()
                         .versions()
                         .keySet()
-                        .forEach(table -> context.transaction().pins().release(stream.id(), table)));
+                        .forEach(table -> Pins.of(context.transaction()).release(stream.id(), table)));
     }
 
     private static Listing<CatalogObject<StreamDefinition>> listing(boolean terse, StatementContext context) {

@@ -65,7 +65,7 @@ final class RunningTasks {
         SessionState state = state(run.task());
         StoredJson json = caller.transaction().staging().json();
         caller.engine().catalog().autocommit(state.role(), transaction -> {
-            Rights owner = transaction.rights(state.actor());
+            Rights owner = Rights.of(transaction, state.actor());
             owner.requireOnAccount(Privilege.EXECUTE_TASK);
             state.warehouse()
                     .flatMap(name -> transaction.objects().find(Kinds.WAREHOUSE, name))

@@ -1,5 +1,6 @@
 package dev.firn.external.internal.load;
 
+import dev.firn.catalog.spi.ancestry.Ancestries;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Row;
@@ -241,7 +242,7 @@ public final class TableCopy {
     private List<FileLoad> insert(List<LocalCopy> files, OnError onError, long loaded) {
         List<FileLoad> outcomes = ingestion(files).insert(onError, loaded, source.files()::url);
         target = Target.named(statement.table(), context);
-        Ancestry.Mark mark = context.transaction().ancestries().mark(target.table());
+        Ancestry.Mark mark = Ancestries.of(context.transaction()).mark(target.table());
         files.forEach(file -> marks.put(file.row(), mark));
         return outcomes;
     }

@@ -1,5 +1,6 @@
 package dev.firn.runtime.internal.location;
 
+import dev.firn.catalog.spi.open.LostMetastoreCheck;
 import dev.firn.catalog.internal.metastore.PostgresMetastore;
 import dev.firn.catalog.internal.metastore.SqliteMetastore;
 import dev.firn.catalog.internal.metastore.bucket.BucketMetastore;

@@ -1,5 +1,6 @@
 package dev.firn.statement.internal.access;
 
+import dev.firn.catalog.spi.access.Grants;
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.access.Roles;
@@ -36,8 +37,8 @@ final class RoleService extends DefinitionService<Roles.Role> {
                     .on(role.name())
                     .withRemedy("Use another first.");
         }
-        transaction.owners().transferAll(name, context.session().role(), role.id());
-        transaction.grants().revokeAll(name);
-        transaction.roles().remove(Roles.Holder.role(name));
+        transaction.objects().owners().transferAll(name, context.session().role(), role.id());
+        Grants.of(transaction).revokeAll(name);
+        Roles.of(transaction).remove(Roles.Holder.role(name));
     }
 }

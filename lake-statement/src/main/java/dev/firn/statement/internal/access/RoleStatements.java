@@ -61,8 +61,7 @@ final class RoleStatements {
                 context -> SqlFunction.scalar(
                         "IS_ROLE_IN_SESSION(role_name)",
                         "Tells whether a role is among the session's active ones, or below one of them.",
-                        call -> Exprs.of(context.transaction()
-                                .rights(context.session().caller())
+                        call -> Exprs.of(Rights.of(context.transaction(), context.session().caller())
                                 .active()
                                 .contains(call.constant(0, SqlType.VARCHAR, String.class)))));
     }
@@ -164,11 +163,10 @@ final class RoleStatements {
                     rights.requireOnAccount(Privilege.MANAGE_GRANTS);
                 }
                 if (statement.command().equals("GRANT ROLE")) {
-                    context.transaction()
-                            .roles()
+                    Roles.of(context.transaction())
                             .grant(new Roles.Membership(role, holder, rights.role(), context.now()));
                 } else {
-                    context.transaction().roles().revoke(role, holder);
+                    Roles.of(context.transaction()).revoke(role, holder);
                 }
             } catch (FirnException e) {
                 throw e.at(name.position());
@@ -190,7 +188,7 @@ final class RoleStatements {
                         "",
                         Traits.PLAIN,
                         new Roles.Role()));
-        List<Roles.Membership> all = context.transaction().roles().memberships();
+        List<Roles.Membership> all = Roles.of(context.transaction()).memberships();
         Set<String> active = context.rights().active();
         String current = context.session().role();
         BiFunction<CatalogObject<?>, Holder.Type, Long> holders = (role, type) -> all.stream()

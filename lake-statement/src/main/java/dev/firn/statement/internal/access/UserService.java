@@ -29,6 +29,6 @@ final class UserService extends DefinitionService<User> {
 
     @Override
     public void beforeDrop(CatalogObject<User> user, StatementContext context) {
-        context.transaction().roles().remove(Roles.Holder.user(user.name().last()));
+        Roles.of(context.transaction()).remove(Roles.Holder.user(user.name().last()));
     }
 }

@@ -139,8 +139,7 @@ final class UserStatements {
             throw ErrorCode.OBJECT_EXISTS
                     .error(user.title() + " already has a token " + name.name())
                     .at(name.position());
-        } else if (!context.transaction()
-                .roles()
+        } else if (!Roles.of(context.transaction())
                 .below(List.of(Roles.Holder.user(user.name().last())))
                 .containsAll(role.stream().toList())) {
             throw options.invalid("ROLE_RESTRICTION", "must be a role that the user holds");

@@ -1,5 +1,6 @@
 package dev.firn.statement.internal.catalog;
 
+import dev.firn.catalog.spi.integration.CatalogSources.Aws;
 import dev.firn.catalog.CatalogSpec;
 import dev.firn.catalog.internal.source.AwsKeys;
 import java.util.Optional;
@@ -29,9 +30,9 @@ enum CatalogOption {
     SIGV4_IAM_ROLE(Group.REST_AUTHENTICATION),
     SIGV4_EXTERNAL_ID(Group.REST_AUTHENTICATION),
     SIGV4_SIGNING_REGION(Group.REST_AUTHENTICATION),
-    AWS_KEY_ID(Group.CREDENTIALS, AwsKeys.PROVIDER + "." + AwsKeys.KEY_ID),
-    AWS_SECRET_KEY(Group.CREDENTIALS, AwsKeys.PROVIDER + "." + AwsKeys.SECRET_KEY),
-    AWS_TOKEN(Group.CREDENTIALS, AwsKeys.PROVIDER + "." + AwsKeys.TOKEN);
+    AWS_KEY_ID(Group.CREDENTIALS, Aws.PROVIDER + "." + Aws.KEY_ID),
+    AWS_SECRET_KEY(Group.CREDENTIALS, Aws.PROVIDER + "." + Aws.SECRET_KEY),
+    AWS_TOKEN(Group.CREDENTIALS, Aws.PROVIDER + "." + Aws.TOKEN);
 
     /** The option in whose parentheses another stands. */
     enum Group {

@@ -1,5 +1,7 @@
 package dev.firn.statement.internal.catalog;
 
+import dev.firn.catalog.spi.integration.CatalogSources;
+import dev.firn.catalog.spi.integration.CatalogSources.Aws;
 import static dev.firn.statement.internal.catalog.CatalogOption.ACCESS_DELEGATION_MODE;
 import static dev.firn.statement.internal.catalog.CatalogOption.AWS_KEY_ID;
 import static dev.firn.statement.internal.catalog.CatalogOption.AWS_SECRET_KEY;
@@ -57,7 +59,7 @@ import java.util.stream.Stream;
 
 /** Turns the spec of a catalog integration into the properties that Iceberg's catalogs take, and checks it on the way. */
 final class CatalogProperties {
-    private static final String AWS = AwsKeys.PROVIDER + ".";
+    private static final String AWS = Aws.PROVIDER + ".";
     private static final Pattern SECRET = Pattern.compile("(?i)secret|password|token$|credential$|key|authorization|@");
     private static final Pattern OWN_PROPERTY = Pattern.compile("io-impl|catalog-impl|firn\\..*");
 
@@ -121,7 +123,7 @@ final class CatalogProperties {
 
     private CatalogIntegration integration(StatementContext context) {
         try {
-            CatalogConnections.source(spec.source());
+            CatalogSources.named(spec.source());
         } catch (FirnException e) {
             throw e.at(source.option(CatalogSql.SOURCE));
         }
@@ -130,10 +132,10 @@ final class CatalogProperties {
             case CatalogIntegration.OBJECT_STORE -> volumeId = folder(context);
             case "ICEBERG_REST", "POLARIS" -> rest();
             case "GLUE" -> glue();
-            case ClassSource.NAME ->
+            case CatalogSources.ANY_CLASS ->
                 properties.put(
                         "catalog-impl",
-                        ClassSource.find(required(CATALOG_CLASS)).getName());
+                        CatalogSources.catalogClass(required(CATALOG_CLASS)).getName());
             default -> {}
         }
         spec.properties().forEach(this::property);
@@ -152,7 +154,7 @@ final class CatalogProperties {
             unused.add("PROPERTIES");
         }
         return text(EXTERNAL_VOLUME).map(name -> {
-            text(BASE_LOCATION).map(NewTable::checked).ifPresent(folder -> properties.put(FolderSource.FOLDER, folder));
+            text(BASE_LOCATION).map(NewTable::checked).ifPresent(folder -> properties.put(CatalogSources.FOLDER, folder));
             try {
                 return context.require(Kinds.EXTERNAL_VOLUME, Name.parse(name)).id();
             } catch (FirnException e) {
@@ -171,7 +173,7 @@ final class CatalogProperties {
         Api api = choice(CATALOG_API_TYPE, Api.class).orElse(Api.PUBLIC);
         choice(ACCESS_DELEGATION_MODE, Delegation.class)
                 .filter(Delegation.VENDED_CREDENTIALS::equals)
-                .ifPresent(mode -> properties.put(CatalogStorage.DELEGATION, "vended-credentials"));
+                .ifPresent(mode -> properties.put(CatalogSources.DELEGATION, "vended-credentials"));
         authentication(api, Urls.asFolder(required(CATALOG_URI)) + "v1/oauth/tokens");
     }
 
@@ -180,7 +182,7 @@ final class CatalogProperties {
             case OAUTH -> {
                 properties.put("rest.auth.type", "oauth2");
                 properties.put("oauth2-server-uri", url(OAUTH_TOKEN_URI).orElse(usualTokenUri));
-                properties.put(RestSource.CLIENT_ID, required(OAUTH_CLIENT_ID));
+                properties.put(CatalogSources.OAUTH_CLIENT_ID, required(OAUTH_CLIENT_ID));
                 secret(OAUTH_CLIENT_SECRET);
                 text(OAUTH_ALLOWED_SCOPES).ifPresent(scopes -> properties.put("scope", scopes));
             }
@@ -219,14 +221,14 @@ final class CatalogProperties {
     }
 
     private void signer(CatalogOption role, CatalogOption region, String regionProperty) {
-        properties.put(AwsKeys.PROVIDER, AwsKeys.class.getName());
+        properties.put(Aws.PROVIDER, Aws.PROVIDER_CLASS);
         text(role).ifPresent(arn -> {
-            properties.put(AWS + AwsKeys.ROLE, new AssumedRole(arn, null).arn());
-            text(SIGV4_EXTERNAL_ID).ifPresent(id -> properties.put(AWS + AwsKeys.EXTERNAL_ID, id));
+            properties.put(AWS + Aws.ROLE, new AssumedRole(arn, null).arn());
+            text(SIGV4_EXTERNAL_ID).ifPresent(id -> properties.put(AWS + Aws.EXTERNAL_ID, id));
         });
         text(region).ifPresent(name -> {
             properties.put(regionProperty, name);
-            properties.put(AWS + AwsKeys.REGION, name);
+            properties.put(AWS + Aws.REGION, name);
         });
         if (Stream.of(AWS_KEY_ID, AWS_SECRET_KEY, AWS_TOKEN)
                 .anyMatch(key -> key.in(spec).isPresent())) {

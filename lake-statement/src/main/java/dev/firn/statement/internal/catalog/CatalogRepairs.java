@@ -1,5 +1,6 @@
 package dev.firn.statement.internal.catalog;
 
+import dev.firn.catalog.spi.external.CommitIntents;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
@@ -17,7 +18,7 @@ final class CatalogRepairs {
         arguments.declare("COMMIT_ID", "TOOK_EFFECT");
         String id = given(arguments, "COMMIT_ID", SqlType.VARCHAR, String.class);
         boolean landed = given(arguments, "TOOK_EFFECT", SqlType.BOOLEAN, Boolean.class);
-        context.transaction().intents().decide(id, landed);
+        CommitIntents.of(context.transaction()).decide(id, landed);
         return "Commit " + id + (landed ? " completed." : " withdrawn.");
     }
 

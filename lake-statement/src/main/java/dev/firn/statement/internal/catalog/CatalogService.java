@@ -1,5 +1,7 @@
 package dev.firn.statement.internal.catalog;
 
+import dev.firn.catalog.spi.integration.CatalogSources;
+import dev.firn.catalog.spi.integration.CatalogSources.Aws;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.CatalogSpec;
@@ -68,8 +70,8 @@ final class CatalogService implements ObjectService<CatalogIntegration, CatalogS
                 .keySet()
                 .removeIf(key -> key.startsWith("rest.")
                         || key.startsWith("header.")
-                        || key.equals(AwsKeys.PROVIDER)
-                        || Set.of("oauth2-server-uri", "scope", RestSource.CLIENT_ID)
+                        || key.equals(Aws.PROVIDER)
+                        || Set.of("oauth2-server-uri", "scope", CatalogSources.OAUTH_CLIENT_ID)
                                 .contains(key));
         return List.of(integration.source(), integration.volumeId(), properties);
     }

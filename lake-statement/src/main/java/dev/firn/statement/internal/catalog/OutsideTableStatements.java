@@ -158,10 +158,7 @@ public final class OutsideTableStatements {
             TableRegistrations.of(context.transaction()).convert(table, folder);
             return;
         }
-        CommitProposal.Address address =
-                TableRegistrations.of(context.transaction()).address(table);
-        ConvertedSourceTable source = new ConvertedSourceTable(
-                ExternallyManagedTables.of(context.transaction()).connect(address), address);
+        ConvertedSourceTable source = new ConvertedSourceTable(context.transaction(), table);
         // The conversion commits first, so that no failure leaves the table in neither catalog.
         TableMetadata converted = context.engine()
                 .catalog()

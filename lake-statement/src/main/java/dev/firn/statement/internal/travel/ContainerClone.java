@@ -91,8 +91,7 @@ public final class ContainerClone {
         for (PastNames.Child child : context.transaction().objects().pastNames().children(container.id(), point)) {
             List<String> path =
                     Stream.concat(above.stream(), Stream.of(child.name())).toList();
-            Optional<CatalogObject<?>> object = objects.byId(child.id())
-                    .or(() -> objects.dropped().byId(child.id()).map(DroppedObject::object));
+            Optional<CatalogObject<?>> object = objects.liveOrDropped(child.id());
             if (object.isEmpty()) {
                 missing(container.name().child(child.name()));
             } else if (context.rights().mayClone(object.get())

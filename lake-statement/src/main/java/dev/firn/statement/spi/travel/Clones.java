@@ -1,5 +1,6 @@
 package dev.firn.statement.spi.travel;
 
+import dev.firn.catalog.spi.ancestry.DeletedKeyTables;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Lifetime;
@@ -115,8 +116,8 @@ public final class Clones {
 
     /** Gives a new object a table with these rows, sharing their files. */
     public static void share(CatalogObject<?> clone, TableSource rows, Set<Long> alsoKept, StatementContext context) {
-        IcebergTable table = context.transaction().clones().create(clone, rows.table(), rows.version(), alsoKept);
-        context.transaction().deletedKeys().copy(rows.table(), clone);
+        IcebergTable table = context.transaction().tables().clones().create(clone, rows.table(), rows.version(), alsoKept);
+        DeletedKeyTables.of(context.transaction()).copy(rows.table(), clone);
         if (!context.isDryRun()) {
             FileRewriter.catchUp(table, context.transaction(), context.workspace());
         }

@@ -1,5 +1,6 @@
 package dev.firn.statement.spi.travel;
 
+import dev.firn.catalog.spi.session.QueryIds;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
@@ -80,8 +81,7 @@ public final class Moments {
 
     /** Returns the snapshot that was current at a point, if that is not before the horizon and it has not expired. */
     Optional<Long> snapshotAt(IcebergTable table, HistoryPoint point, Instant horizon) {
-        return context.transaction()
-                .timelines()
+        return context.transaction().tables().timelines()
                 .snapshotAt(table.owner(), point, horizon)
                 .filter(table::has);
     }
@@ -107,7 +107,7 @@ public final class Moments {
         return snapshotAt(table, point, horizon)
                 .flatMap(snapshot -> table.owner().is(Kinds.TABLE) || isRetypedSince(table, snapshot)
                         ? Optional.of(
-                                TableSource.of(context.transaction().timelines().asItStood(table, point, snapshot)))
+                                TableSource.of(context.transaction().tables().timelines().asItStood(table, point, snapshot)))
                         : TableSource.of(table).atSnapshot(snapshot));
     }
 
@@ -148,8 +148,7 @@ public final class Moments {
         if (kind.equals("VERSION")) {
             long id = value(moment, SqlType.BIGINT, Long.class);
             boolean kept = refs.values().stream().anyMatch(ref -> ref.snapshotId() == id)
-                    || context.transaction()
-                            .timelines()
+                    || context.transaction().tables().timelines()
                             .snapshotsSince(table.owner(), horizon(table.owner()))
                             .contains(id);
             if (!kept || !table.has(id)) {
@@ -221,8 +220,7 @@ public final class Moments {
     }
 
     private HistoryPoint statement(String queryId, boolean before) {
-        return context.transaction()
-                .statements()
+        return QueryIds.of(context.transaction())
                 .point(queryId, before)
                 .orElseThrow(() -> ErrorCode.OBJECT_NOT_FOUND
                         .error("Statement " + queryId + " not found")

@@ -1,4 +1,4 @@
-package dev.firn.runtime.internal.location;
+package dev.firn.catalog.spi.open;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.spi.iceberg.FileNames;
@@ -40,6 +40,6 @@ final class LostMetastoreCheck {
 
     private static boolean holdsTable(Volume tables) {
         return tables.list(tables.root()).stream()
-                .anyMatch(file -> FileNames.isTableMetadata("metadata/" + FileNames.name(file.location())));
+                .anyMatch(file -> FileNames.isOwnMetadata(file.location()));
     }
 }
