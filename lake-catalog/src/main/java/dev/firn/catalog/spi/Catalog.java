@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
-/** The names and tables of one lakehouse. Thread-safe. Whoever opened the metastore and the volumes closes them. */
+/** The names and tables of one lakehouse. Thread-safe. Closing it leaves the metastore and the volumes open. */
 public final class Catalog implements AutoCloseable {
     private static final int MAX_RUNS = 100;
     private static final Duration PAUSE_STEP = Duration.ofMillis(10);
@@ -78,7 +78,7 @@ public final class Catalog implements AutoCloseable {
         return new Transaction(this, role, newTurn(), Transaction.TurnUse.OWN);
     }
 
-    /** Starts one of the runs of some work, whose turn the caller closes. */
+    /** Starts a transaction for one run of work that is retried. The caller closes the turn after the last run. */
     public Transaction begin(String role, WriterTurn turn) {
         return new Transaction(this, role, turn, Transaction.TurnUse.RUN);
     }
@@ -93,7 +93,7 @@ public final class Catalog implements AutoCloseable {
         return autocommit(role, () -> {}, work);
     }
 
-    /** As the other. {@code cancellation} throws if the work should not go on waiting for another writer's turn to end. */
+    /** Runs work as {@link #autocommit(String, Function)} does. {@code cancellation} throws if the work should not go on waiting for another writer's turn to end. */
     public <T> T autocommit(String role, Runnable cancellation, Function<Transaction, T> work) {
         try (WriterTurn turn = newTurn()) {
             for (int run = 1; ; run++) {
@@ -133,7 +133,7 @@ public final class Catalog implements AutoCloseable {
         return connections;
     }
 
-    /** Fails if the metastore has lost commits. What deletes files asks first, as an earlier state reaches fewer. */
+    /** Fails if the metastore has lost commits. Call it before deleting files: an earlier state refers to fewer of them. */
     public void requireWholeMetastore() {
         metastore.requireWhole();
     }

@@ -55,6 +55,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Staged changes to objects, tables and history, which commit together or not at all. It reads its own writes, over a
  * view of the lakehouse that is fixed by its first read. For one thread at a time; always close it.
+ *
+ * <p>Every other feature is a {@link Participant}, and is reached from its own class: {@code Pins.of(transaction)}.
+
  */
 public final class Transaction implements AutoCloseable {
     private static final int MAX_ATTEMPTS = 200;
@@ -75,13 +78,13 @@ public final class Transaction implements AutoCloseable {
     private @Nullable HistoryPoint start;
     private boolean ended;
 
-    /** What a transaction is to the work that its turn serves. */
+    /** How a transaction relates to the work that holds its {@link WriterTurn}. */
     enum TurnUse {
-        /** All of it, so the turn ends with the transaction. */
+        /** The transaction is all of the work, so the turn ends with the transaction. */
         OWN,
-        /** One of its runs. */
+        /** The transaction is one run of work that may be retried. */
         RUN,
-        /** A part of one run, which commits by itself. */
+        /** The transaction is a part of one run, and commits by itself. */
         PART
     }
 
@@ -157,7 +160,7 @@ public final class Transaction implements AutoCloseable {
         return new Transaction(catalog, role, turn, TurnUse.PART);
     }
 
-    /** Hands back the turn of work that has failed, which would hold up the record of that. Any thread may call this. */
+    /** Releases the turn after a failure, so that the commit which records the failure need not wait. Any thread may call this. */
     public void giveUpTurn() {
         turn.close();
     }
@@ -195,7 +198,7 @@ public final class Transaction implements AutoCloseable {
         commit(() -> {});
     }
 
-    /** As the other. {@code cancellation} throws if the commit should not go on waiting for another writer's turn to end. */
+    /** Commits as {@link #commit()} does. {@code cancellation} throws if the commit should not go on waiting for another writer's turn to end. */
     public void commit(Runnable cancellation) {
         checkOpen();
         try {

@@ -1,5 +1,6 @@
 package dev.firn.statement.spi;
 
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.Kinds;
@@ -19,7 +20,7 @@ public record ChosenWarehouse(Name name, Optional<RemoteWarehouse> remote) {
 
     /** A cluster takes USAGE, whatever it is used for. */
     public static ChosenWarehouse of(Optional<Name> name, StatementContext context) {
-        CatalogObjects objects = context.transaction().objects();
+        UncheckedObjects objects = context.transaction().objects();
         return name.filter(other -> !other.equals(Kinds.DEFAULT_WAREHOUSE))
                 .flatMap(other -> objects.find(Kinds.WAREHOUSE, other))
                 .map(warehouse -> {

@@ -26,7 +26,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One outside catalog. It connects at first use, and signs in again when its token is turned down, so no thread has to
+ * One external catalog. It connects at first use, and signs in again when its token is turned down, so no thread has to
  * keep a token alive. Thread-safe.
  */
 public final class CatalogConnection {

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
 
-/** The open outside catalogs of one lakehouse. Thread-safe. */
+/** The open external catalogs of one lakehouse. Thread-safe. */
 public final class CatalogConnections implements AutoCloseable {
     private static final String REFERENCE = "env:";
 

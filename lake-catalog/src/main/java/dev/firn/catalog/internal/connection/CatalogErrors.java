@@ -28,7 +28,7 @@ import org.apache.iceberg.exceptions.UnprocessableEntityException;
 import org.apache.iceberg.exceptions.ValidationException;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 
-/** Explains what an outside catalog throws. The catalog's own words are kept, as only it knows why; secrets are not. */
+/** Explains what an external catalog throws. The catalog's own words are kept, as only it knows why; secrets are not. */
 final class CatalogErrors {
     private static final int MAX_QUOTED = 500;
 

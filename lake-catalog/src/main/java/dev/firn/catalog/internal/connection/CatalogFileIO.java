@@ -17,7 +17,7 @@ import org.apache.iceberg.io.StorageCredential;
 import org.apache.iceberg.io.SupportsStorageCredentials;
 
 /**
- * What an outside catalog reads and writes its metadata files with: the lakehouse's volumes. Catalogs make their FileIO
+ * What an external catalog reads and writes its metadata files with: the lakehouse's volumes. Catalogs make their FileIO
  * from a class name and text, so the text holds a handle.
  */
 public final class CatalogFileIO implements FileIO, SupportsStorageCredentials {

@@ -12,7 +12,7 @@ import dev.firn.volume.spi.location.StorageLocation;
 import java.util.Map;
 
 /**
- * How the files of tables in an outside catalog are reached.
+ * How the files of tables in an external catalog are reached.
  *
  * @param confined whether the volume was chosen for them, so that they must lie in it
  * @param vended whether keys that the catalog hands out come before the volume's own

@@ -11,7 +11,7 @@ import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a table proves about a proposal that may have been sent. That the proposal's snapshot is not listed proves
+ * Works out from a table's state whether a proposal that may have been sent has landed. That the proposal's snapshot is not listed proves
  * nothing: snapshots expire, and Nessie lists the current one only.
  */
 final class CommitEvidence {

@@ -25,7 +25,7 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.ValidationException;
 
 /**
- * One commit to a table of an outside catalog, as plain data, so that any process can send it, and send it again. It
+ * One commit to a table of an external catalog, as plain data, so that any process can send it, and send it again. It
  * lands at most once, since it fits only a table whose current snapshot is the one that it was made on.
  *
  * @param base what the table was; for a table that this creates, only {@code created} is there
@@ -106,7 +106,7 @@ public record CommitProposal(
                 || !result.schema().sameSchema(to.schema())
                 || result.defaultSpecId() != to.defaultSpecId()
                 || !result.properties().entrySet().containsAll(to.properties().entrySet())) {
-            throw ErrorCode.UNSUPPORTED.error("This change to a table in an outside catalog is not supported");
+            throw ErrorCode.UNSUPPORTED.error("This change to a table in an external catalog is not supported");
         }
     }
 
@@ -137,7 +137,7 @@ public record CommitProposal(
                 .findFirst();
     }
 
-    /** Tells whether a table is exactly what this was made on. */
+    /** Tells whether a table is in exactly the state that this proposal was made from. */
     boolean isBasedOn(Optional<TableMetadata> table) {
         return base.equals(table.map(Base::of));
     }

@@ -12,7 +12,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.rest.RESTCatalog;
 
 /**
- * A change to the names in an outside catalog, as plain data. A catalog takes no condition with it, so it is sent once:
+ * A change to the names in an external catalog, as plain data. A catalog takes no condition with it, so it is sent once:
  * a second request could hit what has had the name since.
  *
  * @param address without a table, for a namespace

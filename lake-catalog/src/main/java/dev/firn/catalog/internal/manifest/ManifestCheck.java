@@ -23,7 +23,7 @@ import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
-/** Holds a manifest against what its manifest list says of it. */
+/** Checks a manifest against its entry in the manifest list. */
 final class ManifestCheck {
     private static final int ADDED = 1;
     private static final int DELETED = 2;

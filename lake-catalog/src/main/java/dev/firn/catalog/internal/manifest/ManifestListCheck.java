@@ -23,7 +23,7 @@ import org.apache.iceberg.inmemory.InMemoryInputFile;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.util.PropertyUtil;
 
-/** Holds a manifest list against its snapshot. Nothing records its length, so the snapshot's summary stands in. */
+/** Checks a manifest list against its snapshot. Nothing records its length, so the snapshot's summary stands in. */
 final class ManifestListCheck {
     private static final Schema LIVE_FILES =
             new Schema(ManifestFile.ADDED_FILES_COUNT.asOptional(), ManifestFile.EXISTING_FILES_COUNT.asOptional());
@@ -66,8 +66,8 @@ final class ManifestListCheck {
     }
 
     /**
-     * A total is carried from snapshot to snapshot, so one writer's miscount stays in it for good. It therefore only
-     * speaks against a list that ends where a cut could have left it.
+     * A total is carried from snapshot to snapshot, so one writer's miscount stays in it for good. A list with too few files
+     * therefore counts as damaged only if it ends where a truncated file could end.
      */
     private static void requireFiles(byte[] bytes, long total) throws IOException {
         if (total == 0 || endsInPartBlock(bytes)) {

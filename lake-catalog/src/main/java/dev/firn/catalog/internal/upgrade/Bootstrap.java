@@ -30,9 +30,9 @@ public final class Bootstrap {
     private Bootstrap() {}
 
     /**
-     * What an open lakehouse goes by.
+     * The ids of a lakehouse that has been opened.
      *
-     * @param id which its copies share
+     * @param id the id that its copies share
      */
     public record Opened(String id, LakehouseIdentity identity) {}
 

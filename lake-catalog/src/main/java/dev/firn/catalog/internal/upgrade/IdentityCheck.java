@@ -31,14 +31,14 @@ final class IdentityCheck {
                 .store(transaction.staging());
         Optional<String> oldId = old.map(LakehouseIdentity::id);
         Predicate<String> own = location -> original || site.contains(location);
-        OwnedFolders footprint = transaction.tables().folders();
+        OwnedFolders folders = transaction.tables().folders();
         // Up to where this metastore knows a table, the commits of its former identity are its own history.
         Map<String, Long> known =
-                footprint.lastCommits(transaction.tables().dropped().roots());
-        for (OwnedFolders.Folder folder : footprint.folders()) {
+                folders.lastCommits(transaction.tables().dropped().roots());
+        for (OwnedFolders.Folder folder : folders.folders()) {
             if (folder.owner().equals(oldId) && own.test(folder.location())) {
                 long settled = old.isEmpty() ? 0 : known.getOrDefault(folder.location(), Long.MAX_VALUE);
-                footprint.record(folder.ownedBy(id, Math.max(settled, folder.settled())));
+                folders.record(folder.ownedBy(id, Math.max(settled, folder.settled())));
             }
         }
         StageFolders stages = new StageFolders(transaction.staging());

@@ -101,7 +101,7 @@ public final class Rights implements Guard {
                 || granted(grants.onAccount(), active(), held -> held.covers(privilege));
     }
 
-    /** The process's files and keys are the opener's own, who keeps them as SYSADMIN. A user with that role has neither. */
+    /** Whoever opened the lakehouse keeps the process's files and keys while acting as SYSADMIN. Other users do not get them. */
     private boolean isOpenersOwn(Privilege privilege) {
         return (privilege.equals(Privilege.USE_LOCAL_FILES) || privilege.equals(Privilege.USE_PROCESS_CREDENTIALS))
                 && actor.source() == Actor.Source.OPENER
@@ -132,7 +132,7 @@ public final class Rights implements Guard {
                         .isPresent();
     }
 
-    /** For what concerns the whole lakehouse, and for what no privilege has been named. */
+    /** Fails unless ACCOUNTADMIN is active. This guards whatever affects the whole lakehouse or has no privilege of its own. */
     public void requireAccountAdmin() {
         if (!isSystem() && !active().contains(Kinds.ACCOUNTADMIN)) {
             throw insufficient("the account", "the role " + Kinds.ACCOUNTADMIN);
@@ -154,7 +154,7 @@ public final class Rights implements Guard {
         });
     }
 
-    /** As the other, for a kind as a statement spells it: ICEBERG TABLE has a CREATE privilege of its own. */
+    /** Checks the CREATE privilege for a kind as a statement spells it: ICEBERG TABLE has a CREATE privilege of its own. */
     public void requireCreate(ObjectKind<?> kind, String spelling, Name name, boolean temporary) {
         requireCreate(
                 objects.kinds()
@@ -165,7 +165,7 @@ public final class Rights implements Guard {
                 temporary);
     }
 
-    /** As the other, for an object that is there already, under a name that it is to have. */
+    /** Checks the CREATE privilege for an existing object that is to get a new name. */
     public void requireCreate(CatalogObject<?> object, Name name) {
         objects.kinds()
                 .of(object)
@@ -243,7 +243,7 @@ public final class Rights implements Guard {
         }
     }
 
-    /** Returns the error for an object on which something is lacking, which gives away nothing that is hidden. */
+    /** Returns the error for a missing privilege. An object that the actor may not see is reported as not found. */
     public FirnException refusal(CatalogObject<?> object, String lacking) {
         Optional<CatalogObject<?>> closed = closedContainer(object.name());
         CatalogObject<?> obstacle = closed.orElse(object);

@@ -23,7 +23,7 @@ public final class Roles {
     static final String SECURITYADMIN = "SECURITYADMIN";
     static final String USERADMIN = "USERADMIN";
 
-    /** They are not stored, so every lakehouse has them. */
+    /** The roles that every lakehouse has. They are not stored. */
     public static final List<String> BUILT_IN =
             List.of(Kinds.ACCOUNTADMIN, PUBLIC, SECURITYADMIN, Kinds.SYSADMIN, USERADMIN);
 
@@ -56,7 +56,7 @@ public final class Roles {
     }
 
     /**
-     * That a role has been granted.
+     * The grant of a role to a user or to another role.
      *
      * @param grantedBy empty if it is built in
      */

@@ -27,8 +27,8 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 
 /**
- * Keeps what the {@link Ancestry} of each table needs and its metadata forgets. What is remembered of a write, such as
- * a batch id, carries its {@link Mark}, so a rollback changes none of it. A table that is written in turn, and never
+ * Stores the parts of each table's {@link Ancestry} that snapshot expiry removes from its metadata. A record of a write,
+ * such as a batch id, carries the write's {@link Mark}, so a rollback need not change any record. A table that is written in turn, and never
  * rolled back, has no entry here.
  */
 public final class Ancestries implements Participant {
@@ -105,7 +105,7 @@ public final class Ancestries implements Participant {
                 .findFirst();
     }
 
-    /** Makes the commit fail if another rolls the table back. It is for whoever repeats a write that is not in effect. */
+    /** Makes the commit fail if another rolls the table back. A writer that repeats a rolled-back write needs this. */
     public void requireNoRollback(CatalogObject<?> owner) {
         IcebergTable table = transaction.tables().load(owner);
         if (!table.changes().contains(new NoRollback())) {

@@ -61,7 +61,7 @@ public final class BatchIds {
         return earlier.isPresent();
     }
 
-    /** Records the write that has just left a table so. Of two transactions that record one id, the second conflicts. */
+    /** Records a batch id for the write that has just been staged. Of two transactions that record one id, the second conflicts. */
     public void add(IcebergTable table, String id, String operation) {
         List<Write> writes = new ArrayList<>(writes(table, id));
         if (!writes.isEmpty()) {
@@ -92,7 +92,7 @@ public final class BatchIds {
                 .orElse(List.of());
     }
 
-    /** Gives their marks to the batches of format 1, while the timeline still tells them. */
+    /** Adds marks to the batches of storage format 1, while the table's timeline still has their commits. */
     List<Change> markAll(IcebergTable table) {
         NavigableMap<Long, Ancestry.Mark> marks = ancestries.byCommit(table);
         Set<String> written = Set.copyOf(staging.writtenKeys());

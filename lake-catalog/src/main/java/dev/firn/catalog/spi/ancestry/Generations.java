@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /**
- * Lets a write such as TRUNCATE clear something that a table remembers, so that a rollback brings it back. Each entry
+ * Lets a write such as TRUNCATE clear a table's load history or deleted keys in a way that a rollback undoes. Each entry
  * carries the generation that it was made in, and counts only while that is the current one.
  *
  * @param name of what is remembered; it is stored, so it never changes

@@ -50,11 +50,11 @@ public final class LoadedFiles {
     /** The loads of one location, oldest first. */
     public record Entry(String location, List<Load> loads) {}
 
-    /** How format 1 told which of its history counts: that whose generation is a slot's. */
+    /** A pointer of storage format 1 into its load history. Only the events with a slot's generation count. */
     public record Slot(int number, String generation, Instant since) {}
 
     /**
-     * That the history of format 1 has been turned into entries.
+     * Records that the load history of storage format 1 has been turned into entries.
      *
      * @param expiredBefore the time before which a part of it had been lost by then
      */
@@ -88,7 +88,7 @@ public final class LoadedFiles {
         staging.put(key(table, entry.location()), entry, subject(table));
     }
 
-    /** Makes every file count as never loaded, from the write that has just left a table so. */
+    /** Makes every file count as never loaded, starting with the write that has just emptied the table. */
     public void clear(IcebergTable emptied) {
         CatalogObject<?> table = emptied.owner();
         staging.requireNothingNewer(prefix(table), subject(table));

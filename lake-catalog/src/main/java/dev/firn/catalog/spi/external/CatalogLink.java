@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * What ties a database to a catalog.
+ * The settings of a catalog-linked database.
  *
  * @param allowed namespaces, with dots between their levels, that are shown with all below them; none for all
  * @param delimiter what joins the levels of a nested namespace in a schema's name; absent to leave those out
@@ -42,7 +42,7 @@ public record CatalogLink(
                 .orElse(List.of(name));
     }
 
-    /** Returns the name by which SQL knows one of the catalog: if it needs no quotes, one that any case matches. */
+    /** Returns the SQL name for a name in the catalog. A name that needs no quotes is put in upper case. */
     String sqlName(String remote) {
         return caseSensitive || !remote.matches("[A-Za-z_][\\w$]*") ? remote : remote.toUpperCase(Locale.ROOT);
     }

@@ -27,12 +27,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Makes a commit to an outside catalog and one to the metastore, such as a dynamic table's rows and its frontier, take
+ * Makes a commit to an external catalog and one to the metastore, such as a dynamic table's rows and its frontier, take
  * effect both or neither.
  *
  * <p>The metastore first gets an intent that holds both, under the transaction's conditions. Then the catalog decides,
- * and the intent is carried out or withdrawn. Until then no other commit may depend on its keys. One that would, settles
- * the intent itself, by sending the same proposal; so a process that dies midway blocks nobody, and no clock is trusted.
+ * and the intent is carried out or withdrawn. Until then no other commit may depend on the intent's keys. A commit that
+ * needs them settles the intent itself, by sending the same proposal; so a process that dies midway blocks nobody, and no clock is trusted.
  */
 public final class CommitIntents implements Participant, CommitAttempt.Sender {
     /** The name of the procedure that calls {@link #decide}. */
@@ -120,12 +120,12 @@ public final class CommitIntents implements Participant, CommitAttempt.Sender {
         Optional<ExternallyManagedTables.Prepared> prepared =
                 ExternallyManagedTables.of(transaction).prepare();
         Optional<CommitProposal> proposal = prepared.map(ExternallyManagedTables.Prepared::proposal);
-        List<NameChange> names = LinkedDatabases.of(transaction).errands();
-        List<Runnable> errands = new ArrayList<>();
+        List<NameChange> names = LinkedDatabases.of(transaction).nameChanges();
+        List<Runnable> nameRequests = new ArrayList<>();
         for (NameChange change : names) {
             CatalogConnection connection =
                     ExternallyManagedTables.of(transaction).connect(change.address());
-            errands.add(() -> change.send(connection));
+            nameRequests.add(() -> change.send(connection));
         }
         List<TableAddress> addresses = Stream.concat(
                         proposal.map(CommitProposal::address).stream(),
@@ -138,7 +138,7 @@ public final class CommitIntents implements Participant, CommitAttempt.Sender {
         List<Change> all =
                 Stream.concat(changes.stream(), attempt.records().stream()).toList();
         staging.releaseView();
-        if (prepared.isEmpty() && errands.isEmpty()) {
+        if (prepared.isEmpty() && nameRequests.isEmpty()) {
             return staging.send(conditions, all);
         } else if (changes.isEmpty() && prepared.isPresent()) {
             Outcome outcome = deliver(prepared.get(), Senders.NOBODY);
@@ -154,14 +154,14 @@ public final class CommitIntents implements Participant, CommitAttempt.Sender {
                 == Outcome.REFUSED) {
             return Outcome.REFUSED;
         }
-        return carryOut(intent, prepared, errands);
+        return carryOut(intent, prepared, nameRequests);
     }
 
     private Outcome carryOut(
-            Intent intent, Optional<ExternallyManagedTables.Prepared> prepared, List<Runnable> errands) {
+            Intent intent, Optional<ExternallyManagedTables.Prepared> prepared, List<Runnable> nameRequests) {
         Outcome outcome;
         try {
-            errands.forEach(Runnable::run);
+            nameRequests.forEach(Runnable::run);
             outcome = prepared.map(commit -> deliver(commit, Senders.SHARED)).orElse(Outcome.DONE);
         } catch (FirnException e) {
             if (e.code() == ErrorCode.COMMIT_UNKNOWN || leave(intent, true)) {
@@ -186,7 +186,7 @@ public final class CommitIntents implements Participant, CommitAttempt.Sender {
         try {
             step.run();
         } catch (FirnException e) {
-            LOG.warn("A commit to an outside catalog is not recorded yet", e);
+            LOG.warn("A commit to an external catalog is not recorded yet", e);
         }
     }
 
@@ -291,7 +291,7 @@ public final class CommitIntents implements Participant, CommitAttempt.Sender {
                         .find(CatalogIntegration.KIND, found.integration())
                         .isPresent());
         try {
-            // What a copy of the lakehouse came with, the original may have withdrawn since.
+            // A copy of the lakehouse must not send an inherited intent, which the original may have withdrawn.
             address.ifPresent(found -> LakehouseIdentity.of(staging)
                     .requireOwn(transaction.objects().require(CatalogIntegration.KIND, found.integration())));
             Optional<CatalogConnection> connection = address.map(ExternallyManagedTables.of(transaction)::connect);
@@ -318,7 +318,7 @@ public final class CommitIntents implements Participant, CommitAttempt.Sender {
         }
     }
 
-    /** Joins the senders first, after which the intent's own process can no longer withdraw it. */
+    /** Sends another process's proposal. It counts itself as a sender first, so the intent cannot be withdrawn meanwhile. */
     private void takeUp(Intent intent, CommitProposal proposal, CatalogConnection connection) {
         count(intent, 1, false).ifPresent(others -> {
             CommitDelivery delivery =

@@ -232,7 +232,7 @@ public final class ExternallyManagedTables implements Participant, UnmanagedTabl
         unmoved.add(table);
     }
 
-    /** Returns the commit to the one outside table among those that are staged, once it is known to be up to date. */
+    /** Returns the commit to the one externally managed table among those that are staged, once it is known to be up to date. */
     public Optional<Prepared> prepare() {
         unmoved.stream().filter(table -> !table.origin().orElseThrow().isFile()).forEach(this::checkUnmoved);
         return transaction.tables().stagedUnmanaged().flatMap(table -> {

@@ -42,8 +42,8 @@ public final class LinkedDatabases implements Participant, CatalogMirror {
     private final Catalog catalog;
     private final Set<String> caughtUp = new HashSet<>();
 
-    /** By what each acts on. */
-    private final Map<Object, NameChange> errands = new LinkedHashMap<>();
+    /** The changes to make in the external catalog at the commit, by the namespace or table that each acts on. */
+    private final Map<Object, NameChange> nameChanges = new LinkedHashMap<>();
 
     private long caughtUpIn;
     private boolean reflecting;
@@ -65,7 +65,7 @@ public final class LinkedDatabases implements Participant, CatalogMirror {
         return transaction.participant(LinkedDatabases.class);
     }
 
-    /** Ties a database to a catalog, or changes the tie. It fails unless the catalog answers. */
+    /** Links a database to a catalog, or changes the link's settings. It fails unless the catalog answers. */
     public void link(CatalogObject<?> database, CatalogLink link) {
         transaction.objects().requireUnchanged(CatalogIntegration.enabled(link.integration(), transaction.objects()));
         connect(new Linked(database, link)).namespaces(namespaces -> namespaces.listNamespaces());
@@ -251,8 +251,8 @@ public final class LinkedDatabases implements Participant, CatalogMirror {
         }
         setNamespace(schema, levels);
         // OR REPLACE has asked for an empty namespace to be dropped, which may as well stay.
-        if (errands.remove(levels) == null) {
-            errands.put(levels, new NameChange(NameChange.Kind.CREATE_NAMESPACE, address(linked, levels)));
+        if (nameChanges.remove(levels) == null) {
+            nameChanges.put(levels, new NameChange(NameChange.Kind.CREATE_NAMESPACE, address(linked, levels)));
         }
     }
 
@@ -290,16 +290,16 @@ public final class LinkedDatabases implements Participant, CatalogMirror {
                     .withRemedy("In a catalog-linked database, drop the tables first.");
         } else if (object.is(Kinds.SCHEMA)) {
             List<String> levels = namespace(object);
-            errands.put(levels, new NameChange(NameChange.Kind.DROP_NAMESPACE, address(linked, levels)));
+            nameChanges.put(levels, new NameChange(NameChange.Kind.DROP_NAMESPACE, address(linked, levels)));
         } else {
             TableAddress address = TableRegistrations.of(transaction).address(object);
-            errands.put(address.identifier(), new NameChange(NameChange.Kind.DROP_TABLE, address));
+            nameChanges.put(address.identifier(), new NameChange(NameChange.Kind.DROP_TABLE, address));
         }
     }
 
     /** Tells whether the transaction was to drop a table of the catalog, which the caller now replaces instead. */
     public boolean takeOver(TableAddress address) {
-        return errands.remove(address.identifier()) != null;
+        return nameChanges.remove(address.identifier()) != null;
     }
 
     @Override
@@ -313,12 +313,12 @@ public final class LinkedDatabases implements Participant, CatalogMirror {
             TableAddress from = TableRegistrations.of(transaction).address(object);
             TableRegistrations.of(transaction).rename(object, origin(to).orElseThrow());
             TableAddress next = TableRegistrations.of(transaction).address(object);
-            errands.put(from.identifier(), new NameChange(NameChange.Kind.RENAME_TABLE, from, Optional.of(next)));
+            nameChanges.put(from.identifier(), new NameChange(NameChange.Kind.RENAME_TABLE, from, Optional.of(next)));
         });
     }
 
     /** Returns the requests to the catalog that the commit must make. */
-    public List<NameChange> errands() {
-        return List.copyOf(errands.values());
+    public List<NameChange> nameChanges() {
+        return List.copyOf(nameChanges.values());
     }
 }

@@ -50,10 +50,10 @@ final class LinkedTableCreation {
 
     IcebergTable stage(NewTable table, TableOrigin origin) {
         IcebergTables tables = transaction.tables();
-        ExternallyManagedTables outside = ExternallyManagedTables.of(transaction);
+        ExternallyManagedTables external = ExternallyManagedTables.of(transaction);
         TablePointer pointer = TableRegistrations.of(transaction).pointer(owner, layout.volume(), origin);
         TableRegistrations.of(transaction).store(owner, pointer);
-        CatalogObject<ExternalVolume> volume = outside.volume(pointer.volumeId());
+        CatalogObject<ExternalVolume> volume = external.volume(pointer.volumeId());
         TableVolumes.checkWritable(volume);
         // The table's files are its catalog's to look after.
         TableMetadata wanted = TableMetadata.buildFrom(table.metadata("unplaced"))
@@ -63,15 +63,15 @@ final class LinkedTableCreation {
                 location(origin, tables.volumes().home(volume).volume());
         TableAddress address = origin.address(pointer.volumeId());
         if (LinkedDatabases.of(transaction).takeOver(address)) {
-            Optional<CatalogConnection.Loaded> old = outside.look(address);
+            Optional<CatalogConnection.Loaded> old = external.look(address);
             if (old.isPresent()) {
-                IcebergTable replaced = outside.at(owner, volume, pointer, 0, old.get());
+                IcebergTable replaced = external.at(owner, volume, pointer, 0, old.get());
                 return tables.stage(replaced.after(
                         replacement(wanted, location.orElse(replaced.metadata().location()))));
             }
         }
-        CatalogConnection.Loaded staged = outside.connect(address).stage(address.identifier(), wanted, location);
-        return tables.stage(outside.at(
+        CatalogConnection.Loaded staged = external.connect(address).stage(address.identifier(), wanted, location);
+        return tables.stage(external.at(
                 owner,
                 volume,
                 pointer.at("", Instant.EPOCH),

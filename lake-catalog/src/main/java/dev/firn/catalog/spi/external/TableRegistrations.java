@@ -40,14 +40,14 @@ public final class TableRegistrations {
     private final Staging staging;
     private final OpenVolumes volumes;
     private final IcebergTables tables;
-    private final ExternallyManagedTables outside;
+    private final ExternallyManagedTables external;
 
     private TableRegistrations(Transaction transaction) {
         this.transaction = transaction;
         this.staging = transaction.staging();
         this.volumes = transaction.catalog().volumes();
         this.tables = transaction.tables();
-        this.outside = ExternallyManagedTables.of(transaction);
+        this.external = ExternallyManagedTables.of(transaction);
     }
 
     /** Returns what registers tables in a transaction. */
@@ -68,7 +68,7 @@ public final class TableRegistrations {
                 .definition()
                 .volumeId()
                 .filter(id -> !origin.isFile())
-                .map(outside::volume);
+                .map(external::volume);
         CatalogObject<ExternalVolume> volume = volumeName
                 .map(name -> objects.require(Kinds.EXTERNAL_VOLUME, name))
                 .or(() -> own)
@@ -94,7 +94,7 @@ public final class TableRegistrations {
 
     /** Fails unless a statement may name a metadata file for a table. */
     public void authorizePath(CatalogObject<?> owner, Rights rights) {
-        authorizePath(outside.pointer(owner).orElseThrow(), rights);
+        authorizePath(external.pointer(owner).orElseThrow(), rights);
     }
 
     /** USAGE on a volume is not enough to name a file in it, which may be another table's, or lead to any other. */
@@ -104,7 +104,7 @@ public final class TableRegistrations {
 
     /** Moves a table that is given by a metadata file to another: the one at a path, or else the newest version. */
     public void refreshFile(CatalogObject<?> owner, Optional<String> path) {
-        TablePointer pointer = outside.pointer(owner).orElseThrow();
+        TablePointer pointer = external.pointer(owner).orElseThrow();
         Volume volume = storage(pointer).volume();
         String location = path.map(volume::resolve)
                 .orElseGet(() -> versions(owner, pointer).newest().orElse(pointer.metadataLocation()));
@@ -122,7 +122,7 @@ public final class TableRegistrations {
     }
 
     public void setAutoRefresh(CatalogObject<?> owner, boolean on) {
-        TablePointer pointer = outside.pointer(owner).orElseThrow();
+        TablePointer pointer = external.pointer(owner).orElseThrow();
         TableOrigin origin = pointer.origin().orElseThrow();
         if (on && origin.isFile()) {
             versions(owner, pointer);
@@ -130,7 +130,7 @@ public final class TableRegistrations {
         store(owner, pointer.from(origin.withAutoRefresh(on)));
     }
 
-    /** Among files with any other names, only their catalog knows which one was committed. */
+    /** Only files named vN.metadata.json show which is the newest; for other names, only their catalog knows. */
     private VersionFiles versions(CatalogObject<?> owner, TablePointer pointer) {
         if (VersionFiles.number(pointer.metadataLocation()).isEmpty()) {
             throw ErrorCode.INVALID_STATE
@@ -145,7 +145,7 @@ public final class TableRegistrations {
 
     private TableMetadata read(TablePointer pointer, String location) {
         CatalogStorage storage = storage(pointer);
-        TableMetadata metadata = outside.readFile(storage.volume(), location);
+        TableMetadata metadata = external.readFile(storage.volume(), location);
         storage.at(metadata.location(), Map.of());
         return metadata;
     }
@@ -153,7 +153,7 @@ public final class TableRegistrations {
     private CatalogStorage storage(TablePointer pointer) {
         return CatalogStorage.of(
                 volumes,
-                outside.volume(pointer.volumeId()),
+                external.volume(pointer.volumeId()),
                 CatalogIntegration.enabled(pointer.origin().orElseThrow().integration(), transaction.objects())
                         .definition());
     }
@@ -175,12 +175,12 @@ public final class TableRegistrations {
 
     /** Follows a table to its new name in its catalog. */
     public void rename(CatalogObject<?> owner, TableOrigin origin) {
-        store(owner, outside.pointer(owner).orElseThrow().from(origin));
+        store(owner, external.pointer(owner).orElseThrow().from(origin));
     }
 
-    /** Returns the way to a table of a catalog. */
+    /** Returns the address of an object's table in its external catalog. */
     public TableAddress address(CatalogObject<?> owner) {
-        TablePointer pointer = outside.pointer(owner).orElseThrow();
+        TablePointer pointer = external.pointer(owner).orElseThrow();
         return pointer.origin().orElseThrow().address(pointer.volumeId());
     }
 
@@ -188,7 +188,7 @@ public final class TableRegistrations {
     public void convert(CatalogObject<?> owner, String baseLocation) {
         IcebergTable table = tables.load(owner);
         TablePointer old = table.base().pointer();
-        CatalogObject<ExternalVolume> volume = outside.volume(old.volumeId());
+        CatalogObject<ExternalVolume> volume = external.volume(old.volumeId());
         checkConvertible(table, storage(old));
         TableVolumes.checkWritable(volume);
         IcebergTable.Home home = tables.volumes().home(volume);

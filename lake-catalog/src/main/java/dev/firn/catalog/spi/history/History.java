@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** Events that commit with a transaction, are never changed, and go when their retention ends. */
+/** Events that commit with a transaction, are never changed, and are removed when their retention ends. */
 public final class History {
     private final Staging staging;
     private final Clock clock;

@@ -13,8 +13,8 @@ import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.util.ThreadPools;
 
 /**
- * Iceberg's own threads, without its naps. It asks whether tasks are done and sleeps 10 ms if they are not, several times in
- * each commit. Here the question waits for the answer to be yes.
+ * Runs manifest work on Iceberg's worker pool without its polling delay. Iceberg calls {@code isDone} on its tasks and
+ * sleeps 10 ms if one is not, several times in each commit. Here {@code isDone} blocks until the task has finished.
  */
 public final class ManifestWorkers extends AbstractExecutorService {
     public static final ExecutorService POOL = new ManifestWorkers();

@@ -6,7 +6,7 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
 
-/** What a catalog's list of snapshots leaves out. */
+/** Detects catalogs that hide a table's earlier snapshots. */
 public final class SnapshotHistory {
     private SnapshotHistory() {}
 

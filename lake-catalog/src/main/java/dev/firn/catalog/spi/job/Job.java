@@ -22,7 +22,7 @@ public interface Job {
      */
     void run(Lease lease);
 
-    /** As the other, and tells of whatever the job has left out although it succeeds. */
+    /** Runs the job, and reports as warnings whatever it skips without failing. */
     default void run(Lease lease, Consumer<String> warnings) {
         run(lease);
     }

@@ -47,7 +47,7 @@ public final class Jobs {
         this.clock = clock;
     }
 
-    /** Returns a number that grows with every commit, so while it stays, the jobs and their times do. */
+    /** Returns a number that grows with every commit, so the jobs and their due times are unchanged while it is. */
     public long version() {
         try (Metastore.View view = metastore.view()) {
             return view.version();
@@ -80,7 +80,7 @@ public final class Jobs {
         return runIfDue(job, warning -> {});
     }
 
-    /** As the other, for a caller who wants the job's warnings. */
+    /** Runs a job as {@link #runIfDue(Job)} does, and passes its warnings on. */
     public boolean runIfDue(Job job, Consumer<String> warnings) {
         Optional<Hold> taken = acquire(job);
         if (taken.isEmpty()) {

@@ -6,8 +6,8 @@ import java.util.Optional;
 /** Keeps the objects of catalog-linked databases in step with their catalogs. It leaves all others alone. */
 public interface CatalogMirror {
     /**
-     * Makes sure that what holds a name shows what the catalog has now. If it did not, that is committed apart, and
-     * the statement is made to start again.
+     * Brings the container of a name up to date with its external catalog. Any difference is committed separately, and
+     * the statement then starts again.
      */
     void catchUp(Name name);
 
@@ -19,7 +19,7 @@ public interface CatalogMirror {
 
     void created(CatalogObject<?> object);
 
-    /** Tells whether the object is gone for good, so that it cannot be undropped. The root is what DROP named. */
+    /** Tells whether the object is gone for good, so that it cannot be undropped. {@code root} is the object that DROP named. */
     boolean dropped(CatalogObject<?> object, CatalogObject<?> root);
 
     void renamed(CatalogObject<?> object, Name to);

@@ -13,7 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** The record of what was dropped. It knows objects only: what one owns is kept and brought back by its caller. */
+/** The record of dropped objects. The tables that they owned are kept and restored by {@code DroppedTables}. */
 public final class DroppedObjects {
     private static final String PREFIX = "dropped/";
 
@@ -38,8 +38,8 @@ public final class DroppedObjects {
     }
 
     /**
-     * Notes a drop. What goes with a container can be undropped for as long as that can, whatever its own retention. A
-     * part has the Fail-safe of its object.
+     * Records a drop. An object that is dropped with its container can be undropped for as long as the container can,
+     * whatever its own retention. A part has the Fail-safe of the object that it belongs to.
      */
     void add(StoredObject stored, CatalogObject<?> object, CatalogObject<?> root) {
         if (staging.view().get(StoredObject.key(object.id())).isEmpty()) {
@@ -82,7 +82,7 @@ public final class DroppedObjects {
         return staging.versioned(PREFIX + id, Stored.class).map(this::dropped);
     }
 
-    /** Its name follows that of its container, for as long as that exists. */
+    /** A dropped object's full name follows renames of its container, for as long as the container exists. */
     private DroppedObject dropped(Versioned<Stored> read) {
         Stored stored = read.value();
         StoredObject object = stored.object();

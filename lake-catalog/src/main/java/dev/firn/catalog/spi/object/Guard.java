@@ -13,14 +13,14 @@ public interface Guard {
     /** Tells whether listings show an object. */
     boolean sees(CatalogObject<?> object);
 
-    /** Comes before an object is handed to whoever named it. */
+    /** Checks that the actor may use an object that a statement has named. */
     void checkUse(CatalogObject<?> object);
 
     void checkDrop(CatalogObject<?> object);
 
     void checkMove(CatalogObject<?> object, Name to);
 
-    /** Comes once a new object is staged. */
+    /** Checks that the actor may create an object that has just been staged, and applies future grants to it. */
     void admit(CatalogObject<?> created);
 
     /** The guard of Firn's own bookkeeping, which must see everything. */

@@ -6,8 +6,8 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * What a job remembers about an object between its runs. Changing a note is no change to the object, so it conflicts
- * with nobody who reads that. Notes are not cloned, and go for good when their object is dropped.
+ * What a job remembers about an object between its runs. Changing a note does not change the object, so it does not
+ * conflict with transactions that depend on the object. Notes are not cloned, and go for good when their object is dropped.
  */
 public final class Notes {
     private final Staging staging;

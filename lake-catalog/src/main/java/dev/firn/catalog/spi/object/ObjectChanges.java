@@ -31,7 +31,7 @@ abstract class ObjectChanges extends ObjectLookup {
         return create(kind, name, definition, comment, Traits.PLAIN, ifExists);
     }
 
-    /** Creates an object with a lifetime and parameters. What is created in a transient container is not permanent. */
+    /** Creates an object with a lifetime and parameters. A transient container makes a permanent object transient. */
     public <T> Optional<CatalogObject<T>> create(
             ObjectKind<T> kind, Name name, T definition, String comment, Traits asked, IfExists ifExists) {
         Traits traits = asked.lifetime() == Lifetime.PERMANENT && inTransient(name)

@@ -5,7 +5,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import java.util.Locale;
 
-/** What can be wrong with a name. */
+/** The errors for a name that is missing, taken, incomplete or of the wrong kind. */
 public final class ObjectErrors {
     private ObjectErrors() {}
 

@@ -69,7 +69,7 @@ public abstract class ObjectLookup {
                 .findFirst();
     }
 
-    /** Returns what holds the name that a new object would take. Temporary and lasting objects are no rivals. */
+    /** Returns the object that has the name which a new object would take. A temporary and a lasting one may share a name. */
     public Optional<CatalogObject<?>> rival(ObjectKind<?> kind, Name name, Traits traits) {
         mirror.catchUp(name);
         return findIn(nameSpace(kind, traits), kind, name);
@@ -81,7 +81,7 @@ public abstract class ObjectLookup {
                 : kind.nameSpace();
     }
 
-    /** The first hides the second. */
+    /** Returns the session's temporary name space and then the lasting one, so that a temporary object hides a lasting one. */
     private Stream<String> nameSpaces(ObjectKind<?> kind) {
         return Stream.concat(
                 session

@@ -1,6 +1,6 @@
 package dev.firn.catalog.spi.object;
 
-/** What an object takes from its schema, its database or the account, unless it is set on the object itself. */
+/** A parameter that an object inherits from its schema, its database or the account, unless it is set on the object itself. */
 public enum ObjectParameter {
     DATA_RETENTION_TIME_IN_DAYS("1"),
     MAX_DATA_EXTENSION_TIME_IN_DAYS("14"),

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * What a container held at a point. Each commit that changes a name logs what the name stood for until then, so undoing
+ * Tells which objects a database or schema held at a point in history. Each commit that changes a name logs what the name stood for until then, so undoing
  * the later entries gives the past, whether objects were created, dropped, renamed, moved or swapped since.
  */
 public final class PastNames {

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What an object of any kind may be given beside its definition.
+ * The lifetime and the parameters of an object, which every kind has besides its definition.
  *
  * @param parameters those that are set on the object itself
  */

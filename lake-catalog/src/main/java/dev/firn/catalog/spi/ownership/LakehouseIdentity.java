@@ -9,18 +9,18 @@ import java.util.Optional;
 
 /**
  * What tells a lakehouse from its copies. Each folder records the id of its owner, which alone deletes there. A
- * metastore that is opened at another place gets a new id, and so leaves what it came with to the original.
+ * metastore that is opened at another place gets a new id, and so leaves the inherited files to the original.
  *
  * @param id twelve hexadecimal digits
  * @param inherited the ids of the integrations and stages that it came with, whose catalogs, queues and incoming files
  *     are the original's
  */
 public record LakehouseIdentity(String id, Place place, List<String> inherited) {
-    /** The way out of every refusal that rests on identity. */
+    /** The remedy for every error that says a file or an integration belongs to another identity. */
     public static final String REMEDY =
             "If this lakehouse has taken the original's place, and no other copy is in use, run SELECT SYSTEM$CLAIM_FILES().";
 
-    /** The doubt about a file that may be another identity's. */
+    /** The reason for keeping a file that may belong to another identity. */
     public static final String NOT_OWNED = "it may belong to the lakehouse that this one was copied or restored from";
 
     private static final String KEY = "identity";

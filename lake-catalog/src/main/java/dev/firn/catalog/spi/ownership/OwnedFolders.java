@@ -14,8 +14,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What the lakehouse has in its volumes beside its current tables: the folders that are its own, the files in them that
- * nothing referred to when upkeep last looked, and the states that tables have just left.
+ * Records which folders in the volumes belong to the lakehouse, which files in them were orphans when upkeep last
+ * looked, and which earlier table states a reader may still be using.
  */
 public final class OwnedFolders {
     private static final String FOLDERS = "folder/";
@@ -48,7 +48,7 @@ public final class OwnedFolders {
             return new Folder(volumeId, volumeUrl, location, findings, Optional.of(id), lastCommit);
         }
 
-        /** Returns the folder as nobody's. What was found unused in it has to be found so again. */
+        /** Returns the folder without an owner. Its orphan files are forgotten, and must be found again before any is deleted. */
         public Folder disowned() {
             return new Folder(volumeId, volumeUrl, location, List.of(), Optional.empty(), settled);
         }
@@ -144,7 +144,7 @@ public final class OwnedFolders {
         staging.delete(retiredPrefix(table) + loan, SUBJECT);
     }
 
-    /** Returns, by folder, the number of the last commit to each table that is among some roots or has just gone. */
+    /** Returns, by folder, the highest metadata file number among the given roots and the retired states. */
     public Map<String, Long> lastCommits(List<Root> current) {
         return Stream.concat(
                         current.stream(),

@@ -24,17 +24,17 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.jspecify.annotations.Nullable;
 
-/** Stages table metadata that another engine has worked out, once it has passed for a managed table's. */
-public final class ClientCommits {
+/** Stages table metadata that another engine has worked out, after checking that it is valid for a managed table. */
+final class ClientCommits {
     private final Transaction transaction;
     private final IcebergTables tables;
-    private final List<String> outside;
+    private final List<String> allowedFolders;
 
     /** The last argument has the folders, beside a table's own, in which data files may be. */
-    public ClientCommits(Transaction transaction, List<String> outside) {
+    public ClientCommits(Transaction transaction, List<String> allowedFolders) {
         this.transaction = transaction;
         this.tables = transaction.tables();
-        this.outside = outside;
+        this.allowedFolders = allowedFolders;
     }
 
     /** Returns the location of the volume that takes a schema's new tables. */
@@ -55,7 +55,7 @@ public final class ClientCommits {
         String folder = freeFolder(metadata.location(), store, newFolder(schema, owner.name()));
         ClientMetadataCheck.checkNew(metadata);
         UuidPartitions.refuseNew(metadata.spec(), List.of());
-        new ClientFileCheck(metadata, store.io(), outside).check(metadata.snapshots());
+        new ClientFileCheck(metadata, store.io(), allowedFolders).check(metadata.snapshots());
         noteImports(owner);
         Map<String, String> defaults = new HashMap<>(NewTable.DEFAULTS);
         defaults.keySet().removeAll(metadata.properties().keySet());
@@ -71,7 +71,7 @@ public final class ClientCommits {
         TableMetadata base = table.metadata();
         ClientMetadataCheck.checkChange(base, next);
         UuidPartitions.refuseNew(next.spec(), base.spec().fields());
-        new ClientFileCheck(next, table.volume().io(), outside)
+        new ClientFileCheck(next, table.volume().io(), allowedFolders)
                 .check(next.snapshots().stream()
                         .filter(snapshot -> base.snapshot(snapshot.snapshotId()) == null)
                         .toList());
@@ -86,7 +86,7 @@ public final class ClientCommits {
     }
 
     private void noteImports(CatalogObject<?> owner) {
-        if (!outside.isEmpty()) {
+        if (!allowedFolders.isEmpty()) {
             tables.imports().mark(owner.id());
         }
     }

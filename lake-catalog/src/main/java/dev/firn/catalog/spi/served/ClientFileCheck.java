@@ -35,13 +35,13 @@ final class ClientFileCheck {
     private final TableMetadata metadata;
     private final FileIO io;
     private final String home;
-    private final List<String> outside;
+    private final List<String> allowedFolders;
 
-    ClientFileCheck(TableMetadata metadata, FileIO io, List<String> outside) {
+    ClientFileCheck(TableMetadata metadata, FileIO io, List<String> allowedFolders) {
         this.metadata = metadata;
         this.io = CheckedFileIO.of(io, metadata);
         this.home = metadata.location() + "/";
-        this.outside = outside;
+        this.allowedFolders = allowedFolders;
     }
 
     /** The snapshots are in the order in which they were added, so each one's parent has passed before it. */
@@ -115,7 +115,7 @@ final class ClientFileCheck {
     /** Upkeep does not know who else refers to Firn's files, unless that is a table of the same volume. */
     private boolean isAllowed(String file) {
         return isIn(home, file)
-                || (outside.stream().anyMatch(folder -> isIn(folder, file)) && !FileNames.isOwnData(file));
+                || (allowedFolders.stream().anyMatch(folder -> isIn(folder, file)) && !FileNames.isOwnData(file));
     }
 
     private void requireHome(@Nullable String location) {

@@ -24,7 +24,7 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types.NestedField;
 
-/** What another engine may not do to a managed table's metadata, because Firn's reading or upkeep rests on it. */
+/** Refuses the changes by another engine to a managed table's metadata that would break Firn's reading or upkeep. */
 final class ClientMetadataCheck {
     /** Firn's own keys, and those that would move files, hide their content, or let another engine delete them. */
     private static final Pattern PROTECTED =

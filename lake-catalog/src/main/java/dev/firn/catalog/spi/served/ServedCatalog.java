@@ -51,14 +51,14 @@ public final class ServedCatalog extends BaseMetastoreCatalog {
     private final ServedSchemas schemas;
     private final Map<TableIdentifier, IcebergTable> seen = new HashMap<>();
 
-    ServedCatalog(Transaction transaction, Rights rights, Name database, List<String> outside) {
+    ServedCatalog(Transaction transaction, Rights rights, Name database, List<String> allowedFolders) {
         this.rights = rights;
         this.objects = transaction.objects().guardedBy(rights);
         this.transaction = transaction;
         this.tables = transaction.tables();
         this.database = database;
 
-        this.commits = new ClientCommits(transaction, outside);
+        this.commits = new ClientCommits(transaction, allowedFolders);
         this.schemas = new ServedSchemas(transaction.objects(), rights, database, commits);
     }
 
@@ -78,7 +78,7 @@ public final class ServedCatalog extends BaseMetastoreCatalog {
         return tables.written(table.owner()).orElse(table.committedMetadata());
     }
 
-    /** Fails if the database is a picture of another catalog, which is where its changes belong. */
+    /** Fails if the database is catalog-linked, as its changes belong in its external catalog. */
     public void checkWritable() {
         if (LinkedDatabases.of(transaction).find(database).isPresent()) {
             throw new ForbiddenException(

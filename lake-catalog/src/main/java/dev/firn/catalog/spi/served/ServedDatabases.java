@@ -15,9 +15,9 @@ import java.util.function.Function;
 
 /**
  * A lakehouse as other engines see it: each database is an Iceberg catalog.
- * @param outside the folders, beside a table's own, in which the data files that others commit may be
+ * @param allowedFolders the folders, beside a table's own, in which the data files that others commit may be
  */
-public record ServedDatabases(Catalog catalog, List<String> outside) {
+public record ServedDatabases(Catalog catalog, List<String> allowedFolders) {
     public ServedDatabases allowingFilesIn(List<String> folders) {
         return new ServedDatabases(catalog, folders.stream().map(Urls::asFolder).toList());
     }
@@ -43,7 +43,7 @@ public record ServedDatabases(Catalog catalog, List<String> outside) {
                             .error("Database " + database + " does not exist")
                             .withRemedy(
                                     "Set the client's warehouse to the name of a database, or leave it out for MAIN."));
-            return work.apply(new ServedCatalog(transaction, rights, found.name(), outside));
+            return work.apply(new ServedCatalog(transaction, rights, found.name(), allowedFolders));
         });
     }
 }

@@ -60,7 +60,7 @@ public final class QueryIds implements Participant {
         return id(clock.millis(), low).toString();
     }
 
-    /** Makes a statement stand for this transaction's commit, if it comes to one. */
+    /** Records a statement as an author of this transaction's commit, so that AT and BEFORE can name the commit by it. */
     public void attribute(String queryId) {
         authors.add(queryId);
     }

@@ -47,7 +47,7 @@ final class SessionLeases implements Liveness {
         return renewed.containsKey(session);
     }
 
-    /** Going on would be worse than failing: the name of a temporary table may now stand for the table that it hid. */
+    /** A session whose lease has expired must fail: the name of a temporary table may now stand for the table that it hid. */
     @Override
     public void renew(String session) {
         Instant last = renewed.get(session);

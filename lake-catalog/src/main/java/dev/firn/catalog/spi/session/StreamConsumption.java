@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What moves on if the running statement stores the rows that it reads: the offsets of streams. Binding a name cannot
- * tell, as a view or an EXPLAIN binds it too.
+ * The stream offsets that advance if the running statement stores the rows that it reads. They cannot advance when the
+ * stream is bound, because CREATE VIEW and EXPLAIN bind it too.
  */
 public final class StreamConsumption implements Participant {
     private final Map<String, Runnable> pending = new LinkedHashMap<>();
@@ -25,18 +25,18 @@ public final class StreamConsumption implements Participant {
         return () -> {};
     }
 
-    /** Notes how to stage the move of an object that is being read. It moves once, however often it is read. */
+    /** Registers what advances a stream that is being read. The stream advances once, however often it is read. */
     public void offer(String objectId, Runnable move) {
         pending.putIfAbsent(objectId, move);
     }
 
-    /** Stages the moves, for a statement that has stored its rows. */
+    /** Advances the streams, after a statement has stored its rows. */
     public void accept() {
         List.copyOf(pending.values()).forEach(Runnable::run);
         decline();
     }
 
-    /** Forgets the moves. */
+    /** Leaves the streams where they are. */
     public void decline() {
         pending.clear();
     }

@@ -24,7 +24,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Gives a writer that keeps losing its turn. Commits are optimistic, so a slow writer would lose to a quick one for ever.
+ * Lets a writer that keeps losing races go first. Commits are optimistic, so a slow writer would lose to a quick one for ever.
  * After a few losses it puts a ticket in the metastore, naming the keys that it lost on, and those who come later to
  * change them wait until it has committed. Tickets are served in order, so nobody waits in a circle.
  *
@@ -75,7 +75,7 @@ public final class WriterTurn implements AutoCloseable {
             return PREFIX + id;
         }
 
-        /** One that ends far ahead was written by a wrong clock. */
+        /** A ticket that ends far in the future was written by a wrong clock, and is ignored. */
         boolean isLive(Instant now) {
             return now.isBefore(until) && until.isBefore(now.plus(TERM.multipliedBy(3)));
         }
@@ -111,7 +111,7 @@ public final class WriterTurn implements AutoCloseable {
     }
 
     private synchronized @Nullable Ticket ticketForRun() {
-        // Work that comes back much later is no retry.
+        // Work that runs again much later does not count as a retry.
         if (!lostLastRun || System.nanoTime() - runEnded > TERM.toNanos()) {
             contested.clear();
             losses = 0;
@@ -192,8 +192,8 @@ public final class WriterTurn implements AutoCloseable {
     }
 
     /**
-     * Adds to a commit what hands its ticket back or, if it has none, what keeps it from slipping past a ticket that is
-     * taken meanwhile.
+     * Makes a commit delete this writer's ticket. A writer without a ticket gets the condition that no other writer has
+     * taken one meanwhile.
      *
      * @param last whether the commit ends the work; if not, the ticket stays
      */

@@ -95,7 +95,7 @@ public final class CatalogSync {
         }
     }
 
-    /** What a container holds takes its name and its parameters from it. */
+    /** A change to a container can change the names and the parameters of all the tables in it. */
     private static boolean isContainer(String id, Transaction transaction) {
         return id.equals(UncheckedObjects.ACCOUNT_ID)
                 || transaction
@@ -182,7 +182,7 @@ public final class CatalogSync {
                         synced.stopped() && synced.address().integration().equals(integration));
     }
 
-    /** Gives up what other engines have committed to an entry, so that its table is published again, if it still is to be. */
+    /** Discards what other engines have committed to an entry, so that its table can be published again. */
     public static void reset(Name integration, String entry, Transaction transaction) {
         SyncRecord synced = stoppedIn(integration, transaction)
                 .filter(found -> found.address().toString().equalsIgnoreCase(entry))

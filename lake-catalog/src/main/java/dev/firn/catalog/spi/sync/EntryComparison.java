@@ -14,7 +14,7 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.ValidationException;
 
 /**
- * Holds a catalog's entry against states of the managed table. The entry may list fewer snapshots, as Nessie's does.
+ * Compares a catalog's entry with states of the managed table. The entry may list fewer snapshots, as Nessie's does.
  *
  * @param catalogProperties those that are passed over; if they are not known, all that only the entry has
  */

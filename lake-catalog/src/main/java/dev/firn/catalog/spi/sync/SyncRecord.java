@@ -8,7 +8,7 @@ import java.util.Optional;
 import org.apache.iceberg.TableMetadata;
 
 /**
- * What a catalog was last given of a table.
+ * The state of a table that CATALOG_SYNC last published.
  *
  * @param metadataLocation the table's own file for that state; empty if the first publication was stopped
  * @param copies the metadata files that were written for the catalog alone, oldest first

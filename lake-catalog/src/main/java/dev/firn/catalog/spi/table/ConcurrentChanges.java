@@ -22,7 +22,7 @@ import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.util.DeleteFileSet;
 import org.jspecify.annotations.Nullable;
 
-/** What others have committed to a table since a change was worked out, as far as it concerns the rows that it read. */
+/** Checks a change against the commits that other writers have made to its table since the change read it. */
 final class ConcurrentChanges {
     private final TableMetadata read;
     private final TableOperations now;

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Dropped objects with the tables that they owned: what is kept of them, how they come back, and when they go. */
+/** Keeps the tables of dropped objects, restores them for UNDROP, and forgets them when their Fail-safe ends. */
 public final class DroppedTables {
     private final Staging staging;
     private final UncheckedObjects objects;

@@ -177,7 +177,7 @@ public final class IcebergTable {
                 .build();
     }
 
-    /** Returns this table under other metadata, which no change leads to. So it is only to be read. */
+    /** Returns this table with other metadata, such as that of a past state. The result must only be read. */
     IcebergTable readAs(TableMetadata other) {
         return new IcebergTable(owner, home, base, changes, other);
     }
@@ -221,7 +221,7 @@ public final class IcebergTable {
         }
     }
 
-    /** As the other, for a change whose files are still on their way. They have all arrived when it returns. */
+    /** Applies a change whose files are still being uploaded. All the uploads have finished when it returns. */
     public IcebergTable after(TableChange change, Uploads uploads, Consumer<TableMetadata> listener) {
         TableOperations operations = new BufferingOperations(metadata, uploads.io(), true).telling(listener);
         change.applyTo(over(operations));

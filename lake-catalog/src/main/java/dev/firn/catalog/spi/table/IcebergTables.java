@@ -94,7 +94,7 @@ public final class IcebergTables {
         rehearsal = true;
     }
 
-    /** Says that the commit follows this statement, so a table's metadata need not wait for its files to arrive. */
+    /** Declares that the commit follows this statement, so a table's metadata need not wait for its files to arrive. */
     public void expectCommit() {
         commit.expectCommit();
     }
@@ -224,7 +224,7 @@ public final class IcebergTables {
         return change(read, change, current -> current.after(change));
     }
 
-    /** As the other, for a change whose files are still on their way. Nothing is staged unless they all arrive. */
+    /** Stages a change whose files are still being uploaded. Nothing is staged unless they all arrive. */
     public IcebergTable change(IcebergTable read, TableChange change, Uploads uploads) {
         return change(
                 read,

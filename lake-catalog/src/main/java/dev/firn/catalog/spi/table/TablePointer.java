@@ -4,11 +4,11 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * What the metastore holds of a table.
+ * The metastore's entry for a table, which points at its current metadata file.
  *
  * @param baseLocation the table's folder, relative to its volume
  * @param committedOn the time of its last commit, before which no later one is dated
- * @param origin absent for a managed table. Of one in an outside catalog, the metadata location is not stored
+ * @param origin absent for a managed table. Of one in an external catalog, the metadata location is not stored
  */
 public record TablePointer(
         String volumeId,

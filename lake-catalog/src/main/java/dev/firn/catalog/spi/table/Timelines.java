@@ -48,7 +48,7 @@ public final class Timelines {
         this.clock = clock;
     }
 
-    /** Returns what records that a commit gives a staged table another snapshot, or other columns. */
+    /** Returns the timeline entries for this commit, if it changes the table's snapshot or columns. */
     static List<Change> steps(IcebergTable table, Instant committedOn, StoredJson json) {
         IcebergTable.Base base = table.base();
         String number = String.format(Locale.ROOT, "%019d", base.version());
@@ -131,7 +131,7 @@ public final class Timelines {
         return snapshotsSince(owner, failSafeHorizon(owner));
     }
 
-    /** Forgets the steps that had been overtaken by an instant. Expiry stages this with its own change. */
+    /** Removes the entries for snapshots that were no longer current at an instant. Expiry stages this with its own change. */
     public void trim(CatalogObject<?> owner, Instant horizon) {
         List<State> states = stored(owner);
         int needed = since(states, horizon).size();
@@ -174,7 +174,7 @@ public final class Timelines {
         return unmanaged.metadata(owner).map(Timelines::logged).orElseGet(() -> stored(owner));
     }
 
-    /** Of a table that others commit to, only Iceberg's log tells; and only since it was last replaced or rolled back. */
+    /** An externally managed table has only Iceberg's snapshot log, which is valid since its last replacement or rollback. */
     private static List<State> logged(TableMetadata metadata) {
         Set<Long> ancestors = new HashSet<>(SnapshotUtil.ancestorIds(metadata.currentSnapshot(), metadata::snapshot));
         List<State> states = new ArrayList<>();

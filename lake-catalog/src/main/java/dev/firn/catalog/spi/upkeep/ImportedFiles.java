@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The tables that may hold files outside any table's folder, as after Spark's {@code add_files}: the externally managed
- * ones, and the managed ones that have taken files from elsewhere, which are marked. Only their metadata tells which.
+ * ones, and the managed ones that have taken files from elsewhere, which are marked. Only their metadata names those files.
  */
 public final class ImportedFiles {
     private static final Logger LOG = LoggerFactory.getLogger(ImportedFiles.class);

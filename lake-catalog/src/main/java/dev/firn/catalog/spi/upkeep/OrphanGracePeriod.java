@@ -11,7 +11,7 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * The time that a reader or writer has before upkeep may delete what only it knows of.
+ * The time that a reader or writer has before upkeep may delete files that no committed table refers to.
  *
  * <p>A clock alone cannot stop a writer that stalls between reading it and committing. So before upkeep deletes a file
  * that it found unreferenced, it raises a fence to the metastore's version at that finding, and every transaction that
@@ -44,7 +44,7 @@ public final class OrphanGracePeriod implements Participant {
         return !now.isBefore(since.plus(PERIOD));
     }
 
-    /** Dates a transaction that is about to write files and has read nothing yet, so that the fence applies to it. */
+    /** Reads the metastore once, so that the fence applies to a transaction that writes files before it reads anything. */
     public void start() {
         staging.view();
         staging.releaseView();

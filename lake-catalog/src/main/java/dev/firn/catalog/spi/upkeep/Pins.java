@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Snapshots that something other than Time Travel needs, such as a dynamic table's frontier. Expiry knows pins, and not
- * what their holders are.
+ * Snapshots that something other than Time Travel needs, such as a dynamic table's frontier. Snapshot expiry respects a pin
+ * without knowing what kind of object holds it.
  *
  * <p>A new pin and an expiry of its table exclude each other, so a pin that commits is on a snapshot that is there.
  * Ordinary writers of the table neither see pins nor conflict with them.

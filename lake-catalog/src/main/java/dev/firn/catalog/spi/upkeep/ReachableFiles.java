@@ -44,7 +44,7 @@ public final class ReachableFiles {
         unlessMissing(() -> walkWhatIsLeft(MetadataFiles.readChecked(io, metadataLocation), io));
     }
 
-    /** As the other, from metadata that has been read. */
+    /** As {@link #walkWhatIsLeft(String, FileIO)}, from metadata that has been read. */
     public void walkWhatIsLeft(TableMetadata metadata, FileIO io) {
         walk(metadata, io, ReachableFiles::unlessMissing);
     }

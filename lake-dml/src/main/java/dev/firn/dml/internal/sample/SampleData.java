@@ -1,5 +1,6 @@
 package dev.firn.dml.internal.sample;
 
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
@@ -48,7 +49,7 @@ public final class SampleData implements Registry.ObjectSupplier {
     /** Creates the part that a failure names, unless another session has just done so. Returns a new, empty table. */
     private static Optional<IcebergTable> create(FirnException failure, Transaction transaction) {
         Name name = Name.parse(failure.object().orElseThrow());
-        CatalogObjects objects = transaction.objects();
+        UncheckedObjects objects = transaction.objects();
         if (objects.find(Kinds.DATABASE, DATABASE).isEmpty()) {
             objects.create(Kinds.DATABASE, DATABASE, Container.PLAIN);
         }

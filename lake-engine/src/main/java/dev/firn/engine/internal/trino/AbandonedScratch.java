@@ -1,9 +1,9 @@
 package dev.firn.engine.internal.trino;
 
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.iceberg.ScratchName;
-import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.upkeep.OrphanGracePeriod;
 import dev.firn.engine.spi.warehouse.ClusterDriver;
@@ -22,7 +22,7 @@ final class AbandonedScratch {
     private AbandonedScratch() {}
 
     /** Does the work of {@link ClusterDriver#removeAbandoned}. */
-    static List<AbandonedTables> sweep(Catalog catalog, CatalogObjects objects, boolean dryRun) {
+    static List<AbandonedTables> sweep(Catalog catalog, UncheckedObjects objects, boolean dryRun) {
         Map<String, List<TrinoWarehouse>> byVolume = objects.list(Kinds.WAREHOUSE).stream()
                 .filter(warehouse -> warehouse
                         .definition()

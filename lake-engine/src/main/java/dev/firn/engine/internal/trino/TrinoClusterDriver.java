@@ -1,9 +1,9 @@
 package dev.firn.engine.internal.trino;
 
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.engine.spi.warehouse.ClusterDriver;
 import dev.firn.engine.spi.warehouse.RemoteWarehouse;
@@ -62,12 +62,12 @@ public final class TrinoClusterDriver implements ClusterDriver {
 
     @Override
     public Optional<RemoteWarehouse> open(
-            CatalogObject<Kinds.Warehouse> warehouse, CatalogObjects objects, OpenVolumes volumes) {
+            CatalogObject<Kinds.Warehouse> warehouse, UncheckedObjects objects, OpenVolumes volumes) {
         return TrinoWarehouse.of(warehouse, objects, volumes).map(trino -> trino);
     }
 
     @Override
-    public List<AbandonedTables> removeAbandoned(Catalog catalog, CatalogObjects objects, boolean dryRun) {
+    public List<AbandonedTables> removeAbandoned(Catalog catalog, UncheckedObjects objects, boolean dryRun) {
         return AbandonedScratch.sweep(catalog, objects, dryRun);
     }
 }

@@ -1,10 +1,10 @@
 package dev.firn.engine.internal.trino;
 
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.iceberg.ScratchName;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.Cluster;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.engine.internal.trino.sql.TrinoLiterals;
@@ -32,7 +32,7 @@ record TrinoWarehouse(Name name, Cluster cluster, String volumeId, Volume volume
 
     /** Resolves a stored warehouse, or returns nothing if it is an embedded one. */
     static Optional<TrinoWarehouse> of(
-            CatalogObject<Kinds.Warehouse> warehouse, CatalogObjects objects, OpenVolumes volumes) {
+            CatalogObject<Kinds.Warehouse> warehouse, UncheckedObjects objects, OpenVolumes volumes) {
         return warehouse.definition().cluster().map(cluster -> {
             CatalogObject<Kinds.ExternalVolume> volume = cluster.volume(objects)
                     .orElseThrow(() -> ErrorCode.INVALID_STATE

@@ -1,10 +1,10 @@
 package dev.firn.engine.spi.warehouse;
 
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.volume.spi.OpenVolumes;
 import java.util.List;
@@ -35,11 +35,11 @@ public interface ClusterDriver {
 
     /** Opens a warehouse from its stored definition, or returns nothing if it is an embedded one. It calls no cluster. */
     Optional<RemoteWarehouse> open(
-            CatalogObject<Kinds.Warehouse> warehouse, CatalogObjects objects, OpenVolumes volumes);
+            CatalogObject<Kinds.Warehouse> warehouse, UncheckedObjects objects, OpenVolumes volumes);
 
     /**
      * Removes this lakehouse's scratch tables that are older than the orphan grace period, after which no statement can
      * still commit. It calls a cluster only if there are any.
      */
-    List<AbandonedTables> removeAbandoned(Catalog catalog, CatalogObjects objects, boolean dryRun);
+    List<AbandonedTables> removeAbandoned(Catalog catalog, UncheckedObjects objects, boolean dryRun);
 }
