@@ -3,12 +3,9 @@ package dev.firn.catalog.spi;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.connection.CatalogConnections;
-import dev.firn.catalog.internal.site.MetastoreSite;
 import dev.firn.catalog.spi.job.Jobs;
 import dev.firn.catalog.spi.metastore.Metastore;
-import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.ObjectKinds;
-import dev.firn.catalog.spi.open.CatalogOpener;
 import dev.firn.catalog.spi.staging.Backoff;
 import dev.firn.catalog.spi.staging.Secrets;
 import dev.firn.catalog.spi.staging.Staging;
@@ -16,12 +13,10 @@ import dev.firn.catalog.spi.staging.StoredJson;
 import dev.firn.catalog.spi.staging.WriterTurn;
 import dev.firn.catalog.spi.table.MetadataFiles;
 import dev.firn.volume.spi.OpenVolumes;
-import dev.firn.volume.spi.location.StorageLocation;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
@@ -171,6 +166,4 @@ public final class Catalog implements AutoCloseable {
     public void close() {
         connections.close();
     }
-
-
 }

@@ -57,7 +57,7 @@ import org.jspecify.annotations.Nullable;
  * view of the lakehouse that is fixed by its first read. For one thread at a time; always close it.
  *
  * <p>Every other feature is a {@link Participant}, and is reached from its own class: {@code Pins.of(transaction)}.
-
+ *
  */
 public final class Transaction implements AutoCloseable {
     private static final int MAX_ATTEMPTS = 200;

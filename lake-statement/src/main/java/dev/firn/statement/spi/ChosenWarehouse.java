@@ -1,10 +1,9 @@
 package dev.firn.statement.spi;
 
-import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.api.Name;
-import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.Privilege;
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.engine.spi.Warehouses;
 import dev.firn.engine.spi.warehouse.RemoteWarehouse;
 import dev.firn.engine.spi.warehouse.Workspace;

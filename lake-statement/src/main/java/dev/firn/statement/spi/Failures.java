@@ -1,16 +1,13 @@
 package dev.firn.statement.spi;
 
-import dev.firn.api.spi.Causes;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.api.spi.Causes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Objects;
-import java.util.stream.Stream;
 
 /** Makes a {@link FirnException} of whatever was thrown. Another library's text stays in the cause, out of the message. */
 public final class Failures {
-
 
     private Failures() {}
 

@@ -1,6 +1,5 @@
 package dev.firn.statement.spi;
 
-import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.Transaction;
@@ -9,9 +8,9 @@ import dev.firn.catalog.spi.access.Rights;
 import dev.firn.catalog.spi.history.History;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.CatalogObjects;
-import dev.firn.catalog.spi.object.DroppedObject;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.Privilege;
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.resolve.Resolver;

@@ -1,19 +1,14 @@
 package dev.firn.catalog.internal.connection;
 
-import dev.firn.catalog.spi.integration.CatalogSources;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.catalog.CatalogSource;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
+import dev.firn.catalog.spi.integration.CatalogSources;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.volume.spi.OpenVolumes;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
-import java.util.ServiceLoader;
-import java.util.TreeMap;
 
 /** The open external catalogs of one lakehouse. Thread-safe. */
 public final class CatalogConnections implements AutoCloseable {
@@ -27,8 +22,6 @@ public final class CatalogConnections implements AutoCloseable {
     public CatalogConnections(OpenVolumes volumes) {
         this.volumes = volumes;
     }
-
-
 
     /** Returns the catalog of an integration, for tables whose files are reached through a volume. */
     public synchronized CatalogConnection open(

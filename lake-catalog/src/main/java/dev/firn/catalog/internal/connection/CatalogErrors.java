@@ -1,9 +1,9 @@
 package dev.firn.catalog.internal.connection;
 
-import dev.firn.api.spi.Causes;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
+import dev.firn.api.spi.Causes;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -31,7 +31,6 @@ import software.amazon.awssdk.awscore.exception.AwsServiceException;
 /** Explains what an external catalog throws. The catalog's own words are kept, as only it knows why; secrets are not. */
 final class CatalogErrors {
     private static final int MAX_QUOTED = 500;
-
 
     /** How Iceberg's REST client words a status that it has no exception for. */
     private static final Pattern REST_STATUS = Pattern.compile("Unable to process \\(code: (\\d{3})");
@@ -107,10 +106,6 @@ final class CatalogErrors {
     private static boolean isRefusal(int status) {
         return status / 100 == 4 && status != 408 && status != 499;
     }
-
-
-
-
 
     FirnException explain(Throwable thrown) {
         if (thrown instanceof FirnException known) {

@@ -1,9 +1,9 @@
 package dev.firn.catalog.internal.connection;
 
-import dev.firn.catalog.spi.integration.CatalogSources;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
+import dev.firn.catalog.spi.integration.CatalogSources;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.volume.spi.OpenVolumes;
@@ -19,7 +19,6 @@ import java.util.Map;
  */
 public record CatalogStorage(
         OpenVolumes volumes, Name name, StorageLocation location, boolean confined, boolean vended) {
-
 
     public static CatalogStorage of(
             OpenVolumes volumes, CatalogObject<Kinds.ExternalVolume> volume, CatalogIntegration integration) {

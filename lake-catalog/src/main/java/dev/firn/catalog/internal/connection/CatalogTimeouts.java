@@ -1,9 +1,9 @@
 package dev.firn.catalog.internal.connection;
 
-import dev.firn.api.spi.Causes;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
+import dev.firn.api.spi.Causes;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.Optional;

@@ -1,8 +1,7 @@
 package dev.firn.catalog.internal.connection;
 
-import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.api.ErrorCode;
-import dev.firn.api.Name;
+import dev.firn.catalog.spi.integration.TableAddress;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -19,8 +18,6 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.UpdateRequirementParser;
 import org.apache.iceberg.UpdateRequirements;
-import org.apache.iceberg.catalog.Namespace;
-import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.ValidationException;
 
@@ -36,15 +33,14 @@ import org.apache.iceberg.exceptions.ValidationException;
  * @param marker the least number that its {@linkplain CommitMarkers marker} can have; 0 if that is not known
  */
 public record CommitProposal(
-        String id, TableAddress address,
+        String id,
+        TableAddress address,
         Optional<Base> base,
         Optional<String> created,
         List<String> updates,
         List<Long> snapshots,
         List<String> requirements,
         long marker) {
-
-
 
     /** A committed state. A table of format 1 may have no UUID. */
     public record Base(String uuid, String metadataLocation, long snapshot) {

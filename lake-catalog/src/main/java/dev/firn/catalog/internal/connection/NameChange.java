@@ -1,8 +1,8 @@
 package dev.firn.catalog.internal.connection;
 
-import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.catalog.spi.integration.TableAddress;
 import java.util.HashMap;
 import java.util.Objects;
 import java.util.Optional;

@@ -3,7 +3,6 @@ package dev.firn.catalog.internal.metastore;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.site.MetastoreSite;
-import dev.firn.catalog.spi.metastore.Metastore;
 import dev.firn.catalog.spi.metastore.PostgresUrl;
 import java.sql.Connection;
 import java.sql.Driver;

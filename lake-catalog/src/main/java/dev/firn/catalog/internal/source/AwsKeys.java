@@ -21,15 +21,6 @@ import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider
  */
 public final class AwsKeys implements AwsCredentialsProvider, AutoCloseable {
 
-
-
-
-
-
-
-
-
-
     private final AwsCredentialsProvider keys;
 
     private final Optional<StsClient> sts;

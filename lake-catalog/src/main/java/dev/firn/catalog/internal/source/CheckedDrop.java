@@ -1,10 +1,9 @@
 package dev.firn.catalog.internal.source;
 
-import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.catalog.internal.connection.CatalogConnection;
-import dev.firn.catalog.internal.connection.CommitProposal;
 import dev.firn.catalog.internal.connection.NameChange;
 import dev.firn.catalog.spi.iceberg.FileNames;
+import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.volume.spi.Volume;
 import dev.firn.volume.spi.file.StoredFile;
 import dev.firn.volume.spi.location.Urls;

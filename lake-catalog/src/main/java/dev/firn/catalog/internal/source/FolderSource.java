@@ -1,9 +1,9 @@
 package dev.firn.catalog.internal.source;
 
-import dev.firn.catalog.spi.integration.CatalogSources;
 import dev.firn.catalog.CatalogSource;
 import dev.firn.catalog.internal.connection.CatalogFileIO;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
+import dev.firn.catalog.spi.integration.CatalogSources;
 import dev.firn.volume.spi.Volume;
 import dev.firn.volume.spi.location.Urls;
 import java.util.Map;
@@ -11,7 +11,6 @@ import org.apache.iceberg.catalog.Catalog;
 
 /** A folder of a volume as a catalog. */
 public final class FolderSource implements CatalogSource {
-
 
     @Override
     public String name() {

@@ -1,15 +1,14 @@
 package dev.firn.catalog.internal.source;
 
-import dev.firn.catalog.spi.integration.CatalogSources;
 import dev.firn.catalog.CatalogSource;
 import dev.firn.catalog.internal.connection.RestCatalogs;
+import dev.firn.catalog.spi.integration.CatalogSources;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.iceberg.catalog.Catalog;
 
 /** A catalog that speaks Iceberg's REST protocol. */
 public class RestSource implements CatalogSource {
-
 
     private static final Map<String, String> DEFAULTS = Map.of(
             "token-refresh-enabled", "false",

@@ -1,6 +1,5 @@
 package dev.firn.catalog.spi.external;
 
-import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.connection.CatalogConnection;
@@ -12,6 +11,7 @@ import dev.firn.catalog.spi.CommitAttempt;
 import dev.firn.catalog.spi.Participant;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
+import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.catalog.spi.metastore.Change;
 import dev.firn.catalog.spi.metastore.Condition;
 import dev.firn.catalog.spi.metastore.Metastore.Outcome;

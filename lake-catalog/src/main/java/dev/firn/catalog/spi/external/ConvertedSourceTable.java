@@ -1,13 +1,13 @@
 package dev.firn.catalog.spi.external;
 
-import dev.firn.catalog.spi.Transaction;
-import dev.firn.catalog.spi.integration.TableAddress;
-import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.connection.CatalogConnection;
 import dev.firn.catalog.internal.connection.CommitProposal;
 import dev.firn.catalog.internal.source.CheckedDrop;
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.integration.TableAddress;
+import dev.firn.catalog.spi.object.CatalogObject;
 import java.util.Optional;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
@@ -17,11 +17,14 @@ import org.slf4j.LoggerFactory;
 
 /** A table in its old catalog, once it has been converted to a managed one that shares its files. */
 public final class ConvertedSourceTable {
-private final CatalogConnection connection; private final TableAddress address;
+    private final CatalogConnection connection;
+    private final TableAddress address;
 
-/** Takes the object while its table is still externally managed. */
-public ConvertedSourceTable(Transaction transaction, CatalogObject<?> owner) { this.address = TableRegistrations.of(transaction).address(owner); this.connection = ExternallyManagedTables.of(transaction).connect(address); }
-
+    /** Takes the object while its table is still externally managed. */
+    public ConvertedSourceTable(Transaction transaction, CatalogObject<?> owner) {
+        this.address = TableRegistrations.of(transaction).address(owner);
+        this.connection = ExternallyManagedTables.of(transaction).connect(address);
+    }
 
     private static final Logger LOG = LoggerFactory.getLogger(ConvertedSourceTable.class);
 

@@ -1,6 +1,5 @@
 package dev.firn.catalog.spi.external;
 
-import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
@@ -11,6 +10,7 @@ import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.Participant;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
+import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.Kinds.ExternalVolume;

@@ -1,16 +1,15 @@
 package dev.firn.catalog.spi.external;
 
-import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Lifetime;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.connection.CatalogConnection;
-import dev.firn.catalog.internal.connection.CommitProposal;
 import dev.firn.catalog.internal.connection.NameChange;
 import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.Participant;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
+import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.catalog.spi.object.CatalogMirror;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.InheritedParameter;

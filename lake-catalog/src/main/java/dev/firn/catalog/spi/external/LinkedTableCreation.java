@@ -1,13 +1,12 @@
 package dev.firn.catalog.spi.external;
 
-import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.internal.connection.CatalogConnection;
 import dev.firn.catalog.internal.connection.CommitMarkers;
-import dev.firn.catalog.internal.connection.CommitProposal;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.iceberg.TableChange;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
+import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds.ExternalVolume;
 import dev.firn.catalog.spi.schema.NewTable;

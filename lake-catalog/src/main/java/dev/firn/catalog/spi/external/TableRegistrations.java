@@ -1,14 +1,13 @@
 package dev.firn.catalog.spi.external;
 
-import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.connection.CatalogStorage;
-import dev.firn.catalog.internal.connection.CommitProposal;
 import dev.firn.catalog.internal.source.VersionFiles;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.access.Rights;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
+import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.Kinds.ExternalVolume;

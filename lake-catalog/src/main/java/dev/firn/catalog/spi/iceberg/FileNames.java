@@ -56,10 +56,12 @@ public final class FileNames {
     }
 
     /** Tells whether a file, wherever it is, has the name that Firn gives a table's metadata file. */
-public static boolean isOwnMetadata(String location) { return isTableMetadata("metadata/" + name(location)); }
+    public static boolean isOwnMetadata(String location) {
+        return isTableMetadata("metadata/" + name(location));
+    }
 
-/** Tells whether a path within a table's folder is that of one of Firn's metadata files. */
-public static boolean isTableMetadata(String path) {
+    /** Tells whether a path within a table's folder is that of one of Firn's metadata files. */
+    public static boolean isTableMetadata(String path) {
         return TABLE_METADATA.matcher(path).matches();
     }
 

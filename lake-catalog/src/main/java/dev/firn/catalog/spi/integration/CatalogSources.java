@@ -12,36 +12,36 @@ import org.apache.iceberg.catalog.Catalog;
 
 /** Finds catalog sources, and names the properties that the built-in ones read. The names are stored, so they never change. */
 public final class CatalogSources {
-/** The name of the source that opens any Iceberg catalog class. */
-public static final String ANY_CLASS = "ICEBERG_CATALOG";
+    /** The name of the source that opens any Iceberg catalog class. */
+    public static final String ANY_CLASS = "ICEBERG_CATALOG";
 
-/** The property with the folder of a file-based catalog, relative to its volume. */
-public static final String FOLDER = "firn.folder";
+    /** The property with the folder of a file-based catalog, relative to its volume. */
+    public static final String FOLDER = "firn.folder";
 
-/** The property with an OAuth client's id, where the property {@code credential} has the secret alone. */
-public static final String OAUTH_CLIENT_ID = "firn.oauth-client-id";
+    /** The property with an OAuth client's id, where the property {@code credential} has the secret alone. */
+    public static final String OAUTH_CLIENT_ID = "firn.oauth-client-id";
 
-/** The property by which a REST client asks the catalog for storage credentials. */
-public static final String DELEGATION = "header.X-Iceberg-Access-Delegation";
+    /** The property by which a REST client asks the catalog for storage credentials. */
+    public static final String DELEGATION = "header.X-Iceberg-Access-Delegation";
 
-/** Says who signs requests to Glue and to a SigV4 catalog. */
-public static final class Aws {
-/** The property whose value is {@link #PROVIDER_CLASS}. The other properties follow this name and a dot. */
-public static final String PROVIDER = "client.credentials-provider";
+    /** Says who signs requests to Glue and to a SigV4 catalog. */
+    public static final class Aws {
+        /** The property whose value is {@link #PROVIDER_CLASS}. The other properties follow this name and a dot. */
+        public static final String PROVIDER = "client.credentials-provider";
 
-public static final String PROVIDER_CLASS = "dev.firn.catalog.internal.source.AwsKeys";
-    public static final String KEY_ID = "access-key-id";
-    public static final String SECRET_KEY = "secret-access-key";
-    public static final String TOKEN = "session-token";
-    public static final String ROLE = "role-arn";
-    public static final String EXTERNAL_ID = "external-id";
-    public static final String REGION = "region";
-    public static final String STS_ENDPOINT = "sts-endpoint";
+        public static final String PROVIDER_CLASS = "dev.firn.catalog.internal.source.AwsKeys";
+        public static final String KEY_ID = "access-key-id";
+        public static final String SECRET_KEY = "secret-access-key";
+        public static final String TOKEN = "session-token";
+        public static final String ROLE = "role-arn";
+        public static final String EXTERNAL_ID = "external-id";
+        public static final String REGION = "region";
+        public static final String STS_ENDPOINT = "sts-endpoint";
 
-private Aws() {}
-}
+        private Aws() {}
+    }
 
-private CatalogSources() {}
+    private CatalogSources() {}
 
     /** Returns the source with a name, or fails naming those that there are. */
     public static CatalogSource named(String name) {
@@ -69,5 +69,4 @@ private CatalogSources() {}
                     .causedBy(e);
         }
     }
-
 }

@@ -1,6 +1,5 @@
 package dev.firn.catalog.spi.open;
 
-import dev.firn.catalog.internal.site.MetastoreSite;
 import dev.firn.catalog.internal.upgrade.Bootstrap;
 import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.Participant;
@@ -68,10 +67,11 @@ public final class CatalogOpener {
         ObjectKinds all =
                 new ObjectKinds(Stream.concat(BUILT_IN.stream(), kinds.stream()).toList());
         Catalog catalog = new Catalog(metastore.store(), volumes, clock, secrets, all, CatalogOpener::participants);
-        Bootstrap.Opened opened =
-                catalog.autocommit(Kinds.SYSADMIN, transaction -> Bootstrap.run(transaction, defaultVolume, metastore.site()));
+        Bootstrap.Opened opened = catalog.autocommit(
+                Kinds.SYSADMIN, transaction -> Bootstrap.run(transaction, defaultVolume, metastore.site()));
         catalog.identify(opened.id(), opened.identity().id());
-        metastore.noteProgress(); return catalog;
+        metastore.noteProgress();
+        return catalog;
     }
 
     /** The grace period comes first, so that a transaction which is too old says so, and not that a snapshot has gone. */

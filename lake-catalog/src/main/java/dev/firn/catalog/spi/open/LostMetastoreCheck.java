@@ -39,7 +39,6 @@ final class LostMetastoreCheck {
     }
 
     private static boolean holdsTable(Volume tables) {
-        return tables.list(tables.root()).stream()
-                .anyMatch(file -> FileNames.isOwnMetadata(file.location()));
+        return tables.list(tables.root()).stream().anyMatch(file -> FileNames.isOwnMetadata(file.location()));
     }
 }

@@ -25,7 +25,7 @@ import org.apache.iceberg.TableOperations;
 import org.jspecify.annotations.Nullable;
 
 /** Stages table metadata that another engine has worked out, after checking that it is valid for a managed table. */
-final class ClientCommits {
+public final class ClientCommits {
     private final Transaction transaction;
     private final IcebergTables tables;
     private final List<String> allowedFolders;

@@ -1,15 +1,14 @@
 package dev.firn.catalog.spi.sync;
 
-import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.connection.CommitProposal;
 import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.Participant;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.external.ExternallyManagedTables;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
+import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.InheritedParameter;
 import dev.firn.catalog.spi.object.Kinds;

@@ -1,7 +1,6 @@
 package dev.firn.catalog.spi.sync;
 
 import dev.firn.catalog.spi.integration.TableAddress;
-import dev.firn.catalog.internal.connection.CommitProposal;
 import dev.firn.catalog.spi.table.IcebergTable;
 import java.util.List;
 import java.util.Optional;

@@ -88,8 +88,6 @@ public final class MetadataFiles {
                         && snapshot.stream().allMatch(id -> id == IcebergTable.version(metadata)));
     }
 
-
-
     /** Returns a UUID of version 8, the custom kind, that starts with the writer's id and ends in the checksum of a file's content. */
     private String uuid(byte[] content) {
         String random = UUID.randomUUID().toString();

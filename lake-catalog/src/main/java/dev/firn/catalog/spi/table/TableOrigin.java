@@ -1,8 +1,7 @@
 package dev.firn.catalog.spi.table;
 
-import dev.firn.catalog.spi.integration.TableAddress;
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.connection.CommitProposal;
+import dev.firn.catalog.spi.integration.TableAddress;
 import java.util.List;
 
 /**

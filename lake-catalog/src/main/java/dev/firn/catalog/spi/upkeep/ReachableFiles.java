@@ -1,7 +1,7 @@
 package dev.firn.catalog.spi.upkeep;
 
-import dev.firn.api.spi.Causes;
 import dev.firn.api.FirnException;
+import dev.firn.api.spi.Causes;
 import dev.firn.catalog.internal.manifest.CheckedFileIO;
 import dev.firn.catalog.spi.table.MetadataFiles;
 import java.io.IOException;
@@ -9,10 +9,8 @@ import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;

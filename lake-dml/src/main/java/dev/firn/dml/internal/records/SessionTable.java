@@ -1,9 +1,9 @@
 package dev.firn.dml.internal.records;
 
-import dev.firn.catalog.spi.ancestry.BatchIds;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.Rows;
+import dev.firn.catalog.spi.ancestry.BatchIds;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.table.IcebergTable;
@@ -95,8 +95,8 @@ public final class SessionTable extends SessionWrites<Record> implements Managed
     public boolean hasBatch(String id) {
         return runner.run(
                 Effect.READ,
-                context ->
-                        BatchIds.of(context.transaction()).contains(target(context).table(), id));
+                context -> BatchIds.of(context.transaction())
+                        .contains(target(context).table(), id));
     }
 
     @Override

@@ -1,13 +1,12 @@
 package dev.firn.dml.internal.sample;
 
-import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.Transaction;
-import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.Kinds.Container;
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.schema.TableLayout;
 import dev.firn.catalog.spi.table.IcebergTable;

@@ -80,7 +80,7 @@ public final class Lineage {
      */
     public Frontier transfer(
             Frontier frontier, CatalogObject<DynamicTableDefinition> clone, Map<String, String> clones) {
-        IcebergTable rows = context.transaction().dropped().load(clone);
+        IcebergTable rows = context.transaction().tables().dropped().load(clone);
         DynamicTableDefinition definition = clone.definition();
         return bind(
                         clone,

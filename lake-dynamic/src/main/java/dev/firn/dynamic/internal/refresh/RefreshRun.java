@@ -9,7 +9,9 @@ import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.schema.SchemaDraft;
 import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.catalog.spi.session.QueryIds;
 import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.catalog.spi.upkeep.OrphanGracePeriod;
 import dev.firn.dml.internal.upkeep.OwnUpkeep;
 import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
@@ -165,8 +167,8 @@ public final class RefreshRun {
                         context.engine().warehouse().open(context.workspace().cancellation());
                 Transaction transaction = begin()) {
             workspace.cancellation().check();
-            transaction.grace().start();
-            transaction.statements().attribute(context.queryId());
+            OrphanGracePeriod.of(transaction).start();
+            QueryIds.of(transaction).attribute(context.queryId());
             transaction.tables().expectCommit();
             TableRefresh.Done result = stage(prepared, Optional.empty(), transaction, workspace);
             transaction.commit(workspace.cancellation()::check);

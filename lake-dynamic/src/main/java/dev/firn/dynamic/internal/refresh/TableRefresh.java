@@ -112,7 +112,7 @@ final class TableRefresh {
 
     /** Keeps from expiry the snapshots that the next refresh starts from, and lets go of the last ones. */
     private void movePins() {
-        Pins pins = transaction.pins();
+        Pins pins = Pins.of(transaction);
         object.definition().frontier().stream()
                 .flatMap(last -> last.sources().keySet().stream())
                 .filter(source -> !versions.containsKey(source))

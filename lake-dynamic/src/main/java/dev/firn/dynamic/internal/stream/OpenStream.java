@@ -77,7 +77,8 @@ final class OpenStream {
         }
         return new StreamOffset(
                 start,
-                source.versions(table -> context.transaction().tables().timelines().committedBy(table, start)),
+                source.versions(
+                        table -> context.transaction().tables().timelines().committedBy(table, start)),
                 false);
     }
 

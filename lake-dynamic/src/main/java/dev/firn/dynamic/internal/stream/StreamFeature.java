@@ -1,13 +1,13 @@
 package dev.firn.dynamic.internal.stream;
 
-import dev.firn.catalog.spi.session.StreamConsumption;
-import dev.firn.catalog.spi.upkeep.Pins;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.history.HistoryPoint;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.session.StreamConsumption;
+import dev.firn.catalog.spi.upkeep.Pins;
 import dev.firn.dynamic.StreamMode;
 import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Exprs;

@@ -112,7 +112,7 @@ public final class DynamicTableTravel implements Cloner {
     private static CatalogObject<DynamicTableDefinition> takeColumns(
             CatalogObject<DynamicTableDefinition> clone, CatalogObject<?> original, StatementContext context) {
         IcebergTable rows = context.transaction().tables().load(clone);
-        IcebergTable present = context.transaction().dropped().load(original);
+        IcebergTable present = context.transaction().tables().dropped().load(original);
         DynamicTableDefinition.StoredQuery query = clone.definition().query();
         if (!Moments.isRetypedSince(present, rows.version())) {
             ColumnEvolution.change(rows, present.columns(), false)
@@ -174,7 +174,7 @@ public final class DynamicTableTravel implements Cloner {
     /** Stores a frontier, and pins those of its snapshots that are still there. */
     private static void moveTo(
             Frontier frontier, CatalogObject<DynamicTableDefinition> table, StatementContext context) {
-        Pins pins = context.transaction().pins();
+        Pins pins = Pins.of(context.transaction());
         table.definition()
                 .frontier()
                 .ifPresent(last -> last.sources().keySet().forEach(source -> pins.release(table.id(), source)));

@@ -5,7 +5,7 @@ import dev.firn.api.Field;
 import dev.firn.api.Lifetime;
 import dev.firn.api.Position;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.CatalogObjects;
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.catalog.spi.table.IcebergTables;
 import dev.firn.dml.internal.define.Storage;
@@ -80,7 +80,7 @@ final class Redefinition {
 
     /** A region that comes with the new columns freezes their rows, and not the ones before them. */
     private static void fill(String id, boolean wasFrozen, Position position, StatementContext context) {
-        CatalogObjects objects = context.transaction().objects();
+        UncheckedObjects objects = context.transaction().objects();
         CatalogObject<DynamicTableDefinition> table =
                 objects.byId(DynamicTableDefinition.KIND, id).orElseThrow();
         Optional<String> frozen = table.definition().frozen();

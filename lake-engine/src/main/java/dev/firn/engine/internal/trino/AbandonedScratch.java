@@ -1,10 +1,10 @@
 package dev.firn.engine.internal.trino;
 
-import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.iceberg.ScratchName;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.catalog.spi.upkeep.OrphanGracePeriod;
 import dev.firn.engine.spi.warehouse.ClusterDriver;
 import dev.firn.engine.spi.warehouse.ClusterDriver.AbandonedTables;

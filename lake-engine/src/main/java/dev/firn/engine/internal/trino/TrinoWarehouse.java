@@ -1,12 +1,12 @@
 package dev.firn.engine.internal.trino;
 
-import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.iceberg.ScratchName;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Cluster;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.engine.internal.trino.sql.TrinoLiterals;
 import dev.firn.engine.internal.trino.sql.TrinoPlanRenderer;
 import dev.firn.engine.spi.warehouse.RemoteWarehouse;

@@ -1,11 +1,11 @@
 package dev.firn.engine.spi.warehouse;
 
-import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.volume.spi.OpenVolumes;
 import java.util.List;
 import java.util.Map;

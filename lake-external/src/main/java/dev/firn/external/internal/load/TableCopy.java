@@ -1,9 +1,9 @@
 package dev.firn.external.internal.load;
 
-import dev.firn.catalog.spi.ancestry.Ancestries;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Row;
+import dev.firn.catalog.spi.ancestry.Ancestries;
 import dev.firn.catalog.spi.ancestry.Ancestry;
 import dev.firn.catalog.spi.ancestry.LoadedFiles.Load;
 import dev.firn.catalog.spi.object.Privilege;

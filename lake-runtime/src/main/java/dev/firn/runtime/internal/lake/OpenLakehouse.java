@@ -7,12 +7,12 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.ScalarFunction;
-import dev.firn.catalog.internal.site.MetastoreSite;
 import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.access.Actor;
 import dev.firn.catalog.spi.access.Roles;
 import dev.firn.catalog.spi.access.User;
-import dev.firn.catalog.spi.metastore.Metastore;
+import dev.firn.catalog.spi.open.CatalogOpener;
+import dev.firn.catalog.spi.open.OpenMetastore;
 import dev.firn.catalog.spi.served.ServedDatabases;
 import dev.firn.catalog.spi.staging.Secrets;
 import dev.firn.dynamic.RefreshReport;
@@ -87,26 +87,24 @@ public final class OpenLakehouse implements HostedLakehouse {
         try {
             OpenVolumes volumes = new OpenVolumes(Wiring.volumes(folder, settings), instruments.files());
             closers.push(volumes::close);
-            Metastore stored = home.openMetastore(volumes, settings);
+            OpenMetastore stored = home.openMetastore(volumes, settings);
             CountedMetastore metastore =
-                    new CountedMetastore(instruments.metastore().apply(stored));
+                    new CountedMetastore(instruments.metastore().apply(stored.store()));
             closers.push(metastore::close);
             Warehouse warehouse = instruments.warehouse().apply(Wiring.warehouse(folder, settings));
             closers.push(warehouse::close);
-            MetastoreSite site = home.site(stored, volumes);
+
             Registry registry = Wiring.language(functions, instruments.features());
-            Catalog catalog = Catalog.open(
-                    metastore,
+            Catalog catalog = CatalogOpener.open(
+                    stored.through(metastore),
                     volumes,
                     instruments.clock(),
                     settings.get(Setting.SECRET_KEY).map(Secrets::withKey).orElseGet(home::secrets),
                     previous -> settings.get(Setting.DEFAULT_VOLUME)
                             .orElseGet(() -> home.defaultVolume(previous, settings)),
-                    site,
                     registry.kinds());
-            site.noteProgress();
-            closers.push(site::noteProgress);
-            closers.push(catalog.connections()::close);
+            closers.push(stored::noteProgress);
+            closers.push(catalog::close);
             return new OpenLakehouse(
                     LocationParser.shown(location),
                     new Engine(catalog, warehouse, registry, home.temporaries(catalog)),

@@ -1,8 +1,8 @@
 package dev.firn.statement.internal.access;
 
-import dev.firn.catalog.spi.access.Grants;
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.access.Grants;
 import dev.firn.catalog.spi.access.Roles;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.statement.spi.StatementContext;

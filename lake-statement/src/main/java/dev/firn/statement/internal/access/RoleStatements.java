@@ -61,7 +61,8 @@ final class RoleStatements {
                 context -> SqlFunction.scalar(
                         "IS_ROLE_IN_SESSION(role_name)",
                         "Tells whether a role is among the session's active ones, or below one of them.",
-                        call -> Exprs.of(Rights.of(context.transaction(), context.session().caller())
+                        call -> Exprs.of(Rights.of(
+                                        context.transaction(), context.session().caller())
                                 .active()
                                 .contains(call.constant(0, SqlType.VARCHAR, String.class)))));
     }

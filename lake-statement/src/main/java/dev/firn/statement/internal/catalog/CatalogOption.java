@@ -1,8 +1,7 @@
 package dev.firn.statement.internal.catalog;
 
-import dev.firn.catalog.spi.integration.CatalogSources.Aws;
 import dev.firn.catalog.CatalogSpec;
-import dev.firn.catalog.internal.source.AwsKeys;
+import dev.firn.catalog.spi.integration.CatalogSources.Aws;
 import java.util.Optional;
 import java.util.stream.Stream;
 

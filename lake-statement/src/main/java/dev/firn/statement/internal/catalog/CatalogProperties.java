@@ -1,7 +1,5 @@
 package dev.firn.statement.internal.catalog;
 
-import dev.firn.catalog.spi.integration.CatalogSources;
-import dev.firn.catalog.spi.integration.CatalogSources.Aws;
 import static dev.firn.statement.internal.catalog.CatalogOption.ACCESS_DELEGATION_MODE;
 import static dev.firn.statement.internal.catalog.CatalogOption.AWS_KEY_ID;
 import static dev.firn.statement.internal.catalog.CatalogOption.AWS_SECRET_KEY;
@@ -32,13 +30,9 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.CatalogSpec;
-import dev.firn.catalog.internal.connection.CatalogConnections;
-import dev.firn.catalog.internal.connection.CatalogStorage;
-import dev.firn.catalog.internal.source.AwsKeys;
-import dev.firn.catalog.internal.source.ClassSource;
-import dev.firn.catalog.internal.source.FolderSource;
-import dev.firn.catalog.internal.source.RestSource;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
+import dev.firn.catalog.spi.integration.CatalogSources;
+import dev.firn.catalog.spi.integration.CatalogSources.Aws;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.schema.NewTable;
 import dev.firn.catalog.spi.staging.Secret;
@@ -154,7 +148,9 @@ final class CatalogProperties {
             unused.add("PROPERTIES");
         }
         return text(EXTERNAL_VOLUME).map(name -> {
-            text(BASE_LOCATION).map(NewTable::checked).ifPresent(folder -> properties.put(CatalogSources.FOLDER, folder));
+            text(BASE_LOCATION)
+                    .map(NewTable::checked)
+                    .ifPresent(folder -> properties.put(CatalogSources.FOLDER, folder));
             try {
                 return context.require(Kinds.EXTERNAL_VOLUME, Name.parse(name)).id();
             } catch (FirnException e) {

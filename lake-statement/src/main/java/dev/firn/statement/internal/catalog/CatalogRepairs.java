@@ -1,10 +1,10 @@
 package dev.firn.statement.internal.catalog;
 
-import dev.firn.catalog.spi.external.CommitIntents;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
+import dev.firn.catalog.spi.external.CommitIntents;
 import dev.firn.catalog.spi.sync.CatalogSync;
 import dev.firn.sql.spi.resolve.TableArguments;
 import dev.firn.statement.spi.StatementContext;

@@ -1,17 +1,15 @@
 package dev.firn.statement.internal.catalog;
 
-import dev.firn.catalog.spi.integration.CatalogSources;
-import dev.firn.catalog.spi.integration.CatalogSources.Aws;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.CatalogSpec;
-import dev.firn.catalog.internal.source.AwsKeys;
-import dev.firn.catalog.internal.source.RestSource;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.access.ProcessAccess;
 import dev.firn.catalog.spi.external.ExternallyManagedTables;
 import dev.firn.catalog.spi.external.LinkedDatabases;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
+import dev.firn.catalog.spi.integration.CatalogSources;
+import dev.firn.catalog.spi.integration.CatalogSources.Aws;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectKind;

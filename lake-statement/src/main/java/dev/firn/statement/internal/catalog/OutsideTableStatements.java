@@ -3,7 +3,6 @@ package dev.firn.statement.internal.catalog;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
-import dev.firn.catalog.internal.connection.CommitProposal;
 import dev.firn.catalog.spi.external.ConvertedSourceTable;
 import dev.firn.catalog.spi.external.ExternallyManagedTables;
 import dev.firn.catalog.spi.external.LinkedDatabases;

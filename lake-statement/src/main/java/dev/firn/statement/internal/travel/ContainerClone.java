@@ -8,7 +8,6 @@ import dev.firn.catalog.spi.external.LinkedDatabases;
 import dev.firn.catalog.spi.history.HistoryPoint;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.CatalogObjects;
-import dev.firn.catalog.spi.object.DroppedObject;
 import dev.firn.catalog.spi.object.IfExists;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectKind;

@@ -1,9 +1,9 @@
 package dev.firn.statement.spi.travel;
 
-import dev.firn.catalog.spi.ancestry.DeletedKeyTables;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Lifetime;
+import dev.firn.catalog.spi.ancestry.DeletedKeyTables;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectKind;
@@ -116,7 +116,8 @@ public final class Clones {
 
     /** Gives a new object a table with these rows, sharing their files. */
     public static void share(CatalogObject<?> clone, TableSource rows, Set<Long> alsoKept, StatementContext context) {
-        IcebergTable table = context.transaction().tables().clones().create(clone, rows.table(), rows.version(), alsoKept);
+        IcebergTable table =
+                context.transaction().tables().clones().create(clone, rows.table(), rows.version(), alsoKept);
         DeletedKeyTables.of(context.transaction()).copy(rows.table(), clone);
         if (!context.isDryRun()) {
             FileRewriter.catchUp(table, context.transaction(), context.workspace());

@@ -1,6 +1,5 @@
 package dev.firn.statement.spi.travel;
 
-import dev.firn.catalog.spi.session.QueryIds;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
@@ -11,6 +10,7 @@ import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.Retention;
 import dev.firn.catalog.spi.schema.Backfill;
+import dev.firn.catalog.spi.session.QueryIds;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.sql.spi.plan.Expr;
@@ -81,7 +81,9 @@ public final class Moments {
 
     /** Returns the snapshot that was current at a point, if that is not before the horizon and it has not expired. */
     Optional<Long> snapshotAt(IcebergTable table, HistoryPoint point, Instant horizon) {
-        return context.transaction().tables().timelines()
+        return context.transaction()
+                .tables()
+                .timelines()
                 .snapshotAt(table.owner(), point, horizon)
                 .filter(table::has);
     }
@@ -106,8 +108,8 @@ public final class Moments {
     public Optional<TableSource> toClone(IcebergTable table, HistoryPoint point, Instant horizon) {
         return snapshotAt(table, point, horizon)
                 .flatMap(snapshot -> table.owner().is(Kinds.TABLE) || isRetypedSince(table, snapshot)
-                        ? Optional.of(
-                                TableSource.of(context.transaction().tables().timelines().asItStood(table, point, snapshot)))
+                        ? Optional.of(TableSource.of(
+                                context.transaction().tables().timelines().asItStood(table, point, snapshot)))
                         : TableSource.of(table).atSnapshot(snapshot));
     }
 
@@ -148,7 +150,9 @@ public final class Moments {
         if (kind.equals("VERSION")) {
             long id = value(moment, SqlType.BIGINT, Long.class);
             boolean kept = refs.values().stream().anyMatch(ref -> ref.snapshotId() == id)
-                    || context.transaction().tables().timelines()
+                    || context.transaction()
+                            .tables()
+                            .timelines()
                             .snapshotsSince(table.owner(), horizon(table.owner()))
                             .contains(id);
             if (!kept || !table.has(id)) {
