@@ -1,7 +1,6 @@
 package dev.firn.engine.internal.trino;
 
 import dev.firn.api.Field;
-import dev.firn.api.Row;
 import dev.firn.api.Rows;
 import dev.firn.catalog.spi.iceberg.ScratchName;
 import dev.firn.engine.internal.remote.RemoteWorkspace;
@@ -12,7 +11,6 @@ import dev.firn.engine.internal.trino.sql.TrinoPlanRenderer;
 import dev.firn.engine.spi.parquet.ParquetLayout;
 import dev.firn.engine.spi.scan.ScanSource;
 import dev.firn.engine.spi.scan.ScanSources;
-import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.optimize.Optimizer;
@@ -25,7 +23,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,7 +40,7 @@ import org.apache.iceberg.Schema;
  * name the very files which the embedded warehouse would read. Any other runs on the embedded warehouse, and each reads
  * what the other has materialised.
  */
-final class TrinoWorkspace implements RemoteWorkspace {
+final class TrinoWorkspace extends ForwardingWorkspace implements RemoteWorkspace {
     private static final int MOST_INLINE = 50;
     private static final long FILE_BYTES = 128L << 20;
 
@@ -51,7 +48,7 @@ final class TrinoWorkspace implements RemoteWorkspace {
     private final Workspace local;
     private final TrinoLink link;
     private final ScratchTables scratch;
-    private final Workspace embedded = new Embedded();
+    private final Workspace embedded;
     private final Map<Materialized, IntermediateTable> computed = new HashMap<>();
     private final Map<Materialized, IntermediateTable> uploaded = new HashMap<>();
     private final Map<Object, List<Lent>> lent = new HashMap<>();
@@ -59,12 +56,14 @@ final class TrinoWorkspace implements RemoteWorkspace {
     private int trinoSteps;
     private int embeddedSteps;
 
-    /** A scratch table over some files, with the fields at these ordinals. */
+    /** A scratch table over some data files of a table, which has the fields at these ordinals. */
     private record Lent(String table, Set<Integer> ordinals) {}
 
     TrinoWorkspace(TrinoWarehouse warehouse, Workspace local, String queryId, String run) {
+        super(local);
         this.warehouse = warehouse;
         this.local = local;
+        this.embedded = new Embedded();
         this.link = new TrinoLink(warehouse, queryId, local.cancellation());
         this.scratch = new ScratchTables(warehouse, link, queryId, run);
     }
@@ -135,7 +134,7 @@ final class TrinoWorkspace implements RemoteWorkspace {
 
     private List<DataFile> insert(ScratchName name, String table, String query) {
         if (!hasWritten) {
-            // Firn would not adopt them.
+            // Trino would write statistics files, which Firn does not adopt.
             execute("SET SESSION " + warehouse.inCatalog("collect_extended_statistics_on_write") + " = false");
             hasWritten = true;
         }
@@ -266,28 +265,8 @@ final class TrinoWorkspace implements RemoteWorkspace {
     }
 
     @Override
-    public Materialized load(List<Field> fields, Iterator<Row> rows) {
-        return local.load(fields, rows);
-    }
-
-    @Override
     public List<ParquetLayout.Written> write(Plan plan, ParquetLayout layout, Path folder) {
         return embedded.write(plan, layout, folder);
-    }
-
-    @Override
-    public Path scratchFolder() {
-        return local.scratchFolder();
-    }
-
-    @Override
-    public <T extends AutoCloseable> T hold(T resource) {
-        return local.hold(resource);
-    }
-
-    @Override
-    public Cancellation cancellation() {
-        return local.cancellation();
     }
 
     @Override
@@ -302,7 +281,11 @@ final class TrinoWorkspace implements RemoteWorkspace {
     }
 
     /** The same workspace, with every plan on the embedded warehouse. */
-    private final class Embedded implements Workspace {
+    private final class Embedded extends ForwardingWorkspace {
+        Embedded() {
+            super(local);
+        }
+
         @Override
         public Rows query(Plan plan) {
             return local.query(fetched(plan));
@@ -314,28 +297,8 @@ final class TrinoWorkspace implements RemoteWorkspace {
         }
 
         @Override
-        public Materialized load(List<Field> fields, Iterator<Row> rows) {
-            return local.load(fields, rows);
-        }
-
-        @Override
         public List<ParquetLayout.Written> write(Plan plan, ParquetLayout layout, Path folder) {
             return local.write(fetched(plan), layout, folder);
-        }
-
-        @Override
-        public Path scratchFolder() {
-            return local.scratchFolder();
-        }
-
-        @Override
-        public <T extends AutoCloseable> T hold(T resource) {
-            return local.hold(resource);
-        }
-
-        @Override
-        public Cancellation cancellation() {
-            return local.cancellation();
         }
 
         @Override

@@ -45,7 +45,7 @@ public final class TableWriter {
     private Deletion deletion = Deletion.NONE;
     private boolean replacesAll;
 
-    /** Writes the target's columns and its hidden columns. */
+    /** Starts a snapshot whose new files have the target's columns and its hidden columns. */
     public TableWriter(TableSource target, Transaction transaction, Workspace workspace) {
         transaction.tables().checkWritable(target.table());
         this.target = target;
@@ -101,7 +101,7 @@ public final class TableWriter {
      */
     public long delete(Plan addresses) {
         checkNoDeletion();
-        // Of what a cluster has computed, only the addresses come here.
+        // If a cluster finds the rows, only their addresses come to this process.
         Plan fetched = chosen instanceof RemoteWorkspace remote && remote.takes(addresses)
                 ? remote.materialize(addresses).scan()
                 : addresses;
