@@ -2,7 +2,6 @@ package dev.firn.external.internal.read;
 
 import dev.firn.api.Field;
 import dev.firn.api.Name;
-import dev.firn.external.internal.read.detect.Sheet;
 import dev.firn.external.internal.read.record.HeaderNames;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -62,10 +61,10 @@ public record Layout(List<Field> columns, Match match) {
     public static List<String> mismatch(List<String> unmatched, List<String> missing) {
         List<String> warnings = new ArrayList<>();
         if (!unmatched.isEmpty()) {
-            warnings.add("The table has no column for " + Sheet.listed(unmatched) + ", which was left out.");
+            warnings.add("The table has no column for " + HeaderNames.listed(unmatched) + ", which was left out.");
         }
         if (!missing.isEmpty()) {
-            warnings.add("The file has no column for " + Sheet.listed(missing) + ", which is NULL.");
+            warnings.add("The file has no column for " + HeaderNames.listed(missing) + ", which is NULL.");
         }
         return warnings;
     }

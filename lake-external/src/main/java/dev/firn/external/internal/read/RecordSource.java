@@ -21,7 +21,7 @@ public final class RecordSource {
     private final FileFormat format;
     private final Layout layout;
     private final Cancellation cancellation;
-    private final Map<LocalCopy, FormatDetector> surveys = new HashMap<>();
+    private final Map<LocalCopy, FormatDetector> detectors = new HashMap<>();
 
     RecordSource(FileFormat format, Layout layout, Cancellation cancellation) {
         this.format = format;
@@ -43,23 +43,15 @@ public final class RecordSource {
 
     Records open(LocalCopy file) throws IOException {
         if (format.detection().isEmpty()) {
-            return arranged(raw(file), format, layout);
+            return ArrangedRecords.of(raw(file), format, layout);
         }
-        FormatDetector survey = surveys.get(file);
-        if (survey == null) {
-            survey = new FormatDetector(file, (FileFormat.Textual) format, layout, cancellation);
-            surveys.put(file, survey);
+        FormatDetector detector = detectors.get(file);
+        if (detector == null) {
+            detector = new FormatDetector(
+                    file, (FileFormat.Textual) format, layout, textual -> text(textual, file), cancellation);
+            detectors.put(file, detector);
         }
-        return survey.open();
-    }
-
-    public static Records arranged(Records records, FileFormat format, Layout layout) throws IOException {
-        try {
-            return layout.columns().isEmpty() ? records : new ArrangedRecords(records, format, layout);
-        } catch (IOException e) {
-            records.close();
-            throw e;
-        }
+        return detector.open();
     }
 
     private Records raw(LocalCopy file) throws IOException {
@@ -78,7 +70,7 @@ public final class RecordSource {
         }
     }
 
-    public static Records text(FileFormat.Textual format, LocalCopy file) throws IOException {
+    static Records text(FileFormat.Textual format, LocalCopy file) throws IOException {
         TextInput text = new TextInput(file.path(), file.name(), format.text());
         try {
             if (format instanceof FileFormat.Csv csv) {

@@ -4,7 +4,7 @@ import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.Layout;
 import dev.firn.external.internal.read.LocalCopy;
-import dev.firn.external.internal.read.RecordSource;
+import dev.firn.external.internal.read.record.ArrangedRecords;
 import dev.firn.external.internal.read.record.MalformedFileException;
 import dev.firn.external.internal.read.record.Records;
 import dev.firn.external.internal.read.record.TextInput;
@@ -24,15 +24,23 @@ public final class FormatDetector {
 
     private final LocalCopy file;
     private final Layout layout;
+    private final Opener opener;
     private final FileFormat.Textual format;
     private final Optional<Sheet> sheet;
     private final SpellingDetector spellings;
     private final List<String> warnings = new ArrayList<>();
 
-    public FormatDetector(LocalCopy file, FileFormat.Textual asked, Layout layout, Cancellation cancellation)
+    /** Opens the file's records in a format. */
+    public interface Opener {
+        Records open(FileFormat.Textual format) throws IOException;
+    }
+
+    public FormatDetector(
+            LocalCopy file, FileFormat.Textual asked, Layout layout, Opener opener, Cancellation cancellation)
             throws IOException {
         this.file = file;
         this.layout = layout;
+        this.opener = opener;
         FileFormat.Text text = asked.text();
         if (asked.detects("ENCODING")) {
             text = new FileFormat.Text(
@@ -115,9 +123,8 @@ public final class FormatDetector {
     }
 
     private Records tidied() throws IOException {
-        Records records = RecordSource.text(format, file);
-        return RecordSource.arranged(
-                sheet.isPresent() ? new SheetRecords(records, sheet.get()) : records, format, layout);
+        Records records = opener.open(format);
+        return ArrangedRecords.of(sheet.isPresent() ? new SheetRecords(records, sheet.get()) : records, format, layout);
     }
 
     public Records open() throws IOException {

@@ -5,6 +5,7 @@ import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.Layout;
 import dev.firn.external.internal.read.cell.CellText;
 import dev.firn.external.internal.read.detect.SheetSample.Line;
+import dev.firn.external.internal.read.record.HeaderNames;
 import dev.firn.external.internal.read.record.MalformedFileException;
 import dev.firn.external.internal.read.record.Records;
 import java.io.IOException;
@@ -18,7 +19,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -117,19 +117,16 @@ public final class Sheet {
                         || (!skipped && first.hasOnlyLabels()))) {
             Line likely = sample.labelled().orElse(first);
             throw MalformedFileException.ofFile(
-                    "no header names a column of the table: the file has " + listed(likely.names()) + ", and the table "
-                            + listed(layout.columns().stream().map(Field::name).toList()),
+                    "no header names a column of the table: the file has " + HeaderNames.listed(likely.names())
+                            + ", and the table "
+                            + HeaderNames.listed(
+                                    layout.columns().stream().map(Field::name).toList()),
                     new Records.Spot(likely.number(), 1),
                     "To load by position, set PARSE_HEADER = FALSE, and SKIP_HEADER if there is a header.");
         } else if (!skipped) {
             warnings.add(
                     "No header was found, so the columns go by position; PARSE_HEADER = TRUE takes the first line for one.");
         }
-    }
-
-    public static String listed(List<String> names) {
-        return names.stream().limit(8).collect(Collectors.joining(", "))
-                + (names.size() > 8 ? " and " + (names.size() - 8) + " more" : "");
     }
 
     private void take(Line line, SheetSample sample) throws MalformedFileException {

@@ -2,7 +2,6 @@ package dev.firn.external.internal.read.record;
 
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.Layout;
-import dev.firn.external.internal.read.detect.Sheet;
 import dev.firn.sql.spi.json.Json;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -29,7 +28,7 @@ public final class ArrangedRecords extends Records.Derived {
     private final BitSet matched = new BitSet();
     private final Set<String> unmatched = new LinkedHashSet<>();
 
-    public ArrangedRecords(Records source, FileFormat format, Layout layout) throws MalformedFileException {
+    private ArrangedRecords(Records source, FileFormat format, Layout layout) throws MalformedFileException {
         super(source);
         this.format = format;
         this.layout = layout;
@@ -90,7 +89,7 @@ public final class ArrangedRecords extends Records.Derived {
                 && !keys.isEmpty()
                 && Arrays.stream(found).allMatch(index -> index == -1)) {
             throw MalformedFileException.ofRecord(
-                    "no key names a column of the table: the record has " + Sheet.listed(keys),
+                    "no key names a column of the table: the record has " + HeaderNames.listed(keys),
                     here(),
                     "If the rows are in an array inside it, load them with FLATTEN.");
         }
@@ -147,5 +146,15 @@ public final class ArrangedRecords extends Records.Derived {
     @Override
     public Optional<Spot> spot(int field) {
         return source.spot(field < 1 ? 0 : found[field - 1] + 1);
+    }
+
+    /** Returns records in the order of a layout, or as they are if it has no columns. A failure closes them. */
+    public static Records of(Records records, FileFormat format, Layout layout) throws IOException {
+        try {
+            return layout.columns().isEmpty() ? records : new ArrangedRecords(records, format, layout);
+        } catch (IOException e) {
+            records.close();
+            throw e;
+        }
     }
 }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The names of a file's columns. */
@@ -31,5 +32,11 @@ public final class HeaderNames {
         return GAP.matcher(Normalizer.normalize(name, Normalizer.Form.NFC))
                 .replaceAll("")
                 .toUpperCase(Locale.ROOT);
+    }
+
+    /** Returns the first few of some names, for a message. */
+    public static String listed(List<String> names) {
+        return names.stream().limit(8).collect(Collectors.joining(", "))
+                + (names.size() > 8 ? " and " + (names.size() - 8) + " more" : "");
     }
 }
