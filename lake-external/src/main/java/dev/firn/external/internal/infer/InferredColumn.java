@@ -1,9 +1,8 @@
 package dev.firn.external.internal.infer;
 
 import dev.firn.api.SqlType;
-import dev.firn.external.internal.read.FileColumn;
-import dev.firn.external.internal.read.LocalCopy;
-import dev.firn.external.internal.read.TypeGuess;
+import dev.firn.external.internal.read.record.FileColumn;
+import dev.firn.external.internal.read.record.LocalCopy;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

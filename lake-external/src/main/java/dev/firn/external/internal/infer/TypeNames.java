@@ -3,7 +3,7 @@ package dev.firn.external.internal.infer;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
-import dev.firn.external.internal.read.FileColumn;
+import dev.firn.external.internal.read.record.FileColumn;
 import dev.firn.sql.spi.text.Spelling;
 import java.util.Locale;
 import java.util.stream.Collectors;

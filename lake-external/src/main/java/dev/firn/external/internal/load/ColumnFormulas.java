@@ -6,8 +6,8 @@ import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.FileReader;
-import dev.firn.external.internal.read.Layout;
 import dev.firn.external.internal.read.batch.RecordColumns;
+import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 record ColumnFormulas(
         List<Integer> ordinals,
         List<TableColumn> columns,
-        Layout layout,
+        RecordLayout layout,
         List<Column> files,
         RecordColumns records,
         List<Expr> formulas)
@@ -47,7 +47,7 @@ record ColumnFormulas(
         return new ColumnFormulas(
                 ordinals,
                 columns,
-                csv ? layout(columns, Layout.Match.NONE) : Layout.FREE,
+                csv ? layout(columns, RecordLayout.Match.NONE) : RecordLayout.FREE,
                 ColumnMapping.fileColumns(),
                 records,
                 formulas);
@@ -62,7 +62,7 @@ record ColumnFormulas(
             List<Integer> ordinals,
             List<TableColumn> columns,
             FileFormat format,
-            Layout.Match match,
+            RecordLayout.Match match,
             Map<Integer, String> metadata,
             ColumnConversions conversions,
             Instant now) {
@@ -86,8 +86,8 @@ record ColumnFormulas(
         return new ColumnFormulas(ordinals, columns, layout(matched, match), files, records, formulas);
     }
 
-    private static Layout layout(List<TableColumn> columns, Layout.Match match) {
-        return new Layout(
+    private static RecordLayout layout(List<TableColumn> columns, RecordLayout.Match match) {
+        return new RecordLayout(
                 columns.stream()
                         .map(column -> new Field(column.name(), column.type()))
                         .toList(),

@@ -1,8 +1,8 @@
 package dev.firn.external.internal.load;
 
-import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.read.FileReader;
-import dev.firn.external.internal.read.Layout;
+import dev.firn.external.internal.read.record.ListingColumns;
+import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
@@ -16,7 +16,7 @@ interface ColumnMapping {
     /** Returns the ordinals of the columns that get values. */
     List<Integer> ordinals();
 
-    Layout layout();
+    RecordLayout layout();
 
     /** Returns the ordinals of the columns whose values are the same whenever a record is loaded. */
     List<Integer> repeatable();
@@ -30,7 +30,7 @@ interface ColumnMapping {
                 : Exprs.determinism(value) != Operation.Determinism.VOLATILE
                         && files.stream()
                                 .filter(read::contains)
-                                .allMatch(FileColumns.find(files, FileColumns.NAME)::equals);
+                                .allMatch(ListingColumns.find(files, ListingColumns.NAME)::equals);
     }
 
     /** Tells whether each record gives exactly one row. */
@@ -44,7 +44,7 @@ interface ColumnMapping {
 
     /** Returns new columns for the rows of listed files. */
     static List<Column> fileColumns() {
-        return FileColumns.ALL.stream()
+        return ListingColumns.ALL.stream()
                 .map(field -> Column.of(field.name(), field.type()))
                 .toList();
     }

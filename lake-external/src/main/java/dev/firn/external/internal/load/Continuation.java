@@ -12,7 +12,7 @@ import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.external.internal.read.LocalCopy;
+import dev.firn.external.internal.read.record.LocalCopy;
 import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Assignment;

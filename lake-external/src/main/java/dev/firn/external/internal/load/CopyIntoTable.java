@@ -6,7 +6,7 @@ import dev.firn.catalog.spi.ancestry.LoadedFiles.Load;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.external.LoadedFile;
 import dev.firn.external.OnError;
-import dev.firn.external.internal.read.FileColumns;
+import dev.firn.external.internal.read.record.ListingColumns;
 import dev.firn.external.internal.stage.StageFiles;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Registry;
@@ -121,7 +121,7 @@ public final class CopyIntoTable {
 
     private void skip(Row file, String reason) {
         unread.add(FileLoad.unread(
-                files.url(FileColumns.name(file)), LoadedFile.Status.LOAD_SKIPPED, ErrorCode.INVALID_STATE, reason));
+                files.url(ListingColumns.name(file)), LoadedFile.Status.LOAD_SKIPPED, ErrorCode.INVALID_STATE, reason));
     }
 
     private List<Row> named(List<String> names) {

@@ -3,7 +3,7 @@ package dev.firn.external.internal.load;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.external.OnError;
-import dev.firn.external.internal.read.Layout;
+import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.external.internal.stage.FileFilter;
 import dev.firn.sql.spi.syntax.Identifier;
 import dev.firn.sql.spi.syntax.Option;
@@ -28,7 +28,7 @@ public record CopyOptions(
         Optional<List<String>> files,
         FileFilter filter,
         Optional<OnError> onError,
-        Layout.Match match,
+        RecordLayout.Match match,
         Map<Identifier, String> metadata,
         boolean force,
         boolean loadUncertainFiles,
@@ -65,7 +65,7 @@ public record CopyOptions(
                 options.texts("FILES"),
                 FileFilter.read(options),
                 OnError.read(options),
-                options.choice(MATCH, Layout.Match.class).orElse(Layout.Match.NONE),
+                options.choice(MATCH, RecordLayout.Match.class).orElse(RecordLayout.Match.NONE),
                 metadata(options),
                 options.flag("FORCE").orElse(false),
                 options.flag("LOAD_UNCERTAIN_FILES").orElse(false),

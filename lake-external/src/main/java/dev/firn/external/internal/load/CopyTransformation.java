@@ -6,8 +6,8 @@ import dev.firn.api.Position;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.external.internal.read.ErrorCapture;
 import dev.firn.external.internal.read.FileReader;
-import dev.firn.external.internal.read.Layout;
 import dev.firn.external.internal.read.batch.RecordColumns;
+import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.external.internal.stage.StageQuery;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -140,7 +140,7 @@ final class CopyTransformation {
                 ? new ColumnFormulas(
                         ordinals,
                         columns,
-                        Layout.FREE,
+                        RecordLayout.FREE,
                         files,
                         records,
                         values.stream()
@@ -165,8 +165,8 @@ final class CopyTransformation {
             Map<Column, Expr> fields)
             implements ColumnMapping {
         @Override
-        public Layout layout() {
-            return Layout.FREE;
+        public RecordLayout layout() {
+            return RecordLayout.FREE;
         }
 
         @Override

@@ -7,11 +7,11 @@ import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.spi.EvolvingTable;
 import dev.firn.external.internal.format.FileFormat;
+import dev.firn.external.internal.infer.FileSchema;
 import dev.firn.external.internal.infer.InferredColumn;
-import dev.firn.external.internal.read.FileColumn;
-import dev.firn.external.internal.read.FileSchema;
-import dev.firn.external.internal.read.Layout;
-import dev.firn.external.internal.read.LocalCopy;
+import dev.firn.external.internal.read.record.FileColumn;
+import dev.firn.external.internal.read.record.LocalCopy;
+import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.statement.spi.StatementContext;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,12 +29,16 @@ public final class SchemaEvolution {
      * @return whether the table changed
      */
     static boolean apply(
-            IcebergTable table, Layout layout, FileFormat format, List<LocalCopy> files, StatementContext context) {
+            IcebergTable table,
+            RecordLayout layout,
+            FileFormat format,
+            List<LocalCopy> files,
+            StatementContext context) {
         EvolvingTable evolving = EvolvingTable.of(table).orElse(null);
         if (evolving == null) {
             return false;
         }
-        boolean exact = layout.match() == Layout.Match.CASE_SENSITIVE;
+        boolean exact = layout.match() == RecordLayout.Match.CASE_SENSITIVE;
         UnaryOperator<String> key = exact
                 ? name -> name
                 : format.detection().isPresent() ? FileSchema::looseName : name -> name.toUpperCase(Locale.ROOT);

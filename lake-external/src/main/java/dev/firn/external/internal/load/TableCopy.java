@@ -14,9 +14,9 @@ import dev.firn.external.LoadedFile;
 import dev.firn.external.OnError;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.format.FormatOptions;
-import dev.firn.external.internal.read.FileColumns;
-import dev.firn.external.internal.read.Layout;
-import dev.firn.external.internal.read.LocalCopy;
+import dev.firn.external.internal.read.record.ListingColumns;
+import dev.firn.external.internal.read.record.LocalCopy;
+import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.external.internal.stage.FileFilter;
 import dev.firn.external.internal.stage.StagedPath;
 import dev.firn.sql.spi.syntax.ObjectName;
@@ -90,7 +90,7 @@ public final class TableCopy {
     }
 
     private void check(Options written) {
-        if (options.match() == Layout.Match.NONE) {
+        if (options.match() == RecordLayout.Match.NONE) {
             FormatOptions.requireNoHeader(format, written);
         } else if (transform.isPresent() || format instanceof FileFormat.Xml) {
             throw written.invalid(
@@ -103,12 +103,12 @@ public final class TableCopy {
 
     private void checkBeside(Options written) {
         boolean detects = format.detection().isPresent();
-        if (options.validation().isPresent() && (transform.isPresent() || options.match() != Layout.Match.NONE)) {
+        if (options.validation().isPresent() && (transform.isPresent() || options.match() != RecordLayout.Match.NONE)) {
             throw written.invalid(
                             "VALIDATION_MODE",
                             "cannot stand beside " + (transform.isPresent() ? "a query" : CopyOptions.MATCH))
                     .withRemedy("Load with ON_ERROR = CONTINUE in a transaction, query VALIDATE, and roll back.");
-        } else if (!options.metadata().isEmpty() && options.match() == Layout.Match.NONE) {
+        } else if (!options.metadata().isEmpty() && options.match() == RecordLayout.Match.NONE) {
             throw written.invalid("INCLUDE_METADATA", "needs " + CopyOptions.MATCH);
         } else if (!options.metadata().isEmpty()
                 && !detects
@@ -137,14 +137,14 @@ public final class TableCopy {
         try {
             if (transform.isPresent()) {
                 return transform.get().mapping(ordinals, columns, conversions);
-            } else if (options.match() == Layout.Match.NONE && !implied) {
+            } else if (options.match() == RecordLayout.Match.NONE && !implied) {
                 return ColumnFormulas.byPosition(ordinals, columns, format, conversions);
             }
             return ColumnFormulas.byName(
                     ordinals,
                     columns,
                     format,
-                    options.match() == Layout.Match.NONE ? Layout.Match.CASE_INSENSITIVE : options.match(),
+                    options.match() == RecordLayout.Match.NONE ? RecordLayout.Match.CASE_INSENSITIVE : options.match(),
                     metadata,
                     conversions,
                     context.now());
@@ -205,7 +205,7 @@ public final class TableCopy {
             return List.of();
         }
         List<LocalCopy> copies = fetch(files);
-        boolean byName = mapping.layout().match() != Layout.Match.NONE
+        boolean byName = mapping.layout().match() != RecordLayout.Match.NONE
                 && statement.columns().isEmpty();
         if (byName && SchemaEvolution.apply(target.table(), mapping.layout(), format, copies, context)) {
             target = Target.named(statement.table(), context);
@@ -277,7 +277,7 @@ public final class TableCopy {
                 history.add(
                         file, outcomes.get(i), isOpen(files.get(i)), Objects.requireNonNull(marks.get(files.get(i))));
             }
-            history.report(file, FileColumns.name(files.get(i)), outcomes.get(i), pipe);
+            history.report(file, ListingColumns.name(files.get(i)), outcomes.get(i), pipe);
         }
         history.reset();
     }

@@ -5,10 +5,10 @@ import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.external.internal.read.FileColumn;
-import dev.firn.external.internal.read.FileSchema;
-import dev.firn.external.internal.read.Layout;
-import dev.firn.external.internal.read.LocalCopy;
+import dev.firn.external.internal.infer.FileSchema;
+import dev.firn.external.internal.read.record.FileColumn;
+import dev.firn.external.internal.read.record.LocalCopy;
+import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.statement.spi.StatementContext;
 import java.util.HashMap;
 import java.util.List;
@@ -71,7 +71,8 @@ record ColumnMatch(IcebergTable table, List<LocalCopy> files, FileFormat format,
                         .error("No column of file " + file.name() + " is named as one of " + table.name())
                         .on(file.name());
             }
-            warnings.put(file.name(), Layout.mismatch(unmatched, names.isEmpty() ? List.of() : without(own, names)));
+            warnings.put(
+                    file.name(), RecordLayout.mismatch(unmatched, names.isEmpty() ? List.of() : without(own, names)));
         }
         return warnings;
     }

@@ -11,15 +11,15 @@ import dev.firn.dml.internal.write.Target;
 import dev.firn.external.LoadedFile;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.format.FormatOptions;
+import dev.firn.external.internal.infer.FileSchema;
 import dev.firn.external.internal.infer.InferredColumn;
 import dev.firn.external.internal.load.CopyIntoTable;
 import dev.firn.external.internal.load.CopyOptions;
 import dev.firn.external.internal.load.FileLoad;
 import dev.firn.external.internal.load.SchemaEvolution;
-import dev.firn.external.internal.read.FileColumns;
-import dev.firn.external.internal.read.FileSchema;
-import dev.firn.external.internal.read.Layout;
-import dev.firn.external.internal.read.LocalCopy;
+import dev.firn.external.internal.read.record.ListingColumns;
+import dev.firn.external.internal.read.record.LocalCopy;
+import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.external.internal.stage.FileFilter;
 import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.syntax.Bindings;
@@ -210,7 +210,8 @@ public final class LocalLoad {
                 .filter(name -> group.folder().resolve(name).toFile().length() > 0)
                 .map(name -> new LocalCopy(
                         group.folder().resolve(name),
-                        FileColumns.row(new StoredFile(name, 0, group.folder().toString(), Instant.EPOCH), "")))
+                        ListingColumns.row(
+                                new StoredFile(name, 0, group.folder().toString(), Instant.EPOCH), "")))
                 .toList();
     }
 
@@ -245,8 +246,8 @@ public final class LocalLoad {
         boolean declared = !(match.format() instanceof FileFormat.Textual);
         boolean evolves = TableOptions.evolvesSchema(target.metadata());
         boolean byName = new Options(options, Position.NONE)
-                .choice(CopyOptions.MATCH, Layout.Match.class)
-                .map(given -> given != Layout.Match.NONE)
+                .choice(CopyOptions.MATCH, RecordLayout.Match.class)
+                .map(given -> given != RecordLayout.Match.NONE)
                 .orElseGet(() -> !match.takesWholeRecords());
         Map<String, List<String>> warnings = byName && declared && !evolves ? match.warnings() : Map.of();
         boolean saysSo = byName && (declared || evolves || ColumnMatch.fitsDocuments(target));

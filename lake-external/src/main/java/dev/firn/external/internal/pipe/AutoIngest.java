@@ -9,7 +9,7 @@ import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.external.internal.notification.Subscribers;
 import dev.firn.external.internal.notification.Subscription;
 import dev.firn.external.internal.read.ErrorCapture;
-import dev.firn.external.internal.read.FileColumns;
+import dev.firn.external.internal.read.record.ListingColumns;
 import dev.firn.statement.spi.StatementHandler;
 import dev.firn.statement.spi.StatementRunner;
 import java.util.ArrayList;
@@ -48,7 +48,7 @@ public final class AutoIngest implements Subscribers<PipeDefinition> {
         int start = 0;
         long bytes = 0;
         for (int end = 1; end <= files.size(); end++) {
-            bytes += FileColumns.file(files.get(end - 1), "").size();
+            bytes += ListingColumns.file(files.get(end - 1), "").size();
             if (end == files.size() || end - start == BATCH_FILES || bytes >= BATCH_BYTES) {
                 remarks.addAll(run.ingest(files.subList(start, end)));
                 start = end;
@@ -104,7 +104,7 @@ public final class AutoIngest implements Subscribers<PipeDefinition> {
                     throw cause;
                 }
                 open.setAside(file, cause);
-                return List.of("File " + FileColumns.name(file) + " was not loaded. " + cause.getMessage());
+                return List.of("File " + ListingColumns.name(file) + " was not loaded. " + cause.getMessage());
             });
         }
     }

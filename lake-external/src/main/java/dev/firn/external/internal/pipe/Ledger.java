@@ -10,7 +10,7 @@ import dev.firn.engine.spi.table.TableSource;
 import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.external.internal.load.LocalContent;
-import dev.firn.external.internal.read.FileColumns;
+import dev.firn.external.internal.read.record.ListingColumns;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
@@ -104,14 +104,14 @@ final class Ledger {
     Set<Entry> about(List<Row> files) {
         Workspace workspace = context.workspace();
         Plan scan = Plan.Scan.of(source);
-        Plan wanted = workspace.load(FileColumns.ALL, files.iterator()).scan();
+        Plan wanted = workspace.load(ListingColumns.ALL, files.iterator()).scan();
         Expr sameName = Exprs.equal(
                 scan.output().get(0).reference(),
-                FileColumns.find(wanted.output(), FileColumns.NAME).reference());
+                ListingColumns.find(wanted.output(), ListingColumns.NAME).reference());
         Set<Entry> entries =
                 workspace.query(new Plan.Join(Plan.JoinKind.SEMI, scan, wanted, sameName)).toList().stream()
                         .map(row -> new Entry(
-                                FileColumns.name(row),
+                                ListingColumns.name(row),
                                 Objects.requireNonNull(row.text(1)),
                                 Boolean.TRUE.equals(row.get(2))))
                         .collect(Collectors.toSet());

@@ -14,8 +14,8 @@ import dev.firn.external.internal.load.LoadValues;
 import dev.firn.external.internal.load.OpenFiles;
 import dev.firn.external.internal.load.TableCopy;
 import dev.firn.external.internal.notification.Subscribers;
-import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.read.Rejection;
+import dev.firn.external.internal.read.record.ListingColumns;
 import dev.firn.external.internal.stage.StagedPath;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.volume.spi.file.StoredFile;
@@ -116,7 +116,7 @@ final class OpenPipe {
     /** Tells whether a file is still as it was listed. */
     boolean isCurrent(Row file) {
         return source.files()
-                .find(source.files().path(FileColumns.name(file)))
+                .find(source.files().path(ListingColumns.name(file)))
                 .map(now -> source.files().file(now).etag())
                 .equals(Optional.of(source.files().file(file).etag()));
     }
@@ -124,7 +124,7 @@ final class OpenPipe {
     /** PATTERN sees only what follows the location. */
     private boolean takes(Row file) {
         String rest = source.files()
-                .path(FileColumns.name(file))
+                .path(ListingColumns.name(file))
                 .substring(source.path().length());
         return source.files().file(file).size() > 0
                 && copy.filter().holdsData(rest)
@@ -142,7 +142,7 @@ final class OpenPipe {
 
     private List<Row> unseen(List<Row> files, Ledger.Known known) {
         return files.stream()
-                .filter(file -> !known.hasSeen(FileColumns.name(file), stored(file)))
+                .filter(file -> !known.hasSeen(ListingColumns.name(file), stored(file)))
                 .toList();
     }
 
@@ -168,7 +168,7 @@ final class OpenPipe {
         Ledger ledger = new Ledger(pipe, context);
         Ledger.Known known = known(files, ledger);
         Map<Boolean, List<Row>> byUnfinished = files.stream()
-                .filter(file -> !known.hasLoaded(FileColumns.name(file), stored(file)))
+                .filter(file -> !known.hasLoaded(ListingColumns.name(file), stored(file)))
                 .collect(Collectors.partitioningBy(copy::isUnfinished));
         List<FileLoad> outcomes = load(byUnfinished.getOrDefault(false, List.of()), known, ledger);
         byUnfinished.getOrDefault(true, List.of()).forEach(file -> outcomes.add(skipped(file, OpenFiles.UNFINISHED)));
@@ -208,7 +208,7 @@ final class OpenPipe {
         List<Row> due = new ArrayList<>();
         List<FileLoad> rewritten = new ArrayList<>();
         for (Row file : files) {
-            String name = FileColumns.name(file);
+            String name = ListingColumns.name(file);
             boolean loadedBefore = known.loaded().contains(name);
             if (history.find(stored(file), loadedBefore).isPresent()) {
                 entries.add(Ledger.Entry.of(name, stored(file), true));
@@ -225,7 +225,7 @@ final class OpenPipe {
         List<FileLoad> outcomes = new ArrayList<>(copy.load(due, starts, OnError.SKIP_FILE, Optional.of(pipe.name())));
         for (int i = 0; i < due.size(); i++) {
             boolean loaded = outcomes.get(i).status() != LoadedFile.Status.LOAD_FAILED;
-            entries.add(Ledger.Entry.of(FileColumns.name(due.get(i)), stored(due.get(i)), loaded));
+            entries.add(Ledger.Entry.of(ListingColumns.name(due.get(i)), stored(due.get(i)), loaded));
         }
         entries.removeAll(known.entries());
         ledger.add(List.copyOf(entries));
@@ -235,15 +235,15 @@ final class OpenPipe {
 
     /** Puts a version that is not loaded in the table's COPY_HISTORY, once. */
     private FileLoad leaveOut(Row file, FileLoad outcome, Ledger.Known known) {
-        if (!known.hasSeen(FileColumns.name(file), stored(file))) {
-            copy.history().report(stored(file), FileColumns.name(file), outcome, Optional.of(pipe.name()));
+        if (!known.hasSeen(ListingColumns.name(file), stored(file))) {
+            copy.history().report(stored(file), ListingColumns.name(file), outcome, Optional.of(pipe.name()));
         }
         return outcome;
     }
 
     private FileLoad skipped(Row file, String reason) {
         return FileLoad.unread(
-                source.files().url(FileColumns.name(file)),
+                source.files().url(ListingColumns.name(file)),
                 LoadedFile.Status.LOAD_SKIPPED,
                 ErrorCode.INVALID_STATE,
                 reason);
@@ -253,13 +253,13 @@ final class OpenPipe {
     void passOver(List<Row> files) {
         new Ledger(pipe, context)
                 .add(files.stream()
-                        .map(file -> Ledger.Entry.of(FileColumns.name(file), stored(file), false))
+                        .map(file -> Ledger.Entry.of(ListingColumns.name(file), stored(file), false))
                         .toList());
     }
 
     /** Notes that a version of a file has failed as a whole, and is not to be tried again unasked. */
     void setAside(Row file, FirnException cause) {
-        String name = FileColumns.name(file);
+        String name = ListingColumns.name(file);
         FileLoad failed =
                 FileLoad.unread(source.files().url(name), LoadedFile.Status.LOAD_FAILED, cause.code(), cause.problem());
         copy.history().report(stored(file), name, failed, Optional.of(pipe.name()));

@@ -11,6 +11,8 @@ import dev.firn.external.internal.read.batch.RecordColumns;
 import dev.firn.external.internal.read.csv.CsvFieldReads;
 import dev.firn.external.internal.read.parquet.ParquetRecords;
 import dev.firn.external.internal.read.parquet.RowGroupFilters;
+import dev.firn.external.internal.read.record.LocalCopy;
+import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -37,7 +39,8 @@ public final class FileReader {
     private final boolean lenient;
     private final List<FileTally> tallies = new ArrayList<>();
 
-    private FileReader(FileFormat format, Layout layout, List<LocalCopy> files, long patience, Workspace workspace) {
+    private FileReader(
+            FileFormat format, RecordLayout layout, List<LocalCopy> files, long patience, Workspace workspace) {
         this.source = new RecordSource(format, layout, workspace.cancellation());
         this.workspace = workspace;
         this.lenient = patience > 0;
@@ -45,7 +48,8 @@ public final class FileReader {
     }
 
     /** Returns a reader that fails at a bad record. */
-    public static FileReader strict(FileFormat format, Layout layout, List<LocalCopy> files, Workspace workspace) {
+    public static FileReader strict(
+            FileFormat format, RecordLayout layout, List<LocalCopy> files, Workspace workspace) {
         return new FileReader(format, layout, files, 0, workspace);
     }
 
@@ -56,7 +60,7 @@ public final class FileReader {
      * @param patience after this many errors in a file, the read may end early or fail
      */
     public static FileReader lenient(
-            FileFormat format, Layout layout, List<LocalCopy> files, long patience, Workspace workspace) {
+            FileFormat format, RecordLayout layout, List<LocalCopy> files, long patience, Workspace workspace) {
         return new FileReader(format, layout, files, patience, workspace);
     }
 

@@ -7,6 +7,9 @@ import dev.firn.engine.spi.scan.FileCounts;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.batch.RecordColumns;
+import dev.firn.external.internal.read.record.ListingColumns;
+import dev.firn.external.internal.read.record.LocalCopy;
+import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -35,7 +38,7 @@ public record FileScan(Volume volume, String bucketRoot, FileFormat format, Stri
     /**
      * Returns the rows of a scan.
      *
-     * @param files a row for each file: the {@link FileColumns}, then any more that hold for the whole file
+     * @param files a row for each file: the {@link ListingColumns}, then any more that hold for the whole file
      * @param formulas for each column of the scan, its value from the columns of the files and the records
      */
     public Plan read(Plan.Scan scan, Plan files, RecordColumns records, List<Expr> formulas, Workspace workspace) {
@@ -46,7 +49,7 @@ public record FileScan(Volume volume, String bucketRoot, FileFormat format, Stri
         List<Row> chosen = choose(scan, files, formulas, workspace);
         return chosen.isEmpty()
                 ? Plans.empty(scan.output())
-                : FileReader.strict(format, Layout.FREE, fetch(chosen, workspace), workspace)
+                : FileReader.strict(format, RecordLayout.FREE, fetch(chosen, workspace), workspace)
                         .query(files.output(), records, assignments, condition(scan, formulas));
     }
 
@@ -62,7 +65,7 @@ public record FileScan(Volume volume, String bucketRoot, FileFormat format, Stri
                 workspace.materialize(files).rowCount(),
                 chosen.size(),
                 chosen.stream()
-                        .mapToLong(file -> FileColumns.file(file, bucketRoot).size())
+                        .mapToLong(file -> ListingColumns.file(file, bucketRoot).size())
                         .sum());
     }
 
@@ -77,8 +80,8 @@ public record FileScan(Volume volume, String bucketRoot, FileFormat format, Stri
     private List<Row> choose(Plan.Scan scan, Plan files, List<Expr> formulas, Workspace workspace) {
         Expr condition = onFiles(condition(scan, formulas), Set.copyOf(files.output()));
         return workspace.query(Plans.filter(files, condition)).toList().stream()
-                .filter(file -> FileColumns.file(file, bucketRoot).size() > 0)
-                .sorted(Comparator.comparing(FileColumns::name))
+                .filter(file -> ListingColumns.file(file, bucketRoot).size() > 0)
+                .sorted(Comparator.comparing(ListingColumns::name))
                 .toList();
     }
 
@@ -103,7 +106,7 @@ public record FileScan(Volume volume, String bucketRoot, FileFormat format, Stri
         try {
             List<Path> paths = workspace
                     .hold(volume.fetchListed(files.stream()
-                            .map(file -> FileColumns.file(file, bucketRoot))
+                            .map(file -> ListingColumns.file(file, bucketRoot))
                             .toList()))
                     .paths();
             return IntStream.range(0, files.size())

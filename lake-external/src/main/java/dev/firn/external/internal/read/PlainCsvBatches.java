@@ -10,6 +10,7 @@ import dev.firn.external.internal.read.batch.MemberRead;
 import dev.firn.external.internal.read.batch.RecordColumns;
 import dev.firn.external.internal.read.csv.PlainCsvFile;
 import dev.firn.external.internal.read.csv.PlainCsvLines;
+import dev.firn.external.internal.read.record.LocalCopy;
 import dev.firn.external.internal.read.record.Records;
 import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Expr;

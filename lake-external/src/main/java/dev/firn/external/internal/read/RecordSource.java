@@ -9,6 +9,8 @@ import dev.firn.external.internal.read.detect.FormatDetector;
 import dev.firn.external.internal.read.json.JsonRecords;
 import dev.firn.external.internal.read.orc.OrcRecords;
 import dev.firn.external.internal.read.record.ArrangedRecords;
+import dev.firn.external.internal.read.record.LocalCopy;
+import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.external.internal.read.record.Records;
 import dev.firn.external.internal.read.record.TextInput;
 import dev.firn.external.internal.read.xml.XmlRecords;
@@ -19,11 +21,11 @@ import java.util.Map;
 /** Opens files of any format but Parquet, which DuckDB reads, as records. For one thread. */
 public final class RecordSource {
     private final FileFormat format;
-    private final Layout layout;
+    private final RecordLayout layout;
     private final Cancellation cancellation;
     private final Map<LocalCopy, FormatDetector> detectors = new HashMap<>();
 
-    RecordSource(FileFormat format, Layout layout, Cancellation cancellation) {
+    public RecordSource(FileFormat format, RecordLayout layout, Cancellation cancellation) {
         this.format = format;
         this.layout = layout;
         this.cancellation = cancellation;
@@ -33,7 +35,7 @@ public final class RecordSource {
         return format;
     }
 
-    Layout layout() {
+    RecordLayout layout() {
         return layout;
     }
 
@@ -41,7 +43,7 @@ public final class RecordSource {
         return cancellation;
     }
 
-    Records open(LocalCopy file) throws IOException {
+    public Records open(LocalCopy file) throws IOException {
         if (format.detection().isEmpty()) {
             return ArrangedRecords.of(raw(file), format, layout);
         }

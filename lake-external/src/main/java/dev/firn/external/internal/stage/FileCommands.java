@@ -4,7 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Position;
 import dev.firn.api.Row;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.external.internal.read.FileColumns;
+import dev.firn.external.internal.read.record.ListingColumns;
 import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.resolve.TableArguments;
@@ -38,8 +38,8 @@ final class FileCommands {
         FileFilter filter = FileFilter.read(options);
         options.finish();
         return staged.files().list(staged.path()).stream()
-                .filter(file -> filter.matches(FileColumns.name(file))
-                        || filter.matches(staged.files().url(FileColumns.name(file))))
+                .filter(file -> filter.matches(ListingColumns.name(file))
+                        || filter.matches(staged.files().url(ListingColumns.name(file))))
                 .toList();
     }
 
@@ -47,7 +47,7 @@ final class FileCommands {
         StagedPath staged = StagedPath.of(list.location(), context);
         StageFiles files = staged.files();
         return new Listing<Row>()
-                .text("name", file -> files.url(FileColumns.name(file)))
+                .text("name", file -> files.url(ListingColumns.name(file)))
                 .number("size", file -> files.file(file).size())
                 .text("md5", file -> files.file(file).etag())
                 .text(
@@ -66,7 +66,7 @@ final class FileCommands {
         Map<String, String> kept =
                 DeletionGuard.delete(files.volume(), locations, files.disposable(locations, context));
         return new Listing<Row>()
-                .text("name", file -> files.url(FileColumns.name(file)))
+                .text("name", file -> files.url(ListingColumns.name(file)))
                 .text(
                         "result",
                         file -> Optional.ofNullable(kept.get(files.file(file).location()))
@@ -90,12 +90,12 @@ final class FileCommands {
         requireDirectory(StageDefinition.require(reference, context));
         StageFiles files = StagedPath.of(reference, context).files();
         return new Listing<Row>()
-                .text("RELATIVE_PATH", file -> files.path(FileColumns.name(file)))
+                .text("RELATIVE_PATH", file -> files.path(ListingColumns.name(file)))
                 .number("SIZE", file -> files.file(file).size())
                 .instant("LAST_MODIFIED", file -> files.file(file).modified())
                 .text("MD5", file -> files.file(file).etag())
                 .text("ETAG", file -> files.file(file).etag())
-                .text("FILE_URL", file -> files.url(FileColumns.name(file)))
+                .text("FILE_URL", file -> files.url(ListingColumns.name(file)))
                 .plan(files.list(reference.path()));
     }
 }

@@ -4,7 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Row;
 import dev.firn.catalog.spi.upkeep.ProtectedFiles;
 import dev.firn.external.internal.format.Compression;
-import dev.firn.external.internal.read.FileColumns;
+import dev.firn.external.internal.read.record.ListingColumns;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Listing;
@@ -190,8 +190,8 @@ final class PutAndGet {
         StagedPath staged = internal(get, options, context);
         List<Row> files = FileCommands.matching(staged, options);
         Path folder = Path.of(local(get));
-        Function<Row, String> base =
-                file -> FileColumns.name(file).substring(FileColumns.name(file).lastIndexOf('/') + 1);
+        Function<Row, String> base = file ->
+                ListingColumns.name(file).substring(ListingColumns.name(file).lastIndexOf('/') + 1);
         if (files.isEmpty()) {
             throw ErrorCode.OBJECT_NOT_FOUND
                     .error("No staged file matches")

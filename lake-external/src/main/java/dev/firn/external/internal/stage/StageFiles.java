@@ -8,8 +8,8 @@ import dev.firn.catalog.spi.ownership.StageFolders;
 import dev.firn.catalog.spi.upkeep.OrdinaryFilesProof;
 import dev.firn.catalog.spi.upkeep.ProtectedFiles;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.read.FileScan;
+import dev.firn.external.internal.read.record.ListingColumns;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.volume.spi.DeletionGuard;
 import dev.firn.volume.spi.DeletionProof;
@@ -79,7 +79,7 @@ public final class StageFiles {
         return record.isPresent();
     }
 
-    /** Returns the files whose paths start with a prefix, as rows of {@link FileColumns} in order of name. */
+    /** Returns the files whose paths start with a prefix, as rows of {@link ListingColumns} in order of name. */
     public List<Row> list(String prefix) {
         int root = location("").length();
         return (isInternal() ? volume.list(location(prefix)) : layout.listOrdinary(location(prefix)))
@@ -177,7 +177,7 @@ public final class StageFiles {
     }
 
     public StoredFile file(Row row) {
-        return FileColumns.file(row, bucketRoot);
+        return ListingColumns.file(row, bucketRoot);
     }
 
     public FileScan scan(FileFormat format, String remedyIfChanged) {
@@ -185,6 +185,6 @@ public final class StageFiles {
     }
 
     private Row row(StoredFile file) {
-        return FileColumns.row(file, bucketRoot);
+        return ListingColumns.row(file, bucketRoot);
     }
 }

@@ -7,8 +7,8 @@ import dev.firn.engine.spi.scan.ScanSource;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.format.FormatOptions;
-import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.read.batch.RecordColumns;
+import dev.firn.external.internal.read.record.ListingColumns;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Plan;
@@ -84,7 +84,8 @@ public final class StageQuery implements ScanSource {
         if (listing.isEmpty()) {
             listing = Optional.of(staged.data(filter));
         }
-        Plan listed = workspace.load(FileColumns.ALL, listing.get().iterator()).scan();
+        Plan listed =
+                workspace.load(ListingColumns.ALL, listing.get().iterator()).scan();
         RecordColumns records = records(scan.ordinals());
         List<Expr> formulas = scan.ordinals().stream()
                 .map(ordinal -> formula(ordinal, listed.output(), records))

@@ -11,7 +11,7 @@ import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.format.FormatChoice;
 import dev.firn.external.internal.format.FormatOptions;
-import dev.firn.external.internal.read.FileColumns;
+import dev.firn.external.internal.read.record.ListingColumns;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Place;
 import dev.firn.sql.spi.syntax.StageReference;
@@ -110,7 +110,7 @@ public record StagedPath(
 
     /** Tells whether a file holds data, and its name or its URL matches a filter. */
     public boolean takes(FileFilter filter, Row file) {
-        String name = FileColumns.name(file);
+        String name = ListingColumns.name(file);
         return files.file(file).size() > 0
                 && (filter.holdsData(name)
                         || (filter.holdsData(files.url(name))

@@ -6,8 +6,8 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
-import dev.firn.external.internal.read.FileColumns;
 import dev.firn.external.internal.read.batch.RecordColumns;
+import dev.firn.external.internal.read.record.ListingColumns;
 import dev.firn.external.internal.table.ExternalTableDefinition.PartitionType;
 import dev.firn.external.internal.table.ExternalTableDefinition.VirtualColumn;
 import dev.firn.sql.spi.bind.Binder;
@@ -173,7 +173,8 @@ final class BoundColumns {
         Map<Column, Expr> inputs = new LinkedHashMap<>();
         if (!type.equals(Optional.of(PartitionType.USER_SPECIFIED))) {
             inputs.put(
-                    metadata.get(0), FileColumns.find(files, FileColumns.NAME).reference());
+                    metadata.get(0),
+                    ListingColumns.find(files, ListingColumns.NAME).reference());
         }
         if (type.isPresent()) {
             inputs.put(

@@ -12,7 +12,7 @@ import dev.firn.external.internal.format.FormatChoice;
 import dev.firn.external.internal.format.FormatOptions;
 import dev.firn.external.internal.infer.ColumnDescriptions;
 import dev.firn.external.internal.notification.Subscription;
-import dev.firn.external.internal.read.FileColumns;
+import dev.firn.external.internal.read.record.ListingColumns;
 import dev.firn.external.internal.stage.FileFilter;
 import dev.firn.external.internal.stage.StageDefinition;
 import dev.firn.external.internal.stage.StageFiles;
@@ -118,7 +118,7 @@ final class CreateExternalTable {
                 .map(column -> HiveFolders.key(column.name()))
                 .collect(Collectors.toSet());
         List<VirtualColumn> keys = HiveFolders.infer(files.list(location.folder()).stream()
-                .map(FileColumns::name)
+                .map(ListingColumns::name)
                 .filter(filter::holdsData)
                 .map(file -> file.substring(start)));
         for (VirtualColumn key : keys) {

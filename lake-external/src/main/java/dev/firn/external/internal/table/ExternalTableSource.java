@@ -14,10 +14,10 @@ import dev.firn.external.OnError;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.FileReader;
 import dev.firn.external.internal.read.FileScan;
-import dev.firn.external.internal.read.Layout;
-import dev.firn.external.internal.read.LocalCopy;
 import dev.firn.external.internal.read.Rejection;
 import dev.firn.external.internal.read.batch.RecordColumns;
+import dev.firn.external.internal.read.record.LocalCopy;
+import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -180,7 +180,7 @@ final class ExternalTableSource implements VersionedSource {
         RecordColumns records = RecordColumns.of(List.of(RecordColumns.WHOLE));
         List<LocalCopy> copies = fileScan().open(scan, files, formulas(scan, files, records), workspace);
         return new BadRecordFilter(
-                FileReader.lenient(format, Layout.FREE, copies, Long.MAX_VALUE, workspace),
+                FileReader.lenient(format, RecordLayout.FREE, copies, Long.MAX_VALUE, workspace),
                 files.output(),
                 records,
                 assignments(scan.ordinals(), files, records),

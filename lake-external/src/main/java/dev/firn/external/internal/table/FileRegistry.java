@@ -9,7 +9,7 @@ import dev.firn.catalog.spi.schema.TableLayout;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.external.RegisteredFile;
-import dev.firn.external.internal.read.FileColumns;
+import dev.firn.external.internal.read.record.ListingColumns;
 import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -39,7 +39,7 @@ import java.util.stream.Stream;
  */
 final class FileRegistry {
     /** What is known of a file before any formula is worked out. */
-    static final List<Field> LISTED = Stream.concat(FileColumns.ALL.stream(), Stream.of(BoundColumns.PARTITION))
+    static final List<Field> LISTED = Stream.concat(ListingColumns.ALL.stream(), Stream.of(BoundColumns.PARTITION))
             .toList();
 
     private static final List<String> FILE_COLUMNS =
@@ -103,8 +103,8 @@ final class FileRegistry {
 
     private Map<String, Entry> entries(UnaryOperator<Expr> condition) {
         Plan scan = Plan.Scan.of(source);
-        Column name = FileColumns.find(scan.output(), FileColumns.NAME);
-        List<Column> wanted = new ArrayList<>(List.of(name, FileColumns.find(scan.output(), FileColumns.ETAG)));
+        Column name = ListingColumns.find(scan.output(), ListingColumns.NAME);
+        List<Column> wanted = new ArrayList<>(List.of(name, ListingColumns.find(scan.output(), ListingColumns.ETAG)));
         if (manual) {
             wanted.add(values(scan.output()));
         }
@@ -113,7 +113,7 @@ final class FileRegistry {
                 .query(Plans.select(Plans.filter(scan, condition.apply(name.reference())), wanted))
                 .toList()) {
             entries.put(
-                    FileColumns.name(row),
+                    ListingColumns.name(row),
                     new Entry(Objects.requireNonNull(row.text(1)), Optional.ofNullable(manual ? row.text(2) : null)));
         }
         source.dependOnAllRows();
@@ -123,7 +123,7 @@ final class FileRegistry {
     List<RegisteredFile> list() {
         return context.workspace().query(Plan.Scan.of(source)).toList().stream()
                 .map(row -> {
-                    StoredFile file = FileColumns.file(row, "");
+                    StoredFile file = ListingColumns.file(row, "");
                     OffsetDateTime on = (OffsetDateTime) Objects.requireNonNull(row.get(REGISTERED_ON.name()));
                     return new RegisteredFile(
                             file.location(), file.size(), file.etag(), file.modified(), on.toInstant());
@@ -149,7 +149,7 @@ final class FileRegistry {
     }
 
     private Plan addresses(List<String> names) {
-        List<Field> fields = List.of(FileColumns.NAME);
+        List<Field> fields = List.of(ListingColumns.NAME);
         Plan wanted = context.workspace()
                 .load(
                         fields,
@@ -160,7 +160,7 @@ final class FileRegistry {
         Plan scan = Plan.Scan.of(source);
         List<Column> columns = scan.output();
         Expr sameName = Exprs.equal(
-                FileColumns.find(columns, FileColumns.NAME).reference(),
+                ListingColumns.find(columns, ListingColumns.NAME).reference(),
                 wanted.output().get(0).reference());
         return Plans.select(
                 new Plan.Join(Plan.JoinKind.SEMI, scan, wanted, sameName),

@@ -10,7 +10,7 @@ import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.external.FileRegistration;
 import dev.firn.external.FileRegistration.Status;
 import dev.firn.external.internal.load.OpenFiles;
-import dev.firn.external.internal.read.FileColumns;
+import dev.firn.external.internal.read.record.ListingColumns;
 import dev.firn.external.internal.stage.FileFilter;
 import dev.firn.external.internal.table.ExternalTableDefinition.PartitionType;
 import dev.firn.external.internal.table.ExternalTableDefinition.VirtualColumn;
@@ -122,7 +122,7 @@ final class Registration {
         // A value that its column cannot take is the statement's fault, even if the folder is empty.
         context.workspace()
                 .materialize(withPartitions(List.of(
-                        listed(FileColumns.row(new StoredFile("", 0, "", Instant.EPOCH), ""), json))));
+                        listed(ListingColumns.row(new StoredFile("", 0, "", Instant.EPOCH), ""), json))));
         compare(folder, json);
         registered.forEach((name, entry) -> {
             if (!entry.values().equals(json)) {
@@ -147,7 +147,7 @@ final class Registration {
         RegistrationHistory.append(
                 table.object(),
                 some,
-                name -> Optional.ofNullable(found.get(name)).map(row -> FileColumns.file(row, "")),
+                name -> Optional.ofNullable(found.get(name)).map(row -> ListingColumns.file(row, "")),
                 context);
         return some;
     }
@@ -177,8 +177,8 @@ final class Registration {
         registered = registry.below(table.files().name(prefix));
         Set<String> gone = new HashSet<>(registered.keySet());
         for (Row file : table.files().list(prefix)) {
-            if (filter.holdsData(FileColumns.name(file))) {
-                gone.remove(FileColumns.name(file));
+            if (filter.holdsData(ListingColumns.name(file))) {
+                gone.remove(ListingColumns.name(file));
                 register(file, values);
             }
         }
@@ -199,9 +199,9 @@ final class Registration {
     }
 
     private void register(Row file, Optional<String> given) {
-        String name = FileColumns.name(file);
+        String name = ListingColumns.name(file);
         FileRegistry.Entry known = registered.get(name);
-        if (known != null && known.etag().equals(FileColumns.file(file, "").etag())) {
+        if (known != null && known.etag().equals(ListingColumns.file(file, "").etag())) {
             return;
         } else if (!table.files().isInternal()
                 && openFiles.isUnfinished(table.files().file(file))) {
@@ -280,7 +280,7 @@ final class Registration {
             if (!e.sqlState().startsWith("22")) {
                 throw e;
             } else if (files.size() == 1) {
-                fail(FileColumns.name(files.get(0)), e);
+                fail(ListingColumns.name(files.get(0)), e);
                 return List.of();
             }
         }

@@ -16,6 +16,9 @@ import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.format.FormatOptions;
 import dev.firn.external.internal.read.batch.FileTally;
 import dev.firn.external.internal.read.batch.RecordColumns;
+import dev.firn.external.internal.read.record.ListingColumns;
+import dev.firn.external.internal.read.record.LocalCopy;
+import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.external.internal.read.record.Records;
 import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.syntax.Option;
@@ -230,9 +233,10 @@ class RecordRowsTest {
         try (DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>(schema))) {
             writer.create(schema, path.toFile()).append(record);
         }
-        Layout layout = new Layout(
-                List.of(new Field("d", SqlType.DATE), new Field("n", SqlType.VARIANT)), Layout.Match.CASE_SENSITIVE);
-        LocalCopy file = new LocalCopy(path, FileColumns.row(new StoredFile("f", 1, "etag", Instant.EPOCH), ""));
+        RecordLayout layout = new RecordLayout(
+                List.of(new Field("d", SqlType.DATE), new Field("n", SqlType.VARIANT)),
+                RecordLayout.Match.CASE_SENSITIVE);
+        LocalCopy file = new LocalCopy(path, ListingColumns.row(new StoredFile("f", 1, "etag", Instant.EPOCH), ""));
         try (Records records =
                 new RecordSource(FormatOptions.defaults(FileFormat.Type.AVRO), layout, new Cancellation()).open(file)) {
             return ((Records.Fields) records.next().orElseThrow()).values();
@@ -249,12 +253,12 @@ class RecordRowsTest {
                 .map(parts -> new Option(parts[0], new Option.Text(parts[1]), Position.NONE))
                 .toList();
         FileFormat format = FormatOptions.read(new Options(written, Position.NONE));
-        Row listed = FileColumns.row(new StoredFile("f", content.length, "etag", Instant.EPOCH), "");
+        Row listed = ListingColumns.row(new StoredFile("f", content.length, "etag", Instant.EPOCH), "");
         List<FileTally> files =
                 List.of(new FileTally(0, new LocalCopy(Files.write(folder.resolve("f"), content), listed), 1));
         List<String> values = new ArrayList<>();
         try (RecordRows rows = new RecordRows(
-                new RecordSource(format, Layout.FREE, new Cancellation()),
+                new RecordSource(format, RecordLayout.FREE, new Cancellation()),
                 files,
                 RecordColumns.of(List.of(RecordColumns.WHOLE)),
                 false)) {

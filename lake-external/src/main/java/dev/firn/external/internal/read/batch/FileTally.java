@@ -1,6 +1,6 @@
 package dev.firn.external.internal.read.batch;
 
-import dev.firn.external.internal.read.LocalCopy;
+import dev.firn.external.internal.read.record.LocalCopy;
 import dev.firn.external.internal.read.record.RecordError;
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -2,8 +2,8 @@ package dev.firn.external.internal.read.batch;
 
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
-import dev.firn.external.internal.read.FileColumns;
-import dev.firn.external.internal.read.Layout;
+import dev.firn.external.internal.read.record.ListingColumns;
+import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
@@ -24,7 +24,7 @@ import java.util.TreeMap;
  *
  * @param file the index of a record's file among those read
  * @param rowNumber the record's number in that file, from 1
- * @param parts by position: {@link #WHOLE}, or from 1 that field of a delimited record, or that column of a {@link Layout}
+ * @param parts by position: {@link #WHOLE}, or from 1 that field of a delimited record, or that column of a {@link RecordLayout}
  */
 public record RecordColumns(Column file, Column rowNumber, SortedMap<Integer, Column> parts) {
     /** The position of the whole record, as a VARIANT. */
@@ -34,7 +34,7 @@ public record RecordColumns(Column file, Column rowNumber, SortedMap<Integer, Co
 
     /** The hidden columns of anything that reads staged files. */
     public static final List<Field> METADATA =
-            List.of(FileColumns.NAME, ROW_NUMBER, FileColumns.ETAG, FileColumns.MODIFIED);
+            List.of(ListingColumns.NAME, ROW_NUMBER, ListingColumns.ETAG, ListingColumns.MODIFIED);
 
     /** A further hidden column that only a stage has. Its value is the start of the statement. */
     public static final Field SCAN_TIME = new Field("METADATA$START_SCAN_TIME", SqlType.TIMESTAMP_LTZ);
@@ -76,7 +76,7 @@ public record RecordColumns(Column file, Column rowNumber, SortedMap<Integer, Co
     /** Returns the column for each of {@link #METADATA}, given those of the list of files. */
     public List<Column> metadata(List<Column> files) {
         return METADATA.stream()
-                .map(field -> field.equals(ROW_NUMBER) ? rowNumber : FileColumns.find(files, field))
+                .map(field -> field.equals(ROW_NUMBER) ? rowNumber : ListingColumns.find(files, field))
                 .toList();
     }
 

@@ -4,7 +4,7 @@ import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.external.internal.format.Compression;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.external.internal.read.LocalCopy;
+import dev.firn.external.internal.read.record.LocalCopy;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

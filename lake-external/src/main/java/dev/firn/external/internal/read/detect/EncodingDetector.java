@@ -2,7 +2,7 @@ package dev.firn.external.internal.read.detect;
 
 import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.external.internal.read.LocalCopy;
+import dev.firn.external.internal.read.record.LocalCopy;
 import dev.firn.external.internal.read.record.MalformedFileException;
 import java.io.BufferedInputStream;
 import java.io.IOException;

@@ -2,10 +2,10 @@ package dev.firn.external.internal.read.detect;
 
 import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.external.internal.read.Layout;
-import dev.firn.external.internal.read.LocalCopy;
 import dev.firn.external.internal.read.record.ArrangedRecords;
+import dev.firn.external.internal.read.record.LocalCopy;
 import dev.firn.external.internal.read.record.MalformedFileException;
+import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.external.internal.read.record.Records;
 import dev.firn.external.internal.read.record.TextInput;
 import java.io.IOException;
@@ -23,7 +23,7 @@ public final class FormatDetector {
     private static final Pattern LINES_OF_ARRAYS = Pattern.compile("\\s*+\\[[^\\n]*]\\h*\\R\\s*+\\[");
 
     private final LocalCopy file;
-    private final Layout layout;
+    private final RecordLayout layout;
     private final Opener opener;
     private final FileFormat.Textual format;
     private final Optional<Sheet> sheet;
@@ -36,7 +36,7 @@ public final class FormatDetector {
     }
 
     public FormatDetector(
-            LocalCopy file, FileFormat.Textual asked, Layout layout, Opener opener, Cancellation cancellation)
+            LocalCopy file, FileFormat.Textual asked, RecordLayout layout, Opener opener, Cancellation cancellation)
             throws IOException {
         this.file = file;
         this.layout = layout;

@@ -3,9 +3,9 @@ package dev.firn.external.internal.read.detect;
 import dev.firn.api.Field;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
-import dev.firn.external.internal.read.Layout;
 import dev.firn.external.internal.read.cell.CellText;
 import dev.firn.external.internal.read.record.MalformedFileException;
+import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.external.internal.read.record.Records;
 import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.value.Numbers;
@@ -26,7 +26,7 @@ final class NormalizedRecords extends Records.Derived {
     private final List<String> earlier;
     private final Map<String, String> warnings = new LinkedHashMap<>();
 
-    NormalizedRecords(Records source, Layout layout, SpellingDetector spellings, List<String> earlier) {
+    NormalizedRecords(Records source, RecordLayout layout, SpellingDetector spellings, List<String> earlier) {
         super(source);
         this.columns = layout.columns();
         this.spellings = spellings;

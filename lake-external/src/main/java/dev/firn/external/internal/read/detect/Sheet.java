@@ -2,11 +2,11 @@ package dev.firn.external.internal.read.detect;
 
 import dev.firn.api.Field;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.external.internal.read.Layout;
 import dev.firn.external.internal.read.cell.CellText;
 import dev.firn.external.internal.read.detect.SheetSample.Line;
 import dev.firn.external.internal.read.record.HeaderNames;
 import dev.firn.external.internal.read.record.MalformedFileException;
+import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.external.internal.read.record.Records;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -47,7 +47,8 @@ public final class Sheet {
     }
 
     /** Detects, from the start of a file, the options that its format does not set. */
-    static Sheet find(String start, FileFormat.Csv asked, FileFormat.Text text, Layout layout) throws IOException {
+    static Sheet find(String start, FileFormat.Csv asked, FileFormat.Text text, RecordLayout layout)
+            throws IOException {
         Matcher declared = DECLARED.matcher(start);
         List<String> delimiters = !asked.detects("FIELD_DELIMITER")
                 ? List.of(asked.punctuation().fieldDelimiter())
@@ -96,7 +97,7 @@ public final class Sheet {
                 asked.errorOnColumnCountMismatch());
     }
 
-    private void findHeader(SheetSample sample, Layout layout) throws MalformedFileException {
+    private void findHeader(SheetSample sample, RecordLayout layout) throws MalformedFileException {
         if (!format.parseHeader() && !format.detects("PARSE_HEADER")) {
             return;
         }
@@ -112,7 +113,7 @@ public final class Sheet {
         if (found.isPresent()) {
             take(found.get(), sample);
         } else if (!layout.columns().isEmpty()
-                && (layout.match() != Layout.Match.NONE
+                && (layout.match() != RecordLayout.Match.NONE
                         || format.parseHeader()
                         || (!skipped && first.hasOnlyLabels()))) {
             Line likely = sample.labelled().orElse(first);

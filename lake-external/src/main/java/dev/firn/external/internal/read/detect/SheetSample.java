@@ -1,12 +1,12 @@
 package dev.firn.external.internal.read.detect;
 
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.external.internal.read.Layout;
 import dev.firn.external.internal.read.cell.CellText;
 import dev.firn.external.internal.read.cell.NumberSpelling;
 import dev.firn.external.internal.read.csv.CsvRecords;
 import dev.firn.external.internal.read.record.HeaderNames;
 import dev.firn.external.internal.read.record.MalformedFileException;
+import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.external.internal.read.record.Records;
 import java.io.IOException;
 import java.io.StringReader;
@@ -84,7 +84,7 @@ record SheetSample(FileFormat.Csv format, List<Line> lines) {
     /**
      * Returns how many records have the usual number of fields, or 0 if that is one. The best delimiter has the most.
      */
-    long agreement(Layout layout) {
+    long agreement(RecordLayout layout) {
         int width = named(layout).map(header -> header.cells().size()).orElseGet(this::width);
         return width == 1 || isOneColumnOfDecimals()
                 ? 0
@@ -110,7 +110,7 @@ record SheetSample(FileFormat.Csv format, List<Line> lines) {
     }
 
     /** Returns the line that names the most columns of a layout, if any does so convincingly. */
-    Optional<Line> named(Layout layout) {
+    Optional<Line> named(RecordLayout layout) {
         return top().filter(line -> {
                     long matches = matches(line, layout);
                     return matches > 0
@@ -121,7 +121,7 @@ record SheetSample(FileFormat.Csv format, List<Line> lines) {
                 .reduce((best, line) -> matches(line, layout) > matches(best, layout) ? line : best);
     }
 
-    static long matches(Line line, Layout layout) {
+    static long matches(Line line, RecordLayout layout) {
         return Arrays.stream(layout.find(line.names(), true))
                 .filter(index -> index != -1)
                 .count();

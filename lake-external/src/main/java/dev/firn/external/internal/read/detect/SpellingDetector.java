@@ -3,10 +3,10 @@ package dev.firn.external.internal.read.detect;
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.external.internal.read.Layout;
 import dev.firn.external.internal.read.cell.CellText;
 import dev.firn.external.internal.read.cell.DateSpelling;
 import dev.firn.external.internal.read.cell.NumberSpelling;
+import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.sql.spi.json.Json;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -50,7 +50,7 @@ final class SpellingDetector {
     private final List<Set<Clue>> ofColumns = new ArrayList<>();
     private final Set<Clue> ofFile = EnumSet.noneOf(Clue.class);
 
-    SpellingDetector(FileFormat.Textual format, Layout layout) {
+    SpellingDetector(FileFormat.Textual format, RecordLayout layout) {
         this.format = format;
         this.columns = layout.columns();
         columns.forEach(column -> ofColumns.add(EnumSet.noneOf(Clue.class)));

@@ -8,7 +8,7 @@ import dev.firn.engine.spi.parquet.HybridCalendar;
 import dev.firn.engine.spi.parquet.ParquetFooters;
 import dev.firn.engine.spi.parquet.StoredColumns;
 import dev.firn.engine.spi.warehouse.ParquetFiles;
-import dev.firn.external.internal.read.LocalCopy;
+import dev.firn.external.internal.read.record.LocalCopy;
 import dev.firn.external.internal.read.record.MalformedFileException;
 import dev.firn.volume.spi.file.DamagedFileException;
 import java.io.IOException;

@@ -7,15 +7,15 @@ import dev.firn.engine.spi.parquet.ParquetFooters;
 import dev.firn.engine.spi.parquet.StoredColumns;
 import dev.firn.engine.spi.warehouse.ParquetFiles;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.external.internal.read.Layout;
-import dev.firn.external.internal.read.LocalCopy;
 import dev.firn.external.internal.read.batch.FileBatch;
 import dev.firn.external.internal.read.batch.FileTally;
 import dev.firn.external.internal.read.batch.MemberRead;
 import dev.firn.external.internal.read.batch.RecordColumns;
 import dev.firn.external.internal.read.parquet.ParquetFooter.Member;
 import dev.firn.external.internal.read.parquet.ParquetFooter.Shape;
+import dev.firn.external.internal.read.record.LocalCopy;
 import dev.firn.external.internal.read.record.MalformedFileException;
+import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Arguments;
@@ -52,7 +52,7 @@ public final class ParquetRecords {
 
     private ParquetRecords(
             FileFormat.Parquet format,
-            Layout layout,
+            RecordLayout layout,
             RecordColumns columns,
             ParquetFooter footer,
             StoredColumns stored,
@@ -78,7 +78,11 @@ public final class ParquetRecords {
 
     /** Returns a batch for each schema among the files. When lenient, one that is not Parquet is noted in its tally. */
     public static List<FileBatch> batches(
-            FileFormat.Parquet format, Layout layout, List<FileTally> files, RecordColumns columns, boolean lenient) {
+            FileFormat.Parquet format,
+            RecordLayout layout,
+            List<FileTally> files,
+            RecordColumns columns,
+            boolean lenient) {
         Map<ParquetFooter, List<FileTally>> groups = new LinkedHashMap<>();
         Map<ParquetFooter, StoredColumns> stored = new HashMap<>();
         for (FileTally file : files) {

@@ -3,7 +3,7 @@ package dev.firn.external.internal.read.parquet;
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.external.internal.read.FileColumn;
+import dev.firn.external.internal.read.record.FileColumn;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

@@ -1,7 +1,6 @@
 package dev.firn.external.internal.read.record;
 
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.external.internal.read.Layout;
 import dev.firn.sql.spi.json.Json;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,18 +16,18 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Records whose fields are in the order of a {@link Layout}. The members of a document become their canonical text. */
+/** Records whose fields are in the order of a {@link RecordLayout}. The members of a document become their canonical text. */
 public final class ArrangedRecords extends Records.Derived {
     private static final int MAX_NOTED = 100;
 
     private final FileFormat format;
-    private final Layout layout;
+    private final RecordLayout layout;
     private List<String> names = List.of();
     private int[] found;
     private final BitSet matched = new BitSet();
     private final Set<String> unmatched = new LinkedHashSet<>();
 
-    private ArrangedRecords(Records source, FileFormat format, Layout layout) throws MalformedFileException {
+    private ArrangedRecords(Records source, FileFormat format, RecordLayout layout) throws MalformedFileException {
         super(source);
         this.format = format;
         this.layout = layout;
@@ -134,7 +133,7 @@ public final class ArrangedRecords extends Records.Derived {
                 .mapToObj(i -> layout.columns().get(i).name())
                 .toList();
         if (format.detection().isPresent()) {
-            warnings.addAll(Layout.mismatch(List.copyOf(unmatched), matched.isEmpty() ? List.of() : missing));
+            warnings.addAll(RecordLayout.mismatch(List.copyOf(unmatched), matched.isEmpty() ? List.of() : missing));
         }
         return warnings;
     }
@@ -149,7 +148,7 @@ public final class ArrangedRecords extends Records.Derived {
     }
 
     /** Returns records in the order of a layout, or as they are if it has no columns. A failure closes them. */
-    public static Records of(Records records, FileFormat format, Layout layout) throws IOException {
+    public static Records of(Records records, FileFormat format, RecordLayout layout) throws IOException {
         try {
             return layout.columns().isEmpty() ? records : new ArrangedRecords(records, format, layout);
         } catch (IOException e) {

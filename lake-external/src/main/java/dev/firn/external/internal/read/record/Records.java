@@ -1,7 +1,6 @@
 package dev.firn.external.internal.read.record;
 
 import dev.firn.api.SqlType;
-import dev.firn.external.internal.read.FileColumn;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.firn.external.internal.read;
+package dev.firn.external.internal.infer;
 
 import dev.firn.api.Field;
 import dev.firn.api.FirnException;

@@ -1,4 +1,4 @@
-package dev.firn.external.internal.read;
+package dev.firn.external.internal.read.record;
 
 import dev.firn.api.SqlType;
 

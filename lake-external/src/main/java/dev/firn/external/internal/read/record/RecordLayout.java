@@ -1,8 +1,7 @@
-package dev.firn.external.internal.read;
+package dev.firn.external.internal.read.record;
 
 import dev.firn.api.Field;
 import dev.firn.api.Name;
-import dev.firn.external.internal.read.record.HeaderNames;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,8 +19,8 @@ import java.util.stream.IntStream;
  *
  * @param columns none to take records as they are
  */
-public record Layout(List<Field> columns, Match match) {
-    public static final Layout FREE = new Layout(List.of(), Match.NONE);
+public record RecordLayout(List<Field> columns, Match match) {
+    public static final RecordLayout FREE = new RecordLayout(List.of(), Match.NONE);
 
     /** The values of MATCH_BY_COLUMN_NAME. NONE is by position, unless AUTO_DETECT finds a header. */
     public enum Match {

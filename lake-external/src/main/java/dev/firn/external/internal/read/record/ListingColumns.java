@@ -1,4 +1,4 @@
-package dev.firn.external.internal.read;
+package dev.firn.external.internal.read.record;
 
 import dev.firn.api.Field;
 import dev.firn.api.Row;
@@ -12,14 +12,14 @@ import java.util.List;
 import java.util.Objects;
 
 /** The columns that every list of staged files starts with, be it a listing or an external table's registry. */
-public final class FileColumns {
+public final class ListingColumns {
     public static final Field NAME = new Field("METADATA$FILENAME", SqlType.VARCHAR);
     public static final Field SIZE = new Field("METADATA$FILE_SIZE", SqlType.BIGINT);
     public static final Field ETAG = new Field("METADATA$FILE_CONTENT_KEY", SqlType.VARCHAR);
     public static final Field MODIFIED = new Field("METADATA$FILE_LAST_MODIFIED", SqlType.TIMESTAMP_NTZ);
     public static final List<Field> ALL = List.of(NAME, SIZE, ETAG, MODIFIED);
 
-    private FileColumns() {}
+    private ListingColumns() {}
 
     /** Returns a plan's column for one of these fields. */
     public static Column find(List<Column> columns, Field field) {

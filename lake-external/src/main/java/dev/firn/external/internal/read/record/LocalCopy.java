@@ -1,20 +1,19 @@
-package dev.firn.external.internal.read;
+package dev.firn.external.internal.read.record;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Row;
-import dev.firn.external.internal.read.record.MalformedFileException;
 import java.io.IOException;
 import java.nio.file.Path;
 
 /**
  * A staged file on the local disk.
  *
- * @param row the file as it is listed, starting with the {@link FileColumns}
+ * @param row the file as it is listed, starting with the {@link ListingColumns}
  */
 public record LocalCopy(Path path, Row row) {
     public String name() {
-        return FileColumns.name(row);
+        return ListingColumns.name(row);
     }
 
     public FirnException failure(IOException cause) {

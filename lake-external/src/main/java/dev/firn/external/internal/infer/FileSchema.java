@@ -1,16 +1,20 @@
-package dev.firn.external.internal.read;
+package dev.firn.external.internal.infer;
 
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.external.internal.format.FileFormat;
+import dev.firn.external.internal.read.RecordSource;
 import dev.firn.external.internal.read.cell.CellText;
 import dev.firn.external.internal.read.cell.DateSpelling;
 import dev.firn.external.internal.read.cell.NumberSpelling;
 import dev.firn.external.internal.read.parquet.ParquetFooter;
 import dev.firn.external.internal.read.parquet.ParquetTypes;
+import dev.firn.external.internal.read.record.FileColumn;
 import dev.firn.external.internal.read.record.HeaderNames;
+import dev.firn.external.internal.read.record.LocalCopy;
 import dev.firn.external.internal.read.record.MalformedFileException;
 import dev.firn.external.internal.read.record.OptionHints;
+import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.external.internal.read.record.Records;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -50,7 +54,7 @@ public final class FileSchema {
             if (format instanceof FileFormat.Parquet parquet) {
                 return new ParquetTypes(ParquetFooter.read(file).getSchema(), parquet).columns();
             }
-            try (Records records = new RecordSource(format, Layout.FREE, cancellation).open(file)) {
+            try (Records records = new RecordSource(format, RecordLayout.FREE, cancellation).open(file)) {
                 Optional<List<FileColumn>> declared = records.schema();
                 return declared.isPresent()
                         ? declared.get()
