@@ -1,18 +1,27 @@
 package dev.firn.api;
 
+import dev.firn.api.spi.batch.RowBatch;
 import dev.firn.api.spi.beans.BeanClass;
+import dev.firn.api.spi.beans.ColumnConstructor;
 import dev.firn.api.spi.beans.ColumnNames;
 import dev.firn.api.spi.beans.JavaType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a record or bean of the columns of a row, or of the members of an object. Names are matched once. */
-final class BeanReader {
+final class BeanReader implements Function<Row, Object> {
+    /** Fewer rows are not worth the setting up of a {@link ColumnConstructor}. */
+    private static final int LARGE_BATCH = 1000;
+
     private final JavaType type;
     private final BeanClass bean;
     private final String noun;
@@ -105,7 +114,61 @@ final class BeanReader {
         return found.isEmpty() ? -1 : found.get(0);
     }
 
-    Object read(List<@Nullable Object> values) {
+    @Override
+    public Object apply(Row row) {
+        return read(row.values());
+    }
+
+    /**
+     * Converts a batch column by column, and returns what makes the record of each row. Returns nothing if its rows must
+     * be read one by one, as when a value does not fit: that gives the rows before it, and then the error.
+     */
+    Optional<IntFunction<Object>> over(RowBatch batch) {
+        if (batch.size() < LARGE_BATCH || bean.columnConstructor().isEmpty()) {
+            return Optional.empty();
+        }
+        ColumnConstructor constructor = bean.columnConstructor().get();
+        Object[] arrays = new Object[sources.length];
+        try {
+            Arrays.setAll(arrays, i -> column(batch, i, constructor.arrayType(i)));
+        } catch (FirnException | ArithmeticException e) {
+            return Optional.empty();
+        }
+        return Optional.of(row -> {
+            try {
+                return constructor.create(arrays, row);
+            } catch (RuntimeException e) {
+                throw creationFailed(e);
+            }
+        });
+    }
+
+    private Object column(RowBatch batch, int property, Class<?> arrayType) {
+        Object given = batch.columns().get(sources[property]);
+        if (given.getClass() == arrayType && arrayType != Object[].class) {
+            return given;
+        } else if (given instanceof long[] integers && arrayType == int[].class) {
+            int[] narrowed = new int[integers.length];
+            for (int row = 0; row < narrowed.length; row++) {
+                narrowed[row] = Math.toIntExact(integers[row]);
+            }
+            return narrowed;
+        }
+        @Nullable Object[] values = new Object[batch.size()];
+        for (int row = 0; row < values.length; row++) {
+            values[row] = readers[property].read(batch.get(sources[property], row));
+        }
+        if (arrayType == long[].class) {
+            return Stream.of(values).mapToLong(Long.class::cast).toArray();
+        } else if (arrayType == int[].class) {
+            return Stream.of(values).mapToInt(Integer.class::cast).toArray();
+        }
+        return arrayType == double[].class
+                ? Stream.of(values).mapToDouble(Double.class::cast).toArray()
+                : values;
+    }
+
+    private Object read(List<@Nullable Object> values) {
         @Nullable Object[] arguments = new Object[sources.length];
         int i = 0;
         try {
@@ -118,10 +181,14 @@ final class BeanReader {
         try {
             return bean.create(arguments);
         } catch (RuntimeException e) {
-            throw ErrorCode.INVALID_ARGUMENT
-                    .error("Making a " + type + " failed with " + e)
-                    .causedBy(e);
+            throw creationFailed(e);
         }
+    }
+
+    private FirnException creationFailed(RuntimeException failure) {
+        return ErrorCode.INVALID_ARGUMENT
+                .error("Making a " + type + " failed with " + failure)
+                .causedBy(failure);
     }
 
     private String place(int property) {

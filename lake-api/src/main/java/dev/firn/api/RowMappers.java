@@ -20,8 +20,7 @@ final class RowMappers {
         } else if (type == Map.class) {
             return toMaps(columns).andThen(type::cast);
         } else if (BeanClass.of(type).isPresent()) {
-            BeanReader reader = BeanReader.ofRows(columns, JavaType.of(type));
-            return row -> (T) reader.read(row.values());
+            return (Function<Row, T>) (Function<Row, ?>) BeanReader.ofRows(columns, JavaType.of(type));
         } else if (columns.size() != 1) {
             throw ErrorCode.TYPE_MISMATCH
                     .error("Rows of " + columns.size() + " columns cannot be read as " + type.getTypeName())

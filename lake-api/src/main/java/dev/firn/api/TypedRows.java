@@ -1,12 +1,17 @@
 package dev.firn.api;
 
+import dev.firn.api.spi.batch.BatchCursor;
+import dev.firn.api.spi.batch.RowBatch;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Objects;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -26,6 +31,11 @@ public final class TypedRows<T extends @Nullable Object> implements Iterable<T>,
     private final Rows rows;
     private final Iterator<Row> source;
     private final Function<? super Row, ? extends T> mapper;
+    /** Set if records can be made straight from the columns of the result's batches. */
+    private final @Nullable BatchCursor cursor;
+
+    private RowBatch batch = RowBatch.EMPTY;
+    private @Nullable IntFunction<Object> records;
     private long number;
 
     /** Closes the rows if no mapper can be made for them, as the caller may hold no reference to them. */
@@ -43,6 +53,7 @@ public final class TypedRows<T extends @Nullable Object> implements Iterable<T>,
         this.rows = rows;
         this.source = rows.iterator();
         this.mapper = mapper;
+        this.cursor = mapper instanceof BeanReader && rows instanceof BatchCursor batched ? batched : null;
     }
 
     @Override
@@ -55,15 +66,20 @@ public final class TypedRows<T extends @Nullable Object> implements Iterable<T>,
 
             @Override
             public T next() {
-                return mapped(source.next());
+                if (!hasNext()) {
+                    throw new NoSuchElementException();
+                }
+                return take();
             }
         };
     }
 
-    private T mapped(Row row) {
+    /** Takes the row that the source has said it has. */
+    private T take() {
+        Row row = cursor == null ? source.next() : null;
         number++;
         try {
-            return mapper.apply(row);
+            return row == null ? record(Objects.requireNonNull(cursor)) : mapper.apply(row);
         } catch (RuntimeException | Error e) {
             close();
             if (e instanceof FirnException failure) {
@@ -73,12 +89,22 @@ public final class TypedRows<T extends @Nullable Object> implements Iterable<T>,
         }
     }
 
+    @SuppressWarnings({"unchecked", "ReferenceEquality"})
+    private T record(BatchCursor from) {
+        if (from.batch() != batch) {
+            batch = from.batch();
+            records = ((BeanReader) (Object) mapper).over(batch).orElse(null);
+        }
+        int index = from.takeRow();
+        return records != null ? (T) records.apply(index) : mapper.apply(Row.wrap(rows.fields(), batch.row(index)));
+    }
+
     /** Passes on each remaining row, and closes the result even if the action throws. */
     @Override
     public void forEach(Consumer<? super T> action) {
         try (rows) {
             while (source.hasNext()) {
-                action.accept(mapped(source.next()));
+                action.accept(take());
             }
         }
     }

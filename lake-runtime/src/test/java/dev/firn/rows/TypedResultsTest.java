@@ -11,6 +11,8 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -95,6 +97,45 @@ class TypedResultsTest extends RowsFixture {
         }
         session.cancel();
         refused(numbers::next, ErrorCode.CANCELLED, "cancel");
+    }
+
+    @Test
+    void aFailureFarIntoAResultIsNotTakenForItsEnd() {
+        String query = "SELECT %s AS n FROM (SELECT SEQ8() AS i FROM TABLE(GENERATOR(ROWCOUNT => 3000000)))";
+
+        refused(
+                () -> session.query(query.formatted("1 / (i - 2900000)"))
+                        .as(Double.class)
+                        .forEach(n -> {}),
+                ErrorCode.DIVISION_BY_ZERO,
+                "Division by zero");
+        refused(
+                () -> session.query(query.formatted("IFF(i = 5000, 1099511627776, i)"))
+                        .as(Count.class)
+                        .toList(),
+                ErrorCode.OUT_OF_RANGE,
+                "Count.n",
+                "row 5001");
+        refused(
+                () -> session.query(query.formatted("NULLIF(i, 5000)"))
+                        .as(Count.class)
+                        .toList(),
+                ErrorCode.NULL_NOT_ALLOWED,
+                "row 5001");
+    }
+
+    @Test
+    void largeBatchesConvertAsSingleRowsDoFromWhereTheReaderStands() {
+        record Wide(long a, int b, double c, Integer d, short e, double f, Optional<String> g) {}
+        Rows rows = session.query("""
+                SELECT i::NUMBER(20,0) AS a, i::FLOAT AS b, i AS c, NULLIF(i % 2, 0) AS d, i AS e, i::FLOAT AS f, i::STRING AS g
+                FROM (SELECT SEQ8() AS i FROM TABLE(GENERATOR(ROWCOUNT => 4100))) ORDER BY i""");
+        rows.iterator().next();
+
+        assertThat(rows.as(Wide.class).toList())
+                .isEqualTo(IntStream.range(1, 4100)
+                        .mapToObj(i -> new Wide(i, i, i, i % 2 == 0 ? null : 1, (short) i, i, Optional.of("" + i)))
+                        .toList());
     }
 
     @Test

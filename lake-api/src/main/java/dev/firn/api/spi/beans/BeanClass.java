@@ -40,6 +40,8 @@ public final class BeanClass {
     /** Takes an array of the values, which a bean's constructor ignores. */
     private final @Nullable MethodHandle constructor;
 
+    private final Optional<ColumnConstructor> columnConstructor;
+
     /** One component of a record, or property of a bean. */
     public static final class Property {
         private final String name;
@@ -83,7 +85,11 @@ public final class BeanClass {
         }
     }
 
-    private BeanClass(List<Property> properties, @Nullable MethodHandle constructor) {
+    private BeanClass(
+            List<Property> properties,
+            @Nullable MethodHandle constructor,
+            Optional<ColumnConstructor> columnConstructor) {
+        this.columnConstructor = columnConstructor;
         this.properties = List.copyOf(properties);
         this.constructor =
                 constructor == null ? null : constructor.asType(MethodType.methodType(Object.class, Object[].class));
@@ -123,7 +129,12 @@ public final class BeanClass {
         }
     }
 
-    private static RuntimeException unchecked(Throwable thrown) {
+    /** Returns the faster way to make many instances, which a record has and a bean has not. */
+    public Optional<ColumnConstructor> columnConstructor() {
+        return columnConstructor;
+    }
+
+    static RuntimeException unchecked(Throwable thrown) {
         if (thrown instanceof Error error) {
             throw error;
         }
@@ -159,11 +170,11 @@ public final class BeanClass {
         }
         Constructor<?> canonical = type.getDeclaredConstructor(
                 Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
+        MethodHandle make = LOOKUP.unreflectConstructor(opened(canonical)).asFixedArity();
         return new BeanClass(
                 properties,
-                LOOKUP.unreflectConstructor(opened(canonical))
-                        .asFixedArity()
-                        .asSpreader(Object[].class, components.length));
+                make.asSpreader(Object[].class, components.length),
+                Optional.of(new ColumnConstructor(make)));
     }
 
     private static BeanClass ofBean(Class<?> type) throws ReflectiveOperationException {
@@ -188,7 +199,7 @@ public final class BeanClass {
         }
         properties.addAll(pairs(methods));
         boolean settable = properties.stream().allMatch(property -> property.setter != null);
-        return new BeanClass(properties, settable ? emptyConstructor(type) : null);
+        return new BeanClass(properties, settable ? emptyConstructor(type) : null, Optional.empty());
     }
 
     private static Property property(Field field, @Nullable Method getter, @Nullable Method setter)

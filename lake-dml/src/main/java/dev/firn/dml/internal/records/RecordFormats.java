@@ -34,7 +34,7 @@ final class RecordFormats {
         if (type == Map.class) {
             return (RecordFormat<T>) new Maps();
         }
-        return type == Row.class ? (RecordFormat<T>) new ResultRows() : new Beans<>(type, JavaColumns.require(type));
+        return type == Row.class ? (RecordFormat<T>) new RowRecords() : new Beans<>(type, JavaColumns.require(type));
     }
 
     private record Beans<T>(Class<T> type, BeanClass bean) implements RecordFormat<T> {
@@ -102,7 +102,7 @@ final class RecordFormats {
         }
     }
 
-    private static final class ResultRows implements RecordFormat<Row> {
+    private static final class RowRecords implements RecordFormat<Row> {
         @Override
         public List<InputField<Row>> fields(Row record) {
             List<InputField<Row>> fields = new ArrayList<>();

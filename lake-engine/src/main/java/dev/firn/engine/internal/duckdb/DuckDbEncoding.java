@@ -16,15 +16,15 @@ import java.util.UUID;
 import java.util.function.UnaryOperator;
 
 /**
- * How the values of one type live in the engine, and how they cross to and from Java. They cross as one of five plain
+ * How the values of one type live in DuckDB, and how they cross to and from Java. They cross as one of five plain
  * types, which results, appenders and kernels all carry exactly.
  *
  * <p>Semi-structured values are their canonical text. A TIMESTAMP_TZ is one number, its instant with its offset in the
  * last four digits, so it sorts by instant.
  *
- * @param engineType the type in the engine
+ * @param engineType the type in DuckDB
  * @param toWireSql SQL that makes the crossing value of {@code %s}
- * @param fromWireSql SQL that makes the engine's value of {@code %s}
+ * @param fromWireSql SQL that makes DuckDB's value of {@code %s}
  */
 record DuckDbEncoding(
         String engineType,
@@ -33,6 +33,7 @@ record DuckDbEncoding(
         String fromWireSql,
         UnaryOperator<Object> toWire,
         UnaryOperator<Object> fromWire) {
+    private static final UnaryOperator<Object> UNCHANGED = UnaryOperator.identity();
     private static final long MICROS = 1_000_000;
     private static final int OFFSET_DIGITS = 4;
     private static final int OFFSET_BIAS = 24 * 60;
@@ -111,7 +112,12 @@ record DuckDbEncoding(
     }
 
     private static DuckDbEncoding plain(String engineType, Wire wire) {
-        return new DuckDbEncoding(engineType, wire, "%s", "%s", value -> value, value -> value);
+        return new DuckDbEncoding(engineType, wire, "%s", "%s", UNCHANGED, UNCHANGED);
+    }
+
+    /** Tells whether the crossing value is the one that a row has. */
+    boolean isPlain() {
+        return fromWire.equals(UNCHANGED);
     }
 
     /** Returns the SQL name of the crossing type. */

@@ -54,7 +54,8 @@ final class DuckDbErrors {
     private DuckDbErrors() {}
 
     static FirnException of(SQLException failure) {
-        String message = String.valueOf(failure.getMessage()).replaceAll("(?m)^(Error: |LINE \\d+:.*)", "");
+        String message =
+                String.valueOf(failure.getMessage()).replaceAll("(?m)^(Error: |Query failed: |LINE \\d+:.*)", "");
         for (Rule rule : RULES) {
             if (rule.sign().matcher(message).find()) {
                 Matcher file = FILE.matcher(message);

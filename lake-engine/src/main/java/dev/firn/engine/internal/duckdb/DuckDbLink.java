@@ -7,6 +7,7 @@ import java.sql.Statement;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -64,32 +65,33 @@ final class DuckDbLink implements AutoCloseable {
     Statement run(String sql) throws SQLException {
         LOG.trace(sql);
         Statement statement = connection.createStatement();
+        await(statement, () -> statement.execute(sql));
+        return statement;
+    }
+
+    /** Plans a query. The caller runs the statement through {@link #await}, and closes it. */
+    DuckDBPreparedStatement prepare(String query) throws SQLException {
+        LOG.trace(query);
+        cancellation.check();
+        return connection.prepareStatement(query).unwrap(DuckDBPreparedStatement.class);
+    }
+
+    /** A call that runs a statement. */
+    interface Run<T> {
+        T call() throws SQLException;
+    }
+
+    /** Runs a statement so that a cancellation reaches it, and closes it if it fails. */
+    <T> T await(Statement statement, Run<T> run) throws SQLException {
         running = statement;
         try {
             cancellation.check();
-            statement.execute(sql);
-            return statement;
+            return run.call();
         } catch (SQLException | RuntimeException e) {
             statement.close();
             throw e;
         } finally {
             running = null;
-        }
-    }
-
-    /**
-     * Runs a query whose rows stream. The driver drops the message of a failure that comes before the first rows, so
-     * such a query runs once more, into a table, to learn it. (Its chunk interface keeps that message, but takes a later
-     * failure for the end of the rows.)
-     */
-    Statement stream(String query) throws SQLException {
-        try {
-            return run(query);
-        } catch (SQLException e) {
-            if (String.valueOf(e.getMessage()).endsWith("Invalid result set")) {
-                run("CREATE OR REPLACE TEMP TABLE failed AS " + query).close();
-            }
-            throw e;
         }
     }
 

@@ -1,45 +1,81 @@
 package dev.firn.engine.internal.duckdb;
 
 import dev.firn.api.Field;
-import dev.firn.api.FirnException;
-import dev.firn.engine.internal.result.ResultRows;
+import dev.firn.api.spi.BatchedRows;
+import dev.firn.api.spi.batch.RowBatch;
 import dev.firn.volume.spi.CachedCopies;
-import java.sql.ResultSet;
+import java.lang.reflect.Method;
 import java.sql.SQLException;
-import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
+import org.duckdb.DuckDBChunkedResult;
+import org.duckdb.DuckDBDataChunkReader;
+import org.duckdb.DuckDBPreparedStatement;
+import org.duckdb.DuckDBReadableVector;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a query that DuckDB is running. */
-final class DuckDbRows extends ResultRows {
+/**
+ * The rows of a query that DuckDB is running. They come through the driver's chunk interface, which is several times as
+ * fast as its JDBC result, and keeps the message of a failure that comes before the first row.
+ */
+final class DuckDbRows extends BatchedRows {
     /** How often the files are checked: sooner than a folder can be cleared, and seldom enough to cost nothing. */
     private static final long CHECK_NANOS = 200_000;
 
     private final DuckDbLink link;
     private final List<CachedCopies> files;
-    private final Statement statement;
+    private final DuckDBPreparedStatement statement;
+    private final DuckDBChunkedResult result;
     private final List<DuckDbEncoding> encodings;
     private long checkedAt = System.nanoTime();
+    private boolean ended;
 
-    DuckDbRows(DuckDbLink link, Statement statement, List<Field> fields, List<CachedCopies> files) throws SQLException {
-        super(fields, statement.getResultSet());
+    DuckDbRows(DuckDbLink link, String query, List<Field> fields, List<CachedCopies> files) throws SQLException {
+        super(fields);
         this.files = files;
         this.link = link;
-        this.statement = statement;
         this.encodings =
                 fields.stream().map(field -> DuckDbEncoding.of(field.type())).toList();
+        this.statement = link.prepare(query);
+        this.result = link.await(statement, statement::query);
+    }
+
+    /** DuckDB ignores a cancellation while rows are being fetched. */
+    @Override
+    protected void check() {
+        link.cancellation().check();
     }
 
     @Override
-    protected boolean advance(ResultSet results) throws SQLException {
-        // DuckDB ignores a cancellation while rows are being fetched.
-        link.cancellation().check();
+    protected @Nullable RowBatch fetch() {
+        if (ended) {
+            return null;
+        }
         restoreFiles();
-        boolean found = results.next();
-        if (!found && files.stream().anyMatch(CachedCopies::isDamaged)) {
+        if (result.nextChunk()) {
+            DuckDBDataChunkReader chunk = result.chunk();
+            int size = Math.toIntExact(chunk.rowCount());
+            List<Object> columns = new ArrayList<>();
+            encodings.forEach(encoding -> columns.add(column(chunk.vector(columns.size()), size, encoding)));
+            return new RowBatch(size, columns);
+        }
+        requireSuccess();
+        if (files.stream().anyMatch(CachedCopies::isDamaged)) {
             throw DuckDbWorkspace.lostFiles();
         }
-        return found;
+        ended = true;
+        return null;
+    }
+
+    /** The driver takes a failure for the end of the rows, and the method that tells them apart is not public. */
+    private void requireSuccess() {
+        try {
+            Method checkError = DuckDBChunkedResult.class.getDeclaredMethod("checkError");
+            checkError.setAccessible(true);
+            checkError.invoke(result);
+        } catch (ReflectiveOperationException e) {
+            throw link.explain(e.getCause() instanceof SQLException failure ? failure : new SQLException(e));
+        }
     }
 
     /**
@@ -53,21 +89,53 @@ final class DuckDbRows extends ResultRows {
         }
     }
 
-    @Override
-    protected @Nullable Object value(ResultSet results, int ordinal) throws SQLException {
-        Object wire = results.getObject(ordinal + 1);
-        return wire == null ? null : encodings.get(ordinal).fromWire().apply(wire);
+    private static Object column(DuckDBReadableVector vector, int size, DuckDbEncoding encoding) {
+        if (encoding.isPlain() && encoding.wire() == DuckDbEncoding.Wire.BIGINT && !hasNull(vector, size)) {
+            long[] integers = new long[size];
+            for (int row = 0; row < size; row++) {
+                integers[row] = vector.getLong(row);
+            }
+            return integers;
+        } else if (encoding.wire() == DuckDbEncoding.Wire.DOUBLE && !hasNull(vector, size)) {
+            double[] numbers = new double[size];
+            for (int row = 0; row < size; row++) {
+                numbers[row] = vector.getDouble(row);
+            }
+            return numbers;
+        }
+        Object[] values = new Object[size];
+        for (int row = 0; row < size; row++) {
+            if (!vector.isNull(row)) {
+                values[row] = encoding.fromWire().apply(wire(vector, row, encoding.wire()));
+            }
+        }
+        return values;
+    }
+
+    private static boolean hasNull(DuckDBReadableVector vector, int size) {
+        for (int row = 0; row < size; row++) {
+            if (vector.isNull(row)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static Object wire(DuckDBReadableVector vector, int row, DuckDbEncoding.Wire wire) {
+        return switch (wire) {
+            case BOOLEAN -> vector.getBoolean(row);
+            case BIGINT -> vector.getLong(row);
+            case DOUBLE -> vector.getDouble(row);
+            case DECIMAL -> vector.getBigDecimal(row);
+            case VARCHAR -> vector.getString(row);
+        };
     }
 
     @Override
-    protected FirnException explain(SQLException failure) {
-        return link.explain(failure);
-    }
-
-    @Override
-    protected void release() {
-        try {
-            statement.close();
+    public void close() {
+        ended = true;
+        try (statement) {
+            result.close();
         } catch (SQLException e) {
             throw DuckDbErrors.of(e);
         }

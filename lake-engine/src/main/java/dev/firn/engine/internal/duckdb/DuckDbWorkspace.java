@@ -40,7 +40,7 @@ import java.util.stream.IntStream;
 import org.duckdb.DuckDBAppender;
 import org.jspecify.annotations.Nullable;
 
-/** A connection of its own to the engine. What it materialises are temporary tables, with columns f0, f1 and so on. */
+/** A connection of its own to DuckDB. What it materialises are temporary tables, with columns f0, f1 and so on. */
 final class DuckDbWorkspace implements Workspace {
     private static final int MOST_INLINE = 16;
 
@@ -111,7 +111,7 @@ final class DuckDbWorkspace implements Workspace {
         String sql =
                 sql(plan, (i, column) -> DuckDbEncoding.of(fields.get(i).type()).encode(column) + " AS f" + i);
         try {
-            return new DuckDbRows(link(), link().stream(sql), fields, List.copyOf(files.subList(before, files.size())));
+            return new DuckDbRows(link(), sql, fields, List.copyOf(files.subList(before, files.size())));
         } catch (SQLException e) {
             throw link().explain(e);
         }
@@ -252,7 +252,7 @@ final class DuckDbWorkspace implements Workspace {
         return cancellation;
     }
 
-    /** The engine lets go of the files before their leases end. */
+    /** DuckDB lets go of the files before their leases end. */
     @Override
     public void close() {
         if (link != null) {

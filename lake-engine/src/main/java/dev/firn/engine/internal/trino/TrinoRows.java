@@ -1,9 +1,9 @@
 package dev.firn.engine.internal.trino;
 
 import dev.firn.api.Field;
-import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
-import dev.firn.engine.internal.result.ResultRows;
+import dev.firn.api.spi.BatchedRows;
+import dev.firn.api.spi.batch.RowBatch;
 import dev.firn.engine.spi.warehouse.Cancellation;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -17,13 +17,14 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.SignStyle;
 import java.time.temporal.ChronoField;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a query that Trino is running. */
-final class TrinoRows extends ResultRows {
+final class TrinoRows extends BatchedRows {
     private static final DateTimeFormatter DATE = new DateTimeFormatterBuilder()
             .parseLenient()
             .appendValue(ChronoField.YEAR, 4, 10, SignStyle.NORMAL)
@@ -39,25 +40,46 @@ final class TrinoRows extends ResultRows {
     private final TrinoLink link;
     private final Cancellation cancellation;
 
-    /** Waits for the first row, so that a statement's timeout covers the work before it. */
+    private final ResultSet results;
+    private @Nullable RowBatch first;
+    private boolean ended;
+
+    /** Waits for the first rows, so that a statement's timeout covers the work before them. */
     TrinoRows(TrinoLink link, Cancellation cancellation, String sql, List<Field> fields) {
-        super(fields, link.query(sql));
+        super(fields);
         this.link = link;
         this.cancellation = cancellation;
-        peek();
+        this.results = link.query(sql);
+        this.first = gather(this::nextRow);
     }
 
     @Override
-    protected boolean advance(ResultSet results) throws SQLException {
-        boolean found = results.next();
-        // A cancelled result may end as if it were whole.
-        cancellation.check();
-        return found;
+    protected @Nullable RowBatch fetch() {
+        RowBatch next = first != null ? first : gather(this::nextRow);
+        first = null;
+        return next;
+    }
+
+    private @Nullable List<@Nullable Object> nextRow() {
+        try {
+            ended = ended || !results.next();
+            // A cancelled result may end as if it were whole.
+            cancellation.check();
+            if (ended) {
+                return null;
+            }
+            List<@Nullable Object> values = new ArrayList<>();
+            while (values.size() < fields().size()) {
+                values.add(value(values.size()));
+            }
+            return values;
+        } catch (SQLException e) {
+            throw link.explain(e);
+        }
     }
 
     /** JDBC's classes for times lose digits and change calendars, so times are read as text. */
-    @Override
-    protected @Nullable Object value(ResultSet results, int ordinal) throws SQLException {
+    private @Nullable Object value(int ordinal) throws SQLException {
         int column = ordinal + 1;
         SqlType type = fields().get(ordinal).type();
         Object value = switch (type.kind()) {
@@ -97,12 +119,8 @@ final class TrinoRows extends ResultRows {
     }
 
     @Override
-    protected FirnException explain(SQLException failure) {
-        return link.explain(failure);
-    }
-
-    @Override
-    protected void release() {
+    public void close() {
+        ended = true;
         link.finish();
     }
 }

@@ -19,6 +19,10 @@ public final class Cancellation {
         listeners.add(listener);
     }
 
+    public boolean isRequested() {
+        return requested;
+    }
+
     /** Throws if the statement should stop. */
     public void check() {
         if (requested) {

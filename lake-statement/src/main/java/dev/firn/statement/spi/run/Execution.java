@@ -50,7 +50,7 @@ public final class Execution implements AutoCloseable {
     private @Nullable Workspace workspace;
     private @Nullable Rows streaming;
     private Runnable onFailure = () -> {};
-    private boolean closed;
+    private volatile boolean closed;
 
     Execution(Interpreter session, Engine engine) {
         this.session = session;
@@ -285,6 +285,11 @@ public final class Execution implements AutoCloseable {
 
     Reads reads() {
         return reads;
+    }
+
+    /** Tells, without waiting for the monitor, whether {@link #fetch} would fail. */
+    boolean hasStopped() {
+        return closed || cancellation.isRequested();
     }
 
     void checkCancelled() {

@@ -1,53 +1,42 @@
 package dev.firn.statement.spi.run;
 
-import dev.firn.api.Field;
-import dev.firn.api.Row;
 import dev.firn.api.Rows;
+import dev.firn.api.spi.BatchedRows;
+import dev.firn.api.spi.batch.RowBatch;
 import dev.firn.sql.spi.syntax.SqlText;
-import java.util.Iterator;
-import java.util.List;
-import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A query's rows as its caller gets them. The last row, a failure, or closing them ends the execution. */
-final class StreamingRows implements Rows {
-    private final List<Field> fields;
-    private final Iterator<Row> source;
+final class StreamingRows extends BatchedRows {
+    private final Supplier<@Nullable RowBatch> source;
     private final Execution execution;
     private final SqlText text;
-    private boolean exhausted;
 
     StreamingRows(Rows rows, Execution execution, SqlText text) {
-        this.fields = rows.fields();
-        this.source = rows.iterator();
+        super(rows.fields());
+        this.source = batchesOf(rows);
         this.execution = execution;
         this.text = text;
     }
 
+    /** Rows that have been fetched are withheld too once the execution has stopped. Fetching then gives the error. */
     @Override
-    public List<Field> fields() {
-        return fields;
+    protected void check() {
+        if (execution.hasStopped()) {
+            fetch();
+        }
     }
 
     @Override
-    public Iterator<Row> iterator() {
-        return new Iterator<>() {
-            @Override
-            public boolean hasNext() {
-                if (!exhausted && !execution.fetch(text, source::hasNext)) {
-                    exhausted = true;
-                    close();
-                }
-                return !exhausted;
-            }
-
-            @Override
-            public Row next() {
-                if (!hasNext()) {
-                    throw new NoSuchElementException();
-                }
-                return execution.fetch(text, source::next);
-            }
-        };
+    protected @Nullable RowBatch fetch() {
+        RowBatch batch =
+                execution.fetch(text, () -> Optional.ofNullable(source.get())).orElse(null);
+        if (batch == null) {
+            close();
+        }
+        return batch;
     }
 
     @Override

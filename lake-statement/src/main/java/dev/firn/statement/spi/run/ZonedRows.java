@@ -1,22 +1,30 @@
 package dev.firn.statement.spi.run;
 
 import dev.firn.api.Field;
-import dev.firn.api.Row;
 import dev.firn.api.Rows;
 import dev.firn.api.SqlType;
+import dev.firn.api.spi.BatchedRows;
+import dev.firn.api.spi.batch.RowBatch;
 import dev.firn.sql.spi.json.Json;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A result as users see it: TIMESTAMP_LTZ values in the session's time zone, and JSON without its marks. */
-record ZonedRows(Rows rows, List<Field> fields, ZoneId zone) implements Rows {
+final class ZonedRows extends BatchedRows {
+    private final Rows rows;
+    private final Supplier<@Nullable RowBatch> source;
+    private final ZoneId zone;
+
     ZonedRows(Rows rows, ZoneId zone) {
-        this(rows, rows.fields().stream().map(ZonedRows::shown).toList(), zone);
+        super(rows.fields().stream().map(ZonedRows::shown).toList());
+        this.rows = rows;
+        this.source = batchesOf(rows);
+        this.zone = zone.normalized();
     }
 
     private static Field shown(Field field) {
@@ -24,37 +32,30 @@ record ZonedRows(Rows rows, List<Field> fields, ZoneId zone) implements Rows {
     }
 
     @Override
-    public Iterator<Row> iterator() {
-        int[] local = IntStream.range(0, fields.size())
-                .filter(i -> fields.get(i).type().kind() == SqlType.Kind.TIMESTAMP_LTZ
-                        || fields.get(i).type().isJson())
-                .toArray();
-        Iterator<Row> source = rows.iterator();
-        return local.length == 0 && fields.equals(rows.fields())
-                ? source
-                : new Iterator<>() {
-                    @Override
-                    public boolean hasNext() {
-                        return source.hasNext();
-                    }
-
-                    @Override
-                    public Row next() {
-                        return shifted(source.next(), local);
-                    }
-                };
-    }
-
-    private Row shifted(Row row, int[] columns) {
-        List<@Nullable Object> values = new ArrayList<>(row.values());
-        for (int column : columns) {
-            if (values.get(column) instanceof OffsetDateTime instant) {
-                values.set(column, instant.atZoneSameInstant(zone).toOffsetDateTime());
-            } else if (values.get(column) instanceof String json) {
-                values.set(column, Json.display(json));
+    protected @Nullable RowBatch fetch() {
+        RowBatch batch = source.get();
+        if (batch == null) {
+            return null;
+        }
+        List<Object> columns = new ArrayList<>(batch.columns());
+        for (int i = 0; i < columns.size(); i++) {
+            SqlType type = fields().get(i).type();
+            if (type.kind() == SqlType.Kind.TIMESTAMP_LTZ || type.isJson()) {
+                columns.set(
+                        i,
+                        Stream.of((Object[]) columns.get(i))
+                                .map(this::shownValue)
+                                .toArray());
             }
         }
-        return new Row(fields, values);
+        return new RowBatch(batch.size(), columns);
+    }
+
+    private @Nullable Object shownValue(@Nullable Object value) {
+        if (value instanceof OffsetDateTime instant && !zone.equals(instant.getOffset())) {
+            return instant.atZoneSameInstant(zone).toOffsetDateTime();
+        }
+        return value instanceof String json ? Json.display(json) : value;
     }
 
     @Override

@@ -4,7 +4,9 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.api.Rows;
+import dev.firn.api.spi.BatchedRows;
 import dev.firn.api.spi.InMemoryRows;
+import dev.firn.api.spi.batch.RowBatch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -12,7 +14,8 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NoSuchElementException;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The recent, small results of one session, for RESULT_SCAN. Thread-safe. */
@@ -31,7 +34,7 @@ public final class RecentResults {
         long bytes();
     }
 
-    private record Whole(List<Field> fields, List<Row> rows, long bytes) implements Outcome {}
+    private record Whole(List<Field> fields, List<RowBatch> batches, long bytes) implements Outcome {}
 
     private enum Missing implements Outcome {
         TOO_LARGE,
@@ -53,7 +56,11 @@ public final class RecentResults {
     public synchronized Rows read(String queryId) {
         Outcome outcome = outcomes.get(queryId);
         if (outcome instanceof Whole whole) {
-            return InMemoryRows.of(whole.fields(), whole.rows());
+            List<Row> rows = new ArrayList<>();
+            for (RowBatch batch : whole.batches()) {
+                IntStream.range(0, batch.size()).forEach(i -> rows.add(Row.wrap(whole.fields(), batch.row(i))));
+            }
+            return InMemoryRows.of(whole.fields(), rows);
         } else if (outcome == null) {
             throw ErrorCode.OBJECT_NOT_FOUND
                     .error("The result of statement " + queryId + " was not found")
@@ -76,34 +83,38 @@ public final class RecentResults {
         }
     }
 
-    /** Estimates the heap that a row takes. */
-    private static long size(Row row) {
-        long size = 80;
-        for (Object value : row.values()) {
-            size += 48
-                    + (value instanceof String text
-                            ? 2L * text.length()
-                            : value instanceof byte[] raw ? raw.length : 0);
+    /** Estimates the heap that a batch takes as rows. */
+    private static long size(RowBatch batch) {
+        long size = batch.size() * (80 + 48L * batch.columns().size());
+        for (Object column : batch.columns()) {
+            for (Object value : column instanceof Object[] values ? values : new Object[0]) {
+                size += value instanceof String text
+                        ? 2L * text.length()
+                        : value instanceof byte[] raw ? raw.length : 0;
+            }
         }
         return size;
     }
 
-    private final class Recording implements Rows {
+    private final class Recording extends BatchedRows {
         private final String queryId;
         private final Rows rows;
-        private final Iterator<Row> source;
-        private final Deque<Row> ahead = new ArrayDeque<>();
-        private @Nullable List<Row> seen = new ArrayList<>();
+        private final Supplier<@Nullable RowBatch> source;
+        private final Deque<RowBatch> ahead = new ArrayDeque<>();
+        private @Nullable List<RowBatch> seen = new ArrayList<>();
         private long size;
         private boolean ended;
         private @Nullable RuntimeException failure;
 
         Recording(String queryId, Rows rows) {
+            super(rows.fields());
             this.queryId = queryId;
             this.rows = rows;
-            this.source = rows.iterator();
+            this.source = batchesOf(rows);
             try {
-                while (!ended && seen != null && ahead.size() <= ROWS_READ_AHEAD) {
+                while (!ended
+                        && seen != null
+                        && ahead.stream().mapToInt(RowBatch::size).sum() <= ROWS_READ_AHEAD) {
                     pull();
                 }
             } catch (RuntimeException e) {
@@ -116,48 +127,31 @@ public final class RecentResults {
             if (failure != null) {
                 throw failure;
             }
-            ended = !source.hasNext();
-            if (!ended) {
-                ahead.add(source.next());
-            }
-            if (seen == null) {
-                return;
-            } else if (ended) {
-                put(queryId, new Whole(rows.fields(), seen, size));
+            RowBatch batch = source.get();
+            if (batch == null) {
+                ended = true;
+                if (seen != null) {
+                    put(queryId, new Whole(fields(), seen, size));
+                }
                 return;
             }
-            seen.add(ahead.getLast());
-            size += size(ahead.getLast());
-            if (size > MOST_BYTES_EACH) {
-                seen = null;
-                put(queryId, Missing.TOO_LARGE);
+            ahead.add(batch);
+            if (seen != null) {
+                seen.add(batch);
+                size += size(batch);
+                if (size > MOST_BYTES_EACH) {
+                    seen = null;
+                    put(queryId, Missing.TOO_LARGE);
+                }
             }
         }
 
         @Override
-        public List<Field> fields() {
-            return rows.fields();
-        }
-
-        @Override
-        public Iterator<Row> iterator() {
-            return new Iterator<>() {
-                @Override
-                public boolean hasNext() {
-                    if (ahead.isEmpty() && !ended) {
-                        pull();
-                    }
-                    return !ahead.isEmpty();
-                }
-
-                @Override
-                public Row next() {
-                    if (!hasNext()) {
-                        throw new NoSuchElementException();
-                    }
-                    return ahead.remove();
-                }
-            };
+        protected @Nullable RowBatch fetch() {
+            if (ahead.isEmpty() && !ended) {
+                pull();
+            }
+            return ahead.poll();
         }
 
         @Override
