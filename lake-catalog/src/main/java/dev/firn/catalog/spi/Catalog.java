@@ -6,7 +6,6 @@ import dev.firn.catalog.internal.connection.CatalogConnections;
 import dev.firn.catalog.spi.job.Jobs;
 import dev.firn.catalog.spi.metastore.Metastore;
 import dev.firn.catalog.spi.object.ObjectKinds;
-import dev.firn.catalog.spi.staging.Backoff;
 import dev.firn.catalog.spi.staging.Secrets;
 import dev.firn.catalog.spi.staging.Staging;
 import dev.firn.catalog.spi.staging.StoredJson;

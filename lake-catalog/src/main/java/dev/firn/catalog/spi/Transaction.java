@@ -2,18 +2,6 @@ package dev.firn.catalog.spi;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.catalog.spi.access.Actor;
-import dev.firn.catalog.spi.access.Grants;
-import dev.firn.catalog.spi.access.Rights;
-import dev.firn.catalog.spi.access.Roles;
-import dev.firn.catalog.spi.ancestry.Ancestries;
-import dev.firn.catalog.spi.ancestry.BatchIds;
-import dev.firn.catalog.spi.ancestry.DeletedKeyTables;
-import dev.firn.catalog.spi.ancestry.LoadedFiles;
-import dev.firn.catalog.spi.external.CommitIntents;
-import dev.firn.catalog.spi.external.ExternallyManagedTables;
-import dev.firn.catalog.spi.external.LinkedDatabases;
-import dev.firn.catalog.spi.external.TableRegistrations;
 import dev.firn.catalog.spi.history.History;
 import dev.firn.catalog.spi.history.HistoryPoint;
 import dev.firn.catalog.spi.metastore.Change;
@@ -22,24 +10,14 @@ import dev.firn.catalog.spi.metastore.Metastore.Outcome;
 import dev.firn.catalog.spi.object.CatalogMirror;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.DropListener;
-import dev.firn.catalog.spi.object.Notes;
-import dev.firn.catalog.spi.object.Owners;
-import dev.firn.catalog.spi.object.PastNames;
 import dev.firn.catalog.spi.object.UncheckedObjects;
-import dev.firn.catalog.spi.ownership.OwnedFolders;
 import dev.firn.catalog.spi.session.QueryIds;
 import dev.firn.catalog.spi.session.StreamConsumption;
-import dev.firn.catalog.spi.staging.Backoff;
 import dev.firn.catalog.spi.staging.Conflicts;
 import dev.firn.catalog.spi.staging.Staging;
 import dev.firn.catalog.spi.staging.WriterTurn;
-import dev.firn.catalog.spi.table.DroppedTables;
 import dev.firn.catalog.spi.table.IcebergTables;
-import dev.firn.catalog.spi.table.TableClones;
-import dev.firn.catalog.spi.table.Timelines;
 import dev.firn.catalog.spi.table.UnmanagedTables;
-import dev.firn.catalog.spi.upkeep.OrphanGracePeriod;
-import dev.firn.catalog.spi.upkeep.Pins;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -302,93 +280,13 @@ public final class Transaction implements AutoCloseable {
         }
     }
 
-    // TEMP-BEGIN: these accessors go once their callers use each feature's own of(transaction).
-    public Grants grants() {
-        return Grants.of(this);
-    }
-
-    public Roles roles() {
-        return Roles.of(this);
-    }
-
-    public ExternallyManagedTables outside() {
-        return ExternallyManagedTables.of(this);
-    }
-
-    public TableRegistrations registrations() {
-        return TableRegistrations.of(this);
-    }
-
-    public LinkedDatabases links() {
-        return LinkedDatabases.of(this);
-    }
-
-    public CommitIntents intents() {
-        return CommitIntents.of(this);
-    }
-
-    public Ancestries ancestries() {
-        return Ancestries.of(this);
-    }
-
-    public BatchIds batches() {
-        return BatchIds.of(this);
-    }
-
-    public DeletedKeyTables deletedKeys() {
-        return DeletedKeyTables.of(this);
-    }
-
-    public LoadedFiles loadedFiles() {
-        return LoadedFiles.of(this);
-    }
-
+    // TEMP-BEGIN
     public QueryIds statements() {
         return QueryIds.of(this);
     }
 
     public StreamConsumption consumption() {
         return StreamConsumption.of(this);
-    }
-
-    public Pins pins() {
-        return Pins.of(this);
-    }
-
-    public OrphanGracePeriod grace() {
-        return OrphanGracePeriod.of(this);
-    }
-
-    public Timelines timelines() {
-        return tables.timelines();
-    }
-
-    public DroppedTables dropped() {
-        return tables.dropped();
-    }
-
-    public TableClones clones() {
-        return tables.clones();
-    }
-
-    public OwnedFolders footprint() {
-        return tables.folders();
-    }
-
-    public Notes notes() {
-        return objects.notes();
-    }
-
-    public Owners owners() {
-        return objects.owners();
-    }
-
-    public PastNames pastNames() {
-        return objects.pastNames();
-    }
-
-    public Rights rights(Actor actor) {
-        return Rights.of(this, actor);
     }
     // TEMP-END
 

@@ -8,7 +8,6 @@ import dev.firn.catalog.spi.access.Roles.Holder;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Guard;
 import dev.firn.catalog.spi.object.Kinds;
-import dev.firn.catalog.spi.object.ObjectErrors;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.object.UncheckedObjects;
@@ -248,7 +247,7 @@ public final class Rights implements Guard {
         Optional<CatalogObject<?>> closed = closedContainer(object.name());
         CatalogObject<?> obstacle = closed.orElse(object);
         if (!sees(obstacle)) {
-            return ObjectErrors.notFound(obstacle.title(), obstacle.name(), this);
+            return notFound(obstacle.title(), obstacle.name());
         }
         return insufficient(
                         obstacle.kind().toLowerCase(Locale.ROOT) + " " + obstacle.name(),

@@ -1,5 +1,7 @@
 package dev.firn.catalog.spi.object;
 
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 
 /** Decides what {@link CatalogObjects} may show and do. Each check throws to refuse. */
@@ -22,6 +24,13 @@ public interface Guard {
 
     /** Checks that the actor may create an object that has just been staged, and applies future grants to it. */
     void admit(CatalogObject<?> created);
+
+    /** Returns the error for an object that is missing or hidden. The two cases must look the same to the actor. */
+    default FirnException notFound(String title, Name name) {
+        return ErrorCode.OBJECT_NOT_FOUND
+                .error(title + " does not exist" + (seesAll() ? "" : " or not authorized"))
+                .on(name);
+    }
 
     /** The guard of Firn's own bookkeeping, which must see everything. */
     record None(String role) implements Guard {

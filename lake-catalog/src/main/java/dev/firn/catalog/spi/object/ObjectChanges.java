@@ -1,8 +1,7 @@
 package dev.firn.catalog.spi.object;
 
-import static dev.firn.catalog.spi.object.ObjectErrors.taken;
-
 import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
 import dev.firn.api.Lifetime;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.object.StoredObject.Link;
@@ -177,5 +176,9 @@ abstract class ObjectChanges extends ObjectLookup {
                     NameTree.containerKind(path.size()).title() + " " + new Name(path));
         }
         return parent;
+    }
+
+    private static FirnException taken(CatalogObject<?> holder) {
+        return ErrorCode.OBJECT_EXISTS.error(holder.title() + " already exists").on(holder.name());
     }
 }

@@ -1,8 +1,6 @@
 package dev.firn.catalog.spi.object;
 
-import static dev.firn.catalog.spi.object.ObjectErrors.checkParts;
-import static dev.firn.catalog.spi.object.ObjectErrors.wrongKind;
-
+import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Lifetime;
 import dev.firn.api.Name;
@@ -13,6 +11,7 @@ import dev.firn.catalog.spi.staging.Staging.Versioned;
 import java.time.Clock;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -238,7 +237,24 @@ public abstract class ObjectLookup {
                 .filter(guard::sees)
                 .map(other -> other.name().last())
                 .toList();
-        return ObjectErrors.notFound(kind.title() + " " + name, name, guard)
-                .withRemedy(Suggestions.didYouMean(name.last(), others));
+        return guard.notFound(kind.title() + " " + name, name).withRemedy(Suggestions.didYouMean(name.last(), others));
+    }
+
+    private static FirnException wrongKind(ObjectKind<?> wanted, CatalogObject<?> object) {
+        return ErrorCode.WRONG_OBJECT_KIND
+                .error(object.name() + " is " + withArticle(object.kind()) + ", not " + withArticle(wanted.label()))
+                .on(object.name());
+    }
+
+    private static void checkParts(ObjectKind<?> kind, Name name) {
+        if (name.parts().size() != kind.level().nameParts()) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error(name + " is not the full name of " + withArticle(kind.label()))
+                    .on(name);
+        }
+    }
+
+    private static String withArticle(String label) {
+        return ("AEIO".indexOf(label.charAt(0)) >= 0 ? "an " : "a ") + label.toLowerCase(Locale.ROOT);
     }
 }

@@ -5,6 +5,8 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Rows;
 import dev.firn.api.spi.InMemoryRows;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.catalog.spi.session.QueryIds;
+import dev.firn.catalog.spi.session.StreamConsumption;
 import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.parse.DeepStack;
@@ -200,7 +202,7 @@ public final class Execution implements AutoCloseable {
         return transact(command.effect(), context -> {
             Result result = command.handler().execute(statement, context);
             if (command.effect() == Effect.WRITE) {
-                context.transaction().consumption().accept();
+                StreamConsumption.of(context.transaction()).accept();
             }
             Rows rows = new ZonedRows(
                     context.session().results().keeping(context.queryId(), result.rows()),
@@ -240,8 +242,8 @@ public final class Execution implements AutoCloseable {
             Workspace fresh = engine.warehouse().open(cancellation);
             workspace = fresh;
             SessionState state = before.copy();
-            String queryId = transaction.statements().newId();
-            transaction.statements().attribute(queryId);
+            String queryId = QueryIds.of(transaction).newId();
+            QueryIds.of(transaction).attribute(queryId);
             T result = work.apply(new StatementContext(
                     engine,
                     state,

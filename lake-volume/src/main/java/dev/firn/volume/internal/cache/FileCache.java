@@ -1,5 +1,6 @@
 package dev.firn.volume.internal.cache;
 
+import dev.firn.api.spi.Causes;
 import dev.firn.volume.spi.file.CacheRepair;
 import dev.firn.volume.spi.file.Folders;
 import dev.firn.volume.spi.file.LostCopyException;
@@ -11,7 +12,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.LongAdder;
@@ -33,7 +33,6 @@ public final class FileCache implements CacheRepair, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(FileCache.class);
     private static final Duration OVERFLOW = Duration.ofMinutes(10);
     private static final long LEAST_FREE_BYTES = 1 << 20;
-    private static final int DEEPEST_CAUSE = 20;
 
     /** Writes a file's content to a path at which there is nothing yet. */
     public interface Loader {
@@ -207,7 +206,7 @@ public final class FileCache implements CacheRepair, AutoCloseable {
         return repairs < MOST_REPAIRS
                 && ((full && repairs > 0 && leaveDisk())
                         || generation != generation()
-                        || causes(failure).anyMatch(LostCopyException.class::isInstance)
+                        || Causes.of(failure).anyMatch(LostCopyException.class::isInstance)
                         || (full && makeRoom()));
     }
 
@@ -215,14 +214,10 @@ public final class FileCache implements CacheRepair, AutoCloseable {
      * Tells whether a failure, or one of its causes, is a full disk. Java reports that only in the system's message.
      */
     public static boolean isDiskFull(Throwable failure) {
-        return causes(failure)
+        return Causes.of(failure)
                 .map(cause -> String.valueOf(cause.getMessage()))
                 .anyMatch(text -> Stream.of("No space left", "quota exceeded", "not enough space on the disk")
                         .anyMatch(text::contains));
-    }
-
-    private static Stream<Throwable> causes(Throwable failure) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(DEEPEST_CAUSE);
     }
 
     private boolean makeRoom() {
