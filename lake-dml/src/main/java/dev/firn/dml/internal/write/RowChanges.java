@@ -3,11 +3,10 @@ package dev.firn.dml.internal.write;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Position;
 import dev.firn.api.Row;
-import dev.firn.api.SqlType;
 import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.builtin.Functions;
-import dev.firn.sql.spi.function.Invocation;
+import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -33,8 +32,7 @@ final class RowChanges {
     /** In order of precedence, for a row that is chosen twice. */
     private static final List<Action> CODES = List.of(Action.DELETE, Action.UPDATE, Action.INSERT);
 
-    static final Expr.Aggregate ROW_NUMBER = new Expr.Aggregate(
-            Invocation.primitive("row_number"), List.of(), false, List.of(), Exprs.TRUE, SqlType.BIGINT);
+    static final Expr.Aggregate ROW_NUMBER = Operations.rowNumber();
 
     private final Target target;
     private final StatementContext context;

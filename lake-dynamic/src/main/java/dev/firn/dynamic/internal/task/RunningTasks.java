@@ -13,7 +13,6 @@ import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.function.Invocation;
 import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.parse.Parser;
-import dev.firn.sql.spi.parse.ScriptBlocks;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.statement.spi.Registry;
@@ -76,7 +75,7 @@ final class RunningTasks {
         try {
             return holds(run.task(), state, caller)
                     ? Optional.of(NestedSession.run(
-                            ScriptBlocks.statements(SqlText.of(
+                            Parser.taskBody(SqlText.of(
                                     task.unsealed(TaskDefinition.BODY, json).orElseThrow())),
                             state,
                             timeout(task),

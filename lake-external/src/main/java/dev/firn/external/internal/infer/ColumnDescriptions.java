@@ -3,7 +3,6 @@ package dev.firn.external.internal.infer;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.dml.internal.define.Template;
-import dev.firn.external.internal.table.ExternalTableDefinition;
 import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.parse.Parser;
@@ -24,6 +23,9 @@ public final class ColumnDescriptions {
             "The column list of a table, an external table or a view, from the rows of INFER_SCHEMA.",
             call -> call.java(SqlType.VARCHAR, ColumnDescriptions::describe, call.as(0, SqlType.ARRAY), call.text(1)));
     private static final Pattern FIELD = Pattern.compile("^\\$(\\d+)(?=::)");
+
+    /** A column of an external table, with the SQL that computes it from a record. */
+    public record Described(String name, SqlType type, String expression) {}
 
     private ColumnDescriptions() {}
 
@@ -46,10 +48,10 @@ public final class ColumnDescriptions {
     }
 
     /** Returns the columns that the value of USING TEMPLATE describes. */
-    public static List<ExternalTableDefinition.VirtualColumn> virtual(Node template, StatementContext context) {
+    public static List<Described> of(Node template, StatementContext context) {
         return Template.elements(template, context).stream()
-                .map(column -> new ExternalTableDefinition.VirtualColumn(
-                        member(column, "COLUMN_NAME"), Parser.type(member(column, "TYPE")), expression(column), ""))
+                .map(column -> new Described(
+                        member(column, "COLUMN_NAME"), Parser.type(member(column, "TYPE")), expression(column)))
                 .toList();
     }
 

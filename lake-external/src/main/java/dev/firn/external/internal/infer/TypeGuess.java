@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The narrowest type that holds some values without loss. NULL stands for "no value yet". */
-public final class TypeGuess {
+final class TypeGuess {
     private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d*)?(\\.\\d+)?([eE][-+]?\\d{1,3})?");
     private static final Pattern DATE =
             Pattern.compile("(?:\\d{4}-\\d\\d?-\\d\\d?|\\d\\d?/\\d\\d?/\\d{4}|\\d\\d?-[A-Za-z]{3}-\\d{4})([ T].*)?");
@@ -79,7 +79,7 @@ public final class TypeGuess {
     }
 
     /** Returns the type that holds the values of both. */
-    public static SqlType merge(SqlType one, SqlType other) {
+    static SqlType merge(SqlType one, SqlType other) {
         if (one.equals(other) || other.equals(SqlType.NULL)) {
             return one;
         } else if (one.equals(SqlType.NULL)) {

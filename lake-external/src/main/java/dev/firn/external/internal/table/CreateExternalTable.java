@@ -66,7 +66,11 @@ final class CreateExternalTable {
             if (!create.columns().isEmpty()) {
                 throw options.invalid("USING TEMPLATE", "cannot stand beside a list of columns");
             }
-            columns.addAll(ColumnDescriptions.virtual(template.get(0).syntax(), context));
+            for (ColumnDescriptions.Described column :
+                    ColumnDescriptions.of(template.get(0).syntax(), context)) {
+                columns.add(new ExternalTableDefinition.VirtualColumn(
+                        column.name(), column.type(), column.expression(), ""));
+            }
             columns.forEach(formulas::declare);
         });
         boolean manual = is(PartitionType.USER_SPECIFIED);

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where the table is in a delimited file that a person or a spreadsheet saved: its delimiter, its header, and the rows that are no data. */
-public final class Sheet {
+final class Sheet {
     /**
      * The delimiters to try, in order of preference. If a comma and another both fit, the comma is probably a decimal
      * separator.

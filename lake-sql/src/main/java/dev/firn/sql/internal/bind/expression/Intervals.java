@@ -14,15 +14,15 @@ import java.util.regex.Pattern;
 /**
  * Binds interval literals. They have no type of their own, and can only be added to a time or used in a window frame.
  */
-public final class Intervals {
+final class Intervals {
     private static final Pattern TERM = Pattern.compile("\\s*([-+]?\\d{1,18})\\s*([A-Za-z]*)\\s*");
 
     /** A count of one date part, such as 2 hours. */
-    public record Term(long count, DatePart part) {}
+    record Term(long count, DatePart part) {}
 
     private Intervals() {}
 
-    public static List<Term> terms(Node.Interval interval) {
+    static List<Term> terms(Node.Interval interval) {
         List<Term> terms = new ArrayList<>();
         for (String text : interval.text().split(",", -1)) {
             Matcher term = TERM.matcher(text);

@@ -4,7 +4,7 @@ import dev.firn.api.Name;
 import java.util.regex.Pattern;
 
 /** Snowflake's functions that Firn lacks. A call of one is refused as unsupported, so that it is not taken for a typo. */
-public final class UnsupportedFunctions {
+final class UnsupportedFunctions {
     private static final Pattern NAMES = Pattern.compile("""
             (SYSTEM\\$|AI_|ST_|H3_|VECTOR_|HLL_|MINHASH|BITMAP_|APPROX_TOP_K|APPROX_PERCENTILE_|MD5_NUMBER_).+
             | (TRY_)?TO_GEO(GRAPHY|METRY) | (TRY_)?(EN|DE)CRYPT(_RAW)? | COMPRESS | DECOMPRESS_(STRING|BINARY)
@@ -16,7 +16,7 @@ public final class UnsupportedFunctions {
 
     private UnsupportedFunctions() {}
 
-    public static boolean has(Name name) {
+    static boolean has(Name name) {
         return name.parts().size() == 1 && NAMES.matcher(name.last()).matches();
     }
 }

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Binds a WITH clause. Each table is bound once, however often it is read. */
-public final class CommonTables {
+final class CommonTables {
     private final BindContext context;
     private final NameFrame frame;
     private final Query.CommonTable table;

@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The bound items of a SELECT, which later items and the other clauses reach by alias or by number. */
-public final class SelectList {
+final class SelectList {
     private final BindContext context;
     private final List<String> names = new ArrayList<>();
     private final List<Expr> values = new ArrayList<>();

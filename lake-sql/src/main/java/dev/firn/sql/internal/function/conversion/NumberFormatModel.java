@@ -15,7 +15,7 @@ import java.util.Locale;
 import java.util.Objects;
 
 /** A format model for numbers, such as {@code $9,999.00}: it both writes and reads. */
-public final class NumberFormatModel {
+final class NumberFormatModel {
     private static final Pattern ELEMENT =
             Pattern.compile("(?i)(\"[^\"]*\"|FM|FX|TM9|TME|TM|MI|E{2,5}|[09XDGSB])|[^\\w\"|]|_");
     private static final Pattern DIGIT = Pattern.compile("[09X]");
@@ -33,7 +33,7 @@ public final class NumberFormatModel {
     private final boolean hex;
     private final Pattern reader;
 
-    public NumberFormatModel(String model) {
+    NumberFormatModel(String model) {
         this.model = model;
         for (Matcher element = ELEMENT.matcher(model); element.find(); ) {
             written.add(element.group());
@@ -81,7 +81,7 @@ public final class NumberFormatModel {
     }
 
     /** Writes a Long, a BigDecimal or a Double. */
-    public String format(Object value) {
+    String format(Object value) {
         if (value instanceof Double floating && !Double.isFinite(floating)) {
             return Numbers.text(floating);
         }
@@ -223,7 +223,7 @@ public final class NumberFormatModel {
     }
 
     /** Reads a number, or fails. */
-    public BigDecimal parse(String text) {
+    BigDecimal parse(String text) {
         Matcher found = reader.matcher(text.strip());
         StringBuilder signs = new StringBuilder();
         StringBuilder digits = new StringBuilder();

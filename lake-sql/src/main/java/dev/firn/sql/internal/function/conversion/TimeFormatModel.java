@@ -23,7 +23,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A format model for dates and times, such as {@code YYYY-MM-DD"T"HH24:MI}: it both writes and reads. */
-public final class TimeFormatModel {
+final class TimeFormatModel {
     /** The unpadded one-letter elements count only on their own, so that ordinary words are copied through. */
     private static final Pattern ELEMENT = Pattern.compile(
             "\"([^\"]*)\"|(UUUU|YYYY|YY|MMMM|MM|MON|DD|DY|HH24|HH12|HH|H24|H12|AM|PM|MI|SS|FF\\d?|TZH|TZM|TZD"
@@ -49,7 +49,7 @@ public final class TimeFormatModel {
     /** An element, in upper case, or else literal text. */
     private record Part(String text, boolean element) {}
 
-    public TimeFormatModel(String model) {
+    TimeFormatModel(String model) {
         this.model = model;
         StringBuilder regex = new StringBuilder();
         Matcher found = ELEMENT.matcher(model);
@@ -84,7 +84,7 @@ public final class TimeFormatModel {
     }
 
     /** Returns the model in the notation of C's strftime, if that can write it. */
-    public Optional<String> strftime() {
+    Optional<String> strftime() {
         StringBuilder format = new StringBuilder();
         for (Part part : parts) {
             String piece = part.element()
@@ -99,7 +99,7 @@ public final class TimeFormatModel {
     }
 
     /** Returns the model in the notation of C's strptime, if it has a year, no field twice, and only plain text. */
-    public Optional<String> strptime() {
+    Optional<String> strptime() {
         List<String> fields = parts.stream()
                 .filter(Part::element)
                 .map(part -> field(part.text()))
@@ -114,7 +114,7 @@ public final class TimeFormatModel {
     }
 
     /** Writes a value, which already has the wall clock to show. */
-    public String format(Temporal value) {
+    String format(Temporal value) {
         LocalDateTime wall = Times.wall(value);
         int offset = value instanceof OffsetDateTime zoned ? zoned.getOffset().getTotalSeconds() / 60 : 0;
         StringBuilder text = new StringBuilder();
@@ -152,7 +152,7 @@ public final class TimeFormatModel {
     }
 
     /** Returns a wall clock, with its offset if the model has one. The type only names the value in an error. */
-    public Temporal parse(String text, SqlType type) {
+    Temporal parse(String text, SqlType type) {
         Matcher found = reader.matcher(text.strip());
         if (!found.matches()) {
             throw mismatch(text, type);
