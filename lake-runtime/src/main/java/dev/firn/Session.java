@@ -7,6 +7,7 @@ import dev.firn.dml.ManagedTable;
 import dev.firn.dml.Upkeep;
 import dev.firn.dynamic.ChangeStream;
 import dev.firn.dynamic.DynamicTable;
+import dev.firn.dynamic.DynamicTables;
 import dev.firn.external.ExternalTable;
 import dev.firn.external.LoadedFile;
 import dev.firn.statement.Databases;
@@ -99,6 +100,9 @@ public interface Session extends AutoCloseable {
 
     /** Returns the views. */
     Views views();
+
+    /** Returns the dynamic tables. */
+    DynamicTables dynamicTables();
 
     /** Returns the managed table with this name, which is read as SQL reads it: {@code "sales.public.orders"}. */
     ManagedTable table(String name);

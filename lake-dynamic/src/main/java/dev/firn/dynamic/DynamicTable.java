@@ -13,6 +13,9 @@ public interface DynamicTable {
     /** Returns the table's full name. */
     Name name();
 
+    /** Returns the spec that would create the table as it is now. */
+    DynamicTableSpec spec();
+
     /**
      * Brings this table, and first every dynamic table that it reads, up to one point in time. If that fails, each
      * table is either refreshed or as it was.
@@ -31,7 +34,7 @@ public interface DynamicTable {
     /** Puts the table back on its schedule, and forgets its failures. It fails while a table upstream is suspended. */
     void resume();
 
-    /** Returns how the table stands now. Like the histories, this takes the privilege MONITOR. */
+    /** Returns how the table stands now. Like the spec and the histories, this takes the privilege MONITOR. */
     DynamicTableStatus status();
 
     /** Returns the refreshes that succeeded in the last seven days, oldest first. */

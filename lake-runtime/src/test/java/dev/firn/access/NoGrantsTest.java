@@ -26,6 +26,7 @@ import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -333,11 +334,17 @@ class NoGrantsTest {
                         : found.getClass().getInterfaces()[0].getMethod("spec").invoke(found);
                 ObjectCollection<?, ?> objects = (ObjectCollection<?, ?>) accessor.invoke(session);
                 for (Method method : accessor.getReturnType().getMethods()) {
-                    boolean lists = Set.of("list", "find").contains(method.getName());
+                    boolean lists =
+                            Set.of("list", "find", "statuses", "history").contains(method.getName());
                     Object[] arguments = Stream.of(method.getParameterTypes())
-                            .map(type -> type != String.class
-                                    ? spec
-                                    : method.getName().equals("list") ? "main" : name)
+                            .map(type -> Map.<Class<?>, Object>of(
+                                            String.class,
+                                            method.getName().equals("list") ? "main" : name,
+                                            Instant.class,
+                                            Instant.EPOCH,
+                                            int.class,
+                                            10)
+                                    .getOrDefault(type, spec))
                             .toArray();
                     String outcome = outcome(() -> method.invoke(objects, arguments));
                     if (!lists) {

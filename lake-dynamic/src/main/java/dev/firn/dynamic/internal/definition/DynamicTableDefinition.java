@@ -67,6 +67,10 @@ public record DynamicTableDefinition(
             return new StoredQuery(text, otherSchema, parameters, columns, listed);
         }
 
+        public StoredQuery unlisted() {
+            return new StoredQuery(text, schema, parameters, columns, false);
+        }
+
         public StoredQuery giving(List<Field> otherColumns) {
             return new StoredQuery(text, schema, parameters, otherColumns, listed);
         }

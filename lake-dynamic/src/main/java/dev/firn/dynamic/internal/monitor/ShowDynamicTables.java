@@ -4,7 +4,7 @@ import dev.firn.api.Name;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.table.IcebergTable;
-import dev.firn.dml.internal.describe.ShowTables;
+import dev.firn.dml.spi.table.TableListings;
 import dev.firn.dynamic.SchedulingState;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.definition.Suspension;
@@ -27,14 +27,14 @@ public final class ShowDynamicTables {
         return Shown.<DynamicTableDefinition>listing()
                 .text("database_name", table -> table.name().parts().get(0))
                 .text("schema_name", table -> table.name().parts().get(1))
-                .text("cluster_by", table -> load.apply(table).map(ShowTables::clusterBy))
-                .number("rows", table -> load.apply(table).map(ShowTables::rows))
-                .number("bytes", table -> load.apply(table).map(ShowTables::bytes));
+                .text("cluster_by", table -> load.apply(table).map(TableListings::clusterBy))
+                .number("rows", table -> load.apply(table).map(TableListings::rows))
+                .number("bytes", table -> load.apply(table).map(TableListings::bytes));
     }
 
     public static Result execute(Statement.Show show, StatementContext context) {
         Suspensions suspensions = new Suspensions(context);
-        Function<CatalogObject<?>, Optional<IcebergTable>> load = ShowTables.loader(context);
+        Function<CatalogObject<?>, Optional<IcebergTable>> load = TableListings.loader(context);
         Listing<CatalogObject<DynamicTableDefinition>> listing = stored(load)
                 .text("owner", CatalogObject::owner)
                 .text(

@@ -3,7 +3,7 @@ package dev.firn.dynamic.internal.monitor;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.table.IcebergTable;
-import dev.firn.dml.internal.describe.ShowTables;
+import dev.firn.dml.spi.table.TableListings;
 import dev.firn.dynamic.DynamicTableStatus;
 import dev.firn.dynamic.DynamicTableStatus.Input;
 import dev.firn.dynamic.RefreshMode;
@@ -46,7 +46,7 @@ public record TableStatus(
     private static DynamicTableStatus of(
             CatalogObject<DynamicTableDefinition> table, Suspensions suspensions, StatementContext context) {
         DynamicTableDefinition definition = table.definition();
-        Optional<IcebergTable> stored = ShowTables.loader(context).apply(table);
+        Optional<IcebergTable> stored = TableListings.loader(context).apply(table);
         return new TableStatus(
                 table.name(),
                 context.now(),
@@ -60,8 +60,8 @@ public record TableStatus(
                 new Lineage(context).inputs(table),
                 RefreshHistory.last(RefreshHistory.of(table, context))
                         .map(event -> event.report(table.name(), context.rights())),
-                stored.map(ShowTables::rows),
-                stored.map(ShowTables::bytes),
+                stored.map(TableListings::rows),
+                stored.map(TableListings::bytes),
                 definition.text());
     }
 }

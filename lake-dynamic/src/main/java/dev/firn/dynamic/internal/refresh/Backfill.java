@@ -1,6 +1,7 @@
 package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.sql.spi.bind.Binder;
@@ -8,11 +9,11 @@ import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.resolve.Resolver;
-import dev.firn.sql.spi.syntax.Option;
+import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.ddl.SourceMap;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** BACKFILL FROM: the table from which a new dynamic table takes its frozen rows. */
 public final class Backfill {
@@ -21,12 +22,11 @@ public final class Backfill {
     private Backfill() {}
 
     /** Returns all rows of the source, with the new table's columns, which are found by name. */
-    public static Plan rows(Option.Source source, List<TableColumn> columns, StatementContext context) {
-        Position position = source.name().position();
+    public static Plan rows(Name from, List<TableColumn> columns, SourceMap source, StatementContext context) {
+        Position position = source.object(OPTION);
         Binder binder = context.binder();
-        Optional<Resolver.Moment> moment =
-                source.travel().map(travel -> new Resolver.Moment(travel, binder.constant(travel.point())));
-        if (!(context.resolver().table(source.name(), moment) instanceof Resolver.Table table)) {
+        if (!(context.resolver().table(new ObjectName(from, position), source.moment(OPTION, context))
+                instanceof Resolver.Table table)) {
             throw ErrorCode.INVALID_OPTION
                     .error(OPTION + " takes a table, not a view")
                     .at(position);

@@ -30,7 +30,6 @@ import dev.firn.sql.spi.resolve.Scope;
 import dev.firn.sql.spi.resolve.TableArguments;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.Option;
-import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.StageReference;
 import dev.firn.statement.spi.StatementContext;
 import java.util.List;
@@ -81,11 +80,6 @@ public final class FrozenRegion {
         return expr instanceof Expr.Call call
                 && call.operation().determinism() != Operation.Determinism.IMMUTABLE
                 && !Operations.isNow(call);
-    }
-
-    /** Reads the option's condition as text. */
-    public static Optional<String> read(Options options) {
-        return options.expressions(OPTION).map(conditions -> conditions.get(0).text());
     }
 
     /** Returns the region of the same table that holds no row. */

@@ -13,7 +13,6 @@ import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Relation;
-import dev.firn.sql.spi.syntax.Query;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.session.SessionState;
 import java.util.HashSet;
@@ -42,13 +41,9 @@ public final class StoredQueryBinder {
      * Binds the query of a table that is about to be created or changed, and refreshes nothing. It refuses a cycle, and
      * a lag that is shorter than one upstream.
      */
-    public Bound check(Name table, DynamicTableDefinition.StoredQuery query, Query syntax, TargetLag lag) {
-        return bind(
-                table,
-                context.session().role(),
-                query,
-                upstream -> checked(upstream, lag),
-                binder -> binder.query(syntax));
+    public Bound check(
+            Name table, DynamicTableDefinition.StoredQuery query, Function<Binder, Plan> work, TargetLag lag) {
+        return bind(table, context.session().role(), query, upstream -> checked(upstream, lag), work);
     }
 
     /** Binds a stored query that reads every dynamic table as it is, as a materialized view's does. */

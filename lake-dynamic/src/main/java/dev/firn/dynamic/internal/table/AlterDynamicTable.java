@@ -6,7 +6,8 @@ import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.schema.SchemaDraft;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.table.IcebergTable;
-import dev.firn.dml.internal.define.Storage;
+import dev.firn.dml.spi.table.StorageSql;
+import dev.firn.dml.spi.table.TableStorage;
 import dev.firn.dynamic.TargetLag;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.definition.GraphRevision;
@@ -17,6 +18,7 @@ import dev.firn.dynamic.internal.schedule.DependencyGraph;
 import dev.firn.dynamic.internal.schedule.Suspensions;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.Identifier;
+import dev.firn.sql.spi.syntax.Option;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.sql.spi.syntax.TableAlteration;
@@ -27,23 +29,29 @@ import dev.firn.statement.spi.ddl.ParameterValues;
 import dev.firn.statement.spi.ddl.TraitOptions;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** ALTER DYNAMIC TABLE. */
-public final class AlterDynamicTable {
+final class AlterDynamicTable {
+    private static final Set<String> OPERATING_OPTIONS = Set.of(
+            DynamicTableService.TARGET_LAG,
+            DynamicTableService.WAREHOUSE,
+            DynamicTableService.INITIALIZATION_WAREHOUSE);
+
     private final CatalogObject<DynamicTableDefinition> table;
     private final Statement.Alter alter;
     private final StatementContext context;
-    private final Storage storage;
+    private final TableStorage storage;
 
     private AlterDynamicTable(
             CatalogObject<DynamicTableDefinition> table, Statement.Alter alter, StatementContext context) {
         this.table = table;
         this.alter = alter;
         this.context = context;
-        this.storage = new Storage(table, context);
+        this.storage = new TableStorage(table, context);
     }
 
-    public static Result execute(Statement.Alter alter, StatementContext context) {
+    static Result execute(Statement.Alter alter, StatementContext context) {
         return ManualRefresh.isAskedBy(alter)
                 ? ManualRefresh.execute(DynamicTableDefinition.KIND, alter, context)
                 : Alterations.alter(
@@ -51,6 +59,15 @@ public final class AlterDynamicTable {
                         alter,
                         context,
                         table -> new AlterDynamicTable(table, alter, context).run());
+    }
+
+    /** Tells whether OPERATE is enough for an action. */
+    static boolean isOperating(Alteration action) {
+        return action instanceof Alteration.Refresh
+                || Set.of(Alteration.REFRESH_FULL, new Alteration.Other("SUSPEND"), new Alteration.Other("RESUME"))
+                        .contains(action)
+                || (action instanceof Alteration.Set set
+                        && set.options().stream().map(Option::name).allMatch(OPERATING_OPTIONS::contains));
     }
 
     private void run() {
@@ -79,9 +96,9 @@ public final class AlterDynamicTable {
                         table, options, ParameterValues.OF_TABLE, context)
                 .withDefinition(definition
                         .withSchedule(schedule)
-                        .withFrozen(FrozenRegion.read(options).or(definition::frozen)));
-        FrozenRegion.of(changed, rows().columns(), context, options.position(FrozenRegion.OPTION));
-        storage.set(options);
+                        .withFrozen(DynamicTableSql.immutableWhere(options).or(definition::frozen)));
+        FrozenRegion.of(changed, storage.table().columns(), context, options.position(FrozenRegion.OPTION));
+        StorageSql.set(options, storage);
         if (options.remaining().contains("REFRESH_MODE")) {
             throw options.invalid("REFRESH_MODE", "cannot be set by ALTER").withRemedy("Use CREATE OR ALTER.");
         }
@@ -115,10 +132,10 @@ public final class AlterDynamicTable {
             DynamicTableDefinition definition = changed.definition();
             if (name.name().equals(FrozenRegion.OPTION)) {
                 changed = changed.withDefinition(definition.withFrozen(Optional.empty()));
-            } else if (name.name().equals(ScheduleOptions.INITIALIZATION_WAREHOUSE)) {
+            } else if (name.name().equals(DynamicTableService.INITIALIZATION_WAREHOUSE)) {
                 changed = changed.withDefinition(definition.withSchedule(new DynamicTableDefinition.Schedule(
                         definition.lag(), definition.schedule().warehouse(), Optional.empty())));
-            } else if (!storage.unset(name.name())) {
+            } else if (!StorageSql.unset(name.name(), storage)) {
                 changed = TraitOptions.unset(changed, name, ParameterValues.OF_TABLE);
             }
         }
@@ -127,7 +144,7 @@ public final class AlterDynamicTable {
 
     private void evolve(TableAlteration action) {
         if (action instanceof TableAlteration.DropClustering) {
-            storage.sortBy(List.of());
+            storage.clusterBy(List.of());
         } else if (action instanceof TableAlteration.ChangeColumns columns
                 && columns.changes().stream().allMatch(TableAlteration.Comment.class::isInstance)) {
             columns.changes().forEach(change -> comment((TableAlteration.Comment) change));
@@ -139,7 +156,7 @@ public final class AlterDynamicTable {
     }
 
     private void comment(TableAlteration.Comment comment) {
-        IcebergTable rows = rows();
+        IcebergTable rows = storage.table();
         int ordinal = rows.columns().stream()
                 .map(TableColumn::name)
                 .toList()
@@ -163,9 +180,5 @@ public final class AlterDynamicTable {
                         .on(moved.name());
             }
         }
-    }
-
-    private IcebergTable rows() {
-        return context.transaction().tables().load(table);
     }
 }

@@ -1,10 +1,12 @@
 package dev.firn.dynamic.internal.table;
 
+import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.dml.internal.describe.DescribeTable;
+import dev.firn.dml.spi.table.TableListings;
+import dev.firn.dynamic.DynamicTableSpec;
+import dev.firn.dynamic.DynamicTables;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
-import dev.firn.dynamic.internal.definition.GraphRevision;
 import dev.firn.dynamic.internal.monitor.DynamicTablesFunction;
 import dev.firn.dynamic.internal.monitor.GraphHistoryFunction;
 import dev.firn.dynamic.internal.monitor.RefreshHistoryFunction;
@@ -15,7 +17,6 @@ import dev.firn.dynamic.internal.refresh.RefreshExplanation;
 import dev.firn.dynamic.internal.refresh.RefreshListeners;
 import dev.firn.dynamic.internal.refresh.UninitializedTable;
 import dev.firn.dynamic.internal.schedule.RefreshJobs;
-import dev.firn.dynamic.internal.view.MaterializedViewFeature;
 import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.sql.spi.plan.Relation;
@@ -26,40 +27,46 @@ import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler.Effect;
-import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.CreateMode;
+import dev.firn.statement.spi.ddl.DdlStatements;
+import dev.firn.statement.spi.ddl.Declaration;
+import dev.firn.statement.spi.ddl.ObjectType;
+import dev.firn.statement.spi.ddl.SourceMap;
 import dev.firn.statement.spi.travel.Moments;
-import java.util.List;
+import dev.firn.statement.spi.travel.VersionStatements;
 import java.util.Optional;
 
-/** The statements of dynamic tables. */
+/** Installs dynamic tables: their statements, monitoring functions and typed API, and the job that refreshes them. */
 public final class DynamicTableFeature implements Feature {
     @Override
     public void install(Registry registry) {
-        registry.kind(DynamicTableDefinition.KIND);
-        registry.kind(DynamicTableDefinition.MATERIALIZED_VIEW);
+        DynamicTableService service = new DynamicTableService();
+        ObjectType<DynamicTableDefinition> type = ObjectType.of(service, new DynamicTableSql())
+                .alsoSpelled(DynamicTableService.ICEBERG_SPELLING)
+                .on("ALTER", Statement.Alter.class, ManualRefresh::effect, AlterDynamicTable::execute)
+                .operatedBy(AlterDynamicTable::isOperating)
+                .on("EXPLAIN", Statement.OnObject.class, Effect.READ, DynamicTableFeature::explain)
+                .on(
+                        "EXPLAIN CREATE",
+                        Statement.Explain.class,
+                        Effect.READ,
+                        (explain, context) -> explain(service, (Statement.Create) explain.explained(), context))
+                .on("CLONE", Statement.Create.class, Effect.DEFINE, DynamicTableTravel::createClone)
+                .clonedBy(new DynamicTableTravel())
+                .undroppable()
+                .show(ShowDynamicTables::execute)
+                .describe(DynamicTableFeature::describe)
+                .queriedBy(DynamicTableFeature::open)
+                .api(DynamicTables.class, SessionDynamicTables::new);
+        type.install(registry);
+        VersionStatements.install(registry, type.kind(), type.spellings(), DynamicTableTravel::rollBack);
+        registry.tableFunction("DYNAMIC_TABLE_REFRESH_HISTORY", RefreshHistoryFunction::rows);
+        registry.tableFunction("DYNAMIC_TABLE_GRAPH_HISTORY", GraphHistoryFunction::rows);
+        registry.tableFunction("DYNAMIC_TABLES", DynamicTablesFunction::rows);
         RefreshJobs jobs = new RefreshJobs();
         registry.jobs(jobs);
         registry.share(RefreshJobs.class, jobs);
         registry.share(RefreshListeners.class, new RefreshListeners());
-        registry.relation(DynamicTableDefinition.KIND, DynamicTableFeature::open);
-        List<String> spellings = List.of("DYNAMIC TABLE", "DYNAMIC ICEBERG TABLE");
-        DynamicTableTravel.install(registry, spellings);
-        for (String kind : spellings) {
-            registry.statement(Statement.Create.class, Effect.DEFINE, CreateDynamicTable::execute, "CREATE " + kind);
-            registry.statement(
-                    Statement.Alter.class, ManualRefresh::effect, AlterDynamicTable::execute, "ALTER " + kind);
-            registry.statement(
-                    Statement.Explain.class, Effect.READ, CreateDynamicTable::explain, "EXPLAIN CREATE " + kind);
-            registry.statement(Statement.OnObject.class, Effect.READ, DynamicTableFeature::explain, "EXPLAIN " + kind);
-            registry.statement(Statement.OnObject.class, Effect.DEFINE, DynamicTableFeature::drop, "DROP " + kind);
-            registry.statement(
-                    Statement.OnObject.class, Effect.READ, DynamicTableFeature::describe, "DESCRIBE " + kind);
-        }
-        registry.statement(Statement.Show.class, Effect.READ, ShowDynamicTables::execute, "SHOW DYNAMIC TABLE");
-        registry.tableFunction("DYNAMIC_TABLE_REFRESH_HISTORY", RefreshHistoryFunction::rows);
-        registry.tableFunction("DYNAMIC_TABLE_GRAPH_HISTORY", GraphHistoryFunction::rows);
-        registry.tableFunction("DYNAMIC_TABLES", DynamicTablesFunction::rows);
-        MaterializedViewFeature.install(registry);
     }
 
     private static Relation open(CatalogObject<?> object, Optional<Resolver.Moment> moment, StatementContext context) {
@@ -80,16 +87,17 @@ public final class DynamicTableFeature implements Feature {
                 explain.name().position());
     }
 
-    private static Result drop(Statement.OnObject drop, StatementContext context) {
-        return Definitions.drop(
-                DynamicTableDefinition.KIND,
-                drop,
-                context,
-                table -> GraphRevision.end(table, context.transaction(), context.now()));
+    private static Result explain(DynamicTableService service, Statement.Create create, StatementContext context) {
+        DynamicTableSpec spec = DdlStatements.spec(service, new DynamicTableSql(), create, context);
+        try {
+            return service.explain(new Declaration<>(service, spec, CreateMode.FAIL, SourceMap.of(create), context));
+        } catch (FirnException e) {
+            throw e.at(create.name().position());
+        }
     }
 
     private static Result describe(Statement.OnObject describe, StatementContext context) {
-        return DescribeTable.columnsOf(
+        return TableListings.describe(
                 context.transaction().tables().load(context.require(DynamicTableDefinition.KIND, describe.name())));
     }
 }

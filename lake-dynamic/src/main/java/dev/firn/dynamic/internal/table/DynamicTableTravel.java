@@ -16,17 +16,13 @@ import dev.firn.engine.spi.table.TableSource;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Cloner;
 import dev.firn.statement.spi.Cloner.Original;
-import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.StatementHandler;
-import dev.firn.statement.spi.ddl.Definitions;
 import dev.firn.statement.spi.ddl.ParameterValues;
 import dev.firn.statement.spi.travel.Clones;
 import dev.firn.statement.spi.travel.Moments;
-import dev.firn.statement.spi.travel.Undrop;
-import dev.firn.statement.spi.travel.VersionStatements;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -37,20 +33,13 @@ import java.util.stream.Stream;
  * refresh goes on from there.
  */
 public final class DynamicTableTravel implements Cloner {
-    public static void install(Registry registry, List<String> spellings) {
-        spellings.forEach(kind -> registry.statement(
-                Statement.Create.class,
-                StatementHandler.Effect.DEFINE,
-                DynamicTableTravel::createClone,
-                "CLONE " + kind));
-        registry.cloner(DynamicTableDefinition.KIND, new DynamicTableTravel());
-        VersionStatements.install(registry, DynamicTableDefinition.KIND, spellings, DynamicTableTravel::rollBack);
-        Undrop.install(registry, DynamicTableDefinition.KIND, spellings);
-    }
-
     /** The clone reads what its original reads, in whichever schema it is made. */
-    private static Result createClone(Statement.Create create, StatementContext context) {
-        Definitions.requireLasting(create);
+    static Result createClone(Statement.Create create, StatementContext context) {
+        if (create.lifetime() == Statement.Lifetime.TEMPORARY) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error("A " + create.kind().toLowerCase(Locale.ROOT) + " cannot be temporary")
+                    .at(create.position());
+        }
         Clones clones = new Clones(create, context);
         CatalogObject<DynamicTableDefinition> original =
                 context.require(DynamicTableDefinition.KIND, clones.source().name());
@@ -134,7 +123,7 @@ public final class DynamicTableTravel implements Cloner {
                 : schema;
     }
 
-    private static void rollBack(
+    static void rollBack(
             CatalogObject<DynamicTableDefinition> object, IcebergTable table, long snapshot, StatementContext context) {
         if (snapshot == Timelines.EMPTY) {
             throw ErrorCode.INVALID_STATE

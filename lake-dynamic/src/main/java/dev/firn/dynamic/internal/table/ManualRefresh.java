@@ -14,7 +14,7 @@ import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler.Effect;
-import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.DdlStatements;
 import java.util.List;
 import java.util.Optional;
 
@@ -42,7 +42,7 @@ public final class ManualRefresh {
     public static Result execute(
             ObjectKind<DynamicTableDefinition> kind, Statement.Alter alter, StatementContext context) {
         List<CatalogObject<DynamicTableDefinition>> tables = alter.names().stream()
-                .flatMap(name -> Definitions.find(kind, name, alter.ifExists(), context).stream())
+                .flatMap(name -> DdlStatements.find(kind, name, alter.ifExists(), context).stream())
                 .toList();
         if (tables.isEmpty()) {
             return Result.done();

@@ -6,6 +6,7 @@ import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dynamic.DynamicTable;
+import dev.firn.dynamic.DynamicTableSpec;
 import dev.firn.dynamic.DynamicTableStatus;
 import dev.firn.dynamic.RefreshReport;
 import dev.firn.dynamic.RefreshResult;
@@ -18,23 +19,19 @@ import dev.firn.dynamic.internal.schedule.Suspensions;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler.Effect;
 import dev.firn.statement.spi.StatementRunner;
+import dev.firn.statement.spi.ddl.Ddl;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.apache.iceberg.Table;
 
 /** A dynamic table as one session reaches it. */
-public final class SessionDynamicTable implements DynamicTable {
+final class SessionDynamicTable implements DynamicTable {
     private final Name name;
     private final StatementRunner runner;
 
-    /** Looks a table up from the session's current schema. */
-    public SessionDynamicTable(Name name, StatementRunner runner) {
-        this.name = runner.run(Effect.READ, context -> find(name, context).name());
+    SessionDynamicTable(Name name, StatementRunner runner) {
+        this.name = name;
         this.runner = runner;
-    }
-
-    private static CatalogObject<DynamicTableDefinition> find(Name name, StatementContext context) {
-        return context.require(DynamicTableDefinition.KIND, name);
     }
 
     private CatalogObject<DynamicTableDefinition> find(Privilege needed, StatementContext context) {
@@ -47,16 +44,24 @@ public final class SessionDynamicTable implements DynamicTable {
     }
 
     @Override
+    public DynamicTableSpec spec() {
+        return runner.run(
+                Effect.READ,
+                context -> Ddl.describe(new DynamicTableService(), find(Privilege.MONITOR, context), context));
+    }
+
+    @Override
     public RefreshResult refresh() {
         return runner.run(
                 Effect.ALONE,
-                context -> new RefreshRun(context, RefreshTrigger.MANUAL, Position.NONE).refresh(find(name, context)));
+                context -> new RefreshRun(context, RefreshTrigger.MANUAL, Position.NONE)
+                        .refresh(find(Privilege.OPERATE, context)));
     }
 
     @Override
     public RefreshResult refreshFull() {
         return runner.run(Effect.ALONE, context -> {
-            CatalogObject<DynamicTableDefinition> table = find(name, context);
+            CatalogObject<DynamicTableDefinition> table = find(Privilege.OPERATE, context);
             return new RefreshRun(context, RefreshTrigger.MANUAL, Position.NONE)
                     .forcing(table)
                     .refresh(table);

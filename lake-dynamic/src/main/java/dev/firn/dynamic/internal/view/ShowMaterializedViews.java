@@ -2,7 +2,7 @@ package dev.firn.dynamic.internal.view;
 
 import dev.firn.api.FirnException;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.dml.internal.describe.ShowTables;
+import dev.firn.dml.spi.table.TableListings;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.monitor.ShowDynamicTables;
 import dev.firn.dynamic.internal.refresh.MaterializedViewRows;
@@ -13,11 +13,11 @@ import dev.firn.statement.spi.ddl.Shown;
 import java.util.Optional;
 
 /** SHOW MATERIALIZED VIEWS. */
-public final class ShowMaterializedViews {
+final class ShowMaterializedViews {
     private ShowMaterializedViews() {}
 
-    public static Result execute(Statement.Show show, StatementContext context) {
-        return ShowDynamicTables.stored(ShowTables.loader(context))
+    static Result execute(Statement.Show show, StatementContext context) {
+        return ShowDynamicTables.stored(TableListings.loader(context))
                 .text("source_database_name", view -> source(view, 0))
                 .text("source_schema_name", view -> source(view, 1))
                 .text("source_table_name", view -> source(view, 2))

@@ -16,8 +16,7 @@ import dev.firn.catalog.spi.open.OpenMetastore;
 import dev.firn.catalog.spi.served.ServedDatabases;
 import dev.firn.catalog.spi.staging.Secrets;
 import dev.firn.dynamic.RefreshReport;
-import dev.firn.dynamic.internal.refresh.RefreshListeners;
-import dev.firn.dynamic.internal.schedule.RefreshJobs;
+import dev.firn.dynamic.spi.Refreshes;
 import dev.firn.engine.spi.warehouse.Warehouse;
 import dev.firn.external.internal.ExternalFeature;
 import dev.firn.runtime.internal.jdbc.JdbcDataSource;
@@ -203,27 +202,27 @@ public final class OpenLakehouse implements HostedLakehouse {
 
     @Override
     public List<JobResult> refresh(List<Name> names) {
-        RefreshJobs refreshes = engine.registry().shared(RefreshJobs.class);
+        Refreshes refreshes = new Refreshes(engine);
         List<JobResult> results = new ArrayList<>(runDue(engine.registry().jobSources().stream()
-                .takeWhile(source -> !source.equals(refreshes))
+                .takeWhile(source -> !source.equals(refreshes.jobSource()))
                 .toList()));
         try (OpenSession session = jobSession()) {
             refreshes.refresh(names, session);
-            results.add(new JobResult(RefreshJobs.NAME, Optional.empty()));
+            results.add(new JobResult(Refreshes.JOB, Optional.empty()));
         } catch (FirnException e) {
-            results.add(new JobResult(RefreshJobs.NAME, Optional.of(e)));
+            results.add(new JobResult(Refreshes.JOB, Optional.of(e)));
         }
         return results;
     }
 
     @Override
     public void addRefreshListener(Consumer<RefreshReport> listener) {
-        RefreshListeners.of(engine).add(listener);
+        new Refreshes(engine).addListener(listener);
     }
 
     @Override
     public void removeRefreshListener(Consumer<RefreshReport> listener) {
-        RefreshListeners.of(engine).remove(listener);
+        new Refreshes(engine).removeListener(listener);
     }
 
     /** Returns what a scheduler runs its jobs by, for a caller that keeps the time itself. */

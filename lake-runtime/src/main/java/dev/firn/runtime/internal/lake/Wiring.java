@@ -3,9 +3,7 @@ package dev.firn.runtime.internal.lake;
 import dev.firn.api.ScalarFunction;
 import dev.firn.dml.internal.DmlFeature;
 import dev.firn.dml.internal.upkeep.UpkeepFeature;
-import dev.firn.dynamic.internal.stream.StreamFeature;
-import dev.firn.dynamic.internal.table.DynamicTableFeature;
-import dev.firn.dynamic.internal.task.TaskFeature;
+import dev.firn.dynamic.spi.DynamicFeature;
 import dev.firn.engine.spi.Warehouses;
 import dev.firn.engine.spi.warehouse.DuckDbLimits;
 import dev.firn.engine.spi.warehouse.Warehouse;
@@ -27,13 +25,8 @@ final class Wiring {
     private Wiring() {}
 
     static Registry language(List<ScalarFunction> functions, List<Feature> more) {
-        Stream<Feature> usual = Stream.of(
-                new DmlFeature(),
-                new ExternalFeature(),
-                new DynamicTableFeature(),
-                new StreamFeature(),
-                new TaskFeature(),
-                new UpkeepFeature());
+        Stream<Feature> usual =
+                Stream.of(new DmlFeature(), new ExternalFeature(), new DynamicFeature(), new UpkeepFeature());
         return CoreLanguage.with(functions, Stream.concat(usual, more.stream()).toList());
     }
 

@@ -10,8 +10,8 @@ import dev.firn.dml.internal.records.SessionTable;
 import dev.firn.dml.internal.upkeep.SessionUpkeep;
 import dev.firn.dynamic.ChangeStream;
 import dev.firn.dynamic.DynamicTable;
+import dev.firn.dynamic.DynamicTables;
 import dev.firn.dynamic.internal.stream.SessionStream;
-import dev.firn.dynamic.internal.table.SessionDynamicTable;
 import dev.firn.external.ExternalTable;
 import dev.firn.external.LoadedFile;
 import dev.firn.external.internal.loader.LocalLoad;
@@ -78,7 +78,12 @@ public final class OpenSession extends Interpreter implements Session {
 
     @Override
     public DynamicTable dynamicTable(String name) {
-        return new SessionDynamicTable(Name.parse(name), this);
+        return dynamicTables().get(name);
+    }
+
+    @Override
+    public DynamicTables dynamicTables() {
+        return api(DynamicTables.class);
     }
 
     @Override

@@ -1,9 +1,8 @@
 package dev.firn.runtime.spi.metrics;
 
 import dev.firn.catalog.spi.Catalog;
-import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.Kinds;
-import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
+import dev.firn.dynamic.spi.Refreshes;
+import dev.firn.dynamic.spi.Refreshes.Freshness;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
@@ -13,7 +12,6 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** Gauges for each dynamic table, which come and go with it. All that are read within a second share one view of the metastore. */
 final class DynamicTableGauges {
@@ -25,7 +23,7 @@ final class DynamicTableGauges {
     private final MultiGauge suspended;
     private volatile Reading last = new Reading(Instant.EPOCH, Map.of());
 
-    private record Reading(Instant time, Map<String, DynamicTableDefinition> tables) {}
+    private record Reading(Instant time, Map<String, Freshness> tables) {}
 
     private DynamicTableGauges(Catalog catalog, MeterRegistry registry) {
         this.catalog = catalog;
@@ -53,28 +51,20 @@ final class DynamicTableGauges {
     }
 
     void update() {
-        Map<String, DynamicTableDefinition> tables = catalog.autocommit(
-                Kinds.ACCOUNTADMIN,
-                transaction -> transaction.objects().list(DynamicTableDefinition.KIND).stream()
-                        .collect(Collectors.toMap(table -> table.name().toString(), CatalogObject::definition)));
+        Map<String, Freshness> tables = Refreshes.freshness(catalog);
         last = new Reading(catalog.clock().instant(), tables);
         show(
                 lag,
                 tables,
-                table -> table.frontier()
-                        .map(frontier -> Duration.between(
-                                                frontier.dataTimestamp(),
-                                                catalog.clock().instant())
+                table -> table.dataTimestamp()
+                        .map(time -> Duration.between(time, catalog.clock().instant())
                                         .toMillis()
                                 / 1000.0));
-        show(target, tables, table -> table.lag().seconds().map(Long::doubleValue));
-        show(suspended, tables, table -> Optional.of(table.isSuspended() ? 1.0 : 0.0));
+        show(target, tables, table -> table.targetLag().seconds().map(Long::doubleValue));
+        show(suspended, tables, table -> Optional.of(table.suspended() ? 1.0 : 0.0));
     }
 
-    private void show(
-            MultiGauge gauge,
-            Map<String, DynamicTableDefinition> tables,
-            Function<DynamicTableDefinition, Optional<Double>> value) {
+    private void show(MultiGauge gauge, Map<String, Freshness> tables, Function<Freshness, Optional<Double>> value) {
         gauge.register(tables.entrySet().stream()
                 .filter(table -> value.apply(table.getValue()).isPresent())
                 .map(Map.Entry::getKey)
@@ -86,7 +76,7 @@ final class DynamicTableGauges {
                 .toList());
     }
 
-    private Map<String, DynamicTableDefinition> recent() {
+    private Map<String, Freshness> recent() {
         if (Duration.between(last.time(), catalog.clock().instant()).abs().compareTo(SHARED_FOR) >= 0) {
             update();
         }

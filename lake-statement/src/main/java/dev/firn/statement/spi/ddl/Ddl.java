@@ -93,7 +93,9 @@ public final class Ddl {
         }
         for (Map.Entry<ObjectParameter, String> set :
                 object.traits().parameters().entrySet()) {
-            spec = spec.parameter(set.getKey().name(), set.getValue());
+            if (service.parameters().contains(set.getKey())) {
+                spec = spec.parameter(set.getKey().name(), set.getValue());
+            }
         }
         return spec;
     }

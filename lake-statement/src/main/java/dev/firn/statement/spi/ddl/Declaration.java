@@ -46,8 +46,8 @@ public final class Declaration<D, S extends ObjectSpec<S>> {
                 throw source.invalid(parameter, "is not known here");
             }
         }
-        this.traits = ParameterValues.set(
-                Traits.PLAIN.withLifetime(spec.lifetime()), spec.parameters(), source::option, context);
+        this.traits = service.traits(ParameterValues.set(
+                Traits.PLAIN.withLifetime(spec.lifetime()), spec.parameters(), source::option, context));
     }
 
     private void requireAllowed(Set<Lifetime> lifetimes) {

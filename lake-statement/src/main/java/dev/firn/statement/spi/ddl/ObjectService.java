@@ -5,6 +5,7 @@ import dev.firn.api.ObjectSpec;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.ObjectParameter;
+import dev.firn.catalog.spi.object.Traits;
 import dev.firn.statement.spi.StatementContext;
 import java.util.List;
 import java.util.Set;
@@ -35,6 +36,11 @@ public interface ObjectService<D, S extends ObjectSpec<S>> {
     /** Returns the parameters that an object may set for itself. */
     default List<ObjectParameter> parameters() {
         return List.of();
+    }
+
+    /** Returns the lifetime and parameters of an object whose spec declares these, for a kind that fixes them. */
+    default Traits traits(Traits declared) {
+        return declared;
     }
 
     /** Checks the spec, calls {@link Declaration#create}, and stages whatever else the new object has. */

@@ -3,8 +3,10 @@ package dev.firn.statement.spi.ddl;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
+import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.resolve.Resolver;
 import dev.firn.sql.spi.syntax.ColumnDefinition;
 import dev.firn.sql.spi.syntax.Fragment;
 import dev.firn.sql.spi.syntax.Identifier;
@@ -58,6 +60,25 @@ public final class SourceMap {
                 .orElse(Position.NONE);
     }
 
+    /** Returns where a clause such as BACKFILL FROM names its object, or failing that where the new object is named. */
+    public Position object(String clause) {
+        return source(clause).map(source -> source.name().position()).orElseGet(this::name);
+    }
+
+    /** Evaluates the AT or BEFORE that follows the object in such a clause. It holds only for creating, so no spec has it. */
+    public Optional<Resolver.Moment> moment(String clause, StatementContext context) {
+        return source(clause)
+                .flatMap(Option.Source::travel)
+                .map(travel -> new Resolver.Moment(travel, context.binder().constant(travel.point())));
+    }
+
+    private Optional<Option.Source> source(String clause) {
+        return options()
+                .filter(option -> option.name().equals(clause) && option.value() instanceof Option.Source)
+                .map(option -> (Option.Source) option.value())
+                .findFirst();
+    }
+
     /** Returns where a column is declared, or failing that where the object is named. */
     public Position column(String name) {
         return columns()
@@ -93,8 +114,13 @@ public final class SourceMap {
 
     /** Binds a spec's query. */
     public Plan bind(String sql, StatementContext context) {
+        return bind(sql, context.binder());
+    }
+
+    /** As the other, with a binder that resolves names in a way of its own. */
+    public Plan bind(String sql, Binder binder) {
         try {
-            return context.binder().query(query(sql));
+            return binder.query(query(sql));
         } catch (FirnException e) {
             throw statement.isPresent() ? e : SqlText.of(sql).explain(e);
         }
