@@ -87,7 +87,11 @@ public final class Catalog implements AutoCloseable {
         return autocommit(role, () -> {}, work);
     }
 
-    /** Runs work as {@link #autocommit(String, Function)} does. {@code cancellation} throws if the work should not go on waiting for another writer's turn to end. */
+    /**
+     * Runs work as {@link #autocommit(String, Function)} does.
+     *
+     * @param cancellation throws if the work should stop waiting for another writer's turn to end
+     */
     public <T> T autocommit(String role, Runnable cancellation, Function<Transaction, T> work) {
         try (WriterTurn turn = newTurn()) {
             for (int run = 1; ; run++) {

@@ -11,8 +11,6 @@ import dev.firn.catalog.spi.object.CatalogMirror;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.DropListener;
 import dev.firn.catalog.spi.object.UncheckedObjects;
-import dev.firn.catalog.spi.session.QueryIds;
-import dev.firn.catalog.spi.session.StreamConsumption;
 import dev.firn.catalog.spi.staging.Conflicts;
 import dev.firn.catalog.spi.staging.Staging;
 import dev.firn.catalog.spi.staging.WriterTurn;
@@ -35,7 +33,6 @@ import org.jspecify.annotations.Nullable;
  * view of the lakehouse that is fixed by its first read. For one thread at a time; always close it.
  *
  * <p>Every other feature is a {@link Participant}, and is reached from its own class: {@code Pins.of(transaction)}.
- *
  */
 public final class Transaction implements AutoCloseable {
     private static final int MAX_ATTEMPTS = 200;
@@ -138,7 +135,7 @@ public final class Transaction implements AutoCloseable {
         return new Transaction(catalog, role, turn, TurnUse.PART);
     }
 
-    /** Releases the turn after a failure, so that the commit which records the failure need not wait. Any thread may call this. */
+    /** Releases the turn after a failure, so that recording the failure need not wait. Any thread may call this. */
     public void giveUpTurn() {
         turn.close();
     }
@@ -176,7 +173,11 @@ public final class Transaction implements AutoCloseable {
         commit(() -> {});
     }
 
-    /** Commits as {@link #commit()} does. {@code cancellation} throws if the commit should not go on waiting for another writer's turn to end. */
+    /**
+     * Commits as {@link #commit()} does.
+     *
+     * @param cancellation throws if the commit should stop waiting for another writer's turn to end
+     */
     public void commit(Runnable cancellation) {
         checkOpen();
         try {
@@ -279,15 +280,4 @@ public final class Transaction implements AutoCloseable {
             participants.forEach(participant -> participant.forgotten(object));
         }
     }
-
-    // TEMP-BEGIN
-    public QueryIds statements() {
-        return QueryIds.of(this);
-    }
-
-    public StreamConsumption consumption() {
-        return StreamConsumption.of(this);
-    }
-    // TEMP-END
-
 }
