@@ -170,7 +170,7 @@ public final class TrinoJson {
                         + TrinoTemplates.text(" to " + type));
     }
 
-    /** Returns {@link JsonOrder#key} of a scalar other than a double. */
+    /** Returns {@code JsonOrder.key} of a scalar other than a double. */
     public static String order(String value) {
         String exponent =
                 "length(split_part(n, '.', 1)) - length(replace(n, '.')) + length(ltrim(replace(n, '.'), '0'))";

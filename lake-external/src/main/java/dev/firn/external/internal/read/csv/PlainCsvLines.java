@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Checks that some lines of delimited text are as plain as {@link DelimitedFiles} must be, and finds the columns that
+ * Checks that some lines of delimited text are as plain as {@code DelimitedFiles} must be, and finds the columns that
  * hold only plainly spelled numbers or dates. It looks at bytes and makes no strings, at a fraction of the cost of parsing.
  */
 public final class PlainCsvLines {

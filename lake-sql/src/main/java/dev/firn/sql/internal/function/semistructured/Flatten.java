@@ -102,7 +102,7 @@ public record Flatten(String path, boolean outer, boolean recursive, String mode
     }
 
     /**
-     * Returns a DuckDB template over one operand. The variant tells it from its siblings in a {@link PlanEncoding},
+     * Returns a DuckDB template over one operand. The variant tells it from its siblings in a {@code PlanEncoding},
      * which omits SQL.
      */
     private static Expr part(String variant, SqlType type, String rendering, Expr operand) {
