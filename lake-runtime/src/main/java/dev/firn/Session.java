@@ -4,6 +4,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Rows;
 import dev.firn.catalog.Catalogs;
 import dev.firn.dml.ManagedTable;
+import dev.firn.dml.Tables;
 import dev.firn.dml.Upkeep;
 import dev.firn.dynamic.ChangeStream;
 import dev.firn.dynamic.DynamicTable;
@@ -103,6 +104,9 @@ public interface Session extends AutoCloseable {
 
     /** Returns the dynamic tables. */
     DynamicTables dynamicTables();
+
+    /** Returns the tables, externally managed ones included. */
+    Tables tables();
 
     /** Returns the managed table with this name, which is read as SQL reads it: {@code "sales.public.orders"}. */
     ManagedTable table(String name);

@@ -22,6 +22,9 @@ public interface ManagedTable extends TableWrites {
     /** Returns the table's full name. */
     Name name();
 
+    /** Returns the spec that would create the table as it is now, with no rows. */
+    TableSpec spec();
+
     /** Returns the current Iceberg schema, in which column names are in lower case. */
     Schema schema();
 

@@ -5,7 +5,7 @@ import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.schema.SchemaDraft;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.table.IcebergTable;
-import dev.firn.dml.internal.define.TableOptions;
+import dev.firn.dml.spi.table.StorageProperties;
 import dev.firn.statement.spi.StatementContext;
 import java.util.Optional;
 
@@ -22,7 +22,9 @@ public final class EvolvingTable {
 
     /** Returns nothing if the table does not enable schema evolution. */
     public static Optional<EvolvingTable> of(IcebergTable table) {
-        return TableOptions.evolvesSchema(table.metadata()) ? Optional.of(new EvolvingTable(table)) : Optional.empty();
+        return StorageProperties.evolvesSchema(table.metadata())
+                ? Optional.of(new EvolvingTable(table))
+                : Optional.empty();
     }
 
     /** Appends a nullable column. */

@@ -202,7 +202,7 @@ public final class TableRegistrations {
                         .collect(Collectors.toSet()))
                 .setProperties(Map.of(TableProperties.GC_ENABLED, "false"))
                 .build();
-        tables.folders().claim(volume, location);
+        tables.claimFolder(volume, location);
         tables.imports().mark(owner.id());
         transaction.tables().folders().recall(owner.id(), OwnedFolders.Loan.FILE);
         staging.requireVersion(TablePointer.key(owner.id()), table.base().version(), owner.title());

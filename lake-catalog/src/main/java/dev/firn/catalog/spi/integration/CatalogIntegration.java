@@ -64,4 +64,13 @@ public record CatalogIntegration(
         }
         return integration;
     }
+
+    /** Returns the levels of a namespace that is written with dots between them. */
+    public static List<String> levels(String namespace) {
+        List<String> levels = List.of(namespace.split("\\.", -1));
+        if (levels.contains("")) {
+            throw ErrorCode.INVALID_OPTION.error("'" + namespace + "' is not the name of a namespace");
+        }
+        return levels;
+    }
 }

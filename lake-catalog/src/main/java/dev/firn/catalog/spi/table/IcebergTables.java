@@ -125,15 +125,20 @@ public final class IcebergTables {
         return adopt(owner, volume, folder, metadata);
     }
 
+    /** Records at once that a table's new folder is this lakehouse's, unless the transaction is only a rehearsal. */
+    public void claimFolder(CatalogObject<ExternalVolume> volume, String location) {
+        if (!rehearsal) {
+            folders().claim(volume, location);
+        }
+    }
+
     /** Stages the first metadata of an object's table. */
     public IcebergTable adopt(
             CatalogObject<?> owner, CatalogObject<ExternalVolume> volume, String folder, TableMetadata metadata) {
         if (!owner.isPart()) {
             unmanaged.refuseInLinked(owner);
         }
-        if (!rehearsal) {
-            folders().claim(volume, metadata.location());
-        }
+        claimFolder(volume, metadata.location());
         objects.requireExists(owner);
         volumes.use(volume, owner);
         Base base = new Base(TablePointer.unwritten(volume.id(), folder), 0, metadata);

@@ -6,6 +6,7 @@ import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.Retention;
 import dev.firn.dml.internal.describe.ListedRelation.ListedColumn;
+import dev.firn.dml.spi.table.TableListings;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.Registry;
@@ -68,9 +69,9 @@ final class InformationSchema {
                                 .map(unused -> yesOrNo(each.object().traits().lifetime() == Lifetime.TRANSIENT)))
                 .text(
                         "CLUSTERING_KEY",
-                        each -> each.table().map(ShowTables::clusterBy).filter(key -> !key.isEmpty()))
-                .number("ROW_COUNT", each -> each.table().flatMap(ShowTables::knownRows))
-                .number("BYTES", each -> each.table().map(ShowTables::bytes))
+                        each -> each.table().map(TableListings::clusterBy).filter(key -> !key.isEmpty()))
+                .number("ROW_COUNT", each -> each.table().flatMap(TableListings::knownRows))
+                .number("BYTES", each -> each.table().map(TableListings::bytes))
                 .number("RETENTION_TIME", each -> each.retentionDays(context))
                 .instant("CREATED", each -> each.object().createdOn())
                 .text("COMMENT", each -> comment(each.object().comment()))

@@ -11,6 +11,7 @@ import dev.firn.catalog.spi.object.Retention;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.internal.define.StoredTables;
+import dev.firn.dml.spi.table.TableListings;
 import dev.firn.sql.spi.plan.Relation;
 import dev.firn.sql.spi.resolve.Resolver;
 import dev.firn.sql.spi.syntax.ObjectName;
@@ -30,7 +31,8 @@ record ListedRelation(CatalogObject<?> object, Optional<IcebergTable> table) {
     record ListedColumn(ListedRelation relation, int position, TableColumn column) {}
 
     static ListedRelation of(CatalogObject<?> object, StatementContext context) {
-        return new ListedRelation(object, ShowTables.listed(object, context, () -> StoredTables.of(object, context)));
+        return new ListedRelation(
+                object, TableListings.ifReachable(object, context, () -> StoredTables.of(object, context)));
     }
 
     /** Returns those that the session sees in a database or schema, or else in the account, in name order. */

@@ -3,6 +3,7 @@ package dev.firn.dml.internal.describe;
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.dml.internal.describe.ListedRelation.ListedColumn;
+import dev.firn.dml.spi.table.TableListings;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.Result;
@@ -28,9 +29,9 @@ final class ShowRelations {
                         "comment", each -> each.object().comment())
                 .text(
                         "cluster_by",
-                        each -> each.table().map(ShowTables::clusterBy).orElse(""))
-                .number("rows", each -> each.table().map(ShowTables::rows))
-                .number("bytes", each -> each.table().map(ShowTables::bytes))
+                        each -> each.table().map(TableListings::clusterBy).orElse(""))
+                .number("rows", each -> each.table().map(TableListings::rows))
+                .number("bytes", each -> each.table().map(TableListings::bytes))
                 .text("owner", each -> each.object().owner())
                 .text("retention_time", each -> each.retentionDays(context))
                 .text("owner_role_type", each -> "ROLE")

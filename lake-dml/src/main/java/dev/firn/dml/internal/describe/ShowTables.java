@@ -1,7 +1,5 @@
 package dev.firn.dml.internal.describe;
 
-import dev.firn.api.ErrorCode;
-import dev.firn.api.FirnException;
 import dev.firn.api.Lifetime;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.Transaction;
@@ -13,21 +11,17 @@ import dev.firn.catalog.spi.object.Retention;
 import dev.firn.catalog.spi.sync.CatalogSync;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.catalog.spi.table.TableOrigin;
-import dev.firn.dml.internal.define.Clustering;
-import dev.firn.dml.internal.define.TableOptions;
+import dev.firn.dml.spi.table.StorageProperties;
+import dev.firn.dml.spi.table.TableListings;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.Shown;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.iceberg.PartitionSpecParser;
-import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 
@@ -40,12 +34,16 @@ public final class ShowTables {
 
     private ShowTables() {}
 
-    public static Result all(Statement.Show show, StatementContext context) {
-        Function<CatalogObject<?>, Optional<IcebergTable>> load = loader(context);
+    public static Result execute(Statement.Show show, StatementContext context) {
+        return show.kind().equals("TABLE") ? all(show, context) : iceberg(show, context);
+    }
+
+    private static Result all(Statement.Show show, StatementContext context) {
+        Function<CatalogObject<?>, Optional<IcebergTable>> load = TableListings.loader(context);
         Listing<CatalogObject<Kinds.Table>> listing = TERSE.text("comment", CatalogObject::comment)
-                .text("cluster_by", table -> load.apply(table).map(ShowTables::clusterBy))
-                .number("rows", table -> load.apply(table).flatMap(ShowTables::knownRows))
-                .number("bytes", table -> load.apply(table).map(ShowTables::bytes))
+                .text("cluster_by", table -> load.apply(table).map(TableListings::clusterBy))
+                .number("rows", table -> load.apply(table).flatMap(TableListings::knownRows))
+                .number("bytes", table -> load.apply(table).map(TableListings::bytes))
                 .text("owner", CatalogObject::owner)
                 .text(
                         "retention_time",
@@ -56,16 +54,16 @@ public final class ShowTables {
                 .text(
                         "enable_schema_evolution",
                         table -> load.apply(table)
-                                .map(found -> TableOptions.evolvesSchema(found.metadata()) ? "Y" : "N"))
+                                .map(found -> StorageProperties.evolvesSchema(found.metadata()) ? "Y" : "N"))
                 .text("owner_role_type", table -> "ROLE")
                 .text("is_iceberg", table -> table.definition().iceberg() ? "Y" : "N");
         return Shown.withHistory(show.terse() ? TERSE : listing, Kinds.TABLE, show, context, table -> true);
     }
 
-    public static Result iceberg(Statement.Show show, StatementContext context) {
+    private static Result iceberg(Statement.Show show, StatementContext context) {
         Transaction transaction = context.transaction();
         Function<CatalogObject<?>, Optional<TableMetadata>> metadata =
-                loader(context).andThen(table -> table.map(IcebergTable::metadata));
+                TableListings.loader(context).andThen(table -> table.map(IcebergTable::metadata));
         Function<CatalogObject<?>, Optional<TableOrigin>> origin = ExternallyManagedTables.of(transaction)::origin;
         Function<CatalogObject<?>, Optional<TableOrigin>> inCatalog =
                 origin.andThen(found -> found.filter(each -> !each.isFile()));
@@ -120,66 +118,9 @@ public final class ShowTables {
                 table -> table.definition().iceberg());
     }
 
-    /** Returns what loads the tables of one listing, each once, and gives nothing for one that cannot be reached. */
-    public static Function<CatalogObject<?>, Optional<IcebergTable>> loader(StatementContext context) {
-        Map<String, Optional<IcebergTable>> loaded = new HashMap<>();
-        return table -> loaded.computeIfAbsent(
-                table.id(),
-                id -> listed(
-                        table,
-                        context,
-                        () -> context.transaction().tables().dropped().tableOf(table)));
-    }
-
-    /** A table that cannot be reached is listed all the same, without what only it knows. */
-    static Optional<IcebergTable> listed(
-            CatalogObject<?> table, StatementContext context, Supplier<Optional<IcebergTable>> load) {
-        try {
-            return load.get();
-        } catch (FirnException e) {
-            boolean unreachable = e.code() == ErrorCode.STORAGE_FAILURE
-                    || ExternallyManagedTables.of(context.transaction())
-                            .origin(table)
-                            .isPresent();
-            if (e.code() == ErrorCode.CONFLICT || !unreachable) {
-                throw e;
-            }
-            return Optional.empty();
-        }
-    }
-
-    /** Other engines leave deletes that overlap, or whose files are gone, so that only a query can count. */
-    static Optional<Long> knownRows(IcebergTable table) {
-        return table.origin().isPresent() && total(table, SnapshotSummary.TOTAL_DELETE_FILES_PROP) > 0
-                ? Optional.empty()
-                : Optional.of(rows(table));
-    }
-
     private static String kind(CatalogObject<?> table) {
         Lifetime lifetime = table.traits().lifetime();
         return lifetime == Lifetime.PERMANENT ? "TABLE" : lifetime.name();
-    }
-
-    /** Exact, as Firn keeps one set of deletes for each live data file and no others. */
-    public static long rows(IcebergTable table) {
-        return total(table, SnapshotSummary.TOTAL_RECORDS_PROP) - total(table, SnapshotSummary.TOTAL_POS_DELETES_PROP);
-    }
-
-    public static long bytes(IcebergTable table) {
-        return total(table, SnapshotSummary.TOTAL_FILE_SIZE_PROP);
-    }
-
-    private static long total(IcebergTable table, String property) {
-        return table.snapshot()
-                .map(snapshot -> snapshot.summary().get(property))
-                .map(Long::parseLong)
-                .orElse(0L);
-    }
-
-    public static String clusterBy(IcebergTable table) {
-
-        String keys = Clustering.text(table.metadata());
-        return keys.isEmpty() ? "" : "LINEAR(" + keys + ")";
     }
 
     private static String specs(TableMetadata metadata) {

@@ -4,10 +4,10 @@ import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.Rows;
 import dev.firn.catalog.spi.ancestry.BatchIds;
-import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.ManagedTable;
+import dev.firn.dml.TableSpec;
 import dev.firn.dml.TableWrites;
 import dev.firn.dml.TypedTable;
 import dev.firn.dml.internal.write.Target;
@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -40,17 +41,17 @@ public final class SessionTable extends SessionWrites<Record> implements Managed
         }
     }
 
-    private SessionTable(Name name, StatementRunner runner) {
+    private final Supplier<TableSpec> spec;
+
+    /** The name is a full one, and the supplier reads the table's current spec. */
+    public SessionTable(Name name, StatementRunner runner, Supplier<TableSpec> spec) {
         super(name, runner, RecordFormats.ICEBERG, Optional.empty());
+        this.spec = spec;
     }
 
-    /** Looks a table up from the session's current schema. */
-    public static ManagedTable open(Name name, StatementRunner runner) {
-        Name full = runner.run(
-                Effect.READ,
-                context -> context.require(Kinds.TABLE, new ObjectName(name, Position.NONE))
-                        .name());
-        return new SessionTable(full, runner);
+    @Override
+    public TableSpec spec() {
+        return spec.get();
     }
 
     @Override

@@ -21,6 +21,9 @@ final class FileClaim {
 
     static String run(StatementContext context) {
         context.rights().requireAccountAdmin();
+        if (context.isDryRun()) {
+            return "";
+        }
         Transaction transaction = context.transaction();
         LakehouseIdentity identity = LakehouseIdentity.of(transaction.staging());
         FolderVolumes volumes =

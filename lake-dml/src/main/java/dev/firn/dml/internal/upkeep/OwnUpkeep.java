@@ -2,7 +2,7 @@ package dev.firn.dml.internal.upkeep;
 
 import dev.firn.catalog.spi.job.Lease;
 import dev.firn.catalog.spi.table.IcebergTable;
-import dev.firn.dml.internal.define.TableOptions;
+import dev.firn.dml.spi.table.StorageProperties;
 import dev.firn.statement.spi.StatementContext;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
@@ -28,7 +28,7 @@ public final class OwnUpkeep {
     public static void after(IcebergTable table, StatementContext context) {
         long commits = table.metadata().lastSequenceNumber();
         if (commits % COMMITS_PER_COMPACTION != 0
-                || (table.origin().isPresent() && !TableOptions.asksForCompaction(table.metadata()))) {
+                || (table.origin().isPresent() && !StorageProperties.asksForCompaction(table.metadata()))) {
             return;
         }
         try {

@@ -9,7 +9,7 @@ import dev.firn.catalog.spi.staging.WriterTurn;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.catalog.spi.upkeep.OrphanGracePeriod;
 import dev.firn.dml.Upkeep.Step;
-import dev.firn.dml.internal.define.TableOptions;
+import dev.firn.dml.spi.table.StorageProperties;
 import dev.firn.engine.spi.table.FileRewriter;
 import dev.firn.engine.spi.warehouse.Workspace;
 import java.util.ArrayList;
@@ -112,7 +112,7 @@ final class TableUpkeep {
     }
 
     private boolean mayRewrite(IcebergTable table) {
-        return request.thorough() || TableOptions.compacts(table.metadata());
+        return request.thorough() || StorageProperties.compacts(table.metadata());
     }
 
     private void rewrite(IcebergTable table, List<List<FileScanTask>> groups, Tally tally) {

@@ -2,7 +2,6 @@ package dev.firn.dml.internal.write;
 
 import dev.firn.catalog.spi.ancestry.LoadedFiles;
 import dev.firn.catalog.spi.object.Kinds;
-import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
@@ -18,9 +17,14 @@ public final class Delete {
     public static Result execute(Statement.Delete delete, StatementContext context) {
         Target target = Target.named(delete.target().table(), context);
         Selection selection = new Selection(target, delete.target().alias(), delete.using(), delete.where(), context);
+        return target.unlessDryRun(
+                () -> delete(target, selection, !delete.using().isEmpty()));
+    }
+
+    private static Result delete(Target target, Selection selection, boolean joins) {
         TableWriter writer = target.writer();
         long deleted;
-        if (delete.using().isEmpty()) {
+        if (!joins) {
             deleted = target.deleteWhere(selection.condition(), writer);
         } else {
             Plan rows = selection.rows(List.of());
@@ -32,16 +36,18 @@ public final class Delete {
     }
 
     public static Result truncate(Statement.OnObject truncate, StatementContext context) {
-        if (!truncate.ifExists()
-                || context.objects()
+        if (truncate.ifExists()
+                && context.objects()
                         .findAny(Kinds.TABLE, context.qualify(Kinds.TABLE, truncate.name()))
-                        .isPresent()) {
-            Target target = Target.named(truncate.name(), context);
+                        .isEmpty()) {
+            return Result.done();
+        }
+        Target target = Target.named(truncate.name(), context);
+        return target.unlessDryRun(() -> {
             TableWriter writer = target.writer();
             writer.deleteAll();
-            IcebergTable emptied = writer.stage();
-            LoadedFiles.of(context.transaction()).clear(emptied);
-        }
-        return Result.done();
+            LoadedFiles.of(context.transaction()).clear(writer.stage());
+            return Result.done();
+        });
     }
 }

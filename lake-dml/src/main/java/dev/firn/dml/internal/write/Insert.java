@@ -29,11 +29,16 @@ public final class Insert {
                 insert.deleting().map(node -> context.binder().condition(node, target.scope(Optional.empty())));
 
         TableWriter writer = insert.source() instanceof Query.Values ? target.writer() : target.writerOnWarehouse();
+        return target.unlessDryRun(() -> write(rows, deleting, insert.overwrite(), target, writer));
+    }
+
+    private static Result write(
+            Plan rows, Optional<Expr> deleting, boolean overwrite, Target target, TableWriter writer) {
         long inserted = writer.insert(rows);
         if (deleting.isPresent()) {
             target.decidedBy(rows);
             target.deleteWhere(deleting.get(), writer);
-        } else if (insert.overwrite()) {
+        } else if (overwrite) {
             writer.deleteAll();
         }
         writer.stage();

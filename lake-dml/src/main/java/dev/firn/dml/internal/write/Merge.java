@@ -79,9 +79,16 @@ public final class Merge {
                 isChosen,
                 clauses.stream().map(each -> RowChanges.code(each.action())).toList(),
                 SqlType.BIGINT);
+        return target.unlessDryRun(() -> apply(on, clause, action, values));
+    }
+
+    /** Joins the two sides, and changes the rows for which {@code clause} chooses one of the clauses. */
+    private Result apply(Expr on, Assignment clause, Expr action, List<Expr> values) {
         Plan pairs = pairs(
                 on, Stream.concat(Stream.of(clause.value()), values.stream()).toList());
-        Plan rows = Plans.filter(Plans.extend(pairs, List.of(clause)), Exprs.isNotNull(chosen));
+        Plan rows = Plans.filter(
+                Plans.extend(pairs, List.of(clause)),
+                Exprs.isNotNull(clause.column().reference()));
         return result(new RowChanges(target, rows, action, values, context)
                 .apply(Parameter.ERROR_ON_NONDETERMINISTIC_MERGE, merge.position()));
     }

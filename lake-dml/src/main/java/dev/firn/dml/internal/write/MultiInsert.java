@@ -56,7 +56,15 @@ public final class MultiInsert {
         }
         route(insert.otherwise(), new Expr.Not(Exprs.or(taken)));
 
-        Plan decided = Plans.extend(source, decisions);
+        destinations
+                .values()
+                .forEach(each -> context.transaction()
+                        .tables()
+                        .checkWritable(each.target().table()));
+        return context.unlessDryRun(() -> write(Plans.extend(source, decisions)));
+    }
+
+    private Result write(Plan decided) {
         Materialized held = context.workspace().materialize(decided);
         Map<String, Long> counts = new LinkedHashMap<>();
         for (Destination destination : destinations.values()) {

@@ -24,12 +24,14 @@ import dev.firn.sql.spi.syntax.Identifier;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.Statement;
+import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Snapshot;
 
@@ -253,5 +255,11 @@ public final class Target {
                             + (ordinals.size() == 1 ? " value" : " values") + " in each row, but has " + given)
                     .at(position);
         }
+    }
+
+    /** Runs the part of a statement that reads and writes rows. A dry run only checks that the table may be written. */
+    Result unlessDryRun(Supplier<Result> work) {
+        context.transaction().tables().checkWritable(table());
+        return context.unlessDryRun(work);
     }
 }

@@ -19,9 +19,12 @@ public final class Update {
         Selection selection = new Selection(target, update.target().alias(), update.from(), update.where(), context);
         List<Expr> values = target.updated(update.settings(), update.target().alias(), selection.scope());
 
-        RowChanges changes =
-                new RowChanges(target, selection.rows(values), RowChanges.code(Action.UPDATE), values, context);
-        RowChanges.Applied applied = changes.apply(Parameter.ERROR_ON_NONDETERMINISTIC_UPDATE, update.position());
+        return target.unlessDryRun(() ->
+                result(new RowChanges(target, selection.rows(values), RowChanges.code(Action.UPDATE), values, context)
+                        .apply(Parameter.ERROR_ON_NONDETERMINISTIC_UPDATE, update.position())));
+    }
+
+    private static Result result(RowChanges.Applied applied) {
         Map<String, Long> counts = new LinkedHashMap<>();
         counts.put(Counts.UPDATED, applied.rows(Action.UPDATE));
         counts.put(Counts.MULTI_JOINED, applied.contested());

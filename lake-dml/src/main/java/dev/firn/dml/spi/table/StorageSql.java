@@ -1,6 +1,5 @@
 package dev.firn.dml.spi.table;
 
-import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.dml.ColumnTransform;
 import dev.firn.dml.StoredTableSpec;
@@ -12,8 +11,11 @@ import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.text.Spelling;
 import dev.firn.statement.spi.ddl.DdlWriter;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.iceberg.RowLevelOperationMode;
 
@@ -127,31 +129,49 @@ public final class StorageSql {
         return true;
     }
 
+    /** Returns the names of the options that the spec sets. */
+    public static Set<String> given(StoredTableSpec<?> spec) {
+        return values(spec).keySet();
+    }
+
     /** Writes the options that the spec sets. */
     public static void write(StoredTableSpec<?> spec, DdlWriter ddl) {
+        values(spec).forEach((name, value) -> {
+            if (name.endsWith(" BY")) {
+                ddl.clause(name + " (" + value + ")");
+            } else {
+                ddl.option(name, value);
+            }
+        });
+    }
+
+    private static Map<String, Object> values(StoredTableSpec<?> spec) {
+        Map<String, Object> values = new LinkedHashMap<>();
         if (!spec.partitionBy().isEmpty()) {
-            ddl.clause("PARTITION BY (" + TransformSql.partitionText(spec.partitionBy()) + ")");
+            values.put("PARTITION BY", TransformSql.partitionText(spec.partitionBy()));
         }
         if (!spec.clusterBy().isEmpty()) {
-            ddl.clause("CLUSTER BY (" + TransformSql.clusteringText(spec.clusterBy()) + ")");
+            values.put("CLUSTER BY", TransformSql.clusteringText(spec.clusterBy()));
         }
-        ddl.option("EXTERNAL_VOLUME", spec.volume().map(Name::toString))
-                .option("CATALOG", spec.catalog().map(Name::toString))
-                .option("BASE_LOCATION", spec.baseLocation())
-                .option("ICEBERG_VERSION", spec.icebergVersion())
-                .option(
-                        "PATH_LAYOUT",
-                        spec.hierarchicalPaths().map(on -> on ? PathLayout.HIERARCHICAL : PathLayout.FLAT))
-                .option(FILE_SIZE, spec.targetFileSize().map(size -> (size.bytes() >> 20) + "MB"))
-                .option(
-                        WRITE_MODE,
-                        spec.writeMode().map(mode -> mode == RowLevelOperationMode.COPY_ON_WRITE ? "DISABLED" : "AUTO"))
-                .option(EVOLUTION, spec.schemaEvolution())
-                .option(COMPACTION, spec.compaction());
+        spec.volume().ifPresent(name -> values.put("EXTERNAL_VOLUME", name.toString()));
+        spec.catalog().ifPresent(name -> values.put("CATALOG", name.toString()));
+        spec.baseLocation().ifPresent(folder -> values.put("BASE_LOCATION", folder));
+        spec.icebergVersion().ifPresent(version -> values.put("ICEBERG_VERSION", version));
+        spec.hierarchicalPaths()
+                .ifPresent(on -> values.put("PATH_LAYOUT", on ? PathLayout.HIERARCHICAL : PathLayout.FLAT));
+        spec.targetFileSize().ifPresent(size -> values.put(FILE_SIZE, (size.bytes() >> 20) + "MB"));
+        spec.writeMode()
+                .ifPresent(mode ->
+                        values.put(WRITE_MODE, mode == RowLevelOperationMode.COPY_ON_WRITE ? "DISABLED" : "AUTO"));
+        spec.schemaEvolution().ifPresent(on -> values.put(EVOLUTION, on));
+        spec.compaction().ifPresent(on -> values.put(COMPACTION, on));
         if (!spec.properties().isEmpty()) {
-            ddl.clause(spec.properties().entrySet().stream()
-                    .map(each -> Spelling.string(each.getKey()) + " = " + Spelling.string(each.getValue()))
-                    .collect(Collectors.joining(", ", PROPERTIES + " = (", ")")));
+            values.put(
+                    PROPERTIES,
+                    DdlWriter.sql(spec.properties().entrySet().stream()
+                            .map(each -> Spelling.string(each.getKey()) + " = " + Spelling.string(each.getValue()))
+                            .collect(Collectors.joining(", ", "(", ")"))));
         }
+        return values;
     }
 }

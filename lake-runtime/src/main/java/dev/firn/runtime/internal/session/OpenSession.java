@@ -5,8 +5,8 @@ import dev.firn.api.Name;
 import dev.firn.catalog.Catalogs;
 import dev.firn.catalog.spi.access.Actor;
 import dev.firn.dml.ManagedTable;
+import dev.firn.dml.Tables;
 import dev.firn.dml.Upkeep;
-import dev.firn.dml.internal.records.SessionTable;
 import dev.firn.dml.internal.upkeep.SessionUpkeep;
 import dev.firn.dynamic.ChangeStream;
 import dev.firn.dynamic.DynamicTable;
@@ -62,8 +62,13 @@ public final class OpenSession extends Interpreter implements Session {
     }
 
     @Override
+    public Tables tables() {
+        return api(Tables.class);
+    }
+
+    @Override
     public ManagedTable table(String name) {
-        return SessionTable.open(Name.parse(name), this);
+        return tables().get(name);
     }
 
     @Override

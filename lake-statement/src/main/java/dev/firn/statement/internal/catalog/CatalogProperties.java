@@ -26,7 +26,6 @@ import static dev.firn.statement.internal.catalog.CatalogOption.SIGV4_SIGNING_RE
 import static dev.firn.statement.internal.catalog.CatalogOption.TYPE;
 import static dev.firn.statement.internal.catalog.CatalogOption.WAREHOUSE;
 
-import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.CatalogSpec;
@@ -107,14 +106,6 @@ final class CatalogProperties {
         return SECRET.matcher(key).find() || SECRET.matcher(value).find();
     }
 
-    static List<String> namespace(String text) {
-        List<String> levels = List.of(text.split("\\.", -1));
-        if (levels.contains("")) {
-            throw ErrorCode.INVALID_OPTION.error("'" + text + "' is not the name of a namespace");
-        }
-        return levels;
-    }
-
     private CatalogIntegration integration(StatementContext context) {
         try {
             CatalogSources.named(spec.source());
@@ -134,7 +125,7 @@ final class CatalogProperties {
         }
         spec.properties().forEach(this::property);
         List<String> namespace =
-                text(CATALOG_NAMESPACE).map(CatalogProperties::namespace).orElse(List.of());
+                text(CATALOG_NAMESPACE).map(CatalogIntegration::levels).orElse(List.of());
         for (String option : unused) {
             throw source.invalid(option, "does not go with this " + CatalogSql.SOURCE + " and type of authentication");
         }

@@ -47,6 +47,18 @@ public final class SourceMap {
         return statement.map(create -> create.name().position()).orElse(Position.NONE);
     }
 
+    /** Returns where the statement starts. */
+    public Position start() {
+        return statement.map(Statement.Create::position).orElse(Position.NONE);
+    }
+
+    /** Returns where the column at an index of the primary key is named. */
+    public Position keyColumn(int index) {
+        return statement
+                .map(create -> create.primaryKey().get(index).position())
+                .orElse(Position.NONE);
+    }
+
     /** Returns where an option stands, also in the parentheses of another, or failing that where the statement starts. */
     public Position option(String name) {
         return options()
@@ -56,8 +68,7 @@ public final class SourceMap {
                 .filter(option -> option.name().equals(name))
                 .map(Option::position)
                 .findFirst()
-                .or(() -> statement.map(Statement.Create::position))
-                .orElse(Position.NONE);
+                .orElseGet(this::start);
     }
 
     /** Returns where a clause such as BACKFILL FROM names its object, or failing that where the new object is named. */

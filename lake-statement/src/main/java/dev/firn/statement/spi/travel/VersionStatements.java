@@ -76,6 +76,9 @@ public final class VersionStatements<T> {
             if (snapshot != table.version()) {
                 table.requireRestorable(snapshot);
                 beforeRollback.prepare(object, table, snapshot, context);
+                if (context.isDryRun()) {
+                    return;
+                }
                 requireNoNulls(table, snapshot, context);
                 IcebergTable restored = context.transaction().tables().change(table, new Rollback(snapshot));
                 FileRewriter.catchUp(restored, context.transaction(), context.workspace());

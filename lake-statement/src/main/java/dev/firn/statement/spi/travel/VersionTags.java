@@ -17,6 +17,7 @@ import java.util.TreeMap;
 import java.util.stream.StreamSupport;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotParser;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
@@ -28,12 +29,13 @@ public final class VersionTags {
     private VersionTags() {}
 
     /** Points a tag at a snapshot, or without one removes it. It does not conflict with concurrent writes. */
-    private record Change(String name, OptionalLong snapshot) implements TableChange {
+    private record Change(String name, OptionalLong snapshot, boolean dryRun) implements TableChange {
         @Override
         public void applyTo(Table table) {
             TableOperations operations = ((HasTableOperations) table).operations();
-            OptionalLong target =
-                    snapshot.orElse(0) == Timelines.EMPTY ? OptionalLong.of(emptySnapshot(table)) : snapshot;
+            OptionalLong target = snapshot.orElse(0) == Timelines.EMPTY
+                    ? OptionalLong.of(dryRun ? unwrittenSnapshot(operations) : emptySnapshot(table))
+                    : snapshot;
             TableMetadata.Builder changed =
                     TableMetadata.buildFrom(operations.current()).removeRef(name);
             target.ifPresent(
@@ -51,6 +53,18 @@ public final class VersionTags {
                     .max(Comparator.comparingLong(Snapshot::sequenceNumber))
                     .orElseThrow()
                     .snapshotId();
+        }
+
+        /** A dry run writes no manifest list, but its later statements must find the tag. */
+        private static long unwrittenSnapshot(TableOperations operations) {
+            TableMetadata base = operations.current();
+            long id = operations.newSnapshotId();
+            Snapshot empty = SnapshotParser.fromJson("{\"snapshot-id\":" + id + ",\"sequence-number\":"
+                    + base.nextSequenceNumber() + ",\"timestamp-ms\":" + base.lastUpdatedMillis() + ",\"first-row-id\":"
+                    + base.nextRowId() + ",\"added-rows\":0,\"manifests\":[]}");
+            operations.commit(
+                    base, TableMetadata.buildFrom(base).addSnapshot(empty).build());
+            return id;
         }
 
         @Override
@@ -101,13 +115,15 @@ public final class VersionTags {
                     .error(table.owner().title() + " was not initialized at that point")
                     .on(table.name());
         }
-        context.transaction().tables().change(table, new Change(name, OptionalLong.of(snapshot)));
+        context.transaction().tables().change(table, new Change(name, OptionalLong.of(snapshot), context.isDryRun()));
     }
 
     public static void drop(IcebergTable table, VersionAction.DropTag tag, StatementContext context) {
         if (!tag.ifExists() || of(table).containsKey(tag.name())) {
             require(table, tag.name());
-            context.transaction().tables().change(table, new Change(tag.name(), OptionalLong.empty()));
+            context.transaction()
+                    .tables()
+                    .change(table, new Change(tag.name(), OptionalLong.empty(), context.isDryRun()));
         }
     }
 }

@@ -1,8 +1,8 @@
-package dev.firn.dml.internal.define;
+package dev.firn.dml.internal.table;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.api.Field;
 import dev.firn.api.Name;
+import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.api.spi.text.ValueText;
 import dev.firn.catalog.spi.schema.PartitionTerm;
@@ -22,11 +22,8 @@ import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
-import dev.firn.sql.spi.syntax.ColumnDefinition;
-import dev.firn.sql.spi.syntax.Fragment;
 import dev.firn.sql.spi.syntax.Identifier;
-import dev.firn.sql.spi.syntax.TableAlteration;
-import dev.firn.sql.spi.syntax.TableAlteration.ColumnChange;
+import dev.firn.sql.spi.syntax.Node;
 import dev.firn.statement.spi.StatementContext;
 import java.math.BigDecimal;
 import java.util.List;
@@ -38,45 +35,35 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.TableMetadata;
 
 /**
- * The changes that ALTER TABLE makes to columns. Each is checked against the rows of one snapshot, and commits only if
+ * The changes that ALTER TABLE and CREATE OR ALTER TABLE make to columns. Each is checked against the rows of one snapshot, and commits only if
  * that is still the current one.
  */
 final class AlterColumns {
     private final StatementContext context;
-    private final boolean iceberg;
     private IcebergTable table;
     private boolean needsRewrite;
 
-    AlterColumns(IcebergTable table, boolean iceberg, StatementContext context) {
+    AlterColumns(IcebergTable table, StatementContext context) {
         this.table = table;
-        this.iceberg = iceberg;
         this.context = context;
     }
 
-    void add(TableAlteration.NewColumn added) {
-        ColumnDefinition definition = iceberg ? added.icebergDefinition() : added.definition();
-        if (added.ifNotExists() && has(definition.name())) {
-            return;
-        }
-        requireFree(definition.name());
-        TableColumn column = CreateTable.column(definition, Optional.empty(), false);
-        Optional<Object> initial = definition
-                .defaultValue()
-                .flatMap(value -> ColumnDefaults.constant(value, new Field(column.name(), column.type()), context))
+    /** Appends a column. The syntax of its default gives the value that the rows so far get. */
+    void add(TableColumn column, Optional<Node> defaultValue, Position position) {
+        requireFree(new Identifier(column.name(), position));
+        Optional<Object> initial = defaultValue
+                .flatMap(value -> ColumnDefaults.constant(value, column, context))
                 .map(value -> IcebergValues.initial(value, column.type()));
         if (!column.nullable() && initial.isEmpty() && anyRow(scan())) {
             throw ErrorCode.NULL_NOT_ALLOWED
                     .error("Column " + Name.quote(column.name())
                             + " cannot be NOT NULL without a default, as the table has rows")
-                    .at(definition.name().position());
+                    .at(position);
         }
         stage(draft().add(column, initial));
     }
 
-    void drop(Identifier name, boolean ifExists) {
-        if (ifExists && !has(name)) {
-            return;
-        }
+    void drop(Identifier name) {
         int ordinal = ordinal(name);
         if (table.columns().size() == 1) {
             throw ErrorCode.INVALID_STATEMENT
@@ -95,20 +82,24 @@ final class AlterColumns {
         stage(draft().rename(ordinal, to.name()));
     }
 
-    void change(ColumnChange change) {
-        int ordinal = ordinal(change.column());
-        if (change instanceof TableAlteration.Retype retype) {
-            retype(retype.column(), iceberg ? retype.icebergType() : retype.type(), retype.renamesFields());
-        } else if (change instanceof TableAlteration.Nullability nullability) {
-            nullability(nullability.column(), nullability.nullable());
-        } else if (change instanceof TableAlteration.Comment comment) {
-            stage(draft().comment(ordinal, comment.text()));
-        } else {
-            stage(draft().dropDefault(ordinal));
-        }
+    void comment(Identifier name, String text) {
+        stage(draft().comment(ordinal(name), text));
     }
 
-    /** No columns drop the key. */
+    void dropDefault(Identifier name) {
+        stage(draft().dropDefault(ordinal(name)));
+    }
+
+    /** Tells whether the primary key has just these columns, in any order. */
+    boolean hasPrimaryKey(List<String> names) {
+        List<TableColumn> columns = table.columns();
+        List<String> key = table.primaryKey().stream()
+                .map(ordinal -> columns.get(ordinal).name())
+                .toList();
+        return key.size() == names.size() && names.containsAll(key);
+    }
+
+    /** Adds a primary key, or with no columns drops it. */
     void primaryKey(List<Identifier> columns) {
         boolean hasKey = !table.metadata().schema().identifierFieldIds().isEmpty();
         if (hasKey != columns.isEmpty()) {
@@ -128,13 +119,16 @@ final class AlterColumns {
     }
 
     private void rewrite(Predicate<DataFile> wanted) {
+        if (context.isDryRun()) {
+            return;
+        }
         FileChange rewrite = new FileRewriter(table, context.workspace()).rewriteAll(wanted);
         if (!rewrite.isEmpty()) {
             table = context.transaction().tables().change(table, rewrite);
         }
     }
 
-    private void nullability(Identifier name, boolean nullable) {
+    void nullability(Identifier name, boolean nullable) {
         int ordinal = ordinal(name);
         int id = table.metadata().schema().columns().get(ordinal).fieldId();
         if (nullable && table.metadata().schema().identifierFieldIds().contains(id)) {
@@ -143,10 +137,7 @@ final class AlterColumns {
                     .at(name.position())
                     .withRemedy("DROP PRIMARY KEY first.");
         }
-        Plan rows = scan();
-        if (!nullable
-                && anyRow(Plans.filter(
-                        rows, new Expr.IsNull(rows.output().get(ordinal).reference())))) {
+        if (!nullable && holdsNull(name)) {
             throw ErrorCode.NULL_NOT_ALLOWED
                     .error("Column " + Name.quote(name.name()) + " holds NULL, so it cannot be made NOT NULL")
                     .at(name.position());
@@ -154,7 +145,13 @@ final class AlterColumns {
         stage(draft().nullable(ordinal, nullable));
     }
 
-    private void retype(Identifier name, SqlType type, boolean renamesFields) {
+    boolean holdsNull(Identifier name) {
+        Plan rows = scan();
+        return anyRow(Plans.filter(
+                rows, new Expr.IsNull(rows.output().get(ordinal(name)).reference())));
+    }
+
+    void retype(Identifier name, SqlType type, boolean renamesFields) {
         int ordinal = ordinal(name);
         TableColumn column = table.columns().get(ordinal);
         if (column.type().equals(type)) {
@@ -166,9 +163,9 @@ final class AlterColumns {
             requireFit(name, type);
             leavePartitions(name, "given this type");
         }
-        column.defaultSql()
-                .ifPresent(sql -> ColumnDefaults.value(
-                        new Fragment<>(Parser.expression(sql), sql), new Field(column.name(), type), context));
+        TableColumn retyped =
+                new TableColumn(column.name(), type, column.nullable(), column.defaultSql(), column.comment());
+        column.defaultSql().ifPresent(sql -> ColumnDefaults.value(Parser.expression(sql), retyped, context));
         stage(type.isStructured() ? draft().restructure(ordinal, type, renamesFields) : draft().retype(ordinal, type));
         table = ColumnDefaults.publish(table, context);
     }
@@ -201,7 +198,10 @@ final class AlterColumns {
                 "DROP CLUSTERING KEY first.");
     }
 
-    /** Once a field is gone, Iceberg loses its partition values, and with them which deletes belong to which files. */
+    /**
+     * Rewrites the files that an earlier spec partitioned by a column. Once the column's field is gone, Iceberg cannot read
+     * their partition values, which it needs to match deletes to files.
+     */
     private void leavePartitions(Identifier name, String verb) {
         requireNotIn(
                 new TablePartitioning(table.metadata()).partitioning(),
@@ -226,15 +226,15 @@ final class AlterColumns {
     }
 
     private void requireFree(Identifier name) {
-        if (has(name)) {
+        if (has(name.name())) {
             throw ErrorCode.OBJECT_EXISTS
                     .error("Column " + Name.quote(name.name()) + " already exists in " + table.name())
                     .at(name.position());
         }
     }
 
-    private boolean has(Identifier name) {
-        return table.columns().stream().anyMatch(column -> column.name().equals(name.name()));
+    boolean has(String name) {
+        return table.columns().stream().anyMatch(column -> column.name().equals(name));
     }
 
     /** Fails if there is no such column. */
@@ -242,10 +242,14 @@ final class AlterColumns {
         return new Target(table, context).ordinals(List.of(name)).get(0);
     }
 
-    /** Files are brought up to date first, as the rows that are deleted from them need not fit a narrower type. */
+    /**
+     * Returns the rows, or in a dry run none. Pending rewrites come first, since a deleted row in an old file need not fit a
+     * narrower type.
+     */
     private Plan scan() {
         finish();
-        return Plan.Scan.of(TableSource.of(table));
+        Plan rows = Plan.Scan.of(TableSource.of(table));
+        return context.isDryRun() ? new Plan.Values(rows.output(), List.of()) : rows;
     }
 
     private boolean anyRow(Plan rows) {
