@@ -1,6 +1,6 @@
 package dev.firn.dml.internal;
 
-import dev.firn.dml.internal.describe.Descriptions;
+import dev.firn.dml.internal.describe.RelationListings;
 import dev.firn.dml.internal.describe.TableInformation;
 import dev.firn.dml.internal.sample.SampleData;
 import dev.firn.dml.internal.table.TableStatements;
@@ -20,7 +20,7 @@ public final class DmlFeature implements Feature {
     public void install(Registry registry) {
         TableStatements.install(registry);
         registry.supplier(new SampleData());
-        Descriptions.install(registry);
+        RelationListings.install(registry);
         registry.function(TableInformation.NAME, TableInformation::function);
 
         registry.statement(Statement.Insert.class, Effect.WRITE, Insert::execute, "INSERT");

@@ -10,7 +10,6 @@ import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.Retention;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.table.IcebergTable;
-import dev.firn.dml.internal.define.StoredTables;
 import dev.firn.dml.spi.table.TableListings;
 import dev.firn.sql.spi.plan.Relation;
 import dev.firn.sql.spi.resolve.Resolver;

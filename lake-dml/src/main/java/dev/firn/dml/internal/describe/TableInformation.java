@@ -4,7 +4,6 @@ import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.table.IcebergTable;
-import dev.firn.dml.internal.define.StoredTables;
 import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Exprs;

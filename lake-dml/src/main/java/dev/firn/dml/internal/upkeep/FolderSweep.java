@@ -20,20 +20,20 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** One table folder in one run of {@link FileRemoval}: what Firn has in it, and what of that may go. */
+/** One table folder in one run of {@link OrphanFileRemoval}: what Firn has in it, and what of that may go. */
 final class FolderSweep {
     private static final String ITSELF = "";
 
     private final Folder folder;
     private final Volume volume;
     private final DeletionProof ownership;
-    private final Tally tally;
+    private final StepCounts tally;
     private final List<Finding> due;
 
     /** The size of each of Firn's files and drafts, by its path in the folder. */
     private final Map<String, Long> files = new TreeMap<>();
 
-    FolderSweep(Folder folder, Volume volume, DeletionProof ownership, Tally tally, Instant now) {
+    FolderSweep(Folder folder, Volume volume, DeletionProof ownership, StepCounts tally, Instant now) {
         this.ownership = ownership;
         this.folder = folder;
         this.volume = volume;
@@ -47,7 +47,7 @@ final class FolderSweep {
         return volume;
     }
 
-    Tally tally() {
+    StepCounts tally() {
         return tally;
     }
 

@@ -32,7 +32,7 @@ public final class OwnUpkeep {
             return;
         }
         try {
-            new TableUpkeep(new UpkeepRun(context, Request.ROUTINE, Lease.NONE), table.owner())
+            new TableUpkeep(new UpkeepRun(context, UpkeepRequest.ROUTINE, Lease.NONE), table.owner())
                     .tidy(commits % COMMITS_PER_EXPIRY == 0).stream()
                             .flatMap(tally -> tally.result().failure().stream())
                             .forEach(failure -> log(table, failure));
@@ -52,7 +52,7 @@ public final class OwnUpkeep {
 
     private static boolean isUpkeep(Snapshot snapshot) {
         return DataOperations.REPLACE.equals(snapshot.operation())
-                && (snapshot.summary().containsKey(Replacement.OWN)
+                && (snapshot.summary().containsKey(ReplaceFiles.OWN)
                         || !snapshot.summary().containsKey(SnapshotSummary.ADDED_FILES_PROP));
     }
 

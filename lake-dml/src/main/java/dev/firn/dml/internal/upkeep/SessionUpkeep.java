@@ -15,13 +15,13 @@ import java.util.Set;
 /** Upkeep as a session's typed API offers it. */
 public final class SessionUpkeep implements Upkeep {
     private final StatementRunner runner;
-    private final Request request;
+    private final UpkeepRequest request;
 
     public SessionUpkeep(StatementRunner runner) {
-        this(runner, Request.ROUTINE);
+        this(runner, UpkeepRequest.ROUTINE);
     }
 
-    private SessionUpkeep(StatementRunner runner, Request request) {
+    private SessionUpkeep(StatementRunner runner, UpkeepRequest request) {
         this.runner = runner;
         this.request = request;
     }

@@ -24,12 +24,12 @@ final class TableUpkeep {
     private static final long BYTES_PER_COMMIT = 1L << 30;
 
     private final UpkeepRun run;
-    private final Request request;
+    private final UpkeepRequest request;
     private final CatalogObject<?> owner;
     private final WriterTurn turn;
 
     private interface Work {
-        void on(IcebergTable table, Transaction transaction, Tally tally);
+        void on(IcebergTable table, Transaction transaction, StepCounts tally);
     }
 
     TableUpkeep(UpkeepRun run, CatalogObject<?> owner) {
@@ -39,8 +39,8 @@ final class TableUpkeep {
         this.turn = run.catalog().newTurn();
     }
 
-    List<Tally> run() {
-        List<Tally> tallies = new ArrayList<>();
+    List<StepCounts> run() {
+        List<StepCounts> tallies = new ArrayList<>();
         step(Step.COMPACT, this::compact, tallies);
         step(Step.RECLUSTER, this::recluster, tallies);
         step(Step.REWRITE_MANIFESTS, this::rewriteManifests, tallies);
@@ -48,9 +48,9 @@ final class TableUpkeep {
         return tallies;
     }
 
-    /** As {@link #run}, but merges files by {@link Tiers}. Expiry comes first, so the snapshot that was just written stays. */
-    List<Tally> tidy(boolean expire) {
-        List<Tally> tallies = new ArrayList<>();
+    /** As {@link #run}, but merges files by {@link SizeTiers}. Expiry comes first, so the snapshot that was just written stays. */
+    List<StepCounts> tidy(boolean expire) {
+        List<StepCounts> tallies = new ArrayList<>();
         if (expire) {
             step(Step.EXPIRE_SNAPSHOTS, this::expire, tallies);
         }
@@ -59,16 +59,16 @@ final class TableUpkeep {
         return tallies;
     }
 
-    private void mergeTiers(IcebergTable table, Transaction transaction, Tally tally) {
+    private void mergeTiers(IcebergTable table, Transaction transaction, StepCounts tally) {
         transaction.close();
         if (mayRewrite(table)) {
-            rewrite(table, Tiers.groups(table), tally);
+            rewrite(table, SizeTiers.groups(table), tally);
         }
     }
 
-    private void step(Step step, Work work, List<Tally> tallies) {
+    private void step(Step step, Work work, List<StepCounts> tallies) {
         if (request.steps().contains(step)) {
-            Tally tally = new Tally(owner.name().toString(), step);
+            StepCounts tally = new StepCounts(owner.name().toString(), step);
             try (turn) {
                 tally.attempt(() -> retrying(work, tally));
             }
@@ -76,7 +76,7 @@ final class TableUpkeep {
         }
     }
 
-    private void retrying(Work work, Tally tally) {
+    private void retrying(Work work, StepCounts tally) {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             turn.beforeRun(run::carryOn);
             try (Transaction transaction = run.begin(turn)) {
@@ -95,19 +95,19 @@ final class TableUpkeep {
         tally.note("Other commits kept coming first, so the rest is left for the next run");
     }
 
-    private void compact(IcebergTable table, Transaction transaction, Tally tally) {
+    private void compact(IcebergTable table, Transaction transaction, StepCounts tally) {
         transaction.close();
         if (mayRewrite(table)) {
             rewrite(table, SmallFiles.groups(table, request.thorough()), tally);
         }
     }
 
-    private void recluster(IcebergTable table, Transaction transaction, Tally tally) {
+    private void recluster(IcebergTable table, Transaction transaction, StepCounts tally) {
         if (request.thorough() && table.metadata().sortOrder().isUnsorted()) {
             tally.note("The table has no clustering key");
         } else if (mayRewrite(table)) {
             transaction.close();
-            rewrite(table, Overlaps.groups(table, request.thorough()), tally);
+            rewrite(table, OverlappingFiles.groups(table, request.thorough()), tally);
         }
     }
 
@@ -115,7 +115,7 @@ final class TableUpkeep {
         return request.thorough() || StorageProperties.compacts(table.metadata());
     }
 
-    private void rewrite(IcebergTable table, List<List<FileScanTask>> groups, Tally tally) {
+    private void rewrite(IcebergTable table, List<List<FileScanTask>> groups, StepCounts tally) {
         List<List<FileScanTask>> batch = new ArrayList<>();
         long bytes = 0;
         for (List<FileScanTask> group : groups) {
@@ -137,7 +137,7 @@ final class TableUpkeep {
         }
     }
 
-    private void replace(IcebergTable table, List<List<FileScanTask>> groups, Tally tally) {
+    private void replace(IcebergTable table, List<List<FileScanTask>> groups, StepCounts tally) {
         try (Transaction transaction = run.begin(turn)) {
             OrphanGracePeriod.of(transaction).start();
             List<FileRewriter.Rewrite> rewrites = new ArrayList<>();
@@ -146,22 +146,23 @@ final class TableUpkeep {
                     rewrites.add(new FileRewriter(table, workspace).rewrite(group));
                 }
             }
-            transaction.tables().change(table, new Replacement(table.version(), rewrites));
+            transaction.tables().change(table, new ReplaceFiles(table.version(), rewrites));
             transaction.commit(run::carryOn);
             groups.forEach(group -> tally.count(group.size(), 0, SmallFiles.bytes(group)));
             rewrites.forEach(rewrite -> tally.count(0, rewrite.addedData().size(), 0));
         }
     }
 
-    private void rewriteManifests(IcebergTable table, Transaction transaction, Tally tally) {
+    private void rewriteManifests(IcebergTable table, Transaction transaction, StepCounts tally) {
         ManifestMerge.of(table, request.thorough()).ifPresent(merge -> {
             commit(table, merge, transaction);
             tally.count(merge.removed(), merge.added(), merge.bytes());
         });
     }
 
-    private void expire(IcebergTable table, Transaction transaction, Tally tally) {
-        Expiry expiry = Expiry.of(table, transaction, run.catalog().clock().instant());
+    private void expire(IcebergTable table, Transaction transaction, StepCounts tally) {
+        SnapshotExpiry expiry =
+                SnapshotExpiry.of(table, transaction, run.catalog().clock().instant());
         if (!expiry.snapshots().isEmpty()) {
             transaction.tables().timelines().trim(table.owner(), expiry.horizon());
             transaction.tables().folders().retire(owner.id(), table.root());

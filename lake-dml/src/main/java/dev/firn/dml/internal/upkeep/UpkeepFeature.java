@@ -40,9 +40,9 @@ public final class UpkeepFeature implements Feature {
                     UpkeepFeature::execute,
                     "MAINTAIN " + kind);
         }
-        registry.procedure(FileClaim.NAME, (arguments, context) -> {
+        registry.procedure(ClaimFilesProcedure.NAME, (arguments, context) -> {
             arguments.declare();
-            return FileClaim.run(context);
+            return ClaimFilesProcedure.run(context);
         });
         registry.jobs(UpkeepJob::all);
     }
@@ -53,7 +53,8 @@ public final class UpkeepFeature implements Feature {
     }
 
     private static Result execute(Statement.Maintain statement, StatementContext context) {
-        Request request = Request.ROUTINE.on(statement.table().stream().toList());
+        UpkeepRequest request =
+                UpkeepRequest.ROUTINE.on(statement.table().stream().toList());
         if (statement.table().isPresent()
                 && !exists(statement, statement.table().get(), context)) {
             return Result.done();

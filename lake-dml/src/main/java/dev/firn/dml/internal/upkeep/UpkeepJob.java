@@ -33,7 +33,7 @@ record UpkeepJob(String name, Duration interval, Set<Step> steps, StatementRunne
 
     @Override
     public void run(Lease lease) {
-        Request request = new Request(List.of(), steps, false, false);
+        UpkeepRequest request = new UpkeepRequest(List.of(), steps, false, false);
         UpkeepFeature.throwFailures(
                 runner.run(StatementHandler.Effect.ALONE, context -> new UpkeepRun(context, request, lease).run()));
     }

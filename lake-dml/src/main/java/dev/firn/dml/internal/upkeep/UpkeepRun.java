@@ -33,10 +33,10 @@ import java.util.stream.Stream;
 /** One pass of upkeep. Each part has a transaction of its own, and the statement's only resolves the names. */
 final class UpkeepRun {
     private final StatementContext context;
-    private final Request request;
+    private final UpkeepRequest request;
     private final Lease lease;
 
-    UpkeepRun(StatementContext context, Request request, Lease lease) {
+    UpkeepRun(StatementContext context, UpkeepRequest request, Lease lease) {
         this.context = context;
         this.request = request;
         this.lease = lease;
@@ -49,18 +49,18 @@ final class UpkeepRun {
                 .filter(CatalogObject::isPart)
                 .map(part -> part.name().toString())
                 .collect(Collectors.toSet());
-        List<Tally> tallies = new ArrayList<>();
+        List<StepCounts> tallies = new ArrayList<>();
         if (whole && request.steps().contains(Step.DROP_ABANDONED)) {
             tallies.addAll(dropAbandoned());
         }
         tables.forEach(table -> tallies.addAll(new TableUpkeep(this, table).run()));
         if (request.steps().contains(Step.REMOVE_ORPHAN_FILES)) {
-            tallies.addAll(new FileRemoval(this).run(whole ? Optional.empty() : Optional.of(tables)));
+            tallies.addAll(new OrphanFileRemoval(this).run(whole ? Optional.empty() : Optional.of(tables)));
         }
         return tallies.stream()
                 .filter(tally -> !tally.isBlank()
                         || !(whole || parts.contains(tally.result().target())))
-                .map(Tally::result)
+                .map(StepCounts::result)
                 .toList();
     }
 
@@ -99,13 +99,13 @@ final class UpkeepRun {
         }
     }
 
-    private List<Tally> dropAbandoned() {
+    private List<StepCounts> dropAbandoned() {
         TemporaryObjects temporaries = context.engine().temporaries();
-        Tally overall = new Tally("The lakehouse", Step.DROP_ABANDONED);
-        List<Tally> tallies = new ArrayList<>(List.of(overall));
+        StepCounts overall = new StepCounts("The lakehouse", Step.DROP_ABANDONED);
+        List<StepCounts> tallies = new ArrayList<>(List.of(overall));
         overall.attempt(() -> {
             for (Name name : request.dryRun() ? temporaries.abandoned() : temporaries.sweep()) {
-                Tally tally = new Tally(name.toString(), Step.DROP_ABANDONED);
+                StepCounts tally = new StepCounts(name.toString(), Step.DROP_ABANDONED);
                 tally.count(1, 0, 0);
                 tallies.add(tally);
             }
@@ -114,11 +114,11 @@ final class UpkeepRun {
         return tallies;
     }
 
-    private List<Tally> dropScratchTables() {
-        List<Tally> tallies = new ArrayList<>();
+    private List<StepCounts> dropScratchTables() {
+        List<StepCounts> tallies = new ArrayList<>();
         for (ClusterDriver.AbandonedTables found : Warehouses.clusters()
                 .removeAbandoned(catalog(), context.transaction().objects(), request.dryRun())) {
-            Tally tally = new Tally("Scratch tables on " + found.volume(), Step.DROP_ABANDONED);
+            StepCounts tally = new StepCounts("Scratch tables on " + found.volume(), Step.DROP_ABANDONED);
             found.obstacle()
                     .ifPresentOrElse(
                             problem -> tally.note(found.tables() + " wait: " + problem),
@@ -128,7 +128,7 @@ final class UpkeepRun {
         return tallies;
     }
 
-    Request request() {
+    UpkeepRequest request() {
         return request;
     }
 

@@ -16,12 +16,13 @@ public final class Delete {
 
     public static Result execute(Statement.Delete delete, StatementContext context) {
         Target target = Target.named(delete.target().table(), context);
-        Selection selection = new Selection(target, delete.target().alias(), delete.using(), delete.where(), context);
+        SelectedRows selection =
+                new SelectedRows(target, delete.target().alias(), delete.using(), delete.where(), context);
         return target.unlessDryRun(
                 () -> delete(target, selection, !delete.using().isEmpty()));
     }
 
-    private static Result delete(Target target, Selection selection, boolean joins) {
+    private static Result delete(Target target, SelectedRows selection, boolean joins) {
         TableWriter writer = target.writer();
         long deleted;
         if (!joins) {
@@ -32,7 +33,7 @@ public final class Delete {
             deleted = writer.delete(Plans.select(rows, target.address()));
         }
         writer.stage();
-        return Counts.of(Counts.DELETED, deleted);
+        return RowCounts.of(RowCounts.DELETED, deleted);
     }
 
     public static Result truncate(Statement.OnObject truncate, StatementContext context) {

@@ -42,7 +42,7 @@ public final class Insert {
             writer.deleteAll();
         }
         writer.stage();
-        return Counts.of(Counts.INSERTED, inserted);
+        return RowCounts.of(RowCounts.INSERTED, inserted);
     }
 
     private static Plan rows(Statement.Insert insert, Target target, StatementContext context) {

@@ -83,7 +83,7 @@ public final class KeyedChanges {
                 .map(ordinal -> site.compare(Expr.Operator.NOT_DISTINCT, stored(ordinal), value(ordinal)))
                 .toList());
 
-        Pairing sides = Pairing.narrowed(
+        JoinSides sides = JoinSides.narrowed(
                 target,
                 latest(changes),
                 on,

@@ -42,7 +42,7 @@ public final class Merge {
         this.context = context;
         this.binder = context.binder();
         this.target = Target.named(merge.target().table(), context).withLineage();
-        this.source = ChangeColumns.exposed(binder.from(List.of(merge.source())));
+        this.source = StreamMetadataColumns.exposed(binder.from(List.of(merge.source())));
     }
 
     public static Result execute(Statement.Merge merge, StatementContext context) {
@@ -94,11 +94,11 @@ public final class Merge {
     }
 
     private Plan pairs(Expr on, List<Expr> readers) {
-        Pairing sides = has(Match.NOT_MATCHED_BY_SOURCE)
-                ? new Pairing(target.rows(), source.plan())
-                : Pairing.narrowed(
+        JoinSides sides = has(Match.NOT_MATCHED_BY_SOURCE)
+                ? new JoinSides(target.rows(), source.plan())
+                : JoinSides.narrowed(
                         target,
-                        has(Match.NOT_MATCHED) ? source.plan() : Pairing.eligible(source.plan(), on),
+                        has(Match.NOT_MATCHED) ? source.plan() : JoinSides.eligible(source.plan(), on),
                         on,
                         readers,
                         context.workspace());
@@ -188,9 +188,9 @@ public final class Merge {
         for (Action action : List.of(Action.INSERT, Action.UPDATE, Action.DELETE)) {
             if (merge.clauses().stream().anyMatch(clause -> clause.action() == action)) {
                 String label = switch (action) {
-                    case INSERT -> Counts.INSERTED;
-                    case UPDATE -> Counts.UPDATED;
-                    case DELETE -> Counts.DELETED;
+                    case INSERT -> RowCounts.INSERTED;
+                    case UPDATE -> RowCounts.UPDATED;
+                    case DELETE -> RowCounts.DELETED;
                 };
                 counts.put(label, applied.rows(action));
             }

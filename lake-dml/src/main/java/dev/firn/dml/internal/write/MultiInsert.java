@@ -137,11 +137,11 @@ public final class MultiInsert {
 
     private String label(Name table) {
         if (destinations.size() == 1) {
-            return Counts.INSERTED;
+            return RowCounts.INSERTED;
         }
         long namesakes = destinations.values().stream()
                 .filter(other -> other.target().table().name().last().equals(table.last()))
                 .count();
-        return Counts.INSERTED + " into " + (namesakes == 1 ? table.last() : table.toString());
+        return RowCounts.INSERTED + " into " + (namesakes == 1 ? table.last() : table.toString());
     }
 }

@@ -16,7 +16,8 @@ public final class Update {
 
     public static Result execute(Statement.Update update, StatementContext context) {
         Target target = Target.named(update.target().table(), context).withLineage();
-        Selection selection = new Selection(target, update.target().alias(), update.from(), update.where(), context);
+        SelectedRows selection =
+                new SelectedRows(target, update.target().alias(), update.from(), update.where(), context);
         List<Expr> values = target.updated(update.settings(), update.target().alias(), selection.scope());
 
         return target.unlessDryRun(() ->
@@ -26,8 +27,8 @@ public final class Update {
 
     private static Result result(RowChanges.Applied applied) {
         Map<String, Long> counts = new LinkedHashMap<>();
-        counts.put(Counts.UPDATED, applied.rows(Action.UPDATE));
-        counts.put(Counts.MULTI_JOINED, applied.contested());
+        counts.put(RowCounts.UPDATED, applied.rows(Action.UPDATE));
+        counts.put(RowCounts.MULTI_JOINED, applied.contested());
         return Result.counts(counts, applied.rows(Action.UPDATE));
     }
 }

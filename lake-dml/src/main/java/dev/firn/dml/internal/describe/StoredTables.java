@@ -1,4 +1,4 @@
-package dev.firn.dml.internal.define;
+package dev.firn.dml.internal.describe;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;

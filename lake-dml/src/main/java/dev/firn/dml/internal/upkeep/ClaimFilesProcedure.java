@@ -14,10 +14,10 @@ import java.util.List;
  * SYSTEM$CLAIM_FILES, by which an administrator vouches that no other copy of the lakehouse is in use. All the folders
  * that it knows become its own, and what other commits have left in them becomes orphans.
  */
-final class FileClaim {
+final class ClaimFilesProcedure {
     static final String NAME = "SYSTEM$CLAIM_FILES";
 
-    private FileClaim() {}
+    private ClaimFilesProcedure() {}
 
     static String run(StatementContext context) {
         context.rights().requireAccountAdmin();

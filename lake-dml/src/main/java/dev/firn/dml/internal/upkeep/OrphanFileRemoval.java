@@ -45,10 +45,10 @@ import org.apache.iceberg.io.FileIO;
  * Pins and Time Travel keep snapshots in their tables, and so need no rule here. A table may refer to files in any
  * volume, so if one cannot be read, nothing is deleted. Nor is anything once a folder shows that the metastore is behind.
  */
-final class FileRemoval {
+final class OrphanFileRemoval {
     private final UpkeepRun run;
     private final Clock clock;
-    private final List<Tally> tallies = new ArrayList<>();
+    private final List<StepCounts> tallies = new ArrayList<>();
 
     /**
      * The metadata files that keep others, as one view shows them.
@@ -64,14 +64,14 @@ final class FileRemoval {
             FolderVolumes volumes,
             Finding found) {}
 
-    FileRemoval(UpkeepRun run) {
+    OrphanFileRemoval(UpkeepRun run) {
         this.run = run;
         this.clock = run.catalog().clock();
     }
 
     /** Sweeps the folders of some tables, or else every folder. */
-    List<Tally> run(Optional<List<CatalogObject<?>>> tables) {
-        Tally overall = new Tally("The lakehouse", Step.REMOVE_ORPHAN_FILES);
+    List<StepCounts> run(Optional<List<CatalogObject<?>>> tables) {
+        StepCounts overall = new StepCounts("The lakehouse", Step.REMOVE_ORPHAN_FILES);
         if (!overall.attempt(() -> sweep(tables))) {
             tallies.add(overall);
         }
@@ -138,7 +138,7 @@ final class FileRemoval {
             for (Folder folder : transaction.tables().folders().folders()) {
                 if (ids.isEmpty() || names.containsKey(folder.location())) {
                     volumes.writable(folder).ifPresent(volume -> {
-                        Tally tally = new Tally(
+                        StepCounts tally = new StepCounts(
                                 names.getOrDefault(folder.location(), folder.location()), Step.REMOVE_ORPHAN_FILES);
                         tallies.add(tally);
                         DeletionProof ownership = identity.ownership(folder.owner());

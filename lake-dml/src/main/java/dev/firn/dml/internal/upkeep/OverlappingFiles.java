@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Chooses the files to recluster: in each partition, those whose ranges of the first sort column overlap. The files that
  * were sorted together count as one run, which keeps truncated bounds from making work that never ends.
  */
-final class Overlaps {
+final class OverlappingFiles {
     /** Routine upkeep rewrites a run only when a quarter of the result comes from elsewhere. */
     private static final int STRAY_SHARE = 4;
 
@@ -36,7 +36,7 @@ final class Overlaps {
 
     private record Range(FileScanTask task, Object lower, Object upper) {}
 
-    private Overlaps(TableMetadata metadata) {
+    private OverlappingFiles(TableMetadata metadata) {
         this.order = metadata.sortOrder();
         this.field = order.fields().get(0).sourceId();
         this.type = metadata.schema().findType(field);
@@ -52,7 +52,7 @@ final class Overlaps {
                 Manifests.all(table.iceberg().newScan().includeColumnStats().planFiles()).stream()
                         .collect(Collectors.groupingBy(task -> task.spec().specId() + "/"
                                 + task.spec().partitionToPath(task.file().partition())));
-        Overlaps overlaps = new Overlaps(table.metadata());
+        OverlappingFiles overlaps = new OverlappingFiles(table.metadata());
         return partitions.values().stream()
                 .flatMap(files -> overlaps.connected(files).stream())
                 .filter(group -> overlaps.isWorthSorting(group, thorough))

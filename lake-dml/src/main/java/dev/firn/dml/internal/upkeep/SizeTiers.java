@@ -13,14 +13,14 @@ import org.apache.iceberg.util.StructLikeMap;
  * Chooses files to merge by size, as a log-structured store does: the smallest of a partition, for as long as the next is
  * not much larger than those before it together. So a row is rewritten a few times in all, and not at every compaction.
  */
-final class Tiers {
+final class SizeTiers {
     /** Files up to this size cost more to open than to copy. */
     private static final long TINY_BYTES = 1L << 20;
 
     private static final int LEAST_FILES = 4;
     private static final int GROWTH = 2;
 
-    private Tiers() {}
+    private SizeTiers() {}
 
     static List<List<FileScanTask>> groups(IcebergTable table) {
         Map<Integer, StructLikeMap<List<FileScanTask>>> partitions = new TreeMap<>();

@@ -20,7 +20,7 @@ import java.util.Set;
  * values of the partners, the target is narrowed to those values: other files are not read, and concurrent changes to
  * them are no conflict.
  */
-record Pairing(Plan target, Plan partners) {
+record JoinSides(Plan target, Plan partners) {
     /** A column of the target, and the partner's value that it must equal. */
     private record Key(Column column, Expr value) {}
 
@@ -29,12 +29,12 @@ record Pairing(Plan target, Plan partners) {
      *
      * @param readers whatever else reads the partners' columns, of which the others are dropped
      */
-    static Pairing narrowed(Target target, Plan partners, Expr condition, List<Expr> readers, Workspace workspace) {
+    static JoinSides narrowed(Target target, Plan partners, Expr condition, List<Expr> readers, Workspace workspace) {
         List<Key> keys = Exprs.conjuncts(condition).stream()
                 .flatMap(term -> key(term, target.values(), partners.output()).stream())
                 .toList();
         if (keys.isEmpty()) {
-            return new Pairing(target.rows(), partners);
+            return new JoinSides(target.rows(), partners);
         }
         Set<Column> read = new HashSet<>(Exprs.columns(condition));
         readers.forEach(reader -> read.addAll(Exprs.columns(reader)));
@@ -42,7 +42,7 @@ record Pairing(Plan target, Plan partners) {
         // Computed once: a second run could give keys that the first did not.
         target.decidedBy(partners);
         Plan held = Plans.as(workspace.materialize(Plans.select(partners, kept)).scan(), kept);
-        return new Pairing(Plans.filter(target.rows(), among(keys, held, workspace)), held);
+        return new JoinSides(Plans.filter(target.rows(), among(keys, held, workspace)), held);
     }
 
     /** Leaves out the partners that the condition rejects whatever the target's row. */

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The rows that an UPDATE or a DELETE is about: a row of the target once for each of its partners. */
-final class Selection {
+final class SelectedRows {
     private final Target target;
     private final Workspace workspace;
     private final int tables;
@@ -24,7 +24,7 @@ final class Selection {
     private final Scope scope;
     private final Expr condition;
 
-    Selection(
+    SelectedRows(
             Target target,
             Optional<Identifier> alias,
             List<TableReference> others,
@@ -53,9 +53,10 @@ final class Selection {
             return Plans.filter(target.rows(), condition);
         }
         // Several tables may be joined only through the target, and then their product is too large to compute first.
-        Pairing sides = tables == 1
-                ? Pairing.narrowed(target, Pairing.eligible(partners.plan(), condition), condition, readers, workspace)
-                : new Pairing(target.rows(), partners.plan());
+        JoinSides sides = tables == 1
+                ? JoinSides.narrowed(
+                        target, JoinSides.eligible(partners.plan(), condition), condition, readers, workspace)
+                : new JoinSides(target.rows(), partners.plan());
         return Plans.filter(
                 new Plan.Join(Plan.JoinKind.INNER, sides.target(), sides.partners(), Exprs.TRUE), condition);
     }

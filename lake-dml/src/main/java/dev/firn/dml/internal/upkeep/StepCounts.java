@@ -8,7 +8,7 @@ import dev.firn.statement.spi.Failures;
 import java.util.Optional;
 
 /** What one step has done to one table so far. */
-final class Tally {
+final class StepCounts {
     private final String target;
     private final Step step;
     private long removed;
@@ -17,7 +17,7 @@ final class Tally {
     private Optional<String> note = Optional.empty();
     private Optional<FirnException> failure = Optional.empty();
 
-    Tally(String target, Step step) {
+    StepCounts(String target, Step step) {
         this.target = target;
         this.step = step;
     }

@@ -16,7 +16,7 @@ import org.apache.iceberg.util.SnapshotUtil;
  *
  * @param from the snapshot that was read
  */
-record Replacement(long from, List<FileRewriter.Rewrite> rewrites) implements TableChange {
+record ReplaceFiles(long from, List<FileRewriter.Rewrite> rewrites) implements TableChange {
     /** Marks, in its summary, a rewrite that kept the hidden columns, as another engine's may not. */
     static final String OWN = "firn.rewrite";
 

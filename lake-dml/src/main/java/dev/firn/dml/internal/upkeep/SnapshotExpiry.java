@@ -31,9 +31,9 @@ import org.apache.iceberg.util.JsonUtil;
  *
  * @param horizon the oldest time at which any snapshot that stays was current, tags and pins aside
  */
-record Expiry(Set<Long> snapshots, Instant horizon) implements TableChange {
+record SnapshotExpiry(Set<Long> snapshots, Instant horizon) implements TableChange {
     /** Finds the snapshots that Time Travel, Fail-safe, tags and pins do not need. A new pin will fail the commit. */
-    static Expiry of(IcebergTable table, Transaction transaction, Instant now) {
+    static SnapshotExpiry of(IcebergTable table, Transaction transaction, Instant now) {
         CatalogObject<?> owner = table.owner();
         TableMetadata metadata = table.metadata();
         Timelines timelines = transaction.tables().timelines();
@@ -67,7 +67,7 @@ record Expiry(Set<Long> snapshots, Instant horizon) implements TableChange {
                 .filter(pin -> pin.until().isPresent())
                 .forEach(pin -> doomed.removeIf(id -> sequence(metadata, id) > sequence(metadata, pin.snapshot())));
         metadata.refs().values().forEach(ref -> doomed.remove(ref.snapshotId()));
-        return new Expiry(doomed, horizon);
+        return new SnapshotExpiry(doomed, horizon);
     }
 
     private static long sequence(TableMetadata metadata, long id) {

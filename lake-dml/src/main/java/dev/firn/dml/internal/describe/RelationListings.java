@@ -5,8 +5,8 @@ import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.StatementHandler.Effect;
 
 /** What describes relations of every kind. */
-public final class Descriptions {
-    private Descriptions() {}
+public final class RelationListings {
+    private RelationListings() {}
 
     public static void install(Registry registry) {
         registry.statement(Statement.Show.class, Effect.READ, ShowRelations::objects, "SHOW OBJECT");

@@ -13,8 +13,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Keeps a stream's METADATA$ columns in reach of a MERGE whose USING subquery does not list them. */
-final class ChangeColumns {
-    private ChangeColumns() {}
+final class StreamMetadataColumns {
+    private StreamMetadataColumns() {}
 
     static BoundFrom exposed(BoundFrom source) {
         BoundFrom result = source;
