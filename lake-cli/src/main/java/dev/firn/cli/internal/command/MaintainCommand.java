@@ -3,7 +3,7 @@ package dev.firn.cli.internal.command;
 import dev.firn.api.FirnException;
 import dev.firn.dml.Upkeep;
 import dev.firn.dml.UpkeepResult;
-import dev.firn.dml.internal.upkeep.UpkeepFeature;
+import dev.firn.dml.spi.UpkeepFeature;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

@@ -14,12 +14,12 @@ import java.util.List;
  * SYSTEM$CLAIM_FILES, by which an administrator vouches that no other copy of the lakehouse is in use. All the folders
  * that it knows become its own, and what other commits have left in them becomes orphans.
  */
-final class ClaimFilesProcedure {
-    static final String NAME = "SYSTEM$CLAIM_FILES";
+public final class ClaimFilesProcedure {
+    public static final String NAME = "SYSTEM$CLAIM_FILES";
 
     private ClaimFilesProcedure() {}
 
-    static String run(StatementContext context) {
+    public static String run(StatementContext context) {
         context.rights().requireAccountAdmin();
         if (context.isDryRun()) {
             return "";

@@ -3,6 +3,7 @@ package dev.firn.dml.internal.upkeep;
 import dev.firn.catalog.spi.job.Job;
 import dev.firn.catalog.spi.job.Lease;
 import dev.firn.dml.Upkeep.Step;
+import dev.firn.dml.spi.UpkeepFeature;
 import dev.firn.statement.spi.StatementHandler;
 import dev.firn.statement.spi.StatementRunner;
 import java.time.Duration;
@@ -13,13 +14,13 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Routine upkeep of the whole lakehouse, at an interval. */
-record UpkeepJob(String name, Duration interval, Set<Step> steps, StatementRunner runner) implements Job {
+public record UpkeepJob(String name, Duration interval, Set<Step> steps, StatementRunner runner) implements Job {
     private static final Duration TABLES_INTERVAL = Duration.ofHours(1);
 
     /** Longer, as it lists every folder and reads every manifest. */
     private static final Duration FILES_INTERVAL = Duration.ofHours(6);
 
-    static List<Job> all(StatementRunner runner) {
+    public static List<Job> all(StatementRunner runner) {
         EnumSet<Step> files = EnumSet.of(Step.REMOVE_ORPHAN_FILES);
         return List.of(
                 new UpkeepJob("upkeep/tables", TABLES_INTERVAL, EnumSet.complementOf(files), runner),

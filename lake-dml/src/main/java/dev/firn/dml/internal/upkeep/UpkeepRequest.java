@@ -11,18 +11,18 @@ import java.util.Set;
  * @param tables none for the whole lakehouse
  * @param thorough whether the steps do all that they can, and not only what is worth its cost
  */
-record UpkeepRequest(List<ObjectName> tables, Set<Step> steps, boolean thorough, boolean dryRun) {
-    static final UpkeepRequest ROUTINE = new UpkeepRequest(List.of(), Set.of(Step.values()), false, false);
+public record UpkeepRequest(List<ObjectName> tables, Set<Step> steps, boolean thorough, boolean dryRun) {
+    public static final UpkeepRequest ROUTINE = new UpkeepRequest(List.of(), Set.of(Step.values()), false, false);
 
-    UpkeepRequest on(List<ObjectName> names) {
+    public UpkeepRequest on(List<ObjectName> names) {
         return new UpkeepRequest(names, steps, thorough, dryRun);
     }
 
-    UpkeepRequest only(Set<Step> chosen) {
+    public UpkeepRequest only(Set<Step> chosen) {
         return new UpkeepRequest(tables, chosen, true, dryRun);
     }
 
-    UpkeepRequest dry() {
+    public UpkeepRequest dry() {
         return new UpkeepRequest(tables, steps, thorough, true);
     }
 }

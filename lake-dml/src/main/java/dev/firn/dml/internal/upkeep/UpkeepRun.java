@@ -31,18 +31,18 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One pass of upkeep. Each part has a transaction of its own, and the statement's only resolves the names. */
-final class UpkeepRun {
+public final class UpkeepRun {
     private final StatementContext context;
     private final UpkeepRequest request;
     private final Lease lease;
 
-    UpkeepRun(StatementContext context, UpkeepRequest request, Lease lease) {
+    public UpkeepRun(StatementContext context, UpkeepRequest request, Lease lease) {
         this.context = context;
         this.request = request;
         this.lease = lease;
     }
 
-    List<UpkeepResult> run() {
+    public List<UpkeepResult> run() {
         boolean whole = request.tables().isEmpty();
         List<CatalogObject<?>> tables = context.transaction().statement(() -> whole ? everyTable() : namedTables());
         Set<String> parts = tables.stream()

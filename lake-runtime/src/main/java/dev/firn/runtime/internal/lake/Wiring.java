@@ -1,8 +1,8 @@
 package dev.firn.runtime.internal.lake;
 
 import dev.firn.api.ScalarFunction;
-import dev.firn.dml.internal.DmlFeature;
-import dev.firn.dml.internal.upkeep.UpkeepFeature;
+import dev.firn.dml.spi.DmlFeature;
+import dev.firn.dml.spi.UpkeepFeature;
 import dev.firn.dynamic.spi.DynamicFeature;
 import dev.firn.engine.spi.Warehouses;
 import dev.firn.engine.spi.warehouse.DuckDbLimits;

@@ -1,4 +1,4 @@
-package dev.firn.dml.internal;
+package dev.firn.dml.spi;
 
 import dev.firn.dml.internal.describe.RelationListings;
 import dev.firn.dml.internal.describe.TableInformation;

@@ -1,4 +1,4 @@
-package dev.firn.dml.internal.upkeep;
+package dev.firn.dml.spi;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
@@ -8,6 +8,10 @@ import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.dml.Upkeep.Step;
 import dev.firn.dml.UpkeepResult;
+import dev.firn.dml.internal.upkeep.ClaimFilesProcedure;
+import dev.firn.dml.internal.upkeep.UpkeepJob;
+import dev.firn.dml.internal.upkeep.UpkeepRequest;
+import dev.firn.dml.internal.upkeep.UpkeepRun;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Feature;
@@ -84,7 +88,7 @@ public final class UpkeepFeature implements Feature {
     }
 
     /** Throws the first failure, with the others as suppressed. */
-    static void throwFailures(List<UpkeepResult> results) {
+    public static void throwFailures(List<UpkeepResult> results) {
         List<FirnException> failures = results.stream()
                 .flatMap(result -> result.failure().stream())
                 .distinct()
