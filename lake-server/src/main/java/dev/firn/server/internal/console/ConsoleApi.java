@@ -5,6 +5,7 @@ import dev.firn.Session;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
+import dev.firn.dynamic.DynamicTable;
 import dev.firn.runtime.spi.HostedLakehouse;
 import dev.firn.server.internal.http.Caller;
 import dev.firn.server.internal.http.Responses;
@@ -13,8 +14,10 @@ import dev.firn.server.internal.http.RestJson;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.iceberg.rest.responses.ErrorResponse;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Handler;
@@ -22,11 +25,12 @@ import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
-/** What the console's page asks for and does. Each request is a session of its caller, and may do what that may. */
+/** What the console's page asks for and does. Each request runs in a session with its caller's privileges. */
 public final class ConsoleApi extends Handler.Abstract {
     private static final String PREFIX = "/console/api/";
     private static final Set<String> VIEWS = Set.of("pipeline", "table", "dynamic-table");
-    private static final Set<String> ACTIONS = Set.of("refresh", "suspend", "resume");
+    private static final Map<String, Consumer<DynamicTable>> ACTIONS =
+            Map.of("refresh", DynamicTable::refresh, "suspend", DynamicTable::suspend, "resume", DynamicTable::resume);
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final HostedLakehouse lake;
@@ -41,7 +45,7 @@ public final class ConsoleApi extends Handler.Abstract {
     public boolean handle(Request request, Response response, Callback callback) throws IOException {
         String path = request.getHttpURI().getPath();
         String what = path.startsWith(PREFIX) ? path.substring(PREFIX.length()) : "";
-        boolean acts = request.getMethod().equals("POST") && ACTIONS.contains(what);
+        boolean acts = request.getMethod().equals("POST") && ACTIONS.containsKey(what);
         if (!acts && !(request.getMethod().equals("GET") && VIEWS.contains(what))) {
             return false;
         }
@@ -58,11 +62,16 @@ public final class ConsoleApi extends Handler.Abstract {
             Optional<Name> table = Optional.ofNullable(
                             Request.extractQueryParameters(request).getValue("table"))
                     .map(Name::parse);
-            Object answer =
-                    what.equals("pipeline") ? Pipeline.read(session, table, writable) : onTable(what, table, session);
+            Object answer = what.equals("pipeline")
+                    ? Pipeline.read(
+                            session.dynamicTables(),
+                            table,
+                            lake.catalog().clock().instant(),
+                            writable)
+                    : onTable(what, table, session);
             Responses.send("application/json", ByteBuffer.wrap(JSON.writeValueAsBytes(answer)), response, callback);
         } catch (FirnException failure) {
-            // The whole message would quote the console's own statement.
+            // The page shows the problem alone, as remedies are worded for SQL.
             ErrorResponse error = ErrorResponse.builder()
                     .responseCode(RestErrors.of(failure).code())
                     .withType(failure.code().name())
@@ -81,7 +90,7 @@ public final class ConsoleApi extends Handler.Abstract {
             case "table" -> TableFiles.of(session.table(name).iceberg());
             case "dynamic-table" -> TableFiles.of(session.dynamicTable(name).iceberg());
             default -> {
-                session.execute("ALTER DYNAMIC TABLE IDENTIFIER(?) " + what, name);
+                Objects.requireNonNull(ACTIONS.get(what)).accept(session.dynamicTable(name));
                 yield Map.of();
             }
         };

@@ -1,41 +1,35 @@
 package dev.firn.server.internal.console;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.firn.Session;
+import dev.firn.api.FirnException;
 import dev.firn.api.Name;
-import dev.firn.api.Row;
-import java.io.IOException;
-import java.time.OffsetDateTime;
-import java.util.ArrayList;
-import java.util.HashMap;
+import dev.firn.dynamic.DynamicTableStatus;
+import dev.firn.dynamic.DynamicTables;
+import dev.firn.dynamic.RefreshAction;
+import dev.firn.dynamic.RefreshMode;
+import dev.firn.dynamic.RefreshReport;
+import dev.firn.dynamic.RefreshResult;
+import dev.firn.dynamic.RefreshState;
+import dev.firn.dynamic.RefreshTrigger;
+import dev.firn.dynamic.SchedulingState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The dynamic tables of a lakehouse as the console shows them, read with the SQL that any user has. Times are in
- * milliseconds since 1970.
+ * The dynamic tables of a lakehouse as the console shows them, as far as the session may monitor them. Times
+ * are in milliseconds since 1970.
  *
- * @param sources what the tables read, but for each other
+ * @param sources the tables and views that they read, other than the dynamic tables listed
  * @param refreshes the latest, newest first
  */
 record Pipeline(long now, boolean writable, List<Source> sources, List<DynamicTable> tables, List<Refresh> refreshes) {
-    private static final ObjectMapper JSON = new ObjectMapper();
-
-    private static final String TABLES = """
-        SELECT d.*, g.inputs
-        FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLES(RESULT_LIMIT => 10000)) d
-        JOIN TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLE_GRAPH_HISTORY()) g ON g.qualified_name = d.qualified_name
-        ORDER BY d.qualified_name""";
-
-    private static final String REFRESHES = """
-        SELECT * FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLE_REFRESH_HISTORY(
-            NAME => ?, RESULT_LIMIT => 200, DATA_TIMESTAMP_START => DATEADD(day, -7, CURRENT_TIMESTAMP())))
-        ORDER BY refresh_start_time DESC""";
+    private static final Duration HISTORY = Duration.ofDays(7);
+    private static final int MOST_REFRESHES = 200;
 
     record Source(String name, String label, String kind) {}
 
@@ -43,106 +37,89 @@ record Pipeline(long now, boolean writable, List<Source> sources, List<DynamicTa
             String name,
             String label,
             List<String> inputs,
-            @Nullable String text,
-            @Nullable String mode,
-            @Nullable String targetLag,
-            @Nullable Object targetSeconds,
-            @Nullable Object lagSeconds,
+            String text,
+            RefreshMode mode,
+            String targetLag,
+            @Nullable Long targetSeconds,
+            @Nullable Double lagSeconds,
             boolean suspended,
             boolean failing,
-            @Nullable Object rows,
-            @Nullable Object bytes) {}
+            @Nullable Long rows,
+            @Nullable Long bytes) {}
 
     record Refresh(
             String table,
-            @Nullable String label,
+            String label,
             long started,
             long ended,
-            @Nullable String state,
-            @Nullable String action,
-            @Nullable String trigger,
+            RefreshState state,
+            @Nullable RefreshAction action,
+            RefreshTrigger trigger,
             @Nullable String reason,
             @Nullable String error,
-            @Nullable Object inserted,
-            @Nullable Object updated,
-            @Nullable Object deleted) {}
+            @Nullable Long inserted,
+            @Nullable Long updated,
+            @Nullable Long deleted) {}
 
     /** With a dynamic table chosen, the refreshes are only its own. */
-    static Pipeline read(Session session, Optional<Name> chosen, boolean writable) throws IOException {
-        Map<String, Row> shown = new HashMap<>();
-        session.query("SHOW DYNAMIC TABLES IN ACCOUNT").toList().forEach(row -> shown.put(name(row), row));
-
-        Map<String, Source> sources = new TreeMap<>();
-        List<DynamicTable> tables = new ArrayList<>();
-        for (Row row : session.query(TABLES).toList()) {
-            List<String> inputs = new ArrayList<>();
-            for (JsonNode input : JSON.readTree(text(row, "inputs"))) {
-                String name = input.get("name").asText();
-                inputs.add(name);
-                sources.put(
-                        name,
-                        new Source(
-                                name, Name.parse(name).last(), input.get("kind").asText()));
-            }
-            // A table may have been created between the two statements.
-            Optional.ofNullable(shown.get(name(row))).ifPresent(show -> tables.add(table(row, show, inputs)));
-        }
-        tables.forEach(table -> sources.remove(table.name()));
-
-        Optional<String> only = chosen.map(Name::toString).filter(shown::containsKey);
-        List<Refresh> refreshes = session.query(REFRESHES, only.orElse(null)).toList().stream()
-                .map(Pipeline::refresh)
-                .filter(refresh -> only.stream().allMatch(refresh.table()::equals))
+    static Pipeline read(DynamicTables dynamicTables, Optional<Name> chosen, Instant now, boolean writable) {
+        List<DynamicTableStatus> statuses = dynamicTables.statuses();
+        Set<Name> names = statuses.stream().map(DynamicTableStatus::name).collect(Collectors.toSet());
+        List<Source> sources = statuses.stream()
+                .flatMap(status -> status.inputs().stream())
+                .filter(input -> !names.contains(input.name()))
+                .map(input -> new Source(input.name().toString(), input.name().last(), input.kind()))
+                .distinct()
+                .sorted(Comparator.comparing(Source::name))
                 .toList();
-        long now = millis(
-                session.query("SELECT CURRENT_TIMESTAMP() AS now").toList().get(0), "now");
-        return new Pipeline(now, writable, List.copyOf(sources.values()), tables, refreshes);
+        Instant since = now.minus(HISTORY);
+        List<RefreshReport> history = chosen.filter(names::contains)
+                .map(name -> dynamicTables.history(name.toString(), since, MOST_REFRESHES))
+                .orElseGet(() -> dynamicTables.history(since, MOST_REFRESHES));
+        return new Pipeline(
+                now.toEpochMilli(),
+                writable,
+                sources,
+                statuses.stream()
+                        .map(Pipeline::table)
+                        .sorted(Comparator.comparing(DynamicTable::name))
+                        .toList(),
+                history.stream().map(Pipeline::refresh).toList());
     }
 
-    private static DynamicTable table(Row row, Row show, List<String> inputs) {
+    private static DynamicTable table(DynamicTableStatus status) {
         return new DynamicTable(
-                name(row),
-                text(row, "name"),
-                inputs,
-                show.text("text"),
-                show.text("refresh_mode"),
-                show.text("target_lag"),
-                row.get("target_lag_sec"),
-                row.get("current_lag_sec"),
-                text(show, "scheduling_state").equals("SUSPENDED"),
-                text(row, "last_completed_refresh_state").endsWith("FAILED"),
-                show.get("rows"),
-                show.get("bytes"));
+                status.name().toString(),
+                status.name().last(),
+                status.inputs().stream().map(input -> input.name().toString()).toList(),
+                status.text(),
+                status.refreshMode(),
+                status.targetLag().toString(),
+                status.targetLag().seconds().orElse(null),
+                status.lag().map(lag -> lag.toMillis() / 1000.0).orElse(null),
+                status.state() != SchedulingState.RUNNING,
+                status.lastRefresh()
+                        .filter(last ->
+                                last.state() == RefreshState.FAILED || last.state() == RefreshState.UPSTREAM_FAILED)
+                        .isPresent(),
+                status.rows().orElse(null),
+                status.bytes().orElse(null));
     }
 
-    private static Refresh refresh(Row row) {
+    private static Refresh refresh(RefreshReport report) {
+        Optional<RefreshResult> result = report.result();
         return new Refresh(
-                name(row),
-                row.text("name"),
-                millis(row, "refresh_start_time"),
-                millis(row, "refresh_end_time"),
-                row.text("state"),
-                row.text("refresh_action"),
-                row.text("refresh_trigger"),
-                row.text("reinit_reason"),
-                row.text("state_message"),
-                row.get("rows_inserted"),
-                row.get("rows_updated"),
-                row.get("rows_deleted"));
-    }
-
-    private static String name(Row row) {
-        return Name.of(text(row, "database_name"), text(row, "schema_name"), text(row, "name"))
-                .toString();
-    }
-
-    private static String text(Row row, String column) {
-        return Objects.requireNonNullElse(row.text(column), "");
-    }
-
-    private static long millis(Row row, String column) {
-        return ((OffsetDateTime) Objects.requireNonNull(row.get(column)))
-                .toInstant()
-                .toEpochMilli();
+                report.table().toString(),
+                report.table().last(),
+                report.started().toEpochMilli(),
+                report.ended().toEpochMilli(),
+                report.state(),
+                result.map(RefreshResult::action).orElse(null),
+                report.trigger(),
+                result.flatMap(RefreshResult::reason).orElse(null),
+                report.failure().map(FirnException::problem).orElse(null),
+                result.map(RefreshResult::rowsInserted).orElse(null),
+                result.map(RefreshResult::rowsUpdated).orElse(null),
+                result.map(RefreshResult::rowsDeleted).orElse(null));
     }
 }
