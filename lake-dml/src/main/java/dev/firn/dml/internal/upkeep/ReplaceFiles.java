@@ -16,9 +16,9 @@ import org.apache.iceberg.util.SnapshotUtil;
  *
  * @param from the snapshot that was read
  */
-record ReplaceFiles(long from, List<FileRewriter.Rewrite> rewrites) implements TableChange {
+public record ReplaceFiles(long from, List<FileRewriter.Rewrite> rewrites) implements TableChange {
     /** Marks, in its summary, a rewrite that kept the hidden columns, as another engine's may not. */
-    static final String OWN = "firn.rewrite";
+    public static final String OWN = "firn.rewrite";
 
     @Override
     public void applyTo(Table table) {

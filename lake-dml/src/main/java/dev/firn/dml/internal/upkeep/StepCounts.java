@@ -8,7 +8,7 @@ import dev.firn.statement.spi.Failures;
 import java.util.Optional;
 
 /** What one step has done to one table so far. */
-final class StepCounts {
+public final class StepCounts {
     private final String target;
     private final Step step;
     private long removed;
@@ -51,7 +51,7 @@ final class StepCounts {
         return removed == 0 && note.isEmpty() && failure.isEmpty();
     }
 
-    UpkeepResult result() {
+    public UpkeepResult result() {
         return new UpkeepResult(target, step, removed, added, bytes, note, failure);
     }
 }

@@ -17,7 +17,7 @@ import java.util.List;
 import org.apache.iceberg.FileScanTask;
 
 /** The steps that commit to one table. Each starts from the table as it is then, and after a conflict starts again. */
-final class TableUpkeep {
+public final class TableUpkeep {
     private static final int ATTEMPTS = 5;
 
     /** How much is rewritten for one commit, and so at most lost to one conflict, unless a single group is larger. */
@@ -32,7 +32,7 @@ final class TableUpkeep {
         void on(IcebergTable table, Transaction transaction, StepCounts tally);
     }
 
-    TableUpkeep(UpkeepRun run, CatalogObject<?> owner) {
+    public TableUpkeep(UpkeepRun run, CatalogObject<?> owner) {
         this.run = run;
         this.request = run.request();
         this.owner = owner;
@@ -49,7 +49,7 @@ final class TableUpkeep {
     }
 
     /** As {@link #run}, but merges files by {@link SizeTiers}. Expiry comes first, so the snapshot that was just written stays. */
-    List<StepCounts> tidy(boolean expire) {
+    public List<StepCounts> tidy(boolean expire) {
         List<StepCounts> tallies = new ArrayList<>();
         if (expire) {
             step(Step.EXPIRE_SNAPSHOTS, this::expire, tallies);

@@ -12,7 +12,7 @@ import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.session.QueryIds;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.catalog.spi.upkeep.OrphanGracePeriod;
-import dev.firn.dml.internal.upkeep.OwnUpkeep;
+import dev.firn.dml.spi.InlineUpkeep;
 import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.engine.spi.table.TableSource;
@@ -186,7 +186,7 @@ public final class RefreshRun {
     /** The tables below go on from the snapshot that the refresh made, which has the same rows. */
     private TableRefresh.Done tidied(TableRefresh.Done done, Prepared prepared) {
         if (done.table().version() != prepared.rows().version()) {
-            OwnUpkeep.after(done.table(), context);
+            InlineUpkeep.after(done.table(), context);
         }
         return done;
     }

@@ -6,7 +6,7 @@ import dev.firn.catalog.spi.schema.Backfill;
 import dev.firn.catalog.spi.table.FileChange;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.catalog.spi.upkeep.Pins;
-import dev.firn.dml.internal.upkeep.OwnUpkeep;
+import dev.firn.dml.spi.InlineUpkeep;
 import dev.firn.dynamic.RefreshAction;
 import dev.firn.dynamic.RefreshMode;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
@@ -149,7 +149,7 @@ final class TableRefresh {
             return reinitialize("Rows that were frozen may no longer be");
         } else if (last.sources().equals(versions) && query.dependsOnSourcesAlone()) {
             return new Work(RefreshAction.NO_DATA, Optional.empty(), Counts.NONE);
-        } else if (!OwnUpkeep.isUntouchedSince(table, last.snapshot())
+        } else if (!InlineUpkeep.isUntouchedSince(table, last.snapshot())
                 && maintenance.stored().lostHiddenColumns()) {
             return reinitialize("A rewrite of the table's files lost the state that it keeps in them");
         }

@@ -1,7 +1,11 @@
-package dev.firn.dml.internal.upkeep;
+package dev.firn.dml.spi;
 
 import dev.firn.catalog.spi.job.Lease;
 import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.dml.internal.upkeep.ReplaceFiles;
+import dev.firn.dml.internal.upkeep.TableUpkeep;
+import dev.firn.dml.internal.upkeep.UpkeepRequest;
+import dev.firn.dml.internal.upkeep.UpkeepRun;
 import dev.firn.dml.spi.table.StorageProperties;
 import dev.firn.statement.spi.StatementContext;
 import org.apache.iceberg.DataOperations;
@@ -14,12 +18,12 @@ import org.slf4j.LoggerFactory;
  * The upkeep that a frequent writer does itself, so that its table stays fast whether or not a scheduler runs. Its cost
  * follows what was written lately, and not the size of the table.
  */
-public final class OwnUpkeep {
-    private static final Logger LOG = LoggerFactory.getLogger(OwnUpkeep.class);
+public final class InlineUpkeep {
+    private static final Logger LOG = LoggerFactory.getLogger(InlineUpkeep.class);
     private static final int COMMITS_PER_COMPACTION = 8;
     private static final int COMMITS_PER_EXPIRY = 32;
 
-    private OwnUpkeep() {}
+    private InlineUpkeep() {}
 
     /**
      * Does what is due after the commit that left a table so, in commits of its own. It leaves the context's transaction
