@@ -47,51 +47,58 @@ import java.util.stream.Collectors;
 
 /** The built-in functions. Each is declared once, in the file of its family. */
 public final class Functions {
-    /** The families, in the order of the reference page. */
-    public static final List<Family> FAMILIES = List.of(
-            new Family("Comparison and logic", ComparisonFunctions.ALL),
-            new Family("Conditional", ConditionalFunctions.ALL),
-            new Family("Conversion", ConversionFunctions.ALL),
-            new Family("Arithmetic", Arithmetic.ALL),
-            new Family("Rounding", RoundingFunctions.ALL),
-            new Family("Mathematics", MathFunctions.ALL),
-            new Family("Bits", BitwiseFunctions.ALL),
-            new Family("Strings", StringFunctions.ALL),
-            new Family("Substrings", SubstringFunctions.ALL),
-            new Family("Patterns", PatternFunctions.ALL),
-            new Family("Hashes", HashFunctions.ALL),
-            new Family("Encodings", EncodingFunctions.ALL),
-            new Family("Random values and sequences", RandomFunctions.ALL),
-            new Family("Making dates and times", DateConstruction.ALL),
-            new Family("Parts of dates and times", DateExtraction.ALL),
-            new Family("Starts and ends of periods", DateTruncation.ALL),
-            new Family("Date arithmetic", DateArithmetic.ALL),
-            new Family("Semi-structured documents", DocumentFunctions.ALL),
-            new Family("Paths", PathFunctions.ALL),
-            new Family("Types in a VARIANT", VariantTypeFunctions.ALL),
-            new Family("Objects and maps", ObjectFunctions.ALL),
-            new Family("Building arrays", ArrayBuilding.ALL),
-            new Family("Contents of arrays", ArrayContents.ALL),
-            new Family("Lambdas", LambdaFunctions.ALL),
-            new Family("Aggregates into arrays and objects", CollectionAggregates.ALL),
-            new Family("Aggregates", BasicAggregates.ALL),
-            new Family("Aggregates that pick or join", CombiningAggregates.ALL),
-            new Family("Statistics", StatisticalAggregates.ALL),
-            new Family("Windows", WindowFunctions.ALL),
-            new Family("Session and clock", ContextFunctions.ALL));
-
-    private static final Map<String, SqlFunction> BY_NAME = FAMILIES.stream()
-            .flatMap(family -> family.functions().stream())
-            .flatMap(function -> function.names().stream().map(name -> Map.entry(name, function)))
-            .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
-
     private static final CallSite.Builtins BUILTINS = new StandardBuiltins();
     private static final CallSite NOWHERE = site(Environment.NEUTRAL, Position.NONE);
 
     /** Functions that belong together. */
     public record Family(String title, List<SqlFunction> functions) {}
 
+    /** A class of its own, so that the families are loaded only when a function is first looked up. */
+    private static final class Declared {
+        static final List<Family> FAMILIES = List.of(
+                new Family("Comparison and logic", ComparisonFunctions.ALL),
+                new Family("Conditional", ConditionalFunctions.ALL),
+                new Family("Conversion", ConversionFunctions.ALL),
+                new Family("Arithmetic", Arithmetic.ALL),
+                new Family("Rounding", RoundingFunctions.ALL),
+                new Family("Mathematics", MathFunctions.ALL),
+                new Family("Bits", BitwiseFunctions.ALL),
+                new Family("Strings", StringFunctions.ALL),
+                new Family("Substrings", SubstringFunctions.ALL),
+                new Family("Patterns", PatternFunctions.ALL),
+                new Family("Hashes", HashFunctions.ALL),
+                new Family("Encodings", EncodingFunctions.ALL),
+                new Family("Random values and sequences", RandomFunctions.ALL),
+                new Family("Making dates and times", DateConstruction.ALL),
+                new Family("Parts of dates and times", DateExtraction.ALL),
+                new Family("Starts and ends of periods", DateTruncation.ALL),
+                new Family("Date arithmetic", DateArithmetic.ALL),
+                new Family("Semi-structured documents", DocumentFunctions.ALL),
+                new Family("Paths", PathFunctions.ALL),
+                new Family("Types in a VARIANT", VariantTypeFunctions.ALL),
+                new Family("Objects and maps", ObjectFunctions.ALL),
+                new Family("Building arrays", ArrayBuilding.ALL),
+                new Family("Contents of arrays", ArrayContents.ALL),
+                new Family("Lambdas", LambdaFunctions.ALL),
+                new Family("Aggregates into arrays and objects", CollectionAggregates.ALL),
+                new Family("Aggregates", BasicAggregates.ALL),
+                new Family("Aggregates that pick or join", CombiningAggregates.ALL),
+                new Family("Statistics", StatisticalAggregates.ALL),
+                new Family("Windows", WindowFunctions.ALL),
+                new Family("Session and clock", ContextFunctions.ALL));
+
+        static final Map<String, SqlFunction> BY_NAME = FAMILIES.stream()
+                .flatMap(family -> family.functions().stream())
+                .flatMap(function -> function.names().stream().map(name -> Map.entry(name, function)))
+                .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
     private Functions() {}
+
+    /** Returns the families, in the order of the reference page. */
+    public static List<Family> families() {
+        return Declared.FAMILIES;
+    }
 
     /** Returns the builder of expressions for one place in a statement. */
     public static CallSite site(Environment environment, Position position) {
@@ -99,11 +106,11 @@ public final class Functions {
     }
 
     public static Optional<SqlFunction> find(String name) {
-        return Optional.ofNullable(BY_NAME.get(name));
+        return Optional.ofNullable(Declared.BY_NAME.get(name));
     }
 
     public static Set<String> names() {
-        return BY_NAME.keySet();
+        return Declared.BY_NAME.keySet();
     }
 
     /**

@@ -31,7 +31,7 @@ class ReferenceTest {
     @Test
     void thePageIsCurrent() throws IOException {
         String page = PREFACE
-                + Functions.FAMILIES.stream().map(ReferenceTest::section).collect(Collectors.joining());
+                + Functions.families().stream().map(ReferenceTest::section).collect(Collectors.joining());
         if (Boolean.getBoolean("firn.regenerate")) {
             Files.writeString(PAGE, page);
         }
