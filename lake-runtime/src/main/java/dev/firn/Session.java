@@ -9,6 +9,8 @@ import dev.firn.dml.Upkeep;
 import dev.firn.dynamic.ChangeStream;
 import dev.firn.dynamic.DynamicTable;
 import dev.firn.dynamic.DynamicTables;
+import dev.firn.dynamic.Streams;
+import dev.firn.dynamic.Tasks;
 import dev.firn.external.ExternalTable;
 import dev.firn.external.LoadedFile;
 import dev.firn.statement.Databases;
@@ -104,6 +106,12 @@ public interface Session extends AutoCloseable {
 
     /** Returns the dynamic tables. */
     DynamicTables dynamicTables();
+
+    /** Returns the streams. */
+    Streams streams();
+
+    /** Returns the tasks. */
+    Tasks tasks();
 
     /** Returns the tables, externally managed ones included. */
     Tables tables();

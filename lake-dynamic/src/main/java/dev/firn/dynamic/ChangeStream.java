@@ -18,6 +18,9 @@ public interface ChangeStream {
     /** Returns the stream's full name. */
     Name name();
 
+    /** Returns the spec that would create a stream like this one. The offset is no part of it. */
+    StreamSpec spec();
+
     /** Tells from metadata alone whether there may be changes. It is never false when there are some. */
     boolean hasData();
 

@@ -1,7 +1,6 @@
 package dev.firn.dynamic;
 
 import dev.firn.api.Name;
-import dev.firn.api.spi.annotation.Internal;
 import dev.firn.dml.StoredTableSpec;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -22,7 +21,7 @@ import java.util.Optional;
 public final class DynamicTableSpec extends StoredTableSpec<DynamicTableSpec> {
     private static final Key<String> QUERY = new Key<>("query");
     private static final Key<TargetLag> TARGET_LAG = new Key<>("targetLag");
-    private static final Key<Optional<Name>> WAREHOUSE = new Key<>("warehouse");
+    private static final Key<Name> WAREHOUSE = new Key<>("warehouse");
     private static final Key<Name> INITIALIZATION_WAREHOUSE = new Key<>("initializationWarehouse");
     private static final Key<RefreshMode> REFRESH_MODE = new Key<>("refreshMode");
     private static final Key<Initialize> INITIALIZE = new Key<>("initialize");
@@ -81,24 +80,12 @@ public final class DynamicTableSpec extends StoredTableSpec<DynamicTableSpec> {
 
     /** Returns the warehouse that refreshes the table. */
     public Optional<Name> warehouse() {
-        return warehouseOr(Optional.empty());
+        return get(WAREHOUSE);
     }
 
     /** Sets the warehouse that refreshes the table. By default it is that of the session which uses the spec. */
     public DynamicTableSpec warehouse(String name) {
-        return withWarehouse(Optional.of(Name.parse(name)));
-    }
-
-    /** Returns the warehouse, or the session's if the spec leaves the choice to it. */
-    @Internal
-    public Optional<Name> warehouseOr(Optional<Name> ofSession) {
-        return get(WAREHOUSE).orElse(ofSession);
-    }
-
-    /** Sets the warehouse, or says that the table has none whatever the session has. */
-    @Internal
-    public DynamicTableSpec withWarehouse(Optional<Name> name) {
-        return with(WAREHOUSE, name);
+        return with(WAREHOUSE, Name.parse(name));
     }
 
     /** Returns the warehouse that builds the table from nothing. */

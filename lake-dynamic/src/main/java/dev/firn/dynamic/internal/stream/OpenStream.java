@@ -2,14 +2,12 @@ package dev.firn.dynamic.internal.stream;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.api.Position;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.history.HistoryPoint;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.staging.Conflicts;
 import dev.firn.catalog.spi.upkeep.Pins;
 import dev.firn.sql.spi.plan.Relation;
-import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.statement.spi.StatementContext;
 import java.time.Duration;
 import java.time.Instant;
@@ -49,7 +47,7 @@ final class OpenStream {
     }
 
     static OpenStream named(Name name, StatementContext context) {
-        return new OpenStream(context.require(StreamDefinition.KIND, new ObjectName(name, Position.NONE)), context);
+        return new OpenStream(context.require(StreamDefinition.KIND, name), context);
     }
 
     /** Says why a stream can no longer be read. */
@@ -106,7 +104,11 @@ final class OpenStream {
         return new ChangeRange(stream.definition().mode(), start.versions(), end.versions(), start.initial());
     }
 
+    /** A dry run reads no manifest and renews no stream, so it answers that there may be changes. */
     boolean hasData() {
+        if (context.isDryRun()) {
+            return true;
+        }
         boolean changed = source.mayHaveChanged(span(from, to));
         if (!changed && stream.version() != 0 && isDueForRenewal()) {
             // In a commit of its own, as the statement that asks is only a query.
@@ -131,7 +133,7 @@ final class OpenStream {
     }
 
     private Instant staleAfter() {
-        return context.now().plus(source.patience());
+        return context.now().plus(source.retention());
     }
 
     private boolean isDueForRenewal() {

@@ -2,36 +2,39 @@ package dev.firn.dynamic.internal.stream;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.api.Position;
 import dev.firn.api.Rows;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.staging.Conflicts;
 import dev.firn.dynamic.ChangeBatch;
 import dev.firn.dynamic.ChangeStream;
+import dev.firn.dynamic.StreamSpec;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.plan.Relation;
-import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.statement.spi.StatementHandler.Effect;
 import dev.firn.statement.spi.StatementRunner;
+import dev.firn.statement.spi.ddl.Ddl;
 
 /** A stream as one session reaches it. */
-public final class SessionStream implements ChangeStream {
+final class SessionStream implements ChangeStream {
     private final Name name;
     private final StatementRunner runner;
 
-    /** Looks a stream up from the session's current schema. */
-    public SessionStream(Name name, StatementRunner runner) {
-        this.name = runner.run(
-                Effect.READ,
-                context -> context.require(StreamDefinition.KIND, new ObjectName(name, Position.NONE))
-                        .name());
+    SessionStream(Name name, StatementRunner runner) {
+        this.name = name;
         this.runner = runner;
     }
 
     @Override
     public Name name() {
         return name;
+    }
+
+    @Override
+    public StreamSpec spec() {
+        return runner.run(
+                Effect.READ,
+                context -> Ddl.describe(new StreamService(), context.require(StreamDefinition.KIND, name), context));
     }
 
     @Override

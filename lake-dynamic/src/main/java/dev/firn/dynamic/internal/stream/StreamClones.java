@@ -3,7 +3,6 @@ package dev.firn.dynamic.internal.stream;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.statement.spi.Cloner;
 import dev.firn.statement.spi.Cloner.Original;
 import dev.firn.statement.spi.StatementContext;
@@ -24,15 +23,13 @@ final class StreamClones implements Cloner {
         }
         try {
             TrackedSource tracked = new TrackedSource(source.get(), context);
-            StreamOffset offset = new StreamOffset(
-                    context.transaction().start(),
-                    tracked.versions(IcebergTable::version),
-                    definition.offset().initial());
+            StreamOffset offset =
+                    tracked.offset(Optional.empty(), definition.offset().initial());
             OpenStream.store(
                     stream,
                     definition
                             .on(source.get())
-                            .moved(offset, offset, context.now().plus(tracked.patience())),
+                            .moved(offset, offset, context.now().plus(tracked.retention())),
                     context.transaction());
         } catch (FirnException e) {
             // A view that no longer binds is cloned all the same, and so is its stream, which says so when it is read.

@@ -7,8 +7,8 @@ import dev.firn.catalog.spi.history.HistoryPoint;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.session.StreamConsumption;
-import dev.firn.catalog.spi.upkeep.Pins;
 import dev.firn.dynamic.StreamMode;
+import dev.firn.dynamic.Streams;
 import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Relation;
@@ -20,9 +20,8 @@ import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.StatementHandler.Effect;
 import dev.firn.statement.spi.ddl.Alterations;
-import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.ObjectType;
 import dev.firn.statement.spi.ddl.Shown;
 import dev.firn.statement.spi.travel.Clones;
 import dev.firn.statement.spi.travel.Moments;
@@ -33,31 +32,24 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The statements of streams, and the CHANGES clause. */
+/** Installs streams, with their statements and typed API, and the CHANGES clause. */
 public final class StreamFeature implements Feature, ChangeTracking {
     private static final String HAS_DATA = "SYSTEM$STREAM_HAS_DATA";
     private static final ObjectKind<StreamDefinition> KIND = StreamDefinition.KIND;
 
     @Override
     public void install(Registry registry) {
-        registry.kind(KIND);
-        registry.changes(this);
-        registry.relation(KIND, StreamFeature::open);
-        registry.cloner(KIND, new StreamClones());
+        ObjectType.of(new StreamService(), new StreamSql())
+                .alter(StreamFeature::alter)
+                .show((show, context) -> listing(show.terse(), context).result(Shown.objects(KIND, show, context)))
+                .describe((describe, context) ->
+                        listing(false, context).result(List.of(context.require(KIND, describe.name()))))
+                .queriedBy(StreamFeature::open)
+                .clonedBy(new StreamClones())
+                .api(Streams.class, SessionStreams::new)
+                .install(registry);
         Clones.install(registry, KIND, StreamClones::pinIfReadable);
-        registry.statement(Statement.Create.class, Effect.DEFINE, CreateStream::execute, "CREATE STREAM");
-        registry.statement(Statement.Alter.class, Effect.DEFINE, StreamFeature::alter, "ALTER STREAM");
-        registry.statement(Statement.OnObject.class, Effect.DEFINE, StreamFeature::drop, "DROP STREAM");
-        registry.statement(
-                Statement.OnObject.class,
-                Effect.READ,
-                (describe, context) -> listing(false, context).result(List.of(context.require(KIND, describe.name()))),
-                "DESCRIBE STREAM");
-        registry.statement(
-                Statement.Show.class,
-                Effect.READ,
-                (show, context) -> listing(show.terse(), context).result(Shown.objects(KIND, show, context)),
-                "SHOW STREAM");
+        registry.changes(this);
         registry.function(
                 HAS_DATA,
                 context -> SqlFunction.scalar(
@@ -113,23 +105,9 @@ public final class StreamFeature implements Feature, ChangeTracking {
                 KIND, alter, context, stream -> Alterations.plain(KIND, stream, List.of(), alter, context));
     }
 
-    private static Result drop(Statement.OnObject drop, StatementContext context) {
-        return Definitions.drop(
-                KIND,
-                drop,
-                context,
-                stream -> stream.definition()
-                        .offset()
-                        .versions()
-                        .keySet()
-                        .forEach(table -> Pins.of(context.transaction()).release(stream.id(), table)));
-    }
-
     private static Listing<CatalogObject<StreamDefinition>> listing(boolean terse, StatementContext context) {
-        Function<CatalogObject<StreamDefinition>, Name> source = stream -> context.objects()
-                .byId(stream.definition().source())
-                .<Name>map(CatalogObject::name)
-                .orElse(stream.definition().sourceName());
+        Function<CatalogObject<StreamDefinition>, Name> source =
+                stream -> StreamService.sourceName(stream.definition(), context);
         Listing<CatalogObject<StreamDefinition>> named = (terse
                         ? Shown.<StreamDefinition>listing().text("kind", stream -> "DELTA")
                         : Shown.<StreamDefinition>listing())

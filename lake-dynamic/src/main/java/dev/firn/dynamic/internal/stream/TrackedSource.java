@@ -27,11 +27,13 @@ import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.resolve.BoundFrom;
+import dev.firn.sql.spi.resolve.Resolver;
 import dev.firn.sql.spi.resolve.Scope;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.TableReference;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.session.SessionState;
+import dev.firn.statement.spi.travel.Moments;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -147,8 +149,18 @@ final class TrackedSource {
         return versions;
     }
 
+    /** Returns the offset of a new stream: at a moment in the past, or else at the start of the transaction. */
+    StreamOffset offset(Optional<Resolver.Moment> moment, boolean initial) {
+        Moments moments = new Moments(context);
+        return new StreamOffset(
+                moment.flatMap(moments::pointIfAny).orElse(context.transaction().start()),
+                versions(table ->
+                        moment.map(past -> moments.snapshot(table, past)).orElse(table.version())),
+                initial);
+    }
+
     /** Returns for how long after a read the tables keep what a stream needs. */
-    Duration patience() {
+    Duration retention() {
         return Duration.ofDays(tables.keySet().stream()
                 .flatMap(id -> context.objects().byId(id).stream())
                 .map(table -> Retention.of(table, context.objects()))

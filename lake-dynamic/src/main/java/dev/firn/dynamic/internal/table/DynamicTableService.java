@@ -103,7 +103,7 @@ final class DynamicTableService implements ObjectService<DynamicTableDefinition,
                 checkedLag(lag, source.option(TARGET_LAG), context),
                 spec.warehouse()
                         .map(name -> warehouse(name, source.option(WAREHOUSE), context))
-                        .or(() -> spec.warehouseOr(context.session().warehouse())),
+                        .or(context.session()::warehouse),
                 spec.initializationWarehouse()
                         .map(name -> warehouse(name, source.option(INITIALIZATION_WAREHOUSE), context)));
     }
@@ -276,13 +276,18 @@ final class DynamicTableService implements ObjectService<DynamicTableDefinition,
         DynamicTableSpec spec = DefiningQuery.describe(table, context)
                 .iceberg(definition.iceberg())
                 .targetLag(definition.lag())
-                .withWarehouse(definition.schedule().warehouse())
                 .refreshMode(definition.mode());
         spec = definition
                 .schedule()
                 .initializationWarehouse()
                 .map(Name::toString)
                 .map(spec::initializationWarehouse)
+                .orElse(spec);
+        spec = definition
+                .schedule()
+                .warehouse()
+                .map(Name::toString)
+                .map(spec::warehouse)
                 .orElse(spec);
         spec = definition.frozen().map(spec::immutableWhere).orElse(spec);
         return definition.frontier().isEmpty() ? spec.initialize(Initialize.ON_SCHEDULE) : spec;

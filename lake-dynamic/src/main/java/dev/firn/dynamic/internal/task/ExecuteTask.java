@@ -1,9 +1,12 @@
 package dev.firn.dynamic.internal.task;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.api.Position;
 import dev.firn.catalog.spi.job.Job;
 import dev.firn.catalog.spi.job.Lease;
 import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.dynamic.TaskRun;
+import dev.firn.dynamic.TaskSpec.OverlapPolicy;
 import dev.firn.dynamic.internal.task.TaskEvent.Attempt;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;
@@ -22,45 +25,46 @@ import org.jspecify.annotations.Nullable;
 final class ExecuteTask implements Job {
     private static final Duration POLL = Duration.ofMillis(100);
 
-    private final Statement.ExecuteTask statement;
-    private final RunningTasks running;
-    private final StatementContext context;
     private final CatalogObject<TaskDefinition> root;
     private final Optional<String> config;
+    private final boolean retry;
+    private final RunningTasks running;
+    private final StatementContext context;
     private @Nullable TaskEvent result;
 
-    ExecuteTask(Statement.ExecuteTask statement, RunningTasks running, StatementContext context) {
-        this.statement = statement;
+    /**
+     * Prepares a run. The caller has checked OPERATE.
+     *
+     * @param config members that override the graph's configuration
+     * @param retry whether to run again the tasks that failed in the last run
+     */
+    ExecuteTask(
+            CatalogObject<TaskDefinition> root,
+            Optional<String> config,
+            boolean retry,
+            RunningTasks running,
+            StatementContext context) {
+        this.root = root;
+        this.config = config;
+        this.retry = retry;
         this.running = running;
         this.context = context;
-        this.root = context.require(TaskDefinition.KIND, statement.name());
-        Options options = new Options(statement.options(), statement.position());
-        this.config = TaskOption.CONFIG.read(options);
-        options.finish();
     }
 
-    Result execute() {
-        if (!root.definition().above().isEmpty()) {
-            throw TaskGraphs.invalid(root, "is not a root task")
-                    .at(statement.name().position())
-                    .withRemedy("Execute the root of its graph.");
-        } else if (running.in(context)
-                .filter(run -> run.roots().contains(root.id()))
-                .isPresent()) {
-            throw TaskGraphs.invalid(root, "cannot be executed from within its own run");
-        }
-        while (!context.engine().catalog().jobs().runIfDue(this)) {
-            context.workspace().cancellation().check();
-            LockSupport.parkNanos(POLL.toNanos());
-        }
-        TaskEvent event = Objects.requireNonNull(result);
+    static Result execute(Statement.ExecuteTask statement, RunningTasks running, StatementContext context) {
+        CatalogObject<TaskDefinition> root = context.require(TaskDefinition.KIND, statement.name());
+        Options options = new Options(statement.options(), statement.position());
+        Optional<String> config = TaskOption.CONFIG.read(options);
+        options.finish();
+        TaskEvent event = new ExecuteTask(root, config, statement.retryLast(), running, context)
+                .execute(statement.name().position());
         if (statement.await() && event.failed()) {
             throw GraphRun.error(event, context);
         }
         String message = event.failed()
                 ? String.valueOf(GraphRun.error(event, context).getMessage())
                 : "Task " + root.name().last()
-                        + (event.outcome().state() == TaskEvent.State.SKIPPED
+                        + (event.outcome().state() == TaskRun.State.SKIPPED
                                 ? " was skipped, as its condition is not true."
                                 : " succeeded.");
         return statement.await()
@@ -70,6 +74,22 @@ final class ExecuteTask implements Job {
                         .text("STATUS", run -> run.outcome().state())
                         .result(List.of(event))
                 : Result.status(message);
+    }
+
+    /** Runs the graph, and returns the event of the first task that failed, or else that of the root. */
+    TaskEvent execute(Position name) {
+        if (!root.definition().above().isEmpty()) {
+            throw TaskGraphs.invalid(root, "is not a root task").at(name).withRemedy("Execute the root of its graph.");
+        } else if (running.in(context)
+                .filter(run -> run.roots().contains(root.id()))
+                .isPresent()) {
+            throw TaskGraphs.invalid(root, "cannot be executed from within its own run");
+        }
+        while (!context.engine().catalog().jobs().runIfDue(this)) {
+            context.workspace().cancellation().check();
+            LockSupport.parkNanos(POLL.toNanos());
+        }
+        return Objects.requireNonNull(result);
     }
 
     @Override
@@ -84,13 +104,13 @@ final class ExecuteTask implements Job {
 
     @Override
     public boolean overlaps() {
-        return root.definition().overlap() == TaskOption.Overlap.ALLOW_ALL_OVERLAP;
+        return root.definition().overlap() == OverlapPolicy.ALLOW_ALL_OVERLAP;
     }
 
     @Override
     public void run(Lease lease) {
         GraphRun run = new GraphRun(root, running, context, lease);
-        if (statement.retryLast()) {
+        if (retry) {
             List<TaskEvent> last = lastRun();
             result = run.run(last.get(last.size() - 1).attempt().again("MANUAL RETRY"), last);
         } else {
@@ -121,7 +141,7 @@ final class ExecuteTask implements Job {
                 last.stream().mapToInt(event -> event.attempt().number()).max().orElse(0);
         if (last.stream()
                 .noneMatch(event -> event.attempt().number() == attempts
-                        && (event.failed() || event.outcome().state() == TaskEvent.State.EXECUTING))) {
+                        && (event.failed() || event.outcome().state() == TaskRun.State.EXECUTING))) {
             throw ErrorCode.INVALID_STATE
                     .error(root.title() + " has no last run that failed")
                     .on(root.name());

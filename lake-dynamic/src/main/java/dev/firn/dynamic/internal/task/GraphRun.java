@@ -6,9 +6,10 @@ import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.job.Lease;
 import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.dynamic.TaskRun.State;
+import dev.firn.dynamic.TaskSpec.OverlapPolicy;
 import dev.firn.dynamic.internal.task.TaskEvent.Attempt;
 import dev.firn.dynamic.internal.task.TaskEvent.Outcome;
-import dev.firn.dynamic.internal.task.TaskEvent.State;
 import dev.firn.statement.spi.Failures;
 import dev.firn.statement.spi.StatementContext;
 import java.time.Instant;
@@ -78,8 +79,7 @@ final class GraphRun {
         for (CatalogObject<TaskDefinition> task : graphs.inOrder(root)) {
             if (isReady(task) && !is(task, State.SUCCEEDED) && !is(task, State.SKIPPED)) {
                 execute(task, attempt);
-                if (task.id().equals(root.id())
-                        && root.definition().overlap() == TaskOption.Overlap.ALLOW_CHILD_OVERLAP) {
+                if (task.id().equals(root.id()) && root.definition().overlap() == OverlapPolicy.ALLOW_CHILD_OVERLAP) {
                     changeRoot((state, transaction) ->
                             state.settled(catalog.clock().instant()));
                 }
@@ -166,7 +166,7 @@ final class GraphRun {
     private void conclude(TaskEvent result) {
         changeRoot((old, transaction) -> {
             Instant now = catalog.clock().instant();
-            TaskState state = root.definition().overlap() == TaskOption.Overlap.NO_OVERLAP ? old.settled(now) : old;
+            TaskState state = root.definition().overlap() == OverlapPolicy.NO_OVERLAP ? old.settled(now) : old;
             if (!result.failed()) {
                 return is(root, State.SKIPPED) ? state : state.withFailures(0);
             }

@@ -3,12 +3,14 @@ package dev.firn.dynamic.internal.task;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.staging.StoredJson;
+import dev.firn.dynamic.TaskSpec.OverlapPolicy;
 import dev.firn.sql.spi.text.SecretMask;
 import dev.firn.statement.spi.session.Parameter;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -72,14 +74,38 @@ public record TaskDefinition(
         return Integer.parseInt(setting(option).orElse(option.initial()));
     }
 
-    TaskOption.Overlap overlap() {
-        return TaskOption.Overlap.valueOf(
-                setting(TaskOption.OVERLAP_POLICY).orElse(TaskOption.OVERLAP_POLICY.initial()));
+    OverlapPolicy overlap() {
+        return OverlapPolicy.valueOf(setting(TaskOption.OVERLAP_POLICY).orElse(TaskOption.OVERLAP_POLICY.initial()));
     }
 
     /** Returns the ids of the tasks that tie this one to a graph. A root has none. */
     List<String> above() {
         return Stream.concat(predecessors.stream(), setting(FINALIZE).stream()).toList();
+    }
+
+    /** Tells whether anything but EXECUTE TASK could start this task. */
+    boolean canFallDue() {
+        return !above().isEmpty()
+                || setting(TaskOption.SCHEDULE).isPresent()
+                || setting(CONDITION).isPresent();
+    }
+
+    /** Tells whether two tasks have the same schedule, however it is spelled. */
+    boolean hasScheduleOf(TaskDefinition other) {
+        return setting(TaskOption.SCHEDULE)
+                .map(TaskSchedule::canonical)
+                .equals(other.setting(TaskOption.SCHEDULE).map(TaskSchedule::canonical));
+    }
+
+    /** Tells whether two tasks do the same, though one may spell out a default or list its predecessors in another order. */
+    boolean means(TaskDefinition other) {
+        return hasScheduleOf(other)
+                && Set.copyOf(predecessors).equals(Set.copyOf(other.predecessors))
+                && sealed.equals(other.sealed)
+                && Stream.concat(settings.keySet().stream(), other.settings.keySet().stream())
+                        .filter(name -> !name.equals(TaskOption.SCHEDULE.name()))
+                        .allMatch(name -> settings.getOrDefault(name, TaskSettings.initial(name))
+                                .equals(other.settings.getOrDefault(name, TaskSettings.initial(name))));
     }
 
     /** Returns the first tick of the schedule that has been neither run nor passed over. */

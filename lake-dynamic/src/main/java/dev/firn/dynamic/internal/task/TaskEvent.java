@@ -9,6 +9,7 @@ import dev.firn.catalog.spi.access.ValueSource;
 import dev.firn.catalog.spi.history.History;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.staging.StoredJson;
+import dev.firn.dynamic.TaskRun.State;
 import dev.firn.sql.spi.text.SecretMask;
 import dev.firn.statement.spi.ErrorValues;
 import java.time.Duration;
@@ -35,16 +36,6 @@ record TaskEvent(
         Instant deadline,
         Outcome outcome) {
     static final History.Topic<TaskEvent> TOPIC = new History.Topic<>("task", TaskEvent.class, Duration.ofDays(7));
-
-    enum State {
-        SCHEDULED,
-        EXECUTING,
-        SUCCEEDED,
-        FAILED,
-        FAILED_AND_AUTO_SUSPENDED,
-        CANCELLED,
-        SKIPPED
-    }
 
     /**
      * One try at a run of a graph.

@@ -25,8 +25,11 @@ final class TaskGraphs {
 
     /** A graph is whole, whichever of its tasks the session may see. */
     TaskGraphs(Name task, UncheckedObjects objects) {
-        objects.list(TaskDefinition.KIND, new Name(task.parts().subList(0, 2)))
-                .forEach(each -> tasks.put(each.id(), each));
+        objects.list(TaskDefinition.KIND, schema(task)).forEach(each -> tasks.put(each.id(), each));
+    }
+
+    static Name schema(Name task) {
+        return new Name(task.parts().subList(0, 2));
     }
 
     List<CatalogObject<TaskDefinition>> byIds(Collection<String> ids) {

@@ -5,6 +5,7 @@ import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.job.Job;
 import dev.firn.catalog.spi.job.Lease;
 import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.dynamic.TaskSpec.OverlapPolicy;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler.Effect;
 import dev.firn.statement.spi.StatementRunner;
@@ -33,7 +34,7 @@ record TaskJob(CatalogObject<TaskDefinition> root, RunningTasks running, Stateme
 
     @Override
     public boolean overlaps() {
-        return root.definition().overlap() != TaskOption.Overlap.NO_OVERLAP;
+        return root.definition().overlap() != OverlapPolicy.NO_OVERLAP;
     }
 
     @Override
@@ -105,7 +106,7 @@ record TaskJob(CatalogObject<TaskDefinition> root, RunningTasks running, Stateme
                     .isPresent();
             Optional<Instant> due = earliest(task).filter(time -> unchanged && !time.isAfter(now));
             if (due.isPresent()) {
-                Instant busyUntil = task.overlap() == TaskOption.Overlap.ALLOW_CHILD_OVERLAP
+                Instant busyUntil = task.overlap() == OverlapPolicy.ALLOW_CHILD_OVERLAP
                         ? now.plus(RunningTasks.timeout(task))
                         : now;
                 transaction

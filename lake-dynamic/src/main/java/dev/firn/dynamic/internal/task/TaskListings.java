@@ -7,7 +7,8 @@ import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.access.Rights;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Privilege;
-import dev.firn.dynamic.internal.task.TaskEvent.State;
+import dev.firn.dynamic.TaskRun.State;
+import dev.firn.dynamic.TaskSpec.OverlapPolicy;
 import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.resolve.TableArguments;
@@ -54,9 +55,7 @@ final class TaskListings {
                 .text("state", TaskListings::state)
                 .text("definition", task -> task.definition().shown(TaskDefinition.BODY))
                 .text("condition", task -> task.definition().shown(TaskDefinition.CONDITION))
-                .text(
-                        "allow_overlapping_execution",
-                        task -> task.definition().overlap() != TaskOption.Overlap.NO_OVERLAP)
+                .text("allow_overlapping_execution", task -> task.definition().overlap() != OverlapPolicy.NO_OVERLAP)
                 .text("error_integration", task -> null)
                 .instant("last_committed_on", task -> task.definition().state().resumedOn())
                 .instant(
@@ -145,8 +144,7 @@ final class TaskListings {
         if (limit < 1 || limit > MAX_LIMIT) {
             throw ErrorCode.INVALID_ARGUMENT.error("RESULT_LIMIT must be from 1 to " + MAX_LIMIT);
         }
-        StatementContext monitor =
-                context.rights().hasOnAccount(Privilege.MONITOR_EXECUTION) ? context.unchecked() : context;
+        StatementContext monitor = monitor(context);
         List<TaskEvent> runs =
                 new ArrayList<>(TaskEvent.latest(monitor.history(TaskEvent.TOPIC, Privilege.MONITOR), context.now()));
         Map<String, Instant> next = new HashMap<>();
@@ -164,6 +162,11 @@ final class TaskListings {
                         .sorted(Comparator.comparing(TaskEvent::started).reversed())
                         .limit(limit)
                         .toList());
+    }
+
+    /** Returns the context to read histories in. MONITOR EXECUTION opens those of all tasks. */
+    static StatementContext monitor(StatementContext context) {
+        return context.rights().hasOnAccount(Privilege.MONITOR_EXECUTION) ? context.unchecked() : context;
     }
 
     private static Predicate<TaskEvent> wanted(TableArguments arguments) {

@@ -1,6 +1,7 @@
 package dev.firn.dynamic.internal.task;
 
 import dev.firn.api.FirnException;
+import dev.firn.dynamic.TaskSpec.OverlapPolicy;
 import dev.firn.sql.spi.syntax.Options;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -11,10 +12,10 @@ enum TaskOption {
     SCHEDULE("", (options, name) -> options.text(name).map(text -> checked(text, TaskSchedule::parse, options, name))),
     CONFIG("", (options, name) -> options.text(name).map(text -> checked(text, TaskConfig::check, options, name))),
     OVERLAP_POLICY(
-            Overlap.NO_OVERLAP.name(),
-            (options, name) -> options.choice(name, Overlap.class)
+            OverlapPolicy.NO_OVERLAP.name(),
+            (options, name) -> options.choice(name, OverlapPolicy.class)
                     .or(() -> options.flag("ALLOW_OVERLAPPING_EXECUTION")
-                            .map(allow -> allow ? Overlap.ALLOW_CHILD_OVERLAP : Overlap.NO_OVERLAP))),
+                            .map(allow -> allow ? OverlapPolicy.ALLOW_CHILD_OVERLAP : OverlapPolicy.NO_OVERLAP))),
     USER_TASK_TIMEOUT_MS("3600000", (options, name) -> options.integer(name, 0, 604_800_000)),
     SUSPEND_TASK_AFTER_NUM_FAILURES("10", (options, name) -> options.integer(name, 0, Integer.MAX_VALUE)),
     TASK_AUTO_RETRY_ATTEMPTS("0", (options, name) -> options.integer(name, 0, 30)),
@@ -24,13 +25,6 @@ enum TaskOption {
     SERVERLESS_TASK_MIN_STATEMENT_SIZE("", Options::keyword),
     SERVERLESS_TASK_MAX_STATEMENT_SIZE("", Options::keyword),
     TARGET_COMPLETION_INTERVAL("", Options::text);
-
-    /** Whether a run of a graph may start before the last has ended. */
-    enum Overlap {
-        NO_OVERLAP,
-        ALLOW_CHILD_OVERLAP,
-        ALLOW_ALL_OVERLAP
-    }
 
     private final String initial;
 

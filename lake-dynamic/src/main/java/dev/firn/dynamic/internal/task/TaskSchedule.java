@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -57,8 +58,7 @@ interface TaskSchedule {
         Matcher interval = INTERVAL.matcher(text);
         Matcher cron = CRON.matcher(text);
         if (interval.matches()) {
-            int unit = interval.group(2) != null ? 1 : interval.group(3) != null ? 60 : 3600;
-            return every(Duration.ofSeconds(Long.parseLong(interval.group(1)) * unit), text);
+            return every(length(interval), text);
         } else if (!cron.matches()) {
             throw invalid(text, "Write '5 MINUTES', or 'USING CRON minute hour day month weekday zone'.");
         }
@@ -76,6 +76,19 @@ interface TaskSchedule {
             throw invalid(text, "The fields are minute 0-59, hour 0-23, day 1-31 or L, month 1-12 and weekday 0-6.")
                     .causedBy(e);
         }
+    }
+
+    /** Returns text that is the same for all spellings of a schedule. */
+    static String canonical(String text) {
+        Matcher interval = INTERVAL.matcher(text);
+        return interval.matches()
+                ? length(interval).toString()
+                : text.strip().replaceAll("\\s+", " ").toUpperCase(Locale.ROOT);
+    }
+
+    private static Duration length(Matcher interval) {
+        int unit = interval.group(2) != null ? 1 : interval.group(3) != null ? 60 : 3600;
+        return Duration.ofSeconds(Long.parseLong(interval.group(1)) * unit);
     }
 
     private static TaskSchedule every(Duration interval, String text) {

@@ -1,5 +1,6 @@
 package dev.firn.dynamic.internal.task;
 
+import dev.firn.dynamic.SchedulingState;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -29,6 +30,22 @@ record TaskState(
 
     boolean isStarted() {
         return resumedOn.isPresent();
+    }
+
+    SchedulingState scheduling() {
+        if (isStarted()) {
+            return SchedulingState.RUNNING;
+        }
+        return suspended.map(Suspended::reason).equals(Optional.of(Reason.SUSPENDED_DUE_TO_ERRORS))
+                ? SchedulingState.SUSPENDED_BY_FAILURES
+                : SchedulingState.SUSPENDED;
+    }
+
+    /** Returns the state for a new schedule, whose ticks count from now. Those that it would have had are not made up for. */
+    TaskState rescheduled(Instant now) {
+        return isStarted()
+                ? new TaskState(Optional.of(now), suspended, settledTo.filter(now::isBefore), failures, version)
+                : this;
     }
 
     TaskState resumed(Instant now) {

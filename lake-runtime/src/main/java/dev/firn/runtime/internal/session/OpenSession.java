@@ -11,7 +11,8 @@ import dev.firn.dml.internal.upkeep.SessionUpkeep;
 import dev.firn.dynamic.ChangeStream;
 import dev.firn.dynamic.DynamicTable;
 import dev.firn.dynamic.DynamicTables;
-import dev.firn.dynamic.internal.stream.SessionStream;
+import dev.firn.dynamic.Streams;
+import dev.firn.dynamic.Tasks;
 import dev.firn.external.ExternalTable;
 import dev.firn.external.LoadedFile;
 import dev.firn.external.internal.loader.LocalLoad;
@@ -93,7 +94,17 @@ public final class OpenSession extends Interpreter implements Session {
 
     @Override
     public ChangeStream stream(String name) {
-        return new SessionStream(Name.parse(name), this);
+        return streams().get(name);
+    }
+
+    @Override
+    public Streams streams() {
+        return api(Streams.class);
+    }
+
+    @Override
+    public Tasks tasks() {
+        return api(Tasks.class);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.firn.statement.spi.ddl;
 
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.external.LinkedDatabases;
 import dev.firn.catalog.spi.object.CatalogObject;
@@ -12,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -66,10 +69,7 @@ public final class DdlScript {
         Step step = new Step(
                 steps.size(),
                 object,
-                ObjectTypes.of(context)
-                        .named(object.kind())
-                        .map(type -> type.print(object, qualified, context))
-                        .orElseGet(() -> "-- Left out: " + object.title().replaceAll("\\R", " ")));
+                print(object).orElseGet(() -> "-- Left out: " + object.title().replaceAll("\\R", " ")));
         steps.add(step);
         // What a linked database holds comes from its catalog.
         boolean holds = object.is(Kinds.SCHEMA)
@@ -84,6 +84,18 @@ public final class DdlScript {
                     .forEach(child -> collect(child).after(step));
         }
         return step;
+    }
+
+    /** A schema's script leaves out an object whose definition the session may not read, though it may use the object. */
+    private Optional<String> print(CatalogObject<?> object) {
+        try {
+            return ObjectTypes.of(context).named(object.kind()).map(type -> type.print(object, qualified, context));
+        } catch (FirnException e) {
+            if (steps.isEmpty() || e.code() != ErrorCode.NOT_AUTHORIZED) {
+                throw e;
+            }
+            return Optional.empty();
+        }
     }
 
     /** Tells whether an object's definition never names another object of a schema. */

@@ -21,6 +21,7 @@ public final class DdlWriter {
     private final List<String> clauses = new ArrayList<>();
     private String elements = "";
     private String body = "";
+    private List<String> schema = List.of();
 
     /** Lists the columns after the name, and then constraints as SQL. It does nothing if there are none. */
     public DdlWriter columns(List<ColumnSpec> columns, String... constraints) {
@@ -105,6 +106,20 @@ public final class DdlWriter {
         return option("COMMENT", text.isEmpty() ? null : text);
     }
 
+    /**
+     * Returns another object's full name as the statement should have it. Unless the statement's names are qualified, that is
+     * without the database and schema that it shares with the new object, so that the statement also runs in a copy of them.
+     */
+    public Name relative(Name other) {
+        List<String> parts = other.parts();
+        int shared = 0;
+        while (shared < Math.min(schema.size(), parts.size() - 1)
+                && schema.get(shared).equals(parts.get(shared))) {
+            shared++;
+        }
+        return new Name(parts.subList(shared, parts.size()));
+    }
+
     /** Ends the statement with AS and this SQL. */
     public DdlWriter as(String sql) {
         body = " as " + SourceMap.trimmed(sql);
@@ -115,6 +130,8 @@ public final class DdlWriter {
     public static <S extends ObjectSpec<S>> String statement(
             String kind, S spec, SqlAdapter<S> sql, boolean qualified) {
         DdlWriter ddl = new DdlWriter();
+        List<String> parts = spec.name().parts();
+        ddl.schema = qualified ? List.of() : parts.subList(0, parts.size() - 1);
         sql.write(spec, ddl);
         spec.parameters()
                 .forEach((name, value) ->

@@ -24,6 +24,7 @@ import dev.firn.statement.spi.session.SessionState;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -49,6 +50,14 @@ public final class Moments {
         TableSource present = TableSource.of(context.transaction().tables().load(owner));
         return moment.flatMap(past -> present.atSnapshot(new Moments(context).snapshot(present.table(), past)))
                 .orElse(present);
+    }
+
+    /** Returns the moment that {@code AT(TIMESTAMP => ...)} would name. */
+    public static Moment at(Instant time) {
+        OffsetDateTime value = time.atOffset(ZoneOffset.UTC);
+        Node point = new Node.Literal(value, SqlType.TIMESTAMP_LTZ, Position.NONE);
+        return new Moment(
+                new Travel(false, "TIMESTAMP", point, Position.NONE), new Expr.Constant(value, SqlType.TIMESTAMP_LTZ));
     }
 
     public Moment evaluate(Travel clause) {
