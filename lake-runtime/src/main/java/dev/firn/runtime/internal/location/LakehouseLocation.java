@@ -13,11 +13,11 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.UUID;
 
-/** Where a lakehouse is, and all that follows from that. Two are equal if they are the same place. */
+/** Where a lakehouse is, which decides its metastore and its defaults. Two locations are equal if they name one place. */
 public sealed interface LakehouseLocation {
     OpenMetastore openMetastore(OpenVolumes volumes, Settings settings);
 
-    /** Returns where tables go if no setting says, given where they have gone so far. */
+    /** Returns the default volume for when no setting gives one; {@code previous} is the one that the lakehouse has stored. */
     StorageLocation defaultVolume(Optional<StorageLocation> previous, Settings settings);
 
     /** Returns the folder for the cache and for scratch space, if no setting names theirs. */
@@ -25,7 +25,7 @@ public sealed interface LakehouseLocation {
         return UserFolders.cache(settings.environment());
     }
 
-    /** Returns what guards literal secrets if no setting gives a key. */
+    /** Returns how stored credentials are encrypted if the setting secret_key is absent. */
     default Secrets secrets() {
         return Secrets.withoutKey();
     }
@@ -84,7 +84,7 @@ public sealed interface LakehouseLocation {
                     .orElse("password", settings.get(Setting.METASTORE_PASSWORD)));
         }
 
-        /** The first opener's choice holds for all, or each machine would put tables where no other finds them. */
+        /** The first opener's folder is kept, as otherwise each machine would put tables where no other finds them. */
         @Override
         public StorageLocation defaultVolume(Optional<StorageLocation> previous, Settings settings) {
             return previous.orElseGet(() -> StorageLocation.local(
