@@ -9,6 +9,8 @@ import dev.firn.api.FirnException;
 import dev.firn.api.ObjectCollection;
 import dev.firn.api.ObjectSpec;
 import dev.firn.dml.TableWrites;
+import dev.firn.dml.TypedTable;
+import dev.firn.dml.TypedWrites;
 import dev.firn.dml.Upkeep;
 import dev.firn.dml.Upsert;
 import dev.firn.dynamic.ChangeBatch;
@@ -178,6 +180,8 @@ class NoGrantsTest {
     private static final Set<String> FREE_METHODS = Set.of(
             "name",
             "batch",
+            "as",
+            "asMaps",
             "tables",
             "steps",
             "dryRun",
@@ -295,7 +299,11 @@ class NoGrantsTest {
                     session.upkeep().tables("secret_table"),
                     Upkeep.class,
                     session.table("secret_table").batch("b"),
-                    TableWrites.class));
+                    TableWrites.class,
+                    session.table("secret_table").asMaps(),
+                    TypedTable.class,
+                    session.table("secret_table").asMaps().batch("b"),
+                    TypedWrites.class));
             for (Method finder : Session.class.getMethods()) {
                 if (!FREE_METHODS.contains(finder.getName()) && finder.getParameterCount() == 1) {
                     handles.put(finder.invoke(session, arguments(finder)), finder.getReturnType());
@@ -387,6 +395,7 @@ class NoGrantsTest {
                 List.class, List.of("x"),
                 Expression.class, Expressions.alwaysTrue(),
                 Upsert.class, Upsert.byKey("n"),
+                Class.class, Long.class,
                 Consumer.class, (Consumer<Object>) unused -> {});
         return Stream.of(method.getParameterTypes())
                 .map(type -> type.isArray() ? Array.newInstance(type.getComponentType(), 0) : values.get(type))

@@ -159,7 +159,9 @@ class JavaRecordsTest extends RowsFixture {
     void anInstantIsTheSameWhateverTheColumnAndTheSessionsZone() {
         record Seen(Instant wall, Instant local, Instant zoned) {}
         session.execute("ALTER SESSION SET TIMEZONE = 'Asia/Tokyo'");
-        TypedTable<Seen> table = table("(wall TIMESTAMP_NTZ, local TIMESTAMP_LTZ, zoned TIMESTAMP_TZ)", Seen.class);
+        TypedTable<Seen> table = table(
+                "(wall TIMESTAMP_NTZ, local TIMESTAMP_LTZ, zoned TIMESTAMP_TZ NOT NULL) PARTITION BY (HOUR(zoned))",
+                Seen.class);
 
         table.append(List.of(new Seen(NOON, NOON, NOON.plusNanos(999))));
         session.table("t")
@@ -381,6 +383,23 @@ class JavaRecordsTest extends RowsFixture {
         assertThat(rows("SELECT * FROM u")).isEqualTo(expected);
         session.table("u").asMaps().overwrite(session.table("t").asMaps().scan());
         assertThat(rows("SELECT * FROM u")).isEqualTo(expected);
+    }
+
+    @Test
+    void aBadRecordAfterManyGoodOnesChangesNothing() {
+        TypedTable<Order> table = table("(id INT, sku VARCHAR(6), units INT, placed_at TIMESTAMP_TZ)", Order.class);
+        session.execute("ALTER TABLE t CLUSTER BY (placed_at)");
+
+        refused(
+                () -> table.append(LongStream.range(50_000, 200_000).mapToObj(id -> order(id, 1))::iterator),
+                ErrorCode.STRING_TOO_LONG,
+                "record 50001");
+        table.append(LongStream.range(0, 20_000).mapToObj(id -> order(id, 1))::iterator);
+
+        assertThat(rows("SELECT COUNT(*), SUM(id) FROM t")).containsExactly("20000|199990000");
+        assertThat(table.scan(Expressions.greaterThan(
+                        "placed_at", NOON.plusSeconds(19_998).toString())))
+                .containsExactly(order(19_999, 1));
     }
 
     @Test

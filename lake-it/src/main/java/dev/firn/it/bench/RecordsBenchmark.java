@@ -29,10 +29,12 @@ import org.jspecify.annotations.Nullable;
  * written by hand for each record class: its appender fills a table in memory, which COPY writes as Parquet, and its JDBC
  * result over that file is mapped with the typed getters.
  *
- * <p>The system properties are {@code records} (1000000), {@code runs} (9) and {@code shapes} (all of them).
+ * <p>The system properties are {@code records} (1000000), {@code runs} (9), {@code shapes} (all of them) and
+ * {@code timestamp}, the type of the column for an instant (TIMESTAMP_LTZ).
  */
 final class RecordsBenchmark implements Benchmark {
     private static final double TARGET = 1.3;
+    private static final String TIMESTAMP = System.getProperty("timestamp", "TIMESTAMP_LTZ");
     private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
 
     private record Reading(long id, int sensor, double value, boolean valid) {}
@@ -93,7 +95,7 @@ final class RecordsBenchmark implements Benchmark {
             new Shape<>(
                     "mixed",
                     Order.class,
-                    "id BIGINT, customer VARCHAR, amount DECIMAL(12,2), placed_at TIMESTAMP WITH TIME ZONE,"
+                    "id BIGINT, customer VARCHAR, amount DECIMAL(12,2), placed_at TIMESTAMPTZ,"
                             + " shipped_on DATE, units INT, note VARCHAR",
                     RecordsBenchmark::order,
                     Order::id,
@@ -145,7 +147,7 @@ final class RecordsBenchmark implements Benchmark {
                 .mapToObj(id -> shape.generator.apply(id, random))
                 .toList();
         int runs = Integer.getInteger("runs", 9);
-        firn.execute("CREATE TABLE " + shape.name + " (" + shape.columns + ")");
+        firn.execute("CREATE TABLE " + shape.name + " (" + shape.columns.replace("TIMESTAMPTZ", TIMESTAMP) + ")");
         TypedTable<T> table = firn.table(shape.name).as(shape.type);
         report.compare(
                 "append, " + shape.name,

@@ -3,6 +3,7 @@ package dev.firn.dml.internal.records;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
+import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.Upsert;
 import dev.firn.dml.internal.records.InputColumns.Binding;
@@ -39,7 +40,20 @@ final class RecordInput<T> {
      * @param rows a value for each of the ordinals; for an upsert, then whether the record is a delete, and its number
      * @param key the ordinals of an upsert's key, as the ordering is of its ordering column
      */
-    record Loaded(Target target, Plan rows, List<Integer> ordinals, List<Integer> key, Optional<Integer> ordering) {}
+    record Loaded(Target target, Plan rows, List<Integer> ordinals, List<Integer> key, Optional<Integer> ordering) {
+        /** Returns whole rows to insert. An instant is not given an offset, as a data file would only drop it again. */
+        Plan newRows() {
+            List<Assignment> whole =
+                    new ArrayList<>(((Plan.Project) target.complete(rows, ordinals, Position.NONE)).assignments());
+            for (int i = 0; i < ordinals.size(); i++) {
+                Column given = rows.output().get(i);
+                if (whole.get(ordinals.get(i)).column().type().equals(SqlType.TIMESTAMP_TZ)) {
+                    whole.set(ordinals.get(i), new Assignment(given.copy(), given.reference()));
+                }
+            }
+            return new Plan.Project(rows, whole);
+        }
+    }
 
     /** Loaded rows that have the same fields, and those of the bindings whose absence they track. */
     private record Run<T>(Plan rows, List<Binding<T>> bindings, List<Binding<T>> tracked) {}
@@ -74,12 +88,17 @@ final class RecordInput<T> {
         }
         Target evolved =
                 columns.evolve(context) ? Target.named(new ObjectName(table.name(), Position.NONE), context) : target;
-        List<Plan> aligned =
-                runs.stream().map(run -> aligned(run, rows.bindings(), evolved)).toList();
-        Plan all = Plans.unionAll(
-                aligned, aligned.get(0).output().stream().map(Column::copy).toList());
+        Plan all = format.isSparse() || rows.bindings().isEmpty()
+                ? union(runs, rows.bindings(), evolved)
+                : runs.get(0).rows();
         List<Integer> ordinals = rows.bindings().stream().map(Binding::ordinal).toList();
         return Optional.of(new Loaded(evolved, all, ordinals, columns.key(), columns.ordering()));
+    }
+
+    private Plan union(List<Run<T>> runs, List<Binding<T>> all, Target target) {
+        List<Plan> aligned = runs.stream().map(run -> aligned(run, all, target)).toList();
+        return Plans.unionAll(
+                aligned, aligned.get(0).output().stream().map(Column::copy).toList());
     }
 
     /** Returns a run's rows with a value for each of all the bindings, in the type of its column. */

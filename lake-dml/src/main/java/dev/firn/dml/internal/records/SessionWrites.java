@@ -75,9 +75,7 @@ class SessionWrites<T> implements TypedWrites<T> {
             Target target = loaded.map(RecordInput.Loaded::target).orElse(before);
             TableWriter writer = target.writer();
             replacement.delete(target, writer, context);
-            long count = loaded.map(
-                            given -> writer.insert(target.complete(given.rows(), given.ordinals(), Position.NONE)))
-                    .orElse(0L);
+            long count = loaded.map(given -> writer.insert(given.newRows())).orElse(0L);
             writer.stage();
             return count;
         });

@@ -21,7 +21,6 @@ import dev.firn.volume.spi.HeldFiles;
 import dev.firn.volume.spi.file.Folders;
 import dev.firn.volume.spi.file.LostCopyException;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -37,7 +36,6 @@ import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.duckdb.DuckDBAppender;
 import org.jspecify.annotations.Nullable;
 
 /** A connection of its own to DuckDB. What it materialises are temporary tables, with columns f0, f1 and so on. */
@@ -154,48 +152,18 @@ final class DuckDbWorkspace implements Workspace {
         String name = "m" + ++tables;
         String columns = each(encodings, i -> "w" + i + " " + encodings.get(i).wireType());
         String decoded = each(encodings, i -> encodings.get(i).decode("w" + i) + " AS f" + i);
-        long count = 0;
         try {
             link().run("CREATE TEMP TABLE w" + name + " (" + columns + "); CREATE TEMP VIEW " + name + " AS SELECT "
                             + decoded + " FROM w" + name)
                     .close();
-            try (DuckDBAppender appender = link().connection().createAppender("temp", "main", "w" + name)) {
-                for (Iterator<Row> rows : List.of(first.iterator(), rest)) {
-                    for (; rows.hasNext(); count++) {
-                        cancellation.check();
-                        append(appender, rows.next(), encodings);
-                    }
-                }
-                appender.flush();
-            }
+            return new Materialized(name, fields, RowLoader.load(link(), "w" + name, encodings, first, rest));
         } catch (SQLException e) {
             throw link().explain(e);
         }
-        return new Materialized(name, fields, count);
     }
 
     private static String each(List<DuckDbEncoding> columns, IntFunction<String> sql) {
         return IntStream.range(0, columns.size()).mapToObj(sql).collect(Collectors.joining(", "));
-    }
-
-    private static void append(DuckDBAppender appender, Row row, List<DuckDbEncoding> encodings) throws SQLException {
-        appender.beginRow();
-        for (int i = 0; i < encodings.size(); i++) {
-            Object value = row.get(i);
-            if (value == null) {
-                appender.appendNull();
-                continue;
-            }
-            Object wire = encodings.get(i).toWire().apply(value);
-            switch (encodings.get(i).wire()) {
-                case BOOLEAN -> appender.append((Boolean) wire);
-                case BIGINT -> appender.append((Long) wire);
-                case DOUBLE -> appender.append((Double) wire);
-                case DECIMAL -> appender.append((BigDecimal) wire);
-                case VARCHAR -> appender.append((String) wire);
-            }
-        }
-        appender.endRow();
     }
 
     @Override

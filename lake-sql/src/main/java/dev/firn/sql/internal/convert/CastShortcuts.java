@@ -25,6 +25,10 @@ public final class CastShortcuts {
     private static final String DATE = "[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}";
     private static final String TIMESTAMP = DATE + "([ T]([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,6})?Z?)?";
 
+    // A TIMESTAMP_TZ is one number: its microseconds, and then four digits for its offset in minutes plus one day.
+    private static final String WITH_UTC_OFFSET = "CAST(CAST(epoch_us(#1) AS HUGEINT) * 10000 + 1440 AS #T)";
+    private static final String WITHOUT_OFFSET = "make_timestamptz(CAST(CAST(#1 AS HUGEINT) // 10000 AS BIGINT))";
+
     private CastShortcuts() {}
 
     static Expr of(Expr.Call call, Operation kernel) {
@@ -55,7 +59,7 @@ public final class CastShortcuts {
         } else if (from.kind() == Kind.VARCHAR) {
             return fromText("#1", to, utc);
         }
-        return from.isNumeric() ? fromNumber(from, to) : fromOther(from, to);
+        return from.isNumeric() ? fromNumber(from, to) : fromOther(from, to, utc);
     }
 
     private static Shortcut fromJson(SqlType to, boolean utc) {
@@ -130,9 +134,13 @@ public final class CastShortcuts {
                         + "0".repeat(finer) + ")");
     }
 
-    private static Shortcut fromOther(SqlType from, SqlType to) {
+    private static Shortcut fromOther(SqlType from, SqlType to, boolean utc) {
         if (from.kind() == Kind.BOOLEAN) {
             return to.kind() == Kind.INTEGER ? NATIVE : NONE;
+        } else if (from.kind() == Kind.TIMESTAMP_LTZ && to.kind() == Kind.TIMESTAMP_TZ && utc) {
+            return always(WITH_UTC_OFFSET);
+        } else if (from.kind() == Kind.TIMESTAMP_TZ && to.kind() == Kind.TIMESTAMP_LTZ) {
+            return when("#1 >= 0", WITHOUT_OFFSET);
         } else if (!to.isTemporal() || from.kind() == Kind.TIMESTAMP_TZ || to.kind() == Kind.TIMESTAMP_TZ) {
             return NONE;
         } else if (from.kind() == Kind.TIMESTAMP_LTZ) {
