@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Gauges for each dynamic table, which come and go with it. All that are read within a second share one view of the metastore. */
+/** The gauges of each dynamic table, which come and go with it. Reads within a second share one view of the metastore. */
 final class DynamicTableGauges {
     private static final Duration SHARED_FOR = Duration.ofSeconds(1);
 
@@ -42,7 +42,7 @@ final class DynamicTableGauges {
 
     static DynamicTableGauges bind(Catalog catalog, MeterRegistry registry) {
         DynamicTableGauges lags = new DynamicTableGauges(catalog, registry);
-        // Reading this gauge is also what finds new tables while there is no other.
+        // Reading any gauge finds new tables. While there are no tables, this is the only gauge.
         Gauge.builder("firn.dynamic.tables", () -> lags.recent().size())
                 .description("How many dynamic tables there are")
                 .register(registry);
