@@ -49,7 +49,7 @@ public final class DeltaDerivation {
             case UNION_ALL -> Delta.sum(plan.inputs().stream().map(this::of).toList(), plan.output());
             case SHARED -> settled(((Plan.Shared) plan).input());
             case INNER_JOIN -> InnerJoinRule.delta((Plan.Join) plan, this);
-            case MATCHING -> OuterJoinRule.delta((Plan.Join) plan, this);
+            case OUTER_JOIN -> OuterJoinRule.delta((Plan.Join) plan, this);
             case DEPENDENT -> DependentRule.delta(plan, this);
             case GROUPS, PARTITIONS, EQUAL_ROWS -> RegroupRule.delta(plan, this);
             case RERUN -> between(before(plan), plan);

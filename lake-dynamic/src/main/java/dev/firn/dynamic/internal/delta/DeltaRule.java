@@ -2,6 +2,7 @@ package dev.firn.dynamic.internal.delta;
 
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.PlanVisitor;
 
 /** How the change of one operator follows from the changes below it. */
 public enum DeltaRule {
@@ -11,7 +12,7 @@ public enum DeltaRule {
     UNION_ALL("passes on the changed rows"),
     SHARED("works out its change once for all its readers"),
     INNER_JOIN("joins each side's changed rows to the other side, read within the range of their keys"),
-    MATCHING("joins the changed rows, and again those whose matches changed, old against new"),
+    OUTER_JOIN("joins the changed rows, and again those whose matches changed, old against new"),
     DEPENDENT("is applied to the changed rows, and again to those that a subquery's change or the clock can affect"),
     GROUPS("computes the touched groups again, old against new"),
     PARTITIONS("computes the touched partitions again, old against new"),
@@ -27,29 +28,88 @@ public enum DeltaRule {
     /** Takes an operator of a plan in {@link NormalForm} that has no {@link FullRefreshReason}. */
     public static DeltaRule of(Plan plan) {
         boolean dependent = plan.exprs().stream().anyMatch(expr -> Exprs.hasSubquery(expr) || CurrentTime.isIn(expr));
-        if (plan instanceof Plan.Join join && join.lateral()) {
-            return DEPENDENT;
-        } else if (plan instanceof Plan.Filter || plan instanceof Plan.Project || plan instanceof Plan.Unnest) {
-            return dependent ? DEPENDENT : ROW_WISE;
+        DeltaRule plain = plan.accept(new ByOperator());
+        if (!dependent || plain == DEPENDENT) {
+            return plain;
         }
-        return dependent ? RERUN : ofIndependent(plan);
+        return plain == ROW_WISE && !(plan instanceof Plan.Sort) ? DEPENDENT : RERUN;
     }
 
-    private static DeltaRule ofIndependent(Plan plan) {
-        if (plan instanceof Plan.Scan) {
+    /** Gives the rule of an operator whose expressions read neither a subquery nor the clock. */
+    private static final class ByOperator implements PlanVisitor<DeltaRule> {
+        @Override
+        public DeltaRule visitScan(Plan.Scan scan) {
             return SOURCE;
-        } else if (plan instanceof Plan.Join join) {
-            return join.kind() == Plan.JoinKind.INNER ? INNER_JOIN : MATCHING;
-        } else if (plan instanceof Plan.Aggregate) {
+        }
+
+        @Override
+        public DeltaRule visitValues(Plan.Values values) {
+            return CONSTANT;
+        }
+
+        @Override
+        public DeltaRule visitRange(Plan.Range range) {
+            return CONSTANT;
+        }
+
+        @Override
+        public DeltaRule visitFilter(Plan.Filter filter) {
+            return ROW_WISE;
+        }
+
+        @Override
+        public DeltaRule visitProject(Plan.Project project) {
+            return ROW_WISE;
+        }
+
+        @Override
+        public DeltaRule visitJoin(Plan.Join join) {
+            if (join.lateral()) {
+                return DEPENDENT;
+            }
+            return join.kind() == Plan.JoinKind.INNER ? INNER_JOIN : OUTER_JOIN;
+        }
+
+        @Override
+        public DeltaRule visitAggregate(Plan.Aggregate aggregate) {
             return GROUPS;
-        } else if (plan instanceof Plan.Window) {
+        }
+
+        @Override
+        public DeltaRule visitWindow(Plan.Window window) {
             return PARTITIONS;
-        } else if (plan instanceof Plan.SetOperation set) {
+        }
+
+        @Override
+        public DeltaRule visitUnnest(Plan.Unnest unnest) {
+            return ROW_WISE;
+        }
+
+        @Override
+        public DeltaRule visitSetOperation(Plan.SetOperation set) {
             return set.operator() == Plan.SetOperator.UNION_ALL ? UNION_ALL : EQUAL_ROWS;
-        } else if (plan instanceof Plan.Shared) {
+        }
+
+        @Override
+        public DeltaRule visitSort(Plan.Sort sort) {
+            return ROW_WISE;
+        }
+
+        @Override
+        public DeltaRule visitRecursion(Plan.Recursion recursion) {
+            // Recursion rules out incremental refresh, so no change is ever derived through it.
+            return CONSTANT;
+        }
+
+        @Override
+        public DeltaRule visitLastRows(Plan.LastRows last) {
+            return CONSTANT;
+        }
+
+        @Override
+        public DeltaRule visitShared(Plan.Shared shared) {
             return SHARED;
         }
-        return plan instanceof Plan.Sort ? ROW_WISE : CONSTANT;
     }
 
     /** Returns a predicate, whose subject is the operator. */

@@ -5,6 +5,7 @@ import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
 import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.PlanVisitor;
 import dev.firn.sql.spi.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +33,7 @@ public record FullRefreshReason(String what) {
         return operator.exprs().stream()
                 .flatMap(expr -> inExpression(expr, operator).stream())
                 .findFirst()
-                .or(() -> stored.equals(Optional.of(operator)) ? Optional.empty() : inOperator(operator))
+                .or(() -> stored.equals(Optional.of(operator)) ? Optional.empty() : operator.accept(new InOperator()))
                 .map(FullRefreshReason::new);
     }
 
@@ -53,18 +54,82 @@ public record FullRefreshReason(String what) {
                 && !Operations.isNow(call);
     }
 
-    private static Optional<String> inOperator(Plan plan) {
-        if (plan instanceof Plan.Sort sort && (sort.limit().isPresent() || sort.offset() > 0)) {
-            return Optional.of("LIMIT");
-        } else if (plan instanceof Plan.Recursion) {
-            return Optional.of("recursion");
-        } else if (plan instanceof Plan.Join join && join.kind() == Plan.JoinKind.ASOF) {
-            return Optional.of("an ASOF JOIN, whose ties may fall either way");
-        } else if (plan instanceof Plan.Window
-                && !plan.exprs().stream().allMatch(function -> TieBreaking.canBreak((Expr.Window) function))) {
-            return Optional.of("a floating-point or order-dependent function of a moving frame below another operator");
+    /** Names what in an operator itself rules out incremental refresh. */
+    private static final class InOperator implements PlanVisitor<Optional<String>> {
+        @Override
+        public Optional<String> visitScan(Plan.Scan scan) {
+            return Optional.empty();
         }
-        return Optional.empty();
+
+        @Override
+        public Optional<String> visitValues(Plan.Values values) {
+            return Optional.empty();
+        }
+
+        @Override
+        public Optional<String> visitRange(Plan.Range range) {
+            return Optional.empty();
+        }
+
+        @Override
+        public Optional<String> visitFilter(Plan.Filter filter) {
+            return Optional.empty();
+        }
+
+        @Override
+        public Optional<String> visitProject(Plan.Project project) {
+            return Optional.empty();
+        }
+
+        @Override
+        public Optional<String> visitJoin(Plan.Join join) {
+            return join.kind() == Plan.JoinKind.ASOF
+                    ? Optional.of("an ASOF JOIN, whose ties may fall either way")
+                    : Optional.empty();
+        }
+
+        @Override
+        public Optional<String> visitAggregate(Plan.Aggregate aggregate) {
+            return Optional.empty();
+        }
+
+        @Override
+        public Optional<String> visitWindow(Plan.Window window) {
+            return window.exprs().stream().allMatch(function -> TieBreaking.canBreak((Expr.Window) function))
+                    ? Optional.empty()
+                    : Optional.of(
+                            "a floating-point or order-dependent function of a moving frame below another operator");
+        }
+
+        @Override
+        public Optional<String> visitUnnest(Plan.Unnest unnest) {
+            return Optional.empty();
+        }
+
+        @Override
+        public Optional<String> visitSetOperation(Plan.SetOperation set) {
+            return Optional.empty();
+        }
+
+        @Override
+        public Optional<String> visitSort(Plan.Sort sort) {
+            return sort.limit().isPresent() || sort.offset() > 0 ? Optional.of("LIMIT") : Optional.empty();
+        }
+
+        @Override
+        public Optional<String> visitRecursion(Plan.Recursion recursion) {
+            return Optional.of("recursion");
+        }
+
+        @Override
+        public Optional<String> visitLastRows(Plan.LastRows last) {
+            return Optional.empty();
+        }
+
+        @Override
+        public Optional<String> visitShared(Plan.Shared shared) {
+            return Optional.empty();
+        }
     }
 
     /** Returns a sentence, without its full stop. */

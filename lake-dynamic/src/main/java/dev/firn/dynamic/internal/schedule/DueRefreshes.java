@@ -98,7 +98,7 @@ final class DueRefreshes {
     }
 
     /** Returns the tables to refresh now: upstream first, failing ones last, and otherwise by when their lag runs out. */
-    List<CatalogObject<DynamicTableDefinition>> wave() {
+    List<CatalogObject<DynamicTableDefinition>> tables() {
         Set<String> taken = new HashSet<>(busy);
         due.forEach(entry -> taken.addAll(reserved(entry)));
         return graph.closure(due.stream()
@@ -130,7 +130,7 @@ final class DueRefreshes {
 
     /** Returns when there will next be a wave, as far as can be told before the busy tables are done. */
     Optional<Instant> next() {
-        if (!wave().isEmpty()) {
+        if (!tables().isEmpty()) {
             return Optional.of(Instant.MIN);
         }
         return Stream.concat(

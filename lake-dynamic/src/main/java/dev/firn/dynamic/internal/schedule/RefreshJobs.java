@@ -99,7 +99,7 @@ public final class RefreshJobs implements Registry.JobSource {
                 // Read before the view, so that a table which is free in it has its last refresh in the view.
                 Set<String> taken = Set.copyOf(busy.keySet());
                 graph = edges.in(context);
-                tables = new DueRefreshes(graph, taken, once, context.now()).wave();
+                tables = new DueRefreshes(graph, taken, once, context.now()).tables();
                 tables.forEach(table -> busy.put(table.id(), claim));
             }
             try {

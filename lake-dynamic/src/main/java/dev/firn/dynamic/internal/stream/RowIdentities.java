@@ -17,6 +17,7 @@ import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
 import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.PlanVisitor;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.plan.Relation;
 import dev.firn.statement.spi.StatementContext;
@@ -31,9 +32,11 @@ import java.util.stream.Stream;
  * Makes a plan carry the identity of its rows: a table's own, a pair of them through a join, and one with the number of
  * its branch through UNION ALL. It refuses the operators whose rows have none.
  */
-final class RowIdentities {
+final class RowIdentities implements PlanVisitor<RowIdentities.Identified> {
+    private static final String GENERATED = "a table function or recursion";
+
     private final StatementContext context;
-    private final IdentityHashMap<Plan, Identified> shared = new IdentityHashMap<>();
+    private final IdentityHashMap<Plan, Identified> identified = new IdentityHashMap<>();
 
     /**
      * A plan with more columns.
@@ -67,47 +70,105 @@ final class RowIdentities {
 
     Identified of(Plan plan) {
         plan.exprs().forEach(RowIdentities::check);
-        if (plan instanceof Plan.Scan scan) {
-            return scan(scan);
-        } else if (plan instanceof Plan.Project project) {
-            Identified input = of(project.input());
-            List<Assignment> kept = input.identity().stream()
-                    .map(part -> Assignment.of(part.name(), part.reference()))
-                    .toList();
-            return new Identified(
-                    new Plan.Project(
-                            input.plan(),
-                            Stream.concat(project.assignments().stream(), kept.stream())
-                                    .toList()),
-                    kept.stream().map(Assignment::column).toList(),
-                    input.complete());
-        } else if (plan instanceof Plan.Filter
-                || (plan instanceof Plan.Sort sort && sort.limit().isEmpty() && sort.offset() == 0)) {
-            return over(plan);
-        } else if (plan instanceof Plan.Shared) {
-            if (!shared.containsKey(plan)) {
-                shared.put(plan, over(plan));
-            }
-            return Objects.requireNonNull(shared.get(plan));
-        }
-        return ofSeveral(plan);
+        return plan.accept(this);
     }
 
-    private Identified ofSeveral(Plan plan) {
-        if (plan instanceof Plan.Join join && join.kind() == Plan.JoinKind.INNER && !join.lateral()) {
-            Identified left = of(join.left());
-            Identified right = of(join.right());
-            return new Identified(
-                    new Plan.Join(join.kind(), left.plan(), right.plan(), join.condition()),
-                    Stream.concat(left.identity().stream(), right.identity().stream())
-                            .toList(),
-                    left.complete() && right.complete());
-        } else if (plan instanceof Plan.SetOperation union && union.operator() == Plan.SetOperator.UNION_ALL) {
-            return union(union);
-        } else if (plan instanceof Plan.Values values) {
-            return new Identified(values, List.of(), values.rows().size() <= 1);
+    @Override
+    public Identified visitScan(Plan.Scan scan) {
+        return scan(scan);
+    }
+
+    @Override
+    public Identified visitValues(Plan.Values values) {
+        return new Identified(values, List.of(), values.rows().size() <= 1);
+    }
+
+    @Override
+    public Identified visitRange(Plan.Range range) {
+        throw refusal(GENERATED);
+    }
+
+    @Override
+    public Identified visitFilter(Plan.Filter filter) {
+        return over(filter);
+    }
+
+    @Override
+    public Identified visitProject(Plan.Project project) {
+        Identified input = of(project.input());
+        List<Assignment> kept = input.identity().stream()
+                .map(part -> Assignment.of(part.name(), part.reference()))
+                .toList();
+        return new Identified(
+                new Plan.Project(
+                        input.plan(),
+                        Stream.concat(project.assignments().stream(), kept.stream())
+                                .toList()),
+                kept.stream().map(Assignment::column).toList(),
+                input.complete());
+    }
+
+    @Override
+    public Identified visitJoin(Plan.Join join) {
+        if (join.kind() != Plan.JoinKind.INNER || join.lateral()) {
+            throw refusal(join.lateral() ? "a lateral join" : "an outer join");
         }
-        throw refusal(describe(plan));
+        Identified left = of(join.left());
+        Identified right = of(join.right());
+        return new Identified(
+                new Plan.Join(join.kind(), left.plan(), right.plan(), join.condition()),
+                Stream.concat(left.identity().stream(), right.identity().stream())
+                        .toList(),
+                left.complete() && right.complete());
+    }
+
+    @Override
+    public Identified visitAggregate(Plan.Aggregate aggregate) {
+        throw refusal("GROUP BY, DISTINCT or an aggregate");
+    }
+
+    @Override
+    public Identified visitWindow(Plan.Window window) {
+        throw refusal("a window function");
+    }
+
+    @Override
+    public Identified visitUnnest(Plan.Unnest unnest) {
+        throw refusal(GENERATED);
+    }
+
+    @Override
+    public Identified visitSetOperation(Plan.SetOperation set) {
+        if (set.operator() != Plan.SetOperator.UNION_ALL) {
+            throw refusal("EXCEPT or INTERSECT");
+        }
+        return union(set);
+    }
+
+    @Override
+    public Identified visitSort(Plan.Sort sort) {
+        if (sort.limit().isPresent() || sort.offset() > 0) {
+            throw refusal("LIMIT");
+        }
+        return over(sort);
+    }
+
+    @Override
+    public Identified visitRecursion(Plan.Recursion recursion) {
+        throw refusal(GENERATED);
+    }
+
+    @Override
+    public Identified visitLastRows(Plan.LastRows last) {
+        throw refusal(GENERATED);
+    }
+
+    @Override
+    public Identified visitShared(Plan.Shared shared) {
+        if (!identified.containsKey(shared)) {
+            identified.put(shared, over(shared));
+        }
+        return Objects.requireNonNull(identified.get(shared));
     }
 
     private Identified over(Plan plan) {
@@ -198,19 +259,6 @@ final class RowIdentities {
         } else if (Exprs.determinism(expr) != Operation.Determinism.IMMUTABLE) {
             throw refusal("a function of the time, the session or chance");
         }
-    }
-
-    private static String describe(Plan plan) {
-        if (plan instanceof Plan.Aggregate) {
-            return "GROUP BY, DISTINCT or an aggregate";
-        } else if (plan instanceof Plan.Window) {
-            return "a window function";
-        } else if (plan instanceof Plan.Join join) {
-            return join.lateral() ? "a lateral join" : "an outer join";
-        } else if (plan instanceof Plan.Sort) {
-            return "LIMIT";
-        }
-        return plan instanceof Plan.SetOperation ? "EXCEPT or INTERSECT" : "a table function or recursion";
     }
 
     private static FirnException refusal(String what) {

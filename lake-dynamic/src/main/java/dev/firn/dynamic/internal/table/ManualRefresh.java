@@ -49,6 +49,9 @@ public final class ManualRefresh {
         } else if (tables.stream().map(CatalogObject::id).distinct().count() < tables.size()) {
             throw ErrorCode.INVALID_STATEMENT.error("A table is named twice").at(alter.position());
         }
+        if (context.isDryRun()) {
+            return Result.done();
+        }
         RefreshRun run =
                 new RefreshRun(context, RefreshTrigger.MANUAL, alter.name().position());
         if (alter.action().equals(Alteration.REFRESH_FULL)) {

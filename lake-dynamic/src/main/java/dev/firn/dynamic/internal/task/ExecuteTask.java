@@ -33,7 +33,7 @@ final class ExecuteTask implements Job {
     private @Nullable TaskEvent result;
 
     /**
-     * Prepares a run. The caller has checked OPERATE.
+     * Prepares a run. The caller has checked OPERATE, and that the task is a root.
      *
      * @param config members that override the graph's configuration
      * @param retry whether to run again the tasks that failed in the last run
@@ -56,8 +56,11 @@ final class ExecuteTask implements Job {
         Options options = new Options(statement.options(), statement.position());
         Optional<String> config = TaskOption.CONFIG.read(options);
         options.finish();
-        TaskEvent event = new ExecuteTask(root, config, statement.retryLast(), running, context)
-                .execute(statement.name().position());
+        requireRoot(root, statement.name().position());
+        if (context.isDryRun()) {
+            return Result.done();
+        }
+        TaskEvent event = new ExecuteTask(root, config, statement.retryLast(), running, context).execute();
         if (statement.await() && event.failed()) {
             throw GraphRun.error(event, context);
         }
@@ -76,13 +79,15 @@ final class ExecuteTask implements Job {
                 : Result.status(message);
     }
 
-    /** Runs the graph, and returns the event of the first task that failed, or else that of the root. */
-    TaskEvent execute(Position name) {
+    static void requireRoot(CatalogObject<TaskDefinition> root, Position name) {
         if (!root.definition().above().isEmpty()) {
             throw TaskGraphs.invalid(root, "is not a root task").at(name).withRemedy("Execute the root of its graph.");
-        } else if (running.in(context)
-                .filter(run -> run.roots().contains(root.id()))
-                .isPresent()) {
+        }
+    }
+
+    /** Runs the graph, and returns the event of the first task that failed, or else that of the root. */
+    TaskEvent execute() {
+        if (running.in(context).filter(run -> run.roots().contains(root.id())).isPresent()) {
             throw TaskGraphs.invalid(root, "cannot be executed from within its own run");
         }
         while (!context.engine().catalog().jobs().runIfDue(this)) {

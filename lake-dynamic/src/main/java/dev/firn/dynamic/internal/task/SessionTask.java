@@ -106,8 +106,9 @@ final class SessionTask implements Task {
     private TaskRun execute(Optional<String> config, boolean retry) {
         return runner.run(Effect.ALONE, context -> {
             CatalogObject<TaskDefinition> root = context.require(TaskDefinition.KIND, name, Privilege.OPERATE);
+            ExecuteTask.requireRoot(root, Position.NONE);
             config.ifPresent(TaskConfig::check);
-            TaskEvent event = new ExecuteTask(root, config, retry, running, context).execute(Position.NONE);
+            TaskEvent event = new ExecuteTask(root, config, retry, running, context).execute();
             if (event.failed()) {
                 throw GraphRun.error(event, context);
             }

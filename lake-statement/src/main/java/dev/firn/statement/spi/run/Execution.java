@@ -188,8 +188,8 @@ public final class Execution implements AutoCloseable {
 
     private Result handle(Statement statement, SqlText text) {
         Registry.Command command = engine.registry().command(statement);
-        if (session.state().isDryRun() && command.effect() == Effect.ALONE) {
-            // It would begin transactions of its own.
+        if (session.state().isDryRun() && statement instanceof Statement.Maintain) {
+            // Upkeep would begin transactions of its own.
             return Result.done();
         }
         return StatementRetry.isRepeatable(statement, command.effect())
