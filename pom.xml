@@ -28,6 +28,7 @@
     <module>lake-external</module>
     <module>lake-dynamic</module>
     <module>lake-runtime</module>
+    <module>lake-arrow</module>
     <module>lake-server</module>
     <module>lake-cli</module>
     <module>lake-bom</module>
@@ -42,6 +43,8 @@
     <iceberg.version>1.12.0</iceberg.version>
     <micrometer.version>1.17.0</micrometer.version>
     <jline.version>4.6.0</jline.version>
+    <!-- Options of the tests' JVM that one module needs. -->
+    <test.opens/>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
@@ -95,6 +98,11 @@
       <dependency>
         <groupId>dev.firn</groupId>
         <artifactId>lake-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.firn</groupId>
+        <artifactId>lake-arrow</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -426,7 +434,7 @@
           <configuration>
             <forkCount>2</forkCount>
             <!-- An odd zone and locale, so that code which leans on the JVM's defaults fails. -->
-            <argLine>-Xms1g -Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -Duser.timezone=Pacific/Chatham -Duser.language=tr</argLine>
+            <argLine>-Xms1g -Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -Duser.timezone=Pacific/Chatham -Duser.language=tr ${test.opens}</argLine>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
               <AWS_ENDPOINT_URL>http://127.0.0.1:19000</AWS_ENDPOINT_URL>

@@ -63,6 +63,11 @@
       </dependency>
       <dependency>
         <groupId>dev.firn</groupId>
+        <artifactId>lake-arrow</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.firn</groupId>
         <artifactId>lake-server</artifactId>
         <version>${project.version}</version>
       </dependency>

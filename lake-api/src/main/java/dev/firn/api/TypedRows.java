@@ -61,7 +61,11 @@ public final class TypedRows<T extends @Nullable Object> implements Iterable<T>,
         return new Iterator<>() {
             @Override
             public boolean hasNext() {
-                return source.hasNext();
+                boolean more = source.hasNext();
+                if (!more) {
+                    close();
+                }
+                return more;
             }
 
             @Override

@@ -6,6 +6,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Row;
 import dev.firn.dml.TypedTable;
 import dev.firn.dml.Upsert;
+import dev.firn.dynamic.RowChange;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DayOfWeek;
@@ -260,6 +261,25 @@ class JavaRecordsTest extends RowsFixture {
                         Upsert.byKey("id").orderedBy("placedAt").deletedWhen("is_deleted"));
 
         assertThat(rows("SELECT id, sku, units FROM t ORDER BY id")).containsExactly("1|S1|7", "4|S4|1", "6|NULL|6");
+    }
+
+    @Test
+    void aStreamGivesItsChangesAsRecords() {
+        TypedTable<Order> table = table(Order.class);
+        table.append(List.of(order(1, 1), order(2, 1)));
+        session.executeScript("CREATE STREAM s ON TABLE t; UPDATE t SET units = 5 WHERE id = 1");
+        table.append(List.of(order(3, 1)));
+
+        List<RowChange<Order>> changes =
+                session.stream("s").changes().as(Order.class).toList();
+
+        assertThat(changes)
+                .extracting(change -> List.of(change.action(), change.isUpdate(), change.row()))
+                .containsExactlyInAnyOrder(
+                        List.of(RowChange.Action.DELETE, true, order(1, 1)),
+                        List.of(RowChange.Action.INSERT, true, order(1, 5)),
+                        List.of(RowChange.Action.INSERT, false, order(3, 1)));
+        assertThat(changes.stream().map(RowChange::rowId).distinct()).hasSize(2);
     }
 
     @Test
