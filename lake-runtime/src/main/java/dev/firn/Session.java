@@ -12,7 +12,12 @@ import dev.firn.dynamic.DynamicTables;
 import dev.firn.dynamic.Streams;
 import dev.firn.dynamic.Tasks;
 import dev.firn.external.ExternalTable;
+import dev.firn.external.ExternalTables;
+import dev.firn.external.FileFormats;
+import dev.firn.external.LoadOptions;
 import dev.firn.external.LoadedFile;
+import dev.firn.external.Pipes;
+import dev.firn.external.Stages;
 import dev.firn.statement.Databases;
 import dev.firn.statement.Schemas;
 import dev.firn.statement.Views;
@@ -127,6 +132,21 @@ public interface Session extends AutoCloseable {
      * @param options of a file format or of COPY, such as {@code DATE_FORMAT = 'DD/MM/YYYY' ON_ERROR = CONTINUE}; may be empty
      */
     List<LoadedFile> load(String table, List<Path> files, String options);
+
+    /** As {@link #load(String, List, String)}, with typed options. */
+    List<LoadedFile> load(String table, List<Path> files, LoadOptions options);
+
+    /** Returns the stages. */
+    Stages stages();
+
+    /** Returns the named file formats. */
+    FileFormats fileFormats();
+
+    /** Returns the pipes. */
+    Pipes pipes();
+
+    /** Returns the external tables. */
+    ExternalTables externalTables();
 
     /** Returns the external table with this name, which is read as SQL reads it. */
     ExternalTable externalTable(String name);

@@ -12,6 +12,9 @@ public interface ExternalTable {
     /** Returns the table's full name. */
     Name name();
 
+    /** Returns the spec that would create the table as it is now. */
+    ExternalTableSpec spec();
+
     /** Registers new files, updates changed ones and drops those that are gone. Unchanged files are not reported. */
     default List<FileRegistration> refresh() {
         return refresh("");

@@ -14,6 +14,7 @@ import dev.firn.dml.TypedWrites;
 import dev.firn.dml.Upkeep;
 import dev.firn.dml.Upsert;
 import dev.firn.dynamic.ChangeBatch;
+import dev.firn.external.LoadOptions;
 import dev.firn.statement.spi.StatementHandler;
 import dev.firn.statement.spi.StatementRunner;
 import dev.firn.testing.Lakes;
@@ -387,7 +388,11 @@ class NoGrantsTest {
     /** A method of the session that takes a name gets the object of the kind that it is named for. */
     private static Object[] arguments(Method method) {
         if (method.getName().equals("load")) {
-            return new Object[] {"secret_table", List.of(dir.resolve("in")), ""};
+            return new Object[] {
+                "secret_table",
+                List.of(dir.resolve("in")),
+                method.getParameterTypes()[2] == String.class ? "" : LoadOptions.defaults()
+            };
         }
         Map<Class<?>, Object> values = Map.of(
                 String.class, name(method.getName().replaceAll("([A-Z])", " $1")),

@@ -11,14 +11,6 @@ import java.util.Optional;
  * the rows of any table that it owns.
  */
 public interface Cloner {
-    /** For a kind that clones leave out. */
-    Cloner NEVER = new Cloner() {
-        @Override
-        public boolean isCloned() {
-            return false;
-        }
-    };
-
     /**
      * An object to clone.
      *
@@ -35,7 +27,13 @@ public interface Cloner {
      */
     record Cloned(Name from, Name to, Map<String, String> ids) {}
 
-    default boolean isCloned() {
+    /** Tells whether the clone gets a copy of an object that the session may otherwise clone. */
+    default boolean isCloned(CatalogObject<?> object, StatementContext context) {
+        return true;
+    }
+
+    /** Tells whether the table that such an object owns holds its rows, so that they can be recovered into a table. */
+    default boolean storesRows() {
         return true;
     }
 

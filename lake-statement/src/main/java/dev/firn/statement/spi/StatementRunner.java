@@ -22,4 +22,19 @@ public interface StatementRunner {
             }
         });
     }
+
+    /** Returns a runner by which a running statement calls a typed API. The work commits with that statement. */
+    static StatementRunner within(StatementContext context) {
+        return new StatementRunner() {
+            @Override
+            public <T> T run(StatementHandler.Effect effect, Function<StatementContext, T> work) {
+                return work.apply(context);
+            }
+
+            @Override
+            public Rows stream(Function<StatementContext, Rows> query) {
+                return query.apply(context);
+            }
+        };
+    }
 }

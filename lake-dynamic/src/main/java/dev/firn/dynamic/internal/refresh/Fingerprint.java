@@ -45,7 +45,9 @@ final class Fingerprint {
         VersionedSource source = (VersionedSource) scan.relation();
         return Stream.concat(
                         Stream.of(aliases.getOrDefault(source.objectId(), source.objectId())),
-                        scan.ordinals().stream().map(source::identity))
+                        scan.ordinals().isEmpty()
+                                ? source.rowCountIdentity().stream()
+                                : scan.ordinals().stream().map(source::identity))
                 .toList();
     }
 

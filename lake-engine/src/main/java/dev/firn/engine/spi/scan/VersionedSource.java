@@ -23,6 +23,11 @@ public interface VersionedSource extends ScanSource {
     /** Returns text that changes whenever a field starts to mean something else: its field id, say, or its formula. */
     String identity(int ordinal);
 
+    /** As {@link #identity}, for a scan that reads no field: what decides which rows there are, if the version does not. */
+    default Optional<String> rowCountIdentity() {
+        return Optional.empty();
+    }
+
     /** Returns the table at an earlier version, with today's fields; nothing when that version is gone. */
     Optional<Relation> at(long version);
 

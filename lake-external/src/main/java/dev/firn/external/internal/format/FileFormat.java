@@ -3,6 +3,8 @@ package dev.firn.external.internal.format;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.firn.api.SqlType;
+import dev.firn.external.FileFormatSpec;
+import dev.firn.external.FileFormatSpec.BinaryFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,17 +21,7 @@ import java.util.Set;
     @JsonSubTypes.Type(value = FileFormat.Orc.class, name = "ORC")
 })
 public sealed interface FileFormat {
-    /** The value of the TYPE option. */
-    enum Type {
-        CSV,
-        JSON,
-        XML,
-        PARQUET,
-        AVRO,
-        ORC
-    }
-
-    Type type();
+    FileFormatSpec.Type type();
 
     /** Returns the options by name, as DESCRIBE shows them. */
     Map<String, Object> properties();
@@ -122,13 +114,6 @@ public sealed interface FileFormat {
         }
     }
 
-    /** The values of BINARY_FORMAT. */
-    enum BinaryFormat {
-        HEX,
-        BASE64,
-        UTF8
-    }
-
     /** Delimited text. */
     record Csv(
             Text text,
@@ -142,8 +127,8 @@ public sealed interface FileFormat {
             boolean errorOnColumnCountMismatch)
             implements Textual {
         @Override
-        public Type type() {
-            return Type.CSV;
+        public FileFormatSpec.Type type() {
+            return FileFormatSpec.Type.CSV;
         }
 
         @Override
@@ -185,8 +170,8 @@ public sealed interface FileFormat {
             boolean enableOctal)
             implements Textual {
         @Override
-        public Type type() {
-            return Type.JSON;
+        public FileFormatSpec.Type type() {
+            return FileFormatSpec.Type.JSON;
         }
 
         @Override
@@ -206,8 +191,8 @@ public sealed interface FileFormat {
     record Xml(Text text, boolean stripOuterElement, boolean preserveSpace, boolean disableAutoConvert)
             implements Textual {
         @Override
-        public Type type() {
-            return Type.XML;
+        public FileFormatSpec.Type type() {
+            return FileFormatSpec.Type.XML;
         }
 
         @Override
@@ -242,8 +227,8 @@ public sealed interface FileFormat {
         }
 
         @Override
-        public Type type() {
-            return Type.PARQUET;
+        public FileFormatSpec.Type type() {
+            return FileFormatSpec.Type.PARQUET;
         }
 
         @Override
@@ -260,8 +245,8 @@ public sealed interface FileFormat {
     /** Avro's container files. The compression is a wrapper round the whole file, not the codec of its blocks. */
     record Avro(Compression compression, Values values, boolean replaceInvalidCharacters) implements FileFormat {
         @Override
-        public Type type() {
-            return Type.AVRO;
+        public FileFormatSpec.Type type() {
+            return FileFormatSpec.Type.AVRO;
         }
 
         @Override
@@ -276,8 +261,8 @@ public sealed interface FileFormat {
     /** ORC. */
     record Orc(Values values, boolean replaceInvalidCharacters) implements FileFormat {
         @Override
-        public Type type() {
-            return Type.ORC;
+        public FileFormatSpec.Type type() {
+            return FileFormatSpec.Type.ORC;
         }
 
         @Override

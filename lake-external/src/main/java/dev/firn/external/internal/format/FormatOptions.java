@@ -1,8 +1,10 @@
 package dev.firn.external.internal.format;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
+import dev.firn.external.FileFormatSpec;
 import dev.firn.sql.spi.syntax.Option;
 import dev.firn.sql.spi.syntax.Options;
 import java.math.BigDecimal;
@@ -13,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 
 /** Turns the options of a format, named or inline, into a {@link FileFormat} with Snowflake's defaults. */
 public final class FormatOptions {
@@ -29,55 +33,90 @@ public final class FormatOptions {
 
     /** Reads TYPE and that type's options, and leaves any other for the caller to refuse. */
     public static FileFormat read(Options options) {
-        return read(options.choice("TYPE", FileFormat.Type.class).orElse(FileFormat.Type.CSV), options);
+        return read(options.choice("TYPE", FileFormatSpec.Type.class).orElse(FileFormatSpec.Type.CSV), options);
     }
 
     /** Returns the format of a type with no option set. */
-    public static FileFormat defaults(FileFormat.Type type) {
+    public static FileFormat defaults(FileFormatSpec.Type type) {
         return read(type, new Options(List.of(), Position.NONE));
     }
 
     /** Refuses PARSE_HEADER, where fields are taken by position. */
-    public static void requireNoHeader(FileFormat format, Options options) {
+    public static void requireNoHeader(FileFormat format, BiFunction<String, String, FirnException> invalid) {
         if (format instanceof FileFormat.Csv csv
                 && csv.parseHeader()
                 && csv.detection().isEmpty()) {
-            throw options.invalid(
+            throw invalid.apply(
                             "FILE_FORMAT", "has PARSE_HEADER, which is only for INFER_SCHEMA and MATCH_BY_COLUMN_NAME")
                     .withRemedy("To pass over the header, use SKIP_HEADER = 1.");
         }
     }
 
-    /** Returns these options, and for the others those of a format. */
-    static Options over(FileFormat format, List<Option> changes, Position position) {
-        Map<String, Object> kept = new LinkedHashMap<>(format.properties());
-        kept.keySet().removeIf(format::detects);
-        kept.put("TYPE", format.type().name());
-        changes.forEach(change -> kept.remove(change.name()));
+    /** Returns the format that a spec stands for, or refuses an option of it. */
+    public static FileFormat format(FileFormatSpec spec) {
+        Options options = over(spec, List.of(), Position.NONE);
+        FileFormat format = read(options);
+        options.finish();
+        return format;
+    }
+
+    /** As the other, but returns the stored format if that has the same options. */
+    static FileFormat format(FileFormatSpec spec, FileFormat stored) {
+        FileFormat format = format(spec);
+        return spec(format).equals(spec(stored)) ? stored : format;
+    }
+
+    /** Returns the unnamed spec of a format. Under AUTO_DETECT an option that was set counts, even at its default. */
+    public static FileFormatSpec spec(FileFormat format) {
+        Map<String, Object> defaults = defaults(format.type()).properties();
+        FileFormatSpec spec = FileFormatSpec.of(format.type());
+        for (Map.Entry<String, Object> option : format.properties().entrySet()) {
+            String name = option.getKey();
+            boolean obeyed = format.detection().isPresent() && !format.detects(name);
+            boolean usual = option.getValue().equals(name.equals("ENCODING") ? "UTF-8" : defaults.get(name));
+            spec = obeyed || !usual ? spec.option(name, option.getValue()) : spec;
+        }
+        return spec;
+    }
+
+    /** Returns some options, and for the others those of a spec. */
+    static Options over(FileFormatSpec spec, List<Option> changes, Position position) {
         List<Option> options = new ArrayList<>(changes);
-        Map<String, Object> defaults = format.detection().isPresent()
-                ? Map.of()
-                : defaults(format.type()).properties();
-        kept.forEach((name, value) -> {
-            if (!value.equals(defaults.get(name))) {
-                options.add(new Option(name, value(value), position));
-            }
-        });
+        Set<String> changed = changes.stream().map(Option::name).collect(Collectors.toSet());
+        options(spec).stream()
+                .filter(option -> !changed.contains(option.name()))
+                .forEach(option -> options.add(new Option(option.name(), option.value(), position)));
         return new Options(options, position);
+    }
+
+    /** Returns TYPE and the other options of a spec, as a statement would have them. */
+    public static List<Option> options(FileFormatSpec spec) {
+        Map<String, Object> values = new LinkedHashMap<>(spec.options());
+        values.put("TYPE", spec.type().name());
+        return options(values);
+    }
+
+    /** Returns the options that a spec holds as a statement would have them. */
+    public static List<Option> options(Map<?, ?> values) {
+        return values.entrySet().stream()
+                .map(option -> new Option(option.getKey().toString(), value(option.getValue()), Position.NONE))
+                .toList();
     }
 
     private static Option.Value value(Object value) {
         if (value instanceof List<?> list) {
             return new Option.Sequence(list.stream().map(FormatOptions::value).toList());
+        } else if (value instanceof Map<?, ?> group) {
+            return new Option.Group(options(group));
         }
         return value instanceof Long number
                 ? new Option.Numeric(BigDecimal.valueOf(number))
                 : new Option.Text(value.toString());
     }
 
-    private static FileFormat read(FileFormat.Type type, Options options) {
+    private static FileFormat read(FileFormatSpec.Type type, Options options) {
         FormatOptions reader = new FormatOptions(options);
-        if (List.of(FileFormat.Type.PARQUET, FileFormat.Type.AVRO, FileFormat.Type.ORC)
+        if (List.of(FileFormatSpec.Type.PARQUET, FileFormatSpec.Type.AVRO, FileFormatSpec.Type.ORC)
                 .contains(type)) {
             // Their files describe themselves, which leaves nothing to work out.
             options.flag("AUTO_DETECT");
@@ -231,7 +270,8 @@ public final class FormatOptions {
                 wordOrText("DATE_FORMAT", "AUTO"),
                 wordOrText("TIME_FORMAT", "AUTO"),
                 wordOrText("TIMESTAMP_FORMAT", "AUTO"),
-                options.choice("BINARY_FORMAT", FileFormat.BinaryFormat.class).orElse(FileFormat.BinaryFormat.HEX));
+                options.choice("BINARY_FORMAT", FileFormatSpec.BinaryFormat.class)
+                        .orElse(FileFormatSpec.BinaryFormat.HEX));
     }
 
     private FileFormat.Values nulls() {
@@ -241,7 +281,7 @@ public final class FormatOptions {
                 "",
                 "",
                 "",
-                FileFormat.BinaryFormat.HEX);
+                FileFormatSpec.BinaryFormat.HEX);
     }
 
     /** Reads a string, or the word for none, which may be quoted, as the empty string. */

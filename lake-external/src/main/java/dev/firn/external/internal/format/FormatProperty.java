@@ -1,5 +1,6 @@
 package dev.firn.external.internal.format;
 
+import dev.firn.external.FileFormatSpec;
 import dev.firn.sql.spi.json.Json;
 import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.Result;
@@ -15,7 +16,7 @@ public record FormatProperty(String name, String type, String value, String defa
     public static List<FormatProperty> of(FileFormat format) {
         Map<String, Object> defaults = FormatOptions.defaults(format.type()).properties();
         List<FormatProperty> properties = new ArrayList<>();
-        properties.add(new FormatProperty("TYPE", "String", format.type().name(), FileFormat.Type.CSV.name()));
+        properties.add(new FormatProperty("TYPE", "String", format.type().name(), FileFormatSpec.Type.CSV.name()));
         format.properties()
                 .forEach((name, value) -> properties.add(
                         new FormatProperty(name, typeOf(value), shown(value), shown(defaults.getOrDefault(name, "")))));

@@ -1,5 +1,6 @@
 package dev.firn.external.internal.infer;
 
+import dev.firn.api.ColumnSpec;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.dml.internal.define.Template;
@@ -24,9 +25,6 @@ public final class ColumnDescriptions {
             call -> call.java(SqlType.VARCHAR, ColumnDescriptions::describe, call.as(0, SqlType.ARRAY), call.text(1)));
     private static final Pattern FIELD = Pattern.compile("^\\$(\\d+)(?=::)");
 
-    /** A column of an external table, with the SQL that computes it from a record. */
-    public record Described(String name, SqlType type, String expression) {}
-
     private ColumnDescriptions() {}
 
     private static String describe(Arguments arguments) {
@@ -48,10 +46,11 @@ public final class ColumnDescriptions {
     }
 
     /** Returns the columns that the value of USING TEMPLATE describes. */
-    public static List<Described> of(Node template, StatementContext context) {
+    public static List<ColumnSpec> ofTemplate(Node template, StatementContext context) {
         return Template.elements(template, context).stream()
-                .map(column -> new Described(
-                        member(column, "COLUMN_NAME"), Parser.type(member(column, "TYPE")), expression(column)))
+                .map(column -> ColumnSpec.exactly(member(column, "COLUMN_NAME"))
+                        .type(Parser.type(member(column, "TYPE")))
+                        .expression(expression(column)))
                 .toList();
     }
 

@@ -6,6 +6,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.external.FileFormatSpec;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.builtin.Functions;
@@ -15,14 +16,14 @@ import dev.firn.sql.spi.plan.Exprs;
 import java.util.Optional;
 
 /** How a value from a file becomes that of a column: as an INSERT converts it, but by the models of the file's format. */
-final class ColumnConversions {
+public final class ColumnConversions {
     private final FileFormat.Values values;
     private final boolean truncates;
     private final Binder binder;
     private final Position position;
     private final CallSite site;
 
-    ColumnConversions(FileFormat format, boolean truncates, Binder binder, Position position) {
+    public ColumnConversions(FileFormat format, boolean truncates, Binder binder, Position position) {
         this.values = format.values();
         this.truncates = truncates;
         this.binder = binder;
@@ -30,7 +31,7 @@ final class ColumnConversions {
         this.site = binder.site(Position.NONE);
     }
 
-    Expr convert(Expr value, TableColumn column) {
+    public Expr convert(Expr value, TableColumn column) {
         SqlType type = column.type();
         SqlType from = value.type();
         Expr parsed = value;
@@ -51,8 +52,8 @@ final class ColumnConversions {
     }
 
     private Optional<String> model(SqlType type) {
-        return type.kind() == SqlType.Kind.BINARY && values.binaryFormat() != FileFormat.BinaryFormat.HEX
-                ? Optional.of(values.binaryFormat() == FileFormat.BinaryFormat.UTF8 ? "UTF-8" : "BASE64")
+        return type.kind() == SqlType.Kind.BINARY && values.binaryFormat() != FileFormatSpec.BinaryFormat.HEX
+                ? Optional.of(values.binaryFormat() == FileFormatSpec.BinaryFormat.UTF8 ? "UTF-8" : "BASE64")
                 : values.model(type);
     }
 

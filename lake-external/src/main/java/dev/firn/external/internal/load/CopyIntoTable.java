@@ -6,7 +6,6 @@ import dev.firn.catalog.spi.ancestry.LoadedFiles.Load;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.external.LoadedFile;
 import dev.firn.external.OnError;
-import dev.firn.external.internal.read.record.ListingColumns;
 import dev.firn.external.internal.stage.StageFiles;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Registry;
@@ -43,7 +42,7 @@ public final class CopyIntoTable {
         registry.statement(
                 Statement.CopyIntoTable.class,
                 StatementHandler.Effect.WRITE,
-                (statement, context) -> new CopyIntoTable(statement, context).run(),
+                (statement, context) -> context.unlessDryRun(new CopyIntoTable(statement, context)::run),
                 "COPY INTO TABLE");
         LoadReports.install(registry);
     }
@@ -120,8 +119,7 @@ public final class CopyIntoTable {
     }
 
     private void skip(Row file, String reason) {
-        unread.add(FileLoad.unread(
-                files.url(ListingColumns.name(file)), LoadedFile.Status.LOAD_SKIPPED, ErrorCode.INVALID_STATE, reason));
+        unread.add(FileLoad.skipped(files, file, reason));
     }
 
     private List<Row> named(List<String> names) {

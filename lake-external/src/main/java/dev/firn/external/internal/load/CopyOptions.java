@@ -64,7 +64,7 @@ public record CopyOptions(
         return new CopyOptions(
                 options.texts("FILES"),
                 FileFilter.read(options),
-                OnError.read(options),
+                ErrorLimits.read(options),
                 options.choice(MATCH, RecordLayout.Match.class).orElse(RecordLayout.Match.NONE),
                 metadata(options),
                 options.flag("FORCE").orElse(false),

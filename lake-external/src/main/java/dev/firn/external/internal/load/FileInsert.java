@@ -57,7 +57,7 @@ record FileInsert(Target target, ColumnMapping mapping, FileFormat format, List<
             if (aborts) {
                 failAtFirst(reader, Long.MAX_VALUE);
             }
-            Plan accepted = after(loaded, accepted(reader, rows, onError::takes));
+            Plan accepted = after(loaded, accepted(reader, rows, file -> ErrorLimits.takes(onError, file)));
             Column file = accepted.output().get(mapping.ordinals().size());
             workspace
                     .query(new Plan.Aggregate(
@@ -71,13 +71,15 @@ record FileInsert(Target target, ColumnMapping mapping, FileFormat format, List<
         for (FileTally file : reader.tallies()) {
             LoadedFile.Status status = file.errors() == 0
                     ? LoadedFile.Status.LOADED
-                    : onError.takes(file) ? LoadedFile.Status.PARTIALLY_LOADED : LoadedFile.Status.LOAD_FAILED;
+                    : ErrorLimits.takes(onError, file)
+                            ? LoadedFile.Status.PARTIALLY_LOADED
+                            : LoadedFile.Status.LOAD_FAILED;
             outcomes.add(new FileLoad(
                     shown.apply(file.file().name()),
                     status,
                     file.records(),
                     counts.getOrDefault((long) file.index(), 0L),
-                    onError.errorLimit(file.records()),
+                    ErrorLimits.limit(onError, file.records()),
                     file.errors(),
                     reader.rejections(file),
                     file.warnings()));

@@ -1,8 +1,13 @@
 package dev.firn.external.internal.load;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.api.Row;
+import dev.firn.external.LoadedFile;
 import dev.firn.external.LoadedFile.Status;
 import dev.firn.external.internal.read.Rejection;
+import dev.firn.external.internal.read.record.ListingColumns;
+import dev.firn.external.internal.stage.StageFiles;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -44,5 +49,24 @@ public record FileLoad(
 
     public Optional<Rejection> firstError() {
         return rejections.stream().findFirst();
+    }
+
+    /** Returns the outcome for a listed file that is passed over. */
+    public static FileLoad skipped(StageFiles files, Row file, String reason) {
+        return unread(files.url(ListingColumns.name(file)), Status.LOAD_SKIPPED, ErrorCode.INVALID_STATE, reason);
+    }
+
+    /**
+     * Returns the outcome as the typed API gives it.
+     *
+     * @param ifSkipped what to add to the reason for which a file was skipped
+     */
+    public LoadedFile report(String ifSkipped) {
+        List<String> messages = new ArrayList<>(warnings);
+        boolean skipped = status == Status.LOAD_SKIPPED;
+        firstError()
+                .ifPresent(first -> messages.add(
+                        skipped ? first.problem() + ifSkipped : first.error().problem() + ". " + first.remedy()));
+        return new LoadedFile(file, status, rowsLoaded, skipped ? 0 : errorsSeen, messages);
     }
 }

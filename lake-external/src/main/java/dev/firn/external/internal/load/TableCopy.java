@@ -91,7 +91,7 @@ public final class TableCopy {
 
     private void check(Options written) {
         if (options.match() == RecordLayout.Match.NONE) {
-            FormatOptions.requireNoHeader(format, written);
+            FormatOptions.requireNoHeader(format, written::invalid);
         } else if (transform.isPresent() || format instanceof FileFormat.Xml) {
             throw written.invalid(
                     CopyOptions.MATCH, transform.isPresent() ? "cannot stand beside a query" : "is not for XML");

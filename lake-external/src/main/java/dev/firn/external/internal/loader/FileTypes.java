@@ -1,7 +1,7 @@
 package dev.firn.external.internal.loader;
 
+import dev.firn.external.FileFormatSpec;
 import dev.firn.external.internal.format.Compression;
-import dev.firn.external.internal.format.FileFormat;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,23 +19,23 @@ final class FileTypes {
 
     private FileTypes() {}
 
-    static FileFormat.Type of(Path file) {
+    static FileFormatSpec.Type of(Path file) {
         String start = start(file);
         if (start.startsWith("Obj\1")) {
-            return FileFormat.Type.AVRO;
+            return FileFormatSpec.Type.AVRO;
         } else if (start.matches("(?s)(PAR1|ORC).*[\\x00-\\x08\\x0E-\\x1F].*")) {
-            return start.startsWith("P") ? FileFormat.Type.PARQUET : FileFormat.Type.ORC;
+            return start.startsWith("P") ? FileFormatSpec.Type.PARQUET : FileFormatSpec.Type.ORC;
         }
         Matcher named = NAMED.matcher(file.toString());
         String hint = named.matches() ? named.group(1).toLowerCase(Locale.ROOT) : "";
         // Byte order marks, and the zeros of UTF-16, stand before and between the letters.
         String text = start.replaceAll("[\\x00-\\x20\\x80-\\xFF]", "");
         if (hint.contains("json") || (hint.isEmpty() && text.matches("(?s)(\\{|\\[[\\[{\\]]).*"))) {
-            return FileFormat.Type.JSON;
+            return FileFormatSpec.Type.JSON;
         }
         return hint.equals("xml") || (hint.isEmpty() && text.startsWith("<"))
-                ? FileFormat.Type.XML
-                : FileFormat.Type.CSV;
+                ? FileFormatSpec.Type.XML
+                : FileFormatSpec.Type.CSV;
     }
 
     /** A file that cannot be read here fails with a better message when it is loaded. */

@@ -1,13 +1,19 @@
 package dev.firn.external.internal.loader;
 
+import dev.firn.api.ColumnSpec;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
+import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.catalog.spi.upkeep.ProtectedFiles;
-import dev.firn.dml.internal.define.TableOptions;
+import dev.firn.dml.TableSpec;
+import dev.firn.dml.Tables;
 import dev.firn.dml.internal.write.Target;
+import dev.firn.dml.spi.table.StorageProperties;
+import dev.firn.external.FileFormatSpec;
+import dev.firn.external.LoadOptions;
 import dev.firn.external.LoadedFile;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.format.FormatOptions;
@@ -21,15 +27,11 @@ import dev.firn.external.internal.read.record.ListingColumns;
 import dev.firn.external.internal.read.record.LocalCopy;
 import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.external.internal.stage.FileFilter;
-import dev.firn.sql.spi.parse.Parser;
-import dev.firn.sql.spi.syntax.Bindings;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.Option;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Place;
-import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.sql.spi.syntax.Statement;
-import dev.firn.sql.spi.text.Spelling;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler;
 import dev.firn.statement.spi.StatementRunner;
@@ -50,7 +52,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Loads local files of any format into a table in one commit, working out all that it is not told. */
@@ -69,28 +70,41 @@ public final class LocalLoad {
     private final ObjectName table;
     private final List<Option> options;
     private final List<Path> paths;
+    private final FileFilter filter;
     private final Map<Group, List<String>> groups = new LinkedHashMap<>();
 
     /** The files that one COPY loads. */
-    private record Group(Path folder, FileFormat.Type type, int part) {}
+    private record Group(Path folder, FileFormatSpec.Type type, int part) {}
 
     /**
      * Touches no file.
      *
      * @param paths files, and folders for all the files in them
-     * @param options of a file format and of COPY, as SQL writes them
+     * @param options of a file format and of COPY
      */
-    public LocalLoad(Name table, List<Path> paths, String options) {
+    public LocalLoad(Name table, List<Path> paths, List<Option> options) {
         this.table = new ObjectName(table, Position.NONE);
-        this.options = Parser.options(options);
+        this.filter = FileFilter.read(new Options(options, Position.NONE));
+        this.options = options.stream()
+                .filter(option -> !option.name().equals("PATTERN"))
+                .toList();
         this.paths = paths;
     }
 
+    /** Returns typed options as the constructor takes them. */
+    public static List<Option> options(LoadOptions typed) {
+        List<Option> options = new ArrayList<>(FormatOptions.options(typed.copyOptions()));
+        typed.format().map(FormatOptions::options).ifPresent(options::addAll);
+        return options;
+    }
+
     private void findFiles(ProtectedFiles layout) {
-        Optional<FileFormat.Type> given = new Options(options, Position.NONE).choice("TYPE", FileFormat.Type.class);
+        Optional<FileFormatSpec.Type> given =
+                new Options(options, Position.NONE).choice("TYPE", FileFormatSpec.Type.class);
         List<Path> files = paths.stream()
                 .map(path -> path.toAbsolutePath().normalize())
                 .flatMap(path -> ordinaryFiles(path, layout).stream())
+                .filter(file -> filter.holdsData(file.toString()))
                 .distinct()
                 .toList();
         for (int i = 0; i < files.size(); i++) {
@@ -166,14 +180,14 @@ public final class LocalLoad {
         Map<LocalCopy, FileFormat> formats = new LinkedHashMap<>();
         groups.forEach((group, names) ->
                 copies(group, names).forEach(file -> formats.put(file, format(group, "BINARY_AS_TEXT"))));
-        String columns = "DOCUMENT VARIANT";
+        List<ColumnSpec> columns = List.of(ColumnSpec.exactly("DOCUMENT").type(SqlType.VARIANT));
         boolean inferred = formats.isEmpty() || !formats.values().stream().allMatch(FileFormat.Xml.class::isInstance);
         if (inferred) {
             boolean lenient = options.stream().anyMatch(option -> option.name().equals("ON_ERROR"));
             FileFormat strictest = formats.values().stream()
                     .filter(format -> format.detection().isEmpty())
                     .findFirst()
-                    .orElseGet(() -> format(new Group(Path.of(""), FileFormat.Type.CSV, 0), ""));
+                    .orElseGet(() -> format(new Group(Path.of(""), FileFormatSpec.Type.CSV, 0), ""));
             columns = InferredColumn.merge(
                             List.copyOf(formats.keySet()),
                             file -> FileSchema.of(
@@ -188,18 +202,19 @@ public final class LocalLoad {
                                     ? FileSchema::looseName
                                     : name -> name.toUpperCase(Locale.ROOT))
                     .stream()
-                    .map(column -> Spelling.name(SchemaEvolution.nameFor(column, strictest)) + " "
-                            + Spelling.type(column.roomyType()))
-                    .collect(Collectors.joining(", "));
+                    .map(column -> ColumnSpec.exactly(SchemaEvolution.nameFor(column, strictest))
+                            .type(column.roomyType()))
+                    .toList();
         }
         if (columns.isEmpty()) {
             throw ErrorCode.MALFORMED_DATA
                     .error("The files are empty, so they give no columns for the new table " + table.name())
                     .withRemedy("Create the table first.");
         }
-        Statement create = Parser.statement(
-                SqlText.of("CREATE TABLE " + Spelling.name(table.name()) + " (" + columns + ")"), Bindings.NONE);
-        context.engine().registry().command(create).handler().execute(create, context);
+        context.engine()
+                .registry()
+                .api(Tables.class, StatementRunner.within(context))
+                .create(TableSpec.named(table.name().toString()).columns(columns));
         if (inferred) {
             ColumnMatch.noteInferred(Target.named(table, context).table(), context);
         }
@@ -217,20 +232,20 @@ public final class LocalLoad {
 
     private FileFormat format(Group group, String offForParquet) {
         List<Option> written = formatOptions(group.type());
-        if (group.type() == FileFormat.Type.PARQUET) {
+        if (group.type() == FileFormatSpec.Type.PARQUET) {
             addUnlessGiven(written, offForParquet, new Option.Text("FALSE"));
         }
         Options reader = new Options(written, Position.NONE);
         return FormatOptions.read(reader);
     }
 
-    private List<Option> formatOptions(FileFormat.Type type) {
+    private List<Option> formatOptions(FileFormatSpec.Type type) {
         List<Option> written = new ArrayList<>(options.stream()
                 .filter(option -> !OF_COPY.contains(option.name()))
                 .toList());
         addUnlessGiven(written, "TYPE", new Option.Text(type.name()));
         addUnlessGiven(written, "AUTO_DETECT", new Option.Text("TRUE"));
-        if (type != FileFormat.Type.CSV && type != FileFormat.Type.XML) {
+        if (type != FileFormatSpec.Type.CSV && type != FileFormatSpec.Type.XML) {
             addUnlessGiven(written, "NULL_IF", new Option.Sequence(List.of()));
         }
         return written;
@@ -244,7 +259,7 @@ public final class LocalLoad {
                 format(group, "BINARY_AS_TEXT"),
                 context.workspace().cancellation());
         boolean declared = !(match.format() instanceof FileFormat.Textual);
-        boolean evolves = TableOptions.evolvesSchema(target.metadata());
+        boolean evolves = StorageProperties.evolvesSchema(target.metadata());
         boolean byName = new Options(options, Position.NONE)
                 .choice(CopyOptions.MATCH, RecordLayout.Match.class)
                 .map(given -> given != RecordLayout.Match.NONE)
@@ -253,7 +268,7 @@ public final class LocalLoad {
         boolean saysSo = byName && (declared || evolves || ColumnMatch.fitsDocuments(target));
         return new CopyIntoTable(statement(group, names, saysSo), context)
                 .load(outcome -> warned(outcome, warnings)).stream()
-                        .map(LocalLoad::report)
+                        .map(outcome -> outcome.report(" FORCE = TRUE loads it all the same."))
                         .toList();
     }
 
@@ -292,17 +307,5 @@ public final class LocalLoad {
         if (options.stream().noneMatch(option -> option.name().equals(name))) {
             options.add(new Option(name, value, Position.NONE));
         }
-    }
-
-    private static LoadedFile report(FileLoad outcome) {
-        List<String> messages = new ArrayList<>(outcome.warnings());
-        boolean skipped = outcome.status() == LoadedFile.Status.LOAD_SKIPPED;
-        outcome.firstError()
-                .ifPresent(first -> messages.add(
-                        skipped
-                                ? first.problem() + " FORCE = TRUE loads it all the same."
-                                : first.error().problem() + ". " + first.remedy()));
-        return new LoadedFile(
-                outcome.file(), outcome.status(), outcome.rowsLoaded(), skipped ? 0 : outcome.errorsSeen(), messages);
     }
 }

@@ -1,8 +1,6 @@
 package dev.firn.external.internal.notification;
 
 import static dev.firn.external.internal.notification.NotificationIntegration.KIND;
-import static dev.firn.statement.spi.StatementHandler.Effect.DEFINE;
-import static dev.firn.statement.spi.StatementHandler.Effect.READ;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.spi.object.CatalogObject;
@@ -14,8 +12,11 @@ import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.Alterations;
-import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.DdlWriter;
+import dev.firn.statement.spi.ddl.DefinitionService;
+import dev.firn.statement.spi.ddl.ObjectType;
 import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.SqlAdapter;
 import dev.firn.statement.spi.ddl.StorageOptions;
 import dev.firn.volume.spi.location.AssumedRole;
 import dev.firn.volume.spi.location.QueueAddress;
@@ -31,21 +32,31 @@ final class NotificationIntegrationStatements {
     private NotificationIntegrationStatements() {}
 
     static void install(Registry registry) {
-        String kind = KIND.label();
-        registry.statement(Statement.Create.class, DEFINE, NotificationIntegrationStatements::create, "CREATE " + kind);
-        registry.statement(Statement.Alter.class, DEFINE, NotificationIntegrationStatements::alter, "ALTER " + kind);
-        registry.statement(
-                Statement.OnObject.class,
-                DEFINE,
-                (drop, context) -> Definitions.drop(KIND, drop, context, each -> {}),
-                "DROP " + kind);
-        registry.statement(
-                Statement.OnObject.class, READ, NotificationIntegrationStatements::describe, "DESCRIBE " + kind);
-        registry.statement(Statement.Show.class, READ, NotificationIntegrationStatements::show, "SHOW " + kind);
+        ObjectType.of(
+                        new DefinitionService<>(KIND),
+                        SqlAdapter.ofOptions(
+                                NotificationIntegrationStatements::read, NotificationIntegrationStatements::write))
+                .alter(NotificationIntegrationStatements::alter)
+                .show(NotificationIntegrationStatements::show)
+                .describe(NotificationIntegrationStatements::describe)
+                .install(registry);
     }
 
-    private static Result create(Statement.Create create, StatementContext context) {
-        Options options = Definitions.optionsOnly(create);
+    private static void write(NotificationIntegration integration, DdlWriter ddl) {
+        ddl.clause("TYPE = QUEUE")
+                .clause("NOTIFICATION_PROVIDER = " + integration.provider())
+                .option("ENABLED", integration.enabled());
+        integration.queue().ifPresent(queue -> {
+            Optional<AssumedRole> role = Optional.ofNullable(queue.role());
+            ddl.option("AWS_SQS_URL", queue.url())
+                    .option("AWS_SQS_ROLE_ARN", role.map(AssumedRole::arn))
+                    .option("AWS_SQS_EXTERNAL_ID", role.map(AssumedRole::externalId))
+                    .option("POLL_INTERVAL_SECONDS", integration.pollSeconds());
+            StorageOptions.write(queue.credentials(), ddl);
+        });
+    }
+
+    private static NotificationIntegration read(Options options, StatementContext context) {
         requireOneOf(options, "TYPE", "QUEUE");
         requireOneOf(options, "DIRECTION", "INBOUND");
         String provider = requireOneOf(options, "NOTIFICATION_PROVIDER", "AWS_SQS", "WEBHOOK")
@@ -54,7 +65,7 @@ final class NotificationIntegrationStatements {
                 true,
                 provider.equals("AWS_SQS") ? Optional.of(queue(options, Optional.empty(), context)) : Optional.empty(),
                 POLL_SECONDS);
-        return Definitions.create(KIND, create, options, set(bare, options), context, each -> {});
+        return set(bare, options);
     }
 
     private static Optional<String> requireOneOf(Options options, String name, String... built) {

@@ -3,9 +3,8 @@ package dev.firn.external.internal.pipe;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.external.internal.load.FileLoad;
 import dev.firn.external.internal.load.LoadReports;
-import dev.firn.external.internal.load.LoadValues;
-import dev.firn.external.internal.notification.Inbox;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Exprs;
@@ -13,6 +12,7 @@ import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.Identifier;
+import dev.firn.sql.spi.syntax.Option;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Result;
@@ -22,8 +22,6 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /** One run of ALTER PIPE. */
 final class AlterPipe {
@@ -39,6 +37,13 @@ final class AlterPipe {
         this.pipe = object.definition();
         this.alter = alter;
         this.context = context;
+    }
+
+    /** Tells whether OPERATE covers an action. */
+    static boolean operates(Alteration action) {
+        return action instanceof Alteration.Refresh
+                || (action instanceof Alteration.Set set
+                        && set.options().stream().map(Option::name).allMatch(PAUSED::equals));
     }
 
     Result run() {
@@ -61,7 +66,7 @@ final class AlterPipe {
                     Alterations.set(object.withDefinition(changed), options, List.of(), context);
             boolean paused = options.flag(PAUSED).orElse(pipe.paused());
             options.finish();
-            store(updated, paused);
+            new PipeControl(updated, context).setPaused(paused);
         } else if (action instanceof Alteration.Unset unset) {
             unset(unset.names());
         } else {
@@ -83,19 +88,7 @@ final class AlterPipe {
                             .at(name.position());
             }
         }
-        store(updated, paused);
-    }
-
-    private void store(CatalogObject<PipeDefinition> updated, boolean paused) {
-        context.objects()
-                .update(updated.withDefinition(
-                        paused
-                                ? updated.definition().paused(pipe.deferred())
-                                : updated.definition().resumed()));
-        if (pipe.paused() && !paused) {
-            pipe.deferred().forEach(selection -> new OpenPipe(object, context).refresh(selection));
-            Inbox.askForListing(object, context);
-        }
+        new PipeControl(updated, context).setPaused(paused);
     }
 
     private Result refresh(Options options) {
@@ -103,20 +96,10 @@ final class AlterPipe {
                 options.text("PREFIX").orElse(""),
                 options.text("MODIFIED_AFTER").map(text -> instant(text, options)));
         options.finish();
-        OpenPipe open = new OpenPipe(object, context);
-        if (!pipe.paused()) {
-            LoadValues values = open.valuesFor(context);
-            return LoadReports.outcomes(open.refresh(selection).stream()
-                    .map(load -> values.shown(load, Optional.of(context.reads().all())))
-                    .toList());
-        }
-        // A path that cannot be listed is refused now, and not when the pipe is resumed.
-        open.list(selection.prefix());
-        context.objects()
-                .update(object.withDefinition(pipe.paused(Stream.concat(pipe.deferred().stream(), Stream.of(selection))
-                        .distinct()
-                        .toList())));
-        return Result.status("Pipe " + object.name().last() + " is paused. The files load when it is resumed.");
+        List<FileLoad> outcomes = new PipeControl(object, context).refresh(selection);
+        return pipe.paused()
+                ? Result.status("Pipe " + object.name().last() + " is paused. The files load when it is resumed.")
+                : LoadReports.outcomes(outcomes);
     }
 
     private Instant instant(String text, Options options) {

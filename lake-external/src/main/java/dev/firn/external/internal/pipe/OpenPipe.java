@@ -171,7 +171,9 @@ final class OpenPipe {
                 .filter(file -> !known.hasLoaded(ListingColumns.name(file), stored(file)))
                 .collect(Collectors.partitioningBy(copy::isUnfinished));
         List<FileLoad> outcomes = load(byUnfinished.getOrDefault(false, List.of()), known, ledger);
-        byUnfinished.getOrDefault(true, List.of()).forEach(file -> outcomes.add(skipped(file, OpenFiles.UNFINISHED)));
+        byUnfinished
+                .getOrDefault(true, List.of())
+                .forEach(file -> outcomes.add(FileLoad.skipped(source.files(), file, OpenFiles.UNFINISHED)));
         return outcomes;
     }
 
@@ -218,7 +220,7 @@ final class OpenPipe {
             if (!loadedBefore || starts.containsKey(file)) {
                 due.add(file);
             } else {
-                rewritten.add(leaveOut(file, skipped(file, "File" + CHANGED), known));
+                rewritten.add(leaveOut(file, FileLoad.skipped(source.files(), file, "File" + CHANGED), known));
                 entries.add(Ledger.Entry.ofRewrite(name, stored(file)));
             }
         }
@@ -239,14 +241,6 @@ final class OpenPipe {
             copy.history().report(stored(file), ListingColumns.name(file), outcome, Optional.of(pipe.name()));
         }
         return outcome;
-    }
-
-    private FileLoad skipped(Row file, String reason) {
-        return FileLoad.unread(
-                source.files().url(ListingColumns.name(file)),
-                LoadedFile.Status.LOAD_SKIPPED,
-                ErrorCode.INVALID_STATE,
-                reason);
     }
 
     /** Notes that these versions of files are not to be loaded unasked. */

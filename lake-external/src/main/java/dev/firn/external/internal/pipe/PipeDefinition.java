@@ -3,9 +3,6 @@ package dev.firn.external.internal.pipe;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.external.internal.notification.Subscription;
-import dev.firn.sql.spi.parse.Parser;
-import dev.firn.sql.spi.syntax.Bindings;
-import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.sql.spi.syntax.Statement;
 import java.time.Instant;
 import java.util.List;
@@ -34,7 +31,7 @@ public record PipeDefinition(
     public record Selection(String prefix, Optional<Instant> modifiedAfter) {}
 
     Statement.CopyIntoTable statement() {
-        return (Statement.CopyIntoTable) Parser.statement(SqlText.of(copy), Bindings.NONE);
+        return (Statement.CopyIntoTable) PipeCopy.parse(copy).syntax();
     }
 
     PipeDefinition with(Subscription changed) {

@@ -152,7 +152,7 @@ public final class FileReader {
                 || !(source.format() instanceof FileFormat.Csv csv)) {
             return List.of(parsed(tallies, columns));
         }
-        PlainCsvBatches plain = new PlainCsvBatches(source, csv, workspace);
+        PlainCsvBatches plain = new PlainCsvBatches(source, csv, columns.named().keySet(), workspace);
         List<FileTally> rest = new ArrayList<>(tallies);
         rest.removeIf(plain::take);
         List<FileBatch> batches = new ArrayList<>(plain.batches(columns));

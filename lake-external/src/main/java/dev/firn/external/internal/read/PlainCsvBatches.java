@@ -7,6 +7,7 @@ import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.batch.FileBatch;
 import dev.firn.external.internal.read.batch.FileTally;
 import dev.firn.external.internal.read.batch.MemberRead;
+import dev.firn.external.internal.read.batch.NamedField;
 import dev.firn.external.internal.read.batch.RecordColumns;
 import dev.firn.external.internal.read.csv.PlainCsvFile;
 import dev.firn.external.internal.read.csv.PlainCsvLines;
@@ -17,7 +18,9 @@ import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,12 +41,14 @@ final class PlainCsvBatches {
     private final RecordSource source;
     private final FileFormat.Csv format;
     private final Workspace workspace;
+    private final Collection<NamedField> named;
     private final Map<Shape, Map<FileTally, PlainCsvFile>> groups = new LinkedHashMap<>();
 
-    /** What files that are scanned together share: their width, and for each part the index of its field, or -1. */
-    private record Shape(int width, List<Integer> fields) {}
+    /** What files that are scanned together share: their width, and for each part and named field the index of its field, or -1. */
+    private record Shape(int width, List<Integer> fields, List<Integer> named) {}
 
-    PlainCsvBatches(RecordSource source, FileFormat.Csv format, Workspace workspace) {
+    PlainCsvBatches(RecordSource source, FileFormat.Csv format, Collection<NamedField> named, Workspace workspace) {
+        this.named = named;
         this.source = source;
         this.format = format;
         this.workspace = workspace;
@@ -66,19 +71,29 @@ final class PlainCsvBatches {
 
     private Optional<Shape> shape(LocalCopy file, int width) {
         int columns = source.layout().columns().size();
-        if (columns == 0 || !format.parseHeader()) {
-            return Optional.of(
-                            new Shape(width, IntStream.range(0, width).boxed().toList()))
+        List<Integer> inOrder = IntStream.range(0, width).boxed().toList();
+        if ((columns == 0 && named.isEmpty()) || !format.parseHeader()) {
+            return Optional.of(new Shape(width, inOrder, find(List.of(), width)))
                     .filter(unused -> columns == 0 || columns == width || !format.errorOnColumnCountMismatch());
         }
         try (Records records = RecordSource.text(format, file)) {
             int[] found = source.layout().find(records.header(), false);
-            return Optional.of(new Shape(width, IntStream.of(found).boxed().toList()))
-                    .filter(unused -> records.header().size() == width
+            List<Integer> fields =
+                    columns == 0 ? inOrder : IntStream.of(found).boxed().toList();
+            return Optional.of(new Shape(width, fields, find(records.header(), width)))
+                    .filter(shape -> records.header().size() == width
+                            && !shape.named().contains(NamedField.AMBIGUOUS)
                             && source.layout().ambiguity(found).isEmpty());
         } catch (IOException e) {
             throw file.failure(e);
         }
+    }
+
+    private List<Integer> find(List<String> header, int width) {
+        return named.stream()
+                .map(field -> field.find(header))
+                .map(index -> index < width ? index : NamedField.MISSING)
+                .toList();
     }
 
     /** Returns the files that have been taken, in batches. */
@@ -104,6 +119,8 @@ final class PlainCsvBatches {
                 .forEach((position, part) -> fields.put(
                         part.reference(),
                         position <= shape.fields().size() ? shape.fields().get(position - 1) : -1));
+        Iterator<Integer> indexes = shape.named().iterator();
+        columns.named().values().forEach(column -> fields.put(column.reference(), indexes.next()));
         Function<Expr, @Nullable Expr> adapt = expr -> {
             boolean cast = MemberRead.isCast(expr);
             Integer field = fields.get(cast ? expr.operands().get(0) : expr);

@@ -3,6 +3,7 @@ package dev.firn.external.internal.read;
 import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.external.internal.read.batch.FileTally;
+import dev.firn.external.internal.read.batch.NamedField;
 import dev.firn.external.internal.read.batch.RecordColumns;
 import dev.firn.external.internal.read.record.HeaderNames;
 import dev.firn.external.internal.read.record.MalformedFileException;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Optional;
@@ -29,6 +31,10 @@ final class RecordRows implements Iterator<Row>, AutoCloseable {
     private @Nullable FileTally file;
     private @Nullable Records records;
     private Optional<Records.Item> pending = Optional.empty();
+    /** The names in the pending record, and the index among them of each named field. */
+    private List<String> names = List.of();
+
+    private int[] found = {};
 
     /** When lenient, a malformed record is noted in its file's tally and skipped. */
     RecordRows(RecordSource source, List<FileTally> files, RecordColumns columns, boolean lenient) {
@@ -60,7 +66,11 @@ final class RecordRows implements Iterator<Row>, AutoCloseable {
             if (records == null) {
                 records = source.open(tally.file());
             }
-            pending = tally.hasEnded() ? Optional.empty() : records.next();
+            Optional<Records.Item> item = tally.hasEnded() ? Optional.empty() : records.next();
+            if (item.isPresent() && !columns.named().isEmpty()) {
+                findNamed(item.get(), records);
+            }
+            pending = item;
             if (pending.isPresent()) {
                 tally.count(1);
             } else {
@@ -94,7 +104,38 @@ final class RecordRows implements Iterator<Row>, AutoCloseable {
         for (int position : columns.parts().keySet()) {
             values.add(part(item, position));
         }
+        for (int index : found) {
+            if (index < 0) {
+                values.add(null);
+            } else if (item instanceof Records.Document document) {
+                values.add(Json.text(Objects.requireNonNull(((Map<?, ?>) document.tree()).get(names.get(index)))));
+            } else {
+                values.add(part(item, index + 1));
+            }
+        }
         return new Row(fields, values);
+    }
+
+    /** Finds the named fields in a record, unless it has the same names as the record before it. */
+    private void findNamed(Records.Item item, Records reader) throws MalformedFileException {
+        List<String> present = item instanceof Records.Document document && document.tree() instanceof Map<?, ?> members
+                ? members.keySet().stream().map(String.class::cast).toList()
+                : reader.header();
+        if (found.length > 0 && present.equals(names)) {
+            return;
+        }
+        found = new int[0];
+        int[] indexes = new int[columns.named().size()];
+        int next = 0;
+        for (NamedField field : columns.named().keySet()) {
+            indexes[next] = field.find(present);
+            if (indexes[next++] == NamedField.AMBIGUOUS) {
+                throw MalformedFileException.ofRecord(
+                        field.ambiguity(), reader.spot(0).orElse(Records.Spot.START), NamedField.REMEDY);
+            }
+        }
+        names = present;
+        found = indexes;
     }
 
     static @Nullable String part(Records.Item item, int position) {

@@ -34,13 +34,19 @@ final class FileCommands {
     }
 
     /** Returns the files under a path whose names, or whose URLs, match the PATTERN; and refuses any other option. */
-    static List<Row> matching(StagedPath staged, Options options) {
+    static List<Row> matching(StagedPath staged, Options options, StatementContext context) {
         FileFilter filter = FileFilter.read(options);
         options.finish();
-        return staged.files().list(staged.path()).stream()
+        return listed(staged.files(), staged.path(), context).stream()
                 .filter(file -> filter.matches(ListingColumns.name(file))
                         || filter.matches(staged.files().url(ListingColumns.name(file))))
                 .toList();
+    }
+
+    /** A dry run checks the path, and lists nothing. */
+    private static List<Row> listed(StageFiles files, String prefix, StatementContext context) {
+        files.location(prefix);
+        return context.isDryRun() ? List.of() : files.list(prefix);
     }
 
     private static Result list(Statement.OnStage list, StatementContext context) {
@@ -54,13 +60,16 @@ final class FileCommands {
                         "last_modified",
                         file -> DateTimeFormatter.RFC_1123_DATE_TIME.format(
                                 files.file(file).modified().atOffset(ZoneOffset.UTC)))
-                .result(matching(staged, new Options(list.options(), list.position())));
+                .result(matching(staged, new Options(list.options(), list.position()), context));
     }
 
     private static Result remove(Statement.OnStage remove, StatementContext context) {
         StagedPath staged = StagedPath.of(remove.location(), context);
         StageFiles files = staged.files();
-        List<Row> doomed = matching(staged, new Options(remove.options(), remove.position()));
+        List<Row> doomed = matching(staged, new Options(remove.options(), remove.position()), context);
+        if (context.isDryRun()) {
+            return Result.done();
+        }
         List<String> locations =
                 doomed.stream().map(file -> files.file(file).location()).toList();
         Map<String, String> kept =
@@ -96,6 +105,6 @@ final class FileCommands {
                 .text("MD5", file -> files.file(file).etag())
                 .text("ETAG", file -> files.file(file).etag())
                 .text("FILE_URL", file -> files.url(ListingColumns.name(file)))
-                .plan(files.list(reference.path()));
+                .plan(listed(files, reference.path(), context));
     }
 }

@@ -1,7 +1,9 @@
 package dev.firn.external.internal.stage;
 
+import dev.firn.api.FirnException;
 import dev.firn.sql.spi.syntax.Options;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
@@ -19,10 +21,15 @@ public final class FileFilter {
 
     /** Reads the PATTERN option. */
     public static FileFilter read(Options options) {
+        return of(options.text("PATTERN"), options::invalid);
+    }
+
+    /** Returns the filter for a PATTERN, or the error that the function makes of the option's name and a complaint. */
+    public static FileFilter of(Optional<String> pattern, BiFunction<String, String, FirnException> invalid) {
         try {
-            return new FileFilter(options.text("PATTERN"));
+            return new FileFilter(pattern);
         } catch (PatternSyntaxException e) {
-            throw options.invalid("PATTERN", "is not a regular expression: " + e.getDescription())
+            throw invalid.apply("PATTERN", "is not a regular expression: " + e.getDescription())
                     .withRemedy("To take the files that end in .csv, write '.*[.]csv'.");
         }
     }

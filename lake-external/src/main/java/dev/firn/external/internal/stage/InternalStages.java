@@ -75,9 +75,17 @@ final class InternalStages {
                 .and(DeletionProof.within(volume(folder, context).resolve(folder.path())));
     }
 
-    /** Deletes the files of a stage, if it is internal, once its drop has committed; or returns why they stay. */
-    static Optional<String> discard(CatalogObject<StageDefinition> stage, StatementContext context) {
-        return folders(context.transaction()).find(stage.id()).flatMap(folder -> discard(folder, context));
+    /** Deletes the files of an internal stage once its drop has committed, unless there is a {@link #reasonToKeep} them. */
+    static void discard(CatalogObject<StageDefinition> stage, StatementContext context) {
+        folders(context.transaction()).find(stage.id()).ifPresent(folder -> discard(folder, context));
+    }
+
+    /** Returns why the files of a stage would outlast it, as they do when another lakehouse owns their folder. */
+    static Optional<String> reasonToKeep(CatalogObject<StageDefinition> stage, StatementContext context) {
+        return folders(context.transaction())
+                .find(stage.id())
+                .flatMap(folder ->
+                        ownership(folder, context).doubt(volume(folder, context).resolve(folder.path())));
     }
 
     /** Discards the folders whose stage or table is gone for good, as a temporary one is with its session. */
@@ -96,12 +104,11 @@ final class InternalStages {
     }
 
     /** The record goes last, so that what a failure leaves is swept later. */
-    private static Optional<String> discard(Folder folder, StatementContext context) {
+    private static void discard(Folder folder, StatementContext context) {
         Volume volume = volume(folder, context);
         String root = volume.resolve(folder.path());
         DeletionProof ownership = ownership(folder, context);
-        Optional<String> doubt = ownership.doubt(root);
-        if (doubt.isEmpty()) {
+        if (ownership.doubt(root).isEmpty()) {
             context.transaction().afterCommit(() -> {
                 try {
                     Volume inside = volume.confined(root, List.of(), List.of());
@@ -119,6 +126,5 @@ final class InternalStages {
                 }
             });
         }
-        return doubt;
     }
 }

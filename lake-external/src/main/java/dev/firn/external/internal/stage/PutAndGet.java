@@ -73,6 +73,11 @@ final class PutAndGet {
         Source declared = options.choice("SOURCE_COMPRESSION", Source.class).orElse(Source.AUTO_DETECT);
         options.finish();
         String folder = Urls.asFolder(staged.path());
+        if (context.isDryRun()) {
+            // The files may be ones that an earlier statement of the script would write.
+            local(put);
+            return Result.done();
+        }
         List<Upload> uploads = new ArrayList<>();
         Map<Path, String> locations = new HashMap<>();
         try {
@@ -188,8 +193,11 @@ final class PutAndGet {
     private static Result get(Statement.Transfer get, StatementContext context) {
         Options options = new Options(get.options(), get.position());
         StagedPath staged = internal(get, options, context);
-        List<Row> files = FileCommands.matching(staged, options);
+        List<Row> files = FileCommands.matching(staged, options, context);
         Path folder = Path.of(local(get));
+        if (context.isDryRun()) {
+            return Result.done();
+        }
         Function<Row, String> base = file ->
                 ListingColumns.name(file).substring(ListingColumns.name(file).lastIndexOf('/') + 1);
         if (files.isEmpty()) {

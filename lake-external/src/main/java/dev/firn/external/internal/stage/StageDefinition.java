@@ -51,7 +51,7 @@ public record StageDefinition(
     }
 
     /** Fails unless the session may make a stage that points where this one does. */
-    void authorize(StatementContext context) {
+    public void authorize(StatementContext context) {
         ProcessAccess process = context.rights().process();
         if (integration.isEmpty()) {
             external.ifPresent(process::requireLocation);

@@ -5,6 +5,7 @@ import dev.firn.api.Row;
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.scan.ScanSource;
 import dev.firn.engine.spi.warehouse.Workspace;
+import dev.firn.external.FileFormatSpec;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.format.FormatOptions;
 import dev.firn.external.internal.read.batch.RecordColumns;
@@ -42,7 +43,7 @@ public final class StageQuery implements ScanSource {
         this.format = staged.format(options, context);
         this.now = context.now();
         options.finish();
-        FormatOptions.requireNoHeader(format, options);
+        FormatOptions.requireNoHeader(format, options::invalid);
         this.width = isCsv() ? CSV_FIELDS : 1;
         for (int position = 1; position <= width; position++) {
             fields.add(new Field("$" + position, isCsv() ? SqlType.VARCHAR : SqlType.VARIANT));
@@ -113,6 +114,6 @@ public final class StageQuery implements ScanSource {
     }
 
     private boolean isCsv() {
-        return format.type() == FileFormat.Type.CSV;
+        return format.type() == FileFormatSpec.Type.CSV;
     }
 }

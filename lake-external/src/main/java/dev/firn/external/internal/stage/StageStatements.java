@@ -2,12 +2,12 @@ package dev.firn.external.internal.stage;
 
 import static dev.firn.external.internal.stage.StageDefinition.KIND;
 import static dev.firn.statement.spi.StatementHandler.Effect.DEFINE;
-import static dev.firn.statement.spi.StatementHandler.Effect.READ;
 
+import dev.firn.api.FirnException;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.Traits;
-import dev.firn.external.internal.Creations;
-import dev.firn.external.internal.Listings;
+import dev.firn.external.FileFormatSpec;
+import dev.firn.external.StageSpec;
+import dev.firn.external.Stages;
 import dev.firn.external.internal.ObjectLink;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.format.FormatOptions;
@@ -22,33 +22,37 @@ import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.Alterations;
-import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.Ddl;
+import dev.firn.statement.spi.ddl.DdlStatements;
+import dev.firn.statement.spi.ddl.ObjectType;
 import dev.firn.statement.spi.ddl.Shown;
-import dev.firn.statement.spi.ddl.TraitOptions;
 import dev.firn.statement.spi.travel.Clones;
 import dev.firn.volume.spi.location.StorageLocation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
-/** CREATE, ALTER, DROP, SHOW and DESCRIBE, for stages. */
+/** The statements on stages. */
 public final class StageStatements {
     private record Setting(String parent, FormatProperty property) {}
 
     private StageStatements() {}
 
     public static void install(Registry registry) {
-        registry.statement(Statement.Create.class, DEFINE, StageStatements::create, "CREATE STAGE");
-        registry.statement(Statement.OnObject.class, DEFINE, StageStatements::drop, "DROP STAGE");
-        registry.statement(Statement.Alter.class, DEFINE, StageStatements::alter, "ALTER STAGE");
-        registry.statement(Statement.Show.class, READ, StageStatements::show, "SHOW STAGE");
-        registry.statement(Statement.OnObject.class, READ, StageStatements::describe, "DESCRIBE STAGE");
+        ObjectType.of(new StageService(), new StageSql())
+                .on("DROP", Statement.OnObject.class, DEFINE, StageStatements::drop)
+                .alter(StageStatements::alter)
+                .show(StageStatements::show)
+                .describe(StageStatements::describe)
+                .clonedBy(new Cloner() {
+                    @Override
+                    public void finish(Original original, CatalogObject<?> copy, Cloned all, StatementContext context) {
+                        finishClone(context.objects().as(KIND, copy), all, context);
+                    }
+                })
+                .api(Stages.class, SessionStages::new)
+                .install(registry);
         Clones.install(registry, KIND, (clone, context) -> clone.definition().authorize(context));
-        registry.cloner(KIND, new Cloner() {
-            @Override
-            public void finish(Original original, CatalogObject<?> copy, Cloned all, StatementContext context) {
-                context.objects().as(KIND, copy).definition().authorize(context);
-            }
-        });
         StorageIntegrationStatements.install(registry);
         AnyIntegration.install(registry);
         FileCommands.install(registry);
@@ -56,62 +60,48 @@ public final class StageStatements {
         registry.stages(StageQuery::new);
     }
 
-    private static Result create(Statement.Create create, StatementContext context) {
-        Options options = Definitions.optionsOfAnyLifetime(create);
-        if (create.existing() == Statement.Existing.REPLACE) {
-            context.objects()
-                    .rival(
-                            KIND,
-                            context.qualify(KIND, create.name()),
-                            Traits.PLAIN.withLifetime(TraitOptions.lifetime(create)))
-                    .ifPresent(old -> InternalStages.discard(context.objects().as(KIND, old), context));
-        }
-        StageDefinition stage = StageOptions.set(StageOptions.INTERNAL, options, context);
-        if (stage.external().isEmpty()) {
-            InternalStages.sweep(context);
-        }
-        return Creations.createOrAlter(
-                KIND, create, options, stage, context, (old, now) -> requireSameKind(old, now, options));
+    private static void finishClone(CatalogObject<StageDefinition> clone, Cloner.Cloned all, StatementContext context) {
+        StageDefinition stage = clone.definition();
+        stage.authorize(context);
+        context.objects()
+                .update(clone.withDefinition(new StageDefinition(
+                        stage.external(),
+                        stage.integration(),
+                        stage.format().map(choice -> choice.inClone(all, context.objects())),
+                        stage.directory())));
     }
 
     private static Result drop(Statement.OnObject drop, StatementContext context) {
-        List<String> doubts = new ArrayList<>();
-        Result result = Definitions.drop(
-                KIND,
-                drop,
-                context,
-                stage -> InternalStages.discard(stage, context).ifPresent(doubts::add));
-        return doubts.isEmpty()
-                ? result
-                : Result.status(drop.name().name().last() + " successfully dropped. Its folder is kept, as "
-                        + doubts.get(0) + ".");
-    }
-
-    private static void requireSameKind(StageDefinition old, StageDefinition now, Options options) {
-        if (old.external().isPresent() != now.external().isPresent()) {
-            throw options.invalid("URL", "can be neither added to a stage nor taken from it")
-                    .withRemedy("Use CREATE OR REPLACE.");
-        }
+        Optional<String> kept = DdlStatements.find(KIND, drop.name(), drop.ifExists(), context)
+                .flatMap(stage -> InternalStages.reasonToKeep(stage, context));
+        Result result = DdlStatements.drop(new StageService(), drop, context);
+        return kept.map(reason -> Result.status(
+                        drop.name().name().last() + " successfully dropped. Its folder is kept, as " + reason + "."))
+                .orElse(result);
     }
 
     private static Result alter(Statement.Alter alter, StatementContext context) {
         return Alterations.alter(KIND, alter, context, object -> {
             if (alter.action() instanceof Alteration.Set set) {
+                StageService service = new StageService();
                 Options options = new Options(set.options(), alter.position());
-                StageDefinition stage = StageOptions.set(object.definition(), options, context);
-                requireSameKind(object.definition(), stage, options);
-                context.objects().update(Alterations.set(object.withDefinition(stage), options, List.of(), context));
+                StageSpec spec = StageSql.set(Ddl.describe(service, object, context), options, context);
                 options.finish();
+                try {
+                    Ddl.alter(service, object, spec, context);
+                } catch (FirnException e) {
+                    throw e.at(options.position("URL"));
+                }
             } else if (alter.action() instanceof Alteration.Refresh) {
                 FileCommands.requireDirectory(object);
             } else {
-                Creations.unsetOrMove(KIND, object, alter, context);
+                Alterations.plain(KIND, object, List.of(), alter, context);
             }
         });
     }
 
     private static Result show(Statement.Show show, StatementContext context) {
-        return Listings.<StageDefinition>inSchema()
+        return Shown.<StageDefinition>inSchema()
                 .text(
                         "url",
                         stage -> stage.definition()
@@ -149,7 +139,7 @@ public final class StageStatements {
         List<Setting> settings = new ArrayList<>();
         FileFormat format = stage.format()
                 .map(choice -> choice.resolve(context.objects()))
-                .orElseGet(() -> FormatOptions.defaults(FileFormat.Type.CSV));
+                .orElseGet(() -> FormatOptions.defaults(FileFormatSpec.Type.CSV));
         FormatProperty.of(format).forEach(property -> settings.add(new Setting("STAGE_FILE_FORMAT", property)));
         String url = stage.external()
                 .map(location -> Json.text(List.of(location.url())))

@@ -8,6 +8,7 @@ import dev.firn.catalog.spi.access.ValueSource;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.Privilege;
+import dev.firn.external.FileFormatSpec;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.format.FormatChoice;
 import dev.firn.external.internal.format.FormatOptions;
@@ -65,7 +66,8 @@ public record StagedPath(
         try {
             noteUnnamed(context);
             requireCreateStage(context);
-            StageDefinition stage = StageOptions.at(url.substring(0, end), options, context);
+            StageDefinition stage = StageAccess.read(url.substring(0, end), Optional.empty(), options)
+                    .define(Optional.empty(), options::position, context);
             // Without an integration nothing bounds a URL: whoever may name it may name where its links lead.
             StageFiles files = stage.integration().isPresent()
                     ? stage.open(context)
@@ -100,7 +102,7 @@ public record StagedPath(
         return FormatChoice.read(options, context)
                 .or(this::format)
                 .map(choice -> choice.resolve(context.objects()))
-                .orElseGet(() -> FormatOptions.defaults(FileFormat.Type.CSV));
+                .orElseGet(() -> FormatOptions.defaults(FileFormatSpec.Type.CSV));
     }
 
     /** Returns the files under the path that a filter takes, without markers and empty files. */

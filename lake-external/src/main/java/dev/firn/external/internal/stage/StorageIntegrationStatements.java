@@ -1,11 +1,8 @@
 package dev.firn.external.internal.stage;
 
 import static dev.firn.external.internal.stage.StorageIntegration.KIND;
-import static dev.firn.statement.spi.StatementHandler.Effect.DEFINE;
-import static dev.firn.statement.spi.StatementHandler.Effect.READ;
 
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.external.internal.Creations;
 import dev.firn.external.internal.format.FormatProperty;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.Identifier;
@@ -16,8 +13,12 @@ import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.Alterations;
-import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.DdlWriter;
+import dev.firn.statement.spi.ddl.DefinitionService;
+import dev.firn.statement.spi.ddl.ObjectType;
 import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.SqlAdapter;
+import dev.firn.statement.spi.ddl.StorageOptions;
 import dev.firn.statement.spi.ddl.TraitOptions;
 import dev.firn.volume.spi.location.AssumedRole;
 import dev.firn.volume.spi.location.StorageLocation;
@@ -30,8 +31,8 @@ import java.util.Optional;
 final class StorageIntegrationStatements {
     private static final String ALLOWED = "STORAGE_ALLOWED_LOCATIONS";
     private static final String BLOCKED = "STORAGE_BLOCKED_LOCATIONS";
-    private static final String ROLE = "STORAGE_AWS_ROLE_ARN";
-    private static final String EXTERNAL_ID = "STORAGE_AWS_EXTERNAL_ID";
+    private static final String ROLE = StorageOptions.ROLE;
+    private static final String EXTERNAL_ID = StorageOptions.EXTERNAL_ID;
     private static final String TENANT = "AZURE_TENANT_ID";
 
     private enum Use {
@@ -41,22 +42,26 @@ final class StorageIntegrationStatements {
     private StorageIntegrationStatements() {}
 
     static void install(Registry registry) {
-        registry.statement(
-                Statement.Create.class, DEFINE, StorageIntegrationStatements::create, "CREATE STORAGE INTEGRATION");
-        registry.statement(
-                Statement.Alter.class, DEFINE, StorageIntegrationStatements::alter, "ALTER STORAGE INTEGRATION");
-        registry.statement(
-                Statement.OnObject.class,
-                DEFINE,
-                (drop, context) -> Definitions.drop(KIND, drop, context, dropped -> {}),
-                "DROP STORAGE INTEGRATION");
-        registry.statement(Statement.Show.class, READ, StorageIntegrationStatements::show, "SHOW STORAGE INTEGRATION");
-        registry.statement(
-                Statement.OnObject.class, READ, StorageIntegrationStatements::describe, "DESCRIBE STORAGE INTEGRATION");
+        ObjectType.of(
+                        new DefinitionService<>(KIND),
+                        SqlAdapter.ofOptions(StorageIntegrationStatements::read, StorageIntegrationStatements::write))
+                .alter(StorageIntegrationStatements::alter)
+                .show(StorageIntegrationStatements::show)
+                .describe(StorageIntegrationStatements::describe)
+                .install(registry);
     }
 
-    private static Result create(Statement.Create create, StatementContext context) {
-        Options options = Definitions.optionsOnly(create);
+    private static void write(StorageIntegration integration, DdlWriter ddl) {
+        ddl.option("TYPE", Use.EXTERNAL_STAGE)
+                .option("STORAGE_PROVIDER", integration.provider().name())
+                .option("ENABLED", integration.enabled())
+                .option(ALLOWED, integration.allowed())
+                .option(BLOCKED, integration.blocked())
+                .option(TENANT, integration.tenant());
+        StorageOptions.write(integration.role().orElse(null), ddl);
+    }
+
+    private static StorageIntegration read(Options options, StatementContext context) {
         if (options.choice("TYPE", Use.class).isEmpty()) {
             throw options.missing("TYPE");
         }
@@ -65,7 +70,7 @@ final class StorageIntegrationStatements {
         context.rights().process().requireProvider(provider);
         StorageIntegration blank =
                 new StorageIntegration(provider, true, List.of(), List.of(), Optional.empty(), Optional.empty());
-        return Creations.createOrAlter(KIND, create, options, set(blank, options), context, (old, now) -> {});
+        return set(blank, options);
     }
 
     private static StorageIntegration set(StorageIntegration old, Options options) {

@@ -3,12 +3,17 @@ package dev.firn.external.internal.table;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
+import dev.firn.api.Position;
 import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.external.ExternalTableSpec.PartitionType;
 import dev.firn.external.FileRegistration;
+import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.notification.Inbox;
-import dev.firn.external.internal.table.ExternalTableDefinition.PartitionType;
 import dev.firn.external.internal.table.ExternalTableDefinition.VirtualColumn;
+import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.syntax.Alteration;
+import dev.firn.sql.spi.syntax.ColumnDefinition;
+import dev.firn.sql.spi.syntax.Fragment;
 import dev.firn.sql.spi.syntax.Identifier;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;
@@ -18,7 +23,8 @@ import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler;
 import dev.firn.statement.spi.ddl.Alterations;
-import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.DdlStatements;
+import dev.firn.statement.spi.ddl.SqlAdapter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -60,7 +66,7 @@ final class AlterExternalTable {
 
     static Result execute(Statement.Alter alter, StatementContext context) {
         if (changesFiles(alter.action())) {
-            return Definitions.find(ExternalTableDefinition.KIND, alter.name(), alter.ifExists(), context)
+            return DdlStatements.find(ExternalTableDefinition.KIND, alter.name(), alter.ifExists(), context)
                     .map(table -> OUTCOMES.result(new AlterExternalTable(table, alter, context).changeFiles()))
                     .orElseGet(Result::done);
         }
@@ -118,23 +124,30 @@ final class AlterExternalTable {
         List<VirtualColumn> columns = new ArrayList<>(definition.columns());
         List<String> partitions = new ArrayList<>(definition.partitionedBy());
         if (action instanceof TableAlteration.AddColumns add) {
-            BoundColumns formulas = BoundColumns.of(table.name(), columns, context);
             add.columns().stream()
                     .filter(column -> !column.ifNotExists()
                             || definition
                                     .column(column.definition().name().name())
                                     .isEmpty())
-                    .forEach(column ->
-                            columns.add(formulas.declare(column.definition(), definition.is(PartitionType.HIVE))));
+                    .forEach(column -> add(column.definition(), columns));
         } else if (action instanceof TableAlteration.DropColumns drop) {
             drop.names().stream()
                     .filter(name ->
                             !drop.ifExists() || definition.column(name.name()).isPresent())
-                    .forEach(name -> columns.remove(declared(name, true)));
+                    .forEach(name -> drop(declared(name, true), name.position(), columns));
         } else if (action instanceof TableAlteration.RenameColumn rename) {
             // ADD PARTITION and Hive folders go by a column's name.
-            VirtualColumn old =
-                    declared(rename.from(), definition.partitionType().isPresent());
+            VirtualColumn old = declared(
+                    rename.from(),
+                    definition.partitionType().isPresent()
+                            || definition.pathTemplate().isPresent());
+            if (old.readsField()) {
+                throw BoundColumns.invalid(
+                                old.name(),
+                                "reads the field of its name, so it cannot be renamed",
+                                rename.from().position())
+                        .withRemedy("Add a column with the new name and an expression, or use CREATE OR ALTER.");
+            }
             String name = rename.to().name();
             if (definition.column(name).isPresent()) {
                 throw BoundColumns.invalid(name, "is there already", rename.to().position());
@@ -151,15 +164,62 @@ final class AlterExternalTable {
         return definition.withColumns(columns, partitions);
     }
 
+    private void add(ColumnDefinition written, List<VirtualColumn> columns) {
+        Identifier name = written.name();
+        columns.add(
+                DeclaredColumns.stored(SqlAdapter.column(written), definition.is(PartitionType.HIVE), name.position()));
+        BoundColumns.of(
+                table.name(),
+                columns,
+                format(),
+                sql -> written.virtual()
+                        .filter(expression -> expression.text().equals(sql))
+                        .map(Fragment::syntax)
+                        .orElseGet(() -> Parser.expression(sql)),
+                column -> column.equals(name.name()) ? name.position() : Position.NONE,
+                context);
+    }
+
+    private void drop(VirtualColumn column, Position position, List<VirtualColumn> columns) {
+        boolean shifts = column.readsField()
+                && format() instanceof FileFormat.Csv csv
+                && !csv.parseHeader()
+                && columns.stream()
+                        .dropWhile(each -> !each.equals(column))
+                        .skip(1)
+                        .anyMatch(VirtualColumn::readsField);
+        if (shifts) {
+            throw BoundColumns.invalid(
+                            column.name(), "cannot be dropped, as later columns would then read other fields", position)
+                    .withRemedy("Use CREATE OR ALTER, and give those columns expressions such as VALUE:c3::INT.");
+        }
+        columns.remove(column);
+    }
+
+    private FileFormat format() {
+        return definition.format().resolve(context.objects());
+    }
+
+    /** Names the first column that reads one which is gone. */
     private void requireBindable(List<VirtualColumn> columns) {
-        BoundColumns formulas = BoundColumns.of(table.name(), List.of(), context);
-        for (VirtualColumn column : columns) {
-            try {
-                formulas.declare(column);
-            } catch (FirnException e) {
-                throw BoundColumns.invalid(
-                        column.name(), "would be left without a meaning: " + e.problem(), alter.position());
-            }
+        FileFormat format = format();
+        List<String> reached = new ArrayList<>();
+        try {
+            BoundColumns.of(
+                    table.name(),
+                    columns,
+                    format,
+                    Parser::expression,
+                    name -> {
+                        reached.add(name);
+                        return Position.NONE;
+                    },
+                    context);
+        } catch (FirnException e) {
+            throw BoundColumns.invalid(
+                    reached.get(reached.size() - 1),
+                    "would be left without a meaning: " + e.problem(),
+                    alter.position());
         }
     }
 

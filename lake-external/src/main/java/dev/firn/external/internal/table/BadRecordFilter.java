@@ -3,6 +3,7 @@ package dev.firn.external.internal.table;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.external.OnError;
+import dev.firn.external.internal.load.ErrorLimits;
 import dev.firn.external.internal.read.FileReader;
 import dev.firn.external.internal.read.Rejection;
 import dev.firn.external.internal.read.batch.RecordColumns;
@@ -48,7 +49,8 @@ final class BadRecordFilter {
         Plan all = rows.scan();
         List<Column> columns = all.output();
         return Plans.select(
-                reader.accepted(all, columns.get(width), columns.get(width + 1), onError::takes),
+                reader.accepted(
+                        all, columns.get(width), columns.get(width + 1), file -> ErrorLimits.takes(onError, file)),
                 columns.subList(0, width));
     }
 

@@ -6,9 +6,13 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
+import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.external.ExternalTableSpec.PartitionType;
+import dev.firn.external.internal.format.FileFormat;
+import dev.firn.external.internal.load.ColumnConversions;
+import dev.firn.external.internal.read.batch.NamedField;
 import dev.firn.external.internal.read.batch.RecordColumns;
 import dev.firn.external.internal.read.record.ListingColumns;
-import dev.firn.external.internal.table.ExternalTableDefinition.PartitionType;
 import dev.firn.external.internal.table.ExternalTableDefinition.VirtualColumn;
 import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.parse.Parser;
@@ -18,18 +22,19 @@ import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
 import dev.firn.sql.spi.plan.PlanEncoding;
 import dev.firn.sql.spi.resolve.Scope;
-import dev.firn.sql.spi.syntax.ColumnDefinition;
-import dev.firn.sql.spi.syntax.Fragment;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.text.Spelling;
 import dev.firn.statement.spi.StatementContext;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -38,7 +43,7 @@ import java.util.stream.Stream;
 final class BoundColumns {
     static final Field VALUE = new Field("VALUE", SqlType.VARIANT);
 
-    /** JSON text with the values that ADD PARTITION or the Hive folders gave a file. */
+    /** JSON text with the values that ADD PARTITION, the Hive folders or the template gave a file. */
     static final Field PARTITION = new Field("METADATA$EXTERNAL_TABLE_PARTITION", SqlType.VARCHAR);
 
     private final Binder binder;
@@ -49,61 +54,87 @@ final class BoundColumns {
     private final List<Column> declared = new ArrayList<>();
     private final Map<Column, Expr> meanings = new HashMap<>();
 
+    private final Map<NamedField, Column> fields = new LinkedHashMap<>();
+
     private BoundColumns(Binder binder) {
         this.binder = binder;
     }
 
-    /** Binds the stored columns of a table. */
-    static BoundColumns of(Name table, List<VirtualColumn> columns, StatementContext context) {
-        BoundColumns formulas =
-                new BoundColumns(context.with(context.session().beside(table)).binder());
-        columns.forEach(formulas::declare);
-        return formulas;
-    }
-
-    void declare(VirtualColumn column) {
-        declare(new Field(column.name(), column.type()), Parser.expression(column.expression()), Position.NONE);
-    }
-
     /**
-     * Adds a column as a statement writes it, and returns it as it is stored.
+     * Binds columns. An expression may read the columns before it, and any that reads a field or the path.
      *
-     * @param hive whether it may leave out its expression, to stand for the folders of its name
+     * @param syntax parses an expression
+     * @param positions where each column is declared, if the running statement declares it
      */
-    VirtualColumn declare(ColumnDefinition column, boolean hive) {
-        String name = column.name().name();
-        Position position = column.name().position();
-        if (hive && HiveFolders.isKey(column)) {
-            VirtualColumn key = HiveFolders.column(
-                    name, column.type().orElseThrow(), column.comment().orElse(""));
-            declare(key);
-            return key;
+    static BoundColumns of(
+            Name table,
+            List<VirtualColumn> columns,
+            FileFormat format,
+            Function<String, Node> syntax,
+            Function<String, Position> positions,
+            StatementContext context) {
+        BoundColumns bound =
+                new BoundColumns(context.with(context.session().beside(table)).binder());
+        bound.declare(columns, format, syntax, positions);
+        return bound;
+    }
+
+    /** Binds the stored columns of a table. */
+    static BoundColumns of(Name table, List<VirtualColumn> columns, FileFormat format, StatementContext context) {
+        return of(table, columns, format, Parser::expression, name -> Position.NONE, context);
+    }
+
+    private void declare(
+            List<VirtualColumn> columns,
+            FileFormat format,
+            Function<String, Node> syntax,
+            Function<String, Position> positions) {
+        Map<Boolean, List<VirtualColumn>> byPlain = columns.stream()
+                .collect(Collectors.partitioningBy(column -> column.readsField() || HiveFolders.isKey(column)));
+        for (VirtualColumn column : Stream.of(true, false)
+                .flatMap(plain -> byPlain.getOrDefault(plain, List.of()).stream())
+                .toList()) {
+            Position position = positions.apply(column.name());
+            Scope scope = Scope.of(Optional.empty(), columns(), 1 + declared.size());
+            if (scope.find(Name.of(column.name())).isPresent()) {
+                throw invalid(column.name(), "is there already", position);
+            }
+            Expr bound = column.readsField()
+                    ? field(column, format, position)
+                    : binder.expression(syntax.apply(column.expression()), scope);
+            declare(new Field(column.name(), column.type()), bound, position);
+            if (!position.equals(Position.NONE)) {
+                requireStorable(column, position);
+            }
         }
-        if (column.type().isEmpty()
-                || column.virtual().isEmpty()
-                || column.defaultValue().isPresent()) {
-            throw invalid(name, "needs a type and an expression, and takes no default", position)
-                    .withRemedy("Write, for instance, id INT AS (VALUE:id::INT).");
-        }
-        Fragment<Node> expression = column.virtual().get();
-        declare(new Field(name, column.type().get()), expression.syntax(), position);
+        List<String> order = columns.stream().map(VirtualColumn::name).toList();
+        declared.sort(Comparator.comparing(column -> order.indexOf(column.name())));
+    }
+
+    /** Returns a field as the column's type, converted as COPY converts it. */
+    private Expr field(VirtualColumn column, FileFormat format, Position position) {
+        boolean counted = format instanceof FileFormat.Csv csv && !csv.parseHeader();
+        Column raw = Column.of(column.name(), format instanceof FileFormat.Csv ? SqlType.VARCHAR : SqlType.VARIANT);
+        fields.put(new NamedField(column.name(), counted ? fields.size() + 1 : 0), raw);
+        return new ColumnConversions(format, false, binder, position)
+                .convert(raw.reference(), TableColumn.of(column.name(), column.type()));
+    }
+
+    private static void requireStorable(VirtualColumn column, Position position) {
         try {
-            Parser.expression(expression.text());
+            Parser.expression(column.expression());
         } catch (FirnException e) {
-            throw invalid(name, "cannot hold bind parameters or session variables", position)
+            throw invalid(column.name(), "cannot hold bind parameters or session variables", position)
                     .causedBy(e);
         }
-        return new VirtualColumn(
-                name, column.type().get(), expression.text(), column.comment().orElse(""));
     }
 
-    /** The expression may read the columns before this one. */
-    private void declare(Field field, Node expression, Position position) {
-        Scope scope = Scope.of(Optional.empty(), columns(), 1 + declared.size());
-        if (scope.find(Name.of(field.name())).isPresent()) {
-            throw invalid(field.name(), "is there already", position);
-        }
-        Expr bound = binder.expression(expression, scope);
+    /** Returns the columns that a scan reads from each record: the whole of it, and the fields of the plain columns. */
+    RecordColumns records() {
+        return RecordColumns.of(List.of(RecordColumns.WHOLE)).withNamed(fields);
+    }
+
+    private void declare(Field field, Expr bound, Position position) {
         if (!fits(bound.type(), field.type())) {
             throw ErrorCode.TYPE_MISMATCH
                     .error("The data type of virtual column " + Name.quote(field.name()) + ", " + field.type()
@@ -122,7 +153,7 @@ final class BoundColumns {
     }
 
     /** Lengths and precisions may differ, as may the kinds of number, of timestamp and of semi-structured value. */
-    private static boolean fits(SqlType given, SqlType declared) {
+    static boolean fits(SqlType given, SqlType declared) {
         return given.kind() == declared.kind()
                 || given.equals(SqlType.NULL)
                 || Stream.<Predicate<SqlType>>of(SqlType::isNumeric, SqlType::isTimestamp, SqlType::isJson)
@@ -151,11 +182,28 @@ final class BoundColumns {
         return Exprs.substitute(meanings.getOrDefault(column, column.reference()), inputs);
     }
 
-    /** Spells out what one of the {@link #columns} means, for a digest that is stored. */
+    /** Returns a text that changes whenever the meaning of one of the {@link #columns} does. Digests of it are stored. */
     String encoding(Column column) {
+        Expr formula = formula(column, value, metadata);
+        Map<NamedField, Column> read = new LinkedHashMap<>(fields);
+        read.values().retainAll(Exprs.columns(formula));
         return PlanEncoding.of(
-                formula(column, value, metadata),
-                Stream.concat(Stream.of(value), metadata.stream()).toList());
+                        formula,
+                        Stream.of(List.of(value), metadata, read.values())
+                                .flatMap(Collection::stream)
+                                .toList())
+                + read.keySet().stream()
+                        .map(field -> " " + Name.quote(field.name()) + " " + field.position())
+                        .collect(Collectors.joining());
+    }
+
+    /** As the other, for the declared column with a name. */
+    String encoding(String name) {
+        return encoding(find(name).orElseThrow());
+    }
+
+    private Optional<Column> find(String name) {
+        return declared.stream().filter(column -> column.name().equals(name)).findFirst();
     }
 
     /**
@@ -163,20 +211,18 @@ final class BoundColumns {
      *
      * @param files columns that start as those of the {@link FileRegistry} do
      */
-    Expr partition(String name, Optional<PartitionType> type, List<Column> files, Position position) {
-        Column column = declared.stream()
-                .filter(each -> each.name().equals(name))
-                .findFirst()
+    Expr partition(String name, ExternalTableDefinition table, List<Column> files, Position position) {
+        Column column = find(name)
                 .orElseThrow(() -> ErrorCode.COLUMN_NOT_FOUND
                         .error("Partition column " + Name.quote(name) + " is not a declared column")
                         .at(position));
         Map<Column, Expr> inputs = new LinkedHashMap<>();
-        if (!type.equals(Optional.of(PartitionType.USER_SPECIFIED))) {
+        if (!table.is(PartitionType.USER_SPECIFIED)) {
             inputs.put(
                     metadata.get(0),
                     ListingColumns.find(files, ListingColumns.NAME).reference());
         }
-        if (type.isPresent()) {
+        if (table.partitionType().isPresent() || table.pathTemplate().isPresent()) {
             inputs.put(
                     metadata.get(metadata.size() - 1),
                     FileRegistry.values(files).reference());

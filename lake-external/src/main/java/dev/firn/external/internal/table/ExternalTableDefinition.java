@@ -1,14 +1,17 @@
 package dev.firn.external.internal.table;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.Privilege;
+import dev.firn.external.ExternalTableSpec.PartitionType;
 import dev.firn.external.OnError;
 import dev.firn.external.internal.ObjectLink;
 import dev.firn.external.internal.format.FormatChoice;
+import dev.firn.external.internal.load.ErrorLimits;
 import dev.firn.external.internal.notification.Subscription;
 import dev.firn.external.internal.stage.StageDefinition;
 import dev.firn.external.internal.stage.StageFiles;
@@ -16,12 +19,15 @@ import dev.firn.sql.spi.syntax.Options;
 import dev.firn.statement.spi.StatementContext;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /**
  * What CREATE EXTERNAL TABLE stores. The object also owns an Iceberg table: its {@link FileRegistry}.
  *
  * @param partitionedBy names of columns
- * @param partitionType absent where partitions are computed from the names of files
+ * @param partitionType absent if partitions come from a template, or from expressions over the names of files
+ * @param pathTemplate the text of a {@link PathTemplate}
  */
 public record ExternalTableDefinition(
         Location location,
@@ -30,6 +36,7 @@ public record ExternalTableDefinition(
         List<VirtualColumn> columns,
         List<String> partitionedBy,
         Optional<PartitionType> partitionType,
+        Optional<String> pathTemplate,
         boolean autoRefresh,
         Subscription subscription,
         Optional<OnError> onError) {
@@ -41,16 +48,21 @@ public record ExternalTableDefinition(
     /**
      * Where the files are.
      *
+     * @param stage the named stage, unless the table has an unnamed one of its own
      * @param stageUrl the stage's URL when the table was created, which the registered names depend on
      * @param folder below the stage: empty, or with a closing slash
      */
-    public record Location(ObjectLink stage, String stageUrl, String folder) {
+    public record Location(
+            Optional<ObjectLink> stage, Optional<StageDefinition> unnamedStage, String stageUrl, String folder) {
         String url() {
             return stageUrl + folder;
         }
 
         StageFiles open(Name table, StatementContext context) {
-            CatalogObject<StageDefinition> now = stage.follow(StageDefinition.KIND, context.objects());
+            if (unnamedStage.isPresent()) {
+                return unnamedStage.get().open(context);
+            }
+            CatalogObject<StageDefinition> now = stage.orElseThrow().follow(StageDefinition.KIND, context.objects());
             if (!now.definition().location().url().equals(stageUrl)) {
                 throw ErrorCode.INVALID_STATE
                         .error(now.title() + " has had another URL since " + table + " was created")
@@ -62,14 +74,13 @@ public record ExternalTableDefinition(
     }
 
     /** A declared column, with the text of its expression. */
-    public record VirtualColumn(String name, SqlType type, String expression, String comment) {}
+    public record VirtualColumn(String name, SqlType type, String expression, String comment) {
+        /** The expression of a column that reads the field of its own name. */
+        static final String FIELD = "METADATA$FIELD";
 
-    /** What gives each file its METADATA$EXTERNAL_TABLE_PARTITION. */
-    public enum PartitionType {
-        /** ADD PARTITION. */
-        USER_SPECIFIED,
-        /** The {@code key=value} folders of its path. */
-        HIVE
+        boolean readsField() {
+            return expression.equals(FIELD);
+        }
     }
 
     boolean is(PartitionType type) {
@@ -80,27 +91,69 @@ public record ExternalTableDefinition(
         return columns.stream().filter(column -> column.name().equals(name)).findFirst();
     }
 
-    ExternalTableDefinition withColumns(List<VirtualColumn> changed, List<String> partitions) {
-        return new ExternalTableDefinition(
-                location, pattern, format, changed, partitions, partitionType, autoRefresh, subscription, onError);
+    /** Tells whether a column is a Hive key or a placeholder of the template. */
+    boolean readsPath(VirtualColumn column) {
+        return (is(PartitionType.HIVE) || pathTemplate.isPresent()) && HiveFolders.isKey(column);
     }
 
-    /** Returns this with those of the options that ALTER can set too. */
-    ExternalTableDefinition with(Options options, StatementContext context) {
-        boolean on = options.flag("AUTO_REFRESH").orElse(autoRefresh);
-        if (on && is(PartitionType.USER_SPECIFIED)) {
-            throw options.invalid("AUTO_REFRESH", "cannot be TRUE with PARTITION_TYPE = USER_SPECIFIED")
-                    .withRemedy("Register files with ADD PARTITION.");
-        }
+    /** Returns some names, and then those of the other columns that {@linkplain #readsPath read the path}. */
+    List<String> withPathColumns(List<String> names) {
+        return Stream.concat(
+                        names.stream(), columns.stream().filter(this::readsPath).map(VirtualColumn::name))
+                .distinct()
+                .toList();
+    }
+
+    ExternalTableDefinition withColumns(List<VirtualColumn> changed, List<String> partitions) {
         return new ExternalTableDefinition(
                 location,
                 pattern,
                 format,
+                changed,
+                partitions,
+                partitionType,
+                pathTemplate,
+                autoRefresh,
+                subscription,
+                onError);
+    }
+
+    ExternalTableDefinition reading(Location files, FormatChoice as) {
+        return new ExternalTableDefinition(
+                files,
+                pattern,
+                as,
                 columns,
                 partitionedBy,
                 partitionType,
-                on,
-                subscription.with(options, context),
-                OnError.read(options).or(this::onError));
+                pathTemplate,
+                autoRefresh,
+                subscription,
+                onError);
+    }
+
+    /** Returns this with the options that ALTER sets. */
+    ExternalTableDefinition with(Options options, StatementContext context) {
+        return new ExternalTableDefinition(
+                        location,
+                        pattern,
+                        format,
+                        columns,
+                        partitionedBy,
+                        partitionType,
+                        pathTemplate,
+                        options.flag("AUTO_REFRESH").orElse(autoRefresh),
+                        subscription.with(options, context),
+                        ErrorLimits.read(options).or(this::onError))
+                .requireRefreshable(options::invalid);
+    }
+
+    /** Returns this, unless it has AUTO_REFRESH and no way to find the partition of a new file. */
+    ExternalTableDefinition requireRefreshable(BiFunction<String, String, FirnException> invalid) {
+        if (autoRefresh && is(PartitionType.USER_SPECIFIED)) {
+            throw invalid.apply("AUTO_REFRESH", "cannot be TRUE with PARTITION_TYPE = USER_SPECIFIED")
+                    .withRemedy("Register files with ADD PARTITION.");
+        }
+        return this;
     }
 }

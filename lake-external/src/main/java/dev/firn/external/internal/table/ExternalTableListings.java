@@ -9,7 +9,6 @@ import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.external.RegisteredFile;
-import dev.firn.external.internal.Listings;
 import dev.firn.external.internal.ObjectLink;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.load.LoadReports;
@@ -37,14 +36,12 @@ final class ExternalTableListings {
     private ExternalTableListings() {}
 
     static Result show(Statement.Show show, StatementContext context) {
-        return Listings.<ExternalTableDefinition>inSchema()
+        return Shown.<ExternalTableDefinition>inSchema()
                 .text("invalid", table -> fault(table, context).isPresent())
                 .text("invalid_reason", table -> fault(table, context))
                 .text("owner", CatalogObject::owner)
                 .text("comment", CatalogObject::comment)
-                .text(
-                        "stage",
-                        table -> "@" + table.definition().location().stage().name())
+                .text("stage", table -> table.definition().location().stage().map(stage -> "@" + stage.name()))
                 .text("location", table -> table.definition().location().url())
                 .text(
                         "file_format_name",
@@ -110,7 +107,7 @@ final class ExternalTableListings {
     }
 
     static Plan files(TableArguments arguments, StatementContext context) {
-        arguments.declare("TABLE_NAME");
+        CatalogObject<ExternalTableDefinition> table = named(arguments.declare("TABLE_NAME"), context);
         return new Listing<RegisteredFile>()
                 .text("FILE_NAME", RegisteredFile::name)
                 .instant("REGISTERED_ON", RegisteredFile::registeredOn)
@@ -118,14 +115,14 @@ final class ExternalTableListings {
                 .instant("LAST_MODIFIED", RegisteredFile::lastModified)
                 .text("ETAG", RegisteredFile::etag)
                 .text("MD5", file -> file.etag().matches("\\p{XDigit}{32}") ? file.etag() : null)
-                .plan(new FileRegistry(named(arguments, context), context).list());
+                .plan(context.isDryRun() ? List.of() : new FileRegistry(table, context).list());
     }
 
     static Plan errors(TableArguments arguments, StatementContext context) {
         CatalogObject<ExternalTableDefinition> object = named(arguments.declare("TABLE_NAME"), context);
         context.rights().require(object, Privilege.SELECT);
         ExternalTableSource table = ExternalTableSource.open(object, Optional.empty(), context.asOwnerOf(object));
-        return LoadReports.REJECTIONS.plan(table.badRecords(context.workspace()));
+        return LoadReports.REJECTIONS.plan(context.isDryRun() ? List.of() : table.badRecords(context.workspace()));
     }
 
     /** Returns the table that the argument TABLE_NAME names. */

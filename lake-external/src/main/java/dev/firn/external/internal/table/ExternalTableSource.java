@@ -11,7 +11,6 @@ import dev.firn.engine.spi.table.TableSource;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.external.OnError;
-import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.FileReader;
 import dev.firn.external.internal.read.FileScan;
 import dev.firn.external.internal.read.Rejection;
@@ -38,12 +37,10 @@ import java.util.stream.IntStream;
 /** An external table at one version of its registry. Its changes are the rows of the files registered since. */
 final class ExternalTableSource implements VersionedSource {
     private final OpenExternalTable table;
-    private final FileFormat format;
     private final TableSource registry;
 
-    private ExternalTableSource(OpenExternalTable table, FileFormat format, TableSource registry) {
+    private ExternalTableSource(OpenExternalTable table, TableSource registry) {
         this.table = table;
-        this.format = format;
         this.registry = registry;
     }
 
@@ -57,9 +54,7 @@ final class ExternalTableSource implements VersionedSource {
         OpenExternalTable table =
                 OpenExternalTable.of(context.objects().as(ExternalTableDefinition.KIND, object), context);
         return new ExternalTableSource(
-                table,
-                table.definition().format().resolve(context.objects()),
-                TableSource.of(context.transaction().tables().load(object)));
+                table, TableSource.of(context.transaction().tables().load(object)));
     }
 
     @Override
@@ -69,7 +64,7 @@ final class ExternalTableSource implements VersionedSource {
 
     @Override
     public List<Field> fields() {
-        return table.formulas().columns().stream().map(Column::field).toList();
+        return table.columns().columns().stream().map(Column::field).toList();
     }
 
     @Override
@@ -90,16 +85,24 @@ final class ExternalTableSource implements VersionedSource {
     /** A named format can be altered, and then the same files give other rows. */
     @Override
     public String identity(int ordinal) {
-        BoundColumns formulas = table.formulas();
-        Map<String, Object> options = new TreeMap<>(format.properties());
-        return formulas.encoding(formulas.columns().get(ordinal)) + format.type() + options + leniency();
+        BoundColumns formulas = table.columns();
+        Map<String, Object> options = new TreeMap<>(table.format().properties());
+        return formulas.encoding(formulas.columns().get(ordinal))
+                + table.format().type()
+                + options
+                + leniency();
+    }
+
+    @Override
+    public Optional<String> rowCountIdentity() {
+        return Optional.of(identity(0));
     }
 
     /** Where bad records are left out, every column has a say in which rows there are. */
     private String leniency() {
-        BoundColumns formulas = table.formulas();
+        BoundColumns formulas = table.columns();
         return lenient()
-                .map(onError -> onError.spelling()
+                .map(onError -> onError
                         + formulas.columns().stream().map(formulas::encoding).collect(Collectors.joining()))
                 .orElse("");
     }
@@ -110,7 +113,7 @@ final class ExternalTableSource implements VersionedSource {
 
     @Override
     public Optional<Relation> at(long version) {
-        return registry.atSnapshot(version).map(earlier -> new ExternalTableSource(table, format, earlier));
+        return registry.atSnapshot(version).map(earlier -> new ExternalTableSource(table, earlier));
     }
 
     /** The rows of a file that was removed or overwritten can no longer be read, so then there is no answer. */
@@ -159,12 +162,12 @@ final class ExternalTableSource implements VersionedSource {
     @Override
     public Optional<FileCounts> countFiles(Plan.Scan scan, Workspace workspace) {
         Plan files = FileRegistry.files(registry);
-        RecordColumns records = RecordColumns.of(List.of(RecordColumns.WHOLE));
+        RecordColumns records = table.columns().records();
         return Optional.of(fileScan().count(scan, files, formulas(scan, files, records), workspace));
     }
 
     private Plan read(Plan.Scan scan, Plan files, Workspace workspace) {
-        RecordColumns records = RecordColumns.of(List.of(RecordColumns.WHOLE));
+        RecordColumns records = table.columns().records();
         return lenient()
                 .map(onError -> sift(scan, files, workspace).accepted(onError))
                 .orElseGet(() -> fileScan().read(scan, files, records, formulas(scan, files, records), workspace));
@@ -177,10 +180,10 @@ final class ExternalTableSource implements VersionedSource {
     }
 
     private BadRecordFilter sift(Plan.Scan scan, Plan files, Workspace workspace) {
-        RecordColumns records = RecordColumns.of(List.of(RecordColumns.WHOLE));
+        RecordColumns records = table.columns().records();
         List<LocalCopy> copies = fileScan().open(scan, files, formulas(scan, files, records), workspace);
         return new BadRecordFilter(
-                FileReader.lenient(format, RecordLayout.FREE, copies, Long.MAX_VALUE, workspace),
+                FileReader.lenient(table.format(), RecordLayout.FREE, copies, Long.MAX_VALUE, workspace),
                 files.output(),
                 records,
                 assignments(scan.ordinals(), files, records),
@@ -189,7 +192,7 @@ final class ExternalTableSource implements VersionedSource {
     }
 
     private FileScan fileScan() {
-        return table.files().scan(format, "Run ALTER EXTERNAL TABLE " + name() + " REFRESH.");
+        return table.files().scan(table.format(), "Run ALTER EXTERNAL TABLE " + name() + " REFRESH.");
     }
 
     private List<Expr> formulas(Plan.Scan scan, Plan files, RecordColumns records) {
@@ -202,7 +205,7 @@ final class ExternalTableSource implements VersionedSource {
         List<Column> metadata = new ArrayList<>(records.metadata(files.output()));
         metadata.add(FileRegistry.values(files.output()));
         return ordinals.stream()
-                .map(table.formulas().columns()::get)
+                .map(table.columns().columns()::get)
                 .map(column -> {
                     int partition = table.definition().partitionedBy().indexOf(column.name());
                     return Assignment.of(
@@ -211,7 +214,7 @@ final class ExternalTableSource implements VersionedSource {
                                     ? files.output()
                                             .get(FileRegistry.LISTED.size() + partition)
                                             .reference()
-                                    : table.formulas().formula(column, records.part(RecordColumns.WHOLE), metadata));
+                                    : table.columns().formula(column, records.part(RecordColumns.WHOLE), metadata));
                 })
                 .toList();
     }

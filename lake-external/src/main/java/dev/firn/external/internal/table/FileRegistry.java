@@ -8,6 +8,7 @@ import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.schema.TableLayout;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.engine.spi.table.TableWriter;
+import dev.firn.external.ExternalTableSpec.PartitionType;
 import dev.firn.external.RegisteredFile;
 import dev.firn.external.internal.read.record.ListingColumns;
 import dev.firn.sql.spi.builtin.Functions;
@@ -58,7 +59,7 @@ final class FileRegistry {
     record Entry(String etag, Optional<String> values) {}
 
     FileRegistry(CatalogObject<ExternalTableDefinition> table, StatementContext context) {
-        this.manual = table.definition().is(ExternalTableDefinition.PartitionType.USER_SPECIFIED);
+        this.manual = table.definition().is(PartitionType.USER_SPECIFIED);
         this.source = TableSource.of(context.transaction().tables().load(table)).withAddresses();
         this.context = context;
     }

@@ -2,7 +2,6 @@ package dev.firn.external.internal.table;
 
 import dev.firn.api.SqlType;
 import dev.firn.external.internal.table.ExternalTableDefinition.VirtualColumn;
-import dev.firn.sql.spi.syntax.ColumnDefinition;
 import dev.firn.sql.spi.text.Spelling;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -22,7 +21,7 @@ import java.util.stream.Stream;
 
 /** The {@code key=value} folders that Hive and Spark write. A key is taken in upper case, as an unquoted name is. */
 final class HiveFolders {
-    private static final String NULL = "__HIVE_DEFAULT_PARTITION__";
+    static final String NULL = "__HIVE_DEFAULT_PARTITION__";
     private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})++");
 
     /** Tried in this order. A number with a leading zero is a code, and stays text. */
@@ -41,18 +40,22 @@ final class HiveFolders {
         for (String folder : Arrays.asList(parts).subList(0, parts.length - 1)) {
             int sign = folder.indexOf('=');
             if (sign > 0) {
-                String value = folder.substring(sign + 1);
-                values.put(key(unescaped(folder.substring(0, sign))), value.equals(NULL) ? "" : unescaped(value));
+                values.put(key(unescaped(folder.substring(0, sign))), value(folder.substring(sign + 1)));
             }
         }
         return values;
+    }
+
+    /** Returns what the text of a value in a path stands for. NULL is empty. */
+    static String value(String text) {
+        return text.equals(NULL) ? "" : unescaped(text);
     }
 
     static String key(String name) {
         return name.toUpperCase(Locale.ROOT);
     }
 
-    /** A plus is a plus here, and a per cent sign that starts no escape is itself. */
+    /** Decodes percent escapes. Unlike in a URL, a plus sign stays, and so does a percent sign that starts no escape. */
     private static String unescaped(String text) {
         return text.indexOf('%') < 0
                 ? text
@@ -91,13 +94,6 @@ final class HiveFolders {
                 comment);
     }
 
-    /** Tells whether a column is written with a type alone, and so stands for a key. */
-    static boolean isKey(ColumnDefinition column) {
-        return column.type().isPresent()
-                && column.virtual().isEmpty()
-                && column.defaultValue().isEmpty();
-    }
-
     static boolean isKey(VirtualColumn column) {
         return column.equals(column(column.name(), column.type(), column.comment()));
     }
@@ -106,7 +102,7 @@ final class HiveFolders {
     static boolean holds(SqlType type, String value) {
         if (type.isExact()) {
             return value.matches("[-+]?\\d+(\\.\\d{0," + type.scale() + "}0*)?");
-        } else if (type.isTimestamp()) {
+        } else if (type.isTimestamp() || type.kind() == SqlType.Kind.TIME) {
             return !value.matches("[-+]?\\d+");
         }
         return type.kind() != SqlType.Kind.DATE || isDate(value);

@@ -7,12 +7,12 @@ import dev.firn.api.Position;
 import dev.firn.api.Row;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.engine.spi.warehouse.Materialized;
+import dev.firn.external.ExternalTableSpec.PartitionType;
 import dev.firn.external.FileRegistration;
 import dev.firn.external.FileRegistration.Status;
 import dev.firn.external.internal.load.OpenFiles;
 import dev.firn.external.internal.read.record.ListingColumns;
 import dev.firn.external.internal.stage.FileFilter;
-import dev.firn.external.internal.table.ExternalTableDefinition.PartitionType;
 import dev.firn.external.internal.table.ExternalTableDefinition.VirtualColumn;
 import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Assignment;
@@ -35,7 +35,10 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** One change to the registry of an external table. If no file differs, it makes no snapshot. */
+/**
+ * One change to the registry of an external table. If no file differs, it makes no snapshot. In a dry run it checks its
+ * arguments, and looks at neither the registry nor the stage.
+ */
 final class Registration {
     private static final int MAX_FAILURES = 100;
 
@@ -44,7 +47,8 @@ final class Registration {
     private final FileRegistry registry;
     private final FileFilter filter;
     private final String location;
-    private final List<VirtualColumn> hiveKeys;
+    private final Optional<PathTemplate> template;
+    private final List<VirtualColumn> pathColumns;
     private final Map<String, Row> added = new LinkedHashMap<>();
     private final List<String> removed = new ArrayList<>();
     private final SortedMap<String, FileRegistration> outcomes = new TreeMap<>();
@@ -54,13 +58,14 @@ final class Registration {
     private int failures;
 
     Registration(CatalogObject<ExternalTableDefinition> object, StatementContext context) {
-        this.table = OpenExternalTable.of(object, context);
+        this.table = OpenExternalTable.forListing(object, context);
         this.context = context;
         this.registry = new FileRegistry(object, context);
         this.filter = new FileFilter(object.definition().pattern());
         this.location = table.files().name(path(""));
-        this.hiveKeys = object.definition().columns().stream()
-                .filter(HiveFolders::isKey)
+        this.template = object.definition().pathTemplate().map(PathTemplate::new);
+        this.pathColumns = object.definition().columns().stream()
+                .filter(object.definition()::readsPath)
                 .toList();
     }
 
@@ -115,6 +120,14 @@ final class Registration {
         return recorded(finish());
     }
 
+    /** Drops the registered files that PATTERN does not match, without listing the stage. */
+    List<FileRegistration> removeUnmatched() {
+        registry.below("").keySet().stream()
+                .filter(name -> !filter.holdsData(name))
+                .forEach(this::unregister);
+        return recorded(finish());
+    }
+
     /** Registers the files of a folder with a value for each partition column. A repeat refreshes the folder. */
     List<FileRegistration> addPartition(Map<String, String> values, String folder) {
         requireManual("ADD PARTITION");
@@ -138,7 +151,10 @@ final class Registration {
 
     List<FileRegistration> dropPartition(String folder) {
         requireManual("DROP PARTITION");
-        registry.below(table.files().name(path(Urls.asFolder(folder)))).keySet().forEach(this::unregister);
+        String below = table.files().name(path(Urls.asFolder(folder)));
+        if (!context.isDryRun()) {
+            registry.below(below).keySet().forEach(this::unregister);
+        }
         return recorded(finish());
     }
 
@@ -174,7 +190,11 @@ final class Registration {
     /** The registry is read first: whoever registers a file after that conflicts, and it is not taken to be gone. */
     private void compare(String folder, Optional<String> values) {
         String prefix = path(Urls.asFolder(folder));
-        registered = registry.below(table.files().name(prefix));
+        String below = table.files().name(prefix);
+        if (context.isDryRun()) {
+            return;
+        }
+        registered = registry.below(below);
         Set<String> gone = new HashSet<>(registered.keySet());
         for (Row file : table.files().list(prefix)) {
             if (filter.holdsData(ListingColumns.name(file))) {
@@ -189,6 +209,9 @@ final class Registration {
     private Map<String, String> lookUp(List<String> paths) {
         Map<String, String> byName = new LinkedHashMap<>();
         paths.stream().map(this::path).forEach(path -> byName.put(table.files().name(path), path));
+        if (context.isDryRun()) {
+            return Map.of();
+        }
         registered = registry.named(byName.keySet());
         return byName;
     }
@@ -215,16 +238,21 @@ final class Registration {
         try {
             added.put(
                     name,
-                    listed(file, table.definition().is(PartitionType.HIVE) ? Optional.of(hiveValues(name)) : given));
+                    listed(
+                            file,
+                            template.isPresent() || table.definition().is(PartitionType.HIVE)
+                                    ? Optional.of(pathValues(name))
+                                    : given));
         } catch (FirnException e) {
             fail(name, e);
         }
     }
 
-    private String hiveValues(String name) {
-        Map<String, String> values = HiveFolders.values(name.substring(location.length()));
+    private String pathValues(String name) {
+        String path = name.substring(location.length());
+        Map<String, String> values = template.map(each -> each.values(path)).orElseGet(() -> HiveFolders.values(path));
         values.values().removeIf(String::isEmpty);
-        for (VirtualColumn key : hiveKeys) {
+        for (VirtualColumn key : pathColumns) {
             String value = values.get(HiveFolders.key(key.name()));
             if (value != null && !HiveFolders.holds(key.type(), value)) {
                 throw ErrorCode.INVALID_CAST.error(
@@ -308,9 +336,7 @@ final class Registration {
                 listed,
                 definition.partitionedBy().stream()
                         .map(column -> Assignment.of(
-                                column,
-                                table.formulas()
-                                        .partition(column, definition.partitionType(), listed.output(), Position.NONE)))
+                                column, table.columns().partition(column, definition, listed.output(), Position.NONE)))
                         .toList());
     }
 }

@@ -1,33 +1,38 @@
 package dev.firn.external.internal.table;
 
 import dev.firn.api.Name;
-import dev.firn.api.Position;
-import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.external.ExternalTable;
+import dev.firn.external.ExternalTableSpec;
 import dev.firn.external.FileRegistration;
 import dev.firn.external.RegisteredFile;
-import dev.firn.sql.spi.syntax.ObjectName;
-import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler.Effect;
 import dev.firn.statement.spi.StatementRunner;
+import dev.firn.statement.spi.ddl.Ddl;
 import java.util.List;
 import java.util.function.Function;
 
 /** An external table, by its full name, whose methods run as statements of a session. */
-public final class SessionExternalTable implements ExternalTable {
+final class SessionExternalTable implements ExternalTable {
     private final Name name;
     private final StatementRunner runner;
 
-    /** Completes the name from the session's current schema, and fails unless it is an external table's. */
-    public SessionExternalTable(Name name, StatementRunner runner) {
-        this.name = runner.run(Effect.READ, context -> find(name, context).name());
+    SessionExternalTable(Name name, StatementRunner runner) {
+        this.name = name;
         this.runner = runner;
     }
 
     @Override
     public Name name() {
         return name;
+    }
+
+    @Override
+    public ExternalTableSpec spec() {
+        return runner.run(
+                Effect.READ,
+                context -> Ddl.describe(
+                        new ExternalTableService(), context.require(ExternalTableDefinition.KIND, name), context));
     }
 
     @Override
@@ -47,19 +52,15 @@ public final class SessionExternalTable implements ExternalTable {
 
     @Override
     public List<RegisteredFile> files() {
-        return runner.run(Effect.READ, context -> new FileRegistry(find(name, context), context).list());
+        return runner.run(
+                Effect.READ,
+                context -> new FileRegistry(context.require(ExternalTableDefinition.KIND, name), context).list());
     }
 
     private List<FileRegistration> change(Function<Registration, List<FileRegistration>> work) {
         return runner.run(
                 Effect.WRITE,
                 context -> work.apply(new Registration(
-                        context.require(
-                                ExternalTableDefinition.KIND, new ObjectName(name, Position.NONE), Privilege.OWNERSHIP),
-                        context)));
-    }
-
-    private static CatalogObject<ExternalTableDefinition> find(Name name, StatementContext context) {
-        return context.require(ExternalTableDefinition.KIND, new ObjectName(name, Position.NONE));
+                        context.require(ExternalTableDefinition.KIND, name, Privilege.OWNERSHIP), context)));
     }
 }

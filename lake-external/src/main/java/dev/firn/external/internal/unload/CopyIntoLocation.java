@@ -3,6 +3,7 @@ package dev.firn.external.internal.unload;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.session.StreamConsumption;
+import dev.firn.external.FileFormatSpec;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.load.CopyOptions;
 import dev.firn.external.internal.stage.StagedPath;
@@ -73,7 +74,7 @@ public final class CopyIntoLocation {
         this.maxBytes = CopyOptions.bytes(MAX_FILE_SIZE, options);
         this.validates = options.choice("VALIDATION_MODE", Validation.class).isPresent();
         options.finish();
-        if (!List.of(FileFormat.Type.CSV, FileFormat.Type.JSON, FileFormat.Type.PARQUET)
+        if (!List.of(FileFormatSpec.Type.CSV, FileFormatSpec.Type.JSON, FileFormatSpec.Type.PARQUET)
                 .contains(format.type())) {
             throw options.invalid("FILE_FORMAT", "cannot be " + format.type() + ": only CSV, JSON and PARQUET unload");
         } else if (statement.partitionBy().isPresent() && (single || overwrite || !withQueryId)) {
@@ -110,7 +111,7 @@ public final class CopyIntoLocation {
         }
         if (validates) {
             StreamConsumption.of(context.transaction()).decline();
-            return Result.of(context.workspace().query(rows));
+            return context.unlessDryRun(() -> Result.of(context.workspace().query(rows)));
         }
         CallSite site = context.binder().site(statement.position());
         Optional<Expr> folder = statement
@@ -126,6 +127,10 @@ public final class CopyIntoLocation {
                 single ? Long.MAX_VALUE : maxBytes.orElse(DEFAULT_FILE_BYTES),
                 site,
                 context.workspace());
+        return context.unlessDryRun(() -> write(unloading));
+    }
+
+    private Result write(Unloading unloading) {
         try (NewFiles drafts = place.files().volume().newFiles(place.files().location(""))) {
             List<Draft> written = format instanceof FileFormat.Parquet parquet
                     ? ParquetOutput.write(unloading, parquet, drafts.directory())

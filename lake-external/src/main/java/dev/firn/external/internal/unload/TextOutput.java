@@ -5,6 +5,7 @@ import dev.firn.api.Row;
 import dev.firn.api.Rows;
 import dev.firn.api.SqlType;
 import dev.firn.api.spi.text.ValueText;
+import dev.firn.external.FileFormatSpec;
 import dev.firn.external.internal.format.Compression;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.sql.spi.json.Json;
@@ -116,10 +117,10 @@ final class TextOutput {
     }
 
     private Expr modelled(Expr value) {
-        FileFormat.BinaryFormat binary = format.values().binaryFormat();
+        FileFormatSpec.BinaryFormat binary = format.values().binaryFormat();
         Optional<String> model = value.type().kind() != SqlType.Kind.BINARY
                 ? format.values().model(value.type())
-                : Optional.of(binary == FileFormat.BinaryFormat.UTF8 ? "UTF-8" : binary.name());
+                : Optional.of(binary == FileFormatSpec.BinaryFormat.UTF8 ? "UTF-8" : binary.name());
         return model.map(text -> unloading.site().call("TO_CHAR", value, Exprs.of(text)))
                 .orElse(value);
     }

@@ -11,6 +11,7 @@ import dev.firn.api.Position;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.warehouse.Cancellation;
+import dev.firn.external.FileFormatSpec;
 import dev.firn.external.internal.format.Compression;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.format.FormatOptions;
@@ -237,8 +238,9 @@ class RecordRowsTest {
                 List.of(new Field("d", SqlType.DATE), new Field("n", SqlType.VARIANT)),
                 RecordLayout.Match.CASE_SENSITIVE);
         LocalCopy file = new LocalCopy(path, ListingColumns.row(new StoredFile("f", 1, "etag", Instant.EPOCH), ""));
-        try (Records records =
-                new RecordSource(FormatOptions.defaults(FileFormat.Type.AVRO), layout, new Cancellation()).open(file)) {
+        try (Records records = new RecordSource(
+                        FormatOptions.defaults(FileFormatSpec.Type.AVRO), layout, new Cancellation())
+                .open(file)) {
             return ((Records.Fields) records.next().orElseThrow()).values();
         }
     }

@@ -18,7 +18,7 @@ import dev.firn.catalog.spi.staging.Secrets;
 import dev.firn.dynamic.RefreshReport;
 import dev.firn.dynamic.spi.Refreshes;
 import dev.firn.engine.spi.warehouse.Warehouse;
-import dev.firn.external.internal.ExternalFeature;
+import dev.firn.external.spi.ExternalFeature;
 import dev.firn.runtime.internal.jdbc.JdbcDataSource;
 import dev.firn.runtime.internal.location.LakehouseLocation;
 import dev.firn.runtime.internal.location.LocationParser;
@@ -264,9 +264,7 @@ public final class OpenLakehouse implements HostedLakehouse {
     @Override
     public void notify(Actor sender, Name integration, String body) {
         try (OpenSession session = session(sender)) {
-            session.run(
-                    StatementHandler.Effect.WRITE,
-                    context -> ExternalFeature.NOTIFICATIONS.receive(integration, body, context));
+            session.run(StatementHandler.Effect.WRITE, context -> ExternalFeature.receive(integration, body, context));
         }
     }
 

@@ -7,7 +7,7 @@ import dev.firn.dynamic.spi.DynamicFeature;
 import dev.firn.engine.spi.Warehouses;
 import dev.firn.engine.spi.warehouse.DuckDbLimits;
 import dev.firn.engine.spi.warehouse.Warehouse;
-import dev.firn.external.internal.ExternalFeature;
+import dev.firn.external.spi.ExternalFeature;
 import dev.firn.runtime.internal.settings.Setting;
 import dev.firn.runtime.internal.settings.Settings;
 import dev.firn.statement.spi.Feature;

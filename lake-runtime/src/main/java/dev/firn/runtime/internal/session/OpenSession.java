@@ -14,9 +14,13 @@ import dev.firn.dynamic.DynamicTables;
 import dev.firn.dynamic.Streams;
 import dev.firn.dynamic.Tasks;
 import dev.firn.external.ExternalTable;
+import dev.firn.external.ExternalTables;
+import dev.firn.external.FileFormats;
+import dev.firn.external.LoadOptions;
 import dev.firn.external.LoadedFile;
-import dev.firn.external.internal.loader.LocalLoad;
-import dev.firn.external.internal.table.SessionExternalTable;
+import dev.firn.external.Pipes;
+import dev.firn.external.Stages;
+import dev.firn.external.spi.ExternalFeature;
 import dev.firn.statement.Databases;
 import dev.firn.statement.Schemas;
 import dev.firn.statement.Views;
@@ -74,12 +78,37 @@ public final class OpenSession extends Interpreter implements Session {
 
     @Override
     public List<LoadedFile> load(String table, List<Path> files, String options) {
-        return new LocalLoad(Name.parse(table), files, options).run(this);
+        return ExternalFeature.load(Name.parse(table), files, options, this);
+    }
+
+    @Override
+    public List<LoadedFile> load(String table, List<Path> files, LoadOptions options) {
+        return ExternalFeature.load(Name.parse(table), files, options, this);
+    }
+
+    @Override
+    public Stages stages() {
+        return api(Stages.class);
+    }
+
+    @Override
+    public FileFormats fileFormats() {
+        return api(FileFormats.class);
+    }
+
+    @Override
+    public Pipes pipes() {
+        return api(Pipes.class);
+    }
+
+    @Override
+    public ExternalTables externalTables() {
+        return api(ExternalTables.class);
     }
 
     @Override
     public ExternalTable externalTable(String name) {
-        return new SessionExternalTable(Name.parse(name), this);
+        return externalTables().get(name);
     }
 
     @Override

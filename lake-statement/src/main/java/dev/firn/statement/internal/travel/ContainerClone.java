@@ -94,7 +94,7 @@ public final class ContainerClone {
             if (object.isEmpty()) {
                 missing(container.name().child(child.name()));
             } else if (context.rights().mayClone(object.get())
-                    && cloner(object.get()).isCloned()) {
+                    && cloner(object.get()).isCloned(object.get(), context)) {
                 original(object.get())
                         .ifPresent(original -> members.add(new Member(original, child.nameSpace(), path)));
                 if (object.get().is(Kinds.SCHEMA)) {

@@ -116,7 +116,7 @@ final class FailSafeRecovery {
     }
 
     private Optional<TableSource> rows(CatalogObject<?> object) {
-        return context.engine().registry().cloner(object).isCloned()
+        return context.engine().registry().cloner(object).storesRows()
                 ? context.transaction().tables().dropped().tableOf(object).map(TableSource::of)
                 : Optional.empty();
     }

@@ -31,6 +31,13 @@ public final class Shown {
                 .text("name", object -> object.name().last());
     }
 
+    /** As {@link #listing}, followed by the database and the schema. */
+    public static <T> Listing<CatalogObject<T>> inSchema() {
+        return Shown.<T>listing()
+                .text("database_name", object -> object.name().parts().get(0))
+                .text("schema_name", object -> object.name().parts().get(1));
+    }
+
     public static <T> List<CatalogObject<T>> objects(
             ObjectKind<T> kind, Statement.Show show, StatementContext context) {
         return objects(kind, show, context, object -> true);

@@ -90,6 +90,18 @@ public final class SourceMap {
                 .findFirst();
     }
 
+    /** Returns where one term of a clause such as PARTITION BY stands, counted from 0, or failing that where the clause does. */
+    public Position term(String clause, int index) {
+        return options()
+                .flatMap(option -> option.name().equals(clause) && option.value() instanceof Option.Expressions terms
+                        ? terms.expressions().stream()
+                        : Stream.empty())
+                .skip(index)
+                .map(term -> term.syntax().position())
+                .findFirst()
+                .orElseGet(() -> option(clause));
+    }
+
     /** Returns where a column is declared, or failing that where the object is named. */
     public Position column(String name) {
         return columns()

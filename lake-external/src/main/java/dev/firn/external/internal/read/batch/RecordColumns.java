@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,8 +26,10 @@ import java.util.TreeMap;
  * @param file the index of a record's file among those read
  * @param rowNumber the record's number in that file, from 1
  * @param parts by position: {@link #WHOLE}, or from 1 that field of a delimited record, or that column of a {@link RecordLayout}
+ * @param named the fields that are read by name: text from a delimited file, and otherwise a VARIANT
  */
-public record RecordColumns(Column file, Column rowNumber, SortedMap<Integer, Column> parts) {
+public record RecordColumns(
+        Column file, Column rowNumber, SortedMap<Integer, Column> parts, Map<NamedField, Column> named) {
     /** The position of the whole record, as a VARIANT. */
     public static final int WHOLE = 0;
 
@@ -46,7 +49,7 @@ public record RecordColumns(Column file, Column rowNumber, SortedMap<Integer, Co
             parts.put(position, Column.of("$" + position, position == WHOLE ? SqlType.VARIANT : SqlType.VARCHAR));
         }
         return new RecordColumns(
-                Column.of("FILE", SqlType.BIGINT), Column.of(ROW_NUMBER.name(), ROW_NUMBER.type()), parts);
+                Column.of("FILE", SqlType.BIGINT), Column.of(ROW_NUMBER.name(), ROW_NUMBER.type()), parts, Map.of());
     }
 
     /** Returns new columns for the parts from 1 to a count, which have one type. */
@@ -65,6 +68,10 @@ public record RecordColumns(Column file, Column rowNumber, SortedMap<Integer, Co
                 .filter(part -> used.contains(part.getValue()))
                 .map(Map.Entry::getKey)
                 .findFirst()
+                .or(() -> named.entrySet().stream()
+                        .filter(field -> used.contains(field.getValue()))
+                        .map(field -> field.getKey().position())
+                        .findFirst())
                 .orElse(0);
     }
 
@@ -95,12 +102,20 @@ public record RecordColumns(Column file, Column rowNumber, SortedMap<Integer, Co
     public RecordColumns retaining(Set<Column> used) {
         SortedMap<Integer, Column> kept = new TreeMap<>(parts);
         kept.values().retainAll(used);
-        return new RecordColumns(file, rowNumber, kept);
+        Map<NamedField, Column> fields = new LinkedHashMap<>(named);
+        fields.values().retainAll(used);
+        return new RecordColumns(file, rowNumber, kept, fields);
     }
 
     public List<Column> all() {
         List<Column> all = new ArrayList<>(List.of(file, rowNumber));
         all.addAll(parts.values());
+        all.addAll(named.values());
         return all;
+    }
+
+    /** Returns these columns with some that are read by name. */
+    public RecordColumns withNamed(Map<NamedField, Column> fields) {
+        return new RecordColumns(file, rowNumber, parts, fields);
     }
 }

@@ -27,7 +27,7 @@ public final class CsvFieldReads {
 
     /** Returns the columns, with a part for each field that has been read. */
     public RecordColumns columns() {
-        return new RecordColumns(given.file(), given.rowNumber(), parts);
+        return new RecordColumns(given.file(), given.rowNumber(), parts, given.named());
     }
 
     public Expr rewrite(Expr formula) {

@@ -10,6 +10,7 @@ import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.batch.FileBatch;
 import dev.firn.external.internal.read.batch.FileTally;
 import dev.firn.external.internal.read.batch.MemberRead;
+import dev.firn.external.internal.read.batch.NamedField;
 import dev.firn.external.internal.read.batch.RecordColumns;
 import dev.firn.external.internal.read.parquet.ParquetFooter.Member;
 import dev.firn.external.internal.read.parquet.ParquetFooter.Shape;
@@ -34,6 +35,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.parquet.format.FileMetaData;
@@ -49,6 +51,7 @@ public final class ParquetRecords {
     private final List<String> names;
     private final Plan scan;
     private final Map<Expr, Integer> matched = new HashMap<>();
+    private final Map<Expr, Integer> named = new HashMap<>();
 
     private ParquetRecords(
             FileFormat.Parquet format,
@@ -74,6 +77,15 @@ public final class ParquetRecords {
                 Map.of()));
         int[] found = layout.find(names, false);
         columns.parts().tailMap(1).forEach((position, part) -> matched.put(part.reference(), found[position - 1]));
+        columns.named().forEach((field, column) -> {
+            int index = field.find(names);
+            if (index == NamedField.AMBIGUOUS) {
+                throw ErrorCode.AMBIGUOUS_NAME
+                        .error("In file " + first.name() + ", " + field.ambiguity())
+                        .withRemedy(NamedField.REMEDY);
+            }
+            named.put(column.reference(), index);
+        });
     }
 
     /** Returns a batch for each schema among the files. When lenient, one that is not Parquet is noted in its tally. */
@@ -122,15 +134,18 @@ public final class ParquetRecords {
             return whole();
         }
         boolean cast = MemberRead.isCast(expr);
-        Integer index = matched.get(cast ? expr.operands().get(0) : expr);
+        Expr operand = cast ? expr.operands().get(0) : expr;
+        Integer index = matched.getOrDefault(operand, named.get(operand));
+        // Like a path into the record, a named field is not subject to TRIM_SPACE and NULL_IF.
+        UnaryOperator<Expr> clean = named.containsKey(operand) ? value -> value : this::cleaned;
         if (index == null) {
             return MemberRead.of(expr, columns).map(this::alone).orElse(null);
         } else if (index < 0) {
             return Exprs.nullOf(expr.type());
         } else if (cast) {
-            return isDirect(index, expr.type()) ? Functions.cast(cleaned(stored(index)), expr.type()) : null;
+            return isDirect(index, expr.type()) ? Functions.cast(clean.apply(stored(index)), expr.type()) : null;
         }
-        return Functions.cast(cleaned(value(index)), SqlType.VARIANT);
+        return Functions.cast(clean.apply(value(index)), SqlType.VARIANT);
     }
 
     /**
