@@ -49,7 +49,7 @@ public final class LoadHistory {
     /**
      * One attempt to load a file, as reports show it.
      *
-     * @param generation for {@link SlottedHistory}, as is the checksum
+     * @param generation for {@link Format1LoadHistory}, as is the checksum
      * @param outcome with the first of its rejections only
      * @param sources what the load read; format 1 did not record it
      */
@@ -197,14 +197,16 @@ public final class LoadHistory {
             IcebergTable table = context.transaction().tables().load(owner);
             Ancestry ancestry = Ancestries.of(context.transaction()).ancestry(table);
             Optional<Converted> converted = files.converted(owner);
-            Optional<SlottedHistory> old = Optional.of(files.slots(owner))
+            Optional<Format1LoadHistory> old = Optional.of(files.slots(owner))
                     .filter(slots -> converted.isEmpty() && !(slots.isEmpty() && ancestry.isWhole()))
-                    .map(slots -> new SlottedHistory(slots, table, context));
+                    .map(slots -> new Format1LoadHistory(slots, table, context));
             state = new State(
                     ancestry,
                     files.generations().current(owner, ancestry),
-                    converted.flatMap(Converted::expiredBefore).or(() -> old.flatMap(SlottedHistory::expiredBefore)),
-                    old.map(SlottedHistory::entries));
+                    converted
+                            .flatMap(Converted::expiredBefore)
+                            .or(() -> old.flatMap(Format1LoadHistory::expiredBefore)),
+                    old.map(Format1LoadHistory::entries));
         }
         return state;
     }

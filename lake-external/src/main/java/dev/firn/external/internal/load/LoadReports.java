@@ -158,7 +158,7 @@ public final class LoadReports {
                             .error("No load of " + table.name() + " has the JOB_ID '" + id + "'")
                             .withRemedy("Leave JOB_ID out for the rejected records of all its loads."));
         });
-        LoadValues values = new LoadValues(table, context.rights());
+        RejectionVisibility values = new RejectionVisibility(table, context.rights());
         return REJECTIONS.plan(history.read(LoadHistory.REJECTED, table.id()).stream()
                 .filter(rejected -> job.map(rejected.queryId()::equals).orElse(true))
                 .flatMap(rejected -> rejected.records().stream().map(bad -> values.shown(bad, rejected.sources())))
@@ -196,7 +196,7 @@ public final class LoadReports {
     }
 
     private static Stream<Event> loads(CatalogObject<?> table, StatementContext context) {
-        LoadValues values = new LoadValues(table, context.rights());
+        RejectionVisibility values = new RejectionVisibility(table, context.rights());
         return context.transaction().history().read(LoadHistory.LOADS, table.id()).stream()
                 .map(values::shown);
     }

@@ -229,7 +229,7 @@ public final class TableCopy {
                 && !context.rights().mayRead(Optional.of(context.reads().all()));
         List<FileLoad> inOrder = files.stream()
                 .map(outcomes::get)
-                .map(load -> hidden ? LoadValues.withoutValues(load) : load)
+                .map(load -> hidden ? RejectionVisibility.withoutValues(load) : load)
                 .toList();
         record(files, inOrder, pipe);
         // A local file is read in place, so one that was still being written shows only now.
@@ -247,9 +247,9 @@ public final class TableCopy {
         return outcomes;
     }
 
-    private Optional<Continuation> continuation(LocalCopy file, Load start, boolean ofPipe) {
-        Continuation rest = Continuation.of(
-                start, source.files().file(file.row()), file, each -> ingestion(List.of(each)), history);
+    private Optional<GrownFile> continuation(LocalCopy file, Load start, boolean ofPipe) {
+        GrownFile rest =
+                GrownFile.of(start, source.files().file(file.row()), file, each -> ingestion(List.of(each)), history);
         boolean goesOn = ofPipe
                 || start.local().orElseThrow().open()
                 || (rest.loaded() < start.records()
@@ -257,7 +257,7 @@ public final class TableCopy {
         return Optional.of(rest).filter(any -> goesOn);
     }
 
-    private FileLoad loadRest(LocalCopy file, Continuation rest, OnError onError) {
+    private FileLoad loadRest(LocalCopy file, GrownFile rest, OnError onError) {
         FileLoad outcome = insert(List.of(file), onError, rest.loaded()).get(0);
         if (outcome.status() == LoadedFile.Status.LOAD_FAILED) {
             return outcome;

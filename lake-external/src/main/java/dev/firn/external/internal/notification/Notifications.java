@@ -22,9 +22,9 @@ public final class Notifications {
     /** The path at which {@code firn serve} takes webhooks, before the name of the integration. */
     public static final String WEBHOOKS = "/notifications/";
 
-    private final List<Subscribers<?>> kinds;
+    private final List<SubscriberKind<?>> kinds;
 
-    public Notifications(List<Subscribers<?>> kinds) {
+    public Notifications(List<SubscriberKind<?>> kinds) {
         this.kinds = kinds;
     }
 
@@ -68,7 +68,7 @@ public final class Notifications {
                         .sum();
     }
 
-    private static <T> int deliver(List<FileEvent> events, Subscribers<T> kind, StatementContext context) {
+    private static <T> int deliver(List<FileEvent> events, SubscriberKind<T> kind, StatementContext context) {
         int told = 0;
         for (CatalogObject<T> object : context.transaction().objects().list(kind.kind())) {
             Set<String> paths =
@@ -77,7 +77,7 @@ public final class Notifications {
                             .filter(path -> !path.endsWith("/"))
                             .collect(Collectors.toSet());
             if (!paths.isEmpty()) {
-                Inbox.change(
+                EventInbox.change(
                         object,
                         context,
                         inbox -> inbox.with(

@@ -25,7 +25,11 @@ import org.slf4j.LoggerFactory;
  * @param interval between listings
  */
 record SubscriberJob<T>(
-        Subscribers<T> subscribers, CatalogObject<T> object, Inbox inbox, Duration interval, StatementRunner runner)
+        SubscriberKind<T> subscribers,
+        CatalogObject<T> object,
+        EventInbox inbox,
+        Duration interval,
+        StatementRunner runner)
         implements Job {
     private static final Logger LOG = LoggerFactory.getLogger(SubscriberJob.class);
 
@@ -34,7 +38,7 @@ record SubscriberJob<T>(
 
     private static final Duration RETRY = Duration.ofSeconds(10);
 
-    static <T> List<Job> all(Subscribers<T> subscribers, StatementRunner runner) {
+    static <T> List<Job> all(SubscriberKind<T> subscribers, StatementRunner runner) {
         return runner.run(
                 StatementHandler.Effect.READ,
                 context -> context.objects().list(subscribers.kind()).stream()
@@ -42,7 +46,7 @@ record SubscriberJob<T>(
                                 .<Job>map(subscription -> new SubscriberJob<>(
                                         subscribers,
                                         object,
-                                        Inbox.of(object, context),
+                                        EventInbox.of(object, context),
                                         subscription.interval(context.objects()),
                                         runner)))
                         .toList());
@@ -91,7 +95,7 @@ record SubscriberJob<T>(
                     lease);
         } catch (FirnException e) {
             if (e.code() != ErrorCode.CANCELLED) {
-                note(now -> now.failed(new Inbox.Remark(start, e.problem())));
+                note(now -> now.failed(new EventInbox.Remark(start, e.problem())));
             }
             throw e;
         }
@@ -100,12 +104,12 @@ record SubscriberJob<T>(
         note(now -> now.after(
                 inbox,
                 Optional.of(start).filter(at -> lists),
-                leftOut.stream().findFirst().map(text -> new Inbox.Remark(start, text))));
+                leftOut.stream().findFirst().map(text -> new EventInbox.Remark(start, text))));
     }
 
-    private void note(UnaryOperator<Inbox> change) {
+    private void note(UnaryOperator<EventInbox> change) {
         runner.run(StatementHandler.Effect.WRITE, context -> {
-            context.objects().byId(object.id()).ifPresent(present -> Inbox.change(present, context, change));
+            context.objects().byId(object.id()).ifPresent(present -> EventInbox.change(present, context, change));
             return true;
         });
     }

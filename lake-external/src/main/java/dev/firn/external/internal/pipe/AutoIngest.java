@@ -6,7 +6,7 @@ import dev.firn.api.Row;
 import dev.firn.catalog.spi.job.Lease;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.ObjectKind;
-import dev.firn.external.internal.notification.Subscribers;
+import dev.firn.external.internal.notification.SubscriberKind;
 import dev.firn.external.internal.notification.Subscription;
 import dev.firn.external.internal.read.ErrorCapture;
 import dev.firn.external.internal.read.record.ListingColumns;
@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Has pipes load the files that arrive. A backlog goes in batches, each with a commit of its own. */
-public final class AutoIngest implements Subscribers<PipeDefinition> {
+public final class AutoIngest implements SubscriberKind<PipeDefinition> {
     private static final int BATCH_FILES = 1000;
     private static final long BATCH_BYTES = 1L << 30;
 

@@ -10,10 +10,10 @@ import dev.firn.external.LoadedFile;
 import dev.firn.external.OnError;
 import dev.firn.external.internal.load.FileLoad;
 import dev.firn.external.internal.load.LoadHistory;
-import dev.firn.external.internal.load.LoadValues;
 import dev.firn.external.internal.load.OpenFiles;
+import dev.firn.external.internal.load.RejectionVisibility;
 import dev.firn.external.internal.load.TableCopy;
-import dev.firn.external.internal.notification.Subscribers;
+import dev.firn.external.internal.notification.SubscriberKind;
 import dev.firn.external.internal.read.Rejection;
 import dev.firn.external.internal.read.record.ListingColumns;
 import dev.firn.external.internal.stage.StagedPath;
@@ -47,19 +47,19 @@ final class OpenPipe {
 
     OpenPipe(CatalogObject<PipeDefinition> pipe, StatementContext caller) {
         this.pipe = pipe;
-        this.context = caller.with(Subscribers.owning(pipe, caller));
+        this.context = caller.with(SubscriberKind.owning(pipe, caller));
         this.copy = bind(pipe, context);
         this.source = copy.source();
     }
 
     /** Fails if a pipe cannot run as things stand. */
     static void check(CatalogObject<PipeDefinition> pipe, StatementContext caller) {
-        bind(pipe, caller.with(Subscribers.owning(pipe, caller)));
+        bind(pipe, caller.with(SubscriberKind.owning(pipe, caller)));
     }
 
     /** Returns what a reader may see of the pipe's bad records. */
-    LoadValues valuesFor(StatementContext reader) {
-        return new LoadValues(copy.table().owner(), reader.rights());
+    RejectionVisibility valuesFor(StatementContext reader) {
+        return new RejectionVisibility(copy.table().owner(), reader.rights());
     }
 
     /** Tells whether a reader may see the values that the pipe's errors quote. */
@@ -137,18 +137,18 @@ final class OpenPipe {
 
     /** Keeps the files of which the pipe has not seen this version. */
     List<Row> unseen(List<Row> files) {
-        return files.isEmpty() ? files : unseen(files, known(files, new Ledger(pipe, context)));
+        return files.isEmpty() ? files : unseen(files, known(files, new PipeLoadHistory(pipe, context)));
     }
 
-    private List<Row> unseen(List<Row> files, Ledger.Known known) {
+    private List<Row> unseen(List<Row> files, PipeLoadHistory.Known known) {
         return files.stream()
                 .filter(file -> !known.hasSeen(ListingColumns.name(file), stored(file)))
                 .toList();
     }
 
     /** Returns what the ledger has of some files, less the loads that a rollback of the table has taken back. */
-    private Ledger.Known known(List<Row> files, Ledger ledger) {
-        Set<Ledger.Entry> entries = new HashSet<>(ledger.about(files));
+    private PipeLoadHistory.Known known(List<Row> files, PipeLoadHistory ledger) {
+        Set<PipeLoadHistory.Entry> entries = new HashSet<>(ledger.about(files));
         LoadHistory history = copy.history();
         if (!history.isWhole()) {
             history.expect(files.stream().map(this::stored).toList());
@@ -156,7 +156,7 @@ final class OpenPipe {
                     && history.wasTakenBack(
                             source.files().location(source.files().path(entry.name())), entry.listedEtag()));
         }
-        return Ledger.Known.of(entries);
+        return PipeLoadHistory.Known.of(entries);
     }
 
     /** Loads whatever is selected and has never been loaded: also what failed before, or was there before the pipe. */
@@ -165,8 +165,8 @@ final class OpenPipe {
         List<Row> files = list(selection.prefix()).stream()
                 .filter(file -> stored(file).modified().isAfter(after))
                 .toList();
-        Ledger ledger = new Ledger(pipe, context);
-        Ledger.Known known = known(files, ledger);
+        PipeLoadHistory ledger = new PipeLoadHistory(pipe, context);
+        PipeLoadHistory.Known known = known(files, ledger);
         Map<Boolean, List<Row>> byUnfinished = files.stream()
                 .filter(file -> !known.hasLoaded(ListingColumns.name(file), stored(file)))
                 .collect(Collectors.partitioningBy(copy::isUnfinished));
@@ -179,8 +179,8 @@ final class OpenPipe {
 
     /** Loads those of some files that are new, and returns a sentence about each that is not wholly in the table. */
     List<String> ingest(List<Row> files) {
-        Ledger ledger = new Ledger(pipe, context);
-        Ledger.Known known = known(files, ledger);
+        PipeLoadHistory ledger = new PipeLoadHistory(pipe, context);
+        PipeLoadHistory.Known known = known(files, ledger);
         List<Row> finished = unseen(files, known).stream()
                 .filter(Predicate.not(copy::isUnfinished))
                 .toList();
@@ -202,10 +202,10 @@ final class OpenPipe {
     }
 
     /** Loads what the table lacks of some versions that the ledger does not have as loaded, and adds them to it. */
-    private List<FileLoad> load(List<Row> files, Ledger.Known known, Ledger ledger) {
+    private List<FileLoad> load(List<Row> files, PipeLoadHistory.Known known, PipeLoadHistory ledger) {
         LoadHistory history = copy.history();
         history.expect(files.stream().map(this::stored).toList());
-        Set<Ledger.Entry> entries = new LinkedHashSet<>();
+        Set<PipeLoadHistory.Entry> entries = new LinkedHashSet<>();
         Map<Row, Load> starts = new HashMap<>();
         List<Row> due = new ArrayList<>();
         List<FileLoad> rewritten = new ArrayList<>();
@@ -213,7 +213,7 @@ final class OpenPipe {
             String name = ListingColumns.name(file);
             boolean loadedBefore = known.loaded().contains(name);
             if (history.find(stored(file), loadedBefore).isPresent()) {
-                entries.add(Ledger.Entry.of(name, stored(file), true));
+                entries.add(PipeLoadHistory.Entry.of(name, stored(file), true));
                 continue;
             }
             history.findStart(stored(file), loadedBefore).ifPresent(start -> starts.put(file, start));
@@ -221,13 +221,13 @@ final class OpenPipe {
                 due.add(file);
             } else {
                 rewritten.add(leaveOut(file, FileLoad.skipped(source.files(), file, "File" + CHANGED), known));
-                entries.add(Ledger.Entry.ofRewrite(name, stored(file)));
+                entries.add(PipeLoadHistory.Entry.ofRewrite(name, stored(file)));
             }
         }
         List<FileLoad> outcomes = new ArrayList<>(copy.load(due, starts, OnError.SKIP_FILE, Optional.of(pipe.name())));
         for (int i = 0; i < due.size(); i++) {
             boolean loaded = outcomes.get(i).status() != LoadedFile.Status.LOAD_FAILED;
-            entries.add(Ledger.Entry.of(ListingColumns.name(due.get(i)), stored(due.get(i)), loaded));
+            entries.add(PipeLoadHistory.Entry.of(ListingColumns.name(due.get(i)), stored(due.get(i)), loaded));
         }
         entries.removeAll(known.entries());
         ledger.add(List.copyOf(entries));
@@ -236,7 +236,7 @@ final class OpenPipe {
     }
 
     /** Puts a version that is not loaded in the table's COPY_HISTORY, once. */
-    private FileLoad leaveOut(Row file, FileLoad outcome, Ledger.Known known) {
+    private FileLoad leaveOut(Row file, FileLoad outcome, PipeLoadHistory.Known known) {
         if (!known.hasSeen(ListingColumns.name(file), stored(file))) {
             copy.history().report(stored(file), ListingColumns.name(file), outcome, Optional.of(pipe.name()));
         }
@@ -245,9 +245,9 @@ final class OpenPipe {
 
     /** Notes that these versions of files are not to be loaded unasked. */
     void passOver(List<Row> files) {
-        new Ledger(pipe, context)
+        new PipeLoadHistory(pipe, context)
                 .add(files.stream()
-                        .map(file -> Ledger.Entry.of(ListingColumns.name(file), stored(file), false))
+                        .map(file -> PipeLoadHistory.Entry.of(ListingColumns.name(file), stored(file), false))
                         .toList());
     }
 

@@ -4,8 +4,8 @@ import dev.firn.api.FirnException;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.external.PipeStatus;
 import dev.firn.external.internal.load.FileLoad;
-import dev.firn.external.internal.load.LoadValues;
-import dev.firn.external.internal.notification.Inbox;
+import dev.firn.external.internal.load.RejectionVisibility;
+import dev.firn.external.internal.notification.EventInbox;
 import dev.firn.statement.spi.StatementContext;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +20,7 @@ record PipeControl(CatalogObject<PipeDefinition> pipe, StatementContext context)
         context.objects().update(pipe.withDefinition(paused ? before.paused(before.deferred()) : before.resumed()));
         if (before.paused() && !paused && !context.isDryRun()) {
             before.deferred().forEach(selection -> new OpenPipe(pipe, context).refresh(selection));
-            Inbox.askForListing(pipe, context);
+            EventInbox.askForListing(pipe, context);
         }
     }
 
@@ -31,7 +31,7 @@ record PipeControl(CatalogObject<PipeDefinition> pipe, StatementContext context)
         if (context.isDryRun()) {
             return List.of();
         } else if (!definition.paused()) {
-            LoadValues values = open.valuesFor(context);
+            RejectionVisibility values = open.valuesFor(context);
             return open.refresh(selection).stream()
                     .map(load -> values.shown(load, Optional.of(context.reads().all())))
                     .toList();
@@ -62,7 +62,7 @@ record PipeControl(CatalogObject<PipeDefinition> pipe, StatementContext context)
         PipeStatus.State state = pipe.definition().paused()
                 ? PipeStatus.State.PAUSED
                 : obstacle.isPresent() ? PipeStatus.State.STALLED_COMPILATION_ERROR : PipeStatus.State.RUNNING;
-        SortedMap<String, Object> status = Inbox.of(pipe, context)
+        SortedMap<String, Object> status = EventInbox.of(pipe, context)
                 .status(state.name(), pipe.definition().subscription().channel(context.objects()));
         obstacle.ifPresent(problem -> status.put("fault", problem));
         if (status.containsKey("error") && !OpenPipe.showsValues(pipe, context)) {

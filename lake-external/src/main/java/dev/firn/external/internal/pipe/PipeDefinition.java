@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What CREATE PIPE stores. The object also owns an Iceberg table: its {@link Ledger}.
+ * What CREATE PIPE stores. The object also owns an Iceberg table: its {@link PipeLoadHistory}.
  *
  * @param copy the text of its COPY statement
  * @param source what the locations of its files started with when it was created, which its ledger depends on

@@ -46,7 +46,7 @@ final class PipeService implements ObjectService<PipeDefinition, PipeSpec> {
                 subscription(declaration, Optional.empty()),
                 false,
                 List.of()));
-        Ledger.create(pipe, context);
+        PipeLoadHistory.create(pipe, context);
         if (auto && !context.isDryRun()) {
             OpenPipe open = new OpenPipe(pipe, context);
             List<Row> earlier = open.list("");

@@ -8,7 +8,7 @@ import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.external.ExternalTableSpec.PartitionType;
 import dev.firn.external.FileRegistration;
 import dev.firn.external.internal.format.FileFormat;
-import dev.firn.external.internal.notification.Inbox;
+import dev.firn.external.internal.notification.EventInbox;
 import dev.firn.external.internal.table.ExternalTableDefinition.VirtualColumn;
 import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.syntax.Alteration;
@@ -78,7 +78,7 @@ final class AlterExternalTable {
     }
 
     private List<FileRegistration> changeFiles() {
-        Registration registration = new Registration(table, context);
+        RegistryUpdate registration = new RegistryUpdate(table, context);
         if (alter.action() instanceof Alteration.Refresh refresh) {
             return registration.refresh(refresh.path().orElse(""));
         } else if (alter.action() instanceof Alteration.Files files) {
@@ -112,7 +112,7 @@ final class AlterExternalTable {
                     .update(Alterations.set(
                             table.withDefinition(definition.with(options, context)), options, List.of(), context));
             options.finish();
-            Inbox.askForListing(table, context);
+            EventInbox.askForListing(table, context);
         } else if (alter.action() instanceof Alteration.OfTable own) {
             context.objects().update(table.withDefinition(changeColumns(own.action())));
         } else {

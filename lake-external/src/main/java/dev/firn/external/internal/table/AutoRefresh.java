@@ -5,7 +5,7 @@ import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Notes;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.external.FileRegistration;
-import dev.firn.external.internal.notification.Subscribers;
+import dev.firn.external.internal.notification.SubscriberKind;
 import dev.firn.external.internal.notification.Subscription;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler;
@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** Keeps the registries of external tables up with their files. */
-public final class AutoRefresh implements Subscribers<ExternalTableDefinition> {
+public final class AutoRefresh implements SubscriberKind<ExternalTableDefinition> {
     private static final Notes.Kind<Failed> FAILED = new Notes.Kind<>("failed-files", Failed.class);
 
     /** The files that cannot be registered. Every listing finds them again, and they are reported once. */
@@ -49,7 +49,7 @@ public final class AutoRefresh implements Subscribers<ExternalTableDefinition> {
                 context -> context.objects()
                         .byId(kind(), listed.id())
                         .filter(table -> table.definition().autoRefresh())
-                        .map(table -> refresh(table, paths, context.with(Subscribers.owning(table, context))))
+                        .map(table -> refresh(table, paths, context.with(SubscriberKind.owning(table, context))))
                         .orElse(List.of()));
     }
 
@@ -60,7 +60,7 @@ public final class AutoRefresh implements Subscribers<ExternalTableDefinition> {
         Set<String> failed = new TreeSet<>(paths.isPresent() ? known : Set.of());
         List<FileRegistration> news = new ArrayList<>();
         List<String> leftOut = new ArrayList<>();
-        Registration registration = new Registration(table, context);
+        RegistryUpdate registration = new RegistryUpdate(table, context);
         for (FileRegistration outcome : registration.catchUp(paths)) {
             if (outcome.status() == FileRegistration.Status.REGISTER_SKIPPED) {
                 // It is still being written, and a later listing finds it again.

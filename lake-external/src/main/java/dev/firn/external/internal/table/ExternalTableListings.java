@@ -12,7 +12,7 @@ import dev.firn.external.RegisteredFile;
 import dev.firn.external.internal.ObjectLink;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.load.LoadReports;
-import dev.firn.external.internal.notification.Inbox;
+import dev.firn.external.internal.notification.EventInbox;
 import dev.firn.external.internal.table.ExternalTableDefinition.VirtualColumn;
 import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.json.Json;
@@ -141,7 +141,7 @@ final class ExternalTableListings {
                             KIND,
                             new ObjectName(Name.parse(call.constant(0, SqlType.VARCHAR, String.class)), Position.NONE));
                     ExternalTableDefinition definition = table.definition();
-                    return Exprs.of(Json.text(Inbox.of(table, context)
+                    return Exprs.of(Json.text(EventInbox.of(table, context)
                             .status(
                                     definition.autoRefresh() ? "RUNNING" : "PAUSED",
                                     definition.subscription().channel(context.objects()))));

@@ -6,7 +6,7 @@ import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.external.ExternalTableSpec;
 import dev.firn.external.ExternalTableSpec.PartitionType;
 import dev.firn.external.FileRegistration;
-import dev.firn.external.internal.notification.Inbox;
+import dev.firn.external.internal.notification.EventInbox;
 import dev.firn.external.internal.notification.Subscription;
 import dev.firn.external.internal.stage.StageAccess;
 import dev.firn.external.internal.table.ExternalTableDefinition.Location;
@@ -34,7 +34,7 @@ final class ExternalTableService implements ObjectService<ExternalTableDefinitio
         CatalogObject<ExternalTableDefinition> table = declaration.create(draft.definition());
         FileRegistry.create(table, draft.partitionTypes(), declaration.context());
         if (lists(declaration)) {
-            noteFailures(new Registration(table, declaration.context()).refresh(""), declaration);
+            noteFailures(new RegistryUpdate(table, declaration.context()).refresh(""), declaration);
         }
     }
 
@@ -47,10 +47,10 @@ final class ExternalTableService implements ObjectService<ExternalTableDefinitio
         ExternalTableDefinition after = new DefinitionDraft(declaration, Optional.of(before)).definition();
         CatalogObject<ExternalTableDefinition> table = declaration.update(existing, after);
         if (!after.equals(before) && after.autoRefresh()) {
-            Inbox.askForListing(table, context);
+            EventInbox.askForListing(table, context);
         }
         if (!after.pattern().equals(before.pattern()) && !context.isDryRun()) {
-            Registration update = new Registration(table, context);
+            RegistryUpdate update = new RegistryUpdate(table, context);
             noteFailures(lists(declaration) ? update.refresh("") : update.removeUnmatched(), declaration);
         }
     }

@@ -57,10 +57,10 @@ final class SessionExternalTable implements ExternalTable {
                 context -> new FileRegistry(context.require(ExternalTableDefinition.KIND, name), context).list());
     }
 
-    private List<FileRegistration> change(Function<Registration, List<FileRegistration>> work) {
+    private List<FileRegistration> change(Function<RegistryUpdate, List<FileRegistration>> work) {
         return runner.run(
                 Effect.WRITE,
-                context -> work.apply(new Registration(
+                context -> work.apply(new RegistryUpdate(
                         context.require(ExternalTableDefinition.KIND, name, Privilege.OWNERSHIP), context)));
     }
 }

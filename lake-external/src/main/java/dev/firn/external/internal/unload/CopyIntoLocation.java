@@ -57,7 +57,7 @@ public final class CopyIntoLocation {
         RETURN_ROWS
     }
 
-    private record Unloaded(String path, Draft draft) {}
+    private record Unloaded(String path, UnloadedFile draft) {}
 
     private CopyIntoLocation(Statement.CopyIntoLocation statement, StatementContext context) {
         this.statement = statement;
@@ -120,7 +120,7 @@ public final class CopyIntoLocation {
                         "COALESCE",
                         site.cast(context.binder().expression(node, scope), SqlType.VARCHAR),
                         Exprs.of("__NULL__")));
-        Unloading unloading = new Unloading(
+        UnloadRequest unloading = new UnloadRequest(
                 rows,
                 folder,
                 header,
@@ -130,9 +130,9 @@ public final class CopyIntoLocation {
         return context.unlessDryRun(() -> write(unloading));
     }
 
-    private Result write(Unloading unloading) {
+    private Result write(UnloadRequest unloading) {
         try (NewFiles drafts = place.files().volume().newFiles(place.files().location(""))) {
-            List<Draft> written = format instanceof FileFormat.Parquet parquet
+            List<UnloadedFile> written = format instanceof FileFormat.Parquet parquet
                     ? ParquetOutput.write(unloading, parquet, drafts.directory())
                     : new TextOutput(unloading, (FileFormat.Textual) format, drafts.directory()).write();
             List<Unloaded> files = new ArrayList<>();
@@ -151,7 +151,7 @@ public final class CopyIntoLocation {
         }
     }
 
-    private String path(Draft draft, int number) {
+    private String path(UnloadedFile draft, int number) {
         String path = place.path();
         if (draft.folder().isPresent()) {
             path = Urls.asFolder(path) + Urls.asFolder(draft.folder().get());

@@ -32,7 +32,7 @@ final class ParquetOutput {
 
     private ParquetOutput() {}
 
-    static List<Draft> write(Unloading unloading, FileFormat.Parquet format, Path directory) {
+    static List<UnloadedFile> write(UnloadRequest unloading, FileFormat.Parquet format, Path directory) {
         List<Assignment> values = new ArrayList<>();
         List<Types.NestedField> fields = new ArrayList<>();
         Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
@@ -65,7 +65,7 @@ final class ParquetOutput {
                 unloading.targetBytes(),
                 format.compression() != FileFormat.Parquet.Codec.NONE);
         return unloading.workspace().write(rows, layout, directory).stream()
-                .map(file -> new Draft(
+                .map(file -> new UnloadedFile(
                         file.path(),
                         file.partition().stream()
                                 .mapToObj(number -> folders.get((int) number))

@@ -33,14 +33,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes rows as CSV or JSON files. */
 final class TextOutput {
-    private final Unloading unloading;
+    private final UnloadRequest unloading;
     private final FileFormat.Textual format;
     private final Path directory;
     private final List<Column> columns;
     private final Optional<CsvLines> csv;
-    private final List<Draft> drafts = new ArrayList<>();
+    private final List<UnloadedFile> drafts = new ArrayList<>();
 
-    TextOutput(Unloading unloading, FileFormat.Textual format, Path directory) {
+    TextOutput(UnloadRequest unloading, FileFormat.Textual format, Path directory) {
         this.unloading = unloading;
         this.format = format;
         this.directory = directory;
@@ -58,7 +58,7 @@ final class TextOutput {
         }
     }
 
-    List<Draft> write() throws IOException {
+    List<UnloadedFile> write() throws IOException {
         List<Assignment> values = new ArrayList<>();
         columns.forEach(column -> values.add(Assignment.of(column.name(), modelled(column.reference()))));
         unloading.folder().ifPresent(folder -> values.add(Assignment.of("FOLDER", folder)));
@@ -108,7 +108,7 @@ final class TextOutput {
                     && folder(next.get()).equals(folder(first))
                     && (compressed ? file.getByteCount() : plainBytes) < unloading.targetBytes());
         }
-        drafts.add(new Draft(path, folder(first), count, plainBytes, Files.size(path)));
+        drafts.add(new UnloadedFile(path, folder(first), count, plainBytes, Files.size(path)));
         return next;
     }
 

@@ -18,8 +18,8 @@ class EventsTest {
             {"Records": [{"eventName": "ObjectCreated:Put", "s3": {"bucket": {"name": "b"}, "object": {"key": "in%2Fa+b%2B%C3%A9.json"}}}]}""";
     private static final List<FileEvent> EVENTS = List.of(new FileEvent("b", "in/a b+é.json"));
     private static final Duration HOUR = Duration.ofHours(1);
-    private static final Inbox LISTED =
-            new Inbox(0, Map.of(), 0, Optional.empty(), Optional.of(Instant.EPOCH), Optional.empty(), Optional.empty());
+    private static final EventInbox LISTED = new EventInbox(
+            0, Map.of(), 0, Optional.empty(), Optional.of(Instant.EPOCH), Optional.empty(), Optional.empty());
 
     @Test
     void everySenderGivesTheSameEvent() {
@@ -59,12 +59,12 @@ class EventsTest {
 
     @Test
     void aDeliveryDuringARunOutlastsIt() {
-        Inbox read = told(told(LISTED, "a"), "b");
+        EventInbox read = told(told(LISTED, "a"), "b");
         assertThat(told(read, "a")
                         .after(read, Optional.empty(), Optional.empty())
                         .paths())
                 .containsOnlyKeys("a");
-        Inbox overflowed = read.with(Optional.empty(), Optional.empty());
+        EventInbox overflowed = read.with(Optional.empty(), Optional.empty());
         assertThat(overflowed
                         .after(read, Optional.of(Instant.EPOCH), Optional.empty())
                         .nextListing(HOUR))
@@ -73,7 +73,7 @@ class EventsTest {
 
     @Test
     void aBacklogBecomesOneListing() {
-        Inbox inbox = LISTED;
+        EventInbox inbox = LISTED;
         for (int i = 0; i < 1000; i++) {
             inbox = told(inbox, "file" + i);
         }
@@ -84,7 +84,7 @@ class EventsTest {
                 .isEqualTo(Instant.EPOCH.plus(HOUR));
     }
 
-    private static Inbox told(Inbox inbox, String path) {
+    private static EventInbox told(EventInbox inbox, String path) {
         return inbox.with(Optional.of(Set.of(path)), Optional.empty());
     }
 }

@@ -42,13 +42,13 @@ import org.apache.iceberg.Snapshot;
  * @param torn the values that the cut record gave, for the {@linkplain ColumnMapping#repeatable repeatable} columns
  * @param insertedBy the snapshots that can have added its rows, if they are known. An equal row of another is not one
  */
-record Continuation(long loaded, ColumnMapping mapping, List<List<Expr>> torn, Optional<List<Snapshot>> insertedBy) {
+record GrownFile(long loaded, ColumnMapping mapping, List<List<Expr>> torn, Optional<List<Snapshot>> insertedBy) {
     /**
      * Compares the rows of the start with those that the file has there now, unless the start plainly ended with a record.
      *
      * @param reading the ingestion of one file
      */
-    static Continuation of(
+    static GrownFile of(
             Load start,
             StoredFile file,
             LocalCopy whole,
@@ -58,7 +58,7 @@ record Continuation(long loaded, ColumnMapping mapping, List<List<Expr>> torn, O
         List<Integer> ordinals = now.mapping().repeatable();
         long last = start.records();
         if (last == 0 || (start.errors() == 0 && endsRecord(file, start.size(), now.format()))) {
-            return new Continuation(last, now.mapping(), List.of(), Optional.empty());
+            return new GrownFile(last, now.mapping(), List.of(), Optional.empty());
         }
         Workspace workspace = now.workspace();
         Path scratch = workspace.scratchFolder().resolve("start");
@@ -73,11 +73,11 @@ record Continuation(long loaded, ColumnMapping mapping, List<List<Expr>> torn, O
         long loaded = Math.min(
                 last, Math.min(sharedRecords(before, after, workspace), sharedRecords(after, before, workspace)));
         Expr cut = new Expr.Comparison(Expr.Operator.GREATER, number(before), Exprs.of(loaded));
-        return new Continuation(
+        return new GrownFile(
                 loaded,
                 now.mapping(),
                 workspace.query(Plans.filter(before, cut)).toList().stream()
-                        .map(Continuation::constants)
+                        .map(GrownFile::constants)
                         .toList(),
                 history.snapshotsPast(file, loaded));
     }

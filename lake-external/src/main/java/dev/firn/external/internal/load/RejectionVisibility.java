@@ -17,7 +17,7 @@ import java.util.function.UnaryOperator;
  * What someone may see of the bad records of a table's loads. A record is for those who may read its file, and for the
  * table's owner. The value that an error quotes was meant for the table, so SELECT on that shows it too.
  */
-public final class LoadValues {
+public final class RejectionVisibility {
     private final Rights reader;
     private final CatalogObject<?> table;
     private final Map<Optional<List<ValueSource>>, Sight> known = new HashMap<>();
@@ -28,7 +28,7 @@ public final class LoadValues {
         NOTHING
     }
 
-    public LoadValues(CatalogObject<?> table, Rights reader) {
+    public RejectionVisibility(CatalogObject<?> table, Rights reader) {
         this.table = table;
         this.reader = reader;
     }

@@ -27,13 +27,13 @@ import org.apache.iceberg.SnapshotSummary;
  * Reads the load history of storage format 1. That is the events of the last 64 days, of which those count that have
  * the generation of a slot; TRUNCATE removed the slots.
  */
-final class SlottedHistory {
+final class Format1LoadHistory {
     private final List<Slot> slots;
     private final IcebergTable table;
     private final StatementContext context;
     private final NavigableMap<Long, Mark> byCommit;
 
-    SlottedHistory(List<Slot> slots, IcebergTable table, StatementContext context) {
+    Format1LoadHistory(List<Slot> slots, IcebergTable table, StatementContext context) {
         this.slots = slots;
         this.table = table;
         this.context = context;

@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
  * the loaded rows, and are kept for as long as the pipe: so no file loads twice, however late it is announced. Which
  * of its loads a rollback has taken back is for the table's own history to say.
  */
-final class Ledger {
+final class PipeLoadHistory {
     private static final List<Field> FIELDS = List.of(
             new Field("FILE_NAME", SqlType.VARCHAR),
             new Field("ETAG", SqlType.VARCHAR),
@@ -84,7 +84,7 @@ final class Ledger {
         }
     }
 
-    Ledger(CatalogObject<PipeDefinition> pipe, StatementContext context) {
+    PipeLoadHistory(CatalogObject<PipeDefinition> pipe, StatementContext context) {
         this.source = TableSource.of(context.transaction().tables().load(pipe));
         this.context = context;
     }

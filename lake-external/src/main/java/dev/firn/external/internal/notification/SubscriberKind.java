@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** A kind of object that follows the files below a URL. */
-public interface Subscribers<T> {
+public interface SubscriberKind<T> {
     ObjectKind<T> kind();
 
     /** Returns how an object learns of files; nothing while it does not follow them by itself. */

@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * One change to the registry of an external table. If no file differs, it makes no snapshot. In a dry run it checks its
  * arguments, and looks at neither the registry nor the stage.
  */
-final class Registration {
+final class RegistryUpdate {
     private static final int MAX_FAILURES = 100;
 
     private final OpenExternalTable table;
@@ -57,7 +57,7 @@ final class Registration {
     private final OpenFiles openFiles = new OpenFiles();
     private int failures;
 
-    Registration(CatalogObject<ExternalTableDefinition> object, StatementContext context) {
+    RegistryUpdate(CatalogObject<ExternalTableDefinition> object, StatementContext context) {
         this.table = OpenExternalTable.forListing(object, context);
         this.context = context;
         this.registry = new FileRegistry(object, context);

@@ -9,4 +9,4 @@ import java.util.Optional;
  * @param folder its value of PARTITION BY
  * @param plainBytes its size before it was wrapped in a compression
  */
-record Draft(Path path, Optional<String> folder, long rows, long plainBytes, long bytes) {}
+record UnloadedFile(Path path, Optional<String> folder, long rows, long plainBytes, long bytes) {}

@@ -12,5 +12,5 @@ import java.util.Optional;
  * @param folder the value of PARTITION BY, never NULL
  * @param targetBytes the size at which a new file is started
  */
-record Unloading(
+record UnloadRequest(
         Plan rows, Optional<Expr> folder, boolean header, long targetBytes, CallSite site, Workspace workspace) {}

@@ -25,7 +25,7 @@ import java.util.function.UnaryOperator;
  * @param fault why the last run failed, if it did
  * @param leftOut what was last said of a file that could not be taken in
  */
-public record Inbox(
+public record EventInbox(
         long received,
         Map<String, Long> paths,
         long listAfter,
@@ -33,9 +33,9 @@ public record Inbox(
         Optional<Instant> listedAt,
         Optional<Remark> fault,
         Optional<Remark> leftOut) {
-    private static final Notes.Kind<Inbox> NOTE = new Notes.Kind<>("inbox", Inbox.class);
-    private static final Inbox EMPTY =
-            new Inbox(0, Map.of(), 0, Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+    private static final Notes.Kind<EventInbox> NOTE = new Notes.Kind<>("inbox", EventInbox.class);
+    private static final EventInbox EMPTY =
+            new EventInbox(0, Map.of(), 0, Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
 
     /** Past this, listing is about as quick as asking for each file, and the inbox stays small under any backlog. */
     private static final int MAX_PATHS = 200;
@@ -43,7 +43,7 @@ public record Inbox(
     /** Something that went wrong, and when. */
     public record Remark(Instant at, String text) {}
 
-    public static Inbox of(CatalogObject<?> object, StatementContext context) {
+    public static EventInbox of(CatalogObject<?> object, StatementContext context) {
         return context.transaction().objects().notes().get(NOTE, object).orElse(EMPTY);
     }
 
@@ -52,24 +52,24 @@ public record Inbox(
         change(object, context, inbox -> inbox.with(Optional.empty(), inbox.receivedAt));
     }
 
-    static void change(CatalogObject<?> object, StatementContext context, UnaryOperator<Inbox> change) {
+    static void change(CatalogObject<?> object, StatementContext context, UnaryOperator<EventInbox> change) {
         context.transaction().objects().notes().put(NOTE, object, change.apply(of(object, context)));
     }
 
     /** Adds a delivery, which names some files or asks for a listing. */
-    Inbox with(Optional<Set<String>> named, Optional<Instant> at) {
+    EventInbox with(Optional<Set<String>> named, Optional<Instant> at) {
         long number = received + 1;
         Map<String, Long> all = new TreeMap<>(paths);
         named.ifPresent(present -> present.forEach(path -> all.put(path, number)));
         boolean list = named.isEmpty() || all.size() > MAX_PATHS;
-        return new Inbox(number, list ? Map.of() : all, list ? number : listAfter, at, listedAt, fault, leftOut);
+        return new EventInbox(number, list ? Map.of() : all, list ? number : listAfter, at, listedAt, fault, leftOut);
     }
 
     /** Returns what is left after a run that answered an earlier state of this inbox. */
-    Inbox after(Inbox answered, Optional<Instant> listed, Optional<Remark> newlyLeftOut) {
+    EventInbox after(EventInbox answered, Optional<Instant> listed, Optional<Remark> newlyLeftOut) {
         Map<String, Long> later = new TreeMap<>(paths);
         later.values().removeIf(number -> number <= answered.received);
-        return new Inbox(
+        return new EventInbox(
                 received,
                 later,
                 listAfter > answered.received ? listAfter : 0,
@@ -79,8 +79,8 @@ public record Inbox(
                 newlyLeftOut.or(this::leftOut));
     }
 
-    Inbox failed(Remark why) {
-        return new Inbox(received, paths, listAfter, receivedAt, listedAt, Optional.of(why), leftOut);
+    EventInbox failed(Remark why) {
+        return new EventInbox(received, paths, listAfter, receivedAt, listedAt, Optional.of(why), leftOut);
     }
 
     Instant nextListing(Duration interval) {
