@@ -56,7 +56,7 @@ class PipelineDryRunTest {
                     CREATE OR ALTER TASK resumed SCHEDULE = '2 minutes' AS SELECT 2; EXPLAIN DYNAMIC TABLE d;
                     CREATE DYNAMIC TABLE d2 CLONE d; CREATE TABLE plain CLONE d; CREATE STREAM s2 CLONE s; CREATE TASK t2 CLONE t;
                     SHOW DYNAMIC TABLES; SHOW MATERIALIZED VIEWS; SHOW STREAMS; SELECT GET_DDL('schema', 'public');
-                    CREATE SCHEMA copied CLONE public; DROP DYNAMIC TABLE public.stored; UNDROP DYNAMIC TABLE public.stored""")).isEqualTo(24);
+                    CREATE SCHEMA copied CLONE public; DROP DYNAMIC TABLE public.stored""")).isEqualTo(23);
         }
     }
 

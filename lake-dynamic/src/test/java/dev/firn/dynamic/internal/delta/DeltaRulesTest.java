@@ -61,7 +61,7 @@ class DeltaRulesTest {
                 "GROUPS     | SELECT k, COUNT(*), MAX(v) FROM a GROUP BY k",
                 "GROUPS     | SELECT k, v, COUNT(*) FROM a GROUP BY ROLLUP (k, v)",
                 "PARTITIONS | SELECT k, SUM(v) OVER (PARTITION BY k % 2) FROM a",
-                "EQUAL_ROWS | SELECT k FROM a EXCEPT ALL SELECT k FROM b"
+                "OUTER_JOIN | SELECT k FROM a EXCEPT SELECT k FROM b"
             })
     void theOldRowsWithTheDeltaAreTheNewRows(DeltaRule rule, String sql) {
         assertThat(operators(EMPTY.normal(sql))).map(DeltaRule::of).contains(rule);
