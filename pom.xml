@@ -40,6 +40,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <antlr.version>4.13.2</antlr.version>
+    <arrow.version>19.0.0</arrow.version>
     <iceberg.version>1.12.0</iceberg.version>
     <micrometer.version>1.17.0</micrometer.version>
     <jline.version>4.6.0</jline.version>

@@ -13,7 +13,6 @@
   <description>Rows as Apache Arrow batches, and back. No other module needs it.</description>
 
   <properties>
-    <arrow.version>19.0.0</arrow.version>
     <!-- Arrow reads the addresses of direct buffers. -->
     <test.opens>--add-opens=java.base/java.nio=ALL-UNNAMED</test.opens>
   </properties>

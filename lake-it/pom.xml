@@ -16,9 +16,22 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <test.opens>--add-opens=java.base/java.nio=ALL-UNNAMED</test.opens>
   </properties>
 
   <dependencies>
+    <!-- These two are for the Java in the docs. -->
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>lake-arrow</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-memory-unsafe</artifactId>
+      <version>${arrow.version}</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>dev.firn</groupId>
       <artifactId>lake-api</artifactId>
