@@ -9,7 +9,7 @@ import org.apache.iceberg.expressions.Expression;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table whose metadata Firn keeps. Each call looks the name up anew, and works as a statement of the session that
+ * A table of {@link Tables}. Each call looks the name up anew, and works as a statement of the session that
  * made this handle. This interface is for calling, not for implementing: it will gain methods.
  *
  * <pre>{@code

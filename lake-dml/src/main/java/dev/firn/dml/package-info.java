@@ -1,4 +1,4 @@
-/** Managed Iceberg tables, and the changing of their rows. */
+/** Tables: their specs, the reading and writing of their rows, and their upkeep. */
 @NullMarked
 package dev.firn.dml;
 

@@ -1,13 +1,12 @@
 package dev.firn.ddl;
 
+import static dev.firn.testing.Lakes.assertFails;
 import static dev.firn.testing.Lakes.rows;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.Lakehouse;
 import dev.firn.Session;
 import dev.firn.api.ErrorCode;
-import dev.firn.api.FirnException;
 import dev.firn.api.Lifetime;
 import dev.firn.catalog.CatalogSpec;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
@@ -20,7 +19,6 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.atomic.LongAdder;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -219,12 +217,5 @@ class CollectionsTest {
 
         session.execute("INSERT INTO shop.z.base (n) VALUES (1)");
         assertThat(rows(session, "SELECT * FROM shop.z.above")).containsExactly("4");
-    }
-
-    private static void assertFails(ThrowingCallable call, ErrorCode code, String message) {
-        assertThatThrownBy(call)
-                .hasMessageContaining(message)
-                .isInstanceOfSatisfying(
-                        FirnException.class, e -> assertThat(e.code()).isEqualTo(code));
     }
 }

@@ -1,7 +1,12 @@
 package dev.firn.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.firn.Lakehouse;
 import dev.firn.Session;
+import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
 import dev.firn.api.Row;
 import dev.firn.runtime.internal.lake.Instruments;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
@@ -14,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** Shorthand for tests of a whole lakehouse. */
 public final class Lakes {
@@ -48,5 +54,13 @@ public final class Lakes {
         try (Stream<Path> files = Files.walk(folder)) {
             return files.filter(Files::isRegularFile).toList();
         }
+    }
+
+    /** Asserts that a call fails with a code, and with a message that holds some text. */
+    public static void assertFails(ThrowingCallable call, ErrorCode code, String message) {
+        assertThatThrownBy(call)
+                .hasMessageContaining(message)
+                .isInstanceOfSatisfying(
+                        FirnException.class, e -> assertThat(e.code()).isEqualTo(code));
     }
 }

@@ -14,7 +14,7 @@ import dev.firn.statement.spi.Feature;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.StatementHandler.Effect;
 
-/** The statements of managed tables. */
+/** Tables, the statements that change their rows, and the listings of relations. */
 public final class DmlFeature implements Feature {
     @Override
     public void install(Registry registry) {

@@ -25,10 +25,8 @@ public final class InlineUpkeep {
 
     private InlineUpkeep() {}
 
-    /**
-     * Does what is due after the commit that left a table so, in commits of its own. It leaves the context's transaction
-     * alone and never throws: what fails is left for the next time.
-     */
+    /** Compacts the table and expires its snapshots if that is due after the commit that gave it this state. It makes commits
+     * of its own, outside the context's transaction. It never throws: a failed step is left for the next time. */
     public static void after(IcebergTable table, StatementContext context) {
         long commits = table.metadata().lastSequenceNumber();
         if (commits % COMMITS_PER_COMPACTION != 0
@@ -37,15 +35,15 @@ public final class InlineUpkeep {
         }
         try {
             new TableUpkeep(new UpkeepRun(context, UpkeepRequest.ROUTINE, Lease.NONE), table.owner())
-                    .tidy(commits % COMMITS_PER_EXPIRY == 0).stream()
-                            .flatMap(tally -> tally.result().failure().stream())
+                    .runInline(commits % COMMITS_PER_EXPIRY == 0).stream()
+                            .flatMap(counts -> counts.result().failure().stream())
                             .forEach(failure -> log(table, failure));
         } catch (RuntimeException e) {
             log(table, e);
         }
     }
 
-    /** Tells whether a table is at a snapshot, or has since had nothing but Firn's upkeep, which keeps hidden columns. */
+    /** Tells whether a snapshot is the current one, or is followed only by Firn's own rewrites, which keep hidden columns. */
     public static boolean isUntouchedSince(IcebergTable table, long snapshotId) {
         Snapshot at = table.metadata().currentSnapshot();
         while (at != null && at.snapshotId() != snapshotId && isUpkeep(at) && at.parentId() != null) {

@@ -6,9 +6,11 @@ import dev.firn.api.Rows;
 import dev.firn.catalog.spi.job.Lease;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.dml.Upkeep;
 import dev.firn.dml.Upkeep.Step;
 import dev.firn.dml.UpkeepResult;
 import dev.firn.dml.internal.upkeep.ClaimFilesProcedure;
+import dev.firn.dml.internal.upkeep.SessionUpkeep;
 import dev.firn.dml.internal.upkeep.UpkeepJob;
 import dev.firn.dml.internal.upkeep.UpkeepRequest;
 import dev.firn.dml.internal.upkeep.UpkeepRun;
@@ -20,11 +22,13 @@ import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler;
+import dev.firn.statement.spi.ddl.ObjectTypes;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
-/** The statements and the jobs of upkeep. */
+/** The statements, jobs and typed API of upkeep. It is installed after the features that define kinds of table. */
 public final class UpkeepFeature implements Feature {
     private static final Listing<UpkeepResult> RESULTS = new Listing<UpkeepResult>()
             .text("target", UpkeepResult::target)
@@ -36,19 +40,21 @@ public final class UpkeepFeature implements Feature {
 
     @Override
     public void install(Registry registry) {
-        for (String kind : List.of(
-                "ACCOUNT", "TABLE", "ICEBERG TABLE", "DYNAMIC TABLE", "DYNAMIC ICEBERG TABLE", "EXTERNAL TABLE")) {
-            registry.statement(
-                    Statement.Maintain.class,
-                    StatementHandler.Effect.ALONE,
-                    UpkeepFeature::execute,
-                    "MAINTAIN " + kind);
-        }
+        Stream<String> tables =
+                registry.shared(ObjectTypes.class).spellings().stream().filter(kind -> kind.endsWith("TABLE"));
+        registry.statement(
+                Statement.Maintain.class,
+                StatementHandler.Effect.ALONE,
+                UpkeepFeature::execute,
+                Stream.concat(Stream.of("ACCOUNT"), tables)
+                        .map(kind -> "MAINTAIN " + kind)
+                        .toArray(String[]::new));
         registry.procedure(ClaimFilesProcedure.NAME, (arguments, context) -> {
             arguments.declare();
             return ClaimFilesProcedure.run(context);
         });
         registry.jobs(UpkeepJob::all);
+        registry.api(Upkeep.class, SessionUpkeep::new);
     }
 
     /** Returns results as the statements and the command line show them. */
@@ -68,11 +74,11 @@ public final class UpkeepFeature implements Feature {
         }
         List<UpkeepResult> results =
                 new UpkeepRun(context, statement.dryRun() ? request.dry() : request, Lease.NONE).run();
-        throwFailures(results);
+        UpkeepRun.throwFailures(results);
         return RESULTS.result(results);
     }
 
-    /** A plain ALTER TABLE takes a table of any kind. It is false only under IF EXISTS. */
+    /** Refuses a table of the wrong kind, which under plain ALTER TABLE none is. Returns false if IF EXISTS finds no table. */
     private static boolean exists(Statement.Maintain statement, ObjectName name, StatementContext context) {
         String kind = statement.kind().replace("ICEBERG ", "");
         Optional<CatalogObject<?>> found = context.objects().findAny(Kinds.TABLE, context.qualify(Kinds.TABLE, name));
@@ -85,17 +91,5 @@ public final class UpkeepFeature implements Feature {
                     .at(name.position());
         }
         return found.isPresent() || !statement.ifExists();
-    }
-
-    /** Throws the first failure, with the others as suppressed. */
-    public static void throwFailures(List<UpkeepResult> results) {
-        List<FirnException> failures = results.stream()
-                .flatMap(result -> result.failure().stream())
-                .distinct()
-                .toList();
-        if (!failures.isEmpty()) {
-            failures.stream().skip(1).forEach(failures.get(0)::addSuppressed);
-            throw failures.get(0);
-        }
     }
 }

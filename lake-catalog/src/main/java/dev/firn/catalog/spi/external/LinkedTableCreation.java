@@ -61,7 +61,14 @@ final class LinkedTableCreation {
         Optional<String> location =
                 location(origin, tables.volumes().home(volume).volume());
         TableAddress address = origin.address(pointer.volumeId());
-        if (LinkedDatabases.of(transaction).takeOver(address)) {
+        boolean replaces = LinkedDatabases.of(transaction).takeOver(address);
+        if (tables.isRehearsal()) {
+            // The catalog is not asked to stage a table that will never be committed.
+            return tables.stage(new IcebergTable(
+                    owner,
+                    tables.volumes().home(volume),
+                    new IcebergTable.Base(pointer.at("", Instant.EPOCH), 0, wanted)));
+        } else if (replaces) {
             Optional<CatalogConnection.Loaded> old = external.look(address);
             if (old.isPresent()) {
                 IcebergTable replaced = external.at(owner, volume, pointer, 0, old.get());

@@ -24,8 +24,15 @@ public final class TablePartitioning {
     }
 
     public List<PartitionTerm> partitioning() {
-        return metadata.spec().fields().stream()
+        return partitionFields().stream()
                 .map(field -> term(field.transform(), field.sourceId()))
+                .toList();
+    }
+
+    /** Format 1 keeps a dropped partition field, with the void transform. */
+    private List<PartitionField> partitionFields() {
+        return metadata.spec().fields().stream()
+                .filter(field -> !field.transform().isVoid())
                 .toList();
     }
 
@@ -58,7 +65,7 @@ public final class TablePartitioning {
             UpdatePartitionSpec update = table.updateSpec();
             for (int i = 0; i < now.size(); i++) {
                 if (!terms.contains(now.get(i))) {
-                    update.removeField(metadata.spec().fields().get(i).name());
+                    update.removeField(partitionFields().get(i).name());
                 }
             }
             for (int i = 0; i < terms.size(); i++) {

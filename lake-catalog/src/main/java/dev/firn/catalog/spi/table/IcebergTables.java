@@ -94,6 +94,10 @@ public final class IcebergTables {
         rehearsal = true;
     }
 
+    public boolean isRehearsal() {
+        return rehearsal;
+    }
+
     /** Declares that the commit follows this statement, so a table's metadata need not wait for its files to arrive. */
     public void expectCommit() {
         commit.expectCommit();
@@ -146,7 +150,9 @@ public final class IcebergTables {
     }
 
     public IcebergTable stage(IcebergTable table) {
-        if (table.origin().isPresent()
+        // A rehearsal stands for many transactions.
+        if (!rehearsal
+                && table.origin().isPresent()
                 && stagedUnmanaged()
                         .filter(other ->
                                 !other.owner().id().equals(table.owner().id()))

@@ -34,7 +34,7 @@ record ListedRelation(CatalogObject<?> object, Optional<IcebergTable> table) {
                 object, TableListings.ifReachable(object, context, () -> StoredTables.of(object, context)));
     }
 
-    /** Returns those that the session sees in a database or schema, or else in the account, in name order. */
+    /** Returns the relations that the session sees in a database or schema, or else in the account, in name order. */
     static List<ListedRelation> in(Optional<Name> container, StatementContext context) {
         CatalogObjects objects = context.objects();
         container.ifPresent(name -> LinkedDatabases.of(context.transaction()).catchUp(name, 3));

@@ -4,7 +4,7 @@ import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.StatementHandler.Effect;
 
-/** What describes relations of every kind. */
+/** Registers the SHOW statements and INFORMATION_SCHEMA views that cover tables of every kind, and views. */
 public final class RelationListings {
     private RelationListings() {}
 

@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** SNOWFLAKE_SAMPLE_DATA.TPCH_SF1, whose parts are made when a statement first misses them. They are ordinary objects. */
+/** SNOWFLAKE_SAMPLE_DATA.TPCH_SF1, whose database, schema and tables are created when a statement first names them. */
 public final class SampleData implements Registry.ObjectSupplier {
     private static final Name DATABASE = Name.of("SNOWFLAKE_SAMPLE_DATA");
     private static final Name SCHEMA = DATABASE.child("TPCH_SF1");
@@ -32,7 +32,7 @@ public final class SampleData implements Registry.ObjectSupplier {
             .map(Name::toString)
             .collect(Collectors.toSet());
 
-    /** A statement that was about to drop a part does not lack it. */
+    /** DROP and UNDROP do not create the object that they name. */
     @Override
     public boolean supplies(Statement statement, FirnException failure) {
         return failure.code() == ErrorCode.OBJECT_NOT_FOUND

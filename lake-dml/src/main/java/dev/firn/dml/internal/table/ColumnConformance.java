@@ -71,8 +71,7 @@ final class ColumnConformance {
         if (!diff.inOrder()
                 && spec.dropUnlistedColumns()
                 && spec.columns().stream().noneMatch(spec::isInferred)) {
-            throw declaration
-                    .cannotAlter("the order of the columns of")
+            throw TableService.cannotChange(declaration, "the order of the columns of")
                     .withRemedy("Keep the columns in their order, and put new ones last.");
         }
     }
@@ -94,8 +93,7 @@ final class ColumnConformance {
         }
         columns.retype(name, to.type(), false);
         if (to.defaultSql().isPresent() && !hasDefault(from, to)) {
-            throw declaration
-                    .cannotAlter("the default of column " + Name.quote(from.name()) + " of")
+            throw TableService.cannotChange(declaration, "the default of column " + Name.quote(from.name()) + " of")
                     .at(name.position())
                     .withRemedy("A default can be dropped, but neither added nor changed.");
         }

@@ -183,7 +183,7 @@ final class TableRegistration {
     private boolean isAtFile(CatalogObject<?> object, TableOrigin origin) {
         IcebergTable table = context.transaction().tables().load(object);
         String wanted = table.volume().resolve(spec.metadataFile().orElseThrow());
-        return origin.autoRefresh() && spec.autoRefresh()
+        return (origin.autoRefresh() && spec.autoRefresh())
                 ? Urls.parent(wanted).equals(Urls.parent(table.metadataLocation()))
                 : wanted.equals(table.metadataLocation());
     }

@@ -2,6 +2,7 @@ package dev.firn.dml.internal.table;
 
 import dev.firn.api.ColumnSpec;
 import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
 import dev.firn.api.Lifetime;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
@@ -111,8 +112,7 @@ final class TableService implements ObjectService<Kinds.Table, TableSpec> {
     public void alter(CatalogObject<Kinds.Table> existing, Declaration<Kinds.Table, TableSpec> declaration) {
         requireRepeatable(declaration);
         if (existing.definition().iceberg() != isIceberg(declaration.spec())) {
-            throw declaration
-                    .cannotAlter("whether the word ICEBERG declares")
+            throw cannotChange(declaration, "whether the word ICEBERG is in the declaration of")
                     .withRemedy(
                             "Write CREATE OR ALTER " + (existing.definition().iceberg() ? ICEBERG_TABLE : "TABLE")
                                     + ", or use CREATE OR REPLACE.");
@@ -126,6 +126,13 @@ final class TableService implements ObjectService<Kinds.Table, TableSpec> {
             alterWritten(existing, declaration);
         }
         declaration.update(existing, existing.definition());
+    }
+
+    /** As {@link Declaration#cannotAlter}, for a mistake with a better remedy than replacing the table and losing its rows. */
+    static FirnException cannotChange(Declaration<?, ?> declaration, String what) {
+        return ErrorCode.INVALID_STATEMENT
+                .error("CREATE OR ALTER cannot change " + what + " " + declaration.name())
+                .on(declaration.name());
     }
 
     private static void alterWritten(

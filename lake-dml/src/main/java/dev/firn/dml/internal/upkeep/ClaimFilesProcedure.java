@@ -10,10 +10,8 @@ import dev.firn.volume.spi.Volume;
 import dev.firn.volume.spi.file.StoredFile;
 import java.util.List;
 
-/**
- * SYSTEM$CLAIM_FILES, by which an administrator vouches that no other copy of the lakehouse is in use. All the folders
- * that it knows become its own, and what other commits have left in them becomes orphans.
- */
+/** SYSTEM$CLAIM_FILES, by which an administrator confirms that no other copy of the lakehouse is in use. The lakehouse then
+ * owns every folder that it knows, and the files that other copies committed there become orphans. */
 public final class ClaimFilesProcedure {
     public static final String NAME = "SYSTEM$CLAIM_FILES";
 

@@ -11,12 +11,12 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.TableMetadata.MetadataLogEntry;
 import org.apache.iceberg.io.FileIO;
 
-/** What the metadata files in a table's folder say of commits that this metastore did not make. */
+/** Finds, from the metadata files in a table's folder, the commits that this metastore did not make. */
 final class FolderHistory {
     private final Map<String, Map<Long, List<String>>> byWriter;
     private final String owner;
 
-    /** Sorts the locations of the folder's metadata files. One of format 1 names no writer, and counts as the owner's. */
+    /** Groups the folder's metadata files by the lakehouse that wrote them. A file whose name does not say is the owner's. */
     FolderHistory(Folder folder, List<String> metadataFiles) {
         this.owner = folder.owner().orElse("");
         this.byWriter = metadataFiles.stream()
@@ -26,12 +26,12 @@ final class FolderHistory {
                         Collectors.groupingBy(FileNames::number, TreeMap::new, Collectors.toList())));
     }
 
-    /** Returns the last commits of each other lakehouse that has written here. It may still need what they lead to. */
+    /** Returns the latest metadata files of each other lakehouse that wrote here, as it may still need the files they reach. */
     List<String> lastOfOthers() {
         return byWriter.entrySet().stream()
                 .filter(writer -> !writer.getKey().equals(owner))
                 .flatMap(writer -> {
-                    // The very last may be that of a writer that failed.
+                    // The newest file may be from a failed commit, so the one before it counts too.
                     long last = writer.getValue().keySet().stream().reduce(0L, Math::max);
                     return writer.getValue().entrySet().stream().filter(commit -> commit.getKey() >= last - 1);
                 })
@@ -40,8 +40,8 @@ final class FolderHistory {
     }
 
     /**
-     * Tells whether the table has gone another way under this same identity, as it has for a restored backup. A writer
-     * that failed leaves a file that is at most one ahead, and that follows the same commit as the winner's does.
+     * Tells whether a lakehouse with this one's identity made commits that this metastore lacks, as happens when a backup
+     * is restored. A failed commit does not count: its file is at most one ahead, and has the same parent as the winner's.
      *
      * @param known the number of the last commit that the metastore has, if it has the table
      */

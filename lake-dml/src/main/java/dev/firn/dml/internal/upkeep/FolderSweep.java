@@ -20,24 +20,25 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** One table folder in one run of {@link OrphanFileRemoval}: what Firn has in it, and what of that may go. */
+/** One table folder in one run of {@link OrphanFileRemoval}: the files that Firn wrote in it, and which of them to delete. */
 final class FolderSweep {
+    /** The path that stands for the folder itself. */
     private static final String ITSELF = "";
 
     private final Folder folder;
     private final Volume volume;
     private final DeletionProof ownership;
-    private final StepCounts tally;
+    private final StepCounts counts;
     private final List<Finding> due;
 
     /** The size of each of Firn's files and drafts, by its path in the folder. */
     private final Map<String, Long> files = new TreeMap<>();
 
-    FolderSweep(Folder folder, Volume volume, DeletionProof ownership, StepCounts tally, Instant now) {
+    FolderSweep(Folder folder, Volume volume, DeletionProof ownership, StepCounts counts, Instant now) {
         this.ownership = ownership;
         this.folder = folder;
         this.volume = volume;
-        this.tally = tally;
+        this.counts = counts;
         this.due = folder.findings().stream()
                 .filter(finding -> OrphanGracePeriod.hasPassed(finding.at(), now))
                 .toList();
@@ -47,11 +48,11 @@ final class FolderSweep {
         return volume;
     }
 
-    StepCounts tally() {
-        return tally;
+    StepCounts counts() {
+        return counts;
     }
 
-    /** Returns the findings that are a grace period old. */
+    /** Returns the earlier findings of unused files whose grace period has passed. */
     List<Finding> due() {
         return due;
     }
@@ -105,36 +106,36 @@ final class FolderSweep {
     }
 
     /**
-     * Deletes what is due, and notes the rest.
+     * Deletes the unused files whose grace period has passed, and records the others for a later run.
      *
      * @param unused the paths that no table refers to
      * @param free those of them that no retired state refers to either
-     * @param fresh says when they were found, for those that have not been found before
+     * @param fresh the time and version to record for the paths that no earlier run found
      */
     void settle(UpkeepRun run, Set<String> unused, Set<String> free, Finding fresh) {
-        Set<String> doomed = new TreeSet<>();
-        due.forEach(finding -> finding.paths().stream().filter(free::contains).forEach(doomed::add));
-        boolean emptied = doomed.remove(ITSELF) && doomed.size() == files.size();
+        Set<String> deletable = new TreeSet<>();
+        due.forEach(finding -> finding.paths().stream().filter(free::contains).forEach(deletable::add));
+        boolean emptied = deletable.remove(ITSELF) && deletable.size() == files.size();
         Set<String> waiting = new TreeSet<>(unused);
-        waiting.removeAll(doomed);
+        waiting.removeAll(deletable);
 
         if (!run.request().dryRun()) {
             DeletionProof unreached = DeletionProof.that(
                     file -> free.contains(file.substring(location(ITSELF).length())), "a table refers to it");
             DeletionGuard.delete(
                     volume,
-                    doomed.stream().map(this::location).toList(),
+                    deletable.stream().map(this::location).toList(),
                     DeletionProof.within(folder.location()).and(ownership).and(unreached));
             if (emptied) {
                 volume.prune(folder.location());
             }
         }
-        doomed.forEach(path -> tally.count(1, 0, files.getOrDefault(path, 0L)));
+        deletable.forEach(path -> counts.count(1, 0, files.getOrDefault(path, 0L)));
         long count = waiting.stream().filter(files::containsKey).count();
         if (count > 0) {
-            tally.note(count + (count == 1 ? " unused file waits" : " unused files wait") + " for the grace period");
+            counts.note(count + (count == 1 ? " unused file waits" : " unused files wait") + " for the grace period");
         } else if (!history().lastOfOthers().isEmpty()) {
-            tally.note("The files of commits that another copy of the lakehouse made are kept. "
+            counts.note("The files of commits that another copy of the lakehouse made are kept. "
                     + LakehouseIdentity.REMEDY);
         }
         if (!run.request().dryRun() && !(waiting.isEmpty() && folder.findings().isEmpty())) {
@@ -142,18 +143,18 @@ final class FolderSweep {
         }
     }
 
-    private void record(OwnedFolders footprint, boolean emptied, Set<String> waiting, Finding fresh) {
-        Optional<Folder> stored = footprint.folder(folder.location());
+    private void record(OwnedFolders owned, boolean emptied, Set<String> waiting, Finding fresh) {
+        Optional<Folder> stored = owned.folder(folder.location());
         if (emptied) {
-            stored.ifPresent(footprint::forget);
+            stored.ifPresent(owned::forget);
         } else {
             stored.map(old -> old.withFindings(merged(old.findings(), waiting, fresh)))
                     .filter(next -> !next.equals(stored.get()))
-                    .ifPresent(footprint::record);
+                    .ifPresent(owned::record);
         }
     }
 
-    /** A path stays with the finding that first had it. */
+    /** A path keeps the time at which it was first found unused. */
     private static List<Finding> merged(List<Finding> old, Set<String> waiting, Finding fresh) {
         Set<String> left = new TreeSet<>(waiting);
         List<Finding> findings = new ArrayList<>();

@@ -11,12 +11,12 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
 
-/** Merges a table's small manifests of data files, so that planning a scan opens few. The counts are as planned. */
+/** Merges a table's small manifests of data files, so that planning a scan opens few. The counts are estimates. */
 record ManifestMerge(int specId, long removed, long bytes) implements TableChange {
     private static final long TARGET_BYTES = TableProperties.MANIFEST_TARGET_SIZE_BYTES_DEFAULT;
     private static final int ROUTINE_MINIMUM = 10;
 
-    /** Returns the merge, if there are enough manifests for one. Those of an earlier partitioning stay. */
+    /** Returns the merge, if there are enough manifests for one. Manifests of an earlier partition spec stay. */
     static Optional<ManifestMerge> of(IcebergTable table, boolean thorough) {
         int specId = table.metadata().defaultSpecId();
         List<ManifestFile> small = table.snapshot().stream()
@@ -46,7 +46,7 @@ record ManifestMerge(int specId, long removed, long bytes) implements TableChang
                 .clusterBy(file -> specId));
     }
 
-    /** It is worked out anew from whatever it is applied to. */
+    /** The manifests to merge are chosen again when the change is applied, so other commits do not conflict with it. */
     @Override
     public boolean survives(TableMetadata read, TableOperations now) {
         return now.current().currentSnapshot() != null;

@@ -43,23 +43,23 @@ import org.apache.iceberg.io.FileIO;
  * </ol>
  *
  * Pins and Time Travel keep snapshots in their tables, and so need no rule here. A table may refer to files in any
- * volume, so if one cannot be read, nothing is deleted. Nor is anything once a folder shows that the metastore is behind.
+ * volume, so if one cannot be read, nothing is deleted. Nothing is deleted either once a folder has commits that the metastore lacks.
  */
 final class OrphanFileRemoval {
     private final UpkeepRun run;
     private final Clock clock;
-    private final List<StepCounts> tallies = new ArrayList<>();
+    private final List<StepCounts> allCounts = new ArrayList<>();
 
     /**
-     * The metadata files that keep others, as one view shows them.
+     * The metadata files from which every needed file can be reached, in one view of the metastore.
      *
-     * @param foreign those of tables that are given by a file, which others may keep up
+     * @param registered those of tables that were registered by a metadata file, whose files another engine may delete
      * @param lastCommits by folder
      */
     private record Roots(
             List<Root> current,
             List<Root> retired,
-            List<Root> foreign,
+            List<Root> registered,
             Map<String, Long> lastCommits,
             FolderVolumes volumes,
             Finding found) {}
@@ -73,14 +73,14 @@ final class OrphanFileRemoval {
     List<StepCounts> run(Optional<List<CatalogObject<?>>> tables) {
         StepCounts overall = new StepCounts("The lakehouse", Step.REMOVE_ORPHAN_FILES);
         if (!overall.attempt(() -> sweep(tables))) {
-            tallies.add(overall);
+            allCounts.add(overall);
         }
-        return tallies;
+        return allCounts;
     }
 
     private void sweep(Optional<List<CatalogObject<?>>> tables) {
         if (!run.request().dryRun()) {
-            run.commit(transaction -> letGo(transaction, tables.isEmpty()));
+            run.commit(transaction -> forgetExpired(transaction, tables.isEmpty()));
         }
         List<FolderSweep> folders = folders(tables);
         OptionalLong fence = folders.stream()
@@ -92,8 +92,8 @@ final class OrphanFileRemoval {
         }
         List<FolderSweep> listed = new ArrayList<>();
         for (FolderSweep folder : folders) {
-            run.carryOn();
-            if (folder.tally().attempt(folder::list)) {
+            run.checkActive();
+            if (folder.counts().attempt(folder::list)) {
                 listed.add(folder);
             }
         }
@@ -103,15 +103,15 @@ final class OrphanFileRemoval {
     }
 
     /** Forgets what is past its time: retired states, pins and, if asked, dropped objects. */
-    private void letGo(Transaction transaction, boolean dropped) {
+    private void forgetExpired(Transaction transaction, boolean dropped) {
         Instant now = clock.instant();
-        OwnedFolders footprint = transaction.tables().folders();
-        footprint.retired().stream()
+        OwnedFolders owned = transaction.tables().folders();
+        owned.retired().stream()
                 .filter(retired -> OrphanGracePeriod.hasPassed(retired.at(), now))
-                .forEach(footprint::forget);
+                .forEach(owned::forget);
         if (dropped) {
             for (KeptTable table : transaction.tables().dropped().forgetExpired()) {
-                footprint.retire(table.owner().id(), new Root(table.volume().id(), table.metadataLocation()));
+                owned.retire(table.owner().id(), new Root(table.volume().id(), table.metadataLocation()));
             }
         }
         Pins pins = Pins.of(transaction);
@@ -138,17 +138,17 @@ final class OrphanFileRemoval {
             for (Folder folder : transaction.tables().folders().folders()) {
                 if (ids.isEmpty() || names.containsKey(folder.location())) {
                     volumes.writable(folder).ifPresent(volume -> {
-                        StepCounts tally = new StepCounts(
+                        StepCounts counts = new StepCounts(
                                 names.getOrDefault(folder.location(), folder.location()), Step.REMOVE_ORPHAN_FILES);
-                        tallies.add(tally);
+                        allCounts.add(counts);
                         DeletionProof ownership = identity.ownership(folder.owner());
                         ownership
                                 .doubt(folder.location())
                                 .ifPresentOrElse(
-                                        doubt -> tally.note(
+                                        doubt -> counts.note(
                                                 "Every file is kept, as " + doubt + ". " + LakehouseIdentity.REMEDY),
                                         () -> sweeps.add(
-                                                new FolderSweep(folder, volume, ownership, tally, clock.instant())));
+                                                new FolderSweep(folder, volume, ownership, counts, clock.instant())));
                     });
                 }
             }
@@ -156,15 +156,15 @@ final class OrphanFileRemoval {
         }
     }
 
-    /** It goes by names and not by locations, as one file can be spelt in several ways, and Firn's names are unique. */
+    /** Compares file names, and not locations: a location can be spelled in several ways, and Firn's file names are unique. */
     private void settle(List<FolderSweep> folders) {
         Roots roots = roots();
         run.catalog().requireWholeMetastore();
         folders.forEach(folder -> requireNotDiverged(folder, roots));
         Set<String> names = folders.stream().flatMap(FolderSweep::names).collect(Collectors.toCollection(HashSet::new));
         ReachableFiles reachable = new ReachableFiles(location -> names.remove(FileNames.name(location)));
-        strikeOut(names, roots.current(), roots, reachable::walk);
-        strikeOut(names, roots.foreign(), roots, reachable::walkWhatIsLeft);
+        removeReachable(names, roots.current(), roots, reachable::walk);
+        removeReachable(names, roots.registered(), roots, reachable::walkWhatIsLeft);
         if (!names.isEmpty()) {
             walkExternalCatalogs(reachable, names);
         }
@@ -175,10 +175,10 @@ final class OrphanFileRemoval {
                             reachable.walkWhatIsLeft(file, folder.volume().io()));
         }
         Set<String> unused = Set.copyOf(names);
-        strikeOut(names, roots.retired(), roots, reachable::walk);
+        removeReachable(names, roots.retired(), roots, reachable::walk);
         for (FolderSweep folder : folders) {
-            run.carryOn();
-            folder.tally()
+            run.checkActive();
+            folder.counts()
                     .attempt(() -> folder.settle(
                             run,
                             folder.paths(unused, roots.current()),
@@ -189,16 +189,16 @@ final class OrphanFileRemoval {
 
     private void walkExternalCatalogs(ReachableFiles reachable, Set<String> names) {
         try (Transaction transaction = run.begin()) {
-            for (IcebergTable table : ImportedFiles.inOwnFolders(transaction, run::carryOn)) {
+            for (IcebergTable table : ImportedFiles.inOwnFolders(transaction, run::checkActive)) {
                 names.remove(FileNames.name(table.metadataLocation()));
                 reachable.walkWhatIsLeft(table.metadata(), table.io());
             }
         }
     }
 
-    /** The folders are given up for good, as the evidence goes when the table does. */
+    /** The lakehouse disowns all its folders, since the unknown commits could not be found again once the table is dropped. */
     private void requireNotDiverged(FolderSweep folder, Roots roots) {
-        run.carryOn();
+        run.checkActive();
         Optional<Long> known = Optional.ofNullable(roots.lastCommits().get(folder.location()));
         if (!folder.history().hasDiverged(known, folder.volume().io())) {
             return;
@@ -212,17 +212,17 @@ final class OrphanFileRemoval {
                 .withRemedy(LakehouseIdentity.REMEDY);
     }
 
-    /** The view is taken after the fence and after the listing, and the rules above rest on both. */
+    /** The view is taken after the fence and after the listing, which the class's rules depend on. */
     private Roots roots() {
         try (Transaction transaction = run.begin()) {
-            OwnedFolders footprint = transaction.tables().folders();
-            Finding found = new Finding(clock.instant(), footprint.version(), List.of());
+            OwnedFolders owned = transaction.tables().folders();
+            Finding found = new Finding(clock.instant(), owned.version(), List.of());
             List<Root> current = transaction.tables().dropped().roots();
             List<Root> retired = new ArrayList<>();
-            List<Root> foreign = new ArrayList<>(ImportedFiles.givenByFile(transaction.staging()));
-            for (OwnedFolders.Retired state : footprint.retired()) {
-                if (state.isLent() && footprint.folder(state.root().folder()).isEmpty()) {
-                    foreign.add(state.root());
+            List<Root> registered = new ArrayList<>(ImportedFiles.givenByFile(transaction.staging()));
+            for (OwnedFolders.Retired state : owned.retired()) {
+                if (state.isLent() && owned.folder(state.root().folder()).isEmpty()) {
+                    registered.add(state.root());
                 } else if (!OrphanGracePeriod.hasPassed(state.at(), found.at())) {
                     retired.add(state.root());
                 }
@@ -230,16 +230,16 @@ final class OrphanFileRemoval {
             return new Roots(
                     current,
                     retired,
-                    foreign,
-                    footprint.lastCommits(current),
+                    registered,
+                    owned.lastCommits(current),
                     new FolderVolumes(transaction, run.catalog().volumes()),
                     found);
         }
     }
 
-    private void strikeOut(Set<String> names, List<Root> some, Roots roots, BiConsumer<String, FileIO> walk) {
+    private void removeReachable(Set<String> names, List<Root> some, Roots roots, BiConsumer<String, FileIO> walk) {
         for (Root root : some) {
-            run.carryOn();
+            run.checkActive();
             if (!names.isEmpty()) {
                 walk.accept(
                         root.metadataLocation(), roots.volumes().readable(root).io());

@@ -1,7 +1,6 @@
 package dev.firn.dml.internal.upkeep;
 
 import dev.firn.catalog.spi.iceberg.FileNames;
-import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.spi.iceberg.SortOrders;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -15,18 +14,18 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.SortOrder;
-import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.types.Comparators;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses the files to recluster: in each partition, those whose ranges of the first sort column overlap. The files that
- * were sorted together count as one run, which keeps truncated bounds from making work that never ends.
+ * Chooses the files to recluster: in each partition, those whose ranges of the first sort column overlap. Files that
+ * were sorted together count as one sorted run. Otherwise their truncated bounds would overlap, and be reclustered for ever.
  */
 final class OverlappingFiles {
-    /** Routine upkeep rewrites a run only when a quarter of the result comes from elsewhere. */
+    /** Routine upkeep sorts a group only when a quarter of its bytes are outside its largest sorted run. */
     private static final int STRAY_SHARE = 4;
 
     private final SortOrder order;
@@ -36,23 +35,23 @@ final class OverlappingFiles {
 
     private record Range(FileScanTask task, Object lower, Object upper) {}
 
-    private OverlappingFiles(TableMetadata metadata) {
-        this.order = metadata.sortOrder();
+    private OverlappingFiles(Table table) {
+        this.order = table.sortOrder();
         this.field = order.fields().get(0).sourceId();
-        this.type = metadata.schema().findType(field);
+        this.type = table.schema().findType(field);
         this.values = Comparators.forType(type.asPrimitiveType());
     }
 
     /** Returns groups of files, each to be sorted as one. */
-    static List<List<FileScanTask>> groups(IcebergTable table, boolean thorough) {
-        if (table.snapshot().isEmpty() || table.metadata().sortOrder().isUnsorted()) {
+    static List<List<FileScanTask>> groups(Table table, boolean thorough) {
+        if (table.currentSnapshot() == null || table.sortOrder().isUnsorted()) {
             return List.of();
         }
         Map<String, List<FileScanTask>> partitions =
-                Manifests.all(table.iceberg().newScan().includeColumnStats().planFiles()).stream()
+                Manifests.all(table.newScan().includeColumnStats().planFiles()).stream()
                         .collect(Collectors.groupingBy(task -> task.spec().specId() + "/"
                                 + task.spec().partitionToPath(task.file().partition())));
-        OverlappingFiles overlaps = new OverlappingFiles(table.metadata());
+        OverlappingFiles overlaps = new OverlappingFiles(table);
         return partitions.values().stream()
                 .flatMap(files -> overlaps.connected(files).stream())
                 .filter(group -> overlaps.isWorthSorting(group, thorough))

@@ -11,13 +11,13 @@ import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.util.SnapshotUtil;
 
 /**
- * Swaps files for others with the same rows, as a {@code replace} snapshot, which the change scan passes over. It gives
- * way to any commit that deleted from those files since they were read, and to no other that only changes rows.
+ * Swaps files for others with the same rows, as a {@code replace} snapshot, which the change scan skips. Of the
+ * commits that change rows, it conflicts only with those that deleted from these files since they were read.
  *
  * @param from the snapshot that was read
  */
 public record ReplaceFiles(long from, List<FileRewriter.Rewrite> rewrites) implements TableChange {
-    /** Marks, in its summary, a rewrite that kept the hidden columns, as another engine's may not. */
+    /** The summary key of a rewrite by Firn, which keeps a table's hidden columns. Another engine's rewrite may lose them. */
     public static final String OWN = "firn.rewrite";
 
     @Override

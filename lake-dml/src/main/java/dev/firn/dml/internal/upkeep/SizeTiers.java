@@ -1,12 +1,12 @@
 package dev.firn.dml.internal.upkeep;
 
-import dev.firn.catalog.spi.table.IcebergTable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.util.StructLikeMap;
 
 /**
@@ -22,9 +22,9 @@ final class SizeTiers {
 
     private SizeTiers() {}
 
-    static List<List<FileScanTask>> groups(IcebergTable table) {
+    static List<List<FileScanTask>> groups(Table table) {
         Map<Integer, StructLikeMap<List<FileScanTask>>> partitions = new TreeMap<>();
-        for (FileScanTask task : Manifests.all(table.iceberg().newScan().planFiles())) {
+        for (FileScanTask task : Manifests.all(table.newScan().planFiles())) {
             partitions
                     .computeIfAbsent(
                             task.spec().specId(),

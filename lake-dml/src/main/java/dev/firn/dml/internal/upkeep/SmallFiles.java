@@ -1,17 +1,18 @@
 package dev.firn.dml.internal.upkeep;
 
-import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.dml.TargetFileSize;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.actions.BinPackRewriteFilePlanner;
 import org.apache.iceberg.actions.RewriteFileGroup;
+import org.apache.iceberg.util.PropertyUtil;
 
 /** Chooses the files to compact: small ones that can be merged, and those with deleted rows. */
 final class SmallFiles {
-    private static final long DEFAULT_TARGET_BYTES = 128L << 20;
     private static final int TARGETS_PER_GROUP = 8;
     private static final int MAX_FILES_PER_GROUP = 2000;
 
@@ -20,16 +21,16 @@ final class SmallFiles {
     /**
      * Returns groups of files, each to be rewritten as one.
      *
-     * @param thorough to take two small files or one deleted row, and not wait for five, or for 30% of a file
+     * @param thorough whether two small files or one deleted row are enough; otherwise it takes five files, or 30% of a file
      */
-    static List<List<FileScanTask>> groups(IcebergTable table, boolean thorough) {
-        if (table.snapshot().isEmpty()) {
+    static List<List<FileScanTask>> groups(Table table, boolean thorough) {
+        if (table.currentSnapshot() == null) {
             return List.of();
         }
         long target = target(table);
         Map<String, String> options = new HashMap<>();
         options.put(BinPackRewriteFilePlanner.TARGET_FILE_SIZE_BYTES, String.valueOf(target));
-        // A file of wide rows may be as large again when rewritten, so size alone is no reason.
+        // A file of wide rows may come out just as large, so being too large is no reason to rewrite it.
         options.put(BinPackRewriteFilePlanner.MAX_FILE_SIZE_BYTES, String.valueOf(Long.MAX_VALUE));
         options.put(BinPackRewriteFilePlanner.MAX_FILE_GROUP_SIZE_BYTES, String.valueOf(target * TARGETS_PER_GROUP));
         options.put(BinPackRewriteFilePlanner.MAX_FILE_GROUP_INPUT_FILES, String.valueOf(MAX_FILES_PER_GROUP));
@@ -37,15 +38,16 @@ final class SmallFiles {
             options.put(BinPackRewriteFilePlanner.MIN_INPUT_FILES, "2");
             options.put(BinPackRewriteFilePlanner.DELETE_FILE_THRESHOLD, "1");
         }
-        BinPackRewriteFilePlanner planner = new BinPackRewriteFilePlanner(table.iceberg());
+        BinPackRewriteFilePlanner planner = new BinPackRewriteFilePlanner(table);
         planner.init(options);
         return Manifests.all(planner.plan().groups()).stream()
                 .map(RewriteFileGroup::fileScanTasks)
                 .toList();
     }
 
-    static long target(IcebergTable table) {
-        return table.metadata().propertyAsLong(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, DEFAULT_TARGET_BYTES);
+    static long target(Table table) {
+        return PropertyUtil.propertyAsLong(
+                table.properties(), TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, TargetFileSize.MB_128.bytes());
     }
 
     static long bytes(List<FileScanTask> files) {

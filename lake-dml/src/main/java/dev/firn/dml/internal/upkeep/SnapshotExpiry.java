@@ -60,14 +60,14 @@ record SnapshotExpiry(Set<Long> snapshots, Instant horizon) implements TableChan
                     .forEach(history::add);
         }
 
-        Set<Long> doomed = ids(metadata);
-        doomed.removeAll(withLinks(history, metadata));
-        doomed.removeAll(pinned);
+        Set<Long> expired = ids(metadata);
+        expired.removeAll(withIntermediates(history, metadata));
+        expired.removeAll(pinned);
         pins.stream()
                 .filter(pin -> pin.until().isPresent())
-                .forEach(pin -> doomed.removeIf(id -> sequence(metadata, id) > sequence(metadata, pin.snapshot())));
-        metadata.refs().values().forEach(ref -> doomed.remove(ref.snapshotId()));
-        return new SnapshotExpiry(doomed, horizon);
+                .forEach(pin -> expired.removeIf(id -> sequence(metadata, id) > sequence(metadata, pin.snapshot())));
+        metadata.refs().values().forEach(ref -> expired.remove(ref.snapshotId()));
+        return new SnapshotExpiry(expired, horizon);
     }
 
     private static long sequence(TableMetadata metadata, long id) {
@@ -76,7 +76,7 @@ record SnapshotExpiry(Set<Long> snapshots, Instant horizon) implements TableChan
     }
 
     /** Adds the snapshots that transactions passed through between these, so that their ancestry stays unbroken. */
-    private static Set<Long> withLinks(Set<Long> history, TableMetadata metadata) {
+    private static Set<Long> withIntermediates(Set<Long> history, TableMetadata metadata) {
         Set<Long> kept = new HashSet<>(history);
         for (long id : history) {
             List<Long> between = new ArrayList<>();

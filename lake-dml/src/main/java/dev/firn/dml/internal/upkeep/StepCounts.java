@@ -7,7 +7,7 @@ import dev.firn.dml.UpkeepResult;
 import dev.firn.statement.spi.Failures;
 import java.util.Optional;
 
-/** What one step has done to one table so far. */
+/** Counts what one step of upkeep has done to one table so far, and holds its note or failure. */
 public final class StepCounts {
     private final String target;
     private final Step step;

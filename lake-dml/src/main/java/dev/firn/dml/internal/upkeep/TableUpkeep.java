@@ -16,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.FileScanTask;
 
-/** The steps that commit to one table. Each starts from the table as it is then, and after a conflict starts again. */
+/** The steps of upkeep that commit to one table. Each loads the table afresh, and starts again after a conflict. */
 public final class TableUpkeep {
     private static final int ATTEMPTS = 5;
 
@@ -29,7 +29,7 @@ public final class TableUpkeep {
     private final WriterTurn turn;
 
     private interface Work {
-        void on(IcebergTable table, Transaction transaction, StepCounts tally);
+        void on(IcebergTable table, Transaction transaction, StepCounts counts);
     }
 
     public TableUpkeep(UpkeepRun run, CatalogObject<?> owner) {
@@ -40,51 +40,51 @@ public final class TableUpkeep {
     }
 
     List<StepCounts> run() {
-        List<StepCounts> tallies = new ArrayList<>();
-        step(Step.COMPACT, this::compact, tallies);
-        step(Step.RECLUSTER, this::recluster, tallies);
-        step(Step.REWRITE_MANIFESTS, this::rewriteManifests, tallies);
-        step(Step.EXPIRE_SNAPSHOTS, this::expire, tallies);
-        return tallies;
+        List<StepCounts> allCounts = new ArrayList<>();
+        step(Step.COMPACT, this::compact, allCounts);
+        step(Step.RECLUSTER, this::recluster, allCounts);
+        step(Step.REWRITE_MANIFESTS, this::rewriteManifests, allCounts);
+        step(Step.EXPIRE_SNAPSHOTS, this::expire, allCounts);
+        return allCounts;
     }
 
     /** As {@link #run}, but merges files by {@link SizeTiers}. Expiry comes first, so the snapshot that was just written stays. */
-    public List<StepCounts> tidy(boolean expire) {
-        List<StepCounts> tallies = new ArrayList<>();
+    public List<StepCounts> runInline(boolean expire) {
+        List<StepCounts> allCounts = new ArrayList<>();
         if (expire) {
-            step(Step.EXPIRE_SNAPSHOTS, this::expire, tallies);
+            step(Step.EXPIRE_SNAPSHOTS, this::expire, allCounts);
         }
-        step(Step.COMPACT, this::mergeTiers, tallies);
-        step(Step.REWRITE_MANIFESTS, this::rewriteManifests, tallies);
-        return tallies;
+        step(Step.COMPACT, this::mergeTiers, allCounts);
+        step(Step.REWRITE_MANIFESTS, this::rewriteManifests, allCounts);
+        return allCounts;
     }
 
-    private void mergeTiers(IcebergTable table, Transaction transaction, StepCounts tally) {
+    private void mergeTiers(IcebergTable table, Transaction transaction, StepCounts counts) {
         transaction.close();
         if (mayRewrite(table)) {
-            rewrite(table, SizeTiers.groups(table), tally);
+            rewrite(table, SizeTiers.groups(table.iceberg()), counts);
         }
     }
 
-    private void step(Step step, Work work, List<StepCounts> tallies) {
+    private void step(Step step, Work work, List<StepCounts> allCounts) {
         if (request.steps().contains(step)) {
-            StepCounts tally = new StepCounts(owner.name().toString(), step);
+            StepCounts counts = new StepCounts(owner.name().toString(), step);
             try (turn) {
-                tally.attempt(() -> retrying(work, tally));
+                counts.attempt(() -> retrying(work, counts));
             }
-            tallies.add(tally);
+            allCounts.add(counts);
         }
     }
 
-    private void retrying(Work work, StepCounts tally) {
+    private void retrying(Work work, StepCounts counts) {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-            turn.beforeRun(run::carryOn);
+            turn.beforeRun(run::checkActive);
             try (Transaction transaction = run.begin(turn)) {
                 transaction
                         .objects()
                         .byId(owner.id())
                         .flatMap(transaction.tables()::find)
-                        .ifPresent(table -> work.on(table, transaction, tally));
+                        .ifPresent(table -> work.on(table, transaction, counts));
                 return;
             } catch (FirnException e) {
                 if (e.code() != ErrorCode.CONFLICT) {
@@ -92,22 +92,22 @@ public final class TableUpkeep {
                 }
             }
         }
-        tally.note("Other commits kept coming first, so the rest is left for the next run");
+        counts.note("Other commits kept coming first, so the rest is left for the next run");
     }
 
-    private void compact(IcebergTable table, Transaction transaction, StepCounts tally) {
+    private void compact(IcebergTable table, Transaction transaction, StepCounts counts) {
         transaction.close();
         if (mayRewrite(table)) {
-            rewrite(table, SmallFiles.groups(table, request.thorough()), tally);
+            rewrite(table, SmallFiles.groups(table.iceberg(), request.thorough()), counts);
         }
     }
 
-    private void recluster(IcebergTable table, Transaction transaction, StepCounts tally) {
+    private void recluster(IcebergTable table, Transaction transaction, StepCounts counts) {
         if (request.thorough() && table.metadata().sortOrder().isUnsorted()) {
-            tally.note("The table has no clustering key");
+            counts.note("The table has no clustering key");
         } else if (mayRewrite(table)) {
             transaction.close();
-            rewrite(table, OverlappingFiles.groups(table, request.thorough()), tally);
+            rewrite(table, OverlappingFiles.groups(table.iceberg(), request.thorough()), counts);
         }
     }
 
@@ -115,29 +115,31 @@ public final class TableUpkeep {
         return request.thorough() || StorageProperties.compacts(table.metadata());
     }
 
-    private void rewrite(IcebergTable table, List<List<FileScanTask>> groups, StepCounts tally) {
+    private void rewrite(IcebergTable table, List<List<FileScanTask>> groups, StepCounts counts) {
         List<List<FileScanTask>> batch = new ArrayList<>();
         long bytes = 0;
         for (List<FileScanTask> group : groups) {
             if (request.dryRun()) {
-                tally.count(
-                        group.size(), 1 + SmallFiles.bytes(group) / SmallFiles.target(table), SmallFiles.bytes(group));
+                counts.count(
+                        group.size(),
+                        1 + SmallFiles.bytes(group) / SmallFiles.target(table.iceberg()),
+                        SmallFiles.bytes(group));
                 continue;
             }
             batch.add(group);
             bytes += SmallFiles.bytes(group);
             if (bytes >= BYTES_PER_COMMIT) {
-                replace(table, batch, tally);
+                replace(table, batch, counts);
                 batch.clear();
                 bytes = 0;
             }
         }
         if (!batch.isEmpty()) {
-            replace(table, batch, tally);
+            replace(table, batch, counts);
         }
     }
 
-    private void replace(IcebergTable table, List<List<FileScanTask>> groups, StepCounts tally) {
+    private void replace(IcebergTable table, List<List<FileScanTask>> groups, StepCounts counts) {
         try (Transaction transaction = run.begin(turn)) {
             OrphanGracePeriod.of(transaction).start();
             List<FileRewriter.Rewrite> rewrites = new ArrayList<>();
@@ -147,34 +149,34 @@ public final class TableUpkeep {
                 }
             }
             transaction.tables().change(table, new ReplaceFiles(table.version(), rewrites));
-            transaction.commit(run::carryOn);
-            groups.forEach(group -> tally.count(group.size(), 0, SmallFiles.bytes(group)));
-            rewrites.forEach(rewrite -> tally.count(0, rewrite.addedData().size(), 0));
+            transaction.commit(run::checkActive);
+            groups.forEach(group -> counts.count(group.size(), 0, SmallFiles.bytes(group)));
+            rewrites.forEach(rewrite -> counts.count(0, rewrite.addedData().size(), 0));
         }
     }
 
-    private void rewriteManifests(IcebergTable table, Transaction transaction, StepCounts tally) {
+    private void rewriteManifests(IcebergTable table, Transaction transaction, StepCounts counts) {
         ManifestMerge.of(table, request.thorough()).ifPresent(merge -> {
             commit(table, merge, transaction);
-            tally.count(merge.removed(), merge.added(), merge.bytes());
+            counts.count(merge.removed(), merge.added(), merge.bytes());
         });
     }
 
-    private void expire(IcebergTable table, Transaction transaction, StepCounts tally) {
+    private void expire(IcebergTable table, Transaction transaction, StepCounts counts) {
         SnapshotExpiry expiry =
                 SnapshotExpiry.of(table, transaction, run.catalog().clock().instant());
         if (!expiry.snapshots().isEmpty()) {
             transaction.tables().timelines().trim(table.owner(), expiry.horizon());
             transaction.tables().folders().retire(owner.id(), table.root());
             commit(table, expiry, transaction);
-            tally.count(expiry.snapshots().size(), 0, 0);
+            counts.count(expiry.snapshots().size(), 0, 0);
         }
     }
 
     private void commit(IcebergTable table, TableChange change, Transaction transaction) {
         if (!request.dryRun()) {
             transaction.tables().change(table, change);
-            transaction.commit(run::carryOn);
+            transaction.commit(run::checkActive);
         }
     }
 }

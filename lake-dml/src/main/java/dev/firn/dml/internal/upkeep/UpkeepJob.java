@@ -3,7 +3,6 @@ package dev.firn.dml.internal.upkeep;
 import dev.firn.catalog.spi.job.Job;
 import dev.firn.catalog.spi.job.Lease;
 import dev.firn.dml.Upkeep.Step;
-import dev.firn.dml.spi.UpkeepFeature;
 import dev.firn.statement.spi.StatementHandler;
 import dev.firn.statement.spi.StatementRunner;
 import java.time.Duration;
@@ -35,7 +34,7 @@ public record UpkeepJob(String name, Duration interval, Set<Step> steps, Stateme
     @Override
     public void run(Lease lease) {
         UpkeepRequest request = new UpkeepRequest(List.of(), steps, false, false);
-        UpkeepFeature.throwFailures(
+        UpkeepRun.throwFailures(
                 runner.run(StatementHandler.Effect.ALONE, context -> new UpkeepRun(context, request, lease).run()));
     }
 }

@@ -30,7 +30,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** One pass of upkeep. Each part has a transaction of its own, and the statement's only resolves the names. */
+/** One pass of upkeep. Each step has transactions of its own; the statement's transaction only resolves the names. */
 public final class UpkeepRun {
     private final StatementContext context;
     private final UpkeepRequest request;
@@ -49,17 +49,17 @@ public final class UpkeepRun {
                 .filter(CatalogObject::isPart)
                 .map(part -> part.name().toString())
                 .collect(Collectors.toSet());
-        List<StepCounts> tallies = new ArrayList<>();
+        List<StepCounts> allCounts = new ArrayList<>();
         if (whole && request.steps().contains(Step.DROP_ABANDONED)) {
-            tallies.addAll(dropAbandoned());
+            allCounts.addAll(dropAbandoned());
         }
-        tables.forEach(table -> tallies.addAll(new TableUpkeep(this, table).run()));
+        tables.forEach(table -> allCounts.addAll(new TableUpkeep(this, table).run()));
         if (request.steps().contains(Step.REMOVE_ORPHAN_FILES)) {
-            tallies.addAll(new OrphanFileRemoval(this).run(whole ? Optional.empty() : Optional.of(tables)));
+            allCounts.addAll(new OrphanFileRemoval(this).run(whole ? Optional.empty() : Optional.of(tables)));
         }
-        return tallies.stream()
-                .filter(tally -> !tally.isBlank()
-                        || !(whole || parts.contains(tally.result().target())))
+        return allCounts.stream()
+                .filter(counts -> !counts.isBlank()
+                        || !(whole || parts.contains(counts.result().target())))
                 .map(StepCounts::result)
                 .toList();
     }
@@ -102,30 +102,30 @@ public final class UpkeepRun {
     private List<StepCounts> dropAbandoned() {
         TemporaryObjects temporaries = context.engine().temporaries();
         StepCounts overall = new StepCounts("The lakehouse", Step.DROP_ABANDONED);
-        List<StepCounts> tallies = new ArrayList<>(List.of(overall));
+        List<StepCounts> allCounts = new ArrayList<>(List.of(overall));
         overall.attempt(() -> {
             for (Name name : request.dryRun() ? temporaries.abandoned() : temporaries.sweep()) {
-                StepCounts tally = new StepCounts(name.toString(), Step.DROP_ABANDONED);
-                tally.count(1, 0, 0);
-                tallies.add(tally);
+                StepCounts counts = new StepCounts(name.toString(), Step.DROP_ABANDONED);
+                counts.count(1, 0, 0);
+                allCounts.add(counts);
             }
         });
-        overall.attempt(() -> tallies.addAll(context.transaction().statement(this::dropScratchTables)));
-        return tallies;
+        overall.attempt(() -> allCounts.addAll(context.transaction().statement(this::dropScratchTables)));
+        return allCounts;
     }
 
     private List<StepCounts> dropScratchTables() {
-        List<StepCounts> tallies = new ArrayList<>();
+        List<StepCounts> allCounts = new ArrayList<>();
         for (ClusterDriver.AbandonedTables found : Warehouses.clusters()
                 .removeAbandoned(catalog(), context.transaction().objects(), request.dryRun())) {
-            StepCounts tally = new StepCounts("Scratch tables on " + found.volume(), Step.DROP_ABANDONED);
+            StepCounts counts = new StepCounts("Scratch tables on " + found.volume(), Step.DROP_ABANDONED);
             found.obstacle()
                     .ifPresentOrElse(
-                            problem -> tally.note(found.tables() + " wait: " + problem),
-                            () -> tally.count(found.tables(), 0, found.bytes()));
-            tallies.add(tally);
+                            problem -> counts.note(found.tables() + " wait: " + problem),
+                            () -> counts.count(found.tables(), 0, found.bytes()));
+            allCounts.add(counts);
         }
-        return tallies;
+        return allCounts;
     }
 
     UpkeepRequest request() {
@@ -137,18 +137,18 @@ public final class UpkeepRun {
     }
 
     Transaction begin() {
-        carryOn();
+        checkActive();
         return catalog().begin(context.session().role());
     }
 
     Transaction begin(WriterTurn turn) {
-        carryOn();
+        checkActive();
         return catalog().begin(context.session().role(), turn);
     }
 
     /** Commits work that is cheap to run again after a conflict. */
     void commit(Consumer<Transaction> work) {
-        carryOn();
+        checkActive();
         catalog().autocommit(context.session().role(), transaction -> {
             work.accept(transaction);
             return true;
@@ -156,13 +156,25 @@ public final class UpkeepRun {
     }
 
     Workspace openWorkspace() {
-        carryOn();
+        checkActive();
         return context.engine().warehouse().open(context.workspace().cancellation());
     }
 
     /** Throws if the run was cancelled, or has lost its lease. */
-    void carryOn() {
+    void checkActive() {
         context.workspace().cancellation().check();
         lease.renew();
+    }
+
+    /** Throws the first failure, with the others as suppressed. */
+    public static void throwFailures(List<UpkeepResult> results) {
+        List<FirnException> failures = results.stream()
+                .flatMap(result -> result.failure().stream())
+                .distinct()
+                .toList();
+        if (!failures.isEmpty()) {
+            failures.stream().skip(1).forEach(failures.get(0)::addSuppressed);
+            throw failures.get(0);
+        }
     }
 }

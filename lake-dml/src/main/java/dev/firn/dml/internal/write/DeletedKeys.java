@@ -32,8 +32,9 @@ import java.util.stream.Stream;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
- * The keys that ordered upserts have deleted from a table, each with the ordering value of its delete, as one upsert
- * reads and adds to them. A stored row has those values, and then the {@link #STAMP} of its upsert.
+ * The keys that ordered upserts have deleted from a table, so that an older change that arrives late does not bring
+ * its row back. One upsert reads them and adds to them. A stored row has the key, the ordering value of the delete, and the
+ * {@link #STAMP} of its upsert.
  */
 final class DeletedKeys {
     private static final List<String> STAMP = List.of("GENERATION", "SNAPSHOT", "SEQUENCE");
@@ -88,7 +89,7 @@ final class DeletedKeys {
                 ordinals.stream().map(ordinal -> firstId(table, ordinal)).toList());
     }
 
-    /** A change of type may give a column another field id. */
+    /** Returns the field id that a column had first, since a change of type may give it another. */
     private static int firstId(IcebergTable table, int ordinal) {
         NestedField field = table.metadata().schema().columns().get(ordinal);
         return Backfill.formerIds(field, table.metadata().properties()).stream().reduce(field.fieldId(), Math::min);
@@ -127,7 +128,7 @@ final class DeletedKeys {
                 stored.type().kind() == value.type().kind() ? stored : site.cast(stored, value.type()));
     }
 
-    /** Returns the rows that count, and have the key of a change. */
+    /** Returns the stored deletes that have the key of a change, and that no overwrite or rollback has undone. */
     private Plan read(TableSource source, Plan changes, Ancestry ancestry) {
         Plan scan = Plan.Scan.of(source);
         int width = given.size() - 1;
@@ -173,7 +174,7 @@ final class DeletedKeys {
             return;
         }
         IcebergTable changed = transaction.tables().load(table.owner());
-        // A rollback can take back only what has a snapshot.
+        // The deletes need a snapshot of the table, by which a rollback can undo them.
         Mark mark = Ancestries.of(transaction)
                 .mark(changed.version() == table.version() ? target.writer().stageEvenIfEmpty() : changed);
         List<Assignment> stamp = new ArrayList<>();

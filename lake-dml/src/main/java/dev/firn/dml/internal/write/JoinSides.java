@@ -16,7 +16,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The two sides of a join between a target and its partners. Where the condition equates columns of the target with
+ * The two sides of a join between the table that a statement changes and its partners, which are the rows of its FROM
+ * or USING. Where the condition equates columns of the target with
  * values of the partners, the target is narrowed to those values: other files are not read, and concurrent changes to
  * them are no conflict.
  */

@@ -36,7 +36,7 @@ public final class KeyedChanges {
      * @param rows start with a value for each of the ordinals
      * @param key ordinals of the table's columns, as is the ordering
      * @param deleted a condition on the rows
-     * @param arrival tells the later of two changes that the ordering does not
+     * @param arrival orders the changes to one key that have the same ordering value
      */
     public record Changes(
             Plan rows,
@@ -46,7 +46,7 @@ public final class KeyedChanges {
             Expr deleted,
             Column arrival) {}
 
-    /** The target has lineage. */
+    /** The target must be {@linkplain Target#withLineage with lineage}. */
     public KeyedChanges(Target target, StatementContext context) {
         this.target = target;
         this.context = context;

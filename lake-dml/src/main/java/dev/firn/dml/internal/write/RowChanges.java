@@ -82,7 +82,7 @@ final class RowChanges {
         return Exprs.of(CODES.indexOf(action));
     }
 
-    /** Stages the changes. The parameter says whether a row with two different fates is an error. */
+    /** Stages the changes. The parameter says whether it is an error if source rows ask for different changes to one row. */
     Applied apply(Parameter strictness, Position position) {
         Map<Action, Long> counts = countByAction(changes);
         Plan settled = changes;
@@ -116,7 +116,7 @@ final class RowChanges {
         return Plans.filter(rows, new Expr.Comparison(Expr.Operator.NOT_EQUAL, action.reference(), code(unwanted)));
     }
 
-    /** Several deletes of one row agree with each other; anything else beside an update does not. */
+    /** Counts the rows that are chosen for an update and for any other change. Several deletes of one row are no conflict. */
     private long countContested() {
         Assignment times = Assignment.of("TIMES", Functions.call("COUNT"));
         Assignment last = Assignment.of("LAST", Functions.call("MAX", action.reference()));

@@ -15,7 +15,7 @@ import dev.firn.statement.spi.StatementContext;
 import java.util.List;
 import java.util.Optional;
 
-/** The rows that an UPDATE or a DELETE is about: a row of the target once for each of its partners. */
+/** The rows that an UPDATE or a DELETE selects: each row of the target, once for each row of FROM or USING that it matches. */
 final class SelectedRows {
     private final Target target;
     private final Workspace workspace;

@@ -35,7 +35,7 @@ final class StreamMetadataColumns {
 
     private record Carried(Plan plan, Column column) {}
 
-    /** Brings a field up from the one scan that has it, through the operators that keep rows apart. */
+    /** Brings a field up from the one scan that has it, through the operators that do not merge rows. */
     private static Optional<Carried> carry(Plan plan, Field field) {
         if (plan instanceof Plan.Scan scan) {
             return scan.output().stream()

@@ -7,7 +7,6 @@ import dev.firn.catalog.spi.access.Actor;
 import dev.firn.dml.ManagedTable;
 import dev.firn.dml.Tables;
 import dev.firn.dml.Upkeep;
-import dev.firn.dml.internal.upkeep.SessionUpkeep;
 import dev.firn.dynamic.ChangeStream;
 import dev.firn.dynamic.DynamicTable;
 import dev.firn.dynamic.DynamicTables;
@@ -138,7 +137,7 @@ public final class OpenSession extends Interpreter implements Session {
 
     @Override
     public Upkeep upkeep() {
-        return new SessionUpkeep(this);
+        return api(Upkeep.class);
     }
 
     @Override

@@ -59,9 +59,13 @@ public final class VersionTags {
         private static long unwrittenSnapshot(TableOperations operations) {
             TableMetadata base = operations.current();
             long id = operations.newSnapshotId();
-            Snapshot empty = SnapshotParser.fromJson("{\"snapshot-id\":" + id + ",\"sequence-number\":"
-                    + base.nextSequenceNumber() + ",\"timestamp-ms\":" + base.lastUpdatedMillis() + ",\"first-row-id\":"
-                    + base.nextRowId() + ",\"added-rows\":0,\"manifests\":[]}");
+            // Only format 3 insists on a manifest list, which a reader of the snapshot would then miss.
+            String manifests = base.formatVersion() < 3
+                    ? "\"manifests\":[]"
+                    : "\"manifest-list\":\"unwritten\",\"added-rows\":0,\"first-row-id\":" + base.nextRowId();
+            Snapshot empty = SnapshotParser.fromJson(
+                    "{\"snapshot-id\":" + id + ",\"sequence-number\":" + base.nextSequenceNumber()
+                            + ",\"timestamp-ms\":" + base.lastUpdatedMillis() + "," + manifests + "}");
             operations.commit(
                     base, TableMetadata.buildFrom(base).addSnapshot(empty).build());
             return id;
