@@ -11,7 +11,7 @@ import dev.firn.api.Position;
 import dev.firn.api.Row;
 import dev.firn.dml.ManagedTable;
 import dev.firn.dml.Upsert;
-import dev.firn.dml.internal.write.Target;
+import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.statement.spi.StatementHandler.Effect;
 import dev.firn.statement.spi.StatementRunner;
@@ -245,7 +245,7 @@ class TypedWritesTest {
                         context -> context.transaction()
                                 .tables()
                                 .change(
-                                        Target.named(new ObjectName(table.name(), Position.NONE), context)
+                                        TargetTable.named(new ObjectName(table.name(), Position.NONE), context)
                                                 .table(),
                                         iceberg -> {
                                             iceberg.updateProperties()

@@ -12,7 +12,7 @@ import dev.firn.catalog.spi.table.FileChange;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.ManagedTable;
 import dev.firn.dml.Upsert;
-import dev.firn.dml.internal.write.Target;
+import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.syntax.ObjectName;
@@ -203,7 +203,7 @@ class WriteModesTest {
     }
 
     private static IcebergTable table(StatementContext context) {
-        return Target.named(new ObjectName(Name.of("T"), Position.NONE), context)
+        return TargetTable.named(new ObjectName(Name.of("T"), Position.NONE), context)
                 .table();
     }
 

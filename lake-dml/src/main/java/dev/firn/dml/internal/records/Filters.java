@@ -7,7 +7,7 @@ import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.table.IcebergTable;
-import dev.firn.dml.internal.write.Target;
+import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.engine.spi.iceberg.PartitionTransforms;
 import dev.firn.engine.spi.iceberg.RecordValues;
 import dev.firn.sql.spi.function.CallSite;
@@ -39,13 +39,13 @@ final class Filters {
     private final List<Column> columns;
     private final CallSite site;
 
-    private Filters(Target target, StatementContext context) {
+    private Filters(TargetTable target, StatementContext context) {
         this.table = target.table();
         this.columns = target.values();
         this.site = context.binder().site(Position.NONE);
     }
 
-    static Expr condition(Expression filter, Target target, StatementContext context) {
+    static Expr condition(Expression filter, TargetTable target, StatementContext context) {
         return new Filters(target, context).translate(filter);
     }
 

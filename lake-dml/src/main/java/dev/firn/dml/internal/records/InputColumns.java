@@ -10,7 +10,7 @@ import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.Upsert;
 import dev.firn.dml.internal.records.RecordFormat.InputField;
-import dev.firn.dml.spi.EvolvingTable;
+import dev.firn.dml.spi.table.EvolvingTable;
 import dev.firn.statement.spi.StatementContext;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -7,7 +7,7 @@ import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.Upsert;
 import dev.firn.dml.internal.records.InputColumns.Binding;
-import dev.firn.dml.internal.write.Target;
+import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -40,7 +40,8 @@ final class RecordInput<T> {
      * @param rows a value for each of the ordinals; for an upsert, then whether the record is a delete, and its number
      * @param key the ordinals of an upsert's key, as the ordering is of its ordering column
      */
-    record Loaded(Target target, Plan rows, List<Integer> ordinals, List<Integer> key, Optional<Integer> ordering) {
+    record Loaded(
+            TargetTable target, Plan rows, List<Integer> ordinals, List<Integer> key, Optional<Integer> ordering) {
         /** Returns whole rows to insert. An instant is not given an offset, as a data file would only drop it again. */
         Plan newRows() {
             List<Assignment> whole =
@@ -65,7 +66,7 @@ final class RecordInput<T> {
     }
 
     /** Loads the records, and stages the schema evolution that they need. Returns nothing if there are none. */
-    Optional<Loaded> load(Target target, StatementContext context) {
+    Optional<Loaded> load(TargetTable target, StatementContext context) {
         IcebergTable table = target.table();
         InputColumns<T> columns = new InputColumns<>(format, table, upsert);
         RecordRows<T> rows = new RecordRows<>(iterator(table), format, columns, upsert.isPresent());
@@ -86,8 +87,9 @@ final class RecordInput<T> {
         if (runs.isEmpty()) {
             return Optional.empty();
         }
-        Target evolved =
-                columns.evolve(context) ? Target.named(new ObjectName(table.name(), Position.NONE), context) : target;
+        TargetTable evolved = columns.evolve(context)
+                ? TargetTable.named(new ObjectName(table.name(), Position.NONE), context)
+                : target;
         Plan all = format.isSparse() || rows.bindings().isEmpty()
                 ? union(runs, rows.bindings(), evolved)
                 : runs.get(0).rows();
@@ -95,14 +97,14 @@ final class RecordInput<T> {
         return Optional.of(new Loaded(evolved, all, ordinals, columns.key(), columns.ordering()));
     }
 
-    private Plan union(List<Run<T>> runs, List<Binding<T>> all, Target target) {
+    private Plan union(List<Run<T>> runs, List<Binding<T>> all, TargetTable target) {
         List<Plan> aligned = runs.stream().map(run -> aligned(run, all, target)).toList();
         return Plans.unionAll(
                 aligned, aligned.get(0).output().stream().map(Column::copy).toList());
     }
 
     /** Returns a run's rows with a value for each of all the bindings, in the type of its column. */
-    private Plan aligned(Run<T> run, List<Binding<T>> all, Target target) {
+    private Plan aligned(Run<T> run, List<Binding<T>> all, TargetTable target) {
         List<Column> loaded = run.rows().output();
         int given = run.bindings().size();
         List<Assignment> values = new ArrayList<>();

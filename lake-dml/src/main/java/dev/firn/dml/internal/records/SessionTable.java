@@ -10,7 +10,7 @@ import dev.firn.dml.ManagedTable;
 import dev.firn.dml.TableSpec;
 import dev.firn.dml.TableWrites;
 import dev.firn.dml.TypedTable;
-import dev.firn.dml.internal.write.Target;
+import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Plan;
@@ -117,7 +117,7 @@ public final class SessionTable extends SessionWrites<Record> implements Managed
     /** Returns the rows that pass a filter, with the columns at some ordinals, or with all if none is chosen. */
     Rows scan(Expression filter, Function<IcebergTable, List<Integer>> choice) {
         return runner.stream(context -> {
-            Target target = readable(context);
+            TargetTable target = readable(context);
             List<Integer> ordinals = choice.apply(target.table());
             List<Column> wanted = ordinals.isEmpty()
                     ? target.values()
@@ -136,13 +136,13 @@ public final class SessionTable extends SessionWrites<Record> implements Managed
         return runner.run(Effect.READ, context -> readable(context).table());
     }
 
-    private Target readable(StatementContext context) {
-        Target target = target(context);
+    private TargetTable readable(StatementContext context) {
+        TargetTable target = target(context);
         context.rights().require(target.table().owner(), Privilege.SELECT);
         return target;
     }
 
-    private Target target(StatementContext context) {
-        return Target.named(new ObjectName(name, Position.NONE), context);
+    private TargetTable target(StatementContext context) {
+        return TargetTable.named(new ObjectName(name, Position.NONE), context);
     }
 }

@@ -8,7 +8,7 @@ import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.dml.TypedWrites;
 import dev.firn.dml.Upsert;
 import dev.firn.dml.internal.write.KeyedChanges;
-import dev.firn.dml.internal.write.Target;
+import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -64,7 +64,7 @@ class SessionWrites<T> implements TypedWrites<T> {
 
     /** Deletes the rows that new ones replace. */
     private interface Replacement {
-        void delete(Target target, TableWriter writer, StatementContext context);
+        void delete(TargetTable target, TableWriter writer, StatementContext context);
     }
 
     private long insert(String operation, Iterable<? extends T> records, Replacement replacement) {
@@ -72,7 +72,7 @@ class SessionWrites<T> implements TypedWrites<T> {
         return write(operation, (before, context) -> {
             // Loading may add columns, so the writer is made after it.
             Optional<RecordInput.Loaded> loaded = input.load(before, context);
-            Target target = loaded.map(RecordInput.Loaded::target).orElse(before);
+            TargetTable target = loaded.map(RecordInput.Loaded::target).orElse(before);
             TableWriter writer = target.writer();
             replacement.delete(target, writer, context);
             long count = loaded.map(given -> writer.insert(given.newRows())).orElse(0L);
@@ -112,9 +112,9 @@ class SessionWrites<T> implements TypedWrites<T> {
                 .apply(new KeyedChanges.Changes(rows, ordinals, loaded.key(), loaded.ordering(), deleted, arrival));
     }
 
-    private long write(String operation, ToLongBiFunction<Target, StatementContext> work) {
+    private long write(String operation, ToLongBiFunction<TargetTable, StatementContext> work) {
         return runner.run(Effect.WRITE, context -> {
-            Target target = Target.named(new ObjectName(name, Position.NONE), context);
+            TargetTable target = TargetTable.named(new ObjectName(name, Position.NONE), context);
             NEEDED.getOrDefault(operation, List.of(Privilege.OWNERSHIP))
                     .forEach(needed -> context.rights().require(target.table().owner(), needed));
             if (batch.isEmpty()) {

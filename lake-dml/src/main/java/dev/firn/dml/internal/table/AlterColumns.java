@@ -11,7 +11,7 @@ import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.schema.TablePartitioning;
 import dev.firn.catalog.spi.table.FileChange;
 import dev.firn.catalog.spi.table.IcebergTable;
-import dev.firn.dml.internal.write.Target;
+import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.engine.spi.iceberg.IcebergValues;
 import dev.firn.engine.spi.table.FileRewriter;
 import dev.firn.engine.spi.table.TableSource;
@@ -239,7 +239,7 @@ final class AlterColumns {
 
     /** Fails if there is no such column. */
     int ordinal(Identifier name) {
-        return new Target(table, context).ordinals(List.of(name)).get(0);
+        return new TargetTable(table, context).ordinals(List.of(name)).get(0);
     }
 
     /**

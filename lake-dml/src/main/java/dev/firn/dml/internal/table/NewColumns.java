@@ -11,10 +11,10 @@ import dev.firn.catalog.spi.schema.SchemaDraft;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.TableSpec;
-import dev.firn.dml.internal.define.Template;
 import dev.firn.dml.internal.describe.StoredTables;
-import dev.firn.dml.internal.write.Target;
+import dev.firn.dml.spi.table.ColumnTemplate;
 import dev.firn.dml.spi.table.TableStorage;
+import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.sql.spi.parse.Parser;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Plan;
@@ -89,7 +89,7 @@ final class NewColumns {
         List<Integer> key = model.map(IcebergTable::primaryKey)
                 .orElseGet(() -> spec.primaryKey().isEmpty()
                         ? List.of()
-                        : new Target(table, context).ordinals(primaryKey(spec, source)));
+                        : new TargetTable(table, context).ordinals(primaryKey(spec, source)));
         return key.isEmpty()
                 ? table
                 : context.transaction().tables().change(table, new SchemaDraft(table.metadata()).primaryKey(key));
@@ -104,7 +104,7 @@ final class NewColumns {
     private List<TableColumn> fromTemplate(String sql) {
         // In a statement, a query has its parentheses already.
         Node template = source.expression(source.text().isPresent() ? sql : "(" + source.stored(sql) + ")");
-        return Template.elements(template, context).stream()
+        return ColumnTemplate.elements(template, context).stream()
                 .map(element -> fromTemplate(element, template))
                 .toList();
     }

@@ -17,8 +17,8 @@ import dev.firn.catalog.spi.session.StreamConsumption;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.catalog.spi.table.IcebergTables;
 import dev.firn.dml.TableSpec;
-import dev.firn.dml.internal.write.Target;
 import dev.firn.dml.spi.table.TableStorage;
+import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.statement.spi.StatementContext;
@@ -94,11 +94,11 @@ final class TableService implements ObjectService<Kinds.Table, TableSpec> {
         tables.checkWritable(empty);
         ColumnDefaults.publish(columns.withPrimaryKey(empty), context);
         new TableStorage(object, context).publishRetention(declaration.traits());
-        columns.query().ifPresent(rows -> fill(new Target(tables.load(object), context), rows, source, context));
+        columns.query().ifPresent(rows -> fill(new TargetTable(tables.load(object), context), rows, source, context));
         declaration.note(TableStorage.warnings(columns.all()));
     }
 
-    private static void fill(Target target, Plan query, SourceMap source, StatementContext context) {
+    private static void fill(TargetTable target, Plan query, SourceMap source, StatementContext context) {
         TableWriter writer = target.writerOnWarehouse();
         Plan rows = target.complete(query, target.ordinals(List.of()), source.start());
         if (!context.isDryRun()) {

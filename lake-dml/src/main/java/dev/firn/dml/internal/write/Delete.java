@@ -2,6 +2,7 @@ package dev.firn.dml.internal.write;
 
 import dev.firn.catalog.spi.ancestry.LoadedFiles;
 import dev.firn.catalog.spi.object.Kinds;
+import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
@@ -15,14 +16,14 @@ public final class Delete {
     private Delete() {}
 
     public static Result execute(Statement.Delete delete, StatementContext context) {
-        Target target = Target.named(delete.target().table(), context);
+        TargetTable target = TargetTable.named(delete.target().table(), context);
         SelectedRows selection =
                 new SelectedRows(target, delete.target().alias(), delete.using(), delete.where(), context);
         return target.unlessDryRun(
                 () -> delete(target, selection, !delete.using().isEmpty()));
     }
 
-    private static Result delete(Target target, SelectedRows selection, boolean joins) {
+    private static Result delete(TargetTable target, SelectedRows selection, boolean joins) {
         TableWriter writer = target.writer();
         long deleted;
         if (!joins) {
@@ -43,7 +44,7 @@ public final class Delete {
                         .isEmpty()) {
             return Result.done();
         }
-        Target target = Target.named(truncate.name(), context);
+        TargetTable target = TargetTable.named(truncate.name(), context);
         return target.unlessDryRun(() -> {
             TableWriter writer = target.writer();
             writer.deleteAll();

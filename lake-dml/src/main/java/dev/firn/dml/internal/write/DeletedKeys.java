@@ -10,6 +10,7 @@ import dev.firn.catalog.spi.ancestry.DeletedKeyTables;
 import dev.firn.catalog.spi.schema.Backfill;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.engine.spi.table.TableWriter;
@@ -165,7 +166,7 @@ final class DeletedKeys {
     }
 
     /** Remembers deletes, once the upsert has staged its rows. */
-    void add(Plan deletes, Target target) {
+    void add(Plan deletes, TargetTable target) {
         List<Assignment> values = new ArrayList<>();
         given.forEach(column -> values.add(Assignment.of("VALUE_" + (values.size() + 1), column.reference())));
         Materialized fresh = context.workspace()

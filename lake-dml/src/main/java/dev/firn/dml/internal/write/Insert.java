@@ -1,6 +1,7 @@
 package dev.firn.dml.internal.write;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -23,7 +24,7 @@ public final class Insert {
                     .error("DELETING WHERE needs INSERT OVERWRITE")
                     .at(insert.deleting().get().position());
         }
-        Target target = Target.named(insert.table(), context);
+        TargetTable target = TargetTable.named(insert.table(), context);
         Plan rows = rows(insert, target, context);
         Optional<Expr> deleting =
                 insert.deleting().map(node -> context.binder().condition(node, target.scope(Optional.empty())));
@@ -33,7 +34,7 @@ public final class Insert {
     }
 
     private static Result write(
-            Plan rows, Optional<Expr> deleting, boolean overwrite, Target target, TableWriter writer) {
+            Plan rows, Optional<Expr> deleting, boolean overwrite, TargetTable target, TableWriter writer) {
         long inserted = writer.insert(rows);
         if (deleting.isPresent()) {
             target.decidedBy(rows);
@@ -45,7 +46,7 @@ public final class Insert {
         return RowCounts.of(RowCounts.INSERTED, inserted);
     }
 
-    private static Plan rows(Statement.Insert insert, Target target, StatementContext context) {
+    private static Plan rows(Statement.Insert insert, TargetTable target, StatementContext context) {
         List<Integer> ordinals = target.ordinals(insert.columns());
         if (insert.source() instanceof Query.Values values) {
             // Each value goes straight to its column's type, whatever the other rows hold.

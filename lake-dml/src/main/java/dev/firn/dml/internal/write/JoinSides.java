@@ -1,6 +1,7 @@
 package dev.firn.dml.internal.write;
 
 import dev.firn.api.FirnException;
+import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Assignment;
@@ -30,7 +31,8 @@ record JoinSides(Plan target, Plan partners) {
      *
      * @param readers whatever else reads the partners' columns, of which the others are dropped
      */
-    static JoinSides narrowed(Target target, Plan partners, Expr condition, List<Expr> readers, Workspace workspace) {
+    static JoinSides narrowed(
+            TargetTable target, Plan partners, Expr condition, List<Expr> readers, Workspace workspace) {
         List<Key> keys = Exprs.conjuncts(condition).stream()
                 .flatMap(term -> key(term, target.values(), partners.output()).stream())
                 .toList();

@@ -1,6 +1,7 @@
 package dev.firn.dml.internal.write;
 
 import dev.firn.api.Position;
+import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -23,7 +24,7 @@ import java.util.stream.Stream;
 
 /** Applies the latest change for each key to a table: a MERGE whose source is first made unique. */
 public final class KeyedChanges {
-    private final Target target;
+    private final TargetTable target;
     private final StatementContext context;
     private final CallSite site;
 
@@ -46,8 +47,8 @@ public final class KeyedChanges {
             Expr deleted,
             Column arrival) {}
 
-    /** The target must be {@linkplain Target#withLineage with lineage}. */
-    public KeyedChanges(Target target, StatementContext context) {
+    /** The target must be {@linkplain TargetTable#withLineage with lineage}. */
+    public KeyedChanges(TargetTable target, StatementContext context) {
         this.target = target;
         this.context = context;
         this.site = context.binder().site(Position.NONE);

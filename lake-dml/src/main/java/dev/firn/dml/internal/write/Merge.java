@@ -2,6 +2,7 @@ package dev.firn.dml.internal.write;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
+import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -33,7 +34,7 @@ public final class Merge {
     private final Statement.Merge merge;
     private final StatementContext context;
     private final Binder binder;
-    private final Target target;
+    private final TargetTable target;
     private final BoundFrom source;
     private final Assignment inSource = Assignment.of("IN_SOURCE", Exprs.TRUE);
 
@@ -41,7 +42,7 @@ public final class Merge {
         this.merge = merge;
         this.context = context;
         this.binder = context.binder();
-        this.target = Target.named(merge.target().table(), context).withLineage();
+        this.target = TargetTable.named(merge.target().table(), context).withLineage();
         this.source = StreamMetadataColumns.exposed(binder.from(List.of(merge.source())));
     }
 

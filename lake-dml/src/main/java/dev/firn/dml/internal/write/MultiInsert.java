@@ -3,6 +3,7 @@ package dev.firn.dml.internal.write;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
+import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.sql.spi.plan.Assignment;
@@ -34,7 +35,7 @@ public final class MultiInsert {
     /** The rows that one INTO clause takes, and the values that it makes of each. */
     private record Part(Expr taken, List<Expr> values) {}
 
-    private record Destination(Target target, List<Part> parts) {}
+    private record Destination(TargetTable target, List<Part> parts) {}
 
     private MultiInsert(Statement.MultiInsert insert, StatementContext context) {
         this.insert = insert;
@@ -97,10 +98,10 @@ public final class MultiInsert {
 
     private void route(List<Statement.Into> clauses, Expr taken) {
         for (Statement.Into into : clauses) {
-            Target named = Target.named(into.table(), context);
+            TargetTable named = TargetTable.named(into.table(), context);
             Destination destination = destinations.computeIfAbsent(
                     named.table().owner().id(), id -> new Destination(named, new ArrayList<>()));
-            Target target = destination.target();
+            TargetTable target = destination.target();
             List<Integer> ordinals = target.ordinals(into.columns());
             Position position = into.table().position();
             destination
@@ -115,7 +116,7 @@ public final class MultiInsert {
     }
 
     private long write(Destination destination, Materialized held, List<Column> columns) {
-        Target target = destination.target();
+        TargetTable target = destination.target();
         List<Plan> parts = new ArrayList<>();
         for (Part part : destination.parts()) {
             parts.add(new Plan.Project(

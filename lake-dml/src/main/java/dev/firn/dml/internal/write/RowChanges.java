@@ -3,6 +3,7 @@ package dev.firn.dml.internal.write;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Position;
 import dev.firn.api.Row;
+import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.builtin.Functions;
@@ -34,7 +35,7 @@ final class RowChanges {
 
     static final Expr.Aggregate ROW_NUMBER = Operations.rowNumber();
 
-    private final Target target;
+    private final TargetTable target;
     private final StatementContext context;
     private final Workspace workspace;
     private final Plan changes;
@@ -58,7 +59,7 @@ final class RowChanges {
     }
 
     /** The rows hold the target's address, which is NULL for an insert; the action gives a {@link #code}. */
-    RowChanges(Target target, Plan rows, Expr action, List<Expr> values, StatementContext context) {
+    RowChanges(TargetTable target, Plan rows, Expr action, List<Expr> values, StatementContext context) {
         List<Assignment> columns = new ArrayList<>();
         columns.add(Assignment.of("ACTION", action));
         target.address().forEach(column -> columns.add(Assignment.keep(column)));

@@ -1,5 +1,6 @@
 package dev.firn.dml.internal.write;
 
+import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.plan.Expr;
@@ -17,7 +18,7 @@ import java.util.Optional;
 
 /** The rows that an UPDATE or a DELETE selects: each row of the target, once for each row of FROM or USING that it matches. */
 final class SelectedRows {
-    private final Target target;
+    private final TargetTable target;
     private final Workspace workspace;
     private final int tables;
     private final BoundFrom partners;
@@ -25,7 +26,7 @@ final class SelectedRows {
     private final Expr condition;
 
     SelectedRows(
-            Target target,
+            TargetTable target,
             Optional<Identifier> alias,
             List<TableReference> others,
             Optional<Node> where,

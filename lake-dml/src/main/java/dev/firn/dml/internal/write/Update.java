@@ -1,5 +1,6 @@
 package dev.firn.dml.internal.write;
 
+import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.syntax.MergeClause.Action;
 import dev.firn.sql.spi.syntax.Statement;
@@ -15,7 +16,7 @@ public final class Update {
     private Update() {}
 
     public static Result execute(Statement.Update update, StatementContext context) {
-        Target target = Target.named(update.target().table(), context).withLineage();
+        TargetTable target = TargetTable.named(update.target().table(), context).withLineage();
         SelectedRows selection =
                 new SelectedRows(target, update.target().alias(), update.from(), update.where(), context);
         List<Expr> values = target.updated(update.settings(), update.target().alias(), selection.scope());

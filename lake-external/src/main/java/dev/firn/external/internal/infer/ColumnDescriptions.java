@@ -3,7 +3,7 @@ package dev.firn.external.internal.infer;
 import dev.firn.api.ColumnSpec;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
-import dev.firn.dml.internal.define.Template;
+import dev.firn.dml.spi.table.ColumnTemplate;
 import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.parse.Parser;
@@ -47,7 +47,7 @@ public final class ColumnDescriptions {
 
     /** Returns the columns that the value of USING TEMPLATE describes. */
     public static List<ColumnSpec> ofTemplate(Node template, StatementContext context) {
-        return Template.elements(template, context).stream()
+        return ColumnTemplate.elements(template, context).stream()
                 .map(column -> ColumnSpec.exactly(member(column, "COLUMN_NAME"))
                         .type(Parser.type(member(column, "TYPE")))
                         .expression(expression(column)))

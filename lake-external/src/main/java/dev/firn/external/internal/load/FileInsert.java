@@ -3,7 +3,7 @@ package dev.firn.external.internal.load;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
-import dev.firn.dml.internal.write.Target;
+import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
@@ -35,7 +35,8 @@ import java.util.function.UnaryOperator;
  * Takes the records of local files into a table. Most loads have no bad record, so it first writes straight through;
  * only if that fails does it read again, keep the rows aside, and sort the good from the bad.
  */
-record FileInsert(Target target, ColumnMapping mapping, FileFormat format, List<LocalCopy> files, Workspace workspace) {
+record FileInsert(
+        TargetTable target, ColumnMapping mapping, FileFormat format, List<LocalCopy> files, Workspace workspace) {
     /** An abort reads on this far, so that the error it names is the file's first whichever thread finds it. */
     private static final long ERRORS_BEFORE_ABORT = 5000;
 

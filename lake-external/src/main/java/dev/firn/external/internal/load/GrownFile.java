@@ -6,7 +6,7 @@ import dev.firn.catalog.spi.ancestry.LoadedFiles.Load;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.schema.TableColumn;
-import dev.firn.dml.internal.write.Target;
+import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.engine.spi.table.TableWriter;
 import dev.firn.engine.spi.warehouse.Materialized;
@@ -113,7 +113,7 @@ record GrownFile(long loaded, ColumnMapping mapping, List<List<Expr>> torn, Opti
 
     /** Tells whether the table still has what the cut record gave. */
     boolean isTornIn(CatalogObject<?> table, StatementContext context) {
-        Target target = target(table, context);
+        TargetTable target = target(table, context);
         return torn.stream().allMatch(values -> find(values, target, context).rowCount() > 0);
     }
 
@@ -124,7 +124,7 @@ record GrownFile(long loaded, ColumnMapping mapping, List<List<Expr>> torn, Opti
         }
         long deleted = 0;
         for (List<Expr> values : torn) {
-            Target target = target(table, context);
+            TargetTable target = target(table, context);
             TableWriter writer = target.writer();
             deleted += writer.delete(find(values, target, context).scan());
             writer.stage();
@@ -132,12 +132,12 @@ record GrownFile(long loaded, ColumnMapping mapping, List<List<Expr>> torn, Opti
         return deleted == torn.size();
     }
 
-    private static Target target(CatalogObject<?> table, StatementContext context) {
-        return new Target(context.transaction().tables().load(table), context).withLineage();
+    private static TargetTable target(CatalogObject<?> table, StatementContext context) {
+        return new TargetTable(context.transaction().tables().load(table), context).withLineage();
     }
 
     /** Returns the address of one row that has these values, and NULL where the load has set nothing, if there is any. */
-    private Materialized find(List<Expr> values, Target target, StatementContext context) {
+    private Materialized find(List<Expr> values, TargetTable target, StatementContext context) {
         CallSite site = context.binder().site(Position.NONE);
         List<Integer> ordinals = mapping.repeatable();
         List<TableColumn> columns = target.table().columns();

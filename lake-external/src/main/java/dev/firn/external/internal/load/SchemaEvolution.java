@@ -5,7 +5,7 @@ import dev.firn.api.Name;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.table.IcebergTable;
-import dev.firn.dml.spi.EvolvingTable;
+import dev.firn.dml.spi.table.EvolvingTable;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.infer.FileSchema;
 import dev.firn.external.internal.infer.InferredColumn;

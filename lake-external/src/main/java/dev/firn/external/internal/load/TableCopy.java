@@ -9,7 +9,7 @@ import dev.firn.catalog.spi.ancestry.LoadedFiles.Load;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.table.IcebergTable;
-import dev.firn.dml.internal.write.Target;
+import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.external.LoadedFile;
 import dev.firn.external.OnError;
 import dev.firn.external.internal.format.FileFormat;
@@ -52,7 +52,7 @@ public final class TableCopy {
     /** Of each file that has been read, the write that staged its rows. */
     private final Map<Row, Ancestry.Mark> marks = new HashMap<>();
 
-    private Target target;
+    private TargetTable target;
     private ColumnMapping mapping;
 
     /** Checks the statement against the table, the stage and the format as they are now. It touches no file. */
@@ -60,7 +60,7 @@ public final class TableCopy {
         Options written = new Options(statement.options(), statement.position());
         this.statement = statement;
         this.context = context;
-        this.target = Target.named(statement.table(), context);
+        this.target = TargetTable.named(statement.table(), context);
         context.rights().require(target.table().owner(), Privilege.INSERT);
         this.transform = statement
                 .transform()
@@ -208,7 +208,7 @@ public final class TableCopy {
         boolean byName = mapping.layout().match() != RecordLayout.Match.NONE
                 && statement.columns().isEmpty();
         if (byName && SchemaEvolution.apply(target.table(), mapping.layout(), format, copies, context)) {
-            target = Target.named(statement.table(), context);
+            target = TargetTable.named(statement.table(), context);
             mapping = mapping();
         }
         OnError onError = options.onError().orElse(otherwise);
@@ -241,7 +241,7 @@ public final class TableCopy {
 
     private List<FileLoad> insert(List<LocalCopy> files, OnError onError, long loaded) {
         List<FileLoad> outcomes = ingestion(files).insert(onError, loaded, source.files()::url);
-        target = Target.named(statement.table(), context);
+        target = TargetTable.named(statement.table(), context);
         Ancestry.Mark mark = Ancestries.of(context.transaction()).mark(target.table());
         files.forEach(file -> marks.put(file.row(), mark));
         return outcomes;
@@ -263,7 +263,7 @@ public final class TableCopy {
             return outcome;
         }
         boolean mended = rest.deleteTorn(target.table().owner(), context);
-        target = Target.named(statement.table(), context);
+        target = TargetTable.named(statement.table(), context);
         return mended
                 ? outcome
                 : outcome.withWarning("Record " + (rest.loaded() + 1) + " was cut off when the file was first loaded."

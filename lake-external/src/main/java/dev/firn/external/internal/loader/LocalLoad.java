@@ -10,8 +10,8 @@ import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.catalog.spi.upkeep.ProtectedFiles;
 import dev.firn.dml.TableSpec;
 import dev.firn.dml.Tables;
-import dev.firn.dml.internal.write.Target;
 import dev.firn.dml.spi.table.StorageProperties;
+import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.external.FileFormatSpec;
 import dev.firn.external.LoadOptions;
 import dev.firn.external.LoadedFile;
@@ -216,7 +216,7 @@ public final class LocalLoad {
                 .api(Tables.class, StatementRunner.within(context))
                 .create(TableSpec.named(table.name().toString()).columns(columns));
         if (inferred) {
-            ColumnMatch.noteInferred(Target.named(table, context).table(), context);
+            ColumnMatch.noteInferred(TargetTable.named(table, context).table(), context);
         }
     }
 
@@ -252,7 +252,7 @@ public final class LocalLoad {
     }
 
     private List<LoadedFile> load(Group group, List<String> names, StatementContext context) {
-        IcebergTable target = Target.named(table, context).table();
+        IcebergTable target = TargetTable.named(table, context).table();
         ColumnMatch match = new ColumnMatch(
                 target,
                 copies(group, names),

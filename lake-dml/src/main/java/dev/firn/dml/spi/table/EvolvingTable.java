@@ -1,11 +1,10 @@
-package dev.firn.dml.spi;
+package dev.firn.dml.spi.table;
 
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.schema.SchemaDraft;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.table.IcebergTable;
-import dev.firn.dml.spi.table.StorageProperties;
 import dev.firn.statement.spi.StatementContext;
 import java.util.Optional;
 

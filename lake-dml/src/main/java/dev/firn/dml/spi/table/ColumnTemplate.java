@@ -1,4 +1,4 @@
-package dev.firn.dml.internal.define;
+package dev.firn.dml.spi.table;
 
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
@@ -12,8 +12,8 @@ import dev.firn.statement.spi.StatementContext;
 import java.util.List;
 
 /** USING TEMPLATE, whose value is an array with an object for each column, as the rows of INFER_SCHEMA are. */
-public final class Template {
-    private Template() {}
+public final class ColumnTemplate {
+    private ColumnTemplate() {}
 
     /** Returns the elements of a template, as trees. */
     public static List<?> elements(Node node, StatementContext context) {

@@ -1,4 +1,4 @@
-package dev.firn.dml.internal.write;
+package dev.firn.dml.spi.table;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
@@ -36,7 +36,7 @@ import java.util.stream.IntStream;
 import org.apache.iceberg.Snapshot;
 
 /** The table that a statement changes: its rows with their addresses, and how values become its columns. */
-public final class Target {
+public final class TargetTable {
     private final StatementContext context;
     private final Binder binder;
     private final List<TableColumn> columns;
@@ -44,11 +44,11 @@ public final class Target {
     private final Plan.Scan scan;
     private final Map<Integer, Expr> defaults = new HashMap<>();
 
-    public Target(IcebergTable table, StatementContext context) {
+    public TargetTable(IcebergTable table, StatementContext context) {
         this(TableSource.of(table), context);
     }
 
-    private Target(TableSource rows, StatementContext context) {
+    private TargetTable(TableSource rows, StatementContext context) {
         this.context = context;
         this.binder = context.binder();
         this.columns = rows.table().columns();
@@ -57,17 +57,17 @@ public final class Target {
     }
 
     /** Looks up a table that DML may change. */
-    public static Target named(ObjectName name, StatementContext context) {
+    public static TargetTable named(ObjectName name, StatementContext context) {
         try {
-            return new Target(context.transaction().tables().load(context.require(Kinds.TABLE, name)), context);
+            return new TargetTable(context.transaction().tables().load(context.require(Kinds.TABLE, name)), context);
         } catch (FirnException e) {
             throw e.code() == ErrorCode.WRONG_OBJECT_KIND ? e.withRemedy("Its rows are read-only.") : e;
         }
     }
 
     /** Returns the same table as a target of updates: its rows come with their {@link #identity}. */
-    public Target withLineage() {
-        return new Target(source.withOrigin().withLineage(), context);
+    public TargetTable withLineage() {
+        return new TargetTable(source.withOrigin().withLineage(), context);
     }
 
     /** Deletes the rows for which a condition holds, and returns how many. The target has no lineage. */
@@ -104,7 +104,7 @@ public final class Target {
     }
 
     /** Returns what an updated row keeps; nothing unless the target is one {@linkplain #withLineage of updates}. */
-    List<Column> identity() {
+    public List<Column> identity() {
         return source.identity().stream().map(scan.output()::get).toList();
     }
 
@@ -113,13 +113,13 @@ public final class Target {
         return source.insertedBy(scan, snapshots);
     }
 
-    Scope scope(Optional<Identifier> alias) {
+    public Scope scope(Optional<Identifier> alias) {
         Name name = alias.map(each -> Name.of(each.name())).orElse(table().name());
         return Scope.of(Optional.of(name), values(), columns.size());
     }
 
     /** Notes a plan that decides the change. If it reads this table a second time, any concurrent change conflicts. */
-    void decidedBy(Plan plan) {
+    public void decidedBy(Plan plan) {
         Plans.walk(plan, each -> {
             if (each instanceof Plan.Scan other
                     && other.relation() instanceof TableSource read
@@ -170,7 +170,7 @@ public final class Target {
     }
 
     /** Returns a new row's values, given those of the columns with these ordinals. */
-    List<Expr> inserted(List<Integer> ordinals, List<Node> given, Scope scope, Position position) {
+    public List<Expr> inserted(List<Integer> ordinals, List<Node> given, Scope scope, Position position) {
         checkCount(
                 ordinals,
                 given.size(),
@@ -184,7 +184,7 @@ public final class Target {
     }
 
     /** Returns a row's values after a SET clause. */
-    List<Expr> updated(List<Statement.Setting> settings, Optional<Identifier> alias, Scope scope) {
+    public List<Expr> updated(List<Statement.Setting> settings, Optional<Identifier> alias, Scope scope) {
         List<Integer> ordinals = ordinals(
                 settings.stream().map(each -> setColumn(each.column(), alias)).toList());
         List<Expr> row =
@@ -209,7 +209,7 @@ public final class Target {
     }
 
     /** Returns a row's values, each taken from the column of the same name; both sides have the same names. */
-    List<Expr> byName(Scope other, Position position) {
+    public List<Expr> byName(Scope other, Position position) {
         List<Scope.Entry> given = other.visible();
         List<Integer> ordinals = ordinals(given.stream()
                 .map(entry -> new Identifier(entry.name(), position))
@@ -258,7 +258,7 @@ public final class Target {
     }
 
     /** Runs the part of a statement that reads and writes rows. A dry run only checks that the table may be written. */
-    Result unlessDryRun(Supplier<Result> work) {
+    public Result unlessDryRun(Supplier<Result> work) {
         context.transaction().tables().checkWritable(table());
         return context.unlessDryRun(work);
     }
