@@ -1,4 +1,4 @@
-/** Dynamic tables: stored query results that follow their sources. */
+/** What follows change: dynamic tables, streams and tasks, each with its spec, its collection and its handle. */
 @NullMarked
 package dev.firn.dynamic;
 

@@ -198,6 +198,25 @@ class DeclarativeApiTest {
     }
 
     @Test
+    void theScriptOfASchemaMakesTheSameObjectsInAnotherDatabase() {
+        deploy();
+        session.executeScript("""
+                CREATE MATERIALIZED VIEW codes AS SELECT code FROM by_sku; CREATE TASK late AS SELECT 1;
+                ALTER TASK root SUSPEND; CREATE TASK tidy FINALIZE = root AS SELECT 1; ALTER TASK late ADD AFTER child;
+                CREATE TASK newest AFTER root AS SELECT 1; ALTER TASK child ADD AFTER newest""");
+        String script = session.schemas().ddl("public");
+
+        session.execute("CREATE DATABASE other");
+        session.executeScript(script);
+        session.executeScript(
+                "DROP DATABASE main; INSERT INTO orders VALUES ('z', 1); ALTER DYNAMIC TABLE by_sku REFRESH");
+
+        assertThat(session.schemas().ddl("other.public").split("\n\n", -1))
+                .containsExactlyInAnyOrder(script.split("\n\n", -1));
+        assertThat(rows(session, "SELECT code FROM codes")).containsExactly("z");
+    }
+
+    @Test
     void aWrongSpecIsRefusedByValidateAndByCreateAndChangesNothing() {
         long before = commits();
 

@@ -44,7 +44,7 @@ public record DynamicTableDefinition(
             .listedAt(60);
 
     /**
-     * A query, with all of the creating session that its meaning depends on.
+     * A query, with the settings of the creating session that its meaning depends on.
      *
      * @param schema where its names are looked up; empty for the table's own schema, wherever that is
      * @param parameters by the names of {@link Parameter}
@@ -53,7 +53,7 @@ public record DynamicTableDefinition(
      */
     public record StoredQuery(
             String text, List<String> schema, Map<String, String> parameters, List<Field> columns, boolean listed) {
-        /** Returns the state to bind the query in, whoever refreshes the table with this name. */
+        /** Returns the session state in which the query is bound, which is the same whoever refreshes the table. */
         public SessionState session(SessionState caller, Name table) {
             SessionState session = caller.beside(table);
             if (!schema.isEmpty()) {
@@ -80,7 +80,7 @@ public record DynamicTableDefinition(
     public record Schedule(TargetLag lag, Optional<Name> warehouse, Optional<Name> initializationWarehouse) {}
 
     /**
-     * What has become of a table since it was defined.
+     * The part of a definition that refreshes and suspensions change.
      *
      * @param frontier absent until the first refresh
      * @param suspension absent if it was never suspended
@@ -165,7 +165,7 @@ public record DynamicTableDefinition(
                         Optional.empty(),
                         Optional.of(suspended),
                         true,
-                        track().forgiven(),
+                        track().withoutFailures(),
                         GraphRevision.first(now, status.revision().inputs())));
     }
 

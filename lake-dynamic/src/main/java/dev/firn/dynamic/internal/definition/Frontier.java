@@ -12,7 +12,7 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 
 /**
- * What a dynamic table's rows were computed from. It commits with them.
+ * The source snapshots and the query that a dynamic table's rows were computed from. It commits with the rows.
  *
  * @param fingerprint of the bound query, which changes when the same text comes to mean something else
  * @param sources the version of each table that the query reads, by object id
@@ -26,7 +26,7 @@ public record Frontier(
     private static final String FINGERPRINT = "firn.query-fingerprint";
     private static final String SOURCES = "firn.source-snapshots";
 
-    /** Returns the entries by which a snapshot's summary says where its rows come from, to other engines too. */
+    /** Returns this frontier as entries of a snapshot's summary, which other engines can read too. */
     public Map<String, String> summary() {
         Map<String, String> summary =
                 new HashMap<>(Map.of(DATA_TIMESTAMP, dataTimestamp.toString(), FINGERPRINT, fingerprint));

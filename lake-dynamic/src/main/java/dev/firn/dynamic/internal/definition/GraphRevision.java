@@ -11,7 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A stretch of a table's life in which its query, schedule and suspension stayed: a row of the graph's history.
+ * A period in which the query, the schedule and the suspension of a dynamic table did not change. Each is a row of
+ * DYNAMIC_TABLE_GRAPH_HISTORY.
  *
  * @param triggers what began it
  * @param inputs what the query named when it was defined
@@ -37,7 +38,7 @@ public record GraphRevision(Instant validFrom, List<Trigger> triggers, List<Inpu
         return new GraphRevision(now, List.of(Trigger.CREATE_DYNAMIC_TABLE), inputs);
     }
 
-    /** Stores a changed table, and begins a revision if the change is of a kind that does. */
+    /** Stores a changed table, and begins a new revision if its query, lag, warehouse or suspension has changed. */
     public static void update(
             CatalogObject<DynamicTableDefinition> old,
             CatalogObject<DynamicTableDefinition> changed,

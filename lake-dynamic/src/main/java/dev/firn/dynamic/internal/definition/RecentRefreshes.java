@@ -5,18 +5,18 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * How a table's recent refreshes went, which its schedule allows for.
+ * How long a table's recent refreshes took and whether they failed. The scheduler plans the next refresh by it.
  *
- * @param latency from a data timestamp to its commit, so with the wait for upstream tables: a maximum that fades
- * @param failures of scheduled refreshes, in a row
- * @param failedAt the data timestamp of the last of those, or of one that met an outage
+ * @param latency a decaying maximum of the time from a data timestamp to its commit, the wait for upstream tables included
+ * @param failures how many scheduled refreshes in a row have failed
+ * @param failedAt the data timestamp of the last failed refresh, or of one that met an outage
  */
 public record RecentRefreshes(Duration latency, int failures, Optional<Instant> failedAt) {
     public static final RecentRefreshes NEW = new RecentRefreshes(Duration.ZERO, 0, Optional.empty());
 
     private static final int FAILURES_TO_SUSPEND = 5;
 
-    /** A refresh that had nothing to do says little about the next one that has. */
+    /** Records a success. The latency fades more slowly after an idle refresh, which says little about a busy one. */
     public RecentRefreshes succeeded(Duration took, boolean idle) {
         Duration faded = latency.minus(latency.dividedBy(idle ? 50 : 5));
         return new RecentRefreshes(took.compareTo(faded) > 0 ? took : faded, 0, Optional.empty());
@@ -26,12 +26,15 @@ public record RecentRefreshes(Duration latency, int failures, Optional<Instant> 
         return new RecentRefreshes(latency, failures + 1, Optional.of(dataTimestamp));
     }
 
-    /** An outage passes by itself, so it does not count towards a suspension. */
+    /**
+     * Records an outage of the storage or the warehouse. It passes by itself, so it does not count towards a
+     * suspension.
+     */
     public RecentRefreshes metOutage(Instant dataTimestamp) {
         return new RecentRefreshes(latency, failures, Optional.of(dataTimestamp));
     }
 
-    public RecentRefreshes forgiven() {
+    public RecentRefreshes withoutFailures() {
         return new RecentRefreshes(latency, 0, Optional.empty());
     }
 

@@ -13,8 +13,9 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * Collects the rows for which an expression may have another value than at the last refresh. Too many only cost time, so
- * where a change cannot be traced, all rows are affected. No test here can fail: the query may guard its original.
+ * Collects the rows for which an expression may have another value than at the last refresh, because a subquery or the
+ * clock has changed. Too many rows only cost time, so where a change cannot be traced, all rows count as affected. The
+ * tests that it builds never raise an error, as the query may guard the original expression against one.
  */
 final class AffectedRows {
     private final List<Column> columns;
@@ -65,7 +66,10 @@ final class AffectedRows {
         }
     }
 
-    /** Tells whether any row has a value for this, and the same one as before. */
+    /**
+     * Tells whether an expression can be computed for every row without an error, and gives what it gave at the last
+     * refresh.
+     */
     private boolean isSteady(Expr value) {
         return columns.containsAll(Exprs.columns(value))
                 && !EvaluationOrder.mayFail(value)
@@ -91,7 +95,10 @@ final class AffectedRows {
                 new Expr.Comparison(Expr.Operator.LESS_OR_EQUAL, value, high));
     }
 
-    /** IN and ANY stay as they were for a value that is false against every changed row. NULL is false against none. */
+    /**
+     * Adds the rows that a subquery can affect. The result of IN or ANY stays the same for a value whose comparison
+     * with every changed row is false. A comparison with NULL is never false.
+     */
     private void bySubquery(Expr.Subquery subquery) {
         if (subquery.quantifier() != Expr.Quantifier.ANY
                 || !Plans.outerColumns(subquery.plan()).isEmpty()

@@ -16,9 +16,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * COUNT and exact SUM add up, so a group's new state is its stored state plus that of the added rows less that of the
- * removed ones. MIN and MAX can only take added rows. The state has two things more than the query asks for: the group's
- * row count, which says when the group goes, and for each sum its count of values, which says when it is NULL again.
+ * Folds changes into stored aggregates. COUNT and exact SUM add up, so a group's new state is its stored state, plus
+ * that of the added rows, less that of the removed ones. MIN and MAX can only take added rows.
+ *
+ * <p>The state holds two things that the query does not ask for: the group's row count, which says when the group is
+ * gone, and for each sum its count of values, which says when the sum is NULL again.
  *
  * @param aggregation computes the state from scratch
  * @param valueCounts for each sum, the column that counts its values

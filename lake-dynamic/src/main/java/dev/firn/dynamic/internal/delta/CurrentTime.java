@@ -10,7 +10,10 @@ import dev.firn.sql.spi.plan.Plans;
 import java.time.Instant;
 import java.util.List;
 
-/** The clock in expressions. It is a source like any other: a refresh reads it as it was, and as it is. */
+/**
+ * Finds and replaces the current time in expressions. A refresh treats the clock as one more source, which it reads as
+ * it was at the last refresh and as it is now.
+ */
 public final class CurrentTime {
     private CurrentTime() {}
 

@@ -56,7 +56,9 @@ public final class DeltaDerivation {
         };
     }
 
-    /** Returns a plan's change, {@linkplain #settle settled}. Asking again costs nothing. */
+    /**
+     * Returns a plan's delta, {@linkplain #settle computed and with equal rows cancelled}. Asking again costs nothing.
+     */
     Delta settled(Plan plan) {
         Delta delta = settled.get(plan);
         if (delta == null) {
@@ -72,7 +74,10 @@ public final class DeltaDerivation {
                 changes.added().map(scan::withRelation), changes.removed().map(scan::withRelation));
     }
 
-    /** Rows that only moved, or whose unread columns changed, cancel before any work is spent on them. */
+    /**
+     * Cancels the rows that only moved between files, or whose unread columns changed, before any work is spent on
+     * them.
+     */
     private Delta cancelled(Delta delta) {
         return delta.added().isPresent() && delta.removed().isPresent() ? settle(delta) : delta;
     }

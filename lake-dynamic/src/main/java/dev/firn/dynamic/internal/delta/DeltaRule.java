@@ -25,7 +25,7 @@ public enum DeltaRule {
         this.description = description;
     }
 
-    /** Takes an operator of a plan in {@link NormalForm} that has no {@link FullRefreshReason}. */
+    /** Returns the rule for an operator of a plan in {@link NormalForm} that has no {@link FullRefreshReason}. */
     public static DeltaRule of(Plan plan) {
         boolean dependent = plan.exprs().stream().anyMatch(expr -> Exprs.hasSubquery(expr) || CurrentTime.isIn(expr));
         DeltaRule plain = plan.accept(new ByOperator());
@@ -112,7 +112,7 @@ public enum DeltaRule {
         }
     }
 
-    /** Returns a predicate, whose subject is the operator. */
+    /** Returns what EXPLAIN says of the operator, as a sentence without its subject. */
     public String description() {
         return description;
     }

@@ -4,7 +4,10 @@ import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Plan;
 import java.util.List;
 
-/** A way to bring the groups of a query's top operator up to date from what is stored of them, without the sources. */
+/**
+ * Brings the groups of a query's top operator up to date from their stored state and the changed rows, without reading
+ * the rest of the sources.
+ */
 public interface GroupFold {
     /** Returns the columns of the operator that each stored row must keep. */
     List<Column> state();
@@ -18,6 +21,6 @@ public interface GroupFold {
     /** Returns the operator's new rows for the touched groups. Both inputs have the state's columns, by position. */
     Plan fold(Plan stored, Plan contribution);
 
-    /** Returns a predicate, whose subject is the operator. */
+    /** Returns what EXPLAIN says of the operator, as a sentence without its subject. */
     String description();
 }

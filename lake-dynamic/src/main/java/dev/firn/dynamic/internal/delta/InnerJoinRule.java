@@ -26,7 +26,10 @@ final class InnerJoinRule {
         return Delta.sum(List.of(ofLeft(join, derivation.settled(join.left()), derivation), ofRight), join.output());
     }
 
-    /** Joins added left rows to the new right, and removed ones to the old. It holds for any join that keeps no right row. */
+    /**
+     * Joins added left rows to the new right side, and removed ones to the old. It holds for any join but RIGHT and
+     * FULL.
+     */
     static Delta ofLeft(Plan.Join join, Delta left, DeltaDerivation derivation) {
         JoinKeys keys = JoinKeys.of(join);
         BinaryOperator<Plan> meet = (rows, right) -> new Plan.Join(

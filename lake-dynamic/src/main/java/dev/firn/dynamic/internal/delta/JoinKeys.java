@@ -11,7 +11,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** The terms of a condition that equate a value of one side with a value of another: what a change can be traced by. */
+/**
+ * The terms of a condition that equate a value of one side with a value of the other. They tell which rows of one side
+ * a change of the other can reach.
+ */
 record JoinKeys(List<Expr> terms, List<Expr> left, List<Expr> right) {
     static JoinKeys of(Plan.Join join) {
         return of(

@@ -13,8 +13,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Takes chance out of a plan. A rule that computes old rows again must get the very rows that it got then, but ties fall
- * either way, and a floating-point sum depends on the order of its terms. Any order is a right answer, so one is chosen.
+ * Makes a plan's result repeatable. A rule that computes old rows again must get exactly the rows that it got then, but
+ * ties may be broken either way, and a floating-point sum depends on the order of its terms. Any order is a right
+ * answer, so this fixes one.
  */
 public final class TieBreaking {
     private static final Set<String> ORDERLESS = Set.of(
@@ -89,7 +90,10 @@ public final class TieBreaking {
                 function.type());
     }
 
-    /** Equal rows are numbered when two orders must agree on which of them is which. */
+    /**
+     * Orders the functions of a window. If two of them have different orders, equal rows are numbered so that both
+     * agree.
+     */
     private static Plan ordered(Plan.Window window) {
         long orders = window.exprs().stream()
                 .map(Expr.Window.class::cast)

@@ -10,8 +10,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * A query that keeps the first few rows of each partition, such as the latest row of each key. While rows are only added,
- * one that has fallen behind never comes back, so the new leaders are among the stored ones and the added rows.
+ * Folds changes into a query that keeps the first few rows of each partition, such as the latest row of each key. While
+ * rows are only added, a row that has dropped out never comes back, so the new top rows are among the stored and the
+ * added ones.
  *
  * @param window has one ranking function
  * @param unique whether at most one row of a partition is kept

@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 
 /** DYNAMIC_TABLES: each table's lag against its target. */
 public final class DynamicTablesFunction {
-    /** Those that need attention come first, and so are within the limit. */
+    /** The order of the rows. Tables that need attention come first, and so are within the limit. */
     private static final List<RefreshState> STATES =
             List.of(RefreshState.FAILED, RefreshState.UPSTREAM_FAILED, RefreshState.SUCCEEDED, RefreshState.CANCELLED);
 

@@ -6,7 +6,7 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * How stale a table has been, in seconds. Between two commits its lag grows with the clock.
+ * Statistics of how stale a table has been, in seconds. Between two commits its lag grows with the clock.
  *
  * @param watched the length of the time that this covers
  * @param area the lag, summed over that time

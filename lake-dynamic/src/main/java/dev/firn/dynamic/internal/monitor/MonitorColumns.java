@@ -40,7 +40,10 @@ final class MonitorColumns {
                 .toList());
     }
 
-    /** The suspension is the one that keeps the table off its schedule, and may be that of a table upstream. */
+    /**
+     * Returns SCHEDULING_STATE as JSON, given the suspension that holds the table, which may be that of a table
+     * upstream.
+     */
     static String schedulingState(DynamicTableDefinition table, Optional<Suspension> suspension) {
         SortedMap<String, Object> state = object(Map.of("state", suspension.isPresent() ? "SUSPENDED" : "ACTIVE"));
         suspension.ifPresentOrElse(

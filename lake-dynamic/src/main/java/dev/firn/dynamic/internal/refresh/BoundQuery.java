@@ -33,7 +33,10 @@ public final class BoundQuery {
     private final Optional<StoredGroups> groups;
     private final Map<String, VersionedSource> sources = new LinkedHashMap<>();
 
-    /** Unless told that it will only ever be run in full, it is made fit for incremental refresh if it can be. */
+    /**
+     * Optimises and normalises a query. Unless {@code full} says that it always runs in full, it is also made
+     * repeatable for incremental refresh, if it qualifies.
+     */
     public BoundQuery(Plan query, List<TableColumn> columns, Binder binder, boolean full) {
         List<Assignment> stored = new ArrayList<>();
         for (Column column : query.output()) {
@@ -59,7 +62,7 @@ public final class BoundQuery {
         });
     }
 
-    /** A table has no order, so one at the top of its query means nothing. */
+    /** Removes an ORDER BY at the top of a query, as a table has no order. */
     private static Plan unsorted(Plan plan) {
         if (plan instanceof Plan.Sort sort && sort.limit().isEmpty() && sort.offset() == 0) {
             return sort.input();
@@ -76,7 +79,7 @@ public final class BoundQuery {
                 : assigned;
     }
 
-    /** Returns what a table must have to hold a query's columns. How many digits an integer has does not matter. */
+    /** Returns the names and types that a table needs for the columns of a query. Every integer counts as BIGINT. */
     public static List<Field> shape(Plan query) {
         return query.output().stream()
                 .map(column -> new Field(

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Guesses from metadata how much of a plan a change reaches.
+ * Estimates from metadata how much work an incremental refresh would be, compared with a full one.
  *
  * @param rows what the plan's scans read
  * @param work what following the change costs, in rows of a full run

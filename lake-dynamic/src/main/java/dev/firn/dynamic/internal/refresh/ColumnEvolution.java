@@ -17,8 +17,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Gives a table the columns that its query has come to have. A column that keeps its name keeps its field id, unless
- * Iceberg cannot read the old values as the new type. The change must commit with the rows for those columns.
+ * Evolves a dynamic table's schema to the columns that its query now gives. A column that keeps its name keeps its
+ * field id, unless Iceberg cannot read the old values as the new type. The change must commit with the rows for those
+ * columns.
  */
 public final class ColumnEvolution {
     private final IcebergTable table;
@@ -104,7 +105,10 @@ public final class ColumnEvolution {
         return draft;
     }
 
-    /** Types that Iceberg stores alike, such as text and JSON, or an instant and its offset, are not alike for that. */
+    /**
+     * Tells whether the old values of a column can be read as a new type. It is not enough that Iceberg stores both
+     * types alike, as it does text and JSON.
+     */
     private boolean readsAs(int ordinal, SqlType type) {
         SqlType old = table.columns().get(ordinal).type();
         boolean akin = old.kind() == type.kind() || (old.isExact() && type.isExact());
@@ -116,7 +120,10 @@ public final class ColumnEvolution {
                         && widens(old, type));
     }
 
-    /** Such a column moves to a new field, but Firn still reads the old one in the past and in streams. */
+    /**
+     * Tells whether a new type holds every value of the old one. Such a column moves to a new field, but Time Travel
+     * and streams still read the old field.
+     */
     private static boolean widens(SqlType old, SqlType type) {
         if (type.equals(SqlType.VARCHAR)) {
             return old.isNumeric() || old.kind() == SqlType.Kind.BOOLEAN || old.kind() == SqlType.Kind.DATE;

@@ -15,9 +15,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** A floating-point sum depends on the order of its terms, so the same query may end in other digits when it runs again. */
+/**
+ * Compares rows while allowing for rounding. A floating-point sum depends on the order of its terms, so the same query
+ * may end in other digits when it runs again.
+ */
 final class FloatRounding {
-    /** Relative. The usual error of a sum of a billion terms is well below it. */
+    /**
+     * The relative difference that counts as rounding. The usual error of a sum of a billion terms is well below it.
+     */
     private static final Expr TOLERANCE = new Expr.Constant(1e-10, SqlType.DOUBLE);
 
     private FloatRounding() {}

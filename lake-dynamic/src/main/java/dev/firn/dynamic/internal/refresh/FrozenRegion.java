@@ -146,7 +146,10 @@ public final class FrozenRegion {
                 : comparison;
     }
 
-    /** Tells whether both bound one value on the same side, and the second bound is no nearer. */
+    /**
+     * Tells whether two comparisons limit the same value from the same side, and the second lets all through that the
+     * first does.
+     */
     private static boolean widens(Expr.Comparison old, Expr.Comparison current, Workspace workspace) {
         int side = side(old.operator());
         if (side != side(current.operator())
@@ -170,7 +173,9 @@ public final class FrozenRegion {
         };
     }
 
-    /** Knows no table and no user's function, as either could come to mean something else. */
+    /**
+     * Resolves built-in functions only. A table or a user's function could be redefined, which would move the region.
+     */
     private record BuiltIns(Environment environment) implements Resolver {
         static FirnException refusal() {
             return ErrorCode.INVALID_OPTION

@@ -22,7 +22,10 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** What stored queries read, found by binding them. It refreshes nothing, and a query that no longer binds is no error. */
+/**
+ * Finds out what stored queries read, by binding them. It refreshes nothing, and a query that does not bind is no
+ * error.
+ */
 public final class Lineage {
     private final StatementContext context;
 
@@ -49,7 +52,10 @@ public final class Lineage {
                 .orElse(table.definition().status().revision().inputs());
     }
 
-    /** For callers that go through all tables: whatever is wrong with one, its own refresh reports. */
+    /**
+     * Binds a query, and ignores every failure but a cancellation. Callers go through all tables, and the refresh of a
+     * broken one reports what is wrong with it.
+     */
     private Optional<StoredQueryBinder.Bound> bindIfPossible(
             CatalogObject<DynamicTableDefinition> table, Consumer<CatalogObject<DynamicTableDefinition>> met) {
         try {

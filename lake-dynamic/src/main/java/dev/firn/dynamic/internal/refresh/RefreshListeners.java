@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Who hears of the refreshes that this process makes in one lakehouse. Thread-safe. */
+/** The listeners to the refreshes that this process makes in one lakehouse. Thread-safe. */
 public final class RefreshListeners {
     private static final Logger LOG = LoggerFactory.getLogger(RefreshListeners.class);
 
@@ -26,7 +26,7 @@ public final class RefreshListeners {
         listeners.remove(listener);
     }
 
-    /** It never throws, as the refresh may have committed. */
+    /** Calls every listener. It never throws, as the refresh may have committed. */
     void tell(RefreshReport report) {
         for (Consumer<RefreshReport> listener : listeners) {
             try {

@@ -34,8 +34,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.iceberg.Snapshot;
 
-/** The record of one dynamic table's part in a run: in history, in the table's {@link RecentRefreshes}, and with the listeners.
- * A materialized view has none. */
+/**
+ * Records one attempt to refresh a dynamic table: in its history, in its {@link RecentRefreshes}, and with the
+ * listeners. Nothing is recorded for a materialized view.
+ */
 final class RefreshRecorder {
     private final StatementContext context;
     private final CatalogObject<DynamicTableDefinition> table;
@@ -46,7 +48,10 @@ final class RefreshRecorder {
     private Optional<Name> lastDependency = Optional.empty();
     private Optional<Plan> query = Optional.empty();
 
-    /** The context's time is the data timestamp. Its transaction is left alone, so any thread may go on with this. */
+    /**
+     * Starts a record. The context's time is the data timestamp. The context's transaction is not used, so any thread
+     * may finish the record.
+     */
     RefreshRecorder(StatementContext context, CatalogObject<DynamicTableDefinition> table, RefreshTrigger trigger) {
         this.context = context;
         this.table = table;
@@ -55,7 +60,10 @@ final class RefreshRecorder {
         this.started = clock.instant();
     }
 
-    /** Waits for a table upstream. That time is not this table's, and nor is a failure. */
+    /**
+     * Waits for the refresh of a table upstream. The wait does not count as this table's work, and a failure is
+     * recorded as UPSTREAM_FAILED.
+     */
     <T> T after(Name name, Supplier<T> upstream) {
         upstreamFailed = true;
         T result = upstream.get();
@@ -65,7 +73,7 @@ final class RefreshRecorder {
         return result;
     }
 
-    /** Takes the bound query, so that an error is put down to its sources and not to those of the whole run. */
+    /** Notes the bound query, so that an error is attributed to its sources and not to those of the whole run. */
     void bound(Plan plan) {
         query = Optional.of(plan);
     }
@@ -135,7 +143,10 @@ final class RefreshRecorder {
                 .toList();
     }
 
-    /** Records a failure in a commit of its own, and returns it. A conflict is none: the refresh is tried again. */
+    /**
+     * Records a failure in a commit of its own, and returns it. A conflict is not recorded, as the refresh is tried
+     * again.
+     */
     FirnException failed(Throwable thrown) {
         FirnException error = Failures.of(thrown).on(table.name());
         query.ifPresent(plan -> context.reads().narrow(error, sources(plan)));

@@ -61,7 +61,7 @@ public final class RefreshRun {
             RefreshWarehouses warehouses,
             RefreshRecorder attempt) {}
 
-    /** Errors that have no other place in the statement's text point at the position. */
+    /** Starts a run. Errors that have no other place in the text of the statement are reported at the position. */
     public RefreshRun(StatementContext context, RefreshTrigger trigger, Position position) {
         this.context = context;
         this.catalog = context.engine().catalog();
@@ -86,13 +86,18 @@ public final class RefreshRun {
         return refreshed(table).outcome();
     }
 
-    /** Has the run compute a table's rows again, whatever has changed, if it is yet to come to that table. */
+    /**
+     * Makes this run compute the whole query of a table, whatever has changed, unless it has refreshed the table
+     * already.
+     */
     public RefreshRun forcing(CatalogObject<DynamicTableDefinition> table) {
         forced.add(table.id());
         return this;
     }
 
-    /** Says that after a conflict the statement does without the refresh, which so does not count towards its turn. */
+    /**
+     * Says that the statement can do without the refresh after a conflict, so the refresh takes no turn among writers.
+     */
     RefreshRun optional() {
         optional = true;
         return this;
@@ -183,7 +188,10 @@ public final class RefreshRun {
         return optional ? catalog.begin(role) : context.transaction().beginPart(role);
     }
 
-    /** The tables below go on from the snapshot that the refresh made, which has the same rows. */
+    /**
+     * Compacts the table if that is due. Tables downstream go on from the snapshot of the refresh, which has the same
+     * rows.
+     */
     private TableRefresh.Done tidied(TableRefresh.Done done, Prepared prepared) {
         if (done.table().version() != prepared.rows().version()) {
             InlineUpkeep.after(done.table(), context);

@@ -23,7 +23,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** The ways to make a table's rows those of its query. A refresh writes by one of them. */
+/**
+ * The ways to bring a table's rows up to date: rebuilding them, writing the difference from a full run, or applying a
+ * delta. A refresh writes by one of them.
+ */
 final class RefreshStrategies {
     /** A difference up to this many rows is always worth writing as such, which keeps the tables below incremental. */
     private static final long SMALL_DIFFERENCE = 100_000;
@@ -93,7 +96,10 @@ final class RefreshStrategies {
                 .orElseGet(() -> stored.overwrite(fresh.scan(), Optional.empty()));
     }
 
-    /** Where no row repeats, copies need not be counted. It writes nothing if more than so many rows would go. */
+    /**
+     * Writes the difference for a table in which no row repeats. It writes nothing if more than {@code most} rows would
+     * be deleted.
+     */
     private Optional<Counts> setDifference(Materialized fresh, long most) {
         Materialized removed = workspace.materialize(stored.absent(stored.addressed(), fresh.scan()));
         if (removed.rowCount() > most) {

@@ -15,7 +15,9 @@ import dev.firn.statement.spi.StatementContext;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The warehouses of a dynamic table: one builds it from nothing, and one does all its other refreshes. */
+/**
+ * The warehouses of a dynamic table: one for its initialization and reinitialisations, and one for all other refreshes.
+ */
 public record RefreshWarehouses(ChosenWarehouse building, ChosenWarehouse refreshing) {
     /** A warehouse that one refresh is using. */
     record Open(ChosenWarehouse warehouse, Workspace workspace) {

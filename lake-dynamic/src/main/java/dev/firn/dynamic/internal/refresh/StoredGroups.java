@@ -24,10 +24,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A query whose top operator is an aggregation or a window, with only projections and filters above it, so that each
- * stored row belongs to one group or partition. Each row keeps its group's key and, where changes can be folded in, its
- * state: in the visible column that has the value, or else in a hidden one. A group is retracted as it is stored, by
- * key, so it does not matter how ties fell or floating-point sums rounded.
+ * The stored layout of a query whose top operator is an aggregation or a window, with only projections and filters
+ * above it, so that each stored row belongs to one group or partition.
+ *
+ * <p>Each row keeps its group's key and, where changes can be folded in, the group's state: in the visible column that
+ * has the value, or else in a hidden column. A changed group is deleted by its key, so it does not matter how ties were
+ * broken or floating-point sums were rounded.
  */
 final class StoredGroups {
     private final Plan query;
@@ -79,7 +81,7 @@ final class StoredGroups {
         }
     }
 
-    /** Finds the groups of a query. Without leave to fold, no state is stored. */
+    /** Finds the groups of a query. Their state is stored only if {@code mayFold} is true. */
     static Optional<StoredGroups> of(Plan query, boolean mayFold) {
         return top(query).map(operator -> new StoredGroups(query, operator, mayFold));
     }

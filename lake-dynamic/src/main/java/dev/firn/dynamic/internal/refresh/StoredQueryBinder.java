@@ -21,7 +21,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Which dynamic tables read which. Nothing stores that: sources are found by name, each time a query is bound. */
+/**
+ * Binds the queries of dynamic tables, each as its owner. Sources are found by name at each binding, so this is also
+ * how the graph of dynamic tables is discovered and checked for cycles.
+ */
 public final class StoredQueryBinder {
     private final StatementContext context;
     private final Position position;
@@ -31,7 +34,7 @@ public final class StoredQueryBinder {
     /** A query's plan, the binder that made it, and what it names. */
     public record Bound(Plan plan, Binder binder, List<Input> inputs) {}
 
-    /** Errors in stored queries point at the position. */
+    /** Starts binding. Errors in stored queries are reported at the position. */
     public StoredQueryBinder(StatementContext context, Position position) {
         this.context = context;
         this.position = position;

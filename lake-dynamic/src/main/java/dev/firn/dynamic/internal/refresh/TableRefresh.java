@@ -76,7 +76,7 @@ final class TableRefresh {
         query.sources().forEach((id, source) -> versions.put(id, source.version()));
     }
 
-    /** When forced, the whole query runs, whatever has changed. */
+    /** Stages the rows and the frontier. When forced, the whole query runs, whatever has changed. */
     Done stage(Instant dataTimestamp, boolean forced) {
         DynamicTableDefinition definition = object.definition();
         Work work = definition
@@ -143,7 +143,7 @@ final class TableRefresh {
         return follow(last);
     }
 
-    /** Goes on from rows that were the query's at a frontier. */
+    /** Brings up to date rows that were the result of the same query at the last frontier. */
     private Work follow(Frontier last) {
         if (!region.covers(last, workspace.embedded())) {
             return reinitialize("Rows that were frozen may no longer be");
@@ -197,7 +197,10 @@ final class TableRefresh {
                 RefreshAction.REINITIALIZE, Optional.of(reason), building().rebuild(Optional.empty()));
     }
 
-    /** Where a new run could round otherwise, the rows are checked as of their own sources, and kept if they are right. */
+    /**
+     * Refreshes rows that another version of Firn computed. Where a new run could round otherwise, the rows are checked
+     * against the sources that they were computed from, and kept if they are right.
+     */
     private Work upgrade(Frontier last) {
         String reason = "The rows were computed by another version of Firn";
         boolean right = FloatRounding.affects(query)
@@ -242,8 +245,8 @@ final class TableRefresh {
     }
 
     /**
-     * Another query may have left state of other types in the hidden columns. And a column that has moved to a new field
-     * is NULL to other engines in every file that stays.
+     * Tells whether the table's data files can stay. They cannot if another query has left state of other types in the
+     * hidden columns, or if a column has moved to a new field, which other engines would read as NULL.
      */
     private boolean canKeepFiles() {
         return !Backfill.isPending(table.metadata())
@@ -252,7 +255,7 @@ final class TableRefresh {
                                 query.groups().map(StoredGroups::hiddenColumns).orElse(List.of()));
     }
 
-    /** Nothing has been written when a refresh comes to this, so it can start again on the other warehouse. */
+    /** Switches to the initialization warehouse. That is safe because the refresh has written nothing yet. */
     private RefreshStrategies building() {
         used = warehouses.building();
         maintenance = new RefreshStrategies(query, region, table, transaction, used.workspace());

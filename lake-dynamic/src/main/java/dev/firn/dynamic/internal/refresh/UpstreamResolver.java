@@ -25,8 +25,8 @@ import java.util.function.Function;
 import org.apache.iceberg.Table;
 
 /**
- * Resolves the names in a dynamic table's query. Each dynamic table that it meets, behind views too, goes to a function
- * that says what to read, so binding a query walks the graph. What has no versions to follow is refused.
+ * Resolves the names in a dynamic table's query. For each dynamic table that it meets, behind views too, a function
+ * says what to read, so binding a query walks the graph. It refuses sources that have no snapshots, such as stages.
  *
  * @param behindBoundary says what to read for a dynamic table inside DYNAMIC_TABLE_REFRESH_BOUNDARY
  * @param named is told each name that the query itself holds

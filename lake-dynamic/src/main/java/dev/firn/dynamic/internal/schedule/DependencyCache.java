@@ -13,15 +13,18 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Which dynamic tables each reads directly. Finding out means binding its query, so the answers are kept until a table
- * or view is defined or named otherwise. A refresh finds its upstream tables by itself, so an answer that is out of date
- * costs time and no more. Thread-safe.
+ * Remembers which dynamic tables each one reads directly. Finding that out means binding its query, so the answers are
+ * kept until a dynamic table or view is redefined or renamed. A refresh finds its upstream tables by itself, so an
+ * outdated answer only costs time. Thread-safe.
  */
 final class DependencyCache {
-    private List<Object> meaning = List.of();
+    private List<Object> definitions = List.of();
     private Map<String, Answer> upstream = new ConcurrentHashMap<>();
 
-    /** One from a query that did not bind holds until the table's next success, as asking again may take a timeout. */
+    /**
+     * The tables that one reads. If its query did not bind, the answer is incomplete, and is kept until the table's
+     * next successful refresh, as binding again may take a timeout.
+     */
     private record Answer(List<String> ids, boolean complete, Optional<Frontier> frontier) {}
 
     /** Returns the graph as a statement sees it. */
@@ -56,8 +59,8 @@ final class DependencyCache {
     }
 
     private synchronized Map<String, Answer> known(List<Object> now) {
-        if (!now.equals(meaning)) {
-            meaning = now;
+        if (!now.equals(definitions)) {
+            definitions = now;
             upstream = new ConcurrentHashMap<>();
         }
         return upstream;

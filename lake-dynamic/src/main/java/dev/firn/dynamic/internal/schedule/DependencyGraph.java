@@ -53,7 +53,7 @@ public final class DependencyGraph {
         return order;
     }
 
-    /** Returns some tables with all that reading or being read links them to. */
+    /** Returns some tables with all that are connected to them, upstream or downstream. */
     public List<CatalogObject<DynamicTableDefinition>> connected(List<CatalogObject<DynamicTableDefinition>> some) {
         Set<String> ids = some.stream().map(CatalogObject::id).collect(Collectors.toCollection(HashSet::new));
         for (boolean grew = true; grew; ) {

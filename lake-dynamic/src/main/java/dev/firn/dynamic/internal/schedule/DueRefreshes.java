@@ -12,7 +12,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Which tables are to be refreshed at one instant, and when the next will be. Only a table with a lag is ever due. */
+/**
+ * Which dynamic tables are due for a refresh at one instant, and when the next will be. Only a table whose lag is a
+ * time falls due, and it takes the tables upstream with it.
+ */
 final class DueRefreshes {
     private final DependencyGraph graph;
     private final Set<String> busy;
@@ -24,9 +27,11 @@ final class DueRefreshes {
     /** A table that is due, with all that its refresh takes in, itself included. */
     private record Entry(
             CatalogObject<DynamicTableDefinition> table,
-            RefreshPeriod cadence,
+            RefreshPeriod period,
             List<CatalogObject<DynamicTableDefinition>> closure) {
-        /** Its next attempt may take a timeout, which the others should not wait for. */
+        /**
+         * Tells whether this table or one upstream last failed. Such a table goes last, as it may take a timeout again.
+         */
         boolean isFailing() {
             return closure.stream()
                     .anyMatch(each -> each.definition().track().failedAt().isPresent());
@@ -35,15 +40,15 @@ final class DueRefreshes {
         Instant deadline() {
             return table.definition()
                     .frontier()
-                    .map(frontier -> frontier.dataTimestamp().plus(cadence.lag()))
+                    .map(frontier -> frontier.dataTimestamp().plus(period.lag()))
                     .orElse(Instant.MAX);
         }
     }
 
     /**
-     * Works it out.
+     * Finds the tables that are due.
      *
-     * @param busy the ids of the tables that an earlier wave has not finished with
+     * @param busy the ids of the tables that an earlier run of the job has not finished with
      * @param once whether the caller comes back at an unknown time
      */
     DueRefreshes(DependencyGraph graph, Set<String> busy, boolean once, Instant now) {
@@ -53,13 +58,13 @@ final class DueRefreshes {
         this.now = now;
         for (CatalogObject<DynamicTableDefinition> table : graph.tables()) {
             if (!table.definition().isSuspended()) {
-                cadence(table).ifPresent(cadence -> consider(table, cadence));
+                period(table).ifPresent(period -> consider(table, period));
             }
         }
         due.sort(Comparator.comparing(Entry::isFailing).thenComparing(Entry::deadline));
     }
 
-    private static Optional<RefreshPeriod> cadence(CatalogObject<DynamicTableDefinition> table) {
+    private static Optional<RefreshPeriod> period(CatalogObject<DynamicTableDefinition> table) {
         DynamicTableDefinition definition = table.definition();
         return definition
                 .lag()
@@ -68,10 +73,10 @@ final class DueRefreshes {
                         Duration.ofSeconds(seconds), definition.track().latency()));
     }
 
-    private void consider(CatalogObject<DynamicTableDefinition> table, RefreshPeriod cadence) {
+    private void consider(CatalogObject<DynamicTableDefinition> table, RefreshPeriod period) {
         Instant time = table.definition()
                 .dataTimestamp()
-                .map(once ? cadence::dueOnce : cadence::due)
+                .map(once ? period::dueOnce : period::due)
                 .orElse(now);
         if (time.isAfter(now)) {
             postpone(time);
@@ -83,13 +88,13 @@ final class DueRefreshes {
         }
         Instant retry = closure.stream()
                 .flatMap(each -> each.definition().track().failedAt().stream())
-                .map(cadence::tickAfter)
+                .map(period::tickAfter)
                 .max(Comparator.naturalOrder())
                 .orElse(now);
         if (!once && retry.isAfter(now)) {
             postpone(retry);
         } else {
-            due.add(new Entry(table, cadence, closure));
+            due.add(new Entry(table, period, closure));
         }
     }
 
@@ -108,8 +113,9 @@ final class DueRefreshes {
     }
 
     /**
-     * A table that waits for busy ones needs all that it reads to be free at once, which may never happen by chance. So
-     * it holds back those whose lags leave them no less time than the tables that it waits for have.
+     * Returns the tables to keep free for a due table that waits for busy ones. It needs all that it reads to be free
+     * at once, which may never happen by chance. Only tables whose lag is no shorter than that of the busy ones are
+     * held back.
      */
     private List<String> reserved(Entry waiting) {
         Optional<Duration> wait = waiting.closure().stream()
@@ -125,17 +131,16 @@ final class DueRefreshes {
     }
 
     private static Duration lag(CatalogObject<DynamicTableDefinition> table, Entry consumer) {
-        return cadence(table).orElse(consumer.cadence()).lag();
+        return period(table).orElse(consumer.period()).lag();
     }
 
-    /** Returns when there will next be a wave, as far as can be told before the busy tables are done. */
+    /** Returns when a table will next be due, as far as can be told before the busy tables are done. */
     Optional<Instant> next() {
         if (!tables().isEmpty()) {
             return Optional.of(Instant.MIN);
         }
         return Stream.concat(
-                        later.stream(),
-                        due.stream().map(entry -> entry.cadence().tickAfter(now)))
+                        later.stream(), due.stream().map(entry -> entry.period().tickAfter(now)))
                 .min(Comparator.naturalOrder());
     }
 }

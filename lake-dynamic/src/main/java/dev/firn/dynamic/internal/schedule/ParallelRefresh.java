@@ -20,9 +20,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 
-/** Refreshes tables at one data timestamp, independent branches side by side. A failure stops only what is below it. */
+/**
+ * Refreshes several tables at one data timestamp, with independent branches of the graph in parallel. A failure stops
+ * only the tables downstream of it.
+ */
 final class ParallelRefresh {
-    private static final int LANES = Math.max(2, Math.min(Runtime.getRuntime().availableProcessors() / 2, 8));
+    private static final int THREADS = Math.max(2, Math.min(Runtime.getRuntime().availableProcessors() / 2, 8));
 
     private final StatementContext context;
     private final RefreshRun run;
@@ -32,7 +35,9 @@ final class ParallelRefresh {
     private final Semaphore ended = new Semaphore(0);
     private final List<CompletableFuture<Optional<FirnException>>> outcomes = new ArrayList<>();
 
-    /** The tables come upstream first, and include all that they read. */
+    /**
+     * Prepares to refresh tables, which are listed upstream first and include all the dynamic tables that they read.
+     */
     ParallelRefresh(
             StatementContext context,
             RefreshTrigger trigger,
@@ -55,7 +60,7 @@ final class ParallelRefresh {
         try {
             while (!waiting.isEmpty()) {
                 Optional<CatalogObject<DynamicTableDefinition>> next =
-                        active < LANES ? ready(active == 0) : Optional.empty();
+                        active < THREADS ? ready(active == 0) : Optional.empty();
                 if (next.isPresent()) {
                     context.workspace().cancellation().check();
                     lease.renew();
@@ -72,7 +77,10 @@ final class ParallelRefresh {
         throwFailures();
     }
 
-    /** If nothing runs and nothing is ready, renames have made a cycle, which a refresh will report. */
+    /**
+     * Returns a table whose upstream tables are done. If nothing runs and nothing is ready, renames have made a cycle,
+     * which refreshing any of the tables will report.
+     */
     private Optional<CatalogObject<DynamicTableDefinition>> ready(boolean idle) {
         return waiting.stream()
                 .filter(table -> graph.upstream(table).stream().noneMatch(unfinished::contains))
@@ -90,7 +98,10 @@ final class ParallelRefresh {
         }));
     }
 
-    /** A conflict alone is thrown, which has the wave planned and run again; beside a failure it waits for the next. */
+    /**
+     * Throws the first failure. A conflict is thrown only if nothing else failed, as it makes the job plan and run
+     * again.
+     */
     private void throwFailures() {
         List<FirnException> failures = outcomes.stream()
                 .flatMap(outcome -> outcome.join().stream())

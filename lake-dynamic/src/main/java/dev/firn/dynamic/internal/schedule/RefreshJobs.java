@@ -27,9 +27,9 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class RefreshJobs implements Registry.JobSource {
     public static final String NAME = "refresh";
 
-    private final DependencyCache edges = new DependencyCache();
+    private final DependencyCache dependencies = new DependencyCache();
 
-    /** The tables that a wave of this process has yet to finish with, and which wave that is. */
+    /** The ids of the tables that this process is refreshing, each with a token of the run that has claimed it. */
     private final Map<String, Object> busy = new ConcurrentHashMap<>();
 
     @Override
@@ -40,7 +40,7 @@ public final class RefreshJobs implements Registry.JobSource {
     /** Refreshes some tables now, or if none is named, all that are not suspended. A failure stops only what is below it. */
     public void refresh(List<Name> names, StatementRunner runner) {
         runner.run(Effect.ALONE, context -> {
-            DependencyGraph graph = edges.in(context);
+            DependencyGraph graph = dependencies.in(context);
             List<CatalogObject<DynamicTableDefinition>> roots =
                     new ArrayList<>(names.isEmpty() ? graph.tables() : List.of());
             roots.removeIf(table -> graph.closure(List.of(table)).stream()
@@ -82,23 +82,24 @@ public final class RefreshJobs implements Registry.JobSource {
         public Optional<Instant> nextDue(Optional<Instant> lastRun) {
             return runner.run(
                     Effect.READ,
-                    context ->
-                            new DueRefreshes(edges.in(context), Set.copyOf(busy.keySet()), once, context.now()).next());
+                    context -> new DueRefreshes(
+                                    dependencies.in(context), Set.copyOf(busy.keySet()), once, context.now())
+                            .next());
         }
 
         @Override
         public void run(Lease lease) {
-            runner.run(Effect.ALONE, context -> wave(context, lease));
+            runner.run(Effect.ALONE, context -> refreshDue(context, lease));
         }
 
-        private int wave(StatementContext context, Lease lease) {
+        private int refreshDue(StatementContext context, Lease lease) {
             Object claim = new Object();
             DependencyGraph graph;
             List<CatalogObject<DynamicTableDefinition>> tables;
             synchronized (busy) {
                 // Read before the view, so that a table which is free in it has its last refresh in the view.
                 Set<String> taken = Set.copyOf(busy.keySet());
-                graph = edges.in(context);
+                graph = dependencies.in(context);
                 tables = new DueRefreshes(graph, taken, once, context.now()).tables();
                 tables.forEach(table -> busy.put(table.id(), claim));
             }

@@ -12,7 +12,10 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** Which dynamic tables are suspended: by their own state, or by that of a table upstream. For one statement. */
+/**
+ * Finds out which dynamic tables are suspended, themselves or through a table upstream, and suspends and resumes them.
+ * An instance serves one statement.
+ */
 public final class Suspensions {
     private final StatementContext context;
     private final Map<String, Optional<CatalogObject<DynamicTableDefinition>>> causes = new HashMap<>();
@@ -62,7 +65,7 @@ public final class Suspensions {
                 .ifPresent(own -> store(
                         table,
                         table.definition()
-                                .withTrack(table.definition().track().forgiven())
+                                .withTrack(table.definition().track().withoutFailures())
                                 .withSuspension(own.ended(context.now()))));
     }
 

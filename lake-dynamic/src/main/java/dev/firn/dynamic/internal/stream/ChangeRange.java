@@ -4,7 +4,7 @@ import dev.firn.dynamic.StreamMode;
 import java.util.Map;
 
 /**
- * A stretch of history, as the snapshot of each table at its two ends.
+ * The range of history whose changes are read, as the snapshot of each table at its two ends.
  *
  * @param initial whether it stands for all the rows at its end, which is then also its start
  */

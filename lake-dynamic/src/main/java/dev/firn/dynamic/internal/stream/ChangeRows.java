@@ -8,17 +8,17 @@ import dev.firn.sql.spi.plan.Plan;
 import java.util.IdentityHashMap;
 import java.util.List;
 
-/** The changes of a source in a span, as a relation. They are worked out when they are first read. */
+/** The changes of a source in a range of its history, as a relation. They are worked out when they are first read. */
 final class ChangeRows implements ScanSource {
     private final String name;
     private final TrackedSource source;
-    private final ChangeRange span;
+    private final ChangeRange range;
     private final IdentityHashMap<Workspace, Plan> computed = new IdentityHashMap<>();
 
-    ChangeRows(String name, TrackedSource source, ChangeRange span) {
+    ChangeRows(String name, TrackedSource source, ChangeRange range) {
         this.name = name;
         this.source = source;
-        this.span = span;
+        this.range = range;
     }
 
     @Override
@@ -38,7 +38,7 @@ final class ChangeRows implements ScanSource {
 
     @Override
     public Plan read(Plan.Scan scan, Workspace workspace) {
-        Plan rows = computed.computeIfAbsent(workspace, unused -> source.rows(span, workspace));
+        Plan rows = computed.computeIfAbsent(workspace, unused -> source.rows(range, workspace));
         return new Plan.Project(
                 rows,
                 scan.ordinals().stream()

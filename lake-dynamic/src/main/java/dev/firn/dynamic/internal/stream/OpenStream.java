@@ -14,7 +14,7 @@ import java.time.Instant;
 import java.util.Locale;
 import java.util.Optional;
 
-/** A stream as one statement sees it: its source, and the span from its offset to the transaction's start. */
+/** A stream as one statement sees it: its source, and the range from its offset to the transaction's start. */
 final class OpenStream {
     /** A stream without changes is kept from going stale by a commit at most this often. */
     private static final Duration RENEWAL = Duration.ofHours(6);
@@ -25,7 +25,7 @@ final class OpenStream {
     private final StreamOffset from;
     private final StreamOffset to;
 
-    /** Fails if the stream cannot be read. */
+    /** Opens a stream, or fails if it is stale. */
     OpenStream(CatalogObject<StreamDefinition> stream, StatementContext context) {
         StreamDefinition definition = stream.definition();
         this.stream = stream;
@@ -50,7 +50,7 @@ final class OpenStream {
         return new OpenStream(context.require(StreamDefinition.KIND, name), context);
     }
 
-    /** Says why a stream can no longer be read. */
+    /** Returns why a stream is stale, if it is. */
     static Optional<String> problem(StreamDefinition definition, StatementContext context) {
         if (context.objects().byId(definition.source()).isEmpty()) {
             return Optional.of("its base " + definition.sourceKind().toLowerCase(Locale.ROOT) + " "
@@ -97,10 +97,10 @@ final class OpenStream {
     }
 
     Relation rows(StreamOffset start, StreamOffset end) {
-        return new ChangeRows("stream " + stream.name(), source, span(start, end));
+        return new ChangeRows("stream " + stream.name(), source, range(start, end));
     }
 
-    private ChangeRange span(StreamOffset start, StreamOffset end) {
+    private ChangeRange range(StreamOffset start, StreamOffset end) {
         return new ChangeRange(stream.definition().mode(), start.versions(), end.versions(), start.initial());
     }
 
@@ -109,7 +109,7 @@ final class OpenStream {
         if (context.isDryRun()) {
             return true;
         }
-        boolean changed = source.mayHaveChanged(span(from, to));
+        boolean changed = source.mayHaveChanged(range(from, to));
         if (!changed && stream.version() != 0 && isDueForRenewal()) {
             // In a commit of its own, as the statement that asks is only a query.
             context.engine().catalog().autocommit(context.session().role(), transaction -> {

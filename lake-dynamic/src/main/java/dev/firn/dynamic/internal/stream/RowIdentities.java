@@ -29,8 +29,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Makes a plan carry the identity of its rows: a table's own, a pair of them through a join, and one with the number of
- * its branch through UNION ALL. It refuses the operators whose rows have none.
+ * Adds columns to a plan that identify its rows, for METADATA$ROW_ID. A table's row has its own identity, a join's row
+ * has those of both sides, and a row of UNION ALL has its own with the number of its branch. Operators whose rows have
+ * no identity are refused.
  */
 final class RowIdentities implements PlanVisitor<RowIdentities.Identified> {
     private static final String GENERATED = "a table function or recursion";
@@ -39,7 +40,7 @@ final class RowIdentities implements PlanVisitor<RowIdentities.Identified> {
     private final IdentityHashMap<Plan, Identified> identified = new IdentityHashMap<>();
 
     /**
-     * A plan with more columns.
+     * A plan with its identity columns.
      *
      * @param complete whether they tell all rows apart; if not, a row is known by its values too
      */

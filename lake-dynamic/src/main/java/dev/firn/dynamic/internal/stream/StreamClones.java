@@ -42,7 +42,7 @@ final class StreamClones implements Cloner {
         }
     }
 
-    /** The snapshots of a stale stream may be gone. */
+    /** Pins the snapshots at the offset of a clone, unless it is stale and they may be gone. */
     static void pinIfReadable(CatalogObject<StreamDefinition> stream, StatementContext context) {
         if (OpenStream.problem(stream.definition(), context).isEmpty()) {
             OpenStream.pin(stream, context.transaction());

@@ -85,13 +85,13 @@ public final class StreamFeature implements Feature, ChangeTracking {
                         .isPresent()) {
             throw ErrorCode.INVALID_ARGUMENT.error("The END of CHANGES lies before its start");
         }
-        ChangeRange span = new ChangeRange(
+        ChangeRange range = new ChangeRange(
                 mode,
                 source.versions(table -> moments.snapshot(table, period.start())),
                 source.versions(table ->
                         period.end().map(end -> moments.snapshot(table, end)).orElse(table.version())),
                 false);
-        return new ChangeRows("the changes of " + object.name(), source, span);
+        return new ChangeRows("the changes of " + object.name(), source, range);
     }
 
     @Override

@@ -46,7 +46,7 @@ import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
-/** A table or a view, as a plan over versioned tables whose change the delta rules work out. */
+/** The table or view whose changes are read, as a plan over versioned tables. The delta rules work out its changes. */
 final class TrackedSource {
     private final CatalogObject<?> object;
     private final StatementContext context;
@@ -159,7 +159,7 @@ final class TrackedSource {
                 initial);
     }
 
-    /** Returns for how long after a read the tables keep what a stream needs. */
+    /** Returns for how long after a consumption the tables keep the snapshots that a stream needs. */
     Duration retention() {
         return Duration.ofDays(tables.keySet().stream()
                 .flatMap(id -> context.objects().byId(id).stream())
@@ -169,25 +169,25 @@ final class TrackedSource {
                 .orElse(Retention.MAX_DAYS));
     }
 
-    /** Tells from metadata whether a span may hold changes. */
-    boolean mayHaveChanged(ChangeRange span) {
-        return span.initial()
-                ? span.from().values().stream().anyMatch(version -> version != VersionedSource.EMPTY)
+    /** Tells from metadata whether a range may hold changes. */
+    boolean mayHaveChanged(ChangeRange range) {
+        return range.initial()
+                ? range.from().values().stream().anyMatch(version -> version != VersionedSource.EMPTY)
                         || tables.isEmpty()
-                : changes(span, context.workspace()).values().stream()
+                : changes(range, context.workspace()).values().stream()
                         .anyMatch(table -> !table.changes().equals(VersionedSource.Changes.NONE));
     }
 
-    /** Returns the changes in a span, with the {@link #fields}. */
-    Plan rows(ChangeRange span, Workspace workspace) {
+    /** Returns the changes in a range, with the {@link #fields}. */
+    Plan rows(ChangeRange range, Workspace workspace) {
         Plan current = Plans.transform(
                 NormalForm.of(Optimizer.optimize(plan)),
                 each -> each instanceof Plan.Scan scan
-                        ? scan.withRelation(at(((VersionedSource) scan.relation()).objectId(), span.to()))
+                        ? scan.withRelation(at(((VersionedSource) scan.relation()).objectId(), range.to()))
                         : each);
         Delta delta = new Delta(Optional.of(current), Optional.empty());
-        if (!span.initial()) {
-            DeltaDerivation derivation = new DeltaDerivation(changes(span, workspace), context.now(), workspace);
+        if (!range.initial()) {
+            DeltaDerivation derivation = new DeltaDerivation(changes(range, workspace), context.now(), workspace);
             delta = derivation.of(current);
             // The rule for a scan has settled a table's own change.
             if (object.is(Kinds.VIEW)
@@ -247,14 +247,14 @@ final class TrackedSource {
         return new Plan.Project(rows, output);
     }
 
-    private Map<String, DeltaDerivation.SourceChange> changes(ChangeRange span, Workspace workspace) {
+    private Map<String, DeltaDerivation.SourceChange> changes(ChangeRange range, Workspace workspace) {
         Map<String, DeltaDerivation.SourceChange> changes = new HashMap<>();
         for (String id : tables.keySet()) {
-            VersionedSource before = at(id, span.from());
-            VersionedSource after = at(id, span.to());
+            VersionedSource before = at(id, range.from());
+            VersionedSource after = at(id, range.to());
             Optional<VersionedSource.Changes> change = before.version() == after.version()
                     ? Optional.of(VersionedSource.Changes.NONE)
-                    : span.mode() == StreamMode.DEFAULT
+                    : range.mode() == StreamMode.DEFAULT
                             ? after.changesSince(before.version(), workspace)
                             : after.insertionsSince(before.version());
             changes.put(id, new DeltaDerivation.SourceChange(before, change.orElseThrow(() -> unavailable(after))));

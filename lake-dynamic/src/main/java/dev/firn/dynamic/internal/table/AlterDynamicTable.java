@@ -169,7 +169,7 @@ final class AlterDynamicTable {
         context.transaction().tables().change(rows, new SchemaDraft(rows.metadata()).comment(ordinal, comment.text()));
     }
 
-    /** Sources are found by name, so a new name can close a cycle. It then runs through a table that has moved. */
+    /** Carries out RENAME or SWAP. Sources are found by name, so a new name can close a cycle, which is refused. */
     private void move() {
         Alterations.move(DynamicTableDefinition.KIND, table, alter, context);
         DependencyGraph graph = DependencyGraph.of(context);

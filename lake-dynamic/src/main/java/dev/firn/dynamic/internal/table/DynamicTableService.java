@@ -184,8 +184,8 @@ final class DynamicTableService implements ObjectService<DynamicTableDefinition,
     }
 
     /**
-     * The object and its Iceberg table stay. Other columns commit with their rows. Otherwise the old rows stay until the next
-     * refresh sees that the query means something else.
+     * Keeps the object and its Iceberg table. If the columns change, the rows for them are computed in the same commit.
+     * Otherwise the old rows stay until the next refresh sees that the query has changed.
      */
     @Override
     public void alter(
@@ -242,7 +242,7 @@ final class DynamicTableService implements ObjectService<DynamicTableDefinition,
                         wanted.status().revision().inputs()));
     }
 
-    /** The statement's own text is no part of it, as it may be laid out otherwise, or have begun CREATE OR REPLACE. */
+    /** Returns all that CREATE OR ALTER compares. The statement's text is left out, as only its layout may differ. */
     private static List<Object> meaning(CatalogObject<DynamicTableDefinition> table) {
         DynamicTableDefinition definition = table.definition();
         return List.of(

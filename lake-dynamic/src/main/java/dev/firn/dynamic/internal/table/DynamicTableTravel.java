@@ -33,7 +33,9 @@ import java.util.stream.Stream;
  * refresh goes on from there.
  */
 public final class DynamicTableTravel implements Cloner {
-    /** The clone reads what its original reads, in whichever schema it is made. */
+    /**
+     * Carries out CREATE ... CLONE. The clone reads the same sources as its original, in whichever schema it is made.
+     */
     static Result createClone(Statement.Create create, StatementContext context) {
         if (create.lifetime() == Statement.Lifetime.TEMPORARY) {
             throw ErrorCode.INVALID_STATEMENT

@@ -128,7 +128,10 @@ final class ExecuteTask implements Job {
         }
     }
 
-    /** Reads afresh, as another retry may have ended while this one waited for the lease. */
+    /**
+     * Returns the events of the last run, which must have failed. It reads them afresh, as another retry may have ended
+     * while this one waited for the lease.
+     */
     private List<TaskEvent> lastRun() {
         List<TaskEvent> all = TaskEvent.latest(
                 context.engine()

@@ -38,7 +38,10 @@ final class GraphRun {
     /** The last event of each task that has run. */
     private final Map<String, TaskEvent> events = new LinkedHashMap<>();
 
-    /** Fixes the graph as the context's transaction sees it. Whatever the run commits, it commits by itself. */
+    /**
+     * Takes the graph as the context's transaction sees it, so later changes do not affect this run. The run makes its
+     * own commits.
+     */
     GraphRun(CatalogObject<TaskDefinition> root, RunningTasks running, StatementContext context, Lease lease) {
         this.root = root;
         this.graphs = new TaskGraphs(root.name(), context.transaction().objects());
@@ -87,7 +90,10 @@ final class GraphRun {
         }
     }
 
-    /** A child waits for its resumed parents, of which there must be one. The root counts as resumed. */
+    /**
+     * Tells whether a task may run: a child needs a resumed parent, and all such to have succeeded. The root counts as
+     * resumed.
+     */
     private boolean isReady(CatalogObject<TaskDefinition> task) {
         List<CatalogObject<TaskDefinition>> parents = graphs
                 .byIds(task.definition().predecessors())

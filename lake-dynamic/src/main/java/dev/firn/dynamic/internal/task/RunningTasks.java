@@ -58,7 +58,7 @@ final class RunningTasks {
         return millis == 0 ? TaskEvent.TOPIC.retention() : Duration.ofMillis(millis);
     }
 
-    /** Runs a task unless its condition stands against it, and returns the query id of its last statement. */
+    /** Runs a task if it has no condition or that is true, and returns the query id of its last statement. */
     Optional<String> execute(Run run, StatementContext caller) {
         TaskDefinition task = run.task().definition();
         SessionState state = state(run.task());

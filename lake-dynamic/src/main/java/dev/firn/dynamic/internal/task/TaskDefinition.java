@@ -39,7 +39,10 @@ public record TaskDefinition(
     private static final Map<String, UnaryOperator<String>> MASKS =
             Map.of(BODY, SecretMask::sql, CONDITION, SecretMask::sql, TaskOption.CONFIG.name(), SecretMask::json);
 
-    /** Returns a setting as anyone may see it. It masks anew, as a lakehouse without a key may hold one from format 1. */
+    /**
+     * Returns a setting with its secrets masked. It masks again, as a lakehouse without a key may hold plain secrets
+     * from storage format 1.
+     */
     Optional<String> shown(String name) {
         return setting(name).map(MASKS.getOrDefault(name, UnaryOperator.identity()));
     }
@@ -78,7 +81,7 @@ public record TaskDefinition(
         return OverlapPolicy.valueOf(setting(TaskOption.OVERLAP_POLICY).orElse(TaskOption.OVERLAP_POLICY.initial()));
     }
 
-    /** Returns the ids of the tasks that tie this one to a graph. A root has none. */
+    /** Returns the ids of this task's predecessors or, for a finalizer, of its root. A root has none. */
     List<String> above() {
         return Stream.concat(predecessors.stream(), setting(FINALIZE).stream()).toList();
     }

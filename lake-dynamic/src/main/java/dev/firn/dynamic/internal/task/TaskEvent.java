@@ -82,7 +82,7 @@ record TaskEvent(
         }
     }
 
-    /** The sources are what the run had read. Format 1 did not record them. */
+    /** The error of a run, with the objects that the run had read. Storage format 1 did not record those. */
     record Failure(ErrorCode code, String message, Optional<List<ValueSource>> sources) {
         private static final Pattern VARIABLE = Pattern.compile("(?<![\\w$])\\$[A-Za-z_\"]");
 

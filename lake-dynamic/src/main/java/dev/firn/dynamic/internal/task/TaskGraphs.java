@@ -16,14 +16,14 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The tasks of one schema, and how they hang together. */
+/** The tasks of one schema, and the graphs that they form. */
 final class TaskGraphs {
     private static final int MAX_TASKS = 1000;
     private static final int MAX_LINKS = 100;
 
     private final Map<String, CatalogObject<TaskDefinition>> tasks = new LinkedHashMap<>();
 
-    /** A graph is whole, whichever of its tasks the session may see. */
+    /** Reads all tasks in the schema of one, also those that the session may not see. */
     TaskGraphs(Name task, UncheckedObjects objects) {
         objects.list(TaskDefinition.KIND, schema(task)).forEach(each -> tasks.put(each.id(), each));
     }

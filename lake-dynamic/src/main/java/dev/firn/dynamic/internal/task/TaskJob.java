@@ -13,7 +13,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** The runs of a resumed root, by its schedule or, without one, whenever its condition holds. */
+/** The job that runs the graph of a resumed root: by its schedule or, without one, whenever its condition is true. */
 record TaskJob(CatalogObject<TaskDefinition> root, RunningTasks running, StatementRunner runner) implements Job {
     static List<Job> all(RunningTasks running, StatementRunner runner) {
         return runner.run(Effect.READ, context -> context.objects().list(TaskDefinition.KIND)).stream()

@@ -5,7 +5,7 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * What has become of a task.
+ * Whether a task is resumed, and how far its schedule has come.
  *
  * @param resumedOn absent while it is suspended
  * @param settledTo no run falls due up to this instant; storing it is what claims a run

@@ -29,7 +29,10 @@ import dev.firn.statement.spi.ddl.TraitOptions;
 import java.util.List;
 import java.util.Optional;
 
-/** The statements of materialized views. A view is a dynamic table that {@linkplain MaterializedViewRows its readers} refresh. */
+/**
+ * Installs materialized views. One is stored as a dynamic table that {@linkplain MaterializedViewRows its readers}
+ * refresh.
+ */
 public final class MaterializedViewFeature implements Feature, Cloner {
     private static final ObjectKind<DynamicTableDefinition> KIND = DynamicTableDefinition.MATERIALIZED_VIEW;
 
