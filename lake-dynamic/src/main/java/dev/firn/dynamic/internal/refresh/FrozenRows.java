@@ -68,7 +68,7 @@ public record FrozenRows(TableSource rows, FrozenRegion region) implements ScanS
                 MARKERS.stream()
                         .map(each -> Assignment.of(each.name(), marker.apply(region.holds(stored))))
                         .toList());
-        Plan picked = Plans.select(marked, StoredRows.pick(marked, scan.ordinals()));
+        Plan picked = Plans.select(marked, scan.ordinals().stream().map(marked.output()::get).toList());
         return Plans.filter(Plans.as(picked, scan.output()), Exprs.and(scan.pruning()));
     }
 }

@@ -1,4 +1,4 @@
-/** Refreshing dynamic tables: binding a stored query, choosing how to bring its rows up to date, and committing them. */
+/** Refreshing dynamic tables: choosing how to bring a table's rows up to date, committing them, and recording the attempt. */
 @NullMarked
 package dev.firn.dynamic.internal.refresh;
 
