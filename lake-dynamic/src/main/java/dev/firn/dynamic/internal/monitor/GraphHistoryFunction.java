@@ -9,7 +9,7 @@ import dev.firn.dynamic.DynamicTableStatus.Input;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.definition.GraphRevision;
 import dev.firn.dynamic.internal.definition.Suspension;
-import dev.firn.dynamic.internal.refresh.Lineage;
+import dev.firn.dynamic.internal.query.Lineage;
 import dev.firn.dynamic.internal.schedule.Suspensions;
 import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Plan;

@@ -11,7 +11,7 @@ import dev.firn.dynamic.RefreshReport;
 import dev.firn.dynamic.SchedulingState;
 import dev.firn.dynamic.TargetLag;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
-import dev.firn.dynamic.internal.refresh.Lineage;
+import dev.firn.dynamic.internal.query.Lineage;
 import dev.firn.dynamic.internal.schedule.Suspensions;
 import dev.firn.statement.spi.StatementContext;
 import java.time.Duration;

@@ -1,6 +1,7 @@
 package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.api.SqlType;
+import dev.firn.dynamic.internal.query.BoundQuery;
 import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.builtin.Operations;

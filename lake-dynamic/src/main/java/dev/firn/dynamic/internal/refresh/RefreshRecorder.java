@@ -17,6 +17,7 @@ import dev.firn.dynamic.internal.definition.Frontier;
 import dev.firn.dynamic.internal.definition.GraphRevision;
 import dev.firn.dynamic.internal.definition.RecentRefreshes;
 import dev.firn.dynamic.internal.definition.Suspension;
+import dev.firn.dynamic.internal.query.StoredQueryBinder;
 import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;

@@ -3,6 +3,7 @@ package dev.firn.dynamic.internal.refresh;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dynamic.internal.delta.TieBreaking;
+import dev.firn.dynamic.internal.query.FrozenRegion;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
 import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.engine.spi.table.TableSource;

@@ -4,7 +4,7 @@ import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.definition.Frontier;
-import dev.firn.dynamic.internal.refresh.Lineage;
+import dev.firn.dynamic.internal.query.Lineage;
 import dev.firn.statement.spi.StatementContext;
 import java.util.ArrayList;
 import java.util.List;

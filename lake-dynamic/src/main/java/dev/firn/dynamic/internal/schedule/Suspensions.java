@@ -6,7 +6,7 @@ import dev.firn.dynamic.SchedulingState;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.definition.GraphRevision;
 import dev.firn.dynamic.internal.definition.Suspension;
-import dev.firn.dynamic.internal.refresh.Lineage;
+import dev.firn.dynamic.internal.query.Lineage;
 import dev.firn.statement.spi.StatementContext;
 import java.util.HashMap;
 import java.util.Map;

@@ -13,7 +13,7 @@ import dev.firn.dynamic.RefreshMode;
 import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.TargetLag;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
-import dev.firn.dynamic.internal.refresh.ColumnEvolution;
+import dev.firn.dynamic.internal.query.ColumnEvolution;
 import dev.firn.dynamic.internal.refresh.RefreshRun;
 import dev.firn.dynamic.internal.table.DefiningQuery;
 import dev.firn.statement.spi.StatementContext;

@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.refresh;
+package dev.firn.dynamic.internal.query;
 
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.spi.scan.VersionedSource;
@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * Digests what a plan means: which fields of which objects it reads, and what it does with them. Replacing a view, or
  * dropping a column and adding it again, makes no snapshot, but shows here.
  */
-final class Fingerprint {
+public final class Fingerprint {
     /**
      * Begins every fingerprint. Raise it when the encoding changes, or an answer that no one function owns: every table is
      * then computed again, once.
@@ -23,7 +23,7 @@ final class Fingerprint {
 
     private Fingerprint() {}
 
-    static String of(BoundQuery query, IcebergTable target) {
+    public static String of(BoundQuery query, IcebergTable target) {
         return of(query, target, Map.of());
     }
 
@@ -31,7 +31,7 @@ final class Fingerprint {
      * Digests a query as if it read other objects in place of some, given by id. What the rows hold also depends on the
      * fields that they are written to, and on the state that they carry.
      */
-    static String of(BoundQuery query, IcebergTable target, Map<String, String> aliases) {
+    public static String of(BoundQuery query, IcebergTable target, Map<String, String> aliases) {
         StringBuilder text = new StringBuilder(PlanEncoding.of(query.plan(), scan -> source(scan, aliases)));
         text.append(query.isIncremental() ? "incremental" : "full");
         target.metadata().schema().columns().forEach(field -> text.append(' ').append(field.fieldId()));
@@ -52,7 +52,7 @@ final class Fingerprint {
     }
 
     /** Tells whether a fingerprint is of another version, and so says nothing of whether the query has changed. */
-    static boolean isOutdated(String fingerprint) {
+    public static boolean isOutdated(String fingerprint) {
         return !fingerprint.isEmpty() && !fingerprint.startsWith(VERSION);
     }
 }

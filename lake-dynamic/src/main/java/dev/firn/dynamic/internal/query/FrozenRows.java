@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.refresh;
+package dev.firn.dynamic.internal.query;
 
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
@@ -68,7 +68,8 @@ public record FrozenRows(TableSource rows, FrozenRegion region) implements ScanS
                 MARKERS.stream()
                         .map(each -> Assignment.of(each.name(), marker.apply(region.holds(stored))))
                         .toList());
-        Plan picked = Plans.select(marked, scan.ordinals().stream().map(marked.output()::get).toList());
+        Plan picked = Plans.select(
+                marked, scan.ordinals().stream().map(marked.output()::get).toList());
         return Plans.filter(Plans.as(picked, scan.output()), Exprs.and(scan.pruning()));
     }
 }

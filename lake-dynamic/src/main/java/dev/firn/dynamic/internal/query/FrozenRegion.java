@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.refresh;
+package dev.firn.dynamic.internal.query;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
@@ -83,15 +83,15 @@ public final class FrozenRegion {
     }
 
     /** Returns the region of the same table that holds no row. */
-    FrozenRegion none() {
+    public FrozenRegion none() {
         return new FrozenRegion(Optional.empty(), columns, binder);
     }
 
-    Optional<String> text() {
+    public Optional<String> text() {
         return text;
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return text.isEmpty();
     }
 
@@ -100,11 +100,11 @@ public final class FrozenRegion {
         return Exprs.notDistinct(over(rows), Exprs.TRUE);
     }
 
-    Plan inside(Plan rows) {
+    public Plan inside(Plan rows) {
         return Plans.filter(rows, over(rows));
     }
 
-    Plan outside(Plan rows) {
+    public Plan outside(Plan rows) {
         return isEmpty() ? rows : Plans.filter(rows, new Expr.Not(holds(rows)));
     }
 
@@ -113,7 +113,7 @@ public final class FrozenRegion {
     }
 
     /** Tells whether every row that was frozen at a refresh still is. Where that is not evident, the answer is no. */
-    boolean covers(Frontier last, Workspace workspace) {
+    public boolean covers(Frontier last, Workspace workspace) {
         return last.frozen().isEmpty()
                 || implies(
                         CurrentTime.set(

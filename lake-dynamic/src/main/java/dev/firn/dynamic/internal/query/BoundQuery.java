@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.refresh;
+package dev.firn.dynamic.internal.query;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
@@ -91,7 +91,7 @@ public final class BoundQuery {
         return obstacle;
     }
 
-    boolean isIncremental() {
+    public boolean isIncremental() {
         return incremental;
     }
 
@@ -102,16 +102,16 @@ public final class BoundQuery {
                         each.ordinals(each.keys().stream().map(each::asShown).toList()));
     }
 
-    Plan plan() {
+    public Plan plan() {
         return plan;
     }
 
-    Optional<StoredGroups> groups() {
+    public Optional<StoredGroups> groups() {
         return groups;
     }
 
     /** Returns the tables that the query reads, by object id. */
-    Map<String, VersionedSource> sources() {
+    public Map<String, VersionedSource> sources() {
         return sources;
     }
 

@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.refresh;
+package dev.firn.dynamic.internal.query;
 
 import dev.firn.api.SqlType;
 import dev.firn.dynamic.internal.delta.AggregateFold;
@@ -31,7 +31,7 @@ import java.util.stream.Stream;
  * has the value, or else in a hidden column. A changed group is deleted by its key, so it does not matter how ties were
  * broken or floating-point sums were rounded.
  */
-final class StoredGroups {
+public final class StoredGroups {
     private final Plan query;
     private final Plan original;
     private final Assignment rowCount;
@@ -140,15 +140,15 @@ final class StoredGroups {
     }
 
     /** Returns the operator as the query has it. */
-    Plan original() {
+    public Plan original() {
         return original;
     }
 
-    Plan input() {
+    public Plan input() {
         return original.inputs().get(0);
     }
 
-    List<Column> keys() {
+    public List<Column> keys() {
         return RegroupRule.keys(original);
     }
 
@@ -173,16 +173,16 @@ final class StoredGroups {
     }
 
     /** Tells whether a group has one row at most. */
-    boolean isUnique() {
+    public boolean isUnique() {
         return original instanceof Plan.Aggregate || (fold.orElse(null) instanceof TopRowsFold rule && rule.unique());
     }
 
-    Optional<? extends GroupFold> fold() {
+    public Optional<? extends GroupFold> fold() {
         return fold;
     }
 
     /** Returns the hidden columns. The first is the row count, which is never NULL unless a rewrite lost them all. */
-    List<HiddenColumn> hiddenColumns() {
+    public List<HiddenColumn> hiddenColumns() {
         return IntStream.range(0, hidden.size())
                 .mapToObj(i ->
                         new HiddenColumn(i, hidden.get(i).name(), hidden.get(i).type()))
@@ -190,17 +190,17 @@ final class StoredGroups {
     }
 
     /** Returns where stored rows keep these columns of the operator. */
-    List<Integer> ordinals(List<Column> columns) {
+    public List<Integer> ordinals(List<Column> columns) {
         return columns.stream().map(ordinals::get).toList();
     }
 
     /** Returns the rows to store for some of the operator's input, which must be whole groups. */
-    Plan rowsOf(Plan input) {
+    public Plan rowsOf(Plan input) {
         return rows(operator.with(unused -> input, expr -> expr));
     }
 
     /** Returns the rows to store for some of the operator's output. */
-    Plan rows(Plan groups) {
+    public Plan rows(Plan groups) {
         return above(query, original instanceof Plan.Window ? Plans.extend(groups, List.of(rowCount)) : groups);
     }
 

@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.refresh;
+package dev.firn.dynamic.internal.query;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;

@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.refresh;
+package dev.firn.dynamic.internal.query;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
@@ -90,7 +90,7 @@ public final class StoredQueryBinder {
     }
 
     /** Binds a stored query; the function says what to read for each dynamic table in it. */
-    Bound bind(
+    public Bound bind(
             Name table,
             DynamicTableDefinition.StoredQuery query,
             Function<CatalogObject<DynamicTableDefinition>, Relation> upstream) {
@@ -145,7 +145,7 @@ public final class StoredQueryBinder {
         }
     }
 
-    static Input input(CatalogObject<?> object) {
+    public static Input input(CatalogObject<?> object) {
         return new Input(object.name(), object.kind().replace(' ', '_'));
     }
 }
