@@ -29,6 +29,18 @@
     </dependency>
     <dependency>
       <groupId>dev.firn</groupId>
+      <artifactId>lake-volume</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>lake-catalog</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>lake-statement</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
       <artifactId>lake-dml</artifactId>
     </dependency>
     <dependency>
@@ -38,14 +50,6 @@
     <dependency>
       <groupId>dev.firn</groupId>
       <artifactId>lake-dynamic</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.iceberg</groupId>
-      <artifactId>iceberg-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.iceberg</groupId>
-      <artifactId>iceberg-core</artifactId>
     </dependency>
     <dependency>
       <groupId>software.amazon.awssdk</groupId>

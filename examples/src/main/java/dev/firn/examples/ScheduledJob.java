@@ -3,6 +3,12 @@ package dev.firn.examples;
 import dev.firn.JobResult;
 import dev.firn.Lakehouse;
 import dev.firn.Session;
+import dev.firn.api.SqlType;
+import dev.firn.dml.TableSpec;
+import dev.firn.dynamic.DynamicTableSpec;
+import dev.firn.external.FileFormatSpec;
+import dev.firn.external.StageSpec;
+import java.time.Duration;
 
 /**
  * A job for cron or Airflow that owns no disk: the lakehouse is in a bucket, beside the files that it loads. Each run
@@ -20,13 +26,19 @@ public final class ScheduledJob {
         String bucket = "s3://" + arguments[0];
         try (Lakehouse lake = Lakehouse.open(bucket + "/lakehouse");
                 Session session = lake.session()) {
-            session.execute(
-                    "CREATE STAGE IF NOT EXISTS arrivals URL = ? FILE_FORMAT = (TYPE = JSON)", bucket + "/visits/");
-            session.executeScript("""
-                    CREATE ICEBERG TABLE IF NOT EXISTS visits (page STRING, seconds INT);
-
-                    CREATE OR ALTER DYNAMIC ICEBERG TABLE pages TARGET_LAG = '1 hour' AS
-                    SELECT page, COUNT(*) AS visits, SUM(seconds) AS seconds FROM visits GROUP BY page""");
+            session.stages()
+                    .createOrAlter(
+                            StageSpec.named("arrivals").at(bucket + "/visits/").format(FileFormatSpec.json()));
+            session.tables()
+                    .createOrAlter(TableSpec.named("visits")
+                            .column("page", SqlType.VARCHAR)
+                            .column("seconds", SqlType.INT32));
+            session.dynamicTables()
+                    .createOrAlter(
+                            DynamicTableSpec.named("pages")
+                                    .targetLag(Duration.ofHours(1))
+                                    .query(
+                                            "SELECT page, COUNT(*) AS visits, SUM(seconds) AS seconds FROM visits GROUP BY page"));
 
             // Each file loads once, even if a run is killed or two overlap.
             session.execute("COPY INTO visits FROM @arrivals MATCH_BY_COLUMN_NAME = CASE_INSENSITIVE");

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.Lakehouse;
 import dev.firn.Session;
-import dev.firn.api.Row;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -15,7 +14,8 @@ class ChangeDataJobTest {
         for (int run = 0; run < 2; run++) {
             try (Lakehouse lake = Lakehouse.open(dir.toString());
                     Session session = lake.session()) {
-                assertThat(ChangeDataJob.run(session)).map(Row::toString).containsExactly("NO|1", "NP|1");
+                assertThat(ChangeDataJob.run(session))
+                        .containsExactly(new ChangeDataJob.Country("NO", 1), new ChangeDataJob.Country("NP", 1));
             }
         }
     }

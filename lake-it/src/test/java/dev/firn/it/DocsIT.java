@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -43,6 +44,7 @@ import software.amazon.awssdk.services.s3.S3Client;
  */
 class DocsIT {
     private static final Pattern BLOCK = Pattern.compile("```(sql|java)\n(.*?)```", Pattern.DOTALL);
+    private static final Pattern PROGRAM = Pattern.compile("(?m)^public class (\\w+)");
     private static final Path GIVEN = Path.of("src/test/resources/docs");
 
     /** Their SQL is those engines' own. */
@@ -135,11 +137,12 @@ class DocsIT {
 
     private String local(String text) throws IOException {
         String local = text.replace("./lakehouse", folder.resolve("lakehouse").toString())
+                .replace("./demo", folder.resolve("demo").toString())
                 .replace("://bucket/", "://" + bucket + "/")
                 .replace("http://127.0.0.1:9000", Minio.endpoint().toString())
                 .replace("env:MINIO_KEY", "env:AWS_ACCESS_KEY_ID")
                 .replaceAll("env:(MINIO|POLARIS)_SECRET", "env:AWS_SECRET_ACCESS_KEY");
-        if (local.contains("CATALOG_URI")) {
+        if (local.contains("CATALOG_URI") || local.contains("CatalogSpec.rest")) {
             catalog = catalog == null ? IcebergRest.newCatalog("s3://" + bucket).toString() : catalog;
             local = local.replaceAll("http://127.0.0.1:8181|https://polaris.example.com/api/catalog", catalog);
         }
@@ -154,9 +157,14 @@ class DocsIT {
     private void runJava(String code, Lakehouse lake, Session session)
             throws IOException, ReflectiveOperationException {
         Path classes = Files.createTempDirectory(folder, "block");
+        // A block is either a whole program, or statements.
+        Optional<String> program =
+                PROGRAM.matcher(code).results().map(found -> found.group(1)).findFirst();
         Path source = Files.writeString(
-                classes.resolve("Block.java"),
-                Files.readString(GIVEN.resolve("Block.java.txt")).replace("// The block.", code));
+                classes.resolve(program.orElse("Block") + ".java"),
+                program.isPresent()
+                        ? code
+                        : Files.readString(GIVEN.resolve("Block.java.txt")).replace("// The block.", code));
         ByteArrayOutputStream complaints = new ByteArrayOutputStream();
         int status = ToolProvider.getSystemJavaCompiler()
                 .run(
@@ -170,9 +178,15 @@ class DocsIT {
         assertThat(status).as(complaints.toString(StandardCharsets.UTF_8)).isZero();
         try (URLClassLoader loader = new URLClassLoader(
                 new URL[] {classes.toUri().toURL()}, getClass().getClassLoader())) {
-            loader.loadClass("Block")
-                    .getMethod("run", Lakehouse.class, Session.class)
-                    .invoke(null, lake, session);
+            if (program.isPresent()) {
+                loader.loadClass(program.get())
+                        .getMethod("main", String[].class)
+                        .invoke(null, (Object) new String[0]);
+            } else {
+                loader.loadClass("Block")
+                        .getMethod("run", Lakehouse.class, Session.class)
+                        .invoke(null, lake, session);
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ import dev.firn.Session;
 import dev.firn.api.Row;
 import dev.firn.dynamic.RefreshResult;
 import dev.firn.examples.OrdersJob;
+import dev.firn.it.peer.IcebergRest;
 import dev.firn.it.peer.Minio;
 import dev.firn.it.peer.Spark;
 import java.io.ByteArrayOutputStream;
@@ -17,6 +18,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,12 +33,14 @@ class MainJobIT {
     Path dir;
 
     @Test
-    void theJavaExamplePrintsItsRefreshesAndTheSales() throws IOException {
+    void theJavaExamplePrintsItsRefreshesAndTheSalesWhichSparkReadsFromTheRestCatalog() throws IOException {
+        String catalog = IcebergRest.newCatalog("s3://" + bucket).toString();
         PrintStream original = System.out;
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
         System.setOut(new PrintStream(printed, true, StandardCharsets.UTF_8));
         try {
-            OrdersJob.main(new String[] {dir.toString(), Minio.endpoint().toString(), bucket, SAMPLES.toString()});
+            OrdersJob.main(
+                    new String[] {dir.toString(), Minio.endpoint().toString(), bucket, SAMPLES.toString(), catalog});
         } finally {
             System.setOut(original);
         }
@@ -43,13 +48,22 @@ class MainJobIT {
         assertThat(printed.toString(StandardCharsets.UTF_8)).isEqualToNormalizingNewlines("""
                 INCREMENTAL
                 NO_DATA
-                2026-03-01|books|12.25|1
-                2026-03-01|camping|315.50|2
-                2026-03-01|climbing|520.00|2
-                2026-03-02|books|49.00|1
-                2026-03-02|camping|91.00|1
-                2026-03-02|climbing|95.00|1
+                DailySales[placedOn=2026-03-01, category=books, revenue=12.25, lineCount=1]
+                DailySales[placedOn=2026-03-01, category=camping, revenue=315.50, lineCount=2]
+                DailySales[placedOn=2026-03-01, category=climbing, revenue=520.00, lineCount=2]
+                DailySales[placedOn=2026-03-02, category=books, revenue=49.00, lineCount=1]
+                DailySales[placedOn=2026-03-02, category=camping, revenue=91.00, lineCount=1]
+                DailySales[placedOn=2026-03-02, category=climbing, revenue=95.00, lineCount=1]
                 """);
+        String spark = Spark.shared().addCatalog(Map.of("type", "rest", "uri", catalog));
+        assertThat(Spark.shared().sql("SELECT * FROM " + spark + ".sales.daily_sales ORDER BY placed_on, category"))
+                .containsExactly(
+                        "2026-03-01|books|12.25|1",
+                        "2026-03-01|camping|315.50|2",
+                        "2026-03-01|climbing|520.00|2",
+                        "2026-03-02|books|49.00|1",
+                        "2026-03-02|camping|91.00|1",
+                        "2026-03-02|climbing|95.00|1");
     }
 
     @Test
@@ -59,6 +73,7 @@ class MainJobIT {
                         .open(dir.toString());
                 Session session = lake.session()) {
             OrdersJob job = new OrdersJob(session, Minio.endpoint(), bucket, SAMPLES);
+            job.deploy(Optional.empty());
             job.firstDay();
             assertSparkAgrees(session, 5, 5, 3);
 
