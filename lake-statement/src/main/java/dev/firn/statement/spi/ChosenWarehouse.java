@@ -17,7 +17,7 @@ import java.util.Optional;
 public record ChosenWarehouse(Name name, Optional<RemoteWarehouse> remote) {
     private static final ChosenWarehouse DEFAULT = new ChosenWarehouse(Kinds.DEFAULT_WAREHOUSE, Optional.empty());
 
-    /** A cluster takes USAGE, whatever it is used for. */
+    /** Looks the warehouse up. The session needs USAGE on one that is a cluster. */
     public static ChosenWarehouse of(Optional<Name> name, StatementContext context) {
         UncheckedObjects objects = context.transaction().objects();
         return name.filter(other -> !other.equals(Kinds.DEFAULT_WAREHOUSE))

@@ -45,7 +45,6 @@ public final class Registry {
     private final Map<String, RelationProvider> relations = new HashMap<>();
     private final Map<String, TableFunction> tableFunctions = new HashMap<>();
     private final List<FunctionProvider> functions = new ArrayList<>();
-    private final Map<String, Cloner> cloners = new HashMap<>();
     private final Map<String, Procedure> procedures = new HashMap<>();
     private final List<JobSource> jobs = new ArrayList<>();
     private final Map<String, SystemView> systemViews = new HashMap<>();
@@ -58,7 +57,6 @@ public final class Registry {
     private BiFunction<Name, StatementContext, List<Routine>> routines = (name, context) -> List.of();
     private Optional<StageReader> stages = Optional.empty();
     private Optional<ChangeTracking> changes = Optional.empty();
-    private final Set<String> bareTables = new HashSet<>();
 
     /** A handler, with its effect on the session's transaction. */
     public record Command(Effect effect, StatementHandler<Statement> handler) {}
@@ -165,29 +163,12 @@ public final class Registry {
         add(relations, kind.label(), provider);
     }
 
-    /** Lets ALTER, DROP and DESCRIBE call the tables of a kind just TABLE. */
-    public void bareTable(ObjectKind<?> kind) {
-        bareTables.add(kind.label());
-    }
-
-    public boolean isBareTable(String kind) {
-        return bareTables.contains(kind);
-    }
-
     public void procedure(String name, Procedure procedure) {
         add(procedures, name, procedure);
     }
 
     public Optional<Procedure> findProcedure(Name name) {
         return Optional.ofNullable(procedures.get(name.toString()));
-    }
-
-    public void cloner(ObjectKind<?> kind, Cloner cloner) {
-        add(cloners, kind.label(), cloner);
-    }
-
-    public Cloner cloner(CatalogObject<?> object) {
-        return cloners.getOrDefault(object.kind(), new Cloner() {});
     }
 
     /** Adds a table function under its bare name; {@code INFORMATION_SCHEMA} may stand before it. */

@@ -25,7 +25,7 @@ import java.util.function.Supplier;
  *
  * @param session a copy, which a handler may change: it becomes the session's state if the statement commits
  * @param now the start of the statement
- * @param reads where whatever opens a relation or a stage notes it
+ * @param reads records each relation and stage that the statement opens
  */
 public record StatementContext(
         Engine engine,
@@ -46,12 +46,12 @@ public record StatementContext(
         return new StatementContext(engine, other, transaction, workspace, queryId, now, reads);
     }
 
-    /** Returns this context for work whose errors are told apart from the rest of the statement's. */
+    /** Returns this context with an empty record of reads, for a step whose errors are screened by themselves. */
     public StatementContext withOwnReads() {
         return new StatementContext(engine, session, transaction, workspace, queryId, now, new Reads());
     }
 
-    /** Returns this context for queries whose clock is to read another time. */
+    /** Returns this context with another value for CURRENT_TIMESTAMP. */
     public StatementContext at(Instant time) {
         return new StatementContext(engine, session, transaction, workspace, queryId, time, reads);
     }

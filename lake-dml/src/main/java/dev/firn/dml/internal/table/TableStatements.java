@@ -30,7 +30,11 @@ public final class TableStatements {
                         Effect.DEFINE,
                         BareTables.onObject((drop, context) -> DdlStatements.drop(service, drop, context)))
                 .undroppable()
-                .on("CLONE", Statement.Create.class, Effect.DEFINE, Clones::table)
+                .on(
+                        "CLONE",
+                        Statement.Create.class,
+                        Effect.DEFINE,
+                        (create, context) -> Clones.table(service, create, context))
                 .on("TRUNCATE", Statement.OnObject.class, Effect.WRITE, Delete::truncate)
                 .describe(BareTables.onObject(DescribeTable::execute))
                 .show(ShowTables::execute)

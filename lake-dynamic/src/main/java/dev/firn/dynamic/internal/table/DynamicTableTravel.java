@@ -18,11 +18,9 @@ import dev.firn.statement.spi.Cloner;
 import dev.firn.statement.spi.Cloner.Original;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.ParameterValues;
 import dev.firn.statement.spi.travel.Clones;
 import dev.firn.statement.spi.travel.Moments;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -37,11 +35,6 @@ public final class DynamicTableTravel implements Cloner {
      * Carries out CREATE ... CLONE. The clone reads the same sources as its original, in whichever schema it is made.
      */
     static Result createClone(Statement.Create create, StatementContext context) {
-        if (create.lifetime() == Statement.Lifetime.TEMPORARY) {
-            throw ErrorCode.INVALID_STATEMENT
-                    .error("A " + create.kind().toLowerCase(Locale.ROOT) + " cannot be temporary")
-                    .at(create.position());
-        }
         Clones clones = new Clones(create, context);
         CatalogObject<DynamicTableDefinition> original =
                 context.require(DynamicTableDefinition.KIND, clones.source().name());
@@ -59,7 +52,7 @@ public final class DynamicTableTravel implements Cloner {
                                 : old.query().schema(),
                         context.now())
                 .withSchedule(schedule);
-        return clones.create(DynamicTableDefinition.KIND, original, definition, ParameterValues.OF_TABLE, clone -> {
+        return clones.create(new DynamicTableService(), original, definition, clone -> {
             Clones.share(clone, rows, Set.of(), context);
             CatalogObject<DynamicTableDefinition> shaped = takeColumns(clone, original, context);
             if (!schedule.equals(old.schedule())) {

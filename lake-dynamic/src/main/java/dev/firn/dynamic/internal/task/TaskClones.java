@@ -16,11 +16,6 @@ import java.util.stream.Stream;
 final class TaskClones implements Cloner {
     /** In another schema the clone stands alone, as a graph keeps to one. */
     static Result create(Statement.Create create, StatementContext context) {
-        if (create.lifetime() != Statement.Lifetime.PERMANENT) {
-            throw ErrorCode.UNSUPPORTED
-                    .error("CREATE " + create.lifetime() + " TASK is not supported")
-                    .at(create.position());
-        }
         Clones clones = new Clones(create, context);
         CatalogObject<TaskDefinition> original =
                 context.require(TaskDefinition.KIND, clones.source().name());
@@ -37,8 +32,7 @@ final class TaskClones implements Cloner {
         TaskDefinition copy =
                 original.definition().with(TaskState.NEW).withSetting(TaskDefinition.FINALIZE, Optional.empty());
         boolean beside = TaskGraphs.schema(original.name()).equals(TaskGraphs.schema(name));
-        return clones.create(
-                TaskDefinition.KIND, original, beside ? copy : copy.after(List.of()), List.of(), edits::admit);
+        return clones.create(new TaskService(), original, beside ? copy : copy.after(List.of()), edits::admit);
     }
 
     /** In a cloned schema or database, the graphs are made of the clones. */

@@ -15,13 +15,13 @@ import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.ObjectName;
-import dev.firn.sql.spi.syntax.Option;
 import dev.firn.sql.spi.syntax.Place;
 import dev.firn.sql.spi.syntax.StageReference;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler;
+import dev.firn.statement.spi.ddl.ObjectTypes;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -44,14 +44,6 @@ public final class StatementPrivileges {
             Statement.Maintain.class,
             Statement.Access.class,
             Statement.CopyIntoTable.class);
-
-    private static final Set<Alteration> SWITCHES = Set.of(
-            Alteration.REFRESH_FULL,
-            new Alteration.Other("SUSPEND"),
-            new Alteration.Other("RESUME"),
-            new Alteration.Other("RESUME IF SUSPENDED"));
-    private static final Set<String> OPERATING_OPTIONS =
-            Set.of("TARGET_LAG", "WAREHOUSE", "INITIALIZATION_WAREHOUSE", "PIPE_EXECUTION_PAUSED");
 
     private final StatementContext context;
     private final Rights rights;
@@ -178,12 +170,11 @@ public final class StatementPrivileges {
         }
     }
 
-    private static Privilege altering(ObjectKind<?> type, Alteration action) {
-        boolean operates = SWITCHES.contains(action)
-                || action instanceof Alteration.Refresh
-                || (!type.label().equals("TASK")
-                        && action instanceof Alteration.Set set
-                        && set.options().stream().map(Option::name).allMatch(OPERATING_OPTIONS::contains));
+    private Privilege altering(ObjectKind<?> type, Alteration action) {
+        boolean operates = ObjectTypes.of(context)
+                .named(type.label())
+                .filter(each -> each.isOperating(action))
+                .isPresent();
         Privilege enough = operates
                 ? OPERATE
                 : action instanceof Alteration.Set || action instanceof Alteration.Unset ? MODIFY : OWNERSHIP;

@@ -9,7 +9,7 @@ import dev.firn.catalog.spi.sync.CatalogSync;
 import dev.firn.sql.spi.resolve.TableArguments;
 import dev.firn.statement.spi.StatementContext;
 
-/** The procedures by which an administrator decides what Firn cannot know, or must not choose, about a catalog. */
+/** The system functions by which an administrator settles a commit of unknown outcome, or restarts a stopped CATALOG_SYNC. */
 final class CatalogRepairs {
     private CatalogRepairs() {}
 

@@ -27,7 +27,6 @@ import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.Alterations;
 import dev.firn.statement.spi.ddl.DdlStatements;
-import dev.firn.statement.spi.ddl.Definitions;
 import dev.firn.statement.spi.ddl.ObjectType;
 import dev.firn.statement.spi.ddl.ParameterValues;
 import dev.firn.statement.spi.ddl.Shown;
@@ -68,9 +67,8 @@ public final class ContainerStatements {
     }
 
     private Result createClone(Statement.Create create, StatementContext context) {
-        Definitions.requireLasting(create);
         requireNotBuiltIn(create.name());
-        return ContainerClone.execute(kind, create, context, name -> ContainerService.enter(name, context));
+        return ContainerClone.execute(service, create, context, name -> ContainerService.enter(name, context));
     }
 
     private void requireNotBuiltIn(ObjectName name) {

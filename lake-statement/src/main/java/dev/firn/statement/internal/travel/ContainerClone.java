@@ -20,7 +20,8 @@ import dev.firn.statement.spi.Cloner;
 import dev.firn.statement.spi.Cloner.Original;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.ParameterValues;
+import dev.firn.statement.spi.ddl.ObjectService;
+import dev.firn.statement.spi.ddl.ObjectTypes;
 import dev.firn.statement.spi.travel.Clones;
 import dev.firn.statement.spi.travel.Moments;
 import java.util.ArrayList;
@@ -55,13 +56,13 @@ public final class ContainerClone {
 
     /** The last argument runs on the clone's name, unless IF NOT EXISTS found that taken. */
     public static Result execute(
-            ObjectKind<Kinds.Container> kind,
+            ObjectService<Kinds.Container, ?> service,
             Statement.Create create,
             StatementContext context,
             Consumer<Name> onCreated) {
         Clones clones = new Clones(create, context);
         CatalogObject<Kinds.Container> original =
-                context.require(kind, clones.source().name());
+                context.require(service.kind(), clones.source().name());
         ContainerClone contents = new ContainerClone(clones, context);
         try {
             LinkedDatabases.of(context.transaction()).refuse(original.name().child(Kinds.PUBLIC), "CLONE");
@@ -70,7 +71,7 @@ public final class ContainerClone {
         } catch (FirnException e) {
             throw e.at(clones.source().name().position());
         }
-        return clones.create(kind, original, original.definition(), ParameterValues.OF_CONTAINER, clone -> {
+        return clones.create(service, original, original.definition(), clone -> {
             contents.copy(original.name(), clone.name());
             onCreated.accept(clone.name());
         });
@@ -168,6 +169,6 @@ public final class ContainerClone {
     }
 
     private Cloner cloner(CatalogObject<?> object) {
-        return context.engine().registry().cloner(object);
+        return ObjectTypes.of(context).cloner(object);
     }
 }

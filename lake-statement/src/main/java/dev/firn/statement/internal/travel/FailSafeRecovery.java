@@ -15,6 +15,7 @@ import dev.firn.sql.spi.resolve.TableArguments;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.Travel;
 import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.ddl.ObjectTypes;
 import dev.firn.statement.spi.travel.Clones;
 import dev.firn.statement.spi.travel.Moments;
 import java.time.Instant;
@@ -116,7 +117,7 @@ final class FailSafeRecovery {
     }
 
     private Optional<TableSource> rows(CatalogObject<?> object) {
-        return context.engine().registry().cloner(object).storesRows()
+        return ObjectTypes.of(context).cloner(object).storesRows()
                 ? context.transaction().tables().dropped().tableOf(object).map(TableSource::of)
                 : Optional.empty();
     }

@@ -23,7 +23,7 @@ public final class Alterations {
     public static <T> Result alter(
             ObjectKind<T> kind, Statement.Alter alter, StatementContext context, Consumer<CatalogObject<T>> work) {
         try {
-            Definitions.find(kind, alter.name(), alter.ifExists(), context).ifPresent(work);
+            DdlStatements.find(kind, alter.name(), alter.ifExists(), context).ifPresent(work);
             return Result.done();
         } catch (FirnException e) {
             throw e.at(alter.name().position());

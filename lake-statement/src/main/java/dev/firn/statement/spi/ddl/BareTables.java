@@ -44,7 +44,10 @@ public final class BareTables {
                 .findAny(Kinds.TABLE, context.qualify(Kinds.TABLE, name))
                 .map(CatalogObject::kind)
                 .filter(kind -> statement.kind().equals("TABLE")
-                        && context.engine().registry().isBareTable(kind));
+                        && ObjectTypes.of(context)
+                                .named(kind)
+                                .filter(ObjectType::isCalledTable)
+                                .isPresent());
     }
 
     private static Result run(Statement statement, StatementContext context) {

@@ -2,6 +2,7 @@ package dev.firn.statement.spi.ddl;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.api.Lifetime;
 import dev.firn.api.Name;
 import dev.firn.api.ObjectSpec;
 import dev.firn.catalog.spi.object.CatalogObject;
@@ -37,17 +38,23 @@ public final class DdlStatements {
             ObjectService<?, S> service, SqlAdapter<S> sql, Statement.Create create, StatementContext context) {
         try {
             Options options = new Options(create.options(), create.position());
-            S spec = sql.read(create, options, context).lifetime(TraitOptions.lifetime(create));
-            for (Map.Entry<String, String> given :
-                    TraitOptions.values(options, service.parameters()).entrySet()) {
-                spec = spec.parameter(given.getKey(), given.getValue());
-            }
-            spec = options.text("COMMENT").map(spec::comment).orElse(spec);
-            options.finish();
-            return spec;
+            return complete(sql.read(create, options, context), service, create, options);
         } catch (FirnException e) {
             throw e.at(create.name().position());
         }
+    }
+
+    /** Adds the statement's lifetime, parameters and comment to a spec, and refuses any option that is left. */
+    public static <S extends ObjectSpec<S>> S complete(
+            S read, ObjectService<?, S> service, Statement.Create create, Options options) {
+        S spec = read.lifetime(Lifetime.valueOf(create.lifetime().name()));
+        for (Map.Entry<String, String> given :
+                TraitOptions.values(options, service.parameters()).entrySet()) {
+            spec = spec.parameter(given.getKey(), given.getValue());
+        }
+        spec = options.text("COMMENT").map(spec::comment).orElse(spec);
+        options.finish();
+        return spec;
     }
 
     public static <D> Result drop(ObjectService<D, ?> service, Statement.OnObject drop, StatementContext context) {

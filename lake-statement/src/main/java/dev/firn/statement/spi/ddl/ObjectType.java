@@ -156,10 +156,6 @@ public final class ObjectType<D> implements Feature {
         registry.kind(kind());
         registry.shared(ObjectTypes.class).add(this);
         commands.forEach((verb, command) -> spellings.forEach(words -> command.accept(registry, verb + " " + words)));
-        registry.cloner(kind, cloner);
-        if (answersToTable) {
-            registry.bareTable(kind);
-        }
         extras.forEach(extra -> extra.install(registry));
     }
 
@@ -171,7 +167,7 @@ public final class ObjectType<D> implements Feature {
         return List.copyOf(spellings);
     }
 
-    public Cloner cloner() {
+    Cloner cloner() {
         return cloner;
     }
 

@@ -1,5 +1,7 @@
 package dev.firn.statement.spi.ddl;
 
+import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.statement.spi.Cloner;
 import dev.firn.statement.spi.StatementContext;
 import java.util.Collections;
 import java.util.Map;
@@ -26,5 +28,9 @@ public final class ObjectTypes {
 
     public Set<String> spellings() {
         return Collections.unmodifiableSet(bySpelling.keySet());
+    }
+
+    public Cloner cloner(CatalogObject<?> object) {
+        return named(object.kind()).map(ObjectType::cloner).orElseGet(() -> new Cloner() {});
     }
 }

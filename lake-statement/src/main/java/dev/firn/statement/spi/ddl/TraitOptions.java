@@ -1,7 +1,6 @@
 package dev.firn.statement.spi.ddl;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.api.Lifetime;
 import dev.firn.api.spi.Suggestions;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.ObjectParameter;
@@ -10,29 +9,15 @@ import dev.firn.sql.spi.syntax.Identifier;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.Option;
 import dev.firn.sql.spi.syntax.Options;
-import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.StatementContext;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Reads an object's lifetime and the parameters that it could inherit, from CREATE, SET and UNSET. */
+/** Reads the parameters that an object could inherit, from CREATE, SET and UNSET. */
 public final class TraitOptions {
     private TraitOptions() {}
-
-    /** Returns the traits of a new object. */
-    public static Traits read(
-            Statement.Create create, Options options, List<ObjectParameter> allowed, StatementContext context) {
-        if (lifetime(create) == Lifetime.TEMPORARY) {
-            context.engine().temporaries().begin(context.session().id());
-        }
-        return set(Traits.PLAIN.withLifetime(lifetime(create)), options, allowed, context);
-    }
-
-    public static Lifetime lifetime(Statement.Create create) {
-        return Lifetime.valueOf(create.lifetime().name());
-    }
 
     /** Returns traits with the parameters that the options give. The caller reads the other options, and finishes. */
     public static Traits set(Traits traits, Options options, List<ObjectParameter> allowed, StatementContext context) {

@@ -144,7 +144,8 @@ public final class Execution implements AutoCloseable {
         }
         int last = chain.links().size() - 1;
         for (Statement link : chain.links().subList(0, last)) {
-            // Reading a result is what keeps it for the next link. Its StreamingRows would end this execution.
+            // Reading the rows stores them for the next statement of the chain. The caller's view of them would close
+            // this.
             run(link, text, depth);
             if (streaming != null) {
                 streaming.forEach(row -> cancellation.check());
@@ -216,7 +217,7 @@ public final class Execution implements AutoCloseable {
         });
     }
 
-    /** The inner statement takes the outer one's place: finding its text leaves no trace in the session. */
+    /** Runs EXECUTE IMMEDIATE. Evaluating the text is no statement of its own, so LAST_QUERY_ID does not see it. */
     private Result immediate(Statement.Immediate statement, int depth) {
         ImmediateStatement.requireRoom(depth);
         SessionState before = session.state();

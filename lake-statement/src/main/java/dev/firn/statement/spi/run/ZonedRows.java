@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A result as users see it: TIMESTAMP_LTZ values in the session's time zone, and JSON without its marks. */
+/** A result as users see it: TIMESTAMP_LTZ values in the session's time zone, and VARIANT values as plain JSON. */
 final class ZonedRows extends BatchedRows {
     private final Rows rows;
     private final Supplier<@Nullable RowBatch> source;

@@ -23,9 +23,11 @@ import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler;
-import dev.firn.statement.spi.ddl.Definitions;
-import dev.firn.statement.spi.ddl.ParameterValues;
-import dev.firn.statement.spi.ddl.TraitOptions;
+import dev.firn.statement.spi.ddl.DdlStatements;
+import dev.firn.statement.spi.ddl.Declaration;
+import dev.firn.statement.spi.ddl.DefinitionService;
+import dev.firn.statement.spi.ddl.DefinitionSpec;
+import dev.firn.statement.spi.ddl.ObjectService;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -80,26 +82,51 @@ public final class Clones {
      * @param fill runs unless IF NOT EXISTS found the name taken
      */
     public <T> Result create(
-            ObjectKind<T> kind,
-            CatalogObject<?> original,
-            T definition,
-            List<ObjectParameter> parameters,
-            Consumer<CatalogObject<T>> fill) {
+            ObjectService<T, ?> service, CatalogObject<?> original, T definition, Consumer<CatalogObject<T>> fill) {
         context.rights().requireClone(original);
-        Traits given = TraitOptions.read(create, options, parameters, context);
-        return Definitions.create(kind, create, options, definition, given, context, clone -> {
-            if (clone.traits().lifetime() == Lifetime.PERMANENT
-                    && original.traits().lifetime() != Lifetime.PERMANENT
-                    && !parameters.isEmpty()) {
-                throw ErrorCode.INVALID_STATEMENT
-                        .error(original.title() + " is "
-                                + original.traits().lifetime().name().toLowerCase(Locale.ROOT)
-                                + ", and cannot be cloned to a permanent object")
-                        .on(original.name())
-                        .withRemedy("Write CREATE TRANSIENT.");
+        if (create.existing() == Statement.Existing.ALTER) {
+            throw ErrorCode.UNSUPPORTED
+                    .error("CREATE OR ALTER of a clone is not supported")
+                    .at(create.position());
+        }
+        DefinitionService<T> cloning = new DefinitionService<>(service.kind()) {
+            @Override
+            public String spelling(DefinitionSpec<T> spec) {
+                return create.kind();
             }
-            fill.accept(inherit(clone, original, context));
-        });
+
+            @Override
+            public Set<Lifetime> lifetimes() {
+                return service.lifetimes();
+            }
+
+            @Override
+            public List<ObjectParameter> parameters() {
+                return service.parameters();
+            }
+
+            @Override
+            public void create(Declaration<T, DefinitionSpec<T>> declaration) {
+                CatalogObject<T> clone = declaration.create(definition);
+                if (!parameters().isEmpty()) {
+                    requireNoLongerLived(clone, original);
+                }
+                fill.accept(inherit(clone, original, context));
+            }
+        };
+        DefinitionSpec<T> spec = DefinitionSpec.of(create.name().name(), definition);
+        return DdlStatements.create(cloning, DdlStatements.complete(spec, cloning, create, options), create, context);
+    }
+
+    private static void requireNoLongerLived(CatalogObject<?> clone, CatalogObject<?> original) {
+        if (clone.traits().lifetime() == Lifetime.PERMANENT && original.traits().lifetime() != Lifetime.PERMANENT) {
+            throw ErrorCode.INVALID_STATEMENT
+                    .error(original.title() + " is "
+                            + original.traits().lifetime().name().toLowerCase(Locale.ROOT)
+                            + ", and cannot be cloned to a permanent object")
+                    .on(original.name())
+                    .withRemedy("Write CREATE TRANSIENT.");
+        }
     }
 
     /** Gives a new object the comment and the parameters of another, where it has none of its own. */
@@ -125,7 +152,8 @@ public final class Clones {
     }
 
     /** Clones a table, or the rows of a dynamic table, into a table. */
-    public static Result table(Statement.Create create, StatementContext context) {
+    public static Result table(
+            ObjectService<Kinds.Table, ?> service, Statement.Create create, StatementContext context) {
         Clones clones = new Clones(create, context);
         Moments moments = new Moments(context);
         Optional<Resolver.Moment> moment = clones.source.travel().map(moments::evaluate);
@@ -133,12 +161,7 @@ public final class Clones {
         TableSource rows = moment.map(past -> moments.toClone(read, past)).orElse(read);
         CatalogObject<?> original = rows.table().owner();
         Kinds.Table definition = new Kinds.Table(create.kind().contains("ICEBERG") || isIceberg(original, context));
-        return clones.create(
-                Kinds.TABLE,
-                original,
-                definition,
-                ParameterValues.OF_TABLE,
-                clone -> share(clone, rows, Set.of(), context));
+        return clones.create(service, original, definition, clone -> share(clone, rows, Set.of(), context));
     }
 
     public static boolean isIceberg(CatalogObject<?> table, StatementContext context) {
@@ -164,7 +187,7 @@ public final class Clones {
         }
     }
 
-    /** Lets objects be cloned that are all definition and have no past, as stages are. */
+    /** Adds CREATE ... CLONE for a kind that has no rows and no Time Travel, such as a stage. */
     public static <T> void install(Registry registry, ObjectKind<T> kind) {
         install(registry, kind, (clone, context) -> {});
     }
@@ -176,7 +199,6 @@ public final class Clones {
                 Statement.Create.class,
                 StatementHandler.Effect.DEFINE,
                 (create, context) -> {
-                    Definitions.requirePermanent(create);
                     Clones clones = new Clones(create, context);
                     CatalogObject<T> original = context.require(kind, clones.source.name());
                     clones.source.travel().ifPresent(travel -> {
@@ -185,7 +207,10 @@ public final class Clones {
                                 .at(travel.position());
                     });
                     return clones.create(
-                            kind, original, original.definition(), List.of(), clone -> fill.accept(clone, context));
+                            new DefinitionService<>(kind),
+                            original,
+                            original.definition(),
+                            clone -> fill.accept(clone, context));
                 },
                 "CLONE " + kind.label());
     }

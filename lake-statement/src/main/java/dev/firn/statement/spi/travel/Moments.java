@@ -97,7 +97,7 @@ public final class Moments {
                 .filter(table::has);
     }
 
-    /** Tells whether a column has moved to another field since a snapshot, whose values it does not read. */
+    /** Tells whether a column has got a new field id since a snapshot, so that today's schema would read it there as NULL. */
     public static boolean isRetypedSince(IcebergTable table, long snapshot) {
         TableMetadata metadata = table.metadata();
         return Optional.ofNullable(metadata.snapshot(snapshot))
@@ -111,8 +111,8 @@ public final class Moments {
     }
 
     /**
-     * Returns what a clone of a table at a point starts with. A plain table has the columns that it had then, and so has
-     * any other whose present columns would cost it values.
+     * Returns what a clone of a table at a point starts with. A managed table gets the columns that it had then. So
+     * does any other table whose present columns would lose values.
      */
     public Optional<TableSource> toClone(IcebergTable table, HistoryPoint point, Instant horizon) {
         return snapshotAt(table, point, horizon)
@@ -122,7 +122,7 @@ public final class Moments {
                         : TableSource.of(table).atSnapshot(snapshot));
     }
 
-    /** As above, for rows that a query would read at a moment. A version or a tag is no point, and has today's columns. */
+    /** As above, for an AT or BEFORE clause. A clone of a version or a tag has today's columns. */
     public TableSource toClone(TableSource rows, Moment moment) {
         return OF_ONE_TABLE.contains(moment.clause().kind())
                 ? rows

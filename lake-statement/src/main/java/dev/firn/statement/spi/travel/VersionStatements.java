@@ -19,7 +19,7 @@ import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler;
-import dev.firn.statement.spi.ddl.Definitions;
+import dev.firn.statement.spi.ddl.DdlStatements;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -56,7 +56,7 @@ public final class VersionStatements<T> {
 
     private Result alter(Statement.AlterVersions alter, StatementContext context) {
         try {
-            Definitions.find(kind, alter.name(), alter.ifExists(), context)
+            DdlStatements.find(kind, alter.name(), alter.ifExists(), context)
                     .ifPresent(object -> alter(object, alter.action(), context));
         } catch (FirnException e) {
             throw e.at(alter.name().position());
