@@ -1,5 +1,6 @@
 package dev.firn.volume;
 
+import dev.firn.api.spi.Lists;
 import dev.firn.api.Name;
 import dev.firn.api.ObjectSpec;
 import java.util.ArrayList;
@@ -38,9 +39,7 @@ public final class VolumeSpec extends ObjectSpec<VolumeSpec> {
 
     /** Adds a location with a name of its own. Tables use the first. */
     public VolumeSpec location(String name, StorageSpec storage) {
-        List<Map.Entry<String, StorageSpec>> locations = new ArrayList<>(locations());
-        locations.add(Map.entry(name, storage));
-        return locations(locations);
+        return locations(Lists.append(locations(), Map.entry(name, storage)));
     }
 
     /** Replaces all the locations. */

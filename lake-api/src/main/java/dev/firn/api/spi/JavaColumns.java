@@ -132,8 +132,7 @@ public final class JavaColumns {
         if (enclosing.stream().anyMatch(outer -> outer.raw() == type.raw())) {
             return SqlType.OBJECT;
         }
-        List<JavaType> path = new ArrayList<>(enclosing);
-        path.add(type);
+        List<JavaType> path = Lists.append(enclosing, type);
         List<Field> members = BeanClass.of(type.raw())
                 .orElseThrow(() -> ErrorCode.TYPE_MISMATCH.error(
                         "No SQL type holds a " + type.raw().getTypeName()))

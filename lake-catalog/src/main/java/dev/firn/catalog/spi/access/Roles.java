@@ -1,5 +1,6 @@
 package dev.firn.catalog.spi.access;
 
+import dev.firn.api.spi.Lists;
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.object.Kinds;
@@ -74,7 +75,7 @@ public final class Roles {
     }
 
     public List<Membership> memberships() {
-        return Stream.concat(BUILT_IN_MEMBERSHIPS.stream(), stored().stream()).toList();
+        return Lists.concat(BUILT_IN_MEMBERSHIPS, stored());
     }
 
     private List<Membership> stored() {

@@ -66,7 +66,7 @@ public record User(Optional<String> defaultRole, boolean secondary, boolean disa
     /** Returns the actor that a user starts as: in the default role if that is held, and else in PUBLIC. */
     public static Actor signIn(CatalogObject<User> user, Transaction transaction) {
         if (user.definition().disabled()) {
-            throw ErrorCode.NOT_AUTHORIZED.error(user.title() + " is disabled").on(user.name());
+            throw user.error(ErrorCode.NOT_AUTHORIZED, "is disabled");
         }
         Actor actor = new Actor(
                 Actor.Source.USER,

@@ -1,5 +1,6 @@
 package dev.firn.catalog.spi.external;
 
+import dev.firn.api.spi.Lists;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.catalog.internal.connection.CatalogConnection;
@@ -136,7 +137,7 @@ public final class CommitIntents implements Participant, CommitAttempt.Sender {
         }
         conditions.add(new Condition.NothingNewer(PREFIX, staging.view().version()));
         List<Change> all =
-                Stream.concat(changes.stream(), attempt.records().stream()).toList();
+                Lists.concat(changes, attempt.records());
         staging.releaseView();
         if (prepared.isEmpty() && nameRequests.isEmpty()) {
             return staging.send(conditions, all);

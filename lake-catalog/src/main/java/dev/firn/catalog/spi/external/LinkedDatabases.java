@@ -204,9 +204,7 @@ public final class LinkedDatabases implements Participant, CatalogMirror {
     /** Fails if the name is in a database that does not let its catalog be changed. */
     public void checkWritable(Name name) {
         find(name).filter(linked -> !linked.link().writable()).ifPresent(linked -> {
-            throw ErrorCode.INVALID_STATE
-                    .error(linked.database().title() + " has ALLOWED_WRITE_OPERATIONS = NONE")
-                    .on(linked.database().name());
+            throw linked.database().error(ErrorCode.INVALID_STATE, "has ALLOWED_WRITE_OPERATIONS = NONE");
         });
     }
 
@@ -283,9 +281,7 @@ public final class LinkedDatabases implements Participant, CatalogMirror {
 
     private void dropInCatalog(Linked linked, CatalogObject<?> object, CatalogObject<?> root) {
         if (!object.id().equals(root.id())) {
-            throw ErrorCode.OBJECT_IN_USE
-                    .error(root.title() + " still holds " + object.name())
-                    .on(root.name())
+            throw root.error(ErrorCode.OBJECT_IN_USE, "still holds " + object.name())
                     .withRemedy("In a catalog-linked database, drop the tables first.");
         } else if (object.is(Kinds.SCHEMA)) {
             List<String> levels = namespace(object);

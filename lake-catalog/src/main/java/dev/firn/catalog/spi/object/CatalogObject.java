@@ -1,5 +1,7 @@
 package dev.firn.catalog.spi.object;
 
+import dev.firn.api.FirnException;
+import dev.firn.api.ErrorCode;
 import dev.firn.api.Lifetime;
 import dev.firn.api.Name;
 import java.time.Instant;
@@ -55,6 +57,10 @@ public record CatalogObject<T>(
     public String title() {
         return ObjectKind.title(kind) + " " + name;
     }
+
+/** Returns an error about this object, whose problem is its title and then the complaint: "is disabled". */
+public FirnException error(ErrorCode code, String complaint) { return code.error(title() + " " + complaint).on(name); }
+
 
     @Override
     public String toString() {

@@ -117,9 +117,7 @@ public final class DroppedObjects {
         staging.get(stored.nameKey(), StoredObject.Link.class)
                 .flatMap(link -> objects.byId(link.id()))
                 .ifPresent(holder -> {
-                    throw ErrorCode.OBJECT_EXISTS
-                            .error(holder.title() + " already exists")
-                            .on(holder.name())
+                    throw holder.error(ErrorCode.OBJECT_EXISTS, "already exists")
                             .withRemedy("Rename it, and then undrop the older one.");
                 });
         staging.delete(PREFIX + object.id(), object.title());

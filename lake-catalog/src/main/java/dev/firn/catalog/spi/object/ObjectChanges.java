@@ -122,9 +122,7 @@ abstract class ObjectChanges extends ObjectLookup {
     private void checkFits(CatalogObject<?> object, Name to) {
         guard.checkMove(object, to);
         if (object.traits().lifetime() == Lifetime.PERMANENT && !object.is(Kinds.VIEW) && inTransient(to)) {
-            throw ErrorCode.INVALID_STATEMENT
-                    .error(object.title() + " is permanent, and cannot move into a transient schema or database")
-                    .on(object.name());
+            throw object.error(ErrorCode.INVALID_STATEMENT, "is permanent, and cannot move into a transient schema or database");
         }
     }
 
@@ -179,6 +177,6 @@ abstract class ObjectChanges extends ObjectLookup {
     }
 
     private static FirnException taken(CatalogObject<?> holder) {
-        return ErrorCode.OBJECT_EXISTS.error(holder.title() + " already exists").on(holder.name());
+        return holder.error(ErrorCode.OBJECT_EXISTS, "already exists");
     }
 }

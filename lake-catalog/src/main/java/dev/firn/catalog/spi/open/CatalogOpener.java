@@ -1,5 +1,6 @@
 package dev.firn.catalog.spi.open;
 
+import dev.firn.api.spi.Lists;
 import dev.firn.catalog.internal.upgrade.Bootstrap;
 import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.Participant;
@@ -65,7 +66,7 @@ public final class CatalogOpener {
             Function<Optional<StorageLocation>, StorageLocation> defaultVolume,
             List<ObjectKind<?>> kinds) {
         ObjectKinds all =
-                new ObjectKinds(Stream.concat(BUILT_IN.stream(), kinds.stream()).toList());
+                new ObjectKinds(Lists.concat(BUILT_IN, kinds));
         Catalog catalog = new Catalog(metastore.store(), volumes, clock, secrets, all, CatalogOpener::participants);
         Bootstrap.Opened opened = catalog.autocommit(
                 Kinds.SYSADMIN, transaction -> Bootstrap.run(transaction, defaultVolume, metastore.site()));

@@ -1,5 +1,6 @@
 package dev.firn.catalog.spi.table;
 
+import dev.firn.api.spi.Lists;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.internal.manifest.BufferingOperations;
@@ -227,7 +228,7 @@ public final class IcebergTable {
         change.applyTo(over(operations));
         uploads.finish();
         List<TableChange> more =
-                Stream.concat(changes.stream(), Stream.of(change)).toList();
+                Lists.append(changes, change);
         return new IcebergTable(owner, home, base, more, operations.current());
     }
 

@@ -59,9 +59,7 @@ public final class TableVolumes {
 
     public static void checkWritable(CatalogObject<ExternalVolume> volume) {
         if (!volume.definition().allowWrites()) {
-            throw ErrorCode.INVALID_STATE
-                    .error(volume.title() + " does not allow writes")
-                    .on(volume.name())
+            throw volume.error(ErrorCode.INVALID_STATE, "does not allow writes")
                     .withRemedy("A managed table needs a volume with ALLOW_WRITES = TRUE.");
         }
     }
@@ -97,16 +95,12 @@ public final class TableVolumes {
 
     void checkUnused(CatalogObject<?> volume) {
         if (volume.name().equals(Kinds.DEFAULT_VOLUME)) {
-            throw ErrorCode.OBJECT_IN_USE
-                    .error(volume.title() + " is built in, and cannot be dropped or replaced")
-                    .on(volume.name());
+            throw volume.error(ErrorCode.OBJECT_IN_USE, "is built in, and cannot be dropped or replaced");
         }
         List<CatalogObject<?>> users = users(volume.id());
         if (!users.isEmpty()) {
             String others = users.size() == 1 ? "" : " and " + (users.size() - 1) + " more";
-            throw ErrorCode.OBJECT_IN_USE
-                    .error(volume.title() + " is in use by " + users.get(0).name() + others)
-                    .on(volume.name())
+            throw volume.error(ErrorCode.OBJECT_IN_USE, "is in use by " + users.get(0).name() + others)
                     .withRemedy("Drop its tables first.");
         }
         staging.requireNothingNewer(usesPrefix(volume.id()), volume.title());

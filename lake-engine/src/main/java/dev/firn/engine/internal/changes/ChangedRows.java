@@ -81,9 +81,7 @@ final class ChangedRows implements ScanSource {
         return read(parts, wanted, Plan.Scan.of(this), reader)
                 .flatMap(all -> read(less, wanted, Plan.Scan.of(this), reader).map(gone -> Plans.exceptAll(all, gone)))
                 .map(kept -> Plans.as(
-                        Plans.select(
-                                kept,
-                                scan.ordinals().stream().map(kept.output()::get).toList()),
+                        Plans.selectAt(kept, scan.ordinals()),
                         scan.output()));
     }
 

@@ -94,7 +94,7 @@ public final class PositionDeletes {
         return Plans.unionAll(
                 parts,
                 ADDRESS.stream()
-                        .map(field -> Column.of(field.name(), field.type()))
+                        .map(Column::of)
                         .toList());
     }
 

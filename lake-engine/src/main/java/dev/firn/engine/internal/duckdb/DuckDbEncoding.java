@@ -1,5 +1,7 @@
 package dev.firn.engine.internal.duckdb;
 
+import org.jspecify.annotations.Nullable;
+import org.duckdb.DuckDBReadableVector;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import java.math.BigDecimal;
@@ -132,6 +134,13 @@ record DuckDbEncoding(
     String decode(String sql) {
         return fromWireSql.replace("%s", sql);
     }
+
+/** Returns a value of a vector in this encoding as Firn's own. */
+@Nullable Object read(DuckDBReadableVector vector, long row) {
+if (vector.isNull(row)) { return null; }
+return fromWire.apply(switch (wire) {
+case BOOLEAN -> vector.getBoolean(row); case BIGINT -> vector.getLong(row); case DOUBLE -> vector.getDouble(row); case DECIMAL -> vector.getBigDecimal(row); case VARCHAR -> vector.getString(row); }); }
+
 
     private static long micros(Instant instant) {
         try {

@@ -103,11 +103,9 @@ final class DuckDbRows extends BatchedRows {
             }
             return numbers;
         }
-        Object[] values = new Object[size];
+        @Nullable Object[] values = new Object[size];
         for (int row = 0; row < size; row++) {
-            if (!vector.isNull(row)) {
-                values[row] = encoding.fromWire().apply(wire(vector, row, encoding.wire()));
-            }
+            values[row] = encoding.read(vector, row);
         }
         return values;
     }
@@ -121,15 +119,6 @@ final class DuckDbRows extends BatchedRows {
         return false;
     }
 
-    private static Object wire(DuckDBReadableVector vector, int row, DuckDbEncoding.Wire wire) {
-        return switch (wire) {
-            case BOOLEAN -> vector.getBoolean(row);
-            case BIGINT -> vector.getLong(row);
-            case DOUBLE -> vector.getDouble(row);
-            case DECIMAL -> vector.getBigDecimal(row);
-            case VARCHAR -> vector.getString(row);
-        };
-    }
 
     @Override
     public void close() {

@@ -87,8 +87,7 @@ final class DuckDbWorkspace implements Workspace {
                 && inline.containsKey(rows.name())) {
             Plan all = inline.get(rows.name());
             return Plans.as(
-                    Plans.select(
-                            all, scan.ordinals().stream().map(all.output()::get).toList()),
+                    Plans.selectAt(all, scan.ordinals()),
                     scan.output());
         }
         return plan;
@@ -98,13 +97,10 @@ final class DuckDbWorkspace implements Workspace {
         return sql(plan, (i, column) -> column + " AS f" + i);
     }
 
-    private static List<Field> fields(Plan plan) {
-        return plan.output().stream().map(Column::field).toList();
-    }
 
     @Override
     public Rows query(Plan plan) {
-        List<Field> fields = fields(plan);
+        List<Field> fields = plan.fields();
         int before = files.size();
         String sql =
                 sql(plan, (i, column) -> DuckDbEncoding.of(fields.get(i).type()).encode(column) + " AS f" + i);
@@ -120,7 +116,7 @@ final class DuckDbWorkspace implements Workspace {
         String query = numbered(plan);
         String name = "m" + ++tables;
         try (Statement statement = link().run("CREATE TEMP TABLE " + name + " AS " + query)) {
-            return new Materialized(name, fields(plan), statement.getLargeUpdateCount());
+            return new Materialized(name, plan.fields(), statement.getLargeUpdateCount());
         } catch (SQLException e) {
             throw link().explain(e);
         }

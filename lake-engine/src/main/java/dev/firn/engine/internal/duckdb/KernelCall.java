@@ -50,7 +50,7 @@ final class KernelCall {
             long rows = input.rowCount();
             for (long row = 0; row < rows; row++) {
                 for (int i = 0; i < vectors.length; i++) {
-                    arguments.set(varying[i], read(vectors[i], row, encodings.get(i)));
+                    arguments.set(varying[i], encodings.get(i).read(vectors[i], row));
                 }
                 write(output, row, arguments.invoke());
             }
@@ -75,19 +75,6 @@ final class KernelCall {
         return Optional.ofNullable(failure);
     }
 
-    private static @Nullable Object read(DuckDBReadableVector vector, long row, DuckDbEncoding encoding) {
-        if (vector.isNull(row)) {
-            return null;
-        }
-        Object wire = switch (encoding.wire()) {
-            case BOOLEAN -> vector.getBoolean(row);
-            case BIGINT -> vector.getLong(row);
-            case DOUBLE -> vector.getDouble(row);
-            case DECIMAL -> vector.getBigDecimal(row);
-            case VARCHAR -> vector.getString(row);
-        };
-        return encoding.fromWire().apply(wire);
-    }
 
     private void write(DuckDBWritableVector vector, long row, @Nullable Object value) {
         if (value == null) {

@@ -93,7 +93,7 @@ final class NestedColumns {
     /** Returns a value as the text that {@link #write} or {@link #variantPart} takes. */
     static Expr storable(Expr value, NestedField field) {
         if (field.type().isVariantType()) {
-            return new Expr.Call(ENCODE, List.of(value), SqlType.VARCHAR, Position.NONE);
+            return Exprs.call(ENCODE, SqlType.VARCHAR, value);
         } else if (field.type().isPrimitiveType()
                 || TypeUtil.indexById(Types.StructType.of(field.asOptional())).values().stream()
                         .allMatch(part ->
@@ -102,7 +102,7 @@ final class NestedColumns {
         }
         // Kernels are told apart by name and constant arguments, so the second argument makes this one unique.
         Operation spell = Operation.java("WRITE NESTED", a -> Json.text(spelled(Json.tree(a.text(0)), field)));
-        return new Expr.Call(spell, List.of(value, Exprs.of(field.toString())), SqlType.VARCHAR, Position.NONE);
+        return Exprs.call(spell, SqlType.VARCHAR, value, Exprs.of(field.toString()));
     }
 
     private static String encode(Arguments a) {

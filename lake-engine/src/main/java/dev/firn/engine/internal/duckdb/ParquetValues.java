@@ -1,5 +1,6 @@
 package dev.firn.engine.internal.duckdb;
 
+import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.Position;
@@ -83,7 +84,7 @@ final class ParquetValues {
             Object first = date ? HybridCalendar.FIRST_COMMON_DATE : HybridCalendar.FIRST_COMMON_INSTANT;
             Operation rebase = Operation.java("REBASE " + calendar.zone(), a -> calendar.rebaseValue(a.value(0)));
             cases += " WHEN " + typed + " < " + DuckDbLiterals.text(first.toString()) + " THEN "
-                    + exprs.over(typed, type, value -> new Expr.Call(rebase, List.of(value), type, Position.NONE));
+                    + exprs.over(typed, type, value -> Exprs.call(rebase, type, value));
         }
         return "CASE" + cases + " ELSE " + typed + " END";
     }
@@ -98,6 +99,6 @@ final class ParquetValues {
                     .withRemedy("Leave the column or the file out, or have the file written again.");
         });
         return exprs.over(
-                "file_index", SqlType.BIGINT, index -> new Expr.Call(refuse, List.of(index), type, Position.NONE));
+                "file_index", SqlType.BIGINT, index -> Exprs.call(refuse, type, index));
     }
 }

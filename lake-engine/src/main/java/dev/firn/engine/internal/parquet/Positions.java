@@ -78,10 +78,10 @@ public final class Positions {
     }
 
     private static Plan words(Plan addresses) {
-        List<Expr> position = List.of(addresses.output().get(1).reference());
-        Assignment word = Assignment.of("WORD", new Expr.Call(WORD, position, SqlType.BIGINT, Position.NONE));
-        Expr bit = new Expr.Call(BIT, position, SqlType.BIGINT, Position.NONE);
-        Expr bits = new Expr.Aggregate(ANY_BITS, List.of(bit), false, List.of(), Exprs.TRUE, SqlType.BIGINT);
+        Expr position = addresses.output().get(1).reference();
+        Assignment word = Assignment.of("WORD", Exprs.call(WORD, SqlType.BIGINT, position));
+        Expr bit = Exprs.call(BIT, SqlType.BIGINT, position);
+        Expr bits = new Expr.Aggregate(ANY_BITS, List.of(bit), SqlType.BIGINT);
         List<Column> keys = List.of(addresses.output().get(0), word.column());
         return new Plan.Sort(
                 new Plan.Aggregate(Plans.extend(addresses, List.of(word)), keys, List.of(Assignment.of("BITS", bits))),

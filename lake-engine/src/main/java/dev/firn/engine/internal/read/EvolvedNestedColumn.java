@@ -44,8 +44,7 @@ record EvolvedNestedColumn(NestedField column, Map<Integer, String> names) {
         Operation reshape = Operation.java(
                 "RESHAPE", a -> ValueConverter.fromTree(reshaped(Json.tree(a.text(0)), column), type, ZoneOffset.UTC));
         // Kernels are told apart by name and constant arguments, so the second argument makes this one unique.
-        return new Expr.Call(
-                reshape, List.of(old, Exprs.of(SchemaParser.toJson(new Schema(column)) + names)), type, Position.NONE);
+        return Exprs.call(reshape, type, old, Exprs.of(SchemaParser.toJson(new Schema(column)) + names));
     }
 
     private Object reshaped(@Nullable Object tree, NestedField field) {

@@ -1,5 +1,6 @@
 package dev.firn.engine.internal.remote;
 
+import dev.firn.api.spi.Lists;
 import dev.firn.api.Field;
 import dev.firn.catalog.spi.iceberg.FileNames;
 import dev.firn.catalog.spi.schema.Backfill;
@@ -192,8 +193,7 @@ public final class SharedFiles implements Relation {
 
     @Override
     public List<Field> fields() {
-        return Stream.concat(shape.fields().stream(), Stream.of(RowAddresses.FILE, RowAddresses.POSITION))
-                .toList();
+        return Lists.concat(shape.fields(), List.of(RowAddresses.FILE, RowAddresses.POSITION));
     }
 
     /** Returns the scratch table's name for the field at an ordinal. */

@@ -1,5 +1,6 @@
 package dev.firn.engine.internal.render;
 
+import dev.firn.api.spi.Lists;
 import dev.firn.sql.spi.optimize.EvaluationOrder;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -174,7 +175,7 @@ public abstract class PlanRenderer implements PlanVisitor<PlanRenderer.Fragment>
 
     /** Returns the select items that keep some columns, and then compute more. */
     protected final List<String> namesAndItems(List<Column> kept, List<Assignment> computed) {
-        return Stream.concat(names(kept).stream(), items(computed).stream()).toList();
+        return Lists.concat(names(kept), items(computed));
     }
 
     protected static List<String> names(List<Column> columns) {

@@ -1,5 +1,6 @@
 package dev.firn.engine.internal.scan;
 
+import dev.firn.api.spi.Lists;
 import dev.firn.api.SqlType;
 import dev.firn.engine.internal.deletes.EqualityDeletes;
 import dev.firn.engine.internal.deletes.PositionDeletes;
@@ -160,11 +161,7 @@ public final class SliceReader {
         for (int i = 0; i < slices.size(); i++) {
             byPosition.add(i, slices.get(i).location(), deletes.apply(slices.get(i)));
         }
-        List<Plan> parts = new ArrayList<>(List.of(byPosition.plan()));
-        parts.addAll(new EqualityDeletes(shape.table(), workspace)
-                .addresses(group, slices.stream().map(deletes).flatMap(List::stream)));
-        return Plans.unionAll(
-                parts, parts.get(0).output().stream().map(Column::copy).toList());
+        return Plans.unionAll(Lists.prepend(byPosition.plan(), new EqualityDeletes(shape.table(), workspace).addresses(group, slices.stream().map(deletes).flatMap(List::stream))));
     }
 
     private static Plan join(JoinKind kind, Plan rows, List<Column> address, Plan deleted) {

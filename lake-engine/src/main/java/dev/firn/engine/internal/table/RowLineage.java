@@ -59,7 +59,7 @@ public final class RowLineage {
         List<Expr.Reference> file =
                 byFile.output().stream().map(Column::reference).toList();
         Expr rowId =
-                new Expr.Call(PLUS, List.of(file.get(1), address.get(1).reference()), SqlType.BIGINT, Position.NONE);
+                Exprs.call(PLUS, SqlType.BIGINT, file.get(1), address.get(1).reference());
         return Plans.extend(
                 new Plan.Join(
                         Plan.JoinKind.INNER,

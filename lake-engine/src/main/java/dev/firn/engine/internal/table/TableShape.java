@@ -1,5 +1,6 @@
 package dev.firn.engine.internal.table;
 
+import dev.firn.api.spi.Lists;
 import dev.firn.api.Field;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
@@ -41,8 +42,7 @@ public record TableShape(IcebergTable table, List<HiddenColumn> hidden, List<Fie
                 ? this
                 : of(
                         table,
-                        Stream.concat(hidden.stream(), RowLineage.COLUMNS.stream())
-                                .toList());
+                        Lists.concat(hidden, RowLineage.COLUMNS));
     }
 
     public boolean hasLineage() {
@@ -57,8 +57,7 @@ public record TableShape(IcebergTable table, List<HiddenColumn> hidden, List<Fie
         return RowOrigin.isKeptBy(table)
                 ? of(
                         table,
-                        Stream.concat(hidden.stream(), RowOrigin.COLUMNS.stream())
-                                .toList())
+                        Lists.concat(hidden, RowOrigin.COLUMNS))
                 : this;
     }
 

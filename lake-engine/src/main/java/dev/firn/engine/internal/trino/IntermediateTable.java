@@ -1,5 +1,6 @@
 package dev.firn.engine.internal.trino;
 
+import dev.firn.api.spi.Lists;
 import dev.firn.api.Field;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
@@ -40,8 +41,7 @@ record IntermediateTable(String table, List<Field> fields, List<DataFile> files)
      */
     static Schema schema(List<Field> fields) {
         List<NestedField> columns = new ArrayList<>();
-        for (Field field : Stream.concat(fields.stream(), Stream.of(new Field("", SqlType.BOOLEAN)))
-                .toList()) {
+        for (Field field : Lists.append(fields, new Field("", SqlType.BOOLEAN))) {
             SqlType type = field.type().isJson() || field.type().isStructured() || isZoned(field.type())
                     ? SqlType.VARCHAR
                     : field.type().widened();
@@ -68,7 +68,7 @@ record IntermediateTable(String table, List<Field> fields, List<DataFile> files)
         for (Column column : rows.output()) {
             values.add(Assignment.of(
                     column.name(),
-                    isZoned(column.type()) ? call(TO_TEXT, column, SqlType.VARCHAR) : column.reference()));
+                    isZoned(column.type()) ? Exprs.call(TO_TEXT, SqlType.VARCHAR, column.reference()) : column.reference()));
         }
         values.add(Assignment.of("NOTHING", Exprs.nullOf(SqlType.BOOLEAN)));
         return new Plan.Project(rows, values);
@@ -88,12 +88,9 @@ record IntermediateTable(String table, List<Field> fields, List<DataFile> files)
         for (Column wanted : scan.output()) {
             Column held = rows.output().get(scan.ordinals().get(values.size()));
             values.add(new Assignment(
-                    wanted, isZoned(wanted.type()) ? call(FROM_TEXT, held, wanted.type()) : held.reference()));
+                    wanted, isZoned(wanted.type()) ? Exprs.call(FROM_TEXT, wanted.type(), held.reference()) : held.reference()));
         }
         return new Plan.Project(rows, values);
     }
 
-    private static Expr call(Operation operation, Column column, SqlType type) {
-        return new Expr.Call(operation, List.of(column.reference()), type, Position.NONE);
-    }
 }

@@ -93,13 +93,10 @@ final class TrinoWorkspace extends ForwardingWorkspace implements RemoteWorkspac
         return scan.relation() instanceof Materialized rows ? rows.rowCount() : 0;
     }
 
-    private static List<Field> fields(Plan plan) {
-        return plan.output().stream().map(Column::field).toList();
-    }
 
     @Override
     public Rows query(Plan plan) {
-        return takes(plan) ? new TrinoRows(link, cancellation(), sql(plan), fields(plan)) : embedded.query(plan);
+        return takes(plan) ? new TrinoRows(link, cancellation(), sql(plan), plan.fields()) : embedded.query(plan);
     }
 
     @Override
@@ -117,7 +114,7 @@ final class TrinoWorkspace extends ForwardingWorkspace implements RemoteWorkspac
     }
 
     private IntermediateTable compute(Plan plan) {
-        List<Field> fields = fields(plan);
+        List<Field> fields = plan.fields();
         String query = IntermediateTable.stored(sql(plan), fields);
         ScratchName name = scratch.newName();
         String table = scratch.create(name, ScratchTable.plain(IntermediateTable.schema(fields), List.of()));
@@ -222,7 +219,7 @@ final class TrinoWorkspace extends ForwardingWorkspace implements RemoteWorkspac
         Plan scan = rows.scan();
         return "("
                 + TrinoPlanRenderer.render(
-                        Plans.of(fields(scan), local.query(scan).toList()), leaf -> "") + ")";
+                        Plans.of(scan.fields(), local.query(scan).toList()), leaf -> "") + ")";
     }
 
     private IntermediateTable upload(Materialized rows) {

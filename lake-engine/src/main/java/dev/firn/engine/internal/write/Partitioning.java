@@ -1,5 +1,6 @@
 package dev.firn.engine.internal.write;
 
+import dev.firn.api.spi.Lists;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.Name;
@@ -59,15 +60,12 @@ record Partitioning(Plan rows, List<StructLike> tuples) {
         List<Column> data = held.output().subList(0, width);
         List<Column> keys = held.output().subList(width, held.output().size());
 
-        List<Field> mappingFields =
-                new ArrayList<>(keys.stream().map(Column::field).toList());
-        mappingFields.add(NUMBER);
+        List<Field> mappingFields = Lists.append(keys.stream().map(Column::field).toList(), NUMBER);
         List<Row> mapping = new ArrayList<>();
         Map<StructLike, Long> numbers = new LinkedHashMap<>();
         for (Row key : workspace.query(Plans.distinct(Plans.select(held, keys))).toList()) {
-            List<@Nullable Object> values = new ArrayList<>(key.values());
-            values.add(numbers.computeIfAbsent(tuple(shape, key), unused -> (long) numbers.size()));
-            mapping.add(new Row(mappingFields, values));
+            Long number = numbers.computeIfAbsent(tuple(shape, key), unused -> (long) numbers.size());
+mapping.add(new Row(mappingFields, Lists.append(key.values(), number)));
         }
         List<StructLike> tuples = List.copyOf(numbers.keySet());
         if (tuples.size() <= 1) {
@@ -79,8 +77,7 @@ record Partitioning(Plan rows, List<StructLike> tuples) {
             same.add(Exprs.notDistinct(
                     keys.get(i).reference(), numbered.output().get(i).reference()));
         }
-        List<Column> output = new ArrayList<>(data);
-        output.add(numbered.output().get(keys.size()));
+        List<Column> output = Lists.append(data, numbered.output().get(keys.size()));
         Plan joined = new Plan.Join(Plan.JoinKind.INNER, held, numbered, Exprs.and(same));
         return new Partitioning(Plans.select(joined, output), tuples);
     }

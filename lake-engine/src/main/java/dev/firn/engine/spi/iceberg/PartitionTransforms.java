@@ -52,13 +52,13 @@ public final class PartitionTransforms {
         return switch (open < 0 ? text : text.substring(0, open)) {
             case "identity" -> value;
             case "void" -> Exprs.nullOf(value.type());
-            case "year" -> call(YEARS, SqlType.BIGINT, micros(value));
-            case "month" -> call(MONTHS, SqlType.BIGINT, micros(value));
+            case "year" -> Exprs.call(YEARS, SqlType.BIGINT, micros(value));
+            case "month" -> Exprs.call(MONTHS, SqlType.BIGINT, micros(value));
             case "day" -> units(value, MICROS_PER_DAY);
             case "hour" -> units(value, MICROS_PER_HOUR);
             case "truncate" -> truncate(value, stored, argument);
             case "bucket" ->
-                call(
+                Exprs.call(
                         BUCKET,
                         SqlType.BIGINT,
                         hashed(value, stored),
@@ -69,21 +69,21 @@ public final class PartitionTransforms {
     }
 
     private static Expr micros(Expr value) {
-        return call(MICROS, SqlType.BIGINT, value);
+        return Exprs.call(MICROS, SqlType.BIGINT, value);
     }
 
     private static Expr units(Expr value, long micros) {
-        return call(FLOOR_DIVIDE, SqlType.BIGINT, micros(value), Exprs.of(micros));
+        return Exprs.call(FLOOR_DIVIDE, SqlType.BIGINT, micros(value), Exprs.of(micros));
     }
 
     private static Expr truncate(Expr value, Type stored, long width) {
         if (stored instanceof Types.DecimalType decimal) {
             SqlType wide = SqlType.decimal(SqlType.MAX_PRECISION, decimal.scale());
-            return call(FLOOR_TO, wide, value, new Expr.Constant(BigDecimal.valueOf(width, decimal.scale()), wide));
+            return Exprs.call(FLOOR_TO, wide, value, new Expr.Constant(BigDecimal.valueOf(width, decimal.scale()), wide));
         }
         return value.type().isExact()
-                ? call(FLOOR_TO, SqlType.BIGINT, value, Exprs.of(width))
-                : call(PREFIX, value.type(), value, Exprs.of(width));
+                ? Exprs.call(FLOOR_TO, SqlType.BIGINT, value, Exprs.of(width))
+                : Exprs.call(PREFIX, value.type(), value, Exprs.of(width));
     }
 
     /** Returns a value as the integer, decimal or text that {@link #bucket} hashes. */
@@ -91,8 +91,8 @@ public final class PartitionTransforms {
         return switch (stored.typeId()) {
             case DATE -> units(value, MICROS_PER_DAY);
             case TIME, TIMESTAMP -> micros(value);
-            case UUID -> call(CONVERT, SqlType.VARCHAR, value);
-            case BINARY -> call(HEX, SqlType.VARCHAR, value);
+            case UUID -> Exprs.call(CONVERT, SqlType.VARCHAR, value);
+            case BINARY -> Exprs.call(HEX, SqlType.VARCHAR, value);
             default -> value;
         };
     }
@@ -108,7 +108,4 @@ public final class PartitionTransforms {
         return (hash & Integer.MAX_VALUE) % arguments.integer(2);
     }
 
-    private static Expr call(Operation operation, SqlType type, Expr... arguments) {
-        return new Expr.Call(operation, List.of(arguments), type, Position.NONE);
-    }
 }

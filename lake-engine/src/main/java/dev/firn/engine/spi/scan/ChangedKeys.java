@@ -112,9 +112,7 @@ public final class ChangedKeys {
         return kept.isEmpty()
                 ? Exprs.TRUE
                 : new ChangedKeys(
-                                Plans.select(
-                                        rows,
-                                        kept.stream().map(rows.output()::get).toList()),
+                                Plans.selectAt(rows, kept),
                                 workspace)
                         .range(kept.stream().map(columns::get).toList());
     }

@@ -54,7 +54,7 @@ public final class ScanSources {
         } else if (folded instanceof Expr.Call call && call.operation().kernel().isPresent()) {
             return new Expr.Constant(new Arguments(call).invoke(), call.type());
         }
-        Plan value = new Plan.Project(Plans.ONE_ROW, List.of(Assignment.of("VALUE", folded)));
+        Plan value = Plans.oneRow(Assignment.of("VALUE", folded));
         return new Expr.Constant(workspace.query(value).toList().get(0).get(0), expr.type());
     }
 }

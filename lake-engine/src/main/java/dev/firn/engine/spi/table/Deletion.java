@@ -1,5 +1,6 @@
 package dev.firn.engine.spi.table;
 
+import dev.firn.api.spi.Lists;
 import dev.firn.engine.internal.table.FileSlice;
 import java.util.List;
 import java.util.function.Predicate;
@@ -47,11 +48,10 @@ record Deletion(
         Deletion more = ofFiles(files);
         return new Deletion(
                 rows,
-                Stream.concat(removedData.stream(), more.removedData.stream()).toList(),
+                Lists.concat(removedData, more.removedData),
                 addedData,
                 addedDeletes,
-                Stream.concat(removedDeletes.stream(), more.removedDeletes.stream())
-                        .toList(),
+                Lists.concat(removedDeletes, more.removedDeletes),
                 deletedFrom);
     }
 }

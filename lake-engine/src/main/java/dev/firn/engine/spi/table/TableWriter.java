@@ -1,5 +1,6 @@
 package dev.firn.engine.spi.table;
 
+import dev.firn.api.spi.Lists;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.ancestry.DeletedKeyTables;
@@ -187,7 +188,7 @@ public final class TableWriter {
 
     private FileChange change(Map<String, String> summary) {
         return new FileChange(
-                Stream.concat(deletion.addedData().stream(), added.stream()).toList(),
+                Lists.concat(deletion.addedData(), added),
                 deletion.removedData(),
                 deletion.addedDeletes(),
                 deletion.removedDeletes(),

@@ -1,5 +1,6 @@
 package dev.firn.engine.spi.warehouse;
 
+import dev.firn.api.spi.Lists;
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.parquet.StoredColumn;
@@ -58,9 +59,6 @@ public record ParquetFiles(
 
     @Override
     public List<Field> fields() {
-        List<Field> fields = new ArrayList<>(columns);
-        fields.add(FILE_INDEX);
-        fields.add(ROW_NUMBER);
-        return fields;
+        return Lists.concat(columns, List.of(FILE_INDEX, ROW_NUMBER));
     }
 }

@@ -1,5 +1,6 @@
 package dev.firn.sql.internal.parse;
 
+import dev.firn.api.spi.Lists;
 import static dev.firn.sql.internal.parse.ExpressionReader.call;
 
 import dev.firn.api.Position;
@@ -64,9 +65,7 @@ final class PredicateReader {
         if (in.query() != null) {
             return new Node.Any(operand, "=", expressions.queries().query(in.query()), at);
         }
-        List<Node> arguments = new ArrayList<>(List.of(operand));
-        arguments.addAll(expressions.list(in.exprs()));
-        return call("IN", arguments, at);
+        return call("IN", Lists.prepend(operand, expressions.list(in.exprs())), at);
     }
 
     private Node like(Token operator, Node subject, Node pattern, SqlParser.@Nullable ConstantContext escape) {

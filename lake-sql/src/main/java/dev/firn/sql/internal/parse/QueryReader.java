@@ -1,5 +1,6 @@
 package dev.firn.sql.internal.parse;
 
+import dev.firn.api.spi.Lists;
 import static dev.firn.sql.internal.parse.Tokens.position;
 
 import dev.firn.api.ErrorCode;
@@ -140,8 +141,7 @@ public final class QueryReader {
         List<List<Node>> sets = List.of(List.of());
         for (Node item : expressions.list(element.exprs())) {
             List<List<Node>> extended = Tokens.is(element.kind, "CUBE") ? sets : sets.subList(0, 1);
-            sets = Stream.concat(product(extended, List.of(keys(item)), element).stream(), sets.stream())
-                    .toList();
+            sets = Lists.concat(product(extended, List.of(keys(item)), element), sets);
         }
         return sets;
     }
@@ -160,7 +160,7 @@ public final class QueryReader {
         return left.stream()
                 .flatMap(first -> right.stream()
                         .map(second ->
-                                Stream.concat(first.stream(), second.stream()).toList()))
+                                Lists.concat(first, second)))
                 .toList();
     }
 }

@@ -14,7 +14,7 @@ public final class DuckDbTemplates {
 
     /** Returns an expression that DuckDB computes by a template; {@link Operation#embedded} gives the notation. */
     public static Expr sql(SqlType type, String rendering, Expr... arguments) {
-        return new Expr.Call(Operation.embedded("SQL", rendering), List.of(arguments), type, Position.NONE);
+        return Exprs.call(Operation.embedded("SQL", rendering), type, arguments);
     }
 
     /** Returns the call as its kernel computes it: for a shortcut that turns out not to apply. */
@@ -45,7 +45,7 @@ public final class DuckDbTemplates {
     }
 
     /** Builds an expression from a call's arguments, each evaluated once, and from the call of the kernel on them. */
-    public static Expr shared(Expr.Call call, Operation kernel, BiFunction<Expr[], Expr, Expr> body) {
+    private static Expr shared(Expr.Call call, Operation kernel, BiFunction<Expr[], Expr, Expr> body) {
         return Exprs.let(
                 call.arguments(),
                 arguments -> body.apply(

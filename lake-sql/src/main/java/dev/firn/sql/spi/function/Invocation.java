@@ -116,12 +116,9 @@ public final class Invocation extends CallSite {
     }
 
     private Expr.Aggregate marked(Expr.Aggregate aggregate) {
-        return withOperation(aggregate, aggregate.operation().withVariant(variant));
+        return aggregate.withOperation(aggregate.operation().withVariant(variant));
     }
 
-    private static Expr.Aggregate withOperation(Expr.Aggregate old, Operation operation) {
-        return new Expr.Aggregate(operation, old.arguments(), old.distinct(), old.order(), old.filter(), old.type());
-    }
 
     /** Refuses the call if the condition holds; the complaint completes "Function NAME ...". */
     public void refuse(boolean condition, String complaint) {
@@ -272,9 +269,7 @@ public final class Invocation extends CallSite {
     /** Applies an aggregate, over this call's window if it has one. */
     public Expr aggregate(Expr.Aggregate aggregate) {
         Operation operation = aggregate.operation();
-        Expr.Aggregate named = withOperation(
-                aggregate,
-                operation.onTrino(operation.trino().orElseGet(() -> TrinoTemplates.refusing("Function " + name))));
+        Expr.Aggregate named = aggregate.withOperation(operation.onTrino(operation.trino().orElseGet(() -> TrinoTemplates.refusing("Function " + name))));
         return over().map(over -> over.apply(named, false)).orElse(named);
     }
 

@@ -1,5 +1,6 @@
 package dev.firn.sql.spi.json;
 
+import dev.firn.api.spi.Lists;
 import dev.firn.api.ErrorCode;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -48,7 +49,7 @@ public record JsonPath(List<Object> steps) {
     }
 
     public JsonPath then(JsonPath more) {
-        return new JsonPath(Stream.concat(steps.stream(), more.steps.stream()).toList());
+        return new JsonPath(Lists.concat(steps, more.steps));
     }
 
     /** Returns the path as FLATTEN shows it, after a path that is already text. */

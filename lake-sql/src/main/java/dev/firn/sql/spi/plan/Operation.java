@@ -1,5 +1,6 @@
 package dev.firn.sql.spi.plan;
 
+import dev.firn.api.spi.Lists;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +29,10 @@ public record Operation(
         boolean takesNull,
         Determinism determinism,
         List<String> variant) {
-    /** Whether equal arguments give equal results. */
+    private Operation(String name, String embedded, Optional<Kernel> kernel, boolean takesNull) {
+this(name, embedded, kernel, Optional.empty(), Optional.empty(), takesNull, Determinism.IMMUTABLE, List.of()); }
+
+/** Whether equal arguments give equal results. */
     public enum Determinism {
         /** Always. */
         IMMUTABLE,
@@ -66,28 +70,12 @@ public record Operation(
      * or window function the template is the function's name alone.
      */
     public static Operation embedded(String name, String rendering) {
-        return new Operation(
-                name,
-                rendering,
-                Optional.empty(),
-                Optional.empty(),
-                Optional.empty(),
-                true,
-                Determinism.IMMUTABLE,
-                List.of());
+        return new Operation(name, rendering, Optional.empty(), true);
     }
 
     /** Returns an operation that Java computes. It gives NULL, without a call, when any argument is NULL. */
     public static Operation java(String name, Kernel kernel) {
-        return new Operation(
-                name,
-                "",
-                Optional.of(kernel),
-                Optional.empty(),
-                Optional.empty(),
-                false,
-                Determinism.IMMUTABLE,
-                List.of());
+        return new Operation(name, "", Optional.of(kernel), false);
     }
 
     public Operation takingNull() {
@@ -108,7 +96,7 @@ public record Operation(
 
     /** Adds to the {@link #variant}. */
     public Operation withVariant(Collection<String> more) {
-        List<String> all = Stream.concat(variant.stream(), more.stream()).toList();
+        List<String> all = Lists.concat(variant, more);
         return new Operation(name, embedded, kernel, shortcut, trino, takesNull, determinism, all);
     }
 

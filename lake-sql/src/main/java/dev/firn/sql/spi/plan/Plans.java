@@ -24,6 +24,10 @@ public final class Plans {
         return new Plan.Values(output, List.of());
     }
 
+/** Returns one row that holds one value. */
+public static Plan oneRow(Assignment value) { return new Plan.Project(ONE_ROW, List.of(value)); }
+
+
     /** Returns rows that are in memory as a plan. */
     public static Plan of(List<Field> fields, List<Row> rows) {
         List<Column> output = fields.stream()
@@ -49,6 +53,10 @@ public final class Plans {
                 ? input
                 : new Plan.Project(input, columns.stream().map(Assignment::keep).toList());
     }
+
+/** Keeps the columns at these ordinals, in this order. */
+public static Plan selectAt(Plan input, List<Integer> ordinals) { return select(input, ordinals.stream().map(input.output()::get).toList()); }
+
 
     /** Keeps every column, and appends some. */
     public static Plan extend(Plan input, List<Assignment> more) {
@@ -90,6 +98,10 @@ public final class Plans {
             default -> new Plan.SetOperation(Plan.SetOperator.UNION_ALL, operands, output);
         };
     }
+
+/** Returns the rows of one or more operands, under new columns like those of the first. */
+public static Plan unionAll(List<Plan> operands) { return unionAll(operands, operands.get(0).output().stream().map(Column::copy).toList()); }
+
 
     /** Returns the rows of one bag less those of another, under the columns of the first. */
     public static Plan exceptAll(Plan from, Plan less) {

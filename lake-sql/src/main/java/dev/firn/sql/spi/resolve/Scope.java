@@ -1,5 +1,6 @@
 package dev.firn.sql.spi.resolve;
 
+import dev.firn.api.spi.Lists;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.sql.spi.plan.Column;
@@ -53,7 +54,7 @@ public record Scope(List<Entry> entries) {
 
     /** Returns the columns of both. */
     public Scope and(Scope other) {
-        return new Scope(Stream.concat(entries.stream(), other.entries.stream()).toList());
+        return new Scope(Lists.concat(entries, other.entries));
     }
 
     /** Returns what {@code *} stands for. */

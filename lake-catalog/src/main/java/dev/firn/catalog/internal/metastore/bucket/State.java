@@ -1,5 +1,6 @@
 package dev.firn.catalog.internal.metastore.bucket;
 
+import dev.firn.api.spi.Lists;
 import dev.firn.catalog.spi.metastore.Metastore.Entry;
 import java.util.ArrayList;
 import java.util.List;
@@ -141,6 +142,6 @@ final class State {
 
     /** Returns the events since the last checkpoint, and then those of the next commit. */
     List<Commit.Event> eventsWith(Commit next) {
-        return Stream.concat(events.stream(), next.events().stream()).toList();
+        return Lists.concat(events, next.events());
     }
 }

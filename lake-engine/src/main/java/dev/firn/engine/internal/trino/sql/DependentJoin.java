@@ -1,5 +1,6 @@
 package dev.firn.engine.internal.trino.sql;
 
+import dev.firn.api.spi.Lists;
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.sql.spi.builtin.Functions;
@@ -75,9 +76,6 @@ final class DependentJoin {
         return Collections.disjoint(Plans.outerColumns(plan), outer);
     }
 
-    private static <T> List<T> both(List<? extends T> first, List<? extends T> second) {
-        return Stream.<T>concat(first.stream(), second.stream()).toList();
-    }
 
     /** Returns the plan's rows for every value of the key, with the key among the columns. */
     private Plan keyed(Plan plan, List<Column> key) {
@@ -92,10 +90,10 @@ final class DependentJoin {
             Plan operands = set.with(
                     operand -> {
                         List<Column> own = newKey();
-                        return Plans.select(keyed(operand, own), both(operand.output(), own));
+                        return Plans.select(keyed(operand, own), Lists.concat(operand.output(), own));
                     },
                     expr -> expr);
-            return new Plan.SetOperation(set.operator(), operands.inputs(), both(set.output(), key));
+            return new Plan.SetOperation(set.operator(), operands.inputs(), Lists.concat(set.output(), key));
         } else if (plan instanceof Plan.Recursion) {
             throw TrinoTemplates.refusal("WITH RECURSIVE");
         }
@@ -104,11 +102,11 @@ final class DependentJoin {
 
     /** Makes an operator whose input has the key process each value of the key separately. */
     private Plan carried(Plan plan, List<Column> key) {
-        List<Expr> partition = key.stream().<Expr>map(Column::reference).toList();
+        List<Expr> partition = Exprs.references(key);
         if (plan instanceof Plan.Project project) {
             return new Plan.Project(
                     project.input(),
-                    both(
+                    Lists.concat(
                             project.assignments(),
                             key.stream().map(Assignment::keep).toList()));
         } else if (plan instanceof Plan.Aggregate aggregate) {
@@ -116,16 +114,11 @@ final class DependentJoin {
         } else if (plan instanceof Plan.Window) {
             return plan.with(input -> input, expr -> {
                 Expr.Window window = (Expr.Window) expr;
-                return new Expr.Window(
-                        window.function(),
-                        window.ignoreNulls(),
-                        both(partition, window.partition()),
-                        window.order(),
-                        window.frame());
+                return window.withPartition(Lists.concat(partition, window.partition()));
             });
         } else if (plan instanceof Plan.Sort sort) {
             Assignment place = Assignment.of(
-                    "PLACE", new Expr.Window(Operations.rowNumber(), false, partition, sort.keys(), Optional.empty()));
+                    "PLACE", new Expr.Window(Operations.rowNumber(), partition, sort.keys()));
             Expr number = place.column().reference();
             long limit = Math.min(sort.limit().orElse(Long.MAX_VALUE), Long.MAX_VALUE - sort.offset());
             return new Plan.Filter(
@@ -143,8 +136,8 @@ final class DependentJoin {
         } else if (!aggregate.keys().isEmpty()) {
             return new Plan.Aggregate(
                     aggregate.input(),
-                    both(aggregate.keys(), key),
-                    aggregate.sets().stream().map(set -> both(set, key)).toList(),
+                    Lists.concat(aggregate.keys(), key),
+                    aggregate.sets().stream().map(set -> Lists.concat(set, key)).toList(),
                     aggregate.aggregates());
         }
         // A value of the key that has no rows still has its one result.
@@ -158,15 +151,9 @@ final class DependentJoin {
         Plan totals = new Plan.Aggregate(padded, all, aggregate.aggregates()).with(input -> input, expr -> {
             Expr.Aggregate function = (Expr.Aggregate) expr;
             Expr filter = Exprs.and(Exprs.isNotNull(present.column().reference()), function.filter());
-            return new Expr.Aggregate(
-                    function.operation(),
-                    function.arguments(),
-                    function.distinct(),
-                    function.order(),
-                    filter,
-                    function.type());
+            return function.withFilter(filter);
         });
-        return Plans.as(totals, both(key, aggregate.output()));
+        return Plans.as(totals, Lists.concat(key, aggregate.output()));
     }
 
     private Plan join(Plan.Join join, List<Column> key) {

@@ -74,7 +74,7 @@ final class Subqueries {
         if (kind == Plan.JoinKind.ASOF) {
             return Optional.of(new Plan.Join(Plan.JoinKind.LEFT, join.left(), nearest(join), Exprs.TRUE, true));
         } else if (kind == Plan.JoinKind.SEMI || kind == Plan.JoinKind.ANTI) {
-            Expr exists = exists(Plans.filter(join.right(), join.condition()));
+            Expr exists = Exprs.exists(Plans.filter(join.right(), join.condition()));
             return Optional.of(
                     new Plan.Filter(join.left(), kind == Plan.JoinKind.SEMI ? exists : new Expr.Not(exists)));
         } else if (join.lateral()) {
@@ -140,7 +140,7 @@ final class Subqueries {
         List<Expr> terms = Exprs.conjuncts(condition);
         List<Expr> changed = terms.stream()
                 .map(term -> term instanceof Expr.Subquery any && any.quantifier() == Expr.Quantifier.ANY && !stays(any)
-                        ? exists(Plans.filter(any.plan(), test(any)))
+                        ? Exprs.exists(Plans.filter(any.plan(), test(any)))
                         : term)
                 .toList();
         return changed.equals(terms) ? condition : Exprs.and(changed);
@@ -191,17 +191,14 @@ final class Subqueries {
                         input,
                         new Expr.Case(
                                 List.of(
-                                        exists(Plans.filter(plan, test(subquery))),
-                                        exists(Plans.filter(plan, new Expr.IsNull(test(subquery))))),
+                                        Exprs.exists(Plans.filter(plan, test(subquery))),
+                                        Exprs.exists(Plans.filter(plan, new Expr.IsNull(test(subquery))))),
                                 List.of(Exprs.TRUE, Exprs.nullOf(SqlType.BOOLEAN)),
                                 Exprs.FALSE,
                                 SqlType.BOOLEAN));
         };
     }
 
-    private static Expr exists(Plan plan) {
-        return new Expr.Subquery(Expr.Quantifier.EXISTS, List.of(), Expr.Operator.EQUAL, plan);
-    }
 
     private static Expr test(Expr.Subquery any) {
         List<Column> columns = any.plan().output();
@@ -217,7 +214,7 @@ final class Subqueries {
         Correlation.Sides sides = Correlation.sides(input, plan, any -> true);
         Correlation right = sides.right();
         if (!right.isKeyed()) {
-            return new Joined(input, exists(new Plan.Filter(right.rows(), Exprs.and(right.terms()))));
+            return new Joined(input, Exprs.exists(new Plan.Filter(right.rows(), Exprs.and(right.terms()))));
         }
         Assignment rows = Assignment.of("ROWS", Functions.call("COUNT"));
         return new Joined(

@@ -1,5 +1,6 @@
 package dev.firn.engine.internal.trino.sql;
 
+import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.sql.spi.plan.Expr;
@@ -22,7 +23,7 @@ final class TrinoFloats {
 
     /** Returns a value for which Trino's {@code =} is Firn's. */
     static Expr identity(Expr value) {
-        return is(value) ? new Expr.Call(BITS, List.of(value), SqlType.BINARY, Position.NONE) : value;
+        return is(value) ? Exprs.call(BITS, SqlType.BINARY, value) : value;
     }
 
     /** Returns the translation of a comparison. Beside a number it stays plain enough for Trino to prune files by. */

@@ -1,5 +1,6 @@
 package dev.firn.sql.internal.bind.expression;
 
+import dev.firn.api.spi.Lists;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
@@ -71,7 +72,7 @@ public final class BindContext {
         }
         countExpansion(use);
         List<String> deeper =
-                Stream.concat(expanding.stream(), Stream.of(definition)).toList();
+                Lists.append(expanding, definition);
         return new BindContext(queries, own, Optional.of(at(use)), deeper, expansions);
     }
 
@@ -105,7 +106,7 @@ public final class BindContext {
         if (expr instanceof Expr.Constant constant) {
             return constant;
         }
-        Plan plan = new Plan.Project(Plans.ONE_ROW, List.of(Assignment.of("VALUE", expr)));
+        Plan plan = Plans.oneRow(Assignment.of("VALUE", expr));
         return new Expr.Constant(resolver.evaluate(plan).get(0).get(0), expr.type());
     }
 

@@ -90,7 +90,7 @@ public final class ExpressionBinder {
             return value(subquery(scalar.query(), 1));
         } else if (node instanceof Node.Exists exists) {
             Plan plan = context.query(exists.query(), frame);
-            return new Expr.Subquery(Expr.Quantifier.EXISTS, List.of(), Expr.Operator.EQUAL, plan);
+            return Exprs.exists(plan);
         } else if (node instanceof Node.Any any) {
             return any(any);
         }

@@ -1,5 +1,6 @@
 package dev.firn.sql.internal.bind.from;
 
+import dev.firn.api.spi.Lists;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
@@ -55,7 +56,7 @@ final class FlattenBinder {
         Assignment number = rowNumber();
         Assignment seq = Assignment.of("SEQ", number.column().reference());
         Plan numbered = new Plan.Window(left.plan(), List.of(number));
-        return expand(new Plan.Project(Plans.ONE_ROW, List.of(seq)), seq.column(), left.scope(), table)
+        return expand(Plans.oneRow(seq), seq.column(), left.scope(), table)
                 .map(right -> new BoundFrom(
                         new Plan.Join(Plan.JoinKind.LEFT, numbered, right.plan(), on.apply(right.scope()), true),
                         right.scope()));
@@ -64,7 +65,7 @@ final class FlattenBinder {
     /** Returns the SEQ column. It costs nothing unless it is read, because the optimizer drops an unused window. */
     private static Assignment rowNumber() {
         Expr.Aggregate function = WindowFunctions.primitive(SqlType.integer(18), "row_number");
-        return Assignment.of("SEQ", new Expr.Window(function, false, List.of(), List.of(), Optional.empty()));
+        return Assignment.of("SEQ", new Expr.Window(function, List.of(), List.of()));
     }
 
     private Optional<BoundFrom> expand(Plan numbered, Column seq, Scope left, TableReference table) {
@@ -83,7 +84,7 @@ final class FlattenBinder {
                 : split(site, numbered, name, arguments, expressions);
 
         List<Column> columns =
-                Stream.concat(Stream.of(seq), expanded.columns().stream()).toList();
+                Lists.prepend(seq, expanded.columns());
         Scope scope = Scope.of(Optional.of(name), columns, columns.size());
         if (table instanceof TableReference.Aliased aliased) {
             scope = TableBinder.alias(context, scope, aliased);

@@ -90,13 +90,7 @@ final class PivotBinder {
 
     private static Expr restricted(Expr expr, Expr condition) {
         return expr instanceof Expr.Aggregate a
-                ? new Expr.Aggregate(
-                        a.operation(),
-                        a.arguments(),
-                        a.distinct(),
-                        a.order(),
-                        Exprs.and(a.filter(), condition),
-                        a.type())
+                ? a.withFilter(Exprs.and(a.filter(), condition))
                 : expr.withOperands(operand -> restricted(operand, condition));
     }
 

@@ -44,7 +44,7 @@ final class SampleBinder {
         if (sample.seed().isPresent()) {
             Expr.Aggregate rowNumber = WindowFunctions.primitive(SqlType.BIGINT, "row_number");
             Assignment place =
-                    Assignment.of("ROW", new Expr.Window(rowNumber, false, List.of(), List.of(), Optional.empty()));
+                    Assignment.of("ROW", new Expr.Window(rowNumber, List.of(), List.of()));
             rows = new Plan.Window(rows, List.of(place));
             draw = TrinoTemplates.translated(
                     DuckDbTemplates.sql(

@@ -112,7 +112,7 @@ final class TableBinder {
             }
             return of(
                     Optional.of(DUAL),
-                    new Plan.Project(Plans.ONE_ROW, List.of(Assignment.of("COLUMN1", Exprs.nullOf(SqlType.VARCHAR)))));
+                    Plans.oneRow(Assignment.of("COLUMN1", Exprs.nullOf(SqlType.VARCHAR))));
         }
         return open(resolved, table.name());
     }

@@ -1,5 +1,6 @@
 package dev.firn.sql.internal.bind.query;
 
+import dev.firn.api.spi.Lists;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
@@ -95,9 +96,8 @@ final class CommonTables {
             if (steps.isEmpty()) {
                 return SetOperations.combine(site, union, anchors);
             }
-            List<Plan> all = new ArrayList<>(anchors);
-            all.addAll(steps);
-            List<Column> needed = roomy(SetOperations.commonColumns(site, all));
+            
+            List<Column> needed = roomy(SetOperations.commonColumns(site, Lists.concat(anchors, steps)));
             if (round == 1 || fields(needed).equals(fields(output))) {
                 return new Plan.Recursion(union(site, anchors, output), union(site, steps, output), output);
             }

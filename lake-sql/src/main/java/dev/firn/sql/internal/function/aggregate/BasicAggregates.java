@@ -60,8 +60,7 @@ public final class BasicAggregates {
 
     /** Returns the least of some values as the warehouse orders them, which for JSON is by its text. */
     public static Expr least(Expr value) {
-        return new Expr.Aggregate(
-                Invocation.primitive("min"), List.of(value), false, List.of(), Exprs.TRUE, value.type());
+        return new Expr.Aggregate(Invocation.primitive("min"), List.of(value), value.type());
     }
 
     static Expr count(Invocation c, boolean distinct) {

@@ -59,8 +59,7 @@ public final class WindowFunctions {
 
     /** Returns one of DuckDB's window functions, for an {@link Expr.Window}. */
     public static Expr.Aggregate primitive(SqlType type, String embedded, Expr... operands) {
-        return new Expr.Aggregate(
-                Invocation.primitive(embedded), List.of(operands), false, List.of(), Exprs.TRUE, type);
+        return new Expr.Aggregate(Invocation.primitive(embedded), List.of(operands), type);
     }
 
     private static Expr positive(Invocation c, int index) {

@@ -107,7 +107,7 @@ public record Flatten(String path, boolean outer, boolean recursive, String mode
      */
     private static Expr part(String variant, SqlType type, String rendering, Expr operand) {
         Operation operation = Operation.embedded("SQL", rendering).withVariant(List.of(variant));
-        return new Expr.Call(operation, List.of(operand), type, Position.NONE);
+        return Exprs.call(operation, type, operand);
     }
 
     private static String isArray(String mode) {
