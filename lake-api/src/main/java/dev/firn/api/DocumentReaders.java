@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.firn.api.spi.JavaColumns;
 import dev.firn.api.spi.beans.JavaType;
 import java.io.IOException;
 import java.lang.reflect.Array;
@@ -94,7 +95,7 @@ final class DocumentReaders {
             return natural(declared);
         } else if (scalar.isPresent()) {
             if (declared.kind() != SqlType.Kind.VARIANT
-                    && (declared.isJson() || !scalar.get().takes(ScalarReader.valueClass(declared)))) {
+                    && (declared.isJson() || !scalar.get().takes(JavaColumns.valueClass(declared)))) {
                 throw ValueReader.mismatch(declared, target);
             }
             Function<Object, @Nullable Object> typed = natural(declared);
@@ -119,7 +120,7 @@ final class DocumentReaders {
             case LIST -> sequence(declared, JavaType.of(List.class));
             case MAP, STRUCT -> map(declared, JavaType.of(Map.class));
             default -> {
-                ScalarReader reader = ScalarReader.to(JavaType.of(ScalarReader.valueClass(declared)))
+                ScalarReader reader = ScalarReader.to(JavaType.of(JavaColumns.valueClass(declared)))
                         .orElseThrow();
                 yield leaf -> {
                     Object value = reader.readJson(leaf);

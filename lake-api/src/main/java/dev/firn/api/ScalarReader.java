@@ -104,23 +104,6 @@ record ScalarReader(JavaType target, List<Class<?>> sources, UnaryOperator<Objec
                                 new ScalarReader(target, List.of(String.class), text -> parser.apply((String) text)));
     }
 
-    /** Returns the class of a type's values in a row. */
-    static Class<?> valueClass(SqlType type) {
-        return switch (type.kind()) {
-            case BOOLEAN -> Boolean.class;
-            case INT32, INTEGER -> Long.class;
-            case DECIMAL -> BigDecimal.class;
-            case FLOAT32, DOUBLE -> Double.class;
-            case BINARY -> byte[].class;
-            case UUID -> UUID.class;
-            case DATE -> LocalDate.class;
-            case TIME -> LocalTime.class;
-            case TIMESTAMP_NTZ -> LocalDateTime.class;
-            case TIMESTAMP_LTZ, TIMESTAMP_TZ -> OffsetDateTime.class;
-            case NULL, VARCHAR, VARIANT, OBJECT, ARRAY, LIST, MAP, STRUCT -> String.class;
-        };
-    }
-
     boolean takes(Class<?> source) {
         return sources.stream().anyMatch(taken -> taken.isAssignableFrom(source));
     }

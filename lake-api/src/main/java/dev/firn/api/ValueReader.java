@@ -1,5 +1,6 @@
 package dev.firn.api;
 
+import dev.firn.api.spi.JavaColumns;
 import dev.firn.api.spi.beans.JavaType;
 import dev.firn.api.spi.beans.Optionals;
 import java.util.Optional;
@@ -25,7 +26,7 @@ interface ValueReader {
                 return value -> value;
             }
             return ScalarReader.to(plain)
-                    .filter(reader -> reader.takes(ScalarReader.valueClass(column)))
+                    .filter(reader -> reader.takes(JavaColumns.valueClass(column)))
                     .orElseThrow(() -> mismatch(column, plain))::read;
         });
     }

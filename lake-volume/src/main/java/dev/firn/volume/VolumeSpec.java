@@ -1,9 +1,8 @@
 package dev.firn.volume;
 
-import dev.firn.api.spi.Lists;
 import dev.firn.api.Name;
 import dev.firn.api.ObjectSpec;
-import java.util.ArrayList;
+import dev.firn.api.spi.Lists;
 import java.util.List;
 import java.util.Map;
 

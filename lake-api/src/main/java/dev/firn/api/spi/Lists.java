@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 public final class Lists {
     private Lists() {}
 
-    public static <T extends @Nullable Object> List<T> concat(Collection<? extends T> first, Collection<? extends T> second) {
+    public static <T extends @Nullable Object> List<T> concat(
+            Collection<? extends T> first, Collection<? extends T> second) {
         return Stream.<T>concat(first.stream(), second.stream()).toList();
     }
 

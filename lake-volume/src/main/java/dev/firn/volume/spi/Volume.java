@@ -228,9 +228,10 @@ public final class Volume {
 
     /** Starts new files that will be published in or below a folder of this volume. */
     public NewFiles newFiles(String folder) {
-        return new NewFiles(this, OperationRunner.explained(Kind.WRITE, folder, () -> {
-            return Files.createDirectories(store.draft(Urls.asFolder(folder)));
-        }));
+        return new NewFiles(
+                this,
+                OperationRunner.explained(
+                        Kind.WRITE, folder, () -> Files.createDirectories(store.draft(Urls.asFolder(folder)))));
     }
 
     /** Starts a set of files that are published in the background. */

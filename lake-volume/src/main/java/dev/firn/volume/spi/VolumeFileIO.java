@@ -6,6 +6,7 @@ import dev.firn.volume.spi.file.CachedInput;
 import dev.firn.volume.spi.file.FileOperation.Kind;
 import dev.firn.volume.spi.file.Folders;
 import dev.firn.volume.spi.file.LostCopyException;
+import dev.firn.volume.spi.location.Urls;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -139,9 +140,8 @@ final class VolumeFileIO implements FileIO {
 
         @Override
         public PositionOutputStream createOrOverwrite() {
-            return OperationRunner.explained(Kind.WRITE, location, () -> {
-                return new Draft(store.draft(location.substring(0, location.lastIndexOf('/') + 1)), location);
-            });
+            return OperationRunner.explained(
+                    Kind.WRITE, location, () -> new Draft(store.draft(Urls.parent(location)), location));
         }
 
         @Override

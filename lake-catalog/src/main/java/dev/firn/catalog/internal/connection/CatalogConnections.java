@@ -1,18 +1,17 @@
 package dev.firn.catalog.internal.connection;
 
-import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.integration.CatalogIntegration;
 import dev.firn.catalog.spi.integration.CatalogSources;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.volume.spi.OpenVolumes;
+import dev.firn.volume.spi.location.Credentials;
 import java.util.HashMap;
 import java.util.Map;
 
 /** The open external catalogs of one lakehouse. Thread-safe. */
 public final class CatalogConnections implements AutoCloseable {
-    private static final String REFERENCE = "env:";
 
     private final OpenVolumes volumes;
     private final Map<Key, CatalogConnection> open = new HashMap<>();
@@ -30,7 +29,7 @@ public final class CatalogConnections implements AutoCloseable {
                 CatalogIntegration.withCatalog(integration).definition();
         Map<String, String> properties = new HashMap<>(definition.properties());
         definition.secrets().forEach((key, secret) -> properties.put(key, secret.value()));
-        properties.replaceAll((key, value) -> resolved(value, integration));
+        properties.replaceAll((key, value) -> Credentials.resolve(value, volumes.environment(), integration.name()));
         return open.computeIfAbsent(
                 new Key(
                         integration.name(),
@@ -47,21 +46,6 @@ public final class CatalogConnections implements AutoCloseable {
                                 definition.secrets().keySet().stream()
                                         .map(properties::get)
                                         .toList())));
-    }
-
-    private String resolved(String value, CatalogObject<CatalogIntegration> integration) {
-        if (!value.startsWith(REFERENCE)) {
-            return value;
-        }
-        String name = value.substring(REFERENCE.length());
-        String found = volumes.environment().getOrDefault(name, "");
-        if (found.isBlank()) {
-            throw ErrorCode.INVALID_STATE
-                    .error("Environment variable " + name + ", which " + integration.name() + " names, is not set")
-                    .on(integration.name())
-                    .withRemedy("Set it for this process.");
-        }
-        return found;
     }
 
     @Override

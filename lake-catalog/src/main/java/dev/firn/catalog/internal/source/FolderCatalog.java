@@ -122,7 +122,7 @@ public final class FolderCatalog extends BaseMetastoreCatalog implements Support
     }
 
     /** As {@link #dropTable}, but versions after the one in a file stay, and with them the table. */
-    public boolean dropUpTo(TableIdentifier table, String metadataLocation) {
+    boolean dropUpTo(TableIdentifier table, String metadataLocation) {
         return files(table).deleteUpTo(VersionFiles.number(metadataLocation).orElseThrow());
     }
 

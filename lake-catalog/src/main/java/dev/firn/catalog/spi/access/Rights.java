@@ -165,7 +165,7 @@ public final class Rights implements Guard {
     }
 
     /** Checks the CREATE privilege for an existing object that is to get a new name. */
-    public void requireCreate(CatalogObject<?> object, Name name) {
+    private void requireCreate(CatalogObject<?> object, Name name) {
         objects.kinds()
                 .of(object)
                 .ifPresentOrElse(type -> requireCreate(type, name, object.isTemporary()), this::requireAccountAdmin);

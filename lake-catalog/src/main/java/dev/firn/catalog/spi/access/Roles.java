@@ -1,7 +1,7 @@
 package dev.firn.catalog.spi.access;
 
-import dev.firn.api.spi.Lists;
 import dev.firn.api.ErrorCode;
+import dev.firn.api.spi.Lists;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectKind;

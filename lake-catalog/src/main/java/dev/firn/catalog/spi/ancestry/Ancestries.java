@@ -180,7 +180,7 @@ public final class Ancestries implements Participant {
     }
 
     /** Makes the marks of a table mean the same in its clone. */
-    public void copy(IcebergTable source, CatalogObject<?> clone) {
+    void copy(IcebergTable source, CatalogObject<?> clone) {
         Map<Long, Long> forks = knownForks(source);
         if (transaction.tables().load(clone).snapshot().isEmpty()) {
             // Its first snapshot will have no parent to show that it descends from none of the source's.

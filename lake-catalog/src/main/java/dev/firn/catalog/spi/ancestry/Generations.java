@@ -33,7 +33,7 @@ public record Generations(String name, Transaction transaction) {
     }
 
     /** Begins a generation with the write that has just been staged, and returns the oldest that can be current again. */
-    public long advance(CatalogObject<?> owner) {
+    long advance(CatalogObject<?> owner) {
         IcebergTable table = transaction.tables().load(owner);
         Ancestries ancestries = Ancestries.of(transaction);
         if (table.committedMetadata().snapshot(table.version()) != null
@@ -50,7 +50,7 @@ public record Generations(String name, Transaction transaction) {
     }
 
     /** Gives a clone the generations of its source. */
-    public void copy(CatalogObject<?> source, CatalogObject<?> clone) {
+    void copy(CatalogObject<?> source, CatalogObject<?> clone) {
         Staging staging = transaction.staging();
         staging.get(key(source), Starts.class).ifPresent(starts -> staging.put(key(clone), starts, clone.title()));
     }

@@ -1,8 +1,8 @@
 package dev.firn.catalog.spi.external;
 
-import dev.firn.api.spi.Lists;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.api.spi.Lists;
 import dev.firn.catalog.internal.connection.CatalogConnection;
 import dev.firn.catalog.internal.connection.CommitDelivery;
 import dev.firn.catalog.internal.connection.CommitDelivery.Senders;
@@ -136,8 +136,7 @@ public final class CommitIntents implements Participant, CommitAttempt.Sender {
             return Outcome.REFUSED;
         }
         conditions.add(new Condition.NothingNewer(PREFIX, staging.view().version()));
-        List<Change> all =
-                Lists.concat(changes, attempt.records());
+        List<Change> all = Lists.concat(changes, attempt.records());
         staging.releaseView();
         if (prepared.isEmpty() && nameRequests.isEmpty()) {
             return staging.send(conditions, all);

@@ -96,7 +96,7 @@ public final class ExternallyManagedTables implements Participant, UnmanagedTabl
     }
 
     /** Returns the catalog of an integration, for files in a volume unless it has a volume of its own. */
-    public CatalogConnection connect(Name name, String volumeId) {
+    private CatalogConnection connect(Name name, String volumeId) {
         CatalogObject<CatalogIntegration> integration = CatalogIntegration.enabled(name, transaction.objects());
         return catalog.connections()
                 .open(integration, volume(integration.definition().volumeId().orElse(volumeId)));
@@ -233,7 +233,7 @@ public final class ExternallyManagedTables implements Participant, UnmanagedTabl
     }
 
     /** Returns the commit to the one externally managed table among those that are staged, once it is known to be up to date. */
-    public Optional<Prepared> prepare() {
+    Optional<Prepared> prepare() {
         unmoved.stream().filter(table -> !table.origin().orElseThrow().isFile()).forEach(this::checkUnmoved);
         return transaction.tables().stagedUnmanaged().flatMap(table -> {
             checkUnmoved(table);
@@ -255,7 +255,7 @@ public final class ExternallyManagedTables implements Participant, UnmanagedTabl
         }
     }
 
-    static TableAddress address(IcebergTable table) {
+    private static TableAddress address(IcebergTable table) {
         return table.origin().orElseThrow().address(table.base().pointer().volumeId());
     }
 }

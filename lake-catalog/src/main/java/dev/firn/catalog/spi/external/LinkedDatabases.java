@@ -202,7 +202,7 @@ public final class LinkedDatabases implements Participant, CatalogMirror {
     }
 
     /** Fails if the name is in a database that does not let its catalog be changed. */
-    public void checkWritable(Name name) {
+    void checkWritable(Name name) {
         find(name).filter(linked -> !linked.link().writable()).ifPresent(linked -> {
             throw linked.database().error(ErrorCode.INVALID_STATE, "has ALLOWED_WRITE_OPERATIONS = NONE");
         });
@@ -254,7 +254,7 @@ public final class LinkedDatabases implements Participant, CatalogMirror {
     }
 
     /** Returns where a table with this name would be in the catalog; nothing outside a linked database. */
-    public Optional<TableOrigin> origin(Name table) {
+    Optional<TableOrigin> origin(Name table) {
         return find(table)
                 .map(linked -> TableOrigin.inCatalog(
                         linked.link().integration(),
@@ -293,7 +293,7 @@ public final class LinkedDatabases implements Participant, CatalogMirror {
     }
 
     /** Tells whether the transaction was to drop a table of the catalog, which the caller now replaces instead. */
-    public boolean takeOver(TableAddress address) {
+    boolean takeOver(TableAddress address) {
         return nameChanges.remove(address.identifier()) != null;
     }
 
@@ -313,7 +313,7 @@ public final class LinkedDatabases implements Participant, CatalogMirror {
     }
 
     /** Returns the requests to the catalog that the commit must make. */
-    public List<NameChange> nameChanges() {
+    List<NameChange> nameChanges() {
         return List.copyOf(nameChanges.values());
     }
 }

@@ -173,12 +173,12 @@ public final class TableRegistrations {
     }
 
     /** Follows a table to its new name in its catalog. */
-    public void rename(CatalogObject<?> owner, TableOrigin origin) {
+    void rename(CatalogObject<?> owner, TableOrigin origin) {
         store(owner, external.pointer(owner).orElseThrow().from(origin));
     }
 
     /** Returns the address of an object's table in its external catalog. */
-    public TableAddress address(CatalogObject<?> owner) {
+    TableAddress address(CatalogObject<?> owner) {
         TablePointer pointer = external.pointer(owner).orElseThrow();
         return pointer.origin().orElseThrow().address(pointer.volumeId());
     }

@@ -57,7 +57,8 @@ public record CatalogIntegration(
     /** As {@link #enabled}, for work that needs a catalog with names in it. */
     public static CatalogObject<CatalogIntegration> withCatalog(CatalogObject<CatalogIntegration> integration) {
         if (integration.definition().hasOnlyFiles()) {
-            throw integration.error(ErrorCode.INVALID_STATE, "has no catalog, and takes tables by METADATA_FILE_PATH only")
+            throw integration
+                    .error(ErrorCode.INVALID_STATE, "has no catalog, and takes tables by METADATA_FILE_PATH only")
                     .withRemedy("Create one with an EXTERNAL_VOLUME, which makes a folder its catalog.");
         }
         return integration;

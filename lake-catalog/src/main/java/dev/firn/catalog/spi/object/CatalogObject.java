@@ -1,7 +1,7 @@
 package dev.firn.catalog.spi.object;
 
-import dev.firn.api.FirnException;
 import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
 import dev.firn.api.Lifetime;
 import dev.firn.api.Name;
 import java.time.Instant;
@@ -58,9 +58,10 @@ public record CatalogObject<T>(
         return ObjectKind.title(kind) + " " + name;
     }
 
-/** Returns an error about this object, whose problem is its title and then the complaint: "is disabled". */
-public FirnException error(ErrorCode code, String complaint) { return code.error(title() + " " + complaint).on(name); }
-
+    /** Returns an error about this object, whose problem is its title and then the complaint: "is disabled". */
+    public FirnException error(ErrorCode code, String complaint) {
+        return code.error(title() + " " + complaint).on(name);
+    }
 
     @Override
     public String toString() {

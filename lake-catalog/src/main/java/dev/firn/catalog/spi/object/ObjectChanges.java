@@ -122,7 +122,8 @@ abstract class ObjectChanges extends ObjectLookup {
     private void checkFits(CatalogObject<?> object, Name to) {
         guard.checkMove(object, to);
         if (object.traits().lifetime() == Lifetime.PERMANENT && !object.is(Kinds.VIEW) && inTransient(to)) {
-            throw object.error(ErrorCode.INVALID_STATEMENT, "is permanent, and cannot move into a transient schema or database");
+            throw object.error(
+                    ErrorCode.INVALID_STATEMENT, "is permanent, and cannot move into a transient schema or database");
         }
     }
 

@@ -123,7 +123,7 @@ public record ObjectKind<T>(String label, Level level, String nameSpace, Class<T
     }
 
     /** Returns what GRANT calls the kind: "ICEBERG TABLE". */
-    public String sqlName() {
+    String sqlName() {
         return rules.sqlName();
     }
 

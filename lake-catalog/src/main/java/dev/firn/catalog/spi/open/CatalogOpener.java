@@ -29,7 +29,6 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Opens the catalog of a lakehouse, and says which features take part in its transactions. */
 public final class CatalogOpener {
@@ -65,8 +64,7 @@ public final class CatalogOpener {
             Secrets secrets,
             Function<Optional<StorageLocation>, StorageLocation> defaultVolume,
             List<ObjectKind<?>> kinds) {
-        ObjectKinds all =
-                new ObjectKinds(Lists.concat(BUILT_IN, kinds));
+        ObjectKinds all = new ObjectKinds(Lists.concat(BUILT_IN, kinds));
         Catalog catalog = new Catalog(metastore.store(), volumes, clock, secrets, all, CatalogOpener::participants);
         Bootstrap.Opened opened = catalog.autocommit(
                 Kinds.SYSADMIN, transaction -> Bootstrap.run(transaction, defaultVolume, metastore.site()));

@@ -53,7 +53,7 @@ public final class OpenMetastore {
     }
 
     /** Takes a metastore that is never copied. */
-    public static OpenMetastore fixed(Metastore store) {
+    static OpenMetastore fixed(Metastore store) {
         return new OpenMetastore(store, MetastoreSite.FIXED);
     }
 

@@ -55,7 +55,10 @@ public record LakehouseIdentity(String id, Place place, List<String> inherited) 
     /** Fails if an integration leads to a catalog or a queue that the original may still use. */
     public void requireOwn(CatalogObject<?> integration) {
         if (inherited.contains(integration.id())) {
-            throw integration.error(ErrorCode.INVALID_STATE, "is left to the lakehouse that this one was copied or restored from")
+            throw integration
+                    .error(
+                            ErrorCode.INVALID_STATE,
+                            "is left to the lakehouse that this one was copied or restored from")
                     .withRemedy(REMEDY);
         }
     }

@@ -49,7 +49,7 @@ public final class OwnedFolders {
         }
 
         /** Returns the folder without an owner. Its orphan files are forgotten, and must be found again before any is deleted. */
-        public Folder disowned() {
+        Folder disowned() {
             return new Folder(volumeId, volumeUrl, location, List.of(), Optional.empty(), settled);
         }
     }

@@ -24,7 +24,7 @@ public final class Backfill {
     private Backfill() {}
 
     /** Returns the type of a column's initial value: its own, or a string for the JSON text of one that is not scalar. */
-    public static Type valueType(Type stored) {
+    private static Type valueType(Type stored) {
         return stored.isPrimitiveType() ? stored : Types.StringType.get();
     }
 

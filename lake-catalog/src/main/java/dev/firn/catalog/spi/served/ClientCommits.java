@@ -38,17 +38,17 @@ public final class ClientCommits {
     }
 
     /** Returns the location of the volume that takes a schema's new tables. */
-    public String volumeLocation(CatalogObject<?> schema) {
+    String volumeLocation(CatalogObject<?> schema) {
         return tables.volumes().home(volume(schema)).volume().root();
     }
 
     /** Returns a location that a new table with this name may have. Nothing is recorded until it is created. */
-    public String newLocation(CatalogObject<?> schema, Name table) {
+    String newLocation(CatalogObject<?> schema, Name table) {
         return volumeLocation(schema) + newFolder(schema, table);
     }
 
     /** Gives an object its table, whose location must be one of {@link #newLocation}. */
-    public IcebergTable create(CatalogObject<?> owner, CatalogObject<?> schema, TableMetadata metadata) {
+    IcebergTable create(CatalogObject<?> owner, CatalogObject<?> schema, TableMetadata metadata) {
         CatalogObject<ExternalVolume> volume = volume(schema);
         TableVolumes.checkWritable(volume);
         Volume store = tables.volumes().home(volume).volume();

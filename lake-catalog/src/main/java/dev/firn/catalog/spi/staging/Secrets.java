@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.volume.spi.location.Credentials;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.FileAlreadyExistsException;
@@ -25,7 +26,6 @@ import javax.crypto.spec.SecretKeySpec;
 
 /** Encrypts literal secrets for the metastore, with AES-GCM under a key derived from a passphrase. */
 public final class Secrets {
-    private static final String REFERENCE = "env:";
     private static final String SEALED = "aes1:";
     private static final int SALT_BYTES = 16;
     private static final int NONCE_BYTES = 12;
@@ -93,7 +93,7 @@ public final class Secrets {
 
     /** Returns a secret as it is stored. A reference to an environment variable stays as it is. */
     synchronized String seal(String secret) {
-        if (secret.startsWith(REFERENCE)) {
+        if (Credentials.isReference(secret)) {
             return secret;
         }
         // Deriving a key is slow on purpose, so one that is at hand is used again.

@@ -106,7 +106,7 @@ public final class DroppedTables {
     }
 
     /** Returns the table of a dropped object, to be read only; nothing if it owned none. */
-    public Optional<IcebergTable> table(DroppedObject dropped) {
+    private Optional<IcebergTable> table(DroppedObject dropped) {
         return pointer(dropped).map(pointer -> tables.open(dropped.object(), anyVolume(pointer), pointer, 0));
     }
 

@@ -1,8 +1,8 @@
 package dev.firn.catalog.spi.table;
 
-import dev.firn.api.spi.Lists;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
+import dev.firn.api.spi.Lists;
 import dev.firn.catalog.internal.manifest.BufferingOperations;
 import dev.firn.catalog.internal.manifest.CheckedFileIO;
 import dev.firn.catalog.internal.manifest.ManifestCache;
@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.ManifestFile;
@@ -223,12 +222,11 @@ public final class IcebergTable {
     }
 
     /** Applies a change whose files are still being uploaded. All the uploads have finished when it returns. */
-    public IcebergTable after(TableChange change, Uploads uploads, Consumer<TableMetadata> listener) {
+    IcebergTable after(TableChange change, Uploads uploads, Consumer<TableMetadata> listener) {
         TableOperations operations = new BufferingOperations(metadata, uploads.io(), true).telling(listener);
         change.applyTo(over(operations));
         uploads.finish();
-        List<TableChange> more =
-                Lists.append(changes, change);
+        List<TableChange> more = Lists.append(changes, change);
         return new IcebergTable(owner, home, base, more, operations.current());
     }
 

@@ -76,7 +76,7 @@ public final class TableVolumes {
     }
 
     /** Returns the objects whose tables are in a volume. */
-    public List<CatalogObject<?>> users(String volumeId) {
+    List<CatalogObject<?>> users(String volumeId) {
         return staging.scan(usesPrefix(volumeId), Use.class).stream()
                 .<CatalogObject<?>>flatMap(use -> objects.byId(use.ownerId()).stream())
                 .toList();
@@ -100,7 +100,9 @@ public final class TableVolumes {
         List<CatalogObject<?>> users = users(volume.id());
         if (!users.isEmpty()) {
             String others = users.size() == 1 ? "" : " and " + (users.size() - 1) + " more";
-            throw volume.error(ErrorCode.OBJECT_IN_USE, "is in use by " + users.get(0).name() + others)
+            throw volume.error(
+                            ErrorCode.OBJECT_IN_USE,
+                            "is in use by " + users.get(0).name() + others)
                     .withRemedy("Drop its tables first.");
         }
         staging.requireNothingNewer(usesPrefix(volume.id()), volume.title());

@@ -70,7 +70,7 @@ public final class ImportedFiles {
     }
 
     /** Reports each file of these tables, and throws if one of them cannot be read. */
-    public static void walk(Transaction transaction, Consumer<String> reach) {
+    static void walk(Transaction transaction, Consumer<String> reach) {
         ReachableFiles files = new ReachableFiles(reach);
         for (CatalogObject<?> owner : owners(transaction)) {
             table(owner, transaction).ifPresent(table -> files.walkWhatIsLeft(table.metadata(), table.io()));

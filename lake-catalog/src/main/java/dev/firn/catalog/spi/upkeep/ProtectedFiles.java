@@ -100,7 +100,7 @@ public final class ProtectedFiles {
     }
 
     /** As {@link #reason}, and looks for a table in every folder above: one that was migrated has no folder "data". */
-    public Optional<String> reasonToKeep(String location) {
+    Optional<String> reasonToKeep(String location) {
         return reason(location)
                 .or(() -> Optional.of(TABLE)
                         .filter(any -> mayHoldRows(location)

@@ -9,7 +9,6 @@ import dev.firn.external.LoadedFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
@@ -19,7 +18,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "load",
         description = "Loads files into a table, working out their format, and creates the table if it is missing.")
-final class LoadCommand implements Callable<Integer> {
+final class LoadCommand extends Subcommand {
     private static final List<Field> FIELDS = List.of(
             new Field("file", SqlType.VARCHAR),
             new Field("status", SqlType.VARCHAR),
@@ -42,31 +41,24 @@ final class LoadCommand implements Callable<Integer> {
             description = "Options of a file format or of COPY, as in --with \"DATE_FORMAT = 'DD/MM/YYYY'\".")
     private List<String> options = new ArrayList<>();
 
-    private final FirnCommand firn;
-
-    LoadCommand(FirnCommand firn) {
-        this.firn = firn;
-    }
-
     @Override
     public Integer call() {
-        CommandContext context = new CommandContext(firn);
-        return context.inSession(session -> {
+        return inSession(session -> {
             List<LoadedFile> loaded;
             try {
                 loaded = session.load(table, files, String.join(" ", options));
             } catch (FirnException e) {
-                context.report("", e);
+                report("", e);
                 if (e.remedy()
                         .filter(remedy -> remedy.matches("(?s).*([A-Z]+_[A-Z]+|ENCODING).*"))
                         .isPresent()) {
-                    firn.terminal().err().println("Options go after --with, as in --with \"NAME = 'value'\".");
+                    terminal().err().println("Options go after --with, as in --with \"NAME = 'value'\".");
                 }
                 return ExitCode.SOFTWARE;
             }
             loaded.forEach(file -> file.messages()
-                    .forEach(message -> firn.terminal().err().println("warning: " + file.file() + ": " + message)));
-            context.print(InMemoryRows.of(
+                    .forEach(message -> terminal().err().println("warning: " + file.file() + ": " + message)));
+            print(InMemoryRows.of(
                     FIELDS,
                     loaded.stream()
                             .map(file -> new Row(

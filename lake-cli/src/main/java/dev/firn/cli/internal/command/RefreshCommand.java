@@ -8,7 +8,6 @@ import dev.firn.dynamic.RefreshResult;
 import dev.firn.statement.spi.Listing;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -19,7 +18,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "refresh",
         description = "Runs what is due, once, and refreshes the dynamic tables that would otherwise miss their lag.")
-final class RefreshCommand implements Callable<Integer> {
+final class RefreshCommand extends Subcommand {
     private static final Listing<RefreshReport> REFRESHES = new Listing<RefreshReport>()
             .text("table", RefreshReport::table)
             .text(
@@ -39,27 +38,20 @@ final class RefreshCommand implements Callable<Integer> {
     @Option(names = "--all", description = "Refreshes every table that is not suspended, due or not.")
     private boolean all;
 
-    private final FirnCommand firn;
-
-    RefreshCommand(FirnCommand firn) {
-        this.firn = firn;
-    }
-
     @Override
     public Integer call() {
-        CommandContext context = new CommandContext(firn);
         if (all && !names.isEmpty()) {
-            context.report("", ErrorCode.INVALID_OPTION.error("Give names or --all, not both"));
+            report("", ErrorCode.INVALID_OPTION.error("Give names or --all, not both"));
             return ExitCode.USAGE;
         }
-        return context.inLakehouse(lake -> {
+        return inLakehouse(lake -> {
             List<RefreshReport> reports = new CopyOnWriteArrayList<>();
             lake.addRefreshListener(reports::add);
             List<JobResult> jobs = all || !names.isEmpty()
                     ? lake.refresh(names.stream().map(Name::parse).toList())
                     : lake.runDue();
-            context.print(REFRESHES.result(reports).rows());
-            jobs.forEach(context::report);
+            print(REFRESHES.result(reports).rows());
+            jobs.forEach(this::report);
             return jobs.stream().anyMatch(job -> job.failure().isPresent()) ? ExitCode.SOFTWARE : ExitCode.OK;
         });
     }

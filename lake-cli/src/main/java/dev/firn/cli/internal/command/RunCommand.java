@@ -9,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -18,7 +17,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code firn run FILE...}. */
 @Command(name = "run", description = "Runs SQL scripts in one session, and stops at the first statement that fails.")
-final class RunCommand implements Callable<Integer> {
+final class RunCommand extends Subcommand {
     private static final String BYTE_ORDER_MARK = "\uFEFF";
 
     @Parameters(paramLabel = "FILE", arity = "1..*", description = "A script in UTF-8, or - for standard input.")
@@ -30,21 +29,15 @@ final class RunCommand implements Callable<Integer> {
     @Mixin
     private final Variables variables = new Variables();
 
-    private final FirnCommand firn;
-
-    RunCommand(FirnCommand firn) {
-        this.firn = firn;
-    }
-
     @Override
     public Integer call() {
-        ScriptRunner runner = new ScriptRunner(firn, variables);
+        ScriptRunner runner = new ScriptRunner(this, variables);
         // Every file is read before any runs, so that a mistyped name changes nothing.
         for (Path file : files) {
             try {
                 runner.add(file.toString(), read(file));
             } catch (IOException e) {
-                firn.terminal().err().println("Cannot read " + file + ": " + reason(e) + ".");
+                terminal().err().println("Cannot read " + file + ": " + reason(e) + ".");
                 return ExitCode.USAGE;
             }
         }
@@ -52,7 +45,7 @@ final class RunCommand implements Callable<Integer> {
     }
 
     private String read(Path file) throws IOException {
-        byte[] bytes = file.toString().equals("-") ? firn.terminal().in().readAllBytes() : Files.readAllBytes(file);
+        byte[] bytes = file.toString().equals("-") ? terminal().in().readAllBytes() : Files.readAllBytes(file);
         String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
         return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
     }

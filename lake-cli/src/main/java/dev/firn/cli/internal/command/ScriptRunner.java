@@ -11,16 +11,13 @@ import picocli.CommandLine.ExitCode;
 final class ScriptRunner {
     private record Script(String file, String text) {}
 
-    private final FirnCommand firn;
-    private final CommandContext context;
-    private final Terminal terminal;
+    private final Subcommand command;
+
     private final Variables variables;
     private final List<Script> scripts = new ArrayList<>();
 
-    ScriptRunner(FirnCommand firn, Variables variables) {
-        this.firn = firn;
-        this.context = new CommandContext(firn);
-        this.terminal = firn.terminal();
+    ScriptRunner(Subcommand command, Variables variables) {
+        this.command = command;
         this.variables = variables;
     }
 
@@ -31,20 +28,22 @@ final class ScriptRunner {
 
     /** Returns the exit code. */
     int run() {
-        return context.inSession(session -> {
+        return command.inSession(session -> {
             variables.setIn(session);
-            return each(script -> session.executeScript(script.text(), context::print, terminal.err()::println));
+            return each(script -> session.executeScript(
+                    script.text(), command::print, command.terminal().err()::println));
         });
     }
 
     /** As {@link #run}, but only checks the statements. */
     int check() {
-        try (DryRun dryRun = new DryRun(firn.location())) {
+        try (DryRun dryRun = new DryRun(command.firn.location())) {
             variables.setIn(dryRun.session());
-            return each(script -> terminal.err()
+            return each(script -> command.terminal()
+                    .err()
                     .println(script.file() + ": statements checked: " + dryRun.check(script.text()) + "."));
         } catch (FirnException e) {
-            context.report("", e);
+            command.report("", e);
             return ExitCode.SOFTWARE;
         }
     }
@@ -54,7 +53,7 @@ final class ScriptRunner {
             try {
                 work.accept(script);
             } catch (FirnException e) {
-                context.report(script.file(), e);
+                command.report(script.file(), e);
                 return ExitCode.SOFTWARE;
             }
         }

@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -20,7 +19,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "serve",
         description = "Runs the scheduler, and serves the tables to other engines as an Iceberg REST catalog.")
-final class ServeCommand implements Callable<Integer> {
+final class ServeCommand extends Subcommand {
     @Option(names = "--port", paramLabel = "N", description = "Default: 8181. With 0, any free port.")
     private Optional<Integer> port = Optional.empty();
 
@@ -48,37 +47,29 @@ final class ServeCommand implements Callable<Integer> {
     @Option(names = "--no-scheduler", description = "Only serves, and runs no refresh or other job.")
     private boolean noScheduler;
 
-    private final FirnCommand firn;
-    private final CommandContext context;
-
-    ServeCommand(FirnCommand firn) {
-        this.firn = firn;
-        this.context = new CommandContext(firn);
-    }
-
     @Override
     public Integer call() throws InterruptedException {
         LakehouseServer.Builder options;
         try {
             options = options();
         } catch (FirnException e) {
-            context.report("", e);
+            report("", e);
             return ExitCode.USAGE;
         }
         try (Lakehouse lake = firn.open();
                 LakehouseServer server = options.start(lake)) {
             Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server, lake), "firn-interrupt"));
             if (!noScheduler) {
-                lake.startScheduler(context::report);
+                lake.startScheduler(this::report);
             }
-            firn.terminal()
+            terminal()
                     .err()
                     .println("Serving an Iceberg REST catalog at " + server.uri()
                             + (allowWrites ? " with writes allowed." : " for reading only."));
             server.join();
             return ExitCode.OK;
         } catch (FirnException e) {
-            context.report("", e);
+            report("", e);
             return ExitCode.SOFTWARE;
         }
     }
@@ -87,22 +78,22 @@ final class ServeCommand implements Callable<Integer> {
         try (lake) {
             server.close();
         } catch (FirnException e) {
-            context.report("", e);
+            report("", e);
         }
-        firn.terminal().err().println("Stopped.");
+        terminal().err().println("Stopped.");
     }
 
-    private void report(RuntimeException fault) {
+    private void reportFault(RuntimeException fault) {
         if (fault instanceof FirnException known) {
-            context.report("", known);
+            report("", known);
         } else {
-            fault.printStackTrace(firn.terminal().err());
+            fault.printStackTrace(terminal().err());
         }
     }
 
     private LakehouseServer.Builder options() {
         LakehouseServer.Builder options =
-                LakehouseServer.builder().allowWrites(allowWrites).onFailure(this::report);
+                LakehouseServer.builder().allowWrites(allowWrites).onFailure(this::reportFault);
         host.ifPresent(options::host);
         port.ifPresent(options::port);
         token().ifPresent(options::token);
@@ -113,7 +104,7 @@ final class ServeCommand implements Callable<Integer> {
     private Optional<String> token() {
         if (tokenFile == null) {
             // An empty variable is more likely a secret that went missing than a wish for none, so it is refused.
-            return Optional.ofNullable(firn.terminal().environment().get("FIRN_TOKEN"));
+            return Optional.ofNullable(terminal().environment().get("FIRN_TOKEN"));
         }
         try {
             return Optional.of(Files.readString(tokenFile).strip());

@@ -13,7 +13,6 @@ import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
 import org.jline.reader.UserInterruptException;
@@ -26,21 +25,13 @@ import picocli.CommandLine.Mixin;
 
 /** {@code firn shell}. */
 @Command(name = "shell", description = "Runs statements as they are typed, in one session.")
-final class ShellCommand implements Callable<Integer> {
+final class ShellCommand extends Subcommand {
     @Mixin
     private final Variables variables = new Variables();
 
-    private final FirnCommand firn;
-    private final CommandContext context;
-
-    ShellCommand(FirnCommand firn) {
-        this.firn = firn;
-        this.context = new CommandContext(firn);
-    }
-
     @Override
     public Integer call() {
-        return context.inLakehouse(lake -> {
+        return inLakehouse(lake -> {
             try (Session session = lake.session();
                     var screen = screen()) {
                 variables.setIn(session);
@@ -60,8 +51,8 @@ final class ShellCommand implements Callable<Integer> {
     /** Prompts go to standard error, so that standard output holds results alone. */
     @SuppressWarnings("ReferenceEquality")
     private org.jline.terminal.Terminal screen() throws IOException {
-        if (firn.terminal().in() != System.in) {
-            return new DumbTerminal(firn.terminal().in(), OutputStream.nullOutputStream());
+        if (terminal().in() != System.in) {
+            return new DumbTerminal(terminal().in(), OutputStream.nullOutputStream());
         }
         return TerminalBuilder.builder()
                 .systemOutput(TerminalBuilder.SystemOutput.SysErrOrSysOut)
@@ -71,7 +62,7 @@ final class ShellCommand implements Callable<Integer> {
     }
 
     private Optional<Path> historyFile(boolean interactive) {
-        String chosen = firn.terminal().environment().get("FIRN_HISTORY");
+        String chosen = terminal().environment().get("FIRN_HISTORY");
         if (chosen != null) {
             return chosen.isEmpty() ? Optional.empty() : Optional.of(Path.of(chosen));
         }
@@ -81,7 +72,7 @@ final class ShellCommand implements Callable<Integer> {
     /** Returns whether every statement succeeded. */
     private boolean converse(Session session, LineReader editor, boolean interactive) {
         if (interactive) {
-            firn.terminal()
+            terminal()
                     .err()
                     .println("Firn " + Version.TEXT
                             + ". End a statement with a semicolon. Tab completes; Ctrl-D leaves.");
@@ -113,16 +104,16 @@ final class ShellCommand implements Callable<Integer> {
         if (Parser.split(text).isEmpty()) {
             return true;
         }
-        PrintWriter err = firn.terminal().err();
+        PrintWriter err = terminal().err();
         try (Progress progress = new Progress(err, interactive)) {
             session.executeScript(
                     text,
-                    rows -> context.print(rows, progress::hideDuring),
+                    rows -> print(rows, progress::hideDuring),
                     message -> progress.hideDuring(() -> err.println(message)));
             progress.hideDuring(() -> err.println(progress.elapsed()));
             return true;
         } catch (FirnException e) {
-            context.report("", e);
+            report("", e);
             return false;
         }
     }

@@ -1,6 +1,5 @@
 package dev.firn.cli.internal.command;
 
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -8,7 +7,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code firn sql "TEXT"}. */
 @Command(name = "sql", description = "Runs the statements in its argument, and stops at the first that fails.")
-final class SqlCommand implements Callable<Integer> {
+final class SqlCommand extends Subcommand {
     /** What Java puts in place of the bytes that the locale cannot decode. */
     private static final char UNDECODED = '\uFFFD';
 
@@ -18,19 +17,13 @@ final class SqlCommand implements Callable<Integer> {
     @Mixin
     private final Variables variables = new Variables();
 
-    private final FirnCommand firn;
-
-    SqlCommand(FirnCommand firn) {
-        this.firn = firn;
-    }
-
     @Override
     public Integer call() {
         if (text.indexOf(UNDECODED) >= 0) {
-            firn.terminal().err().println("The text does not fit the locale. Set LC_ALL=C.UTF-8, or use firn run.");
+            terminal().err().println("The text does not fit the locale. Set LC_ALL=C.UTF-8, or use firn run.");
             return ExitCode.USAGE;
         }
-        ScriptRunner runner = new ScriptRunner(firn, variables);
+        ScriptRunner runner = new ScriptRunner(this, variables);
         runner.add("", text);
         return runner.run();
     }

@@ -80,9 +80,7 @@ final class ChangedRows implements ScanSource {
         }
         return read(parts, wanted, Plan.Scan.of(this), reader)
                 .flatMap(all -> read(less, wanted, Plan.Scan.of(this), reader).map(gone -> Plans.exceptAll(all, gone)))
-                .map(kept -> Plans.as(
-                        Plans.selectAt(kept, scan.ordinals()),
-                        scan.output()));
+                .map(kept -> Plans.as(Plans.selectAt(kept, scan.ordinals()), scan.output()));
     }
 
     private static Optional<Plan> read(

@@ -91,11 +91,7 @@ public final class PositionDeletes {
         if (!vectors.isEmpty()) {
             parts.add(workspace.load(ADDRESS, new VectorRows()).scan());
         }
-        return Plans.unionAll(
-                parts,
-                ADDRESS.stream()
-                        .map(Column::of)
-                        .toList());
+        return Plans.unionAll(parts, ADDRESS.stream().map(Column::of).toList());
     }
 
     private Plan numbered(FileGroup group) {

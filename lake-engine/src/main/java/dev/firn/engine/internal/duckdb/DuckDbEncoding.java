@@ -1,7 +1,5 @@
 package dev.firn.engine.internal.duckdb;
 
-import org.jspecify.annotations.Nullable;
-import org.duckdb.DuckDBReadableVector;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import java.math.BigDecimal;
@@ -16,6 +14,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
+import org.duckdb.DuckDBReadableVector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How the values of one type live in DuckDB, and how they cross to and from Java. They cross as one of five plain
@@ -135,12 +135,21 @@ record DuckDbEncoding(
         return fromWireSql.replace("%s", sql);
     }
 
-/** Returns a value of a vector in this encoding as Firn's own. */
-@Nullable Object read(DuckDBReadableVector vector, long row) {
-if (vector.isNull(row)) { return null; }
-return fromWire.apply(switch (wire) {
-case BOOLEAN -> vector.getBoolean(row); case BIGINT -> vector.getLong(row); case DOUBLE -> vector.getDouble(row); case DECIMAL -> vector.getBigDecimal(row); case VARCHAR -> vector.getString(row); }); }
-
+    /** Returns a value of a vector in this encoding as Firn's own. */
+    @Nullable
+    Object read(DuckDBReadableVector vector, long row) {
+        if (vector.isNull(row)) {
+            return null;
+        }
+        return fromWire.apply(
+                switch (wire) {
+                    case BOOLEAN -> vector.getBoolean(row);
+                    case BIGINT -> vector.getLong(row);
+                    case DOUBLE -> vector.getDouble(row);
+                    case DECIMAL -> vector.getBigDecimal(row);
+                    case VARCHAR -> vector.getString(row);
+                });
+    }
 
     private static long micros(Instant instant) {
         try {

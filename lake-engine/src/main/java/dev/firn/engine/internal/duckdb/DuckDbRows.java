@@ -119,7 +119,6 @@ final class DuckDbRows extends BatchedRows {
         return false;
     }
 
-
     @Override
     public void close() {
         ended = true;

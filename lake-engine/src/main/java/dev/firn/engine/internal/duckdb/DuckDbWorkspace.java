@@ -13,7 +13,6 @@ import dev.firn.engine.spi.scan.ScanSources;
 import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
-import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.volume.spi.CachedCopies;
@@ -86,9 +85,7 @@ final class DuckDbWorkspace implements Workspace {
                 && scan.relation() instanceof Materialized rows
                 && inline.containsKey(rows.name())) {
             Plan all = inline.get(rows.name());
-            return Plans.as(
-                    Plans.selectAt(all, scan.ordinals()),
-                    scan.output());
+            return Plans.as(Plans.selectAt(all, scan.ordinals()), scan.output());
         }
         return plan;
     }
@@ -96,7 +93,6 @@ final class DuckDbWorkspace implements Workspace {
     private String numbered(Plan plan) {
         return sql(plan, (i, column) -> column + " AS f" + i);
     }
-
 
     @Override
     public Rows query(Plan plan) {

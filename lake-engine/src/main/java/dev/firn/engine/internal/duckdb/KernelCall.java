@@ -75,7 +75,6 @@ final class KernelCall {
         return Optional.ofNullable(failure);
     }
 
-
     private void write(DuckDBWritableVector vector, long row, @Nullable Object value) {
         if (value == null) {
             vector.setNull(row);

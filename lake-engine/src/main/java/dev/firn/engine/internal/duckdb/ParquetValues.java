@@ -1,17 +1,14 @@
 package dev.firn.engine.internal.duckdb;
 
-import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
-import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.parquet.HybridCalendar;
 import dev.firn.engine.spi.parquet.StoredColumn;
 import dev.firn.engine.spi.parquet.StoredColumn.Trait;
 import dev.firn.engine.spi.warehouse.ParquetFiles;
-import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
-import java.util.List;
 import java.util.UUID;
 
 /**
@@ -98,7 +95,6 @@ final class ParquetValues {
                     .on(file)
                     .withRemedy("Leave the column or the file out, or have the file written again.");
         });
-        return exprs.over(
-                "file_index", SqlType.BIGINT, index -> Exprs.call(refuse, type, index));
+        return exprs.over("file_index", SqlType.BIGINT, index -> Exprs.call(refuse, type, index));
     }
 }

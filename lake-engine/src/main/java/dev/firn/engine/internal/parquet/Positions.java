@@ -1,6 +1,5 @@
 package dev.firn.engine.internal.parquet;
 
-import dev.firn.api.Position;
 import dev.firn.api.Row;
 import dev.firn.api.Rows;
 import dev.firn.api.SqlType;

@@ -1,6 +1,5 @@
 package dev.firn.engine.internal.read;
 
-import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.iceberg.IcebergValues;
 import dev.firn.sql.spi.json.Json;

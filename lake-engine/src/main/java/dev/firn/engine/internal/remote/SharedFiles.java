@@ -1,7 +1,7 @@
 package dev.firn.engine.internal.remote;
 
-import dev.firn.api.spi.Lists;
 import dev.firn.api.Field;
+import dev.firn.api.spi.Lists;
 import dev.firn.catalog.spi.iceberg.FileNames;
 import dev.firn.catalog.spi.schema.Backfill;
 import dev.firn.engine.internal.deletes.EqualityDeletes;

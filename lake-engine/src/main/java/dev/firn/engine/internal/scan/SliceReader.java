@@ -1,7 +1,7 @@
 package dev.firn.engine.internal.scan;
 
-import dev.firn.api.spi.Lists;
 import dev.firn.api.SqlType;
+import dev.firn.api.spi.Lists;
 import dev.firn.engine.internal.deletes.EqualityDeletes;
 import dev.firn.engine.internal.deletes.PositionDeletes;
 import dev.firn.engine.internal.read.FileGroup;
@@ -161,7 +161,10 @@ public final class SliceReader {
         for (int i = 0; i < slices.size(); i++) {
             byPosition.add(i, slices.get(i).location(), deletes.apply(slices.get(i)));
         }
-        return Plans.unionAll(Lists.prepend(byPosition.plan(), new EqualityDeletes(shape.table(), workspace).addresses(group, slices.stream().map(deletes).flatMap(List::stream))));
+        return Plans.unionAll(Lists.prepend(
+                byPosition.plan(),
+                new EqualityDeletes(shape.table(), workspace)
+                        .addresses(group, slices.stream().map(deletes).flatMap(List::stream))));
     }
 
     private static Plan join(JoinKind kind, Plan rows, List<Column> address, Plan deleted) {

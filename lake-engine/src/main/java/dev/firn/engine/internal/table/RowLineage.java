@@ -1,7 +1,6 @@
 package dev.firn.engine.internal.table;
 
 import dev.firn.api.Field;
-import dev.firn.api.Position;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.table.IcebergTable;

@@ -40,6 +40,6 @@ public record Sorting(Plan rows, List<Order> order) {
             order.add(
                     new Order(column, key.direction() == SortDirection.DESC, key.nullOrder() == NullOrder.NULLS_FIRST));
         }
-        return new Sorting(computed.isEmpty() ? rows : Plans.extend(rows, computed), order);
+        return new Sorting(Plans.extend(rows, computed), order);
     }
 }

@@ -1,7 +1,7 @@
 package dev.firn.engine.internal.table;
 
-import dev.firn.api.spi.Lists;
 import dev.firn.api.Field;
+import dev.firn.api.spi.Lists;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
 import java.util.List;
@@ -38,11 +38,7 @@ public record TableShape(IcebergTable table, List<HiddenColumn> hidden, List<Fie
 
     /** On format 3, returns this shape with the two columns of row lineage at its end. */
     public TableShape withLineage() {
-        return table.metadata().formatVersion() < 3
-                ? this
-                : of(
-                        table,
-                        Lists.concat(hidden, RowLineage.COLUMNS));
+        return table.metadata().formatVersion() < 3 ? this : of(table, Lists.concat(hidden, RowLineage.COLUMNS));
     }
 
     public boolean hasLineage() {
@@ -54,11 +50,7 @@ public record TableShape(IcebergTable table, List<HiddenColumn> hidden, List<Fie
      * lineage.
      */
     public TableShape withOrigin() {
-        return RowOrigin.isKeptBy(table)
-                ? of(
-                        table,
-                        Lists.concat(hidden, RowOrigin.COLUMNS))
-                : this;
+        return RowOrigin.isKeptBy(table) ? of(table, Lists.concat(hidden, RowOrigin.COLUMNS)) : this;
     }
 
     /** Returns the ordinals of the origin's columns; none if the shape lacks them. */

@@ -1,14 +1,12 @@
 package dev.firn.engine.internal.trino;
 
-import dev.firn.api.spi.Lists;
 import dev.firn.api.Field;
-import dev.firn.api.Position;
 import dev.firn.api.SqlType;
+import dev.firn.api.spi.Lists;
 import dev.firn.catalog.spi.schema.SchemaMapping;
 import dev.firn.engine.spi.warehouse.ParquetFiles;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
-import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
 import dev.firn.sql.spi.plan.Plan;
@@ -19,7 +17,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
@@ -42,7 +39,7 @@ record IntermediateTable(String table, List<Field> fields, List<DataFile> files)
     static Schema schema(List<Field> fields) {
         List<NestedField> columns = new ArrayList<>();
         for (Field field : Lists.append(fields, new Field("", SqlType.BOOLEAN))) {
-            SqlType type = field.type().isJson() || field.type().isStructured() || isZoned(field.type())
+            SqlType type = field.type().isJson() || isZoned(field.type())
                     ? SqlType.VARCHAR
                     : field.type().widened();
             columns.add(NestedField.optional(
@@ -68,7 +65,9 @@ record IntermediateTable(String table, List<Field> fields, List<DataFile> files)
         for (Column column : rows.output()) {
             values.add(Assignment.of(
                     column.name(),
-                    isZoned(column.type()) ? Exprs.call(TO_TEXT, SqlType.VARCHAR, column.reference()) : column.reference()));
+                    isZoned(column.type())
+                            ? Exprs.call(TO_TEXT, SqlType.VARCHAR, column.reference())
+                            : column.reference()));
         }
         values.add(Assignment.of("NOTHING", Exprs.nullOf(SqlType.BOOLEAN)));
         return new Plan.Project(rows, values);
@@ -88,9 +87,11 @@ record IntermediateTable(String table, List<Field> fields, List<DataFile> files)
         for (Column wanted : scan.output()) {
             Column held = rows.output().get(scan.ordinals().get(values.size()));
             values.add(new Assignment(
-                    wanted, isZoned(wanted.type()) ? Exprs.call(FROM_TEXT, wanted.type(), held.reference()) : held.reference()));
+                    wanted,
+                    isZoned(wanted.type())
+                            ? Exprs.call(FROM_TEXT, wanted.type(), held.reference())
+                            : held.reference()));
         }
         return new Plan.Project(rows, values);
     }
-
 }

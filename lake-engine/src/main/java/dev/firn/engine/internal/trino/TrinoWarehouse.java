@@ -15,6 +15,7 @@ import dev.firn.sql.spi.optimize.Optimizer;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.volume.spi.OpenVolumes;
 import dev.firn.volume.spi.Volume;
+import dev.firn.volume.spi.location.Credentials;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -28,7 +29,6 @@ import java.util.Properties;
  */
 record TrinoWarehouse(Name name, Cluster cluster, String volumeId, Volume volume, Map<String, String> environment)
         implements RemoteWarehouse {
-    private static final String REFERENCE = "env:";
 
     /** Resolves a stored warehouse, or returns nothing if it is an embedded one. */
     static Optional<TrinoWarehouse> of(
@@ -64,23 +64,10 @@ record TrinoWarehouse(Name name, Cluster cluster, String volumeId, Volume volume
         properties.setProperty("user", cluster.user());
         properties.setProperty("source", "firn");
         properties.setProperty("timezone", "UTC");
-        cluster.secrets().forEach((key, secret) -> properties.setProperty(key, resolved(secret.value())));
+        cluster.secrets()
+                .forEach((key, secret) ->
+                        properties.setProperty(key, Credentials.resolve(secret.value(), environment, name)));
         return properties;
-    }
-
-    private String resolved(String secret) {
-        if (!secret.startsWith(REFERENCE)) {
-            return secret;
-        }
-        String variable = secret.substring(REFERENCE.length());
-        String value = environment.getOrDefault(variable, "");
-        if (value.isBlank()) {
-            throw ErrorCode.INVALID_STATE
-                    .error("Environment variable " + variable + ", which " + name + " names, is not set")
-                    .on(name)
-                    .withRemedy("Set it for this process.");
-        }
-        return value;
     }
 
     /** Returns a name within the cluster's catalog, as SQL. */

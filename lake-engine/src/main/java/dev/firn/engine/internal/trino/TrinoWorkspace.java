@@ -14,7 +14,6 @@ import dev.firn.engine.spi.scan.ScanSources;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.optimize.Optimizer;
-import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.volume.spi.Uploads;
@@ -92,7 +91,6 @@ final class TrinoWorkspace extends ForwardingWorkspace implements RemoteWorkspac
         }
         return scan.relation() instanceof Materialized rows ? rows.rowCount() : 0;
     }
-
 
     @Override
     public Rows query(Plan plan) {

@@ -1,11 +1,11 @@
 package dev.firn.engine.internal.write;
 
-import dev.firn.api.spi.Lists;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.Name;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
+import dev.firn.api.spi.Lists;
 import dev.firn.engine.internal.table.TableShape;
 import dev.firn.engine.spi.iceberg.IcebergValues;
 import dev.firn.engine.spi.iceberg.PartitionTransforms;
@@ -28,7 +28,6 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Rows to write, with the partitions that they fall in. Only the distinct partition values pass through Java.
@@ -60,12 +59,13 @@ record Partitioning(Plan rows, List<StructLike> tuples) {
         List<Column> data = held.output().subList(0, width);
         List<Column> keys = held.output().subList(width, held.output().size());
 
-        List<Field> mappingFields = Lists.append(keys.stream().map(Column::field).toList(), NUMBER);
+        List<Field> mappingFields =
+                Lists.append(keys.stream().map(Column::field).toList(), NUMBER);
         List<Row> mapping = new ArrayList<>();
         Map<StructLike, Long> numbers = new LinkedHashMap<>();
         for (Row key : workspace.query(Plans.distinct(Plans.select(held, keys))).toList()) {
             Long number = numbers.computeIfAbsent(tuple(shape, key), unused -> (long) numbers.size());
-mapping.add(new Row(mappingFields, Lists.append(key.values(), number)));
+            mapping.add(new Row(mappingFields, Lists.append(key.values(), number)));
         }
         List<StructLike> tuples = List.copyOf(numbers.keySet());
         if (tuples.size() <= 1) {

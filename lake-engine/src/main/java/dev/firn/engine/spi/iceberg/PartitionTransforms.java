@@ -1,7 +1,6 @@
 package dev.firn.engine.spi.iceberg;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.plan.Arguments;
@@ -11,7 +10,6 @@ import dev.firn.sql.spi.plan.Operation;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.UUID;
 import org.apache.iceberg.transforms.Transform;
 import org.apache.iceberg.types.Type;
@@ -79,7 +77,8 @@ public final class PartitionTransforms {
     private static Expr truncate(Expr value, Type stored, long width) {
         if (stored instanceof Types.DecimalType decimal) {
             SqlType wide = SqlType.decimal(SqlType.MAX_PRECISION, decimal.scale());
-            return Exprs.call(FLOOR_TO, wide, value, new Expr.Constant(BigDecimal.valueOf(width, decimal.scale()), wide));
+            return Exprs.call(
+                    FLOOR_TO, wide, value, new Expr.Constant(BigDecimal.valueOf(width, decimal.scale()), wide));
         }
         return value.type().isExact()
                 ? Exprs.call(FLOOR_TO, SqlType.BIGINT, value, Exprs.of(width))
@@ -107,5 +106,4 @@ public final class PartitionTransforms {
         };
         return (hash & Integer.MAX_VALUE) % arguments.integer(2);
     }
-
 }

@@ -111,9 +111,7 @@ public final class ChangedKeys {
                 .toList();
         return kept.isEmpty()
                 ? Exprs.TRUE
-                : new ChangedKeys(
-                                Plans.selectAt(rows, kept),
-                                workspace)
+                : new ChangedKeys(Plans.selectAt(rows, kept), workspace)
                         .range(kept.stream().map(columns::get).toList());
     }
 

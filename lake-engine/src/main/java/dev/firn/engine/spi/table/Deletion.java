@@ -4,7 +4,6 @@ import dev.firn.api.spi.Lists;
 import dev.firn.engine.internal.table.FileSlice;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.util.ContentFileUtil;

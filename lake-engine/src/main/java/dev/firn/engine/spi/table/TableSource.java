@@ -230,16 +230,16 @@ public final class TableSource implements VersionedSource {
         readFilter = Optional.of(Expressions.alwaysTrue());
     }
 
-    public List<FileSlice> files(Expression filter) {
+    List<FileSlice> files(Expression filter) {
         return files(filter, List.of());
     }
 
-    public List<FileSlice> files(Expression filter, List<String> measured) {
+    List<FileSlice> files(Expression filter, List<String> measured) {
         readFilter = Optional.of(Expressions.or(readFilter.orElse(Expressions.alwaysFalse()), filter));
         return SnapshotFiles.plan(table(), version, filter, measured);
     }
 
-    public TableShape shape() {
+    TableShape shape() {
         return shape;
     }
 

@@ -1,7 +1,7 @@
 package dev.firn.engine.spi.table;
 
-import dev.firn.api.spi.Lists;
 import dev.firn.api.SqlType;
+import dev.firn.api.spi.Lists;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.ancestry.DeletedKeyTables;
 import dev.firn.catalog.spi.table.FileChange;
@@ -28,7 +28,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.expressions.Expressions;
 

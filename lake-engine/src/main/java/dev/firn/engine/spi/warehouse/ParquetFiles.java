@@ -1,13 +1,12 @@
 package dev.firn.engine.spi.warehouse;
 
-import dev.firn.api.spi.Lists;
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
+import dev.firn.api.spi.Lists;
 import dev.firn.engine.spi.parquet.StoredColumn;
 import dev.firn.sql.spi.plan.Relation;
 import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

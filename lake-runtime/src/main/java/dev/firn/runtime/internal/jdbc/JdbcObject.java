@@ -3,8 +3,10 @@ package dev.firn.runtime.internal.jdbc;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Wrapper;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The base of every JDBC object. It holds the rules that they share: a closed object refuses any use, a {@link
@@ -37,6 +39,16 @@ abstract class JdbcObject implements Wrapper {
             throw failure(ErrorCode.INVALID_ARGUMENT.error("This " + interfaceName + " wraps no " + wanted.getName()));
         }
         return wanted.cast(this);
+    }
+
+    /** Firn raises no warnings. Connections, statements and result sets all have this method and the next. */
+    public @Nullable SQLWarning getWarnings() throws SQLException {
+        checkOpen();
+        return null;
+    }
+
+    public void clearWarnings() throws SQLException {
+        checkOpen();
     }
 
     final void checkOpen() throws SQLException {

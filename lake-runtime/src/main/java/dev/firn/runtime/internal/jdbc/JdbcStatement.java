@@ -9,7 +9,6 @@ import dev.firn.statement.spi.run.Interpreter;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -348,16 +347,5 @@ public class JdbcStatement extends BaseStatement {
     public void setPoolable(boolean hint) throws SQLException {
         checkOpen();
         poolable = hint;
-    }
-
-    @Override
-    public @Nullable SQLWarning getWarnings() throws SQLException {
-        checkOpen();
-        return null;
-    }
-
-    @Override
-    public void clearWarnings() throws SQLException {
-        checkOpen();
     }
 }

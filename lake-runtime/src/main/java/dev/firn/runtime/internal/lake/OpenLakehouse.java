@@ -78,7 +78,7 @@ public final class OpenLakehouse implements HostedLakehouse {
         return open(location, settings, instruments, List.of());
     }
 
-    public static OpenLakehouse open(
+    private static OpenLakehouse open(
             String location, Settings settings, Instruments instruments, List<ScalarFunction> functions) {
         LakehouseLocation home = LocationParser.home(location);
         Path folder = home.workFolder(settings);

@@ -31,7 +31,7 @@ public final class JsonOrder {
         return BigDecimal.valueOf(Double.parseDouble(digits));
     }
 
-    public static String keyOfTree(Object tree) {
+    private static String keyOfTree(Object tree) {
         StringBuilder key = new StringBuilder();
         append(tree, key);
         return key.toString();

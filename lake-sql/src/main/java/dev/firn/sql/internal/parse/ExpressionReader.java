@@ -77,7 +77,7 @@ public final class ExpressionReader extends SqlBaseVisitor<Node> {
         return new Node.Call(Name.of(name), arguments, Node.Modifiers.NONE, position);
     }
 
-    static Node.Literal text(String value, Position position) {
+    private static Node.Literal text(String value, Position position) {
         return new Node.Literal(value, SqlType.VARCHAR, position);
     }
 

@@ -1,9 +1,9 @@
 package dev.firn.sql.internal.parse;
 
-import dev.firn.api.spi.Lists;
 import static dev.firn.sql.internal.parse.ExpressionReader.call;
 
 import dev.firn.api.Position;
+import dev.firn.api.spi.Lists;
 import dev.firn.sql.internal.grammar.SqlParser;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.Query;

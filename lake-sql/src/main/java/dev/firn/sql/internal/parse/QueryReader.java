@@ -1,18 +1,15 @@
 package dev.firn.sql.internal.parse;
 
-import dev.firn.api.spi.Lists;
 import static dev.firn.sql.internal.parse.Tokens.position;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.api.Position;
+import dev.firn.api.spi.Lists;
 import dev.firn.sql.internal.grammar.SqlParser;
 import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.Query;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Turns the parse tree of a query into syntax. */
 public final class QueryReader {
@@ -34,7 +31,7 @@ public final class QueryReader {
         Query body = union(query.union());
         List<Node.Ordering> orderBy = query.all == null
                 ? expressions.calls().orderings(query.orderings())
-                : List.of(CallReader.ordering(everyColumn(position(query.all)), query.direction()));
+                : List.of(CallReader.ordering(Node.Star.all(position(query.all)), query.direction()));
         Optional<Node> limit = expressions.optional(query.limit);
         // TOP is written before the ORDER BY that it applies after.
         if (body instanceof Query.Ordered top
@@ -53,10 +50,6 @@ public final class QueryReader {
                         query(table.query())))
                 .toList();
         return with.isEmpty() ? body : new Query.With(with, body, position(query));
-    }
-
-    private static Node everyColumn(Position position) {
-        return new Node.Star(Optional.empty(), Optional.empty(), List.of(), Map.of(), Map.of(), position);
     }
 
     private Query union(SqlParser.UnionContext union) {
@@ -158,9 +151,7 @@ public final class QueryReader {
                     .at(position(element));
         }
         return left.stream()
-                .flatMap(first -> right.stream()
-                        .map(second ->
-                                Lists.concat(first, second)))
+                .flatMap(first -> right.stream().map(second -> Lists.concat(first, second)))
                 .toList();
     }
 }

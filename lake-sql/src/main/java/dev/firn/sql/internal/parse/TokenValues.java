@@ -29,7 +29,7 @@ public final class TokenValues {
 
     private TokenValues() {}
 
-    public static String upper(Token token) {
+    static String upper(Token token) {
         return token.getText().toUpperCase(Locale.ROOT);
     }
 
@@ -125,7 +125,7 @@ public final class TokenValues {
         return new Node.Literal(Numbers.fit(exact, type), type, position);
     }
 
-    public static StageReference stage(Token token) {
+    static StageReference stage(Token token) {
         String text = token.getText();
         return stage(text.charAt(0) == '@' ? text : string(text), Tokens.position(token));
     }

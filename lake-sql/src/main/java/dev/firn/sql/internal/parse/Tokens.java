@@ -131,7 +131,7 @@ public final class Tokens {
         return Objects.requireNonNull(placeholders.get(placeholder));
     }
 
-    public FirnException unexpected(Token token) {
+    FirnException unexpected(Token token) {
         return UnsupportedSyntax.clause(list, token.getTokenIndex())
                 .map(clause -> ErrorCode.UNSUPPORTED.error(clause + " is not supported"))
                 .orElseGet(() -> ErrorCode.SYNTAX_ERROR.error("Syntax error: " + describe(token)))
@@ -167,7 +167,7 @@ public final class Tokens {
         return new Position(token.getLine(), token.getCharPositionInLine() + 1);
     }
 
-    public static Position position(ParserRuleContext rule) {
+    static Position position(ParserRuleContext rule) {
         return position(rule.getStart());
     }
 

@@ -46,7 +46,7 @@ public final class TypeReader {
     }
 
     /** Reads a type; in the columns of an ICEBERG table, INT and FLOAT are Iceberg's own. */
-    public static SqlType type(SqlParser.TypeContext type, boolean iceberg) {
+    static SqlType type(SqlParser.TypeContext type, boolean iceberg) {
         String name = TokenValues.identifier(type.identifier()).name();
         try {
             SqlType base = base(name, type, iceberg);

@@ -39,7 +39,7 @@ public final class TrinoNumbers {
     }
 
     /** Returns a number's canonical JSON. */
-    public static String json(String number, SqlType type) {
+    static String json(String number, SqlType type) {
         if (!type.isExact()) {
             return TrinoJson.MARK
                     + (" || CASE WHEN NOT is_finite(%s) THEN format('%%s', %1$s) WHEN %1$s IS NULL THEN NULL"
@@ -50,7 +50,7 @@ public final class TrinoNumbers {
     }
 
     /** Returns the canonical JSON of {@linkplain #bare bare} digits. */
-    public static String marked(String digits) {
+    static String marked(String digits) {
         return TrinoTemplates.let(
                 "n",
                 digits,

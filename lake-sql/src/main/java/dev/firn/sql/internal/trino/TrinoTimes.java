@@ -49,7 +49,7 @@ public final class TrinoTimes {
     }
 
     /** Returns the six digits after the second of a TIME or a wall clock, as text. */
-    public static String digits(String time) {
+    static String digits(String time) {
         return "substr(CAST(" + time + " AS VARCHAR), -6)";
     }
 

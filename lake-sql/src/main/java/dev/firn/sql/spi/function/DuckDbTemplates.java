@@ -1,11 +1,9 @@
 package dev.firn.sql.spi.function;
 
-import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
-import java.util.List;
 import java.util.function.BiFunction;
 
 /** Builds expressions and {@linkplain Operation.Shortcut shortcuts} from templates of DuckDB's SQL. */

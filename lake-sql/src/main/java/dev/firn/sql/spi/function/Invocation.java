@@ -119,7 +119,6 @@ public final class Invocation extends CallSite {
         return aggregate.withOperation(aggregate.operation().withVariant(variant));
     }
 
-
     /** Refuses the call if the condition holds; the complaint completes "Function NAME ...". */
     public void refuse(boolean condition, String complaint) {
         if (condition) {
@@ -269,7 +268,8 @@ public final class Invocation extends CallSite {
     /** Applies an aggregate, over this call's window if it has one. */
     public Expr aggregate(Expr.Aggregate aggregate) {
         Operation operation = aggregate.operation();
-        Expr.Aggregate named = aggregate.withOperation(operation.onTrino(operation.trino().orElseGet(() -> TrinoTemplates.refusing("Function " + name))));
+        Expr.Aggregate named = aggregate.withOperation(
+                operation.onTrino(operation.trino().orElseGet(() -> TrinoTemplates.refusing("Function " + name))));
         return over().map(over -> over.apply(named, false)).orElse(named);
     }
 

@@ -1,13 +1,12 @@
 package dev.firn.sql.spi.json;
 
-import dev.firn.api.spi.Lists;
 import dev.firn.api.ErrorCode;
+import dev.firn.api.spi.Lists;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * A path into a semi-structured value.

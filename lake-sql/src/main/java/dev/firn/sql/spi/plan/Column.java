@@ -13,9 +13,10 @@ public record Column(long id, String name, SqlType type) {
         return new Column(IDS.incrementAndGet(), name, type);
     }
 
-/** Returns a new column with a field's name and type. */
-public static Column of(Field field) { return of(field.name(), field.type()); }
-
+    /** Returns a new column with a field's name and type. */
+    public static Column of(Field field) {
+        return of(field.name(), field.type());
+    }
 
     /** Returns a new column with this one's name and type. */
     public Column copy() {

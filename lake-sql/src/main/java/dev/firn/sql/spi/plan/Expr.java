@@ -350,17 +350,27 @@ public sealed interface Expr {
 
     /** An aggregate function. It stands only at the top of an aggregation's assignment, or inside a window. */
     record Aggregate(
-            Operation operation, List<Expr> arguments, boolean distinct, List<SortKey> order, Expr filter, SqlType type) implements Expr {
-/** Aggregates all rows, in any order. */
-public Aggregate(Operation operation, List<Expr> arguments, SqlType type) { this(operation, arguments, false, List.of(), Exprs.TRUE, type); }
+            Operation operation, List<Expr> arguments, boolean distinct, List<SortKey> order, Expr filter, SqlType type)
+            implements Expr {
+        /** Aggregates all rows, in any order. */
+        public Aggregate(Operation operation, List<Expr> arguments, SqlType type) {
+            this(operation, arguments, false, List.of(), Exprs.TRUE, type);
+        }
 
-public Aggregate withOperation(Operation other) { return new Aggregate(other, arguments, distinct, order, filter, type); }
+        public Aggregate withOperation(Operation other) {
+            return new Aggregate(other, arguments, distinct, order, filter, type);
+        }
 
-public Aggregate withFilter(Expr other) { return new Aggregate(operation, arguments, distinct, order, other, type); }
+        public Aggregate withFilter(Expr other) {
+            return new Aggregate(operation, arguments, distinct, order, other, type);
+        }
 
-public Aggregate withOrder(List<SortKey> other) { return new Aggregate(operation, arguments, distinct, other, filter, type); }
+        public Aggregate withOrder(List<SortKey> other) {
+            return new Aggregate(operation, arguments, distinct, other, filter, type);
+        }
 
-@Override public Aggregate withOperands(UnaryOperator<Expr> change) {
+        @Override
+        public Aggregate withOperands(UnaryOperator<Expr> change) {
             return new Aggregate(
                     operation, map(arguments, change), distinct, mapKeys(order, change), change.apply(filter), type);
         }
@@ -373,12 +383,16 @@ public Aggregate withOrder(List<SortKey> other) { return new Aggregate(operation
 
     /** A function over a window. It stands only at the top of an assignment of {@link Plan.Window}. */
     record Window(
-            Aggregate function, boolean ignoreNulls, List<Expr> partition, List<SortKey> order, Optional<Frame> frame) implements Expr {
-/** Has the default frame, and respects NULLs. */
-public Window(Aggregate function, List<Expr> partition, List<SortKey> order) { this(function, false, partition, order, Optional.empty()); }
+            Aggregate function, boolean ignoreNulls, List<Expr> partition, List<SortKey> order, Optional<Frame> frame)
+            implements Expr {
+        /** Has the default frame, and respects NULLs. */
+        public Window(Aggregate function, List<Expr> partition, List<SortKey> order) {
+            this(function, false, partition, order, Optional.empty());
+        }
 
-public Window withPartition(List<Expr> other) { return new Window(function, ignoreNulls, other, order, frame); }
-
+        public Window withPartition(List<Expr> other) {
+            return new Window(function, ignoreNulls, other, order, frame);
+        }
 
         @Override
         public SqlType type() {

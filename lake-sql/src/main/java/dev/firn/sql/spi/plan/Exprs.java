@@ -75,19 +75,22 @@ public final class Exprs {
         return new Expr.Comparison(Expr.Operator.NOT_DISTINCT, left, right);
     }
 
-
-
     public static Expr isNotNull(Expr operand) {
         return new Expr.Not(new Expr.IsNull(operand));
     }
 
-public static Expr exists(Plan rows) { return new Expr.Subquery(Expr.Quantifier.EXISTS, List.of(), Expr.Operator.EQUAL, rows); }
+    public static Expr exists(Plan rows) {
+        return new Expr.Subquery(Expr.Quantifier.EXISTS, List.of(), Expr.Operator.EQUAL, rows);
+    }
 
-/** Returns a call that no SQL text spelled out, and that therefore has no position. */
-public static Expr call(Operation operation, SqlType type, Expr... arguments) { return new Expr.Call(operation, List.of(arguments), type, Position.NONE); }
+    /** Returns a call that no SQL text spelled out, and that therefore has no position. */
+    public static Expr call(Operation operation, SqlType type, Expr... arguments) {
+        return new Expr.Call(operation, List.of(arguments), type, Position.NONE);
+    }
 
-public static List<Expr> references(List<Column> columns) { return columns.stream().<Expr>map(Column::reference).toList(); }
-
+    public static List<Expr> references(List<Column> columns) {
+        return columns.stream().<Expr>map(Column::reference).toList();
+    }
 
     /** Returns {@code CASE WHEN condition THEN result ELSE otherwise END}, with the type of the result. */
     public static Expr when(Expr condition, Expr result, Expr otherwise) {

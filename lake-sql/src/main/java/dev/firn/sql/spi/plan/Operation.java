@@ -5,7 +5,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 
 /**
  * A primitive that a warehouse computes, either by its own SQL or by calling a Java {@link Kernel}. A call of a SQL
@@ -30,9 +29,10 @@ public record Operation(
         Determinism determinism,
         List<String> variant) {
     private Operation(String name, String embedded, Optional<Kernel> kernel, boolean takesNull) {
-this(name, embedded, kernel, Optional.empty(), Optional.empty(), takesNull, Determinism.IMMUTABLE, List.of()); }
+        this(name, embedded, kernel, Optional.empty(), Optional.empty(), takesNull, Determinism.IMMUTABLE, List.of());
+    }
 
-/** Whether equal arguments give equal results. */
+    /** Whether equal arguments give equal results. */
     public enum Determinism {
         /** Always. */
         IMMUTABLE,

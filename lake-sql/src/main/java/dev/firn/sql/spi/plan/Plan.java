@@ -15,9 +15,10 @@ import java.util.stream.Stream;
 public sealed interface Plan {
     List<Column> output();
 
-/** Returns the names and types of the output. */
-default List<Field> fields() { return output().stream().map(Column::field).toList(); }
-
+    /** Returns the names and types of the output. */
+    default List<Field> fields() {
+        return output().stream().map(Column::field).toList();
+    }
 
     /** Calls the visitor's method for this kind of operator, and returns its result. */
     <R> R accept(PlanVisitor<R> visitor);

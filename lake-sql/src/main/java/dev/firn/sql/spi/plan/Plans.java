@@ -24,9 +24,10 @@ public final class Plans {
         return new Plan.Values(output, List.of());
     }
 
-/** Returns one row that holds one value. */
-public static Plan oneRow(Assignment value) { return new Plan.Project(ONE_ROW, List.of(value)); }
-
+    /** Returns one row that holds one value. */
+    public static Plan oneRow(Assignment value) {
+        return new Plan.Project(ONE_ROW, List.of(value));
+    }
 
     /** Returns rows that are in memory as a plan. */
     public static Plan of(List<Field> fields, List<Row> rows) {
@@ -54,9 +55,10 @@ public static Plan oneRow(Assignment value) { return new Plan.Project(ONE_ROW, L
                 : new Plan.Project(input, columns.stream().map(Assignment::keep).toList());
     }
 
-/** Keeps the columns at these ordinals, in this order. */
-public static Plan selectAt(Plan input, List<Integer> ordinals) { return select(input, ordinals.stream().map(input.output()::get).toList()); }
-
+    /** Keeps the columns at these ordinals, in this order. */
+    public static Plan selectAt(Plan input, List<Integer> ordinals) {
+        return select(input, ordinals.stream().map(input.output()::get).toList());
+    }
 
     /** Keeps every column, and appends some. */
     public static Plan extend(Plan input, List<Assignment> more) {
@@ -99,9 +101,11 @@ public static Plan selectAt(Plan input, List<Integer> ordinals) { return select(
         };
     }
 
-/** Returns the rows of one or more operands, under new columns like those of the first. */
-public static Plan unionAll(List<Plan> operands) { return unionAll(operands, operands.get(0).output().stream().map(Column::copy).toList()); }
-
+    /** Returns the rows of one or more operands, under new columns like those of the first. */
+    public static Plan unionAll(List<Plan> operands) {
+        return unionAll(
+                operands, operands.get(0).output().stream().map(Column::copy).toList());
+    }
 
     /** Returns the rows of one bag less those of another, under the columns of the first. */
     public static Plan exceptAll(Plan from, Plan less) {

@@ -1,13 +1,12 @@
 package dev.firn.sql.spi.resolve;
 
-import dev.firn.api.spi.Lists;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
+import dev.firn.api.spi.Lists;
 import dev.firn.sql.spi.plan.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The columns that a FROM clause brings into view, and the names by which they can be reached. */
 public record Scope(List<Entry> entries) {

@@ -89,5 +89,10 @@ public sealed interface Node {
             Map<Identifier, Node> replace,
             Map<Identifier, String> rename,
             Position position)
-            implements Node {}
+            implements Node {
+        /** Returns a bare {@code *}. */
+        public static Star all(Position position) {
+            return new Star(Optional.empty(), Optional.empty(), List.of(), Map.of(), Map.of(), position);
+        }
+    }
 }

@@ -1,7 +1,10 @@
 package dev.firn.volume.spi.location;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.api.FirnException;
+import dev.firn.api.Name;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -43,19 +46,34 @@ public record Credentials(
 
     /** Returns these keys with each {@code env:NAME} replaced by that variable's value. */
     public Credentials resolve(Map<String, String> environment) {
-        return map(value -> {
-            if (!isReference(value)) {
-                return value;
-            }
-            String name = value.substring(REFERENCE.length());
-            String found = environment.getOrDefault(name, "");
-            if (found.isBlank()) {
-                throw ErrorCode.STORAGE_FAILURE
-                        .error("Environment variable " + name + ", which the credentials name, is not set")
-                        .withRemedy("Set it for this process.");
-            }
-            return found;
-        });
+        return map(value -> resolve(
+                value,
+                environment,
+                variable -> ErrorCode.STORAGE_FAILURE.error(
+                        "Environment variable " + variable + ", which the credentials name, is not set")));
+    }
+
+    /** Returns a secret of an object, such as an integration, with {@code env:NAME} replaced by that variable's value. */
+    public static String resolve(String secret, Map<String, String> environment, Name owner) {
+        return resolve(
+                secret,
+                environment,
+                variable -> ErrorCode.INVALID_STATE
+                        .error("Environment variable " + variable + ", which " + owner + " names, is not set")
+                        .on(owner));
+    }
+
+    private static String resolve(
+            String secret, Map<String, String> environment, Function<String, FirnException> unset) {
+        if (!isReference(secret)) {
+            return secret;
+        }
+        String variable = secret.substring(REFERENCE.length());
+        String value = environment.getOrDefault(variable, "");
+        if (value.isBlank()) {
+            throw unset.apply(variable).withRemedy("Set it for this process.");
+        }
+        return value;
     }
 
     /** Returns these keys with a function, such as encryption, applied to each. */

@@ -36,7 +36,7 @@ public enum StorageProvider {
     }
 
     /** Returns the usual scheme of this provider's URLs. */
-    public String scheme() {
+    String scheme() {
         return scheme;
     }
 
@@ -56,7 +56,7 @@ public enum StorageProvider {
     }
 
     /** Returns the provider that a URL's scheme names. */
-    public static StorageProvider ofUrl(String url) {
+    static StorageProvider ofUrl(String url) {
         return find(url)
                 .orElseThrow(() -> ErrorCode.INVALID_OPTION
                         .error("The storage URL has no known scheme")

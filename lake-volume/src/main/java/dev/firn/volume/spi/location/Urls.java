@@ -64,7 +64,7 @@ public final class Urls {
     }
 
     /** Checks the URL of a provider's folder, and returns its one absolute form, with a closing slash. */
-    public static String folder(StorageProvider provider, String url) {
+    static String folder(StorageProvider provider, String url) {
         StorageProvider named = provider == StorageProvider.HDFS ? forHadoop(url) : StorageProvider.ofUrl(url);
         if (named != provider && !(named.isS3() && provider.isS3())) {
             throw invalid("The URL of a " + provider + " location must start with " + provider.scheme() + "://");

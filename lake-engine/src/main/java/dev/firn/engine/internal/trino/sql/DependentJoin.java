@@ -1,7 +1,7 @@
 package dev.firn.engine.internal.trino.sql;
 
-import dev.firn.api.spi.Lists;
 import dev.firn.api.SqlType;
+import dev.firn.api.spi.Lists;
 import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.builtin.Operations;
@@ -15,10 +15,8 @@ import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Computes a correlated plan of any shape once for all enclosing rows: the distinct values of the columns that it refers
@@ -76,7 +74,6 @@ final class DependentJoin {
         return Collections.disjoint(Plans.outerColumns(plan), outer);
     }
 
-
     /** Returns the plan's rows for every value of the key, with the key among the columns. */
     private Plan keyed(Plan plan, List<Column> key) {
         Map<Column, Expr> renames = Exprs.mapping(outer, key);
@@ -117,8 +114,7 @@ final class DependentJoin {
                 return window.withPartition(Lists.concat(partition, window.partition()));
             });
         } else if (plan instanceof Plan.Sort sort) {
-            Assignment place = Assignment.of(
-                    "PLACE", new Expr.Window(Operations.rowNumber(), partition, sort.keys()));
+            Assignment place = Assignment.of("PLACE", new Expr.Window(Operations.rowNumber(), partition, sort.keys()));
             Expr number = place.column().reference();
             long limit = Math.min(sort.limit().orElse(Long.MAX_VALUE), Long.MAX_VALUE - sort.offset());
             return new Plan.Filter(

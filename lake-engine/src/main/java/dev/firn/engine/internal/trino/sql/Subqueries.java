@@ -199,7 +199,6 @@ final class Subqueries {
         };
     }
 
-
     private static Expr test(Expr.Subquery any) {
         List<Column> columns = any.plan().output();
         return Exprs.and(IntStream.range(0, columns.size())

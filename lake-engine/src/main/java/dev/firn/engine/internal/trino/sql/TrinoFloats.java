@@ -1,11 +1,9 @@
 package dev.firn.engine.internal.trino.sql;
 
-import dev.firn.sql.spi.plan.Exprs;
-import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
-import java.util.List;
 
 /**
  * Makes Trino compare FLOAT values as Firn does. In Firn, NaN equals itself and is the greatest number; in Trino it is

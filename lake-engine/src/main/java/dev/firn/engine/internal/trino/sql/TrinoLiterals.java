@@ -24,7 +24,7 @@ public final class TrinoLiterals {
     }
 
     /** Returns a value, of the Java class that its type asks for, as SQL of exactly {@linkplain TrinoTemplates#type that type}. */
-    public static String literal(@Nullable Object value, SqlType type) {
+    static String literal(@Nullable Object value, SqlType type) {
         if (value == null) {
             return cast("NULL", type);
         }

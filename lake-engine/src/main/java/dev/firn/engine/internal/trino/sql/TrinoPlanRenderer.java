@@ -55,7 +55,7 @@ public final class TrinoPlanRenderer extends PlanRenderer {
     }
 
     /** Tells whether a plan gives the same rows each time that it runs. Trino computes a shared plan for each reader. */
-    static boolean isRepeatable(Plan plan) {
+    private static boolean isRepeatable(Plan plan) {
         List<Plan> operators = new ArrayList<>();
         Plans.walk(plan, operators::add);
         return Plans.determinism(plan) != Operation.Determinism.VOLATILE

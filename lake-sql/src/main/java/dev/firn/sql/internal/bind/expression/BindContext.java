@@ -1,10 +1,10 @@
 package dev.firn.sql.internal.bind.expression;
 
-import dev.firn.api.spi.Lists;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
+import dev.firn.api.spi.Lists;
 import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.function.Environment;
@@ -19,7 +19,6 @@ import dev.firn.sql.spi.syntax.Query;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 
 /** What all parts of the binder share for one statement: the resolver, where errors point, and the limits on expansion. */
 public final class BindContext {
@@ -71,8 +70,7 @@ public final class BindContext {
             throw error(ErrorCode.INVALID_STATEMENT, definition + " is defined in terms of itself, or too deeply", use);
         }
         countExpansion(use);
-        List<String> deeper =
-                Lists.append(expanding, definition);
+        List<String> deeper = Lists.append(expanding, definition);
         return new BindContext(queries, own, Optional.of(at(use)), deeper, expansions);
     }
 

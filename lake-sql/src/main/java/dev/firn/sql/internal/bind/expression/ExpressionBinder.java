@@ -27,7 +27,7 @@ public final class ExpressionBinder {
     private final BindContext context;
     private final NameFrame frame;
 
-    public ExpressionBinder(BindContext context, NameFrame frame) {
+    ExpressionBinder(BindContext context, NameFrame frame) {
         this.context = context;
         this.frame = frame;
     }

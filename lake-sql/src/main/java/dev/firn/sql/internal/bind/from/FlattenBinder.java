@@ -1,9 +1,9 @@
 package dev.firn.sql.internal.bind.from;
 
-import dev.firn.api.spi.Lists;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
+import dev.firn.api.spi.Lists;
 import dev.firn.sql.internal.bind.expression.BindContext;
 import dev.firn.sql.internal.bind.expression.ExpressionBinder;
 import dev.firn.sql.internal.bind.expression.NameFrame;
@@ -27,7 +27,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * Binds the table functions that turn each row to their left into several rows: FLATTEN, SPLIT_TO_TABLE and
@@ -83,8 +82,7 @@ final class FlattenBinder {
                 ? flatten(site, numbered, arguments, expressions)
                 : split(site, numbered, name, arguments, expressions);
 
-        List<Column> columns =
-                Lists.prepend(seq, expanded.columns());
+        List<Column> columns = Lists.prepend(seq, expanded.columns());
         Scope scope = Scope.of(Optional.of(name), columns, columns.size());
         if (table instanceof TableReference.Aliased aliased) {
             scope = TableBinder.alias(context, scope, aliased);

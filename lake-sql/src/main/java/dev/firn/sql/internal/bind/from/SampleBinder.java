@@ -16,7 +16,6 @@ import dev.firn.sql.spi.resolve.BoundFrom;
 import dev.firn.sql.spi.syntax.TableReference;
 import dev.firn.sql.spi.trino.TrinoTemplates;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
@@ -43,8 +42,7 @@ final class SampleBinder {
         Expr draw = site.apply(RANDOM, SqlType.DOUBLE);
         if (sample.seed().isPresent()) {
             Expr.Aggregate rowNumber = WindowFunctions.primitive(SqlType.BIGINT, "row_number");
-            Assignment place =
-                    Assignment.of("ROW", new Expr.Window(rowNumber, List.of(), List.of()));
+            Assignment place = Assignment.of("ROW", new Expr.Window(rowNumber, List.of(), List.of()));
             rows = new Plan.Window(rows, List.of(place));
             draw = TrinoTemplates.translated(
                     DuckDbTemplates.sql(

@@ -110,9 +110,7 @@ final class TableBinder {
                     || table.travel().isPresent()) {
                 throw e;
             }
-            return of(
-                    Optional.of(DUAL),
-                    Plans.oneRow(Assignment.of("COLUMN1", Exprs.nullOf(SqlType.VARCHAR))));
+            return of(Optional.of(DUAL), Plans.oneRow(Assignment.of("COLUMN1", Exprs.nullOf(SqlType.VARCHAR))));
         }
         return open(resolved, table.name());
     }

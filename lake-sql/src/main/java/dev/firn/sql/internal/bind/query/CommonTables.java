@@ -1,10 +1,10 @@
 package dev.firn.sql.internal.bind.query;
 
-import dev.firn.api.spi.Lists;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
+import dev.firn.api.spi.Lists;
 import dev.firn.sql.internal.bind.expression.BindContext;
 import dev.firn.sql.internal.bind.expression.NameFrame;
 import dev.firn.sql.internal.bind.from.ColumnAliases;
@@ -96,7 +96,7 @@ final class CommonTables {
             if (steps.isEmpty()) {
                 return SetOperations.combine(site, union, anchors);
             }
-            
+
             List<Column> needed = roomy(SetOperations.commonColumns(site, Lists.concat(anchors, steps)));
             if (round == 1 || fields(needed).equals(fields(output))) {
                 return new Plan.Recursion(union(site, anchors, output), union(site, steps, output), output);

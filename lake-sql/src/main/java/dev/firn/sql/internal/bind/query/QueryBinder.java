@@ -17,7 +17,6 @@ import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.Query;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -87,10 +86,10 @@ public final class QueryBinder {
     }
 
     private SelectBinder everything(Plan plan, Position position) {
-        Node star = new Node.Star(Optional.empty(), Optional.empty(), List.of(), Map.of(), Map.of(), position);
+
         Query.Select select = new Query.Select(
                 false,
-                List.of(new Query.Item(star, Optional.empty(), "*")),
+                List.of(new Query.Item(Node.Star.all(position), Optional.empty(), "*")),
                 List.of(),
                 Optional.empty(),
                 Query.GroupBy.NONE,

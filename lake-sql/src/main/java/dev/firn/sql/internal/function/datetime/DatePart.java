@@ -43,7 +43,7 @@ public enum DatePart {
     }
 
     /** Tells whether this is a day or longer. */
-    public boolean isCalendar() {
+    boolean isCalendar() {
         return compareTo(DAY) <= 0;
     }
 

@@ -55,7 +55,7 @@ public final class ContextFunctions {
     private ContextFunctions() {}
 
     /** Returns a value that is constant for this statement only, and so is not folded into the expression around it. */
-    public static Expr stable(Invocation c, @Nullable Object value, SqlType type) {
+    private static Expr stable(Invocation c, @Nullable Object value, SqlType type) {
         return c.apply(stable(c.name()), type, new Expr.Constant(value, type));
     }
 

@@ -198,7 +198,7 @@ public final class ArrayContents {
     }
 
     /** Pairs equal elements off, and returns those on the left that found a partner, or those that did not. */
-    static List<String> matched(List<String> left, List<String> right, boolean found) {
+    private static List<String> matched(List<String> left, List<String> right, boolean found) {
         Map<String, Integer> unpaired = new HashMap<>();
         right.forEach(element -> unpaired.merge(JsonOrder.identity(element), 1, Integer::sum));
         List<String> chosen = new ArrayList<>();

@@ -5,7 +5,6 @@ import static dev.firn.api.SqlType.VARCHAR;
 import static dev.firn.api.SqlType.VARIANT;
 import static dev.firn.sql.spi.function.DuckDbTemplates.sql;
 
-import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.sql.internal.convert.PathShortcuts;
 import dev.firn.sql.internal.json.JsonContainers;

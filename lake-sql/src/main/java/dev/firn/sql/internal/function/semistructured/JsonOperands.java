@@ -85,7 +85,7 @@ final class JsonOperands {
         return JsonContainers.elements(value);
     }
 
-    static SortedMap<String, String> members(String value) {
+    private static SortedMap<String, String> members(String value) {
         if (!JsonContainers.isObject(value)) {
             throw CastErrors.failed(Json.tree(value), SqlType.OBJECT);
         }

@@ -99,7 +99,7 @@ public final class PathFunctions {
     }
 
     /** Returns the type that a query sees for the elements of a typed array, or the values of a map. */
-    public static SqlType valueType(SqlType container) {
+    static SqlType valueType(SqlType container) {
         return container.fields().get(container.fields().size() - 1).type().widened();
     }
 

@@ -10,19 +10,21 @@ import dev.firn.api.Rows;
 import dev.firn.runtime.spi.HostedLakehouse;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParentCommand;
 
-/** Opens the lakehouse for a command, and prints its rows to standard output and its errors to standard error. */
-final class CommandContext {
-    private final FirnCommand firn;
-    private final Terminal terminal;
+/** A subcommand of {@code firn}. It opens the lakehouse, and prints rows to standard output and its errors to standard error. */
+abstract class Subcommand implements Callable<Integer> {
+    @ParentCommand
+    @SuppressWarnings("NullAway.Init") // Picocli sets it before the call.
+    FirnCommand firn;
 
-    CommandContext(FirnCommand firn) {
-        this.firn = firn;
-        this.terminal = firn.terminal();
+    final Terminal terminal() {
+        return firn.terminal();
     }
 
     /** Runs work in a session that Ctrl-C closes, reports its failure, and returns the exit code. */
@@ -66,8 +68,8 @@ final class CommandContext {
 
     private void write(List<Field> fields, Iterable<Row> rows) {
         try {
-            firn.format().write(fields, rows, terminal.out(), terminal.err()::println);
-            terminal.out().flush();
+            firn.format().write(fields, rows, terminal().out(), terminal().err()::println);
+            terminal().out().flush();
         } catch (IOException e) {
             throw ErrorCode.STORAGE_FAILURE
                     .error("Cannot write the result: " + e.getMessage())
@@ -80,9 +82,11 @@ final class CommandContext {
                 .map(position -> ":" + position.line() + ":" + position.column())
                 .orElse("");
         String prefix = file.isEmpty() ? "" : file + place + ": ";
-        terminal.err().println(prefix + "error " + error.code() + " [" + error.sqlState() + "]: " + error.getMessage());
-        if (terminal.environment().containsKey("FIRN_DEBUG")) {
-            error.printStackTrace(terminal.err());
+        terminal()
+                .err()
+                .println(prefix + "error " + error.code() + " [" + error.sqlState() + "]: " + error.getMessage());
+        if (terminal().environment().containsKey("FIRN_DEBUG")) {
+            error.printStackTrace(terminal().err());
         }
     }
 }
