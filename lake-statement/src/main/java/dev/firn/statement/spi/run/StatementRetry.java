@@ -36,7 +36,8 @@ final class StatementRetry {
                 return statement.get();
             } catch (RuntimeException e) {
                 Workspace workspace = latest.get();
-                // With no new workspace, it was the commit of the open transaction that failed, which cannot be repeated.
+                // With no new workspace, it was the commit of the open transaction that failed, which cannot be
+                // repeated.
                 if (repairs == CacheRepair.MOST_REPAIRS
                         || workspace == null
                         || workspace.equals(before)
