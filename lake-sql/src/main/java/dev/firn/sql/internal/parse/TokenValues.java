@@ -1,7 +1,6 @@
 package dev.firn.sql.internal.parse;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
@@ -84,11 +83,7 @@ public final class TokenValues {
                     .error("A name must be given as a string")
                     .at(text.position());
         }
-        try {
-            return new ObjectName(Name.parse(spelled), text.position());
-        } catch (FirnException e) {
-            throw e.at(text.position());
-        }
+        return text.position().locate(() -> new ObjectName(Name.parse(spelled), text.position()));
     }
 
     static String string(SqlParser.StringContext string) {

@@ -1,6 +1,5 @@
 package dev.firn.engine.internal.trino.sql;
 
-import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.engine.internal.render.ExprRenderer;
@@ -91,15 +90,12 @@ final class TrinoExprRenderer extends ExprRenderer {
     }
 
     private static String translation(Expr.Call call) {
-        try {
-            return call.operation()
-                    .trino()
-                    .orElseThrow(() -> TrinoTemplates.refusal(
-                            "Function " + call.operation().name()))
-                    .sql(call);
-        } catch (FirnException e) {
-            throw e.at(call.position());
-        }
+        return call.position()
+                .locate(() -> call.operation()
+                        .trino()
+                        .orElseThrow(() -> TrinoTemplates.refusal(
+                                "Function " + call.operation().name()))
+                        .sql(call));
     }
 
     @Override

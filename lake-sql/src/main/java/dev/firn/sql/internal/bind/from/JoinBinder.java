@@ -1,7 +1,6 @@
 package dev.firn.sql.internal.bind.from;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.sql.internal.bind.expression.BindContext;
@@ -189,14 +188,11 @@ public final class JoinBinder {
 
     private Scope.Entry require(BoundFrom side, Identifier column) {
         Name name = Name.of(column.name());
-        try {
-            return side.scope()
-                    .find(name)
-                    .orElseThrow(() -> ErrorCode.COLUMN_NOT_FOUND.error(
-                            "Column " + name + " of USING is not on both sides of the join"));
-        } catch (FirnException e) {
-            throw e.at(context.at(column.position()));
-        }
+        return context.at(column.position())
+                .locate(() -> side.scope()
+                        .find(name)
+                        .orElseThrow(() -> ErrorCode.COLUMN_NOT_FOUND.error(
+                                "Column " + name + " of USING is not on both sides of the join")));
     }
 
     /**

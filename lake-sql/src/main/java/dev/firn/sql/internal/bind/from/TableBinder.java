@@ -75,11 +75,7 @@ final class TableBinder {
     }
 
     private BoundFrom at(Position position, Supplier<BoundFrom> work) {
-        try {
-            return work.get();
-        } catch (FirnException e) {
-            throw e.at(context.at(position));
-        }
+        return context.at(position).locate(work);
     }
 
     private static BoundFrom of(Optional<Name> name, Plan plan) {
