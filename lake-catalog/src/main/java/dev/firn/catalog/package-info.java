@@ -1,2 +1,5 @@
-/** How to let Firn use a kind of Iceberg catalog that it does not know. */
+/** Catalog integrations, and the plug-in interface for other kinds of external catalog. */
+@NullMarked
 package dev.firn.catalog;
+
+import org.jspecify.annotations.NullMarked;

@@ -89,10 +89,11 @@ public final class Clones {
                     .error("CREATE OR ALTER of a clone is not supported")
                     .at(create.position());
         }
+        String spelling = create.kind();
         DefinitionService<T> cloning = new DefinitionService<>(service.kind()) {
             @Override
             public String spelling(DefinitionSpec<T> spec) {
-                return create.kind();
+                return spelling;
             }
 
             @Override
