@@ -78,6 +78,11 @@ public final class ShowDynamicTables {
                                 .schedule()
                                 .initializationWarehouse()
                                 .map(Name::last));
-        return Shown.withHistory(listing, DynamicTableDefinition.KIND, show, context, table -> table.definition().iceberg() || !show.kind().contains("ICEBERG"));
+        return Shown.withHistory(
+                listing,
+                DynamicTableDefinition.KIND,
+                show,
+                context,
+                table -> table.definition().iceberg() || !show.kind().contains("ICEBERG"));
     }
 }

@@ -4,8 +4,8 @@ import static dev.firn.dynamic.internal.table.DynamicTableService.INITIALIZATION
 import static dev.firn.dynamic.internal.table.DynamicTableService.TARGET_LAG;
 import static dev.firn.dynamic.internal.table.DynamicTableService.WAREHOUSE;
 
-import dev.firn.api.Position;
 import dev.firn.api.Name;
+import dev.firn.api.Position;
 import dev.firn.dml.spi.table.StorageSql;
 import dev.firn.dynamic.DynamicTableSpec;
 import dev.firn.dynamic.DynamicTableSpec.Initialize;
@@ -58,7 +58,11 @@ public final class DynamicTableSql implements SqlAdapter<DynamicTableSpec> {
     /** Reads what a materialized view has too: the columns, the storage options, and the query with its context. */
     public static DynamicTableSpec readQuery(Statement.Create create, Options options) {
         if (!create.primaryKey().isEmpty()) {
-            throw DefiningQuery.notPlain().at(create.columns().stream().findFirst().map(column -> column.name().position()).orElse(Position.NONE));
+            throw DefiningQuery.notPlain()
+                    .at(create.columns().stream()
+                            .findFirst()
+                            .map(column -> column.name().position())
+                            .orElse(Position.NONE));
         }
         DynamicTableSpec spec = StorageSql.read(
                         DynamicTableSpec.named(create.name().name().toString()), options)

@@ -52,10 +52,13 @@ public final class Declaration<D, S extends ObjectSpec<S>> {
 
     private void requireAllowed(Set<Lifetime> lifetimes) {
         if (lifetimes.size() == 1 && !lifetimes.contains(spec.lifetime())) {
-            throw ErrorCode.UNSUPPORTED.error("CREATE " + spec.lifetime() + " " + spelling + " is not supported");
+            throw ErrorCode.UNSUPPORTED
+                    .error("CREATE " + spec.lifetime() + " " + spelling + " is not supported")
+                    .at(source.start());
         } else if (!lifetimes.contains(spec.lifetime())) {
-            throw ErrorCode.INVALID_STATEMENT.error(
-                    "A " + (spelling + " cannot be " + spec.lifetime()).toLowerCase(Locale.ROOT));
+            throw ErrorCode.INVALID_STATEMENT
+                    .error("A " + (spelling + " cannot be " + spec.lifetime()).toLowerCase(Locale.ROOT))
+                    .at(source.start());
         }
     }
 
