@@ -31,7 +31,7 @@ final class TableSql implements SqlAdapter<TableSpec> {
                 .orElse(spec);
         spec = readRegistration(StorageSql.read(spec, options), options);
         options.unsupported("STAGE_FILE_FORMAT", "STAGE_COPY_OPTIONS", "REPLACE_INVALID_CHARACTERS");
-        // As in Snowflake, but that a script must not drop the columns that loads have added since it last ran.
+        // SQL drops unlisted columns, as Snowflake does, unless loads may have added them since the script last ran.
         return spec.dropUnlistedColumns(!spec.schemaEvolution().orElse(false));
     }
 

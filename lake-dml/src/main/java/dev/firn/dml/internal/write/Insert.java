@@ -26,8 +26,9 @@ public final class Insert {
         }
         TargetTable target = TargetTable.named(insert.table(), context);
         Plan rows = rows(insert, target, context);
-        Optional<Expr> deleting =
-                insert.deleting().map(node -> context.binder().condition(node, target.scope(Optional.empty())));
+        Optional<Expr> deleting = insert.deleting()
+                .map(node ->
+                        context.binder().condition(node, new ClauseBinder(target, context).scope(Optional.empty())));
 
         TableWriter writer = insert.source() instanceof Query.Values ? target.writer() : target.writerOnWarehouse();
         return target.unlessDryRun(() -> write(rows, deleting, insert.overwrite(), target, writer));
@@ -49,11 +50,12 @@ public final class Insert {
     private static Plan rows(Statement.Insert insert, TargetTable target, StatementContext context) {
         List<Integer> ordinals = target.ordinals(insert.columns());
         if (insert.source() instanceof Query.Values values) {
+            ClauseBinder clauses = new ClauseBinder(target, context);
             // Each value goes straight to its column's type, whatever the other rows hold.
             return new Plan.Values(
                     target.values().stream().map(Column::copy).toList(),
                     values.rows().stream()
-                            .map(row -> target.inserted(ordinals, row, Scope.EMPTY, values.position()))
+                            .map(row -> clauses.inserted(ordinals, row, Scope.EMPTY, values.position()))
                             .toList());
         }
         return target.complete(

@@ -35,6 +35,7 @@ public final class Merge {
     private final StatementContext context;
     private final Binder binder;
     private final TargetTable target;
+    private final ClauseBinder clauseBinder;
     private final BoundFrom source;
     private final Assignment inSource = Assignment.of("IN_SOURCE", Exprs.TRUE);
 
@@ -43,6 +44,7 @@ public final class Merge {
         this.context = context;
         this.binder = context.binder();
         this.target = TargetTable.named(merge.target().table(), context).withLineage();
+        this.clauseBinder = new ClauseBinder(target, context);
         this.source = StreamMetadataColumns.exposed(binder.from(List.of(merge.source())));
     }
 
@@ -141,7 +143,7 @@ public final class Merge {
 
     /** A clause sees only the sides that its rows have. */
     private Scope scope(Match match) {
-        Scope own = target.scope(merge.target().alias());
+        Scope own = clauseBinder.scope(merge.target().alias());
         return switch (match) {
             case MATCHED -> own.and(source.scope());
             case NOT_MATCHED -> source.scope();
@@ -171,12 +173,13 @@ public final class Merge {
                         .error("ALL BY NAME needs a source row, and this clause has none")
                         .at(clause.position());
             }
-            return target.byName(source.scope(), clause.position());
+            return clauseBinder.byName(source.scope(), clause.position());
         }
         return switch (clause.action()) {
             case INSERT ->
-                target.inserted(target.ordinals(clause.columns()), clause.values(), scope, clause.position());
-            case UPDATE -> target.updated(clause.settings(), merge.target().alias(), scope);
+                clauseBinder.inserted(target.ordinals(clause.columns()), clause.values(), scope, clause.position());
+            case UPDATE ->
+                clauseBinder.updated(clause.settings(), merge.target().alias(), scope);
             case DELETE ->
                 target.values().stream()
                         .<Expr>map(column -> Exprs.nullOf(column.type()))

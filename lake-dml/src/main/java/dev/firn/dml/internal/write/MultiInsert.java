@@ -111,7 +111,8 @@ public final class MultiInsert {
                             into.values().isEmpty()
                                     ? target.complete(source, ordinals, position)
                                             .exprs()
-                                    : target.inserted(ordinals, into.values(), scope, position)));
+                                    : new ClauseBinder(target, context)
+                                            .inserted(ordinals, into.values(), scope, position)));
         }
     }
 

@@ -36,7 +36,7 @@ final class SelectedRows {
         this.workspace = context.workspace();
         this.tables = others.size();
         this.partners = binder.from(others);
-        this.scope = target.scope(alias).and(partners.scope());
+        this.scope = new ClauseBinder(target, context).scope(alias).and(partners.scope());
         this.condition = where.map(node -> binder.condition(node, scope)).orElse(Exprs.TRUE);
     }
 

@@ -19,7 +19,8 @@ public final class Update {
         TargetTable target = TargetTable.named(update.target().table(), context).withLineage();
         SelectedRows selection =
                 new SelectedRows(target, update.target().alias(), update.from(), update.where(), context);
-        List<Expr> values = target.updated(update.settings(), update.target().alias(), selection.scope());
+        List<Expr> values = new ClauseBinder(target, context)
+                .updated(update.settings(), update.target().alias(), selection.scope());
 
         return target.unlessDryRun(() ->
                 result(new RowChanges(target, selection.rows(values), RowChanges.code(Action.UPDATE), values, context)

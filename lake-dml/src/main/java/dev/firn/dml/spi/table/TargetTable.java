@@ -21,16 +21,13 @@ import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.resolve.Scope;
 import dev.firn.sql.spi.syntax.Identifier;
-import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.ObjectName;
-import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Snapshot;
@@ -113,11 +110,6 @@ public final class TargetTable {
         return source.insertedBy(scan, snapshots);
     }
 
-    public Scope scope(Optional<Identifier> alias) {
-        Name name = alias.map(each -> Name.of(each.name())).orElse(table().name());
-        return Scope.of(Optional.of(name), values(), columns.size());
-    }
-
     /** Notes a plan that decides the change. If it reads this table a second time, any concurrent change conflicts. */
     public void decidedBy(Plan plan) {
         Plans.walk(plan, each -> {
@@ -169,71 +161,7 @@ public final class TargetTable {
         return new Plan.Project(rows, whole);
     }
 
-    /** Returns a new row's values, given those of the columns with these ordinals. */
-    public List<Expr> inserted(List<Integer> ordinals, List<Node> given, Scope scope, Position position) {
-        checkCount(
-                ordinals,
-                given.size(),
-                given.isEmpty() ? position : given.get(0).position());
-        List<Expr> row = new ArrayList<>();
-        for (int ordinal = 0; ordinal < columns.size(); ordinal++) {
-            int index = ordinals.indexOf(ordinal);
-            row.add(index < 0 ? defaultOf(ordinal, position) : bind(given.get(index), ordinal, scope));
-        }
-        return row;
-    }
-
-    /** Returns a row's values after a SET clause. */
-    public List<Expr> updated(List<Statement.Setting> settings, Optional<Identifier> alias, Scope scope) {
-        List<Integer> ordinals = ordinals(
-                settings.stream().map(each -> setColumn(each.column(), alias)).toList());
-        List<Expr> row =
-                new ArrayList<>(values().stream().map(Column::reference).toList());
-        for (int i = 0; i < settings.size(); i++) {
-            row.set(ordinals.get(i), bind(settings.get(i).value(), ordinals.get(i), scope));
-        }
-        return row;
-    }
-
-    /** The column may be qualified by the table's alias or by its name. */
-    private Identifier setColumn(Node.ColumnName column, Optional<Identifier> alias) {
-        Name name = column.name();
-        if (name.parts().size() > 1
-                && scope(alias).find(name).isEmpty()
-                && scope(Optional.empty()).find(name).isEmpty()) {
-            throw ErrorCode.COLUMN_NOT_FOUND
-                    .error(name + " is not a column of " + table().name())
-                    .at(column.position());
-        }
-        return new Identifier(name.last(), column.position());
-    }
-
-    /** Returns a row's values, each taken from the column of the same name; both sides have the same names. */
-    public List<Expr> byName(Scope other, Position position) {
-        List<Scope.Entry> given = other.visible();
-        List<Integer> ordinals = ordinals(given.stream()
-                .map(entry -> new Identifier(entry.name(), position))
-                .toList());
-        List<Expr> row = new ArrayList<>();
-        for (int ordinal = 0; ordinal < columns.size(); ordinal++) {
-            int index = ordinals.indexOf(ordinal);
-            if (index < 0) {
-                throw ErrorCode.COLUMN_NOT_FOUND
-                        .error("ALL BY NAME needs a source column named "
-                                + Name.quote(columns.get(ordinal).name()))
-                        .at(position);
-            }
-            row.add(assign(given.get(index).column().reference(), ordinal, position));
-        }
-        return row;
-    }
-
-    private Expr bind(Node value, int ordinal, Scope scope) {
-        return value instanceof Node.Default
-                ? defaultOf(ordinal, value.position())
-                : assign(binder.expression(value, scope), ordinal, value.position());
-    }
-
+    /** Returns the value that a column takes if a new row gives it none. */
     public Expr defaultOf(int ordinal, Position position) {
         return defaults.computeIfAbsent(
                 ordinal,
@@ -243,12 +171,14 @@ public final class TargetTable {
                         .orElseGet(() -> Exprs.nullOf(values().get(ordinal).type())));
     }
 
+    /** Converts a value to the type of a column, as an INSERT does. */
     public Expr assign(Expr value, int ordinal, Position position) {
         TableColumn column = columns.get(ordinal);
         return binder.assign(value, new Field(column.name(), column.type()), position);
     }
 
-    private void checkCount(List<Integer> ordinals, int given, Position position) {
+    /** Fails unless a new row gives one value for each of the ordinals. */
+    public void checkCount(List<Integer> ordinals, int given, Position position) {
         if (given != ordinals.size()) {
             throw ErrorCode.INVALID_STATEMENT
                     .error("The insert into " + table().name() + " needs " + ordinals.size()
