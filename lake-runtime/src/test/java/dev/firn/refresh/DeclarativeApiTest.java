@@ -387,6 +387,11 @@ class DeclarativeApiTest {
         assertThatThrownBy(() -> session.tasks()
                         .createOrAlter(read.body(read.body().orElseThrow().replace("s3://b/", "s3://c/"))))
                 .hasMessageContaining("in the place of a secret");
+        assertThat(session.tasks()
+                        .createOrAlter(read.config("{\"password\": \"rotated!\"}"))
+                        .execute()
+                        .returnValue())
+                .contains("8");
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.dynamic.RefreshMode;
 import dev.firn.dynamic.TargetLag;
+import dev.firn.sql.spi.parse.Parser;
 import dev.firn.statement.spi.session.Parameter;
 import dev.firn.statement.spi.session.SessionState;
 import java.time.Duration;
@@ -67,6 +68,12 @@ public record DynamicTableDefinition(
             return new StoredQuery(text, otherSchema, parameters, columns, listed);
         }
 
+        /** Tells whether two queries are the same but for the layout of their text. */
+        public boolean isSameAs(StoredQuery other) {
+            return Parser.sameTokens(text, other.text)
+                    && other.equals(new StoredQuery(other.text, schema, parameters, columns, listed));
+        }
+
         public StoredQuery unlisted() {
             return new StoredQuery(text, schema, parameters, columns, false);
         }
@@ -115,6 +122,15 @@ public record DynamicTableDefinition(
 
     public RecentRefreshes track() {
         return status.track();
+    }
+
+    /** Tells whether two definitions are the same but for their status and the layout of their text. */
+    public boolean isSameAs(DynamicTableDefinition other) {
+        return query.isSameAs(other.query)
+                && schedule.equals(other.schedule)
+                && mode == other.mode
+                && fullReason.equals(other.fullReason)
+                && Parser.sameTokens(frozen.orElse(""), other.frozen.orElse(""));
     }
 
     /** Returns the mode with AUTO resolved. */

@@ -219,7 +219,7 @@ final class DynamicTableService implements ObjectService<DynamicTableDefinition,
                 source,
                 () -> ColumnEvolution.change(storage.table(), columns, keepsRows)
                         .ifPresent(draft -> context.transaction().tables().change(storage.table(), draft)));
-        if (!storageChanged && meaning(old).equals(meaning(changed))) {
+        if (!storageChanged && before.isSameAs(after) && old.equals(changed.withDefinition(before))) {
             return;
         }
         GraphRevision.update(old, changed, context.transaction(), context.now());
@@ -240,19 +240,6 @@ final class DynamicTableService implements ObjectService<DynamicTableDefinition,
                         revision.validFrom(),
                         revision.triggers(),
                         wanted.status().revision().inputs()));
-    }
-
-    /** Returns all that CREATE OR ALTER compares. The statement's text is left out, as only its layout may differ. */
-    private static List<Object> meaning(CatalogObject<DynamicTableDefinition> table) {
-        DynamicTableDefinition definition = table.definition();
-        return List.of(
-                definition.query(),
-                definition.schedule(),
-                definition.mode(),
-                definition.fullReason(),
-                definition.frozen(),
-                table.comment(),
-                table.traits());
     }
 
     /** Computes the rows for new columns. A frozen region that comes with those columns freezes the new rows, not the old. */

@@ -88,7 +88,8 @@ final class TaskService implements ObjectService<TaskDefinition, TaskSpec> {
         for (String name : names) {
             Optional<String> text = wanted.setting(name);
             // A setting that is given as it is shown keeps the secrets that are masked in it.
-            if (!text.equals(old.shown(name)) && (text.isEmpty() || !text.equals(old.unsealed(name, json)))) {
+            if (!TaskSettings.same(name, text, old.shown(name))
+                    && (text.isEmpty() || !TaskSettings.same(name, text, old.unsealed(name, json)))) {
                 if (old.sealed().containsKey(name)
                         && text.filter(given -> given.contains(MASK)).isPresent()) {
                     throw declaration

@@ -13,6 +13,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -37,6 +38,12 @@ final class TaskSettings {
     /** Returns a setting's default, which is empty if it has none. */
     static String initial(String name) {
         return INITIAL.getOrDefault(name, "");
+    }
+
+    /** Tells whether a setting has one value twice, or none twice. The layout of SQL does not count. */
+    static boolean same(String name, Optional<String> one, Optional<String> other) {
+        boolean sql = name.equals(TaskDefinition.BODY) || name.equals(TaskDefinition.CONDITION);
+        return one.equals(other) || (sql && Parser.sameTokens(one.orElse(""), other.orElse("")));
     }
 
     static boolean isNumber(String name) {

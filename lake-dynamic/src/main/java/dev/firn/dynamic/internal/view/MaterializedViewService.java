@@ -72,7 +72,7 @@ final class MaterializedViewService implements ObjectService<DynamicTableDefinit
             Declaration<DynamicTableDefinition, DynamicTableSpec> declaration) {
         DefiningQuery query = DefiningQuery.of(declaration, WHAT, TargetLag.MANUAL);
         TableStorage storage = new TableStorage(view, declaration.context());
-        if (!query.stored().unlisted().equals(view.definition().query().unlisted())
+        if (!query.stored().unlisted().isSameAs(view.definition().query().unlisted())
                 || ColumnEvolution.change(storage.table(), query.columns(), false)
                         .isPresent()) {
             throw declaration.cannotAlter("the query or the columns of");
