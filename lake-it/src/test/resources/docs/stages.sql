@@ -1,2 +1,3 @@
 -- then
+-- then
 CREATE FILE FORMAT f TYPE = JSON;

@@ -41,7 +41,7 @@ public final class FormatOptions {
         return read(type, new Options(List.of(), Position.NONE));
     }
 
-    /** Refuses PARSE_HEADER, where fields are taken by position. */
+    /** Refuses a format with PARSE_HEADER, for a caller that takes fields by position. */
     public static void requireNoHeader(FileFormat format, BiFunction<String, String, FirnException> invalid) {
         if (format instanceof FileFormat.Csv csv
                 && csv.parseHeader()

@@ -1,5 +1,6 @@
 package dev.firn.external.internal.load;
 
+import dev.firn.external.LoadOptions;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
@@ -47,7 +48,7 @@ record ColumnFormulas(
         return new ColumnFormulas(
                 ordinals,
                 columns,
-                csv ? layout(columns, RecordLayout.Match.NONE) : RecordLayout.FREE,
+                csv ? layout(columns, LoadOptions.Match.NONE) : RecordLayout.FREE,
                 ColumnMapping.fileColumns(),
                 records,
                 formulas);
@@ -62,7 +63,7 @@ record ColumnFormulas(
             List<Integer> ordinals,
             List<TableColumn> columns,
             FileFormat format,
-            RecordLayout.Match match,
+            LoadOptions.Match match,
             Map<Integer, String> metadata,
             ColumnConversions conversions,
             Instant now) {
@@ -86,7 +87,7 @@ record ColumnFormulas(
         return new ColumnFormulas(ordinals, columns, layout(matched, match), files, records, formulas);
     }
 
-    private static RecordLayout layout(List<TableColumn> columns, RecordLayout.Match match) {
+    private static RecordLayout layout(List<TableColumn> columns, LoadOptions.Match match) {
         return new RecordLayout(
                 columns.stream()
                         .map(column -> new Field(column.name(), column.type()))

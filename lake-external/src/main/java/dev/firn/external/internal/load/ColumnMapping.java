@@ -21,7 +21,7 @@ interface ColumnMapping {
     /** Returns the ordinals of the columns whose values are the same whenever a record is loaded. */
     List<Integer> repeatable();
 
-    /** Tells whether a value is one of those. A time that reads no column is taken for that of the load. */
+    /** Tells whether a value is the same whenever its record is loaded. A constant time is assumed to be the time of the load. */
     static boolean isRepeatable(Expr value, List<Column> files) {
         Set<Column> read = Exprs.columns(value);
         return read.isEmpty()
@@ -36,10 +36,10 @@ interface ColumnMapping {
     /** Tells whether each record gives exactly one row. */
     boolean keepsCount();
 
-    /** Returns the values, by a strict reading. */
+    /** Returns the values of each record, from a reader that fails at a bad record. */
     Plan rows(FileReader reader);
 
-    /** Returns the values by a lenient reading, and then each row's file index and row number. */
+    /** As {@link #rows}, from a reader that notes bad records. Each row ends in its file's index and its record's number. */
     Plan traced(FileReader reader);
 
     /** Returns new columns for the rows of listed files. */

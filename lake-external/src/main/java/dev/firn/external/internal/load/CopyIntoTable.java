@@ -58,7 +58,7 @@ public final class CopyIntoTable {
                 : LoadReports.REJECTIONS.result(ingestion.errors());
     }
 
-    /** Loads the files, and returns an outcome for each that was read or named. The caller may add warnings to the former. */
+    /** Loads the files, and returns an outcome for each that was read or named. The function may add warnings to the outcome of a file that was read. */
     public List<FileLoad> load(UnaryOperator<FileLoad> warning) {
         List<Row> chosen = choose();
         List<FileLoad> read = copy.load(chosen, starts(chosen), OnError.ABORT, Optional.empty()).stream()
@@ -94,7 +94,7 @@ public final class CopyIntoTable {
         return chosen;
     }
 
-    /** A file that is left out is named, unless it is known to be loaded and was only listed. */
+    /** Tells whether to load a file. A skipped file is reported, unless it was loaded before and FILES does not name it. */
     private boolean isDue(Row file) {
         if (options.force()) {
             return true;

@@ -1,5 +1,6 @@
 package dev.firn.external.internal.load;
 
+import dev.firn.external.LoadOptions;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.external.OnError;
@@ -28,7 +29,7 @@ public record CopyOptions(
         Optional<List<String>> files,
         FileFilter filter,
         Optional<OnError> onError,
-        RecordLayout.Match match,
+        LoadOptions.Match match,
         Map<Identifier, String> metadata,
         boolean force,
         boolean loadUncertainFiles,
@@ -65,7 +66,7 @@ public record CopyOptions(
                 options.texts("FILES"),
                 FileFilter.read(options),
                 ErrorLimits.read(options),
-                options.choice(MATCH, RecordLayout.Match.class).orElse(RecordLayout.Match.NONE),
+                options.choice(MATCH, LoadOptions.Match.class).orElse(LoadOptions.Match.NONE),
                 metadata(options),
                 options.flag("FORCE").orElse(false),
                 options.flag("LOAD_UNCERTAIN_FILES").orElse(false),

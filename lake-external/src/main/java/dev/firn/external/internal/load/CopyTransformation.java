@@ -38,7 +38,7 @@ final class CopyTransformation {
     private final StageQuery stage;
     private final Position position;
 
-    /** A format that the statement gives is that of the stage in the query, unless that has one of its own. */
+    /** Binds the query. The COPY's FILE_FORMAT applies to the stage in the query, unless the query gives a format too. */
     CopyTransformation(Query written, Optional<Option> format, StatementContext context) {
         this.position = written.position();
         if (!(written instanceof Query.Select select) || select.from().isEmpty()) {
@@ -89,7 +89,7 @@ final class CopyTransformation {
         return table;
     }
 
-    /** FLATTEN numbers its input rows with a window. Any other would depend on which files are loaded together. */
+    /** Allows only the window by which FLATTEN numbers its input. Any other window would depend on which files load together. */
     private static boolean isRowByRow(Plan plan) {
         return plan instanceof Plan.Project
                 || plan instanceof Plan.Filter
@@ -226,7 +226,7 @@ final class CopyTransformation {
             return new Plan.Project(over(input, reader.read(files, records, read), origin, watch), result);
         }
 
-        /** Puts other rows in the place of the scan, and carries their origin up. */
+        /** Replaces the plan's scan with some rows, and passes their file and record number through each operator above it. */
         private static Plan over(Plan plan, Plan rows, List<Column> origin, ErrorCapture watch) {
             if (plan instanceof Plan.Scan) {
                 return rows;

@@ -37,7 +37,7 @@ import java.util.function.UnaryOperator;
  */
 record FileInsert(
         TargetTable target, ColumnMapping mapping, FileFormat format, List<LocalCopy> files, Workspace workspace) {
-    /** An abort reads on this far, so that the error it names is the file's first whichever thread finds it. */
+    /** ABORT_STATEMENT collects up to this many errors, so that it reports the earliest in the file, whichever thread finds one first. */
     private static final long ERRORS_BEFORE_ABORT = 5000;
 
     /**
@@ -88,7 +88,7 @@ record FileInsert(
         return outcomes;
     }
 
-    /** Tells whether every record was good; otherwise nothing has been written. */
+    /** Writes all the records and returns true, or writes nothing and returns false if one of them is bad. */
     private boolean insertAll(FileReader reader, TableWriter writer) {
         try {
             long written = writer.insert(completed(mapping.rows(reader)));
@@ -167,7 +167,7 @@ record FileInsert(
         }
     }
 
-    /** Fails if there is a bad record among so many. */
+    /** Fails if one of the first records, up to the given count, is bad. */
     private static void failAtFirst(FileReader reader, long among) {
         long left = among;
         for (FileTally file : reader.tallies()) {

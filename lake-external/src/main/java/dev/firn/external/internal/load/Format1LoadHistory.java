@@ -24,8 +24,8 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 
 /**
- * Reads the load history of storage format 1. That is the events of the last 64 days, of which those count that have
- * the generation of a slot; TRUNCATE removed the slots.
+ * Reads the load history of storage format 1. That format kept the load events of the last 64 days. An event counts only
+ * if a slot in the metastore has its generation, because TRUNCATE removed the slots.
  */
 final class Format1LoadHistory {
     private final List<Slot> slots;
@@ -90,7 +90,7 @@ final class Format1LoadHistory {
                 truncated);
     }
 
-    /** Where the timeline does not reach, a load is put just after the last snapshot that is older. */
+    /** Places a load in the table's history. One that is older than the timeline goes just after the last snapshot before it. */
     private Mark mark(Staging.Versioned<Event> event) {
         Map.Entry<Long, Mark> known = byCommit.floorEntry(event.version());
         if (known != null) {

@@ -35,18 +35,18 @@ import java.util.stream.IntStream;
 import org.apache.iceberg.Snapshot;
 
 /**
- * The load of a local file that has grown since its start was loaded. The records of that start are left out. If its
- * last one was cut off, the rows that it gave are deleted, and the whole record is loaded in their place.
+ * A local file that has grown since it was loaded. The records that were loaded then are skipped. If the last of them
+ * was cut off, the rows that it gave are deleted, and the whole record is loaded in their place.
  *
  * @param loaded how many of the file's records are in the table as they should be
  * @param torn the values that the cut record gave, for the {@linkplain ColumnMapping#repeatable repeatable} columns
- * @param insertedBy the snapshots that can have added its rows, if they are known. An equal row of another is not one
+ * @param insertedBy the snapshots that can have added the cut record's rows, if known. Equal rows of other snapshots stay
  */
 record GrownFile(long loaded, ColumnMapping mapping, List<List<Expr>> torn, Optional<List<Snapshot>> insertedBy) {
     /**
-     * Compares the rows of the start with those that the file has there now, unless the start plainly ended with a record.
+     * Finds how much of the file is loaded, by comparing its old and new rows, unless the old content clearly ended a record.
      *
-     * @param reading the ingestion of one file
+     * @param reading reads one file as the COPY would
      */
     static GrownFile of(
             Load start,
@@ -92,7 +92,7 @@ record GrownFile(long loaded, ColumnMapping mapping, List<List<Expr>> torn, Opti
         return tail.endsWith("\n") && csv.punctuation().endsAtNewline() && (escape.isEmpty() || !tail.contains(escape));
     }
 
-    /** Returns how many records come before the first row that the others lack. */
+    /** Returns how many records come before the first of {@code rows} that {@code others} lacks. */
     private static long sharedRecords(Plan rows, Plan others, Workspace workspace) {
         Plan own = new Plan.Join(Plan.JoinKind.ANTI, rows, others, ChangedKeys.same(rows.output(), others.output()));
         Plan first = new Plan.Aggregate(

@@ -26,8 +26,8 @@ import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files that have been loaded into one table. It commits with their rows, so that each loads once, and a load counts
- * for as long as no TRUNCATE has cleared it and no rollback has taken it back.
+ * The files that have been loaded into one table. The history commits with their rows, so that each file loads once. A
+ * load counts until TRUNCATE clears it or a rollback undoes it.
  */
 public final class LoadHistory {
     static final History.Topic<Event> LOADS = new History.Topic<>("copy", Event.class, Duration.ofDays(64));
@@ -68,7 +68,7 @@ public final class LoadHistory {
     /** The bad records of one attempt. */
     record Rejected(String queryId, List<Rejection> records, Optional<List<ValueSource>> sources) {}
 
-    /** What holds for the whole table. The entries that are left to convert are those of format 1. */
+    /** The state of the table's history as a whole, with any entries of storage format 1 that are still to be converted. */
     private record State(
             Ancestry ancestry,
             long generation,
@@ -81,7 +81,7 @@ public final class LoadHistory {
         this.files = LoadedFiles.of(context.transaction());
     }
 
-    /** Says that these files will be asked about. */
+    /** Announces the files that the caller will look up, so that many can be read in one scan of the metastore. */
     public void expect(List<StoredFile> wanted) {
         if (wanted.size() >= MANY && state().unconverted().isEmpty()) {
             String prefix = wanted.stream()
@@ -104,7 +104,7 @@ public final class LoadHistory {
     /**
      * Returns the last load of this version of a file, in whole or in part, by a COPY or by a pipe.
      *
-     * @param truncatedToo whether one counts that TRUNCATE has cleared
+     * @param truncatedToo whether to include the loads that TRUNCATE has cleared
      */
     public Optional<Load> find(StoredFile file, boolean truncatedToo) {
         List<Load> sameSize = counting(file, truncatedToo)
@@ -130,7 +130,7 @@ public final class LoadHistory {
                         && hasChecksum(load, LocalContent.checksum(file, load.size())));
     }
 
-    /** Returns the snapshots of the loads of a file that went past a record; nothing if one has expired. */
+    /** Returns the snapshots of the loads that read a file beyond a record; nothing if one of those snapshots has expired. */
     Optional<List<Snapshot>> snapshotsPast(StoredFile file, long record) {
         IcebergTable table = context.transaction().tables().load(owner);
         List<Optional<Snapshot>> snapshots = counting(file, true)
@@ -226,7 +226,7 @@ public final class LoadHistory {
     }
 
     /**
-     * Stages that the rows of a file have just been staged. Of two transactions that load one file, the second to commit
+     * Records the load of a file whose rows have just been staged. Of two transactions that load one file, the second to commit
      * conflicts.
      *
      * @param open whether a program may still be writing it

@@ -18,7 +18,7 @@ import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 
-/** What the disk tells of a local file beyond its listing, which has only a size and a time that anyone can set. */
+/** Reads a local file's content and change time. A listing gives only a size and a modification time, which any program can set. */
 public final class LocalContent {
     private LocalContent() {}
 

@@ -50,7 +50,7 @@ public final class OpenFiles {
         }
     }
 
-    /** Returns them by the last part of their files' names. */
+    /** Returns the open file descriptors of all processes, by the last part of their files' names. */
     private Map<Path, List<Path>> descriptors() {
         if (descriptors == null) {
             descriptors = new HashMap<>();

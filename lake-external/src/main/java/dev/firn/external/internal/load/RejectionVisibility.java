@@ -14,8 +14,8 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
- * What someone may see of the bad records of a table's loads. A record is for those who may read its file, and for the
- * table's owner. The value that an error quotes was meant for the table, so SELECT on that shows it too.
+ * Decides how much of a load's rejected records a role may see. The table's owner and readers of the file see the whole
+ * record. A role with SELECT on the table sees only the value that the error quotes.
  */
 public final class RejectionVisibility {
     private final Rights reader;

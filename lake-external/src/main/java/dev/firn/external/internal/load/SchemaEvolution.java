@@ -1,5 +1,6 @@
 package dev.firn.external.internal.load;
 
+import dev.firn.external.LoadOptions;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
@@ -38,7 +39,7 @@ public final class SchemaEvolution {
         if (evolving == null) {
             return false;
         }
-        boolean exact = layout.match() == RecordLayout.Match.CASE_SENSITIVE;
+        boolean exact = layout.match() == LoadOptions.Match.CASE_SENSITIVE;
         UnaryOperator<String> key = exact
                 ? name -> name
                 : format.detection().isPresent() ? FileSchema::looseName : name -> name.toUpperCase(Locale.ROOT);

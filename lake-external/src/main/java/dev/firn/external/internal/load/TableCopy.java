@@ -1,5 +1,6 @@
 package dev.firn.external.internal.load;
 
+import dev.firn.external.LoadOptions;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Row;
@@ -37,8 +38,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * A COPY INTO a table, bound in a context: it loads the files that it is given, in the context's transaction. The
- * statement chooses its own files; a pipe does so itself.
+ * A bound COPY INTO a table, which loads the files that it is given in its context's transaction. {@link CopyIntoTable}
+ * chooses the files for the statement, and a pipe chooses its own.
  */
 public final class TableCopy {
     private final Statement.CopyIntoTable statement;
@@ -90,7 +91,7 @@ public final class TableCopy {
     }
 
     private void check(Options written) {
-        if (options.match() == RecordLayout.Match.NONE) {
+        if (options.match() == LoadOptions.Match.NONE) {
             FormatOptions.requireNoHeader(format, written::invalid);
         } else if (transform.isPresent() || format instanceof FileFormat.Xml) {
             throw written.invalid(
@@ -103,12 +104,12 @@ public final class TableCopy {
 
     private void checkBeside(Options written) {
         boolean detects = format.detection().isPresent();
-        if (options.validation().isPresent() && (transform.isPresent() || options.match() != RecordLayout.Match.NONE)) {
+        if (options.validation().isPresent() && (transform.isPresent() || options.match() != LoadOptions.Match.NONE)) {
             throw written.invalid(
                             "VALIDATION_MODE",
                             "cannot stand beside " + (transform.isPresent() ? "a query" : CopyOptions.MATCH))
                     .withRemedy("Load with ON_ERROR = CONTINUE in a transaction, query VALIDATE, and roll back.");
-        } else if (!options.metadata().isEmpty() && options.match() == RecordLayout.Match.NONE) {
+        } else if (!options.metadata().isEmpty() && options.match() == LoadOptions.Match.NONE) {
             throw written.invalid("INCLUDE_METADATA", "needs " + CopyOptions.MATCH);
         } else if (!options.metadata().isEmpty()
                 && !detects
@@ -137,14 +138,14 @@ public final class TableCopy {
         try {
             if (transform.isPresent()) {
                 return transform.get().mapping(ordinals, columns, conversions);
-            } else if (options.match() == RecordLayout.Match.NONE && !implied) {
+            } else if (options.match() == LoadOptions.Match.NONE && !implied) {
                 return ColumnFormulas.byPosition(ordinals, columns, format, conversions);
             }
             return ColumnFormulas.byName(
                     ordinals,
                     columns,
                     format,
-                    options.match() == RecordLayout.Match.NONE ? RecordLayout.Match.CASE_INSENSITIVE : options.match(),
+                    options.match() == LoadOptions.Match.NONE ? LoadOptions.Match.CASE_INSENSITIVE : options.match(),
                     metadata,
                     conversions,
                     context.now());
@@ -193,8 +194,8 @@ public final class TableCopy {
      * Stages the rows of these files and their history, whether or not they have been loaded before.
      *
      * @param files of the {@link #source}, as it lists them; if one has changed since, the error is INVALID_STATE
-     * @param starts the loads of those that have only grown since. A pipe goes on from them. A statement loads a changed
-     *     file in full, and so goes on only from a load that came too early
+     * @param starts the earlier load of each file that has only grown since. A pipe loads the rest of such a file. A
+     *     statement loads it in full, unless the earlier load read it while it was being written
      * @param otherwise applies if the statement has no ON_ERROR
      * @param pipe whose load this is, for the history to show
      * @return an outcome for each file, in order
@@ -205,7 +206,7 @@ public final class TableCopy {
             return List.of();
         }
         List<LocalCopy> copies = fetch(files);
-        boolean byName = mapping.layout().match() != RecordLayout.Match.NONE
+        boolean byName = mapping.layout().match() != LoadOptions.Match.NONE
                 && statement.columns().isEmpty();
         if (byName && SchemaEvolution.apply(target.table(), mapping.layout(), format, copies, context)) {
             target = TargetTable.named(statement.table(), context);

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** How the columns of local files, which are all of one format, meet those of the table that they are loaded into. */
+/** Compares the columns of local files, all of one format, with the columns of the table that they are loaded into. */
 record ColumnMatch(IcebergTable table, List<LocalCopy> files, FileFormat format, Cancellation cancellation) {
     /** Marks a table whose single semi-structured column was named after a column of its first files. */
     private static final String BY_NAME = "firn.load-by-name";
@@ -39,7 +39,7 @@ record ColumnMatch(IcebergTable table, List<LocalCopy> files, FileFormat format,
         return table.columns().size() == 1 && table.columns().get(0).type().isJson();
     }
 
-    /** Tells whether each record is one value: of a single semi-structured column that the files do not spell out. */
+    /** Tells whether each whole record goes into the table's single semi-structured column, which is then not a column of the files. */
     boolean takesWholeRecords() {
         if (format instanceof FileFormat.Xml || format instanceof FileFormat.Csv) {
             return format instanceof FileFormat.Xml || fitsDocuments(table);

@@ -261,8 +261,8 @@ public final class LocalLoad {
         boolean declared = !(match.format() instanceof FileFormat.Textual);
         boolean evolves = StorageProperties.evolvesSchema(target.metadata());
         boolean byName = new Options(options, Position.NONE)
-                .choice(CopyOptions.MATCH, RecordLayout.Match.class)
-                .map(given -> given != RecordLayout.Match.NONE)
+                .choice(CopyOptions.MATCH, LoadOptions.Match.class)
+                .map(given -> given != LoadOptions.Match.NONE)
                 .orElseGet(() -> !match.takesWholeRecords());
         Map<String, List<String>> warnings = byName && declared && !evolves ? match.warnings() : Map.of();
         boolean saysSo = byName && (declared || evolves || ColumnMatch.fitsDocuments(target));

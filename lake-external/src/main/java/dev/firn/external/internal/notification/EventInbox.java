@@ -15,8 +15,8 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
 /**
- * What an external table or a pipe has been told, and how its job has fared. Deliveries are numbered, so that one that
- * comes during a run outlasts it.
+ * The bucket events that wait for an external table or a pipe, and the outcome of its last job. Deliveries are numbered,
+ * so that a delivery that arrives during a run is not cleared by that run.
  *
  * @param received the number of the last delivery
  * @param paths the files to look at, each with the number of the last delivery that named it
@@ -47,7 +47,7 @@ public record EventInbox(
         return context.transaction().objects().notes().get(NOTE, object).orElse(EMPTY);
     }
 
-    /** Has the next run list every file, at once: events may have passed by unheard. */
+    /** Makes the job due at once, with a full listing, because events may have been missed. */
     public static void askForListing(CatalogObject<?> object, StatementContext context) {
         change(object, context, inbox -> inbox.with(Optional.empty(), inbox.receivedAt));
     }
@@ -65,7 +65,7 @@ public record EventInbox(
         return new EventInbox(number, list ? Map.of() : all, list ? number : listAfter, at, listedAt, fault, leftOut);
     }
 
-    /** Returns what is left after a run that answered an earlier state of this inbox. */
+    /** Returns this inbox without the deliveries that a run has handled, given the inbox that the run started from. */
     EventInbox after(EventInbox answered, Optional<Instant> listed, Optional<Remark> newlyLeftOut) {
         Map<String, Long> later = new TreeMap<>(paths);
         later.values().removeIf(number -> number <= answered.received);

@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Word that something has happened to an object in a bucket. What happened is left out: events come late, twice and out
- * of order, so only the bucket can say how things stand.
+ * A notification that an object in a bucket has changed. It omits the kind of change: events come late, twice and out
+ * of order, so the job asks the bucket for the current state.
  */
 record FileEvent(String bucket, String key) {
     /**

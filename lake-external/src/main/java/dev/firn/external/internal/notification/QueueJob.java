@@ -66,7 +66,7 @@ record QueueJob(
         }
     }
 
-    /** Handles one batch, and tells whether it held anything but foreign messages that have been seen before. */
+    /** Handles one batch, and tells whether it held anything other than unrecognised messages that were seen before. */
     private boolean forward(EventQueue queue, Set<String> foreign) {
         List<EventQueue.Delivery> understood = new ArrayList<>();
         List<FileEvent> events = new ArrayList<>();

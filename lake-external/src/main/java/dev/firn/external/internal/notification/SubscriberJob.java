@@ -67,7 +67,7 @@ record SubscriberJob<T>(
         return Optional.of(wanted.isAfter(allowed) ? wanted : allowed);
     }
 
-    /** Nobody may have been there to hear events, so it lists now. */
+    /** A single run always lists the files, because no process may have been receiving events. */
     @Override
     public Job once() {
         return new SubscriberJob<>(subscribers, object, inbox, Duration.ZERO, runner);

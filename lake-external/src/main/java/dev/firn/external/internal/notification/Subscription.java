@@ -13,8 +13,8 @@ import java.time.Duration;
 import java.util.Optional;
 
 /**
- * How an external table or a pipe learns of files. Events only hasten that: the folder is listed now and then in any
- * case, so a lost one loses no file.
+ * How an external table or a pipe learns of files. Events only make it learn sooner. The folder is also listed at
+ * intervals, so a lost event loses no file.
  *
  * @param integration the way by which its events are meant to come, which makes listings rare
  * @param pollSeconds between listings

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Has pipes load the files that arrive. A backlog goes in batches, each with a commit of its own. */
+/** The job of a pipe with AUTO_INGEST: it loads the files that arrive. It loads a backlog in batches, with a commit for each. */
 public final class AutoIngest implements SubscriberKind<PipeDefinition> {
     private static final int BATCH_FILES = 1000;
     private static final long BATCH_BYTES = 1L << 30;

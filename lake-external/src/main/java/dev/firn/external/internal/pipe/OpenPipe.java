@@ -34,7 +34,7 @@ import java.util.stream.Collectors;
 
 /** A pipe with its COPY bound, as one transaction sees it. */
 final class OpenPipe {
-    /** Where Spark and Hadoop write what they later rename, and which would then load a second time. */
+    /** The temporary paths of Spark and Hadoop. A file there is later renamed, and would then load a second time. */
     private static final Pattern UNFINISHED = Pattern.compile("(^|/)_temporary/|\\._COPYING_$");
 
     private static final String CHANGED =
@@ -74,7 +74,7 @@ final class OpenPipe {
         }
     }
 
-    /** A position in the stored text would mean nothing in the statement that reports the error. */
+    /** Binds the stored COPY. Its errors lose their positions, which would mean nothing in the statement that reports them. */
     private static TableCopy bind(CatalogObject<PipeDefinition> pipe, StatementContext context) {
         try {
             TableCopy copy = new TableCopy(pipe.definition().statement(), context);
@@ -146,9 +146,9 @@ final class OpenPipe {
                 .toList();
     }
 
-    /** Returns what the ledger has of some files, less the loads that a rollback of the table has taken back. */
-    private PipeLoadHistory.Known known(List<Row> files, PipeLoadHistory ledger) {
-        Set<PipeLoadHistory.Entry> entries = new HashSet<>(ledger.about(files));
+    /** Returns what the pipe's history has of some files, less the loads that a rollback of the table has taken back. */
+    private PipeLoadHistory.Known known(List<Row> files, PipeLoadHistory pipeHistory) {
+        Set<PipeLoadHistory.Entry> entries = new HashSet<>(pipeHistory.about(files));
         LoadHistory history = copy.history();
         if (!history.isWhole()) {
             history.expect(files.stream().map(this::stored).toList());
@@ -165,12 +165,12 @@ final class OpenPipe {
         List<Row> files = list(selection.prefix()).stream()
                 .filter(file -> stored(file).modified().isAfter(after))
                 .toList();
-        PipeLoadHistory ledger = new PipeLoadHistory(pipe, context);
-        PipeLoadHistory.Known known = known(files, ledger);
+        PipeLoadHistory pipeHistory = new PipeLoadHistory(pipe, context);
+        PipeLoadHistory.Known known = known(files, pipeHistory);
         Map<Boolean, List<Row>> byUnfinished = files.stream()
                 .filter(file -> !known.hasLoaded(ListingColumns.name(file), stored(file)))
                 .collect(Collectors.partitioningBy(copy::isUnfinished));
-        List<FileLoad> outcomes = load(byUnfinished.getOrDefault(false, List.of()), known, ledger);
+        List<FileLoad> outcomes = load(byUnfinished.getOrDefault(false, List.of()), known, pipeHistory);
         byUnfinished
                 .getOrDefault(true, List.of())
                 .forEach(file -> outcomes.add(FileLoad.skipped(source.files(), file, OpenFiles.UNFINISHED)));
@@ -179,13 +179,13 @@ final class OpenPipe {
 
     /** Loads those of some files that are new, and returns a sentence about each that is not wholly in the table. */
     List<String> ingest(List<Row> files) {
-        PipeLoadHistory ledger = new PipeLoadHistory(pipe, context);
-        PipeLoadHistory.Known known = known(files, ledger);
+        PipeLoadHistory pipeHistory = new PipeLoadHistory(pipe, context);
+        PipeLoadHistory.Known known = known(files, pipeHistory);
         List<Row> finished = unseen(files, known).stream()
                 .filter(Predicate.not(copy::isUnfinished))
                 .toList();
         List<String> remarks = new ArrayList<>();
-        for (FileLoad outcome : load(finished, known, ledger)) {
+        for (FileLoad outcome : load(finished, known, pipeHistory)) {
             outcome.firstError().ifPresent(error -> remarks.add(remark(outcome, error)));
             outcome.warnings().forEach(warning -> remarks.add("File " + outcome.file() + ": " + warning));
         }
@@ -201,8 +201,8 @@ final class OpenPipe {
                 };
     }
 
-    /** Loads what the table lacks of some versions that the ledger does not have as loaded, and adds them to it. */
-    private List<FileLoad> load(List<Row> files, PipeLoadHistory.Known known, PipeLoadHistory ledger) {
+    /** Loads whatever part of these files the table lacks, and records them in the pipe's history. */
+    private List<FileLoad> load(List<Row> files, PipeLoadHistory.Known known, PipeLoadHistory pipeHistory) {
         LoadHistory history = copy.history();
         history.expect(files.stream().map(this::stored).toList());
         Set<PipeLoadHistory.Entry> entries = new LinkedHashSet<>();
@@ -230,7 +230,7 @@ final class OpenPipe {
             entries.add(PipeLoadHistory.Entry.of(ListingColumns.name(due.get(i)), stored(due.get(i)), loaded));
         }
         entries.removeAll(known.entries());
-        ledger.add(List.copyOf(entries));
+        pipeHistory.add(List.copyOf(entries));
         outcomes.addAll(rewritten);
         return outcomes;
     }
@@ -243,7 +243,7 @@ final class OpenPipe {
         return outcome;
     }
 
-    /** Notes that these versions of files are not to be loaded unasked. */
+    /** Records that these versions of files load only on an explicit REFRESH. */
     void passOver(List<Row> files) {
         new PipeLoadHistory(pipe, context)
                 .add(files.stream()
@@ -251,7 +251,7 @@ final class OpenPipe {
                         .toList());
     }
 
-    /** Notes that a version of a file has failed as a whole, and is not to be tried again unasked. */
+    /** Records that a version of a file has failed as a whole. Only an explicit REFRESH tries it again. */
     void setAside(Row file, FirnException cause) {
         String name = ListingColumns.name(file);
         FileLoad failed =

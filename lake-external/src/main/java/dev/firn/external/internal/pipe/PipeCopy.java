@@ -20,7 +20,7 @@ import java.util.Optional;
 
 /** The COPY statement of a pipe, as it is written. */
 record PipeCopy(String text, Statement syntax) {
-    /** What makes sense only for a COPY that somebody watches, or would load a file twice. */
+    /** The options that suit only an interactive COPY, or that would load a file twice. */
     private static final List<String> NOT_FOR_PIPES = List.of(
             "FILES", "SIZE_LIMIT", "PURGE", "FORCE", "RETURN_FAILED_ONLY", "VALIDATION_MODE", "LOAD_UNCERTAIN_FILES");
 

@@ -12,7 +12,7 @@ import java.util.Optional;
  * What CREATE PIPE stores. The object also owns an Iceberg table: its {@link PipeLoadHistory}.
  *
  * @param copy the text of its COPY statement
- * @param source what the locations of its files started with when it was created, which its ledger depends on
+ * @param source what the locations of its files started with when it was created, which its load history depends on
  * @param deferred the refreshes that were asked for while it is paused
  */
 public record PipeDefinition(

@@ -23,8 +23,8 @@ import java.util.stream.Collectors;
 
 /**
  * The files that a pipe has dealt with, in the Iceberg table that it owns. Rows are only added, in the commit that holds
- * the loaded rows, and are kept for as long as the pipe: so no file loads twice, however late it is announced. Which
- * of its loads a rollback has taken back is for the table's own history to say.
+ * the loaded rows, and are kept for as long as the pipe: so no file loads twice, however late it is announced. The
+ * table's own load history says which of these loads a rollback has undone.
  */
 final class PipeLoadHistory {
     private static final List<Field> FIELDS = List.of(
@@ -62,7 +62,7 @@ final class PipeLoadHistory {
         }
     }
 
-    /** What the ledger holds of some files. */
+    /** What the pipe's history holds of some files. */
     record Known(Set<String> loaded, Set<Entry> entries) {
         static Known of(Set<Entry> entries) {
             return new Known(
@@ -100,7 +100,7 @@ final class PipeLoadHistory {
                         TableLayout.DEFAULT.withSortedBy(List.of(FIELDS.get(0).name())));
     }
 
-    /** Looks files up. After this, a concurrent change to the ledger is a conflict. */
+    /** Looks files up. After this, a concurrent change to the pipe's history is a conflict. */
     Set<Entry> about(List<Row> files) {
         Workspace workspace = context.workspace();
         Plan scan = Plan.Scan.of(source);

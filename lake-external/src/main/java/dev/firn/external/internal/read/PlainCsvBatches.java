@@ -90,8 +90,7 @@ final class PlainCsvBatches {
     }
 
     private List<Integer> find(List<String> header, int width) {
-        return named.stream()
-                .map(field -> field.find(header))
+        return NamedField.find(named, header).stream()
                 .map(index -> index < width ? index : NamedField.MISSING)
                 .toList();
     }

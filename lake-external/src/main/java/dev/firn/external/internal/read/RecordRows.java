@@ -1,5 +1,6 @@
 package dev.firn.external.internal.read;
 
+import java.util.HashMap;
 import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.external.internal.read.batch.FileTally;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The records of files as rows, one file open at a time. The first column is the index of a row's file. */
 final class RecordRows implements Iterator<Row>, AutoCloseable {
+    private static final int MAX_SHAPES = 1024;
+
     private final RecordSource source;
     private final Iterator<FileTally> files;
     private final RecordColumns columns;
@@ -34,7 +37,9 @@ final class RecordRows implements Iterator<Row>, AutoCloseable {
     /** The names in the pending record, and the index among them of each named field. */
     private List<String> names = List.of();
 
-    private int[] found = {};
+    private List<Integer> found = List.of();
+    /** The indexes for the lists of names that have been seen, as records with optional members alternate between a few. */
+    private final Map<List<String>, List<Integer>> shapes = new HashMap<>();
 
     /** When lenient, a malformed record is noted in its file's tally and skipped. */
     RecordRows(RecordSource source, List<FileTally> files, RecordColumns columns, boolean lenient) {
@@ -121,18 +126,15 @@ final class RecordRows implements Iterator<Row>, AutoCloseable {
         List<String> present = item instanceof Records.Document document && document.tree() instanceof Map<?, ?> members
                 ? members.keySet().stream().map(String.class::cast).toList()
                 : reader.header();
-        if (found.length > 0 && present.equals(names)) {
+        if (!found.isEmpty() && present.equals(names)) {
             return;
+        } else if (shapes.size() >= MAX_SHAPES) {
+            shapes.clear();
         }
-        found = new int[0];
-        int[] indexes = new int[columns.named().size()];
-        int next = 0;
-        for (NamedField field : columns.named().keySet()) {
-            indexes[next] = field.find(present);
-            if (indexes[next++] == NamedField.AMBIGUOUS) {
-                throw MalformedFileException.ofRecord(
-                        field.ambiguity(), reader.spot(0).orElse(Records.Spot.START), NamedField.REMEDY);
-            }
+        List<Integer> indexes = shapes.computeIfAbsent(present, key -> NamedField.find(columns.named().keySet(), key));
+        Optional<String> ambiguity = NamedField.ambiguity(columns.named().keySet(), indexes);
+        if (ambiguity.isPresent()) {
+            throw MalformedFileException.ofRecord(ambiguity.get(), reader.spot(0).orElse(Records.Spot.START), NamedField.REMEDY);
         }
         names = present;
         found = indexes;

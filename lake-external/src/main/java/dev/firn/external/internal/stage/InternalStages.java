@@ -35,7 +35,7 @@ final class InternalStages {
         return open(owner.id(), shown, context);
     }
 
-    /** All tasks run as one user, so there each owning role has a stage. */
+    /** Returns the files of the user's stage. All tasks run as one user, so in a task each owning role has its own. */
     static StageFiles ofUser(StatementContext context) {
         String user = context.session().environment(context.now()).context().getOrDefault("CURRENT_USER", "");
         Actor caller = context.session().caller();
@@ -103,7 +103,7 @@ final class InternalStages {
         }
     }
 
-    /** The record goes last, so that what a failure leaves is swept later. */
+    /** Deletes a folder's files after the commit. Its record goes last, so that a later sweep finishes after a failure. */
     private static void discard(Folder folder, StatementContext context) {
         Volume volume = volume(folder, context);
         String root = volume.resolve(folder.path());

@@ -143,7 +143,7 @@ final class PutAndGet {
         }
     }
 
-    /** Columnar files compress their own blocks, and are read in place. */
+    /** Returns a file's compression, or its type if it is Parquet, ORC or Avro, which PUT must not compress again. */
     private static String detect(Path source) throws IOException {
         try (BufferedInputStream in = new BufferedInputStream(Files.newInputStream(source))) {
             Compression compression = Compression.detect(in, source.toString());
@@ -249,7 +249,7 @@ final class PutAndGet {
     }
 
     private static StagedPath internal(Statement.Transfer transfer, Options options, StatementContext context) {
-        // Volumes move files side by side as it is.
+        // Volumes always transfer files in parallel, so the option is only checked.
         options.integer("PARALLEL", 1, 99);
         StagedPath staged = StagedPath.of(transfer.location(), context);
         if (!staged.files().isInternal()) {

@@ -96,7 +96,7 @@ public final class StageFiles {
                 .map(this::row);
     }
 
-    /** Returns why a location is not the stage's to read or write, although it lies in it. */
+    /** Returns why the stage may not read or write a location inside it, as with the files of an Iceberg table. */
     Optional<String> protection(String location) {
         return isInternal() ? Optional.empty() : layout.reason(location);
     }
@@ -109,7 +109,7 @@ public final class StageFiles {
                         .and(OrdinaryFilesProof.of(locations, layout, context.transaction())));
     }
 
-    /** Stages where an internal stage's files will go, whatever later becomes of the default volume. */
+    /** Records an internal stage's folder, so that it stays the same if the default volume changes. */
     public void pin(StatementContext context) {
         StageFolders folders = InternalStages.folders(context.transaction());
         record.filter(own -> folders.find(own.key()).isEmpty()).ifPresent(folders::record);
@@ -122,7 +122,7 @@ public final class StageFiles {
      */
     public void publish(NewFiles drafts, Map<Path, String> locations, boolean replacing, StatementContext context) {
         List<String> targets = List.copyOf(locations.values());
-        // Whoever is known to own an internal stage would see even a new file.
+        // If another lakehouse owns the internal stage's folder, even a new file would show up in its stage.
         DeletionProof proof = record.flatMap(StageFolders.Folder::owner).isPresent()
                 ? disposable(targets, context)
                 : this::protection;

@@ -78,12 +78,12 @@ public record StagedPath(
         }
     }
 
-    /** Files that no stage object stands for are known to be readable only by the role that opens them. */
+    /** Records a read of files that belong to no named stage. Only the current role may see their values in errors. */
     private static void noteUnnamed(StatementContext context) {
         context.reads().add(List.of(ValueSource.ofRole(context.session().actor().role())));
     }
 
-    /** A URL is a stage for one statement. */
+    /** A URL acts as a stage for one statement, so it takes the privilege to create a stage. */
     private static void requireCreateStage(StatementContext context) {
         List<String> path = context.session().path();
         if (context.rights().active().contains(Kinds.ACCOUNTADMIN)) {

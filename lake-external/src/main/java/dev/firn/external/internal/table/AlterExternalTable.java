@@ -52,7 +52,7 @@ final class AlterExternalTable {
         this.context = context;
     }
 
-    /** Changes to the registry are rows, and can be part of a transaction. */
+    /** A change to the registry is a write of rows, so it joins an open transaction. Any other change is DDL. */
     static StatementHandler.Effect effect(Statement.Alter alter) {
         return changesFiles(alter.action()) ? StatementHandler.Effect.WRITE : StatementHandler.Effect.DEFINE;
     }

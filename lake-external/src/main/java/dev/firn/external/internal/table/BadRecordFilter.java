@@ -14,7 +14,7 @@ import dev.firn.sql.spi.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A reading of an external table's files that tells the good records from the bad, by every declared column. */
+/** Reads an external table's files and separates the bad records. A record is bad if any declared column fails for it. */
 final class BadRecordFilter {
     private final FileReader reader;
     private final Materialized rows;

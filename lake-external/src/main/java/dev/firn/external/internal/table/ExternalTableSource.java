@@ -82,7 +82,7 @@ final class ExternalTableSource implements VersionedSource {
         return registry.version();
     }
 
-    /** A named format can be altered, and then the same files give other rows. */
+    /** Includes the format, because the same files give other rows once it is altered. */
     @Override
     public String identity(int ordinal) {
         BoundColumns formulas = table.columns();
@@ -98,7 +98,7 @@ final class ExternalTableSource implements VersionedSource {
         return Optional.of(identity(0));
     }
 
-    /** Where bad records are left out, every column has a say in which rows there are. */
+    /** Returns ON_ERROR and the meaning of every column if bad records are left out, as any column can then reject a row. */
     private String leniency() {
         BoundColumns formulas = table.columns();
         return lenient()
@@ -116,7 +116,7 @@ final class ExternalTableSource implements VersionedSource {
         return registry.atSnapshot(version).map(earlier -> new ExternalTableSource(table, earlier));
     }
 
-    /** The rows of a file that was removed or overwritten can no longer be read, so then there is no answer. */
+    /** The rows of a file that was removed or overwritten can no longer be read, so the changes are then unknown. */
     @Override
     public Optional<Changes> changesSince(long version, Workspace workspace) {
         return registry.changesSince(version, workspace).flatMap(changes -> {

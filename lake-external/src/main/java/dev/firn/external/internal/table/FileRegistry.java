@@ -36,10 +36,11 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * The files of an external table, in the Iceberg table that it owns. A row is the {@link #LISTED} columns, the value of each partition column, and the time of registration.
+ * The list of the files that an external table reads, stored in an Iceberg table that it owns. A row has the {@link #LISTED}
+ * columns, the value of each partition column, and the time of registration.
  */
 final class FileRegistry {
-    /** What is known of a file before any formula is worked out. */
+    /** The columns that describe a file before its partition columns are computed. */
     static final List<Field> LISTED = Stream.concat(ListingColumns.ALL.stream(), Stream.of(BoundColumns.PARTITION))
             .toList();
 

@@ -75,7 +75,7 @@ final class RegistryUpdate {
         return recorded(finish());
     }
 
-    /** Refreshes some files, or all. What it returns is not yet in the history. */
+    /** Refreshes the files at some paths, or all files. The caller passes the outcomes worth keeping to {@link #recorded}. */
     List<FileRegistration> catchUp(Optional<List<String>> paths) {
         if (paths.isEmpty()) {
             compare("", Optional.empty());
@@ -187,7 +187,7 @@ final class RegistryUpdate {
         }
     }
 
-    /** The registry is read first: whoever registers a file after that conflicts, and it is not taken to be gone. */
+    /** Compares the registry with a listing. It reads the registry first, so a file registered meanwhile is a conflict, not a removal. */
     private void compare(String folder, Optional<String> values) {
         String prefix = path(Urls.asFolder(folder));
         String below = table.files().name(prefix);
@@ -216,7 +216,7 @@ final class RegistryUpdate {
         return byName;
     }
 
-    /** Snowflake's scripts write these paths both with and without a leading slash. */
+    /** Returns a path in the stage. Snowflake's scripts write paths below LOCATION both with and without a leading slash. */
     private String path(String belowLocation) {
         return table.definition().location().folder() + belowLocation.replaceFirst("^/", "");
     }

@@ -90,7 +90,7 @@ final class ParquetOutput {
         return type.kind() == SqlType.Kind.NULL ? site.cast(column.reference(), SqlType.VARCHAR) : column.reference();
     }
 
-    /** Appends to each row the index of its last value in a list, which it fills. */
+    /** Adds the distinct partition folders to a list, and appends to each row the index of its folder there. */
     private static Plan numbered(Materialized rows, List<String> folders, Workspace workspace) {
         Plan all = rows.scan();
         Column folder = all.output().get(all.output().size() - 1);

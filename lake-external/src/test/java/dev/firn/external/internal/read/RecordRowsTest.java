@@ -1,5 +1,6 @@
 package dev.firn.external.internal.read;
 
+import dev.firn.external.LoadOptions;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -236,7 +237,7 @@ class RecordRowsTest {
         }
         RecordLayout layout = new RecordLayout(
                 List.of(new Field("d", SqlType.DATE), new Field("n", SqlType.VARIANT)),
-                RecordLayout.Match.CASE_SENSITIVE);
+                LoadOptions.Match.CASE_SENSITIVE);
         LocalCopy file = new LocalCopy(path, ListingColumns.row(new StoredFile("f", 1, "etag", Instant.EPOCH), ""));
         try (Records records = new RecordSource(
                         FormatOptions.defaults(FileFormatSpec.Type.AVRO), layout, new Cancellation())

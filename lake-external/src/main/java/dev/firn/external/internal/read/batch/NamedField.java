@@ -1,5 +1,10 @@
 package dev.firn.external.internal.read.batch;
 
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 import dev.firn.api.Name;
 import dev.firn.external.internal.read.record.HeaderNames;
 import java.util.List;
@@ -23,24 +28,38 @@ public record NamedField(String name, int position) {
     private static final List<UnaryOperator<String>> SPELLINGS =
             List.of(text -> text, text -> text.toUpperCase(Locale.ROOT), HeaderNames::loose);
 
-    /** Returns the index of the very name, or else of the name in another case, or else with its words joined otherwise. */
-    public int find(List<String> names) {
-        if (names.isEmpty()) {
-            return position - 1;
-        }
-        for (UnaryOperator<String> spelling : SPELLINGS) {
-            List<String> keys = names.stream().map(spelling).toList();
-            String wanted = spelling.apply(name);
-            int first = keys.indexOf(wanted);
-            if (first >= 0) {
-                return first == keys.lastIndexOf(wanted) ? first : AMBIGUOUS;
+    /**
+     * Returns the index of each field among a record's names: that of the very name, or else of the name in another case, or
+     * else of the name with its words joined in another way.
+     */
+    public static List<Integer> find(Collection<NamedField> fields, List<String> names) {
+        Map<Integer, Map<String, Integer>> bySpelling = new HashMap<>();
+        List<Integer> found = new ArrayList<>();
+        for (NamedField field : fields) {
+            int index = names.isEmpty() ? field.position - 1 : MISSING;
+            for (int i = 0; index == MISSING && i < SPELLINGS.size(); i++) {
+                UnaryOperator<String> spelling = SPELLINGS.get(i);
+                index = bySpelling
+                        .computeIfAbsent(i, unused -> indexes(names, spelling))
+                        .getOrDefault(spelling.apply(field.name), MISSING);
             }
+            found.add(index);
         }
-        return MISSING;
+        return found;
     }
 
-    /** Returns the complaint about a record in which the field is {@link #AMBIGUOUS}. */
-    public String ambiguity() {
-        return "several fields match column " + Name.quote(name);
+    private static Map<String, Integer> indexes(List<String> names, UnaryOperator<String> spelling) {
+        Map<String, Integer> indexes = new HashMap<>();
+        for (int i = 0; i < names.size(); i++) {
+            indexes.merge(spelling.apply(names.get(i)), i, (first, second) -> AMBIGUOUS);
+        }
+        return indexes;
+    }
+
+    /** Returns the complaint about the first of some fields that was found to be {@link #AMBIGUOUS}, if one was. */
+    public static Optional<String> ambiguity(Collection<NamedField> fields, List<Integer> found) {
+        return found.contains(AMBIGUOUS)
+                ? Optional.of("several fields match column " + Name.quote(List.copyOf(fields).get(found.indexOf(AMBIGUOUS)).name))
+                : Optional.empty();
     }
 }

@@ -1,5 +1,6 @@
 package dev.firn.external.internal.read.detect;
 
+import dev.firn.external.LoadOptions;
 import dev.firn.api.Field;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.cell.CellText;
@@ -113,7 +114,7 @@ final class Sheet {
         if (found.isPresent()) {
             take(found.get(), sample);
         } else if (!layout.columns().isEmpty()
-                && (layout.match() != RecordLayout.Match.NONE
+                && (layout.match() != LoadOptions.Match.NONE
                         || format.parseHeader()
                         || (!skipped && first.hasOnlyLabels()))) {
             Line likely = sample.labelled().orElse(first);

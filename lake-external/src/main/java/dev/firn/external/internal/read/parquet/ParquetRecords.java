@@ -77,15 +77,11 @@ public final class ParquetRecords {
                 Map.of()));
         int[] found = layout.find(names, false);
         columns.parts().tailMap(1).forEach((position, part) -> matched.put(part.reference(), found[position - 1]));
-        columns.named().forEach((field, column) -> {
-            int index = field.find(names);
-            if (index == NamedField.AMBIGUOUS) {
-                throw ErrorCode.AMBIGUOUS_NAME
-                        .error("In file " + first.name() + ", " + field.ambiguity())
-                        .withRemedy(NamedField.REMEDY);
-            }
-            named.put(column.reference(), index);
+        List<Integer> indexes = NamedField.find(columns.named().keySet(), names);
+        NamedField.ambiguity(columns.named().keySet(), indexes).ifPresent(problem -> {
+            throw ErrorCode.AMBIGUOUS_NAME.error("In file " + first.name() + ", " + problem).withRemedy(NamedField.REMEDY);
         });
+        columns.named().values().forEach(column -> named.put(column.reference(), indexes.get(named.size())));
     }
 
     /** Returns a batch for each schema among the files. When lenient, one that is not Parquet is noted in its tally. */

@@ -1,5 +1,6 @@
 package dev.firn.external.internal.read.record;
 
+import dev.firn.external.LoadOptions.Match;
 import dev.firn.api.Field;
 import dev.firn.api.Name;
 import java.util.ArrayList;
@@ -22,12 +23,6 @@ import java.util.stream.IntStream;
 public record RecordLayout(List<Field> columns, Match match) {
     public static final RecordLayout FREE = new RecordLayout(List.of(), Match.NONE);
 
-    /** The values of MATCH_BY_COLUMN_NAME. NONE is by position, unless AUTO_DETECT finds a header. */
-    public enum Match {
-        NONE,
-        CASE_SENSITIVE,
-        CASE_INSENSITIVE
-    }
 
     /**
      * Returns for each column the index of its name among a file's, or -1; or -2 if several have it.
