@@ -3,17 +3,16 @@ package dev.firn.external;
 import dev.firn.api.ColumnSpec;
 import dev.firn.api.Name;
 import dev.firn.api.ObjectSpec;
-import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.api.spi.JavaColumns;
-import dev.firn.sql.spi.parse.Parser;
-import dev.firn.sql.spi.syntax.StageReference;
 import dev.firn.volume.StorageSpec;
 import dev.firn.volume.spi.location.Urls;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -29,6 +28,7 @@ import java.util.stream.Stream;
  * }</pre>
  */
 public final class ExternalTableSpec extends ObjectSpec<ExternalTableSpec> {
+    private static final Pattern STAGED = Pattern.compile("@((?:[^/\"]++|\"[^\"]*+\")++)/?(.*)", Pattern.DOTALL);
     private static final Key<StorageSpec> STORAGE = new Key<>("storage");
     private static final Key<Name> STORAGE_INTEGRATION = new Key<>("storageIntegration");
     private static final Key<Name> STAGE = new Key<>("stage");
@@ -69,11 +69,8 @@ public final class ExternalTableSpec extends ObjectSpec<ExternalTableSpec> {
 
     /** Sets the location to a URL, as {@link #at(StorageSpec)} does, or to a folder of a stage, written {@code @stage/folder/}. */
     public ExternalTableSpec at(String location) {
-        if (!location.startsWith("@")) {
-            return at(StorageSpec.at(location));
-        }
-        StageReference reference = Parser.stage(location, Position.NONE);
-        return atStage(reference.stage().name().toString(), reference.path());
+        Matcher staged = STAGED.matcher(location);
+        return staged.matches() ? atStage(staged.group(1), staged.group(2)) : at(StorageSpec.at(location));
     }
 
     /** Sets the location to a folder that needs no stage. It takes the privileges that creating a stage there would. */

@@ -11,6 +11,7 @@ import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
 import dev.firn.external.ExternalTable;
 import dev.firn.external.ExternalTableSpec;
+import dev.firn.external.ExternalTableSpec.PartitionType;
 import dev.firn.external.ExternalTables;
 import dev.firn.external.FileFormatSpec;
 import dev.firn.external.LoadOptions;
@@ -28,17 +29,16 @@ import dev.firn.volume.StorageSpec;
 import dev.firn.volume.spi.file.FileOperation;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
-import dev.firn.external.ExternalTableSpec.PartitionType;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Stages, file formats, external tables, pipes and loads, through the typed API. */
 class ExternalObjectsTest {
@@ -57,7 +57,8 @@ class ExternalObjectsTest {
     void open(@TempDir Path temporary) throws IOException {
         folder = temporary;
         landing = Files.createDirectory(folder.resolve("it's here"));
-        lake = Lakes.instrumented(folder.resolve("lake"), unused -> Instruments.of(clock).withFiles(operations::add));
+        lake = Lakes.instrumented(
+                folder.resolve("lake"), unused -> Instruments.of(clock).withFiles(operations::add));
         session = lake.session();
     }
 
@@ -81,8 +82,11 @@ class ExternalObjectsTest {
         ExternalTable clicks = session.externalTables().create(spec);
         operations.clear();
 
-        assertThat(session.query("SELECT * FROM clicks WHERE hour = 7").as(Click.class).toList())
-                .containsExactly(new Click("/a", 7, Instant.parse("2026-03-01T07:00:00Z"), List.of("x"), new Place("Oslo", 1)));
+        assertThat(session.query("SELECT * FROM clicks WHERE hour = 7")
+                        .as(Click.class)
+                        .toList())
+                .containsExactly(
+                        new Click("/a", 7, Instant.parse("2026-03-01T07:00:00Z"), List.of("x"), new Place("Oslo", 1)));
         assertThat(operations).noneMatch(operation -> operation.location().endsWith("b.json"));
 
         ExternalTableSpec before = clicks.spec();
@@ -105,7 +109,8 @@ class ExternalObjectsTest {
                 .column("label", SqlType.VARCHAR)
                 .column("item_no", SqlType.BIGINT)
                 .column("absent", SqlType.DATE);
-        ExternalTableSpec counted = named.columns(List.of(named.columns().get(1), named.columns().get(0), named.columns().get(2)));
+        ExternalTableSpec counted = named.columns(List.of(
+                named.columns().get(1), named.columns().get(0), named.columns().get(2)));
 
         for (ExternalTableSpec spec : List.of(
                 named.at("@s/parquet").format(FileFormatSpec.parquet()),
@@ -117,6 +122,19 @@ class ExternalObjectsTest {
                     .as("%s", spec)
                     .isEqualTo(rows(session, "SELECT 15, 'text 4', 0"));
         }
+    }
+
+    @Test
+    void aCsvFileThatDuckDbReadsItselfIsCastByExpressionsAndNamedInErrors() throws IOException {
+        write(landing.resolve("a.csv"), "1,2026-01-01 10:00:00\n".repeat(2000) + "2,never\n");
+        session.externalTables()
+                .create(table("t", FileFormatSpec.csv())
+                        .column("n", SqlType.BIGINT, "VALUE:c1::INT")
+                        .column("seen", SqlType.TIMESTAMP_NTZ, "VALUE:c2::TIMESTAMP_NTZ"));
+
+        assertThat(rows(session, "SELECT SUM(n) FROM t")).containsExactly("2002");
+        assertThatThrownBy(() -> rows(session, "SELECT MAX(seen) FROM t"))
+                .hasMessageContainingAll("'never'", "for column SEEN, in file a.csv");
     }
 
     @Test
@@ -138,10 +156,14 @@ class ExternalObjectsTest {
         for (String delimiter : List.of("\t", "\\t", "0x41", "¦", "Â¢", "'", "\u0001")) {
             write(landing.resolve("a.csv"), "1" + delimiter + "2\n");
             FileFormatSpec stored = session.fileFormats()
-                    .createOrAlter(FileFormatSpec.named("f").fieldDelimiter(delimiter).escapeUnenclosedField(""));
+                    .createOrAlter(
+                            FileFormatSpec.named("f").fieldDelimiter(delimiter).escapeUnenclosedField(""));
             session.execute(session.fileFormats().ddl("f"));
             session.externalTables()
-                    .createOrReplace(table("t", stored).format("f").column("a", SqlType.BIGINT).column("b", SqlType.BIGINT));
+                    .createOrReplace(table("t", stored)
+                            .format("f")
+                            .column("a", SqlType.BIGINT)
+                            .column("b", SqlType.BIGINT));
 
             assertThat(session.fileFormats().get("f")).isEqualTo(stored);
             assertThat(rows(session, "SELECT a + b FROM t")).as(delimiter).containsExactly("3");
@@ -163,12 +185,14 @@ class ExternalObjectsTest {
                         json.pollInterval(Duration.ofMillis(1500)), "whole seconds",
                         json.partitionsFromPath("{day"), "unmatched")
                 .forEach((spec, message) -> {
-                    assertThatThrownBy(() -> session.externalTables().validate(spec)).hasMessageContaining(message);
+                    assertThatThrownBy(() -> session.externalTables().validate(spec))
+                            .hasMessageContaining(message);
                     assertThatThrownBy(() -> session.externalTables().create(spec))
                             .isInstanceOf(FirnException.class)
                             .hasMessageContaining(message);
                 });
-        assertThatThrownBy(() -> session.fileFormats().create(FileFormatSpec.csv())).hasMessageContaining("needs a name");
+        assertThatThrownBy(() -> session.fileFormats().create(FileFormatSpec.csv()))
+                .hasMessageContaining("needs a name");
         assertThatThrownBy(() -> session.pipes().create(PipeSpec.named("p"))).hasMessageContaining("needs a COPY");
         assertThatThrownBy(() -> session.pipes().create(PipeSpec.named("p").copy("SELECT 1")))
                 .hasMessageContaining("must be a COPY");
@@ -179,7 +203,10 @@ class ExternalObjectsTest {
     void aUrlTakesThePrivilegesOfAStageAndAReaderGetsNeitherItsKeysNorAClone() {
         StorageSpec bare = StorageSpec.at("s3://bucket/x/").endpoint("http://127.0.0.1:9");
         StorageSpec keyed = bare.credentials("id", "hunter2");
-        ExternalTableSpec remote = table("remote", FileFormatSpec.json()).at(keyed).refreshOnCreate(false).autoRefresh(false);
+        ExternalTableSpec remote = table("remote", FileFormatSpec.json())
+                .at(keyed)
+                .refreshOnCreate(false)
+                .autoRefresh(false);
         session.externalTables().create(remote.name("theirs"));
         session.executeScript("""
                 CREATE ROLE r; CREATE USER u DEFAULT_ROLE = r; GRANT ROLE r TO USER u;
@@ -191,13 +218,17 @@ class ExternalObjectsTest {
             assertThat(tables.get("theirs").spec().storage()).contains(bare);
             assertThatThrownBy(() -> tables.create(remote)).hasMessageContaining("lacks CREATE STAGE");
             session.execute("GRANT CREATE STAGE ON SCHEMA public TO ROLE r");
-            assertThatThrownBy(() -> tables.create(table("t", FileFormatSpec.json()))).hasMessageContaining("USE LOCAL FILES");
+            assertThatThrownBy(() -> tables.create(table("t", FileFormatSpec.json())))
+                    .hasMessageContaining("USE LOCAL FILES");
             assertThatThrownBy(() -> tables.create(remote.at(bare))).hasMessageContaining("USE PROCESS CREDENTIALS");
-            assertThatThrownBy(() -> tables.createOrAlter(remote.name("theirs"))).hasMessageContaining("OWNERSHIP");
+            assertThatThrownBy(() -> tables.createOrAlter(remote.name("theirs")))
+                    .hasMessageContaining("OWNERSHIP");
             assertThat(tables.create(remote).spec().storage()).contains(keyed);
 
             limited.execute("CREATE SCHEMA twin CLONE public");
-            assertThat(tables.list("main.twin")).extracting(table -> table.name().last()).containsExactly("REMOTE");
+            assertThat(tables.list("main.twin"))
+                    .extracting(table -> table.name().last())
+                    .containsExactly("REMOTE");
         }
     }
 
@@ -205,8 +236,14 @@ class ExternalObjectsTest {
     void aPipeIsPausedRefreshedAndResumedAndKeepsItsHistoryWhenAltered() throws IOException {
         session.execute("CREATE TABLE \"the table\" (n INT)");
         session.stages().create(StageSpec.named("s").at(StorageSpec.at(landing)));
-        PipeSpec spec = PipeSpec.named("p").autoIngest(true)
-                .copyInto("\"the table\"", "@s/it's/", LoadOptions.defaults().format(FileFormatSpec.csv().skipHeader(1)).onError(OnError.CONTINUE));
+        PipeSpec spec = PipeSpec.named("p")
+                .autoIngest(true)
+                .copyInto(
+                        "\"the table\"",
+                        "@s/it's/",
+                        LoadOptions.defaults()
+                                .format(FileFormatSpec.csv().skipHeader(1))
+                                .onError(OnError.CONTINUE));
         Pipe pipe = session.pipes().create(spec);
         write(landing.resolve("it's/a.csv"), "n\n1\nx\n");
         assertThat(pipe.refresh()).extracting(LoadedFile::rowsLoaded).containsExactly(1L);
@@ -219,7 +256,8 @@ class ExternalObjectsTest {
         pipe.resume();
 
         assertThat(rows(session, "SELECT n FROM \"the table\" ORDER BY n")).containsExactly("1", "2");
-        assertThat(pipe.spec()).isEqualTo(spec.pollInterval(Duration.ofMinutes(5)).name("main.public.p"));
+        assertThat(pipe.spec())
+                .isEqualTo(spec.pollInterval(Duration.ofMinutes(5)).name("main.public.p"));
         session.execute("DROP TABLE \"the table\"");
         assertThat(pipe.status().state()).isEqualTo(PipeStatus.State.STALLED_COMPILATION_ERROR);
     }
@@ -236,7 +274,9 @@ class ExternalObjectsTest {
                 .includeMetadata("origin", "METADATA$FILENAME")
                 .onError(OnError.CONTINUE);
 
-        assertThat(session.load("t", List.of(landing), options)).extracting(LoadedFile::rowsRejected).containsExactly(1L);
+        assertThat(session.load("t", List.of(landing), options))
+                .extracting(LoadedFile::rowsRejected)
+                .containsExactly(1L);
         assertThat(rows(session, "SELECT * FROM t")).isEqualTo(rows(session, "SELECT '2026-02-01'::DATE, 'a.csv'"));
     }
 
@@ -246,9 +286,14 @@ class ExternalObjectsTest {
         session.executeScript("CREATE DATABASE one; CREATE SCHEMA \"z.files\"");
         session.fileFormats().create(FileFormatSpec.named("\"select\""));
         String stage = "\"it's/a \"\"stage\"\"\"";
-        session.stages().create(StageSpec.named(stage).at(StorageSpec.at(landing)).format("\"select\""));
-        session.externalTables().create(ExternalTableSpec.named("public.t")
-                .atStage(stage, "a b").format("\"select\"").column("\"from\"", SqlType.BIGINT).partitionsFromPath("{n:INT}.csv"));
+        session.stages()
+                .create(StageSpec.named(stage).at(StorageSpec.at(landing)).format("\"select\""));
+        session.externalTables()
+                .create(ExternalTableSpec.named("public.t")
+                        .atStage(stage, "a b")
+                        .format("\"select\"")
+                        .column("\"from\"", SqlType.BIGINT)
+                        .partitionsFromPath("{n:INT}.csv"));
         String script = session.databases().ddl("one").replaceFirst("DATABASE ONE", "DATABASE TWO");
 
         session.executeScript(script);
@@ -289,7 +334,8 @@ class ExternalObjectsTest {
     }
 
     @Test
-    void aDryRunChecksEveryStatementAndTouchesNoFile() {
+    void aDryRunChecksEveryStatementAndTouchesNoFile() throws IOException {
+        write(folder.resolve("out.csv"), "1");
         String script = """
                 CREATE STAGE s URL = 's3://bucket/' ENDPOINT = 'http://127.0.0.1:9' DIRECTORY = (ENABLE = TRUE)
                   CREDENTIALS = (AWS_KEY_ID = 'id' AWS_SECRET_KEY = 'key');
@@ -305,7 +351,7 @@ class ExternalObjectsTest {
                 ALTER PIPE p SET PIPE_EXECUTION_PAUSED = FALSE;
                 COPY INTO t FROM @s PURGE = TRUE; COPY INTO t FROM @s VALIDATION_MODE = RETURN_ERRORS;
                 COPY INTO @s/out/ FROM (SELECT n FROM x);
-                LIST @s; REMOVE @s; PUT file:///absent.csv @inside; GET @inside 'file://%s';
+                LIST @s; REMOVE @s; PUT 'file://%1$s.csv' @inside; GET @inside 'file://%1$s';
                 SELECT * FROM DIRECTORY(@s); SELECT $1 FROM @s; INSERT INTO t SELECT n FROM x WHERE day > '2026-01-01';
                 SELECT * FROM TABLE(EXTERNAL_TABLE_ERRORS(TABLE_NAME => 'x')), TABLE(EXTERNAL_TABLE_FILES(TABLE_NAME => 'x'));
                 CREATE SCHEMA twin CLONE public; SELECT n FROM x; DROP STAGE inside;
@@ -313,14 +359,24 @@ class ExternalObjectsTest {
         try (DryRun dry = new DryRun(folder.resolve("lake").toString())) {
             dry.check(script);
             Map.of(
-                            "COPY INTO t FROM @s NOPE = 1", "NOPE",
-                            "COPY INTO @s FROM (SELECT nope FROM x)", "NOPE",
-                            "ALTER EXTERNAL TABLE x REFRESH '../'", "not a plain relative path",
-                            "ALTER EXTERNAL TABLE z REFRESH", "user-specified",
-                            "ALTER EXTERNAL TABLE z ADD PARTITION (k = 'x') LOCATION 'a/'", "not recognized",
-                            "LIST @s PATTERN = '*'", "regular expression",
-                            "PUT file:///a.csv @s", "needs an internal stage")
-                    .forEach((sql, message) -> assertThatThrownBy(() -> dry.check(sql)).hasMessageContaining(message));
+                            "COPY INTO t FROM @s NOPE = 1",
+                            "NOPE",
+                            "COPY INTO @s FROM (SELECT nope FROM x)",
+                            "NOPE",
+                            "ALTER EXTERNAL TABLE x REFRESH '../'",
+                            "not a plain relative path",
+                            "ALTER EXTERNAL TABLE z REFRESH",
+                            "user-specified",
+                            "ALTER EXTERNAL TABLE z ADD PARTITION (k = 'x') LOCATION 'a/'",
+                            "Failed to cast",
+                            "LIST @s PATTERN = '*'",
+                            "regular expression",
+                            "PUT file:///absent/a.csv @~",
+                            "does not exist",
+                            "PUT file:///a.csv @s",
+                            "needs an internal stage")
+                    .forEach((sql, message) ->
+                            assertThatThrownBy(() -> dry.check(sql)).hasMessageContaining(message));
         }
 
         assertThat(session.stages().list()).isEmpty();

@@ -58,7 +58,8 @@ public final class PastNames {
                 }
             }
         }
-        staging.view().scan(prefix).forEach(entry -> links.putIfAbsent(entry.key(), Optional.of(link(entry))));
+        // What is staged counts, as a dry run clones the objects that its earlier statements have created.
+        staging.scanByKey(prefix, Link.class).forEach((key, link) -> links.putIfAbsent(key, Optional.of(link)));
         List<Child> children = new ArrayList<>();
         links.forEach((key, link) -> link.flatMap(held -> StoredObject.lastingName(key)
                         .map(name -> new Child(held.id(), StoredObject.nameSpaceIn(key), name)))

@@ -95,15 +95,19 @@ public final class Staging implements AutoCloseable {
 
     /** Returns the values whose keys start with a prefix, in key order. */
     public <T> List<T> scan(String prefix, Class<T> type) {
+        return List.copyOf(scanByKey(prefix, type).values());
+    }
+
+    /** As {@link #scan}, with the key of each value. */
+    public <T> Map<String, T> scanByKey(String prefix, Class<T> type) {
         Map<String, Optional<String>> merged = new TreeMap<>();
         view().scan(prefix).forEach(entry -> merged.put(entry.key(), Optional.of(entry.value())));
         writes.tailMap(prefix).entrySet().stream()
                 .takeWhile(write -> write.getKey().startsWith(prefix))
                 .forEach(write -> merged.put(write.getKey(), write.getValue()));
-        return merged.values().stream()
-                .flatMap(Optional::stream)
-                .map(text -> json.read(text, type))
-                .toList();
+        Map<String, T> values = new LinkedHashMap<>();
+        merged.forEach((key, text) -> text.ifPresent(present -> values.put(key, json.read(present, type))));
+        return values;
     }
 
     /** Returns the values that this transaction has put under a prefix. */

@@ -1,10 +1,10 @@
 package dev.firn.external.internal.load;
 
-import dev.firn.external.LoadOptions;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.external.LoadOptions;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.FileReader;
 import dev.firn.external.internal.read.batch.RecordColumns;

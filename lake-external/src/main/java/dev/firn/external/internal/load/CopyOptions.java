@@ -1,10 +1,9 @@
 package dev.firn.external.internal.load;
 
-import dev.firn.external.LoadOptions;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
+import dev.firn.external.LoadOptions;
 import dev.firn.external.OnError;
-import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.external.internal.stage.FileFilter;
 import dev.firn.sql.spi.syntax.Identifier;
 import dev.firn.sql.spi.syntax.Option;

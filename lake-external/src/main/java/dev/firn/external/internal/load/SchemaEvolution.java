@@ -1,12 +1,12 @@
 package dev.firn.external.internal.load;
 
-import dev.firn.external.LoadOptions;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.spi.table.EvolvingTable;
+import dev.firn.external.LoadOptions;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.infer.FileSchema;
 import dev.firn.external.internal.infer.InferredColumn;

@@ -1,6 +1,5 @@
 package dev.firn.external.internal.load;
 
-import dev.firn.external.LoadOptions;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Row;
@@ -11,13 +10,13 @@ import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.spi.table.TargetTable;
+import dev.firn.external.LoadOptions;
 import dev.firn.external.LoadedFile;
 import dev.firn.external.OnError;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.format.FormatOptions;
 import dev.firn.external.internal.read.record.ListingColumns;
 import dev.firn.external.internal.read.record.LocalCopy;
-import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.external.internal.stage.FileFilter;
 import dev.firn.external.internal.stage.StagedPath;
 import dev.firn.sql.spi.syntax.ObjectName;

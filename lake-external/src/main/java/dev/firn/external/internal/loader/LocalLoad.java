@@ -25,7 +25,6 @@ import dev.firn.external.internal.load.FileLoad;
 import dev.firn.external.internal.load.SchemaEvolution;
 import dev.firn.external.internal.read.record.ListingColumns;
 import dev.firn.external.internal.read.record.LocalCopy;
-import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.external.internal.stage.FileFilter;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.Option;

@@ -2,6 +2,7 @@ package dev.firn.external.internal.read;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.external.internal.read.batch.FileTally;
 import dev.firn.external.internal.read.record.RecordError;
@@ -20,10 +21,13 @@ import java.util.function.Consumer;
  * Expressions fail only in Java kernels, which only unusual values reach, so good values cost nothing extra.
  *
  * @param file the index of a row's file
- * @param row the row's number in that file
+ * @param row the row's number in that file, or {@link #UNKNOWN_ROW}
  * @param afterNoting is called with a file each time one of its records has been noted, and may throw
  */
 public record ErrorCapture(List<FileTally> tallies, Expr file, Expr row, Consumer<FileTally> afterNoting) {
+    /** The row number where DuckDB reads a delimited file itself. Only a strict reading does, so the error is thrown at once. */
+    static final long UNKNOWN_ROW = 0;
+
     /** Makes each operation's name unique. Operations with one name are equal, but these write to different tallies. */
     private static final AtomicLong SERIALS = new AtomicLong();
 
@@ -65,6 +69,13 @@ public record ErrorCapture(List<FileTally> tallies, Expr file, Expr row, Consume
                 FileTally tally = tallies.get((int) given.integer(count));
                 if (!isAboutData(e) || (tally.hasEnded() && !tally.isStrict())) {
                     throw e;
+                } else if (given.integer(count + 1) == UNKNOWN_ROW) {
+                    throw e.code()
+                            .error(e.problem() + ", for column " + Name.quote(column) + ", in file "
+                                    + tally.file().name())
+                            .on(tally.file().name())
+                            .withRemedy(
+                                    "EXTERNAL_TABLE_ERRORS lists the lines. Correct the file, or set ON_ERROR = CONTINUE.");
                 }
                 tally.reject(
                         given.integer(count + 1),

@@ -121,6 +121,9 @@ final class PlainCsvBatches {
         Iterator<Integer> indexes = shape.named().iterator();
         columns.named().values().forEach(column -> fields.put(column.reference(), indexes.next()));
         Function<Expr, @Nullable Expr> adapt = expr -> {
+            if (expr.equals(columns.rowNumber().reference())) {
+                return Exprs.of(ErrorCapture.UNKNOWN_ROW);
+            }
             boolean cast = MemberRead.isCast(expr);
             Integer field = fields.get(cast ? expr.operands().get(0) : expr);
             if (field == null || field < 0) {

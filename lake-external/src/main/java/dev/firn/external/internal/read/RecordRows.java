@@ -1,6 +1,5 @@
 package dev.firn.external.internal.read;
 
-import java.util.HashMap;
 import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.external.internal.read.batch.FileTally;
@@ -13,6 +12,7 @@ import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Column;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -131,10 +131,12 @@ final class RecordRows implements Iterator<Row>, AutoCloseable {
         } else if (shapes.size() >= MAX_SHAPES) {
             shapes.clear();
         }
-        List<Integer> indexes = shapes.computeIfAbsent(present, key -> NamedField.find(columns.named().keySet(), key));
+        List<Integer> indexes = shapes.computeIfAbsent(
+                present, key -> NamedField.find(columns.named().keySet(), key));
         Optional<String> ambiguity = NamedField.ambiguity(columns.named().keySet(), indexes);
         if (ambiguity.isPresent()) {
-            throw MalformedFileException.ofRecord(ambiguity.get(), reader.spot(0).orElse(Records.Spot.START), NamedField.REMEDY);
+            throw MalformedFileException.ofRecord(
+                    ambiguity.get(), reader.spot(0).orElse(Records.Spot.START), NamedField.REMEDY);
         }
         names = present;
         found = indexes;

@@ -73,16 +73,14 @@ final class PutAndGet {
         Source declared = options.choice("SOURCE_COMPRESSION", Source.class).orElse(Source.AUTO_DETECT);
         options.finish();
         String folder = Urls.asFolder(staged.path());
-        if (context.isDryRun()) {
-            // The files may be ones that an earlier statement of the script would write.
-            local(put);
-            return Result.done();
-        }
         List<Upload> uploads = new ArrayList<>();
         Map<Path, String> locations = new HashMap<>();
         try {
             List<Path> sources = sources(put);
             requireOrdinary(sources, put, context);
+            if (context.isDryRun()) {
+                return Result.done();
+            }
             try (NewFiles drafts =
                     staged.files().volume().newFiles(staged.files().location(""))) {
                 for (Path source : sources) {

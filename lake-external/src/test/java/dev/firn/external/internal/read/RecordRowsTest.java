@@ -1,6 +1,5 @@
 package dev.firn.external.internal.read;
 
-import dev.firn.external.LoadOptions;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -13,6 +12,7 @@ import dev.firn.api.Row;
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.external.FileFormatSpec;
+import dev.firn.external.LoadOptions;
 import dev.firn.external.internal.format.Compression;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.format.FormatOptions;

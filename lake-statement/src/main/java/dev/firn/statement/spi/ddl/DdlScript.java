@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The statements that create an object, and for a schema or a database all that it holds, in an order in which they run. */
 public final class DdlScript {
@@ -109,8 +110,10 @@ public final class DdlScript {
                 .collect(Collectors.groupingBy(step -> step.object.name().last()));
         for (Step step : steps) {
             if (!isLeaf(step.object)) {
-                Set<String> words = WORD.matcher(step.sql)
-                        .results()
+                // A name inside a string, as that of a stage can be, has its quotes and backslashes doubled.
+                String unescaped = step.sql.replace("''", "'").replace("\\\\", "\\");
+                Set<String> words = Stream.of(step.sql, unescaped)
+                        .flatMap(text -> WORD.matcher(text).results())
                         .map(word -> word.group(1) == null
                                 ? word.group().toUpperCase(Locale.ROOT)
                                 : word.group(1).replace("\"\"", "\""))

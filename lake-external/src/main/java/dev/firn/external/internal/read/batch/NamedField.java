@@ -1,14 +1,14 @@
 package dev.firn.external.internal.read.batch;
 
+import dev.firn.api.Name;
+import dev.firn.external.internal.read.record.HeaderNames;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.Map;
-import java.util.Optional;
-import dev.firn.api.Name;
-import dev.firn.external.internal.read.record.HeaderNames;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
@@ -59,7 +59,8 @@ public record NamedField(String name, int position) {
     /** Returns the complaint about the first of some fields that was found to be {@link #AMBIGUOUS}, if one was. */
     public static Optional<String> ambiguity(Collection<NamedField> fields, List<Integer> found) {
         return found.contains(AMBIGUOUS)
-                ? Optional.of("several fields match column " + Name.quote(List.copyOf(fields).get(found.indexOf(AMBIGUOUS)).name))
+                ? Optional.of("several fields match column "
+                        + Name.quote(List.copyOf(fields).get(found.indexOf(AMBIGUOUS)).name))
                 : Optional.empty();
     }
 }

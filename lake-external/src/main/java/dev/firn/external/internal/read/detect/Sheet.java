@@ -1,7 +1,7 @@
 package dev.firn.external.internal.read.detect;
 
-import dev.firn.external.LoadOptions;
 import dev.firn.api.Field;
+import dev.firn.external.LoadOptions;
 import dev.firn.external.internal.format.FileFormat;
 import dev.firn.external.internal.read.cell.CellText;
 import dev.firn.external.internal.read.detect.SheetSample.Line;

@@ -79,7 +79,9 @@ public final class ParquetRecords {
         columns.parts().tailMap(1).forEach((position, part) -> matched.put(part.reference(), found[position - 1]));
         List<Integer> indexes = NamedField.find(columns.named().keySet(), names);
         NamedField.ambiguity(columns.named().keySet(), indexes).ifPresent(problem -> {
-            throw ErrorCode.AMBIGUOUS_NAME.error("In file " + first.name() + ", " + problem).withRemedy(NamedField.REMEDY);
+            throw ErrorCode.AMBIGUOUS_NAME
+                    .error("In file " + first.name() + ", " + problem)
+                    .withRemedy(NamedField.REMEDY);
         });
         columns.named().values().forEach(column -> named.put(column.reference(), indexes.get(named.size())));
     }

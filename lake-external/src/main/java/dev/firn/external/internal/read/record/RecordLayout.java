@@ -1,8 +1,8 @@
 package dev.firn.external.internal.read.record;
 
-import dev.firn.external.LoadOptions.Match;
 import dev.firn.api.Field;
 import dev.firn.api.Name;
+import dev.firn.external.LoadOptions.Match;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +22,6 @@ import java.util.stream.IntStream;
  */
 public record RecordLayout(List<Field> columns, Match match) {
     public static final RecordLayout FREE = new RecordLayout(List.of(), Match.NONE);
-
 
     /**
      * Returns for each column the index of its name among a file's, or -1; or -2 if several have it.
