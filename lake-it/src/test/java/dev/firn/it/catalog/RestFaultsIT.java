@@ -263,6 +263,17 @@ class RestFaultsIT extends CommitFaults<FakeRest> {
     }
 
     @Test
+    void createOrAlterChangesATableThatAnotherLakehouseThenFindsUnchanged() {
+        String wanted = "CREATE OR ALTER ICEBERG TABLE t (n BIGINT PRIMARY KEY, m INT DEFAULT 2) CLUSTER BY (m)";
+        firn.run(
+                "CREATE OR ALTER ICEBERG TABLE t (n INT, gone DATE) PARTITION BY (gone); INSERT INTO t VALUES (1, NULL)");
+        firn.run(wanted);
+
+        assertThat(other.rows(wanted)).containsExactly("Table T is unchanged.");
+        assertThat(other.rows("SELECT * FROM t")).containsExactly("1|2");
+    }
+
+    @Test
     void aReplacementThatArrivesAfterItsRetryTakesNoRowsAway() {
         firn.run("CREATE TABLE t AS SELECT 1 n");
         List<Supplier<Reply>> held = new CopyOnWriteArrayList<>();
