@@ -1,5 +1,7 @@
 package dev.firn.it.bench;
 
+import java.lang.management.ManagementFactory;
+import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.firn.Lakehouse;
 import dev.firn.Session;
 import dev.firn.dml.TypedTable;
@@ -129,6 +131,8 @@ final class RecordsBenchmark implements Benchmark {
 
     @Override
     public void run(Path folder, Report report) throws Exception {
+        // Otherwise each collection between two runs would shrink the heap, and the next run would pay to grow it.
+        ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).setVMOption("MaxHeapFreeRatio", "100");
         try (Lakehouse lake = Lakehouse.open(folder.resolve("lake").toString());
                 Session firn = lake.session();
                 DuckDBConnection duckDb = (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:")) {
