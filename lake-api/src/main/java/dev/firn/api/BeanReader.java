@@ -30,6 +30,8 @@ final class BeanReader implements Function<Row, Object> {
     private final int[] sources;
 
     private final ValueReader[] readers;
+    /** For each property, whether its column's values are of its class already. */
+    private final boolean[] unconverted;
 
     /** The noun is what a message calls a field. Unless they are {@code sparse}, each property must have one. */
     private BeanReader(
@@ -44,15 +46,15 @@ final class BeanReader implements Function<Row, Object> {
         this.names = fields.stream().map(Field::name).toList();
         this.sources = new int[bean.properties().size()];
         this.readers = new ValueReader[sources.length];
+        this.unconverted = new boolean[sources.length];
         for (int i = 0; i < sources.length; i++) {
             BeanClass.Property property = bean.properties().get(i);
             sources[i] = source(property.name(), sparse);
+            SqlType given = sources[i] < 0 ? SqlType.VARIANT : fields.get(sources[i]).type();
+            JavaType wanted = type.resolve(property.assignedType());
+            unconverted[i] = given == wanted.boxed();
             try {
-                readers[i] = readerOf.apply(
-                        sources[i] < 0
-                                ? SqlType.VARIANT
-                                : fields.get(sources[i]).type(),
-                        type.resolve(property.assignedType()));
+                readers[i] = readerOf.apply(given, wanted);
             } catch (FirnException e) {
                 throw e.in(place(i));
             }
@@ -145,7 +147,7 @@ final class BeanReader implements Function<Row, Object> {
 
     private Object column(RowBatch batch, int property, Class<?> arrayType) {
         Object given = batch.columns().get(sources[property]);
-        if (given.getClass() == arrayType && arrayType != Object[].class) {
+        if (given.getClass() == arrayType && (!(given instanceof Object[] objects) || suits(objects, property))) {
             return given;
         } else if (given instanceof long[] integers && arrayType == int[].class) {
             int[] narrowed = new int[integers.length];
@@ -166,6 +168,14 @@ final class BeanReader implements Function<Row, Object> {
         return arrayType == double[].class
                 ? Stream.of(values).mapToDouble(Double.class::cast).toArray()
                 : values;
+    }
+
+    private boolean suits(@Nullable Object[] values, int property) {
+        if (unconverted[property] && Arrays.asList(values).contains(null)) {
+            // A primitive refuses it.
+            readers[property].read(null);
+        }
+        return unconverted[property];
     }
 
     private Object read(List<@Nullable Object> values) {

@@ -125,6 +125,19 @@ class TypedResultsTest extends RowsFixture {
     }
 
     @Test
+    void nullInALargeBatchOfBooleansIsRefusedByAPrimitive() {
+        record Flag(boolean ok) {}
+
+        refused(
+                () -> session.query("SELECT IFF(SEQ4() = 1500, NULL, TRUE) AS ok FROM TABLE(GENERATOR(ROWCOUNT => 2000))")
+                        .as(Flag.class)
+                        .toList(),
+                ErrorCode.NULL_NOT_ALLOWED,
+                "Flag.ok",
+                "row 1501");
+    }
+
+    @Test
     void largeBatchesConvertAsSingleRowsDoFromWhereTheReaderStands() {
         record Wide(long a, int b, double c, Integer d, short e, double f, Optional<String> g) {}
         Rows rows = session.query("""
