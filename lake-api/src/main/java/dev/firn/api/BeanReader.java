@@ -50,9 +50,10 @@ final class BeanReader implements Function<Row, Object> {
         for (int i = 0; i < sources.length; i++) {
             BeanClass.Property property = bean.properties().get(i);
             sources[i] = source(property.name(), sparse);
-            SqlType given = sources[i] < 0 ? SqlType.VARIANT : fields.get(sources[i]).type();
+            SqlType given =
+                    sources[i] < 0 ? SqlType.VARIANT : fields.get(sources[i]).type();
             JavaType wanted = type.resolve(property.assignedType());
-            unconverted[i] = given == wanted.boxed();
+            unconverted[i] = given.valueClass() == wanted.boxed();
             try {
                 readers[i] = readerOf.apply(given, wanted);
             } catch (FirnException e) {

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import dev.firn.api.spi.JavaColumns;
 import dev.firn.api.spi.beans.JavaType;
 import java.io.IOException;
 import java.lang.reflect.Array;
@@ -95,7 +94,7 @@ final class DocumentReaders {
             return natural(declared);
         } else if (scalar.isPresent()) {
             if (declared.kind() != SqlType.Kind.VARIANT
-                    && (declared.isJson() || !scalar.get().takes(JavaColumns.valueClass(declared)))) {
+                    && (declared.isJson() || !scalar.get().takes(declared.valueClass()))) {
                 throw ValueReader.mismatch(declared, target);
             }
             Function<Object, @Nullable Object> typed = natural(declared);
@@ -120,8 +119,8 @@ final class DocumentReaders {
             case LIST -> sequence(declared, JavaType.of(List.class));
             case MAP, STRUCT -> map(declared, JavaType.of(Map.class));
             default -> {
-                ScalarReader reader = ScalarReader.to(JavaType.of(JavaColumns.valueClass(declared)))
-                        .orElseThrow();
+                ScalarReader reader =
+                        ScalarReader.to(JavaType.of(declared.valueClass())).orElseThrow();
                 yield leaf -> {
                     Object value = reader.readJson(leaf);
                     return value instanceof BigDecimal number ? number.setScale(declared.scale()) : value;

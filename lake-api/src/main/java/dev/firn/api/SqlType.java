@@ -1,6 +1,11 @@
 package dev.firn.api;
 
 import dev.firn.api.spi.annotation.Internal;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -171,6 +176,24 @@ public record SqlType(Kind kind, int precision, int scale, List<Field> fields) {
             case INT32 -> integer(precision);
             case FLOAT32 -> DOUBLE;
             default -> this;
+        };
+    }
+
+    /** Returns the class of this type's values in a row. */
+    @Internal
+    public Class<?> valueClass() {
+        return switch (kind) {
+            case BOOLEAN -> Boolean.class;
+            case INT32, INTEGER -> Long.class;
+            case DECIMAL -> BigDecimal.class;
+            case FLOAT32, DOUBLE -> Double.class;
+            case BINARY -> byte[].class;
+            case UUID -> java.util.UUID.class;
+            case DATE -> LocalDate.class;
+            case TIME -> LocalTime.class;
+            case TIMESTAMP_NTZ -> LocalDateTime.class;
+            case TIMESTAMP_LTZ, TIMESTAMP_TZ -> OffsetDateTime.class;
+            case NULL, VARCHAR, VARIANT, OBJECT, ARRAY, LIST, MAP, STRUCT -> String.class;
         };
     }
 

@@ -1,6 +1,5 @@
 package dev.firn.api;
 
-import dev.firn.api.spi.JavaColumns;
 import dev.firn.api.spi.beans.JavaType;
 import dev.firn.api.spi.beans.Optionals;
 import java.util.Optional;
@@ -26,7 +25,7 @@ interface ValueReader {
                 return value -> value;
             }
             return ScalarReader.to(plain)
-                    .filter(reader -> reader.takes(JavaColumns.valueClass(column)))
+                    .filter(reader -> reader.takes(column.valueClass()))
                     .orElseThrow(() -> mismatch(column, plain))::read;
         });
     }

@@ -129,7 +129,8 @@ class TypedResultsTest extends RowsFixture {
         record Flag(boolean ok) {}
 
         refused(
-                () -> session.query("SELECT IFF(SEQ4() = 1500, NULL, TRUE) AS ok FROM TABLE(GENERATOR(ROWCOUNT => 2000))")
+                () -> session.query(
+                                "SELECT IFF(SEQ4() = 1500, NULL, TRUE) AS ok FROM TABLE(GENERATOR(ROWCOUNT => 2000))")
                         .as(Flag.class)
                         .toList(),
                 ErrorCode.NULL_NOT_ALLOWED,

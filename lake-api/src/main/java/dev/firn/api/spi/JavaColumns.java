@@ -106,23 +106,6 @@ public final class JavaColumns {
         return Optional.ofNullable(ByteBuffer.class.isAssignableFrom(type) ? SqlType.BINARY : SCALARS.get(type));
     }
 
-    /** Returns the class of a type's values in a row. */
-    public static Class<?> valueClass(SqlType type) {
-        return switch (type.kind()) {
-            case BOOLEAN -> Boolean.class;
-            case INT32, INTEGER -> Long.class;
-            case DECIMAL -> BigDecimal.class;
-            case FLOAT32, DOUBLE -> Double.class;
-            case BINARY -> byte[].class;
-            case UUID -> UUID.class;
-            case DATE -> LocalDate.class;
-            case TIME -> LocalTime.class;
-            case TIMESTAMP_NTZ -> LocalDateTime.class;
-            case TIMESTAMP_LTZ, TIMESTAMP_TZ -> OffsetDateTime.class;
-            case NULL, VARCHAR, VARIANT, OBJECT, ARRAY, LIST, MAP, STRUCT -> String.class;
-        };
-    }
-
     private static SqlType typeOf(JavaType type, List<JavaType> enclosing) {
         Optional<JavaType> value = type.optionalValue();
         Optional<SqlType> scalar = scalarType(type.boxed());

@@ -1,10 +1,10 @@
 package dev.firn.it.bench;
 
-import java.lang.management.ManagementFactory;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.firn.Lakehouse;
 import dev.firn.Session;
 import dev.firn.dml.TypedTable;
+import java.lang.management.ManagementFactory;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.DriverManager;

@@ -15,14 +15,9 @@ import dev.firn.sql.spi.value.Numbers;
 import dev.firn.statement.spi.Feature;
 import dev.firn.statement.spi.Registry;
 import java.math.BigDecimal;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.OffsetDateTime;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -80,7 +75,7 @@ public record JavaFunctions(List<ScalarFunction> functions) implements Feature {
                     .causedBy(e);
         }
         SqlType type = arguments.resultType();
-        Class<?> expected = javaClass(type);
+        Class<?> expected = type.valueClass();
         if (result != null && !expected.isInstance(result)) {
             throw ErrorCode.TYPE_MISMATCH
                     .error("Function " + name + " returned a "
@@ -89,21 +84,5 @@ public record JavaFunctions(List<ScalarFunction> functions) implements Feature {
                     .on(name);
         }
         return result instanceof BigDecimal number ? Numbers.fit(number, type) : result;
-    }
-
-    private static Class<?> javaClass(SqlType type) {
-        return switch (type.kind()) {
-            case BOOLEAN -> Boolean.class;
-            case INT32, INTEGER -> Long.class;
-            case DECIMAL -> BigDecimal.class;
-            case FLOAT32, DOUBLE -> Double.class;
-            case BINARY -> byte[].class;
-            case UUID -> UUID.class;
-            case DATE -> LocalDate.class;
-            case TIME -> LocalTime.class;
-            case TIMESTAMP_NTZ -> LocalDateTime.class;
-            case TIMESTAMP_LTZ, TIMESTAMP_TZ -> OffsetDateTime.class;
-            case NULL, VARCHAR, VARIANT, OBJECT, ARRAY, LIST, MAP, STRUCT -> String.class;
-        };
     }
 }
