@@ -2,7 +2,6 @@ package dev.firn.dynamic.internal.table;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
-import dev.firn.api.FirnException;
 import dev.firn.api.Lifetime;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
@@ -33,6 +32,7 @@ import dev.firn.engine.spi.table.TableSource;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
+import dev.firn.statement.spi.ddl.DdlWriter;
 import dev.firn.statement.spi.ddl.Declaration;
 import dev.firn.statement.spi.ddl.ObjectService;
 import dev.firn.statement.spi.ddl.ParameterValues;
@@ -77,7 +77,7 @@ final class DynamicTableService implements ObjectService<DynamicTableDefinition,
     private Checked check(Declaration<DynamicTableDefinition, DynamicTableSpec> declaration, boolean iceberg) {
         DynamicTableSpec spec = declaration.spec();
         SourceMap source = declaration.source();
-        DynamicTableDefinition.Schedule schedule = schedule(spec, source, declaration.context());
+        DynamicTableDefinition.Schedule schedule = schedule(declaration);
         if (spec.backfillFrom().isPresent()
                 && (spec.immutableWhere().isEmpty() || spec.initialize() != Initialize.ON_CREATE)) {
             throw source.invalid(Backfill.OPTION, "needs IMMUTABLE WHERE, and INITIALIZE = ON_CREATE");
@@ -86,7 +86,9 @@ final class DynamicTableService implements ObjectService<DynamicTableDefinition,
         return new Checked(
                 new DynamicTableDefinition(
                         query.stored(),
-                        declaration.text(new DynamicTableSql()),
+                        source.text()
+                                .orElseGet(() -> DdlWriter.statement(
+                                        spelling(spec.iceberg(iceberg)), spec, new DynamicTableSql(), true)),
                         iceberg,
                         schedule,
                         spec.refreshMode(),
@@ -96,16 +98,22 @@ final class DynamicTableService implements ObjectService<DynamicTableDefinition,
                 query);
     }
 
-    private static DynamicTableDefinition.Schedule schedule(
-            DynamicTableSpec spec, SourceMap source, StatementContext context) {
+    private static DynamicTableDefinition.Schedule schedule(Declaration<?, DynamicTableSpec> declaration) {
+        DynamicTableSpec spec = declaration.spec();
+        SourceMap source = declaration.source();
+        StatementContext context = declaration.context();
         TargetLag lag = spec.targetLag().orElseThrow(() -> source.invalid(TARGET_LAG, "is required"));
         return new DynamicTableDefinition.Schedule(
                 checkedLag(lag, source.option(TARGET_LAG), context),
                 spec.warehouse()
-                        .map(name -> warehouse(name, source.option(WAREHOUSE), context))
+                        .map(name -> declaration
+                                .require(Kinds.WAREHOUSE, name, WAREHOUSE)
+                                .name())
                         .or(context.session()::warehouse),
                 spec.initializationWarehouse()
-                        .map(name -> warehouse(name, source.option(INITIALIZATION_WAREHOUSE), context)));
+                        .map(name -> declaration
+                                .require(Kinds.WAREHOUSE, name, INITIALIZATION_WAREHOUSE)
+                                .name()));
     }
 
     /** Refuses a lag below the account's minimum. */
@@ -123,14 +131,6 @@ final class DynamicTableService implements ObjectService<DynamicTableDefinition,
             }
         });
         return lag;
-    }
-
-    private static Name warehouse(Name name, Position position, StatementContext context) {
-        try {
-            return context.require(Kinds.WAREHOUSE, name).name();
-        } catch (FirnException e) {
-            throw e.at(position);
-        }
     }
 
     private static Optional<String> fullReason(RefreshMode mode, Optional<FullRefreshReason> reason) {

@@ -1,9 +1,7 @@
 package dev.firn.dynamic.internal.task;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.api.FirnException;
 import dev.firn.api.Name;
-import dev.firn.api.Position;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectKind;
@@ -60,20 +58,15 @@ final class TaskService implements ObjectService<TaskDefinition, TaskSpec> {
         spec.warehouse()
                 .ifPresent(name -> settings.put(
                         TaskDefinition.WAREHOUSE,
-                        warehouse(name, source.option(TaskDefinition.WAREHOUSE), declaration.context())));
+                        declaration
+                                .require(Kinds.WAREHOUSE, name, TaskDefinition.WAREHOUSE)
+                                .name()
+                                .last()));
         spec.finalizes()
                 .ifPresent(root -> settings.put(
                         TaskDefinition.FINALIZE,
                         edits.sibling(root, source.option(TaskDefinition.FINALIZE), declaration.name())));
         return new TaskDefinition(settings, predecessors, TaskState.NEW, Map.of());
-    }
-
-    private static String warehouse(Name name, Position position, StatementContext context) {
-        try {
-            return context.require(Kinds.WAREHOUSE, name).name().last();
-        } catch (FirnException e) {
-            throw e.at(position);
-        }
     }
 
     @Override

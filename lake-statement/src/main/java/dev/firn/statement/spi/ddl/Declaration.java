@@ -94,6 +94,15 @@ public final class Declaration<D, S extends ObjectSpec<S>> {
         return objects.rival(kind, name, traits).filter(old -> old.is(kind)).map(old -> objects.as(kind, old));
     }
 
+    /** Returns the other object that an option of the spec names, or fails at that option. */
+    public <T> CatalogObject<T> require(ObjectKind<T> otherKind, Name other, String option) {
+        try {
+            return context.require(otherKind, other);
+        } catch (FirnException e) {
+            throw e.at(source.option(option));
+        }
+    }
+
     /** Stages the new object with the spec's comment, lifetime and parameters, and drops the one that it replaces. */
     public CatalogObject<D> create(D definition) {
         if (traits.lifetime() == Lifetime.TEMPORARY && !context.isDryRun()) {
