@@ -5,3 +5,4 @@ CREATE SCHEMA theirs.sales;
 CREATE TABLE theirs.sales.orders AS SELECT 'AXE' AS sku;
 -- then
 CREATE EXTERNAL VOLUME lake STORAGE_LOCATIONS = ((NAME = 'l' STORAGE_PROVIDER = 'S3' STORAGE_BASE_URL = 's3://bucket/lake/'));
+USE SCHEMA main.public;
