@@ -11,7 +11,7 @@ import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.statement.spi.Feature;
 import dev.firn.statement.spi.ddl.DefinitionService;
 import dev.firn.statement.spi.ddl.ObjectType;
-import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import dev.firn.statement.spi.ddl.SqlAdapter;
 import dev.firn.testing.Lakes;
 import java.nio.file.Path;
@@ -34,7 +34,7 @@ class NewKindTest {
                                     new Quota(options.integer("MOST", 1, 1000).orElse(100)),
                             (quota, ddl) -> ddl.option("MOST", quota.most())))
             .newToGrammar()
-            .show((show, context) -> Shown.<Quota>listing().result(Shown.objects(KIND, show, context)))
+            .show((show, context) -> ShowFilter.<Quota>listing().result(ShowFilter.objects(KIND, show, context)))
             .undroppable();
 
     @TempDir

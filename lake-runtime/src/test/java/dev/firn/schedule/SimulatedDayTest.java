@@ -10,7 +10,7 @@ import dev.firn.runtime.internal.lake.OpenLakehouse;
 import dev.firn.runtime.internal.schedule.Dispatcher;
 import dev.firn.runtime.internal.session.OpenSession;
 import dev.firn.runtime.internal.settings.Settings;
-import dev.firn.statement.spi.Engine;
+import dev.firn.statement.spi.LakehouseParts;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler;
 import dev.firn.testing.Lakes;
@@ -60,7 +60,7 @@ class SimulatedDayTest {
                 OpenSession session = lake.session()) {
             lake.addRefreshListener(this::refreshed);
             define(session);
-            Engine engine = session.run(StatementHandler.Effect.READ, StatementContext::engine);
+            LakehouseParts engine = session.run(StatementHandler.Effect.READ, StatementContext::engine);
             Dispatcher dispatcher = new Dispatcher(
                     engine.catalog(), List.of(engine.registry().shared(RefreshJobs.class)), lake::session);
             runFor(Duration.ofMillis(1), dispatcher);

@@ -8,7 +8,7 @@ import dev.firn.dynamic.TargetLag;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.refresh.RefreshListeners;
 import dev.firn.dynamic.internal.schedule.RefreshJobs;
-import dev.firn.statement.spi.Engine;
+import dev.firn.statement.spi.LakehouseParts;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.StatementRunner;
 import java.time.Instant;
@@ -33,7 +33,7 @@ public final class Refreshes {
      */
     public record Freshness(Optional<Instant> dataTimestamp, TargetLag targetLag, boolean suspended) {}
 
-    public Refreshes(Engine engine) {
+    public Refreshes(LakehouseParts engine) {
         this.jobs = engine.registry().shared(RefreshJobs.class);
         this.listeners = RefreshListeners.of(engine);
     }

@@ -27,7 +27,7 @@ public final class ErrorValues {
     private ErrorValues() {}
 
     /** Returns a statement's error as its session may see it. A cause is another library's text, and may quote anything. */
-    public static FirnException screen(FirnException error, Reads reads, Actor reader, Catalog catalog) {
+    public static FirnException screen(FirnException error, StatementReads reads, Actor reader, Catalog catalog) {
         boolean revealing = mayQuote(error.code())
                 || (error.code() != ErrorCode.CANCELLED
                         && (error.getCause() != null || error.getSuppressed().length > 0));

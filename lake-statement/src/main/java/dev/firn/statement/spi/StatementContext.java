@@ -28,13 +28,13 @@ import java.util.function.Supplier;
  * @param reads records each relation and stage that the statement opens
  */
 public record StatementContext(
-        Engine engine,
+        LakehouseParts engine,
         SessionState session,
         Transaction transaction,
         Workspace workspace,
         String queryId,
         Instant now,
-        Reads reads) {
+        StatementReads reads) {
 
     /** Returns this context for work in another transaction. */
     public StatementContext with(Transaction other) {
@@ -48,7 +48,7 @@ public record StatementContext(
 
     /** Returns this context with an empty record of reads, for a step whose errors are screened by themselves. */
     public StatementContext withOwnReads() {
-        return new StatementContext(engine, session, transaction, workspace, queryId, now, new Reads());
+        return new StatementContext(engine, session, transaction, workspace, queryId, now, new StatementReads());
     }
 
     /** Returns this context with another value for CURRENT_TIMESTAMP. */

@@ -8,7 +8,7 @@ import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -37,7 +37,7 @@ final class ShowRelations {
                 .text("owner_role_type", each -> "ROLE")
                 .text("is_dynamic", each -> each.isDynamic() ? "Y" : "N")
                 .text("is_iceberg", each -> each.isIceberg(context) ? "Y" : "N");
-        Stream<ListedRelation> all = ListedRelation.in(Shown.scope(Kinds.TABLE, show, context), context).stream();
+        Stream<ListedRelation> all = ListedRelation.in(ShowFilter.scope(Kinds.TABLE, show, context), context).stream();
         return (show.terse() ? terse : full).result(picked(all, ListedRelation::name, show));
     }
 
@@ -88,8 +88,8 @@ final class ShowRelations {
                 .map(List.of("TABLE", "VIEW")::contains)
                 .orElse(show.scope().isPresent());
         return one
-                ? Stream.of(ListedRelation.of(Shown.relation(show, context), context))
-                : ListedRelation.in(Shown.scope(Kinds.TABLE, show, context), context).stream();
+                ? Stream.of(ListedRelation.of(ShowFilter.relation(show, context), context))
+                : ListedRelation.in(ShowFilter.scope(Kinds.TABLE, show, context), context).stream();
     }
 
     private static <T> List<T> picked(Stream<T> items, Function<T, String> name, Statement.Show show) {
@@ -98,7 +98,7 @@ final class ShowRelations {
                     .error(show.command() + "S takes no HISTORY")
                     .at(show.position());
         }
-        Predicate<String> wanted = Shown.names(show);
+        Predicate<String> wanted = ShowFilter.names(show);
         return items.filter(item -> wanted.test(name.apply(item)))
                 .limit(show.limit().orElse(Long.MAX_VALUE))
                 .toList();

@@ -17,7 +17,7 @@ import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -27,7 +27,7 @@ import org.apache.iceberg.TableProperties;
 
 /** SHOW TABLES and SHOW ICEBERG TABLES. */
 public final class ShowTables {
-    private static final Listing<CatalogObject<Kinds.Table>> NAMES = Shown.<Kinds.Table>listing()
+    private static final Listing<CatalogObject<Kinds.Table>> NAMES = ShowFilter.<Kinds.Table>listing()
             .text("database_name", table -> table.name().parts().get(0))
             .text("schema_name", table -> table.name().parts().get(1));
     private static final Listing<CatalogObject<Kinds.Table>> TERSE = NAMES.text("kind", ShowTables::kind);
@@ -57,7 +57,7 @@ public final class ShowTables {
                                 .map(found -> StorageProperties.evolvesSchema(found.metadata()) ? "Y" : "N"))
                 .text("owner_role_type", table -> "ROLE")
                 .text("is_iceberg", table -> table.definition().iceberg() ? "Y" : "N");
-        return Shown.withHistory(show.terse() ? TERSE : listing, Kinds.TABLE, show, context, table -> true);
+        return ShowFilter.withHistory(show.terse() ? TERSE : listing, Kinds.TABLE, show, context, table -> true);
     }
 
     private static Result iceberg(Statement.Show show, StatementContext context) {
@@ -110,7 +110,7 @@ public final class ShowTables {
                 .number(
                         "current_partition_spec_id",
                         table -> metadata.apply(table).map(TableMetadata::defaultSpecId));
-        return Shown.withHistory(
+        return ShowFilter.withHistory(
                 show.terse() ? TERSE : listing,
                 Kinds.TABLE,
                 show,

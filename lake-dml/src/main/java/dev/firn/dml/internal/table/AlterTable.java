@@ -19,10 +19,10 @@ import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.sql.spi.syntax.TableAlteration;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.AlterStatements;
+import dev.firn.statement.spi.ddl.ParameterOptions;
 import dev.firn.statement.spi.ddl.ParameterValues;
 import dev.firn.statement.spi.ddl.SqlAdapter;
-import dev.firn.statement.spi.ddl.TraitOptions;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.TableProperties;
@@ -42,7 +42,7 @@ final class AlterTable {
     }
 
     static Result execute(Statement.Alter alter, StatementContext context) {
-        return Alterations.alter(Kinds.TABLE, alter, context, table -> new AlterTable(table, alter, context).run());
+        return AlterStatements.alter(Kinds.TABLE, alter, context, table -> new AlterTable(table, alter, context).run());
     }
 
     private void run() {
@@ -58,7 +58,7 @@ final class AlterTable {
         } else if (action instanceof Alteration.Unset unset) {
             unset(unset.names());
         } else {
-            Alterations.move(Kinds.TABLE, object, alter, context);
+            AlterStatements.move(Kinds.TABLE, object, alter, context);
         }
     }
 
@@ -150,7 +150,7 @@ final class AlterTable {
     }
 
     private void set(Options options) {
-        CatalogObject<Kinds.Table> changed = Alterations.set(object, options, ParameterValues.OF_TABLE, context);
+        CatalogObject<Kinds.Table> changed = AlterStatements.set(object, options, ParameterValues.OF_TABLE, context);
         options.flag(TableRegistration.AUTO_REFRESH)
                 .ifPresent(on -> ExternalManagement.setAutoRefresh(changed, on, context));
         TableRegistration.requireSyncable(changed, options::invalid, context);
@@ -164,7 +164,7 @@ final class AlterTable {
         CatalogObject<Kinds.Table> changed = object;
         for (Identifier name : names) {
             if (!StorageSql.unset(name.name(), storage)) {
-                changed = TraitOptions.unset(changed, name, ParameterValues.OF_TABLE);
+                changed = ParameterOptions.unset(changed, name, ParameterValues.OF_TABLE);
             }
         }
         update(changed);

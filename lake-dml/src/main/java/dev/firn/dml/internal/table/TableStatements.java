@@ -8,11 +8,11 @@ import dev.firn.dml.internal.write.Delete;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.StatementHandler.Effect;
-import dev.firn.statement.spi.ddl.BareTables;
 import dev.firn.statement.spi.ddl.DdlStatements;
 import dev.firn.statement.spi.ddl.ObjectType;
+import dev.firn.statement.spi.ddl.TableKeyword;
 import dev.firn.statement.spi.travel.Clones;
-import dev.firn.statement.spi.travel.Moments;
+import dev.firn.statement.spi.travel.TimeTravel;
 import dev.firn.statement.spi.travel.VersionStatements;
 
 /** Registers the statements that act on a table as an object. */
@@ -23,12 +23,12 @@ public final class TableStatements {
         TableService service = new TableService();
         ObjectType<Kinds.Table> type = ObjectType.of(service, new TableSql())
                 .alsoSpelled(TableService.ICEBERG_TABLE)
-                .alter(BareTables.alter(AlterTable::execute))
+                .alter(TableKeyword.alter(AlterTable::execute))
                 .on(
                         "DROP",
                         Statement.OnObject.class,
                         Effect.DEFINE,
-                        BareTables.onObject((drop, context) -> DdlStatements.drop(service, drop, context)))
+                        TableKeyword.onObject((drop, context) -> DdlStatements.drop(service, drop, context)))
                 .undroppable()
                 .on(
                         "CLONE",
@@ -36,9 +36,9 @@ public final class TableStatements {
                         Effect.DEFINE,
                         (create, context) -> Clones.table(service, create, context))
                 .on("TRUNCATE", Statement.OnObject.class, Effect.WRITE, Delete::truncate)
-                .describe(BareTables.onObject(DescribeTable::execute))
+                .describe(TableKeyword.onObject(DescribeTable::execute))
                 .show(ShowTables::execute)
-                .queriedBy(Moments::open)
+                .queriedBy(TimeTravel::open)
                 .api(Tables.class, SessionTables::new);
         type.install(registry);
         VersionStatements.install(registry, Kinds.TABLE, type.spellings(), (object, table, snapshot, context) -> {});

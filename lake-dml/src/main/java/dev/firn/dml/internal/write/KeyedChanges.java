@@ -12,7 +12,7 @@ import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.plan.SortKey;
 import dev.firn.sql.spi.syntax.MergeClause.Action;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.session.Parameter;
+import dev.firn.statement.spi.session.SessionParameter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -98,7 +98,7 @@ public final class KeyedChanges {
                 new Plan.Join(Plan.JoinKind.RIGHT, sides.target(), current, on),
                 new Expr.Not(Exprs.or(stale, Exprs.and(isNew, changes.deleted()))));
         long count = new RowChanges(target, rows, action, values, context)
-                .apply(Parameter.ERROR_ON_NONDETERMINISTIC_MERGE, Position.NONE)
+                .apply(SessionParameter.ERROR_ON_NONDETERMINISTIC_MERGE, Position.NONE)
                 .total();
         deleted.ifPresent(keys -> {
             if (!changes.deleted().equals(Exprs.FALSE)) {

@@ -19,7 +19,7 @@ import dev.firn.sql.spi.syntax.MergeClause.Match;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.session.Parameter;
+import dev.firn.statement.spi.session.SessionParameter;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -93,7 +93,7 @@ public final class Merge {
                 Plans.extend(pairs, List.of(clause)),
                 Exprs.isNotNull(clause.column().reference()));
         return result(new RowChanges(target, rows, action, values, context)
-                .apply(Parameter.ERROR_ON_NONDETERMINISTIC_MERGE, merge.position()));
+                .apply(SessionParameter.ERROR_ON_NONDETERMINISTIC_MERGE, merge.position()));
     }
 
     private Plan pairs(Expr on, List<Expr> readers) {

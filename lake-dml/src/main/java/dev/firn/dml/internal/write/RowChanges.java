@@ -17,7 +17,7 @@ import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.plan.SortKey;
 import dev.firn.sql.spi.syntax.MergeClause.Action;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.session.Parameter;
+import dev.firn.statement.spi.session.SessionParameter;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -84,7 +84,7 @@ final class RowChanges {
     }
 
     /** Stages the changes. The parameter says whether it is an error if source rows ask for different changes to one row. */
-    Applied apply(Parameter strictness, Position position) {
+    Applied apply(SessionParameter strictness, Position position) {
         Map<Action, Long> counts = countByAction(changes);
         Plan settled = changes;
         long contested = 0;

@@ -6,7 +6,7 @@ import dev.firn.sql.spi.syntax.MergeClause.Action;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.session.Parameter;
+import dev.firn.statement.spi.session.SessionParameter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +24,7 @@ public final class Update {
 
         return target.unlessDryRun(() ->
                 result(new RowChanges(target, selection.rows(values), RowChanges.code(Action.UPDATE), values, context)
-                        .apply(Parameter.ERROR_ON_NONDETERMINISTIC_UPDATE, update.position())));
+                        .apply(SessionParameter.ERROR_ON_NONDETERMINISTIC_UPDATE, update.position())));
     }
 
     private static Result result(RowChanges.Applied applied) {

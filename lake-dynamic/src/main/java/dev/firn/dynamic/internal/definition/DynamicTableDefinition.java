@@ -9,7 +9,7 @@ import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.dynamic.RefreshMode;
 import dev.firn.dynamic.TargetLag;
 import dev.firn.sql.spi.parse.Parser;
-import dev.firn.statement.spi.session.Parameter;
+import dev.firn.statement.spi.session.SessionParameter;
 import dev.firn.statement.spi.session.SessionState;
 import java.time.Duration;
 import java.time.Instant;
@@ -48,7 +48,7 @@ public record DynamicTableDefinition(
      * A query, with the settings of the creating session that its meaning depends on.
      *
      * @param schema where its names are looked up; empty for the table's own schema, wherever that is
-     * @param parameters by the names of {@link Parameter}
+     * @param parameters by the names of {@link SessionParameter}
      * @param columns what it gave when the table last took its columns from it
      * @param listed whether the statement named the table's columns itself
      */
@@ -60,7 +60,7 @@ public record DynamicTableDefinition(
             if (!schema.isEmpty()) {
                 session.use(schema);
             }
-            parameters.forEach((name, value) -> session.set(Parameter.valueOf(name), value));
+            parameters.forEach((name, value) -> session.set(SessionParameter.valueOf(name), value));
             return session;
         }
 

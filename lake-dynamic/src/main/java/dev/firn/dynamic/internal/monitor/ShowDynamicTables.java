@@ -13,7 +13,7 @@ import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -24,7 +24,7 @@ public final class ShowDynamicTables {
     /** Returns the first columns, which materialized views have too. */
     public static Listing<CatalogObject<DynamicTableDefinition>> stored(
             Function<CatalogObject<?>, Optional<IcebergTable>> load) {
-        return Shown.<DynamicTableDefinition>listing()
+        return ShowFilter.<DynamicTableDefinition>listing()
                 .text("database_name", table -> table.name().parts().get(0))
                 .text("schema_name", table -> table.name().parts().get(1))
                 .text("cluster_by", table -> load.apply(table).map(TableListings::clusterBy))
@@ -78,7 +78,7 @@ public final class ShowDynamicTables {
                                 .schedule()
                                 .initializationWarehouse()
                                 .map(Name::last));
-        return Shown.withHistory(
+        return ShowFilter.withHistory(
                 listing,
                 DynamicTableDefinition.KIND,
                 show,

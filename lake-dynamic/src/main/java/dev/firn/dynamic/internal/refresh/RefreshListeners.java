@@ -1,7 +1,7 @@
 package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.dynamic.RefreshReport;
-import dev.firn.statement.spi.Engine;
+import dev.firn.statement.spi.LakehouseParts;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -14,7 +14,7 @@ public final class RefreshListeners {
 
     private final List<Consumer<RefreshReport>> listeners = new CopyOnWriteArrayList<>();
 
-    public static RefreshListeners of(Engine engine) {
+    public static RefreshListeners of(LakehouseParts engine) {
         return engine.registry().shared(RefreshListeners.class);
     }
 

@@ -20,11 +20,11 @@ import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.AlterStatements;
 import dev.firn.statement.spi.ddl.ObjectType;
-import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import dev.firn.statement.spi.travel.Clones;
-import dev.firn.statement.spi.travel.Moments;
+import dev.firn.statement.spi.travel.TimeTravel;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -41,7 +41,7 @@ public final class StreamFeature implements Feature, ChangeTracking {
     public void install(Registry registry) {
         ObjectType.of(new StreamService(), new StreamSql())
                 .alter(StreamFeature::alter)
-                .show((show, context) -> listing(show.terse(), context).result(Shown.objects(KIND, show, context)))
+                .show((show, context) -> listing(show.terse(), context).result(ShowFilter.objects(KIND, show, context)))
                 .describe((describe, context) ->
                         listing(false, context).result(List.of(context.require(KIND, describe.name()))))
                 .queriedBy(StreamFeature::open)
@@ -76,7 +76,7 @@ public final class StreamFeature implements Feature, ChangeTracking {
         TrackedSource source = new TrackedSource(object, context);
         StreamMode mode = period.appendOnly() ? StreamMode.APPEND_ONLY : StreamMode.DEFAULT;
         source.check(mode);
-        Moments moments = new Moments(context);
+        TimeTravel moments = new TimeTravel(context);
         Optional<HistoryPoint> start = moments.pointIfAny(period.start());
         if (start.isPresent()
                 && period.end()
@@ -101,16 +101,16 @@ public final class StreamFeature implements Feature, ChangeTracking {
     }
 
     private static Result alter(Statement.Alter alter, StatementContext context) {
-        return Alterations.alter(
-                KIND, alter, context, stream -> Alterations.plain(KIND, stream, List.of(), alter, context));
+        return AlterStatements.alter(
+                KIND, alter, context, stream -> AlterStatements.plain(KIND, stream, List.of(), alter, context));
     }
 
     private static Listing<CatalogObject<StreamDefinition>> listing(boolean terse, StatementContext context) {
         Function<CatalogObject<StreamDefinition>, Name> source =
                 stream -> StreamService.sourceName(stream.definition(), context);
         Listing<CatalogObject<StreamDefinition>> named = (terse
-                        ? Shown.<StreamDefinition>listing().text("kind", stream -> "DELTA")
-                        : Shown.<StreamDefinition>listing())
+                        ? ShowFilter.<StreamDefinition>listing().text("kind", stream -> "DELTA")
+                        : ShowFilter.<StreamDefinition>listing())
                 .text("database_name", stream -> stream.name().parts().get(0))
                 .text("schema_name", stream -> stream.name().parts().get(1));
         return terse

@@ -12,7 +12,7 @@ import dev.firn.sql.spi.resolve.Resolver;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.Declaration;
 import dev.firn.statement.spi.ddl.ObjectService;
-import dev.firn.statement.spi.travel.Moments;
+import dev.firn.statement.spi.travel.TimeTravel;
 import java.util.List;
 import java.util.Optional;
 
@@ -43,7 +43,7 @@ final class StreamService implements ObjectService<StreamDefinition, StreamSpec>
             Optional<Resolver.Moment> start = declaration
                     .source()
                     .moment(clause(spec), context)
-                    .or(() -> spec.at().map(Moments::at));
+                    .or(() -> spec.at().map(TimeTravel::at));
             StreamOffset offset = source.offset(start, spec.showInitialRows());
             source.check(spec.mode());
             definition = new StreamDefinition(

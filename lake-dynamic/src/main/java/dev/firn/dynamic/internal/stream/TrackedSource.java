@@ -33,7 +33,7 @@ import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.TableReference;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.session.SessionState;
-import dev.firn.statement.spi.travel.Moments;
+import dev.firn.statement.spi.travel.TimeTravel;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -151,7 +151,7 @@ final class TrackedSource {
 
     /** Returns the offset of a new stream: at a moment in the past, or else at the start of the transaction. */
     StreamOffset offset(Optional<Resolver.Moment> moment, boolean initial) {
-        Moments moments = new Moments(context);
+        TimeTravel moments = new TimeTravel(context);
         return new StreamOffset(
                 moment.flatMap(moments::pointIfAny).orElse(context.transaction().start()),
                 versions(table ->

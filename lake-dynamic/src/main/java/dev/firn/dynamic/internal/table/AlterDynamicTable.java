@@ -24,9 +24,9 @@ import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.sql.spi.syntax.TableAlteration;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.AlterStatements;
+import dev.firn.statement.spi.ddl.ParameterOptions;
 import dev.firn.statement.spi.ddl.ParameterValues;
-import dev.firn.statement.spi.ddl.TraitOptions;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -54,7 +54,7 @@ final class AlterDynamicTable {
     static Result execute(Statement.Alter alter, StatementContext context) {
         return ManualRefresh.isAskedBy(alter)
                 ? ManualRefresh.execute(DynamicTableDefinition.KIND, alter, context)
-                : Alterations.alter(
+                : AlterStatements.alter(
                         DynamicTableDefinition.KIND,
                         alter,
                         context,
@@ -92,7 +92,7 @@ final class AlterDynamicTable {
         boolean changesWork = options.remaining().stream()
                 .anyMatch(name -> name.endsWith("WAREHOUSE") || name.equals(FrozenRegion.OPTION));
         DynamicTableDefinition.Schedule schedule = ScheduleOptions.set(definition.schedule(), options, context);
-        CatalogObject<DynamicTableDefinition> changed = Alterations.set(
+        CatalogObject<DynamicTableDefinition> changed = AlterStatements.set(
                         table, options, ParameterValues.OF_TABLE, context)
                 .withDefinition(definition
                         .withSchedule(schedule)
@@ -136,7 +136,7 @@ final class AlterDynamicTable {
                 changed = changed.withDefinition(definition.withSchedule(new DynamicTableDefinition.Schedule(
                         definition.lag(), definition.schedule().warehouse(), Optional.empty())));
             } else if (!StorageSql.unset(name.name(), storage)) {
-                changed = TraitOptions.unset(changed, name, ParameterValues.OF_TABLE);
+                changed = ParameterOptions.unset(changed, name, ParameterValues.OF_TABLE);
             }
         }
         context.objects().update(changed);
@@ -171,7 +171,7 @@ final class AlterDynamicTable {
 
     /** Carries out RENAME or SWAP. Sources are found by name, so a new name can close a cycle, which is refused. */
     private void move() {
-        Alterations.move(DynamicTableDefinition.KIND, table, alter, context);
+        AlterStatements.move(DynamicTableDefinition.KIND, table, alter, context);
         DependencyGraph graph = DependencyGraph.of(context);
         for (CatalogObject<DynamicTableDefinition> moved : graph.tables()) {
             if ((moved.id().equals(table.id()) || moved.name().equals(table.name())) && graph.reads(moved, moved)) {

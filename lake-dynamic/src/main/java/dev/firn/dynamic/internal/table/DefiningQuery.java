@@ -18,7 +18,7 @@ import dev.firn.sql.spi.plan.Column;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.Declaration;
 import dev.firn.statement.spi.ddl.SourceMap;
-import dev.firn.statement.spi.session.Parameter;
+import dev.firn.statement.spi.session.SessionParameter;
 import dev.firn.statement.spi.session.SessionState;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -84,14 +84,16 @@ public record DefiningQuery(
         if (zone.isPresent() && !ZoneId.getAvailableZoneIds().contains(zone.get())) {
             throw declaration
                     .source()
-                    .invalid(Parameter.TIMEZONE.name(), "must be an IANA name, such as 'Europe/Oslo'");
+                    .invalid(SessionParameter.TIMEZONE.name(), "must be an IANA name, such as 'Europe/Oslo'");
         } else if (weekStart.isPresent() && (weekStart.get() < 0 || weekStart.get() > 7)) {
-            throw declaration.source().invalid(Parameter.WEEK_START.name(), "must be a whole number from 0 to 7");
+            throw declaration
+                    .source()
+                    .invalid(SessionParameter.WEEK_START.name(), "must be a whole number from 0 to 7");
         }
         return Map.of(
-                Parameter.TIMEZONE.name(), zone.orElse(session.parameter(Parameter.TIMEZONE)),
-                Parameter.WEEK_START.name(),
-                        weekStart.map(String::valueOf).orElse(session.parameter(Parameter.WEEK_START)));
+                SessionParameter.TIMEZONE.name(), zone.orElse(session.parameter(SessionParameter.TIMEZONE)),
+                SessionParameter.WEEK_START.name(),
+                        weekStart.map(String::valueOf).orElse(session.parameter(SessionParameter.WEEK_START)));
     }
 
     private static DefiningQuery bind(Declaration<?, DynamicTableSpec> declaration, StoredQuery stored, TargetLag lag) {
@@ -152,18 +154,18 @@ public record DefiningQuery(
                 .query(query.text())
                 .columns(declaredColumns(query, storage.table().columns()));
         spec = query.schema().isEmpty() ? spec : spec.sourceSchema(new Name(query.schema()).toString());
-        spec = unusual(Parameter.TIMEZONE, query, context)
+        spec = unusual(SessionParameter.TIMEZONE, query, context)
                 .map(ZoneId::of)
                 .map(spec::timeZone)
                 .orElse(spec);
-        return unusual(Parameter.WEEK_START, query, context)
+        return unusual(SessionParameter.WEEK_START, query, context)
                 .map(Integer::valueOf)
                 .map(spec::weekStart)
                 .orElse(spec);
     }
 
     /** Returns a parameter of the query, unless both a new session and this one would give the query that value anyway. */
-    private static Optional<String> unusual(Parameter parameter, StoredQuery query, StatementContext context) {
+    private static Optional<String> unusual(SessionParameter parameter, StoredQuery query, StatementContext context) {
         return Optional.ofNullable(query.parameters().get(parameter.name()))
                 .filter(value -> !value.equals(parameter.initial())
                         || !value.equals(context.session().parameter(parameter)));

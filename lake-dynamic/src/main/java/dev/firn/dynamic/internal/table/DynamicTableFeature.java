@@ -32,7 +32,7 @@ import dev.firn.statement.spi.ddl.DdlStatements;
 import dev.firn.statement.spi.ddl.Declaration;
 import dev.firn.statement.spi.ddl.ObjectType;
 import dev.firn.statement.spi.ddl.SourceMap;
-import dev.firn.statement.spi.travel.Moments;
+import dev.firn.statement.spi.travel.TimeTravel;
 import dev.firn.statement.spi.travel.VersionStatements;
 import java.util.Optional;
 
@@ -70,7 +70,7 @@ public final class DynamicTableFeature implements Feature {
     }
 
     private static Relation open(CatalogObject<?> object, Optional<Resolver.Moment> moment, StatementContext context) {
-        TableSource rows = Moments.open(object, moment, context);
+        TableSource rows = TimeTravel.open(object, moment, context);
         if (rows.version() == VersionedSource.EMPTY && !context.isDryRun()) {
             return new UninitializedTable(rows);
         }

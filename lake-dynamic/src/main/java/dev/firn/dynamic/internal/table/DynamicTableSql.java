@@ -21,7 +21,7 @@ import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.DdlWriter;
 import dev.firn.statement.spi.ddl.SourceMap;
 import dev.firn.statement.spi.ddl.SqlAdapter;
-import dev.firn.statement.spi.session.Parameter;
+import dev.firn.statement.spi.session.SessionParameter;
 import java.time.ZoneId;
 import java.util.Optional;
 
@@ -70,12 +70,12 @@ public final class DynamicTableSql implements SqlAdapter<DynamicTableSpec> {
         spec = StorageSql.name(options, DefiningQuery.SOURCE_SCHEMA)
                 .map(spec::sourceSchema)
                 .orElse(spec);
-        spec = Parameter.TIMEZONE
+        spec = SessionParameter.TIMEZONE
                 .read(options)
                 .map(ZoneId::of)
                 .map(spec::timeZone)
                 .orElse(spec);
-        spec = Parameter.WEEK_START
+        spec = SessionParameter.WEEK_START
                 .read(options)
                 .map(Integer::valueOf)
                 .map(spec::weekStart)
@@ -108,8 +108,8 @@ public final class DynamicTableSql implements SqlAdapter<DynamicTableSpec> {
                         spec.sourceSchema()
                                 .map(schema ->
                                         schema.parts().get(0).equals(database) ? Name.of(schema.last()) : schema))
-                .option(Parameter.TIMEZONE.name(), spec.timeZone())
-                .option(Parameter.WEEK_START.name(), spec.weekStart())
+                .option(SessionParameter.TIMEZONE.name(), spec.timeZone())
+                .option(SessionParameter.WEEK_START.name(), spec.weekStart())
                 .as(spec.query().orElseThrow());
     }
 }

@@ -19,7 +19,7 @@ import dev.firn.statement.spi.Cloner.Original;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.travel.Clones;
-import dev.firn.statement.spi.travel.Moments;
+import dev.firn.statement.spi.travel.TimeTravel;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -98,11 +98,11 @@ public final class DynamicTableTravel implements Cloner {
         IcebergTable rows = context.transaction().tables().load(clone);
         IcebergTable present = context.transaction().tables().dropped().load(original);
         DynamicTableDefinition.StoredQuery query = clone.definition().query();
-        if (!Moments.isRetypedSince(present, rows.version())) {
+        if (!TimeTravel.isRetypedSince(present, rows.version())) {
             ColumnEvolution.change(rows, present.columns(), false)
                     .ifPresent(draft -> context.transaction().tables().change(rows, draft));
             return clone;
-        } else if (query.listed() || Moments.isRetypedSince(rows, rows.version())) {
+        } else if (query.listed() || TimeTravel.isRetypedSince(rows, rows.version())) {
             throw retyped(original);
         }
         return clone.withDefinition(
@@ -125,7 +125,7 @@ public final class DynamicTableTravel implements Cloner {
                     .error(object.title() + " was not initialized at that point")
                     .on(object.name());
         }
-        if (Moments.isRetypedSince(table, snapshot)) {
+        if (TimeTravel.isRetypedSince(table, snapshot)) {
             throw retyped(object);
         }
         moveTo(Frontier.of(table.iceberg(), snapshot), object, context);

@@ -10,7 +10,7 @@ import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.AlterStatements;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,8 @@ final class AlterTask {
     }
 
     static Result execute(Statement.Alter alter, StatementContext context) {
-        return Alterations.alter(TaskDefinition.KIND, alter, context, task -> new AlterTask(task, context).run(alter));
+        return AlterStatements.alter(
+                TaskDefinition.KIND, alter, context, task -> new AlterTask(task, context).run(alter));
     }
 
     /** Tells whether OPERATE is enough for an action. */
@@ -61,7 +62,7 @@ final class AlterTask {
         } else if (alter.action() instanceof Alteration.Rename) {
             throw TaskGraphs.invalid(task, "cannot be renamed").withRemedy("Clone it, and drop the original.");
         } else {
-            throw Alterations.unsupported(alter);
+            throw AlterStatements.unsupported(alter);
         }
     }
 

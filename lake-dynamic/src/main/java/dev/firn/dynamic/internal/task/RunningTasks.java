@@ -18,7 +18,7 @@ import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.run.NestedSession;
-import dev.firn.statement.spi.session.Parameter;
+import dev.firn.statement.spi.session.SessionParameter;
 import dev.firn.statement.spi.session.SessionState;
 import java.time.Duration;
 import java.util.List;
@@ -113,7 +113,7 @@ final class RunningTasks {
         task.definition()
                 .setting(TaskDefinition.WAREHOUSE)
                 .ifPresent(name -> state.useWarehouse(Optional.of(Name.of(name))));
-        for (Parameter parameter : Parameter.values()) {
+        for (SessionParameter parameter : SessionParameter.values()) {
             task.definition().setting(parameter.name()).ifPresent(value -> state.set(parameter, value));
         }
         return state;

@@ -5,7 +5,7 @@ import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.staging.StoredJson;
 import dev.firn.dynamic.TaskSpec.OverlapPolicy;
 import dev.firn.sql.spi.text.SecretMask;
-import dev.firn.statement.spi.session.Parameter;
+import dev.firn.statement.spi.session.SessionParameter;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /**
  * A task, as the catalog stores it.
  *
- * @param settings by the names of {@link TaskOption} and of {@link Parameter}, and under those of the constants here
+ * @param settings by the names of {@link TaskOption} and of {@link SessionParameter}, and under those of the constants here
  * @param predecessors their object ids
  * @param sealed the encrypted text of those settings that hold a secret, which are masked among the others
  */

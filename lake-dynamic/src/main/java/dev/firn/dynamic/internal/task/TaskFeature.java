@@ -6,7 +6,7 @@ import dev.firn.statement.spi.Feature;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.StatementHandler.Effect;
 import dev.firn.statement.spi.ddl.ObjectType;
-import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import java.util.List;
 
 /** Installs tasks: their statements, functions and typed API, and the jobs that run them. */
@@ -26,7 +26,7 @@ public final class TaskFeature implements Feature {
                 .on("CLONE", Statement.Create.class, Effect.DEFINE, TaskClones::create)
                 .clonedBy(new TaskClones())
                 .show((show, context) -> TaskListings.tasks(show.terse(), context)
-                        .result(Shown.objects(TaskDefinition.KIND, show, context)))
+                        .result(ShowFilter.objects(TaskDefinition.KIND, show, context)))
                 .describe((describe, context) -> TaskListings.tasks(false, context)
                         .result(List.of(context.require(TaskDefinition.KIND, describe.name()))))
                 .api(Tasks.class, runner -> new SessionTasks(runner, running))

@@ -16,7 +16,7 @@ import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.text.SecretMask;
 import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -40,7 +40,7 @@ final class TaskListings {
     private TaskListings() {}
 
     static Listing<CatalogObject<TaskDefinition>> tasks(boolean terse, StatementContext context) {
-        Listing<CatalogObject<TaskDefinition>> named = Shown.<TaskDefinition>listing()
+        Listing<CatalogObject<TaskDefinition>> named = ShowFilter.<TaskDefinition>listing()
                 .text(terse ? "kind" : "id", task -> terse ? null : task.id())
                 .text("database_name", task -> task.name().parts().get(0))
                 .text("schema_name", task -> task.name().parts().get(1));

@@ -8,7 +8,7 @@ import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.ddl.SourceMap;
-import dev.firn.statement.spi.session.Parameter;
+import dev.firn.statement.spi.session.SessionParameter;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +25,7 @@ final class TaskSettings {
 
     static {
         Stream.of(TaskOption.values()).forEach(option -> INITIAL.put(option.name(), option.initial()));
-        Stream.of(Parameter.values()).forEach(parameter -> INITIAL.put(parameter.name(), parameter.initial()));
+        Stream.of(SessionParameter.values()).forEach(parameter -> INITIAL.put(parameter.name(), parameter.initial()));
     }
 
     private TaskSettings() {}
@@ -57,7 +57,7 @@ final class TaskSettings {
         for (TaskOption option : TaskOption.values()) {
             option.read(options).ifPresent(value -> settings.put(option.name(), value));
         }
-        for (Parameter parameter : Parameter.values()) {
+        for (SessionParameter parameter : SessionParameter.values()) {
             parameter.read(options).ifPresent(value -> settings.put(parameter.name(), value));
         }
         return settings;

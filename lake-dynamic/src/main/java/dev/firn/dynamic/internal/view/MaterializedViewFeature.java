@@ -23,9 +23,9 @@ import dev.firn.statement.spi.Feature;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler.Effect;
-import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.AlterStatements;
 import dev.firn.statement.spi.ddl.ObjectType;
-import dev.firn.statement.spi.ddl.TraitOptions;
+import dev.firn.statement.spi.ddl.ParameterOptions;
 import java.util.List;
 import java.util.Optional;
 
@@ -45,7 +45,7 @@ public final class MaterializedViewFeature implements Feature, Cloner {
                         ManualRefresh::effect,
                         (alter, context) -> alter.action().equals(Alteration.REFRESH_FULL)
                                 ? ManualRefresh.execute(KIND, alter, context)
-                                : Alterations.alter(KIND, alter, context, view -> alter(view, alter, context)))
+                                : AlterStatements.alter(KIND, alter, context, view -> alter(view, alter, context)))
                 .on("CLONE", Statement.Create.class, Effect.DEFINE, (clone, context) -> {
                     throw ErrorCode.INVALID_STATEMENT
                             .error("A materialized view is cloned only with its schema")
@@ -84,14 +84,14 @@ public final class MaterializedViewFeature implements Feature, Cloner {
         } else if (action instanceof Alteration.Set set) {
             Options options = new Options(set.options(), alter.position());
             StorageSql.set(options, new TableStorage(view, context));
-            context.objects().update(Alterations.set(view, options, List.of(), context));
+            context.objects().update(AlterStatements.set(view, options, List.of(), context));
             options.finish();
         } else if (action instanceof Alteration.Unset unset) {
-            unset.names().forEach(name -> context.objects().update(TraitOptions.unset(view, name, List.of())));
+            unset.names().forEach(name -> context.objects().update(ParameterOptions.unset(view, name, List.of())));
         } else if (action.equals(new Alteration.OfTable(new TableAlteration.DropClustering()))) {
             new TableStorage(view, context).clusterBy(List.of());
         } else {
-            Alterations.move(KIND, view, alter, context);
+            AlterStatements.move(KIND, view, alter, context);
         }
     }
 

@@ -9,7 +9,7 @@ import dev.firn.dynamic.internal.refresh.MaterializedViewRows;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import java.util.Optional;
 
 /** SHOW MATERIALIZED VIEWS. */
@@ -29,7 +29,7 @@ final class ShowMaterializedViews {
                 .text("text", view -> view.definition().text())
                 .text("is_secure", view -> false)
                 .text("owner_role_type", view -> "ROLE")
-                .result(Shown.objects(DynamicTableDefinition.MATERIALIZED_VIEW, show, context));
+                .result(ShowFilter.objects(DynamicTableDefinition.MATERIALIZED_VIEW, show, context));
     }
 
     private static Optional<String> source(CatalogObject<DynamicTableDefinition> view, int part) {

@@ -10,9 +10,9 @@ import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.AlterStatements;
 import dev.firn.statement.spi.ddl.ObjectType;
-import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import dev.firn.statement.spi.travel.Clones;
 import java.util.List;
 
@@ -31,9 +31,9 @@ public final class FormatStatements {
     }
 
     private static Result alter(Statement.Alter alter, StatementContext context) {
-        return Alterations.alter(KIND, alter, context, object -> {
+        return AlterStatements.alter(KIND, alter, context, object -> {
             if (!(alter.action() instanceof Alteration.Set set)) {
-                Alterations.plain(KIND, object, List.of(), alter, context);
+                AlterStatements.plain(KIND, object, List.of(), alter, context);
                 return;
             }
             FileFormat before = object.definition().format();
@@ -43,14 +43,14 @@ public final class FormatStatements {
                 throw FileFormatService.typeChange(before, options.position("TYPE"));
             }
             context.objects()
-                    .update(Alterations.set(
+                    .update(AlterStatements.set(
                             object.withDefinition(new FileFormatDefinition(after)), options, List.of(), context));
             options.finish();
         });
     }
 
     private static Result show(Statement.Show show, StatementContext context) {
-        return Shown.<FileFormatDefinition>inSchema()
+        return ShowFilter.<FileFormatDefinition>inSchema()
                 .text("type", format -> format.definition().format().type())
                 .text("owner", CatalogObject::owner)
                 .text("comment", CatalogObject::comment)
@@ -58,7 +58,7 @@ public final class FormatStatements {
                         "format_options",
                         format -> FormatProperty.json(format.definition().format()))
                 .text("owner_role_type", format -> "ROLE")
-                .result(Shown.objects(KIND, show, context));
+                .result(ShowFilter.objects(KIND, show, context));
     }
 
     private static Result describe(Statement.OnObject describe, StatementContext context) {

@@ -11,11 +11,11 @@ import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.AlterStatements;
 import dev.firn.statement.spi.ddl.DdlWriter;
 import dev.firn.statement.spi.ddl.DefinitionService;
 import dev.firn.statement.spi.ddl.ObjectType;
-import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import dev.firn.statement.spi.ddl.SqlAdapter;
 import dev.firn.statement.spi.ddl.StorageOptions;
 import dev.firn.volume.spi.location.AssumedRole;
@@ -112,9 +112,9 @@ final class NotificationIntegrationStatements {
     }
 
     private static Result alter(Statement.Alter alter, StatementContext context) {
-        return Alterations.alter(KIND, alter, context, object -> {
+        return AlterStatements.alter(KIND, alter, context, object -> {
             if (!(alter.action() instanceof Alteration.Set set)) {
-                Alterations.move(KIND, object, alter, context);
+                AlterStatements.move(KIND, object, alter, context);
                 return;
             }
             Options options = new Options(set.options(), alter.position());
@@ -122,7 +122,8 @@ final class NotificationIntegrationStatements {
             NotificationIntegration moved = new NotificationIntegration(
                     old.enabled(), old.queue().map(queue -> queue(options, old.queue(), context)), old.pollSeconds());
             context.objects()
-                    .update(Alterations.set(object.withDefinition(set(moved, options)), options, List.of(), context));
+                    .update(AlterStatements.set(
+                            object.withDefinition(set(moved, options)), options, List.of(), context));
             options.finish();
         });
     }
@@ -135,7 +136,7 @@ final class NotificationIntegrationStatements {
                 .text("enabled", each -> each.definition().enabled())
                 .text("comment", CatalogObject::comment)
                 .instant("created_on", CatalogObject::createdOn)
-                .result(Shown.objects(KIND, show, context));
+                .result(ShowFilter.objects(KIND, show, context));
     }
 
     private static Result describe(Statement.OnObject describe, StatementContext context) {

@@ -17,7 +17,7 @@ import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.AlterStatements;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.List;
@@ -63,14 +63,14 @@ final class AlterPipe {
             PipeDefinition changed =
                     pipe.autoIngest() ? pipe.with(pipe.subscription().with(options, context)) : pipe;
             CatalogObject<PipeDefinition> updated =
-                    Alterations.set(object.withDefinition(changed), options, List.of(), context);
+                    AlterStatements.set(object.withDefinition(changed), options, List.of(), context);
             boolean paused = options.flag(PAUSED).orElse(pipe.paused());
             options.finish();
             new PipeControl(updated, context).setPaused(paused);
         } else if (action instanceof Alteration.Unset unset) {
             unset(unset.names());
         } else {
-            Alterations.move(PipeDefinition.KIND, object, alter, context);
+            AlterStatements.move(PipeDefinition.KIND, object, alter, context);
         }
         return Result.done();
     }

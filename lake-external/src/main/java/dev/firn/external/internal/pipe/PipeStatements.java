@@ -23,7 +23,7 @@ import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.DdlStatements;
 import dev.firn.statement.spi.ddl.ObjectType;
-import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import java.util.List;
 import java.util.Optional;
 
@@ -38,7 +38,7 @@ public final class PipeStatements {
                 .on("CREATE", Statement.class, DEFINE, PipeSql::create)
                 .alter(PipeStatements::alter)
                 .operatedBy(AlterPipe::operates)
-                .show((show, context) -> listing(context).result(Shown.objects(KIND, show, context)))
+                .show((show, context) -> listing(context).result(ShowFilter.objects(KIND, show, context)))
                 .describe(
                         (describe, context) -> listing(context).result(List.of(context.require(KIND, describe.name()))))
                 .clonedBy(new Cloner() {
@@ -66,7 +66,7 @@ public final class PipeStatements {
     }
 
     private static Listing<CatalogObject<PipeDefinition>> listing(StatementContext context) {
-        return Shown.<PipeDefinition>inSchema()
+        return ShowFilter.<PipeDefinition>inSchema()
                 .text("definition", pipe -> pipe.definition().copy())
                 .text("owner", CatalogObject::owner)
                 .text(

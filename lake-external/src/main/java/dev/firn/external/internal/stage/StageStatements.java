@@ -21,11 +21,11 @@ import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.AlterStatements;
 import dev.firn.statement.spi.ddl.Ddl;
 import dev.firn.statement.spi.ddl.DdlStatements;
 import dev.firn.statement.spi.ddl.ObjectType;
-import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import dev.firn.statement.spi.travel.Clones;
 import dev.firn.volume.spi.location.StorageLocation;
 import java.util.ArrayList;
@@ -81,7 +81,7 @@ public final class StageStatements {
     }
 
     private static Result alter(Statement.Alter alter, StatementContext context) {
-        return Alterations.alter(KIND, alter, context, object -> {
+        return AlterStatements.alter(KIND, alter, context, object -> {
             if (alter.action() instanceof Alteration.Set set) {
                 StageService service = new StageService();
                 Options options = new Options(set.options(), alter.position());
@@ -95,13 +95,13 @@ public final class StageStatements {
             } else if (alter.action() instanceof Alteration.Refresh) {
                 FileCommands.requireDirectory(object);
             } else {
-                Alterations.plain(KIND, object, List.of(), alter, context);
+                AlterStatements.plain(KIND, object, List.of(), alter, context);
             }
         });
     }
 
     private static Result show(Statement.Show show, StatementContext context) {
-        return Shown.<StageDefinition>inSchema()
+        return ShowFilter.<StageDefinition>inSchema()
                 .text(
                         "url",
                         stage -> stage.definition()
@@ -131,7 +131,7 @@ public final class StageStatements {
                 .text("endpoint", stage -> stage.definition().external().map(StorageLocation::endpoint))
                 .text("owner_role_type", stage -> "ROLE")
                 .text("directory_enabled", stage -> stage.definition().directory() ? "Y" : "N")
-                .result(Shown.objects(KIND, show, context));
+                .result(ShowFilter.objects(KIND, show, context));
     }
 
     private static Result describe(Statement.OnObject describe, StatementContext context) {

@@ -12,14 +12,14 @@ import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.AlterStatements;
 import dev.firn.statement.spi.ddl.DdlWriter;
 import dev.firn.statement.spi.ddl.DefinitionService;
 import dev.firn.statement.spi.ddl.ObjectType;
-import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.ParameterOptions;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import dev.firn.statement.spi.ddl.SqlAdapter;
 import dev.firn.statement.spi.ddl.StorageOptions;
-import dev.firn.statement.spi.ddl.TraitOptions;
 import dev.firn.volume.spi.location.AssumedRole;
 import dev.firn.volume.spi.location.StorageLocation;
 import dev.firn.volume.spi.location.StorageProvider;
@@ -114,13 +114,14 @@ final class StorageIntegrationStatements {
     }
 
     private static Result alter(Statement.Alter alter, StatementContext context) {
-        return Alterations.alter(KIND, alter, context, object -> {
+        return AlterStatements.alter(KIND, alter, context, object -> {
             StorageIntegration old = object.definition();
             context.rights().process().requireProvider(old.provider());
             if (alter.action() instanceof Alteration.Set set) {
                 Options options = new Options(set.options(), alter.position());
                 context.objects()
-                        .update(Alterations.set(object.withDefinition(set(old, options)), options, List.of(), context));
+                        .update(AlterStatements.set(
+                                object.withDefinition(set(old, options)), options, List.of(), context));
                 options.finish();
             } else if (alter.action() instanceof Alteration.Unset unset) {
                 CatalogObject<StorageIntegration> changed = object;
@@ -128,11 +129,11 @@ final class StorageIntegrationStatements {
                     changed = name.name().equals(BLOCKED)
                             ? changed.withDefinition(new StorageIntegration(
                                     old.provider(), old.enabled(), old.allowed(), List.of(), old.role(), old.tenant()))
-                            : TraitOptions.unset(changed, name, List.of());
+                            : ParameterOptions.unset(changed, name, List.of());
                 }
                 context.objects().update(changed);
             } else {
-                Alterations.move(KIND, object, alter, context);
+                AlterStatements.move(KIND, object, alter, context);
             }
         });
     }
@@ -145,7 +146,7 @@ final class StorageIntegrationStatements {
                 .text("enabled", object -> object.definition().enabled())
                 .text("comment", CatalogObject::comment)
                 .instant("created_on", CatalogObject::createdOn)
-                .result(Shown.objects(KIND, show, context));
+                .result(ShowFilter.objects(KIND, show, context));
     }
 
     private static Result describe(Statement.OnObject describe, StatementContext context) {

@@ -22,7 +22,7 @@ import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler;
-import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.AlterStatements;
 import dev.firn.statement.spi.ddl.DdlStatements;
 import dev.firn.statement.spi.ddl.SqlAdapter;
 import java.util.ArrayList;
@@ -70,7 +70,7 @@ final class AlterExternalTable {
                     .map(table -> OUTCOMES.result(new AlterExternalTable(table, alter, context).changeFiles()))
                     .orElseGet(Result::done);
         }
-        return Alterations.alter(
+        return AlterStatements.alter(
                 ExternalTableDefinition.KIND,
                 alter,
                 context,
@@ -109,14 +109,14 @@ final class AlterExternalTable {
         if (alter.action() instanceof Alteration.Set set) {
             Options options = new Options(set.options(), alter.position());
             context.objects()
-                    .update(Alterations.set(
+                    .update(AlterStatements.set(
                             table.withDefinition(definition.with(options, context)), options, List.of(), context));
             options.finish();
             EventInbox.askForListing(table, context);
         } else if (alter.action() instanceof Alteration.OfTable own) {
             context.objects().update(table.withDefinition(changeColumns(own.action())));
         } else {
-            Alterations.plain(ExternalTableDefinition.KIND, table, List.of(), alter, context);
+            AlterStatements.plain(ExternalTableDefinition.KIND, table, List.of(), alter, context);
         }
     }
 

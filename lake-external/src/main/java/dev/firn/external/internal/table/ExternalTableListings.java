@@ -24,7 +24,7 @@ import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -36,7 +36,7 @@ final class ExternalTableListings {
     private ExternalTableListings() {}
 
     static Result show(Statement.Show show, StatementContext context) {
-        return Shown.<ExternalTableDefinition>inSchema()
+        return ShowFilter.<ExternalTableDefinition>inSchema()
                 .text("invalid", table -> fault(table, context).isPresent())
                 .text("invalid_reason", table -> fault(table, context))
                 .text("owner", CatalogObject::owner)
@@ -55,7 +55,7 @@ final class ExternalTableListings {
                 .text("auto_refresh", table -> table.definition().autoRefresh())
                 .text("table_format", table -> "UNSPECIFIED")
                 .text("owner_role_type", table -> "ROLE")
-                .result(Shown.objects(KIND, show, context));
+                .result(ShowFilter.objects(KIND, show, context));
     }
 
     /** Says why a table cannot be read, if its stage or format has gone. */

@@ -9,7 +9,7 @@ import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.run.Execution;
 import dev.firn.statement.spi.run.Interpreter;
-import dev.firn.statement.spi.session.Parameter;
+import dev.firn.statement.spi.session.SessionParameter;
 import java.sql.BatchUpdateException;
 import java.time.Duration;
 import java.util.Arrays;
@@ -56,7 +56,7 @@ final class Batch {
                 return counts;
             }
             atomic = statements.stream().allMatch(session::isDml)
-                    && session.state().flag(Parameter.AUTOCOMMIT)
+                    && session.state().flag(SessionParameter.AUTOCOMMIT)
                     && !session.inTransaction();
             return atomic ? session.transaction(this::runEach) : runEach();
         } catch (FirnException e) {

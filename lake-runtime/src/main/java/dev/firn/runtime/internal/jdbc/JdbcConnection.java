@@ -5,7 +5,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.runtime.internal.session.OpenSession;
 import dev.firn.runtime.spi.HostedLakehouse;
-import dev.firn.statement.spi.session.Parameter;
+import dev.firn.statement.spi.session.SessionParameter;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -144,7 +144,7 @@ public final class JdbcConnection extends BaseConnection {
 
     @Override
     public boolean getAutoCommit() throws SQLException {
-        return ifOpen(session.state().flag(Parameter.AUTOCOMMIT));
+        return ifOpen(session.state().flag(SessionParameter.AUTOCOMMIT));
     }
 
     /** As JDBC has it, a change of mode commits, and a call that changes nothing does not. */

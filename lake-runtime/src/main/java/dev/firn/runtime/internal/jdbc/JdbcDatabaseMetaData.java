@@ -14,7 +14,7 @@ import dev.firn.sql.spi.resolve.Resolver;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
@@ -274,7 +274,7 @@ public final class JdbcDatabaseMetaData extends BaseDatabaseMetaData {
     }
 
     private static Predicate<String> like(@Nullable String pattern) {
-        return Shown.like(pattern == null ? "%" : pattern, false);
+        return ShowFilter.like(pattern == null ? "%" : pattern, false);
     }
 
     private static Predicate<String> exactly(@Nullable String name) {

@@ -29,8 +29,8 @@ import dev.firn.runtime.internal.settings.LakehouseOpener;
 import dev.firn.runtime.internal.settings.Setting;
 import dev.firn.runtime.internal.settings.Settings;
 import dev.firn.runtime.spi.HostedLakehouse;
-import dev.firn.statement.spi.Engine;
 import dev.firn.statement.spi.Failures;
+import dev.firn.statement.spi.LakehouseParts;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.StatementHandler;
 import dev.firn.volume.spi.OpenVolumes;
@@ -51,7 +51,7 @@ import javax.sql.DataSource;
 /** Owns the parts of one lakehouse, and the sessions that use them. */
 public final class OpenLakehouse implements HostedLakehouse {
     private final String location;
-    private final Engine engine;
+    private final LakehouseParts engine;
     private final CountedMetastore metastore;
     private final Deque<Runnable> closers;
     private final Set<OpenSession> sessions = ConcurrentHashMap.newKeySet();
@@ -67,7 +67,7 @@ public final class OpenLakehouse implements HostedLakehouse {
         }
     }
 
-    private OpenLakehouse(String location, Engine engine, CountedMetastore metastore, Deque<Runnable> closers) {
+    private OpenLakehouse(String location, LakehouseParts engine, CountedMetastore metastore, Deque<Runnable> closers) {
         this.location = location;
         this.metastore = metastore;
         this.engine = engine;
@@ -106,7 +106,7 @@ public final class OpenLakehouse implements HostedLakehouse {
             closers.push(catalog::close);
             return new OpenLakehouse(
                     LocationParser.shown(location),
-                    new Engine(catalog, warehouse, registry, home.temporaries(catalog)),
+                    new LakehouseParts(catalog, warehouse, registry, home.temporaries(catalog)),
                     metastore,
                     closers);
         } catch (RuntimeException | LinkageError e) {

@@ -23,7 +23,7 @@ import dev.firn.external.spi.ExternalFeature;
 import dev.firn.statement.Databases;
 import dev.firn.statement.Schemas;
 import dev.firn.statement.Views;
-import dev.firn.statement.spi.Engine;
+import dev.firn.statement.spi.LakehouseParts;
 import dev.firn.statement.spi.run.Interpreter;
 import dev.firn.statement.spi.session.SessionState;
 import dev.firn.volume.Volumes;
@@ -35,7 +35,7 @@ import java.util.function.Consumer;
 public final class OpenSession extends Interpreter implements Session {
     private final Consumer<OpenSession> onClose;
 
-    public OpenSession(Engine engine, Actor actor, Consumer<OpenSession> onClose) {
+    public OpenSession(LakehouseParts engine, Actor actor, Consumer<OpenSession> onClose) {
         super(engine, new SessionState(actor));
         this.onClose = onClose;
     }

@@ -24,11 +24,11 @@ import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.AlterStatements;
 import dev.firn.statement.spi.ddl.DdlStatements;
 import dev.firn.statement.spi.ddl.DefinitionSpec;
 import dev.firn.statement.spi.ddl.ObjectType;
-import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import dev.firn.statement.spi.ddl.SqlAdapter;
 import java.time.Instant;
 import java.util.Comparator;
@@ -107,12 +107,12 @@ final class RoleStatements {
 
     private static Result alter(Statement.Alter alter, StatementContext context) {
         refuseBuiltIn(alter.name(), ErrorCode.INVALID_STATEMENT);
-        return Alterations.alter(Roles.KIND, alter, context, role -> {
+        return AlterStatements.alter(Roles.KIND, alter, context, role -> {
             if (!(alter.action() instanceof Alteration.Set set)) {
-                throw Alterations.unsupported(alter);
+                throw AlterStatements.unsupported(alter);
             }
             Options options = new Options(set.options(), alter.position());
-            context.objects().update(Alterations.set(role, options, List.of(), context));
+            context.objects().update(AlterStatements.set(role, options, List.of(), context));
             options.finish();
         });
     }
@@ -178,7 +178,7 @@ final class RoleStatements {
 
     private static Result show(Statement.Show show, StatementContext context) {
         Stream<CatalogObject<Roles.Role>> builtIn = Roles.BUILT_IN.stream()
-                .filter(Shown.names(show))
+                .filter(ShowFilter.names(show))
                 .map(name -> new CatalogObject<>(
                         name,
                         0,
@@ -196,7 +196,7 @@ final class RoleStatements {
                 .filter(each ->
                         each.role().equals(role.name().last()) && each.holder().type() == type)
                 .count();
-        return Shown.<Roles.Role>listing()
+        return ShowFilter.<Roles.Role>listing()
                 .text("is_current", role -> role.name().last().equals(current) ? "Y" : "N")
                 .text(
                         "is_inherited",
@@ -214,7 +214,7 @@ final class RoleStatements {
                                 .count())
                 .text("owner", CatalogObject::owner)
                 .text("comment", CatalogObject::comment)
-                .result(Stream.concat(builtIn, Shown.objects(Roles.KIND, show, context).stream())
+                .result(Stream.concat(builtIn, ShowFilter.objects(Roles.KIND, show, context).stream())
                         .sorted(Comparator.comparing(role -> role.name().last()))
                         .limit(show.limit().orElse(Long.MAX_VALUE))
                         .toList());

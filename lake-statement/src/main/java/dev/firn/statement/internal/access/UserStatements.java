@@ -21,10 +21,10 @@ import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.AlterStatements;
 import dev.firn.statement.spi.ddl.DdlWriter;
 import dev.firn.statement.spi.ddl.ObjectType;
-import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import dev.firn.statement.spi.ddl.SqlAdapter;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -84,20 +84,20 @@ final class UserStatements {
     }
 
     private static Result alter(Statement.Alter alter, StatementContext context) {
-        return Alterations.alter(User.KIND, alter, context, user -> {
+        return AlterStatements.alter(User.KIND, alter, context, user -> {
             if (!(alter.action() instanceof Alteration.Set set)) {
-                throw Alterations.unsupported(alter);
+                throw AlterStatements.unsupported(alter);
             }
             Options options = new Options(set.options(), alter.position());
             context.objects()
-                    .update(Alterations.set(user, options, List.of(), context)
+                    .update(AlterStatements.set(user, options, List.of(), context)
                             .withDefinition(read(user.definition(), options)));
             options.finish();
         });
     }
 
     private static Result show(Statement.Show show, StatementContext context) {
-        return Shown.<User>listing()
+        return ShowFilter.<User>listing()
                 .text("comment", CatalogObject::comment)
                 .text("disabled", user -> user.definition().disabled())
                 .text("default_role", user -> user.definition().defaultRole())
@@ -107,7 +107,7 @@ final class UserStatements {
                         "has_pat",
                         SqlType.BOOLEAN,
                         user -> !user.definition().tokens().isEmpty())
-                .result(Shown.objects(User.KIND, show, context));
+                .result(ShowFilter.objects(User.KIND, show, context));
     }
 
     /** A user's tokens are for that user and for the user's owner to manage. */

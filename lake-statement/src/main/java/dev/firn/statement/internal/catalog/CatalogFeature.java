@@ -16,9 +16,9 @@ import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.AlterStatements;
 import dev.firn.statement.spi.ddl.ObjectType;
-import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -43,12 +43,12 @@ public final class CatalogFeature implements Feature {
     }
 
     private static Result alter(Statement.Alter alter, StatementContext context) {
-        return Alterations.alter(CatalogIntegration.KIND, alter, context, integration -> {
+        return AlterStatements.alter(CatalogIntegration.KIND, alter, context, integration -> {
             if (!(alter.action() instanceof Alteration.Set set)) {
-                throw Alterations.unsupported(alter);
+                throw AlterStatements.unsupported(alter);
             }
             Options options = new Options(set.options(), alter.position());
-            CatalogObject<CatalogIntegration> changed = Alterations.set(integration, options, List.of(), context)
+            CatalogObject<CatalogIntegration> changed = AlterStatements.set(integration, options, List.of(), context)
                     .withDefinition(altered(integration.definition(), options, context));
             options.finish();
             context.objects().update(changed);
@@ -93,7 +93,7 @@ public final class CatalogFeature implements Feature {
                         integration -> integration.definition().enabled())
                 .text("comment", CatalogObject::comment)
                 .instant("created_on", CatalogObject::createdOn)
-                .result(Shown.objects(CatalogIntegration.KIND, show, context));
+                .result(ShowFilter.objects(CatalogIntegration.KIND, show, context));
     }
 
     private static Result describe(Statement.OnObject describe, StatementContext context) {

@@ -25,11 +25,11 @@ import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.AlterStatements;
 import dev.firn.statement.spi.ddl.DdlStatements;
 import dev.firn.statement.spi.ddl.ObjectType;
 import dev.firn.statement.spi.ddl.ParameterValues;
-import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import dev.firn.statement.spi.ddl.SqlAdapter;
 import java.util.List;
 import java.util.stream.Stream;
@@ -79,12 +79,12 @@ public final class ContainerStatements {
 
     /** A session that renames its current database or schema stays in it. */
     private Result alter(Statement.Alter alter, StatementContext context) {
-        return Alterations.alter(kind, alter, context, container -> {
+        return AlterStatements.alter(kind, alter, context, container -> {
             if (alter.action() instanceof Alteration.Relink relink) {
                 relink(container, new Options(List.of(relink.link()), alter.position()), context);
                 return;
             }
-            Alterations.plain(kind, container, ParameterValues.OF_CONTAINER, alter, context);
+            AlterStatements.plain(kind, container, ParameterValues.OF_CONTAINER, alter, context);
             if (alter.action() instanceof Alteration.Rename rename) {
                 requireNotBuiltIn(rename.name());
                 if (ContainerService.isCurrent(container, context)) {
@@ -139,7 +139,7 @@ public final class ContainerStatements {
     private Result show(Statement.Show show, StatementContext context) {
         Listing.Cell<CatalogObject<Container>> database = container ->
                 kind.equals(Kinds.SCHEMA) ? container.name().parts().get(0) : null;
-        Listing<CatalogObject<Container>> listing = Shown.listing();
+        Listing<CatalogObject<Container>> listing = ShowFilter.listing();
         if (show.terse()) {
             listing = listing.text("kind", container -> kind.equals(Kinds.SCHEMA) ? null : "STANDARD")
                     .text("database_name", database)
@@ -148,7 +148,7 @@ public final class ContainerStatements {
             listing = listing.text("is_default", container -> "N")
                     .text(
                             "is_current",
-                            container -> Shown.yesOrNo(ContainerService.isCurrent(container, context)
+                            container -> ShowFilter.yesOrNo(ContainerService.isCurrent(container, context)
                                     && context.objects().byId(container.id()).isPresent()))
                     .text(kind.equals(Kinds.SCHEMA) ? "database_name" : "origin", database)
                     .text("owner", CatalogObject::owner)
@@ -162,6 +162,6 @@ public final class ContainerStatements {
                                     Retention.of(container, context.objects()).timeTravelDays())
                     .text("owner_role_type", container -> "ROLE");
         }
-        return Shown.withHistory(listing, kind, show, context, container -> true);
+        return ShowFilter.withHistory(listing, kind, show, context, container -> true);
     }
 }

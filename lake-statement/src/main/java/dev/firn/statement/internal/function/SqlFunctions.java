@@ -24,7 +24,7 @@ import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.DdlWriter;
 import dev.firn.statement.spi.ddl.ObjectType;
-import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -263,7 +263,7 @@ public final class SqlFunctions {
                 .text("catalog_name", line -> line.name().get(0))
                 .text("is_table_function", line -> "N")
                 .text("language", line -> "SQL")
-                .result(Shown.objects(KIND, show, context).stream()
+                .result(ShowFilter.objects(KIND, show, context).stream()
                         .flatMap(object -> object.definition().all().stream()
                                 .map(each -> new Line(object.name().parts(), each)))
                         .toList());

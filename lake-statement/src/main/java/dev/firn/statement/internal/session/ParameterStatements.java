@@ -16,10 +16,10 @@ import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler.Effect;
-import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.AlterStatements;
+import dev.firn.statement.spi.ddl.ParameterOptions;
 import dev.firn.statement.spi.ddl.ParameterValues;
-import dev.firn.statement.spi.ddl.Shown;
-import dev.firn.statement.spi.ddl.TraitOptions;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Function;
@@ -37,14 +37,14 @@ public final class ParameterStatements {
         Traits traits = context.objects().account();
         if (alter.action() instanceof Alteration.Set set) {
             Options options = new Options(set.options(), alter.position());
-            traits = TraitOptions.set(traits, options, ParameterValues.OF_ACCOUNT, context);
+            traits = ParameterOptions.set(traits, options, ParameterValues.OF_ACCOUNT, context);
             options.unsupported(options.remaining().toArray(String[]::new));
         } else if (alter.action() instanceof Alteration.Unset unset) {
             for (Identifier name : unset.names()) {
-                traits = TraitOptions.unset(traits, name, ParameterValues.OF_ACCOUNT);
+                traits = ParameterOptions.unset(traits, name, ParameterValues.OF_ACCOUNT);
             }
         } else {
-            throw Alterations.unsupported(alter);
+            throw AlterStatements.unsupported(alter);
         }
         context.objects().updateAccount(traits);
         return Result.done();
@@ -54,14 +54,14 @@ public final class ParameterStatements {
     static Result show(Statement.Show show, StatementContext context) {
         CatalogObjects objects = context.objects();
         Optional<CatalogObject<?>> object = show.scopeKind().equals(Optional.of("TABLE"))
-                ? Optional.of(Shown.relation(show, context))
-                : Shown.scope(Kinds.TABLE, show, context)
+                ? Optional.of(ShowFilter.relation(show, context))
+                : ShowFilter.scope(Kinds.TABLE, show, context)
                         .flatMap(name ->
                                 objects.findAny(name.parts().size() == 1 ? Kinds.DATABASE : Kinds.SCHEMA, name));
         Function<ObjectParameter, InheritedParameter> inherited =
                 parameter -> object.map(each -> InheritedParameter.of(parameter, each, objects))
                         .orElseGet(() -> InheritedParameter.ofAccount(parameter, objects));
-        Predicate<String> wanted = Shown.like(show.like().orElse("%"), true);
+        Predicate<String> wanted = ShowFilter.like(show.like().orElse("%"), true);
         boolean ofTable = show.scopeKind().equals(Optional.of("TABLE"));
         return new Listing<ObjectParameter>()
                 .text("key", ObjectParameter::name)

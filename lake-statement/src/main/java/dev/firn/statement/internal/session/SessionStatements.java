@@ -15,8 +15,8 @@ import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler.Effect;
-import dev.firn.statement.spi.ddl.Shown;
-import dev.firn.statement.spi.session.Parameter;
+import dev.firn.statement.spi.ddl.ShowFilter;
+import dev.firn.statement.spi.session.SessionParameter;
 import dev.firn.statement.spi.session.SessionState;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -38,7 +38,7 @@ public final class SessionStatements {
 
     /** Setting AUTOCOMMIT commits, whatever its value. */
     private static Effect effect(Statement.Alter alter) {
-        String name = Parameter.AUTOCOMMIT.name();
+        String name = SessionParameter.AUTOCOMMIT.name();
         boolean commits = (alter.action() instanceof Alteration.Set set
                         && new Options(set.options(), alter.position())
                                 .remaining()
@@ -53,12 +53,12 @@ public final class SessionStatements {
         if (alter.action() instanceof Alteration.Set set) {
             Options options = new Options(set.options(), alter.position());
             for (String name : options.remaining()) {
-                Parameter parameter = parameter(name, options.position(name));
+                SessionParameter parameter = parameter(name, options.position(name));
                 session.set(parameter, parameter.read(options).orElseThrow());
             }
         } else if (alter.action() instanceof Alteration.Unset unset) {
             for (Identifier name : unset.names()) {
-                Parameter parameter = parameter(name.name(), name.position());
+                SessionParameter parameter = parameter(name.name(), name.position());
                 session.set(parameter, parameter.initial());
             }
         } else {
@@ -70,11 +70,12 @@ public final class SessionStatements {
         return Result.done();
     }
 
-    private static Parameter parameter(String name, Position position) {
-        List<String> names =
-                Arrays.stream(Parameter.values()).map(Parameter::name).toList();
+    private static SessionParameter parameter(String name, Position position) {
+        List<String> names = Arrays.stream(SessionParameter.values())
+                .map(SessionParameter::name)
+                .toList();
         if (names.contains(name)) {
-            return Parameter.valueOf(name);
+            return SessionParameter.valueOf(name);
         }
         // Snowflake has some two hundred, so a name that is near none of Firn's is most likely one of those.
         String suggestion = Suggestions.didYouMean(name, names);
@@ -100,14 +101,14 @@ public final class SessionStatements {
         } else if (!inSession || show.scopeKind().isPresent()) {
             return ParameterStatements.show(show, context);
         }
-        Predicate<String> wanted = Shown.like(show.like().orElse("%"), true);
-        return new Listing<Parameter>()
-                .text("key", Parameter::name)
+        Predicate<String> wanted = ShowFilter.like(show.like().orElse("%"), true);
+        return new Listing<SessionParameter>()
+                .text("key", SessionParameter::name)
                 .text("value", context.session()::parameter)
-                .text("default", Parameter::initial)
-                .result(Arrays.stream(Parameter.values())
+                .text("default", SessionParameter::initial)
+                .result(Arrays.stream(SessionParameter.values())
                         .filter(parameter -> wanted.test(parameter.name()))
-                        .sorted(Comparator.comparing(Parameter::name))
+                        .sorted(Comparator.comparing(SessionParameter::name))
                         .toList());
     }
 }

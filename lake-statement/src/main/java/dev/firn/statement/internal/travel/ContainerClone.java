@@ -23,7 +23,7 @@ import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.ObjectService;
 import dev.firn.statement.spi.ddl.ObjectTypes;
 import dev.firn.statement.spi.travel.Clones;
-import dev.firn.statement.spi.travel.Moments;
+import dev.firn.statement.spi.travel.TimeTravel;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -39,7 +39,7 @@ public final class ContainerClone {
     private static final String IGNORE = "IGNORE TABLES WITH INSUFFICIENT DATA RETENTION";
 
     private final StatementContext context;
-    private final Moments moments;
+    private final TimeTravel moments;
     private final Optional<HistoryPoint> point;
     private final boolean ignoreMissing;
     private final List<Member> members = new ArrayList<>();
@@ -49,7 +49,7 @@ public final class ContainerClone {
 
     private ContainerClone(Clones clones, StatementContext context) {
         this.context = context;
-        this.moments = new Moments(context);
+        this.moments = new TimeTravel(context);
         this.point = clones.source().travel().map(moments::evaluate).map(moments::point);
         this.ignoreMissing = clones.options().flag(IGNORE).orElse(false);
     }

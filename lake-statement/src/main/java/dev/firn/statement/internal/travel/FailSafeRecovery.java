@@ -17,7 +17,7 @@ import dev.firn.sql.spi.syntax.Travel;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.ObjectTypes;
 import dev.firn.statement.spi.travel.Clones;
-import dev.firn.statement.spi.travel.Moments;
+import dev.firn.statement.spi.travel.TimeTravel;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +40,7 @@ final class FailSafeRecovery {
         arguments.declare("TABLE_NAME", "NEW_NAME", "TIMESTAMP");
         FailSafeRecovery recovery = new FailSafeRecovery(name(arguments, "TABLE_NAME", context), context);
         Name target = name(arguments, "NEW_NAME", context);
-        Moments moments = new Moments(context);
+        TimeTravel moments = new TimeTravel(context);
         TableSource rows = arguments
                 .syntax("TIMESTAMP")
                 .map(node -> moments.point(moments.evaluate(new Travel(false, "TIMESTAMP", node, node.position()))))
@@ -104,7 +104,7 @@ final class FailSafeRecovery {
                 .tables()
                 .timelines()
                 .failSafeHorizon(rows.table().owner());
-        return new Moments(context).toClone(rows.table(), point, horizon);
+        return new TimeTravel(context).toClone(rows.table(), point, horizon);
     }
 
     /** Returns the tables that were dropped under the name and are still kept, the last first. */

@@ -10,7 +10,7 @@ import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.travel.Clones;
-import dev.firn.statement.spi.travel.Moments;
+import dev.firn.statement.spi.travel.TimeTravel;
 import dev.firn.statement.spi.travel.VersionTags;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -57,7 +57,7 @@ final class TableVersions {
         List<State> states = context.transaction()
                 .tables()
                 .timelines()
-                .since(table.owner(), new Moments(context).horizon(table.owner()));
+                .since(table.owner(), new TimeTravel(context).horizon(table.owner()));
         List<Version> versions = new ArrayList<>();
         tagged.stream()
                 .distinct()

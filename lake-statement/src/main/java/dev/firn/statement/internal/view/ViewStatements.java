@@ -10,9 +10,9 @@ import dev.firn.statement.spi.Listing;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.AlterStatements;
 import dev.firn.statement.spi.ddl.ObjectType;
-import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import java.util.List;
 
 /** CREATE, ALTER, DROP, SHOW and DESCRIBE, for views. */
@@ -29,12 +29,12 @@ public final class ViewStatements {
     }
 
     private static Result alter(Statement.Alter alter, StatementContext context) {
-        return Alterations.alter(
-                Kinds.VIEW, alter, context, view -> Alterations.plain(Kinds.VIEW, view, List.of(), alter, context));
+        return AlterStatements.alter(
+                Kinds.VIEW, alter, context, view -> AlterStatements.plain(Kinds.VIEW, view, List.of(), alter, context));
     }
 
     private static Result show(Statement.Show show, StatementContext context) {
-        Listing<CatalogObject<View>> listing = Shown.<View>listing()
+        Listing<CatalogObject<View>> listing = ShowFilter.<View>listing()
                 .text(show.terse() ? "kind" : "reserved", view -> show.terse() ? "VIEW" : "")
                 .text("database_name", view -> view.name().parts().get(0))
                 .text("schema_name", view -> view.name().parts().get(1));
@@ -46,7 +46,7 @@ public final class ViewStatements {
                     .text("is_materialized", view -> false)
                     .text("owner_role_type", view -> "ROLE");
         }
-        return listing.result(Shown.objects(Kinds.VIEW, show, context));
+        return listing.result(ShowFilter.objects(Kinds.VIEW, show, context));
     }
 
     private static Result describe(Statement.OnObject describe, StatementContext context) {

@@ -7,7 +7,7 @@ import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.Alterations;
+import dev.firn.statement.spi.ddl.AlterStatements;
 import dev.firn.statement.spi.ddl.Ddl;
 import dev.firn.statement.spi.ddl.StorageOptions;
 import dev.firn.volume.StorageSpec;
@@ -29,7 +29,7 @@ final class AlterVolume {
 
     static Result execute(Statement.Alter alter, StatementContext context) {
         VolumeService service = new VolumeService();
-        return Alterations.alter(
+        return AlterStatements.alter(
                 service.kind(),
                 alter,
                 context,

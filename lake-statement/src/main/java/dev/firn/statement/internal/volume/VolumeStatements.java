@@ -13,7 +13,7 @@ import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.ObjectType;
-import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import dev.firn.statement.spi.ddl.StorageOptions;
 import dev.firn.volume.Volumes;
 import dev.firn.volume.spi.location.StorageLocation;
@@ -46,7 +46,7 @@ public final class VolumeStatements {
                         SqlType.BOOLEAN,
                         volume -> volume.definition().allowWrites())
                 .text("comment", CatalogObject::comment)
-                .result(Shown.objects(Kinds.EXTERNAL_VOLUME, show, context));
+                .result(ShowFilter.objects(Kinds.EXTERNAL_VOLUME, show, context));
     }
 
     private static Result describe(Statement.OnObject describe, StatementContext context) {

@@ -21,7 +21,7 @@ import dev.firn.statement.spi.ddl.DdlStatements;
 import dev.firn.statement.spi.ddl.DdlWriter;
 import dev.firn.statement.spi.ddl.DefinitionSpec;
 import dev.firn.statement.spi.ddl.ObjectType;
-import dev.firn.statement.spi.ddl.Shown;
+import dev.firn.statement.spi.ddl.ShowFilter;
 import dev.firn.statement.spi.ddl.SqlAdapter;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -169,8 +169,10 @@ public final class WarehouseStatements {
                 .text("state", warehouse -> "STARTED")
                 .text("type", warehouse -> Type.of(warehouse.definition()))
                 .text("size", warehouse -> warehouse.definition().properties().get(SIZE))
-                .text("is_default", warehouse -> Shown.yesOrNo(warehouse.name().equals(Kinds.DEFAULT_WAREHOUSE)))
-                .text("is_current", warehouse -> Shown.yesOrNo(WarehouseService.isCurrent(warehouse, context)));
+                .text(
+                        "is_default",
+                        warehouse -> ShowFilter.yesOrNo(warehouse.name().equals(Kinds.DEFAULT_WAREHOUSE)))
+                .text("is_current", warehouse -> ShowFilter.yesOrNo(WarehouseService.isCurrent(warehouse, context)));
         for (String name : List.of("AUTO_SUSPEND", "AUTO_RESUME")) {
             listing = listing.text(
                     name.toLowerCase(Locale.ROOT),
@@ -179,6 +181,6 @@ public final class WarehouseStatements {
         return listing.instant("created_on", CatalogObject::createdOn)
                 .text("owner", CatalogObject::owner)
                 .text("comment", CatalogObject::comment)
-                .result(Shown.objects(Kinds.WAREHOUSE, show, context));
+                .result(ShowFilter.objects(Kinds.WAREHOUSE, show, context));
     }
 }

@@ -49,7 +49,7 @@ public final class DdlStatements {
             S read, ObjectService<?, S> service, Statement.Create create, Options options) {
         S spec = read.lifetime(Lifetime.valueOf(create.lifetime().name()));
         for (Map.Entry<String, String> given :
-                TraitOptions.values(options, service.parameters()).entrySet()) {
+                ParameterOptions.values(options, service.parameters()).entrySet()) {
             spec = spec.parameter(given.getKey(), given.getValue());
         }
         spec = options.text("COMMENT").map(spec::comment).orElse(spec);

@@ -16,14 +16,14 @@ import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.Query;
 import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.sql.spi.syntax.Statement;
-import dev.firn.statement.spi.Engine;
 import dev.firn.statement.spi.ErrorValues;
 import dev.firn.statement.spi.Failures;
-import dev.firn.statement.spi.Reads;
+import dev.firn.statement.spi.LakehouseParts;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler.Effect;
+import dev.firn.statement.spi.StatementReads;
 import dev.firn.statement.spi.session.SessionState;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -45,16 +45,16 @@ public final class Execution implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Execution.class);
 
     private final Interpreter session;
-    private final Engine engine;
+    private final LakehouseParts engine;
     private final Cancellation cancellation = new Cancellation();
     private final Set<Optional<String>> provided = new HashSet<>();
-    private final Reads reads = new Reads();
+    private final StatementReads reads = new StatementReads();
     private @Nullable Workspace workspace;
     private @Nullable Rows streaming;
     private Runnable onFailure = () -> {};
     private volatile boolean closed;
 
-    Execution(Interpreter session, Engine engine) {
+    Execution(Interpreter session, LakehouseParts engine) {
         this.session = session;
         this.engine = engine;
     }
@@ -286,7 +286,7 @@ public final class Execution implements AutoCloseable {
         return ErrorValues.screen(Failures.of(thrown), reads, session.state().actor(), engine.catalog());
     }
 
-    Reads reads() {
+    StatementReads reads() {
         return reads;
     }
 

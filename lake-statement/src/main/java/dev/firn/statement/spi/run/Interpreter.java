@@ -10,8 +10,8 @@ import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.syntax.Bindings;
 import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.sql.spi.syntax.Statement;
-import dev.firn.statement.spi.Engine;
 import dev.firn.statement.spi.Failures;
+import dev.firn.statement.spi.LakehouseParts;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler;
@@ -39,13 +39,13 @@ import org.slf4j.LoggerFactory;
 public class Interpreter implements StatementRunner, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Interpreter.class);
 
-    private final Engine engine;
+    private final LakehouseParts engine;
     private final Set<Execution> live = ConcurrentHashMap.newKeySet();
     private final SessionTransactions transactions;
     private volatile SessionState state;
     private boolean closed;
 
-    public Interpreter(Engine engine, SessionState state) {
+    public Interpreter(LakehouseParts engine, SessionState state) {
         this.state = state;
         this.engine = engine;
         this.transactions = new SessionTransactions(engine.catalog());

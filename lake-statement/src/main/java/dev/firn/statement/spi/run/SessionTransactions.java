@@ -6,7 +6,7 @@ import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.staging.WriterTurn;
 import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.statement.spi.StatementHandler.Effect;
-import dev.firn.statement.spi.session.Parameter;
+import dev.firn.statement.spi.session.SessionParameter;
 import dev.firn.statement.spi.session.SessionState;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -61,7 +61,7 @@ final class SessionTransactions {
         check(effect);
         if (effect == Effect.DEFINE) {
             commit(cancellation);
-        } else if (effect == Effect.WRITE && !state.flag(Parameter.AUTOCOMMIT)) {
+        } else if (effect == Effect.WRITE && !state.flag(SessionParameter.AUTOCOMMIT)) {
             begin(state, cancellation);
         }
         Open joined = open;
@@ -138,7 +138,7 @@ final class SessionTransactions {
     Runnable onFailure(SessionState state) {
         Open joined = open;
         return () -> {
-            if (joined != null && joined.equals(open) && state.flag(Parameter.TRANSACTION_ABORT_ON_ERROR)) {
+            if (joined != null && joined.equals(open) && state.flag(SessionParameter.TRANSACTION_ABORT_ON_ERROR)) {
                 rollback();
             }
         };

@@ -25,7 +25,7 @@ public final class SessionState {
     private final String id;
     private final RecentResults results;
     private Temporaries temporaries = Temporaries.SEEN;
-    private final Map<Parameter, String> parameters = new EnumMap<>(Parameter.class);
+    private final Map<SessionParameter, String> parameters = new EnumMap<>(SessionParameter.class);
     private final Map<String, Expr.Constant> variables = new HashMap<>();
     private List<String> queryIds = List.of();
 
@@ -160,20 +160,20 @@ public final class SessionState {
         path = List.copyOf(other);
     }
 
-    public String parameter(Parameter parameter) {
+    public String parameter(SessionParameter parameter) {
         return parameters.getOrDefault(parameter, parameter.initial());
     }
 
-    public boolean flag(Parameter parameter) {
+    public boolean flag(SessionParameter parameter) {
         return Boolean.parseBoolean(parameter(parameter));
     }
 
-    public void set(Parameter parameter, String value) {
+    public void set(SessionParameter parameter, String value) {
         parameters.put(parameter, value);
     }
 
     public ZoneId zone() {
-        return ZoneId.of(parameter(Parameter.TIMEZONE));
+        return ZoneId.of(parameter(SessionParameter.TIMEZONE));
     }
 
     /** Returns the session variables, which the caller may change. */
@@ -210,6 +210,7 @@ public final class SessionState {
         for (int i = 0; i < path.size(); i++) {
             context.put(i == 0 ? "CURRENT_DATABASE" : "CURRENT_SCHEMA", path.get(i));
         }
-        return new Environment(zone(), now, Integer.parseInt(parameter(Parameter.WEEK_START)), context, queryIds);
+        return new Environment(
+                zone(), now, Integer.parseInt(parameter(SessionParameter.WEEK_START)), context, queryIds);
     }
 }

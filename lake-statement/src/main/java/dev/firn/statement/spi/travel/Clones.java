@@ -69,9 +69,9 @@ public final class Clones {
 
     /** Returns the rows of the source, at the moment that the statement names. */
     public TableSource rows(CatalogObject<?> original) {
-        Moments moments = new Moments(context);
+        TimeTravel moments = new TimeTravel(context);
         Optional<Resolver.Moment> moment = source.travel().map(moments::evaluate);
-        TableSource read = Moments.open(original, moment, context);
+        TableSource read = TimeTravel.open(original, moment, context);
         return moment.map(past -> moments.toClone(read, past)).orElse(read);
     }
 
@@ -156,7 +156,7 @@ public final class Clones {
     public static Result table(
             ObjectService<Kinds.Table, ?> service, Statement.Create create, StatementContext context) {
         Clones clones = new Clones(create, context);
-        Moments moments = new Moments(context);
+        TimeTravel moments = new TimeTravel(context);
         Optional<Resolver.Moment> moment = clones.source.travel().map(moments::evaluate);
         TableSource read = rowsOf(clones.source.name(), moment, context);
         TableSource rows = moment.map(past -> moments.toClone(read, past)).orElse(read);

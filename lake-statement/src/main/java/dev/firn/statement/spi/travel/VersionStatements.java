@@ -72,7 +72,7 @@ public final class VersionStatements<T> {
             VersionTags.drop(table, tag, context);
         } else {
             long snapshot =
-                    new Moments(context).snapshot(table, Optional.of(((VersionAction.RollBack) action).travel()));
+                    new TimeTravel(context).snapshot(table, Optional.of(((VersionAction.RollBack) action).travel()));
             if (snapshot != table.version()) {
                 table.requireRestorable(snapshot);
                 beforeRollback.prepare(object, table, snapshot, context);

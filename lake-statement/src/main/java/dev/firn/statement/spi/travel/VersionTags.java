@@ -113,7 +113,7 @@ public final class VersionTags {
                     .error(table.owner().title() + " already has a tag '" + name + "'")
                     .on(table.name());
         }
-        long snapshot = new Moments(context).snapshot(table, tag.travel());
+        long snapshot = new TimeTravel(context).snapshot(table, tag.travel());
         if (snapshot == Timelines.EMPTY && !table.owner().is(Kinds.TABLE)) {
             throw ErrorCode.INVALID_STATE
                     .error(table.owner().title() + " was not initialized at that point")

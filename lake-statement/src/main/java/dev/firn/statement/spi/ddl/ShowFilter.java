@@ -21,8 +21,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Picks the objects that a SHOW lists, by its IN, LIKE, STARTS WITH and LIMIT clauses. */
-public final class Shown {
-    private Shown() {}
+public final class ShowFilter {
+    private ShowFilter() {}
 
     /** Returns the columns with which most listings start. */
     public static <T> Listing<CatalogObject<T>> listing() {
@@ -33,7 +33,7 @@ public final class Shown {
 
     /** As {@link #listing}, followed by the database and the schema. */
     public static <T> Listing<CatalogObject<T>> inSchema() {
-        return Shown.<T>listing()
+        return ShowFilter.<T>listing()
                 .text("database_name", object -> object.name().parts().get(0))
                 .text("schema_name", object -> object.name().parts().get(1));
     }

@@ -5,4 +5,4 @@ import dev.firn.catalog.spi.session.TemporaryObjects;
 import dev.firn.engine.spi.warehouse.Warehouse;
 
 /** The parts of one lakehouse that every statement shares. */
-public record Engine(Catalog catalog, Warehouse warehouse, Registry registry, TemporaryObjects temporaries) {}
+public record LakehouseParts(Catalog catalog, Warehouse warehouse, Registry registry, TemporaryObjects temporaries) {}

@@ -7,8 +7,8 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 
 /** What ALTER SESSION can set. Values are kept as text, in one spelling. */
-public enum Parameter {
-    TIMEZONE("UTC", Parameter::zone),
+public enum SessionParameter {
+    TIMEZONE("UTC", SessionParameter::zone),
     WEEK_START("0", (options, name) -> options.integer(name, 0, 7)),
     AUTOCOMMIT("true", Options::flag),
     TRANSACTION_ABORT_ON_ERROR("false", Options::flag),
@@ -21,7 +21,7 @@ public enum Parameter {
     @SuppressWarnings("ImmutableEnumChecker") // The readers have no state.
     private final BiFunction<Options, String, Optional<?>> reader;
 
-    Parameter(String initial, BiFunction<Options, String, Optional<?>> reader) {
+    SessionParameter(String initial, BiFunction<Options, String, Optional<?>> reader) {
         this.initial = initial;
         this.reader = reader;
     }

@@ -10,8 +10,8 @@ import dev.firn.statement.spi.StatementHandler;
 import java.util.Optional;
 
 /** Passes ALTER, DROP or DESCRIBE TABLE on to another kind's handler, if it names an object of a kind that answers to TABLE. */
-public final class BareTables {
-    private BareTables() {}
+public final class TableKeyword {
+    private TableKeyword() {}
 
     /** Returns a handler of ALTER TABLE that passes such tables on. */
     public static StatementHandler<Statement.Alter> alter(StatementHandler<Statement.Alter> own) {

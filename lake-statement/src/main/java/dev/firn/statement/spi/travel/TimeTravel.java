@@ -19,7 +19,7 @@ import dev.firn.sql.spi.syntax.Node;
 import dev.firn.sql.spi.syntax.Travel;
 import dev.firn.statement.spi.ChangeTracking;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.session.Parameter;
+import dev.firn.statement.spi.session.SessionParameter;
 import dev.firn.statement.spi.session.SessionState;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -33,7 +33,7 @@ import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 
 /** What AT and BEFORE mean: a point in the lakehouse's history, or one snapshot of a table. */
-public final class Moments {
+public final class TimeTravel {
     private static final List<String> OF_ONE_TABLE = List.of("VERSION", "VERSION_TAG", "VERSION_REF");
 
     /** Further back than any retention, and near enough to be an Instant. */
@@ -41,14 +41,14 @@ public final class Moments {
 
     private final StatementContext context;
 
-    public Moments(StatementContext context) {
+    public TimeTravel(StatementContext context) {
         this.context = context;
     }
 
     /** Opens the table that an object owns, at a moment or else as the transaction sees it. */
     public static TableSource open(CatalogObject<?> owner, Optional<Moment> moment, StatementContext context) {
         TableSource present = TableSource.of(context.transaction().tables().load(owner));
-        return moment.flatMap(past -> present.atSnapshot(new Moments(context).snapshot(present.table(), past)))
+        return moment.flatMap(past -> present.atSnapshot(new TimeTravel(context).snapshot(present.table(), past)))
                 .orElse(present);
     }
 
@@ -245,7 +245,7 @@ public final class Moments {
         Expr.Constant given = moment.point();
         Position position = moment.clause().position();
         SessionState utc = context.session().copy();
-        utc.set(Parameter.TIMEZONE, "UTC");
+        utc.set(SessionParameter.TIMEZONE, "UTC");
         Object value = context.with(utc)
                 .binder()
                 .constant(new Node.Literal(given.value(), given.type(), position), type)

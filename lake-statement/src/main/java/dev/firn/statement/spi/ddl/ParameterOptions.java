@@ -16,8 +16,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Reads the parameters that an object could inherit, from CREATE, SET and UNSET. */
-public final class TraitOptions {
-    private TraitOptions() {}
+public final class ParameterOptions {
+    private ParameterOptions() {}
 
     /** Returns traits with the parameters that the options give. The caller reads the other options, and finishes. */
     public static Traits set(Traits traits, Options options, List<ObjectParameter> allowed, StatementContext context) {

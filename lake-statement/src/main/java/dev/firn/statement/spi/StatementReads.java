@@ -19,7 +19,7 @@ import java.util.function.Supplier;
  *
  * @see ErrorValues
  */
-public final class Reads {
+public final class StatementReads {
     private final Set<ValueSource> sources = new LinkedHashSet<>();
     private final IdentityHashMap<Throwable, List<ValueSource>> narrowed = new IdentityHashMap<>();
     private final Set<Position> views = new HashSet<>();

@@ -16,8 +16,8 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** What ALTER does alike for every kind of object. */
-public final class Alterations {
-    private Alterations() {}
+public final class AlterStatements {
+    private AlterStatements() {}
 
     /** Runs the work on the object that the statement names, unless IF EXISTS finds none. */
     public static <T> Result alter(
@@ -49,7 +49,7 @@ public final class Alterations {
         } else if (alter.action() instanceof Alteration.Unset unset) {
             CatalogObject<T> changed = object;
             for (Identifier name : unset.names()) {
-                changed = TraitOptions.unset(changed, name, allowed);
+                changed = ParameterOptions.unset(changed, name, allowed);
             }
             context.objects().update(changed);
         } else {
@@ -61,7 +61,7 @@ public final class Alterations {
     public static <T> CatalogObject<T> set(
             CatalogObject<T> object, Options options, List<ObjectParameter> allowed, StatementContext context) {
         return object.withComment(options.text("COMMENT").orElse(object.comment()))
-                .withTraits(TraitOptions.set(object.traits(), options, allowed, context));
+                .withTraits(ParameterOptions.set(object.traits(), options, allowed, context));
     }
 
     /** Carries out RENAME or SWAP, and refuses any other action. */
