@@ -32,6 +32,10 @@
     </dependency>
     <dependency>
       <groupId>dev.firn</groupId>
+      <artifactId>lake-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
       <artifactId>lake-statement</artifactId>
     </dependency>
     <dependency>
@@ -128,7 +132,7 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <configuration>
           <!-- Only tests name these, but test scope would take them off the class path of the code that runs on them. -->
-          <ignoredNonTestScopedDependencies>dev.firn:lake-volume,org.apache.iceberg,org.slf4j</ignoredNonTestScopedDependencies>
+          <ignoredNonTestScopedDependencies>dev.firn:lake-volume,dev.firn:lake-engine,org.apache.iceberg,org.slf4j</ignoredNonTestScopedDependencies>
         </configuration>
       </plugin>
       <plugin>
