@@ -2,6 +2,7 @@ package dev.firn.dml.internal.table;
 
 import dev.firn.api.Lifetime;
 import dev.firn.api.Name;
+import dev.firn.api.spi.CreateMode;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.dml.ManagedTable;
@@ -11,7 +12,6 @@ import dev.firn.dml.internal.records.SessionTable;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler.Effect;
 import dev.firn.statement.spi.StatementRunner;
-import dev.firn.statement.spi.ddl.CreateMode;
 import dev.firn.statement.spi.ddl.Ddl;
 import dev.firn.statement.spi.ddl.SessionObjects;
 import dev.firn.statement.spi.ddl.SourceMap;

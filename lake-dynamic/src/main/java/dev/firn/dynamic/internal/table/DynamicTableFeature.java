@@ -2,6 +2,7 @@ package dev.firn.dynamic.internal.table;
 
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
+import dev.firn.api.spi.CreateMode;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.dml.spi.table.TableListings;
 import dev.firn.dynamic.DynamicTableSpec;
@@ -27,7 +28,6 @@ import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler.Effect;
-import dev.firn.statement.spi.ddl.CreateMode;
 import dev.firn.statement.spi.ddl.DdlStatements;
 import dev.firn.statement.spi.ddl.Declaration;
 import dev.firn.statement.spi.ddl.ObjectType;

@@ -2,13 +2,13 @@ package dev.firn.dynamic.internal.task;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
+import dev.firn.api.spi.CreateMode;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.staging.StoredJson;
 import dev.firn.dynamic.TaskSpec;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.CreateMode;
 import dev.firn.statement.spi.ddl.Declaration;
 import dev.firn.statement.spi.ddl.ObjectService;
 import dev.firn.statement.spi.ddl.SourceMap;

@@ -2,12 +2,12 @@ package dev.firn.external.internal.stage;
 
 import dev.firn.api.FirnException;
 import dev.firn.api.Lifetime;
+import dev.firn.api.spi.CreateMode;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.external.StageSpec;
 import dev.firn.external.internal.format.FormatChoice;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.CreateMode;
 import dev.firn.statement.spi.ddl.Declaration;
 import dev.firn.statement.spi.ddl.ObjectService;
 import dev.firn.statement.spi.ddl.SourceMap;

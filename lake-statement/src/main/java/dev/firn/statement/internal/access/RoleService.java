@@ -1,12 +1,12 @@
 package dev.firn.statement.internal.access;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.api.spi.CreateMode;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.access.Grants;
 import dev.firn.catalog.spi.access.Roles;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.CreateMode;
 import dev.firn.statement.spi.ddl.Declaration;
 import dev.firn.statement.spi.ddl.DefinitionService;
 import dev.firn.statement.spi.ddl.DefinitionSpec;

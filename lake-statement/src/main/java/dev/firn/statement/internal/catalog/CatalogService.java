@@ -2,6 +2,7 @@ package dev.firn.statement.internal.catalog;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
+import dev.firn.api.spi.CreateMode;
 import dev.firn.catalog.CatalogSpec;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.access.ProcessAccess;
@@ -17,7 +18,6 @@ import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.staging.Secret;
 import dev.firn.catalog.spi.sync.CatalogSync;
 import dev.firn.statement.spi.StatementContext;
-import dev.firn.statement.spi.ddl.CreateMode;
 import dev.firn.statement.spi.ddl.Declaration;
 import dev.firn.statement.spi.ddl.ObjectService;
 import java.time.Duration;

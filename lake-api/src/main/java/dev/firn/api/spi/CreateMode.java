@@ -1,4 +1,4 @@
-package dev.firn.statement.spi.ddl;
+package dev.firn.api.spi;
 
 /** What CREATE does when the name is taken. */
 public enum CreateMode {
