@@ -2,6 +2,7 @@ package dev.firn.dynamic.internal.task;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
+import dev.firn.api.spi.CreateMode;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Cloner;
@@ -26,7 +27,7 @@ final class TaskClones implements Cloner {
         });
         Name name = context.qualify(TaskDefinition.KIND, create.name());
         TaskEdits edits = new TaskEdits(context);
-        if (create.existing() == Statement.Existing.REPLACE) {
+        if (create.existing() == CreateMode.REPLACE) {
             context.objects().find(TaskDefinition.KIND, name).ifPresent(edits::detach);
         }
         TaskDefinition copy =

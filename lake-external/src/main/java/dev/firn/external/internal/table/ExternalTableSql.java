@@ -3,6 +3,7 @@ package dev.firn.external.internal.table;
 import dev.firn.api.ColumnSpec;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.api.Lifetime;
 import dev.firn.api.Name;
 import dev.firn.external.ExternalTableSpec;
 import dev.firn.external.ExternalTableSpec.PartitionType;
@@ -36,7 +37,7 @@ final class ExternalTableSql implements SqlAdapter<ExternalTableSpec> {
 
     @Override
     public ExternalTableSpec read(Statement.Create create, Options options, StatementContext context) {
-        if (create.query().isPresent() || create.lifetime() != Statement.Lifetime.PERMANENT) {
+        if (create.query().isPresent() || create.lifetime() != Lifetime.PERMANENT) {
             throw ErrorCode.SYNTAX_ERROR
                     .error("An external table has no query, and is neither temporary nor transient")
                     .at(create.position());

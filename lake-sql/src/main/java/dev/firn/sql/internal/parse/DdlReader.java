@@ -3,6 +3,8 @@ package dev.firn.sql.internal.parse;
 import static dev.firn.sql.internal.parse.Tokens.position;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.api.Lifetime;
+import dev.firn.api.spi.CreateMode;
 import dev.firn.sql.internal.grammar.SqlParser;
 import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.ColumnDefinition;
@@ -116,27 +118,27 @@ final class DdlReader {
                 position(create));
     }
 
-    static Statement.Existing existing(SqlParser.CreateHeadContext head, boolean ifNotExists) {
+    static CreateMode existing(SqlParser.CreateHeadContext head, boolean ifNotExists) {
         return existing(head.existing, ifNotExists);
     }
 
     /** Reads OR REPLACE, OR ALTER or IF NOT EXISTS. The token is the word after OR, if there is one. */
-    static Statement.Existing existing(@Nullable Token word, boolean ifNotExists) {
+    static CreateMode existing(@Nullable Token word, boolean ifNotExists) {
         if (word == null) {
-            return ifNotExists ? Statement.Existing.KEEP : Statement.Existing.FAIL;
+            return ifNotExists ? CreateMode.KEEP : CreateMode.FAIL;
         } else if (ifNotExists) {
             throw ErrorCode.INVALID_STATEMENT
                     .error("OR " + TokenValues.upper(word) + " and IF NOT EXISTS cannot be combined")
                     .at(position(word));
         }
-        return Statement.Existing.valueOf(TokenValues.upper(word));
+        return CreateMode.valueOf(TokenValues.upper(word));
     }
 
-    static Statement.Lifetime lifetime(SqlParser.CreateHeadContext head) {
+    static Lifetime lifetime(SqlParser.CreateHeadContext head) {
         if (head.lifetime == null) {
-            return Statement.Lifetime.PERMANENT;
+            return Lifetime.PERMANENT;
         }
-        return Tokens.is(head.lifetime, "TRANSIENT") ? Statement.Lifetime.TRANSIENT : Statement.Lifetime.TEMPORARY;
+        return Tokens.is(head.lifetime, "TRANSIENT") ? Lifetime.TRANSIENT : Lifetime.TEMPORARY;
     }
 
     ColumnDefinition column(SqlParser.ColumnDefinitionContext column, boolean iceberg) {

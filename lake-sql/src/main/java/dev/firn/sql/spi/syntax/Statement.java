@@ -1,7 +1,9 @@
 package dev.firn.sql.spi.syntax;
 
+import dev.firn.api.Lifetime;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
+import dev.firn.api.spi.CreateMode;
 import java.util.List;
 import java.util.Optional;
 
@@ -46,21 +48,6 @@ public sealed interface Statement {
         }
     }
 
-    /** What CREATE does when the name is taken. */
-    enum Existing {
-        FAIL,
-        REPLACE,
-        KEEP,
-        ALTER
-    }
-
-    /** How long an object lives. */
-    enum Lifetime {
-        PERMANENT,
-        TRANSIENT,
-        TEMPORARY
-    }
-
     /**
      * CREATE, of anything but a function.
      *
@@ -70,7 +57,7 @@ public sealed interface Statement {
     record Create(
             String kind,
             ObjectName name,
-            Existing existing,
+            CreateMode existing,
             Lifetime lifetime,
             List<ColumnDefinition> columns,
             List<Identifier> primaryKey,
@@ -118,7 +105,7 @@ public sealed interface Statement {
     /** CREATE FUNCTION, whose body is an expression or a query. */
     record CreateFunction(
             ObjectName name,
-            Existing existing,
+            CreateMode existing,
             Lifetime lifetime,
             List<Node.Parameter> parameters,
             SqlType returns,

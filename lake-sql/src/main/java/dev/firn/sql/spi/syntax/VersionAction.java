@@ -1,11 +1,12 @@
 package dev.firn.sql.spi.syntax;
 
+import dev.firn.api.spi.CreateMode;
 import java.util.Optional;
 
 /** What ALTER TABLE does to a table's versions. */
 public sealed interface VersionAction {
     /** {@code CREATE [OR REPLACE] TAG [IF NOT EXISTS] 'name' [AT | BEFORE (...)]}. */
-    record CreateTag(String name, Statement.Existing existing, Optional<Travel> travel) implements VersionAction {}
+    record CreateTag(String name, CreateMode existing, Optional<Travel> travel) implements VersionAction {}
 
     /** {@code DROP TAG [IF EXISTS] 'name'}. */
     record DropTag(String name, boolean ifExists) implements VersionAction {}

@@ -1,5 +1,6 @@
 package dev.firn.statement.internal.access;
 
+import dev.firn.api.spi.CreateMode;
 import dev.firn.catalog.spi.access.Grant;
 import dev.firn.catalog.spi.access.Grants;
 import dev.firn.catalog.spi.object.CatalogObject;
@@ -37,7 +38,7 @@ final class CopyGrants {
                 name -> context.objects().findAny(kind, context.qualify(kind, name));
         Options options = new Options(others, create.position());
         Optional<CatalogObject<?>> old = find.apply(create.name());
-        Optional<List<Grant>> grants = old.filter(unused -> create.existing() == Statement.Existing.REPLACE)
+        Optional<List<Grant>> grants = old.filter(unused -> create.existing() == CreateMode.REPLACE)
                 .or(() -> options.source("CLONE")
                         .or(() -> options.source("LIKE"))
                         .flatMap(source -> find.apply(source.name())))

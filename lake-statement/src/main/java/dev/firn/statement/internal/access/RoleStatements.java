@@ -7,6 +7,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
+import dev.firn.api.spi.CreateMode;
 import dev.firn.catalog.spi.access.Rights;
 import dev.firn.catalog.spi.access.Roles;
 import dev.firn.catalog.spi.access.Roles.Holder;
@@ -98,7 +99,7 @@ final class RoleStatements {
 
     private static Result create(Statement.Create create, StatementContext context) {
         Name name = context.qualify(Roles.KIND, create.name());
-        if (Roles.BUILT_IN.contains(name.last()) && create.existing() == Statement.Existing.KEEP) {
+        if (Roles.BUILT_IN.contains(name.last()) && create.existing() == CreateMode.KEEP) {
             return Result.status(name.last() + " already exists, statement succeeded.");
         }
         refuseBuiltIn(create.name(), ErrorCode.OBJECT_EXISTS);

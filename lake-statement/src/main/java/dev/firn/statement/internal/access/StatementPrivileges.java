@@ -7,6 +7,8 @@ import static dev.firn.catalog.spi.object.Privilege.OPERATE;
 import static dev.firn.catalog.spi.object.Privilege.OWNERSHIP;
 
 import dev.firn.api.FirnException;
+import dev.firn.api.Lifetime;
+import dev.firn.api.spi.CreateMode;
 import dev.firn.catalog.spi.access.Rights;
 import dev.firn.catalog.spi.access.Roles;
 import dev.firn.catalog.spi.object.CatalogObject;
@@ -155,8 +157,8 @@ public final class StatementPrivileges {
         }
         ObjectKind<?> type = named.get();
         if (statement instanceof Statement.Create create) {
-            creating(type, create.name(), create.lifetime() == Statement.Lifetime.TEMPORARY);
-            if (create.existing() == Statement.Existing.ALTER) {
+            creating(type, create.name(), create.lifetime() == Lifetime.TEMPORARY);
+            if (create.existing() == CreateMode.ALTER) {
                 need(type, create.name(), OWNERSHIP);
             }
         } else if (statement instanceof Statement.Alter alter) {

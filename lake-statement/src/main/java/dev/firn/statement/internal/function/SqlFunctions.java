@@ -5,8 +5,10 @@ import static dev.firn.statement.spi.StatementHandler.Effect.READ;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
+import dev.firn.api.Lifetime;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
+import dev.firn.api.spi.CreateMode;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.Privilege;
@@ -145,13 +147,13 @@ public final class SqlFunctions {
                 .filter(other -> other.signature().equals(overload.signature()))
                 .findFirst();
         boolean taken = old.isPresent();
-        boolean altering = taken && create.existing() == Statement.Existing.ALTER;
+        boolean altering = taken && create.existing() == CreateMode.ALTER;
         if (altering && old.get().equals(overload.madeOn(old.get().createdOn()))) {
             return Result.status("Function " + name.last() + " is unchanged.");
         }
-        if (taken && create.existing() == Statement.Existing.KEEP) {
+        if (taken && create.existing() == CreateMode.KEEP) {
             return Result.status(name.last() + " already exists, statement succeeded.");
-        } else if (taken && create.existing() == Statement.Existing.FAIL) {
+        } else if (taken && create.existing() == CreateMode.FAIL) {
             throw ErrorCode.OBJECT_EXISTS
                     .error("Function " + name + overload.signature() + " already exists")
                     .on(name)
@@ -167,7 +169,7 @@ public final class SqlFunctions {
     }
 
     private static Overload read(Statement.CreateFunction create, Instant now) {
-        if (create.lifetime() != Statement.Lifetime.PERMANENT) {
+        if (create.lifetime() != Lifetime.PERMANENT) {
             throw ErrorCode.UNSUPPORTED.error("A function cannot be temporary").at(create.position());
         } else if (create.parameters().stream()
                         .map(Node.Parameter::name)

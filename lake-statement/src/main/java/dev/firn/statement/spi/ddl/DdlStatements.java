@@ -2,10 +2,8 @@ package dev.firn.statement.spi.ddl;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
-import dev.firn.api.Lifetime;
 import dev.firn.api.Name;
 import dev.firn.api.ObjectSpec;
-import dev.firn.api.spi.CreateMode;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.Privilege;
@@ -29,9 +27,8 @@ public final class DdlStatements {
     /** As the other, for a handler that has read the {@link #spec} and added to it. */
     public static <D, S extends ObjectSpec<S>> Result create(
             ObjectService<D, S> service, S spec, Statement.Create create, StatementContext context) {
-        CreateMode mode = CreateMode.valueOf(create.existing().name());
-        return Result.status(
-                Ddl.create(service, spec, mode, SourceMap.of(create), context).message());
+        return Result.status(Ddl.create(service, spec, create.existing(), SourceMap.of(create), context)
+                .message());
     }
 
     /** Reads the whole spec of a statement, and refuses any option that is left. */
@@ -48,7 +45,7 @@ public final class DdlStatements {
     /** Adds the statement's lifetime, parameters and comment to a spec, and refuses any option that is left. */
     public static <S extends ObjectSpec<S>> S complete(
             S read, ObjectService<?, S> service, Statement.Create create, Options options) {
-        S spec = read.lifetime(Lifetime.valueOf(create.lifetime().name()));
+        S spec = read.lifetime(create.lifetime());
         for (Map.Entry<String, String> given :
                 ParameterOptions.values(options, service.parameters()).entrySet()) {
             spec = spec.parameter(given.getKey(), given.getValue());

@@ -3,6 +3,7 @@ package dev.firn.statement.spi.travel;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Lifetime;
+import dev.firn.api.spi.CreateMode;
 import dev.firn.catalog.spi.ancestry.DeletedKeyTables;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
@@ -84,7 +85,7 @@ public final class Clones {
     public <T> Result create(
             ObjectService<T, ?> service, CatalogObject<?> original, T definition, Consumer<CatalogObject<T>> fill) {
         context.rights().requireClone(original);
-        if (create.existing() == Statement.Existing.ALTER) {
+        if (create.existing() == CreateMode.ALTER) {
             throw ErrorCode.UNSUPPORTED
                     .error("CREATE OR ALTER of a clone is not supported")
                     .at(create.position());

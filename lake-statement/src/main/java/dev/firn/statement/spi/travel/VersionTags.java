@@ -1,12 +1,12 @@
 package dev.firn.statement.spi.travel;
 
 import dev.firn.api.ErrorCode;
+import dev.firn.api.spi.CreateMode;
 import dev.firn.api.spi.Suggestions;
 import dev.firn.catalog.spi.iceberg.TableChange;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.catalog.spi.table.Timelines;
-import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.sql.spi.syntax.VersionAction;
 import dev.firn.statement.spi.StatementContext;
 import java.util.Comparator;
@@ -106,9 +106,9 @@ public final class VersionTags {
         String name = tag.name();
         if (name.isBlank() || name.equals(SnapshotRef.MAIN_BRANCH)) {
             throw ErrorCode.INVALID_ARGUMENT.error("A tag cannot be named '" + name + "'");
-        } else if (of(table).containsKey(name) && tag.existing() == Statement.Existing.KEEP) {
+        } else if (of(table).containsKey(name) && tag.existing() == CreateMode.KEEP) {
             return;
-        } else if (of(table).containsKey(name) && tag.existing() == Statement.Existing.FAIL) {
+        } else if (of(table).containsKey(name) && tag.existing() == CreateMode.FAIL) {
             throw ErrorCode.OBJECT_EXISTS
                     .error(table.owner().title() + " already has a tag '" + name + "'")
                     .on(table.name());
