@@ -17,7 +17,10 @@ import org.apache.iceberg.expressions.Expression;
  * @param <T> the type of the records
  */
 public interface TypedWrites<T> {
-    /** Adds rows, and returns how many. It runs again only if the table is replaced or altered meanwhile. */
+    /**
+     * Adds rows, and returns how many. Unless it evolves the table, it runs again only if the table is replaced or altered
+     * meanwhile.
+     */
     long append(Iterable<? extends T> records);
 
     /** Replaces all rows by these, and returns how many it added. */
