@@ -3,12 +3,12 @@ package dev.firn.dml;
 import dev.firn.api.ColumnSpec;
 import dev.firn.api.Name;
 import dev.firn.api.spi.JavaColumns;
+import dev.firn.api.spi.Lists;
 import dev.firn.api.spi.annotation.Internal;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * A table whose rows statements and jobs write. Its columns are listed, or come from a Java class, a query, another table or a
@@ -56,10 +56,7 @@ public final class TableSpec extends StoredTableSpec<TableSpec> {
                     return property.nullable() ? column : column.notNull();
                 })
                 .toList();
-        return columns(Stream.concat(columns().stream(), added.stream()).toList())
-                .withList(
-                        INFERRED,
-                        Stream.concat(inferred().stream(), added.stream()).toList());
+        return columns(Lists.concat(columns(), added)).withList(INFERRED, Lists.concat(inferred(), added));
     }
 
     private List<ColumnSpec> inferred() {

@@ -81,13 +81,12 @@ public final class UpkeepFeature implements Feature {
     /** Refuses a table of the wrong kind, which under plain ALTER TABLE none is. Returns false if IF EXISTS finds no table. */
     private static boolean exists(Statement.Maintain statement, ObjectName name, StatementContext context) {
         String kind = statement.kind().replace("ICEBERG ", "");
-        Optional<CatalogObject<?>> found = context.objects().findAny(Kinds.TABLE, context.qualify(Kinds.TABLE, name));
+        Optional<CatalogObject<?>> found = context.findAny(Kinds.TABLE, name);
         if (found.isPresent()
                 && !kind.equals("TABLE")
                 && !kind.equals(found.get().kind())) {
-            throw ErrorCode.WRONG_OBJECT_KIND
-                    .error(found.get().title() + " is not of the kind " + kind)
-                    .on(found.get().name())
+            throw found.get()
+                    .error(ErrorCode.WRONG_OBJECT_KIND, "is not of the kind " + kind)
                     .at(name.position());
         }
         return found.isPresent() || !statement.ifExists();

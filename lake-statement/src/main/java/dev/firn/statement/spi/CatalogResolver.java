@@ -54,9 +54,9 @@ final class CatalogResolver implements Resolver {
         // A view or a derived table reads its sources with its owner's rights. A stream reads with the caller's.
         StatementContext owner = has(object, ObjectKind.Flag.READ_AS_CALLER) ? context : context.asOwnerOf(object);
         if (object.isTemporary() && context.session().temporaries() == Temporaries.REFUSED) {
-            throw ErrorCode.INVALID_STATEMENT
-                    .error(object.title() + " is temporary, so only a temporary view can be defined over it")
-                    .on(object.name())
+            throw object.error(
+                            ErrorCode.INVALID_STATEMENT,
+                            "is temporary, so only a temporary view can be defined over it")
                     .withRemedy("Other sessions cannot see it. Drop or rename it, if it hides the one that you mean.");
         }
         if (!object.is(Kinds.VIEW)) {
@@ -91,7 +91,7 @@ final class CatalogResolver implements Resolver {
 
     @Override
     public Table changes(ObjectName name, Period period) {
-        CatalogObject<?> object = context.objects().requireAny(Kinds.TABLE, context.qualify(Kinds.TABLE, name));
+        CatalogObject<?> object = context.requireAny(Kinds.TABLE, name);
         context.reads().add(object);
         context.reads().computing();
         return new Table(object.name(), registry.changeTracking().changes(object, period, context));

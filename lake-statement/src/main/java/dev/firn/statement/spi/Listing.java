@@ -4,6 +4,7 @@ import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
 import dev.firn.api.spi.InMemoryRows;
+import dev.firn.api.spi.Lists;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import java.time.Instant;
@@ -13,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of a SHOW, a DESCRIBE or a history function, each with the function that computes it from an item. Immutable. */
@@ -38,9 +38,7 @@ public final class Listing<T> {
     }
 
     public Listing<T> column(String name, SqlType type, Cell<T> cell) {
-        return new Listing<>(
-                Stream.concat(fields.stream(), Stream.of(new Field(name, type))).toList(),
-                Stream.concat(cells.stream(), Stream.of(cell)).toList());
+        return new Listing<>(Lists.append(fields, new Field(name, type)), Lists.append(cells, cell));
     }
 
     /** Adds a column that shows any value by its {@code toString}. */

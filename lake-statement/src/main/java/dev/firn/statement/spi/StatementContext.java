@@ -18,6 +18,7 @@ import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.statement.spi.session.SessionState;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -164,5 +165,15 @@ public record StatementContext(
         } catch (FirnException e) {
             throw e.at(name.position());
         }
+    }
+
+    /** Returns the object that a name stands for in a kind's name space, whatever its own kind is. */
+    public Optional<CatalogObject<?>> findAny(ObjectKind<?> kind, ObjectName name) {
+        return objects().findAny(kind, qualify(kind, name));
+    }
+
+    /** As {@link #findAny}, but fails saying which part of the name is wrong. */
+    public CatalogObject<?> requireAny(ObjectKind<?> kind, ObjectName name) {
+        return objects().requireAny(kind, qualify(kind, name));
     }
 }

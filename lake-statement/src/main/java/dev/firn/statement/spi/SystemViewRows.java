@@ -3,7 +3,6 @@ package dev.firn.statement.spi;
 import dev.firn.api.Field;
 import dev.firn.engine.spi.scan.ScanSource;
 import dev.firn.engine.spi.warehouse.Workspace;
-import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import java.util.List;
@@ -12,12 +11,11 @@ import java.util.List;
 record SystemViewRows(String name, Plan rows) implements ScanSource {
     @Override
     public List<Field> fields() {
-        return rows.output().stream().map(Column::field).toList();
+        return rows.fields();
     }
 
     @Override
     public Plan read(Plan.Scan scan, Workspace workspace) {
-        return Plans.renamed(Plans.select(
-                rows, scan.ordinals().stream().map(rows.output()::get).toList()));
+        return Plans.renamed(Plans.selectAt(rows, scan.ordinals()));
     }
 }

@@ -124,8 +124,7 @@ public final class SchemaDraft implements TableChange {
             }
             needsRewrite = true;
         }
-        return replace(
-                ordinal, builder, new TableColumn(old.name(), type, old.nullable(), old.defaultSql(), old.comment()));
+        return replace(ordinal, builder, old.withType(type));
     }
 
     /** Gives a structured column other members. One keeps its values if it has the name, or else the place, of an old one. */
@@ -139,7 +138,7 @@ public final class SchemaDraft implements TableChange {
                 ordinal,
                 NestedField.from(MemberIds.carriedOver(
                         field, NestedField.from(field).ofType(wanted).build(), byPlace)),
-                new TableColumn(old.name(), type, old.nullable(), old.defaultSql(), old.comment()));
+                old.withType(type));
     }
 
     public SchemaDraft nullable(int ordinal, boolean nullable) {

@@ -15,4 +15,8 @@ public record TableColumn(String name, SqlType type, boolean nullable, Optional<
     public static TableColumn of(String name, SqlType type) {
         return new TableColumn(name, type, true, Optional.empty(), "");
     }
+
+    public TableColumn withType(SqlType other) {
+        return new TableColumn(name, other, nullable, defaultSql, comment);
+    }
 }

@@ -85,9 +85,7 @@ final class Completion implements Completer {
 
     private static List<String> contents(StatementContext context, Name container) {
         return Stream.of(Kinds.DATABASE, Kinds.SCHEMA)
-                .flatMap(kind -> ifAny(() -> context.objects()
-                                .children(context.require(kind, new ObjectName(container, Position.NONE))))
-                        .stream())
+                .flatMap(kind -> ifAny(() -> context.objects().children(context.require(kind, container))).stream())
                 .map(child -> child.name().last())
                 .toList();
     }

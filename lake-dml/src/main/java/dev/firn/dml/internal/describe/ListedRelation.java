@@ -16,6 +16,7 @@ import dev.firn.sql.spi.resolve.Resolver;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.session.SessionState;
+import dev.firn.statement.spi.travel.Clones;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -77,8 +78,7 @@ record ListedRelation(CatalogObject<?> object, Optional<IcebergTable> table) {
     }
 
     boolean isIceberg(StatementContext context) {
-        return object.is(Kinds.TABLE)
-                && context.objects().as(Kinds.TABLE, object).definition().iceberg();
+        return Clones.isIceberg(object, context);
     }
 
     Optional<Integer> retentionDays(StatementContext context) {

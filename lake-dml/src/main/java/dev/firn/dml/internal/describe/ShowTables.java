@@ -27,9 +27,7 @@ import org.apache.iceberg.TableProperties;
 
 /** SHOW TABLES and SHOW ICEBERG TABLES. */
 public final class ShowTables {
-    private static final Listing<CatalogObject<Kinds.Table>> NAMES = ShowFilter.<Kinds.Table>listing()
-            .text("database_name", table -> table.name().parts().get(0))
-            .text("schema_name", table -> table.name().parts().get(1));
+    private static final Listing<CatalogObject<Kinds.Table>> NAMES = ShowFilter.inSchema();
     private static final Listing<CatalogObject<Kinds.Table>> TERSE = NAMES.text("kind", ShowTables::kind);
 
     private ShowTables() {}

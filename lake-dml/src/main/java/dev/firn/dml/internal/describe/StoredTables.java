@@ -1,7 +1,6 @@
 package dev.firn.dml.internal.describe;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.api.FirnException;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectKind;
@@ -15,7 +14,7 @@ public final class StoredTables {
     private StoredTables() {}
 
     /** Returns the table of an object, unless it has none or, like an external table, keeps something else in it. */
-    public static Optional<IcebergTable> of(CatalogObject<?> object, StatementContext context) {
+    static Optional<IcebergTable> of(CatalogObject<?> object, StatementContext context) {
         return context.objects().kinds().has(object, ObjectKind.Flag.STORED_ROWS)
                 ? context.transaction().tables().find(object)
                 : Optional.empty();
@@ -23,14 +22,10 @@ public final class StoredTables {
 
     /** Returns the table that a name stands for, or fails at the name's position. */
     public static IcebergTable require(ObjectName name, StatementContext context) {
-        try {
-            CatalogObject<?> object = context.objects().requireAny(Kinds.TABLE, context.qualify(Kinds.TABLE, name));
+        return name.position().locate(() -> {
+            CatalogObject<?> object = context.requireAny(Kinds.TABLE, name);
             return of(object, context)
-                    .orElseThrow(() -> ErrorCode.WRONG_OBJECT_KIND
-                            .error(object.title() + " is not an Iceberg table")
-                            .on(object.name()));
-        } catch (FirnException e) {
-            throw e.at(name.position());
-        }
+                    .orElseThrow(() -> object.error(ErrorCode.WRONG_OBJECT_KIND, "is not an Iceberg table"));
+        });
     }
 }

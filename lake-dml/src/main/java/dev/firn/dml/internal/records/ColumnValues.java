@@ -116,7 +116,7 @@ final class ColumnValues {
     }
 
     /** UTF-8 has no form for half of a surrogate pair, and an encoder would put a question mark in its place. */
-    static String wellFormed(String text) {
+    private static String wellFormed(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (Character.isSurrogate(text.charAt(i)) && Character.isBmpCodePoint(text.codePointAt(i++))) {
                 throw ErrorCode.MALFORMED_DATA.error("The text has half of a surrogate pair at index " + (i - 1));

@@ -99,8 +99,7 @@ final class RecordInput<T> {
 
     private Plan union(List<Run<T>> runs, List<Binding<T>> all, TargetTable target) {
         List<Plan> aligned = runs.stream().map(run -> aligned(run, all, target)).toList();
-        return Plans.unionAll(
-                aligned, aligned.get(0).output().stream().map(Column::copy).toList());
+        return Plans.unionAll(aligned);
     }
 
     /** Returns a run's rows with a value for each of all the bindings, in the type of its column. */

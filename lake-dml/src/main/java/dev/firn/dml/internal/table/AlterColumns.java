@@ -163,8 +163,7 @@ final class AlterColumns {
             requireFit(name, type);
             leavePartitions(name, "given this type");
         }
-        TableColumn retyped =
-                new TableColumn(column.name(), type, column.nullable(), column.defaultSql(), column.comment());
+        TableColumn retyped = column.withType(type);
         column.defaultSql().ifPresent(sql -> ColumnDefaults.value(Parser.expression(sql), retyped, context));
         stage(type.isStructured() ? draft().restructure(ordinal, type, renamesFields) : draft().retype(ordinal, type));
         table = ColumnDefaults.publish(table, context);

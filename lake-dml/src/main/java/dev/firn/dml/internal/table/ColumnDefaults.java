@@ -40,7 +40,7 @@ final class ColumnDefaults {
         if (column.type().kind() == SqlType.Kind.TIMESTAMP_TZ) {
             value = Functions.cast(value, SqlType.TIMESTAMP_LTZ);
         }
-        Plan row = Plans.extend(Plans.ONE_ROW, List.of(Assignment.of(column.name(), value)));
+        Plan row = Plans.oneRow(Assignment.of(column.name(), value));
         return Optional.ofNullable(
                 context.workspace().query(row).toList().get(0).get(0));
     }

@@ -78,7 +78,7 @@ record ColumnDiff(List<TableColumn> added, List<Change> changed, List<String> un
     /** A Java class says nothing of lengths, defaults or comments, and little of NULL. */
     private static TableColumn fitted(TableColumn old, TableColumn wanted, TableSpec spec) {
         SqlType type = TypeChanges.merge(old.type(), wanted.type(), true, spec.dropUnlistedColumns());
-        return new TableColumn(old.name(), type, old.nullable(), old.defaultSql(), old.comment());
+        return old.withType(type);
     }
 
     private static TableColumn declared(TableColumn old, TableColumn wanted, ColumnSpec given, TableSpec spec) {

@@ -73,8 +73,6 @@ final class ExternalManagement {
     }
 
     private static FirnException managed(CatalogObject<?> table) {
-        return ErrorCode.WRONG_OBJECT_KIND
-                .error(table.title() + " is not externally managed")
-                .on(table.name());
+        return table.error(ErrorCode.WRONG_OBJECT_KIND, "is not externally managed");
     }
 }

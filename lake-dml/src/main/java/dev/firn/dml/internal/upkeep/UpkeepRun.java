@@ -85,18 +85,14 @@ public final class UpkeepRun {
     }
 
     private CatalogObject<?> table(ObjectName name) {
-        try {
+        return name.position().locate(() -> {
             IcebergTables tables = context.transaction().tables();
-            CatalogObject<?> object = context.objects().requireAny(Kinds.TABLE, context.qualify(Kinds.TABLE, name));
+            CatalogObject<?> object = context.requireAny(Kinds.TABLE, name);
             context.rights().require(object, Privilege.OWNERSHIP);
             tables.checkWritable(tables.find(object)
-                    .orElseThrow(() -> ErrorCode.WRONG_OBJECT_KIND
-                            .error(object.title() + " has no files to keep up")
-                            .on(object.name())));
+                    .orElseThrow(() -> object.error(ErrorCode.WRONG_OBJECT_KIND, "has no files to keep up")));
             return object;
-        } catch (FirnException e) {
-            throw e.at(name.position());
-        }
+        });
     }
 
     private List<StepCounts> dropAbandoned() {

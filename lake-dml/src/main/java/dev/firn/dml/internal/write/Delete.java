@@ -38,10 +38,7 @@ public final class Delete {
     }
 
     public static Result truncate(Statement.OnObject truncate, StatementContext context) {
-        if (truncate.ifExists()
-                && context.objects()
-                        .findAny(Kinds.TABLE, context.qualify(Kinds.TABLE, truncate.name()))
-                        .isEmpty()) {
+        if (truncate.ifExists() && context.findAny(Kinds.TABLE, truncate.name()).isEmpty()) {
             return Result.done();
         }
         TargetTable target = TargetTable.named(truncate.name(), context);

@@ -1,6 +1,7 @@
 package dev.firn.dml.internal.write;
 
 import dev.firn.api.Position;
+import dev.firn.api.spi.Lists;
 import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.sql.spi.function.CallSite;
 import dev.firn.sql.spi.plan.Assignment;
@@ -20,7 +21,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Applies the latest change for each key to a table: a MERGE whose source is first made unique. */
 public final class KeyedChanges {
@@ -84,12 +84,8 @@ public final class KeyedChanges {
                 .map(ordinal -> site.compare(Expr.Operator.NOT_DISTINCT, stored(ordinal), value(ordinal)))
                 .toList());
 
-        JoinSides sides = JoinSides.narrowed(
-                target,
-                latest(changes),
-                on,
-                Stream.concat(Stream.of(action), values.stream()).toList(),
-                context.workspace());
+        JoinSides sides =
+                JoinSides.narrowed(target, latest(changes), on, Lists.prepend(action, values), context.workspace());
         Optional<DeletedKeys> deleted = changes.ordering()
                 .map(ordering -> new DeletedKeys(
                         target.table(), changes.key(), ordering, sides.partners(), this::column, context));
@@ -116,8 +112,7 @@ public final class KeyedChanges {
         List<Expr> key = changes.key().stream()
                 .map(ordinal -> site.comparable(value(ordinal)))
                 .toList();
-        Assignment rank =
-                Assignment.of("RANK", new Expr.Window(RowChanges.ROW_NUMBER, false, key, order, Optional.empty()));
+        Assignment rank = Assignment.of("RANK", new Expr.Window(RowChanges.ROW_NUMBER, key, order));
         return Plans.filter(
                 new Plan.Window(Plans.extend(changes.rows(), List.copyOf(given.values())), List.of(rank)),
                 Exprs.equal(rank.column().reference(), Exprs.of(1)));

@@ -2,6 +2,7 @@ package dev.firn.dml.internal.write;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
+import dev.firn.api.spi.Lists;
 import dev.firn.dml.spi.table.TargetTable;
 import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.plan.Assignment;
@@ -27,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** MERGE: one join, in which each pair of rows takes the first clause that holds for it. */
 public final class Merge {
@@ -87,8 +87,7 @@ public final class Merge {
 
     /** Joins the two sides, and changes the rows for which {@code clause} chooses one of the clauses. */
     private Result apply(Expr on, Assignment clause, Expr action, List<Expr> values) {
-        Plan pairs = pairs(
-                on, Stream.concat(Stream.of(clause.value()), values.stream()).toList());
+        Plan pairs = pairs(on, Lists.prepend(clause.value(), values));
         Plan rows = Plans.filter(
                 Plans.extend(pairs, List.of(clause)),
                 Exprs.isNotNull(clause.column().reference()));

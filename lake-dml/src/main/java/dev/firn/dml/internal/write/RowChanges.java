@@ -23,7 +23,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 
 /**
  * The rows that an UPDATE or a MERGE changes, computed once: each with an action, the address of the row that it
@@ -131,12 +130,7 @@ final class RowChanges {
     private Plan oneForEachRow() {
         Assignment rank = Assignment.of(
                 "RANK",
-                new Expr.Window(
-                        ROW_NUMBER,
-                        false,
-                        address.stream().<Expr>map(Column::reference).toList(),
-                        List.of(SortKey.ascending(action.reference())),
-                        Optional.empty()));
+                new Expr.Window(ROW_NUMBER, Exprs.references(address), List.of(SortKey.ascending(action.reference()))));
         return Plans.filter(
                 new Plan.Window(changes, List.of(rank)),
                 Exprs.or(

@@ -1,6 +1,7 @@
 package dev.firn.dml.internal.write;
 
 import dev.firn.api.Field;
+import dev.firn.api.spi.Lists;
 import dev.firn.engine.spi.scan.ChangeFields;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -10,7 +11,6 @@ import dev.firn.sql.spi.resolve.Scope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Keeps a stream's METADATA$ columns in reach of a MERGE whose USING subquery does not list them. */
 final class StreamMetadataColumns {
@@ -46,11 +46,7 @@ final class StreamMetadataColumns {
             return carry(project.input(), field).map(below -> {
                 Assignment kept = Assignment.of(field.name(), below.column().reference());
                 return new Carried(
-                        new Plan.Project(
-                                below.plan(),
-                                Stream.concat(project.assignments().stream(), Stream.of(kept))
-                                        .toList()),
-                        kept.column());
+                        new Plan.Project(below.plan(), Lists.append(project.assignments(), kept)), kept.column());
             });
         } else if (plan instanceof Plan.Aggregate
                 || plan instanceof Plan.SetOperation

@@ -85,11 +85,7 @@ public final class TableStorage {
     }
 
     private static Optional<Name> resolve(Optional<Name> name, Position position, Function<Name, Name> lookup) {
-        try {
-            return name.map(lookup);
-        } catch (FirnException e) {
-            throw e.at(position);
-        }
+        return position.locate(() -> name.map(lookup));
     }
 
     /** Returns a sentence, with a space before it, for each column whose type may surprise. */

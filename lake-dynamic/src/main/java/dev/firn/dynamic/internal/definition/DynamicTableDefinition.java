@@ -2,8 +2,6 @@ package dev.firn.dynamic.internal.definition;
 
 import dev.firn.api.Field;
 import dev.firn.api.Name;
-import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.dynamic.RefreshMode;
@@ -101,11 +99,6 @@ public record DynamicTableDefinition(
         public static Status of(GraphRevision first) {
             return new Status(Optional.empty(), Optional.empty(), false, RecentRefreshes.NEW, first);
         }
-    }
-
-    /** Returns an object of either kind with its definition typed. */
-    public static CatalogObject<DynamicTableDefinition> of(CatalogObject<?> object, CatalogObjects objects) {
-        return objects.as(object.is(MATERIALIZED_VIEW) ? MATERIALIZED_VIEW : KIND, object);
     }
 
     public TargetLag lag() {

@@ -43,8 +43,7 @@ public final class DynamicTablesFunction {
 
     public static Plan rows(TableArguments arguments, StatementContext context) {
         arguments.declare("NAME", "REFRESH_DATA_TIMESTAMP_START", "RESULT_LIMIT", "INCLUDE_CONNECTED");
-        Instant start = MonitorArguments.instant(arguments, "REFRESH_DATA_TIMESTAMP_START")
-                .orElse(Instant.MIN);
+        Instant start = arguments.instant("REFRESH_DATA_TIMESTAMP_START").orElse(Instant.MIN);
         DependencyGraph graph = DependencyGraph.of(context);
         Predicate<Name> named = MonitorArguments.names(arguments);
         List<CatalogObject<DynamicTableDefinition>> tables = graph.tables().stream()

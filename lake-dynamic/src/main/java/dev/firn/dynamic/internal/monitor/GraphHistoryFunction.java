@@ -59,9 +59,9 @@ public final class GraphHistoryFunction {
 
     public static Plan rows(TableArguments arguments, StatementContext context) {
         arguments.declare("AS_OF", "HISTORY_START", "HISTORY_END");
-        Optional<Instant> asOf = MonitorArguments.instant(arguments, "AS_OF");
-        Optional<Instant> start = MonitorArguments.instant(arguments, "HISTORY_START");
-        Optional<Instant> end = MonitorArguments.instant(arguments, "HISTORY_END");
+        Optional<Instant> asOf = arguments.instant("AS_OF");
+        Optional<Instant> start = arguments.instant("HISTORY_START");
+        Optional<Instant> end = arguments.instant("HISTORY_END");
         if (start.isPresent() ? asOf.isPresent() : end.isPresent()) {
             throw ErrorCode.INVALID_ARGUMENT.error("Give AS_OF, or else HISTORY_START with or without HISTORY_END");
         }

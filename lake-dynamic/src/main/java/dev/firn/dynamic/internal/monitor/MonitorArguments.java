@@ -4,10 +4,7 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
 import dev.firn.sql.spi.resolve.TableArguments;
-import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.function.Predicate;
 
 /** The arguments that the monitoring functions share. */
@@ -35,12 +32,6 @@ final class MonitorArguments {
 
     private static String folded(String name) {
         return name.replace("\"", "").toUpperCase(Locale.ROOT);
-    }
-
-    static Optional<Instant> instant(TableArguments arguments, String name) {
-        return arguments
-                .value(name, SqlType.TIMESTAMP_LTZ, OffsetDateTime.class)
-                .map(OffsetDateTime::toInstant);
     }
 
     static boolean flag(TableArguments arguments, String name) {

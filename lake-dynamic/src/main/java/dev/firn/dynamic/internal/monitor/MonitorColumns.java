@@ -28,15 +28,9 @@ final class MonitorColumns {
         return lag.manual() ? Optional.empty() : Optional.of(lag.seconds().isPresent() ? "USER_DEFINED" : "DOWNSTREAM");
     }
 
-    static SortedMap<String, Object> object(Map<String, ?> members) {
-        SortedMap<String, Object> object = Json.newObject();
-        object.putAll(members);
-        return object;
-    }
-
     static String inputs(List<Input> inputs) {
         return Json.text(inputs.stream()
-                .map(input -> object(Map.of("name", input.name().toString(), "kind", input.kind())))
+                .map(input -> Json.newObject(Map.of("name", input.name().toString(), "kind", input.kind())))
                 .toList());
     }
 
@@ -45,7 +39,8 @@ final class MonitorColumns {
      * upstream.
      */
     static String schedulingState(DynamicTableDefinition table, Optional<Suspension> suspension) {
-        SortedMap<String, Object> state = object(Map.of("state", suspension.isPresent() ? "SUSPENDED" : "ACTIVE"));
+        SortedMap<String, Object> state =
+                Json.newObject(Map.of("state", suspension.isPresent() ? "SUSPENDED" : "ACTIVE"));
         suspension.ifPresentOrElse(
                 lasting -> {
                     state.put("reason_code", (table.isSuspended() ? "" : "UPSTREAM_") + lasting.reason());

@@ -65,9 +65,9 @@ public final class RefreshHistoryFunction {
     public static Plan rows(TableArguments arguments, StatementContext context) {
         arguments.declare(
                 "DATA_TIMESTAMP_START", "DATA_TIMESTAMP_END", "RESULT_LIMIT", "NAME", "NAME_PREFIX", "ERROR_ONLY");
-        Instant start = MonitorArguments.instant(arguments, "DATA_TIMESTAMP_START")
-                .orElse(context.now().minus(Duration.ofDays(1)));
-        Instant end = MonitorArguments.instant(arguments, "DATA_TIMESTAMP_END").orElse(Instant.MAX);
+        Instant start =
+                arguments.instant("DATA_TIMESTAMP_START").orElse(context.now().minus(Duration.ofDays(1)));
+        Instant end = arguments.instant("DATA_TIMESTAMP_END").orElse(Instant.MAX);
         int limit = MonitorArguments.limit(arguments);
         boolean errorsOnly = MonitorArguments.flag(arguments, "ERROR_ONLY");
         Predicate<RefreshEvent> wanted = event -> !event.dataTimestamp().isBefore(start)
@@ -78,7 +78,7 @@ public final class RefreshHistoryFunction {
 
     private static Optional<String> dependency(RefreshEvent event) {
         return event.lastDependency()
-                .map(name -> Json.text(MonitorColumns.object(Map.of(
+                .map(name -> Json.text(Json.newObject(Map.of(
                         "qualified_name",
                         name.toString(),
                         "data_timestamp",
@@ -87,7 +87,7 @@ public final class RefreshHistoryFunction {
 
     private static String statistics(RefreshEvent event, RefreshEvent.Success success) {
         RefreshOutcome outcome = success.outcome();
-        return Json.text(MonitorColumns.object(Map.of(
+        return Json.text(Json.newObject(Map.of(
                 "numInsertedRows", outcome.rowsInserted() + outcome.rowsUpdated(),
                 "numDeletedRows", outcome.rowsDeleted() + outcome.rowsUpdated(),
                 "numCopiedRows", 0L,

@@ -24,9 +24,7 @@ public final class ShowDynamicTables {
     /** Returns the first columns, which materialized views have too. */
     public static Listing<CatalogObject<DynamicTableDefinition>> stored(
             Function<CatalogObject<?>, Optional<IcebergTable>> load) {
-        return ShowFilter.<DynamicTableDefinition>listing()
-                .text("database_name", table -> table.name().parts().get(0))
-                .text("schema_name", table -> table.name().parts().get(1))
+        return ShowFilter.<DynamicTableDefinition>inSchema()
                 .text("cluster_by", table -> load.apply(table).map(TableListings::clusterBy))
                 .number("rows", table -> load.apply(table).map(TableListings::rows))
                 .number("bytes", table -> load.apply(table).map(TableListings::bytes));

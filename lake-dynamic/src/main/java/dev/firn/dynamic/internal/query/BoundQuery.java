@@ -96,7 +96,7 @@ public final class BoundQuery {
     }
 
     /** Returns the ordinals of stored columns that no two rows share, if the query shows that there are such. */
-    public Optional<List<Integer>> uniqueKey() {
+    Optional<List<Integer>> uniqueKey() {
         return groups.filter(StoredGroups::isUnique)
                 .map(each ->
                         each.ordinals(each.keys().stream().map(each::asShown).toList()));

@@ -31,7 +31,7 @@ public final class Fingerprint {
      * Digests a query as if it read other objects in place of some, given by id. What the rows hold also depends on the
      * fields that they are written to, and on the state that they carry.
      */
-    public static String of(BoundQuery query, IcebergTable target, Map<String, String> aliases) {
+    static String of(BoundQuery query, IcebergTable target, Map<String, String> aliases) {
         StringBuilder text = new StringBuilder(PlanEncoding.of(query.plan(), scan -> source(scan, aliases)));
         text.append(query.isIncremental() ? "incremental" : "full");
         target.metadata().schema().columns().forEach(field -> text.append(' ').append(field.fieldId()));

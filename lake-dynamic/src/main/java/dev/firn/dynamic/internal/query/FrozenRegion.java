@@ -96,7 +96,7 @@ public final class FrozenRegion {
     }
 
     /** Returns the test, never NULL, of whether a row is frozen. The rows begin with the table's columns. */
-    public Expr holds(Plan rows) {
+    Expr holds(Plan rows) {
         return Exprs.notDistinct(over(rows), Exprs.TRUE);
     }
 

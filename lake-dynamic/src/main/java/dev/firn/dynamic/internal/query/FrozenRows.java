@@ -2,6 +2,7 @@ package dev.firn.dynamic.internal.query;
 
 import dev.firn.api.Field;
 import dev.firn.api.SqlType;
+import dev.firn.api.spi.Lists;
 import dev.firn.dynamic.internal.delta.CurrentTime;
 import dev.firn.engine.spi.scan.ScanSource;
 import dev.firn.engine.spi.table.TableSource;
@@ -14,7 +15,6 @@ import dev.firn.sql.spi.plan.Plans;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** A dynamic table that has a frozen region, as a query sees it: with a hidden column that tells the rows apart. */
 public record FrozenRows(TableSource rows, FrozenRegion region) implements ScanSource {
@@ -28,7 +28,7 @@ public record FrozenRows(TableSource rows, FrozenRegion region) implements ScanS
 
     @Override
     public List<Field> fields() {
-        return Stream.concat(rows.fields().stream(), MARKERS.stream()).toList();
+        return Lists.concat(rows.fields(), MARKERS);
     }
 
     @Override
@@ -68,8 +68,7 @@ public record FrozenRows(TableSource rows, FrozenRegion region) implements ScanS
                 MARKERS.stream()
                         .map(each -> Assignment.of(each.name(), marker.apply(region.holds(stored))))
                         .toList());
-        Plan picked = Plans.select(
-                marked, scan.ordinals().stream().map(marked.output()::get).toList());
+        Plan picked = Plans.selectAt(marked, scan.ordinals());
         return Plans.filter(Plans.as(picked, scan.output()), Exprs.and(scan.pruning()));
     }
 }

@@ -1,6 +1,7 @@
 package dev.firn.dynamic.internal.query;
 
 import dev.firn.api.SqlType;
+import dev.firn.api.spi.Lists;
 import dev.firn.dynamic.internal.delta.AggregateFold;
 import dev.firn.dynamic.internal.delta.DeltaRule;
 import dev.firn.dynamic.internal.delta.GroupFold;
@@ -21,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * The stored layout of a query whose top operator is an aggregation or a window, with only projections and filters
@@ -47,10 +47,7 @@ public final class StoredGroups {
         if (original instanceof Plan.Aggregate aggregate) {
             this.rowCount = Assignment.of("ROWS", Functions.call("COUNT"));
             Plan.Aggregate counted = new Plan.Aggregate(
-                    aggregate.input(),
-                    aggregate.keys(),
-                    Stream.concat(Stream.of(rowCount), aggregate.aggregates().stream())
-                            .toList());
+                    aggregate.input(), aggregate.keys(), Lists.prepend(rowCount, aggregate.aggregates()));
             // A group that HAVING leaves out has no row to keep its state in.
             Optional<AggregateFold> totals = AggregateFold.of(counted, rowCount.column())
                     .filter(rule -> mayFold && conditions.isEmpty() && canStore(rule.state()));

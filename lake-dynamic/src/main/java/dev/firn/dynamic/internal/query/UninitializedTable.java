@@ -26,7 +26,7 @@ public record UninitializedTable(TableSource empty) implements ScanSource {
         throw error();
     }
 
-    public FirnException error() {
+    FirnException error() {
         return ErrorCode.INVALID_STATE
                 .error("Dynamic table " + name() + " is not initialized")
                 .on(name())

@@ -1,13 +1,11 @@
 package dev.firn.dynamic.internal.schedule;
 
 import dev.firn.api.Name;
-import dev.firn.api.Position;
 import dev.firn.catalog.spi.job.Job;
 import dev.firn.catalog.spi.job.Lease;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
-import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler.Effect;
@@ -46,7 +44,7 @@ public final class RefreshJobs implements Registry.JobSource {
             roots.removeIf(table -> graph.closure(List.of(table)).stream()
                     .anyMatch(each -> each.definition().isSuspended()));
             for (Name name : names) {
-                roots.add(context.require(DynamicTableDefinition.KIND, new ObjectName(name, Position.NONE)));
+                roots.add(context.require(DynamicTableDefinition.KIND, name));
             }
             List<CatalogObject<DynamicTableDefinition>> tables = graph.closure(roots);
             new ParallelRefresh(context, RefreshTrigger.MANUAL, graph, tables).run(Lease.NONE, id -> {});

@@ -25,12 +25,12 @@ public record RefreshPeriod(Duration lag, Duration latency) {
         return Math.max(SHORTEST_MILLIS, Math.max(spare, lag.toMillis() / 4));
     }
 
-    public Duration period() {
+    Duration period() {
         return Duration.ofMillis(SHORTEST_MILLIS * Long.highestOneBit(budget() / SHORTEST_MILLIS));
     }
 
     /** Returns the last tick at which a refresh keeps rows of this data timestamp within the lag. */
-    public Instant due(Instant dataTimestamp) {
+    Instant due(Instant dataTimestamp) {
         return tickUpTo(dataTimestamp.plusMillis(budget()));
     }
 
@@ -38,11 +38,11 @@ public record RefreshPeriod(Duration lag, Duration latency) {
      * As {@link #due}, for a caller such as a cron job, which comes back at an unknown time. It refreshes at half the
      * age, so that rows which are left alone last until the next of some regular calls.
      */
-    public Instant dueOnce(Instant dataTimestamp) {
+    Instant dueOnce(Instant dataTimestamp) {
         return dataTimestamp.plusMillis(budget() / 2);
     }
 
-    public Instant tickAfter(Instant time) {
+    Instant tickAfter(Instant time) {
         return tickUpTo(time.plus(period()));
     }
 

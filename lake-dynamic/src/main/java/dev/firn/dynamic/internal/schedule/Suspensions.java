@@ -56,9 +56,9 @@ public final class Suspensions {
 
     public void resume(CatalogObject<DynamicTableDefinition> table) {
         upstreamCause(table).filter(cause -> !cause.id().equals(table.id())).ifPresent(cause -> {
-            throw ErrorCode.INVALID_STATE
-                    .error(table.title() + " cannot resume while " + cause.name() + ", upstream of it, is suspended")
-                    .on(table.name())
+            throw table.error(
+                            ErrorCode.INVALID_STATE,
+                            "cannot resume while " + cause.name() + ", upstream of it, is suspended")
                     .withRemedy("Resume that first.");
         });
         lasting(table)

@@ -32,9 +32,7 @@ final class OpenStream {
         this.context = context;
         Optional<String> problem = problem(definition, context);
         if (problem.isPresent()) {
-            throw ErrorCode.INVALID_STATE
-                    .error(stream.title() + " is stale: " + problem.get())
-                    .on(stream.name())
+            throw stream.error(ErrorCode.INVALID_STATE, "is stale: " + problem.get())
                     .withRemedy(
                             "Create it again. SHOW_INITIAL_ROWS = TRUE starts it with all the rows that there are.");
         }

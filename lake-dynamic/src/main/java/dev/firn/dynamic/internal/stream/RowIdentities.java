@@ -3,6 +3,7 @@ package dev.firn.dynamic.internal.stream;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
+import dev.firn.api.spi.Lists;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.query.FrozenRows;
@@ -101,10 +102,7 @@ final class RowIdentities implements PlanVisitor<RowIdentities.Identified> {
                 .map(part -> Assignment.of(part.name(), part.reference()))
                 .toList();
         return new Identified(
-                new Plan.Project(
-                        input.plan(),
-                        Stream.concat(project.assignments().stream(), kept.stream())
-                                .toList()),
+                new Plan.Project(input.plan(), Lists.concat(project.assignments(), kept)),
                 kept.stream().map(Assignment::column).toList(),
                 input.complete());
     }
@@ -118,8 +116,7 @@ final class RowIdentities implements PlanVisitor<RowIdentities.Identified> {
         Identified right = of(join.right());
         return new Identified(
                 new Plan.Join(join.kind(), left.plan(), right.plan(), join.condition()),
-                Stream.concat(left.identity().stream(), right.identity().stream())
-                        .toList(),
+                Lists.concat(left.identity(), right.identity()),
                 left.complete() && right.complete());
     }
 
@@ -196,12 +193,7 @@ final class RowIdentities implements PlanVisitor<RowIdentities.Identified> {
         }
         Column identity = Column.of("BRANCH", SqlType.VARCHAR);
         return new Identified(
-                Plans.unionAll(
-                        branches,
-                        Stream.concat(union.output().stream(), Stream.of(identity))
-                                .toList()),
-                List.of(identity),
-                complete);
+                Plans.unionAll(branches, Lists.append(union.output(), identity)), List.of(identity), complete);
     }
 
     private Identified scan(Plan.Scan scan) {
@@ -228,10 +220,8 @@ final class RowIdentities implements PlanVisitor<RowIdentities.Identified> {
             return new Identified(
                     new Plan.Scan(
                             traced,
-                            Stream.concat(scan.ordinals().stream(), traced.identity().stream())
-                                    .toList(),
-                            Stream.concat(scan.output().stream(), identity.stream())
-                                    .toList(),
+                            Lists.concat(scan.ordinals(), traced.identity()),
+                            Lists.concat(scan.output(), identity),
                             scan.pruning()),
                     identity,
                     !identity.isEmpty());

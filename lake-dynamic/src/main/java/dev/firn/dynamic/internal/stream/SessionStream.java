@@ -13,39 +13,23 @@ import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.plan.Relation;
 import dev.firn.statement.spi.StatementHandler.Effect;
 import dev.firn.statement.spi.StatementRunner;
-import dev.firn.statement.spi.ddl.Ddl;
+import dev.firn.statement.spi.ddl.SessionObject;
 
 /** A stream as one session reaches it. */
-final class SessionStream implements ChangeStream {
-    private final Name name;
-    private final StatementRunner runner;
+final class SessionStream extends SessionObject<StreamDefinition, StreamSpec> implements ChangeStream {
 
     SessionStream(Name name, StatementRunner runner) {
-        this.name = name;
-        this.runner = runner;
-    }
-
-    @Override
-    public Name name() {
-        return name;
-    }
-
-    @Override
-    public StreamSpec spec() {
-        return runner.run(
-                Effect.READ,
-                context -> Ddl.describe(new StreamService(), context.require(StreamDefinition.KIND, name), context));
+        super(new StreamService(), name, runner);
     }
 
     @Override
     public boolean hasData() {
-        return runner.run(
-                Effect.READ, context -> OpenStream.named(name, context).hasData());
+        return read((stream, context) -> new OpenStream(stream, context).hasData());
     }
 
     @Override
     public ChangeBatch changes() {
-        return runner.run(Effect.READ, context -> new Batch(OpenStream.named(name, context), context.transaction()));
+        return read((stream, context) -> new Batch(new OpenStream(stream, context), context.transaction()));
     }
 
     private final class Batch implements ChangeBatch {
@@ -63,8 +47,8 @@ final class SessionStream implements ChangeStream {
 
         @Override
         public Rows rows() {
-            return runner.stream(context -> {
-                Relation changes = OpenStream.named(name, context).rows(from, to);
+            return runner().stream(context -> {
+                Relation changes = OpenStream.named(name(), context).rows(from, to);
                 Plan all = Plan.Scan.of(changes);
                 return context.workspace().query(Plans.select(all, all.output().subList(0, changes.visibleFields())));
             });
@@ -72,15 +56,15 @@ final class SessionStream implements ChangeStream {
 
         @Override
         public void advance() {
-            runner.run(Effect.WRITE, context -> {
-                OpenStream stream = OpenStream.named(name, context);
+            runner().run(Effect.WRITE, context -> {
+                OpenStream stream = OpenStream.named(name(), context);
                 if (!stream.object().id().equals(streamId) || !stream.from().equals(from)) {
                     // Running a transaction again helps only if it takes the batch again too.
                     throw takenIn.equals(context.transaction())
                             ? Conflicts.on(stream.object().title())
                             : ErrorCode.INVALID_STATE
                                     .error(stream.object().title() + " has moved since this batch was taken")
-                                    .on(name)
+                                    .on(name())
                                     .withRemedy("Take its changes again. Each consumer needs a stream of its own.");
                 }
                 stream.advance(to);

@@ -108,11 +108,9 @@ public final class StreamFeature implements Feature, ChangeTracking {
     private static Listing<CatalogObject<StreamDefinition>> listing(boolean terse, StatementContext context) {
         Function<CatalogObject<StreamDefinition>, Name> source =
                 stream -> StreamService.sourceName(stream.definition(), context);
-        Listing<CatalogObject<StreamDefinition>> named = (terse
-                        ? ShowFilter.<StreamDefinition>listing().text("kind", stream -> "DELTA")
-                        : ShowFilter.<StreamDefinition>listing())
-                .text("database_name", stream -> stream.name().parts().get(0))
-                .text("schema_name", stream -> stream.name().parts().get(1));
+        Listing<CatalogObject<StreamDefinition>> named = terse
+                ? ShowFilter.inSchema(ShowFilter.<StreamDefinition>listing().text("kind", stream -> "DELTA"))
+                : ShowFilter.inSchema();
         return terse
                 ? named.text("tableOn", source::apply)
                 : named.text("owner", CatalogObject::owner)

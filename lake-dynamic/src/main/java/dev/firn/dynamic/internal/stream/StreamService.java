@@ -67,23 +67,23 @@ final class StreamService implements ObjectService<StreamDefinition, StreamSpec>
     private static CatalogObject<?> source(Declaration<StreamDefinition, StreamSpec> declaration) {
         StreamSpec spec = declaration.spec();
         StatementContext context = declaration.context();
-        try {
+        return declaration.source().object(clause(spec)).locate(() -> {
             Name name = context.session().qualify(Kinds.TABLE, spec.source().orElseThrow(StreamService::noSource));
             CatalogObject<?> object = context.objects().requireAny(Kinds.TABLE, name);
             boolean trackable = SOURCE_KINDS.contains(object.kind());
             if (!trackable
                     || !object.kind()
                             .equals(spec.sourceKind().orElse(object.kind()).replace("ICEBERG ", ""))) {
-                throw ErrorCode.WRONG_OBJECT_KIND
-                        .error(object.title() + " takes no stream"
-                                + spec.sourceKind().map(kind -> " ON " + kind).orElse(""))
-                        .on(object.name())
+                throw object.error(
+                                ErrorCode.WRONG_OBJECT_KIND,
+                                "takes no stream"
+                                        + spec.sourceKind()
+                                                .map(kind -> " ON " + kind)
+                                                .orElse(""))
                         .withRemedy(trackable ? "Write ON " + object.kind() + "." : "");
             }
             return object;
-        } catch (FirnException e) {
-            throw e.at(declaration.source().object(clause(spec)));
-        }
+        });
     }
 
     /** An offset means nothing in another table, even one that has replaced the source under its name. */

@@ -5,6 +5,7 @@ import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
+import dev.firn.api.spi.Lists;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.Retention;
@@ -87,9 +88,9 @@ final class TrackedSource {
         });
         for (Field added : ChangeFields.ALL) {
             if (fields.stream().anyMatch(field -> field.name().equals(added.name()))) {
-                throw ErrorCode.INVALID_STATE
-                        .error(object.title() + " has a column " + added.name() + ", so its changes cannot be shown")
-                        .on(object.name())
+                throw object.error(
+                                ErrorCode.INVALID_STATE,
+                                "has a column " + added.name() + ", so its changes cannot be shown")
                         .withRemedy("Rename that column.");
             }
         }
@@ -207,8 +208,7 @@ final class TrackedSource {
                 .ifPresent(rows -> sides.add(Plans.extend(rows, List.of(Assignment.of("ACTION", Exprs.of("INSERT"))))));
         Column action = Column.of(ChangeFields.ACTION.name(), SqlType.VARCHAR);
         List<Column> columns = plan.output().stream().map(Column::copy).toList();
-        Plan rows = Plans.unionAll(
-                sides, Stream.concat(columns.stream(), Stream.of(action)).toList());
+        Plan rows = Plans.unionAll(sides, Lists.append(columns, action));
         List<Expr> identity = new ArrayList<>(columns.subList(width, columns.size()).stream()
                 .map(Column::reference)
                 .toList());
@@ -221,13 +221,7 @@ final class TrackedSource {
                             Functions.call("MIN", action.reference()),
                             Functions.call("MAX", action.reference()))
                     .map(measure -> Assignment.of(
-                            "MEASURE",
-                            new Expr.Window(
-                                    (Expr.Aggregate) measure,
-                                    false,
-                                    List.copyOf(identity),
-                                    List.of(),
-                                    Optional.empty())))
+                            "MEASURE", new Expr.Window((Expr.Aggregate) measure, List.copyOf(identity), List.of())))
                     .toList();
             rows = new Plan.Window(rows, measures);
             isUpdate = Exprs.and(

@@ -175,9 +175,7 @@ final class AlterDynamicTable {
         DependencyGraph graph = DependencyGraph.of(context);
         for (CatalogObject<DynamicTableDefinition> moved : graph.tables()) {
             if ((moved.id().equals(table.id()) || moved.name().equals(table.name())) && graph.reads(moved, moved)) {
-                throw ErrorCode.INVALID_STATEMENT
-                        .error(moved.title() + " would read itself, in a cycle")
-                        .on(moved.name());
+                throw moved.error(ErrorCode.INVALID_STATEMENT, "would read itself, in a cycle");
             }
         }
     }

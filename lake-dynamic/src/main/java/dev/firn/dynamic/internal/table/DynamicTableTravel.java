@@ -121,9 +121,7 @@ public final class DynamicTableTravel implements Cloner {
     static void rollBack(
             CatalogObject<DynamicTableDefinition> object, IcebergTable table, long snapshot, StatementContext context) {
         if (snapshot == Timelines.EMPTY) {
-            throw ErrorCode.INVALID_STATE
-                    .error(object.title() + " was not initialized at that point")
-                    .on(object.name());
+            throw object.error(ErrorCode.INVALID_STATE, "was not initialized at that point");
         }
         if (TimeTravel.isRetypedSince(table, snapshot)) {
             throw retyped(object);

@@ -30,7 +30,7 @@ public final class ManualRefresh {
 
     private ManualRefresh() {}
 
-    public static boolean isAskedBy(Statement.Alter alter) {
+    static boolean isAskedBy(Statement.Alter alter) {
         return alter.action().equals(new Alteration.Refresh(Optional.empty()))
                 || alter.action().equals(Alteration.REFRESH_FULL);
     }

@@ -16,56 +16,37 @@ import dev.firn.dynamic.internal.monitor.RefreshHistory;
 import dev.firn.dynamic.internal.monitor.TableStatus;
 import dev.firn.dynamic.internal.refresh.RefreshRun;
 import dev.firn.dynamic.internal.schedule.Suspensions;
-import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler.Effect;
 import dev.firn.statement.spi.StatementRunner;
-import dev.firn.statement.spi.ddl.Ddl;
+import dev.firn.statement.spi.ddl.SessionObject;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.apache.iceberg.Table;
 
 /** A dynamic table as one session reaches it. */
-final class SessionDynamicTable implements DynamicTable {
-    private final Name name;
-    private final StatementRunner runner;
+final class SessionDynamicTable extends SessionObject<DynamicTableDefinition, DynamicTableSpec>
+        implements DynamicTable {
 
     SessionDynamicTable(Name name, StatementRunner runner) {
-        this.name = name;
-        this.runner = runner;
-    }
-
-    private CatalogObject<DynamicTableDefinition> find(Privilege needed, StatementContext context) {
-        return context.require(DynamicTableDefinition.KIND, name, needed);
-    }
-
-    @Override
-    public Name name() {
-        return name;
-    }
-
-    @Override
-    public DynamicTableSpec spec() {
-        return runner.run(
-                Effect.READ,
-                context -> Ddl.describe(new DynamicTableService(), find(Privilege.MONITOR, context), context));
+        super(new DynamicTableService(), name, runner);
     }
 
     @Override
     public RefreshResult refresh() {
-        return runner.run(
+        return run(
                 Effect.ALONE,
-                context -> new RefreshRun(context, RefreshTrigger.MANUAL, Position.NONE)
-                        .refresh(find(Privilege.OPERATE, context)));
+                Privilege.OPERATE,
+                (table, context) -> new RefreshRun(context, RefreshTrigger.MANUAL, Position.NONE).refresh(table));
     }
 
     @Override
     public RefreshResult refreshFull() {
-        return runner.run(Effect.ALONE, context -> {
-            CatalogObject<DynamicTableDefinition> table = find(Privilege.OPERATE, context);
-            return new RefreshRun(context, RefreshTrigger.MANUAL, Position.NONE)
-                    .forcing(table)
-                    .refresh(table);
-        });
+        return run(
+                Effect.ALONE,
+                Privilege.OPERATE,
+                (table, context) -> new RefreshRun(context, RefreshTrigger.MANUAL, Position.NONE)
+                        .forcing(table)
+                        .refresh(table));
     }
 
     @Override
@@ -79,18 +60,18 @@ final class SessionDynamicTable implements DynamicTable {
     }
 
     private void operate(BiConsumer<Suspensions, CatalogObject<DynamicTableDefinition>> change) {
-        runner.run(Effect.DEFINE, context -> {
-            change.accept(new Suspensions(context), find(Privilege.OPERATE, context));
+        run(Effect.DEFINE, Privilege.OPERATE, (table, context) -> {
+            change.accept(new Suspensions(context), table);
             return true;
         });
     }
 
     @Override
     public DynamicTableStatus status() {
-        return runner.run(
+        return run(
                 Effect.READ,
-                context -> TableStatus.of(List.of(find(Privilege.MONITOR, context)), context)
-                        .get(0));
+                Privilege.MONITOR,
+                (table, context) -> TableStatus.of(List.of(table), context).get(0));
     }
 
     @Override
@@ -102,10 +83,11 @@ final class SessionDynamicTable implements DynamicTable {
 
     @Override
     public List<RefreshReport> historyWithFailures() {
-        return runner.run(
+        return run(
                 Effect.READ,
-                context -> RefreshHistory.of(find(Privilege.MONITOR, context), context).stream()
-                        .map(event -> event.report(name, context.rights()))
+                Privilege.MONITOR,
+                (table, context) -> RefreshHistory.of(table, context).stream()
+                        .map(event -> event.report(name(), context.rights()))
                         .toList());
     }
 
@@ -120,6 +102,9 @@ final class SessionDynamicTable implements DynamicTable {
     }
 
     private IcebergTable current() {
-        return runner.run(Effect.READ, context -> context.transaction().tables().load(find(Privilege.SELECT, context)));
+        return run(
+                Effect.READ,
+                Privilege.SELECT,
+                (table, context) -> context.transaction().tables().load(table));
     }
 }

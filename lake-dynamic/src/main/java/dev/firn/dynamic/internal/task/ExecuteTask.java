@@ -150,9 +150,7 @@ final class ExecuteTask implements Job {
         if (last.stream()
                 .noneMatch(event -> event.attempt().number() == attempts
                         && (event.failed() || event.outcome().state() == TaskRun.State.EXECUTING))) {
-            throw ErrorCode.INVALID_STATE
-                    .error(root.title() + " has no last run that failed")
-                    .on(root.name());
+            throw root.error(ErrorCode.INVALID_STATE, "has no last run that failed");
         } else if (last.get(0).attempt().graphVersion()
                 != root.definition().state().version()) {
             throw ErrorCode.INVALID_STATE

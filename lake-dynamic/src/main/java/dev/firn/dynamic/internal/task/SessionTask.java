@@ -13,7 +13,7 @@ import dev.firn.dynamic.TaskSpec;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler.Effect;
 import dev.firn.statement.spi.StatementRunner;
-import dev.firn.statement.spi.ddl.Ddl;
+import dev.firn.statement.spi.ddl.SessionObject;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -22,9 +22,8 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** A task as one session reaches it. */
-final class SessionTask implements Task {
-    private final Name name;
-    private final StatementRunner runner;
+final class SessionTask extends SessionObject<TaskDefinition, TaskSpec> implements Task {
+
     private final RunningTasks running;
 
     private record Run(
@@ -39,31 +38,13 @@ final class SessionTask implements Task {
             implements TaskRun {}
 
     SessionTask(Name name, StatementRunner runner, RunningTasks running) {
-        this.name = name;
-        this.runner = runner;
+        super(new TaskService(), name, runner);
         this.running = running;
     }
 
     @Override
-    public Name name() {
-        return name;
-    }
-
-    @Override
-    public TaskSpec spec() {
-        return runner.run(
-                Effect.READ,
-                context -> Ddl.describe(new TaskService(), context.require(TaskDefinition.KIND, name), context));
-    }
-
-    @Override
     public SchedulingState state() {
-        return runner.run(
-                Effect.READ,
-                context -> context.require(TaskDefinition.KIND, name)
-                        .definition()
-                        .state()
-                        .scheduling());
+        return read((task, context) -> task.definition().state().scheduling());
     }
 
     @Override
@@ -82,8 +63,8 @@ final class SessionTask implements Task {
     }
 
     private void operate(BiConsumer<TaskEdits, CatalogObject<TaskDefinition>> change) {
-        runner.run(Effect.DEFINE, context -> {
-            change.accept(new TaskEdits(context), context.require(TaskDefinition.KIND, name, Privilege.OPERATE));
+        run(Effect.DEFINE, Privilege.OPERATE, (task, context) -> {
+            change.accept(new TaskEdits(context), task);
             return true;
         });
     }
@@ -104,8 +85,7 @@ final class SessionTask implements Task {
     }
 
     private TaskRun execute(Optional<String> config, boolean retry) {
-        return runner.run(Effect.ALONE, context -> {
-            CatalogObject<TaskDefinition> root = context.require(TaskDefinition.KIND, name, Privilege.OPERATE);
+        return run(Effect.ALONE, Privilege.OPERATE, (root, context) -> {
             ExecuteTask.requireRoot(root, Position.NONE);
             config.ifPresent(TaskConfig::check);
             TaskEvent event = new ExecuteTask(root, config, retry, running, context).execute();
@@ -119,11 +99,11 @@ final class SessionTask implements Task {
     /** The events of a graph are stored under its root. */
     @Override
     public List<TaskRun> history() {
-        return runner.run(Effect.READ, context -> {
+        return runner().run(Effect.READ, context -> {
             StatementContext monitor = TaskListings.monitor(context);
-            CatalogObject<TaskDefinition> task = monitor.require(TaskDefinition.KIND, name);
+            CatalogObject<TaskDefinition> task = monitor.require(TaskDefinition.KIND, name());
             List<CatalogObject<TaskDefinition>> roots =
-                    new TaskGraphs(name, context.transaction().objects()).roots(task);
+                    new TaskGraphs(name(), context.transaction().objects()).roots(task);
             roots.forEach(root -> monitor.rights().require(root, Privilege.MONITOR));
             List<TaskEvent> events = Stream.concat(roots.stream(), Stream.of(task))
                     .filter(root -> monitor.rights().has(root, Privilege.MONITOR))

@@ -1,7 +1,6 @@
 package dev.firn.dynamic.internal.task;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
 import dev.firn.catalog.spi.object.CatalogObject;
@@ -143,7 +142,7 @@ final class TaskEdits {
 
     /** Returns the id of another task of a graph. Its name is looked up beside the task, as a graph keeps to one schema. */
     String sibling(Name name, Position position, Name task) {
-        try {
+        return position.locate(() -> {
             CatalogObject<TaskDefinition> other =
                     context.with(context.session().beside(task)).require(TaskDefinition.KIND, name);
             if (!TaskGraphs.schema(other.name()).equals(TaskGraphs.schema(task))) {
@@ -152,8 +151,6 @@ final class TaskEdits {
             }
             objects.requireExists(other);
             return other.id();
-        } catch (FirnException e) {
-            throw e.at(position);
-        }
+        });
     }
 }

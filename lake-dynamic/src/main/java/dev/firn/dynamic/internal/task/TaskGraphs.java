@@ -144,6 +144,6 @@ final class TaskGraphs {
     }
 
     static FirnException invalid(CatalogObject<TaskDefinition> task, String complaint) {
-        return ErrorCode.INVALID_STATEMENT.error(task.title() + " " + complaint).on(task.name());
+        return task.error(ErrorCode.INVALID_STATEMENT, complaint);
     }
 }

@@ -19,7 +19,6 @@ import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.ddl.ShowFilter;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -40,10 +39,8 @@ final class TaskListings {
     private TaskListings() {}
 
     static Listing<CatalogObject<TaskDefinition>> tasks(boolean terse, StatementContext context) {
-        Listing<CatalogObject<TaskDefinition>> named = ShowFilter.<TaskDefinition>listing()
-                .text(terse ? "kind" : "id", task -> terse ? null : task.id())
-                .text("database_name", task -> task.name().parts().get(0))
-                .text("schema_name", task -> task.name().parts().get(1));
+        Listing<CatalogObject<TaskDefinition>> named = ShowFilter.inSchema(
+                ShowFilter.<TaskDefinition>listing().text(terse ? "kind" : "id", task -> terse ? null : task.id()));
         if (terse) {
             return named.text("schedule", task -> task.definition().setting(TaskOption.SCHEDULE));
         }
@@ -170,14 +167,8 @@ final class TaskListings {
     }
 
     private static Predicate<TaskEvent> wanted(TableArguments arguments) {
-        Instant start = arguments
-                .value("SCHEDULED_TIME_RANGE_START", SqlType.TIMESTAMP_LTZ, OffsetDateTime.class)
-                .map(OffsetDateTime::toInstant)
-                .orElse(Instant.MIN);
-        Instant end = arguments
-                .value("SCHEDULED_TIME_RANGE_END", SqlType.TIMESTAMP_LTZ, OffsetDateTime.class)
-                .map(OffsetDateTime::toInstant)
-                .orElse(Instant.MAX);
+        Instant start = arguments.instant("SCHEDULED_TIME_RANGE_START").orElse(Instant.MIN);
+        Instant end = arguments.instant("SCHEDULED_TIME_RANGE_END").orElse(Instant.MAX);
         boolean errorOnly =
                 arguments.value("ERROR_ONLY", SqlType.BOOLEAN, Boolean.class).orElse(false);
         Optional<String> root = arguments.text("ROOT_TASK_ID");

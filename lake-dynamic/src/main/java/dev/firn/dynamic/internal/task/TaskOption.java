@@ -1,6 +1,5 @@
 package dev.firn.dynamic.internal.task;
 
-import dev.firn.api.FirnException;
 import dev.firn.dynamic.TaskSpec.OverlapPolicy;
 import dev.firn.sql.spi.syntax.Options;
 import java.util.Optional;
@@ -45,11 +44,9 @@ enum TaskOption {
     }
 
     private static String checked(String text, Consumer<String> check, Options options, String name) {
-        try {
+        return options.position(name).locate(() -> {
             check.accept(text);
             return text;
-        } catch (FirnException e) {
-            throw e.at(options.position(name));
-        }
+        });
     }
 }

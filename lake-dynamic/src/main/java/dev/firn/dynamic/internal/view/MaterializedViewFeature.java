@@ -61,9 +61,7 @@ public final class MaterializedViewFeature implements Feature, Cloner {
 
     private static Relation open(CatalogObject<?> object, Optional<Resolver.Moment> moment, StatementContext context) {
         if (moment.isPresent()) {
-            throw ErrorCode.WRONG_OBJECT_KIND
-                    .error(object.title() + " has no past to read")
-                    .on(object.name());
+            throw object.error(ErrorCode.WRONG_OBJECT_KIND, "has no past to read");
         }
         return new MaterializedViewRows(context.objects().as(KIND, object), context);
     }
@@ -84,8 +82,7 @@ public final class MaterializedViewFeature implements Feature, Cloner {
         } else if (action instanceof Alteration.Set set) {
             Options options = new Options(set.options(), alter.position());
             StorageSql.set(options, new TableStorage(view, context));
-            context.objects().update(AlterStatements.set(view, options, List.of(), context));
-            options.finish();
+            AlterStatements.update(view, options, context);
         } else if (action instanceof Alteration.Unset unset) {
             unset.names().forEach(name -> context.objects().update(ParameterOptions.unset(view, name, List.of())));
         } else if (action.equals(new Alteration.OfTable(new TableAlteration.DropClustering()))) {

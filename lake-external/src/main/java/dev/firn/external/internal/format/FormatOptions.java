@@ -53,7 +53,7 @@ public final class FormatOptions {
     }
 
     /** Returns the format that a spec stands for, or refuses an option of it. */
-    public static FileFormat format(FileFormatSpec spec) {
+    static FileFormat format(FileFormatSpec spec) {
         Options options = over(spec, List.of(), Position.NONE);
         FileFormat format = read(options);
         options.finish();
@@ -67,7 +67,7 @@ public final class FormatOptions {
     }
 
     /** Returns the unnamed spec of a format. Under AUTO_DETECT an option that was set counts, even at its default. */
-    public static FileFormatSpec spec(FileFormat format) {
+    static FileFormatSpec spec(FileFormat format) {
         Map<String, Object> defaults = defaults(format.type()).properties();
         FileFormatSpec spec = FileFormatSpec.of(format.type());
         for (Map.Entry<String, Object> option : format.properties().entrySet()) {

@@ -42,10 +42,7 @@ public final class FormatStatements {
             if (after.type() != before.type()) {
                 throw FileFormatService.typeChange(before, options.position("TYPE"));
             }
-            context.objects()
-                    .update(AlterStatements.set(
-                            object.withDefinition(new FileFormatDefinition(after)), options, List.of(), context));
-            options.finish();
+            AlterStatements.update(object.withDefinition(new FileFormatDefinition(after)), options, context);
         });
     }
 

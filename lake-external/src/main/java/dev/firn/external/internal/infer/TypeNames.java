@@ -58,7 +58,7 @@ record TypeNames(boolean iceberg, boolean nested, boolean documents) {
     }
 
     /** Returns a name as a step of a path, or as a member of a type. */
-    static String key(String name) {
+    private static String key(String name) {
         String upper = name.toUpperCase(Locale.ROOT);
         return name.matches("[A-Za-z_]\\w*") && Spelling.name(upper).equals(upper) ? name : quoted(name);
     }

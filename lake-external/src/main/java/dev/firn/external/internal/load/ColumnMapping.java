@@ -44,8 +44,6 @@ interface ColumnMapping {
 
     /** Returns new columns for the rows of listed files. */
     static List<Column> fileColumns() {
-        return ListingColumns.ALL.stream()
-                .map(field -> Column.of(field.name(), field.type()))
-                .toList();
+        return ListingColumns.ALL.stream().map(Column::of).toList();
     }
 }

@@ -3,6 +3,7 @@ package dev.firn.external.internal.load;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
+import dev.firn.api.spi.Lists;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.external.internal.read.ErrorCapture;
 import dev.firn.external.internal.read.FileReader;
@@ -29,7 +30,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The query of {@code COPY INTO t FROM (SELECT ...)}: one scan of a stage, under operators that work row by row. */
 final class CopyTransformation {
@@ -70,9 +70,7 @@ final class CopyTransformation {
     private static TableReference with(Option format, TableReference table) {
         if (table instanceof TableReference.Staged staged
                 && staged.options().stream().noneMatch(option -> option.name().equals(format.name()))) {
-            return new TableReference.Staged(
-                    staged.location(),
-                    Stream.concat(staged.options().stream(), Stream.of(format)).toList());
+            return new TableReference.Staged(staged.location(), Lists.append(staged.options(), format));
         } else if (table instanceof TableReference.Aliased aliased) {
             return new TableReference.Aliased(with(format, aliased.table()), aliased.alias(), aliased.columns());
         } else if (table instanceof TableReference.Join join) {

@@ -2,6 +2,7 @@ package dev.firn.external.internal.load;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Row;
+import dev.firn.api.spi.Lists;
 import dev.firn.external.LoadedFile;
 import dev.firn.external.LoadedFile.Status;
 import dev.firn.external.internal.read.Rejection;
@@ -10,7 +11,6 @@ import dev.firn.external.internal.stage.StageFiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * What became of one file.
@@ -43,7 +43,7 @@ public record FileLoad(
     }
 
     public FileLoad withWarning(String sentence) {
-        List<String> all = Stream.concat(warnings.stream(), Stream.of(sentence)).toList();
+        List<String> all = Lists.append(warnings, sentence);
         return new FileLoad(file, status, rowsParsed, rowsLoaded, errorLimit, errorsSeen, rejections, all);
     }
 

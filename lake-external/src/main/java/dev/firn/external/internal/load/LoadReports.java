@@ -3,7 +3,6 @@ package dev.firn.external.internal.load;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.Rows;
-import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.history.History;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
@@ -19,7 +18,6 @@ import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -107,7 +105,7 @@ public final class LoadReports {
     }
 
     /** Returns the result of a COPY. It has a column for warnings only if there is one. */
-    public static Result result(List<FileLoad> outcomes, boolean failedOnly) {
+    static Result result(List<FileLoad> outcomes, boolean failedOnly) {
         if (outcomes.isEmpty()) {
             return Result.status("Copy executed with 0 files processed.");
         }
@@ -167,14 +165,8 @@ public final class LoadReports {
 
     private static Plan copyHistory(TableArguments arguments, StatementContext context) {
         CatalogObject<?> table = table(arguments.declare("TABLE_NAME", "START_TIME", "END_TIME"), context);
-        Instant start = arguments
-                .value("START_TIME", SqlType.TIMESTAMP_LTZ, OffsetDateTime.class)
-                .map(OffsetDateTime::toInstant)
-                .orElse(Instant.MIN);
-        Instant end = arguments
-                .value("END_TIME", SqlType.TIMESTAMP_LTZ, OffsetDateTime.class)
-                .map(OffsetDateTime::toInstant)
-                .orElse(Instant.MAX);
+        Instant start = arguments.instant("START_TIME").orElse(Instant.MIN);
+        Instant end = arguments.instant("END_TIME").orElse(Instant.MAX);
         return HISTORY.text(
                         "STATUS",
                         event -> event.outcome().status().name().charAt(0)

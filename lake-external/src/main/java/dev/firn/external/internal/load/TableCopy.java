@@ -1,6 +1,5 @@
 package dev.firn.external.internal.load;
 
-import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.api.Row;
 import dev.firn.catalog.spi.ancestry.Ancestries;
@@ -134,7 +133,7 @@ public final class TableCopy {
         boolean wholeDocuments = columns.size() == 1 && columns.get(0).type().isJson();
         boolean implied =
                 format instanceof FileFormat.Json && format.detection().isPresent() && !wholeDocuments;
-        try {
+        return statement.position().locate(() -> {
             if (transform.isPresent()) {
                 return transform.get().mapping(ordinals, columns, conversions);
             } else if (options.match() == LoadOptions.Match.NONE && !implied) {
@@ -148,9 +147,7 @@ public final class TableCopy {
                     metadata,
                     conversions,
                     context.now());
-        } catch (FirnException e) {
-            throw e.at(statement.position());
-        }
+        });
     }
 
     public IcebergTable table() {
@@ -162,7 +159,7 @@ public final class TableCopy {
         return source;
     }
 
-    public CopyOptions options() {
+    CopyOptions options() {
         return options;
     }
 

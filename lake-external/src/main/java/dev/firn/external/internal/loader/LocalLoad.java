@@ -170,9 +170,7 @@ public final class LocalLoad {
     }
 
     private boolean exists(StatementContext context) {
-        return context.objects()
-                .findAny(Kinds.TABLE, context.qualify(Kinds.TABLE, table))
-                .isPresent();
+        return context.findAny(Kinds.TABLE, table).isPresent();
     }
 
     private void create(StatementContext context) {

@@ -121,10 +121,7 @@ final class NotificationIntegrationStatements {
             NotificationIntegration old = object.definition();
             NotificationIntegration moved = new NotificationIntegration(
                     old.enabled(), old.queue().map(queue -> queue(options, old.queue(), context)), old.pollSeconds());
-            context.objects()
-                    .update(AlterStatements.set(
-                            object.withDefinition(set(moved, options)), options, List.of(), context));
-            options.finish();
+            AlterStatements.update(object.withDefinition(set(moved, options)), options, context);
         });
     }
 

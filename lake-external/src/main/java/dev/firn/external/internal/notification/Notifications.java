@@ -3,10 +3,8 @@ package dev.firn.external.internal.notification;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
-import dev.firn.api.Position;
 import dev.firn.catalog.spi.job.Job;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler;
@@ -46,13 +44,10 @@ public final class Notifications {
 
     /** Takes the body of a webhook, and returns how many objects it concerns. Their jobs do the rest. */
     public int receive(Name name, String body, StatementContext context) {
-        CatalogObject<NotificationIntegration> integration =
-                context.require(NotificationIntegration.KIND, new ObjectName(name, Position.NONE));
+        CatalogObject<NotificationIntegration> integration = context.require(NotificationIntegration.KIND, name);
         if (!integration.definition().enabled()
                 || integration.definition().queue().isPresent()) {
-            throw ErrorCode.INVALID_STATE
-                    .error(integration.title() + " is disabled, or is not a webhook")
-                    .on(integration.name());
+            throw integration.error(ErrorCode.INVALID_STATE, "is disabled, or is not a webhook");
         }
         return deliver(
                 FileEvent.parse(body)

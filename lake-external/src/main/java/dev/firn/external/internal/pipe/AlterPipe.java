@@ -104,8 +104,7 @@ final class AlterPipe {
 
     private Instant instant(String text, Options options) {
         CallSite site = context.binder().site(options.position("MODIFIED_AFTER"));
-        Plan value = new Plan.Project(
-                Plans.ONE_ROW, List.of(Assignment.of("AT", site.cast(Exprs.of(text), SqlType.TIMESTAMP_LTZ))));
+        Plan value = Plans.oneRow(Assignment.of("AT", site.cast(Exprs.of(text), SqlType.TIMESTAMP_LTZ)));
         return ((OffsetDateTime) Objects.requireNonNull(
                         context.workspace().query(value).toList().get(0).get(0)))
                 .toInstant();

@@ -8,7 +8,7 @@ import dev.firn.external.PipeSpec;
 import dev.firn.external.PipeStatus;
 import dev.firn.statement.spi.StatementHandler.Effect;
 import dev.firn.statement.spi.StatementRunner;
-import dev.firn.statement.spi.ddl.Ddl;
+import dev.firn.statement.spi.ddl.SessionObject;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -16,31 +16,15 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** A pipe, by its full name, whose methods run as statements of a session. */
-final class SessionPipe implements Pipe {
-    private final Name name;
-    private final StatementRunner runner;
+final class SessionPipe extends SessionObject<PipeDefinition, PipeSpec> implements Pipe {
 
     SessionPipe(Name name, StatementRunner runner) {
-        this.name = name;
-        this.runner = runner;
-    }
-
-    @Override
-    public Name name() {
-        return name;
-    }
-
-    @Override
-    public PipeSpec spec() {
-        return runner.run(
-                Effect.READ,
-                context -> Ddl.describe(new PipeService(), context.require(PipeDefinition.KIND, name), context));
+        super(new PipeService(), name, runner);
     }
 
     @Override
     public PipeStatus status() {
-        Map<String, Object> status = runner.run(
-                Effect.READ, context -> new PipeControl(context.require(PipeDefinition.KIND, name), context).status());
+        Map<String, Object> status = read((pipe, context) -> new PipeControl(pipe, context).status());
         Function<String, Optional<String>> member =
                 key -> Optional.ofNullable(status.get(key)).map(Object::toString);
         return new PipeStatus(
@@ -62,8 +46,8 @@ final class SessionPipe implements Pipe {
     }
 
     private void setPaused(boolean paused) {
-        runner.run(Effect.DEFINE, context -> {
-            new PipeControl(context.require(PipeDefinition.KIND, name, Privilege.OPERATE), context).setPaused(paused);
+        run(Effect.DEFINE, Privilege.OPERATE, (pipe, context) -> {
+            new PipeControl(pipe, context).setPaused(paused);
             return paused;
         });
     }
@@ -72,10 +56,10 @@ final class SessionPipe implements Pipe {
     @Override
     public List<LoadedFile> refresh(String prefix) {
         Privilege needed = prefix.isEmpty() ? Privilege.OPERATE : Privilege.OWNERSHIP;
-        return runner
-                .run(
+        return run(
                         Effect.DEFINE,
-                        context -> new PipeControl(context.require(PipeDefinition.KIND, name, needed), context)
+                        needed,
+                        (pipe, context) -> new PipeControl(pipe, context)
                                 .refresh(new PipeDefinition.Selection(prefix, Optional.empty())))
                 .stream()
                 .map(outcome -> outcome.report(""))

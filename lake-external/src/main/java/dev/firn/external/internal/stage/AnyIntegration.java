@@ -56,9 +56,7 @@ final class AnyIntegration {
 
     private static String kind(ObjectName name, StatementContext context) {
         List<String> kinds = KINDS.stream()
-                .filter(kind -> context.objects()
-                        .findAny(kind, context.qualify(kind, name))
-                        .isPresent())
+                .filter(kind -> context.findAny(kind, name).isPresent())
                 .map(ObjectKind::label)
                 .toList();
         if (kinds.size() > 1) {

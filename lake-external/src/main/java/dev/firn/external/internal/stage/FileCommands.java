@@ -86,9 +86,7 @@ final class FileCommands {
 
     static void requireDirectory(CatalogObject<StageDefinition> stage) {
         if (!stage.definition().directory()) {
-            throw ErrorCode.INVALID_STATE
-                    .error(stage.title() + " has no directory table")
-                    .on(stage.name())
+            throw stage.error(ErrorCode.INVALID_STATE, "has no directory table")
                     .withRemedy("Set DIRECTORY = (ENABLE = TRUE) on it, or use LIST.");
         }
     }

@@ -35,7 +35,7 @@ public final class StageQuery implements ScanSource {
     private final List<Field> fields = new ArrayList<>();
     private Optional<List<Row>> listing = Optional.empty();
 
-    public StageQuery(StageReference location, List<Option> written, StatementContext context) {
+    StageQuery(StageReference location, List<Option> written, StatementContext context) {
         Options options = new Options(written, location.position());
         this.name = "@" + location.stage().name() + "/" + location.path();
         this.staged = StagedPath.of(location, context);

@@ -3,7 +3,6 @@ package dev.firn.external.internal.stage;
 import static dev.firn.external.internal.stage.StageDefinition.KIND;
 import static dev.firn.statement.spi.StatementHandler.Effect.DEFINE;
 
-import dev.firn.api.FirnException;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.external.FileFormatSpec;
 import dev.firn.external.StageSpec;
@@ -87,11 +86,7 @@ public final class StageStatements {
                 Options options = new Options(set.options(), alter.position());
                 StageSpec spec = StageSql.set(Ddl.describe(service, object, context), options, context);
                 options.finish();
-                try {
-                    Ddl.alter(service, object, spec, context);
-                } catch (FirnException e) {
-                    throw e.at(options.position("URL"));
-                }
+                options.position("URL").locate(() -> Ddl.alter(service, object, spec, context));
             } else if (alter.action() instanceof Alteration.Refresh) {
                 FileCommands.requireDirectory(object);
             } else {

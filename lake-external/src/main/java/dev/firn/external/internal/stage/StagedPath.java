@@ -63,7 +63,7 @@ public record StagedPath(
         String url = ((Place.Url) place).text();
         int folder = url.lastIndexOf('/') + 1;
         int end = url.startsWith("://", folder - 3) ? url.length() : folder;
-        try {
+        return place.position().locate(() -> {
             noteUnnamed(context);
             requireCreateStage(context);
             StageDefinition stage = StageAccess.read(url.substring(0, end), Optional.empty(), options)
@@ -73,9 +73,7 @@ public record StagedPath(
                     ? stage.open(context)
                     : StageFiles.external(context.engine().catalog().volumes().open(stage.location()), List.of());
             return new StagedPath(files, url.substring(end), Optional.empty(), Optional.empty());
-        } catch (FirnException e) {
-            throw e.at(place.position());
-        }
+        });
     }
 
     /** Records a read of files that belong to no named stage. Only the current role may see their values in errors. */
@@ -111,7 +109,7 @@ public record StagedPath(
     }
 
     /** Tells whether a file holds data, and its name or its URL matches a filter. */
-    public boolean takes(FileFilter filter, Row file) {
+    private boolean takes(FileFilter filter, Row file) {
         String name = ListingColumns.name(file);
         return files.file(file).size() > 0
                 && (filter.holdsData(name)

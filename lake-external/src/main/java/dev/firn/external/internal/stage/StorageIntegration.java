@@ -32,10 +32,7 @@ public record StorageIntegration(
         StorageIntegration integration = object.definition();
         String path = path(location.url());
         if (!integration.enabled) {
-            throw ErrorCode.INVALID_STATE
-                    .error(object.title() + " is disabled")
-                    .on(object.name())
-                    .withRemedy("Set ENABLED = TRUE on it.");
+            throw object.error(ErrorCode.INVALID_STATE, "is disabled").withRemedy("Set ENABLED = TRUE on it.");
         } else if (!integration.serves(location.provider())
                 || integration.allowed.stream().noneMatch(url -> url.equals(ANYWHERE) || path.startsWith(path(url)))
                 || integration.blocked.stream().anyMatch(url -> path.startsWith(path(url)))) {

@@ -84,17 +84,8 @@ final class StorageIntegrationStatements {
                 options.flag("ENABLED").orElse(old.enabled()),
                 allowed,
                 locations(BLOCKED, options, old).orElse(old.blocked()),
-                old.provider().isS3() ? role(old.role(), options) : Optional.empty(),
+                old.provider().isS3() ? StorageOptions.role(options, old.role()) : Optional.empty(),
                 old.provider() == StorageProvider.AZURE ? options.text(TENANT).or(old::tenant) : Optional.empty());
-    }
-
-    private static Optional<AssumedRole> role(Optional<AssumedRole> old, Options options) {
-        Optional<String> arn = options.text(ROLE).or(() -> old.map(AssumedRole::arn));
-        Optional<String> externalId = options.text(EXTERNAL_ID).or(() -> old.map(AssumedRole::externalId));
-        if (arn.isEmpty() && externalId.isPresent()) {
-            throw options.invalid(EXTERNAL_ID, "needs " + ROLE);
-        }
-        return arn.map(name -> new AssumedRole(name, externalId.orElse(null)));
     }
 
     private static Optional<List<String>> locations(String name, Options options, StorageIntegration integration) {
@@ -119,10 +110,7 @@ final class StorageIntegrationStatements {
             context.rights().process().requireProvider(old.provider());
             if (alter.action() instanceof Alteration.Set set) {
                 Options options = new Options(set.options(), alter.position());
-                context.objects()
-                        .update(AlterStatements.set(
-                                object.withDefinition(set(old, options)), options, List.of(), context));
-                options.finish();
+                AlterStatements.update(object.withDefinition(set(old, options)), options, context);
             } else if (alter.action() instanceof Alteration.Unset unset) {
                 CatalogObject<StorageIntegration> changed = object;
                 for (Identifier name : unset.names()) {

@@ -108,10 +108,7 @@ final class AlterExternalTable {
     private void define() {
         if (alter.action() instanceof Alteration.Set set) {
             Options options = new Options(set.options(), alter.position());
-            context.objects()
-                    .update(AlterStatements.set(
-                            table.withDefinition(definition.with(options, context)), options, List.of(), context));
-            options.finish();
+            AlterStatements.update(table.withDefinition(definition.with(options, context)), options, context);
             EventInbox.askForListing(table, context);
         } else if (alter.action() instanceof Alteration.OfTable own) {
             context.objects().update(table.withDefinition(changeColumns(own.action())));

@@ -47,9 +47,9 @@ final class BoundColumns {
     static final Field PARTITION = new Field("METADATA$EXTERNAL_TABLE_PARTITION", SqlType.VARCHAR);
 
     private final Binder binder;
-    private final Column value = Column.of(VALUE.name(), VALUE.type());
+    private final Column value = Column.of(VALUE);
     private final List<Column> metadata = Stream.concat(RecordColumns.METADATA.stream(), Stream.of(PARTITION))
-            .map(field -> Column.of(field.name(), field.type()))
+            .map(Column::of)
             .toList();
     private final List<Column> declared = new ArrayList<>();
     private final Map<Column, Expr> meanings = new HashMap<>();

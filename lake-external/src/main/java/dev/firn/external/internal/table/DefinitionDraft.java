@@ -153,12 +153,9 @@ final class DefinitionDraft {
             if (spec.partitionType().isPresent()) {
                 throw source.invalid(PathTemplate.OPTION, "cannot stand beside PARTITION_TYPE");
             }
-            try {
-                return declared.with(
-                        declared.of(new PathTemplate(spec.partitionsFromPath().get())));
-            } catch (FirnException e) {
-                throw e.at(source.option(PathTemplate.OPTION));
-            }
+            return source.option(PathTemplate.OPTION)
+                    .locate(() -> declared.with(declared.of(
+                            new PathTemplate(spec.partitionsFromPath().get()))));
         } else if (!spec.partitionType().equals(Optional.of(PartitionType.HIVE))) {
             return declared.with(List.of());
         }
@@ -193,9 +190,7 @@ final class DefinitionDraft {
         } else if (table.is(PartitionType.USER_SPECIFIED) && given.isEmpty()) {
             throw source.invalid("PARTITION BY", "is required");
         }
-        List<Column> files = FileRegistry.LISTED.stream()
-                .map(field -> Column.of(field.name(), field.type()))
-                .toList();
+        List<Column> files = FileRegistry.LISTED.stream().map(Column::of).toList();
         List<String> names = table.withPathColumns(given);
         for (int i = 0; i < names.size(); i++) {
             partitionTypes.add(bound.partition(names.get(i), table, files, source.term("PARTITION BY", i))

@@ -137,9 +137,8 @@ final class ExternalTableListings {
                 STATUS + "(table_name)",
                 "Returns JSON text that says how an external table's AUTO_REFRESH fares.",
                 call -> {
-                    CatalogObject<ExternalTableDefinition> table = context.require(
-                            KIND,
-                            new ObjectName(Name.parse(call.constant(0, SqlType.VARCHAR, String.class)), Position.NONE));
+                    CatalogObject<ExternalTableDefinition> table =
+                            context.require(KIND, Name.parse(call.constant(0, SqlType.VARCHAR, String.class)));
                     ExternalTableDefinition definition = table.definition();
                     return Exprs.of(Json.text(EventInbox.of(table, context)
                             .status(

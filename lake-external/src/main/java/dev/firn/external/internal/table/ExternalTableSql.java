@@ -2,7 +2,6 @@ package dev.firn.external.internal.table;
 
 import dev.firn.api.ColumnSpec;
 import dev.firn.api.ErrorCode;
-import dev.firn.api.FirnException;
 import dev.firn.api.Lifetime;
 import dev.firn.api.Name;
 import dev.firn.external.ExternalTableSpec;
@@ -78,11 +77,9 @@ final class ExternalTableSql implements SqlAdapter<ExternalTableSpec> {
         } else if (value instanceof Option.Text text && text.text().startsWith("@")) {
             reference = Parser.stage(text.text(), options.position(LOCATION));
         } else if (value instanceof Option.Text url) {
-            try {
-                return ExternalTableService.at(spec, StageAccess.read(url.text(), Optional.empty(), options));
-            } catch (FirnException e) {
-                throw e.at(options.position(LOCATION));
-            }
+            return options.position(LOCATION)
+                    .locate(() ->
+                            ExternalTableService.at(spec, StageAccess.read(url.text(), Optional.empty(), options)));
         } else {
             throw options.invalid(LOCATION, "must be a stage, written @name/path, or a URL in quotes");
         }

@@ -3,6 +3,7 @@ package dev.firn.external.internal.table;
 import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
+import dev.firn.api.spi.Lists;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.schema.TableLayout;
@@ -33,7 +34,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /**
  * The list of the files that an external table reads, stored in an Iceberg table that it owns. A row has the {@link #LISTED}
@@ -41,8 +41,7 @@ import java.util.stream.Stream;
  */
 final class FileRegistry {
     /** The columns that describe a file before its partition columns are computed. */
-    static final List<Field> LISTED = Stream.concat(ListingColumns.ALL.stream(), Stream.of(BoundColumns.PARTITION))
-            .toList();
+    static final List<Field> LISTED = Lists.append(ListingColumns.ALL, BoundColumns.PARTITION);
 
     private static final List<String> FILE_COLUMNS =
             List.of("FILE_NAME", "FILE_SIZE", "ETAG", "LAST_MODIFIED", "PARTITION_VALUES");

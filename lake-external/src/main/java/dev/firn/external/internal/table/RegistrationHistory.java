@@ -1,6 +1,5 @@
 package dev.firn.external.internal.table;
 
-import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.history.History;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.external.FileRegistration;
@@ -11,7 +10,6 @@ import dev.firn.statement.spi.StatementContext;
 import dev.firn.volume.spi.file.StoredFile;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -63,10 +61,7 @@ final class RegistrationHistory {
 
     static Plan rows(TableArguments arguments, StatementContext context) {
         arguments.declare("TABLE_NAME", "START_TIME");
-        Instant start = arguments
-                .value("START_TIME", SqlType.TIMESTAMP_LTZ, OffsetDateTime.class)
-                .map(OffsetDateTime::toInstant)
-                .orElse(Instant.MIN);
+        Instant start = arguments.instant("START_TIME").orElse(Instant.MIN);
         List<Map.Entry<Batch, Entry>> rows =
                 context
                         .transaction()

@@ -16,7 +16,6 @@ import dev.firn.external.internal.stage.FileFilter;
 import dev.firn.external.internal.table.ExternalTableDefinition.VirtualColumn;
 import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Assignment;
-import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.statement.spi.StatementContext;
@@ -170,9 +169,8 @@ final class RegistryUpdate {
 
     private void refuseIfManual(String action) {
         if (table.definition().is(PartitionType.USER_SPECIFIED)) {
-            throw ErrorCode.INVALID_STATEMENT
-                    .error(table.object().title() + " has user-specified partitions, so it takes no " + action)
-                    .on(table.object().name())
+            throw table.object()
+                    .error(ErrorCode.INVALID_STATEMENT, "has user-specified partitions, so it takes no " + action)
                     .withRemedy("Use ADD PARTITION and DROP PARTITION.");
         }
     }
@@ -263,9 +261,7 @@ final class RegistryUpdate {
     }
 
     private static String json(Map<String, String> values) {
-        SortedMap<String, Object> object = Json.newObject();
-        object.putAll(values);
-        return Json.text(object);
+        return Json.text(Json.newObject(values));
     }
 
     private static Row listed(Row file, Optional<String> partition) {
@@ -287,15 +283,7 @@ final class RegistryUpdate {
         List<Materialized> accepted = havingPartitions(List.copyOf(added.values()));
         if (!accepted.isEmpty() || !removed.isEmpty()) {
             List<Plan> parts = accepted.stream().<Plan>map(Materialized::scan).toList();
-            registry.change(
-                    removed,
-                    parts.isEmpty()
-                            ? withPartitions(List.of())
-                            : Plans.unionAll(
-                                    parts,
-                                    parts.get(0).output().stream()
-                                            .map(Column::copy)
-                                            .toList()));
+            registry.change(removed, parts.isEmpty() ? withPartitions(List.of()) : Plans.unionAll(parts));
         }
         return List.copyOf(outcomes.values());
     }

@@ -8,31 +8,16 @@ import dev.firn.external.FileRegistration;
 import dev.firn.external.RegisteredFile;
 import dev.firn.statement.spi.StatementHandler.Effect;
 import dev.firn.statement.spi.StatementRunner;
-import dev.firn.statement.spi.ddl.Ddl;
+import dev.firn.statement.spi.ddl.SessionObject;
 import java.util.List;
 import java.util.function.Function;
 
 /** An external table, by its full name, whose methods run as statements of a session. */
-final class SessionExternalTable implements ExternalTable {
-    private final Name name;
-    private final StatementRunner runner;
+final class SessionExternalTable extends SessionObject<ExternalTableDefinition, ExternalTableSpec>
+        implements ExternalTable {
 
     SessionExternalTable(Name name, StatementRunner runner) {
-        this.name = name;
-        this.runner = runner;
-    }
-
-    @Override
-    public Name name() {
-        return name;
-    }
-
-    @Override
-    public ExternalTableSpec spec() {
-        return runner.run(
-                Effect.READ,
-                context -> Ddl.describe(
-                        new ExternalTableService(), context.require(ExternalTableDefinition.KIND, name), context));
+        super(new ExternalTableService(), name, runner);
     }
 
     @Override
@@ -52,15 +37,11 @@ final class SessionExternalTable implements ExternalTable {
 
     @Override
     public List<RegisteredFile> files() {
-        return runner.run(
-                Effect.READ,
-                context -> new FileRegistry(context.require(ExternalTableDefinition.KIND, name), context).list());
+        return read((table, context) -> new FileRegistry(table, context).list());
     }
 
     private List<FileRegistration> change(Function<RegistryUpdate, List<FileRegistration>> work) {
-        return runner.run(
-                Effect.WRITE,
-                context -> work.apply(new RegistryUpdate(
-                        context.require(ExternalTableDefinition.KIND, name, Privilege.OWNERSHIP), context)));
+        return run(
+                Effect.WRITE, Privilege.OWNERSHIP, (table, context) -> work.apply(new RegistryUpdate(table, context)));
     }
 }

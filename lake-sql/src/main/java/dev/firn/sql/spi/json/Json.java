@@ -79,6 +79,13 @@ public final class Json {
         return new TreeMap<>(KEY_ORDER);
     }
 
+    /** Returns an object with these members, to which more may be added. */
+    public static SortedMap<String, Object> newObject(Map<String, ?> members) {
+        SortedMap<String, Object> object = newObject();
+        object.putAll(members);
+        return object;
+    }
+
     /** Returns the canonical text of a document that a user wrote; nothing when it is blank. */
     public static Optional<String> canonical(String document) {
         return parse(document, false).map(Json::text);

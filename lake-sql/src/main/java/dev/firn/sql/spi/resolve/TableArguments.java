@@ -6,6 +6,8 @@ import dev.firn.api.SqlType;
 import dev.firn.api.spi.Suggestions;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.syntax.Node;
+import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -62,6 +64,15 @@ public final class TableArguments {
                         .at(position));
     }
 
+    /** Returns the value of a constant argument that must be there and cannot be NULL. */
+    public <T> T required(String name, SqlType type, Class<T> javaClass) {
+        Position where = required(name).position();
+        return value(name, type, javaClass)
+                .orElseThrow(() -> ErrorCode.INVALID_ARGUMENT
+                        .error("Argument " + name + " cannot be NULL")
+                        .at(where));
+    }
+
     /** Returns the value of a constant argument, converted to a type; nothing when it is absent or NULL. */
     public <T> Optional<T> value(String name, SqlType type, Class<T> javaClass) {
         return syntax(name).map(node -> evaluator.apply(node, type).value()).map(javaClass::cast);
@@ -69,5 +80,9 @@ public final class TableArguments {
 
     public Optional<String> text(String name) {
         return value(name, SqlType.VARCHAR, String.class);
+    }
+
+    public Optional<Instant> instant(String name) {
+        return value(name, SqlType.TIMESTAMP_LTZ, OffsetDateTime.class).map(OffsetDateTime::toInstant);
     }
 }

@@ -34,8 +34,7 @@ final class CopyGrants {
             return handler.execute(create, context);
         }
         ObjectKind<?> kind = type.get();
-        Function<ObjectName, Optional<CatalogObject<?>>> find =
-                name -> context.objects().findAny(kind, context.qualify(kind, name));
+        Function<ObjectName, Optional<CatalogObject<?>>> find = name -> context.findAny(kind, name);
         Options options = new Options(others, create.position());
         Optional<CatalogObject<?>> old = find.apply(create.name());
         Optional<List<Grant>> grants = old.filter(unused -> create.existing() == CreateMode.REPLACE)

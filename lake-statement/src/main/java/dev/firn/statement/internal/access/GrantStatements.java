@@ -174,9 +174,7 @@ final class GrantStatements {
                 .collect(Collectors.partitioningBy(grant -> grant.future().isEmpty() && !grant.isBuiltIn()));
         if (statement.ending().isEmpty()
                 && !current.getOrDefault(true, List.of()).isEmpty()) {
-            throw ErrorCode.OBJECT_IN_USE
-                    .error(object.title() + " has privileges granted on it, which depend on its owner")
-                    .on(object.name())
+            throw object.error(ErrorCode.OBJECT_IN_USE, "has privileges granted on it, which depend on its owner")
                     .withRemedy("Add COPY CURRENT GRANTS or REVOKE CURRENT GRANTS.");
         }
         subject.store(

@@ -68,9 +68,7 @@ record GrantTarget(Optional<CatalogObject<?>> object, Optional<ObjectKind<?>> fu
         }
         return context.objects().kinds().all().stream()
                 .filter(ObjectKind::isIntegration)
-                .filter(each -> context.objects()
-                        .findAny(each, context.qualify(each, name))
-                        .isPresent())
+                .filter(each -> context.findAny(each, name).isPresent())
                 .findFirst()
                 .or(() -> context.objects().kinds().named("STORAGE INTEGRATION"))
                 .orElse(CatalogIntegration.KIND);
@@ -79,7 +77,7 @@ record GrantTarget(Optional<CatalogObject<?>> object, Optional<ObjectKind<?>> fu
     /** Looks up an object that the session sees. With MANAGE GRANTS that is any, even one that it may not use. */
     static CatalogObject<?> seen(ObjectKind<?> type, ObjectName name, StatementContext context) {
         ObjectKind<Object> kind = type.opaque();
-        try {
+        return name.position().locate(() -> {
             Name full = context.qualify(kind, name);
             CatalogObject<?> found = context.objects()
                     .findAny(kind, full)
@@ -89,12 +87,10 @@ record GrantTarget(Optional<CatalogObject<?>> object, Optional<ObjectKind<?>> fu
             return type.equals(Kinds.TABLE) || found.is(kind)
                     ? found
                     : context.objects().as(kind, found);
-        } catch (FirnException e) {
-            throw e.at(name.position());
-        }
+        });
     }
 
-    String id() {
+    private String id() {
         return object.map(CatalogObject::id).orElse(Grants.ACCOUNT);
     }
 

@@ -32,9 +32,7 @@ final class RoleService extends DefinitionService<Roles.Role> {
         Transaction transaction = context.transaction();
         context.rights().checkDrop(role);
         if (name.equals(context.session().role())) {
-            throw ErrorCode.OBJECT_IN_USE
-                    .error(role.title() + " is the session's primary role")
-                    .on(role.name())
+            throw role.error(ErrorCode.OBJECT_IN_USE, "is the session's primary role")
                     .withRemedy("Use another first.");
         }
         transaction.objects().owners().transferAll(name, context.session().role(), role.id());

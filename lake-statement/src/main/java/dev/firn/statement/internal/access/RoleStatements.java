@@ -18,9 +18,7 @@ import dev.firn.catalog.spi.object.Traits;
 import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.syntax.AccessAction;
-import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.ObjectName;
-import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Registry;
 import dev.firn.statement.spi.Result;
@@ -83,7 +81,7 @@ final class RoleStatements {
     }
 
     /** The opener of the lakehouse is a user without having been created. */
-    static Holder existing(AccessAction.Grantee grantee, StatementContext context) {
+    private static Holder existing(AccessAction.Grantee grantee, StatementContext context) {
         if (!grantee.user()) {
             return Holder.role(existing(grantee.name(), context));
         }
@@ -108,14 +106,11 @@ final class RoleStatements {
 
     private static Result alter(Statement.Alter alter, StatementContext context) {
         refuseBuiltIn(alter.name(), ErrorCode.INVALID_STATEMENT);
-        return AlterStatements.alter(Roles.KIND, alter, context, role -> {
-            if (!(alter.action() instanceof Alteration.Set set)) {
-                throw AlterStatements.unsupported(alter);
-            }
-            Options options = new Options(set.options(), alter.position());
-            context.objects().update(AlterStatements.set(role, options, List.of(), context));
-            options.finish();
-        });
+        return AlterStatements.alter(
+                Roles.KIND,
+                alter,
+                context,
+                role -> AlterStatements.update(role, AlterStatements.requireSet(alter), context));
     }
 
     private static Result drop(Statement.OnObject drop, StatementContext context) {

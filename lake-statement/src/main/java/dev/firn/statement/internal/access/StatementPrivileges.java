@@ -215,7 +215,7 @@ public final class StatementPrivileges {
 
     private void onTarget(ObjectKind<?> type, ObjectName name, Consumer<CatalogObject<?>> check) {
         try {
-            context.objects().findAny(type, context.qualify(type, name)).ifPresent(check);
+            context.findAny(type, name).ifPresent(check);
         } catch (FirnException e) {
             throw e.at(name.position());
         }

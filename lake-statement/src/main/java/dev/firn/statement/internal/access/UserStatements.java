@@ -12,7 +12,6 @@ import dev.firn.catalog.spi.access.User;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.sql.spi.syntax.AccessAction;
-import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.Identifier;
 import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.sql.spi.syntax.Options;
@@ -85,10 +84,7 @@ final class UserStatements {
 
     private static Result alter(Statement.Alter alter, StatementContext context) {
         return AlterStatements.alter(User.KIND, alter, context, user -> {
-            if (!(alter.action() instanceof Alteration.Set set)) {
-                throw AlterStatements.unsupported(alter);
-            }
-            Options options = new Options(set.options(), alter.position());
+            Options options = AlterStatements.requireSet(alter);
             context.objects()
                     .update(AlterStatements.set(user, options, List.of(), context)
                             .withDefinition(read(user.definition(), options)));

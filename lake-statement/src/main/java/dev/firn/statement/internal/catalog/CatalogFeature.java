@@ -8,7 +8,6 @@ import dev.firn.catalog.spi.integration.CatalogIntegration;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.staging.Secret;
 import dev.firn.catalog.spi.sync.CatalogSync;
-import dev.firn.sql.spi.syntax.Alteration;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Feature;
@@ -44,10 +43,7 @@ public final class CatalogFeature implements Feature {
 
     private static Result alter(Statement.Alter alter, StatementContext context) {
         return AlterStatements.alter(CatalogIntegration.KIND, alter, context, integration -> {
-            if (!(alter.action() instanceof Alteration.Set set)) {
-                throw AlterStatements.unsupported(alter);
-            }
-            Options options = new Options(set.options(), alter.position());
+            Options options = AlterStatements.requireSet(alter);
             CatalogObject<CatalogIntegration> changed = AlterStatements.set(integration, options, List.of(), context)
                     .withDefinition(altered(integration.definition(), options, context));
             options.finish();

@@ -107,11 +107,7 @@ final class CatalogProperties {
     }
 
     private CatalogIntegration integration(StatementContext context) {
-        try {
-            CatalogSources.named(spec.source());
-        } catch (FirnException e) {
-            throw e.at(source.option(CatalogSql.SOURCE));
-        }
+        source.option(CatalogSql.SOURCE).locate(() -> CatalogSources.named(spec.source()));
         Optional<String> volumeId = Optional.empty();
         switch (spec.source()) {
             case CatalogIntegration.OBJECT_STORE -> volumeId = folder(context);
@@ -142,11 +138,9 @@ final class CatalogProperties {
             text(BASE_LOCATION)
                     .map(NewTable::checked)
                     .ifPresent(folder -> properties.put(CatalogSources.FOLDER, folder));
-            try {
-                return context.require(Kinds.EXTERNAL_VOLUME, Name.parse(name)).id();
-            } catch (FirnException e) {
-                throw e.at(source.option(EXTERNAL_VOLUME.name()));
-            }
+            return source.option(EXTERNAL_VOLUME.name())
+                    .locate(() -> context.require(Kinds.EXTERNAL_VOLUME, Name.parse(name))
+                            .id());
         });
     }
 

@@ -1,8 +1,6 @@
 package dev.firn.statement.internal.catalog;
 
-import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
-import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.external.CommitIntents;
 import dev.firn.catalog.spi.sync.CatalogSync;
@@ -16,8 +14,8 @@ final class CatalogRepairs {
     static String settle(TableArguments arguments, StatementContext context) {
         context.rights().requireAccountAdmin();
         arguments.declare("COMMIT_ID", "TOOK_EFFECT");
-        String id = given(arguments, "COMMIT_ID", SqlType.VARCHAR, String.class);
-        boolean landed = given(arguments, "TOOK_EFFECT", SqlType.BOOLEAN, Boolean.class);
+        String id = arguments.required("COMMIT_ID", SqlType.VARCHAR, String.class);
+        boolean landed = arguments.required("TOOK_EFFECT", SqlType.BOOLEAN, Boolean.class);
         CommitIntents.of(context.transaction()).decide(id, landed);
         return "Commit " + id + (landed ? " completed." : " withdrawn.");
     }
@@ -25,18 +23,9 @@ final class CatalogRepairs {
     static String resetSync(TableArguments arguments, StatementContext context) {
         context.rights().requireAccountAdmin();
         arguments.declare("INTEGRATION_NAME", "PUBLISHED_NAME");
-        Name integration = Name.parse(given(arguments, "INTEGRATION_NAME", SqlType.VARCHAR, String.class));
-        String entry = given(arguments, "PUBLISHED_NAME", SqlType.VARCHAR, String.class);
+        Name integration = Name.parse(arguments.required("INTEGRATION_NAME", SqlType.VARCHAR, String.class));
+        String entry = arguments.required("PUBLISHED_NAME", SqlType.VARCHAR, String.class);
         CatalogSync.reset(integration, entry, context.transaction());
         return "Other engines' changes to " + entry + " were discarded.";
-    }
-
-    private static <T> T given(TableArguments arguments, String parameter, SqlType type, Class<T> javaClass) {
-        Position position = arguments.required(parameter).position();
-        return arguments
-                .value(parameter, type, javaClass)
-                .orElseThrow(() -> ErrorCode.INVALID_ARGUMENT
-                        .error("Argument " + parameter + " cannot be NULL")
-                        .at(position));
     }
 }

@@ -102,9 +102,7 @@ public final class ContainerStatements {
     private static void relink(CatalogObject<Container> database, Options options, StatementContext context) {
         CatalogLink link = DatabaseService.linkOf(database, context)
                 .filter(found -> database.is(Kinds.DATABASE))
-                .orElseThrow(() -> ErrorCode.WRONG_OBJECT_KIND
-                        .error(database.title() + " is not a catalog-linked database")
-                        .on(database.name()));
+                .orElseThrow(() -> database.error(ErrorCode.WRONG_OBJECT_KIND, "is not a catalog-linked database"));
         DatabaseSpec changed = DatabaseSql.updated(
                 new DatabaseService().describe(database, context),
                 options.group(DatabaseSql.LINK).orElseThrow());
@@ -127,9 +125,8 @@ public final class ContainerStatements {
     private static void requireEmpty(CatalogObject<?> container, StatementContext context) {
         for (CatalogObject<?> child : context.transaction().objects().children(container)) {
             if (!child.is(Kinds.SCHEMA)) {
-                throw ErrorCode.OBJECT_IN_USE
-                        .error(container.title() + " still holds " + child.name())
-                        .on(container.name())
+                throw container
+                        .error(ErrorCode.OBJECT_IN_USE, "still holds " + child.name())
                         .withRemedy("Leave RESTRICT out to drop what it holds too.");
             }
             requireEmpty(child, context);

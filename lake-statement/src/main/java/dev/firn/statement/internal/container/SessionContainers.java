@@ -1,30 +1,23 @@
 package dev.firn.statement.internal.container;
 
 import dev.firn.api.Name;
-import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.statement.ContainerSpec;
 import dev.firn.statement.DatabaseSpec;
 import dev.firn.statement.Databases;
 import dev.firn.statement.SchemaSpec;
 import dev.firn.statement.Schemas;
-import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler;
 import dev.firn.statement.spi.StatementRunner;
 import dev.firn.statement.spi.ddl.SessionObjects;
 
 /** The databases, or the schemas, as one session reaches them. */
-abstract class SessionContainers<S extends ContainerSpec<S>> extends SessionObjects<Kinds.Container, S, S> {
+abstract class SessionContainers<S extends ContainerSpec<S>> extends SessionObjects.OfSpecs<Kinds.Container, S> {
     private final ContainerService<S> service;
 
     private SessionContainers(ContainerService<S> service, StatementRunner runner) {
         super(service, runner);
         this.service = service;
-    }
-
-    @Override
-    protected S handle(CatalogObject<Kinds.Container> container, StatementContext context) {
-        return spec(container, context);
     }
 
     public void use(String name) {

@@ -48,8 +48,7 @@ public final class QueryStatements implements Feature {
             throw e;
         }
         if (context.isDryRun()) {
-            return Result.of(
-                    InMemoryRows.of(plan.output().stream().map(Column::field).toList(), List.of()));
+            return Result.of(InMemoryRows.of(plan.fields(), List.of()));
         }
         context.reads().onVisibleRows(() -> OutermostCalls.positions(plan));
         return Result.of(workspace.query(plan));

@@ -3,6 +3,7 @@ package dev.firn.statement.internal.travel;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
+import dev.firn.api.spi.Lists;
 import dev.firn.catalog.spi.access.Grants;
 import dev.firn.catalog.spi.external.LinkedDatabases;
 import dev.firn.catalog.spi.history.HistoryPoint;
@@ -32,7 +33,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** Clones a schema or a database with what it holds, or held at a point, in one commit. */
 public final class ContainerClone {
@@ -89,8 +89,7 @@ public final class ContainerClone {
     private void collect(CatalogObject<?> container, List<String> above) {
         CatalogObjects objects = context.objects();
         for (PastNames.Child child : context.transaction().objects().pastNames().children(container.id(), point)) {
-            List<String> path =
-                    Stream.concat(above.stream(), Stream.of(child.name())).toList();
+            List<String> path = Lists.append(above, child.name());
             Optional<CatalogObject<?>> object = objects.liveOrDropped(child.id());
             if (object.isEmpty()) {
                 missing(container.name().child(child.name()));
@@ -156,8 +155,7 @@ public final class ContainerClone {
     /** The definition is copied unread, so this needs to know no kind. */
     private CatalogObject<?> copy(Member member, Name container) {
         CatalogObject<?> original = member.original().object();
-        Name name = new Name(Stream.concat(container.parts().stream(), member.path().stream())
-                .toList());
+        Name name = new Name(Lists.concat(container.parts(), member.path()));
         ObjectKind.Level level = original.is(Kinds.SCHEMA) ? ObjectKind.Level.DATABASE : ObjectKind.Level.SCHEMA;
         ObjectKind<Object> kind = new ObjectKind<>(original.kind(), level, member.nameSpace(), Object.class);
         Traits traits = Traits.PLAIN.withLifetime(original.traits().lifetime());

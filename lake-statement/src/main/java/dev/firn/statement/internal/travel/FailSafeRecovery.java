@@ -3,6 +3,7 @@ package dev.firn.statement.internal.travel;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
 import dev.firn.api.Position;
+import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.history.HistoryPoint;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.DroppedObject;
@@ -65,11 +66,7 @@ final class FailSafeRecovery {
 
     static Name name(TableArguments arguments, String parameter, StatementContext context) {
         Position position = arguments.required(parameter).position();
-        String text = arguments
-                .text(parameter)
-                .orElseThrow(() -> ErrorCode.INVALID_ARGUMENT
-                        .error("Argument " + parameter + " cannot be NULL")
-                        .at(position));
+        String text = arguments.required(parameter, SqlType.VARCHAR, String.class);
         return context.qualify(Kinds.TABLE, new ObjectName(Name.parse(text), position));
     }
 

@@ -57,9 +57,7 @@ final class ViewService implements ObjectService<Kinds.View, ViewSpec> {
             declaration.context().reads().add(owner.reads().all());
         }
         if (owner.reads().all().contains(ValueSource.of(existing))) {
-            throw ErrorCode.INVALID_STATEMENT
-                    .error(existing.title() + " cannot read itself")
-                    .on(existing.name());
+            throw existing.error(ErrorCode.INVALID_STATEMENT, "cannot read itself");
         }
         boolean same = after.query().equals(before.query()) && after.columns().equals(before.columns());
         declaration.update(existing, same ? before : after);

@@ -34,10 +34,8 @@ public final class ViewStatements {
     }
 
     private static Result show(Statement.Show show, StatementContext context) {
-        Listing<CatalogObject<View>> listing = ShowFilter.<View>listing()
-                .text(show.terse() ? "kind" : "reserved", view -> show.terse() ? "VIEW" : "")
-                .text("database_name", view -> view.name().parts().get(0))
-                .text("schema_name", view -> view.name().parts().get(1));
+        Listing<CatalogObject<View>> listing = ShowFilter.inSchema(ShowFilter.<View>listing()
+                .text(show.terse() ? "kind" : "reserved", view -> show.terse() ? "VIEW" : ""));
         if (!show.terse()) {
             listing = listing.text("owner", CatalogObject::owner)
                     .text("comment", CatalogObject::comment)

@@ -31,9 +31,7 @@ final class VolumeService implements ObjectService<Kinds.ExternalVolume, VolumeS
     @Override
     public void alter(CatalogObject<ExternalVolume> existing, Declaration<ExternalVolume, VolumeSpec> declaration) {
         if (existing.name().equals(Kinds.DEFAULT_VOLUME)) {
-            throw ErrorCode.OBJECT_IN_USE
-                    .error(existing.title() + " is built in, and cannot be altered")
-                    .on(existing.name())
+            throw existing.error(ErrorCode.OBJECT_IN_USE, "is built in, and cannot be altered")
                     .withRemedy("Use the setting default_volume.");
         }
         ExternalVolume before = existing.definition();

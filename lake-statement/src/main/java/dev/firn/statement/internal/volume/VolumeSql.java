@@ -1,7 +1,6 @@
 package dev.firn.statement.internal.volume;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.api.FirnException;
 import dev.firn.sql.spi.syntax.Options;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.StatementContext;
@@ -39,7 +38,7 @@ final class VolumeSql implements SqlAdapter<VolumeSpec> {
     }
 
     static Map.Entry<String, StorageSpec> location(Options options) {
-        try {
+        return options.position(PROVIDER).locate(() -> {
             StorageProvider provider =
                     StorageProvider.named(options.keyword(PROVIDER).orElseThrow(() -> options.missing(PROVIDER)));
             options.unsupported("STORAGE_AWS_ACCESS_POINT_ARN");
@@ -70,9 +69,7 @@ final class VolumeSql implements SqlAdapter<VolumeSpec> {
                             keys,
                             role,
                             encryption)));
-        } catch (FirnException e) {
-            throw e.at(options.position(PROVIDER));
-        }
+        });
     }
 
     @Override

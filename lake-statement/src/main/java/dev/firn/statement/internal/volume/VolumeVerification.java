@@ -2,14 +2,12 @@ package dev.firn.statement.internal.volume;
 
 import dev.firn.api.FirnException;
 import dev.firn.api.Name;
-import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.Kinds.ExternalVolume;
 import dev.firn.sql.spi.function.SqlFunction;
 import dev.firn.sql.spi.json.Json;
 import dev.firn.sql.spi.plan.Exprs;
-import dev.firn.sql.spi.syntax.ObjectName;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.volume.spi.Volume;
 import dev.firn.volume.spi.VolumeProbe;
@@ -37,8 +35,7 @@ final class VolumeVerification {
     }
 
     private static String verify(Name name, StatementContext context) {
-        ExternalVolume volume = context.require(Kinds.EXTERNAL_VOLUME, new ObjectName(name, Position.NONE))
-                .definition();
+        ExternalVolume volume = context.require(Kinds.EXTERNAL_VOLUME, name).definition();
         SortedMap<String, Object> report = Json.newObject();
         report.put("storageLocationName", volume.locations().get(0).name());
         report.put("location", volume.active().url());

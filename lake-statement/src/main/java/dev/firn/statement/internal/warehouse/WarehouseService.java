@@ -36,9 +36,7 @@ final class WarehouseService extends DefinitionService<Warehouse> {
     @Override
     public void beforeDrop(CatalogObject<Warehouse> warehouse, StatementContext context) {
         if (warehouse.name().equals(Kinds.DEFAULT_WAREHOUSE)) {
-            throw ErrorCode.OBJECT_IN_USE
-                    .error(warehouse.title() + " is built in, and cannot be dropped")
-                    .on(warehouse.name());
+            throw warehouse.error(ErrorCode.OBJECT_IN_USE, "is built in, and cannot be dropped");
         }
         if (isCurrent(warehouse, context)) {
             context.session().useWarehouse(Optional.empty());

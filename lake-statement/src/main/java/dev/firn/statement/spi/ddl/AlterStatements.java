@@ -22,12 +22,10 @@ public final class AlterStatements {
     /** Runs the work on the object that the statement names, unless IF EXISTS finds none. */
     public static <T> Result alter(
             ObjectKind<T> kind, Statement.Alter alter, StatementContext context, Consumer<CatalogObject<T>> work) {
-        try {
+        return alter.name().position().locate(() -> {
             DdlStatements.find(kind, alter.name(), alter.ifExists(), context).ifPresent(work);
             return Result.done();
-        } catch (FirnException e) {
-            throw e.at(alter.name().position());
-        }
+        });
     }
 
     /** Carries out SET, UNSET, RENAME or SWAP, for a kind whose only options are COMMENT and some parameters. */
@@ -62,6 +60,20 @@ public final class AlterStatements {
             CatalogObject<T> object, Options options, List<ObjectParameter> allowed, StatementContext context) {
         return object.withComment(options.text("COMMENT").orElse(object.comment()))
                 .withTraits(ParameterOptions.set(object.traits(), options, allowed, context));
+    }
+
+    /** Stores an object with the COMMENT that the options give, and refuses any option that is left. */
+    public static void update(CatalogObject<?> object, Options options, StatementContext context) {
+        context.objects().update(set(object, options, List.of(), context));
+        options.finish();
+    }
+
+    /** Returns the options of a SET, and refuses any other action. The caller finishes them. */
+    public static Options requireSet(Statement.Alter alter) {
+        if (alter.action() instanceof Alteration.Set set) {
+            return new Options(set.options(), alter.position());
+        }
+        throw unsupported(alter);
     }
 
     /** Carries out RENAME or SWAP, and refuses any other action. */

@@ -1,6 +1,5 @@
 package dev.firn.statement.spi.ddl;
 
-import dev.firn.api.FirnException;
 import dev.firn.api.Lifetime;
 import dev.firn.api.Name;
 import dev.firn.api.ObjectSpec;
@@ -28,12 +27,10 @@ public final class Ddl {
     /** Creates, replaces, keeps or alters the object that a spec names, if the session may. */
     public static <D, S extends ObjectSpec<S>> Outcome create(
             ObjectService<D, S> service, S spec, CreateMode mode, SourceMap source, StatementContext context) {
-        try {
+        return source.name().locate(() -> {
             Declaration<D, S> declaration = new Declaration<>(service, spec, mode, source, context);
             return new Outcome(declaration.name(), apply(service, declaration) + declaration.notes());
-        } catch (FirnException e) {
-            throw e.at(source.name());
-        }
+        });
     }
 
     private static <D, S extends ObjectSpec<S>> String apply(
@@ -79,7 +76,7 @@ public final class Ddl {
     }
 
     /** Drops an object, if the session owns it. */
-    public static <D> void drop(ObjectService<D, ?> service, CatalogObject<D> object, StatementContext context) {
+    static <D> void drop(ObjectService<D, ?> service, CatalogObject<D> object, StatementContext context) {
         context.rights().require(object, Privilege.OWNERSHIP);
         service.beforeDrop(object, context);
         context.objects().drop(object);

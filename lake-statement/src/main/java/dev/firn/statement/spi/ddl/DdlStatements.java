@@ -34,12 +34,10 @@ public final class DdlStatements {
     /** Reads the whole spec of a statement, and refuses any option that is left. */
     public static <S extends ObjectSpec<S>> S spec(
             ObjectService<?, S> service, SqlAdapter<S> sql, Statement.Create create, StatementContext context) {
-        try {
+        return create.name().position().locate(() -> {
             Options options = new Options(create.options(), create.position());
             return complete(sql.read(create, options, context), service, create, options);
-        } catch (FirnException e) {
-            throw e.at(create.name().position());
-        }
+        });
     }
 
     /** Adds the statement's lifetime, parameters and comment to a spec, and refuses any option that is left. */
@@ -58,11 +56,7 @@ public final class DdlStatements {
     public static <D> Result drop(ObjectService<D, ?> service, Statement.OnObject drop, StatementContext context) {
         String name = drop.name().name().last();
         Optional<CatalogObject<D>> found = find(service.kind(), drop.name(), drop.ifExists(), context);
-        try {
-            found.ifPresent(object -> Ddl.drop(service, object, context));
-        } catch (FirnException e) {
-            throw e.at(drop.name().position());
-        }
+        drop.name().position().locate(() -> found.ifPresent(object -> Ddl.drop(service, object, context)));
         return Result.status(
                 found.isPresent()
                         ? name + " successfully dropped."
@@ -72,8 +66,7 @@ public final class DdlStatements {
     /** Returns the object that a name stands for; with IF EXISTS, nothing if the name is free. */
     public static <D> Optional<CatalogObject<D>> find(
             ObjectKind<D> kind, ObjectName name, boolean ifExists, StatementContext context) {
-        boolean absent = ifExists
-                && context.objects().findAny(kind, context.qualify(kind, name)).isEmpty();
+        boolean absent = ifExists && context.findAny(kind, name).isEmpty();
         return absent ? Optional.empty() : Optional.of(context.require(kind, name));
     }
 

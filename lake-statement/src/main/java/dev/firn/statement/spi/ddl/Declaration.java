@@ -97,11 +97,7 @@ public final class Declaration<D, S extends ObjectSpec<S>> {
 
     /** Returns the other object that an option of the spec names, or fails at that option. */
     public <T> CatalogObject<T> require(ObjectKind<T> otherKind, Name other, String option) {
-        try {
-            return context.require(otherKind, other);
-        } catch (FirnException e) {
-            throw e.at(source.option(option));
-        }
+        return source.option(option).locate(() -> context.require(otherKind, other));
     }
 
     /** Stages the new object with the spec's comment, lifetime and parameters, and drops the one that it replaces. */

@@ -180,7 +180,7 @@ public final class ObjectType<D> implements Feature {
     }
 
     /** Returns the statements that create an object of this kind. */
-    public String print(CatalogObject<?> object, boolean qualified, StatementContext context) {
+    String print(CatalogObject<?> object, boolean qualified, StatementContext context) {
         return printer.print(context.objects().as(kind, object), qualified, context);
     }
 }

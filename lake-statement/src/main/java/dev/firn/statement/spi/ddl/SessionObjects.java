@@ -135,4 +135,16 @@ public abstract class SessionObjects<D, S extends ObjectSpec<S>, T> implements O
         return runner.run(
                 Effect.READ, context -> DdlScript.of(context.require(kind, Name.parse(name)), false, context));
     }
+
+    /** The typed API of a kind whose objects have no operations of their own, so that their specs stand for them. */
+    public abstract static class OfSpecs<D, S extends ObjectSpec<S>> extends SessionObjects<D, S, S> {
+        protected OfSpecs(ObjectService<D, S> service, StatementRunner runner) {
+            super(service, runner);
+        }
+
+        @Override
+        protected final S handle(CatalogObject<D> object, StatementContext context) {
+            return spec(object, context);
+        }
+    }
 }

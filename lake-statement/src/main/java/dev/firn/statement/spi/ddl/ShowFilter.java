@@ -1,7 +1,6 @@
 package dev.firn.statement.spi.ddl;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.DroppedObject;
@@ -33,8 +32,12 @@ public final class ShowFilter {
 
     /** As {@link #listing}, followed by the database and the schema. */
     public static <T> Listing<CatalogObject<T>> inSchema() {
-        return ShowFilter.<T>listing()
-                .text("database_name", object -> object.name().parts().get(0))
+        return inSchema(listing());
+    }
+
+    /** Adds the database and the schema to other columns. */
+    public static <T> Listing<CatalogObject<T>> inSchema(Listing<CatalogObject<T>> first) {
+        return first.text("database_name", object -> object.name().parts().get(0))
                 .text("schema_name", object -> object.name().parts().get(1));
     }
 
@@ -44,7 +47,7 @@ public final class ShowFilter {
     }
 
     /** Picks among the objects that pass a test, which comes before the LIMIT. */
-    public static <T> List<CatalogObject<T>> objects(
+    private static <T> List<CatalogObject<T>> objects(
             ObjectKind<T> kind, Statement.Show show, StatementContext context, Predicate<CatalogObject<T>> among) {
         if (show.history()) {
             throw ErrorCode.SYNTAX_ERROR
@@ -122,11 +125,7 @@ public final class ShowFilter {
                 .orElseThrow(() -> ErrorCode.SYNTAX_ERROR
                         .error("Syntax error: a name is missing after IN")
                         .at(show.position()));
-        try {
-            return context.objects().requireAny(Kinds.TABLE, context.qualify(Kinds.TABLE, name));
-        } catch (FirnException e) {
-            throw e.at(name.position());
-        }
+        return name.position().locate(() -> context.requireAny(Kinds.TABLE, name));
     }
 
     /** Returns the database or schema to look in, or nothing for the whole account. */

@@ -120,7 +120,7 @@ public final class SourceMap {
     }
 
     /** Returns the syntax of a spec's query, with the statement's positions and the values of its bind parameters. */
-    public Query query(String sql) {
+    private Query query(String sql) {
         return parsed(statement.flatMap(Statement.Create::query).stream(), sql).orElseGet(() -> Parser.query(sql));
     }
 

@@ -34,8 +34,13 @@ public final class StorageOptions {
 
     /** Reads {@code STORAGE_AWS_ROLE_ARN = '...' [STORAGE_AWS_EXTERNAL_ID = '...']}. */
     public static Optional<AssumedRole> role(Options options) {
-        Optional<String> arn = options.text(ROLE);
-        Optional<String> externalId = options.text(EXTERNAL_ID);
+        return role(options, Optional.empty());
+    }
+
+    /** As the other, but what the options leave out is taken from an earlier role. */
+    public static Optional<AssumedRole> role(Options options, Optional<AssumedRole> old) {
+        Optional<String> arn = options.text(ROLE).or(() -> old.map(AssumedRole::arn));
+        Optional<String> externalId = options.text(EXTERNAL_ID).or(() -> old.map(AssumedRole::externalId));
         if (arn.isEmpty() && externalId.isPresent()) {
             throw options.invalid(EXTERNAL_ID, "needs " + ROLE);
         }

@@ -40,8 +40,7 @@ public final class TableKeyword {
 
     private static Optional<String> otherKind(
             Statement.Definition statement, ObjectName name, StatementContext context) {
-        return context.objects()
-                .findAny(Kinds.TABLE, context.qualify(Kinds.TABLE, name))
+        return context.findAny(Kinds.TABLE, name)
                 .map(CatalogObject::kind)
                 .filter(kind -> statement.kind().equals("TABLE")
                         && ObjectTypes.of(context)

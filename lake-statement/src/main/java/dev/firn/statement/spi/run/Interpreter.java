@@ -6,7 +6,6 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Rows;
 import dev.firn.sql.spi.parse.DeepStack;
 import dev.firn.sql.spi.parse.Parser;
-import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.syntax.Bindings;
 import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.sql.spi.syntax.Statement;
@@ -154,9 +153,8 @@ public class Interpreter implements StatementRunner, AutoCloseable {
                 || engine.registry().command(select).effect() != StatementHandler.Effect.READ) {
             return Optional.empty();
         }
-        return Optional.of(peek(context -> context.binder().query(select.query()).output().stream()
-                .map(Column::field)
-                .toList()));
+        return Optional.of(
+                peek(context -> context.binder().query(select.query()).fields()));
     }
 
     /**

@@ -169,7 +169,7 @@ final class SessionTransactions {
     }
 
     /** A scoped transaction stays open until its work returns, so that the rest of that work does not autocommit. */
-    void rollback() {
+    private void rollback() {
         Open current = open;
         if (current == null) {
             return;

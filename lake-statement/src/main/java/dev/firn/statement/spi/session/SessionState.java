@@ -2,6 +2,7 @@ package dev.firn.statement.spi.session;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Name;
+import dev.firn.api.spi.Lists;
 import dev.firn.catalog.spi.access.Actor;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectKind;
@@ -198,9 +199,7 @@ public final class SessionState {
                     .error("The session has no current " + (path.isEmpty() ? "database" : "schema"))
                     .withRemedy("Run USE, or write the name of " + name + " in full.");
         }
-        List<String> parts = new ArrayList<>(path.subList(0, missing));
-        parts.addAll(name.parts());
-        return new Name(parts);
+        return new Name(Lists.concat(path.subList(0, missing), name.parts()));
     }
 
     /** Returns what expressions see of this session, in a statement that starts now. */

@@ -1,7 +1,6 @@
 package dev.firn.statement.spi.travel;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.api.FirnException;
 import dev.firn.api.Lifetime;
 import dev.firn.api.spi.CreateMode;
 import dev.firn.catalog.spi.ancestry.DeletedKeyTables;
@@ -122,11 +121,11 @@ public final class Clones {
 
     private static void requireNoLongerLived(CatalogObject<?> clone, CatalogObject<?> original) {
         if (clone.traits().lifetime() == Lifetime.PERMANENT && original.traits().lifetime() != Lifetime.PERMANENT) {
-            throw ErrorCode.INVALID_STATEMENT
-                    .error(original.title() + " is "
-                            + original.traits().lifetime().name().toLowerCase(Locale.ROOT)
-                            + ", and cannot be cloned to a permanent object")
-                    .on(original.name())
+            throw original.error(
+                            ErrorCode.INVALID_STATEMENT,
+                            "is "
+                                    + original.traits().lifetime().name().toLowerCase(Locale.ROOT)
+                                    + ", and cannot be cloned to a permanent object")
                     .withRemedy("Write CREATE TRANSIENT.");
         }
     }
@@ -173,20 +172,16 @@ public final class Clones {
 
     /** Opens a name as a query would, and refuses what has no stored rows of its own. */
     public static TableSource rowsOf(ObjectName name, Optional<Resolver.Moment> moment, StatementContext context) {
-        try {
-            CatalogObject<?> object = context.objects().requireAny(Kinds.TABLE, context.qualify(Kinds.TABLE, name));
+        return name.position().locate(() -> {
+            CatalogObject<?> object = context.requireAny(Kinds.TABLE, name);
             if (!object.is(Kinds.VIEW)
                     && context.resolver().table(name, moment) instanceof Resolver.Table table
                     && table.relation() instanceof ScanSource source
                     && source.stored() instanceof TableSource rows) {
                 return rows;
             }
-            throw ErrorCode.WRONG_OBJECT_KIND
-                    .error(object.title() + " is neither a table nor an initialized dynamic table")
-                    .on(object.name());
-        } catch (FirnException e) {
-            throw e.at(name.position());
-        }
+            throw object.error(ErrorCode.WRONG_OBJECT_KIND, "is neither a table nor an initialized dynamic table");
+        });
     }
 
     /** Adds CREATE ... CLONE for a kind that has no rows and no Time Travel, such as a stage. */

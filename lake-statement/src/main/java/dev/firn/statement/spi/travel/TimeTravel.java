@@ -65,13 +65,13 @@ public final class TimeTravel {
     }
 
     /** Returns the snapshot that a clause names, or without one the current snapshot. */
-    public long snapshot(IcebergTable table, Optional<Travel> clause) {
+    long snapshot(IcebergTable table, Optional<Travel> clause) {
         return clause.map(travel -> snapshot(table, evaluate(travel))).orElse(table.version());
     }
 
     /** Returns the snapshot of a moment. A stream keeps those of its own tables, whatever their retention. */
     public long snapshot(IcebergTable table, Moment moment) {
-        try {
+        return moment.clause().position().locate(() -> {
             Long kept = moment.clause().kind().equals("STREAM")
                     ? stream(moment).versions().get(table.owner().id())
                     : null;
@@ -83,13 +83,11 @@ public final class TimeTravel {
             }
             return snapshotAt(table, point(moment), horizon(table.owner()))
                     .orElseThrow(() -> unavailable(table.owner(), point(moment)));
-        } catch (FirnException e) {
-            throw e.at(moment.clause().position());
-        }
+        });
     }
 
     /** Returns the snapshot that was current at a point, if that is not before the horizon and it has not expired. */
-    Optional<Long> snapshotAt(IcebergTable table, HistoryPoint point, Instant horizon) {
+    private Optional<Long> snapshotAt(IcebergTable table, HistoryPoint point, Instant horizon) {
         return context.transaction()
                 .tables()
                 .timelines()
@@ -123,7 +121,7 @@ public final class TimeTravel {
     }
 
     /** As above, for an AT or BEFORE clause. A clone of a version or a tag has today's columns. */
-    public TableSource toClone(TableSource rows, Moment moment) {
+    TableSource toClone(TableSource rows, Moment moment) {
         return OF_ONE_TABLE.contains(moment.clause().kind())
                 ? rows
                 : toClone(rows.table(), point(moment), horizon(rows.table().owner()))

@@ -91,7 +91,7 @@ public final class VersionTags {
         return tags;
     }
 
-    public static long require(IcebergTable table, String name) {
+    static long require(IcebergTable table, String name) {
         Long snapshot = of(table).get(name);
         if (snapshot == null) {
             throw ErrorCode.OBJECT_NOT_FOUND
@@ -102,7 +102,7 @@ public final class VersionTags {
         return snapshot;
     }
 
-    public static void create(IcebergTable table, VersionAction.CreateTag tag, StatementContext context) {
+    static void create(IcebergTable table, VersionAction.CreateTag tag, StatementContext context) {
         String name = tag.name();
         if (name.isBlank() || name.equals(SnapshotRef.MAIN_BRANCH)) {
             throw ErrorCode.INVALID_ARGUMENT.error("A tag cannot be named '" + name + "'");
@@ -122,7 +122,7 @@ public final class VersionTags {
         context.transaction().tables().change(table, new Change(name, OptionalLong.of(snapshot), context.isDryRun()));
     }
 
-    public static void drop(IcebergTable table, VersionAction.DropTag tag, StatementContext context) {
+    static void drop(IcebergTable table, VersionAction.DropTag tag, StatementContext context) {
         if (!tag.ifExists() || of(table).containsKey(tag.name())) {
             require(table, tag.name());
             context.transaction()

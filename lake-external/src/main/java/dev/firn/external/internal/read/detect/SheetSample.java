@@ -64,7 +64,7 @@ record SheetSample(FileFormat.Csv format, List<Line> lines) {
     }
 
     /** Returns the number of fields that the records seem to have. Titles and notes have one, and do not count. */
-    int width() {
+    private int width() {
         Map<Integer, Long> counts = lines.stream()
                 .collect(Collectors.groupingBy(line -> line.cells().size(), Collectors.counting()));
         return counts.entrySet().stream()

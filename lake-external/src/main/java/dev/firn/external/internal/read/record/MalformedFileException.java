@@ -35,7 +35,7 @@ public final class MalformedFileException extends IOException {
                 new RecordError(ErrorCode.MALFORMED_DATA, problem, remedy, Optional.empty(), "", 0), true);
     }
 
-    public static MalformedFileException ofRecord(String problem, String remedy) {
+    static MalformedFileException ofRecord(String problem, String remedy) {
         return new MalformedFileException(
                 new RecordError(ErrorCode.MALFORMED_DATA, problem, remedy, Optional.empty(), "", 0), false);
     }
@@ -59,7 +59,7 @@ public final class MalformedFileException extends IOException {
         return endsFile;
     }
 
-    public FirnException in(String file) {
+    FirnException in(String file) {
         String where = problem.spot()
                 .map(spot -> " at line " + spot.line() + ", column " + spot.column())
                 .orElse("");
