@@ -18,7 +18,7 @@ import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A result whose rows are the job's own objects. Like {@link Rows} it streams, and can be read once. It closes itself
+ * A result whose rows are the job's own objects. Like {@link Rows} it streams, and a second reading is refused. It closes itself
  * after the last row and after a failure, so only a caller that may stop early needs to close it.
  *
  * <pre>{@code
@@ -58,6 +58,7 @@ public final class TypedRows<T extends @Nullable Object> implements Iterable<T>,
 
     @Override
     public Iterator<T> iterator() {
+        requireUnspent();
         return new Iterator<>() {
             @Override
             public boolean hasNext() {
@@ -76,6 +77,16 @@ public final class TypedRows<T extends @Nullable Object> implements Iterable<T>,
                 return take();
             }
         };
+    }
+
+    /** A second reading must not pass for an empty result: a write that is retried would store nothing, and succeed. */
+    private void requireUnspent() {
+        if (rows instanceof BatchCursor batched && batched.isSpent()) {
+            throw ErrorCode.INVALID_STATE
+                    .error("The result has been read to its end, and cannot be read a second time")
+                    .withRemedy("Run the query again, or keep its rows in a list. A write or a transaction reads its"
+                            + " records again after a conflict.");
+        }
     }
 
     /** Takes the row that the source has said it has. */
@@ -107,6 +118,7 @@ public final class TypedRows<T extends @Nullable Object> implements Iterable<T>,
     @Override
     public void forEach(Consumer<? super T> action) {
         try (rows) {
+            requireUnspent();
             while (source.hasNext()) {
                 action.accept(take());
             }

@@ -1,73 +1,56 @@
 package dev.firn.arrow;
 
 import dev.firn.api.ErrorCode;
-import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.api.Row;
-import dev.firn.api.Rows;
+import dev.firn.api.spi.BatchedRows;
+import dev.firn.api.spi.batch.RowBatch;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.Iterator;
-import java.util.List;
-import java.util.NoSuchElementException;
+import java.util.stream.IntStream;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.jspecify.annotations.Nullable;
 
 /** The batches of an Arrow reader as rows. */
-final class ReaderRows implements Rows {
+final class ReaderRows extends BatchedRows {
     private final ArrowReader batches;
-    private BatchColumns columns;
-    private int size;
-    private int position;
-    private boolean ended;
+    private Iterator<Row> batch = Collections.emptyIterator();
     private boolean closed;
 
     ReaderRows(ArrowReader batches) {
+        super(columns(batches).fields());
         this.batches = batches;
+    }
+
+    private static BatchColumns columns(ArrowReader batches) {
         try {
-            this.columns = new BatchColumns(batches.getVectorSchemaRoot(), batches);
+            return new BatchColumns(batches.getVectorSchemaRoot(), batches);
         } catch (IOException e) {
             throw unreadable(e);
         }
     }
 
     @Override
-    public List<Field> fields() {
-        return columns.fields();
-    }
-
-    @Override
-    public Iterator<Row> iterator() {
-        return new Iterator<>() {
-            @Override
-            public boolean hasNext() {
-                return hasRow();
-            }
-
-            @Override
-            public Row next() {
-                if (!hasRow()) {
-                    throw new NoSuchElementException();
-                }
-                return columns.row(position++);
-            }
-        };
-    }
-
-    private boolean hasRow() {
-        if (closed && !ended) {
+    protected void check() {
+        if (closed) {
             throw ErrorCode.INVALID_STATE.error("The result is closed");
         }
+    }
+
+    @Override
+    protected @Nullable RowBatch fetch() {
         try {
-            while (position == size && !ended) {
-                ended = !batches.loadNextBatch();
-                position = 0;
-                size = ended ? 0 : batches.getVectorSchemaRoot().getRowCount();
+            while (!batch.hasNext() && batches.loadNextBatch()) {
                 // A batch may bring new dictionaries.
-                columns = ended ? columns : new BatchColumns(batches.getVectorSchemaRoot(), batches);
+                batch = IntStream.range(0, batches.getVectorSchemaRoot().getRowCount())
+                        .mapToObj(columns(batches)::row)
+                        .iterator();
             }
         } catch (IOException e) {
             throw unreadable(e);
         }
-        return !ended;
+        return gather(() -> batch.hasNext() ? batch.next().values() : null);
     }
 
     @Override

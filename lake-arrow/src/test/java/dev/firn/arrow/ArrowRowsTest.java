@@ -175,6 +175,17 @@ class ArrowRowsTest {
     }
 
     @Test
+    void batchesThatHaveBeenWrittenAreNotTakenForNoRows() throws IOException {
+        session.execute("CREATE TABLE t (id INT)");
+        Rows batches = ArrowRows.fromArrow(overTheWire("SELECT 1 AS id", 10));
+        session.table("t").as(Row.class).overwrite(batches);
+
+        assertThatThrownBy(() -> session.table("t").as(Row.class).overwrite(batches))
+                .hasMessageContaining("a second time");
+        assertThat(rows("SELECT id FROM t")).containsExactly("1");
+    }
+
+    @Test
     void aTypeThatSqlLacksIsRefusedByName() {
         try (VectorSchemaRoot batch = VectorSchemaRoot.of(new IntervalYearVector("age", allocator))) {
             assertThatThrownBy(() -> ArrowRows.fromArrow(batch))

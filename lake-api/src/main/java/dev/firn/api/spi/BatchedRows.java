@@ -23,6 +23,7 @@ public abstract class BatchedRows implements Rows, BatchCursor {
     private final List<Field> fields;
     private RowBatch batch = RowBatch.EMPTY;
     private int position;
+    private boolean begun;
     private boolean ended;
 
     protected BatchedRows(List<Field> fields) {
@@ -78,10 +79,16 @@ public abstract class BatchedRows implements Rows, BatchCursor {
             }
             RowBatch next = fetch();
             ended = next == null;
+            begun |= next != null && next.size() > 0;
             batch = next == null ? RowBatch.EMPTY : next;
             position = 0;
         }
         return false;
+    }
+
+    @Override
+    public final boolean isSpent() {
+        return begun && ended;
     }
 
     @Override

@@ -5,6 +5,9 @@ public interface BatchCursor {
     /** Tells whether there is another row, and fetches its batch if need be. */
     boolean hasRow();
 
+    /** Tells whether the result had rows, and a reader has come to their end. */
+    boolean isSpent();
+
     /** Returns the batch of the row that {@link #hasRow} has found. */
     RowBatch batch();
 

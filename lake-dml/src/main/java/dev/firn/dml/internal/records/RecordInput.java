@@ -3,7 +3,9 @@ package dev.firn.dml.internal.records;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
 import dev.firn.api.Position;
+import dev.firn.api.Rows;
 import dev.firn.api.SqlType;
+import dev.firn.api.TypedRows;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dml.Upsert;
 import dev.firn.dml.internal.records.InputColumns.Binding;
@@ -27,7 +29,7 @@ import java.util.Optional;
  *
  * @param <T> the type of the records
  */
-final class RecordInput<T> {
+final class RecordInput<T> implements AutoCloseable {
     private final Iterable<? extends T> records;
     private final RecordFormat<T> format;
     private final Optional<Upsert> upsert;
@@ -59,8 +61,10 @@ final class RecordInput<T> {
     /** Loaded rows that have the same fields, and those of the bindings whose absence they track. */
     private record Run<T>(Plan rows, List<Binding<T>> bindings, List<Binding<T>> tracked) {}
 
+    @SuppressWarnings("unchecked")
     RecordInput(Iterable<? extends T> records, RecordFormat<T> format, Optional<Upsert> upsert) {
-        this.records = records;
+        // As TypedRows, a result that an earlier run or call has read is refused, and not taken for an empty one.
+        this.records = records instanceof Rows result ? result.map(row -> (T) row) : records;
         this.format = format;
         this.upsert = upsert;
     }
@@ -126,9 +130,12 @@ final class RecordInput<T> {
         return new Plan.Project(run.rows(), values);
     }
 
-    /** Returns the error for a failure of the code that supplies the records, which is no bug of Firn's. */
+    /**
+     * Returns the error for a failure of the code that supplies the records, which is no bug of Firn's. A conflict of
+     * that code is not the write's own: the write would run again, and could miss the records that have been read.
+     */
     static FirnException readingFailed(RuntimeException failure) {
-        return failure instanceof FirnException own
+        return failure instanceof FirnException own && own.code() != ErrorCode.CONFLICT
                 ? own
                 : ErrorCode.INVALID_ARGUMENT
                         .error("Reading the records failed with "
@@ -145,6 +152,14 @@ final class RecordInput<T> {
             throw mostRead >= 0 && e instanceof IllegalStateException
                     ? spent(table).causedBy(e)
                     : readingFailed(e);
+        }
+    }
+
+    /** Closes a result, so that what a failed write has left of it is not written later as if it were the whole. */
+    @Override
+    public void close() {
+        if (records instanceof TypedRows<?> result) {
+            result.close();
         }
     }
 

@@ -68,17 +68,18 @@ class SessionWrites<T> implements TypedWrites<T> {
     }
 
     private long insert(String operation, Iterable<? extends T> records, Replacement replacement) {
-        RecordInput<T> input = new RecordInput<>(records, format, Optional.empty());
-        return write(operation, (before, context) -> {
-            // Loading may add columns, so the writer is made after it.
-            Optional<RecordInput.Loaded> loaded = input.load(before, context);
-            TargetTable target = loaded.map(RecordInput.Loaded::target).orElse(before);
-            TableWriter writer = target.writer();
-            replacement.delete(target, writer, context);
-            long count = loaded.map(given -> writer.insert(given.newRows())).orElse(0L);
-            writer.stage();
-            return count;
-        });
+        try (RecordInput<T> input = new RecordInput<>(records, format, Optional.empty())) {
+            return write(operation, (before, context) -> {
+                // Loading may add columns, so the writer is made after it.
+                Optional<RecordInput.Loaded> loaded = input.load(before, context);
+                TargetTable target = loaded.map(RecordInput.Loaded::target).orElse(before);
+                TableWriter writer = target.writer();
+                replacement.delete(target, writer, context);
+                long count = loaded.map(given -> writer.insert(given.newRows())).orElse(0L);
+                writer.stage();
+                return count;
+            });
+        }
     }
 
     @Override
@@ -93,12 +94,13 @@ class SessionWrites<T> implements TypedWrites<T> {
 
     @Override
     public long upsert(Iterable<? extends T> changes, Upsert how) {
-        RecordInput<T> input = new RecordInput<>(changes, format, Optional.of(how));
-        return write(
-                "upsert",
-                (target, context) -> input.load(target, context)
-                        .map(loaded -> merge(loaded, how, context))
-                        .orElse(0L));
+        try (RecordInput<T> input = new RecordInput<>(changes, format, Optional.of(how))) {
+            return write(
+                    "upsert",
+                    (target, context) -> input.load(target, context)
+                            .map(loaded -> merge(loaded, how, context))
+                            .orElse(0L));
+        }
     }
 
     private static long merge(RecordInput.Loaded loaded, Upsert how, StatementContext context) {
