@@ -20,8 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class RowLoader {
     private static final int BATCH_ROWS = 8192;
-    /** Bounds the heap that a batch of long texts takes. */
-    private static final int BATCH_CHARS = 4 << 20;
+    /** Bounds the heap that a batch of long texts or of many columns takes. */
+    private static final int BATCH_BYTES = 8 << 20;
+    /** About what a value takes besides its characters. */
+    private static final int VALUE_BYTES = 48;
 
     private final DuckDbLink link;
     private final DuckDbEncoding[] encodings;
@@ -72,8 +74,8 @@ final class RowLoader {
     /** Returns the crossing values of some rows that have been read already, and of as many more as a batch holds. */
     private List<@Nullable Object[]> nextBatch(List<Row> read) {
         List<@Nullable Object[]> batch = new ArrayList<>();
-        for (long chars = 0;
-                batch.size() < read.size() || (batch.size() < BATCH_ROWS && chars < BATCH_CHARS && rows.hasNext()); ) {
+        for (long bytes = 0;
+                batch.size() < read.size() || (batch.size() < BATCH_ROWS && bytes < BATCH_BYTES && rows.hasNext()); ) {
             link.cancellation().check();
             Row row = batch.size() < read.size() ? read.get(batch.size()) : rows.next();
             @Nullable Object[] wire = new Object[encodings.length];
@@ -82,7 +84,7 @@ final class RowLoader {
                 wire[i] = value == null || encodings[i].isPlain()
                         ? value
                         : encodings[i].toWire().apply(value);
-                chars += wire[i] instanceof String text ? text.length() : 0;
+                bytes += VALUE_BYTES + (wire[i] instanceof String text ? 2L * text.length() : 0);
             }
             batch.add(wire);
         }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
+import dev.firn.api.FirnException;
 import dev.firn.api.Position;
 import dev.firn.api.Row;
 import dev.firn.api.Rows;
@@ -23,16 +24,21 @@ import dev.firn.sql.spi.plan.Operation;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -84,6 +90,24 @@ class DuckDbWarehouseTest {
         Files.createDirectories(dir.resolve(name).getParent());
         return Plan.Scan.of(new ParquetFiles(
                 List.of(Files.move(draft, dir.resolve(name))), List.of(new Field("k", SqlType.BIGINT)), Set.of()));
+    }
+
+    /** The first value does not fit, so the load fails as soon as DuckDB gets it. */
+    @Test
+    void aLoadOfWideRowsHoldsFewOfThemOnTheHeap() {
+        List<Field> fields = IntStream.range(0, 1000)
+                .mapToObj(i -> new Field("C" + i, SqlType.decimal(2, 0)))
+                .toList();
+        Row wide = new Row(fields, Collections.nCopies(fields.size(), BigDecimal.valueOf(1000)));
+        AtomicInteger read = new AtomicInteger();
+        Iterator<Row> rows = Stream.generate(() -> wide)
+                .limit(20_000)
+                .peek(unused -> read.incrementAndGet())
+                .iterator();
+
+        assertThatThrownBy(() -> workspace.load(fields, rows)).isInstanceOf(FirnException.class);
+
+        assertThat(read).hasValueLessThan(500);
     }
 
     private static Expr key(Plan scan) {
