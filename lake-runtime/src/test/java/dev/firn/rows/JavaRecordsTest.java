@@ -17,6 +17,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.YearMonth;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -56,6 +57,33 @@ class JavaRecordsTest extends RowsFixture {
         assertThat(session.query("SELECT note AS sku, SUM(units) AS units FROM t GROUP BY 1")
                         .as(SkuTotal.class))
                 .containsExactly(new SkuTotal("none", 10_000));
+    }
+
+    @Test
+    void timesAreCutToThePrecisionOfTheirColumnsAsInsertCutsThem() {
+        record Times(LocalTime t, LocalDateTime ntz, Instant ltz, Instant tz, List<LocalDateTime> nested) {}
+        TypedTable<Times> table = table(
+                "(t TIME(1), ntz TIMESTAMP_NTZ(3), ltz TIMESTAMP_LTZ(0), tz TIMESTAMP_TZ(2), nested ARRAY(TIMESTAMP_NTZ(3)))",
+                Times.class);
+        LocalDateTime wall = LocalDateTime.parse("1969-01-01T00:00:00.987654321");
+        Instant instant = wall.toInstant(ZoneOffset.UTC);
+        List<Times> times = List.of(new Times(wall.toLocalTime(), wall, instant, instant, List.of(wall)));
+
+        table.append(times);
+        table.upsert(times, Upsert.byKey("t", "ntz", "ltz", "tz"));
+        session.table("t").asMaps().append(List.of(Map.of("ntz", wall)));
+        session.table("t")
+                .append(List.of(
+                        GenericRecord.create(session.table("t").schema()).copy("ntz", wall)));
+        session.execute("INSERT INTO t SELECT v, v, v, v, [v] FROM (SELECT ? AS v)", wall);
+
+        assertThat(rows("SELECT COUNT(*), ntz FROM t GROUP BY ntz")).containsExactly("4|1969-01-01 00:00:00.987");
+        assertThat(rows("SELECT COUNT(*) FROM t WHERE t IS NOT NULL GROUP BY t, ltz, tz, nested"))
+                .containsExactly("2");
+        assertThat(table.delete(Expressions.greaterThanOrEqual("ntz", "1969-01-01T00:00:00.987001")))
+                .isZero();
+        assertThat(table.delete(Expressions.equal("ntz", "1969-01-01T00:00:00.987")))
+                .isEqualTo(4);
     }
 
     @Test

@@ -32,13 +32,18 @@ import org.jspecify.annotations.Nullable;
 public final class RecordValues {
     private RecordValues() {}
 
-    /** Returns the type that values for a column are loaded as. INSERT's conversion then checks length and shape. */
+    /**
+     * Returns the type that values for a column are loaded as. INSERT's conversion then checks length and shape, and cuts
+     * times to the column's precision.
+     */
     public static SqlType loadedType(SqlType column) {
         return switch (column.kind()) {
             case INT32, INTEGER -> SqlType.BIGINT;
             case VARCHAR -> SqlType.VARCHAR;
             case BINARY -> SqlType.BINARY;
-            case TIMESTAMP_TZ -> SqlType.TIMESTAMP_LTZ;
+            case TIME -> SqlType.TIME;
+            case TIMESTAMP_NTZ -> SqlType.TIMESTAMP_NTZ;
+            case TIMESTAMP_LTZ, TIMESTAMP_TZ -> SqlType.TIMESTAMP_LTZ;
             default -> column.isJson() ? SqlType.VARIANT : column.widened();
         };
     }
