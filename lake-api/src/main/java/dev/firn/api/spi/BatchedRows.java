@@ -77,6 +77,8 @@ public abstract class BatchedRows implements Rows, BatchCursor {
             if (position < batch.size()) {
                 return true;
             }
+            // A batch of wide rows is large, so the heap must not hold two.
+            batch = RowBatch.EMPTY;
             RowBatch next = fetch();
             ended = next == null;
             begun |= next != null && next.size() > 0;
