@@ -128,7 +128,15 @@ public final class TypedRows<T extends @Nullable Object> implements Iterable<T>,
     /** Reads the remaining rows into memory, and closes the result. */
     public List<T> toList() {
         List<T> all = new ArrayList<>();
-        forEach(all::add);
+        try (rows) {
+            requireUnspent();
+            while (source.hasNext()) {
+                // No caller sees a row before the last is read, so one check for cancellation serves a whole batch.
+                for (int left = cursor == null ? 1 : cursor.rowsLeftInBatch(); left > 0; left--) {
+                    all.add(take());
+                }
+            }
+        }
         return all;
     }
 

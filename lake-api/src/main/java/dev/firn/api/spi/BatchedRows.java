@@ -99,6 +99,11 @@ public abstract class BatchedRows implements Rows, BatchCursor {
     }
 
     @Override
+    public final int rowsLeftInBatch() {
+        return batch.size() - position;
+    }
+
+    @Override
     public final int takeRow() {
         return position++;
     }

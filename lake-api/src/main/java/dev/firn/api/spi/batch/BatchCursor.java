@@ -11,6 +11,9 @@ public interface BatchCursor {
     /** Returns the batch of the row that {@link #hasRow} has found. */
     RowBatch batch();
 
-    /** Moves past the row that {@link #hasRow} has found, and returns its index in its batch. */
+    /** Returns how many rows of that batch are left, the row that {@link #hasRow} has found among them. */
+    int rowsLeftInBatch();
+
+    /** Moves past the next row of the batch, and returns its index there. */
     int takeRow();
 }

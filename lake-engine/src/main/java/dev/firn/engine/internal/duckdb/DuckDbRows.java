@@ -104,6 +104,12 @@ final class DuckDbRows extends BatchedRows {
             return numbers;
         }
         @Nullable Object[] values = new Object[size];
+        if (encoding.wire() == DuckDbEncoding.Wire.BOOLEAN) {
+            for (int row = 0; row < size; row++) {
+                values[row] = vector.isNull(row) ? null : vector.getBoolean(row);
+            }
+            return values;
+        }
         for (int row = 0; row < size; row++) {
             values[row] = encoding.read(vector, row);
         }
