@@ -34,7 +34,7 @@ public final class ColumnSpec {
     /** Returns a column whose name is stored just as it is given. */
     @Internal
     public static ColumnSpec exactly(String name) {
-        return new ColumnSpec(new Parts(name, null, true, null, null, ""));
+        return new ColumnSpec(new Parts(Objects.requireNonNull(name), null, true, null, null, ""));
     }
 
     /** Reads the name of a column as SQL does. */
@@ -88,7 +88,8 @@ public final class ColumnSpec {
 
     /** Sets the default of a managed table's column to an SQL expression, such as {@code "'new'"}. */
     public ColumnSpec defaultValue(String sql) {
-        return new ColumnSpec(new Parts(parts.name, parts.type, parts.nullable, sql, parts.expression, parts.comment));
+        return new ColumnSpec(new Parts(
+                parts.name, parts.type, parts.nullable, Objects.requireNonNull(sql), parts.expression, parts.comment));
     }
 
     /** Returns the SQL that computes the column. */
@@ -98,8 +99,13 @@ public final class ColumnSpec {
 
     /** Makes an external table's column the value of an SQL expression, such as {@code "VALUE:url::STRING"}. */
     public ColumnSpec expression(String sql) {
-        return new ColumnSpec(
-                new Parts(parts.name, parts.type, parts.nullable, parts.defaultValue, sql, parts.comment));
+        return new ColumnSpec(new Parts(
+                parts.name,
+                parts.type,
+                parts.nullable,
+                parts.defaultValue,
+                Objects.requireNonNull(sql),
+                parts.comment));
     }
 
     /** Returns the comment, which is empty if there is none. */
@@ -109,8 +115,13 @@ public final class ColumnSpec {
 
     /** Sets the comment. */
     public ColumnSpec comment(String comment) {
-        return new ColumnSpec(
-                new Parts(parts.name, parts.type, parts.nullable, parts.defaultValue, parts.expression, comment));
+        return new ColumnSpec(new Parts(
+                parts.name,
+                parts.type,
+                parts.nullable,
+                parts.defaultValue,
+                parts.expression,
+                Objects.requireNonNull(comment)));
     }
 
     @Override

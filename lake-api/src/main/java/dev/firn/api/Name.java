@@ -4,6 +4,7 @@ import dev.firn.api.spi.annotation.Internal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -34,7 +35,7 @@ public record Name(List<String> parts) {
     /** Reads a name as SQL does: unquoted parts fold to upper case, and {@code db..t} means schema PUBLIC. */
     public static Name parse(String text) {
         List<String> parts = new ArrayList<>();
-        Matcher part = PART.matcher(text);
+        Matcher part = PART.matcher(Objects.requireNonNull(text, "name"));
         while (part.lookingAt()) {
             String plain = part.group(1);
             parts.add(

@@ -83,7 +83,7 @@ public abstract class ObjectSpec<S extends ObjectSpec<S>> {
 
     /** Makes the object transient or temporary. Creating it fails if its kind cannot be. */
     public final S lifetime(Lifetime lifetime) {
-        return with(LIFETIME, lifetime == Lifetime.PERMANENT ? null : lifetime);
+        return with(LIFETIME, Objects.requireNonNull(lifetime) == Lifetime.PERMANENT ? null : lifetime);
     }
 
     /** Returns the parameters that the object would otherwise inherit, by their names in SQL. */
@@ -102,7 +102,7 @@ public abstract class ObjectSpec<S extends ObjectSpec<S>> {
     @Internal
     public final S parameter(String name, String value) {
         Map<String, String> parameters = new TreeMap<>(parameters());
-        parameters.put(name, value);
+        parameters.put(name, Objects.requireNonNull(value));
         return with(PARAMETERS, Collections.unmodifiableMap(parameters));
     }
 

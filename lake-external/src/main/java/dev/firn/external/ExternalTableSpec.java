@@ -10,6 +10,7 @@ import dev.firn.volume.spi.location.Urls;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -75,7 +76,7 @@ public final class ExternalTableSpec extends ObjectSpec<ExternalTableSpec> {
 
     /** Sets the location to a folder that needs no stage. It takes the privileges that creating a stage there would. */
     public ExternalTableSpec at(StorageSpec storage) {
-        return with(STORAGE, storage).with(STAGE, null).with(FOLDER, null);
+        return with(STORAGE, Objects.requireNonNull(storage)).with(STAGE, null).with(FOLDER, null);
     }
 
     /** Sets the location to a folder of an external stage, or with the empty string to all of the stage. */
@@ -117,7 +118,7 @@ public final class ExternalTableSpec extends ObjectSpec<ExternalTableSpec> {
 
     /** Takes only the files whose whole name, as {@code METADATA$FILENAME} gives it, matches a regular expression. */
     public ExternalTableSpec pattern(String regex) {
-        return with(PATTERN, regex);
+        return with(PATTERN, Objects.requireNonNull(regex));
     }
 
     /** Returns the format, unless it is a named one. */
@@ -127,7 +128,7 @@ public final class ExternalTableSpec extends ObjectSpec<ExternalTableSpec> {
 
     /** Sets the format, which cannot be XML. The table keeps a copy of its options. */
     public ExternalTableSpec format(FileFormatSpec format) {
-        return with(FORMAT, format).with(FORMAT_NAME, null);
+        return with(FORMAT, Objects.requireNonNull(format)).with(FORMAT_NAME, null);
     }
 
     /** Sets the format to a named one, whose later changes the table follows. */
@@ -197,7 +198,7 @@ public final class ExternalTableSpec extends ObjectSpec<ExternalTableSpec> {
      * out, and a refresh reports it.
      */
     public ExternalTableSpec partitionsFromPath(String template) {
-        return with(TEMPLATE, template);
+        return with(TEMPLATE, Objects.requireNonNull(template));
     }
 
     /** Returns the stored names of the columns given to {@link #partitionBy(String...)}. */
@@ -221,7 +222,7 @@ public final class ExternalTableSpec extends ObjectSpec<ExternalTableSpec> {
 
     /** Sets the partition type, for a table without a {@linkplain #partitionsFromPath(String) template}. */
     public ExternalTableSpec partitionType(PartitionType type) {
-        return with(PARTITION_TYPE, type);
+        return with(PARTITION_TYPE, Objects.requireNonNull(type));
     }
 
     /** Returns what a bad record does to a query. */
@@ -271,6 +272,6 @@ public final class ExternalTableSpec extends ObjectSpec<ExternalTableSpec> {
 
     /** Sets the time between automatic listings, in whole seconds up to a day. */
     public ExternalTableSpec pollInterval(Duration interval) {
-        return with(POLL_INTERVAL, interval);
+        return with(POLL_INTERVAL, Objects.requireNonNull(interval));
     }
 }

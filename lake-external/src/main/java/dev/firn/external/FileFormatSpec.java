@@ -293,6 +293,7 @@ public final class FileFormatSpec extends ObjectSpec<FileFormatSpec> {
     /** Sets an option by its name in SQL. A delimiter is given as the characters themselves. */
     @Internal
     public FileFormatSpec option(String name, Object value) {
+        Objects.requireNonNull(value);
         return with(
                 OPTIONS, OptionText.with(options(), name, DELIMITERS.contains(name) ? escaped((String) value) : value));
     }

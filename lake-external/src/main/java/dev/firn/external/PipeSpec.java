@@ -4,6 +4,7 @@ import dev.firn.api.Name;
 import dev.firn.api.ObjectSpec;
 import dev.firn.sql.spi.text.Spelling;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -37,7 +38,7 @@ public final class PipeSpec extends ObjectSpec<PipeSpec> {
 
     /** Sets the COPY statement, in which names are looked up in the pipe's schema. */
     public PipeSpec copy(String sql) {
-        return with(COPY, sql);
+        return with(COPY, Objects.requireNonNull(sql));
     }
 
     /** As {@link #copyInto(String, String, LoadOptions)}, with the stage's format and the default options. */
@@ -82,6 +83,6 @@ public final class PipeSpec extends ObjectSpec<PipeSpec> {
 
     /** Sets the time between listings of the stage, in whole seconds up to a day. It needs {@link #autoIngest}. */
     public PipeSpec pollInterval(Duration interval) {
-        return with(POLL_INTERVAL, interval);
+        return with(POLL_INTERVAL, Objects.requireNonNull(interval));
     }
 }

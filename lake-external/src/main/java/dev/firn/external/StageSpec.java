@@ -3,6 +3,7 @@ package dev.firn.external;
 import dev.firn.api.Name;
 import dev.firn.api.ObjectSpec;
 import dev.firn.volume.StorageSpec;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -35,7 +36,7 @@ public final class StageSpec extends ObjectSpec<StageSpec> {
 
     /** Makes the stage external. */
     public StageSpec at(StorageSpec storage) {
-        return with(STORAGE, storage);
+        return with(STORAGE, Objects.requireNonNull(storage));
     }
 
     /** Returns where the files are, unless the stage is internal. */
@@ -60,7 +61,7 @@ public final class StageSpec extends ObjectSpec<StageSpec> {
 
     /** Sets the format for statements that give none. The stage keeps a copy of its options. */
     public StageSpec format(FileFormatSpec format) {
-        return with(FORMAT, format).with(FORMAT_NAME, null);
+        return with(FORMAT, Objects.requireNonNull(format)).with(FORMAT_NAME, null);
     }
 
     /** Sets the format to a named one, whose later changes the stage follows. */

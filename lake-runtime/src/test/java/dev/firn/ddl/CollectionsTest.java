@@ -3,22 +3,36 @@ package dev.firn.ddl;
 import static dev.firn.testing.Lakes.assertFails;
 import static dev.firn.testing.Lakes.rows;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNullPointerException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.Lakehouse;
 import dev.firn.Session;
+import dev.firn.api.ColumnSpec;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Lifetime;
 import dev.firn.catalog.CatalogSpec;
+import dev.firn.dml.TableSpec;
+import dev.firn.dynamic.DynamicTableSpec;
+import dev.firn.dynamic.StreamSpec;
+import dev.firn.dynamic.TaskSpec;
+import dev.firn.external.ExternalTableSpec;
+import dev.firn.external.FileFormatSpec;
+import dev.firn.external.PipeSpec;
+import dev.firn.external.StageSpec;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import dev.firn.statement.DatabaseSpec;
 import dev.firn.statement.SchemaSpec;
 import dev.firn.statement.ViewSpec;
 import dev.firn.volume.StorageSpec;
 import dev.firn.volume.VolumeSpec;
+import java.lang.reflect.Method;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -67,6 +81,51 @@ class CollectionsTest {
 
     private long commits() {
         return lake.commits().values().stream().mapToLong(LongAdder::sum).sum();
+    }
+
+    @Test
+    void aNullIsRefusedBeforeAnOpenTransactionIsCommitted() {
+        session.executeScript("CREATE TABLE t (n INT); BEGIN; INSERT INTO t VALUES (1)");
+
+        assertThatNullPointerException().isThrownBy(() -> session.views().create(null));
+        assertThatNullPointerException().isThrownBy(() -> session.views().validate(null));
+        assertThatNullPointerException().isThrownBy(() -> session.views().get(null));
+        assertThatNullPointerException().isThrownBy(() -> session.views().find(null));
+        assertThatNullPointerException().isThrownBy(() -> session.views().ddl(null));
+
+        session.execute("ROLLBACK");
+        assertThat(rows(session, "SELECT n FROM t")).isEmpty();
+    }
+
+    /** A missing value must not quietly stand for the default: a stage without its URL is an internal one. */
+    @Test
+    void noSetterOfASpecTakesNull() {
+        List<Object> specs = List.of(
+                TableSpec.named("a"),
+                ExternalTableSpec.named("a"),
+                DynamicTableSpec.named("a"),
+                TaskSpec.named("a"),
+                StreamSpec.named("a"),
+                PipeSpec.named("a"),
+                StageSpec.named("a"),
+                FileFormatSpec.csv(),
+                VolumeSpec.named("a"),
+                StorageSpec.at(dir),
+                CatalogSpec.glue("a"),
+                ColumnSpec.named("a"),
+                DatabaseSpec.named("a"),
+                ViewSpec.named("a"));
+        for (Object spec : specs) {
+            for (Method setter : spec.getClass().getMethods()) {
+                if (setter.getParameterCount() == 1
+                        && setter.getReturnType().isInstance(spec)
+                        && !setter.getParameterTypes()[0].isPrimitive()
+                        && !setter.getAnnotatedParameterTypes()[0].isAnnotationPresent(Nullable.class)) {
+                    assertThatThrownBy(() -> setter.invoke(spec, (Object) null), "%s", setter)
+                            .hasCauseInstanceOf(NullPointerException.class);
+                }
+            }
+        }
     }
 
     @Test

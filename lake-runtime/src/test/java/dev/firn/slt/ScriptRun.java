@@ -58,9 +58,7 @@ final class ScriptRun implements AutoCloseable {
     void apply(Entry entry) throws SQLException, IOException {
         String[] words = entry.head().split("\\s+", 2);
         String rest = words.length > 1 ? words[1] : "";
-        List<String> body = entry.body().stream()
-                .map(line -> line.replace("${DIR}", dir.toString()))
-                .toList();
+        List<String> body = entry.bodyIn(dir);
         switch (words[0]) {
             case "file" -> write(dir.resolve(rest), body);
             case "remove" -> Files.delete(dir.resolve(rest));

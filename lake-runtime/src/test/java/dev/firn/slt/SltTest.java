@@ -3,16 +3,13 @@ package dev.firn.slt;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.firn.slt.Script.Entry;
 import java.io.IOException;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.PathMatcher;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
@@ -27,27 +24,17 @@ import org.junit.jupiter.api.io.TempDir;
  * that need an unbuilt feature are left out, and reported as one skipped test for each file and feature.
  */
 class SltTest {
-    private static final Path SCRIPTS = Path.of("src/test/resources/slt");
-
     @TempDir
     Path dirs;
 
     @TestFactory
     Stream<DynamicTest> scripts() throws IOException {
-        String names = System.getProperty("slt", "*").replace(".slt", "");
-        PathMatcher chosen = FileSystems.getDefault().getPathMatcher("glob:{" + names + "}.slt");
-        try (Stream<Path> files = Files.walk(SCRIPTS)) {
-            List<Path> scripts = files.filter(file -> chosen.matches(file.getFileName()))
-                    .sorted()
-                    .toList();
-            assertThat(scripts).as("scripts named %s", names).isNotEmpty();
-            Stream.Builder<DynamicTest> tests = Stream.builder();
-            for (Path script : scripts) {
-                testsOf(script.getFileName().toString(), Script.parse(Files.readAllLines(script)))
-                        .forEach(tests);
-            }
-            return tests.build();
+        Stream.Builder<DynamicTest> tests = Stream.builder();
+        for (Path script : Script.chosen()) {
+            testsOf(script.getFileName().toString(), Script.parse(Files.readAllLines(script)))
+                    .forEach(tests);
         }
+        return tests.build();
     }
 
     private Stream<DynamicTest> testsOf(String file, List<Entry> entries) {

@@ -3,6 +3,7 @@ package dev.firn.statement;
 import dev.firn.api.Name;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -78,7 +79,7 @@ public final class DatabaseSpec extends ContainerSpec<DatabaseSpec> {
 
     /** Shows nested namespaces as schemas, with this between their levels. */
     public DatabaseSpec flattenDelimiter(String delimiter) {
-        return with(DELIMITER, delimiter);
+        return with(DELIMITER, Objects.requireNonNull(delimiter));
     }
 
     /** Tells whether the catalog's names keep their case in SQL. By default any case matches. */

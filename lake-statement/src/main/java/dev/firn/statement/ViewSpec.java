@@ -4,6 +4,7 @@ import dev.firn.api.ColumnSpec;
 import dev.firn.api.Name;
 import dev.firn.api.ObjectSpec;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** A view. The names in its query are looked up in the view's own schema. */
@@ -27,7 +28,7 @@ public final class ViewSpec extends ObjectSpec<ViewSpec> {
 
     /** Sets the query. */
     public ViewSpec query(String sql) {
-        return with(QUERY, sql);
+        return with(QUERY, Objects.requireNonNull(sql));
     }
 
     /** Returns the columns, or none if they are called as the query calls them. */

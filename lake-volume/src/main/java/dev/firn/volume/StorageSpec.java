@@ -6,6 +6,7 @@ import dev.firn.volume.spi.location.Credentials;
 import dev.firn.volume.spi.location.Encryption;
 import dev.firn.volume.spi.location.StorageLocation;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +48,7 @@ public final class StorageSpec {
 
     /** Sets the server. Without a scheme it means HTTPS. */
     public StorageSpec endpoint(String endpoint) {
-        return new StorageSpec(location.withEndpoint(endpoint));
+        return new StorageSpec(location.withEndpoint(Objects.requireNonNull(endpoint)));
     }
 
     /** Returns the region, unless it is the one that the environment names. */
@@ -61,7 +62,7 @@ public final class StorageSpec {
                 location.provider(),
                 location.url(),
                 location.endpoint(),
-                region,
+                Objects.requireNonNull(region),
                 location.credentials(),
                 location.role(),
                 location.encryption()));

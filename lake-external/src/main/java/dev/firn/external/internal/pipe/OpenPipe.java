@@ -99,10 +99,17 @@ final class OpenPipe {
 
     /** Returns the pipe's files whose paths go on with a prefix. */
     List<Row> list(String prefix) {
-        String rest = source.path().isEmpty() || source.path().endsWith("/") ? prefix.replaceFirst("^/", "") : prefix;
-        return source.files().list(source.path() + rest).stream()
-                .filter(this::takes)
-                .toList();
+        return source.files().list(path(prefix)).stream().filter(this::takes).toList();
+    }
+
+    /** Refuses a prefix that {@link #list} would refuse, without listing anything. */
+    void checkPrefix(String prefix) {
+        source.files().location(path(prefix));
+    }
+
+    private String path(String prefix) {
+        return source.path()
+                + (source.path().isEmpty() || source.path().endsWith("/") ? prefix.replaceFirst("^/", "") : prefix);
     }
 
     /** Returns the pipe's files at these paths, as far as they are there. */

@@ -29,6 +29,7 @@ record PipeControl(CatalogObject<PipeDefinition> pipe, StatementContext context)
         PipeDefinition definition = pipe.definition();
         OpenPipe open = new OpenPipe(pipe, context);
         if (context.isDryRun()) {
+            open.checkPrefix(selection.prefix());
             return List.of();
         } else if (!definition.paused()) {
             RejectionVisibility values = open.valuesFor(context);

@@ -12,6 +12,7 @@ import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.StatementHandler.Effect;
 import dev.firn.statement.spi.StatementRunner;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** The typed API of one kind of object in one session. A kind's public interface is implemented by extending this. */
@@ -58,6 +59,7 @@ public abstract class SessionObjects<D, S extends ObjectSpec<S>, T> implements O
     }
 
     private T apply(S spec, CreateMode mode) {
+        Objects.requireNonNull(spec, "spec");
         return runner.run(Effect.DEFINE, context -> {
             Name name = Ddl.create(service, spec, mode, SourceMap.NONE, context).name();
             return handle(context.require(kind, name), context);
@@ -66,6 +68,7 @@ public abstract class SessionObjects<D, S extends ObjectSpec<S>, T> implements O
 
     @Override
     public void validate(S spec) {
+        Objects.requireNonNull(spec, "spec");
         runner.dryRun(context -> Ddl.create(service, spec, CreateMode.ALTER, SourceMap.NONE, context));
     }
 
@@ -94,15 +97,17 @@ public abstract class SessionObjects<D, S extends ObjectSpec<S>, T> implements O
 
     @Override
     public T get(String name) {
-        return runner.run(Effect.READ, context -> handle(context.require(kind, Name.parse(name)), context));
+        Name parsed = Name.parse(name);
+        return runner.run(Effect.READ, context -> handle(context.require(kind, parsed), context));
     }
 
     @Override
     public Optional<T> find(String name) {
+        Name parsed = Name.parse(name);
         return runner.run(
                 Effect.READ,
                 context -> context.objects()
-                        .find(kind, context.session().qualify(kind, Name.parse(name)))
+                        .find(kind, context.session().qualify(kind, parsed))
                         .filter(context.rights()::sees)
                         .map(object -> handle(object, context)));
     }
@@ -132,8 +137,8 @@ public abstract class SessionObjects<D, S extends ObjectSpec<S>, T> implements O
 
     @Override
     public String ddl(String name) {
-        return runner.run(
-                Effect.READ, context -> DdlScript.of(context.require(kind, Name.parse(name)), false, context));
+        Name parsed = Name.parse(name);
+        return runner.run(Effect.READ, context -> DdlScript.of(context.require(kind, parsed), false, context));
     }
 
     /** The typed API of a kind whose objects have no operations of their own, so that their specs stand for them. */
