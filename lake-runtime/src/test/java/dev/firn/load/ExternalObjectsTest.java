@@ -365,6 +365,8 @@ class ExternalObjectsTest {
                             "NOPE",
                             "ALTER EXTERNAL TABLE x REFRESH '../'",
                             "not a plain relative path",
+                            "ALTER PIPE p REFRESH PREFIX = '../'",
+                            "not a plain relative path",
                             "ALTER EXTERNAL TABLE z REFRESH",
                             "user-specified",
                             "ALTER EXTERNAL TABLE z ADD PARTITION (k = 'x') LOCATION 'a/'",

@@ -22,9 +22,7 @@ import dev.firn.sql.spi.syntax.Query;
 import dev.firn.sql.spi.syntax.SqlText;
 import dev.firn.sql.spi.syntax.StageReference;
 import dev.firn.sql.spi.syntax.Statement;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -46,25 +44,7 @@ public final class Parser {
 
     /** Tells whether two texts differ only in blanks, comments, and the case of keywords and unquoted names. */
     public static boolean sameTokens(String one, String other) {
-        return spellings(one).equals(spellings(other));
-    }
-
-    private static List<String> spellings(String text) {
-        List<String> spellings = new ArrayList<>();
-        // The keys of a path, as in v:a.b, keep their case.
-        boolean inPath = false;
-        String last = "";
-        for (var token : new Tokens(SqlText.of(text)).list()) {
-            String word = token.getText();
-            boolean plain = word.matches("[A-Za-z_][\\w$]*");
-            boolean key = plain && (last.equals(":") || (inPath && last.equals(".")));
-            inPath = key || word.matches("[:\\]]") || (inPath && (word.equals(".") || word.startsWith("\"")));
-            int folded =
-                    plain && !key ? word.length() : word.matches("@[\\w$.%]+(/.*)?") ? (word + "/").indexOf('/') : 0;
-            spellings.add(word.substring(0, folded).toUpperCase(Locale.ROOT) + word.substring(folded));
-            last = word;
-        }
-        return spellings;
+        return TokenSpellings.of(one).equals(TokenSpellings.of(other));
     }
 
     /** Returns the words of the grammar. */

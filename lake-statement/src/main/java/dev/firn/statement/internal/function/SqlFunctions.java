@@ -49,6 +49,11 @@ public final class SqlFunctions {
             return Routine.signature(parameters.stream().map(Field::type).toList());
         }
 
+        boolean isSameAs(Overload other) {
+            return Parser.sameTokens(body, other.body)
+                    && other.equals(new Overload(parameters, returns, other.body, comment, other.createdOn));
+        }
+
         Overload madeOn(Instant time) {
             return new Overload(parameters, returns, body, comment, time);
         }
@@ -148,7 +153,7 @@ public final class SqlFunctions {
                 .findFirst();
         boolean taken = old.isPresent();
         boolean altering = taken && create.existing() == CreateMode.ALTER;
-        if (altering && old.get().equals(overload.madeOn(old.get().createdOn()))) {
+        if (altering && old.get().isSameAs(overload)) {
             return Result.status("Function " + name.last() + " is unchanged.");
         }
         if (taken && create.existing() == CreateMode.KEEP) {

@@ -59,7 +59,9 @@ final class ViewService implements ObjectService<Kinds.View, ViewSpec> {
         if (owner.reads().all().contains(ValueSource.of(existing))) {
             throw existing.error(ErrorCode.INVALID_STATEMENT, "cannot read itself");
         }
-        boolean same = after.query().equals(before.query()) && after.columns().equals(before.columns());
+        boolean same = SourceMap.isSameSql(after.query(), before.query())
+                && after.columns().equals(before.columns())
+                && existing.comment().equals(declaration.spec().comment());
         declaration.update(existing, same ? before : after);
     }
 

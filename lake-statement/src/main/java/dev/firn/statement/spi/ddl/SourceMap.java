@@ -159,6 +159,11 @@ public final class SourceMap {
         return pieces.size() == 1 ? pieces.get(0).text() : sql;
     }
 
+    /** Tells whether two texts differ only in blanks, comments, and letter case that means nothing. */
+    public static boolean isSameSql(String one, String other) {
+        return Parser.sameTokens(one, other);
+    }
+
     /** Refuses a query that is to be stored, if it only makes sense with the statement's parameters or variables. */
     public void requireStorable(String sql, String problem) {
         if (statement.isPresent()) {
