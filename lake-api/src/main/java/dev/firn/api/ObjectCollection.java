@@ -44,7 +44,10 @@ public interface ObjectCollection<S extends ObjectSpec<S>, T> {
     /** Returns the objects in all databases that the session may use, in the order of their full names. */
     List<T> list();
 
-    /** As {@link #list()}, for the objects in a database, {@code "sales"}, or a schema, {@code "sales.public"}. */
+    /**
+     * As {@link #list()}, for the objects in a database, {@code "sales"}, or a schema, {@code "sales.public"}. If no database
+     * has a name of one part, it stands for a schema of the current database.
+     */
     List<T> list(String container);
 
     /** Returns the statement that creates an object as it is now, as GET_DDL does. */

@@ -84,6 +84,17 @@ class CollectionsTest {
     }
 
     @Test
+    void aBareNameListsADatabaseOrElseASchema() {
+        session.executeScript("CREATE VIEW one AS SELECT 1 n; CREATE SCHEMA main; CREATE VIEW two AS SELECT 2 n");
+
+        assertThat(session.views().list("public"))
+                .extracting(view -> view.name().last())
+                .containsExactly("ONE");
+        assertThat(session.views().list("main")).hasSize(2);
+        assertFails(() -> session.views().list("nope"), ErrorCode.OBJECT_NOT_FOUND, "NOPE does not exist");
+    }
+
+    @Test
     void aNullIsRefusedBeforeAnOpenTransactionIsCommitted() {
         session.executeScript("CREATE TABLE t (n INT); BEGIN; INSERT INTO t VALUES (1)");
 

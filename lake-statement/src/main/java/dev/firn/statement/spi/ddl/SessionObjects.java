@@ -125,10 +125,18 @@ public abstract class SessionObjects<D, S extends ObjectSpec<S>, T> implements O
                     kind.title() + "s are not listed by " + name + ", which cannot hold any");
         }
         return runner.run(Effect.READ, context -> {
-            Name found = context.require(name.parts().size() == 1 ? Kinds.DATABASE : Kinds.SCHEMA, name)
+            Name found = context.require(meansSchema(name, context) ? Kinds.SCHEMA : Kinds.DATABASE, name)
                     .name();
             return handles(context.objects().list(kind, found), context);
         });
+    }
+
+    /** A name of one part is that of a database if there is one, and otherwise that of a schema in the current database. */
+    private boolean meansSchema(Name name, StatementContext context) {
+        return name.parts().size() > 1
+                || (kind.level() == ObjectKind.Level.SCHEMA
+                        && !context.session().path().isEmpty()
+                        && context.objects().find(Kinds.DATABASE, name).isEmpty());
     }
 
     private List<T> handles(List<CatalogObject<D>> objects, StatementContext context) {
