@@ -56,7 +56,9 @@ class DeploySweepTest {
             return scripts;
         }
         Collections.shuffle(scripts, new Random(16));
-        return scripts.subList(0, SAMPLE);
+        return scripts.stream()
+                .filter(script -> scripts.indexOf(script) < SAMPLE || script.endsWith("deploy-odd-names.slt"))
+                .toList();
     }
 
     @ParameterizedTest
