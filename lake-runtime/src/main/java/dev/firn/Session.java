@@ -106,8 +106,23 @@ public interface Session extends AutoCloseable {
     /** Returns the schemas. */
     Schemas schemas();
 
+    /** Returns the tables, externally managed ones included. */
+    Tables tables();
+
     /** Returns the views. */
     Views views();
+
+    /** Returns the stages. */
+    Stages stages();
+
+    /** Returns the named file formats. */
+    FileFormats fileFormats();
+
+    /** Returns the external tables. */
+    ExternalTables externalTables();
+
+    /** Returns the pipes. */
+    Pipes pipes();
 
     /** Returns the dynamic tables. */
     DynamicTables dynamicTables();
@@ -118,11 +133,17 @@ public interface Session extends AutoCloseable {
     /** Returns the tasks. */
     Tasks tasks();
 
-    /** Returns the tables, externally managed ones included. */
-    Tables tables();
-
     /** Returns the managed table with this name, which is read as SQL reads it: {@code "sales.public.orders"}. */
     ManagedTable table(String name);
+
+    /** Returns the external table with this name, which is read as SQL reads it. */
+    ExternalTable externalTable(String name);
+
+    /** Returns the dynamic table with this name, which is read as SQL reads it. */
+    DynamicTable dynamicTable(String name);
+
+    /** Returns the stream with this name, which is read as SQL reads it. */
+    ChangeStream stream(String name);
 
     /**
      * Loads local files into a table in one commit, and creates the table from them if it is missing. The format of each
@@ -135,27 +156,6 @@ public interface Session extends AutoCloseable {
 
     /** As {@link #load(String, List, String)}, with typed options. */
     List<LoadedFile> load(String table, List<Path> files, LoadOptions options);
-
-    /** Returns the stages. */
-    Stages stages();
-
-    /** Returns the named file formats. */
-    FileFormats fileFormats();
-
-    /** Returns the pipes. */
-    Pipes pipes();
-
-    /** Returns the external tables. */
-    ExternalTables externalTables();
-
-    /** Returns the external table with this name, which is read as SQL reads it. */
-    ExternalTable externalTable(String name);
-
-    /** Returns the dynamic table with this name, which is read as SQL reads it. */
-    DynamicTable dynamicTable(String name);
-
-    /** Returns the stream with this name, which is read as SQL reads it. */
-    ChangeStream stream(String name);
 
     /** Returns the upkeep of the lakehouse: compaction, snapshot expiry and the removal of unused files. */
     Upkeep upkeep();

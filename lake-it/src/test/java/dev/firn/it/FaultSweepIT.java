@@ -70,6 +70,7 @@ class FaultSweepIT {
                 WHEN MATCHED THEN UPDATE SET n = n + 1 WHEN NOT MATCHED THEN INSERT VALUES (s.k, 1)"""),
         TRANSACTION("BEGIN; INSERT INTO a VALUES (7, 70); DELETE FROM b WHERE k = 1; COMMIT"),
         REFRESH("ALTER DYNAMIC TABLE d REFRESH"),
+        REDEFINITION("CREATE OR ALTER TABLE b (k INT, n INT, note STRING) ICEBERG_VERSION = 3"),
         COMPACTION("ALTER TABLE a COMPACT"),
         EXPIRY("ALTER TABLE a EXPIRE SNAPSHOTS"),
         REMOVAL("ALTER TABLE a REMOVE ORPHAN FILES");
@@ -288,12 +289,12 @@ class FaultSweepIT {
     private static List<String> state(Session session) {
         List<String> state = new ArrayList<>();
         session.query(
-                        "SELECT 'a', * FROM a UNION ALL SELECT 'b', * FROM b UNION ALL SELECT 'd', * FROM d ORDER BY 1, 2, 3")
+                        "SELECT 'a', * FROM a UNION ALL SELECT 'b', k, n FROM b UNION ALL SELECT 'd', * FROM d ORDER BY 1, 2, 3")
                 .toList()
                 .forEach(row -> state.add(row.toString()));
         for (Table table : tables(session)) {
-            state.add(
-                    StreamSupport.stream(table.snapshots().spliterator(), false).count() + " snapshots");
+            state.add(StreamSupport.stream(table.snapshots().spliterator(), false)
+                            .count() + " snapshots of " + table.schema());
         }
         return state;
     }

@@ -19,7 +19,6 @@ class ReleaseIT {
     private static final Path EXAMPLES = Path.of("../examples").toAbsolutePath();
     private static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    private static final String A_SALE = "2026-03-02|climbing|95.00|1";
 
     @TempDir
     Path folder;
@@ -61,7 +60,7 @@ class ReleaseIT {
                         Minio.newBucket(),
                         EXAMPLES.resolve("orders/landing/orders").toString()))
                 .startsWith("INCREMENTAL", "NO_DATA")
-                .endsWith(A_SALE);
+                .endsWith("DailySales[placedOn=2026-03-02, category=climbing, revenue=95.00, lineCount=1]");
     }
 
     @Test
@@ -78,7 +77,7 @@ class ReleaseIT {
         Path link = Files.createSymbolicLink(folder.resolve("firn"), home.resolve("bin/firn"));
 
         assertThat(run(home, "bin/firn", "run", "--format", "csv", "examples/orders/pipeline.sql"))
-                .contains(A_SALE.replace('|', ','));
+                .contains("2026-03-02,climbing,95.00,1");
         assertThat(run(
                         folder,
                         link.toString(),

@@ -13,9 +13,9 @@ import dev.firn.catalog.spi.history.History;
 import dev.firn.catalog.spi.metastore.Change;
 import dev.firn.catalog.spi.metastore.Metastore;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.IfExists;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectKind;
+import dev.firn.catalog.spi.object.Traits;
 import dev.firn.catalog.spi.open.CatalogOpener;
 import dev.firn.catalog.spi.staging.Secrets;
 import dev.firn.volume.spi.location.Credentials;
@@ -77,9 +77,7 @@ class CatalogObjectsTest extends CatalogFixture {
                 .extracting("name", "owner", "createdOn", "definition")
                 .containsExactly(moved, ROLE, NOON, new Note("one"));
 
-        commit(t -> assertThat(t.objects().create(NOTE, moved, new Note("two"), "", IfExists.SKIP))
-                .isEmpty());
-        commit(t -> t.objects().create(NOTE, moved, new Note("three"), "", IfExists.REPLACE));
+        commit(t -> t.objects().create(NOTE, moved, new Note("three"), "", Traits.PLAIN, true));
         commit(t -> {
             assertThat(t.objects().byId(first.id())).isEmpty();
             assertThat(t.objects().list(NOTE))
@@ -93,7 +91,8 @@ class CatalogObjectsTest extends CatalogFixture {
         commit(t -> t.objects().create(NOTE, inPublic("N"), new Note("")));
         assertFails(
                         ErrorCode.OBJECT_EXISTS,
-                        () -> commit(t -> t.objects().create(Kinds.TABLE, inPublic("N"), PLAIN, "", IfExists.REPLACE)))
+                        () -> commit(
+                                t -> t.objects().create(Kinds.TABLE, inPublic("N"), PLAIN, "", Traits.PLAIN, true)))
                 .withMessage("Note MAIN.PUBLIC.N already exists.");
         assertFails(ErrorCode.WRONG_OBJECT_KIND, () -> commit(t -> t.objects().require(Kinds.TABLE, inPublic("N"))))
                 .withMessage("MAIN.PUBLIC.N is a note, not a table.");

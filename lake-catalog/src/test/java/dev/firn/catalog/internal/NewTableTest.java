@@ -7,7 +7,6 @@ import dev.firn.api.Field;
 import dev.firn.api.Name;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.Transaction;
-import dev.firn.catalog.spi.object.IfExists;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectParameter;
 import dev.firn.catalog.spi.object.Traits;
@@ -89,7 +88,7 @@ class NewTableTest extends CatalogFixture {
         createVolume(true);
         Name schema = Name.of("MAIN", "S");
         Traits traits = Traits.PLAIN.with(ObjectParameter.EXTERNAL_VOLUME, Optional.of(VOLUME.toString()));
-        commit(t -> t.objects().create(Kinds.SCHEMA, schema, Kinds.Container.PLAIN, "", traits, IfExists.FAIL));
+        commit(t -> t.objects().create(Kinds.SCHEMA, schema, Kinds.Container.PLAIN, "", traits, false));
         assertThat(get(t -> create(t, schema.child("T"), ID, TableLayout.DEFAULT))
                         .volumeName())
                 .isEqualTo(VOLUME);

@@ -20,34 +20,28 @@ abstract class ObjectChanges extends ObjectLookup {
         super(store, guard, session);
     }
 
-    /**
-     * Creates an object that the transaction's role owns. Replacing drops the old object, and all that it holds.
-     *
-     * @return the new object, or nothing if the name is taken and the choice is to skip
-     */
-    public <T> Optional<CatalogObject<T>> create(
-            ObjectKind<T> kind, Name name, T definition, String comment, IfExists ifExists) {
-        return create(kind, name, definition, comment, Traits.PLAIN, ifExists);
+    /** Creates an object with no comment, whose name must be free. The guard's role owns it. */
+    public <T> CatalogObject<T> create(ObjectKind<T> kind, Name name, T definition) {
+        return create(kind, name, definition, "", Traits.PLAIN, false);
     }
 
-    /** Creates an object with a lifetime and parameters. A transient container makes a permanent object transient. */
-    public <T> Optional<CatalogObject<T>> create(
-            ObjectKind<T> kind, Name name, T definition, String comment, Traits asked, IfExists ifExists) {
+    /**
+     * Creates an object with a lifetime and parameters. A transient container makes a permanent object transient.
+     *
+     * @param replace whether to drop an object of the same kind that has the name, with all that it holds
+     */
+    public <T> CatalogObject<T> create(
+            ObjectKind<T> kind, Name name, T definition, String comment, Traits asked, boolean replace) {
         Traits traits = asked.lifetime() == Lifetime.PERMANENT && inTransient(name)
                 ? asked.withLifetime(Lifetime.TRANSIENT)
                 : asked;
         Retention.check(traits);
-        Optional<CatalogObject<?>> existing = rival(kind, name, traits);
-        if (existing.isPresent()) {
-            CatalogObject<?> old = existing.get();
-            if (ifExists == IfExists.FAIL || !old.is(kind)) {
+        rival(kind, name, traits).ifPresent(old -> {
+            if (!replace || !old.is(kind)) {
                 throw taken(old);
             }
-            if (ifExists == IfExists.SKIP) {
-                return Optional.empty();
-            }
             drop(old);
-        }
+        });
         StoredObject stored = new StoredObject(
                 UUID.randomUUID().toString(),
                 kind.label(),
@@ -63,12 +57,7 @@ abstract class ObjectChanges extends ObjectLookup {
         names.store(stored, created.title());
         guard.admit(created);
         mirror.created(created);
-        return Optional.of(as(kind, created));
-    }
-
-    /** Creates an object with no comment, whose name must be free. */
-    public <T> CatalogObject<T> create(ObjectKind<T> kind, Name name, T definition) {
-        return create(kind, name, definition, "", IfExists.FAIL).orElseThrow();
+        return as(kind, created);
     }
 
     /** Stores an object's definition, comment and traits. The commit fails if the object has changed since it was read. */

@@ -9,7 +9,6 @@ import dev.firn.catalog.spi.external.LinkedDatabases;
 import dev.firn.catalog.spi.history.HistoryPoint;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.CatalogObjects;
-import dev.firn.catalog.spi.object.IfExists;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.PastNames;
@@ -159,9 +158,7 @@ public final class ContainerClone {
         ObjectKind.Level level = original.is(Kinds.SCHEMA) ? ObjectKind.Level.DATABASE : ObjectKind.Level.SCHEMA;
         ObjectKind<Object> kind = new ObjectKind<>(original.kind(), level, member.nameSpace(), Object.class);
         Traits traits = Traits.PLAIN.withLifetime(original.traits().lifetime());
-        CatalogObject<Object> copy = context.objects()
-                .create(kind, name, original.definition(), "", traits, IfExists.FAIL)
-                .orElseThrow();
+        CatalogObject<Object> copy = context.objects().create(kind, name, original.definition(), "", traits, false);
         Clones.inherit(copy.withDefinition(original.definition()), original, context);
         return context.objects().byId(copy.id()).orElseThrow();
     }

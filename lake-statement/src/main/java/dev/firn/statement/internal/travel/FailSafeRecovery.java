@@ -7,7 +7,6 @@ import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.history.HistoryPoint;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.DroppedObject;
-import dev.firn.catalog.spi.object.IfExists;
 import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.Privilege;
 import dev.firn.catalog.spi.object.Traits;
@@ -52,14 +51,7 @@ final class FailSafeRecovery {
         context.rights().require(original, Privilege.OWNERSHIP);
         Traits traits = Traits.PLAIN.withLifetime(original.traits().lifetime());
         CatalogObject<Kinds.Table> table = context.objects()
-                .create(
-                        Kinds.TABLE,
-                        target,
-                        new Kinds.Table(Clones.isIceberg(original, context)),
-                        "",
-                        traits,
-                        IfExists.FAIL)
-                .orElseThrow();
+                .create(Kinds.TABLE, target, new Kinds.Table(Clones.isIceberg(original, context)), "", traits, false);
         Clones.share(Clones.inherit(table, original, context), rows, Set.of(), context);
         return "Table " + target.last() + " successfully recovered.";
     }

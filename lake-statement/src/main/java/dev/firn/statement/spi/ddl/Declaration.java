@@ -8,7 +8,6 @@ import dev.firn.api.ObjectSpec;
 import dev.firn.api.spi.CreateMode;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.CatalogObjects;
-import dev.firn.catalog.spi.object.IfExists;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.Traits;
 import dev.firn.statement.spi.StatementContext;
@@ -105,10 +104,7 @@ public final class Declaration<D, S extends ObjectSpec<S>> {
         if (traits.lifetime() == Lifetime.TEMPORARY && !context.isDryRun()) {
             context.engine().temporaries().begin(context.session().id());
         }
-        IfExists ifExists = mode == CreateMode.REPLACE ? IfExists.REPLACE : IfExists.FAIL;
-        return context.objects()
-                .create(kind, name, definition, spec.comment(), traits, ifExists)
-                .orElseThrow();
+        return context.objects().create(kind, name, definition, spec.comment(), traits, mode == CreateMode.REPLACE);
     }
 
     /** Returns an existing object with a definition, and with the spec's comment and parameters. It stages nothing. */
