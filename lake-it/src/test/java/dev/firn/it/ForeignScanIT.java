@@ -49,7 +49,7 @@ class ForeignScanIT {
     private static PyArrow python;
 
     private Path root;
-    private OutsideCatalog catalog;
+    private ExternalCatalog catalog;
     private Lakehouse lake;
     private Session session;
     private ScanModel model;
@@ -72,7 +72,7 @@ class ForeignScanIT {
     @BeforeEach
     void open(@TempDir Path folder) throws IOException {
         root = folder.resolve("volume");
-        catalog = OutsideCatalog.of(OutsideCatalog.Kind.FILES, root);
+        catalog = ExternalCatalog.of(ExternalCatalog.Kind.FILES, root);
         Files.createDirectories(root.resolve("catalog/peer"));
         lake = catalog.open(folder.resolve("lake"));
         session = lake.session();

@@ -22,7 +22,7 @@ import java.util.Optional;
  * @param integration the options of CREATE CATALOG INTEGRATION
  * @param trino nothing for the file-based catalog, which Trino lacks
  */
-record OutsideCatalog(
+record ExternalCatalog(
         String volume,
         String integration,
         Map<String, String> spark,
@@ -35,7 +35,7 @@ record OutsideCatalog(
     }
 
     /** The folder is for the file-based catalog. Glue is shared by all tests, so each needs its own namespace. */
-    static OutsideCatalog of(Kind kind, Path folder) throws IOException {
+    static ExternalCatalog of(Kind kind, Path folder) throws IOException {
         return switch (kind) {
             case REST -> rest("s3://" + Minio.newBucket() + "/lake");
             case GLUE -> glue("s3://" + Minio.newBucket() + "/lake");
@@ -43,9 +43,9 @@ record OutsideCatalog(
         };
     }
 
-    private static OutsideCatalog rest(String volume) throws IOException {
+    private static ExternalCatalog rest(String volume) throws IOException {
         String uri = IcebergRest.newCatalog(volume + "/catalog").toString();
-        return new OutsideCatalog(
+        return new ExternalCatalog(
                 volume,
                 "CATALOG_SOURCE = ICEBERG_REST REST_CONFIG = (CATALOG_URI = '" + uri + "')",
                 Map.of("type", "rest", "uri", uri),
@@ -53,11 +53,11 @@ record OutsideCatalog(
                 Map.of("type", "rest", "uri", uri));
     }
 
-    private static OutsideCatalog glue(String volume) throws IOException {
+    private static ExternalCatalog glue(String volume) throws IOException {
         String endpoint = Moto.endpoint().toString();
         String key = Environment.variable("AWS_ACCESS_KEY_ID");
         String secret = Environment.variable("AWS_SECRET_ACCESS_KEY");
-        return new OutsideCatalog(
+        return new ExternalCatalog(
                 volume,
                 "CATALOG_SOURCE = GLUE GLUE_REGION = 'us-east-1' PROPERTIES = ('glue.endpoint' = '" + endpoint + "')",
                 Map.of("type", "glue", "glue.endpoint", endpoint, "warehouse", volume + "/catalog"),
@@ -87,8 +87,8 @@ record OutsideCatalog(
                         secret));
     }
 
-    private static OutsideCatalog files(String volume) {
-        return new OutsideCatalog(
+    private static ExternalCatalog files(String volume) {
+        return new ExternalCatalog(
                 volume,
                 "CATALOG_SOURCE = OBJECT_STORE EXTERNAL_VOLUME = 'SNOWFLAKE_MANAGED' BASE_LOCATION = 'catalog'",
                 Map.of("type", "hadoop", "warehouse", volume + "/catalog"),

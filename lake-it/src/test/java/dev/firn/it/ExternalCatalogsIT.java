@@ -2,7 +2,7 @@ package dev.firn.it;
 
 import dev.firn.Lakehouse;
 import dev.firn.Session;
-import dev.firn.it.OutsideCatalog.Kind;
+import dev.firn.it.ExternalCatalog.Kind;
 import dev.firn.it.peer.Spark;
 import dev.firn.it.peer.Trino;
 import java.io.IOException;
@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Spark, Trino and PyIceberg on the tables that Firn publishes in, or shares through, a catalog that is not its own. */
-class OutsideCatalogsIT {
+class ExternalCatalogsIT {
     @TempDir
     Path folder;
 
@@ -22,7 +22,7 @@ class OutsideCatalogsIT {
     @ParameterizedTest
     @CsvSource({"REST, 2", "GLUE, 3", "FILES, 2"})
     void everyReaderGetsFirnsRowsThroughCatalogSync(Kind kind, int version) throws IOException {
-        OutsideCatalog catalog = OutsideCatalog.of(kind, folder.resolve("tables"));
+        ExternalCatalog catalog = ExternalCatalog.of(kind, folder.resolve("tables"));
         try (Lakehouse lake = catalog.open(folder.resolve("lake"));
                 Session session = lake.session()) {
             session.execute("CREATE SCHEMA " + schema + " CATALOG_SYNC = 'outside'");
@@ -33,7 +33,7 @@ class OutsideCatalogsIT {
     @ParameterizedTest
     @CsvSource({"REST, 3", "GLUE, 2", "FILES, 3"})
     void everyReaderGetsFirnsRowsThroughALinkedDatabase(Kind kind, int version) throws IOException {
-        OutsideCatalog catalog = OutsideCatalog.of(kind, folder.resolve("tables"));
+        ExternalCatalog catalog = ExternalCatalog.of(kind, folder.resolve("tables"));
         try (Lakehouse lake = catalog.open(folder.resolve("lake"));
                 Session session = lake.session()) {
             link(session);
@@ -45,21 +45,21 @@ class OutsideCatalogsIT {
     @ParameterizedTest
     @CsvSource({"REST, 2", "GLUE, 3", "FILES, 3"})
     void firnAndDynamicTablesFollowWhatSparkWrites(Kind kind, int version) throws IOException {
-        OutsideCatalog catalog = OutsideCatalog.of(kind, folder.resolve("tables"));
+        ExternalCatalog catalog = ExternalCatalog.of(kind, folder.resolve("tables"));
         follow(catalog, PeerWriter.spark(Spark.shared().addCatalog(catalog.spark()), schema), version);
     }
 
     @ParameterizedTest
     @CsvSource({"REST, 3", "GLUE, 2"})
     void firnAndDynamicTablesFollowWhatTrinoWrites(Kind kind, int version) throws IOException {
-        OutsideCatalog catalog = OutsideCatalog.of(kind, folder.resolve("tables"));
+        ExternalCatalog catalog = ExternalCatalog.of(kind, folder.resolve("tables"));
         follow(
                 catalog,
                 PeerWriter.trino(Trino.shared().addCatalog(catalog.trino().orElseThrow()), schema),
                 version);
     }
 
-    private void follow(OutsideCatalog catalog, PeerWriter writer, int version) {
+    private void follow(ExternalCatalog catalog, PeerWriter writer, int version) {
         try (Lakehouse lake = catalog.open(folder.resolve("lake"));
                 Session session = lake.session()) {
             link(session);

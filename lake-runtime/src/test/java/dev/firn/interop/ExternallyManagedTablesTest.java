@@ -33,7 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Externally managed tables over time: their jobs, their upkeep, and catalogs of the user's own. */
-class OutsideTablesTest {
+class ExternallyManagedTablesTest {
     private final SteppedClock clock = new SteppedClock();
     private Path dir;
     private Lakehouse lake;
