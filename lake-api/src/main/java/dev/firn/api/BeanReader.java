@@ -165,6 +165,12 @@ final class BeanReader implements Function<Row, Object> {
             return Stream.of(values).mapToLong(Long.class::cast).toArray();
         } else if (arrayType == int[].class) {
             return Stream.of(values).mapToInt(Integer.class::cast).toArray();
+        } else if (arrayType == boolean[].class) {
+            boolean[] flags = new boolean[values.length];
+            for (int row = 0; row < flags.length; row++) {
+                flags[row] = Boolean.TRUE.equals(values[row]);
+            }
+            return flags;
         }
         return arrayType == double[].class
                 ? Stream.of(values).mapToDouble(Double.class::cast).toArray()

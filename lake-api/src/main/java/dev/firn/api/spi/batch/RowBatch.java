@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Consecutive rows of a result, which never change.
  *
- * @param columns an array for each column, of the values that a row has. Integers and floating-point numbers without a
- *     NULL among them may be a {@code long[]} or a {@code double[]}; anything else is an {@code Object[]}
+ * @param columns an array for each column, of the values that a row has. Integers, floating-point numbers and booleans without a
+ *     NULL among them may be a {@code long[]}, a {@code double[]} or a {@code boolean[]}; anything else is an {@code Object[]}
  */
 public record RowBatch(int size, List<Object> columns) {
     public static final RowBatch EMPTY = new RowBatch(0, List.of());
@@ -16,6 +16,8 @@ public record RowBatch(int size, List<Object> columns) {
         Object values = columns.get(column);
         if (values instanceof long[] integers) {
             return integers[row];
+        } else if (values instanceof boolean[] flags) {
+            return flags[row];
         }
         return values instanceof double[] numbers ? (Object) numbers[row] : ((Object[]) values)[row];
     }

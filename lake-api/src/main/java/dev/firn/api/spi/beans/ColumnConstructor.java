@@ -15,10 +15,12 @@ public final class ColumnConstructor {
         this.canonical = canonical;
     }
 
-    /** Returns the class of a component's array: {@code long[]}, {@code int[]}, {@code double[]} or {@code Object[]}. */
+    /** Returns the class of a component's array: {@code long[]}, {@code int[]}, {@code double[]}, {@code boolean[]} or {@code Object[]}. */
     public Class<?> arrayType(int component) {
         Class<?> type = canonical.type().parameterType(component);
-        return type == long.class || type == int.class || type == double.class ? type.arrayType() : Object[].class;
+        return type == long.class || type == int.class || type == double.class || type == boolean.class
+                ? type.arrayType()
+                : Object[].class;
     }
 
     /** Returns the record of the values at one index of the arrays. What its constructor throws is passed on. */

@@ -90,39 +90,54 @@ final class DuckDbRows extends BatchedRows {
     }
 
     private static Object column(DuckDBReadableVector vector, int size, DuckDbEncoding encoding) {
-        if (encoding.isPlain() && encoding.wire() == DuckDbEncoding.Wire.BIGINT && !hasNull(vector, size)) {
-            long[] integers = new long[size];
-            for (int row = 0; row < size; row++) {
-                integers[row] = vector.getLong(row);
-            }
-            return integers;
-        } else if (encoding.wire() == DuckDbEncoding.Wire.DOUBLE && !hasNull(vector, size)) {
-            double[] numbers = new double[size];
-            for (int row = 0; row < size; row++) {
-                numbers[row] = vector.getDouble(row);
-            }
-            return numbers;
+        Object unboxed = switch (encoding.wire()) {
+            case BIGINT -> encoding.isPlain() ? integers(vector, size) : null;
+            case DOUBLE -> numbers(vector, size);
+            case BOOLEAN -> flags(vector, size);
+            case DECIMAL, VARCHAR -> null;
+        };
+        if (unboxed != null) {
+            return unboxed;
         }
         @Nullable Object[] values = new Object[size];
-        if (encoding.wire() == DuckDbEncoding.Wire.BOOLEAN) {
-            for (int row = 0; row < size; row++) {
-                values[row] = vector.isNull(row) ? null : vector.getBoolean(row);
-            }
-            return values;
-        }
         for (int row = 0; row < size; row++) {
             values[row] = encoding.read(vector, row);
         }
         return values;
     }
 
-    private static boolean hasNull(DuckDBReadableVector vector, int size) {
+    /** Returns null if a value is NULL. Only the value that stands in for NULL takes a second look. */
+    private static long @Nullable [] integers(DuckDBReadableVector vector, int size) {
+        long[] values = new long[size];
         for (int row = 0; row < size; row++) {
-            if (vector.isNull(row)) {
-                return true;
+            values[row] = vector.getLong(row, Long.MIN_VALUE);
+            if (values[row] == Long.MIN_VALUE && vector.isNull(row)) {
+                return null;
             }
         }
-        return false;
+        return values;
+    }
+
+    private static double @Nullable [] numbers(DuckDBReadableVector vector, int size) {
+        double[] values = new double[size];
+        for (int row = 0; row < size; row++) {
+            values[row] = vector.getDouble(row, Double.NaN);
+            if (Double.isNaN(values[row]) && vector.isNull(row)) {
+                return null;
+            }
+        }
+        return values;
+    }
+
+    private static boolean @Nullable [] flags(DuckDBReadableVector vector, int size) {
+        boolean[] values = new boolean[size];
+        for (int row = 0; row < size; row++) {
+            if (vector.isNull(row)) {
+                return null;
+            }
+            values[row] = vector.getBoolean(row);
+        }
+        return values;
     }
 
     @Override
