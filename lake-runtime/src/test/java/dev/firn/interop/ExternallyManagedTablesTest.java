@@ -156,7 +156,7 @@ class ExternallyManagedTablesTest {
     }
 
     @Test
-    void aDynamicTableInAnOutsideCatalogCompactsItselfOnlyIfItWasToldTo() {
+    void aDynamicTableInAnExternalCatalogCompactsItselfOnlyIfItWasToldTo() {
         session.executeScript("""
                 CREATE DYNAMIC TABLE linked.s.left_alone TARGET_LAG = DOWNSTREAM AS SELECT n FROM t;
                 CREATE DYNAMIC TABLE linked.s.tidy TARGET_LAG = DOWNSTREAM ENABLE_DATA_COMPACTION = TRUE AS SELECT n FROM left_alone""");
