@@ -270,6 +270,27 @@ class CollectionsTest {
     }
 
     @Test
+    void anObjectWhoseSecretsAreUnderALostKeyCanBeKeptOrReplaced() {
+        String folder = dir.resolve("keyed").toString();
+        VolumeSpec volume = VolumeSpec.named("V")
+                .at(StorageSpec.at("s3://bucket/")
+                        .endpoint("http://127.0.0.1:9")
+                        .credentials("id", "secret"));
+        try (Lakehouse first = Lakehouse.builder().set("secret_key", "one").open(folder)) {
+            first.session().volumes().create(volume);
+        }
+
+        try (Lakehouse second = Lakehouse.builder().set("secret_key", "two").open(folder);
+                Session rekeyed = second.session()) {
+            assertFails(() -> rekeyed.volumes().get("v"), ErrorCode.INVALID_STATE, "cannot be decrypted");
+            assertThat(rows(rekeyed, """
+                            CREATE EXTERNAL VOLUME IF NOT EXISTS v STORAGE_LOCATIONS = ((
+                              NAME = 'l' STORAGE_PROVIDER = 'LOCAL' STORAGE_BASE_URL = 'file:///unused/'))""")).containsExactly("V already exists, statement succeeded.");
+            assertThat(rekeyed.volumes().createOrReplace(volume)).isEqualTo(volume);
+        }
+    }
+
+    @Test
     void theScriptOfADatabaseRunsWhateverOrderItsObjectsWereMadeIn() {
         session.executeScript("""
                 CREATE DATABASE shop; CREATE SCHEMA a; CREATE SCHEMA z;

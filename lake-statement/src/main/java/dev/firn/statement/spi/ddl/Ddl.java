@@ -42,7 +42,7 @@ public final class Ddl {
                 service.spelling(declaration.spec()),
                 declaration.name(),
                 declaration.traits().lifetime() == Lifetime.TEMPORARY);
-        Optional<CatalogObject<D>> existing = declaration.existing();
+        Optional<CatalogObject<?>> existing = declaration.rival();
         if (existing.isPresent() && declaration.mode() == CreateMode.KEEP) {
             return declaration.name().last() + " already exists, statement succeeded.";
         }
@@ -52,7 +52,7 @@ public final class Ddl {
         }
         rights.require(existing.get(), Privilege.OWNERSHIP);
         requireSameLifetime(existing.get(), declaration);
-        service.alter(existing.get(), declaration);
+        service.alter(declaration.context().objects().as(service.kind(), existing.get()), declaration);
         return subject + (declaration.hasChanged() ? " successfully altered." : " is unchanged.");
     }
 

@@ -7,7 +7,6 @@ import dev.firn.api.Name;
 import dev.firn.api.ObjectSpec;
 import dev.firn.api.spi.CreateMode;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.CatalogObjects;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.Traits;
 import dev.firn.statement.spi.StatementContext;
@@ -90,8 +89,12 @@ public final class Declaration<D, S extends ObjectSpec<S>> {
 
     /** Returns the object of this kind that has the name, and that {@link #create} would replace. */
     public Optional<CatalogObject<D>> existing() {
-        CatalogObjects objects = context.objects();
-        return objects.rival(kind, name, traits).filter(old -> old.is(kind)).map(old -> objects.as(kind, old));
+        return rival().map(old -> context.objects().as(kind, old));
+    }
+
+    /** As {@link #existing}, without reading the definition, whose secrets may be under a key that this process lacks. */
+    Optional<CatalogObject<?>> rival() {
+        return context.objects().rival(kind, name, traits).filter(old -> old.is(kind));
     }
 
     /** Returns the other object that an option of the spec names, or fails at that option. */
