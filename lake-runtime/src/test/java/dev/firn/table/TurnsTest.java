@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -41,11 +40,11 @@ class TurnsTest {
     private static final String WIDE_UPDATE = "UPDATE t SET n = n + 1000";
 
     private final SteppedClock clock = new SteppedClock();
-    private final Semaphore rivalSettled = new Semaphore(0);
     private final AtomicInteger ticketsSeen = new AtomicInteger();
     private final List<CompletableFuture<Long>> rivals = new ArrayList<>();
     private final List<String> refreshed = new CopyOnWriteArrayList<>();
     private volatile Runnable beforeCommit = () -> {};
+    private volatile CompletableFuture<Void> rivalWaits = new CompletableFuture<>();
     private volatile boolean slowIsDead;
     private Lakehouse slowLake;
     private Lakehouse rivalLake;
@@ -214,13 +213,12 @@ class TurnsTest {
 
     /** Returns once the rival has committed, or has looked at a ticket twice and so is waiting. */
     private CompletableFuture<Long> startRival(String statement) {
-        rivalSettled.drainPermits();
         ticketsSeen.set(0);
-        CompletableFuture<Long> run = CompletableFuture.supplyAsync(
-                        () -> rival.execute(statement), work -> new Thread(work).start())
-                .whenComplete((count, failure) -> rivalSettled.release());
+        rivalWaits = new CompletableFuture<>();
+        CompletableFuture<Long> run =
+                CompletableFuture.supplyAsync(() -> rival.execute(statement), work -> new Thread(work).start());
         rivals.add(run);
-        rivalSettled.acquireUninterruptibly();
+        CompletableFuture.anyOf(run, rivalWaits).exceptionally(failure -> null).join();
         return run;
     }
 
@@ -280,7 +278,7 @@ class TurnsTest {
         public List<Metastore.Entry> scan(String prefix) {
             List<Metastore.Entry> entries = view.scan(prefix);
             if (prefix.equals("turn/") && !entries.isEmpty() && ticketsSeen.incrementAndGet() == 2) {
-                rivalSettled.release();
+                rivalWaits.complete(null);
             }
             return entries;
         }
