@@ -1,8 +1,10 @@
 package dev.firn.dynamic.internal.delta;
 
+import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
+import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
@@ -118,6 +120,11 @@ public final class DeltaDerivation {
         }
         Plan before = before(plan);
         return change.removed().map(rows -> Plans.exceptAll(before, rows)).orElse(before);
+    }
+
+    /** Returns exactly those rows of a plan whose columns hold one of some keys, reading as little else as it can. */
+    public Plan lookup(Plan plan, List<Column> columns, ChangedKeys keys) {
+        return keys.restrict(plan, columns);
     }
 
     /** Returns the difference of two results. */
