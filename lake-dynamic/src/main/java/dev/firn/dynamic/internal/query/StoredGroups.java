@@ -37,12 +37,14 @@ public final class StoredGroups {
     private final Assignment rowCount;
     private final Optional<? extends GroupFold> fold;
     private final Plan operator;
+    private final boolean substituted;
     private final List<Column> hidden = new ArrayList<>();
     private final Map<Column, Integer> ordinals = new HashMap<>();
 
     private StoredGroups(Plan query, Plan original, boolean mayFold) {
         this.query = query;
         this.original = original;
+        this.substituted = false;
         List<Expr> conditions = conditions(query);
         if (original instanceof Plan.Aggregate aggregate) {
             this.rowCount = Assignment.of("ROWS", Functions.call("COUNT"));
@@ -62,6 +64,17 @@ public final class StoredGroups {
         placeColumns();
     }
 
+    private StoredGroups(StoredGroups layout, Plan equivalent) {
+        this.query = layout.query;
+        this.original = layout.original;
+        this.rowCount = layout.rowCount;
+        this.fold = Optional.empty();
+        this.operator = equivalent;
+        this.substituted = true;
+        hidden.addAll(layout.hidden);
+        ordinals.putAll(layout.ordinals);
+    }
+
     private void placeColumns() {
         List<Column> visible = query.output();
         for (int i = 0; i < visible.size(); i++) {
@@ -79,7 +92,7 @@ public final class StoredGroups {
     }
 
     /** Finds the groups of a query. Their state is stored only if {@code mayFold} is true. */
-    static Optional<StoredGroups> of(Plan query, boolean mayFold) {
+    public static Optional<StoredGroups> of(Plan query, boolean mayFold) {
         return top(query).map(operator -> new StoredGroups(query, operator, mayFold));
     }
 
@@ -141,8 +154,19 @@ public final class StoredGroups {
         return original;
     }
 
-    public Plan input() {
-        return original.inputs().get(0);
+    /** Returns the operator with all that the stored rows keep of it. */
+    public Plan operator() {
+        return operator;
+    }
+
+    /** Returns the same layout, with no fold, over another plan that gives the {@link #operator}'s rows and columns. */
+    public StoredGroups withOperator(Plan equivalent) {
+        return new StoredGroups(this, equivalent);
+    }
+
+    /** Returns the plan whose change tells which groups to store again: the operator's input, or its equivalent. */
+    public Plan source() {
+        return substituted ? operator : original.inputs().get(0);
     }
 
     public List<Column> keys() {
@@ -191,9 +215,9 @@ public final class StoredGroups {
         return columns.stream().map(ordinals::get).toList();
     }
 
-    /** Returns the rows to store for some of the operator's input, which must be whole groups. */
+    /** Returns the rows to store for some rows of the {@link #source}, which must be whole groups. */
     public Plan rowsOf(Plan input) {
-        return rows(operator.with(unused -> input, expr -> expr));
+        return rows(substituted ? input : operator.with(unused -> input, expr -> expr));
     }
 
     /** Returns the rows to store for some of the operator's output. */

@@ -6,7 +6,6 @@ import dev.firn.dynamic.internal.delta.CurrentTime;
 import dev.firn.dynamic.internal.delta.Delta;
 import dev.firn.dynamic.internal.delta.DeltaDerivation;
 import dev.firn.dynamic.internal.delta.GroupFold;
-import dev.firn.dynamic.internal.query.BoundQuery;
 import dev.firn.dynamic.internal.query.FrozenRegion;
 import dev.firn.dynamic.internal.query.StoredGroups;
 import dev.firn.dynamic.internal.refresh.StoredRows.Counts;
@@ -34,17 +33,31 @@ final class RefreshStrategies {
     /** A difference up to this many rows is always worth writing as such, which keeps the tables below incremental. */
     private static final long SMALL_DIFFERENCE = 100_000;
 
-    private final BoundQuery query;
+    private final Plan plan;
     private final Optional<StoredGroups> groups;
     private final FrozenRegion region;
     private final StoredRows stored;
     private final Workspace workspace;
 
+    /**
+     * What applying a delta did.
+     *
+     * @param change the rows that left and entered the table, under the plan's columns; a row may be on both sides
+     */
+    record Applied(Counts counts, Delta change) {
+        static final Applied NOTHING = new Applied(Counts.NONE, Delta.NONE);
+    }
+
     RefreshStrategies(
-            BoundQuery query, FrozenRegion region, IcebergTable table, Transaction transaction, Workspace workspace) {
+            Plan plan,
+            Optional<StoredGroups> groups,
+            FrozenRegion region,
+            IcebergTable table,
+            Transaction transaction,
+            Workspace workspace) {
         this.region = region;
-        this.query = query;
-        this.groups = query.groups();
+        this.plan = plan;
+        this.groups = groups;
         this.workspace = workspace;
         this.stored = new StoredRows(
                 table,
@@ -60,13 +73,12 @@ final class RefreshStrategies {
     }
 
     private Plan allRows() {
-        return allRows(query, region);
+        return allRows(plan, groups, region);
     }
 
     /** Returns the rows that a query gives outside a region, as a table stores them. */
-    static Plan allRows(BoundQuery query, FrozenRegion region) {
-        return region.outside(
-                query.groups().map(each -> each.rowsOf(each.input())).orElse(query.plan()));
+    static Plan allRows(Plan plan, Optional<StoredGroups> groups, FrozenRegion region) {
+        return region.outside(groups.map(each -> each.rows(each.operator())).orElse(plan));
     }
 
     /** Runs the query and replaces every row but the frozen ones, which are those of the backfill if there is one. */
@@ -130,23 +142,27 @@ final class RefreshStrategies {
     }
 
     /** Applies the sources' changes. It gives nothing, and writes nothing, if the stored rows cannot be the old result. */
-    Optional<Counts> apply(DeltaDerivation derivation) {
+    Optional<Applied> apply(DeltaDerivation derivation) {
         if (groups.isPresent()) {
             return applyToGroups(groups.get(), derivation);
         }
-        Delta lazy = derivation.of(query.plan()).map(region::outside);
+        Delta lazy = derivation.of(plan).map(region::outside);
         Delta delta = lazy.removed().isEmpty() ? lazy : derivation.settle(lazy);
         if (delta.removed().isEmpty()) {
-            return Optional.of(delta.added().map(stored::append).orElse(Counts.NONE));
+            return Optional.of(delta.added()
+                    .map(stored::append)
+                    .filter(counts -> !counts.equals(Counts.NONE))
+                    .map(counts -> new Applied(counts, delta))
+                    .orElse(Applied.NOTHING));
         }
-        Plan added = delta.added().orElseGet(() -> Plans.empty(query.plan().output()));
-        return stored.locate(delta.removed().get()).map(removed -> stored.change(removed, added));
+        Plan added = delta.added().orElseGet(() -> Plans.empty(plan.output()));
+        return stored.locate(delta.removed().get()).map(removed -> new Applied(stored.change(removed, added), delta));
     }
 
-    private Optional<Counts> applyToGroups(StoredGroups layout, DeltaDerivation derivation) {
-        Delta input = derivation.of(layout.input());
+    private Optional<Applied> applyToGroups(StoredGroups layout, DeltaDerivation derivation) {
+        Delta input = derivation.of(layout.source());
         if (input.isEmpty()) {
-            return Optional.of(Counts.NONE);
+            return Optional.of(Applied.NOTHING);
         }
         // A group whose row would be frozen is not stored, and neither is its state.
         Optional<? extends GroupFold> fold = layout.fold().filter(rule -> region.isEmpty() && rule.takes(input));
@@ -155,21 +171,35 @@ final class RefreshStrategies {
                 .orElseGet(input::touched);
         ChangedKeys touched = ChangedKeys.of(Plans.select(changed, layout.keys()), workspace);
         if (touched.isEmpty()) {
-            return Optional.of(Counts.NONE);
+            return Optional.of(Applied.NOTHING);
         }
         Plan all = stored.addressed();
-        Plan old = workspace
-                .materialize(touched.restrict(all, StoredRows.pick(all, layout.ordinals(layout.keys()))))
-                .scan();
+        Materialized before =
+                workspace.materialize(touched.restrict(all, StoredRows.pick(all, layout.ordinals(layout.keys()))));
+        Plan old = before.scan();
         Plan regrouped = fold.map(rule -> layout.rows(rule.fold(
                         Plans.select(old, StoredRows.pick(old, layout.ordinals(rule.state()))), changed)))
-                .orElseGet(() -> layout.rowsOf(touched.restrict(layout.input(), layout.keys())));
-        Plan fresh = workspace.materialize(region.outside(regrouped)).scan();
+                .orElseGet(() -> layout.rowsOf(derivation.lookup(layout.source(), layout.keys(), touched)));
+        Materialized after = workspace.materialize(region.outside(regrouped));
+        Plan fresh = after.scan();
 
-        Column rowCount = fresh.output().get(query.plan().output().size());
+        Column rowCount = fresh.output().get(plan.output().size());
         Expr impossible = new Expr.Comparison(Expr.Operator.LESS, rowCount.reference(), Exprs.of(0));
-        return fold.isPresent() && input.removed().isPresent() && stored.count(Plans.filter(fresh, impossible)) > 0
+        if (fold.isPresent() && input.removed().isPresent() && stored.count(Plans.filter(fresh, impossible)) > 0) {
+            return Optional.empty();
+        }
+        Counts counts = stored.replace(old, fresh);
+        return Optional.of(
+                counts.equals(Counts.NONE)
+                        ? Applied.NOTHING
+                        : new Applied(counts, new Delta(visible(after), visible(before))));
+    }
+
+    private Optional<Plan> visible(Materialized rows) {
+        Plan all = rows.scan();
+        List<Column> columns = plan.output();
+        return rows.rowCount() == 0
                 ? Optional.empty()
-                : Optional.of(stored.replace(old, fresh));
+                : Optional.of(Plans.as(Plans.select(all, all.output().subList(0, columns.size())), columns));
     }
 }

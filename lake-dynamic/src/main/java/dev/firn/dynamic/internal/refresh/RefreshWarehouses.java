@@ -70,7 +70,8 @@ public record RefreshWarehouses(ChosenWarehouse building, ChosenWarehouse refres
                     columns,
                     bound.binder(),
                     definition.fullReason().isPresent());
-            rows = RefreshStrategies.allRows(query, FrozenRegion.of(table, columns, context, position));
+            rows = RefreshStrategies.allRows(
+                    query.plan(), query.groups(), FrozenRegion.of(table, columns, context, position));
         }
         RefreshWarehouses warehouses = of(table, context);
         warehouses.building.check(rows);

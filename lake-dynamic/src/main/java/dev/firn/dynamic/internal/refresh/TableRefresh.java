@@ -75,7 +75,8 @@ final class TableRefresh {
         // The first rows are all computed, unless the frozen ones come from elsewhere.
         this.region = table.snapshot().isEmpty() && backfill.isEmpty() ? region.none() : region;
         this.backfill = backfill;
-        this.maintenance = new RefreshStrategies(query, this.region, table, transaction, workspace);
+        this.maintenance =
+                new RefreshStrategies(query.plan(), query.groups(), this.region, table, transaction, workspace);
         this.fingerprint = Fingerprint.of(query, table);
         query.sources().forEach((id, source) -> versions.put(id, source.version()));
     }
@@ -183,7 +184,7 @@ final class TableRefresh {
         }
         return maintenance
                 .apply(new DeltaDerivation(changes, last.dataTimestamp(), workspace))
-                .map(counts -> new Work(RefreshAction.INCREMENTAL, Optional.empty(), counts))
+                .map(applied -> new Work(RefreshAction.INCREMENTAL, Optional.empty(), applied.counts()))
                 .orElseGet(() -> {
                     String reason = "Rows that should have been in the table were not. Unless another writer changed"
                             + " it, this is a bug in Firn";
@@ -262,7 +263,7 @@ final class TableRefresh {
     /** Switches to the initialization warehouse. That is safe because the refresh has written nothing yet. */
     private RefreshStrategies building() {
         used = warehouses.building();
-        maintenance = new RefreshStrategies(query, region, table, transaction, used.workspace());
+        maintenance = new RefreshStrategies(query.plan(), query.groups(), region, table, transaction, used.workspace());
         return maintenance;
     }
 }
