@@ -10,6 +10,7 @@ import dev.firn.api.Row;
 import dev.firn.runtime.internal.lake.Instruments;
 import dev.firn.runtime.internal.lake.OpenLakehouse;
 import dev.firn.runtime.internal.settings.Settings;
+import dev.firn.testing.Fault;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

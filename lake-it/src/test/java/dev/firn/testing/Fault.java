@@ -1,4 +1,4 @@
-package dev.firn.it;
+package dev.firn.testing;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.spi.metastore.Change;
@@ -20,16 +20,16 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /** Fails one call, counted over a lakehouse's volumes and its metastore together. */
-final class Fault implements FileInterceptor {
+public final class Fault implements FileInterceptor {
     /** When the call fails. A call that only reads has no effect for its failure to come after. */
-    enum Timing {
+    public enum Timing {
         BEFORE,
         AFTER,
         /** After it, and so does every later call, as if the process had died. */
         FATAL
     }
 
-    static final String COMMIT = "commit";
+    public static final String COMMIT = "commit";
 
     private static final Set<Kind> WRITES = Set.of(Kind.WRITE, Kind.DELETE);
 
@@ -44,35 +44,35 @@ final class Fault implements FileInterceptor {
     private volatile boolean wrote;
 
     /** Calls are numbered from 1. */
-    Fault(int target, Timing timing) {
+    public Fault(int target, Timing timing) {
         this.target = target;
         this.timing = timing;
     }
 
-    Instruments instruments(Clock clock) {
+    public Instruments instruments(Clock clock) {
         return Instruments.of(clock).withFiles(this).withMetastore(Store::new);
     }
 
-    void arm(boolean on) {
+    public void arm(boolean on) {
         armed = on;
     }
 
     /** Describes the call that failed; empty if the work made fewer calls. */
-    String failed() {
+    public String failed() {
         return failed;
     }
 
-    boolean hadEffect() {
+    public boolean hadEffect() {
         return effectful;
     }
 
     /** Tells whether any call was made, the one that failed included, that could have changed something. */
-    boolean sawWrites() {
+    public boolean sawWrites() {
         return wrote;
     }
 
     /** Returns the codes that would describe a call that was failed. Calls run in parallel, so any may be the one reported. */
-    Set<ErrorCode> codes() {
+    public Set<ErrorCode> codes() {
         return codes;
     }
 
