@@ -22,4 +22,13 @@ public interface RefreshResult {
 
     /** Returns how many rows are gone. */
     long rowsDeleted();
+
+    /**
+     * Returns how many rows the refresh's scans planned to read from data files, after pruning. A row that two scans
+     * read counts twice. It is absent for a refresh that an earlier release made.
+     */
+    Optional<Long> rowsRead();
+
+    /** Returns the stored size of those rows, in the columns that the scans needed. */
+    Optional<Long> bytesRead();
 }

@@ -58,7 +58,9 @@ public final class RefreshHistoryFunction {
                     row -> row.event()
                             .placement()
                             .flatMap(WarehouseUsage::steps)
-                            .map(WarehouseUsage.Steps::embedded));
+                            .map(WarehouseUsage.Steps::embedded))
+            .number("ROWS_READ", row -> row.event().outcome().flatMap(RefreshOutcome::rowsRead))
+            .number("BYTES_READ", row -> row.event().outcome().flatMap(RefreshOutcome::bytesRead));
 
     private RefreshHistoryFunction() {}
 

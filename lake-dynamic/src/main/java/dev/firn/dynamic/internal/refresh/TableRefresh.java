@@ -20,6 +20,7 @@ import dev.firn.dynamic.internal.refresh.StoredRows.Counts;
 import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.engine.spi.table.FileRewriter;
 import dev.firn.engine.spi.table.TableSource;
+import dev.firn.engine.spi.warehouse.ScanSize;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Relation;
@@ -84,6 +85,7 @@ final class TableRefresh {
     /** Stages the rows and the frontier. When forced, the whole query runs, whatever has changed. */
     Done stage(Instant dataTimestamp, boolean forced) {
         DynamicTableDefinition definition = object.definition();
+        ScanSize readBefore = workspace.meter().total();
         Work work = definition
                 .frontier()
                 .map(last -> forced ? reconcile("A full refresh was asked for") : advance(last))
@@ -111,7 +113,8 @@ final class TableRefresh {
                         dataTimestamp,
                         counts.inserted(),
                         counts.updated(),
-                        counts.deleted()),
+                        counts.deleted(),
+                        Optional.of(workspace.meter().total().minus(readBefore))),
                 used.placement());
     }
 

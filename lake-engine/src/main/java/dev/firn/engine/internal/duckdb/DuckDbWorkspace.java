@@ -12,6 +12,7 @@ import dev.firn.engine.spi.parquet.ParquetLayout;
 import dev.firn.engine.spi.scan.ScanSources;
 import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.engine.spi.warehouse.Materialized;
+import dev.firn.engine.spi.warehouse.ScanMeter;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
@@ -48,6 +49,7 @@ final class DuckDbWorkspace implements Workspace {
     /** Those of the held things that are copies in the cache. */
     private final List<CachedCopies> files = new ArrayList<>();
 
+    private final ScanMeter meter = new ScanMeter();
     private @Nullable DuckDbLink link;
     private int tables;
     private final long scratchLosses;
@@ -210,6 +212,11 @@ final class DuckDbWorkspace implements Workspace {
     @Override
     public Cancellation cancellation() {
         return cancellation;
+    }
+
+    @Override
+    public ScanMeter meter() {
+        return meter;
     }
 
     /** DuckDB lets go of the files before their leases end. */

@@ -12,6 +12,7 @@ import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.spi.iceberg.IcebergValues;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.ParquetFiles;
+import dev.firn.engine.spi.warehouse.ScanSize;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.plan.Column;
@@ -35,6 +36,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionField;
@@ -146,7 +148,16 @@ public abstract sealed class FileGroup permits ParquetGroup, RecordGroup {
 
     public Contents read(List<Wanted> fields) {
         List<Optional<Wanted>> held = fields.stream().map(this::held).toList();
-        Contents contents = readHeld(held.stream().flatMap(Optional::stream).toList());
+        List<Wanted> present = held.stream().flatMap(Optional::stream).toList();
+        if (first() instanceof DataFile) {
+            workspace
+                    .meter()
+                    .add(ScanSize.of(
+                            members.stream().map(Member::file).toList(),
+                            present.stream().map(Wanted::field).toList(),
+                            table.metadata().schema()));
+        }
+        Contents contents = readHeld(present);
         Iterator<Expr> stored = contents.values().iterator();
         List<Expr> values = new ArrayList<>();
         for (Wanted wanted : fields) {

@@ -12,6 +12,7 @@ import dev.firn.engine.internal.table.TableShape;
 import dev.firn.engine.internal.table.UnreliableBounds;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
 import dev.firn.engine.spi.warehouse.ParquetFiles;
+import dev.firn.engine.spi.warehouse.ScanSize;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
@@ -205,6 +206,17 @@ public final class SharedFiles implements Relation {
     private NestedField field(int ordinal) {
         int past = ordinal - shape.stored().size();
         return past < 0 ? plain(shape.stored().get(ordinal)) : past == 0 ? FILE : MetadataColumns.ROW_POSITION;
+    }
+
+    /** Returns what a scan of the fields at these ordinals reads. */
+    public ScanSize size(List<Integer> ordinals) {
+        return ScanSize.of(
+                members.stream().map(Member::file).toList(),
+                ordinals.stream()
+                        .filter(ordinal -> ordinal < shape.stored().size())
+                        .map(shape.stored()::get)
+                        .toList(),
+                shape.table().metadata().schema());
     }
 
     /** Returns a value that is equal for two of these relations if they have the same rows and addresses. */

@@ -4,6 +4,7 @@ import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.engine.spi.warehouse.Materialized;
+import dev.firn.engine.spi.warehouse.ScanMeter;
 import dev.firn.engine.spi.warehouse.Workspace;
 import java.nio.file.Path;
 import java.util.Iterator;
@@ -35,5 +36,10 @@ abstract class ForwardingWorkspace implements Workspace {
     @Override
     public Cancellation cancellation() {
         return target.cancellation();
+    }
+
+    @Override
+    public ScanMeter meter() {
+        return target.meter();
     }
 }

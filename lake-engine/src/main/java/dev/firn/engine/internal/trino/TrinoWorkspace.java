@@ -155,6 +155,7 @@ final class TrinoWorkspace extends ForwardingWorkspace implements RemoteWorkspac
             if (each instanceof Plan.Scan scan && scan.relation() instanceof SharedFiles files) {
                 wanted.computeIfAbsent(files.identity(), unused -> new HashSet<>())
                         .addAll(scan.ordinals());
+                meter().add(files.size(scan.ordinals()));
             }
         });
         String sql = TrinoPlanRenderer.render(shared, leaf -> leaf(leaf, wanted));

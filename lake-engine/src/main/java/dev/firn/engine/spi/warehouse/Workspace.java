@@ -44,6 +44,9 @@ public interface Workspace extends AutoCloseable {
 
     Cancellation cancellation();
 
+    /** Returns the count of what this workspace's scans read. A cluster's workspace shares that of its embedded one. */
+    ScanMeter meter();
+
     /** Returns this workspace for plans that must run in this process, such as those over local files. */
     default Workspace embedded() {
         return this;
