@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The key values of the rows that a change touches, for restricting other scans to those keys. Iceberg tables have no
@@ -35,12 +36,27 @@ public final class ChangedKeys {
     /** The longest IN list that Iceberg checks against a file's bounds. */
     private static final int MAX_LISTED = 200;
 
-    private final Plan keys;
+    private final Workspace workspace;
+    private final boolean matchesNull;
+    private Plan keys;
 
     /** The number of keys; then, for each column of a ranged type, its least and greatest value and its number of values. */
-    private final Row measures;
+    private @Nullable Row measures;
 
-    private ChangedKeys(Plan keys, Workspace workspace) {
+    private ChangedKeys(Plan keys, boolean matchesNull, Workspace workspace) {
+        this.keys = keys;
+        this.matchesNull = matchesNull;
+        this.workspace = workspace;
+    }
+
+    private Row measures() {
+        if (measures == null) {
+            measures = measure();
+        }
+        return measures;
+    }
+
+    private Row measure() {
         Plan source = Plans.renamed(keys);
         List<Assignment> wanted = new ArrayList<>(List.of(Assignment.of("ROWS", Functions.call("COUNT"))));
         for (Column column : ranged(source.output())) {
@@ -48,24 +64,37 @@ public final class ChangedKeys {
                 wanted.add(Assignment.of(measure, Functions.call(measure, column.reference())));
             }
         }
-        this.keys = keys;
-        this.measures = workspace
+        return workspace
                 .query(new Plan.Aggregate(source, List.of(), wanted))
                 .toList()
                 .get(0);
     }
 
-    /** Takes rows whose columns are all key columns. */
+    /** Takes rows whose columns are all key columns, and which may repeat. Nothing runs until the keys are needed. */
     public static ChangedKeys of(Plan rows, Workspace workspace) {
-        return new ChangedKeys(
-                Materialized.isHeld(rows)
-                        ? rows
-                        : workspace.materialize(Plans.distinct(rows)).scan(),
-                workspace);
+        return new ChangedKeys(rows, true, workspace);
+    }
+
+    /** As {@link #of}, for a join by {@code =}: a key that holds a NULL matches no row. */
+    public static ChangedKeys nonNull(Plan rows, Workspace workspace) {
+        Expr present = Exprs.and(rows.output().stream()
+                .map(column -> new Expr.Not(new Expr.IsNull(column.reference())))
+                .toList());
+        return new ChangedKeys(Plans.filter(rows, present), false, workspace);
+    }
+
+    /** Returns the keys, which may repeat, as a plan that is cheap to run. Each call gives new columns. */
+    public Plan rows() {
+        if (!Materialized.isHeld(keys)) {
+            keys = workspace.materialize(Plans.distinct(keys)).scan();
+        }
+        return Plans.renamed(keys);
     }
 
     public boolean isEmpty() {
-        return Objects.equals(measures.get(0), 0L);
+        return rows() instanceof Plan.Scan scan && scan.relation() instanceof Materialized held
+                ? held.rowCount() == 0
+                : Objects.equals(measures().get(0), 0L);
     }
 
     /** Keeps the rows whose columns hold one of these keys. */
@@ -73,14 +102,14 @@ public final class ChangedKeys {
         if (columns.isEmpty()) {
             return rows;
         }
-        Plan wanted = Plans.renamed(keys);
+        Plan wanted = rows();
         List<Column> ranged = ranged(wanted.output());
         List<Expr> terms = new ArrayList<>();
         for (Column key : wanted.output()) {
             Expr column = columns.get(terms.size()).reference();
             // DuckDB pushes a plain equality into its scan, but not a null-safe one.
             terms.add(
-                    ranged.contains(key) && !hasNull(ranged.indexOf(key))
+                    !matchesNull || (ranged.contains(key) && !hasNull(ranged.indexOf(key)))
                             ? Exprs.equal(column, key.reference())
                             : Exprs.notDistinct(column, key.reference()));
         }
@@ -111,7 +140,7 @@ public final class ChangedKeys {
                 .toList();
         return kept.isEmpty()
                 ? Exprs.TRUE
-                : new ChangedKeys(Plans.selectAt(rows, kept), workspace)
+                : new ChangedKeys(Plans.selectAt(rows, kept), true, workspace)
                         .range(kept.stream().map(columns::get).toList());
     }
 
@@ -155,17 +184,17 @@ public final class ChangedKeys {
     }
 
     private boolean hasNull(int ranged) {
-        return !Objects.equals(measures.get(3 + 3 * ranged), measures.get(0));
+        return !Objects.equals(measures().get(3 + 3 * ranged), measures().get(0));
     }
 
     private Expr within(Column column, int ranged) {
         int first = 1 + 3 * ranged;
         Expr value = column.reference();
-        Expr between = measures.get(first) == null
+        Expr between = measures().get(first) == null
                 ? Exprs.FALSE
                 : Exprs.and(
-                        new Expr.Comparison(Expr.Operator.GREATER_OR_EQUAL, value, constant(measures, first)),
-                        new Expr.Comparison(Expr.Operator.LESS_OR_EQUAL, value, constant(measures, first + 1)));
+                        new Expr.Comparison(Expr.Operator.GREATER_OR_EQUAL, value, constant(measures(), first)),
+                        new Expr.Comparison(Expr.Operator.LESS_OR_EQUAL, value, constant(measures(), first + 1)));
         return hasNull(ranged) ? Exprs.or(between, new Expr.IsNull(value)) : between;
     }
 
