@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataOperations;
@@ -50,41 +49,25 @@ public final class ChangeScan {
         this.io = shape.table().io();
     }
 
-    /**
-     * Returns the changes from one snapshot to another. Both must exist.
-     *
-     * @param snapshotWithout gives the rows of a snapshot, except those in some of its data files
-     */
-    public Changes between(long from, long to, BiFunction<Long, List<FileSlice>, Relation> snapshotWithout) {
+    /** Returns the changes from one snapshot to another. Both must exist. */
+    public Changes between(long from, long to) {
         List<List<FileSlice>> added = new ArrayList<>();
         List<List<FileSlice>> removed = new ArrayList<>();
         boolean mayOverlap = false;
-        long kept = from;
-        List<FileSlice> keptLess = List.of();
         for (Span span : spans(from, to)) {
             Difference difference = compare(span);
 
             if (!difference.removed().isEmpty()) {
                 mayOverlap |= !added.isEmpty();
                 removed.add(difference.removed());
-                kept = span.to();
-                keptLess = difference.added();
             }
             if (!difference.added().isEmpty()) {
                 added.add(difference.added());
             }
         }
-        if (added.isEmpty() && removed.isEmpty()) {
-            return Changes.NONE;
-        }
-        // What stayed is the table after its last removal, less the files that came with it.
-        boolean stayedIsKnown = !mayOverlap
-                && keptLess.stream().allMatch(slice -> slice.within().isEmpty());
         // A row added before a compaction and removed after it is in neither snapshot, so it must be in neither result.
         return new Changes(
-                rows(to, added, mayOverlap ? removed : List.of()),
-                rows(from, removed, mayOverlap ? added : List.of()),
-                stayedIsKnown ? Optional.of(snapshotWithout.apply(kept, keptLess)) : Optional.empty());
+                rows(to, added, mayOverlap ? removed : List.of()), rows(from, removed, mayOverlap ? added : List.of()));
     }
 
     private Optional<Relation> rows(long version, List<List<FileSlice>> parts, List<List<FileSlice>> less) {

@@ -47,14 +47,8 @@ public interface VersionedSource extends ScanSource {
      *
      * @param added absent if metadata shows that no row was added
      * @param removed absent if metadata shows that no row was removed
-     * @param stayed the rows in both versions: {@code old = stayed + removed} and {@code new = stayed + added}. Absent
-     *     in {@link #NONE}, and wherever metadata cannot tell them
      */
-    record Changes(Optional<Relation> added, Optional<Relation> removed, Optional<Relation> stayed) {
+    record Changes(Optional<Relation> added, Optional<Relation> removed) {
         public static final Changes NONE = new Changes(Optional.empty(), Optional.empty());
-
-        public Changes(Optional<Relation> added, Optional<Relation> removed) {
-            this(added, removed, Optional.empty());
-        }
     }
 }

@@ -27,7 +27,6 @@ import dev.firn.sql.spi.plan.PlanEncoding;
 import dev.firn.sql.spi.plan.Relation;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
@@ -52,18 +51,10 @@ public final class TableSource implements VersionedSource {
     private final TableShape shape;
     private final long version;
     private final boolean addressed;
-    /** The row counts, by location, of the snapshot's data files that this source does not read. */
-    private final Map<String, Long> leftOut;
-
     private final RowAddresses addresses = new RowAddresses();
     private Optional<Expression> readFilter = Optional.empty();
 
     private TableSource(TableShape shape, long version, boolean addressed) {
-        this(shape, version, addressed, Map.of());
-    }
-
-    private TableSource(TableShape shape, long version, boolean addressed, Map<String, Long> leftOut) {
-        this.leftOut = leftOut;
         this.shape = shape;
         this.version = version;
         this.addressed = addressed;
@@ -79,12 +70,12 @@ public final class TableSource implements VersionedSource {
 
     /** Returns a source that has these hidden columns too. */
     public TableSource withHidden(List<HiddenColumn> hidden) {
-        return new TableSource(TableShape.of(shape.table(), hidden), version, addressed, leftOut);
+        return new TableSource(TableShape.of(shape.table(), hidden), version, addressed);
     }
 
     /** On format 3, returns a source with two more hidden columns: the row id and its last updated sequence number. */
     public TableSource withLineage() {
-        return new TableSource(shape.withLineage(), version, addressed, leftOut);
+        return new TableSource(shape.withLineage(), version, addressed);
     }
 
     /**
@@ -92,7 +83,7 @@ public final class TableSource implements VersionedSource {
      * exists.
      */
     public TableSource withOrigin() {
-        return new TableSource(shape.withOrigin(), version, addressed, leftOut);
+        return new TableSource(shape.withOrigin(), version, addressed);
     }
 
     /** Tells whether the table is a managed one, to which {@link #withOrigin} adds columns. */
@@ -117,7 +108,7 @@ public final class TableSource implements VersionedSource {
 
     /** Returns a source that gives each row's address, by which a {@link TableWriter} over it deletes the row. */
     public TableSource withAddresses() {
-        return new TableSource(shape, version, true, leftOut);
+        return new TableSource(shape, version, true);
     }
 
     public IcebergTable table() {
@@ -194,17 +185,7 @@ public final class TableSource implements VersionedSource {
         if (addressed) {
             throw ErrorCode.INTERNAL.error("Changed rows have no addresses");
         }
-        return atSnapshot(earlier).map(unused -> new ChangeScan(shape).between(earlier, version, this::without));
-    }
-
-    private TableSource without(long snapshotId, List<FileSlice> files) {
-        return new TableSource(
-                shape,
-                snapshotId,
-                addressed,
-                files.stream()
-                        .collect(Collectors.toMap(
-                                FileSlice::location, slice -> slice.file().recordCount(), Long::sum)));
+        return atSnapshot(earlier).map(unused -> new ChangeScan(shape).between(earlier, version));
     }
 
     @Override
@@ -230,8 +211,7 @@ public final class TableSource implements VersionedSource {
                 .map(Snapshot::summary)
                 .map(summary -> summary.get(SnapshotSummary.TOTAL_RECORDS_PROP))
                 .stream()
-                .mapToLong(total -> Long.parseLong(total)
-                        - leftOut.values().stream().mapToLong(Long::longValue).sum())
+                .mapToLong(Long::parseLong)
                 .findFirst();
     }
 
@@ -256,9 +236,7 @@ public final class TableSource implements VersionedSource {
 
     List<FileSlice> files(Expression filter, List<String> measured) {
         readFilter = Optional.of(Expressions.or(readFilter.orElse(Expressions.alwaysFalse()), filter));
-        return SnapshotFiles.plan(table(), version, filter, measured).stream()
-                .filter(slice -> !leftOut.containsKey(slice.location()))
-                .toList();
+        return SnapshotFiles.plan(table(), version, filter, measured);
     }
 
     TableShape shape() {

@@ -74,25 +74,6 @@ class ChangeScanTest extends TableFixture {
     }
 
     @Test
-    void theRowsThatStayedAreKnownUnlessOneMayHaveComeAndGoneAcrossACompaction() {
-        insertValues(1L, 2L, 3L);
-        long from = source().version();
-        insertValues(4L, 5L);
-        assertThat(rows(since(from).stayed())).containsExactly("1", "2", "3");
-
-        delete(is(1));
-        delete(is(4));
-        assertThat(rows(since(from).stayed())).containsExactly("2", "3");
-
-        compact();
-        insertValues(6L);
-        assertThat(rows(since(from).stayed())).containsExactly("2", "3");
-
-        delete(is(5));
-        assertThat(since(from).stayed()).isEmpty();
-    }
-
-    @Test
     void aCompactionChangesNothing() {
         insertValues(1L, 2L);
         insertValues(3L);
@@ -150,9 +131,6 @@ class ChangeScanTest extends TableFixture {
         for (long version : versions) {
             List<String> replayed = new ArrayList<>(rows(source().at(version).orElseThrow()));
             removed(version).forEach(row -> assertThat(replayed.remove(row)).isTrue());
-            since(version)
-                    .stayed()
-                    .ifPresent(stayed -> assertThat(rows(stayed)).containsExactlyInAnyOrderElementsOf(replayed));
             replayed.addAll(added(version));
             assertThat(replayed).containsExactlyInAnyOrderElementsOf(now);
         }
