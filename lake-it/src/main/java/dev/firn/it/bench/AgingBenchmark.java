@@ -4,6 +4,8 @@ import dev.firn.Lakehouse;
 import dev.firn.Session;
 import dev.firn.dynamic.RefreshAction;
 import dev.firn.dynamic.RefreshResult;
+import dev.firn.it.bench.harness.Benchmark;
+import dev.firn.it.bench.harness.Report;
 import java.nio.file.Path;
 import java.util.List;
 

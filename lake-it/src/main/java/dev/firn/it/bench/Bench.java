@@ -1,6 +1,9 @@
 package dev.firn.it.bench;
 
 import dev.firn.it.Environment;
+import dev.firn.it.bench.harness.Benchmark;
+import dev.firn.it.bench.harness.Report;
+import dev.firn.it.bench.refresh.RefreshBenchmark;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
@@ -8,27 +11,18 @@ import java.util.TreeMap;
 
 /** Runs the benchmarks that its arguments name, or all. To add one, put it in {@link #BENCHMARKS}. */
 public final class Bench {
-    private static final Map<String, Benchmark> BENCHMARKS = new TreeMap<>(Map.of(
-            "aging",
-            new AgingBenchmark(),
-            "copy",
-            new CopyBenchmark(),
-            "external",
-            new ExternalBenchmark(),
-            "limits",
-            new LimitsBenchmark(),
-            "merge",
-            new MergeBenchmark(),
-            "peers",
-            new PeersBenchmark(),
-            "records",
-            new RecordsBenchmark(),
-            "tpch",
-            new TpchBenchmark(),
-            "variant",
-            new VariantBenchmark(),
-            "warehouses",
-            new WarehousesBenchmark()));
+    private static final Map<String, Benchmark> BENCHMARKS = new TreeMap<>(Map.ofEntries(
+            Map.entry("aging", new AgingBenchmark()),
+            Map.entry("copy", new CopyBenchmark()),
+            Map.entry("external", new ExternalBenchmark()),
+            Map.entry("limits", new LimitsBenchmark()),
+            Map.entry("merge", new MergeBenchmark()),
+            Map.entry("peers", new PeersBenchmark()),
+            Map.entry("records", new RecordsBenchmark()),
+            Map.entry("refresh", new RefreshBenchmark()),
+            Map.entry("tpch", new TpchBenchmark()),
+            Map.entry("variant", new VariantBenchmark()),
+            Map.entry("warehouses", new WarehousesBenchmark())));
 
     private Bench() {}
 

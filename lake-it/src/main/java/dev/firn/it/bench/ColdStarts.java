@@ -1,6 +1,11 @@
 package dev.firn.it.bench;
 
 import dev.firn.it.Environment;
+import dev.firn.it.bench.harness.Processes;
+import dev.firn.it.bench.harness.Report;
+import dev.firn.it.bench.harness.Rivals;
+import dev.firn.it.bench.harness.Runs;
+import dev.firn.it.bench.harness.TpchLake;
 import dev.firn.it.peer.Minio;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -87,23 +92,11 @@ final class ColdStarts {
         Process firn = builder.start();
         long peak = 0;
         while (!firn.waitFor(20, TimeUnit.MILLISECONDS)) {
-            peak = Math.max(peak, peakMemory(firn.pid()));
+            peak = Math.max(peak, Processes.peakMemory(firn.pid()));
         }
         peaks.put("Firn", peak);
         if (firn.exitValue() != 0) {
             throw new IllegalStateException(Files.readString(log));
-        }
-    }
-
-    /** Returns the most bytes that a process has had resident, as Linux tells it; 0 once it has ended. */
-    static long peakMemory(long pid) {
-        try {
-            return Files.readAllLines(Path.of("/proc/" + pid + "/status")).stream()
-                    .filter(line -> line.startsWith("VmHWM:"))
-                    .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
-                    .sum();
-        } catch (IOException ended) {
-            return 0;
         }
     }
 }

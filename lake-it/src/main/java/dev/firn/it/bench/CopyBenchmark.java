@@ -2,6 +2,10 @@ package dev.firn.it.bench;
 
 import dev.firn.Lakehouse;
 import dev.firn.Session;
+import dev.firn.it.bench.harness.Benchmark;
+import dev.firn.it.bench.harness.Floor;
+import dev.firn.it.bench.harness.Report;
+import dev.firn.it.bench.harness.TpchData;
 import io.trino.tpch.TpchTable;
 import java.nio.file.Files;
 import java.nio.file.Path;

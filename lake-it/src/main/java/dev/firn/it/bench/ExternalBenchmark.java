@@ -2,6 +2,8 @@ package dev.firn.it.bench;
 
 import dev.firn.Lakehouse;
 import dev.firn.Session;
+import dev.firn.it.bench.harness.Benchmark;
+import dev.firn.it.bench.harness.Report;
 import java.nio.file.Files;
 import java.nio.file.Path;
 

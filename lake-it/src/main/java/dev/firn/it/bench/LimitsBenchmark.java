@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.firn.Lakehouse;
 import dev.firn.Session;
+import dev.firn.it.bench.harness.Benchmark;
+import dev.firn.it.bench.harness.Report;
 import java.nio.file.Path;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;

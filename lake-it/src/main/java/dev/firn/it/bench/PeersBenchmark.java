@@ -1,6 +1,12 @@
 package dev.firn.it.bench;
 
 import dev.firn.Session;
+import dev.firn.it.bench.harness.Benchmark;
+import dev.firn.it.bench.harness.Floor;
+import dev.firn.it.bench.harness.Report;
+import dev.firn.it.bench.harness.Rivals;
+import dev.firn.it.bench.harness.Runs;
+import dev.firn.it.bench.harness.TpchLake;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,6 +1,11 @@
 package dev.firn.it.bench;
 
 import dev.firn.Session;
+import dev.firn.it.bench.harness.Answers;
+import dev.firn.it.bench.harness.Report;
+import dev.firn.it.bench.harness.Rivals;
+import dev.firn.it.bench.harness.Runs;
+import dev.firn.it.bench.harness.TpchLake;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;

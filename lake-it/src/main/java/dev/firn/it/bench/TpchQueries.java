@@ -1,13 +1,15 @@
 package dev.firn.it.bench;
 
+import dev.firn.it.bench.harness.Answers;
+import dev.firn.it.bench.harness.Floor;
+import dev.firn.it.bench.harness.Report;
+import dev.firn.it.bench.harness.Rivals;
+import dev.firn.it.bench.harness.Runs;
+import dev.firn.it.bench.harness.TpchData;
+import dev.firn.it.bench.harness.TpchLake;
 import dev.firn.it.peer.Meter;
-import io.trino.tpch.TpchTable;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 
 /** The 22 queries of TPC-H, as the generator's jar has them, by their geometric mean. */
@@ -23,7 +25,7 @@ final class TpchQueries {
         long bytes = 0;
         // Comparing the answers is also every engine's warm-up.
         for (int number = 1; number <= 22; number++) {
-            String sql = text(number);
+            String sql = TpchData.query(number);
             Answers.requireSame(
                     lake.rows(sql),
                     floor.query(sql).stream().map(row -> String.join("|", row)).toList(),
@@ -32,7 +34,7 @@ final class TpchQueries {
             rivals.agree(lake, sql);
         }
         for (int number = 1; number <= 22; number++) {
-            String sql = text(number);
+            String sql = TpchData.query(number);
             TpchLake.Cost cold =
                     lake.withEmptyCache(session -> session.query(sql).toList());
             requests += cold.traffic().requests();
@@ -58,16 +60,5 @@ final class TpchQueries {
         report.within("22 queries against the floor", ours, "DuckDB", logs.getOrDefault("DuckDB", 0.0), 1.3);
         report.faster("22 queries, each with an empty cache", logs.getOrDefault("cold", 0.0), peerLogs, 1.5);
         report.note(new Meter.Traffic(requests, bytes) + " in all");
-    }
-
-    /** The view of query 15 becomes a WITH clause. Spark has no {@code decimal '0.06'}, and all read 0.06 as that. */
-    static String text(int number) throws IOException {
-        try (InputStream text = TpchTable.class.getResourceAsStream("queries/q" + number + ".sql")) {
-            return new String(Objects.requireNonNull(text).readAllBytes(), StandardCharsets.UTF_8)
-                    .replaceAll("(?m)^--.*", "")
-                    .replaceFirst("(?s)CREATE OR REPLACE VIEW revenue AS(.*?);", "WITH revenue AS ($1)")
-                    .replaceAll("(?i)decimal '([\\d.]+)'", "$1")
-                    .replace(";", "");
-        }
     }
 }

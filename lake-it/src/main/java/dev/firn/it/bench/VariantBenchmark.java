@@ -3,6 +3,9 @@ package dev.firn.it.bench;
 import dev.firn.Lakehouse;
 import dev.firn.Session;
 import dev.firn.api.Row;
+import dev.firn.it.bench.harness.Benchmark;
+import dev.firn.it.bench.harness.Floor;
+import dev.firn.it.bench.harness.Report;
 import java.nio.file.Path;
 import java.util.List;
 

@@ -4,6 +4,11 @@ import dev.firn.Lakehouse;
 import dev.firn.Session;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.it.bench.harness.Benchmark;
+import dev.firn.it.bench.harness.Report;
+import dev.firn.it.bench.harness.Runs;
+import dev.firn.it.bench.harness.TpchData;
+import dev.firn.it.bench.harness.TpchLake;
 import dev.firn.it.peer.Minio;
 import dev.firn.it.peer.TrinoCluster;
 import io.trino.tpch.TpchTable;
@@ -76,7 +81,7 @@ final class WarehousesBenchmark implements Benchmark {
 
     private static void compare(Session session, Report report) throws Exception {
         both(session, report, "a query of 25 rows", new Runs(5, 5), () -> {}, "SELECT MAX(n_name) FROM nation");
-        both(session, report, "TPC-H query 1", new Runs(1, 1), () -> {}, TpchQueries.text(1));
+        both(session, report, "TPC-H query 1", new Runs(1, 1), () -> {}, TpchData.query(1));
         both(session, report, "a copy of orders", new Runs(1, 1), () -> {}, COPY + "SELECT * FROM orders");
         both(
                 session,

@@ -7,6 +7,8 @@ import dev.firn.Session;
 import dev.firn.api.Row;
 import dev.firn.dynamic.RefreshAction;
 import dev.firn.dynamic.RefreshResult;
+import dev.firn.it.bench.harness.TpchData;
+import dev.firn.it.bench.harness.TpchLake;
 import dev.firn.it.peer.IcebergRest;
 import dev.firn.it.peer.Meter;
 import dev.firn.it.peer.Minio;
@@ -46,7 +48,7 @@ class TrinoWarehouseTpchIT {
             }
             trino.execute(cluster.createWarehouse("big", cluster.restCatalog()));
             for (int number = 1; number <= 22; number++) {
-                String sql = TpchQueries.text(number);
+                String sql = TpchData.query(number);
                 assertThat(rows(trino, sql)).as("query " + number).isNotEmpty().isEqualTo(rows(embedded, sql));
                 String id = rows(trino, "SELECT LAST_QUERY_ID()").get(0);
                 assertThat(cluster.sql(

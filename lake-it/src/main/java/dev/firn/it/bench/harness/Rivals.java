@@ -1,4 +1,4 @@
-package dev.firn.it.bench;
+package dev.firn.it.bench.harness;
 
 import dev.firn.it.peer.IcebergRest;
 import dev.firn.it.peer.Minio;
@@ -14,14 +14,14 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** Spark and Trino, under Iceberg's own REST catalog, on the very files of Firn's tables. {@code -Dpeers=} leaves them out. */
-final class Rivals {
+public final class Rivals {
     private final Map<String, Engine> engines = new LinkedHashMap<>();
     private final Map<String, String> catalogs = new HashMap<>();
     private final Map<String, String> rest;
     private String namespace = "";
     private int namespaces;
 
-    Rivals() throws IOException {
+    public Rivals() throws IOException {
         String wanted = System.getProperty("peers", "Spark,Trino");
         rest = wanted.isEmpty()
                 ? Map.of()
@@ -51,7 +51,7 @@ final class Rivals {
     }
 
     /** Gives each engine its own line of commits from these tables' present state on. */
-    void follow(TpchLake lake, String... tables) {
+    public void follow(TpchLake lake, String... tables) {
         namespace = "tpch" + ++namespaces;
         engines.forEach((name, engine) -> {
             String own = namespace + "_" + name.toLowerCase(Locale.ROOT);
@@ -87,7 +87,7 @@ final class Rivals {
         trino.sql("ANALYZE " + table + " WITH (columns = ARRAY[" + columns + "])");
     }
 
-    Map<String, Double> time(Runs runs, String sql) throws Exception {
+    public Map<String, Double> time(Runs runs, String sql) throws Exception {
         Map<String, Double> seconds = new LinkedHashMap<>();
         for (Map.Entry<String, Engine> engine : engines.entrySet()) {
             seconds.put(engine.getKey(), runs.median(() -> engine.getValue().sql(sql)));
@@ -96,21 +96,21 @@ final class Rivals {
     }
 
     /** Fails unless every engine answers a query as Firn does. */
-    void agree(TpchLake lake, String sql) {
+    public void agree(TpchLake lake, String sql) {
         List<String> ours = lake.rows(sql);
         engines.forEach((name, engine) -> Answers.requireSame(ours, engine.sql(sql), name, sql));
     }
 
-    boolean hasSpark() {
+    public boolean hasSpark() {
         return engines.containsKey("Spark");
     }
 
     /** Runs statements in a new Spark process, on the tables that Spark follows, and returns its peak memory in bytes. */
-    long inNewSpark(String... statements) throws IOException {
+    public long inNewSpark(String... statements) throws IOException {
         try (Spark spark = Spark.start()) {
             spark.sql("USE " + spark.addCatalog(rest) + "." + namespace + "_spark");
             List.of(statements).forEach(spark::sql);
-            return ColdStarts.peakMemory(spark.pid());
+            return Processes.peakMemory(spark.pid());
         }
     }
 }

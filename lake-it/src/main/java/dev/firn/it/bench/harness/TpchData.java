@@ -1,4 +1,4 @@
-package dev.firn.it.bench;
+package dev.firn.it.bench.harness;
 
 import static java.util.stream.Collectors.joining;
 
@@ -9,20 +9,23 @@ import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.Writer;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Objects;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.CloseableIterable;
 
-/** TPC-H tables, from Trino's generator. */
-final class TpchData {
+/** TPC-H tables and queries, from Trino's generator. */
+public final class TpchData {
     private TpchData() {}
 
     /** Returns the type of a column, in words that Firn and DuckDB both know. */
@@ -36,19 +39,19 @@ final class TpchData {
     }
 
     /** Returns the list of columns for CREATE TABLE. */
-    static String columns(TpchTable<?> table) {
+    public static String columns(TpchTable<?> table) {
         return table.getColumns().stream()
                 .map(column -> column.getColumnName() + " " + type(column))
                 .collect(joining(", ", " (", ") "));
     }
 
     /** Creates a managed table, and fills it through the Java API. */
-    static void load(Session session, TpchTable<?> table, double scale) {
+    public static void load(Session session, TpchTable<?> table, double scale) {
         load(session, table, scale, "");
     }
 
     /** As {@link #load(Session, TpchTable, double)}, with options for CREATE TABLE. */
-    static <E extends TpchEntity> void load(Session session, TpchTable<E> table, double scale, String options) {
+    public static <E extends TpchEntity> void load(Session session, TpchTable<E> table, double scale, String options) {
         List<TpchColumn<E>> columns = table.getColumns();
         session.execute("CREATE TABLE " + table.getTableName() + columns(table) + options);
         ManagedTable target = session.table(table.getTableName());
@@ -74,7 +77,7 @@ final class TpchData {
     }
 
     /** Creates a managed table of scale 1, and fills it from the {@linkplain #parquet cached file}. */
-    static void loadCached(Session session, TpchTable<?> table) throws IOException, SQLException {
+    public static void loadCached(Session session, TpchTable<?> table) throws IOException, SQLException {
         String name = table.getTableName();
         session.execute("CREATE STAGE IF NOT EXISTS generated URL = '"
                 + parquet(table, 1).resolveSibling("").toUri() + "' FILE_FORMAT = (TYPE = PARQUET)");
@@ -87,7 +90,7 @@ final class TpchData {
     }
 
     /** Returns the table as a file that Firn had no hand in. It is generated once, and kept in the cache folder. */
-    static Path parquet(TpchTable<?> table, int scale) throws IOException, SQLException {
+    public static Path parquet(TpchTable<?> table, int scale) throws IOException, SQLException {
         Path file = Files.createDirectories(Environment.cache().resolve("tpch-" + scale))
                 .resolve(table.getTableName() + ".parquet");
         if (!Files.exists(file)) {
@@ -115,5 +118,19 @@ final class TpchData {
                     + columns + ")) TO " + Floor.literal(file) + " (FORMAT parquet)");
         }
         Files.delete(text);
+    }
+
+    /**
+     * Returns one of the 22 queries, as the generator's jar has it. The view of query 15 becomes a WITH clause.
+     * Spark has no {@code decimal '0.06'}, and all read 0.06 as that.
+     */
+    public static String query(int number) throws IOException {
+        try (InputStream text = TpchTable.class.getResourceAsStream("queries/q" + number + ".sql")) {
+            return new String(Objects.requireNonNull(text).readAllBytes(), StandardCharsets.UTF_8)
+                    .replaceAll("(?m)^--.*", "")
+                    .replaceFirst("(?s)CREATE OR REPLACE VIEW revenue AS(.*?);", "WITH revenue AS ($1)")
+                    .replaceAll("(?i)decimal '([\\d.]+)'", "$1")
+                    .replace(";", "");
+        }
     }
 }

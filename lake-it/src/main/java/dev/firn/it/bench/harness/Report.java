@@ -1,4 +1,4 @@
-package dev.firn.it.bench;
+package dev.firn.it.bench.harness;
 
 import java.io.PrintStream;
 import java.util.Arrays;
@@ -7,9 +7,9 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Times Firn against a rival, and prints the medians, their ratio, and whether that meets its target. */
-final class Report {
+public final class Report {
     /** One run of the work that is timed. */
-    interface Work {
+    public interface Work {
         void run() throws Exception;
 
         /** Comes before each timed run, and is not timed. */
@@ -19,11 +19,11 @@ final class Report {
     private final PrintStream out;
     private boolean targetsMet = true;
 
-    Report(PrintStream out) {
+    public Report(PrintStream out) {
         this.out = out;
     }
 
-    void heading(String benchmark) {
+    public void heading(String benchmark) {
         Runtime jvm = Runtime.getRuntime();
         out.printf(
                 Locale.ROOT,
@@ -34,7 +34,7 @@ final class Report {
     }
 
     /** Warms both up, then runs them in turn, so that a change in the machine's load falls on both. */
-    void compare(String title, int runs, Work firn, String rivalName, Work rival, double greatestRatio)
+    public void compare(String title, int runs, Work firn, String rivalName, Work rival, double greatestRatio)
             throws Exception {
         double[] ours = new double[runs];
         double[] theirs = new double[runs];
@@ -50,7 +50,7 @@ final class Report {
     }
 
     /** As the other, for times that the benchmark has taken itself. */
-    void compare(String title, double[] ours, String rivalName, double[] theirs, double greatestRatio) {
+    public void compare(String title, double[] ours, String rivalName, double[] theirs, double greatestRatio) {
         int runs = ours.length;
         double ratio = median(ours) / median(theirs);
         targetsMet &= ratio <= greatestRatio;
@@ -68,7 +68,7 @@ final class Report {
     }
 
     /** Prints how many times as fast Firn is as the fastest of its rivals. Without rivals there is no target. */
-    void faster(String title, double firn, Map<String, Double> rivals, double least) {
+    public void faster(String title, double firn, Map<String, Double> rivals, double least) {
         double factor = rivals.values().stream()
                 .mapToDouble(seconds -> seconds / firn)
                 .min()
@@ -84,7 +84,7 @@ final class Report {
     }
 
     /** Prints Firn's figure as a multiple of another. */
-    void within(String title, double firn, String otherName, double other, double most) {
+    public void within(String title, double firn, String otherName, double other, double most) {
         line(
                 title,
                 firn,
@@ -115,19 +115,25 @@ final class Report {
                 met ? "met" : "MISSED");
     }
 
+    /** Prints a figure that has a target, and whether it meets that. */
+    public void verdict(String figure, boolean met) {
+        targetsMet &= met;
+        out.println("  " + figure + " " + (met ? "met" : "MISSED"));
+    }
+
     /** Prints a detail of the last figure. */
-    void note(String text) {
+    public void note(String text) {
         out.println("      " + text);
     }
 
-    static String times(Map<String, Double> seconds) {
+    public static String times(Map<String, Double> seconds) {
         return seconds.entrySet().stream()
                 .map(each -> String.format(Locale.ROOT, "%s %.3f", each.getKey(), each.getValue()))
                 .collect(Collectors.joining(", "));
     }
 
     /** Times work whose target is a number of seconds. */
-    void under(String title, int runs, Work firn, double mostSeconds) throws Exception {
+    public void under(String title, int runs, Work firn, double mostSeconds) throws Exception {
         double[] times = new double[runs];
         for (int i = 0; i < runs; i++) {
             times[i] = seconds(firn);
@@ -136,22 +142,22 @@ final class Report {
     }
 
     /** Runs a step that has no rival once, and prints its time. */
-    void once(String title, Work firn) throws Exception {
+    public void once(String title, Work firn) throws Exception {
         out.printf(Locale.ROOT, "  %-28s Firn %7.3f   (1 run, cold)%n", title, seconds(firn));
     }
 
-    boolean targetsMet() {
+    public boolean targetsMet() {
         return targetsMet;
     }
 
-    static double seconds(Work work) throws Exception {
+    public static double seconds(Work work) throws Exception {
         work.prepare();
         long start = System.nanoTime();
         work.run();
         return (System.nanoTime() - start) / 1e9;
     }
 
-    static double median(double[] times) {
+    public static double median(double[] times) {
         double[] sorted = Arrays.stream(times).sorted().toArray();
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }

@@ -1,4 +1,4 @@
-package dev.firn.it.bench;
+package dev.firn.it.bench.harness;
 
 import static java.util.stream.Collectors.joining;
 
@@ -12,28 +12,28 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** DuckDB alone, with its default settings, on local Parquet: the least time that Firn's engine could take. */
-final class Floor implements AutoCloseable {
+public final class Floor implements AutoCloseable {
     private final Connection connection = DriverManager.getConnection("jdbc:duckdb:");
 
-    Floor() throws SQLException {
+    public Floor() throws SQLException {
         execute("SET autoinstall_known_extensions = false");
     }
 
-    static String literal(Path file) {
+    public static String literal(Path file) {
         return "'" + file.toString().replace("'", "''") + "'";
     }
 
-    static String list(List<Path> files) {
+    public static String list(List<Path> files) {
         return files.stream().map(Floor::literal).collect(joining(", ", "[", "]"));
     }
 
-    void execute(String sql) throws SQLException {
+    public void execute(String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql);
         }
     }
 
-    List<List<String>> query(String sql) throws SQLException {
+    public List<List<String>> query(String sql) throws SQLException {
         List<List<String>> rows = new ArrayList<>();
         try (Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery(sql)) {

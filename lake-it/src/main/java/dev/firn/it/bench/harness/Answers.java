@@ -1,4 +1,4 @@
-package dev.firn.it.bench;
+package dev.firn.it.bench.harness;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -7,12 +7,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Compares two engines' rows, which have {@code |} between their cells. */
-final class Answers {
+public final class Answers {
     private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?(E-?\\d+)?");
 
     private Answers() {}
 
-    static void requireSame(List<String> ours, List<String> theirs, String engine, String sql) {
+    public static void requireSame(List<String> ours, List<String> theirs, String engine, String sql) {
         List<String> left = cells(ours);
         List<String> right = cells(theirs);
         for (int i = 0; i < Math.max(left.size(), right.size()); i++) {

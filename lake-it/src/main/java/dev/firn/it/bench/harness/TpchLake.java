@@ -1,4 +1,4 @@
-package dev.firn.it.bench;
+package dev.firn.it.bench.harness;
 
 import dev.firn.Lakehouse;
 import dev.firn.Session;
@@ -20,14 +20,14 @@ import java.util.function.Consumer;
  * TPC-H in a lakehouse whose tables are in MinIO, and the changes that are made to it. A scale above 1 is that many copies
  * of scale 1's customers, orders and lines, under consecutive ranges of keys.
  */
-final class TpchLake implements AutoCloseable {
-    static final String JOIN =
+public final class TpchLake implements AutoCloseable {
+    public static final String JOIN =
             " FROM customer JOIN orders ON o_custkey = c_custkey JOIN lineitem ON l_orderkey = o_orderkey";
-    static final String REVENUE =
+    public static final String REVENUE =
             "SELECT c_custkey, c_name, SUM(l_extendedprice * (1 - l_discount)) AS revenue, COUNT(*) AS items" + JOIN
                     + " GROUP BY c_custkey, c_name";
 
-    static final String LINES = "SELECT c_name, o_orderdate, l_orderkey, l_linenumber, l_extendedprice" + JOIN;
+    public static final String LINES = "SELECT c_name, o_orderdate, l_orderkey, l_linenumber, l_extendedprice" + JOIN;
 
     private static final long ORDER_KEYS = 6_000_000;
     private static final long CUSTOMERS = 150_000;
@@ -46,9 +46,9 @@ final class TpchLake implements AutoCloseable {
     private int scatterings;
 
     /** What some work took, and what it asked of the bucket. */
-    record Cost(double seconds, Meter.Traffic traffic) {}
+    public record Cost(double seconds, Meter.Traffic traffic) {}
 
-    TpchLake(Path folder, int scale) throws IOException, SQLException {
+    public TpchLake(Path folder, int scale) throws IOException, SQLException {
         this.folder = folder;
         this.scale = scale;
         this.lastOrderKey = scale * ORDER_KEYS;
@@ -87,24 +87,24 @@ final class TpchLake implements AutoCloseable {
         }
     }
 
-    Session session() {
+    public Session session() {
         return direct;
     }
 
-    int scale() {
+    public int scale() {
         return scale;
     }
 
-    String location() {
+    public String location() {
         return folder.resolve("lake").toString();
     }
 
-    Path folder() {
+    public Path folder() {
         return folder;
     }
 
     /** Returns the settings under which another process opens this lakehouse, with an empty cache or the warm one. */
-    Map<String, String> variables(boolean warm) {
+    public Map<String, String> variables(boolean warm) {
         return Map.of(
                 "FIRN_LAKE",
                 location(),
@@ -115,7 +115,7 @@ final class TpchLake implements AutoCloseable {
     }
 
     /** Does work in a lakehouse whose cache is empty. */
-    Cost withEmptyCache(Consumer<Session> work) throws Exception {
+    public Cost withEmptyCache(Consumer<Session> work) throws Exception {
         double seconds = Report.seconds(() -> cold(Minio.endpoint().toString(), work));
         return new Cost(seconds, meter.measure(() -> cold(meter.endpoint(), work)));
     }
@@ -129,7 +129,7 @@ final class TpchLake implements AutoCloseable {
     }
 
     /** Times a statement, then counts its requests in a second lakehouse, once that one's cache is warm too. */
-    Cost cost(Runs runs, Consumer<Session> preparation, String sql) throws Exception {
+    public Cost cost(Runs runs, Consumer<Session> preparation, String sql) throws Exception {
         double seconds = runs.median(() -> preparation.accept(direct), () -> direct.execute(sql));
         preparation.accept(metered);
         metered.execute(sql);
@@ -138,12 +138,12 @@ final class TpchLake implements AutoCloseable {
     }
 
     /** Counts the requests of a statement in the second lakehouse, which must fetch what the first has written. */
-    Meter.Traffic metered(String sql) {
+    public Meter.Traffic metered(String sql) {
         return meter.measure(() -> metered.execute(sql));
     }
 
     /** Times another process once, and counts its requests. It is given the address to use for MinIO. */
-    Cost metered(long delayMillis, Consumer<String> process) {
+    public Cost metered(long delayMillis, Consumer<String> process) {
         meter.delay(delayMillis);
         long start = System.nanoTime();
         Meter.Traffic traffic = meter.measure(() -> process.accept(meter.endpoint()));
@@ -152,7 +152,7 @@ final class TpchLake implements AutoCloseable {
     }
 
     /** Times a statement with 20 ms added to every round trip. */
-    double farAway(Consumer<Session> preparation, String sql) throws Exception {
+    public double farAway(Consumer<Session> preparation, String sql) throws Exception {
         meter.delay(20);
         double seconds = Runs.FEW.median(() -> preparation.accept(metered), () -> metered.execute(sql));
         meter.delay(0);
@@ -160,7 +160,7 @@ final class TpchLake implements AutoCloseable {
     }
 
     /** Appends thousandths of scale 1: the first orders again, under new keys, from customers all over the table. */
-    void addOrders(Session session, int thousandths) {
+    public void addOrders(Session session, int thousandths) {
         session.execute(
                 "INSERT INTO orders SELECT * REPLACE (o_orderkey + ? AS o_orderkey, (o_custkey * 7919 + ?) % ? + 1 AS o_custkey) FROM orders WHERE o_orderkey <= ?",
                 lastOrderKey, lastOrderKey, scale * CUSTOMERS, thousandths * BATCH);
@@ -172,7 +172,7 @@ final class TpchLake implements AutoCloseable {
     }
 
     /** Updates the lines of one order in 2,003, and deletes those of another. */
-    void scatter(Session session) {
+    public void scatter(Session session) {
         scatterings++;
         session.execute(
                 "UPDATE lineitem SET l_extendedprice = l_extendedprice + 1 WHERE l_orderkey % 2003 = ?", scatterings);
@@ -180,13 +180,13 @@ final class TpchLake implements AutoCloseable {
     }
 
     /** Creates a dynamic table, and returns the statement that refreshes it. */
-    String dynamicTable(String name, String mode, String query) {
+    public String dynamicTable(String name, String mode, String query) {
         direct.execute("CREATE OR REPLACE DYNAMIC TABLE " + name + " TARGET_LAG = DOWNSTREAM REFRESH_MODE = " + mode
                 + " AS " + query);
         return "ALTER DYNAMIC TABLE " + name + " REFRESH";
     }
 
-    List<String> rows(String sql) {
+    public List<String> rows(String sql) {
         return direct.query(sql).toList().stream().map(Row::toString).toList();
     }
 

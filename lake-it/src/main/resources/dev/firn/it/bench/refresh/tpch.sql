@@ -1,0 +1,23 @@
+-- TPC-H's 22 queries. Each names a column of its largest dimension, if it reads one beside the key.
+-- q1:
+-- q2: part.p_size
+-- q3: customer.c_mktsegment
+-- q4:
+-- q5: customer.c_nationkey
+-- q6:
+-- q7: customer.c_nationkey
+-- q8: part.p_type
+-- q9: part.p_name
+-- q10: customer.c_acctbal
+-- q11: supplier.s_nationkey
+-- q12:
+-- q13:
+-- q14: part.p_type
+-- q15: supplier.s_phone
+-- q16: part.p_size
+-- q17: part.p_container
+-- q18: customer.c_name
+-- q19: part.p_container
+-- q20: part.p_name
+-- q21: supplier.s_nationkey
+-- q22: customer.c_acctbal
