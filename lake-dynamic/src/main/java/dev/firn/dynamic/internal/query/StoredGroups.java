@@ -2,11 +2,11 @@ package dev.firn.dynamic.internal.query;
 
 import dev.firn.api.SqlType;
 import dev.firn.api.spi.Lists;
-import dev.firn.dynamic.internal.delta.AggregateFold;
 import dev.firn.dynamic.internal.delta.DeltaRule;
 import dev.firn.dynamic.internal.delta.GroupFold;
 import dev.firn.dynamic.internal.delta.RegroupRule;
-import dev.firn.dynamic.internal.delta.TopRowsFold;
+import dev.firn.dynamic.internal.fold.AggregateFold;
+import dev.firn.dynamic.internal.fold.TopRowsFold;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
 import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.builtin.Operations;

@@ -1,5 +1,7 @@
-package dev.firn.dynamic.internal.delta;
+package dev.firn.dynamic.internal.fold;
 
+import dev.firn.dynamic.internal.delta.Delta;
+import dev.firn.dynamic.internal.delta.GroupFold;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;

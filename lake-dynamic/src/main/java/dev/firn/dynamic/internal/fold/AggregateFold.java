@@ -1,6 +1,8 @@
-package dev.firn.dynamic.internal.delta;
+package dev.firn.dynamic.internal.fold;
 
 import dev.firn.api.SqlType;
+import dev.firn.dynamic.internal.delta.Delta;
+import dev.firn.dynamic.internal.delta.GroupFold;
 import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Assignment;
