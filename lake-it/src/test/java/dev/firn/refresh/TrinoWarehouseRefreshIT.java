@@ -27,7 +27,7 @@ class TrinoWarehouseRefreshIT {
     @Test
     void nestedOperatorsAndChainsOfTablesFollowTheirSources() throws IOException, SQLException {
         if (ROUNDS == 0) {
-            check(Scenarios.nested(SEED).part(table -> table < 2, 3));
+            check(Scenarios.nested(SEED).only(table -> table < 2).upTo(3));
         }
         for (long seed = SEED; seed < SEED + ROUNDS / Scenarios.ROUNDS; seed++) {
             check(Scenarios.nested(seed));
@@ -39,7 +39,7 @@ class TrinoWarehouseRefreshIT {
     @EnabledIfEnvironmentVariable(named = "FIRN_IT_THOROUGH", matches = ".*")
     void everyOperatorFollowsItsSources() throws IOException, SQLException {
         int every = Integer.getInteger("every", 1);
-        check(Scenarios.everyOperator(SEED).part(table -> table % every == SEED % every, Integer.MAX_VALUE));
+        check(Scenarios.everyOperator(SEED).only(table -> table % every == SEED % every));
     }
 
     private void check(Scenario scenario) throws IOException, SQLException {
@@ -48,7 +48,9 @@ class TrinoWarehouseRefreshIT {
                         .open(Files.createTempDirectory(folder, "lake").toString());
                 Session session = lake.session()) {
             session.execute(cluster.createWarehouse("big", cluster.restCatalog()) + " SMALL_STEP_ROWS = 0");
-            assertThat(scenario.failure(lake, "big")).as("%s", scenario).isEmpty();
+            assertThat(new ScriptCheck(scenario.script(), () -> lake, "big").failure())
+                    .as("%s", Step.text(scenario.script()))
+                    .isEmpty();
             session.execute("USE WAREHOUSE default_wh");
             assertThat(session.query(
                                     "SELECT MIN(trino_steps) > 0 FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLE_REFRESH_HISTORY(RESULT_LIMIT => 10000))"

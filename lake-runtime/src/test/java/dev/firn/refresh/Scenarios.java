@@ -1,91 +1,108 @@
 package dev.firn.refresh;
 
-import dev.firn.refresh.Scenario.Step;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.SplittableRandom;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/** Random queries under random changes, with NULLs, duplicates and skew. */
+/** Draws scenarios. SQLite runs each query as it is drawn, and one that is too large or mostly empty is drawn again. */
 final class Scenarios {
-    static final int TABLES = 4;
-    private static final int REFRESHES = 5;
+    private static final int TABLES = 8;
+    private static final int REFRESHES = 10;
 
-    /** How often a nested scenario refreshes and compares a table. */
+    /** How often a nested scenario refreshes and compares a table, after the refresh that initialises it. */
     static final int ROUNDS = TABLES * REFRESHES;
 
-    private Scenarios() {}
+    /** No operator gives more rows than this. */
+    private static final int MAX_ROWS = 250;
 
+    private static final int TRIES = 30;
+
+    private final Random random;
+    private final Oracle oracle;
+    private final List<Scenario.Table> tables = new ArrayList<>();
+
+    private Scenarios(Random random, Oracle oracle) {
+        this.random = random;
+        this.oracle = oracle;
+    }
+
+    private interface Queries {
+        void addTo(Scenarios scenarios) throws SQLException;
+    }
+
+    /** Returns each shape once, over the source tables, under appends and then other changes. */
     static Scenario everyOperator(long seed) {
-        return new Scenario(2, "", RandomQuery.everyOperator(), steps(new Random(seed), 2));
-    }
-
-    /** Returns nested operators, in a chain of tables. */
-    static Scenario nested(long seed) {
-        Random random = new Random(seed);
-        List<String> tables = new ArrayList<>(List.of("a", "b", "a", "b"));
-        List<RandomQuery> queries = new ArrayList<>();
-        while (queries.size() < TABLES) {
-            queries.add(RandomQuery.of(random, 3 - queries.size() % 3, tables));
-            tables.add("d" + (queries.size() - 1));
-        }
-        String writeMode = seed % 3 == 0 ? " ICEBERG_MERGE_ON_READ_BEHAVIOR = 'DISABLED'" : "";
-        return new Scenario(2 + (int) (seed % 2), writeMode, queries, steps(random, REFRESHES));
-    }
-
-    /** The first refresh initialises, and is not counted. */
-    private static List<Step> steps(Random random, int refreshes) {
-        List<Step> steps = new ArrayList<>(List.of(insert(random, "a"), insert(random, "b"), Scenario.REFRESH));
-        for (int i = 0; i < refreshes; i++) {
-            boolean appendOnly = i == 0 || random.nextInt(4) == 0;
-            for (int changes = 2 + random.nextInt(3); changes > 0; changes--) {
-                String table = random.nextBoolean() ? "a" : "b";
-                steps.add(appendOnly ? insert(random, table) : change(random, table));
-                if (random.nextInt(6) == 0) {
-                    String compacted =
-                            random.nextBoolean() ? "TABLE " + table : "DYNAMIC TABLE d" + random.nextInt(TABLES);
-                    steps.add(new Step("ALTER " + compacted + " COMPACT", ""));
-                }
+        return draw(seed, 0, 2, scenarios -> {
+            for (Shapes.Shape shape : Shapes.ALL) {
+                scenarios.add(scenarios.query(() -> shape, scenarios::source));
             }
-            steps.add(Scenario.REFRESH);
+        });
+    }
+
+    /** Returns nested operators in chains of tables, with kills, clones, rollbacks and upkeep. */
+    static Scenario nested(long seed) {
+        return draw(seed, TABLES, REFRESHES, scenarios -> {
+            for (int i = 0; i < TABLES; i++) {
+                scenarios.add(scenarios.nested(3 - i % 3));
+            }
+        });
+    }
+
+    private static Scenario draw(long seed, int tables, int refreshes, Queries queries) {
+        // Near seeds would give Random's first draws in common.
+        Random random = new Random(new SplittableRandom(seed).nextLong());
+        List<Step> setUp = new ArrayList<>(Events.setUp(random));
+        String threshold = Events.pick(random, List.of("0", "6", "default"));
+        setUp.add(0, new Step(Step.Kind.THRESHOLD, "", threshold, ""));
+        List<Step> steps = Events.draw(random, tables, refreshes);
+        try (Oracle oracle =
+                new Oracle(Stream.concat(setUp.stream(), steps.stream()).toList())) {
+            Scenarios scenarios = new Scenarios(random, oracle);
+            queries.addTo(scenarios);
+            return new Scenario(setUp, scenarios.tables, steps);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
         }
-        return steps;
     }
 
-    private static Step change(Random random, String table) {
-        String column = random.nextBoolean() ? "k" : "v";
-        String where = " WHERE " + column + (random.nextInt(4) == 0 ? " IS NULL" : " = " + random.nextInt(5));
-        return switch (random.nextInt(7)) {
-            case 0, 1 -> both("DELETE FROM " + table + (random.nextInt(8) == 0 ? "" : where));
-            case 2, 3 ->
-                both("UPDATE " + table + " SET " + (random.nextBoolean() ? "k" : "v") + " = " + value(random) + where);
-            case 4 -> merge(table, random.nextInt(5), value(random));
-            default -> insert(random, table);
-        };
+    private void add(RandomQuery query) throws SQLException {
+        String name = "d" + tables.size();
+        oracle.define(name, query.sql(Dialect.SQLITE));
+        tables.add(new Scenario.Table(name, Events.options(random), query));
     }
 
-    private static Step merge(String table, int key, String value) {
-        return new Step(
-                ("MERGE INTO %s t USING (SELECT %s AS k) s ON t.k = s.k WHEN MATCHED THEN UPDATE SET v = %s"
-                                + " WHEN NOT MATCHED THEN INSERT VALUES (s.k, %3$s)")
-                        .formatted(table, key, value),
-                ("UPDATE %s SET v = %3$s WHERE k = %2$s;"
-                                + " INSERT INTO %1$s SELECT %2$s, %3$s WHERE NOT EXISTS (SELECT 1 FROM %1$s WHERE k = %2$s)")
-                        .formatted(table, key, value));
+    private RandomQuery source() {
+        return RandomQuery.table(Events.pick(random, Events.SOURCES), Column.EXACT);
     }
 
-    private static Step insert(Random random, String table) {
-        return both(IntStream.range(0, 2 + random.nextInt(5))
-                .mapToObj(i -> "(" + value(random) + ", " + value(random) + ")")
-                .collect(Collectors.joining(", ", "INSERT INTO " + table + " VALUES ", "")));
+    private RandomQuery nested(int depth) {
+        if (depth == 0 && (tables.isEmpty() || random.nextInt(5) > 0)) {
+            return source();
+        } else if (depth == 0) {
+            Scenario.Table upstream = Events.pick(random, tables);
+            return RandomQuery.table(upstream.name(), upstream.query().columns());
+        }
+        return query(
+                () -> Events.pick(random, Shapes.ALL),
+                () -> nested(random.nextInt(3) == 0 ? 0 : Math.max(0, depth - 1 - random.nextInt(4) / 3)));
     }
 
-    private static Step both(String statement) {
-        return new Step(statement, statement);
-    }
-
-    private static String value(Random random) {
-        return random.nextInt(6) == 0 ? "NULL" : String.valueOf(random.nextInt(1 + random.nextInt(6)));
+    private RandomQuery query(Supplier<Shapes.Shape> shapes, Supplier<RandomQuery> inputs) {
+        for (int i = 0; i < TRIES; i++) {
+            QueryDraft draft = new QueryDraft(random, inputs);
+            RandomQuery query = draft.query(shapes.get().apply(draft));
+            try {
+                if (oracle.isWorthRunning(query.sql(Dialect.SQLITE), MAX_ROWS)) {
+                    return query;
+                }
+            } catch (SQLException e) {
+                throw new IllegalStateException(query.sql(Dialect.SQLITE), e);
+            }
+        }
+        return source();
     }
 }

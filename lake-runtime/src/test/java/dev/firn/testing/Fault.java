@@ -35,6 +35,7 @@ public final class Fault implements FileInterceptor {
 
     private final int target;
     private final Timing timing;
+    private final boolean writesOnly;
     private final ThreadLocal<Boolean> chosen = ThreadLocal.withInitial(() -> false);
     private final AtomicInteger calls = new AtomicInteger();
     private final Set<ErrorCode> codes = ConcurrentHashMap.newKeySet();
@@ -45,8 +46,14 @@ public final class Fault implements FileInterceptor {
 
     /** Calls are numbered from 1. */
     public Fault(int target, Timing timing) {
+        this(target, timing, false);
+    }
+
+    /** With {@code writesOnly}, the calls that only read have no number until one has failed. */
+    public Fault(int target, Timing timing, boolean writesOnly) {
         this.target = target;
         this.timing = timing;
+        this.writesOnly = writesOnly;
     }
 
     public Instruments instruments(Clock clock) {
@@ -96,7 +103,8 @@ public final class Fault implements FileInterceptor {
     }
 
     private boolean failsBefore(String call, boolean writes) {
-        int number = armed ? calls.incrementAndGet() : 0;
+        boolean counts = writes || !writesOnly || calls.get() >= target;
+        int number = armed && counts ? calls.incrementAndGet() : 0;
         chosen.set(number == target);
         if (number == target) {
             failed = call;
