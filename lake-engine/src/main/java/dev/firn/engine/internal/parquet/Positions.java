@@ -4,7 +4,6 @@ import dev.firn.api.Row;
 import dev.firn.api.Rows;
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.warehouse.Workspace;
-import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -13,11 +12,10 @@ import dev.firn.sql.spi.plan.Operation;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.plan.SortKey;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.TreeMap;
 import java.util.function.LongConsumer;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.LongStream;
@@ -61,17 +59,6 @@ public final class Positions {
         }
     }
 
-    /** Returns, by the number of each file, how many different positions it has. */
-    public static Map<Long, Long> countByFile(Plan addresses, Workspace workspace) {
-        Plan counted = new Plan.Aggregate(
-                Plans.distinct(addresses),
-                addresses.output().subList(0, 1),
-                List.of(Assignment.of("ROWS", Functions.call("COUNT"))));
-        Map<Long, Long> counts = new TreeMap<>();
-        workspace.query(counted).toList().forEach(row -> counts.put(integer(row, 0), integer(row, 1)));
-        return counts;
-    }
-
     private static long integer(Row row, int index) {
         return (Long) Objects.requireNonNull(row.get(index));
     }
@@ -87,6 +74,31 @@ public final class Positions {
                 keys.stream().map(key -> SortKey.ascending(key.reference())).toList(),
                 OptionalLong.empty(),
                 0);
+    }
+
+    /** Returns the positions that are in either set. */
+    public Positions or(Positions other) {
+        long[] both = new long[words.length + other.words.length];
+        int size = 0;
+        for (int i = 0, j = 0; i < words.length || j < other.words.length; size += 2) {
+            long mine = i < words.length ? words[i] : Long.MAX_VALUE;
+            long theirs = j < other.words.length ? other.words[j] : Long.MAX_VALUE;
+            both[size] = Math.min(mine, theirs);
+            if (mine <= theirs) {
+                both[size + 1] = words[i + 1];
+                i += 2;
+            }
+            if (theirs <= mine) {
+                both[size + 1] |= other.words[j + 1];
+                j += 2;
+            }
+        }
+        return new Positions(Arrays.copyOf(both, size));
+    }
+
+    /** Returns the memory that the positions take. */
+    public int bytes() {
+        return words.length * Long.BYTES;
     }
 
     public long count() {

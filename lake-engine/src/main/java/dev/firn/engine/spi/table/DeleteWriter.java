@@ -2,7 +2,9 @@ package dev.firn.engine.spi.table;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.engine.internal.deletes.EqualityDeletes;
 import dev.firn.engine.internal.deletes.PositionDeletes;
+import dev.firn.engine.internal.deletes.RecentDeletes;
 import dev.firn.engine.internal.parquet.PositionDeleteFile;
 import dev.firn.engine.internal.parquet.Positions;
 import dev.firn.engine.internal.table.FileSlice;
@@ -20,6 +22,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
@@ -54,7 +57,10 @@ final class DeleteWriter {
     private final List<DeleteFile> replaced = new ArrayList<>();
     private final List<DeleteFile> added = new ArrayList<>();
     private final List<String> thinned = new ArrayList<>();
+    private final List<Long> deferred = new ArrayList<>();
+    private final OutputFile vectorFile;
     private @Nullable DVFileWriter vectors;
+    private long rows;
 
     /**
      * If {@code tidies} is false, a merge-on-read file is not rewritten however few rows it keeps, and is left for
@@ -66,23 +72,17 @@ final class DeleteWriter {
         this.table = target.table();
         this.files = target.addresses();
         this.workspace = workspace;
+        this.vectorFile = newFile("puffin");
     }
 
     /** Deletes the rows at these addresses. Call it only once. */
     Deletion write(Plan addresses) {
         Plan fresh = Materialized.once(addresses, workspace);
-        Map<Long, Long> counts = Positions.countByFile(fresh, workspace);
-        PositionDeletes earlier = new PositionDeletes(table, workspace);
-        counts.keySet()
-                .forEach(number -> earlier.add(
-                        number,
-                        files.file(number).location(),
-                        files.file(number).without()));
         try {
-            Positions.byFile(
-                    Plans.unionAll(List.of(fresh, earlier.plan()), fresh.output()),
-                    workspace,
-                    (positions, number) -> delete(files.file(number), positions));
+            Positions.byFile(fresh, workspace, this::deleteOrDefer);
+            if (!deferred.isEmpty()) {
+                deleteDeferred(fresh);
+            }
             // Closing is what writes the file, so it is not done after a failure.
             if (vectors != null) {
                 vectors.close();
@@ -95,12 +95,39 @@ final class DeleteWriter {
                     .causedBy(e);
         }
         return new Deletion(
-                counts.values().stream().mapToLong(Long::longValue).sum(),
+                rows,
                 removed,
                 new FileRewriter(table, workspace).copyWithout(rewritten, fresh, files),
                 added,
                 replaced,
                 thinned);
+    }
+
+    /** Deletes rows of a file, unless its earlier deletes must first be read. */
+    private void deleteOrDefer(Positions fresh, long number) {
+        FileSlice slice = files.file(number);
+        rows += fresh.count();
+        if (slice.without().stream().allMatch(EqualityDeletes::is)) {
+            delete(slice, fresh);
+        } else {
+            RecentDeletes.take(slice)
+                    .ifPresentOrElse(earlier -> delete(slice, earlier.or(fresh)), () -> deferred.add(number));
+        }
+    }
+
+    private void deleteDeferred(Plan fresh) {
+        PositionDeletes earlier = new PositionDeletes(table, workspace);
+        for (long number : deferred) {
+            earlier.add(
+                    number, files.file(number).location(), files.file(number).without());
+        }
+        Set<Long> wanted = Set.copyOf(deferred);
+        Positions.byFile(
+                Plans.unionAll(List.of(fresh, earlier.plan()), fresh.output()), workspace, (positions, number) -> {
+                    if (wanted.contains(number)) {
+                        delete(files.file(number), positions);
+                    }
+                });
     }
 
     private void delete(FileSlice slice, Positions positions) {
@@ -130,11 +157,12 @@ final class DeleteWriter {
 
     private void writeVector(DataFile data, Positions positions) {
         if (vectors == null) {
-            vectors = Deletes.writeDVs(EncryptedFiles.plainAsEncryptedOutput(newFile("puffin")), path -> null);
+            vectors = Deletes.writeDVs(EncryptedFiles.plainAsEncryptedOutput(vectorFile), path -> null);
         }
         DVFileWriter writer = vectors;
         PartitionSpec spec = table.metadata().spec(data.specId());
         positions.forEach(position -> writer.delete(data.location(), position, spec, data.partition()));
+        RecentDeletes.put(vectorFile.location(), data, positions);
     }
 
     private void writeFile(DataFile data, Positions positions) {
@@ -146,6 +174,7 @@ final class DeleteWriter {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        RecentDeletes.put(file.location(), data, positions);
         // Readers that predate referenced_data_file find a delete file's data file by these bounds.
         Map<Integer, ByteBuffer> bounds = Map.of(
                 MetadataColumns.DELETE_FILE_PATH.fieldId(),

@@ -8,6 +8,7 @@ import dev.firn.catalog.spi.schema.PartitionTerm;
 import dev.firn.catalog.spi.schema.PartitionTerm.Transform;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.schema.TableLayout;
+import dev.firn.engine.internal.deletes.RecentDeletes;
 import dev.firn.engine.internal.read.FileGroup;
 import dev.firn.engine.internal.scan.SnapshotFiles;
 import dev.firn.engine.internal.table.FileSlice;
@@ -197,6 +198,24 @@ class TableWriterTest extends TableFixture {
                             kept.stream().map(String::valueOf).toList());
             assertThat(files().get(0).without()).singleElement().returns(5_000L - kept.size(), DeleteFile::recordCount);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
+    void deletesAddUpWhetherTheEarlierOnesAreRememberedOrRead(int format) {
+        create(new TableLayout(Optional.empty(), Optional.empty(), format, List.of(), List.of(), Map.of()), N);
+        for (int file = 0; file < 3; file++) {
+            write((writer, scan) -> writer.insert(new Plan.Range(Column.of("N", SqlType.BIGINT), 1_000)));
+        }
+        delete(n -> new Expr.In(n, List.of(Exprs.of(1), Exprs.of(700))));
+        assertThat(RecentDeletes.take(files().get(1))).isPresent();
+
+        delete(n -> new Expr.In(n, List.of(Exprs.of(2), Exprs.of(300))));
+
+        assertThat(files())
+                .hasSize(3)
+                .allSatisfy(file -> assertThat(file.without()).singleElement().returns(4L, DeleteFile::recordCount));
+        assertThat(rows(source())).hasSize(3 * 996).doesNotContain("1", "2", "300", "700");
     }
 
     @Test
