@@ -128,7 +128,7 @@ record DuckDbEncoding(
     }
 
     String encode(String sql) {
-        return "CAST(" + toWireSql.replace("%s", sql) + " AS " + wireType() + ")";
+        return toWireSql.replace("%s", sql) + "::" + wireType();
     }
 
     String decode(String sql) {

@@ -16,6 +16,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** DuckDB's dialect for expressions. A function is its SQL template, its shortcut or a call of its Java kernel. */
 final class DuckDbExprRenderer extends ExprRenderer {
@@ -60,6 +61,43 @@ final class DuckDbExprRenderer extends ExprRenderer {
     @Override
     public String visitConstant(Expr.Constant constant) {
         return DuckDbLiterals.of(constant.value(), constant.type());
+    }
+
+    /**
+     * Renders the condition of a filter or a join. DuckDB's parser takes as long over a pair of parentheses as over an
+     * operand, so those that are not needed are left out.
+     */
+    String condition(Expr condition) {
+        if (condition instanceof Expr.And and) {
+            return and.terms().stream().map(this::condition).collect(Collectors.joining(" AND "));
+        }
+        return condition instanceof Expr.Comparison comparison ? bare(comparison) : render(condition);
+    }
+
+    @Override
+    public String visitComparison(Expr.Comparison comparison) {
+        return "(" + bare(comparison) + ")";
+    }
+
+    private String bare(Expr.Comparison comparison) {
+        return compared(comparison.left()) + " " + comparison.operator().symbol() + " " + compared(comparison.right());
+    }
+
+    @Override
+    public String visitIn(Expr.In in) {
+        String operand = render(in.operand());
+        return in.candidates().stream()
+                .map(this::compared)
+                .collect(Collectors.joining(", ", "(" + operand + " IN (", "))"));
+    }
+
+    /** An integer compares the same whatever its width, so it needs no cast. */
+    private String compared(Expr operand) {
+        return operand instanceof Expr.Constant constant
+                        && constant.value() instanceof Long value
+                        && DuckDbEncoding.of(constant.type()).isPlain()
+                ? value.toString()
+                : render(operand);
     }
 
     @Override
@@ -134,7 +172,11 @@ final class DuckDbExprRenderer extends ExprRenderer {
 
     @Override
     public String visitAggregate(Expr.Aggregate aggregate) {
-        return cast(function(aggregate, false), aggregate.type());
+        String sql = function(aggregate, false);
+        return aggregate.operation().embedded().equals("count")
+                        && aggregate.type().equals(SqlType.BIGINT)
+                ? sql
+                : cast(sql, aggregate.type());
     }
 
     private String function(Expr.Aggregate function, boolean ignoreNulls) {

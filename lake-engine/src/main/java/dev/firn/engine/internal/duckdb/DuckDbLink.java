@@ -69,11 +69,17 @@ final class DuckDbLink implements AutoCloseable {
         return statement;
     }
 
-    /** Plans a query. The caller runs the statement through {@link #await}, and closes it. */
+    /**
+     * Readies a query. The caller runs the statement through {@link #await}, and closes it. The query is passed as a
+     * parameter, because DuckDB would plan its text once here and again when it runs.
+     */
     DuckDBPreparedStatement prepare(String query) throws SQLException {
         LOG.trace(query);
         cancellation.check();
-        return connection.prepareStatement(query).unwrap(DuckDBPreparedStatement.class);
+        DuckDBPreparedStatement statement =
+                connection.prepareStatement("FROM query(?)").unwrap(DuckDBPreparedStatement.class);
+        statement.setString(1, query);
+        return statement;
     }
 
     /** A call that runs a statement. */

@@ -19,6 +19,8 @@ import dev.firn.sql.spi.syntax.Fragment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
@@ -94,11 +96,24 @@ final class DuckDbPlanRenderer extends PlanRenderer {
     }
 
     @Override
+    protected String predicate(Expr condition) {
+        return exprs.condition(condition);
+    }
+
+    /** Joins group from the left, so only one on the right is put in parentheses, which DuckDB parses slowly. */
+    @Override
+    public Fragment visitJoin(Plan.Join join) {
+        String right = joinedTo(join);
+        return Fragment.ofTable(table(join.left()) + " " + right);
+    }
+
+    @Override
     protected String joinedTo(Plan.Join join) {
         // An outer lateral join takes few conditions in its ON clause, but any inside its subquery.
         String right = join.lateral()
                 ? "LATERAL " + subquery(query(Plans.filter(join.right(), join.condition()))) + " ON true"
-                : table(join.right()) + " ON " + predicate(join.condition());
+                : (join.right() instanceof Plan.Join ? "(" + table(join.right()) + ")" : table(join.right())) + " ON "
+                        + predicate(join.condition());
         return (join.kind() == Plan.JoinKind.ASOF ? "ASOF LEFT" : join.kind().name()) + " JOIN " + right;
     }
 
@@ -180,7 +195,23 @@ final class DuckDbPlanRenderer extends PlanRenderer {
             return Fragment.ofQuery(selectFields(scan, ordinal -> DelimitedReading.column(files, ordinal))
                     + DelimitedReading.table(files, workspace));
         }
-        return Fragment.ofQuery(selectFields(scan, ordinal -> "f" + ordinal) + ((Materialized) scan.relation()).name());
+        return temporaryTable(scan, ((Materialized) scan.relation()).name());
+    }
+
+    /** Names the table's columns in its alias, which spares DuckDB a query, unless one of them is read twice. */
+    private Fragment temporaryTable(Plan.Scan scan, String table) {
+        TreeMap<Integer, String> names = new TreeMap<>();
+        for (int i = 0; i < scan.output().size(); i++) {
+            names.put(scan.ordinals().get(i), ExprRenderer.name(scan.output().get(i)));
+        }
+        if (names.isEmpty() || names.size() < scan.output().size()) {
+            return Fragment.ofQuery(selectFields(scan, ordinal -> "f" + ordinal) + table);
+        }
+        StringJoiner columns = new StringJoiner(", ", "(", ")");
+        for (int ordinal = 0; ordinal <= names.lastKey(); ordinal++) {
+            columns.add(names.getOrDefault(ordinal, "f" + ordinal));
+        }
+        return Fragment.ofTable(aliased(table, List.of()) + columns);
     }
 
     /** Returns a scan's query up to its table, given the SQL of each of the relation's fields. */

@@ -86,7 +86,7 @@ final class ParquetWriting {
                 items.add(NestedColumns.variantPart(value, 1) + " AS " + name);
                 items.add(NestedColumns.variantPart(value, 2) + " AS " + partition + i);
             } else if (type.isPrimitiveType()) {
-                items.add("CAST(" + value + " AS " + NestedColumns.engineType(type) + ") AS " + name);
+                items.add(value + "::" + NestedColumns.engineType(type) + " AS " + name);
             } else {
                 items.add(NestedColumns.write(value, type) + " AS " + name);
             }

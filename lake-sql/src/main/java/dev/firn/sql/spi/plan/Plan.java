@@ -2,11 +2,11 @@ package dev.firn.sql.spi.plan;
 
 import dev.firn.api.Field;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * A bag of rows, as a tree of relational operators. The two sides of a join have no column in common: to use one plan
@@ -47,14 +47,20 @@ public sealed interface Plan {
     }
 
     private static List<Assignment> map(List<Assignment> assignments, UnaryOperator<Expr> change) {
-        return assignments.stream()
-                .map(each -> new Assignment(each.column(), change.apply(each.value())))
-                .toList();
+        List<Assignment> changed = new ArrayList<>(assignments.size());
+        for (Assignment each : assignments) {
+            Expr value = change.apply(each.value());
+            changed.add(value == each.value() ? each : new Assignment(each.column(), value));
+        }
+        return Collections.unmodifiableList(changed);
     }
 
     private static List<Column> columns(List<Column> before, List<Assignment> assignments) {
-        return Stream.concat(before.stream(), assignments.stream().map(Assignment::column))
-                .toList();
+        List<Column> columns = new ArrayList<>(before);
+        for (Assignment each : assignments) {
+            columns.add(each.column());
+        }
+        return Collections.unmodifiableList(columns);
     }
 
     /**

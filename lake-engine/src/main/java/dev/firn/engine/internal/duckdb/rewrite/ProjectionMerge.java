@@ -23,17 +23,15 @@ public final class ProjectionMerge {
         } else if (outer.input() instanceof Plan.Scan scan
                 && onlyRenames(outer)
                 && scan.pruning().isEmpty()) {
-            List<Integer> places = outer.exprs().stream()
-                    .map(each -> scan.output().indexOf(((Expr.Reference) each).column()))
+            Map<Column, Integer> byColumn = new HashMap<>();
+            for (int i = 0; i < scan.output().size(); i++) {
+                byColumn.put(scan.output().get(i), scan.ordinals().get(i));
+            }
+            List<Integer> ordinals = outer.exprs().stream()
+                    .map(each -> byColumn.getOrDefault(((Expr.Reference) each).column(), -1))
                     .toList();
             // A column that the scan lacks is one of an enclosing query.
-            return places.contains(-1)
-                    ? plan
-                    : new Plan.Scan(
-                            scan.relation(),
-                            places.stream().map(scan.ordinals()::get).toList(),
-                            outer.output(),
-                            List.of());
+            return ordinals.contains(-1) ? plan : new Plan.Scan(scan.relation(), ordinals, outer.output(), List.of());
         } else if (outer.input() instanceof Plan.Project inner
                 && !(inner.input() instanceof Plan.Sort)
                 && canMerge(outer, inner)) {
