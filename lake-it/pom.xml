@@ -106,6 +106,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.trino.tpcds</groupId>
+      <artifactId>tpcds</artifactId>
+      <!-- The last for Java 17. -->
+      <version>1.4</version>
+    </dependency>
+    <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
     </dependency>

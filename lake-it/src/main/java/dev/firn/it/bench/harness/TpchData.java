@@ -95,9 +95,7 @@ public final class TpchData {
                 .resolve(table.getTableName() + ".parquet");
         if (!Files.exists(file)) {
             System.err.println("Generating " + file + " ...");
-            Path partial = file.resolveSibling(table.getTableName() + ".partial");
-            generate(table, scale, partial);
-            Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+            generate(table, scale, file);
         }
         return file;
     }
@@ -112,11 +110,22 @@ public final class TpchData {
         }
         String columns = table.getColumns().stream()
                 .map(column -> column.getColumnName() + ": '" + type(column) + "'")
-                .collect(joining(", ", "{", "}"));
+                .collect(joining(", "));
+        toParquet(text, columns, file);
+    }
+
+    /**
+     * Turns a generator's text into a Parquet file, which appears whole or not at all.
+     *
+     * @param columns as {@code name: 'type', ...}
+     */
+    public static void toParquet(Path text, String columns, Path file) throws IOException, SQLException {
+        Path partial = file.resolveSibling(ProcessHandle.current().pid() + ".partial");
         try (Floor duckDb = new Floor()) {
-            duckDb.execute("COPY (FROM read_csv(" + Floor.literal(text) + ", delim = '|', header = false, columns = "
-                    + columns + ")) TO " + Floor.literal(file) + " (FORMAT parquet)");
+            duckDb.execute("COPY (FROM read_csv(" + Floor.literal(text) + ", delim = '|', header = false, columns = {"
+                    + columns + "})) TO " + Floor.literal(partial) + " (FORMAT parquet)");
         }
+        Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
         Files.delete(text);
     }
 

@@ -19,6 +19,7 @@ final class Changes {
     private final Map<List<Dataset.Fact>, Long> lastKeys = new LinkedHashMap<>();
     private final List<Dataset.Fact> facts;
     private final long size;
+    private final long copies;
     private final long orders;
 
     /**
@@ -33,6 +34,7 @@ final class Changes {
         this.sources = sources;
         this.facts = dataset.channels().stream().flatMap(List::stream).toList();
         this.size = Math.max(30, Math.round(1500 * Math.min(scale, 1)));
+        this.copies = (long) Math.ceil(scale);
         dataset.channels().forEach(channel -> lastKeys.put(channel, sources.lastKey(channel)));
         this.orders = dataset.channels().stream()
                 .map(channel -> channel.get(0))
@@ -72,12 +74,16 @@ final class Changes {
         return query -> sources.moveTo(version, query::reads);
     }
 
-    /** New orders are early ones again, under numbers after the last. Channels get them in proportion to their size. */
+    /** New orders are a sample of the first copy again, under numbers after the last, so they have the usual dates. */
     List<String> append(int round) {
+        long step = (orders / copies / size) | 1;
         List<String> statements = new ArrayList<>();
         lastKeys.forEach((channel, last) -> {
-            long keys = (last * size + orders - 1) / orders;
-            channel.forEach(fact -> statements.add(fact.copy(round * keys, (round + 1) * keys, last)));
+            long keys = last / copies;
+            long first = last + 1 + round * (keys / step + 1);
+            channel.forEach(fact -> statements.add(fact.copy(
+                    "%1$s <= %2$s AND %1$s %% %3$s = %4$s".formatted(fact.key(), keys, step, round % step),
+                    "FLOOR(%s / %s) + %s".formatted(fact.key(), step, first))));
         });
         return statements;
     }

@@ -17,10 +17,10 @@ interface Dataset {
      * @param update what an update of an order sets in these rows; empty if it leaves them alone
      */
     record Fact(String table, String key, String update) {
-        /** Returns the statement that inserts again the orders above one number and up to another, under greater numbers. */
-        String copy(long above, long upTo, long offset) {
-            return "INSERT INTO %1$s SELECT * REPLACE (%2$s + %5$s AS %2$s) FROM %1$s WHERE %2$s > %3$s AND %2$s <= %4$s"
-                    .formatted(table, key, above, upTo, offset);
+        /** Returns the statement that inserts the orders that meet a condition again, under numbers computed from theirs. */
+        String copy(String condition, String number) {
+            return "INSERT INTO %1$s SELECT * REPLACE (%3$s AS %2$s) FROM %1$s WHERE %4$s"
+                    .formatted(table, key, number, condition);
         }
     }
 

@@ -19,7 +19,8 @@ import java.util.stream.Stream;
  */
 enum QuerySet {
     TPCH(new TpchDataset()),
-    PIPELINES(new TpchDataset());
+    PIPELINES(new TpchDataset()),
+    TPCDS(new TpcdsDataset());
 
     private static final Pattern HEADING = Pattern.compile("(?m)^-- (\\w+):(?: (\\w+\\.\\w+))?$");
 

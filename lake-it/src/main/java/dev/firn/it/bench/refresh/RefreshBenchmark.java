@@ -11,7 +11,7 @@ import java.util.Map;
  *
  * <ul>
  *   <li>{@code -Dscale=10}: copies of the facts; below 1, a fraction of all tables.
- *   <li>{@code -Dsets=tpch,pipelines}, {@code -Dqueries=REGEX} and {@code -Dchanges=appended,dimension,scattered} pick the work.
+ *   <li>{@code -Dsets=tpch,pipelines,tpcds}, {@code -Dqueries=REGEX} and {@code -Dchanges=appended,dimension,scattered} pick the work.
  *   <li>{@code -Dmode=AUTO} is the tables' REFRESH_MODE, and {@code -Drounds=3} how many refreshes give a median.
  *   <li>{@code -Dwarm=1}: how often the work is first done on tiny data, for the JIT compiler.
  *   <li>{@code -Dlake=DIR} keeps the loaded data between runs.

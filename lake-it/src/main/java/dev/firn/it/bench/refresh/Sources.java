@@ -56,7 +56,7 @@ final class Sources implements AutoCloseable {
             long keys = lastKey(channel);
             for (int copy = 1; copy < scale; copy++) {
                 for (Dataset.Fact fact : channel) {
-                    session.execute(fact.copy(0, keys, copy * keys));
+                    session.execute(fact.copy(fact.key() + " <= " + keys, fact.key() + " + " + copy * keys));
                 }
             }
         }
