@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -103,7 +104,7 @@ class FingerprintTest {
 
         assertThat(summary)
                 .containsEntry(
-                        "firn.query-fingerprint", "2:" + UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8)));
+                        "firn.query-fingerprint", "3:" + UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8)));
     }
 
     @Test
@@ -222,14 +223,30 @@ class FingerprintTest {
         return session.dynamicTable("d").refresh();
     }
 
+    @Test
+    void aTableOfAnotherVersionWhosePlanIsTheSameIsNotComputedAgain() {
+        session.execute("CREATE DYNAMIC TABLE d TARGET_LAG = '1 minute' AS SELECT k, SUM(n) AS n FROM t GROUP BY k");
+        outdate("d", fingerprint -> "2" + fingerprint.substring(1));
+
+        assertThat(session.dynamicTable("d").refresh().action()).isEqualTo(RefreshAction.NO_DATA);
+    }
+
     /** Gives a table a fingerprint as the first release made them. */
     private void outdate(String name) {
+        outdate(name, fingerprint -> new UUID(1, 2).toString());
+    }
+
+    private void outdate(String name, UnaryOperator<String> change) {
         session.run(Effect.DEFINE, context -> {
             CatalogObject<DynamicTableDefinition> table =
                     context.objects().require(DynamicTableDefinition.KIND, Name.parse("main.public." + name));
             Frontier last = table.definition().frontier().orElseThrow();
             Frontier old = new Frontier(
-                    last.dataTimestamp(), new UUID(1, 2).toString(), last.sources(), last.frozen(), last.snapshot());
+                    last.dataTimestamp(),
+                    change.apply(last.fingerprint()),
+                    last.sources(),
+                    last.frozen(),
+                    last.snapshot());
             context.objects().update(table.withDefinition(table.definition().withFrontier(old)));
             return true;
         });

@@ -2,7 +2,6 @@ package dev.firn.catalog.spi.ancestry;
 
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.object.CatalogObject;
-import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.object.ObjectKind;
 import dev.firn.catalog.spi.object.UncheckedObjects;
 import dev.firn.catalog.spi.schema.TableColumn;
@@ -10,8 +9,6 @@ import dev.firn.catalog.spi.schema.TableLayout;
 import dev.firn.catalog.spi.table.IcebergTable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -47,19 +44,14 @@ public final class DeletedKeyTables {
     public List<CatalogObject<Columns>> list(CatalogObject<?> table) {
         UncheckedObjects objects = transaction.objects();
         return objects.partsUntilCommit(table).stream()
+                .filter(part -> part.is(KIND))
                 .map(part -> objects.as(KIND, part))
                 .toList();
     }
 
-    /** Adds one. That of an externally managed table is in the default volume, as Firn has no place in the table's. */
+    /** Adds one. */
     public IcebergTable create(IcebergTable table, Columns columns, List<TableColumn> stored, List<String> sortedBy) {
-        TableLayout layout = new TableLayout(
-                Optional.of(table.origin().isPresent() ? Kinds.DEFAULT_VOLUME : table.volumeName()),
-                Optional.empty(),
-                Math.max(2, table.metadata().formatVersion()),
-                List.of(),
-                List.of(),
-                Map.of());
+        TableLayout layout = table.partLayout(Math.max(2, table.metadata().formatVersion()));
         return transaction.tables().create(part(table.owner(), columns), stored, layout.withSortedBy(sortedBy));
     }
 
@@ -80,7 +72,9 @@ public final class DeletedKeyTables {
     public void copy(IcebergTable source, CatalogObject<?> clone) {
         UncheckedObjects objects = transaction.objects();
         List<CatalogObject<Columns>> parts = new ArrayList<>(list(source.owner()));
-        objects.dropped().childrenOf(source.owner()).forEach(part -> parts.add(objects.as(KIND, part)));
+        objects.dropped().childrenOf(source.owner()).stream()
+                .filter(part -> part.is(KIND))
+                .forEach(part -> parts.add(objects.as(KIND, part)));
         for (CatalogObject<Columns> part : parts) {
             IcebergTable keys = transaction.tables().dropped().load(part);
             transaction.tables().clones().create(part(clone, part.definition()), keys, keys.version(), Set.of());

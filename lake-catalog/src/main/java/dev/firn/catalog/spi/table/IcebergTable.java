@@ -8,12 +8,15 @@ import dev.firn.catalog.internal.manifest.CheckedFileIO;
 import dev.firn.catalog.internal.manifest.ManifestCache;
 import dev.firn.catalog.spi.iceberg.TableChange;
 import dev.firn.catalog.spi.object.CatalogObject;
+import dev.firn.catalog.spi.object.Kinds;
 import dev.firn.catalog.spi.ownership.OwnedFolders;
 import dev.firn.catalog.spi.schema.SchemaMapping;
 import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.catalog.spi.schema.TableLayout;
 import dev.firn.volume.spi.Uploads;
 import dev.firn.volume.spi.Volume;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -232,5 +235,11 @@ public final class IcebergTable {
 
     private Table over(TableOperations operations) {
         return new BaseTable(operations, name().toString(), report -> {});
+    }
+
+    /** Returns the layout of a hidden table of this one's. If this one is externally managed, that is in the default volume. */
+    public TableLayout partLayout(int formatVersion) {
+        Name volume = origin().isPresent() ? Kinds.DEFAULT_VOLUME : volumeName();
+        return new TableLayout(Optional.of(volume), Optional.empty(), formatVersion, List.of(), List.of(), Map.of());
     }
 }

@@ -5,7 +5,6 @@ import dev.firn.api.FirnException;
 import dev.firn.api.Name;
 import dev.firn.catalog.spi.Catalog;
 import dev.firn.catalog.spi.Transaction;
-import dev.firn.catalog.spi.ancestry.DeletedKeyTables;
 import dev.firn.catalog.spi.job.Lease;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.object.Kinds;
@@ -80,7 +79,7 @@ public final class UpkeepRun {
                 .<CatalogObject<?>>map(this::table)
                 .distinct()
                 .<CatalogObject<?>>flatMap(table -> Stream.<CatalogObject<?>>concat(
-                        Stream.of(table), DeletedKeyTables.of(context.transaction()).list(table).stream()))
+                        Stream.of(table), context.transaction().objects().partsUntilCommit(table).stream()))
                 .toList();
     }
 

@@ -18,13 +18,29 @@ import org.apache.iceberg.Table;
  * @param sources the version of each table that the query reads, by object id
  * @param frozen the condition for the rows that the refresh left alone
  * @param snapshot the table's own snapshot after the refresh
+ * @param state what its operators keep, if that is known
  */
 public record Frontier(
-        Instant dataTimestamp, String fingerprint, Map<String, Long> sources, Optional<String> frozen, long snapshot) {
+        Instant dataTimestamp,
+        String fingerprint,
+        Map<String, Long> sources,
+        Optional<String> frozen,
+        long snapshot,
+        Optional<KeptState> state) {
     private static final String FROZEN = "firn.immutable-where";
     private static final String DATA_TIMESTAMP = "firn.data-timestamp";
     private static final String FINGERPRINT = "firn.query-fingerprint";
     private static final String SOURCES = "firn.source-snapshots";
+
+    /** Makes a frontier whose state is not known, and will be computed again. */
+    public Frontier(
+            Instant dataTimestamp,
+            String fingerprint,
+            Map<String, Long> sources,
+            Optional<String> frozen,
+            long snapshot) {
+        this(dataTimestamp, fingerprint, sources, frozen, snapshot, Optional.empty());
+    }
 
     /** Returns this frontier as entries of a snapshot's summary, which other engines can read too. */
     public Map<String, String> summary() {
@@ -38,7 +54,11 @@ public record Frontier(
     }
 
     public Frontier withSnapshot(long other) {
-        return new Frontier(dataTimestamp, fingerprint, sources, frozen, other);
+        return new Frontier(dataTimestamp, fingerprint, sources, frozen, other, state);
+    }
+
+    public Frontier withState(KeptState other) {
+        return new Frontier(dataTimestamp, fingerprint, sources, frozen, snapshot, Optional.of(other));
     }
 
     /**

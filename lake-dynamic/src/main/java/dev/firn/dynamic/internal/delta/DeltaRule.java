@@ -11,12 +11,13 @@ public enum DeltaRule {
     ROW_WISE("is applied to the changed rows"),
     UNION_ALL("passes on the changed rows"),
     SHARED("works out its change once for all its readers"),
-    INNER_JOIN("joins each side's changed rows to the other side, read within the range of their keys"),
+    INNER_JOIN("joins each side's changed rows to the other sides, which it looks up by their keys"),
     OUTER_JOIN("joins the changed rows, and again those whose matches changed, old against new"),
     DEPENDENT("is applied to the changed rows, and again to those that a subquery's change or the clock can affect"),
     GROUPS("computes the touched groups again, old against new"),
     PARTITIONS("computes the touched partitions again, old against new"),
     EQUAL_ROWS("counts the touched rows again, old against new"),
+    FIRST_ROWS("is computed again, old against new"),
     RERUN("is computed whole, old against new, as a subquery or the clock may affect any of its rows");
 
     private final String description;
@@ -92,7 +93,7 @@ public enum DeltaRule {
 
         @Override
         public DeltaRule visitSort(Plan.Sort sort) {
-            return ROW_WISE;
+            return sort.limit().isPresent() || sort.offset() > 0 ? FIRST_ROWS : ROW_WISE;
         }
 
         @Override

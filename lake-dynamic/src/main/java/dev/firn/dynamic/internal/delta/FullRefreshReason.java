@@ -113,7 +113,9 @@ public record FullRefreshReason(String what) {
 
         @Override
         public Optional<String> visitSort(Plan.Sort sort) {
-            return sort.limit().isPresent() || sort.offset() > 0 ? Optional.of("LIMIT") : Optional.empty();
+            return sort.keys().isEmpty() && DeltaRule.of(sort) == DeltaRule.FIRST_ROWS
+                    ? Optional.of("LIMIT without ORDER BY")
+                    : Optional.empty();
         }
 
         @Override

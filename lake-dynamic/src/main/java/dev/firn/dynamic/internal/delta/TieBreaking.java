@@ -4,6 +4,7 @@ import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.plan.SortKey;
@@ -33,6 +34,9 @@ public final class TieBreaking {
                 return each;
             } else if (each instanceof Plan.Aggregate) {
                 return each.with(input -> input, function -> ordered((Expr.Aggregate) function));
+            } else if (each instanceof Plan.Sort sort && (sort.limit().isPresent() || sort.offset() > 0)) {
+                List<SortKey> total = thenBy(sort.keys(), Exprs.references(sort.output()));
+                return new Plan.Sort(sort.input(), total, sort.limit(), sort.offset());
             }
             return each instanceof Plan.Window window ? ordered(window) : each;
         });

@@ -16,10 +16,16 @@ import java.util.stream.Stream;
  */
 public final class Fingerprint {
     /**
-     * Begins every fingerprint. Raise it when the encoding changes, or an answer that no one function owns: every table is
-     * then computed again, once.
+     * Begins every fingerprint. Raise it when a release gives the same query another plan. The tables whose plan changed
+     * are then computed again, once.
      */
-    private static final String VERSION = "2:";
+    private static final String VERSION = "3:";
+
+    /**
+     * The versions whose digests mean what this one's do. Leave only the present one when the encoding changes, or an answer
+     * that no one function owns: every table is then computed again.
+     */
+    private static final List<String> COMPARABLE = List.of("2:", VERSION);
 
     private Fingerprint() {}
 
@@ -51,7 +57,13 @@ public final class Fingerprint {
                 .toList();
     }
 
-    /** Tells whether a fingerprint is of another version, and so says nothing of whether the query has changed. */
+    /** Tells whether a stored fingerprint stands for the same plan as one that this version made. */
+    public static boolean matches(String stored, String current) {
+        String digest = current.substring(VERSION.length());
+        return COMPARABLE.stream().anyMatch(version -> stored.equals(version + digest));
+    }
+
+    /** Tells whether a fingerprint is of another version, so that a mismatch need not mean that the query has changed. */
     public static boolean isOutdated(String fingerprint) {
         return !fingerprint.isEmpty() && !fingerprint.startsWith(VERSION);
     }

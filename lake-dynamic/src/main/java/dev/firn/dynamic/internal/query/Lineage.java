@@ -110,8 +110,8 @@ public final class Lineage {
             Frontier frontier, BoundQuery query, IcebergTable rows, Map<String, String> clones) {
         Map<String, String> originals = new HashMap<>();
         clones.forEach((original, clone) -> originals.put(clone, original));
-        boolean outdated = Fingerprint.isOutdated(frontier.fingerprint());
-        if (!outdated && !Fingerprint.of(query, rows, originals).equals(frontier.fingerprint())) {
+        boolean same = Fingerprint.matches(frontier.fingerprint(), Fingerprint.of(query, rows, originals));
+        if (!same && !Fingerprint.isOutdated(frontier.fingerprint())) {
             return Optional.empty();
         }
         Map<String, Long> sources = new HashMap<>();
@@ -120,10 +120,11 @@ public final class Lineage {
         }
         return Optional.of(new Frontier(
                 frontier.dataTimestamp(),
-                outdated ? frontier.fingerprint() : Fingerprint.of(query, rows),
+                same ? Fingerprint.of(query, rows) : frontier.fingerprint(),
                 sources,
                 frontier.frozen(),
-                frontier.snapshot()));
+                frontier.snapshot(),
+                frontier.state()));
     }
 
     private <T> Optional<T> bind(

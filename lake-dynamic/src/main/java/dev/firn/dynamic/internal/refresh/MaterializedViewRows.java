@@ -129,7 +129,7 @@ public final class MaterializedViewRows implements ScanSource {
                 && view.definition()
                         .frontier()
                         .filter(frontier -> frontier.sources().equals(versions)
-                                && frontier.fingerprint().equals(Fingerprint.of(query, stored)))
+                                && Fingerprint.matches(frontier.fingerprint(), Fingerprint.of(query, stored)))
                         .isPresent();
     }
 

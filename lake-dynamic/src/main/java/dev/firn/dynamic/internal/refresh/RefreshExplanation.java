@@ -4,13 +4,17 @@ import dev.firn.api.ErrorCode;
 import dev.firn.api.Position;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.catalog.spi.table.IcebergTables;
 import dev.firn.dynamic.RefreshMode;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
+import dev.firn.dynamic.internal.definition.Frontier;
+import dev.firn.dynamic.internal.definition.KeptState;
 import dev.firn.dynamic.internal.delta.DeltaRule;
 import dev.firn.dynamic.internal.delta.FullRefreshReason;
 import dev.firn.dynamic.internal.delta.GroupFold;
 import dev.firn.dynamic.internal.query.BoundQuery;
+import dev.firn.dynamic.internal.query.Fingerprint;
 import dev.firn.dynamic.internal.query.StoredGroups;
 import dev.firn.dynamic.internal.query.StoredQueryBinder;
 import dev.firn.engine.spi.table.TableSource;
@@ -18,6 +22,7 @@ import dev.firn.sql.spi.plan.Plan;
 import dev.firn.statement.spi.Result;
 import dev.firn.statement.spi.StatementContext;
 import dev.firn.statement.spi.explain.Explanation;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 
@@ -36,25 +41,46 @@ public final class RefreshExplanation {
                     .error("The query of " + table.name() + " no longer gives the table's columns")
                     .at(position);
         }
-        return explain(table.definition(), bound, tables.load(table).columns(), context);
+        return explain(
+                table.definition(), bound, tables.load(table).columns(), Optional.of(tables.load(table)), context);
     }
 
-    /** Explains a table with this definition, whose query is bound. */
+    /** Explains a table with this definition, whose query is bound, and which has these rows if it exists. */
     public static Result explain(
             DynamicTableDefinition definition,
             StoredQueryBinder.Bound bound,
             List<TableColumn> columns,
+            Optional<IcebergTable> rows,
             StatementContext context) {
         BoundQuery query = new BoundQuery(
                 bound.plan(), columns, bound.binder(), definition.fullReason().isPresent());
         Optional<String> full =
                 definition.fullReason().or(() -> query.obstacle().map(Object::toString));
+        IdentityHashMap<Plan, String> states = states(query, definition, rows, context);
         return Explanation.annotated(
                 query.plan(),
                 context.workspace(),
                 "refresh",
                 full.map(reason -> "FULL: " + reason).orElseGet(() -> incremental(definition)),
-                operator -> full.isPresent() ? inFull(operator, query) : rule(operator, query, definition));
+                operator -> full.isPresent()
+                        ? inFull(operator, query)
+                        : rule(operator, query, definition)
+                                + Optional.ofNullable(states.get(operator))
+                                        .map(state -> "; " + state)
+                                        .orElse(""));
+    }
+
+    private static IdentityHashMap<Plan, String> states(
+            BoundQuery query,
+            DynamicTableDefinition definition,
+            Optional<IcebergTable> rows,
+            StatementContext context) {
+        KeptState kept = rows.flatMap(table ->
+                        definition.frontier().filter(last -> last.fingerprint().equals(Fingerprint.of(query, table))))
+                .flatMap(Frontier::state)
+                .orElse(KeptState.NONE);
+        return new StateCuts(query, definition.frozen().isPresent())
+                .describe(kept, name -> new StateTables(rows.orElseThrow(), context.transaction()).at(name, kept));
     }
 
     private static String incremental(DynamicTableDefinition definition) {

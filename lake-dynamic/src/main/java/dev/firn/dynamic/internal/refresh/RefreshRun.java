@@ -15,6 +15,7 @@ import dev.firn.catalog.spi.upkeep.OrphanGracePeriod;
 import dev.firn.dml.spi.InlineUpkeep;
 import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
+import dev.firn.dynamic.internal.delta.SizeThreshold;
 import dev.firn.dynamic.internal.query.BoundQuery;
 import dev.firn.dynamic.internal.query.ColumnEvolution;
 import dev.firn.dynamic.internal.query.FrozenRegion;
@@ -200,6 +201,7 @@ public final class RefreshRun {
         if (done.table().version() != prepared.rows().version()) {
             InlineUpkeep.after(done.table(), context);
         }
+        done.stateTables().forEach(state -> InlineUpkeep.after(state, context));
         return done;
     }
 
@@ -250,7 +252,8 @@ public final class RefreshRun {
                         prepared.region(),
                         backfill,
                         transaction,
-                        prepared.warehouses().open(workspace, context))
+                        prepared.warehouses().open(workspace, context),
+                        SizeThreshold.of(context.engine()))
                 .stage(dataTimestamp, forced.contains(prepared.table().id()));
         prepared.attempt().succeeded(result, rows, transaction);
         return result;

@@ -11,7 +11,11 @@ import dev.firn.dynamic.RefreshAction;
 import dev.firn.dynamic.RefreshMode;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.definition.Frontier;
+import dev.firn.dynamic.internal.definition.KeptState;
 import dev.firn.dynamic.internal.delta.DeltaDerivation;
+import dev.firn.dynamic.internal.delta.Lookup;
+import dev.firn.dynamic.internal.delta.PlanSizes;
+import dev.firn.dynamic.internal.delta.SizeThreshold;
 import dev.firn.dynamic.internal.query.BoundQuery;
 import dev.firn.dynamic.internal.query.Fingerprint;
 import dev.firn.dynamic.internal.query.FrozenRegion;
@@ -47,14 +51,18 @@ final class TableRefresh {
     private final Transaction transaction;
     private final Workspace workspace;
     private final RefreshWarehouses.Opened warehouses;
+    private final SizeThreshold threshold;
     private final String fingerprint;
     private final Map<String, Long> versions = new HashMap<>();
 
     private RefreshStrategies maintenance;
     private RefreshWarehouses.Open used;
 
-    /** The table after a refresh, what was done to it, and where. */
-    record Done(IcebergTable table, RefreshOutcome outcome, WarehouseUsage placement) {}
+    /** Absent until the refresh sets out to compute rows. */
+    private Optional<StatefulQuery> state = Optional.empty();
+
+    /** The table after a refresh, the state tables that it wrote, what was done, and where. */
+    record Done(IcebergTable table, List<IcebergTable> stateTables, RefreshOutcome outcome, WarehouseUsage placement) {}
 
     private record Work(RefreshAction action, Optional<String> reason, Counts counts) {}
 
@@ -65,7 +73,9 @@ final class TableRefresh {
             FrozenRegion region,
             Optional<Plan> backfill,
             Transaction transaction,
-            RefreshWarehouses.Opened warehouses) {
+            RefreshWarehouses.Opened warehouses,
+            SizeThreshold threshold) {
+        this.threshold = threshold;
         this.object = object;
         this.table = table;
         this.query = query;
@@ -91,7 +101,8 @@ final class TableRefresh {
                 .map(last -> forced ? reconcile("A full refresh was asked for") : advance(last))
                 .orElseGet(this::initialize);
         transaction.tables().requireUnmoved(table);
-        Frontier frontier = new Frontier(dataTimestamp, fingerprint, versions, region.text(), VersionedSource.EMPTY);
+        Frontier frontier = new Frontier(dataTimestamp, fingerprint, versions, region.text(), VersionedSource.EMPTY)
+                .withState(state.map(StatefulQuery::finish).orElseGet(this::lastState));
         Map<String, String> summary = frontier.summary();
         IcebergTable after = maintenance.stored().stage(summary);
         if (after.snapshot().isEmpty()) {
@@ -107,6 +118,7 @@ final class TableRefresh {
         Counts counts = work.counts();
         return new Done(
                 after,
+                state.map(StatefulQuery::written).orElse(List.of()),
                 new RefreshOutcome(
                         work.action(),
                         work.reason(),
@@ -141,14 +153,14 @@ final class TableRefresh {
     }
 
     private Work advance(Frontier last) {
-        if (Fingerprint.isOutdated(last.fingerprint())) {
+        if (Fingerprint.matches(last.fingerprint(), fingerprint)) {
+            return follow(last);
+        } else if (Fingerprint.isOutdated(last.fingerprint())) {
             return upgrade(last);
-        } else if (!last.fingerprint().equals(fingerprint)) {
-            return last.sources().keySet().equals(versions.keySet())
-                    ? reconcile("The query, or a view, function or column that it reads, has changed")
-                    : reinitialize("A table that the query reads was replaced");
         }
-        return follow(last);
+        return last.sources().keySet().equals(versions.keySet())
+                ? reconcile("The query, or a view, function or column that it reads, has changed")
+                : reinitialize("A table that the query reads was replaced");
     }
 
     /** Brings up to date rows that were the result of the same query at the last frontier. */
@@ -185,8 +197,7 @@ final class TableRefresh {
                     "About " + size.changed() + " source rows came or went, so running the whole query is cheaper";
             return mode == RefreshMode.ADAPTIVE ? reinitialize(reason) : recompute(reason);
         }
-        return maintenance
-                .apply(new DeltaDerivation(changes, last.dataTimestamp(), workspace))
+        return apply(new DeltaDerivation(changes, last.dataTimestamp(), lookup()))
                 .map(applied -> new Work(RefreshAction.INCREMENTAL, Optional.empty(), applied.counts()))
                 .orElseGet(() -> {
                     String reason = "Rows that should have been in the table were not. Unless another writer changed"
@@ -196,8 +207,19 @@ final class TableRefresh {
                 });
     }
 
+    private Optional<RefreshStrategies.Applied> apply(DeltaDerivation derivation) {
+        try {
+            return over(stateful(lastState()).advance(derivation)).apply(derivation);
+        } catch (StatefulQuery.Inconsistent e) {
+            return Optional.empty();
+        }
+    }
+
     private Work recompute(String reason) {
-        return new Work(RefreshAction.FULL, Optional.of(reason), maintenance.recompute());
+        return new Work(
+                RefreshAction.FULL,
+                Optional.of(reason),
+                over(stateful(lastState()).rebuild()).recompute());
     }
 
     private Work reinitialize(String reason) {
@@ -266,7 +288,30 @@ final class TableRefresh {
     /** Switches to the initialization warehouse. That is safe because the refresh has written nothing yet. */
     private RefreshStrategies building() {
         used = warehouses.building();
-        maintenance = new RefreshStrategies(query.plan(), query.groups(), region, table, transaction, used.workspace());
+        return over(stateful(KeptState.NONE).rebuild());
+    }
+
+    /** Returns the state that the last refresh left, if it ran the same query. */
+    private KeptState lastState() {
+        return object.definition()
+                .frontier()
+                .filter(last -> last.fingerprint().equals(fingerprint))
+                .flatMap(Frontier::state)
+                .orElse(KeptState.NONE);
+    }
+
+    private StatefulQuery stateful(KeptState last) {
+        state = Optional.of(
+                new StatefulQuery(query, region, last, new StateTables(table, transaction), transaction, lookup()));
+        return state.get();
+    }
+
+    private Lookup lookup() {
+        return new Lookup(new PlanSizes(threshold), used.workspace());
+    }
+
+    private RefreshStrategies over(StateCuts.Cut cut) {
+        maintenance = new RefreshStrategies(cut.plan(), cut.groups(), region, table, transaction, used.workspace());
         return maintenance;
     }
 }

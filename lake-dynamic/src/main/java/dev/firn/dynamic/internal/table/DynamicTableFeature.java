@@ -8,6 +8,7 @@ import dev.firn.dml.spi.table.TableListings;
 import dev.firn.dynamic.DynamicTableSpec;
 import dev.firn.dynamic.DynamicTables;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
+import dev.firn.dynamic.internal.delta.SizeThreshold;
 import dev.firn.dynamic.internal.monitor.DynamicTablesFunction;
 import dev.firn.dynamic.internal.monitor.GraphHistoryFunction;
 import dev.firn.dynamic.internal.monitor.RefreshHistoryFunction;
@@ -67,6 +68,7 @@ public final class DynamicTableFeature implements Feature {
         registry.jobs(jobs);
         registry.share(RefreshJobs.class, jobs);
         registry.share(RefreshListeners.class, new RefreshListeners());
+        registry.share(SizeThreshold.class, new SizeThreshold());
     }
 
     private static Relation open(CatalogObject<?> object, Optional<Resolver.Moment> moment, StatementContext context) {

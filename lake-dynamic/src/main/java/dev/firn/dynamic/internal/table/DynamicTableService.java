@@ -147,7 +147,11 @@ final class DynamicTableService implements ObjectService<DynamicTableDefinition,
         TableStorage.layout(declaration.spec(), declaration.source(), declaration.context());
         Checked checked = check(declaration, true);
         return RefreshExplanation.explain(
-                checked.definition(), checked.query().bound(), checked.query().columns(), declaration.context());
+                checked.definition(),
+                checked.query().bound(),
+                checked.query().columns(),
+                Optional.empty(),
+                declaration.context());
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.firn.dynamic.internal.table;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.FirnException;
+import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.catalog.spi.table.Timelines;
@@ -12,6 +13,7 @@ import dev.firn.dynamic.internal.query.ColumnEvolution;
 import dev.firn.dynamic.internal.query.Lineage;
 import dev.firn.dynamic.internal.query.StoredQueryBinder;
 import dev.firn.dynamic.internal.refresh.RefreshWarehouses;
+import dev.firn.dynamic.internal.refresh.StateTables;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Cloner;
@@ -61,7 +63,8 @@ public final class DynamicTableTravel implements Cloner {
             if (!schedule.lag().equals(old.lag())) {
                 new StoredQueryBinder(context, create.name().position()).checkLag(clone, schedule.lag());
             }
-            frontier(old, rows).ifPresent(frontier -> moveTo(frontier, shaped, context));
+            frontier(old, rows)
+                    .ifPresent(frontier -> moveTo(sharing(frontier, rows.table(), shaped, context), shaped, context));
         });
     }
 
@@ -84,7 +87,9 @@ public final class DynamicTableTravel implements Cloner {
                 original.object(),
                 context);
         context.objects().update(clone);
-        frontier(old, original.rows().orElseThrow())
+        TableSource rows = original.rows().orElseThrow();
+        frontier(old, rows)
+                .map(frontier -> sharing(frontier, rows.table(), clone, context))
                 .ifPresent(
                         frontier -> moveTo(new Lineage(context).transfer(frontier, clone, all.ids()), clone, context));
     }
@@ -151,6 +156,16 @@ public final class DynamicTableTravel implements Cloner {
         return rows.version() == Timelines.EMPTY
                 ? Optional.empty()
                 : Optional.of(Frontier.of(rows.table().iceberg(), rows.version()));
+    }
+
+    /** Gives a clone the state tables that its original has for a frontier, and returns the clone's frontier. */
+    private static Frontier sharing(
+            Frontier frontier, IcebergTable original, CatalogObject<?> clone, StatementContext context) {
+        Transaction transaction = context.transaction();
+        return frontier.state()
+                .map(state -> new StateTables(transaction.tables().load(clone), transaction).share(original, state))
+                .map(frontier::withState)
+                .orElse(frontier);
     }
 
     /** Stores a frontier, and pins those of its snapshots that are still there. */

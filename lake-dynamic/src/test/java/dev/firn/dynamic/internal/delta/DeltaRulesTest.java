@@ -61,6 +61,7 @@ class DeltaRulesTest {
                 "GROUPS     | SELECT k, COUNT(*), MAX(v) FROM a GROUP BY k",
                 "GROUPS     | SELECT k, v, COUNT(*) FROM a GROUP BY ROLLUP (k, v)",
                 "PARTITIONS | SELECT k, SUM(v) OVER (PARTITION BY k % 2) FROM a",
+                "FIRST_ROWS | SELECT k, v FROM a ORDER BY v, k LIMIT 3 OFFSET 1",
                 "OUTER_JOIN | SELECT k FROM a EXCEPT SELECT k FROM b"
             })
     void theOldRowsWithTheDeltaAreTheNewRows(DeltaRule rule, String sql) {
@@ -98,7 +99,7 @@ class DeltaRulesTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "SELECT k FROM a ORDER BY v LIMIT 3          | LIMIT",
+                "SELECT k FROM a LIMIT 3                     | LIMIT without ORDER BY",
                 "SELECT k, RANDOM() FROM a                   | a random function",
                 "SELECT k, CURRENT_TIMESTAMP() FROM a        | the current time outside a condition",
                 "WITH RECURSIVE r (n) AS (SELECT k FROM a UNION ALL SELECT n + 1 FROM r WHERE n < 3) SELECT n FROM r | recursion"

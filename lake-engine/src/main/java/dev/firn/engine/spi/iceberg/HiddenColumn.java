@@ -28,6 +28,11 @@ public record HiddenColumn(int index, String name, SqlType type) {
         return new HiddenColumn(stored.fieldId() - FIRST_FIELD_ID, stored.name(), column.type());
     }
 
+    /** Tells whether a hidden column gives back exactly the values of a type. */
+    public static boolean canStore(SqlType type) {
+        return !type.isStructured() && type.kind() != SqlType.Kind.NULL && type.kind() != SqlType.Kind.TIMESTAMP_TZ;
+    }
+
     public Field field() {
         return new Field(name, type);
     }

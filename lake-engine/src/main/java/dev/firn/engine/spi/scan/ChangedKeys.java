@@ -13,7 +13,9 @@ import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -38,6 +40,7 @@ public final class ChangedKeys {
 
     private final Workspace workspace;
     private final boolean matchesNull;
+    private final Map<List<Integer>, ChangedKeys> parts = new HashMap<>();
     private Plan keys;
 
     /** The number of keys; then, for each column of a ranged type, its least and greatest value and its number of values. */
@@ -91,8 +94,14 @@ public final class ChangedKeys {
         return Plans.renamed(keys);
     }
 
+    /** Returns the keys without some of their columns. */
+    public ChangedKeys at(List<Integer> indexes) {
+        return parts.computeIfAbsent(
+                indexes, kept -> new ChangedKeys(Plans.selectAt(rows(), kept), matchesNull, workspace));
+    }
+
     public boolean isEmpty() {
-        return rows() instanceof Plan.Scan scan && scan.relation() instanceof Materialized held
+        return (rows() instanceof Plan.Scan scan && scan.relation() instanceof Materialized held)
                 ? held.rowCount() == 0
                 : Objects.equals(measures().get(0), 0L);
     }

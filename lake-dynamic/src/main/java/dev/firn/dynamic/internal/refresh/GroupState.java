@@ -1,0 +1,43 @@
+package dev.firn.dynamic.internal.refresh;
+
+import dev.firn.dynamic.internal.query.StoredGroups;
+import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Plan;
+import java.util.Optional;
+
+/** The groups of an aggregation, which are maintained as those at the top of a query are. */
+final class GroupState implements OperatorState {
+    private final Plan.Aggregate aggregate;
+    private final Plan query;
+
+    GroupState(Plan.Aggregate aggregate) {
+        this.aggregate = aggregate;
+        this.query = new Plan.Project(
+                aggregate, aggregate.output().stream().map(Assignment::keep).toList());
+    }
+
+    @Override
+    public Plan input() {
+        return aggregate.input();
+    }
+
+    @Override
+    public Plan query() {
+        return query;
+    }
+
+    @Override
+    public Optional<StoredGroups> groups() {
+        return StoredGroups.of(query, true);
+    }
+
+    @Override
+    public Plan operator(Plan kept) {
+        return kept;
+    }
+
+    @Override
+    public String description() {
+        return "its groups";
+    }
+}

@@ -1,0 +1,147 @@
+package dev.firn.dynamic.internal.refresh;
+
+import dev.firn.catalog.spi.Transaction;
+import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.dynamic.internal.definition.KeptState;
+import dev.firn.dynamic.internal.delta.Delta;
+import dev.firn.dynamic.internal.delta.DeltaDerivation;
+import dev.firn.dynamic.internal.delta.Lookup;
+import dev.firn.dynamic.internal.query.BoundQuery;
+import dev.firn.dynamic.internal.query.FrozenRegion;
+import dev.firn.engine.spi.table.TableSource;
+import dev.firn.engine.spi.warehouse.Materialized;
+import dev.firn.sql.spi.plan.Column;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/**
+ * One refresh's work on the {@linkplain OperatorState state} of a query. Each state is computed or brought up to date in
+ * turn, from the lowest.
+ *
+ * <p>An operator keeps state if its input is large and the state is much smaller. The first is asked at each refresh, and
+ * the second only when the state is computed whole.
+ */
+final class StatefulQuery {
+    private final StateCuts cuts;
+    private final FrozenRegion noRegion;
+    private final StateTables tables;
+    private final Transaction transaction;
+    private final Lookup lookup;
+    private final KeptState last;
+
+    private final Map<String, Long> snapshots = new HashMap<>();
+    private final Set<String> declined = new HashSet<>();
+    private final Map<String, IcebergTable> written = new LinkedHashMap<>();
+
+    /** A state's rows do not agree with the change of its input. */
+    static final class Inconsistent extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
+    /** Takes the state of the last refresh, which must be {@link KeptState#NONE} if that ran another query. */
+    StatefulQuery(
+            BoundQuery query,
+            FrozenRegion region,
+            KeptState last,
+            StateTables tables,
+            Transaction transaction,
+            Lookup lookup) {
+        this.cuts = new StateCuts(query, !region.isEmpty());
+        this.noRegion = region.none();
+        this.last = last;
+        this.tables = tables;
+        this.transaction = transaction;
+        this.lookup = lookup;
+    }
+
+    /** Computes every state from the sources as they are. */
+    StateCuts.Cut rebuild() {
+        return cuts.cut((operator, name, state) ->
+                isWanted(name, state) ? Optional.of(build(name, state, UnaryOperator.identity())) : Optional.empty());
+    }
+
+    /**
+     * Applies the sources' changes to every state, and tells the derivation of the result. A state that is missing is
+     * first computed as it was at the last refresh.
+     *
+     * @throws Inconsistent if a state was not that of the last refresh
+     */
+    StateCuts.Cut advance(DeltaDerivation derivation) {
+        return cuts.cut((operator, name, state) -> tables.at(name, last)
+                .or(() -> {
+                    if (isWanted(name, state)) {
+                        build(name, state, derivation::before);
+                    }
+                    return Optional.ofNullable(written.get(name));
+                })
+                .map(table -> advance(name, state, table, derivation)));
+    }
+
+    /** Returns what is kept, and drops the tables that hold none of it. */
+    KeptState finish() {
+        KeptState kept = new KeptState(snapshots, declined);
+        tables.keepOnly(kept);
+        return kept;
+    }
+
+    /** Returns the tables that have new snapshots. */
+    List<IcebergTable> written() {
+        return List.copyOf(written.values());
+    }
+
+    private boolean isWanted(String name, OperatorState state) {
+        if (!lookup.sizes().isWorthState(state.input())) {
+            return false;
+        }
+        boolean wanted =
+                last.snapshots().containsKey(name) || (!last.declined().contains(name) && state.mayPay(lookup));
+        if (!wanted) {
+            declined.add(name);
+        }
+        return wanted;
+    }
+
+    /** Computes a state over some version of its input, stores it if it is small enough, and returns its rows. */
+    private Plan build(String name, OperatorState state, UnaryOperator<Plan> version) {
+        List<Column> columns = state.query().output();
+        Materialized rows = lookup.workspace().materialize(version.apply(state.storedRows()));
+        if (lookup.sizes().isReduction(rows.rowCount(), lookup.sizes().rowsRead(state.input()))) {
+            IcebergTable table = tables.forWriting(name, columns);
+            StoredRows stored = strategies(state, table).stored();
+            stored.overwrite(rows.scan(), Optional.empty());
+            stage(name, table, stored);
+        } else {
+            declined.add(name);
+        }
+        Plan scan = rows.scan();
+        return Plans.select(scan, scan.output().subList(0, columns.size()));
+    }
+
+    private Plan advance(String name, OperatorState state, IcebergTable table, DeltaDerivation derivation) {
+        RefreshStrategies strategies = strategies(state, table);
+        Delta change = state.advance(strategies, derivation).orElseThrow(Inconsistent::new);
+        derivation.follow(TableSource.of(table), change);
+        return Plan.Scan.of(TableSource.of(stage(name, table, strategies.stored())));
+    }
+
+    private RefreshStrategies strategies(OperatorState state, IcebergTable table) {
+        return new RefreshStrategies(state.query(), state.groups(), noRegion, table, transaction, lookup.workspace());
+    }
+
+    private IcebergTable stage(String name, IcebergTable before, StoredRows stored) {
+        IcebergTable after = stored.stage(Map.of());
+        snapshots.put(name, after.version());
+        if (after.version() != before.version() || after.snapshot().isEmpty()) {
+            written.put(name, after);
+        }
+        return after;
+    }
+}
