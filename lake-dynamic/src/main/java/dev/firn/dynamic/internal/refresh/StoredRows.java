@@ -32,6 +32,9 @@ final class StoredRows {
     private final Optional<Key> key;
     private final FrozenRegion region;
 
+    /** The addresses of the rows to delete. A writer deletes once, so they wait until the change is staged. */
+    private final List<Plan> deleted = new ArrayList<>();
+
     /** The columns that rows are sorted and found by, and whether no two rows are equal in them. */
     record Key(List<Integer> ordinals, boolean unique) {}
 
@@ -149,7 +152,7 @@ final class StoredRows {
         long updated = 0;
         if (removed.rowCount() > 0) {
             updated = kept(gone, added);
-            writer.delete(Plans.select(gone, gone.output().subList(width, width + 2)));
+            deleted.add(Plans.select(gone, gone.output().subList(width, width + 2)));
         }
         return new Counts(append(added).inserted() - updated, updated, removed.rowCount() - updated);
     }
@@ -157,7 +160,7 @@ final class StoredRows {
     /** Replaces every row that is not frozen. Frozen ones are written again without their state, whose form may be old. */
     Counts overwrite(Plan rows, Optional<Plan> backfill) {
         boolean empty = source.table().snapshot().isEmpty();
-        long deleted = empty ? 0 : count(addressed());
+        long replaced = empty ? 0 : count(addressed());
         writer.deleteAll();
         long backfilled = 0;
         if (!region.isEmpty()) {
@@ -168,7 +171,7 @@ final class StoredRows {
             long kept = append(Plans.extend(frozen, noState)).inserted();
             backfilled = empty ? kept : 0;
         }
-        return new Counts(append(rows).inserted() + backfilled, 0, deleted);
+        return new Counts(append(rows).inserted() + backfilled, 0, replaced);
     }
 
     private long kept(Plan removed, Plan added) {
@@ -183,6 +186,9 @@ final class StoredRows {
     }
 
     IcebergTable stage(Map<String, String> summary) {
+        if (!deleted.isEmpty()) {
+            writer.delete(Plans.unionAll(deleted));
+        }
         return writer.stage(summary);
     }
 }
