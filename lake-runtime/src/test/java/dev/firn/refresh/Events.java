@@ -5,6 +5,8 @@ import static dev.firn.refresh.Dialect.either;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /**
@@ -24,8 +26,8 @@ final class Events {
     private final List<Step> steps = new ArrayList<>();
     private final List<Tag> tags = new ArrayList<>();
 
-    /** The tags of dynamic tables whose sources may have lost the snapshots of that time. */
-    private final List<Tag> old = new ArrayList<>();
+    /** Why a dynamic table that is rolled back may not find the source snapshots that its rows came from. */
+    private final Set<String> losses = new TreeSet<>();
 
     private Events(Random random, int tables) {
         this.random = random;
@@ -154,6 +156,7 @@ final class Events {
             case 6 -> {
                 inFirn("CREATE SCHEMA twin CLONE s; DROP SCHEMA s; ALTER SCHEMA twin RENAME TO s; USE SCHEMA s", "");
                 tags.clear();
+                losses.add(REPLACED);
             }
             default -> tagOrGoBack(any);
         }
@@ -164,15 +167,15 @@ final class Events {
         steps.add(
                 new Step(Step.Kind.WAIT, "ALTER ACCOUNT EXPIRE SNAPSHOTS; ALTER ACCOUNT REMOVE ORPHAN FILES", "9", ""));
         steps.add(new Step(Step.Kind.WAIT, "ALTER ACCOUNT REMOVE ORPHAN FILES", "2", ""));
-        old.addAll(tags);
+        losses.add("is gone");
     }
 
     /** The tables that read the original start again. The clone of a dynamic table must not. */
     private void replaceByClone(String table) {
         String statements = "CREATE %1$s_twin CLONE %2$s; DROP %1$s; ALTER %1$s_twin RENAME TO %2$s";
-        inFirn(statements.formatted(named(table), table), REPLACED);
+        inFirn(statements.formatted(named(table), table), "^(?!" + table + ":).*" + REPLACED);
         tags.removeIf(tag -> tag.table().equals(table));
-        old.addAll(tags);
+        losses.add(REPLACED);
     }
 
     private void tagOrGoBack(String table) {
@@ -191,7 +194,7 @@ final class Events {
                     rollback,
                     "DELETE FROM %1$s; INSERT INTO %1$s SELECT * FROM t%2$s".formatted(tag.table(), tag.number())));
         } else {
-            inFirn(rollback, old.contains(tag) ? "is gone|" + REPLACED : "");
+            inFirn(rollback, losses.isEmpty() ? "" : "^" + tag.table() + ":.*(" + String.join("|", losses) + ")");
         }
     }
 

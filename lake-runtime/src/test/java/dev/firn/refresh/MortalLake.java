@@ -2,6 +2,7 @@ package dev.firn.refresh;
 
 import dev.firn.Lakehouse;
 import dev.firn.api.FirnException;
+import dev.firn.dynamic.internal.delta.SizeThreshold;
 import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.engine.spi.warehouse.Warehouse;
 import dev.firn.engine.spi.warehouse.Workspace;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A lakehouse with a clock of its own, which dies at the kills of a script and is then opened again. */
 final class MortalLake implements ScriptCheck.Host, AutoCloseable {
@@ -21,6 +23,7 @@ final class MortalLake implements ScriptCheck.Host, AutoCloseable {
     private final Path folder;
     private final Warehouse engine;
     private final Iterator<Step> kills;
+    private final Optional<Long> threshold;
     private Fault fault;
     private Lakehouse lake;
 
@@ -30,6 +33,11 @@ final class MortalLake implements ScriptCheck.Host, AutoCloseable {
         this.engine = engine;
         this.kills =
                 script.stream().filter(step -> step.kind() == Step.Kind.KILL).iterator();
+        this.threshold = script.stream()
+                .filter(step ->
+                        step.kind() == Step.Kind.THRESHOLD && !step.detail().equals("default"))
+                .map(step -> Long.valueOf(step.detail()))
+                .findFirst();
         open();
     }
 
@@ -48,7 +56,9 @@ final class MortalLake implements ScriptCheck.Host, AutoCloseable {
         lake = OpenLakehouse.open(
                 folder.toString(),
                 Settings.of(Map.of(), Map.of()),
-                fault.instruments(clock).withWarehouse(own -> shared));
+                fault.instruments(clock)
+                        .withWarehouse(own -> shared)
+                        .withFeatures(registry -> threshold.ifPresent(registry.shared(SizeThreshold.class)::set)));
     }
 
     @Override

@@ -56,7 +56,7 @@ final class Scenarios {
         // Near seeds would give Random's first draws in common.
         Random random = new Random(new SplittableRandom(seed).nextLong());
         List<Step> setUp = new ArrayList<>(Events.setUp(random));
-        String threshold = Events.pick(random, List.of("0", "6", "default"));
+        String threshold = Events.pick(random, List.of("0", "0", "12", "default"));
         setUp.add(0, new Step(Step.Kind.THRESHOLD, "", threshold, ""));
         List<Step> steps = Events.draw(random, tables, refreshes);
         try (Oracle oracle =

@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -167,13 +168,14 @@ final class ScriptCheck {
             } else if (refreshes > 0) {
                 events.add(result.action().name());
             }
-            String reason = result.reason().orElse("");
+            String reason = report.table().last().toLowerCase(Locale.ROOT) + ": "
+                    + result.reason().orElse("");
             if (result.action() != RefreshAction.INCREMENTAL
                     && result.action() != RefreshAction.NO_DATA
                     && excuses.stream()
                             .noneMatch(excuse ->
                                     Pattern.compile(excuse).matcher(reason).find())) {
-                return fail("Not incremental", report.table() + ": " + result.action() + ", " + reason);
+                return fail("Not incremental", result.action() + " of " + reason);
             }
         }
         reports.clear();

@@ -27,6 +27,8 @@ final class Shapes {
     private static Stream<Shape> rowWise() {
         return Stream.of(
                 d -> d.pass("x").from("@0 x WHERE " + d.condition("x") + " OR " + d.condition("x")),
+                d -> limit(d, ""),
+                d -> limit(d, " OFFSET " + d.pick("1", "3")),
                 d -> {
                     d.pass("x").someKeys("x").forEach(key -> d.with(key, key.expression("x")));
                     return d.from("@0 x");

@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
  */
 record Step(Kind kind, String firn, String detail, String sqlite) {
     enum Kind {
-        /** Runs statements. Where they keep the next refresh from being incremental, the detail is part of its reason. */
+        /** Runs statements. Where they keep the next refresh from being incremental, the detail matches {@code table: reason}. */
         RUN,
         /** Creates the dynamic table that the detail names. SQLite's text is its query. */
         DEFINE,
