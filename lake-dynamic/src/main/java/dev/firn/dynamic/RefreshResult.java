@@ -1,5 +1,6 @@
 package dev.firn.dynamic;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -22,6 +23,18 @@ public interface RefreshResult {
 
     /** Returns how many rows are gone. */
     long rowsDeleted();
+
+    /**
+     * Returns how long an incremental refresh was expected to take. It is absent if the refresh had no change to follow,
+     * or could not have followed it.
+     */
+    Optional<Duration> incrementalEstimate();
+
+    /** Returns how long running the whole query was expected to take. It is present when the other estimate is. */
+    Optional<Duration> fullEstimate();
+
+    /** Returns why those estimates led to this {@link #action}. */
+    Optional<String> choiceReason();
 
     /**
      * Returns how many rows the refresh's scans planned to read from data files, after pruning. A row that two scans

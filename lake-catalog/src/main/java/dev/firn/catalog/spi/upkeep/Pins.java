@@ -63,6 +63,11 @@ public final class Pins implements Participant {
         return staging.scan(PREFIX, Pin.class);
     }
 
+    /** Tells whether anything has a pin on a table. */
+    public boolean isAnyOn(CatalogObject<?> table) {
+        return !staging.scan(prefix(table.id()), Pin.class).isEmpty();
+    }
+
     /** Tells whether a pin's time is up, or its holder or table can no longer be brought back. */
     public boolean hasEnded(Pin pin, Instant now) {
         return pin.until().filter(until -> !until.isAfter(now)).isPresent()

@@ -89,15 +89,17 @@ public record DynamicTableDefinition(
      *
      * @param frontier absent until the first refresh
      * @param suspension absent if it was never suspended
+     * @param timings absent until a refresh has been timed
      */
     public record Status(
             Optional<Frontier> frontier,
             Optional<Suspension> suspension,
             boolean cloned,
             RecentRefreshes track,
-            GraphRevision revision) {
+            GraphRevision revision,
+            Optional<RefreshTimings> timings) {
         public static Status of(GraphRevision first) {
-            return new Status(Optional.empty(), Optional.empty(), false, RecentRefreshes.NEW, first);
+            return new Status(Optional.empty(), Optional.empty(), false, RecentRefreshes.NEW, first, Optional.empty());
         }
     }
 
@@ -151,19 +153,27 @@ public record DynamicTableDefinition(
     }
 
     public DynamicTableDefinition withFrontier(Frontier other) {
-        return withStatus(new Status(Optional.of(other), suspension(), status.cloned(), track(), status.revision()));
+        return withStatus(new Status(
+                Optional.of(other), suspension(), status.cloned(), track(), status.revision(), status.timings()));
     }
 
     public DynamicTableDefinition withSuspension(Suspension other) {
-        return withStatus(new Status(frontier(), Optional.of(other), status.cloned(), track(), status.revision()));
+        return withStatus(new Status(
+                frontier(), Optional.of(other), status.cloned(), track(), status.revision(), status.timings()));
     }
 
     public DynamicTableDefinition withTrack(RecentRefreshes other) {
-        return withStatus(new Status(frontier(), suspension(), status.cloned(), other, status.revision()));
+        return withStatus(
+                new Status(frontier(), suspension(), status.cloned(), other, status.revision(), status.timings()));
     }
 
     public DynamicTableDefinition withRevision(GraphRevision other) {
-        return withStatus(new Status(frontier(), suspension(), status.cloned(), track(), other));
+        return withStatus(new Status(frontier(), suspension(), status.cloned(), track(), other, status.timings()));
+    }
+
+    public DynamicTableDefinition withTimings(RefreshTimings other) {
+        return withStatus(
+                new Status(frontier(), suspension(), status.cloned(), track(), status.revision(), Optional.of(other)));
     }
 
     /** Returns the definition of a clone, which is suspended, has no frontier yet, and looks names up in this schema. */
@@ -175,7 +185,8 @@ public record DynamicTableDefinition(
                         Optional.of(suspended),
                         true,
                         track().withoutFailures(),
-                        GraphRevision.first(now, status.revision().inputs())));
+                        GraphRevision.first(now, status.revision().inputs()),
+                        status.timings()));
     }
 
     public DynamicTableDefinition withStatus(Status other) {

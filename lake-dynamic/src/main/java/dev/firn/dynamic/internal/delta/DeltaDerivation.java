@@ -107,7 +107,8 @@ public final class DeltaDerivation {
                 : of(plan);
     }
 
-    private Delta scan(Plan.Scan scan) {
+    /** Returns the change of a scan as its source gives it, without computing anything. */
+    public Delta scan(Plan.Scan scan) {
         return source(scan).change().apply(scan);
     }
 

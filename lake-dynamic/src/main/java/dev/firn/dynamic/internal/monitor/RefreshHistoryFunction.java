@@ -60,7 +60,20 @@ public final class RefreshHistoryFunction {
                             .flatMap(WarehouseUsage::steps)
                             .map(WarehouseUsage.Steps::embedded))
             .number("ROWS_READ", row -> row.event().outcome().flatMap(RefreshOutcome::rowsRead))
-            .number("BYTES_READ", row -> row.event().outcome().flatMap(RefreshOutcome::bytesRead));
+            .number("BYTES_READ", row -> row.event().outcome().flatMap(RefreshOutcome::bytesRead))
+            .number(
+                    "ESTIMATED_INCREMENTAL_MS",
+                    row -> row.event()
+                            .outcome()
+                            .flatMap(RefreshOutcome::incrementalEstimate)
+                            .map(Duration::toMillis))
+            .number(
+                    "ESTIMATED_FULL_MS",
+                    row -> row.event()
+                            .outcome()
+                            .flatMap(RefreshOutcome::fullEstimate)
+                            .map(Duration::toMillis))
+            .text("CHOICE_REASON", row -> row.event().outcome().flatMap(RefreshOutcome::choiceReason));
 
     private RefreshHistoryFunction() {}
 

@@ -86,7 +86,7 @@ public final class RefreshExplanation {
     private static String incremental(DynamicTableDefinition definition) {
         return definition.mode() == RefreshMode.INCREMENTAL
                 ? "INCREMENTAL"
-                : "INCREMENTAL, unless a change of over 100,000 rows makes running the whole query cheaper";
+                : "INCREMENTAL, unless running the whole query is estimated to be cheaper for the change at hand";
     }
 
     private static String inFull(Plan operator, BoundQuery query) {

@@ -15,7 +15,6 @@ import dev.firn.catalog.spi.upkeep.OrphanGracePeriod;
 import dev.firn.dml.spi.InlineUpkeep;
 import dev.firn.dynamic.RefreshTrigger;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
-import dev.firn.dynamic.internal.delta.SizeThreshold;
 import dev.firn.dynamic.internal.query.BoundQuery;
 import dev.firn.dynamic.internal.query.ColumnEvolution;
 import dev.firn.dynamic.internal.query.FrozenRegion;
@@ -253,7 +252,7 @@ public final class RefreshRun {
                         backfill,
                         transaction,
                         prepared.warehouses().open(workspace, context),
-                        SizeThreshold.of(context.engine()))
+                        context.engine())
                 .stage(dataTimestamp, forced.contains(prepared.table().id()));
         prepared.attempt().succeeded(result, rows, transaction);
         return result;

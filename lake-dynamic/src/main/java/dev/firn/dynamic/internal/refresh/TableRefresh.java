@@ -9,6 +9,7 @@ import dev.firn.catalog.spi.upkeep.Pins;
 import dev.firn.dml.spi.InlineUpkeep;
 import dev.firn.dynamic.RefreshAction;
 import dev.firn.dynamic.RefreshMode;
+import dev.firn.dynamic.internal.cost.RefreshChooser;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.definition.Frontier;
 import dev.firn.dynamic.internal.definition.KeptState;
@@ -28,6 +29,7 @@ import dev.firn.engine.spi.warehouse.ScanSize;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Relation;
+import dev.firn.statement.spi.LakehouseParts;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -52,6 +54,7 @@ final class TableRefresh {
     private final Workspace workspace;
     private final RefreshWarehouses.Opened warehouses;
     private final SizeThreshold threshold;
+    private final RefreshChooser chooser;
     private final String fingerprint;
     private final Map<String, Long> versions = new HashMap<>();
 
@@ -74,8 +77,8 @@ final class TableRefresh {
             Optional<Plan> backfill,
             Transaction transaction,
             RefreshWarehouses.Opened warehouses,
-            SizeThreshold threshold) {
-        this.threshold = threshold;
+            LakehouseParts engine) {
+        this.threshold = SizeThreshold.of(engine);
         this.object = object;
         this.table = table;
         this.query = query;
@@ -90,6 +93,8 @@ final class TableRefresh {
                 new RefreshStrategies(query.plan(), query.groups(), this.region, table, transaction, workspace);
         this.fingerprint = Fingerprint.of(query, table);
         query.sources().forEach((id, source) -> versions.put(id, source.version()));
+        this.chooser = new RefreshChooser(
+                object, fingerprint, table, transaction, engine.catalog().clock());
     }
 
     /** Stages the rows and the frontier. When forced, the whole query runs, whatever has changed. */
@@ -113,7 +118,11 @@ final class TableRefresh {
         long checked = work.action() == RefreshAction.NO_DATA
                 ? definition.frontier().orElseThrow().snapshot()
                 : TableSource.of(after).version();
-        transaction.objects().update(object.withDefinition(definition.withFrontier(frontier.withSnapshot(checked))));
+        transaction
+                .objects()
+                .update(object.withDefinition(definition
+                        .withFrontier(frontier.withSnapshot(checked))
+                        .withTimings(chooser.timings(query, after))));
         movePins();
         Counts counts = work.counts();
         return new Done(
@@ -126,6 +135,7 @@ final class TableRefresh {
                         counts.inserted(),
                         counts.updated(),
                         counts.deleted(),
+                        chooser.choice(),
                         Optional.of(workspace.meter().total().minus(readBefore))),
                 used.placement());
     }
@@ -190,29 +200,39 @@ final class TableRefresh {
             }
             changes.put(source.objectId(), new DeltaDerivation.SourceChange(before.get(), change.get()));
         }
-        RefreshMode mode = object.definition().mode();
-        ChangeSize size = ChangeSize.of(query.plan(), changes);
-        if (mode != RefreshMode.INCREMENTAL && size.favoursRecomputing()) {
-            String reason =
-                    "About " + size.changed() + " source rows came or went, so running the whole query is cheaper";
-            return mode == RefreshMode.ADAPTIVE ? reinitialize(reason) : recompute(reason);
+        DeltaDerivation derivation = new DeltaDerivation(changes, last.dataTimestamp(), lookup());
+        if (!chooser.follows(query, derivation)) {
+            return object.definition().mode() == RefreshMode.ADAPTIVE
+                    ? reinitialize(chooser.reason())
+                    : whole(over(stateful(lastState()).rebuild()));
         }
-        return apply(new DeltaDerivation(changes, last.dataTimestamp(), lookup()))
-                .map(applied -> new Work(RefreshAction.INCREMENTAL, Optional.empty(), applied.counts()))
-                .orElseGet(() -> {
-                    String reason = "Rows that should have been in the table were not. Unless another writer changed"
-                            + " it, this is a bug in Firn";
-                    LOG.warn("{}: {}", object, reason);
-                    return reinitialize(reason);
-                });
+        return apply(derivation).orElseGet(() -> {
+            String reason = "Rows that should have been in the table were not. Unless another writer changed"
+                    + " it, this is a bug in Firn";
+            LOG.warn("{}: {}", object, reason);
+            return reinitialize(reason);
+        });
     }
 
-    private Optional<RefreshStrategies.Applied> apply(DeltaDerivation derivation) {
+    private Optional<Work> apply(DeltaDerivation derivation) {
         try {
-            return over(stateful(lastState()).advance(derivation)).apply(derivation);
+            StateCuts.Cut cut = stateful(lastState()).advance(derivation);
+            return chooser.followsAboveState(cut.plan(), cut.groups(), derivation)
+                    ? over(cut)
+                            .apply(derivation)
+                            .map(applied -> new Work(RefreshAction.INCREMENTAL, Optional.empty(), applied.counts()))
+                    : Optional.of(whole(over(cut)));
         } catch (StatefulQuery.Inconsistent e) {
             return Optional.empty();
         }
+    }
+
+    /** Runs the query because that costs less. Replacing the rows would write the frozen ones again too. */
+    private Work whole(RefreshStrategies rows) {
+        return new Work(
+                object.definition().mode() == RefreshMode.ADAPTIVE ? RefreshAction.REINITIALIZE : RefreshAction.FULL,
+                Optional.of(chooser.reason()),
+                chooser.writesDifference() || !region.isEmpty() ? rows.recompute() : rows.rebuild(Optional.empty()));
     }
 
     private Work recompute(String reason) {

@@ -4,10 +4,12 @@ import dev.firn.api.Field;
 import dev.firn.engine.internal.remote.SharedFiles;
 import dev.firn.engine.internal.scan.Pruning;
 import dev.firn.engine.internal.scan.SliceReader;
+import dev.firn.engine.internal.scan.SliceStatistics;
 import dev.firn.engine.internal.table.FileSlice;
 import dev.firn.engine.internal.table.RowAddresses;
 import dev.firn.engine.internal.table.TableShape;
 import dev.firn.engine.spi.scan.ScanSource;
+import dev.firn.engine.spi.scan.ScanStatistics;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
@@ -59,6 +61,20 @@ final class ChangedRows implements ScanSource {
     }
 
     @Override
+    public Optional<ScanStatistics> statistics(Plan.Scan scan) {
+        Predicate<DataFile> wanted = wanted(scan);
+        List<FileSlice> slices = parts.stream()
+                .flatMap(List::stream)
+                .filter(slice -> wanted.test(slice.file()))
+                .toList();
+        return Optional.of(SliceStatistics.of(shape, slices, scan));
+    }
+
+    private Predicate<DataFile> wanted(Plan.Scan scan) {
+        return Pruning.mightMatch(shape.table().metadataAt(version), Pruning.filter(shape, scan));
+    }
+
+    @Override
     public Plan read(Plan.Scan scan, Workspace workspace) {
         return read(
                         scan,
@@ -74,7 +90,7 @@ final class ChangedRows implements ScanSource {
 
     private Optional<Plan> read(Plan.Scan scan, PartReader reader) {
         // Rows that cancel each other are equal, so both pass the scan's conditions or both fail them.
-        Predicate<DataFile> wanted = Pruning.mightMatch(shape.table().metadataAt(version), Pruning.filter(shape, scan));
+        Predicate<DataFile> wanted = wanted(scan);
         if (less.isEmpty()) {
             return read(parts, wanted, scan, reader);
         }

@@ -40,6 +40,11 @@ public interface ScanSource extends Relation {
         return OptionalLong.empty();
     }
 
+    /** Describes a scan from metadata, for estimates of its cost. Returns nothing if the source cannot tell. */
+    default Optional<ScanStatistics> statistics(Plan.Scan scan) {
+        return Optional.empty();
+    }
+
     /** Says which files {@link #read} would open, without opening them; nothing if the source cannot tell. */
     default Optional<FileCounts> countFiles(Plan.Scan scan, Workspace workspace) {
         return Optional.empty();

@@ -9,6 +9,7 @@ import dev.firn.engine.internal.read.Magnitudes;
 import dev.firn.engine.internal.remote.SharedFiles;
 import dev.firn.engine.internal.scan.Pruning;
 import dev.firn.engine.internal.scan.SliceReader;
+import dev.firn.engine.internal.scan.SliceStatistics;
 import dev.firn.engine.internal.scan.SnapshotFiles;
 import dev.firn.engine.internal.table.FileSlice;
 import dev.firn.engine.internal.table.RowAddresses;
@@ -17,6 +18,7 @@ import dev.firn.engine.internal.table.TableShape;
 import dev.firn.engine.internal.table.UnreliableBounds;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
 import dev.firn.engine.spi.scan.FileCounts;
+import dev.firn.engine.spi.scan.ScanStatistics;
 import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.engine.spi.scan.VersionedSource.Changes;
 import dev.firn.engine.spi.warehouse.Workspace;
@@ -213,6 +215,11 @@ public final class TableSource implements VersionedSource {
                 .stream()
                 .mapToLong(Long::parseLong)
                 .findFirst();
+    }
+
+    @Override
+    public Optional<ScanStatistics> statistics(Plan.Scan scan) {
+        return addressed ? Optional.empty() : Optional.of(SliceStatistics.of(shape, version, scan));
     }
 
     @Override

@@ -1,0 +1,354 @@
+package dev.firn.dynamic.internal.cost;
+
+import static dev.firn.dynamic.internal.cost.UnitCosts.BUILD;
+import static dev.firn.dynamic.internal.cost.UnitCosts.CALL;
+import static dev.firn.dynamic.internal.cost.UnitCosts.HOLD;
+import static dev.firn.dynamic.internal.cost.UnitCosts.MATCH;
+import static dev.firn.dynamic.internal.cost.UnitCosts.PROBE;
+import static dev.firn.dynamic.internal.cost.UnitCosts.SORT;
+import static dev.firn.dynamic.internal.cost.UnitCosts.WRITE;
+import static dev.firn.dynamic.internal.cost.UnitCosts.hit;
+import static dev.firn.dynamic.internal.cost.UnitCosts.pagesOf;
+
+import dev.firn.dynamic.internal.delta.Delta;
+import dev.firn.dynamic.internal.delta.JoinKeys;
+import dev.firn.dynamic.internal.delta.RegroupRule;
+import dev.firn.dynamic.internal.query.StoredGroups;
+import dev.firn.engine.spi.scan.ScanSource;
+import dev.firn.engine.spi.scan.ScanStatistics;
+import dev.firn.engine.spi.warehouse.Materialized;
+import dev.firn.engine.spi.warehouse.ScanSize;
+import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
+import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Estimates both ways to refresh a plan, from metadata alone. The whole query pays for every row at every operator. The
+ * incremental way pays for the share of them that changes, and for what each rule reads beside the change.
+ */
+final class CostModel {
+    /** The share of its rows that a filter is taken to keep. */
+    private static final double SELECTIVITY = 0.5;
+
+    /** Any refresh plans, writes and commits, in the time of so many statements. */
+    private static final int LEAST_STATEMENTS = 5;
+
+    /** The statements that a rule runs to compute a change, its keys, and the rows that they find. */
+    private static final int RULE_STATEMENTS = 2;
+
+    /** Groups are kept as state if their input has so many times their rows. */
+    private static final int STATE_REDUCTION = 8;
+
+    private final Function<Plan.Scan, Delta> changes;
+    private final Optional<Plan> top;
+    private final double storedRows;
+    private final KeyColumns keys = new KeyColumns();
+    private final IdentityHashMap<Plan, Flow> known = new IdentityHashMap<>();
+
+    private double full;
+    private double incremental;
+    private int statements = LEAST_STATEMENTS;
+    private long changedRows;
+    private double cancelling;
+
+    /** The parts of {@link #full} and {@link #incremental} that are spent on the state and below it. */
+    private double fullState;
+
+    private double incrementalState;
+
+    /**
+     * The rows of one operator.
+     *
+     * @param scanning the cost of the scans below it, down to any state
+     * @param computing the cost of the operators in between
+     * @param share its rows that came or went, over all its rows; an updated row counts twice
+     */
+    private record Flow(double rows, double scanning, double computing, double share, boolean removes) {
+        static final Flow NOTHING = new Flow(1, 0, 0, 0, false);
+
+        /** Returns the cost of getting a share of these rows by keys, which lie in a share of their range. */
+        double lookup(double wanted, double reach) {
+            return scanning * Math.min(reach + wanted, pagesOf(wanted)) + computing * Math.min(1, wanted);
+        }
+
+        Flow changing(double otherShare) {
+            return new Flow(rows, scanning, computing, Math.min(2, otherShare), otherShare > 0);
+        }
+    }
+
+    private CostModel(Function<Plan.Scan, Delta> changes, Optional<Plan> top, double storedRows) {
+        this.changes = changes;
+        this.top = top;
+        this.storedRows = storedRows;
+    }
+
+    /** Estimates for a table that holds so many rows of a plan, given the change of each of its scans. */
+    static Estimate of(Plan plan, Optional<StoredGroups> groups, long storedRows, Function<Plan.Scan, Delta> changes) {
+        Optional<Plan> top = groups.filter(each -> each.fold().isPresent()).map(StoredGroups::original);
+        CostModel model = new CostModel(changes, top, storedRows);
+        Flow result = model.flow(plan);
+        int width = plan.output().size()
+                + groups.map(each -> each.hiddenColumns().size()).orElse(0);
+        model.store(result, model.storedRows, width);
+        double topWhole = model.incrementalState + model.full - model.fullState;
+        boolean inDoubt = model.fullState > 0 && topWhole < model.incremental;
+        return new Estimate(
+                new Estimate.Cost(inDoubt ? topWhole : model.incremental, model.statements),
+                new Estimate.Cost(model.full, LEAST_STATEMENTS),
+                model.changedRows,
+                model.cancelling,
+                model.storedRows * width * (HOLD + 2 * MATCH),
+                result.removes() ? result.share() / 2 : 0,
+                inDoubt);
+    }
+
+    private Flow flow(Plan plan) {
+        Flow flow = known.get(plan);
+        if (flow == null) {
+            flow = operator(plan);
+            for (Expr expr : plan.exprs()) {
+                for (Plan subquery : Exprs.subplans(expr)) {
+                    flow = join(flow, flow(subquery), List.of(), List.of(), false);
+                }
+            }
+            known.put(plan, flow);
+        }
+        return flow;
+    }
+
+    private Flow operator(Plan plan) {
+        if (plan instanceof Plan.Scan scan) {
+            return scan(scan);
+        } else if (plan instanceof Plan.Aggregate aggregate) {
+            return aggregate(aggregate);
+        }
+        List<Flow> inputs = plan.inputs().stream().map(this::flow).toList();
+        if (plan instanceof Plan.Join join) {
+            JoinKeys equal = JoinKeys.of(join);
+            return join(inputs.get(0), inputs.get(1), equal.left(), equal.right(), join.kind() == Plan.JoinKind.INNER);
+        }
+        Flow input = inputs.stream().reduce(CostModel::together).orElse(Flow.NOTHING);
+        if (plan instanceof Plan.Window window) {
+            return window(window, input);
+        } else if (plan instanceof Plan.SetOperation set && set.operator() != Plan.SetOperator.UNION_ALL) {
+            return regroup(plan, input, input.rows(), MATCH * plan.output().size(), 1);
+        } else if (plan instanceof Plan.Sort sort && sort.limit().isPresent()) {
+            Flow sorted = compute(input, input.rows(), PROBE * input.rows());
+            return new Flow(sort.limit().getAsLong() + 1.0, 0, 0, sorted.share(), input.share() > 0);
+        } else if (plan instanceof Plan.Project project) {
+            keys.add(project);
+        }
+        double calls = plan.exprs().stream().mapToDouble(CostModel::calls).sum();
+        return compute(
+                input, input.rows() * (plan instanceof Plan.Filter ? SELECTIVITY : 1), CALL * calls * input.rows());
+    }
+
+    private static double calls(Expr expr) {
+        return (expr instanceof Expr.Call ? 1 : 0)
+                + expr.operands().stream().mapToDouble(CostModel::calls).sum();
+    }
+
+    private static Flow together(Flow a, Flow b) {
+        double rows = a.rows() + b.rows();
+        return new Flow(
+                rows,
+                a.scanning() + b.scanning(),
+                a.computing() + b.computing(),
+                (a.share() * a.rows() + b.share() * b.rows()) / rows,
+                a.removes() || b.removes());
+    }
+
+    /** Charges for work that each row causes by itself. */
+    private Flow compute(Flow input, double rows, double cost) {
+        full += cost;
+        incremental += cost * input.share();
+        return new Flow(rows, input.scanning(), input.computing() + cost, input.share(), input.removes());
+    }
+
+    /** Changed rows are fetched by their positions, and those that came are cancelled against those that went. */
+    private Flow scan(Plan.Scan scan) {
+        Optional<ScanStatistics> all = statistics(scan);
+        Delta change = changes.apply(scan);
+        int width = scan.output().size();
+        List<ScanStatistics> files = new ArrayList<>();
+        Set<Materialized> held = new HashSet<>();
+        for (Plan side : Stream.concat(change.added().stream(), change.removed().stream())
+                .toList()) {
+            statistics(side).ifPresent(files::add);
+            Plans.walk(side, each -> {
+                if (each instanceof Plan.Scan leaf && leaf.relation() instanceof Materialized rows) {
+                    held.add(rows);
+                }
+            });
+        }
+        double changed = held.stream().mapToLong(Materialized::rowCount).sum();
+        double fetching = 0;
+        for (ScanStatistics rows : files) {
+            changed += rows.rows();
+            fetching += UnitCosts.scan(rows.files(), width)
+                    * pagesOf(rows.rows() / (rows.files().rows() + 1.0));
+        }
+        if (!files.isEmpty() && change.added().isPresent() && change.removed().isPresent()) {
+            fetching += changed * (width + 2) * MATCH;
+            cancelling += fetching;
+            statements += RULE_STATEMENTS;
+        }
+        all.ifPresent(rows -> keys.add(scan, rows, files));
+        double scanning = all.map(rows -> UnitCosts.scan(rows.files(), width)).orElse(0.0);
+        double rows =
+                Math.max(1, Math.max(changed / 2, all.map(ScanStatistics::rows).orElse(0L)));
+        full += scanning;
+        incremental += fetching;
+        changedRows += (long) changed;
+        return new Flow(rows, scanning, 0, changed / rows, change.removed().isPresent());
+    }
+
+    private static Optional<ScanStatistics> statistics(Plan rows) {
+        return rows instanceof Plan.Scan scan && scan.relation() instanceof ScanSource source
+                ? source.statistics(scan)
+                : Optional.empty();
+    }
+
+    /**
+     * Each row of the larger side is taken to have one match. So a share of either side reaches that share of the result,
+     * and one changed row of a small dimension reaches many. Any join but an inner one also asks which keys had a match.
+     */
+    private Flow join(Flow left, Flow right, List<Expr> leftKeys, List<Expr> rightKeys, boolean inner) {
+        meet(left, right, leftKeys);
+        meet(right, left, rightKeys);
+        if (!inner && right.share() > 0) {
+            meet(right, right, rightKeys);
+        }
+        double rows = Math.max(left.rows(), right.rows());
+        Flow both = together(left, right);
+        double share = Math.min(2, left.share() + right.share());
+        return compute(
+                new Flow(
+                        rows,
+                        both.scanning(),
+                        both.computing(),
+                        share,
+                        both.removes() || (!inner && right.share() > 0)),
+                rows,
+                PROBE * rows + BUILD * Math.min(left.rows(), right.rows()));
+    }
+
+    /** Charges for keeping one side's change, and for looking up its keys in the other. */
+    private void meet(Flow changed, Flow other, List<Expr> by) {
+        if (changed.share() > 0) {
+            double count = changed.share() * changed.rows();
+            double wanted = Math.min(1, Math.max(changed.share(), count / other.rows()));
+            incremental += count * (BUILD + HOLD * 4) + other.lookup(wanted, keys.reach(by));
+            statements += RULE_STATEMENTS;
+        }
+    }
+
+    /** Groups are folded if they are stored: at the top, or as state, which is kept if it is much less than its input. */
+    private Flow aggregate(Plan.Aggregate aggregate) {
+        double fullAbove = full - fullState;
+        double incrementalAbove = incremental - incrementalState;
+        Flow input = flow(aggregate.input());
+        List<Expr> by = Exprs.references(aggregate.keys());
+        boolean isTop = top.filter(each -> each == aggregate).isPresent();
+        double groups = Math.max(1, isTop ? storedRows : keys.distinct(by, input.rows()));
+        int width = aggregate.output().size();
+        double perRow = PROBE + CALL * width + BUILD * width * Math.min(1, groups / input.rows());
+        boolean isState = !isTop && groups * STATE_REDUCTION <= input.rows();
+        Flow result = (isTop || isState)
+                        && StoredGroups.of(aggregate, true)
+                                .flatMap(StoredGroups::fold)
+                                .isPresent()
+                ? fold(aggregate, input, groups, perRow)
+                : regroup(aggregate, input, groups, perRow, isTop || isState ? 1 : 2);
+        result = new Flow(groups, result.scanning(), result.computing(), result.share(), result.removes());
+        if (!isState) {
+            return result;
+        }
+        Flow stored = store(result, groups, width + 1);
+        fullState = full - fullAbove;
+        incrementalState = incremental - incrementalAbove;
+        return stored;
+    }
+
+    /** A group whose MIN or MAX goes is computed again, which happens to about the share of them that rows go. */
+    private Flow fold(Plan.Aggregate aggregate, Flow input, double groups, double perRow) {
+        Flow result = compute(input, groups, perRow * input.rows());
+        if (input.removes() && aggregate.exprs().stream().anyMatch(CostModel::isExtreme)) {
+            incremental += hit(input.share() * groups) * result.lookup(Math.max(input.share(), 1 / groups), 1);
+        }
+        return result.changing(2 * touched(aggregate, input, groups));
+    }
+
+    private static boolean isExtreme(Expr function) {
+        return function instanceof Expr.Aggregate call
+                && Set.of("MIN", "MAX").contains(call.operation().name());
+    }
+
+    /** Added rows are ranked against the stored first rows of each partition, if that is all that the query keeps. */
+    private Flow window(Plan.Window window, Flow input) {
+        double partitions = keys.distinct(Exprs.references(RegroupRule.keys(window)), input.rows());
+        double perRow = SORT * (window.output().size() + 2);
+        if (top.filter(each -> each == window).isEmpty() || input.removes()) {
+            return regroup(window, input, partitions, perRow, 1);
+        }
+        double touched = touched(window, input, partitions);
+        incremental += touched * storedRows * perRow;
+        return compute(input, input.rows(), perRow * input.rows()).changing(2 * touched);
+    }
+
+    /** Charges for looking up the input of the touched groups, and for running the operator on it so many times. */
+    private Flow regroup(Plan operator, Flow input, double groups, double perRow, int times) {
+        double touched = touched(operator, input, groups);
+        double cost = perRow * input.rows();
+        if (touched > 0) {
+            incremental += input.lookup(touched, reach(operator)) + touched * cost * times;
+            statements += 2 * RULE_STATEMENTS;
+        }
+        full += cost;
+        return new Flow(input.rows(), input.scanning(), input.computing() + cost, 0, false).changing(2 * touched);
+    }
+
+    /** Returns the share of an operator's groups that hold a changed row: all of them, if they are few. */
+    private double touched(Plan operator, Flow input, double groups) {
+        if (input.share() == 0) {
+            return 0;
+        }
+        double reach = Math.min(1, reach(operator) + 1 / groups);
+        double count = input.share() * input.rows() / (input.removes() ? 2 : 1);
+        return groups <= 1 ? 1 : reach * hit(count / (groups * reach));
+    }
+
+    private double reach(Plan operator) {
+        return keys.reach(Exprs.references(RegroupRule.keys(operator)));
+    }
+
+    /** Charges for writing rows, and for finding and deleting those that go. Returns the rows as they are then read. */
+    private Flow store(Flow result, double rows, int width) {
+        double values = rows * width;
+        Flow stored = new Flow(
+                rows,
+                UnitCosts.scan(new ScanSize((long) rows, 3 * (long) values), width),
+                0,
+                result.share(),
+                result.removes());
+        full += values * WRITE;
+        if (result.removes()) {
+            double share = result.share() / 2;
+            incremental += stored.lookup(share, 1) + share * values * (2 * HOLD + 2 * MATCH + WRITE);
+            statements += 2 * RULE_STATEMENTS;
+        } else {
+            incremental += result.share() * values * WRITE;
+        }
+        return stored;
+    }
+}
