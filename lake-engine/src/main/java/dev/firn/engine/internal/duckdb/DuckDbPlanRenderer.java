@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -46,16 +46,39 @@ final class DuckDbPlanRenderer extends PlanRenderer {
         return exprs;
     }
 
-    /** Returns a whole query, whose select list is made from the SQL of the plan's columns. */
-    String statement(Plan plan, Function<List<String>, List<String>> selectList) {
+    /** Returns a whole query, in which the function makes a select item of each column's index and SQL. */
+    String statement(Plan plan, BiFunction<Integer, String, String> item) {
         Plan.Project top = plan instanceof Plan.Project project
                 ? project
                 : new Plan.Project(
                         plan, plan.output().stream().map(Assignment::keep).toList());
-        List<String> items = selectList.apply(top.assignments().stream()
-                .map(each -> exprs.render(each.value()))
-                .toList());
+        List<String> items = new ArrayList<>();
+        for (Expr value : top.exprs()) {
+            items.add(item.apply(items.size(), exprs.render(value)));
+        }
         return withSharedPlans(selectInOrder(items, top.input()));
+    }
+
+    /** Returns a whole query with the plan's columns, under any names. */
+    String statement(Plan plan) {
+        return withSharedPlans(byPosition(plan));
+    }
+
+    @Override
+    protected String byPosition(Plan plan) {
+        if (!(plan instanceof Plan.Project project)) {
+            return query(plan);
+        }
+        List<String> items = new ArrayList<>();
+        for (Expr value : project.exprs()) {
+            items.add(exprs.render(value) + (value instanceof Expr.Reference ? "" : " AS f" + items.size()));
+        }
+        return selectInOrder(items, project.input());
+    }
+
+    @Override
+    protected List<String> shortened(List<String> items, Plan from) {
+        return StarSelection.shortened(items, from);
     }
 
     /** A sort becomes part of the query that selects from it, which is how its order reaches the result. */
@@ -65,9 +88,18 @@ final class DuckDbPlanRenderer extends PlanRenderer {
                 : select(items, input);
     }
 
+    /** Columns that a star can select get their new names in the query's alias. */
     @Override
     public Fragment visitProject(Plan.Project project) {
-        return Fragment.ofQuery(selectInOrder(items(project.assignments()), project.input()));
+        List<String> picked = exprs.renderAll(project.exprs().stream()
+                .takeWhile(Expr.Reference.class::isInstance)
+                .toList());
+        boolean starred = !(project.input() instanceof Plan.Sort)
+                && shortened(picked, from(project.input())).size() < picked.size()
+                && !picked.equals(names(project.output().subList(0, picked.size())));
+        return starred
+                ? Fragment.ofTable(aliased("(" + byPosition(project) + ")", project.output()))
+                : Fragment.ofQuery(selectInOrder(items(project.assignments()), project.input()));
     }
 
     @Override
@@ -137,14 +169,14 @@ final class DuckDbPlanRenderer extends PlanRenderer {
         List<Plan> weighted = new ArrayList<>();
         for (Plan operand : set.operands()) {
             weighted.add(Plans.extend(
-                    Plans.renamed(operand), List.of(Assignment.of("WEIGHT", Exprs.of(weighted.isEmpty() ? 1 : -1)))));
+                    operand, List.of(Assignment.of("WEIGHT", Exprs.of(weighted.isEmpty() ? 1 : -1)))));
         }
-        String summed = "SELECT " + columns + "CAST(sum(w) AS BIGINT) AS n FROM "
+        String summed = "SELECT * EXCLUDE (w), CAST(sum(w) AS BIGINT) AS n FROM "
                 + combined(Plan.SetOperator.UNION_ALL, weighted) + " AS t(" + columns
                 + "w) GROUP BY ALL HAVING sum(w) > 0";
-        String batches = "SELECT " + columns + "n - unnest(range(0, n, 1000)) AS rest FROM (" + summed + ")";
-        return "SELECT " + list(names(set.output())) + " FROM (SELECT " + columns
-                + "unnest(range(least(rest, 1000))) FROM (" + batches + "))";
+        String batches = "SELECT * EXCLUDE (n), n - unnest(range(0, n, 1000)) AS rest FROM (" + summed + ")";
+        return "SELECT " + (columns.isEmpty() ? "1" : "* EXCLUDE (k)")
+                + " FROM (SELECT * EXCLUDE (rest), unnest(range(least(rest, 1000))) AS k FROM (" + batches + "))";
     }
 
     @Override

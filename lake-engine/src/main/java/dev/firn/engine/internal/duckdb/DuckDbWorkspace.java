@@ -32,7 +32,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -70,16 +69,14 @@ final class DuckDbWorkspace implements Workspace {
         return link;
     }
 
-    /** Renders a plan; the function makes a select item of a column's index and SQL. */
-    private String sql(Plan plan, BiFunction<Integer, String, String> item) {
+    /** Returns a plan as DuckDB is to run it. */
+    private Plan resolved(Plan plan) {
         Plan narrowed = NarrowArithmetic.apply(ScanSources.resolve(plan, this));
-        Plan resolved = DeepExpressions.apply(Plans.transform(narrowed, each -> ProjectionMerge.merged(inlined(each))));
-        return new DuckDbPlanRenderer(this, link().calls())
-                .statement(
-                        resolved,
-                        columns -> IntStream.range(0, columns.size())
-                                .mapToObj(i -> item.apply(i, columns.get(i)))
-                                .toList());
+        return DeepExpressions.apply(Plans.transform(narrowed, each -> ProjectionMerge.merged(inlined(each))));
+    }
+
+    private DuckDbPlanRenderer renderer() {
+        return new DuckDbPlanRenderer(this, link().calls());
     }
 
     private Plan inlined(Plan plan) {
@@ -92,16 +89,21 @@ final class DuckDbWorkspace implements Workspace {
         return plan;
     }
 
-    private String numbered(Plan plan) {
-        return sql(plan, (i, column) -> column + " AS f" + i);
+    /** Returns the list that names a plan's columns f0, f1 and so on. */
+    static String numbered(int columns) {
+        return columns == 0
+                ? ""
+                : IntStream.range(0, columns).mapToObj(i -> "f" + i).collect(Collectors.joining(", ", "(", ")"));
     }
 
     @Override
     public Rows query(Plan plan) {
         List<Field> fields = plan.fields();
         int before = files.size();
-        String sql =
-                sql(plan, (i, column) -> DuckDbEncoding.of(fields.get(i).type()).encode(column) + " AS f" + i);
+        String sql = renderer()
+                .statement(
+                        resolved(plan),
+                        (i, column) -> DuckDbEncoding.of(fields.get(i).type()).encode(column) + " AS f" + i);
         try {
             return new DuckDbRows(link(), sql, fields, List.copyOf(files.subList(before, files.size())));
         } catch (SQLException e) {
@@ -111,10 +113,11 @@ final class DuckDbWorkspace implements Workspace {
 
     @Override
     public Materialized materialize(Plan plan) {
-        String query = numbered(plan);
+        String query = renderer().statement(resolved(plan));
+        List<Field> fields = plan.fields();
         String name = "m" + ++tables;
-        try (Statement statement = link().run("CREATE TEMP TABLE " + name + " AS " + query)) {
-            return new Materialized(name, plan.fields(), statement.getLargeUpdateCount());
+        try (Statement statement = link().run("CREATE TEMP TABLE " + name + numbered(fields.size()) + " AS " + query)) {
+            return new Materialized(name, fields, statement.getLargeUpdateCount());
         } catch (SQLException e) {
             throw link().explain(e);
         }
@@ -162,7 +165,7 @@ final class DuckDbWorkspace implements Workspace {
 
     @Override
     public List<ParquetLayout.Written> write(Plan plan, ParquetLayout layout, Path folder) {
-        String query = numbered(ParquetWriting.storable(plan, layout));
+        String query = renderer().statement(resolved(ParquetWriting.storable(plan, layout)));
         try {
             List<ParquetLayout.Written> written = new ParquetWriting(layout)
                     .write(link(), query, plan.output().size(), folder);

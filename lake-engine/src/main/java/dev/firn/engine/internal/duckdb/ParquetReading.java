@@ -96,7 +96,7 @@ final class ParquetReading {
 
     static String column(ParquetFiles files, int ordinal, DuckDbExprRenderer exprs) {
         if (ordinal >= files.columns().size()) {
-            return ordinal == files.columns().size() ? "CAST(file_index AS BIGINT)" : "file_row_number";
+            return ordinal == files.columns().size() ? "file_index::BIGINT" : "file_row_number";
         }
         Field field = files.columns().get(ordinal);
         SqlType type = field.type();
@@ -115,6 +115,6 @@ final class ParquetReading {
         if (type.kind() == SqlType.Kind.TIMESTAMP_TZ) {
             return exprs.over(stored, SqlType.TIMESTAMP_LTZ, instant -> Functions.cast(instant, type));
         }
-        return "CAST(" + stored + " AS " + DuckDbEncoding.of(type).engineType() + ")";
+        return stored + "::" + DuckDbEncoding.of(type).engineType();
     }
 }

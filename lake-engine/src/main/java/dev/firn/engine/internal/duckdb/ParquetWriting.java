@@ -55,7 +55,7 @@ final class ParquetWriting {
         return new Plan.Project(plan, values);
     }
 
-    /** Writes the rows of a query whose columns are f0, f1 and so on. */
+    /** Writes the rows of a query with so many columns. */
     List<Written> write(DuckDbLink link, String query, int columns, Path folder) throws SQLException {
         Path drafts = folder.toAbsolutePath().resolve("." + partition);
         try (Statement statement = link.run(copy(query, columns, drafts));
@@ -114,6 +114,7 @@ final class ParquetWriting {
             options.add("ORDER_BY (" + order + ")");
         }
         return "COPY (SELECT " + String.join(", ", items) + " FROM (" + query + ") AS source"
+                + DuckDbWorkspace.numbered(columns)
                 + (exact ? "" : " ORDER BY " + order) + ") TO " + DuckDbLiterals.text(drafts.toString()) + " ("
                 + String.join(", ", options) + ")";
     }

@@ -49,7 +49,7 @@ public abstract class ExprRenderer implements ExprVisitor<String> {
         return String.join(separator, renderAll(exprs));
     }
 
-    protected final List<String> renderAll(List<Expr> exprs) {
+    public final List<String> renderAll(List<Expr> exprs) {
         List<String> rendered = new ArrayList<>();
         for (Expr expr : exprs) {
             rendered.add(render(expr));

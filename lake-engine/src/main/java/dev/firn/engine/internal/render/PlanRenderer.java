@@ -68,10 +68,22 @@ public abstract class PlanRenderer implements PlanVisitor<PlanRenderer.Fragment>
         return join.kind() + " JOIN " + table(join.right()) + " ON " + predicate(join.condition());
     }
 
+    /** Returns select items, in any shorter form that the dialect has, for a query whose FROM is a plan's {@link #table}. */
+    protected List<String> shortened(List<String> items, Plan from) {
+        return items;
+    }
+
+    /** Returns a query with exactly the plan's columns, under any names. */
+    protected String byPosition(Plan plan) {
+        return query(plan);
+    }
+
     /** Returns a query with exactly the plan's columns. */
     public final String query(Plan plan) {
         Fragment fragment = plan.accept(this);
-        return fragment.isQuery() ? fragment.sql() : "SELECT " + list(names(plan.output())) + " FROM " + fragment.sql();
+        return fragment.isQuery()
+                ? fragment.sql()
+                : "SELECT " + list(shortened(names(plan.output()), plan)) + " FROM " + fragment.sql();
     }
 
     /** Returns a plan as what can follow FROM. */
@@ -144,16 +156,21 @@ public abstract class PlanRenderer implements PlanVisitor<PlanRenderer.Fragment>
     /** Returns the queries of some plans, joined by a set operator, in parentheses. */
     protected final String combined(Plan.SetOperator operator, List<Plan> operands) {
         String between = ") " + operator.name().replace('_', ' ') + " (";
-        return operands.stream().map(this::query).collect(Collectors.joining(between, "((", "))"));
+        return operands.stream().map(this::byPosition).collect(Collectors.joining(between, "((", "))"));
     }
 
     /** Returns a query over a plan. If that is a filter, its condition becomes the query's WHERE clause. */
     protected final String select(List<String> items, Plan input) {
-        String select = "SELECT " + list(items);
+        String select = "SELECT " + list(shortened(items, from(input)));
         if (input instanceof Plan.Filter filter) {
             return select + " FROM " + table(filter.input()) + " WHERE " + predicate(EvaluationOrder.ordered(filter));
         }
         return input.equals(Plans.ONE_ROW) ? select : select + " FROM " + table(input);
+    }
+
+    /** Returns the plan that follows FROM in a {@link #select} over an input. */
+    protected static Plan from(Plan input) {
+        return input instanceof Plan.Filter filter ? filter.input() : input;
     }
 
     /** Gives a table a new alias and, if any are given, names for its columns. */

@@ -121,7 +121,7 @@ class DuckDbWarehouseTest {
     private String enginePlan(Plan plan) throws SQLException {
         try (Kernels.Calls calls = warehouse.kernels().callsFrom(warehouse, cancellation)) {
             return run("EXPLAIN (FORMAT JSON) "
-                    + new DuckDbPlanRenderer(workspace, calls).statement(Optimizer.optimize(plan), columns -> columns));
+                    + new DuckDbPlanRenderer(workspace, calls).statement(Optimizer.optimize(plan)));
         }
     }
 

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -50,9 +51,9 @@ final class FilterPushdown implements UnaryOperator<Plan> {
 
         @Override
         public Plan visitScan(Plan.Scan scan) {
-            List<Expr> pruning = new ArrayList<>(scan.pruning());
-            terms.stream().filter(term -> !pruning.contains(term)).forEach(pruning::add);
-            return scan.withPruning(pruning);
+            Set<Expr> pruning = new LinkedHashSet<>(scan.pruning());
+            pruning.addAll(terms);
+            return scan.withPruning(List.copyOf(pruning));
         }
 
         @Override
@@ -89,10 +90,11 @@ final class FilterPushdown implements UnaryOperator<Plan> {
 
         @Override
         public Plan visitWindow(Plan.Window window) {
+            List<Set<Expr>> partitions = window.functions().stream()
+                    .map(each -> Set.copyOf(((Expr.Window) each.value()).partition()))
+                    .toList();
             List<Column> partitionKeys = window.input().output().stream()
-                    .filter(column -> window.functions().stream()
-                            .allMatch(each ->
-                                    ((Expr.Window) each.value()).partition().contains(column.reference())))
+                    .filter(column -> partitions.stream().allMatch(keys -> keys.contains(column.reference())))
                     .toList();
             return through(window, partitionKeys);
         }
