@@ -129,7 +129,7 @@ public final class Delta {
     }
 
     /** Adds up changes, whose columns match these by position. */
-    static Delta sum(List<Delta> terms, List<Column> output) {
+    public static Delta sum(List<Delta> terms, List<Column> output) {
         List<Delta> some = terms.stream().filter(term -> !term.isEmpty()).toList();
         boolean adds = some.stream().anyMatch(term -> term.added.isPresent());
         boolean removes = some.stream().anyMatch(term -> term.removed.isPresent());

@@ -5,6 +5,7 @@ import dev.firn.api.spi.Lists;
 import dev.firn.dynamic.internal.delta.Delta;
 import dev.firn.dynamic.internal.delta.DeltaDerivation;
 import dev.firn.dynamic.internal.delta.Lookup;
+import dev.firn.dynamic.internal.partition.LostSources;
 import dev.firn.dynamic.internal.query.StoredGroups;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
@@ -92,7 +93,7 @@ final class FirstRowsState implements OperatorState {
     }
 
     @Override
-    public Optional<Delta> advance(RefreshStrategies table, DeltaDerivation derivation) {
+    public Optional<Delta> advance(RefreshStrategies table, DeltaDerivation derivation, LostSources lost) {
         StoredRows stored = table.stored();
         Plan old = Plans.as(stored.values(stored.addressed()), marked.output());
         Delta change = derivation.settle(derivation.of(marked).mapTogether(rows -> notAfter(old, rows)));

@@ -4,6 +4,7 @@ import dev.firn.dynamic.internal.delta.Delta;
 import dev.firn.dynamic.internal.delta.DeltaDerivation;
 import dev.firn.dynamic.internal.delta.DeltaRule;
 import dev.firn.dynamic.internal.delta.Lookup;
+import dev.firn.dynamic.internal.partition.LostSources;
 import dev.firn.dynamic.internal.query.StoredGroups;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
 import dev.firn.sql.spi.plan.Plan;
@@ -54,8 +55,8 @@ interface OperatorState {
      * Brings a table of the kept rows up to date, and returns how they changed. Gives nothing if they cannot be those of
      * the last refresh.
      */
-    default Optional<Delta> advance(RefreshStrategies table, DeltaDerivation derivation) {
-        return table.apply(derivation).map(RefreshStrategies.Applied::change);
+    default Optional<Delta> advance(RefreshStrategies table, DeltaDerivation derivation, LostSources lost) {
+        return table.apply(derivation, lost).map(RefreshStrategies.Applied::change);
     }
 
     /** Returns what is kept, as a noun phrase. */

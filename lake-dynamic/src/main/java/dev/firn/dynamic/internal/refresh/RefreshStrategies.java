@@ -6,6 +6,8 @@ import dev.firn.dynamic.internal.delta.CurrentTime;
 import dev.firn.dynamic.internal.delta.Delta;
 import dev.firn.dynamic.internal.delta.DeltaDerivation;
 import dev.firn.dynamic.internal.delta.GroupFold;
+import dev.firn.dynamic.internal.partition.AffectedPartitions;
+import dev.firn.dynamic.internal.partition.LostSources;
 import dev.firn.dynamic.internal.query.FrozenRegion;
 import dev.firn.dynamic.internal.query.StoredGroups;
 import dev.firn.dynamic.internal.refresh.StoredRows.Counts;
@@ -66,6 +68,15 @@ final class RefreshStrategies {
                 region,
                 transaction,
                 workspace);
+    }
+
+    /** Shares a write with the same query under more filters, which stores its rows alike. */
+    private RefreshStrategies(RefreshStrategies whole, Plan filtered) {
+        this.region = whole.region;
+        this.plan = filtered;
+        this.groups = whole.groups.flatMap(unused -> StoredGroups.of(filtered, true));
+        this.workspace = whole.workspace;
+        this.stored = whole.stored;
     }
 
     StoredRows stored() {
@@ -157,6 +168,22 @@ final class RefreshStrategies {
         }
         Plan added = delta.added().orElseGet(() -> Plans.empty(plan.output()));
         return stored.locate(delta.removed().get()).map(removed -> new Applied(stored.change(removed, added), delta));
+    }
+
+    /** As the other, and replaces the rows that lost files can affect by the query over those files' partitions. */
+    Optional<Applied> apply(DeltaDerivation derivation, LostSources lost) {
+        if (!lost.affects(groups.map(StoredGroups::source).orElse(plan))) {
+            return apply(derivation);
+        }
+        AffectedPartitions affected = new AffectedPartitions(plan, groups, lost);
+        Materialized before = workspace.materialize(affected.among(stored.addressed()));
+        Materialized after = workspace.materialize(new RefreshStrategies(this, affected.inside()).allRows());
+        Delta replaced = new Delta(visible(after), visible(before));
+        return new RefreshStrategies(this, affected.outside())
+                .apply(derivation)
+                .map(rest -> new Applied(
+                        rest.counts().plus(stored.replace(before.scan(), after.scan())),
+                        Delta.sum(List.of(rest.change(), replaced), plan.output())));
     }
 
     private Optional<Applied> applyToGroups(StoredGroups layout, DeltaDerivation derivation) {

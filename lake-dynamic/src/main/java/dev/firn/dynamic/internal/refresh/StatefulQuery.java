@@ -6,6 +6,7 @@ import dev.firn.dynamic.internal.definition.KeptState;
 import dev.firn.dynamic.internal.delta.Delta;
 import dev.firn.dynamic.internal.delta.DeltaDerivation;
 import dev.firn.dynamic.internal.delta.Lookup;
+import dev.firn.dynamic.internal.partition.LostSources;
 import dev.firn.dynamic.internal.query.BoundQuery;
 import dev.firn.dynamic.internal.query.FrozenRegion;
 import dev.firn.engine.spi.table.TableSource;
@@ -70,19 +71,27 @@ final class StatefulQuery {
 
     /**
      * Applies the sources' changes to every state, and tells the derivation of the result. A state that is missing is
-     * first computed as it was at the last refresh.
+     * first computed as it was at the last refresh. One that lost files affect can only be kept by its groups.
      *
      * @throws Inconsistent if a state was not that of the last refresh
      */
+    StateCuts.Cut advance(DeltaDerivation derivation, LostSources lost) {
+        return cuts.cut((operator, name, state) -> {
+            boolean intact = !lost.affects(state.query());
+            return tables.at(name, last)
+                    .filter(table -> intact || state.groups().isPresent())
+                    .or(() -> {
+                        if (isWanted(name, state) && intact) {
+                            build(name, state, derivation::before);
+                        }
+                        return Optional.ofNullable(written.get(name));
+                    })
+                    .map(table -> advance(name, state, table, derivation, lost));
+        });
+    }
+
     StateCuts.Cut advance(DeltaDerivation derivation) {
-        return cuts.cut((operator, name, state) -> tables.at(name, last)
-                .or(() -> {
-                    if (isWanted(name, state)) {
-                        build(name, state, derivation::before);
-                    }
-                    return Optional.ofNullable(written.get(name));
-                })
-                .map(table -> advance(name, state, table, derivation)));
+        return advance(derivation, new LostSources(lookup.workspace()));
     }
 
     /** Returns what is kept, and drops the tables that hold none of it. */
@@ -125,9 +134,10 @@ final class StatefulQuery {
         return Plans.select(scan, scan.output().subList(0, columns.size()));
     }
 
-    private Plan advance(String name, OperatorState state, IcebergTable table, DeltaDerivation derivation) {
+    private Plan advance(
+            String name, OperatorState state, IcebergTable table, DeltaDerivation derivation, LostSources lost) {
         RefreshStrategies strategies = strategies(state, table);
-        Delta change = state.advance(strategies, derivation).orElseThrow(Inconsistent::new);
+        Delta change = state.advance(strategies, derivation, lost).orElseThrow(Inconsistent::new);
         derivation.follow(TableSource.of(table), change);
         return Plan.Scan.of(TableSource.of(stage(name, table, strategies.stored())));
     }

@@ -41,6 +41,10 @@ final class StoredRows {
     /** What a refresh changed. An updated row is one whose key was both deleted and inserted. */
     record Counts(long inserted, long updated, long deleted) {
         static final Counts NONE = new Counts(0, 0, 0);
+
+        Counts plus(Counts other) {
+            return new Counts(inserted + other.inserted, updated + other.updated, deleted + other.deleted);
+        }
     }
 
     StoredRows(

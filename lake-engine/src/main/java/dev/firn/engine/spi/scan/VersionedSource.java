@@ -37,6 +37,11 @@ public interface VersionedSource extends ScanSource {
      */
     Optional<Changes> changesSince(long version, Workspace workspace);
 
+    /** Says what is known where {@link #changesSince} has no answer because the removed rows cannot be read. */
+    default Optional<LostFiles> lostSince(long version, Workspace workspace) {
+        return Optional.empty();
+    }
+
     /** As {@link #changesSince}, with the rows that were inserted as the added ones, and none removed. */
     Optional<Changes> insertionsSince(long version);
 

@@ -2,8 +2,10 @@ package dev.firn.external.internal.table;
 
 import dev.firn.api.ErrorCode;
 import dev.firn.api.Field;
+import dev.firn.api.spi.Lists;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.engine.spi.scan.FileCounts;
+import dev.firn.engine.spi.scan.LostFiles;
 import dev.firn.engine.spi.scan.ScanSource;
 import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.engine.spi.scan.VersionedSource.Changes;
@@ -15,6 +17,7 @@ import dev.firn.external.internal.read.FileReader;
 import dev.firn.external.internal.read.FileScan;
 import dev.firn.external.internal.read.Rejection;
 import dev.firn.external.internal.read.batch.RecordColumns;
+import dev.firn.external.internal.read.record.ListingColumns;
 import dev.firn.external.internal.read.record.LocalCopy;
 import dev.firn.external.internal.read.record.RecordLayout;
 import dev.firn.sql.spi.plan.Assignment;
@@ -119,39 +122,56 @@ final class ExternalTableSource implements VersionedSource {
     /** The rows of a file that was removed or overwritten can no longer be read, so the changes are then unknown. */
     @Override
     public Optional<Changes> changesSince(long version, Workspace workspace) {
-        return registry.changesSince(version, workspace).flatMap(changes -> {
-            Optional<Supplier<Plan>> added = changes.added().map(rows -> () -> FileRegistry.files(rows));
-            if (changes.removed().isEmpty()) {
-                return Optional.of(new Changes(added.map(Part::new), Optional.empty()));
-            }
-            // An entry that compaction moved, or that was dropped and registered again, is on both sides.
-            Relation removed = changes.removed().get();
-            Plan gone = FileRegistry.files(removed);
-            if (added.isEmpty()
-                    || workspace
-                                    .materialize(
-                                            Plans.exceptAll(gone, added.get().get()))
-                                    .rowCount()
-                            > 0) {
-                return Optional.empty();
-            }
-            Materialized fresh =
-                    workspace.materialize(Plans.exceptAll(added.get().get(), FileRegistry.files(removed)));
-            return Optional.of(new Changes(Optional.of(new Part(fresh::scan)), Optional.empty()));
+        return registry.changesSince(version)
+                .filter(changes -> changes.removed().isEmpty()
+                        || workspace
+                                        .materialize(net(changes.removed(), changes.added()))
+                                        .rowCount()
+                                == 0)
+                .map(this::newFiles);
+    }
+
+    @Override
+    public Optional<LostFiles> lostSince(long version, Workspace workspace) {
+        return registry.atSnapshot(version).map(earlier -> {
+            Changes changes = registry.changesSince(version).orElseThrow();
+            Materialized gone = workspace.materialize(net(changes.removed(), changes.added()));
+            List<String> names = fields().stream().map(Field::name).toList();
+            List<Integer> ordinals =
+                    Lists.append(table.definition().partitionedBy(), ListingColumns.NAME.name()).stream()
+                            .map(names::indexOf)
+                            .toList();
+            Plan files = gone.scan();
+            return new LostFiles(
+                    ordinals,
+                    new Plan.Project(
+                            files, assignments(ordinals, files, table.columns().records())),
+                    new Part(() -> Plans.exceptAll(FileRegistry.files(earlier), gone.scan())),
+                    newFiles(changes));
         });
+    }
+
+    /**
+     * Returns the files on one side of the registry's change that are not on the other. One that compaction moved, or
+     * that was dropped and registered again, is on both.
+     */
+    private Plan net(Optional<Relation> side, Optional<Relation> other) {
+        Plan files = side.map(FileRegistry::files)
+                .orElseGet(() -> Plans.empty(FileRegistry.files(registry).output()));
+        return other.map(less -> Plans.exceptAll(files, FileRegistry.files(less)))
+                .orElse(files);
     }
 
     /** A file that was overwritten counts as new, and one that has gone again is left out. */
     @Override
     public Optional<Changes> insertionsSince(long version) {
-        return registry.changesSince(version)
-                .map(changes -> new Changes(
-                        changes.added()
-                                .map(added -> new Part(() -> changes.removed()
-                                        .map(removed ->
-                                                Plans.exceptAll(FileRegistry.files(added), FileRegistry.files(removed)))
-                                        .orElseGet(() -> FileRegistry.files(added)))),
-                        Optional.empty()));
+        return registry.changesSince(version).map(this::newFiles);
+    }
+
+    private Changes newFiles(Changes registered) {
+        return new Changes(
+                registered.added().map(added -> new Part(() -> net(registered.added(), registered.removed()))),
+                Optional.empty());
     }
 
     @Override
