@@ -57,7 +57,7 @@ public final class RefreshChooser {
      * A way, and what it was chosen by.
      *
      * @param cost the estimate of that way, before any correction
-     * @param isWhole false if the state went one way and the rows above it the other
+     * @param isWhole false if the state went one way and the rows above it the other, or more was done than was estimated
      */
     private record Decision(Way way, Estimate estimate, double cost, RefreshChoice choice, boolean isWhole) {}
 
@@ -155,6 +155,12 @@ public final class RefreshChooser {
 
     private boolean isSlower(double incremental, double full) {
         return timings.ofIncremental(incremental) > timings.atSpeed(full + MOMENT);
+    }
+
+    /** Says that the refresh does work which was not estimated, so that its time corrects no later estimate. */
+    public void exceedsEstimate() {
+        Decision first = Objects.requireNonNull(decision);
+        decision = new Decision(first.way(), first.estimate(), first.cost(), first.choice(), false);
     }
 
     /** Tells whether the whole query, if it was chosen, is to leave alone the rows that stay. */

@@ -56,6 +56,10 @@ public final class LostSources {
         });
     }
 
+    public boolean isEmpty() {
+        return lost.isEmpty();
+    }
+
     /** Does work that may use {@link AffectedPartitions}. If they are of no use, the reason goes to the alternative. */
     public <T> T attempt(Supplier<T> work, Function<String, T> otherwise) {
         String why;

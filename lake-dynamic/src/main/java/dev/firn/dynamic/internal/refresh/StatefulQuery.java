@@ -90,10 +90,6 @@ final class StatefulQuery {
         });
     }
 
-    StateCuts.Cut advance(DeltaDerivation derivation) {
-        return advance(derivation, new LostSources(lookup.workspace()));
-    }
-
     /** Returns what is kept, and drops the tables that hold none of it. */
     KeptState finish() {
         KeptState kept = new KeptState(snapshots, declined);

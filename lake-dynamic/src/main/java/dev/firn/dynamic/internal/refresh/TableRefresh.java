@@ -17,6 +17,7 @@ import dev.firn.dynamic.internal.delta.DeltaDerivation;
 import dev.firn.dynamic.internal.delta.Lookup;
 import dev.firn.dynamic.internal.delta.PlanSizes;
 import dev.firn.dynamic.internal.delta.SizeThreshold;
+import dev.firn.dynamic.internal.partition.LostSources;
 import dev.firn.dynamic.internal.query.BoundQuery;
 import dev.firn.dynamic.internal.query.Fingerprint;
 import dev.firn.dynamic.internal.query.FrozenRegion;
@@ -188,17 +189,20 @@ final class TableRefresh {
 
     private Work incrementally(Frontier last) {
         Map<String, DeltaDerivation.SourceChange> changes = new HashMap<>();
+        LostSources lost = new LostSources(workspace);
         for (VersionedSource source : query.sources().values()) {
             long since = last.sources().getOrDefault(source.objectId(), VersionedSource.EMPTY);
             Optional<Relation> before = source.at(since);
             if (before.isEmpty()) {
                 return reinitialize("The snapshot of " + source.name() + " that was last read is gone");
             }
-            Optional<VersionedSource.Changes> change = changeSince(source, since);
+            Optional<DeltaDerivation.SourceChange> change = changeSince(source, since)
+                    .map(rows -> new DeltaDerivation.SourceChange(before.get(), rows))
+                    .or(() -> lost.add(source, since));
             if (change.isEmpty()) {
                 return recompute("The rows that left " + source.name() + " can no longer be read");
             }
-            changes.put(source.objectId(), new DeltaDerivation.SourceChange(before.get(), change.get()));
+            changes.put(source.objectId(), change.get());
         }
         DeltaDerivation derivation = new DeltaDerivation(changes, last.dataTimestamp(), lookup());
         if (!chooser.follows(query, derivation)) {
@@ -206,20 +210,24 @@ final class TableRefresh {
                     ? reinitialize(chooser.reason())
                     : whole(over(stateful(lastState()).rebuild()));
         }
-        return apply(derivation).orElseGet(() -> {
-            String reason = "Rows that should have been in the table were not. Unless another writer changed"
-                    + " it, this is a bug in Firn";
-            LOG.warn("{}: {}", object, reason);
-            return reinitialize(reason);
-        });
+        if (!lost.isEmpty()) {
+            chooser.exceedsEstimate();
+        }
+        return lost.attempt(() -> apply(derivation, lost), reason -> Optional.of(recompute(reason)))
+                .orElseGet(() -> {
+                    String reason = "Rows that should have been in the table were not. Unless another writer changed"
+                            + " it, this is a bug in Firn";
+                    LOG.warn("{}: {}", object, reason);
+                    return reinitialize(reason);
+                });
     }
 
-    private Optional<Work> apply(DeltaDerivation derivation) {
+    private Optional<Work> apply(DeltaDerivation derivation, LostSources lost) {
         try {
-            StateCuts.Cut cut = stateful(lastState()).advance(derivation);
+            StateCuts.Cut cut = stateful(lastState()).advance(derivation, lost);
             return chooser.followsAboveState(cut.plan(), cut.groups(), derivation)
                     ? over(cut)
-                            .apply(derivation)
+                            .apply(derivation, lost)
                             .map(applied -> new Work(RefreshAction.INCREMENTAL, Optional.empty(), applied.counts()))
                     : Optional.of(whole(over(cut)));
         } catch (StatefulQuery.Inconsistent e) {
