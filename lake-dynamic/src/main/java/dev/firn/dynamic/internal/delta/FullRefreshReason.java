@@ -83,9 +83,7 @@ public record FullRefreshReason(String what) {
 
         @Override
         public Optional<String> visitJoin(Plan.Join join) {
-            return join.kind() == Plan.JoinKind.ASOF
-                    ? Optional.of("an ASOF JOIN, whose ties may fall either way")
-                    : Optional.empty();
+            return Optional.empty();
         }
 
         @Override

@@ -8,6 +8,7 @@ import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.dynamic.internal.delta.FullRefreshReason;
 import dev.firn.dynamic.internal.delta.NormalForm;
 import dev.firn.dynamic.internal.delta.TieBreaking;
+import dev.firn.dynamic.internal.normal.CheapShapes;
 import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.sql.spi.bind.Binder;
 import dev.firn.sql.spi.builtin.Functions;
@@ -43,11 +44,12 @@ public final class BoundQuery {
             TableColumn target = columns.get(stored.size());
             stored.add(Assignment.of(target.name(), stored(column.reference(), target, binder)));
         }
-        Plan normal = NormalForm.of(Optimizer.optimize(new Plan.Project(unsorted(query), stored)));
+        Plan optimized = Optimizer.optimize(new Plan.Project(unsorted(query), stored));
+        Plan normal = NormalForm.of(CheapShapes.of(optimized));
         Optional<Plan> top = StoredGroups.top(normal);
         this.obstacle = FullRefreshReason.in(normal, top);
         this.incremental = !full && obstacle.isEmpty();
-        this.plan = incremental ? TieBreaking.broken(normal, top) : normal;
+        this.plan = incremental ? TieBreaking.broken(normal, top) : NormalForm.of(optimized);
         this.groups = StoredGroups.of(plan, incremental);
         Plans.walk(plan, each -> {
             if (each instanceof Plan.Scan scan) {

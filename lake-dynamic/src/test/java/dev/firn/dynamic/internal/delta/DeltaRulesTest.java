@@ -3,7 +3,6 @@ package dev.firn.dynamic.internal.delta;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.api.Row;
-import dev.firn.api.SqlType;
 import dev.firn.dynamic.internal.delta.MemoryTables.Source;
 import dev.firn.engine.spi.Warehouses;
 import dev.firn.engine.spi.scan.VersionedSource;
@@ -23,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -72,9 +70,9 @@ class DeltaRulesTest {
             Map<String, List<List<Expr>>> after = new HashMap<>();
             Map<String, DeltaDerivation.SourceChange> changes = new HashMap<>();
             for (String table : List.of("A", "B")) {
-                List<List<Expr>> kept = someRows(random, 5);
-                List<List<Expr>> removed = someRows(random, round);
-                List<List<Expr>> added = someRows(random, random.nextInt(3));
+                List<List<Expr>> kept = MemoryTables.someRows(random, 5);
+                List<List<Expr>> removed = MemoryTables.someRows(random, round);
+                List<List<Expr>> added = MemoryTables.someRows(random, random.nextInt(3));
                 before.put(table, concat(kept, removed));
                 after.put(table, concat(kept, added));
                 changes.put(
@@ -140,15 +138,6 @@ class DeltaRulesTest {
 
     private static <P extends Plan> List<P> operators(Plan plan, Class<P> kind) {
         return operators(plan).stream().filter(kind::isInstance).map(kind::cast).toList();
-    }
-
-    /** Values repeat, and some are NULL. */
-    private static List<List<Expr>> someRows(Random random, int count) {
-        Supplier<Expr> value = () ->
-                new Expr.Constant(random.nextInt(6) == 0 ? null : Long.valueOf(random.nextInt(4)), SqlType.BIGINT);
-        return Stream.generate(() -> List.of(value.get(), value.get()))
-                .limit(count)
-                .toList();
     }
 
     private static Optional<Relation> relation(String table, List<List<Expr>> rows) {

@@ -23,6 +23,9 @@ import dev.firn.sql.spi.syntax.StageReference;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 
 /** Resolves every name to a table of two integer columns, K and V, whose rows are in memory. */
@@ -72,6 +75,15 @@ record MemoryTables(Map<String, List<List<Expr>>> rows) implements Resolver {
         public Optional<Changes> insertionsSince(long version) {
             return Optional.empty();
         }
+    }
+
+    /** Values repeat, and some are NULL. */
+    static List<List<Expr>> someRows(Random random, int count) {
+        Supplier<Expr> value = () ->
+                new Expr.Constant(random.nextInt(6) == 0 ? null : Long.valueOf(random.nextInt(4)), SqlType.BIGINT);
+        return Stream.generate(() -> List.of(value.get(), value.get()))
+                .limit(count)
+                .toList();
     }
 
     /** Returns a query's plan as it is bound. */

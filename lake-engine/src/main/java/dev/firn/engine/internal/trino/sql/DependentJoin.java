@@ -5,6 +5,7 @@ import dev.firn.api.spi.Lists;
 import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.builtin.Operations;
+import dev.firn.sql.spi.optimize.Correlation;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -16,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -31,7 +33,21 @@ final class DependentJoin {
         this.outer = outer;
     }
 
-    static Correlation.Sides of(Plan enclosing, Plan plan) {
+    /** The enclosing rows, which may have become shared, and what to join them to. */
+    record Sides(Plan left, Correlation right) {}
+
+    /**
+     * Splits a plan by pulling up its filters if the result passes the test, and otherwise by a dependent join, whose
+     * result is {@linkplain Correlation#isKeyed keyed}.
+     */
+    static Sides sides(Plan enclosing, Plan plan, Predicate<Correlation> willDo) {
+        return Correlation.pulled(plan)
+                .filter(willDo)
+                .map(right -> new Sides(enclosing, right))
+                .orElseGet(() -> of(enclosing, plan));
+    }
+
+    private static Sides of(Plan enclosing, Plan plan) {
         Set<Column> read = Plans.outerColumns(plan);
         if (read.stream().anyMatch(column -> column.type().kind() == SqlType.Kind.TIMESTAMP_TZ)) {
             // Trino would take equal instants with different offsets for one value.
@@ -42,7 +58,7 @@ final class DependentJoin {
                 shared,
                 enclosing.output().stream().filter(read::contains).distinct().toList());
         List<Column> key = join.newKey();
-        return new Correlation.Sides(
+        return new Sides(
                 shared, new Correlation(join.keyed(plan, key), Exprs.conjuncts(ChangedKeys.same(join.outer, key))));
     }
 

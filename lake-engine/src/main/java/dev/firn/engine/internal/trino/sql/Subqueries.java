@@ -3,6 +3,8 @@ package dev.firn.engine.internal.trino.sql;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.optimize.Correlation;
+import dev.firn.sql.spi.optimize.Total;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -12,9 +14,7 @@ import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.plan.SortKey;
 import dev.firn.sql.spi.trino.TrinoTemplates;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -79,13 +79,8 @@ final class Subqueries {
                     new Plan.Filter(join.left(), kind == Plan.JoinKind.SEMI ? exists : new Expr.Not(exists)));
         } else if (join.lateral()) {
             Plan right = Plans.filter(join.right(), join.condition());
-            Correlation.Sides sides = Correlation.sides(join.left(), right, any -> true);
-            Plan plain = new Plan.Join(
-                    kind,
-                    sides.left(),
-                    sides.right().rows(),
-                    Exprs.and(sides.right().terms()));
-            return Optional.of(Plans.select(plain, join.output()));
+            DependentJoin.Sides sides = DependentJoin.sides(join.left(), right, any -> true);
+            return Optional.of(Plans.select(sides.right().joined(kind, sides.left()), join.output()));
         }
         return Exprs.hasSubquery(join.condition()) ? Optional.of(withPlainCondition(join)) : Optional.empty();
     }
@@ -210,7 +205,7 @@ final class Subqueries {
     }
 
     private static Joined found(Plan input, Plan plan) {
-        Correlation.Sides sides = Correlation.sides(input, plan, any -> true);
+        DependentJoin.Sides sides = DependentJoin.sides(input, plan, any -> true);
         Correlation right = sides.right();
         if (!right.isKeyed()) {
             return new Joined(input, Exprs.exists(new Plan.Filter(right.rows(), Exprs.and(right.terms()))));
@@ -221,29 +216,16 @@ final class Subqueries {
                 Exprs.isNotNull(rows.column().reference()));
     }
 
-    /** An aggregation without keys always has one row, so what is computed from it can be computed after the join. */
     private static Joined scalar(Plan input, Plan plan, Expr value) {
-        if (plan instanceof Plan.Project project && isTotal(plan)) {
-            Map<Column, Expr> values = new HashMap<>();
-            project.assignments().forEach(each -> values.put(each.column(), repeatable(each.value())));
-            return scalar(input, project.input(), Exprs.substitute(value, values));
-        } else if (plan instanceof Plan.Aggregate total && isTotal(plan)) {
-            Correlation.Sides sides = Correlation.sides(input, total.input(), Correlation::isKeyed);
-            List<Assignment> aggregates = new ArrayList<>();
-            Map<Column, Expr> values = new HashMap<>();
-            for (Assignment each : total.aggregates()) {
-                Assignment copy = new Assignment(each.column().copy(), each.value());
-                Expr result = copy.column().reference();
-                boolean counts =
-                        ((Expr.Aggregate) each.value()).operation().name().endsWith("COUNT");
-                aggregates.add(copy);
-                values.put(
-                        each.column(),
-                        counts ? Functions.call("COALESCE", result, new Expr.Constant(0L, result.type())) : result);
-            }
-            return new Joined(sides.right().summarized(sides.left(), aggregates), Exprs.substitute(value, values));
+        Total total = Total.of(plan).orElse(null);
+        if (total != null) {
+            total.values().values().forEach(Subqueries::repeatable);
+            DependentJoin.Sides sides =
+                    DependentJoin.sides(input, total.aggregation().input(), Correlation::isKeyed);
+            List<Assignment> aggregates = total.copies();
+            return new Joined(sides.right().summarized(sides.left(), aggregates), total.over(aggregates, value));
         }
-        Correlation.Sides sides = Correlation.sides(input, plan, Correlation::isKeyed);
+        DependentJoin.Sides sides = DependentJoin.sides(input, plan, Correlation::isKeyed);
         Assignment rows = Assignment.of("ROWS", Functions.call("COUNT"));
         Assignment only = Assignment.of("VALUE", Functions.call("ANY_VALUE", value));
         return new Joined(
@@ -252,14 +234,5 @@ final class Subqueries {
                         new Expr.Comparison(Expr.Operator.GREATER, rows.column().reference(), Exprs.of(1)),
                         Functions.fail(ErrorCode.TOO_MANY_ROWS, Exprs.of(TrinoErrors.SEVERAL_ROWS), value.type()),
                         only.column().reference()));
-    }
-
-    private static boolean isTotal(Plan plan) {
-        return plan instanceof Plan.Project project
-                ? isTotal(project.input())
-                : plan instanceof Plan.Aggregate total
-                        && total.keys().isEmpty()
-                        && total.sets().isEmpty()
-                        && Correlation.readsOnlyInput(total);
     }
 }

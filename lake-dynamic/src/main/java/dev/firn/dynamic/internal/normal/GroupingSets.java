@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.delta;
+package dev.firn.dynamic.internal.normal;
 
 import dev.firn.api.SqlType;
 import dev.firn.sql.spi.builtin.Operations;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * set, with NULL for the keys that the set leaves out, and the set's number is one more key. A set without keys has a
  * group even when there are no rows, so it gets a row of its own that no aggregate counts.
  */
-final class GroupingSets {
+public final class GroupingSets {
     private final Plan.Aggregate aggregate;
     private final Column number = Column.of("SET", SqlType.BIGINT);
     private final Map<Expr, Assignment> operands = new LinkedHashMap<>();
@@ -30,8 +30,32 @@ final class GroupingSets {
         this.aggregate = aggregate;
     }
 
-    static Plan expand(Plan.Aggregate aggregate) {
+    public static Plan expand(Plan.Aggregate aggregate) {
         return new GroupingSets(aggregate).expanded();
+    }
+
+    /** Expands one operator, if it has grouping sets. Where it can, it repeats the groups of all keys in place of rows. */
+    static Plan rolledUp(Plan plan) {
+        if (!(plan instanceof Plan.Aggregate aggregate) || aggregate.sets().isEmpty()) {
+            return plan;
+        } else if (aggregate.sets().stream().noneMatch(set -> set.containsAll(aggregate.keys()))) {
+            // There may be far more such groups than the query has.
+            return expand(aggregate);
+        }
+        PartialAggregates steps = new PartialAggregates();
+        for (Assignment each : aggregate.aggregates()) {
+            Expr.Aggregate function = (Expr.Aggregate) each.value();
+            if (function.operation().equals(Operations.GROUPING)) {
+                steps.addWhole(each);
+            } else if (PartialAggregates.canMerge(function)) {
+                steps.add(each);
+            } else {
+                return expand(aggregate);
+            }
+        }
+        Plan groups = new Plan.Aggregate(aggregate.input(), aggregate.keys(), steps.partials());
+        Plan all = expand(new Plan.Aggregate(groups, aggregate.keys(), aggregate.sets(), steps.merged()));
+        return steps.results(all, aggregate.output());
     }
 
     private Plan expanded() {
@@ -63,6 +87,9 @@ final class GroupingSets {
     }
 
     private Expr operand(Expr value) {
+        if (DistinctAggregates.isRow(value)) {
+            return value.withOperands(this::operand);
+        }
         return operands.computeIfAbsent(value, each -> Assignment.of("OPERAND", each))
                 .column()
                 .reference();
