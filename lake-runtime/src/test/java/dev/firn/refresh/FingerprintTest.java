@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.Lakehouse;
 import dev.firn.api.Name;
+import dev.firn.api.Row;
 import dev.firn.api.ScalarFunction;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.dynamic.RefreshAction;
@@ -20,6 +21,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -271,6 +273,60 @@ class FingerprintTest {
             assertThat(session.dynamicTable("d").metadataLocation()).as(rest).isEqualTo(before);
             assertThat(session.dynamicTable("d").refresh().action()).isEqualTo(RefreshAction.NO_DATA);
         }
+    }
+
+    @Test
+    void aTableThatAnEarlierReleaseRanInFullForItsLimitBecomesIncremental() {
+        String create = "CREATE OR ALTER DYNAMIC TABLE d TARGET_LAG = '1 minute' AS SELECT n FROM t ORDER BY n LIMIT 2";
+        session.executeScript("INSERT INTO t (n) VALUES (5), (6), (7); " + create);
+        giveFullReason("The query has LIMIT");
+        String before = session.dynamicTable("d").metadataLocation();
+        assertThat(shownMode()).isEqualTo("FULL The query has LIMIT");
+        assertThat(Lakes.rows(session, create).get(0)).contains("is unchanged");
+
+        assertThat(session.dynamicTable("d").refresh().action()).isEqualTo(RefreshAction.REINITIALIZE);
+
+        assertThat(session.dynamicTable("d").metadataLocation()).isEqualTo(before);
+        assertThat(shownMode()).isEqualTo("INCREMENTAL null");
+        assertThat(Lakes.rows(session, create).get(0)).contains("is unchanged");
+        assertThat(insertAndRefresh().action()).isEqualTo(RefreshAction.INCREMENTAL);
+        assertThat(Lakes.rows(session, "SELECT n FROM d ORDER BY n")).containsExactly("1", "5");
+    }
+
+    @Test
+    void suchATableStaysFullIfItsQueryHasAnotherObstacle() {
+        session.execute(
+                "CREATE DYNAMIC TABLE d TARGET_LAG = '1 minute' AS SELECT n, RANDOM() AS r FROM t ORDER BY n LIMIT 2");
+        giveFullReason("The query has LIMIT");
+        insertAndRefresh();
+
+        assertThat(shownMode()).startsWith("FULL The query has a random function");
+        assertThat(insertAndRefresh().action()).isEqualTo(RefreshAction.FULL);
+    }
+
+    private void giveFullReason(String reason) {
+        outdate("d");
+        session.run(Effect.DEFINE, context -> {
+            CatalogObject<DynamicTableDefinition> table =
+                    context.objects().require(DynamicTableDefinition.KIND, Name.parse("main.public.d"));
+            DynamicTableDefinition now = table.definition();
+            context.objects()
+                    .update(table.withDefinition(new DynamicTableDefinition(
+                            now.query(),
+                            now.text(),
+                            now.iceberg(),
+                            now.schedule(),
+                            now.mode(),
+                            Optional.of(reason),
+                            now.frozen(),
+                            now.status())));
+            return true;
+        });
+    }
+
+    private String shownMode() {
+        Row row = session.query("SHOW DYNAMIC TABLES").toList().get(0);
+        return row.get("refresh_mode") + " " + row.get("refresh_mode_reason");
     }
 
     @Test

@@ -26,7 +26,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -59,12 +58,14 @@ final class CostModel {
     private double incremental;
     private int statements = LEAST_STATEMENTS;
     private long changedRows;
+    private long sourceRows;
     private double cancelling;
 
-    /** The parts of {@link #full} and {@link #incremental} that are spent on the state and below it. */
+    /** The parts of the first three that are spent on the state and below it. */
     private double fullState;
 
     private double incrementalState;
+    private int stateStatements;
 
     /**
      * The rows of one operator.
@@ -103,12 +104,14 @@ final class CostModel {
         double topWhole = model.incrementalState + model.full - model.fullState;
         boolean inDoubt = model.fullState > 0 && topWhole < model.incremental;
         return new Estimate(
-                new Estimate.Cost(inDoubt ? topWhole : model.incremental, model.statements),
+                inDoubt
+                        ? new Estimate.Cost(topWhole, LEAST_STATEMENTS + model.stateStatements)
+                        : new Estimate.Cost(model.incremental, model.statements),
                 new Estimate.Cost(model.full, LEAST_STATEMENTS),
                 model.changedRows,
+                model.sourceRows,
                 model.cancelling,
                 model.storedRows * width * (HOLD + 2 * MATCH),
-                result.removes() ? result.share() / 2 : 0,
                 inDoubt);
     }
 
@@ -210,6 +213,7 @@ final class CostModel {
         full += scanning;
         incremental += fetching;
         changedRows += (long) changed;
+        sourceRows += (long) rows;
         return new Flow(rows, scanning, 0, changed / rows, change.removed().isPresent());
     }
 
@@ -257,6 +261,7 @@ final class CostModel {
     private Flow aggregate(Plan.Aggregate aggregate) {
         double fullAbove = full - fullState;
         double incrementalAbove = incremental - incrementalState;
+        int statementsAbove = statements - stateStatements;
         Flow input = flow(aggregate.input());
         List<Expr> by = Exprs.references(aggregate.keys());
         boolean isTop = top.filter(each -> each == aggregate).isPresent();
@@ -277,6 +282,7 @@ final class CostModel {
         Flow stored = store(result, groups, width + 1);
         fullState = full - fullAbove;
         incrementalState = incremental - incrementalAbove;
+        stateStatements = statements - statementsAbove;
         return stored;
     }
 

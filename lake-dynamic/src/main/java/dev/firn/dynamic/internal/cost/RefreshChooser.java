@@ -129,7 +129,10 @@ public final class RefreshChooser {
         Way whole = Way.REPLACEMENT;
         // What follows the table stays incremental only if the rows that stayed are left alone.
         if (estimate.difference() < Math.max(MOMENT, SPARE * full)
-                || (estimate.rewritten() < 0.5 && !brief && isSlower(incremental, full) && isFollowed.getAsBoolean())) {
+                || (estimate.changedRows() < estimate.sourceRows()
+                        && !brief
+                        && isSlower(incremental, full)
+                        && isFollowed.getAsBoolean())) {
             whole = Way.DIFFERENCE;
             full += estimate.difference();
         }

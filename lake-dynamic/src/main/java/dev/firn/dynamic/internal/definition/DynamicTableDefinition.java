@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A dynamic table or a materialized view, as the catalog stores it. Its rows are in the Iceberg table that it owns.
@@ -41,6 +42,10 @@ public record DynamicTableDefinition(
                     "MATERIALIZED VIEW", DynamicTableDefinition.class)
             .granting(Privilege.SELECT, Privilege.REFERENCES)
             .listedAt(60);
+
+    /** What earlier releases stored as the reason for queries that may well have a rule. */
+    private static final Set<String> OUTDATED_REASONS =
+            Set.of("The query has LIMIT", "The query has an ASOF JOIN, whose ties may fall either way");
 
     /**
      * A query, with the settings of the creating session that its meaning depends on.
@@ -124,8 +129,24 @@ public record DynamicTableDefinition(
         return query.isSameAs(other.query)
                 && schedule.equals(other.schedule)
                 && mode == other.mode
-                && fullReason.equals(other.fullReason)
+                && (fullReason.equals(other.fullReason) || hasOutdatedReason())
                 && Parser.sameTokens(frozen.orElse(""), other.frozen.orElse(""));
+    }
+
+    private boolean hasOutdatedReason() {
+        return fullReason.filter(OUTDATED_REASONS::contains).isPresent();
+    }
+
+    /** Returns why the next refresh runs the whole query, whatever this release makes of the query. */
+    public Optional<String> lastingFullReason() {
+        return hasOutdatedReason() ? Optional.empty() : fullReason;
+    }
+
+    /** Puts what rules out incremental refresh of the query, if anything does, in the place of an outdated reason. */
+    public DynamicTableDefinition withObstacle(Optional<String> obstacle) {
+        return hasOutdatedReason()
+                ? new DynamicTableDefinition(query, text, iceberg, schedule, mode, obstacle, frozen, status)
+                : this;
     }
 
     /** Returns the mode with AUTO resolved. */

@@ -53,9 +53,12 @@ public final class RefreshExplanation {
             Optional<IcebergTable> rows,
             StatementContext context) {
         BoundQuery query = new BoundQuery(
-                bound.plan(), columns, bound.binder(), definition.fullReason().isPresent());
+                bound.plan(),
+                columns,
+                bound.binder(),
+                definition.lastingFullReason().isPresent());
         Optional<String> full =
-                definition.fullReason().or(() -> query.obstacle().map(Object::toString));
+                definition.lastingFullReason().or(() -> query.obstacle().map(Object::toString));
         IdentityHashMap<Plan, String> states = states(query, definition, rows, context);
         return Explanation.annotated(
                 query.plan(),

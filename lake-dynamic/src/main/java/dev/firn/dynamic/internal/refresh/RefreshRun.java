@@ -225,13 +225,16 @@ public final class RefreshRun {
                                 definition.query(), shape, bound.plan().output(), rows),
                         definition.frozen().isPresent());
         List<TableColumn> columns = evolution.map(SchemaDraft::columns).orElseGet(rows::columns);
+        BoundQuery query = new BoundQuery(
+                bound.plan(),
+                columns,
+                bound.binder(),
+                definition.lastingFullReason().isPresent());
         return new Prepared(
-                table.withDefinition(definition.withQuery(definition.query().giving(shape))),
-                new BoundQuery(
-                        bound.plan(),
-                        columns,
-                        bound.binder(),
-                        definition.fullReason().isPresent()),
+                table.withDefinition(definition
+                        .withQuery(definition.query().giving(shape))
+                        .withObstacle(query.obstacle().map(Object::toString))),
+                query,
                 rows,
                 evolution,
                 FrozenRegion.of(table, columns, context.at(dataTimestamp), position),
