@@ -9,6 +9,7 @@ import dev.firn.catalog.spi.metastore.Metastore.Outcome;
 import dev.firn.catalog.spi.metastore.Metastore.View;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Every condition has a subject: the words that name it to a user when it fails, such as "Table ORDERS".
  */
 public final class Staging implements AutoCloseable {
+    private static final int MOST_REMEMBERED = 1000;
+
     private final Metastore metastore;
     private final StoredJson json;
     private @Nullable View view;
@@ -34,6 +37,9 @@ public final class Staging implements AutoCloseable {
     private NavigableMap<String, Optional<String>> writes = new TreeMap<>();
     private Map<Condition, String> conditions = new LinkedHashMap<>();
     private List<Change.Append> events = new ArrayList<>();
+
+    /** What was read from the view, by key. A statement asks for the same few objects again and again. */
+    private final Map<String, Optional<Versioned<Object>>> remembered = new HashMap<>();
 
     /**
      * A value that was read.
@@ -76,6 +82,7 @@ public final class Staging implements AutoCloseable {
     public void releaseView() {
         View held = view;
         view = null;
+        remembered.clear();
         if (held != null) {
             held.close();
         }
@@ -85,12 +92,21 @@ public final class Staging implements AutoCloseable {
         return versioned(key, type).map(Versioned::value);
     }
 
+    /** Returns a value with its version. Other readers may be given the same value, so it must not be changed. */
     public <T> Optional<Versioned<T>> versioned(String key, Class<T> type) {
         Optional<String> written = writes.get(key);
         if (written != null) {
             return written.map(text -> new Versioned<>(json.read(text, type), 0));
         }
-        return view().get(key).map(entry -> new Versioned<>(json.read(entry.value(), type), entry.version()));
+        Optional<Versioned<Object>> read = remembered.get(key);
+        if (read == null || (read.isPresent() && !type.isInstance(read.get().value()))) {
+            read = view().get(key).map(entry -> new Versioned<>(json.read(entry.value(), type), entry.version()));
+            if (remembered.size() >= MOST_REMEMBERED) {
+                remembered.clear();
+            }
+            remembered.put(key, read);
+        }
+        return read.map(found -> new Versioned<>(type.cast(found.value()), found.version()));
     }
 
     /** Returns the values whose keys start with a prefix, in key order. */
