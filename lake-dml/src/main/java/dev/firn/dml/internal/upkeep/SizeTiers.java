@@ -1,5 +1,6 @@
 package dev.firn.dml.internal.upkeep;
 
+import dev.firn.catalog.spi.iceberg.ManifestWorkers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -24,7 +25,8 @@ final class SizeTiers {
 
     static List<List<FileScanTask>> groups(Table table) {
         Map<Integer, StructLikeMap<List<FileScanTask>>> partitions = new TreeMap<>();
-        for (FileScanTask task : Manifests.all(table.newScan().planFiles())) {
+        for (FileScanTask task :
+                Manifests.all(table.newScan().planWith(ManifestWorkers.POOL).planFiles())) {
             partitions
                     .computeIfAbsent(
                             task.spec().specId(),
