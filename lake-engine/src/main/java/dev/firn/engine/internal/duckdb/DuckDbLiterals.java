@@ -31,7 +31,7 @@ final class DuckDbLiterals {
                 switch (encoding.wire()) {
                     case BOOLEAN -> ((Boolean) wire).toString();
                     case VARCHAR -> text((String) wire);
-                    case BIGINT -> "CAST(" + (Long) wire + " AS BIGINT)";
+                    case BIGINT -> (Long) wire < 0 ? "CAST(" + wire + " AS BIGINT)" : wire + "::BIGINT";
                     case DOUBLE -> "CAST('" + (Double) wire + "' AS DOUBLE)";
                     case DECIMAL ->
                         "CAST('" + ((BigDecimal) wire).toPlainString() + "' AS " + encoding.wireType() + ")";

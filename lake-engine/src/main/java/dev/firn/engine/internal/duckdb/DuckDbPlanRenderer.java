@@ -2,6 +2,7 @@ package dev.firn.engine.internal.duckdb;
 
 import dev.firn.api.Field;
 import dev.firn.api.Row;
+import dev.firn.engine.internal.duckdb.rewrite.ProjectionMerge;
 import dev.firn.engine.internal.render.ExprRenderer;
 import dev.firn.engine.internal.render.PlanRenderer;
 import dev.firn.engine.spi.warehouse.DelimitedFiles;
@@ -48,15 +49,17 @@ final class DuckDbPlanRenderer extends PlanRenderer {
 
     /** Returns a whole query, in which the function makes a select item of each column's index and SQL. */
     String statement(Plan plan, BiFunction<Integer, String, String> item) {
-        Plan.Project top = plan instanceof Plan.Project project
-                ? project
-                : new Plan.Project(
-                        plan, plan.output().stream().map(Assignment::keep).toList());
+        boolean total = plan instanceof Plan.Aggregate all
+                && all.keys().isEmpty()
+                && all.sets().isEmpty()
+                && !all.aggregates().isEmpty();
+        boolean computes = total || plan instanceof Plan.Project;
         List<String> items = new ArrayList<>();
-        for (Expr value : top.exprs()) {
+        for (Expr value : computes ? plan.exprs() : Exprs.references(plan.output())) {
             items.add(item.apply(items.size(), exprs.render(value)));
         }
-        return withSharedPlans(selectInOrder(items, top.input()));
+        Plan input = computes ? plan.inputs().get(0) : plan;
+        return withSharedPlans(total ? select(items, input) : selectInOrder(items, input));
     }
 
     /** Returns a whole query with the plan's columns, under any names. */
@@ -65,9 +68,11 @@ final class DuckDbPlanRenderer extends PlanRenderer {
     }
 
     @Override
-    protected String byPosition(Plan plan) {
+    public String byPosition(Plan plan) {
         if (!(plan instanceof Plan.Project project)) {
             return query(plan);
+        } else if (ProjectionMerge.keepsPositions(project)) {
+            return byPosition(project.input());
         }
         List<String> items = new ArrayList<>();
         for (Expr value : project.exprs()) {

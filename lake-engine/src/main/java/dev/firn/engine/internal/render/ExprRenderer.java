@@ -127,7 +127,7 @@ public abstract class ExprRenderer implements ExprVisitor<String> {
 
     @Override
     public String visitSubquery(Expr.Subquery subquery) {
-        String query = "(" + plans.query(subquery.plan()) + ")";
+        String query = "(" + plans.byPosition(subquery.plan()) + ")";
         return switch (subquery.quantifier()) {
             case SCALAR -> query;
             case EXISTS -> "(EXISTS " + query + ")";

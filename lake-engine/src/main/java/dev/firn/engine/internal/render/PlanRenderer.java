@@ -74,7 +74,7 @@ public abstract class PlanRenderer implements PlanVisitor<PlanRenderer.Fragment>
     }
 
     /** Returns a query with exactly the plan's columns, under any names. */
-    protected String byPosition(Plan plan) {
+    public String byPosition(Plan plan) {
         return query(plan);
     }
 

@@ -26,6 +26,11 @@ public sealed interface Expr {
     Expr withOperands(UnaryOperator<Expr> change);
 
     default List<Expr> operands() {
+        if (Exprs.isAtom(this)) {
+            return List.of();
+        } else if (this instanceof Call call) {
+            return call.arguments();
+        }
         List<Expr> operands = new ArrayList<>();
         withOperands(operand -> {
             operands.add(operand);

@@ -192,17 +192,23 @@ public final class Exprs {
         if (expr instanceof Expr.Subquery subquery) {
             plans.add(subquery.plan());
         }
-        expr.operands().forEach(operand -> addSubplans(operand, plans));
+        for (Expr operand : expr.operands()) {
+            addSubplans(operand, plans);
+        }
     }
 
     /** Replaces the plans of the subqueries directly in an expression. */
     public static Expr withSubplans(Expr expr, UnaryOperator<Plan> change) {
-        Expr changed = expr.withOperands(operand -> withSubplans(operand, change));
+        return hasSubquery(expr) ? rebuilt(expr, change) : expr;
+    }
+
+    private static Expr rebuilt(Expr expr, UnaryOperator<Plan> change) {
+        Expr changed = expr.withOperands(operand -> rebuilt(operand, change));
         return changed instanceof Expr.Subquery subquery ? subquery.withPlan(change.apply(subquery.plan())) : changed;
     }
 
     public static boolean hasSubquery(Expr expr) {
-        return expr.anyMatch(each -> each instanceof Expr.Subquery);
+        return !isAtom(expr) && expr.anyMatch(each -> each instanceof Expr.Subquery);
     }
 
     /** Returns the least deterministic of an expression's operations, leaving subqueries' plans aside. */

@@ -161,6 +161,20 @@ public sealed interface Plan {
         }
 
         @Override
+        public List<Plan> inputs() {
+            return List.of(input);
+        }
+
+        @Override
+        public List<Expr> exprs() {
+            List<Expr> exprs = new ArrayList<>(assignments.size());
+            for (Assignment each : assignments) {
+                exprs.add(each.value());
+            }
+            return exprs;
+        }
+
+        @Override
         public Plan with(UnaryOperator<Plan> inputs, UnaryOperator<Expr> exprs) {
             return new Project(inputs.apply(input), map(assignments, exprs));
         }
