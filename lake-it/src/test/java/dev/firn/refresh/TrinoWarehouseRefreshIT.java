@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,13 +44,16 @@ class TrinoWarehouseRefreshIT {
     }
 
     private void check(Scenario scenario) throws IOException, SQLException {
+        List<Step> script = scenario.script().stream()
+                .filter(step -> step.kind() != Step.Kind.WAIT)
+                .toList();
         TrinoCluster cluster = TrinoCluster.shared();
         try (Lakehouse lake = TrinoCluster.lakehouse()
                         .open(Files.createTempDirectory(folder, "lake").toString());
                 Session session = lake.session()) {
             session.execute(cluster.createWarehouse("big", cluster.restCatalog()) + " SMALL_STEP_ROWS = 0");
-            assertThat(new ScriptCheck(scenario.script(), () -> lake, "big").failure())
-                    .as("%s", Step.text(scenario.script()))
+            assertThat(new ScriptCheck(script, () -> lake, "big").failure())
+                    .as("%s", Step.text(script))
                     .isEmpty();
             session.execute("USE WAREHOUSE default_wh");
             assertThat(session.query(

@@ -2,6 +2,7 @@ package dev.firn.refresh;
 
 import static dev.firn.refresh.Dialect.either;
 
+import dev.firn.dynamic.internal.delta.SizeThreshold;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -11,7 +12,7 @@ import java.util.stream.Collectors;
 
 /**
  * Draws what happens around the dynamic tables D0, D1 and so on. Their sources A, B and C hold a few rows of every {@link
- * Column}, with NULLs, duplicates and skew, and a NOTE that few queries read. P and Q always agree on an ERA.
+ * Column}, with NULLs, duplicates and skew, and a NOTE that few queries read. P and Q always agree on an ERA, and EPOCH tells when it all began.
  */
 final class Events {
     static final List<String> SOURCES = List.of("a", "b", "c");
@@ -36,7 +37,7 @@ final class Events {
 
     /** Returns the statements that create the sources. */
     static List<Step> setUp(Random random) {
-        List<Step> steps = new ArrayList<>(List.of(Step.inFirn("CREATE SCHEMA s", "")));
+        List<Step> steps = new ArrayList<>(List.of(threshold(random), Step.inFirn("CREATE SCHEMA s", "")));
         String columns = Column.EXACT.stream().map(Column::definition).collect(Collectors.joining(", "));
         for (String table : SOURCES) {
             String layout = random.nextInt(3) > 0
@@ -47,7 +48,14 @@ final class Events {
         }
         steps.add(Step.both("CREATE TABLE p (K INT, era INT); INSERT INTO p VALUES (0, 0), (1, 0), (2, 0), (NULL, 0);"
                 + " CREATE TABLE q AS SELECT * FROM p"));
+        steps.add(Step.both("CREATE TABLE epoch AS SELECT " + either("CURRENT_TIMESTAMP AS began", "0 AS days")));
         return steps;
+    }
+
+    /** With 0 all state is kept. With 1 most is declined, but rows are looked up. Inputs grow past 25, and shrink again. */
+    private static Step threshold(Random random) {
+        long rows = pick(random, List.of(0L, 0L, 0L, 1L, 25L, new SizeThreshold().rows()));
+        return new Step(Step.Kind.THRESHOLD, "", String.valueOf(rows), "");
     }
 
     static String options(Random random) {
@@ -88,8 +96,9 @@ final class Events {
                 both(change(pick(random, SOURCES)));
             }
         }
-        if (tables > 0 && random.nextInt(12) == 0) {
-            inFirn("ALTER DYNAMIC TABLE d" + random.nextInt(tables) + " REFRESH FULL", "was asked for");
+        if (tables > 0 && random.nextInt(6) == 0) {
+            String table = "d" + random.nextInt(tables);
+            inFirn(alter(table) + " REFRESH FULL", "^" + table + ":.*was asked for");
         }
         steps.add(REFRESH);
     }
@@ -143,7 +152,7 @@ final class Events {
 
     private void event(String source, String dynamic) {
         String any = random.nextBoolean() ? source : dynamic;
-        switch (random.nextInt(14)) {
+        switch (random.nextInt(18)) {
             case 0, 1 -> inFirn(alter(any) + " " + pick(random, List.of("COMPACT", "COMPACT", "MAINTAIN")), "");
             case 2 -> inFirn("ALTER ACCOUNT COMPACT", "");
             case 3 -> expire();
@@ -158,16 +167,28 @@ final class Events {
                 tags.clear();
                 losses.add(REPLACED);
             }
+            case 7 -> steps.add(threshold(random));
+            case 8 -> waitThen(6, "");
+            case 9 -> transaction(source);
+            case 10 -> inFirn(alter(source) + " UPGRADE TO ICEBERG VERSION 3", "");
             default -> tagOrGoBack(any);
         }
     }
 
     /** Time passes until nothing but tags and readers keeps a snapshot, and then until unused files are deleted. */
     private void expire() {
-        steps.add(
-                new Step(Step.Kind.WAIT, "ALTER ACCOUNT EXPIRE SNAPSHOTS; ALTER ACCOUNT REMOVE ORPHAN FILES", "9", ""));
-        steps.add(new Step(Step.Kind.WAIT, "ALTER ACCOUNT REMOVE ORPHAN FILES", "2", ""));
+        waitThen(9, "ALTER ACCOUNT EXPIRE SNAPSHOTS; ALTER ACCOUNT REMOVE ORPHAN FILES");
+        waitThen(2, "ALTER ACCOUNT REMOVE ORPHAN FILES");
+    }
+
+    private void waitThen(int days, String statements) {
+        steps.add(new Step(Step.Kind.WAIT, statements, String.valueOf(days), "UPDATE epoch SET days = days + " + days));
         losses.add("is gone");
+    }
+
+    private void transaction(String table) {
+        String changes = change(table) + "; " + change(table) + "; " + change(pick(random, SOURCES));
+        both("BEGIN; " + changes + (random.nextInt(4) == 0 ? "; ROLLBACK" : "; COMMIT"));
     }
 
     /** The tables that read the original start again. The clone of a dynamic table must not. */

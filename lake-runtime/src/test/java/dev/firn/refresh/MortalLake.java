@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** A lakehouse with a clock of its own, which dies at the kills of a script and is then opened again. */
 final class MortalLake implements ScriptCheck.Host, AutoCloseable {
@@ -23,7 +22,7 @@ final class MortalLake implements ScriptCheck.Host, AutoCloseable {
     private final Path folder;
     private final Warehouse engine;
     private final Iterator<Step> kills;
-    private final Optional<Long> threshold;
+    private final SizeThreshold threshold = new SizeThreshold();
     private Fault fault;
     private Lakehouse lake;
 
@@ -33,11 +32,6 @@ final class MortalLake implements ScriptCheck.Host, AutoCloseable {
         this.engine = engine;
         this.kills =
                 script.stream().filter(step -> step.kind() == Step.Kind.KILL).iterator();
-        this.threshold = script.stream()
-                .filter(step ->
-                        step.kind() == Step.Kind.THRESHOLD && !step.detail().equals("default"))
-                .map(step -> Long.valueOf(step.detail()))
-                .findFirst();
         open();
     }
 
@@ -58,7 +52,7 @@ final class MortalLake implements ScriptCheck.Host, AutoCloseable {
                 Settings.of(Map.of(), Map.of()),
                 fault.instruments(clock)
                         .withWarehouse(own -> shared)
-                        .withFeatures(registry -> threshold.ifPresent(registry.shared(SizeThreshold.class)::set)));
+                        .withFeatures(registry -> registry.share(SizeThreshold.class, threshold)));
     }
 
     @Override
@@ -69,6 +63,11 @@ final class MortalLake implements ScriptCheck.Host, AutoCloseable {
     @Override
     public void advance(Duration time) {
         clock.advance(time);
+    }
+
+    @Override
+    public void countAsLarge(long rows) {
+        threshold.set(rows);
     }
 
     @Override

@@ -18,7 +18,7 @@ final class Oracle implements AutoCloseable {
             if (step.refreshes()) {
                 atRefresh.add(DriverManager.getConnection("jdbc:sqlite::memory:"));
                 run(atRefresh.get(atRefresh.size() - 1), changes.toString());
-            } else if (step.kind() == Step.Kind.RUN) {
+            } else if (step.kind() != Step.Kind.DEFINE) {
                 changes.append(step.sqlite()).append(';');
             }
         }

@@ -10,7 +10,10 @@ import java.util.stream.Stream;
 
 /** Draws scenarios. SQLite runs each query as it is drawn, and one that is too large or mostly empty is drawn again. */
 final class Scenarios {
-    private static final int TABLES = 8;
+    /** How deeply the operators of each table may nest. */
+    private static final List<Integer> DEPTHS = List.of(2, 1, 3, 1, 2, 1, 2, 1);
+
+    private static final int TABLES = DEPTHS.size();
     private static final int REFRESHES = 10;
 
     /** How often a nested scenario refreshes and compares a table, after the refresh that initialises it. */
@@ -46,8 +49,8 @@ final class Scenarios {
     /** Returns nested operators in chains of tables, with kills, clones, rollbacks and upkeep. */
     static Scenario nested(long seed) {
         return draw(seed, TABLES, REFRESHES, scenarios -> {
-            for (int i = 0; i < TABLES; i++) {
-                scenarios.add(scenarios.nested(3 - i % 3));
+            for (int depth : DEPTHS) {
+                scenarios.add(scenarios.nested(depth));
             }
         });
     }
@@ -55,9 +58,7 @@ final class Scenarios {
     private static Scenario draw(long seed, int tables, int refreshes, Queries queries) {
         // Near seeds would give Random's first draws in common.
         Random random = new Random(new SplittableRandom(seed).nextLong());
-        List<Step> setUp = new ArrayList<>(Events.setUp(random));
-        String threshold = Events.pick(random, List.of("0", "0", "12", "default"));
-        setUp.add(0, new Step(Step.Kind.THRESHOLD, "", threshold, ""));
+        List<Step> setUp = Events.setUp(random);
         List<Step> steps = Events.draw(random, tables, refreshes);
         try (Oracle oracle =
                 new Oracle(Stream.concat(setUp.stream(), steps.stream()).toList())) {

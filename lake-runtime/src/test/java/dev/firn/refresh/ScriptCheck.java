@@ -28,6 +28,8 @@ final class ScriptCheck {
 
         default void advance(Duration time) {}
 
+        default void countAsLarge(long rows) {}
+
         /** Runs work up to the script's next kill, and tells whether it got that far. After it, {@link #lake} may give another. */
         default boolean kill(Runnable work) {
             work.run();
@@ -99,7 +101,7 @@ final class ScriptCheck {
                 root = root.getCause();
             }
             List<String> frames = Stream.of(root.getStackTrace())
-                    .filter(frame -> frame.getClassName().startsWith("dev.firn."))
+                    .filter(frame -> frame.getClassName().matches("dev.firn.(?!api).*"))
                     .limit(8)
                     .map(frame -> frame.getFileName() + ":" + frame.getLineNumber())
                     .toList();
@@ -128,7 +130,7 @@ final class ScriptCheck {
                     excuses.add(step.detail());
                 }
             }
-            case THRESHOLD -> {}
+            case THRESHOLD -> host.countAsLarge(Long.parseLong(step.detail()));
         }
         return Optional.empty();
     }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The operators of random queries. Each draws its keys, conditions and columns from those that its inputs have. */
@@ -33,6 +34,11 @@ final class Shapes {
                     d.pass("x").someKeys("x").forEach(key -> d.with(key, key.expression("x")));
                     return d.from("@0 x");
                 },
+                d -> d.pass("x")
+                        .from("@0 x, epoch e WHERE "
+                                + either("DATEADD(DAY, 5 * x.K, e.began) %s CURRENT_TIMESTAMP", "5 * x.K %s e.days")
+                                        .replace("%s", d.pick("<=", ">"))),
+                Shapes::limitOfMany,
                 Shapes::flatten,
                 // The cast fails on a row that came and went between two refreshes.
                 d -> d.pass("x")
@@ -285,6 +291,16 @@ final class Shapes {
     private static String limit(QueryDraft d, String offset) {
         String order = d.order("x", d.passExact());
         return d.from("@0 x ORDER BY " + order + " LIMIT " + d.pick("1", "2", "3", "5", "12") + offset);
+    }
+
+    /** Each row comes 40 times, so that a few deletes use up the rows that a LIMIT keeps in reserve. */
+    private static String limitOfMany(QueryDraft d) {
+        List<Column> order = d.passExact();
+        String numbers =
+                IntStream.range(0, 40).mapToObj(i -> "(" + i % 30 + ")").collect(Collectors.joining(", "));
+        return d.with(V, "n.column1")
+                .from("@0 x, (SELECT column1 FROM (VALUES " + numbers + ")) n ORDER BY " + d.order("x", order)
+                        + ", n.column1 LIMIT " + d.pick("3", "45", "2 OFFSET 79"));
     }
 
     private static Stream<Shape> sets() {
