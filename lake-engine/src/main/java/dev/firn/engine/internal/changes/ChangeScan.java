@@ -4,175 +4,164 @@ import dev.firn.engine.internal.deletes.EqualityDeletes;
 import dev.firn.engine.internal.scan.SnapshotFiles;
 import dev.firn.engine.internal.table.FileSlice;
 import dev.firn.engine.internal.table.TableShape;
-import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.engine.spi.scan.VersionedSource.Changes;
 import dev.firn.sql.spi.plan.Relation;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
-import org.apache.iceberg.DataFile;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.ManifestFiles;
-import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.util.ContentFileUtil;
 import org.apache.iceberg.util.DeleteFileSet;
 
 /**
  * Finds the rows that were added and removed between two snapshots, by comparing the snapshots as sets of data files
  * with their deletes. Iceberg's own changelog scan refuses tables with delete files.
+ *
+ * <p>A compaction changes no row, so its new files count as if they had been there before, and the files that it replaced
+ * as if they were still there. So each file is compared once, as it first was and as it last was.
  */
 public final class ChangeScan {
     private final TableShape shape;
-    private final TableMetadata metadata;
-    private final FileIO io;
+    private final long from;
+    private final long to;
+    private final Map<String, Seen> first = new LinkedHashMap<>();
+    private final Map<String, Seen> last = new LinkedHashMap<>();
 
-    /** Two snapshots to compare. The span runs forwards if the first is an ancestor of the second. */
-    private record Span(long from, long to, boolean forwards) {}
+    /** A data file with its deletes in one snapshot. */
+    private record Seen(FileSlice slice, long version) {}
 
-    private record Difference(List<FileSlice> added, List<FileSlice> removed) {}
-
-    public ChangeScan(TableShape shape) {
+    private ChangeScan(TableShape shape, long from, long to) {
         this.shape = shape;
-        this.metadata = shape.table().metadata();
-        this.io = shape.table().io();
+        this.from = from;
+        this.to = to;
     }
 
     /** Returns the changes from one snapshot to another. Both must exist. */
-    public Changes between(long from, long to) {
-        List<List<FileSlice>> added = new ArrayList<>();
-        List<List<FileSlice>> removed = new ArrayList<>();
-        boolean mayOverlap = false;
-        for (Span span : spans(from, to)) {
-            Difference difference = compare(span);
-
-            if (!difference.removed().isEmpty()) {
-                mayOverlap |= !added.isEmpty();
-                removed.add(difference.removed());
-            }
-            if (!difference.added().isEmpty()) {
-                added.add(difference.added());
-            }
-        }
-        // A row added before a compaction and removed after it is in neither snapshot, so it must be in neither result.
-        return new Changes(
-                rows(to, added, mayOverlap ? removed : List.of()), rows(from, removed, mayOverlap ? added : List.of()));
+    public static Changes between(TableShape shape, long from, long to) {
+        return new ChangeScan(shape, from, to).changes();
     }
 
-    private Optional<Relation> rows(long version, List<List<FileSlice>> parts, List<List<FileSlice>> less) {
-        return parts.isEmpty() ? Optional.empty() : Optional.of(new ChangedRows(shape, version, parts, less));
+    private Changes changes() {
+        Optional<List<Snapshot>> history = history();
+        if (history.filter(all -> all.stream().allMatch(ChangeScan::isCompaction))
+                .isPresent()) {
+            return Changes.NONE;
+        }
+        FileDifference files = FileDifference.of(shape.table(), from, to, history.isPresent());
+        files.before().forEach((location, slice) -> first.put(location, new Seen(slice, from)));
+        files.after().forEach((location, slice) -> last.put(location, new Seen(slice, to)));
+        history.orElse(List.of()).stream().filter(ChangeScan::isCompaction).forEach(this::undo);
+        return compare(history.isPresent());
     }
 
-    /**
-     * Cuts the history between two snapshots at its compactions, which change no row, and returns the spans between
-     * them, oldest first. If that history has expired or branches, the result is a single span.
-     */
-    private List<Span> spans(long from, long to) {
-        if (from == VersionedSource.EMPTY) {
-            return List.of(new Span(from, to, true));
-        }
-        List<Span> spans = new ArrayList<>();
-        long end = to;
+    /** Returns the snapshots after the first, oldest first; nothing if some have expired, or the history branches. */
+    private Optional<List<Snapshot>> history() {
+        List<Snapshot> history = new ArrayList<>();
         for (long at = to; at != from; ) {
-            Snapshot snapshot = metadata.snapshot(at);
+            Snapshot snapshot = shape.table().metadata().snapshot(at);
             if (snapshot == null || snapshot.parentId() == null) {
-                return List.of(new Span(from, to, false));
+                return Optional.empty();
             }
-            if (DataOperations.REPLACE.equals(snapshot.operation())) {
-                spans.add(new Span(at, end, true));
-                end = snapshot.parentId();
-            }
+            history.add(snapshot);
             at = snapshot.parentId();
         }
-        spans.add(new Span(from, end, true));
-        spans.removeIf(span -> span.from() == span.to());
-        Collections.reverse(spans);
-        return spans;
+        Collections.reverse(history);
+        return Optional.of(history);
     }
 
-    private Difference compare(Span span) {
-        if (span.forwards() && span.from() != VersionedSource.EMPTY) {
-            Optional<List<FileSlice>> appended = appended(metadata.snapshot(span.from()), metadata.snapshot(span.to()));
-            if (appended.isPresent()) {
-                return new Difference(appended.get(), List.of());
-            }
+    private static boolean isCompaction(Snapshot snapshot) {
+        return DataOperations.REPLACE.equals(snapshot.operation());
+    }
+
+    /** Takes back a compaction that moved rows of the first snapshot. One that merged only newer files saves reading them. */
+    private void undo(Snapshot compaction) {
+        if (last.keySet().containsAll(first.keySet())) {
+            return;
         }
-        Map<String, FileSlice> before = new LinkedHashMap<>();
-        files(span.from()).forEach(file -> before.put(file.location(), file));
-        List<FileSlice> added = new ArrayList<>();
-        List<FileSlice> removed = new ArrayList<>();
-        for (FileSlice now : files(span.to())) {
-            FileSlice old = before.remove(now.location());
+        long parent = compaction.parentId();
+        FileDifference files = FileDifference.of(shape.table(), parent, compaction.snapshotId(), true);
+        List<FileSlice> replaced = onlyIn(files.before(), files.after());
+        List<FileSlice> written = onlyIn(files.after(), files.before());
+        // A location can come back, when a file is added again.
+        if (replaced.stream().anyMatch(slice -> first.containsKey(slice.location()))
+                && replaced.stream().noneMatch(slice -> last.containsKey(slice.location()))
+                && written.stream().noneMatch(slice -> first.containsKey(slice.location()))) {
+            replaced.forEach(slice -> last.put(slice.location(), new Seen(slice, parent)));
+            written.forEach(slice -> first.put(slice.location(), new Seen(slice, compaction.snapshotId())));
+        }
+    }
+
+    private Changes compare(boolean forwards) {
+        Side added = new Side(to);
+        Side removed = new Side(from);
+        last.forEach((location, now) -> {
+            Seen old = first.remove(location);
             if (old == null) {
-                added.add(now);
-                continue;
+                added.add(now, now, List.of());
+                return;
             }
-            List<DeleteFile> come = onlyIn(now.without(), old.without());
-            List<DeleteFile> gone = onlyIn(old.without(), now.without());
+            List<DeleteFile> come = onlyIn(now.slice().without(), old.slice().without());
+            List<DeleteFile> gone = onlyIn(old.slice().without(), now.slice().without());
             if (!come.isEmpty()) {
-                removed.add(new FileSlice(now.file(), old.without(), come));
+                removed.add(old, now, come);
             }
-            if (!gone.isEmpty() && !(span.forwards() && supersedes(come, gone))) {
-                added.add(new FileSlice(now.file(), now.without(), gone));
+            if (!gone.isEmpty() && !(forwards && supersedes(come, gone))) {
+                added.add(now, old, gone);
             }
+        });
+        first.values().forEach(old -> removed.add(old, old, List.of()));
+        return new Changes(added.rows(removed), removed.rows(added));
+    }
+
+    /** The slices of the added rows, or of the removed ones, in parts that can each be read at once. */
+    private final class Side {
+        private final long version;
+
+        /** Slices of files of this side's own snapshot. */
+        private final Map<List<Long>, List<FileSlice>> certain = new LinkedHashMap<>();
+
+        /** Slices of files that a compaction read or wrote. A row that came before it and went after it is on both sides. */
+        private final Map<List<Long>, List<FileSlice>> moved = new LinkedHashMap<>();
+
+        Side(long version) {
+            this.version = version;
         }
-        removed.addAll(before.values());
-        return new Difference(added, removed);
-    }
 
-    private List<FileSlice> files(long version) {
-        return SnapshotFiles.plan(shape.table(), version, Expressions.alwaysTrue(), true);
-    }
+        /** Adds the rows of a file; if there are deletes, which it has at another time, only those that they remove. */
+        void add(Seen file, Seen other, List<DeleteFile> deletes) {
+            FileSlice slice = new FileSlice(file.slice().file(), file.slice().without(), deletes);
+            // A delete file that spans data files must not meet the files of another snapshot.
+            boolean scoped =
+                    Stream.concat(slice.without().stream(), deletes.stream()).allMatch(ContentFileUtil::isFileScoped);
+            (file.version() == version ? certain : moved)
+                    .computeIfAbsent(
+                            scoped ? List.of() : List.of(file.version(), other.version()), unused -> new ArrayList<>())
+                    .add(slice);
+        }
 
-    /**
-     * Handles the usual case, in which files were only added: it finds them without reading the manifests that both
-     * snapshots share. Returns nothing in any other case.
-     */
-    private Optional<List<FileSlice>> appended(Snapshot from, Snapshot to) {
-        try {
-            if (!paths(from.deleteManifests(io)).equals(paths(to.deleteManifests(io)))) {
-                return Optional.empty();
-            }
-            Map<String, FileSlice> gone = filesOnlyIn(from, to);
-            Map<String, FileSlice> come = filesOnlyIn(to, from);
-            if (!come.keySet().containsAll(gone.keySet())) {
-                return Optional.empty();
-            }
-            // Every delete file is older than the added data files, so none applies to them.
-            come.keySet().removeAll(gone.keySet());
-            return Optional.of(
-                    come.values().stream().sorted(SnapshotFiles.WRITE_ORDER).toList());
-        } catch (IOException | UncheckedIOException e) {
-            throw SnapshotFiles.unreadable(shape.table(), e);
+        Optional<Relation> rows(Side other) {
+            return certain.isEmpty() && moved.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(new ChangedRows(shape, version, parts(certain), parts(moved), parts(other.moved)));
+        }
+
+        private static List<List<FileSlice>> parts(Map<List<Long>, List<FileSlice>> parts) {
+            return parts.values().stream()
+                    .map(part -> part.stream().sorted(SnapshotFiles.WRITE_ORDER).toList())
+                    .toList();
         }
     }
 
-    private Map<String, FileSlice> filesOnlyIn(Snapshot snapshot, Snapshot other) throws IOException {
-        Set<String> shared = paths(other.dataManifests(io));
-        Map<String, FileSlice> files = new LinkedHashMap<>();
-        for (ManifestFile manifest : snapshot.dataManifests(io)) {
-            if (!shared.contains(manifest.path())) {
-                try (ManifestReader<DataFile> reader = ManifestFiles.read(manifest, io, metadata.specsById())) {
-                    reader.forEach(file -> files.put(file.location(), new FileSlice(file, List.of(), List.of())));
-                }
-            }
-        }
-        return files;
-    }
-
-    private static Set<String> paths(List<ManifestFile> manifests) {
-        return manifests.stream().map(ManifestFile::path).collect(Collectors.toSet());
+    private static List<FileSlice> onlyIn(Map<String, FileSlice> files, Map<String, FileSlice> others) {
+        return files.values().stream()
+                .filter(slice -> !others.containsKey(slice.location()))
+                .toList();
     }
 
     private static List<DeleteFile> onlyIn(List<DeleteFile> deletes, List<DeleteFile> others) {

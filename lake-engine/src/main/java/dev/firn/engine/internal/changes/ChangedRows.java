@@ -1,6 +1,7 @@
 package dev.firn.engine.internal.changes;
 
 import dev.firn.api.Field;
+import dev.firn.api.spi.Lists;
 import dev.firn.engine.internal.remote.SharedFiles;
 import dev.firn.engine.internal.scan.Pruning;
 import dev.firn.engine.internal.scan.SliceReader;
@@ -17,23 +18,31 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 
 /**
- * The rows that were added to a table, or those that were removed from it: the rows of some file slices, except those
- * of some others.
+ * The rows that were added to a table, or those that were removed from it: the rows of some file slices, and those of
+ * some more which are not also in the other side's.
  */
 final class ChangedRows implements ScanSource {
     private final TableShape shape;
     private final long version;
     private final List<List<FileSlice>> parts;
+    private final List<List<FileSlice>> moved;
     private final List<List<FileSlice>> less;
 
-    /** Takes the id of the snapshot that holds the rows. No data file may appear twice in one part. */
-    ChangedRows(TableShape shape, long version, List<List<FileSlice>> parts, List<List<FileSlice>> less) {
+    /** Takes the id of the snapshot that holds the rows. Rows of {@code less} cancel only those of {@code moved}. */
+    ChangedRows(
+            TableShape shape,
+            long version,
+            List<List<FileSlice>> parts,
+            List<List<FileSlice>> moved,
+            List<List<FileSlice>> less) {
         this.version = version;
         this.shape = shape;
         this.parts = parts;
+        this.moved = moved;
         this.less = less;
     }
 
@@ -54,20 +63,19 @@ final class ChangedRows implements ScanSource {
 
     @Override
     public OptionalLong estimatedRows() {
-        return OptionalLong.of(parts.stream()
-                .flatMap(List::stream)
-                .mapToLong(FileSlice::estimatedRows)
-                .sum());
+        return OptionalLong.of(slices().mapToLong(FileSlice::estimatedRows).sum());
     }
 
     @Override
     public Optional<ScanStatistics> statistics(Plan.Scan scan) {
         Predicate<DataFile> wanted = wanted(scan);
-        List<FileSlice> slices = parts.stream()
-                .flatMap(List::stream)
-                .filter(slice -> wanted.test(slice.file()))
-                .toList();
+        List<FileSlice> slices =
+                slices().filter(slice -> wanted.test(slice.file())).toList();
         return Optional.of(SliceStatistics.of(shape, slices, scan));
+    }
+
+    private Stream<FileSlice> slices() {
+        return Stream.concat(parts.stream(), moved.stream()).flatMap(List::stream);
     }
 
     private Predicate<DataFile> wanted(Plan.Scan scan) {
@@ -91,12 +99,15 @@ final class ChangedRows implements ScanSource {
     private Optional<Plan> read(Plan.Scan scan, PartReader reader) {
         // Rows that cancel each other are equal, so both pass the scan's conditions or both fail them.
         Predicate<DataFile> wanted = wanted(scan);
-        if (less.isEmpty()) {
-            return read(parts, wanted, scan, reader);
+        if (moved.isEmpty() || less.isEmpty()) {
+            return read(Lists.concat(parts, moved), wanted, scan, reader);
         }
-        return read(parts, wanted, Plan.Scan.of(this), reader)
+        // Cancelling by the scan's columns alone would make the rows depend on which columns are read.
+        return read(moved, wanted, Plan.Scan.of(this), reader)
                 .flatMap(all -> read(less, wanted, Plan.Scan.of(this), reader).map(gone -> Plans.exceptAll(all, gone)))
-                .map(kept -> Plans.as(Plans.selectAt(kept, scan.ordinals()), scan.output()));
+                .map(kept -> Plans.selectAt(kept, scan.ordinals()))
+                .flatMap(kept -> read(parts, wanted, scan, reader)
+                        .map(certain -> Plans.unionAll(List.of(Plans.renamed(certain), kept), scan.output())));
     }
 
     private static Optional<Plan> read(

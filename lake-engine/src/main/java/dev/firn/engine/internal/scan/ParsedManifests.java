@@ -1,28 +1,39 @@
 package dev.firn.engine.internal.scan;
 
+import dev.firn.catalog.spi.iceberg.ManifestWorkers;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.internal.table.FileSlice;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Predicate;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
+import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.ManifestReader;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.ManifestEvaluator;
 import org.apache.iceberg.util.ContentFileUtil;
+import org.apache.iceberg.util.Tasks;
 
 /**
  * Plans the scan of a table with few files from manifests that are cached in parsed form. A snapshot shares most of its
  * manifests with its parent, and a refresh plans several snapshots, so Iceberg's own planning would spend most of a
  * small refresh parsing them again.
  */
-final class ParsedManifests {
+public final class ParsedManifests {
     private ParsedManifests() {}
 
     /**
@@ -49,7 +60,39 @@ final class ParsedManifests {
                                 .toList()));
     }
 
-    private static Optional<Map<String, List<DeleteFile>>> deletesByFile(List<ContentFile<?>> files) {
+    /** Returns those live files of some manifests that pass a test. Only these are held if the manifests list many. */
+    public static List<ContentFile<?>> files(
+            IcebergTable table, List<ManifestFile> manifests, Predicate<ContentFile<?>> wanted) {
+        return table.filesIfFew(manifests)
+                .map(files -> files.stream().filter(wanted).toList())
+                .orElseGet(() -> {
+                    Queue<ContentFile<?>> found = new ConcurrentLinkedQueue<>();
+                    Tasks.foreach(manifests)
+                            .stopOnFailure()
+                            .executeWith(ManifestWorkers.POOL)
+                            .run(manifest -> read(table, manifest, wanted, found));
+                    return List.copyOf(found);
+                });
+    }
+
+    private static void read(
+            IcebergTable table, ManifestFile manifest, Predicate<ContentFile<?>> wanted, Queue<ContentFile<?>> found) {
+        Map<Integer, PartitionSpec> specs = table.metadata().specsById();
+        try (ManifestReader<?> reader = manifest.content() == ManifestContent.DATA
+                ? ManifestFiles.read(manifest, table.io(), specs)
+                : ManifestFiles.readDeleteManifest(manifest, table.io(), specs)) {
+            for (ContentFile<?> file : reader) {
+                if (wanted.test(file)) {
+                    found.add(file);
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Groups the deletes among some files by their data file's location; nothing if only Iceberg's planning can. */
+    public static Optional<Map<String, List<DeleteFile>>> deletesByFile(List<ContentFile<?>> files) {
         Map<String, List<DeleteFile>> deletes = new HashMap<>();
         for (ContentFile<?> file : files) {
             if (file.content() != FileContent.DATA) {
@@ -73,7 +116,8 @@ final class ParsedManifests {
         return ofOneFile.size() > 1 && ofOneFile.stream().anyMatch(ContentFileUtil::isDV);
     }
 
-    private static FileSlice slice(DataFile file, List<DeleteFile> deletes) {
+    /** Returns a data file with those of the deletes that point into it which apply. */
+    public static FileSlice slice(DataFile file, List<DeleteFile> deletes) {
         return new FileSlice(
                 file,
                 deletes.stream()

@@ -187,7 +187,7 @@ public final class TableSource implements VersionedSource {
         if (addressed) {
             throw ErrorCode.INTERNAL.error("Changed rows have no addresses");
         }
-        return atSnapshot(earlier).map(unused -> new ChangeScan(shape).between(earlier, version));
+        return atSnapshot(earlier).map(unused -> ChangeScan.between(shape, earlier, version));
     }
 
     @Override

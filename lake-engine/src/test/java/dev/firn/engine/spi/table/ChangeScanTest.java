@@ -5,23 +5,37 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.schema.TableColumn;
 import dev.firn.catalog.spi.schema.TableLayout;
+import dev.firn.engine.internal.scan.SliceReader;
 import dev.firn.engine.internal.table.FileSlice;
 import dev.firn.engine.internal.write.DataFileWriter;
+import dev.firn.engine.spi.scan.ScanSource;
+import dev.firn.engine.spi.scan.ScanSources;
 import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.engine.spi.scan.VersionedSource.Changes;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
+import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.plan.Relation;
 import dev.firn.volume.spi.Uploads;
+import java.io.File;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.UUID;
 import java.util.function.Function;
+import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.Metrics;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.Conversions;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
@@ -96,6 +110,92 @@ class ChangeScanTest extends TableFixture {
     }
 
     @Test
+    void aCompactionOfNewerFilesAloneIsReadInTheirPlace() {
+        insertValues(1L);
+        long from = source().version();
+        insertValues(2L);
+        insertValues(3L, 4L);
+        compact(1);
+        delete(is(3));
+        opened.clear();
+
+        assertThat(since(from).removed()).isEmpty();
+        assertThat(added(from)).containsExactly("2", "4");
+        assertThat(opened).filteredOn(file -> !file.contains("deletes")).hasSize(1);
+    }
+
+    @Test
+    void rowsOfAFileThatACompactionSparedNeedNoCancelling() {
+        insertValues(1L, 2L, 3L);
+        insertValues(4L, 5L);
+        long from = source().version();
+        delete(is(1));
+        insertValues(6L);
+        compact(1);
+        delete(is(2));
+
+        assertThat(removed(from)).containsExactly("1", "2");
+        assertThat(added(from)).containsExactly("6");
+        List<Plan> operators = new ArrayList<>();
+        Plans.walk(ScanSources.resolve(Plan.Scan.of(since(from).removed().orElseThrow()), workspace), operators::add);
+        assertThat(operators)
+                .noneMatch(
+                        each -> each instanceof Plan.SetOperation set && set.operator() == Plan.SetOperator.EXCEPT_ALL);
+        assertThat(((ScanSource) since(from).removed().orElseThrow()).estimatedRows())
+                .hasValue(2);
+    }
+
+    @Test
+    void aDeleteFromANewFileReadsNoManifestThatTheSnapshotsShare() {
+        appendUnwritten(6000);
+        long from = source().version();
+        insertValues(-1L, -2L);
+        delete(is(-1));
+        deleteManifests(from);
+
+        assertThat(added(from)).containsExactly("-2");
+    }
+
+    @Test
+    void theFileThatADeletePointsIntoIsFoundOnceAmongThousands() {
+        insertValues(-1L, -2L);
+        appendUnwritten(6000);
+        long from = source().version();
+        delete(is(-1));
+
+        assertThat(removed(from)).containsExactly("-1");
+        assertThat(since(from).added()).isEmpty();
+        deleteManifests(from);
+        assertThat(removed(from)).containsExactly("-1");
+    }
+
+    /** Makes whatever reads the manifests of a snapshot fail. */
+    private void deleteManifests(long version) {
+        for (ManifestFile manifest : table().metadata().snapshot(version).dataManifests(table().io())) {
+            assertThat(new File(manifest.path().replace("file://", "")).delete())
+                    .isTrue();
+        }
+    }
+
+    /** Adds files that exist only in a manifest, and whose bounds say that they hold the number 0. */
+    private void appendUnwritten(int count) {
+        Map<Integer, ByteBuffer> zero = Map.of(1, Conversions.toByteBuffer(Types.LongType.get(), 0L));
+        Metrics metrics = new Metrics(1L, null, Map.of(1, 1L), Map.of(1, 0L), null, zero, zero);
+        alter(table -> {
+            AppendFiles append = table.newFastAppend();
+            String folder = table.location() + "/data/" + UUID.randomUUID();
+            for (int i = 0; i < count; i++) {
+                append.appendFile(DataFiles.builder(table.spec())
+                        .withPath(folder + "-" + i + ".parquet")
+                        .withFileSizeInBytes(100)
+                        .withMetrics(metrics)
+                        .build());
+            }
+            append.commit();
+        });
+    }
+
+    @Test
     void aRollbackBringsDeletedRowsBack() {
         insertValues(1L, 2L);
         long first = source().version();
@@ -119,11 +219,11 @@ class ChangeScanTest extends TableFixture {
         Random random = new Random(formatVersion);
         List<Long> versions = new ArrayList<>(List.of(VersionedSource.EMPTY));
         insertValues(0L);
-        for (int step = 0; step < 14; step++) {
+        for (int step = 0; step < 24; step++) {
             switch (random.nextInt(5)) {
                 case 0, 1 -> insertValues(random.longs(4, 0, 6).boxed().toArray());
                 case 2, 3 -> delete(is(1 + random.nextInt(5)));
-                default -> compact();
+                default -> compact(random.nextInt(3));
             }
             versions.add(source().version());
         }
@@ -137,11 +237,20 @@ class ChangeScanTest extends TableFixture {
     }
 
     private void compact() {
+        compact(0);
+    }
+
+    /** Merges all files but some of the oldest. */
+    private void compact(int spared) {
         TableSource source = source();
-        List<FileSlice> old = source.files(Expressions.alwaysTrue());
+        List<FileSlice> old =
+                source.files(Expressions.alwaysTrue()).stream().skip(spared).toList();
+        if (old.isEmpty()) {
+            return;
+        }
+        Plan rows = new SliceReader(source.shape(), source.addresses(), workspace).read(old, Plan.Scan.of(source));
         Uploads uploads = workspace.hold(source.table().volume().uploads());
-        List<DataFile> merged =
-                new DataFileWriter(source.shape(), workspace, uploads).write(Plan.Scan.of(source), List.of());
+        List<DataFile> merged = new DataFileWriter(source.shape(), workspace, uploads).write(rows, List.of());
         uploads.finish();
         alter(table -> {
             RewriteFiles rewrite = table.newRewrite().validateFromSnapshot(source.version());
