@@ -118,7 +118,12 @@ public final class PositionDeletes {
 
     private Stream<Row> rows(Scoped vector, Path copy) {
         workspace.cancellation().check();
-        DeleteFile blob = vector.deletes();
+        return vector(vector.deletes(), copy)
+                .mapToObj(position -> new Row(ADDRESS, List.of(vector.fileNumber(), position)));
+    }
+
+    /** Returns the positions of a deletion vector, in ascending order. */
+    static LongStream vector(DeleteFile blob, Path copy) {
         byte[] bytes = new byte[Math.toIntExact(blob.contentSizeInBytes())];
         LongStream.Builder positions = LongStream.builder();
         try (RandomAccessFile in = new RandomAccessFile(copy.toFile(), "r")) {
@@ -131,7 +136,7 @@ public final class PositionDeletes {
                     .on(blob.location())
                     .causedBy(e);
         }
-        return positions.build().mapToObj(position -> new Row(ADDRESS, List.of(vector.fileNumber(), position)));
+        return positions.build();
     }
 
     /** Holds the positions of one vector at a time, and makes their rows as they are asked for. */

@@ -99,6 +99,10 @@ final class ParquetWriting {
         if (!layout.compressed()) {
             options.add("COMPRESSION uncompressed");
         }
+        if (fields.stream().allMatch(field -> field.type().isPrimitiveType())) {
+            // Only the rows of flat columns are picked from their pages.
+            options.add("DATA_PAGE_SIZE_LIMIT " + ParquetLayout.PAGE_BYTES);
+        }
         if (layout.partitioned()) {
             items.add("source.f" + (columns - 1) + " AS " + partition);
             options.add("PARTITION_BY (" + partition + ")");

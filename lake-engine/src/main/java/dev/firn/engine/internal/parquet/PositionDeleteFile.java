@@ -3,54 +3,82 @@ package dev.firn.engine.internal.parquet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.engine.spi.parquet.ParquetFooters;
-import dev.firn.volume.spi.file.ParquetTrailer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.types.Types.NestedField;
+import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
+import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.column.values.ValuesWriter;
+import org.apache.parquet.column.values.delta.DeltaBinaryPackingValuesReader;
 import org.apache.parquet.column.values.delta.DeltaBinaryPackingValuesWriterForLong;
-import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.ConvertedType;
-import org.apache.parquet.format.DataPageHeader;
-import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
-import org.apache.parquet.format.PageHeader;
-import org.apache.parquet.format.PageType;
-import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
 
 /**
  * Encodes the position deletes of one data file as a Parquet file, which holds the data file's path once and the
- * positions as deltas. Parquet's own file writer would bring in Hadoop, and DuckDB would hash the path again for every
- * row.
+ * positions as deltas. DuckDB's writer would hash the path again for every row.
  */
 public final class PositionDeleteFile {
     public static final String WRITER = "firn version 1 (build 1)";
 
-    private static final byte[] MAGIC = ParquetTrailer.magic();
     private static final SchemaElement PATH =
             element(MetadataColumns.DELETE_FILE_PATH, Type.BYTE_ARRAY).setConverted_type(ConvertedType.UTF8);
     private static final SchemaElement POSITION = element(MetadataColumns.DELETE_FILE_POS, Type.INT64);
 
-    private final ByteArrayOutputStream out = new ByteArrayOutputStream();
-    private final int rows;
-
-    private PositionDeleteFile(int rows) {
-        this.rows = rows;
-    }
+    private PositionDeleteFile() {}
 
     public static byte[] of(String location, String dataFile, Positions positions) throws IOException {
-        return new PositionDeleteFile(Math.toIntExact(positions.count())).encode(location, dataFile, positions);
+        int rows = Math.toIntExact(positions.count());
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        PageWriter writer = new PageWriter(out, List.of(PATH, POSITION));
+        // The paths are a dictionary of one entry, and a single run of its index.
+        byte[] path = dataFile.getBytes(UTF_8);
+        writer.dictionary(1, BytesInput.concat(BytesInput.fromInt(path.length), BytesInput.from(path)));
+        BytesInput bitWidth = BytesInput.from(new byte[] {1});
+        BytesInput index = BytesInput.from(new byte[] {0});
+        writer.values(
+                rows,
+                Encoding.RLE_DICTIONARY,
+                BytesInput.concat(bitWidth, BytesInput.fromUnsignedVarInt(rows << 1), index));
+        try (ValuesWriter gaps =
+                new DeltaBinaryPackingValuesWriterForLong(1 << 10, 1 << 20, HeapByteBufferAllocator.getInstance())) {
+            positions.forEach(gaps::writeLong);
+            writer.values(rows, Encoding.DELTA_BINARY_PACKED, gaps.getBytes());
+        }
+        out.write(ParquetFooters.tail(FooterCache.named(writer.footer().setCreated_by(WRITER), location)));
+        return out.toByteArray();
+    }
+
+    /** Returns the positions in a whole local file, in ascending order; nothing if {@link #of} did not encode it. */
+    public static Optional<long[]> positions(Path file) throws IOException {
+        FileMetaData footer = ParquetFooters.read(file);
+        if (!WRITER.equals(footer.getCreated_by())) {
+            return Optional.empty();
+        }
+        ColumnMetaData chunk = footer.getRow_groups().get(0).getColumns().get(1).getMeta_data();
+        ByteBufferInputStream page = ByteBufferInputStream.wrap(ByteBuffer.wrap(Files.readAllBytes(file)));
+        page.skipFully(chunk.getData_page_offset());
+        int rows = Util.readPageHeader(page).getData_page_header().getNum_values();
+        ValuesReader gaps = new DeltaBinaryPackingValuesReader();
+        gaps.initFromPage(rows, page);
+        long[] positions = new long[rows];
+        Arrays.setAll(positions, unused -> gaps.readLong());
+        return Optional.of(positions);
     }
 
     private static SchemaElement element(NestedField field, Type type) {
@@ -58,74 +86,5 @@ public final class PositionDeleteFile {
                 .setField_id(field.fieldId())
                 .setType(type)
                 .setRepetition_type(FieldRepetitionType.REQUIRED);
-    }
-
-    private byte[] encode(String location, String dataFile, Positions positions) throws IOException {
-        out.write(MAGIC);
-        List<ColumnChunk> chunks = List.of(paths(dataFile.getBytes(UTF_8)), positions(positions));
-        int footer = out.size();
-        List<SchemaElement> schema = List.of(new SchemaElement("table").setNum_children(2), PATH, POSITION);
-        RowGroup group = new RowGroup(chunks, footer - MAGIC.length, rows);
-        FileMetaData metadata = new FileMetaData(1, schema, rows, List.of(group)).setCreated_by(WRITER);
-        out.write(ParquetFooters.tail(FooterCache.named(metadata, location)));
-        return out.toByteArray();
-    }
-
-    /** Writes the path column as a dictionary of one entry, and a single run of its index. */
-    private ColumnChunk paths(byte[] path) throws IOException {
-        int dictionary = out.size();
-        BytesInput entry = BytesInput.concat(BytesInput.fromInt(path.length), BytesInput.from(path));
-        page(
-                header(PageType.DICTIONARY_PAGE, entry)
-                        .setDictionary_page_header(new DictionaryPageHeader(1, Encoding.PLAIN)),
-                entry);
-        int data = out.size();
-        BytesInput bitWidth = BytesInput.from(new byte[] {1});
-        BytesInput index = BytesInput.from(new byte[] {0});
-        values(Encoding.RLE_DICTIONARY, BytesInput.concat(bitWidth, BytesInput.fromUnsignedVarInt(rows << 1), index));
-        ColumnChunk chunk = chunk(PATH, List.of(Encoding.PLAIN, Encoding.RLE_DICTIONARY), dictionary, data);
-        chunk.getMeta_data().setDictionary_page_offset(dictionary);
-        return chunk;
-    }
-
-    private ColumnChunk positions(Positions positions) throws IOException {
-        int data = out.size();
-        try (ValuesWriter gaps =
-                new DeltaBinaryPackingValuesWriterForLong(1 << 10, 1 << 20, HeapByteBufferAllocator.getInstance())) {
-            positions.forEach(gaps::writeLong);
-            values(Encoding.DELTA_BINARY_PACKED, gaps.getBytes());
-        }
-        return chunk(POSITION, List.of(Encoding.DELTA_BINARY_PACKED), data, data);
-    }
-
-    private void values(Encoding encoding, BytesInput bytes) throws IOException {
-        page(
-                header(PageType.DATA_PAGE, bytes)
-                        .setData_page_header(new DataPageHeader(rows, encoding, Encoding.RLE, Encoding.RLE)),
-                bytes);
-    }
-
-    private static PageHeader header(PageType type, BytesInput bytes) {
-        int size = Math.toIntExact(bytes.size());
-        return new PageHeader(type, size, size);
-    }
-
-    private void page(PageHeader header, BytesInput bytes) throws IOException {
-        Util.writePageHeader(header, out);
-        bytes.writeAllTo(out);
-    }
-
-    private ColumnChunk chunk(SchemaElement column, List<Encoding> encodings, int start, int data) {
-        int size = out.size() - start;
-        return new ColumnChunk(start)
-                .setMeta_data(new ColumnMetaData(
-                        column.getType(),
-                        encodings,
-                        List.of(column.getName()),
-                        CompressionCodec.UNCOMPRESSED,
-                        rows,
-                        size,
-                        size,
-                        data));
     }
 }

@@ -58,13 +58,18 @@ public final class ContentFiles {
                 .fetchColumns(files.stream().map(file -> describe(table, file)).toList()));
     }
 
+    /** Tells whether {@link #fetch} gives a complete copy of a file. */
+    public static boolean isFetchedWhole(ContentFile<?> file) {
+        return file.format() != FileFormat.PARQUET || file.fileSizeInBytes() <= LARGEST_FETCHED_WHOLE;
+    }
+
     private static TableFile describe(IcebergTable table, ContentFile<?> file) {
         String version = version(table, file);
         return new TableFile(
                 file.location(),
                 file.fileSizeInBytes(),
                 version,
-                file.format() == FileFormat.PARQUET && file.fileSizeInBytes() > LARGEST_FETCHED_WHOLE,
+                !isFetchedWhole(file),
                 (copy, stamp) -> check(table, file, copy, new Passed(file.location(), version, stamp)));
     }
 
@@ -135,7 +140,7 @@ public final class ContentFiles {
      */
     private static boolean startsWithItsDataFile(DeleteFile deletes, Path copy) throws IOException {
         String dataFile = ContentFileUtil.referencedDataFileLocation(deletes);
-        if (dataFile == null || deletes.fileSizeInBytes() > LARGEST_FETCHED_WHOLE) {
+        if (dataFile == null || !isFetchedWhole(deletes)) {
             return true;
         }
         byte[] path = dataFile.getBytes(UTF_8);

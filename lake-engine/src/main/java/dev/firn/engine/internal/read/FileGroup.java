@@ -187,7 +187,7 @@ public abstract sealed class FileGroup permits ParquetGroup, RecordGroup {
      * Returns the field under which the files store a wanted one, if they store it: the same field, or one that it has
      * replaced.
      */
-    private Optional<Wanted> held(Wanted wanted) {
+    Optional<Wanted> held(Wanted wanted) {
         NestedField field = wanted.field();
         if (holds(field.fieldId())) {
             // JSON text from another engine is not yet canonical, and may not be JSON at all.

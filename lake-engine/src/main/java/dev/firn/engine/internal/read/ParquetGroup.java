@@ -41,10 +41,13 @@ import org.apache.parquet.schema.MessageType;
  * A group of Parquet files, which DuckDB reads itself. DuckDB finds columns by name, and within a group each field id
  * has one name.
  */
-final class ParquetGroup extends FileGroup {
+public final class ParquetGroup extends FileGroup {
     private final MessageType schema;
     private final boolean mapped;
     private final ColumnFetch copies;
+
+    /** A file of rows that were picked from the members, which is read in their place. */
+    private final Optional<Path> picked;
 
     /** What the files of a group have in common. */
     record Header(MessageType schema, List<Map<Integer, HybridCalendar>> calendars) {}
@@ -57,6 +60,48 @@ final class ParquetGroup extends FileGroup {
                 ? schema
                 : ParquetSchemaUtil.applyNameMapping(schema, nameMapping(table, first()));
         this.mapped = !ParquetSchemaUtil.hasIds(schema);
+        this.picked = Optional.empty();
+    }
+
+    private ParquetGroup(ParquetGroup all, List<Member> some, Optional<Path> picked) {
+        super(all.table, all.workspace, some);
+        this.copies = all.copies;
+        this.schema = all.schema;
+        this.mapped = all.mapped;
+        this.picked = picked;
+    }
+
+    public ParquetGroup only(List<Member> some) {
+        return new ParquetGroup(this, some, Optional.empty());
+    }
+
+    /** Returns a group of some members that has only the rows that were picked from them into a file. */
+    public ParquetGroup pickedInto(Path rows, List<Member> some) {
+        return new ParquetGroup(this, some, Optional.of(rows));
+    }
+
+    /**
+     * Makes the local copies complete for some fields, and returns the names of the columns that store them, by field
+     * id. Returns nothing if a column is nested, or is not read under its own name and label.
+     */
+    public Optional<Map<Integer, String>> fetchFlat(List<Wanted> wanted) {
+        List<Wanted> fields =
+                wanted.stream().map(this::held).flatMap(Optional::stream).toList();
+        RelabelledSchema labels =
+                new RelabelledSchema(schema, fields.stream().map(Wanted::field).toList());
+        if (labels.differsFromFile()) {
+            return Optional.empty();
+        }
+        Map<Integer, String> names = new LinkedHashMap<>();
+        for (Wanted each : fields) {
+            RelabelledSchema.Node column = labels.column(each.field().fieldId());
+            if (!column.type().isPrimitive()) {
+                return Optional.empty();
+            }
+            names.put(each.field().fieldId(), column.name());
+        }
+        fetch(fields);
+        return Optional.of(names);
     }
 
     static Header header(Member member) {
@@ -111,7 +156,8 @@ final class ParquetGroup extends FileGroup {
         fetch(fields);
         List<String> names =
                 members().stream().map(member -> member.file().location()).toList();
-        Plan rows = Plan.Scan.of(new ParquetFiles(paths(labels), names, columns, nested, stored, magnitudes));
+        List<Path> paths = picked.map(List::of).orElseGet(() -> paths(labels));
+        Plan rows = Plan.Scan.of(new ParquetFiles(paths, names, columns, nested, stored, magnitudes));
         List<Column> output = rows.output();
         List<Expr> values = IntStream.range(0, fields.size())
                 .mapToObj(i -> reshaped.get(i)

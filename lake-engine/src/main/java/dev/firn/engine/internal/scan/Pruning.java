@@ -1,14 +1,17 @@
 package dev.firn.engine.internal.scan;
 
 import dev.firn.api.SqlType;
+import dev.firn.engine.internal.pages.SoughtKeys;
 import dev.firn.engine.internal.table.TableShape;
 import dev.firn.engine.internal.table.UnreliableBounds;
 import dev.firn.engine.spi.iceberg.IcebergValues;
+import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Expr.Operator;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +43,9 @@ public final class Pruning {
      */
     private static final Set<Type.TypeID> UNPRUNED =
             Set.of(Type.TypeID.UUID, Type.TypeID.TIMESTAMP_NANO, Type.TypeID.FIXED, Type.TypeID.UNKNOWN);
+
+    /** The longest IN list that Iceberg checks against a file's bounds. */
+    private static final int LONGEST_CHECKED = 200;
 
     private final TableShape shape;
     private final Plan.Scan scan;
@@ -221,12 +227,65 @@ public final class Pruning {
         if (values.isEmpty()) {
             return Expressions.alwaysFalse();
         }
-        // Iceberg checks only short lists against bounds; the range still prunes for a long one.
         values.sort(Comparators.forType(field.type().asPrimitiveType()));
-        return Expressions.and(
-                Expressions.in(field.name(), values),
-                Expressions.greaterThanOrEqual(field.name(), values.get(0)),
-                Expressions.lessThanOrEqual(field.name(), values.get(values.size() - 1)));
+        return in(field.name(), values);
+    }
+
+    /** Cuts sorted values into lists that Iceberg checks against a file's bounds, each behind its range. */
+    private static Expression in(String name, List<Object> values) {
+        int size = values.size();
+        return size > LONGEST_CHECKED
+                ? Expressions.or(in(name, values.subList(0, size / 2)), in(name, values.subList(size / 2, size)))
+                : Expressions.and(
+                        Expressions.greaterThanOrEqual(name, values.get(0)),
+                        Expressions.lessThanOrEqual(name, values.get(size - 1)),
+                        Expressions.in(name, values));
+    }
+
+    /** Returns the values to which the scan's conditions confine some stored columns, the longest list first. */
+    static List<SoughtKeys> keys(TableShape shape, Plan.Scan scan) {
+        Pruning pruning = new Pruning(shape, scan);
+        return scan.pruning().stream()
+                .flatMap(term -> pruning.keys(term).stream())
+                .sorted(Comparator.comparingInt(SoughtKeys::count).reversed())
+                .toList();
+    }
+
+    private Optional<SoughtKeys> keys(Expr term) {
+        Set<Column> read = Exprs.columns(term);
+        List<Expr.Constant> constants = new ArrayList<>();
+        Optional<NestedField> field = Optional.of(read)
+                .filter(columns -> columns.size() == 1)
+                .map(columns -> columns.iterator().next().reference())
+                .filter(column -> lists(term, column, constants))
+                .flatMap(column -> field(column, shape.asStored()));
+        if (field.isEmpty()) {
+            return Optional.empty();
+        }
+        List<Object> values = new ArrayList<>();
+        for (Expr.Constant constant : constants) {
+            Optional<Object> literal = literal(constant, field.get().type());
+            if (literal.isEmpty() && constant.value() != null) {
+                return Optional.empty();
+            }
+            literal.ifPresent(values::add);
+        }
+        return Optional.of(new SoughtKeys(field.get(), values, values.size() < constants.size()));
+    }
+
+    /** Tells whether a condition holds only where a column has one of some constants, NULL included, and adds those. */
+    private static boolean lists(Expr condition, Expr column, List<Expr.Constant> constants) {
+        if (condition instanceof Expr.Or or) {
+            return or.terms().stream().allMatch(term -> lists(term, column, constants));
+        } else if (condition instanceof Expr.IsNull isNull) {
+            return isNull.operand().equals(column) && constants.add(Exprs.nullOf(column.type()));
+        }
+        boolean equality = condition instanceof Expr.Comparison comparison
+                && (comparison.operator() == Operator.EQUAL || comparison.operator() == Operator.NOT_DISTINCT);
+        List<Expr> others = new ArrayList<>(condition.operands());
+        return (equality || (condition instanceof Expr.In in && in.operand().equals(column)))
+                && others.remove(column)
+                && others.stream().allMatch(other -> other instanceof Expr.Constant value && constants.add(value));
     }
 
     private static Optional<Object> literal(Expr.Constant constant, Type type) {
@@ -239,8 +298,13 @@ public final class Pruning {
 
     /** Returns the field that an expression is, if Iceberg's bounds can be trusted for it. */
     private Optional<NestedField> field(Expr expr) {
+        return field(expr, shape.visible());
+    }
+
+    /** As {@link #field(Expr)}, among so many of the leading stored columns. */
+    private Optional<NestedField> field(Expr expr, int columns) {
         int index = expr instanceof Expr.Reference reference ? scan.output().indexOf(reference.column()) : -1;
-        if (index < 0 || scan.ordinals().get(index) >= shape.visible()) {
+        if (index < 0 || scan.ordinals().get(index) >= columns) {
             return Optional.empty();
         }
         return Optional.of(shape.stored().get(scan.ordinals().get(index)))

@@ -57,13 +57,13 @@ public final class SliceReader {
                         slices.get(i).without().isEmpty(),
                         slices.get(i).within().isEmpty()));
         List<Plan> plans = new ArrayList<>();
+        RowPicker picker = new RowPicker(shape, scan, slices, workspace);
         for (FileGroup group : groups) {
-            plans.add(read(
-                    group,
-                    group.members().stream()
-                            .map(member -> slices.get(member.ordinal()))
-                            .toList(),
-                    scan));
+            RowPicker.Split split = picker.split(group, wanted(scan));
+            split.picked()
+                    .ifPresent(picked -> plans.add(
+                            workspace.meter().countingOnly(split.rowsRead(), () -> read(picked, true, slices, scan))));
+            split.rest().ifPresent(rest -> plans.add(read(rest, false, slices, scan)));
         }
         return Plans.unionAll(plans, scan.output());
     }
@@ -77,38 +77,39 @@ public final class SliceReader {
         return read(slices, scan);
     }
 
-    private Plan read(FileGroup group, List<FileSlice> slices, Plan.Scan scan) {
-        int fileOrdinal = shape.stored().size();
-        List<Integer> origin =
-                unmovedOnly || !Collections.disjoint(scan.ordinals(), shape.origin()) ? shape.origin() : List.of();
-        List<Integer> stored = Stream.concat(scan.ordinals().stream(), origin.stream())
-                .filter(ordinal -> ordinal < fileOrdinal)
+    /** Returns the ordinals of the origin's columns, if a scan needs them. */
+    private List<Integer> origin(Plan.Scan scan) {
+        return unmovedOnly || !Collections.disjoint(scan.ordinals(), shape.origin()) ? shape.origin() : List.of();
+    }
+
+    /** Returns the ordinals of the stored columns that a scan needs. */
+    private List<Integer> needed(Plan.Scan scan) {
+        return Stream.concat(scan.ordinals().stream(), origin(scan).stream())
+                .filter(ordinal -> ordinal < shape.stored().size())
                 .distinct()
                 .toList();
-        FileGroup.Contents contents = group.read(stored.stream()
+    }
+
+    private List<FileGroup.Wanted> wanted(Plan.Scan scan) {
+        return needed(scan).stream()
                 .map(ordinal -> new FileGroup.Wanted(
                         shape.stored().get(ordinal),
                         shape.fields().get(ordinal).type().widened()))
-                .toList());
+                .toList();
+    }
+
+    private Plan read(FileGroup group, boolean picked, List<FileSlice> all, Plan.Scan scan) {
+        List<FileSlice> slices = group.members().stream()
+                .map(member -> all.get(member.ordinal()))
+                .toList();
+        int fileOrdinal = shape.stored().size();
+        List<Integer> origin = origin(scan);
+        FileGroup.Contents contents = group.read(wanted(scan));
         Map<Integer, Expr> byOrdinal = new HashMap<>();
-        stored.forEach(ordinal -> byOrdinal.put(ordinal, contents.values().get(byOrdinal.size())));
+        needed(scan).forEach(ordinal -> byOrdinal.put(ordinal, contents.values().get(byOrdinal.size())));
         List<Column> address = List.of(contents.index(), contents.position());
 
-        Plan rows = contents.rows();
-        boolean thinned = !slices.get(0).without().isEmpty();
-        if (!slices.get(0).within().isEmpty()) {
-            // Later deletes include the earlier ones, so their difference is far smaller than either set.
-            Plan wanted = deleted(group, slices, FileSlice::within);
-            rows = join(
-                    JoinKind.SEMI,
-                    rows,
-                    address,
-                    thinned
-                            ? join(JoinKind.ANTI, wanted, wanted.output(), deleted(group, slices, FileSlice::without))
-                            : wanted);
-        } else if (thinned) {
-            rows = join(JoinKind.ANTI, rows, address, deleted(group, slices, FileSlice::without));
-        }
+        Plan rows = picked ? contents.rows() : sliced(contents.rows(), address, group, slices);
         if (!origin.isEmpty()) {
             List<Expr> kept = stored(origin, byOrdinal);
             Plan wanted = unmovedOnly ? Plans.filter(rows, new Expr.IsNull(kept.get(0))) : rows;
@@ -136,6 +137,23 @@ public final class SliceReader {
             output.add(new Assignment(wanted.copy(), Objects.requireNonNull(value)));
         }
         return new Plan.Project(rows, output);
+    }
+
+    /** Keeps the rows of a group that are in its slices. */
+    private Plan sliced(Plan rows, List<Column> address, FileGroup group, List<FileSlice> slices) {
+        boolean thinned = !slices.get(0).without().isEmpty();
+        if (slices.get(0).within().isEmpty()) {
+            return thinned ? join(JoinKind.ANTI, rows, address, deleted(group, slices, FileSlice::without)) : rows;
+        }
+        // Later deletes include the earlier ones, so their difference is far smaller than either set.
+        Plan wanted = deleted(group, slices, FileSlice::within);
+        return join(
+                JoinKind.SEMI,
+                rows,
+                address,
+                thinned
+                        ? join(JoinKind.ANTI, wanted, wanted.output(), deleted(group, slices, FileSlice::without))
+                        : wanted);
     }
 
     private static List<Expr> stored(List<Integer> ordinals, Map<Integer, Expr> byOrdinal) {

@@ -31,6 +31,16 @@ public record TableShape(IcebergTable table, List<HiddenColumn> hidden, List<Fie
         return fields.size() - hidden.size();
     }
 
+    /** Returns how many leading columns a scan gives as they are stored. It computes those of origin and lineage. */
+    public int asStored() {
+        return visible()
+                + (int) hidden.stream().takeWhile(column -> !isIdentity(column)).count();
+    }
+
+    private static boolean isIdentity(HiddenColumn column) {
+        return RowOrigin.COLUMNS.contains(column) || RowLineage.COLUMNS.contains(column);
+    }
+
     /** Returns the ordinal of a top-level field, or -1. */
     public int ordinal(int fieldId) {
         return stored.stream().map(NestedField::fieldId).toList().indexOf(fieldId);
@@ -63,10 +73,6 @@ public record TableShape(IcebergTable table, List<HiddenColumn> hidden, List<Fie
 
     /** Returns the shape of new rows, which take their origin and lineage from where they are written. */
     public TableShape withoutIdentity() {
-        return of(
-                table,
-                hidden.stream()
-                        .filter(column -> !RowOrigin.COLUMNS.contains(column) && !RowLineage.COLUMNS.contains(column))
-                        .toList());
+        return of(table, hidden.stream().filter(column -> !isIdentity(column)).toList());
     }
 }

@@ -18,6 +18,9 @@ import org.apache.iceberg.types.Types;
  */
 public record ParquetLayout(
         Types.StructType schema, boolean partitioned, List<Order> order, long targetBytes, boolean compressed) {
+    /** The size of a page of flat columns, before compression. A lookup reads a page for each row that it wants. */
+    public static final int PAGE_BYTES = 16 << 10;
+
     public ParquetLayout(Types.StructType schema, boolean partitioned, List<Order> order, long targetBytes) {
         this(schema, partitioned, order, targetBytes, true);
     }

@@ -1,10 +1,9 @@
 package dev.firn.engine.spi.scan;
 
 import dev.firn.api.Row;
-import dev.firn.api.SqlType;
+import dev.firn.api.spi.Lists;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
-import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -12,65 +11,94 @@ import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import java.util.ArrayList;
-import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
+import java.util.concurrent.atomic.LongAccumulator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The key values of the rows that a change touches, for restricting other scans to those keys. Iceberg tables have no
- * indexes, and DuckDB skips no data for a null-safe join, so the keys' ranges also go into the scans as filters.
+ * The key values of the rows that a change touches, for restricting other scans to those keys. DuckDB skips little data
+ * for a join, so a large scan is also told the keys' ranges and, if they are few, the keys themselves.
  */
 public final class ChangedKeys {
-    private static final Set<SqlType.Kind> RANGED = EnumSet.of(
-            SqlType.Kind.INTEGER,
-            SqlType.Kind.DECIMAL,
-            SqlType.Kind.VARCHAR,
-            SqlType.Kind.DATE,
-            SqlType.Kind.TIMESTAMP_NTZ,
-            SqlType.Kind.TIMESTAMP_LTZ);
-
-    /** The longest IN list that Iceberg checks against a file's bounds. */
+    /** The longest IN list that goes into a filter. */
     private static final int MAX_LISTED = 200;
 
-    private final Workspace workspace;
+    /** The most rows of keys that are brought into memory. */
+    private static final int MAX_FETCHED = 30_000;
+
+    /** A scan is told its keys only if it has this many rows for each. Otherwise it would skip few pages. */
+    private static final int ROWS_FOR_A_KEY = 256;
+
+    /** Scanning fewer rows than this costs less than the statement that measures the keys. */
+    private static final int FEWEST_NARROWED = 20_000;
+
+    private final Held held;
+
+    /** For each column of these keys, its index among the held ones. */
+    private final List<Integer> indexes;
+
     private final boolean matchesNull;
-    private final Map<List<Integer>, ChangedKeys> parts = new HashMap<>();
-    private Plan keys;
 
-    /** The number of keys; then, for each column of a ranged type, its least and greatest value and its number of values. */
-    private @Nullable Row measures;
+    /** Keys that are computed at most once, and measured at most once. */
+    private static final class Held {
+        private final Workspace workspace;
+        private Plan rows;
+        private @Nullable Map<Integer, KeyColumn> measured;
 
-    private ChangedKeys(Plan keys, boolean matchesNull, Workspace workspace) {
-        this.keys = keys;
-        this.matchesNull = matchesNull;
-        this.workspace = workspace;
-    }
-
-    private Row measures() {
-        if (measures == null) {
-            measures = measure();
+        Held(Plan rows, Workspace workspace) {
+            this.rows = rows;
+            this.workspace = workspace;
         }
-        return measures;
-    }
 
-    private Row measure() {
-        Plan source = Plans.renamed(keys);
-        List<Assignment> wanted = new ArrayList<>(List.of(Assignment.of("ROWS", Functions.call("COUNT"))));
-        for (Column column : ranged(source.output())) {
-            for (String measure : List.of("MIN", "MAX", "COUNT")) {
-                wanted.add(Assignment.of(measure, Functions.call(measure, column.reference())));
+        Plan rows() {
+            if (!Materialized.isHeld(rows)) {
+                rows = workspace.materialize(Plans.distinct(rows)).scan();
             }
+            return rows;
         }
-        return workspace
-                .query(new Plan.Aggregate(source, List.of(), wanted))
-                .toList()
-                .get(0);
+
+        /** Returns the measures of a column; nothing if its type is not ranged. */
+        Optional<KeyColumn> column(int index) {
+            if (!KeyColumn.isRanged(rows.output().get(index))) {
+                return Optional.empty();
+            } else if (measured == null) {
+                measured = measure();
+            }
+            return Optional.ofNullable(measured.get(index));
+        }
+
+        private Map<Integer, KeyColumn> measure() {
+            List<Integer> ranged = ranged(rows.output());
+            Plan values = Plans.selectAt(rows(), ranged);
+            List<KeyColumn> columns;
+            if (scannedRows(values) <= MAX_FETCHED) {
+                List<Row> all = workspace.query(values).toList();
+                columns = IntStream.range(0, ranged.size())
+                        .mapToObj(i -> KeyColumn.of(all, i))
+                        .toList();
+            } else {
+                columns = KeyColumn.ranges(values, workspace);
+            }
+            return IntStream.range(0, ranged.size()).boxed().collect(Collectors.toMap(ranged::get, columns::get));
+        }
+    }
+
+    private ChangedKeys(Held held, List<Integer> indexes, boolean matchesNull) {
+        this.held = held;
+        this.indexes = indexes;
+        this.matchesNull = matchesNull;
+    }
+
+    private ChangedKeys(Plan rows, boolean matchesNull, Workspace workspace) {
+        this(
+                new Held(rows, workspace),
+                IntStream.range(0, rows.output().size()).boxed().toList(),
+                matchesNull);
     }
 
     /** Takes rows whose columns are all key columns, and which may repeat. Nothing runs until the keys are needed. */
@@ -88,22 +116,28 @@ public final class ChangedKeys {
 
     /** Returns the keys, which may repeat, as a plan that is cheap to run. Each call gives new columns. */
     public Plan rows() {
-        if (!Materialized.isHeld(keys)) {
-            keys = workspace.materialize(Plans.distinct(keys)).scan();
-        }
-        return Plans.renamed(keys);
+        Plan all = held.rows();
+        return new Plan.Project(
+                all,
+                indexes.stream()
+                        .map(all.output()::get)
+                        .map(column -> new Assignment(column.copy(), column.reference()))
+                        .toList());
     }
 
-    /** Returns the keys without some of their columns. */
-    public ChangedKeys at(List<Integer> indexes) {
-        return parts.computeIfAbsent(
-                indexes, kept -> new ChangedKeys(Plans.selectAt(rows(), kept), matchesNull, workspace));
+    /** Returns the keys with only the columns at these indexes. */
+    public ChangedKeys at(List<Integer> kept) {
+        return new ChangedKeys(held, kept.stream().map(indexes::get).toList(), matchesNull);
     }
 
     public boolean isEmpty() {
-        return (rows() instanceof Plan.Scan scan && scan.relation() instanceof Materialized held)
-                ? held.rowCount() == 0
-                : Objects.equals(measures().get(0), 0L);
+        Plan rows = held.rows();
+        while (rows instanceof Plan.Project project) {
+            rows = project.input();
+        }
+        return rows instanceof Plan.Scan
+                ? scannedRows(rows) == 0
+                : held.workspace.query(first(rows, 1)).toList().isEmpty();
     }
 
     /** Keeps the rows whose columns hold one of these keys. */
@@ -112,25 +146,60 @@ public final class ChangedKeys {
             return rows;
         }
         Plan wanted = rows();
-        List<Column> ranged = ranged(wanted.output());
-        List<Expr> terms = new ArrayList<>();
-        for (Column key : wanted.output()) {
-            Expr column = columns.get(terms.size()).reference();
+        boolean large = scannedRows(rows) >= FEWEST_NARROWED;
+        Plan narrowed = rows;
+        List<Expr> ranges = new ArrayList<>();
+        List<Expr> same = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+            Column column = columns.get(i);
+            Optional<KeyColumn> values = large ? held.column(indexes.get(i)) : Optional.empty();
+            if (values.isPresent()) {
+                narrowed = told(narrowed, column, values.get());
+                ranges.add(values.get().range(column));
+            }
             // DuckDB pushes a plain equality into its scan, but not a null-safe one.
-            terms.add(
-                    !matchesNull || (ranged.contains(key) && !hasNull(ranged.indexOf(key)))
-                            ? Exprs.equal(column, key.reference())
-                            : Exprs.notDistinct(column, key.reference()));
+            Expr key = wanted.output().get(i).reference();
+            same.add(
+                    matchesNull && values.map(KeyColumn::hasNull).orElse(true)
+                            ? Exprs.notDistinct(column.reference(), key)
+                            : Exprs.equal(column.reference(), key));
         }
-        return new Plan.Join(Plan.JoinKind.SEMI, Plans.filter(rows, range(columns)), wanted, Exprs.and(terms));
+        return new Plan.Join(Plan.JoinKind.SEMI, Plans.filter(narrowed, Exprs.and(ranges)), wanted, Exprs.and(same));
     }
 
-    private static List<Column> ranged(List<Column> columns) {
-        return columns.stream().filter(ChangedKeys::isRanged).toList();
+    /**
+     * Lists a column's values among the pruning conditions of the scan that it comes from, if only filters and
+     * projections are between. The list stays out of the SQL, which it would make slow to parse.
+     */
+    private static Plan told(Plan rows, Column column, KeyColumn keys) {
+        if (rows instanceof Plan.Scan scan) {
+            boolean few = keys.values().size() <= Math.max(MAX_LISTED, scannedRows(scan) / ROWS_FOR_A_KEY);
+            return keys.complete() && few && scan.output().contains(column)
+                    ? scan.withPruning(Lists.prepend(keys.list(column), scan.pruning()))
+                    : scan;
+        } else if (rows instanceof Plan.Project project) {
+            for (Assignment each : project.assignments()) {
+                if (each.column().equals(column) && each.value() instanceof Expr.Reference from) {
+                    return new Plan.Project(told(project.input(), from.column(), keys), project.assignments());
+                }
+            }
+        }
+        return rows instanceof Plan.Filter filter
+                ? new Plan.Filter(told(filter.input(), column, keys), filter.condition())
+                : rows;
     }
 
-    private static boolean isRanged(Column column) {
-        return RANGED.contains(column.type().kind());
+    /** Returns the rows of the largest relation that a plan scans. One that cannot tell counts as huge. */
+    private static long scannedRows(Plan plan) {
+        LongAccumulator most = new LongAccumulator(Math::max, 0);
+        Plans.walk(plan, each -> {
+            if (each instanceof Plan.Scan scan && scan.relation() instanceof Materialized rows) {
+                most.accumulate(rows.rowCount());
+            } else if (each instanceof Plan.Scan scan && scan.relation() instanceof ScanSource source) {
+                most.accumulate(source.estimatedRows().orElse(Long.MAX_VALUE));
+            }
+        });
+        return most.get();
     }
 
     /** Returns the test that two lists of columns are equal by position, NULL included. */
@@ -143,24 +212,13 @@ public final class ChangedKeys {
 
     /** Returns a condition on the columns that holds wherever they equal, by position, one of the given rows. */
     public static Expr range(Plan rows, List<Column> columns, Workspace workspace) {
-        List<Integer> kept = IntStream.range(0, columns.size())
-                .filter(i -> isRanged(columns.get(i)) && isRanged(rows.output().get(i)))
-                .boxed()
+        List<Integer> kept = ranged(columns).stream()
+                .filter(i -> KeyColumn.isRanged(rows.output().get(i)))
                 .toList();
-        return kept.isEmpty()
-                ? Exprs.TRUE
-                : new ChangedKeys(Plans.selectAt(rows, kept), true, workspace)
-                        .range(kept.stream().map(columns::get).toList());
-    }
-
-    private Expr range(List<Column> columns) {
-        List<Expr> terms = new ArrayList<>();
-        for (int i = 0; i < columns.size(); i++) {
-            if (isRanged(keys.output().get(i))) {
-                terms.add(within(columns.get(i), terms.size()));
-            }
-        }
-        return Exprs.and(terms);
+        List<KeyColumn> ranges = kept.isEmpty() ? List.of() : KeyColumn.ranges(Plans.selectAt(rows, kept), workspace);
+        return Exprs.and(IntStream.range(0, kept.size())
+                .mapToObj(i -> ranges.get(i).range(columns.get(kept.get(i))))
+                .toList());
     }
 
     /**
@@ -169,45 +227,28 @@ public final class ChangedKeys {
      */
     public static Expr among(Plan rows, List<Column> columns, Workspace workspace) {
         List<Expr> terms = new ArrayList<>();
-        for (int i = 0; i < columns.size(); i++) {
+        for (int i : ranged(columns)) {
             Column column = columns.get(i);
-            if (!isRanged(column)) {
-                continue;
-            }
-            Plan values = Plans.select(rows, List.of(rows.output().get(i)));
+            Plan values = Plans.selectAt(rows, List.of(i));
             List<Row> few = workspace
-                    .query(new Plan.Sort(Plans.distinct(values), List.of(), OptionalLong.of(MAX_LISTED + 1), 0))
+                    .query(first(Plans.distinct(values), MAX_LISTED + 1))
                     .toList();
-            terms.add(few.size() > MAX_LISTED ? range(values, List.of(column), workspace) : listed(column, few));
+            terms.add(
+                    few.size() > MAX_LISTED
+                            ? range(values, List.of(column), workspace)
+                            : KeyColumn.of(few, 0).list(column));
         }
         return Exprs.and(terms);
     }
 
-    private static Expr listed(Column column, List<Row> values) {
-        List<Expr> present = values.stream()
-                .filter(row -> row.get(0) != null)
-                .map(row -> constant(row, 0))
+    private static Plan first(Plan rows, int count) {
+        return new Plan.Sort(rows, List.of(), OptionalLong.of(count), 0);
+    }
+
+    private static List<Integer> ranged(List<Column> columns) {
+        return IntStream.range(0, columns.size())
+                .filter(i -> KeyColumn.isRanged(columns.get(i)))
+                .boxed()
                 .toList();
-        Expr in = present.isEmpty() ? Exprs.FALSE : new Expr.In(column.reference(), present);
-        return present.size() == values.size() ? in : Exprs.or(in, new Expr.IsNull(column.reference()));
-    }
-
-    private boolean hasNull(int ranged) {
-        return !Objects.equals(measures().get(3 + 3 * ranged), measures().get(0));
-    }
-
-    private Expr within(Column column, int ranged) {
-        int first = 1 + 3 * ranged;
-        Expr value = column.reference();
-        Expr between = measures().get(first) == null
-                ? Exprs.FALSE
-                : Exprs.and(
-                        new Expr.Comparison(Expr.Operator.GREATER_OR_EQUAL, value, constant(measures(), first)),
-                        new Expr.Comparison(Expr.Operator.LESS_OR_EQUAL, value, constant(measures(), first + 1)));
-        return hasNull(ranged) ? Exprs.or(between, new Expr.IsNull(value)) : between;
-    }
-
-    private static Expr constant(Row row, int index) {
-        return new Expr.Constant(row.get(index), row.fields().get(index).type());
     }
 }

@@ -16,7 +16,7 @@ import java.util.Set;
  * come {@link #FILE_INDEX} and {@link #ROW_NUMBER}.
  *
  * @param files at least one
- * @param names what errors call each of them
+ * @param names what errors call the file of each index
  * @param columns top-level columns by their names in the files, each converted to its type; a semi-structured one holds
  *     canonical JSON text unless it is listed as nested
  * @param nested the names of the columns that hold a Parquet variant, struct, list or map
@@ -41,11 +41,14 @@ public record ParquetFiles(
         this(files, files.stream().map(Path::toString).toList(), columns, nested, Map.of(), Map.of());
     }
 
+    public static final String FILE_INDEX_NAME = "file_index";
+    public static final String ROW_NUMBER_NAME = "file_row_number";
+
     /**
      * The names of DuckDB's own columns for a row's file and position. A file's column of such a name, in any case,
      * would hide them.
      */
-    public static final Set<String> RESERVED = Set.of("file_index", "file_row_number");
+    public static final Set<String> RESERVED = Set.of(FILE_INDEX_NAME, ROW_NUMBER_NAME);
 
     public StoredColumn stored(String column) {
         return stored.getOrDefault(column, StoredColumn.PLAIN);
