@@ -14,7 +14,7 @@ import org.apache.iceberg.io.LocationProvider;
  * Iceberg never retries: only a transaction does that.
  */
 public final class BufferingOperations implements TableOperations {
-    private final FileIO io;
+    private final CheckedFileIO io;
     private final boolean writable;
     private TableMetadata current;
     private Consumer<TableMetadata> listener = metadata -> {};
@@ -53,7 +53,7 @@ public final class BufferingOperations implements TableOperations {
     }
 
     @Override
-    public FileIO io() {
+    public CheckedFileIO io() {
         return io;
     }
 

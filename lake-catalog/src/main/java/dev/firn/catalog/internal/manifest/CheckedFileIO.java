@@ -1,6 +1,7 @@
 package dev.firn.catalog.internal.manifest;
 
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestListFile;
@@ -19,6 +20,7 @@ public final class CheckedFileIO implements FileIO {
 
     private final FileIO io;
     private final transient Supplier<TableMetadata> table;
+    private final transient WrittenFiles written = new WrittenFiles();
 
     CheckedFileIO(FileIO io, Supplier<TableMetadata> table) {
         this.io = io instanceof CheckedFileIO checked ? checked.io : io;
@@ -32,18 +34,25 @@ public final class CheckedFileIO implements FileIO {
 
     @Override
     public InputFile newInputFile(ManifestFile manifest) {
-        return CheckedBytes.read(io.newInputFile(manifest), bytes -> {
-            ManifestCheck.require(manifest, bytes);
-            return new InMemoryInputFile(manifest.path(), bytes);
-        });
+        return own(manifest.path())
+                .orElseGet(() -> CheckedBytes.read(io.newInputFile(manifest), bytes -> {
+                    ManifestCheck.require(manifest, bytes);
+                    return new InMemoryInputFile(manifest.path(), bytes);
+                }));
     }
 
     @Override
     public InputFile newInputFile(ManifestListFile list) {
-        return CheckedBytes.read(io.newInputFile(list), bytes -> {
-            ManifestListCheck.require(table.get(), list.location(), bytes);
-            return new InMemoryInputFile(list.location(), bytes);
-        });
+        return own(list.location())
+                .orElseGet(() -> CheckedBytes.read(io.newInputFile(list), bytes -> {
+                    ManifestListCheck.require(table.get(), list.location(), bytes);
+                    return new InMemoryInputFile(list.location(), bytes);
+                }));
+    }
+
+    /** Returns a file that was written through this object, if its bytes are still in memory. */
+    Optional<InputFile> own(String location) {
+        return written.bytes(location).map(bytes -> new InMemoryInputFile(location, bytes));
     }
 
     @Override
@@ -58,7 +67,7 @@ public final class CheckedFileIO implements FileIO {
 
     @Override
     public OutputFile newOutputFile(String location) {
-        return io.newOutputFile(location);
+        return written.keeping(io.newOutputFile(location));
     }
 
     @Override

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.firn.catalog.spi.iceberg.ManifestWorkers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -14,6 +15,7 @@ import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.types.Types;
@@ -31,6 +33,13 @@ public final class ManifestCache {
             .maximumWeight(CELLS)
             .<Key, List<ContentFile<?>>>weigher((key, files) -> CELLS_BESIDE_COLUMNS
                     + files.stream().mapToInt(ManifestCache::cells).sum())
+            .executor(Runnable::run)
+            .build();
+
+    /** The locations of the tables whose files were asked for lately. */
+    private final Cache<String, Boolean> wanted = Caffeine.newBuilder()
+            .maximumSize(1000)
+            .expireAfterWrite(Duration.ofMinutes(10))
             .executor(Runnable::run)
             .build();
 
@@ -55,10 +64,10 @@ public final class ManifestCache {
 
     /** Returns the live data and delete files of some manifests; or nothing if they would crowd the others out. */
     public Optional<List<ContentFile<?>>> files(List<ManifestFile> manifests, TableMetadata metadata, FileIO io) {
-        long count = manifests.stream().mapToLong(ManifestCache::liveFiles).sum();
-        if (count * (metadata.lastColumnId() + CELLS_BESIDE_COLUMNS) > CELLS / 4) {
+        if (!areFew(manifests, metadata)) {
             return Optional.empty();
         }
+        wanted.put(metadata.location(), true);
         List<ManifestFile> live =
                 manifests.stream().filter(manifest -> liveFiles(manifest) > 0).toList();
 
@@ -71,6 +80,32 @@ public final class ManifestCache {
         return Optional.of(live.stream()
                 .flatMap(manifest -> files(manifest, metadata, io).stream())
                 .toList());
+    }
+
+    /**
+     * Starts to parse the manifests that a commit has just written, if the table is being read, so that its next scan
+     * finds them here. It opens no file.
+     */
+    public void prime(TableMetadata metadata, CheckedFileIO io) {
+        Snapshot snapshot = metadata.currentSnapshot();
+        if (snapshot == null
+                || snapshot.manifestListLocation() == null
+                || io.own(snapshot.manifestListLocation()).isEmpty()
+                || wanted.getIfPresent(metadata.location()) == null) {
+            return;
+        }
+        List<ManifestFile> written = snapshot.allManifests(io).stream()
+                .filter(manifest ->
+                        liveFiles(manifest) > 0 && io.own(manifest.path()).isPresent())
+                .toList();
+        if (areFew(written, metadata)) {
+            ManifestWorkers.POOL.execute(() -> written.forEach(manifest -> files(manifest, metadata, io)));
+        }
+    }
+
+    private static boolean areFew(List<ManifestFile> manifests, TableMetadata metadata) {
+        long count = manifests.stream().mapToLong(ManifestCache::liveFiles).sum();
+        return count * (metadata.lastColumnId() + CELLS_BESIDE_COLUMNS) <= CELLS / 4;
     }
 
     private List<ContentFile<?>> files(ManifestFile manifest, TableMetadata metadata, FileIO io) {

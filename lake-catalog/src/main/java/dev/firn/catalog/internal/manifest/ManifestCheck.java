@@ -40,6 +40,11 @@ final class ManifestCheck {
 
     private ManifestCheck() {}
 
+    /** Says that this process has written these bytes, so their entries are the ones that it will list. */
+    static void trust(String location, byte[] bytes) {
+        PASSED.put(location, CheckedBytes.checksum(bytes));
+    }
+
     static void require(ManifestFile manifest, byte[] bytes) throws IOException {
         requireCount("bytes", bytes.length, manifest.length());
         AvroBlocks blocks = AvroBlocks.of(bytes);

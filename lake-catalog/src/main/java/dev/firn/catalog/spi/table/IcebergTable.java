@@ -226,8 +226,9 @@ public final class IcebergTable {
 
     /** Applies a change whose files are still being uploaded. All the uploads have finished when it returns. */
     IcebergTable after(TableChange change, Uploads uploads, Consumer<TableMetadata> listener) {
-        TableOperations operations = new BufferingOperations(metadata, uploads.io(), true).telling(listener);
+        BufferingOperations operations = new BufferingOperations(metadata, uploads.io(), true).telling(listener);
         change.applyTo(over(operations));
+        home.manifests().prime(operations.current(), operations.io());
         uploads.finish();
         List<TableChange> more = Lists.append(changes, change);
         return new IcebergTable(owner, home, base, more, operations.current());
