@@ -8,6 +8,7 @@ import dev.firn.api.Row;
 import dev.firn.api.ScalarFunction;
 import dev.firn.catalog.spi.object.CatalogObject;
 import dev.firn.dynamic.RefreshAction;
+import dev.firn.dynamic.RefreshMode;
 import dev.firn.dynamic.RefreshResult;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.definition.Frontier;
@@ -279,7 +280,7 @@ class FingerprintTest {
     void aTableThatAnEarlierReleaseRanInFullForItsLimitBecomesIncremental() {
         String create = "CREATE OR ALTER DYNAMIC TABLE d TARGET_LAG = '1 minute' AS SELECT n FROM t ORDER BY n LIMIT 2";
         session.executeScript("INSERT INTO t (n) VALUES (5), (6), (7); " + create);
-        giveFullReason("The query has LIMIT");
+        giveFullReason(Optional.of("The query has LIMIT"));
         String before = session.dynamicTable("d").metadataLocation();
         assertThat(shownMode()).isEqualTo("FULL The query has LIMIT");
         assertThat(Lakes.rows(session, create).get(0)).contains("is unchanged");
@@ -297,14 +298,14 @@ class FingerprintTest {
     void suchATableStaysFullIfItsQueryHasAnotherObstacle() {
         session.execute(
                 "CREATE DYNAMIC TABLE d TARGET_LAG = '1 minute' AS SELECT n, RANDOM() AS r FROM t ORDER BY n LIMIT 2");
-        giveFullReason("The query has LIMIT");
+        giveFullReason(Optional.of("The query has LIMIT"));
         insertAndRefresh();
 
         assertThat(shownMode()).startsWith("FULL The query has a random function");
         assertThat(insertAndRefresh().action()).isEqualTo(RefreshAction.FULL);
     }
 
-    private void giveFullReason(String reason) {
+    private void giveFullReason(Optional<String> reason) {
         outdate("d");
         session.run(Effect.DEFINE, context -> {
             CatalogObject<DynamicTableDefinition> table =
@@ -316,8 +317,8 @@ class FingerprintTest {
                             now.text(),
                             now.iceberg(),
                             now.schedule(),
-                            now.mode(),
-                            Optional.of(reason),
+                            RefreshMode.AUTO,
+                            reason,
                             now.frozen(),
                             now.status())));
             return true;
@@ -327,6 +328,50 @@ class FingerprintTest {
     private String shownMode() {
         Row row = session.query("SHOW DYNAMIC TABLES").toList().get(0);
         return row.get("refresh_mode") + " " + row.get("refresh_mode_reason");
+    }
+
+    /** A table that is refreshed in full has the layout that an earlier release gave what it could not fold. */
+    @Test
+    void anUpgradeGivesATableItsStateAndKeepsItsDigits() {
+        for (String query : List.of(
+                "SELECT k, SUM(x) AS total, AVG(x) AS mean FROM t GROUP BY k",
+                "SELECT k, STDDEV(x) AS spread, MAX_BY(s, n) AS latest, SUM(x) AS total FROM t GROUP BY k, ts",
+                "SELECT k, SUM(x) OVER (PARTITION BY k ORDER BY n) AS total FROM t")) {
+            session.executeScript("""
+                DELETE FROM t;
+                INSERT INTO t (k, n, x) VALUES (1, 1, 0.1), (1, 2, 0.2), (1, 3, 0.3), (2, 4, 1e12);
+                CREATE OR REPLACE DYNAMIC TABLE d TARGET_LAG = '1 minute' REFRESH_MODE = FULL AS %s;
+                CREATE OR REPLACE STREAM s ON DYNAMIC TABLE d;
+                UPDATE t SET x = x + 1 WHERE k = 2""".formatted(query));
+            giveFullReason(Optional.empty());
+
+            assertThat(session.dynamicTable("d").refresh().action()).isEqualTo(RefreshAction.REINITIALIZE);
+
+            assertThat(Lakes.rows(session, "SELECT k FROM s")).as(query).containsExactly("2", "2");
+            session.execute("DELETE FROM t WHERE n IN (1, 2)");
+            assertThat(session.dynamicTable("d").refresh().action()).isEqualTo(RefreshAction.INCREMENTAL);
+            assertThat(Lakes.rows(session, "SELECT * FROM d"))
+                    .containsExactlyInAnyOrderElementsOf(Lakes.rows(session, query));
+        }
+    }
+
+    @Test
+    void aTableOfAnEarlierReleaseKeepsAddingInOrderBelowItsTop() {
+        session.executeScript("""
+            CREATE DYNAMIC TABLE d TARGET_LAG = '1 minute' AS
+              SELECT k, SUM(x) AS total FROM t GROUP BY k UNION ALL SELECT 0, 0;
+            INSERT INTO t (k, x) VALUES (1, 0.3), (1, 0.2), (1, 0.1)""");
+        outdate("d");
+        session.dynamicTable("d").refresh();
+        outdate("d", fingerprint -> "2:" + fingerprint.split(":", -1)[1]);
+
+        assertThat(session.dynamicTable("d").refresh().action()).isEqualTo(RefreshAction.NO_DATA);
+        assertThat(insertAndRefresh().action()).isEqualTo(RefreshAction.INCREMENTAL);
+        assertThat(session.query("SELECT total FROM d WHERE k = 1")
+                        .toList()
+                        .get(0)
+                        .get(0))
+                .isEqualTo(0.1 + 0.2 + 0.3);
     }
 
     @Test

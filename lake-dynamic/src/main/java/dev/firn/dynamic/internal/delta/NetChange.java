@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Computes a change once, cancels the rows that are on both its sides, and drops a side that is empty. */
-final class NetChange {
+public final class NetChange {
     private NetChange() {}
 
     static Delta of(Delta delta, Workspace workspace) {
@@ -68,7 +68,7 @@ final class NetChange {
      * Joins each row to a list of as many numbers as its weight. The lists are made only for the weights that occur, of
      * which n rows have at most the square root of 2n.
      */
-    private static Plan copies(Plan weighted, long most) {
+    public static Plan copies(Plan weighted, long most) {
         Column weight = Delta.sign(weighted);
         Plan weights = Plans.renamed(Plans.distinct(Plans.select(weighted, List.of(weight))));
         Expr listed = weights.output().get(0).reference();

@@ -1,70 +1,66 @@
 package dev.firn.dynamic.internal.fold;
 
 import dev.firn.api.SqlType;
+import dev.firn.api.spi.Lists;
 import dev.firn.dynamic.internal.delta.Delta;
 import dev.firn.dynamic.internal.delta.GroupFold;
-import dev.firn.sql.spi.builtin.Functions;
-import dev.firn.sql.spi.builtin.Operations;
+import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongFunction;
 
 /**
- * Folds changes into stored aggregates. COUNT and exact SUM add up, so a group's new state is its stored state, plus
- * that of the added rows, less that of the removed ones. MIN and MAX can only take added rows.
+ * Folds changes into stored aggregates. The added and the removed rows of each touched group are aggregated as its stored
+ * ones were, and each {@link Accumulator} makes its new value from the three.
  *
- * <p>The state holds two things that the query does not ask for: the group's row count, which says when the group is
- * gone, and for each sum its count of values, which says when the sum is NULL again.
- *
- * @param aggregation computes the state from scratch
- * @param valueCounts for each sum, the column that counts its values
+ * <p>The state also has what the query does not ask for, such as the group's row count, which says when it is gone.
  */
-public record AggregateFold(Plan.Aggregate aggregation, Map<Column, Column> valueCounts, Column rowCount)
-        implements GroupFold {
+public final class AggregateFold implements GroupFold {
+    private final Plan.Aggregate aggregation;
+    private final Accumulators accumulators;
+    private final Column rowCount;
+
+    /**
+     * What a change brings to each group and takes from it.
+     *
+     * @param rows the keys, and then aggregates
+     * @param added for each aggregate of the state, its column for the added rows; empty if there are none
+     */
+    public record Contribution(Plan rows, Map<Column, Expr> added, Map<Column, Expr> removed) {
+        /** Takes the same rows from another plan. */
+        public Contribution from(Plan equal) {
+            return new Contribution(Plans.as(equal, rows.output()), added, removed);
+        }
+    }
+
+    private AggregateFold(Plan.Aggregate aggregate, Accumulators accumulators, Column rowCount) {
+        this.aggregation = new Plan.Aggregate(aggregate.input(), aggregate.keys(), accumulators.state());
+        this.accumulators = accumulators;
+        this.rowCount = rowCount;
+    }
+
     /** Returns the rule if all the aggregates can be folded. One of them is the row count. */
     public static Optional<AggregateFold> of(Plan.Aggregate aggregate, Column rowCount) {
-        List<Assignment> state = new ArrayList<>(aggregate.aggregates());
-        Map<Column, Column> valueCounts = new HashMap<>();
-        for (Assignment each : aggregate.aggregates()) {
-            Expr.Aggregate function = (Expr.Aggregate) each.value();
-            boolean sum = function.operation().equals(Operations.SUM)
-                    && function.type().isExact();
-            boolean adds = !function.distinct() && (sum || function.operation().equals(Operations.COUNT));
-            if (!adds && !isExtreme(function)) {
-                return Optional.empty();
-            } else if (sum) {
-                Assignment count = Assignment.of(
-                        "VALUES",
-                        new Expr.Aggregate(
-                                Operations.COUNT,
-                                function.arguments(),
-                                false,
-                                List.of(),
-                                function.filter(),
-                                SqlType.BIGINT));
-                state.add(count);
-                valueCounts.put(each.column(), count.column());
-            }
-        }
-        return Optional.of(new AggregateFold(
-                new Plan.Aggregate(aggregate.input(), aggregate.keys(), state), valueCounts, rowCount));
+        return Accumulators.of(aggregate.aggregates(), rowCount)
+                .map(accumulators -> new AggregateFold(aggregate, accumulators, rowCount));
     }
 
-    private static boolean isExtreme(Expr function) {
-        return List.of("MIN", "MAX")
-                .contains(((Expr.Aggregate) function).operation().name());
+    /** Returns the plan that computes the state from scratch. */
+    public Plan.Aggregate aggregation() {
+        return aggregation;
     }
 
-    private boolean hasExtremes() {
-        return aggregation.exprs().stream().anyMatch(AggregateFold::isExtreme);
+    public Column rowCount() {
+        return rowCount;
     }
 
     @Override
@@ -72,71 +68,81 @@ public record AggregateFold(Plan.Aggregate aggregation, Map<Column, Column> valu
         return aggregation.output();
     }
 
-    @Override
-    public boolean takes(Delta input) {
-        return input.removed().isEmpty() || !hasExtremes();
+    /** Aggregates both sides of a change of the input, in one pass. */
+    public Contribution contribution(Delta change) {
+        Plan rows = change.isMixed() ? change.signed() : change.touched();
+        Map<Expr, Assignment> aggregates = new LinkedHashMap<>();
+        LongFunction<Map<Column, Expr>> side = sign -> aggregated(
+                aggregation.aggregates(),
+                change.isMixed() ? Exprs.equal(Delta.sign(rows).reference(), Exprs.of(sign)) : Exprs.TRUE,
+                aggregates);
+        Map<Column, Expr> added = change.added().isPresent() ? side.apply(1) : Map.of();
+        Map<Column, Expr> removed = change.removed().isPresent() ? side.apply(-1) : Map.of();
+        return new Contribution(
+                new Plan.Aggregate(rows, aggregation.keys(), List.copyOf(aggregates.values())), added, removed);
     }
 
-    @Override
-    public Plan contribution(Delta input) {
-        List<Plan> parts = new ArrayList<>();
-        input.added().ifPresent(rows -> parts.add(aggregation.with(unused -> rows, expr -> expr)));
-        input.removed().ifPresent(rows -> {
-            List<Assignment> negated = keptKeys();
-            for (Assignment each : aggregation.aggregates()) {
-                negated.add(Assignment.of(
-                        "LESS", Functions.call("UNARY -", each.column().reference())));
-            }
-            parts.add(new Plan.Project(aggregation.with(unused -> rows, expr -> expr), negated));
-        });
-        return Plans.unionAll(parts, state());
-    }
-
-    private List<Assignment> keptKeys() {
-        return new ArrayList<>(aggregation.keys().stream().map(Assignment::keep).toList());
-    }
-
-    @Override
-    public Plan fold(Plan stored, Plan contribution) {
-        Map<Column, Expr> totals = new HashMap<>();
-        List<Assignment> merged = new ArrayList<>();
-        for (Assignment each : aggregation.aggregates()) {
+    /** Returns a new column for each of some aggregates over the rows that pass a filter, and adds it to a map. */
+    private static Map<Column, Expr> aggregated(List<Assignment> wanted, Expr filter, Map<Expr, Assignment> computed) {
+        Map<Column, Expr> columns = new HashMap<>();
+        for (Assignment each : wanted) {
             Expr.Aggregate function = (Expr.Aggregate) each.value();
-            Expr part = each.column().reference();
-            Assignment total = Assignment.of(
-                    "TOTAL",
-                    isExtreme(function)
-                            ? new Expr.Aggregate(
-                                    function.operation(), List.of(part), false, List.of(), Exprs.TRUE, function.type())
-                            : Functions.call("SUM", part));
-            merged.add(total);
-            totals.put(
-                    each.column(),
-                    Functions.cast(total.column().reference(), each.column().type()));
+            Assignment found = computed.computeIfAbsent(
+                    function.withFilter(Exprs.and(function.filter(), filter)),
+                    value -> Assignment.of(each.column().name(), value));
+            columns.put(each.column(), found.column().reference());
         }
-        List<Assignment> output = keptKeys();
-        for (Assignment each : aggregation.aggregates()) {
-            Column column = each.column();
-            Column values = valueCounts.get(column);
-            Expr total = values == null
-                    ? column.reference()
-                    : Exprs.when(isNonZero(values), column.reference(), Exprs.nullOf(column.type()));
-            output.add(Assignment.of(column.name(), Exprs.substitute(total, totals)));
-        }
-        Plan added =
-                new Plan.Aggregate(Plans.unionAll(List.of(stored, contribution), state()), aggregation.keys(), merged);
-        Plan groups = Plans.as(new Plan.Project(added, output), state());
-        return aggregation.keys().isEmpty() ? groups : Plans.filter(groups, isNonZero(rowCount));
+        return columns;
     }
 
-    private static Expr isNonZero(Column count) {
-        return new Expr.Comparison(Expr.Operator.NOT_EQUAL, count.reference(), Exprs.of(0));
+    /** Tells whether rows of the present input can settle a doubt, by showing that a stored MIN or MAX is still there. */
+    public boolean takesSample() {
+        return !accumulators.extremes().isEmpty();
+    }
+
+    /**
+     * Returns a row for each group that changes: the columns of its stored row, which are NULL if it is new; its new
+     * {@link #state}; and whether that is in doubt.
+     *
+     * @param stored has at least the touched groups
+     * @param state the columns of the stored rows that have the state
+     * @param sample some rows of the present input
+     */
+    public Plan fold(Plan stored, List<Column> state, Contribution change, Optional<Plan> sample) {
+        List<Column> keys = aggregation.keys();
+        List<Column> totals = state().subList(keys.size(), state.size());
+        List<Column> oldTotals = state.subList(keys.size(), state.size());
+        Plan groups = withGroupOf(change.rows(), stored, state);
+        Map<Column, Expr> sampled = new HashMap<>();
+        if (sample.isPresent()) {
+            Plan.Aggregate extremes = new Plan.Aggregate(sample.get(), keys, accumulators.extremes());
+            Plan apart = Plans.renamed(extremes);
+            sampled.putAll(Exprs.mapping(extremes.output(), apart.output()));
+            groups = withGroupOf(groups, apart, apart.output());
+        }
+        FoldStep step = new FoldStep(
+                new FoldStep.Sides(Exprs.mapping(totals, oldTotals), change.added(), change.removed(), sampled),
+                rowCount);
+        accumulators.fold(step);
+        Column doubtful = Column.of("DOUBTFUL", SqlType.BOOLEAN);
+        Plan folded = step.appendTo(groups, totals, doubtful);
+        if (keys.isEmpty() || !(change.added().isEmpty() || change.removed().isEmpty())) {
+            folded = Plans.filter(
+                    folded, Exprs.or(doubtful.reference(), new Expr.Not(ChangedKeys.same(totals, oldTotals))));
+        }
+        return Plans.select(folded, Lists.concat(stored.output(), Lists.append(state(), doubtful)));
+    }
+
+    /** Joins each touched group to its row among others, whose keys come first in a list of their columns. */
+    private Plan withGroupOf(Plan groups, Plan others, List<Column> columns) {
+        return new Plan.Join(Plan.JoinKind.LEFT, groups, others, ChangedKeys.same(aggregation.keys(), columns));
     }
 
     @Override
     public String description() {
-        return hasExtremes()
-                ? "folds added rows into the stored groups; after a delete, computes the touched groups again"
-                : "folds the changed rows into the stored groups";
+        return "folds the changed rows into the stored groups"
+                + (accumulators.isAlwaysSure()
+                        ? ""
+                        : "; computes a group again if its state cannot give the new value");
     }
 }

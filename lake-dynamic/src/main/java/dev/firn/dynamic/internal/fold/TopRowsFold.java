@@ -1,10 +1,11 @@
 package dev.firn.dynamic.internal.fold;
 
 import dev.firn.dynamic.internal.delta.Delta;
-import dev.firn.dynamic.internal.delta.GroupFold;
+import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
+import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import java.util.List;
@@ -13,13 +14,13 @@ import java.util.Set;
 
 /**
  * Folds changes into a query that keeps the first few rows of each partition, such as the latest row of each key. While
- * rows are only added, a row that has dropped out never comes back, so the new top rows are among the stored and the
+ * its stored rows stay, a row that has dropped out never comes back, so the new top rows are among the stored and the
  * added ones.
  *
  * @param window has one ranking function
  * @param unique whether at most one row of a partition is kept
  */
-public record TopRowsFold(Plan.Window window, boolean unique) implements GroupFold {
+public record TopRowsFold(Plan.Window window, boolean unique) implements WindowFold {
     private static final Set<String> RANKINGS = Set.of("ROW_NUMBER", "RANK", "DENSE_RANK");
 
     /** Returns the rule if the one condition above a window only caps its one ranking. */
@@ -49,22 +50,25 @@ public record TopRowsFold(Plan.Window window, boolean unique) implements GroupFo
     }
 
     @Override
-    public boolean takes(Delta input) {
-        return input.removed().isEmpty();
+    public Plan input(Plan stored, Delta change) {
+        return change.added()
+                .map(rows -> Plans.unionAll(List.of(stored, rows), state()))
+                .orElse(stored);
     }
 
+    /** A removed row may be a stored one if it agrees with one in all that ranks them. JSON may be spelled otherwise. */
     @Override
-    public Plan contribution(Delta input) {
-        return input.touched();
-    }
-
-    @Override
-    public Plan fold(Plan stored, Plan contribution) {
-        return new Plan.Window(Plans.unionAll(List.of(stored, contribution), state()), window.functions());
+    public Plan doubtful(Plan stored, Plan removed) {
+        Set<Column> ranked = Exprs.columns(window.functions().get(0).value());
+        List<Column> compared = state().stream()
+                .filter(column -> ranked.contains(column) && !column.type().isJson())
+                .toList();
+        Plan kept = Plans.renamed(Plans.select(stored, compared));
+        return new Plan.Join(Plan.JoinKind.SEMI, removed, kept, ChangedKeys.same(compared, kept.output()));
     }
 
     @Override
     public String description() {
-        return "ranks added rows against the stored ones; after a delete, computes the touched partitions again";
+        return "ranks added rows against the stored ones; computes a partition again if it loses a stored row";
     }
 }

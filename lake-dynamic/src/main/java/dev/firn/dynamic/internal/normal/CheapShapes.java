@@ -1,5 +1,6 @@
 package dev.firn.dynamic.internal.normal;
 
+import dev.firn.dynamic.internal.fold.FloatSums;
 import dev.firn.sql.spi.optimize.Optimizer;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
@@ -11,12 +12,17 @@ import java.util.function.UnaryOperator;
 public final class CheapShapes {
     private CheapShapes() {}
 
-    /** Takes an optimised plan, and returns one with the same rows and columns. */
-    public static Plan of(Plan query) {
+    /**
+     * Takes an optimised plan, and returns one with the same rows and columns.
+     *
+     * @param exactSums whether floating-point sums become exact ones, which may change their last digits
+     */
+    public static Plan of(Plan query, boolean exactSums) {
         // A lateral join holds filters back, which the later steps need in their places.
         Plan plan = rewritten(query, Decorrelation::ofLateral);
         plan = rewritten(plan, ImpliedTerms::added);
         plan = rewritten(plan, Decorrelation::ofSubqueries);
+        plan = exactSums ? rewritten(plan, FloatSums::exact) : plan;
         plan = rewritten(plan, GroupingSets::rolledUp);
         return rewritten(plan, each -> AsOfTies.removed(DistinctAggregates.split(each)));
     }

@@ -1,5 +1,6 @@
 package dev.firn.dynamic.internal.normal;
 
+import dev.firn.dynamic.internal.fold.FloatSums;
 import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Assignment;
@@ -17,7 +18,7 @@ final class PartialAggregates {
     private final List<Assignment> results = new ArrayList<>();
 
     static boolean canMerge(Expr.Aggregate function) {
-        return isExtreme(function) || (!function.distinct() && adds(function));
+        return isExtreme(function) || FloatSums.isOfOthers(function) || (!function.distinct() && adds(function));
     }
 
     /** Tells whether a function is COUNT or an exact SUM. */

@@ -5,9 +5,11 @@ import dev.firn.api.Field;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.schema.TableColumn;
+import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.delta.FullRefreshReason;
 import dev.firn.dynamic.internal.delta.NormalForm;
 import dev.firn.dynamic.internal.delta.TieBreaking;
+import dev.firn.dynamic.internal.fold.FloatSums;
 import dev.firn.dynamic.internal.normal.CheapShapes;
 import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.sql.spi.bind.Binder;
@@ -30,22 +32,42 @@ import java.util.Optional;
 public final class BoundQuery {
     private final Plan plan;
     private final boolean incremental;
+    private final boolean ordersSums;
     private final Optional<FullRefreshReason> obstacle;
     private final Optional<StoredGroups> groups;
     private final Map<String, VersionedSource> sources = new LinkedHashMap<>();
+
+    /** Binds the query of a table that has a definition. */
+    public BoundQuery(Plan query, List<TableColumn> columns, Binder binder, DynamicTableDefinition definition) {
+        this(
+                query,
+                columns,
+                binder,
+                definition.lastingFullReason().isPresent(),
+                definition.fullReason().isEmpty()
+                        && definition
+                                .frontier()
+                                .filter(last -> Fingerprint.mayOrderSums(last.fingerprint()))
+                                .isPresent());
+    }
 
     /**
      * Optimises and normalises a query. Unless {@code full} says that it always runs in full, it is also made
      * repeatable for incremental refresh, if it qualifies.
      */
     public BoundQuery(Plan query, List<TableColumn> columns, Binder binder, boolean full) {
+        this(query, columns, binder, full, false);
+    }
+
+    private BoundQuery(Plan query, List<TableColumn> columns, Binder binder, boolean full, boolean mayOrderSums) {
         List<Assignment> stored = new ArrayList<>();
         for (Column column : query.output()) {
             TableColumn target = columns.get(stored.size());
             stored.add(Assignment.of(target.name(), stored(column.reference(), target, binder)));
         }
         Plan optimized = Optimizer.optimize(new Plan.Project(unsorted(query), stored));
-        Plan normal = NormalForm.of(CheapShapes.of(optimized));
+        this.ordersSums = mayOrderSums && !full && hasSumsBelowTop(NormalForm.of(CheapShapes.of(optimized, false)));
+        Plan normal = NormalForm.of(CheapShapes.of(optimized, !ordersSums));
         Optional<Plan> top = StoredGroups.top(normal);
         this.obstacle = FullRefreshReason.in(normal, top);
         this.incremental = !full && obstacle.isEmpty();
@@ -62,6 +84,13 @@ public final class BoundQuery {
                 sources.put(source.objectId(), source);
             }
         });
+    }
+
+    private static boolean hasSumsBelowTop(Plan plan) {
+        List<Plan> operators = new ArrayList<>();
+        Plans.walk(plan, operators::add);
+        StoredGroups.top(plan).ifPresent(operators::remove);
+        return operators.stream().anyMatch(FloatSums::areIn);
     }
 
     /** Removes an ORDER BY at the top of a query, as a table has no order. */
@@ -91,6 +120,14 @@ public final class BoundQuery {
 
     public Optional<FullRefreshReason> obstacle() {
         return obstacle;
+    }
+
+    /**
+     * Tells whether floating-point sums are added in order, as an earlier release did, and not exactly. A table that has
+     * such sums below its top keeps them, because its rows are found by their digits.
+     */
+    boolean ordersSums() {
+        return ordersSums;
     }
 
     public boolean isIncremental() {

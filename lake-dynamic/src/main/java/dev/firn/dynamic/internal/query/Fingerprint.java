@@ -27,6 +27,9 @@ public final class Fingerprint {
      */
     private static final List<String> COMPARABLE = List.of("2:", VERSION);
 
+    /** Ends the fingerprint of a query that {@linkplain BoundQuery#ordersSums orders its sums}. */
+    private static final String ORDERED_SUMS = ":ordered-sums";
+
     private Fingerprint() {}
 
     public static String of(BoundQuery query, IcebergTable target) {
@@ -44,7 +47,9 @@ public final class Fingerprint {
         query.groups().stream()
                 .flatMap(groups -> groups.hiddenColumns().stream())
                 .forEach(hidden -> text.append(" hidden ").append(PlanEncoding.of(hidden.type())));
-        return VERSION + UUID.nameUUIDFromBytes(text.toString().getBytes(StandardCharsets.UTF_8));
+        return VERSION
+                + UUID.nameUUIDFromBytes(text.toString().getBytes(StandardCharsets.UTF_8))
+                + (query.ordersSums() ? ORDERED_SUMS : "");
     }
 
     private static List<String> source(Plan.Scan scan, Map<String, String> aliases) {
@@ -59,8 +64,14 @@ public final class Fingerprint {
 
     /** Tells whether a stored fingerprint stands for the same plan as one that this version made. */
     public static boolean matches(String stored, String current) {
-        String digest = current.substring(VERSION.length());
-        return COMPARABLE.stream().anyMatch(version -> stored.equals(version + digest));
+        String digest = current.substring(VERSION.length()).replace(ORDERED_SUMS, "");
+        return COMPARABLE.stream()
+                .anyMatch(version -> stored.replace(ORDERED_SUMS, "").equals(version + digest));
+    }
+
+    /** Tells whether a table with this fingerprint may hold floating-point sums that were added in order. */
+    static boolean mayOrderSums(String stored) {
+        return stored.matches("(2:)?[^:]+") || stored.endsWith(ORDERED_SUMS);
     }
 
     /** Tells whether a fingerprint is of another version, so that a mismatch need not mean that the query has changed. */

@@ -95,11 +95,7 @@ public final class Lineage {
                                         .equals(definition.query().columns())
                                 ? transfer(
                                         frontier,
-                                        new BoundQuery(
-                                                bound.plan(),
-                                                rows.columns(),
-                                                bound.binder(),
-                                                definition.fullReason().isPresent()),
+                                        new BoundQuery(bound.plan(), rows.columns(), bound.binder(), definition),
                                         rows,
                                         clones)
                                 : Optional.empty())

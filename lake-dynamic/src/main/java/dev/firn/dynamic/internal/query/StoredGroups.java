@@ -1,11 +1,11 @@
 package dev.firn.dynamic.internal.query;
 
-import dev.firn.api.SqlType;
 import dev.firn.api.spi.Lists;
 import dev.firn.dynamic.internal.delta.DeltaRule;
 import dev.firn.dynamic.internal.delta.GroupFold;
 import dev.firn.dynamic.internal.delta.RegroupRule;
 import dev.firn.dynamic.internal.fold.AggregateFold;
+import dev.firn.dynamic.internal.fold.PartitionFold;
 import dev.firn.dynamic.internal.fold.TopRowsFold;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
 import dev.firn.sql.spi.builtin.Functions;
@@ -18,9 +18,11 @@ import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -45,6 +47,7 @@ public final class StoredGroups {
         this.query = query;
         this.original = original;
         this.substituted = false;
+        placeVisibleColumns();
         List<Expr> conditions = conditions(query);
         if (original instanceof Plan.Aggregate aggregate) {
             this.rowCount = Assignment.of("ROWS", Functions.call("COUNT"));
@@ -57,11 +60,14 @@ public final class StoredGroups {
             this.operator = totals.map(AggregateFold::aggregation).orElse(counted);
         } else {
             this.rowCount = Assignment.of("ROWS", Exprs.of(1));
-            this.fold = TopRowsFold.of((Plan.Window) original, Exprs.and(conditions))
-                    .filter(rule -> mayFold && canStore(rule.state()));
+            Plan.Window window = (Plan.Window) original;
+            Optional<? extends GroupFold> ranking = conditions.isEmpty()
+                    ? Optional.of(new PartitionFold(window)).filter(rule -> isCheapToHide(rule.state()))
+                    : TopRowsFold.of(window, Exprs.and(conditions));
+            this.fold = ranking.filter(rule -> mayFold && canStore(rule.state()));
             this.operator = original;
         }
-        placeColumns();
+        placeHiddenColumns();
     }
 
     private StoredGroups(StoredGroups layout, Plan equivalent) {
@@ -75,17 +81,30 @@ public final class StoredGroups {
         ordinals.putAll(layout.ordinals);
     }
 
-    private void placeColumns() {
+    private void placeVisibleColumns() {
         List<Column> visible = query.output();
+        List<Expr> origins = overOperator(query, Exprs.references(visible));
         for (int i = 0; i < visible.size(); i++) {
-            if (overOperator(query, visible.get(i).reference()) instanceof Expr.Reference origin) {
+            if (origins.get(i) instanceof Expr.Reference origin) {
                 ordinals.putIfAbsent(origin.column(), i);
             }
         }
+    }
+
+    /** Tells whether keeping these columns in every row would leave the table within about twice its size. */
+    private boolean isCheapToHide(List<Column> columns) {
+        List<Column> unseen =
+                columns.stream().filter(column -> !ordinals.containsKey(column)).toList();
+        return unseen.size() <= query.output().size()
+                && unseen.stream().noneMatch(column -> column.type().isJson());
+    }
+
+    private void placeHiddenColumns() {
+        int visible = query.output().size();
         List<Column> kept = new ArrayList<>(List.of(rowCount.column()));
         kept.addAll(fold.map(GroupFold::state).orElseGet(this::keys));
         for (Column column : kept) {
-            if (ordinals.putIfAbsent(column, visible.size() + hidden.size()) == null) {
+            if (ordinals.putIfAbsent(column, visible + hidden.size()) == null) {
                 hidden.add(column);
             }
         }
@@ -113,11 +132,7 @@ public final class StoredGroups {
     }
 
     private static boolean canStore(List<Column> columns) {
-        return columns.stream()
-                .map(Column::type)
-                .noneMatch(type -> type.isStructured()
-                        || type.kind() == SqlType.Kind.NULL
-                        || type.kind() == SqlType.Kind.TIMESTAMP_TZ);
+        return columns.stream().map(Column::type).allMatch(HiddenColumn::canStore);
     }
 
     /** Returns the conditions above the operator. */
@@ -125,16 +140,16 @@ public final class StoredGroups {
         List<Expr> conditions = new ArrayList<>();
         for (Plan plan = query; isRowWise(plan); plan = plan.inputs().get(0)) {
             if (plan instanceof Plan.Filter filter) {
-                conditions.add(overOperator(filter, filter.condition()));
+                conditions.addAll(overOperator(filter, List.of(filter.condition())));
             }
         }
         return conditions;
     }
 
-    /** Follows the columns of an expression down through the projections that only rename them. */
-    private static Expr overOperator(Plan plan, Expr expr) {
+    /** Follows the columns of expressions down through the projections that only rename them. */
+    private static List<Expr> overOperator(Plan plan, List<Expr> exprs) {
         if (!isRowWise(plan)) {
-            return expr;
+            return exprs;
         }
         Map<Column, Expr> origins = new HashMap<>();
         if (plan instanceof Plan.Project project) {
@@ -146,7 +161,9 @@ public final class StoredGroups {
                                 : each.column().copy().reference());
             }
         }
-        return overOperator(plan.inputs().get(0), Exprs.substitute(expr, origins));
+        return overOperator(
+                plan.inputs().get(0),
+                exprs.stream().map(expr -> Exprs.substitute(expr, origins)).toList());
     }
 
     /** Returns the operator as the query has it. */
@@ -175,19 +192,20 @@ public final class StoredGroups {
 
     /** Returns a key or, for one of JSON, the column that shows it in the spelling of one of its rows. */
     Column asShown(Column key) {
-        if (!key.type().isJson()
-                || !(original instanceof Plan.Aggregate groups && groups.input() instanceof Plan.Project keyed)) {
+        if (!key.type().isJson() || !(original instanceof Plan.Aggregate groups)) {
             return key;
+        }
+        List<Assignment> below = new ArrayList<>();
+        for (Plan plan = groups.input(); plan instanceof Plan.Project project; plan = project.input()) {
+            below.addAll(project.assignments());
         }
         return groups.aggregates().stream()
                 .filter(each -> ordinals.containsKey(each.column())
                         && each.value() instanceof Expr.Aggregate call
                         && call.arguments().size() == 1
                         && call.equals(Operations.least(call.arguments().get(0)))
-                        && keyed.assignments()
-                                .contains(new Assignment(
-                                        key,
-                                        Functions.groupable(call.arguments().get(0)))))
+                        && below.contains(new Assignment(
+                                key, Functions.groupable(call.arguments().get(0)))))
                 .map(Assignment::column)
                 .findFirst()
                 .orElse(key);
@@ -230,7 +248,7 @@ public final class StoredGroups {
             return groups;
         } else if (plan instanceof Plan.Project project) {
             List<Assignment> assignments = new ArrayList<>(project.assignments());
-            List<Column> present = project.output();
+            Set<Column> present = new HashSet<>(project.output());
             hidden.stream()
                     .filter(column -> !present.contains(column))
                     .forEach(column -> assignments.add(Assignment.keep(column)));

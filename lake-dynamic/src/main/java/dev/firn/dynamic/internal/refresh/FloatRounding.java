@@ -1,6 +1,7 @@
 package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.api.SqlType;
+import dev.firn.api.spi.Lists;
 import dev.firn.dynamic.internal.query.BoundQuery;
 import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.sql.spi.builtin.Functions;
@@ -34,15 +35,22 @@ final class FloatRounding {
                 && query.plan().output().stream().anyMatch(FloatRounding::isFloat);
     }
 
-    /** Pairs rows, one to one, that differ by rounding at most. */
+    /**
+     * Pairs rows, one to one, that differ by rounding at most. It gives each stored row that has a match, followed by the
+     * columns that only the fresh rows have.
+     */
     static Plan matches(Plan fresh, Plan stored) {
-        Plan left = numbered(fresh);
-        Plan right = numbered(stored);
+        int width = stored.output().size();
+        Plan left = numbered(fresh, width);
+        Plan right = numbered(stored, width);
+        List<Column> compared = Lists.append(
+                left.output().subList(0, width),
+                left.output().get(fresh.output().size()));
         List<Column> exact = new ArrayList<>();
         List<Column> storedExact = new ArrayList<>();
         List<Expr> close = new ArrayList<>();
-        for (int i = 0; i < left.output().size(); i++) {
-            Column column = left.output().get(i);
+        for (int i = 0; i < compared.size(); i++) {
+            Column column = compared.get(i);
             if (isFloat(column)) {
                 close.add(isClose(column.reference(), right.output().get(i).reference()));
             } else {
@@ -50,16 +58,21 @@ final class FloatRounding {
                 storedExact.add(right.output().get(i));
             }
         }
-        return Plans.filter(
+        Plan pairs = Plans.filter(
                 new Plan.Join(Plan.JoinKind.INNER, left, right, ChangedKeys.same(exact, storedExact)),
                 Exprs.and(close));
+        return Plans.select(
+                pairs,
+                Lists.concat(
+                        stored.output(),
+                        fresh.output().subList(width, fresh.output().size())));
     }
 
-    /** Appends a number that pairs the rows which are alike in all else. */
-    private static Plan numbered(Plan rows) {
+    /** Appends a number that pairs the rows which are alike in all else, as far as their first columns show. */
+    private static Plan numbered(Plan rows, int width) {
         List<Expr> exact = new ArrayList<>();
         List<SortKey> floats = new ArrayList<>();
-        for (Column column : rows.output()) {
+        for (Column column : rows.output().subList(0, width)) {
             if (isFloat(column)) {
                 floats.add(SortKey.ascending(column.reference()));
             } else {

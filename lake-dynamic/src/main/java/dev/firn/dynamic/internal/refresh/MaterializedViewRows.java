@@ -115,11 +115,7 @@ public final class MaterializedViewRows implements ScanSource {
                     .withRemedy("Run ALTER MATERIALIZED VIEW " + view.name() + " RESUME.");
         }
         StoredQueryBinder.Bound bound = bind(view, new StoredQueryBinder(context, Position.NONE));
-        return new BoundQuery(
-                bound.plan(),
-                stored.columns(),
-                bound.binder(),
-                view.definition().fullReason().isPresent());
+        return new BoundQuery(bound.plan(), stored.columns(), bound.binder(), view.definition());
     }
 
     private boolean isCurrent(BoundQuery query) {

@@ -52,11 +52,7 @@ public final class RefreshExplanation {
             List<TableColumn> columns,
             Optional<IcebergTable> rows,
             StatementContext context) {
-        BoundQuery query = new BoundQuery(
-                bound.plan(),
-                columns,
-                bound.binder(),
-                definition.lastingFullReason().isPresent());
+        BoundQuery query = new BoundQuery(bound.plan(), columns, bound.binder(), definition);
         Optional<String> full =
                 definition.lastingFullReason().or(() -> query.obstacle().map(Object::toString));
         IdentityHashMap<Plan, String> states = states(query, definition, rows, context);

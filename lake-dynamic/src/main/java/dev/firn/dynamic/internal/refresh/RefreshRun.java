@@ -225,11 +225,7 @@ public final class RefreshRun {
                                 definition.query(), shape, bound.plan().output(), rows),
                         definition.frozen().isPresent());
         List<TableColumn> columns = evolution.map(SchemaDraft::columns).orElseGet(rows::columns);
-        BoundQuery query = new BoundQuery(
-                bound.plan(),
-                columns,
-                bound.binder(),
-                definition.lastingFullReason().isPresent());
+        BoundQuery query = new BoundQuery(bound.plan(), columns, bound.binder(), definition);
         return new Prepared(
                 table.withDefinition(definition
                         .withQuery(definition.query().giving(shape))

@@ -65,11 +65,7 @@ public record RefreshWarehouses(ChosenWarehouse building, ChosenWarehouse refres
         Plan rows = bound.plan();
         if (sameShape) {
             List<TableColumn> columns = tables.load(table).columns();
-            BoundQuery query = new BoundQuery(
-                    bound.plan(),
-                    columns,
-                    bound.binder(),
-                    definition.fullReason().isPresent());
+            BoundQuery query = new BoundQuery(bound.plan(), columns, bound.binder(), definition);
             rows = RefreshStrategies.allRows(
                     query.plan(), query.groups(), FrozenRegion.of(table, columns, context, position));
         }

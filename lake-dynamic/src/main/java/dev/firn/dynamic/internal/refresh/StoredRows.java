@@ -2,13 +2,10 @@ package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.table.IcebergTable;
-import dev.firn.dynamic.internal.delta.TieBreaking;
 import dev.firn.dynamic.internal.query.FrozenRegion;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
-import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.engine.spi.table.TableWriter;
-import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.plan.Assignment;
@@ -20,11 +17,13 @@ import dev.firn.sql.spi.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
 /** The rows of a dynamic table, and one refresh's change to them. Rows have the visible columns, then the hidden ones. */
 final class StoredRows {
+    /** Reading this many rows takes less time than the statement that would narrow the read. */
+    private static final long FEW_ROWS = 10_000;
+
     private final TableSource source;
     private final TableWriter writer;
     private final Workspace workspace;
@@ -41,6 +40,10 @@ final class StoredRows {
     /** What a refresh changed. An updated row is one whose key was both deleted and inserted. */
     record Counts(long inserted, long updated, long deleted) {
         static final Counts NONE = new Counts(0, 0, 0);
+
+        static Counts of(long removed, long added, long updated) {
+            return new Counts(added - updated, updated, removed - updated);
+        }
 
         Counts plus(Counts other) {
             return new Counts(inserted + other.inserted, updated + other.updated, deleted + other.deleted);
@@ -77,10 +80,27 @@ final class StoredRows {
         return Plans.select(addressed, addressed.output().subList(0, width));
     }
 
+    /** Tells whether the table is so small that it is best read whole. */
+    boolean isSmall() {
+        return source.estimatedRows().orElse(Long.MAX_VALUE) <= FEW_ROWS;
+    }
+
     long count(Plan rows) {
-        Plan total = new Plan.Aggregate(rows, List.of(), List.of(Assignment.of("ROWS", Functions.call("COUNT"))));
-        return (Long)
-                Objects.requireNonNull(workspace.query(total).toList().get(0).get(0));
+        return measure(rows, List.of(Functions.call("COUNT")))[0];
+    }
+
+    /** Computes aggregates that are whole numbers. NULL becomes 0. */
+    long[] measure(Plan rows, List<Expr> aggregates) {
+        List<Assignment> named =
+                aggregates.stream().map(each -> Assignment.of("MEASURE", each)).toList();
+        return workspace.query(new Plan.Aggregate(rows, List.of(), named)).toList().get(0).values().stream()
+                .mapToLong(value -> value == null ? 0 : ((Number) value).longValue())
+                .toArray();
+    }
+
+    /** Returns an aggregate of the rows for which a condition holds. */
+    static Expr.Aggregate over(Expr condition, String function, Expr... arguments) {
+        return ((Expr.Aggregate) Functions.call(function, arguments)).withFilter(condition);
     }
 
     /** Tells whether another engine's rewrite has dropped the hidden columns of any row. */
@@ -93,72 +113,19 @@ final class StoredRows {
                         > 0;
     }
 
-    /** Finds, with their addresses, exactly as many copies of each row as are given; nothing if some are not there. */
-    Optional<Materialized> locate(Plan rows) {
-        Plan given = Plans.renamed(rows);
-        Assignment copies = Assignment.of("COPIES", Functions.call("COUNT"));
-        Plan wanted = new Plan.Aggregate(given, given.output(), List.of(copies));
-        Plan stored = addressed();
-        List<Column> values = values(stored).output();
-        Plan matches = new Plan.Join(
-                Plan.JoinKind.INNER,
-                Plans.filter(stored, ChangedKeys.range(given, values, workspace)),
-                wanted,
-                ChangedKeys.same(values, given.output()));
-        Plan numbered = TieBreaking.numbered(matches, values);
-        Expr needed = new Expr.Comparison(
-                Expr.Operator.LESS_OR_EQUAL,
-                last(numbered).reference(),
-                copies.column().reference());
-        Materialized found = workspace.materialize(Plans.select(Plans.filter(numbered, needed), stored.output()));
-        return found.rowCount() == count(rows) ? Optional.of(found) : Optional.empty();
-    }
-
-    private static Column last(Plan rows) {
-        return rows.output().get(rows.output().size() - 1);
-    }
-
-    boolean isUnique() {
-        return key.filter(Key::unique).isPresent();
-    }
-
-    /** Keeps the rows that equal none of some others in their values. Either may come with addresses. */
-    Plan absent(Plan rows, Plan others) {
-        return new Plan.Join(
-                Plan.JoinKind.ANTI,
-                rows,
-                others,
-                ChangedKeys.same(values(rows).output(), values(others).output()));
-    }
-
-    /** Puts new rows in the place of stored ones, which come with their addresses. A row that is in both stays. */
-    Counts replace(Plan old, Plan fresh) {
-        boolean unique = isUnique();
-        List<Column> oldValues = new ArrayList<>(values(old).output());
-        Plan oldCopies = unique ? old : TieBreaking.numbered(old, oldValues);
-        Plan freshCopies = unique ? fresh : TieBreaking.numbered(fresh, fresh.output());
-        if (!unique) {
-            oldValues.add(last(oldCopies));
-        }
-        Expr same = ChangedKeys.same(oldValues, freshCopies.output());
-        Plan removed = Plans.select(new Plan.Join(Plan.JoinKind.ANTI, oldCopies, freshCopies, same), old.output());
-        Plan added = Plans.select(new Plan.Join(Plan.JoinKind.ANTI, freshCopies, oldCopies, same), fresh.output());
-        return change(workspace.materialize(removed), Plans.renamed(added));
+    /** Returns the columns in which no two rows are equal, if there are such, of a plan that is laid out as they are. */
+    Optional<List<Column>> uniqueKey(Plan rows) {
+        return key.filter(Key::unique).map(each -> pick(rows, each.ordinals()));
     }
 
     Counts append(Plan rows) {
         return new Counts(writer.insert(rows, key.map(Key::ordinals).orElse(List.of())), 0, 0);
     }
 
-    /** Deletes stored rows, which come with their addresses, and adds others. */
-    Counts change(Materialized removed, Plan added) {
-        Plan gone = removed.scan();
-        long updated = 0;
-        if (removed.rowCount() > 0) {
-            updated = kept(gone, added);
-            deleted.add(Plans.select(gone, gone.output().subList(width, width + 2)));
-        }
-        return new Counts(append(added).inserted() - updated, updated, removed.rowCount() - updated);
+    /** Deletes the rows at the addresses with which some held rows end. */
+    void delete(Plan addressed) {
+        List<Column> columns = addressed.output();
+        deleted.add(Plans.select(addressed, columns.subList(columns.size() - 2, columns.size())));
     }
 
     /** Replaces every row that is not frozen. Frozen ones are written again without their state, whose form may be old. */
@@ -176,17 +143,6 @@ final class StoredRows {
             backfilled = empty ? kept : 0;
         }
         return new Counts(append(rows).inserted() + backfilled, 0, replaced);
-    }
-
-    private long kept(Plan removed, Plan added) {
-        return key.filter(Key::unique)
-                .map(Key::ordinals)
-                .map(ordinals -> count(new Plan.Join(
-                        Plan.JoinKind.SEMI,
-                        removed,
-                        added,
-                        ChangedKeys.same(pick(removed, ordinals), pick(added, ordinals)))))
-                .orElse(0L);
     }
 
     IcebergTable stage(Map<String, String> summary) {

@@ -47,7 +47,6 @@ final class TableRefresh {
     private static final Logger LOG = LoggerFactory.getLogger(TableRefresh.class);
 
     private final CatalogObject<DynamicTableDefinition> object;
-    private final IcebergTable table;
     private final BoundQuery query;
     private final FrozenRegion region;
     private final Optional<Plan> backfill;
@@ -59,6 +58,7 @@ final class TableRefresh {
     private final String fingerprint;
     private final Map<String, Long> versions = new HashMap<>();
 
+    private IcebergTable table;
     private RefreshStrategies maintenance;
     private RefreshWarehouses.Open used;
 
@@ -263,16 +263,17 @@ final class TableRefresh {
         String reason = "The rows were computed by another version of Firn";
         boolean right = FloatRounding.affects(query)
                 && (query.isIncremental() || query.dependsOnSourcesAlone())
-                && canKeepFiles()
                 && sourcesAt(last)
-                        .filter(then -> maintenance.holdsRoundedResult(then, last.dataTimestamp()))
+                        .filter(then -> maintenance.adopt(then, last.dataTimestamp(), canKeepFiles()))
                         .isPresent();
-        return right
-                ? new Work(
-                        RefreshAction.REINITIALIZE,
-                        Optional.of(reason),
-                        follow(last).counts())
-                : reconcile(reason);
+        if (!right) {
+            return reconcile(reason);
+        }
+        transaction.tables().requireUnmoved(table);
+        table = maintenance.stored().stage(last.summary());
+        over(new StateCuts.Cut(query.plan(), query.groups()));
+        return new Work(
+                RefreshAction.REINITIALIZE, Optional.of(reason), follow(last).counts());
     }
 
     /** Returns the sources as a refresh read them, if all their rows of then can still be read. */

@@ -202,7 +202,7 @@ class CheapShapesTest {
     }
 
     private static Plan cheap(MemoryTables tables, String sql) {
-        return NormalForm.of(CheapShapes.of(Optimizer.optimize(tables.bound(sql))));
+        return NormalForm.of(CheapShapes.of(Optimizer.optimize(tables.bound(sql)), true));
     }
 
     private static List<Expr> row(long k, long v) {
