@@ -41,7 +41,12 @@ enum Aggregates {
         @Override
         String call(QueryDraft draft, Column result, String alias) {
             return switch (result) {
-                case K -> "COUNT(DISTINCT " + counted(draft, alias) + ")";
+                case K ->
+                    "COUNT(DISTINCT "
+                            + (draft.oneIn(5)
+                                    ? K.of(alias) + either(", ", " || '|' || ") + draft.integer(alias)
+                                    : counted(draft, alias))
+                            + ")";
                 case V -> draft.pick("SUM(DISTINCT " + draft.integer(alias) + ")", call(draft, K, alias), "COUNT(*)");
                 case D -> draft.pick("SUM(DISTINCT ", "SUM(", "MAX(") + D.of(alias) + ")";
                 default -> "";
