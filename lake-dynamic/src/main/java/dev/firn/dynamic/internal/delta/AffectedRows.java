@@ -1,5 +1,7 @@
 package dev.firn.dynamic.internal.delta;
 
+import java.util.function.UnaryOperator;
+import dev.firn.dynamic.internal.normal.FailingExprs;
 import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.sql.spi.optimize.EvaluationOrder;
 import dev.firn.sql.spi.plan.Column;
@@ -18,46 +20,62 @@ import java.util.function.Supplier;
  * tests that it builds never raise an error, as the query may guard the original expression against one.
  */
 final class AffectedRows {
+    private final Plan input;
     private final List<Column> columns;
+    private final SubqueryValues values;
     private final DeltaDerivation derivation;
-    private final List<Expr> ranges = new ArrayList<>();
-    private final List<Expr> tests = new ArrayList<>();
+    private final List<Cause> causes = new ArrayList<>();
+
+    /** What the query itself computes for every row. */
+    private final List<Expr> unguarded = new ArrayList<>();
+
     private boolean all;
 
-    AffectedRows(List<Column> columns, DeltaDerivation derivation) {
-        this.columns = columns;
+    /** A test for affected rows, and a step that leaves out most others without reading them. */
+    private record Cause(UnaryOperator<Plan> near, Expr test) {}
+
+    AffectedRows(Plan input, SubqueryValues values, DeltaDerivation derivation) {
+        this.input = input;
+        this.columns = input.output();
+        this.values = values;
         this.derivation = derivation;
     }
 
-    /** Keeps the affected rows; nothing when there can be none. */
-    Optional<Plan> among(Supplier<Plan> rows) {
+    /** Returns the affected rows among those that stayed; nothing when there can be none. */
+    Optional<Plan> rows() {
         if (all) {
-            return Optional.of(rows.get());
+            return Optional.of(derivation.stayed(input));
         }
-        return tests.isEmpty()
-                ? Optional.empty()
-                : Optional.of(Plans.filter(Plans.filter(rows.get(), Exprs.or(ranges)), Exprs.or(tests)));
+        List<Plan> parts = new ArrayList<>();
+        List<Expr> notYet = new ArrayList<>();
+        for (Cause cause : causes) {
+            Plan near = cause.near().apply(derivation.stayed(input));
+            parts.add(Plans.filter(Plans.filter(near, cause.test()), Exprs.and(notYet)));
+            notYet.add(new Expr.Not(Exprs.notDistinct(cause.test(), Exprs.TRUE)));
+        }
+        return parts.isEmpty() ? Optional.empty() : Optional.of(Plans.unionAll(parts, columns));
     }
 
-    private void add(Expr range, Expr test) {
-        ranges.add(range);
-        tests.add(test);
+    /** As {@link #by}, for the condition of a filter. */
+    void byCondition(Expr condition) {
+        List<Plan> below = new ArrayList<>();
+        Plans.walk(input, below::add);
+        // Below a join, a test would be moved to rows that the filter never gets.
+        if (condition instanceof Expr.Comparison && below.stream().noneMatch(Plan.Join.class::isInstance)) {
+            unguarded.addAll(condition.operands());
+        }
+        by(condition);
     }
 
     void by(Expr expr) {
-        if (all || !derivation.mayHaveChanged(expr)) {
+        if (all || !values.mayDiffer(expr)) {
             return;
-        } else if (expr instanceof Expr.Comparison comparison
-                && isSteady(comparison.left())
-                && CurrentTime.isBound(comparison.right())) {
-            byTime(comparison.left(), comparison.right());
-        } else if (expr instanceof Expr.Comparison comparison
-                && isSteady(comparison.right())
-                && CurrentTime.isBound(comparison.left())) {
-            byTime(comparison.right(), comparison.left());
-        } else if (CurrentTime.isBound(expr)) {
-            all = !CurrentTime.valueAt(expr, derivation.then(), derivation.workspace())
-                    .equals(CurrentTime.value(expr, derivation.workspace()));
+        } else if (expr instanceof Expr.Comparison c && isSteady(c.left()) && isBound(c.right())) {
+            byBound(c.left(), c.operator(), c.right());
+        } else if (expr instanceof Expr.Comparison c && isSteady(c.right()) && isBound(c.left())) {
+            byBound(c.right(), c.operator(), c.left());
+        } else if (isBound(expr)) {
+            all = thenAndNow(expr).filter(both -> both.get(0).equals(both.get(1))).isEmpty();
         } else {
             expr.operands().forEach(this::by);
             if (expr instanceof Expr.Subquery subquery) {
@@ -72,21 +90,39 @@ final class AffectedRows {
      */
     private boolean isSteady(Expr value) {
         return columns.containsAll(Exprs.columns(value))
-                && !EvaluationOrder.mayFail(value)
+                && (unguarded.contains(value) || !FailingExprs.canFail(value))
                 && !Exprs.hasSubquery(value)
                 && !CurrentTime.isIn(value);
     }
 
-    /** A comparison with a bound that moved changes only for the values that the bound passed. */
-    private void byTime(Expr value, Expr bound) {
-        Expr old = CurrentTime.valueAt(bound, derivation.then(), derivation.workspace());
-        Expr current = CurrentTime.value(bound, derivation.workspace());
-        if (Exprs.isNullConstant(old) || Exprs.isNullConstant(current)) {
+    /** Tells whether an expression has one value for all rows, which follows from the clock and the known values. */
+    private boolean isBound(Expr expr) {
+        return !(expr instanceof Expr.Lambda) && Exprs.columns(expr).isEmpty() && !Exprs.hasSubquery(values.now(expr));
+    }
+
+    private Optional<List<Expr>> thenAndNow(Expr bound) {
+        return values.computed(List.of(values.then(bound), values.now(bound)));
+    }
+
+    /** A comparison with a bound that moved changes only for the values that the bound left, passed or reached. */
+    private void byBound(Expr value, Expr.Operator operator, Expr bound) {
+        List<Expr> both = thenAndNow(bound).orElse(List.of());
+        if (both.isEmpty()) {
             all = true;
-        } else if (!old.equals(current)) {
-            Expr passed = Exprs.or(between(value, old, current), between(value, current, old));
-            add(passed, passed);
+            return;
         }
+        Expr old = both.get(0);
+        Expr current = both.get(1);
+        if (old.equals(current)) {
+            return;
+        }
+        all = Exprs.isNullConstant(old) || Exprs.isNullConstant(current);
+        Expr test = switch (operator) {
+            case EQUAL, NOT_EQUAL, NOT_DISTINCT -> Exprs.or(Exprs.equal(value, old), Exprs.equal(value, current));
+            case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL ->
+                Exprs.or(between(value, old, current), between(value, current, old));
+        };
+        causes.add(new Cause(UnaryOperator.identity(), test));
     }
 
     private static Expr between(Expr value, Expr low, Expr high) {
@@ -106,7 +142,9 @@ final class AffectedRows {
             byCorrelated(subquery.plan());
         } else if (!derivation.settled(subquery.plan()).isEmpty()) {
             Plan changed = derivation.settled(subquery.plan()).touched();
-            add(near(subquery, changed), new Expr.Not(Exprs.notDistinct(subquery.withPlan(changed), Exprs.FALSE)));
+            causes.add(new Cause(
+                    rows -> Plans.filter(rows, near(subquery, changed)),
+                    new Expr.Not(Exprs.notDistinct(subquery.withPlan(changed), Exprs.FALSE))));
         }
     }
 
@@ -150,8 +188,9 @@ final class AffectedRows {
                 .toList();
         JoinKeys keys = JoinKeys.of(safe, columns, filter.input().output());
         Plan matches = Plans.filter(change.touched(), Exprs.and(keys.terms()));
-        add(
-                keys.leftNear(change.touched(), derivation.workspace()),
-                new Expr.Subquery(Expr.Quantifier.EXISTS, List.of(), Expr.Operator.EQUAL, matches));
+        UnaryOperator<Plan> near = rows -> derivation.isWorthLookup(input)
+                ? derivation.lookup().matching(rows, keys.turned().indexed(), change.touched())
+                : rows;
+        causes.add(new Cause(near, Exprs.exists(matches)));
     }
 }

@@ -22,11 +22,6 @@ public final class CurrentTime {
         return expr.anyMatch(Operations::isNow);
     }
 
-    /** Tells whether an expression reads the clock and nothing else. */
-    static boolean isBound(Expr expr) {
-        return isIn(expr) && Exprs.columns(expr).isEmpty() && !Exprs.hasSubquery(expr);
-    }
-
     /** Returns an expression as it would have been bound at another time. */
     public static Expr set(Expr expr, Instant time) {
         return Operations.isNow(expr)
@@ -37,10 +32,6 @@ public final class CurrentTime {
     /** Returns an expression that has the time at which it was bound in the place of the clock. */
     public static Expr fixed(Expr expr) {
         return Operations.isNow(expr) ? ((Expr.Call) expr).arguments().get(0) : expr.withOperands(CurrentTime::fixed);
-    }
-
-    static Expr.Constant valueAt(Expr bound, Instant time, Workspace workspace) {
-        return value(set(bound, time), workspace);
     }
 
     /** Computes an expression that reads no column. */

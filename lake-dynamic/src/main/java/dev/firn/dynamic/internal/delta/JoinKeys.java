@@ -88,12 +88,4 @@ public record JoinKeys(List<Expr> terms, List<Expr> left, List<Expr> right) {
                 ? ChangedKeys.nonNull(keys, workspace)
                 : ChangedKeys.of(keys, workspace);
     }
-
-    /** Returns a condition, which scans can prune by, that holds for every left row that can meet these right rows. */
-    Expr leftNear(Plan rightRows, Workspace workspace) {
-        JoinKeys usable = turned().indexed();
-        List<Assignment> keys =
-                usable.left.stream().map(key -> Assignment.of("KEY", key)).toList();
-        return ChangedKeys.range(new Plan.Project(rightRows, keys), usable.rightColumns(), workspace);
-    }
 }

@@ -14,16 +14,16 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Tells which expressions a rewrite must not show more rows than the query does. It knows more than {@link
+ * Tells which expressions a rewrite or a rule must not show more rows than the query does. It knows more than {@link
  * EvaluationOrder#mayFail}: arithmetic whose type has room for every result cannot fail.
  */
-final class FailingExprs {
+public final class FailingExprs {
     private static final Set<Operation> ARITHMETIC = Set.of(Operations.ADD, Operations.SUBTRACT, Operations.MULTIPLY);
 
     private FailingExprs() {}
 
     /** Tells whether some rows may make an expression fail, and others not. Subqueries' plans are left aside. */
-    static boolean canFail(Expr expr) {
+    public static boolean canFail(Expr expr) {
         return expr.anyMatch(each -> each instanceof Expr.Call call
                 && call.operation().kernel().isPresent()
                 && call.anyMatch(part -> part instanceof Expr.Reference || isSummary(part))
