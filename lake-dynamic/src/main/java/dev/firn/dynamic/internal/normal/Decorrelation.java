@@ -111,7 +111,7 @@ final class Decorrelation {
         Expr plain = enclosing.joined(term, needsGroup(term) ? JoinKind.INNER : JoinKind.LEFT);
         boolean moves = enclosing.rows().equals(rows)
                 && !FailingExprs.canFail(term)
-                && Exprs.subplans(term).stream().allMatch(plan -> Total.of(plan).isPresent());
+                && Exprs.subplans(term).stream().allMatch(Correlation::isFree);
         return moves
                 ? JoinPlacement.lowest(rows, Exprs.columns(term), input -> Plans.filter(input, term))
                 : Plans.select(Plans.filter(enclosing.rows(), plain), rows.output());
