@@ -1,6 +1,5 @@
 package dev.firn.dynamic.internal.delta;
 
-import java.util.function.UnaryOperator;
 import dev.firn.dynamic.internal.normal.FailingExprs;
 import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.sql.spi.optimize.EvaluationOrder;
@@ -12,7 +11,7 @@ import dev.firn.sql.spi.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * Collects the rows for which an expression may have another value than at the last refresh, because a subquery or the
@@ -75,7 +74,9 @@ final class AffectedRows {
         } else if (expr instanceof Expr.Comparison c && isSteady(c.right()) && isBound(c.left())) {
             byBound(c.right(), c.operator(), c.left());
         } else if (isBound(expr)) {
-            all = thenAndNow(expr).filter(both -> both.get(0).equals(both.get(1))).isEmpty();
+            all = thenAndNow(expr)
+                    .filter(both -> both.get(0).equals(both.get(1)))
+                    .isEmpty();
         } else {
             expr.operands().forEach(this::by);
             if (expr instanceof Expr.Subquery subquery) {

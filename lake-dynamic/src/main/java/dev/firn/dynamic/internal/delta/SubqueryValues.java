@@ -31,10 +31,11 @@ final class SubqueryValues {
         List<Expr> wanted = Stream.concat(before.keySet().stream(), before.values().stream())
                 .distinct()
                 .toList();
-        computed(wanted).ifPresent(values -> before.forEach((subquery, earlier) -> {
-            current.put(subquery, values.get(wanted.indexOf(subquery)));
-            old.put(subquery, values.get(wanted.indexOf(earlier)));
-        }));
+        computed(wanted)
+                .ifPresent(values -> before.forEach((subquery, earlier) -> {
+                    current.put(subquery, values.get(wanted.indexOf(subquery)));
+                    old.put(subquery, values.get(wanted.indexOf(earlier)));
+                }));
     }
 
     private void collect(Expr expr, Map<Expr, Expr> before) {
@@ -42,7 +43,9 @@ final class SubqueryValues {
                 && subquery.quantifier() != Expr.Quantifier.ANY
                 && !subquery.type().isJson()
                 && Correlation.isFree(subquery.plan())) {
-            before.put(expr, derivation.mayHaveChanged(expr) ? subquery.withPlan(derivation.before(subquery.plan())) : expr);
+            before.put(
+                    expr,
+                    derivation.mayHaveChanged(expr) ? subquery.withPlan(derivation.before(subquery.plan())) : expr);
         }
         expr.operands().forEach(operand -> collect(operand, before));
     }
@@ -53,11 +56,13 @@ final class SubqueryValues {
             return Optional.of(exprs);
         }
         Plan plan = new Plan.Project(
-                Plans.ONE_ROW, exprs.stream().map(each -> Assignment.of("VALUE", each)).toList());
+                Plans.ONE_ROW,
+                exprs.stream().map(each -> Assignment.of("VALUE", each)).toList());
         try {
             Row row = derivation.workspace().query(plan).toList().get(0);
             return Optional.of(IntStream.range(0, exprs.size())
-                    .<Expr>mapToObj(i -> new Expr.Constant(row.get(i), exprs.get(i).type()))
+                    .<Expr>mapToObj(
+                            i -> new Expr.Constant(row.get(i), exprs.get(i).type()))
                     .toList());
         } catch (FirnException e) {
             derivation.workspace().cancellation().check();
