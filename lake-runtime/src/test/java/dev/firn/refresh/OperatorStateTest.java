@@ -56,6 +56,10 @@ class OperatorStateTest {
             strings = {
                 BEST_SHOPS,
                 LARGEST,
+                "SELECT shop FROM shops h WHERE shop * 170 < (SELECT AVG(amount) FROM sales s WHERE s.shop = h.shop)",
+                "SELECT shop FROM shops WHERE shop NOT IN (SELECT shop FROM sales)",
+                "SELECT shop FROM shops WHERE shop * 100 > (SELECT AVG(amount) FROM sales)",
+                "SELECT shop % 3 third, COUNT(DISTINCT shop) n, SUM(amount) total FROM sales GROUP BY 1",
                 "SELECT shop, COUNT(*) n FROM sales GROUP BY shop HAVING SUM(amount) > 2000000",
                 "SELECT h.shop, t.total FROM shops h LEFT JOIN (SELECT shop, SUM(amount) total FROM sales GROUP BY 1) t USING (shop)",
                 "SELECT h.shop, COUNT(s.id) n FROM shops h LEFT JOIN sales s ON h.shop = s.shop GROUP BY 1",
