@@ -11,8 +11,11 @@ import static dev.firn.dynamic.internal.cost.UnitCosts.hit;
 import static dev.firn.dynamic.internal.cost.UnitCosts.pagesOf;
 
 import dev.firn.dynamic.internal.delta.Delta;
+import dev.firn.dynamic.internal.delta.DeltaRule;
+import dev.firn.dynamic.internal.delta.GroupFold;
 import dev.firn.dynamic.internal.delta.JoinKeys;
 import dev.firn.dynamic.internal.delta.RegroupRule;
+import dev.firn.dynamic.internal.fold.TopRowsFold;
 import dev.firn.dynamic.internal.query.StoredGroups;
 import dev.firn.engine.spi.scan.ScanSource;
 import dev.firn.engine.spi.scan.ScanStatistics;
@@ -45,12 +48,11 @@ final class CostModel {
     /** The statements that a rule runs to compute a change, its keys, and the rows that they find. */
     private static final int RULE_STATEMENTS = 2;
 
-    /** Groups are kept as state if their input has so many times their rows. */
-    private static final int STATE_REDUCTION = 8;
+    private static final double SMALL_SHARE = 0.01;
 
     private final Function<Plan.Scan, Delta> changes;
-    private final Optional<Plan> top;
-    private final double storedRows;
+    private final Optional<StoredGroups> top;
+    private final StoredSizes sizes;
     private final KeyColumns keys = new KeyColumns();
     private final IdentityHashMap<Plan, Flow> known = new IdentityHashMap<>();
 
@@ -87,20 +89,20 @@ final class CostModel {
         }
     }
 
-    private CostModel(Function<Plan.Scan, Delta> changes, Optional<Plan> top, double storedRows) {
+    private CostModel(Function<Plan.Scan, Delta> changes, Optional<StoredGroups> top, StoredSizes sizes) {
         this.changes = changes;
         this.top = top;
-        this.storedRows = storedRows;
+        this.sizes = sizes;
     }
 
-    /** Estimates for a table that holds so many rows of a plan, given the change of each of its scans. */
-    static Estimate of(Plan plan, Optional<StoredGroups> groups, long storedRows, Function<Plan.Scan, Delta> changes) {
-        Optional<Plan> top = groups.filter(each -> each.fold().isPresent()).map(StoredGroups::original);
-        CostModel model = new CostModel(changes, top, storedRows);
+    /** Estimates for a table that holds the rows of a plan, given the change of each of its scans. */
+    static Estimate of(
+            Plan plan, Optional<StoredGroups> groups, StoredSizes sizes, Function<Plan.Scan, Delta> changes) {
+        CostModel model = new CostModel(changes, groups, sizes);
         Flow result = model.flow(plan);
         int width = plan.output().size()
                 + groups.map(each -> each.hiddenColumns().size()).orElse(0);
-        model.store(result, model.storedRows, width);
+        model.store(result, sizes.ofTable(), width);
         double topWhole = model.incrementalState + model.full - model.fullState;
         boolean inDoubt = model.fullState > 0 && topWhole < model.incremental;
         return new Estimate(
@@ -111,7 +113,7 @@ final class CostModel {
                 model.changedRows,
                 model.sourceRows,
                 model.cancelling,
-                model.storedRows * width * (HOLD + 2 * MATCH),
+                sizes.ofTable() * width * (HOLD + 2 * MATCH),
                 inDoubt);
     }
 
@@ -123,6 +125,9 @@ final class CostModel {
                 for (Plan subquery : Exprs.subplans(expr)) {
                     flow = join(flow, flow(subquery), List.of(), List.of(), false);
                 }
+            }
+            if (flow.share() > 0 && DeltaRule.of(plan) == DeltaRule.RERUN) {
+                incremental += 2 * flow.lookup(1, 1);
             }
             known.put(plan, flow);
         }
@@ -144,7 +149,7 @@ final class CostModel {
         if (plan instanceof Plan.Window window) {
             return window(window, input);
         } else if (plan instanceof Plan.SetOperation set && set.operator() != Plan.SetOperator.UNION_ALL) {
-            return regroup(plan, input, input.rows(), MATCH * plan.output().size(), 1);
+            return regroup(plan, input, input.rows(), MATCH * plan.output().size());
         } else if (plan instanceof Plan.Sort sort && sort.limit().isPresent()) {
             Flow sorted = compute(input, input.rows(), PROBE * input.rows());
             return new Flow(sort.limit().getAsLong() + 1.0, 0, 0, sorted.share(), input.share() > 0);
@@ -207,7 +212,8 @@ final class CostModel {
             statements += RULE_STATEMENTS;
         }
         all.ifPresent(rows -> keys.add(scan, rows, files));
-        double scanning = all.map(rows -> UnitCosts.scan(rows.files(), width)).orElse(0.0);
+        double scanning = all.map(rows -> UnitCosts.scan(rows.files(), width) + deletes(rows))
+                .orElse(0.0);
         double rows =
                 Math.max(1, Math.max(changed / 2, all.map(ScanStatistics::rows).orElse(0L)));
         full += scanning;
@@ -217,7 +223,14 @@ final class CostModel {
         return new Flow(rows, scanning, 0, changed / rows, change.removed().isPresent());
     }
 
-    private static Optional<ScanStatistics> statistics(Plan rows) {
+    /** Leaving out deleted rows takes a join. */
+    private static double deletes(ScanStatistics scan) {
+        double deleted = (double) (scan.files().rows() - scan.rows());
+        return deleted > 0 ? PROBE * scan.files().rows() + BUILD * deleted : 0;
+    }
+
+    /** Describes rows that are a scan of files. */
+    static Optional<ScanStatistics> statistics(Plan rows) {
         return rows instanceof Plan.Scan scan && scan.relation() instanceof ScanSource source
                 ? source.statistics(scan)
                 : Optional.empty();
@@ -257,26 +270,33 @@ final class CostModel {
         }
     }
 
-    /** Groups are folded if they are stored: at the top, or as state, which is kept if it is much less than its input. */
+    /** Groups that are stored, at the top or as state, are folded if they can be. Others are computed again. */
     private Flow aggregate(Plan.Aggregate aggregate) {
         double fullAbove = full - fullState;
         double incrementalAbove = incremental - incrementalState;
         int statementsAbove = statements - stateStatements;
         Flow input = flow(aggregate.input());
-        List<Expr> by = Exprs.references(aggregate.keys());
-        boolean isTop = top.filter(each -> each == aggregate).isPresent();
-        double groups = Math.max(1, isTop ? storedRows : keys.distinct(by, input.rows()));
+        Optional<Double> state = sizes.ofState(aggregate);
+        boolean foldable = topFold(aggregate).isPresent()
+                || StoredGroups.of(aggregate, true).flatMap(StoredGroups::fold).isPresent();
+        // Groups that could be folded and are not have a HAVING, so the table holds only some of them.
+        Optional<Double> kept =
+                isTop(aggregate) && foldable == topFold(aggregate).isPresent()
+                        ? state.or(() -> Optional.of(sizes.ofTable()))
+                        : state;
+        double groups = Math.max(1, kept.orElseGet(() -> distinct(aggregate, input)));
         int width = aggregate.output().size();
         double perRow = PROBE + CALL * width + BUILD * width * Math.min(1, groups / input.rows());
-        boolean isState = !isTop && groups * STATE_REDUCTION <= input.rows();
-        Flow result = (isTop || isState)
-                        && StoredGroups.of(aggregate, true)
-                                .flatMap(StoredGroups::fold)
-                                .isPresent()
-                ? fold(aggregate, input, groups, perRow)
-                : regroup(aggregate, input, groups, perRow, isTop || isState ? 1 : 2);
+        Flow result = foldable && kept.isPresent()
+                ? fold(
+                        aggregate,
+                        input,
+                        groups,
+                        perRow,
+                        aggregate.exprs().stream().anyMatch(CostModel::isExtreme))
+                : regroup(aggregate, input, groups, foldable ? perRow : perRow + HOLD * width);
         result = new Flow(groups, result.scanning(), result.computing(), result.share(), result.removes());
-        if (!isState) {
+        if (state.isEmpty()) {
             return result;
         }
         Flow stored = store(result, groups, width + 1);
@@ -286,52 +306,72 @@ final class CostModel {
         return stored;
     }
 
-    /** A group whose MIN or MAX goes is computed again, which happens to about the share of them that rows go. */
-    private Flow fold(Plan.Aggregate aggregate, Flow input, double groups, double perRow) {
-        Flow result = compute(input, groups, perRow * input.rows());
-        if (input.removes() && aggregate.exprs().stream().anyMatch(CostModel::isExtreme)) {
-            incremental += hit(input.share() * groups) * result.lookup(Math.max(input.share(), 1 / groups), 1);
-        }
-        return result.changing(2 * touched(aggregate, input, groups));
-    }
-
     private static boolean isExtreme(Expr function) {
         return function instanceof Expr.Aggregate call
                 && Set.of("MIN", "MAX").contains(call.operation().name());
     }
 
-    /** Added rows are ranked against the stored first rows of each partition, if that is all that the query keeps. */
+    private boolean isTop(Plan operator) {
+        return top.filter(groups -> groups.original() == operator).isPresent();
+    }
+
+    private Optional<GroupFold> topFold(Plan operator) {
+        return top.filter(groups -> isTop(operator)).flatMap(StoredGroups::fold);
+    }
+
+    /** A table that keeps only each partition's first rows has about a row for each. */
     private Flow window(Plan.Window window, Flow input) {
-        double partitions = keys.distinct(Exprs.references(RegroupRule.keys(window)), input.rows());
         double perRow = SORT * (window.output().size() + 2);
-        if (top.filter(each -> each == window).isEmpty() || input.removes()) {
-            return regroup(window, input, partitions, perRow, 1);
-        }
-        double touched = touched(window, input, partitions);
-        incremental += touched * storedRows * perRow;
-        return compute(input, input.rows(), perRow * input.rows()).changing(2 * touched);
+        return topFold(window).filter(TopRowsFold.class::isInstance).isPresent()
+                ? fold(window, input, Math.max(1, sizes.ofTable()), perRow, true)
+                : regroup(window, input, distinct(window, input), perRow);
     }
 
-    /** Charges for looking up the input of the touched groups, and for running the operator on it so many times. */
-    private Flow regroup(Plan operator, Flow input, double groups, double perRow, int times) {
-        double touched = touched(operator, input, groups);
+    /** A group that loses its extreme is computed again, which happens to about the share of them that rows go. */
+    private Flow fold(Plan operator, Flow input, double groups, double perRow, boolean keepsExtremes) {
+        Flow result = compute(input, groups, perRow * input.rows());
+        if (keepsExtremes && input.removes()) {
+            double lost = input.share() / 2;
+            incremental += hit(lost * groups) * result.lookup(Math.max(lost, 1 / groups), 1);
+            statements += RULE_STATEMENTS;
+        }
+        // A small fold need not wait for its source's files to be listed, and is cheap however far its keys reach.
+        return result.changing(2 * touched(input, groups, input.share() < SMALL_SHARE ? 1 : reach(operator)));
+    }
+
+    /** Looks up the input of the touched groups and runs the operator on it: old against new, unless they are stored. */
+    private Flow regroup(Plan operator, Flow input, double groups, double perRow) {
         double cost = perRow * input.rows();
-        if (touched > 0) {
-            incremental += input.lookup(touched, reach(operator)) + touched * cost * times;
-            statements += 2 * RULE_STATEMENTS;
-        }
+        Flow result = new Flow(input.rows(), input.scanning(), input.computing() + cost, 0, false);
         full += cost;
-        return new Flow(input.rows(), input.scanning(), input.computing() + cost, 0, false).changing(2 * touched);
+        if (input.share() == 0) {
+            return result;
+        }
+        double reach = reach(operator);
+        double touched = touched(input, groups, reach);
+        boolean isStored = isTop(operator) || sizes.ofState(operator).isPresent();
+        double values = input.rows() * operator.inputs().get(0).output().size();
+        incremental += (topFold(operator).isPresent() ? 0 : input.lookup(touched, reach))
+                + touched
+                        * (HOLD * values
+                                + (isStored ? cost : 2 * cost + 2 * MATCH * outputValues(operator, input, groups)));
+        statements += 2 * RULE_STATEMENTS;
+        return result.changing(2 * touched);
     }
 
-    /** Returns the share of an operator's groups that hold a changed row: all of them, if they are few. */
-    private double touched(Plan operator, Flow input, double groups) {
-        if (input.share() == 0) {
-            return 0;
-        }
-        double reach = Math.min(1, reach(operator) + 1 / groups);
-        double count = input.share() * input.rows() / (input.removes() ? 2 : 1);
-        return groups <= 1 ? 1 : reach * hit(count / (groups * reach));
+    private static double outputValues(Plan operator, Flow input, double groups) {
+        return operator.output().size() * (operator instanceof Plan.Aggregate ? groups : input.rows());
+    }
+
+    /** Returns the share of some groups that hold a changed row: all that are within its reach, if they are few. */
+    private static double touched(Flow input, double groups, double reach) {
+        double within = Math.min(1, reach + 1 / groups);
+        double count = input.share() * input.rows();
+        return groups <= 1 ? Math.signum(count) : within * hit(count / (groups * within));
+    }
+
+    private double distinct(Plan operator, Flow input) {
+        return keys.distinct(Exprs.references(RegroupRule.keys(operator)), input.rows());
     }
 
     private double reach(Plan operator) {

@@ -15,13 +15,10 @@ import dev.firn.sql.spi.plan.Plan;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.SnapshotSummary;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the way of one refresh, by its {@linkplain CostModel estimates} and the table's {@link RefreshTimings}. */
@@ -35,7 +32,6 @@ public final class RefreshChooser {
     private final RefreshMode mode;
     private final boolean isFirst;
     private final RefreshTimings timings;
-    private final long storedRows;
 
     /** Tells whether a dynamic table or a stream reads the table's changes. */
     private final BooleanSupplier isFollowed;
@@ -63,11 +59,7 @@ public final class RefreshChooser {
 
     /** Starts to time a refresh, whose query has this fingerprint. The timings of another query do not count. */
     public RefreshChooser(
-            CatalogObject<DynamicTableDefinition> object,
-            String fingerprint,
-            IcebergTable table,
-            Transaction transaction,
-            Clock clock) {
+            CatalogObject<DynamicTableDefinition> object, String fingerprint, Transaction transaction, Clock clock) {
         DynamicTableDefinition definition = object.definition();
         this.mode = definition.mode();
         this.isFirst = definition.frontier().isEmpty();
@@ -76,27 +68,18 @@ public final class RefreshChooser {
                 .filter(last -> last.fingerprint().equals(fingerprint))
                 .flatMap(last -> definition.status().timings())
                 .orElse(RefreshTimings.NONE);
-        this.storedRows = rows(table);
         this.isFollowed = () -> mode == RefreshMode.AUTO && Pins.of(transaction).isAnyOn(object);
         this.clock = clock;
         this.started = clock.instant();
-    }
-
-    private static long rows(IcebergTable table) {
-        Map<String, String> summary = table.snapshot().map(Snapshot::summary).orElse(Map.of());
-        return Math.max(
-                0,
-                Long.parseLong(summary.getOrDefault(SnapshotSummary.TOTAL_RECORDS_PROP, "0"))
-                        - Long.parseLong(summary.getOrDefault(SnapshotSummary.TOTAL_POS_DELETES_PROP, "0")));
     }
 
     /**
      * Tells whether to follow the sources' changes, and not run the whole query. Metadata counts a row as changed even if the query reads none of its changed
      * columns, so the sources' net change is computed first if that is cheap and may spare the whole query.
      */
-    public boolean follows(BoundQuery query, DeltaDerivation derivation) {
+    public boolean follows(BoundQuery query, StoredSizes sizes, DeltaDerivation derivation) {
         Function<Function<Plan.Scan, Delta>, Decision> given =
-                changes -> decide(CostModel.of(query.plan(), query.groups(), storedRows, changes));
+                changes -> decide(CostModel.of(query.plan(), query.groups(), sizes, changes));
         decision = given.apply(derivation::scan);
         double cancelling = decision.estimate().cancelling();
         if (decision.way() != Way.INCREMENTAL && cancelling > 0 && cancelling < SPARE * decision.cost()) {
@@ -106,12 +89,23 @@ public final class RefreshChooser {
     }
 
     /** Decides again for the operators above the state, once that is up to date and its change is known. */
-    public boolean followsAboveState(Plan plan, Optional<StoredGroups> groups, DeltaDerivation derivation) {
+    public boolean followsAboveState(
+            Plan plan, Optional<StoredGroups> groups, IcebergTable table, DeltaDerivation derivation) {
         Decision first = Objects.requireNonNull(decision);
         if (mode == RefreshMode.INCREMENTAL || !first.estimate().isTopInDoubt()) {
             return true;
         }
-        Decision second = decide(CostModel.of(plan, groups, storedRows, derivation::settled));
+        // A state's change is already computed, but may have a row on both its sides.
+        Function<Plan.Scan, Delta> changes = scan -> {
+            Delta change = derivation.scan(scan);
+            return change.isMixed()
+                            && CostModel.statistics(change.added().orElseThrow())
+                                    .isEmpty()
+                    ? derivation.settled(scan)
+                    : change;
+        };
+        Decision second =
+                decide(CostModel.of(plan, groups, new StoredSizes(table, operator -> Optional.empty()), changes));
         if (second.way() != Way.INCREMENTAL) {
             RefreshChoice choice = new RefreshChoice(
                     first.choice().incremental(),
@@ -181,10 +175,10 @@ public final class RefreshChooser {
     }
 
     /** Returns the table's timings with those of this refresh, which has left it with these rows. */
-    public RefreshTimings timings(BoundQuery query, IcebergTable after) {
+    public RefreshTimings timings(BoundQuery query, StoredSizes after) {
         Duration took = Duration.between(started, clock.instant());
         if (isFirst && query.isIncremental()) {
-            Estimate estimate = CostModel.of(query.plan(), query.groups(), rows(after), scan -> Delta.NONE);
+            Estimate estimate = CostModel.of(query.plan(), query.groups(), after, scan -> Delta.NONE);
             return timings.afterFull(estimate.full().total(), took);
         } else if (decision == null || !decision.isWhole()) {
             return timings;

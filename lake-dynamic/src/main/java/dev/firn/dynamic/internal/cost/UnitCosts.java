@@ -23,7 +23,7 @@ final class UnitCosts {
     static final double BUILD = 40;
 
     /** Sorting one value for a window. */
-    static final double SORT = 30;
+    static final double SORT = 10;
 
     /** Keeping one value for a later statement. */
     static final double HOLD = 10;
@@ -32,7 +32,7 @@ final class UnitCosts {
     static final double MATCH = 40;
 
     /** Writing one value to a data file. */
-    static final double WRITE = 35;
+    static final double WRITE = 25;
 
     /** How many rows are read to get at one. */
     private static final double PAGE_ROWS = 2000;

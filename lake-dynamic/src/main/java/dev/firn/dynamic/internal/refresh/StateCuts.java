@@ -1,6 +1,7 @@
 package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.catalog.spi.table.IcebergTable;
+import dev.firn.dynamic.internal.cost.StoredSizes;
 import dev.firn.dynamic.internal.definition.KeptState;
 import dev.firn.dynamic.internal.query.BoundQuery;
 import dev.firn.dynamic.internal.query.StoredGroups;
@@ -66,9 +67,8 @@ final class StateCuts {
 
     private static String size(IcebergTable table) {
         Map<String, String> summary = table.snapshot().map(Snapshot::summary).orElse(Map.of());
-        long rows = Long.parseLong(summary.getOrDefault(SnapshotSummary.TOTAL_RECORDS_PROP, "0"))
-                - Long.parseLong(summary.getOrDefault(SnapshotSummary.TOTAL_POS_DELETES_PROP, "0"));
-        return rows + " rows and " + summary.getOrDefault(SnapshotSummary.TOTAL_FILE_SIZE_PROP, "0") + " bytes";
+        return StoredSizes.rows(table) + " rows and " + summary.getOrDefault(SnapshotSummary.TOTAL_FILE_SIZE_PROP, "0")
+                + " bytes";
     }
 
     /** Returns the query with each state that the step gives in the place of all that is below it. */
@@ -106,7 +106,18 @@ final class StateCuts {
                 .map(column -> PlanEncoding.of(column.type()))
                 .collect(Collectors.joining(",", state.query().output().size() + ":", ""));
         UUID digest = UUID.nameUUIDFromBytes(types.getBytes(StandardCharsets.UTF_8));
-        return "STATE_" + numbers.get(operator) + "_" + Long.toHexString(digest.getLeastSignificantBits());
+        return prefix(operator) + Long.toHexString(digest.getLeastSignificantBits());
+    }
+
+    /** Returns the name of the state that an operator of the query has, if it has any. */
+    Optional<String> nameIn(KeptState kept, Plan operator) {
+        return kept.snapshots().keySet().stream()
+                .filter(name -> name.startsWith(prefix(operator)))
+                .findFirst();
+    }
+
+    private String prefix(Plan operator) {
+        return "STATE_" + numbers.get(operator) + "_";
     }
 
     private final class Rewrite implements UnaryOperator<Plan> {

@@ -10,6 +10,7 @@ import dev.firn.dml.spi.InlineUpkeep;
 import dev.firn.dynamic.RefreshAction;
 import dev.firn.dynamic.RefreshMode;
 import dev.firn.dynamic.internal.cost.RefreshChooser;
+import dev.firn.dynamic.internal.cost.StoredSizes;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.definition.Frontier;
 import dev.firn.dynamic.internal.definition.KeptState;
@@ -95,7 +96,7 @@ final class TableRefresh {
         this.fingerprint = Fingerprint.of(query, table);
         query.sources().forEach((id, source) -> versions.put(id, source.version()));
         this.chooser = new RefreshChooser(
-                object, fingerprint, table, transaction, engine.catalog().clock());
+                object, fingerprint, transaction, engine.catalog().clock());
     }
 
     /** Stages the rows and the frontier. When forced, the whole query runs, whatever has changed. */
@@ -123,7 +124,8 @@ final class TableRefresh {
                 .objects()
                 .update(object.withDefinition(definition
                         .withFrontier(frontier.withSnapshot(checked))
-                        .withTimings(chooser.timings(query, after))));
+                        .withTimings(chooser.timings(
+                                query, sizes(after, frontier.state().orElse(KeptState.NONE))))));
         movePins();
         Counts counts = work.counts();
         return new Done(
@@ -205,7 +207,7 @@ final class TableRefresh {
             changes.put(source.objectId(), change.get());
         }
         DeltaDerivation derivation = new DeltaDerivation(changes, last.dataTimestamp(), lookup());
-        if (!chooser.follows(query, derivation)) {
+        if (!chooser.follows(query, sizes(table, lastState()), derivation)) {
             return object.definition().mode() == RefreshMode.ADAPTIVE
                     ? reinitialize(chooser.reason())
                     : whole(over(stateful(lastState()).rebuild()));
@@ -225,7 +227,7 @@ final class TableRefresh {
     private Optional<Work> apply(DeltaDerivation derivation, LostSources lost) {
         try {
             StateCuts.Cut cut = stateful(lastState()).advance(derivation, lost);
-            return chooser.followsAboveState(cut.plan(), cut.groups(), derivation)
+            return chooser.followsAboveState(cut.plan(), cut.groups(), table, derivation)
                     ? over(cut)
                             .apply(derivation, lost)
                             .map(applied -> new Work(RefreshAction.INCREMENTAL, Optional.empty(), applied.counts()))
@@ -327,6 +329,14 @@ final class TableRefresh {
                 .filter(last -> last.fingerprint().equals(fingerprint))
                 .flatMap(Frontier::state)
                 .orElse(KeptState.NONE);
+    }
+
+    private StoredSizes sizes(IcebergTable rows, KeptState kept) {
+        StateCuts cuts = new StateCuts(query, !region.isEmpty());
+        return new StoredSizes(
+                rows,
+                operator -> cuts.nameIn(kept, operator)
+                        .flatMap(name -> new StateTables(table, transaction).at(name, kept)));
     }
 
     private StatefulQuery stateful(KeptState last) {

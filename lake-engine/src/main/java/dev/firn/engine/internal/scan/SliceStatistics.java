@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
@@ -37,22 +37,22 @@ public final class SliceStatistics implements ScanStatistics {
     private final long rows;
     private final ScanSize size;
 
-    /** Gives the files, with the metrics of at least one column. */
-    private final Function<NestedField, List<FileSlice>> slices;
+    private final Supplier<List<FileSlice>> listing;
+    private @Nullable List<FileSlice> slices;
 
     private SliceStatistics(
-            TableShape shape, Plan.Scan scan, long rows, ScanSize size, Function<NestedField, List<FileSlice>> slices) {
+            TableShape shape, Plan.Scan scan, long rows, ScanSize size, Supplier<List<FileSlice>> listing) {
         this.shape = shape;
         this.columns = columns(shape, scan);
         this.rows = rows;
         this.size = size;
-        this.slices = slices;
+        this.listing = listing;
     }
 
     /** Describes a scan of some slices, which are already pruned. */
     public static ScanStatistics of(TableShape shape, List<FileSlice> slices, Plan.Scan scan) {
         long rows = slices.stream().mapToLong(FileSlice::estimatedRows).sum();
-        return new SliceStatistics(shape, scan, rows, size(shape, slices, columns(shape, scan)), unused -> slices);
+        return new SliceStatistics(shape, scan, rows, size(shape, slices, columns(shape, scan)), () -> slices);
     }
 
     /** Describes a scan of a snapshot. The size of one with many files comes from its summary, without pruning. */
@@ -75,7 +75,11 @@ public final class SliceStatistics implements ScanStatistics {
                 scan,
                 rows,
                 new ScanSize(rows, bytes),
-                column -> SnapshotFiles.plan(shape.table(), version, filter, List.of(column.name())));
+                () -> SnapshotFiles.plan(
+                        shape.table(),
+                        version,
+                        filter,
+                        columns(shape, scan).stream().map(NestedField::name).toList()));
     }
 
     private static List<NestedField> columns(TableShape shape, Plan.Scan scan) {
@@ -106,9 +110,11 @@ public final class SliceStatistics implements ScanStatistics {
     @Override
     public Values values(int column) {
         NestedField field = columns.get(column);
-        List<FileSlice> all = slices.apply(field);
-        Optional<Range> range = range(all, field);
-        ScanSize stored = size(shape, all, List.of(field));
+        if (slices == null) {
+            slices = listing.get();
+        }
+        Optional<Range> range = range(slices, field);
+        ScanSize stored = size(shape, slices, List.of(field));
         double distinct = range.map(Range::size)
                 .orElseGet(() -> isSortedBy(field) ? rows : Math.pow(2, 8.0 * stored.bytes() / (stored.rows() + 1)));
         return new Values(Math.max(1, Math.min((double) rows, distinct)), range);
