@@ -36,14 +36,14 @@ final class ColdStarts {
     void run() throws Exception {
         String minio = Minio.endpoint().toString();
         String refresh = lake.dynamicTable("revenue", "INCREMENTAL", TpchLake.REVENUE);
-        double ours = RUNS.median(() -> lake.addOrders(lake.session(), 1), () -> launch(refresh, false, minio));
+        double ours = RUNS.median(() -> lake.addOrders(lake.session()), () -> launch(refresh, false, minio));
         rivals.follow(lake, "customer", "orders", "lineitem", "nation");
         report.faster(
                 "refresh in a new process, empty cache",
                 ours,
                 spark("CREATE OR REPLACE TABLE revenue AS " + TpchLake.REVENUE),
                 5);
-        lake.addOrders(lake.session(), 1);
+        lake.addOrders(lake.session());
         TpchLake.Cost far = lake.metered(20, endpoint -> launch(refresh, false, endpoint));
         report.note(far.traffic() + "; at 20 ms a request " + Report.times(Map.of("Firn", far.seconds())));
 

@@ -38,11 +38,10 @@ final class PeersBenchmark implements Benchmark {
     @Override
     public void run(Path folder, Report report) throws Exception {
         Rivals rivals = new Rivals();
-        double small = 0;
-        try (TpchLake lake = new TpchLake(folder.resolve("1"), 1);
+        try (TpchLake lake = new TpchLake(folder);
                 Floor floor = new Floor()) {
             RefreshRows refreshes = new RefreshRows(lake, rivals, report);
-            Consumer<Session> orders = session -> lake.addOrders(session, 1);
+            Consumer<Session> orders = lake::addOrders;
             mirror(lake, floor);
             rivals.follow(
                     lake,
@@ -54,11 +53,9 @@ final class PeersBenchmark implements Benchmark {
                 refreshes.revenue("full refresh of revenue", new Runs(2, 5), orders, "FULL", 5);
                 report.note(floor(floor, lake, TpchLake.REVENUE));
             });
-            if (isWanted("append")) {
-                small = refreshes.revenue("refresh after 0.1% new orders", Runs.MANY, orders, "INCREMENTAL", 25);
-            }
-            part("shapes", refreshes::againstFull);
-            part("shares", refreshes::byShare);
+            part(
+                    "append",
+                    () -> refreshes.revenue("refresh after 0.1% new orders", Runs.MANY, orders, "INCREMENTAL", 25));
             part("starts", () -> new ColdStarts(lake, rivals, report).run());
             part(
                     "scattered",
@@ -66,17 +63,10 @@ final class PeersBenchmark implements Benchmark {
                             "refresh after 0.1% scattered changes", new Runs(5, 7), lake::scatter, "INCREMENTAL", 8));
             part("inserts", () -> inserts(lake, rivals, refreshes, report));
         }
-        if (isWanted("large")) {
-            large(folder.resolve("10"), small, rivals, report);
-        }
-    }
-
-    private static boolean isWanted(String part) {
-        return List.of(System.getProperty("parts", part).split(",")).contains(part);
     }
 
     private static void part(String name, Report.Work work) throws Exception {
-        if (isWanted(name)) {
+        if (List.of(System.getProperty("parts", name).split(",")).contains(name)) {
             work.run();
         }
     }
@@ -108,7 +98,7 @@ final class PeersBenchmark implements Benchmark {
         TpchLake.Cost cost = lake.cost(Runs.FEW, unused -> {}, COPY);
         report.faster("CREATE TABLE AS of lineitem", cost.seconds(), rivals.time(Runs.FEW, COPY), 2.5);
         report.note(cost.traffic() + "; " + floor(floor, lake, "FROM lineitem"));
-        rivals.agree(lake, LINE_TOTALS + "duplicate");
+        rivals.agree(lake.session(), LINE_TOTALS + "duplicate");
     }
 
     private static void merge(TpchLake lake, Rivals rivals, Report report) throws Exception {
@@ -122,7 +112,7 @@ final class PeersBenchmark implements Benchmark {
         report.note(cost.traffic().toString());
         // Firn has run it twice more, to count requests.
         rivals.time(new Runs(1, 1), MERGE);
-        rivals.agree(lake, LINE_TOTALS + "merged");
+        rivals.agree(lake.session(), LINE_TOTALS + "merged");
     }
 
     private static void inserts(TpchLake lake, Rivals rivals, RefreshRows refreshes, Report report) throws Exception {
@@ -161,18 +151,5 @@ final class PeersBenchmark implements Benchmark {
                 "new table",
                 () -> session.execute(INSERT.replace("events", "young")),
                 1);
-    }
-
-    private static void large(Path folder, double small, Rivals rivals, Report report) throws Exception {
-        try (TpchLake lake = new TpchLake(folder, 10)) {
-            new RefreshRows(lake, rivals, report)
-                    .revenue(
-                            "refresh after 0.1% new orders, scale 10",
-                            new Runs(2, 7), session -> lake.addOrders(session, 10), "INCREMENTAL", 100);
-            TpchLake.Cost cost = lake.cost(
-                    new Runs(5, 15), session -> lake.addOrders(session, 1), "ALTER DYNAMIC TABLE revenue REFRESH");
-            report.within("6,000 new rows at scale 10", cost.seconds(), "scale 1", small, 2);
-            report.note(cost.traffic().toString());
-        }
     }
 }

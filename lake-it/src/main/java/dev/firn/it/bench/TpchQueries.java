@@ -31,7 +31,7 @@ final class TpchQueries {
                     floor.query(sql).stream().map(row -> String.join("|", row)).toList(),
                     "DuckDB",
                     sql);
-            rivals.agree(lake, sql);
+            rivals.agree(lake.session(), sql);
         }
         for (int number = 1; number <= 22; number++) {
             String sql = TpchData.query(number);

@@ -8,6 +8,14 @@ import java.nio.file.Path;
 public final class Processes {
     private Processes() {}
 
+    public static double processorSeconds(long pid) {
+        return ProcessHandle.of(pid)
+                        .flatMap(process -> process.info().totalCpuDuration())
+                        .orElseThrow()
+                        .toMillis()
+                / 1e3;
+    }
+
     /** Returns the most bytes that a process has had resident, as Linux tells it; 0 once it has ended. */
     public static long peakMemory(long pid) {
         try {

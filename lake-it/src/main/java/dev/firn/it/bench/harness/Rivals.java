@@ -1,5 +1,7 @@
 package dev.firn.it.bench.harness;
 
+import dev.firn.Session;
+import dev.firn.api.Row;
 import dev.firn.it.peer.IcebergRest;
 import dev.firn.it.peer.Minio;
 import dev.firn.it.peer.Spark;
@@ -52,6 +54,11 @@ public final class Rivals {
 
     /** Gives each engine its own line of commits from these tables' present state on. */
     public void follow(TpchLake lake, String... tables) {
+        follow(lake.session(), false, List.of(tables));
+    }
+
+    /** As the other, for the tables of any session. Of large tables, Trino gets only the keys' statistics. */
+    public void follow(Session session, boolean large, List<String> tables) {
         namespace = "tpch" + ++namespaces;
         engines.forEach((name, engine) -> {
             String own = namespace + "_" + name.toLowerCase(Locale.ROOT);
@@ -59,7 +66,7 @@ public final class Rivals {
             engine.sql("CREATE SCHEMA " + catalog + "." + own);
             engine.sql("USE " + catalog + "." + own);
             for (String table : tables) {
-                String file = lake.session().table(table).metadataLocation();
+                String file = session.table(table).metadataLocation();
                 int cut = file.lastIndexOf("/metadata/");
                 engine.sql("CALL " + catalog + ".system.register_table("
                         + (name.equals("Spark")
@@ -71,18 +78,17 @@ public final class Rivals {
                                                 file.substring(0, cut),
                                                 file.substring(cut + "/metadata/".length()))));
                 if (name.equals("Trino")) {
-                    analyze(lake, table, engine);
+                    analyze(session, large, table, engine);
                 }
             }
         });
     }
 
-    /** Trino orders joins by the statistics that it would have collected had it written the table. At scale, the keys' will do. */
-    private static void analyze(TpchLake lake, String table, Engine trino) {
-        String columns = lake.session().table(table).iceberg().schema().columns().stream()
+    /** Trino orders joins by the statistics that it would have collected had it written the table. */
+    private static void analyze(Session session, boolean large, String table, Engine trino) {
+        String columns = session.table(table).iceberg().schema().columns().stream()
                 .map(column -> "'" + column.name() + "'")
-                .filter(column ->
-                        lake.scale() == 1 ? !column.contains("comment") : column.matches(".*(order|cust)key'"))
+                .filter(column -> large ? column.endsWith("key'") : !column.contains("comment"))
                 .collect(Collectors.joining(", "));
         trino.sql("ANALYZE " + table + " WITH (columns = ARRAY[" + columns + "])");
     }
@@ -96,8 +102,9 @@ public final class Rivals {
     }
 
     /** Fails unless every engine answers a query as Firn does. */
-    public void agree(TpchLake lake, String sql) {
-        List<String> ours = lake.rows(sql);
+    public void agree(Session session, String sql) {
+        List<String> ours =
+                session.query(sql).toList().stream().map(Row::toString).toList();
         engines.forEach((name, engine) -> Answers.requireSame(ours, engine.sql(sql), name, sql));
     }
 

@@ -130,7 +130,8 @@ public final class TpchData {
     }
 
     /**
-     * Returns one of the 22 queries, as the generator's jar has it. The view of query 15 becomes a WITH clause.
+     * Returns one of the 22 queries, as the generator's jar has it. The view of query 15 becomes a WITH clause,
+     * and the sum of query 18 gets the name that a column of a table needs.
      * Spark has no {@code decimal '0.06'}, and all read 0.06 as that.
      */
     public static String query(int number) throws IOException {
@@ -139,6 +140,8 @@ public final class TpchData {
                     .replaceAll("(?m)^--.*", "")
                     .replaceFirst("(?s)CREATE OR REPLACE VIEW revenue AS(.*?);", "WITH revenue AS ($1)")
                     .replaceAll("(?i)decimal '([\\d.]+)'", "$1")
+                    .replaceFirst(
+                            "sum\\(l_quantity\\)\\s+FROM\\s+customer", "sum(l_quantity) AS quantity FROM customer")
                     .replace(";", "");
         }
     }

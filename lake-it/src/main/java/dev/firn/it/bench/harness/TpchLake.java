@@ -16,10 +16,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
 
-/**
- * TPC-H in a lakehouse whose tables are in MinIO, and the changes that are made to it. A scale above 1 is that many copies
- * of scale 1's customers, orders and lines, under consecutive ranges of keys.
- */
+/** TPC-H at scale 1 in a lakehouse whose tables are in MinIO, and the changes that are made to it. */
 public final class TpchLake implements AutoCloseable {
     public static final String JOIN =
             " FROM customer JOIN orders ON o_custkey = c_custkey JOIN lineitem ON l_orderkey = o_orderkey";
@@ -32,30 +29,27 @@ public final class TpchLake implements AutoCloseable {
     private static final long ORDER_KEYS = 6_000_000;
     private static final long CUSTOMERS = 150_000;
 
-    /** The order keys up to this are a thousandth of scale 1: 1,500 orders with some 6,000 lines. */
+    /** The order keys up to this are a thousandth: 1,500 orders with some 6,000 lines. */
     private static final long BATCH = 6_000;
 
     private final Path folder;
-    private final int scale;
     private final String bucket = "s3://" + Minio.newBucket();
     private final Meter meter = new Meter();
     private final List<Lakehouse> opened = new ArrayList<>();
     private final Session direct;
     private final Session metered;
-    private long lastOrderKey;
+    private long lastOrderKey = ORDER_KEYS;
     private int scatterings;
 
     /** What some work took, and what it asked of the bucket. */
     public record Cost(double seconds, Meter.Traffic traffic) {}
 
-    public TpchLake(Path folder, int scale) throws IOException, SQLException {
+    public TpchLake(Path folder) throws IOException, SQLException {
         this.folder = folder;
-        this.scale = scale;
-        this.lastOrderKey = scale * ORDER_KEYS;
         this.direct = open(Minio.endpoint().toString(), "cache").session();
         this.metered = open(meter.endpoint(), "metered-cache").session();
         for (TpchTable<?> table : TpchTable.getTables()) {
-            load(table);
+            TpchData.loadCached(direct, table);
         }
     }
 
@@ -69,30 +63,8 @@ public final class TpchLake implements AutoCloseable {
         return lake;
     }
 
-    private void load(TpchTable<?> table) throws IOException, SQLException {
-        String name = table.getTableName();
-        TpchData.loadCached(direct, table);
-        if (List.of("customer", "orders", "lineitem").contains(name)) {
-            for (int copy = 1; copy < scale; copy++) {
-                String insert = switch (name) {
-                    case "customer" ->
-                        "INSERT INTO customer SELECT * REPLACE (c_custkey + %2$d AS c_custkey) FROM customer WHERE c_custkey <= %4$d";
-                    case "orders" ->
-                        "INSERT INTO orders SELECT * REPLACE (o_orderkey + %1$d AS o_orderkey, o_custkey + %2$d AS o_custkey) FROM orders WHERE o_orderkey <= %3$d";
-                    default ->
-                        "INSERT INTO lineitem SELECT * REPLACE (l_orderkey + %1$d AS l_orderkey) FROM lineitem WHERE l_orderkey <= %3$d";
-                };
-                direct.execute(insert.formatted(copy * ORDER_KEYS, copy * CUSTOMERS, ORDER_KEYS, CUSTOMERS));
-            }
-        }
-    }
-
     public Session session() {
         return direct;
-    }
-
-    public int scale() {
-        return scale;
     }
 
     public String location() {
@@ -159,16 +131,16 @@ public final class TpchLake implements AutoCloseable {
         return seconds;
     }
 
-    /** Appends thousandths of scale 1: the first orders again, under new keys, from customers all over the table. */
-    public void addOrders(Session session, int thousandths) {
+    /** Appends a thousandth: the first orders again, under new keys, from customers all over the table. */
+    public void addOrders(Session session) {
         session.execute(
                 "INSERT INTO orders SELECT * REPLACE (o_orderkey + ? AS o_orderkey, (o_custkey * 7919 + ?) % ? + 1 AS o_custkey) FROM orders WHERE o_orderkey <= ?",
-                lastOrderKey, lastOrderKey, scale * CUSTOMERS, thousandths * BATCH);
+                lastOrderKey, lastOrderKey, CUSTOMERS, BATCH);
         session.execute(
                 "INSERT INTO lineitem SELECT * REPLACE (l_orderkey + ? AS l_orderkey) FROM lineitem WHERE l_orderkey <= ?",
                 lastOrderKey,
-                thousandths * BATCH);
-        lastOrderKey += thousandths * BATCH;
+                BATCH);
+        lastOrderKey += BATCH;
     }
 
     /** Updates the lines of one order in 2,003, and deletes those of another. */

@@ -104,7 +104,7 @@ final class Changes {
     }
 
     /** Gives evenly spread rows the value of a row a little further on, which keeps the column's distribution. */
-    private void updateDimension(String column, int round) {
+    void updateDimension(String column, int round) {
         String table = column.substring(0, column.indexOf('.'));
         String key = sources.session().table(table).schema().columns().get(0).name();
         long step = Math.max(2, sources.number("SELECT COUNT(*) FROM " + table) / size);

@@ -12,6 +12,9 @@ import java.util.stream.Stream;
 /** What the system properties of {@link RefreshBenchmark} ask for. */
 record Options(
         Path lakes, double scale, List<QuerySet> sets, String queries, List<String> changes, String mode, int rounds) {
+    /** The scale at which engines are warmed up. */
+    static final double TINY = 0.002;
+
     static Options fromProperties(Path folder) {
         return new Options(
                 Path.of(System.getProperty("lake", folder.toString())),
@@ -37,6 +40,15 @@ record Options(
 
     Options atScale(double other) {
         return new Options(lakes, other, sets, queries, changes, mode, rounds);
+    }
+
+    /** Returns the same work on tiny data, with one round of each change. */
+    Options forWarmUp() {
+        return new Options(lakes, TINY, sets, queries, changes, mode, 1);
+    }
+
+    Options withChanges(List<String> others) {
+        return new Options(lakes, scale, sets, queries, others, mode, rounds);
     }
 
     /** Returns new clones of a dataset, in the local lakehouse of this scale. */

@@ -88,10 +88,9 @@ final class Sources implements AutoCloseable {
         return opener.get();
     }
 
-    Session session(Lakehouse reopened) {
-        Session other = reopened.session();
-        other.execute("USE SCHEMA " + schema);
-        return other;
+    /** Makes the clones those that bare names mean in a session. */
+    void use(Session other) {
+        other.execute("USE SCHEMA main." + schema);
     }
 
     /** Returns the version that these tables have now. It must be called after each change to them. */
@@ -123,12 +122,15 @@ final class Sources implements AutoCloseable {
     @Override
     public void close() {
         try (lake) {
-            List<String> folders = tables.stream()
-                    .map(table -> session.table(table).iceberg().location())
-                    .filter(location -> !location.startsWith("s3:"))
-                    .toList();
+            String location = session.table(tables.get(0)).iceberg().location();
             session.execute("DROP SCHEMA " + schema);
-            folders.forEach(folder -> Folders.discard(Path.of(folder.replaceFirst("^file:", ""))));
+            if (!location.startsWith("s3:") && path(location).resolveSibling("").endsWith(schema)) {
+                Folders.discard(path(location).resolveSibling(""));
+            }
         }
+    }
+
+    static Path path(String location) {
+        return Path.of(location.replaceFirst("^file:", ""));
     }
 }

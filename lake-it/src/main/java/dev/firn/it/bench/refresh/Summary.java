@@ -4,8 +4,10 @@ import dev.firn.dynamic.RefreshAction;
 import dev.firn.it.bench.harness.Report;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -67,6 +69,31 @@ record Summary(String set, List<Trial.Result> results, Report report) {
                         .mapToObj(quarter -> touched.get(Math.round(quarter * (touched.size() - 1) / 4f)))
                         .map(result -> String.format(Locale.ROOT, "%.1f (%s)", times.apply(result), result.query()))
                         .collect(Collectors.joining(", ")));
+    }
+
+    /** Sets the refreshes after new orders against the same on less data. */
+    void growthFrom(List<Trial.Result> smaller) {
+        Map<String, Double> ratios = new HashMap<>();
+        for (Trial.Result large : results) {
+            Trial.Refresh refresh = large.after(Changes.APPENDED);
+            smaller.stream()
+                    .filter(small -> small.query().equals(large.query()) && refresh.action() != RefreshAction.NO_DATA)
+                    .forEach(small -> ratios.put(
+                            large.query(),
+                            refresh.seconds() / small.after(Changes.APPENDED).seconds()));
+        }
+        double mean = geometricMean(ratios.values().stream());
+        ratios.entrySet().stream()
+                .max(Map.Entry.comparingByValue())
+                .ifPresent(worst -> report.verdict(
+                        String.format(
+                                Locale.ROOT,
+                                "%s, appended: %.2f times the time at scale 1, worst %.2f (%s); target 2",
+                                set,
+                                mean,
+                                worst.getValue(),
+                                worst.getKey()),
+                        mean <= 2));
     }
 
     /** No refresh may take both over 1.15 times its recompute and over 50 ms more. */

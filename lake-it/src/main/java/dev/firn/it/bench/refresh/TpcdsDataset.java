@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -64,12 +65,19 @@ final class TpcdsDataset implements Dataset {
         session.execute("CREATE STAGE generated URL = '" + folder.toUri() + "' FILE_FORMAT = (TYPE = PARQUET)");
         for (Table parent : GENERATED) {
             List<Table> tables = parent.hasChild() ? List.of(parent, parent.getChild()) : List.of(parent);
-            if (!tables.stream().allMatch(table -> Files.exists(folder.resolve(table.getName() + ".parquet")))) {
-                generate(tables, scale, folder);
+            if (!tables.stream().allMatch(table -> Files.exists(folder.resolve(name(table) + ".parquet")))) {
+                // The generator writes numbers as the default locale does.
+                Locale locale = Locale.getDefault(Locale.Category.FORMAT);
+                Locale.setDefault(Locale.Category.FORMAT, Locale.ROOT);
+                try {
+                    generate(tables, scale, folder);
+                } finally {
+                    Locale.setDefault(Locale.Category.FORMAT, locale);
+                }
             }
             for (Table table : tables) {
-                session.execute("CREATE TABLE " + table.getName() + " AS SELECT "
-                        + columns(table, "$1:%1$s::%2$s AS %1$s") + " FROM @generated/" + table.getName() + ".parquet");
+                session.execute("CREATE TABLE " + name(table) + " AS SELECT " + columns(table, "$1:%1$s::%2$s AS %1$s")
+                        + " FROM @generated/" + name(table) + ".parquet");
             }
         }
     }
@@ -92,15 +100,20 @@ final class TpcdsDataset implements Dataset {
         }
         for (int i = 0; i < tables.size(); i++) {
             Table table = tables.get(i);
-            TpchData.toParquet(texts.get(i), columns(table, "%s: '%s'"), folder.resolve(table.getName() + ".parquet"));
+            TpchData.toParquet(texts.get(i), columns(table, "%s: '%s'"), folder.resolve(name(table) + ".parquet"));
         }
     }
 
     /** Lists the columns, each in a format that is given its name and a type that Firn and DuckDB both know. */
     private static String columns(Table table, String format) {
         return Stream.of(table.getColumns())
-                .map(column -> format.formatted(column.getName(), type(column)))
+                .map(column -> format.formatted(name(column), type(column)))
                 .collect(Collectors.joining(", "));
+    }
+
+    /** The generator's own names are put in lower case by the default locale. */
+    private static String name(Object tableOrColumn) {
+        return tableOrColumn.toString().toLowerCase(Locale.ROOT);
     }
 
     private static String type(Column column) {

@@ -9,6 +9,8 @@ import java.util.List;
 
 /** TPC-H's tables, and two that pipelines need: a JSON document for one order in 16, and each nation's daily exchange rate. */
 final class TpchDataset implements Dataset {
+    static final String LINE_UPDATE = "l_quantity = l_quantity + 1, l_extendedprice = l_extendedprice + 1000";
+
     private static final String SHIPMENTS = """
             CREATE TABLE shipments AS
             SELECT l_orderkey AS sh_orderkey,
@@ -31,10 +33,7 @@ final class TpchDataset implements Dataset {
     public List<List<Fact>> channels() {
         return List.of(List.of(
                 new Fact("orders", "o_orderkey", ""),
-                new Fact(
-                        "lineitem",
-                        "l_orderkey",
-                        "l_quantity = l_quantity + 1, l_extendedprice = l_extendedprice + 1000"),
+                new Fact("lineitem", "l_orderkey", LINE_UPDATE),
                 new Fact(
                         "shipments",
                         "sh_orderkey",

@@ -2,7 +2,6 @@ package dev.firn.it.bench.refresh;
 
 import dev.firn.Lakehouse;
 import dev.firn.Session;
-import dev.firn.dynamic.DynamicTable;
 import dev.firn.dynamic.RefreshAction;
 import dev.firn.it.Environment;
 import dev.firn.it.bench.harness.Report;
@@ -11,14 +10,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -26,14 +23,9 @@ import java.util.stream.Stream;
  * alone, so it gains nothing from what the DML or another query's refresh of the same change left in memory.
  */
 final class Trial {
-    private static final String KEPT = "kept";
-    private static final String WHOLE = "whole";
-
-    private final Sources sources;
     private final Query query;
-    private final Session session;
+    private final QueryTables tables;
     private final Optional<Path> folder;
-    private final String volume;
 
     /** The median time of a series of refreshes, the recompute that it is set against, and the costliest action among them. */
     record Refresh(double seconds, double recompute, RefreshAction action) {
@@ -52,7 +44,7 @@ final class Trial {
         public String toString() {
             StringBuilder line = new StringBuilder(String.format(
                     Locale.ROOT,
-                    "%-22s recompute %6.3f  build %6.3f  state %6.1f MB",
+                    "%-25s recompute %6.3f  build %6.3f  state %6.1f MB",
                     query,
                     recompute,
                     build,
@@ -68,12 +60,11 @@ final class Trial {
         }
     }
 
-    private Trial(Sources sources, Query query, Session session, Optional<Path> folder) {
-        this.sources = sources;
+    private Trial(Query query, Session session, Optional<Path> folder) {
         this.query = query;
-        this.session = session;
         this.folder = folder;
-        this.volume = folder.map(this::createVolume).orElse("");
+        this.tables = new QueryTables(
+                session, query, folder.map(path -> createVolume(session, path)).orElse(""));
     }
 
     /** Runs a trial whose tables are in a local volume of their own, which is deleted afterwards. */
@@ -91,21 +82,23 @@ final class Trial {
             throws Exception {
         sources.moveTo(sources.loaded(), query::reads);
         try (Lakehouse lake = sources.reopen();
-                Session session = sources.session(lake)) {
-            Trial trial = new Trial(sources, query, session, folder);
+                Session session = lake.session()) {
+            sources.use(session);
+            // The engine starts, and the sources' metadata is read, before anything is timed.
+            sources.tables().stream()
+                    .filter(query::reads)
+                    .forEach(table -> session.execute("SELECT MAX($1) FROM " + table + " WHERE $1 < 3"));
+            Trial trial = new Trial(query, session, folder);
             try {
                 return trial.measure(mode, changes);
             } finally {
-                for (int step = query.steps().size(); step > 0; step--) {
-                    session.execute("DROP DYNAMIC TABLE IF EXISTS " + KEPT + step);
-                    session.execute("DROP TABLE IF EXISTS " + WHOLE + step);
-                }
+                trial.tables.drop();
             }
         }
     }
 
     /** Returns the option that puts a table in the new volume. */
-    private String createVolume(Path path) {
+    private static String createVolume(Session session, Path path) {
         String name = path.getFileName().toString();
         session.execute("CREATE EXTERNAL VOLUME " + name
                 + " STORAGE_LOCATIONS = ((NAME = 'local' STORAGE_PROVIDER = 'LOCAL' STORAGE_BASE_URL = '" + path.toUri()
@@ -114,15 +107,9 @@ final class Trial {
     }
 
     private Result measure(String mode, List<Changes.Series> changes) throws Exception {
-        // The engine starts, and the sources' metadata is read, before anything is timed.
-        for (String table : sources.tables()) {
-            if (query.reads(table)) {
-                session.execute("SELECT MAX($1) FROM " + table + " WHERE $1 < 3");
-            }
-        }
-        double recompute = recompute();
+        double recompute = Report.seconds(tables::recompute);
         long before = bytesInVolume();
-        double build = create("CREATE DYNAMIC TABLE ", KEPT, " TARGET_LAG = DOWNSTREAM REFRESH_MODE = " + mode);
+        double build = Report.seconds(() -> tables.build(mode));
         long state = Math.max(0, bytesInVolume() - before - bytesOfRows());
         Map<String, Refresh> refreshes = new LinkedHashMap<>();
         boolean stale = false;
@@ -131,9 +118,8 @@ final class Trial {
             RefreshAction action = RefreshAction.NO_DATA;
             for (int round = 0; round < times.length; round++) {
                 series.rounds().get(round).accept(query);
-                times[round] =
-                        Report.seconds(session.dynamicTable(KEPT + query.steps().size())::refresh);
-                action = Collections.max(List.of(action, lastAction()));
+                times[round] = Report.seconds(tables::refresh);
+                action = Collections.max(List.of(action, tables.lastAction()));
             }
             double against = series.deletes() ? checkedRecompute() : recompute;
             stale = !series.deletes();
@@ -145,42 +131,15 @@ final class Trial {
         return new Result(query.name(), recompute, build, state, refreshes);
     }
 
-    private double recompute() throws Exception {
-        return create("CREATE OR REPLACE TABLE ", WHOLE, "");
-    }
-
     private double checkedRecompute() throws Exception {
-        double seconds = recompute();
-        for (int step = 1; step <= query.steps().size(); step++) {
-            if (!new SameRows(session, WHOLE + step, KEPT + step).holds(query.sql(step, WHOLE))) {
-                throw new IllegalStateException(
-                        "WRONG RESULT: step " + step + " of " + query.name() + " differs from its query");
-            }
-        }
+        double seconds = Report.seconds(tables::recompute);
+        tables.check();
         return seconds;
     }
 
-    private double create(String verb, String tables, String options) throws Exception {
-        return Report.seconds(() -> {
-            for (int step = 1; step <= query.steps().size(); step++) {
-                session.execute(verb + tables + step + options + volume + " AS " + query.sql(step, tables));
-            }
-        });
-    }
-
-    private Stream<DynamicTable> kept() {
-        return IntStream.rangeClosed(1, query.steps().size()).mapToObj(step -> session.dynamicTable(KEPT + step));
-    }
-
-    private RefreshAction lastAction() {
-        return kept().map(DynamicTable::history)
-                .map(history -> history.get(history.size() - 1).action())
-                .max(Comparator.naturalOrder())
-                .orElseThrow();
-    }
-
     private long bytesOfRows() {
-        return kept().map(table -> table.iceberg().currentSnapshot())
+        return tables.dynamicTables()
+                .map(table -> table.iceberg().currentSnapshot())
                 .filter(Objects::nonNull)
                 .mapToLong(snapshot -> Long.parseLong(snapshot.summary().getOrDefault("total-files-size", "0")))
                 .sum();
