@@ -25,12 +25,14 @@ public final class PagedFile {
             .executor(Runnable::run)
             .build();
 
+    private final Key key;
     private final Path path;
     private final Map<String, List<Chunk>> columns;
 
-    private record Key(String location, FileStamp copy) {}
+    record Key(String location, FileStamp copy) {}
 
-    private PagedFile(Path path, Map<String, List<Chunk>> columns) {
+    private PagedFile(Key key, Path path, Map<String, List<Chunk>> columns) {
+        this.key = key;
         this.path = path;
         this.columns = columns;
     }
@@ -42,7 +44,7 @@ public final class PagedFile {
             columns = columns(ParquetFooters.read(copy));
             COLUMNS.put(key, columns);
         }
-        return new PagedFile(copy, columns);
+        return new PagedFile(key, copy, columns);
     }
 
     /** Other writers have quirks, above all in their statistics, that only DuckDB's reader is trusted with. */
@@ -71,6 +73,11 @@ public final class PagedFile {
     /** Tells whether the file has these top-level columns, in a form that can be read by pages. */
     public boolean reads(List<String> names) {
         return columns.keySet().containsAll(names);
+    }
+
+    /** Returns what tells this file's content from any other's. */
+    Key key() {
+        return key;
     }
 
     List<Chunk> chunks(String column) {

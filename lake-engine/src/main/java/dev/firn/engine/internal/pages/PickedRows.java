@@ -1,5 +1,7 @@
 package dev.firn.engine.internal.pages;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.firn.engine.internal.parquet.PageWriter;
 import dev.firn.engine.spi.parquet.ParquetFooters;
 import dev.firn.engine.spi.parquet.ParquetLayout;
@@ -11,6 +13,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,22 +44,42 @@ public final class PickedRows {
     private static final int ALWAYS_FEW = 4096;
     private static final long MOST_BYTES = 32 << 20;
 
+    private static final long MOST_SHARED_BYTES = 16 << 20;
+    private static final int BYTES_BESIDE_VALUES = 300;
+
+    /** The picked values of removed rows, which every table and stream that follows a source asks for in turn. */
+    private static final Cache<Values, byte[]> SHARED = Caffeine.newBuilder()
+            .maximumWeight(MOST_SHARED_BYTES)
+            .<Values, byte[]>weigher((key, page) ->
+                    BYTES_BESIDE_VALUES + page.length + key.positions().capacity() * Long.BYTES)
+            .executor(Runnable::run)
+            .build();
+
     private final List<String> columns;
     private final AtomicLong allowedBytes = new AtomicLong(MOST_BYTES);
+
+    /** One column of some rows. */
+    private record Values(PagedFile.Key file, String column, LongBuffer positions) {}
 
     /** The rows to take from one file. */
     public static final class Pick {
         private final PagedFile file;
         private final long[] positions;
+        private final boolean shared;
+        private volatile boolean readsPages;
 
-        /** Takes at least one position, in ascending order. */
-        public Pick(PagedFile file, long[] positions) {
+        /** Takes at least one position, in ascending order. The values of shared rows are kept for their next reader. */
+        public Pick(PagedFile file, long[] positions, boolean shared) {
+            this.shared = shared;
             this.file = file;
             this.positions = positions;
         }
 
-        /** Estimates the rows of the pages that hold these, taking every value for eight bytes. */
+        /** Estimates the rows of the pages that were read for these, taking every value for eight bytes. */
         public long rowsRead() {
+            if (!readsPages) {
+                return positions.length;
+            }
             int rows = ParquetLayout.PAGE_BYTES / Long.BYTES;
             return rows
                     * Arrays.stream(positions)
@@ -115,8 +138,17 @@ public final class PickedRows {
                     .forEach(position -> page.putLong(column == columns.size() ? fileIndex : position));
             return page.array();
         }
+        Values values = new Values(pick.file.key(), columns.get(column), LongBuffer.wrap(pick.positions));
+        byte[] page =
+                pick.shared ? SHARED.get(values, unused -> read(pick, values.column())) : read(pick, values.column());
+        allowedBytes.addAndGet(-page.length);
+        return page;
+    }
+
+    private byte[] read(Pick pick, String column) {
+        pick.readsPages = true;
         try (FileChannel file = pick.file.open()) {
-            return page(new ColumnCursor(file), pick.file.chunks(columns.get(column)), pick.positions);
+            return page(new ColumnCursor(file), pick.file.chunks(column), pick.positions);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -141,7 +173,6 @@ public final class PickedRows {
                 requireRoom(values.size());
             }
         }
-        allowedBytes.addAndGet(-values.size());
         int groups = (positions.length + 7) / 8;
         BytesInput levels = BytesInput.concat(BytesInput.fromUnsignedVarInt(groups << 1 | 1), packed(present, groups));
         ByteArrayOutputStream page = new ByteArrayOutputStream();

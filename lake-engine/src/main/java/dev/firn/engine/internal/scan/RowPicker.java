@@ -103,7 +103,8 @@ final class RowPicker {
                 room -= positions.get().length;
                 if (positions.get().length > 0) {
                     picked.add(member);
-                    picks.add(new PickedRows.Pick(file, positions.get()));
+                    picks.add(new PickedRows.Pick(
+                            file, positions.get(), !slice(member).within().isEmpty()));
                 }
             }
         }

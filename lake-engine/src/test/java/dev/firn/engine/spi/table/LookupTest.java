@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
@@ -112,6 +113,29 @@ class LookupTest extends TableFixture {
         Plan found = ChangedKeys.of(keys, workspace)
                 .restrict(scan, columns.stream().map(scan.output()::get).toList());
         return rowsRead(() -> assertThat(rows(found)).as("by %s", own).isEqualTo(expected));
+    }
+
+    @Test
+    void theRowsThatAChangeRemovedAreReadOnceForAllItsReaders() {
+        create(2, CLUSTERED);
+        insert(CLUSTERED, 0, ROWS);
+        for (int round = 0; round < 2; round++) {
+            long from = source().version();
+            delete(id -> oneIn(5000, id));
+            Plan gone = Plans.exceptAll(Plan.Scan.of(source().at(from).orElseThrow()), Plan.Scan.of(source()));
+            ToLongFunction<List<Integer>> reader = columns -> {
+                List<String> expected = rows(Plans.selectAt(gone, columns));
+                Plan removed = Plan.Scan.of(
+                        source().changesSince(from).orElseThrow().removed().orElseThrow());
+                return rowsRead(() -> assertThat(rows(Plans.selectAt(removed, columns)))
+                                .isEqualTo(expected))
+                        / expected.size();
+            };
+
+            assertThat(reader.applyAsLong(List.of(0, 3))).isGreaterThan(100);
+            assertThat(reader.applyAsLong(List.of(6, 3))).isGreaterThan(100);
+            assertThat(reader.applyAsLong(List.of(6, 0))).isOne();
+        }
     }
 
     private Plan held(Plan rows) {
