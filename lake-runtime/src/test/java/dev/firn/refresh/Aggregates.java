@@ -6,6 +6,7 @@ import static dev.firn.refresh.Column.J;
 import static dev.firn.refresh.Column.K;
 import static dev.firn.refresh.Column.R;
 import static dev.firn.refresh.Column.V;
+import static dev.firn.refresh.Column.X;
 import static dev.firn.refresh.Dialect.either;
 
 import java.util.List;
@@ -32,7 +33,7 @@ enum Aggregates {
     EXTREMES {
         @Override
         String call(QueryDraft draft, Column result, String alias) {
-            return result == J || result == R
+            return result == J || result == R || result == X
                     ? ""
                     : draft.pick("MIN(", "MAX(") + (result == V ? draft.integer(alias) : result.of(alias)) + ")";
         }
@@ -72,13 +73,17 @@ enum Aggregates {
     VARIANCES {
         @Override
         String call(QueryDraft draft, Column result, String alias) {
-            String value = draft.oneIn(2) ? real(draft, alias) : draft.integer(alias);
+            String value = draft.pick(
+                    real(draft, alias),
+                    draft.integer(alias),
+                    "(CASE WHEN " + K.of(alias) + " = 3 THEN 1073741824 ELSE " + real(draft, alias) + " END)");
             String spread =
                     "(1.0 * COUNT(%1$s) * SUM(%1$s * %1$s) - SUM(%1$s) * SUM(%1$s)) / COUNT(%1$s) / (COUNT(%1$s) - %2$s)";
             return result != R
                     ? ""
                     : draft.pick(
                             either("VAR_POP(" + value + ")", spread.formatted(value, 0)),
+                            either("COVAR_POP(" + value + ", " + value + ")", spread.formatted(value, 0)),
                             either("VAR_SAMP(" + value + ")", spread.formatted(value, 1)),
                             either("STDDEV(" + value + ")", "SQRT(" + spread.formatted(value, 1) + ")"));
         }
@@ -95,6 +100,16 @@ enum Aggregates {
                     either(
                             extreme + "_BY(" + value + ", " + key + ")",
                             "NULLIF(" + extreme + "(" + key + ") % 1000000000 - 500000000, 400000000)");
+                case K ->
+                    either("BITOR_AGG(ABS(%s) % 4)", "MAX(ABS(%s) & 1) + MAX(ABS(%s) & 2)")
+                            .replace("%s", value);
+                case X ->
+                    either(
+                            draft.oneIn(2)
+                                    ? "ANY_VALUE(" + draft.key(alias).of(alias) + ")"
+                                    : extreme + "_BY(" + draft.key(alias).of(alias) + ", "
+                                            + draft.orderedKey(alias).of(alias) + ")",
+                            "NULL");
                 case S ->
                     either(
                             "LEFT(LISTAGG(%1$s, '-') WITHIN GROUP (ORDER BY %1$s), 9)".formatted(value),
@@ -114,13 +129,13 @@ enum Aggregates {
     /** Returns no text if this kind has no function of the column's type. */
     abstract String call(QueryDraft draft, Column result, String alias);
 
-    /** Fills the free columns of the select list, as far as this kind and the input X allow. */
+    /** Fills the free columns of the select list, as far as this kind and the first input allow. */
     void fill(QueryDraft draft) {
         for (Column result : Column.values()) {
             if (!draft.select.containsKey(result)
-                    && (result == V || result == R || draft.columns("x").contains(result))) {
+                    && (List.of(V, R, X).contains(result) || draft.columns("x").contains(result))) {
                 String call = call(draft, result, "x");
-                if (!call.isEmpty() && (result == K || !draft.oneIn(5))) {
+                if (!call.isEmpty() && (result == K || !draft.oneIn(4))) {
                     draft.with(result, call);
                 }
             }

@@ -46,7 +46,9 @@ enum Column {
             json("1e0", "1"),
             json("true", "true")),
     /** A number that was rounded as it was computed. It is compared with a tolerance, and is never a key. */
-    R("FLOAT");
+    R("FLOAT"),
+    /** A value of any type that depends on how ties fall. It is not compared, but a refresh must find it again to remove it. */
+    X("");
 
     /** The columns of a source table, each of which can be a key. */
     static final List<Column> EXACT = List.of(K, V, S, D, F, T, J);
@@ -121,6 +123,7 @@ enum Column {
             case S -> "SUBSTR(" + value + " || 'b', 1, 1)";
             case D -> "ABS(" + value + " - " + cents("0.20") + ")";
             case F, R -> "ABS(" + value + " + 0.5)";
+            case X -> value;
             case T -> either("DATE_TRUNC('DAY', " + value + ")", "(" + value + " / 86400000000 * 86400000000)");
             case J -> either(value + ":a", "(" + value + " -> '$.a')");
         };
@@ -137,7 +140,9 @@ enum Column {
 
     /** Returns the same text for a value of Firn's and for its stand-in. */
     String text(Object value, Dialect from) {
-        if (value == null) {
+        if (this == X) {
+            return "?";
+        } else if (value == null) {
             return "NULL";
         } else if (from == Dialect.FIRN && this == D) {
             return K.text(new BigDecimal(value.toString()).movePointRight(2), from);
@@ -149,7 +154,7 @@ enum Column {
                 double number = ((Number) value).doubleValue() + 0.0;
                 yield String.valueOf(from == Dialect.SQLITE && Double.isInfinite(number) ? Double.NaN : number);
             }
-            case S -> "'" + value + "'";
+            case S, X -> "'" + value + "'";
             case T -> value instanceof LocalDateTime time ? micros(time) : value.toString();
             case J -> value.toString().matches("1(\\.0*)?e\\+?0+") ? "1" : value.toString();
         };

@@ -1,6 +1,7 @@
 package dev.firn.refresh;
 
 import static dev.firn.refresh.Column.V;
+import static dev.firn.refresh.Column.X;
 import static dev.firn.refresh.Dialect.either;
 
 import dev.firn.refresh.Shapes.Shape;
@@ -98,7 +99,7 @@ final class JoinShapes {
         return d.from(tables.toString());
     }
 
-    /** The right side has one row for each key and time, as any of several could match. */
+    /** Any of several right rows of one key and time may match, so only a sum over them is compared. */
     private static String asOfJoin(QueryDraft d) {
         Column time = d.orderedKey("x", "y");
         Column key = d.key("x", "y");
@@ -106,16 +107,19 @@ final class JoinShapes {
         String match = time.of("x") + operator + "r.moment";
         String on = d.oneIn(5) ? "" : key.of("x") + " = r.id";
         String id = on.isEmpty() ? "0" : key.of("y");
-        String right = "(SELECT %s AS id, %s AS moment, SUM(%s) AS n FROM @1 y GROUP BY %s2) r"
-                .formatted(id, time.of("y"), d.integer("y"), on.isEmpty() ? "" : "1, ");
         boolean timeAlone = d.oneIn(2);
-        if (timeAlone) {
-            right = "(SELECT %s AS id, %s AS moment FROM @1 y) r".formatted(id, time.of("y"));
-        }
+        String right = "(SELECT " + id + " AS id, " + time.of("y") + " AS moment, "
+                + (timeAlone
+                        ? d.key("y").of("y") + " AS n FROM @1 y"
+                        : "SUM(" + d.integer("y") + ") AS n FROM @1 y GROUP BY 1, 2")
+                + ") r";
         String value = timeAlone ? "r.moment" : "r.n";
         String nearest = "(SELECT " + value + " FROM " + right + " WHERE " + match + (on.isEmpty() ? "" : " AND " + on)
                 + " ORDER BY r.moment" + (operator.contains(">") ? " DESC" : "") + " LIMIT 1)";
         String join = " ASOF JOIN " + right + " MATCH_CONDITION (" + match + ")" + (on.isEmpty() ? "" : " ON " + on);
-        return d.pass("x").with(timeAlone ? time : V, either(value, nearest)).from("@0 x" + either(join, ""));
+        return d.pass("x")
+                .with(X, either("r.n", "NULL"))
+                .with(timeAlone ? time : V, either(value, nearest))
+                .from("@0 x" + either(join, ""));
     }
 }

@@ -4,6 +4,7 @@ import static dev.firn.refresh.Column.J;
 import static dev.firn.refresh.Column.K;
 import static dev.firn.refresh.Column.R;
 import static dev.firn.refresh.Column.V;
+import static dev.firn.refresh.Column.X;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -15,7 +16,7 @@ import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** One operator as it is drawn. Its inputs have the aliases X, Y, Z, U and W, and each is drawn at its first use. */
+/** One operator as it is drawn. Its inputs have the aliases x, y, z, u and w, and each is drawn at its first use. */
 final class QueryDraft {
     static final String ALIASES = "xyzuw";
 
@@ -51,7 +52,7 @@ final class QueryDraft {
         return inputs.get(ALIASES.indexOf(alias)).columns();
     }
 
-    /** Makes Y the same query as X. */
+    /** Makes the second input the same query as the first. */
     void readTwice() {
         columns("x");
         inputs.add(inputs.get(0));
@@ -129,10 +130,13 @@ final class QueryDraft {
         return this;
     }
 
-    /** Selects exact columns of X, and returns them in a random order: rows that tie on them are the same. */
+    /** Selects columns of the first input, and returns the exact ones in a random order: how rows tie on them never shows. */
     List<Column> passExact() {
         pass("x").select.remove(R);
-        return keys("x").stream().filter(select::containsKey).collect(Collectors.toCollection(ArrayList::new));
+        if (oneIn(3)) {
+            select.put(X, key("x").of("x"));
+        }
+        return keys("x").stream().filter(select::containsKey).toList();
     }
 
     QueryDraft with(Column column, String value) {

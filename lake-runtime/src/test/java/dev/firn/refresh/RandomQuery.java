@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 
 /**
  * A query made of one of the {@link Shapes} and the queries below it. Where ties may fall either way, every way gives the
- * same rows.
+ * same rows, but for {@link Column#X}.
  *
  * @param text a table's name if there is no input; otherwise a query in both {@link Dialect}s, whose inputs are @0, @1 and
  *     so on

@@ -88,7 +88,7 @@ final class Scenarios {
             return RandomQuery.table(upstream.name(), upstream.query().columns());
         }
         return query(
-                () -> Events.pick(random, Shapes.ALL),
+                () -> Shapes.draw(random),
                 () -> nested(random.nextInt(3) == 0 ? 0 : Math.max(0, depth - 1 - random.nextInt(4) / 3)));
     }
 

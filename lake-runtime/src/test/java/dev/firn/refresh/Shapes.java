@@ -5,10 +5,12 @@ import static dev.firn.refresh.Column.F;
 import static dev.firn.refresh.Column.J;
 import static dev.firn.refresh.Column.K;
 import static dev.firn.refresh.Column.V;
+import static dev.firn.refresh.Column.X;
 import static dev.firn.refresh.Dialect.either;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -19,12 +21,20 @@ final class Shapes {
     /** Fills a draft's select list, and returns the query's text. */
     interface Shape extends Function<QueryDraft, String> {}
 
-    static final List<Shape> ALL = Stream.of(
-                    rowWise(), JoinShapes.all(), groups(), windows(), sets(), SubqueryShapes.all())
-            .flatMap(shapes -> shapes)
+    private static final List<List<Shape>> FAMILIES = Stream.of(
+                    groups(), JoinShapes.all(), SubqueryShapes.all(), windows(), rowWise(), sets())
+            .map(Stream::toList)
             .toList();
 
+    static final List<Shape> ALL = FAMILIES.stream().flatMap(List::stream).toList();
+
     private Shapes() {}
+
+    /** The earlier families, whose rules have more cases, are likelier. */
+    static Shape draw(Random random) {
+        return Events.pick(
+                random, FAMILIES.get(Events.pick(random, List.of(0, 0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 4, 5))));
+    }
 
     private static Stream<Shape> rowWise() {
         return Stream.of(
@@ -73,6 +83,7 @@ final class Shapes {
                                 + d.pick("MIN(y.K)", "AVG(y.K)") + " FROM @1 y)",
                         d -> {
                             d.passExact();
+                            d.select.remove(X);
                             return "SELECT DISTINCT " + d.selectList() + " FROM @0 x";
                         },
                         Shapes::groupingSets));
@@ -147,6 +158,10 @@ final class Shapes {
                     List<Column> order = d.passExact();
                     Column value = d.pick(order);
                     String call = d.pick("LAG(", "LEAD(") + value.of("x") + d.pick(")", ")", ", 2)");
+                    if (d.oneIn(3)) {
+                        return d.with(X, "LAG(" + d.key("x").of("x") + ")" + over(d, d.someKeys("x"), ""))
+                                .from("@0 x");
+                    }
                     return d.with(value, call + over(d, order, "")).from("@0 x");
                 },
                 d -> running(d, "UNBOUNDED PRECEDING AND CURRENT ROW"),
