@@ -74,6 +74,8 @@ class LostFilesTest {
                 "SELECT e.day, n, rate FROM e LEFT JOIN days d ON d.day = e.who",
                 "SELECT day, n, rate FROM e FULL JOIN days USING (day)",
                 "SELECT 'file' AS kind, day, n FROM e UNION ALL SELECT 'rate', day, rate FROM days",
+                "SELECT day, rate FROM days d WHERE NOT EXISTS (SELECT 1 FROM e WHERE e.day = d.day AND n > 10)",
+                "SELECT day, COUNT(DISTINCT who) AS people FROM e GROUP BY day",
                 "SELECT day FROM days EXCEPT SELECT day FROM e WHERE n > 10",
                 "WITH t AS (SELECT day, who, SUM(n) AS n FROM e GROUP BY 1, 2) SELECT a.day, a.n, b.who FROM t a JOIN t b ON a.day = b.day"
             })
@@ -145,6 +147,7 @@ class LostFilesTest {
     @ValueSource(
             strings = {
                 "SELECT who, SUM(n) AS total FROM (SELECT day, who, SUM(n) AS n FROM e GROUP BY 1, 2) GROUP BY who",
+                "SELECT day, SUM(n) AS total FROM e GROUP BY ROLLUP (day)",
                 "SELECT day, SUM(n) AS total FROM e GROUP BY day ORDER BY total DESC LIMIT 2"
             })
     void stateThatIsKeptByPartitionCarriesTheChangeToAnyQueryAboveIt(String sql) throws IOException {
@@ -177,7 +180,7 @@ class LostFilesTest {
             strings = {
                 "SELECT who, SUM(n) AS total FROM e GROUP BY who",
                 "SELECT day, n, SUM(n) OVER (PARTITION BY who) AS total FROM e",
-                "SELECT day, SUM(n) AS total FROM e GROUP BY ROLLUP (day)",
+                "SELECT day, MEDIAN(n) AS middle FROM e GROUP BY ROLLUP (day)",
                 "SELECT e.day, rate FROM days d LEFT JOIN e ON d.day = e.day",
                 "SELECT day, n FROM e WHERE n > (SELECT AVG(n) FROM e)"
             })
