@@ -146,7 +146,8 @@ final class PartitionFilter {
                         && !Exprs.columns(theirs).isEmpty()
                         && Collections.disjoint(Exprs.columns(theirs), side.output())
                         && mine.type().widened().equals(theirs.type().widened())) {
-                    if (join.kind() == Plan.JoinKind.FULL) {
+                    // A padded column is NULL, but an expression over it need not be.
+                    if (join.kind() == Plan.JoinKind.FULL && theirs instanceof Expr.Reference) {
                         own.put(Functions.call("COALESCE", mine, theirs), mine);
                         own.put(Functions.call("COALESCE", theirs, mine), mine);
                     } else if (!keepsUnmatched) {
