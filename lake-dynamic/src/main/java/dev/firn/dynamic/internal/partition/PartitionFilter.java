@@ -141,11 +141,7 @@ final class PartitionFilter {
                 boolean swapped = follow(List.of(equality.right()), side.output());
                 Expr mine = swapped ? equality.right() : equality.left();
                 Expr theirs = swapped ? equality.left() : equality.right();
-                if (follow(List.of(mine), side.output())
-                        && !Exprs.columns(mine).isEmpty()
-                        && !Exprs.columns(theirs).isEmpty()
-                        && Collections.disjoint(Exprs.columns(theirs), side.output())
-                        && mine.type().widened().equals(theirs.type().widened())) {
+                if (areOpposite(mine, theirs, side)) {
                     // A padded column is NULL, but an expression over it need not be.
                     if (join.kind() == Plan.JoinKind.FULL && theirs instanceof Expr.Reference) {
                         own.put(Functions.call("COALESCE", mine, theirs), mine);
@@ -160,6 +156,15 @@ final class PartitionFilter {
                 .map(key -> Exprs.replace(key, part -> own.get(withoutPosition(part))))
                 .toList();
         return apply(side, translated).or(() -> Optional.of(side).filter(rows -> !keepsUnmatched && !readsLost(rows)));
+    }
+
+    /** Tells whether the first value reads only this side of a join and the second only the other, in one type. */
+    private static boolean areOpposite(Expr mine, Expr theirs, Plan side) {
+        return follow(List.of(mine), side.output())
+                && !Exprs.columns(mine).isEmpty()
+                && !Exprs.columns(theirs).isEmpty()
+                && Collections.disjoint(Exprs.columns(theirs), side.output())
+                && mine.type().widened().equals(theirs.type().widened());
     }
 
     private static Expr withoutPosition(Expr expr) {
