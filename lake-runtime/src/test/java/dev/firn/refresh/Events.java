@@ -107,7 +107,7 @@ final class Events {
         String where = " WHERE " + column().condition(table, random)
                 + (random.nextInt(4) > 0 ? "" : " AND " + column().condition(table, random));
         Column column = column();
-        return switch (random.nextInt(20)) {
+        return switch (random.nextInt(22)) {
             case 0, 1, 2, 3 -> "DELETE FROM " + table + where;
             case 4, 5, 6, 7, 8 -> "UPDATE " + table + " SET " + column + " = " + column.valueOrNull(random) + where;
             case 9 -> "UPDATE " + table + " SET note = '" + random.nextInt(4) + "'" + where;
@@ -121,6 +121,10 @@ final class Events {
                 random.nextInt(3) == 0
                         ? either("TRUNCATE TABLE ", "DELETE FROM ") + table
                         : "INSERT INTO " + table + " SELECT * FROM " + table + where + " AND K = 1 AND V = 2";
+            // MIN, MAX, LIMIT and the first rows of a key lose what they have stored.
+            case 16, 17 ->
+                "DELETE FROM %s WHERE %s = (SELECT %s(%2$s) FROM %1$s)"
+                        .formatted(table, column == Column.J ? Column.K : column, pick(random, List.of("MIN", "MAX")));
             default -> "INSERT INTO " + table + rows(2 + random.nextInt(5));
         };
     }

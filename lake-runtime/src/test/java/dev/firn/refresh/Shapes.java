@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The operators of random queries. Each draws its keys, conditions and columns from those that its inputs have. */
@@ -209,14 +208,13 @@ final class Shapes {
         return d.from("@0 x ORDER BY " + order + " LIMIT " + d.pick("1", "2", "3", "5", "12") + offset);
     }
 
-    /** Each row comes 40 times, so that a few deletes use up the rows that a LIMIT keeps in reserve. */
+    /** Each row comes 100 times, so that a delete or two use up the rows that a LIMIT keeps in reserve. */
     private static String limitOfMany(QueryDraft d) {
         List<Column> order = d.passExact();
-        String numbers =
-                IntStream.range(0, 40).mapToObj(i -> "(" + i % 30 + ")").collect(Collectors.joining(", "));
+        String digits = "(SELECT column1 FROM (VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9)))";
         return d.with(V, "n.column1")
-                .from("@0 x, (SELECT column1 FROM (VALUES " + numbers + ")) n ORDER BY " + d.order("x", order)
-                        + ", n.column1 LIMIT " + d.pick("3", "45", "2 OFFSET 79"));
+                .from("@0 x, " + digits + " n, " + digits + " m ORDER BY " + d.order("x", order) + ", n.column1 LIMIT "
+                        + d.pick("3", "105", "2 OFFSET 99"));
     }
 
     private static Stream<Shape> sets() {
