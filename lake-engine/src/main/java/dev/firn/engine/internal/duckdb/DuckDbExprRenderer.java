@@ -174,7 +174,7 @@ final class DuckDbExprRenderer extends ExprRenderer {
     public String visitAggregate(Expr.Aggregate aggregate) {
         String sql = function(aggregate, false);
         return aggregate.operation().embedded().equals("count")
-                        && aggregate.type().equals(SqlType.BIGINT)
+                        && aggregate.type().kind() == SqlType.Kind.INTEGER
                 ? sql
                 : cast(sql, aggregate.type());
     }

@@ -5,7 +5,9 @@ import dev.firn.api.Field;
 import dev.firn.api.FirnException;
 import dev.firn.api.Row;
 import dev.firn.api.Rows;
+import dev.firn.api.spi.InMemoryRows;
 import dev.firn.engine.internal.duckdb.rewrite.DeepExpressions;
+import dev.firn.engine.internal.duckdb.rewrite.EmptyInputs;
 import dev.firn.engine.internal.duckdb.rewrite.NarrowArithmetic;
 import dev.firn.engine.internal.duckdb.rewrite.ProjectionMerge;
 import dev.firn.engine.spi.parquet.ParquetLayout;
@@ -27,6 +29,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -71,8 +74,10 @@ final class DuckDbWorkspace implements Workspace {
 
     /** Returns a plan as DuckDB is to run it. */
     private Plan resolved(Plan plan) {
-        Plan narrowed = NarrowArithmetic.apply(ScanSources.resolve(plan, this));
-        return DeepExpressions.apply(Plans.transform(narrowed, each -> ProjectionMerge.merged(inlined(each))));
+        cancellation.check();
+        Plan local = ScanSources.resolve(Plans.transform(plan, EmptyInputs::removed), this);
+        return DeepExpressions.apply(Plans.transform(
+                NarrowArithmetic.apply(local), each -> ProjectionMerge.merged(inlined(EmptyInputs.removed(each)))));
     }
 
     private DuckDbPlanRenderer renderer() {
@@ -100,9 +105,13 @@ final class DuckDbWorkspace implements Workspace {
     public Rows query(Plan plan) {
         List<Field> fields = plan.fields();
         int before = files.size();
+        Plan resolved = resolved(plan);
+        if (EmptyInputs.isEmpty(resolved)) {
+            return InMemoryRows.of(fields, List.of());
+        }
         String sql = renderer()
                 .statement(
-                        resolved(plan),
+                        resolved,
                         (i, column) -> DuckDbEncoding.of(fields.get(i).type()).encode(column) + " AS f" + i);
         try {
             return new DuckDbRows(link(), sql, fields, List.copyOf(files.subList(before, files.size())));
@@ -113,8 +122,12 @@ final class DuckDbWorkspace implements Workspace {
 
     @Override
     public Materialized materialize(Plan plan) {
-        String query = renderer().statement(resolved(plan));
+        Plan resolved = resolved(plan);
         List<Field> fields = plan.fields();
+        if (EmptyInputs.isEmpty(resolved)) {
+            return load(fields, Collections.emptyIterator());
+        }
+        String query = renderer().statement(resolved);
         String name = "m" + ++tables;
         try (Statement statement = link().run("CREATE TEMP TABLE " + name + numbered(fields.size()) + " AS " + query)) {
             return new Materialized(name, fields, statement.getLargeUpdateCount());
@@ -165,7 +178,11 @@ final class DuckDbWorkspace implements Workspace {
 
     @Override
     public List<ParquetLayout.Written> write(Plan plan, ParquetLayout layout, Path folder) {
-        String query = renderer().statement(resolved(ParquetWriting.storable(plan, layout)));
+        Plan resolved = resolved(ParquetWriting.storable(plan, layout));
+        if (EmptyInputs.isEmpty(resolved)) {
+            return List.of();
+        }
+        String query = renderer().statement(resolved);
         try {
             List<ParquetLayout.Written> written = new ParquetWriting(layout)
                     .write(link(), query, plan.output().size(), folder);

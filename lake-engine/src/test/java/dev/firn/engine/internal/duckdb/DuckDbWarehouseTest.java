@@ -23,6 +23,7 @@ import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Operation;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
+import dev.firn.sql.spi.plan.SortKey;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -31,12 +32,16 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -131,6 +136,55 @@ class DuckDbWarehouseTest {
         assertThat(keys(file("a[1].parquet", 2, 3))).containsExactly(2L);
         assertThat(keys(file("a*.parquet", 3, 4))).containsExactly(3L);
         assertThat(keys(file("k=999/it's.parquet", 4, 5))).containsExactly(4L);
+    }
+
+    /** DuckDB itself finds the reference's inputs empty. */
+    @Test
+    void anOperatorOverAnInputThatIsKnownToBeEmptyGivesWhatDuckDbWould() {
+        List<BinaryOperator<Plan>> operators = new ArrayList<>();
+        for (Plan.JoinKind kind : Plan.JoinKind.values()) {
+            operators.add((a, b) ->
+                    new Plan.Join(kind, a, b, new Expr.Comparison(Expr.Operator.GREATER_OR_EQUAL, key(a), key(b))));
+        }
+        for (Plan.SetOperator operator : Plan.SetOperator.values()) {
+            operators.add((a, b) -> new Plan.SetOperation(operator, List.of(a, b), List.of(row)));
+            operators.add((a, b) -> new Plan.SetOperation(operator, List.of(a, b, range(1)), List.of(row)));
+        }
+        List<Assignment> count = List.of(Assignment.of("N", Functions.call("COUNT")));
+        operators.add((a, b) -> new Plan.Aggregate(a, List.of(), count));
+        operators.add((a, b) -> new Plan.Aggregate(a, a.output(), count));
+        operators.add((a, b) -> new Plan.Aggregate(a, a.output(), List.of(a.output(), List.of()), count));
+
+        for (BinaryOperator<Plan> operator : operators) {
+            for (int sizes : List.of(0, 3, 30)) {
+                Plan known = operator.apply(
+                        workspace.materialize(range(sizes / 10)).scan(),
+                        workspace.materialize(range(sizes % 10)).scan());
+                assertThat(texts(known))
+                        .as("%s", known)
+                        .containsExactlyInAnyOrderElementsOf(
+                                texts(operator.apply(range(sizes / 10), range(sizes % 10))));
+            }
+        }
+    }
+
+    private Plan range(int count) {
+        return new Plan.Range(row.copy(), count);
+    }
+
+    private List<String> texts(Plan plan) {
+        return workspace.query(plan).toList().stream().map(Row::toString).toList();
+    }
+
+    @Test
+    void aLargeResultKeepsItsOrder() {
+        Plan sorted = new Plan.Sort(
+                new Plan.Range(row, 500_000),
+                List.of(new SortKey(row.reference(), true, true)),
+                OptionalLong.empty(),
+                0);
+
+        assertThat(keys(sorted)).hasSize(500_000).isSortedAccordingTo(Comparator.comparingLong(key -> -(Long) key));
     }
 
     @Test
