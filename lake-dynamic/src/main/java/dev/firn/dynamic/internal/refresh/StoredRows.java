@@ -146,9 +146,18 @@ final class StoredRows {
     }
 
     IcebergTable stage(Map<String, String> summary) {
+        return finished().stage(summary);
+    }
+
+    /** As {@link TableWriter#stageInBackground}. */
+    TableSource stageInBackground() {
+        return finished().stageInBackground();
+    }
+
+    private TableWriter finished() {
         if (!deleted.isEmpty()) {
             writer.delete(Plans.unionAll(deleted));
         }
-        return writer.stage(summary);
+        return writer;
     }
 }
