@@ -208,13 +208,13 @@ final class Shapes {
         return d.from("@0 x ORDER BY " + order + " LIMIT " + d.pick("1", "2", "3", "5", "12") + offset);
     }
 
-    /** Each row comes 100 times, so that a delete or two use up the rows that a LIMIT keeps in reserve. */
+    /** Each row comes 121 times, so that one delete uses up the rows that a LIMIT keeps in reserve. */
     private static String limitOfMany(QueryDraft d) {
         List<Column> order = d.passExact();
-        String digits = "(SELECT column1 FROM (VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9)))";
+        String digits = "(SELECT column1 FROM (VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9), (9)))";
         return d.with(V, "n.column1")
                 .from("@0 x, " + digits + " n, " + digits + " m ORDER BY " + d.order("x", order) + ", n.column1 LIMIT "
-                        + d.pick("3", "105", "2 OFFSET 99"));
+                        + d.pick("3", "125", "2 OFFSET 120"));
     }
 
     private static Stream<Shape> sets() {
