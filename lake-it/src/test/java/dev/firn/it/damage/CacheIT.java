@@ -188,6 +188,23 @@ class CacheIT {
     }
 
     @Test
+    void rowsThatAreLookedUpInASparseCopyAreRightWheneverItIsCleared() {
+        session.executeScript("CREATE TABLE big AS SELECT n, HASH(n) AS a, HASH(n, 1) AS b FROM (" + numbers(300_000)
+                + "); DELETE FROM big WHERE n = 8; CREATE TABLE t (n INT)");
+        clear();
+        String keys = " n IN (7, 8, 150000, 299999)";
+        assertThat(answer("SELECT SUM(n) FROM big WHERE" + keys)).isEqualTo("[450006]");
+        assertThat(answer("SELECT SUM(n) FROM big WHERE a = HASH(n) AND" + keys))
+                .isEqualTo("[450006]");
+        sweep(
+                this::clear,
+                "TRUNCATE TABLE t",
+                "INSERT INTO t SELECT n FROM big WHERE b = HASH(n, 1) AND" + keys,
+                "SELECT SUM(n) FROM t",
+                "[450006]");
+    }
+
+    @Test
     void aHoleInASparseCopyIsFilledAgain() throws IOException {
         session.execute("CREATE TABLE t AS SELECT HASH(n) AS a, HASH(n, 1) AS b FROM (" + numbers(300_000) + ")");
         String query = "SELECT SUM(a), COUNT(DISTINCT a) FROM t";

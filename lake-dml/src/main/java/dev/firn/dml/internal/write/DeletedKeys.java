@@ -135,12 +135,11 @@ final class DeletedKeys {
         int width = given.size() - 1;
         List<Column> stamp = scan.output().subList(given.size(), scan.output().size());
         Plan keys = Plans.select(changes, given.subList(0, width));
-        Expr near = isCurrent(source)
-                ? ChangedKeys.among(keys, scan.output().subList(0, width), context.workspace())
-                : Exprs.TRUE;
+        Plan near = isCurrent(source)
+                ? ChangedKeys.near(scan, scan.output().subList(0, width), keys, context.workspace())
+                : scan;
         Expr current = Exprs.equal(stamp.get(0).reference(), Exprs.of(generation));
-        Plan rows =
-                new Plan.Join(Plan.JoinKind.SEMI, Plans.filter(scan, Exprs.and(near, current)), keys, sameKey(scan));
+        Plan rows = new Plan.Join(Plan.JoinKind.SEMI, Plans.filter(near, current), keys, sameKey(scan));
         if (ancestry.isWhole()) {
             return rows;
         }

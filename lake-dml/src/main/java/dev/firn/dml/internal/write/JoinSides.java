@@ -45,7 +45,7 @@ record JoinSides(Plan target, Plan partners) {
         // Computed once: a second run could give keys that the first did not.
         target.decidedBy(partners);
         Plan held = Plans.as(workspace.materialize(Plans.select(partners, kept)).scan(), kept);
-        return new JoinSides(Plans.filter(target.rows(), among(keys, held, workspace)), held);
+        return new JoinSides(near(target.rows(), keys, held, workspace), held);
     }
 
     /** Leaves out the partners that the condition rejects whatever the target's row. */
@@ -57,16 +57,16 @@ record JoinSides(Plan target, Plan partners) {
                         .toList()));
     }
 
-    private static Expr among(List<Key> keys, Plan partners, Workspace workspace) {
+    private static Plan near(Plan rows, List<Key> keys, Plan partners, Workspace workspace) {
         Plan values = new Plan.Project(
                 partners,
                 keys.stream().map(key -> Assignment.of("KEY", key.value())).toList());
         try {
-            return ChangedKeys.among(values, keys.stream().map(Key::column).toList(), workspace);
+            return ChangedKeys.near(rows, keys.stream().map(Key::column).toList(), values, workspace);
         } catch (FirnException e) {
             // A key that cannot be computed is an error only if its row reaches the join, which finds that out.
             workspace.cancellation().check();
-            return Exprs.TRUE;
+            return rows;
         }
     }
 

@@ -65,7 +65,7 @@ final class RowPicker {
             return whole;
         }
         List<Member> eligible = group.members().stream()
-                .filter(member -> !(keys.isEmpty() && slice(member).within().isEmpty()))
+                .filter(member -> mayWantFew(slice(member)))
                 .filter(member -> FileNames.isOwnData(member.file().location()))
                 .filter(member -> DeletedPositions.mayRead(slice(member)))
                 .toList();
@@ -82,6 +82,12 @@ final class RowPicker {
                     e);
             return whole;
         }
+    }
+
+    private boolean mayWantFew(FileSlice slice) {
+        return slice.within().isEmpty()
+                ? !keys.isEmpty()
+                : slice.estimatedRows() <= PickedRows.mostOf(slice.file().recordCount());
     }
 
     private Split split(ParquetGroup group, List<Member> eligible, Map<Integer, String> columns) throws IOException {

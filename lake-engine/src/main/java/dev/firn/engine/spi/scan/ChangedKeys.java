@@ -173,8 +173,9 @@ public final class ChangedKeys {
      */
     private static Plan told(Plan rows, Column column, KeyColumn keys) {
         if (rows instanceof Plan.Scan scan) {
-            boolean few = keys.values().size() <= Math.max(MAX_LISTED, scannedRows(scan) / ROWS_FOR_A_KEY);
-            return keys.complete() && few && scan.output().contains(column)
+            return keys.complete()
+                            && keys.values().size() <= mostTold(scan)
+                            && scan.output().contains(column)
                     ? scan.withPruning(Lists.prepend(keys.list(column), scan.pruning()))
                     : scan;
         } else if (rows instanceof Plan.Project project) {
@@ -222,23 +223,30 @@ public final class ChangedKeys {
     }
 
     /**
-     * As {@link #range}, but lists the values of a column that has few. A list also prunes the gaps between values, and
-     * bucket partitions.
+     * Leaves out some of the rows whose columns equal, by position, none of the keys. Each column is taken by itself,
+     * and its values are listed if they are few. A list also prunes the gaps between values, and bucket partitions.
      */
-    public static Expr among(Plan rows, List<Column> columns, Workspace workspace) {
+    public static Plan near(Plan rows, List<Column> columns, Plan keys, Workspace workspace) {
+        int most = mostTold(rows);
+        Plan narrowed = rows;
         List<Expr> terms = new ArrayList<>();
         for (int i : ranged(columns)) {
             Column column = columns.get(i);
-            Plan values = Plans.selectAt(rows, List.of(i));
-            List<Row> few = workspace
-                    .query(first(Plans.distinct(values), MAX_LISTED + 1))
-                    .toList();
-            terms.add(
-                    few.size() > MAX_LISTED
-                            ? range(values, List.of(column), workspace)
-                            : KeyColumn.of(few, 0).list(column));
+            Plan values = Plans.selectAt(keys, List.of(i));
+            if (KeyColumn.isRanged(values.output().get(0))) {
+                List<Row> few =
+                        workspace.query(first(Plans.distinct(values), most + 1)).toList();
+                KeyColumn measured =
+                        few.size() > most ? KeyColumn.ranges(values, workspace).get(0) : KeyColumn.of(few, 0);
+                narrowed = few.size() > MAX_LISTED ? told(narrowed, column, measured) : narrowed;
+                terms.add(few.size() > MAX_LISTED ? measured.range(column) : measured.list(column));
+            }
         }
-        return Exprs.and(terms);
+        return Plans.filter(narrowed, Exprs.and(terms));
+    }
+
+    private static int mostTold(Plan rows) {
+        return (int) Math.max(MAX_LISTED, Math.min(MAX_FETCHED, scannedRows(rows) / ROWS_FOR_A_KEY));
     }
 
     private static Plan first(Plan rows, int count) {

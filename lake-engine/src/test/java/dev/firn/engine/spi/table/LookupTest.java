@@ -246,19 +246,36 @@ class LookupTest extends TableFixture {
     }
 
     @Test
+    void aJoinWithMoreKeysThanAFilterListsReadsOnlyTheirPages() {
+        create(2, CLUSTERED.subList(0, 1));
+        insert(CLUSTERED.subList(0, 1), 0, ROWS);
+        Plan.Scan scan = Plan.Scan.of(source());
+        Plan near = ChangedKeys.near(scan, scan.output(), twoClusters(), workspace);
+
+        assertThat(rowsRead(() -> assertThat(rows(near)).isEqualTo(rows(twoClusters()))))
+                .isLessThan(ROWS / 10);
+    }
+
+    /** Returns 500 keys, some of them among the first 40,000 rows and the rest after 120,000. */
+    private static Plan twoClusters() {
+        List<Field> key = List.of(new Field("K", SqlType.BIGINT));
+        return Plans.of(
+                key,
+                IntStream.range(0, 500)
+                        .mapToObj(i -> new Row(key, row(i < 130 ? i - 70_000L : i + 60_000L)))
+                        .toList());
+    }
+
+    @Test
     void filesBetweenTwoClustersOfKeysAreNotOpened() {
         create(2, CLUSTERED.subList(0, 1));
         for (int file = 0; file < 4; file++) {
             insert(CLUSTERED.subList(0, 1), file * 40_000, 40_000);
         }
-        List<Field> key = List.of(new Field("K", SqlType.BIGINT));
-        List<Row> keys = IntStream.range(0, 500)
-                .mapToObj(i -> new Row(key, row(i < 130 ? i - 70_000L : i + 60_000L)))
-                .toList();
         Plan.Scan scan = Plan.Scan.of(source());
         opened.clear();
 
-        assertThat(rows(ChangedKeys.of(Plans.of(key, keys), workspace).restrict(scan, scan.output())))
+        assertThat(rows(ChangedKeys.of(twoClusters(), workspace).restrict(scan, scan.output())))
                 .hasSize(500);
 
         assertThat(opened).hasSize(2);
