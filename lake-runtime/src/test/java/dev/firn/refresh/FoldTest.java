@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.firn.Lakehouse;
 import dev.firn.Session;
 import dev.firn.api.Row;
+import dev.firn.api.ScalarFunction;
 import dev.firn.dynamic.RefreshAction;
 import dev.firn.dynamic.RefreshResult;
 import dev.firn.testing.Lakes;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +30,19 @@ class FoldTest {
     @TempDir
     Path folder;
 
+    private final LongAdder calls = new LongAdder();
     private Lakehouse lake;
     private Session session;
     private String query;
 
     @BeforeEach
     void open() {
-        lake = Lakehouse.open(folder.toString());
+        lake = Lakehouse.builder()
+                .function(ScalarFunction.of("counted", Long.class, Long.class, n -> {
+                    calls.increment();
+                    return n;
+                }))
+                .open(folder.toString());
         session = lake.session();
         session.execute("CREATE TABLE t (id INT, k INT, n INT, x FLOAT)");
         fill(ROWS);
@@ -83,6 +91,7 @@ class FoldTest {
 
     @Test
     void onlyTheGroupThatLosesItsExtremeIsComputedAgain() {
+        fill(30_000);
         session.execute("INSERT INTO t VALUES (-5, 9, 1, 0), (-6, 9, 2, 0), (-7, 9, 3, 0)");
         create("SELECT k, MIN(n) least FROM t GROUP BY k");
         assertThat(folds("DELETE FROM t WHERE id = -5").rowsUpdated()).isEqualTo(1);
@@ -90,10 +99,13 @@ class FoldTest {
 
     @Test
     void anExtremeThatManyRowsShareIsConfirmedByASample() {
-        fill(2_000_000);
-        create("SELECT MIN(n) least, MAX(id) last, BOOLAND_AGG(n > 5) all_large FROM t");
-        change("DELETE FROM t WHERE id BETWEEN 1 AND 300");
-        assertThat(change("DELETE FROM t WHERE n = 0 OR id = 1999999").rowsUpdated())
+        fill(500_000);
+        create("SELECT MIN(counted(n)) least, MAX(id) last, BOOLAND_AGG(n > 5) all_large FROM t");
+        session.execute("DELETE FROM t WHERE id BETWEEN 1 AND 300");
+        calls.reset();
+        refresh();
+        assertThat(calls.sum()).isLessThan(150_000);
+        assertThat(change("DELETE FROM t WHERE n = 0 OR id = 499999").rowsUpdated())
                 .isEqualTo(1);
     }
 
@@ -155,8 +167,28 @@ class FoldTest {
                         .mapToObj(i -> "NULLIF(id % 1000, " + i + ") c" + i)
                         .collect(Collectors.joining(", "))
                 + " FROM t");
+        session.execute("INSERT INTO t VALUES (-5, 77, 1, 0), (-6, 78, NULL, 0)");
+        refresh();
+        assertThat(change("DELETE FROM t WHERE id IN (-5, -6)").rowsDeleted()).isEqualTo(2);
         assertThat(change("DELETE FROM t WHERE id IN (3, 5, 19999)").rowsDeleted())
                 .isEqualTo(5);
+    }
+
+    @Test
+    void aLargeResultIsWrittenAsADifferenceOnlyIfThatIsSmall() {
+        fill(250_000);
+        session.execute("""
+            CREATE DYNAMIC TABLE d TARGET_LAG = DOWNSTREAM REFRESH_MODE = FULL AS
+            SELECT id, IFF(n = 1000, -1, 0)::NUMBER(38, 0) wide, IFF(n = 1001, 'a', NULL) text, x FROM t""");
+        session.execute("UPDATE t SET n = 1000 + id % 3 WHERE id IN (3, 4, 5, 6000)");
+        session.execute("INSERT INTO t SELECT * FROM t WHERE id = 7");
+        RefreshResult few = session.dynamicTable("d").refresh();
+        assertThat(List.of(few.rowsDeleted(), few.rowsInserted())).containsExactly(5L, 7L);
+
+        session.execute("UPDATE t SET x = x + 1 WHERE id % 10 <> 0");
+        assertThat(session.dynamicTable("d").refresh().rowsDeleted()).isGreaterThan(250_000);
+        assertThat(Lakes.rows(session, "SELECT id, x FROM d EXCEPT SELECT id, x FROM t"))
+                .isEmpty();
     }
 
     private static String named(String aggregates) {

@@ -97,8 +97,8 @@ public final class DeltaDerivation {
         return delta;
     }
 
-    /** Filters and projections directly above a scan run before its rows are cancelled, which is then done only once. */
-    private Delta uncancelled(Plan plan) {
+    /** As {@link #of}, but a scan with only filters and projections above it keeps the rows that are on both its sides. */
+    public Delta uncancelled(Plan plan) {
         if (plan instanceof Plan.Scan scan) {
             return scan(scan);
         }

@@ -22,6 +22,7 @@ final class Accumulators {
     private final List<Accumulator> chosen = new ArrayList<>();
     private final List<Assignment> extremes = new ArrayList<>();
     private boolean alwaysSure = true;
+    private boolean cancels = true;
 
     private Accumulators(List<Assignment> aggregates, Column rowCount) {
         this.state = new ArrayList<>(aggregates);
@@ -39,6 +40,7 @@ final class Accumulators {
                 return Optional.empty();
             }
             all.alwaysSure &= exact.isPresent();
+            all.cancels &= exact.isPresent() || found.get() instanceof Pick || FloatSums.isOfOthers(function);
             all.chosen.add(found.get());
         }
         return Optional.of(all);
@@ -56,6 +58,11 @@ final class Accumulators {
     /** Tells whether no change can leave a group in doubt. */
     boolean isAlwaysSure() {
         return alwaysSure;
+    }
+
+    /** Tells whether a row that is both added and removed leaves every value as it was. */
+    boolean cancels() {
+        return cancels;
     }
 
     void fold(FoldStep step) {

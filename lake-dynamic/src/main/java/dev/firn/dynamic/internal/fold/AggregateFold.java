@@ -68,6 +68,11 @@ public final class AggregateFold implements GroupFold {
         return aggregation.output();
     }
 
+    /** Tells whether the fold itself cancels the rows that are on both sides of a change. */
+    public boolean cancels() {
+        return accumulators.cancels();
+    }
+
     /** Aggregates both sides of a change of the input, in one pass. */
     public Contribution contribution(Delta change) {
         Plan rows = change.isMixed() ? change.signed() : change.touched();

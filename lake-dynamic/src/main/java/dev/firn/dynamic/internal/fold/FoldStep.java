@@ -74,14 +74,11 @@ final class FoldStep {
 
     /** Returns the stored number, less the removed one, plus the added one. */
     Expr total(Column column) {
-        Expr total = orZero(old(column));
-        if (!sides.removed().isEmpty()) {
-            total = Functions.call("-", total, orZero(removed(column)));
-        }
-        if (!sides.added().isEmpty()) {
-            total = Functions.call("+", total, orZero(added(column)));
-        }
-        return Functions.cast(total, column.type());
+        // The operands have the result's type, and the operators' own casts would double the time to plan a fold.
+        String template = "#1" + (sides.removed().isEmpty() ? "" : " - #2")
+                + (sides.added().isEmpty() ? "" : " + #3");
+        return FloatSums.sql(
+                column.type(), template, orZero(old(column)), orZero(removed(column)), orZero(added(column)));
     }
 
     /** Sets a count to its total, and returns that. */

@@ -1,7 +1,6 @@
 package dev.firn.dynamic.internal.fold;
 
 import dev.firn.api.SqlType;
-import dev.firn.api.spi.Lists;
 import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -57,11 +56,12 @@ final class Moments implements Accumulator {
 
     private Moments(Column result, Expr.Aggregate function, String formula, Accumulators state) {
         List<Expr> values = function.arguments();
-        Expr complete = Exprs.and(Lists.prepend(
-                function.filter(), values.stream().map(Exprs::isNotNull).toList()));
+        Expr complete = values.size() == 1
+                ? function.filter()
+                : Exprs.and(function.filter(), Exprs.isNotNull(values.get(0)), Exprs.isNotNull(values.get(1)));
         this.result = result;
         this.formula = formula;
-        this.count = state.keep("VALUES", aggregate("COUNT").withFilter(complete));
+        this.count = state.keep("VALUES", aggregate("COUNT", values.get(0)).withFilter(complete));
         for (Expr value : values) {
             Expr.Aggregate squares = aggregate("REGR_SXY", value, value).withFilter(complete);
             variables.add(new Variable(

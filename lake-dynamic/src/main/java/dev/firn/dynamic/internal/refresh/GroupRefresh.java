@@ -51,16 +51,18 @@ final class GroupRefresh {
 
     /** Gives nothing, and writes nothing, if the stored rows cannot be the old result. */
     Optional<Applied> apply() {
-        Delta change = derivation.of(layout.source());
         // A group whose row would be frozen is not stored, and neither is its state.
         GroupFold fold = layout.fold().filter(rule -> region.isEmpty()).orElse(null);
+        if (fold instanceof WindowFold window) {
+            return Optional.of(foldWindow(window, derivation.settled(layout.source())));
+        }
+        Delta change = fold instanceof AggregateFold totals && totals.cancels()
+                ? derivation.uncancelled(layout.source())
+                : derivation.of(layout.source());
         if (change.isEmpty()) {
             return Optional.of(Applied.NOTHING);
-        } else if (fold instanceof AggregateFold totals) {
-            return foldTotals(totals, change);
         }
-        return Optional.of(
-                fold instanceof WindowFold window ? foldWindow(window, derivation.settle(change)) : regroup(change));
+        return fold instanceof AggregateFold totals ? foldTotals(totals, change) : Optional.of(regroup(change));
     }
 
     private ChangedKeys keysOf(Plan rows) {

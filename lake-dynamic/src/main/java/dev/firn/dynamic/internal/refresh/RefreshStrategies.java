@@ -11,6 +11,7 @@ import dev.firn.dynamic.internal.query.FrozenRegion;
 import dev.firn.dynamic.internal.query.StoredGroups;
 import dev.firn.dynamic.internal.refresh.StoredRows.Counts;
 import dev.firn.engine.spi.scan.VersionedSource;
+import dev.firn.engine.spi.table.TableSource;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Column;
@@ -18,6 +19,7 @@ import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.plan.Relation;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,6 +37,7 @@ final class RefreshStrategies {
     private final Optional<StoredGroups> groups;
     private final FrozenRegion region;
     private final StoredRows stored;
+    private final long storedRows;
     private final Workspace workspace;
 
     /**
@@ -57,6 +60,7 @@ final class RefreshStrategies {
         this.plan = plan;
         this.groups = groups;
         this.workspace = workspace;
+        this.storedRows = TableSource.of(table).estimatedRows().orElse(0);
         this.stored = new StoredRows(
                 table,
                 groups.map(StoredGroups::hiddenColumns).orElse(List.of()),
@@ -73,6 +77,7 @@ final class RefreshStrategies {
         this.groups = whole.groups.flatMap(unused -> StoredGroups.of(filtered, true));
         this.workspace = whole.workspace;
         this.stored = whole.stored;
+        this.storedRows = whole.storedRows;
     }
 
     StoredRows stored() {
@@ -125,12 +130,34 @@ final class RefreshStrategies {
 
     /** Runs the query, and writes only its difference from the stored rows if that is small. */
     Counts recompute() {
+        if (storedRows > 2 * SMALL_DIFFERENCE && workspace.steps().isEmpty()) {
+            return recomputeLarge();
+        }
         Materialized fresh = workspace.materialize(allRows());
         long most = region.isEmpty() ? Math.max(SMALL_DIFFERENCE, fresh.rowCount() / 2) : Long.MAX_VALUE;
         RowDifference difference = new RowDifference(stored, stored.addressed(), fresh.scan(), workspace);
         return difference.removedRows() > most
                 ? stored.overwrite(fresh.scan(), Optional.empty())
                 : difference.write().counts();
+    }
+
+    /** A difference of over a fiftieth of a large table takes much longer to find than the table takes to write. */
+    private Counts recomputeLarge() {
+        Plan rows = allRows();
+        int width = rows.output().size();
+        Materialized computed = workspace.materialize(ChangedBuckets.hashed(rows, width));
+        Plan fresh = computed.scan();
+        Plan old = ChangedBuckets.hashed(stored.addressed(), width);
+        ChangedBuckets changed = new ChangedBuckets(old, fresh, computed.rowCount(), workspace);
+        if (changed.isEmpty()) {
+            return Counts.NONE;
+        }
+        // An updated row both came and went.
+        return region.isEmpty() && changed.changedRows() / 2 > Math.max(SMALL_DIFFERENCE, computed.rowCount() / 50)
+                ? stored.overwrite(stored.values(fresh), Optional.empty())
+                : new RowDifference(stored, changed.within(old), changed.within(fresh), workspace)
+                        .write()
+                        .counts();
     }
 
     /** Applies the sources' changes. It gives nothing, and writes nothing, if the stored rows cannot be the old result. */
@@ -159,7 +186,14 @@ final class RefreshStrategies {
     }
 
     private Optional<Applied> applyToRows(DeltaDerivation derivation) {
-        Delta lazy = derivation.of(plan).mapTogether(region::outside);
+        List<Plan> operators = new ArrayList<>();
+        Plans.walk(plan, operators::add);
+        // Asking for the settled change at once spares cancelling the source's rows first.
+        boolean removes = operators.stream()
+                .anyMatch(each -> each instanceof Plan.Scan scan
+                        && derivation.scan(scan).removed().isPresent());
+        Delta whole = removes ? derivation.settled(plan) : derivation.of(plan);
+        Delta lazy = region.isEmpty() ? whole : whole.mapTogether(region::outside);
         Delta delta = lazy.removed().isEmpty() ? lazy : derivation.settle(lazy);
         long deleted = 0;
         if (delta.removed().isPresent()) {

@@ -9,6 +9,7 @@ import dev.firn.dynamic.internal.refresh.StoredRows.Counts;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -129,7 +130,7 @@ final class RowDifference {
         List<Column> values = stored.values(rows).output();
         Plan counted = Plans.select(Plans.extend(losing, List.of(wanted)), Lists.append(values, wanted.column()));
         return workspace
-                .materialize(RowSearch.copies(old, stored.values(old).output(), counted))
+                .materialize(RowSearch.copies(old, stored.values(old).output(), counted, Operations.rowNumber()))
                 .scan();
     }
 
