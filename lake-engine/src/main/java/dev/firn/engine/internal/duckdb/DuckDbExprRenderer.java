@@ -26,6 +26,8 @@ final class DuckDbExprRenderer extends ExprRenderer {
     private static final int LONGEST_BESIDE_SUBQUERY = 4 << 20;
     private static final Pattern HOLE = Pattern.compile("#(\\d+|\\*|T)");
 
+    private static final Pattern CALL = Pattern.compile("(?!(?i:NOT|INTERVAL)\\()\\w+\\(([^'\"]*)\\)");
+
     private final Kernels.Calls kernels;
 
     DuckDbExprRenderer(PlanRenderer plans, Kernels.Calls kernels) {
@@ -64,14 +66,22 @@ final class DuckDbExprRenderer extends ExprRenderer {
     }
 
     /**
-     * Renders the condition of a filter or a join. DuckDB's parser takes as long over a pair of parentheses as over an
+     * DuckDB's parser takes as long over a pair of parentheses as over an
      * operand, so those that are not needed are left out.
      */
-    String condition(Expr condition) {
+    @Override
+    protected String condition(Expr condition) {
         if (condition instanceof Expr.And and) {
             return and.terms().stream().map(this::condition).collect(Collectors.joining(" AND "));
         }
         return condition instanceof Expr.Comparison comparison ? bare(comparison) : render(condition);
+    }
+
+    @Override
+    public String visitNot(Expr.Not not) {
+        return not.operand() instanceof Expr.IsNull test
+                ? "(" + render(test.operand()) + " IS NOT NULL)"
+                : super.visitNot(not);
     }
 
     @Override
@@ -136,10 +146,22 @@ final class DuckDbExprRenderer extends ExprRenderer {
             }
             arguments.add(render(argument));
         }
-        return "("
-                + HOLE.matcher(template)
-                        .replaceAll(hole -> Matcher.quoteReplacement(hole(hole.group(), arguments, call.type())))
-                + ")";
+        String sql = HOLE.matcher(template)
+                .replaceAll(hole -> Matcher.quoteReplacement(hole(hole.group(), arguments, call.type())));
+        return isOneCall(template) ? sql : "(" + sql + ")";
+    }
+
+    /** Tells whether a template is a name and one pair of parentheses, and so can stand as an operand. */
+    private static boolean isOneCall(String template) {
+        Matcher call = CALL.matcher(template);
+        if (!call.matches()) {
+            return false;
+        }
+        int depth = 0;
+        for (int i = call.start(1); i < call.end(1) && depth >= 0; i++) {
+            depth += template.charAt(i) == '(' ? 1 : template.charAt(i) == ')' ? -1 : 0;
+        }
+        return depth == 0;
     }
 
     @Override

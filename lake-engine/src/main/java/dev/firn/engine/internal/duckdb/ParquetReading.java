@@ -41,8 +41,8 @@ final class ParquetReading {
         boolean nan = files.columns().stream()
                 .anyMatch(column -> files.stored(column.name()).has(Trait.UNCOUNTED_NAN));
         // Without the second option, a folder named k=9 would override the column k.
-        return "read_parquet(" + literals(paths, workspace) + ", hive_partitioning = false, can_have_nan = " + nan
-                + ")";
+        return "read_parquet(" + literals(paths, workspace) + ", hive_partitioning = false"
+                + (nan ? ", can_have_nan = true)" : ")");
     }
 
     /** Returns the paths, as SQL literals, by which DuckDB opens exactly these files. */
@@ -115,6 +115,8 @@ final class ParquetReading {
         if (type.kind() == SqlType.Kind.TIMESTAMP_TZ) {
             return exprs.over(stored, SqlType.TIMESTAMP_LTZ, instant -> Functions.cast(instant, type));
         }
-        return stored + "::" + DuckDbEncoding.of(type).engineType();
+        return column.has(Trait.TYPED)
+                ? stored
+                : stored + "::" + DuckDbEncoding.of(type).engineType();
     }
 }

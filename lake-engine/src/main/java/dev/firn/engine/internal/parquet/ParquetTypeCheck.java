@@ -41,6 +41,23 @@ public final class ParquetTypeCheck {
                 : ofValue(column, field, mapped);
     }
 
+    /** Tells whether DuckDB is sure to read a column as a type. It knows only the commonest. */
+    public static boolean isReadAs(Type column, SqlType type) {
+        LogicalTypeAnnotation label = column.getLogicalTypeAnnotation();
+        return column.isPrimitive()
+                && switch (type.kind()) {
+                    case INTEGER ->
+                        column.asPrimitiveType().getPrimitiveTypeName() == PrimitiveTypeName.INT64
+                                && (label == null || label.equals(LogicalTypeAnnotation.intType(Long.SIZE, true)));
+                    case DECIMAL ->
+                        LogicalTypeAnnotation.decimalType(type.scale(), type.precision())
+                                .equals(label);
+                    case VARCHAR -> LogicalTypeAnnotation.stringType().equals(label);
+                    case DATE -> LogicalTypeAnnotation.dateType().equals(label);
+                    default -> false;
+                };
+    }
+
     private static Optional<String> ofValue(Type column, NestedField field, boolean mapped) {
         if (column.isPrimitive() ? !fits(column.asPrimitiveType(), field) : !fits(column.asGroupType(), field)) {
             return Optional.of("holds " + field.name() + ", of type " + field.type() + ", as " + describe(column));

@@ -14,7 +14,9 @@ public final class FileNumbers {
 
     public static Expr of(Column index, long[] numbers) {
         if (IntStream.range(0, numbers.length).allMatch(i -> numbers[i] == numbers[0] + i)) {
-            return DuckDbTemplates.sql(SqlType.BIGINT, "#1 + #2", index.reference(), Exprs.of(numbers[0]));
+            return numbers[0] == 0
+                    ? index.reference()
+                    : DuckDbTemplates.sql(SqlType.BIGINT, "#1 + #2", index.reference(), Exprs.of(numbers[0]));
         }
         return DuckDbTemplates.sql(
                 SqlType.BIGINT, "CAST(" + Arrays.toString(numbers) + "[#1 + 1] AS BIGINT)", index.reference());

@@ -145,6 +145,9 @@ public final class ParquetGroup extends FileGroup {
                     all.columns().get(schema.getFieldIndex(column.type().getName()));
             boolean noNaN =
                     members().stream().allMatch(member -> UnreliableBounds.countsNoNaN(member.file(), field.fieldId()));
+            boolean typed = !held.has(StoredColumn.Trait.MISLABELLED)
+                    && ParquetTypeCheck.isReadAs(column.type(), wanted.type());
+            held = typed ? held.typed() : held;
             stored.put(column.name(), noNaN ? held.withoutNaN() : held);
             if (!column.type().isPrimitive()) {
                 nested.add(column.name());

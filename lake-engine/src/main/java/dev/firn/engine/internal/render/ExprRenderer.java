@@ -62,6 +62,11 @@ public abstract class ExprRenderer implements ExprVisitor<String> {
         return keys.isEmpty() ? "" : keys.stream().map(this::key).collect(Collectors.joining(", ", " ORDER BY ", ""));
     }
 
+    /** Renders a condition that a keyword introduces, and that is therefore no operand. */
+    protected String condition(Expr condition) {
+        return render(condition);
+    }
+
     protected String key(SortKey key) {
         return render(key.key()) + direction(key.descending(), key.nullsFirst());
     }
@@ -116,7 +121,7 @@ public abstract class ExprRenderer implements ExprVisitor<String> {
     public String visitCase(Expr.Case choice) {
         StringBuilder sql = new StringBuilder("(CASE");
         for (int i = 0; i < choice.conditions().size(); i++) {
-            sql.append(" WHEN ").append(render(choice.conditions().get(i)));
+            sql.append(" WHEN ").append(condition(choice.conditions().get(i)));
             sql.append(" THEN ").append(render(choice.results().get(i)));
         }
         return sql.append(" ELSE ")
@@ -159,7 +164,7 @@ public abstract class ExprRenderer implements ExprVisitor<String> {
 
     /** Returns an aggregate's FILTER clause, or nothing. */
     protected final String filter(Expr.Aggregate function) {
-        return function.filter().equals(Exprs.TRUE) ? "" : " FILTER (WHERE " + render(function.filter()) + ")";
+        return function.filter().equals(Exprs.TRUE) ? "" : " FILTER (WHERE " + condition(function.filter()) + ")";
     }
 
     /** Returns an OVER clause, given its ORDER BY clause as SQL. */

@@ -17,6 +17,8 @@ public record StoredColumn(BoundsTrust bounds, Set<Trait> traits, Map<Integer, H
 
     /** The peculiarities of a column. Only the last three are noted for nested columns. */
     public enum Trait {
+        /** Has exactly the type that is wanted, so it needs no cast. */
+        TYPED,
         NANOSECOND_TIME,
         NANOSECOND_TIMESTAMP,
         INT96,
@@ -42,6 +44,13 @@ public record StoredColumn(BoundsTrust bounds, Set<Trait> traits, Map<Integer, H
                 bounds,
                 traits.stream().filter(trait -> trait != Trait.UNCOUNTED_NAN).collect(Collectors.toSet()),
                 calendars);
+    }
+
+    /** Returns the column as one that is {@link Trait#TYPED}. */
+    public StoredColumn typed() {
+        Set<Trait> more = EnumSet.of(Trait.TYPED);
+        more.addAll(traits);
+        return new StoredColumn(bounds, more, calendars);
     }
 
     /** Combines this column with the same column of other files, which must have the same calendars. */
