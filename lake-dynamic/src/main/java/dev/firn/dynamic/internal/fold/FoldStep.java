@@ -1,5 +1,6 @@
 package dev.firn.dynamic.internal.fold;
 
+import dev.firn.dynamic.internal.normal.FloatSums;
 import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;

@@ -1,6 +1,7 @@
 package dev.firn.dynamic.internal.fold;
 
 import dev.firn.api.SqlType;
+import dev.firn.dynamic.internal.normal.FloatSums;
 import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;

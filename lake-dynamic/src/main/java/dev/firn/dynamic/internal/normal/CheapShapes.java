@@ -1,6 +1,5 @@
 package dev.firn.dynamic.internal.normal;
 
-import dev.firn.dynamic.internal.fold.FloatSums;
 import dev.firn.sql.spi.optimize.Optimizer;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;

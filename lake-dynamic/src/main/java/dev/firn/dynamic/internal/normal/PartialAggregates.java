@@ -1,6 +1,5 @@
 package dev.firn.dynamic.internal.normal;
 
-import dev.firn.dynamic.internal.fold.FloatSums;
 import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Assignment;

@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.fold;
+package dev.firn.dynamic.internal.normal;
 
 import dev.firn.api.SqlType;
 import dev.firn.sql.spi.builtin.Functions;
@@ -44,7 +44,7 @@ public final class FloatSums {
     }
 
     /** Returns an expression whose template means the same to every warehouse. */
-    static Expr sql(SqlType type, String template, Expr... arguments) {
+    public static Expr sql(SqlType type, String template, Expr... arguments) {
         return Exprs.call(operation(template), type, arguments);
     }
 
@@ -78,7 +78,7 @@ public final class FloatSums {
     }
 
     /** Tells whether a sum is that of a limb, which every row has. */
-    static boolean isLimb(Expr.Aggregate sum) {
+    public static boolean isLimb(Expr.Aggregate sum) {
         return sum.filter().equals(Exprs.TRUE)
                 && sum.arguments().get(0) instanceof Expr.Call call
                 && (call.operation().equals(HIGH) || call.operation().equals(LOW));
