@@ -1,5 +1,6 @@
 package dev.firn.dynamic.internal.normal;
 
+import java.util.function.UnaryOperator;
 import dev.firn.api.SqlType;
 import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Assignment;
@@ -31,34 +32,23 @@ public final class GroupingSets {
     }
 
     public static Plan expand(Plan.Aggregate aggregate) {
-        return new GroupingSets(aggregate).expanded();
+        return new GroupingSets(aggregate).expanded(UnaryOperator.identity());
     }
 
-    /** Expands one operator, if it has grouping sets. Where it can, it repeats the groups of all keys in place of rows. */
+    /**
+     * Expands one operator, if it has grouping sets. With MIN or MAX, it rolls up the groups of all keys, so that an
+     * extreme that goes is sought among those and not in the source. Other aggregates fold best as one GROUP BY.
+     */
     static Plan rolledUp(Plan plan) {
         if (!(plan instanceof Plan.Aggregate aggregate) || aggregate.sets().isEmpty()) {
             return plan;
-        } else if (aggregate.sets().stream().noneMatch(set -> set.containsAll(aggregate.keys()))) {
-            // There may be far more such groups than the query has.
-            return expand(aggregate);
         }
-        PartialAggregates steps = new PartialAggregates();
-        for (Assignment each : aggregate.aggregates()) {
-            Expr.Aggregate function = (Expr.Aggregate) each.value();
-            if (function.operation().equals(Operations.GROUPING)) {
-                steps.addWhole(each);
-            } else if (PartialAggregates.canMerge(function)) {
-                steps.add(each);
-            } else {
-                return expand(aggregate);
-            }
-        }
-        Plan groups = new Plan.Aggregate(aggregate.input(), aggregate.keys(), steps.partials());
-        Plan all = expand(new Plan.Aggregate(groups, aggregate.keys(), aggregate.sets(), steps.merged()));
-        return steps.results(all, aggregate.output());
+        boolean extremes = plan.exprs().stream().anyMatch(each -> !PartialAggregates.adds((Expr.Aggregate) each)
+                && PartialAggregates.canMerge((Expr.Aggregate) each));
+        return new GroupingSets(aggregate).expanded(extremes ? RepeatedGroups::of : UnaryOperator.identity());
     }
 
-    private Plan expanded() {
+    private Plan expanded(UnaryOperator<Plan> computation) {
         List<Assignment> functions = new ArrayList<>();
         List<Assignment> markers = new ArrayList<>();
         for (Assignment each : aggregate.aggregates()) {
@@ -71,7 +61,8 @@ public final class GroupingSets {
         }
         List<Column> keys =
                 Stream.concat(Stream.of(number), aggregate.keys().stream()).toList();
-        return Plans.select(Plans.extend(new Plan.Aggregate(rows(keys), keys, functions), markers), aggregate.output());
+        Plan groups = computation.apply(new Plan.Aggregate(rows(keys), keys, functions));
+        return Plans.select(Plans.extend(groups, markers), aggregate.output());
     }
 
     /** Operands are computed first, while every key still has its value. The filter is NULL for an uncounted row. */

@@ -1,5 +1,6 @@
 package dev.firn.dynamic.internal.query;
 
+import dev.firn.dynamic.internal.normal.RepeatedGroups;
 import dev.firn.api.spi.Lists;
 import dev.firn.dynamic.internal.delta.DeltaRule;
 import dev.firn.dynamic.internal.delta.GroupFold;
@@ -240,7 +241,7 @@ public final class StoredGroups {
 
     /** Returns the rows to store for some of the operator's output. */
     public Plan rows(Plan groups) {
-        return above(query, original instanceof Plan.Window ? Plans.extend(groups, List.of(rowCount)) : groups);
+        return above(query, original instanceof Plan.Window ? Plans.extend(groups, List.of(rowCount)) : RepeatedGroups.of(groups));
     }
 
     private Plan above(Plan plan, Plan groups) {

@@ -1,5 +1,6 @@
 package dev.firn.dynamic.internal.delta;
 
+import dev.firn.dynamic.internal.normal.RepeatedGroups;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -138,13 +139,19 @@ class CheapShapesTest {
         assertSameRows(sql);
     }
 
-    @Test
-    void aRollupRepeatsGroupsAndNotRows() {
-        Plan plan = cheap(EMPTY, "SELECT k, v, COUNT(*) FROM a GROUP BY ROLLUP (k, v)");
+    @ParameterizedTest
+    @ValueSource(strings = {"COUNT(*), AVG(v), SUM(k), GROUPING(k)", "COUNT(v), MAX(k)"})
+    void aRollupCanRepeatGroupsAndNotRows(String functions) {
+        String sql = "SELECT k, v, " + functions + " FROM a GROUP BY ROLLUP (k, v)";
+        for (int count : List.of(0, 30)) {
+            MemoryTables tables = new MemoryTables(Map.of("A", MemoryTables.someRows(new Random(1), count)));
+            Plan plan = Plans.transform(cheap(tables, sql), RepeatedGroups::of);
 
-        assertThat(operators(plan, Plan.Join.class))
-                .singleElement()
-                .matches(join -> join.left() instanceof Plan.Aggregate);
+            assertThat(operators(plan, Plan.Join.class))
+                    .singleElement()
+                    .matches(join -> join.left() instanceof Plan.Aggregate);
+            assertThat(rows(plan)).containsExactlyInAnyOrderElementsOf(rows(tables.bound(sql)));
+        }
     }
 
     /** Each table has a zero under a key that the other lacks. */
