@@ -1,6 +1,5 @@
 package dev.firn.dynamic.internal.normal;
 
-import java.util.function.UnaryOperator;
 import dev.firn.api.SqlType;
 import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Assignment;
@@ -14,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -43,8 +43,9 @@ public final class GroupingSets {
         if (!(plan instanceof Plan.Aggregate aggregate) || aggregate.sets().isEmpty()) {
             return plan;
         }
-        boolean extremes = plan.exprs().stream().anyMatch(each -> !PartialAggregates.adds((Expr.Aggregate) each)
-                && PartialAggregates.canMerge((Expr.Aggregate) each));
+        boolean extremes = plan.exprs().stream()
+                .anyMatch(each -> !PartialAggregates.adds((Expr.Aggregate) each)
+                        && PartialAggregates.canMerge((Expr.Aggregate) each));
         return new GroupingSets(aggregate).expanded(extremes ? RepeatedGroups::of : UnaryOperator.identity());
     }
 

@@ -64,8 +64,10 @@ public final class RepeatedGroups {
         List<Assignment> keys = aggregate.keys().stream().map(Assignment::keep).toList();
         List<Column> columns = Lists.concat(aggregate.keys(), columns(steps.partials()));
         return repeated(input.operand(0), keys, steps.partials())
-                .map(groups -> Plans.unionAll(List.of(groups, grouped(input.operand(1), keys, steps.partials())), columns))
-                .map(groups -> steps.results(new Plan.Aggregate(groups, aggregate.keys(), steps.merged()), plan.output()))
+                .map(groups ->
+                        Plans.unionAll(List.of(groups, grouped(input.operand(1), keys, steps.partials())), columns))
+                .map(groups ->
+                        steps.results(new Plan.Aggregate(groups, aggregate.keys(), steps.merged()), plan.output()))
                 .orElse(plan);
     }
 
@@ -78,14 +80,16 @@ public final class RepeatedGroups {
         }
         List<Assignment> shown = counted.copies(keys);
         List<Assignment> functions = counted.copies(partials);
-        List<Column> finest = join.left().output().stream().filter(read(shown)::contains).toList();
+        List<Column> finest =
+                join.left().output().stream().filter(read(shown)::contains).toList();
         if (finest.isEmpty() || !join.left().output().containsAll(read(functions))) {
             return Optional.empty();
         }
         Plan groups = new Plan.Aggregate(join.left(), finest, functions);
         return Optional.of(new Plan.Project(
                 new Plan.Join(join.kind(), groups, join.right(), Exprs.TRUE),
-                Lists.concat(shown, columns(functions).stream().map(Assignment::keep).toList())));
+                Lists.concat(
+                        shown, columns(functions).stream().map(Assignment::keep).toList())));
     }
 
     private static Plan grouped(Projected uncounted, List<Assignment> keys, List<Assignment> partials) {
@@ -94,7 +98,8 @@ public final class RepeatedGroups {
     }
 
     private static Set<Column> read(List<Assignment> assignments) {
-        return Exprs.columns(new Expr.And(assignments.stream().map(Assignment::value).toList()));
+        return Exprs.columns(
+                new Expr.And(assignments.stream().map(Assignment::value).toList()));
     }
 
     private static List<Column> columns(List<Assignment> assignments) {

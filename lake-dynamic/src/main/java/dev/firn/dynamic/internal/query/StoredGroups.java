@@ -1,6 +1,5 @@
 package dev.firn.dynamic.internal.query;
 
-import dev.firn.dynamic.internal.normal.RepeatedGroups;
 import dev.firn.api.spi.Lists;
 import dev.firn.dynamic.internal.delta.DeltaRule;
 import dev.firn.dynamic.internal.delta.GroupFold;
@@ -8,6 +7,7 @@ import dev.firn.dynamic.internal.delta.RegroupRule;
 import dev.firn.dynamic.internal.fold.AggregateFold;
 import dev.firn.dynamic.internal.fold.PartitionFold;
 import dev.firn.dynamic.internal.fold.TopRowsFold;
+import dev.firn.dynamic.internal.normal.RepeatedGroups;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
 import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.builtin.Operations;
@@ -241,7 +241,9 @@ public final class StoredGroups {
 
     /** Returns the rows to store for some of the operator's output. */
     public Plan rows(Plan groups) {
-        return above(query, original instanceof Plan.Window ? Plans.extend(groups, List.of(rowCount)) : RepeatedGroups.of(groups));
+        return above(
+                query,
+                original instanceof Plan.Window ? Plans.extend(groups, List.of(rowCount)) : RepeatedGroups.of(groups));
     }
 
     private Plan above(Plan plan, Plan groups) {

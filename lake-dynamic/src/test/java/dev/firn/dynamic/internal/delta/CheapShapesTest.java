@@ -1,12 +1,12 @@
 package dev.firn.dynamic.internal.delta;
 
-import dev.firn.dynamic.internal.normal.RepeatedGroups;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.api.FirnException;
 import dev.firn.api.Row;
 import dev.firn.dynamic.internal.normal.CheapShapes;
+import dev.firn.dynamic.internal.normal.RepeatedGroups;
 import dev.firn.engine.spi.Warehouses;
 import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.engine.spi.warehouse.DuckDbLimits;
