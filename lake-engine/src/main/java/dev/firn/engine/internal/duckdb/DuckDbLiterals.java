@@ -3,6 +3,7 @@ package dev.firn.engine.internal.duckdb;
 import dev.firn.api.ErrorCode;
 import dev.firn.api.SqlType;
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 
 /** The one place where names and values become DuckDB's SQL. */
@@ -25,6 +26,9 @@ final class DuckDbLiterals {
         DuckDbEncoding encoding = DuckDbEncoding.of(type);
         if (value == null) {
             return "CAST(NULL AS " + encoding.engineType() + ")";
+        }
+        if (value instanceof LocalDate date && date.getYear() >= 1 && date.getYear() <= 9999) {
+            return "DATE '" + date + "'";
         }
         Object wire = encoding.toWire().apply(value);
         return encoding.decode(

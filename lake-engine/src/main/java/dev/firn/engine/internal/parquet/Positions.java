@@ -3,6 +3,7 @@ package dev.firn.engine.internal.parquet;
 import dev.firn.api.Row;
 import dev.firn.api.Rows;
 import dev.firn.api.SqlType;
+import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -14,18 +15,23 @@ import dev.firn.sql.spi.plan.Plans;
 import dev.firn.sql.spi.plan.SortKey;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.function.LongConsumer;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.LongStream;
 
 /**
- * Row positions in one data file, in ascending order. They come from DuckDB as a bitmap, with 64 positions in each
+ * Row positions in one data file, in ascending order. Many come from DuckDB as a bitmap, with 64 positions in each
  * result row.
  */
 public final class Positions {
     private static final Operation WORD = Operation.embedded("WORD", "(#1 >> 6)");
+
+    /** Up to this many addresses are fetched faster than DuckDB sets up a GROUP BY and a sort. */
+    private static final int FEW = 8192;
 
     /** A shift into the sign bit would be an overflow. */
     private static final Operation BIT = Operation.embedded(
@@ -42,6 +48,16 @@ public final class Positions {
 
     /** Passes each data file's positions, with the file's number, to the reader. The addresses may repeat. */
     public static void byFile(Plan addresses, Workspace workspace, ObjLongConsumer<Positions> reader) {
+        if (areFew(addresses)) {
+            Map<Long, LongStream.Builder> files = new TreeMap<>();
+            for (Row row : workspace.query(addresses).toList()) {
+                files.computeIfAbsent(integer(row, 0), unused -> LongStream.builder())
+                        .add(integer(row, 1));
+            }
+            files.forEach(
+                    (file, positions) -> reader.accept(of(positions.build().toArray()), file));
+            return;
+        }
         try (Rows rows = workspace.query(words(addresses))) {
             LongStream.Builder words = LongStream.builder();
             long file = -1;
@@ -57,6 +73,28 @@ public final class Positions {
                 reader.accept(new Positions(words.build().toArray()), file);
             }
         }
+    }
+
+    private static boolean areFew(Plan addresses) {
+        if (addresses instanceof Plan.Scan scan) {
+            return scan.relation() instanceof Materialized rows && rows.rowCount() <= FEW;
+        }
+        return (addresses instanceof Plan.Project || addresses instanceof Plan.Filter)
+                && areFew(addresses.inputs().get(0));
+    }
+
+    private static Positions of(long[] positions) {
+        Arrays.sort(positions);
+        long[] words = new long[2 * positions.length];
+        int size = 0;
+        for (long position : positions) {
+            if (size == 0 || words[size - 2] != position / Long.SIZE) {
+                words[size] = position / Long.SIZE;
+                size += 2;
+            }
+            words[size - 1] |= 1L << (position % Long.SIZE);
+        }
+        return new Positions(Arrays.copyOf(words, size));
     }
 
     private static long integer(Row row, int index) {

@@ -202,6 +202,23 @@ class TableWriterTest extends TableFixture {
     }
 
     @ParameterizedTest
+    @ValueSource(ints = {100, 10_000})
+    void addressesThatRepeatCountOnceWhetherTheyAreFewOrMany(int count) {
+        create(TableLayout.DEFAULT, N);
+        write((writer, scan) -> writer.insert(new Plan.Range(Column.of("N", SqlType.BIGINT), 100_000)));
+        delete(n -> Exprs.equal(n, Exprs.of(99_999)));
+
+        write((writer, scan) -> {
+            Plan first = where(scan, n -> new Expr.Comparison(Expr.Operator.LESS, n, Exprs.of(count)));
+            Plan addresses = Plans.select(first, scan.output().subList(1, 3));
+            assertThat(writer.delete(Plans.unionAll(List.of(addresses, addresses))))
+                    .isEqualTo(count);
+        });
+
+        assertThat(rows(source())).hasSize(99_999 - count).contains("" + count).doesNotContain("" + (count - 1));
+    }
+
+    @ParameterizedTest
     @ValueSource(ints = {2, 3})
     void deletesAddUpWhetherTheEarlierOnesAreRememberedOrRead(int format) {
         create(new TableLayout(Optional.empty(), Optional.empty(), format, List.of(), List.of(), Map.of()), N);
