@@ -12,6 +12,8 @@ import dev.firn.runtime.internal.lake.Instruments;
 import dev.firn.testing.Lakes;
 import dev.firn.testing.SteppedClock;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -21,14 +23,15 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Which way AUTO takes. The clock stands still, so the estimates alone decide. */
+/** Which way AUTO takes. While the clock stands still, the estimates alone decide. */
 class RefreshChoiceTest {
+    private static final SteppedClock CLOCK = new SteppedClock();
     private static Lakehouse lake;
     private static Session session;
 
     @BeforeAll
     static void open(@TempDir Path folder) {
-        lake = Lakes.instrumented(folder, unused -> Instruments.of(new SteppedClock()));
+        lake = Lakes.instrumented(folder, unused -> Instruments.of(CLOCK));
         session = lake.session();
         session.execute("""
             CREATE TABLE original AS
@@ -83,6 +86,16 @@ class RefreshChoiceTest {
     }
 
     @Test
+    void windowsOverTheSamePartitionsTouchNoMoreOfThemThanTheFirst() {
+        create("SELECT id, SUM(place) OVER (PARTITION BY amount) AS total"
+                + " FROM (SELECT *, RANK() OVER (PARTITION BY amount ORDER BY client) AS place FROM sales)");
+
+        assertThat(after("DELETE FROM sales WHERE id IN (1, 20, 300, 4004, 50005)")
+                        .action())
+                .isEqualTo(INCREMENTAL);
+    }
+
+    @Test
     void aTableComesBackFromALargeChangeAndHistoryTellsWhy() {
         String query = "SELECT client, SUM(amount) AS total FROM sales GROUP BY client";
         create(query);
@@ -101,6 +114,20 @@ class RefreshChoiceTest {
                         + large.fullEstimate().orElseThrow().toMillis()
                         + "|About 600000 source rows came or went, so running the whole query is cheaper");
         assertHolds(query);
+    }
+
+    @Test
+    void twoSlowRefreshesMakeATableRunWholeButNotForEver() {
+        create("SELECT id, RANK() OVER (PARTITION BY client ORDER BY amount) AS place FROM sales");
+        List<RefreshAction> actions = new ArrayList<>();
+        for (int id = 0; id < 10; id++) {
+            session.execute("DELETE FROM sales WHERE id = " + id);
+            CLOCK.tick(Duration.ofMillis(id < 2 ? 150 : 0));
+            actions.add(session.dynamicTable("d").refresh().action());
+            CLOCK.tick(Duration.ZERO);
+        }
+
+        assertThat(actions).startsWith(INCREMENTAL, INCREMENTAL, FULL).endsWith(INCREMENTAL);
     }
 
     @Test

@@ -21,6 +21,7 @@ import dev.firn.engine.spi.scan.ScanSource;
 import dev.firn.engine.spi.scan.ScanStatistics;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.ScanSize;
+import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
@@ -211,16 +212,17 @@ final class CostModel {
             cancelling += fetching;
             statements += RULE_STATEMENTS;
         }
-        all.ifPresent(rows -> keys.add(scan, rows, files));
         double scanning = all.map(rows -> UnitCosts.scan(rows.files(), width) + deletes(rows))
                 .orElse(0.0);
         double rows =
                 Math.max(1, Math.max(changed / 2, all.map(ScanStatistics::rows).orElse(0L)));
+        double share = changed / rows;
+        all.ifPresent(table -> keys.add(scan, table, share, files));
         full += scanning;
         incremental += fetching;
         changedRows += (long) changed;
         sourceRows += (long) rows;
-        return new Flow(rows, scanning, 0, changed / rows, change.removed().isPresent());
+        return new Flow(rows, scanning, 0, share, change.removed().isPresent());
     }
 
     /** Leaving out deleted rows takes a join. */
@@ -265,7 +267,7 @@ final class CostModel {
         if (changed.share() > 0) {
             double count = changed.share() * changed.rows();
             double wanted = Math.min(1, Math.max(changed.share(), count / other.rows()));
-            incremental += count * (BUILD + HOLD * 4) + other.lookup(wanted, keys.reach(by));
+            incremental += count * (PROBE + 2 * HOLD) + other.lookup(wanted, keys.reach(by));
             statements += RULE_STATEMENTS;
         }
     }
@@ -336,7 +338,9 @@ final class CostModel {
             statements += RULE_STATEMENTS;
         }
         // A small fold need not wait for its source's files to be listed, and is cheap however far its keys reach.
-        return result.changing(2 * touched(input, groups, input.share() < SMALL_SHARE ? 1 : reach(operator)));
+        boolean small = input.share() < SMALL_SHARE;
+        return result.changing(
+                2 * (small ? hitBy(input.share() * input.rows(), groups, 1) : touched(operator, input, groups)));
     }
 
     /** Looks up the input of the touched groups and runs the operator on it: old against new, unless they are stored. */
@@ -348,7 +352,7 @@ final class CostModel {
             return result;
         }
         double reach = reach(operator);
-        double touched = touched(input, groups, reach);
+        double touched = touched(operator, input, groups);
         boolean isStored = isTop(operator) || sizes.ofState(operator).isPresent();
         double values = input.rows() * operator.inputs().get(0).output().size();
         incremental += (topFold(operator).isPresent() ? 0 : input.lookup(touched, reach))
@@ -363,10 +367,22 @@ final class CostModel {
         return operator.output().size() * (operator instanceof Plan.Aggregate ? groups : input.rows());
     }
 
-    /** Returns the share of some groups that hold a changed row: all that are within its reach, if they are few. */
-    private static double touched(Flow input, double groups, double reach) {
+    /** Returns the share of an operator's groups that hold a changed row, and notes it for the operators above. */
+    private double touched(Plan operator, Flow input, double groups) {
+        double reach = reach(operator);
+        double touched = hitBy(input.share() * input.rows(), groups, reach);
+        for (Column key : RegroupRule.keys(operator)) {
+            KeyColumns.Known few = keys.known(key);
+            double others = Math.max(0, input.share() - few.rows()) * input.rows();
+            touched = Math.min(touched, few.values() + hitBy(others, groups, reach));
+        }
+        keys.touch(RegroupRule.keys(operator), touched);
+        return touched;
+    }
+
+    /** Returns the share of some groups that so many random rows fall in: all within their reach, if the groups are few. */
+    private static double hitBy(double count, double groups, double reach) {
         double within = Math.min(1, reach + 1 / groups);
-        double count = input.share() * input.rows();
         return groups <= 1 ? Math.signum(count) : within * hit(count / (groups * within));
     }
 

@@ -29,6 +29,9 @@ public final class RefreshChooser {
     /** The share of the whole query's cost that may be spent beside it, to learn or to write less. */
     private static final double SPARE = 0.08;
 
+    /** Above this share of the sources' rows, a large table's difference is expected to be too large to write as such. */
+    private static final double SMALL_CHANGE = 0.05;
+
     private final RefreshMode mode;
     private final boolean isFirst;
     private final RefreshTimings timings;
@@ -123,7 +126,7 @@ public final class RefreshChooser {
         Way whole = Way.REPLACEMENT;
         // What follows the table stays incremental only if the rows that stayed are left alone.
         if (estimate.difference() < Math.max(MOMENT, SPARE * full)
-                || (estimate.changedRows() < estimate.sourceRows()
+                || (estimate.changedRows() < SMALL_CHANGE * estimate.sourceRows()
                         && !brief
                         && isSlower(incremental, full)
                         && isFollowed.getAsBoolean())) {

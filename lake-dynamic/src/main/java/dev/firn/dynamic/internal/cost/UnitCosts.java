@@ -34,8 +34,8 @@ final class UnitCosts {
     /** Writing one value to a data file. */
     static final double WRITE = 25;
 
-    /** How many rows are read to get at one. */
-    private static final double PAGE_ROWS = 2000;
+    /** How many rows are read to get at one: a page holds about 2,000, and wanted rows often lie a few together. */
+    private static final double PAGE_ROWS = 500;
 
     private UnitCosts() {}
 
