@@ -53,7 +53,10 @@ public final class OuterJoinRule {
                         .lookup()
                         .matching(stayed, JoinKeys.of(join).turned().indexed(), right.touched())
                 : stayed;
-        return derivation.stored(new Plan.Join(JoinKind.SEMI, near, right.touched(), join.condition()));
+        return derivation.stored(
+                join.kind() == JoinKind.ASOF
+                        ? AsOfReach.within(near, right.touched(), join, derivation)
+                        : new Plan.Join(JoinKind.SEMI, near, right.touched(), join.condition()));
     }
 
     /** Joins added left rows to the new right side, and removed ones to the old. The rows are cheap to compute again. */
