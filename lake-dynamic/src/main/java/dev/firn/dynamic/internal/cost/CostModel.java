@@ -49,6 +49,7 @@ final class CostModel {
     /** The statements that a rule runs to compute a change, its keys, and the rows that they find. */
     private static final int RULE_STATEMENTS = 2;
 
+    /** Folding in a change of up to this share is cheap, whichever groups it falls in. */
     private static final double SMALL_SHARE = 0.01;
 
     private final Function<Plan.Scan, Delta> changes;
@@ -64,7 +65,7 @@ final class CostModel {
     private long sourceRows;
     private double cancelling;
 
-    /** The parts of the first three that are spent on the state and below it. */
+    /** The parts of {@link #full}, {@link #incremental} and {@link #statements} that go to the state and what is below it. */
     private double fullState;
 
     private double incrementalState;
@@ -337,7 +338,7 @@ final class CostModel {
             incremental += hit(lost * groups) * result.lookup(Math.max(lost, 1 / groups), 1);
             statements += RULE_STATEMENTS;
         }
-        // A small fold need not wait for its source's files to be listed, and is cheap however far its keys reach.
+        // Asking for the keys' reach may list all files of a source, which a small fold must not wait for.
         boolean small = input.share() < SMALL_SHARE;
         return result.changing(
                 2 * (small ? hitBy(input.share() * input.rows(), groups, 1) : touched(operator, input, groups)));

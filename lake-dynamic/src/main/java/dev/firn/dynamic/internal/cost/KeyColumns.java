@@ -2,7 +2,6 @@ package dev.firn.dynamic.internal.cost;
 
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.scan.ScanStatistics;
-import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
@@ -10,8 +9,11 @@ import dev.firn.sql.spi.plan.Plan;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Estimates how many values a plan's columns have, and how many of them its change can reach. */
 final class KeyColumns {
@@ -43,7 +45,7 @@ final class KeyColumns {
         for (int i = 0; i < scan.output().size(); i++) {
             int place = i;
             Column column = scan.output().get(i);
-            columns.put(column, () -> {
+            columns.put(column, once(() -> {
                 ScanStatistics.Values values = all.values(place);
                 Optional<Double> whole = values.range().map(ScanStatistics.Range::size);
                 Optional<Double> part = changed.stream()
@@ -56,7 +58,7 @@ final class KeyColumns {
                                 .orElse(1.0),
                         whole.flatMap(size -> days(size, column.type())),
                         new Known(share, UnitCosts.hit(share * all.rows() / values.distinct())));
-            });
+            }));
         }
     }
 
@@ -71,51 +73,60 @@ final class KeyColumns {
     /** Notes that all rows of a share of an operator's groups came and went. */
     void touch(List<Column> keys, double share) {
         if (keys.size() == 1) {
-            Supplier<Keys> before = columns.getOrDefault(keys.get(0), () -> UNKNOWN);
-            columns.put(keys.get(0), () -> {
-                Keys old = before.get();
-                return new Keys(old.distinct(), old.reach(), old.days(), new Known(2 * share, share));
-            });
+            Keys old = find(keys.get(0)).get();
+            columns.put(
+                    keys.get(0), () -> new Keys(old.distinct(), old.reach(), old.days(), new Known(2 * share, share)));
         }
     }
 
     void add(Plan.Project project) {
-        for (Assignment each : project.assignments()) {
-            if (!each.value().equals(each.column().reference())) {
-                columns.put(each.column(), () -> of(each.value()));
-            }
-        }
+        Map<Column, Supplier<Keys>> computed = new HashMap<>();
+        project.assignments().forEach(each -> computed.put(each.column(), find(each.value())));
+        columns.putAll(computed);
     }
 
-    /** A function of a time is taken for a period of a day or more. Any other may scatter its argument's values. */
-    private Keys of(Expr value) {
+    private Supplier<Keys> find(Column column) {
+        return columns.getOrDefault(column, () -> UNKNOWN);
+    }
+
+    private Supplier<Keys> find(Expr value) {
         if (value instanceof Expr.Reference reference) {
-            return columns.getOrDefault(reference.column(), () -> UNKNOWN).get();
+            return find(reference.column());
         } else if (value instanceof Expr.Case choice
                 && choice.results().stream().allMatch(Expr.Constant.class::isInstance)) {
-            return Keys.some(choice.results().size() + 1);
+            return () -> Keys.some(choice.results().size() + 1);
         }
-        List<Keys> read = Exprs.references(List.copyOf(Exprs.columns(value))).stream()
-                .map(this::of)
-                .toList();
-        if (read.size() == 1 && read.get(0).days().isPresent()) {
-            Keys time = read.get(0);
+        List<Supplier<Keys>> arguments =
+                Exprs.columns(value).stream().map(this::find).toList();
+        return once(() -> functionOf(arguments.stream().map(Supplier::get).toList()));
+    }
+
+    /** A function of a time is taken for a period of a day or more. Any other may scatter its arguments' values. */
+    private static Keys functionOf(List<Keys> arguments) {
+        if (arguments.size() == 1 && arguments.get(0).days().isPresent()) {
+            Keys time = arguments.get(0);
             return new Keys(Math.min(time.distinct(), time.days().get()), time.reach(), time.days(), Known.NOTHING);
         }
-        return Keys.some(read.stream().mapToDouble(Keys::distinct).reduce(1, (a, b) -> a * b));
+        return Keys.some(arguments.stream().mapToDouble(Keys::distinct).reduce(1, (a, b) -> a * b));
+    }
+
+    private static Supplier<Keys> once(Supplier<Keys> keys) {
+        AtomicReference<@Nullable Keys> found = new AtomicReference<>();
+        return () -> Objects.requireNonNull(found.updateAndGet(known -> known == null ? keys.get() : known));
     }
 
     /** Returns how many combinations of some values there are among so many rows. */
     double distinct(List<Expr> keys, double rows) {
-        return keys.stream().mapToDouble(key -> of(key).distinct()).reduce(1, (a, b) -> Math.min(rows, a * b));
+        return keys.stream().mapToDouble(key -> find(key).get().distinct()).reduce(1, (a, b) -> Math.min(rows, a * b));
     }
 
+    /** Returns what is known of the changed rows' values in a column. */
     Known known(Column key) {
-        return of(key.reference()).known();
+        return find(key).get().known();
     }
 
     /** Returns the share of those combinations that the changed rows can have. It is small for appended keys. */
     double reach(List<Expr> keys) {
-        return keys.stream().mapToDouble(key -> of(key).reach()).min().orElse(1);
+        return keys.stream().mapToDouble(key -> find(key).get().reach()).min().orElse(1);
     }
 }

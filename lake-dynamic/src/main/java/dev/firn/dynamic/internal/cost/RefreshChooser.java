@@ -86,7 +86,7 @@ public final class RefreshChooser {
         decision = given.apply(derivation::scan);
         double cancelling = decision.estimate().cancelling();
         if (decision.way() != Way.INCREMENTAL && cancelling > 0 && cancelling < SPARE * decision.cost()) {
-            decision = given.apply(derivation::settled);
+            decision = given.apply(scan -> net(scan, derivation, true));
         }
         return decision.way() == Way.INCREMENTAL;
     }
@@ -98,17 +98,8 @@ public final class RefreshChooser {
         if (mode == RefreshMode.INCREMENTAL || !first.estimate().isTopInDoubt()) {
             return true;
         }
-        // A state's change is already computed, but may have a row on both its sides.
-        Function<Plan.Scan, Delta> changes = scan -> {
-            Delta change = derivation.scan(scan);
-            return change.isMixed()
-                            && CostModel.statistics(change.added().orElseThrow())
-                                    .isEmpty()
-                    ? derivation.settled(scan)
-                    : change;
-        };
-        Decision second =
-                decide(CostModel.of(plan, groups, new StoredSizes(table, operator -> Optional.empty()), changes));
+        StoredSizes sizes = new StoredSizes(table, operator -> Optional.empty());
+        Decision second = decide(CostModel.of(plan, groups, sizes, scan -> net(scan, derivation, false)));
         if (second.way() != Way.INCREMENTAL) {
             RefreshChoice choice = new RefreshChoice(
                     first.choice().incremental(),
@@ -117,6 +108,15 @@ public final class RefreshChooser {
             decision = new Decision(second.way(), first.estimate(), first.cost(), choice, false);
         }
         return second.way() == Way.INCREMENTAL;
+    }
+
+    /** Returns a scan's change. It cancels equal rows either of those in files, or of those that a state has computed. */
+    private static Delta net(Plan.Scan scan, DeltaDerivation derivation, boolean inFiles) {
+        Delta change = derivation.scan(scan);
+        return change.isMixed()
+                        && CostModel.statistics(change.added().orElseThrow()).isPresent() == inFiles
+                ? derivation.settled(scan)
+                : change;
     }
 
     private Decision decide(Estimate estimate) {
