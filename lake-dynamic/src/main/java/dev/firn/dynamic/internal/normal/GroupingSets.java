@@ -43,9 +43,7 @@ public final class GroupingSets {
         if (!(plan instanceof Plan.Aggregate aggregate) || aggregate.sets().isEmpty()) {
             return plan;
         }
-        boolean extremes = plan.exprs().stream()
-                .anyMatch(each -> !PartialAggregates.adds((Expr.Aggregate) each)
-                        && PartialAggregates.canMerge((Expr.Aggregate) each));
+        boolean extremes = plan.exprs().stream().anyMatch(each -> PartialAggregates.isExtreme((Expr.Aggregate) each));
         return new GroupingSets(aggregate).expanded(extremes ? RepeatedGroups::of : UnaryOperator.identity());
     }
 

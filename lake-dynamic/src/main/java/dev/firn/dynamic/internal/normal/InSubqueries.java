@@ -106,13 +106,11 @@ record InSubqueries(EnclosingRows enclosing) {
                 SqlType.BIGINT);
         Plan counts = new Plan.Aggregate(
                 Plans.filter(candidates.rows(), candidates.condition()), List.of(), List.of(rows, values));
-        return new Expr.Comparison(
-                Expr.Operator.GREATER,
-                new Expr.Subquery(
-                        Expr.Quantifier.SCALAR,
-                        List.of(),
-                        Expr.Operator.EQUAL,
-                        new Plan.Project(counts, List.of(Assignment.of("NULLS", level)))),
-                Exprs.when(new Expr.IsNull(in.compared().get(0)), Exprs.of(0), Exprs.of(1)));
+        Plan nulls = new Plan.Project(counts, List.of(Assignment.of("NULLS", level)));
+        Expr enough = Exprs.when(new Expr.IsNull(in.compared().get(0)), Exprs.of(1), Exprs.of(2));
+        // DuckDB would sort the rows for an inequality.
+        return new Expr.In(
+                new Expr.Subquery(Expr.Quantifier.SCALAR, List.of(), Expr.Operator.EQUAL, nulls),
+                List.of(enough, Exprs.of(2)));
     }
 }

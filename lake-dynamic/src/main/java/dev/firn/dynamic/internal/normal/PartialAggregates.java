@@ -27,7 +27,7 @@ final class PartialAggregates {
                         && function.type().isExact());
     }
 
-    private static boolean isExtreme(Expr.Aggregate function) {
+    static boolean isExtreme(Expr.Aggregate function) {
         return List.of("MIN", "MAX").contains(function.operation().name());
     }
 
