@@ -17,7 +17,7 @@ public final class CurrentTime {
     private CurrentTime() {}
 
     /** Tells whether an expression reads the clock, leaving subqueries aside. */
-    static boolean isIn(Expr expr) {
+    public static boolean isIn(Expr expr) {
         return expr.anyMatch(Operations::isNow);
     }
 

@@ -1,5 +1,6 @@
 package dev.firn.dynamic.internal.delta;
 
+import dev.firn.dynamic.internal.normal.NormalForm;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.PlanVisitor;

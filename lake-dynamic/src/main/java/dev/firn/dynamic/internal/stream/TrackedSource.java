@@ -14,7 +14,7 @@ import dev.firn.dynamic.StreamMode;
 import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.delta.Delta;
 import dev.firn.dynamic.internal.delta.DeltaDerivation;
-import dev.firn.dynamic.internal.delta.NormalForm;
+import dev.firn.dynamic.internal.normal.NormalForm;
 import dev.firn.engine.spi.scan.ChangeFields;
 import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.engine.spi.table.TableSource;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.firn.api.FirnException;
 import dev.firn.api.Row;
 import dev.firn.dynamic.internal.normal.CheapShapes;
+import dev.firn.dynamic.internal.normal.NormalForm;
 import dev.firn.dynamic.internal.normal.RepeatedGroups;
 import dev.firn.engine.spi.Warehouses;
 import dev.firn.engine.spi.warehouse.Cancellation;

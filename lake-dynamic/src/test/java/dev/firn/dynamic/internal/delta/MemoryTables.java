@@ -4,6 +4,7 @@ import dev.firn.api.Field;
 import dev.firn.api.Name;
 import dev.firn.api.Row;
 import dev.firn.api.SqlType;
+import dev.firn.dynamic.internal.normal.NormalForm;
 import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.bind.Binder;

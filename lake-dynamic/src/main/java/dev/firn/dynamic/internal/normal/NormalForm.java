@@ -1,6 +1,6 @@
-package dev.firn.dynamic.internal.delta;
+package dev.firn.dynamic.internal.normal;
 
-import dev.firn.dynamic.internal.normal.GroupingSets;
+import dev.firn.dynamic.internal.delta.CurrentTime;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
