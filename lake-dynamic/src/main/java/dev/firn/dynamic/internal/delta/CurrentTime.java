@@ -17,7 +17,7 @@ public final class CurrentTime {
     private CurrentTime() {}
 
     /** Tells whether an expression reads the clock, leaving subqueries aside. */
-    public static boolean isIn(Expr expr) {
+    static boolean isIn(Expr expr) {
         return expr.anyMatch(Operations::isNow);
     }
 

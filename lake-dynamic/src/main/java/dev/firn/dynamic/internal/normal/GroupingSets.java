@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  * set, with NULL for the keys that the set leaves out, and the set's number is one more key. A set without keys has a
  * group even when there are no rows, so it gets a row of its own that no aggregate counts.
  */
-public final class GroupingSets {
+final class GroupingSets {
     private final Plan.Aggregate aggregate;
     private final Column number = Column.of("SET", SqlType.BIGINT);
     private final Map<Expr, Assignment> operands = new LinkedHashMap<>();
@@ -31,7 +31,7 @@ public final class GroupingSets {
         this.aggregate = aggregate;
     }
 
-    public static Plan expand(Plan.Aggregate aggregate) {
+    static Plan expand(Plan.Aggregate aggregate) {
         return new GroupingSets(aggregate).expanded(UnaryOperator.identity());
     }
 

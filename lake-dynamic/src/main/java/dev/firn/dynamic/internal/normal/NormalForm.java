@@ -1,6 +1,6 @@
 package dev.firn.dynamic.internal.normal;
 
-import dev.firn.dynamic.internal.delta.CurrentTime;
+import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
@@ -23,7 +23,7 @@ public final class NormalForm {
             } else if (each instanceof Plan.Scan scan) {
                 // The same scan will be read at another time, when its filter lets other rows pass.
                 return scan.withPruning(scan.pruning().stream()
-                        .filter(term -> !CurrentTime.isIn(term))
+                        .filter(term -> !term.anyMatch(Operations::isNow))
                         .toList());
             }
             return each instanceof Plan.Window window ? partitionedByColumns(window) : each;
