@@ -52,9 +52,9 @@ class TrinoWarehouseRefreshIT {
                         .open(Files.createTempDirectory(folder, "lake").toString());
                 Session session = lake.session()) {
             session.execute(cluster.createWarehouse("big", cluster.restCatalog()) + " SMALL_STEP_ROWS = 0");
-            assertThat(new ScriptCheck(script, () -> lake, "big").failure())
-                    .as("%s", Step.text(script))
-                    .isEmpty();
+            new ScriptCheck(script, () -> lake, "big").failure().ifPresent(failure -> {
+                throw new AssertionError(failure + "\n" + Step.text(script));
+            });
             session.execute("USE WAREHOUSE default_wh");
             assertThat(session.query(
                                     "SELECT MIN(trino_steps) > 0 FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLE_REFRESH_HISTORY(RESULT_LIMIT => 10000))"

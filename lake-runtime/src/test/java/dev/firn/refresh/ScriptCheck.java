@@ -100,7 +100,8 @@ final class ScriptCheck {
             while (root.getCause() != null) {
                 root = root.getCause();
             }
-            List<String> frames = Stream.of(root.getStackTrace())
+            List<String> frames = Stream.of(root, e)
+                    .flatMap(thrown -> Stream.of(thrown.getStackTrace()))
                     .filter(frame -> frame.getClassName().matches("dev.firn.(?!api).*"))
                     .limit(8)
                     .map(frame -> frame.getFileName() + ":" + frame.getLineNumber())
