@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,10 +44,21 @@ class TrinoWarehouseRefreshIT {
         check(Scenarios.everyOperator(SEED).only(table -> table % every == SEED % every));
     }
 
-    private void check(Scenario scenario) throws IOException, SQLException {
-        List<Step> script = scenario.script().stream()
+    /** Trino neither sorts a VARIANT's arrays and objects nor compares its FLOATs, and its clock cannot be moved. */
+    private static List<Step> forTrino(Scenario scenario) {
+        Scenario unsorted = scenario.only(table -> scenario.only(other -> other == table).tables().stream()
+                .map(read -> read.query().sql(Dialect.SQLITE))
+                .noneMatch(sql -> Stream.of("x", "y")
+                        .map(Column.J::sortKey)
+                        .map(Dialect.SQLITE::of)
+                        .anyMatch(sql::contains)));
+        return Step.parse(Step.text(unsorted.script()).replace("PARSE_JSON('1e0')", "PARSE_JSON('1')")).stream()
                 .filter(step -> step.kind() != Step.Kind.WAIT)
                 .toList();
+    }
+
+    private void check(Scenario scenario) throws IOException, SQLException {
+        List<Step> script = forTrino(scenario);
         TrinoCluster cluster = TrinoCluster.shared();
         try (Lakehouse lake = TrinoCluster.lakehouse()
                         .open(Files.createTempDirectory(folder, "lake").toString());
