@@ -46,6 +46,10 @@ record QueryTables(Session session, Query query, String options) {
         return steps().mapToObj(step -> session.dynamicTable(kept() + step));
     }
 
+    long rows() {
+        return session.query("SELECT COUNT(*) FROM " + kept() + query.steps().size()).toList().get(0).getLong(0);
+    }
+
     /** Returns the costliest action that the last refresh took for any step. */
     RefreshAction lastAction() {
         return dynamicTables()

@@ -35,7 +35,7 @@ final class Trial {
     }
 
     /** Times are in seconds. The refreshes are by the kind of change. */
-    record Result(String query, double recompute, double build, long stateBytes, Map<String, Refresh> refreshes) {
+    record Result(String query, long rows, double recompute, double build, long stateBytes, Map<String, Refresh> refreshes) {
         Refresh after(String kind) {
             return Objects.requireNonNull(refreshes.get(kind));
         }
@@ -44,8 +44,9 @@ final class Trial {
         public String toString() {
             StringBuilder line = new StringBuilder(String.format(
                     Locale.ROOT,
-                    "%-25s recompute %6.3f  build %6.3f  state %6.1f MB",
+                    "%-25s %,10d rows  recompute %6.3f  build %6.3f  state %6.1f MB",
                     query,
+                    rows,
                     recompute,
                     build,
                     stateBytes / 1e6));
@@ -128,7 +129,7 @@ final class Trial {
         if (stale) {
             checkedRecompute();
         }
-        return new Result(query.name(), recompute, build, state, refreshes);
+        return new Result(query.name(), tables.rows(), recompute, build, state, refreshes);
     }
 
     private double checkedRecompute() throws Exception {

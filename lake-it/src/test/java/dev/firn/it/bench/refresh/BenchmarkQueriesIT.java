@@ -37,7 +37,7 @@ class BenchmarkQueriesIT {
         try (Sources sources = new Sources(this::open, set.dataset(), SCALE)) {
             Session session = sources.session();
             Changes changes = new Changes(sources, set.dataset(), SCALE);
-            List<Query> queries = set.queries(System.getProperty("queries", "(?!asof_join).*"));
+            List<Query> queries = set.queries(System.getProperty("queries", ".*"));
             List<QueryTables> all = new ArrayList<>();
             queries.forEach(query -> all.add(new QueryTables(session, query, "")));
             forEach(all, "the build", tables -> tables.build("INCREMENTAL"));
