@@ -47,7 +47,10 @@ record QueryTables(Session session, Query query, String options) {
     }
 
     long rows() {
-        return session.query("SELECT COUNT(*) FROM " + kept() + query.steps().size()).toList().get(0).getLong(0);
+        return session.query("SELECT COUNT(*) FROM " + kept() + query.steps().size())
+                .toList()
+                .get(0)
+                .getLong(0);
     }
 
     /** Returns the costliest action that the last refresh took for any step. */

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /**
  * One query's recompute, first build and refreshes, and the check of what they leave. It has a lakehouse opened for it
- * alone, so it gains nothing from what the DML or another query's refresh of the same change left in memory.
+ * alone, and empty caches, so it gains nothing from what the facts' DML or another query's refresh left in memory.
  */
 final class Trial {
     private final Query query;
@@ -35,7 +35,8 @@ final class Trial {
     }
 
     /** Times are in seconds. The refreshes are by the kind of change. */
-    record Result(String query, long rows, double recompute, double build, long stateBytes, Map<String, Refresh> refreshes) {
+    record Result(
+            String query, long rows, double recompute, double build, long stateBytes, Map<String, Refresh> refreshes) {
         Refresh after(String kind) {
             return Objects.requireNonNull(refreshes.get(kind));
         }
@@ -82,13 +83,14 @@ final class Trial {
     static Result run(Sources sources, Query query, String mode, List<Changes.Series> changes, Optional<Path> folder)
             throws Exception {
         sources.moveTo(sources.loaded(), query::reads);
+        StaticCaches.clear();
         try (Lakehouse lake = sources.reopen();
                 Session session = lake.session()) {
             sources.use(session);
-            // The engine starts, and the sources' metadata is read, before anything is timed.
+            // The engine starts, and the sources' manifests and footers are read, before anything is timed.
             sources.tables().stream()
                     .filter(query::reads)
-                    .forEach(table -> session.execute("SELECT MAX($1) FROM " + table + " WHERE $1 < 3"));
+                    .forEach(table -> session.execute("SELECT SUM($1) FROM " + table));
             Trial trial = new Trial(query, session, folder);
             try {
                 return trial.measure(mode, changes);
