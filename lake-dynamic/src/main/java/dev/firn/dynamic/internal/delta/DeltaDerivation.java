@@ -12,6 +12,7 @@ import dev.firn.sql.spi.plan.Relation;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,10 +61,20 @@ public final class DeltaDerivation {
         this(sources, then, new Lookup(new PlanSizes(new SizeThreshold()), workspace));
     }
 
-    /** Adds a state table that has just been brought up to date. The change has all its fields. */
-    public void follow(VersionedSource before, Delta change) {
-        Function<Plan.Scan, Delta> ofScan =
-                scan -> change.map(rows -> Plans.as(Plans.selectAt(rows, scan.ordinals()), scan.output()));
+    /**
+     * Adds a state table that has just been brought up to date.
+     *
+     * @param change has all its fields
+     * @param isNet whether the change has been computed, and so few rows are on both its sides that it need not be settled
+     */
+    public void follow(VersionedSource before, Delta change, boolean isNet) {
+        Function<Plan.Scan, Delta> ofScan = scan -> {
+            Delta rows = change.map(side -> Plans.as(Plans.selectAt(side, scan.ordinals()), scan.output()));
+            if (isNet && scan.ordinals().size() == before.fields().size()) {
+                net.add(rows);
+            }
+            return rows;
+        };
         sources.put(before.objectId(), new Source(before, ofScan));
     }
 
@@ -76,7 +87,7 @@ public final class DeltaDerivation {
         return switch (DeltaRule.of(plan)) {
             case SOURCE -> cancelled(scan((Plan.Scan) plan));
             case CONSTANT -> Delta.NONE;
-            case ROW_WISE -> of(plan.inputs().get(0)).through(plan);
+            case ROW_WISE -> through(of(plan.inputs().get(0)), plan);
             case UNION_ALL -> Delta.sum(plan.inputs().stream().map(this::of).toList(), plan.output());
             case SHARED -> settled(((Plan.Shared) plan).input());
             case INNER_JOIN -> InnerJoinRule.delta((Plan.Join) plan, this);
@@ -103,8 +114,21 @@ public final class DeltaDerivation {
             return scan(scan);
         }
         return DeltaRule.of(plan) == DeltaRule.ROW_WISE && !(plan instanceof Plan.Unnest)
-                ? uncancelled(plan.inputs().get(0)).through(plan)
+                ? through(uncancelled(plan.inputs().get(0)), plan)
                 : of(plan);
+    }
+
+    /** A change stays settled if its columns only get other names or another order. */
+    private Delta through(Delta change, Plan operator) {
+        Delta result = change.through(operator);
+        if (net.contains(change)
+                && operator instanceof Plan.Project project
+                && project.exprs().stream().allMatch(Expr.Reference.class::isInstance)
+                && new HashSet<>(project.exprs())
+                        .containsAll(Exprs.references(project.input().output()))) {
+            net.add(result);
+        }
+        return result;
     }
 
     /** Returns the change of a scan as its source gives it, without computing anything. */

@@ -6,6 +6,7 @@ import dev.firn.api.spi.Lists;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -29,14 +30,10 @@ public final class NetChange {
         }
         Plan signed = delta.signed();
         List<Column> columns = signed.output().subList(0, signed.output().size() - 1);
-        Assignment net =
-                Assignment.of("NET", Functions.call("SUM", Delta.sign(signed).reference()));
-        Assignment weight = Assignment.of("WEIGHT", Functions.cast(net.column().reference(), SqlType.BIGINT));
-        Plan summed = Plans.filter(
-                new Plan.Aggregate(signed, columns, List.of(net)), compare(Expr.Operator.NOT_EQUAL, net.column(), 0));
-        return stored(
-                        Plans.select(Plans.extend(summed, List.of(weight)), Lists.append(columns, weight.column())),
-                        workspace)
+        Expr sum = new Expr.Aggregate(Operations.SUM, List.of(Delta.sign(signed).reference()), SqlType.BIGINT);
+        Assignment weight = Assignment.of("WEIGHT", sum);
+        Plan summed = new Plan.Aggregate(signed, columns, List.of(weight));
+        return stored(Plans.filter(summed, compare(Expr.Operator.NOT_EQUAL, weight.column(), 0)), workspace)
                 .map(weighted -> repeated(weighted, workspace))
                 .orElse(Delta.NONE);
     }

@@ -1,26 +1,40 @@
 package dev.firn.dynamic.internal.delta;
 
+import dev.firn.api.SqlType;
 import dev.firn.engine.spi.scan.ScanSource;
 import dev.firn.engine.spi.warehouse.Materialized;
+import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
-import dev.firn.sql.spi.plan.Relation;
 import java.util.IdentityHashMap;
 import java.util.stream.Stream;
 
 /** Tells from metadata how much plans read. */
 public final class PlanSizes {
-    /** Stands for a source that cannot tell, such as an external table. */
-    private static final long UNKNOWN = 1L << 40;
+    /** Stands for the rows of a source that cannot tell, such as an external table. */
+    private static final double UNKNOWN = 1e12;
 
-    /** A lookup takes statements of its own, in whose time DuckDB scans this many times the threshold's rows. */
-    private static final int LOOKUP_FACTOR = 10;
+    /** How many numbers take as long to read as one text does. */
+    private static final int TEXT_WEIGHT = 4;
+
+    /** Rows of more values than this reach the threshold sooner. */
+    private static final int USUAL_WIDTH = 5;
+
+    /** A lookup takes statements of its own, in whose time DuckDB reads this many values for each row of the threshold. */
+    private static final int LOOKUP_VALUES = 10;
 
     /** Writing a row costs about as much as reading and grouping this many. */
     private static final int LEAST_REDUCTION = 8;
 
     private final long threshold;
-    private final IdentityHashMap<Plan, Long> known = new IdentityHashMap<>();
+    private final IdentityHashMap<Plan, Size> known = new IdentityHashMap<>();
+
+    /** Rows, and their values by weight. */
+    private record Size(double rows, double values) {
+        Size plus(Size other) {
+            return new Size(rows + other.rows, values + other.values);
+        }
+    }
 
     public PlanSizes(SizeThreshold threshold) {
         this.threshold = threshold.rows();
@@ -28,37 +42,46 @@ public final class PlanSizes {
 
     /** Returns the rows of all the relations that a plan scans. */
     public long rowsRead(Plan plan) {
-        Long rows = known.get(plan);
-        if (rows == null) {
-            rows = plan instanceof Plan.Scan scan ? rows(scan.relation()) : rowsBelow(plan);
-            known.put(plan, rows);
-        }
-        return rows;
+        return (long) size(plan).rows();
     }
 
-    private long rowsBelow(Plan plan) {
-        return Math.min(
-                UNKNOWN,
-                Stream.concat(plan.inputs().stream(), plan.exprs().stream().flatMap(e -> Exprs.subplans(e).stream()))
-                        .mapToLong(this::rowsRead)
-                        .sum());
+    private Size size(Plan plan) {
+        Size size = known.get(plan);
+        if (size == null) {
+            size = plan instanceof Plan.Scan scan
+                    ? ofScan(scan)
+                    : Stream.concat(
+                                    plan.inputs().stream(),
+                                    plan.exprs().stream().flatMap(e -> Exprs.subplans(e).stream()))
+                            .map(this::size)
+                            .reduce(new Size(0, 0), Size::plus);
+            known.put(plan, size);
+        }
+        return size;
     }
 
-    private static long rows(Relation relation) {
-        if (relation instanceof Materialized held) {
-            return held.rowCount();
+    private static Size ofScan(Plan.Scan scan) {
+        double rows = UNKNOWN;
+        if (scan.relation() instanceof Materialized held) {
+            rows = (double) held.rowCount();
+        } else if (scan.relation() instanceof ScanSource source) {
+            rows = source.estimatedRows().stream().asDoubleStream().findFirst().orElse(UNKNOWN);
         }
-        return relation instanceof ScanSource source ? source.estimatedRows().orElse(UNKNOWN) : UNKNOWN;
+        int width = scan.output().stream()
+                .map(Column::type)
+                .mapToInt(type -> type.kind() == SqlType.Kind.VARCHAR || type.isJson() ? TEXT_WEIGHT : 1)
+                .sum();
+        return new Size(rows, rows * width);
     }
 
     /** Tells whether a plan reads enough for an operator above it to keep state. */
     public boolean isWorthState(Plan plan) {
-        return rowsRead(plan) >= threshold;
+        return rowsRead(plan) >= threshold || size(plan).values() >= (double) threshold * USUAL_WIDTH;
     }
 
     /** Tells whether a plan reads enough to compute the keys that are wanted of it first. */
     boolean isWorthLookup(Plan plan) {
-        return rowsRead(plan) >= threshold * LOOKUP_FACTOR;
+        return size(plan).values() >= (double) threshold * LOOKUP_VALUES;
     }
 
     /** Tells whether some rows are few enough, beside those that they stand for, to be worth storing. */

@@ -1,7 +1,9 @@
 package dev.firn.dynamic.internal.refresh;
 
 import dev.firn.dynamic.internal.query.StoredGroups;
+import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Assignment;
+import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Plan;
 import java.util.Optional;
 
@@ -34,6 +36,13 @@ final class GroupState implements OperatorState {
     @Override
     public Plan operator(Plan kept) {
         return kept;
+    }
+
+    /** A sum moves with nearly every row, whereas a key or an extreme stays while its hidden row count changes. */
+    @Override
+    public boolean hasNetChange() {
+        return aggregate.exprs().stream()
+                .anyMatch(function -> ((Expr.Aggregate) function).operation().equals(Operations.SUM));
     }
 
     @Override

@@ -59,6 +59,11 @@ interface OperatorState {
         return table.apply(derivation, lost).map(RefreshStrategies.Applied::change);
     }
 
+    /** Tells whether the change that {@link #advance} returns has few rows on both its sides, if any. */
+    default boolean hasNetChange() {
+        return false;
+    }
+
     /** Returns what is kept, as a noun phrase. */
     String description();
 }

@@ -139,7 +139,7 @@ final class StatefulQuery {
             String name, OperatorState state, IcebergTable table, DeltaDerivation derivation, LostSources lost) {
         RefreshStrategies strategies = strategies(state, table);
         Delta change = state.advance(strategies, derivation, lost).orElseThrow(Inconsistent::new);
-        derivation.follow(TableSource.of(table), change);
+        derivation.follow(TableSource.of(table), change, state.hasNetChange());
         staging.put(name, table);
         return Plan.Scan.of(strategies.stored().stageInBackground());
     }
