@@ -46,9 +46,7 @@ final class AsOfReach {
     }
 
     private static Expr.Comparison leftFirst(Expr.Comparison term, List<Column> rightColumns) {
-        return rightColumns.containsAll(Exprs.columns(term.right()))
-                ? term
-                : new Expr.Comparison(term.operator().flipped(), term.right(), term.left());
+        return rightColumns.containsAll(Exprs.columns(term.right())) ? term : term.flipped();
     }
 
     /** Returns how a right row compares with those that are nearer to the left rows which it matches. */

@@ -87,7 +87,7 @@ public final class OuterJoinRule {
     }
 
     static Plan.Join turned(Plan.Join join, JoinKind kind) {
-        return new Plan.Join(kind, join.right(), join.left(), join.condition());
+        return new Plan.Join(kind, /* left= */ join.right(), /* right= */ join.left(), join.condition());
     }
 
     private static Plan select(Plan rows, List<Column> columns) {

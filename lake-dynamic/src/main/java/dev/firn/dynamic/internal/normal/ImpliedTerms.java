@@ -73,8 +73,6 @@ final class ImpliedTerms {
     }
 
     private static boolean isSame(Expr term, Expr other) {
-        return term.equals(other)
-                || (term instanceof Expr.Comparison c
-                        && other.equals(new Expr.Comparison(c.operator().flipped(), c.right(), c.left())));
+        return term.equals(other) || (term instanceof Expr.Comparison c && other.equals(c.flipped()));
     }
 }

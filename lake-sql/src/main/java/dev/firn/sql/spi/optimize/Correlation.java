@@ -145,7 +145,7 @@ public record Correlation(Plan rows, List<Expr> terms) {
             return Optional.empty();
         }
         Set<Column> own = new HashSet<>(rows.output());
-        return Stream.of(c, new Expr.Comparison(c.operator(), c.right(), c.left()))
+        return Stream.of(c, c.flipped())
                 .filter(each -> own.containsAll(Exprs.columns(each.right()))
                         && Collections.disjoint(own, Exprs.columns(each.left())))
                 .findFirst();

@@ -170,6 +170,11 @@ public sealed interface Expr {
 
     /** A comparison. NaN equals itself and is the greatest number. */
     record Comparison(Operator operator, Expr left, Expr right) implements Condition {
+        /** Returns the comparison that says the same with its operands swapped. */
+        public Comparison flipped() {
+            return new Comparison(operator.flipped(), /* left= */ right, /* right= */ left);
+        }
+
         @Override
         public Expr withOperands(UnaryOperator<Expr> change) {
             return new Comparison(operator, change.apply(left), change.apply(right));
