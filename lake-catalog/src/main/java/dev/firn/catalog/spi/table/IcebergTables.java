@@ -23,15 +23,12 @@ import dev.firn.volume.spi.Volume;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.ValidationException;
@@ -47,10 +44,6 @@ public final class IcebergTables {
     private final TableCommit commit;
 
     private Map<String, IcebergTable> staged = new LinkedHashMap<>();
-
-    /** What will replace some of the staged tables, once it has been worked out in the background. */
-    private final Map<String, CompletableFuture<IcebergTable>> pending = new HashMap<>();
-
     private List<Read> reads = new ArrayList<>();
     private boolean rehearsal;
 
@@ -181,7 +174,6 @@ public final class IcebergTables {
 
     /** Returns the tables that the transaction changes. */
     public List<IcebergTable> staged() {
-        awaitAll();
         return List.copyOf(staged.values()).stream().map(this::rebased).toList();
     }
 
@@ -194,7 +186,6 @@ public final class IcebergTables {
     public List<String> changedKeys(boolean withInserts) {
         return staged.values().stream()
                 .filter(table -> withInserts
-                        || pending.containsKey(table.owner().id())
                         || !table.changes().stream()
                                 .allMatch(change -> change instanceof FileChange files && files.isBlindAppend()))
                 .map(table -> TablePointer.key(table.owner().id()))
@@ -208,7 +199,6 @@ public final class IcebergTables {
 
     /** As {@link #load}, for an object that may own no table. */
     public Optional<IcebergTable> find(CatalogObject<?> owner) {
-        await(owner.id());
         IcebergTable own = staged.get(owner.id());
         return own == null ? committed(owner) : Optional.of(rebased(own));
     }
@@ -247,48 +237,13 @@ public final class IcebergTables {
 
     /** Stages a change whose files are still being uploaded. Nothing is staged unless they all arrive. */
     public IcebergTable change(IcebergTable read, TableChange change, Uploads uploads) {
-        return change(read, change, uploading(change, uploads));
-    }
-
-    /**
-     * Stages a change in the background, and returns when that will have ended, for better or worse. Loading the table,
-     * or committing, waits for it, and fails if it has failed.
-     */
-    public CompletableFuture<?> changeInBackground(IcebergTable read, TableChange change, Uploads uploads) {
-        IcebergTable current = stage(checked(read, change));
-        // The work waits for the threads of manifests and of transfers, so it cannot run on one of them.
-        CompletableFuture<IcebergTable> changed = CompletableFuture.supplyAsync(
-                () -> apply(uploading(change, uploads), current), work -> new Thread(work, "firn-stage").start());
-        pending.put(current.owner().id(), changed);
-        return changed.handle((table, failure) -> true);
-    }
-
-    private void await(String id) {
-        CompletableFuture<IcebergTable> changed = pending.get(id);
-        if (changed != null) {
-            try {
-                staged.put(id, changed.join());
-            } catch (CompletionException e) {
-                throw e.getCause() instanceof RuntimeException cause ? cause : e;
-            }
-            pending.remove(id);
-        }
-    }
-
-    private void awaitAll() {
-        List.copyOf(pending.keySet()).forEach(this::await);
-    }
-
-    private UnaryOperator<IcebergTable> uploading(TableChange change, Uploads uploads) {
-        return current -> current.after(change, uploads, made -> commit.sendEarly(current, made, uploads));
+        return change(
+                read,
+                change,
+                current -> current.after(change, uploads, made -> commit.sendEarly(current, made, uploads)));
     }
 
     private IcebergTable change(IcebergTable read, TableChange change, UnaryOperator<IcebergTable> application) {
-        return stage(apply(application, checked(read, change)));
-    }
-
-    /** Returns a table as the transaction sees it, if a change that was worked out from another state still applies. */
-    private IcebergTable checked(IcebergTable read, TableChange change) {
         IcebergTable current = load(read.owner());
         checkWritable(current);
         if (!read.base().isSameAs(current.base())) {
@@ -298,7 +253,7 @@ public final class IcebergTables {
             // What this transaction has staged since the read can invalidate the change just as another's commit can.
             checkSurvives(change, read.metadata(), current.metadata(), current);
         }
-        return current;
+        return stage(apply(application, current));
     }
 
     /** Makes the commit fail if anyone else has committed to the table since it was loaded, whatever they did. */
@@ -374,7 +329,6 @@ public final class IcebergTables {
             volumes.checkUnused(object);
         }
         String key = TablePointer.key(object.id());
-        await(object.id());
         IcebergTable own = staged.remove(object.id());
         Optional<TablePointer> committed = staging.get(key, TablePointer.class);
         if (committed.isPresent()) {
@@ -398,11 +352,9 @@ public final class IcebergTables {
 
     /** Returns an action, to be run at most once, that brings back what is staged now. */
     public Runnable savepoint() {
-        awaitAll();
         Map<String, IcebergTable> saved = new LinkedHashMap<>(staged);
         List<Read> savedReads = new ArrayList<>(reads);
         return () -> {
-            pending.clear();
             staged = saved;
             reads = savedReads;
         };

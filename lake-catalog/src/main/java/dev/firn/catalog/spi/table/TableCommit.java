@@ -14,7 +14,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.TableMetadata;
 
 /** Writes the metadata files of one transaction's managed tables, and makes them current in the metastore. */
@@ -25,7 +24,7 @@ final class TableCommit {
     private final Map<String, TableMetadata> prepared = new HashMap<>();
 
     /** By the id of a table's owner, the first metadata file that was uploaded together with the files that it names. */
-    private final Map<String, Sent> sent = new ConcurrentHashMap<>();
+    private final Map<String, Sent> sent = new HashMap<>();
 
     private boolean commitsAtOnce;
 

@@ -42,9 +42,6 @@ final class StatefulQuery {
     private final Set<String> declined = new HashSet<>();
     private final Map<String, IcebergTable> written = new LinkedHashMap<>();
 
-    /** The tables whose change is being staged in the background, as they were before it. */
-    private final Map<String, IcebergTable> staging = new LinkedHashMap<>();
-
     /** A state's rows do not agree with the change of its input. */
     static final class Inconsistent extends RuntimeException {
         private static final long serialVersionUID = 1;
@@ -95,8 +92,6 @@ final class StatefulQuery {
 
     /** Returns what is kept, and drops the tables that hold none of it. */
     KeptState finish() {
-        staging.forEach(
-                (name, before) -> note(name, before, transaction.tables().load(before.owner())));
         KeptState kept = new KeptState(snapshots, declined);
         tables.keepOnly(kept);
         return kept;
@@ -127,7 +122,7 @@ final class StatefulQuery {
             IcebergTable table = tables.forWriting(name, columns);
             StoredRows stored = strategies(state, table).stored();
             stored.overwrite(rows.scan(), Optional.empty());
-            note(name, table, stored.stage(Map.of()));
+            stage(name, table, stored);
         } else {
             declined.add(name);
         }
@@ -140,18 +135,19 @@ final class StatefulQuery {
         RefreshStrategies strategies = strategies(state, table);
         Delta change = state.advance(strategies, derivation, lost).orElseThrow(Inconsistent::new);
         derivation.follow(TableSource.of(table), change, state.hasNetChange());
-        staging.put(name, table);
-        return Plan.Scan.of(strategies.stored().stageInBackground());
+        return Plan.Scan.of(TableSource.of(stage(name, table, strategies.stored())));
     }
 
     private RefreshStrategies strategies(OperatorState state, IcebergTable table) {
         return new RefreshStrategies(state.query(), state.groups(), noRegion, table, transaction, lookup.workspace());
     }
 
-    private void note(String name, IcebergTable before, IcebergTable after) {
+    private IcebergTable stage(String name, IcebergTable before, StoredRows stored) {
+        IcebergTable after = stored.stage(Map.of());
         snapshots.put(name, after.version());
         if (after.version() != before.version() || after.snapshot().isEmpty()) {
             written.put(name, after);
         }
+        return after;
     }
 }

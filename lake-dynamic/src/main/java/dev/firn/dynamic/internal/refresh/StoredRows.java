@@ -146,18 +146,9 @@ final class StoredRows {
     }
 
     IcebergTable stage(Map<String, String> summary) {
-        return finished().stage(summary);
-    }
-
-    /** As {@link TableWriter#stageInBackground}. */
-    TableSource stageInBackground() {
-        return finished().stageInBackground();
-    }
-
-    private TableWriter finished() {
         if (!deleted.isEmpty()) {
             writer.delete(Plans.unionAll(deleted));
         }
-        return writer;
+        return writer.stage(summary);
     }
 }

@@ -11,7 +11,6 @@ import dev.firn.engine.internal.scan.Pruning;
 import dev.firn.engine.internal.scan.SliceReader;
 import dev.firn.engine.internal.scan.SliceStatistics;
 import dev.firn.engine.internal.scan.SnapshotFiles;
-import dev.firn.engine.internal.scan.StagedFiles;
 import dev.firn.engine.internal.table.FileSlice;
 import dev.firn.engine.internal.table.RowAddresses;
 import dev.firn.engine.internal.table.RowOrigin;
@@ -54,12 +53,10 @@ public final class TableSource implements VersionedSource {
     private final TableShape shape;
     private final long version;
     private final boolean addressed;
-    private final Optional<StagedFiles> staged;
     private final RowAddresses addresses = new RowAddresses();
     private Optional<Expression> readFilter = Optional.empty();
 
-    private TableSource(TableShape shape, long version, boolean addressed, Optional<StagedFiles> staged) {
-        this.staged = staged;
+    private TableSource(TableShape shape, long version, boolean addressed) {
         this.shape = shape;
         this.version = version;
         this.addressed = addressed;
@@ -70,23 +67,17 @@ public final class TableSource implements VersionedSource {
         return new TableSource(
                 TableShape.of(table, List.of()),
                 table.snapshot().map(Snapshot::snapshotId).orElse(EMPTY),
-                false,
-                Optional.empty());
-    }
-
-    /** Returns a source with the rows of the snapshot that is being staged on this one. It has no version yet. */
-    TableSource with(StagedFiles next) {
-        return new TableSource(shape, version, addressed, Optional.of(next));
+                false);
     }
 
     /** Returns a source that has these hidden columns too. */
     public TableSource withHidden(List<HiddenColumn> hidden) {
-        return new TableSource(TableShape.of(shape.table(), hidden), version, addressed, staged);
+        return new TableSource(TableShape.of(shape.table(), hidden), version, addressed);
     }
 
     /** On format 3, returns a source with two more hidden columns: the row id and its last updated sequence number. */
     public TableSource withLineage() {
-        return new TableSource(shape.withLineage(), version, addressed, staged);
+        return new TableSource(shape.withLineage(), version, addressed);
     }
 
     /**
@@ -94,7 +85,7 @@ public final class TableSource implements VersionedSource {
      * exists.
      */
     public TableSource withOrigin() {
-        return new TableSource(shape.withOrigin(), version, addressed, staged);
+        return new TableSource(shape.withOrigin(), version, addressed);
     }
 
     /** Tells whether the table is a managed one, to which {@link #withOrigin} adds columns. */
@@ -119,7 +110,7 @@ public final class TableSource implements VersionedSource {
 
     /** Returns a source that gives each row's address, by which a {@link TableWriter} over it deletes the row. */
     public TableSource withAddresses() {
-        return new TableSource(shape, version, true, staged);
+        return new TableSource(shape, version, true);
     }
 
     public IcebergTable table() {
@@ -153,9 +144,6 @@ public final class TableSource implements VersionedSource {
 
     @Override
     public long version() {
-        if (staged.isPresent()) {
-            throw new IllegalStateException("The snapshot of " + name() + " is still being staged");
-        }
         return version;
     }
 
@@ -185,7 +173,7 @@ public final class TableSource implements VersionedSource {
     /** As {@link #at}, keeping the type. */
     public Optional<TableSource> atSnapshot(long snapshotId) {
         return snapshotId == EMPTY || table().metadata().snapshot(snapshotId) != null
-                ? Optional.of(new TableSource(shape, snapshotId, addressed, Optional.empty()))
+                ? Optional.of(new TableSource(shape, snapshotId, addressed))
                 : Optional.empty();
     }
 
@@ -199,12 +187,12 @@ public final class TableSource implements VersionedSource {
         if (addressed) {
             throw ErrorCode.INTERNAL.error("Changed rows have no addresses");
         }
-        return atSnapshot(earlier).map(unused -> ChangeScan.between(shape, earlier, version()));
+        return atSnapshot(earlier).map(unused -> ChangeScan.between(shape, earlier, version));
     }
 
     @Override
     public Optional<Changes> insertionsSince(long earlier) {
-        return atSnapshot(earlier).flatMap(unused -> InsertedRows.between(shape, earlier, version()));
+        return atSnapshot(earlier).flatMap(unused -> InsertedRows.between(shape, earlier, version));
     }
 
     @Override
@@ -255,9 +243,7 @@ public final class TableSource implements VersionedSource {
 
     List<FileSlice> files(Expression filter, List<String> measured) {
         readFilter = Optional.of(Expressions.or(readFilter.orElse(Expressions.alwaysFalse()), filter));
-        List<FileSlice> files = SnapshotFiles.plan(table(), version, filter, measured);
-        return staged.map(next -> next.after(files, Pruning.mightMatch(table().metadata(), filter)))
-                .orElse(files);
+        return SnapshotFiles.plan(table(), version, filter, measured);
     }
 
     TableShape shape() {

@@ -9,7 +9,6 @@ import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.engine.internal.remote.RemoteWorkspace;
 import dev.firn.engine.internal.scan.Pruning;
 import dev.firn.engine.internal.scan.SliceReader;
-import dev.firn.engine.internal.scan.StagedFiles;
 import dev.firn.engine.internal.table.FileSlice;
 import dev.firn.engine.internal.table.RowLineage;
 import dev.firn.engine.internal.table.TableShape;
@@ -28,7 +27,6 @@ import dev.firn.volume.spi.Uploads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.expressions.Expressions;
@@ -175,21 +173,6 @@ public final class TableWriter {
             DeletedKeyTables.of(transaction).clear(table.owner());
         }
         return table;
-    }
-
-    /**
-     * Stages the snapshot while the caller goes on, and returns the rows that the table will have, for scans only. The
-     * transaction waits for the snapshot when it next needs the table.
-     */
-    public TableSource stageInBackground() {
-        FileChange change = change(Map.of());
-        if (change.isEmpty() || replacesAll) {
-            return TableSource.of(stage());
-        }
-        workspace.cancellation().check();
-        CompletableFuture<?> ended = transaction.tables().changeInBackground(target.table(), change, uploads);
-        workspace.hold(ended::join);
-        return TableSource.of(target.table()).with(new StagedFiles(change, uploads));
     }
 
     /** As {@link #stage()}, but makes a snapshot even if no row changed. */

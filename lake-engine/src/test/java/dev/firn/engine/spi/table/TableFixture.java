@@ -29,7 +29,6 @@ import dev.firn.volume.spi.OpenVolumes;
 import dev.firn.volume.spi.file.FileOperation;
 import dev.firn.volume.spi.location.StorageLocation;
 import dev.firn.volume.spi.location.VolumeSettings;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Arrays;
@@ -53,9 +52,6 @@ abstract class TableFixture {
 
     /** The Parquet files that have been opened. */
     final Set<String> opened = ConcurrentHashMap.newKeySet();
-
-    /** The end of the names of files that cannot be written. */
-    volatile String refused = "nothing";
 
     Workspace workspace;
     List<HiddenColumn> hidden = List.of();
@@ -81,9 +77,6 @@ abstract class TableFixture {
             if (operation.kind() == FileOperation.Kind.READ
                     && operation.location().endsWith(".parquet")) {
                 opened.add(operation.location());
-            } else if (operation.kind() == FileOperation.Kind.WRITE
-                    && operation.location().endsWith(refused)) {
-                throw new IOException("refused");
             }
         });
         StorageLocation location = StorageLocation.local(folder.resolve("k=9 [1]"));
@@ -128,16 +121,6 @@ abstract class TableFixture {
             TableWriter writer = new TableWriter(target, t, workspace);
             work.accept(writer, Plan.Scan.of(target));
             return writer.stage();
-        });
-    }
-
-    /** Changes the table in the background, and returns the rows that a scan gives before the commit. */
-    List<String> writeInBackground(BiConsumer<TableWriter, Plan.Scan> work) {
-        return catalog.autocommit(Kinds.SYSADMIN, t -> {
-            TableSource target = TableSource.of(load(t)).withAddresses();
-            TableWriter writer = new TableWriter(target, t, workspace);
-            work.accept(writer, Plan.Scan.of(target));
-            return rows(writer.stageInBackground());
         });
     }
 

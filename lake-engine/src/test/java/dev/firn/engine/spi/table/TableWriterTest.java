@@ -3,7 +3,6 @@ package dev.firn.engine.spi.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.api.FirnException;
 import dev.firn.api.SqlType;
 import dev.firn.catalog.spi.schema.PartitionTerm;
 import dev.firn.catalog.spi.schema.PartitionTerm.Transform;
@@ -234,36 +233,6 @@ class TableWriterTest extends TableFixture {
                 .hasSize(3)
                 .allSatisfy(file -> assertThat(file.without()).singleElement().returns(4L, DeleteFile::recordCount));
         assertThat(rows(source())).hasSize(3 * 996).doesNotContain("1", "2", "300", "700");
-    }
-
-    @ParameterizedTest
-    @ValueSource(ints = {2, 3})
-    void aSnapshotThatIsStagedInTheBackgroundCanBeScannedAtOnce(int format) {
-        create(new TableLayout(Optional.empty(), Optional.empty(), format, List.of(), List.of(), Map.of()), N);
-        insertValues(1L, 2L, 3L, 4L, 5L, 6L, 7L, 8L);
-        insertValues(9L);
-        delete(n -> Exprs.equal(n, Exprs.of(1)));
-
-        List<String> scanned = writeInBackground((writer, scan) -> {
-            Plan gone = where(scan, n -> new Expr.In(n, List.of(Exprs.of(2), Exprs.of(9))));
-            writer.delete(Plans.select(gone, scan.output().subList(1, 3)));
-            writer.insert(plan(List.of(row(0L))));
-        });
-
-        assertThat(scanned).containsExactly("0", "3", "4", "5", "6", "7", "8").isEqualTo(rows(source()));
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {".parquet", ".avro"})
-    void aFailureInTheBackgroundFailsTheTransaction(String extension) {
-        create(TableLayout.DEFAULT, N);
-        insertValues(1L);
-        refused = extension;
-
-        assertThatThrownBy(() -> writeInBackground((writer, scan) -> writer.insert(plan(List.of(row(2L))))))
-                .isInstanceOf(FirnException.class)
-                .hasMessageContaining("refused");
-        assertThat(rows(source())).containsExactly("1");
     }
 
     @Test
