@@ -12,9 +12,9 @@ import static dev.firn.dynamic.internal.cost.UnitCosts.pagesOf;
 
 import dev.firn.dynamic.internal.delta.Delta;
 import dev.firn.dynamic.internal.delta.DeltaRule;
-import dev.firn.dynamic.internal.delta.GroupFold;
 import dev.firn.dynamic.internal.delta.JoinKeys;
 import dev.firn.dynamic.internal.delta.RegroupRule;
+import dev.firn.dynamic.internal.fold.GroupFold;
 import dev.firn.dynamic.internal.fold.TopRowsFold;
 import dev.firn.dynamic.internal.query.StoredGroups;
 import dev.firn.engine.spi.scan.ScanSource;

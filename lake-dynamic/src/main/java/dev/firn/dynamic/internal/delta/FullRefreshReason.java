@@ -1,5 +1,6 @@
 package dev.firn.dynamic.internal.delta;
 
+import dev.firn.dynamic.internal.normal.TieBreaking;
 import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;

@@ -3,7 +3,6 @@ package dev.firn.dynamic.internal.fold;
 import dev.firn.api.SqlType;
 import dev.firn.api.spi.Lists;
 import dev.firn.dynamic.internal.delta.Delta;
-import dev.firn.dynamic.internal.delta.GroupFold;
 import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;

@@ -1,7 +1,6 @@
 package dev.firn.dynamic.internal.fold;
 
 import dev.firn.dynamic.internal.delta.Delta;
-import dev.firn.dynamic.internal.delta.GroupFold;
 import dev.firn.sql.spi.plan.Plan;
 
 /**

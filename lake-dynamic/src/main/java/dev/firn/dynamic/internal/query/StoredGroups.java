@@ -2,9 +2,9 @@ package dev.firn.dynamic.internal.query;
 
 import dev.firn.api.spi.Lists;
 import dev.firn.dynamic.internal.delta.DeltaRule;
-import dev.firn.dynamic.internal.delta.GroupFold;
 import dev.firn.dynamic.internal.delta.RegroupRule;
 import dev.firn.dynamic.internal.fold.AggregateFold;
+import dev.firn.dynamic.internal.fold.GroupFold;
 import dev.firn.dynamic.internal.fold.PartitionFold;
 import dev.firn.dynamic.internal.fold.TopRowsFold;
 import dev.firn.dynamic.internal.normal.RepeatedGroups;

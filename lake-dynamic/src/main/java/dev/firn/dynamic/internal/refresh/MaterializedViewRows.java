@@ -11,6 +11,7 @@ import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.query.BoundQuery;
 import dev.firn.dynamic.internal.query.Fingerprint;
 import dev.firn.dynamic.internal.query.StoredQueryBinder;
+import dev.firn.dynamic.internal.rows.StoredRows;
 import dev.firn.engine.spi.scan.ScanSource;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.engine.spi.warehouse.Workspace;

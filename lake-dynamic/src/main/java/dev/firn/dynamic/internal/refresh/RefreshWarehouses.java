@@ -10,6 +10,7 @@ import dev.firn.dynamic.internal.definition.DynamicTableDefinition;
 import dev.firn.dynamic.internal.query.BoundQuery;
 import dev.firn.dynamic.internal.query.FrozenRegion;
 import dev.firn.dynamic.internal.query.StoredQueryBinder;
+import dev.firn.dynamic.internal.rows.RefreshStrategies;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Plan;

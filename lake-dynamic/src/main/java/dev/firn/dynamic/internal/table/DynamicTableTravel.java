@@ -13,7 +13,7 @@ import dev.firn.dynamic.internal.query.ColumnEvolution;
 import dev.firn.dynamic.internal.query.Lineage;
 import dev.firn.dynamic.internal.query.StoredQueryBinder;
 import dev.firn.dynamic.internal.refresh.RefreshWarehouses;
-import dev.firn.dynamic.internal.refresh.StateTables;
+import dev.firn.dynamic.internal.state.StateTables;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.sql.spi.syntax.Statement;
 import dev.firn.statement.spi.Cloner;

@@ -8,6 +8,7 @@ import dev.firn.api.Row;
 import dev.firn.dynamic.internal.normal.CheapShapes;
 import dev.firn.dynamic.internal.normal.NormalForm;
 import dev.firn.dynamic.internal.normal.RepeatedGroups;
+import dev.firn.dynamic.internal.normal.TieBreaking;
 import dev.firn.engine.spi.Warehouses;
 import dev.firn.engine.spi.warehouse.Cancellation;
 import dev.firn.engine.spi.warehouse.DuckDbLimits;

@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.refresh;
+package dev.firn.dynamic.internal.rows;
 
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.table.IcebergTable;
@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The rows of a dynamic table, and one refresh's change to them. Rows have the visible columns, then the hidden ones. */
-final class StoredRows {
+public final class StoredRows {
     /** Reading this many rows takes less time than the statement that would narrow the read. */
     private static final long FEW_ROWS = 10_000;
 
@@ -38,8 +38,8 @@ final class StoredRows {
     record Key(List<Integer> ordinals, boolean unique) {}
 
     /** What a refresh changed. An updated row is one whose key was both deleted and inserted. */
-    record Counts(long inserted, long updated, long deleted) {
-        static final Counts NONE = new Counts(0, 0, 0);
+    public record Counts(long inserted, long updated, long deleted) {
+        public static final Counts NONE = new Counts(0, 0, 0);
 
         static Counts of(long removed, long added, long updated) {
             return new Counts(added - updated, updated, removed - updated);
@@ -65,18 +65,18 @@ final class StoredRows {
         this.key = key;
     }
 
-    static List<Column> pick(Plan rows, List<Integer> ordinals) {
+    public static List<Column> pick(Plan rows, List<Integer> ordinals) {
         List<Column> columns = rows.output();
         return ordinals.stream().map(columns::get).toList();
     }
 
     /** Returns the stored rows that are not frozen, each followed by its address. */
-    Plan addressed() {
+    public Plan addressed() {
         return region.outside(Plan.Scan.of(source));
     }
 
     /** Drops the addresses. */
-    Plan values(Plan addressed) {
+    public Plan values(Plan addressed) {
         return Plans.select(addressed, addressed.output().subList(0, width));
     }
 
@@ -104,7 +104,7 @@ final class StoredRows {
     }
 
     /** Tells whether another engine's rewrite has dropped the hidden columns of any row. */
-    boolean lostHiddenColumns() {
+    public boolean lostHiddenColumns() {
         Plan rows = addressed();
         int first = source.visibleFields();
         return first < width
@@ -129,7 +129,7 @@ final class StoredRows {
     }
 
     /** Replaces every row that is not frozen. Frozen ones are written again without their state, whose form may be old. */
-    Counts overwrite(Plan rows, Optional<Plan> backfill) {
+    public Counts overwrite(Plan rows, Optional<Plan> backfill) {
         boolean empty = source.table().snapshot().isEmpty();
         long replaced = empty ? 0 : count(addressed());
         writer.deleteAll();
@@ -145,7 +145,7 @@ final class StoredRows {
         return new Counts(append(rows).inserted() + backfilled, 0, replaced);
     }
 
-    IcebergTable stage(Map<String, String> summary) {
+    public IcebergTable stage(Map<String, String> summary) {
         if (!deleted.isEmpty()) {
             writer.delete(Plans.unionAll(deleted));
         }

@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.refresh;
+package dev.firn.dynamic.internal.state;
 
 import dev.firn.dynamic.internal.delta.JoinKeys;
 import dev.firn.dynamic.internal.delta.Lookup;

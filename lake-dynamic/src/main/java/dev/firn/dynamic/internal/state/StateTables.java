@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.refresh;
+package dev.firn.dynamic.internal.state;
 
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.object.CatalogObject;
@@ -39,7 +39,7 @@ public final class StateTables {
     }
 
     /** Returns a table of some state, if it still has the rows that it had then. */
-    Optional<IcebergTable> at(String name, KeptState state) {
+    public Optional<IcebergTable> at(String name, KeptState state) {
         Long snapshot = state.snapshots().get(name);
         return snapshot == null
                 ? Optional.empty()

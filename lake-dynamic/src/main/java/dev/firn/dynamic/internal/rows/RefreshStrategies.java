@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.refresh;
+package dev.firn.dynamic.internal.rows;
 
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.table.IcebergTable;
@@ -9,7 +9,7 @@ import dev.firn.dynamic.internal.partition.AffectedPartitions;
 import dev.firn.dynamic.internal.partition.LostSources;
 import dev.firn.dynamic.internal.query.FrozenRegion;
 import dev.firn.dynamic.internal.query.StoredGroups;
-import dev.firn.dynamic.internal.refresh.StoredRows.Counts;
+import dev.firn.dynamic.internal.rows.StoredRows.Counts;
 import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.engine.spi.warehouse.Materialized;
@@ -29,7 +29,7 @@ import java.util.Optional;
  * The ways to bring a table's rows up to date: rebuilding them, writing the difference from a full run, or applying a
  * delta. A refresh writes by one of them.
  */
-final class RefreshStrategies {
+public final class RefreshStrategies {
     /** A difference up to this many rows is always worth writing as such, which keeps the tables below incremental. */
     private static final long SMALL_DIFFERENCE = 100_000;
 
@@ -45,11 +45,11 @@ final class RefreshStrategies {
      *
      * @param change the rows that left and entered the table, under the plan's columns; a row may be on both sides
      */
-    record Applied(Counts counts, Delta change) {
+    public record Applied(Counts counts, Delta change) {
         static final Applied NOTHING = new Applied(Counts.NONE, Delta.NONE);
     }
 
-    RefreshStrategies(
+    public RefreshStrategies(
             Plan plan,
             Optional<StoredGroups> groups,
             FrozenRegion region,
@@ -80,7 +80,7 @@ final class RefreshStrategies {
         this.storedRows = whole.storedRows;
     }
 
-    StoredRows stored() {
+    public StoredRows stored() {
         return stored;
     }
 
@@ -89,12 +89,12 @@ final class RefreshStrategies {
     }
 
     /** Returns the rows that a query gives outside a region, as a table stores them. */
-    static Plan allRows(Plan plan, Optional<StoredGroups> groups, FrozenRegion region) {
+    public static Plan allRows(Plan plan, Optional<StoredGroups> groups, FrozenRegion region) {
         return region.outside(groups.map(each -> each.rows(each.operator())).orElse(plan));
     }
 
     /** Runs the query and replaces every row but the frozen ones, which are those of the backfill if there is one. */
-    Counts rebuild(Optional<Plan> backfill) {
+    public Counts rebuild(Optional<Plan> backfill) {
         return stored.overwrite(allRows(), backfill);
     }
 
@@ -105,7 +105,7 @@ final class RefreshStrategies {
      *
      * @param readable whether the files' hidden columns have the present layout's types
      */
-    boolean adopt(Map<String, Relation> sources, Instant time, boolean readable) {
+    public boolean adopt(Map<String, Relation> sources, Instant time, boolean readable) {
         Plan then = Plans.transform(
                 allRows(),
                 each -> each instanceof Plan.Scan scan
@@ -129,7 +129,7 @@ final class RefreshStrategies {
     }
 
     /** Runs the query, and writes only its difference from the stored rows if that is small. */
-    Counts recompute() {
+    public Counts recompute() {
         if (storedRows > 2 * SMALL_DIFFERENCE && workspace.steps().isEmpty()) {
             return recomputeLarge();
         }
@@ -161,7 +161,7 @@ final class RefreshStrategies {
     }
 
     /** Applies the sources' changes. It gives nothing, and writes nothing, if the stored rows cannot be the old result. */
-    Optional<Applied> apply(DeltaDerivation derivation) {
+    public Optional<Applied> apply(DeltaDerivation derivation) {
         Optional<Applied> applied = groups.isPresent()
                 ? new GroupRefresh(groups.get(), stored, region, derivation, workspace).apply()
                 : applyToRows(derivation);
@@ -171,7 +171,7 @@ final class RefreshStrategies {
     }
 
     /** As the other, and replaces the rows that lost files can affect by the query over those files' partitions. */
-    Optional<Applied> apply(DeltaDerivation derivation, LostSources lost) {
+    public Optional<Applied> apply(DeltaDerivation derivation, LostSources lost) {
         if (!lost.affects(groups.map(StoredGroups::source).orElse(plan))) {
             return apply(derivation);
         }

@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.refresh;
+package dev.firn.dynamic.internal.state;
 
 import dev.firn.dynamic.internal.delta.Delta;
 import dev.firn.dynamic.internal.delta.DeltaDerivation;
@@ -6,6 +6,7 @@ import dev.firn.dynamic.internal.delta.DeltaRule;
 import dev.firn.dynamic.internal.delta.Lookup;
 import dev.firn.dynamic.internal.partition.LostSources;
 import dev.firn.dynamic.internal.query.StoredGroups;
+import dev.firn.dynamic.internal.rows.RefreshStrategies;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;

@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.refresh;
+package dev.firn.dynamic.internal.rows;
 
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.warehouse.Materialized;

@@ -1,14 +1,14 @@
-package dev.firn.dynamic.internal.refresh;
+package dev.firn.dynamic.internal.rows;
 
 import dev.firn.dynamic.internal.delta.Delta;
 import dev.firn.dynamic.internal.delta.DeltaDerivation;
-import dev.firn.dynamic.internal.delta.GroupFold;
 import dev.firn.dynamic.internal.fold.AggregateFold;
+import dev.firn.dynamic.internal.fold.GroupFold;
 import dev.firn.dynamic.internal.fold.WindowFold;
 import dev.firn.dynamic.internal.query.FrozenRegion;
 import dev.firn.dynamic.internal.query.StoredGroups;
-import dev.firn.dynamic.internal.refresh.RefreshStrategies.Applied;
-import dev.firn.dynamic.internal.refresh.StoredRows.Counts;
+import dev.firn.dynamic.internal.rows.RefreshStrategies.Applied;
+import dev.firn.dynamic.internal.rows.StoredRows.Counts;
 import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;

@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.delta;
+package dev.firn.dynamic.internal.fold;
 
 import dev.firn.sql.spi.plan.Column;
 import java.util.List;

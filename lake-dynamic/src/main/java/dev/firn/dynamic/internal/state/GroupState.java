@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.refresh;
+package dev.firn.dynamic.internal.state;
 
 import dev.firn.dynamic.internal.query.StoredGroups;
 import dev.firn.sql.spi.builtin.Operations;

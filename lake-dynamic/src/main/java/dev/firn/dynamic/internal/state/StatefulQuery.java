@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.refresh;
+package dev.firn.dynamic.internal.state;
 
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.table.IcebergTable;
@@ -9,6 +9,8 @@ import dev.firn.dynamic.internal.delta.Lookup;
 import dev.firn.dynamic.internal.partition.LostSources;
 import dev.firn.dynamic.internal.query.BoundQuery;
 import dev.firn.dynamic.internal.query.FrozenRegion;
+import dev.firn.dynamic.internal.rows.RefreshStrategies;
+import dev.firn.dynamic.internal.rows.StoredRows;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.sql.spi.plan.Column;
@@ -30,7 +32,7 @@ import java.util.function.UnaryOperator;
  * <p>An operator keeps state if its input is large and the state is much smaller. The first is asked at each refresh, and
  * the second only when the state is computed whole.
  */
-final class StatefulQuery {
+public final class StatefulQuery {
     private final StateCuts cuts;
     private final FrozenRegion noRegion;
     private final StateTables tables;
@@ -43,12 +45,12 @@ final class StatefulQuery {
     private final Map<String, IcebergTable> written = new LinkedHashMap<>();
 
     /** A state's rows do not agree with the change of its input. */
-    static final class Inconsistent extends RuntimeException {
+    public static final class Inconsistent extends RuntimeException {
         private static final long serialVersionUID = 1;
     }
 
     /** Takes the state of the last refresh, which must be {@link KeptState#NONE} if that ran another query. */
-    StatefulQuery(
+    public StatefulQuery(
             BoundQuery query,
             FrozenRegion region,
             KeptState last,
@@ -64,7 +66,7 @@ final class StatefulQuery {
     }
 
     /** Computes every state from the sources as they are. */
-    StateCuts.Cut rebuild() {
+    public StateCuts.Cut rebuild() {
         return cuts.cut((operator, name, state) ->
                 isWanted(name, state) ? Optional.of(build(name, state, UnaryOperator.identity())) : Optional.empty());
     }
@@ -75,7 +77,7 @@ final class StatefulQuery {
      *
      * @throws Inconsistent if a state was not that of the last refresh
      */
-    StateCuts.Cut advance(DeltaDerivation derivation, LostSources lost) {
+    public StateCuts.Cut advance(DeltaDerivation derivation, LostSources lost) {
         return cuts.cut((operator, name, state) -> {
             boolean intact = !lost.affects(state.query());
             return tables.at(name, last)
@@ -91,14 +93,14 @@ final class StatefulQuery {
     }
 
     /** Returns what is kept, and drops the tables that hold none of it. */
-    KeptState finish() {
+    public KeptState finish() {
         KeptState kept = new KeptState(snapshots, declined);
         tables.keepOnly(kept);
         return kept;
     }
 
     /** Returns the tables that have new snapshots. */
-    List<IcebergTable> written() {
+    public List<IcebergTable> written() {
         return List.copyOf(written.values());
     }
 

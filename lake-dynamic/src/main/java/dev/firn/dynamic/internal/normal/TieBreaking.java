@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.delta;
+package dev.firn.dynamic.internal.normal;
 
 import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Assignment;
@@ -49,7 +49,7 @@ public final class TieBreaking {
     }
 
     /** Tells whether a window function can be made repeatable at a bearable cost, which rules out sorting each frame. */
-    static boolean canBreak(Expr.Window window) {
+    public static boolean canBreak(Expr.Window window) {
         String name = window.function().operation().name();
         return RANKS.contains(name)
                 || POSITIONS.contains(name)

@@ -1,10 +1,11 @@
-package dev.firn.dynamic.internal.refresh;
+package dev.firn.dynamic.internal.state;
 
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dynamic.internal.cost.StoredSizes;
 import dev.firn.dynamic.internal.definition.KeptState;
 import dev.firn.dynamic.internal.query.BoundQuery;
 import dev.firn.dynamic.internal.query.StoredGroups;
+import dev.firn.dynamic.internal.rows.RefreshStrategies;
 import dev.firn.engine.spi.table.TableSource;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
@@ -24,7 +25,7 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 
 /** The places where a query can be cut, so that the operators above read an {@link OperatorState} as they read a table. */
-final class StateCuts {
+public final class StateCuts {
     private final BoundQuery query;
     private final boolean frozen;
 
@@ -32,7 +33,7 @@ final class StateCuts {
     private final IdentityHashMap<Plan, Integer> numbers = new IdentityHashMap<>();
 
     /** The query over its state, as {@link RefreshStrategies} takes it. */
-    record Cut(Plan plan, Optional<StoredGroups> groups) {}
+    public record Cut(Plan plan, Optional<StoredGroups> groups) {}
 
     /** Finds the rows of one state, under any columns; nothing if the operator is to do without. */
     interface Step {
@@ -40,14 +41,14 @@ final class StateCuts {
     }
 
     /** A table that has frozen rows keeps no state for its top groups. */
-    StateCuts(BoundQuery query, boolean frozen) {
+    public StateCuts(BoundQuery query, boolean frozen) {
         this.query = query;
         this.frozen = frozen;
         Plans.walk(query.plan(), operator -> numbers.putIfAbsent(operator, numbers.size()));
     }
 
     /** Says, for the operators that can keep state, what they keep. It reads no data file. */
-    IdentityHashMap<Plan, String> describe(KeptState kept, Function<String, Optional<IcebergTable>> tables) {
+    public IdentityHashMap<Plan, String> describe(KeptState kept, Function<String, Optional<IcebergTable>> tables) {
         IdentityHashMap<Plan, String> descriptions = new IdentityHashMap<>();
         cut((operator, name, state) -> {
             Optional<TableSource> rows = Optional.of(name)
@@ -110,7 +111,7 @@ final class StateCuts {
     }
 
     /** Returns the name of the state that an operator of the query has, if it has any. */
-    Optional<String> nameIn(KeptState kept, Plan operator) {
+    public Optional<String> nameIn(KeptState kept, Plan operator) {
         return kept.snapshots().keySet().stream()
                 .filter(name -> name.startsWith(prefix(operator)))
                 .findFirst();

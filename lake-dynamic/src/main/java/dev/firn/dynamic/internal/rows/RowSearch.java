@@ -1,8 +1,8 @@
-package dev.firn.dynamic.internal.refresh;
+package dev.firn.dynamic.internal.rows;
 
 import dev.firn.api.SqlType;
 import dev.firn.api.spi.Lists;
-import dev.firn.dynamic.internal.delta.TieBreaking;
+import dev.firn.dynamic.internal.normal.TieBreaking;
 import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;

@@ -1,11 +1,11 @@
-package dev.firn.dynamic.internal.refresh;
+package dev.firn.dynamic.internal.rows;
 
 import dev.firn.api.SqlType;
 import dev.firn.api.spi.Lists;
 import dev.firn.dynamic.internal.delta.Delta;
 import dev.firn.dynamic.internal.delta.NetChange;
-import dev.firn.dynamic.internal.refresh.RefreshStrategies.Applied;
-import dev.firn.dynamic.internal.refresh.StoredRows.Counts;
+import dev.firn.dynamic.internal.rows.RefreshStrategies.Applied;
+import dev.firn.dynamic.internal.rows.StoredRows.Counts;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.builtin.Functions;

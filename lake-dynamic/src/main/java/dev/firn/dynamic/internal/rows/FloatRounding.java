@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.refresh;
+package dev.firn.dynamic.internal.rows;
 
 import dev.firn.api.SqlType;
 import dev.firn.api.spi.Lists;
@@ -21,7 +21,7 @@ import java.util.Optional;
  * Compares rows while allowing for rounding. A floating-point sum depends on the order of its terms, so the same query
  * may end in other digits when it runs again.
  */
-final class FloatRounding {
+public final class FloatRounding {
     /**
      * The relative difference that counts as rounding. The usual error of a sum of a billion terms is well below it.
      */
@@ -30,7 +30,7 @@ final class FloatRounding {
     private FloatRounding() {}
 
     /** Tells whether a table may hold other digits than a new run would give. Without groups, its rules fix the order. */
-    static boolean affects(BoundQuery query) {
+    public static boolean affects(BoundQuery query) {
         return (query.groups().isPresent() || !query.isIncremental())
                 && query.plan().output().stream().anyMatch(FloatRounding::isFloat);
     }

@@ -1,4 +1,4 @@
-package dev.firn.dynamic.internal.refresh;
+package dev.firn.dynamic.internal.state;
 
 import dev.firn.api.SqlType;
 import dev.firn.api.spi.Lists;
@@ -7,6 +7,8 @@ import dev.firn.dynamic.internal.delta.DeltaDerivation;
 import dev.firn.dynamic.internal.delta.Lookup;
 import dev.firn.dynamic.internal.partition.LostSources;
 import dev.firn.dynamic.internal.query.StoredGroups;
+import dev.firn.dynamic.internal.rows.RefreshStrategies;
+import dev.firn.dynamic.internal.rows.StoredRows;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.plan.Assignment;
