@@ -73,6 +73,25 @@ class OperatorStateTest {
         refresh("d");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"", "HAVING COUNT(*) > 500", "ORDER BY 3 DESC, 1, 2 LIMIT 4"})
+    void onceADimensionHasChangedItsChangesReadNoFacts(String rest) {
+        session.execute("CREATE TABLE towns AS SELECT shop, shop % 5 AS town FROM shops WHERE shop <> 3");
+        create(
+                "SELECT town, id > 9000 late, SUM(amount) total, COUNT(*) n, MAX(amount) most FROM sales JOIN towns USING (shop) GROUP BY 1, 2 "
+                        + rest);
+        assertThat(explained("d")).noneMatch(note -> note.contains("facts"));
+        session.execute("UPDATE towns SET town = 9 WHERE shop = 1");
+        refresh("d");
+        assertThat(explained("d")).anyMatch(note -> note.contains("keeps the totals of its facts"));
+
+        session.executeScript("UPDATE towns SET town = 2 WHERE shop < 9; INSERT INTO towns VALUES (3, 1), (7, NULL)");
+        assertThat(refresh("d").rowsRead().orElseThrow()).isLessThan(SALES / 10);
+        appendsReadLittle("d");
+        session.executeScript("DELETE FROM sales WHERE amount > 9900; DELETE FROM towns WHERE town = 4");
+        refresh("d");
+    }
+
     @Test
     void aLimitReadsItsInputAgainOnlyWhenItsReserveRunsOut() {
         create(LARGEST);

@@ -278,7 +278,7 @@ final class CostModel {
         double fullAbove = full - fullState;
         double incrementalAbove = incremental - incrementalState;
         int statementsAbove = statements - stateStatements;
-        Flow input = flow(aggregate.input());
+        Flow input = flow(sizes.input().apply(aggregate));
         Optional<Double> state = sizes.ofState(aggregate);
         boolean foldable = topFold(aggregate).isPresent()
                 || StoredGroups.of(aggregate, true).flatMap(StoredGroups::fold).isPresent();

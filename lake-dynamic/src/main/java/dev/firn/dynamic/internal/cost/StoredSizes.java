@@ -12,8 +12,10 @@ import org.apache.iceberg.SnapshotSummary;
  * How many rows a dynamic table and its state have.
  *
  * @param state gives the table of an operator that keeps state
+ * @param input gives what an aggregation reads, which may be partial aggregates that are kept as state
  */
-public record StoredSizes(IcebergTable table, Function<Plan, Optional<IcebergTable>> state) {
+public record StoredSizes(
+        IcebergTable table, Function<Plan, Optional<IcebergTable>> state, Function<Plan.Aggregate, Plan> input) {
     /** Counts a table's rows from its snapshot's summary. */
     public static long rows(IcebergTable table) {
         Map<String, String> summary = table.snapshot().map(Snapshot::summary).orElse(Map.of());

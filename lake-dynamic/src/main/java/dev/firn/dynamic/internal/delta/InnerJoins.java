@@ -17,8 +17,8 @@ import java.util.stream.IntStream;
  * Adjoining inner joins, as one list of inputs and one of conditions. They can be joined in any order, so few rows of one
  * input can be carried from neighbour to neighbour, and each large input is read only for the keys that reach it.
  */
-record InnerJoins(List<Plan> inputs, List<Expr> terms) {
-    static InnerJoins of(Plan.Join join) {
+public record InnerJoins(List<Plan> inputs, List<Expr> terms) {
+    public static InnerJoins of(Plan.Join join) {
         InnerJoins all = new InnerJoins(new ArrayList<>(), new ArrayList<>());
         all.add(join);
         return all;

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.LongFunction;
 
@@ -41,8 +42,9 @@ public final class AggregateFold implements GroupFold {
         }
     }
 
-    private AggregateFold(Plan.Aggregate aggregate, Accumulators accumulators, Column rowCount) {
-        this.aggregation = new Plan.Aggregate(aggregate.input(), aggregate.keys(), accumulators.state());
+    private AggregateFold(
+            Plan input, List<Column> keys, List<Assignment> state, Accumulators accumulators, Column rowCount) {
+        this.aggregation = new Plan.Aggregate(input, keys, state);
         this.accumulators = accumulators;
         this.rowCount = rowCount;
     }
@@ -50,7 +52,24 @@ public final class AggregateFold implements GroupFold {
     /** Returns the rule if all the aggregates can be folded. One of them is the row count. */
     public static Optional<AggregateFold> of(Plan.Aggregate aggregate, Column rowCount) {
         return Accumulators.of(aggregate.aggregates(), rowCount)
-                .map(accumulators -> new AggregateFold(aggregate, accumulators, rowCount));
+                .map(accumulators -> new AggregateFold(
+                        aggregate.input(), aggregate.keys(), accumulators.state(), accumulators, rowCount));
+    }
+
+    /** Returns the same fold over rows that each stand for several, with the aggregates that merge those into the state. */
+    public AggregateFold over(Plan partials, List<Assignment> merged) {
+        return new AggregateFold(partials, aggregation.keys(), merged, accumulators, rowCount);
+    }
+
+    private List<Assignment> extremes() {
+        Map<Column, Assignment> declared = new HashMap<>();
+        accumulators.extremes().forEach(each -> declared.put(each.column(), each));
+        return aggregation.aggregates().stream()
+                .filter(each -> declared.containsKey(each.column()))
+                .map(each -> accumulators.state().contains(each)
+                        ? Objects.requireNonNull(declared.get(each.column()))
+                        : each)
+                .toList();
     }
 
     /** Returns the plan that computes the state from scratch. */
@@ -119,7 +138,7 @@ public final class AggregateFold implements GroupFold {
         Plan groups = withGroupOf(change.rows(), stored, state);
         Map<Column, Expr> sampled = new HashMap<>();
         if (sample.isPresent()) {
-            Plan.Aggregate extremes = new Plan.Aggregate(sample.get(), keys, accumulators.extremes());
+            Plan.Aggregate extremes = new Plan.Aggregate(sample.get(), keys, extremes());
             Plan apart = Plans.renamed(extremes);
             sampled.putAll(Exprs.mapping(extremes.output(), apart.output()));
             groups = withGroupOf(groups, apart, apart.output());

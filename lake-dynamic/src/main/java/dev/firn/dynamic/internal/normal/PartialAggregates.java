@@ -11,12 +11,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Computes aggregates in two steps: over small groups first, and then by merging those. */
-final class PartialAggregates {
+public final class PartialAggregates {
     private final List<Assignment> partials = new ArrayList<>();
     private final List<Assignment> merged = new ArrayList<>();
     private final List<Assignment> results = new ArrayList<>();
 
-    static boolean canMerge(Expr.Aggregate function) {
+    /** Tells whether a function's results for the parts of a group give its result for the group. */
+    public static boolean canMerge(Expr.Aggregate function) {
         return isExtreme(function) || FloatSums.isOfOthers(function) || (!function.distinct() && adds(function));
     }
 

@@ -71,13 +71,13 @@ public final class StoredGroups {
         placeHiddenColumns();
     }
 
-    private StoredGroups(StoredGroups layout, Plan equivalent) {
+    private StoredGroups(StoredGroups layout, Plan equivalent, Optional<AggregateFold> fold) {
         this.query = layout.query;
         this.original = layout.original;
         this.rowCount = layout.rowCount;
-        this.fold = Optional.empty();
+        this.fold = fold;
         this.operator = equivalent;
-        this.substituted = true;
+        this.substituted = fold.isEmpty();
         hidden.addAll(layout.hidden);
         ordinals.putAll(layout.ordinals);
     }
@@ -179,12 +179,17 @@ public final class StoredGroups {
 
     /** Returns the same layout, with no fold, over another plan that gives the {@link #operator}'s rows and columns. */
     public StoredGroups withOperator(Plan equivalent) {
-        return new StoredGroups(this, equivalent);
+        return new StoredGroups(this, equivalent, Optional.empty());
+    }
+
+    /** Returns the same layout with another fold, whose aggregation gives the {@link #operator}'s rows and columns. */
+    public StoredGroups withFold(AggregateFold equivalent) {
+        return new StoredGroups(this, equivalent.aggregation(), Optional.of(equivalent));
     }
 
     /** Returns the plan whose change tells which groups to store again: the operator's input, or its equivalent. */
     public Plan source() {
-        return substituted ? operator : original.inputs().get(0);
+        return substituted ? operator : operator.inputs().get(0);
     }
 
     public List<Column> keys() {

@@ -12,6 +12,8 @@ import dev.firn.dynamic.internal.definition.Frontier;
 import dev.firn.dynamic.internal.definition.KeptState;
 import dev.firn.dynamic.internal.delta.DeltaRule;
 import dev.firn.dynamic.internal.delta.FullRefreshReason;
+import dev.firn.dynamic.internal.delta.PlanSizes;
+import dev.firn.dynamic.internal.delta.SizeThreshold;
 import dev.firn.dynamic.internal.fold.GroupFold;
 import dev.firn.dynamic.internal.query.BoundQuery;
 import dev.firn.dynamic.internal.query.Fingerprint;
@@ -80,7 +82,7 @@ public final class RefreshExplanation {
                         definition.frontier().filter(last -> last.fingerprint().equals(Fingerprint.of(query, table))))
                 .flatMap(Frontier::state)
                 .orElse(KeptState.NONE);
-        return new StateCuts(query, definition.frozen().isPresent())
+        return new StateCuts(query, definition.frozen().isPresent(), new PlanSizes(SizeThreshold.of(context.engine())))
                 .describe(kept, name -> new StateTables(rows.orElseThrow(), context.transaction()).at(name, kept));
     }
 

@@ -39,9 +39,11 @@ import dev.firn.sql.spi.plan.Relation;
 import dev.firn.statement.spi.LakehouseParts;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -65,6 +67,10 @@ final class TableRefresh {
     private final Map<String, Long> versions = new HashMap<>();
 
     private IcebergTable table;
+
+    /** The sources that are known to have lost rows since the last refresh. */
+    private final Set<String> shrunken = new HashSet<>();
+
     private RefreshStrategies maintenance;
     private RefreshWarehouses.Open used;
 
@@ -210,6 +216,7 @@ final class TableRefresh {
                 return recompute("The rows that left " + source.name() + " can no longer be read");
             }
             changes.put(source.objectId(), change.get());
+            change.get().changes().removed().ifPresent(rows -> shrunken.add(source.objectId()));
         }
         DeltaDerivation derivation = new DeltaDerivation(changes, last.dataTimestamp(), lookup());
         if (!chooser.follows(query, sizes(table, lastState()), derivation)) {
@@ -337,16 +344,13 @@ final class TableRefresh {
     }
 
     private StoredSizes sizes(IcebergTable rows, KeptState kept) {
-        StateCuts cuts = new StateCuts(query, !region.isEmpty());
-        return new StoredSizes(
-                rows,
-                operator -> cuts.nameIn(kept, operator)
-                        .flatMap(name -> new StateTables(table, transaction).at(name, kept)));
+        return new StateCuts(query, !region.isEmpty(), new PlanSizes(threshold))
+                .sizes(rows, kept, new StateTables(table, transaction));
     }
 
     private StatefulQuery stateful(KeptState last) {
-        state = Optional.of(
-                new StatefulQuery(query, region, last, new StateTables(table, transaction), transaction, lookup()));
+        state = Optional.of(new StatefulQuery(
+                query, region, last, shrunken, new StateTables(table, transaction), transaction, lookup()));
         return state.get();
     }
 

@@ -1,5 +1,6 @@
 package dev.firn.dynamic.internal.state;
 
+import dev.firn.api.Field;
 import dev.firn.dynamic.internal.delta.Delta;
 import dev.firn.dynamic.internal.delta.DeltaDerivation;
 import dev.firn.dynamic.internal.delta.DeltaRule;
@@ -10,7 +11,9 @@ import dev.firn.dynamic.internal.rows.RefreshStrategies;
 import dev.firn.engine.spi.iceberg.HiddenColumn;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Rows that an operator keeps between refreshes, so that it need not read its input again. They follow from the sources
@@ -25,9 +28,20 @@ interface OperatorState {
             case FIRST_ROWS -> FirstRowsState.of((Plan.Sort) operator);
             default -> Optional.empty();
         };
-        return state.filter(each -> !each.query().output().isEmpty()
-                && each.query().fields().stream().allMatch(field -> HiddenColumn.canStore(field.type()))
-                && Plans.outerColumns(operator).isEmpty());
+        return state.filter(OperatorState::canStore);
+    }
+
+    /** Tells whether a table gives the rows back exactly, and they depend on no enclosing query. */
+    default boolean canStore() {
+        List<Field> fields = query().fields();
+        return !fields.isEmpty()
+                && fields.stream().allMatch(field -> HiddenColumn.canStore(field.type()))
+                && Plans.outerColumns(query()).isEmpty();
+    }
+
+    /** Tells whether to start keeping the state, given the ids of the sources that have lost rows since the last refresh. */
+    default boolean isCalledFor(Set<String> shrunken) {
+        return true;
     }
 
     /** Returns what the operator would have to read without the state. */

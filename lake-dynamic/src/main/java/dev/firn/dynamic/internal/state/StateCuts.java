@@ -3,6 +3,8 @@ package dev.firn.dynamic.internal.state;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dynamic.internal.cost.StoredSizes;
 import dev.firn.dynamic.internal.definition.KeptState;
+import dev.firn.dynamic.internal.delta.PlanSizes;
+import dev.firn.dynamic.internal.fold.AggregateFold;
 import dev.firn.dynamic.internal.query.BoundQuery;
 import dev.firn.dynamic.internal.query.StoredGroups;
 import dev.firn.dynamic.internal.rows.RefreshStrategies;
@@ -28,6 +30,7 @@ import org.apache.iceberg.SnapshotSummary;
 public final class StateCuts {
     private final BoundQuery query;
     private final boolean frozen;
+    private final PlanSizes sizes;
 
     /** Each operator's place in the query, which names its state. */
     private final IdentityHashMap<Plan, Integer> numbers = new IdentityHashMap<>();
@@ -41,7 +44,8 @@ public final class StateCuts {
     }
 
     /** A table that has frozen rows keeps no state for its top groups. */
-    public StateCuts(BoundQuery query, boolean frozen) {
+    public StateCuts(BoundQuery query, boolean frozen, PlanSizes sizes) {
+        this.sizes = sizes;
         this.query = query;
         this.frozen = frozen;
         Plans.walk(query.plan(), operator -> numbers.putIfAbsent(operator, numbers.size()));
@@ -55,12 +59,13 @@ public final class StateCuts {
                     .filter(kept.snapshots()::containsKey)
                     .flatMap(tables)
                     .map(TableSource::of);
-            descriptions.put(
-                    operator,
-                    rows.map(table -> "keeps " + state.description() + ", in " + size(table.table()))
-                            .orElseGet(() -> kept.declined().contains(name)
-                                    ? "keeps none, as " + state.description() + " would not be much less than its input"
-                                    : "can keep " + state.description() + " once its input is large"));
+            if (rows.isPresent() || state.isCalledFor(Set.of())) {
+                String note = rows.map(table -> "keeps " + state.description() + ", in " + size(table.table()))
+                        .orElseGet(() -> kept.declined().contains(name)
+                                ? "keeps none, as " + state.description() + " would not be much less than its input"
+                                : "can keep " + state.description() + " once its input is large");
+                descriptions.merge(operator, note, (first, second) -> first + "; " + second);
+            }
             return rows.map(Plan.Scan::of);
         });
         return descriptions;
@@ -81,7 +86,9 @@ public final class StateCuts {
         Plan plan = new Rewrite(step, top).apply(query.plan());
         return new Cut(
                 plan,
-                top.flatMap(original -> StoredGroups.of(plan, true).map(groups -> withState(groups, original, step))));
+                top.flatMap(original -> StoredGroups.of(plan, true)
+                        .map(groups ->
+                                withState(frozen ? groups : withPartials(groups, original, step), original, step))));
     }
 
     /** The top groups are folded in the table itself, unless HAVING leaves some of them out of it. */
@@ -96,29 +103,61 @@ public final class StateCuts {
                         .orElse(groups);
     }
 
-    private Optional<Plan> over(Plan original, OperatorState state, Step step) {
-        return step.rows(original, name(original, state), state)
+    private Optional<Plan> over(Plan original, OperatorState plain, Step step) {
+        OperatorState state =
+                plain instanceof GroupState kept ? kept.with(groups -> withPartials(groups, original, step)) : plain;
+        return step.rows(original, name(prefix(original), state), state)
                 .map(rows -> state.operator(Plans.as(rows, state.query().output())));
     }
 
+    /** Folds groups from partial aggregates, if the step gives those. */
+    private StoredGroups withPartials(StoredGroups groups, Plan original, Step step) {
+        if (!(groups.fold().orElse(null) instanceof AggregateFold fold)) {
+            return groups;
+        }
+        return PartialState.of(fold.aggregation(), sizes)
+                .flatMap(state -> step.rows(original, name(partialPrefix(original, state), state), state)
+                        .map(rows -> state.operator(Plans.as(rows, state.query().output())))
+                        .map(input -> groups.withFold(fold.over(input, state.merged()))))
+                .orElse(groups);
+    }
+
     /** A name stands for one list of column types, so a table of that name can always be written. */
-    private String name(Plan operator, OperatorState state) {
+    private static String name(String prefix, OperatorState state) {
         String types = state.storedRows().output().stream()
                 .map(column -> PlanEncoding.of(column.type()))
                 .collect(Collectors.joining(",", state.query().output().size() + ":", ""));
         UUID digest = UUID.nameUUIDFromBytes(types.getBytes(StandardCharsets.UTF_8));
-        return prefix(operator) + Long.toHexString(digest.getLeastSignificantBits());
-    }
-
-    /** Returns the name of the state that an operator of the query has, if it has any. */
-    public Optional<String> nameIn(KeptState kept, Plan operator) {
-        return kept.snapshots().keySet().stream()
-                .filter(name -> name.startsWith(prefix(operator)))
-                .findFirst();
+        return prefix + Long.toHexString(digest.getLeastSignificantBits());
     }
 
     private String prefix(Plan operator) {
         return "STATE_" + numbers.get(operator) + "_";
+    }
+
+    /** Which inputs count as dimensions depends on their sizes, so the name says which do. */
+    private String partialPrefix(Plan operator, PartialState state) {
+        return "STATE_" + numbers.get(operator) + "P" + state.dimensionOrdinals() + "_";
+    }
+
+    /** Returns the sizes of a table and of the state that it keeps. */
+    public StoredSizes sizes(IcebergTable rows, KeptState kept, StateTables tables) {
+        Function<String, Optional<IcebergTable>> withPrefix = prefix -> kept.snapshots().keySet().stream()
+                .filter(name -> name.startsWith(prefix))
+                .findFirst()
+                .flatMap(name -> tables.at(name, kept));
+        IdentityHashMap<Plan, IcebergTable> partials = new IdentityHashMap<>();
+        return new StoredSizes(
+                rows,
+                operator -> Optional.ofNullable(partials.get(operator)).or(() -> withPrefix.apply(prefix(operator))),
+                aggregate -> PartialState.of(aggregate, sizes)
+                        .flatMap(state -> withPrefix
+                                .apply(partialPrefix(aggregate, state))
+                                .map(table -> {
+                                    partials.put(state.partials(), table);
+                                    return state.operator(state.partials());
+                                }))
+                        .orElseGet(aggregate::input));
     }
 
     private final class Rewrite implements UnaryOperator<Plan> {

@@ -39,6 +39,7 @@ public final class StatefulQuery {
     private final Transaction transaction;
     private final Lookup lookup;
     private final KeptState last;
+    private final Set<String> shrunken;
 
     private final Map<String, Long> snapshots = new HashMap<>();
     private final Set<String> declined = new HashSet<>();
@@ -49,15 +50,17 @@ public final class StatefulQuery {
         private static final long serialVersionUID = 1;
     }
 
-    /** Takes the state of the last refresh, which must be {@link KeptState#NONE} if that ran another query. */
+    /** Takes the state of the last refresh, which must be {@link KeptState#NONE} if that ran another query, and the ids of the sources that have lost rows since. */
     public StatefulQuery(
             BoundQuery query,
             FrozenRegion region,
             KeptState last,
+            Set<String> shrunken,
             StateTables tables,
             Transaction transaction,
             Lookup lookup) {
-        this.cuts = new StateCuts(query, !region.isEmpty());
+        this.cuts = new StateCuts(query, !region.isEmpty(), lookup.sizes());
+        this.shrunken = shrunken;
         this.noRegion = region.none();
         this.last = last;
         this.tables = tables;
@@ -106,6 +109,10 @@ public final class StatefulQuery {
 
     private boolean isWanted(String name, OperatorState state) {
         if (!lookup.sizes().isWorthState(state.input())) {
+            return false;
+        } else if (!last.snapshots().containsKey(name)
+                && !last.declined().contains(name)
+                && !state.isCalledFor(shrunken)) {
             return false;
         }
         boolean wanted =
