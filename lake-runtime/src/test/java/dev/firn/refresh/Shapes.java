@@ -85,7 +85,20 @@ final class Shapes {
                             d.select.remove(X);
                             return "SELECT DISTINCT " + d.selectList() + " FROM @0 x";
                         },
-                        Shapes::groupingSets));
+                        Shapes::groupingSets,
+                        d -> byDimension(d, Aggregates.COUNTS_AND_SUMS),
+                        d -> byDimension(d, anyKind(d)) + (d.oneIn(2) ? "" : " HAVING COUNT(*) > 1")));
+    }
+
+    /** Aggregates one input by a key of another, and maybe by one of its own. */
+    private static String byDimension(QueryDraft d, Aggregates kind) {
+        List<String> keys = new ArrayList<>();
+        for (Column key : d.someKeys("x", "y")) {
+            keys.add(key.of(keys.isEmpty() ? "y" : "x"));
+            d.with(key, keys.get(keys.size() - 1));
+        }
+        kind.fill(d);
+        return d.from("@0 x JOIN @1 y ON " + d.match("x", "y") + " GROUP BY " + String.join(", ", keys));
     }
 
     private static Aggregates anyKind(QueryDraft d) {
