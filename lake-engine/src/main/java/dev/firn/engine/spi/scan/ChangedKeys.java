@@ -1,6 +1,5 @@
 package dev.firn.engine.spi.scan;
 
-import dev.firn.api.Row;
 import dev.firn.api.spi.Lists;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
@@ -75,15 +74,10 @@ public final class ChangedKeys {
         private Map<Integer, KeyColumn> measure() {
             List<Integer> ranged = ranged(rows.output());
             Plan values = Plans.selectAt(rows(), ranged);
-            List<KeyColumn> columns;
-            if (scannedRows(values) <= MAX_FETCHED) {
-                List<Row> all = workspace.query(values).toList();
-                columns = IntStream.range(0, ranged.size())
-                        .mapToObj(i -> KeyColumn.of(all, i))
-                        .toList();
-            } else {
-                columns = KeyColumn.ranges(values, workspace);
-            }
+            Optional<List<KeyColumn>> listed = scannedRows(values) <= MAX_FETCHED
+                    ? KeyColumn.listed(values, MAX_FETCHED, workspace)
+                    : Optional.empty();
+            List<KeyColumn> columns = listed.orElseGet(() -> KeyColumn.ranges(values, workspace));
             return IntStream.range(0, ranged.size()).boxed().collect(Collectors.toMap(ranged::get, columns::get));
         }
     }
@@ -234,12 +228,12 @@ public final class ChangedKeys {
             Column column = columns.get(i);
             Plan values = Plans.selectAt(keys, List.of(i));
             if (KeyColumn.isRanged(values.output().get(0))) {
-                List<Row> few =
-                        workspace.query(first(Plans.distinct(values), most + 1)).toList();
-                KeyColumn measured =
-                        few.size() > most ? KeyColumn.ranges(values, workspace).get(0) : KeyColumn.of(few, 0);
-                narrowed = few.size() > MAX_LISTED ? told(narrowed, column, measured) : narrowed;
-                terms.add(few.size() > MAX_LISTED ? measured.range(column) : measured.list(column));
+                KeyColumn measured = KeyColumn.listed(first(Plans.distinct(values), most + 1), most, workspace)
+                        .orElseGet(() -> KeyColumn.ranges(values, workspace))
+                        .get(0);
+                boolean few = measured.complete() && measured.values().size() <= MAX_LISTED;
+                narrowed = few ? narrowed : told(narrowed, column, measured);
+                terms.add(few ? measured.list(column) : measured.range(column));
             }
         }
         return Plans.filter(narrowed, Exprs.and(terms));

@@ -1,6 +1,7 @@
 package dev.firn.engine.spi.scan;
 
 import dev.firn.api.Row;
+import dev.firn.api.Rows;
 import dev.firn.api.SqlType;
 import dev.firn.engine.spi.warehouse.Workspace;
 import dev.firn.sql.spi.builtin.Functions;
@@ -14,10 +15,12 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.iceberg.types.Comparators;
 
 /**
@@ -27,6 +30,9 @@ import org.apache.iceberg.types.Comparators;
  * @param complete whether the values are all there
  */
 record KeyColumn(List<Expr> values, boolean complete, boolean hasNull) {
+    /** The most text that is brought into memory for one list of keys. */
+    private static final int MOST_CHARACTERS = 4 << 20;
+
     private static final Set<SqlType.Kind> RANGED = EnumSet.of(
             SqlType.Kind.INTEGER,
             SqlType.Kind.DECIMAL,
@@ -61,8 +67,27 @@ record KeyColumn(List<Expr> values, boolean complete, boolean hasNull) {
         return columns;
     }
 
-    /** Lists the values of one column of some rows. */
-    static KeyColumn of(List<Row> rows, int index) {
+    /** Lists the values of each column of a plan; nothing if it has more rows than this, or too much text. */
+    static Optional<List<KeyColumn>> listed(Plan plan, int most, Workspace workspace) {
+        List<Row> all = new ArrayList<>();
+        long characters = 0;
+        try (Rows rows = workspace.query(plan)) {
+            for (Row row : rows) {
+                all.add(row);
+                for (Object value : row.values()) {
+                    characters += value instanceof String text ? text.length() : 0;
+                }
+                if (all.size() > most || characters > MOST_CHARACTERS) {
+                    return Optional.empty();
+                }
+            }
+        }
+        return Optional.of(IntStream.range(0, plan.output().size())
+                .mapToObj(i -> of(all, i))
+                .toList());
+    }
+
+    private static KeyColumn of(List<Row> rows, int index) {
         SortedMap<Object, Expr> values = new TreeMap<>(KeyColumn::compare);
         boolean hasNull = false;
         for (Row row : rows) {

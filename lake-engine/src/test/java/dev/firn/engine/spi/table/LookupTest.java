@@ -256,6 +256,54 @@ class LookupTest extends TableFixture {
                 .isLessThan(ROWS / 10);
     }
 
+    @Test
+    void textIsFoundWhereItsBoundsWereCutShort() {
+        List<Generated> columns = List.of(
+                CLUSTERED.get(0),
+                new Generated("FRONT", SqlType.VARCHAR, "(#1 + 100000) || repeat('é', 150)"),
+                new Generated("BACK", SqlType.VARCHAR, "repeat('z', 254) || (#1 + 100000)"),
+                new Generated("WIDE", SqlType.VARCHAR, "repeat('😀', 70) || (#1 + 100000)"),
+                new Generated("TOKEN", SqlType.UUID, "md5(#1::VARCHAR)::UUID"),
+                new Generated("CLOCK", SqlType.TIME, "TIME '00:00:00' + to_microseconds(#1)"));
+        create(2, columns);
+        insert(columns, 0, 21_000);
+        Plan all = held(Plan.Scan.of(source()));
+        Expr id = all.output().get(0).reference();
+        Plan ends = Plans.filter(all, new Expr.In(id, List.of(Exprs.of(-70_000), Exprs.of(-49_001))));
+        for (int i = 1; i < 4; i++) {
+            lookUp(source(), all, held(Plans.selectAt(ends, List.of(i))), List.of(i));
+        }
+    }
+
+    @Test
+    void keysThatAreTooLongToHoldAreNotListed() {
+        List<Generated> columns = List.of(CLUSTERED.get(6));
+        create(2, columns);
+        insert(columns, 0, 21_000);
+        Column number = Column.of("N", SqlType.BIGINT);
+        String sql = "('Customer#' || lpad(#1::VARCHAR, 9, '0') || repeat('x', #1 % 2 * 100000))";
+        Plan keys = held(new Plan.Project(
+                new Plan.Range(number, 190),
+                List.of(Assignment.of("K", DuckDbTemplates.sql(SqlType.VARCHAR, sql, number.reference())))));
+        Plan.Scan scan = Plan.Scan.of(source());
+
+        Plan restricted = ChangedKeys.of(keys, workspace).restrict(scan, scan.output());
+        Plan near = ChangedKeys.near(scan, scan.output(), keys, workspace);
+
+        assertThat(lists(restricted) + lists(near)).isZero();
+        assertThat(rows(restricted)).hasSize(190);
+        assertThat(rows(near)).containsAll(rows(restricted));
+    }
+
+    /** Counts the IN lists of a plan, those that prune its scans included. */
+    private static long lists(Plan plan) {
+        List<Expr> exprs = plan instanceof Plan.Scan scan ? scan.pruning() : plan.exprs();
+        return exprs.stream()
+                        .filter(expr -> expr.anyMatch(Expr.In.class::isInstance))
+                        .count()
+                + plan.inputs().stream().mapToLong(LookupTest::lists).sum();
+    }
+
     /** Returns 500 keys, some of them among the first 40,000 rows and the rest after 120,000. */
     private static Plan twoClusters() {
         List<Field> key = List.of(new Field("K", SqlType.BIGINT));
