@@ -46,6 +46,10 @@ public final class DuckDbWarehouse implements Warehouse {
         return new DuckDbWorkspace(this, cancellation);
     }
 
+    int threads() {
+        return limits.threads().orElseGet(Runtime.getRuntime()::availableProcessors);
+    }
+
     Kernels kernels() {
         return kernels;
     }

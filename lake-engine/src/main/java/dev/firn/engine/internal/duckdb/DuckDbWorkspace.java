@@ -235,6 +235,11 @@ final class DuckDbWorkspace implements Workspace {
     }
 
     @Override
+    public int threads() {
+        return warehouse.threads();
+    }
+
+    @Override
     public ScanMeter meter() {
         return meter;
     }

@@ -9,7 +9,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
@@ -43,7 +42,8 @@ public final class KeySearch {
     }
 
     /** Returns ascending positions, among them those of all rows that hold a key; nothing if the search gives up. */
-    public static Optional<long[]> positions(PagedFile file, String column, SoughtKeys keys) throws IOException {
+    public static Optional<long[]> positions(PagedFile file, String column, SoughtKeys keys, Workers workers)
+            throws IOException {
         List<Candidate> candidates = new ArrayList<>();
         for (Chunk chunk : file.chunks(column)) {
             Optional<long[]> ranks = keys.compareWith(chunk.column) ? keys.ranksIn(chunk) : Optional.empty();
@@ -66,7 +66,7 @@ public final class KeySearch {
             KeySearch search = new KeySearch(channel, candidates, allowed);
             return search.estimateCompared() > Math.max(allowed, span / SHARE_COMPARED)
                     ? Optional.empty()
-                    : search.positions();
+                    : search.positions(workers);
         }
     }
 
@@ -85,13 +85,11 @@ public final class KeySearch {
         return Zones.of(candidate.chunk(), file).holding(candidate.ranks(), candidate.nulls());
     }
 
-    private Optional<long[]> positions() {
-        int tasks = Math.min(candidates.size(), 4 * Runtime.getRuntime().availableProcessors());
-        List<long[]> found = IntStream.range(0, tasks)
-                .parallel()
-                .mapToObj(i -> positions(
-                        candidates.subList(i * candidates.size() / tasks, (i + 1) * candidates.size() / tasks)))
-                .toList();
+    private Optional<long[]> positions(Workers workers) {
+        int tasks = Math.min(candidates.size(), 4 * workers.threads());
+        List<long[]> found = workers.map(
+                tasks,
+                i -> positions(candidates.subList(i * candidates.size() / tasks, (i + 1) * candidates.size() / tasks)));
         return allowedRows.get() < 0
                 ? Optional.empty()
                 : Optional.of(found.stream().flatMapToLong(Arrays::stream).toArray());

@@ -103,7 +103,7 @@ public final class PickedRows {
      *
      * @throws IOException also if the rows are too large to hold in memory
      */
-    public static void write(List<Pick> picks, List<String> columns, Path target) throws IOException {
+    public static void write(List<Pick> picks, List<String> columns, Path target, Workers workers) throws IOException {
         List<SchemaElement> schema = new ArrayList<>();
         for (String column : columns) {
             SchemaElement stored = picks.get(0).file.chunks(column).get(0).column;
@@ -114,10 +114,8 @@ public final class PickedRows {
         }
         PickedRows rows = new PickedRows(columns);
         int width = schema.size();
-        Iterator<byte[]> pages = IntStream.range(0, picks.size() * width)
-                .parallel()
-                .mapToObj(i -> rows.page(picks.get(i / width), i / width, i % width))
-                .toList()
+        Iterator<byte[]> pages = workers.map(
+                        picks.size() * width, i -> rows.page(picks.get(i / width), i / width, i % width))
                 .iterator();
         try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(target), 1 << 16)) {
             PageWriter writer = new PageWriter(out, schema);

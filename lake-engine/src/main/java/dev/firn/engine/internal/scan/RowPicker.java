@@ -7,6 +7,7 @@ import dev.firn.engine.internal.pages.KeySearch;
 import dev.firn.engine.internal.pages.PagedFile;
 import dev.firn.engine.internal.pages.PickedRows;
 import dev.firn.engine.internal.pages.SoughtKeys;
+import dev.firn.engine.internal.pages.Workers;
 import dev.firn.engine.internal.read.FileGroup;
 import dev.firn.engine.internal.read.FileGroup.Member;
 import dev.firn.engine.internal.read.ParquetGroup;
@@ -119,7 +120,7 @@ final class RowPicker {
             return new Split(Optional.empty(), 0, scanned);
         }
         Path rows = workspace.scratchFolder().resolve("picked.parquet");
-        PickedRows.write(picks, names, rows);
+        PickedRows.write(picks, names, rows, Workers.of(workspace));
         long read = picks.stream().mapToLong(PickedRows.Pick::rowsRead).sum();
         return new Split(Optional.of(group.pickedInto(rows, picked)), read, scanned);
     }
@@ -142,7 +143,8 @@ final class RowPicker {
     private Optional<long[]> search(PagedFile file, Map<Integer, String> columns) throws IOException {
         for (SoughtKeys some : keys) {
             String column = columns.get(some.field().fieldId());
-            Optional<long[]> found = column == null ? Optional.empty() : KeySearch.positions(file, column, some);
+            Optional<long[]> found =
+                    column == null ? Optional.empty() : KeySearch.positions(file, column, some, Workers.of(workspace));
             if (found.isPresent()) {
                 return found;
             }

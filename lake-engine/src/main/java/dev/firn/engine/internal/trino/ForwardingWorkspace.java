@@ -39,6 +39,11 @@ abstract class ForwardingWorkspace implements Workspace {
     }
 
     @Override
+    public int threads() {
+        return target.threads();
+    }
+
+    @Override
     public ScanMeter meter() {
         return target.meter();
     }

@@ -44,6 +44,9 @@ public interface Workspace extends AutoCloseable {
 
     Cancellation cancellation();
 
+    /** Returns how many threads of this process may work for the statement at once. */
+    int threads();
+
     /** Returns the count of what this workspace's scans read. A cluster's workspace shares that of its embedded one. */
     ScanMeter meter();
 
