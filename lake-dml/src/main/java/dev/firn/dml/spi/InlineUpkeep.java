@@ -47,6 +47,10 @@ public final class InlineUpkeep {
     public static boolean isUntouchedSince(IcebergTable table, long snapshotId) {
         Snapshot at = table.metadata().currentSnapshot();
         while (at != null && at.snapshotId() != snapshotId && isUpkeep(at) && at.parentId() != null) {
+            if (at.parentId() == snapshotId) {
+                // It may have expired since.
+                return true;
+            }
             at = table.metadata().snapshot(at.parentId());
         }
         return at != null && at.snapshotId() == snapshotId;

@@ -3,6 +3,7 @@ package dev.firn.dynamic.internal.partition;
 import dev.firn.api.Position;
 import dev.firn.api.SqlType;
 import dev.firn.dynamic.internal.delta.RegroupRule;
+import dev.firn.dynamic.internal.normal.Inlining;
 import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -51,7 +52,7 @@ final class PartitionFilter {
 
     /** Returns exactly the rows of a plan whose keys meet the condition; nothing if it cannot be moved that far. */
     Optional<Plan> apply(Plan plan, List<Expr> keys) {
-        if (!follow(keys, plan.output())) {
+        if (keys.stream().anyMatch(Inlining::isTooLarge) || !follow(keys, plan.output())) {
             return Optional.empty();
         } else if (!readsLost(plan)) {
             return Optional.of(filter.apply(plan, keys));

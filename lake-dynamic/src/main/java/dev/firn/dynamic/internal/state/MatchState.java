@@ -12,6 +12,7 @@ import dev.firn.sql.spi.plan.Expr;
 import dev.firn.sql.spi.plan.Exprs;
 import dev.firn.sql.spi.plan.Plan;
 import dev.firn.sql.spi.plan.Plans;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +25,9 @@ import java.util.stream.IntStream;
  */
 final class MatchState implements OperatorState {
     private static final int SAMPLED_ROWS = 64;
+
+    /** A left join over its state has its left side twice, and one more anti join. This many allow three in a row. */
+    private static final int MOST_ANTI_JOINS_BELOW = 3;
 
     private final Plan.Join join;
     private final GroupState keys;
@@ -49,8 +53,17 @@ final class MatchState implements OperatorState {
         boolean fits = EnumSet.of(Plan.JoinKind.SEMI, Plan.JoinKind.ANTI, Plan.JoinKind.LEFT)
                         .contains(join.kind())
                 && !equal.terms().isEmpty()
-                && equal.terms().equals(Exprs.conjuncts(join.condition()));
+                && equal.terms().equals(Exprs.conjuncts(join.condition()))
+                && (join.kind() != Plan.JoinKind.LEFT || antiJoins(join.left()) <= MOST_ANTI_JOINS_BELOW);
         return fits ? Optional.of(new MatchState(join, equal)) : Optional.empty();
+    }
+
+    private static long antiJoins(Plan plan) {
+        List<Plan> operators = new ArrayList<>();
+        Plans.walk(plan, operators::add);
+        return operators.stream()
+                .filter(each -> each instanceof Plan.Join join && join.kind() == Plan.JoinKind.ANTI)
+                .count();
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.firn.dynamic.internal.delta.JoinKeys;
 import dev.firn.dynamic.internal.delta.PlanSizes;
 import dev.firn.dynamic.internal.normal.FailingExprs;
 import dev.firn.dynamic.internal.normal.FloatSums;
+import dev.firn.dynamic.internal.normal.Inlining;
 import dev.firn.dynamic.internal.normal.PartialAggregates;
 import dev.firn.dynamic.internal.query.StoredGroups;
 import dev.firn.engine.spi.scan.VersionedSource;
@@ -91,6 +92,9 @@ final class PartialState implements OperatorState {
         while (below instanceof Plan.Project project && DeltaRule.of(project) == DeltaRule.ROW_WISE) {
             keys = inlined(keys, project);
             aggregates = inlined(aggregates, project);
+            if (Lists.concat(keys, aggregates).stream().map(Assignment::value).anyMatch(Inlining::isTooLarge)) {
+                return Optional.empty();
+            }
             below = project.input();
         }
         if (keys.isEmpty()

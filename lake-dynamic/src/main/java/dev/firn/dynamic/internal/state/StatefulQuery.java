@@ -102,7 +102,7 @@ public final class StatefulQuery {
         return kept;
     }
 
-    /** Returns the tables that have new snapshots. */
+    /** Returns the tables that were computed or changed. */
     public List<IcebergTable> written() {
         return List.copyOf(written.values());
     }
@@ -131,7 +131,8 @@ public final class StatefulQuery {
             IcebergTable table = tables.forWriting(name, columns);
             StoredRows stored = strategies(state, table).stored();
             stored.overwrite(rows.scan(), Optional.empty());
-            stage(name, table, stored);
+            // No rows in the place of none make no snapshot, and the table is of use all the same.
+            written.put(name, stage(name, table, stored));
         } else {
             declined.add(name);
         }
@@ -154,7 +155,7 @@ public final class StatefulQuery {
     private IcebergTable stage(String name, IcebergTable before, StoredRows stored) {
         IcebergTable after = stored.stage(Map.of());
         snapshots.put(name, after.version());
-        if (after.version() != before.version() || after.snapshot().isEmpty()) {
+        if (after.version() != before.version()) {
             written.put(name, after);
         }
         return after;
