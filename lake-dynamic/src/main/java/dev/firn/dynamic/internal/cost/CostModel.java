@@ -145,6 +145,9 @@ final class CostModel {
         List<Flow> inputs = plan.inputs().stream().map(this::flow).toList();
         if (plan instanceof Plan.Join join) {
             JoinKeys equal = JoinKeys.of(join);
+            if (join.kind() == Plan.JoinKind.ASOF) {
+                compareAsOf(inputs.get(0), inputs.get(1), equal.right());
+            }
             return join(inputs.get(0), inputs.get(1), equal.left(), equal.right(), join.kind() == Plan.JoinKind.INNER);
         }
         Flow input = inputs.stream().reduce(CostModel::together).orElse(Flow.NOTHING);
@@ -261,6 +264,12 @@ final class CostModel {
                         both.removes() || (!inner && right.share() > 0)),
                 rows,
                 PROBE * rows + BUILD * Math.min(left.rows(), right.rows()));
+    }
+
+    /** Charges for comparing each changed right row of an ASOF JOIN with all the left rows that have its keys. */
+    private void compareAsOf(Flow left, Flow right, List<Expr> rightKeys) {
+        double perKey = left.rows() / Math.max(1, keys.distinct(rightKeys, right.rows()));
+        incremental += CALL * perKey * right.share() * right.rows();
     }
 
     /** Charges for keeping one side's change, and for looking up its keys in the other. */

@@ -23,6 +23,8 @@ public final class PlanSizes {
     /** A lookup takes statements of its own, in whose time DuckDB reads this many values for each row of the threshold. */
     private static final int LOOKUP_VALUES = 10;
 
+    private static final int DERIVING_FACTOR = 10;
+
     /** Writing a row costs about as much as reading and grouping this many. */
     private static final int LEAST_REDUCTION = 8;
 
@@ -77,6 +79,11 @@ public final class PlanSizes {
     /** Tells whether a plan reads enough for an operator above it to keep state. */
     public boolean isWorthState(Plan plan) {
         return rowsRead(plan) >= threshold || size(plan).values() >= (double) threshold * USUAL_WIDTH;
+    }
+
+    /** Tells whether a plan of several operators reads enough to derive its change, and not to run it again. */
+    public boolean isWorthDeriving(Plan plan) {
+        return rowsRead(plan) >= threshold * DERIVING_FACTOR;
     }
 
     /** Tells whether a plan reads enough to compute the keys that are wanted of it first. */

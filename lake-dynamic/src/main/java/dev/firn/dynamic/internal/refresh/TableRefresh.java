@@ -239,14 +239,21 @@ final class TableRefresh {
     private Optional<Work> apply(DeltaDerivation derivation, LostSources lost) {
         try {
             StateCuts.Cut cut = stateful(lastState()).advance(derivation, lost);
-            return chooser.followsAboveState(cut.plan(), cut.groups(), table, derivation)
-                    ? over(cut)
-                            .apply(derivation, lost)
-                            .map(applied -> new Work(RefreshAction.INCREMENTAL, Optional.empty(), applied.counts()))
-                    : Optional.of(whole(over(cut)));
+            if (chooser.followsAboveState(cut.plan(), cut.groups(), table, derivation)) {
+                return over(cut).apply(derivation, lost).map(applied -> incremental(applied.counts()));
+            }
+            PlanSizes sizes = derivation.lookup().sizes();
+            Plan above = cut.groups().map(StoredGroups::source).orElseGet(cut::plan);
+            boolean readsLittle = sizes.isReduction(sizes.rowsRead(above), sizes.rowsRead(query.plan()));
+            return Optional.of(
+                    readsLittle && chooser.writesDifference() ? incremental(over(cut).recompute()) : whole(over(cut)));
         } catch (StatefulQuery.Inconsistent e) {
             return Optional.empty();
         }
+    }
+
+    private static Work incremental(Counts counts) {
+        return new Work(RefreshAction.INCREMENTAL, Optional.empty(), counts);
     }
 
     /** Runs the query because that costs less. Replacing the rows would write the frozen ones again too. */

@@ -1,5 +1,6 @@
 package dev.firn.dynamic.internal.rows;
 
+import dev.firn.dynamic.internal.delta.DeltaRule;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dynamic.internal.delta.CurrentTime;
@@ -186,6 +187,13 @@ public final class RefreshStrategies {
     }
 
     private Optional<Applied> applyToRows(DeltaDerivation derivation) {
+        if (endsInLimit(plan)) {
+            // The stored rows are the old result, which the rule would compute again.
+            return Optional.of(
+                    derivation.mayHaveChanged(plan)
+                            ? new RowDifference(stored, stored.addressed(), allRows(), workspace).write()
+                            : Applied.NOTHING);
+        }
         List<Plan> operators = new ArrayList<>();
         Plans.walk(plan, operators::add);
         // Asking for the settled change at once spares cancelling the source's rows first.
@@ -206,6 +214,12 @@ public final class RefreshStrategies {
         }
         long inserted = delta.added().map(stored::append).orElse(Counts.NONE).inserted();
         return Optional.of(new Applied(new Counts(inserted, 0, deleted), delta));
+    }
+
+    private static boolean endsInLimit(Plan plan) {
+        DeltaRule rule = DeltaRule.of(plan);
+        return rule == DeltaRule.FIRST_ROWS
+                || (rule == DeltaRule.ROW_WISE && endsInLimit(plan.inputs().get(0)));
     }
 
     private Plan visible(Plan rows) {

@@ -1,5 +1,7 @@
 package dev.firn.dynamic.internal.state;
 
+import dev.firn.dynamic.internal.delta.DeltaRule;
+import dev.firn.dynamic.internal.delta.PlanSizes;
 import dev.firn.api.SqlType;
 import dev.firn.api.spi.Lists;
 import dev.firn.dynamic.internal.delta.Delta;
@@ -67,6 +69,16 @@ final class FirstRowsState implements OperatorState {
     @Override
     public Plan input() {
         return sort.input();
+    }
+
+    /** The change of a window or a join takes many statements, so such an input must be larger than a plain one. */
+    @Override
+    public boolean isWorthKeeping(PlanSizes sizes) {
+        Plan source = sort.input();
+        while (DeltaRule.of(source) == DeltaRule.ROW_WISE) {
+            source = source.inputs().get(0);
+        }
+        return source instanceof Plan.Scan ? sizes.isWorthState(source) : sizes.isWorthDeriving(source);
     }
 
     @Override

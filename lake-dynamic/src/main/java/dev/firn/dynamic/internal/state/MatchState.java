@@ -84,7 +84,7 @@ final class MatchState implements OperatorState {
     /** Counts the rows of a few keys. If each has few, looking those up is as cheap as looking up the state. */
     @Override
     public boolean mayPay(Lookup lookup) {
-        Plan rows = keys.input();
+        Plan rows = unfiltered(keys.input()).orElseGet(keys::input);
         Expr present = Exprs.and(
                 Exprs.references(rows.output()).stream().map(Exprs::isNotNull).toList());
         Plan first = new Plan.Sort(Plans.filter(rows, present), List.of(), OptionalLong.of(SAMPLED_ROWS), 0);
@@ -92,6 +92,18 @@ final class MatchState implements OperatorState {
         Materialized sample = workspace.materialize(Plans.distinct(first));
         Plan found = lookup.rows(rows, rows.output(), ChangedKeys.nonNull(sample.scan(), workspace));
         return lookup.sizes().isReduction(sample.rowCount(), lookup.count(found));
+    }
+
+    /** Returns a scan's columns without the filters above it, which would have to be read and could not spare the scan. */
+    private static Optional<Plan> unfiltered(Plan rows) {
+        if (rows instanceof Plan.Scan scan) {
+            return Optional.of(scan.withPruning(List.of()));
+        } else if (rows instanceof Plan.Filter filter) {
+            return unfiltered(filter.input());
+        }
+        return rows instanceof Plan.Project && rows.exprs().stream().allMatch(Exprs::isAtom)
+                ? unfiltered(rows.inputs().get(0)).map(scan -> rows.with(input -> scan, expr -> expr))
+                : Optional.empty();
     }
 
     @Override

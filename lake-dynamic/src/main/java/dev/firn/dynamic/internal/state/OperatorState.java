@@ -1,5 +1,6 @@
 package dev.firn.dynamic.internal.state;
 
+import dev.firn.dynamic.internal.delta.PlanSizes;
 import dev.firn.api.Field;
 import dev.firn.dynamic.internal.delta.Delta;
 import dev.firn.dynamic.internal.delta.DeltaDerivation;
@@ -37,6 +38,11 @@ interface OperatorState {
         return !fields.isEmpty()
                 && fields.stream().allMatch(field -> HiddenColumn.canStore(field.type()))
                 && Plans.outerColumns(query()).isEmpty();
+    }
+
+    /** Tells whether the operator reads enough without the state. */
+    default boolean isWorthKeeping(PlanSizes sizes) {
+        return sizes.isWorthState(input());
     }
 
     /** Tells whether to start keeping the state, given the ids of the sources that have lost rows since the last refresh. */

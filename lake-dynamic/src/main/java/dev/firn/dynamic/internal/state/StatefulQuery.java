@@ -108,7 +108,7 @@ public final class StatefulQuery {
     }
 
     private boolean isWanted(String name, OperatorState state) {
-        if (!lookup.sizes().isWorthState(state.input())) {
+        if (!state.isWorthKeeping(lookup.sizes())) {
             return false;
         } else if (!last.snapshots().containsKey(name)
                 && !last.declined().contains(name)
