@@ -142,6 +142,10 @@ final class CostModel {
         } else if (plan instanceof Plan.Aggregate aggregate) {
             return aggregate(aggregate);
         }
+        Optional<Plan> overState = plan instanceof Plan.Join kept ? sizes.join().apply(kept) : Optional.empty();
+        if (overState.isPresent()) {
+            return flow(overState.get());
+        }
         List<Flow> inputs = plan.inputs().stream().map(this::flow).toList();
         if (plan instanceof Plan.Join join) {
             JoinKeys equal = JoinKeys.of(join);

@@ -146,18 +146,22 @@ public final class StateCuts {
                 .filter(name -> name.startsWith(prefix))
                 .findFirst()
                 .flatMap(name -> tables.at(name, kept));
-        IdentityHashMap<Plan, IcebergTable> partials = new IdentityHashMap<>();
+        IdentityHashMap<Plan, IcebergTable> implied = new IdentityHashMap<>();
         return new StoredSizes(
                 rows,
-                operator -> Optional.ofNullable(partials.get(operator)).or(() -> withPrefix.apply(prefix(operator))),
+                operator -> Optional.ofNullable(implied.get(operator)).or(() -> withPrefix.apply(prefix(operator))),
                 aggregate -> PartialState.of(aggregate, sizes)
                         .flatMap(state -> withPrefix
                                 .apply(partialPrefix(aggregate, state))
                                 .map(table -> {
-                                    partials.put(state.partials(), table);
+                                    implied.put(state.partials(), table);
                                     return state.operator(state.partials());
                                 }))
-                        .orElseGet(aggregate::input));
+                        .orElseGet(aggregate::input),
+                join -> withPrefix.apply(prefix(join)).flatMap(table -> MatchState.of(join).map(state -> {
+                    implied.put(state.query().inputs().get(0), table);
+                    return state.operator(state.query());
+                })));
     }
 
     private final class Rewrite implements UnaryOperator<Plan> {
