@@ -125,7 +125,7 @@ final class CostModel {
             flow = operator(plan);
             for (Expr expr : plan.exprs()) {
                 for (Plan subquery : Exprs.subplans(expr)) {
-                    flow = join(flow, flow(subquery), List.of(), List.of(), false);
+                    flow = join(flow, reaching(subquery, plan), List.of(), List.of(), false);
                 }
             }
             if (flow.share() > 0 && DeltaRule.of(plan) == DeltaRule.RERUN) {
@@ -134,6 +134,14 @@ final class CostModel {
             known.put(plan, flow);
         }
         return flow;
+    }
+
+    /** A single value that a filter compares with moves about as far as the sources change, and passes as many rows. */
+    private Flow reaching(Plan subquery, Plan reader) {
+        Flow rows = flow(subquery);
+        return reader instanceof Plan.Filter && rows.rows() <= 1
+                ? rows.changing(Math.min(rows.share(), changedRows / (sourceRows + 1.0)))
+                : rows;
     }
 
     private Flow operator(Plan plan) {
@@ -151,6 +159,13 @@ final class CostModel {
             JoinKeys equal = JoinKeys.of(join);
             if (join.kind() == Plan.JoinKind.ASOF) {
                 compareAsOf(inputs.get(0), inputs.get(1), equal.right());
+            } else if (join.right() instanceof Plan.Values sets) {
+                // The whole query groups its rows before it repeats them for each grouping set, but a change does not.
+                incremental += 2
+                        * BUILD
+                        * sets.rows().size()
+                        * inputs.get(0).share()
+                        * inputs.get(0).rows();
             }
             return join(inputs.get(0), inputs.get(1), equal.left(), equal.right(), join.kind() == Plan.JoinKind.INNER);
         }

@@ -98,7 +98,8 @@ public final class RefreshChooser {
         if (mode == RefreshMode.INCREMENTAL || !first.estimate().isTopInDoubt()) {
             return true;
         }
-        StoredSizes sizes = new StoredSizes(table, operator -> Optional.empty(), Plan.Aggregate::input, join -> Optional.empty());
+        StoredSizes sizes =
+                new StoredSizes(table, operator -> Optional.empty(), Plan.Aggregate::input, join -> Optional.empty());
         Decision second = decide(CostModel.of(plan, groups, sizes, scan -> net(scan, derivation, false)));
         if (second.way() != Way.INCREMENTAL) {
             RefreshChoice choice = new RefreshChoice(

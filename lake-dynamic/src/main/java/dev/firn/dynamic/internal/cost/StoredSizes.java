@@ -16,7 +16,10 @@ import org.apache.iceberg.SnapshotSummary;
  * @param join gives the equivalent of a join over the keys of its right side, if it keeps those as state
  */
 public record StoredSizes(
-        IcebergTable table, Function<Plan, Optional<IcebergTable>> state, Function<Plan.Aggregate, Plan> input, Function<Plan.Join, Optional<Plan>> join) {
+        IcebergTable table,
+        Function<Plan, Optional<IcebergTable>> state,
+        Function<Plan.Aggregate, Plan> input,
+        Function<Plan.Join, Optional<Plan>> join) {
     /** Counts a table's rows from its snapshot's summary. */
     public static long rows(IcebergTable table) {
         Map<String, String> summary = table.snapshot().map(Snapshot::summary).orElse(Map.of());

@@ -8,8 +8,6 @@ import dev.firn.sql.spi.plan.Plans;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * The change of an operator that works on each group of its input apart, and stores no state: the groups that the
@@ -28,7 +26,9 @@ public final class RegroupRule {
     static Delta delta(Plan operator, DeltaDerivation derivation) {
         List<Base> bases = operator.inputs().stream()
                 .map(input -> new Base(input, operator instanceof Plan.SetOperation ? input.output() : keys(operator)))
-                .map(base -> operator instanceof Plan.SetOperation ? base : lowest(base).orElse(base))
+                .map(base -> operator instanceof Plan.SetOperation
+                        ? base
+                        : lowest(base).orElse(base))
                 .toList();
         List<Plan> changed = bases.stream()
                 .filter(base -> !derivation.settled(base.rows()).isEmpty())
@@ -84,7 +84,8 @@ public final class RegroupRule {
     }
 
     private static Plan with(Plan stayed, Optional<Plan> more) {
-        return more.map(rows -> Plans.unionAll(List.of(stayed, rows), stayed.output())).orElse(stayed);
+        return more.map(rows -> Plans.unionAll(List.of(stayed, rows), stayed.output()))
+                .orElse(stayed);
     }
 
     private static Plan over(Plan operator, IdentityHashMap<Plan, Plan> bases) {

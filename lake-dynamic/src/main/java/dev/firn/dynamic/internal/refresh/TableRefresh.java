@@ -246,7 +246,9 @@ final class TableRefresh {
             Plan above = cut.groups().map(StoredGroups::source).orElseGet(cut::plan);
             boolean readsLittle = sizes.isReduction(sizes.rowsRead(above), sizes.rowsRead(query.plan()));
             return Optional.of(
-                    readsLittle && chooser.writesDifference() ? incremental(over(cut).recompute()) : whole(over(cut)));
+                    readsLittle && chooser.writesDifference()
+                            ? incremental(over(cut).recompute())
+                            : whole(over(cut)));
         } catch (StatefulQuery.Inconsistent e) {
             return Optional.empty();
         }

@@ -1,11 +1,11 @@
 package dev.firn.dynamic.internal.rows;
 
-import dev.firn.dynamic.internal.delta.DeltaRule;
 import dev.firn.catalog.spi.Transaction;
 import dev.firn.catalog.spi.table.IcebergTable;
 import dev.firn.dynamic.internal.delta.CurrentTime;
 import dev.firn.dynamic.internal.delta.Delta;
 import dev.firn.dynamic.internal.delta.DeltaDerivation;
+import dev.firn.dynamic.internal.delta.DeltaRule;
 import dev.firn.dynamic.internal.partition.AffectedPartitions;
 import dev.firn.dynamic.internal.partition.LostSources;
 import dev.firn.dynamic.internal.query.FrozenRegion;

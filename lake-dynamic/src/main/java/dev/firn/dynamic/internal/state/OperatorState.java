@@ -1,11 +1,11 @@
 package dev.firn.dynamic.internal.state;
 
-import dev.firn.dynamic.internal.delta.PlanSizes;
 import dev.firn.api.Field;
 import dev.firn.dynamic.internal.delta.Delta;
 import dev.firn.dynamic.internal.delta.DeltaDerivation;
 import dev.firn.dynamic.internal.delta.DeltaRule;
 import dev.firn.dynamic.internal.delta.Lookup;
+import dev.firn.dynamic.internal.delta.PlanSizes;
 import dev.firn.dynamic.internal.partition.LostSources;
 import dev.firn.dynamic.internal.query.StoredGroups;
 import dev.firn.dynamic.internal.rows.RefreshStrategies;

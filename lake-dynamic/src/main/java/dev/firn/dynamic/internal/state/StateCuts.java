@@ -158,10 +158,12 @@ public final class StateCuts {
                                     return state.operator(state.partials());
                                 }))
                         .orElseGet(aggregate::input),
-                join -> withPrefix.apply(prefix(join)).flatMap(table -> MatchState.of(join).map(state -> {
-                    implied.put(state.query().inputs().get(0), table);
-                    return state.operator(state.query());
-                })));
+                join -> withPrefix
+                        .apply(prefix(join))
+                        .flatMap(table -> MatchState.of(join).map(state -> {
+                            implied.put(state.query().inputs().get(0), table);
+                            return state.operator(state.query());
+                        })));
     }
 
     private final class Rewrite implements UnaryOperator<Plan> {
