@@ -1,6 +1,7 @@
 package dev.firn.dynamic.internal.normal;
 
 import dev.firn.api.SqlType;
+import dev.firn.engine.spi.scan.VersionedSource;
 import dev.firn.sql.spi.builtin.Operations;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
@@ -37,14 +38,25 @@ final class GroupingSets {
 
     /**
      * Expands one operator, if it has grouping sets. With MIN or MAX, it rolls up the groups of all keys, so that an
-     * extreme that goes is sought among those and not in the source. Other aggregates fold best as one GROUP BY.
+     * extreme that goes is sought among those and not in the source. So it does over files that may be lost, whose
+     * partitions those groups can tell apart. Other aggregates fold best as one GROUP BY.
      */
     static Plan rolledUp(Plan plan) {
         if (!(plan instanceof Plan.Aggregate aggregate) || aggregate.sets().isEmpty()) {
             return plan;
         }
         boolean extremes = plan.exprs().stream().anyMatch(each -> PartialAggregates.isExtreme((Expr.Aggregate) each));
-        return new GroupingSets(aggregate).expanded(extremes ? RepeatedGroups::of : UnaryOperator.identity());
+        return new GroupingSets(aggregate)
+                .expanded(extremes || mayLoseFiles(plan) ? RepeatedGroups::of : UnaryOperator.identity());
+    }
+
+    private static boolean mayLoseFiles(Plan plan) {
+        List<Plan> operators = new ArrayList<>();
+        Plans.walk(plan, operators::add);
+        return operators.stream()
+                .anyMatch(each -> each instanceof Plan.Scan scan
+                        && scan.relation() instanceof VersionedSource source
+                        && source.mayLoseFiles());
     }
 
     private Plan expanded(UnaryOperator<Plan> computation) {

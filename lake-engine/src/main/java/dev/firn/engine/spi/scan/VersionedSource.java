@@ -37,6 +37,11 @@ public interface VersionedSource extends ScanSource {
      */
     Optional<Changes> changesSince(long version, Workspace workspace);
 
+    /** Tells whether rows that are removed may be gone for good, as those of an external table's files are. */
+    default boolean mayLoseFiles() {
+        return false;
+    }
+
     /** Says what is known where {@link #changesSince} has no answer because the removed rows cannot be read. */
     default Optional<LostFiles> lostSince(long version, Workspace workspace) {
         return Optional.empty();

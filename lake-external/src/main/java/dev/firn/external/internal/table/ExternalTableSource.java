@@ -132,6 +132,11 @@ final class ExternalTableSource implements VersionedSource {
     }
 
     @Override
+    public boolean mayLoseFiles() {
+        return true;
+    }
+
+    @Override
     public Optional<LostFiles> lostSince(long version, Workspace workspace) {
         return registry.atSnapshot(version).map(earlier -> {
             Changes changes = registry.changesSince(version).orElseThrow();
