@@ -50,6 +50,11 @@ final class CostModel {
     private static final int RULE_STATEMENTS = 2;
 
     /** Folding in a change of up to this share is cheap, whichever groups it falls in. */
+    /** More keys than this are found slower than by the query's own joins, by this factor. */
+    private static final double MANY_KEYS = 200_000;
+
+    private static final double MANY_KEYS_FACTOR = 1.3;
+
     private static final double SMALL_SHARE = 0.01;
 
     private final Function<Plan.Scan, Delta> changes;
@@ -83,7 +88,10 @@ final class CostModel {
 
         /** Returns the cost of getting a share of these rows by keys, which lie in a share of their range. */
         double lookup(double wanted, double reach) {
-            return scanning * Math.min(reach + wanted, pagesOf(wanted)) + computing * Math.min(1, wanted);
+            double pages = Math.min(reach + wanted, pagesOf(wanted));
+            // So many keys spare the joins below nothing: each still probes for every row that it scans.
+            double computed = wanted * rows > MANY_KEYS ? MANY_KEYS_FACTOR * Math.min(1, pages) : Math.min(1, wanted);
+            return scanning * pages + computing * computed;
         }
 
         Flow changing(double otherShare) {
