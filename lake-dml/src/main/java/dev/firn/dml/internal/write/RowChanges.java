@@ -124,7 +124,7 @@ final class RowChanges {
         Expr contested = Exprs.and(
                 new Expr.Comparison(Expr.Operator.GREATER, times.column().reference(), Exprs.of(1)),
                 Exprs.equal(last.column().reference(), code(Action.UPDATE)));
-        return count(Plans.filter(byRow, contested));
+        return workspace.count(Plans.filter(byRow, contested));
     }
 
     private Plan oneForEachRow() {
@@ -146,11 +146,6 @@ final class RowChanges {
             counts.put(CODES.get(Math.toIntExact(integer(row, 0))), integer(row, 1));
         }
         return counts;
-    }
-
-    private long count(Plan rows) {
-        Plan counted = new Plan.Aggregate(rows, List.of(), List.of(Assignment.of("ROWS", Functions.call("COUNT"))));
-        return integer(workspace.query(counted).toList().get(0), 0);
     }
 
     private static long integer(Row row, int index) {

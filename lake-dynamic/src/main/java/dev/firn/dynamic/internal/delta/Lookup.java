@@ -3,7 +3,6 @@ package dev.firn.dynamic.internal.delta;
 import dev.firn.engine.spi.scan.ChangedKeys;
 import dev.firn.engine.spi.warehouse.Materialized;
 import dev.firn.engine.spi.warehouse.Workspace;
-import dev.firn.sql.spi.builtin.Functions;
 import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Column;
 import dev.firn.sql.spi.plan.Expr;
@@ -17,7 +16,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -48,13 +46,6 @@ public record Lookup(PlanSizes sizes, Workspace workspace) {
         }
         ChangedKeys keys = indexed.keysOf(leftRows, workspace);
         return right -> rows(right, indexed.rightColumns(), keys);
-    }
-
-    /** Counts a plan's rows. */
-    public long count(Plan rows) {
-        Plan total = new Plan.Aggregate(rows, List.of(), List.of(Assignment.of("ROWS", Functions.call("COUNT"))));
-        return (Long)
-                Objects.requireNonNull(workspace.query(total).toList().get(0).get(0));
     }
 
     /** Tells whether a plan only selects from rows that have been computed. */

@@ -114,10 +114,10 @@ public final class RefreshStrategies {
                                 Objects.requireNonNull(sources.get(((VersionedSource) scan.relation()).objectId())))
                         : each.with(input -> input, expr -> CurrentTime.set(expr, time)));
         Materialized fresh = workspace.materialize(then);
-        if (stored.count(stored.addressed()) != fresh.rowCount()) {
+        if (workspace.count(stored.addressed()) != fresh.rowCount()) {
             return false;
         } else if (readable
-                && stored.count(FloatRounding.matches(fresh.scan(), stored.values(stored.addressed())))
+                && workspace.count(FloatRounding.matches(fresh.scan(), stored.values(stored.addressed())))
                         == fresh.rowCount()) {
             return true;
         }

@@ -85,10 +85,6 @@ public final class StoredRows {
         return source.estimatedRows().orElse(Long.MAX_VALUE) <= FEW_ROWS;
     }
 
-    long count(Plan rows) {
-        return measure(rows, List.of(Functions.call("COUNT")))[0];
-    }
-
     /** Computes aggregates that are whole numbers. NULL becomes 0. */
     long[] measure(Plan rows, List<Expr> aggregates) {
         List<Assignment> named =
@@ -108,7 +104,7 @@ public final class StoredRows {
         Plan rows = addressed();
         int first = source.visibleFields();
         return first < width
-                && count(Plans.filter(
+                && workspace.count(Plans.filter(
                                 rows, new Expr.IsNull(rows.output().get(first).reference())))
                         > 0;
     }
@@ -131,7 +127,7 @@ public final class StoredRows {
     /** Replaces every row that is not frozen. Frozen ones are written again without their state, whose form may be old. */
     public Counts overwrite(Plan rows, Optional<Plan> backfill) {
         boolean empty = source.table().snapshot().isEmpty();
-        long replaced = empty ? 0 : count(addressed());
+        long replaced = empty ? 0 : workspace.count(addressed());
         writer.deleteAll();
         long backfilled = 0;
         if (!region.isEmpty()) {

@@ -5,7 +5,6 @@ import dev.firn.api.spi.Lists;
 import dev.firn.dynamic.internal.delta.Delta;
 import dev.firn.dynamic.internal.delta.DeltaDerivation;
 import dev.firn.dynamic.internal.delta.DeltaRule;
-import dev.firn.dynamic.internal.delta.Lookup;
 import dev.firn.dynamic.internal.delta.PlanSizes;
 import dev.firn.dynamic.internal.partition.LostSources;
 import dev.firn.dynamic.internal.query.StoredGroups;
@@ -118,15 +117,15 @@ final class FirstRowsState implements OperatorState {
         Plan left = change.removed().map(rows -> Plans.exceptAll(old, rows)).orElse(old);
         Materialized fresh = workspace.materialize(
                 first(Stream.concat(Stream.of(left), change.added().stream()).toList()));
-        if (fresh.rowCount() < needed && !hasEnd(fresh, derivation.lookup())) {
+        if (fresh.rowCount() < needed && !hasEnd(fresh, workspace)) {
             fresh = workspace.materialize(query());
         }
         stored.overwrite(fresh.scan(), Optional.empty());
         return Optional.of(new Delta(Optional.of(fresh.scan()), Optional.of(old)));
     }
 
-    private boolean hasEnd(Materialized rows, Lookup lookup) {
-        return lookup.count(Plans.filter(Plans.as(rows.scan(), marked.output()), isEnd.reference())) > 0;
+    private boolean hasEnd(Materialized rows, Workspace workspace) {
+        return workspace.count(Plans.filter(Plans.as(rows.scan(), marked.output()), isEnd.reference())) > 0;
     }
 
     /** Keeps the rows that do not sort after the last kept one. */

@@ -91,7 +91,7 @@ final class MatchState implements OperatorState {
         Workspace workspace = lookup.workspace();
         Materialized sample = workspace.materialize(Plans.distinct(first));
         Plan found = lookup.rows(rows, rows.output(), ChangedKeys.nonNull(sample.scan(), workspace));
-        return lookup.sizes().isReduction(sample.rowCount(), lookup.count(found));
+        return lookup.sizes().isReduction(sample.rowCount(), workspace.count(found));
     }
 
     /** Returns a scan's columns without the filters above it, which would have to be read and could not spare the scan. */

@@ -4,10 +4,13 @@ import dev.firn.api.Field;
 import dev.firn.api.Row;
 import dev.firn.api.Rows;
 import dev.firn.engine.spi.parquet.ParquetLayout;
+import dev.firn.sql.spi.builtin.Functions;
+import dev.firn.sql.spi.plan.Assignment;
 import dev.firn.sql.spi.plan.Plan;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -20,6 +23,12 @@ public interface Workspace extends AutoCloseable {
 
     /** Streams a plan's rows. Close them before the next plan runs. */
     Rows query(Plan plan);
+
+    /** Counts a plan's rows. */
+    default long count(Plan rows) {
+        Plan total = new Plan.Aggregate(rows, List.of(), List.of(Assignment.of("ROWS", Functions.call("COUNT"))));
+        return (Long) Objects.requireNonNull(query(total).toList().get(0).get(0));
+    }
 
     /** Computes a plan once, for later plans to read. It spills to disk when it must. */
     Materialized materialize(Plan plan);
