@@ -15,11 +15,11 @@ public final class Flink implements AutoCloseable {
         this.shell = shell;
     }
 
-    /** Starts it with as much heap as Firn gets. */
+    /** Starts it with the heap that Spark and Trino get, as it holds every row of a join there. */
     public static Flink start() throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx1g",
+                "-Xmx7g",
                 "-Djava.io.tmpdir=" + Environment.work()));
         Stream.of("java.lang", "java.nio", "java.util")
                 .forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
