@@ -70,14 +70,15 @@ final class SubqueryShapes {
                                 + "))"),
                 d -> {
                     Column key = d.key("x", "y");
+                    String match = d.match("y", "x");
                     return where(
                             d,
                             d.pick(
                                     "(x.K, %s) IN (SELECT y.K, %s FROM @1 y)".formatted(key.of("x"), key.of("y")),
                                     either(
-                                                    "x.K >= ALL (SELECT y.K FROM @1 y WHERE %s)",
-                                                    "NOT EXISTS (SELECT 1 FROM @1 y WHERE %s AND (x.K >= y.K) IS NOT TRUE)")
-                                            .replace("%s", d.match("y", "x"))));
+                                            "x.K >= ALL (SELECT y.K FROM @1 y WHERE " + match + ")",
+                                            "NOT EXISTS (SELECT 1 FROM @1 y WHERE " + match
+                                                    + " AND (x.K >= y.K) IS NOT TRUE)")));
                 },
                 // The first term keeps the second from dividing by zero.
                 d -> where(d, "x.K <> 0 AND 7 % x.K <= " + scalar(d, K, d.pick("", correlation(d)))));
